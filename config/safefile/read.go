@@ -1,0 +1,137 @@
+package safefile
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+)
+
+// Open opens a regular file for reading and follows symbolic links. It does
+// not wait on a FIFO or a device in the file's place.
+func Open(path string) (*os.File, fs.FileInfo, error) {
+	file, info, err := openRegular(path, os.O_RDONLY)
+	return file, info, about(path, err)
+}
+
+// Read returns the contents of a regular file of at most limit bytes, and
+// follows symbolic links. The contents of an empty file are not nil.
+func Read(path string, limit int64) ([]byte, error) {
+	file, info, err := Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := readAll(file, info, limit)
+	return data, about(path, err)
+}
+
+// ReadForSave is [Read] for a file that is about to be replaced. It also
+// refuses a symbolic link and a read-only file, both of which a rename would
+// silently replace. A missing file gives nil and no error, as [Change.Old]
+// wants it.
+func ReadForSave(path string, limit int64) ([]byte, error) {
+	file, info, err := openForSave(path, os.O_RDONLY)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, about(path, err)
+	}
+	defer file.Close()
+	data, err := readAll(file, info, limit)
+	return data, about(path, err)
+}
+
+// openRegular judges the open descriptor rather than the name, so the file
+// cannot be swapped between the check and its use.
+func openRegular(path string, flag int) (*os.File, fs.FileInfo, error) {
+	file, err := os.OpenFile(path, flag|neverWait, 0)
+	if err != nil {
+		// A socket cannot be opened at all, nor a folder for writing.
+		if !errors.Is(err, fs.ErrNotExist) {
+			if info, statErr := os.Stat(path); statErr == nil && !info.Mode().IsRegular() {
+				err = irregular(info)
+			}
+		}
+		return nil, nil, err
+	}
+	info, err := file.Stat()
+	if err == nil && !info.Mode().IsRegular() {
+		err = irregular(info)
+	}
+	if err != nil {
+		file.Close()
+		return nil, nil, err
+	}
+	return file, info, nil
+}
+
+func irregular(info fs.FileInfo) error {
+	if info.IsDir() {
+		return ErrFolder
+	}
+	return ErrNotRegular
+}
+
+func openForSave(path string, flag int) (*os.File, fs.FileInfo, error) {
+	if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		return nil, nil, &SymlinkError{Target: RealPath(path)}
+	}
+	file, info, err := openRegular(path, flag|noFollow)
+	if err != nil {
+		return nil, nil, err
+	}
+	// Root may write anything, but a file without write bits says "leave me".
+	if info.Mode()&0o222 == 0 || !mayWrite(path) {
+		file.Close()
+		return nil, nil, ErrReadOnly
+	}
+	return file, info, nil
+}
+
+func readAll(file *os.File, info fs.FileInfo, limit int64) ([]byte, error) {
+	if info.Size() > limit {
+		return nil, &TooLargeError{limit}
+	}
+	buffer := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	size, err := buffer.ReadFrom(io.LimitReader(file, limit+1))
+	if err != nil {
+		return nil, err
+	}
+	if size > limit {
+		return nil, &TooLargeError{limit}
+	}
+	return buffer.Bytes(), nil
+}
+
+// openHolding opens path for a save, or reports ErrMoved if the file no longer
+// holds exactly want.
+func openHolding(path string, flag int, want []byte) (*os.File, fs.FileInfo, error) {
+	file, info, err := openForSave(path, flag)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil, ErrMoved
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	data, err := readAll(file, info, int64(len(want)))
+	if _, grew := err.(*TooLargeError); grew || err == nil && !bytes.Equal(data, want) {
+		err = ErrMoved
+	}
+	if err != nil {
+		file.Close()
+		return nil, nil, err
+	}
+	return file, info, nil
+}
+
+// stillHolds reports ErrMoved unless path holds exactly want.
+func stillHolds(path string, want []byte) error {
+	file, _, err := openHolding(path, os.O_RDONLY, want)
+	if err != nil {
+		return err
+	}
+	return file.Close()
+}
