@@ -1,0 +1,190 @@
+package secret
+
+import "strings"
+
+// A quote is what ends a value: a quotation mark as it is written, or one of
+// the constants below.
+type quote string
+
+const (
+	bare   quote = ""   // a blank or a sign of the shell
+	header quote = "\n" // any quotation mark, or the end of the line
+	brace  quote = "}"  // the end of ${NAME:-value}
+)
+
+// quoteAt returns the quotation mark at i, with the backslashes that escape it.
+func quoteAt(text string, i int) quote {
+	for _, q := range [...]quote{`"`, `'`, `\"`, `\\\"`} {
+		if strings.HasPrefix(text[i:], string(q)) {
+			return q
+		}
+	}
+	return bare
+}
+
+// assignment looks for a value given to the name at text[start:end], as in
+// NAME=value, "name": "value", Name: value, --name value or "--name", "value".
+func (s *scanner) assignment(start, end int) match {
+	name := s.text[start:end]
+	closing := quoteAt(s.text, end)
+	i := s.skipBlanks(end + len(closing))
+	if i == len(s.text) {
+		return match{}
+	}
+	sign, isFlag := s.text[i], name[0] == '-'
+	assigns := sign == '=' || sign == ':' || sign == ',' && isFlag && closing != bare
+	if !assigns && (i == end || closing != bare) {
+		return match{}
+	}
+	c := classify(name)
+	if c == ordinary && s.isEscape(start) {
+		c = classify(name[1:])
+	}
+	switch {
+	case c == ordinary:
+		return match{}
+	case strings.HasSuffix(s.text[:start], "${") && strings.HasPrefix(s.text[end:], ":-"):
+		return s.value(c, end+len(":-"), brace)
+	case strings.HasSuffix(s.text[:start], "$"), strings.HasSuffix(s.text[:start], "${"), strings.HasPrefix(s.text[i:], "=="):
+		return match{}
+	case !assigns:
+		return s.operand(c, name, i)
+	case sign == '=' && i == end:
+		return s.quoted(c, i+1)
+	}
+
+	at := s.skipBlanks(i + 1)
+	switch {
+	case closing != bare && quoteAt(s.text, at) == bare:
+		return s.number(c, at, closing)
+	case quoteAt(s.text, at) != bare && (closing != bare || at > i+1 || sign == '='), sign == '=':
+		return s.quoted(c, at)
+	case isHeader(name):
+		return s.value(c, at, header)
+	case at == i+1:
+		return s.operand(c, "", at) // more often a script called token:refresh
+	}
+	return s.value(c, at, bare)
+}
+
+// isHeader reports whether name is spelt like an HTTP header.
+func isHeader(name string) bool {
+	return strings.EqualFold(name, "authorization") || strings.EqualFold(name, "cookie") ||
+		name[0] != '-' && strings.Contains(name, "-") && (isUpper(name[0]) || strings.HasPrefix(name, "x-"))
+}
+
+// operand takes the word at start, which follows name after a blank. Only
+// after a flag is it surely a value; elsewhere it has to look like a secret.
+func (s *scanner) operand(c class, name string, start int) match {
+	if strings.HasPrefix(s.text[start:], "-") {
+		return match{}
+	}
+	m := s.quoted(c, start)
+	value := s.text[m.Start:m.End]
+	switch {
+	case strings.HasPrefix(name, "-"):
+		return m
+	case strings.EqualFold(name, "bearer") && (len(value) >= 16 || strings.ContainsAny(value, "0123456789")):
+		return m
+	case len(value) >= 12 && looksRandom(value):
+		if !strings.Contains(name, "_") {
+			m.verdict = min(m.verdict, possible)
+		}
+		return m
+	}
+	return match{}
+}
+
+// number takes the JSON number at start, if there is one.
+func (s *scanner) number(c class, start int, q quote) match {
+	end := start
+	for end < len(s.text) && isDigit(s.text[end]) {
+		end++
+	}
+	if end-start < 4 || c < token || end < len(s.text) && inWord(s.text[end]) {
+		return match{}
+	}
+	return match{Span: Span{start, end, "a password"}, verdict: possible, number: q == `"`}
+}
+
+// quoted takes the value at start, inside its quotation marks if it has any.
+func (s *scanner) quoted(c class, start int) match {
+	q := quoteAt(s.text, start)
+	start += len(q)
+	if q != bare && !s.opens(start-len(q), q) {
+		return match{}
+	}
+	return s.value(c, start, q)
+}
+
+// opens tells the quotation mark at i from one that closes a JSON string
+// around the name, as in ["TOKEN=", "x"].
+func (s *scanner) opens(i int, q quote) bool {
+	rest := s.text[i+len(q):]
+	if q != `"` || !endsString(rest) {
+		return true
+	}
+	before := strings.TrimRight(s.text[max(0, i-window):i], " \t")
+	return strings.HasSuffix(before, `":`)
+}
+
+// value takes the text from start to the next q.
+func (s *scanner) value(c class, start int, q quote) match {
+	if n := schemeLength(s.text[start:]); n > 0 {
+		start += n
+		if q == header {
+			q = bare
+		}
+	}
+	if isIndirect(s.text[start:]) {
+		return match{}
+	}
+	end := valueEnd(s.text, start, start+window, q)
+	m := s.judged(c, start, end)
+	if m.verdict >= s.least && end >= start+window {
+		m.End = valueEnd(s.text, start, len(s.text), q)
+	}
+	return m
+}
+
+// valueEnd finds the end of the value at start, looking no further than limit.
+func valueEnd(text string, start, limit int, q quote) int {
+	i := start
+	for i < min(limit, len(text)) {
+		c := text[i]
+		switch {
+		case c == '\n', c == '\r':
+			return i
+		case q == bare || q == header:
+			if quoteAt(text, i) != bare || endsRule(text[i:]) || strings.HasPrefix(text[i:], `\n`) ||
+				q == bare && strings.IndexByte(" \t;&|", c) >= 0 {
+				return i
+			}
+		case strings.HasPrefix(text[i:], string(q)), c == '"' && (q != `'` || endsString(text[i+1:])):
+			return i
+		}
+		if c == '\\' {
+			i++
+		}
+		i++
+	}
+	return min(i, len(text))
+}
+
+// endsRule reports whether text is the end of a permission rule.
+func endsRule(text string) bool {
+	rest, ok := strings.CutPrefix(strings.TrimPrefix(text, ":*"), ")")
+	return ok && (rest == "" || !inWord(rest[0]))
+}
+
+// endsString reports whether text can follow a string in JSON.
+func endsString(text string) bool {
+	return text == "" || strings.IndexByte(",:]}\r\n", text[0]) >= 0
+}
+
+func (s *scanner) skipBlanks(i int) int {
+	for i < len(s.text) && (s.text[i] == ' ' || s.text[i] == '\t') {
+		i++
+	}
+	return i
+}

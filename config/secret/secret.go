@@ -1,0 +1,72 @@
+// Package secret recognises passwords, keys and tokens in text.
+//
+// It answers two questions, and errs in opposite directions. [Mask] and
+// [MaskValue] hide whatever may be a secret, because showing one costs more
+// than hiding too much. [Find] reports only what certainly is one, because
+// its answers become accusations.
+//
+// The text may be a rule, a command line, a URL, a header or JSON source,
+// with or without JSON's escapes. Time is linear in its length.
+package secret
+
+import "strings"
+
+// Placeholder stands where a secret was. It needs no escaping in JSON.
+const Placeholder = "[redacted-secret]"
+
+// A Span is the place of one secret in a text.
+type Span struct {
+	Start, End int    // byte offsets
+	Kind       string // for a sentence: "a GitHub token"
+}
+
+// Masked reports whether text holds the [Placeholder]. Such text has lost a
+// secret, and must not be saved in place of the original.
+func Masked(text string) bool {
+	return strings.Contains(text, Placeholder)
+}
+
+// Mask replaces everything in text that may be a secret with the
+// [Placeholder]. References such as $TOKEN stay, and so does the syntax
+// around a secret. It does not allocate when there is nothing to replace.
+func Mask(text string) string {
+	var out strings.Builder
+	copied := 0
+	s := scanner{text: text, least: possible}
+	for m, ok := s.next(); ok; m, ok = s.next() {
+		out.WriteString(text[copied:m.Start])
+		if m.number {
+			out.WriteString(`"` + Placeholder + `"`)
+		} else {
+			out.WriteString(Placeholder)
+		}
+		copied = m.End
+	}
+	if copied == 0 {
+		return text
+	}
+	out.WriteString(text[copied:])
+	return out.String()
+}
+
+// MaskValue masks the value of the variable, header, field or flag called
+// name: all of it when the name says that it is a secret, and otherwise the
+// parts that [Mask] would.
+func MaskValue(name, value string) string {
+	scheme := schemeLength(value)
+	if judgeValue(classify(name), value[scheme:]) == harmless {
+		return Mask(value)
+	}
+	return value[:scheme] + Placeholder
+}
+
+// Find returns, in order, the parts of text that are certainly secrets.
+// Samples such as "your-token-here" and default passwords are left out.
+func Find(text string) []Span {
+	var spans []Span
+	s := scanner{text: text, least: certain}
+	for m, ok := s.next(); ok; m, ok = s.next() {
+		spans = append(spans, m.Span)
+	}
+	return spans
+}

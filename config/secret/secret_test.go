@@ -1,0 +1,206 @@
+package secret
+
+import (
+	"encoding/json"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"unicode/utf8"
+)
+
+// Every secret in these tests is made up. In the tables, «» marks it.
+const noise = "TeKdNnFRIBXuDL7DxtpYlSXpfKtHF4vUCsMe"
+
+var certainSecrets = []string{
+	"«sk-ant-api03-" + noise + "»",
+	"echo «ghp_" + noise + "» | gh auth login --with-token",
+	`first\n«ghp_` + noise + `»\n`,
+	`Bash(curl -H "Authorization: Bearer «` + noise + `»" https://example.com/v1)`,
+	`curl -H 'X-Api-Key: «` + noise + `»' https://example.com`,
+	"Authorization=Bearer «" + noise + "»",
+	"Bash(PGPASSWORD=«oQoaF1LlqsajAIxN» psql -h db:*)",
+	"Bash(export API_TOKEN=«" + noise + "»:*)",
+	`Bash(export DB_PASSWORD="«Summer2024!»")`,
+	"postgres://app:«Wvj7FAc9@QeWJKY40uv»@db.example.com:5432/shop",
+	"https://example.com/mcp?api_key=«" + noise + "»&page=2",
+	"deploy --token «" + noise + "» --prod",
+	`["--api-key", "«` + noise + `»"]`,
+	`{"env": {"MY_SECRET": "«` + noise + `»", "TZ": "UTC"}}`,
+	"mysql -u root -p«Wvj7FAc9Qe» shop",
+	"sshpass -p '«Wvj7FAc9Qe»' ssh host",
+	"curl -u admin:«Wvj7FAc9Qe» https://example.com",
+	"aws configure set aws_secret_access_key «wJalr9UtnFEMI/K7MDENG/bPxRfi3YzK2q»",
+	"id «AKIA" + "Q3EGRZ7XN5W2LMPB»",
+	"https://hooks.slack.com/services/«T0A1B2C3/B4D5E6F7/" + noise + "»",
+	"-----BEGIN RSA PRIVATE KEY-----«\n" + noise + "\n" + noise + "==\n»-----END RSA PRIVATE KEY-----",
+	"${API_TOKEN:-«" + noise + "»}",
+}
+
+var possibleSecrets = []string{
+	"PGPASSWORD=«postgres» psql",
+	"API_KEY=«your-key-here»",
+	"«sk-ant-xxxxxxxxxxxxxxxxxxxxxxxx»",
+	"«AKIAIOSFODNN7EXAMPLE»",
+	"postgres://app:«Wvj7FAc9QeWJKY40uv»@localhost/shop",
+	"redis://:«letmein»@cache:6379",
+	`{"password": "«two \"quoted\" words»"}`,
+	`curl -H "Cookie: «a=b; c=d»" x`,
+	"password: «hunter2»",
+	"tool --password=«hunter2» --verbose",
+	"OTEL_EXPORTER_OTLP_HEADERS=«x-team=abc»",
+	"send «" + noise + "» along",
+	"PASSWORD='«$ecret word»'",
+}
+
+var harmlessTexts = []string{
+	"",
+	"Bash(gh secret:*)", "Bash(npm run token:refresh)", "Bash(PGPASSWORD=* psql:*)", "Bash(npx wrangler secret put:*)",
+	"Read(./secrets/**)", "Read(~/.password-store/**)", "Read(**/*.key)",
+	`curl -H "Authorization: Bearer $API_TOKEN" https://example.com`,
+	`TOKEN=$(gh auth token) KEY=${KEY} PASSWORD="$1" SECRET=%SECRET%`,
+	"postgres://app:$PASSWORD@db/shop", "ssh://git@example.com:22/repo", "http://localhost:3000/@me",
+	`{"MAX_THINKING_TOKENS": "16000", "apiKeyHelper": "~/bin/key.sh", "key": "model", "credentials": {"files": []}}`,
+	`["TOKEN=", "other"]`,
+	"GOOGLE_APPLICATION_CREDENTIALS=/home/me/account.json CLAUDE_CODE_SKIP_BEDROCK_AUTH=1",
+	"docker login --password-stdin && docker run -u 1000:1000 image",
+	"mkdir -p build; mysql -p shop",
+	"git show 3f786850e387550fdab836ed7e6dc881de23001b 123e4567-e89b-12d3-a456-426614174000",
+	"unknown key: modle", "the token has expired", "pip install sk-learn-extra-packages",
+	"claude-opus-4-1-20250805 us.anthropic.claude-sonnet-4-5-20250929-v1:0",
+	`[ "$TOKEN" == "x" ]`,
+}
+
+// unmark returns a table's text as it is given, its secret, and the text masked.
+func unmark(marked string) (text, secret, masked string) {
+	before, rest, _ := strings.Cut(marked, "«")
+	secret, after, _ := strings.Cut(rest, "»")
+	return before + secret + after, secret, before + Placeholder + after
+}
+
+func TestMaskAndFind(t *testing.T) {
+	for i, marked := range append(certainSecrets, possibleSecrets...) {
+		text, secret, want := unmark(marked)
+		if got := Mask(text); got != want || !Masked(got) {
+			t.Errorf("Mask(%q) = %q, want %q", text, got, want)
+		}
+		spans := Find(text)
+		if i >= len(certainSecrets) {
+			if spans != nil {
+				t.Errorf("Find(%q) = %v, want nothing", text, spans)
+			}
+		} else if len(spans) != 1 || text[spans[0].Start:spans[0].End] != secret {
+			t.Errorf("Find(%q) = %v, want %q", text, spans, secret)
+		}
+	}
+}
+
+func TestHarmlessTextCostsNothing(t *testing.T) {
+	for _, text := range harmlessTexts {
+		if got := Mask(text); got != text {
+			t.Errorf("Mask(%q) = %q", text, got)
+		} else if n := testing.AllocsPerRun(1, func() { Mask(text) }); n > 0 {
+			t.Errorf("Mask(%q) allocates %v times", text, n)
+		}
+	}
+}
+
+func TestNamed(t *testing.T) {
+	for _, name := range strings.Fields(`ANTHROPIC_API_KEY env.GITHUB_TOKEN PGPASSWORD DB_PASS MYSQL_PWD apiKey APIKey apikey
+		Authorization X-Api-Key --client-secret SECRET_KEY_BASE AWS_BEARER_TOKEN_BEDROCK KEY API_KEY_2 _authToken Cookie
+		ANTHROPIC_CUSTOM_HEADERS refreshToken GITHUB_PAT`) {
+		if !Named(name) {
+			t.Errorf("Named(%q) = false", name)
+		}
+	}
+	for _, name := range strings.Fields(`MAX_THINKING_TOKENS apiKeyHelper CLAUDE_CODE_API_KEY_HELPER_TTL_MS awsAuthRefresh
+		awsCredentialExport --token-file SSH_AUTH_SOCK key sortKey NEXT_PUBLIC_API_KEY GIT_AUTHOR_NAME keybindings monkey
+		PWD sandbox.credentials.allow caKeyPath CLAUDE_CODE_SKIP_AUTH model`) {
+		if Named(name) {
+			t.Errorf("Named(%q) = true", name)
+		}
+	}
+}
+
+func TestMaskValue(t *testing.T) {
+	for _, c := range []struct{ name, value, want string }{
+		{"API_KEY", "two words\nand a line", Placeholder},
+		{"Authorization", "Bearer abc", "Bearer " + Placeholder},
+		{"Authorization", "Bearer ${TOKEN}", "Bearer ${TOKEN}"},
+		{"API_KEY", "", ""},
+		{"DATABASE_URL", "postgres://a:b@c/d", "postgres://a:" + Placeholder + "@c/d"},
+		{"MAX_THINKING_TOKENS", "16000", "16000"},
+	} {
+		if got := MaskValue(c.name, c.value); got != c.want {
+			t.Errorf("MaskValue(%q, %q) = %q, want %q", c.name, c.value, got, c.want)
+		}
+	}
+}
+
+func TestNumberStaysJSON(t *testing.T) {
+	if got, want := Mask(`{"DB_PASSWORD": 918273}`), `{"DB_PASSWORD": "`+Placeholder+`"}`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+// Whatever stands around a secret, it goes, in plain text and in JSON source;
+// the JSON stays valid, and masking again changes nothing.
+func TestSecretsVanishAnywhere(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	secrets := append(certainSecrets, possibleSecrets...)
+	for range 3000 {
+		text, secret, _ := unmark(secrets[random.IntN(len(secrets))])
+		text = harmlessTexts[random.IntN(len(harmlessTexts))] + " ; " + text + "\n" + harmlessTexts[random.IntN(len(harmlessTexts))]
+		var source strings.Builder
+		encoder := json.NewEncoder(&source)
+		encoder.SetEscapeHTML(false)
+		if err := encoder.Encode(map[string]string{"command": text}); err != nil {
+			t.Fatal(err)
+		}
+		var decoded map[string]string
+		if err := json.Unmarshal([]byte(Mask(source.String())), &decoded); err != nil {
+			t.Fatalf("Mask(%s) = %s: %v", source.String(), Mask(source.String()), err)
+		}
+		for _, masked := range []string{Mask(text), decoded["command"]} {
+			if strings.Count(masked, secret) >= strings.Count(text, secret) || Find(masked) != nil {
+				t.Fatalf("%q survives in %q", secret, masked)
+			}
+		}
+		if masked := Mask(text); Mask(masked) != masked {
+			t.Fatalf("Mask(%q) = %q", masked, Mask(masked))
+		}
+	}
+}
+
+func FuzzMask(f *testing.F) {
+	for _, marked := range append(append(certainSecrets, possibleSecrets...), harmlessTexts...) {
+		text, _, _ := unmark(marked)
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		masked := Mask(text)
+		if utf8.ValidString(text) && !utf8.ValidString(masked) {
+			t.Errorf("Mask(%q) cuts a character", text)
+		}
+		end := 0
+		for _, span := range Find(text) {
+			if span.Start < end || span.End <= span.Start || span.End > len(text) || masked == text {
+				t.Errorf("Find(%q) gives %v; masked: %q", text, span, masked)
+			}
+			end = span.End
+		}
+	})
+}
+
+func BenchmarkMask(b *testing.B) {
+	for name, unit := range map[string]string{
+		"rules": `"Bash(git log --oneline -n 20 origin/main:*)",` + "\n", "names": "token=$(", "schemes": "a://", "prefixes": "sk-",
+	} {
+		text := strings.Repeat(unit, 1<<20/len(unit))
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(int64(len(text)))
+			for b.Loop() {
+				Mask(text)
+			}
+		})
+	}
+}
