@@ -1,0 +1,154 @@
+package session
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+	"unicode/utf16"
+)
+
+// A File is one transcript on disk.
+type File struct {
+	Path     string
+	Folder   string // the name of its project's folder
+	ID       string // of the session; for a subagent, of the session it served
+	Subagent bool
+	Size     int64
+	Modified time.Time
+}
+
+// Files returns every transcript in Claude Code's folder, those of subagents
+// included, oldest first. It also returns what it could not look into.
+func Files(claudeDir string) ([]File, []error) { return find(claudeDir, true) }
+
+// Past returns the transcripts of sessions, without subagents, newest first.
+func Past(claudeDir string) ([]File, []error) {
+	files, failures := find(claudeDir, false)
+	slices.Reverse(files)
+	return files, failures
+}
+
+func find(claudeDir string, subagents bool) ([]File, []error) {
+	root := filepath.Join(claudeDir, "projects")
+	top := finder{}
+	folders := top.list(root)
+
+	finders := make([]finder, len(folders))
+	Spread(len(folders), func() func(int) {
+		return func(i int) {
+			// A project's folder may be a link, as after moving a repository.
+			if folder := folders[i]; !folder.Type().IsRegular() {
+				finders[i] = finder{folder: folder.Name(), subagents: subagents}
+				finders[i].walk(filepath.Join(root, folder.Name()), "")
+			}
+		}
+	})
+	for _, f := range finders {
+		top.files = append(top.files, f.files...)
+		top.failures = append(top.failures, f.failures...)
+	}
+	slices.SortFunc(top.files, func(a, b File) int {
+		return cmp.Or(a.Modified.Compare(b.Modified), strings.Compare(a.Path, b.Path))
+	})
+	return top.files, top.failures
+}
+
+// A finder collects the transcripts of one project.
+type finder struct {
+	folder    string
+	subagents bool
+	files     []File
+	failures  []error
+}
+
+func (f *finder) list(dir string) []fs.DirEntry {
+	entries, err := os.ReadDir(dir)
+	f.note(err)
+	return entries
+}
+
+// note keeps an error, unless Claude Code has just cleaned the file away.
+func (f *finder) note(err error) {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		f.failures = append(f.failures, err)
+	}
+}
+
+// walk reads dir, which lies inside the folder of the session parent, if any.
+func (f *finder) walk(dir, parent string) {
+	for _, entry := range f.list(dir) {
+		path := dir + string(filepath.Separator) + entry.Name()
+		id, isTranscript := strings.CutSuffix(entry.Name(), ".jsonl")
+		switch {
+		case entry.IsDir():
+			if f.subagents && entry.Name() != "tool-results" {
+				f.walk(path, cmp.Or(parent, entry.Name()))
+			}
+		case isTranscript:
+			// Older releases kept subagents beside their sessions.
+			subagent := parent != "" || strings.HasPrefix(id, "agent-")
+			info, err := os.Stat(path)
+			f.note(err)
+			if err == nil && info.Mode().IsRegular() && (f.subagents || !subagent) {
+				f.files = append(f.files, File{path, f.folder, cmp.Or(parent, id), subagent, info.Size(), info.ModTime()})
+			}
+		}
+	}
+}
+
+// Project returns the directory that the file's session started in, given a
+// directory it worked in later: the part of dir that the file's folder is named
+// after, or all of dir if the session has left that tree.
+func (f File) Project(dir string) string {
+	named := 0 // how much of the folder's name is accounted for
+	for i, r := range dir {
+		if named == len(f.Folder) && (r == '/' || r == '\\') {
+			return dir[:i]
+		}
+		want := strings.Repeat("-", max(1, utf16.RuneLen(r)))
+		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
+			want = string(r)
+		}
+		if !strings.HasPrefix(f.Folder[named:], want) {
+			break
+		}
+		named += len(want)
+	}
+	return dir
+}
+
+// Spread does jobs 0 to n-1 on every core, starting them in order. It calls
+// worker once per goroutine, so that each can keep buffers of its own. A panic
+// in a job is raised again in the caller.
+func Spread(n int, worker func() func(job int)) {
+	var (
+		next     atomic.Int64
+		group    sync.WaitGroup
+		panicked atomic.Pointer[any]
+	)
+	for range min(n, runtime.GOMAXPROCS(0)) {
+		group.Go(func() {
+			defer func() {
+				if cause := recover(); cause != nil {
+					panicked.Store(&cause)
+				}
+			}()
+			do := worker()
+			for job := next.Add(1); job <= int64(n); job = next.Add(1) {
+				do(int(job - 1))
+			}
+		})
+	}
+	group.Wait()
+	if cause := panicked.Load(); cause != nil {
+		panic(*cause)
+	}
+}

@@ -1,0 +1,139 @@
+package session
+
+import (
+	"cmp"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"ccdial/claude/jsonl"
+)
+
+// Claude Code repeats a session's title as the file grows, so the two ends of
+// a transcript are enough to describe it.
+const (
+	nearEnd = 64 << 10 // always read
+	farEnd  = 4 << 20  // read while something essential is missing
+)
+
+// A Summary describes a session in a list. Its texts are as the user or the
+// model wrote them: mask and sanitise them before showing them.
+type Summary struct {
+	File
+	Name   string // given by the user, or else by the model; may be empty
+	Prompt string // the first one
+	Dir    string // where it started, and so where it can be resumed
+	Branch string
+	Model  string
+	Active time.Time // of the last message
+}
+
+// Title returns the session's name, or else the start of its first prompt.
+func (s Summary) Title() string {
+	const longest = 400
+
+	title := cmp.Or(s.Name, s.Prompt)
+	if len(title) > longest {
+		// Cutting between words leaves no half of a secret for a mask to miss.
+		title = title[:max(0, strings.LastIndexAny(title[:longest], " \n"))] + "…"
+	}
+	return strings.Join(strings.Fields(title), " ")
+}
+
+// Summarize describes the files on every core. One that cannot be read keeps
+// only what its File says.
+func Summarize(files []File) []Summary {
+	summaries := make([]Summary, len(files))
+	Spread(len(files), func() func(int) {
+		var lines jsonl.Reader
+		return func(i int) { summaries[i] = summarize(files[i], &lines) }
+	})
+	return summaries
+}
+
+// Describe summarises the transcript at path, reading only its two ends.
+func Describe(path string) (Summary, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return Summary{}, err
+	}
+	return summarize(File{
+		Path:     path,
+		Folder:   filepath.Base(filepath.Dir(path)),
+		ID:       strings.TrimSuffix(filepath.Base(path), ".jsonl"),
+		Size:     info.Size(),
+		Modified: info.ModTime(),
+	}, new(jsonl.Reader)), nil
+}
+
+func summarize(f File, lines *jsonl.Reader) Summary {
+	s := Summary{File: f}
+	if file, err := os.Open(f.Path); err == nil {
+		defer file.Close()
+		s.read(file, lines)
+	}
+	s.Active = cmp.Or(s.Active, f.Modified)
+	return s
+}
+
+func (s *Summary) read(file io.ReaderAt, lines *jsonl.Reader) {
+	var custom, generated, lastPrompt, earlyCustom, earlyGenerated string
+
+	for line := range lines.Backward(file, max(0, s.Size-farEnd), s.Size) {
+		if line.End < s.Size-nearEnd && !s.Active.IsZero() {
+			break
+		}
+		r, ok := Parse(line.Text)
+		if !ok {
+			continue
+		}
+		switch r.Type {
+		case "custom-title":
+			custom = cmp.Or(custom, r.Title)
+		case "ai-title", "summary":
+			generated = cmp.Or(generated, r.Title)
+		case "last-prompt":
+			lastPrompt = cmp.Or(lastPrompt, r.Title)
+		case "user", "assistant":
+			s.Active = cmp.Or(s.Active, r.Time)
+			s.Branch = cmp.Or(s.Branch, r.Branch)
+			if !r.Failed {
+				s.Model = cmp.Or(s.Model, r.Model)
+			}
+		}
+	}
+
+	for line := range lines.Forward(file, 0, min(s.Size, farEnd)) {
+		r, ok := Parse(line.Text)
+		if !ok {
+			continue
+		}
+		s.Dir = cmp.Or(s.Dir, s.Project(r.Dir))
+		switch r.Type {
+		case "custom-title":
+			earlyCustom = r.Title
+		case "ai-title", "summary":
+			earlyGenerated = r.Title
+		}
+		if s.Prompt == "" {
+			s.Prompt, _ = r.Prompt()
+		}
+		if s.Prompt != "" && line.End > nearEnd/2 {
+			break
+		}
+	}
+
+	if custom == "" {
+		saved, _ := os.ReadFile(s.titleFile())
+		custom = Field(saved, "customTitle")
+	}
+	s.Name = cmp.Or(custom, earlyCustom, generated, earlyGenerated)
+	s.Prompt = cmp.Or(s.Prompt, lastPrompt)
+}
+
+// titleFile is where Claude Code keeps a second copy of a custom title.
+func (f File) titleFile() string {
+	return filepath.Join(strings.TrimSuffix(f.Path, ".jsonl"), "custom-title.json")
+}
