@@ -1,0 +1,213 @@
+package claude
+
+import (
+	"context"
+	"errors"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+// TimeoutVariable names a duration, such as 30s, that replaces the default
+// time limit for one answer. Slower work gets a multiple of it.
+const TimeoutVariable = "CCDIAL_CLAUDE_TIMEOUT"
+
+const defaultTimeout = 15 * time.Second
+
+// A Client is the way to Claude Code. It starts one child on first use, and
+// another whenever that one has died. Its methods block, and may be called
+// from any goroutine.
+type Client struct {
+	Questions Questions
+
+	environ []string
+	dir     string
+	survey  func(dir string) Folder
+	timeout time.Duration
+
+	closing context.Context
+	cancel  context.CancelFunc
+	running sync.WaitGroup // work that Close must wait for
+
+	mu       sync.Mutex
+	session  *session
+	attached []string // local plugin folders, which a new child loads again
+	lacking  []string // requests that this child's release does not know
+}
+
+// A session is the shared child, from the moment that it is first wanted.
+type session struct {
+	ready chan struct{} // closed once the fields below are set
+
+	folder Folder
+	child  *child
+	info   Info
+	err    error
+}
+
+// New returns a client that starts Claude Code in dir with the variables in
+// environ. Survey says how far a folder is trusted, and is asked at each start.
+func New(environ []string, dir string, survey func(dir string) Folder) *Client {
+	c := &Client{environ: environ, dir: dir, survey: survey, timeout: defaultTimeout}
+	c.closing, c.cancel = context.WithCancel(context.Background())
+	c.Questions.changed = make(chan struct{}, 1)
+	for _, entry := range environ {
+		if value, ok := strings.CutPrefix(entry, TimeoutVariable+"="); ok {
+			if timeout, err := time.ParseDuration(value); err == nil && timeout > 0 {
+				c.timeout = timeout
+			}
+		}
+	}
+	return c
+}
+
+// Close ends every process that the client started, and returns once they are gone.
+func (c *Client) Close() {
+	c.mu.Lock()
+	c.cancel()
+	c.mu.Unlock()
+	c.Restart()
+	c.running.Wait()
+}
+
+// begin registers work that starts a process. The returned context ends when
+// the client closes; done must be called once the process is gone.
+func (c *Client) begin(parent context.Context) (ctx context.Context, done func(), err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.closing.Err() != nil {
+		return nil, nil, errClosed
+	}
+	c.running.Add(1)
+	ctx, cancel := context.WithCancel(parent)
+	stop := context.AfterFunc(c.closing, cancel)
+	return ctx, func() {
+		stop()
+		cancel()
+		c.running.Done()
+	}, nil
+}
+
+// Restart ends the shared child. The next request starts another, which reads
+// trust, settings and servers afresh.
+func (c *Client) Restart() {
+	c.mu.Lock()
+	s := c.session
+	c.session = nil
+	c.running.Add(1)
+	c.mu.Unlock()
+	defer c.running.Done()
+	if s == nil {
+		return
+	}
+	if <-s.ready; s.child != nil {
+		s.child.close()
+	}
+}
+
+// Started reports whether the shared child runs or is starting.
+func (c *Client) Started() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.session.usable()
+}
+
+func (s *session) usable() bool {
+	if s == nil {
+		return false
+	}
+	select {
+	case <-s.ready:
+		return s.err == nil && s.child.alive()
+	default:
+		return true
+	}
+}
+
+// connect returns the shared child. Callers that arrive while it starts share
+// the outcome, and one that gives up does not stop it for the others.
+func (c *Client) connect(ctx context.Context) (*session, error) {
+	c.mu.Lock()
+	if c.closing.Err() != nil {
+		c.mu.Unlock()
+		return nil, errClosed
+	}
+	if !c.session.usable() {
+		c.session, c.lacking = &session{ready: make(chan struct{})}, nil
+		var extra []string
+		for _, dir := range c.attached {
+			extra = append(extra, "--plugin-dir="+dir)
+		}
+		go c.open(c.session, extra)
+	}
+	s := c.session
+	c.mu.Unlock()
+
+	select {
+	case <-s.ready:
+		return s, s.err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+func (c *Client) open(s *session, extra []string) {
+	defer close(s.ready)
+	s.folder = c.survey(c.dir)
+	s.child, s.info, s.err = c.initialize(c.closing, s.folder, &c.Questions, extra...)
+}
+
+// initialize starts a child and greets it.
+func (c *Client) initialize(ctx context.Context, folder Folder, questions *Questions, extra ...string) (*child, Info, error) {
+	child, err := startChild(c.environ, folder, questions, extra...)
+	if err != nil {
+		return nil, Info{}, err
+	}
+	var info Info
+	if err := child.request(ctx, c.timeout, Request{Subtype: "initialize"}, &info); err != nil {
+		child.process.end(0)
+		if errors.Is(err, ErrUnsupported) {
+			err = &Fault{ErrTooOld, "it does not speak the control protocol", updateRemedy}
+		}
+		return nil, Info{}, err
+	}
+	return child, info, nil
+}
+
+// Do sends a request to the shared child, and decodes its answer into result
+// unless that is nil.
+func (c *Client) Do(ctx context.Context, request Request, result any) error {
+	s, err := c.connect(ctx)
+	if err != nil {
+		return err
+	}
+	err = s.child.request(ctx, c.limit(request.Pace), request, result)
+	if errors.Is(err, ErrUnsupported) {
+		c.mu.Lock()
+		c.lacking = append(c.lacking, request.Subtype)
+		c.mu.Unlock()
+	}
+	return err
+}
+
+// Lacks reports whether the child has turned a request down as unknown.
+func (c *Client) Lacks(subtype string) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.Contains(c.lacking, subtype)
+}
+
+// restartIfStale ends a child that was started with flags that no longer fit
+// the folder, such as before a server was added to .mcp.json.
+func (c *Client) restartIfStale(ctx context.Context) error {
+	if !c.Started() {
+		return nil
+	}
+	s, err := c.connect(ctx)
+	if err == nil && !reflect.DeepEqual(s.folder, c.survey(c.dir)) {
+		c.Restart()
+	}
+	return err
+}

@@ -1,0 +1,125 @@
+package claude
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+)
+
+// Info is what a new session in the client's folder would have.
+type Info struct {
+	Version      string    `json:"claude_code_version"`
+	Account      Account   `json:"account"`
+	Models       []Model   `json:"models"`
+	Agents       []Agent   `json:"agents"`
+	Commands     []Command `json:"commands"`
+	OutputStyles []string  `json:"available_output_styles"`
+
+	// Model and Effort are the applied ones, or empty if the release does not say.
+	Model  string `json:"-"`
+	Effort string `json:"-"`
+}
+
+// An Account says how Claude Code is signed in. It holds no secret.
+type Account struct {
+	Email        string `json:"email,omitempty"`
+	Organization string `json:"organization,omitempty"`
+	Plan         string `json:"subscriptionType,omitempty"`
+	TokenSource  string `json:"tokenSource,omitempty"`
+	KeySource    string `json:"apiKeySource,omitempty"`
+	Provider     string `json:"apiProvider,omitempty"`
+}
+
+// A Model is one choice for the model setting.
+type Model struct {
+	Value       string   `json:"value"`
+	Resolved    string   `json:"resolvedModel"`
+	Name        string   `json:"displayName"`
+	Description string   `json:"description"`
+	Efforts     []string `json:"supportedEffortLevels"`
+}
+
+// An Agent is a subagent.
+type Agent struct {
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	Model       string `json:"model"`
+}
+
+// A Command is a slash command, named without the slash.
+type Command struct {
+	Name         string   `json:"name"`
+	Description  string   `json:"description"`
+	ArgumentHint string   `json:"argumentHint"`
+	Aliases      []string `json:"aliases"`
+}
+
+// SignedOut reports whether Claude Code has no way to reach a model.
+func (a Account) SignedOut() bool { return a.credential() == "" }
+
+// String describes the account in one line.
+func (a Account) String() string {
+	return cmp.Or(a.credential(), "Signed out (run `claude auth login`)")
+}
+
+func (a Account) credential() string {
+	identity := slices.DeleteFunc([]string{a.Email, a.Organization, a.Plan}, func(s string) bool { return s == "" })
+	switch {
+	case len(identity) > 0:
+		return strings.Join(identity, " · ")
+	case a.Provider != "" && a.Provider != "firstParty":
+		return "Through " + a.Provider
+	case a.KeySource != "" && a.KeySource != "none":
+		return "API key from " + a.KeySource
+	case a.TokenSource != "" && a.TokenSource != "none":
+		return "Token from " + a.TokenSource
+	}
+	return ""
+}
+
+// Info describes the shared child. It calls no model.
+func (c *Client) Info(ctx context.Context) (Info, error) {
+	info, err := c.greeting(ctx)
+	if err != nil {
+		return Info{}, err
+	}
+	var settings struct {
+		Applied struct {
+			Model  string `json:"model"`
+			Effort string `json:"effort"`
+		} `json:"applied"`
+	}
+	if err := c.Do(ctx, Request{Subtype: "get_settings"}, &settings); err != nil && !errors.Is(err, ErrUnsupported) {
+		return Info{}, err
+	}
+	info.Model, info.Effort = settings.Applied.Model, settings.Applied.Effort
+	info.Commands = slices.DeleteFunc(slices.Clone(info.Commands), func(command Command) bool {
+		return strings.HasPrefix(command.Name, "__") // internal
+	})
+	return info, nil
+}
+
+// greeting returns what the shared child said about itself when it started,
+// as amended by plugin reloads.
+func (c *Client) greeting(ctx context.Context) (Info, error) {
+	s, err := c.connect(ctx)
+	if err != nil {
+		return Info{}, err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return s.info, nil
+}
+
+// requireSignIn fails if Claude Code is signed out. The child is then ended,
+// so that the next try sees a sign-in made in the meantime.
+func (c *Client) requireSignIn(ctx context.Context) error {
+	info, err := c.greeting(ctx)
+	if err == nil && info.Account.SignedOut() {
+		c.Restart()
+		return signedOut()
+	}
+	return err
+}
