@@ -1,0 +1,233 @@
+package shell
+
+import "strings"
+
+// command reads one simple command.
+func (p *parser) command() {
+	c := Command{Nested: p.substitutions > 0}
+	var text []string // runs of words, which redirections interrupt
+	start, end := p.pos, p.pos
+	for ; !p.done(); p.skipBlanks() {
+		if p.redirection(&c) {
+			continue
+		}
+		from := p.pos
+		if len(c.Words) > 0 || !p.assignment(&c) {
+			if !p.argument(&c) {
+				break
+			}
+		}
+		if len(c.Redirections) > 0 {
+			p.opaque("an argument after a redirection")
+			if end > start {
+				text = append(text, p.src[start:end])
+			}
+			start = from
+		}
+		end = p.pos
+	}
+	c.Text = p.src[start:end]
+	if text != nil {
+		c.Text = strings.Join(append(text, c.Text), " ")
+	}
+	if len(c.Words) == 1 && p.take("()") {
+		p.opaque("a function")
+		return
+	}
+	p.noteVariables(c)
+	p.line.Commands = append(p.line.Commands, c)
+}
+
+// argument reads a word, or all of a [[ ]] test, and reports whether there was one.
+func (p *parser) argument(c *Command) bool {
+	word := p.word(inArgument)
+	if word.Raw == "" {
+		return false
+	}
+	switch {
+	case word.Dynamic && len(c.Words) == 0:
+		p.opaque("a program that is chosen at run time")
+	case word.Dynamic && word.Value[0] == '-':
+		p.opaque("a flag with a run-time value")
+	}
+	if c.Words == nil {
+		c.Words = make([]Word, 0, 4)
+	}
+	c.Words = append(c.Words, word)
+	if len(c.Words) == 1 && word.Raw == "[[" {
+		p.condition(c)
+	}
+	return true
+}
+
+// condition reads the rest of a [[ ]] test, where operators are plain words.
+func (p *parser) condition(c *Command) {
+	for p.skipBlanks(); !p.done() && p.peek() != ';' && p.peek() != '\n'; p.skipBlanks() {
+		word := p.word(inArgument)
+		if word.Raw == "" {
+			operator := p.src[p.pos : p.pos+1]
+			word = Word{Raw: operator, Value: operator}
+			p.pos++
+		}
+		c.Words = append(c.Words, word)
+		if word.Raw == "]]" {
+			return
+		}
+	}
+	p.opaque(syntaxError)
+}
+
+func (p *parser) assignment(c *Command) bool {
+	start, name := p.pos, leadingName(p.src[p.pos:])
+	p.pos += len(name)
+	if name == "" || !p.take("=") && !p.take("+=") {
+		p.pos = start
+		return false
+	}
+	if p.take("(") {
+		p.opaque("an array")
+		for p.skipWords(); p.take("\n"); p.skipWords() {
+		}
+		p.take(")")
+	}
+	value := p.word(inAssignment)
+	switch {
+	case name == "IFS" || name == "PS4":
+		p.opaque("an assignment to " + name)
+	case strings.Contains(value.Value, "~"):
+		p.opaque("a ~ in an assignment")
+	}
+	c.Assignments = append(c.Assignments, Assignment{name, value})
+	return true
+}
+
+// noteVariables records what a command sets for the rest of the line.
+func (p *parser) noteVariables(c Command) {
+	if c.Program() == "read" {
+		for _, word := range c.Words[1:] {
+			p.set(word.Value, true)
+		}
+	}
+	if len(c.Words) > 0 {
+		return
+	}
+	if len(c.Assignments) > 1 {
+		p.opaque("several assignments without a command")
+	}
+	for _, a := range c.Assignments {
+		if steersShell(a.Name) {
+			p.opaque("an assignment to " + a.Name)
+		}
+		p.set(a.Name, a.Value.Dynamic)
+	}
+}
+
+func (p *parser) set(name string, computed bool) {
+	if p.computed == nil {
+		p.computed = map[string]bool{}
+	}
+	p.computed[name] = computed
+}
+
+// steersShell reports whether a variable changes what later commands run.
+func steersShell(name string) bool {
+	switch name {
+	case "PATH", "HOME", "IFS", "CDPATH", "ENV", "BASH_ENV", "SHELLOPTS", "BASHOPTS", "GLOBIGNORE", "PROMPT_COMMAND", "path":
+		return true
+	}
+	return strings.HasPrefix(name, "LD_") || strings.HasPrefix(name, "DYLD_")
+}
+
+// isShellVariable reports whether the shell or the system sets a variable, so
+// that it holds nothing surprising.
+func isShellVariable(name string) bool {
+	switch name {
+	case "?", "$", "!", "#", "-", "PWD", "OLDPWD", "PATH", "USER", "LOGNAME", "SHELL", "TMPDIR", "HOSTNAME",
+		"UID", "EUID", "PPID", "RANDOM", "SECONDS", "LINENO", "BASH_VERSION", "BASHPID", "SHLVL":
+		return true
+	}
+	return false
+}
+
+var redirectionOperators = [...]string{"<<<", "<<-", "&>>", "<<", ">>", "&>", ">&", "<&", ">|", "<>", "<", ">"}
+
+func (p *parser) redirection(c *Command) bool {
+	start := p.pos
+	for isDigit(p.peek()) {
+		p.pos++
+	}
+	if next := p.peek(); (next == '<' || next == '>' || next == '&' && p.pos == start) && !p.atProcess() {
+		for _, operator := range redirectionOperators {
+			if p.take(operator) {
+				c.Redirections = append(c.Redirections, p.target(operator))
+				return true
+			}
+		}
+	}
+	p.pos = start
+	return false
+}
+
+func (p *parser) target(operator string) Redirection {
+	p.skipBlanks()
+	target := p.word(inArgument)
+	switch {
+	case target.Raw == "":
+		p.opaque(syntaxError)
+	case operator == "<<<":
+	case operator == "<<" || operator == "<<-":
+		p.expectDocument(operator, target)
+	case target.Dynamic, target.Home && target.Raw[0] != '"':
+		p.opaque("a redirection to a file that is chosen at run time")
+	case target.Raw == "-" && strings.HasSuffix(operator, "&"):
+		p.opaque("a closed descriptor")
+	}
+	return Redirection{operator, target}
+}
+
+// A document is a here-document that has been announced.
+type document struct {
+	delimiter string
+	indented  bool // <<-
+	expands   bool // the delimiter has no quotes
+}
+
+func (p *parser) expectDocument(operator string, delimiter Word) {
+	d := document{delimiter.Value, operator == "<<-", delimiter.Raw == delimiter.Value}
+	p.documents = append(p.documents, d)
+	p.skipBlanks()
+	switch {
+	case d.expands:
+		p.opaque("a here-document with an unquoted delimiter")
+	case !p.done() && p.peek() != '\n':
+		p.opaque("text after a here-document's delimiter")
+	}
+}
+
+// readDocuments reads the text of the here-documents announced on the line before.
+func (p *parser) readDocuments() {
+	for _, d := range p.documents {
+		start, end := p.pos, len(p.src)
+		for line := range strings.Lines(p.src[start:]) {
+			lineStart := p.pos
+			p.pos += len(line)
+			if d.indented {
+				line = strings.TrimLeft(line, "\t")
+			}
+			if strings.TrimSuffix(line, "\n") == d.delimiter {
+				end = lineStart
+				break
+			}
+			// Within $( ), bash also ends a document at "EOF)".
+			if rest, ok := strings.CutPrefix(line, d.delimiter); ok && p.depth > 1 && strings.Contains(rest, ")") {
+				p.opaque("a here-document that may end early")
+			}
+		}
+		p.document = p.src[start:end]
+		if d.expands {
+			text := parser{state: p.state, src: p.document}
+			text.expansionsUntil(0)
+		}
+	}
+	p.documents = nil
+}

@@ -1,0 +1,269 @@
+package shell
+
+import "strings"
+
+const (
+	maxDepth    = 64 // of subshells and expansions within each other
+	syntaxError = "a syntax error"
+)
+
+// state is shared by the parser of a line and those of its backticks and
+// here-documents.
+type state struct {
+	line          Line
+	depth         int
+	substitutions int             // how many enclose the current position
+	computed      map[string]bool // variables that the line sets: true if to a run-time value
+}
+
+type parser struct {
+	*state
+	src       string
+	pos       int
+	blocks    []string   // the keyword that closes each open if, loop and case
+	documents []document // here-documents whose text starts at the next line
+	document  string     // the text of the last one read
+}
+
+func (p *parser) opaque(what string) {
+	if p.line.Opaque == "" {
+		p.line.Opaque = what
+	}
+}
+
+// peek returns the current byte, or 0 at the end.
+func (p *parser) peek() byte {
+	if p.done() {
+		return 0
+	}
+	return p.src[p.pos]
+}
+
+func (p *parser) done() bool { return p.pos >= len(p.src) }
+
+func (p *parser) at(prefix string) bool { return strings.HasPrefix(p.src[p.pos:], prefix) }
+
+func (p *parser) take(prefix string) bool {
+	found := p.at(prefix)
+	if found {
+		p.pos += len(prefix)
+	}
+	return found
+}
+
+// skipBlanks passes over blanks, escaped line breaks and a comment.
+func (p *parser) skipBlanks() {
+	for p.take(" ") || p.take("\t") || p.take("\\\n") {
+	}
+	if p.peek() == '#' {
+		comment, _, _ := strings.Cut(p.src[p.pos:], "\n")
+		p.pos += len(comment)
+	}
+}
+
+// descend enters one more level of nesting, or gives up on the rest of the input.
+func (p *parser) descend() bool {
+	if p.depth == maxDepth {
+		p.opaque("nesting too deep to follow")
+		p.pos = len(p.src)
+		return false
+	}
+	p.depth++
+	return true
+}
+
+// A terminator is what ends a list of commands.
+type terminator int
+
+const (
+	endOfInput terminator = iota
+	closingParenthesis
+)
+
+// A place says what the last token of a list was.
+type place int
+
+const (
+	atStart       place = iota // a separator or a keyword: a command may follow
+	afterOperator              // &&, || or |: a command must follow
+	afterCommand
+	afterBlock // fi, done or )
+)
+
+// list reads commands and the operators between them.
+func (p *parser) list(end terminator) {
+	if !p.descend() {
+		return
+	}
+	outer := p.blocks
+	p.blocks = nil
+	last, closed := atStart, false
+	for p.skipBlanks(); !p.done() && !closed; {
+		if end == closingParenthesis && p.take(")") {
+			closed = true
+			continue
+		}
+		last = p.step(last)
+		p.skipBlanks()
+	}
+	if last == afterOperator || len(p.blocks) > 0 || closed != (end == closingParenthesis) {
+		p.opaque(syntaxError)
+	}
+	p.blocks = outer
+	p.depth--
+}
+
+// step reads one operator, keyword or command.
+func (p *parser) step(last place) place {
+	if p.take("\n") {
+		p.readDocuments()
+		if last == afterOperator {
+			return last
+		}
+		return atStart
+	}
+	if next, ok := p.operator(); ok {
+		if last < afterCommand {
+			p.opaque(syntaxError)
+		}
+		return next
+	}
+	if next, ok := p.keyword(); ok {
+		return next
+	}
+	switch {
+	case last == afterBlock:
+		p.opaque("a redirection of a whole block")
+	case last == afterCommand:
+		p.opaque(syntaxError)
+	}
+	if p.take("(") {
+		if p.peek() == '(' {
+			p.opaque("(( )) arithmetic")
+		}
+		p.line.Subshell = true
+		p.list(closingParenthesis)
+		return afterBlock
+	}
+	p.command()
+	return afterCommand
+}
+
+func (p *parser) operator() (next place, ok bool) {
+	switch {
+	case p.take("&&"), p.take("||"):
+		return afterOperator, true
+	case p.take("|&"), p.take("|"):
+		p.line.NestedPipe = p.line.NestedPipe || p.substitutions > 0
+		p.line.Pipeline = p.line.Pipeline || p.substitutions == 0
+		return afterOperator, true
+	case p.take(";;&"), p.take(";;"), p.take(";&"):
+		p.opaque(syntaxError)
+		if p.inBlock("esac") {
+			p.casePattern()
+		}
+	case p.take(";"):
+		if p.substitutions > 0 && len(p.blocks) == 0 {
+			p.opaque("a ; inside a substitution")
+		}
+	case !p.at("&>") && p.take("&"):
+		p.line.Background = true
+	case p.take(")"):
+		p.opaque(syntaxError)
+	default:
+		return 0, false
+	}
+	return atStart, true
+}
+
+// bareWord returns the text up to the next blank or operator, if it is short
+// enough to be a keyword.
+func (p *parser) bareWord() string {
+	rest := p.src[p.pos:min(p.pos+len("function "), len(p.src))]
+	if n := strings.IndexAny(rest, wordEnds); n >= 0 {
+		return rest[:n]
+	}
+	return rest
+}
+
+func (p *parser) inBlock(closer string) bool {
+	return len(p.blocks) > 0 && p.blocks[len(p.blocks)-1] == closer
+}
+
+func (p *parser) keyword() (next place, ok bool) {
+	start, word := p.pos, p.bareWord()
+	p.pos += len(word)
+	switch word {
+	case "!":
+	case "if":
+		p.blocks = append(p.blocks, "fi")
+	case "while", "until":
+		p.blocks = append(p.blocks, "done")
+	case "for", "select":
+		p.blocks = append(p.blocks, "done")
+		p.loopHeader(word)
+		return afterCommand, true
+	case "case":
+		p.opaque("a case statement")
+		p.blocks = append(p.blocks, "esac")
+		p.skipBlanks()
+		p.word(inArgument)
+		p.skipBlanks()
+		p.take("in")
+		p.casePattern()
+	case "then", "elif", "else", "do":
+		if word == "do" && !p.inBlock("done") || word != "do" && !p.inBlock("fi") {
+			p.opaque(syntaxError)
+		}
+	case "fi", "done", "esac":
+		if p.inBlock(word) {
+			p.blocks = p.blocks[:len(p.blocks)-1]
+		} else {
+			p.opaque(syntaxError)
+		}
+		return afterBlock, true
+	case "function":
+		p.opaque("a function")
+		p.skipBlanks()
+		p.word(inArgument)
+	case "{", "}":
+		p.opaque("a { } group")
+	default:
+		p.pos = start
+		return 0, false
+	}
+	return atStart, true
+}
+
+// loopHeader reads the "x in a b" of a for loop.
+func (p *parser) loopHeader(keyword string) {
+	p.skipBlanks()
+	if keyword == "select" || p.peek() == '(' {
+		p.opaque("this kind of loop")
+	}
+	name := p.word(inArgument).Raw
+	if name == "" || name != leadingName(name) || isShellVariable(name) || steersShell(name) {
+		p.opaque("the loop variable " + name)
+	}
+	p.set(name, false)
+	p.skipWords()
+}
+
+// skipWords reads words that are no command, for the sake of their substitutions.
+func (p *parser) skipWords() {
+	for p.skipBlanks(); p.word(inAssignment).Raw != ""; p.skipBlanks() {
+	}
+}
+
+// casePattern reads the "a|b)" that starts a branch, unless the case ends here.
+func (p *parser) casePattern() {
+	for p.skipBlanks(); p.take("\n"); p.skipBlanks() {
+	}
+	if p.bareWord() == "esac" {
+		return
+	}
+	p.take("(")
+	for p.skipWords(); p.take("|"); p.skipWords() {
+	}
+	p.take(")")
+}
