@@ -251,6 +251,7 @@ func (r *reader) closes(c *container) bool {
 	level := r.startsLine() && r.line.indent == c.indent
 	switch next := r.peek(); {
 	case r.byIndent && r.isSpare(c):
+		r.unsure = r.unsure || next != c.closer && r.startsLine() // as likely, its opening bracket was lost
 		r.spareBracket()
 		return false
 	case next == c.closer:
