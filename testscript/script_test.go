@@ -1,0 +1,67 @@
+//go:build linux || darwin
+
+package testscript_test
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden sections of the scenarios that run")
+
+// patience bounds every wait. Only a failing scenario ever spends it.
+var patience = flag.Duration("patience", 30*time.Second, "how long a scenario waits for the screen or a file")
+
+// Any file of this package may add to these tables from an init function.
+var (
+	// commands are the script commands beyond testscript's own.
+	commands = map[string]func(ts *testscript.TestScript, neg bool, args []string){}
+
+	// programs are run in place of the tests when the test binary is started
+	// under their name, and return an exit status. A scenario puts one on its
+	// PATH with "fake NAME".
+	programs = map[string]func() int{}
+)
+
+func TestMain(m *testing.M) {
+	if program, ok := programs[filepath.Base(os.Args[0])]; ok {
+		os.Exit(program())
+	}
+	status := m.Run()
+	removeRoot()
+	os.Exit(status)
+}
+
+func TestScript(t *testing.T) {
+	shared := sharedFiles(t)
+	deadline, _ := t.Deadline()
+	testscript.Run(t, testscript.Params{
+		Dir:                filepath.Join("testdata", "script"),
+		WorkdirRoot:        shared.root,
+		Setup:              shared.setup,
+		Cmds:               commands,
+		Condition:          shared.condition,
+		UpdateScripts:      *update,
+		RequireUniqueNames: true,
+		Deadline:           deadline,
+	})
+}
+
+// condition answers [root], and [NAME] for each of the system's tools.
+func (s *shared) condition(name string) (bool, error) {
+	if name == "root" {
+		return os.Geteuid() == 0, nil
+	}
+	if !slices.Contains(tools, name) {
+		return false, fmt.Errorf("unknown condition %q", name)
+	}
+	_, err := os.Stat(filepath.Join(s.bin, name))
+	return err == nil, nil
+}
