@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"ccdial/config/secret"
 )
 
 const (
@@ -197,7 +199,7 @@ func (r reply) decode(subtype string, result any) error {
 	case r.ErrorCode == "unsupported_request", strings.HasPrefix(r.Error, "Unsupported control request"):
 		return &Fault{ErrUnsupported, subtype, updateRemedy}
 	case r.Subtype != "success":
-		return errors.New(r.Error)
+		return errors.New(secret.Mask(r.Error))
 	case result == nil || len(r.Response) == 0:
 		return nil
 	}

@@ -95,13 +95,15 @@ func (c *Client) begin(parent context.Context) (ctx context.Context, done func()
 func (c *Client) Restart() {
 	c.mu.Lock()
 	s := c.session
+	if s == nil {
+		c.mu.Unlock()
+		return
+	}
 	c.session = nil
 	c.running.Add(1)
 	c.mu.Unlock()
+
 	defer c.running.Done()
-	if s == nil {
-		return
-	}
 	if <-s.ready; s.child != nil {
 		s.child.close()
 	}
@@ -199,9 +201,9 @@ func (c *Client) Lacks(subtype string) bool {
 	return slices.Contains(c.lacking, subtype)
 }
 
-// restartIfStale ends a child that was started with flags that no longer fit
-// the folder, such as before a server was added to .mcp.json.
-func (c *Client) restartIfStale(ctx context.Context) error {
+// RestartIfStale ends a child whose folder has changed since it started: its
+// trust, its servers, or which of them are approved.
+func (c *Client) RestartIfStale(ctx context.Context) error {
 	if !c.Started() {
 		return nil
 	}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"ccdial/config/secret"
 )
 
 // The kinds of [Fault], for use with [errors.Is].
@@ -74,8 +76,8 @@ func stopped(exit error, stdout, stderr string) *Fault {
 	return &Fault{ErrCrashed, "it ended without an answer", doctorRemedy}
 }
 
-// excerpt returns the first line of output, short enough to quote.
+// excerpt returns the first line of output, masked and short enough to quote.
 func excerpt(output string) string {
 	line, _, _ := strings.Cut(strings.TrimSpace(output), "\n")
-	return fmt.Sprintf("%.200s", strings.TrimSpace(line))
+	return fmt.Sprintf("%.200s", secret.Mask(strings.TrimSpace(line)))
 }

@@ -38,7 +38,7 @@ type Reload struct {
 // given absolute folders. Those that load stay for the life of the client. With
 // hold, a reload that would invalidate the prompt cache is only described.
 func (c *Client) ReloadPlugins(ctx context.Context, hold bool, folders ...string) (Reload, error) {
-	if err := c.restartIfStale(ctx); err != nil {
+	if err := c.RestartIfStale(ctx); err != nil {
 		return Reload{}, err
 	}
 	request := Request{Subtype: "reload_plugins", Pace: Remote, HoldOnCacheImpact: hold}

@@ -1,0 +1,88 @@
+// Package fake stands in for the claude program in tests. It replays answers
+// recorded from Claude Code 2.1.328 (control.jsonl), and keeps just enough
+// state for plugins to be installed and servers to be steered.
+//
+// Variables change its conduct:
+//
+//	FAKE_CLAUDE         a mode; see [Main]
+//	FAKE_CLAUDE_SCRIPT  a file like control.jsonl, whose answers come first;
+//	                    "then" lists messages to send after an answer
+//	FAKE_CLAUDE_LOG     a file that receives the arguments and all input
+package fake
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Main runs the program and returns its exit status. Its modes are hung, crash,
+// garbage, old, signed-out and subscriber (a plan with limits).
+func Main() int {
+	args, mode := os.Args[1:], os.Getenv("FAKE_CLAUDE")
+	record("claude " + strings.Join(args, " "))
+	switch mode {
+	case "hung":
+		signal.Ignore() // only SIGKILL ends it
+		record(fmt.Sprint("pid ", os.Getpid()))
+		time.Sleep(10 * time.Minute)
+		return 1
+	case "crash":
+		fmt.Fprintln(os.Stderr, "panic: out of memory")
+		return 134
+	case "garbage":
+		fmt.Println("\x1b]0;owned\a<html>not what you wanted</html>")
+		return 0
+	case "old":
+		fmt.Fprintln(os.Stderr, "error: unknown option '--settings'")
+		return 1
+	}
+
+	switch {
+	case slices.Contains(args, "plugin"):
+		return pluginCommand(args[slices.Index(args, "plugin")+1:])
+	case slices.Contains(args, "--input-format"):
+		return serve(args, mode)
+	case slices.Contains(args, "-p"):
+		return complete(mode)
+	}
+	fmt.Fprintln(os.Stderr, "error: unknown command")
+	return 1
+}
+
+// complete answers one prompt.
+func complete(mode string) int {
+	prompt, _ := io.ReadAll(os.Stdin)
+	record(string(prompt))
+	if mode == "signed-out" {
+		emit(object{"type": "result", "is_error": true, "result": "Not logged in · Please run /login"})
+		return 1
+	}
+	emit(object{"type": "result", "is_error": false, "result": "The demo project was tidied, and its tests still need a run."})
+	return 0
+}
+
+// An object is JSON on its way out; the fake has no use for its types.
+type object map[string]any
+
+func emit(value any) { json.NewEncoder(os.Stdout).Encode(value) }
+
+func record(line string) {
+	if file, err := os.OpenFile(os.Getenv("FAKE_CLAUDE_LOG"), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600); err == nil {
+		defer file.Close()
+		fmt.Fprintln(file, line)
+	}
+}
+
+// option returns the value that follows a flag, or fallback.
+func option(args []string, flag, fallback string) string {
+	if i := slices.Index(args, flag); i >= 0 && i+1 < len(args) {
+		return args[i+1]
+	}
+	return fallback
+}

@@ -1,0 +1,167 @@
+package mcp
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"ccdial/claude"
+	"ccdial/config/jsonedit"
+	"ccdial/config/safefile"
+)
+
+// maxProjectFile is the size past which a .mcp.json is not read.
+const maxProjectFile = 4 << 20
+
+// Sources are the places that declare and approve servers.
+type Sources struct {
+	Dir      string
+	Trusted  bool
+	Settings *jsonedit.Value // merged
+
+	StateFile string          // the path of .claude.json
+	State     *jsonedit.Value // its contents
+	Project   string          // the key of this project in it
+}
+
+// A Setup is what the files say about a folder's servers, and how a child must
+// be started there so that only the approved ones run.
+type Setup struct {
+	Folder   claude.Folder
+	Reason   string  // why no server is started, if none is
+	Problems []error // .mcp.json files that cannot be read
+
+	declared []Server
+}
+
+// Survey reads the declarations, and starts nothing.
+func Survey(from Sources) Setup {
+	setup := Setup{Folder: claude.Folder{Dir: from.Dir, Trusted: from.Trusted, Servers: true}}
+	digest := sha256.New()
+	declare := func(scope, file string, servers *jsonedit.Value) {
+		fmt.Fprintln(digest, file, servers)
+		for _, entry := range servers.Fields() {
+			server := Server{Name: entry.Name, Status: Pending, Scope: scope, File: file}
+			server.describe(entry.Value)
+			setup.declared = append(setup.declared, server)
+		}
+	}
+	project := from.State.Get("projects", from.Project)
+	declare("user", from.StateFile, from.State.Get("mcpServers"))
+	declare("local", from.StateFile, project.Get("mcpServers"))
+
+	// Claude Code reads the .mcp.json of every folder up to the root.
+	for dir, below := from.Dir, ""; dir != below; dir, below = filepath.Dir(dir), dir {
+		file := filepath.Join(dir, ".mcp.json")
+		declare("project", file, setup.readProjectFile(file).Get("mcpServers"))
+	}
+	setup.Folder.Declared = string(digest.Sum(nil))
+
+	if !from.Trusted {
+		setup.Reason = "This folder is not trusted, so no server is started here. Run `claude` in it and accept the trust dialog."
+	}
+	consent := readConsent(from.Settings, project)
+	for i := range setup.declared {
+		server := &setup.declared[i]
+		if server.Scope == "project" {
+			if server.Status = consent.status(server.Name); server.Status != Pending {
+				setup.Folder.Unapproved = append(setup.Folder.Unapproved, server.Name)
+			}
+		}
+		if setup.Reason != "" {
+			server.Status = NotStarted
+		}
+	}
+	if setup.Reason != "" {
+		setup.Folder.Unapproved = nil
+	}
+	return setup
+}
+
+// readProjectFile returns a .mcp.json, or nil. Claude Code skips one with a
+// syntax error; any other that cannot be read here may hold unapproved servers
+// that it would start, so then none may.
+func (s *Setup) readProjectFile(file string) *jsonedit.Value {
+	data, err := safefile.Read(file, maxProjectFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	skipped := errors.Is(err, safefile.ErrFolder) || errors.Is(err, fs.ErrPermission)
+	if err == nil {
+		var doc *jsonedit.Document
+		if doc, err = jsonedit.Parse(file, data); err == nil {
+			return doc.Root
+		}
+		skipped = utf8.Valid(data) && strings.Count(string(data), "[")+strings.Count(string(data), "{") < jsonedit.MaxDepth
+	}
+	s.Problems = append(s.Problems, err)
+	if !skipped {
+		s.Folder.Servers = false
+		s.Reason = "No server is started, because " + file + " could not be checked for unapproved ones."
+	}
+	return nil
+}
+
+// consent is what the user has said about the servers of .mcp.json.
+type consent struct {
+	all    bool
+	byName map[string]Status
+}
+
+// readConsent reads the same three keys from each place; a refusal wins.
+func readConsent(places ...*jsonedit.Value) consent {
+	c := consent{byName: map[string]Status{}}
+	for _, place := range places {
+		c.all = c.all || place.Get("enableAllProjectMcpServers").True()
+		for _, name := range place.Get(approvedKey).Strings() {
+			if c.byName[name] != Rejected {
+				c.byName[name] = Pending
+			}
+		}
+		for _, name := range place.Get(rejectedKey).Strings() {
+			c.byName[name] = Rejected
+		}
+	}
+	return c
+}
+
+func (c consent) status(name string) Status {
+	if status, said := c.byName[name]; said {
+		return status
+	}
+	if c.all {
+		return Pending
+	}
+	return Unapproved
+}
+
+const (
+	approvedKey = "enabledMcpjsonServers"
+	rejectedKey = "disabledMcpjsonServers"
+)
+
+// Approve returns the Local settings as Claude Code's own dialog leaves them
+// when the user approves a server of .mcp.json.
+func Approve(local *jsonedit.Value, name string) *jsonedit.Value {
+	if rejected := namesAt(local, rejectedKey); slices.Contains(rejected, name) {
+		rejected = slices.DeleteFunc(rejected, func(other string) bool { return other == name })
+		local = local.With(jsonedit.NewStrings(rejected...), rejectedKey)
+	}
+	if approved := namesAt(local, approvedKey); !slices.Contains(approved, name) {
+		local = local.With(jsonedit.NewStrings(append(approved, name)...), approvedKey)
+	}
+	return local
+}
+
+// namesAt reads a list of names from a file, where a bare name is a list of one.
+func namesAt(settings *jsonedit.Value, key string) []string {
+	if value := settings.Get(key); value.Is(jsonedit.String) {
+		return []string{value.Text}
+	}
+	return settings.Get(key).Strings()
+}
