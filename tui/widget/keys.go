@@ -1,0 +1,163 @@
+package widget
+
+import (
+	"slices"
+	"strings"
+
+	"ccdial/tui/input"
+	"ccdial/tui/theme"
+)
+
+// A Binding is one row of a view's table of keys. The zero Binding does nothing.
+type Binding struct {
+	keys  string
+	help  string
+	quiet bool
+	do    func()
+	typed func(text string)
+}
+
+// Key binds one or more keys, separated by spaces and named as in
+// [input.Event], to an action. Help is a word or two in lower case; without it
+// the binding is not listed. Neighbours with the same help are listed as one,
+// as in "←/→ change". A nil action makes the keys do nothing.
+func Key(keys, help string, do func()) Binding {
+	if do == nil {
+		do = func() {}
+	}
+	return Binding{keys: keys, help: help, do: do}
+}
+
+// Typing takes pastes, and every key that types a character and is not bound
+// earlier in the table.
+func Typing(typed func(text string)) Binding { return Binding{typed: typed} }
+
+// Quiet keeps the binding off the hint line. The ? sheet and Help still list it.
+func (b Binding) Quiet() Binding {
+	b.quiet = true
+	return b
+}
+
+// When returns b if the condition holds, and otherwise a binding of nothing.
+func (b Binding) When(condition bool) Binding {
+	if !condition {
+		return Binding{}
+	}
+	return b
+}
+
+// find returns the index of the binding that takes event, or -1.
+func find(table []Binding, event input.Event) int {
+	return slices.IndexFunc(table, func(b Binding) bool {
+		if b.typed != nil {
+			return event.Text != ""
+		}
+		for key := range strings.FieldsSeq(b.keys) {
+			if key == event.Key {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// Dispatch runs the binding that takes event, and reports whether there is one.
+func Dispatch(table []Binding, event input.Event) bool {
+	switch i := find(table, event); {
+	case i < 0:
+		return false
+	case table[i].typed != nil:
+		table[i].typed(event.Text)
+	default:
+		table[i].do()
+	}
+	return true
+}
+
+// A Hint describes keys that work now.
+type Hint struct {
+	Keys  []string
+	Help  string
+	Quiet bool
+	Do    func() // nil where the keys do different things
+}
+
+// A HintGroup is the hints of one view.
+type HintGroup struct {
+	Title string
+	Hints []Hint
+}
+
+// Hints describes a table, leaving out the keys that earlier rows take.
+func Hints(table []Binding) []Hint {
+	var hints []Hint
+	for i, b := range table {
+		keys := slices.DeleteFunc(strings.Fields(b.keys), func(key string) bool {
+			return find(table, input.Press(key)) != i
+		})
+		if b.help == "" || len(keys) == 0 {
+			continue
+		}
+		if last := len(hints) - 1; last >= 0 && hints[last].Help == b.help && hints[last].Quiet == b.quiet {
+			hints[last].Keys, hints[last].Do = append(hints[last].Keys, keys...), nil
+			continue
+		}
+		hints = append(hints, Hint{keys, b.help, b.quiet, b.do})
+	}
+	return hints
+}
+
+// Label returns the hint's keys as people write them, as in "Ctrl+S" or "←/→".
+func (h Hint) Label() string {
+	labels := make([]string, len(h.Keys))
+	for i, key := range h.Keys {
+		labels[i] = keyLabel(key)
+	}
+	return strings.Join(labels, "/")
+}
+
+func keyLabel(key string) string {
+	if len(key) == 1 {
+		return key
+	}
+	parts := strings.Split(key, "+")
+	for i, part := range parts {
+		switch part {
+		case "up":
+			parts[i] = "↑"
+		case "down":
+			parts[i] = "↓"
+		case "left":
+			parts[i] = "←"
+		case "right":
+			parts[i] = "→"
+		case "delete":
+			parts[i] = "Del"
+		case "pgup":
+			parts[i] = "PgUp"
+		case "pgdown":
+			parts[i] = "PgDn"
+		default:
+			parts[i] = Capitalize(part)
+		}
+	}
+	return strings.Join(parts, "+")
+}
+
+// HintLines lays out groups of hints as a table under their titles.
+func HintLines(groups ...HintGroup) []Line {
+	const keyWidth = 16
+	var lines []Line
+	for i, group := range groups {
+		if i > 0 {
+			lines = append(lines, nil)
+		}
+		lines = append(lines, Line{Strong(group.Title)})
+		for _, hint := range group.Hints {
+			keys := Label("  "+hint.Label(), keyWidth)
+			keys.Style = theme.Accent
+			lines = append(lines, Line{keys, Plain(Capitalize(hint.Help))})
+		}
+	}
+	return lines
+}

@@ -1,0 +1,125 @@
+package widget
+
+import (
+	"fmt"
+
+	"ccdial/tui/screen"
+	"ccdial/tui/style"
+	"ccdial/tui/theme"
+)
+
+// A List is a selection among rows that its owner draws. A frame costs only
+// the rows on screen. The zero List is empty.
+type List struct {
+	Blurred  bool             // something else has the keyboard
+	Empty    string           // shown when there are no rows
+	Heading  func(i int) bool // optional: rows that cannot be selected
+	OnChange func()           // optional: a key moved the selection
+	OnTop    func()           // optional: Up was pressed on the first row
+
+	length, index int
+	top, height   int
+}
+
+// SetLen says how many rows there are, and keeps the selection among them.
+func (l *List) SetLen(n int) {
+	l.length = n
+	l.Select(l.index)
+}
+
+// Len returns the number of rows.
+func (l *List) Len() int { return l.length }
+
+// Index returns the selected row. It is 0 in an empty list.
+func (l *List) Index() int { return l.index }
+
+// Select selects row i, or the nearest that can be.
+func (l *List) Select(i int) { l.seek(i, 1) }
+
+func (l *List) seek(from, direction int) {
+	from = max(min(from, l.length-1), 0)
+	l.index = from
+	for _, step := range [2]int{direction, -direction} {
+		for i := from; 0 <= i && i < l.length; i += step {
+			if l.Heading == nil || !l.Heading(i) {
+				l.index = i
+				return
+			}
+		}
+	}
+}
+
+// Counter returns the position, as in "7/48".
+func (l *List) Counter() string { return fmt.Sprintf("%d/%d", min(l.index+1, l.length), l.length) }
+
+// Keys binds Up, Down, Page Up, Page Down, Home and End, off the hint line.
+func (l *List) Keys() []Binding {
+	page := max(l.height-1, 1)
+	return []Binding{
+		Key("up", "move", func() {
+			if !l.move(-1) && l.OnTop != nil {
+				l.OnTop()
+			}
+		}).Quiet(),
+		Key("down", "move", func() { l.move(1) }).Quiet(),
+		Key("pgup", "move a page", func() { l.move(-page) }).Quiet(),
+		Key("pgdown", "move a page", func() { l.move(page) }).Quiet(),
+		Key("home", "first or last", func() { l.move(-l.length - 1) }).Quiet(),
+		Key("end", "first or last", func() { l.move(l.length + 1) }).Quiet(),
+	}
+}
+
+func (l *List) move(by int) (moved bool) {
+	before := l.index
+	l.seek(l.index+by, max(min(by, 1), -1))
+	if l.index != before && l.OnChange != nil {
+		l.OnChange()
+	}
+	return l.index != before
+}
+
+// Draw calls drawRow for each row on screen, then marks the selected one and
+// shows where the list goes on.
+func (l *List) Draw(r screen.Region, drawRow func(i int, row screen.Region)) {
+	if l.length == 0 {
+		Paragraphs(r.Inset(2, 0), Line{Muted(l.Empty)})
+		return
+	}
+	l.height = r.Height
+	margin := min((r.Height-1)/2, 1)
+	l.top = max(min(l.top, l.index-margin), l.index+margin-r.Height+1)
+	l.top = max(min(l.top, l.length-r.Height), 0)
+
+	for y := range min(r.Height, l.length-l.top) {
+		i, row := l.top+y, r.Row(y).Inset(2, 0)
+		if l.Heading != nil && l.Heading(i) {
+			row = r.Sub(0, y, r.Width-2, 1)
+		}
+		drawRow(i, row)
+		if i == l.index && l.Blurred {
+			r.Print(0, y, "›", theme.Muted)
+		} else if i == l.index {
+			r.Print(0, y, "›", theme.Selected)
+			row.Restyle(highlight)
+		}
+	}
+	drawMore(r, l.top > 0, l.top+r.Height < l.length)
+}
+
+func highlight(s style.Style) style.Style {
+	if s == theme.Plain {
+		return theme.Selected
+	}
+	s.Attr = s.Attr&^style.Dim | style.Bold
+	return s
+}
+
+// drawMore marks the corners of a region whose content goes on.
+func drawMore(r screen.Region, above, below bool) {
+	if above {
+		r.PrintRight(0, "↑", theme.Muted)
+	}
+	if below {
+		r.PrintRight(r.Height-1, "↓", theme.Muted)
+	}
+}

@@ -1,0 +1,119 @@
+package widget
+
+import (
+	"slices"
+
+	"ccdial/tui/screen"
+	"ccdial/tui/text"
+	"ccdial/tui/theme"
+)
+
+// A Choice is one row of a [Picker].
+type Choice struct {
+	Label   string
+	Detail  string // dimmed, beside the label
+	Current bool   // marked, and selected at first
+}
+
+// A Picker is a [Dialog] that picks one choice. Typing filters a long one. It
+// closes before it calls either function.
+type Picker struct {
+	Heading    string
+	Choices    []Choice
+	Searchable bool // filter a short one too
+	OnPick     func(i int)
+	OnCancel   func() // optional
+
+	host       Host
+	list       List
+	search     Search
+	matches    []int
+	labelWidth int
+	fullWidth  int
+}
+
+// shortPicker is the most choices that go without a search field.
+const shortPicker = 9
+
+func (p *Picker) Title() string { return p.Heading }
+
+func (p *Picker) Start(host Host) {
+	p.host = host
+	p.list.Empty = "Nothing matches."
+	p.search.Active = p.Searchable || len(p.Choices) > shortPicker
+	p.search.OnChange = p.filter
+	p.filter()
+	for i, choice := range p.Choices {
+		p.labelWidth = max(p.labelWidth, text.Width(choice.Label)+2)
+		p.fullWidth = max(p.fullWidth, text.Width(choice.Detail))
+		if choice.Current {
+			p.list.Select(i)
+		}
+	}
+	p.fullWidth += p.labelWidth + 6
+}
+
+// filter puts the choices whose label matches before those that need the detail.
+func (p *Picker) filter() {
+	var byLabel, byDetail []int
+	for i, choice := range p.Choices {
+		if p.search.Matches(choice.Label) {
+			byLabel = append(byLabel, i)
+		} else if p.search.Matches(choice.Label, choice.Detail) {
+			byDetail = append(byDetail, i)
+		}
+	}
+	p.matches = append(byLabel, byDetail...)
+	p.list.SetLen(len(p.matches))
+	p.list.Select(0)
+}
+
+func (p *Picker) Keys() []Binding {
+	more := []Binding{
+		Key("space", "", p.pick),
+		Key("left", "", func() { p.list.move(-1) }),
+		Key("right", "", func() { p.list.move(1) }),
+	}
+	if p.search.Active {
+		more = p.search.Field.Keys()
+	}
+	return slices.Concat(p.list.Keys(), more, []Binding{Key("enter", "choose", p.pick), Key("esc", "cancel", p.cancel)})
+}
+
+func (p *Picker) pick() {
+	if len(p.matches) > 0 {
+		p.host.Close()
+		p.OnPick(p.matches[p.list.Index()])
+	}
+}
+
+func (p *Picker) cancel() {
+	p.host.Close()
+	if p.OnCancel != nil {
+		p.OnCancel()
+	}
+}
+
+func (p *Picker) Size(maxWidth int) (width, height int) {
+	const maxRows, maxColumns = 14, 90
+	height = max(min(len(p.Choices), maxRows), 1)
+	if p.search.Active {
+		height += 2
+	}
+	return min(max(p.fullWidth, dialogWidth/2), maxColumns, maxWidth), height
+}
+
+func (p *Picker) Draw(r screen.Region) {
+	if p.search.Active {
+		p.search.Draw(r, p.list.Counter())
+		r = Rule(r.Sub(0, 1, r.Width, r.Height))
+	}
+	p.list.Draw(r, func(i int, row screen.Region) {
+		choice := p.Choices[p.matches[i]]
+		x := row.Print(0, 0, choice.Label, theme.Plain)
+		if choice.Current {
+			x = row.Print(x, 0, " ✓", theme.Good)
+		}
+		row.Print(max(min(p.labelWidth, row.Width/2), x)+2, 0, choice.Detail, theme.Muted)
+	})
+}
