@@ -4,7 +4,6 @@ package claude
 
 import (
 	"fmt"
-	"io"
 	"os/exec"
 	"syscall"
 )
@@ -20,26 +19,26 @@ func startTethered(cmd *exec.Cmd) (kill func(), err error) {
 	guard := exec.Command("/bin/sh", "-c", `read group && { read _; kill -9 "-$group"; }`)
 	guard.Dir, guard.Env = "/", []string{}
 	guard.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	var tether io.WriteCloser
-	if tether, err = guard.StdinPipe(); err != nil {
+	tether, err := guard.StdinPipe()
+	if err != nil {
 		return nil, err
 	}
 	if err := guard.Start(); err != nil {
 		return nil, err
 	}
-	kill = func() {
+	cut := func() {
 		tether.Close()
 		guard.Wait() // it fails when the group is gone already
 	}
 
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := cmd.Start(); err != nil {
-		kill()
+		cut()
 		return nil, err
 	}
 	fmt.Fprintln(tether, cmd.Process.Pid)
 	return func() {
-		kill()
+		cut()
 		cmd.Process.Kill() // in case something killed the guard first
 	}, nil
 }

@@ -1,0 +1,112 @@
+package mcp
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"ccdial/claude"
+	"ccdial/claude/fake"
+	"ccdial/config/jsonedit"
+)
+
+func TestMain(m *testing.M) { fake.TestMain(m) }
+
+func value(t *testing.T, text string) *jsonedit.Value {
+	t.Helper()
+	v, err := jsonedit.ParseValue(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return v
+}
+
+// project returns a folder with one .mcp.json, below a folder with another.
+func project(t *testing.T, inner string) string {
+	t.Helper()
+	dir := filepath.Join(t.TempDir(), "sub")
+	if err := os.Mkdir(dir, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	for file, text := range map[string]string{"../.mcp.json": `{"mcpServers":{"above":{"command":"x"}}}`, ".mcp.json": inner} {
+		if err := os.WriteFile(filepath.Join(dir, file), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return dir
+}
+
+func TestOnlyApprovedServersMayStart(t *testing.T) {
+	const servers = "\ufeff" + `{"mcpServers":{"a":{"command":"x"},"b":{"command":"x"}}}`
+	for _, c := range []struct{ file, settings, state, want string }{
+		{servers, `{}`, `{}`, "true [a b above] 0"},
+		{servers, `{"enabledMcpjsonServers":["a","b"],"disabledMcpjsonServers":["b"]}`, `{}`, "true [b above] 0"},
+		{servers, `{"enableAllProjectMcpServers":true}`, `{"projects":{"/p":{"disabledMcpjsonServers":["a"]}}}`, "true [a] 0"},
+		{`{"mcpServers":{"a":{},}}`, `{}`, `{}`, "true [above] 1"},
+		{`{"mcpServers":{"a":{}},"x":` + strings.Repeat("[", 2000) + strings.Repeat("]", 2000) + `}`, `{}`, `{}`, "false [] 1"},
+		{servers + strings.Repeat(" ", maxProjectFile), `{}`, `{}`, "false [] 1"},
+	} {
+		setup := Survey(Sources{Dir: project(t, c.file), Trusted: true, Settings: value(t, c.settings), State: value(t, c.state), Project: "/p"})
+		if got := fmt.Sprint(setup.Folder.Servers, setup.Folder.Unapproved, len(setup.Problems)); got != c.want {
+			t.Errorf("%.60s with %s: got %s, want %s", c.file, c.settings, got, c.want)
+		}
+	}
+}
+
+func TestApprove(t *testing.T) {
+	got := Approve(value(t, `{"disabledMcpjsonServers":["a","b"],"enabledMcpjsonServers":"c"}`), "a")
+	if want := `{"disabledMcpjsonServers":["b"],"enabledMcpjsonServers":["c","a"]}`; got.String() != want {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestAwaitJoinsLiveAndHeldBackServers(t *testing.T) {
+	dir := project(t, `{"mcpServers":{"Db":{"command":"db","args":["--password","hunter2hunter2","a b"]}}}`)
+	setup := Survey(Sources{Dir: dir, Trusted: true})
+	environ, _ := fake.Environ(t)
+	client := claude.New(environ, dir, func(string) claude.Folder { return setup.Folder })
+	defer client.Close()
+
+	servers, err := Await(t.Context(), client, setup, time.Minute, NonePending)
+	var got []string
+	for _, s := range servers {
+		got = append(got, fmt.Sprint(s.Name, " ", s.Status, " ", s.Scope, " ", len(s.Tools)))
+	}
+	want := "above unapproved project 0, broken failed user 0, Db unapproved project 0, early connected local 2, " +
+		"guarded needs-auth user 0, plugin:asker:asker connected plugin 2"
+	if err != nil || strings.Join(got, ", ") != want {
+		t.Fatalf("got %q, %v", got, err)
+	}
+	if want := `db --password [redacted-secret] "a b"`; servers[2].Target != want {
+		t.Errorf("got %s, want %s", servers[2].Target, want)
+	}
+}
+
+func TestPastedRedirect(t *testing.T) {
+	const good = "http://localhost:5/callback?code=c&state=s"
+	for pasted, want := range map[string]string{
+		good: good,
+		" 'localhost:5/callback?co\nde=c&state=s' ": good,
+		"c":                                      "not an address",
+		"https://example.com/authorize?state=s":  "holds no code",
+		"http://localhost:5/?code=c&state=other": "another sign-in",
+		"http://localhost:5/?error=denied":       "refused the sign-in: denied",
+	} {
+		got, err := Authorization{State: "s"}.redirect(pasted)
+		if !strings.Contains(fmt.Sprint(got, err), want) {
+			t.Errorf("%q: got %q, %v", pasted, got, err)
+		}
+	}
+}
+
+func TestOnlyWebLinksOpen(t *testing.T) {
+	for link, want := range map[string]bool{"https://example.com/a?b": true, "HTTP://example.com": true,
+		"file:///etc/passwd": false, "javascript:alert(1)": false, "-n https://a": false, "https:x": false, "https://a/\x1b": false} {
+		if got := CheckLink(link) == nil; got != want {
+			t.Errorf("%q: got %v", link, got)
+		}
+	}
+}
