@@ -1,0 +1,99 @@
+package session
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+func write(t *testing.T, path, contents string) string {
+	t.Helper()
+	os.MkdirAll(filepath.Dir(path), 0o700)
+	if err := os.WriteFile(path, []byte(contents), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestRunning(t *testing.T) {
+	dir := t.TempDir()
+	register := func(name any, entry string) { write(t, filepath.Join(dir, "sessions", fmt.Sprint(name)), entry) }
+	register(fmt.Sprint(os.Getpid(), ".json"), `{"sessionId":"live","status":"waiting","waitingFor":"input needed"}`)
+	register(fmt.Sprint(os.Getpid(), ".key"), `{"sessionId":"key"}`)
+	register("2000000000.json", `{"sessionId":"killed"}`)
+	register(fmt.Sprint(os.Getppid(), ".json"), `{"sessionId":"reused pid","procStart":"-1","startedAt":1000}`)
+	if got := Running(dir); len(got) != 1 || got[0].ID != "live" || got[0].State != Waiting {
+		t.Errorf("on %s got %+v", runtime.GOOS, got)
+	}
+}
+
+func TestRecordedSession(t *testing.T) {
+	all, _ := Files("testdata/claude")
+	past, _ := Past("testdata/claude")
+	if len(all) != 2 || all[0].ID != all[1].ID || len(past) != 1 {
+		t.Fatalf("found %+v, of which sessions: %+v", all, past)
+	}
+	s := Summarize(past)[0]
+	got := fmt.Sprintln(s.Title(), s.Prompt, s.Dir, s.Branch, s.Model, s.Active.Format("15:04"))
+	if want := "Demo session Tidy up the demo project for me please /project main claude-opus-5-5 05:53\n"; got != want {
+		t.Errorf("got %swant %s", got, want)
+	}
+}
+
+func TestTitles(t *testing.T) {
+	const (
+		echo   = `{"type":"user","message":{"content":"<command-name>/clear</command-name>"}}` + "\n"
+		prompt = `{"type":"user","timestamp":"2027-01-01T00:00:00Z","message":{"content":[{"type":"text","text":"Fix\nit"}]}}` + "\n"
+		custom = `{"type":"custom-title","customTitle":"Mine"}` + "\n"
+		ai     = `{"aiTitle":"Theirs","type":"ai-title"}` + "\n"
+	)
+	padding := `{"type":"attachment","text":"` + strings.Repeat("x", 3*nearEnd) + "\"}\n"
+	for i, test := range [][2]string{
+		{echo + prompt, "Fix it"}, {padding + prompt + padding, "Fix it"}, {prompt + ai, "Theirs"},
+		{prompt + custom + ai, "Mine"}, {custom + prompt + padding + prompt + ai, "Mine"}, {"", ""},
+	} {
+		s, err := Describe(write(t, filepath.Join(t.TempDir(), "s.jsonl"), test[0]))
+		if err != nil || s.Title() != test[1] {
+			t.Errorf("case %d: got %q, %v; want %q", i, s.Title(), err, test[1])
+		}
+	}
+}
+
+func TestRename(t *testing.T) {
+	f := File{ID: "s", Path: write(t, filepath.Join(t.TempDir(), "s.jsonl"), `{"type":"user","torn`)}
+	write(t, f.titleFile(), `{"customTitle":"Old"}`)
+	for _, bad := range []string{" ", "a\x1bb", strings.Repeat("x", 201)} {
+		if Rename(f, bad) == nil {
+			t.Errorf("%q was accepted", bad)
+		}
+	}
+	if err := Rename(f, ` A "new"  name `); err != nil {
+		t.Fatal(err)
+	}
+	want := `{"type":"user","torn
+{"type":"custom-title","customTitle":"A \"new\" name","sessionId":"s"}
+{"type":"agent-name","agentName":"A \"new\" name","sessionId":"s"}
+`
+	transcript, _ := os.ReadFile(f.Path)
+	if second, _ := os.ReadFile(f.titleFile()); string(transcript) != want || Field(second, "customTitle") != `A "new" name` {
+		t.Errorf("got %s and %s", transcript, second)
+	}
+	os.Remove(f.Path)
+	if Rename(f, "Gone") == nil {
+		t.Error("a deleted transcript was made again")
+	}
+}
+
+func TestProject(t *testing.T) {
+	for _, test := range [][3]string{
+		{"-src-shop", "/src/shop/web", "/src/shop"}, {"-src-shop", "/src/shop-api", "/src/shop-api"},
+		{"-src-shop", "/tmp", "/tmp"}, {"-caf----", "/café/🎉/x", "/café/🎉"}, {"C--src", `C:\src\web`, `C:\src`},
+	} {
+		if got := (File{Folder: test[0]}).Project(test[1]); got != test[2] {
+			t.Errorf("%s in %s: got %s", test[1], test[0], got)
+		}
+	}
+}

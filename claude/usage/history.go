@@ -1,0 +1,232 @@
+// Package usage counts the tokens in Claude Code's transcripts, and prices them.
+//
+// Claude Code writes one response as several records, and copies them when a
+// session is resumed or forked. So responses are kept by their id, each at the
+// record with the most output. They are kept in a ledger too, which outlives
+// the transcripts and notes how far each has been read.
+package usage
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+	"sync"
+
+	"ccdial/claude/session"
+)
+
+// NoBranch stands for the branch of work done outside a repository. No branch
+// can have this name.
+const NoBranch = "(no branch)"
+
+// A History is every response known. It does not change once Load returns it.
+type History struct {
+	// Skipped counts the lines of today's transcripts that were not understood.
+	Skipped Lines
+
+	// Unreadable has an error for each transcript or folder that could not be read.
+	Unreadable []error
+
+	// LedgerTrouble says why the ledger could not be used or saved, if so. The
+	// responses in today's transcripts are counted all the same.
+	LedgerTrouble error
+
+	responses []response // oldest first
+	sources   []source
+	marks     map[string]mark // by the transcript's path
+}
+
+// Lines counts skipped lines by their cause.
+type Lines struct {
+	Damaged    int `json:"damaged"`    // not a whole record
+	Unfinished int `json:"unfinished"` // a last line that ends inside its record
+	Oversized  int `json:"oversized"`  // longer than jsonl.MaxLine
+	Unknown    int `json:"unknown"`    // a record of a type that is not known
+}
+
+// A response is one answer from the API.
+type response struct {
+	id     uint64 // a hash of its message id
+	time   int64  // in Unix milliseconds
+	source uint32
+
+	input, output    uint32
+	read             uint32
+	write5m, write1h uint32
+	searches         uint32
+}
+
+// A source is what a run of responses have in common.
+type source struct {
+	session, project, branch string
+	model, speed             string
+}
+
+// Options say where a history is.
+type Options struct {
+	ClaudeDir string
+	Ledger    string // its path; if empty, none is read or kept
+	Locks     string // the folder of ccdial's locks
+
+	// Progress, if not nil, is told the bytes read so far and the bytes to read.
+	// It is called from several goroutines, one at a time.
+	Progress func(done, total int64)
+}
+
+// Load reads the ledger and whatever the transcripts have gained since, and
+// brings the ledger up to date. It fails only if ctx is cancelled; what was
+// read until then is saved.
+func Load(ctx context.Context, o Options) (*History, error) {
+	const attempts = 3
+
+	for attempt := 1; ; attempt++ {
+		h, ledger := openLedger(o.Ledger, o.Locks)
+		if h.catchUp(ctx, o) && ledger != nil {
+			err := ledger.save(h)
+			if errors.Is(err, errOvertaken) && attempt < attempts && ctx.Err() == nil {
+				continue // start from the other ccdial's ledger, which leaves little to read
+			}
+			if err != nil && !errors.Is(err, errOvertaken) {
+				h.LedgerTrouble = errors.Join(h.LedgerTrouble, err)
+			}
+		}
+		return h, ctx.Err()
+	}
+}
+
+// catchUp reads the transcripts that have changed, and reports whether any had.
+func (h *History) catchUp(ctx context.Context, o Options) bool {
+	type job struct {
+		file session.File
+		age  int // its place among the files, oldest first
+		old  mark
+	}
+	var (
+		files       []session.File
+		jobs        []job
+		done, total int64
+	)
+	files, h.Unreadable = session.Files(o.ClaudeDir)
+	known := h.marks
+	h.marks = make(map[string]mark, len(files))
+	for age, f := range files {
+		old, ok := known[f.Path]
+		if ok {
+			h.marks[f.Path] = old
+		}
+		if !ok || old.size != f.Size || old.modified != f.Modified.UnixNano() {
+			jobs = append(jobs, job{f, age, old})
+			total += f.Size
+		}
+	}
+	changed := len(h.marks) != len(known)
+
+	// The largest go first, so that no core is left with one at the end.
+	slices.SortFunc(jobs, func(a, b job) int { return cmp.Compare(b.file.Size-b.old.offset, a.file.Size-a.old.offset) })
+	var mutex sync.Mutex
+	found := merger{history: h}
+	session.Spread(len(jobs), func() func(int) {
+		var s scanner
+		return func(i int) {
+			if ctx.Err() != nil {
+				return
+			}
+			j := jobs[i]
+			b, err := s.scan(ctx, j.file, j.old)
+
+			mutex.Lock()
+			defer mutex.Unlock()
+			if err == nil {
+				found.add(b, j.age)
+				h.marks[j.file.Path], changed = b.mark, true
+			} else if ctx.Err() == nil && !errors.Is(err, fs.ErrNotExist) {
+				h.Unreadable = append(h.Unreadable, err)
+			}
+			if done += j.file.Size; o.Progress != nil {
+				o.Progress(done, total)
+			}
+		}
+	})
+	found.finish()
+
+	for _, m := range h.marks {
+		h.Skipped.Damaged += m.skipped.Damaged
+		h.Skipped.Unfinished += m.skipped.Unfinished
+		h.Skipped.Oversized += m.skipped.Oversized
+		h.Skipped.Unknown += m.skipped.Unknown
+	}
+	return changed
+}
+
+// A merger adds batches to a history, with the same outcome in any order.
+// Of equal copies of a response, the one in the ledger wins, and else the one
+// in the oldest file: a resumed session is not charged for what it inherited.
+type merger struct {
+	history *History
+	sources map[source]uint32
+	places  map[uint64]place // by id; only what is new, so a warm run indexes little
+	fresh   []response
+}
+
+type place struct{ index, age int32 }
+
+func (m *merger) add(b *batch, age int) {
+	h := m.history
+	if m.places == nil {
+		m.places = map[uint64]place{}
+		m.sources = make(map[source]uint32, len(h.sources))
+		for i, s := range h.sources {
+			m.sources[s] = uint32(i)
+		}
+	}
+	numbers := make([]uint32, len(b.sources))
+	for i, s := range b.sources {
+		number, ok := m.sources[s]
+		if !ok {
+			number = uint32(len(h.sources))
+			h.sources, m.sources[s] = append(h.sources, s), number
+		}
+		numbers[i] = number
+	}
+	for _, r := range b.responses {
+		r.source = numbers[r.source]
+		p, seen := m.places[r.id]
+		if !seen {
+			m.places[r.id] = place{int32(len(m.fresh)), int32(age)}
+			m.fresh = append(m.fresh, r)
+		} else if kept := &m.fresh[p.index]; r.output > kept.output || r.output == kept.output && int32(age) < p.age {
+			*kept, m.places[r.id] = r, place{p.index, int32(age)}
+		}
+	}
+}
+
+func (m *merger) finish() {
+	if len(m.fresh) == 0 {
+		return
+	}
+	h := m.history
+	h.responses = slices.DeleteFunc(h.responses, func(old response) bool {
+		p, repeated := m.places[old.id]
+		if repeated && old.output >= m.fresh[p.index].output {
+			m.fresh[p.index] = old
+		}
+		return repeated
+	})
+	order := func(a, b response) int {
+		if a.time != b.time {
+			return cmp.Compare(a.time, b.time)
+		}
+		return cmp.Compare(a.id, b.id)
+	}
+	slices.SortFunc(m.fresh, order)
+	if len(h.responses) == 0 {
+		h.responses = m.fresh
+		return
+	}
+	// New responses are mostly the latest, so only the end needs sorting again.
+	from, _ := slices.BinarySearchFunc(h.responses, m.fresh[0], order)
+	h.responses = append(h.responses, m.fresh...)
+	slices.SortFunc(h.responses[from:], order)
+}

@@ -1,0 +1,107 @@
+package usage
+
+import "strings"
+
+// A Price is what a model costs, in US dollars per million tokens.
+type Price struct {
+	Input        float64 `json:"input"`
+	Output       float64 `json:"output"`
+	CacheWrite   float64 `json:"cacheWrite"` // for five minutes
+	CacheWrite1h float64 `json:"cacheWrite1h"`
+	CacheRead    float64 `json:"cacheRead"`
+
+	// Fast multiplies the five prices in fast mode.
+	Fast float64 `json:"fast"`
+
+	// LongContext multiplies them for a request whose input, cache writes and
+	// cache reads together pass LongContextAbove tokens, unless that is zero.
+	LongContext      float64 `json:"longContext"`
+	LongContextAbove float64 `json:"longContextAbove"`
+
+	// WebSearch is the price of a thousand searches.
+	WebSearch float64 `json:"webSearch"`
+}
+
+// listPrices are the API's prices, by ModelName. A model is never priced by a
+// prefix of its name: opus-5-5 is cheaper than opus-5.
+var listPrices = [...]struct {
+	model                                 string
+	input, output, write5m, write1h, read float64
+	fast, long, longAbove                 float64
+}{
+	{"fable-5-2", 8, 40, 10, 16, 0.20, 2, 1, 0},
+	{"fable-5-1", 10, 50, 12.50, 20, 0.25, 1, 1, 0},
+	{"fable-5", 10, 50, 12.50, 20, 1, 1, 1, 0},
+	{"mythos-5-2", 8, 40, 10, 16, 0.20, 2, 1, 0},
+	{"mythos-5-1", 10, 50, 12.50, 20, 0.25, 1, 1, 0},
+	{"mythos-5", 10, 50, 12.50, 20, 1, 1, 1, 0},
+	{"opus-5-5", 4, 20, 5, 8, 0.20, 2, 1, 0},
+	{"opus-5", 5, 25, 6.25, 10, 0.50, 2, 1, 0},
+	{"opus-4-8", 5, 25, 6.25, 10, 0.50, 2, 1, 0},
+	{"opus-4-7", 5, 25, 6.25, 10, 0.50, 6, 1, 0},
+	{"opus-4-6", 5, 25, 6.25, 10, 0.50, 6, 1, 0},
+	{"opus-4-5", 5, 25, 6.25, 10, 0.50, 1, 1, 0},
+	{"opus-4-1", 15, 75, 18.75, 30, 1.50, 1, 1, 0},
+	{"opus-4", 15, 75, 18.75, 30, 1.50, 1, 1, 0},
+	{"sonnet-5-5", 2, 10, 2.50, 4, 0.10, 1, 1, 0},
+	{"sonnet-5", 2, 10, 2.50, 4, 0.20, 1, 1, 0},
+	{"sonnet-4-6", 3, 15, 3.75, 6, 0.30, 1, 1, 0},
+	{"sonnet-4-5", 3, 15, 3.75, 6, 0.30, 1, 1, 0},
+	{"sonnet-4", 3, 15, 3.75, 6, 0.30, 1, 1, 0},
+	{"haiku-5-5", 0.10, 0.50, 0.125, 0.20, 0.01, 1, 5, 100_000},
+	{"haiku-4-5", 1, 5, 1.25, 2, 0.10, 1, 1, 0},
+	{"3-5-haiku", 0.80, 4, 1, 1.60, 0.08, 1, 1, 0},
+}
+
+const listWebSearch = 10
+
+// ModelName strips a model's id of what does not bear on its price:
+// "us.anthropic.claude-haiku-4-5-20251001-v1:0" gives "haiku-4-5".
+func ModelName(id string) string {
+	if _, name, ok := strings.Cut(id, "claude-"); ok {
+		id = name
+	}
+	id = strings.TrimSuffix(id, "[1m]")
+	id, _, _ = strings.Cut(id, "@")
+	id = strings.TrimSuffix(strings.TrimSuffix(id, "-v1:0"), "-v1")
+	if bare := strings.TrimRight(id, "0123456789"); len(id)-len(bare) == len("20251001") {
+		id = strings.TrimSuffix(bare, "-")
+	}
+	return id
+}
+
+// Prices are the list prices, with any overrides. The zero value has none.
+type Prices struct {
+	overrides map[string]Price // by ModelName
+	factor    float64          // on every cost; zero is none
+}
+
+// Overridden reports whether any price differs from the list.
+func (p Prices) Overridden() bool { return len(p.overrides) > 0 || p.factor != 0 }
+
+// Of returns the price of a model, if it has one.
+func (p Prices) Of(model string) (Price, bool) {
+	name := ModelName(model)
+	if price, ok := p.overrides[name]; ok {
+		return price, true
+	}
+	for _, l := range listPrices[:] {
+		if l.model == name {
+			return Price{l.input, l.output, l.write5m, l.write1h, l.read, l.fast, l.long, l.longAbove, listWebSearch}, true
+		}
+	}
+	return Price{}, false
+}
+
+func (p *Price) cost(r *response, fast bool) float64 {
+	cost := float64(r.input)*p.Input + float64(r.output)*p.Output + float64(r.read)*p.CacheRead +
+		float64(r.write5m)*p.CacheWrite + float64(r.write1h)*p.CacheWrite1h
+	if fast {
+		cost *= p.Fast
+	}
+	sent := float64(r.input) + float64(r.read) + float64(r.write5m) + float64(r.write1h)
+	if p.LongContextAbove > 0 && sent > p.LongContextAbove {
+		cost *= p.LongContext
+	}
+	return cost/1e6 + float64(r.searches)*p.WebSearch/1e3
+}

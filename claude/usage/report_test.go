@@ -1,0 +1,102 @@
+package usage
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+	_ "time/tzdata"
+)
+
+func zone(name string) *time.Location {
+	location, _ := time.LoadLocation(name)
+	return location
+}
+
+func TestCosts(t *testing.T) {
+	for _, test := range []struct {
+		model, usage string
+		want         float64
+	}{
+		{"claude-opus-5-5", `"input_tokens":1000000,"output_tokens":1000000,"cache_read_input_tokens":1000000`, 24.2},
+		{"claude-opus-5-5", `"input_tokens":1000000,"speed":"fast"`, 8},
+		{"claude-opus-4-6[1m]", `"input_tokens":1000000,"speed":"fast"`, 30},
+		{"claude-sonnet-5", `"input_tokens":1000000,"speed":"fast"`, 2},
+		{"claude-sonnet-5", `"cache_creation_input_tokens":3000000,"cache_creation":{"ephemeral_1h_input_tokens":1000000}`, 9},
+		{"claude-sonnet-5", `"cache_creation_input_tokens":1000000,"cache_creation":{"ephemeral_5m_input_tokens":0}`, 2.5},
+		{"claude-sonnet-5", `"cache_creation":{"ephemeral_1h_input_tokens":1000000}`, 4},
+		{"claude-sonnet-4-5@20250929", `"input_tokens":500000`, 1.5},
+		{"claude-haiku-5-5", `"input_tokens":100000`, 0.01},
+		{"claude-haiku-5-5", `"input_tokens":100000,"cache_read_input_tokens":100000`, 0.055},
+		{"us.anthropic.claude-haiku-4-5-20251001-v1:0", `"output_tokens":1000000,"server_tool_use":{"web_search_requests":3}`, 5.03},
+	} {
+		w := newWorld(t)
+		w.Ledger = ""
+		w.write("s", replyAt("2027-01-01T00:00:00Z", "a", test.model, test.usage))
+		if got := w.load().Report(Query{By: Model, Zone: time.UTC}).Total; got.Cost != test.want || !got.Priced() {
+			t.Errorf("%s with %s costs %v, want %v", test.model, test.usage, got.Cost, test.want)
+		}
+	}
+}
+
+func TestUnknownModelIsUnpriced(t *testing.T) {
+	w := newWorld(t)
+	w.write("s", replyAt("2027-01-01T00:00:00Z", "a", "claude-opus-5-9", `"output_tokens":5`), reply("b", 1e6))
+	report := w.load().Report(Query{By: Model, Zone: time.UTC})
+	if !slices.Equal(report.Unpriced, []string{"claude-opus-5-9"}) || report.Rows[1].Priced() || report.Total.Cost != 25 {
+		t.Errorf("got %+v", report)
+	}
+}
+
+func TestPeriods(t *testing.T) {
+	w := newWorld(t)
+	var lines []string
+	for _, at := range []string{
+		"2026-09-06T03:30:00Z", "2026-09-06T04:30:00Z", // Santiago skips this midnight
+		"2026-12-31T18:59:00Z", "2026-12-31T22:59:59Z", "2026-12-31T23:00:00Z", "2027-01-04T00:00:00Z",
+	} {
+		lines = append(lines, replyAt(at, at, "m", `"output_tokens":1`))
+	}
+	w.write("s", lines...)
+	h := w.load()
+	for _, test := range []struct {
+		by         Grouping
+		zone, want string
+	}{
+		{Day, "UTC", "2026-09-06=2 2026-12-31=3 2027-01-04=1"},
+		{Day, "Europe/Berlin", "2026-09-06=2 2026-12-31=2 2027-01-01=1 2027-01-04=1"},
+		{Day, "America/Santiago", "2026-09-05=1 2026-09-06=1 2026-12-31=3 2027-01-03=1"},
+		{Week, "UTC", "2026-08-31=2 2026-12-28=3 2027-01-04=1"},
+		{Month, "Asia/Kolkata", "2026-09=2 2027-01=4"},
+		{Block, "UTC", "2026-09-06 03:00=2 2026-12-31 18:00=2 2026-12-31 23:00=1 2027-01-04 00:00=1"},
+	} {
+		query := Query{By: test.by, Zone: zone(test.zone)}
+		var got []string
+		for _, row := range h.Report(query).Rows {
+			got = append(got, fmt.Sprint(row.Key, "=", row.Responses))
+			if inside := h.Report(query.Narrow(row)).Total; inside != row.Totals {
+				t.Errorf("narrowing to %s gives %+v", row.Key, inside)
+			}
+		}
+		if strings.Join(got, " ") != test.want {
+			t.Errorf("by %s in %s: got %v, want %s", test.by, test.zone, got, test.want)
+		}
+	}
+}
+
+func TestParseDate(t *testing.T) {
+	now := time.Date(2027, 3, 2, 23, 0, 0, 0, zone("Asia/Tokyo"))
+	for text, want := range map[string]string{
+		"today": "03-02 03-03", "yesterday": "03-01 03-02", "7d": "02-24 02-25", "2027-01-31": "01-31 02-01",
+		"20270105": "01-05 01-06", "2027-02": "02-01 03-01", "2027-02-30": "", "0d": "", "": "", "01/02/2027": "",
+	} {
+		got := ""
+		if start, end, err := ParseDate(text, now); err == nil {
+			got = start.Format("01-02 ") + end.Format("01-02")
+		}
+		if got != want {
+			t.Errorf("%q gives %q, want %q", text, got, want)
+		}
+	}
+}
