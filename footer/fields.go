@@ -1,0 +1,220 @@
+package footer
+
+import (
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"ccdial/tui/style"
+	"ccdial/tui/text"
+)
+
+// A Field is one thing that a footer can show.
+type Field struct {
+	ID      string // as the saved layout names it
+	Label   string
+	Help    string
+	Colored bool // the user may choose its colour
+
+	// Its place in the built-in layout.
+	side   Side
+	hidden bool
+
+	needs source
+
+	// show returns the text, or "" when the field does not apply, and the
+	// colour that it has unless the user chose one.
+	show func(*Session) (string, style.Color)
+
+	// shorten, if set, cuts the text to a width when the row is crowded.
+	shorten func(text string, width int) string
+}
+
+// A source is something besides the payload that a field needs read.
+type source uint8
+
+const (
+	gitHead source = 1 << iota
+	transcript
+	subagentFiles
+)
+
+// fields holds every field, in the order of the built-in layout.
+var fields = [...]Field{
+	{
+		ID: "permissionMode", Label: "Permission mode", hidden: true, needs: transcript, show: showMode,
+		Help: "The mode of the last prompt. It lags after Shift+Tab; Claude Code's own row does not.",
+	},
+	{
+		ID: "model", Label: "Model", Colored: true, show: showModel,
+		Help: "The model that the session is using.",
+	},
+	{
+		ID: "effort", Label: "Effort", Colored: true, show: showEffort,
+		Help: "The effort level in force, for a model that has levels.",
+	},
+	{
+		ID: "ultracode", Label: "Ultracode", needs: transcript, show: showUltracode,
+		Help: "Shown while the session has Ultracode on.",
+	},
+	{
+		ID: "fastMode", Label: "Fast mode", show: showFast,
+		Help: "Shown while the session has fast mode on.",
+	},
+	{
+		ID: "runningSubagents", Label: "Running subagents", needs: subagentFiles, show: showSubagents,
+		Help: "How many of the session's subagents are at work, when any are.",
+	},
+	{
+		ID: "sessionName", Label: "Session name", Colored: true, hidden: true, show: showName, shorten: text.Cut,
+		Help: "The session's title, once it has one.",
+	},
+	{
+		ID: "directory", Label: "Working directory", Colored: true, side: Right, show: showDirectory, shorten: shortenPath,
+		Help: "The folder that the session is working in.",
+	},
+	{
+		ID: "gitBranch", Label: "Git branch", Colored: true, side: Right, needs: gitHead, show: showBranch, shorten: text.Cut,
+		Help: "The branch checked out there, or the commit when HEAD is detached.",
+	},
+	{
+		ID: "contextRemaining", Label: "Context remaining", Colored: true, side: Right, show: showContext,
+		Help: "Claude Code's own figure for the free context, from the first reply on.",
+	},
+	{
+		ID: "fiveHourLimit", Label: "Five-hour limit", Colored: true, side: Right, hidden: true, show: showFiveHour,
+		Help: "How much of a subscription's five-hour limit is used, and when it resets.",
+	},
+	{
+		ID: "weeklyLimit", Label: "Weekly limit", Colored: true, side: Right, hidden: true, show: showWeekly,
+		Help: "How much of a subscription's weekly limit is used, and when it resets.",
+	},
+	{
+		ID: "cost", Label: "Cost", Colored: true, side: Right, hidden: true, show: showCost,
+		Help: "What the session has cost at API prices.",
+	},
+	{
+		ID: "linesChanged", Label: "Lines changed", Colored: true, side: Right, hidden: true, show: showLines,
+		Help: "Lines that Claude has added and removed in the session.",
+	},
+	{
+		ID: "promptCache", Label: "Prompt cache", Colored: true, side: Right, hidden: true, show: showCache,
+		Help: "Time until the prompt cache expires, after which the next request costs more.",
+	},
+}
+
+func showMode(s *Session) (string, style.Color) {
+	switch s.Mode {
+	case "default":
+		return "manual", style.Default
+	case "plan":
+		return "plan", style.Cyan
+	case "acceptEdits":
+		return "accept edits", style.Magenta
+	case "dontAsk":
+		return "don't ask", style.Red
+	case "bypassPermissions":
+		return "bypass permissions", style.Red
+	}
+	return s.Mode, style.Yellow
+}
+
+func showModel(s *Session) (string, style.Color)  { return s.Model, style.Cyan }
+func showEffort(s *Session) (string, style.Color) { return s.Effort, style.Default }
+func showName(s *Session) (string, style.Color)   { return s.Name, style.Default }
+func showBranch(s *Session) (string, style.Color) { return s.Branch, style.Green }
+
+func showUltracode(s *Session) (string, style.Color) {
+	return when(s.Ultracode, "Ultracode"), style.Magenta
+}
+
+func showFast(s *Session) (string, style.Color) { return when(s.Fast, "fast"), style.Yellow }
+
+func showSubagents(s *Session) (string, style.Color) {
+	return when(s.Subagents > 0, strconv.Itoa(s.Subagents)+" subagent"+when(s.Subagents > 1, "s")), style.Default
+}
+
+func showDirectory(s *Session) (string, style.Color) {
+	rest, below := strings.CutPrefix(s.Dir, s.Home)
+	if below && len(s.Home) > 1 && (rest == "" || os.IsPathSeparator(rest[0])) {
+		return "~" + rest, style.Default
+	}
+	return s.Dir, style.Default
+}
+
+// shortenPath drops leading folders, whole ones where it can.
+func shortenPath(path string, width int) string {
+	short := text.CutLeft(path, width)
+	if i := strings.IndexAny(short, `/\`); short != path && i >= 0 {
+		return text.Ellipsis + short[i:]
+	}
+	return short
+}
+
+func showContext(s *Session) (string, style.Color) {
+	return when(s.Context.Known, strconv.Itoa(s.Context.Value)+"% context left"), alarm(s.Context.Value)
+}
+
+func showFiveHour(s *Session) (string, style.Color) { return s.FiveHour.show("5h", s.Now) }
+func showWeekly(s *Session) (string, style.Color)   { return s.Weekly.show("7d", s.Now) }
+
+func (l Limit) show(window string, now time.Time) (string, style.Color) {
+	shown := window + " " + strconv.Itoa(l.Used.Value) + "%"
+	switch {
+	case l.Resets.After(now):
+		shown += " resets " + countdown(l.Resets.Sub(now))
+	case !l.Resets.IsZero():
+		shown = "" // the figure belongs to a window that is over
+	}
+	return when(l.Used.Known, shown), alarm(100 - l.Used.Value)
+}
+
+func showCost(s *Session) (string, style.Color) {
+	return when(s.Cost > 0, "$"+strconv.FormatFloat(s.Cost, 'f', 2, 64)), style.Default
+}
+
+func showLines(s *Session) (string, style.Color) {
+	counts := "+" + strconv.FormatInt(s.Added, 10) + " -" + strconv.FormatInt(s.Removed, 10)
+	return when(s.Added+s.Removed > 0, counts), style.Default
+}
+
+func showCache(s *Session) (string, style.Color) {
+	if s.Cache.Expires.After(s.Now) {
+		return "cache " + countdown(s.Cache.Expires.Sub(s.Now)), style.Default
+	}
+	return when(s.Cache.InUse, "cache cold"), style.Yellow
+}
+
+func when(applies bool, text string) string {
+	if applies {
+		return text
+	}
+	return ""
+}
+
+// alarm colours a figure by the percentage that is left.
+func alarm(left int) style.Color {
+	switch {
+	case left <= 10:
+		return style.Red
+	case left <= 25:
+		return style.Yellow
+	}
+	return style.Default
+}
+
+// countdown gives a time span in its two largest units, such as 2h10m.
+func countdown(d time.Duration) string {
+	minutes := int(d / time.Minute)
+	hours, days := minutes/60, minutes/60/24
+	switch {
+	case days > 0:
+		return strconv.Itoa(days) + "d" + strconv.Itoa(hours%24) + "h"
+	case hours > 0:
+		return strconv.Itoa(hours) + "h" + strconv.Itoa(minutes%60) + "m"
+	case minutes > 0:
+		return strconv.Itoa(minutes) + "m"
+	}
+	return "<1m"
+}
