@@ -1,0 +1,366 @@
+package schema
+
+import (
+	"slices"
+	"strconv"
+
+	"ccdial/config/jsonedit"
+	"ccdial/config/secret"
+)
+
+// A Result is what Claude Code makes of one file.
+type Result struct {
+	Value  *jsonedit.Value // what survives; nil when the file is dropped
+	Issues []Issue
+	Fatal  bool // a managed file from which Claude Code will not start
+}
+
+// Check reads the object of a settings file as Claude Code reads it in the scope.
+// The values that survive keep their places in the file.
+func Check(root *jsonedit.Value, scope Scope) Result {
+	c := checker{scope: scope, managed: scope == Managed}
+	if scope == Preferences {
+		value, _ := c.value(Root(scope), root)
+		return Result{Value: value, Issues: c.issues}
+	}
+	misplaced, hooksLost := c.misplacedHooks(root)
+	value, ok := c.value(Root(scope), c.withoutAliases(root))
+	hooksLost = hooksLost || c.guardBroken
+	switch {
+	case c.managed:
+		return c.finishManaged(value, hooksLost)
+	case !ok || c.voided || hooksLost || misplaced:
+		return Result{Issues: c.issues}
+	}
+	return Result{Value: value, Issues: c.issues}
+}
+
+// Issues returns all that is wrong with a value of the field in a file of the scope, with paths that start at the value.
+func (f *Field) Issues(v *jsonedit.Value, scope Scope) []Issue {
+	c := checker{scope: scope}
+	c.value(f, v)
+	return c.issues
+}
+
+// Validate returns the first reason not to save a value as the setting, in a file of the scope.
+func (s Setting) Validate(v *jsonedit.Value, scope Scope) error {
+	c := checker{scope: scope}
+	for _, name := range s.Path {
+		c.enter(name)
+	}
+	if c.value(s.Field, v); len(c.issues) == 0 {
+		return nil
+	}
+	first := c.issues[0]
+	first.Path = first.Path[len(s.Path):]
+	return first
+}
+
+type checker struct {
+	scope   Scope
+	managed bool
+	issues  []Issue
+	steps   []step
+
+	outOfScope  bool // already said of an object around this value
+	inGuard     bool
+	guardBroken bool
+	voided      bool // by a value that no enclosing field can contain
+}
+
+// A step of the current path stays a number until an issue needs it as text.
+type step struct {
+	name  string
+	index int
+}
+
+func (c *checker) enter(name string) { c.steps = append(c.steps, step{name, -1}) }
+func (c *checker) leave()            { c.steps = c.steps[:len(c.steps)-1] }
+
+func (c *checker) name() string {
+	if len(c.steps) == 0 {
+		return ""
+	}
+	return c.steps[len(c.steps)-1].name
+}
+
+func (c *checker) path() []string {
+	path := make([]string, len(c.steps))
+	for i, s := range c.steps {
+		if path[i] = s.name; s.index >= 0 {
+			path[i] = strconv.Itoa(s.index)
+		}
+	}
+	return path
+}
+
+// report records an issue at the current path. One that is FileDropped stays so unless a field around it settles for less.
+func (c *checker) report(kind Kind, effect Effect, f *Field, v *jsonedit.Value, cause string) {
+	path := c.path()
+	issue := Issue{Kind: kind, Effect: effect, Cause: cause, Path: path, Lost: path, Value: v, Field: f}
+	if effect == FileDropped {
+		issue.Lost = nil
+	}
+	c.issues = append(c.issues, issue)
+}
+
+// settle limits the issues reported since mark to the value at the current path.
+func (c *checker) settle(mark int, effect Effect) {
+	path := c.path()
+	for i := mark; i < len(c.issues); i++ {
+		if issue := &c.issues[i]; issue.Effect == FileDropped && !(c.voided && issue.Field.Tag != "" && issue.Kind == WrongValue) {
+			issue.Effect, issue.Lost = effect, path
+		}
+	}
+}
+
+// entry checks one entry of a container and applies the cost of its being wrong. It returns the
+// value to keep, which is nil if none, and whether the container is still right.
+func (c *checker) entry(f *Field, v, container *jsonedit.Value) (*jsonedit.Value, bool) {
+	if v.Kind == jsonedit.Null && f.Null == NullIsAbsent {
+		c.report(WrongValue, LeftOut, f, v, "null is read as no value")
+		return nil, true
+	}
+	mark := len(c.issues)
+	kept, ok := c.value(f, v)
+	if ok {
+		return kept, true
+	}
+	cost := f.Cost
+	if cost == IgnoredUnlessMasking {
+		if cost = Ignored; container.Get("mode").Str() == "mask" {
+			cost = VoidsParent
+		}
+	}
+	switch {
+	case cost == Replaced || c.managed && f.Strictest != "" && (v.Kind != jsonedit.Null || f.Null == NullLocks):
+		c.settle(mark, StandsIn)
+		strictest, _ := jsonedit.ParseValue(f.Strictest)
+		return derived(strictest, v), true
+	case c.inGuard || cost == VoidsParent || cost == VoidsFile && !c.managed:
+		return nil, false
+	}
+	c.settle(mark, LeftOut)
+	return nil, true
+}
+
+// derived gives a tree the place of the value that it stands for.
+func derived(v, source *jsonedit.Value) *jsonedit.Value {
+	v = v.At(source)
+	v.Items, v.Members = slices.Clone(v.Items), slices.Clone(v.Members)
+	for i := range v.Items {
+		v.Items[i] = derived(v.Items[i], source)
+	}
+	for i := range v.Members {
+		v.Members[i].Value, v.Members[i].Start = derived(v.Members[i].Value, source), source.Start
+	}
+	return v
+}
+
+// value checks a value and what is inside it. It returns the same pointer when nothing changes.
+func (c *checker) value(f *Field, raw *jsonedit.Value) (*jsonedit.Value, bool) {
+	v := c.coerce(f, raw)
+	if f.Scopes != 0 && f.Scopes&c.scope == 0 && !c.outOfScope {
+		c.outOfScope = true
+		defer func() { c.outOfScope = false }()
+		if f.Stripped {
+			c.report(OutOfScope, LeftOut, f, raw, f.Scopes.OnlyIn())
+			return nil, true
+		}
+		c.report(OutOfScope, Loads, f, raw, f.Scopes.OnlyIn())
+	}
+	if cause := f.mismatch(v); cause != "" && !f.Unchecked {
+		c.report(WrongValue, FileDropped, f, raw, cause)
+		return nil, false
+	}
+	ok := true
+	switch {
+	case f.Unchecked:
+	case v.Kind == jsonedit.Array && f.Each != nil:
+		v, ok = c.list(f, v)
+	case v.Kind == jsonedit.Object && f.Tag != "":
+		v, ok = c.variant(f, v)
+	case v.Kind == jsonedit.Object && (f.Fields != nil || f.Each != nil):
+		v, ok = c.object(f, v)
+	}
+	if !ok || v == nil {
+		return nil, ok
+	}
+	if f.Check != nil {
+		if err := f.Check(v); err != nil {
+			c.report(FailedCheck, FileDropped, f, raw, err.Error())
+			return nil, false
+		}
+	}
+	c.advise(f, v, raw)
+	return v, true
+}
+
+func (c *checker) coerce(f *Field, v *jsonedit.Value) *jsonedit.Value {
+	if c.managed && f.Type == Switch && (f.Quotable || f.Strictest != "") && (v.Str() == "true" || v.Str() == "false") {
+		return jsonedit.NewBool(v.Text == "true").At(v)
+	}
+	if f.Coerce != nil {
+		if other := f.Coerce(v); other != v {
+			return derived(other, v)
+		}
+	}
+	return v
+}
+
+// mismatch says how a value fails the field's type, choices or range, or "" if it fits.
+func (f *Field) mismatch(v *jsonedit.Value) string {
+	hint := ""
+	switch {
+	case !f.Type.Allows(v.Kind):
+	case v.Kind == jsonedit.Number && f.Type != 0 && !f.Range.Contains(v.Float()):
+	case v.Kind == jsonedit.String && f.Choices != nil && !f.Open && !slices.Contains(f.Choices, v.Text):
+		hint = DidYouMean(Nearest(v.Text, f.Choices))
+	default:
+		return ""
+	}
+	return "expected " + f.Expects() + ", found " + describe(v) + hint
+}
+
+func describe(v *jsonedit.Value) string {
+	if v.IsContainer() || len(v.Text) > 40 {
+		return v.Kind.String()
+	}
+	return secret.Mask(v.String())
+}
+
+func (c *checker) advise(f *Field, v, raw *jsonedit.Value) {
+	if f.Advise != nil {
+		if err := f.Advise(c.name(), v); err != nil {
+			c.report(Unwise, Loads, f, raw, err.Error())
+		}
+	}
+	if c.outOfScope {
+		return
+	}
+	if f.Limit != nil {
+		if err := f.Limit(c.name(), v, c.scope); err != nil {
+			c.report(OutOfScope, Loads, f, raw, err.Error())
+		}
+	}
+	if f.Use == RepositoryRestricts && c.scope&Repository != 0 && f.Strictness(v) == 0 {
+		c.report(OutOfScope, Loads, f, raw, "a repository's file can only restrict this; "+v.Text+" "+User.OnlyIn())
+	}
+}
+
+// Strictness ranks the values of a field that repositories may only restrict. The laxest is 0.
+func (f *Field) Strictness(v *jsonedit.Value) int {
+	if v.False() {
+		return 1
+	}
+	return max(slices.Index(f.Choices, v.Str()), 0)
+}
+
+func (c *checker) list(f *Field, v *jsonedit.Value) (*jsonedit.Value, bool) {
+	items, allOK := make([]*jsonedit.Value, 0, len(v.Items)), true
+	for i, item := range v.Items {
+		c.steps = append(c.steps, step{index: i})
+		kept, ok := c.entry(f.Each, item, v)
+		c.leave()
+		if allOK = allOK && ok; kept != nil {
+			items = append(items, kept)
+		}
+	}
+	switch {
+	case slices.Equal(items, v.Items):
+		return v, allOK
+	case c.managed && len(items) == 0 && c.vanishesWhenEmptied(f):
+		return nil, allOK
+	}
+	return jsonedit.NewArray(items...).At(v), allOK
+}
+
+func (c *checker) variant(f *Field, v *jsonedit.Value) (*jsonedit.Value, bool) {
+	if variant := f.Variant(v); variant != f {
+		return c.object(variant, v)
+	}
+	c.enter(f.Tag)
+	defer c.leave()
+	tag := &Field{Name: f.Tag, Type: Text, Choices: Names(f.Variants)}
+	if v.Get(f.Tag) == nil {
+		c.report(MissingField, FileDropped, tag, v, "is required: "+tag.Expects())
+		return nil, false
+	}
+	// A kind of marketplace that this release does not know drops the file, though a malformed one would not.
+	if f.Tag == "source" && v.Get(f.Tag).Is(jsonedit.String) && !c.managed {
+		c.voided, tag.Tag = true, f.Tag
+	}
+	c.report(WrongValue, FileDropped, tag, v.Get(f.Tag), tag.mismatch(v.Get(f.Tag)))
+	return nil, false
+}
+
+func (c *checker) object(f *Field, v *jsonedit.Value) (*jsonedit.Value, bool) {
+	fields := v.Fields()
+	members, allOK := make([]jsonedit.Member, 0, len(fields)), true
+	for _, m := range fields {
+		c.enter(m.Name)
+		kept, ok := c.member(f, m, v)
+		c.leave()
+		if allOK = allOK && ok; kept != nil {
+			members = append(members, jsonedit.Member{Name: m.Name, Value: kept, Start: m.Start})
+		}
+	}
+	for i := range f.Fields {
+		if required := &f.Fields[i]; required.Required && v.Get(required.Name) == nil {
+			c.enter(required.Name)
+			c.report(MissingField, FileDropped, required, v, "is required: "+required.Expects())
+			c.leave()
+			allOK = false
+		}
+	}
+	if slices.Equal(members, v.Members) {
+		return v, allOK
+	}
+	kept := jsonedit.NewObject(members...)
+	if c.managed {
+		kept = c.withoutUnbalancedGrants(f, v, kept)
+	}
+	if kept.Len() == 0 && (f.RunsAsHook || c.managed && c.vanishesWhenEmptied(f)) {
+		return nil, allOK
+	}
+	return kept.At(v), allOK
+}
+
+func (c *checker) member(parent *Field, m jsonedit.Member, object *jsonedit.Value) (*jsonedit.Value, bool) {
+	f := parent.Child(m.Name)
+	switch {
+	case m.Name == "__proto__":
+		return nil, true
+	case f == nil && parent.KeepsUnknown:
+		c.report(UnknownKey, Loads, parent, m.Value, "unknown key")
+		return m.Value, true
+	case f == nil:
+		c.report(UnknownKey, LeftOut, parent, m.Value, "unknown key")
+		return nil, true
+	case f.Each == &hookGroup && IsGuardEvent(f.Name) && m.Value.Kind != jsonedit.Null:
+		c.inGuard = true
+		kept, ok := c.entry(f, m.Value, object)
+		c.inGuard, c.guardBroken = false, c.guardBroken || !ok
+		return kept, true
+	}
+	return c.entry(f, m.Value, object)
+}
+
+// withoutAliases gives keys their real names. An alias beside the real key is left out.
+func (c *checker) withoutAliases(root *jsonedit.Value) *jsonedit.Value {
+	for _, m := range root.Fields() {
+		f := Root(c.scope).Child(m.Name)
+		if f == nil || f.AliasOf == "" {
+			continue
+		}
+		if real := root.Get(f.AliasOf); real == nil || real.Kind == jsonedit.Null {
+			root = root.With(m.Value, f.AliasOf).Without(m.Name).At(root)
+			continue
+		}
+		c.enter(m.Name)
+		c.report(FailedCheck, LeftOut, f, m.Value, "is another name for "+f.AliasOf+", which the file has too")
+		c.leave()
+		root = root.Without(m.Name).At(root)
+	}
+	return root
+}

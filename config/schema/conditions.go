@@ -1,0 +1,141 @@
+package schema
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ccdial/config/jsonedit"
+	"ccdial/config/permit"
+)
+
+// The conditions that the catalogue's entries name, beyond type, choices and range.
+
+func allowRule(v *jsonedit.Value) error { return rule(v, permit.Allow) }
+func askRule(v *jsonedit.Value) error   { return rule(v, permit.Ask) }
+func denyRule(v *jsonedit.Value) error  { return rule(v, permit.Deny) }
+
+func rule(v *jsonedit.Value, list permit.List) error {
+	_, err := permit.Parse(v.Text, list)
+	return err
+}
+
+func unless(ok bool, cause string) error {
+	if ok {
+		return nil
+	}
+	return errors.New(cause)
+}
+
+func notEmpty(v *jsonedit.Value) error {
+	return unless(v.Text != "" || v.Len() > 0, "must not be empty")
+}
+
+func notBlank(_ string, v *jsonedit.Value) error {
+	return unless(strings.TrimSpace(v.Text) != "", "must not be empty")
+}
+
+func absolutePath(v *jsonedit.Value) error {
+	return unless(filepath.IsAbs(v.Text), "must be an absolute path")
+}
+
+// absoluteURL follows JavaScript's URL, which asks for little but a scheme.
+func absoluteURL(v *jsonedit.Value) error {
+	scheme, rest, ok := strings.Cut(strings.TrimSpace(v.Text), ":")
+	ok = ok && spelledWith(scheme, "+-.") && !isDigit(scheme[0])
+	if scheme = strings.ToLower(scheme); scheme == "http" || scheme == "https" {
+		host, _, _ := strings.Cut(strings.TrimLeft(rest, "/"), "/")
+		ok = host != "" && !strings.ContainsAny(host, " <>")
+	}
+	return unless(ok, "must be a full URL, such as https://example.com/path")
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+// spelledWith reports whether text is one or more ASCII letters, digits and the other bytes given.
+func spelledWith(text, others string) bool {
+	return text != "" && !strings.ContainsFunc(text, func(r rune) bool {
+		return !('a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9' || strings.ContainsRune(others, r))
+	})
+}
+
+func identifier(v *jsonedit.Value) error { return VariableName(v.Text) }
+
+// VariableName says why a shell could not use a variable of this name.
+func VariableName(name string) error {
+	return unless(spelledWith(name, "_") && !isDigit(name[0]),
+		"a variable's name is made of letters, digits and _, and does not start with a digit")
+}
+
+func variableName(name string, _ *jsonedit.Value) error { return VariableName(name) }
+
+func plainServerName(v *jsonedit.Value) error {
+	return unless(spelledWith(v.Text, "_-"), "must be made of letters, digits, - and _")
+}
+
+func exactlyOneField(v *jsonedit.Value) error {
+	return unless(v.Len() == 1, "needs exactly one of serverName, serverCommand and serverUrl")
+}
+
+func zeroOrAMinute(v *jsonedit.Value) error {
+	return unless(v.Float() == 0 || Range{Min: "60000", Whole: true}.Contains(v.Float()), "must be 0, or a whole number from 60000 up")
+}
+
+func presetOrCustomTheme(v *jsonedit.Value) error {
+	return unless(slices.Contains(themes, v.Text) || strings.HasPrefix(v.Text, "custom:"),
+		"expected one of "+strings.Join(themes, ", ")+", or custom:NAME"+DidYouMean(Nearest(v.Text, themes)))
+}
+
+func presetOrPattern(_ string, v *jsonedit.Value) error {
+	return unless(slices.Contains(timeFormats, v.Text) || strings.Contains(v.Text, "%"),
+		"expected one of "+strings.Join(timeFormats, ", ")+", or a pattern such as %H:%M")
+}
+
+func port(_ string, v *jsonedit.Value) error {
+	ports := Range{Min: "1", Max: "65535", Whole: true}
+	return unless(ports.Contains(v.Float()), "expected "+ports.String())
+}
+
+func bothOrNeither(_ string, v *jsonedit.Value) error {
+	return unless(v.Len() != 1, "needs both the CA certificate path and the CA key path, or neither")
+}
+
+func claimsNeedDecode(v *jsonedit.Value) error {
+	return unless(v.Get("mode").Str() != "mask" || v.Get("maskClaims") == nil || v.Get("decode") != nil, "maskClaims needs decode")
+}
+
+func modeOfRepository(_ string, v *jsonedit.Value, scope Scope) error {
+	return unless(scope&Repository == 0 || v.Text != "auto" && v.Text != "bypassPermissions", v.Text+" "+User.OnlyIn())
+}
+
+func maskOfRepository(_ string, v *jsonedit.Value, scope Scope) error {
+	return unless(scope&Repository == 0 || v.Get("mode").Str() != "mask", "masking "+User.OnlyIn())
+}
+
+func reservedVariable(name string, _ *jsonedit.Value, scope Scope) error {
+	listed := func(names []string) bool {
+		return slices.ContainsFunc(names, func(listed string) bool {
+			prefix, open := strings.CutSuffix(listed, "*")
+			return name == listed || open && strings.HasPrefix(name, prefix)
+		})
+	}
+	if listed(sessionVariables) {
+		return errors.New("Claude Code sets this variable itself")
+	}
+	return unless(scope&Repository == 0 || !listed(personalVariables), "this variable "+User.OnlyIn())
+}
+
+var (
+	sessionVariables = []string{"CLAUDE_CODE_REMOTE", "CLAUDE_CODE_SESSION_ID", "CLAUDE_CODE_ACCOUNT_UUID", "CLAUDE_PROJECT_DIR"}
+
+	// personalVariables are out of a repository's reach.
+	personalVariables = []string{
+		"HOME", "USERPROFILE", "APPDATA", "TMPDIR", "TMP", "TEMP", "XDG_*", "CLAUDE_CONFIG_DIR",
+		"CCR_FORCE_BUNDLE", "FORCE_AUTOUPDATE_PLUGINS", "CLAUDE_AFK_*", "CLAUDE_AX_*",
+		"CLAUDE_CODE_DEBUG_LOGS_DIR", "CLAUDE_CODE_DISABLE_ATTACHMENTS", "CLAUDE_CODE_ENABLE_TELEMETRY",
+		"CLAUDE_CODE_OAUTH_REFRESH_TOKEN", "CLAUDE_CODE_OAUTH_SCOPES", "CLAUDE_CODE_PLUGIN_CACHE_DIR",
+		"CLAUDE_CODE_PLUGIN_SEED_DIR", "CLAUDE_CODE_PROCESS_WRAPPER", "CLAUDE_CODE_SAFE_MODE", "CLAUDE_CODE_SIMPLE",
+		"CLAUDE_CODE_SYNC_SKILLS", "CLAUDE_CODE_TMPDIR", "CLAUDE_CODE_USER_DIALOG_TIMEOUT_MS",
+	}
+)

@@ -1,0 +1,266 @@
+// Package schema is the catalogue of settings: what each key may hold, where it works, how files
+// merge on it, and what a wrong value costs.
+//
+// The keys_*.go files are the data, for Claude Code [Release]; preferences.go holds ccdial's own.
+// Loading, the commands, the screen, completion and the reference page all follow from it, so a
+// new key is one [Field]. [Check] reads a file by it as Claude Code would.
+package schema
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"ccdial/config/jsonedit"
+)
+
+// Release is the Claude Code release that the catalogue describes.
+const Release = "2.1.328"
+
+// A Field describes one value: a setting, a part of one, or every entry of a list or map.
+// The zero value of each property is its most common case.
+type Field struct {
+	Name        string
+	Label, Help string
+
+	// What it may hold.
+	Type         Type
+	Choices      []string // the strings that are allowed
+	ChoiceLabels []string // what the screen calls them, if not themselves
+	Open         bool     // strings beyond Choices are allowed too
+	Suggestions  []string // for text that is usually picked, not typed
+	Range        Range
+	Required     bool
+	Default      string  // as a user would type it; "" when there is no fixed one
+	Fields       []Field // of an object with fixed names
+	Each         *Field  // the items of a list, or the values of an object with free names
+	Tag          string  // the field whose value picks among Variants
+	Variants     []Field // each is named for its tag's value, and lists the tag among its Fields
+	KeepsUnknown bool    // fields that are not listed survive loading
+	Unchecked    bool    // Claude Code takes any value
+
+	// Coerce rewrites the other spellings of a value before it is checked.
+	Coerce func(*jsonedit.Value) *jsonedit.Value
+	// Check is a further condition, without which Claude Code rejects the value.
+	Check func(*jsonedit.Value) error
+	// Advise is a condition that ccdial sets on what it writes, though Claude Code would load the value.
+	// The name is the value's key, which matters in a map.
+	Advise func(name string, v *jsonedit.Value) error
+	// Limit says why this value does nothing in a scope where others of the field work.
+	Limit func(name string, v *jsonedit.Value, scope Scope) error
+
+	// What a wrong value costs.
+	Cost      Cost
+	Null      Null
+	Strictest string   // JSON that stands in for a wrong managed value, or for any under [Replaced]
+	Quotable  bool     // a managed "true" or "false" is read as a boolean, as it is wherever Strictest is one
+	Balances  []string // the sibling grants that a managed file loses when this list of bans is broken
+
+	// How files combine, and where it works. Scopes, Pane and Live pass down to the fields inside.
+	Scopes         Scope // 0 means all
+	Stripped       bool  // removed at load outside its scopes, not only ignored afterwards
+	Merge          Merge
+	Use            Use
+	NeedsTrust     bool   // from a repository, it waits until the folder is trusted
+	LockedBy       string // the managed switch under which no other file's value counts
+	RunsAsHook     bool   // stops with the hooks
+	Variable       string // an environment variable that beats it
+	GlobalFallback bool   // .claude.json supplies it when no settings file does
+	AliasOf        string
+	Deprecated     bool
+
+	// How it is shown.
+	Pane    Pane
+	Section bool // only groups its fields, which are the settings
+	Common  bool // listed in General without being asked for
+	Live    bool // a change reaches sessions that are running
+}
+
+// A Type is a set of JSON kinds. The zero Type allows all.
+type Type uint8
+
+const (
+	Switch = Type(1) << jsonedit.Bool
+	Number = Type(1) << jsonedit.Number
+	Text   = Type(1) << jsonedit.String
+	List   = Type(1) << jsonedit.Array
+	Object = Type(1) << jsonedit.Object
+)
+
+// Allows reports whether a value of the kind fits.
+func (t Type) Allows(kind jsonedit.Kind) bool { return t == 0 || t&(1<<kind) != 0 }
+
+// A Range bounds a number. The bounds are decimal text, so that "" can mean none.
+type Range struct {
+	Min, Above, Max string
+	Whole           bool
+}
+
+// Contains reports whether n is in the range.
+func (r Range) Contains(n float64) bool {
+	const largestWhole = 1<<53 - 1
+	if r.Whole && (n != math.Trunc(n) || math.Abs(n) > largestWhole) {
+		return false
+	}
+	return n >= bound(r.Min, -math.MaxFloat64) && n > bound(r.Above, math.Inf(-1)) && n <= bound(r.Max, math.MaxFloat64)
+}
+
+func bound(text string, none float64) float64 {
+	if text == "" {
+		return none
+	}
+	n, _ := strconv.ParseFloat(text, 64)
+	return n
+}
+
+func (r Range) String() string {
+	words := "a number"
+	if r.Whole {
+		words = "a whole number"
+	}
+	switch {
+	case r.Min != "" && r.Max != "":
+		return fmt.Sprintf("%s from %s to %s", words, r.Min, r.Max)
+	case r.Above != "" && r.Max != "":
+		return fmt.Sprintf("%s above %s and up to %s", words, r.Above, r.Max)
+	case r.Min != "":
+		return words + " from " + r.Min + " up"
+	case r.Above != "":
+		return words + " above " + r.Above
+	case r.Max != "":
+		return words + " up to " + r.Max
+	}
+	return words
+}
+
+// A Cost is what happens when a value is wrong.
+type Cost uint8
+
+const (
+	// VoidsFile makes whatever holds the value wrong as well, and so at last drops the file.
+	// A managed file loses just the value.
+	VoidsFile Cost = iota
+	// VoidsParent makes whatever holds the value wrong as well, in a managed file too.
+	VoidsParent
+	// Ignored leaves the value out.
+	Ignored
+	// Replaced reads the field's Strictest value in its place.
+	Replaced
+	// IgnoredUnlessMasking is VoidsParent in a credential entry whose mode is "mask", and Ignored in others.
+	IgnoredUnlessMasking
+)
+
+// Null says how null is read. It is a wrong value, except that a managed file just leaves it out.
+type Null uint8
+
+const (
+	NullIsAbsent Null = iota + 1 // it is left out in every file
+	NullLocks                    // in a managed file it gives the Strictest value
+)
+
+// Merge is how the values of two files combine. Unless a field says otherwise, objects merge field
+// by field, lists are joined, and of anything else the higher file's wins.
+type Merge uint8
+
+const (
+	Whole        Merge = iota + 1 // the higher file's value stands alone
+	ManagedAlone                  // a managed list stands alone; others are joined
+)
+
+// Use marks the settings for which a session reads each file, and not the merged value.
+type Use uint8
+
+const (
+	TrueWins            Use = iota + 1
+	FalseWins               // so true, from any file, only fails to forbid
+	LowestWins              // in the order of the Choices
+	RepositoryRestricts     // a project or local file counts only when it is stricter
+	HighestWhole
+)
+
+// A Pane is one list of the Settings tab.
+type Pane uint8
+
+const (
+	General Pane = iota
+	Memory
+	Permissions
+	Sandbox
+	Hooks
+	Workflows
+	PaneCount = iota
+)
+
+func (p Pane) String() string {
+	return [...]string{"General", "Memory", "Permissions", "Sandbox", "Hooks", "Workflows & Worktrees"}[p]
+}
+
+// Child returns the field that describes the entry called name, or nil if there is none.
+func (f *Field) Child(name string) *Field {
+	if f == nil {
+		return nil
+	}
+	for i := range f.Fields {
+		if f.Fields[i].Name == name {
+			return &f.Fields[i]
+		}
+	}
+	return f.Each
+}
+
+// Variant returns the field that describes v: the variant that its tag names, or else f itself.
+func (f *Field) Variant(v *jsonedit.Value) *Field {
+	for i := range f.Variants {
+		if f.Variants[i].Name == v.Get(f.Tag).Str() {
+			return &f.Variants[i]
+		}
+	}
+	return f
+}
+
+// Names lists the names of fields, or of variants.
+func Names(fields []Field) []string {
+	names := make([]string, len(fields))
+	for i := range fields {
+		names[i] = fields[i].Name
+	}
+	return names
+}
+
+// Structured reports whether the field can hold a list or an object.
+func (f *Field) Structured() bool { return f.Type&(List|Object) != 0 }
+
+// ChoiceLabel returns what the screen calls one of the Choices.
+func (f *Field) ChoiceLabel(choice string) string {
+	if i := slices.Index(f.Choices, choice); i >= 0 && f.ChoiceLabels != nil {
+		return f.ChoiceLabels[i]
+	}
+	return choice
+}
+
+// Expects describes the values that fit: "true or false", "one of hold, tap".
+func (f *Field) Expects() string {
+	var ways []string
+	for kind := jsonedit.Bool; kind <= jsonedit.Object; kind++ {
+		switch {
+		case !f.Type.Allows(kind):
+		case kind == jsonedit.Number:
+			ways = append(ways, f.Range.String())
+		case kind == jsonedit.String && len(f.Choices) == 1:
+			ways = append(ways, jsonedit.Quote(f.Choices[0]))
+		case kind == jsonedit.String && f.Choices != nil:
+			ways = append(ways, "one of "+strings.Join(f.Choices, ", "))
+		default:
+			ways = append(ways, kind.String())
+		}
+	}
+	return strings.Join(ways, ", or ")
+}
+
+// The items of most lists.
+var (
+	text      = Field{Type: Text}
+	vitalText = Field{Type: Text, Cost: VoidsParent}
+)

@@ -1,0 +1,31 @@
+package schema
+
+// memoryKeys say what Claude keeps in mind.
+var memoryKeys = []Field{
+	{Name: "autoCompactEnabled", Label: "Auto compact", Type: Switch, Default: "true", Pane: Memory,
+		Variable: "DISABLE_AUTO_COMPACT",
+		Help:     "Condenses the conversation when the context is nearly full."},
+	{Name: "idleCompaction", Label: "Idle compaction", Type: Switch, Default: "true", Pane: Memory,
+		Help: "Off forbids compacting while a session is idle. On only permits it: Claude Code decides."},
+	{Name: "precomputeCompactionEnabled", Label: "Prepare compaction early", Type: Switch, Pane: Memory,
+		Help: "Writes the condensed conversation in the background, before it is needed."},
+	{Name: "autoCompactWindow", Label: "Compaction window", Type: Number, Range: Range{Whole: true, Min: "100000"}, Pane: Memory,
+		Cost: Ignored, Variable: "CLAUDE_CODE_AUTO_COMPACT_WINDOW",
+		Help: "The context size, in tokens, that counts as full."},
+	{Name: "fileCheckpointingEnabled", Label: "File checkpoints", Type: Switch, Default: "true", Pane: Memory,
+		Variable: "CLAUDE_CODE_DISABLE_FILE_CHECKPOINTING",
+		Help:     "Snapshots each file before an edit, so that /rewind can restore it."},
+	{Name: "autoMemoryEnabled", Label: "Automatic memory", Type: Switch, Default: "true", Pane: Memory,
+		Variable: "CLAUDE_CODE_DISABLE_AUTO_MEMORY",
+		Help:     "Claude writes down what it learns about a project and reads it in later sessions."},
+	{Name: "autoMemoryDirectory", Label: "Directory", Type: Text, Pane: Memory, Scopes: User | Local | Managed,
+		Help: "The folder for automatic memory. It may start with ~/."},
+	{Name: "autoDreamEnabled", Label: "Memory upkeep", Type: Switch, Pane: Memory,
+		Help: "Consolidates automatic memory in the background."},
+	{Name: "claudeMdExcludes", Label: "Excluded instructions", Type: List, Pane: Memory, Each: &vitalText,
+		Help: "CLAUDE.md files to leave unread, as globs or absolute paths. Managed ones are always read."},
+	{Name: "claudeMd", Label: "Managed instructions", Type: Text, Pane: Memory, Scopes: Managed,
+		Help: "Text from the organization that every session reads, as if from a CLAUDE.md."},
+	{Name: "plansDirectory", Label: "Plans directory", Type: Text, Default: "~/.claude/plans", Pane: Memory,
+		Help: "Where plans are saved, counted from the project's root."},
+}

@@ -1,0 +1,64 @@
+package schema
+
+import (
+	"slices"
+
+	"ccdial/config/jsonedit"
+)
+
+// A managed file is never dropped for a bad value. Claude Code keeps what it can, and errs on the strict side.
+
+func (c *checker) finishManaged(value *jsonedit.Value, hooksLost bool) Result {
+	if hooksLost {
+		value = value.Without("hooks")
+		c.enter("hooks")
+		c.settle(0, LeftOut)
+		c.leave()
+	}
+	// These two choose among policies, and are none themselves.
+	if value = value.Without("managedSourcesBehavior"); value.Without("wslInheritsWindowsSettings").Len() == 0 {
+		return Result{Value: jsonedit.NewObject(), Issues: c.issues, Fatal: hooksLost}
+	}
+	return Result{Value: value, Issues: c.issues}
+}
+
+// vanishesWhenEmptied reports whether a container goes too when none of its entries is left.
+func (c *checker) vanishesWhenEmptied(f *Field) bool {
+	if f.Type == List {
+		return f.Balances != nil || len(c.steps) > 1 && f.Each.Cost == VoidsFile && f.Strictest == ""
+	}
+	return len(c.steps) > 0 && f.Cost == VoidsFile
+}
+
+// withoutUnbalancedGrants takes away what an object grants when the bans beside it are broken.
+func (c *checker) withoutUnbalancedGrants(f *Field, raw, kept *jsonedit.Value) *jsonedit.Value {
+	for i := range f.Fields {
+		bans := &f.Fields[i]
+		if bans.Balances == nil || !bans.broken(raw.Get(bans.Name), kept.Get(bans.Name)) {
+			continue
+		}
+		for _, name := range bans.Balances {
+			grant, field, effect := kept.Get(name), f.Child(name), LeftOut
+			switch {
+			case grant == nil, slices.Contains([]string{"default", "plan", "dontAsk"}, grant.Str()):
+				continue
+			case grant.Kind == jsonedit.String:
+				kept, effect = kept.With(jsonedit.NewString("default").At(grant), name), StandsIn
+			default:
+				kept = kept.Without(name)
+			}
+			c.enter(name)
+			c.report(FailedCheck, effect, field, grant, "does not count while "+bans.Name+" beside it is broken")
+			c.leave()
+		}
+	}
+	return kept
+}
+
+// broken reports whether a list of bans lost an entry or, where entries are skipped one by one, all of them.
+func (f *Field) broken(raw, kept *jsonedit.Value) bool {
+	if raw == nil || raw.Kind == jsonedit.Null {
+		return false
+	}
+	return kept == nil || f.Each.Cost != Ignored && len(kept.Items) < len(raw.Items)
+}

@@ -1,0 +1,80 @@
+package schema
+
+import (
+	"slices"
+
+	"ccdial/config/jsonedit"
+)
+
+// Claude Code would rather drop a file than run without a guard hook that its author put in the
+// wrong place, so it searches the whole file for anything that looks like one.
+
+const hookSearchDepth = 4
+
+// misplacedHooks reports whether the file has such a thing outside hooks, and inside.
+// A managed file is searched only inside.
+func (c *checker) misplacedHooks(root *jsonedit.Value) (outside, inside bool) {
+	if !c.managed {
+		c.searchHooks(root.Without("hooks"), false)
+		outside = len(c.issues) > 0
+	}
+	mark, hooks := len(c.issues), root.Get("hooks")
+	c.enter("hooks")
+	defer c.leave()
+	if slices.ContainsFunc(hooks.List(), func(v *jsonedit.Value) bool { return v.Kind == jsonedit.Object }) {
+		c.report(MisplacedHook, FileDropped, Root(c.scope), hooks, "is a list, but has to be an object with a list for each event")
+	} else if hasHandlers(hooks) {
+		c.reportMisplaced(hooks)
+	}
+	for _, m := range hooks.Fields() {
+		if !IsGuardEvent(m.Name) {
+			c.enter(m.Name)
+			c.searchHooks(m.Value, IsHookEvent(m.Name) || m.Value.Kind == jsonedit.Array)
+			c.leave()
+		}
+	}
+	return outside, len(c.issues) > mark
+}
+
+// searchHooks looks inside v. Under an event's name, a group of handlers is no cause for alarm.
+func (c *checker) searchHooks(v *jsonedit.Value, underEvent bool) {
+	if len(c.steps) > hookSearchDepth {
+		return
+	}
+	if len(c.steps) > 0 && !underEvent && hasHandlers(v) {
+		c.reportMisplaced(v)
+		return
+	}
+	for i, item := range v.Items {
+		if item.IsContainer() {
+			c.steps = append(c.steps, step{index: i})
+			c.searchHooks(item, underEvent)
+			c.leave()
+		}
+	}
+	for _, m := range v.Fields() {
+		c.enter(m.Name)
+		switch {
+		case IsGuardEvent(m.Name) && m.Value.Kind != jsonedit.Null && (m.Value.Kind != jsonedit.Array || m.Value.Len() > 0):
+			c.reportMisplaced(m.Value)
+		case m.Value.IsContainer() && !hasFreeNames(m.Name):
+			c.searchHooks(m.Value, IsHookEvent(m.Name))
+		}
+		c.leave()
+	}
+}
+
+func hasHandlers(v *jsonedit.Value) bool { return len(v.Get("hooks").List()) > 0 }
+
+func hasFreeNames(key string) bool {
+	switch key {
+	case "env", "enabledPlugins", "skillOverrides", "pluginConfigs", "mcpServers", "managedMcpServers",
+		"extraKnownMarketplaces", "additionalMarketplaces":
+		return true
+	}
+	return false
+}
+
+func (c *checker) reportMisplaced(v *jsonedit.Value) {
+	c.report(MisplacedHook, FileDropped, Root(c.scope), v, "looks like a hook, but is not under an event in hooks")
+}

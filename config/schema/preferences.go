@@ -1,0 +1,18 @@
+package schema
+
+// preferences are ccdial's own settings. Each is read alone, so a wrong one never costs another,
+// and keys from a later release are kept.
+var preferences = Field{Type: Object, KeepsUnknown: true, Fields: []Field{
+	{Name: "presentation", Type: Object, Section: true, Cost: Ignored, KeepsUnknown: true, Fields: []Field{
+		{Name: "showStatusInTerminalTab", Label: "Show activity in tab title", Type: Switch, Default: "true", Common: true, Cost: Ignored,
+			Help: "While ccdial follows a session, its terminal tab shows whether the session is busy."},
+	}},
+	{Name: "editing", Type: Object, Section: true, Cost: Ignored, KeepsUnknown: true, Fields: []Field{
+		{Name: "followSymlink", Label: "Write through a linked User file", Type: Switch, Default: "false", Cost: Ignored,
+			Help: "Where the User settings file is a symbolic link, ccdial saves to its target without asking."},
+	}},
+	{Name: "updates", Type: Object, Section: true, Cost: Ignored, KeepsUnknown: true, Fields: []Field{
+		{Name: "autoInstall", Label: "Automatic updates", Type: Switch, Default: "false", Common: true, Cost: Ignored,
+			Help: "Installs a new ccdial in the background after you leave. Off only tells you of it. Claude Code is not affected."},
+	}},
+}}
