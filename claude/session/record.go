@@ -157,7 +157,7 @@ func (b Block) Text() string {
 // Prompt returns what the user typed, if the record is such a prompt. Claude
 // Code also writes tool results, reports and echoes of commands as the user.
 func (r Record) Prompt() (string, bool) {
-	if r.Type != "user" || r.Meta || r.Origin != "" && r.Origin != "human" {
+	if r.Type != "user" || r.Meta || !r.typed() {
 		return "", false
 	}
 	var parts []string
@@ -171,6 +171,8 @@ func (r Record) Prompt() (string, bool) {
 	}
 	return strings.Join(parts, "\n"), len(parts) > 0
 }
+
+func (r Record) typed() bool { return r.Origin == "" || r.Origin == "human" }
 
 func generated(text string) bool {
 	for _, prefix := range [...]string{

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"ccdial/claude/jsonl"
+	"ccdial/config/secret"
+	"ccdial/config/shell"
 )
 
 // Claude Code repeats a session's title as the file grows, so the two ends of
@@ -18,8 +20,8 @@ const (
 	farEnd  = 4 << 20  // read while something essential is missing
 )
 
-// A Summary describes a session in a list. Its texts are as the user or the
-// model wrote them: mask and sanitise them before showing them.
+// A Summary describes a session in a list. Its fields are as the user or the
+// model wrote them, secrets included.
 type Summary struct {
 	File
 	Name   string // given by the user, or else by the model; may be empty
@@ -30,16 +32,21 @@ type Summary struct {
 	Active time.Time // of the last message
 }
 
-// Title returns the session's name, or else the start of its first prompt.
+// Title returns the session's name, or else the start of its first prompt, on
+// one line and with secrets masked.
 func (s Summary) Title() string {
 	const longest = 400
 
-	title := cmp.Or(s.Name, s.Prompt)
-	if len(title) > longest {
-		// Cutting between words leaves no half of a secret for a mask to miss.
-		title = title[:max(0, strings.LastIndexAny(title[:longest], " \n"))] + "…"
+	return strings.Join(strings.Fields(secret.Mask(clip(cmp.Or(s.Name, s.Prompt), longest))), " ")
+}
+
+// ResumeCommand returns the shell command that takes the session up again.
+func (s Summary) ResumeCommand() string {
+	command := "claude --resume " + shell.Quote(s.ID)
+	if s.Dir == "" {
+		return command
 	}
-	return strings.Join(strings.Fields(title), " ")
+	return "cd " + shell.Quote(s.Dir) + " && " + command
 }
 
 // Summarize describes the files on every core. One that cannot be read keeps

@@ -1,0 +1,247 @@
+package session
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+	"time"
+
+	"ccdial/claude/jsonl"
+	"ccdial/config/safefile"
+	"ccdial/config/secret"
+)
+
+// A Kind is what an entry of a conversation is.
+type Kind int
+
+const (
+	Prompt   Kind = iota // typed by the user
+	Reply                // the model's words
+	Thinking             // its reasoning
+	Call                 // of a tool
+	Result               // of a call
+	Notice               // a command, a compaction, a subagent's report
+	Stopped              // by the user, or by an error
+	Took                 // the duration of a turn
+)
+
+// An Entry is one thing said or done. Its text has secrets masked, but may
+// hold anything else.
+type Entry struct {
+	Kind     Kind
+	Time     time.Time // zero if the record has none
+	Text     string
+	Tool     string // of a call
+	CallID   string // of a call or a result
+	Failed   bool
+	Final    bool          // a reply that ends its turn
+	Duration time.Duration // of a turn, or of the task that a result reports
+	Interim  bool          // the turn's background agents still ran
+}
+
+// An Excerpt is the conversation in a stretch of a transcript.
+type Excerpt struct {
+	Entries    []Entry
+	Start, End int64 // offsets of whole lines
+	More       bool  // whether the read stopped short of the file's end, or its start
+	Skipped    int   // lines that are damaged or too long
+	Info       fs.FileInfo
+}
+
+// An excerpt ends after this many entries or bytes, which fill a few screens.
+const (
+	excerptEntries = 100
+	excerptBytes   = 2 << 20
+)
+
+// ReadBefore returns the stretch of a transcript that ends at an offset, or at
+// the end of the file if that comes first.
+func ReadBefore(path string, end int64) (Excerpt, error) {
+	file, info, err := safefile.Open(path)
+	if err != nil {
+		return Excerpt{}, err
+	}
+	defer file.Close()
+
+	end = min(end, info.Size())
+	e := Excerpt{Start: end, End: end, Info: info}
+	var lines jsonl.Reader
+	for line := range lines.Backward(file, 0, end) {
+		if e.More = e.full(); e.More {
+			break
+		}
+		entries, whole := e.read(line)
+		if !whole {
+			e.End = line.Start
+		}
+		slices.Reverse(entries)
+		e.Entries, e.Start = append(e.Entries, entries...), line.Start
+	}
+	slices.Reverse(e.Entries)
+	return e, lines.Err()
+}
+
+// ReadAfter returns the stretch of a transcript that starts at an offset.
+func ReadAfter(path string, start int64) (Excerpt, error) {
+	file, info, err := safefile.Open(path)
+	if err != nil {
+		return Excerpt{}, err
+	}
+	defer file.Close()
+
+	e := Excerpt{Start: start, End: start, Info: info}
+	var lines jsonl.Reader
+	for line := range lines.Forward(file, start, info.Size()) {
+		if e.More = e.full(); e.More {
+			break
+		}
+		if entries, whole := e.read(line); whole {
+			e.Entries, e.End = append(e.Entries, entries...), line.End
+		}
+	}
+	return e, lines.Err()
+}
+
+func (e *Excerpt) full() bool {
+	return len(e.Entries) >= excerptEntries || len(e.Entries) > 0 && e.End-e.Start >= excerptBytes
+}
+
+// read returns a line's entries, unless the line is still being written.
+func (e *Excerpt) read(line jsonl.Line) (entries []Entry, whole bool) {
+	r, ok := Parse(line.Text)
+	switch {
+	case ok:
+		for _, entry := range r.entries() {
+			entry.Time, entry.Text = r.Time, secret.Mask(strings.Trim(entry.Text, "\r\n"))
+			entries = append(entries, entry)
+		}
+	case line.Open:
+		return nil, false
+	case line.End-line.Start > int64(len("\r\n")):
+		e.Skipped++
+	}
+	return entries, true
+}
+
+func (r Record) entries() []Entry {
+	switch {
+	case r.Subtype == "turn_duration":
+		return []Entry{{Kind: Took, Duration: r.Duration, Interim: r.Interim}}
+	case r.Subtype == "compact_boundary":
+		return []Entry{{Kind: Notice, Text: "Conversation compacted"}}
+	case r.Meta || r.Type != "user" && r.Type != "assistant" && r.Type != "system":
+		return nil
+	}
+	var entries []Entry
+	if prompt, ok := r.Prompt(); ok {
+		entries = append(entries, Entry{Kind: Prompt, Text: clip(prompt, longestMessage)})
+	}
+	for _, b := range r.Blocks {
+		if entry, ok := r.entry(b); ok {
+			entries = append(entries, entry)
+		}
+	}
+	return entries
+}
+
+// Texts are cut to these many bytes.
+const (
+	longestMessage = 1 << 20
+	longestOutput  = 8 << 10
+)
+
+func (r Record) entry(b Block) (Entry, bool) {
+	switch b.Type {
+	case "tool_use":
+		return Entry{Kind: Call, Tool: b.Tool, CallID: b.CallID, Text: clip(Subject(b.Input), longestOutput)}, true
+	case "tool_result":
+		return Entry{Kind: Result, CallID: b.CallID, Failed: b.Failed, Duration: r.TaskTime, Text: clip(b.Text(), longestOutput)}, true
+	case "image", "document":
+		return Entry{Kind: Notice, Text: "[" + b.Type + "]"}, true
+	}
+	e := Entry{Kind: Notice, Text: clip(b.Text(), longestMessage)}
+	switch {
+	case b.Type == "thinking":
+		e.Kind = Thinking
+	case r.Failed || r.Type == "user" && strings.HasPrefix(e.Text, "[Request interrupted"):
+		e.Kind, e.Failed = Stopped, r.Failed
+	case r.Type == "assistant":
+		e.Kind, e.Final = Reply, r.StopReason == "end_turn"
+	case generated(e.Text):
+		taskTime, _ := time.ParseDuration(element(e.Text, "duration_ms") + "ms")
+		e.Text, e.Duration = gist(e.Text), taskTime
+	case r.Type == "user" && r.typed():
+		return e, false // it is part of the prompt
+	}
+	return e, strings.TrimSpace(e.Text) != ""
+}
+
+// gist picks what a person would read out of Claude Code's own markup.
+func gist(text string) string {
+	if command := element(text, "command-name"); command != "" {
+		return strings.TrimSpace(command + " " + element(text, "command-args"))
+	}
+	if command := element(text, "bash-input"); command != "" {
+		return "! " + command
+	}
+	return cmp.Or(element(text, "local-command-stdout"), element(text, "bash-stdout"), element(text, "summary"))
+}
+
+func element(text, name string) string {
+	_, rest, _ := strings.Cut(text, "<"+name+">")
+	inside, _, _ := strings.Cut(rest, "</"+name+">")
+	return strings.TrimSpace(inside)
+}
+
+// Subject returns what a tool call is about: its command, path or the like, or
+// else its whole input.
+func Subject(input []byte) string {
+	for _, key := range [...]string{"command", "file_path", "notebook_path", "url", "query", "pattern", "skill", "description"} {
+		if value := Field(input, key); value != "" {
+			return value
+		}
+	}
+	return strings.TrimPrefix(string(input), "{}")
+}
+
+// clip cuts text between words, which leaves no half of a secret for a mask to miss.
+func clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return text[:max(0, strings.LastIndexAny(text[:limit], " \n"))] + " …"
+}
+
+// Conversation returns the opening and the latest prompts and replies of a
+// session as plain text, with secrets masked, for a model to describe.
+func Conversation(path string) (string, error) {
+	opening, err := ReadAfter(path, 0)
+	if err != nil {
+		return "", err
+	}
+	entries := opening.Entries
+	if opening.More {
+		const reach = 4 // excerpts
+		var latest []Entry
+		for end, n := opening.Info.Size(), 0; n < reach; n++ {
+			e, err := ReadBefore(path, end)
+			if err != nil || n > 0 && e.Start < opening.End {
+				break
+			}
+			latest, end = append(e.Entries, latest...), e.Start
+		}
+		entries = append(entries, latest...)
+	}
+	var b strings.Builder
+	for _, e := range entries {
+		switch e.Kind {
+		case Prompt:
+			fmt.Fprintf(&b, "User: %s\n\n", e.Text)
+		case Reply:
+			fmt.Fprintf(&b, "Claude: %s\n\n", e.Text)
+		}
+	}
+	return b.String(), nil
+}
