@@ -14,7 +14,7 @@ import (
 // claims.
 var layers = []string{
 	// Building blocks, which know nothing of settings or screens.
-	"config/diff config/jsonedit config/safefile config/secret config/shell config/permit tui/text tui/style tui/input tui/pty",
+	"config/diff config/jsonedit config/safefile config/secret config/shell config/permit tui/human tui/text tui/style tui/input tui/pty",
 	// The terminal toolkit.
 	"tui/screen tui/tty tui/widget tui",
 	// Settings: described, read, written and judged.
@@ -28,7 +28,7 @@ var layers = []string{
 	// The command line, which wires everything.
 	"cli .",
 	// Tools for tests and releases, none of which may reach the binary.
-	"testscript update/release claude/fake tui/tuitest tui/text/gen",
+	"testscript update/release claude/fake claude/session/sessiontest tui/tuitest tui/text/gen",
 }
 
 // forbidden lists imports that the layers alone would allow: each row is the
