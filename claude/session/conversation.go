@@ -166,7 +166,7 @@ func (r Record) entry(b Block) (Entry, bool) {
 	case b.Type == "thinking":
 		e.Kind = Thinking
 	case r.Failed || r.Type == "user" && strings.HasPrefix(e.Text, "[Request interrupted"):
-		e.Kind, e.Failed = Stopped, r.Failed
+		e.Kind = Stopped
 	case r.Type == "assistant":
 		e.Kind, e.Final = Reply, r.StopReason == "end_turn"
 	case generated(e.Text):

@@ -1,0 +1,246 @@
+// Package transcript is a read-only viewer for a session's transcript, which
+// follows the session while it runs.
+//
+// It holds only a window of the file. The window starts at the end, and grows
+// by an excerpt whenever the reader nears one of its edges.
+package transcript
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"ccdial/claude/session"
+	"ccdial/tui/human"
+	"ccdial/tui/screen"
+	"ccdial/tui/text"
+	"ccdial/tui/theme"
+	"ccdial/tui/widget"
+)
+
+// Settings are the presentation settings that the viewer obeys.
+type Settings struct {
+	Clock      human.Clock
+	Timestamps bool
+	Durations  bool
+	AutoScroll bool
+	Still      bool // reduce motion
+	TitleMark  bool // show activity in the terminal's title
+}
+
+// An Env is what the viewer needs from outside.
+type Env struct {
+	ClaudeDir string
+	Now       func() time.Time
+	Settings  func() Settings // asked at each frame, so that a change applies at once
+}
+
+// A Page shows one transcript.
+type Page struct {
+	env     Env
+	session session.Summary
+	host    widget.Host
+
+	window
+	settings Settings
+	viewer   widget.Viewer
+	expanded bool  // show reasoning and whole outputs
+	paused   bool  // the user has scrolled away from the end
+	chosen   *item // the reply that the user picked to copy
+
+	process *session.Process // nil unless the session runs
+	ticks   int
+	visible bool
+}
+
+// New returns the page for a session.
+func New(s session.Summary, env Env) *Page { return &Page{env: env, session: s} }
+
+func (p *Page) Title() string { return cmp.Or(p.session.Title(), p.session.ID) }
+
+func (p *Page) Badge() string { return "read-only" }
+
+func (p *Page) Start(host widget.Host) {
+	const pace = 200 * time.Millisecond
+
+	p.host, p.settings = host, p.env.Settings()
+	p.jumpToEnd()
+	widget.Every(host, pace, func() {
+		if p.ticks++; p.visible {
+			p.poll()
+		}
+	})
+}
+
+func (p *Page) SetVisible(visible bool) {
+	p.visible = visible
+	p.markTitle()
+}
+
+func (p *Page) Closed() { p.SetVisible(false) }
+
+func (p *Page) busy() bool { return p.process != nil && p.process.State == session.Busy }
+
+func (p *Page) markTitle() {
+	title := ""
+	if p.visible && p.settings.TitleMark && p.process != nil {
+		mark := "○"
+		if p.busy() {
+			mark = p.spinner()
+		}
+		title = mark + " " + filepath.Base(p.process.Dir)
+	}
+	p.host.SetWindowTitle(title)
+}
+
+func (p *Page) spinner() string {
+	frames := [...]string{"◐", "◓", "◑", "◒"}
+	if p.settings.Still {
+		return "◆"
+	}
+	return frames[p.ticks%len(frames)]
+}
+
+func (p *Page) following() bool { return p.settings.AutoScroll && !p.paused }
+
+func (p *Page) Keys() []widget.Binding {
+	scroll := func(move func(int), by int) func() {
+		return func() {
+			move(by)
+			p.paused, p.chosen = p.paused || by < 0, nil
+			p.extend()
+		}
+	}
+	detail := "more"
+	if p.expanded {
+		detail = "less"
+	}
+	hasReply := p.target() != nil
+	return []widget.Binding{
+		widget.Key("up", "scroll", scroll(p.viewer.Scroll, -1)).Quiet(),
+		widget.Key("down", "scroll", scroll(p.viewer.Scroll, 1)).Quiet(),
+		widget.Key("pgup", "page", scroll(p.viewer.ScrollPage, -1)),
+		widget.Key("pgdown", "page", scroll(p.viewer.ScrollPage, 1)),
+		widget.Key("home ctrl+home", "start", p.jumpToStart).Quiet(),
+		widget.Key("ctrl+end end", "latest output", p.jumpToEnd).Quiet(),
+		widget.Key("left", "reply", func() { p.choose(-1) }).When(hasReply),
+		widget.Key("right", "reply", func() { p.choose(1) }).When(hasReply),
+		widget.Key("c", "copy", func() { p.host.Copy(p.target().Text) }).When(hasReply),
+		widget.Key("o", detail, func() {
+			p.expanded = !p.expanded
+			p.restyle()
+		}),
+	}
+}
+
+// target returns the reply that c copies: the chosen one, or else the last
+// that begins on or above the screen.
+func (p *Page) target() *item {
+	if p.chosen != nil {
+		return p.chosen
+	}
+	_, last := p.viewer.Shown()
+	for _, it := range slices.Backward(p.items) {
+		if it.Kind == session.Reply && it.first <= last {
+			return it
+		}
+	}
+	return nil
+}
+
+func (p *Page) choose(step int) {
+	for i := slices.Index(p.items, p.target()) + step; 0 <= i && i < len(p.items); i += step {
+		if it := p.items[i]; it.Kind == session.Reply {
+			p.chosen, p.paused = it, true
+			if first, last := p.viewer.Shown(); it.first < first || it.first+len(it.lines) > last {
+				p.viewer.ShowLine(it.first)
+			}
+			break
+		}
+	}
+	p.extend()
+}
+
+func (p *Page) Draw(r screen.Region) {
+	if settings := p.env.Settings(); settings != p.settings {
+		p.settings = settings
+		p.restyle()
+	}
+	body, foot := r.SplitBottom(2)
+	if p.following() {
+		p.viewer.End()
+	}
+	p.viewer.Draw(body)
+	// Which reply is the one to copy depends on what has just come into view.
+	if target := p.target(); target != p.marked {
+		p.highlight(target)
+		body.Fill(" ", theme.Plain)
+		p.viewer.Draw(body)
+	}
+
+	switch {
+	case len(p.lines) > 0:
+	case p.err != nil:
+		widget.Notice(body, widget.Failure(p.err.Error()))
+	case p.info != nil:
+		widget.Notice(body, widget.Line{widget.Muted("Nothing has been said in this session yet.")})
+	}
+	foot = widget.Rule(foot)
+	edge := widget.Line{widget.Muted(p.position())}.DrawRight(foot)
+	p.activity().Draw(foot.Sub(0, 0, edge-1, 1))
+}
+
+func (p *Page) position() string {
+	switch atEnd := p.viewer.AtEnd() && !p.later; {
+	case p.following() && p.process != nil:
+		return "Following"
+	case !atEnd:
+		return "Ctrl+End latest"
+	case p.process == nil:
+		return ""
+	case p.settings.AutoScroll:
+		return "Paused · Ctrl+End follows"
+	}
+	return "Auto-scroll is off"
+}
+
+func (p *Page) activity() widget.Line {
+	var line widget.Line
+	switch {
+	case p.err != nil && len(p.lines) > 0:
+		return widget.Warning(p.err.Error())
+	case p.process == nil:
+		line = widget.Line{widget.Muted("Not running")}
+	case p.busy():
+		line = widget.Line{widget.Accent(p.spinner() + " Working")}
+		// The call was recorded after it began, so its age is a lower bound.
+		if call := p.openCall(); call != nil && !call.Time.IsZero() {
+			age := p.env.Now().Sub(call.Time).Truncate(time.Second)
+			line = append(line, widget.Muted(fmt.Sprintf(" · %s ≥ %s", text.Cut(call.Tool, 30), human.Duration(age))))
+		}
+	case p.process.State == session.Waiting:
+		line = widget.Warning(strings.TrimSuffix("Waiting: "+p.process.WaitingFor, ": "))
+	default:
+		line = widget.Line{widget.Muted("○ Idle")}
+	}
+	if p.skipped > 0 {
+		line = append(line, widget.Muted(" · skipped "+human.Count(p.skipped, "unreadable line")))
+	}
+	return line
+}
+
+// openCall returns the latest call of this turn that has no result yet.
+func (p *Page) openCall() *item {
+	for _, it := range slices.Backward(p.items) {
+		if p.later || it.Kind == session.Prompt {
+			break
+		}
+		if it.Kind == session.Call && it.result == nil {
+			return it
+		}
+	}
+	return nil
+}
