@@ -1,0 +1,112 @@
+package schema
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"ccdial/config/jsonedit"
+	"ccdial/gate/rule"
+)
+
+var urgencies = []string{"low", "normal", "critical"}
+
+const (
+	urgencyHelp = "Desktops and kitty show it more or less insistently. Only a critical alert goes out in quiet hours."
+	soundHelp   = "Off silences the desktop and kitty, and rings the bell only where nothing else would arrive."
+)
+
+var alertPreferences = []Field{
+	{Name: "method", Label: "Notification method", Type: Text, Default: "auto", Common: true, Cost: Ignored,
+		Choices:      []string{"auto", "iterm2", "terminal_bell", "iterm2_with_bell", "kitty", "ghostty", "desktop", "disabled"},
+		ChoiceLabels: []string{"Auto", "iTerm2", "Terminal bell", "iTerm2 with bell", "Kitty", "Ghostty", "Desktop", "Disabled"},
+		Help:         "How ccdial alerts you, once its alerts are set up. Auto uses the terminal's own protocol, or else the desktop and the bell. Disabled mutes all."},
+	{Name: "actionsRequired", Label: "Notify when input is needed", Type: Switch, Default: "true", Common: true, Cost: Ignored,
+		Help: "One alert for each permission, question or form that waits for you."},
+	{Name: "modelDirected", Label: "Notify when Claude requests it", Type: Switch, Default: "true", Common: true, Cost: Ignored,
+		Help: "Passes on what Claude sends with its PushNotification tool."},
+	{Name: "turnComplete", Label: "Notify when a turn finishes", Type: Switch, Default: "true", Common: true, Cost: Ignored,
+		Help: "Not for a turn that was cancelled or failed, nor while a subagent still works."},
+	{Name: "stuck", Label: "Notify when a session is stuck", Type: Switch, Default: "false", Cost: Ignored,
+		Help: "For a working session that has gone silent. Needs ccdial run, or this screen open."},
+	{Name: "stuckAfterMinutes", Label: "Notify stuck after (minutes)", Type: Number, Range: Range{Above: "0", Max: "1440"}, Default: "10", Cost: Ignored,
+		Help: "How long a working session may be silent."},
+	{Name: "quietHours", Label: "Notification quiet hours", Type: Text, Check: dailyWindow, Suggestions: []string{"22:00-08:00"}, Cost: Ignored,
+		Help: "A daily window in local time, such as 22:00-08:00, in which only critical alerts go out."},
+	{Name: "whenFocusUnknown", Label: "Notify when focus is unknown", Type: Text, Default: "idle", Cost: Ignored,
+		Choices: []string{"idle", "silent"}, ChoiceLabels: []string{"When idle", "Never"},
+		Help: "Outside ccdial run, tmux and kitty, nothing says whether you are looking. Alerts then wait until Claude Code finds you idle, or stay silent."},
+	{Name: "urgency", Type: Object, Section: true, Cost: Ignored, KeepsUnknown: true, Fields: []Field{
+		{Name: "actionsRequired", Label: "Notification urgency: input", Type: Text, Choices: urgencies, Default: "normal", Cost: Ignored, Help: urgencyHelp},
+		{Name: "modelDirected", Label: "Notification urgency: request", Type: Text, Choices: urgencies, Default: "normal", Cost: Ignored, Help: urgencyHelp},
+		{Name: "turnComplete", Label: "Notification urgency: turn", Type: Text, Choices: urgencies, Default: "normal", Cost: Ignored, Help: urgencyHelp},
+		{Name: "stuck", Label: "Notification urgency: stuck", Type: Text, Choices: urgencies, Default: "normal", Cost: Ignored, Help: urgencyHelp},
+	}},
+	{Name: "sound", Type: Object, Section: true, Cost: Ignored, KeepsUnknown: true, Fields: []Field{
+		{Name: "actionsRequired", Label: "Notification sound: input", Type: Switch, Default: "true", Cost: Ignored, Help: soundHelp},
+		{Name: "modelDirected", Label: "Notification sound: request", Type: Switch, Default: "true", Cost: Ignored, Help: soundHelp},
+		{Name: "turnComplete", Label: "Notification sound: turn", Type: Switch, Default: "true", Cost: Ignored, Help: soundHelp},
+		{Name: "stuck", Label: "Notification sound: stuck", Type: Switch, Default: "true", Cost: Ignored, Help: soundHelp},
+	}},
+	{Name: "logLevel", Label: "Notification log level", Type: Text, Choices: []string{"debug", "info", "warning", "error"}, Default: "info", Cost: Ignored,
+		Help: "Info records why each alert was or was not sent, warning only detours and failures."},
+	{Name: "retentionDays", Label: "Notification log: days kept", Type: Number, Range: Range{Min: "1", Max: "3650", Whole: true}, Default: "30", Cost: Ignored,
+		Help: "A session's record is deleted this long after its last event. The approval log is never trimmed."},
+	{Name: "eventsPerSession", Label: "Notification log: events kept", Type: Number, Range: Range{Min: "1", Max: "10000", Whole: true}, Default: "500", Cost: Ignored,
+		Help: "Beyond this many in one session, the oldest go first. The approval log is never trimmed."},
+}
+
+var gatePreferences = []Field{
+	{Name: "enabled", Label: "Auto-approve", Type: Switch, Default: "true", Cost: Ignored,
+		Help: "The kill switch. Off, no auto-approve rule decides anything, deny rules included."},
+	{Name: "rules", Label: "Auto-approve rules", Type: List, Cost: Ignored,
+		Each: &Field{Type: Object, KeepsUnknown: true, Cost: VoidsParent, Check: gateRule},
+		Help: "Ordered rules that allow, deny or ask about a tool call before Claude Code does. The first match decides."},
+}
+
+func gateRule(v *jsonedit.Value) error {
+	_, err := rule.Parse(v)
+	return err
+}
+
+func dailyWindow(v *jsonedit.Value) error {
+	_, err := ParseWindow(v.Str())
+	return err
+}
+
+// A Window is a part of every day, which may cross midnight. The zero Window
+// is empty.
+type Window struct{ from, until int } // minutes after midnight
+
+// ParseWindow reads a window such as 22:00-08:00. Blank text is the empty one.
+func ParseWindow(text string) (Window, error) {
+	if strings.TrimSpace(text) == "" {
+		return Window{}, nil
+	}
+	from, until, _ := strings.Cut(strings.NewReplacer("–", "-", "→", "-", " ", "").Replace(text), "-")
+	start, startErr := time.Parse("15:04", from)
+	end, endErr := time.Parse("15:04", until)
+	if until == "24:00" && startErr == nil {
+		return Window{minutes(start), day}, nil
+	}
+	if startErr != nil || endErr != nil || start.Equal(end) {
+		return Window{}, fmt.Errorf("expected two different 24-hour times, as in 22:00-08:00, found %q", text)
+	}
+	return Window{minutes(start), minutes(end)}, nil
+}
+
+const day = 24 * 60
+
+func minutes(t time.Time) int { return 60*t.Hour() + t.Minute() }
+
+// Contains reports whether the clock of t is in the window, which excludes its end.
+func (w Window) Contains(t time.Time) bool {
+	if w.from <= w.until {
+		return w.from <= minutes(t) && minutes(t) < w.until
+	}
+	return w.from <= minutes(t) || minutes(t) < w.until
+}
+
+func (w Window) String() string {
+	return fmt.Sprintf("%02d:%02d-%02d:%02d", w.from/60, w.from%60, w.until/60, w.until%60)
+}

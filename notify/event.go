@@ -1,0 +1,229 @@
+package notify
+
+import (
+	"cmp"
+	"strings"
+
+	"ccdial/config/jsonedit"
+)
+
+// An Event is one call of the hook.
+type Event struct {
+	Payload *jsonedit.Value
+
+	// Subject is what the payload's tool call acts on, such as its command.
+	Subject string
+
+	// ClaudeMuted reports whether Claude Code's own alerts are turned off.
+	ClaudeMuted func() bool
+}
+
+func (e Event) text(path ...string) string { return e.Payload.Get(path...).Str() }
+
+// Handle answers a hook event with the bytes for the terminal, if any.
+func (n *Notifier) Handle(event Event) string {
+	name := event.text("hook_event_name")
+	h := handler{
+		Notifier: n,
+		event:    event,
+		record:   n.record(event.text("session_id"), name),
+		dir:      cmp.Or(n.Getenv("CLAUDE_PROJECT_DIR"), event.text("cwd")),
+	}
+	switch name {
+	case "PermissionRequest":
+		return h.happened(dialogSlot, h.alert(InputNeeded, h.dialog()))
+	case "Elicitation":
+		return h.happened(formSlot, h.alert(InputNeeded, event.text("mcp_server_name")+" asks: "+event.text("message")))
+	case "Stop":
+		return h.stopped()
+	case "PostToolUse":
+		return h.requested()
+	case "Notification":
+		return h.notified()
+	case "UserPromptSubmit", "StopFailure", "SessionStart":
+		// Claude Code also goes idle after a turn that was cancelled or failed.
+		h.record.save(turnSlot, debt{Settled: "the turn did not finish"})
+		h.record.log(Debug, Alert{Category: TurnFinished}, NotSent, "no turn has finished")
+	case "SessionEnd":
+		h.record.end()
+	}
+	return ""
+}
+
+type handler struct {
+	*Notifier
+	event  Event
+	record record
+	dir    string
+}
+
+func (h handler) alert(category Category, wanted string) Alert {
+	return newAlert(category, h.dir, wanted)
+}
+
+// dialog says what a permission dialog wants.
+func (h handler) dialog() string {
+	switch tool := h.event.text("tool_name"); {
+	case tool == "AskUserQuestion":
+		return "Asks: " + h.event.text("tool_input", "questions", "0", "question")
+	case tool == "ExitPlanMode":
+		return "Has a plan for you to review"
+	case h.event.Subject == "":
+		return "Needs permission for " + tool
+	default:
+		return "Needs permission for " + tool + ": " + h.event.Subject
+	}
+}
+
+func (h handler) stopped() string {
+	alert := h.alert(TurnFinished, strings.TrimSuffix("Finished: "+h.event.text("last_assistant_message"), ": "))
+	for _, task := range h.event.Payload.Get("background_tasks").List() {
+		if task.Get("type").Str() == "subagent" && task.Get("status").Str() == "running" {
+			const reason = "a subagent is still working"
+			h.record.save(turnSlot, debt{Settled: reason})
+			h.record.log(Info, alert, NotSent, reason)
+			return ""
+		}
+	}
+	// Another hook made the turn go on after its first Stop.
+	if h.event.Payload.Get("stop_hook_active").True() && h.record.load(turnSlot).Settled == alreadySent {
+		h.record.log(Debug, alert, NotSent, alreadySent)
+		return ""
+	}
+	return h.happened(turnSlot, alert)
+}
+
+// requested handles the result of the PushNotification tool. Claude Code has
+// looked for the user by then, so there is no idle notification to wait for.
+func (h handler) requested() string {
+	if h.event.text("tool_name") != "PushNotification" {
+		return ""
+	}
+	alert := h.alert(Requested, h.event.text("tool_input", "message"))
+	if h.event.Payload.Get("tool_response", "localSent").True() {
+		h.record.log(Info, alert, NotSent, "Claude Code has already raised it on this machine")
+		return ""
+	}
+	when := userIsIdle
+	if h.event.text("tool_response", "disabledReason") == "user_present" {
+		when = userIsPresent
+	}
+	sequence, _ := h.raise(h.record, alert, when, h.Survey)
+	return sequence
+}
+
+func (h handler) notified() string {
+	message := h.event.text("message")
+	switch kind := h.event.text("notification_type"); kind {
+	case "permission_prompt":
+		return h.idle(dialogSlot, h.alert(InputNeeded, message))
+	case "elicitation_dialog":
+		return h.idle(formSlot, h.alert(InputNeeded, message))
+	case "idle_prompt":
+		return h.idle(turnSlot, h.alert(TurnFinished, message))
+	case "push_notification":
+		// The tool reports localSent even when its channel is muted, as setup
+		// leaves it. This event is then all that there is of the alert.
+		if h.event.ClaudeMuted() {
+			sequence, _ := h.raise(h.record, h.alert(Requested, message), userIsIdle, h.Survey)
+			return sequence
+		}
+	default:
+		h.record.log(Debug, Alert{}, NotSent, "an ordinary notice ("+plain(kind, maxTitle)+")")
+	}
+	return ""
+}
+
+// happened handles an event that Claude Code may follow with an idle notification.
+func (h handler) happened(slot slot, alert Alert) string {
+	sequence, outcome := h.raise(h.record, alert, idleMayFollow, h.Survey)
+	h.settle(slot, alert, outcome)
+	return sequence
+}
+
+// idle handles that notification. When no event was seen, as for a dialog
+// that no tool call opened, it is the event.
+func (h handler) idle(slot slot, alert Alert) string {
+	owed := h.record.load(slot)
+	switch prompt := h.event.text("prompt_id"); {
+	case owed.Prompt != "" && owed.Prompt != prompt:
+		if slot == turnSlot {
+			h.record.log(Debug, alert, NotSent, "the turn did not finish")
+			return ""
+		}
+	case owed.Settled != "":
+		h.record.log(Debug, alert, NotSent, owed.Settled)
+		return ""
+	case owed.Body != "":
+		alert.Body = plain(owed.Body, 2*maxBody)
+	}
+	sequence, outcome := h.raise(h.record, alert, userIsIdle, h.Survey)
+	h.settle(slot, alert, outcome)
+	return sequence
+}
+
+const alreadySent = "it has already been sent"
+
+func (h handler) settle(slot slot, alert Alert, outcome Outcome) {
+	owed := debt{Prompt: h.event.text("prompt_id")}
+	switch outcome {
+	case Held:
+		owed.Body = alert.Body
+	case Sent:
+		owed.Settled = alreadySent
+	case NotSent:
+		owed.Settled = "it was not wanted when it happened"
+	}
+	h.record.save(slot, owed)
+}
+
+// A moment is what is known of the user's presence, apart from focus.
+type moment int
+
+const (
+	idleMayFollow moment = iota
+	userIsIdle
+	userIsPresent
+)
+
+// raise decides on an alert, sends it if it is due, and logs why.
+func (n *Notifier) raise(r record, alert Alert, when moment, survey func() Site) (string, Outcome) {
+	without := func(outcome Outcome, reason string) (string, Outcome) {
+		r.log(Info, alert, outcome, reason)
+		return "", outcome
+	}
+	if reason := n.muted(alert.Category); reason != "" {
+		return without(NotSent, reason)
+	}
+	site := survey()
+	route := site.Route(n.Settings.Method, n.Settings.Channels[alert.Category].Sound)
+
+	var reason string
+	switch {
+	case site.Focus == Focused:
+		return without(NotSent, "the terminal is focused ("+site.FocusSource+")")
+	case site.Focus == Unfocused:
+		reason = "the terminal is unfocused (" + site.FocusSource + ")"
+	case route.KittyDecides:
+		reason = "kitty shows it only if unfocused"
+	case n.Settings.SilentWhenUnknown:
+		return without(NotSent, "focus is unknown, and notifications.whenFocusUnknown is silent")
+	case when == userIsPresent:
+		return without(NotSent, "focus is unknown, and Claude Code saw you at the keyboard")
+	case when == idleMayFollow:
+		return without(Held, "focus is unknown, so it waits for Claude Code's idle notification")
+	default:
+		reason = "focus is unknown and the session is idle"
+	}
+
+	delivery := n.send(alert, route)
+	level, reason := Info, "by "+delivery.Route.String()+": "+reason
+	if route.Detour != "" {
+		level, reason = Warning, reason+"; "+route.Detour
+	}
+	if delivery.Failure != nil {
+		level, reason = Error, reason+"; "+delivery.Failure.Error()
+	}
+	r.log(level, alert, Sent, reason)
+	return delivery.Sequence, Sent
+}

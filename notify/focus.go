@@ -1,0 +1,38 @@
+package notify
+
+import (
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"ccdial/config/safefile"
+)
+
+// RunVariable holds the process id of the ccdial run that a session lives in,
+// which names the file where that process keeps the terminal's focus.
+const RunVariable = "CCDIAL_RUN"
+
+func focusFile(stateDir string, run int) string {
+	return filepath.Join(stateDir, "focus", strconv.Itoa(run))
+}
+
+// NoteFocus tells the hooks under a ccdial run what its terminal reported.
+// FocusUnknown leaves no file behind.
+func NoteFocus(stateDir string, run int, focus Focus) error {
+	if focus == FocusUnknown {
+		return os.RemoveAll(focusFile(stateDir, run))
+	}
+	return safefile.WriteState(focusFile(stateDir, run), []byte(focus))
+}
+
+func readFocus(stateDir, run string) Focus {
+	pid, err := strconv.Atoi(run)
+	if err != nil {
+		return FocusUnknown
+	}
+	data, _ := safefile.Read(focusFile(stateDir, pid), 64)
+	if focus := Focus(data); focus == Focused || focus == Unfocused {
+		return focus
+	}
+	return FocusUnknown
+}

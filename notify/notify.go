@@ -1,0 +1,122 @@
+// Package notify tells the user that a Claude Code session wants them.
+//
+// An alert goes out once, when its event happens, or not at all. Whether it
+// goes depends on focus: never when the terminal is known to be focused, at
+// once when it is known not to be, and otherwise at Claude Code's own idle
+// notification. How it goes is its Route, which follows from the user's method
+// and from the terminal, SSH and tmux that stand between the session and them.
+//
+// A hook has no terminal, so nothing here writes to one: the functions that
+// send return the bytes, for Claude Code or the caller to write.
+package notify
+
+import (
+	"path/filepath"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"ccdial/config/secret"
+	"ccdial/tui/text"
+)
+
+// A Category is a reason to alert. Its value is its name in the preferences.
+type Category string
+
+const (
+	InputNeeded  Category = "actionsRequired"
+	Requested    Category = "modelDirected"
+	TurnFinished Category = "turnComplete"
+	Stuck        Category = "stuck"
+)
+
+// An Alert is what the user reads. Its text is masked, short and on one line.
+type Alert struct {
+	Category Category
+	Title    string
+	Body     string
+}
+
+// A Notifier sends alerts from one process.
+type Notifier struct {
+	Settings Settings
+	StateDir string
+	Getenv   func(name string) string
+	Now      func() time.Time
+}
+
+// The most text that an alert carries, in bytes. Claude Code drops a sequence
+// of 5,000, and some terminals a far shorter one.
+const (
+	maxTitle = 100
+	maxBody  = 240
+)
+
+// newAlert names the project in dir and what its session wants. The title
+// starts with a fixed word, since OSC 9 reads a leading digit as a command.
+func newAlert(category Category, dir, wanted string) Alert {
+	title := "Claude Code"
+	if dir != "" {
+		title += " · " + filepath.Base(dir)
+	}
+	return Alert{category, plain(title, maxTitle), plain(wanted, maxBody)}
+}
+
+// plain masks before it cuts, since half a secret is no longer recognised.
+func plain(s string, limit int) string {
+	s = clip(secret.Mask(s), 16*limit)
+	return clip(text.Sanitize(strings.Join(strings.Fields(s), " ")), limit)
+}
+
+func clip(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	for limit > 0 && !utf8.RuneStart(s[limit]) {
+		limit--
+	}
+	return s[:limit] + "…"
+}
+
+// muted returns the setting that holds back a category now, if one does.
+func (n *Notifier) muted(category Category) string {
+	channel := n.Settings.Channels[category]
+	switch {
+	case n.Settings.Method == Disabled:
+		return "notifications.method is disabled"
+	case !channel.On:
+		return "notifications." + string(category) + " is off"
+	case channel.Urgency != Critical && n.Settings.QuietHours.Contains(n.Now()):
+		return "quiet hours (" + n.Settings.QuietHours.String() + ")"
+	}
+	return ""
+}
+
+// A Delivery is what became of an alert that was sent.
+type Delivery struct {
+	Route    Route
+	Sequence string // to write to the terminal
+	Failure  error  // why the desktop did not show it
+}
+
+// send shows the desktop's part of an alert, and returns the terminal's.
+func (n *Notifier) send(alert Alert, route Route) Delivery {
+	channel := n.Settings.Channels[alert.Category]
+	var failure error
+	if route.Desktop {
+		if failure = showOnDesktop(alert, channel); failure != nil {
+			route.Desktop, route.Bell = false, true
+		}
+	}
+	return Delivery{route, route.sequence(alert, channel, n.Now()), failure}
+}
+
+// Test sends a sample from the project in dir, whatever the focus and the
+// hour, with its sequence ready for this process's own terminal.
+func (n *Notifier) Test(dir string, site Site) Delivery {
+	route := site.Route(n.Settings.Method, n.Settings.Channels[InputNeeded].Sound)
+	route.KittyDecides = false
+	delivery := n.send(newAlert(InputNeeded, dir, "This is a test alert from ccdial"), route)
+	delivery.Sequence = site.wrap(delivery.Sequence)
+	return delivery
+}

@@ -1,0 +1,156 @@
+package notify
+
+import (
+	"encoding/base64"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A Method is the user's choice of how to be alerted.
+type Method string
+
+const (
+	Auto           Method = "auto"
+	ITerm2         Method = "iterm2"
+	ITerm2WithBell Method = "iterm2_with_bell"
+	Kitty          Method = "kitty"
+	Ghostty        Method = "ghostty"
+	TerminalBell   Method = "terminal_bell"
+	Desktop        Method = "desktop"
+	Disabled       Method = "disabled"
+)
+
+// A Protocol is an escape sequence that makes a terminal show an alert.
+type Protocol string
+
+const (
+	OSC9   Protocol = "OSC 9"
+	OSC99  Protocol = "OSC 99"
+	OSC777 Protocol = "OSC 777"
+)
+
+const bell = "\a"
+
+// A Route is the way that one alert takes. It has one protocol at most, since
+// a terminal that knows several would show each.
+type Route struct {
+	Protocol Protocol
+	Desktop  bool
+	Bell     bool
+
+	// KittyDecides leaves the test of focus to the terminal.
+	KittyDecides bool
+
+	// Detour says why this is not the route that the method names.
+	Detour string
+}
+
+// Route chooses the way for an alert. Without sound, the bell rings only where
+// nothing else is sure to arrive.
+func (s Site) Route(method Method, sound bool) Route {
+	var route Route
+	switch method {
+	case Disabled:
+		return route
+	case Auto:
+		if route.Protocol = s.Terminal.Protocol; route.Protocol == "" || s.Obstacle != "" {
+			route.Desktop, route.Bell = true, sound
+		}
+	case ITerm2, ITerm2WithBell:
+		route = s.named("iTerm2", OSC9)
+		route.Bell = method == ITerm2WithBell && sound
+	case Kitty:
+		route = s.named("kitty", OSC99)
+	case Ghostty:
+		route = s.named("Ghostty", OSC777)
+	case Desktop:
+		route.Desktop = true
+	}
+
+	if route.Protocol != "" && s.Obstacle != "" {
+		route.Protocol, route.Bell, route.Detour = "", true, s.Obstacle
+	}
+	if route.Desktop && s.Remote {
+		route.Desktop = false
+		route.Detour = strings.TrimPrefix(route.Detour+"; over SSH the desktop is the server's", "; ")
+	}
+	if !route.Desktop && (route.Protocol == "" || s.Uncertain) {
+		route.Bell = true
+	}
+	route.KittyDecides = route.Protocol == OSC99 && s.Terminal.Name == "kitty" && s.Focus == FocusUnknown && !route.Bell
+	return route
+}
+
+// named routes the method of one terminal, unless the user's is another.
+func (s Site) named(terminal string, protocol Protocol) Route {
+	if s.Terminal.Name != "" && s.Terminal.Name != terminal {
+		return Route{Desktop: true, Detour: "the terminal is " + s.Terminal.Name + ", not " + terminal}
+	}
+	return Route{Protocol: protocol}
+}
+
+// String names the route's parts, as in "desktop and bell".
+func (r Route) String() string {
+	var parts []string
+	if r.Protocol != "" {
+		parts = append(parts, string(r.Protocol))
+	}
+	if r.Desktop {
+		parts = append(parts, "desktop")
+	}
+	if r.Bell {
+		parts = append(parts, "bell")
+	}
+	if parts == nil {
+		return "none"
+	}
+	return strings.Join(parts, " and ")
+}
+
+// sequence returns the bytes for the terminal: one or two OSCs, each ended by
+// BEL, and then the bell.
+func (r Route) sequence(alert Alert, channel Channel, now time.Time) string {
+	var sequence string
+	switch r.Protocol {
+	case OSC9:
+		sequence = osc("9;" + alert.Title + ": " + alert.Body)
+	case OSC777:
+		sequence = osc("777;notify;" + strings.ReplaceAll(alert.Title, ";", ",") + ";" + alert.Body)
+	case OSC99:
+		// An id that is used again would replace the earlier alert.
+		start := "99;i=ccdial-" + strconv.FormatInt(now.UnixMicro(), 36)
+		options := ":u=" + strconv.Itoa(channel.Urgency.rank())
+		if !channel.Sound {
+			options += ":s=" + encode("silent")
+		}
+		if r.KittyDecides {
+			options += ":o=unfocused"
+		}
+		sequence = osc(start+":d=0:e=1"+options+";"+encode(alert.Title)) + osc(start+":p=body:e=1;"+encode(alert.Body))
+	}
+	if r.Bell {
+		sequence += bell
+	}
+	return sequence
+}
+
+func osc(content string) string { return "\x1b]" + content + bell }
+
+func encode(s string) string { return base64.StdEncoding.EncodeToString([]byte(s)) }
+
+// wrap prepares a sequence for a process that writes to the terminal itself.
+// A hook must not: Claude Code does the wrapping, and drops what is wrapped.
+func (s Site) wrap(sequence string) string {
+	var wrapped strings.Builder
+	for part := range strings.SplitAfterSeq(sequence, bell) {
+		switch {
+		case len(part) > len(bell) && s.Multiplexer == "tmux":
+			part = "\x1bPtmux;\x1b" + part + "\x1b\\"
+		case len(part) > len(bell) && s.Multiplexer == "screen":
+			part = "\x1bP" + part + "\x1b\\"
+		}
+		wrapped.WriteString(part)
+	}
+	return wrapped.String()
+}

@@ -1,0 +1,59 @@
+package notify
+
+import (
+	"slices"
+	"time"
+
+	"ccdial/config/jsonedit"
+	"ccdial/config/schema"
+)
+
+// Settings are the user's preferences for alerts.
+type Settings struct {
+	Method            Method
+	Channels          map[Category]Channel
+	SilentWhenUnknown bool
+	QuietHours        schema.Window
+	StuckAfter        time.Duration
+	LogLevel          Level
+	RetentionDays     int
+	EventsPerSession  int
+}
+
+// A Channel is how one category of alerts is sent.
+type Channel struct {
+	On      bool
+	Urgency Urgency
+	Sound   bool
+}
+
+// ReadSettings takes a function that returns a valid preference, or its default.
+func ReadSettings(preference func(path ...string) *jsonedit.Value) Settings {
+	get := func(path ...string) *jsonedit.Value { return preference(append([]string{"notifications"}, path...)...) }
+	settings := Settings{
+		Method:            Method(get("method").Str()),
+		Channels:          map[Category]Channel{},
+		SilentWhenUnknown: get("whenFocusUnknown").Str() == "silent",
+		StuckAfter:        time.Duration(get("stuckAfterMinutes").Float() * float64(time.Minute)),
+		LogLevel:          Level(get("logLevel").Str()),
+		RetentionDays:     int(get("retentionDays").Float()),
+		EventsPerSession:  int(get("eventsPerSession").Float()),
+	}
+	settings.QuietHours, _ = schema.ParseWindow(get("quietHours").Str())
+	for _, category := range [...]Category{InputNeeded, Requested, TurnFinished, Stuck} {
+		name := string(category)
+		settings.Channels[category] = Channel{get(name).True(), Urgency(get("urgency", name).Str()), get("sound", name).True()}
+	}
+	return settings
+}
+
+// An Urgency is low, normal or critical. Only the last breaks quiet hours.
+type Urgency string
+
+const (
+	Low      Urgency = "low"
+	Normal   Urgency = "normal"
+	Critical Urgency = "critical"
+)
+
+func (u Urgency) rank() int { return slices.Index([]Urgency{Low, Normal, Critical}, u) }
