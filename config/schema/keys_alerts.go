@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"ccdial/config/jsonedit"
-	"ccdial/gate/rule"
+	gaterule "ccdial/gate/rule"
 )
 
 var urgencies = []string{"low", "normal", "critical"}
@@ -65,7 +65,7 @@ var gatePreferences = []Field{
 }
 
 func gateRule(v *jsonedit.Value) error {
-	_, err := rule.Parse(v)
+	_, err := gaterule.Parse(v)
 	return err
 }
 

@@ -11,6 +11,8 @@ var preferences = Field{Type: Object, KeepsUnknown: true, Fields: []Field{
 		{Name: "followSymlink", Label: "Write through a linked User file", Type: Switch, Default: "false", Cost: Ignored,
 			Help: "Where the User settings file is a symbolic link, ccdial saves to its target without asking."},
 	}},
+	{Name: "notifications", Type: Object, Section: true, Live: true, Cost: Ignored, KeepsUnknown: true, Fields: alertPreferences},
+	{Name: "gate", Type: Object, Section: true, Pane: Permissions, Live: true, Cost: Ignored, KeepsUnknown: true, Fields: gatePreferences},
 	{Name: "updates", Type: Object, Section: true, Cost: Ignored, KeepsUnknown: true, Fields: []Field{
 		{Name: "autoInstall", Label: "Automatic updates", Type: Switch, Default: "false", Common: true, Cost: Ignored,
 			Help: "Installs a new ccdial in the background after you leave. Off only tells you of it. Claude Code is not affected."},
