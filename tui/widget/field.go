@@ -57,7 +57,7 @@ func (f *Field) Keys() []Binding {
 	const page = 10
 	return []Binding{
 		Typing(f.insert),
-		Key("ctrl+j", "new line", func() { f.insert("\n") }).When(f.Multiline),
+		Key("ctrl+j", "new line", f.NewLine).When(f.Multiline),
 		Key("ctrl+u", "clear", func() { f.replace(0, len(f.text), "") }).Quiet(),
 		Key("ctrl+w", "erase a word", eraseTo(f.wordBefore)).Quiet(),
 		Key("alt+backspace ctrl+backspace", "", eraseTo(f.wordBefore)),
@@ -78,6 +78,9 @@ func (f *Field) Keys() []Binding {
 		Key("pgdown", "", func() { f.moveLines(page) }).When(manyLines),
 	}
 }
+
+// NewLine breaks the line at the cursor.
+func (f *Field) NewLine() { f.replace(f.cursor, f.cursor, "\n") }
 
 func (f *Field) insert(s string) {
 	if !f.Multiline {

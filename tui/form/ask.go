@@ -1,0 +1,176 @@
+package form
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"ccdial/config/jsonedit"
+	"ccdial/config/schema"
+	"ccdial/config/secret"
+	"ccdial/tui/widget"
+)
+
+// A Question asks for the value of a row, starting from the one it has.
+type Question struct {
+	Row
+	Prefix string // of each dialog's heading
+	Answer func(*jsonedit.Value)
+	Back   func() // optional: what Esc does, besides closing the question
+}
+
+// Ask puts a question in the way that suits its field. An object takes several
+// steps: its kind, if it has kinds, and then each field that it requires.
+func (f *Form) Ask(q Question) {
+	switch field := q.Field; {
+	case field.Tag != "":
+		f.askKind(q)
+	case field.Type == schema.Object:
+		f.askRequired(q, 0)
+	case field.Type == schema.List:
+		q.Answer(jsonedit.NewArray())
+	case field.Type&schema.Switch != 0 && field.Type&(schema.Text|schema.Number) == 0:
+		choices := []widget.Choice{{Label: "On", Current: q.Value.True()}, {Label: "Off", Current: q.Value.False()}}
+		f.pick(q, choices, func(i int) { q.Answer(jsonedit.NewBool(i == 0)) })
+	case field.Type == schema.Text && field.Choices != nil && !field.Open:
+		var choices []widget.Choice
+		for _, choice := range field.Choices {
+			choices = append(choices, widget.Choice{Label: field.ChoiceLabel(choice), Current: q.Value.Str() == choice})
+			if choice == field.Default {
+				choices[len(choices)-1].Detail = "the default"
+			}
+		}
+		f.pick(q, choices, func(i int) { q.Answer(jsonedit.NewString(field.Choices[i])) })
+	default:
+		f.prompt(q, func(typed string) (*jsonedit.Value, error) { return f.parse(q.Row, typed) })
+	}
+}
+
+func (f *Form) heading(q Question) string {
+	return q.Prefix + cmp.Or(q.title(), q.Field.Label, f.level().Label)
+}
+
+func (f *Form) pick(q Question, choices []widget.Choice, picked func(i int)) {
+	f.Push(&widget.Picker{Heading: f.heading(q), Choices: choices, OnPick: picked, OnCancel: q.Back})
+}
+
+func (f *Form) askKind(q Question) {
+	old := q.Field.Variant(q.Value)
+	var choices []widget.Choice
+	for _, variant := range q.Field.Variants {
+		choices = append(choices, widget.Choice{Label: cmp.Or(variant.Label, variant.Name), Detail: variant.Help, Current: variant.Name == old.Name})
+	}
+	kind := q
+	kind.Label = q.Field.Label
+	f.pick(kind, choices, func(i int) {
+		variant := &q.Field.Variants[i]
+		for _, name := range schema.Names(old.Fields) {
+			if variant.Child(name) == nil {
+				q.Value = q.Value.Without(name)
+			}
+		}
+		q.Value = q.Value.With(jsonedit.NewString(variant.Name), q.Field.Tag)
+		rest := q
+		rest.Back = func() { f.askKind(q) }
+		f.askRequired(rest, 0)
+	})
+}
+
+// askRequired asks for an object's required fields, from the one at index from.
+func (f *Form) askRequired(q Question, from int) {
+	if !q.Value.Is(jsonedit.Object) {
+		q.Value = jsonedit.NewObject()
+	}
+	fields := q.Field.Variant(q.Value).Fields
+	i := slices.IndexFunc(fields[from:], func(field schema.Field) bool { return field.Required && field.Name != q.Field.Tag })
+	if i < 0 {
+		q.Answer(q.Value)
+		return
+	}
+	row := q.Child(fields[from+i].Name)
+	f.Ask(Question{Row: row, Prefix: q.Prefix, Back: q.Back, Answer: func(value *jsonedit.Value) {
+		q.Value = q.Value.With(value, row.Name())
+		rest := q
+		rest.Back = func() { f.askRequired(q, from) }
+		f.askRequired(rest, from+i+1)
+	}})
+}
+
+// typed returns a value as the user would type it.
+func typed(value *jsonedit.Value) string {
+	if value.Is(jsonedit.String) {
+		return value.Text
+	}
+	return value.String()
+}
+
+func (f *Form) parse(row Row, text string) (*jsonedit.Value, error) {
+	// Text such as "true" stays text unless the user changes it.
+	if !row.Value.Is(jsonedit.String) || !row.Field.Type.Allows(jsonedit.String) || text != row.Value.Text {
+		value, err := row.Field.Parse(text)
+		if err != nil {
+			return nil, err
+		}
+		row.Value = value
+	}
+	return row.Value, f.validate(row)
+}
+
+func (f *Form) validate(row Row) error {
+	if secret.Masked(typed(row.Value)) {
+		return errMasked
+	}
+	if f.Check != nil {
+		if err := f.Check(row); err != nil {
+			return err
+		}
+	}
+	return schema.Setting{Field: row.Field, Path: row.Path}.Validate(row.Value, f.Scope)
+}
+
+var errMasked = errors.New("this holds a mask in place of a secret; type the secret itself")
+
+func help(field *schema.Field) []widget.Line {
+	if field.Help == "" {
+		return nil
+	}
+	return []widget.Line{{widget.Muted(field.Help)}}
+}
+
+// prompt asks for text, which parse turns into the answer. A secret is typed
+// as dots until the user asks to see it.
+func (f *Form) prompt(q Question, parse func(typed string) (*jsonedit.Value, error)) {
+	p := &widget.Prompt{Heading: f.heading(q), Body: help(q.Field), Text: typed(q.Value), Verb: "accept"}
+	if p.Body == nil {
+		p.Body = help(f.level().Field)
+	}
+	p.Field.Multiline = q.Field.Type.Allows(jsonedit.String)
+	p.Field.Validate = func(text string) error {
+		_, err := parse(text)
+		return err
+	}
+	p.Accept = func(text string, done func(error)) {
+		value, _ := parse(text)
+		done(nil)
+		q.Answer(value)
+	}
+	p.Note = func(text string) []widget.Line {
+		row := q.Row
+		if row.Value, _ = parse(text); f.isLineList(row) && row.Value.Is(jsonedit.Array) {
+			row.Value = row.Value.Items[row.Value.Len()-1]
+		}
+		return f.remarks(row)
+	}
+
+	if q.Back != nil {
+		p.Extra = append(p.Extra, widget.Key("esc", "back", func() {
+			p.Close()
+			q.Back()
+		}))
+	}
+	if f.holdsSecret(q.Row) {
+		p.Field.Masked = true
+		p.Extra = append(p.Extra, widget.Key("ctrl+t", "show or hide", func() { p.Field.Masked = !p.Field.Masked }))
+	}
+	f.Push(p)
+}

@@ -1,0 +1,174 @@
+package form
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"ccdial/config/jsonedit"
+	"ccdial/config/schema"
+	"ccdial/config/secret"
+	"ccdial/tui/screen"
+	"ccdial/tui/text"
+	"ccdial/tui/widget"
+)
+
+// Title returns the way to the level on screen.
+func (f *Form) Title() string {
+	if f.source != nil {
+		return f.Field.Label + " › JSON"
+	}
+	var names []string
+	for _, l := range f.levels {
+		names = append(names, strings.Join(strings.Fields(cmp.Or(l.Label, l.Field.Label, "Entry")), " "))
+	}
+	return strings.Join(names, " › ")
+}
+
+// Counter returns the selection's place among the rows, if they are on screen.
+func (f *Form) Counter() string {
+	if f.source != nil {
+		return ""
+	}
+	return f.level().list.Counter()
+}
+
+func (f *Form) Draw(r screen.Region) {
+	if f.Context != nil {
+		context := f.Context()
+		var top screen.Region
+		top, r = r.SplitTop(min(widget.Height(r.Width, context...), r.Height/4))
+		widget.Paragraphs(top, context...)
+	}
+	if f.source != nil {
+		f.drawSource(widget.Rule(r))
+		return
+	}
+
+	l := f.level()
+	if l.search.Active || l.search.Text() != "" {
+		l.search.Draw(r, "")
+		_, r = r.SplitTop(1)
+	}
+	const detailRows, roomy = 4, 10
+	if r.Height >= roomy {
+		r = widget.Rule(r)
+	}
+	details := f.details(l)
+	list, rest := widget.Split(r, max(widget.Height(r.Width, details...), detailRows))
+	l.list.Empty = f.emptiness(l)
+	l.list.Draw(list, func(i int, r screen.Region) { f.drawRow(r, l, l.shown[i]) })
+	widget.Paragraphs(rest, details...)
+}
+
+func (f *Form) emptiness(l *level) string {
+	switch {
+	case len(l.all) > 0:
+		return "Nothing matches."
+	case f.ReadOnly:
+		return "No entries."
+	}
+	return "No entries. Press a to add one."
+}
+
+func (f *Form) drawRow(r screen.Region, l *level, row Row) {
+	if row.Label != "" {
+		var label screen.Region
+		label, r = r.SplitLeft(min(l.labelWidth, r.Width*3/5) + 3)
+		widget.Line{widget.Plain(text.Cut(row.title(), label.Width-2))}.Draw(label)
+	}
+
+	value := widget.Plain(f.summary(row))
+	if row.Value == nil {
+		value = widget.Muted("Not set")
+	} else if row.Label != "" {
+		value = widget.Accent(value.Text)
+	}
+	mark := f.mark(row)
+	if mark.Text = text.Cut(mark.Text, r.Width/2); mark.Text != "" {
+		mark.Text = "  " + mark.Text
+	}
+	value.Text = text.Cut(value.Text, r.Width-text.Width(mark.Text))
+	widget.Line{value, mark}.Draw(r)
+}
+
+func (f *Form) mark(row Row) widget.Span {
+	switch issue, ok := f.issueOf(row); {
+	case !ok && f.Mark != nil:
+		return f.Mark(row)
+	case !ok:
+		return widget.Span{}
+	case issue.Kind == schema.UnknownKey:
+		return widget.Muted("unknown")
+	case issue.Kind == schema.MissingField:
+		return widget.Warn("! incomplete")
+	case issue.Kind == schema.OutOfScope:
+		return widget.Warn("! no effect here")
+	case issue.Effect == schema.LeftOut:
+		return widget.Warn("! ignored")
+	}
+	return widget.Warn("! invalid")
+}
+
+// issueOf returns what is wrong in a row, or around it in a way that costs the row.
+func (f *Form) issueOf(row Row) (schema.Issue, bool) {
+	i := slices.IndexFunc(f.issues, func(issue schema.Issue) bool {
+		if issue.Kind == schema.UnknownKey {
+			return slices.Equal(issue.Path, row.Path)
+		}
+		above := len(issue.Lost) > len(f.level().Path)
+		return schema.Within(issue.Path, row.Path) || above && schema.Within(row.Path, issue.Lost)
+	})
+	if i < 0 {
+		return schema.Issue{}, false
+	}
+	return f.issues[i], true
+}
+
+func (f *Form) remarks(row Row) []widget.Line {
+	if f.Remarks == nil || row.Value == nil {
+		return nil
+	}
+	return f.Remarks(row)
+}
+
+// details puts faults first, since the rest may not fit.
+func (f *Form) details(l *level) []widget.Line {
+	var lines []widget.Line
+	for _, issue := range f.issues {
+		if slices.Equal(issue.Path, l.Path) && l.opens() && issue.Kind != schema.UnknownKey {
+			lines = append(lines, explain(issue, l.Path))
+		}
+	}
+	row, selected := f.Selected()
+	if !selected {
+		return append(lines, help(l.Field)...)
+	}
+	if issue, ok := f.issueOf(row); ok {
+		lines = append(lines, explain(issue, row.Path))
+	}
+	lines = append(lines, f.remarks(row)...)
+	if row.Value.Is(jsonedit.String) && row.Field.Choices == nil || row.Summary != "" {
+		const longest = 4000
+		lines = append(lines, widget.Line{widget.Strong(text.Cut(f.summary(row), longest))})
+	}
+
+	about := cmp.Or(row.Field.Variant(row.Value).Help, l.Field.Variant(l.Value).Help)
+	if row.Field.Default != "" {
+		row.Value, row.Summary = row.Field.DefaultValue(), ""
+		about += " Default: " + f.summary(row) + "."
+	}
+	return append(lines, widget.Line{widget.Muted(about)})
+}
+
+// explain describes an issue to someone who is looking at path.
+func explain(issue schema.Issue, path []string) widget.Line {
+	if issue.Kind == schema.UnknownKey {
+		return widget.Line{widget.Plain("Not known to Claude Code " + schema.Release + ". Saving keeps it.")}
+	}
+	message := widget.Capitalize(issue.Cause)
+	if !slices.Equal(issue.Path, path) {
+		message = issue.Path[len(issue.Path)-1] + ": " + issue.Cause
+	}
+	return widget.Warning(secret.Mask(message))
+}

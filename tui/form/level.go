@@ -1,0 +1,198 @@
+package form
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"ccdial/config/jsonedit"
+	"ccdial/config/schema"
+	"ccdial/tui/text"
+	"ccdial/tui/widget"
+)
+
+// A Row is one value of the draft, or the place for one.
+type Row struct {
+	Path  []string // from the top of the draft; list indexes are decimal
+	Field *schema.Field
+	Value *jsonedit.Value // nil if it is not set
+
+	Label   string // empty for an item of a list
+	Summary string // shown in place of the value, if not empty
+
+	freeName bool // an entry of a map
+}
+
+// Name returns the last step of the row's path.
+func (r Row) Name() string {
+	if len(r.Path) == 0 {
+		return ""
+	}
+	return r.Path[len(r.Path)-1]
+}
+
+// Child returns the row of the entry called name.
+func (r Row) Child(name string) Row {
+	described := r.Field.Variant(r.Value)
+	child := Row{Path: append(slices.Clip(r.Path), name), Field: described.Child(name), Value: r.Value.Get(name)}
+	switch {
+	case name == r.Field.Tag && name != "":
+		child.Field = tagField(r.Field)
+		child.Label = child.Field.Label
+	case r.Value.Is(jsonedit.Array):
+		child.Field = cmp.Or(described.Each, &anything)
+	case child.Field == nil, child.Field == described.Each:
+		child.Field, child.Label, child.freeName = cmp.Or(child.Field, &anything), name, true
+	default:
+		child.Label = cmp.Or(child.Field.Label, name)
+	}
+	return child
+}
+
+// anything describes a value that the catalogue does not.
+var anything schema.Field
+
+// tagField describes the choice among the variants of a field.
+func tagField(f *schema.Field) *schema.Field {
+	tag := &schema.Field{Name: f.Tag, Label: cmp.Or(f.Label, f.Tag), Type: schema.Text, Required: true,
+		Help: "Which kind this is. Changing it keeps the fields that both kinds have."}
+	for _, variant := range f.Variants {
+		tag.Choices = append(tag.Choices, variant.Name)
+		tag.ChoiceLabels = append(tag.ChoiceLabels, cmp.Or(variant.Label, variant.Name))
+	}
+	return tag
+}
+
+// Children returns the items of a list; or the fields of an object, set or not,
+// and then its other entries.
+func (r Row) Children() []Row {
+	if r.Value == nil {
+		r.Value = Empty(r.Field)
+	}
+	var rows []Row
+	if r.Value.Is(jsonedit.Array) {
+		rows = make([]Row, len(r.Value.Items))
+		for i := range rows {
+			rows[i] = r.Child(strconv.Itoa(i))
+		}
+		return rows
+	}
+
+	fixed := schema.Names(r.Field.Variant(r.Value).Fields)
+	if r.Field.Tag != "" && !slices.Contains(fixed, r.Field.Tag) {
+		fixed = append(fixed, r.Field.Tag)
+	}
+	for _, name := range fixed {
+		rows = append(rows, r.Child(name))
+	}
+	for _, member := range r.Value.Fields() {
+		if !slices.Contains(fixed, member.Name) {
+			// Looking each name up would make a long map quadratic.
+			field := cmp.Or(r.Field.Variant(r.Value).Each, &anything)
+			path := append(slices.Clip(r.Path), member.Name)
+			rows = append(rows, Row{Path: path, Field: field, Value: member.Value, Label: member.Name, freeName: true})
+		}
+	}
+	return rows
+}
+
+// Empty returns a list or an object with nothing in it, whichever suits the field.
+func Empty(field *schema.Field) *jsonedit.Value {
+	if field.Type&schema.List != 0 {
+		return jsonedit.NewArray()
+	}
+	return jsonedit.NewObject()
+}
+
+// opens reports whether the row is a list or an object to go into.
+func (r Row) opens() bool {
+	if r.Value == nil {
+		return r.Field.Type == schema.List || r.Field.Type == schema.Object
+	}
+	return r.Value.IsContainer() && r.Field.Type.Allows(r.Value.Kind)
+}
+
+// A level is a list or an object that the user has gone into.
+type level struct {
+	Row
+	all, shown []Row
+	labelWidth int
+	list       widget.List
+	search     widget.Search
+}
+
+func (f *Form) newLevel(row Row) *level {
+	l := &level{Row: row}
+	l.search.Placeholder = "filter"
+	l.search.OnChange = func() {
+		current, _ := f.Selected()
+		f.filter(l)
+		if l.list.Select(0); l.search.Text() == "" {
+			f.Select(current.Path)
+		}
+	}
+	return l
+}
+
+func (f *Form) level() *level { return f.levels[len(f.levels)-1] }
+
+func (f *Form) fill(l *level) {
+	switch l.Value = f.draft.Get(l.Path...); {
+	case l.Value != nil && !l.opens():
+		l.all = []Row{{Field: l.Field, Value: l.Value, Label: "Value"}}
+	case f.Rows != nil && len(l.Path) == 0:
+		l.all = f.Rows(f.draft)
+	default:
+		l.all = l.Children()
+	}
+	l.labelWidth = 0
+	for _, row := range l.all {
+		l.labelWidth = max(l.labelWidth, text.Width(row.title()))
+	}
+	f.filter(l)
+}
+
+// filter looks only at what the rows show, so it cannot give a secret away.
+func (f *Form) filter(l *level) {
+	l.shown = l.all
+	if l.search.Text() != "" {
+		l.shown = nil
+		for _, row := range l.all {
+			if l.search.Matches(row.Label, f.summary(row)) {
+				l.shown = append(l.shown, row)
+			}
+		}
+	}
+	l.list.SetLen(len(l.shown))
+}
+
+// Selected returns the selected row, if there is one.
+func (f *Form) Selected() (Row, bool) {
+	l := f.level()
+	if len(l.shown) == 0 {
+		return Row{Field: &anything}, false
+	}
+	return l.shown[l.list.Index()], true
+}
+
+// Select selects the row at path, dropping a filter that hides it.
+func (f *Form) Select(path []string) {
+	l := f.level()
+	at := func(row Row) bool { return slices.Equal(row.Path, path) }
+	if !slices.ContainsFunc(l.shown, at) {
+		l.search.SetText("")
+		f.filter(l)
+	}
+	l.list.Select(slices.IndexFunc(l.shown, at))
+}
+
+// Open goes into the list or object of a row.
+func (f *Form) Open(row Row) {
+	f.levels = append(f.levels, f.newLevel(row))
+	f.fill(f.level())
+}
+
+func (f *Form) up() {
+	f.levels = f.levels[:len(f.levels)-1]
+	f.fill(f.level())
+}
