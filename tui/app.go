@@ -46,6 +46,7 @@ type App struct {
 	status        status
 	windowTitle   string
 	clipboard     string // waiting to be sent
+	alerts        string // likewise
 	focus         input.Kind
 
 	work     work

@@ -145,6 +145,15 @@ func (a *App) Clipboard() string {
 	return copied
 }
 
+func (h *host) Alert(sequence string) { h.app.alerts += sequence }
+
+// Alerts returns the alerts that views have raised since the last call.
+func (a *App) Alerts() string {
+	alerts := a.alerts
+	a.alerts = ""
+	return alerts
+}
+
 func (h *host) SetWindowTitle(title string) {
 	const maxTitle = 200
 	h.app.windowTitle = text.Cut(title, maxTitle)

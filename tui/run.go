@@ -137,7 +137,7 @@ func (l *loop) repaint() {
 
 func (l *loop) draw() error {
 	l.terminal.SetTitle(l.app.windowTitle)
-	frame := l.renderer.Frame(l.app.Draw())
+	frame := append(l.renderer.Frame(l.app.Draw()), l.app.Alerts()...)
 	if copied := l.app.Clipboard(); copied != "" {
 		frame = append(frame, "\x1b]52;c;"+base64.StdEncoding.EncodeToString([]byte(copied))+"\a"...)
 	}

@@ -141,6 +141,9 @@ type Host interface {
 	// Copy sends text to the clipboard, and says so. Call it only for a key
 	// press, and show the text too: not every terminal obeys.
 	Copy(text string)
+	// Alert sends a bell or a notification sequence to the terminal as it is,
+	// after the next frame. The caller sanitises any text inside it.
+	Alert(sequence string)
 	// SetWindowTitle names the terminal's window; "" restores its own name.
 	SetWindowTitle(title string)
 
