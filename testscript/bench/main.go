@@ -1,0 +1,159 @@
+// Bench measures ccdial against an empty Go program and against its peers.
+//
+//	go run ./testscript/bench [-only AREA] [-peers DIR] [-claude PATH] [-write]
+//
+// It builds ccdial as a release is built, then starts itself again inside a
+// sandbox and measures there. So every program runs under the same conditions,
+// the sandbox's own start-up is outside every timing, and no peer can reach this
+// machine's files or network. Without bubblewrap it measures ccdial alone.
+//
+// An area is one file that calls [register]; screen.go is an example.
+package main
+
+import (
+	"bytes"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ccdial/testscript/sandbox"
+	"ccdial/update/release/compile"
+)
+
+var (
+	only   = flag.String("only", "", "measure one `area`")
+	peers  = flag.String("peers", "", "a `folder` whose bin holds ccline, ccstatusline and ccusage")
+	claude = flag.String("claude", "", "the real Claude Code `program`")
+	write  = flag.Bool("write", false, "rewrite docs/benchmarks.md")
+	inside = flag.String("inside", "", "for bench itself: measure the programs built in this `folder`")
+)
+
+// An area is one section of the report.
+type area struct {
+	name, heading string
+	measure       func(*bench)
+}
+
+var areas []area
+
+// register adds an area, from the init function of its file.
+func register(name, heading string, measure func(*bench)) {
+	areas = append(areas, area{name, heading, measure})
+}
+
+func main() {
+	log.SetFlags(0)
+	log.SetPrefix("bench: ")
+	flag.Parse()
+	var names []string
+	for _, a := range areas {
+		names = append(names, a.name)
+	}
+	switch {
+	case flag.NArg() > 0 || *only != "" && !slices.Contains(names, *only):
+		log.Fatalf("choose an area with -only: %s", strings.Join(names, ", "))
+	case *only != "" && *write:
+		log.Fatal("-write needs one run of all areas; drop -only")
+	case *inside != "":
+		measureAreas(&bench{dir: *inside})
+	default:
+		must(buildAndMeasure())
+	}
+}
+
+// must ends the run on an error: a benchmark has nothing to recover.
+func must(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func measureAreas(b *bench) {
+	for _, a := range areas {
+		if *only != "" && *only != a.name {
+			continue
+		}
+		fmt.Printf("\n## %s\n", a.heading)
+		a.measure(b)
+		b.printGoals()
+		must(os.RemoveAll(b.worlds()))
+	}
+}
+
+func buildAndMeasure() error {
+	// Not TMPDIR, which may lie inside a home with settings of its own.
+	dir, err := os.MkdirTemp("/tmp", "bench")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	b := &bench{dir: dir}
+	for name, pkg := range map[string]string{"ccdial": "ccdial", "floor": "ccdial/testscript/bench/floor", "bench": "ccdial/testscript/bench"} {
+		if err := (compile.Program{Package: pkg, Output: b.program(name)}).Build(); err != nil {
+			return err
+		}
+	}
+	cmd, err := b.measuringCommand()
+	if err != nil {
+		return err
+	}
+	var results bytes.Buffer
+	cmd.Stdout, cmd.Stderr = io.MultiWriter(os.Stdout, &results), os.Stderr
+	if err := cmd.Run(); err != nil || !*write {
+		return err
+	}
+	return writePage(b, results.String())
+}
+
+// measuringCommand returns the second run of bench, in a sandbox if there is one.
+func (b *bench) measuringCommand() (*exec.Cmd, error) {
+	box := sandbox.Box{Dir: filepath.Join(b.dir, "box"), Writable: []string{b.dir}}
+	probe, err := box.Command("true")
+	if err == nil {
+		err = probe.Run()
+	}
+	args := []string{"-inside", b.dir, "-only", *only}
+	if err != nil && *peers+*claude != "" {
+		return nil, errors.Join(errors.New("other programs are run only in a sandbox"), err)
+	}
+	if err != nil {
+		cmd := exec.Command(b.program("bench"), args...)
+		cmd.Env = []string{"PATH=/usr/bin:/bin"}
+		return cmd, nil
+	}
+	for option, path := range map[string]string{"-peers": *peers, "-claude": *claude} {
+		if path == "" {
+			continue
+		}
+		if path, err = realPath(path); err != nil {
+			return nil, err
+		}
+		box.ReadOnly, args = append(box.ReadOnly, path), append(args, option, path)
+	}
+	// Programs that peers and areas start, wherever this machine keeps them.
+	for _, tool := range []string{"git", "node"} {
+		path, err := exec.LookPath(tool)
+		if err != nil {
+			continue
+		}
+		if path, err = realPath(path); err == nil && os.Symlink(path, b.program(tool)) == nil {
+			box.ReadOnly = append(box.ReadOnly, path)
+		}
+	}
+	return box.Command(b.program("bench"), args...)
+}
+
+func realPath(path string) (string, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(path)
+}

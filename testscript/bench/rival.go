@@ -1,0 +1,117 @@
+package main
+
+import (
+	"fmt"
+	"log"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A rival is one row of a table: a command, and after [bench.compare] its figures.
+type rival struct {
+	name    string
+	world   *world
+	program string
+	args    []string
+
+	stdin  string
+	env    []string // over the world's
+	status int      // the exit status that it must end with
+	want   string   // text that its output must hold, so that a failure is never timed
+	before func()   // runs before each run, outside the timing
+
+	// sample takes the place of running the command to its end.
+	sample func() sample
+
+	walls, cpus []time.Duration
+	peak        int64 // bytes; 0 if unknown
+}
+
+// A sample is the cost of one run.
+type sample struct {
+	wall, cpu time.Duration
+	peak      int64
+}
+
+// compare runs the rivals in rounds, in a new order each time so that a busy
+// moment hits all alike, and prints a table. The first round only warms caches.
+func (b *bench) compare(title string, rounds int, rivals ...*rival) {
+	rivals = slices.DeleteFunc(slices.Clone(rivals), func(r *rival) bool { return r.program == "" })
+	for round := range rounds + 1 {
+		for _, i := range rand.Perm(len(rivals)) {
+			r := rivals[i]
+			s := r.once()
+			if round == 0 {
+				r.walls, r.cpus, r.peak = nil, nil, 0
+				continue
+			}
+			r.walls, r.cpus, r.peak = append(r.walls, s.wall), append(r.cpus, s.cpu), max(r.peak, s.peak)
+		}
+	}
+	for _, r := range rivals {
+		if r.sample == nil {
+			r.prepare()
+			r.peak = peakMemory(r.command())
+		}
+	}
+	printTable(title, rounds, rivals)
+}
+
+func (r *rival) prepare() {
+	if r.before != nil {
+		r.before()
+	}
+}
+
+// command returns the rival's command with its input. Input and output are
+// files, so that no goroutine of ours has to feed or drain it during a timing.
+func (r *rival) command() *exec.Cmd {
+	cmd := exec.Command(r.program, r.args...)
+	cmd.Dir, cmd.Env = r.world.project, slices.Concat(r.world.env, r.env)
+	input, err := os.Open(r.world.write("stdin", r.stdin))
+	must(err)
+	output, err := os.Create(r.world.write("output", ""))
+	must(err)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = input, output, output
+	return cmd
+}
+
+// once runs the rival and checks its result. Areas also call it to set a world up.
+func (r *rival) once() sample {
+	r.prepare()
+	if r.sample != nil {
+		return r.sample()
+	}
+	cmd := r.command()
+	input, output := cmd.Stdin.(*os.File), cmd.Stdout.(*os.File)
+	defer input.Close()
+	defer output.Close()
+
+	start := time.Now()
+	err := cmd.Run()
+	wall := time.Since(start)
+
+	printed, _ := os.ReadFile(output.Name())
+	if cmd.ProcessState.ExitCode() != r.status || !strings.Contains(string(printed), r.want) {
+		log.Fatalf("%s: got %v, want status %d and %q in:\n%.2000s", r.name, err, r.status, r.want, printed)
+	}
+	return sample{wall: wall, cpu: cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()}
+}
+
+// wall returns the median wall time in milliseconds, or NaN for a rival that was
+// left out; a goal with such a figure reads "not measured".
+func (r *rival) wall() float64 { return median(r.walls) }
+
+// cpu is like wall, for the time on a processor.
+func (r *rival) cpu() float64 { return median(r.cpus) }
+
+func (r *rival) megabytes() string {
+	if r.peak == 0 {
+		return "-"
+	}
+	return fmt.Sprintf("%.1f", float64(r.peak)/1e6)
+}
