@@ -1,0 +1,120 @@
+package update
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"slices"
+
+	"ccdial/update/manifest"
+)
+
+// BackgroundFlag is the flag of the update command that makes it call
+// [Updater.InstallUnattended]. An old release starts whichever binary is on disk
+// with it, so it can never change.
+const BackgroundFlag = "background"
+
+// Refresh asks the feed for its version, unless that was tried in the last day.
+func (u *Updater) Refresh(ctx context.Context) {
+	if u.checkIsDue() {
+		u.fetchManifest(ctx) // recorded for Notice, whatever comes of it
+	}
+}
+
+// pending returns the newer version that the latest check found, or "" if there
+// is none or the user has rolled it back.
+func (u *Updater) pending() string {
+	latest := u.load(checkFile).Version
+	if !manifest.Newer(latest, u.version) || latest == u.rejected() {
+		return ""
+	}
+	return latest
+}
+
+func (u *Updater) rejected() string {
+	if last := u.load(installFile); last.Status == rolledBack {
+		return last.Version
+	}
+	return ""
+}
+
+// A Notice is one line for the screen.
+type Notice struct {
+	Text    string // empty when there is nothing to say
+	Warning bool
+}
+
+// Notice tells what the user should know about updates, from the records alone.
+// Automatic is whether they have turned automatic installation on.
+func (u *Updater) Notice(automatic bool) Notice {
+	if version, cause := u.lastFailure(); cause != "" {
+		return Notice{fmt.Sprintf("The update to %s failed: %s", version, cause), true}
+	}
+	if latest := u.pending(); latest != "" {
+		available := "ccdial " + latest + " is available"
+		if err := u.obstacle(); err != nil {
+			return Notice{Text: available + ", but " + err.Error()}
+		}
+		if automatic {
+			return Notice{Text: available + " and will be installed after you leave"}
+		}
+		return Notice{Text: available + ": run ccdial update"}
+	}
+	if check := u.load(checkFile); automatic && check.Status == failed {
+		return Notice{"The check for updates failed: " + check.Error, true}
+	}
+	return Notice{}
+}
+
+// lastFailure returns the version and cause of a failed installation that no
+// later one has made good.
+func (u *Updater) lastFailure() (version, cause string) {
+	if u.load(installFile).Status == started {
+		lock, err := u.lock()
+		if err != nil {
+			return "", "" // it is still running
+		}
+		defer lock.Release()
+	}
+	last := u.load(installFile)
+	switch {
+	case !manifest.Newer(last.Version, u.version):
+		return "", ""
+	case last.Status == started:
+		return last.Version, "the installer was stopped before it had finished"
+	}
+	return last.Version, last.Error
+}
+
+// Detach starts an installer that outlives this process and its terminal, if a
+// newer version is known or a check is due, and the binary is ours to replace.
+// It returns that version if it is known, and never waits for the network.
+func (u *Updater) Detach() (version string, err error) {
+	version = u.pending()
+	if version == "" && !u.checkIsDue() || u.obstacle() != nil {
+		return "", nil
+	}
+	// All three streams are the null device: any that it inherited would keep
+	// an SSH connection open, or Claude Code waiting for its hook.
+	cmd := exec.Command(u.Program, "update", "--"+BackgroundFlag)
+	cmd.Dir = filepath.VolumeName(u.Program) + string(filepath.Separator)
+	cmd.Env = append(slices.Clip(u.Environ), "CCDIAL_STATE_DIR="+u.StateDir)
+	cmd.SysProcAttr = detached()
+	withholdInheritedFiles()
+	if err := cmd.Start(); err != nil {
+		return "", fmt.Errorf("cannot start the installer: %w", err)
+	}
+	return version, cmd.Process.Release()
+}
+
+// InstallUnattended is the work of the process that Detach starts. It leaves
+// quietly if another installer is running.
+func (u *Updater) InstallUnattended(ctx context.Context) error {
+	_, err := u.install(ctx, TimeLimit, u.rejected(), func(string, int64, int64) {})
+	if errors.Is(err, ErrBusy) {
+		return nil
+	}
+	return err
+}

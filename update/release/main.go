@@ -1,0 +1,35 @@
+// Release builds ccdial's releases and makes the keys that sign them.
+//
+//	go run ./update/release keygen FILE
+//	go run ./update/release build -version 1.2.3 -feed URL -key FILE
+//
+// docs/releasing.md describes both.
+package main
+
+import (
+	"fmt"
+	"os"
+)
+
+const usage = `usage:
+  go run ./update/release keygen FILE
+  go run ./update/release build -version 1.2.3 -feed URL -key FILE [-trust KEY,...] [-out FOLDER] [-platforms OS/ARCH,...]`
+
+func main() {
+	var err error
+	switch args := os.Args[1:]; {
+	case len(args) == 2 && args[0] == "keygen" && !isFlag(args[1]):
+		err = keygen(args[1])
+	case len(args) > 1 && args[0] == "build":
+		err = build(args[1:])
+	default:
+		fmt.Fprintln(os.Stderr, usage)
+		os.Exit(2)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "release:", err)
+		os.Exit(1)
+	}
+}
+
+func isFlag(arg string) bool { return len(arg) > 0 && arg[0] == '-' }
