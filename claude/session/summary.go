@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -143,4 +144,14 @@ func (s *Summary) read(file io.ReaderAt, lines *jsonl.Reader) {
 // titleFile is where Claude Code keeps a second copy of a custom title.
 func (f File) titleFile() string {
 	return filepath.Join(strings.TrimSuffix(f.Path, ".jsonl"), "custom-title.json")
+}
+
+// Find returns, by id, the summaries of the wanted sessions that still have a transcript.
+func Find(claudeDir string, wanted func(id string) bool) map[string]Summary {
+	files, _ := Past(claudeDir)
+	byID := map[string]Summary{}
+	for _, s := range Summarize(slices.DeleteFunc(files, func(f File) bool { return !wanted(f.ID) })) {
+		byID[s.ID] = s
+	}
+	return byID
 }

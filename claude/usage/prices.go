@@ -1,25 +1,30 @@
 package usage
 
-import "strings"
+import (
+	"cmp"
+	"strings"
 
-// A Price is what a model costs, in US dollars per million tokens.
-type Price struct {
-	Input        float64 `json:"input"`
-	Output       float64 `json:"output"`
-	CacheWrite   float64 `json:"cacheWrite"` // for five minutes
-	CacheWrite1h float64 `json:"cacheWrite1h"`
-	CacheRead    float64 `json:"cacheRead"`
+	"ccdial/config/jsonedit"
+)
+
+// A price is what a model costs, in US dollars per million tokens.
+type price struct {
+	Input        float64
+	Output       float64
+	CacheWrite   float64 // for five minutes
+	CacheWrite1h float64
+	CacheRead    float64
 
 	// Fast multiplies the five prices in fast mode.
-	Fast float64 `json:"fast"`
+	Fast float64
 
 	// LongContext multiplies them for a request whose input, cache writes and
 	// cache reads together pass LongContextAbove tokens, unless that is zero.
-	LongContext      float64 `json:"longContext"`
-	LongContextAbove float64 `json:"longContextAbove"`
+	LongContext      float64
+	LongContextAbove float64
 
 	// WebSearch is the price of a thousand searches.
-	WebSearch float64 `json:"webSearch"`
+	WebSearch float64
 }
 
 // listPrices are the API's prices, by ModelName. A model is never priced by a
@@ -72,28 +77,69 @@ func ModelName(id string) string {
 
 // Prices are the list prices, with any overrides. The zero value has none.
 type Prices struct {
-	overrides map[string]Price // by ModelName
+	overrides map[string]price // by ModelName
 	factor    float64          // on every cost; zero is none
 }
 
-// Overridden reports whether any price differs from the list.
-func (p Prices) Overridden() bool { return len(p.overrides) > 0 || p.factor != 0 }
+// NewPrices lays an organization's modelPricing setting over the list, and the
+// user's usage.prices over that. Either may be nil.
+func NewPrices(modelPricing, own *jsonedit.Value) Prices {
+	p := Prices{overrides: map[string]price{}, factor: modelPricing.Get("multiplier").Float()}
+	for _, m := range modelPricing.Get("overrides").Fields() {
+		// A contract has one price for cache writes of either lifetime.
+		p.override(m.Name, m.Value.With(m.Value.Get("cacheWrite"), "cacheWrite1h"))
+	}
+	for _, m := range own.Fields() {
+		p.override(m.Name, m.Value)
+	}
+	return p
+}
 
-// Of returns the price of a model, if it has one.
-func (p Prices) Of(model string) (Price, bool) {
+// override replaces the figures that v gives. A model that is not on the list
+// needs an input and an output price; the rest follow the API's usual ratios.
+func (p Prices) override(model string, v *jsonedit.Value) {
+	to, listed := p.of(model)
+	if !listed {
+		if v.Get("input") == nil || v.Get("output") == nil {
+			return
+		}
+		input := v.Get("input").Float()
+		to = price{CacheWrite: 1.25 * input, CacheWrite1h: 2 * input, CacheRead: input / 10, Fast: 1, LongContext: 1, WebSearch: listWebSearch}
+	}
+	for name, figure := range map[string]*float64{
+		"input": &to.Input, "output": &to.Output, "cacheRead": &to.CacheRead,
+		"cacheWrite": &to.CacheWrite, "cacheWrite1h": &to.CacheWrite1h, "fast": &to.Fast,
+		"longContext": &to.LongContext, "longContextAbove": &to.LongContextAbove, "webSearch": &to.WebSearch,
+	} {
+		if v.Get(name).Is(jsonedit.Number) {
+			*figure = v.Get(name).Float()
+		}
+	}
+	p.overrides[ModelName(model)] = to
+}
+
+// Basis says what the costs are.
+func (p Prices) Basis() string {
+	if len(p.overrides) > 0 || cmp.Or(p.factor, 1) != 1 {
+		return "Cost is at API prices, with overrides"
+	}
+	return "Cost is at API prices"
+}
+
+func (p Prices) of(model string) (price, bool) {
 	name := ModelName(model)
-	if price, ok := p.overrides[name]; ok {
-		return price, true
+	if own, ok := p.overrides[name]; ok {
+		return own, true
 	}
 	for _, l := range listPrices[:] {
 		if l.model == name {
-			return Price{l.input, l.output, l.write5m, l.write1h, l.read, l.fast, l.long, l.longAbove, listWebSearch}, true
+			return price{l.input, l.output, l.write5m, l.write1h, l.read, l.fast, l.long, l.longAbove, listWebSearch}, true
 		}
 	}
-	return Price{}, false
+	return price{}, false
 }
 
-func (p *Price) cost(r *response, fast bool) float64 {
+func (p *price) cost(r *response, fast bool) float64 {
 	cost := float64(r.input)*p.Input + float64(r.output)*p.Output + float64(r.read)*p.CacheRead +
 		float64(r.write5m)*p.CacheWrite + float64(r.write1h)*p.CacheWrite1h
 	if fast {

@@ -91,7 +91,7 @@ func (q Query) Narrow(row Row) Query {
 type rate struct {
 	resolved, selected bool
 	fast               bool
-	price              *Price // nil if there is none
+	price              *price // nil if there is none
 	row                int    // plus one: the row that its last response went to
 }
 
@@ -100,13 +100,13 @@ type tally struct {
 	Query
 	rows   []Row
 	rowOf  map[[2]string]int
-	prices map[string]*Price
+	prices map[string]*price
 	blocks []int64
 }
 
 // Report totals the responses that q selects.
 func (h *History) Report(q Query) Report {
-	t := tally{Query: q, rowOf: map[[2]string]int{}, prices: map[string]*Price{}}
+	t := tally{Query: q, rowOf: map[[2]string]int{}, prices: map[string]*price{}}
 	if q.By == Block {
 		t.blocks = h.blockStarts()
 	}
@@ -152,7 +152,7 @@ func (t *tally) resolve(s *source) rate {
 		strings.HasPrefix(s.session, t.Session)
 	if _, known := t.prices[s.model]; r.selected && !known {
 		t.prices[s.model] = nil
-		if price, ok := t.Prices.Of(s.model); ok {
+		if price, ok := t.Prices.of(s.model); ok {
 			t.prices[s.model] = &price
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 	_ "time/tzdata"
+
+	"ccdial/config/jsonedit"
 )
 
 func zone(name string) *time.Location {
@@ -98,5 +100,24 @@ func TestParseDate(t *testing.T) {
 		if got != want {
 			t.Errorf("%q gives %q, want %q", text, got, want)
 		}
+	}
+}
+
+func TestOverrides(t *testing.T) {
+	w := newWorld(t)
+	const usage = `"input_tokens":1000000,"output_tokens":1000000,"cache_creation":{"ephemeral_1h_input_tokens":1000000}`
+	var lines []string
+	for _, model := range []string{"claude-opus-5", "claude-sonnet-5", "mine", "half-priced"} {
+		lines = append(lines, replyAt("2027-01-01T00:00:00Z", model, model, usage))
+	}
+	w.write("s", lines...)
+	contract, _ := jsonedit.ParseValue(`{"multiplier": 0.5, "overrides": {"claude-sonnet-5": {"input": 1, "output": 2, "cacheRead": 0, "cacheWrite": 3}}}`)
+	own, _ := jsonedit.ParseValue(`{"opus-5": {"output": 0}, "mine": {"input": 1, "output": 1}, "half-priced": {"input": 1}}`)
+	var got []string
+	for _, row := range w.load().Report(Query{By: Model, Zone: time.UTC, Prices: NewPrices(contract, own)}).Rows {
+		got = append(got, row.ModelNames(), row.Dollars())
+	}
+	if want := "opus-5 $7.50 sonnet-5 $3.00 mine $2.00 half-priced unpriced"; strings.Join(got, " ") != want {
+		t.Errorf("got %v, want %s", got, want)
 	}
 }

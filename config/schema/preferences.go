@@ -17,4 +17,5 @@ var preferences = Field{Type: Object, KeepsUnknown: true, Fields: []Field{
 		{Name: "autoInstall", Label: "Automatic updates", Type: Switch, Default: "false", Common: true, Cost: Ignored,
 			Help: "Installs a new ccdial in the background after you leave. Off only tells you of it. Claude Code is not affected."},
 	}},
+	usagePreferences,
 }}

@@ -1,0 +1,65 @@
+package usage
+
+import (
+	"fmt"
+	"strings"
+
+	"ccdial/tui/human"
+)
+
+// Dollars writes the cost. A "+" marks one that leaves out unpriced responses.
+func (t Totals) Dollars() string {
+	switch {
+	case t.Unpriced == 0:
+		return human.Dollars(t.Cost)
+	case t.Priced():
+		return human.Dollars(t.Cost) + "+"
+	}
+	return "unpriced"
+}
+
+// Caveats returns a sentence for each thing that a report of h leaves out.
+func (h *History) Caveats(r Report) []string {
+	var caveats []string
+	if h.LedgerTrouble != nil {
+		caveats = append(caveats, "Usage ledger: "+strings.ReplaceAll(h.LedgerTrouble.Error(), "\n", "; "))
+	}
+	if len(h.Unreadable) == 1 {
+		caveats = append(caveats, fmt.Sprintf("Could not read %v", h.Unreadable[0]))
+	} else if len(h.Unreadable) > 1 {
+		caveats = append(caveats, fmt.Sprintf("Could not read %v (and %d more)", h.Unreadable[0], len(h.Unreadable)-1))
+	}
+	if len(r.Unpriced) > 0 {
+		caveats = append(caveats, fmt.Sprintf("No price for %s: add one to usage.prices", strings.Join(r.Unpriced, ", ")))
+	}
+	return caveats
+}
+
+// String says what was skipped, or is empty if nothing was.
+func (l Lines) String() string {
+	var parts []string
+	for _, kind := range [...]struct {
+		n    int
+		noun string
+	}{
+		{l.Damaged, "damaged line"}, {l.Unfinished, "unfinished line"},
+		{l.Oversized, "oversized line"}, {l.Unknown, "unknown record"},
+	} {
+		if kind.n > 0 {
+			parts = append(parts, human.Count(kind.n, kind.noun))
+		}
+	}
+	if parts == nil {
+		return ""
+	}
+	return "Skipped " + strings.Join(parts, ", ")
+}
+
+// ModelNames lists the row's models briefly.
+func (r Row) ModelNames() string {
+	names := make([]string, len(r.Models))
+	for i, model := range r.Models {
+		names[i] = ModelName(model)
+	}
+	return strings.Join(names, ", ")
+}
