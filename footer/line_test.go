@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"ccdial/config/jsonedit"
+	"ccdial/config/schema"
 	"ccdial/tui/style"
 	"ccdial/tui/text"
 )
@@ -164,5 +166,19 @@ func TestSavingKeepsWhatALaterReleaseWrote(t *testing.T) {
 	if len(saved) != len(fields)+1 || saved[len(fields)].String() != `{"id":"weather"}` ||
 		saved[0].String() != `{"id":"model","bold":true,"visible":true,"side":"left"}` {
 		t.Errorf("saved as %v", saved)
+	}
+}
+
+func TestCatalogueListsEveryFieldAndColor(t *testing.T) {
+	var ids, colors []string
+	for _, field := range fields {
+		ids = append(ids, field.ID)
+	}
+	for _, swatch := range Palette {
+		colors = append(colors, swatch.ID)
+	}
+	entry := schema.Known("presentation", "footer").Each
+	if !slices.Equal(entry.Child("id").Choices, ids) || !slices.Equal(entry.Child("color").Choices, colors) {
+		t.Errorf("the catalogue should list %q and %q", ids, colors)
 	}
 }

@@ -4,6 +4,8 @@ package schema
 // and keys from a later release are kept.
 var preferences = Field{Type: Object, KeepsUnknown: true, Fields: []Field{
 	{Name: "presentation", Type: Object, Section: true, Cost: Ignored, KeepsUnknown: true, Fields: []Field{
+		{Name: "footer", Label: "Footer", Type: List, Each: &footerEntry, Common: true, Cost: Ignored,
+			Help: "The fields of the status line that ccdial draws in Claude Code, with their order, sides and colours."},
 		{Name: "showStatusInTerminalTab", Label: "Show activity in tab title", Type: Switch, Default: "true", Common: true, Cost: Ignored,
 			Help: "While ccdial follows a session, its terminal tab shows whether the session is busy."},
 	}},
