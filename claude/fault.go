@@ -30,17 +30,14 @@ type Fault struct {
 	Remedy string // what the user can do
 }
 
-func (f *Fault) Error() string { return f.Cause() + "; " + f.Remedy }
+func (f *Fault) Error() string {
+	if f.Detail == "" {
+		return fmt.Sprintf("%v; %s", f.Kind, f.Remedy)
+	}
+	return fmt.Sprintf("%v: %s; %s", f.Kind, f.Detail, f.Remedy)
+}
 
 func (f *Fault) Unwrap() error { return f.Kind }
-
-// Cause says what went wrong, without the remedy.
-func (f *Fault) Cause() string {
-	if f.Detail == "" {
-		return f.Kind.Error()
-	}
-	return f.Kind.Error() + ": " + f.Detail
-}
 
 const (
 	updateRemedy = "run `claude update`"

@@ -94,13 +94,3 @@ func (a Authorization) redirect(pasted string) (string, error) {
 	}
 	return pasted, nil
 }
-
-// CheckLink refuses any address that a browser should not be handed: all but
-// http and https ones.
-func CheckLink(link string) error {
-	address, err := url.Parse(link)
-	if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Host == "" {
-		return errors.New("only http and https addresses are opened")
-	}
-	return nil
-}

@@ -45,6 +45,9 @@ type Server struct {
 	Error     string `json:"error,omitempty"`
 	Tools     []Tool `json:"tools"`
 	File      string `json:"file,omitempty"` // where it is declared, if known
+
+	// Declaration is all that the file says, masked, for a server that the child does not know.
+	Declaration string `json:"-"`
 }
 
 // A Tool is something that a connected server offers.
@@ -62,6 +65,19 @@ func (s Server) Known() bool {
 	return s.Status != Unapproved && s.Status != Rejected && s.Status != NotStarted
 }
 
+// Advice says what the user can do about a server that the child does not know.
+func (s Server) Advice(setup Setup) string {
+	switch s.Status {
+	case Unapproved:
+		return "The project offers this server. It is not started until you approve it."
+	case Rejected:
+		return "The project offers this server, and disabledMcpjsonServers turns it down."
+	case NotStarted:
+		return setup.Reason
+	}
+	return ""
+}
+
 // Remote reports whether the server is reached by URL, and so may need a sign-in.
 func (s Server) Remote() bool { return s.Transport != "stdio" && s.Transport != "sdk" }
 
@@ -74,9 +90,8 @@ func (s *Server) describe(config *jsonedit.Value) {
 			words[i] = jsonedit.Quote(word)
 		}
 	}
-	// A command wins: it is what the user must see before approving.
 	s.Target = secret.Mask(strings.Join(words, " "))
-	if s.Remote() || s.Target == "" {
+	if s.Remote() {
 		s.Target = secret.Mask(config.Get("url").Str())
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"ccdial/claude"
 	"ccdial/config/jsonedit"
 	"ccdial/config/safefile"
+	"ccdial/config/secret"
 )
 
 // maxProjectFile is the size past which a .mcp.json is not read.
@@ -46,7 +47,7 @@ func Survey(from Sources) Setup {
 	declare := func(scope, file string, servers *jsonedit.Value) {
 		fmt.Fprintln(digest, file, servers)
 		for _, entry := range servers.Fields() {
-			server := Server{Name: entry.Name, Status: Pending, Scope: scope, File: file}
+			server := Server{Name: entry.Name, Status: Pending, Scope: scope, File: file, Declaration: secret.Mask(entry.Value.Inline())}
 			server.describe(entry.Value)
 			setup.declared = append(setup.declared, server)
 		}

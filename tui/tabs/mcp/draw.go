@@ -1,0 +1,157 @@
+package mcp
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"ccdial/claude/mcp"
+	"ccdial/tui/screen"
+	"ccdial/tui/text"
+	"ccdial/tui/widget"
+)
+
+const (
+	labelWidth  = 9
+	statusWidth = 17
+	scopeWidth  = 9
+)
+
+func (t *Tab) Draw(r screen.Region) {
+	switch {
+	case t.err != nil:
+		widget.Notice(r, widget.Failure(t.err.Error()), nil, widget.Line{widget.Muted("Press r to try again.")})
+		return
+	case !t.loaded:
+		widget.Notice(r, widget.Line{widget.Muted("Asking Claude Code…")})
+		return
+	case len(t.servers) == 0:
+		widget.Notice(r, append([]widget.Line{{widget.Strong("No MCP servers")}, nil,
+			{widget.Muted(cmp.Or(t.setup.Reason, "Add one with `claude mcp add`, or install a plugin that brings one."))}}, t.problems()...)...)
+		return
+	}
+
+	top, r := r.SplitTop(1)
+	t.search.Draw(top, t.list.Counter())
+	r = widget.Paragraphs(widget.Rule(r), t.problems()...)
+	list, details := widget.Split(r, 7)
+	t.drawList(list)
+	if server, ok := t.selected(); ok {
+		facts := t.facts(server)
+		if len(server.Tools) > 0 {
+			facts = append(facts, widget.Line{widget.Label("Tools", labelWidth), widget.Plain(toolNames(server))})
+		}
+		widget.Paragraphs(details, append([]widget.Line{{widget.Strong(server.Name)}}, facts...)...)
+	}
+}
+
+func (t *Tab) problems() (lines []widget.Line) {
+	for _, problem := range t.setup.Problems {
+		lines = append(lines, widget.Warning("Not loaded: "+t.Shorten(problem.Error())))
+	}
+	return lines
+}
+
+func (t *Tab) drawList(r screen.Region) {
+	nameWidth := 0
+	for _, server := range t.servers {
+		nameWidth = max(nameWidth, text.Width(server.Name))
+	}
+	nameWidth = min(nameWidth, r.Width*2/5)
+
+	t.list.Empty = "Nothing matches."
+	t.list.Draw(r, func(i int, row screen.Region) {
+		server := t.shown[i]
+		status := t.status(server)
+		status.Text = text.Pad(status.Text, statusWidth)
+		line := widget.Line{widget.Plain(text.Pad(server.Name, nameWidth) + "  "), status}
+		if line.Width()+scopeWidth <= row.Width {
+			line = append(line, widget.Muted(text.Pad(widget.Capitalize(server.Scope), scopeWidth)))
+		}
+		if tools := widget.Muted(countTools(server)); line.Width()+len(tools.Text) <= row.Width {
+			line = append(line, tools)
+		}
+		line[len(line)-1].Text = strings.TrimSpace(line[len(line)-1].Text)
+		line.Draw(row)
+	})
+}
+
+func (t *Tab) status(server mcp.Server) widget.Span {
+	if progress := t.working[server.Name]; progress != "" {
+		return widget.Muted("… " + progress)
+	}
+	switch server.Status {
+	case mcp.Connected:
+		return widget.Good("● Connected")
+	case mcp.Pending:
+		return widget.Muted("… Connecting")
+	case mcp.Failed:
+		return widget.Bad("✗ Failed")
+	case mcp.NeedsAuth:
+		return widget.Warn("! Needs sign-in")
+	case mcp.Unapproved:
+		return widget.Warn("? Not approved")
+	}
+	return widget.Muted("○ " + widget.Capitalize(strings.ReplaceAll(string(server.Status), "-", " ")))
+}
+
+// facts describes a server, what is wrong with it first.
+func (t *Tab) facts(server mcp.Server) (lines []widget.Line) {
+	add := func(label string, value widget.Span) {
+		if value.Text != "" {
+			lines = append(lines, widget.Line{widget.Label(label, labelWidth), value})
+		}
+	}
+	add("Error", widget.Bad(server.Error))
+	add("Note", widget.Warn(server.Advice(t.setup)))
+	if server.Remote() {
+		add("Address", widget.Plain(server.Target+" ("+server.Transport+")"))
+	} else {
+		add("Command", widget.Plain(server.Target))
+	}
+	origin := widget.Capitalize(server.Scope)
+	if server.File != "" {
+		origin += " · " + t.Shorten(server.File)
+	}
+	add("Scope", widget.Plain(origin))
+	add("Server", widget.Plain(server.Program))
+	return lines
+}
+
+func toolLines(server mcp.Server) []widget.Line {
+	if server.Status != mcp.Connected {
+		return nil
+	}
+	lines := []widget.Line{nil, {widget.Strong(countTools(server))}}
+	for _, tool := range server.Tools {
+		line := widget.Line{widget.Accent(tool.Name)}
+		if tool.Annotations.Destructive {
+			line = append(line, widget.Warn("  destructive"))
+		} else if tool.Annotations.ReadOnly {
+			line = append(line, widget.Muted("  read-only"))
+		}
+		if tool.Description != "" {
+			line = append(line, widget.Plain("  "+tool.Description))
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+func countTools(server mcp.Server) string {
+	switch {
+	case server.Status != mcp.Connected:
+		return ""
+	case len(server.Tools) == 1:
+		return "1 tool"
+	}
+	return fmt.Sprintf("%d tools", len(server.Tools))
+}
+
+func toolNames(server mcp.Server) string {
+	var names []string
+	for _, tool := range server.Tools {
+		names = append(names, tool.Name)
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,143 @@
+// Package mcp is the MCP tab: the servers that a new session here would have,
+// what can be done with each, and the questions that they ask.
+package mcp
+
+import (
+	"context"
+	"slices"
+
+	"ccdial/claude"
+	"ccdial/claude/mcp"
+	"ccdial/tui/widget"
+)
+
+// Options connect the tab to the world. Its functions are called off the loop.
+type Options struct {
+	Client  *claude.Client
+	Survey  func() mcp.Setup
+	Approve func(server string) error // records consent to a server of .mcp.json
+	Open    func(link string) error
+	Shorten func(path string) string // for display; called on the loop
+}
+
+// A Tab is the MCP tab.
+type Tab struct {
+	Options
+
+	host    widget.Host
+	visible bool
+	search  widget.Search
+	list    widget.List
+
+	setup   mcp.Setup
+	servers []mcp.Server
+	shown   []mcp.Server      // those that match the search
+	working map[string]string // what is being done, by server
+	loaded  bool
+	err     error
+
+	stopLoad func() // calls off the request or the timer for the next list
+	signIn   *signInPage
+	asking   *questionDialog
+}
+
+// New returns the tab, which starts no child before it is shown.
+func New(options Options) *Tab {
+	return &Tab{Options: options, working: map[string]string{}, stopLoad: func() {}}
+}
+
+func (t *Tab) Title() string { return "MCP" }
+
+func (t *Tab) Start(host widget.Host) {
+	t.host = host
+	t.search.OnChange = t.filter
+	widget.Watch(host, func(ctx context.Context) {
+		for {
+			select {
+			case <-t.Client.Questions.Changed():
+				host.Post(t.showQuestion)
+			case <-ctx.Done():
+				return
+			}
+		}
+	})
+}
+
+// SetVisible refreshes the list, which a change of plugins may have dated.
+func (t *Tab) SetVisible(visible bool) {
+	if t.visible = visible; visible && t.err == nil {
+		t.refresh()
+	}
+}
+
+type listing struct {
+	setup   mcp.Setup
+	servers []mcp.Server
+}
+
+// refresh reads the files again, and replaces the child if they have changed.
+func (t *Tab) refresh() {
+	if t.err != nil {
+		t.err, t.loaded = nil, false
+	}
+	t.load(func(ctx context.Context) (mcp.Setup, error) { return t.Survey(), t.Client.RestartIfStale(ctx) })
+}
+
+// poll asks the child for its statuses, and no more.
+func (t *Tab) poll() {
+	setup := t.setup
+	t.load(func(context.Context) (mcp.Setup, error) { return setup, nil })
+}
+
+func (t *Tab) load(prepare func(context.Context) (mcp.Setup, error)) {
+	t.stopLoad()
+	t.stopLoad = widget.Go(t.host, func(ctx context.Context) (l listing, err error) {
+		if l.setup, err = prepare(ctx); err == nil {
+			l.servers, err = mcp.List(ctx, t.Client, l.setup)
+		}
+		return l, err
+	}, func(l listing, err error) {
+		t.setup, t.servers, t.err, t.loaded = l.setup, l.servers, err, true
+		t.filter()
+		if t.signIn != nil {
+			t.signIn.observe(l.servers, err)
+		}
+		if err == nil && (t.signIn != nil || !mcp.NonePending(l.servers)) {
+			t.stopLoad = t.host.After(mcp.PollInterval, t.poll)
+		}
+	})
+}
+
+// filter applies the search, and keeps the selection on the same server.
+func (t *Tab) filter() {
+	selected, _ := t.selected()
+	t.shown = slices.DeleteFunc(slices.Clone(t.servers), func(s mcp.Server) bool {
+		return !t.search.Matches(s.Name, string(s.Status), s.Scope, s.Target, toolNames(s))
+	})
+	t.list.SetLen(len(t.shown))
+	if i := slices.IndexFunc(t.shown, func(s mcp.Server) bool { return s.Name == selected.Name && s.Scope == selected.Scope }); i >= 0 {
+		t.list.Select(i)
+	}
+}
+
+func (t *Tab) selected() (mcp.Server, bool) {
+	if len(t.shown) == 0 {
+		return mcp.Server{}, false
+	}
+	return t.shown[t.list.Index()], true
+}
+
+func (t *Tab) Keys() []widget.Binding {
+	if t.search.Active {
+		return t.search.Keys()
+	}
+	var keys []widget.Binding
+	if server, ok := t.selected(); ok {
+		keys = widget.Menu(t.host, server.Name, t.actions(server))
+	}
+	keys = append(keys, widget.Key("r", "refresh", t.refresh))
+	if len(t.servers) == 0 {
+		return keys
+	}
+	return slices.Concat(keys, t.search.Keys(), t.list.Keys())
+}
