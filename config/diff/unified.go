@@ -15,9 +15,10 @@ type line struct {
 }
 
 // Hunks returns the changed lines of two texts as the hunks of a unified diff, or "" when there
-// are none. Line endings are not shown.
-func Hunks(old, new string) string {
-	lines := script(slices.Collect(strings.Lines(old)), slices.Collect(strings.Lines(new)))
+// are none. The lines come from show(text), which may mask them; a change that it hides is still
+// marked. Line endings are left out.
+func Hunks(old, new string, show func(string) string) string {
+	lines := script(split(old, show), split(new, show))
 	var out strings.Builder
 	for i := 0; i < len(lines); i++ {
 		if lines[i].mark == ' ' {
@@ -35,11 +36,23 @@ func Hunks(old, new string) string {
 	return out.String()
 }
 
+// A side is a text's lines as they are compared, and as they are shown.
+type side struct{ real, shown []string }
+
+func split(text string, show func(string) string) side {
+	s := side{slices.Collect(strings.Lines(text)), slices.Collect(strings.Lines(show(text)))}
+	if len(s.real) != len(s.shown) {
+		s.real = s.shown
+	}
+	return s
+}
+
 // script lists every line of both sides once, marked with what happened to it.
-func script(old, new []string) []line {
+func script(before, after side) []line {
+	old, new := before.shown, after.shown
 	var lines []line
 	var at Pair
-	for _, same := range append(Align(old, new), Pair{len(old), len(new)}) {
+	for _, same := range append(Align(before.real, after.real), Pair{len(old), len(new)}) {
 		for ; at.Old < same.Old; at.Old++ {
 			lines = append(lines, line{'-', old[at.Old], at})
 		}

@@ -2,6 +2,8 @@ package jsonedit
 
 import (
 	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -39,6 +41,31 @@ func (v *Value) Inline() string { return v.format(usualStyle, margin{inline: tru
 
 // Indent returns the value on several lines, indented by two spaces.
 func (v *Value) Indent() string { return v.format(usualStyle, margin{}) }
+
+// Key returns text that two values share exactly when they are [Equal], for use as a map key.
+func (v *Value) Key() string {
+	switch v.Kind {
+	case String:
+		return `"` + v.Text
+	case Number:
+		return NewNumber(v.Float() + 0).Text
+	case Array, Object:
+		keys := make([]string, 0, v.entries())
+		for _, item := range v.Items {
+			keys = append(keys, counted(item.Key()))
+		}
+		for _, m := range v.Fields() {
+			keys = append(keys, counted(m.Name)+counted(m.Value.Key()))
+		}
+		if v.Kind == Object {
+			slices.Sort(keys)
+		}
+		return v.brackets() + strings.Join(keys, "")
+	}
+	return v.Text
+}
+
+func counted(text string) string { return strconv.Itoa(len(text)) + ":" + text }
 
 // MarshalJSON lets a value stand inside a struct that encoding/json writes.
 func (v *Value) MarshalJSON() ([]byte, error) { return []byte(v.String()), nil }

@@ -171,7 +171,7 @@ var sandboxKeys = []Field{
 			{Name: "windows", Label: "Windows sandbox", Type: Object, Scopes: User | Managed, Strictest: `{"backend":"sandboxuser"}`,
 				Help: "How commands are confined. Windows only.",
 				Fields: []Field{
-					{Name: "backend", Label: "Backend", Type: Text, Choices: []string{"sandboxuser"}, Strictest: `"sandboxuser"`,
+					{Name: "backend", Label: "Backend", Type: Text, Choices: []string{"sandboxuser", "mxc"}, Strictest: `"sandboxuser"`,
 						Help: "sandboxuser runs them under an account of their own."},
 				}},
 			{Name: "bwrapPath", Label: "Bubblewrap path", Type: Text, Scopes: Managed, Cost: Ignored, Check: absolutePath,

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -66,6 +67,16 @@ func (s Scope) Title() string {
 
 // MarshalText makes a scope its name in JSON.
 func (s Scope) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText reads the name of one scope.
+func (s *Scope) UnmarshalText(name []byte) error {
+	i := slices.Index(scopeNames[:], string(name))
+	if i < 0 {
+		return fmt.Errorf("unknown scope %q", name)
+	}
+	*s = 1 << i
+	return nil
+}
 
 // OnlyIn says where a setting with these scopes has to be, naming those that ccdial can write.
 func (s Scope) OnlyIn() string {

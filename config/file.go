@@ -1,0 +1,148 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"syscall"
+	"time"
+
+	"ccdial/config/jsonedit"
+	"ccdial/config/safefile"
+	"ccdial/config/schema"
+)
+
+// MaxFileSize is the largest settings file that Claude Code loads.
+const MaxFileSize = 2 << 20
+
+// A State is what became of a file.
+type State string
+
+const (
+	Missing   State = "missing"
+	Empty     State = "empty" // nothing is wrong with it, but it gives no key
+	Loaded    State = "loaded"
+	NotLoaded State = "not-loaded"
+)
+
+// A File is one settings file, read and checked. It does not change afterwards.
+type File struct {
+	Target
+	State  State
+	Err    error              // why it could not be read as a JSON object; it names the file
+	Doc    *jsonedit.Document // nil if it could not be read at all
+	Value  *jsonedit.Value    // what Claude Code takes from it, or nil
+	Issues []schema.Issue
+
+	fatal bool
+	stamp stamp
+}
+
+// ReadFile reads and checks one file.
+func ReadFile(t Target) *File {
+	f := readFile(t)
+	// Some editors empty a file and then write it, so one that has just been cut short gets a moment.
+	for range 3 {
+		if !f.looksTorn() {
+			break
+		}
+		time.Sleep(5 * time.Millisecond)
+		f = readFile(t)
+	}
+	return f
+}
+
+func readFile(t Target) *File {
+	before := stampOf(t.Path)
+	if before.info == nil && (errors.Is(before.err, fs.ErrNotExist) || errors.Is(before.err, syscall.ENOTDIR)) {
+		return &File{Target: t, State: Missing, stamp: before}
+	}
+	data, err := safefile.Read(t.Path, MaxFileSize)
+	if err != nil {
+		return &File{Target: t, State: NotLoaded, Err: err, stamp: before}
+	}
+	f := ParseFile(t, data)
+	f.stamp = before
+	return f
+}
+
+func (f *File) looksTorn() bool {
+	if f.Doc == nil || time.Since(f.stamp.info.ModTime()).Abs() > 100*time.Millisecond {
+		return false
+	}
+	syntax, ok := errors.AsType[*jsonedit.SyntaxError](f.Err)
+	return f.Doc.Text == "" || ok && syntax.Offset == len(f.Doc.Text)
+}
+
+// ParseFile checks contents as if they had been read from the target. Nil stands for a missing file.
+func ParseFile(t Target, data []byte) *File {
+	if data == nil {
+		return &File{Target: t, State: Missing}
+	}
+	doc, err := jsonedit.Parse(t.Path, data)
+	if err != nil {
+		return &File{Target: t, State: NotLoaded, Doc: doc, Err: err, fatal: t.Scope == schema.Managed}
+	}
+	return CheckFile(t, doc)
+}
+
+// CheckFile is [ParseFile] for contents that have been parsed.
+func CheckFile(t Target, doc *jsonedit.Document) *File {
+	f := &File{Target: t, State: Empty, Doc: doc}
+	if doc.Root == nil {
+		return f
+	}
+	if doc.Root.Kind != jsonedit.Object {
+		f.State, f.fatal = NotLoaded, t.Scope == schema.Managed
+		f.Err = fmt.Errorf("%s: settings have to be a JSON object, not %s", doc.Root.Position(), doc.Root.Kind)
+		return f
+	}
+	result := schema.Check(doc.Root, t.Scope)
+	f.Value, f.Issues, f.fatal = result.Value, result.Issues, result.Fatal
+	if f.Value == nil || f.fatal {
+		f.State = NotLoaded
+	} else if len(f.Value.Members) > 0 {
+		f.State = Loaded
+	}
+	return f
+}
+
+// Saved returns the value at a path as the file spells it, whether or not it loads.
+func (f *File) Saved(path ...string) *jsonedit.Value {
+	if f.Doc == nil || f.Err != nil {
+		return nil
+	}
+	return f.Doc.Root.Get(path...)
+}
+
+// Problem says why the file is not loaded, naming the file and the line. It is nil for any other file.
+func (f *File) Problem() error {
+	if f.State != NotLoaded || f.Err != nil {
+		return f.Err
+	}
+	i := slices.IndexFunc(f.Issues, func(i schema.Issue) bool {
+		return i.Effect == schema.FileDropped || f.fatal && slices.Equal(i.Lost, []string{"hooks"})
+	})
+	return fmt.Errorf("%s: %w", f.Issues[i].Value.Position(), f.Issues[i])
+}
+
+// A stamp tells whether a file has changed since it was read.
+type stamp struct {
+	info fs.FileInfo
+	err  error
+}
+
+func stampOf(path string) stamp {
+	info, err := os.Stat(path)
+	return stamp{info, err}
+}
+
+func (s stamp) same(other stamp) bool {
+	if s.info == nil || other.info == nil {
+		return s.info == other.info
+	}
+	a, b := s.info, other.info
+	return os.SameFile(a, b) && a.Size() == b.Size() && a.Mode() == b.Mode() && a.ModTime().Equal(b.ModTime())
+}

@@ -1,0 +1,99 @@
+package config
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"ccdial/config/safefile"
+)
+
+// A Repository is where git keeps a folder. Outside one, all its fields are "".
+type Repository struct {
+	Checkout  string // the nearest folder upward that has a .git
+	Root      string // the main checkout, which differs in a linked worktree
+	Dir       string // this checkout's git folder, with its HEAD
+	CommonDir string // the git folder that all worktrees share
+}
+
+// FindRepository looks upward from dir, by reading git's files and starting no process.
+func FindRepository(dir string) Repository {
+	for {
+		dotGit := filepath.Join(dir, ".git")
+		if info, err := os.Stat(dotGit); err == nil {
+			r := Repository{Checkout: dir, Root: dir, Dir: dotGit, CommonDir: dotGit}
+			if !info.IsDir() {
+				r.followLink(dotGit)
+			}
+			return r
+		}
+		parent := filepath.Dir(dir)
+		if parent == dir {
+			return Repository{}
+		}
+		dir = parent
+	}
+}
+
+// followLink reads the .git file of a worktree or a submodule.
+func (r *Repository) followLink(dotGit string) {
+	dir := pathIn(dotGit, "gitdir:")
+	if dir == "" {
+		return
+	}
+	r.Dir, r.CommonDir = dir, dir
+	// Anyone can write a .git file that points into a trusted repository. A real worktree is pointed back at.
+	common, back := pathIn(filepath.Join(dir, "commondir"), ""), pathIn(filepath.Join(dir, "gitdir"), "")
+	if common == "" || back == "" || safefile.RealPath(back) != safefile.RealPath(dotGit) || filepath.Dir(filepath.Dir(dir)) != common {
+		return
+	}
+	if r.CommonDir = common; filepath.Base(common) == ".git" {
+		r.Root = filepath.Dir(common)
+	}
+}
+
+// pathIn returns the path that one of git's one-line files holds after a prefix, or "".
+func pathIn(file, prefix string) string {
+	data, err := safefile.Read(file, 64<<10)
+	path, ok := strings.CutPrefix(string(data), prefix)
+	if path = strings.TrimSpace(path); err != nil || !ok || path == "" {
+		return ""
+	}
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(filepath.Dir(file), path)
+}
+
+// Tracks reports whether git has the file in its index. It is false where git cannot be asked.
+func (r Repository) Tracks(env Env, path string) bool {
+	return r.confirms(env, path, "--literal-pathspecs", "ls-files", "--error-unmatch")
+}
+
+// Ignores reports whether git's ignore rules cover the file. It is false where git cannot be asked.
+func (r Repository) Ignores(env Env, path string) bool {
+	return r.confirms(env, path, "check-ignore", "--quiet", "--no-index")
+}
+
+// confirms runs git so that the repository's own configuration can start nothing: no file system
+// monitor, no hook, and no fetch of missing objects. That makes it safe in another user's repository too.
+func (r Repository) confirms(env Env, path string, question ...string) bool {
+	rel, ok := Inside(r.Checkout, path)
+	if !ok {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	defer cancel()
+	git := exec.CommandContext(ctx, "git", slices.Concat([]string{
+		"--no-optional-locks", "--git-dir=" + r.Dir, "--work-tree=" + r.Checkout,
+		"-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull,
+	}, question, []string{"--", rel})...)
+	git.Dir = r.Checkout
+	git.Env = append(slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return strings.HasPrefix(entry, "GIT_INDEX_FILE=") }),
+		"GIT_ALLOW_PROTOCOL=none", "GIT_NO_LAZY_FETCH=1")
+	return git.Run() == nil
+}

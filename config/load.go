@@ -1,0 +1,219 @@
+package config
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"ccdial/config/jsonedit"
+	"ccdial/config/schema"
+)
+
+// A Config is every settings file as it was at one moment. It is safe for concurrent use.
+type Config struct {
+	Places
+	Files []*File // Claude Code's, lowest first, missing ones included
+
+	global      *globalState
+	preferences func() *File
+	merged      func() *jsonedit.Value
+	tracked     func() []string // the local files that git tracks
+}
+
+// Load reads the files. Whatever is wrong with one is recorded in it, so Load cannot fail.
+// ccdial's preferences, .claude.json and git are consulted only when something depends on them.
+func Load(p Places) *Config {
+	var files []*File
+	for _, target := range p.Targets() {
+		files = append(files, ReadFile(target))
+	}
+	// The user's own file, or a managed one, can send Claude Code to another folder for the User scope.
+	for _, f := range slices.Backward(files) {
+		if moved := f.Value.Get("env", "CLAUDE_CONFIG_DIR"); moved != nil && f.Scope&schema.Repository == 0 {
+			p.moveClaudeDir(moved.Text)
+			files[0] = ReadFile(p.UserFile())
+			break
+		}
+	}
+	return newConfig(p, files)
+}
+
+// LoadOnly reads one file, as if there were no others.
+func LoadOnly(p Places, t Target) *Config {
+	if t.Scope == schema.Preferences {
+		return newConfig(p, nil).With(ReadFile(t))
+	}
+	return newConfig(p, []*File{ReadFile(t)})
+}
+
+// LoadPreferences reads ccdial's own file alone.
+func LoadPreferences(p Places) *File { return ReadFile(p.PreferencesFile()) }
+
+func newConfig(p Places, files []*File) *Config {
+	c := &Config{Places: p, Files: files, global: newGlobalState(p.GlobalFile)}
+	c.preferences = sync.OnceValue(func() *File { return LoadPreferences(p) })
+	c.merged = sync.OnceValue(c.merge)
+	c.tracked = sync.OnceValue(c.askGit)
+	return c
+}
+
+// With returns the settings as they would be with these files in place of those at the same paths.
+func (c *Config) With(files ...*File) *Config {
+	next := *c
+	next.Files = slices.Clone(c.Files)
+	next.merged = sync.OnceValue(next.merge)
+	for _, f := range files {
+		if f.Scope == schema.Preferences {
+			next.preferences = func() *File { return f }
+		}
+		for i, old := range next.Files {
+			if old.Target == f.Target {
+				next.Files[i] = f
+			}
+		}
+	}
+	return &next
+}
+
+// WithoutGit returns the settings on the assumption that git tracks no local file, for a caller that cannot wait to ask.
+func (c *Config) WithoutGit() *Config {
+	next := c.With()
+	next.tracked = func() []string { return nil }
+	return next
+}
+
+// Settle does now all the reading and asking that would be done on demand, so that no later call waits.
+func (c *Config) Settle() {
+	c.Preferences()
+	if c.Trust() != Trusted {
+		c.tracked()
+	}
+}
+
+func (c *Config) askGit() (tracked []string) {
+	for _, f := range c.Files {
+		if f.Scope == schema.Local && f.State == Loaded && c.Git.Tracks(c.Env, f.Path) {
+			tracked = append(tracked, f.Path)
+		}
+	}
+	return tracked
+}
+
+// Shared reports whether the file comes with the repository: the project's, or a local one that git tracks.
+func (c *Config) Shared(f *File) bool {
+	return f.Scope == schema.Project && !c.repeatsUser(f) || f.Scope == schema.Local && slices.Contains(c.tracked(), f.Path)
+}
+
+// Preferences returns ccdial's own file.
+func (c *Config) Preferences() *File { return c.preferences() }
+
+// Preference returns one of ccdial's own settings from its file, or else the default.
+func (f *File) Preference(path ...string) *jsonedit.Value {
+	if value := f.Value.Get(path...); value != nil {
+		return value
+	}
+	field := schema.Root(schema.Preferences)
+	for _, name := range path {
+		field = field.Child(name)
+	}
+	return field.DefaultValue()
+}
+
+// File returns the file of a scope that a change to the path should go to. Of the two local
+// files, that is the higher one, unless only the lower has the value.
+func (c *Config) File(scope schema.Scope, path ...string) *File {
+	if scope == schema.Preferences {
+		return c.Preferences()
+	}
+	var chosen *File
+	for _, f := range c.Files {
+		if f.Scope == scope && (chosen == nil || len(path) == 0 || chosen.Saved(path...) == nil || f.Saved(path...) != nil) {
+			chosen = f
+		}
+	}
+	return chosen
+}
+
+// FileFor is [Config.File] for a setting. ccdial's own go to the preferences, whatever the scope.
+func (c *Config) FileFor(s schema.Setting, scope schema.Scope) *File {
+	if s.Own() {
+		return c.Preferences()
+	}
+	return c.File(scope, s.Path...)
+}
+
+// repeatsUser reports whether a file is the user's over again, as the project's is in the home folder.
+func (c *Config) repeatsUser(f *File) bool {
+	return f.Scope == schema.Project && c.Files[0].Scope == schema.User && f.Path == c.Files[0].Path
+}
+
+// Distinct returns the files, with one that serves two scopes only once.
+func (c *Config) Distinct() []*File {
+	return slices.DeleteFunc(slices.Clone(c.Files), c.repeatsUser)
+}
+
+// Changed reports whether any file has been written, made or removed since it was read.
+func (c *Config) Changed() bool {
+	managed := func(t Target) bool { return t.Scope == schema.Managed }
+	for _, t := range c.Targets() {
+		if managed(t) && !slices.ContainsFunc(c.Files, func(f *File) bool { return f.Target == t }) {
+			return true
+		}
+	}
+	return c.global.changed() ||
+		slices.ContainsFunc(append(c.Distinct(), c.Preferences()), func(f *File) bool { return !f.stamp.same(stampOf(f.Path)) })
+}
+
+// Refusal says why Claude Code would not start, or is nil. Version limits are held against [schema.Release].
+func (c *Config) Refusal() error {
+	if _, err := c.Global(); err != nil {
+		return err
+	}
+	var managed *jsonedit.Value
+	for _, f := range c.Files {
+		if f.fatal {
+			return f.Problem()
+		}
+		if f.Scope == schema.Managed {
+			managed = Merge(schema.Root(schema.Managed), managed, f.Value)
+		}
+	}
+	if v := managed.Get("requiredMinimumVersion"); compareVersions(schema.Release, v.Str()) < 0 {
+		return fmt.Errorf("%s: Claude Code %s is older than requiredMinimumVersion", v.Position(), schema.Release)
+	}
+	if v := managed.Get("requiredMaximumVersion"); compareVersions(schema.Release, v.Str()) > 0 {
+		return fmt.Errorf("%s: Claude Code %s is newer than requiredMaximumVersion", v.Position(), schema.Release)
+	}
+	if v := managed.Get("allowedProviders"); v != nil && !slices.ContainsFunc(v.Strings(), c.mayUseProvider) {
+		return fmt.Errorf("%s: allowedProviders does not list the provider in use", v.Position())
+	}
+	return nil
+}
+
+// mayUseProvider is false only for a provider that has to be switched on, and is not.
+func (c *Config) mayUseProvider(provider string) bool {
+	switch provider {
+	case "bedrock", "vertex", "foundry":
+		_, on := c.Variable("CLAUDE_CODE_USE_" + strings.ToUpper(provider))
+		return on
+	}
+	return true
+}
+
+// compareVersions is 0 when either is not a version.
+func compareVersions(a, b string) int {
+	var numbers [2][]int
+	for i, version := range []string{a, b} {
+		version, _, _ = strings.Cut(strings.TrimPrefix(version, "v"), "-")
+		for part := range strings.SplitSeq(version, ".") {
+			n, err := strconv.Atoi(part)
+			if err != nil {
+				return 0
+			}
+			numbers[i] = append(numbers[i], n)
+		}
+	}
+	return slices.Compare(numbers[0], numbers[1])
+}

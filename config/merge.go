@@ -1,0 +1,91 @@
+package config
+
+import (
+	"slices"
+
+	"ccdial/config/jsonedit"
+	"ccdial/config/schema"
+)
+
+// Merged returns the files merged into one object, which Claude Code calls the effective settings.
+// A value can stand there and still do nothing: see [Config.Resolve].
+func (c *Config) Merged() *jsonedit.Value { return c.merged() }
+
+func (c *Config) merge() *jsonedit.Value {
+	root, merged := schema.Root(schema.User), jsonedit.NewObject()
+	files := c.Distinct()
+	for _, scope := range (schema.Writable | schema.Managed).Each() {
+		// The files of one scope merge with each other first.
+		var layer *jsonedit.Value
+		for _, f := range files {
+			if f.Scope == scope {
+				layer = Merge(root, layer, f.Value)
+			}
+		}
+		merged = Merge(root, merged, layer)
+		for _, m := range layer.Fields() {
+			if f := root.Child(m.Name); scope == schema.Managed && f != nil && f.Merge == schema.ManagedAlone {
+				merged = merged.With(m.Value, m.Name)
+			}
+		}
+	}
+	return merged
+}
+
+// Merge lays a higher file's value over a lower one's. The field is nil under an unknown key.
+func Merge(f *schema.Field, low, high *jsonedit.Value) *jsonedit.Value {
+	switch {
+	case high == nil:
+		return low
+	case low == nil || f != nil && f.Merge == schema.Whole:
+		return high
+	case low.Kind == jsonedit.Array && high.Kind == jsonedit.Array:
+		return join(low, high)
+	case low.Kind == jsonedit.Array && high.Kind == jsonedit.Object:
+		return low
+	case low.Kind != jsonedit.Object || high.Kind != jsonedit.Object:
+		return high
+	}
+	lows, highs := low.Index(), high.Index()
+	members := slices.Clone(low.Fields())
+	for i, m := range members {
+		child := f.Child(m.Name)
+		if child == nil && f == nil {
+			child = wholeAnywhere(m.Name)
+		}
+		members[i].Value = Merge(child, m.Value, highs[m.Name])
+	}
+	for _, m := range high.Fields() {
+		if lows[m.Name] == nil {
+			members = append(members, m)
+		}
+	}
+	return jsonedit.NewObject(members...)
+}
+
+// wholeAnywhere returns the top-level field of that name if it is taken whole: Claude Code goes by the name alone, at any depth.
+func wholeAnywhere(name string) *schema.Field {
+	if f := schema.Root(schema.User).Child(name); f != nil && f.Merge == schema.Whole {
+		return f
+	}
+	return nil
+}
+
+// join drops repeated scalars, and keeps repeated objects and lists.
+func join(low, high *jsonedit.Value) *jsonedit.Value {
+	type scalar struct {
+		kind   jsonedit.Kind
+		text   string
+		number float64
+	}
+	seen := make(map[scalar]bool, len(low.Items)+len(high.Items))
+	return jsonedit.NewArray(slices.DeleteFunc(slices.Concat(low.Items, high.Items), func(v *jsonedit.Value) bool {
+		s := scalar{v.Kind, v.Text, v.Float()}
+		if v.Kind == jsonedit.Number {
+			s.text = ""
+		}
+		repeated := seen[s] && !v.IsContainer()
+		seen[s] = true
+		return repeated
+	})...)
+}

@@ -1,0 +1,228 @@
+// Package config finds, reads and merges Claude Code's settings, and says what is in force and why.
+// It never writes, and never runs anything that a repository could choose.
+//
+// Claude Code takes three steps, and so does this package: each [File] is checked alone, the
+// survivors are merged into [Config.Merged], and each feature then uses the result by rules of its
+// own, which [Config.Resolve] applies.
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"ccdial/config/schema"
+)
+
+// An Env is an environment, as os.Environ gives it.
+type Env []string
+
+// Lookup returns a variable's value, and whether it is set at all.
+func (e Env) Lookup(name string) (string, bool) {
+	for _, entry := range slices.Backward(e) {
+		if len(entry) > len(name) && entry[len(name)] == '=' &&
+			(entry[:len(name)] == name || runtime.GOOS == "windows" && strings.EqualFold(entry[:len(name)], name)) {
+			return entry[len(name)+1:], true
+		}
+	}
+	return "", false
+}
+
+// Get returns a variable's value, or "".
+func (e Env) Get(name string) string {
+	value, _ := e.Lookup(name)
+	return value
+}
+
+// Places are the folders in use, all absolute.
+type Places struct {
+	Env  Env
+	Home string
+	Dir  string // where a session would start
+	Git  Repository
+
+	ClaudeDir  string // ~/.claude, or CLAUDE_CONFIG_DIR
+	GlobalFile string // .claude.json, Claude Code's own state
+	ManagedDir string
+
+	ConfigDir string // ccdial's preferences
+	StateDir  string // ccdial's history, logs and locks
+}
+
+// Locate works out the places for a session that starts in dir. It reads no settings.
+// With an error, the places that could be found are still returned, and the others are "".
+func Locate(env Env, dir string) (Places, error) {
+	p := Places{Env: env, Home: env.Get(homeVariable())}
+	dirErr := p.setDir(dir)
+	inHome := func(parts ...string) string {
+		if p.Home == "" {
+			return ""
+		}
+		return filepath.Join(p.Home, filepath.Join(parts...))
+	}
+	p.ClaudeDir, p.GlobalFile = inHome(".claude"), inHome(".claude.json")
+	if moved, ok := env.Lookup("CLAUDE_CONFIG_DIR"); ok {
+		p.moveClaudeDir(moved)
+	}
+
+	config, state := p.xdg("XDG_CONFIG_HOME", inHome(".config")), p.xdg("XDG_STATE_HOME", inHome(".local", "state"))
+	managed := "/etc/claude-code"
+	switch runtime.GOOS {
+	case "darwin":
+		config, managed = inHome("Library", "Application Support"), "/Library/Application Support/ClaudeCode"
+		state = config
+	case "windows":
+		config, state, managed = env.Get("APPDATA"), env.Get("LOCALAPPDATA"), `C:\Program Files\ClaudeCode`
+	}
+	p.ConfigDir, p.StateDir = p.own("CCDIAL_CONFIG_DIR", config), p.own("CCDIAL_STATE_DIR", state)
+	p.ManagedDir = p.Abs(cmp.Or(env.Get("CCDIAL_MANAGED_DIR"), managed))
+
+	if dirErr == nil && (p.ClaudeDir == "" || p.ConfigDir == "" || p.StateDir == "") {
+		return p, errors.New(homeVariable() + " is not set, so there is no telling whose settings to use")
+	}
+	return p, dirErr
+}
+
+func homeVariable() string {
+	if runtime.GOOS == "windows" {
+		return "USERPROFILE"
+	}
+	return "HOME"
+}
+
+// setDir resolves links, as the working folder that Claude Code sees has none.
+func (p *Places) setDir(dir string) error {
+	abs, err := filepath.Abs(dir)
+	if err == nil {
+		p.Dir, err = filepath.EvalSymlinks(abs + string(filepath.Separator))
+	}
+	if err != nil {
+		return fmt.Errorf("cannot start in %s: %w", cmp.Or(abs, dir), cmp.Or(errors.Unwrap(err), err))
+	}
+	p.Git = FindRepository(p.Dir)
+	return nil
+}
+
+// moveClaudeDir takes the value literally, as Claude Code does: no ~, and empty means the starting folder.
+func (p *Places) moveClaudeDir(value string) {
+	if p.ClaudeDir = p.Abs(value); value != "" {
+		p.GlobalFile = filepath.Join(p.ClaudeDir, ".claude.json")
+	}
+}
+
+// xdg ignores a relative value, as the XDG specification asks.
+func (p Places) xdg(variable, otherwise string) string {
+	if dir := p.Env.Get(variable); filepath.IsAbs(dir) {
+		return dir
+	}
+	return otherwise
+}
+
+func (p Places) own(variable, parent string) string {
+	if dir := p.Env.Get(variable); dir != "" {
+		return p.Abs(dir)
+	}
+	if parent == "" {
+		return ""
+	}
+	return filepath.Join(parent, "ccdial")
+}
+
+// Abs makes a path absolute, counting from the starting folder.
+func (p Places) Abs(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(p.Dir, path)
+}
+
+// Short writes a path for people: from the starting folder if it is inside, or else as [Places.Tilde] does.
+func (p Places) Short(path string) string {
+	if rel, ok := Inside(p.Dir, path); ok && rel != "." {
+		if _, holdsHome := Inside(p.Dir, p.Home); !holdsHome {
+			return rel
+		}
+	}
+	return p.Tilde(path)
+}
+
+// Tilde writes the home folder at the start of a path as ~.
+func (p Places) Tilde(path string) string {
+	if rel, ok := Inside(p.Home, path); ok {
+		return filepath.Join("~", rel)
+	}
+	return path
+}
+
+// Inside returns path as seen from dir, if it is dir or lies below it.
+func Inside(dir, path string) (rel string, ok bool) {
+	rel, err := filepath.Rel(dir, path)
+	return rel, err == nil && dir != "" && filepath.IsLocal(rel)
+}
+
+// A Target is a settings file, and the scope that it is read in.
+type Target struct {
+	Scope schema.Scope
+	Path  string
+}
+
+// UserFile is the User scope's file.
+func (p Places) UserFile() Target {
+	return Target{schema.User, filepath.Join(p.ClaudeDir, "settings.json")}
+}
+
+// PreferencesFile holds ccdial's own settings.
+func (p Places) PreferencesFile() Target {
+	return Target{schema.Preferences, filepath.Join(p.ConfigDir, "settings.json")}
+}
+
+// DropInDir holds further managed files.
+func (p Places) DropInDir() string { return filepath.Join(p.ManagedDir, "managed-settings.d") }
+
+// Targets lists the files that Claude Code looks for, lowest first.
+func (p Places) Targets() []Target {
+	local := func(dir string) Target {
+		return Target{schema.Local, filepath.Join(dir, ".claude", "settings.local.json")}
+	}
+	targets := []Target{p.UserFile(), {schema.Project, filepath.Join(p.Dir, ".claude", "settings.json")}, local(p.Dir)}
+	if root := p.Git.Root; root != "" && root != p.Dir && root != filepath.Clean(p.Home) && ownFolder(root) {
+		targets = append(targets, local(root))
+	}
+	targets = append(targets, Target{schema.Managed, filepath.Join(p.ManagedDir, "managed-settings.json")})
+	dropIns, _ := os.ReadDir(p.DropInDir())
+	for _, entry := range dropIns {
+		if name := entry.Name(); strings.HasSuffix(name, ".json") && name[0] != '.' && !entry.IsDir() {
+			targets = append(targets, Target{schema.Managed, filepath.Join(p.DropInDir(), name)})
+		}
+	}
+	return targets
+}
+
+// TargetAt returns a file that the user has named, with the scope that its place or name suggests.
+func (p Places) TargetAt(path string) Target {
+	path = p.Abs(path)
+	for _, known := range append(p.Targets(), p.PreferencesFile()) {
+		if known.Path == path {
+			return known
+		}
+	}
+	switch name, folder := filepath.Base(path), filepath.Base(filepath.Dir(path)); {
+	case strings.HasPrefix(name, "managed-settings") || folder == "managed-settings.d":
+		return Target{schema.Managed, path}
+	case name == "settings.local.json":
+		return Target{schema.Local, path}
+	case folder == ".claude" && !exists(filepath.Dir(path)+".json"): // a home has .claude.json beside .claude
+		return Target{schema.Project, path}
+	}
+	return Target{schema.User, path}
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

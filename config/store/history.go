@@ -1,0 +1,130 @@
+package store
+
+import (
+	"encoding/json"
+	"fmt"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"ccdial/config/safefile"
+	"ccdial/config/secret"
+)
+
+// The history is a folder with one file for each entry, so damage to one costs no other.
+// Entries hold whole files, secrets included, and are private to the user.
+const (
+	historyVersion = 1
+	maxEntries     = 1000
+	maxHistorySize = 64 << 20
+	pruneEvery     = 16
+)
+
+// An Entry is one save.
+type Entry struct {
+	Version int       `json:"version"`
+	Time    time.Time `json:"time"`
+	Title   string    `json:"title"`
+	Undoes  int       `json:"undoes,omitempty"` // the entry that this one took back
+	Changes []Change  `json:"changes"`
+
+	ID     int   `json:"-"`
+	Undone bool  `json:"-"`
+	Err    error `json:"-"` // the entry cannot be read, and has only its ID
+}
+
+func (s Store) historyDir() string { return filepath.Join(s.Config.StateDir, "history") }
+
+func (s Store) entryPath(id int) string {
+	return filepath.Join(s.historyDir(), fmt.Sprintf("%06d.json", id))
+}
+
+// ids lists the entries, newest first.
+func (s Store) ids() []int {
+	files, _ := os.ReadDir(s.historyDir())
+	var ids []int
+	for _, file := range files {
+		if name, ok := strings.CutSuffix(file.Name(), ".json"); ok {
+			if id, err := strconv.Atoi(name); err == nil && id > 0 {
+				ids = append(ids, id)
+			}
+		}
+	}
+	slices.Sort(ids)
+	slices.Reverse(ids)
+	return ids
+}
+
+// History reads the entries as they are asked for, newest first.
+func (s Store) History() iter.Seq[Entry] {
+	return func(yield func(Entry) bool) {
+		undone := make(map[int]bool)
+		for _, id := range s.ids() {
+			e := s.read(id)
+			if e.Undone = undone[id]; !e.Undone {
+				undone[e.Undoes] = true
+			}
+			if !yield(e) {
+				return
+			}
+		}
+	}
+}
+
+func (s Store) read(id int) Entry {
+	var e Entry
+	data, err := safefile.Read(s.entryPath(id), maxHistorySize)
+	if err != nil {
+		return Entry{ID: id, Err: err}
+	}
+	err = json.Unmarshal(data, &e)
+	switch {
+	case e.Version > historyVersion:
+		return Entry{ID: id, Err: fmt.Errorf("%s was written by a newer ccdial", s.entryPath(id))}
+	case err != nil || e.Version == 0:
+		return Entry{ID: id, Err: fmt.Errorf("%s is damaged", s.entryPath(id))}
+	}
+	e.ID = id
+	return e
+}
+
+func (s Store) record(e Entry) (id int, err error) {
+	e.Version, e.Title = historyVersion, secret.Mask(e.Title)
+	data, err := json.Marshal(e)
+	if err != nil {
+		return 0, err
+	}
+	lock, err := safefile.Acquire(s.lockDir(), s.historyDir(), lockWait)
+	if err != nil {
+		return 0, err
+	}
+	defer lock.Release()
+	ids := s.ids()
+	if id = 1; len(ids) > 0 {
+		id = ids[0] + 1
+	}
+	if err := safefile.WriteState(s.entryPath(id), data); err != nil {
+		return 0, err
+	}
+	if id%pruneEvery == 0 {
+		s.prune(ids)
+	}
+	return id, nil
+}
+
+func (s Store) prune(ids []int) {
+	var size int64
+	for kept, id := range ids {
+		if kept >= maxEntries || size > maxHistorySize {
+			s.forget(id)
+		} else if info, err := os.Stat(s.entryPath(id)); err == nil {
+			size += info.Size()
+		}
+	}
+}
+
+func (s Store) forget(id int) { os.Remove(s.entryPath(id)) }

@@ -1,0 +1,49 @@
+package config
+
+import (
+	"strconv"
+
+	"ccdial/config/jsonedit"
+	"ccdial/config/schema"
+)
+
+// Summary describes a value in a few words, with secrets masked: On, opus, 3 entries.
+func Summary(s schema.Setting, v *jsonedit.Value) string {
+	switch {
+	case v == nil:
+		return "Default"
+	case v.True():
+		return "On"
+	case v.False():
+		return "Off"
+	case v.Get("command").Is(jsonedit.String):
+		return Redact("", v.Get("command")).Text
+	case v.IsContainer():
+		return Count(s, v)
+	case v.Kind == jsonedit.String && v.Text == "":
+		return `""`
+	}
+	return s.ChoiceLabel(Redact(s.Path[len(s.Path)-1], v).Text)
+}
+
+// Count says how many entries a list or structure has. Hooks count by their actions.
+func Count(s schema.Setting, v *jsonedit.Value) string {
+	if s.Key() != "hooks" || v.Kind != jsonedit.Object {
+		return Plural(v.Len(), "entry", "entries")
+	}
+	actions := 0
+	for _, event := range v.Fields() {
+		for _, group := range event.Value.List() {
+			actions += len(group.Get("hooks").List())
+		}
+	}
+	return Plural(actions, "hook", "hooks")
+}
+
+// Plural writes a number with the right form of its noun.
+func Plural(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return strconv.Itoa(n) + " " + many
+}

@@ -1,0 +1,79 @@
+package config
+
+import (
+	"slices"
+	"strings"
+
+	"ccdial/config/jsonedit"
+	"ccdial/config/schema"
+)
+
+// A Variable is an environment variable as a session would see it.
+type Variable struct {
+	Name, Value string
+	Source      string // "the shell", ".claude.json", or the scope whose env sets it
+}
+
+// Variable looks a name up in the settings' env, which beats .claude.json's, which beats the shell.
+// An empty value counts as none.
+func (c *Config) Variable(name string) (Variable, bool) {
+	v := Variable{name, c.Env.Get(name), "the shell"}
+	if r := c.Resolve(schema.Known("env", name)); r.Value != nil {
+		v.Value, v.Source = r.Value.Text, r.Source()
+	}
+	return v, v.Value != ""
+}
+
+// Overrides lists the variables that are set and beat a setting.
+func (c *Config) Overrides() []Variable {
+	var variables []Variable
+	for _, s := range schema.Settings() {
+		if v, ok := c.override(s); ok && !slices.Contains(variables, v) {
+			variables = append(variables, v)
+		}
+	}
+	return variables
+}
+
+func (c *Config) override(s schema.Setting) (Variable, bool) {
+	if s.Variable == "" {
+		return Variable{}, false
+	}
+	v, ok := c.Variable(s.Variable)
+	return v, ok && (!v.disables() || v.on())
+}
+
+func (v Variable) disables() bool { return strings.Contains(v.Name, "DISABLE_") }
+
+func (v Variable) on() bool {
+	return slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(strings.TrimSpace(v.Value)))
+}
+
+// as turns the variable into a value of the setting that it beats, as nearly as it can.
+func (v Variable) as(s schema.Setting) *jsonedit.Value {
+	negated := strings.HasPrefix(s.Name, "disable")
+	switch {
+	case s.Type == schema.Switch && v.disables():
+		return jsonedit.NewBool(negated)
+	case s.Type == schema.Switch:
+		off := slices.Contains([]string{"0", "false", "no", "off"}, strings.ToLower(v.Value))
+		return jsonedit.NewBool(off == negated)
+	case v.disables():
+		return jsonedit.NewString("off")
+	}
+	if value, err := s.Parse(v.Value); err == nil {
+		return value
+	}
+	return jsonedit.NewString(v.Value)
+}
+
+// outsideTheFiles lets variables beat the files, and .claude.json stand in for them.
+func (c *Config) outsideTheFiles(r *Resolution) {
+	if v, ok := c.override(r.Setting); ok {
+		r.decidedBy("$"+v.Name, v.as(r.Setting))
+	} else if r.Value == nil && (r.GlobalFallback || len(r.Path) == 2 && r.Path[0] == "env") {
+		if r.Value = c.global.get(r.Path...); r.Value != nil {
+			r.From = ".claude.json"
+		}
+	}
+}
