@@ -165,7 +165,15 @@ func (c *Cursor) advance(closer byte) bool {
 	return b == ','
 }
 
+// key reads a key and its colon. Keys are most of what a scan reads, so the
+// usual case, which is short, plain and tightly written, comes first.
 func (c *Cursor) key() []byte {
+	if text, start := c.text, c.at+1; start < len(text) && text[start-1] == '"' {
+		if end := shortRun(text, start); end+1 < len(text) && text[end] == '"' && text[end+1] == ':' {
+			c.at = end + 2
+			return text[start:end]
+		}
+	}
 	key := c.Bytes()
 	if key == nil || c.peek() != ':' {
 		c.fail()
@@ -218,25 +226,28 @@ func (c *Cursor) skipContainer() {
 	c.fail()
 }
 
-// skipString moves past the string that opens at the cursor. Keys and ids are
-// short, and for them eight bytes at a time beats a call to the vectorised
-// IndexByte, which takes over for long texts.
-func (c *Cursor) skipString() {
+// shortRun returns the end of the run from i that has no quote or backslash,
+// or a place inside a long one. For keys and ids, eight bytes at a time beats a
+// call to the vectorised IndexByte.
+func shortRun(text []byte, i int) int {
 	const ones, highs, short = 0x0101010101010101, 0x8080808080808080, 48
 
-	text, start := c.text, c.at+1
-	i := start
-	for stop := min(start+short, len(text)-7); i < stop; i += 8 {
+	for stop := min(i+short, len(text)-7); i < stop; i += 8 {
 		word := binary.LittleEndian.Uint64(text[i:])
 		quotes, slashes := word^(ones*'"'), word^(ones*'\\')
-		if found := ((quotes-ones)&^quotes | (slashes-ones)&^slashes) & highs; found != 0 {
-			i += bits.TrailingZeros64(found) / 8
-			if text[i] == '"' {
-				c.at, c.escaped = i+1, false
-				return
-			}
-			break
+		if found := ((quotes - ones) | (slashes - ones)) &^ word & highs; found != 0 {
+			return i + bits.TrailingZeros64(found)/8
 		}
+	}
+	return i
+}
+
+// skipString moves past the string that opens at the cursor.
+func (c *Cursor) skipString() {
+	text, i := c.text, shortRun(c.text, c.at+1)
+	if i < len(text) && text[i] == '"' {
+		c.at, c.escaped = i+1, false
+		return
 	}
 	for plain := i; ; i++ {
 		n := bytes.IndexByte(text[i:], '"')
