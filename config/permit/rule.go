@@ -52,6 +52,46 @@ type Rule struct {
 // Bare reports whether the rule covers every call of its tool.
 func (r Rule) Bare() bool { return r.Specifier == "" }
 
+// content returns the specifier without the escapes that its parentheses may need.
+func (r Rule) content() string {
+	text := r.Specifier
+	if strings.Contains(text, `\`) {
+		text = strings.ReplaceAll(text, `\(`, "(")
+		text = strings.ReplaceAll(text, `\)`, ")")
+		text = strings.ReplaceAll(text, `\\`, `\`)
+	}
+	return text
+}
+
+// ruleFor writes the rule for a tool whose content is the given text.
+func ruleFor(tool, content string) string {
+	if strings.Contains(content, `\`) {
+		content = strings.NewReplacer(`\`, `\\`, "(", `\(`, ")", `\)`).Replace(content)
+	}
+	return tool + "(" + content + ")"
+}
+
+// CurrentName returns what a tool is called today. Rules may use its old name.
+func CurrentName(tool string) string {
+	switch tool {
+	case "Task":
+		return "Agent"
+	case "KillShell", "KillBash":
+		return "TaskStop"
+	case "ListPeers":
+		return "ListAgents"
+	case "Brief":
+		return "SendUserMessage"
+	case "ProposeGoal":
+		return "SetGoal"
+	case "Eval":
+		return "REPL"
+	case "ListMcpResources", "ReadMcpResource", "ReadMcpResourceDir":
+		return tool + "Tool"
+	}
+	return tool
+}
+
 // Parse reads a rule. It fails for exactly the rules that Claude Code skips
 // when it loads a file; a rule that parses may still match nothing. The error
 // gives the cause and does not repeat the rule.
@@ -82,14 +122,19 @@ func isBlank(r rune) bool {
 
 // split cuts a rule at its first ( and its last ), passing over escaped ones.
 func split(text string) (tool, specifier string, err error) {
-	open, closed := -1, -1
+	open, closed, balance, escapes := -1, -1, 0, false
 	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '\\':
+		switch text[i] {
+		case '\\':
 			i++
-		case c == '(' && open < 0:
-			open = i
-		case c == ')':
+			escapes = escapes || i < len(text) && (text[i] == '(' || text[i] == ')')
+		case '(':
+			balance++
+			if open < 0 {
+				open = i
+			}
+		case ')':
+			balance--
 			closed = i
 		}
 	}
@@ -106,6 +151,8 @@ func split(text string) (tool, specifier string, err error) {
 		return "", "", errors.New("there is text after the closing parenthesis")
 	case closed == open+1:
 		return "", "", errors.New("the parentheses are empty; the tool's name alone covers every call")
+	case escapes && balance != 0:
+		return "", "", errors.New("some parentheses are escaped, and the others do not pair up")
 	case open == 0:
 		return text, "", nil // Claude Code takes it all for the name of a tool
 	}

@@ -13,7 +13,7 @@ func TestParseSkipsWhatClaudeCodeSkips(t *testing.T) {
 	notInAllow := []string{"*", "*(x)", "(*)", "B*", "Bash:*", "my_*", "mcp__*", "mcp__a*", "mcp__*__a", "mcp____*"}
 	skipped := []string{
 		"", " ", "\ufeff", "\u00a0", "Bash()", "()", "Bash(:*)", "Bash(ls", "Bashls)", "Bash(ls)x", "Bash(ls) ", "Bash)(a)",
-		`Bash(a\)`, `Bash\(a)`, "bash", "bash(a_b)", "ünï", "ßx", "mcp__a(x)", "mcp__a__b(*)", "mcp__a__b()", "Read(a:*)",
+		`Bash(a\)`, `Bash(a \( (b)`, `Bash\(a)`, "bash", "bash(a_b)", "ünï", "ßx", "mcp__a(x)", "mcp__a__b(*)", "mcp__a__b()", "Read(a:*)",
 		"Glob(a:*)", "Read(a:*b)", "WebFetch(**)", "WebFetch(https://a.b)", "WebFetch(domain:https://a.b)", "WebSearch(a?)",
 	}
 	for list := Allow; list <= Deny; list++ {

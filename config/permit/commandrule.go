@@ -1,0 +1,121 @@
+package permit
+
+import "strings"
+
+// A commandKind says how a Bash rule is compared with a command.
+type commandKind uint8
+
+const (
+	exactCommand    commandKind = iota // npm test
+	commandPrefix                      // npm test:* and npm test *
+	commandWildcard                    // anything else with a *
+)
+
+// A commandRule is a Bash(…) rule, ready to match.
+type commandRule struct {
+	entry   *Entry
+	kind    commandKind
+	head    string   // the text before any star
+	pattern wildcard // nil for an exact rule and for the :* spelling
+}
+
+func compileCommand(entry *Entry) *commandRule {
+	content := entry.content()
+	if prefix, ok := strings.CutSuffix(content, ":*"); ok {
+		return &commandRule{entry: entry, kind: commandPrefix, head: squeeze(prefix)}
+	}
+	pattern := parseWildcard(squeeze(strings.TrimSpace(content)))
+	switch head, spaced := strings.CutSuffix(pattern[0], " "); {
+	case len(pattern) == 1:
+		return &commandRule{entry: entry, kind: exactCommand, head: content}
+	case len(pattern) == 2 && pattern[1] == "" && spaced:
+		return &commandRule{entry: entry, kind: commandPrefix, head: head, pattern: pattern}
+	}
+	return &commandRule{entry: entry, kind: commandWildcard, head: pattern[0], pattern: pattern}
+}
+
+// matches compares a rule that is not exact with squeezed text.
+func (r *commandRule) matches(text string) bool {
+	if r.kind == commandWildcard {
+		return r.pattern.matches(text)
+	}
+	rest, ok := strings.CutPrefix(text, r.head)
+	return ok && (rest == "" || rest[0] == ' ')
+}
+
+// passesXargs reports whether the rule also matches its command after "xargs ".
+func (r *commandRule) passesXargs() bool {
+	return r.kind == commandPrefix || r.pattern[len(r.pattern)-1] == ""
+}
+
+// squeeze turns each run of blanks into one space.
+func squeeze(text string) string {
+	if !strings.Contains(text, "  ") && !strings.Contains(text, "\t") {
+		return text
+	}
+	squeezed := make([]byte, 0, len(text))
+	for _, c := range []byte(text) {
+		if c == '\t' {
+			c = ' '
+		}
+		if c != ' ' || len(squeezed) == 0 || squeezed[len(squeezed)-1] != ' ' {
+			squeezed = append(squeezed, c)
+		}
+	}
+	return string(squeezed)
+}
+
+// commandRules holds the Bash(…) rules of one list.
+type commandRules struct {
+	exact    map[string]*Entry
+	patterns prefixIndex[*commandRule]
+}
+
+func (rules *commandRules) add(entry *Entry) {
+	rule := compileCommand(entry)
+	if rule.kind != exactCommand {
+		rules.patterns.add(rule.head, rule)
+	}
+	// To a whole line, the :* spelling is the same as an exact rule.
+	if rule.pattern == nil && rules.exact[rule.head] == nil {
+		if rules.exact == nil {
+			rules.exact = map[string]*Entry{}
+		}
+		rules.exact[rule.head] = entry
+	}
+}
+
+// match returns a rule that matches one of the forms of a simple command.
+func (rules *commandRules) match(forms []string) *Entry {
+	for _, form := range forms {
+		if entry := rules.exact[form]; entry != nil {
+			return entry
+		}
+		form = squeeze(form)
+		for rule := range rules.patterns.candidates(form) {
+			if rule.matches(form) {
+				return rule.entry
+			}
+		}
+		if inner, ok := strings.CutPrefix(form, "xargs "); ok {
+			for rule := range rules.patterns.candidates(inner) {
+				if rule.passesXargs() && rule.matches(inner) {
+					return rule.entry
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// matchAcross returns a wildcard rule that matches a line of several commands.
+// Claude Code compares it without its redirections, so a rule about one is left out.
+func (rules *commandRules) matchAcross(line string) *Entry {
+	line = squeeze(line)
+	for rule := range rules.patterns.candidates(line) {
+		if rule.pattern != nil && rule.matches(line) && !strings.Contains(rule.entry.Specifier, ">") {
+			return rule.entry
+		}
+	}
+	return nil
+}

@@ -1,0 +1,168 @@
+package permit
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// An anchor is the folder that a path pattern starts from.
+type anchor uint8
+
+const (
+	atStart anchor = iota // p and ./p
+	atBase                // /p, where it is not the start directory
+	atHome                // ~/p
+	atRoot                // //p
+)
+
+// A pathRule is a Read(…) or Edit(…) rule: a gitignore line below an anchor.
+type pathRule struct {
+	entry      *Entry
+	anchor     anchor
+	segments   []string // in lower case; "**" stands for any number of them
+	folderOnly bool     // ends in /
+	exempts    bool     // starts with !
+}
+
+func compilePath(entry *Entry) pathRule {
+	rule := pathRule{entry: entry}
+	pattern := strings.ToLower(strings.TrimRight(entry.content(), " "))
+	switch {
+	case strings.HasPrefix(pattern, "//"):
+		rule.anchor, pattern = atRoot, pattern[1:]
+	case strings.HasPrefix(pattern, "~/"):
+		rule.anchor, pattern = atHome, pattern[1:]
+	case strings.HasPrefix(pattern, "/") && entry.Base != "":
+		rule.anchor = atBase
+	default:
+		pattern, rule.exempts = strings.CutPrefix(strings.TrimPrefix(pattern, "./"), "!")
+	}
+
+	pattern, below := strings.CutSuffix(pattern, "/**")
+	if below && pattern == "" {
+		pattern = "/*"
+	}
+	pattern, rule.folderOnly = strings.CutSuffix(pattern, "/")
+	if !strings.Contains(pattern, "/") && !(below && entry.List == Allow) {
+		pattern = "**/" + pattern
+	}
+	rule.segments = segmentsOf(pattern)
+	if last := len(rule.segments) - 1; last >= 0 && rule.segments[last] == "**" {
+		rule.segments[last] = "*"
+	}
+	return rule
+}
+
+func segmentsOf(path string) []string {
+	return slices.DeleteFunc(strings.Split(path, "/"), func(segment string) bool { return segment == "" })
+}
+
+func hasGlob(text string) bool { return strings.ContainsAny(text, "*?[") }
+
+// matchSegment compares one name with one segment of a pattern.
+func matchSegment(pattern, name string) bool {
+	for i := range len(pattern) {
+		if c := pattern[i]; c == '*' || c == '?' || c == '[' || c == '\\' {
+			matched, _ := path.Match(pattern, name) // a malformed pattern matches nothing
+			return matched
+		}
+		if i == len(name) || pattern[i] != name[i] {
+			return false
+		}
+	}
+	return len(pattern) == len(name)
+}
+
+// matchDepths calls found with each n for which the pattern matches names[:n].
+// It reads the names once, keeping every place that the pattern could be at.
+func matchDepths(pattern, names []string, match func(pattern, name string) bool, found func(n int)) {
+	var room [16]bool
+	reached := append(room[:0], make([]bool, len(pattern)+1)...)
+	reached[0] = true
+	for n, name := range names {
+		for i, segment := range pattern {
+			reached[i+1] = reached[i+1] || reached[i] && segment == "**"
+		}
+		alive := false
+		reached[len(pattern)] = false
+		for i := len(pattern) - 1; i >= 0; i-- {
+			if !reached[i] {
+				continue
+			}
+			if pattern[i] == "**" || match(pattern[i], name) {
+				reached[i+1], alive = true, true
+			}
+			reached[i] = pattern[i] == "**"
+		}
+		if reached[len(pattern)] {
+			found(n + 1)
+		}
+		if !alive {
+			return
+		}
+	}
+}
+
+// MatchPath reports whether a pattern matches a slash-separated path or a
+// folder above it. *, ? and [ab] stay within a name, and ** spans names.
+func MatchPath(pattern, path string) (matched bool) {
+	matchDepths(segmentsOf(strings.TrimSuffix(pattern, "/**")), segmentsOf(path), matchSegment, func(int) { matched = true })
+	return matched
+}
+
+// A pathGroup holds the patterns that act as one gitignore file: those of one
+// tool, in one list of one file, below one folder.
+type pathGroup struct {
+	file, folder string
+	rules        []pathRule
+}
+
+type pathRules []pathGroup
+
+func (groups *pathRules) add(rule pathRule, folder string) {
+	at := slices.IndexFunc(*groups, func(g pathGroup) bool { return g.file == rule.entry.File && g.folder == folder })
+	if at < 0 {
+		at, *groups = len(*groups), append(*groups, pathGroup{file: rule.entry.File, folder: folder})
+	}
+	(*groups)[at].rules = append((*groups)[at].rules, rule)
+}
+
+// match returns the rule that covers an absolute, clean path.
+func (groups pathRules) match(path string) *Entry {
+	for _, group := range groups {
+		if rest, ok := below(group.folder, path); ok {
+			if entry := group.match(segmentsOf(strings.ToLower(rest))); entry != nil {
+				return entry
+			}
+		}
+	}
+	return nil
+}
+
+// match lets the last matching rule decide at each depth, and the shallowest
+// depth that is covered decide for all below it.
+func (g pathGroup) match(names []string) *Entry {
+	var room [16]*pathRule
+	last := append(room[:0], make([]*pathRule, len(names)+1)...)
+	for i := range g.rules {
+		rule := &g.rules[i]
+		matchDepths(rule.segments, names, matchSegment, func(n int) {
+			if n < len(names) || !rule.folderOnly {
+				last[n] = rule
+			}
+		})
+	}
+	for _, rule := range last {
+		if rule != nil && !rule.exempts {
+			return rule.entry
+		}
+	}
+	return nil
+}
+
+// below returns the rest of a path that is the folder or lies in it.
+func below(folder, path string) (rest string, ok bool) {
+	rest, ok = strings.CutPrefix(path, folder)
+	return rest, ok && folder != "" && (rest == "" || rest[0] == '/' || folder == "/")
+}

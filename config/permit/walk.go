@@ -1,0 +1,209 @@
+package permit
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"ccdial/config/shell"
+)
+
+// A walk follows the commands of one line, and checks the paths that they name.
+type walk struct {
+	*Checker
+	folder string // where the last cd went
+	moves  int    // how many cds there were
+	vague  bool   // a cd could have gone elsewhere than it seems
+
+	runsGit, writes, readsRelative, writesGitFiles bool
+}
+
+// staysPut reports whether a command is a cd to the start directory.
+func (w *walk) staysPut(command shell.Command) bool {
+	if command.Program() != "cd" || len(command.Words) != 2 || w.moves > 0 {
+		return false
+	}
+	to := command.Words[1]
+	return len(command.Assignments) == 0 && !slices.ContainsFunc(command.Redirections, shell.Redirection.Writes) &&
+		!to.Dynamic && !strings.Contains(to.Value, "..") && w.absolute(to.Expand(w.home), w.start) == w.start
+}
+
+// checkPaths lets each path of a command worsen its part.
+func (w *walk) checkPaths(command shell.Command, part *Part) {
+	words := unwrap(command.Words, forPaths)
+	program := shell.Command{Words: words}.Program()
+	targets := targetsOf(command)
+	for _, target := range targets {
+		finding := w.checkTarget(target, program)
+		if finding.grade > part.grade {
+			finding.Reason = describe(target) + ": " + finding.Reason
+			part.worsen(finding)
+		}
+	}
+
+	switch program {
+	case "cp", "mv":
+		if hasWord(words[1:], isFlag) {
+			part.worsen(Part{Reason: program + " with a flag needs approval, whatever Bash(…) rules allow", grade: open})
+		}
+	case "git":
+		w.runsGit = true
+	case "xargs":
+		w.runsGit = w.runsGit || hasWord(words, func(word string) bool { return word == "git" })
+	case "pushd", "popd":
+		w.moves++
+		w.vague = true
+	case "cd":
+		if len(operands(words[1:], "")) > 1 {
+			part.worsen(Part{Reason: "it names two folders", grade: open})
+		}
+		to := targets[0].Expand(w.home)
+		w.moves++
+		w.folder = w.absolute(to, w.folder)
+		w.vague = w.vague || !path.IsAbs(to) && !strings.HasPrefix(to, "./") || !w.inside([]string{w.folder})
+	}
+	if w.session.BlockReads && len(targets) == 0 && w.mayReadOutside(words) {
+		part.worsen(Part{Reason: "it could read outside the working directories, which is blocked", grade: mustAsk})
+	}
+}
+
+func describe(t target) string {
+	if t.access&writes != 0 {
+		return "writes " + t.Value
+	}
+	return "reads " + t.Value
+}
+
+func (w *walk) checkTarget(t target, program string) Part {
+	name, writing := t.Expand(w.home), t.access&writes != 0
+	w.writes = w.writes || writing
+	switch {
+	case t.Dynamic && writing:
+		return Part{Reason: "the path is known only at run time", grade: open}
+	case t.Dynamic, name == "/dev/stdin" && !writing:
+		return Part{}
+	}
+	first, _, _ := strings.Cut(path.Clean(name), "/")
+	w.writesGitFiles = w.writesGitFiles || writing && listed("HEAD objects refs hooks", first)
+	w.readsRelative = w.readsRelative || !writing && program != "cd" && first != "" && first != "~" && w.moves > 0
+
+	aliases := w.aliases(w.absolute(globFolder(name), w.folder))
+	if entry := w.denial(t.access, name, aliases); entry != nil {
+		return byRule("", entry)
+	}
+	if (program == "rm" || program == "rmdir") && t.access&redirected == 0 && w.isCritical(name) {
+		return Part{Reason: "removing it always needs approval", grade: mustAsk}
+	}
+
+	var finding Part
+	switch {
+	case !writing && w.session.BlockReads && !w.inside(aliases):
+		return Part{Reason: "blockReadsOutsideWorkingDirectories is on", grade: mustAsk}
+	case !writing:
+		finding = w.mayRead(aliases)
+	case !hasGlob(name):
+		finding = w.mayWrite(aliases, w.acceptsEdits() || t.access&redirected == 0)
+	}
+	if doubt := w.doubt(t, name); doubt != "" && finding.grade <= open {
+		return Part{Reason: doubt + " needs approval, whatever the rules allow", grade: open}
+	}
+	return finding
+}
+
+// denial returns a deny rule for a path, seen from the last cd or from the start.
+func (w *walk) denial(how access, name string, aliases []string) *Entry {
+	if w.folder != w.start {
+		aliases = append(w.aliases(w.absolute(globFolder(name), w.start)), aliases...)
+	}
+	if how&writes != 0 && !hasGlob(name) {
+		if entry := w.lists[Deny].edits.matchAny(aliases); entry != nil {
+			return entry
+		}
+	}
+	if how&reads != 0 {
+		return w.lists[Deny].reads.matchAny(aliases)
+	}
+	return nil
+}
+
+// doubt names what keeps Claude Code from trusting its reading of a path.
+func (w *walk) doubt(t target, name string) string {
+	switch {
+	case strings.ContainsAny(name, "$`"):
+		return "a path with $ or a backtick"
+	case strings.HasPrefix(name, "~") && (t.access == writes|redirected || name != "~" && name[1] != '/'):
+		return "this use of ~"
+	case t.access&writes != 0 && (hasGlob(name) || strings.ContainsAny(name, "{}")):
+		return "changing files by a pattern"
+	case t.access == reads|redirected && (hasGlob(name) || w.moves > 0 && !path.IsAbs(name)):
+		return "input from a pattern, or after a cd,"
+	case climbsBack(name):
+		return "a .. after a folder's name"
+	}
+	return ""
+}
+
+func climbsBack(name string) bool {
+	named := false
+	for segment := range strings.SplitSeq(name, "/") {
+		if segment == ".." && named {
+			return true
+		}
+		named = named || segment != ".." && segment != "." && segment != ""
+	}
+	return false
+}
+
+// isCritical reports whether a path is the root or a child of it, home, the
+// start directory or a folder above it, or all that is in one of those.
+func (w *walk) isCritical(name string) bool {
+	for _, folder := range [...]string{w.start, w.folder} {
+		target := w.absolute(name, folder)
+		if parent, last := path.Split(target); strings.Trim(last, "*") == "" {
+			target = path.Clean(parent)
+		}
+		if path.Dir(target) == "/" || target == w.home || isBelow(target, w.start) {
+			return true
+		}
+	}
+	return false
+}
+
+// mayReadOutside guesses for a program whose operands Claude Code does not know.
+func (w *walk) mayReadOutside(words []shell.Word) bool {
+	if len(words) == 0 {
+		return false
+	}
+	interprets := listed("python python3 node perl ruby php bash sh zsh", words[0].Value)
+	return hasWord(words[1:], func(word string) bool {
+		leaves := path.IsAbs(word) || strings.HasPrefix(word, "~") || strings.HasPrefix(word, "..")
+		return interprets && (word == "-c" || word == "-e") || leaves && !w.inside([]string{w.absolute(word, w.folder)})
+	})
+}
+
+// objection names what is wrong with the line as a whole, or returns "".
+func (w *walk) objection(line shell.Line) string {
+	switch {
+	case line.Background:
+		return "running in the background with &"
+	case line.Subshell:
+		return "a subshell"
+	case line.NestedPipe:
+		return "a pipe inside a substitution"
+	case w.moves > 1:
+		return "more than one cd"
+	case w.moves > 0 && w.runsGit:
+		return "cd together with git"
+	case w.moves > 0 && w.writes:
+		return "cd together with a write"
+	case w.runsGit && w.writesGitFiles:
+		return "git after creating the files of a repository"
+	case w.vague && w.readsRelative && w.deniesReads():
+		return "with a Read deny rule in force, a relative path after this cd"
+	}
+	return ""
+}
+
+func (c *Checker) deniesReads() bool {
+	return len(c.lists[Deny].reads) > 0 || c.lists[Deny].tools["Read"] != nil
+}

@@ -1,0 +1,87 @@
+package permit
+
+import (
+	"net/url"
+	"strings"
+)
+
+// A hostRule is a WebFetch(domain:…) rule.
+type hostRule struct {
+	entry  *Entry
+	labels []string // after any leading "*."
+	deep   bool     // one or more labels come before those
+}
+
+func compileHost(entry *Entry) hostRule {
+	host := cleanHost(strings.TrimPrefix(entry.content(), "domain:"))
+	if host == "*" {
+		return hostRule{entry: entry, deep: true}
+	}
+	host, deep := strings.CutPrefix(host, "*.")
+	return hostRule{entry, strings.Split(host, "."), deep}
+}
+
+func cleanHost(host string) string { return strings.TrimRight(strings.ToLower(host), ".") }
+
+func (r hostRule) matches(labels []string) bool {
+	extra := len(labels) - len(r.labels)
+	if extra < 0 || r.deep != (extra > 0) {
+		return false
+	}
+	for i, pattern := range r.labels {
+		if label := labels[extra+i]; label != pattern && !(strings.Contains(pattern, "*") && MatchWildcard(pattern, label)) {
+			return false
+		}
+	}
+	return true
+}
+
+func (c *Checker) checkFetch(address string) Part {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		// Browsers forgive more than Go does, such as a stray % in the path.
+		scheme, rest, _ := strings.Cut(address, "://")
+		parsed, err = url.Parse(scheme + "://" + rest[:strings.IndexAny(rest+"/", `/\?#`)])
+	}
+	if err != nil || parsed.Host == "" {
+		return Part{Subject: address, Reason: "the address names no host", grade: open}
+	}
+	host := cleanHost(parsed.Hostname())
+	labels := strings.Split(host, ".")
+	for _, list := range [...]List{Deny, Ask, Allow} {
+		for _, rule := range c.lists[list].hosts {
+			if rule.matches(labels) {
+				return byRule(host, rule.entry)
+			}
+		}
+	}
+	page := host + parsed.Path
+	for _, site := range documentationSites {
+		if _, ok := below(site, page); ok {
+			return Part{Subject: host, Reason: "Claude Code trusts this documentation site"}
+		}
+	}
+	return unmatched(host, ruleFor("WebFetch", "domain:"+host))
+}
+
+// documentationSites are fetched without a rule.
+var documentationSites = [...]string{
+	"agentskills.io", "angular.io", "asp.net", "blazor.net", "bun.sh", "claude.com/docs", "claude.dev",
+	"cloud.google.com", "code.claude.com", "cypress.io", "d3js.org", "dev.mysql.com", "dev.wix.com/docs",
+	"devcenter.heroku.com", "developer.android.com", "developer.apple.com", "developer.mozilla.org", "doc.rust-
+	lang.org", "docs.aws.amazon.com", "docs.djangoproject.com", "docs.flutter.dev", "docs.getdbt.com",
+	"docs.netlify.com", "docs.oracle.com", "docs.python.org", "docs.spring.io", "docs.stripe.com", "docs.swift.org",
+	"docs.unity.com", "docs.unrealengine.com", "dotnet.microsoft.com", "en.cppreference.com", "expressjs.com",
+	"fastapi.tiangolo.com", "flask.palletsprojects.com", "getbootstrap.com", "git-scm.com", "github.com/anthropic-
+	experimental", "github.com/anthropics", "go.dev/doc", "go.dev/ref", "gradle.org", "graphql.org",
+	"hibernate.org", "httpd.apache.org", "huggingface.co/docs", "jestjs.io", "jquery.com", "jupyter.org",
+	"keras.io", "kotlinlang.org", "kubernetes.io", "laravel.com", "learn.microsoft.com", "matplotlib.org",
+	"maven.apache.org", "modelcontextprotocol.io", "nextjs.org", "nginx.org", "nodejs.org", "numpy.org",
+	"pandas.pydata.org", "platform.claude.com", "prisma.io", "pytorch.org", "raw.githubusercontent.com/anthropic-
+	experimental", "raw.githubusercontent.com/anthropics", "react.dev", "reactnative.dev", "reactrouter.com",
+	"redis.io", "redux.js.org", "requests.readthedocs.io", "ruby-doc.org", "scikit-learn.org", "selenium.dev",
+	"spark.apache.org", "symfony.com", "tailwindcss.com", "threejs.org", "tomcat.apache.org", "vercel.com/docs",
+	"vuejs.org", "webpack.js.org", "wordpress.org/documentation", "www.ansible.com", "www.claude.dev",
+	"www.docker.com", "www.kaggle.com/docs", "www.mongodb.com", "www.php.net", "www.postgresql.org",
+	"www.sqlite.org", "www.tensorflow.org", "www.terraform.io", "www.typescriptlang.org",
+}

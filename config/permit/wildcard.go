@@ -1,0 +1,96 @@
+package permit
+
+import (
+	"iter"
+	"slices"
+	"strings"
+)
+
+// A wildcard is a pattern cut at its stars: the literal pieces between them.
+type wildcard []string
+
+// parseWildcard cuts a pattern in which \* is a star and \\ a backslash.
+func parseWildcard(pattern string) wildcard {
+	if !strings.Contains(pattern, `\`) {
+		return strings.Split(pattern, "*")
+	}
+	var pieces wildcard
+	var piece []byte
+	for i := 0; i < len(pattern); i++ {
+		switch rest := pattern[i:]; {
+		case strings.HasPrefix(rest, `\*`), strings.HasPrefix(rest, `\\`):
+			i++
+			piece = append(piece, pattern[i])
+		case rest[0] == '*':
+			pieces, piece = append(pieces, string(piece)), piece[:0]
+		default:
+			piece = append(piece, rest[0])
+		}
+	}
+	return append(pieces, string(piece))
+}
+
+// matches never backtracks: each piece takes its leftmost place.
+func (w wildcard) matches(text string) bool {
+	last := len(w) - 1
+	if last == 0 {
+		return text == w[0]
+	}
+	text, ok := strings.CutPrefix(text, w[0])
+	if !ok {
+		return false
+	}
+	if text, ok = strings.CutSuffix(text, w[last]); !ok {
+		return false
+	}
+	for _, piece := range w[1:last] {
+		if _, text, ok = strings.Cut(text, piece); !ok {
+			return false
+		}
+	}
+	return true
+}
+
+// MatchWildcard reports whether all of text matches a pattern in which * is
+// any text and \* is a star.
+func MatchWildcard(pattern, text string) bool {
+	return parseWildcard(pattern).matches(text)
+}
+
+// A prefixIndex finds the values whose key a text starts with, in a time that
+// does not depend on how many other keys there are.
+type prefixIndex[T any] struct {
+	values  map[string][]T
+	lengths []int // of the keys, ascending
+}
+
+// longestKey bounds the work of one look-up. Keys are cut to it, so a look-up
+// may yield too much, never too little.
+const longestKey = 96
+
+func (x *prefixIndex[T]) add(key string, value T) {
+	if x.values == nil {
+		x.values = map[string][]T{}
+	}
+	key = key[:min(len(key), longestKey)]
+	x.values[key] = append(x.values[key], value)
+	if at, found := slices.BinarySearch(x.lengths, len(key)); !found {
+		x.lengths = slices.Insert(x.lengths, at, len(key))
+	}
+}
+
+// candidates yields the values for text, those with the shortest key first.
+func (x *prefixIndex[T]) candidates(text string) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		for _, length := range x.lengths {
+			if length > len(text) {
+				return
+			}
+			for _, value := range x.values[text[:length]] {
+				if !yield(value) {
+					return
+				}
+			}
+		}
+	}
+}
