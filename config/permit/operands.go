@@ -175,3 +175,15 @@ func findRoots(arguments []shell.Word) []shell.Word {
 	}
 	return orElse(roots, ".")
 }
+
+// WrittenPaths returns the words that name what a command changes, as far as
+// Claude Code knows its program.
+func WrittenPaths(command shell.Command) []shell.Word {
+	var words []shell.Word
+	for _, target := range targetsOf(command) {
+		if target.access&writes != 0 {
+			words = append(words, target.Word)
+		}
+	}
+	return words
+}
