@@ -36,10 +36,15 @@ const (
 	rolledBack status = "rolled-back"
 )
 
-// load returns a record; a missing or damaged one is as good as none.
+// load returns a record. A missing or damaged one is as good as none, and of a
+// later release's only the format is understood.
 func (u *Updater) load(name string) (r record) {
-	if data, err := safefile.Read(filepath.Join(u.StateDir, name), 1<<20); err == nil {
-		json.Unmarshal(data, &r)
+	data, _ := safefile.Read(filepath.Join(u.StateDir, name), 1<<20)
+	var header struct {
+		Format int `json:"format"`
+	}
+	if json.Unmarshal(data, &header) != nil || header.Format != recordFormat || json.Unmarshal(data, &r) != nil {
+		return record{Format: header.Format}
 	}
 	return r
 }

@@ -1,0 +1,68 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"ccdial/config/schema"
+)
+
+// A devicePolicy is managed settings that device management delivers outside
+// the managed folder: a macOS profile, or a value in the Windows registry.
+type devicePolicy struct {
+	path string
+	read func() ([]byte, error) // gives JSON, or fs.ErrNotExist
+
+	// lastResort marks a policy that the user can write, and which therefore
+	// counts only when no other managed source does.
+	lastResort bool
+}
+
+// withDevicePolicy adds this machine's device policy to the files. Someone who
+// moves the managed folder wants none of the machine's managed settings.
+func (p Places) withDevicePolicy(files []*File) []*File {
+	if p.Env.Get("CCDIAL_MANAGED_DIR") != "" {
+		return files
+	}
+	return applyPolicies(files, systemPolicies(p))
+}
+
+// applyPolicies adds the first policy that gives a key, and any before it that
+// is broken. That policy takes the place of the managed files, unless it asks
+// to be merged with them.
+func applyPolicies(files []*File, policies []devicePolicy) []*File {
+	inForce := func(f *File) bool { return f.Scope == schema.Managed && f.State == Loaded }
+	for _, policy := range policies {
+		if policy.lastResort && slices.ContainsFunc(files, inForce) {
+			break
+		}
+		f := policy.load()
+		if f.State == NotLoaded {
+			files = append(files, f)
+		}
+		if f.State != Loaded {
+			continue
+		}
+		for i, lower := range files {
+			if inForce(lower) && f.Saved("managedSourcesBehavior").Str() != "merge" {
+				outranked := fmt.Errorf("%s: not used, because %s takes the place of the managed files", lower.Path, f.Path)
+				files[i] = &File{Target: lower.Target, State: NotLoaded, Doc: lower.Doc, Err: outranked, stamp: lower.stamp}
+			}
+		}
+		return append(files, f)
+	}
+	return files
+}
+
+func (d devicePolicy) load() *File {
+	target, before := Target{schema.Managed, d.path}, stampOf(d.path)
+	data, err := d.read()
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return &File{Target: target, State: NotLoaded, Err: fmt.Errorf("%s: %w", d.path, err), stamp: before}
+	}
+	f := ParseFile(target, data)
+	f.stamp = before
+	return f
+}

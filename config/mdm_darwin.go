@@ -1,0 +1,36 @@
+package config
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"time"
+)
+
+// systemPolicies lists the user's configuration profile, then the device's.
+func systemPolicies(p Places) []devicePolicy {
+	var policies []devicePolicy
+	for _, user := range []string{cmp.Or(p.Env.Get("USER"), filepath.Base(p.Home)), ""} {
+		path := filepath.Join("/Library/Managed Preferences", user, "com.anthropic.claudecode.plist")
+		policies = append(policies, devicePolicy{path: path, read: func() ([]byte, error) { return readProfile(path) }})
+	}
+	return policies
+}
+
+// readProfile has the system convert a property list, which may be binary or
+// XML. A Mac without a profile starts no process.
+func readProfile(path string) ([]byte, error) {
+	if _, err := os.Stat(path); err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	defer cancel()
+	data, err := exec.CommandContext(ctx, "/usr/bin/plutil", "-convert", "json", "-r", "-o", "-", "--", path).Output()
+	if err != nil {
+		return nil, fmt.Errorf("plutil cannot convert it to JSON: %v", err)
+	}
+	return data, nil
+}
