@@ -21,25 +21,20 @@ const (
 	farEnd  = 4 << 20  // read while something essential is missing
 )
 
-// A Summary describes a session in a list. Its fields are as the user or the
-// model wrote them, secrets included.
+// A Summary describes a session in a list. Its name and prompt are on one line,
+// with secrets masked.
 type Summary struct {
 	File
 	Name   string // given by the user, or else by the model; may be empty
-	Prompt string // the first one
+	Prompt string // the start of the first one
 	Dir    string // where it started, and so where it can be resumed
 	Branch string
 	Model  string
 	Active time.Time // of the last message
 }
 
-// Title returns the session's name, or else the start of its first prompt, on
-// one line and with secrets masked.
-func (s Summary) Title() string {
-	const longest = 400
-
-	return strings.Join(strings.Fields(secret.Mask(clip(cmp.Or(s.Name, s.Prompt), longest))), " ")
-}
+// Title returns the session's name, or else the start of its first prompt.
+func (s Summary) Title() string { return cmp.Or(s.Name, s.Prompt) }
 
 // ResumeCommand returns the shell command that takes the session up again.
 func (s Summary) ResumeCommand() string {
@@ -137,8 +132,13 @@ func (s *Summary) read(file io.ReaderAt, lines *jsonl.Reader) {
 		saved, _ := os.ReadFile(s.titleFile())
 		custom = Field(saved, "customTitle")
 	}
-	s.Name = cmp.Or(custom, earlyCustom, generated, earlyGenerated)
-	s.Prompt = cmp.Or(s.Prompt, lastPrompt)
+	s.Name = oneLine(cmp.Or(custom, earlyCustom, generated, earlyGenerated))
+	s.Prompt = oneLine(cmp.Or(s.Prompt, lastPrompt))
+}
+
+func oneLine(text string) string {
+	const longest = 400
+	return strings.Join(strings.Fields(secret.Mask(clip(text, longest))), " ")
 }
 
 // titleFile is where Claude Code keeps a second copy of a custom title.

@@ -11,10 +11,13 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"path/filepath"
 	"slices"
 	"sync"
 
 	"ccdial/claude/session"
+	"ccdial/config"
+	"ccdial/config/safefile"
 )
 
 // NoBranch stands for the branch of work done outside a repository. No branch
@@ -73,6 +76,20 @@ type Options struct {
 	// Progress, if not nil, is told the bytes read so far and the bytes to read.
 	// It is called from several goroutines, one at a time.
 	Progress func(done, total int64)
+}
+
+// Locate returns the options for the user's own history. Each of Claude Code's
+// folders has a ledger to itself, since each may be another account.
+func Locate(p config.Places) Options {
+	o := Options{ClaudeDir: p.ClaudeDir}
+	name := "usage.ledger"
+	if safefile.RealPath(p.ClaudeDir) != safefile.RealPath(filepath.Join(p.Home, ".claude")) {
+		name = "usage-" + safefile.Key(p.ClaudeDir) + ".ledger"
+	}
+	if p.StateDir != "" {
+		o.Ledger, o.Locks = filepath.Join(p.StateDir, name), filepath.Join(p.StateDir, "locks")
+	}
+	return o
 }
 
 // Load reads the ledger and whatever the transcripts have gained since, and

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"ccdial/config"
 	"ccdial/config/jsonedit"
 )
 
@@ -81,9 +82,13 @@ type Prices struct {
 	factor    float64          // on every cost; zero is none
 }
 
-// NewPrices lays an organization's modelPricing setting over the list, and the
-// user's usage.prices over that. Either may be nil.
-func NewPrices(modelPricing, own *jsonedit.Value) Prices {
+// PricesIn lays an organization's modelPricing setting over the list, and the
+// user's usage.prices over that.
+func PricesIn(c *config.Config) Prices {
+	return newPrices(c.InForce("modelPricing"), c.InForce("usage", "prices"))
+}
+
+func newPrices(modelPricing, own *jsonedit.Value) Prices {
 	p := Prices{overrides: map[string]price{}, factor: modelPricing.Get("multiplier").Float()}
 	for _, m := range modelPricing.Get("overrides").Fields() {
 		// A contract has one price for cache writes of either lifetime.

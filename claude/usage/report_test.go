@@ -114,7 +114,7 @@ func TestOverrides(t *testing.T) {
 	contract, _ := jsonedit.ParseValue(`{"multiplier": 0.5, "overrides": {"claude-sonnet-5": {"input": 1, "output": 2, "cacheRead": 0, "cacheWrite": 3}}}`)
 	own, _ := jsonedit.ParseValue(`{"opus-5": {"output": 0}, "mine": {"input": 1, "output": 1}, "half-priced": {"input": 1}}`)
 	var got []string
-	for _, row := range w.load().Report(Query{By: Model, Zone: time.UTC, Prices: NewPrices(contract, own)}).Rows {
+	for _, row := range w.load().Report(Query{By: Model, Zone: time.UTC, Prices: newPrices(contract, own)}).Rows {
 		got = append(got, row.ModelNames(), row.Dollars())
 	}
 	if want := "opus-5 $7.50 sonnet-5 $3.00 mine $2.00 half-priced unpriced"; strings.Join(got, " ") != want {

@@ -115,7 +115,7 @@ func (p *Page) render(it *item) []widget.Line {
 	case session.Stopped:
 		return indent("  ✗ ", it.Text, theme.Warn)
 	case session.Took:
-		if p.settings.Durations {
+		if p.settings.durations {
 			return indent("  ", p.duration(it), theme.Muted)
 		}
 	}
@@ -127,8 +127,8 @@ func (p *Page) heading(it *item) widget.Line {
 	if it.Kind == session.Prompt {
 		line[0] = widget.Span{Text: "> You", Style: theme.Selected}
 	}
-	if p.settings.Timestamps && !it.Time.IsZero() {
-		line = append(line, widget.Muted("  "+p.settings.Clock.Stamp(it.Time, p.env.Now())))
+	if p.settings.timestamps && !it.Time.IsZero() {
+		line = append(line, widget.Muted("  "+p.settings.clock.Stamp(it.Time, p.env.Now())))
 		if it.observed {
 			line = append(line, widget.Muted(" (observed)"))
 		}
@@ -148,14 +148,14 @@ func (p *Page) duration(it *item) string {
 	switch {
 	case it.Interim:
 		return label + " so far, with agents still running"
-	case p.settings.Timestamps && !it.Time.IsZero():
-		return label + " · Done " + p.settings.Clock.Time(it.Time)
+	case p.settings.timestamps && !it.Time.IsZero():
+		return label + " · Done " + p.settings.clock.Time(it.Time)
 	}
 	return label
 }
 
-func taskTime(it *item, s Settings) string {
-	if !s.Durations || it.Duration == 0 {
+func taskTime(it *item, s settings) string {
+	if !s.durations || it.Duration == 0 {
 		return ""
 	}
 	return " · task time " + human.Duration(it.Duration)

@@ -21,23 +21,6 @@ import (
 	"ccdial/tui/widget"
 )
 
-// Settings are the presentation settings that the viewer obeys.
-type Settings struct {
-	Clock      human.Clock
-	Timestamps bool
-	Durations  bool
-	AutoScroll bool
-	Still      bool // reduce motion
-	TitleMark  bool // show activity in the terminal's title
-}
-
-// An Env is what the viewer needs from outside.
-type Env struct {
-	ClaudeDir string
-	Now       func() time.Time
-	Settings  func() Settings // asked at each frame, so that a change applies at once
-}
-
 // A Page shows one transcript.
 type Page struct {
 	env     Env
@@ -45,7 +28,7 @@ type Page struct {
 	host    widget.Host
 
 	window
-	settings Settings
+	settings settings
 	viewer   widget.Viewer
 	expanded bool  // show reasoning and whole outputs
 	paused   bool  // the user has scrolled away from the end
@@ -66,7 +49,7 @@ func (p *Page) Badge() string { return "read-only" }
 func (p *Page) Start(host widget.Host) {
 	const pace = 200 * time.Millisecond
 
-	p.host, p.settings = host, p.env.Settings()
+	p.host, p.settings = host, p.env.settings()
 	p.jumpToEnd()
 	widget.Every(host, pace, func() {
 		if p.ticks++; p.visible {
@@ -86,7 +69,7 @@ func (p *Page) busy() bool { return p.process != nil && p.process.State == sessi
 
 func (p *Page) markTitle() {
 	title := ""
-	if p.visible && p.settings.TitleMark && p.process != nil {
+	if p.visible && p.settings.titleMark && p.process != nil {
 		mark := "○"
 		if p.busy() {
 			mark = p.spinner()
@@ -98,13 +81,13 @@ func (p *Page) markTitle() {
 
 func (p *Page) spinner() string {
 	frames := [...]string{"◐", "◓", "◑", "◒"}
-	if p.settings.Still {
+	if p.settings.still {
 		return "◆"
 	}
 	return frames[p.ticks%len(frames)]
 }
 
-func (p *Page) following() bool { return p.settings.AutoScroll && !p.paused }
+func (p *Page) following() bool { return p.settings.autoScroll && !p.paused }
 
 func (p *Page) Keys() []widget.Binding {
 	scroll := func(move func(int), by int) func() {
@@ -165,7 +148,7 @@ func (p *Page) choose(step int) {
 }
 
 func (p *Page) Draw(r screen.Region) {
-	if settings := p.env.Settings(); settings != p.settings {
+	if settings := p.env.settings(); settings != p.settings {
 		p.settings = settings
 		p.restyle()
 	}
@@ -201,7 +184,7 @@ func (p *Page) position() string {
 		return "Ctrl+End latest"
 	case p.process == nil:
 		return ""
-	case p.settings.AutoScroll:
+	case p.settings.autoScroll:
 		return "Paused · Ctrl+End follows"
 	}
 	return "Auto-scroll is off"

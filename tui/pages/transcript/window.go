@@ -46,13 +46,9 @@ func (p *Page) read(from func(string, int64) (session.Excerpt, error), offset in
 	if p.cancel != nil {
 		p.cancel()
 	}
-	path, id, claudeDir := p.session.Path, p.session.ID, p.env.ClaudeDir
+	path, id, claudeDir := p.session.Path, p.session.ID, p.env.Config().ClaudeDir
 	p.cancel = widget.Go(p.host, func(context.Context) (r reading, err error) {
-		for _, process := range session.Running(claudeDir) {
-			if process.ID == id {
-				r.process = &process
-			}
-		}
+		r.process = session.ProcessOf(session.Running(claudeDir), id)
 		r.excerpt, err = from(path, offset)
 		return r, err
 	}, func(r reading, err error) {

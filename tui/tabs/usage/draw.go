@@ -80,7 +80,7 @@ func (t *Tab) drawLimits(r screen.Region) screen.Region {
 		line = append(line, widget.Gauge(w.Percent/100, min(24, r.Width/4), look)...)
 		line = append(line, widget.Plain(fmt.Sprintf(" %3.0f%% used", w.Percent)))
 		if !w.ResetsAt.IsZero() {
-			line = append(line, widget.Muted(" · resets "+t.env.Settings().Clock.Stamp(w.ResetsAt, t.env.Now())))
+			line = append(line, widget.Muted(" · resets "+t.env.Clock().Stamp(w.ResetsAt, t.env.Now())))
 		}
 		line.Draw(r.Row(y))
 	}
@@ -96,7 +96,7 @@ func (t *Tab) notes() []widget.Line {
 	if t.limitsErr != nil {
 		notes = append(notes, widget.Line{widget.Muted("No plan limits: " + t.limitsErr.Error())})
 	}
-	basis := t.env.Prices().Basis()
+	basis := usage.PricesIn(t.env.Config()).Basis()
 	if t.progress != nil {
 		basis += " · " + t.reading()
 	} else if skipped := t.history.Skipped.String(); skipped != "" {
@@ -112,7 +112,7 @@ func (t *Tab) label(row usage.Row) string {
 	case usage.Week:
 		return "Week of " + row.Key
 	case usage.Block:
-		clock := t.env.Settings().Clock
+		clock := t.env.Clock()
 		if t.env.Now().Before(row.End) {
 			return "Now, until " + clock.Time(row.End)
 		}
@@ -120,7 +120,7 @@ func (t *Tab) label(row usage.Row) string {
 	case usage.Model:
 		return usage.ModelName(row.Key)
 	case usage.Project:
-		return t.env.Abridge(row.Key)
+		return t.env.Config().Tilde(row.Key)
 	case usage.Branch:
 		return filepath.Base(row.Project) + " · " + row.Key
 	case usage.Session:
@@ -180,7 +180,7 @@ func (t *Tab) drawChart(r screen.Region) {
 
 // details describes a row: as a table beside the chart, or in brief below it.
 func (t *Tab) details(row usage.Row, wide bool) []widget.Line {
-	clock, now := t.env.Settings().Clock, t.env.Now()
+	clock, now := t.env.Clock(), t.env.Now()
 	facts := [][2]string{{"Responses", human.Number(row.Responses)}}
 	if row.WebSearches > 0 {
 		facts = append(facts, [2]string{"Searches", human.Number(row.WebSearches)})
@@ -188,7 +188,7 @@ func (t *Tab) details(row usage.Row, wide bool) []widget.Line {
 	facts = append(facts, [2]string{"Models", row.ModelNames()})
 	var places [][2]string
 	if row.Project != "" {
-		places = append(places, [2]string{"Project", t.env.Abridge(row.Project)})
+		places = append(places, [2]string{"Project", t.env.Config().Tilde(row.Project)})
 	}
 	if by := t.level().query.By; by == usage.Block || !by.Timed() {
 		places = append(places, [2]string{"From", clock.Stamp(row.Start, now)}, [2]string{"To", clock.Stamp(row.End, now)})

@@ -24,10 +24,7 @@ type Live interface {
 // An Env is what the tab needs from outside.
 type Env struct {
 	transcript.Env
-	History usage.Options
-	Prices  func() usage.Prices
-	Abridge func(path string) string // writes a path as the user would
-	Live    Live                     // may be nil
+	Live Live // may be nil
 }
 
 // A level is one step of drilling down.
@@ -100,7 +97,7 @@ func (t *Tab) SetVisible(visible bool) {
 func (t *Tab) level() *level { return t.levels[len(t.levels)-1] }
 
 func (t *Tab) refresh() {
-	progress, options := new(atomic.Int64), t.env.History
+	progress, options := new(atomic.Int64), usage.Locate(t.env.Config().Places)
 	options.Progress = func(done, total int64) { progress.Store(done * 100 / max(total, 1)) }
 	t.progress = progress
 	stopRedrawing := widget.Every(t.host, 100*time.Millisecond, func() {})
@@ -120,7 +117,7 @@ func (t *Tab) refresh() {
 
 // within completes a query, and limits it to a span.
 func (t *Tab) within(q usage.Query, s span) usage.Query {
-	q.Zone, q.Prices = t.env.Settings().Clock.Zone, t.env.Prices()
+	q.Zone, q.Prices = t.env.Clock().Zone, usage.PricesIn(t.env.Config())
 	if since, _, err := usage.ParseDate(s.since, t.env.Now().In(q.Zone)); err == nil && since.After(q.Since) {
 		q.Since = since
 	}
@@ -148,8 +145,9 @@ func (t *Tab) tally() {
 	}
 	if query.By == usage.Session && t.sessions == nil {
 		t.sessions = map[string]session.Summary{}
+		claudeDir := t.env.Config().ClaudeDir
 		widget.Go(t.host, func(context.Context) (map[string]session.Summary, error) {
-			return session.Find(t.env.ClaudeDir, func(string) bool { return true }), nil
+			return session.Find(claudeDir, func(string) bool { return true }), nil
 		}, func(found map[string]session.Summary, _ error) { t.sessions = found })
 	}
 }

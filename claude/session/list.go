@@ -1,0 +1,81 @@
+package session
+
+import (
+	"cmp"
+	"slices"
+)
+
+// A Listing is a session that runs, has a transcript, or both.
+type Listing struct {
+	Summary          // without a Path, until a new session has been given a prompt
+	Process *Process // nil unless it runs
+}
+
+// List returns the running sessions, and then up to limit of the latest others.
+// It reads only the transcripts that have changed since an earlier list.
+func List(claudeDir string, limit int, earlier []Listing) ([]Listing, []error) {
+	running := Running(claudeDir)
+	files, failures := Past(claudeDir)
+	known := make(map[string]Summary, len(earlier))
+	for _, l := range earlier {
+		known[l.Path] = l.Summary
+	}
+
+	var summaries []Summary
+	var changed []File
+	for _, f := range files {
+		if ProcessOf(running, f.ID) == nil {
+			if limit--; limit < 0 {
+				continue
+			}
+		}
+		if s := known[f.Path]; s.Size == f.Size && s.Modified.Equal(f.Modified) {
+			summaries = append(summaries, s)
+		} else {
+			changed = append(changed, f)
+		}
+	}
+	summaries = append(summaries, Summarize(changed)...)
+	slices.SortFunc(summaries, func(a, b Summary) int { return cmp.Or(b.Active.Compare(a.Active), cmp.Compare(a.Path, b.Path)) })
+
+	var list []Listing
+	for i := range running {
+		p := &running[i]
+		at := slices.IndexFunc(summaries, func(s Summary) bool { return s.ID == p.ID })
+		switch {
+		case ProcessOf(running, p.ID) != p:
+		case at >= 0:
+			list = append(list, Listing{summaries[at], p})
+			summaries = slices.Delete(summaries, at, at+1)
+		case !p.Headless: // one that keeps no transcript is a tool's helper, such as ccdial's own
+			list = append(list, Listing{Summary{File: File{ID: p.ID}, Dir: p.Dir, Active: p.Started}, p})
+		}
+	}
+	for _, s := range summaries {
+		list = append(list, Listing{Summary: s})
+	}
+	return list, failures
+}
+
+// ProcessOf returns the process of a session, or nil. Of several, it prefers
+// the one that a person sits at.
+func ProcessOf(running []Process, id string) *Process {
+	var found *Process
+	for i, p := range running {
+		if p.ID == id && (found == nil || found.Headless && !p.Headless) {
+			found = &running[i]
+		}
+	}
+	return found
+}
+
+// Label returns the title or, failing that, something to stand in a list.
+func (l Listing) Label() string { return cmp.Or(l.Title(), "(no prompt yet)") }
+
+// State returns what the session is doing, or "ended".
+func (l Listing) State() string {
+	if l.Process == nil {
+		return "ended"
+	}
+	return string(l.Process.State)
+}

@@ -1,0 +1,134 @@
+package status
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"ccdial/claude"
+	"ccdial/config"
+	"ccdial/config/secret"
+	"ccdial/tui/human"
+	"ccdial/tui/text"
+	"ccdial/tui/widget"
+)
+
+// An Overview is what applies in one folder, with secrets masked. The status
+// command prints it too.
+type Overview struct {
+	Dir       string     `json:"directory"`
+	Trust     string     `json:"trust"`
+	Refusal   string     `json:"refusal,omitempty"` // why Claude Code would not start
+	Files     []File     `json:"files"`
+	Locks     []string   `json:"locks"`
+	Variables []Variable `json:"variables"`
+	Problems  int        `json:"problems"`
+
+	places config.Places
+}
+
+// A File is the state of one settings file.
+type File struct {
+	Scope   string       `json:"scope"`
+	Path    string       `json:"path"`
+	State   config.State `json:"state"`
+	Keys    int          `json:"keys"`
+	Problem string       `json:"problem,omitempty"`
+}
+
+// A Variable overrides a setting.
+type Variable struct {
+	Name   string `json:"name"`
+	Value  string `json:"value"`
+	Source string `json:"source"`
+}
+
+// Survey describes the settings, given the doctor's count of their problems.
+func Survey(c *config.Config, problems int) Overview {
+	o := Overview{
+		Dir: c.Dir, Trust: c.Trust().String(), Problems: problems, places: c.Places,
+		Locks: append([]string{}, c.Locks()...), Variables: []Variable{},
+	}
+	explain := func(err error) string {
+		if err == nil {
+			return ""
+		}
+		return secret.Mask(c.Shorten(err))
+	}
+	o.Refusal = explain(c.Refusal())
+	for _, f := range append(c.Distinct(), c.Preferences()) {
+		o.Files = append(o.Files, File{strings.ToLower(f.Scope.String()), f.Path, f.State, f.Value.Len(), explain(f.Problem())})
+	}
+	for _, v := range c.Overrides() {
+		o.Variables = append(o.Variables, Variable{v.Name, secret.MaskValue(v.Name, v.Value), v.Source})
+	}
+	return o
+}
+
+func fact(label string, value ...widget.Span) widget.Line {
+	return append(widget.Line{widget.Label(label, 13)}, value...)
+}
+
+// Lines lays the overview out.
+func (o Overview) Lines() []widget.Line {
+	trust := fact("Trust", widget.Plain(widget.Capitalize(o.Trust)))
+	if o.Trust != config.Trusted.String() {
+		trust = append(trust, widget.Muted(" · the project's allow rules wait for trust"))
+	}
+	doctor := fact("Doctor", widget.Good("No problems"))
+	if o.Problems > 0 {
+		doctor = fact("Doctor", widget.Warn(human.Count(o.Problems, "problem")), widget.Muted(" · see ccdial doctor"))
+	}
+	lines := []widget.Line{fact("Folder", widget.Plain(o.places.Tilde(o.Dir))), trust, doctor}
+	if o.Refusal != "" {
+		lines = append(lines, fact("Refused", widget.Bad(o.Refusal)))
+	}
+
+	var variables []string
+	for _, v := range o.Variables {
+		variables = append(variables, fmt.Sprintf("%s=%s, from %s", v.Name, v.Value, v.Source))
+	}
+	lines = append(lines, listed("Locks", o.Locks)...)
+	lines = append(lines, listed("Overrides", variables)...)
+
+	lines = append(lines, nil, widget.Line{widget.Strong("Settings files")})
+	for _, f := range o.Files {
+		const stateWidth = 18
+		state := widget.Muted(text.Pad(string(f.State), stateWidth))
+		switch f.State {
+		case config.Loaded:
+			state = widget.Plain(text.Pad("loaded, "+human.Count(f.Keys, "key"), stateWidth))
+		case config.NotLoaded:
+			state = widget.Bad(text.Pad("not loaded", stateWidth))
+		}
+		lines = append(lines, fact(widget.Capitalize(f.Scope), state, widget.Plain(o.places.Short(f.Path))))
+		if f.Problem != "" {
+			lines = append(lines, fact("", widget.Bad(f.Problem)))
+		}
+	}
+	return lines
+}
+
+func listed(label string, values []string) []widget.Line {
+	if len(values) == 0 {
+		return []widget.Line{fact(label, widget.Muted("None"))}
+	}
+	var lines []widget.Line
+	for _, value := range values {
+		lines, label = append(lines, fact(label, widget.Plain(value))), ""
+	}
+	return lines
+}
+
+// InfoLines lays out what Claude Code says that a new session would run with.
+func InfoLines(info claude.Info) []widget.Line {
+	model := cmp.Or(info.Model, "Default")
+	if info.Effort != "" {
+		model += " · " + info.Effort + " effort"
+	}
+	return []widget.Line{
+		fact("Version", widget.Plain(info.Version)),
+		fact("Account", widget.Plain(info.Account.String())),
+		fact("Model", widget.Plain(model)),
+	}
+}

@@ -1,0 +1,134 @@
+package status
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ccdial/claude/session"
+	"ccdial/config/secret"
+	"ccdial/tui/human"
+	"ccdial/tui/screen"
+	"ccdial/tui/text"
+	"ccdial/tui/theme"
+	"ccdial/tui/widget"
+)
+
+func marked(state session.State) widget.Span {
+	switch state {
+	case session.Waiting:
+		return widget.Warn("! waiting")
+	case session.Busy:
+		return widget.Accent("● busy")
+	}
+	return widget.Good("○ " + string(state))
+}
+
+// states counts the running sessions.
+func (s *sessions) states() widget.Line {
+	running, waiting := 0, 0
+	for _, l := range s.all {
+		if l.Process == nil {
+			break
+		}
+		if running++; l.Process.State == session.Waiting {
+			waiting++
+		}
+	}
+	var line widget.Line
+	if running > 0 {
+		line = append(line, widget.Muted(fmt.Sprintf("%d running", running)))
+	}
+	if waiting > 0 {
+		line = append(line, widget.Muted(" · "), widget.Warn(fmt.Sprintf("%d waiting for you", waiting)))
+	}
+	return line
+}
+
+func (s *sessions) draw(r screen.Region) {
+	s.search.Draw(r, s.list.Counter())
+	_, r = r.SplitTop(1)
+	r = widget.Rule(r)
+	if len(s.failures) > 0 {
+		var foot screen.Region
+		r, foot = r.SplitBottom(1)
+		widget.Warning("Could not " + s.failures[0].Error()).Draw(foot)
+	}
+
+	selected, ok := s.selected()
+	switch {
+	case !s.loaded:
+		widget.Notice(r, widget.Line{widget.Muted("Reading sessions…")})
+	case len(s.all) == 0:
+		widget.Notice(r, widget.Line{widget.Muted("No sessions yet. They appear here once you have run claude.")})
+	case !ok:
+		widget.Notice(r, widget.Line{widget.Muted("No session matches.")})
+	default:
+		lines := s.details(selected, widget.Wide(r))
+		list, details := widget.Split(r, max(5, widget.Height(r.Width, lines...)))
+		s.list.Draw(list, s.drawRow)
+		widget.Paragraphs(details, lines...)
+	}
+}
+
+func (s *sessions) drawRow(i int, r screen.Region) {
+	const stateWidth = 11
+
+	l := s.shown[i]
+	state := widget.Muted(human.Ago(l.Active, s.env.Now()))
+	if l.Process != nil {
+		state = marked(l.Process.State)
+	}
+	widget.Line{state}.Draw(r)
+	end := r.Width
+	if r.Width >= 50 && l.Dir != "" {
+		end = r.PrintRight(0, text.Cut(filepath.Base(l.Dir), r.Width/5), theme.Muted) - 2
+	}
+	r.Print(stateWidth, 0, text.Cut(l.Label(), end-stateWidth), theme.Plain)
+}
+
+// details describes a session: as a table beside the list, or in brief below it.
+func (s *sessions) details(l session.Listing, wide bool) []widget.Line {
+	clock, now := s.env.Clock(), s.env.Now()
+	var lines []widget.Line
+	add := func(label string, parts ...string) {
+		if parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" }); len(parts) > 0 {
+			lines = append(lines, widget.Line{widget.Label(label, 9), widget.Plain(strings.Join(parts, " · "))})
+		}
+	}
+	if wide {
+		lines = []widget.Line{{widget.Strong(l.Label())}, nil}
+	}
+	if doing := s.asking[l.ID]; doing != "" {
+		lines = append(lines, widget.Line{widget.Accent(doing)})
+	}
+
+	if p := l.Process; p != nil {
+		state, place := widget.Capitalize(string(p.State))+" since "+clock.Stamp(p.Since, now), fmt.Sprint("pid ", p.PID)
+		if p.Tmux != "" {
+			place += " in tmux " + p.Tmux
+		}
+		add("State", state, p.WaitingFor, place)
+	} else {
+		add("Active", clock.Stamp(l.Active, now))
+	}
+	add("Folder", s.env.Config().Tilde(l.Dir), l.Branch, l.Model)
+	if l.Path != "" {
+		add("Resume", l.ResumeCommand())
+	}
+	if use, ok := s.contexts[l.ID]; ok {
+		parts := []string{fmt.Sprintf("%s of %s tokens (%d%%)", human.Compact(use.Tokens), human.Compact(use.Max), 100*use.Tokens/max(use.Max, 1))}
+		for _, part := range use.Parts {
+			parts = append(parts, part.Name+" "+human.Compact(part.Tokens))
+		}
+		add("Context", parts...)
+	}
+	if made := s.summaries[l.ID]; made.Text != "" {
+		add("Summary", secret.Mask(made.Text), human.Ago(made.At, now))
+	}
+	if wide && l.Name != "" {
+		add("Prompt", l.Prompt)
+	}
+	return lines
+}
