@@ -3,6 +3,7 @@ package claude
 import (
 	"context"
 	"slices"
+	"strings"
 )
 
 type localPlugin struct {
@@ -17,6 +18,9 @@ type LoadedPlugin struct {
 	Source  string `json:"source"` // name@marketplace, or name@inline for a local folder
 	Version string `json:"version,omitempty"`
 }
+
+// Attached reports whether the plugin is a local folder that only this child has.
+func (p LoadedPlugin) Attached() bool { return strings.HasSuffix(p.Source, "@inline") }
 
 // A Reload is the outcome of loading the plugins again.
 type Reload struct {
@@ -58,7 +62,7 @@ func (c *Client) ReloadPlugins(ctx context.Context, hold bool, folders ...string
 	defer c.mu.Unlock()
 	s.info.Commands, s.info.Agents = reload.Commands, reload.Agents
 	for _, plugin := range reload.Plugins {
-		if slices.Contains(folders, plugin.Path) && !slices.Contains(c.attached, plugin.Path) {
+		if plugin.Attached() && !slices.Contains(c.attached, plugin.Path) {
 			c.attached = append(c.attached, plugin.Path)
 		}
 	}

@@ -1,11 +1,15 @@
 package fake
 
 import (
+	"embed"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
+
+	"ccdial/config"
 )
 
 // TestMain runs a package's tests, or the fake when the test binary was
@@ -47,4 +51,44 @@ func Script(t *testing.T, lines ...string) string {
 		t.Fatal(err)
 	}
 	return "FAKE_CLAUDE_SCRIPT=" + file
+}
+
+// Project makes a home with files in it, and a trusted folder "project" to start
+// in. In the files, $PROJECT stands for the path of that folder.
+func Project(t *testing.T, files map[string]string) config.Places {
+	t.Helper()
+	home, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := filepath.Join(home, "project")
+	write := func(name, text string) {
+		path := filepath.Join(home, name)
+		os.MkdirAll(filepath.Dir(path), 0o700)
+		if err := os.WriteFile(path, []byte(strings.ReplaceAll(text, "$PROJECT", filepath.ToSlash(dir))), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	write("project/README", "")
+	write(".claude.json", `{"projects":{"$PROJECT":{"hasTrustDialogAccepted":true}}}`)
+	for name, text := range files {
+		write(name, text)
+	}
+	places, err := config.Locate(config.Env{"HOME=" + home, "CCDIAL_MANAGED_DIR=" + filepath.Join(home, "managed")}, dir)
+	if err != nil {
+		t.Skip(err) // Windows names its folders in other variables
+	}
+	return places
+}
+
+//go:embed all:marketplace
+var marketplaceFiles embed.FS
+
+// WriteMarketplace makes dir the marketplace "demo", with the plugins greeter and asker.
+func WriteMarketplace(dir string) error {
+	files, err := fs.Sub(marketplaceFiles, "marketplace")
+	if err != nil {
+		return err
+	}
+	return os.CopyFS(dir, files)
 }

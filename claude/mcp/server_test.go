@@ -2,14 +2,13 @@ package mcp
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
 	"ccdial/claude"
 	"ccdial/claude/fake"
+	"ccdial/config"
 	"ccdial/config/jsonedit"
 )
 
@@ -24,32 +23,27 @@ func value(t *testing.T, text string) *jsonedit.Value {
 	return v
 }
 
-// project returns a folder with one .mcp.json, below a folder with another.
-func project(t *testing.T, inner string) string {
-	t.Helper()
-	dir := filepath.Join(t.TempDir(), "sub")
-	if err := os.Mkdir(dir, 0o700); err != nil {
-		t.Fatal(err)
-	}
-	for file, text := range map[string]string{"../.mcp.json": `{"mcpServers":{"above":{"command":"x"}}}`, ".mcp.json": inner} {
-		if err := os.WriteFile(filepath.Join(dir, file), []byte(text), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	return dir
+// survey looks at a trusted folder with one .mcp.json, below a folder with another.
+func survey(t *testing.T, inner, settings, projectState string) Setup {
+	return Survey(config.Load(fake.Project(t, map[string]string{
+		".mcp.json":             `{"mcpServers":{"above":{"command":"x"}}}`,
+		".claude/settings.json": settings,
+		".claude.json":          `{"projects":{"$PROJECT":{"hasTrustDialogAccepted":true` + projectState + `}}}`,
+		"project/.mcp.json":     inner,
+	})))
 }
 
 func TestOnlyApprovedServersMayStart(t *testing.T) {
 	const servers = "\ufeff" + `{"mcpServers":{"a":{"command":"x"},"b":{"command":"x"}}}`
 	for _, c := range []struct{ file, settings, state, want string }{
-		{servers, `{}`, `{}`, "true [a b above] 0"},
-		{servers, `{"enabledMcpjsonServers":["a","b"],"disabledMcpjsonServers":["b"]}`, `{}`, "true [b above] 0"},
-		{servers, `{"enableAllProjectMcpServers":true}`, `{"projects":{"/p":{"disabledMcpjsonServers":["a"]}}}`, "true [a] 0"},
-		{`{"mcpServers":{"a":{},}}`, `{}`, `{}`, "true [above] 1"},
-		{`{"mcpServers":{"a":{}},"x":` + strings.Repeat("[", 2000) + strings.Repeat("]", 2000) + `}`, `{}`, `{}`, "false [] 1"},
-		{servers + strings.Repeat(" ", maxProjectFile), `{}`, `{}`, "false [] 1"},
+		{servers, `{}`, ``, "true [a b above] 0"},
+		{servers, `{"enabledMcpjsonServers":["a","b"],"disabledMcpjsonServers":["b"]}`, ``, "true [b above] 0"},
+		{servers, `{"enableAllProjectMcpServers":true}`, `,"disabledMcpjsonServers":["a"]`, "true [a] 0"},
+		{`{"mcpServers":{"a":{},}}`, `{}`, ``, "true [above] 1"},
+		{`{"mcpServers":{"a":{}},"x":` + strings.Repeat("[", 2000) + strings.Repeat("]", 2000) + `}`, `{}`, ``, "false [] 1"},
+		{servers + strings.Repeat(" ", maxProjectFile), `{}`, ``, "false [] 1"},
 	} {
-		setup := Survey(Sources{Dir: project(t, c.file), Trusted: true, Settings: value(t, c.settings), State: value(t, c.state), Project: "/p"})
+		setup := survey(t, c.file, c.settings, c.state)
 		if got := fmt.Sprint(setup.Folder.Servers, setup.Folder.Unapproved, len(setup.Problems)); got != c.want {
 			t.Errorf("%.60s with %s: got %s, want %s", c.file, c.settings, got, c.want)
 		}
@@ -57,17 +51,16 @@ func TestOnlyApprovedServersMayStart(t *testing.T) {
 }
 
 func TestApprove(t *testing.T) {
-	got := Approve(value(t, `{"disabledMcpjsonServers":["a","b"],"enabledMcpjsonServers":"c"}`), "a")
+	got := withApproval(value(t, `{"disabledMcpjsonServers":["a","b"],"enabledMcpjsonServers":"c"}`), "a")
 	if want := `{"disabledMcpjsonServers":["b"],"enabledMcpjsonServers":["c","a"]}`; got.String() != want {
 		t.Errorf("got %s", got)
 	}
 }
 
 func TestAwaitJoinsLiveAndHeldBackServers(t *testing.T) {
-	dir := project(t, `{"mcpServers":{"Db":{"command":"db","args":["--password","hunter2hunter2","a b"]}}}`)
-	setup := Survey(Sources{Dir: dir, Trusted: true})
+	setup := survey(t, `{"mcpServers":{"Db":{"command":"db","args":["--password","hunter2hunter2","a b"]}}}`, "{}", "")
 	environ, _ := fake.Environ(t)
-	client := claude.New(environ, dir, func(string) claude.Folder { return setup.Folder })
+	client := claude.New(environ, setup.Folder.Dir, func(string) claude.Folder { return setup.Folder })
 	defer client.Close()
 
 	servers, err := Await(t.Context(), client, setup, time.Minute, NonePending)

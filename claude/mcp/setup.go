@@ -11,38 +11,30 @@ import (
 	"unicode/utf8"
 
 	"ccdial/claude"
+	"ccdial/config"
 	"ccdial/config/jsonedit"
 	"ccdial/config/safefile"
+	"ccdial/config/schema"
 	"ccdial/config/secret"
+	"ccdial/config/store"
 )
 
 // maxProjectFile is the size past which a .mcp.json is not read.
 const maxProjectFile = 4 << 20
-
-// Sources are the places that declare and approve servers.
-type Sources struct {
-	Dir      string
-	Trusted  bool
-	Settings *jsonedit.Value // merged
-
-	StateFile string          // the path of .claude.json
-	State     *jsonedit.Value // its contents
-	Project   string          // the key of this project in it
-}
 
 // A Setup is what the files say about a folder's servers, and how a child must
 // be started there so that only the approved ones run.
 type Setup struct {
 	Folder   claude.Folder
 	Reason   string  // why no server is started, if none is
-	Problems []error // .mcp.json files that cannot be read
+	Problems []error // files that cannot be read
 
 	declared []Server
 }
 
 // Survey reads the declarations, and starts nothing.
-func Survey(from Sources) Setup {
-	setup := Setup{Folder: claude.Folder{Dir: from.Dir, Trusted: from.Trusted, Servers: true}}
+func Survey(c *config.Config) Setup {
+	setup := Setup{Folder: claude.Folder{Dir: c.Dir, Trusted: c.Trust() != config.Untrusted, Servers: true}}
 	digest := sha256.New()
 	declare := func(scope, file string, servers *jsonedit.Value) {
 		fmt.Fprintln(digest, file, servers)
@@ -52,21 +44,25 @@ func Survey(from Sources) Setup {
 			setup.declared = append(setup.declared, server)
 		}
 	}
-	project := from.State.Get("projects", from.Project)
-	declare("user", from.StateFile, from.State.Get("mcpServers"))
-	declare("local", from.StateFile, project.Get("mcpServers"))
+	global, err := c.Global()
+	if err != nil {
+		setup.Problems = append(setup.Problems, err)
+	}
+	project := global.Get("projects", c.ProjectKey())
+	declare("user", c.GlobalFile, global.Get("mcpServers"))
+	declare("local", c.GlobalFile, project.Get("mcpServers"))
 
 	// Claude Code reads the .mcp.json of every folder up to the root.
-	for dir, below := from.Dir, ""; dir != below; dir, below = filepath.Dir(dir), dir {
+	for dir, below := c.Dir, ""; dir != below; dir, below = filepath.Dir(dir), dir {
 		file := filepath.Join(dir, ".mcp.json")
 		declare("project", file, setup.readProjectFile(file).Get("mcpServers"))
 	}
 	setup.Folder.Declared = string(digest.Sum(nil))
 
-	if !from.Trusted {
+	if !setup.Folder.Trusted {
 		setup.Reason = "This folder is not trusted, so no server is started here. Run `claude` in it and accept the trust dialog."
 	}
-	consent := readConsent(from.Settings, project)
+	consent := readConsent(c.Merged(), project)
 	for i := range setup.declared {
 		server := &setup.declared[i]
 		if server.Scope == "project" {
@@ -146,9 +142,19 @@ const (
 	rejectedKey = "disabledMcpjsonServers"
 )
 
-// Approve returns the Local settings as Claude Code's own dialog leaves them
-// when the user approves a server of .mcp.json.
-func Approve(local *jsonedit.Value, name string) *jsonedit.Value {
+// Approve records consent to a server of .mcp.json as Claude Code's own dialog
+// does, in the Local settings.
+func Approve(s store.Store, name string) (store.Result, error) {
+	for _, file := range s.Config.Files {
+		if file.Scope != schema.Local && slices.Contains(file.Value.Get(rejectedKey).Strings(), name) {
+			return store.Result{}, fmt.Errorf("%s lists it in %s, which beats any approval", s.Config.Short(file.Path), rejectedKey)
+		}
+	}
+	return s.Commit("mcp approve "+name, store.Transform(s.Config.File(schema.Local, rejectedKey).Target,
+		func(local *jsonedit.Value) (*jsonedit.Value, error) { return withApproval(local, name), nil }))
+}
+
+func withApproval(local *jsonedit.Value, name string) *jsonedit.Value {
 	if rejected := namesAt(local, rejectedKey); slices.Contains(rejected, name) {
 		rejected = slices.DeleteFunc(rejected, func(other string) bool { return other == name })
 		local = local.With(jsonedit.NewStrings(rejected...), rejectedKey)

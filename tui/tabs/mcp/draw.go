@@ -2,10 +2,10 @@ package mcp
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"ccdial/claude/mcp"
+	"ccdial/tui/human"
 	"ccdial/tui/screen"
 	"ccdial/tui/text"
 	"ccdial/tui/widget"
@@ -13,17 +13,14 @@ import (
 
 const (
 	labelWidth  = 9
-	statusWidth = 17
-	scopeWidth  = 9
+	statusWidth = 15
+	scopeWidth  = 8
 )
 
 func (t *Tab) Draw(r screen.Region) {
 	switch {
-	case t.err != nil:
-		widget.Notice(r, widget.Failure(t.err.Error()), nil, widget.Line{widget.Muted("Press r to try again.")})
-		return
-	case !t.loaded:
-		widget.Notice(r, widget.Line{widget.Muted("Asking Claude Code…")})
+	case t.err != nil || !t.loaded:
+		widget.Pending(r, "Asking Claude Code…", t.err)
 		return
 	case len(t.servers) == 0:
 		widget.Notice(r, append([]widget.Line{{widget.Strong("No MCP servers")}, nil,
@@ -62,17 +59,8 @@ func (t *Tab) drawList(r screen.Region) {
 	t.list.Empty = "Nothing matches."
 	t.list.Draw(r, func(i int, row screen.Region) {
 		server := t.shown[i]
-		status := t.status(server)
-		status.Text = text.Pad(status.Text, statusWidth)
-		line := widget.Line{widget.Plain(text.Pad(server.Name, nameWidth) + "  "), status}
-		if line.Width()+scopeWidth <= row.Width {
-			line = append(line, widget.Muted(text.Pad(widget.Capitalize(server.Scope), scopeWidth)))
-		}
-		if tools := widget.Muted(countTools(server)); line.Width()+len(tools.Text) <= row.Width {
-			line = append(line, tools)
-		}
-		line[len(line)-1].Text = strings.TrimSpace(line[len(line)-1].Text)
-		line.Draw(row)
+		widget.Columns(row, []int{nameWidth, statusWidth, scopeWidth},
+			widget.Plain(server.Name), t.status(server), widget.Muted(widget.Capitalize(server.Scope)), widget.Muted(countTools(server)))
 	})
 }
 
@@ -139,13 +127,10 @@ func toolLines(server mcp.Server) []widget.Line {
 }
 
 func countTools(server mcp.Server) string {
-	switch {
-	case server.Status != mcp.Connected:
+	if server.Status != mcp.Connected {
 		return ""
-	case len(server.Tools) == 1:
-		return "1 tool"
 	}
-	return fmt.Sprintf("%d tools", len(server.Tools))
+	return human.Count(len(server.Tools), "tool")
 }
 
 func toolNames(server mcp.Server) string {

@@ -2,16 +2,17 @@ package mcp
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"ccdial/claude"
 	"ccdial/claude/fake"
 	"ccdial/claude/mcp"
+	"ccdial/config"
 	"ccdial/config/jsonedit"
+	"ccdial/config/store"
 	"ccdial/tui/tuitest"
 )
 
@@ -19,29 +20,28 @@ func TestMain(m *testing.M) { fake.TestMain(m) }
 
 type fixture struct {
 	*tuitest.Screen
-	t        *testing.T
-	client   *claude.Client
-	log      func() string
-	opened   []string
-	settings *jsonedit.Value
+	t      *testing.T
+	client *claude.Client
+	log    func() string
+	opened []string
 }
 
 // open shows the recorded servers, and one of the project's, once they have settled.
 func open(t *testing.T, variables ...string) *fixture {
-	f, dir := &fixture{t: t, settings: jsonedit.NewObject()}, t.TempDir()
-	if err := os.WriteFile(filepath.Join(dir, ".mcp.json"), []byte(`{"mcpServers":{"theirs":{"command":"./run","args":["\u001b[2J"]}}}`), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	survey := func() mcp.Setup { return mcp.Survey(mcp.Sources{Dir: dir, Trusted: true, Settings: f.settings}) }
+	places := fake.Project(t, map[string]string{"project/.mcp.json": `{"mcpServers":{"theirs":{"command":"./run","args":["\u001b[2J"]}}}`})
+	survey := func() mcp.Setup { return mcp.Survey(config.Load(places)) }
 	environ, log := fake.Environ(t, variables...)
-	f.client, f.log = claude.New(environ, dir, func(string) claude.Folder { return survey().Folder }), log
+	f := &fixture{t: t, log: log, client: claude.New(environ, places.Dir, func(string) claude.Folder { return survey().Folder })}
 	t.Cleanup(f.client.Close)
 	f.Screen = tuitest.Show(t, 80, 24, New(Options{
-		Client:  f.client,
-		Survey:  survey,
-		Approve: func(name string) error { f.settings = mcp.Approve(f.settings, name); return nil },
+		Client: f.client,
+		Survey: survey,
+		Approve: func(name string) error {
+			_, err := mcp.Approve(store.Store{Config: config.Load(places), Now: time.Now}, name)
+			return err
+		},
 		Open:    func(link string) error { f.opened = append(f.opened, link); return nil },
-		Shorten: filepath.Base,
+		Shorten: places.Short,
 	}))
 	f.Advance(mcp.PollInterval)
 	return f

@@ -1,0 +1,194 @@
+package plugin
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"ccdial/claude"
+	"ccdial/config"
+	"ccdial/config/jsonedit"
+	"ccdial/config/safefile"
+	"ccdial/config/schema"
+	"ccdial/config/secret"
+	"ccdial/config/store"
+)
+
+// A Manager works on the plugins of one project. Its methods block, and read
+// the settings afresh.
+type Manager struct {
+	Client        *claude.Client
+	Places        config.Places
+	Now           func() time.Time
+	FollowSymlink bool // as in [store.Store]
+}
+
+// A Verb is a kind of change, spelt as claude's plugin command spells it.
+type Verb string
+
+const (
+	Install           Verb = "install"
+	Uninstall         Verb = "uninstall"
+	Update            Verb = "update"
+	Enable            Verb = "enable"
+	Disable           Verb = "disable"
+	AddMarketplace    Verb = "marketplace add"
+	UpdateMarketplace Verb = "marketplace update"
+	RemoveMarketplace Verb = "marketplace remove"
+)
+
+// A Change is one thing to do to a plugin or a marketplace.
+type Change struct {
+	Verb   Verb
+	Name   string       // a plugin's id, or a marketplace's name or source
+	Scope  schema.Scope // 0 to update a marketplace, or to remove one everywhere
+	Accept string       // the digest of a [ConsentError] that the user has agreed to
+}
+
+func (c Change) String() string { return string(c.Verb) + " " + secret.Mask(c.Name) }
+
+// An Outcome is what a change did.
+type Outcome struct {
+	Message string
+	Warning string // why the change makes no difference here, if it does not
+	store.Result
+}
+
+// Headline returns the line of the message that states the result.
+func (o Outcome) Headline() string {
+	lines := strings.Split(o.Message, "\n")
+	return lines[max(slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, "Successfully") }), 0)]
+}
+
+// A ConsentError means that a marketplace wants a command run, which has not been.
+type ConsentError struct {
+	Command string `json:"command"` // not masked: the user has to judge all of it
+	Digest  string `json:"sha256"`
+}
+
+func (e *ConsentError) Error() string { return "the marketplace wants to run: " + e.Command }
+
+// Apply makes a change, and records what it does to settings in the history.
+func (m *Manager) Apply(ctx context.Context, change Change) (outcome Outcome, err error) {
+	s := m.store()
+	if change.Verb == Enable || change.Verb == Disable {
+		outcome.Result, err = s.Commit("plugins "+change.String(), toggle(s.Config, change))
+		outcome.Message = fmt.Sprintf("%s is %sd in %s", change.Name, change.Verb, change.Scope.Title())
+	} else {
+		outcome, err = m.delegate(ctx, s, change)
+	}
+	if err == nil && slices.Contains([]Verb{Enable, Disable, Install}, change.Verb) {
+		outcome.Warning = overridden(config.Load(m.Places), change)
+	}
+	return outcome, err
+}
+
+// Plan returns what enabling or disabling would write. What other changes
+// write is Claude Code's to decide, and cannot be known beforehand.
+func (m *Manager) Plan(change Change) (store.Result, error) {
+	if change.Verb != Enable && change.Verb != Disable {
+		return store.Result{}, fmt.Errorf("%s is done by Claude Code, which has no dry run", change.Verb)
+	}
+	s := m.store()
+	return s.Plan(toggle(s.Config, change))
+}
+
+func (m *Manager) store() store.Store {
+	return store.Store{Config: config.Load(m.Places), Now: m.Now, FollowSymlink: m.FollowSymlink}
+}
+
+func toggle(c *config.Config, change Change) store.Edit {
+	path := []string{enabledKey, change.Name}
+	return store.Set(c.File(change.Scope, path...).Target, path, jsonedit.NewBool(change.Verb == Enable))
+}
+
+// overridden names the higher scope that undoes a change, if there is one.
+func overridden(c *config.Config, change Change) string {
+	for _, file := range slices.Backward(c.Files) {
+		value := file.Value.Get(enabledKey, change.Name)
+		switch {
+		case file.Scope == change.Scope && file.Problem() != nil:
+			return "Saved, but Claude Code does not load the file: " + c.Shorten(file.Problem())
+		case file.Scope < change.Scope, value != nil && value.True() == (change.Verb != Disable):
+			return ""
+		case value.True():
+			return fmt.Sprintf("Saved in %s, but %s keeps %s on", change.Scope.Title(), file.Scope.Title(), change.Name)
+		case value != nil:
+			return fmt.Sprintf("Saved in %s, but %s keeps %s off", change.Scope.Title(), file.Scope.Title(), change.Name)
+		}
+	}
+	return ""
+}
+
+// delegate runs claude's own command, and puts right the files that it rewrote
+// however it ended.
+func (m *Manager) delegate(ctx context.Context, s store.Store, change Change) (outcome Outcome, err error) {
+	var was []store.Change
+	for _, file := range s.Config.Distinct() {
+		if file.Scope&schema.Writable == 0 {
+			continue
+		}
+		// Claude Code is not sent where a save of ccdial's own would be refused.
+		if change.writes(file) {
+			if _, err := s.Plan(store.Set(file.Target, []string{enabledKey, "probe@ccdial"}, jsonedit.NewBool(false))); err != nil {
+				return Outcome{}, err
+			}
+		}
+		path := safefile.RealPath(file.Path)
+		if contents, err := safefile.Read(path, config.MaxFileSize); err == nil || file.State == config.Missing {
+			was = append(was, store.Change{Scope: file.Scope, Path: path, Before: contents})
+		}
+	}
+	outcome.Message, err = m.run(ctx, change)
+	var unsaved error
+	outcome.Result, unsaved = s.Adopt("plugins "+change.String(), was, restore)
+	return outcome, errors.Join(err, unsaved)
+}
+
+// writes reports whether the command is expected to rewrite a file.
+func (c Change) writes(file *config.File) bool {
+	switch c.Verb {
+	case Update, UpdateMarketplace:
+		return false
+	case RemoveMarketplace:
+		return file.Value.Get(marketplacesKey, c.Name) != nil ||
+			slices.ContainsFunc(file.Value.Get(enabledKey).Fields(), func(m jsonedit.Member) bool { return marketplaceOf(m.Name) == c.Name })
+	}
+	return file.Scope == c.Scope
+}
+
+func (m *Manager) run(ctx context.Context, change Change) (message string, err error) {
+	args := strings.Fields("plugin " + string(change.Verb) + " --json")
+	if change.Scope != 0 {
+		args = append(args, "--scope", change.Scope.String())
+	}
+	if change.Accept != "" {
+		args = append(args, "--accept-command", change.Accept)
+	}
+	if change.Verb == AddMarketplace {
+		change.Name = m.expandHome(change.Name)
+	}
+	var result struct {
+		Outcome string        `json:"outcome"`
+		Message string        `json:"message"`
+		Consent *ConsentError `json:"shownCommand"`
+	}
+	if err := m.Client.Run(ctx, claude.Download, append(args, "--", change.Name), &result); err != nil {
+		return "", err
+	}
+	switch message = secret.Mask(result.Message); {
+	case result.Outcome == "ok":
+		return message, nil
+	case result.Consent != nil && result.Consent.Digest != change.Accept:
+		return "", result.Consent
+	}
+	return "", errors.New(cmp.Or(message, "claude reported a failure, and no reason"))
+}
+
+func (m *Manager) isThisProject(dir string) bool {
+	return slices.Contains([]string{m.Places.Dir, m.Places.Git.Checkout, m.Places.Git.Root}, safefile.RealPath(dir))
+}

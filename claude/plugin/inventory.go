@@ -1,0 +1,126 @@
+// Package plugin lists and changes Claude Code's plugins and marketplaces.
+//
+// Fetching and removing are left to claude's own commands. Those rewrite a
+// settings file whole, in their own layout and without the entries that they
+// ignore, so the user's text is put back and only the real change is saved.
+package plugin
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ccdial/claude"
+	"ccdial/config/jsonedit"
+	"ccdial/config/safefile"
+	"ccdial/config/secret"
+)
+
+const maxManifest = 1 << 20
+
+// An Inventory is what is installed for this project, and what could be.
+type Inventory struct {
+	Installed    []Installed   `json:"installed"`
+	Available    []Available   `json:"available"`
+	Marketplaces []Marketplace `json:"marketplaces"`
+}
+
+// Installed is one installation. A plugin may have one in each scope.
+type Installed struct {
+	ID          string   `json:"id"` // name@marketplace
+	Enabled     bool     `json:"enabled"`
+	Scope       string   `json:"scope"`
+	Version     string   `json:"version"`
+	Description string   `json:"description"`
+	Author      string   `json:"author,omitempty"`
+	Path        string   `json:"installPath"`
+	Project     string   `json:"projectPath,omitempty"`
+	Notes       []string `json:"notes,omitempty"`
+	Errors      []string `json:"errors,omitempty"`
+}
+
+// Available is a plugin that a marketplace offers.
+type Available struct {
+	ID          string `json:"id"`
+	Marketplace string `json:"marketplace"`
+	Version     string `json:"version,omitempty"`
+	Description string `json:"description"`
+	Source      string `json:"source"`
+}
+
+// A Marketplace is a catalogue of plugins.
+type Marketplace struct {
+	Name    string `json:"name"`
+	Kind    string `json:"kind"`   // github, git, url, directory…
+	Source  string `json:"source"` // masked
+	Plugins int    `json:"plugins"`
+}
+
+// List asks claude for the inventory. It starts no session.
+func (m *Manager) List(ctx context.Context) (Inventory, error) {
+	var markets []*jsonedit.Value
+	listed := make(chan error, 1)
+	go func() {
+		listed <- m.Client.Run(ctx, claude.Quick, []string{"plugin", "marketplace", "list", "--json"}, &markets)
+	}()
+	var plugins struct {
+		Installed []Installed       `json:"installed"`
+		Available []*jsonedit.Value `json:"available"`
+	}
+	// Listing what is available may fetch a catalogue.
+	err := m.Client.Run(ctx, claude.Remote, []string{"plugin", "list", "--json", "--available"}, &plugins)
+	if err := cmp.Or(<-listed, err); err != nil {
+		return Inventory{}, err
+	}
+
+	inventory := Inventory{[]Installed{}, []Available{}, []Marketplace{}}
+	seen, counts := map[string]bool{}, map[string]int{}
+	count := func(id string) (first bool) {
+		if first = !seen[id]; first {
+			seen[id] = true
+			counts[marketplaceOf(id)]++
+		}
+		return first
+	}
+	for _, plugin := range plugins.Installed {
+		if plugin.Project == "" || m.isThisProject(plugin.Project) {
+			plugin.readManifest()
+			inventory.Installed = append(inventory.Installed, plugin)
+			count(plugin.ID)
+		}
+	}
+	for _, entry := range plugins.Available {
+		if id := entry.Get("pluginId").Str(); count(id) {
+			inventory.Available = append(inventory.Available, Available{id, marketplaceOf(id),
+				entry.Get("version").Str(), entry.Get("description").Str(), describeSource(entry.Get("source"))})
+		}
+	}
+	for _, market := range markets {
+		name := market.Get("name").Str()
+		inventory.Marketplaces = append(inventory.Marketplaces, Marketplace{name, market.Get("source").Str(), describeSource(market), counts[name]})
+	}
+	slices.SortStableFunc(inventory.Installed, func(a, b Installed) int { return strings.Compare(a.ID, b.ID) })
+	slices.SortFunc(inventory.Available, func(a, b Available) int { return strings.Compare(a.ID, b.ID) })
+	return inventory, nil
+}
+
+func marketplaceOf(id string) string { return id[strings.LastIndexByte(id, '@')+1:] }
+
+// describeSource says where something comes from, whichever field holds that.
+func describeSource(source *jsonedit.Value) string {
+	if command := source.Get("command"); command != nil {
+		return "the output of " + secret.Mask(command.Str())
+	}
+	return secret.Mask(cmp.Or(source.Get("repo"), source.Get("url"), source.Get("package"), source.Get("path"), source).Str())
+}
+
+// readManifest adds what the list leaves out. A plugin need not have a manifest.
+func (p *Installed) readManifest() {
+	path := filepath.Join(p.Path, ".claude-plugin", "plugin.json")
+	if data, err := safefile.Read(path, maxManifest); err == nil {
+		doc, _ := jsonedit.Parse(path, data)
+		p.Description, p.Author = doc.Root.Get("description").Str(), doc.Root.Get("author", "name").Str()
+	}
+}

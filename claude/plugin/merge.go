@@ -1,0 +1,89 @@
+package plugin
+
+import (
+	"slices"
+
+	"ccdial/config/jsonedit"
+	"ccdial/config/schema"
+	"ccdial/config/store"
+)
+
+const (
+	enabledKey      = "enabledPlugins"
+	marketplacesKey = "extraKnownMarketplaces"
+)
+
+// restore returns the text that a file had before Claude Code rewrote it,
+// patched with the real change.
+func restore(found store.Change) ([]byte, error) {
+	before, errBefore := jsonedit.Parse(found.Path, found.Before)
+	rewritten, errAfter := jsonedit.Parse(found.Path, found.After)
+	if errBefore != nil || errAfter != nil || !before.Root.Is(jsonedit.Object) || !rewritten.Root.Is(jsonedit.Object) {
+		return found.After, nil // a new file, or one that somebody else is editing
+	}
+	root := realChange(before.Root, rewritten.Root, found.Scope)
+	for _, key := range []string{enabledKey, marketplacesKey} {
+		if emptied := root.Get(key); emptied.Is(jsonedit.Object) && emptied.Len() == 0 && !jsonedit.Equal(emptied, before.Root.Get(key)) {
+			root = root.Without(key)
+		}
+	}
+	patched, err := before.Patch(root)
+	if err != nil {
+		return nil, err
+	}
+	return patched.Bytes(), nil
+}
+
+// realChange returns the user's settings with only what a rewrite changed in
+// substance. Both sides are compared as Claude Code reads them, so what it
+// merely dropped or respelt is no change, while an edit that another program
+// made in the meantime is one, and is kept.
+func realChange(before, rewritten *jsonedit.Value, scope schema.Scope) *jsonedit.Value {
+	from, to := schema.Check(before, scope).Value, schema.Check(rewritten, scope).Value
+	if from == nil || to == nil {
+		from, to = before, rewritten // Claude Code copies a file that it cannot load
+	}
+	return merge(before, from, to)
+}
+
+// merge returns mine, changed as it takes to get from one value to another.
+func merge(mine, from, to *jsonedit.Value) *jsonedit.Value {
+	switch {
+	case jsonedit.Equal(from, to):
+		return mine
+	case mine.Is(jsonedit.Object) && to.Is(jsonedit.Object):
+		for _, field := range from.Fields() {
+			if to.Get(field.Name) == nil {
+				mine = mine.Without(field.Name)
+			}
+		}
+		for _, field := range to.Fields() {
+			if value := merge(mine.Get(field.Name), from.Get(field.Name), field.Value); value != nil {
+				mine = mine.With(value, field.Name)
+			}
+		}
+		return mine
+	case mine.Is(jsonedit.Array) && to.Is(jsonedit.Array):
+		return mergeLists(mine.Items, from.List(), to.Items)
+	}
+	return to
+}
+
+func mergeLists(mine, from, to []*jsonedit.Value) *jsonedit.Value {
+	had, has := keysOf(from), keysOf(to)
+	items := slices.DeleteFunc(slices.Clone(mine), func(item *jsonedit.Value) bool { return had[item.Key()] && !has[item.Key()] })
+	for _, item := range to {
+		if !had[item.Key()] {
+			items = append(items, item)
+		}
+	}
+	return jsonedit.NewArray(items...)
+}
+
+func keysOf(items []*jsonedit.Value) map[string]bool {
+	keys := map[string]bool{}
+	for _, item := range items {
+		keys[item.Key()] = true
+	}
+	return keys
+}

@@ -1,0 +1,126 @@
+package plugins
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"ccdial/claude/plugin"
+	"ccdial/config/schema"
+	"ccdial/tui/widget"
+)
+
+// applier returns an action that makes a change, and shows a failure in the status line.
+func (t *Tab) applier(change plugin.Change) func() {
+	return func() { t.apply(change, t.failIf) }
+}
+
+func (t *Tab) failIf(err error) {
+	if err != nil {
+		t.host.Fail(err)
+	}
+}
+
+// apply makes one change. The screen does not exit in the middle of it, since
+// a settings file may still have to be put right.
+func (t *Tab) apply(change plugin.Change, done func(error)) {
+	if t.progress != "" {
+		done(errors.New("wait for the last change to finish"))
+		return
+	}
+	ctx, stop := context.WithCancel(context.Background())
+	t.progress, t.stop = change.String(), stop
+	widget.Save(t.host, func() (plugin.Outcome, error) { return t.manager.Apply(ctx, change) }, func(outcome plugin.Outcome, err error) {
+		stop()
+		t.progress = ""
+		t.saved()
+		if consent, ok := errors.AsType[*plugin.ConsentError](err); ok {
+			done(nil)
+			t.askConsent(change, consent)
+			return
+		}
+		if errors.Is(err, context.Canceled) {
+			err = errors.New("stopped: " + change.String())
+		}
+		done(err)
+		if err == nil {
+			t.report(outcome)
+		}
+		t.listAgain()
+		if err == nil && t.manager.Client.Started() && t.canReload() {
+			t.reload()
+		}
+	})
+}
+
+func (t *Tab) report(outcome plugin.Outcome) {
+	if outcome.Warning != "" {
+		t.host.Warn(outcome.Warning)
+		return
+	}
+	t.host.Flash(outcome.Headline())
+}
+
+func (t *Tab) askConsent(change plugin.Change, consent *plugin.ConsentError) {
+	change.Accept = consent.Digest
+	t.host.Push(&widget.Confirm{
+		Heading: "Run the marketplace's command?",
+		Body:    []widget.Line{{widget.Plain(change.Name + " is fetched by running this on your machine:")}, nil, {widget.Accent(consent.Command)}},
+		Yes:     "Run it",
+		OnYes:   t.applier(change),
+	})
+}
+
+func (t *Tab) confirm(change plugin.Change, button, consequence string) {
+	t.host.Push(&widget.Confirm{Heading: button + " " + change.Name + "?", Body: []widget.Line{{widget.Plain(consequence)}}, Yes: button, OnYes: t.applier(change)})
+}
+
+// pickScope offers each verb in each scope.
+func (t *Tab) pickScope(name string, verbs ...plugin.Verb) {
+	var changes []plugin.Change
+	picker := &widget.Picker{Heading: name, OnPick: func(i int) { t.applier(changes[i])() }}
+	for _, verb := range verbs {
+		for _, scope := range schema.Writable.Each() {
+			changes = append(changes, plugin.Change{Verb: verb, Name: name, Scope: scope})
+			picker.Choices = append(picker.Choices, widget.Choice{Label: widget.Capitalize(string(verb)) + " in " + scope.Title(), Detail: reach(scope)})
+		}
+	}
+	t.host.Push(picker)
+}
+
+func reach(scope schema.Scope) string {
+	switch scope {
+	case schema.Project:
+		return "everyone in this project"
+	case schema.Local:
+		return "you, in this project"
+	}
+	return "you, everywhere"
+}
+
+func (t *Tab) askMarketplace() {
+	scopes := schema.Writable.Each()
+	prompt := &widget.Prompt{Heading: "Add a marketplace", Verb: "add", Field: widget.Field{Validate: notBlank}}
+	describe := func() {
+		prompt.Body = []widget.Line{
+			{widget.Plain("A GitHub owner/repo, a git or https address, or a folder.")},
+			{widget.Muted("Saved in "), widget.Accent(scopes[0].Title()), widget.Muted(": for " + reach(scopes[0]) + ".")},
+		}
+	}
+	describe()
+	prompt.Extra = []widget.Binding{widget.Key("tab", "scope", func() {
+		scopes = append(scopes[1:], scopes[0])
+		describe()
+	})}
+	prompt.Accept = func(source string, done func(error)) {
+		t.apply(plugin.Change{Verb: plugin.AddMarketplace, Name: strings.TrimSpace(source), Scope: scopes[0]}, done)
+	}
+	t.host.Push(prompt)
+}
+
+func notBlank(text string) error {
+	if strings.TrimSpace(text) == "" {
+		return errors.New("type or paste it first")
+	}
+	return nil
+}

@@ -1,0 +1,73 @@
+package plugins
+
+import (
+	"strings"
+
+	"ccdial/tui/human"
+	"ccdial/tui/screen"
+	"ccdial/tui/text"
+	"ccdial/tui/widget"
+)
+
+func (t *Tab) Draw(r screen.Region) {
+	t.sections.Draw(r)
+	if !t.ready() {
+		_, r = r.SplitTop(1)
+		widget.Pending(widget.Rule(r), "Asking Claude Code…", t.source().err)
+		return
+	}
+	counter := ""
+	if len(t.rows) > 0 {
+		counter = t.list().Counter()
+	}
+	t.search.Draw(r.Row(1), counter)
+	_, r = r.SplitTop(2)
+	r = widget.Paragraphs(widget.Rule(r), t.banner()...)
+	if len(t.rows) == 0 {
+		widget.Notice(r, widget.Line{widget.Muted(t.emptiness())})
+		return
+	}
+
+	list, details := widget.Split(r, 6)
+	t.drawList(list)
+	selected, _ := t.selected()
+	widget.Paragraphs(details, append([]widget.Line{{widget.Strong(selected.name)}}, selected.details()...)...)
+}
+
+func (t *Tab) banner() []widget.Line {
+	switch {
+	case t.progress != "":
+		return []widget.Line{{widget.Accent("Working: " + t.progress + "…")}}
+	case t.sections.Index == session && t.loaded.Errors > 0:
+		return []widget.Line{widget.Warning("The last reload had " + human.Count(t.loaded.Errors, "error") + ". Press r to try again.")}
+	}
+	return nil
+}
+
+func (t *Tab) emptiness() string {
+	switch {
+	case t.search.Text() != "":
+		return "Nothing matches."
+	case len(t.inventory.Marketplaces) == 0:
+		return "Plugins come from marketplaces, and there is none yet.\nPress a to add one."
+	case t.sections.Index == installed:
+		return "No plugin is installed.\nPress → to see what is available."
+	}
+	return "Everything that the marketplaces offer is installed."
+}
+
+func (t *Tab) drawList(r screen.Region) {
+	var nameWidth, stateWidth, scopeWidth int
+	for _, row := range t.rows {
+		nameWidth = max(nameWidth, text.Width(row.name))
+		stateWidth = max(stateWidth, text.Width(row.state.Text))
+		scopeWidth = max(scopeWidth, len(row.scope))
+	}
+	nameWidth = min(nameWidth, r.Width/2)
+
+	t.list().Draw(r, func(i int, r screen.Region) {
+		row := t.rows[i]
+		summary, _, _ := strings.Cut(row.summary, "\n")
+		widget.Columns(r, []int{nameWidth, stateWidth, scopeWidth}, widget.Plain(row.name), row.state, widget.Muted(row.scope), widget.Muted(summary))
+	})
+}

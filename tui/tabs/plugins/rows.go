@@ -1,0 +1,102 @@
+package plugins
+
+import (
+	"strings"
+
+	"ccdial/claude/plugin"
+	"ccdial/config/schema"
+	"ccdial/tui/human"
+	"ccdial/tui/widget"
+)
+
+// facts lays out pairs of a label and a value, leaving out the empty ones.
+func facts(pairs ...string) (lines []widget.Line) {
+	const labelWidth = 9
+	for i := 0; i < len(pairs); i += 2 {
+		if pairs[i+1] != "" {
+			lines = append(lines, widget.Line{widget.Label(pairs[i], labelWidth), widget.Plain(pairs[i+1])})
+		}
+	}
+	return lines
+}
+
+func (t *Tab) installedRows() (rows []row) {
+	for _, p := range t.inventory.Installed {
+		state := widget.Muted("○ Off")
+		if len(p.Errors) > 0 {
+			state = widget.Bad("✗ Error")
+		} else if p.Enabled {
+			state = widget.Good("● On")
+		}
+		rows = append(rows, row{name: p.ID, state: state, scope: widget.Capitalize(p.Scope), summary: p.Description,
+			actions: func() []widget.Action { return t.installedActions(p) },
+			details: func() (lines []widget.Line) {
+				for _, message := range p.Errors {
+					lines = append(lines, widget.Failure(message))
+				}
+				for _, message := range p.Notes {
+					lines = append(lines, widget.Warning(message))
+				}
+				return append(lines, facts("About", p.Description, "Version", p.Version, "Author", p.Author, "Folder", t.shorten(p.Path))...)
+			}})
+	}
+	return rows
+}
+
+func (t *Tab) installedActions(p plugin.Installed) []widget.Action {
+	scope, err := schema.ParseScope(p.Scope)
+	if err != nil { // managed, and so the organisation's to turn off or remove
+		return []widget.Action{{Key: "u", Label: "update", Do: t.applier(plugin.Change{Verb: plugin.Update, Name: p.ID, Scope: schema.Managed})}}
+	}
+	toggle := plugin.Change{Verb: plugin.Enable, Name: p.ID, Scope: scope}
+	if p.Enabled {
+		toggle.Verb = plugin.Disable
+	}
+	return []widget.Action{
+		{Key: "space", Label: string(toggle.Verb), Do: t.applier(toggle)},
+		{Key: "s", Label: "enable or disable in a scope", Quiet: true, Do: func() { t.pickScope(p.ID, plugin.Enable, plugin.Disable) }},
+		{Key: "u", Label: "update", Do: t.applier(plugin.Change{Verb: plugin.Update, Name: p.ID, Scope: scope})},
+		{Key: "i", Label: "install in another scope", Quiet: true, Do: func() { t.pickScope(p.ID, plugin.Install) }},
+		{Key: "delete", Label: "uninstall", Quiet: true, Do: func() {
+			t.confirm(plugin.Change{Verb: plugin.Uninstall, Name: p.ID, Scope: scope}, "Uninstall",
+				"It leaves the "+scope.Title()+" scope. If no other scope has it, Claude Code also deletes its options and data.")
+		}},
+	}
+}
+
+func (t *Tab) availableRows() (rows []row) {
+	for _, p := range t.inventory.Available {
+		rows = append(rows, row{name: p.ID, summary: p.Description,
+			actions: func() []widget.Action {
+				return []widget.Action{{Key: "i", Label: "install", Do: func() { t.pickScope(p.ID, plugin.Install) }}}
+			},
+			details: func() []widget.Line { return facts("About", p.Description, "Version", p.Version, "Source", p.Source) }})
+	}
+	return rows
+}
+
+func (t *Tab) marketplaceRows() (rows []row) {
+	for _, m := range t.inventory.Marketplaces {
+		source := t.shorten(m.Source)
+		rows = append(rows, row{name: m.Name, state: widget.Muted(human.Count(m.Plugins, "plugin")), summary: source,
+			actions: func() []widget.Action {
+				return []widget.Action{
+					{Key: "u", Label: "update", Do: t.applier(plugin.Change{Verb: plugin.UpdateMarketplace, Name: m.Name})},
+					{Key: "delete", Label: "remove", Quiet: true, Do: func() {
+						t.confirm(plugin.Change{Verb: plugin.RemoveMarketplace, Name: m.Name}, "Remove",
+							"Claude Code also uninstalls every plugin that came from it, with their options and data.")
+					}},
+				}
+			},
+			details: func() []widget.Line {
+				var have []string
+				for _, p := range t.inventory.Installed {
+					if strings.HasSuffix(p.ID, "@"+m.Name) {
+						have = append(have, strings.TrimSuffix(p.ID, "@"+m.Name))
+					}
+				}
+				return facts("Source", source, "Kind", m.Kind, "In use", strings.Join(have, ", "))
+			}})
+	}
+	return rows
+}

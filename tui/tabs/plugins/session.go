@@ -1,0 +1,137 @@
+package plugins
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+
+	"ccdial/claude"
+	"ccdial/claude/plugin"
+	"ccdial/tui/human"
+	"ccdial/tui/widget"
+)
+
+var errDeclined = errors.New("declined, so nothing was loaded")
+
+func (t *Tab) canReload() bool { return !t.manager.Client.Lacks("reload_plugins") }
+
+func (t *Tab) sessionRows() []row {
+	rows := []row{{name: "Load local folder…", open: widget.Key("enter", "load folder", t.askFolder), details: func() []widget.Line {
+		return []widget.Line{{widget.Plain("Tries a plugin in ccdial's own Claude Code session, to show whether it loads and what it adds. " +
+			"Nothing is installed, and your other sessions do not get it.")}}
+	}}}
+	for _, p := range t.loaded.Plugins {
+		r := row{name: p.Name, scope: "Installed", summary: p.Version}
+		folder, use := t.shorten(p.Path), ""
+		switch {
+		case p.Attached():
+			r.scope, use = "Session", plugin.TrialCommand(p.Path)
+			again := func() { t.attach(p.Path, t.failIf) }
+			r.open = widget.Key("enter", "load again", again)
+			r.actions = func() []widget.Action {
+				return []widget.Action{
+					{Key: "c", Label: "copy command", Do: func() { t.host.Copy(use) }},
+					{Key: "delete", Label: "unload", Quiet: true, Do: func() { t.detach(p.Path) }},
+				}
+			}
+		case p.Path == "builtin":
+			r.scope, folder = "Built in", ""
+		}
+		r.details = func() []widget.Line {
+			return facts("Source:", r.scope+" · "+strings.TrimSpace(p.Source+" "+p.Version), "Folder:", folder, "Adds:", t.additions(p), "To use:", use)
+		}
+		rows = append(rows, r)
+	}
+	return rows
+}
+
+// additions lists the commands and subagents that carry a plugin's name.
+func (t *Tab) additions(p claude.LoadedPlugin) string {
+	var names []string
+	for _, command := range t.loaded.Commands {
+		if strings.HasPrefix(command.Name, p.Name+":") {
+			names = append(names, "/"+command.Name)
+		}
+	}
+	for _, agent := range t.loaded.Agents {
+		if strings.HasPrefix(agent.Name, p.Name+":") {
+			names = append(names, "subagent "+agent.Name)
+		}
+	}
+	return strings.Join(names, ", ")
+}
+
+// reload has the child load its plugins again.
+func (t *Tab) reload() {
+	t.loading.restart()
+	t.loading.cancel = t.load(true, func(ctx context.Context, hold bool) (claude.Reload, error) {
+		return t.manager.Client.ReloadPlugins(ctx, hold)
+	}, func(err error) {
+		if err == errDeclined {
+			err = nil
+		}
+		t.loading.answered, t.loading.err = true, err
+		if err != nil && t.sections.Index != session {
+			t.host.Warn("Saved, but the reload failed: " + err.Error())
+		}
+		t.fill()
+	})
+}
+
+func (t *Tab) detach(dir string) {
+	widget.Go(t.host, func(context.Context) (string, error) {
+		t.manager.Client.Detach(dir)
+		return "Unloaded " + dir, nil
+	}, func(message string, _ error) {
+		t.host.Flash(message)
+		t.reload()
+	})
+}
+
+func (t *Tab) askFolder() {
+	t.host.Push(&widget.Prompt{
+		Heading: "Load local folder",
+		Body:    []widget.Line{{widget.Plain("The plugin's folder, absolute or from the project. Its MCP servers are started.")}},
+		Field:   widget.Field{Validate: notBlank},
+		Verb:    "load",
+		Accept:  t.attach,
+	})
+}
+
+func (t *Tab) attach(folder string, done func(error)) {
+	t.load(true, func(ctx context.Context, hold bool) (claude.Reload, error) {
+		return t.manager.Attach(ctx, folder, hold)
+	}, func(err error) {
+		done(err)
+		if err != nil {
+			return
+		}
+		t.loading.answered, t.loading.err = true, nil
+		t.fill()
+		if t.loaded.Errors > 0 {
+			t.host.Warn("Loaded, with " + human.Count(t.loaded.Errors, "error") + "; `claude plugin validate` names them")
+		} else {
+			t.host.Flash("Loaded " + strings.TrimSpace(folder))
+		}
+	})
+}
+
+// load runs a reload. One that Claude Code holds back is put to the user, and
+// run again unconditionally if they apply it.
+func (t *Tab) load(hold bool, reload func(context.Context, bool) (claude.Reload, error), done func(error)) (cancel func()) {
+	return widget.Go(t.host, func(ctx context.Context) (claude.Reload, error) { return reload(ctx, hold) }, func(result claude.Reload, err error) {
+		if err == nil {
+			t.loaded = result
+		}
+		if err != nil || !result.Held {
+			done(err)
+			return
+		}
+		body := append([]widget.Line{{widget.Plain("This changes the session's tools, and so invalidates its prompt cache.")}, nil},
+			facts("Adds", strings.Join(result.Impact.Added, ", "), "Removes", strings.Join(result.Impact.Removed, ", "), "LSP tool", cmp.Or(result.Impact.LSP, "unchanged"))...)
+		t.host.Push(&widget.Confirm{Heading: "Apply the reload?", Body: body, Yes: "Apply", No: "Decline",
+			OnYes: func() { t.load(false, reload, done) },
+			OnNo:  func() { done(errDeclined) }})
+	})
+}

@@ -1,0 +1,37 @@
+package widget
+
+import (
+	"ccdial/tui/screen"
+	"ccdial/tui/text"
+)
+
+// Columns draws the cells of a table's row, two spaces apart. Each has the
+// width given for it, and the last one the rest. A column of no width is
+// skipped, and one that is left with too little room to read is dropped.
+func Columns(r screen.Region, widths []int, cells ...Span) {
+	const legible = 7
+	x := 0
+	for i, cell := range cells {
+		width := r.Width - x
+		if i < len(widths) {
+			width = min(width, widths[i])
+		}
+		if i > 0 && r.Width-x < min(legible, text.Width(cell.Text)) {
+			return
+		}
+		if width > 0 {
+			Line{cell}.Draw(r.Sub(x, 0, width, 1))
+			x += width + 2
+		}
+	}
+}
+
+// Pending fills a view that has nothing to show yet: it is waiting, or has
+// failed with err and binds r to another try.
+func Pending(r screen.Region, waiting string, err error) {
+	if err == nil {
+		Notice(r, Line{Muted(waiting)})
+		return
+	}
+	Notice(r, Failure(err.Error()), nil, Line{Muted("Press r to try again.")})
+}
