@@ -15,6 +15,16 @@ var preferences = Field{Type: Object, KeepsUnknown: true, Fields: []Field{
 	}},
 	{Name: "notifications", Type: Object, Section: true, Live: true, Cost: Ignored, KeepsUnknown: true, Fields: alertPreferences},
 	{Name: "gate", Type: Object, Section: true, Pane: Permissions, Live: true, Cost: Ignored, KeepsUnknown: true, Fields: gatePreferences},
+	{Name: "summaries", Type: Object, Section: true, Cost: Ignored, KeepsUnknown: true, Fields: []Field{
+		{Name: "enabled", Label: "Session summaries", Type: Switch, Default: "false", Common: true, Cost: Ignored,
+			Help: "Lets you ask for a summary of a session in Status. Each one costs a model call."},
+		{Name: "refreshMinutes", Label: "Summary refresh interval", Type: Number, Range: Range{Min: "0", Max: "525600"}, Default: "15", Cost: Ignored,
+			Help: "For this many minutes a summary is shown again, and not made anew."},
+		{Name: "maxConcurrent", Label: "Summaries at once", Type: Number, Range: Range{Min: "1", Max: "16", Whole: true}, Default: "2", Cost: Ignored,
+			Help: "How many summaries may be under way together. Further ones wait their turn."},
+		{Name: "model", Label: "Summary model", Type: Text, Suggestions: []string{"haiku", "sonnet", "opus"}, Default: "haiku", Cost: Ignored,
+			Help: "The model that writes summaries."},
+	}},
 	{Name: "updates", Type: Object, Section: true, Cost: Ignored, KeepsUnknown: true, Fields: []Field{
 		{Name: "autoInstall", Label: "Automatic updates", Type: Switch, Default: "false", Common: true, Cost: Ignored,
 			Help: "Installs a new ccdial in the background after you leave. Off only tells you of it. Claude Code is not affected."},
