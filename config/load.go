@@ -87,9 +87,14 @@ func (c *Config) WithoutGit() *Config {
 // Settle does now all the reading and asking that would be done on demand, so that no later call waits.
 func (c *Config) Settle() {
 	c.Preferences()
-	if c.Trust() != Trusted {
+	if c.Trust(); c.NeedsGit() {
 		c.tracked()
 	}
+}
+
+// NeedsGit reports whether any answer depends on which files git tracks.
+func (c *Config) NeedsGit() bool {
+	return c.Git.Root != "" && slices.ContainsFunc(c.Files, func(f *File) bool { return f.Scope == schema.Local && f.State == Loaded })
 }
 
 func (c *Config) askGit() (tracked []string) {

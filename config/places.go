@@ -165,6 +165,14 @@ func Inside(dir, path string) (rel string, ok bool) {
 	return rel, err == nil && dir != "" && filepath.IsLocal(rel)
 }
 
+// A Folder is one of the places besides the settings files, named for people.
+type Folder struct{ Name, Path string }
+
+// Folders lists where ccdial reads and keeps things, other than in the settings files.
+func (p Places) Folders() []Folder {
+	return []Folder{{"Managed", p.ManagedDir}, {"Trust", p.GlobalFile}, {"Sessions", p.ClaudeDir}, {"State", p.StateDir}}
+}
+
 // A Target is a settings file, and the scope that it is read in.
 type Target struct {
 	Scope schema.Scope

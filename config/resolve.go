@@ -3,6 +3,7 @@ package config
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
@@ -18,6 +19,9 @@ const (
 	Ignored       Standing = "ignored"    // it loads, but its scope or a lock keeps it from counting
 	WaitsForTrust Standing = "waits-for-trust"
 )
+
+// Words returns the standing as a sentence would have it.
+func (s Standing) Words() string { return strings.ReplaceAll(string(s), "-", " ") }
 
 // A Layer is one file's say on a setting.
 type Layer struct {

@@ -39,6 +39,12 @@ func (s Setting) Key() string { return strings.Join(s.Path, ".") }
 // Own reports whether it is one of ccdial's preferences.
 func (s Setting) Own() bool { return s.Scopes == Preferences }
 
+// Unlisted reports whether the catalogue lacks it.
+func (s Setting) Unlisted() bool {
+	_, known := At(s.Path...)
+	return !known
+}
+
 // Applies says when a change starts to count.
 func (s Setting) Applies() string {
 	if s.Live {
@@ -96,15 +102,13 @@ func Settings() []Setting {
 	return slices.DeleteFunc(settings, func(s Setting) bool { return s.Section })
 }
 
-// Keys lists every key that has a fixed name, sections and the insides of structures included.
-func Keys() []string {
-	var keys []string
+// Everything lists every key that has a fixed name, sections and the insides of structures included.
+func Everything() []Setting {
+	var settings []Setting
 	for _, root := range roots() {
-		for _, s := range root.appendInside(nil, func(*Field) bool { return true }) {
-			keys = append(keys, s.Key())
-		}
+		settings = root.appendInside(settings, func(*Field) bool { return true })
 	}
-	return keys
+	return settings
 }
 
 func (s Setting) appendInside(settings []Setting, enter func(*Field) bool) []Setting {
@@ -159,13 +163,12 @@ func (s Setting) lookup(key string) (Setting, bool) {
 
 // nearestKey also matches a key's last part alone, since people leave its section out.
 func nearestKey(key string) string {
-	keys := Keys()
+	var keys, names []string
+	for _, s := range Everything() {
+		keys, names = append(keys, s.Key()), append(names, s.Name)
+	}
 	if nearest := Nearest(key, keys); nearest != "" {
 		return nearest
-	}
-	names := make([]string, len(keys))
-	for i, k := range keys {
-		names[i] = k[strings.LastIndexByte(k, '.')+1:]
 	}
 	if i := slices.Index(names, Nearest(key[strings.LastIndexByte(key, '.')+1:], names)); i >= 0 {
 		return keys[i]

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -18,6 +17,9 @@ type Edit struct {
 	tree  func(root *jsonedit.Value) (*jsonedit.Value, error)
 	bytes func(old []byte) ([]byte, error)
 }
+
+// Target returns the file that the edit changes.
+func (e Edit) Target() config.Target { return e.target }
 
 // Transform changes the file's object, which is empty for a missing file. The function may run more than once.
 func Transform(t config.Target, change func(root *jsonedit.Value) (*jsonedit.Value, error)) Edit {
@@ -111,63 +113,6 @@ func newSet(values []*jsonedit.Value) set {
 }
 
 func (s set) has(v *jsonedit.Value) bool { return s[v.Key()] }
-
-// Apply brings the file in line with partial settings: objects merge, lists gain what they lack, and null unsets.
-// What Claude Code takes whole from one file, it takes whole too.
-func Apply(t config.Target, partial *jsonedit.Value) Edit {
-	return Transform(t, func(root *jsonedit.Value) (*jsonedit.Value, error) {
-		if !partial.Is(jsonedit.Object) {
-			return nil, errors.New("the settings to apply have to be a JSON object")
-		}
-		if root = overlay(schema.Root(t.Scope), root, partial); root == nil {
-			return jsonedit.NewObject(), nil
-		}
-		return root, nil
-	})
-}
-
-func overlay(f *schema.Field, have, want *jsonedit.Value) *jsonedit.Value {
-	switch {
-	case want.Kind == jsonedit.Null:
-		return nil
-	case jsonedit.Equal(have, want):
-		return have
-	case have.Is(jsonedit.Array) && want.Kind == jsonedit.Array && (f == nil || f.Merge != schema.Whole):
-		return union(have.Items, want.Items)
-	case want.Kind != jsonedit.Object:
-		return want
-	}
-	var members []jsonedit.Member
-	var had map[string]*jsonedit.Value
-	if have.Is(jsonedit.Object) && (f == nil || f.Tag == "" || jsonedit.Equal(have.Get(f.Tag), want.Get(f.Tag))) {
-		members, had = slices.Clone(have.Members), have.Index()
-	}
-	changed := make(map[*jsonedit.Value]*jsonedit.Value)
-	unset := make(map[string]bool)
-	for _, m := range want.Fields() {
-		switch value := overlay(f.Child(m.Name), had[m.Name], m.Value); {
-		case value == nil:
-			unset[m.Name] = true
-		case had[m.Name] == nil:
-			members = append(members, jsonedit.Member{Name: m.Name, Value: value})
-		default:
-			changed[had[m.Name]] = value
-		}
-	}
-	for i, m := range members {
-		if value, ok := changed[m.Value]; ok {
-			members[i].Value = value
-		}
-	}
-	members = slices.DeleteFunc(members, func(m jsonedit.Member) bool { return unset[m.Name] })
-	switch {
-	case len(members) > 0 || len(unset) == 0:
-		return jsonedit.NewObject(members...)
-	case len(had) == 0:
-		return have // there was nothing to unset
-	}
-	return nil
-}
 
 // A ConflictError says that a setting, or a whole file, no longer holds what the user saw.
 type ConflictError struct {

@@ -158,6 +158,18 @@ func (e *RefusedError) Error() string {
 	return secret.Mask(e.Issue.Error())
 }
 
+// PositionIn locates the refused value in the partial settings that it came from.
+func (e *RefusedError) PositionIn(partial *jsonedit.Value) jsonedit.Position {
+	if e.Value.Doc == partial.Doc {
+		return e.Value.Position()
+	}
+	path := e.Path
+	for partial.Get(path...) == nil {
+		path = path[:len(path)-1]
+	}
+	return partial.Get(path...).Position()
+}
+
 // Forcible reports whether [Store.Force] would let the value through.
 func (e *RefusedError) Forcible() bool {
 	return e.Effect == schema.Loads || e.Kind == schema.UnknownKey

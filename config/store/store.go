@@ -40,6 +40,19 @@ type Result struct {
 	Notes   []string // what else the user should know, as whole sentences
 }
 
+// After returns the settings as the result leaves them.
+func (r Result) After(before *config.Config) *config.Config {
+	var files []*config.File
+	for _, change := range r.Changes {
+		for _, f := range append(slices.Clip(before.Files), before.Preferences()) {
+			if f.Path == change.Path || f.Scope == change.Scope && safefile.RealPath(f.Path) == change.Path {
+				files = append(files, config.ParseFile(f.Target, change.After))
+			}
+		}
+	}
+	return before.With(files...)
+}
+
 // Plan works out what [Store.Commit] would do, and writes nothing.
 func (s Store) Plan(edits ...Edit) (Result, error) {
 	var result Result

@@ -37,7 +37,7 @@ func (s Store) Undoable(id int) (Entry, error) {
 
 // Undo takes back one entry, as a new entry.
 func (s Store) Undo(e Entry) (Result, error) {
-	undo := Entry{Title: fmt.Sprintf("undo %d (%s)", e.ID, e.Title), Undoes: e.ID}
+	undo := Entry{Title: e.UndoTitle(), Undoes: e.ID}
 	result, err := s.commit(undo, e.Reversal())
 	if err == nil && len(result.Changes) == 0 {
 		// Someone else has put it back already. Say so in the history, or undo would stop here for good.
@@ -46,6 +46,9 @@ func (s Store) Undo(e Entry) (Result, error) {
 	}
 	return result, err
 }
+
+// UndoTitle is the title of the entry that takes this one back.
+func (e Entry) UndoTitle() string { return fmt.Sprintf("undo %d: %s", e.ID, e.Title) }
 
 // Reversal returns the edits that take the entry back. A file that is as the entry left it gets its
 // old bytes again. In any other, only the entry's own values are put back.

@@ -1,0 +1,236 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+
+	"ccdial/config"
+	"ccdial/config/jsonedit"
+	"ccdial/config/schema"
+	"ccdial/tui/text"
+	"ccdial/tui/widget"
+)
+
+func readCommands() []command {
+	oneScope := scopeFlag
+	oneScope.help = "only what user, project or local has saved"
+	return []command{
+		{name: "list", summary: "List the values that are set, with their sources", run: list,
+			flags: []flag{{name: "all", help: "list the settings at their defaults too"}, oneScope, fileFlag, revealFlag, jsonFlag}},
+		{name: "get", operands: "KEY", summary: "Print the value that is in force", run: get, complete: completeKey,
+			flags: []flag{oneScope, fileFlag, revealFlag, jsonFlag},
+			details: `Text is printed bare, and anything else as JSON. A setting that nothing sets prints its
+default, or nothing where that is not fixed.`},
+		{name: "why", operands: "KEY", summary: "Show each file's value, and which one counts", run: why, complete: completeKey,
+			flags: []flag{fileFlag, revealFlag, jsonFlag}},
+		{name: "effective", summary: "Print the merged settings", run: effective, flags: []flag{fileFlag, revealFlag, jsonFlag},
+			details: `This is what Claude Code itself reports after loading and merging. A value can stand
+there and still do nothing; list and why know of that.`},
+	}
+}
+
+// resolve returns what is in force or, with --scope, what that scope has saved.
+func (c *call) resolve(s schema.Setting) (config.Resolution, error) {
+	r := c.loaded.Resolve(s)
+	if !c.has("scope") {
+		return r, nil
+	}
+	file, err := c.fileOf(s)
+	if err != nil {
+		return r, err
+	}
+	saved := config.Resolution{Setting: s, Value: file.Saved(s.Path...)}
+	if layer, ok := r.Layer(file.Target); ok {
+		saved.Layers, saved.From = []config.Layer{layer}, file.Scope.Title()
+	}
+	return saved, nil
+}
+
+type valueJSON struct {
+	Key    string          `json:"key"`
+	Value  *jsonedit.Value `json:"value"`
+	Source string          `json:"source"`
+	Layers []layerJSON     `json:"layers"`
+}
+
+type layerJSON struct {
+	Scope  schema.Scope    `json:"scope"`
+	File   string          `json:"file"`
+	Line   int             `json:"line"`
+	Column int             `json:"column"`
+	Value  *jsonedit.Value `json:"value"`
+	State  config.Standing `json:"state"`
+	Reason string          `json:"reason,omitempty"`
+}
+
+func (c *call) valueJSON(r config.Resolution) valueJSON {
+	answer := valueJSON{r.Key(), c.shown(r.Key(), c.valueOf(r)), r.Source(), []layerJSON{}}
+	if r.From == "" || c.has("scope") {
+		answer.Source = strings.ToLower(answer.Source)
+	}
+	for _, l := range r.Layers {
+		at := l.Saved.Position()
+		answer.Layers = append(answer.Layers,
+			layerJSON{l.File.Scope, l.File.Path, at.Line, at.Column, c.shown(r.Key(), l.Saved), l.Standing, c.shownText(l.Reason)})
+	}
+	return answer
+}
+
+// valueOf falls back on the default, except where one scope was asked about.
+func (c *call) valueOf(r config.Resolution) *jsonedit.Value {
+	if c.has("scope") {
+		return r.Value
+	}
+	return r.OrDefault()
+}
+
+// bare writes a value as set would read it.
+func bare(v *jsonedit.Value) string {
+	if v.Is(jsonedit.String) {
+		return v.Text
+	}
+	return v.Inline()
+}
+
+func get(c *call) error {
+	s, err := c.setting(c.args[0])
+	if err != nil {
+		return err
+	}
+	r, err := c.resolve(s)
+	if err != nil {
+		return err
+	}
+	c.warnOfDroppedFiles()
+	switch value := c.shown(s.Key(), c.valueOf(r)); {
+	case c.has("json"):
+		return c.printJSON(c.valueJSON(r))
+	case value.IsContainer():
+		c.printRaw(value.Indent())
+	case value != nil:
+		c.printRaw(bare(value))
+	case c.onTerminal():
+		c.print(widget.Muted("(not set)"))
+	}
+	return nil
+}
+
+func (c *call) warnOfDroppedFiles() {
+	for _, f := range c.loaded.Distinct() {
+		if problem := f.Problem(); problem != nil {
+			c.warn("Claude Code does not load %s", c.loaded.Shorten(problem))
+		}
+	}
+	if f := c.loaded.Files; c.has("file") && len(f) > 0 && f[0].State == config.Missing {
+		c.warn("%s does not exist", c.loaded.Short(f[0].Path))
+	}
+}
+
+func list(c *call) error {
+	settings, err := c.config()
+	if err != nil {
+		return err
+	}
+	var listed []config.Resolution
+	for _, s := range settings.Listed() {
+		if s.Own() && (c.has("scope") || c.has("file") && len(settings.Files) > 0) {
+			continue
+		}
+		r, err := c.resolve(s)
+		if err != nil {
+			return err
+		}
+		if c.has("all") || r.Value != nil || len(r.Layers) > 0 {
+			listed = append(listed, r)
+		}
+	}
+	slices.SortFunc(listed, func(a, b config.Resolution) int { return strings.Compare(a.Key(), b.Key()) })
+	c.warnOfDroppedFiles()
+
+	if c.has("json") {
+		values := []valueJSON{}
+		for _, r := range listed {
+			values = append(values, c.valueJSON(r))
+		}
+		return c.printJSON(struct {
+			Settings []valueJSON `json:"settings"`
+		}{values})
+	}
+	if len(listed) == 0 {
+		c.printf("Nothing is set; ccdial list --all shows the defaults.")
+	}
+	rows := make([]widget.Line, len(listed))
+	for i, r := range listed {
+		rows[i] = c.listRow(r)
+	}
+	c.printTable(rows...)
+	return nil
+}
+
+func (c *call) listRow(r config.Resolution) widget.Line {
+	const widestValue = 40
+	value := widget.Accent(bare(c.shown(r.Key(), c.valueOf(r))))
+	if v := c.valueOf(r); v.IsContainer() && len(value.Text) > widestValue {
+		value.Text = config.Summary(r.Setting, v)
+	} else if v == nil {
+		value.Text = "-"
+	}
+	if c.onTerminal() {
+		value.Text = text.Cut(value.Text, widestValue)
+	}
+	if r.Value == nil {
+		value = widget.Muted(value.Text)
+	}
+	var faults []string
+	for _, l := range r.Layers {
+		if l.Standing != config.InForce && (l.Standing != config.Overridden || c.has("scope")) {
+			faults = append(faults, l.File.Scope.Title()+" value "+l.Standing.Words())
+		}
+	}
+	if r.Unlisted() {
+		faults = append(faults, "unknown key")
+	}
+	return widget.Line{widget.Plain(r.Key()), value, widget.Muted(r.Source()), widget.Warn(strings.Join(faults, "; "))}
+}
+
+func effective(c *call) error {
+	settings, err := c.config()
+	if err != nil {
+		return err
+	}
+	type fileJSON struct {
+		Scope  schema.Scope `json:"scope"`
+		Path   string       `json:"path"`
+		State  config.State `json:"state"`
+		Reason string       `json:"reason,omitempty"`
+	}
+	answer := struct {
+		Effective *jsonedit.Value `json:"effective"`
+		Refused   bool            `json:"refused"`
+		Reason    string          `json:"reason,omitempty"`
+		Files     []fileJSON      `json:"files"`
+	}{Effective: c.shown("", settings.Merged()), Reason: c.errorText(settings.Refusal())}
+	answer.Refused = answer.Reason != ""
+	for _, f := range settings.Files {
+		answer.Files = append(answer.Files, fileJSON{f.Scope, f.Path, f.State, c.errorText(f.Problem())})
+	}
+	if c.has("json") {
+		err = c.printJSON(answer)
+	} else {
+		c.warnOfDroppedFiles()
+		err = c.printJSON(answer.Effective)
+	}
+	if err == nil && answer.Refused {
+		c.warn("Claude Code would not start: %s", settings.Shorten(settings.Refusal()))
+		return failed
+	}
+	return err
+}
+
+// errorText is an error's message for JSON, or "" for no error.
+func (c *call) errorText(err error) string {
+	if err == nil {
+		return ""
+	}
+	return c.shownText(err.Error())
+}
