@@ -34,9 +34,10 @@ type Page struct {
 	paused   bool  // the user has scrolled away from the end
 	chosen   *item // the reply that the user picked to copy
 
-	process *session.Process // nil unless the session runs
-	ticks   int
-	visible bool
+	process     *session.Process // nil unless the session runs
+	ticks       int
+	visible     bool
+	windowTitle string
 }
 
 // New returns the page for a session.
@@ -52,7 +53,8 @@ func (p *Page) Start(host widget.Host) {
 	p.host, p.settings = host, p.env.settings()
 	p.jumpToEnd()
 	widget.Every(host, pace, func() {
-		if p.ticks++; p.visible {
+		// A session that has ended is only watched for being resumed.
+		if p.ticks++; p.process != nil || p.ticks%5 == 0 {
 			p.poll()
 		}
 	})
@@ -76,7 +78,10 @@ func (p *Page) markTitle() {
 		}
 		title = mark + " " + filepath.Base(p.process.Dir)
 	}
-	p.host.SetWindowTitle(title)
+	if title != p.windowTitle {
+		p.windowTitle = title
+		p.host.SetWindowTitle(title)
+	}
 }
 
 func (p *Page) spinner() string {
@@ -171,7 +176,7 @@ func (p *Page) Draw(r screen.Region) {
 	case p.info != nil:
 		widget.Notice(body, widget.Line{widget.Muted("Nothing has been said in this session yet.")})
 	}
-	foot = widget.Rule(foot)
+	foot = foot.Row(1)
 	edge := widget.Line{widget.Muted(p.position())}.DrawRight(foot)
 	p.activity().Draw(foot.Sub(0, 0, edge-1, 1))
 }

@@ -180,7 +180,7 @@ func (p *Page) observe(items []*item) []*item {
 			p.ended = time.Time{}
 		}
 	}
-	if len(items) == 0 && !p.asked.IsZero() && !p.ended.IsZero() {
+	if len(items) == 0 && !p.asked.IsZero() && p.ended.After(p.asked) {
 		took := session.Entry{Kind: session.Took, Time: p.ended, Duration: p.ended.Sub(p.asked)}
 		items, p.asked = append(items, &item{Entry: took, observed: true}), time.Time{}
 	}

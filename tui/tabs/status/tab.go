@@ -110,7 +110,7 @@ func (t *Tab) Keys() []widget.Binding {
 		if t.sessions.search.Active {
 			return t.sessions.search.Keys()
 		}
-		return append(t.sessions.keys(), t.sections.Keys("section")...)
+		return append(t.sections.Keys("section"), t.sessions.keys()...)
 	}
 	return slices.Concat(t.sections.Keys("section"), t.viewer.Keys(), []widget.Binding{
 		widget.Key("r", "refresh", func() {

@@ -28,7 +28,11 @@ func (t *Tab) Draw(r screen.Region) {
 
 	notes := t.notes()
 	r, foot := r.SplitBottom(min(widget.Height(r.Width, notes...), max(r.Height/4, 1)))
-	widget.Paragraphs(foot, notes...)
+	if foot.Height == 1 {
+		notes[min(1, len(notes)-1)].Draw(foot)
+	} else {
+		widget.Paragraphs(foot, notes...)
+	}
 
 	row, selected := t.selected()
 	switch {

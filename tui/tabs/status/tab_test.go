@@ -1,0 +1,77 @@
+package status
+
+import (
+	"context"
+	"strings"
+	"testing"
+	"time"
+
+	"ccdial/claude"
+	"ccdial/claude/session/sessiontest"
+	"ccdial/config"
+	"ccdial/tui/pages/transcript"
+	"ccdial/tui/tuitest"
+)
+
+type child struct{}
+
+func (child) Info(context.Context) (claude.Info, error) {
+	return claude.Info{Version: "2.1.328", Account: claude.Account{Plan: "max"}, Model: "claude-opus-5-5", Effort: "high"}, nil
+}
+
+func (child) ContextUse(context.Context, string, string) (claude.ContextUse, error) {
+	return claude.ContextUse{Tokens: 50_000, Max: 200_000}, nil
+}
+
+func (child) Title(_ context.Context, text string) (string, error) {
+	return "About " + strings.Fields(text)[2], nil
+}
+
+func show(t *testing.T, home *sessiontest.Home) *tuitest.Screen {
+	problems := func(*config.Config) int { return 2 }
+	return tuitest.Show(t, 80, 24, New(Env{Env: transcript.NewEnv(home.Config, home.Now), Problems: problems, Live: child{}}))
+}
+
+func TestOverview(t *testing.T) {
+	home := sessiontest.NewHome(t)
+	home.Write(".claude/settings.json", `{"model": "opus", "env": {"ANTHROPIC_MODEL": "sonnet"}}`)
+	home.Write("shop/.claude/settings.json", `{"model": }`)
+	home.Write("managed/managed-settings.json", `{"allowManagedHooksOnly": true}`)
+	s := show(t, home)
+	s.Golden("overview")
+
+	home.Write("shop/.claude/settings.json", `{}`)
+	s.Advance(time.Second)
+	s.WantNot("not loaded")
+}
+
+func TestSessions(t *testing.T) {
+	home := sessiontest.NewHome(t)
+	for i := range firstScreen + 10 {
+		home.Say(string(rune('一'+i)), sessiontest.Prompt("Filler"))
+	}
+	home.Say("old", sessiontest.Prompt("Fix refunds"), sessiontest.Reply("Done"))
+	home.Clock = home.Clock.Add(3 * time.Hour)
+	home.Say("new", sessiontest.Prompt("Speed up checkout"), sessiontest.Reply("Working"))
+	s := show(t, home)
+	s.Press("right", "down")
+	s.Golden("sessions")
+
+	home.Run("new", "waiting")
+	s.Advance(time.Second)
+	s.Want("! waiting", "1 waiting for you", "claude --resume old")
+
+	s.Type("/refund")
+	s.Press("enter", "c")
+	if got := s.App.Clipboard(); got != "cd /src/shop && claude --resume old" {
+		t.Errorf("copied %q", got)
+	}
+	s.Press("x")
+	s.Want("1/1", "50.0K of 200K tokens (25%)")
+	s.Press("g")
+	s.Type(", again")
+	s.Press("enter")
+	s.Want("Renamed", "About refunds, again")
+	s.Press("r", "ctrl+u", "enter")
+	s.Want("itle is empty")
+}
