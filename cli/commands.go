@@ -30,7 +30,7 @@ func groups() []group {
 		{"Find what does not work", slices.Concat[[]command]()},
 		{"Add to Claude Code", slices.Concat[[]command]()},
 		{"Sessions, plugins and servers", slices.Concat[[]command]()},
-		{"ccdial itself", slices.Concat(selfCommands())},
+		{"ccdial itself", slices.Concat(updateCommands(), selfCommands())},
 	}
 }
 

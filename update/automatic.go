@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"ccdial/update/manifest"
 )
@@ -40,9 +41,10 @@ func (u *Updater) rejected() string {
 	return ""
 }
 
-// A Notice is one line for the screen.
+// A Notice is what the screen says about updates.
 type Notice struct {
 	Text    string // empty when there is nothing to say
+	Badge   string // a few words to keep on show, if any
 	Warning bool
 }
 
@@ -50,20 +52,19 @@ type Notice struct {
 // Automatic is whether they have turned automatic installation on.
 func (u *Updater) Notice(automatic bool) Notice {
 	if version, cause := u.lastFailure(); cause != "" {
-		return Notice{fmt.Sprintf("The update to %s failed: %s", version, cause), true}
+		return Notice{Text: fmt.Sprintf("The update to %s failed: %s", version, cause), Badge: "update failed", Warning: true}
 	}
 	if latest := u.pending(); latest != "" {
-		available := "ccdial " + latest + " is available"
+		next := ": run ccdial update"
 		if err := u.obstacle(); err != nil {
-			return Notice{Text: available + ", but " + err.Error()}
+			next = "; " + err.Error()
+		} else if automatic {
+			next = " and will be installed after you leave"
 		}
-		if automatic {
-			return Notice{Text: available + " and will be installed after you leave"}
-		}
-		return Notice{Text: available + ": run ccdial update"}
+		return Notice{Text: "ccdial " + latest + " is available" + next, Badge: latest + " available"}
 	}
 	if check := u.load(checkFile); automatic && check.Status == failed {
-		return Notice{"The check for updates failed: " + check.Error, true}
+		return Notice{Text: "The check for updates failed: " + check.Error, Warning: true}
 	}
 	return Notice{}
 }
@@ -111,8 +112,8 @@ func (u *Updater) Detach() (version string, err error) {
 
 // InstallUnattended is the work of the process that Detach starts. It leaves
 // quietly if another installer is running.
-func (u *Updater) InstallUnattended(ctx context.Context) error {
-	_, err := u.install(ctx, TimeLimit, u.rejected(), func(string, int64, int64) {})
+func (u *Updater) InstallUnattended(ctx context.Context, limit time.Duration) error {
+	_, err := u.install(ctx, limit, u.rejected(), func(string, int64, int64) {})
 	if errors.Is(err, ErrBusy) {
 		return nil
 	}

@@ -78,7 +78,9 @@ func New(options Options) (*Updater, error) {
 
 // Check asks the feed for its version now, and reports whether that is newer
 // than the running one.
-func (u *Updater) Check(ctx context.Context) (latest string, newer bool, err error) {
+func (u *Updater) Check(ctx context.Context, limit time.Duration) (latest string, newer bool, err error) {
+	ctx, cancel := withLimit(ctx, limit)
+	defer cancel()
 	release, err := u.fetchManifest(ctx)
 	return release.Version, manifest.Newer(release.Version, u.version), err
 }

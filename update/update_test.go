@@ -62,9 +62,9 @@ func TestNotice(t *testing.T) {
 	offline := errors.New("offline")
 	u.recordCheck("", offline)
 	expect(false, Notice{})
-	expect(true, Notice{"The check for updates failed: offline", true})
+	expect(true, Notice{"The check for updates failed: offline", "", true})
 
-	offer := Notice{Text: "ccdial 1.1.0 is available: run ccdial update"}
+	offer := Notice{Text: "ccdial 1.1.0 is available: run ccdial update", Badge: "1.1.0 available"}
 	u.recordCheck("1.1.0", nil)
 	u.recordCheck("", offline)
 	expect(false, offer)
@@ -76,7 +76,7 @@ func TestNotice(t *testing.T) {
 	u.store(installFile, "1.1.0", started, nil)
 	expect(false, offer)
 	lock.Release()
-	expect(false, Notice{"The update to 1.1.0 failed: the installer was stopped before it had finished", true})
+	expect(false, Notice{"The update to 1.1.0 failed: the installer was stopped before it had finished", "update failed", true})
 
 	u.recordCheck("1.1.0", nil)
 	u.store(installFile, "1.1.0", rolledBack, nil)
