@@ -29,7 +29,7 @@ func groups() []group {
 		{"Change it", slices.Concat(changeCommands(), historyCommands())},
 		{"Find what does not work", slices.Concat[[]command]()},
 		{"Add to Claude Code", slices.Concat[[]command]()},
-		{"Sessions, plugins and servers", slices.Concat[[]command]()},
+		{"Sessions, plugins and servers", slices.Concat(usageCommands())},
 		{"ccdial itself", slices.Concat(updateCommands(), selfCommands())},
 	}
 }
