@@ -31,7 +31,7 @@ func (p *parser) command() {
 		c.Text = strings.Join(append(text, c.Text), " ")
 	}
 	if len(c.Words) == 1 && p.take("()") {
-		p.opaque("a function")
+		p.guess("a function")
 		return
 	}
 	p.noteVariables(c)
@@ -74,7 +74,7 @@ func (p *parser) condition(c *Command) {
 			return
 		}
 	}
-	p.opaque(syntaxError)
+	p.malformed(syntaxError)
 }
 
 func (p *parser) assignment(c *Command) bool {
@@ -85,7 +85,7 @@ func (p *parser) assignment(c *Command) bool {
 		return false
 	}
 	if p.take("(") {
-		p.opaque("an array")
+		p.guess("an array")
 		for p.skipWords(); p.take("\n"); p.skipWords() {
 		}
 		p.take(")")
@@ -173,7 +173,7 @@ func (p *parser) target(operator string) Redirection {
 	target := p.word(inArgument)
 	switch {
 	case target.Raw == "":
-		p.opaque(syntaxError)
+		p.malformed(syntaxError)
 	case operator == "<<<":
 	case operator == "<<" || operator == "<<-":
 		p.expectDocument(operator, target)
@@ -220,7 +220,7 @@ func (p *parser) readDocuments() {
 			}
 			// Within $( ), bash also ends a document at "EOF)".
 			if rest, ok := strings.CutPrefix(line, d.delimiter); ok && p.depth > 1 && strings.Contains(rest, ")") {
-				p.opaque("a here-document that may end early")
+				p.guess("a here-document that may end early")
 			}
 		}
 		p.document = p.src[start:end]

@@ -11,6 +11,7 @@ const (
 // here-documents.
 type state struct {
 	line          Line
+	guessing      bool
 	depth         int
 	substitutions int             // how many enclose the current position
 	computed      map[string]bool // variables that the line sets: true if to a run-time value
@@ -29,6 +30,18 @@ func (p *parser) opaque(what string) {
 	if p.line.Opaque == "" {
 		p.line.Opaque = what
 	}
+}
+
+// malformed notes a syntax error, which after a guess may be none.
+func (p *parser) malformed(what string) {
+	p.line.Malformed = p.line.Malformed || !p.guessing
+	p.opaque(what)
+}
+
+// guess notes a construct that the parser follows only roughly.
+func (p *parser) guess(what string) {
+	p.guessing = true
+	p.opaque(what)
 }
 
 // peek returns the current byte, or 0 at the end.
@@ -64,7 +77,7 @@ func (p *parser) skipBlanks() {
 // descend enters one more level of nesting, or gives up on the rest of the input.
 func (p *parser) descend() bool {
 	if p.depth == maxDepth {
-		p.opaque("nesting too deep to follow")
+		p.guess("nesting too deep to follow")
 		p.pos = len(p.src)
 		return false
 	}
@@ -107,7 +120,7 @@ func (p *parser) list(end terminator) {
 		p.skipBlanks()
 	}
 	if last == afterOperator || len(p.blocks) > 0 || closed != (end == closingParenthesis) {
-		p.opaque(syntaxError)
+		p.malformed(syntaxError)
 	}
 	p.blocks = outer
 	p.depth--
@@ -124,7 +137,7 @@ func (p *parser) step(last place) place {
 	}
 	if next, ok := p.operator(); ok {
 		if last < afterCommand {
-			p.opaque(syntaxError)
+			p.malformed(syntaxError)
 		}
 		return next
 	}
@@ -135,11 +148,11 @@ func (p *parser) step(last place) place {
 	case last == afterBlock:
 		p.opaque("a redirection of a whole block")
 	case last == afterCommand:
-		p.opaque(syntaxError)
+		p.guess("a ( after a word")
 	}
 	if p.take("(") {
 		if p.peek() == '(' {
-			p.opaque("(( )) arithmetic")
+			p.guess("(( )) arithmetic")
 		}
 		p.line.Subshell = true
 		p.list(closingParenthesis)
@@ -158,7 +171,7 @@ func (p *parser) operator() (next place, ok bool) {
 		p.line.Pipeline = p.line.Pipeline || p.substitutions == 0
 		return afterOperator, true
 	case p.take(";;&"), p.take(";;"), p.take(";&"):
-		p.opaque(syntaxError)
+		p.malformed(syntaxError)
 		if p.inBlock("esac") {
 			p.casePattern()
 		}
@@ -169,7 +182,7 @@ func (p *parser) operator() (next place, ok bool) {
 	case !p.at("&>") && p.take("&"):
 		p.line.Background = true
 	case p.take(")"):
-		p.opaque(syntaxError)
+		p.malformed(syntaxError)
 	default:
 		return 0, false
 	}
@@ -204,7 +217,7 @@ func (p *parser) keyword() (next place, ok bool) {
 		p.loopHeader(word)
 		return afterCommand, true
 	case "case":
-		p.opaque("a case statement")
+		p.guess("a case statement")
 		p.blocks = append(p.blocks, "esac")
 		p.skipBlanks()
 		p.word(inArgument)
@@ -213,21 +226,21 @@ func (p *parser) keyword() (next place, ok bool) {
 		p.casePattern()
 	case "then", "elif", "else", "do":
 		if word == "do" && !p.inBlock("done") || word != "do" && !p.inBlock("fi") {
-			p.opaque(syntaxError)
+			p.malformed(syntaxError)
 		}
 	case "fi", "done", "esac":
 		if p.inBlock(word) {
 			p.blocks = p.blocks[:len(p.blocks)-1]
 		} else {
-			p.opaque(syntaxError)
+			p.malformed(syntaxError)
 		}
 		return afterBlock, true
 	case "function":
-		p.opaque("a function")
+		p.guess("a function")
 		p.skipBlanks()
 		p.word(inArgument)
 	case "{", "}":
-		p.opaque("a { } group")
+		p.guess("a { } group")
 	default:
 		p.pos = start
 		return 0, false
@@ -239,7 +252,7 @@ func (p *parser) keyword() (next place, ok bool) {
 func (p *parser) loopHeader(keyword string) {
 	p.skipBlanks()
 	if keyword == "select" || p.peek() == '(' {
-		p.opaque("this kind of loop")
+		p.guess("this kind of loop")
 	}
 	name := p.word(inArgument).Raw
 	if name == "" || name != leadingName(name) || isShellVariable(name) || steersShell(name) {

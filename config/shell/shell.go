@@ -17,6 +17,7 @@ type Line struct {
 	// refuse it, never to approve it.
 	Opaque string
 
+	Malformed    bool // bash would refuse it for its syntax
 	Pipeline     bool // has a | outside any substitution
 	NestedPipe   bool // has a | inside a substitution
 	Subshell     bool // has ( )

@@ -77,6 +77,17 @@ func TestWordsAndRedirections(t *testing.T) {
 	}
 }
 
+func TestMalformed(t *testing.T) {
+	for text, want := range map[string]bool{
+		`a $X "b`: true, "a $X &&": true, "if a; then b": true, "a; fi": true, "a $(b": true,
+		"a $X": false, "case a in b) c;; esac": false, "f() { a; }": false, "time (a)": false, "for ((;;)); do a; done": false,
+	} {
+		if got := Parse(text).Malformed; got != want {
+			t.Errorf("Parse(%q).Malformed = %t", text, got)
+		}
+	}
+}
+
 func TestDeepNestingIsRefused(t *testing.T) {
 	for _, opener := range []string{"(", "$(", `"a $(`, "${", "$((", "<(", "a <<E\n$("} {
 		if Parse(strings.Repeat(opener, 50_000)).Opaque == "" {

@@ -96,7 +96,7 @@ func (p *parser) escape(w *spelling) {
 	p.pos++
 	switch {
 	case p.done():
-		p.opaque(syntaxError)
+		p.opaque("a backslash at the end")
 	case !p.take("\n"):
 		w.value = append(w.value, p.peek())
 		p.pos++
@@ -112,7 +112,7 @@ func (p *parser) singleQuotes(w *spelling) {
 
 func (p *parser) closeWith(quote string) {
 	if !p.take(quote) {
-		p.opaque("a " + quote + " that is missing")
+		p.malformed("a line whose closing " + quote + " is missing")
 	}
 }
 
@@ -160,7 +160,7 @@ func (p *parser) expansion(w *spelling, where context) (dynamic bool) {
 		p.opaque("a process substitution")
 		p.substitution(p, closingParenthesis, where)
 	case p.take("${"):
-		p.opaque("a ${…} expansion")
+		p.guess("a ${…} expansion")
 		p.expansionsUntil('}')
 	case where != inQuotes && p.take("$'"):
 		p.opaque("a $'…' string")
@@ -209,7 +209,7 @@ func (p *parser) substitution(inner *parser, end terminator, where context) (tex
 	inner.list(end)
 	p.substitutions--
 	if len(inner.documents) > 0 {
-		p.opaque(syntaxError)
+		p.malformed(syntaxError)
 	}
 	inner.documents = pending
 
@@ -266,7 +266,7 @@ func (p *parser) arithmetic() (constant bool) {
 			i = len(rest)
 		}
 	}
-	p.opaque("arithmetic on more than numbers")
+	p.guess("arithmetic on more than numbers")
 	p.expansionsUntil(')')
 	p.take(")")
 	return false

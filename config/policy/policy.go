@@ -1,0 +1,184 @@
+// Package policy joins the loaded settings to package permit: it finds the
+// rules and the mode in force, explains the verdict on a call, and finds the
+// rules that a file could do without.
+package policy
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"ccdial/config"
+	"ccdial/config/jsonedit"
+	"ccdial/config/permit"
+	"ccdial/config/schema"
+)
+
+// A Trial is a change to try without saving it.
+type Trial struct {
+	Mode  permit.Mode // empty for the one that the settings choose
+	Rules []permit.Rule
+}
+
+// A Policy decides calls as a new session would. It remembers what it has
+// looked up on disk, so it is not safe for concurrent use.
+type Policy struct {
+	Mode permit.Mode
+
+	config  *config.Config
+	session permit.Session
+	checker *permit.Checker
+	notes   []string            // caveats that hold for every call
+	hooks   map[string][]string // caveats by tool
+}
+
+// New reads the rules and the mode from the settings.
+func New(c *config.Config, trial Trial) *Policy {
+	p := &Policy{config: c, session: sessionOf(c, trial), hooks: map[string][]string{}}
+	p.Mode, p.checker = p.session.Mode, permit.New(p.session)
+	if err := c.Refusal(); err != nil {
+		p.notes = append(p.notes, "Claude Code would not start: "+c.Shorten(err))
+	}
+	if ban := modeBan(c, p.Mode); ban != "" {
+		p.notes = append(p.notes, fmt.Sprintf("%s keeps a real session out of %s mode", ban, p.Mode))
+	}
+	return p
+}
+
+// Check decides a call.
+func (p *Policy) Check(call permit.Call) permit.Verdict {
+	verdict := p.checker.Check(call)
+	verdict.Caveats = append(verdict.Caveats, p.notes...)
+	if verdict.Decision != permit.Deny || verdict.Rule == nil {
+		verdict.Caveats = append(verdict.Caveats, p.hookCaveats(call.Tool, verdict.Decision)...)
+	}
+	return verdict
+}
+
+func sessionOf(c *config.Config, trial Trial) permit.Session {
+	permission := func(key string) *jsonedit.Value { return c.InForce("permissions", key) }
+	session := permit.Session{
+		Rules:       Rules(c),
+		Mode:        cmp.Or(trial.Mode, permit.Mode(permission("defaultMode").Str()), permit.Default),
+		Start:       c.Dir,
+		Home:        c.Home,
+		ClaudeDir:   c.ClaudeDir,
+		Directories: permission("additionalDirectories").Strings(),
+
+		NeverAsk:    permission("denyInsteadOfPrompting").True(),
+		BlockReads:  permission("blockReadsOutsideWorkingDirectories").True(),
+		BlockWrites: permission("blockWritesOutsideWorkingDirectories").True(),
+		Sandboxed:   c.InForce("sandbox", "enabled").True() && !c.InForce("sandbox", "autoAllowBashIfSandboxed").False(),
+
+		Resolve:          links{}.resolve,
+		SkillGrantsTools: func(name string) bool { return skillGrantsTools(c.Places, name) },
+	}
+	session.ClassifiesPlan = session.Mode == permit.Plan && !c.InForce("useAutoModeDuringPlan").False() && modeBan(c, permit.Auto) == ""
+	for _, rule := range trial.Rules {
+		session.Rules = append(session.Rules, permit.Entry{Rule: rule})
+	}
+	return session
+}
+
+// modeBan returns the setting that rules a mode out, or "".
+func modeBan(c *config.Config, mode permit.Mode) string {
+	switch {
+	case mode == permit.Bypass && c.InForce("permissions", "disableBypassPermissionsMode") != nil:
+		return "disableBypassPermissionsMode"
+	case mode == permit.Auto && cmp.Or(c.InForce("permissions", "disableAutoMode"), c.InForce("disableAutoMode")) != nil:
+		return "disableAutoMode"
+	}
+	return ""
+}
+
+// ListPath returns where a list of rules stands in a settings file.
+func ListPath(list permit.List) []string { return []string{"permissions", list.String()} }
+
+// Rules returns the rules in force: those of loaded files that neither wait
+// for trust nor are set aside by a managed lock.
+func Rules(c *config.Config) []permit.Entry {
+	var entries []permit.Entry
+	for list := permit.Allow; list <= permit.Deny; list++ {
+		for _, layer := range c.Resolve(schema.Known(ListPath(list)...)).Layers {
+			if layer.Standing == config.InForce {
+				entries = appendRules(entries, c, layer.File, list, layer.Value.List())
+			}
+		}
+	}
+	return entries
+}
+
+// RulesOf returns the well-formed rules that a file spells, in force or not.
+func RulesOf(c *config.Config, f *config.File) []permit.Entry {
+	var entries []permit.Entry
+	for list := permit.Allow; list <= permit.Deny; list++ {
+		entries = appendRules(entries, c, f, list, f.Saved(ListPath(list)...).List())
+	}
+	return entries
+}
+
+func appendRules(entries []permit.Entry, c *config.Config, f *config.File, list permit.List, items []*jsonedit.Value) []permit.Entry {
+	base := ""
+	if f.Scope == schema.User {
+		base = c.ClaudeDir
+	}
+	entries = slices.Grow(entries, len(items))
+	for _, item := range items {
+		if rule, err := permit.Parse(item.Str(), list); err == nil {
+			entries = append(entries, permit.Entry{Rule: rule, File: f.Path, Line: item.Line(), Base: base})
+		}
+	}
+	return entries
+}
+
+// ParseMode reads the name of a mode.
+func ParseMode(name string) (permit.Mode, error) {
+	if name == "manual" {
+		return permit.Default, nil
+	}
+	names := ModeNames()
+	if slices.Contains(names, name) {
+		return permit.Mode(name), nil
+	}
+	if nearest := schema.Nearest(name, names); nearest != "" {
+		return "", fmt.Errorf("there is no mode %q; did you mean %s?", name, nearest)
+	}
+	return "", fmt.Errorf("there is no mode %q; the modes are %s", name, strings.Join(names, ", "))
+}
+
+// ModeNames lists the modes.
+func ModeNames() []string {
+	var names []string
+	for _, mode := range permit.Modes {
+		names = append(names, string(mode))
+	}
+	return names
+}
+
+// ParseRule reads a rule that follows its list's name, as in allow:Bash(make *).
+func ParseRule(text string) (permit.Rule, error) {
+	name, written, _ := strings.Cut(text, ":")
+	list, ok := permit.ListNamed(name)
+	if !ok {
+		return permit.Rule{}, fmt.Errorf("%s does not start with allow:, ask: or deny:, as in allow:Bash(make *)", text)
+	}
+	rule, err := permit.Parse(strings.TrimLeft(written, " "), list)
+	if err != nil {
+		return permit.Rule{}, fmt.Errorf("%s would be skipped by Claude Code: %w", text, err)
+	}
+	return rule, nil
+}
+
+// CallOf returns the call of a tool with a JSON object as its input.
+func CallOf(tool string, input *jsonedit.Value) permit.Call {
+	call := permit.Call{Tool: tool, Input: map[string]string{}}
+	for _, field := range input.Fields() {
+		if field.Value.IsContainer() {
+			call.Input[field.Name] = field.Value.String()
+		} else {
+			call.Input[field.Name] = field.Value.Text
+		}
+	}
+	return call
+}
