@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	_ "time/tzdata" // servers and Windows often have no zone files
 )
 
 // A Clock writes times as Claude Code's timeFormat and timeZone settings ask.

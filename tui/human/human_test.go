@@ -3,7 +3,6 @@ package human
 import (
 	"testing"
 	"time"
-	_ "time/tzdata"
 )
 
 func TestFigures(t *testing.T) {

@@ -1,0 +1,121 @@
+package main
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"ccdial/claude/session"
+	"ccdial/claude/session/sessiontest"
+	"ccdial/testscript/terminal"
+)
+
+var (
+	historySizes = flag.String("megabytes", "20,500,5000", "the `sizes` of the made-up histories that usage is measured on")
+	readyHistory = flag.String("history", "", "measure usage on the transcripts in this Claude Code `folder` instead")
+)
+
+func init() { register("usage", "Usage and transcripts", measureUsage) }
+
+func measureUsage(b *bench) {
+	if *readyHistory != "" {
+		measureHistory(b, b.newWorld(), *readyHistory, nil)
+	} else {
+		for size := range strings.SplitSeq(*historySizes, ",") {
+			megabytes, err := strconv.ParseInt(size, 10, 64)
+			must(err)
+			w := b.newWorld()
+			claudeDir := filepath.Join(w.home, ".claude")
+			truth, err := sessiontest.Write(claudeDir, megabytes*1e6, 1, time.Now())
+			must(err)
+			measureHistory(b, w, claudeDir, &truth)
+			must(os.RemoveAll(w.dir))
+		}
+	}
+	measureViewer(b)
+}
+
+func measureHistory(b *bench, w *world, claudeDir string, truth *sessiontest.Tokens) {
+	files, _ := session.Files(claudeDir)
+	var megabytes float64
+	for _, f := range files {
+		megabytes += float64(f.Size) / 1e6
+	}
+	w.env = append(w.env, "CLAUDE_CONFIG_DIR="+claudeDir)
+	usage := func(name, state string) *rival {
+		r := w.ccdial(name, "usage", "--json")
+		r.env = []string{"CCDIAL_STATE_DIR=" + filepath.Join(w.dir, state)}
+		return r
+	}
+	cold, warm := usage("`usage`, first run: reads everything and saves the ledger", "cold"), usage("`usage`, later runs", "warm")
+	cold.before = func() { must(os.RemoveAll(filepath.Join(w.dir, "cold"))) }
+	theirs := w.rival("`ccusage daily --json --offline`", b.peer("ccusage"), "daily", "--json", "--offline")
+	rivals := []*rival{cold, warm, theirs}
+
+	warm.once()
+	if truth != nil {
+		var report struct{ Total sessiontest.Tokens }
+		printed, _ := os.ReadFile(filepath.Join(w.dir, "output"))
+		if must(json.Unmarshal(printed, &report)); report.Total != *truth {
+			log.Fatalf("usage counts %+v, and the truth is %+v", report.Total, *truth)
+		}
+		for _, r := range rivals {
+			r.want = fmt.Sprint(truth.Output)
+		}
+
+		growing := usage("`usage`, later runs, each after a new response", "growing")
+		var responses int
+		growing.before = func() {
+			responses++
+			w.write("home/.claude/projects/-live/s.jsonl", fmt.Sprintf(`{"type":"assistant","timestamp":%q,`+
+				`"message":{"id":"msg_%d","model":"claude-opus-5","usage":{"input_tokens":1,"output_tokens":0}}}`+"\n",
+				time.Now().UTC().Format("2006-01-02T15:04:05.000Z"), responses))
+		}
+		// The warm run must find nothing new.
+		warm.before = func() { usage("", "warm").once() }
+		rivals = []*rival{cold, warm, growing, theirs}
+	}
+
+	name := fmt.Sprintf("%.0f MB", megabytes)
+	b.compare(fmt.Sprintf("%s in %d transcripts, all in the page cache", name, len(files)), min(max(int(5000/megabytes), 3), 20), rivals...)
+	if megabytes >= 290 {
+		b.atLeast("First run, faster than ccusage, "+name, theirs.wall()/cold.wall(), 6, "x")
+		b.atLeast("Later runs, faster than ccusage, "+name, theirs.wall()/warm.wall(), 30, "x")
+	}
+	if theirs.peak > 0 {
+		b.atMost("Memory, as a share of ccusage's, "+name, 100*float64(max(cold.peak, warm.peak))/float64(theirs.peak), 50, "%")
+	}
+}
+
+func measureViewer(b *bench) {
+	const lastReply = "The very last reply."
+
+	opening := func(megabytes int) *rival {
+		w := b.newWorld()
+		_, err := sessiontest.WriteLong(filepath.Join(w.home, ".claude"), megabytes*1e6, lastReply, time.Now().AddDate(0, 0, -9))
+		must(err)
+		r := w.ccdial(fmt.Sprintf("%d MB", megabytes), "--tab", "status")
+		r.sample = func() sample {
+			d, _ := r.open("Sessions")
+			defer d.Close()
+			shows := func(text string) time.Time {
+				return d.frame(func(state terminal.State) bool { return strings.Contains(state.Screen(), text) })
+			}
+			d.press("Right")
+			shows("claude --resume")
+			before, start := d.cpu(), time.Now()
+			must(d.Send("\r"))
+			return sample{shows(lastReply).Sub(start), d.cpu() - before, highWaterMark(d.Pid())}
+		}
+		return r
+	}
+	large := opening(200)
+	b.compare("From Enter to the end of a transcript on screen", 15, opening(2), large)
+	b.atMost("Opening a 200 MB transcript", large.wall(), 50, " ms")
+}
