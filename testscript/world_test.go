@@ -152,6 +152,7 @@ func (s *shared) linkTools() error {
 // A world is the state of one scenario.
 type world struct {
 	*shared
+	test    testscript.T
 	work    string
 	program *program // what "start" last ran
 }
@@ -170,7 +171,7 @@ func (s *shared) setup(env *testscript.Env) error {
 		}
 	}
 	env.Cd = in("project")
-	env.Values[worldKey{}] = &world{shared: s, work: env.WorkDir}
+	env.Values[worldKey{}] = &world{shared: s, test: env.T(), work: env.WorkDir}
 	env.Vars = []string{
 		"WORK=" + env.WorkDir,
 		"HOME=" + in("home"),

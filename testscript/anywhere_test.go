@@ -1,0 +1,65 @@
+//go:build linux || darwin
+
+package testscript_test
+
+import (
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"ccdial/testscript/sandbox"
+)
+
+func init() {
+	commands["installclone"] = positive(installFromClone)
+	commands["freeport"] = positive(chooseFreePort)
+	programs["sandboxed"] = execSandboxed
+}
+
+// installFromClone installs ccdial as a user of the repository would, and then
+// deletes the source.
+func installFromClone(ts *testscript.TestScript, args []string) {
+	operands(ts, nil, args, 0, 0, "installclone")
+	repository, err := filepath.Abs("..")
+	ts.Check(err)
+	if _, err := os.Stat(filepath.Join(repository, ".git")); err != nil {
+		worldOf(ts).test.Skip("not a git checkout")
+	}
+	work := worldOf(ts).work
+	clone, trust := filepath.Join(work, "clone"), filepath.Join(work, "gitconfig")
+	ts.Check(os.WriteFile(trust, []byte("[safe]\ndirectory = *\n"), 0o644)) // the checkout may be another user's
+	ts.Check(ts.Exec("env", "GIT_CONFIG_GLOBAL="+trust, "git", "clone", "-q", "--depth=1", "file://"+repository, clone))
+
+	// These two settings only let the build share the cache of the tests' own.
+	install := exec.Command("go", "install", "-trimpath", ".")
+	install.Dir, install.Env = clone, append(os.Environ(), "CGO_ENABLED=0", "GOBIN="+filepath.Join(work, "bin"))
+	if output, err := install.CombinedOutput(); err != nil {
+		ts.Fatalf("%v\n%s", err, output)
+	}
+	ts.Check(os.RemoveAll(clone))
+}
+
+func chooseFreePort(ts *testscript.TestScript, args []string) {
+	operands(ts, nil, args, 0, 0, "freeport")
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	ts.Check(err)
+	defer listener.Close()
+	ts.Setenv("PORT", fmt.Sprint(listener.Addr().(*net.TCPAddr).Port))
+}
+
+// execSandboxed runs its arguments where the user database, too, gives the
+// scenario's home: sshd goes by that, and not by $HOME.
+func execSandboxed() int {
+	work := os.Getenv("WORK")
+	box := sandbox.Box{Dir: work, ReadOnly: []string{filepath.Dir(work)}, Writable: []string{work}, Env: os.Environ(), SharedNetwork: true}
+	cmd, err := box.Command(os.Args[1], os.Args[2:]...)
+	if err == nil {
+		err = syscall.Exec(cmd.Path, cmd.Args, cmd.Environ())
+	}
+	return failure(err)
+}
