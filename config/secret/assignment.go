@@ -54,9 +54,14 @@ func (s *scanner) assignment(start, end int) match {
 	}
 
 	at := s.skipBlanks(i + 1)
+	if closing != bare {
+		at = len(s.text) - len(strings.TrimLeft(s.text[at:], " \t\r\n")) // JSON may break the line here
+	}
 	switch {
 	case closing != bare && quoteAt(s.text, at) == bare:
 		return s.number(c, at, closing)
+	case sign == ',' && strings.HasPrefix(s.text[at:], string(closing)+"-"):
+		return match{}
 	case quoteAt(s.text, at) != bare && (closing != bare || at > i+1 || sign == '='), sign == '=':
 		return s.quoted(c, at)
 	case isHeader(name):

@@ -62,9 +62,15 @@ func MaskValue(name, value string) string {
 
 // Find returns, in order, the parts of text that are certainly secrets.
 // Samples such as "your-token-here" and default passwords are left out.
-func Find(text string) []Span {
+func Find(text string) []Span { return scan(text, certain) }
+
+// Suspects returns, in order, the parts of text that [Mask] replaces. It is
+// for showing a piece of a text, whose secrets only the whole gives away.
+func Suspects(text string) []Span { return scan(text, possible) }
+
+func scan(text string, least verdict) []Span {
 	var spans []Span
-	s := scanner{text: text, least: certain}
+	s := scanner{text: text, least: least}
 	for m, ok := s.next(); ok; m, ok = s.next() {
 		spans = append(spans, m.Span)
 	}

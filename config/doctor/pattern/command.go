@@ -58,7 +58,7 @@ func outsideQuotes(text string) string {
 	end := len(strings.TrimSuffix(text, ":*"))
 	for i, c := range bare[:end] {
 		switch {
-		case c == quote && (quote == '\'' || text[i-1] != '\\'):
+		case quote != 0 && c == quote && (quote == '\'' || text[i-1] != '\\'):
 			quote = 0
 		case quote != 0:
 			bare[i] = '_'
