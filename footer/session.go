@@ -38,7 +38,7 @@ type Session struct {
 	Removed    int64
 	Cache      Cache
 
-	// From files; see [Session.Gather].
+	// From files; see [Draw].
 	Branch    string
 	Mode      string // as settings spell it, such as "acceptEdits"
 	Ultracode bool

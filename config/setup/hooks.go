@@ -1,0 +1,57 @@
+package setup
+
+import (
+	"slices"
+
+	"ccdial/config/jsonedit"
+	"ccdial/config/schema"
+	"ccdial/config/store"
+)
+
+// Alerts has Claude Code tell ccdial of what may deserve an alert, and mutes its own.
+var Alerts = Part{
+	Name: "alerts", Label: "Alerts",
+	Summary: "Alerts you when a session needs you or is done. Claude Code's own alert is muted, so that none comes twice.",
+	hooks: []hook{
+		{event: "UserPromptSubmit"},
+		{event: "PermissionRequest"},
+		{event: "Elicitation"},
+		{event: "Notification"},
+		{event: "Stop"},
+		{event: "PostToolUse", matcher: "PushNotification"},
+		{event: "SessionEnd"},
+	},
+	slot: &slot{path: []string{"preferredNotifChannel"}, holds: isMuted, fill: mute, carry: carryMethod},
+}
+
+// Gate puts the auto-approval rules before every tool call.
+var Gate = Part{
+	Name: "gate", Label: "Auto-approval",
+	Summary: "Answers tool calls by your own rules. It decides nothing until you add some.",
+	hooks:   []hook{{event: "PreToolUse"}},
+}
+
+const muted = "notifications_disabled"
+
+func isMuted(_ Setup, channel *jsonedit.Value) bool { return channel.Str() == muted }
+
+func mute(Setup, *jsonedit.Value) *jsonedit.Value { return jsonedit.NewString(muted) }
+
+// carryMethod makes Claude Code's channel ccdial's method, unless the user has chosen one.
+func carryMethod(s Setup, channel *jsonedit.Value) []store.Edit {
+	if isMuted(s, channel) {
+		channel = jsonedit.NewString("disabled")
+	}
+	preferences := s.Store.Config.Preferences()
+	method, known := schema.At("notifications", "method")
+	if !known || preferences.Saved(method.Path...) != nil || !slices.Contains(method.Choices, channel.Str()) {
+		return nil
+	}
+	return []store.Edit{store.Set(preferences.Target, method.Path, channel)}
+}
+
+// hookArguments names every folder, since a project's env reaches hooks and must not choose them.
+func (s Setup) hookArguments() []string {
+	c := s.Store.Config
+	return []string{"hook", "--config-dir", c.ConfigDir, "--state-dir", c.StateDir, "--home", c.Home}
+}

@@ -1,0 +1,117 @@
+package setup
+
+import (
+	"fmt"
+	"slices"
+
+	"ccdial/config"
+	"ccdial/config/schema"
+	"ccdial/config/secret"
+)
+
+// A State is how an entry, or a whole part, stands in the user's settings.
+type State string
+
+// The states.
+const (
+	Installed    State = "installed"
+	Missing      State = "missing"
+	OtherBinary  State = "other-binary"
+	OtherFolders State = "other-folders" // a hook that is given another place for ccdial's files
+	Incomplete   State = "incomplete"    // a part with only some of its entries
+)
+
+// Words returns the state as a sentence would have it.
+func (s State) Words() string {
+	switch s {
+	case OtherBinary:
+		return "points at another binary"
+	case OtherFolders:
+		return "points at other folders"
+	}
+	return string(s)
+}
+
+// An Entry is the status line, or the hook for one event.
+type Entry struct {
+	Name    string `json:"name"`
+	State   State  `json:"state"`
+	Program string `json:"program,omitempty"` // the binary that it runs
+}
+
+// A Status is how one part stands.
+type Status struct {
+	Name     string   `json:"name"`
+	State    State    `json:"state"`
+	Entries  []Entry  `json:"entries"`
+	Warnings []string `json:"warnings,omitempty"` // what keeps it from working, installed though it is
+}
+
+// Status reads how a part stands from the settings as they were loaded.
+func (s Setup) Status(p *Part) Status {
+	status := Status{Name: p.Name}
+	root := s.userFile().Saved()
+	if p == &Footer {
+		status.Entries = append(status.Entries, s.entry(p.slot.key(), s.programOf(root.Get(p.slot.key()), "footer")))
+	}
+	for _, h := range p.hooks {
+		if own := s.ownHandlers(root, h.event); len(own) > 0 {
+			handler := root.Get(own[0]...)
+			entry := s.entry(h.event, s.programOf(handler, "hook"))
+			if args := handler.Get("args"); entry.State == Installed && args != nil && !slices.Equal(args.Strings(), s.hookArguments()) {
+				entry.State = OtherFolders
+			}
+			status.Entries = append(status.Entries, entry)
+		} else if s.needs(h) {
+			status.Entries = append(status.Entries, Entry{Name: h.event, State: Missing})
+		}
+	}
+
+	status.State = Missing
+	for i, entry := range status.Entries {
+		if i > 0 && entry.State != status.State {
+			status.State = Incomplete
+			break
+		}
+		status.State = entry.State
+	}
+	if status.State != Missing {
+		status.Warnings = obstacles(s.Store.Config, p)
+	}
+	return status
+}
+
+func (s Setup) entry(name, program string) Entry {
+	switch {
+	case program == "":
+		return Entry{Name: name, State: Missing}
+	case s.isThisBinary(program):
+		return Entry{name, Installed, program}
+	}
+	return Entry{name, OtherBinary, program}
+}
+
+// obstacles says what keeps the part's entries in the User file from counting.
+func obstacles(c *config.Config, p *Part) (found []string) {
+	var paths [][]string
+	if len(p.hooks) > 0 {
+		paths = append(paths, []string{"hooks"})
+	}
+	if p.slot != nil {
+		paths = append(paths, p.slot.path)
+	}
+	for _, path := range paths {
+		r := c.Resolve(schema.Known(path...))
+		own, ok := r.Layer(c.Files[0].Target)
+		switch {
+		case !ok || own.Standing == config.InForce:
+		case own.Standing != config.Overridden:
+			return append(found, secret.Mask(p.Label+" will not run: "+own.Reason+"."))
+		case r.Value.String() != own.Value.String():
+			winner := r.Layers[len(r.Layers)-1]
+			found = append(found, fmt.Sprintf("Here, the %s of %s settings (%s:%d) hides ccdial's.",
+				path[0], winner.File.Scope.Title(), c.Short(winner.File.Path), winner.Saved.Line()))
+		}
+	}
+	return found
+}

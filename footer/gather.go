@@ -1,0 +1,118 @@
+package footer
+
+import (
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"ccdial/claude/session"
+	"ccdial/config"
+	"ccdial/config/schema"
+	"ccdial/tui/style"
+)
+
+// Draw returns the status line for a payload, in the environment that Claude Code gave the
+// command. The error only says why the user's own layout could not be used.
+func Draw(payload []byte, env config.Env, now time.Time) (string, error) {
+	s := ParsePayload(payload)
+	s.Now = now
+	places, err := config.Locate(env, s.ProjectDir)
+	if places.Dir == "" { // the folder is gone, but the user's own files still count
+		places, err = config.Locate(env, string(filepath.Separator))
+	}
+	s.Home = places.Home
+
+	layout, padding := ParseLayout(nil), 0
+	var c *config.Config
+	if err == nil {
+		c = config.Load(places)
+		layout, padding, err = SavedLayout(c), Padding(c), c.Preferences().Err
+	}
+	s.gather(layout.needs(), c)
+
+	width, depth := Unlimited, style.Colors256 // Claude Code reduces colours to what the terminal has
+	if columns, err := strconv.ParseUint(env.Get("COLUMNS"), 10, 16); err == nil && columns > 0 {
+		width = Width(int(columns), padding)
+	}
+	if env.Get("NO_COLOR") != "" {
+		depth = style.NoColor
+	}
+	return layout.Line(&s, width).Render(depth), err
+}
+
+// SavedLayout returns the user's layout.
+func SavedLayout(c *config.Config) Layout {
+	return ParseLayout(c.Preferences().Saved("presentation", "footer"))
+}
+
+// Padding returns the statusLine.padding in force.
+func Padding(c *config.Config) (padding int) {
+	for _, f := range c.Files {
+		if value := f.Value.Get("statusLine", "padding"); value != nil {
+			padding = int(min(max(value.Float(), 0), 1<<16))
+		}
+	}
+	return padding
+}
+
+// gather fills in what the payload lacks. Without a home there are no settings, and c is nil.
+func (s *Session) gather(needs source, c *config.Config) {
+	if needs&gitHead != 0 && s.Dir != "" {
+		if gitDir := config.FindRepository(s.Dir).Dir; gitDir != "" {
+			s.Branch = branch(gitDir)
+		}
+	}
+	var started time.Time
+	var bookmarks string
+	if c != nil {
+		s.Notices = notices(c, s.Now)
+		pid, _ := strconv.Atoi(c.Env.Get("CLAUDE_PID"))
+		if process, ok := session.Registered(c.ClaudeDir, pid); ok {
+			started = process.Started
+		}
+		bookmarks = bookmarkFolder(c)
+	}
+	if needs&transcript != 0 {
+		s.Mode, s.Ultracode = readTranscript(s.Transcript, bookmarks, s.Now).since(started)
+	}
+	if needs&subagentFiles != 0 {
+		s.Subagents = runningSubagents(s.Transcript, started)
+	}
+}
+
+// bookmarkFolder is the one place that the footer writes to, or "". A repository's env reaches
+// this process, so a variable that its settings may have set has no say in where that is.
+func bookmarkFolder(c *config.Config) string {
+	state := c.StateDir
+	env := slices.DeleteFunc(slices.Clone(c.Env), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return (strings.EqualFold(name, "CCDIAL_STATE_DIR") || strings.EqualFold(name, "LOCALAPPDATA")) && repositoryMaySet(c, name)
+	})
+	if len(env) < len(c.Env) {
+		places, _ := config.Locate(env, c.Dir)
+		state = places.StateDir
+	}
+	if state == "" {
+		return ""
+	}
+	return filepath.Join(state, "footer")
+}
+
+func repositoryMaySet(c *config.Config, variable string) bool {
+	for _, f := range c.Distinct() {
+		if f.Scope&schema.Repository == 0 {
+			continue
+		}
+		for _, set := range f.Saved("env").Fields() {
+			if strings.EqualFold(set.Name, variable) {
+				return true
+			}
+		}
+		if f.Err != nil { // it may have loaded when the session began
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,158 @@
+package preview
+
+import (
+	"strconv"
+	"strings"
+
+	"ccdial/config/secret"
+	"ccdial/tui/style"
+	"ccdial/tui/text"
+)
+
+// A Span is a run of printable text with one look.
+type Span struct {
+	Text  string
+	Style style.Style
+	Link  string // an address, also printable
+}
+
+// A Row is one line of a status line.
+type Row []Span
+
+// Text returns the row without its looks.
+func (r Row) Text() string {
+	var out strings.Builder
+	for _, span := range r {
+		out.WriteString(span.Text)
+	}
+	return out.String()
+}
+
+// Render returns the row for a terminal. Without colours it has no links either.
+func (r Row) Render(depth style.Depth) string {
+	var out strings.Builder
+	for _, span := range r {
+		shown := span.Style.Render(span.Text, depth)
+		if span.Link != "" && depth != style.NoColor {
+			shown = "\x1b]8;;" + span.Link + "\x1b\\" + shown + "\x1b]8;;\x1b\\"
+		}
+		out.WriteString(shown)
+	}
+	return out.String()
+}
+
+// cut shortens the row to width, as Claude Code does.
+func (r Row) cut(width int) Row {
+	if text.Width(r.Text()) <= width {
+		return r
+	}
+	for i, span := range r {
+		if text.Width(span.Text) >= width {
+			r[i].Text = text.Cut(span.Text+text.Ellipsis, width)
+			return r[:i+1]
+		}
+		width -= text.Width(span.Text)
+	}
+	return r
+}
+
+// parse turns a command's output into the rows that Claude Code would draw:
+// lines are trimmed, blank ones vanish, colours and links carry on from line to
+// line, and every other escape sequence is dropped.
+func parse(output string, width int) (rows []Row) {
+	var pen Span
+	for line := range strings.Lines(output) {
+		var row Row
+		for line = strings.TrimSpace(line); line != ""; {
+			var plain string
+			plain, line, _ = strings.Cut(line, "\x1b")
+			if plain != "" {
+				pen.Text = text.Sanitize(secret.Mask(strings.ReplaceAll(plain, "\t", " ")))
+				row = append(row, pen)
+			}
+			line = pen.escape(line)
+		}
+		if len(row) > 0 {
+			rows = append(rows, row.cut(width))
+		}
+	}
+	return rows
+}
+
+// escape applies the sequence whose ESC came just before s, and returns what follows it.
+func (pen *Span) escape(s string) (rest string) {
+	switch {
+	case s == "":
+		return ""
+	case s[0] == '[':
+		end := strings.IndexFunc(s[1:], func(r rune) bool { return r >= '@' }) + 1
+		if end == 0 {
+			return ""
+		}
+		if s[end] == 'm' {
+			pen.applySGR(s[1:end])
+		}
+		return s[end+1:]
+	case strings.IndexByte("]PX^_", s[0]) >= 0: // a string, ended by BEL or ESC \
+		end := strings.IndexAny(s, "\a\x1b")
+		if end < 0 {
+			return ""
+		}
+		if link, ok := strings.CutPrefix(s[:end], "]8;"); ok {
+			_, link, _ = strings.Cut(link, ";")
+			pen.Link = text.Sanitize(secret.Mask(link))
+		}
+		return strings.TrimPrefix(s[end:], "\a")
+	}
+	s = strings.TrimLeft(s, " !\"#$%&'()*+,-./")
+	return s[min(1, len(s)):]
+}
+
+func (pen *Span) applySGR(parameters string) {
+	var codes []int
+	for field := range strings.SplitSeq(strings.NewReplacer("::", ";", ":", ";").Replace(parameters), ";") {
+		code, _ := strconv.ParseUint(field, 10, 8)
+		codes = append(codes, int(code))
+	}
+	look := &pen.Style
+	for len(codes) > 0 {
+		code := codes[0]
+		codes = codes[1:]
+		color := &look.FG
+		if code/10 == 4 || code/10 == 10 {
+			color, code = &look.BG, code-10
+		}
+		switch {
+		case code == 0:
+			*look = style.Style{}
+		case code < 10:
+			look.Attr |= attribute(code)
+		case code == 22:
+			look.Attr &^= style.Bold | style.Dim
+		case code > 22 && code < 30:
+			look.Attr &^= attribute(code - 20)
+		case code == 38:
+			*color, codes = extendedColor(codes)
+		case code == 39:
+			*color = style.Default
+		case code/10 == 3:
+			*color = style.Black + style.Color(code-30)
+		case code/10 == 9 && code < 98:
+			*color = style.Bright | (style.Black + style.Color(code-90))
+		}
+	}
+}
+
+func attribute(code int) style.Attr {
+	return [10]style.Attr{1: style.Bold, 2: style.Dim, 3: style.Italic, 4: style.Underline, 7: style.Reverse, 9: style.Strike}[code]
+}
+
+func extendedColor(codes []int) (color style.Color, rest []int) {
+	switch {
+	case len(codes) >= 2 && codes[0] == 5:
+		return style.Indexed | style.Color(codes[1]), codes[2:]
+	case len(codes) >= 4 && codes[0] == 2:
+		return style.RGB | style.Color(codes[1]<<16|codes[2]<<8|codes[3]), codes[4:]
+	}
+	return style.Default, nil
+}

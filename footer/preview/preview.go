@@ -1,0 +1,117 @@
+// Package preview runs someone's statusLine command on a sample payload, and reads its output as
+// Claude Code would. It runs only on request, and runs nothing of a folder that is not trusted.
+package preview
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"ccdial/claude"
+	"ccdial/config"
+	"ccdial/config/schema"
+	"ccdial/config/secret"
+	"ccdial/footer"
+	"ccdial/tui/text"
+)
+
+const (
+	timeLimit = 10 * time.Second
+	maxOutput = 64 << 10
+)
+
+// A Command is a statusLine command, and the file that gives it.
+type Command struct {
+	Text string
+	File *config.File
+}
+
+// Find returns the command of the highest file, among those of the given scopes, that has one.
+func Find(c *config.Config, scopes schema.Scope) (Command, bool) {
+	for _, f := range slices.Backward(c.Distinct()) {
+		if command := f.Value.Get("statusLine", "command").Str(); command != "" && f.Scope&scopes != 0 {
+			return Command{command, f}, true
+		}
+	}
+	return Command{}, false
+}
+
+// A Result is one run of a command. All its text is printable, with secrets masked.
+type Result struct {
+	Rows    []Row
+	Took    time.Duration
+	Failure string   // why Claude Code would show nothing, if it would
+	Stderr  []string // which Claude Code never shows
+	Dir     string   // where it ran
+}
+
+// Links lists the addresses that the rows link to.
+func (r Result) Links() (links []string) {
+	for _, span := range slices.Concat(r.Rows...) {
+		if span.Link != "" && !slices.Contains(links, span.Link) {
+			links = append(links, span.Link)
+		}
+	}
+	return links
+}
+
+// Run runs the command as for a terminal of the given width. The error is a refusal to run it;
+// what goes wrong with the command itself is part of the result.
+func (command Command) Run(ctx context.Context, c *config.Config, columns int, now time.Time) (Result, error) {
+	trusted, dir := c.Trust() != config.Untrusted, c.Dir
+	if !trusted && command.File.Scope&schema.Repository != 0 {
+		return Result{}, fmt.Errorf("not run: the command comes from %s, and Claude Code has not been told to trust this folder",
+			c.Short(command.File.Path))
+	}
+	if !trusted { // even the user's own command may run a repository's code, through git or npx
+		dir = c.Home
+	}
+
+	cmd := shellCommand(command.Text)
+	cmd.Dir, cmd.Stdin = dir, bytes.NewReader(footer.SamplePayload(dir, now))
+	cmd.Env = append(environment(c, trusted), "CLAUDE_PROJECT_DIR="+dir, "COLUMNS="+strconv.Itoa(columns), "LINES=24")
+	ctx, cancel := context.WithTimeoutCause(ctx, timeLimit, errors.New("stopped after "+timeLimit.String()))
+	defer cancel()
+	output, err := claude.Capture(ctx, cmd, maxOutput)
+
+	result := Result{Rows: parse(output.Stdout, footer.Width(columns, footer.Padding(c))), Took: output.Took, Dir: dir}
+	if stderr := strings.TrimSpace(output.Stderr); stderr != "" {
+		result.Stderr = text.Lines(secret.Mask(stderr))
+	}
+	if err != nil {
+		result.Failure = text.Sanitize(err.Error())
+	} else if len(result.Rows) == 0 {
+		result.Failure = "it printed nothing"
+	}
+	return result, nil
+}
+
+func shellCommand(line string) *exec.Cmd {
+	if runtime.GOOS != "windows" {
+		return exec.Command("/bin/sh", "-c", line)
+	}
+	if bash, err := exec.LookPath("bash"); err == nil {
+		return exec.Command(bash, "-c", line)
+	}
+	return exec.Command("powershell", "-NoProfile", "-Command", line)
+}
+
+// environment adds the variables of the settings to the user's own.
+func environment(c *config.Config, trusted bool) []string {
+	env := slices.Clone(c.Env)
+	for _, f := range c.Distinct() {
+		if trusted || f.Scope&schema.Repository == 0 {
+			for _, variable := range f.Value.Get("env").Fields() {
+				env = append(env, variable.Name+"="+variable.Value.Text)
+			}
+		}
+	}
+	return env
+}
