@@ -28,7 +28,7 @@ func groups() []group {
 		{"See what is in force", slices.Concat(readCommands(), fileCommands())},
 		{"Change it", slices.Concat(changeCommands(), historyCommands())},
 		{"Find what does not work", slices.Concat[[]command]()},
-		{"Add to Claude Code", slices.Concat[[]command]()},
+		{"Add to Claude Code", slices.Concat(setupCommands(), footerCommands())},
 		{"Sessions, plugins and servers", slices.Concat(usageCommands())},
 		{"ccdial itself", slices.Concat(updateCommands(), selfCommands())},
 	}
