@@ -55,7 +55,7 @@ func (s *scanner) assignment(start, end int) match {
 
 	at := s.skipBlanks(i + 1)
 	if closing != bare {
-		at = len(s.text) - len(strings.TrimLeft(s.text[at:], " \t\r\n")) // JSON may break the line here
+		at = s.skipLineBreak(at)
 	}
 	switch {
 	case closing != bare && quoteAt(s.text, at) == bare:
@@ -185,6 +185,16 @@ func endsRule(text string) bool {
 // endsString reports whether text can follow a string in JSON.
 func endsString(text string) bool {
 	return text == "" || strings.IndexByte(",:]}\r\n", text[0]) >= 0
+}
+
+// skipLineBreak passes over the line break, plain or escaped, that JSON may have at i.
+func (s *scanner) skipLineBreak(i int) int {
+	for _, lineBreak := range [...]string{"\r\n", "\n", `\r\n`, `\n`} {
+		if strings.HasPrefix(s.text[i:], lineBreak) {
+			return s.skipBlanks(i + len(lineBreak))
+		}
+	}
+	return i
 }
 
 func (s *scanner) skipBlanks(i int) int {
