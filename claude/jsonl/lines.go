@@ -26,6 +26,9 @@ type Line struct {
 	Open bool
 }
 
+// Blank reports whether the line holds nothing but white space.
+func (l Line) Blank() bool { return l.Text != nil && len(bytes.TrimSpace(l.Text)) == 0 }
+
 // A Reader splits files into lines. Its zero value is ready for use, and it
 // keeps its buffer from one file to the next.
 type Reader struct {

@@ -119,7 +119,7 @@ func (e *Excerpt) read(line jsonl.Line) (entries []Entry, whole bool) {
 		}
 	case line.Open:
 		return nil, false
-	case line.End-line.Start > int64(len("\r\n")):
+	case !line.Blank():
 		e.Skipped++
 	}
 	return entries, true

@@ -30,8 +30,9 @@ type Record struct {
 	Interim  bool          // background agents still ran; the next duration covers this one
 	TaskTime time.Duration // how long a subagent took, on its result
 
-	Decider string // who decided on a tool call: "config", "hook", "user_temporary"…
-	Denial  string // "permission-rule" or "user-rejected"
+	Decider  string // who decided on a tool call: "config", "hook", "user_temporary"…
+	Rejected bool
+	Denial   string // "permission-rule" or "user-rejected"
 }
 
 // A Block is one part of a message.
@@ -86,7 +87,8 @@ func Parse(line []byte) (Record, bool) {
 				}
 			}
 		case "permissionDecision":
-			r.Decider = Field(c.Raw(), "source")
+			decision := c.Raw()
+			r.Decider, r.Rejected = Field(decision, "source"), Field(decision, "decision") == "reject"
 		case "toolDenialKind":
 			r.Denial = c.Text()
 		}
