@@ -65,16 +65,19 @@ func listFiles(c *call) error {
 	if c.has("json") {
 		return c.printJSON(c.filesJSON(files))
 	}
-	var rows []widget.Line
-	for _, f := range files {
-		rows = append(rows, widget.Line{widget.Plain(f.Scope.Title()), widget.Plain(c.loaded.Tilde(f.Path)), stateSpan(f)})
-	}
-	for _, place := range c.loaded.Folders() {
-		rows = append(rows, widget.Line{widget.Muted(place.Name), widget.Muted(c.loaded.Tilde(place.Path))})
-	}
-	c.printTable(rows...)
+	c.printTable(pathRows(c.loaded, files)...)
 	c.warnOfDroppedFiles()
 	return nil
+}
+
+func pathRows(settings *config.Config, files []*config.File) (rows []widget.Line) {
+	for _, f := range files {
+		rows = append(rows, widget.Line{widget.Plain(f.Scope.Title()), widget.Plain(settings.Tilde(f.Path)), stateSpan(f)})
+	}
+	for _, place := range settings.Folders() {
+		rows = append(rows, widget.Line{widget.Plain(place.Name), widget.Plain(settings.Tilde(place.Path))})
+	}
+	return rows
 }
 
 func stateSpan(f *config.File) widget.Span {

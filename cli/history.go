@@ -12,7 +12,7 @@ import (
 
 func historyCommands() []command {
 	return []command{
-		{name: "history", operands: "[ID]", summary: "List ccdial's past changes, or show one's diff", run: history,
+		{name: "history", operands: "[ID]", summary: "List ccdial's past changes, or show one's diff", run: listHistory,
 			flags: []flag{{name: "all", help: "list more than the newest 20"}, {name: "diff", help: "show each change's diff"}, revealFlag, jsonFlag}},
 		{name: "undo", operands: "[ID]", summary: "Take back the last change, or a chosen one", run: undo, flags: saveFlags(),
 			details: `Only that change is taken back: later edits, by anyone, stay. If the same value has
@@ -31,7 +31,7 @@ func (c *call) entryID() (int, error) {
 	return id, nil
 }
 
-func history(c *call) error {
+func listHistory(c *call) error {
 	const usual = 20
 	id, err := c.entryID()
 	if err != nil {

@@ -29,23 +29,31 @@ type Entry struct {
 
 // Entries returns what is inside the layer's value.
 func (l Layer) Entries(s schema.Setting) []Entry {
-	faults := make(map[string]string)
-	for _, issue := range l.File.Issues {
-		if len(issue.Path) > len(s.Path) && schema.Within(issue.Path, s.Path) {
-			issue.Path = issue.Path[len(s.Path):]
-			step := issue.Path[0]
-			issue.Path = issue.Path[1:]
-			faults[step] = issue.Error()
-		}
-	}
+	faults := l.faults(s)
 	var entries []Entry
 	for i, item := range l.Saved.List() {
-		entries = append(entries, Entry{"", item, faults[strconv.Itoa(i)]})
+		entries = append(entries, Entry{"", item, faults[strconv.Itoa(i)].Error()})
 	}
 	for _, m := range l.Saved.Fields() {
-		entries = append(entries, Entry{m.Name, m.Value, faults[m.Name]})
+		entries = append(entries, Entry{m.Name, m.Value, faults[m.Name].Error()})
 	}
 	return entries
+}
+
+// Faults counts the entries that have one.
+func (l Layer) Faults(s schema.Setting) int { return len(l.faults(s)) }
+
+// faults returns an issue for each entry that has any, by the entry's name or index, with its path starting inside the entry.
+func (l Layer) faults(s schema.Setting) map[string]schema.Issue {
+	faults := make(map[string]schema.Issue)
+	for _, issue := range l.File.Issues {
+		if depth := len(s.Path); len(issue.Path) > depth && schema.Within(issue.Path, s.Path) && issue.Kind != schema.Unwise {
+			step := issue.Path[depth]
+			issue.Path = issue.Path[depth+1:]
+			faults[step] = issue
+		}
+	}
+	return faults
 }
 
 // Caveat says why a setting is not what its file now says, or is "". It is for after a save.

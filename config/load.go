@@ -16,6 +16,7 @@ type Config struct {
 	Places
 	Files []*File // Claude Code's, lowest first, missing ones included
 
+	start       Places // before any file moved the User scope
 	global      *globalState
 	preferences func() *File
 	merged      func() *jsonedit.Value
@@ -24,11 +25,13 @@ type Config struct {
 
 // Load reads the files. Whatever is wrong with one is recorded in it, so Load cannot fail.
 // ccdial's preferences, .claude.json and git are consulted only when something depends on them.
-func Load(p Places) *Config {
+func Load(start Places) *Config {
+	p := start
 	var files []*File
 	for _, target := range p.Targets() {
 		files = append(files, ReadFile(target))
 	}
+	files = p.withDevicePolicy(files)
 	// The user's own file, or a managed one, can send Claude Code to another folder for the User scope.
 	for _, f := range slices.Backward(files) {
 		if moved := f.Value.Get("env", "CLAUDE_CONFIG_DIR"); moved != nil && f.Scope&schema.Repository == 0 {
@@ -37,7 +40,15 @@ func Load(p Places) *Config {
 			break
 		}
 	}
-	return newConfig(p, files)
+	c := newConfig(p, files)
+	c.start = start
+	return c
+}
+
+// Reloader returns a function that reads the files afresh, and does not hold on to these.
+func (c *Config) Reloader() func() *Config {
+	start := c.start
+	return func() *Config { return Load(start) }
 }
 
 // LoadOnly reads one file, as if there were no others.

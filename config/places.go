@@ -170,7 +170,7 @@ type Folder struct{ Name, Path string }
 
 // Folders lists where ccdial reads and keeps things, other than in the settings files.
 func (p Places) Folders() []Folder {
-	return []Folder{{"Managed", p.ManagedDir}, {"Trust", p.GlobalFile}, {"Sessions", p.ClaudeDir}, {"State", p.StateDir}}
+	return []Folder{{"Policy", p.ManagedDir}, {"Trust", p.GlobalFile}, {"Sessions", p.ClaudeDir}, {"State", p.StateDir}}
 }
 
 // A Target is a settings file, and the scope that it is read in.

@@ -26,10 +26,18 @@ func Summary(s schema.Setting, v *jsonedit.Value) string {
 	return s.ChoiceLabel(Redact(s.Path[len(s.Path)-1], v).Text)
 }
 
-// Count says how many entries a list or structure has. Hooks count by their actions.
+// Count puts the [Size] of a list or structure in words.
 func Count(s schema.Setting, v *jsonedit.Value) string {
+	if s.Key() == "hooks" {
+		return Plural(Size(s, v), "hook", "hooks")
+	}
+	return Plural(Size(s, v), "entry", "entries")
+}
+
+// Size counts the entries of a list or structure. Hooks count by their actions.
+func Size(s schema.Setting, v *jsonedit.Value) int {
 	if s.Key() != "hooks" || v.Kind != jsonedit.Object {
-		return Plural(v.Len(), "entry", "entries")
+		return v.Len()
 	}
 	actions := 0
 	for _, event := range v.Fields() {
@@ -37,7 +45,7 @@ func Count(s schema.Setting, v *jsonedit.Value) string {
 			actions += len(group.Get("hooks").List())
 		}
 	}
-	return Plural(actions, "hook", "hooks")
+	return actions
 }
 
 // Plural writes a number with the right form of its noun.

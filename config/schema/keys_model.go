@@ -43,7 +43,7 @@ var modelKeys = []Field{
 		Help: "Fast mode has to be switched on again in each session."},
 	{Name: "agent", Label: "Default agent", Type: Text, Common: true,
 		Help: "Runs the main conversation with a subagent's prompt, tools and model."},
-	{Name: "outputStyle", Label: "Output style", Type: Text, Common: true,
+	{Name: "outputStyle", Label: "Output style", Type: Text, Suggestions: []string{"default", "Explanatory", "Learning"}, Common: true,
 		Help: "The name of the style in which Claude writes its replies."},
 	{Name: "language", Label: "Language", Type: Text, Common: true,
 		Help: "The language that Claude replies and takes dictation in. The interface stays in English."},

@@ -28,7 +28,7 @@ type Workspace struct {
 	Scope  schema.Scope
 	Now    func() time.Time
 
-	places        config.Places
+	reload        func() *config.Config
 	host          widget.Host
 	listeners     map[int]func()
 	lastListener  int
@@ -39,9 +39,12 @@ type Workspace struct {
 	cancelCheck func()
 }
 
-// New reads the settings, without waiting for git.
-func New(places config.Places, now func() time.Time) *Workspace {
-	return &Workspace{Config: config.Load(places).WithoutGit(), Scope: schema.User, Now: now, places: places, listeners: map[int]func(){}}
+// New reads the settings.
+func New(places config.Places, now func() time.Time) *Workspace { return Of(config.Load(places), now) }
+
+// Of starts from settings that have been read. What only git can tell waits until after the first frame.
+func Of(settings *config.Config, now func() time.Time) *Workspace {
+	return &Workspace{Config: settings.WithoutGit(), Scope: schema.User, Now: now, listeners: map[int]func(){}, reload: settings.Reloader()}
 }
 
 // Start begins to follow the files. The host must last as long as the screen.
@@ -73,7 +76,7 @@ func (w *Workspace) look(changed func() bool) {
 }
 
 func (w *Workspace) load() *config.Config {
-	settings := config.Load(w.places)
+	settings := w.reload()
 	settings.Settle()
 	return settings
 }

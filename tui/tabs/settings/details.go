@@ -1,0 +1,182 @@
+package settings
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"ccdial/config"
+	"ccdial/config/schema"
+	"ccdial/config/secret"
+	"ccdial/tui/screen"
+	"ccdial/tui/text"
+	"ccdial/tui/theme"
+	"ccdial/tui/widget"
+)
+
+func (t *Tab) drawDetailsBeside(r screen.Region, row *row) {
+	end := r.Print(0, 0, row.label, theme.Strong)
+	lines := []widget.Line{t.description(row)}
+	if row.Field != nil {
+		r.Sub(end+2, 0, r.Width, 1).PrintRight(0, row.Key(), theme.Muted)
+		lines = append(lines, nil, t.context(row))
+		for _, block := range [][]widget.Line{t.warnings(row), t.layers(row, r.Width), t.choiceLine(row), t.entries(row, r)} {
+			if len(block) > 0 {
+				lines = append(append(lines, nil), block...)
+			}
+		}
+	}
+	_, r = r.SplitTop(2)
+	widget.Paragraphs(r, lines...)
+}
+
+// detailsBelow gives up the layers first, and then the end of the description, to keep the context and the warnings.
+func (t *Tab) detailsBelow(row *row, width, height int) []widget.Line {
+	description := t.description(row)
+	if row.Field == nil {
+		return []widget.Line{description}
+	}
+	vital := append([]widget.Line{t.context(row)}, t.warnings(row)...)
+	room := height - widget.Height(width, vital...)
+	if widget.Height(width, description) > room {
+		return append([]widget.Line{{description[0], widget.Plain(text.Cut(description[1].Text, width-description[0:1].Width()))}}, vital...)
+	}
+	layers := t.layers(row, width)
+	return slices.Concat([]widget.Line{description}, vital, layers[:min(len(layers), room-widget.Height(width, description))])
+}
+
+func (t *Tab) description(r *row) widget.Line {
+	help := r.help
+	if r.Field != nil && r.Default != "" && !r.Structured() {
+		help += " Default: " + config.Summary(r.Setting, r.DefaultValue()) + "."
+	}
+	return widget.Line{widget.Muted("Description: "), widget.Plain(help)}
+}
+
+// context says where the value comes from, as seen from the selected scope.
+func (t *Tab) context(r *row) widget.Line {
+	resolution, file := t.resolve(r), t.file(r)
+	here := file.Scope.Title()
+	layer, saved := resolution.Layer(file.Target)
+	others := resolution.Sources() &^ file.Scope
+
+	var parts []string
+	switch {
+	case !saved && r.Structured():
+		parts = []string{"Not set in " + here}
+	case !saved && resolution.Value == nil:
+		parts = []string{"Using Default"}
+	case !saved:
+		parts = []string{"From " + resolution.Source(), "Not set in " + here}
+	case layer.Standing == config.Overridden:
+		parts = []string{here + " value: " + config.Summary(r.Setting, layer.Saved), "Overridden by " + resolution.Source()}
+	case layer.Standing == config.InForce:
+		parts = []string{"Saved in " + here}
+	case layer.Standing == config.Ignored:
+		parts = []string{"Saved in " + here, "No effect"}
+	default:
+		parts = []string{"Saved in " + here, widget.Capitalize(layer.Standing.Words())}
+	}
+	if r.Structured() && others != 0 && layer.Standing != config.Overridden {
+		parts = append(parts, "Also supplied by "+config.JoinScopes(others))
+	}
+	return widget.Line{widget.Strong(strings.Join(parts, " · ")), widget.Muted(" · " + r.Applies())}
+}
+
+func (t *Tab) warnings(r *row) (lines []widget.Line) {
+	settings, file := t.ws.Config, t.file(r)
+	warn := func(message string) { lines = append(lines, widget.Warning(secret.Mask(message))) }
+	notLoaded := func(f *config.File) {
+		message := f.Scope.Title() + " is not loaded: " + settings.Shorten(f.Problem())
+		if t.Repair != nil {
+			message = strings.TrimSuffix(message+". "+t.Repair(f), ". ")
+		}
+		warn(message)
+	}
+
+	if reason := t.readOnly(r); reason != "" && file.Err == nil {
+		warn("Read-only: " + reason + ".")
+	}
+	if file.State == config.NotLoaded {
+		notLoaded(file)
+	}
+	for _, l := range slices.Backward(t.resolve(r).Layers) {
+		switch {
+		case l.File.State == config.NotLoaded:
+			if l.File != file {
+				notLoaded(l.File)
+			}
+		case l.Standing == config.InForce || l.Standing == config.Overridden:
+			if n := l.Faults(r.Setting); n > 0 {
+				warn(fmt.Sprintf("In %s, %s nothing.", l.File.Scope.Title(), config.Plural(n, "entry does", "entries do")))
+			}
+		case l.File == file && len(lines) > 0 && l.Standing == config.Ignored: // being read-only has said it
+		default:
+			warn("Saved in " + l.File.Scope.Title() + ", but does nothing: " + l.Reason + ".")
+		}
+	}
+	for _, f := range settings.Files {
+		if f.Err != nil && f != file && !r.Own() {
+			notLoaded(f)
+		}
+	}
+	return lines
+}
+
+// layers lists each file's value, highest first, with a dot on those in force.
+func (t *Tab) layers(r *row, width int) (lines []widget.Line) {
+	resolution := t.resolve(r)
+	add := func(inForce bool, source, value, place string) {
+		mark, look := widget.Plain("  "), theme.Muted
+		if inForce {
+			mark, look = widget.Good("● "), theme.Plain
+		}
+		source = text.Pad(source, max(text.Width(source), len("Project")))
+		value = text.Pad(value, min(max(width-2-len(source)-4-len(".claude/settings.local.json:99"), 10), 20))
+		place = text.CutLeft(place, width-2-text.Width(source+value)-4)
+		lines = append(lines, widget.Line{mark, {Text: source + "  " + value + "  ", Style: look}, widget.Muted(place)})
+	}
+	if resolution.From != "" {
+		add(true, resolution.From, config.Summary(r.Setting, resolution.Value), "")
+	}
+	for _, l := range slices.Backward(resolution.Layers) {
+		place := fmt.Sprintf("%s:%d", t.ws.Config.Short(l.File.Path), l.Saved.Line())
+		add(l.Standing == config.InForce, l.File.Scope.Title(), config.Summary(r.Setting, l.Saved), place)
+	}
+	return lines
+}
+
+func (t *Tab) choiceLine(r *row) []widget.Line {
+	if len(r.Choices) < 2 {
+		return nil
+	}
+	line := widget.Line{widget.Label("Choices:", 9)}
+	for i, choice := range r.Choices {
+		if i > 0 {
+			line = append(line, widget.Muted(", "))
+		}
+		if span := widget.Muted(r.ChoiceLabel(choice)); choice == t.resolve(r).OrDefault().Str() {
+			line = append(line, widget.Accent(span.Text))
+		} else {
+			line = append(line, span)
+		}
+	}
+	return []widget.Line{line}
+}
+
+// entries previews what is in force in a list or a map: no more of it than could fit.
+func (t *Tab) entries(r *row, room screen.Region) (lines []widget.Line) {
+	value := t.resolve(r).Value
+	if r.Each == nil || r.Each.Type != schema.Text && r.Each.Type&schema.Switch == 0 {
+		return nil
+	}
+	for _, item := range value.List()[:min(len(value.List()), room.Height)] {
+		lines = append(lines, widget.Line{widget.Muted(text.Cut(config.Redact("", item).Text, room.Width))})
+	}
+	for i, m := range value.Fields() {
+		if i < room.Height {
+			lines = append(lines, widget.Line{widget.Muted(text.Cut(m.Name+" = "+config.Redact(m.Name, m.Value).Text, room.Width))})
+		}
+	}
+	return lines
+}
