@@ -20,7 +20,7 @@ func (f *Form) Title() string {
 	}
 	var names []string
 	for _, l := range f.levels {
-		names = append(names, strings.Join(strings.Fields(cmp.Or(l.Label, l.Field.Label, "Entry")), " "))
+		names = append(names, secret.Mask(cmp.Or(l.Label, l.Field.Label, "Entry")))
 	}
 	return strings.Join(names, " › ")
 }

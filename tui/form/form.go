@@ -7,10 +7,12 @@
 package form
 
 import (
+	"errors"
 	"slices"
 
 	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
+	"ccdial/config/secret"
 	"ccdial/tui/widget"
 )
 
@@ -115,13 +117,16 @@ func (f *Form) Finish() error {
 }
 
 func (f *Form) newFault(issues []schema.Issue) error {
-	for _, issue := range schema.NewIssues(f.baseIssues, issues) {
-		if issue.Kind != schema.UnknownKey || issue.Effect != schema.Loads {
-			issue.Path = slices.Concat([]string{f.Field.Name}, issue.Path)
-			return issue
-		}
+	faults := schema.NewIssues(f.baseIssues, issues)
+	if len(faults) == 0 {
+		return nil
 	}
-	return nil
+	fault := faults[0]
+	fault.Path = slices.Concat([]string{f.Field.Name}, fault.Path)
+	if fault.Value.Is(jsonedit.String) && fault.Kind == schema.FailedCheck {
+		fault.Cause = fault.Value.String() + ": " + fault.Cause
+	}
+	return errors.New(secret.Mask(fault.Error()))
 }
 
 // Push opens a dialog whose answer goes into the draft.

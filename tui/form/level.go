@@ -158,7 +158,7 @@ func (f *Form) filter(l *level) {
 	if l.search.Text() != "" {
 		l.shown = nil
 		for _, row := range l.all {
-			if l.search.Matches(row.Label, f.summary(row)) {
+			if l.search.Matches(row.title(), f.summary(row)) {
 				l.shown = append(l.shown, row)
 			}
 		}

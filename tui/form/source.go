@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"ccdial/config/jsonedit"
 	"ccdial/config/secret"
@@ -14,25 +12,17 @@ import (
 	"ccdial/tui/widget"
 )
 
-// A source is the draft as JSON text. Each secret in it is replaced by a
-// numbered token, which turns back into that secret wherever it ends up.
+// A source is the draft as JSON text.
 type source struct {
 	field   widget.Field
 	viewer  widget.Viewer // in place of the field, where nothing can be changed
-	secrets []string      // each token, followed by its secret
+	secrets vault
 	edited  bool
 }
 
-// tokenStart is how every token begins.
-const tokenStart = "[redacted-secret"
-
 func (f *Form) openSource() {
 	s := &source{}
-	draft := cmp.Or(f.draft, Empty(f.Field))
-	text := rewriteTexts(draft, nil, func(path []string, text string) string {
-		return s.hide(text, mask(draft, path, text))
-	}).Indent()
-
+	text := s.secrets.hide(cmp.Or(f.draft, Empty(f.Field))).Indent()
 	s.field = widget.Field{Multiline: true, OnChange: func() { s.edited = true }, Validate: func(string) error {
 		value, err := s.value()
 		if err != nil {
@@ -48,74 +38,15 @@ func (f *Form) openSource() {
 	f.source = s
 }
 
-// hide returns text with a token in place of the part that masked has lost.
-func (s *source) hide(text, masked string) string {
-	if masked == text && !strings.Contains(text, tokenStart) {
-		return text
-	}
-	before, _, _ := strings.Cut(masked, tokenStart)
-	after := ""
-	if last := strings.LastIndex(masked, secret.Placeholder); last >= 0 {
-		after = masked[last+len(secret.Placeholder):]
-	}
-	hidden, hasBefore := strings.CutPrefix(text, before)
-	hidden, hasAfter := strings.CutSuffix(hidden, after)
-	if !hasBefore || !hasAfter || strings.Contains(after, tokenStart) {
-		before, hidden, after = "", text, ""
-	}
-	token := fmt.Sprintf("%s %d]", tokenStart, len(s.secrets)/2+1)
-	s.secrets = append(s.secrets, token, hidden)
-	return before + token + after
-}
-
 // value parses the text and puts the secrets back.
 func (s *source) value() (*jsonedit.Value, error) {
 	value, err := jsonedit.ParseValue(s.field.Text())
 	if syntax, ok := errors.AsType[*jsonedit.SyntaxError](err); ok {
-		return nil, fmt.Errorf("invalid JSON at line %d, column %d: %s", syntax.Line, syntax.Column, syntax.Cause)
+		return nil, fmt.Errorf("invalid JSON at line %d, column %d: %s", syntax.Line, syntax.Column, secret.Mask(syntax.Cause))
 	} else if err != nil {
 		return nil, fmt.Errorf("invalid JSON: %w", err)
 	}
-
-	restore := strings.NewReplacer(s.secrets...)
-	value = rewriteTexts(value, nil, func(_ []string, text string) string {
-		if tokens := strings.Count(text, tokenStart); tokens > 0 {
-			for pair := range slices.Chunk(s.secrets, 2) {
-				tokens -= strings.Count(text, pair[0])
-			}
-			if tokens > 0 {
-				err = errMasked
-			}
-			return restore.Replace(text)
-		}
-		return text
-	})
-	return value, err
-}
-
-// rewriteTexts returns a tree with each string rewritten. What does not change is shared.
-func rewriteTexts(v *jsonedit.Value, path []string, rewrite func(path []string, text string) string) *jsonedit.Value {
-	switch v.Kind {
-	case jsonedit.String:
-		if text := rewrite(path, v.Text); text != v.Text {
-			return jsonedit.NewString(text)
-		}
-	case jsonedit.Array:
-		items := make([]*jsonedit.Value, len(v.Items))
-		path = append(slices.Clip(path), "")
-		for i, item := range v.Items {
-			path[len(path)-1] = strconv.Itoa(i)
-			items[i] = rewriteTexts(item, path, rewrite)
-		}
-		return jsonedit.NewArray(items...)
-	case jsonedit.Object:
-		members := slices.Clone(v.Members)
-		for i, member := range members {
-			members[i].Value = rewriteTexts(member.Value, append(slices.Clip(path), member.Name), rewrite)
-		}
-		return jsonedit.NewObject(members...)
-	}
-	return v
+	return s.secrets.restore(value)
 }
 
 func (f *Form) sourceKeys() []widget.Binding {
@@ -163,7 +94,7 @@ func (f *Form) drawSource(r screen.Region) {
 	}
 	verdict := widget.Success("Valid")
 	if err := s.field.Err(); err != nil {
-		verdict = widget.Failure(secret.Mask(err.Error()))
+		verdict = widget.Failure(err.Error())
 	} else if s.secrets != nil {
 		verdict = append(verdict, widget.Muted(" · Each numbered mask keeps its secret"))
 	}

@@ -1,11 +1,11 @@
 package form
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
+	"ccdial/config"
 	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
 	"ccdial/config/secret"
@@ -16,7 +16,7 @@ func (r Row) title() string {
 	if r.Field.Required && r.Label != "" {
 		return r.Label + " *"
 	}
-	return r.Label
+	return secret.Mask(r.Label)
 }
 
 // mask hides the secrets in the text at a path of root. The value of a header
@@ -31,7 +31,7 @@ func mask(root *jsonedit.Value, path []string, text string) string {
 	}
 	if list := root.Get(parent...); list.Is(jsonedit.Array) {
 		i, _ := strconv.Atoi(name)
-		if name = list.Get(strconv.Itoa(i - 1)).Str(); !strings.HasPrefix(name, "-") {
+		if name = list.Get(strconv.Itoa(i - 1)).Str(); !strings.HasPrefix(name, "-") || strings.HasPrefix(text, "-") {
 			return secret.Mask(text)
 		}
 	}
@@ -75,7 +75,7 @@ func (f *Form) listSummary(row Row) string {
 	items := row.Value.Items
 	commandLine := row.Name() == "args" || row.Name() == "serverCommand"
 	if len(items) == 0 || len(items) > maxSummarised || commandLine || items[0].IsContainer() {
-		return Count(len(items))
+		return count(len(items))
 	}
 	var parts []string
 	for _, item := range row.Children() {
@@ -87,14 +87,14 @@ func (f *Form) listSummary(row Row) string {
 // objectSummary gives the values of an object's fields, but only the names in a map.
 func (f *Form) objectSummary(row Row) string {
 	if row.Value.Len() > maxSummarised && row.Field.Variant(row.Value).Fields == nil {
-		return Count(row.Value.Len())
+		return count(row.Value.Len())
 	}
 	var parts []string
 	for _, child := range row.Children() {
 		switch {
 		case child.Value == nil:
 		case child.freeName:
-			parts = append(parts, child.Label)
+			parts = append(parts, child.title())
 		case child.Field.Required && child.Field.Type == schema.Text:
 			parts = append(parts, f.summary(child))
 		default:
@@ -102,18 +102,14 @@ func (f *Form) objectSummary(row Row) string {
 		}
 	}
 	if parts == nil {
-		return Count(0)
+		return count(0)
 	}
 	return strings.Join(parts, " · ")
 }
 
-// Count says how many entries there are.
-func Count(n int) string {
-	switch n {
-	case 0:
+func count(entries int) string {
+	if entries == 0 {
 		return "Empty"
-	case 1:
-		return "1 entry"
 	}
-	return fmt.Sprintf("%d entries", n)
+	return config.Plural(entries, "entry", "entries")
 }
