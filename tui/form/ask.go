@@ -46,6 +46,29 @@ func (f *Form) Ask(q Question) {
 	}
 }
 
+// AskAgain returns to the last step of a question about an object of several
+// kinds. The row holds the answer that was given.
+func (f *Form) AskAgain(q Question) {
+	fields := q.Field.Variant(q.Value).Fields
+	rest, last := q, 0
+	rest.Back = func() { f.askKind(q) }
+	for i, field := range fields {
+		if !q.requires(field) {
+			continue
+		}
+		if last > 0 {
+			earlier, at := rest, last
+			rest.Back = func() { f.askRequired(earlier, at) }
+		}
+		last = i
+	}
+	f.askRequired(rest, last)
+}
+
+func (q Question) requires(field schema.Field) bool {
+	return field.Required && field.Name != q.Field.Tag
+}
+
 func (f *Form) heading(q Question) string {
 	return q.Prefix + cmp.Or(q.title(), q.Field.Label, f.level().Label)
 }
@@ -82,7 +105,7 @@ func (f *Form) askRequired(q Question, from int) {
 		q.Value = jsonedit.NewObject()
 	}
 	fields := q.Field.Variant(q.Value).Fields
-	i := slices.IndexFunc(fields[from:], func(field schema.Field) bool { return field.Required && field.Name != q.Field.Tag })
+	i := slices.IndexFunc(fields[from:], q.requires)
 	if i < 0 {
 		q.Answer(q.Value)
 		return

@@ -78,6 +78,11 @@ func (f *Form) drawRow(r screen.Region, l *level, row Row) {
 		widget.Line{widget.Plain(text.Cut(row.title(), label.Width-2))}.Draw(label)
 	}
 
+	if row.Lead != "" {
+		lead := widget.Line{widget.Muted(text.Cut(row.Lead, r.Width/3))}
+		_, r = r.SplitLeft(lead.Draw(r) + 2)
+	}
+
 	value := widget.Plain(f.summary(row))
 	if row.Value == nil {
 		value = widget.Muted("Not set")

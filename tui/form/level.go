@@ -18,6 +18,7 @@ type Row struct {
 	Value *jsonedit.Value // nil if it is not set
 
 	Label   string // empty for an item of a list
+	Lead    string // dimmed, before the value
 	Summary string // shown in place of the value, if not empty
 
 	freeName bool // an entry of a map
@@ -158,7 +159,7 @@ func (f *Form) filter(l *level) {
 	if l.search.Text() != "" {
 		l.shown = nil
 		for _, row := range l.all {
-			if l.search.Matches(row.title(), f.summary(row)) {
+			if l.search.Matches(row.title(), row.Lead, f.summary(row)) {
 				l.shown = append(l.shown, row)
 			}
 		}

@@ -104,8 +104,13 @@ func (s *Screen) Advance(elapsed time.Duration) {
 // Settle waits for the results of widget.Go and widget.Save, and draws.
 func (s *Screen) Settle() {
 	s.t.Helper()
-	s.await("its work to finish", s.App.Idle)
-	s.App.Draw()
+	s.await("its work to finish", func() bool {
+		if !s.App.Idle() {
+			return false
+		}
+		s.App.Draw() // which may start more work
+		return s.App.Idle()
+	})
 }
 
 // WaitFor waits until text is on screen, for what widget.Watch posts.

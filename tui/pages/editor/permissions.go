@@ -1,0 +1,140 @@
+package editor
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"ccdial/config"
+	"ccdial/config/doctor/pattern"
+	"ccdial/config/permit"
+	"ccdial/config/policy"
+	"ccdial/config/safefile"
+	"ccdial/config/schema"
+	"ccdial/config/secret"
+	"ccdial/config/store"
+	"ccdial/tui/form"
+	"ccdial/tui/widget"
+)
+
+func ruleList(setting schema.Setting) (permit.List, bool) {
+	name, ok := strings.CutPrefix(setting.Key(), "permissions.")
+	list, named := permit.ListNamed(name)
+	return list, ok && named
+}
+
+func (e *Editor) editRules(options *form.Options, list permit.List) {
+	settings := e.workspace.Config
+	coverage := sync.OnceValue(func() *permit.Coverage { return permit.NewCoverage(policy.Rules(settings)) })
+	var oneAtATime sync.Mutex
+	e.adviseOnEntries(options, func(text string) advice {
+		oneAtATime.Lock()
+		defer oneAtATime.Unlock()
+		rule, err := permit.Parse(text, list)
+		if err != nil {
+			return advice{}
+		}
+		base := policy.Base(settings, e.target)
+		folders := &pattern.Folders{Home: settings.Home, Claude: settings.ClaudeDir, Start: settings.Dir, Anchor: base}
+		if flaw := pattern.Rule(text, list, folders); flaw != nil {
+			return adviceOn(flaw)
+		}
+		for cover := range coverage().Of(&permit.Entry{Rule: rule, File: e.target.Path, Base: base}) {
+			if cover.List > list {
+				return advice{widget.Warn("! overruled"), []widget.Line{widget.Warning(secret.Mask(
+					"The " + cover.List.String() + " rule " + cover.Text + " in " + settings.Short(cover.File) + " comes first."))}}
+			}
+		}
+		return advice{}
+	})
+
+	var lists []schema.Setting
+	for other := permit.Allow; other <= permit.Deny; other++ {
+		lists = append(lists, schema.Known(policy.ListPath(other)...))
+	}
+	e.ownKeys = func() []widget.Binding {
+		return []widget.Binding{e.moveKey(lists), widget.Key("t", "try a call", e.try).When(e.Playground != nil)}
+	}
+}
+
+// adviceOn words the flaw of a rule, a matcher or a condition.
+func adviceOn(flaw *pattern.Flaw) advice {
+	if flaw == nil {
+		return advice{}
+	}
+	message := widget.Capitalize(flaw.Problem) + "."
+	if len(flaw.Repair) > 0 {
+		message += " Write " + strings.Join(flaw.Repair, " and ") + "."
+	} else if flaw.Advice != "" {
+		message += " " + widget.Capitalize(flaw.Advice) + "."
+	}
+	mark := widget.Warn("! never matches")
+	if flaw.Doubt {
+		mark = widget.Muted("? check")
+	}
+	return advice{mark, []widget.Line{widget.Warning(secret.Mask(message))}}
+}
+
+func (e *Editor) editDirectories(options *form.Options) {
+	places := e.workspace.Config.Places
+	e.adviseOnEntries(options, func(path string) advice {
+		if path == "~" || strings.HasPrefix(path, "~/") {
+			path = filepath.Join(places.Home, path[1:])
+		}
+		path = places.Abs(path)
+		switch info, err := os.Stat(path); {
+		case errors.Is(err, fs.ErrNotExist):
+			return advice{widget.Warn("! missing"), []widget.Line{widget.Warning("There is no folder " + places.Tilde(path) + ".")}}
+		case err == nil && !info.IsDir():
+			return advice{widget.Warn("! a file"), []widget.Line{widget.Warning(places.Tilde(path) + " is a file, not a folder.")}}
+		}
+		return advice{}
+	})
+	e.ownKeys = func() []widget.Binding { return []widget.Binding{e.moveKey([]schema.Setting{e.setting})} }
+}
+
+func (e *Editor) adviseOnEntries(options *form.Options, find func(text string) advice) {
+	on := func(row form.Row) advice {
+		text := row.Value.Str()
+		if text == "" {
+			return advice{}
+		}
+		return e.advise(text, func() advice { return find(text) })
+	}
+	options.Mark = func(row form.Row) widget.Span { return on(row).mark }
+	options.Remarks = func(row form.Row) []widget.Line { return on(row).remarks }
+}
+
+// try opens the playground on the settings as a save would leave them.
+func (e *Editor) try() {
+	writer := e.workspace.Store()
+	writer.FollowSymlink = true // nothing is written
+	var edits []store.Edit
+	if e.Unsaved() {
+		edits = append(e.moveEdits(), store.Set(e.target, e.setting.Path, e.form.Draft()))
+	}
+	widget.Go(e.host, func(context.Context) (*config.Config, error) {
+		plan, err := writer.Plan(edits...)
+		var files []*config.File
+		for _, change := range plan.Changes {
+			for _, file := range writer.Config.Files {
+				if safefile.RealPath(file.Path) == safefile.RealPath(change.Path) {
+					files = append(files, config.ParseFile(file.Target, change.After))
+				}
+			}
+		}
+		draft := writer.Config.With(files...)
+		draft.Settle()
+		return draft, err
+	}, func(draft *config.Config, err error) {
+		if err != nil {
+			e.host.Fail(e.workspace.Explain(err))
+			return
+		}
+		e.host.Push(e.Playground(draft))
+	})
+}

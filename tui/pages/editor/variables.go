@@ -1,0 +1,62 @@
+package editor
+
+import (
+	"errors"
+
+	"ccdial/config"
+	"ccdial/config/jsonedit"
+	"ccdial/config/schema"
+	"ccdial/config/secret"
+	"ccdial/tui/form"
+	"ccdial/tui/widget"
+)
+
+// shellDiffers reports whether the shell has another value for the variable of a row.
+func (e *Editor) shellDiffers(row form.Row) bool {
+	value, set := e.workspace.Config.Env.Lookup(row.Name())
+	return set && row.Value != nil && value != row.Value.Text
+}
+
+// overruler returns the higher scope that gives a row's variable its value, or 0.
+func (e *Editor) overruler(row form.Row) (scope schema.Scope) {
+	for _, layer := range e.resolution.Layers {
+		if layer.File.Scope > e.target.Scope && layer.File.Path != e.target.Path && layer.Standing == config.InForce &&
+			layer.Value.Get(row.Name()) != nil {
+			scope = layer.File.Scope
+		}
+	}
+	return scope
+}
+
+func (e *Editor) markVariable(row form.Row) widget.Span {
+	if scope := e.overruler(row); scope != 0 {
+		return widget.Warn("! overridden by " + scope.Title())
+	}
+	if e.shellDiffers(row) {
+		return widget.Muted("shell differs")
+	}
+	return widget.Span{}
+}
+
+// remarkOnVariable does not show the shell's value: it may be a secret of any shape.
+func (e *Editor) remarkOnVariable(row form.Row) []widget.Line {
+	var lines []widget.Line
+	if scope := e.overruler(row); scope != 0 {
+		lines = append(lines, widget.Warning(scope.Title()+" sets this variable too, and wins."))
+	}
+	if e.shellDiffers(row) {
+		lines = append(lines, widget.Line{widget.Plain("Your shell has another value. In Claude Code, settings win over the shell.")})
+	}
+	if e.target.Scope == schema.Project && secret.MaskValue(row.Name(), row.Value.Text) != row.Value.Text {
+		lines = append(lines, widget.Warning("This looks like a secret, and the Project file is shared. Local is private."))
+	}
+	return lines
+}
+
+// refuseSecrets keeps a secret out of the places that are meant to name one.
+func refuseSecrets(row form.Row) error {
+	if row.Value.Is(jsonedit.String) && len(secret.Find(row.Value.Text)) > 0 {
+		return errors.New("this looks like a secret; enter the path or the variable's name, never its value")
+	}
+	return nil
+}
