@@ -54,9 +54,9 @@ func (t *Tab) installedActions(p plugin.Installed) []widget.Action {
 	}
 	return []widget.Action{
 		{Key: "space", Label: string(toggle.Verb), Do: t.applier(toggle)},
-		{Key: "s", Label: "enable or disable in a scope", Quiet: true, Do: func() { t.pickScope(p.ID, plugin.Enable, plugin.Disable) }},
+		{Key: "s", Label: "on or off by scope", Quiet: true, Do: func() { t.pickScope(p.ID, plugin.Enable, plugin.Disable) }},
 		{Key: "u", Label: "update", Do: t.applier(plugin.Change{Verb: plugin.Update, Name: p.ID, Scope: scope})},
-		{Key: "i", Label: "install in another scope", Quiet: true, Do: func() { t.pickScope(p.ID, plugin.Install) }},
+		{Key: "i", Label: "add to a scope", Quiet: true, Do: func() { t.pickScope(p.ID, plugin.Install) }},
 		{Key: "delete", Label: "uninstall", Quiet: true, Do: func() {
 			t.confirm(plugin.Change{Verb: plugin.Uninstall, Name: p.ID, Scope: scope}, "Uninstall",
 				"It leaves the "+scope.Title()+" scope. If no other scope has it, Claude Code also deletes its options and data.")
