@@ -38,6 +38,21 @@ type Reload struct {
 	} `json:"cache_impact"`
 }
 
+// Additions names the commands and subagents that a plugin brought.
+func (r Reload) Additions(plugin LoadedPlugin) (names []string) {
+	for _, command := range r.Commands {
+		if strings.HasPrefix(command.Name, plugin.Name+":") {
+			names = append(names, "/"+command.Name)
+		}
+	}
+	for _, agent := range r.Agents {
+		if strings.HasPrefix(agent.Name, plugin.Name+":") {
+			names = append(names, "subagent "+agent.Name)
+		}
+	}
+	return names
+}
+
 // ReloadPlugins has the shared child load its plugins again, together with the
 // given absolute folders. Those that load stay for the life of the client. With
 // hold, a reload that would invalidate the prompt cache is only described.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 
 	"ccdial/claude"
@@ -30,9 +31,18 @@ func Connect(ctx context.Context, client *claude.Client, server string) error {
 	return client.Do(ctx, Reconnect.request(server), nil)
 }
 
-// SetEnabled turns a server on or off for this project's later sessions too.
-// Claude Code keeps the choice in .claude.json.
-func SetEnabled(ctx context.Context, client *claude.Client, server string, enabled bool) error {
+// Enable turns a server on, for this project's later sessions too. Claude Code
+// keeps the choice in .claude.json.
+func Enable(ctx context.Context, client *claude.Client, server string) error {
+	return setEnabled(ctx, client, server, true)
+}
+
+// Disable is the opposite of [Enable].
+func Disable(ctx context.Context, client *claude.Client, server string) error {
+	return setEnabled(ctx, client, server, false)
+}
+
+func setEnabled(ctx context.Context, client *claude.Client, server string, enabled bool) error {
 	request := Toggle.request(server)
 	request.Enabled = &enabled
 	return client.Do(ctx, request, nil)
@@ -56,6 +66,11 @@ func Authorize(ctx context.Context, client *claude.Client, server string) (Autho
 	authorization := Authorization{Server: server}
 	err := client.Do(ctx, SignIn.request(server), &authorization)
 	return authorization, err
+}
+
+// Done reports whether a list of servers shows that the sign-in has worked.
+func (a Authorization) Done(servers []Server) bool {
+	return slices.ContainsFunc(servers, func(s Server) bool { return s.Name == a.Server && s.Status == Connected })
 }
 
 // Finish takes the address that the browser was sent to, for when it runs on

@@ -117,7 +117,7 @@ func List(ctx context.Context, client *claude.Client, setup Setup) ([]Server, er
 	type identity struct{ name, scope string }
 	files := map[identity]string{}
 	servers := []Server{}
-	for _, declared := range setup.declared {
+	for _, declared := range setup.Declared {
 		files[identity{declared.Name, declared.Scope}] = declared.File
 		if !declared.Known() {
 			servers = append(servers, declared)
@@ -162,4 +162,12 @@ func Await(ctx context.Context, client *claude.Client, setup Setup, patience tim
 // NonePending reports whether every server has finished connecting or failed to.
 func NonePending(servers []Server) bool {
 	return !slices.ContainsFunc(servers, func(s Server) bool { return s.Status == Pending })
+}
+
+// Names returns the names of servers.
+func Names(servers []Server) (names []string) {
+	for _, server := range servers {
+		names = append(names, server.Name)
+	}
+	return names
 }

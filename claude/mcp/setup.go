@@ -26,10 +26,21 @@ const maxProjectFile = 4 << 20
 // be started there so that only the approved ones run.
 type Setup struct {
 	Folder   claude.Folder
-	Reason   string  // why no server is started, if none is
-	Problems []error // files that cannot be read
+	Reason   string   // why no server is started, if none is
+	Problems []error  // files that cannot be read
+	Declared []Server // Pending stands for any that the child may start
+}
 
-	declared []Server
+// NewClient returns a client for the starting folder, which surveys a folder
+// anew whenever it starts a process there.
+func NewClient(places config.Places) *claude.Client {
+	return claude.New(places.Env, places.Dir, func(dir string) claude.Folder {
+		there, err := config.Locate(places.Env, dir)
+		if err != nil {
+			return claude.Folder{Dir: dir}
+		}
+		return Survey(config.Load(there)).Folder
+	})
 }
 
 // Survey reads the declarations, and starts nothing.
@@ -41,7 +52,7 @@ func Survey(c *config.Config) Setup {
 		for _, entry := range servers.Fields() {
 			server := Server{Name: entry.Name, Status: Pending, Scope: scope, File: file, Declaration: secret.Mask(entry.Value.Inline())}
 			server.describe(entry.Value)
-			setup.declared = append(setup.declared, server)
+			setup.Declared = append(setup.Declared, server)
 		}
 	}
 	global, err := c.Global()
@@ -63,8 +74,8 @@ func Survey(c *config.Config) Setup {
 		setup.Reason = "This folder is not trusted, so no server is started here. Run `claude` in it and accept the trust dialog."
 	}
 	consent := readConsent(c.Merged(), project)
-	for i := range setup.declared {
-		server := &setup.declared[i]
+	for i := range setup.Declared {
+		server := &setup.Declared[i]
 		if server.Scope == "project" {
 			if server.Status = consent.status(server.Name); server.Status != Pending {
 				setup.Folder.Unapproved = append(setup.Folder.Unapproved, server.Name)
@@ -142,16 +153,16 @@ const (
 	rejectedKey = "disabledMcpjsonServers"
 )
 
-// Approve records consent to a server of .mcp.json as Claude Code's own dialog
-// does, in the Local settings.
-func Approve(s store.Store, name string) (store.Result, error) {
-	for _, file := range s.Config.Files {
+// Approval returns the edit that records consent to a server of .mcp.json as
+// Claude Code's own dialog does, in the Local settings.
+func Approval(c *config.Config, name string) (store.Edit, error) {
+	for _, file := range c.Files {
 		if file.Scope != schema.Local && slices.Contains(file.Value.Get(rejectedKey).Strings(), name) {
-			return store.Result{}, fmt.Errorf("%s lists it in %s, which beats any approval", s.Config.Short(file.Path), rejectedKey)
+			return store.Edit{}, fmt.Errorf("%s lists %s in %s, which beats any approval", c.Short(file.Path), name, rejectedKey)
 		}
 	}
-	return s.Commit("mcp approve "+name, store.Transform(s.Config.File(schema.Local, rejectedKey).Target,
-		func(local *jsonedit.Value) (*jsonedit.Value, error) { return withApproval(local, name), nil }))
+	return store.Transform(c.File(schema.Local, rejectedKey).Target,
+		func(local *jsonedit.Value) (*jsonedit.Value, error) { return withApproval(local, name), nil }), nil
 }
 
 func withApproval(local *jsonedit.Value, name string) *jsonedit.Value {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"ccdial/claude"
 	"ccdial/config"
@@ -18,13 +17,10 @@ import (
 	"ccdial/config/store"
 )
 
-// A Manager works on the plugins of one project. Its methods block, and read
-// the settings afresh.
+// A Manager works on the plugins of one project. Its methods block.
 type Manager struct {
-	Client        *claude.Client
-	Places        config.Places
-	Now           func() time.Time
-	FollowSymlink bool // as in [store.Store]
+	Client *claude.Client
+	Places config.Places
 }
 
 // A Verb is a kind of change, spelt as claude's plugin command spells it.
@@ -73,8 +69,8 @@ type ConsentError struct {
 func (e *ConsentError) Error() string { return "the marketplace wants to run: " + e.Command }
 
 // Apply makes a change, and records what it does to settings in the history.
-func (m *Manager) Apply(ctx context.Context, change Change) (outcome Outcome, err error) {
-	s := m.store()
+func (m *Manager) Apply(ctx context.Context, s store.Store, change Change) (outcome Outcome, err error) {
+	s.Config = config.Load(m.Places)
 	if change.Verb == Enable || change.Verb == Disable {
 		outcome.Result, err = s.Commit("plugins "+change.String(), toggle(s.Config, change))
 		outcome.Message = fmt.Sprintf("%s is %sd in %s", change.Name, change.Verb, change.Scope.Title())
@@ -89,16 +85,11 @@ func (m *Manager) Apply(ctx context.Context, change Change) (outcome Outcome, er
 
 // Plan returns what enabling or disabling would write. What other changes
 // write is Claude Code's to decide, and cannot be known beforehand.
-func (m *Manager) Plan(change Change) (store.Result, error) {
+func Plan(s store.Store, change Change) (store.Result, error) {
 	if change.Verb != Enable && change.Verb != Disable {
 		return store.Result{}, fmt.Errorf("%s is done by Claude Code, which has no dry run", change.Verb)
 	}
-	s := m.store()
 	return s.Plan(toggle(s.Config, change))
-}
-
-func (m *Manager) store() store.Store {
-	return store.Store{Config: config.Load(m.Places), Now: m.Now, FollowSymlink: m.FollowSymlink}
 }
 
 func toggle(c *config.Config, change Change) store.Edit {

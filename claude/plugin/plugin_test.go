@@ -48,7 +48,11 @@ func newManager(t *testing.T, files map[string]string) *Manager {
 	environ, _ := fake.Environ(t, "HOME="+places.Home)
 	client := claude.New(environ, places.Dir, func(dir string) claude.Folder { return claude.Folder{Dir: dir} })
 	t.Cleanup(client.Close)
-	return &Manager{Client: client, Places: places, Now: time.Now}
+	return &Manager{Client: client, Places: places}
+}
+
+func apply(t *testing.T, m *Manager, change Change) (Outcome, error) {
+	return m.Apply(t.Context(), store.Store{Now: time.Now}, change)
 }
 
 func TestRoundTripLeavesTheFileAsItWas(t *testing.T) {
@@ -59,7 +63,7 @@ func TestRoundTripLeavesTheFileAsItWas(t *testing.T) {
 		{Verb: Disable, Name: "greeter@demo", Scope: schema.User},
 		{Verb: RemoveMarketplace, Name: "demo"},
 	} {
-		if outcome, err := m.Apply(t.Context(), change); err != nil || outcome.ID != i+1 || len(outcome.Changes) != 1 || outcome.Warning != "" {
+		if outcome, err := apply(t, m, change); err != nil || outcome.ID != i+1 || len(outcome.Changes) != 1 || outcome.Warning != "" {
 			t.Fatalf("%v: got %+v, %v", change, outcome, err)
 		}
 	}
@@ -70,7 +74,7 @@ func TestRoundTripLeavesTheFileAsItWas(t *testing.T) {
 
 func TestOverrideIsPointedOut(t *testing.T) {
 	m := newManager(t, map[string]string{"project/.claude/settings.json": `{"enabledPlugins":{"a.b@m":true}}`})
-	outcome, err := m.Apply(t.Context(), Change{Verb: Disable, Name: "a.b@m", Scope: schema.User})
+	outcome, err := apply(t, m, Change{Verb: Disable, Name: "a.b@m", Scope: schema.User})
 	if want := "Saved in User, but Project keeps a.b@m on"; err != nil || outcome.Warning != want {
 		t.Errorf("got %q, %v", outcome.Warning, err)
 	}
@@ -81,7 +85,7 @@ func TestClaudeIsNotSentThroughALink(t *testing.T) {
 	if err := os.Symlink("../../elsewhere", filepath.Join(m.Places.Dir, ".claude", "settings.json")); err != nil {
 		t.Skip(err)
 	}
-	if _, err := m.Apply(t.Context(), Change{Verb: AddMarketplace, Name: "~/demo", Scope: schema.Project}); !store.IsSymlink(err) {
+	if _, err := apply(t, m, Change{Verb: AddMarketplace, Name: "~/demo", Scope: schema.Project}); !store.IsSymlink(err) {
 		t.Errorf("got %v", err)
 	}
 	if got, _ := os.ReadFile(filepath.Join(m.Places.Home, "elsewhere")); string(got) != "{}" {
@@ -91,15 +95,15 @@ func TestClaudeIsNotSentThroughALink(t *testing.T) {
 
 func TestCommandNeedsConsent(t *testing.T) {
 	m := newManager(t, map[string]string{"tools/.claude-plugin/marketplace.json": `{"name":"tools","plugins":[{"name":"built","source":{"command":"make"}}]}`})
-	m.Apply(t.Context(), Change{Verb: AddMarketplace, Name: "~/tools", Scope: schema.User})
+	apply(t, m, Change{Verb: AddMarketplace, Name: "~/tools", Scope: schema.User})
 	change := Change{Verb: Install, Name: "built@tools", Scope: schema.Local}
-	_, err := m.Apply(t.Context(), change)
+	_, err := apply(t, m, change)
 	consent, ok := errors.AsType[*ConsentError](err)
 	if !ok || consent.Command != "make" {
 		t.Fatalf("got %v", err)
 	}
 	change.Accept = consent.Digest
-	if outcome, err := m.Apply(t.Context(), change); err != nil || !strings.Contains(outcome.Headline(), "installed") {
+	if outcome, err := apply(t, m, change); err != nil || !strings.Contains(outcome.Headline(), "installed") {
 		t.Errorf("got %+v, %v", outcome, err)
 	}
 }

@@ -6,7 +6,7 @@ import (
 
 	"ccdial/claude"
 	"ccdial/claude/mcp"
-	"ccdial/config/secret"
+	"ccdial/config/store"
 	"ccdial/tui/widget"
 )
 
@@ -15,16 +15,11 @@ import (
 func (t *Tab) actions(server mcp.Server) []widget.Action {
 	var actions []widget.Action
 	offer := func(when bool, needs mcp.Action, action widget.Action) {
-		if when && t.working[server.Name] == "" && !t.Client.Lacks(string(needs)) {
+		if when && t.working[server.Name] == "" && !t.client.Lacks(string(needs)) {
 			actions = append(actions, action)
 		}
 	}
 	name, running := server.Name, server.Known() && server.Status != mcp.Disabled
-	toggle := func(on bool) request {
-		return func(ctx context.Context, client *claude.Client, name string) error {
-			return mcp.SetEnabled(ctx, client, name, on)
-		}
-	}
 
 	offer(server.Status == mcp.Unapproved || server.Status == mcp.Rejected, "",
 		widget.Action{Key: "a", Label: "approve", Do: func() { t.confirmApproval(server) }})
@@ -33,14 +28,14 @@ func (t *Tab) actions(server mcp.Server) []widget.Action {
 	offer(running, mcp.Reconnect,
 		widget.Action{Key: "c", Label: "reconnect", Do: t.sender(name, "Connecting", "Reconnected %s", mcp.Connect)})
 	offer(running, mcp.Toggle,
-		widget.Action{Key: "space", Label: "disable", Do: t.sender(name, "Disabling", "Disabled %s in this project", toggle(false))})
+		widget.Action{Key: "space", Label: "disable", Do: t.sender(name, "Disabling", "Disabled %s in this project", mcp.Disable)})
 	offer(server.Status == mcp.Disabled, mcp.Toggle,
-		widget.Action{Key: "space", Label: "enable", Do: t.sender(name, "Enabling", "Enabled %s in this project", toggle(true))})
+		widget.Action{Key: "space", Label: "enable", Do: t.sender(name, "Enabling", "Enabled %s in this project", mcp.Enable)})
 	offer(running && server.Remote() && server.Status != mcp.NeedsAuth, mcp.SignOut,
 		widget.Action{Key: "x", Label: "sign out", Quiet: true, Do: func() { t.confirmSignOut(name) }})
 
 	return append(actions, widget.Action{Key: "v", Label: "view details", Quiet: true, Do: func() {
-		t.host.Push(&widget.Message{Heading: name, Body: append(t.facts(server), toolLines(server)...)})
+		t.host.Push(&widget.Message{Heading: name, Body: Details(server, t.setup, t.ws.Config.Places)})
 	}})
 }
 
@@ -52,7 +47,7 @@ func (t *Tab) sender(server, progress, success string, send request) func() {
 	return func() {
 		t.working[server] = progress
 		widget.Go(t.host, func(ctx context.Context) (string, error) {
-			return fmt.Sprintf(success, server), send(ctx, t.Client, server)
+			return fmt.Sprintf(success, server), send(ctx, t.client, server)
 		}, func(message string, err error) {
 			if t.finish(server, err) {
 				t.host.Flash(message)
@@ -81,30 +76,30 @@ func (t *Tab) confirmSignOut(server string) {
 }
 
 func (t *Tab) confirmApproval(server mcp.Server) {
-	origin := widget.Line{widget.Muted("From " + t.Shorten(server.File) + ". The approval is saved in Local.")}
-	if secret.Masked(server.Declaration) {
-		origin = widget.Warning("What looks like a secret is hidden. Read " + t.Shorten(server.File) + " before you approve.")
-	}
 	t.host.Push(&widget.Confirm{
 		Heading: "Approve " + server.Name + "?",
-		Body: []widget.Line{
-			{widget.Plain("It starts now, and in every later session of this project:")},
-			nil,
-			{widget.Accent(server.Declaration)},
-			nil,
-			origin,
-		},
-		Yes: "Approve",
-		OnYes: t.sender(server.Name, "Approving", "Approved %s", func(_ context.Context, _ *claude.Client, name string) error {
-			return t.Approve(name)
-		}),
+		Body:    Declaration(server, t.ws.Config.Places),
+		Yes:     "Approve",
+		OnYes:   func() { t.approve(server.Name) },
+	})
+}
+
+func (t *Tab) approve(server string) {
+	edit, err := mcp.Approval(t.ws.Config, server)
+	if err != nil {
+		t.host.Fail(err)
+		return
+	}
+	t.ws.Save(t.host, "mcp approve "+server, []store.Edit{edit}, func(result store.Result, err error) {
+		t.ws.Report(t.host, result, err)
+		t.refresh()
 	})
 }
 
 // linkKeys open a link in the browser, and copy it.
 func (t *Tab) linkKeys(openKey, copyKey, link string) []widget.Binding {
 	open := func() {
-		widget.Go(t.host, func(context.Context) (string, error) { return "Opened in the browser", t.Open(link) },
+		widget.Go(t.host, func(context.Context) (string, error) { return "Opened in the browser", t.browse(link) },
 			func(message string, err error) {
 				if err != nil {
 					t.host.Fail(err)

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"ccdial/claude/mcp"
+	"ccdial/config"
+	"ccdial/config/secret"
 	"ccdial/tui/human"
 	"ccdial/tui/screen"
 	"ccdial/tui/text"
@@ -34,7 +36,7 @@ func (t *Tab) Draw(r screen.Region) {
 	list, details := widget.Split(r, 7)
 	t.drawList(list)
 	if server, ok := t.selected(); ok {
-		facts := t.facts(server)
+		facts := facts(server, t.setup, t.ws.Config.Places)
 		if len(server.Tools) > 0 {
 			facts = append(facts, widget.Line{widget.Label("Tools", labelWidth), widget.Plain(toolNames(server))})
 		}
@@ -44,7 +46,7 @@ func (t *Tab) Draw(r screen.Region) {
 
 func (t *Tab) problems() (lines []widget.Line) {
 	for _, problem := range t.setup.Problems {
-		lines = append(lines, widget.Warning("Not loaded: "+t.Shorten(problem.Error())))
+		lines = append(lines, widget.Warning("Not loaded: "+t.ws.Config.Short(problem.Error())))
 	}
 	return lines
 }
@@ -68,6 +70,11 @@ func (t *Tab) status(server mcp.Server) widget.Span {
 	if progress := t.working[server.Name]; progress != "" {
 		return widget.Muted("… " + progress)
 	}
+	return Status(server)
+}
+
+// Status names the state of a server, with a sign.
+func Status(server mcp.Server) widget.Span {
 	switch server.Status {
 	case mcp.Connected:
 		return widget.Good("● Connected")
@@ -83,15 +90,29 @@ func (t *Tab) status(server mcp.Server) widget.Span {
 	return widget.Muted("○ " + widget.Capitalize(strings.ReplaceAll(string(server.Status), "-", " ")))
 }
 
+// Details describes a server and each of its tools.
+func Details(server mcp.Server, setup mcp.Setup, places config.Places) []widget.Line {
+	return append(facts(server, setup, places), toolLines(server)...)
+}
+
+// Declaration shows what approving a server of .mcp.json agrees to.
+func Declaration(server mcp.Server, places config.Places) []widget.Line {
+	origin := widget.Line{widget.Muted("From " + places.Short(server.File) + ". The approval is saved in Local.")}
+	if secret.Masked(server.Declaration) {
+		origin = widget.Warning("What looks like a secret is hidden. Read " + places.Short(server.File) + " before you approve.")
+	}
+	return []widget.Line{{widget.Plain("Once approved, this starts in every session of the project:")}, nil, {widget.Accent(server.Declaration)}, nil, origin}
+}
+
 // facts describes a server, what is wrong with it first.
-func (t *Tab) facts(server mcp.Server) (lines []widget.Line) {
+func facts(server mcp.Server, setup mcp.Setup, places config.Places) (lines []widget.Line) {
 	add := func(label string, value widget.Span) {
 		if value.Text != "" {
 			lines = append(lines, widget.Line{widget.Label(label, labelWidth), value})
 		}
 	}
 	add("Error", widget.Bad(server.Error))
-	add("Note", widget.Warn(server.Advice(t.setup)))
+	add("Note", widget.Warn(server.Advice(setup)))
 	if server.Remote() {
 		add("Address", widget.Plain(server.Target+" ("+server.Transport+")"))
 	} else {
@@ -99,7 +120,7 @@ func (t *Tab) facts(server mcp.Server) (lines []widget.Line) {
 	}
 	origin := widget.Capitalize(server.Scope)
 	if server.File != "" {
-		origin += " · " + t.Shorten(server.File)
+		origin += " · " + places.Short(server.File)
 	}
 	add("Scope", widget.Plain(origin))
 	add("Server", widget.Plain(server.Program))

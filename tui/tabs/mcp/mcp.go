@@ -8,21 +8,16 @@ import (
 
 	"ccdial/claude"
 	"ccdial/claude/mcp"
+	"ccdial/config"
 	"ccdial/tui/widget"
+	"ccdial/tui/workspace"
 )
-
-// Options connect the tab to the world. Its functions are called off the loop.
-type Options struct {
-	Client  *claude.Client
-	Survey  func() mcp.Setup
-	Approve func(server string) error // records consent to a server of .mcp.json
-	Open    func(link string) error
-	Shorten func(path string) string // for display; called on the loop
-}
 
 // A Tab is the MCP tab.
 type Tab struct {
-	Options
+	ws     *workspace.Workspace
+	client *claude.Client
+	browse func(link string) error
 
 	host    widget.Host
 	visible bool
@@ -41,9 +36,10 @@ type Tab struct {
 	asking   *questionDialog
 }
 
-// New returns the tab, which starts no child before it is shown.
-func New(options Options) *Tab {
-	return &Tab{Options: options, working: map[string]string{}, stopLoad: func() {}}
+// New returns the tab, which starts no child before it is shown. It calls
+// browse off the loop, and only for a key press.
+func New(ws *workspace.Workspace, client *claude.Client, browse func(link string) error) *Tab {
+	return &Tab{ws: ws, client: client, browse: browse, working: map[string]string{}, stopLoad: func() {}}
 }
 
 func (t *Tab) Title() string { return "MCP" }
@@ -54,7 +50,7 @@ func (t *Tab) Start(host widget.Host) {
 	widget.Watch(host, func(ctx context.Context) {
 		for {
 			select {
-			case <-t.Client.Questions.Changed():
+			case <-t.client.Questions.Changed():
 				host.Post(t.showQuestion)
 			case <-ctx.Done():
 				return
@@ -80,7 +76,10 @@ func (t *Tab) refresh() {
 	if t.err != nil {
 		t.err, t.loaded = nil, false
 	}
-	t.load(func(ctx context.Context) (mcp.Setup, error) { return t.Survey(), t.Client.RestartIfStale(ctx) })
+	places := t.ws.Config.Places
+	t.load(func(ctx context.Context) (mcp.Setup, error) {
+		return mcp.Survey(config.Load(places)), t.client.RestartIfStale(ctx)
+	})
 }
 
 // poll asks the child for its statuses, and no more.
@@ -93,7 +92,7 @@ func (t *Tab) load(prepare func(context.Context) (mcp.Setup, error)) {
 	t.stopLoad()
 	t.stopLoad = widget.Go(t.host, func(ctx context.Context) (l listing, err error) {
 		if l.setup, err = prepare(ctx); err == nil {
-			l.servers, err = mcp.List(ctx, t.Client, l.setup)
+			l.servers, err = mcp.List(ctx, t.client, l.setup)
 		}
 		return l, err
 	}, func(l listing, err error) {

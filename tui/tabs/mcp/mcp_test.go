@@ -10,10 +10,9 @@ import (
 	"ccdial/claude"
 	"ccdial/claude/fake"
 	"ccdial/claude/mcp"
-	"ccdial/config"
 	"ccdial/config/jsonedit"
-	"ccdial/config/store"
 	"ccdial/tui/tuitest"
+	"ccdial/tui/workspace"
 )
 
 func TestMain(m *testing.M) { fake.TestMain(m) }
@@ -29,19 +28,13 @@ type fixture struct {
 // open shows the recorded servers, and one of the project's, once they have settled.
 func open(t *testing.T, variables ...string) *fixture {
 	places := fake.Project(t, map[string]string{"project/.mcp.json": `{"mcpServers":{"theirs":{"command":"./run","args":["\u001b[2J"]}}}`})
-	survey := func() mcp.Setup { return mcp.Survey(config.Load(places)) }
 	environ, log := fake.Environ(t, variables...)
-	f := &fixture{t: t, log: log, client: claude.New(environ, places.Dir, func(string) claude.Folder { return survey().Folder })}
+	places.Env = append(environ, places.Env...)
+	f := &fixture{t: t, log: log, client: mcp.NewClient(places)}
 	t.Cleanup(f.client.Close)
-	f.Screen = tuitest.Show(t, 80, 24, New(Options{
-		Client: f.client,
-		Survey: survey,
-		Approve: func(name string) error {
-			_, err := mcp.Approve(store.Store{Config: config.Load(places), Now: time.Now}, name)
-			return err
-		},
-		Open:    func(link string) error { f.opened = append(f.opened, link); return nil },
-		Shorten: places.Short,
+	f.Screen = tuitest.Show(t, 80, 24, New(workspace.New(places, time.Now), f.client, func(link string) error {
+		f.opened = append(f.opened, link)
+		return nil
 	}))
 	f.Advance(mcp.PollInterval)
 	return f

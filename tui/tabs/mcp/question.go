@@ -17,7 +17,7 @@ import (
 
 // showQuestion keeps the oldest open question on screen, and no other.
 func (t *Tab) showQuestion() {
-	open := t.Client.Questions.Open()
+	open := t.client.Questions.Open()
 	if d := t.asking; d != nil && !slices.Contains(open, d.question) {
 		t.asking = nil
 		if d.host != nil {
@@ -138,7 +138,7 @@ func (d *questionDialog) send(action string, answers *jsonedit.Value) {
 	}
 	d.sending, d.Remark = true, widget.Line{widget.Muted("Sending…")}
 	widget.Go(d.tab.host, func(ctx context.Context) (struct{}, error) {
-		return struct{}{}, d.tab.Client.Questions.Answer(ctx, d.question, answer)
+		return struct{}{}, d.tab.client.Questions.Answer(ctx, d.question, answer)
 	}, func(_ struct{}, err error) {
 		if err != nil {
 			d.sending, d.Remark = false, widget.Failure("Not sent: "+err.Error())

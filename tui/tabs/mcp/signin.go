@@ -14,7 +14,7 @@ import (
 func (t *Tab) startSignIn(server string) {
 	t.working[server] = "Signing in"
 	widget.Go(t.host, func(ctx context.Context) (mcp.Authorization, error) {
-		return mcp.Authorize(ctx, t.Client, server)
+		return mcp.Authorize(ctx, t.client, server)
 	}, func(authorization mcp.Authorization, err error) {
 		if t.finish(server, err) && authorization.URL != "" && t.signIn == nil {
 			t.signIn = &signInPage{tab: t, authorization: authorization}
@@ -56,9 +56,7 @@ func (p *signInPage) Closed() { p.tab.signIn = nil }
 
 // observe closes the page once its server is connected, or the child is gone.
 func (p *signInPage) observe(servers []mcp.Server, err error) {
-	connected := slices.ContainsFunc(servers, func(s mcp.Server) bool {
-		return s.Name == p.authorization.Server && s.Status == mcp.Connected
-	})
+	connected := p.authorization.Done(servers)
 	if connected {
 		p.host.Flash("Signed in to " + p.authorization.Server)
 	}
@@ -80,7 +78,7 @@ func (p *signInPage) finish() {
 	pasted := strings.TrimSpace(p.pasted.Text())
 	p.sending = true
 	widget.Go(p.host, func(ctx context.Context) (struct{}, error) {
-		return struct{}{}, p.authorization.Finish(ctx, p.tab.Client, pasted)
+		return struct{}{}, p.authorization.Finish(ctx, p.tab.client, pasted)
 	}, func(_ struct{}, err error) {
 		p.sending, p.refusal = false, err
 		p.tab.poll()

@@ -7,6 +7,7 @@ import (
 
 	"ccdial/claude/plugin"
 	"ccdial/config/schema"
+	"ccdial/config/store"
 	"ccdial/tui/widget"
 )
 
@@ -30,10 +31,13 @@ func (t *Tab) apply(change plugin.Change, done func(error)) {
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	t.progress, t.stop = change.String(), stop
-	widget.Save(t.host, func() (plugin.Outcome, error) { return t.manager.Apply(ctx, change) }, func(outcome plugin.Outcome, err error) {
+	var outcome plugin.Outcome
+	t.ws.Write(t.host, func(s store.Store) (_ store.Result, err error) {
+		outcome, err = t.manager.Apply(ctx, s, change)
+		return outcome.Result, err
+	}, func(_ store.Result, err error) {
 		stop()
 		t.progress = ""
-		t.saved()
 		if consent, ok := errors.AsType[*plugin.ConsentError](err); ok {
 			done(nil)
 			t.askConsent(change, consent)
@@ -42,12 +46,14 @@ func (t *Tab) apply(change plugin.Change, done func(error)) {
 		if errors.Is(err, context.Canceled) {
 			err = errors.New("stopped: " + change.String())
 		}
-		done(err)
-		if err == nil {
-			t.report(outcome)
-		}
 		t.listAgain()
-		if err == nil && t.manager.Client.Started() && t.canReload() {
+		if err != nil {
+			done(t.ws.Explain(err))
+			return
+		}
+		done(nil)
+		t.report(outcome)
+		if t.manager.Client.Started() && t.canReload() {
 			t.reload()
 		}
 	})

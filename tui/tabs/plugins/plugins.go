@@ -8,6 +8,7 @@ import (
 	"ccdial/claude"
 	"ccdial/claude/plugin"
 	"ccdial/tui/widget"
+	"ccdial/tui/workspace"
 )
 
 const (
@@ -48,8 +49,7 @@ func (s *source) restart() {
 // A Tab is the Plugins tab.
 type Tab struct {
 	manager *plugin.Manager
-	shorten func(path string) string
-	saved   func() // a settings file may have changed
+	ws      *workspace.Workspace
 
 	host     widget.Host
 	sections widget.Tabs
@@ -66,10 +66,9 @@ type Tab struct {
 	stop     func() // cuts it short
 }
 
-// New returns the tab, which runs nothing before it is shown. It shows paths
-// through shorten, and calls saved after each change.
-func New(manager *plugin.Manager, shorten func(string) string, saved func()) *Tab {
-	return &Tab{manager: manager, shorten: shorten, saved: saved}
+// New returns the tab, which runs nothing before it is shown.
+func New(ws *workspace.Workspace, client *claude.Client) *Tab {
+	return &Tab{ws: ws, manager: &plugin.Manager{Client: client, Places: ws.Config.Places}}
 }
 
 func (t *Tab) Title() string { return "Plugins" }

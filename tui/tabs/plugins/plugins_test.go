@@ -8,8 +8,8 @@ import (
 
 	"ccdial/claude"
 	"ccdial/claude/fake"
-	"ccdial/claude/plugin"
 	"ccdial/tui/tuitest"
+	"ccdial/tui/workspace"
 )
 
 func TestMain(m *testing.M) { fake.TestMain(m) }
@@ -25,7 +25,7 @@ func open(t *testing.T, variables ...string) (s *tuitest.Screen, log func() stri
 	environ, log := fake.Environ(t, append(variables, "HOME="+places.Home)...)
 	client := claude.New(environ, places.Dir, func(dir string) claude.Folder { return claude.Folder{Dir: dir, Trusted: true} })
 	t.Cleanup(client.Close)
-	return tuitest.Show(t, 80, 24, New(&plugin.Manager{Client: client, Places: places, Now: time.Now}, places.Tilde, func() {})), log
+	return tuitest.Show(t, 80, 24, New(workspace.New(places, time.Now), client)), log
 }
 
 func enter(s *tuitest.Screen, key, text string) {

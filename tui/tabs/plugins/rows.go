@@ -37,16 +37,17 @@ func (t *Tab) installedRows() (rows []row) {
 				for _, message := range p.Notes {
 					lines = append(lines, widget.Warning(message))
 				}
-				return append(lines, facts("About", p.Description, "Version", p.Version, "Author", p.Author, "Folder", t.shorten(p.Path))...)
+				return append(lines, facts("About", p.Description, "Version", p.Version, "Author", p.Author, "Folder", t.ws.Config.Tilde(p.Path))...)
 			}})
 	}
 	return rows
 }
 
 func (t *Tab) installedActions(p plugin.Installed) []widget.Action {
-	scope, err := schema.ParseScope(p.Scope)
-	if err != nil { // managed, and so the organisation's to turn off or remove
-		return []widget.Action{{Key: "u", Label: "update", Do: t.applier(plugin.Change{Verb: plugin.Update, Name: p.ID, Scope: schema.Managed})}}
+	scope := p.Layer()
+	update := widget.Action{Key: "u", Label: "update", Do: t.applier(plugin.Change{Verb: plugin.Update, Name: p.ID, Scope: scope})}
+	if scope == schema.Managed { // the organisation's to turn off or remove
+		return []widget.Action{update}
 	}
 	toggle := plugin.Change{Verb: plugin.Enable, Name: p.ID, Scope: scope}
 	if p.Enabled {
@@ -55,7 +56,7 @@ func (t *Tab) installedActions(p plugin.Installed) []widget.Action {
 	return []widget.Action{
 		{Key: "space", Label: string(toggle.Verb), Do: t.applier(toggle)},
 		{Key: "s", Label: "on or off by scope", Quiet: true, Do: func() { t.pickScope(p.ID, plugin.Enable, plugin.Disable) }},
-		{Key: "u", Label: "update", Do: t.applier(plugin.Change{Verb: plugin.Update, Name: p.ID, Scope: scope})},
+		update,
 		{Key: "i", Label: "add to a scope", Quiet: true, Do: func() { t.pickScope(p.ID, plugin.Install) }},
 		{Key: "delete", Label: "uninstall", Quiet: true, Do: func() {
 			t.confirm(plugin.Change{Verb: plugin.Uninstall, Name: p.ID, Scope: scope}, "Uninstall",
@@ -77,7 +78,7 @@ func (t *Tab) availableRows() (rows []row) {
 
 func (t *Tab) marketplaceRows() (rows []row) {
 	for _, m := range t.inventory.Marketplaces {
-		source := t.shorten(m.Source)
+		source := t.ws.Config.Tilde(m.Source)
 		rows = append(rows, row{name: m.Name, state: widget.Muted(human.Count(m.Plugins, "plugin")), summary: source,
 			actions: func() []widget.Action {
 				return []widget.Action{

@@ -23,7 +23,7 @@ func (t *Tab) sessionRows() []row {
 	}}}
 	for _, p := range t.loaded.Plugins {
 		r := row{name: p.Name, scope: "Installed", summary: p.Version}
-		folder, use := t.shorten(p.Path), ""
+		folder, use := t.ws.Config.Tilde(p.Path), ""
 		switch {
 		case p.Attached():
 			r.scope, use = "Session", plugin.TrialCommand(p.Path)
@@ -39,27 +39,11 @@ func (t *Tab) sessionRows() []row {
 			r.scope, folder = "Built in", ""
 		}
 		r.details = func() []widget.Line {
-			return facts("Source:", r.scope+" · "+strings.TrimSpace(p.Source+" "+p.Version), "Folder:", folder, "Adds:", t.additions(p), "To use:", use)
+			return facts("Source:", r.scope+" · "+strings.TrimSpace(p.Source+" "+p.Version), "Folder:", folder, "Adds:", strings.Join(t.loaded.Additions(p), ", "), "To use:", use)
 		}
 		rows = append(rows, r)
 	}
 	return rows
-}
-
-// additions lists the commands and subagents that carry a plugin's name.
-func (t *Tab) additions(p claude.LoadedPlugin) string {
-	var names []string
-	for _, command := range t.loaded.Commands {
-		if strings.HasPrefix(command.Name, p.Name+":") {
-			names = append(names, "/"+command.Name)
-		}
-	}
-	for _, agent := range t.loaded.Agents {
-		if strings.HasPrefix(agent.Name, p.Name+":") {
-			names = append(names, "subagent "+agent.Name)
-		}
-	}
-	return strings.Join(names, ", ")
 }
 
 // reload has the child load its plugins again.
