@@ -76,10 +76,10 @@ func listPlugins(c *call, ctx context.Context, client *claude.Client) error {
 		if p.Enabled {
 			state = widget.Good("on")
 		}
-		installed = append(installed, widget.Line{widget.Plain("  " + p.ID), state, widget.Plain(p.Scope), widget.Plain(p.Version), c.brief(p.Description)})
+		installed = append(installed, widget.Line{widget.Plain("  " + p.ID), state, widget.Plain(p.Scope), widget.Plain(p.Version), c.blurb(p.Description)})
 	}
 	for _, p := range inventory.Available {
-		available = append(available, widget.Line{widget.Plain("  " + p.ID), c.brief(p.Description)})
+		available = append(available, widget.Line{widget.Plain("  " + p.ID), c.blurb(p.Description)})
 	}
 	for _, m := range inventory.Marketplaces {
 		marketplaces = append(marketplaces, widget.Line{widget.Plain("  " + m.Name), widget.Plain(human.Count(m.Plugins, "plugin")), widget.Muted(c.loaded.Tilde(m.Source))})
@@ -101,8 +101,8 @@ func listPlugins(c *call, ctx context.Context, client *claude.Client) error {
 	return nil
 }
 
-// brief returns the start of a description, for the last column of a table.
-func (c *call) brief(description string) widget.Span {
+// blurb returns the start of a description, for the last column of a table.
+func (c *call) blurb(description string) widget.Span {
 	line, _, _ := strings.Cut(description, "\n")
 	if width := c.width(); width > 0 {
 		line = text.Cut(line, width/2)
