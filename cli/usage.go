@@ -13,18 +13,14 @@ import (
 	"ccdial/tui/pages/transcript"
 )
 
-var (
-	sinceFlag = flag{name: "since", value: "DATE", help: "start on this date: 2027-01-31, 2027-01, today, yesterday or 7d"}
-	untilFlag = flag{name: "until", value: "DATE", help: "end with this date"}
-)
-
 func usageCommands() []command {
 	return []command{{
 		name: "usage", summary: "Show tokens and cost, from Claude Code's transcripts", run: showUsage,
 		flags: []flag{
 			{name: "by", value: "GROUP", help: "day (the default), week, month, block, model, project, branch or session",
 				choices: []string{"day", "week", "month", "block", "model", "project", "branch", "session"}},
-			sinceFlag, untilFlag,
+			{name: "since", value: "DATE", help: "start on this date: 2027-01-31, 2027-01, today, yesterday or 7d"},
+			{name: "until", value: "DATE", help: "end with this date"},
 			{name: "model", value: "MODEL", help: "count only this model"},
 			{name: "project", value: "DIR", help: "count only sessions started in DIR"},
 			{name: "branch", value: "BRANCH", help: "count only this branch"},

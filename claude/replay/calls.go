@@ -43,10 +43,9 @@ type call struct {
 
 // A Past is every answered tool call in the transcripts, each once.
 type Past struct {
-	Skipped    int     // lines that are damaged or too long
-	Unreadable []error // transcripts and folders
-
-	calls []call
+	calls      []call
+	skipped    int     // lines that are damaged or too long
+	unreadable []error // transcripts and folders
 }
 
 // A reading is what one transcript holds.
@@ -81,11 +80,11 @@ func Read(ctx context.Context, claudeDir string) (*Past, error) {
 			modes[f.ID] = readings[i].modes
 		}
 	}
-	past, seen := &Past{Unreadable: failures}, map[string]bool{}
+	past, seen := &Past{unreadable: failures}, map[string]bool{}
 	for i, r := range readings {
-		past.Skipped += r.skipped
+		past.skipped += r.skipped
 		if r.err != nil && !errors.Is(r.err, fs.ErrNotExist) {
-			past.Unreadable = append(past.Unreadable, r.err)
+			past.unreadable = append(past.unreadable, r.err)
 		}
 		for _, c := range r.calls {
 			if c.mode == "" {

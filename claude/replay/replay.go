@@ -33,13 +33,15 @@ type Report struct {
 	Calls   int  `json:"calls"`
 	Prompts int  `json:"prompts"` // that the user answered
 	Refused int  `json:"refused"` // of those
-	Skipped int  `json:"skippedLines"`
 
 	PromptsGone  []Group      `json:"promptsGone"`  // approved at a prompt, and would now just run
 	NewlyAllowed []Group      `json:"newlyAllowed"` // the other calls that would now just run
 	NewlyAsked   []Group      `json:"newlyAsked"`
 	NewlyDenied  []Group      `json:"newlyDenied"`
 	Suggestions  []Suggestion `json:"suggestions"`
+
+	Skipped    int      `json:"skippedLines"`
+	Unreadable []string `json:"unreadable,omitempty"`
 }
 
 // A Group is one call, made some times. Its texts have secrets masked.
@@ -54,7 +56,10 @@ type Group struct {
 // Replay decides each call again, under the settings of its own project and in
 // the mode that it was made in. The settings are those of the current folder.
 func (p *Past) Replay(settings *config.Config, o Options) Report {
-	report := Report{OnTrial: o.trying(), Skipped: p.Skipped}
+	report := Report{OnTrial: o.trying(), Skipped: p.skipped}
+	for _, err := range p.unreadable {
+		report.Unreadable = append(report.Unreadable, err.Error())
+	}
 	projects := map[string]*config.Config{settings.Dir: settings, "": settings}
 	today, tried := newJudge(settings, projects, Options{}), newJudge(settings, projects, o)
 	gone, allowedNow, askedNow, deniedNow := groups{}, groups{}, groups{}, groups{}

@@ -25,9 +25,9 @@ func (h *History) Caveats(r Report) []string {
 		caveats = append(caveats, "Usage ledger: "+strings.ReplaceAll(h.LedgerTrouble.Error(), "\n", "; "))
 	}
 	if len(h.Unreadable) == 1 {
-		caveats = append(caveats, fmt.Sprintf("Could not read %v", h.Unreadable[0]))
+		caveats = append(caveats, fmt.Sprintf("Not read: %v", h.Unreadable[0]))
 	} else if len(h.Unreadable) > 1 {
-		caveats = append(caveats, fmt.Sprintf("Could not read %v (and %d more)", h.Unreadable[0], len(h.Unreadable)-1))
+		caveats = append(caveats, fmt.Sprintf("Not read: %v (and %d more)", h.Unreadable[0], len(h.Unreadable)-1))
 	}
 	if len(r.Unpriced) > 0 {
 		caveats = append(caveats, fmt.Sprintf("No price for %s: add one to usage.prices", strings.Join(r.Unpriced, ", ")))

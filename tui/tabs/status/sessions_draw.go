@@ -53,7 +53,7 @@ func (s *sessions) draw(r screen.Region) {
 	if len(s.failures) > 0 {
 		var foot screen.Region
 		r, foot = r.SplitBottom(1)
-		widget.Warning("Could not " + s.failures[0].Error()).Draw(foot)
+		widget.Warning("Not read: " + s.failures[0].Error()).Draw(foot)
 	}
 
 	selected, ok := s.selected()
