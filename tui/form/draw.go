@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
 	"ccdial/config/secret"
 	"ccdial/tui/screen"
@@ -54,7 +53,7 @@ func (f *Form) Draw(r screen.Region) {
 	if r.Height >= roomy {
 		r = widget.Rule(r)
 	}
-	details := f.details(l)
+	details := f.details(l, r)
 	list, rest := widget.Split(r, max(widget.Height(r.Width, details...), detailRows))
 	l.list.Empty = f.emptiness(l)
 	l.list.Draw(list, func(i int, r screen.Region) { f.drawRow(r, l, l.shown[i]) })
@@ -103,7 +102,7 @@ func (f *Form) mark(row Row) widget.Span {
 		return f.Mark(row)
 	case !ok:
 		return widget.Span{}
-	case issue.Kind == schema.UnknownKey:
+	case issue.Kind == schema.UnknownKey && len(issue.Path) == len(row.Path):
 		return widget.Muted("unknown")
 	case issue.Kind == schema.MissingField:
 		return widget.Warn("! incomplete")
@@ -118,11 +117,8 @@ func (f *Form) mark(row Row) widget.Span {
 // issueOf returns what is wrong in a row, or around it in a way that costs the row.
 func (f *Form) issueOf(row Row) (schema.Issue, bool) {
 	i := slices.IndexFunc(f.issues, func(issue schema.Issue) bool {
-		if issue.Kind == schema.UnknownKey {
-			return slices.Equal(issue.Path, row.Path)
-		}
-		above := len(issue.Lost) > len(f.level().Path)
-		return schema.Within(issue.Path, row.Path) || above && schema.Within(row.Path, issue.Lost)
+		inside := schema.Within(issue.Path, row.Path) && (issue.Kind != schema.UnknownKey || len(issue.Path) == len(row.Path))
+		return inside || len(issue.Lost) > len(f.level().Path) && schema.Within(row.Path, issue.Lost)
 	})
 	if i < 0 {
 		return schema.Issue{}, false
@@ -137,25 +133,28 @@ func (f *Form) remarks(row Row) []widget.Line {
 	return f.Remarks(row)
 }
 
-// details puts faults first, since the rest may not fit.
-func (f *Form) details(l *level) []widget.Line {
+// rowMargins is the columns of a row that its texts cannot use.
+const rowMargins = 11
+
+// details puts faults first, since the rest may not fit. It repeats a value
+// that its row may have cut short.
+func (f *Form) details(l *level, r screen.Region) []widget.Line {
 	var lines []widget.Line
 	for _, issue := range f.issues {
 		if slices.Equal(issue.Path, l.Path) && l.opens() && issue.Kind != schema.UnknownKey {
 			lines = append(lines, explain(issue, l.Path))
 		}
 	}
-	row, selected := f.Selected()
-	if !selected {
+	row, hasRow := f.selected()
+	if !hasRow {
 		return append(lines, help(l.Field)...)
 	}
 	if issue, ok := f.issueOf(row); ok {
 		lines = append(lines, explain(issue, row.Path))
 	}
 	lines = append(lines, f.remarks(row)...)
-	if row.Value.Is(jsonedit.String) && row.Field.Choices == nil || row.Summary != "" {
-		const longest = 4000
-		lines = append(lines, widget.Line{widget.Strong(text.Cut(f.summary(row), longest))})
+	if summary := f.summary(row); l.labelWidth+text.Width(row.Lead+summary+f.mark(row).Text)+rowMargins > widget.ListWidth(r) {
+		lines = append(lines, widget.Line{widget.Strong(text.Cut(summary, r.Width*r.Height))})
 	}
 
 	about := cmp.Or(row.Field.Variant(row.Value).Help, l.Field.Variant(l.Value).Help)
@@ -169,10 +168,14 @@ func (f *Form) details(l *level) []widget.Line {
 // explain describes an issue to someone who is looking at path.
 func explain(issue schema.Issue, path []string) widget.Line {
 	if issue.Kind == schema.UnknownKey {
-		return widget.Line{widget.Plain("Not known to Claude Code " + schema.Release + ". Saving keeps it.")}
+		name := issue.Path[len(issue.Path)-1]
+		issue.Cause = "not known to Claude Code " + schema.Release + ", and kept as it is" +
+			schema.DidYouMean(schema.Nearest(name, schema.Names(issue.Field.Fields)))
 	}
 	message := widget.Capitalize(issue.Cause)
-	if !slices.Equal(issue.Path, path) {
+	if issue.Kind == schema.MissingField {
+		message = issue.Field.Name + " is required"
+	} else if !slices.Equal(issue.Path, path) {
 		message = issue.Path[len(issue.Path)-1] + ": " + issue.Cause
 	}
 	return widget.Warning(secret.Mask(message))

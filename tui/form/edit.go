@@ -60,7 +60,8 @@ func (f *Form) canAdd(l *level) bool {
 	if l.Value != nil && !l.opens() {
 		return false
 	}
-	return cmp.Or(l.Value, Empty(l.Field)).Is(jsonedit.Array) || l.Field.Fields == nil && l.Field.Tag == ""
+	ownRows := f.Rows != nil && len(l.Path) == 0
+	return ownRows || cmp.Or(l.Value, Empty(l.Field)).Is(jsonedit.Array) || l.Field.Fields == nil && l.Field.Tag == ""
 }
 
 func (f *Form) add() {

@@ -22,8 +22,13 @@ type Options struct {
 	Scope    schema.Scope // of the file that the value is for
 	ReadOnly bool
 
-	// Rows lists the top level, in place of the value's own entries.
-	Rows func(draft *jsonedit.Value) []Row
+	// Rows lists the top level, in place of the value's own entries. Add and
+	// Remove then have to do those jobs there.
+	Rows   func(draft *jsonedit.Value) []Row
+	Add    func()
+	Remove func(Row)
+	// MoreKeys are further keys of the top level. The row may have no value.
+	MoreKeys func(selected Row) []widget.Binding
 	// Check is a further condition on what is typed.
 	Check func(Row) error
 	// Mark is a word or two after a row's value.
@@ -150,20 +155,29 @@ func (f *Form) Keys() []widget.Binding {
 	if l.search.Active {
 		return l.search.Keys()
 	}
-	row, selected := f.Selected()
+	row, hasRow := f.selected()
 	container := f.draft.Get(l.Path...)
 	edits := !f.ReadOnly
-	inList := selected && container.Is(jsonedit.Array) && len(row.Path) == len(l.Path)+1
+	inList := hasRow && container.Is(jsonedit.Array) && len(row.Path) == len(l.Path)+1
+	add, remove, more := f.add, f.remove, []widget.Binding(nil)
+	if len(f.levels) == 1 && (container == nil || l.opens()) {
+		if f.Rows != nil {
+			add, remove = f.Add, f.Remove
+		}
+		if f.MoreKeys != nil {
+			more = f.MoreKeys(row)
+		}
+	}
 	return slices.Concat(l.list.Keys(), []widget.Binding{
-		widget.Key("a", "add", f.add).When(edits && f.canAdd(l)),
-		widget.Key("enter", f.verb(row), func() { f.Edit(row) }).When(selected),
-		widget.Key("space", f.verb(row), func() { f.Edit(row) }).Quiet().When(selected),
+		widget.Key("a", "add", add).When(edits && f.canAdd(l)),
+		widget.Key("enter", f.verb(row), func() { f.Edit(row) }).When(hasRow),
+		widget.Key("space", f.verb(row), func() { f.Edit(row) }).Quiet().When(hasRow),
 		widget.Key("enter", "", nil),
-		widget.Key("delete", "remove", func() { f.remove(row) }).When(edits && row.Value != nil),
-		widget.Key("n", "rename", func() { f.rename(row) }).Quiet().When(edits && row.freeName),
+		widget.Key("delete", "remove", func() { remove(row) }).When(edits && row.Value != nil),
+		widget.Key("n", "rename", func() { f.rename(row) }).Quiet().When(edits && row.freeName && len(row.Path) == len(l.Path)+1),
 		widget.Key("ctrl+up", "reorder", func() { f.shift(row, -1) }).Quiet().When(edits && inList),
 		widget.Key("ctrl+down", "reorder", func() { f.shift(row, 1) }).Quiet().When(edits && inList),
-	}, l.search.Keys(), []widget.Binding{
+	}, more, l.search.Keys(), []widget.Binding{
 		widget.Key("ctrl+j", "JSON", f.openSource),
 		widget.Key("esc", "up", f.up).When(len(f.levels) > 1),
 	})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
@@ -117,6 +118,7 @@ func (r Row) opens() bool {
 type level struct {
 	Row
 	all, shown []Row
+	texts      []string // what the filter looks at, for each of all; made when first needed
 	labelWidth int
 	list       widget.List
 	search     widget.Search
@@ -126,7 +128,7 @@ func (f *Form) newLevel(row Row) *level {
 	l := &level{Row: row}
 	l.search.Placeholder = "filter"
 	l.search.OnChange = func() {
-		current, _ := f.Selected()
+		current, _ := f.selected()
 		f.filter(l)
 		if l.list.Select(0); l.search.Text() == "" {
 			f.Select(current.Path)
@@ -146,7 +148,7 @@ func (f *Form) fill(l *level) {
 	default:
 		l.all = l.Children()
 	}
-	l.labelWidth = 0
+	l.labelWidth, l.texts = 0, nil
 	for _, row := range l.all {
 		l.labelWidth = max(l.labelWidth, text.Width(row.title()))
 	}
@@ -157,9 +159,12 @@ func (f *Form) fill(l *level) {
 func (f *Form) filter(l *level) {
 	l.shown = l.all
 	if l.search.Text() != "" {
-		l.shown = nil
-		for _, row := range l.all {
-			if l.search.Matches(row.title(), row.Lead, f.summary(row)) {
+		l.shown = make([]Row, 0, len(l.all))
+		for i, row := range l.all {
+			if i == len(l.texts) {
+				l.texts = append(l.texts, strings.ToLower(row.title()+" "+row.Lead+" "+f.summary(row)))
+			}
+			if l.search.Matches(l.texts[i]) {
 				l.shown = append(l.shown, row)
 			}
 		}
@@ -167,8 +172,8 @@ func (f *Form) filter(l *level) {
 	l.list.SetLen(len(l.shown))
 }
 
-// Selected returns the selected row, if there is one.
-func (f *Form) Selected() (Row, bool) {
+// selected returns the selected row, if there is one.
+func (f *Form) selected() (Row, bool) {
 	l := f.level()
 	if len(l.shown) == 0 {
 		return Row{Field: &anything}, false

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"ccdial/config/jsonedit"
 	"ccdial/config/secret"
@@ -45,6 +46,9 @@ func (s *source) value() (*jsonedit.Value, error) {
 		return nil, fmt.Errorf("invalid JSON at line %d, column %d: %s", syntax.Line, syntax.Column, secret.Mask(syntax.Cause))
 	} else if err != nil {
 		return nil, fmt.Errorf("invalid JSON: %w", err)
+	}
+	if !strings.Contains(s.field.Text(), maskStart) {
+		return value, nil
 	}
 	return s.secrets.restore(value)
 }

@@ -15,12 +15,20 @@ const wideLayout = 108
 // Wide reports whether [Split] puts the details beside the list.
 func Wide(r screen.Region) bool { return r.Width >= wideLayout }
 
+// ListWidth returns the columns that [Split] gives the list.
+func ListWidth(r screen.Region) int {
+	if Wide(r) {
+		return r.Width * 11 / 20
+	}
+	return r.Width
+}
+
 // Split divides r between a list and the details of its selection, and draws
 // the rule between them. In a wide region the details are beside the list.
 // Otherwise they are below it, in detailRows rows or half of r if that is less.
 func Split(r screen.Region, detailRows int) (list, details screen.Region) {
 	if Wide(r) {
-		list, details = r.SplitLeft(r.Width * 11 / 20)
+		list, details = r.SplitLeft(ListWidth(r))
 		details.Sub(0, 0, 1, r.Height).Fill("│", theme.Muted)
 		return list, details.Sub(2, 0, r.Width, r.Height)
 	}

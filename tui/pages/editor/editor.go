@@ -33,7 +33,6 @@ type Editor struct {
 
 	host       widget.Host
 	form       *form.Form
-	ownKeys    func() []widget.Binding // of the top level, for this kind of setting
 	resolution config.Resolution
 	advice     map[string]advice
 	moves      []move
@@ -117,16 +116,13 @@ func (e *Editor) Keys() []widget.Binding {
 	if e.saving {
 		return []widget.Binding{widget.Typing(func(string) {}), widget.Key("enter esc", "", nil)}
 	}
-	var own []widget.Binding
-	if e.ownKeys != nil && e.form.AtTop() {
-		own = e.ownKeys()
+	edits := e.readOnly == ""
+	save, leave := widget.Key("ctrl+s", "save", e.save), "discard"
+	if !e.Unsaved() {
+		save, leave = save.Quiet(), "back"
 	}
-	edits, leave := e.readOnly == "", "back"
-	if e.Unsaved() {
-		leave = "discard"
-	}
-	return slices.Concat(own, e.form.Keys(), []widget.Binding{
-		widget.Key("ctrl+s", "save", e.save).When(edits),
+	return slices.Concat(e.form.Keys(), []widget.Binding{
+		save.When(edits),
 		widget.Key("ctrl+r", "reset", e.reset).When(edits),
 		widget.Key("o", "other scopes", e.inspectOthers).When(e.form.AtTop() && len(e.others()) > 0),
 		widget.Key("esc", leave, e.host.Leave),
@@ -159,9 +155,9 @@ func (e *Editor) save() {
 func (e *Editor) offerEmpty() {
 	empty := form.Empty(e.setting.Field)
 	e.form.Push(&widget.Confirm{
-		Heading: "Save " + empty.String() + "?",
+		Heading: "Save it empty?",
 		Body: []widget.Line{
-			{widget.Plain(e.setting.Key() + " is not set in " + e.target.Scope.Title() + ". Saving it empty is not always the same.")},
+			{widget.Plain(e.setting.Key() + " is not set in " + e.target.Scope.Title() + ". That is not always the same as " + empty.String() + ".")},
 			{widget.Muted(e.setting.Help)},
 		},
 		Yes:   "Save",

@@ -20,7 +20,8 @@ import (
 const groupDepth, hookDepth = 2, 4
 
 func (e *Editor) editHooks(options *form.Options) {
-	options.Rows = e.hookRows
+	options.Rows, options.Remove = e.hookRows, e.removeHook
+	options.Add = func() { (&guide{host: e.host, form: e.form}).askEvent() }
 	options.Mark = func(row form.Row) widget.Span {
 		if row.Name() == "timeout" && row.Value.Is(jsonedit.Number) {
 			return widget.Muted(inWords(row.Value.Float()))
@@ -28,20 +29,11 @@ func (e *Editor) editHooks(options *form.Options) {
 		return e.adviceOnHook(row).mark
 	}
 	options.Remarks = func(row form.Row) []widget.Line { return e.adviceOnHook(row).remarks }
-
-	e.ownKeys = func() []widget.Binding {
-		row, selected := e.form.Selected()
-		edits := e.readOnly == ""
+	options.MoreKeys = func(row form.Row) []widget.Binding {
 		grouped := len(row.Path) >= groupDepth && e.form.Draft().Get(row.Path[:groupDepth]...).Is(jsonedit.Object)
-		return []widget.Binding{
-			widget.Key("a", "add", func() { (&guide{host: e.host, form: e.form}).askEvent() }).When(edits && !isMalformed(e.form.Draft())),
-			widget.Key("m", "matcher", func() { e.editMatcher(row) }).When(edits && grouped),
-			widget.Key("delete", "remove", func() { e.removeHook(row) }).When(edits && selected && len(row.Path) == hookDepth),
-		}
+		return []widget.Binding{widget.Key("m", "matcher", func() { e.editMatcher(row) }).When(grouped && e.readOnly == "")}
 	}
 }
-
-func isMalformed(hooks *jsonedit.Value) bool { return hooks != nil && hooks.Kind != jsonedit.Object }
 
 // hookRows lists every hook. An event or a group that has none gets a row of its
 // own, so that nothing in the file is out of reach.
@@ -188,7 +180,7 @@ func (e *Editor) editMatcher(hook form.Row) {
 // removeHook also removes the group and the event that it leaves empty.
 func (e *Editor) removeHook(hook form.Row) {
 	draft := e.form.Draft().Without(hook.Path...)
-	if draft.Get(hook.Path[:hookDepth-1]...).Len() == 0 {
+	if len(hook.Path) == hookDepth && draft.Get(hook.Path[:hookDepth-1]...).Len() == 0 {
 		draft = draft.Without(hook.Path[:groupDepth]...)
 	}
 	if draft.Get(hook.Path[0]).Len() == 0 {

@@ -21,8 +21,7 @@ type move struct {
 	target  config.Target
 }
 
-func (e *Editor) moveKey(lists []schema.Setting) widget.Binding {
-	row, _ := e.form.Selected()
+func (e *Editor) moveKey(row form.Row, lists []schema.Setting) widget.Binding {
 	movable := e.readOnly == "" && len(row.Path) == 1 && row.Value.Is(jsonedit.String)
 	return widget.Key("m", "move", func() { e.askWhereTo(row, lists) }).When(movable)
 }

@@ -56,8 +56,8 @@ func (e *Editor) editRules(options *form.Options, list permit.List) {
 	for other := permit.Allow; other <= permit.Deny; other++ {
 		lists = append(lists, schema.Known(policy.ListPath(other)...))
 	}
-	e.ownKeys = func() []widget.Binding {
-		return []widget.Binding{e.moveKey(lists), widget.Key("t", "try a call", e.try).When(e.Playground != nil)}
+	options.MoreKeys = func(row form.Row) []widget.Binding {
+		return []widget.Binding{e.moveKey(row, lists), widget.Key("t", "try", e.try).When(e.Playground != nil)}
 	}
 }
 
@@ -94,7 +94,9 @@ func (e *Editor) editDirectories(options *form.Options) {
 		}
 		return advice{}
 	})
-	e.ownKeys = func() []widget.Binding { return []widget.Binding{e.moveKey([]schema.Setting{e.setting})} }
+	options.MoreKeys = func(row form.Row) []widget.Binding {
+		return []widget.Binding{e.moveKey(row, []schema.Setting{e.setting})}
+	}
 }
 
 func (e *Editor) adviseOnEntries(options *form.Options, find func(text string) advice) {
