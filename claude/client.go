@@ -95,7 +95,14 @@ func (c *Client) begin(parent context.Context) (ctx context.Context, done func()
 func (c *Client) Restart() {
 	c.mu.Lock()
 	s := c.session
-	if s == nil {
+	c.mu.Unlock()
+	c.retire(s)
+}
+
+// retire ends a session, unless another caller has seen to that.
+func (c *Client) retire(s *session) {
+	c.mu.Lock()
+	if s == nil || s != c.session {
 		c.mu.Unlock()
 		return
 	}
@@ -186,6 +193,9 @@ func (c *Client) Do(ctx context.Context, request Request, result any) error {
 		return err
 	}
 	err = s.child.request(ctx, c.limit(request.Pace), request, result)
+	if err == errClosed && c.closing.Err() == nil {
+		return c.Do(ctx, request, result) // the child was replaced under the request
+	}
 	if errors.Is(err, ErrUnsupported) {
 		c.mu.Lock()
 		c.lacking = append(c.lacking, request.Subtype)
@@ -201,15 +211,15 @@ func (c *Client) Lacks(subtype string) bool {
 	return slices.Contains(c.lacking, subtype)
 }
 
-// RestartIfStale ends a child whose folder has changed since it started: its
-// trust, its servers, or which of them are approved.
+// RestartIfStale ends a child whose folder has changed since it started, in
+// its trust, its approved servers or its revision.
 func (c *Client) RestartIfStale(ctx context.Context) error {
 	if !c.Started() {
 		return nil
 	}
 	s, err := c.connect(ctx)
 	if err == nil && !reflect.DeepEqual(s.folder, c.survey(c.dir)) {
-		c.Restart()
+		c.retire(s)
 	}
 	return err
 }

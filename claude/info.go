@@ -101,9 +101,12 @@ func (c *Client) Info(ctx context.Context) (Info, error) {
 	return info, nil
 }
 
-// greeting returns what the shared child said about itself when it started,
+// greeting returns what an up-to-date child said about itself when it started,
 // as amended by plugin reloads.
 func (c *Client) greeting(ctx context.Context) (Info, error) {
+	if err := c.RestartIfStale(ctx); err != nil {
+		return Info{}, err
+	}
 	s, err := c.connect(ctx)
 	if err != nil {
 		return Info{}, err
@@ -113,12 +116,9 @@ func (c *Client) greeting(ctx context.Context) (Info, error) {
 	return s.info, nil
 }
 
-// requireSignIn fails if Claude Code is signed out. The child is then ended,
-// so that the next try sees a sign-in made in the meantime.
 func (c *Client) requireSignIn(ctx context.Context) error {
 	info, err := c.greeting(ctx)
 	if err == nil && info.Account.SignedOut() {
-		c.Restart()
 		return signedOut()
 	}
 	return err

@@ -20,7 +20,7 @@ type Folder struct {
 	Trusted    bool     // the user accepted Claude Code's trust dialog here
 	Servers    bool     // MCP servers may start, if the folder is trusted
 	Unapproved []string // the .mcp.json servers that must not
-	Declared   string   // changes whenever the configured servers do
+	Revision   string   // changes with whatever a child reads only at its start
 }
 
 // flags keep a process from running what an interactive session would have

@@ -51,6 +51,10 @@ a folder that is not trusted, and none from .mcp.json that you have not approved
 	}
 }
 
+func (d *desk) addMCP() {
+	d.tabs = append(d.tabs, tab.New(d.ws, d.client, func(link string) error { return mcp.OpenLink(d.Env.Get, link) }))
+}
+
 func serverNames(c *call) []string {
 	settings, err := c.config()
 	if err != nil || len(c.args) > 0 {

@@ -9,6 +9,7 @@ import (
 	"ccdial/claude"
 	"ccdial/claude/plugin"
 	"ccdial/tui/human"
+	"ccdial/tui/tabs/plugins"
 	"ccdial/tui/text"
 	"ccdial/tui/widget"
 )
@@ -48,6 +49,8 @@ Claude Code does the fetching; ccdial keeps your settings file as you wrote it.`
 		{name: "plugins try", operands: "FOLDER", summary: "See whether a local plugin loads, without installing it", run: asking(loadPlugins), flags: []flag{jsonFlag}},
 	}
 }
+
+func (d *desk) addPlugins() { d.tabs = append(d.tabs, plugins.New(d.ws, d.client)) }
 
 // namesIn completes with the names in a map of the settings, which needs no claude.
 func namesIn(key string) func(*call) []string {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"syscall"
 
+	"ccdial/claude"
 	"ccdial/config/schema"
 	"ccdial/tui"
 	"ccdial/tui/pages/history"
@@ -24,7 +25,8 @@ func screenCommand() command {
 type desk struct {
 	*call
 	ws       *workspace.Workspace
-	settings *settings.Tab // set once the features have been added
+	settings *settings.Tab  // set once the features have been added
+	client   *claude.Client // the one child that all tabs share
 
 	options  settings.Options
 	tabs     []widget.View
@@ -36,6 +38,9 @@ type desk struct {
 
 // features add their tabs in the order of the tab bar.
 func (d *desk) addFeatures() {
+	d.addClaude()
+	d.addPlugins()
+	d.addMCP()
 	d.addHistory()
 	d.addPaths()
 }

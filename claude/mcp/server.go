@@ -46,8 +46,7 @@ type Server struct {
 	Tools     []Tool `json:"tools"`
 	File      string `json:"file,omitempty"` // where it is declared, if known
 
-	// Declaration is all that the file says, masked, for a server that the child does not know.
-	Declaration string `json:"-"`
+	declaration *jsonedit.Value
 }
 
 // A Tool is something that a connected server offers.
@@ -77,6 +76,9 @@ func (s Server) Advice(setup Setup) string {
 	}
 	return ""
 }
+
+// Declaration returns all that its file says about a server in [Setup.Declared], masked.
+func (s Server) Declaration() string { return secret.Mask(s.declaration.Inline()) }
 
 // Remote reports whether the server is reached by URL, and so may need a sign-in.
 func (s Server) Remote() bool { return s.Transport != "stdio" && s.Transport != "sdk" }

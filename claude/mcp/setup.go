@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,7 +14,6 @@ import (
 	"ccdial/config/jsonedit"
 	"ccdial/config/safefile"
 	"ccdial/config/schema"
-	"ccdial/config/secret"
 	"ccdial/config/store"
 )
 
@@ -31,26 +29,12 @@ type Setup struct {
 	Declared []Server // Pending stands for any that the child may start
 }
 
-// NewClient returns a client for the starting folder, which surveys a folder
-// anew whenever it starts a process there.
-func NewClient(places config.Places) *claude.Client {
-	return claude.New(places.Env, places.Dir, func(dir string) claude.Folder {
-		there, err := config.Locate(places.Env, dir)
-		if err != nil {
-			return claude.Folder{Dir: dir}
-		}
-		return Survey(config.Load(there)).Folder
-	})
-}
-
 // Survey reads the declarations, and starts nothing.
 func Survey(c *config.Config) Setup {
 	setup := Setup{Folder: claude.Folder{Dir: c.Dir, Trusted: c.Trust() != config.Untrusted, Servers: true}}
-	digest := sha256.New()
 	declare := func(scope, file string, servers *jsonedit.Value) {
-		fmt.Fprintln(digest, file, servers)
 		for _, entry := range servers.Fields() {
-			server := Server{Name: entry.Name, Status: Pending, Scope: scope, File: file, Declaration: secret.Mask(entry.Value.Inline())}
+			server := Server{Name: entry.Name, Status: Pending, Scope: scope, File: file, declaration: entry.Value}
 			server.describe(entry.Value)
 			setup.Declared = append(setup.Declared, server)
 		}
@@ -68,7 +52,6 @@ func Survey(c *config.Config) Setup {
 		file := filepath.Join(dir, ".mcp.json")
 		declare("project", file, setup.readProjectFile(file).Get("mcpServers"))
 	}
-	setup.Folder.Declared = string(digest.Sum(nil))
 
 	if !setup.Folder.Trusted {
 		setup.Reason = "This folder is not trusted, so no server is started here. Run `claude` in it and accept the trust dialog."

@@ -98,10 +98,10 @@ func Details(server mcp.Server, setup mcp.Setup, places config.Places) []widget.
 // Declaration shows what approving a server of .mcp.json agrees to.
 func Declaration(server mcp.Server, places config.Places) []widget.Line {
 	origin := widget.Line{widget.Muted("From " + places.Short(server.File) + ". The approval is saved in Local.")}
-	if secret.Masked(server.Declaration) {
+	if secret.Masked(server.Declaration()) {
 		origin = widget.Warning("What looks like a secret is hidden. Read " + places.Short(server.File) + " before you approve.")
 	}
-	return []widget.Line{{widget.Plain("Once approved, this starts in every session of the project:")}, nil, {widget.Accent(server.Declaration)}, nil, origin}
+	return []widget.Line{{widget.Plain("Once approved, this starts in every session of the project:")}, nil, {widget.Accent(server.Declaration())}, nil, origin}
 }
 
 // facts describes a server, what is wrong with it first.
