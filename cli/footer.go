@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"time"
 
-	"ccdial/config/schema"
 	"ccdial/footer"
 	"ccdial/footer/preview"
 	"ccdial/tui/style"
@@ -57,7 +56,7 @@ func previewStatusLine(c *call) error {
 	if err != nil {
 		return err
 	}
-	scopes := ^schema.Scope(0)
+	scopes := preview.AnyScope
 	if c.has("scope") {
 		if scopes, err = c.scope(); err != nil {
 			return err

@@ -2,12 +2,15 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"slices"
 
+	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/config/setup"
+	footerpage "ccdial/tui/pages/footer"
+	setuppage "ccdial/tui/pages/setup"
+	"ccdial/tui/tabs/settings"
 	"ccdial/tui/widget"
 )
 
@@ -33,12 +36,28 @@ func partNames() (names []string) {
 }
 
 // program returns the path under which settings should name this binary.
-func (c *call) program() (string, error) {
-	executable, err := os.Executable()
-	if err != nil {
-		return "", fmt.Errorf("cannot tell where this program is: %w", err)
-	}
-	return setup.StablePath(c.Env, executable, os.Args[0]), nil
+func (c *call) program() string {
+	executable, _ := os.Executable() // without it, the name that was typed will do
+	return setup.StablePath(c.Env, cmp.Or(executable, os.Args[0]), os.Args[0])
+}
+
+func (d *desk) addSetup() {
+	program := d.program()
+	d.addRow(settings.Row{Key: "presentation.footer",
+		Value: func() string { return footerpage.Summary(d.ws.Config) },
+		Open:  func() widget.View { return footerpage.New(d.ws, program) }})
+
+	var summary string
+	var summarized *config.Config // a summary looks at the disk, so not in every frame
+	d.addRow(settings.Row{Pane: schema.General, Label: "Setup",
+		Help: "Whether ccdial's footer, alerts and auto-approval are installed in your Claude Code settings.",
+		Value: func() string {
+			if summarized != d.ws.Config {
+				summary, summarized = setuppage.Summary(d.ws, program), d.ws.Config
+			}
+			return summary
+		},
+		Open: func() widget.View { return setuppage.New(d.ws, program) }})
 }
 
 func (c *call) setupParts() ([]*setup.Part, error) {
@@ -58,11 +77,10 @@ func runSetup(c *call) error {
 	}
 	parts, partsErr := c.setupParts()
 	writer, storeErr := c.store()
-	program, programErr := c.program()
-	if err := cmp.Or(partsErr, storeErr, programErr); err != nil {
+	if err := cmp.Or(partsErr, storeErr); err != nil {
 		return err
 	}
-	installer := setup.Setup{Store: writer, Program: program}
+	installer := setup.Setup{Store: writer, Program: c.program()}
 	if c.has("status") {
 		return c.printSetupStatus(installer, parts)
 	}
@@ -86,7 +104,7 @@ func runSetup(c *call) error {
 		err = c.confirm(result)
 	}
 	if err == nil && !c.has("dry-run") {
-		result, err = plan.Commit()
+		result, err = plan.Commit(writer)
 	}
 	if err != nil {
 		return err

@@ -16,6 +16,7 @@ type Field struct {
 	Label   string
 	Help    string
 	Colored bool // the user may choose its colour
+	Rare    bool // most sessions do not show it
 
 	// Its place in the built-in layout.
 	side   Side
@@ -55,15 +56,15 @@ var fields = [...]Field{
 		Help: "The effort level in force, for a model that has levels.",
 	},
 	{
-		ID: "ultracode", Label: "Ultracode", needs: transcript, show: showUltracode,
+		ID: "ultracode", Label: "Ultracode", Rare: true, needs: transcript, show: showUltracode,
 		Help: "Shown while the session has Ultracode on.",
 	},
 	{
-		ID: "fastMode", Label: "Fast mode", show: showFast,
+		ID: "fastMode", Label: "Fast mode", Rare: true, show: showFast,
 		Help: "Shown while the session has fast mode on.",
 	},
 	{
-		ID: "runningSubagents", Label: "Running subagents", needs: subagentFiles, show: showSubagents,
+		ID: "runningSubagents", Label: "Running subagents", Rare: true, needs: subagentFiles, show: showSubagents,
 		Help: "How many of the session's subagents are at work, when any are.",
 	},
 	{

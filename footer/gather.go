@@ -9,6 +9,7 @@ import (
 
 	"ccdial/claude/session"
 	"ccdial/config"
+	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
 	"ccdial/tui/style"
 )
@@ -28,7 +29,7 @@ func Draw(payload []byte, env config.Env, now time.Time) (string, error) {
 	var c *config.Config
 	if err == nil {
 		c = config.Load(places)
-		layout, padding, err = SavedLayout(c), Padding(c), c.Preferences().Err
+		layout, padding, err = ParseLayout(Saved(c)), Padding(c), c.Preferences().Err
 	}
 	s.gather(layout.needs(), c)
 
@@ -42,10 +43,11 @@ func Draw(payload []byte, env config.Env, now time.Time) (string, error) {
 	return layout.Line(&s, width).Render(depth), err
 }
 
-// SavedLayout returns the user's layout.
-func SavedLayout(c *config.Config) Layout {
-	return ParseLayout(c.Preferences().Saved("presentation", "footer"))
-}
+// Preference is the path of the layout in ccdial's preferences.
+func Preference() []string { return []string{"presentation", "footer"} }
+
+// Saved returns the user's layout as the file has it, or nil.
+func Saved(c *config.Config) *jsonedit.Value { return c.Preferences().Saved(Preference()...) }
 
 // Padding returns the statusLine.padding in force.
 func Padding(c *config.Config) (padding int) {

@@ -40,12 +40,12 @@ func plain(line Line) string {
 }
 
 func TestGoldenLines(t *testing.T) {
-	long := Sample()
-	long.Ultracode, long.Fast, long.Subagents, long.Home = false, false, 0, "/home/dev"
+	long := Sample(false)
+	long.Home = "/home/dev"
 	long.Dir, long.Branch = "/home/dev/work/acme/storefront/packages/checkout", "feature/SHOP-1234-split-the-payment-form"
 	wide := *long
 	wide.Dir, wide.Branch = "/srv/プロジェクト/新しい店", "修正/支払いフォーム🙂"
-	warned := Sample()
+	warned := Sample(true)
 	warned.Notices = []string{"Project settings not loaded (line 3)", "docs needs sign-in (/mcp)"}
 
 	var got strings.Builder
@@ -54,11 +54,11 @@ func TestGoldenLines(t *testing.T) {
 		layout  Layout
 		session *Session
 	}{
-		{"built-in layout", ParseLayout(nil), Sample()},
+		{"built-in layout", ParseLayout(nil), Sample(true)},
 		{"long path and branch", ParseLayout(nil), long},
 		{"wide characters", ParseLayout(nil), &wide},
 		{"notices", ParseLayout(nil), warned},
-		{"every field", everything(), Sample()},
+		{"every field", everything(), Sample(true)},
 		{"right group only", layoutOf(t, `[{"id":"gitBranch","side":"right"},{"id":"model","side":"right"}]`), long},
 		{"sides swapped", layoutOf(t, `[{"id":"effort","side":"right"},{"id":"directory","side":"left"}]`), long},
 		{"empty layout", layoutOf(t, `[]`), warned},
@@ -87,7 +87,7 @@ func TestLineNeverOverflows(t *testing.T) {
 		return s
 	}
 	for range 3000 {
-		s := Sample()
+		s := Sample(true)
 		s.Model, s.Dir, s.Branch, s.Name = word(), word(), word(), word()
 		s.Notices = []string{word() + "!", word() + "!"}[:random.IntN(3)]
 		layout := ParseLayout(nil)
@@ -114,7 +114,7 @@ func TestColors(t *testing.T) {
 	}
 	layout := layoutOf(t, `[{"id":"model","side":"right","color":"orange"},{"id":"fastMode","side":"right","color":"blue"}]`)
 	want := "\x1b[0m \x1b[38;5;208mOpus 5.5\x1b[0m · \x1b[33mfast\x1b[0m"
-	if got := layout.Line(Sample(), 16).Render(style.Colors256); got != want {
+	if got := layout.Line(Sample(true), 16).Render(style.Colors256); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

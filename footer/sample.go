@@ -19,17 +19,20 @@ func SamplePayload(dir string, now time.Time) []byte {
 		`"context_window":{"total_input_tokens":180000,"total_output_tokens":900,"context_window_size":1000000,`+
 		`"current_usage":{"input_tokens":2000,"output_tokens":900,"cache_creation_input_tokens":8000,`+
 		`"cache_read_input_tokens":170000},"used_percentage":18,"remaining_percentage":82},`+
-		`"exceeds_200k_tokens":false,"fast_mode":true,"thinking":{"enabled":true},`+
+		`"exceeds_200k_tokens":false,"fast_mode":false,"thinking":{"enabled":true},`+
 		`"prompt_cache":{"warm":true,"caching_observed":true,"ttl":"5m","expires_at":%[2]d},`+
 		`"rate_limits":{"five_hour":{"used_percentage":42,"resets_at":%[3]d},`+
 		`"seven_day":{"used_percentage":18,"resets_at":%[4]d}}}`+"\n",
 		jsonedit.Quote(dir), in(4*time.Minute), in(130*time.Minute), in(76*time.Hour))
 }
 
-// Sample returns a made-up session to which every field applies.
-func Sample() *Session {
+// Sample returns a made-up session to which every field applies; the rare ones only if asked for.
+func Sample(rare bool) *Session {
 	now := time.Unix(1<<30, 0)
 	s := ParsePayload(SamplePayload("~/src/shop", now))
-	s.Now, s.Branch, s.Mode, s.Ultracode, s.Subagents = now, "main", "plan", true, 2
+	s.Now, s.Branch, s.Mode = now, "main", "plan"
+	if rare {
+		s.Ultracode, s.Fast, s.Subagents = true, true, 2
+	}
 	return &s
 }

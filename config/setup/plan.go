@@ -146,14 +146,15 @@ func (p *Plan) workOut() error {
 
 // Commit makes the changes as one entry of the history. The record goes first, so that nothing
 // is replaced that could not be remembered.
-func (p *Plan) Commit() (store.Result, error) {
-	if len(p.Changes) == 0 {
-		return store.Result{}, nil
+func (p *Plan) Commit(writer store.Store) (store.Result, error) {
+	writer.Force = p.setup.Store.Force
+	if result, err := writer.Plan(p.edits...); err != nil || len(result.Changes) == 0 {
+		return result, err
 	}
 	if err := p.record.write(p.setup.recordPath(), p.oldRecord); err != nil {
 		return store.Result{}, err
 	}
-	result, err := p.setup.Store.Commit(p.Title, p.edits...)
+	result, err := writer.Commit(p.Title, p.edits...)
 	result.Notes = append(result.Notes, p.Notes...)
 	return result, err
 }

@@ -27,6 +27,9 @@ const (
 	maxOutput = 64 << 10
 )
 
+// AnyScope makes [Find] return the command in force.
+const AnyScope = schema.Writable | schema.Managed
+
 // A Command is a statusLine command, and the file that gives it.
 type Command struct {
 	Text string

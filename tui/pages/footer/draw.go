@@ -1,0 +1,133 @@
+package footer
+
+import (
+	"fmt"
+	"slices"
+
+	"ccdial/footer"
+	"ccdial/tui/screen"
+	"ccdial/tui/style"
+	"ccdial/tui/theme"
+	"ccdial/tui/widget"
+)
+
+const (
+	labelWidth   = 19
+	swatchWidth  = 8
+	paletteInset = 5
+	roomyHeight  = 14 // from here up there is room for the narrow preview and all the details
+)
+
+func (e *editor) Draw(r screen.Region) {
+	e.columns = r.Width
+	detailRows := 2
+	if r.Height >= roomyHeight {
+		detailRows = 3
+	}
+	list, details := widget.Split(widget.Rule(e.drawPreview(r)), detailRows)
+	if e.palette == nil {
+		e.top = e.list.Len()
+		e.list.Draw(list, func(row int, r screen.Region) {
+			e.top = min(e.top, row)
+			e.drawRow(row, r)
+		})
+	} else {
+		e.drawWithPalette(list)
+	}
+	widget.Paragraphs(details, e.details()...)
+}
+
+// preview is the footer as Claude Code would get it in a terminal of that width.
+func (e *editor) preview(layout footer.Layout, columns int) footer.Line {
+	return layout.Line(footer.Sample(e.selected.Rare), footer.Width(columns, footer.Padding(e.work.Config)))
+}
+
+func (e *editor) drawPreview(r screen.Region) (rest screen.Region) {
+	layout := e.layout
+	if e.palette != nil {
+		layout = slices.Clone(layout)
+		layout[e.index()].Swatch = swatchAt(e.palette.focus)
+	}
+	draw := func(y, columns int) {
+		x := 2 + footer.Padding(e.work.Config)
+		for _, span := range e.preview(layout, columns) {
+			x = r.Print(x, y, span.Text, style.Style{FG: span.Color})
+		}
+	}
+	if r.Height < roomyHeight {
+		draw(0, r.Width)
+		return r.Sub(0, 1, r.Width, r.Height-1)
+	}
+	r.Print(0, 0, " Preview", theme.Strong)
+	r.Print(9, 0, "of a sample session", theme.Muted)
+	draw(1, r.Width)
+	narrow := min(r.Width*3/5, 60)
+	draw(2, narrow)
+	r.Print(narrow, 2, fmt.Sprintf("│ %d columns", narrow), theme.Muted)
+	return r.Sub(0, 3, r.Width, r.Height-3)
+}
+
+func (e *editor) drawRow(row int, r screen.Region) {
+	i := e.entryAt(row)
+	if i < 0 {
+		r.Print(1, 0, widget.Capitalize(footer.Side(min(row, 1)).String()), theme.Strong)
+		return
+	}
+	entry := e.layout[i]
+	sample := entry.Preview(footer.Sample(true))
+	box, label, look := "[x] ", theme.Plain, style.Style{FG: sample.Color}
+	if !entry.Visible {
+		box, label, look = "[ ] ", theme.Muted, theme.Muted
+	}
+	r.Print(0, 0, box+entry.Label, label)
+	_, r = r.SplitLeft(len(box) + labelWidth)
+	const sampleWidth = 22
+	if r.Width >= sampleWidth+swatchWidth {
+		r.Print(0, 0, sample.Text, look)
+		_, r = r.SplitLeft(sampleWidth)
+	}
+	r.Print(0, 0, entry.Swatch.ID, theme.Muted)
+}
+
+// drawWithPalette draws the list with the palette below the selected row, scrolled no more than it has to be.
+func (e *editor) drawWithPalette(r screen.Region) {
+	grid := r.Sub(paletteInset, 0, r.Width-paletteInset, r.Height)
+	e.palette.fit(grid.Width)
+	height, selected := min(e.palette.rows()+1, r.Height-1), e.list.Index()
+	row := max(min(e.top, selected), selected+1+height-r.Height)
+	for y := 0; y < r.Height && row < e.list.Len(); y, row = y+1, row+1 {
+		if e.entryAt(row) < 0 {
+			e.drawRow(row, r.Row(y))
+		} else {
+			e.drawRow(row, r.Row(y).Inset(2, 0))
+		}
+		if row == selected {
+			r.Print(0, y, "›", theme.Selected)
+			e.palette.draw(grid.Sub(0, y+1, grid.Width, height))
+			y += height
+		}
+	}
+}
+
+func (e *editor) details() []widget.Line {
+	if e.saves.failure != nil {
+		return []widget.Line{widget.Failure("Not saved: " + e.saves.failure.Error())}
+	}
+	help := widget.Line{widget.Plain(e.selected.Help)}
+	if e.crowdedOut() {
+		help = append(help, widget.Warn(" No room for it at this width."))
+	}
+	switch {
+	case !e.saves.idle():
+		return []widget.Line{help, {widget.Muted("Saving…")}}
+	case e.standing != nil:
+		return []widget.Line{help, e.standing}
+	}
+	return []widget.Line{help, {widget.Muted(Summary(e.work.Config) + " · changes are saved at once")}}
+}
+
+// crowdedOut reports whether the selected field is visible, yet adds nothing to those before it.
+func (e *editor) crowdedOut() bool {
+	i := e.index()
+	return e.layout[i].Visible && slices.Equal(e.preview(e.layout[:i+1], e.columns), e.preview(e.layout[:i], e.columns))
+}
