@@ -41,6 +41,7 @@ func (d *desk) addFeatures() {
 	d.addClaude()
 	d.addPlugins()
 	d.addMCP()
+	d.addSetup()
 	d.addHistory()
 	d.addPaths()
 }
