@@ -15,19 +15,17 @@ const longestLine = 10_000
 // one for anything that holds for the line as a whole.
 func (c *Checker) checkLine(text string) []Part {
 	text = strings.TrimSpace(text)
-	line := shell.Parse(text)
-	if len(text) > longestLine && utf8.RuneCountInString(text) > longestLine {
-		line.Opaque = "a line of more than 10,000 characters"
-	}
-	for i := 0; line.Opaque == "" && i < len(line.Commands); i++ {
-		line.Opaque = Unanalysable(line.Commands[i])
-	}
-
+	line := parseLine(text)
 	var parts []Part
-	if line.Opaque != "" {
-		parts = c.checkOpaque(text, line)
-	} else {
+	if line.Legible {
 		parts = c.checkCommands(text, line)
+	} else {
+		parts = c.checkIllegible(line)
+	}
+	if line.Opaque != "" {
+		// Nothing that allows a single command counts here.
+		parts = slices.DeleteFunc(parts, func(part Part) bool { return part.grade <= open })
+		parts = append(parts, c.checkOpaque(text, line.Opaque))
 	}
 	if len(parts) == 0 {
 		parts = append(parts, Part{Reason: "it runs no command"})
@@ -37,6 +35,9 @@ func (c *Checker) checkLine(text string) []Part {
 	spans := line.Opaque != "" || worst != allowed && (line.Pipeline || slices.ContainsFunc(line.Commands, removes))
 	for _, list := range [...]List{Deny, Ask} {
 		entry := c.lists[list].commands.exact[text]
+		if entry == nil && strings.ContainsAny(text, `"'`) {
+			entry = c.lists[list].commands.exact[withoutQuotes(line)]
+		}
 		if entry == nil && spans {
 			entry = c.lists[list].commands.matchAcross(text)
 		}
@@ -47,9 +48,30 @@ func (c *Checker) checkLine(text string) []Part {
 	return parts
 }
 
+// parseLine splits a line, and finds it opaque wherever Claude Code does.
+func parseLine(text string) shell.Line {
+	if len(text) > longestLine && utf8.RuneCountInString(text) > longestLine {
+		// It takes the line for one command, by how it starts.
+		line := shell.Parse(text[:longestLine])
+		return shell.Line{Commands: line.Commands[:min(1, len(line.Commands))], Opaque: "a line of more than 10,000 characters"}
+	}
+	line := shell.Parse(text)
+	for i := 0; line.Opaque == "" && i < len(line.Commands); i++ {
+		line.Opaque = Unanalysable(line.Commands[i])
+	}
+	return line
+}
+
+// withoutQuotes spells a line of one command with $HOME left as it is.
+func withoutQuotes(line shell.Line) string {
+	if len(line.Commands) != 1 {
+		return ""
+	}
+	return spell(nil, line.Commands[0].Words, unquoted, "$HOME")
+}
+
 // checkRestrictions returns the part for a command as deny and ask rules leave it.
-func (c *Checker) checkRestrictions(command shell.Command) Part {
-	forms := DenyForms(command, c.home)
+func (c *Checker) checkRestrictions(command shell.Command, forms []string) Part {
 	for _, list := range [...]List{Deny, Ask} {
 		if entry := c.lists[list].commands.match(forms); entry != nil {
 			return byRule(command.Text, entry)
@@ -58,26 +80,37 @@ func (c *Checker) checkRestrictions(command shell.Command) Part {
 	return Part{Subject: command.Text}
 }
 
-// checkOpaque decides on a line that Claude Code cannot analyse: only the
-// commands that a rule stops have parts of their own.
-func (c *Checker) checkOpaque(text string, line shell.Line) []Part {
+// checkIllegible tries deny and ask rules on the commands of a line whose paths
+// Claude Code does not examine.
+func (c *Checker) checkIllegible(line shell.Line) []Part {
 	var parts []Part
 	for _, command := range line.Commands {
-		part := c.checkRestrictions(command)
-		if removesUnknown(command) {
-			part.worsen(Part{Reason: "it could remove anything, depending on a run-time value", grade: mustAsk})
+		forms := appendNew(DenyForms(command, c.home), command.Text)
+		emptied := command // as it is if each expansion outside quotes gives nothing
+		emptied.Words = slices.DeleteFunc(slices.Clone(command.Words), func(word shell.Word) bool {
+			return word.Dynamic && strings.IndexAny(word.Raw, "$`") == 0
+		})
+		if len(emptied.Words) < len(command.Words) {
+			emptied.Text = spell(emptied.Assignments, emptied.Words, asWritten, c.home)
+			forms = append(forms, DenyForms(emptied, c.home)...)
 		}
-		if part.grade != allowed {
-			parts = append(parts, part)
-		}
+		part := c.checkRestrictions(command, forms)
+		part.worsen(c.checkRemoval(command, c.start, false))
+		parts = append(parts, part)
 	}
-	whole := Part{Reason: "Claude Code cannot analyse " + line.Opaque, grade: open, lift: ruleFor("Bash", text)}
+	return parts
+}
+
+// checkOpaque decides on a line as a whole, given what Claude Code cannot analyse in it.
+func (c *Checker) checkOpaque(text, what string) Part {
+	part := Part{Reason: "Claude Code cannot analyse " + what, grade: open, lift: ruleFor("Bash", text)}
 	if c.session.BlockReads {
-		whole.grade, whole.Reason = mustAsk, whole.Reason+", and blockReadsOutsideWorkingDirectories is on"
-	} else if entry := c.lists[Allow].commands.exact[text]; entry != nil {
-		whole = byRule("", entry)
+		return Part{Reason: part.Reason + ", and blockReadsOutsideWorkingDirectories is on", grade: mustAsk}
 	}
-	return append(parts, whole)
+	if entry := c.lists[Allow].commands.exact[text]; entry != nil && !strings.HasSuffix(entry.Specifier, ":*") {
+		return byRule("", entry)
+	}
+	return part
 }
 
 func (c *Checker) checkCommands(text string, line shell.Line) []Part {
@@ -86,9 +119,9 @@ func (c *Checker) checkCommands(text string, line shell.Line) []Part {
 		wholeRule = c.lists[Allow].commands.exact[text]
 	}
 	parts := make([]Part, 0, len(line.Commands))
-	walk := walk{Checker: c, folder: c.start}
+	walk := walk{Checker: c, folder: c.start, lastFolder: c.start}
 	innerReadOnly := true // of the substitutions since the last outer command
-	for _, command := range line.Commands {
+	for i, command := range line.Commands {
 		if walk.staysPut(command) {
 			parts = append(parts, Part{Subject: command.Text, Reason: "it is the start directory already"})
 			continue
@@ -98,18 +131,24 @@ func (c *Checker) checkCommands(text string, line shell.Line) []Part {
 
 		part := Part{Subject: command.Text}
 		if len(command.Words) > 0 {
-			part = c.checkRestrictions(command)
+			part = c.checkRestrictions(command, DenyForms(command, c.home))
 		}
 		if part.grade == allowed {
 			part = c.checkPermission(command, readOnly, wholeRule)
 		}
-		walk.checkPaths(command, &part)
+		walk.checkPaths(command, &part, i == 0 && isChain(text, line))
 		parts = append(parts, part)
 	}
 	if objection := walk.objection(line); objection != "" {
 		parts = append(parts, Part{Reason: objection + " needs approval, whatever Bash(…) rules allow", grade: open})
 	}
 	return parts
+}
+
+// isChain reports whether a line surely runs each command only after the one
+// before it has succeeded.
+func isChain(text string, line shell.Line) bool {
+	return !line.Pipeline && !strings.Contains(text, "||") && !strings.ContainsAny(strings.ReplaceAll(text, "&&", ""), ";&\n")
 }
 
 // checkPermission looks for anything that allows a command, its paths aside.
@@ -145,23 +184,4 @@ func editsFiles(command shell.Command) bool {
 		return parseSed(words[1:]).isPlainEdit()
 	}
 	return false
-}
-
-func removes(command shell.Command) bool {
-	words := unwrap(command.Words, forPaths)
-	return len(words) > 0 && (words[0].Value == "rm" || words[0].Value == "rmdir")
-}
-
-// removesUnknown reports whether a command removes what a substitution prints,
-// or "$X/" or "$X/*", which is the root if X is empty.
-func removesUnknown(command shell.Command) bool {
-	return removes(command) && slices.ContainsFunc(command.Words, func(word shell.Word) bool {
-		value := word.Value
-		if !word.Dynamic || value[0] != '$' && value[0] != '`' {
-			return false
-		}
-		name, rest, nested := strings.Cut(value, "/")
-		return nested && strings.Trim(rest, "*/") == "" && consistsOf(name, "${}_") ||
-			value[0] == '`' || strings.HasPrefix(value, "$(") && strings.HasSuffix(value, ")")
-	})
 }

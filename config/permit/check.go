@@ -1,9 +1,6 @@
 package permit
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // A Mode is a permission mode, by its name in the settings.
 type Mode string
@@ -178,19 +175,14 @@ func (c *Checker) caveats(call Call, v Verdict) []string {
 		}
 	}
 	mode, undecided, isBash := c.session.Mode, v.grade == open || v.grade == guarded, call.Tool == "Bash"
-	add(mode == Auto && undecided,
-		"in auto mode a classifier answers in your place, and may allow or deny this")
-	add(mode == Auto && v.grade == allowed && (call.Tool == "Agent" || isBash && slices.ContainsFunc(v.Parts, byBroadRule)),
-		"auto mode sets aside rules that let any code run, so its classifier may decide instead")
-	add(mode == Plan && c.session.ClassifiesPlan && (undecided || v.grade == allowed && call.Tool == "Agent"),
+	classified := undecided || v.grade == allowed && call.Tool == "Agent"
+	add(mode == Auto && classified,
+		"in auto mode a classifier has the last word on this, and rules that let any code run are set aside")
+	add(mode == Plan && c.session.ClassifiesPlan && classified,
 		"plan mode hands this to auto mode's classifier where that is available, which may allow or deny it")
 	add(c.session.Sandboxed && isBash && undecided,
 		"the sandbox is on: if it can hold this command, it runs there without a question")
 	add(call.Tool == "PowerShell" && v.grade != denied,
 		"PowerShell(…) rules are not compared with the command here")
 	return caveats
-}
-
-func byBroadRule(part Part) bool {
-	return part.Rule != nil && (part.Rule.Bare() || strings.Contains(part.Rule.Specifier, "*"))
 }

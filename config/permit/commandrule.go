@@ -45,7 +45,7 @@ func (r *commandRule) matches(text string) bool {
 
 // passesXargs reports whether the rule also matches its command after "xargs ".
 func (r *commandRule) passesXargs() bool {
-	return r.kind == commandPrefix || r.pattern[len(r.pattern)-1] == ""
+	return r.kind == commandPrefix || r.entry.List != Allow || r.pattern[len(r.pattern)-1] == ""
 }
 
 // squeeze turns each run of blanks into one space.
@@ -111,7 +111,8 @@ func (rules *commandRules) match(forms []string) *Entry {
 // matchAcross returns a wildcard rule that matches a line of several commands.
 // Claude Code compares it without its redirections, so a rule about one is left out.
 func (rules *commandRules) matchAcross(line string) *Entry {
-	line = squeeze(line)
+	line = squeeze(strings.ReplaceAll(line, "|", " | "))
+	line = strings.ReplaceAll(line, "| |", "||")
 	for rule := range rules.patterns.candidates(line) {
 		if rule.pattern != nil && rule.matches(line) && !strings.Contains(rule.entry.Specifier, ">") {
 			return rule.entry

@@ -79,6 +79,9 @@ func (c *Checker) checkRead(name string) Part {
 		return byRule(name, entry)
 	}
 	part := c.mayRead(aliases)
+	if entry := c.lists[Allow].edits.matchAll(aliases); entry != nil && part.grade == open {
+		part = byRule("", entry)
+	}
 	if c.session.BlockReads && !c.inside(aliases) && !c.isClaudes(aliases) {
 		return Part{Subject: name, Reason: "blockReadsOutsideWorkingDirectories is on", grade: denied}
 	}
@@ -103,10 +106,8 @@ func (c *Checker) mayRead(aliases []string) Part {
 	case c.isClaudes(aliases):
 		return Part{Reason: "it is one of Claude Code's own notes"}
 	}
-	for _, rules := range [...]pathRules{c.lists[Allow].reads, c.lists[Allow].edits} {
-		if entry := rules.matchAll(aliases); entry != nil {
-			return byRule("", entry)
-		}
+	if entry := c.lists[Allow].reads.matchAll(aliases); entry != nil {
+		return byRule("", entry)
 	}
 	return Part{Reason: "it is outside the working directories", grade: open, lift: c.liftPath("Read", aliases, c.lists[Allow].reads)}
 }
@@ -126,7 +127,7 @@ func (c *Checker) checkEdit(tool, name string) Part {
 			entry = deny.reads.matchAny(aliases)
 		}
 	}
-	memory := isBelow(c.notes+"/memory", name)
+	memory := c.isMemory(name)
 	switch {
 	case entry != nil:
 		return byRule(name, entry)
@@ -144,6 +145,10 @@ func (c *Checker) checkEdit(tool, name string) Part {
 	return part
 }
 
+func (c *Checker) isMemory(name string) bool {
+	return strings.HasSuffix(name, ".md") && isBelow(c.notes+"/memory", name)
+}
+
 func (c *Checker) acceptsEdits() bool {
 	return c.session.Mode == AcceptEdits || c.session.Mode == Auto
 }
@@ -151,7 +156,7 @@ func (c *Checker) acceptsEdits() bool {
 // mayWrite decides on changing a file that no deny or ask rule covers.
 func (c *Checker) mayWrite(aliases []string, freeInside bool) Part {
 	switch {
-	case isBelow(c.notes+"/memory", aliases[0]):
+	case c.isMemory(aliases[0]):
 		return Part{Reason: "it is Claude Code's memory of this project"}
 	case slices.ContainsFunc(aliases, Protected):
 		return Part{Reason: "it is a protected path, which no allow rule lifts", grade: guarded}

@@ -57,7 +57,7 @@ func peel(words []shell.Word, within reach) (inner []shell.Word, ok bool) {
 		case name == "command" && (word == "-v" || word == "-V"):
 			return nil, false // it only looks the name up
 		case strings.HasPrefix(word, "-"):
-			if within < forDenyRules && (name == "time" || name == "nohup" || name == "stdbuf" && len(word) == len("-o")) {
+			if name == "time" && words[0].Value != name || within < forDenyRules && (name == "time" || name == "nohup" || name == "stdbuf" && len(word) == len("-o")) {
 				return nil, false
 			}
 			if len(word) == len("-n") && strings.Contains(wrappers[at].valued, word[1:]) {
@@ -202,13 +202,16 @@ func DenyForms(c shell.Command, home string) []string {
 			return forms
 		}
 	}
-	forms = appendNew(forms, c.Text)
+	quoting := asWritten
+	if isRewritten(c) {
+		quoting = requoted
+	}
 	for depth, words, ok := 0, c.Words, len(c.Words) > 0; ok; words, ok = peel(words, forDenyRules) {
 		if depth++; depth > mostWrappers {
 			words = unwrap(words, forDenyRules)
 		}
 		folder, _ := path.Split(words[0].Expand(home))
-		for _, how := range [...]spelling{asWritten, unquoted} {
+		for _, how := range [...]spelling{quoting, unquoted} {
 			form := spell(nil, words, how, home)
 			forms = appendNew(appendNew(forms, form), strings.TrimPrefix(form, folder))
 		}

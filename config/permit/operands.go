@@ -70,6 +70,9 @@ func isStream(name string) bool {
 func filesRead(program string, arguments []shell.Word) []shell.Word {
 	switch program {
 	case "cd":
+		if len(arguments) == 1 && arguments[0].Value == "-" {
+			return orElse(nil, ".")
+		}
 		return orElse(operands(arguments, ""), "~")
 	case "ls":
 		return orElse(operands(arguments, ""), ".")

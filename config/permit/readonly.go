@@ -30,6 +30,10 @@ func (c *Checker) isReadOnly(command shell.Command, innerReadOnly bool) bool {
 	case "grep", "egrep", "fgrep":
 		_, ok := grepFlags.parse(arguments)
 		return ok && !hasWord(arguments, hasLineBreak)
+	case "md5sum", "sha1sum", "sha256sum":
+		flags, _ := flagsOf(program)
+		_, ok := flags.parse(arguments)
+		return ok
 	case "[", "[[":
 		return !slices.ContainsFunc(arguments, isGlob)
 	}

@@ -33,6 +33,8 @@ type fieldRule struct {
 func (c *Checker) add(entry *Entry) {
 	list, tool := &c.lists[entry.List], CurrentName(entry.Tool)
 	switch {
+	case c.session.Mode == Auto && runsAnyCode(entry):
+		return
 	case entry.Bare() && strings.Contains(tool, "*"):
 		list.toolGlobs = append(list.toolGlobs, entry)
 		return
@@ -65,6 +67,23 @@ func (c *Checker) add(entry *Entry) {
 		list.skills = append(list.skills, entry)
 	}
 }
+
+// runsAnyCode reports whether an allow rule is one that auto mode sets aside.
+func runsAnyCode(entry *Entry) bool {
+	if entry.List != Allow || entry.Tool != "Bash" {
+		return false
+	}
+	for runner := range strings.SplitSeq(codeRunners, ",") {
+		rest, ok := strings.CutPrefix(entry.Specifier, runner)
+		if ok && (listed(":* *", strings.TrimSpace(rest)) || rest == "" || strings.HasPrefix(rest, " -") && strings.HasSuffix(rest, "*")) {
+			return true
+		}
+	}
+	return entry.Bare()
+}
+
+const codeRunners = "python,python2,python3,node,deno,tsx,ruby,perl,php,lua,npx,bunx,npm run,yarn run,pnpm run,bun run," +
+	"bash,sh,zsh,fish,ssh,eval,exec,env,xargs,sudo"
 
 func (c *Checker) folderOf(rule pathRule) string {
 	return [...]string{atStart: c.start, atBase: slashed(rule.entry.Base), atHome: c.home, atRoot: "/"}[rule.anchor]

@@ -11,9 +11,13 @@ import (
 // A walk follows the commands of one line, and checks the paths that they name.
 type walk struct {
 	*Checker
-	folder string // where the last cd went
-	moves  int    // how many cds there were
-	vague  bool   // a cd could have gone elsewhere than it seems
+	moves      int    // how many cds there were
+	lastFolder string // where the last one seems to go
+
+	// Claude Code follows only a cd that starts a chain of && and names its
+	// folder plainly. After any other it is unsure where it is.
+	folder string
+	unsure bool
 
 	runsGit, writes, readsRelative, writesGitFiles bool
 }
@@ -29,7 +33,7 @@ func (w *walk) staysPut(command shell.Command) bool {
 }
 
 // checkPaths lets each path of a command worsen its part.
-func (w *walk) checkPaths(command shell.Command, part *Part) {
+func (w *walk) checkPaths(command shell.Command, part *Part, startsChain bool) {
 	words := unwrap(command.Words, forPaths)
 	program := shell.Command{Words: words}.Program()
 	targets := targetsOf(command)
@@ -40,6 +44,8 @@ func (w *walk) checkPaths(command shell.Command, part *Part) {
 			part.worsen(finding)
 		}
 	}
+
+	part.worsen(w.checkRemoval(command, w.folder, w.unsure))
 
 	switch program {
 	case "cp", "mv":
@@ -52,15 +58,20 @@ func (w *walk) checkPaths(command shell.Command, part *Part) {
 		w.runsGit = w.runsGit || hasWord(words, func(word string) bool { return word == "git" })
 	case "pushd", "popd":
 		w.moves++
-		w.vague = true
+		w.unsure = true
 	case "cd":
 		if len(operands(words[1:], "")) > 1 {
 			part.worsen(Part{Reason: "it names two folders", grade: open})
 		}
 		to := targets[0].Expand(w.home)
 		w.moves++
-		w.folder = w.absolute(to, w.folder)
-		w.vague = w.vague || !path.IsAbs(to) && !strings.HasPrefix(to, "./") || !w.inside([]string{w.folder})
+		w.lastFolder = w.absolute(to, w.lastFolder)
+		plain := (path.IsAbs(to) || strings.HasPrefix(to, "./")) && !targets[0].Dynamic && len(command.Redirections) == 0
+		if startsChain && plain && w.inside(w.aliases(w.lastFolder)) {
+			w.folder = w.lastFolder
+		} else {
+			w.unsure = true
+		}
 	}
 	if w.session.BlockReads && len(targets) == 0 && w.mayReadOutside(words) {
 		part.worsen(Part{Reason: "it could read outside the working directories, which is blocked", grade: mustAsk})
@@ -85,14 +96,11 @@ func (w *walk) checkTarget(t target, program string) Part {
 	}
 	first, _, _ := strings.Cut(path.Clean(name), "/")
 	w.writesGitFiles = w.writesGitFiles || writing && listed("HEAD objects refs hooks", first)
-	w.readsRelative = w.readsRelative || !writing && program != "cd" && first != "" && first != "~" && w.moves > 0
+	w.readsRelative = w.readsRelative || !writing && program != "cd" && first != "" && first != "~" && w.unsure
 
 	aliases := w.aliases(w.absolute(globFolder(name), w.folder))
 	if entry := w.denial(t.access, name, aliases); entry != nil {
 		return byRule("", entry)
-	}
-	if (program == "rm" || program == "rmdir") && t.access&redirected == 0 && w.isCritical(name) {
-		return Part{Reason: "removing it always needs approval", grade: mustAsk}
 	}
 
 	var finding Part
@@ -110,10 +118,10 @@ func (w *walk) checkTarget(t target, program string) Part {
 	return finding
 }
 
-// denial returns a deny rule for a path, seen from the last cd or from the start.
+// denial returns a deny rule for a path, seen also from where the last cd seems to go.
 func (w *walk) denial(how access, name string, aliases []string) *Entry {
-	if w.folder != w.start {
-		aliases = append(w.aliases(w.absolute(globFolder(name), w.start)), aliases...)
+	if w.unsure {
+		aliases = append(w.aliases(w.absolute(globFolder(name), w.lastFolder)), aliases...)
 	}
 	if how&writes != 0 && !hasGlob(name) {
 		if entry := w.lists[Deny].edits.matchAny(aliases); entry != nil {
@@ -135,7 +143,7 @@ func (w *walk) doubt(t target, name string) string {
 		return "this use of ~"
 	case t.access&writes != 0 && (hasGlob(name) || strings.ContainsAny(name, "{}")):
 		return "changing files by a pattern"
-	case t.access == reads|redirected && (hasGlob(name) || w.moves > 0 && !path.IsAbs(name)):
+	case t.access == reads|redirected && (hasGlob(name) || w.unsure && !path.IsAbs(name)):
 		return "input from a pattern, or after a cd,"
 	case climbsBack(name):
 		return "a .. after a folder's name"
@@ -150,21 +158,6 @@ func climbsBack(name string) bool {
 			return true
 		}
 		named = named || segment != ".." && segment != "." && segment != ""
-	}
-	return false
-}
-
-// isCritical reports whether a path is the root or a child of it, home, the
-// start directory or a folder above it, or all that is in one of those.
-func (w *walk) isCritical(name string) bool {
-	for _, folder := range [...]string{w.start, w.folder} {
-		target := w.absolute(name, folder)
-		if parent, last := path.Split(target); strings.Trim(last, "*") == "" {
-			target = path.Clean(parent)
-		}
-		if path.Dir(target) == "/" || target == w.home || isBelow(target, w.start) {
-			return true
-		}
 	}
 	return false
 }
@@ -189,16 +182,16 @@ func (w *walk) objection(line shell.Line) string {
 	case line.Subshell:
 		return "a subshell"
 	case line.NestedPipe:
-		return "a pipe inside a substitution"
+		return "a pipe inside a substitution, loop or condition"
 	case w.moves > 1:
 		return "more than one cd"
 	case w.moves > 0 && w.runsGit:
 		return "cd together with git"
-	case w.moves > 0 && w.writes:
-		return "cd together with a write"
+	case w.unsure && w.writes:
+		return "this cd together with a write"
 	case w.runsGit && w.writesGitFiles:
 		return "git after creating the files of a repository"
-	case w.vague && w.readsRelative && w.deniesReads():
+	case w.readsRelative && w.deniesReads():
 		return "with a Read deny rule in force, a relative path after this cd"
 	}
 	return ""

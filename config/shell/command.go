@@ -63,6 +63,9 @@ func (p *parser) argument(c *Command) bool {
 // condition reads the rest of a [[ ]] test, where operators are plain words.
 func (p *parser) condition(c *Command) {
 	for p.skipBlanks(); !p.done() && p.peek() != ';' && p.peek() != '\n'; p.skipBlanks() {
+		if p.take("$ ") { // the end of a regular expression
+			continue
+		}
 		word := p.word(inArgument)
 		if word.Raw == "" {
 			operator := p.src[p.pos : p.pos+1]
@@ -105,7 +108,7 @@ func (p *parser) assignment(c *Command) bool {
 func (p *parser) noteVariables(c Command) {
 	if c.Program() == "read" {
 		for _, word := range c.Words[1:] {
-			p.set(word.Value, true)
+			p.set(word.Value, Word{Dynamic: true})
 		}
 	}
 	if len(c.Words) > 0 {
@@ -118,15 +121,15 @@ func (p *parser) noteVariables(c Command) {
 		if steersShell(a.Name) {
 			p.opaque("an assignment to " + a.Name)
 		}
-		p.set(a.Name, a.Value.Dynamic)
+		p.set(a.Name, a.Value)
 	}
 }
 
-func (p *parser) set(name string, computed bool) {
-	if p.computed == nil {
-		p.computed = map[string]bool{}
+func (p *parser) set(name string, value Word) {
+	if p.variables == nil {
+		p.variables = map[string]Word{}
 	}
-	p.computed[name] = computed
+	p.variables[name] = value
 }
 
 // steersShell reports whether a variable changes what later commands run.

@@ -14,7 +14,7 @@ type state struct {
 	guessing      bool
 	depth         int
 	substitutions int             // how many enclose the current position
-	computed      map[string]bool // variables that the line sets: true if to a run-time value
+	variables     map[string]Word // those that the line sets
 }
 
 type parser struct {
@@ -27,6 +27,12 @@ type parser struct {
 }
 
 func (p *parser) opaque(what string) {
+	p.line.Legible = false
+	p.distrust(what)
+}
+
+// distrust makes the line opaque, and leaves it legible.
+func (p *parser) distrust(what string) {
 	if p.line.Opaque == "" {
 		p.line.Opaque = what
 	}
@@ -167,8 +173,11 @@ func (p *parser) operator() (next place, ok bool) {
 	case p.take("&&"), p.take("||"):
 		return afterOperator, true
 	case p.take("|&"), p.take("|"):
-		p.line.NestedPipe = p.line.NestedPipe || p.substitutions > 0
-		p.line.Pipeline = p.line.Pipeline || p.substitutions == 0
+		if p.substitutions > 0 || len(p.blocks) > 0 {
+			p.line.NestedPipe = true
+		} else {
+			p.line.Pipeline = true
+		}
 		return afterOperator, true
 	case p.take(";;&"), p.take(";;"), p.take(";&"):
 		p.malformed(syntaxError)
@@ -258,7 +267,7 @@ func (p *parser) loopHeader(keyword string) {
 	if name == "" || name != leadingName(name) || isShellVariable(name) || steersShell(name) {
 		p.opaque("the loop variable " + name)
 	}
-	p.set(name, false)
+	p.set(name, Word{})
 	p.skipWords()
 }
 

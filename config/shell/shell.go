@@ -16,10 +16,13 @@ type Line struct {
 	// none. The Commands of an opaque line are a best effort: good enough to
 	// refuse it, never to approve it.
 	Opaque string
+	// Legible holds for a line that is not opaque, and for one whose words
+	// could all be read although Claude Code distrusts it.
+	Legible bool
 
 	Malformed    bool // bash would refuse it for its syntax
-	Pipeline     bool // has a | outside any substitution
-	NestedPipe   bool // has a | inside a substitution
+	Pipeline     bool // has a | at its top level
+	NestedPipe   bool // has a | inside a substitution, loop or condition
 	Subshell     bool // has ( )
 	Background   bool // has a lone &
 	Substitution bool // has $( ) or backticks, other than a quoted document
@@ -51,7 +54,7 @@ type Assignment struct {
 // A Word is one argument.
 type Word struct {
 	Raw   string // as written
-	Value string // without quotes and escapes; expansions stay as written
+	Value string // without quotes and escapes; expansions stay as written, unless the line gives their value
 
 	Glob     bool // has an unquoted *, ? or [
 	Home     bool // expands $HOME
@@ -89,7 +92,7 @@ func (r Redirection) Writes() bool {
 
 // Parse splits a command line. It never fails: what it cannot read is opaque.
 func Parse(text string) Line {
-	var state state
+	state := state{line: Line{Legible: true}}
 	p := parser{state: &state, src: text}
 	if what := disguise(text); what != "" {
 		p.opaque(what)
@@ -123,12 +126,19 @@ func disguise(text string) string {
 			return "a line break escaped in the middle of a word"
 		case previous == '~' && r == '[':
 			return "zsh's ~[ syntax"
+		case r == '<' && isNumberRange(rest[1:]):
+			return "zsh's <1-9> syntax"
 		case r == '=' && strings.ContainsRune(" \t\n;&|", previous) && len(rest) > 1 && isNameStart(rest[1]):
 			return "zsh's =command syntax"
 		}
 		previous = r
 	}
 	return ""
+}
+
+func isNumberRange(text string) bool {
+	text, dashed := strings.CutPrefix(strings.TrimLeft(text, digits), "-")
+	return dashed && strings.HasPrefix(strings.TrimLeft(text, digits), ">")
 }
 
 func isOddSpace(r rune) bool {
@@ -139,11 +149,13 @@ func isOddSpace(r rune) bool {
 	return r >= 0x2000 && r <= 0x200b
 }
 
+const digits = "0123456789"
+
 func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 
 func isNameStart(c byte) bool { return c == '_' || c|0x20 >= 'a' && c|0x20 <= 'z' }
 
-func isNumber(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
+func isNumber(text string) bool { return text != "" && strings.Trim(text, digits) == "" }
 
 // leadingName returns the variable name that text starts with, if any.
 func leadingName(text string) string {

@@ -26,6 +26,7 @@ var lines = []struct {
 	{"a {} stash@{1} '{b,c}'", []string{"a {} stash@{1} '{b,c}'"}, false},
 	{"", nil, false},
 
+	{"X=a; b $X", []string{"X=a", "b $X"}, true},
 	{"a $X", []string{"a $X"}, true},
 	{`a "$(b)"`, []string{"b", `a "$(b)"`}, true},
 	{"a `b \\`c\\``", []string{"c", "b `c`", "a `b \\`c\\``"}, true},

@@ -77,7 +77,7 @@ func (p *parser) word(where context) Word {
 		p.opaque("a brace pattern")
 	}
 	if !w.Document && hasCommentLine(w.Value) {
-		p.opaque("a line that starts with # inside quotes")
+		p.distrust("a line that starts with # inside quotes")
 	}
 	return w.Word
 }
@@ -169,11 +169,30 @@ func (p *parser) expansion(w *spelling, where context) (dynamic bool) {
 			p.pos = min(p.pos+1, len(p.src))
 		}
 	default:
+		if p.knownVariable(w) {
+			return false
+		}
 		dynamic = p.variable(w, where)
 	}
 	w.value = append(w.value, p.src[start:p.pos]...)
 	w.Dynamic = w.Dynamic || dynamic
 	return dynamic
+}
+
+// longestValue bounds what one variable adds to a word, lest a line grow by using it again and again.
+const longestValue = 256
+
+// knownVariable reads a variable that the line has set to one plain word.
+func (p *parser) knownVariable(w *spelling) bool {
+	name := leadingName(p.src[p.pos+1:])
+	known := p.variables[name]
+	if known.Value == "" || known.Dynamic || len(known.Value) > longestValue || strings.ContainsAny(known.Value, " \t\n*?[") {
+		return false
+	}
+	p.distrust("the variable $" + name)
+	p.pos += len("$") + len(name)
+	w.value, w.Home = append(w.value, known.Value...), w.Home || known.Home
+	return true
 }
 
 func (p *parser) variable(w *spelling, where context) (dynamic bool) {
@@ -183,7 +202,7 @@ func (p *parser) variable(w *spelling, where context) (dynamic bool) {
 		name = p.src[p.pos : p.pos+1]
 	}
 	p.pos += len(name)
-	computed, isSet := p.computed[name]
+	value, isSet := p.variables[name]
 	switch {
 	case name == "":
 		if where != inQuotes || p.at("\\\n") {
@@ -193,7 +212,7 @@ func (p *parser) variable(w *spelling, where context) (dynamic bool) {
 	case name == "HOME" && !isSet:
 		w.Home = true
 		return false
-	case computed && where != inArgument, !isSet && where == inQuotes && isShellVariable(name):
+	case value.Dynamic && where != inArgument, !isSet && where == inQuotes && isShellVariable(name):
 	default:
 		p.opaque("the variable $" + name)
 	}
