@@ -27,7 +27,7 @@ func groups() []group {
 	return []group{
 		{"See what is in force", slices.Concat(readCommands(), fileCommands())},
 		{"Change it", slices.Concat(changeCommands(), historyCommands())},
-		{"Find what does not work", slices.Concat[[]command]()},
+		{"Find what does not work", slices.Concat(doctorCommands())},
 		{"Add to Claude Code", slices.Concat(setupCommands(), footerCommands())},
 		{"Sessions, plugins and servers", slices.Concat(usageCommands(), pluginCommands(), mcpCommands())},
 		{"ccdial itself", slices.Concat(updateCommands(), selfCommands())},

@@ -42,6 +42,7 @@ func (d *desk) addFeatures() {
 	d.addPlugins()
 	d.addMCP()
 	d.addSetup()
+	d.addProblems()
 	d.addHistory()
 	d.addPaths()
 }

@@ -62,6 +62,8 @@ func judgePath(rule permit.Rule, folders *Folders) *Flaw {
 		return repairable("home is written ~/, with the slash", call(tool, "~/"+path[1:]))
 	case strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "//"):
 		return singleSlash(tool, path, folders)
+	case rule.List == permit.Allow && tool == "Edit" && permit.Protected(path) && !containsAny(path, ".claude/projects", ".claude/plans"):
+		return flaw("Claude Code asks before it changes this path, whatever the allow rules say", "delete it; only bypassPermissions mode lifts that protection")
 	case rule.List != permit.Allow && isHomeSecret(first) && !folders.Exists(folders.Start, first):
 		return doubt(fmt.Sprintf("this covers %s inside the project, not the one in your home", first), "add "+call(tool, "~/"+first+"/**"))
 	}

@@ -77,9 +77,9 @@ func judgeRule(text string, list permit.List, folders *Folders) *Flaw {
 func isMainField(tool, field string) bool {
 	switch tool {
 	case "Bash", "PowerShell":
-		return field == "command" || field == "cmd"
+		return field == permit.MainField(tool) || field == "cmd"
 	case "Read", "Edit", "Write", "Glob", "Grep", "NotebookEdit":
-		return field == "file_path" || field == "path" || field == "file" || field == "notebook_path"
+		return field == permit.MainField(tool) || field == "path" || field == "file"
 	}
 	return false
 }

@@ -1,0 +1,167 @@
+package doctor
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"ccdial/config/jsonedit"
+	"ccdial/config/schema"
+)
+
+// unknownKey judges a key that the catalogue lacks. It is a finding when it is
+// near a real key, belongs elsewhere or poses as a protection; any other may
+// only be newer than the catalogue. With voids, it holds what looks like a guard hook.
+func (e *exam) unknownKey(issue schema.Issue, voids bool) {
+	path, parent, v := issue.Path, issue.Field, issue.Value
+	outer, name := path[:len(path)-1], path[len(path)-1]
+	if !voids && (isRemark(name) || len(outer) == 0 && isUnlisted(name)) {
+		return
+	}
+	f := Finding{Check: "key", Effect: EntryIgnored, Path: path, offset: nameStart(v), Loses: "it does nothing", Protection: protects(path, v)}
+	if voids {
+		f.Effect = FileNotLoaded
+	}
+	inHook, isEvent := len(outer) > 1 && outer[0] == "hooks", slices.Equal(outer, []string{"hooks"})
+	unknown := fmt.Sprintf("Claude Code has no setting %q", schema.PathKey(path))
+	if isEvent {
+		unknown, f.Loses = fmt.Sprintf("no hook event is called %q", name), "its hooks never run"
+	} else if inHook {
+		unknown = fmt.Sprintf("a hook has no field %q here", name)
+	}
+
+	sibling := meantField(name, schema.Names(parent.Fields))
+	var home []string
+	if !inHook {
+		home = properPlace(outer, name)
+	}
+	switch advice := knownMistake(outer, name); {
+	case isRemark(name):
+		f.Message, f.Fix = fmt.Sprintf("%q holds hooks, which cannot be parked under another key", name), `move them to a file of another name, or set "disableAllHooks"`
+	case advice != "":
+		f.Message, f.Fix = unknown, advice
+	case home != nil && (sibling == "" || home[len(home)-1] == name):
+		e.misplaced(&f, v, home)
+	case sibling != "":
+		f.Message = unknown + schema.DidYouMean(sibling)
+		e.misspelt(&f, v, parent.Child(sibling))
+	case voids && !isEvent:
+		f.Message, f.Fix = fmt.Sprintf("%q holds hooks, which cannot stand under another key", name), `move them under "hooks", or to a file of another name`
+	case isEvent:
+		f.Message, f.Fix = unknown, eventAdvice(name)
+	case inHook && hookFieldAdvice(outer, name) != "":
+		f.Message, f.Fix = unknown, hookFieldAdvice(outer, name)
+	case !inHook && posesAsRule(outer, name, v):
+		f.Message, f.Fix = unknown, "write what it means as rules in permissions.allow, permissions.ask or permissions.deny"
+	default:
+		f.note, f.Loses = true, ""
+		f.Message, f.Fix = fmt.Sprintf("Claude Code %s does not know %q", schema.Release, schema.PathKey(path)), "delete it, unless a newer release or another tool reads it"
+	}
+	e.add(f)
+}
+
+// misspelt adds the repair that gives the key its real name.
+func (e *exam) misspelt(f *Finding, v *jsonedit.Value, field *schema.Field) {
+	outer, name := f.Path[:len(f.Path)-1], f.Path[len(f.Path)-1]
+	path := append(slices.Clone(outer), field.Name)
+	f.Fix = fmt.Sprintf("rename it to %q", field.Name)
+	f.Protection = f.Protection || protects(path, v)
+	meant := v
+	if isMilliseconds(name, field.Name) && v.Kind == jsonedit.Number {
+		meant = jsonedit.NewNumber(v.Float() / 1000)
+		f.Fix = fmt.Sprintf("write %q: %s, in seconds", field.Name, meant.Text)
+	}
+	taken := e.root.Get(path...)
+	switch fitted := e.fit(field, meant); {
+	case opposes(name, field.Name):
+		f.Fix = fmt.Sprintf("see whether %q says what you mean", field.Name)
+	case fitted == nil:
+		f.Fix += ", and give it " + field.Expects()
+	case taken == nil:
+		f.repair = e.reviving(path, v, fitted)
+		f.repair.edits[0].name = field.Name
+	case join(taken, fitted) == nil:
+		f.Fix = fmt.Sprintf("delete it, or use its value for %q on line %d", field.Name, taken.Line())
+	default:
+		f.Fix = fmt.Sprintf("join it to %q on line %d", field.Name, taken.Line())
+		f.repair = &repair{grants: grants(path, fitted), edits: []edit{{at: v}, {at: taken, with: []*jsonedit.Value{join(taken, fitted)}}}}
+	}
+}
+
+// misplaced words a key that belongs at another path, and adds the repair that moves it.
+func (e *exam) misplaced(f *Finding, v *jsonedit.Value, home []string) {
+	name, last := f.Path[len(f.Path)-1], home[len(home)-1]
+	place := "at the top level"
+	if len(home) > 1 {
+		place = fmt.Sprintf("inside %q", strings.Join(home[:len(home)-1], "."))
+	}
+	switch f.Fix = "move it there"; {
+	case strings.Contains(name, "."):
+		f.Message = fmt.Sprintf("a dot in a key is not a path: %q belongs %s", last, place)
+	case name != last:
+		f.Message = fmt.Sprintf("Claude Code has no setting %q; what it means is %q, %s", schema.PathKey(f.Path), last, place)
+	default:
+		f.Message = fmt.Sprintf("%q is read only %s", name, place)
+	}
+	f.Protection = f.Protection || protects(home, v)
+	setting := schema.Known(home...)
+	fitted := e.fit(setting.Field, v)
+	switch m := (&move{at: v, with: fitted, from: f.Path, to: home}); {
+	case setting.Scopes&e.file.Scope == 0:
+		f.Fix += "; it " + setting.Scopes.OnlyIn()
+	case fitted == nil:
+		f.Fix += ", and give it " + setting.Expects()
+	case m.apply(e.root) == nil:
+		f.Fix = "delete it, or use its value for " + setting.Key() + ", which is set already"
+	default:
+		f.repair = &repair{move: m, grants: grants(home, fitted)}
+	}
+}
+
+// properPlace returns the path that a key found under outer belongs at, or nil.
+func properPlace(outer []string, name string) []string {
+	if slices.ContainsFunc(outer, isIndex) {
+		return nil
+	}
+	known := func(path ...string) bool {
+		s, ok := schema.At(path...)
+		return ok && !s.Own() && !schema.Within(path, append(slices.Clone(outer), name))
+	}
+	dotted := strings.Split(name, ".")
+	switch synonym := strings.Split(otherName(name), "."); {
+	case len(dotted) > 1 && known(slices.Concat(outer, dotted)...):
+		return slices.Concat(outer, dotted)
+	case len(dotted) > 1 && known(dotted...):
+		return dotted
+	case len(synonym) > 1 && !slices.Equal(synonym[:1], outer), len(synonym) == 1 && len(outer) == 0 && known(synonym...):
+		return synonym
+	case schema.IsHookEvent(name):
+		return []string{"hooks", name}
+	case len(outer) == 0 && strings.Contains(name, "_") && name == strings.ToUpper(name) && schema.VariableName(name) == nil:
+		return []string{"env", name}
+	case len(outer) == 1 && known(name) && (len(name) > 8 || slices.Contains([]string{"permissions", "sandbox", "hooks"}, outer[0])):
+		return []string{name}
+	}
+	for _, setting := range schema.Everything() {
+		path := setting.Path
+		// Short, plain words such as "mode" are at home in too many places.
+		distinct := path[0] == "permissions" || name != strings.ToLower(name) || path[0] == "sandbox" && name != "enabled" && len(name) > 6
+		if len(path) > 1 && path[len(path)-1] == name && distinct && known(path...) {
+			return path
+		}
+	}
+	return nil
+}
+
+// posesAsRule reports whether an unknown key reads as a limit on Claude, or as leave for it.
+func posesAsRule(outer []string, name string, v *jsonedit.Value) bool {
+	filled := v.IsContainer() && v.Len() > 0
+	if slices.Equal(outer, []string{"permissions"}) {
+		return filled || isProtective(name)
+	}
+	lower := strings.ToLower(name)
+	grantsTools := (strings.HasPrefix(lower, "allow") || strings.HasPrefix(lower, "autoapprove")) &&
+		slices.ContainsFunc([]string{"tools", "commands", "paths", "files", "patterns", "directories"}, func(end string) bool { return strings.HasSuffix(lower, end) })
+	inSandbox := len(outer) > 0 && outer[0] == "sandbox"
+	return filled && (grantsTools || lower == "ignore" || lower == "exclude") || isProtective(name) && (filled || inSandbox || lower == "readonly")
+}

@@ -1,0 +1,118 @@
+package doctor
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"ccdial/config/doctor/pattern"
+	"ccdial/config/jsonedit"
+	"ccdial/config/permit"
+	"ccdial/config/schema"
+)
+
+// checkRules judges each permission rule by itself.
+func (e *exam) checkRules() {
+	folders := &pattern.Folders{Home: e.Home, Claude: e.ClaudeDir, Start: e.Dir, Anchor: e.Dir}
+	if e.file.Scope == schema.User {
+		folders.Anchor = e.ClaudeDir
+	}
+	for list := permit.Allow; list <= permit.Deny; list++ {
+		e.checkList(list, folders)
+	}
+}
+
+func (e *exam) checkList(list permit.List, folders *pattern.Folders) {
+	rules := e.root.Get("permissions", list.String())
+	var present map[string]bool // made when the first repair needs it
+	var debris []Finding
+	exemptable := map[string]bool{}
+	for i, entry := range rules.List() {
+		if entry.Kind != jsonedit.String || pattern.IsRemark(entry.Text) {
+			continue
+		}
+		flaw := pattern.Rule(entry.Text, list, folders)
+		if flaw == nil {
+			flaw = inContext(entry.Text, list, exemptable)
+		}
+		if flaw == nil {
+			continue
+		}
+		f := ruleFinding(list, i, entry)
+		f.Message, f.Fix, f.note = flaw.Problem, flaw.Advice, flaw.Doubt
+		if _, err := permit.Parse(entry.Text, list); err != nil {
+			f.Effect = EntryIgnored
+		}
+		if f.note {
+			f.Loses = ""
+		}
+		if flaw.Repair != nil {
+			if present == nil {
+				present = map[string]bool{}
+				for _, text := range rules.Strings() {
+					present[text] = true
+				}
+			}
+			rewrite(&f, entry, slices.DeleteFunc(slices.Clone(flaw.Repair), func(text string) bool { return present[text] }), flaw.Repair)
+		}
+		if flaw.Problem == pattern.Debris {
+			debris = append(debris, f)
+		} else {
+			e.add(f)
+		}
+	}
+	if len(debris) > 1 {
+		debris[0].Message += fmt.Sprintf(" (and so are %d more)", len(debris)-1)
+	}
+	e.found = append(e.found, debris[:min(len(debris), 1)]...)
+}
+
+// ruleFinding starts the finding for entry i of a list, which matches nothing.
+func ruleFinding(list permit.List, i int, entry *jsonedit.Value) Finding {
+	return Finding{
+		Check: "rule", Effect: NeverMatches, offset: entry.Start, Protection: list != permit.Allow,
+		Path: []string{"permissions", list.String(), strconv.Itoa(i)},
+		Loses: [...]string{
+			permit.Allow: "this rule does not allow what it names",
+			permit.Ask:   "this rule does not make Claude Code ask",
+			permit.Deny:  "this rule does not block what it names",
+		}[list],
+	}
+}
+
+// rewrite adds the repair of a rule. Of the rules that it should become, the list lacks the fresh ones.
+func rewrite(f *Finding, entry *jsonedit.Value, fresh, all []string) {
+	f.repair = replacing(f.Path, entry, jsonedit.NewStrings(fresh...).Items...)
+	f.Fix = "write " + brief(list(fresh))
+	if len(fresh) == 0 {
+		f.Fix = "delete it; the list has " + brief(list(all)) + " already"
+		f.Loses, f.Protection = "it does nothing", false
+	}
+	for _, text := range fresh {
+		if strings.Contains(text, "(!") && f.Protection {
+			f.repair.grants = append(f.repair.grants, "the exemption "+brief(text))
+		}
+	}
+}
+
+// inContext judges a sound rule by its list, and by the tools that earlier rules there have paths for.
+func inContext(text string, list permit.List, exemptable map[string]bool) *pattern.Flaw {
+	tool, specifier, _ := strings.Cut(strings.TrimSuffix(text, ")"), "(")
+	switch {
+	case tool == "Read" || tool == "Edit":
+		if strings.HasPrefix(specifier, "!") && !exemptable[tool] {
+			return &pattern.Flaw{
+				Problem: "! only exempts a file from an earlier " + tool + " pattern in the same list, and there is none",
+				Advice:  "put it after the pattern that it makes an exception to",
+			}
+		}
+		exemptable[tool] = exemptable[tool] || specifier != ""
+	case tool == "Bash" && list == permit.Allow:
+		program := strings.TrimRight(specifier, ":* ")
+		if strings.HasSuffix(specifier, "*") && slices.Contains([]string{"sudo", "bash", "sh", "zsh", "env", "xargs", "bash -c", "sh -c"}, program) || program == "" {
+			return &pattern.Flaw{Problem: "this lets any command run without a prompt", Advice: "allow the commands that you use, one by one", Doubt: true}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,73 @@
+package problems
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"ccdial/config"
+	"ccdial/config/doctor"
+	"ccdial/tui/text"
+	"ccdial/tui/widget"
+)
+
+// Place writes where a finding is, as compilers do.
+func Place(p config.Places, f doctor.Finding) string {
+	return fmt.Sprintf("%s:%d:%d", p.Short(f.File), f.Line, f.Column)
+}
+
+// Describe lays out all of a finding but its place and message: the source
+// line cut to a width (0 for any), the effect and the repair. Hint follows a
+// repair that the doctor can make.
+func Describe(f doctor.Finding, width int, hint string) []widget.Line {
+	const labelWidth, mostGrants = 10, 3
+	label := func(name string) widget.Span { return widget.Label("  "+name, labelWidth) }
+	lines := source(f, width)
+	if f.Protection {
+		lines = append(lines, widget.Line{label("effect"), widget.Bad("dead protection: "), widget.Plain(f.Loses)})
+	} else if f.Loses != "" {
+		lines = append(lines, widget.Line{label("effect"), widget.Plain(f.Loses)})
+	}
+	fix := widget.Line{label("fix"), widget.Plain(f.Fix)}
+	if f.Fixable && hint != "" {
+		fix = append(fix, widget.Good(" ("+hint+")"))
+	}
+	lines = append(lines, fix)
+	name := "grants"
+	for _, granted := range f.Grants[:min(len(f.Grants), mostGrants)] {
+		lines, name = append(lines, widget.Line{label(name), widget.Warn("+ "), widget.Plain(text.Cut(granted, 100))}), ""
+	}
+	if more := len(f.Grants) - mostGrants; more > 0 {
+		lines = append(lines, widget.Line{label(""), widget.Muted(fmt.Sprintf("and %d more", more))})
+	}
+	return lines
+}
+
+// source draws the line with a caret under the fault, and keeps that in view.
+func source(f doctor.Finding, width int) []widget.Line {
+	if f.Source == "" {
+		return nil
+	}
+	number := strconv.Itoa(f.Line)
+	number = strings.Repeat(" ", max(0, 7-len(number))) + number
+	before, after := text.Sanitize(f.Source[:f.Caret]), text.Sanitize(f.Source[f.Caret:])
+	if room := width - len(number) - len(" | "); width > 0 && text.Width(before+after) > room {
+		before = text.CutLeft(before, max(room/2, room-1-text.Width(after)))
+		after = text.Cut(after, room-text.Width(before))
+	}
+	return []widget.Line{
+		{widget.Muted(number + " | "), widget.Plain(before + after)},
+		{widget.Muted(strings.Repeat(" ", len(number)) + " | "), widget.Plain(strings.Repeat(" ", text.Width(before))), widget.Bad("^")},
+	}
+}
+
+// Grants lists in full what repairs would bring to life, for a person to approve.
+func Grants(granted []string) []widget.Line {
+	lines := make([]widget.Line, len(granted))
+	for i, g := range granted {
+		plus := widget.Warn("  + ")
+		plus.Hang = true
+		lines[i] = widget.Line{plus, widget.Plain(text.Sanitize(g))}
+	}
+	return lines
+}

@@ -1,0 +1,180 @@
+// Package problems is the page that lists the doctor's findings, jumps to
+// their settings and repairs them. It also lays findings out for the command line.
+package problems
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"ccdial/config/doctor"
+	"ccdial/config/store"
+	"ccdial/tui/human"
+	"ccdial/tui/screen"
+	"ccdial/tui/widget"
+)
+
+// A Page is the list of findings, and then of notes.
+type Page struct {
+	*Watch
+	reveal func(doctor.Finding) bool
+
+	host     widget.Host
+	findings []doctor.Finding
+	list     widget.List
+	working  bool
+}
+
+// New returns the page. Reveal selects a finding's setting in the Settings tab, and reports whether it has one.
+func New(watch *Watch, reveal func(doctor.Finding) bool) *Page {
+	return &Page{Watch: watch, reveal: reveal}
+}
+
+func (p *Page) Title() string { return "Problems" }
+func (p *Page) Badge() string { return p.list.Counter() }
+func (p *Page) Closed()       { p.changed = func() {} }
+
+func (p *Page) Start(host widget.Host) {
+	p.host, p.changed = host, p.refresh
+	p.refresh()
+	p.examine() // a script may have been put right, which changes no setting
+}
+
+func (p *Page) refresh() {
+	p.findings = slices.Concat(p.report.Findings, p.report.Notes)
+	p.list.SetLen(len(p.findings))
+}
+
+func (p *Page) Keys() []widget.Binding {
+	always := []widget.Binding{
+		widget.Key("u", "undo", func() { p.ws.Undo(p.host, 0) }),
+		widget.Key("r", "look again", p.examine).Quiet(),
+	}
+	if len(p.findings) == 0 {
+		return always
+	}
+	f := p.findings[p.list.Index()]
+	anyFixable := slices.ContainsFunc(p.report.Findings, func(f doctor.Finding) bool { return f.Fixable && f.Grants == nil })
+	return slices.Concat(p.list.Keys(), []widget.Binding{
+		widget.Key("enter", "go to setting", func() { p.jump(f) }),
+		widget.Key("f", "fix", func() {
+			p.treat(func(patient doctor.Patient) doctor.Treatment { return doctor.FixOne(patient, f) })
+		}).When(f.Fixable),
+		widget.Key("a", "fix all safe", func() {
+			p.treat(func(patient doctor.Patient) doctor.Treatment { return doctor.Fix(patient, false) })
+		}).When(anyFixable),
+		widget.Key("space", "read", func() { p.read(f) }),
+		widget.Key("c", "copy place", func() { p.host.Copy(fmt.Sprintf("%s:%d:%d", f.File, f.Line, f.Column)) }).Quiet(),
+	}, always)
+}
+
+func (p *Page) jump(f doctor.Finding) {
+	if !p.reveal(f) {
+		p.host.Warn("No setting stands for this. Edit " + Place(p.ws.Config.Places, f) + ".")
+		return
+	}
+	p.host.ShowTab("Settings")
+	p.host.Close()
+}
+
+// read shows a finding whose details do not fit under the list.
+func (p *Page) read(f doctor.Finding) {
+	granted := f.Grants
+	f.Grants = nil
+	body := p.details(f, 0)
+	if granted != nil {
+		body = slices.Concat(body, []widget.Line{nil, {widget.Plain("The repair grants:")}}, Grants(granted))
+	}
+	p.host.Push(&widget.Message{Heading: "Problem", Body: body})
+}
+
+// A proposal is a treatment, and the question to put before it is saved.
+type proposal struct {
+	doctor.Treatment
+	body []widget.Line
+}
+
+// treat works out repairs, and saves them once the user has seen what they change and grant.
+func (p *Page) treat(work func(doctor.Patient) doctor.Treatment) {
+	if p.working {
+		return
+	}
+	p.working = true
+	patient, writer := p.patient, p.ws.Store()
+	writer.FollowSymlink = true // only to show the diff; the save asks
+	widget.Go(p.host, func(context.Context) (proposal, error) {
+		offer := proposal{Treatment: work(patient)}
+		if len(offer.Repaired) == 0 {
+			return offer, errors.New("this cannot be repaired safely here; edit the file")
+		}
+		if granted := offer.Grants(); granted != nil {
+			offer.body = slices.Concat([]widget.Line{widget.Warning("This allows or runs what nothing does today:")}, Grants(granted), []widget.Line{nil})
+		}
+		plan, err := writer.Plan(offer.Edits()...)
+		for _, change := range plan.Changes {
+			offer.body = append(offer.body, widget.Diff(change.Diff(patient.Places, false))...)
+		}
+		return offer, err
+	}, func(offer proposal, err error) {
+		if p.working = false; err != nil {
+			p.host.Fail(p.ws.Explain(err))
+			return
+		}
+		p.confirm(offer)
+	})
+}
+
+func (p *Page) confirm(offer proposal) {
+	problems := human.Count(len(offer.Repaired), "problem")
+	dialog := &widget.Confirm{Heading: "Fix " + problems + "?", Body: offer.body, Yes: "Fix", Safe: true}
+	if offer.Grants() != nil {
+		dialog.Yes, dialog.Safe = "Fix and grant", false
+	}
+	dialog.OnYes = func() {
+		p.ws.Save(p.host, "doctor --fix", offer.Edits(), func(_ store.Result, err error) {
+			if err != nil {
+				p.host.Fail(p.ws.Explain(err))
+				return
+			}
+			p.host.Flash("Fixed " + problems + ".")
+		})
+	}
+	p.host.Push(dialog)
+}
+
+func (p *Page) details(f doctor.Finding, width int) []widget.Line {
+	return append([]widget.Line{{widget.Accent(Place(p.ws.Config.Places, f) + ": "), widget.Strong(f.Message)}}, Describe(f, width, "")...)
+}
+
+func (p *Page) Draw(r screen.Region) {
+	switch {
+	case p.patient.Config == nil:
+		widget.Pending(r, "Examining the settings…", nil)
+		return
+	case len(p.findings) == 0:
+		widget.Notice(r, widget.Success("No problems found."))
+		return
+	}
+	list, details := widget.Split(r, 10)
+	p.list.Draw(list, func(i int, row screen.Region) {
+		f := p.findings[i]
+		widget.Columns(row, []int{10}, kind(f), widget.Plain(f.Message))
+	})
+	widget.Paragraphs(details, p.details(p.findings[p.list.Index()], details.Width)...)
+}
+
+// kind says in a word or two how bad a finding is.
+func kind(f doctor.Finding) widget.Span {
+	switch {
+	case f.IsNote():
+		return widget.Muted("Note")
+	case f.Effect == doctor.FileNotLoaded:
+		return widget.Bad("Not loaded")
+	case f.Effect == doctor.ExposedSecret:
+		return widget.Bad("Secret")
+	case f.Protection:
+		return widget.Bad("Unguarded")
+	}
+	return widget.Warn("No effect")
+}
