@@ -43,8 +43,11 @@ func (d *desk) addFeatures() {
 	d.addMCP()
 	d.addSetup()
 	d.addProblems()
+	d.addHelp()
+	d.addEditors()
 	d.addHistory()
 	d.addPaths()
+	d.addThemes()
 }
 
 func openScreen(c *call) error {
@@ -71,7 +74,7 @@ func openScreen(c *call) error {
 		tab = ""
 	}
 	err = tui.Run(c.Stdin, c.Stdout, c.Env.Get, tui.Options{
-		Tabs: append([]widget.View{d.settings}, d.tabs...), Tab: tab, Start: d.start, Header: d.header, Commands: d.palette,
+		Tabs: append([]widget.View{d.settings}, d.tabs...), Tab: tab, Start: d.start, Header: d.header, Theme: d.theme, Commands: d.palette,
 	})
 	for _, exit := range d.exits {
 		exit(err == nil)

@@ -6,6 +6,9 @@ var preferences = Field{Type: Object, KeepsUnknown: true, Fields: []Field{
 	{Name: "presentation", Type: Object, Section: true, Cost: Ignored, KeepsUnknown: true, Fields: []Field{
 		{Name: "footer", Label: "Footer", Type: List, Each: &footerEntry, Common: true, Cost: Ignored,
 			Help: "The fields of the status line that ccdial draws in Claude Code, with their order, sides and colours."},
+		{Name: "theme", Label: "Theme of ccdial", Type: Text, Choices: []string{"terminal", "dark", "light", "contrast", "mono"},
+			Default: "terminal", Common: true, Cost: Ignored,
+			Help: "The colours of this screen. terminal uses the terminal's own, and so suits any background."},
 		{Name: "showStatusInTerminalTab", Label: "Show activity in tab title", Type: Switch, Default: "true", Common: true, Cost: Ignored,
 			Help: "While ccdial follows a session, its terminal tab shows whether the session is busy."},
 	}},

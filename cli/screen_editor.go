@@ -1,0 +1,11 @@
+package cli
+
+import (
+	"ccdial/config/schema"
+	"ccdial/tui/pages/editor"
+	"ccdial/tui/widget"
+)
+
+func (d *desk) addEditors() {
+	d.options.Edit = func(setting schema.Setting) widget.View { return editor.Open(d.ws, setting) }
+}

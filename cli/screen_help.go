@@ -1,0 +1,45 @@
+package cli
+
+import (
+	"context"
+
+	"ccdial/config/jsonedit"
+	"ccdial/config/schema"
+	"ccdial/config/store"
+	"ccdial/tui"
+	"ccdial/tui/tabs/help"
+	"ccdial/tui/theme"
+	"ccdial/tui/widget"
+)
+
+func (d *desk) addHelp() {
+	var own []help.Entry
+	for _, command := range allCommands() {
+		if !command.hidden {
+			own = append(own, help.Entry{Name: command.name, Note: command.operands, Description: command.summary})
+		}
+	}
+	d.tabs = append(d.tabs, help.New(own, func(ctx context.Context) (session help.Session, err error) {
+		info, err := d.client.Info(ctx)
+		for _, command := range info.Commands {
+			session.Commands = append(session.Commands, help.Entry{Name: "/" + command.Name, Note: command.ArgumentHint, Description: command.Description})
+		}
+		for _, agent := range info.Agents {
+			session.Subagents = append(session.Subagents, help.Entry{Name: agent.Name, Note: agent.Model, Description: agent.Description})
+		}
+		return session, err
+	}))
+}
+
+var themePath = []string{"presentation", "theme"}
+
+func (d *desk) theme() string { return d.ws.Config.Preferences().Preference(themePath...).Str() }
+
+func (d *desk) addThemes() {
+	for _, t := range theme.All {
+		d.commands = append(d.commands, tui.Command{Title: "Theme: " + t.Name, Detail: widget.Capitalize(t.Description), Run: func(host widget.Host) {
+			choose := store.Set(d.ws.Config.PreferencesFile(), themePath, jsonedit.NewString(t.Name))
+			d.ws.Save(host, "set "+schema.PathKey(themePath), []store.Edit{choose}, nil)
+		}})
+	}
+}

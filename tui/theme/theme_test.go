@@ -1,0 +1,33 @@
+package theme
+
+import (
+	"slices"
+	"testing"
+
+	"ccdial/config/schema"
+	"ccdial/tui/style"
+)
+
+func TestThePreferenceOffersEveryTheme(t *testing.T) {
+	var names []string
+	for _, theme := range All {
+		names = append(names, theme.Name)
+	}
+	if offered := schema.Known("presentation", "theme").Choices; !slices.Equal(offered, names) {
+		t.Errorf("the preference offers %v, and the themes are %v", offered, names)
+	}
+}
+
+func TestColoursStayApartAtEveryDepth(t *testing.T) {
+	for _, theme := range All {
+		for depth := style.Colors16; depth <= style.TrueColor && !theme.colorless; depth++ {
+			seen := map[style.Style]bool{Plain: true}
+			for _, s := range []style.Style{Accent, Good, Warn, Bad} {
+				seen[theme.Apply(s).At(depth)] = true
+			}
+			if len(seen) != 5 {
+				t.Errorf("%s at depth %d has only %v", theme.Name, depth, seen)
+			}
+		}
+	}
+}
