@@ -7,25 +7,25 @@ import (
 	"ccdial/config/schema"
 	"ccdial/config/store"
 	"ccdial/tui"
-	"ccdial/tui/tabs/help"
+	helptab "ccdial/tui/tabs/help"
 	"ccdial/tui/theme"
 	"ccdial/tui/widget"
 )
 
 func (d *desk) addHelp() {
-	var own []help.Entry
+	var own []helptab.Entry
 	for _, command := range allCommands() {
 		if !command.hidden {
-			own = append(own, help.Entry{Name: command.name, Note: command.operands, Description: command.summary})
+			own = append(own, helptab.Entry{Name: command.name, Note: command.operands, Description: command.summary})
 		}
 	}
-	d.tabs = append(d.tabs, help.New(own, func(ctx context.Context) (session help.Session, err error) {
+	d.tabs = append(d.tabs, helptab.New(own, func(ctx context.Context) (session helptab.Session, err error) {
 		info, err := d.client.Info(ctx)
 		for _, command := range info.Commands {
-			session.Commands = append(session.Commands, help.Entry{Name: "/" + command.Name, Note: command.ArgumentHint, Description: command.Description})
+			session.Commands = append(session.Commands, helptab.Entry{Name: "/" + command.Name, Note: command.ArgumentHint, Description: command.Description})
 		}
 		for _, agent := range info.Agents {
-			session.Subagents = append(session.Subagents, help.Entry{Name: agent.Name, Note: agent.Model, Description: agent.Description})
+			session.Subagents = append(session.Subagents, helptab.Entry{Name: agent.Name, Note: agent.Model, Description: agent.Description})
 		}
 		return session, err
 	}))
