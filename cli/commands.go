@@ -29,7 +29,7 @@ func groups() []group {
 		{"Change it", slices.Concat(changeCommands(), historyCommands())},
 		{"Find what does not work", slices.Concat(doctorCommands())},
 		{"Add to Claude Code", slices.Concat(setupCommands(), footerCommands())},
-		{"Sessions, plugins and servers", slices.Concat(usageCommands(), pluginCommands(), mcpCommands())},
+		{"Sessions, plugins and servers", slices.Concat(statusCommands(), usageCommands(), pluginCommands(), mcpCommands())},
 		{"ccdial itself", slices.Concat(updateCommands(), selfCommands())},
 	}
 }

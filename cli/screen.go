@@ -40,6 +40,7 @@ type desk struct {
 func (d *desk) addFeatures() {
 	d.addClaude()
 	d.addPlugins()
+	d.addStatusAndUsage()
 	d.addMCP()
 	d.addSetup()
 	d.addProblems()

@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"time"
 
+	"ccdial/claude"
 	"ccdial/claude/session"
 	"ccdial/claude/usage"
 	"ccdial/config"
 	"ccdial/tui/human"
 	"ccdial/tui/pages/transcript"
+	usagetab "ccdial/tui/tabs/usage"
 )
 
 func usageCommands() []command {
@@ -33,7 +35,24 @@ after Claude Code deletes its transcripts.
 
   ccdial usage --since 7d
   ccdial usage --by branch --project . --csv`,
+	}, {
+		name: "usage limits", summary: "Ask claude how much of the plan's limits is used", run: asking(showLimits), flags: []flag{jsonFlag},
 	}}
+}
+
+func showLimits(c *call, ctx context.Context, client *claude.Client) error {
+	limits, err := client.Limits(ctx)
+	switch {
+	case err != nil:
+		return err
+	case c.has("json"):
+		limits.Windows = append([]claude.Window{}, limits.Windows...)
+		return c.printJSON(limits)
+	case len(limits.Windows) == 0:
+		c.printf("This account has no plan limits.")
+	}
+	c.printLines(usagetab.LimitLines(limits.Windows, 24, c.clock(c.loaded), c.Now())...)
+	return nil
 }
 
 func showUsage(c *call) error {

@@ -79,3 +79,8 @@ func (l Listing) State() string {
 	}
 	return string(l.Process.State)
 }
+
+// Keywords returns the texts that a search looks in.
+func (l Listing) Keywords() []string {
+	return []string{l.Name, l.Prompt, l.Dir, l.Branch, l.ID, l.State()}
+}

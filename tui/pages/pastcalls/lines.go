@@ -82,7 +82,9 @@ func groupLines(title string, groups []replay.Group, width int, all bool) []widg
 		}
 		total -= g.Count
 		var remark widget.Span
-		if g.Refused > 0 {
+		if g.Refused == 1 {
+			remark = widget.Warn("  ! you refused this once")
+		} else if g.Refused > 1 {
 			remark = widget.Warn("  ! you refused this " + human.Count(g.Refused, "time"))
 		} else if g.Rule != "" && g.Rule != g.Call {
 			remark = widget.Muted("  by " + text.Cut(g.Rule, width/3))

@@ -126,9 +126,13 @@ func InfoLines(info claude.Info) []widget.Line {
 	if info.Effort != "" {
 		model += " · " + info.Effort + " effort"
 	}
-	return []widget.Line{
+	return underInfoHeading(
 		fact("Version", widget.Plain(info.Version)),
 		fact("Account", widget.Plain(info.Account.String())),
 		fact("Model", widget.Plain(model)),
-	}
+	)
+}
+
+func underInfoHeading(lines ...widget.Line) []widget.Line {
+	return append([]widget.Line{nil, {widget.Strong("A new session here")}}, lines...)
 }

@@ -15,7 +15,8 @@ import (
 	"ccdial/tui/widget"
 )
 
-func marked(state session.State) widget.Span {
+// Mark returns a state with its sign and colour.
+func Mark(state session.State) widget.Span {
 	switch state {
 	case session.Waiting:
 		return widget.Warn("! waiting")
@@ -78,7 +79,7 @@ func (s *sessions) drawRow(i int, r screen.Region) {
 	l := s.shown[i]
 	state := widget.Muted(human.Ago(l.Active, s.env.Now()))
 	if l.Process != nil {
-		state = marked(l.Process.State)
+		state = Mark(l.Process.State)
 	}
 	widget.Line{state}.Draw(r)
 	end := r.Width

@@ -97,10 +97,10 @@ func (t *Tab) ask() {
 	if t.env.Live == nil {
 		return
 	}
-	t.asking, t.info = true, []widget.Line{{widget.Muted("Asking Claude Code…")}}
+	t.asking, t.info = true, underInfoHeading(widget.Line{widget.Muted("Asking Claude Code…")})
 	widget.Go(t.host, t.env.Live.Info, func(info claude.Info, err error) {
 		if t.asking, t.info = false, InfoLines(info); err != nil {
-			t.info = []widget.Line{widget.Warning(widget.Capitalize(err.Error()))}
+			t.info = underInfoHeading(widget.Warning(widget.Capitalize(err.Error())))
 		}
 	})
 }
@@ -131,10 +131,8 @@ func (t *Tab) Draw(r screen.Region) {
 		t.sessions.draw(r)
 		return
 	}
-	lines := t.overview
-	if lines != nil && t.info != nil {
-		lines = slices.Concat(lines, []widget.Line{nil, {widget.Strong("A new session here")}}, t.info)
+	if t.overview != nil {
+		t.viewer.SetLines(slices.Concat(t.overview, t.info))
 	}
-	t.viewer.SetLines(lines)
 	t.viewer.Draw(widget.Rule(r))
 }

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+	"time"
 
+	"ccdial/claude"
 	"ccdial/claude/usage"
 	"ccdial/tui/human"
 	"ccdial/tui/screen"
@@ -24,7 +26,12 @@ func (t *Tab) Draw(r screen.Region) {
 	}
 	t.spanTotals(r.Width).Draw(r)
 	_, r = r.SplitTop(1)
-	r = widget.Rule(t.drawLimits(r))
+	limits := LimitLines(t.limits.Windows, min(24, r.Width/4), t.env.Clock(), t.env.Now())
+	for _, line := range limits[:min(len(limits), r.Height/3)] {
+		line.Draw(r.Inset(1, 0))
+		_, r = r.SplitTop(1)
+	}
+	r = widget.Rule(r)
 
 	notes := t.notes()
 	r, foot := r.SplitBottom(min(widget.Height(r.Width, notes...), max(r.Height/4, 1)))
@@ -68,28 +75,26 @@ func (t *Tab) spanTotals(width int) widget.Line {
 	return all
 }
 
-// drawLimits draws a gauge for each of the plan's limits, and returns the rest of r.
-func (t *Tab) drawLimits(r screen.Region) screen.Region {
-	windows := t.limits.Windows[:min(len(t.limits.Windows), r.Height/4)]
+// LimitLines returns a gauge of some width for each of the plan's limits.
+func LimitLines(windows []claude.Window, width int, clock human.Clock, now time.Time) []widget.Line {
 	nameWidth := 0
 	for _, w := range windows {
 		nameWidth = max(nameWidth, text.Width(w.Name))
 	}
-	for y, w := range windows {
+	var lines []widget.Line
+	for _, w := range windows {
 		look := theme.Accent
 		if w.Percent >= 80 {
 			look = theme.Warn
 		}
-		line := widget.Line{widget.Muted(" " + text.Pad(w.Name, nameWidth+2))}
-		line = append(line, widget.Gauge(w.Percent/100, min(24, r.Width/4), look)...)
+		line := append(widget.Line{widget.Muted(text.Pad(w.Name, nameWidth+2))}, widget.Gauge(w.Percent/100, width, look)...)
 		line = append(line, widget.Plain(fmt.Sprintf(" %3.0f%% used", w.Percent)))
 		if !w.ResetsAt.IsZero() {
-			line = append(line, widget.Muted(" · resets "+t.env.Clock().Stamp(w.ResetsAt, t.env.Now())))
+			line = append(line, widget.Muted(" · resets "+clock.Stamp(w.ResetsAt, now)))
 		}
-		line.Draw(r.Row(y))
+		lines = append(lines, line)
 	}
-	_, r = r.SplitTop(len(windows))
-	return r
+	return lines
 }
 
 func (t *Tab) notes() []widget.Line {

@@ -1,0 +1,205 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"ccdial/claude"
+	"ccdial/claude/replay"
+	"ccdial/claude/session"
+	"ccdial/config"
+	"ccdial/config/doctor"
+	"ccdial/config/schema"
+	"ccdial/tui/human"
+	"ccdial/tui/pages/pastcalls"
+	"ccdial/tui/pages/transcript"
+	"ccdial/tui/tabs/settings"
+	"ccdial/tui/tabs/status"
+	usagetab "ccdial/tui/tabs/usage"
+	"ccdial/tui/text"
+	"ccdial/tui/widget"
+)
+
+func statusCommands() []command {
+	return []command{
+		{name: "status", summary: "Show what applies in this folder, and your sessions", run: showStatus,
+			flags: []flag{
+				{name: "all", help: "list more than the latest 5 past sessions"},
+				{name: "live", help: "also ask claude for its version, account, model and effort"}, jsonFlag,
+			}},
+		{name: "status find", operands: "WORD...", summary: "Find sessions by title, first prompt, folder, branch or id", run: findSessions,
+			flags: []flag{jsonFlag}},
+		{name: "status rename", operands: "ID TITLE", summary: "Give a session a title; the start of its id is enough", run: renameSession},
+	}
+}
+
+func (d *desk) addStatusAndUsage() {
+	env := transcript.NewEnv(func() *config.Config { return d.ws.Config }, d.Now)
+	d.tabs = append(d.tabs,
+		status.New(status.Env{Env: env, Problems: countProblems, Live: d.client, Summaries: d.summaries()}),
+		usagetab.New(usagetab.Env{Env: env, Live: d.client}))
+	d.addRow(settings.Row{Pane: schema.Permissions, Label: "Replay past calls",
+		Open: func() widget.View { return pastcalls.New(d.ws.Config, replay.Options{}) },
+		Help: "Puts the tool calls of past sessions to today's rules, and ranks the rules that would have saved the most prompts."})
+}
+
+func countProblems(c *config.Config) int {
+	return len(doctor.Examine(doctor.Patient{Config: c}).Findings)
+}
+
+func showStatus(c *call) error {
+	if !c.has("live") {
+		return c.printStatus(nil)
+	}
+	return asking(func(c *call, ctx context.Context, client *claude.Client) error {
+		info, err := client.Info(ctx)
+		if err != nil {
+			return err
+		}
+		return c.printStatus(&info)
+	})(c)
+}
+
+// printStatus adds what Claude Code has said, unless info is nil.
+func (c *call) printStatus(info *claude.Info) error {
+	type infoJSON struct {
+		Version string         `json:"version"`
+		Account claude.Account `json:"account"`
+		Model   string         `json:"model,omitempty"`
+		Effort  string         `json:"effort,omitempty"`
+	}
+	limit := 5
+	if c.has("all") {
+		limit = math.MaxInt
+	}
+	sessions, err := c.sessions(limit)
+	if err != nil {
+		return err
+	}
+	overview := status.Survey(c.loaded, countProblems(c.loaded))
+	lines, said := overview.Lines(), (*infoJSON)(nil)
+	if info != nil {
+		lines = append(lines, status.InfoLines(*info)...)
+		said = &infoJSON{info.Version, info.Account, info.Model, info.Effort}
+	}
+	if c.has("json") {
+		return c.printJSON(struct {
+			status.Overview
+			Claude   *infoJSON     `json:"claude,omitempty"`
+			Sessions []sessionJSON `json:"sessions"`
+		}{overview, said, sessionsJSON(sessions)})
+	}
+	c.printLines(lines...)
+	c.printLines(nil, widget.Line{widget.Strong("Sessions")})
+	if len(sessions) == 0 {
+		c.print(widget.Muted("None yet"))
+	}
+	c.printSessions(sessions)
+	return nil
+}
+
+func findSessions(c *call) error {
+	sessions, err := c.sessions(math.MaxInt)
+	if err != nil {
+		return err
+	}
+	var search widget.Search
+	search.SetText(strings.Join(c.args, " "))
+	sessions = slices.DeleteFunc(sessions, func(l session.Listing) bool { return !search.Matches(l.Keywords()...) })
+	if c.has("json") {
+		return c.printJSON(map[string][]sessionJSON{"sessions": sessionsJSON(sessions)})
+	}
+	if len(sessions) == 0 {
+		return fmt.Errorf("no session matches %q", search.Text())
+	}
+	c.printSessions(sessions)
+	return nil
+}
+
+func renameSession(c *call) error {
+	places, err := c.places()
+	if err != nil {
+		return err
+	}
+	id := c.args[0]
+	files, _ := session.Past(places.ClaudeDir)
+	files = slices.DeleteFunc(files, func(f session.File) bool { return id == "" || !strings.HasPrefix(f.ID, id) })
+	if len(files) == 0 {
+		return fmt.Errorf("no session's id starts with %q; ccdial status --all lists them", id)
+	}
+	if slices.ContainsFunc(files, func(f session.File) bool { return f.ID != files[0].ID }) {
+		return fmt.Errorf("the ids of %d sessions start with %q; give more of it", len(files), id)
+	}
+	if err := session.Rename(files[0], c.args[1]); err != nil {
+		return err
+	}
+	c.printf("Renamed the session in %s", places.Tilde(files[0].Path))
+	if session.ProcessOf(session.Running(places.ClaudeDir), files[0].ID) != nil {
+		c.warn("it is running, and shows its old name until it is resumed")
+	}
+	return nil
+}
+
+func (c *call) sessions(limit int) ([]session.Listing, error) {
+	loaded, err := c.config()
+	if err != nil {
+		return nil, err
+	}
+	sessions, failures := session.List(loaded.ClaudeDir, limit, nil)
+	for _, failure := range failures {
+		c.warn("%v", failure)
+	}
+	return sessions, nil
+}
+
+func (c *call) printSessions(sessions []session.Listing) {
+	const indent = 13
+
+	for _, l := range sessions {
+		state, title := widget.Muted(human.Ago(l.Active, c.Now())), l.Label()
+		if l.Process != nil {
+			state = status.Mark(l.Process.State)
+			if l.Process.WaitingFor != "" {
+				title = "(" + l.Process.WaitingFor + ") " + title
+			}
+		}
+		state.Text = text.Pad(state.Text, indent)
+		c.print(state, widget.Plain(text.Cut(title, cmp.Or(c.width(), 120)-indent)))
+		if l.Path != "" {
+			c.print(widget.Muted(strings.Repeat(" ", indent) + l.ResumeCommand()))
+		}
+	}
+}
+
+type sessionJSON struct {
+	ID         string    `json:"id"`
+	Title      string    `json:"title"`
+	State      string    `json:"state"`
+	WaitingFor string    `json:"waitingFor,omitempty"`
+	PID        int       `json:"pid,omitempty"`
+	Directory  string    `json:"directory"`
+	Branch     string    `json:"branch,omitempty"`
+	Model      string    `json:"model,omitempty"`
+	Active     time.Time `json:"lastActive,omitzero"`
+	Transcript string    `json:"transcript,omitempty"`
+	Resume     string    `json:"resume"`
+}
+
+func sessionsJSON(sessions []session.Listing) []sessionJSON {
+	list := make([]sessionJSON, len(sessions))
+	for i, l := range sessions {
+		list[i] = sessionJSON{
+			ID: l.ID, Title: l.Title(), State: l.State(), Directory: l.Dir, Branch: l.Branch, Model: l.Model,
+			Active: l.Active, Transcript: l.Path, Resume: l.ResumeCommand(),
+		}
+		if l.Process != nil {
+			list[i].WaitingFor, list[i].PID = l.Process.WaitingFor, l.Process.PID
+		}
+	}
+	return list
+}
