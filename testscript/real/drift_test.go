@@ -47,7 +47,7 @@ func TestCatalogueKeepsUp(t *testing.T) {
 // declaredSettings returns the paths in the SDK's Settings interface, which has
 // one member a line and four spaces a level. A free name is "*".
 func declaredSettings(declarations string) (paths [][]string) {
-	_, body, _ := strings.Cut(declarations, "\nexport declare interface Settings {\n")
+	_, body, _ := strings.Cut(strings.ReplaceAll(declarations, "\r", ""), "\nexport declare interface Settings {\n")
 	body, _, _ = strings.Cut(body, "\n}\n")
 	member := regexp.MustCompile(`(?m)^((?:    )+)(?:'?([\w$-]+)'?\??|\[k: string\]): (.*)$`)
 
