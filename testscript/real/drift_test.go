@@ -68,9 +68,10 @@ func declaredSettings(declarations string) (paths [][]string) {
 }
 
 // described reports whether a path leads somewhere below a field. Lists and
-// variants take no step of the path.
+// variants take no step of the path, and a field whose insides the catalogue
+// leaves open covers all of them.
 func described(field *schema.Field, path []string) bool {
-	if len(path) == 0 || field.Unchecked {
+	if len(path) == 0 || field.Structured() && field.Fields == nil && field.Variants == nil && field.Each == nil {
 		return true
 	}
 	for i, child := range field.Fields {
