@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -134,16 +135,23 @@ func (c *call) changePlugins(ctx context.Context, manager *plugin.Manager, verb 
 	return c.applyPluginChange(ctx, manager, change)
 }
 
-// updateMarketplaces goes on after a failure, and prints one report for each.
+// updateMarketplaces goes on after a failure.
 func (c *call) updateMarketplaces(ctx context.Context, manager *plugin.Manager) error {
+	writer, err := c.store()
+	if err != nil {
+		return err
+	}
 	inventory, err := manager.List(ctx)
+	var all plugin.Outcome
 	for _, m := range inventory.Marketplaces {
-		if failure := c.applyPluginChange(ctx, manager, plugin.Change{Verb: plugin.UpdateMarketplace, Name: m.Name}); failure != nil {
+		outcome, failure := manager.Apply(ctx, writer, plugin.Change{Verb: plugin.UpdateMarketplace, Name: m.Name})
+		if failure != nil {
 			c.complain("error", m.Name+": "+failure.Error())
 			err = failed
 		}
+		all.Message, all.Changes = all.Message+"\n"+outcome.Headline(), append(all.Changes, outcome.Changes...)
 	}
-	return err
+	return cmp.Or(err, c.reportPluginChange(saving{title: "plugins marketplace update"}, all))
 }
 
 func (c *call) applyPluginChange(ctx context.Context, manager *plugin.Manager, change plugin.Change) error {
@@ -172,17 +180,21 @@ func (c *call) applyPluginChange(ctx context.Context, manager *plugin.Manager, c
 		change.Accept = consent.Digest
 		outcome, err = manager.Apply(ctx, writer, change)
 	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case c.has("json") && outcome.Warning != "":
-		outcome.Notes = append(outcome.Notes, outcome.Warning)
-		fallthrough
-	case c.has("json"):
+	}
+	return c.reportPluginChange(report, outcome)
+}
+
+func (c *call) reportPluginChange(report saving, outcome plugin.Outcome) (err error) {
+	if c.has("json") {
+		if outcome.Warning != "" {
+			outcome.Notes = append(outcome.Notes, outcome.Warning)
+		}
 		return c.reportSave(report, outcome.Result, false)
 	}
-	for _, line := range text.Lines(outcome.Message) {
-		c.printf("%s", line)
+	for line := range strings.Lines(strings.TrimSpace(outcome.Message)) {
+		c.printf("%s", strings.TrimSuffix(line, "\n"))
 	}
 	if len(outcome.Changes) > 0 {
 		err = c.reportSave(report, outcome.Result, false)

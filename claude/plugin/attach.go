@@ -20,8 +20,10 @@ import (
 func (m *Manager) Attach(ctx context.Context, folder string, hold bool) (claude.Reload, error) {
 	typed := strings.Trim(strings.TrimSpace(folder), `"'`) // a dropped folder comes quoted
 	folder = safefile.RealPath(m.Places.Abs(m.expandHome(typed)))
-	if _, err := os.Stat(folder); err != nil {
+	if info, err := os.Stat(folder); err != nil {
 		return claude.Reload{}, fmt.Errorf("%s: %w", m.Places.Tilde(folder), errors.Unwrap(err))
+	} else if !info.IsDir() {
+		return claude.Reload{}, fmt.Errorf("%s is not a folder", m.Places.Tilde(folder))
 	}
 	reload, err := m.Client.ReloadPlugins(ctx, hold, folder)
 	fromFolder := func(p claude.LoadedPlugin) bool {

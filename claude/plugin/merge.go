@@ -43,7 +43,25 @@ func realChange(before, rewritten *jsonedit.Value, scope schema.Scope) *jsonedit
 	if from == nil || to == nil {
 		from, to = before, rewritten // Claude Code copies a file that it cannot load
 	}
+	for _, field := range schema.Root(scope).Fields {
+		if field.AliasOf != "" && before.Get(field.Name) != nil {
+			inUse := before.Get(field.AliasOf) == nil
+			from, to = respell(from, field, inUse), respell(to, field, inUse)
+		}
+	}
 	return merge(before, from, to)
+}
+
+// respell undoes Claude Code's renaming of an alias that is in use. One that
+// its own key beats is left out of the comparison, and so stays as it is.
+func respell(settings *jsonedit.Value, alias schema.Field, inUse bool) *jsonedit.Value {
+	if !inUse {
+		return settings.Without(alias.Name)
+	}
+	if value := settings.Get(alias.AliasOf); value != nil {
+		return settings.Without(alias.AliasOf).With(value, alias.Name)
+	}
+	return settings
 }
 
 // merge returns mine, changed as it takes to get from one value to another.

@@ -26,6 +26,14 @@ func TestRestoreKeepsAllButTheRealChange(t *testing.T) {
 			`{"model": "opus", "permissions": {"deny": ["Bash(", "Read", "Edit"]}}`,
 			`{"permissions":{"deny":["Edit","Write"]}}`,
 			`{"permissions": {"deny": ["Bash(", "Edit", "Write"]}}`},
+		"an alias": {
+			`{"additionalMarketplaces": {"a": {"source": {"source": "github", "repo": "a/a"}}}}`,
+			`{"extraKnownMarketplaces":{}}`,
+			`{"additionalMarketplaces": {}}`},
+		"a beaten alias in a void file": {
+			`{"model": 3, "additionalMarketplaces": {"a": 1}, "extraKnownMarketplaces": {"b": 1}}`,
+			`{"model":3,"extraKnownMarketplaces":{"b":1}}`,
+			`{"model": 3, "additionalMarketplaces": {"a": 1}, "extraKnownMarketplaces": {"b": 1}}`},
 		"the last plugin":       {`{"a": 1, "enabledPlugins": {"a@m": true}}`, `{"a":1,"enabledPlugins":{}}`, `{"a": 1}`},
 		"no change":             {`{ "enabledPlugins": { } }`, `{"enabledPlugins":{}}`, `{ "enabledPlugins": { } }`},
 		"a file that is void":   {`{"model": 3, "a": 1}`, `{"model":3,"a":2}`, `{"model": 3, "a": 2}`},

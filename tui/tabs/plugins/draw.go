@@ -5,7 +5,6 @@ import (
 
 	"ccdial/tui/human"
 	"ccdial/tui/screen"
-	"ccdial/tui/text"
 	"ccdial/tui/widget"
 )
 
@@ -57,17 +56,11 @@ func (t *Tab) emptiness() string {
 }
 
 func (t *Tab) drawList(r screen.Region) {
-	var nameWidth, stateWidth, scopeWidth int
-	for _, row := range t.rows {
-		nameWidth = max(nameWidth, text.Width(row.name))
-		stateWidth = max(stateWidth, text.Width(row.state.Text))
-		scopeWidth = max(scopeWidth, len(row.scope))
-	}
-	nameWidth = min(nameWidth, r.Width/2)
-
+	widths := t.widths
+	widths[0] = min(widths[0], r.Width/2)
 	t.list().Draw(r, func(i int, r screen.Region) {
 		row := t.rows[i]
 		summary, _, _ := strings.Cut(row.summary, "\n")
-		widget.Columns(r, []int{nameWidth, stateWidth, scopeWidth}, widget.Plain(row.name), row.state, widget.Muted(row.scope), widget.Muted(summary))
+		widget.Columns(r, widths[:], widget.Plain(row.name), row.state, widget.Muted(row.scope), widget.Muted(summary))
 	})
 }

@@ -7,6 +7,8 @@ import (
 
 	"ccdial/claude"
 	"ccdial/claude/plugin"
+	"ccdial/config/jsonedit"
+	"ccdial/tui/text"
 	"ccdial/tui/widget"
 	"ccdial/tui/workspace"
 )
@@ -55,12 +57,14 @@ type Tab struct {
 	sections widget.Tabs
 	search   widget.Search
 	lists    [4]widget.List
-	rows     []row // of this section, that match the search
+	rows     []row  // of this section, that match the search
+	widths   [3]int // of their first columns
 
-	inventory plugin.Inventory
-	listing   source
-	loaded    claude.Reload
-	loading   source
+	inventory  plugin.Inventory
+	listing    source
+	listedWith *jsonedit.Value // the enabledPlugins setting, when the inventory was asked for
+	loaded     claude.Reload
+	loading    source
 
 	progress string // the change under way, if any
 	stop     func() // cuts it short
@@ -89,12 +93,14 @@ func (t *Tab) Start(host widget.Host) {
 	}}
 }
 
-// SetVisible lists again, since the Settings tab may have turned plugins on or off.
+// SetVisible lists at first, and again if plugins were turned on or off elsewhere.
 func (t *Tab) SetVisible(visible bool) {
-	if visible && t.listing.err == nil {
+	if visible && (!t.listing.asked || !jsonedit.Equal(t.listedWith, t.enabledPlugins())) {
 		t.listAgain()
 	}
 }
+
+func (t *Tab) enabledPlugins() *jsonedit.Value { return t.ws.Config.Merged().Get("enabledPlugins") }
 
 func (t *Tab) Closed() {
 	if t.progress != "" {
@@ -121,6 +127,7 @@ func (t *Tab) refresh() {
 
 func (t *Tab) listAgain() {
 	t.listing.restart()
+	t.listedWith = t.enabledPlugins()
 	t.listing.cancel = widget.Go(t.host, t.manager.List, func(inventory plugin.Inventory, err error) {
 		t.inventory, t.listing.answered, t.listing.err = inventory, true, err
 		t.fill()
@@ -132,6 +139,12 @@ func (t *Tab) fill() {
 	selected, _ := t.selected()
 	rows := [...]func() []row{t.installedRows, t.availableRows, t.marketplaceRows, t.sessionRows}[t.sections.Index]()
 	t.rows = slices.DeleteFunc(rows, func(r row) bool { return !t.search.Matches(r.name, r.state.Text, r.scope, r.summary) })
+	t.widths = [3]int{}
+	for _, r := range t.rows {
+		for i, cell := range [3]string{r.name, r.state.Text, r.scope} {
+			t.widths[i] = max(t.widths[i], text.Width(cell))
+		}
+	}
 	t.list().SetLen(len(t.rows))
 	if i := slices.IndexFunc(t.rows, func(r row) bool { return r.name == selected.name && r.scope == selected.scope }); i >= 0 {
 		t.list().Select(i)
