@@ -61,7 +61,7 @@ func Parse(line []byte) (Record, bool) {
 		case "cwd":
 			r.Dir = c.Text()
 		case "gitBranch":
-			r.Branch = c.Text()
+			r.Branch = BranchName(c.Text())
 		case "permissionMode":
 			r.Mode = c.Text()
 		case "origin":
@@ -186,6 +186,14 @@ func generated(text string) bool {
 		}
 	}
 	return false
+}
+
+// BranchName returns the branch in a gitBranch field, which reads "HEAD" where there is none.
+func BranchName(field string) string {
+	if field == "HEAD" {
+		return ""
+	}
+	return field
 }
 
 // Field returns the string that a JSON object holds under key, or "".

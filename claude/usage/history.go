@@ -20,9 +20,8 @@ import (
 	"ccdial/config/safefile"
 )
 
-// NoBranch stands for the branch of work done outside a repository. No branch
-// can have this name.
-const NoBranch = "(no branch)"
+// noBranch stands in for a branch where there was none. Git allows no such name.
+const noBranch = "(no branch)"
 
 // A History is every response known. It does not change once Load returns it.
 type History struct {
@@ -178,8 +177,9 @@ func (h *History) catchUp(ctx context.Context, o Options) bool {
 }
 
 // A merger adds batches to a history, with the same outcome in any order.
-// Of equal copies of a response, the one in the ledger wins, and else the one
-// in the oldest file: a resumed session is not charged for what it inherited.
+// Of equal copies of a response, the one in the ledger wins, then one that
+// is not marked as inherited, and then the one in the oldest file. So a fork
+// is not charged for its parent.
 type merger struct {
 	history *History
 	sources map[source]uint32
@@ -187,7 +187,7 @@ type merger struct {
 	fresh   []response
 }
 
-type place struct{ index, age int32 }
+type place struct{ index, rank int32 }
 
 func (m *merger) add(b *batch, age int) {
 	h := m.history
@@ -207,14 +207,18 @@ func (m *merger) add(b *batch, age int) {
 		}
 		numbers[i] = number
 	}
-	for _, r := range b.responses {
+	for _, sighted := range b.responses {
+		r, rank := sighted.response, int32(age)
+		if sighted.inherited {
+			rank += 1 << 30
+		}
 		r.source = numbers[r.source]
 		p, seen := m.places[r.id]
 		if !seen {
-			m.places[r.id] = place{int32(len(m.fresh)), int32(age)}
+			m.places[r.id] = place{int32(len(m.fresh)), rank}
 			m.fresh = append(m.fresh, r)
-		} else if kept := &m.fresh[p.index]; r.output > kept.output || r.output == kept.output && int32(age) < p.age {
-			*kept, m.places[r.id] = r, place{p.index, int32(age)}
+		} else if kept := &m.fresh[p.index]; r.output > kept.output || r.output == kept.output && rank < p.rank {
+			*kept, m.places[r.id] = r, place{p.index, rank}
 		}
 	}
 }

@@ -185,6 +185,17 @@ func TestForkIsNotChargedForItsParent(t *testing.T) {
 	}
 }
 
+func TestParentThatOutlivesItsForkKeepsItsResponses(t *testing.T) {
+	w := newWorld(t)
+	marked := strings.Replace(reply("a", 10), "{", `{"session_id":"parent",`, 1)
+	w.write("parent", marked)
+	w.write("fork", marked)
+	w.must(os.Chtimes(w.path("fork"), time.Time{}, time.Unix(1e9, 0)))
+	if rows := w.load().Report(Query{By: Session, Zone: time.UTC}).Rows; len(rows) != 1 || rows[0].Key != "parent" {
+		t.Errorf("got %+v", rows)
+	}
+}
+
 func TestRacingLoads(t *testing.T) {
 	w := newWorld(t)
 	var group sync.WaitGroup

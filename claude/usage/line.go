@@ -22,6 +22,7 @@ type record struct {
 	model, speed         []byte
 	time                 []byte
 	dir, branch          []byte
+	origin               []byte // the session that wrote it first; a fork changes only sessionId
 	hasUsage             bool
 	input, output        int64
 	read, written        int64
@@ -70,6 +71,8 @@ func (r *record) readRecord(object []byte) lineKind {
 			r.dir = c.Bytes()
 		case "gitBranch":
 			r.branch = c.Bytes()
+		case "session_id":
+			r.origin = c.Bytes()
 		case "data":
 			r.progress = c.Raw()
 		}

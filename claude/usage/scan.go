@@ -27,7 +27,13 @@ type mark struct {
 type batch struct {
 	mark      mark
 	sources   []source
-	responses []response // their sources are indexes into the batch's own
+	responses []sighting
+}
+
+// A sighting is a response in one transcript. Its source is an index into the batch's own.
+type sighting struct {
+	response
+	inherited bool // it says that another session wrote it
 }
 
 // A scanner reads transcripts, one at a time.
@@ -107,7 +113,8 @@ func (s *scanner) add(f session.File, r *record) bool {
 	if at.UnmarshalText(r.time) != nil {
 		at = f.Modified
 	}
-	next := response{
+	next := sighting{inherited: len(r.origin) > 0 && string(r.origin) != f.ID}
+	next.response = response{
 		id:       identify(r),
 		time:     at.UnixMilli(),
 		source:   s.source(f, r),
@@ -149,7 +156,7 @@ func (s *scanner) source(f session.File, r *record) uint32 {
 		s.batch.sources = append(s.batch.sources, source{
 			session: f.ID,
 			project: cmp.Or(f.Project(last.dir), f.Folder),
-			branch:  cmp.Or(last.branch, NoBranch),
+			branch:  cmp.Or(session.BranchName(last.branch), noBranch),
 			model:   cmp.Or(last.model, "unknown"),
 			speed:   last.speed,
 		})

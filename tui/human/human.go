@@ -53,7 +53,7 @@ func Duration(d time.Duration) string {
 	seconds := int64(d / time.Second)
 	switch {
 	case seconds < 10:
-		return fmt.Sprintf("%.1fs", max(d, 0).Truncate(100*time.Millisecond).Seconds())
+		return fmt.Sprintf("%gs", float64(max(d, 0)/(100*time.Millisecond))/10)
 	case seconds < 60:
 		return fmt.Sprintf("%ds", seconds)
 	case seconds < 3600:

@@ -18,6 +18,7 @@ type item struct {
 	session.Entry
 	observed bool  // its time or duration was taken here, as it arrived
 	result   *item // of a call
+	opens    bool  // a call that is the first answer to a prompt
 	answered bool  // a result that is drawn under its call
 
 	lines []widget.Line // nil until they are made
@@ -70,7 +71,12 @@ func (p *Page) layOut(anchor *item, top int) {
 		}
 	}
 	p.lines = p.lines[:0]
+	prompted := false
 	for _, it := range p.items {
+		if it.Kind == session.Call && prompted && !it.opens {
+			it.opens, it.lines = true, nil
+		}
+		prompted = it.Kind == session.Prompt || prompted && it.Kind != session.Reply && it.Kind != session.Call
 		if it.lines == nil {
 			it.lines = p.render(it)
 		}
@@ -105,6 +111,9 @@ func (p *Page) render(it *item) []widget.Line {
 			return append([]widget.Line{nil, {widget.Muted("  Thinking")}}, indent("  │ ", it.Text, theme.Muted)...)
 		}
 	case session.Call:
+		if it.opens {
+			return append([]widget.Line{nil, p.heading(it)}, p.renderCall(it)...)
+		}
 		return p.renderCall(it)
 	case session.Result:
 		if !it.answered {

@@ -204,9 +204,10 @@ func (p *Page) activity() widget.Line {
 		line = widget.Line{widget.Muted("Not running")}
 	case p.busy():
 		line = widget.Line{widget.Accent(p.spinner() + " Working")}
-		// The call was recorded after it began, so its age is a lower bound.
+		// A call may have waited for approval, so it counts from when the session last became busy.
 		if call := p.openCall(); call != nil && !call.Time.IsZero() {
-			age := p.env.Now().Sub(call.Time).Truncate(time.Second)
+			now := p.env.Now()
+			age := min(now.Sub(call.Time), now.Sub(p.process.Since)).Truncate(time.Second)
 			line = append(line, widget.Muted(fmt.Sprintf(" · %s ≥ %s", text.Cut(call.Tool, 30), human.Duration(age))))
 		}
 	case p.process.State == session.Waiting:
