@@ -1,10 +1,21 @@
 package notify
 
-// A Fact is one line of the explanation of a route.
-type Fact struct{ Label, Text string }
+import (
+	"slices"
 
-// Explain says how alerts reach the user from a site, and what is in their way.
-func (n *Notifier) Explain(site Site) []Fact {
+	"ccdial/config"
+	"ccdial/config/secret"
+)
+
+// A Fact is one line of the explanation of a route.
+type Fact struct {
+	Label string `json:"label"`
+	Text  string `json:"text"`
+}
+
+// Explain says how alerts reach the user from a site, and what is in their
+// way, given what keeps the hooks from running.
+func (n *Notifier) Explain(site Site, settings *config.Config, obstacles []string) []Fact {
 	terminal := "not recognised"
 	if site.Terminal.Name != "" {
 		terminal = site.Terminal.Name + " (from " + site.Terminal.Clue + ")"
@@ -43,8 +54,16 @@ func (n *Notifier) Explain(site Site) []Fact {
 	if n.Settings.QuietHours.Contains(n.Now()) {
 		facts = append(facts, Fact{"Quiet", "it is within " + n.Settings.QuietHours.String() + ", so only critical alerts go out"})
 	}
-	for _, advice := range site.Advice {
+	if problem := settings.Preferences().Problem(); problem != nil {
+		obstacles = append(obstacles, "the default preferences apply: "+secret.Mask(settings.Shorten(problem)))
+	}
+	for _, advice := range slices.Concat(obstacles, site.Advice) {
 		facts = append(facts, Fact{"In the way", advice})
 	}
 	return facts
+}
+
+// ClaudeMuted reports whether Claude Code's own alerts are turned off.
+func ClaudeMuted(settings *config.Config) bool {
+	return settings.InForce("preferredNotifChannel").Str() == "notifications_disabled"
 }

@@ -11,11 +11,13 @@
 package notify
 
 import (
+	"errors"
 	"path/filepath"
 	"strings"
 	"time"
 	"unicode/utf8"
 
+	"ccdial/config"
 	"ccdial/config/secret"
 	"ccdial/tui/text"
 )
@@ -45,6 +47,11 @@ type Notifier struct {
 	Now      func() time.Time
 }
 
+// New returns a notifier with the user's preferences, as they were read.
+func New(places config.Places, preferences *config.File, now func() time.Time) *Notifier {
+	return &Notifier{readSettings(preferences), places.StateDir, places.Env.Get, now}
+}
+
 // The most text that an alert carries, in bytes. Claude Code drops a sequence
 // of 5,000, and some terminals a far shorter one.
 const (
@@ -52,10 +59,12 @@ const (
 	maxBody  = 240
 )
 
-// newAlert names the project in dir and what its session wants. The title
-// starts with a fixed word, since OSC 9 reads a leading digit as a command.
+// A title starts with a fixed word, since OSC 9 reads a leading digit as a command.
+const titleStart = "Claude Code"
+
+// newAlert names the project in dir and what its session wants.
 func newAlert(category Category, dir, wanted string) Alert {
-	title := "Claude Code"
+	title := titleStart
 	if dir != "" {
 		title += " · " + filepath.Base(dir)
 	}
@@ -97,6 +106,14 @@ type Delivery struct {
 	Route    Route
 	Sequence string // to write to the terminal
 	Failure  error  // why the desktop did not show it
+}
+
+// Problem says why nothing at all was sent.
+func (d Delivery) Problem() error {
+	if d.Route == (Route{}) {
+		return errors.New("no alert was sent: notifications.method is disabled")
+	}
+	return nil
 }
 
 // send shows the desktop's part of an alert, and returns the terminal's.

@@ -2,7 +2,9 @@ package notify
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -45,6 +47,14 @@ type Entry struct {
 	Body     string    `json:"body,omitempty"`
 	Outcome  Outcome   `json:"outcome"`
 	Reason   string    `json:"reason"`
+}
+
+// About names the alert, or else the event that raised none.
+func (e Entry) About() string {
+	if e.Body == "" {
+		return e.Event
+	}
+	return strings.TrimPrefix(e.Title, titleStart+" · ") + ": " + e.Body
 }
 
 const (
@@ -150,8 +160,9 @@ func (n *Notifier) sweep() {
 	}
 }
 
-// Log returns the latest entries of all sessions, oldest first.
+// Log returns the latest entries of all sessions, oldest first. A limit of 0 is none.
 func Log(stateDir string, limit int) ([]Entry, error) {
+	limit = cmp.Or(limit, math.MaxInt)
 	files, err := os.ReadDir(recordsDir(stateDir))
 	if err != nil && !os.IsNotExist(err) {
 		return nil, err
@@ -167,7 +178,7 @@ func Log(stateDir string, limit int) ([]Entry, error) {
 	entries := []Entry{}
 	for _, log := range logs {
 		// File times are coarser than the clock.
-		if len(entries) == limit && limit > 0 && log.ModTime().Add(2*time.Second).Before(entries[0].Time) {
+		if len(entries) == limit && log.ModTime().Add(2*time.Second).Before(entries[0].Time) {
 			break
 		}
 		data, err := safefile.Read(filepath.Join(recordsDir(stateDir), log.Name()), maxRecordSize)

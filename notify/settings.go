@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"ccdial/config"
 	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
 )
@@ -27,9 +28,10 @@ type Channel struct {
 	Sound   bool
 }
 
-// ReadSettings takes a function that returns a valid preference, or its default.
-func ReadSettings(preference func(path ...string) *jsonedit.Value) Settings {
-	get := func(path ...string) *jsonedit.Value { return preference(append([]string{"notifications"}, path...)...) }
+func readSettings(preferences *config.File) Settings {
+	get := func(path ...string) *jsonedit.Value {
+		return preferences.Preference(append([]string{"notifications"}, path...)...)
+	}
 	settings := Settings{
 		Method:            Method(get("method").Str()),
 		Channels:          map[Category]Channel{},

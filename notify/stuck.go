@@ -1,16 +1,16 @@
 package notify
 
 import (
-	"fmt"
 	"path/filepath"
 	"time"
 
 	"ccdial/claude/session"
 	"ccdial/config/safefile"
+	"ccdial/tui/human"
 )
 
 // StuckInterval is how often a watcher should call CheckStuck.
-const StuckInterval = 5 * time.Second
+const StuckInterval = 2 * time.Second
 
 // A Watcher is a process that has a terminal of its own, and looks after
 // sessions from there.
@@ -21,12 +21,16 @@ type Watcher struct {
 	Watches   func(session.Process) bool
 }
 
-// CheckStuck alerts once for each stall of a working session, however many
-// watchers there are. It returns the bytes for the watcher's terminal, and the
-// stalls that are new, whether or not their alerts went out.
-func (n *Notifier) CheckStuck(w Watcher) (sequence string, stalls []Alert) {
+// A Stall is a working session that has gone silent.
+type Stall struct {
+	Alert
+	Sequence string // for the watcher's terminal; empty if the alert was not due
+}
+
+// CheckStuck returns each stall once, however many watchers there are.
+func (n *Notifier) CheckStuck(w Watcher) (stalls []Stall) {
 	if !n.Settings.Channels[Stuck].On {
-		return "", nil
+		return nil
 	}
 	for _, process := range session.Running(w.ClaudeDir) {
 		if process.State != session.Busy || process.Headless || n.Now().Sub(process.Since) < n.Settings.StuckAfter || !w.Watches(process) {
@@ -38,14 +42,13 @@ func (n *Notifier) CheckStuck(w Watcher) (sequence string, stalls []Alert) {
 		if silence < n.Settings.StuckAfter || !r.claimStall(last) {
 			continue
 		}
-		alert := newAlert(Stuck, process.Dir, fmt.Sprintf("May be stuck: working, but silent for %d min", int(silence.Minutes())))
+		alert := newAlert(Stuck, process.Dir, "May be stuck: working, but silent for "+human.Duration(silence))
 		site := n.Survey()
 		site.Heard(w.Focus, w.Name)
-		bytes, _ := n.raise(r, alert, userIsIdle, func() Site { return site })
-		sequence += site.wrap(bytes)
-		stalls = append(stalls, alert)
+		sequence, _ := n.raise(r, alert, userIsIdle, func() Site { return site })
+		stalls = append(stalls, Stall{alert, site.wrap(sequence)})
 	}
-	return sequence, stalls
+	return stalls
 }
 
 // lastActivity is the latest change to a session's state or transcripts.

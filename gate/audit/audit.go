@@ -7,11 +7,6 @@
 package audit
 
 import (
-	"bytes"
-	"cmp"
-	"encoding/json"
-	"errors"
-	"io/fs"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -46,6 +41,17 @@ type Entry struct {
 
 	// Rules holds the ids of the rules behind both.
 	Rules []string `json:"rules,omitempty"`
+}
+
+// Call spells the entry's call, as in Bash(git fetch).
+func (e Entry) Call() string {
+	switch {
+	case e.Cut:
+		return e.Tool + "(" + e.Subject + "…)"
+	case e.Subject == "":
+		return e.Tool
+	}
+	return e.Tool + "(" + e.Subject + ")"
 }
 
 // A Log is the approval log in a state folder.
@@ -115,158 +121,4 @@ func parse(line []byte) (e Entry, ok bool) {
 		}
 	}
 	return e, c.Complete() && e.Decision != ""
-}
-
-// A Query selects entries. Its zero value selects all.
-type Query struct {
-	Words    []string // each must occur, in any case, in some field
-	Decision string   // or "dry-run", for the calls that a dry-run rule matched
-	Number   int
-	Limit    int
-}
-
-// Find returns the entries that a query selects, newest first.
-func (l Log) Find(q Query) ([]Entry, error) {
-	entries := []Entry{}
-	summary, err := l.Summarise()
-	if err != nil || summary.Lines == 0 {
-		return entries, err
-	}
-	file, _, err := safefile.Open(l.Path())
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-
-	search := newSearch(q.Words)
-	number := summary.Lines + 1
-	var reader jsonl.Reader
-	for line := range reader.Backward(file, 0, summary.Offset) {
-		if number--; number < q.Number {
-			break
-		}
-		if number != cmp.Or(q.Number, number) || !search.mayHold(line.Text) {
-			continue
-		}
-		entry, ok := parse(line.Text)
-		decided := q.Decision == "" || q.Decision == entry.Decision || q.Decision == "dry-run" && entry.DryRun != ""
-		if !ok || !decided || !search.holds(entry) {
-			continue
-		}
-		entry.Number = number
-		if entries = append(entries, entry); len(entries) == q.Limit {
-			break
-		}
-	}
-	return entries, reader.Err()
-}
-
-// A search tries the bytes of a line first, which spares parsing most of them.
-type search struct {
-	words   []string
-	spelled [][]byte // the ASCII words, as JSON writes them
-	lowered []byte
-}
-
-func newSearch(words []string) *search {
-	s := &search{}
-	for _, word := range words {
-		word = strings.ToLower(word)
-		s.words = append(s.words, word)
-		if quoted := jsonedit.Quote(word); !strings.ContainsFunc(word, func(r rune) bool { return r > '~' }) {
-			s.spelled = append(s.spelled, []byte(quoted[1:len(quoted)-1]))
-		}
-	}
-	return s
-}
-
-func (s *search) mayHold(line []byte) bool {
-	if s.spelled == nil {
-		return true
-	}
-	s.lowered = append(s.lowered[:0], line...)
-	for i, c := range s.lowered {
-		if c-'A' < 26 {
-			s.lowered[i] = c + 'a' - 'A'
-		}
-	}
-	for _, word := range s.spelled {
-		if !bytes.Contains(s.lowered, word) {
-			return false
-		}
-	}
-	return true
-}
-
-func (s *search) holds(e Entry) bool {
-	all := strings.ToLower(strings.Join([]string{e.Session, e.Cwd, e.Tool, e.Subject, e.Decision, e.Reason}, "\n"))
-	for _, word := range s.words {
-		if !strings.Contains(all, word) {
-			return false
-		}
-	}
-	return true
-}
-
-// Matches says how often a rule has matched, and when it last did.
-type Matches struct {
-	Count int       `json:"count"`
-	Last  time.Time `json:"last"`
-}
-
-// A Summary is what the log adds up to, as far as an offset.
-type Summary struct {
-	Version int                `json:"version"`
-	Head    []byte             `json:"head"` // the log's first bytes, which tell a new log from the old
-	Offset  int64              `json:"offset"`
-	Lines   int                `json:"lines"`
-	Rules   map[string]Matches `json:"rules"` // by id
-}
-
-// Summarise brings the summary up to date. It is only a cache: one that is
-// lost, or cannot be saved, costs a pass over the log.
-func (l Log) Summarise() (Summary, error) {
-	file, info, err := safefile.Open(l.Path())
-	if errors.Is(err, fs.ErrNotExist) {
-		return Summary{}, nil
-	} else if err != nil {
-		return Summary{}, err
-	}
-	defer file.Close()
-	head := make([]byte, 64)
-	file.ReadAt(head, 0)
-
-	cache := filepath.Join(l.StateDir, "approvals-summary.json")
-	var summary Summary
-	data, _ := safefile.Read(cache, 16<<20)
-	err = json.Unmarshal(data, &summary)
-	if err != nil || summary.Version != version || summary.Rules == nil || summary.Offset > info.Size() || !bytes.Equal(summary.Head, head) {
-		summary = Summary{Version: version, Head: head, Rules: map[string]Matches{}}
-	}
-
-	known := summary.Offset
-	var reader jsonl.Reader
-	for line := range reader.Forward(file, known, info.Size()) {
-		if !line.Open {
-			summary.add(line)
-		}
-	}
-	if summary.Offset > known {
-		data, _ := json.Marshal(summary)
-		safefile.WriteState(cache, data)
-	}
-	return summary, reader.Err()
-}
-
-func (s *Summary) add(line jsonl.Line) {
-	s.Offset = line.End
-	s.Lines++
-	if !bytes.HasSuffix(line.Text, []byte("]}")) { // the rules come last
-		return
-	}
-	if entry, ok := parse(line.Text); ok {
-		for _, id := range entry.Rules {
-			s.Rules[id] = Matches{s.Rules[id].Count + 1, entry.Time}
-		}
-	}
 }

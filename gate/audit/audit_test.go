@@ -20,11 +20,11 @@ func add(t *testing.T, log Log, entries ...Entry) {
 
 func numbers(t *testing.T, log Log, query Query) (found []int) {
 	t.Helper()
-	entries, err := log.Find(query)
+	result, err := log.Find(t.Context(), query)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, entry := range entries {
+	for _, entry := range result.Entries {
 		found = append(found, entry.Number)
 	}
 	return found
@@ -48,6 +48,7 @@ func TestFind(t *testing.T) {
 		{Query{}, []int{4, 2, 1}},
 		{Query{Limit: 2}, []int{4, 2}},
 		{Query{Number: 2}, []int{2}},
+		{Query{After: 1}, []int{4, 2}},
 		{Query{Number: 3}, nil},
 		{Query{Decision: "deny"}, []int{4}},
 		{Query{Decision: "dry-run"}, []int{2}},

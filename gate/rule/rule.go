@@ -39,7 +39,6 @@ type Rule struct {
 	Action  permit.List
 	Off     bool
 	DryRun  bool
-	Line    int // in the file that it was read from
 
 	needs  string // text without which the regex cannot match
 	regexp *regexp.Regexp
@@ -194,14 +193,8 @@ func (r Rule) State() string {
 
 // SetState takes a name that State returns. A rule that is switched off keeps
 // its dry-run switch.
-func (r *Rule) SetState(state string) error {
-	switch state {
-	case "off":
-		r.Off = true
-	case "on", "dry-run":
-		r.Off, r.DryRun = false, state == "dry-run"
-	default:
-		return fmt.Errorf("a rule's state must be on, off or dry-run, not %q", state)
+func (r *Rule) SetState(state string) {
+	if r.Off = state == "off"; !r.Off {
+		r.DryRun = state == "dry-run"
 	}
-	return nil
 }

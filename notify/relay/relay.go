@@ -9,7 +9,6 @@ package relay
 
 import (
 	"os"
-	"time"
 
 	"ccdial/notify"
 )
@@ -26,14 +25,14 @@ type Job struct {
 	// that follow it.
 	MonitorCommand []string
 
-	// Focus is called with each change, before the program hears of it.
-	Focus func(notify.Focus)
+	// StateDir is where the program's hooks look for the focus. Each change is
+	// there before the program hears of it.
+	StateDir string
 
-	// Tick is called at each Interval with the latest focus, and with a test for
+	// Tick is called now and then with the latest focus, and with a test for
 	// the processes of the job. What it returns is added to the output, between
 	// escape sequences.
-	Tick     func(focus notify.Focus, ours func(pid int) bool) string
-	Interval time.Duration
+	Tick func(focus notify.Focus, ours func(pid int) bool) string
 }
 
 // An Exit is how the program ended.

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"slices"
+	"strconv"
 	"syscall"
 	"time"
 
@@ -35,7 +36,10 @@ func Run(job Job) (Exit, error) {
 	defer master.Close()
 	defer slave.Close()
 
-	r := &relay{Job: job, master: master, focus: &focusTracker{focus: notify.FocusUnknown, changed: job.Focus}}
+	// A focus that cannot be noted stays unknown, and alerts still come.
+	note := func(focus notify.Focus) { notify.NoteFocus(job.StateDir, os.Getpid(), focus) }
+	note(notify.FocusUnknown) // a killed relay may have had this pid
+	r := &relay{Job: job, master: master, focus: &focusTracker{focus: notify.FocusUnknown, changed: note}}
 	signals := make(chan os.Signal, 16)
 	catch(signals, unix.SIGWINCH, unix.SIGCONT, unix.SIGHUP, unix.SIGINT, unix.SIGQUIT, unix.SIGTERM, unix.SIGUSR1, unix.SIGUSR2, unix.SIGALRM)
 	defer signal.Stop(signals)
@@ -82,7 +86,7 @@ func (r *relay) start(slave *os.File) error {
 	}
 	r.reports = reports
 	r.monitor = exec.Command(r.MonitorCommand[0], slices.Concat(r.MonitorCommand[1:], []string{r.Path}, r.Args)...)
-	r.monitor.Env = r.Env
+	r.monitor.Env = append(slices.Clip(r.Env), notify.RunVariable+"="+strconv.Itoa(os.Getpid()))
 	r.monitor.Stdin, r.monitor.Stdout, r.monitor.Stderr = slave, slave, r.Stderr
 	if isTerminal(r.Stderr) {
 		r.monitor.Stderr = slave
@@ -131,7 +135,7 @@ func (r *relay) serve(signals <-chan os.Signal) (Exit, error) {
 			statuses <- syscall.WaitStatus(n)
 		}
 	}()
-	ticker := time.NewTicker(r.Interval)
+	ticker := time.NewTicker(notify.StuckInterval)
 	defer ticker.Stop()
 
 	for {

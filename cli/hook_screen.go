@@ -1,0 +1,44 @@
+package cli
+
+import (
+	"ccdial/config"
+	"ccdial/config/schema"
+	"ccdial/config/setup"
+	"ccdial/config/store"
+	"ccdial/tui/human"
+	"ccdial/tui/pages/alerts"
+	gatepage "ccdial/tui/pages/gate"
+	"ccdial/tui/tabs/settings"
+	"ccdial/tui/widget"
+)
+
+func (d *desk) addHooks() {
+	d.addRow(settings.Row{Key: "gate.rules",
+		Value: func() string {
+			return human.Count(d.ws.Config.Preferences().Saved("gate", "rules").Len(), "rule")
+		},
+		Open: func() widget.View {
+			return gatepage.NewRules(d.ws, func() []string { return d.obstacles(d.ws.Config, &setup.Gate) })
+		}})
+	d.addRow(settings.Row{Pane: schema.Permissions, Label: "Auto-approve log", Open: func() widget.View { return gatepage.NewLog(d.ws) },
+		Help: "Every tool call that the gate was asked about, and what it decided. Any of them can become a rule."})
+	d.addRow(settings.Row{Pane: schema.General, Label: "Notification test",
+		Help: "Sends a sample alert and explains its route: the terminal, the protocol, the focus, and anything in the way.",
+		Open: func() widget.View {
+			return alerts.New(d.ws, func() []string { return d.obstacles(d.ws.Config, &setup.Alerts) })
+		}})
+	d.starts = append(d.starts, func(host widget.Host) { alerts.WatchStuck(d.ws, host) })
+}
+
+// obstacles says what keeps Claude Code from running a part's hooks with this binary.
+func (c *call) obstacles(settings *config.Config, part *setup.Part) []string {
+	status := setup.Setup{Store: store.Store{Config: settings}, Program: c.program()}.Status(part)
+	if status.State == setup.Installed {
+		return status.Warnings
+	}
+	state := "has no " + part.Name + " hook yet"
+	if status.State != setup.Missing {
+		state = "has an outdated " + part.Name + " hook (" + status.State.Words() + ")"
+	}
+	return append(status.Warnings, "Claude Code "+state+"; run ccdial setup "+part.Name)
+}

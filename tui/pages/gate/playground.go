@@ -1,0 +1,107 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"ccdial/gate"
+	"ccdial/tui/screen"
+	"ccdial/tui/text"
+	"ccdial/tui/widget"
+)
+
+// A playground tries a call on the rules as it is typed. It runs and logs nothing.
+type playground struct {
+	field   widget.Field
+	typing  bool
+	result  []widget.Line
+	matched []*gate.Rule
+	cancel  func()
+}
+
+func (t *playground) open() bool { return t.typing || t.field.Text() != "" }
+
+func (t *playground) highlights(r *gate.Rule) bool {
+	return slices.ContainsFunc(t.matched, func(m *gate.Rule) bool { return m.Number == r.Number })
+}
+
+func (p *Rules) playgroundKeys() []widget.Binding {
+	return append(p.trial.field.Keys(),
+		widget.Key("enter down", "rules", func() { p.trial.typing = false }),
+		widget.Key("esc", "end test", p.endTrial))
+}
+
+func (p *Rules) endTrial() {
+	p.trial.typing = false
+	p.trial.field.SetText("")
+	p.try()
+}
+
+// try decides off the loop, since a verdict follows links on disk.
+func (p *Rules) try() {
+	t := &p.trial
+	if t.cancel != nil {
+		t.cancel()
+	}
+	typed, settings := t.field.Text(), p.ws.Config
+	if strings.TrimSpace(typed) == "" {
+		t.result, t.matched = []widget.Line{{widget.Muted("Type a call to see which rule decides it. Nothing is run.")}}, nil
+		return
+	}
+	t.cancel = widget.Go(p.host, func(context.Context) (gate.Verdict, error) {
+		call, err := gate.ParseCall(typed, settings.Dir)
+		if err != nil {
+			return gate.Verdict{}, err
+		}
+		return gate.Of(settings.Places, settings.Preferences()).Decide(call), nil
+	}, func(verdict gate.Verdict, err error) {
+		if t.result, t.matched = VerdictLines(verdict), verdict.Matched(); err != nil {
+			t.result = []widget.Line{{widget.Muted(widget.Capitalize(err.Error()))}}
+		}
+		if t.typing && t.matched != nil {
+			p.reveal(t.matched[0].Rule)
+		}
+	})
+}
+
+func (t *playground) draw(r screen.Region) (rest screen.Region) {
+	const resultRows = 2
+	line, r := r.SplitTop(1)
+	_, field := line.SplitLeft(widget.Line{widget.Strong("Test  ")}.Draw(line))
+	t.field.Blurred = !t.typing
+	t.field.Draw(field)
+	result, rest := r.SplitTop(resultRows)
+	widget.Paragraphs(result, t.result...)
+	return rest
+}
+
+// VerdictLines words a verdict, for the screen and the command line.
+func VerdictLines(verdict gate.Verdict) []widget.Line {
+	const indent = len("allow  ")
+	decision := DecisionSpan(string(verdict.Decision))
+	decision.Text, decision.Hang = text.Pad(decision.Text, indent), true
+	reason := widget.Capitalize(cmp.Or(verdict.Reason, "no rule applies"))
+	if verdict.Decision == gate.None {
+		reason += ", so Claude Code decides"
+	}
+	lines := []widget.Line{{decision, widget.Plain(reason)}}
+	if dry := verdict.DryRun; dry != nil {
+		lines = append(lines, widget.Line{widget.Label("", indent), widget.Muted("Dry run: would " + string(dry.Decision) + " by " + dry.Reason)})
+	}
+	return lines
+}
+
+// DecisionSpan colours the name of a decision.
+func DecisionSpan(decision string) widget.Span {
+	switch decision {
+	case "allow":
+		return widget.Good(decision)
+	case "deny":
+		return widget.Bad(decision)
+	case "ask":
+		return widget.Warn(decision)
+	}
+	return widget.Muted(decision)
+}
