@@ -28,7 +28,8 @@ func groups() []group {
 		{"See what is in force", slices.Concat(readCommands(), fileCommands())},
 		{"Change it", slices.Concat(changeCommands(), historyCommands())},
 		{"Find what does not work", slices.Concat(doctorCommands())},
-		{"Add to Claude Code", slices.Concat(setupCommands(), footerCommands())},
+		{"Add to Claude Code", slices.Concat(setupCommands(), footerCommands(), notifyCommands())},
+		{"Approve tool calls by rule", gateCommands()},
 		{"Sessions, plugins and servers", slices.Concat(statusCommands(), usageCommands(), pluginCommands(), mcpCommands())},
 		{"ccdial itself", slices.Concat(updateCommands(), selfCommands())},
 	}

@@ -43,6 +43,7 @@ func (d *desk) addFeatures() {
 	d.addStatusAndUsage()
 	d.addMCP()
 	d.addSetup()
+	d.addHooks()
 	d.addProblems()
 	d.addHelp()
 	d.addEditors()
