@@ -11,50 +11,63 @@ type Listing struct {
 	Process *Process // nil unless it runs
 }
 
-// List returns the running sessions, and then up to limit of the latest others.
-// It reads only the transcripts that have changed since an earlier list.
+// List returns the running sessions, and then up to limit, which is at least
+// one, of the latest others. It reads only the transcripts that have changed
+// since an earlier list.
 func List(claudeDir string, limit int, earlier []Listing) ([]Listing, []error) {
 	running := Running(claudeDir)
 	files, failures := Past(claudeDir)
-	known := make(map[string]Summary, len(earlier))
+	known := make(memory, len(earlier))
 	for _, l := range earlier {
 		known[l.Path] = l.Summary
 	}
 
+	var list []Listing
+	for i := range running {
+		p := &running[i]
+		at := slices.IndexFunc(files, func(f File) bool { return f.ID == p.ID })
+		switch {
+		case ProcessOf(running, p.ID) != p:
+		case at >= 0:
+			list = append(list, Listing{known.summarize(files[at : at+1])[0], p})
+			files = slices.Delete(files, at, at+1)
+		case !p.Headless: // one that keeps no transcript is a tool's helper, such as ccdial's own
+			list = append(list, Listing{Summary{File: File{ID: p.ID}, Dir: p.Dir, Active: p.Started}, p})
+		}
+	}
+	for _, s := range known.latest(files, limit) {
+		list = append(list, Listing{Summary: s})
+	}
+	return list, failures
+}
+
+// A memory holds summaries by their paths.
+type memory map[string]Summary
+
+func (m memory) summarize(files []File) []Summary {
 	var summaries []Summary
 	var changed []File
 	for _, f := range files {
-		if ProcessOf(running, f.ID) == nil {
-			if limit--; limit < 0 {
-				continue
-			}
-		}
-		if s := known[f.Path]; s.Size == f.Size && s.Modified.Equal(f.Modified) {
+		if s := m[f.Path]; s.Size == f.Size && s.Modified.Equal(f.Modified) {
 			summaries = append(summaries, s)
 		} else {
 			changed = append(changed, f)
 		}
 	}
-	summaries = append(summaries, Summarize(changed)...)
-	slices.SortFunc(summaries, func(a, b Summary) int { return cmp.Or(b.Active.Compare(a.Active), cmp.Compare(a.Path, b.Path)) })
+	return append(summaries, Summarize(changed)...)
+}
 
-	var list []Listing
-	for i := range running {
-		p := &running[i]
-		at := slices.IndexFunc(summaries, func(s Summary) bool { return s.ID == p.ID })
-		switch {
-		case ProcessOf(running, p.ID) != p:
-		case at >= 0:
-			list = append(list, Listing{summaries[at], p})
-			summaries = slices.Delete(summaries, at, at+1)
-		case !p.Headless: // one that keeps no transcript is a tool's helper, such as ccdial's own
-			list = append(list, Listing{Summary{File: File{ID: p.ID}, Dir: p.Dir, Active: p.Started}, p})
-		}
+// latest returns the sessions that were active last. Renaming or copying makes
+// a file newer than its last message, but never older, so it reads the files,
+// which come newest first, until none that is left could make the list.
+func (m memory) latest(files []File, limit int) []Summary {
+	var summaries []Summary
+	for len(files) > 0 && (len(summaries) < limit || files[0].Modified.After(summaries[limit-1].Active)) {
+		n := min(len(files), max(limit, len(summaries)))
+		summaries, files = append(summaries, m.summarize(files[:n])...), files[n:]
+		slices.SortFunc(summaries, func(a, b Summary) int { return cmp.Or(b.Active.Compare(a.Active), cmp.Compare(a.Path, b.Path)) })
 	}
-	for _, s := range summaries {
-		list = append(list, Listing{Summary: s})
-	}
-	return list, failures
+	return summaries[:min(limit, len(summaries))]
 }
 
 // ProcessOf returns the process of a session, or nil. Of several, it prefers

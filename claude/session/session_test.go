@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 )
 
 func write(t *testing.T, path, contents string) string {
@@ -40,6 +41,26 @@ func TestRecordedSession(t *testing.T) {
 	got := fmt.Sprintln(s.Title(), s.Prompt, s.Dir, s.Branch, s.Model, s.Active.Format("15:04"))
 	if want := "Demo session Tidy up the demo project for me please /project main claude-opus-5-5 05:53\n"; got != want {
 		t.Errorf("got %swant %s", got, want)
+	}
+}
+
+func TestListGoesByMessagesAndNotByFileTimes(t *testing.T) {
+	dir := t.TempDir()
+	for day := 1; day <= 9; day++ {
+		path := write(t, filepath.Join(dir, "projects", "p", fmt.Sprint(day, ".jsonl")),
+			fmt.Sprintf(`{"type":"user","timestamp":"2020-01-0%dT00:00:00Z"}`, day))
+		os.Chtimes(path, time.Time{}, time.Date(2021, 1, 10-day, 0, 0, 0, 0, time.UTC))
+	}
+	register := func(pid int, entry string) { write(t, filepath.Join(dir, "sessions", fmt.Sprint(pid, ".json")), entry) }
+	register(os.Getpid(), `{"sessionId":"4","entrypoint":"cli"}`)
+	register(os.Getppid(), `{"sessionId":"a child","entrypoint":"sdk-cli"}`)
+	list, _ := List(dir, 2, nil)
+	var got []string
+	for _, l := range list {
+		got = append(got, l.ID, l.State())
+	}
+	if want := "4 starting 9 ended 8 ended"; strings.Join(got, " ") != want {
+		t.Errorf("got %v, want %s", got, want)
 	}
 }
 

@@ -92,23 +92,26 @@ func Locate(p config.Places) Options {
 }
 
 // Load reads the ledger and whatever the transcripts have gained since, and
-// brings the ledger up to date. It fails only if ctx is cancelled; what was
-// read until then is saved.
+// brings the ledger up to date. It fails only if ctx is cancelled.
 func Load(ctx context.Context, o Options) (*History, error) {
 	const attempts = 3
 
 	for attempt := 1; ; attempt++ {
 		h, ledger := openLedger(o.Ledger, o.Locks)
-		if h.catchUp(ctx, o) && ledger != nil {
+		changed := h.catchUp(ctx, o)
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		if ledger != nil && (changed || ledger.damaged) {
 			err := ledger.save(h)
-			if errors.Is(err, errOvertaken) && attempt < attempts && ctx.Err() == nil {
+			if errors.Is(err, errOvertaken) && attempt < attempts {
 				continue // start from the other ccdial's ledger, which leaves little to read
 			}
 			if err != nil && !errors.Is(err, errOvertaken) {
 				h.LedgerTrouble = errors.Join(h.LedgerTrouble, err)
 			}
 		}
-		return h, ctx.Err()
+		return h, nil
 	}
 }
 
