@@ -92,7 +92,7 @@ func reshape(field *schema.Field, v *jsonedit.Value) *jsonedit.Value {
 		return jsonedit.NewString(cmp.Or(meantChoice(field, v.Text), v.Text))
 	case field.Type.Allows(v.Kind):
 		return v
-	case v.Kind == jsonedit.String && (field == &schema.HookHandler || field.Child("command") != nil && field.Child("type") != nil):
+	case v.Kind == jsonedit.String && (field == &schema.HookHandler || field.Fields != nil && field.Child("command") != nil && field.Child("type") != nil):
 		return object.With(v, "command")
 	case v.Kind == jsonedit.Bool && field.Fields != nil && field.Child("enabled") != nil:
 		return object.With(v, "enabled")

@@ -74,7 +74,7 @@ func (e *exam) checkHandler(path []string, matcher string, handler *jsonedit.Val
 	}
 
 	atStart := event == "SessionStart" || event == "Setup"
-	if kind == "http" && atStart || kind == "agent" && event == "PermissionRequest" || (kind == "prompt" || kind == "agent") && atStart {
+	if kind == "http" && atStart || kind == "agent" && event == "PermissionRequest" || (kind == "prompt" || kind == "agent") && (atStart || event == "SessionEnd") {
 		f := deadHook("hook", path, handler, "type")
 		f.Message, f.Fix = fmt.Sprintf("%s does not run hooks of the type %s", event, kind), "use a command hook"
 		e.add(f)

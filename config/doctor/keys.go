@@ -51,11 +51,16 @@ func (e *exam) unknownKey(issue schema.Issue, voids bool) {
 		f.Message, f.Fix = unknown, eventAdvice(name)
 	case inHook && hookFieldAdvice(outer, name) != "":
 		f.Message, f.Fix = unknown, hookFieldAdvice(outer, name)
+	case len(outer) == 0 && v.Kind == jsonedit.Object && hasSettings(v) && (hasOwnKeys(v) || slices.Contains([]string{"settings", "config", "claude", "claudecode"}, plain(name))):
+		f.Message, f.Fix = unknown, "move the settings inside it to the top level"
 	case !inHook && posesAsRule(outer, name, v):
 		f.Message, f.Fix = unknown, "write what it means as rules in permissions.allow, permissions.ask or permissions.deny"
 	default:
 		f.note, f.Loses = true, ""
 		f.Message, f.Fix = fmt.Sprintf("Claude Code %s does not know %q", schema.Release, schema.PathKey(path)), "delete it, unless a newer release or another tool reads it"
+	}
+	if v.IsContainer() && v.Len() == 0 || v.Kind == jsonedit.Null {
+		f.note, f.Loses = true, "" // nothing is lost with it
 	}
 	e.add(f)
 }
@@ -145,7 +150,8 @@ func properPlace(outer []string, name string) []string {
 	for _, setting := range schema.Everything() {
 		path := setting.Path
 		// Short, plain words such as "mode" are at home in too many places.
-		distinct := path[0] == "permissions" || name != strings.ToLower(name) || path[0] == "sandbox" && name != "enabled" && len(name) > 6
+		related := path[0] == "sandbox" || path[0] == "worktree" || len(outer) > 0 && path[0] == outer[0]
+		distinct := path[0] == "permissions" && len(outer) < 2 || related && (name != strings.ToLower(name) || name == "network" || name == "filesystem")
 		if len(path) > 1 && path[len(path)-1] == name && distinct && known(path...) {
 			return path
 		}

@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -56,7 +57,7 @@ func (s shadows) over(entry permit.Entry) *permit.Entry {
 		return by
 	}
 	for list := probe.List; list <= permit.Deny; list++ {
-		if by := s.bare[permit.Rule{Tool: entry.Tool, List: list}]; by != nil {
+		if by := cmp.Or(s.bare[permit.Rule{Tool: entry.Tool, List: list}], s.bare[permit.Rule{Tool: "*", List: list}]); by != nil {
 			return by
 		}
 	}

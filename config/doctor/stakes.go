@@ -84,7 +84,7 @@ func grants(path []string, v *jsonedit.Value) (granted []string) {
 	path = slices.DeleteFunc(slices.Clone(path), isIndex)
 	key := strings.Join(path, ".")
 	switch {
-	case v == nil:
+	case v == nil, v.Kind == jsonedit.Null:
 	case len(path) > 1 && path[0] == "hooks":
 		for _, handler := range handlers(v) {
 			granted = append(granted, path[1]+" hook: "+secret.Mask(action(handler)))
@@ -116,7 +116,7 @@ func isGrant(key, name string, v *jsonedit.Value) bool {
 	}
 	switch key {
 	case "permissions.defaultMode":
-		return !slices.Contains([]string{"default", "manual", "plan", "dontAsk"}, v.Text)
+		return slices.Contains([]string{"acceptEdits", "auto", "bypassPermissions"}, v.Text)
 	case "sandbox.enabled", "sandbox.failIfUnavailable", "sandbox.network.strictAllowlist":
 		return v.False()
 	case "disableAllHooks", "allowManagedHooksOnly", "allowManagedPermissionRulesOnly":

@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"ccdial/config"
@@ -25,7 +26,7 @@ func (e *exam) standingBelow(parent *schema.Field, object *jsonedit.Value, outer
 		path := append(outer[:len(outer):len(outer)], m.Name)
 		if field.Section {
 			e.standingBelow(field, m.Value, path)
-		} else if field.LockedBy != "" || field.NeedsTrust || field.RunsAsHook || field.Variable != "" || m.Name == "defaultMode" || m.Name == "effortLevel" {
+		} else if field.LockedBy != "" || field.NeedsTrust || field.RunsAsHook || slices.Contains([]string{"model", "effortLevel", "defaultMode"}, m.Name) {
 			e.standing(e.Resolve(schema.Known(path...)))
 		}
 	}

@@ -126,10 +126,12 @@ func (e *exam) wrongValue(issue schema.Issue, voids bool) {
 	_, inRules := ruleList(issue.Path)
 	switch fitted := e.fit(issue.Field, v); {
 	case v.Kind == jsonedit.Null, v.False() && slices.Equal(issue.Field.Choices, []string{"disable"}):
-		f.Fix, f.repair = "delete it, which is how a setting is left unset", replacing(nil, v)
-		f.note = f.Effect != FileNotLoaded && issue.Effect != schema.StandsIn && !inRules
-		if f.Protection = false; issue.Field.Required {
-			f.Fix, f.repair = valueAdvice(issue), nil
+		if !issue.Field.Required {
+			f.Fix, f.repair = "delete it, which is how a setting is left unset", e.reviving(issue.Path, v, v)
+			f.repair.edits[0].with = nil
+		}
+		if issue.Effect == schema.LeftOut && f.Effect != FileNotLoaded && len(issue.Lost) == len(issue.Path) {
+			f.note, f.Protection = !inRules, false
 		}
 	case inRules && len(v.Items) > 0 && len(v.Strings()) == len(v.Items):
 		f.Fix, f.repair = "take away the inner [ ]", replacing(issue.Path, v, v.Items...)

@@ -122,6 +122,9 @@ func knownMistake(outer []string, name string) string {
 	if len(outer) > 1 || len(outer) == 1 && outer[0] != "permissions" {
 		return ""
 	}
+	if strings.HasPrefix(plain(name), "claudecode.") {
+		return "it is a setting of the editor extension, and belongs in the editor's settings.json"
+	}
 	switch plain(name) {
 	case "mcpservers", "mcp":
 		return "servers are read from .mcp.json or ~/.claude.json; add them with claude mcp add"

@@ -214,7 +214,9 @@ func compound(rule permit.Rule, bare string) *Flaw {
 	case several && wild && !line.Pipeline:
 		return flaw("each command of a line is matched alone, so a wildcard rule cannot span two", "write a rule for the command that matters")
 	case redirected && wild:
-		return flaw("redirections are taken out of a command before it is matched", "guard the file with an Edit(path) rule")
+		f := flaw("redirections are taken out of a command before it is matched", "guard the file with an Edit(path) rule")
+		f.Doubt = len(line.Commands[0].Words) == 0 // it still stops a line that is only a redirection
+		return f
 	}
 	return nil
 }
