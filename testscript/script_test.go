@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"ccdial/testscript/sandbox"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden sections of the scenarios that run")
@@ -54,10 +56,13 @@ func TestScript(t *testing.T) {
 	})
 }
 
-// condition answers [root], and [NAME] for each of the system's tools.
+// condition answers [root], [sandbox], and [NAME] for each of the system's tools.
 func (s *shared) condition(name string) (bool, error) {
 	if name == "root" {
 		return os.Geteuid() == 0, nil
+	}
+	if name == "sandbox" {
+		return sandbox.Usable() == nil, nil
 	}
 	if !slices.Contains(tools, name) {
 		return false, fmt.Errorf("unknown condition %q", name)

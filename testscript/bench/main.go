@@ -12,7 +12,6 @@ package main
 
 import (
 	"bytes"
-	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -115,27 +114,27 @@ func buildAndMeasure() error {
 // measuringCommand returns the second run of bench, in a sandbox if there is one.
 func (b *bench) measuringCommand() (*exec.Cmd, error) {
 	box := sandbox.Box{Dir: filepath.Join(b.dir, "box"), Writable: []string{b.dir}}
-	probe, err := box.Command("true")
-	if err == nil {
-		err = probe.Run()
-	}
-	args := []string{"-inside", b.dir, "-only", *only}
-	if err != nil && *peers+*claude != "" {
-		return nil, errors.Join(errors.New("other programs are run only in a sandbox"), err)
-	}
+	args := []string{"-inside", b.dir}
+	var err error
+	flag.Visit(func(given *flag.Flag) {
+		value := given.Value.String()
+		// A flag whose help calls its value a folder or a program names something to show in the box.
+		if kind, _ := flag.UnquoteUsage(given); err == nil && (kind == "folder" || kind == "program") {
+			value, err = realPath(value)
+			box.ReadOnly = append(box.ReadOnly, value)
+		}
+		args = append(args, "-"+given.Name+"="+value)
+	})
 	if err != nil {
+		return nil, err
+	}
+	if err := sandbox.Usable(); err != nil {
+		if *peers+*claude != "" {
+			return nil, fmt.Errorf("other programs are run only in a sandbox: %w", err)
+		}
 		cmd := exec.Command(b.program("bench"), args...)
 		cmd.Env = []string{"PATH=/usr/bin:/bin"}
 		return cmd, nil
-	}
-	for option, path := range map[string]string{"-peers": *peers, "-claude": *claude} {
-		if path == "" {
-			continue
-		}
-		if path, err = realPath(path); err != nil {
-			return nil, err
-		}
-		box.ReadOnly, args = append(box.ReadOnly, path), append(args, option, path)
 	}
 	// Programs that peers and areas start, wherever this machine keeps them.
 	for _, tool := range []string{"git", "node"} {

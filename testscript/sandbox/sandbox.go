@@ -24,6 +24,27 @@ type Box struct {
 	ReadOnly []string // further paths, each shown at its own place
 	Writable []string
 	Env      []string // NAME=VALUE, over a minimal environment
+
+	// SharedNetwork keeps this machine's network, for a test of our own
+	// programs whose server runs outside the box.
+	SharedNetwork bool
+}
+
+// Usable returns why no box can be made on this machine, or nil.
+func Usable() error {
+	dir, err := os.MkdirTemp("", "box")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	cmd, err := Box{Dir: dir}.Command("true")
+	if err != nil {
+		return err
+	}
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("bubblewrap does not work here: %w: %s", err, output)
+	}
+	return nil
 }
 
 // Command returns a command that runs a program inside the box, as a plain
@@ -46,6 +67,9 @@ func (b Box) Command(program string, args ...string) (*exec.Cmd, error) {
 		"--bind", filepath.Join(b.Dir, "home"), Home,
 		"--bind", filepath.Join(b.Dir, "project"), Project,
 		"--chdir", Project)
+	if b.SharedNetwork {
+		options = append(options, "--share-net")
+	}
 	for _, path := range b.ReadOnly {
 		options = append(options, "--ro-bind", path, path)
 	}
