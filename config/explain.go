@@ -12,6 +12,8 @@ import (
 // Verdict says in a few words what becomes of the layer: "overridden by Project".
 func (l Layer) Verdict() string {
 	switch {
+	case l.Limit != "":
+		return l.Standing.Words() + ", but " + l.Limit
 	case l.Reason == "":
 		return l.Standing.Words()
 	case strings.HasPrefix(l.Reason, "by "):
@@ -64,7 +66,7 @@ func (c *Config) Caveat(s schema.Setting, t Target) string {
 	r := c.Resolve(s)
 	l, saved := r.Layer(t)
 	switch {
-	case saved && l.Standing != InForce:
+	case saved && (l.Standing != InForce || l.Limit != ""):
 		return "the " + t.Scope.Title() + " value is " + strings.Replace(l.Verdict(), "waits", "waiting", 1)
 	case !saved && r.Value != nil && !r.Value.IsContainer():
 		return "it is still " + Summary(s, r.Value) + ", from " + r.Source()

@@ -103,10 +103,15 @@ func CheckFile(t Target, doc *jsonedit.Document) *File {
 	f.Value, f.Issues, f.fatal = result.Value, result.Issues, result.Fatal
 	if f.Value == nil || f.fatal {
 		f.State = NotLoaded
-	} else if len(f.Value.Members) > 0 {
+	} else if len(f.Value.Members) > 0 || t.Scope != schema.Managed && slices.ContainsFunc(f.Issues, leavesItsKey) {
 		f.State = Loaded
 	}
 	return f
+}
+
+// leavesItsKey reports whether Claude Code counts a value that it ignores: of a plain top-level one it keeps the key.
+func leavesItsKey(i schema.Issue) bool {
+	return len(i.Path) == 1 && i.Field.Cost == schema.Ignored && !i.Field.Structured() && !i.Field.Stripped
 }
 
 // Saved returns the value at a path as the file spells it, whether or not it loads.

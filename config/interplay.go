@@ -19,9 +19,7 @@ func (c *Config) interplay(r *Resolution) {
 	case key == "enableWorkflows" && c.InForce("disableWorkflows").True():
 		r.decidedBy("disableWorkflows", jsonedit.NewBool(false))
 	case key == "effortLevel":
-		if model := c.Model(); isNewest(model) {
-			r.ignoreUser(model)
-		}
+		c.limitUserEffort(r)
 	case len(r.Path) == 3 && r.Path[0] == "modelSettings" && r.Path[2] == "effortLevel":
 		c.resolveEffort(r)
 	}
@@ -88,11 +86,12 @@ func (c *Config) generalEffort(model string) []Layer {
 	return r.Layers
 }
 
-func (r *Resolution) ignoreUser(model string) {
+// limitUserEffort notes that the User file's effortLevel holds only for older models. With no model set, a session gets a new one.
+func (c *Config) limitUserEffort(r *Resolution) {
+	model := cmp.Or(c.Model(), "opus")
 	for i, l := range r.Layers {
-		if l.File.Scope == schema.User && l.Standing == InForce {
-			r.Layers[i].Standing, r.Value = Ignored, nil
-			r.Layers[i].Reason = "in User settings it does not reach " + model + "; set modelSettings." + model + ".effortLevel"
+		if l.File.Scope == schema.User && l.Standing == InForce && isNewest(model) {
+			r.Layers[i].Limit = "does not reach " + model + " or the other newest models, which need modelSettings." + model + ".effortLevel"
 		}
 	}
 }

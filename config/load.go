@@ -1,10 +1,7 @@
 package config
 
 import (
-	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 	"sync"
 
 	"ccdial/config/jsonedit"
@@ -180,56 +177,4 @@ func (c *Config) Changed() bool {
 	}
 	return c.global.changed() ||
 		slices.ContainsFunc(append(c.Distinct(), c.Preferences()), func(f *File) bool { return !f.stamp.same(stampOf(f.Path)) })
-}
-
-// Refusal says why Claude Code would not start, or is nil. Version limits are held against [schema.Release].
-func (c *Config) Refusal() error {
-	if _, err := c.Global(); err != nil {
-		return err
-	}
-	var managed *jsonedit.Value
-	for _, f := range c.Files {
-		if f.fatal {
-			return f.Problem()
-		}
-		if f.Scope == schema.Managed {
-			managed = Merge(schema.Root(schema.Managed), managed, f.Value)
-		}
-	}
-	if v := managed.Get("requiredMinimumVersion"); compareVersions(schema.Release, v.Str()) < 0 {
-		return fmt.Errorf("%s: Claude Code %s is older than requiredMinimumVersion", v.Position(), schema.Release)
-	}
-	if v := managed.Get("requiredMaximumVersion"); compareVersions(schema.Release, v.Str()) > 0 {
-		return fmt.Errorf("%s: Claude Code %s is newer than requiredMaximumVersion", v.Position(), schema.Release)
-	}
-	if v := managed.Get("allowedProviders"); v != nil && !slices.ContainsFunc(v.Strings(), c.mayUseProvider) {
-		return fmt.Errorf("%s: allowedProviders does not list the provider in use", v.Position())
-	}
-	return nil
-}
-
-// mayUseProvider is false only for a provider that has to be switched on, and is not.
-func (c *Config) mayUseProvider(provider string) bool {
-	switch provider {
-	case "bedrock", "vertex", "foundry":
-		_, on := c.Variable("CLAUDE_CODE_USE_" + strings.ToUpper(provider))
-		return on
-	}
-	return true
-}
-
-// compareVersions is 0 when either is not a version.
-func compareVersions(a, b string) int {
-	var numbers [2][]int
-	for i, version := range []string{a, b} {
-		version, _, _ = strings.Cut(strings.TrimPrefix(version, "v"), "-")
-		for part := range strings.SplitSeq(version, ".") {
-			n, err := strconv.Atoi(part)
-			if err != nil {
-				return 0
-			}
-			numbers[i] = append(numbers[i], n)
-		}
-	}
-	return slices.Compare(numbers[0], numbers[1])
 }

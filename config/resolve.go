@@ -29,7 +29,8 @@ type Layer struct {
 	Saved    *jsonedit.Value // as the file spells it
 	Value    *jsonedit.Value // as Claude Code reads it, less the entries that do nothing; nil if Rejected
 	Standing Standing
-	Reason   string // why it is not in force, or a caveat if it is; unmasked
+	Reason   string // why it is not in force, or a remark if it is; unmasked
+	Limit    string // what a value in force fails to do: "does not reach opus"
 }
 
 // A Resolution is what a new session would use for a setting, and why.

@@ -105,6 +105,15 @@ func claimsNeedDecode(v *jsonedit.Value) error {
 	return unless(v.Get("mode").Str() != "mask" || v.Get("maskClaims") == nil || v.Get("decode") != nil, "maskClaims needs decode")
 }
 
+func capturing(v *jsonedit.Value) error {
+	return unless(strings.Count(v.Text, "(") > strings.Count(v.Text, `\(`)+strings.Count(v.Text, "(?:"), "needs a group in parentheses around the secret")
+}
+
+func remoteServer(v *jsonedit.Value) error {
+	kind := v.Get("type").Str()
+	return unless((kind == "http" || kind == "sse") && v.Get("url").Is(jsonedit.String), "needs a type of http or sse, and a url")
+}
+
 func modeOfRepository(_ string, v *jsonedit.Value, scope Scope) error {
 	return unless(scope&Repository == 0 || v.Text != "auto" && v.Text != "bypassPermissions", v.Text+" "+User.OnlyIn())
 }

@@ -70,6 +70,9 @@ func (i Issue) Error() string {
 	if len(i.Path) == 0 {
 		return i.Cause
 	}
+	if strings.HasPrefix(i.Cause, "is ") || strings.HasPrefix(i.Cause, "works ") {
+		return i.Key() + " " + i.Cause
+	}
 	return i.Key() + ": " + i.Cause
 }
 

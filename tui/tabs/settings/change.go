@@ -37,7 +37,7 @@ func (t *Tab) rowKeys(r *row) []widget.Binding {
 	switch {
 	case r.open != nil:
 		return []widget.Binding{widget.Key("enter space", "open", open), reset}
-	case r.Type == 0 || r.Structured() && t.Edit == nil:
+	case r.Type == 0:
 		return []widget.Binding{widget.Key("enter space", "view", func() { t.view(r) }), reset}
 	case r.Structured():
 		verb := "edit"

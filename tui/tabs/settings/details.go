@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -87,11 +88,11 @@ func (t *Tab) warnings(r *row) (lines []widget.Line) {
 	settings, file := t.ws.Config, t.file(r)
 	warn := func(message string) { lines = append(lines, widget.Warning(secret.Mask(message))) }
 	notLoaded := func(f *config.File) {
-		message := f.Scope.Title() + " is not loaded: " + settings.Shorten(f.Problem())
+		cause := settings.Shorten(f.Problem())
 		if t.Repair != nil {
-			message = strings.TrimSuffix(message+". "+t.Repair(f), ". ")
+			cause = cmp.Or(t.Repair(f), cause)
 		}
-		warn(message)
+		warn(f.Scope.Title() + " is not loaded: " + cause)
 	}
 
 	if reason := t.readOnly(r); reason != "" && file.Err == nil {
@@ -106,6 +107,8 @@ func (t *Tab) warnings(r *row) (lines []widget.Line) {
 			if l.File != file {
 				notLoaded(l.File)
 			}
+		case l.Limit != "":
+			warn("The " + l.File.Scope.Title() + " value " + l.Limit + ".")
 		case l.Standing == config.InForce || l.Standing == config.Overridden:
 			if n := l.Faults(r.Setting); n > 0 {
 				warn(fmt.Sprintf("In %s, %s nothing.", l.File.Scope.Title(), config.Plural(n, "entry does", "entries do")))

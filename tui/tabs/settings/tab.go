@@ -21,7 +21,7 @@ type Options struct {
 	Edit func(schema.Setting) widget.View
 	// Ask finds out what Claude Code offers. It is optional, and is called off the loop, at most once.
 	Ask func(context.Context) (Offers, error)
-	// Repair says how to make a file load, or "". It is optional.
+	// Repair says why a file does not load and how to mend it, or "". It is optional.
 	Repair func(*config.File) string
 }
 
@@ -214,8 +214,8 @@ func (t *Tab) Keys() []widget.Binding {
 			t.scopeKey(),
 			widget.Key("/", "search", goTo(inSearch)),
 			widget.Key("u", "undo", func() { t.ws.Undo(t.host, 0) }),
-			widget.Key("[", "pane", func() { t.panes.Move(-1) }),
-			widget.Key("]", "pane", func() { t.panes.Move(1) }),
+			widget.Key("[", "pane", func() { t.panes.Move(-1) }).Quiet(),
+			widget.Key("]", "pane", func() { t.panes.Move(1) }).Quiet(),
 			widget.Key("r", "read the files again", func() {
 				t.ws.Reload()
 				t.host.Flash("Read the files again.")
