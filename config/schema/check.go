@@ -320,7 +320,7 @@ func (c *checker) object(f *Field, v *jsonedit.Value) (*jsonedit.Value, bool) {
 	if c.managed {
 		kept = c.withoutUnbalancedGrants(f, v, kept)
 	}
-	if kept.Len() == 0 && (f.RunsAsHook || c.managed && c.vanishesWhenEmptied(f)) {
+	if kept.Len() == 0 && (f.RunsAsHook || c.managed && c.vanishesWhenEmptied(f) && slices.ContainsFunc(fields, f.knows)) {
 		return nil, allOK
 	}
 	return kept.At(v), allOK

@@ -101,12 +101,25 @@ func bothOrNeither(_ string, v *jsonedit.Value) error {
 	return unless(v.Len() != 1, "needs both the CA certificate path and the CA key path, or neither")
 }
 
-func claimsNeedDecode(v *jsonedit.Value) error {
-	return unless(v.Get("mode").Str() != "mask" || v.Get("maskClaims") == nil || v.Get("decode") != nil, "maskClaims needs decode")
+func maskable(v *jsonedit.Value) error {
+	if v.Get("mode").Str() != "mask" {
+		return nil
+	}
+	if extract := v.Get("extract"); extract != nil && strings.Count(extract.Text, "(") <= strings.Count(extract.Text, `\(`)+strings.Count(extract.Text, "(?:") {
+		return errors.New("extract needs a group in parentheses around the secret")
+	}
+	return unless(v.Get("maskClaims") == nil || v.Get("decode") != nil, "maskClaims needs decode")
 }
 
-func capturing(v *jsonedit.Value) error {
-	return unless(strings.Count(v.Text, "(") > strings.Count(v.Text, `\(`)+strings.Count(v.Text, "(?:"), "needs a group in parentheses around the secret")
+func distinctValues(v *jsonedit.Value) error {
+	var names []string
+	for _, m := range v.Fields() {
+		if slices.Contains(names, m.Value.Text) {
+			return errors.New("names " + m.Value.Text + " twice")
+		}
+		names = append(names, m.Value.Text)
+	}
+	return nil
 }
 
 func remoteServer(v *jsonedit.Value) error {

@@ -78,12 +78,12 @@ var sandboxKeys = []Field{
 				Fields: []Field{
 					{Name: "files", Label: "Files", Type: List, Strictest: "[]", Null: NullLocks,
 						Help: "A repository's files can deny but not mask.",
-						Each: &Field{Type: Object, Check: claimsNeedDecode, Limit: maskOfRepository, Fields: []Field{
+						Each: &Field{Type: Object, Check: maskable, Limit: maskOfRepository, Fields: []Field{
 							{Name: "path", Label: "Path", Type: Text, Required: true, Cost: VoidsParent, Check: notEmpty,
 								Help: "Of a file or a folder."},
 							{Name: "mode", Label: "Mode", Type: Text, Required: true, Choices: []string{"deny", "mask"}, Cost: VoidsParent,
 								Help: "deny withholds it. mask gives a dummy, which the proxy replaces on the way out."},
-							{Name: "extract", Label: "Extract", Type: Text, Check: capturing, Cost: IgnoredUnlessMasking,
+							{Name: "extract", Label: "Extract", Type: Text, Cost: IgnoredUnlessMasking,
 								Help: "A regular expression that captures just the secret."},
 							{Name: "onExtractNoMatch", Label: "If nothing is extracted", Type: Text, Choices: []string{"warn", "deny", "error"}, Default: "warn",
 								Cost: IgnoredUnlessMasking,
@@ -99,12 +99,12 @@ var sandboxKeys = []Field{
 						}}},
 					{Name: "envVars", Label: "Variables", Type: List, Strictest: "[]", Null: NullLocks,
 						Help: "A repository's files can deny but not mask.",
-						Each: &Field{Type: Object, Check: claimsNeedDecode, Limit: maskOfRepository, Fields: []Field{
+						Each: &Field{Type: Object, Check: maskable, Limit: maskOfRepository, Fields: []Field{
 							{Name: "name", Label: "Name", Type: Text, Required: true, Cost: VoidsParent, Check: identifier,
 								Help: "The variable's name, not its value."},
 							{Name: "mode", Label: "Mode", Type: Text, Required: true, Choices: []string{"deny", "mask"}, Cost: VoidsParent,
 								Help: "deny withholds it. mask gives a dummy, which the proxy replaces on the way out."},
-							{Name: "extract", Label: "Extract", Type: Text, Check: capturing, Cost: IgnoredUnlessMasking,
+							{Name: "extract", Label: "Extract", Type: Text, Cost: IgnoredUnlessMasking,
 								Help: "A regular expression that captures just the secret."},
 							{Name: "onExtractNoMatch", Label: "If nothing is extracted", Type: Text, Choices: []string{"warn", "deny", "error"}, Default: "warn",
 								Cost: IgnoredUnlessMasking,
@@ -122,7 +122,7 @@ var sandboxKeys = []Field{
 					{Name: "awsPairs", Label: "AWS credentials", Type: List,
 						Scopes: User | Managed, Strictest: brokenAWSPairs, Null: NullLocks,
 						Help: "Masked variables that belong together, so that the proxy can sign with them.",
-						Each: &Field{Type: Object, Fields: []Field{
+						Each: &Field{Type: Object, Check: distinctValues, Fields: []Field{
 							{Name: "accessKeyIdVar", Label: "Access key variable", Type: Text, Required: true, Cost: VoidsParent,
 								Help: "The name of the one that holds the key's ID."},
 							{Name: "secretAccessKeyVar", Label: "Secret key variable", Type: Text, Required: true, Cost: VoidsParent,

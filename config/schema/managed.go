@@ -30,6 +30,8 @@ func (c *checker) vanishesWhenEmptied(f *Field) bool {
 	return len(c.steps) > 0 && f.Cost == VoidsFile
 }
 
+func (f *Field) knows(m jsonedit.Member) bool { return f.Child(m.Name) != nil }
+
 // withoutUnbalancedGrants takes away what an object grants when the bans beside it are broken.
 func (c *checker) withoutUnbalancedGrants(f *Field, raw, kept *jsonedit.Value) *jsonedit.Value {
 	for i := range f.Fields {
