@@ -49,6 +49,9 @@ func (c Call) String() string {
 
 // Validate fails for a call that lacks what its tool needs.
 func (c Call) Validate() error {
+	if proper := properName(c.Tool); proper != "" && proper != c.Tool {
+		return fmt.Errorf("there is no tool %s; it is written %s", c.Tool, proper)
+	}
 	switch c.Tool {
 	case "":
 		return errors.New("the call names no tool")

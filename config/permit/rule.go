@@ -31,6 +31,16 @@ func (l List) MarshalText() ([]byte, error) {
 	return []byte(l.String()), nil
 }
 
+// UnmarshalText reads the list by name.
+func (l *List) UnmarshalText(name []byte) error {
+	list, ok := ListNamed(string(name))
+	if !ok {
+		return fmt.Errorf("%q is none of allow, ask and deny", name)
+	}
+	*l = list
+	return nil
+}
+
 // ListNamed returns the list whose key under "permissions" is name.
 func ListNamed(name string) (List, bool) {
 	for list := Allow; list <= Deny; list++ {

@@ -4,11 +4,12 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"ccdial/config"
+	"ccdial/config/jsonedit"
 	"ccdial/config/permit"
 	"ccdial/config/schema"
+	"ccdial/config/store"
 )
 
 // An Explanation is a verdict with what it takes to act on it.
@@ -30,11 +31,6 @@ func (p *Policy) Explain(call permit.Call) Explanation {
 			if layer.Standing != config.InForce {
 				e.Idle = append(e.Idle, p.idleRule(call, e.Decision, list, layer)...)
 			}
-		}
-	}
-	for _, f := range p.config.Distinct() {
-		if f.Err != nil {
-			e.Idle = append(e.Idle, "none of a file's rules count: "+p.config.Shorten(f.Err))
 		}
 	}
 	return e
@@ -79,5 +75,22 @@ func (p *Policy) Steps(change permit.Change) []string {
 
 // Goal words the decision that a change leads to: "To allow it".
 func Goal(change permit.Change) string {
-	return "To " + strings.Replace(change.Decision.String()+" it", "ask it", "be asked", 1)
+	return [...]string{permit.Allow: "To allow it", permit.Ask: "To be asked", permit.Deny: "To refuse it"}[change.Decision]
+}
+
+// Edits returns the edits that make a change. New rules go to the scope.
+func Edits(c *config.Config, scope schema.Scope, change permit.Change) ([]store.Edit, error) {
+	var edits []store.Edit
+	for _, entry := range change.Remove {
+		target := c.TargetAt(entry.File)
+		if target.Scope == schema.Managed {
+			return nil, fmt.Errorf("%s is a managed rule, which only an administrator can remove", entry.Text)
+		}
+		edits = append(edits, store.Remove(target, ListPath(entry.List), jsonedit.NewString(entry.Text)))
+	}
+	for _, rule := range change.Add {
+		path := ListPath(rule.List)
+		edits = append(edits, store.Add(c.File(scope, path...).Target, path, jsonedit.NewString(rule.Text)))
+	}
+	return edits, nil
 }

@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"ccdial/config"
 	"ccdial/config/jsonedit"
@@ -39,6 +38,11 @@ func New(c *config.Config, trial Trial) *Policy {
 	p.Mode, p.checker = p.session.Mode, permit.New(p.session)
 	if err := c.Refusal(); err != nil {
 		p.notes = append(p.notes, "Claude Code would not start: "+c.Shorten(err))
+	}
+	for _, f := range c.Distinct() {
+		if problem := f.Problem(); problem != nil {
+			p.notes = append(p.notes, "no rule of this file counts, as Claude Code does not load it: "+c.Shorten(problem))
+		}
 	}
 	if ban := modeBan(c, p.Mode); ban != "" {
 		p.notes = append(p.notes, fmt.Sprintf("%s keeps a real session out of %s mode", ban, p.Mode))
@@ -119,9 +123,9 @@ func RulesOf(c *config.Config, f *config.File) []permit.Entry {
 }
 
 func appendRules(entries []permit.Entry, c *config.Config, f *config.File, list permit.List, items []*jsonedit.Value) []permit.Entry {
-	base := ""
-	if f.Scope == schema.User {
-		base = c.ClaudeDir
+	base := Base(c, f.Target)
+	if base == c.Dir {
+		base = ""
 	}
 	entries = slices.Grow(entries, len(items))
 	for _, item := range items {
@@ -132,21 +136,6 @@ func appendRules(entries []permit.Entry, c *config.Config, f *config.File, list 
 	return entries
 }
 
-// ParseMode reads the name of a mode.
-func ParseMode(name string) (permit.Mode, error) {
-	if name == "manual" {
-		return permit.Default, nil
-	}
-	names := ModeNames()
-	if slices.Contains(names, name) {
-		return permit.Mode(name), nil
-	}
-	if nearest := schema.Nearest(name, names); nearest != "" {
-		return "", fmt.Errorf("there is no mode %q; did you mean %s?", name, nearest)
-	}
-	return "", fmt.Errorf("there is no mode %q; the modes are %s", name, strings.Join(names, ", "))
-}
-
 // ModeNames lists the modes.
 func ModeNames() []string {
 	var names []string
@@ -154,31 +143,4 @@ func ModeNames() []string {
 		names = append(names, string(mode))
 	}
 	return names
-}
-
-// ParseRule reads a rule that follows its list's name, as in allow:Bash(make *).
-func ParseRule(text string) (permit.Rule, error) {
-	name, written, _ := strings.Cut(text, ":")
-	list, ok := permit.ListNamed(name)
-	if !ok {
-		return permit.Rule{}, fmt.Errorf("%s does not start with allow:, ask: or deny:, as in allow:Bash(make *)", text)
-	}
-	rule, err := permit.Parse(strings.TrimLeft(written, " "), list)
-	if err != nil {
-		return permit.Rule{}, fmt.Errorf("%s would be skipped by Claude Code: %w", text, err)
-	}
-	return rule, nil
-}
-
-// CallOf returns the call of a tool with a JSON object as its input.
-func CallOf(tool string, input *jsonedit.Value) permit.Call {
-	call := permit.Call{Tool: tool, Input: map[string]string{}}
-	for _, field := range input.Fields() {
-		if field.Value.IsContainer() {
-			call.Input[field.Name] = field.Value.String()
-		} else {
-			call.Input[field.Name] = field.Value.Text
-		}
-	}
-	return call
 }

@@ -1,0 +1,139 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+
+	"ccdial/config"
+	"ccdial/config/policy"
+	"ccdial/config/schema"
+	"ccdial/tui/widget"
+)
+
+func tidyCommands() []command {
+	return []command{{
+		name: "tidy", summary: "Drop the permission rules that others in the same list cover", run: tidy,
+		flags: saveFlags(scopeFlag, fileFlag, flag{name: "all", help: "tidy the User, Project and Local files together"}, yesFlag),
+		details: `Dropping a rule that is repeated or covered in its own list changes no verdict in any project.
+Shell debris, and rules that only another file covers, could change one. They are offered one
+by one on a terminal, and --yes leaves them alone.`,
+	}}
+}
+
+func tidy(c *call) error {
+	files, err := c.filesToTidy()
+	if err != nil {
+		return err
+	}
+	var dropped, left []policy.Surplus
+	interactive := isTerminal(c.Stdin) && !c.has("yes") && !c.has("dry-run") && !c.has("json")
+	for _, surplus := range policy.Tidy(c.loaded, files...) {
+		drop := surplus.Caveat == ""
+		if !c.has("json") && (drop || interactive) {
+			c.printLines(c.surplusLines(surplus)...)
+		}
+		if !drop && interactive {
+			if drop, err = c.ask("Drop it?"); err != nil {
+				return err
+			}
+		}
+		if drop {
+			dropped = append(dropped, surplus)
+		} else if !interactive {
+			left = append(left, surplus)
+		}
+	}
+
+	title := "tidy " + config.Plural(len(dropped), "rule", "rules")
+	extra := tidyJSON{c.surplusJSON(dropped), c.surplusJSON(left)}
+	if _, err := c.save(saving{title: title, edits: policy.Drop(dropped), confirm: true, details: extra}); err != nil || c.has("json") {
+		return err
+	}
+	if len(left) > 0 {
+		c.printLines(nil, widget.Line{widget.Strong("Left for you to judge; ccdial tidy on a terminal offers each:")})
+		for _, surplus := range left {
+			c.printLines(c.surplusLines(surplus)...)
+		}
+	}
+	c.pointToOtherFiles(files)
+	return nil
+}
+
+func (c *call) filesToTidy() ([]*config.File, error) {
+	file, err := c.file("permissions")
+	if err != nil {
+		return nil, err
+	}
+	if c.has("all") {
+		c.warnOfDroppedFiles()
+		return c.editableFiles(), nil
+	}
+	if problem := file.Problem(); problem != nil {
+		return nil, fmt.Errorf("Claude Code does not load %w; ccdial doctor shows how to repair it", problem)
+	}
+	if file.State == config.Missing && c.has("file") {
+		return nil, fmt.Errorf("%s does not exist", file.Path)
+	}
+	return []*config.File{file}, nil
+}
+
+// editableFiles returns the narrowest first, so that of two equal rules the one that reaches further stays.
+func (c *call) editableFiles() []*config.File {
+	files := slices.DeleteFunc(slices.Clone(c.loaded.Distinct()), func(f *config.File) bool { return f.Scope == schema.Managed })
+	slices.Reverse(files)
+	return files
+}
+
+func (c *call) pointToOtherFiles(tidied []*config.File) {
+	for _, f := range c.editableFiles() {
+		if slices.Contains(tidied, f) {
+			continue
+		}
+		if surplus := policy.Tidy(c.loaded, f); len(surplus) > 0 {
+			count := config.Plural(len(surplus), "rule", "rules")
+			c.printLines(widget.Line{widget.Muted(c.loaded.Short(f.Path) + " could lose " + count + ": ccdial tidy --all")})
+		}
+	}
+}
+
+func (c *call) surplusLines(s policy.Surplus) []widget.Line {
+	why := "is a scrap of a longer script"
+	if s.By != nil {
+		where := fmt.Sprintf("line %d", s.By.Line)
+		if s.By.File != s.File {
+			where = fmt.Sprintf("%s:%d", c.loaded.Short(s.By.File), s.By.Line)
+		}
+		if why = "repeats " + where; s.By.Text != s.Text {
+			why = "is covered by " + c.shownText(s.By.Text) + " (" + where + ")"
+		}
+	}
+	place := fmt.Sprintf("%s:%d: %s ", c.loaded.Short(s.File), s.Line, s.List)
+	lines := []widget.Line{{widget.Muted(place), widget.Accent(c.shownText(s.Text)), widget.Plain(" " + why)}}
+	if s.Caveat != "" {
+		lines = append(lines, widget.Line{widget.Label("", 2), widget.Warn("But " + s.Caveat + ".")})
+	}
+	return lines
+}
+
+type tidyJSON struct {
+	Dropped []surplusJSON `json:"dropped"`
+	Offered []surplusJSON `json:"offered"`
+}
+
+type surplusJSON struct {
+	ruleJSON
+	CoveredBy *ruleJSON `json:"coveredBy,omitempty"`
+	Caveat    string    `json:"caveat,omitempty"`
+}
+
+func (c *call) surplusJSON(rules []policy.Surplus) []surplusJSON {
+	answers := []surplusJSON{}
+	for _, s := range rules {
+		answer := surplusJSON{ruleJSON: c.ruleJSON(s.Entry), Caveat: s.Caveat}
+		if by := s.By; by != nil {
+			answer.CoveredBy = new(c.ruleJSON(*by))
+		}
+		answers = append(answers, answer)
+	}
+	return answers
+}

@@ -1,0 +1,97 @@
+package check
+
+import (
+	"strings"
+
+	"ccdial/config/permit"
+	"ccdial/config/policy"
+	"ccdial/tui/text"
+	"ccdial/tui/widget"
+)
+
+const (
+	decisionWidth = len("+ allow  ")
+	mostParts     = 40
+	widestSubject = 200
+)
+
+// Lines lays out an explanation, for the page and for the command alike. Text
+// from the call and the settings goes through mask.
+func Lines(p *policy.Policy, e policy.Explanation, mask func(string) string) []widget.Line {
+	w := writer{policy: p, mask: mask}
+	heading := decision(e.Decision)
+	heading.Text = strings.TrimRight(heading.Text, " ")
+	w.add(heading, widget.Plain(" · "+outcome(e.Decision)), widget.Muted(" · "+string(p.Mode)+" mode"))
+	w.add()
+
+	for i, part := range e.Parts {
+		if i < mostParts || part == e.Part {
+			w.part(part)
+		} else if i == mostParts {
+			w.add(widget.Label("", decisionWidth), widget.Muted("…"))
+		}
+	}
+
+	w.add()
+	if e.Change == nil {
+		w.add(widget.Muted("No rule for this call alone changes that."))
+	} else if steps := p.Steps(*e.Change); len(steps) == 1 {
+		w.add(widget.Strong(policy.Goal(*e.Change)+": "), widget.Plain(mask(steps[0])))
+	} else {
+		w.add(widget.Strong(policy.Goal(*e.Change) + ":"))
+		for _, step := range steps {
+			w.add(widget.Label("", 2), widget.Plain(mask(step)))
+		}
+	}
+	for _, idle := range e.Idle {
+		w.remark(widget.Warn("Not in force: "), idle)
+	}
+	for _, caveat := range e.Caveats {
+		w.remark(widget.Warn("But: "), caveat)
+	}
+	return w.lines
+}
+
+type writer struct {
+	policy *policy.Policy
+	mask   func(string) string
+	lines  []widget.Line
+}
+
+func (w *writer) add(spans ...widget.Span) { w.lines = append(w.lines, spans) }
+
+func (w *writer) remark(label widget.Span, sentence string) {
+	w.add(label, widget.Plain(w.mask(sentence)))
+}
+
+func (w *writer) part(part permit.Part) {
+	subject, _, more := strings.Cut(w.mask(part.Subject), "\n")
+	if more {
+		subject += " …"
+	}
+	indent := widget.Label("", decisionWidth)
+	if subject == "" {
+		w.add(decision(part.Decision), widget.Plain(widget.Capitalize(w.mask(part.Reason))))
+	} else {
+		w.add(decision(part.Decision), widget.Strong(text.Cut(subject, widestSubject)))
+		w.add(indent, widget.Plain(w.mask(part.Reason)))
+	}
+	if part.Rule != nil {
+		w.add(indent, widget.Accent(w.mask(part.Rule.Text)), widget.Muted("  "+w.policy.Where(part.Rule)))
+	}
+}
+
+// decision returns a decision as the left column of a line.
+func decision(list permit.List) widget.Span {
+	span := [...]widget.Span{
+		permit.Allow: widget.Good("✓ allow  "), permit.Ask: widget.Warn("? ask    "), permit.Deny: widget.Bad("✗ deny   "),
+	}[list]
+	span.Hang = true
+	return span
+}
+
+func outcome(list permit.List) string {
+	return [...]string{
+		permit.Allow: "it runs without a question", permit.Ask: "Claude Code asks you first", permit.Deny: "Claude Code refuses it",
+	}[list]
+}

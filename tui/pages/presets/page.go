@@ -1,0 +1,154 @@
+// Package presets is the page that lists the curated sets of permission rules,
+// and adds or removes one in the scope that saves go to.
+package presets
+
+import (
+	"context"
+	"strings"
+
+	"ccdial/config"
+	"ccdial/config/preset"
+	"ccdial/config/store"
+	"ccdial/tui/screen"
+	"ccdial/tui/widget"
+	"ccdial/tui/workspace"
+)
+
+// A Page is the list of presets.
+type Page struct {
+	ws       *workspace.Workspace
+	host     widget.Host
+	list     widget.List
+	contents preset.Contents
+}
+
+// New returns the page.
+func New(ws *workspace.Workspace) *Page { return &Page{ws: ws} }
+
+func (p *Page) Title() string { return "Presets" }
+func (p *Page) Badge() string { return "Save to: " + p.ws.Scope.Title() + " · " + p.list.Counter() }
+
+func (p *Page) Start(host widget.Host) {
+	p.host = host
+	p.list.SetLen(len(preset.All))
+	p.ws.OnChange(host, p.load)
+	p.load()
+}
+
+func (p *Page) file() *config.File { return p.ws.Config.File(p.ws.Scope, "permissions") }
+
+func (p *Page) load() { p.contents = preset.ContentsOf(p.file()) }
+
+func (p *Page) Keys() []widget.Binding {
+	chosen := preset.All[p.list.Index()]
+	present, all := p.contents.Count(chosen)
+	return append(p.list.Keys(),
+		widget.Key("enter space", "add", func() { p.confirm(chosen, true) }).When(present < all),
+		widget.Key("enter space", "remove", func() { p.confirm(chosen, false) }),
+		widget.Key("delete", "remove", func() { p.confirm(chosen, false) }).When(present > 0),
+		widget.Key("s", "scope", func() { p.ws.NextScope(); p.load() }),
+		widget.Key("u", "undo", func() { p.ws.Undo(p.host, 0) }))
+}
+
+// A proposal is a change and what it would write.
+type proposal struct {
+	preset.Change
+	plan store.Result
+}
+
+// confirm shows the exact rules and the file, and saves on a yes.
+func (p *Page) confirm(chosen preset.Preset, adding bool) {
+	writer, file := p.ws.Store(), p.file()
+	widget.Go(p.host, func(context.Context) (proposed proposal, err error) {
+		if proposed.Change = preset.Add(writer, file, chosen); !adding {
+			proposed.Change = preset.Remove(writer, file, false, chosen)
+		}
+		proposed.plan, err = writer.Plan(proposed.Edits...)
+		return proposed, err
+	}, func(proposed proposal, err error) {
+		switch {
+		case err != nil:
+			p.host.Fail(p.ws.Explain(err))
+		case len(proposed.plan.Changes) == 0:
+			p.host.Warn("Nothing to remove: " + proposed.KeptNote())
+		default:
+			p.host.Push(p.dialog(chosen, file, proposed, adding))
+		}
+	})
+}
+
+func (p *Page) dialog(chosen preset.Preset, file *config.File, proposed proposal, adding bool) *widget.Confirm {
+	dialog := &widget.Confirm{Heading: "Remove " + chosen.Name + "?", Yes: "Remove"}
+	caution := proposed.KeptNote()
+	if adding {
+		dialog.Heading, dialog.Yes, dialog.Safe = "Add "+chosen.Name+"?", "Add", !chosen.RunsCode
+		caution = chosen.Warning(file.Scope)
+	}
+	if caution != "" {
+		dialog.Body = []widget.Line{widget.Warning(widget.Capitalize(caution)), nil}
+	}
+	dialog.Body = append(dialog.Body, widget.Diff(proposed.plan.Changes[0].Diff(p.ws.Config.Places, false))...)
+	dialog.OnYes = func() {
+		p.ws.Write(p.host, func(writer store.Store) (store.Result, error) {
+			result, err := writer.Commit(proposed.Title, proposed.Edits...)
+			if err != nil {
+				return result, err
+			}
+			return result, proposed.Record(result)
+		}, func(result store.Result, err error) {
+			p.ws.Report(p.host, result, err)
+			for _, setting := range preset.Settings([]preset.Preset{chosen}) {
+				if caveat := p.ws.Config.Caveat(setting, file.Target); adding && err == nil && caveat != "" {
+					p.host.Warn(widget.Capitalize(caveat))
+				}
+			}
+		})
+	}
+	return dialog
+}
+
+func (p *Page) Draw(r screen.Region) {
+	list, details := widget.Split(r, 10)
+	p.list.Draw(list, func(i int, row screen.Region) {
+		cells := Row(preset.All[i], p.contents)
+		widget.Columns(row, []int{15, 10}, cells...)
+	})
+	file := p.file()
+	widget.Paragraphs(details, Details(preset.All[p.list.Index()], file, p.ws.Config.Short(file.Path), " ")...)
+}
+
+// Row returns a preset's name, its state and what kind it is.
+func Row(p preset.Preset, contents preset.Contents) widget.Line {
+	state, kind := widget.Muted(contents.State(p)), widget.Muted("only reads")
+	if contents.Has(p) {
+		state = widget.Good(state.Text)
+	}
+	switch {
+	case p.RunsCode:
+		kind = widget.Warn("runs project code")
+	case len(p.Allow) == 0:
+		kind = widget.Muted("restricts")
+	}
+	return widget.Line{widget.Plain(p.Name), state, kind}
+}
+
+// Details describes a preset as it would go into a file, with its rules joined by a separator.
+func Details(p preset.Preset, file *config.File, path, separator string) []widget.Line {
+	const labelWidth = len("Allow  ")
+	lines := []widget.Line{{widget.Strong(p.Summary)}}
+	if warning := p.Warning(file.Scope); warning != "" {
+		lines = append(lines, widget.Warning(warning))
+	}
+	if p.Note != "" {
+		lines = append(lines, widget.Line{widget.Plain(p.Note)})
+	}
+	lines = append(lines, widget.Line{widget.Label("File", labelWidth), widget.Plain(path)})
+	for i, rules := range [...][]string{p.Allow, p.Ask, p.Deny} {
+		label := [...]string{"Allow", "Ask", "Deny"}[i]
+		for row := range strings.Lines(strings.Join(rules, separator)) {
+			lines = append(lines, widget.Line{widget.Label(label, labelWidth), widget.Accent(strings.TrimSuffix(row, "\n"))})
+			label = ""
+		}
+	}
+	return lines
+}
