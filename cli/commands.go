@@ -26,8 +26,8 @@ type group struct {
 func groups() []group {
 	return []group{
 		{"See what is in force", slices.Concat(readCommands(), fileCommands())},
-		{"Change it", slices.Concat(changeCommands(), historyCommands())},
-		{"Find what does not work", slices.Concat(doctorCommands())},
+		{"Change it", slices.Concat(changeCommands(), presetCommands(), historyCommands())},
+		{"Find what does not work", slices.Concat(doctorCommands(), checkCommands(), tidyCommands())},
 		{"Add to Claude Code", slices.Concat(setupCommands(), footerCommands(), notifyCommands())},
 		{"Approve tool calls by rule", gateCommands()},
 		{"Sessions, plugins and servers", slices.Concat(statusCommands(), usageCommands(), pluginCommands(), mcpCommands())},

@@ -6,6 +6,7 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/jsonedit"
+	"ccdial/config/preset"
 	"ccdial/config/schema"
 	"ccdial/tui/text"
 	"ccdial/tui/widget"
@@ -153,8 +154,9 @@ func list(c *call) error {
 			values = append(values, c.valueJSON(r))
 		}
 		return c.printJSON(struct {
-			Settings []valueJSON `json:"settings"`
-		}{values})
+			Settings []valueJSON      `json:"settings"`
+			Presets  []preset.Enabled `json:"presets"`
+		}{values, preset.EnabledIn(c.listedFiles()...)})
 	}
 	if len(listed) == 0 {
 		c.printf("Nothing is set; ccdial list --all shows the defaults.")
@@ -164,6 +166,7 @@ func list(c *call) error {
 		rows[i] = c.listRow(r)
 	}
 	c.printTable(rows...)
+	c.printEnabledPresets(c.listedFiles())
 	return nil
 }
 

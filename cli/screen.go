@@ -47,6 +47,8 @@ func (d *desk) addFeatures() {
 	d.addProblems()
 	d.addHelp()
 	d.addEditors()
+	d.addCheck()
+	d.addPresets()
 	d.addHistory()
 	d.addPaths()
 	d.addThemes()

@@ -7,5 +7,9 @@ import (
 )
 
 func (d *desk) addEditors() {
-	d.options.Edit = func(setting schema.Setting) widget.View { return editor.Open(d.ws, setting) }
+	d.options.Edit = func(setting schema.Setting) widget.View {
+		page := editor.Open(d.ws, setting)
+		page.Playground = d.playground
+		return page
+	}
 }

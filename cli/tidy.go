@@ -45,8 +45,14 @@ func tidy(c *call) error {
 	}
 
 	title := "tidy " + config.Plural(len(dropped), "rule", "rules")
-	extra := tidyJSON{c.surplusJSON(dropped), c.surplusJSON(left)}
-	if _, err := c.save(saving{title: title, edits: policy.Drop(dropped), confirm: true, details: extra}); err != nil || c.has("json") {
+	if c.has("json") {
+		saved, err := c.saveForJSON(title, policy.Drop(dropped))
+		if err != nil {
+			return err
+		}
+		return c.printJSON(tidyJSON{saved, c.surplusJSON(dropped), c.surplusJSON(left)})
+	}
+	if _, err := c.save(saving{title: title, edits: policy.Drop(dropped), confirm: true}); err != nil {
 		return err
 	}
 	if len(left) > 0 {
@@ -116,6 +122,7 @@ func (c *call) surplusLines(s policy.Surplus) []widget.Line {
 }
 
 type tidyJSON struct {
+	savedJSON
 	Dropped []surplusJSON `json:"dropped"`
 	Offered []surplusJSON `json:"offered"`
 }

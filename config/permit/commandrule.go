@@ -22,9 +22,9 @@ type commandRule struct {
 func compileCommand(entry *Entry) *commandRule {
 	content := entry.content()
 	if prefix, ok := strings.CutSuffix(content, ":*"); ok {
-		return &commandRule{entry: entry, kind: commandPrefix, head: squeeze(prefix)}
+		return &commandRule{entry: entry, kind: commandPrefix, head: Squeeze(prefix)}
 	}
-	pattern := parseWildcard(squeeze(strings.TrimSpace(content)))
+	pattern := parseWildcard(Squeeze(strings.TrimSpace(content)))
 	switch head, spaced := strings.CutSuffix(pattern[0], " "); {
 	case len(pattern) == 1:
 		return &commandRule{entry: entry, kind: exactCommand, head: content}
@@ -48,8 +48,8 @@ func (r *commandRule) passesXargs() bool {
 	return r.kind == commandPrefix || r.entry.List != Allow || r.pattern[len(r.pattern)-1] == ""
 }
 
-// squeeze turns each run of blanks into one space.
-func squeeze(text string) string {
+// Squeeze turns each run of blanks into one space, as rules see a command.
+func Squeeze(text string) string {
 	if !strings.Contains(text, "  ") && !strings.Contains(text, "\t") {
 		return text
 	}
@@ -91,7 +91,7 @@ func (rules *commandRules) match(forms []string) *Entry {
 		if entry := rules.exact[form]; entry != nil {
 			return entry
 		}
-		form = squeeze(form)
+		form = Squeeze(form)
 		for rule := range rules.patterns.candidates(form) {
 			if rule.matches(form) {
 				return rule.entry
@@ -111,7 +111,7 @@ func (rules *commandRules) match(forms []string) *Entry {
 // matchAcross returns a wildcard rule that matches a line of several commands.
 // Claude Code compares it without its redirections, so a rule about one is left out.
 func (rules *commandRules) matchAcross(line string) *Entry {
-	line = squeeze(strings.ReplaceAll(line, "|", " | "))
+	line = Squeeze(strings.ReplaceAll(line, "|", " | "))
 	line = strings.ReplaceAll(line, "| |", "||")
 	for rule := range rules.patterns.candidates(line) {
 		if rule.pattern != nil && rule.matches(line) && !strings.Contains(rule.entry.Specifier, ">") {
@@ -119,4 +119,14 @@ func (rules *commandRules) matchAcross(line string) *Entry {
 		}
 	}
 	return nil
+}
+
+// MatchCommand reports whether the specifier of a Bash rule matches one
+// squeezed form of a command.
+func MatchCommand(specifier, form string) bool {
+	rule := compileCommand(&Entry{Rule: Rule{Specifier: specifier}})
+	if rule.kind == exactCommand {
+		return form == Squeeze(rule.head)
+	}
+	return rule.matches(form)
 }

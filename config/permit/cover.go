@@ -202,7 +202,7 @@ func (c *Coverage) offerPatterns(entry *Entry, offer func(by *Entry, covers bool
 	switch {
 	case entry.Tool == "Bash":
 		rule := compileCommand(entry)
-		for by := range c.commands.candidates(squeeze(rule.head)) {
+		for by := range c.commands.candidates(Squeeze(rule.head)) {
 			if !offer(by.entry, by.entry != entry && by.covers(rule)) {
 				return
 			}
@@ -246,7 +246,7 @@ func (r *commandRule) covers(other *commandRule) bool {
 		return false
 	}
 	if other.kind == exactCommand {
-		return r.matches(squeeze(other.head))
+		return r.matches(Squeeze(other.head))
 	}
 	return r.passesXargs() && r.matches(other.head) && r.matches(other.head+" "+anyText)
 }
