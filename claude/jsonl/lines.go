@@ -2,6 +2,7 @@ package jsonl
 
 import (
 	"bytes"
+	"hash/crc32"
 	"io"
 	"iter"
 )
@@ -122,6 +123,16 @@ func (r *Reader) Backward(file io.ReaderAt, from, to int64) iter.Seq[Line] {
 			end = start
 		}
 	}
+}
+
+// Seam sums the bytes just before an offset. If the sum is later the same, the
+// file has grown and not been rewritten. Records end alike, with their session's
+// id and branch, so it reaches back far enough to take in a record's own id.
+func Seam(file io.ReaderAt, offset int64) uint32 {
+	var buffer [1024]byte
+	size := min(offset, int64(len(buffer)))
+	n, _ := file.ReadAt(buffer[:size], offset-size)
+	return crc32.ChecksumIEEE(buffer[:n])
 }
 
 func newLine(text []byte, start, end int64, open bool) Line {

@@ -3,7 +3,7 @@ package session
 import (
 	"cmp"
 	"fmt"
-	"io/fs"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -47,7 +47,9 @@ type Excerpt struct {
 	Start, End int64 // offsets of whole lines
 	More       bool  // whether the read stopped short of the file's end, or its start
 	Skipped    int   // lines that are damaged or too long
-	Info       fs.FileInfo
+
+	// The seams at Start and End. Excerpts of the same contents share one where they meet.
+	StartSeam, EndSeam uint32
 }
 
 // An excerpt ends after this many entries or bytes, which fill a few screens.
@@ -66,7 +68,7 @@ func ReadBefore(path string, end int64) (Excerpt, error) {
 	defer file.Close()
 
 	end = min(end, info.Size())
-	e := Excerpt{Start: end, End: end, Info: info}
+	e := Excerpt{Start: end, End: end}
 	var lines jsonl.Reader
 	for line := range lines.Backward(file, 0, end) {
 		if e.More = e.full(); e.More {
@@ -80,6 +82,7 @@ func ReadBefore(path string, end int64) (Excerpt, error) {
 		e.Entries, e.Start = append(e.Entries, entries...), line.Start
 	}
 	slices.Reverse(e.Entries)
+	e.StartSeam, e.EndSeam = jsonl.Seam(file, e.Start), jsonl.Seam(file, e.End)
 	return e, lines.Err()
 }
 
@@ -91,7 +94,7 @@ func ReadAfter(path string, start int64) (Excerpt, error) {
 	}
 	defer file.Close()
 
-	e := Excerpt{Start: start, End: start, Info: info}
+	e := Excerpt{Start: start, End: start}
 	var lines jsonl.Reader
 	for line := range lines.Forward(file, start, info.Size()) {
 		if e.More = e.full(); e.More {
@@ -101,6 +104,7 @@ func ReadAfter(path string, start int64) (Excerpt, error) {
 			e.Entries, e.End = append(e.Entries, entries...), line.End
 		}
 	}
+	e.StartSeam, e.EndSeam = jsonl.Seam(file, e.Start), jsonl.Seam(file, e.End)
 	return e, lines.Err()
 }
 
@@ -225,7 +229,7 @@ func Conversation(path string) (string, error) {
 	if opening.More {
 		const reach = 4 // excerpts
 		var latest []Entry
-		for end, n := opening.Info.Size(), 0; n < reach; n++ {
+		for end, n := int64(math.MaxInt64), 0; n < reach; n++ {
 			e, err := ReadBefore(path, end)
 			if err != nil || n > 0 && e.Start < opening.End {
 				break

@@ -3,9 +3,7 @@ package usage
 import (
 	"cmp"
 	"context"
-	"hash/crc32"
 	"hash/fnv"
-	"io"
 	"math"
 	"time"
 
@@ -19,7 +17,7 @@ type mark struct {
 	size     int64
 	modified int64  // in nanoseconds
 	offset   int64  // of the first line that is not finished
-	seam     uint32 // checksum of the bytes before offset, which tells an append from a rewrite
+	seam     uint32 // at offset
 	skipped  Lines
 }
 
@@ -53,7 +51,7 @@ func (s *scanner) scan(ctx context.Context, f session.File, old mark) (*batch, e
 	defer file.Close()
 
 	m := mark{size: info.Size(), modified: info.ModTime().UnixNano()}
-	if old.offset > 0 && m.size > old.size && seam(file, old.offset) == old.seam {
+	if old.offset > 0 && m.size > old.size && jsonl.Seam(file, old.offset) == old.seam {
 		m.offset, m.skipped = old.offset, old.skipped
 		m.skipped.Unfinished = 0
 	}
@@ -86,18 +84,9 @@ func (s *scanner) scan(ctx context.Context, f session.File, old mark) (*batch, e
 		}
 		m.offset = line.End
 	}
-	m.seam = seam(file, m.offset)
+	m.seam = jsonl.Seam(file, m.offset)
 	s.batch.mark = m
 	return &s.batch, s.lines.Err()
-}
-
-// seam sums the bytes just before offset. Records end alike, with the session's
-// id and branch, so it reaches back far enough to take in a record's own id.
-func seam(file io.ReaderAt, offset int64) uint32 {
-	var buffer [1024]byte
-	size := min(offset, int64(len(buffer)))
-	n, _ := file.ReadAt(buffer[:size], offset-size)
-	return crc32.ChecksumIEEE(buffer[:n])
 }
 
 // add puts a record in the batch, and reports whether its numbers were sound.

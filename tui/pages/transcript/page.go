@@ -173,7 +173,7 @@ func (p *Page) Draw(r screen.Region) {
 	case len(p.lines) > 0:
 	case p.err != nil:
 		widget.Notice(body, widget.Failure(p.err.Error()))
-	case p.info != nil:
+	case p.opened:
 		widget.Notice(body, widget.Line{widget.Muted("Nothing has been said in this session yet.")})
 	}
 	foot = foot.Row(1)

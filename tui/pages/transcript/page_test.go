@@ -165,7 +165,7 @@ func TestTornReplacedAndDeleted(t *testing.T) {
 	v.poll()
 	v.Want("two", "skipped 1 unreadable line")
 
-	home.Write(name, "{"+sessiontest.Reply("three")+"}\n")
+	home.Write(name, "{"+sessiontest.Reply(strings.Repeat("three ", 40))+"}\n")
 	v.poll()
 	v.Want("three")
 	v.WantNot("two")

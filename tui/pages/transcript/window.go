@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io/fs"
 	"math"
-	"os"
 	"slices"
 	"time"
 
@@ -21,14 +20,15 @@ const (
 
 // A window is the part of the transcript that has been read.
 type window struct {
-	items          []*item
-	lines          []widget.Line
-	start, end     int64
-	earlier, later bool // whether there is more on either side
-	skipped        int
-	marked         *item // the reply that is drawn as the one to copy
+	items              []*item
+	lines              []widget.Line
+	start, end         int64
+	startSeam, endSeam uint32
+	earlier, later     bool // whether there is more on either side
+	skipped            int
+	marked             *item // the reply that is drawn as the one to copy
 
-	info   fs.FileInfo // of the file that the offsets belong to; nil until it is read
+	opened bool
 	err    error
 	cancel func() // not nil while a read is under way
 
@@ -66,7 +66,7 @@ func (p *Page) read(from func(string, int64) (session.Excerpt, error), offset in
 
 func (p *Page) jumpToEnd() {
 	p.paused, p.chosen = false, nil
-	if p.info != nil && !p.later {
+	if p.opened && !p.later {
 		p.viewer.End()
 		return
 	}
@@ -95,7 +95,11 @@ func (p *Page) jumpToStart() {
 }
 
 func (p *Page) replace(e session.Excerpt) {
-	p.window, p.chosen = window{items: newItems(e), start: e.Start, end: e.End, skipped: e.Skipped, info: e.Info}, nil
+	p.window = window{
+		items: newItems(e), skipped: e.Skipped, opened: true,
+		start: e.Start, end: e.End, startSeam: e.StartSeam, endSeam: e.EndSeam,
+	}
+	p.chosen = nil
 	p.layOut(nil, 0)
 }
 
@@ -114,42 +118,35 @@ func (p *Page) extend() {
 func (p *Page) poll() {
 	switch {
 	case p.cancel != nil:
-	case p.info == nil || p.following() && len(p.items) > mostItems:
+	case !p.opened || p.following() && len(p.items) > mostItems:
 		p.reopen()
 	case p.later:
 		// Only the session's state is wanted until the reader comes nearer.
-		p.read(session.ReadAfter, math.MaxInt64, func(session.Excerpt) {})
+		p.read(func(string, int64) (e session.Excerpt, _ error) { return e, nil }, 0, func(session.Excerpt) {})
 	default:
 		p.read(session.ReadAfter, p.end, p.append)
 	}
 }
 
-// rewritten reports whether the window's offsets have lost their meaning, and
-// if so starts a new one.
-func (p *Page) rewritten(e session.Excerpt) bool {
-	if os.SameFile(p.info, e.Info) && e.Info.Size() >= p.end {
-		return false
-	}
-	p.reopen()
-	return true
-}
-
 func (p *Page) prepend(e session.Excerpt) {
-	if !p.rewritten(e) {
-		p.start, p.earlier, p.skipped = e.Start, e.More, p.skipped+e.Skipped
-		p.keepingPlace(func() { p.items = append(newItems(e), p.items...) })
+	if e.EndSeam != p.startSeam {
+		p.reopen() // the file was rewritten
+		return
 	}
+	p.start, p.startSeam, p.earlier, p.skipped = e.Start, e.StartSeam, e.More, p.skipped+e.Skipped
+	p.keepingPlace(func() { p.items = append(newItems(e), p.items...) })
 }
 
 func (p *Page) append(e session.Excerpt) {
-	if p.rewritten(e) {
+	if e.StartSeam != p.endSeam {
+		p.reopen()
 		return
 	}
 	added := newItems(e)
 	if !p.later {
 		added = p.observe(added)
 	}
-	p.end, p.later, p.skipped = e.End, e.More, p.skipped+e.Skipped
+	p.end, p.endSeam, p.later, p.skipped = e.End, e.EndSeam, e.More, p.skipped+e.Skipped
 	if len(added) > 0 {
 		p.keepingPlace(func() {
 			if slices.ContainsFunc(added, func(it *item) bool { return it.Kind == session.Took && !it.observed }) {
