@@ -45,7 +45,7 @@ const (
 var fields = [...]Field{
 	{
 		ID: "permissionMode", Label: "Permission mode", hidden: true, needs: transcript, show: showMode,
-		Help: "The mode of the last prompt. It lags after Shift+Tab; Claude Code's own row does not.",
+		Help: "The mode of the last prompt. Unlike Claude Code's, it lags after Shift+Tab.",
 	},
 	{
 		ID: "model", Label: "Model", Colored: true, show: showModel,

@@ -65,7 +65,7 @@ func (p *Plan) takeSlot(part *Part) {
 	if !slot.holds(s, old) || !s.present(user.Saved(), part) {
 		p.record.remember(slot.key(), old)
 		if old != nil && !slot.holds(s, old) {
-			p.Notes = append(p.Notes, "Your "+slot.key()+" is remembered; ccdial setup "+part.Name+" --remove puts it back.")
+			p.Notes = append(p.Notes, "Your old "+slot.key()+" comes back with: ccdial setup "+part.Name+" --remove")
 		}
 		if slot.carry != nil {
 			p.edits = append(p.edits, slot.carry(s, old)...)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"ccdial/config"
 	"ccdial/footer"
 	"ccdial/tui/screen"
 	"ccdial/tui/style"
@@ -12,6 +13,7 @@ import (
 )
 
 const (
+	margin       = 1 // that the screen keeps on each side of a page
 	labelWidth   = 19
 	swatchWidth  = 8
 	paletteInset = 5
@@ -19,7 +21,7 @@ const (
 )
 
 func (e *editor) Draw(r screen.Region) {
-	e.columns = r.Width
+	e.columns = r.Width + 2*margin
 	detailRows := 2
 	if r.Height >= roomyHeight {
 		detailRows = 3
@@ -37,6 +39,9 @@ func (e *editor) Draw(r screen.Region) {
 	widget.Paragraphs(details, e.details()...)
 }
 
+// indent is the column of a page at which Claude Code would start a status line.
+func indent(c *config.Config) int { return 2 + footer.Padding(c) - margin }
+
 // preview is the footer as Claude Code would get it in a terminal of that width.
 func (e *editor) preview(layout footer.Layout, columns int) footer.Line {
 	return layout.Line(footer.Sample(e.selected.Rare), footer.Width(columns, footer.Padding(e.work.Config)))
@@ -49,21 +54,21 @@ func (e *editor) drawPreview(r screen.Region) (rest screen.Region) {
 		layout[e.index()].Swatch = swatchAt(e.palette.focus)
 	}
 	draw := func(y, columns int) {
-		x := 2 + footer.Padding(e.work.Config)
+		x := indent(e.work.Config)
 		for _, span := range e.preview(layout, columns) {
 			x = r.Print(x, y, span.Text, style.Style{FG: span.Color})
 		}
 	}
 	if r.Height < roomyHeight {
-		draw(0, r.Width)
+		draw(0, e.columns)
 		return r.Sub(0, 1, r.Width, r.Height-1)
 	}
 	r.Print(0, 0, " Preview", theme.Strong)
 	r.Print(9, 0, "of a sample session", theme.Muted)
-	draw(1, r.Width)
-	narrow := min(r.Width*3/5, 60)
+	draw(1, e.columns)
+	narrow := min(e.columns*3/5, 60)
 	draw(2, narrow)
-	r.Print(narrow, 2, fmt.Sprintf("│ %d columns", narrow), theme.Muted)
+	r.Print(narrow-2*margin, 2, fmt.Sprintf("│ %d columns", narrow), theme.Muted)
 	return r.Sub(0, 3, r.Width, r.Height-3)
 }
 

@@ -113,9 +113,11 @@ func (e *editor) reselect() {
 
 func (e *editor) Keys() []widget.Binding {
 	if e.palette != nil {
+		cancel := func() { e.palette = nil }
 		return append(e.palette.keys(),
 			widget.Key("enter", "apply", e.applyColor),
-			widget.Key("esc c C", "cancel", func() { e.palette = nil }))
+			widget.Key("esc", "cancel", cancel),
+			widget.Key("c C", "", cancel))
 	}
 	failed := e.saves.failure != nil
 	return append(e.list.Keys(),

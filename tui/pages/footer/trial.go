@@ -3,7 +3,6 @@ package footer
 import (
 	"context"
 
-	"ccdial/footer"
 	"ccdial/footer/preview"
 	"ccdial/tui/screen"
 	"ccdial/tui/style"
@@ -71,14 +70,14 @@ func (t *trial) run() {
 }
 
 func (t *trial) Draw(r screen.Region) {
-	if t.columns = r.Width; t.running {
+	if t.columns = r.Width + 2*margin; t.running {
 		widget.Notice(r, widget.Line{widget.Muted("Running…")})
 		return
 	}
 	if len(t.rows) > 0 {
 		output, rest := r.SplitTop(min(len(t.rows), r.Height/2))
 		for y, row := range t.rows {
-			x := 2 + footer.Padding(t.work.Config)
+			x := indent(t.work.Config)
 			for _, span := range row {
 				if span.Link != "" {
 					span.Style = span.Style.With(style.Underline)
@@ -88,5 +87,5 @@ func (t *trial) Draw(r screen.Region) {
 		}
 		r = widget.Rule(rest)
 	}
-	t.report.Draw(r.Sub(2, 0, r.Width-2, r.Height))
+	t.report.Draw(r.Sub(1, 0, r.Width-1, r.Height))
 }
