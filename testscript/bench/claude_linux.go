@@ -1,0 +1,53 @@
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+)
+
+func init() { register("claude", "Plugins and MCP", measureClaude) }
+
+// measureClaude shows what ccdial adds to the Claude Code that it has to ask.
+func measureClaude(b *bench) {
+	program := b.peer("claude")
+	if program == "" {
+		b.note("Not measured: these commands need Claude Code.\n")
+		return
+	}
+	for _, count := range []int{200, 2000} {
+		w := b.withMarketplace(program, count)
+		ours := w.ccdial("`ccdial plugins`, which also lists the marketplaces", "plugins", "--json")
+		theirs := w.rival("`claude plugin list --available`", program, "plugin", "list", "--json", "--available")
+		ours.want, theirs.want = "plugin199@market", "plugin199@market"
+		b.compare(fmt.Sprintf("Listing a marketplace of %d plugins", count), 7, ours, theirs)
+	}
+
+	w := b.withMarketplace(program, 200)
+	w.ccdial("install", "plugins", "install", "plugin0@market").once()
+	ours := w.ccdial("`ccdial plugins disable`", "plugins", "disable", "plugin0@market")
+	theirs := w.rival("`claude plugin disable`", program, "plugin", "disable", "plugin0@market")
+	ours.before = func() { w.ccdial("enable", "plugins", "enable", "plugin0@market").once() }
+	theirs.before = ours.before
+	b.compare("Turning a plugin off", 7, ours, theirs)
+	b.atLeast("`plugins disable`, faster than Claude Code's", theirs.wall()/ours.wall(), 2, "x")
+
+	w.write("home/.claude.json", fmt.Sprintf(`{"projects":{%q:{"hasTrustDialogAccepted":true}},"mcpServers":{"broken":{"command":"missing"}}}`, w.project))
+	ours, theirs = w.ccdial("`ccdial mcp`", "mcp"), w.rival("`claude mcp list`", program, "mcp", "list")
+	ours.want, theirs.want = "failed", "Failed"
+	b.compare("Checking one MCP server", 7, ours, theirs)
+}
+
+// withMarketplace returns a world with Claude Code on its PATH, and a marketplace of that many plugins.
+func (b *bench) withMarketplace(program string, count int) *world {
+	w := b.newWorld()
+	w.env = append(w.env, "PATH="+b.program("")+":"+filepath.Dir(program), "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
+	entries := make([]string, count)
+	for i := range entries {
+		entries[i] = fmt.Sprintf(`{"name":"plugin%d","source":"./plugin","description":"Does job number %[1]d"}`, i)
+	}
+	w.write("home/market/.claude-plugin/marketplace.json", `{"name":"market","owner":{"name":"Bench"},"plugins":[`+strings.Join(entries, ",")+`]}`)
+	w.write("home/market/plugin/commands/job.md", "Do the job.\n")
+	w.ccdial("add", "plugins", "marketplace", "add", filepath.Join(w.home, "market")).once()
+	return w
+}
