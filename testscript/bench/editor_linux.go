@@ -26,7 +26,6 @@ func measureEditorKeys(b *bench, rules int, label string, hasGoals bool) {
 		must(d.Press(keys...))
 		d.frame(func(state terminal.State) bool { return strings.Contains(state.Screen(), text) })
 	}
-	must(d.Send("/permissions.allow"))
 	reach("tool0 run", "Down", "Enter")
 
 	for _, action := range []struct {
