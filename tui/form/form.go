@@ -111,18 +111,18 @@ func (f *Form) issuesOf(value *jsonedit.Value) []schema.Issue {
 // first reason not to save the draft. Faults that its base had are no reason.
 func (f *Form) Finish() error {
 	if f.source != nil {
-		value, err := f.source.value()
+		value, err := f.source.parse(f.source.field.Text())
 		if err != nil {
 			return err
 		}
 		f.source.edited = false
 		f.Set(value)
 	}
-	return f.newFault(f.issues)
+	return f.newFault(f.baseIssues, f.issues)
 }
 
-func (f *Form) newFault(issues []schema.Issue) error {
-	faults := schema.NewIssues(f.baseIssues, issues)
+func (f *Form) newFault(known, issues []schema.Issue) error {
+	faults := schema.NewIssues(known, issues)
 	if len(faults) == 0 {
 		return nil
 	}

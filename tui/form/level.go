@@ -71,15 +71,11 @@ func (r Row) Children() []Row {
 	if r.Value == nil {
 		r.Value = Empty(r.Field)
 	}
-	var rows []Row
 	if r.Value.Is(jsonedit.Array) {
-		rows = make([]Row, len(r.Value.Items))
-		for i := range rows {
-			rows[i] = r.Child(strconv.Itoa(i))
-		}
-		return rows
+		return r.items()
 	}
 
+	var rows []Row
 	fixed := schema.Names(r.Field.Variant(r.Value).Fields)
 	if r.Field.Tag != "" && !slices.Contains(fixed, r.Field.Tag) {
 		fixed = append(fixed, r.Field.Tag)
@@ -94,6 +90,17 @@ func (r Row) Children() []Row {
 			path := append(slices.Clip(r.Path), member.Name)
 			rows = append(rows, Row{Path: path, Field: field, Value: member.Value, Label: member.Name, freeName: true})
 		}
+	}
+	return rows
+}
+
+// items cuts its rows' paths from one array, since a list may have thousands.
+func (r Row) items() []Row {
+	rows, depth := make([]Row, len(r.Value.Items)), len(r.Path)+1
+	paths, field := make([]string, 0, len(rows)*depth), cmp.Or(r.Field.Each, &anything)
+	for i, item := range r.Value.Items {
+		paths = append(append(paths, r.Path...), strconv.Itoa(i))
+		rows[i] = Row{Path: slices.Clip(paths[i*depth:]), Field: field, Value: item}
 	}
 	return rows
 }
@@ -150,7 +157,9 @@ func (f *Form) fill(l *level) {
 	}
 	l.labelWidth, l.texts = 0, nil
 	for _, row := range l.all {
-		l.labelWidth = max(l.labelWidth, text.Width(row.title()))
+		if row.Label != "" {
+			l.labelWidth = max(l.labelWidth, text.Width(row.title()))
+		}
 	}
 	f.filter(l)
 }

@@ -2,6 +2,7 @@ package form
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -19,35 +20,55 @@ type source struct {
 	viewer  widget.Viewer // in place of the field, where nothing can be changed
 	secrets vault
 	edited  bool
+
+	checking bool
+	fault    error // found by the latest check
 }
 
 func (f *Form) openSource() {
 	s := &source{}
 	text := s.secrets.hide(cmp.Or(f.draft, Empty(f.Field))).Indent()
-	s.field = widget.Field{Multiline: true, OnChange: func() { s.edited = true }, Validate: func(string) error {
-		value, err := s.value()
-		if err != nil {
-			return err
-		}
-		return f.newFault(f.issuesOf(value))
+	s.field = widget.Field{Multiline: true, OnChange: func() {
+		s.edited = true
+		f.check(s)
 	}}
 	s.field.SetText(text)
 	s.field.SetCursor(0)
 	if f.ReadOnly {
 		s.viewer.SetLines([]widget.Line{{widget.Plain(text)}})
 	}
-	f.source = s
+	f.source, s.fault = s, f.newFault(f.baseIssues, f.issues)
 }
 
-// value parses the text and puts the secrets back.
-func (s *source) value() (*jsonedit.Value, error) {
-	value, err := jsonedit.ParseValue(s.field.Text())
+// check judges the text off the loop, so that typing in a long draft stays quick.
+func (f *Form) check(s *source) {
+	if s.checking {
+		return
+	}
+	s.checking = true
+	text, known := s.field.Text(), f.baseIssues
+	widget.Go(f.host, func(context.Context) (*jsonedit.Value, error) {
+		value, err := s.parse(text)
+		if err != nil {
+			return nil, err
+		}
+		return value, f.newFault(known, f.issuesOf(value))
+	}, func(_ *jsonedit.Value, fault error) {
+		if s.checking, s.fault = false, fault; text != s.field.Text() {
+			f.check(s)
+		}
+	})
+}
+
+// parse reads text and puts the secrets back.
+func (s *source) parse(text string) (*jsonedit.Value, error) {
+	value, err := jsonedit.ParseValue(text)
 	if syntax, ok := errors.AsType[*jsonedit.SyntaxError](err); ok {
 		return nil, fmt.Errorf("invalid JSON at line %d, column %d: %s", syntax.Line, syntax.Column, secret.Mask(syntax.Cause))
 	} else if err != nil {
 		return nil, fmt.Errorf("invalid JSON: %w", err)
 	}
-	if !strings.Contains(s.field.Text(), maskStart) {
+	if !strings.Contains(text, maskStart) {
 		return value, nil
 	}
 	return s.secrets.restore(value)
@@ -69,7 +90,7 @@ func (f *Form) sourceKeys() []widget.Binding {
 // closeSource goes back to the form, or else calls invalid.
 func (f *Form) closeSource(invalid func(error)) {
 	if f.source.edited {
-		value, err := f.source.value()
+		value, err := f.source.parse(f.source.field.Text())
 		if err != nil {
 			invalid(err)
 			return
@@ -97,8 +118,8 @@ func (f *Form) drawSource(r screen.Region) {
 		return
 	}
 	verdict := widget.Success("Valid")
-	if err := s.field.Err(); err != nil {
-		verdict = widget.Failure(err.Error())
+	if s.fault != nil {
+		verdict = widget.Failure(s.fault.Error())
 	} else if s.secrets != nil {
 		verdict = append(verdict, widget.Muted(" · Each numbered mask keeps its secret"))
 	}
