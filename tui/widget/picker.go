@@ -2,6 +2,7 @@ package widget
 
 import (
 	"slices"
+	"strings"
 
 	"ccdial/tui/screen"
 	"ccdial/tui/text"
@@ -53,17 +54,22 @@ func (p *Picker) Start(host Host) {
 	p.fullWidth += p.labelWidth + 6
 }
 
-// filter puts the choices whose label matches before those that need the detail.
+// filter puts first the labels that start with the query, then those that hold
+// its words, then the choices that need their detail to match.
 func (p *Picker) filter() {
-	var byLabel, byDetail []int
+	var byStart, byLabel, byDetail []int
+	query := strings.ToLower(p.search.Text())
 	for i, choice := range p.Choices {
-		if p.search.Matches(choice.Label) {
+		switch {
+		case strings.HasPrefix(strings.ToLower(choice.Label), query):
+			byStart = append(byStart, i)
+		case p.search.Matches(choice.Label):
 			byLabel = append(byLabel, i)
-		} else if p.search.Matches(choice.Label, choice.Detail) {
+		case p.search.Matches(choice.Label, choice.Detail):
 			byDetail = append(byDetail, i)
 		}
 	}
-	p.matches = append(byLabel, byDetail...)
+	p.matches = slices.Concat(byStart, byLabel, byDetail)
 	p.list.SetLen(len(p.matches))
 	p.list.Select(0)
 }
