@@ -56,13 +56,16 @@ func (c *call) printf(format string, args ...any) {
 // print prints one line, in colour on a terminal.
 func (c *call) print(spans ...widget.Span) {
 	for _, span := range spans {
-		if safe := text.Sanitize(span.Text); c.onTerminal() {
-			c.out.WriteString(span.Style.Render(safe, c.colour.depth))
-		} else {
-			c.out.WriteString(safe)
-		}
+		c.write(text.Sanitize(span.Text), span.Style)
 	}
 	c.out.WriteByte('\n')
+}
+
+func (c *call) write(safe string, look style.Style) {
+	if c.onTerminal() {
+		safe = look.Render(safe, c.colour.depth)
+	}
+	c.out.WriteString(safe)
 }
 
 // printLines prints lines, wrapped if they are going to a terminal.
@@ -119,10 +122,16 @@ func (c *call) printRaw(s string) {
 	}
 }
 
-// printDiff prints a unified diff.
+// printDiff prints a unified diff, and keeps the tabs that indent it.
 func (c *call) printDiff(diff string) {
-	for _, line := range widget.Diff(diff) {
-		c.print(line...)
+	rows := strings.Split(diff, "\n")
+	for i, line := range widget.Diff(diff) {
+		parts := strings.Split(rows[i], "\t")
+		for j := range parts {
+			parts[j] = text.Sanitize(parts[j])
+		}
+		c.write(strings.Join(parts, "\t"), line[0].Style)
+		c.out.WriteByte('\n')
 	}
 }
 

@@ -87,12 +87,9 @@ func (c *call) reportSave(s saving, result store.Result, showDiff bool) error {
 	}
 	if c.has("json") {
 		return c.printJSON(struct {
-			Changed  bool         `json:"changed"`
-			DryRun   bool         `json:"dryRun"`
-			ID       int          `json:"id,omitempty"`
-			Files    []changeJSON `json:"files"`
-			Warnings []string     `json:"warnings"`
-		}{len(result.Changes) > 0, c.has("dry-run"), result.ID, c.changesJSON(result.Changes), append(append([]string{}, result.Notes...), warnings...)})
+			savedJSON
+			Warnings []string `json:"warnings"`
+		}{c.savedJSON(result), append(append([]string{}, result.Notes...), warnings...)})
 	}
 	if showDiff {
 		c.printDiffs(result.Changes)

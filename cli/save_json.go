@@ -23,5 +23,9 @@ func (c *call) saveForJSON(title string, edits []store.Edit) (savedJSON, error) 
 		}
 		result, err = writer.Commit(title, edits...)
 	}
-	return savedJSON{len(result.Changes) > 0, c.has("dry-run"), result.ID, c.changesJSON(result.Changes)}, err
+	return c.savedJSON(result), err
+}
+
+func (c *call) savedJSON(result store.Result) savedJSON {
+	return savedJSON{len(result.Changes) > 0, c.has("dry-run"), result.ID, c.changesJSON(result.Changes)}
 }

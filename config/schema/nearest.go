@@ -7,6 +7,9 @@ import "strings"
 func Nearest(typed string, names []string) string {
 	typed = fold(typed)
 	nearest, least := "", min(len(typed)/4, 3)+1
+	if len(typed) == 3 {
+		least = 2
+	}
 	for _, name := range names {
 		folded := fold(name)
 		if max(len(folded)-len(typed), len(typed)-len(folded)) >= least {

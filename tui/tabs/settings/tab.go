@@ -226,9 +226,5 @@ func (t *Tab) Keys() []widget.Binding {
 }
 
 func (t *Tab) scopeKey() widget.Binding {
-	return widget.Key("s", "scope", func() {
-		if t.ws.Scope <<= 1; t.ws.Scope&schema.Writable == 0 {
-			t.ws.Scope = schema.User
-		}
-	})
+	return widget.Key("s", "scope", t.ws.NextScope)
 }
