@@ -183,10 +183,8 @@ func (c *call) warnIfGateIdle(g *gate.Gate) {
 	if g.Off {
 		c.warn("the gate is off, so no rule decides; ccdial gate on turns it on")
 	}
-	if settings, err := c.config(); err == nil {
-		for _, obstacle := range c.obstacles(settings, &setup.Gate) {
-			c.warn("%s", obstacle)
-		}
+	for _, obstacle := range c.obstacles(&setup.Gate) {
+		c.warn("%s", obstacle)
 	}
 }
 

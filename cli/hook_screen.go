@@ -1,10 +1,8 @@
 package cli
 
 import (
-	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/config/setup"
-	"ccdial/config/store"
 	"ccdial/tui/human"
 	"ccdial/tui/pages/alerts"
 	gatepage "ccdial/tui/pages/gate"
@@ -18,27 +16,23 @@ func (d *desk) addHooks() {
 			return human.Count(d.ws.Config.Preferences().Saved("gate", "rules").Len(), "rule")
 		},
 		Open: func() widget.View {
-			return gatepage.NewRules(d.ws, func() []string { return d.obstacles(d.ws.Config, &setup.Gate) })
+			return gatepage.NewRules(d.ws, d.program())
 		}})
 	d.addRow(settings.Row{Pane: schema.Permissions, Label: "Auto-approve log", Open: func() widget.View { return gatepage.NewLog(d.ws) },
 		Help: "Every tool call that the gate was asked about, and what it decided. Any of them can become a rule."})
 	d.addRow(settings.Row{Pane: schema.General, Label: "Notification test",
 		Help: "Sends a sample alert and explains its route: the terminal, the protocol, the focus, and anything in the way.",
 		Open: func() widget.View {
-			return alerts.New(d.ws, func() []string { return d.obstacles(d.ws.Config, &setup.Alerts) })
+			return alerts.New(d.ws, d.program())
 		}})
 	d.starts = append(d.starts, func(host widget.Host) { alerts.WatchStuck(d.ws, host) })
 }
 
-// obstacles says what keeps Claude Code from running a part's hooks with this binary.
-func (c *call) obstacles(settings *config.Config, part *setup.Part) []string {
-	status := setup.Setup{Store: store.Store{Config: settings}, Program: c.program()}.Status(part)
-	if status.State == setup.Installed {
-		return status.Warnings
+// obstacles says what keeps Claude Code from running a part's hooks.
+func (c *call) obstacles(part *setup.Part) []string {
+	writer, err := c.store()
+	if err != nil {
+		return nil
 	}
-	state := "has no " + part.Name + " hook yet"
-	if status.State != setup.Missing {
-		state = "has an outdated " + part.Name + " hook (" + status.State.Words() + ")"
-	}
-	return append(status.Warnings, "Claude Code "+state+"; run ccdial setup "+part.Name)
+	return setup.Setup{Store: writer, Program: c.program()}.Status(part).Obstacles()
 }

@@ -67,7 +67,7 @@ func notifyTest(c *call) error {
 		problem = errors.New("no alert was sent: there is no terminal to send it to")
 	}
 
-	facts := notifier.Explain(site, settings, c.obstacles(settings, &setup.Alerts))
+	facts := notifier.Explain(site, settings, c.obstacles(&setup.Alerts))
 	if c.has("json") {
 		err = c.printJSON(struct {
 			Sent     bool          `json:"sent"`

@@ -97,8 +97,9 @@ type subject struct {
 	parts []part
 	files *files
 
-	line    string // all of a command line, which a pattern may also spell
-	barrier string // what keeps every allow from covering the call
+	line     string // all of a command line, which a pattern may also spell
+	squeezed string
+	barrier  string // what keeps every allow from covering the call
 }
 
 func newSubject(call Call, places config.Places) *subject {
@@ -142,7 +143,7 @@ func (s *subject) inScope(r *Rule) bool {
 
 // allow settles the parts that a rule covers, and reports whether there are any.
 func (s *subject) allow(r *Rule, settled []bool) (took bool, uncovered string) {
-	spellsLine := r.Kind == rule.Literal && len(s.parts) > 1 && r.Pattern == s.line
+	spellsLine := r.Kind == rule.Literal && s.line != "" && strings.TrimSpace(r.Pattern) == s.line
 	for i, part := range s.parts {
 		if settled[i] {
 			continue
@@ -164,7 +165,7 @@ func (s *subject) allow(r *Rule, settled []bool) (took bool, uncovered string) {
 
 // refusesWhole lets a pattern such as "curl * | sh" span the parts of a line.
 func (s *subject) refusesWhole(r *Rule) bool {
-	return s.line != "" && matchCommand(r, s.line)
+	return s.line != "" && matchCommand(r, s.squeezed)
 }
 
 // matchText compares a rule with a text in which a star stands for anything.

@@ -19,7 +19,8 @@ const mostFolders = 16
 // split takes a command line apart.
 func (s *subject) split(text string) {
 	line := shell.Parse(text)
-	s.line = permit.Squeeze(strings.TrimSpace(text))
+	s.line = strings.TrimSpace(text)
+	s.squeezed = permit.Squeeze(s.line)
 	switch {
 	case line.Substitution:
 		s.barrier = "a substitution"
@@ -164,7 +165,7 @@ func (p *commandPart) allowedBy(r *Rule) (bool, string) {
 		case r.Kind == rule.Any:
 		case (detour.word == 0 || !detour.linked) && slices.Contains(strings.Fields(strings.ReplaceAll(r.Pattern, `\`, "")), word):
 			// The rule itself names a program that is a link, or a path with "..".
-		case detour.lands == "" || !matches(p.spell(map[int]string{detour.word: detour.lands})):
+		case detour.leaves && strings.Contains(r.Pattern, "/") || len(paths.detours) > mostDetours || !matches(p.spell(map[int]string{detour.word: detour.lands})):
 			return true, brief(word) + ", which leads elsewhere"
 		}
 	}
@@ -181,7 +182,8 @@ type commandPaths struct {
 type detour struct {
 	word   int
 	linked bool
-	lands  string // the word spelled directly, or "" if it leaves the folder
+	lands  string // the word, spelled directly
+	leaves bool   // it ends outside the folder, where a star that spans words must not excuse it
 }
 
 // mostDetours bounds the work, as each is matched again with the whole command.
@@ -209,13 +211,11 @@ func (p *commandPart) examine() (paths commandPaths) {
 				if !linked && !climbs(name) {
 					continue
 				}
-				found := detour{word: i, linked: linked}
-				if inside, ok := config.Inside(folder, target); ok && len(paths.detours) < mostDetours {
-					if found.lands = option + filepath.ToSlash(inside); isAbs(name) {
-						found.lands = option + filepath.ToSlash(target)
-					}
+				inside, stays := config.Inside(folder, target)
+				if stays && !isAbs(name) {
+					target = inside
 				}
-				paths.detours = append(paths.detours, found)
+				paths.detours = append(paths.detours, detour{i, linked, option + filepath.ToSlash(target), !stays})
 			}
 		}
 	}

@@ -21,6 +21,7 @@ import (
 	"ccdial/config/jsonedit"
 	"ccdial/config/permit"
 	"ccdial/config/safefile"
+	"ccdial/config/schema"
 	"ccdial/config/secret"
 	"ccdial/gate/rule"
 )
@@ -102,6 +103,11 @@ func (g *Gate) read(root *jsonedit.Value) {
 		return v
 	}
 	section := expect("gate", expect("the file", root, jsonedit.Object).Get("gate"), jsonedit.Object)
+	for _, member := range section.Fields() {
+		if schema.Nearest(member.Name, []string{"rules"}) != "" && member.Name != "rules" {
+			fail(member.Value, fmt.Errorf("gate has no key %q%s", member.Name, schema.DidYouMean("rules")))
+		}
+	}
 	g.Off = expect("gate.enabled", section.Get("enabled"), jsonedit.Bool).False()
 	g.saved = expect("gate.rules", section.Get("rules"), jsonedit.Array)
 

@@ -1,6 +1,7 @@
 package notify
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -31,7 +32,7 @@ func readFocus(stateDir, run string) Focus {
 		return FocusUnknown
 	}
 	data, _ := safefile.Read(focusFile(stateDir, pid), 64)
-	if focus := Focus(data); focus == Focused || focus == Unfocused {
+	if focus := Focus(bytes.TrimSpace(data)); focus == Focused || focus == Unfocused {
 		return focus
 	}
 	return FocusUnknown

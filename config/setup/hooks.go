@@ -55,3 +55,14 @@ func (s Setup) hookArguments() []string {
 	c := s.Store.Config
 	return []string{"hook", "--config-dir", c.ConfigDir, "--state-dir", c.StateDir, "--home", c.Home}
 }
+
+// Obstacles says what keeps Claude Code from running a part's hooks with this binary.
+func (s Status) Obstacles() []string {
+	switch s.State {
+	case Installed:
+		return s.Warnings
+	case Missing:
+		return []string{"Claude Code does not call ccdial yet: run ccdial setup " + s.Name}
+	}
+	return append(s.Warnings, "the setup of "+s.Name+" is out of date ("+s.State.Words()+"): run ccdial setup "+s.Name)
+}

@@ -7,8 +7,10 @@ import (
 	"slices"
 
 	"ccdial/claude/session"
+	"ccdial/config/setup"
 	"ccdial/notify"
 	"ccdial/tui/human"
+	setuppage "ccdial/tui/pages/setup"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"
 	"ccdial/tui/workspace"
@@ -21,16 +23,18 @@ const (
 
 // A Page explains where alerts go from this terminal.
 type Page struct {
-	ws        *workspace.Workspace
-	host      widget.Host
-	obstacles func() []string
-	viewer    widget.Viewer
-	busy      bool
+	ws      *workspace.Workspace
+	host    widget.Host
+	program string
+	hooks   setup.Status
+	last    *report
+	viewer  widget.Viewer
+	busy    bool
 }
 
-// New takes a function that says what keeps the hooks from running.
-func New(ws *workspace.Workspace, obstacles func() []string) *Page {
-	return &Page{ws: ws, obstacles: obstacles}
+// New takes the path that the hooks are to run.
+func New(ws *workspace.Workspace, program string) *Page {
+	return &Page{ws: ws, program: program}
 }
 
 func notifier(ws *workspace.Workspace) *notify.Notifier {
@@ -41,19 +45,23 @@ func (p *Page) Title() string { return "Test notification" }
 
 func (p *Page) Start(host widget.Host) {
 	p.host = host
-	p.viewer.SetLines([]widget.Line{{widget.Muted("Sending…")}})
+	p.ws.OnChange(host, p.show)
+	p.show()
 	p.send()
 }
 
 func (p *Page) Keys() []widget.Binding {
-	return append([]widget.Binding{widget.Key("space t", "send again", p.send)}, p.viewer.Keys()...)
+	return append([]widget.Binding{
+		widget.Key("s", "set up", func() { setuppage.Install(p.host, p.ws, p.program, &setup.Alerts) }).When(p.hooks.State != setup.Installed),
+		widget.Key("space t", "send again", p.send),
+	}, p.viewer.Keys()...)
 }
 
 func (p *Page) Draw(r screen.Region) { p.viewer.Draw(r) }
 
 type report struct {
 	delivery notify.Delivery
-	facts    []notify.Fact
+	site     notify.Site
 	log      []notify.Entry
 }
 
@@ -62,10 +70,10 @@ func (p *Page) send() {
 		return
 	}
 	p.busy = true
-	n, settings, obstacles := notifier(p.ws), p.ws.Config, p.obstacles()
+	n, settings := notifier(p.ws), p.ws.Config
 	widget.Go(p.host, func(context.Context) (r report, err error) {
-		site := n.Survey()
-		r.delivery, r.facts = n.Test(settings.Dir, site), n.Explain(site, settings, obstacles)
+		r.site = n.Survey()
+		r.delivery = n.Test(settings.Dir, r.site)
 		r.log, err = notify.Log(settings.StateDir, mostEntries)
 		return r, err
 	}, func(r report, err error) {
@@ -73,8 +81,18 @@ func (p *Page) send() {
 			p.host.Fail(p.ws.Explain(err))
 		}
 		p.host.Alert(r.delivery.Sequence)
-		p.viewer.SetLines(p.lines(r))
+		p.last = &r
+		p.show()
 	})
+}
+
+func (p *Page) show() {
+	p.hooks = setuppage.Installer(p.ws, p.program).Status(&setup.Alerts)
+	if p.last == nil {
+		p.viewer.SetLines([]widget.Line{{widget.Muted("Sending…")}})
+		return
+	}
+	p.viewer.SetLines(p.lines(*p.last))
 }
 
 func (p *Page) lines(r report) []widget.Line {
@@ -85,7 +103,8 @@ func (p *Page) lines(r report) []widget.Line {
 	if r.delivery.Failure != nil {
 		lines = append(lines, widget.Warning("The desktop did not show it: "+r.delivery.Failure.Error()))
 	}
-	lines = slices.Concat(lines, []widget.Line{nil}, FactLines(r.facts), []widget.Line{nil, {widget.Strong("Recent alerts")}})
+	facts := notifier(p.ws).Explain(r.site, p.ws.Config, p.hooks.Obstacles())
+	lines = slices.Concat(lines, []widget.Line{nil}, FactLines(facts), []widget.Line{nil, {widget.Strong("Recent alerts")}})
 	for _, entry := range slices.Backward(r.log) {
 		lines = append(lines, EntryLines(entry, human.Ago(entry.Time, p.ws.Now()), labelWidth)...)
 	}

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"ccdial/config/secret"
+	"ccdial/config/setup"
 	"ccdial/gate"
 	"ccdial/gate/rule"
 	"ccdial/tui/human"
@@ -55,8 +56,10 @@ func (p *Rules) notice() widget.Line {
 		return widget.Warning("The gate is off: no rule decides, deny rules included.")
 	case p.gate.Err != nil:
 		return widget.Failure("Every call asks until this is fixed: " + p.ws.Explain(p.gate.Err).Error())
-	case len(p.notices) > 0:
-		return widget.Warning(widget.Capitalize(p.notices[0]))
+	case p.hook.State == setup.Missing:
+		return widget.Warning("Claude Code does not ask the gate yet. Press s to set it up.")
+	case p.hook.Obstacles() != nil:
+		return widget.Warning(widget.Capitalize(p.hook.Obstacles()[0]))
 	}
 	return nil
 }

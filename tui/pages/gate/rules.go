@@ -10,10 +10,12 @@ import (
 	"time"
 
 	"ccdial/config/secret"
+	"ccdial/config/setup"
 	"ccdial/config/store"
 	"ccdial/gate"
 	"ccdial/gate/audit"
 	"ccdial/gate/rule"
+	setuppage "ccdial/tui/pages/setup"
 	"ccdial/tui/widget"
 	"ccdial/tui/workspace"
 )
@@ -23,12 +25,12 @@ const refreshInterval = 2 * time.Second
 
 // Rules is the page that lists, orders, switches and tries the rules.
 type Rules struct {
-	ws        *workspace.Workspace
-	host      widget.Host
-	obstacles func() []string
+	ws      *workspace.Workspace
+	host    widget.Host
+	program string
 
 	gate     *gate.Gate
-	notices  []string
+	hook     setup.Status
 	shown    []*gate.Rule
 	matches  map[string]audit.Matches
 	counting bool
@@ -38,18 +40,14 @@ type Rules struct {
 	trial  playground
 }
 
-// NewRules takes a function that says what keeps the hook from running.
-func NewRules(ws *workspace.Workspace, obstacles func() []string) *Rules {
-	p := &Rules{ws: ws, obstacles: obstacles}
+// NewRules takes the path that the hook is to run.
+func NewRules(ws *workspace.Workspace, program string) *Rules {
+	p := &Rules{ws: ws, program: program}
 	for _, name := range gate.Filters {
 		p.filter.Names = append(p.filter.Names, widget.Capitalize(name))
 	}
 	p.filter.OnChange = p.show
 	return p
-}
-
-func current(ws *workspace.Workspace) *gate.Gate {
-	return gate.Of(ws.Config.Places, ws.Config.Preferences())
 }
 
 func (p *Rules) Title() string { return "Auto-approve rules" }
@@ -71,7 +69,7 @@ func (p *Rules) Start(host widget.Host) {
 }
 
 func (p *Rules) load() {
-	p.gate, p.notices = current(p.ws), p.obstacles()
+	p.gate, p.hook = gate.Of(p.ws.Config.Places, p.ws.Config.Preferences()), setuppage.Installer(p.ws, p.program).Status(&setup.Gate)
 	p.show()
 	p.try()
 }
@@ -130,6 +128,7 @@ func (p *Rules) Keys() []widget.Binding {
 		killSwitch = "turn gate on"
 	}
 	return slices.Concat([]widget.Binding{
+		widget.Key("s", "set up", func() { setuppage.Install(p.host, p.ws, p.program, &setup.Gate) }).When(p.hook.State != setup.Installed),
 		widget.Key("a", "add", func() { p.edit(nil) }),
 		widget.Key("enter e", "edit", func() { p.edit(r) }).When(readable),
 		widget.Key("space", "on/off", func() { p.toggle(r, func(r *rule.Rule) { r.Off = !r.Off }) }).When(readable),
