@@ -127,6 +127,17 @@ func (c *call) warnOfDroppedFiles() {
 	}
 }
 
+// warnOfDroppedEntries names the first entry of each file that is missing from the merge.
+func (c *call) warnOfDroppedEntries() {
+	for _, f := range c.loaded.Distinct() {
+		dropped := slices.DeleteFunc(slices.Clone(f.Issues), func(i schema.Issue) bool { return i.Effect != schema.LeftOut })
+		if len(dropped) > 0 && f.State != config.NotLoaded {
+			c.warn("Claude Code leaves out %s, starting at %s:%d: %v",
+				config.Plural(len(dropped), "entry", "entries"), c.loaded.Short(f.Path), dropped[0].Value.Line(), dropped[0])
+		}
+	}
+}
+
 func list(c *call) error {
 	settings, err := c.config()
 	if err != nil {
@@ -221,6 +232,7 @@ func effective(c *call) error {
 		err = c.printJSON(answer)
 	} else {
 		c.warnOfDroppedFiles()
+		c.warnOfDroppedEntries()
 		err = c.printJSON(answer.Effective)
 	}
 	if err == nil && answer.Refused {
