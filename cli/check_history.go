@@ -22,11 +22,14 @@ func replayFlags() []flag {
 }
 
 func checkHistory(c *call, trial policy.Trial) error {
+	if c.has("file") {
+		return usagef("--history uses each project's own settings, so it goes without --file; try rules with --with")
+	}
 	settings, err := c.config()
 	if err != nil {
 		return err
 	}
-	options := replay.Options{Trial: trial}
+	options := replay.Options{Trial: trial, Reveal: c.has("reveal")}
 	if options.Since, options.Until, err = c.dates(c.clock(settings).Zone); err != nil {
 		return err
 	}

@@ -18,6 +18,8 @@ type Options struct {
 
 	Project      string    // if not empty, only sessions that started there
 	Since, Until time.Time // either may be zero; Until itself is left out
+
+	Reveal bool // leave secrets unmasked
 }
 
 func (o Options) trying() bool { return o.Mode != "" || len(o.Rules)+len(o.Drafts) > 0 }
@@ -44,7 +46,7 @@ type Report struct {
 	Unreadable []string `json:"unreadable,omitempty"`
 }
 
-// A Group is one call, made some times. Its texts have secrets masked.
+// A Group is one call, made some times. Its texts have secrets masked, unless the options say not.
 type Group struct {
 	Call    string `json:"call"`
 	Count   int    `json:"count"`
@@ -101,8 +103,8 @@ func (p *Past) Replay(settings *config.Config, o Options) Report {
 			adviser.consider(c, after)
 		}
 	}
-	report.PromptsGone, report.NewlyAllowed = gone.ranked(), allowedNow.ranked()
-	report.NewlyAsked, report.NewlyDenied = askedNow.ranked(), deniedNow.ranked()
+	report.PromptsGone, report.NewlyAllowed = gone.ranked(o.Reveal), allowedNow.ranked(o.Reveal)
+	report.NewlyAsked, report.NewlyDenied = askedNow.ranked(o.Reveal), deniedNow.ranked(o.Reveal)
 	report.Suggestions = adviser.suggest(tried)
 	return report
 }
@@ -173,9 +175,9 @@ type groups map[string]*Group
 func (g groups) add(c *call, verdict permit.Verdict) {
 	text := c.String()
 	if g[text] == nil {
-		g[text] = &Group{Call: secret.Mask(text), Reason: secret.Mask(verdict.Reason)}
+		g[text] = &Group{Call: text, Reason: verdict.Reason}
 		if verdict.Rule != nil {
-			g[text].Rule = secret.Mask(verdict.Rule.Text)
+			g[text].Rule = verdict.Rule.Text
 		}
 	}
 	if g[text].Count++; c.outcome == refused {
@@ -184,9 +186,12 @@ func (g groups) add(c *call, verdict permit.Verdict) {
 }
 
 // ranked puts first what the user has refused, and then what is most frequent.
-func (g groups) ranked() []Group {
+func (g groups) ranked(reveal bool) []Group {
 	ranked := make([]Group, 0, len(g))
 	for _, group := range g {
+		if !reveal {
+			group.Call, group.Reason, group.Rule = secret.Mask(group.Call), secret.Mask(group.Reason), secret.Mask(group.Rule)
+		}
 		ranked = append(ranked, *group)
 	}
 	slices.SortFunc(ranked, func(a, b Group) int {

@@ -80,10 +80,10 @@ func TestAgainstTodaysRules(t *testing.T) {
 	w.bash(yes, "make test", "make test")
 	w.bash(no, "make deploy")
 	w.bash(forbidden, "curl x")
-	w.bash(byRule, "wget x", "npm ci", "ls")
+	w.bash(byRule, "wget https://me:hunter2@x", "npm ci", "ls")
 	w.bash(byHook, "terraform plan")
 	want(t, w.replay(Options{}), "gone 2 Bash(make test); allowed 1 Bash(make deploy)!; allowed 1 Bash(curl x); "+
-		"asked 1 Bash(npm ci); denied 1 Bash(wget x)")
+		"asked 1 Bash(npm ci); denied 1 Bash(wget https://me:[redacted-secret]@x)")
 	want(t, w.replay(Options{Project: "/elsewhere"}), "")
 	want(t, w.replay(Options{Since: w.Now()}), "")
 }
