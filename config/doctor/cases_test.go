@@ -143,14 +143,18 @@ func TestCases(t *testing.T) {
 	}
 }
 
+func madeAllOffered(t *testing.T, treatment Treatment, grant bool) {
+	for _, f := range treatment.Left.Findings {
+		if f.Fixable && (grant || f.Grants == nil) {
+			t.Errorf("grant %v: the repair of %q in %s is offered, and not made", grant, f.Message, f.Source)
+		}
+	}
+}
+
 func checkRepairs(t *testing.T, c *testCase, root string, patient Patient) {
 	for _, grant := range []bool{false, true} {
 		treatment := Fix(patient, grant)
-		for _, f := range treatment.Left.Findings {
-			if f.Fixable && (grant || f.Grants == nil) {
-				t.Errorf("grant %v: the repair of %q is offered, and not made", grant, f.Message)
-			}
-		}
+		madeAllOffered(t, treatment, grant)
 		changed := map[string]*config.File{}
 		for _, file := range treatment.files {
 			if changed[strings.TrimPrefix(file.Path, root+"/")] = file; file.State == config.NotLoaded && grant {

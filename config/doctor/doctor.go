@@ -54,6 +54,8 @@ func Examine(p Patient) Report {
 			e.checkHooks()
 			e.checkHelpers()
 			e.checkVariables()
+			e.checkLists()
+			e.checkServers()
 		}
 		exams = append(exams, e)
 	}

@@ -138,7 +138,7 @@ func properPlace(outer []string, name string) []string {
 		return slices.Concat(outer, dotted)
 	case len(dotted) > 1 && known(dotted...):
 		return dotted
-	case len(synonym) > 1 && !slices.Equal(synonym[:1], outer), len(synonym) == 1 && len(outer) == 0 && known(synonym...):
+	case len(outer) == 0 && known(synonym...):
 		return synonym
 	case schema.IsHookEvent(name):
 		return []string{"hooks", name}
@@ -151,7 +151,7 @@ func properPlace(outer []string, name string) []string {
 		path := setting.Path
 		// Short, plain words such as "mode" are at home in too many places.
 		related := path[0] == "sandbox" || path[0] == "worktree" || len(outer) > 0 && path[0] == outer[0]
-		distinct := path[0] == "permissions" && len(outer) < 2 || related && (name != strings.ToLower(name) || name == "network" || name == "filesystem")
+		distinct := path[0] == "permissions" && (len(outer) == 0 || len(name) > len("allow")) || related && (name != strings.ToLower(name) || name == "network" || name == "filesystem")
 		if len(path) > 1 && path[len(path)-1] == name && distinct && known(path...) {
 			return path
 		}

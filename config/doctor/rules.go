@@ -10,6 +10,7 @@ import (
 	"ccdial/config/jsonedit"
 	"ccdial/config/permit"
 	"ccdial/config/schema"
+	"ccdial/config/secret"
 )
 
 // checkRules judges each permission rule by itself.
@@ -40,7 +41,7 @@ func (e *exam) checkList(list permit.List, folders *pattern.Folders) {
 			continue
 		}
 		f := ruleFinding(list, i, entry)
-		f.Message, f.Fix, f.note = flaw.Problem, flaw.Advice, flaw.Doubt
+		f.Message, f.Fix, f.note = naming(entry.Text, flaw.Problem), flaw.Advice, flaw.Doubt
 		if _, err := permit.Parse(entry.Text, list); err != nil {
 			f.Effect = EntryIgnored
 		}
@@ -66,6 +67,14 @@ func (e *exam) checkList(list permit.List, folders *pattern.Folders) {
 		debris[0].Message += fmt.Sprintf(" (and so are %d more)", len(debris)-1)
 	}
 	e.found = append(e.found, debris[:min(len(debris), 1)]...)
+}
+
+// naming puts a rule before what is wrong with it, unless it is too long to read at a glance.
+func naming(rule, problem string) string {
+	if rule = secret.Mask(rule); len(rule) > 48 || strings.TrimSpace(rule) == "" {
+		return problem
+	}
+	return rule + ": " + problem
 }
 
 // ruleFinding starts the finding for entry i of a list, which matches nothing.

@@ -35,6 +35,9 @@ func (e *exam) checkCommand(f Finding, command, handler *jsonedit.Value) {
 	case handler.Get("shell").Str() == "powershell":
 	case handler.Get("args").Is(jsonedit.Array):
 		scripts = e.scriptsOfArguments(append([]string{command.Text}, handler.Get("args").Strings()...))
+	case hasOpenQuote(command.Text) && runtime.GOOS != "windows":
+		f.Message, f.Fix = "a quotation mark in the command is never closed, so the shell refuses it", "close it"
+		e.add(f)
 	default:
 		scripts = e.scriptsOfLine(command.Text)
 	}
@@ -49,6 +52,11 @@ func (e *exam) checkCommand(f Finding, command, handler *jsonedit.Value) {
 		e.add(f)
 		return
 	}
+}
+
+// hasOpenQuote trusts the lexer only with lines that have none of the shell's rarer forms.
+func hasOpenQuote(text string) bool {
+	return strings.Count(text, `"`)%2+strings.Count(text, "'")%2 > 0 && !strings.ContainsAny(text, "(`<{") && shell.Parse(text).Malformed
 }
 
 // scriptsOfArguments is for a handler with "args", which no shell sees.
@@ -107,6 +115,9 @@ func (e *exam) scriptsOfLine(text string) (scripts []script) {
 // scriptIndex returns which word of a command names the file that it runs.
 func scriptIndex(words []string) int {
 	i := 1
+	if filepath.Base(words[0]) == "env" && len(words) > 2 && filepath.Base(words[1]) != "env" && scriptIndex(words[1:]) > 0 {
+		return 1 + scriptIndex(words[1:])
+	}
 	switch filepath.Base(words[0]) {
 	case "sh", "bash", "zsh", "dash", "fish", "python", "python3", "node", "ruby", "perl", "php", "source", ".", "tsx":
 	case "uv", "bun", "deno":
@@ -119,7 +130,7 @@ func scriptIndex(words []string) int {
 	for i < len(words) && slices.Contains([]string{"-u", "-B", "-q", "--script", "--quiet", "--no-project"}, words[i]) {
 		i++
 	}
-	if i >= len(words) || strings.HasPrefix(words[i], "-") || !hasScriptEnding(words[i]) {
+	if i >= len(words) || strings.HasPrefix(words[i], "-") || !hasScriptEnding(words[i]) && !(strings.HasSuffix(words[0], "sh") && strings.Contains(words[i], "/")) {
 		return 0
 	}
 	return i
@@ -131,6 +142,9 @@ func hasScriptEnding(name string) bool {
 
 // expand does to a word of the line what the shell will, and reports false where only a session can tell.
 func (e *exam) expand(word, line string) (s script, ok bool) {
+	if bare := strings.Trim(word, `"'`); runtime.GOOS != "windows" && isWindowsPath(bare) {
+		return script{path: bare, hint: "it is written for Windows"}, !e.Alone
+	}
 	var path strings.Builder
 	if strings.HasPrefix(word, "~/") {
 		path.WriteString(e.Home)
@@ -178,6 +192,10 @@ func (e *exam) expand(word, line string) (s script, ok bool) {
 	return s, s.path != ""
 }
 
+func isWindowsPath(text string) bool {
+	return strings.HasPrefix(text, "%") || len(text) > 2 && text[1] == ':' && (text[2] == '\\' || text[2] == '/')
+}
+
 // leadingVariable splits the text after a $. The name is "" for anything but NAME and {NAME}.
 func leadingVariable(text string) (name, rest string) {
 	inner, braced := strings.CutPrefix(text, "{")
@@ -201,7 +219,7 @@ func (e *exam) judgeScript(s script) (message, fix string, doubt bool) {
 	}
 	path := e.Abs(s.path)
 	inProject := !filepath.IsAbs(s.path) || strings.Contains(s.written, projectVariable)
-	doubt = s.hint == "" && (e.Alone && !inProject || inProject && e.file.Scope&schema.Repository == 0)
+	doubt = e.Alone && (!inProject || e.file.Scope&schema.Repository == 0)
 	shown := e.Short(path)
 
 	file, info, err := safefile.Open(path)

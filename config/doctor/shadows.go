@@ -93,7 +93,7 @@ func (e *exam) reportShadowed(shadowed map[permit.Rule]*permit.Entry) {
 			}
 			f := ruleFinding(list, i, entry)
 			f.Check, f.Protection, f.Fix = "shadowed", false, "narrow that rule, or delete this one"
-			f.Message = fmt.Sprintf("the %s rule %s %s covers this one, and %[1]s beats %[4]s however specific", by.List, brief(by.Text), where, list)
+			f.Message = naming(entry.Text, fmt.Sprintf("the %s rule %s %s covers this one, and always wins", by.List, brief(by.Text), where))
 			f.Loses = map[permit.List]string{permit.Ask: "Claude Code still asks", permit.Deny: "these calls are refused"}[by.List]
 			// A repository may well be stricter than its user, whose rule works elsewhere.
 			if e.file.Scope == schema.User && slices.ContainsFunc(e.Distinct(), func(other *config.File) bool {

@@ -87,7 +87,7 @@ func grants(path []string, v *jsonedit.Value) (granted []string) {
 	case v == nil, v.Kind == jsonedit.Null:
 	case len(path) > 1 && path[0] == "hooks":
 		for _, handler := range handlers(v) {
-			granted = append(granted, path[1]+" hook: "+secret.Mask(action(handler)))
+			granted = append(granted, secret.Mask(path[1]+" hook: "+action(handler)))
 		}
 	case v.IsContainer():
 		for _, item := range v.Items {
@@ -101,7 +101,7 @@ func grants(path []string, v *jsonedit.Value) (granted []string) {
 			return []string{"allow " + secret.Mask(v.Text)}
 		}
 	case len(path) > 0 && isGrant(key, path[len(path)-1], v):
-		return []string{key + ": " + config.Redact(path[len(path)-1], v).Text}
+		return []string{secret.Mask(key) + ": " + config.Redact(path[len(path)-1], v).Text}
 	}
 	return granted
 }

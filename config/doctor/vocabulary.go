@@ -140,6 +140,10 @@ func knownMistake(outer []string, name string) string {
 		return "set env.ANTHROPIC_BASE_URL"
 	case "autoupdate", "autoupdates", "autoupdaterstatus":
 		return "to stop updates, set env.DISABLE_AUTOUPDATER to 1"
+	case "plugins":
+		return `write "enabledPlugins": { "name@marketplace": true }`
+	case "agents", "subagents", "commands", "slashcommands":
+		return "each is a Markdown file, in .claude/agents or .claude/commands"
 	case "ignorepatterns":
 		return "write each pattern as a Read(…) rule in permissions.deny"
 	case "systemprompt", "appendsystemprompt", "custominstructions":

@@ -36,6 +36,10 @@ func (s *scanner) assignment(start, end int) match {
 	if !assigns && (i == end || closing != bare) {
 		return match{}
 	}
+	// In prose nearly every word is followed by a short one, which can be no secret.
+	if !assigns && !isFlag && strings.Contains(s.text[i:min(len(s.text), i+shortestOperand)], " ") && !strings.EqualFold(name, "bearer") {
+		return match{}
+	}
 	c := classify(name)
 	if c == ordinary && s.isEscape(start) {
 		c = classify(name[1:])
@@ -78,6 +82,8 @@ func isHeader(name string) bool {
 		name[0] != '-' && strings.Contains(name, "-") && (isUpper(name[0]) || strings.HasPrefix(name, "x-"))
 }
 
+const shortestOperand = 12
+
 // operand takes the word at start, which follows name after a blank. Only
 // after a flag is it surely a value; elsewhere it has to look like a secret.
 func (s *scanner) operand(c class, name string, start int) match {
@@ -91,7 +97,7 @@ func (s *scanner) operand(c class, name string, start int) match {
 		return m
 	case strings.EqualFold(name, "bearer") && (len(value) >= 16 || strings.ContainsAny(value, "0123456789")):
 		return m
-	case len(value) >= 12 && looksRandom(value):
+	case len(value) >= shortestOperand && looksRandom(value):
 		if !strings.Contains(name, "_") {
 			m.verdict = min(m.verdict, possible)
 		}

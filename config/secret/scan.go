@@ -54,6 +54,9 @@ func (s *scanner) token(start, end int) match {
 			continue
 		}
 		if v, kind := judgeShape(s.text[i:end]); v != harmless {
+			if isCalledPublic(s.text[max(0, i-40):i]) {
+				v = possible
+			}
 			return match{Span: Span{i, end, kind}, verdict: v}
 		}
 	}
@@ -61,6 +64,12 @@ func (s *scanner) token(start, end int) match {
 		return match{Span: Span{start, end, "a token"}, verdict: possible}
 	}
 	return match{}
+}
+
+// isCalledPublic reports whether before ends in the name of a key that is made to be handed out.
+func isCalledPublic(before string) bool {
+	name := before[strings.LastIndexAny(before, ",\n")+1:]
+	return strings.Contains(name, "PUBLIC_") || strings.Contains(name, "ANON_KEY") || strings.Contains(name, "PUBLISHABLE")
 }
 
 // isEscape reports whether the byte at i is the letter of \n, \r or \t.

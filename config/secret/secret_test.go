@@ -46,6 +46,7 @@ var possibleSecrets = []string{
 	`{"password": "«two \"quoted\" words»"}`,
 	`curl -H "Cookie: «a=b; c=d»" x`,
 	"password: «hunter2»",
+	"NEXT_PUBLIC_MAPS=«AIza" + noise + "»",
 	"[\n  \"--password\",\n  \"«hunter2»\"\n]",
 	"tool --password=«hunter2» --verbose",
 	"OTEL_EXPORTER_OTLP_HEADERS=«x-team=abc»",

@@ -72,7 +72,7 @@ func judgeShape(word string) (verdict, string) {
 		random := looksRandom(body)
 		switch s.prefix {
 		case "AKIA", "ASIA":
-			if len(body) != s.least || strings.ContainsAny(body, "_-.") {
+			if len(body) != s.least && !random || strings.ContainsAny(body, "_-.") {
 				continue
 			}
 			random = true
