@@ -35,7 +35,7 @@ func installFromClone(ts *testscript.TestScript, args []string) {
 	ts.Check(os.WriteFile(trust, []byte("[safe]\ndirectory = *\n"), 0o644)) // the checkout may be another user's
 	ts.Check(ts.Exec("env", "GIT_CONFIG_GLOBAL="+trust, "git", "clone", "-q", "--depth=1", "file://"+repository, clone))
 
-	// These two settings only let the build share the cache of the tests' own.
+	// With -trimpath, a clone at a new path is not compiled afresh.
 	install := exec.Command("go", "install", "-trimpath", ".")
 	install.Dir, install.Env = clone, append(os.Environ(), "CGO_ENABLED=0", "GOBIN="+filepath.Join(work, "bin"))
 	if output, err := install.CombinedOutput(); err != nil {

@@ -12,6 +12,14 @@ import (
 	"strings"
 )
 
+// Inlining adds about a tenth to the code, and pays only in tight loops. So the
+// packages in compact are compiled without it, except for those in fast.
+const (
+	compact = "ccdial/... net/... crypto/... vendor/... compress/... mime/... encoding/asn1 math/big"
+	fast    = `ccdial/config/jsonedit ccdial/config/permit ccdial/config/secret ccdial/config/shell
+		ccdial/tui/text ccdial/tui/screen ccdial/tui/style ccdial/claude/session ccdial/claude/jsonl ccdial/claude/usage`
+)
+
 // A Program is one binary to build, from anywhere inside the module.
 type Program struct {
 	Package  string // an import path; empty means ccdial itself
@@ -23,12 +31,20 @@ type Program struct {
 // Build runs the go command. The variables that would change the result are
 // pinned, so the same source and Go version give the same bytes anywhere.
 func (p Program) Build() error {
-	linkFlags := "-s -w -buildid="
+	linkFlags := "-s -w -buildid= -funcalign=16"
 	for _, stamp := range p.Stamps {
 		linkFlags += " -X " + stamp
 	}
 	pkg := cmp.Or(p.Package, "ccdial")
-	cmd := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags", linkFlags, "-o", p.Output, pkg)
+	// One small download a day has no use for HTTP/2.
+	args := []string{"build", "-trimpath", "-buildvcs=false", "-tags=nethttpomithttp2", "-ldflags", linkFlags, "-o", p.Output}
+	for pattern := range strings.FieldsSeq(compact) {
+		args = append(args, "-gcflags="+pattern+"=-l")
+	}
+	for pattern := range strings.FieldsSeq(fast) {
+		args = append(args, "-gcflags="+pattern+"=")
+	}
+	cmd := exec.Command("go", append(args, pkg)...)
 	cmd.Env = append(os.Environ(), "CGO_ENABLED=0", "GOFLAGS=-mod=readonly", "GOWORK=off", "GOAMD64=v1", "GOARM64=v8.0",
 		"GOOS="+cmp.Or(p.OS, runtime.GOOS), "GOARCH="+cmp.Or(p.Arch, runtime.GOARCH))
 	if output, err := cmd.CombinedOutput(); err != nil {
