@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"ccdial/config"
-	"ccdial/tui"
 	"ccdial/tui/widget"
 	"ccdial/update"
 )
@@ -26,25 +25,17 @@ func (c *call) autoInstall() bool {
 	return config.LoadPreferences(places).Preference("updates", "autoInstall").True()
 }
 
-// withUpdateNotice makes the screen check for a release once it is up, and tell
-// of a new one or of a failed installation.
-func (c *call) withUpdateNotice(options tui.Options) tui.Options {
-	updater := c.backgroundUpdater()
+// addUpdates makes the screen check for a release once it is up, tell of a new
+// one or of a failed installation, and install after a normal exit.
+func (d *desk) addUpdates() {
+	updater := d.backgroundUpdater()
 	if updater == nil {
-		return options
+		return
 	}
 	var shown update.Notice
-	start, header := options.Start, options.Header
-	options.Header = func() widget.Line {
-		if shown.Badge == "" {
-			return header()
-		}
-		return append(header(), widget.Muted(" · "), widget.Accent(shown.Badge))
-	}
-	options.Start = func(host widget.Host) {
-		start(host)
+	d.starts = append(d.starts, func(host widget.Host) {
 		tell := func() {
-			notice := updater.Notice(c.autoInstall())
+			notice := updater.Notice(d.autoInstall())
 			host.Post(func() {
 				if notice != shown && notice.Warning {
 					host.Warn(notice.Text)
@@ -59,8 +50,18 @@ func (c *call) withUpdateNotice(options tui.Options) tui.Options {
 			updater.Refresh(ctx)
 			tell()
 		})
-	}
-	return options
+	})
+	d.notices = append(d.notices, func() widget.Line {
+		if shown.Badge == "" {
+			return nil
+		}
+		return widget.Line{widget.Accent(shown.Badge)}
+	})
+	d.exits = append(d.exits, func(normal bool) {
+		if normal {
+			d.updateAfterExit()
+		}
+	})
 }
 
 // checkForUpdateMeanwhile checks for a release while a long command runs.

@@ -52,6 +52,7 @@ func (d *desk) addFeatures() {
 	d.addHistory()
 	d.addPaths()
 	d.addThemes()
+	d.addUpdates()
 }
 
 func openScreen(c *call) error {

@@ -37,12 +37,13 @@ func TestMain(m *testing.M) {
 		os.Exit(program())
 	}
 	status := m.Run()
-	removeRoot()
+	remove(madeRoot)
 	os.Exit(status)
 }
 
 func TestScript(t *testing.T) {
 	shared := sharedFiles(t)
+	t.Cleanup(shared.removeWork)
 	deadline, _ := t.Deadline()
 	testscript.Run(t, testscript.Params{
 		Dir:                filepath.Join("testdata", "script"),

@@ -94,18 +94,26 @@ func wouldLeak(folder string) bool {
 	return folder != "/" && wouldLeak(filepath.Dir(folder))
 }
 
-// removeRoot deletes everything, unless -testwork asks to keep it.
-func removeRoot() {
-	if madeRoot == "" || flag.Lookup("testwork").Value.String() == "true" {
+// removeWork deletes every $WORK, so that -count can run the scenarios again.
+func (s *shared) removeWork() {
+	folders, _ := filepath.Glob(filepath.Join(s.root, "script-*"))
+	for _, folder := range folders {
+		remove(folder)
+	}
+}
+
+// remove deletes a folder, unless -testwork asks to keep it.
+func remove(folder string) {
+	if folder == "" || flag.Lookup("testwork").Value.String() == "true" {
 		return
 	}
-	filepath.WalkDir(madeRoot, func(path string, entry fs.DirEntry, _ error) error {
+	filepath.WalkDir(folder, func(path string, entry fs.DirEntry, _ error) error {
 		if entry != nil && entry.IsDir() {
 			os.Chmod(path, 0o700) // scenarios make read-only folders
 		}
 		return nil
 	})
-	os.RemoveAll(madeRoot)
+	os.RemoveAll(folder)
 }
 
 // dependOnSource lists the module's folders, which tells go test that a cached
