@@ -1,0 +1,51 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+)
+
+func init() { register("doctor", "The doctor", measureDoctor) }
+
+func measureDoctor(b *bench) {
+	w := b.withFaults(40)
+	ours := w.doctor("`ccdial doctor`")
+	theirs := w.rival("`claude doctor`", b.peer("claude"), "doctor")
+	theirs.env, theirs.want = []string{"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1"}, "Invalid settings"
+	b.compare("Three files, 40 rules, a hook and three faults", 15, ours, w.floor(), theirs)
+	b.atLeast("`doctor`, faster than `claude doctor`", theirs.wall()/ours.wall(), 50, "x")
+
+	large, huge := b.withFaults(3000).doctor("3,000 rules"), b.withFaults(30000).doctor("30,000 rules")
+	b.compare("Many rules, half of them deny rules that might shadow the others", 15, large, huge)
+	b.atMost("`doctor`, ten times the rules", huge.wall()/large.wall(), 12, "x")
+}
+
+func (w *world) doctor(name string) *rival {
+	r := w.ccdial(name, "doctor")
+	r.want, r.status = "3 problems", 1
+	return r
+}
+
+// withFaults returns a world with that many sound rules, a value that voids a
+// file, a rule that is never consulted and a shadowed one.
+func (b *bench) withFaults(rules int) *world {
+	forms := [][2]string{
+		{"Bash(tool%d run *)", "Bash(tool%d drop *)"},
+		{"Edit(src/part%d/**)", "Read(keys/part%d/*.pem)"},
+		{"WebFetch(domain:docs%d.example.com)", "WebFetch(domain:ads%d.example.com)"},
+		{"mcp__server__read%d", "mcp__server__drop%d"},
+	}
+	lists := map[string][]string{"allow": {"Bash(tool0 drop tables)"}, "deny": {"Write(.env)"}}
+	for i := range rules / 2 {
+		lists["allow"] = append(lists["allow"], fmt.Sprintf(forms[i%len(forms)][0], i))
+		lists["deny"] = append(lists["deny"], fmt.Sprintf(forms[i%len(forms)][1], i))
+	}
+	permissions, err := json.MarshalIndent(lists, "  ", "  ")
+	must(err)
+	w := b.newWorld()
+	w.write("home/.claude.json", fmt.Sprintf(`{"projects": {%q: {"hasTrustDialogAccepted": true}}}`, w.project))
+	w.write("home/.claude/settings.json", `{"model": "sonnet", "hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "true"}]}]}}`)
+	w.write("project/.claude/settings.json", `{"permissions": `+string(permissions)+"}\n")
+	w.write("project/.claude/settings.local.json", `{"verbose": "true"}`)
+	return w
+}
