@@ -174,7 +174,7 @@ func TestSandboxForms(t *testing.T) {
 	w = open(t, "sandbox.ripgrep", schema.User, nil)
 	w.Press("down")
 	w.Type("\ra--hidden\r\x13")
-	w.Want("Not saved: ripgrep.command: is required")
+	w.Want("Not saved: ripgrep.command is required")
 	w.Press("esc", "up")
 	w.Golden("ripgrep")
 	w.Type("\rrg\r\x13")
