@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 
 	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
@@ -142,6 +143,9 @@ func (f *Form) parse(row Row, text string) (*jsonedit.Value, error) {
 func (f *Form) validate(row Row) error {
 	if secret.Masked(typed(row.Value)) {
 		return errMasked
+	}
+	if row.Field.Required && row.Value.Is(jsonedit.String) && strings.TrimSpace(row.Value.Text) == "" {
+		return errors.New("must not be empty")
 	}
 	if f.Check != nil {
 		if err := f.Check(row); err != nil {

@@ -34,10 +34,7 @@ func (f *Form) Counter() string {
 
 func (f *Form) Draw(r screen.Region) {
 	if f.Context != nil {
-		context := f.Context()
-		var top screen.Region
-		top, r = r.SplitTop(min(widget.Height(r.Width, context...), r.Height/4))
-		widget.Paragraphs(top, context...)
+		r = drawContext(r, f.Context())
 	}
 	if f.source != nil {
 		f.drawSource(widget.Rule(r))
@@ -54,10 +51,22 @@ func (f *Form) Draw(r screen.Region) {
 		r = widget.Rule(r)
 	}
 	details := f.details(l, r)
-	list, rest := widget.Split(r, max(widget.Height(r.Width, details...), detailRows))
+	list, rest := widget.Split(r, min(max(widget.Height(r.Width, details...), detailRows), r.Height*2/5))
 	l.list.Empty = f.emptiness(l)
 	l.list.Draw(list, func(i int, r screen.Region) { f.drawRow(r, l, l.shown[i]) })
 	widget.Paragraphs(rest, details...)
+}
+
+// drawContext wraps lines if there is room, and otherwise gives each one row.
+func drawContext(r screen.Region, lines []widget.Line) (rest screen.Region) {
+	if widget.Height(r.Width, lines...) <= r.Height/6 {
+		return widget.Paragraphs(r, lines...)
+	}
+	for y, line := range lines {
+		line.Draw(r.Row(y))
+	}
+	_, rest = r.SplitTop(len(lines))
+	return rest
 }
 
 func (f *Form) emptiness(l *level) string {
