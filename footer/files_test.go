@@ -78,7 +78,7 @@ func TestTranscriptIsFollowed(t *testing.T) {
 		{turnOn[:60], "plan", false},
 		{turnOn[60:] + filler, "plan", true},
 		{"not JSON\n" + exited + imitated, "plan", false},
-		{entered + `{"type":"permission-mode","permissionMode":"auto"}` + "\n", "auto", true},
+		{entered + `{"type":"permission-mode","permissionMode":"auto"}` + "\n" + filler, "auto", true},
 	} {
 		whole += step.added
 		write(t, path, whole)

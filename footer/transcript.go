@@ -2,7 +2,6 @@ package footer
 
 import (
 	"bytes"
-	"fmt"
 	"hash/fnv"
 	"io"
 	"os"
@@ -29,8 +28,10 @@ type bookmark struct {
 const (
 	// The version is part of the name, so that releases never read or overwrite each other's.
 	bookmarkSuffix = ".v1"
-	bookmarkFormat = "%d %q %d %t %d\n"
 	bookmarkLife   = 30 * 24 * time.Hour
+
+	// Saving a bookmark costs more than reading this many bytes again.
+	bookmarkSlack = 16 << 10
 
 	// What marks a record is within this many bytes of its start or its end.
 	recordEdge = 768
@@ -48,37 +49,54 @@ func readTranscript(path, folder string, now time.Time) bookmark {
 	name := fnv.New64a()
 	io.WriteString(name, path)
 	markPath := filepath.Join(folder, strconv.FormatUint(name.Sum64(), 16)+bookmarkSuffix)
-	saved := loadBookmark(markPath)
-	mark := saved
+	var mark bookmark
+	if folder != "" {
+		mark = loadBookmark(markPath)
+	}
 	if !startsLine(file, mark.offset) { // the transcript was cut or replaced
 		mark = bookmark{}
 	}
+	from := mark.offset
 	var lines jsonl.Reader
-	for line := range lines.Forward(file, mark.offset, info.Size()) {
+	for line := range lines.Forward(file, from, info.Size()) {
 		mark.note(line.Text)
 		if !line.Open {
 			mark.offset = line.End
 		}
 	}
 
-	if mark != saved && folder != "" {
-		if saved.offset == 0 {
+	if folder != "" && (from == 0 && mark.offset > 0 || mark.offset-from > bookmarkSlack) {
+		if from == 0 {
 			removeOldBookmarks(folder, now)
 		}
 		// If this fails, as on a read-only home, the next run is only slower.
-		_ = safefile.WriteState(markPath, fmt.Appendf(nil, bookmarkFormat,
-			mark.offset, mark.mode, mark.promptAt, mark.ultracode, mark.switchedAt))
+		_ = safefile.WriteState(markPath, mark.encode())
 	}
 	return mark
 }
 
-func loadBookmark(path string) (b bookmark) {
+// A bookmark is saved as one line of five words.
+func (b bookmark) encode() []byte {
+	number := func(n int64) string { return strconv.FormatInt(n, 10) }
+	words := []string{number(b.offset), number(b.promptAt), number(b.switchedAt), strconv.FormatBool(b.ultracode), b.mode}
+	return []byte(strings.Join(words, " ") + "\n")
+}
+
+func loadBookmark(path string) bookmark {
 	data, _ := safefile.Read(path, 1<<10)
-	_, err := fmt.Sscanf(string(data), bookmarkFormat, &b.offset, &b.mode, &b.promptAt, &b.ultracode, &b.switchedAt)
-	if err != nil {
+	line, whole := strings.CutSuffix(string(data), "\n")
+	words := strings.SplitN(line, " ", 5)
+	if !whole || len(words) < 5 {
 		return bookmark{}
 	}
-	return b
+	number := func(word string) int64 {
+		n, _ := strconv.ParseInt(word, 10, 64)
+		return n
+	}
+	return bookmark{
+		offset: number(words[0]), promptAt: number(words[1]), switchedAt: number(words[2]),
+		ultracode: words[3] == "true", mode: words[4],
+	}
 }
 
 func startsLine(file io.ReaderAt, offset int64) bool {

@@ -22,22 +22,18 @@ func (s Setup) ownHandlers(root *jsonedit.Value, event string) (paths [][]string
 }
 
 // handler returns the entry that runs this binary. It has args, so no shell reads the path.
-func (s Setup) handler(h hook, old *jsonedit.Value) *jsonedit.Value {
-	handler := old.
+func (s Setup) handler(old *jsonedit.Value) *jsonedit.Value {
+	return old.
 		With(jsonedit.NewString("command"), "type").
 		With(jsonedit.NewString(s.Program), "command").
 		With(jsonedit.NewStrings(s.hookArguments()...), "args")
-	if h.timeout > 0 && old.Get("timeout") == nil {
-		handler = handler.With(jsonedit.NewNumber(float64(h.timeout)), "timeout")
-	}
-	return handler
 }
 
 // addHook leaves exactly one handler of ccdial's for the event. One that is there already is
 // brought up to date where it stands; a new one gets a group of its own, after the user's.
 func (s Setup) addHook(root *jsonedit.Value, h hook) (*jsonedit.Value, error) {
 	if own := s.ownHandlers(root, h.event); len(own) > 0 {
-		root = root.With(s.handler(h, root.Get(own[0]...)), own[0]...)
+		root = root.With(s.handler(root.Get(own[0]...)), own[0]...)
 		return dropHandlers(root, own[1:]), nil
 	}
 	if err := expect(root, jsonedit.Object, "hooks"); err != nil {
@@ -50,7 +46,7 @@ func (s Setup) addHook(root *jsonedit.Value, h hook) (*jsonedit.Value, error) {
 	if h.matcher != "" {
 		group = group.With(jsonedit.NewString(h.matcher), "matcher")
 	}
-	group = group.With(jsonedit.NewArray(s.handler(h, nil)), "hooks")
+	group = group.With(jsonedit.NewArray(s.handler(nil)), "hooks")
 	groups := append(slices.Clip(root.Get("hooks", h.event).List()), group)
 	return root.With(jsonedit.NewArray(groups...), "hooks", h.event), nil
 }

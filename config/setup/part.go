@@ -26,10 +26,6 @@ type Part struct {
 // A hook is one entry that runs `ccdial hook`.
 type hook struct {
 	event, matcher string
-	timeout        int // in seconds; 0 leaves Claude Code's own
-
-	// needed, if set, says whether the user's preferences call for the entry.
-	needed func(preferences *config.File) bool
 }
 
 // A slot is a top-level setting whose value a part replaces, and puts back when it is removed.
@@ -56,10 +52,6 @@ type Setup struct {
 }
 
 func (s Setup) userFile() *config.File { return s.Store.Config.Files[0] }
-
-func (s Setup) needs(h hook) bool {
-	return h.needed == nil || h.needed(s.Store.Config.Preferences())
-}
 
 // present reports whether the settings hold any entry of the part, whichever binary it runs.
 func (s Setup) present(root *jsonedit.Value, p *Part) bool {

@@ -76,9 +76,7 @@ func (p *Plan) takeSlot(part *Part) {
 
 func (s Setup) addHooks(root *jsonedit.Value, part *Part) (_ *jsonedit.Value, err error) {
 	for _, h := range part.hooks {
-		if !s.needs(h) {
-			root = s.removeHook(root, nil, h.event)
-		} else if root, err = s.addHook(root, h); err != nil {
+		if root, err = s.addHook(root, h); err != nil {
 			return nil, err
 		}
 	}

@@ -62,7 +62,7 @@ func (s Setup) Status(p *Part) Status {
 				entry.State = OtherFolders
 			}
 			status.Entries = append(status.Entries, entry)
-		} else if s.needs(h) {
+		} else {
 			status.Entries = append(status.Entries, Entry{Name: h.event, State: Missing})
 		}
 	}
