@@ -84,5 +84,5 @@ func usesServer(c *config.Config, server string) bool {
 			return strings.HasPrefix(m.Name, plugin+"@") && !m.Value.False()
 		})
 	}
-	return mcp.Survey(c).WouldStart(server)
+	return mcp.Survey(c).Wants(server)
 }

@@ -136,9 +136,9 @@ func TestUndoingARemovalKeepsTheMemory(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for settings, want := range map[string]string{
-		`{"model": }`:               "settings.json:1:11",
-		`{"hooks": []}`:             "hooks is a list, not an object",
-		`{"hooks": {"Stop": "say"}}`: "hooks.Stop is a string, not a list",
+		`{"model": }`:                "settings.json:1:11",
+		`{"hooks": []}`:              "hooks is a list, not an object",
+		`{"hooks": {"Stop": "say"}}`: "hooks.Stop is text, not a list",
 	} {
 		if _, err := newHome(t, settings).setup().Install(Parts...); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v, want %q", settings, err, want)

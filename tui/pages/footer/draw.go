@@ -128,7 +128,7 @@ func (e *editor) details() []widget.Line {
 	case e.standing != nil:
 		return []widget.Line{help, e.standing}
 	}
-	return []widget.Line{help, {widget.Muted(Summary(e.work.Config) + " · changes are saved at once")}}
+	return []widget.Line{help, {widget.Muted(Summary(e.work.Config) + " · saved as you go · Ctrl+R resets")}}
 }
 
 // crowdedOut reports whether the selected field is visible, yet adds nothing to those before it.

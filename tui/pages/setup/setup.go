@@ -30,8 +30,11 @@ func Summary(work *workspace.Workspace, program string) string {
 			return widget.Capitalize(part.Name) + " " + state.Words()
 		}
 	}
-	if len(installed) == 0 {
+	switch len(installed) {
+	case 0:
 		return "Not installed"
+	case len(setup.Parts):
+		return "All installed"
 	}
 	return widget.Capitalize(strings.Join(installed, ", ")) + " installed"
 }
