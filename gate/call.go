@@ -26,12 +26,12 @@ type Call struct {
 
 // CallOf reads the call in a hook's payload.
 func CallOf(payload *jsonedit.Value) Call {
-	call := Call{
-		Tool:     payload.Get("tool_name").Str(),
-		Cwd:      payload.Get("cwd").Str(),
-		Planning: payload.Get("permission_mode").Str() == "plan",
-	}
-	input := payload.Get("tool_input")
+	return NewCall(payload.Get("tool_name").Str(), payload.Get("tool_input"), payload.Get("cwd").Str(), payload.Get("permission_mode").Str())
+}
+
+// NewCall returns the call of a tool in a session with the given folder and permission mode.
+func NewCall(tool string, input *jsonedit.Value, cwd, mode string) Call {
+	call := Call{Tool: tool, Cwd: cwd, Planning: permit.Mode(mode) == permit.Plan}
 	switch field := permit.MainField(call.Tool); {
 	case field != "":
 		call.Subject = input.Get(field).Str()

@@ -14,13 +14,13 @@ import (
 // claims.
 var layers = []string{
 	// Building blocks, which know nothing of settings or screens.
-	"config/diff config/jsonedit config/safefile config/secret config/shell config/permit gate/rule tui/human tui/text tui/style tui/input tui/pty",
+	"config/diff config/jsonedit config/safefile config/secret config/shell config/permit claude/jsonl gate/rule tui/human tui/text tui/style tui/input tui/pty",
 	// The terminal toolkit.
 	"tui/screen tui/tty tui/widget tui",
 	// Settings: described, read, written and judged.
-	"config",
+	"config gate",
 	// What the product does besides.
-	"claude footer gate notify update",
+	"claude footer notify update",
 	// The screen.
 	"tui/form tui/workspace",
 	"tui/pages",

@@ -22,7 +22,11 @@ type Explanation struct {
 // Explain is Check for one call that a person is looking at. It costs as much
 // as reading the rules a few more times.
 func (p *Policy) Explain(call permit.Call) Explanation {
-	e := Explanation{Verdict: p.Check(call)}
+	verdict, byGate := p.check(call)
+	e := Explanation{Verdict: verdict}
+	if byGate {
+		return e
+	}
 	if change, ok := p.checker.Suggest(call); ok {
 		e.Change = &change
 	}

@@ -7,11 +7,13 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 
 	"ccdial/config"
 	"ccdial/config/jsonedit"
 	"ccdial/config/permit"
 	"ccdial/config/schema"
+	"ccdial/gate"
 )
 
 // A Trial is a change to try without saving it.
@@ -30,12 +32,16 @@ type Policy struct {
 	checker *permit.Checker
 	notes   []string            // caveats that hold for every call
 	hooks   map[string][]string // caveats by tool
+
+	gate      *gate.Gate
+	gateSetUp func() bool
 }
 
 // New reads the rules and the mode from the settings.
 func New(c *config.Config, trial Trial) *Policy {
 	p := &Policy{config: c, session: sessionOf(c, trial), hooks: map[string][]string{}}
 	p.Mode, p.checker = p.session.Mode, permit.New(p.session)
+	p.gate, p.gateSetUp = gate.Of(c.Places, c.Preferences()), sync.OnceValue(p.gateIsSetUp)
 	if err := c.Refusal(); err != nil {
 		p.notes = append(p.notes, "Claude Code would not start: "+c.Shorten(err))
 	}
@@ -52,12 +58,17 @@ func New(c *config.Config, trial Trial) *Policy {
 
 // Check decides a call.
 func (p *Policy) Check(call permit.Call) permit.Verdict {
-	verdict := p.checker.Check(call)
+	verdict, _ := p.check(call)
+	return verdict
+}
+
+func (p *Policy) check(call permit.Call) (verdict permit.Verdict, byGate bool) {
+	verdict, byGate = p.withGate(call, p.checker.Check(call))
 	verdict.Caveats = append(verdict.Caveats, p.notes...)
 	if verdict.Decision != permit.Deny || verdict.Rule == nil {
 		verdict.Caveats = append(verdict.Caveats, p.hookCaveats(call.Tool, verdict.Decision)...)
 	}
-	return verdict
+	return verdict, byGate
 }
 
 func sessionOf(c *config.Config, trial Trial) permit.Session {

@@ -97,10 +97,10 @@ func (p *Policy) hookCaveats(tool string, decision permit.List) []string {
 		if layer.Standing != config.InForce {
 			continue
 		}
-		if hook := firstHook(layer.Value.Get("PreToolUse"), tool); hook != nil {
+		if hook := p.firstHook(layer.Value.Get("PreToolUse"), tool); hook != nil {
 			caveats = append(caveats, "a PreToolUse hook runs first and may decide otherwise ("+p.at(layer.File.Path, hook.Line())+")")
 		}
-		if hook := firstHook(layer.Value.Get("PermissionRequest"), tool); hook != nil && decision == permit.Ask {
+		if hook := p.firstHook(layer.Value.Get("PermissionRequest"), tool); hook != nil && decision == permit.Ask {
 			caveats = append(caveats, "a PermissionRequest hook may answer in your place ("+p.at(layer.File.Path, hook.Line())+")")
 		}
 	}
@@ -108,11 +108,11 @@ func (p *Policy) hookCaveats(tool string, decision permit.List) []string {
 	return caveats
 }
 
-// firstHook returns a handler that Claude Code waits for before a tool runs.
-func firstHook(groups *jsonedit.Value, tool string) *jsonedit.Value {
+// firstHook returns a handler, other than ccdial, that Claude Code waits for before a tool runs.
+func (p *Policy) firstHook(groups *jsonedit.Value, tool string) *jsonedit.Value {
 	for _, group := range groups.List() {
 		handlers := group.Get("hooks").List()
-		at := slices.IndexFunc(handlers, func(handler *jsonedit.Value) bool { return !handler.Get("async").True() })
+		at := slices.IndexFunc(handlers, func(handler *jsonedit.Value) bool { return !handler.Get("async").True() && !p.isGate(handler) })
 		if at >= 0 && pattern.SelectsTool(group.Get("matcher").Str(), permit.CurrentName(tool)) {
 			return handlers[at]
 		}

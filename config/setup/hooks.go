@@ -66,3 +66,6 @@ func (s Status) Obstacles() []string {
 	}
 	return append(s.Warnings, "the setup of "+s.Name+" is out of date ("+s.State.Words()+"): run ccdial setup "+s.Name)
 }
+
+// IsHook reports whether a hook handler runs ccdial's hook and nothing else.
+func (s Setup) IsHook(handler *jsonedit.Value) bool { return s.programOf(handler, "hook") != "" }
