@@ -32,7 +32,7 @@ func (c *call) values(name string) (values []string) {
 
 // parse finds the command, and sorts the other words into flags and operands.
 func (c *call) parse(words []string) error {
-	commands := allCommands()
+	commands := commandsFor(words)
 	pending, err := c.sort(words, commands)
 	switch {
 	case c.has("help") || c.has("h"):
@@ -58,7 +58,6 @@ func (c *call) parse(words []string) error {
 
 // sort returns the name of a last flag that lacks its value.
 func (c *call) sort(words []string, commands []command) (pending string, err error) {
-	c.command = screenCommand()
 	literal := false
 	for _, word := range words {
 		switch {
@@ -85,6 +84,9 @@ func (c *call) sort(words []string, commands []command) (pending string, err err
 			c.args = append(c.args, word)
 		}
 	}
+	if c.command.name == "" && len(c.args) == 0 {
+		c.command = screenCommand()
+	}
 	return pending, err
 }
 
@@ -105,9 +107,6 @@ func (c *call) descend(word string, commands []command) bool {
 		c.command = command{name: name}
 		return true
 	}
-	if c.command.name == "" {
-		c.command = command{}
-	}
 	return false
 }
 
@@ -116,7 +115,7 @@ func (c *call) takesValue(name string, commands []command) bool {
 	if f := c.command.flag(name); f != nil {
 		return f.value != ""
 	}
-	for _, other := range commands {
+	for _, other := range append(commands, screenCommand()) {
 		if f := other.flag(name); f != nil {
 			return f.value != ""
 		}

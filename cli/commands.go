@@ -35,6 +35,17 @@ func groups() []group {
 	}
 }
 
+// commandsFor spares the two commands that Claude Code runs all day the building of the whole table.
+func commandsFor(words []string) []command {
+	switch {
+	case len(words) > 0 && words[0] == "footer":
+		return footerCommands()
+	case len(words) > 0 && words[0] == "hook":
+		return []command{hookCommand()}
+	}
+	return allCommands()
+}
+
 func allCommands() []command {
 	commands := make([]command, 0, 64)
 	for _, g := range groups() {

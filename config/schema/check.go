@@ -121,6 +121,10 @@ func (c *checker) entry(f *Field, v, container *jsonedit.Value) (*jsonedit.Value
 		c.report(WrongValue, LeftOut, f, v, "null is read as no value")
 		return nil, true
 	}
+	if c.managed && f.Strictest == `"disable"` && v.Text == "false" {
+		c.report(WrongValue, LeftOut, f, v, "false is read as no value")
+		return nil, true
+	}
 	mark := len(c.issues)
 	kept, ok := c.value(f, v)
 	if ok {

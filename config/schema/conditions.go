@@ -111,13 +111,17 @@ func maskable(v *jsonedit.Value) error {
 	return unless(v.Get("maskClaims") == nil || v.Get("decode") != nil, "maskClaims needs decode")
 }
 
-func distinctValues(v *jsonedit.Value) error {
-	var names []string
-	for _, m := range v.Fields() {
-		if slices.Contains(names, m.Value.Text) {
-			return errors.New("names " + m.Value.Text + " twice")
+func distinctInPair(pair *jsonedit.Value) error { return distinctVariables(jsonedit.NewArray(pair)) }
+
+func distinctVariables(pairs *jsonedit.Value) error {
+	named := make(map[string]bool)
+	for _, pair := range pairs.Items {
+		for _, m := range pair.Fields() {
+			if named[m.Value.Text] {
+				return errors.New("names " + m.Value.Text + " twice")
+			}
+			named[m.Value.Text] = true
 		}
-		names = append(names, m.Value.Text)
 	}
 	return nil
 }

@@ -23,7 +23,7 @@ var marketplaceSources = []Field{
 	}},
 	{Name: "npm", Label: "npm", Type: Object, Fields: []Field{
 		sourceKind,
-		{Name: "package", Label: "Package", Type: Text, Required: true, Cost: VoidsParent},
+		{Name: "package", Label: "Package", Type: Text, Check: notEmpty, Required: true, Cost: VoidsParent},
 		{Name: "version", Label: "Version", Type: Text, Cost: VoidsParent},
 		{Name: "registry", Label: "Registry", Type: Text, Cost: VoidsParent},
 	}},
