@@ -2,17 +2,12 @@ package footer
 
 import (
 	"errors"
-	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
-	"ccdial/claude/jsonl"
-	"ccdial/claude/mcp"
 	"ccdial/config"
 	"ccdial/config/jsonedit"
-	"ccdial/config/safefile"
 	"ccdial/config/schema"
 )
 
@@ -42,47 +37,4 @@ func faultLine(f *config.File) int {
 		}
 	}
 	return 0
-}
-
-// signInLife is how long Claude Code itself believes that a server needs sign-in.
-const signInLife = 15 * time.Minute
-
-// needsSignIn reads the list of servers that turned a session away when it started.
-func needsSignIn(c *config.Config, now time.Time) string {
-	data, _ := safefile.Read(filepath.Join(c.ClaudeDir, "mcp-needs-auth-cache.json"), 1<<20)
-	var servers []string
-	cache := jsonl.Read(data)
-	for name := range cache.Object() {
-		server := string(name)
-		for key := range cache.Object() {
-			if string(key) == "timestamp" && now.Sub(time.UnixMilli(cache.Count())) < signInLife && usesServer(c, server) {
-				servers = append(servers, server)
-			}
-		}
-	}
-	switch len(servers) {
-	case 0:
-		return ""
-	case 1:
-		return servers[0] + " needs sign-in (/mcp)"
-	}
-	return strconv.Itoa(len(servers)) + " MCP servers need sign-in (/mcp)"
-}
-
-// usesServer tells this project's servers from those of others, as all share one list.
-func usesServer(c *config.Config, server string) bool {
-	if strings.HasPrefix(server, "claude.ai ") { // an account lists connectors that its user never chose
-		return false
-	}
-	global, _ := c.Global()
-	if slices.Contains(global.Get("projects", c.ProjectKey(), "disabledMcpServers").Strings(), server) {
-		return false
-	}
-	if rest, ok := strings.CutPrefix(server, "plugin:"); ok {
-		plugin, _, _ := strings.Cut(rest, ":")
-		return slices.ContainsFunc(c.Merged().Get("enabledPlugins").Fields(), func(m jsonedit.Member) bool {
-			return strings.HasPrefix(m.Name, plugin+"@") && !m.Value.False()
-		})
-	}
-	return mcp.Survey(c).Wants(server)
 }

@@ -35,8 +35,7 @@ func runningSubagents(transcript string, start time.Time) (count int) {
 // unfinished reports whether a meta file describes a task begun since start
 // that is not marked as over. An observer is ambient, and no task.
 func unfinished(path string, start time.Time) bool {
-	meta, err := safefile.Read(path, 1<<20)
-	c := jsonl.Read(meta)
+	c := readJSON(path)
 	for key := range c.Object() {
 		switch string(key) {
 		case "finished", "stoppedByUser", "isObserver":
@@ -45,7 +44,7 @@ func unfinished(path string, start time.Time) bool {
 			}
 		}
 	}
-	if err != nil || !c.Complete() {
+	if !c.Complete() {
 		return false
 	}
 	info, err := os.Stat(path)
