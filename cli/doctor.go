@@ -101,7 +101,7 @@ func statusOf(report doctor.Report) error {
 }
 
 func (c *call) printReport(report doctor.Report) {
-	safe, granting := 0, 0
+	safe, granting, width := 0, 0, c.width()
 	for _, f := range report.Findings {
 		hint := "--fix"
 		if f.Grants != nil {
@@ -110,9 +110,7 @@ func (c *call) printReport(report doctor.Report) {
 		} else if f.Fixable {
 			safe++
 		}
-		c.printLines(c.headline(f, widget.Bad("error")))
-		c.printLines(problems.Describe(f, c.width(), hint)...)
-		c.print()
+		c.printLines(slices.Concat([]widget.Line{c.headline(f, widget.Bad("error"))}, problems.Describe(f, width, hint), []widget.Line{nil})...)
 	}
 	for _, f := range report.Notes {
 		c.printLines(c.headline(f, widget.Muted("note")), widget.Line{widget.Label("", 2), widget.Muted(f.Fix)})

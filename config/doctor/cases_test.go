@@ -164,7 +164,7 @@ func checkRepairs(t *testing.T, c *testCase, root string, patient Patient) {
 		for name := range c.Files {
 			text := c.fixed[name]
 			if grant {
-				text = cmp.Or(text, c.granted[name])
+				text = cmp.Or(c.granted[name], text)
 			}
 			var got *jsonedit.Value
 			if changed[name] != nil {

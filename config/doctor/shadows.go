@@ -15,9 +15,11 @@ import (
 func checkShadows(p Patient, exams []*exam) {
 	entries := policy.Rules(p.Config)
 	var strong []permit.Entry
+	seen := map[permit.Entry]bool{}
 	for _, entry := range entries {
-		if entry.List != permit.Allow {
-			strong = append(strong, entry)
+		// Copies of a rule would only be compared with each other.
+		if key := (permit.Entry{Rule: entry.Rule, File: entry.File}); entry.List != permit.Allow && !seen[key] {
+			seen[key], strong = true, append(strong, entry)
 		}
 	}
 	if strong == nil {

@@ -56,8 +56,11 @@ func checkStrays(p Patient) []*exam {
 
 // read returns an exam of a file that has contents and is not read under another name, or nil.
 func (s *strayFinder) read(path string) *exam {
+	if path == s.GlobalFile || slices.ContainsFunc(s.Files, func(f *config.File) bool { return f.Path == path }) {
+		return nil
+	}
 	info, err := os.Stat(path)
-	if err != nil || path == s.GlobalFile {
+	if err != nil {
 		return nil
 	}
 	isSame := func(f *config.File) bool {

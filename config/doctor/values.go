@@ -11,6 +11,9 @@ import (
 	"ccdial/config/schema"
 )
 
+// mostUnknownKeys bounds the searches of the catalogue for one file.
+const mostUnknownKeys = 200
+
 // checkIssues words what the loader found, and adds the repairs. One slip
 // often makes several issues; it is reported once, where it has to be changed.
 func (e *exam) checkIssues() {
@@ -32,14 +35,20 @@ func (e *exam) checkIssues() {
 		return len(misplaced) < before && e.file.State == config.NotLoaded
 	}
 
-	first := len(e.found)
+	first, unknown := len(e.found), 0
 	said := map[*jsonedit.Value]bool{}
 	for _, issue := range issues {
 		parent := issue.Path[:max(0, len(issue.Path)-1)]
 		switch issue.Kind {
 		case schema.UnknownKey:
-			if len(incomplete) == 0 || !incomplete[e.root.Get(parent...)] {
+			if len(incomplete) > 0 && incomplete[e.root.Get(parent...)] {
+				continue
+			}
+			if unknown++; unknown <= mostUnknownKeys {
 				e.unknownKey(issue, explain(issue.Path))
+			} else if unknown == mostUnknownKeys+1 {
+				e.note(Finding{Check: "key", offset: nameStart(issue.Value), Fix: "deal with those above first",
+					Message: fmt.Sprintf("the file has over %d unknown keys, and those from here on were not examined", mostUnknownKeys)})
 			}
 		case schema.MissingField:
 			if !said[issue.Value] {
@@ -79,7 +88,8 @@ func ruleList(path []string) (permit.List, bool) {
 }
 
 // weighDroppedFile makes the findings that cost the whole file say so, and
-// their repairs own up to all that the file would bring to life.
+// the first of their repairs own up to all that the file would bring to life:
+// it cannot load without that one.
 func (e *exam) weighDroppedFile(findings []Finding) {
 	if e.file.State != config.NotLoaded {
 		return
@@ -94,9 +104,9 @@ func (e *exam) weighDroppedFile(findings []Finding) {
 			continue
 		}
 		f.Loses, f.Protection = loses, protection
-		if f.repair != nil {
+		if f.repair != nil && granted != nil {
 			own := slices.DeleteFunc(f.repair.grants, func(g string) bool { return slices.Contains(granted, g) })
-			f.repair.grants = append(slices.Clip(granted), own...)
+			f.repair.grants, granted = append(granted, own...), nil
 		}
 	}
 }
@@ -141,19 +151,24 @@ func (e *exam) wrongValue(issue schema.Issue, voids bool) {
 	e.add(f)
 }
 
-// reviving is [replacing] for a value whose fault may have cost the hook around it.
+// reviving is [replacing] for a value whose fault may have cost the hook or the object around it.
 func (e *exam) reviving(path []string, at, with *jsonedit.Value) *repair {
-	r := replacing(path, at, with)
-	if len(path) > 3 && path[0] == "hooks" {
-		depth := 3 // the group, or else the handler
-		if len(path) > 4 && path[3] == "hooks" {
-			depth = 5
+	depth := len(path) // of what comes to life
+	switch {
+	case path[0] == "hooks" && len(path) > 4 && path[3] == "hooks":
+		depth = 5 // the handler
+	case path[0] == "hooks":
+		depth = min(depth, 3) // the group
+	case e.file.Value != nil:
+		for depth > 1 && e.file.Value.Get(path[:depth-1]...) == nil {
+			depth--
 		}
-		r.grants = grants(path[:depth], e.root.Get(path[:depth]...).With(with, path[depth:]...))
-	} else if len(path) > 1 && path[0] != "hooks" && path[0] != "permissions" && e.file.Value.Get(path[:len(path)-1]...) == nil {
-		r.grants = grants(path[:1], e.root.Get(path[0]).With(with, path[1:]...))
 	}
-	return r
+	revived := with
+	if depth < len(path) {
+		revived = e.root.Get(path[:depth]...).With(with, path[depth:]...)
+	}
+	return &repair{edits: []edit{{at: at, with: []*jsonedit.Value{with}}}, grants: grants(path[:depth], revived)}
 }
 
 func spell(path []string, v *jsonedit.Value) string {

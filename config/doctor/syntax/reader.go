@@ -11,6 +11,7 @@ import (
 // edits that put them right.
 type reader struct {
 	text     string
+	newline  string
 	at       int
 	last     int  // the end of the latest token
 	byIndent bool // pair brackets by their indentation
@@ -29,7 +30,10 @@ type reader struct {
 }
 
 func read(text string, byIndent bool) *reader {
-	r := &reader{text: text, byIndent: byIndent, heldComma: -1}
+	r := &reader{text: text, byIndent: byIndent, heldComma: -1, newline: "\n"}
+	if strings.Contains(text, "\r\n") {
+		r.newline = "\r\n"
+	}
 	r.enterLine(0)
 	r.document()
 	return r
@@ -98,13 +102,6 @@ func (r *reader) lineEnd(offset int) int {
 		return offset + i
 	}
 	return len(r.text)
-}
-
-func (r *reader) newline() string {
-	if strings.Contains(r.text[:min(len(r.text), r.lineEnd(0)+2)], "\r\n") {
-		return "\r\n"
-	}
-	return "\n"
 }
 
 // skip passes over white space and all that people use as such.

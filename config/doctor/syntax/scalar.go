@@ -203,11 +203,11 @@ func (r *reader) bareKey() {
 // word reads a value that has no opening quotation mark or bracket.
 func (r *reader) word() {
 	start := r.at
-	length := strings.IndexAny(r.rest(), ",;}]\r\n")
-	if length < 0 {
-		length = len(r.rest())
+	const longest = 500
+	word := r.rest()[:min(len(r.rest()), longest)]
+	if i := strings.IndexAny(word, ",;}]\r\n"); i >= 0 {
+		word = word[:i]
 	}
-	word := r.rest()[:length]
 	first := word
 	if i := strings.IndexFunc(word, func(c rune) bool { return unicode.IsSpace(c) || c > unicode.MaxASCII || c == '/' || c == '#' }); i > 0 {
 		first = word[:i]
@@ -228,7 +228,7 @@ func (r *reader) word() {
 		r.fault(start, "JSON has only true, false and null, in small letters", "write "+literal(word), edit{start, r.at, literal(word)})
 	case beginsWithAny(word, "0123456789+-.") && !strings.Contains(word, "/"):
 		r.fault(start, "this is not a number as JSON writes them", "write plain digits, with no unit, + or leading zero; or put text in quotes")
-	case text == "" || strings.ContainsAny(text, "\"\\:{[<$#") || strings.Contains(text, "//") || text == "undefined" || text == "NaN":
+	case text == "" || len(word) == longest || strings.ContainsAny(text, "\"\\:{[<$#") || strings.Contains(text, "//") || text == "undefined" || text == "NaN":
 		r.giveUp(start, "this is not a JSON value", "put text in double quotes")
 	default:
 		r.fault(start, badQuotes, quotesAdvice, edit{start, r.at, jsonedit.Quote(text)})

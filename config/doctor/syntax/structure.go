@@ -28,7 +28,7 @@ func (r *reader) document() {
 	r.skip()
 	switch c := r.peek(); {
 	case r.done():
-		r.edits = append(r.edits, edit{r.at, r.at, "{}" + r.newline()})
+		r.edits = append(r.edits, edit{r.at, r.at, "{}" + r.newline})
 		return
 	case c == '"' && r.keyAhead():
 		r.bareMembers()
@@ -46,7 +46,7 @@ func (r *reader) document() {
 // bareMembers reads a file that lacks its first brace, and perhaps its last.
 func (r *reader) bareMembers() {
 	r.fault(r.at, "the settings are not inside { }", "put { before the first key, and } after the last value",
-		edit{r.line.start, r.line.start, "{" + r.newline()})
+		edit{r.line.start, r.line.start, "{" + r.newline})
 	r.entries(&container{closer: '}', line: -1, indent: -1, comma: -1})
 }
 
@@ -85,7 +85,7 @@ func (r *reader) secondObject(closed, start int) {
 		join.with = ""
 	}
 	if strings.HasPrefix(r.text[start+1:], `"`) {
-		join.with += r.newline() + "  "
+		join.with += r.newline + "  "
 	}
 	r.fault(start, problem, advice, join)
 	r.at = start
@@ -290,7 +290,7 @@ func (r *reader) unclosed(c *container) {
 	closer := string(c.closer)
 	if c.line < 0 {
 		r.dropComma(c)
-		r.edits = append(r.edits, edit{r.last, r.last, r.newline() + closer})
+		r.edits = append(r.edits, edit{r.last, r.last, r.newline + closer})
 		return
 	}
 	if r.done() && (c.comma >= 0 || c.entries == 0 || r.depth > 2) {
@@ -301,7 +301,7 @@ func (r *reader) unclosed(c *container) {
 	r.unpaired++
 	offset := r.last
 	if strings.ContainsAny(r.text[c.line:r.last], "\r\n") {
-		closer = r.newline() + r.text[c.line:c.line+c.indent] + closer
+		closer = r.newline + r.text[c.line:c.line+c.indent] + closer
 		if !r.done() {
 			offset = r.at
 		}
