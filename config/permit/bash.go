@@ -140,7 +140,12 @@ func (c *Checker) checkCommands(text string, line shell.Line) []Part {
 		parts = append(parts, part)
 	}
 	if objection := walk.objection(line); objection != "" {
-		parts = append(parts, Part{Reason: objection + " needs approval, whatever Bash(…) rules allow", grade: open})
+		whole := Part{Reason: objection + " needs approval, whatever Bash(…) rules allow", grade: open}
+		// Claude Code looks for a & only in a line that it would otherwise allow.
+		if line.Background && !line.Subshell && !slices.ContainsFunc(parts, func(part Part) bool { return part.grade != allowed }) {
+			whole.grade = guarded
+		}
+		parts = append(parts, whole)
 	}
 	return parts
 }
@@ -173,7 +178,7 @@ func (c *Checker) checkPermission(command shell.Command, readOnly bool, wholeRul
 
 // editsFiles reports whether acceptEdits mode accepts a command.
 func editsFiles(command shell.Command) bool {
-	words := unwrap(command.Words, forReadOnly)
+	words := unwrap(command.Words, forAllowRules)
 	if len(harmful(command)) > 0 {
 		return false
 	}

@@ -29,6 +29,8 @@ type Cover struct {
 	// Caveat says how a verdict could still change if the covered rule were
 	// dropped. It is empty when none can.
 	Caveat string
+	// SetAside holds where auto mode ignores this rule, and not the covered one.
+	SetAside bool
 }
 
 // NewCoverage indexes rules, which are in the order of their files.
@@ -120,7 +122,7 @@ func (c *Coverage) Of(entry *Entry) iter.Seq[Cover] {
 			if by == entry || by.List < entry.List {
 				continue
 			}
-			if caveat, covers := relate(by, entry); covers && !yield(Cover{by, caveat}) {
+			if caveat, covers := relate(by, entry); covers && !yield(Cover{by, caveat, runsAnyCode(by) && !runsAnyCode(entry)}) {
 				return
 			}
 		}
@@ -137,7 +139,7 @@ func relate(by, entry *Entry) (caveat string, covers bool) {
 	case by.List != entry.List:
 		return "", true
 	case entry.Tool == "Bash" && entry.List == Allow:
-		return "auto mode sets the bare rule aside, and a deny rule that spans a pipeline looks past it", true
+		return "the bare rule counts differently in auto mode, with a &, and against a deny rule that spans a pipe", true
 	case entry.Tool == "WebFetch":
 		return "the sandbox takes its hosts from domain rules", true
 	}

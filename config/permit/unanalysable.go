@@ -35,12 +35,15 @@ func Unanalysable(command shell.Command) string {
 		if hasWord(arguments, runsFromAwk) {
 			return "an awk program that can run commands"
 		}
+		if slices.ContainsFunc(arguments, isGlob) {
+			return "an awk with a glob outside quotes"
+		}
 	case "jq":
 		if hasWord(arguments, loadsIntoJq) {
 			return "a jq program that can load other files"
 		}
 	case "printf", "export", "declare", "typeset", "local", "readonly":
-		if slices.ContainsFunc(arguments, isDynamic) {
+		if slices.ContainsFunc(arguments, isDynamic) || hasWord(arguments, func(w string) bool { return strings.HasPrefix(w, "$((") }) {
 			return "a run-time value given to " + program
 		}
 		if program != "printf" && hasWord(arguments, func(w string) bool { return strings.Contains(w, "~") }) {
@@ -75,8 +78,7 @@ func runsFromAwk(word string) bool {
 		return len(word) > 1 && word[1] != 'F' && word[1] != 'v'
 	}
 	word = strings.ReplaceAll(strings.ReplaceAll(word, " ", ""), "||", "")
-	return strings.Contains(word, "system(") || strings.Contains(word, "|getline") ||
-		strings.Contains(word, `|"`) && !strings.Contains(word, `"|"`)
+	return strings.Contains(word, "system(") || strings.Contains(word, "|getline") || strings.Contains(word, `|"`)
 }
 
 func loadsIntoJq(word string) bool {

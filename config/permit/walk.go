@@ -19,7 +19,7 @@ type walk struct {
 	folder string
 	unsure bool
 
-	runsGit, writes, readsRelative, writesGitFiles bool
+	runsGit, writes, readsRelative, takesRelativeInput, writesGitFiles bool
 }
 
 // staysPut reports whether a command is a cd to the start directory.
@@ -96,7 +96,9 @@ func (w *walk) checkTarget(t target, program string) Part {
 	}
 	first, _, _ := strings.Cut(path.Clean(name), "/")
 	w.writesGitFiles = w.writesGitFiles || writing && listed("HEAD objects refs hooks", first)
-	w.readsRelative = w.readsRelative || !writing && program != "cd" && first != "" && first != "~" && w.unsure
+	relative := first != "" && first != "~"
+	w.readsRelative = w.readsRelative || relative && t.access == reads && program != "cd"
+	w.takesRelativeInput = w.takesRelativeInput || relative && t.access == reads|redirected
 
 	aliases := w.aliases(w.absolute(globFolder(name), w.folder))
 	if entry := w.denial(t.access, name, aliases); entry != nil {
@@ -112,7 +114,7 @@ func (w *walk) checkTarget(t target, program string) Part {
 	case !hasGlob(name):
 		finding = w.mayWrite(aliases, w.acceptsEdits() || t.access&redirected == 0)
 	}
-	if doubt := w.doubt(t, name); doubt != "" && finding.grade <= open {
+	if doubt := doubtAbout(t, name); doubt != "" && finding.grade <= open {
 		return Part{Reason: doubt + " needs approval, whatever the rules allow", grade: open}
 	}
 	return finding
@@ -134,8 +136,8 @@ func (w *walk) denial(how access, name string, aliases []string) *Entry {
 	return nil
 }
 
-// doubt names what keeps Claude Code from trusting its reading of a path.
-func (w *walk) doubt(t target, name string) string {
+// doubtAbout names what keeps Claude Code from trusting its reading of a path.
+func doubtAbout(t target, name string) string {
 	switch {
 	case strings.ContainsAny(name, "$`"):
 		return "a path with $ or a backtick"
@@ -143,8 +145,8 @@ func (w *walk) doubt(t target, name string) string {
 		return "this use of ~"
 	case t.access&writes != 0 && (hasGlob(name) || strings.ContainsAny(name, "{}")):
 		return "changing files by a pattern"
-	case t.access == reads|redirected && (hasGlob(name) || w.unsure && !path.IsAbs(name)):
-		return "input from a pattern, or after a cd,"
+	case t.access == reads|redirected && hasGlob(name):
+		return "input from a pattern"
 	case climbsBack(name):
 		return "a .. after a folder's name"
 	}
@@ -191,8 +193,10 @@ func (w *walk) objection(line shell.Line) string {
 		return "this cd together with a write"
 	case w.runsGit && w.writesGitFiles:
 		return "git after creating the files of a repository"
-	case w.readsRelative && w.deniesReads():
-		return "with a Read deny rule in force, a relative path after this cd"
+	case w.unsure && w.takesRelativeInput:
+		return "this cd together with input from a relative path"
+	case w.unsure && w.readsRelative && w.deniesReads():
+		return "with a Read deny rule in force, this cd together with a relative path"
 	}
 	return ""
 }

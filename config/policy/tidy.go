@@ -24,22 +24,23 @@ type Surplus struct {
 }
 
 // Tidy returns the surplus rules of files, in the order that they are written.
-// Any of them can be dropped together: none is covered only by another of them.
+// Any of them can be dropped together, as no two rest on each other.
 func Tidy(c *config.Config, files ...*config.File) []Surplus {
 	var found []Surplus
-	others := Rules(c)
+	others, auto := Rules(c), c.InForce("permissions", "defaultMode").Str() == string(permit.Auto)
 	for _, f := range files {
 		if f.State != config.Loaded {
 			continue
 		}
+		first := len(found)
 		for list := permit.Allow; list <= permit.Deny; list++ {
-			t := tidier{config: c, file: f, list: list}
+			t := tidier{config: c, file: f, list: list, auto: auto}
 			found = append(found, t.run(others)...)
 		}
 		// What this file may lose cannot cover for the next one.
 		gone := map[permit.Entry]bool{}
-		for _, surplus := range found {
-			gone[surplus.Entry] = gone[surplus.Entry] || surplus.Caveat != ""
+		for _, surplus := range found[first:] {
+			gone[surplus.Entry] = true
 		}
 		others = slices.DeleteFunc(others, func(entry permit.Entry) bool { return gone[entry] })
 	}
@@ -51,6 +52,7 @@ type tidier struct {
 	config *config.Config
 	file   *config.File
 	list   permit.List
+	auto   bool // sessions start in auto mode
 
 	entries []permit.Entry // the list's own, then those of the same list in other files
 	indexes []int          // of its own, in the list
@@ -100,7 +102,7 @@ func (t *tidier) run(others []permit.Entry) []Surplus {
 
 func (t *tidier) certain(coverage *permit.Coverage, entry *permit.Entry) (Surplus, bool) {
 	for cover := range coverage.Of(entry) {
-		if _, dropped := t.surplus[cover.Entry]; !dropped && cover.File == entry.File && cover.Caveat == "" {
+		if _, dropped := t.surplus[cover.Entry]; !dropped && t.caveat(cover) == "" {
 			return Surplus{By: cover.Entry}, true
 		}
 	}
@@ -115,37 +117,53 @@ func (t *tidier) offered(coverage *permit.Coverage, entry *permit.Entry) (Surplu
 		}
 	}
 	for cover := range coverage.Of(entry) {
-		if _, dropped := t.surplus[cover.Entry]; dropped {
-			continue
+		if _, dropped := t.surplus[cover.Entry]; !dropped {
+			return Surplus{By: cover.Entry, Caveat: t.caveat(cover)}, true
 		}
-		if cover.File != entry.File {
-			cover.Caveat = "it still counts wherever " + t.config.Short(cover.File) + " does not"
-		}
-		return Surplus{By: cover.Entry, Caveat: cover.Caveat}, true
 	}
 	return Surplus{}, false
 }
 
+func (t *tidier) caveat(cover permit.Cover) string {
+	switch {
+	case cover.File != t.file.Path:
+		return "it is needed wherever " + t.config.Short(cover.File) + " does not apply"
+	case cover.SetAside && t.auto:
+		return "auto mode sets the wider rule aside"
+	}
+	return cover.Caveat
+}
+
 // Drop returns the edits that take rules out of their files. They fail if a
-// list has changed since it was read.
+// file's permissions have changed since it was read.
 func Drop(rules []Surplus) []store.Edit {
 	var edits []store.Edit
 	for len(rules) > 0 {
-		first, dropped := rules[0], map[int]bool{}
-		for ; len(rules) > 0 && rules[0].file == first.file && rules[0].List == first.List; rules = rules[1:] {
-			dropped[rules[0].index] = true
+		file, count := rules[0].file, 0
+		for count < len(rules) && rules[count].file == file {
+			count++
 		}
-		path := ListPath(first.List)
-		edits = append(edits, store.Expect(first.file.Target, path, first.file.Saved(path...)),
-			store.Transform(first.file.Target, func(root *jsonedit.Value) (*jsonedit.Value, error) {
-				var kept []*jsonedit.Value
-				for index, item := range root.Get(path...).List() {
-					if !dropped[index] {
-						kept = append(kept, item)
-					}
-				}
-				return root.With(jsonedit.NewArray(kept...), path...), nil
-			}))
+		own := rules[:count]
+		rules = rules[count:]
+		edits = append(edits, store.Expect(file.Target, []string{"permissions"}, file.Saved("permissions")),
+			store.Transform(file.Target, func(root *jsonedit.Value) (*jsonedit.Value, error) { return withoutSurplus(root, own), nil }))
 	}
 	return edits
+}
+
+// withoutSurplus returns a file's settings less some of its rules.
+func withoutSurplus(root *jsonedit.Value, rules []Surplus) *jsonedit.Value {
+	for list := permit.Allow; list <= permit.Deny; list++ {
+		items := slices.Clone(root.Get(ListPath(list)...).List())
+		for _, rule := range rules {
+			if rule.List == list {
+				items[rule.index] = nil
+			}
+		}
+		if slices.Contains(items, nil) {
+			kept := slices.DeleteFunc(items, func(item *jsonedit.Value) bool { return item == nil })
+			root = root.With(jsonedit.NewArray(kept...), ListPath(list)...)
+		}
+	}
+	return root
 }

@@ -202,6 +202,8 @@ func (p *parser) expectDocument(operator string, delimiter Word) {
 	switch {
 	case d.expands:
 		p.opaque("a here-document with an unquoted delimiter")
+	case len(delimiter.Raw) > len(delimiter.Value)+len(`""`):
+		p.opaque("a here-document with an oddly quoted delimiter")
 	case !p.done() && p.peek() != '\n':
 		p.opaque("text after a here-document's delimiter")
 	}

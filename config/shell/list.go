@@ -125,8 +125,11 @@ func (p *parser) list(end terminator) {
 		last = p.step(last)
 		p.skipBlanks()
 	}
-	if last == afterOperator || len(p.blocks) > 0 || closed != (end == closingParenthesis) {
+	switch unclosed := len(p.blocks) > 0; {
+	case last == afterOperator, closed != (end == closingParenthesis), unclosed && (p.depth > 1 || len(p.line.Commands) == 0):
 		p.malformed(syntaxError)
+	case unclosed: // bash runs none of the block, and Claude Code overlooks the missing end
+		p.line.Malformed = p.line.Malformed || !p.guessing
 	}
 	p.blocks = outer
 	p.depth--
