@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"runtime/debug"
 	"slices"
 	"syscall"
 
@@ -62,6 +63,8 @@ func openScreen(c *call) error {
 	if c.Env.Get("TERM") == "dumb" {
 		return errors.New("this terminal cannot show the screen; ccdial help lists the commands")
 	}
+	// The screen stays open for hours on a small heap, which by default may grow to 4 MB of garbage.
+	debug.SetGCPercent(50)
 	loaded, err := c.config()
 	if err != nil {
 		return err

@@ -49,9 +49,10 @@ type Notice struct {
 }
 
 // Notice tells what the user should know about updates, from the records alone.
-// Automatic is whether they have turned automatic installation on.
+// Automatic is whether they have turned automatic installation on; if not,
+// they have seen any failure as it happened.
 func (u *Updater) Notice(automatic bool) Notice {
-	if version, cause := u.lastFailure(); cause != "" {
+	if version, cause := u.lastFailure(); automatic && cause != "" {
 		return Notice{Text: fmt.Sprintf("The update to %s failed: %s", version, cause), Badge: "update failed", Warning: true}
 	}
 	if latest := u.pending(); latest != "" {

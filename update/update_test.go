@@ -74,9 +74,10 @@ func TestNotice(t *testing.T) {
 		t.Fatal(err)
 	}
 	u.store(installFile, "1.1.0", started, nil)
-	expect(false, offer)
+	expect(true, Notice{Text: "ccdial 1.1.0 is available and will be installed after you leave", Badge: offer.Badge})
 	lock.Release()
-	expect(false, Notice{"The update to 1.1.0 failed: the installer was stopped before it had finished", "update failed", true})
+	expect(false, offer)
+	expect(true, Notice{"The update to 1.1.0 failed: the installer was stopped before it had finished", "update failed", true})
 
 	u.recordCheck("1.1.0", nil)
 	u.store(installFile, "1.1.0", rolledBack, nil)
