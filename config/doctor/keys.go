@@ -85,6 +85,9 @@ func (e *exam) misspelt(f *Finding, v *jsonedit.Value, field *schema.Field) {
 	case taken == nil:
 		f.repair = e.reviving(path, v, fitted)
 		f.repair.edits[0].name = field.Name
+		if isMilliseconds(name, field.Name) {
+			f.repair.grants = nil // what it times runs already
+		}
 	case join(taken, fitted) == nil:
 		f.Fix = fmt.Sprintf("delete it, or use its value for %q on line %d", field.Name, taken.Line())
 	default:

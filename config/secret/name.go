@@ -134,7 +134,7 @@ func negates(word string) bool {
 }
 
 func isPublic(word string) bool {
-	return word == "public" || word == "publishable"
+	return word == "public" || word == "publishable" || word == "anon"
 }
 
 // isIndex reports whether word makes a following "key" the look-up kind.
