@@ -14,7 +14,7 @@ import (
 // claims.
 var layers = []string{
 	// Building blocks, which know nothing of settings or screens.
-	"config/diff config/jsonedit config/safefile config/secret config/shell config/permit claude/jsonl gate/rule tui/human tui/text tui/style tui/input tui/pty",
+	"config/diff config/jsonedit config/order config/safefile config/secret config/shell config/permit claude/jsonl gate/rule tui/human tui/text tui/style tui/input tui/pty",
 	// The terminal toolkit.
 	"tui/screen tui/tty tui/widget tui",
 	// Settings: described, read, written and judged.

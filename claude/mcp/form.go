@@ -9,6 +9,7 @@ import (
 
 	"ccdial/claude"
 	"ccdial/config/jsonedit"
+	"ccdial/config/order"
 )
 
 // The largest form that is shown.
@@ -81,7 +82,7 @@ func Fields(question *claude.Question) ([]Field, error) {
 	}
 	// A name that the order lacks ranks last.
 	rank := func(f Field) uint { return uint(slices.Index(question.Order, f.Name)) }
-	slices.SortStableFunc(fields, func(a, b Field) int { return cmp.Compare(rank(a), rank(b)) })
+	order.By(fields, func(a, b Field) int { return cmp.Compare(rank(a), rank(b)) })
 	return fields, nil
 }
 

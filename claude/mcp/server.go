@@ -11,6 +11,7 @@ import (
 
 	"ccdial/claude"
 	"ccdial/config/jsonedit"
+	"ccdial/config/order"
 	"ccdial/config/secret"
 )
 
@@ -133,7 +134,7 @@ func List(ctx context.Context, client *claude.Client, setup Setup) ([]Server, er
 		server.File = files[identity{server.Name, server.Scope}]
 		servers = append(servers, server)
 	}
-	slices.SortStableFunc(servers, func(a, b Server) int {
+	order.By(servers, func(a, b Server) int {
 		return strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name))
 	})
 	return servers, nil

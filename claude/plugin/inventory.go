@@ -9,11 +9,11 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"ccdial/claude"
 	"ccdial/config/jsonedit"
+	"ccdial/config/order"
 	"ccdial/config/safefile"
 	"ccdial/config/secret"
 )
@@ -101,8 +101,8 @@ func (m *Manager) List(ctx context.Context) (Inventory, error) {
 		name := market.Get("name").Str()
 		inventory.Marketplaces = append(inventory.Marketplaces, Marketplace{name, market.Get("source").Str(), describeSource(market), counts[name]})
 	}
-	slices.SortStableFunc(inventory.Installed, func(a, b Installed) int { return strings.Compare(a.ID, b.ID) })
-	slices.SortFunc(inventory.Available, func(a, b Available) int { return strings.Compare(a.ID, b.ID) })
+	order.By(inventory.Installed, func(a, b Installed) int { return strings.Compare(a.ID, b.ID) })
+	order.By(inventory.Available, func(a, b Available) int { return strings.Compare(a.ID, b.ID) })
 	return inventory, nil
 }
 
