@@ -19,8 +19,8 @@ type subject struct {
 	open   bool // there are more values than these
 }
 
-// IsToolEvent reports whether the event is about one call of a tool.
-func IsToolEvent(event string) bool {
+// isToolEvent reports whether the event is about one call of a tool.
+func isToolEvent(event string) bool {
 	return slices.Contains([]string{"PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied"}, event)
 }
 
@@ -51,7 +51,7 @@ func subjectOf(event string) subject {
 			"max_output_tokens", "unknown",
 		}}
 	}
-	if IsToolEvent(event) {
+	if isToolEvent(event) {
 		return subject{noun: "the tool's name", values: tools}
 	}
 	return subject{open: true}
@@ -103,7 +103,7 @@ func judgeNames(event string, list []string) *Flaw {
 	alive := false
 	for _, name := range list {
 		server, tool, _ := strings.Cut(strings.TrimPrefix(name, "mcp__"), "__")
-		isMCP := IsToolEvent(event) && strings.HasPrefix(name, "mcp__")
+		isMCP := isToolEvent(event) && strings.HasPrefix(name, "mcp__")
 		if slices.Contains(s.values, name) || isMCP && server != "" && tool != "" {
 			alive, repaired = true, append(repaired, name)
 			continue
@@ -148,7 +148,7 @@ func (s subject) meant(event, name string) string {
 	if words := strings.Fields(name); len(words) > 1 && !slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(s.values, word) }) {
 		return strings.Join(words, "|")
 	}
-	if IsToolEvent(event) {
+	if isToolEvent(event) {
 		return meantTool(name)
 	}
 	if near := schema.Nearest(name, s.values); near != "" {
@@ -165,7 +165,7 @@ func (s subject) meant(event, name string) string {
 }
 
 func (s subject) advice(event string) string {
-	if IsToolEvent(event) {
+	if isToolEvent(event) {
 		return `name tools, as in Edit|Write; to test the command or the file, give the handler an "if" rule such as Edit(*.ts)`
 	}
 	if s.values == nil {
@@ -188,7 +188,7 @@ func judgeExpression(event, matcher string) *Flaw {
 		return nil // look-ahead and the like are JavaScript's alone, and cannot be tried here
 	}
 	compiled := regexp.MustCompile(matcher)
-	if strings.Contains(matcher, "__*__") && IsToolEvent(event) {
+	if strings.Contains(matcher, "__*__") && isToolEvent(event) {
 		return repairable("in a regular expression, any text is written .* and not *", strings.ReplaceAll(matcher, "__*__", "__.*__"))
 	}
 	if slices.ContainsFunc(s.values, compiled.MatchString) {
@@ -197,12 +197,12 @@ func judgeExpression(event, matcher string) *Flaw {
 	f := flaw(fmt.Sprintf("a matcher is compared with %s alone, and this one fits none", s.noun), s.advice(event))
 	first, _ := leadingName(strings.TrimLeft(matcher, "^("))
 	switch {
-	case IsToolEvent(event) && isTool(first) && !containsAny(matcher, "mcp", "__"), !canSpellName(tree):
-		if rule, err := permit.Parse(matcher, permit.Deny); err == nil && isTool(rule.Tool) && IsToolEvent(event) {
+	case isToolEvent(event) && isTool(first) && !containsAny(matcher, "mcp", "__"), !canSpellName(tree):
+		if rule, err := permit.Parse(matcher, permit.Deny); err == nil && isTool(rule.Tool) && isToolEvent(event) {
 			f.Advice = fmt.Sprintf(`write the matcher %q, and give the handler "if": %q`, rule.Tool, matcher)
 		}
 		return f
-	case !IsToolEvent(event):
+	case !isToolEvent(event):
 		f.Doubt = s.open
 		return f
 	case !containsAny(matcher, "mcp", "__") && (strings.HasPrefix(matcher, "^") || isTool(meantTool(first))):
@@ -247,7 +247,7 @@ func Condition(event, matcher, condition string) *Flaw {
 	if condition == "" {
 		return nil
 	}
-	if !IsToolEvent(event) {
+	if !isToolEvent(event) {
 		return flaw(fmt.Sprintf(`"if" is tested against a tool call, and %s has none`, event), "delete it, and make the test in the command")
 	}
 	f := settled(condition, func(text string) *Flaw { return judgeCondition(event, matcher, text) }, 3)
