@@ -69,12 +69,11 @@ func (s *Session) gather(needs source, c *config.Config) {
 	var started time.Time
 	var bookmarks string
 	if c != nil {
-		s.Notices = notices(c, s.Now)
 		pid, _ := strconv.Atoi(c.Env.Get("CLAUDE_PID"))
 		if process, ok := session.Registered(c.ClaudeDir, pid); ok {
 			started = process.Started
 		}
-		bookmarks = bookmarkFolder(c)
+		s.Notices, bookmarks = notices(c, started, s.Now), bookmarkFolder(c)
 	}
 	if needs&transcript != 0 {
 		s.Mode, s.Ultracode = readTranscript(s.Transcript, bookmarks, s.Now).since(started)

@@ -11,8 +11,8 @@ import (
 	"ccdial/config/schema"
 )
 
-func notices(c *config.Config, now time.Time) []string {
-	return slices.DeleteFunc([]string{notLoaded(c), needsSignIn(c, now)}, func(notice string) bool { return notice == "" })
+func notices(c *config.Config, started, now time.Time) []string {
+	return slices.DeleteFunc([]string{notLoaded(c), needsSignIn(c, started, now)}, func(notice string) bool { return notice == "" })
 }
 
 func notLoaded(c *config.Config) string {

@@ -14,12 +14,12 @@ import (
 )
 
 const (
-	signInLife   = 15 * time.Minute // how long Claude Code itself believes that a server needs sign-in
+	signInLife   = 15 * time.Minute // of the notice, from the refusal or from the session's start
 	maxStateFile = 16 << 20
 )
 
-func needsSignIn(c *config.Config, now time.Time) string {
-	servers := refusing(c, now)
+func needsSignIn(c *config.Config, started, now time.Time) string {
+	servers := refusing(c, started, now)
 	if len(servers) > 0 {
 		declared, disabled := serverNames(c)
 		servers = slices.DeleteFunc(servers, func(server string) bool {
@@ -35,14 +35,16 @@ func needsSignIn(c *config.Config, now time.Time) string {
 	return strconv.Itoa(len(servers)) + " MCP servers need sign-in (/mcp)"
 }
 
-// refusing lists the servers that have lately turned a session away, in any project.
-func refusing(c *config.Config, now time.Time) (servers []string) {
+// refusing lists the servers, of any project, that have turned a session away. An entry goes when
+// its server connects, and a later session that knows better than to try leaves it as old as it is.
+func refusing(c *config.Config, started, now time.Time) (servers []string) {
+	recent := func(t time.Time) bool { return now.Sub(t) < signInLife }
 	cache := readJSON(c.ClaudeDir, "mcp-needs-auth-cache.json")
 	for name := range cache.Object() {
 		server := string(name)
 		connector := strings.HasPrefix(server, "claude.ai ") // an account lists some that its user never chose
 		for key := range cache.Object() {
-			if string(key) == "timestamp" && now.Sub(time.UnixMilli(cache.Count())) < signInLife && !connector {
+			if string(key) == "timestamp" && !connector && (recent(time.UnixMilli(cache.Count())) || recent(started)) {
 				servers = append(servers, server)
 			}
 		}

@@ -2,7 +2,9 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -17,7 +19,9 @@ func init() { register("footer", "The footer", measureFooter) }
 
 func measureFooter(b *bench) {
 	b.note("Each program draws its default status line in a repository of 1,000 files, 3 of them changed, with three " +
-		"settings files and 150 permission rules. Before each run of ccdial the transcript grows by a record, as in a live session.")
+		"settings files and 150 permission rules. Before each run of ccdial the transcript grows by a record, as in a live session. " +
+		"ccdial runs from a copy of the built binary, as it does once installed.")
+	program := installedCopy(b)
 	var small float64
 	for _, size := range []struct {
 		bytes  int
@@ -30,7 +34,7 @@ func measureFooter(b *bench) {
 		files, _ := session.Past(claudeDir)
 		transcript := files[0].Path
 
-		ours, first := w.ccdial("`ccdial footer`", "footer"), w.ccdial("`ccdial footer`, meeting the transcript for the first time", "footer")
+		ours, first := w.rival("`ccdial footer`", program, "footer"), w.rival("`ccdial footer`, new to the transcript", program, "footer")
 		ours.before = func() { appendReply(transcript) }
 		first.env = []string{"CCDIAL_STATE_DIR=" + filepath.Join(w.dir, "fresh")}
 		first.before = func() { must(os.RemoveAll(filepath.Join(w.dir, "fresh"))) }
@@ -52,6 +56,20 @@ func measureFooter(b *bench) {
 		}
 		must(os.RemoveAll(w.dir))
 	}
+}
+
+// installedCopy copies the binary as an installer would. Linux caches the linker's own output in
+// larger pieces, which count a megabyte more as resident than any user would see.
+func installedCopy(b *bench) string {
+	binary, err := os.Open(b.program("ccdial"))
+	must(err)
+	defer binary.Close()
+	path := filepath.Join(b.newWorld().dir, "ccdial")
+	installed, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o755)
+	must(err)
+	_, err = io.Copy(installed, binary)
+	must(errors.Join(err, installed.Close()))
+	return path
 }
 
 func footerWorld(b *bench) *world {
