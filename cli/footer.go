@@ -46,7 +46,7 @@ func drawFooter(c *call) (err error) {
 	c.out.WriteString(line)
 	c.out.WriteByte('\n')
 	if err != nil {
-		c.warn("the built-in layout is in use: %v", err)
+		c.warn("%v", err)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package footer
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -15,7 +16,7 @@ import (
 )
 
 // Draw returns the status line for a payload, in the environment that Claude Code gave the
-// command. The error only says why the user's own layout could not be used.
+// command. The line is good even with an error, which says what of the user's layout was not used.
 func Draw(payload []byte, env config.Env, now time.Time) (string, error) {
 	s := ParsePayload(payload)
 	s.Now = now
@@ -29,7 +30,7 @@ func Draw(payload []byte, env config.Env, now time.Time) (string, error) {
 	var c *config.Config
 	if err == nil {
 		c = config.Load(places)
-		layout, padding, err = ParseLayout(Saved(c)), Padding(c), c.Preferences().Err
+		layout, padding, err = ParseLayout(Saved(c)), Padding(c), layoutFault(c.Preferences())
 	}
 	s.gather(layout.needs(), c)
 
@@ -48,6 +49,18 @@ func Preference() []string { return []string{"presentation", "footer"} }
 
 // Saved returns the user's layout as the file has it, or nil.
 func Saved(c *config.Config) *jsonedit.Value { return c.Preferences().Saved(Preference()...) }
+
+func layoutFault(preferences *config.File) error {
+	if preferences.Err != nil {
+		return fmt.Errorf("the built-in layout is in use: %w", preferences.Err)
+	}
+	for _, issue := range preferences.Issues {
+		if schema.Within(issue.Path, Preference()) {
+			return fmt.Errorf("%s: %w", issue.Value.Position(), issue)
+		}
+	}
+	return nil
+}
 
 // Padding returns the statusLine.padding in force.
 func Padding(c *config.Config) (padding int) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"ccdial/config/jsonedit"
+	"ccdial/config/order"
 )
 
 // A Side is the edge of the row that a group of fields is aligned to.
@@ -121,7 +122,7 @@ func (l Layout) Shift(i, step int) {
 }
 
 func (l Layout) group() {
-	slices.SortStableFunc(l, func(a, b Entry) int { return int(a.Side) - int(b.Side) })
+	order.By(l, func(a, b Entry) int { return int(a.Side) - int(b.Side) })
 }
 
 // needs returns what has to be read for the visible fields.
