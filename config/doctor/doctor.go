@@ -14,6 +14,7 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/jsonedit"
+	"ccdial/config/order"
 	"ccdial/config/schema"
 )
 
@@ -78,8 +79,8 @@ func Examine(p Patient) Report {
 		}
 	}
 	byUrgency := func(a, b Finding) int { return cmp.Compare(a.urgency(), b.urgency()) }
-	slices.SortStableFunc(report.Findings, byUrgency)
-	slices.SortStableFunc(report.Notes, byUrgency)
+	order.By(report.Findings, byUrgency)
+	order.By(report.Notes, byUrgency)
 	return report
 }
 
