@@ -28,8 +28,7 @@ func groups() []group {
 		{"See what is in force", slices.Concat(readCommands(), fileCommands())},
 		{"Change it", slices.Concat(changeCommands(), presetCommands(), historyCommands())},
 		{"Find what does not work", slices.Concat(doctorCommands(), checkCommands(), tidyCommands())},
-		{"Add to Claude Code", slices.Concat(setupCommands(), footerCommands(), notifyCommands())},
-		{"Approve tool calls by rule", gateCommands()},
+		{"Add to Claude Code", slices.Concat(setupCommands(), footerCommands(), gateCommands(), notifyCommands())},
 		{"Sessions, plugins and servers", slices.Concat(statusCommands(), usageCommands(), pluginCommands(), mcpCommands())},
 		{"ccdial itself", slices.Concat(updateCommands(), selfCommands())},
 	}

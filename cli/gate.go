@@ -28,10 +28,11 @@ func gateCommands() []command {
 		flag{name: "state", value: "STATE", help: "on, off, or dry-run, which logs and does not decide", choices: []string{"on", "off", "dry-run"}},
 		flag{name: "name", value: "NAME", help: "what to call the rule"},
 	)
+	listFlags := []flag{{name: "filter", value: "FILTER", help: "all, allow, deny, ask, dry-run or disabled", choices: gate.Filters}, revealFlag, jsonFlag}
 	newRuleFlags := append([]flag{{name: "at", value: "N", help: "make it rule N, not the last"}}, ruleFlags...)
 	return []command{
-		{name: "gate list", summary: "List the auto-approval rules, with their matches", run: gateList,
-			flags: []flag{{name: "filter", value: "FILTER", help: "all, allow, deny, ask, dry-run or disabled", choices: gate.Filters}, revealFlag, jsonFlag}},
+		{name: "gate", summary: "Allow, deny or ask about tool calls by your own rules", run: gateList, flags: listFlags},
+		{name: "gate list", summary: "List the auto-approval rules, with their matches", run: gateList, flags: listFlags},
 		{name: "gate add", summary: "Add a rule that allows, denies or asks about tool calls", run: gateAdd, flags: newRuleFlags,
 			details: `The first rule that matches decides. Without a pattern, a rule matches every call of its tool.
 
@@ -43,7 +44,7 @@ func gateCommands() []command {
 		{name: "gate move", operands: "RULE PLACE", summary: "Move a rule to a number, or up, down, first or last", run: gateMove, flags: saveFlags(), complete: completeRules},
 		{name: "gate on", operands: "[RULE]", summary: "Turn the gate on, or one rule, which ends its dry run", run: gateSwitch, flags: saveFlags(), complete: completeRules},
 		{name: "gate off", operands: "[RULE]", summary: "Turn the gate off (the kill switch), or one rule", run: gateSwitch, flags: saveFlags(), complete: completeRules},
-		{name: "gate test", operands: "CALL", summary: "Say what the gate would do with a call", run: gateTest, flags: []flag{jsonFlag},
+		{name: "gate test", operands: "CALL...", summary: "Say what the gate would do with a call", run: gateTest, flags: []flag{jsonFlag},
 			details: `Nothing is run, logged or counted. -C sets the session's folder.
 
   ccdial gate test 'git fetch && git status'

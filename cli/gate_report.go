@@ -125,7 +125,7 @@ func gateTest(c *call) error {
 	if err != nil {
 		return err
 	}
-	call, err := gate.ParseCall(c.args[0], places.Dir)
+	call, err := gate.ParseCall(typedCall(c.args), places.Dir)
 	if err != nil {
 		return usageError(err.Error())
 	}

@@ -101,6 +101,9 @@ func (g *Gate) Caution(r rule.Rule, number int) string {
 			return "Claude Code has no tool " + tool + schema.DidYouMean(nearest)
 		}
 	}
+	if r.Action == permit.Allow && coversTool(r.Tool, "Bash") && (r.Kind == rule.Any || r.Kind == rule.Glob && r.Pattern == "*") {
+		return "this rule allows nearly every shell command"
+	}
 	if r.Kind == rule.Any || r.Kind == rule.Regex || strings.ContainsAny(r.Tool, "*|") {
 		return ""
 	}

@@ -3,6 +3,7 @@ package gate
 import (
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,7 +17,8 @@ import (
 
 const (
 	ownFiles    = "ccdial's own files"
-	longestPath = 4096 // that a system will open
+	longestPath = 4096   // that a system will open
+	mostEntries = 10_000 // that the globs of one call may look through
 )
 
 // files knows where the paths of one call lead.
@@ -24,13 +26,16 @@ type files struct {
 	cwd, home string
 	realCwd   func() string
 	own       func() []string // ccdial's folders and program, as named and as they really are
+
+	entriesLeft int
 }
 
 func newFiles(cwd string, places config.Places) *files {
 	return &files{
-		cwd:     filepath.Clean(cwd),
-		home:    filepath.Clean(places.Home),
-		realCwd: sync.OnceValue(func() string { return safefile.RealPath(cwd) }),
+		entriesLeft: mostEntries,
+		cwd:         filepath.Clean(cwd),
+		home:        filepath.Clean(places.Home),
+		realCwd:     sync.OnceValue(func() string { return safefile.RealPath(cwd) }),
 		own: sync.OnceValue(func() (own []string) {
 			named := []string{places.ConfigDir, places.StateDir, places.PreferencesFile().Path}
 			if program, err := os.Executable(); err == nil {
@@ -91,23 +96,51 @@ func (f *files) follow(folder, path string) (target string, linked bool) {
 }
 
 // expand returns a word's text and, for a glob, the names that it stands for.
-func (f *files) expand(folder string, word shell.Word, text string) []string {
-	found := []string{text}
-	if from, pattern := f.anchor(folder, text); word.Glob {
-		// Only a fixed start may climb, as a file system refuses "..".
-		for strings.HasPrefix(pattern, "../") || strings.HasPrefix(pattern, "./") {
-			step, rest, _ := strings.Cut(pattern, "/")
-			from, pattern = filepath.Join(from, step), rest
-		}
-		matches, _ := fs.Glob(os.DirFS(from), strings.ReplaceAll(filepath.ToSlash(filepath.Clean(pattern)), "[!", "[^"))
-		for _, match := range matches {
-			if from != folder {
-				match = filepath.Join(from, match)
-			}
-			found = append(found, match)
+// It fails where those depend on the shell, or are too many to look at.
+func (f *files) expand(folder string, word shell.Word, text string) (found []string, ok bool) {
+	if strings.HasPrefix(word.Raw, "~") && names(word.Raw)[0] != "~" {
+		return nil, false // as in ~user and ~-
+	}
+	found = []string{text}
+	if !word.Glob {
+		return found, true
+	}
+	from, pattern := f.anchor(folder, text)
+	for strings.HasPrefix(pattern, "../") || strings.HasPrefix(pattern, "./") {
+		step, rest, _ := strings.Cut(pattern, "/")
+		from, pattern = filepath.Join(from, step), rest
+	}
+	pattern = strings.ReplaceAll(pattern, "[!", "[^")
+	for _, name := range names(pattern) {
+		if climbs, _ := path.Match(name, ".."); climbs && name[0] == '.' || name == "**" {
+			return nil, false
 		}
 	}
-	return found
+	matches, err := fs.Glob(boundedFS{os.DirFS(from), &f.entriesLeft}, path.Clean(pattern))
+	for _, match := range matches {
+		if from != folder {
+			match = filepath.Join(from, match)
+		}
+		found = append(found, match)
+	}
+	return found, err == nil && f.entriesLeft >= 0
+}
+
+// A boundedFS lists nothing more once it has listed a number of entries.
+type boundedFS struct {
+	fs.FS
+	left *int
+}
+
+func (b boundedFS) Stat(name string) (fs.FileInfo, error) { return fs.Stat(b.FS, name) }
+
+func (b boundedFS) ReadDir(name string) ([]fs.DirEntry, error) {
+	if *b.left < 0 {
+		return nil, nil
+	}
+	entries, err := fs.ReadDir(b.FS, name)
+	*b.left -= len(entries)
+	return entries, err
 }
 
 // holds reports whether a clean path is a folder or lies in it.

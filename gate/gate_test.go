@@ -118,7 +118,7 @@ func TestDecide(t *testing.T) {
 			"allow Bash glob tools/python *", "allow Bash glob make -C ../lib *"}, calls{
 			"allow": {"cat src/a", "cat src/lib/../a", "cat src/in/a", "cat src/lib/*", "tools/python x", "make -C ../lib all", "cd ../other"},
 			None: {
-				"cat src/../.env", "cat src/a src/../../x", "cat src/key", "cat src/out/a", "cat src/out/../id", "cat src/k*", "cat src/[!a]ey",
+				"cat src/../.env", "cat src/a src/../../x", "cat src/key", "cat src/out/a", "cat src/out/../id", "cat src/k*", "cat src/.*/.env", "cat src/*/../id", "cat src/**/a", "cd ~root", "cat src/[!a]ey",
 				"cat docs/env", "head src/key.md", "cd src && tools/python key", "tools/python --in=src/key", "tools/python -isrc/key",
 			},
 		}},

@@ -13,8 +13,10 @@ import (
 // which names the file where that process keeps the terminal's focus.
 const RunVariable = "CCDIAL_RUN"
 
+func focusDir(stateDir string) string { return filepath.Join(stateDir, "focus") }
+
 func focusFile(stateDir string, run int) string {
-	return filepath.Join(stateDir, "focus", strconv.Itoa(run))
+	return filepath.Join(focusDir(stateDir), strconv.Itoa(run))
 }
 
 // NoteFocus tells the hooks under a ccdial run what its terminal reported.

@@ -149,13 +149,16 @@ func (r record) trim() {
 	}
 }
 
-// sweep deletes the records that have not changed within the retention window.
+// sweep deletes the records that have not changed within the retention window,
+// and what a killed ccdial run has left.
 func (n *Notifier) sweep() {
 	oldest := n.Now().AddDate(0, 0, -n.Settings.RetentionDays)
-	files, _ := os.ReadDir(recordsDir(n.StateDir))
-	for _, file := range files {
-		if info, err := file.Info(); err == nil && info.ModTime().Before(oldest) {
-			os.Remove(filepath.Join(recordsDir(n.StateDir), file.Name()))
+	for _, folder := range [...]string{recordsDir(n.StateDir), focusDir(n.StateDir)} {
+		files, _ := os.ReadDir(folder)
+		for _, file := range files {
+			if info, err := file.Info(); err == nil && info.ModTime().Before(oldest) {
+				os.Remove(filepath.Join(folder, file.Name()))
+			}
 		}
 	}
 }

@@ -1,6 +1,8 @@
 package notify
 
 import (
+	"io/fs"
+	"os"
 	"path/filepath"
 	"time"
 
@@ -54,10 +56,16 @@ func (n *Notifier) CheckStuck(w Watcher) (stalls []Stall) {
 // lastActivity is the latest change to a session's state or transcripts.
 func lastActivity(claudeDir string, process session.Process) time.Time {
 	last := process.Since
-	files, _ := session.Files(claudeDir)
-	for _, file := range files {
-		if file.ID == process.ID && file.Modified.After(last) {
-			last = file.Modified
+	projects := filepath.Join(claudeDir, "projects")
+	folders, _ := os.ReadDir(projects)
+	for _, folder := range folders {
+		for _, name := range [...]string{process.ID + ".jsonl", process.ID} { // the second holds its subagents
+			filepath.Walk(filepath.Join(projects, folder.Name(), name), func(_ string, info fs.FileInfo, err error) error {
+				if err == nil && info.ModTime().After(last) {
+					last = info.ModTime()
+				}
+				return nil
+			})
 		}
 	}
 	return last

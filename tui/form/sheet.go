@@ -82,9 +82,7 @@ func (s *Sheet) Keys() []widget.Binding {
 		widget.Key("pgup", "scroll the message", func() { s.viewer.ScrollPage(-1) }).Quiet(),
 		widget.Key("pgdown", "scroll the message", func() { s.viewer.ScrollPage(1) }).Quiet(),
 	}
-	if i := slices.IndexFunc(s.buttons, func(b Button) bool { return b.Submits }); i >= 0 {
-		keys = append(keys, widget.Key("ctrl+enter", "hand in", func() { s.press(s.buttons[i]) }).Quiet())
-	}
+	keys = append(keys, s.Submit("ctrl+enter", "hand in").Quiet())
 	if input := s.focused(); input != nil {
 		return slices.Concat(keys, input.keys(), []widget.Binding{widget.Key("enter", "next", next)})
 	}
@@ -98,6 +96,12 @@ func (s *Sheet) Keys() []widget.Binding {
 	}
 	return append(keys, widget.Key("left", "switch", sideways(-1)), widget.Key("right", "switch", sideways(1)),
 		widget.Key("enter", "choose", func() { s.press(s.buttons[button]) }))
+}
+
+// Submit binds keys to the first button that submits, if there is one.
+func (s *Sheet) Submit(keys, help string) widget.Binding {
+	i := slices.IndexFunc(s.buttons, func(b Button) bool { return b.Submits })
+	return widget.Key(keys, help, func() { s.press(s.buttons[i]) }).When(i >= 0)
 }
 
 // press runs a button, or else takes the focus to the first answer that is wrong.

@@ -53,7 +53,7 @@ func (p *Rules) Draw(r screen.Region) {
 func (p *Rules) notice() widget.Line {
 	switch {
 	case p.gate.Off:
-		return widget.Warning("The gate is off: no rule decides, deny rules included.")
+		return widget.Warning("The gate is off: no rule decides, not even a deny. Press x to turn it on.")
 	case p.gate.Err != nil:
 		return widget.Failure("Every call asks until this is fixed: " + p.ws.Explain(p.gate.Err).Error())
 	case p.hook.State == setup.Missing:
@@ -71,20 +71,27 @@ func (p *Rules) drawRule(r *gate.Rule, row screen.Region) {
 		widget.Columns(row, widths[:1], number, widget.Bad("broken: "+secret.Mask(r.Err.Error())))
 		return
 	}
-	action, title := DecisionSpan(r.Action.String()), widget.Plain(secret.Mask(r.Title()))
+	action, title := DecisionSpan(r.Action.String()), widget.Plain(secret.Mask(r.Call()))
+	if r.Name != "" {
+		title.Text = secret.Mask(r.Name) + ": " + title.Text
+	}
 	if r.Off {
 		action, title = widget.Muted(action.Text), widget.Muted(title.Text)
 	}
 
 	var right widget.Line
+	narrow := row.Width < 56
 	if p.trial.highlights(r) {
 		title.Style.Attr |= style.Reverse
 		right = append(right, widget.Accent(" ◂ matches"))
+		if narrow {
+			right[0].Text = " ◂"
+		}
 	}
-	if state := r.State(); state != "on" {
+	if state := r.State(); state != "on" && (right == nil || !narrow) {
 		right = append(right, widget.Warn(" "+state))
 	}
-	if matches := p.matches[r.ID()]; row.Width >= 56 {
+	if matches := p.matches[r.ID()]; !narrow {
 		last := "never"
 		if matches.Count > 0 {
 			last = human.Ago(matches.Last, p.ws.Now())

@@ -42,7 +42,7 @@ func (f *ruleForm) Start(host widget.Host) {
 	f.host = host
 	r := f.start
 	f.Sheet = form.NewSheet(f.intro, []*form.Input{
-		f.typed("Pattern", r.Pattern, "The command, path or address. Leave it empty for every call of the tool."),
+		f.typed("Pattern", r.Pattern, "The command, path or address. For an MCP tool, its input as JSON."),
 		f.choice("Match", string(cmp.Or(r.Kind, rule.Glob)), "A literal is the exact text. In a glob, * is anything; in a path, ** crosses folders.", "literal", "glob", "regex"),
 		f.typed("Tool", r.Tool, "Such as Bash, Edit|Write or mcp__github__*."),
 		f.choice("Action", r.Action.String(), "An allow must cover every part of a command. A deny or an ask needs only one.", "allow", "ask", "deny"),
@@ -50,6 +50,10 @@ func (f *ruleForm) Start(host widget.Host) {
 		f.choice("State", r.State(), "A dry run logs what the rule would do, and decides nothing.", "on", "dry-run", "off"),
 		f.typed("Name", r.Name, "Optional. Claude is told it when the rule denies a call."),
 	}, form.Button{Label: "Save", Submits: true, Press: f.submit}, form.Button{Label: "Cancel", Press: func(*jsonedit.Value) { host.Leave() }})
+}
+
+func (f *ruleForm) Keys() []widget.Binding {
+	return append([]widget.Binding{f.Submit("ctrl+s", "save"), widget.Key("ctrl+o", "", nil)}, f.Sheet.Keys()...)
 }
 
 func (f *ruleForm) input(label, start, help string) *form.Input {
@@ -68,6 +72,7 @@ func (f *ruleForm) typed(label, start, help string) *form.Input {
 
 func (f *ruleForm) choice(label, start, help string, choices ...string) *form.Input {
 	input := f.input(label, start, help)
+	input.Required = true
 	input.Control, input.Values, input.Titles = form.PickOne, choices, choices
 	return input
 }
@@ -76,18 +81,22 @@ func (f *ruleForm) submit(answers *jsonedit.Value) {
 	// Text that is still as it was shown keeps the secret behind its mask.
 	answer := func(label, start string) string {
 		if typed := answers.Get(label).Str(); typed != secret.Mask(start) {
-			return strings.TrimSpace(typed)
+			return typed
 		}
 		return start
 	}
 	r := f.start
-	r.Name, r.Tool, r.Cwd, r.Pattern = answer("Name", r.Name), answer("Tool", r.Tool), answer("Folder", r.Cwd), answer("Pattern", r.Pattern)
+	r.Name, r.Tool = strings.TrimSpace(answer("Name", r.Name)), strings.TrimSpace(answer("Tool", r.Tool))
+	r.Cwd, r.Pattern = strings.TrimSpace(answer("Folder", r.Cwd)), answer("Pattern", r.Pattern)
 	r.Action, _ = permit.ListNamed(answer("Action", ""))
-	r.SetState(cmp.Or(answer("State", ""), r.State()))
-	if r.Kind = rule.Kind(cmp.Or(answer("Match", ""), "literal")); r.Pattern == "" {
-		r.Kind = rule.Any
+	r.SetState(answer("State", ""))
+	if r.Pattern != "" || f.start.Kind != rule.Any {
+		r.Kind = rule.Kind(answer("Match", ""))
 	}
-	if !f.saving {
+	if r.Kind != rule.Any && strings.TrimSpace(r.Pattern) == "" {
+		// Or a form that is saved untouched would allow every command.
+		f.Remark = widget.Failure("Type a pattern. The glob * matches every call.")
+	} else if !f.saving {
 		f.save(r)
 	}
 }

@@ -67,7 +67,10 @@ func (p *Rules) try() {
 }
 
 func (t *playground) draw(r screen.Region) (rest screen.Region) {
-	const resultRows = 2
+	resultRows := 2
+	if r.Width < 60 {
+		resultRows = 4
+	}
 	line, r := r.SplitTop(1)
 	_, field := line.SplitLeft(widget.Line{widget.Strong("Test  ")}.Draw(line))
 	t.field.Blurred = !t.typing

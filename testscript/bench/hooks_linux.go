@@ -1,0 +1,103 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+func init() { register("hooks", "The hook and `run`", measureHooks) }
+
+func measureHooks(b *bench) {
+	const command = "git add -A && git commit -m 'Fix the parser' && go test ./config/... | tail -20"
+	small, large, many := b.withGateRules(100), b.withGateRules(100), b.withGateRules(1000)
+	large.logCalls(1_000_000)
+
+	floor := small.floor()
+	ours, logged := small.hookCall("100 rules", command), large.hookCall("100 rules, a million logged calls", command)
+	edit := small.hookEvent("100 rules, a file edit", `"hook_event_name":"PreToolUse","tool_name":"Write",`+
+		`"tool_input":{"file_path":"`+small.project+`/src/app/main.go","content":"`+strings.Repeat(`package main\n`, 800)+`"}`, `"allow"`)
+	alert := small.hookEvent("An alert", `"hook_event_name":"Stop","last_assistant_message":"Done."`, "terminalSequence")
+	alert.env = []string{"TERM=xterm-kitty"}
+	b.compare("One hook call, logging included, where only the last rules match", 300,
+		ours, logged, edit, alert, many.hookCall("1,000 rules", command), floor)
+	b.atMost("`hook` with 100 rules, against the floor", ours.wall()/floor.wall(), 3, "x")
+	b.atMost("`hook` with a million logged calls, against the floor", logged.wall()/floor.wall(), 3, "x")
+
+	first, again := large.ccdial("`gate list`, counting the whole log", "gate", "list"), large.ccdial("`gate log`", "gate", "log")
+	first.before = func() { os.Remove(filepath.Join(large.home, ".local/state/ccdial/approvals-summary.json")) }
+	search := large.ccdial("`gate log WORD`, for the oldest call", "gate", "log", "tool0 run 0")
+	search.want = "tool0 run 0"
+	b.compare("Reading a log of a million calls", 5, first, again, search, large.floor())
+
+	measureRelay(b)
+}
+
+// withGateRules gives a world rules of all three kinds in equal parts.
+func (b *bench) withGateRules(count int) *world {
+	last := []string{
+		`{"tool":"Bash","regex":"^git (add|commit) ","action":"allow"}`, `{"tool":"Bash","glob":"go test *","action":"allow"}`,
+		`{"tool":"Bash","literal":"tail -20","action":"allow"}`, `{"tool":"Edit|Write","glob":"src/**","action":"allow"}`,
+	}
+	var rules []string
+	for i := range count - len(last) {
+		pattern := [...]string{`"literal":"tool%d run"`, `"glob":"tool%d * --force"`, `"regex":"^tool%d (build|test)( -[a-z]+)*$"`}[i%3]
+		action := [...]string{"allow", "deny", "allow", "ask"}[i%4]
+		tool := [...]string{"Bash", "Bash", "Bash", "Bash", "Edit|Write"}[i%5]
+		rules = append(rules, fmt.Sprintf(`{"name":"rule %d","tool":%q,`+pattern+`,"action":%q}`, i, tool, i, action))
+	}
+	w := b.newWorld()
+	w.write("home/.config/ccdial/settings.json", `{"gate":{"rules":[`+strings.Join(append(rules, last...), ",\n")+"]}}")
+	return w
+}
+
+func (w *world) hookEvent(name, fields, want string) *rival {
+	r := w.ccdial(name, "hook")
+	r.stdin, r.want = `{"session_id":"43641ada","cwd":"`+w.project+`","permission_mode":"default",`+fields+"}", want
+	return r
+}
+
+func (w *world) hookCall(name, command string) *rival {
+	return w.hookEvent(name, `"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"`+command+`"}`, `"allow"`)
+}
+
+// logCalls fills the approval log with variations on a line that the hook wrote.
+func (w *world) logCalls(count int) {
+	w.hookCall("", "tail -20").once()
+	path := filepath.Join(w.home, ".local/state/ccdial/approvals.jsonl")
+	line, err := os.ReadFile(path)
+	must(err)
+	before, after, _ := strings.Cut(string(line), "tail -20")
+	file, err := os.Create(path)
+	must(err)
+	out := bufio.NewWriter(file)
+	for i := range count {
+		fmt.Fprintf(out, "%stool%d run %d%s", before, i%100, i, after)
+	}
+	must(out.Flush())
+	must(file.Close())
+}
+
+// measureRelay times a key's echo from a stand-in for claude, with and without run between.
+func measureRelay(b *bench) {
+	w := b.newWorld()
+	claude := w.write("bin/claude", "#!/bin/sh\nPATH=/usr/bin:/bin\nstty raw -echo\nprintf ready\nexec cat\n")
+	must(os.Chmod(claude, 0o755))
+	direct, relayed := w.rival("Directly", claude), w.ccdial("Through `run`", "run")
+	relayed.env = []string{"PATH=" + filepath.Dir(claude)}
+	for _, r := range []*rival{direct, relayed} {
+		d, _ := r.open("ready")
+		defer d.Close()
+		r.sample = func() sample {
+			time.Sleep(time.Millisecond) // keys come to a process that is asleep
+			cpu := d.cpu()
+			latency, _ := d.press("x")
+			return sample{latency, d.cpu() - cpu, highWaterMark(d.Pid())}
+		}
+	}
+	b.compare("From a key to its echo", 300, relayed, direct)
+	b.atMost("What `run` adds to a key", relayed.wall()-direct.wall(), 1, "ms")
+}
