@@ -59,7 +59,7 @@ func measureFooter(b *bench) {
 }
 
 // installedCopy copies the binary as an installer would. Linux caches the linker's own output in
-// larger pieces, which count a megabyte more as resident than any user would see.
+// larger pieces, of which more count as resident than any user would see.
 func installedCopy(b *bench) string {
 	binary, err := os.Open(b.program("ccdial"))
 	must(err)
