@@ -75,6 +75,9 @@ func (f *files) anchor(folder, path string) (from, rest string) {
 func (f *files) follow(folder, path string) (target string, linked bool) {
 	target, rest := f.anchor(folder, path)
 	if len(rest) > longestPath {
+		rest = filepath.Clean(rest) // as cd does
+	}
+	if len(rest) > longestPath {
 		return filepath.Join(target, rest), false
 	}
 	for _, name := range names(rest) {

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"ccdial/config/order"
 	"ccdial/config/safefile"
 )
 
@@ -176,7 +177,7 @@ func Log(stateDir string, limit int) ([]Entry, error) {
 			logs = append(logs, info)
 		}
 	}
-	slices.SortFunc(logs, func(a, b os.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	order.By(logs, func(a, b os.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 
 	entries := []Entry{}
 	for _, log := range logs {
@@ -193,7 +194,7 @@ func Log(stateDir string, limit int) ([]Entry, error) {
 				entries = append(entries, entry)
 			}
 		}
-		slices.SortStableFunc(entries, func(a, b Entry) int { return a.Time.Compare(b.Time) })
+		order.By(entries, func(a, b Entry) int { return a.Time.Compare(b.Time) })
 		entries = entries[max(0, len(entries)-limit):]
 	}
 	return entries, nil

@@ -16,8 +16,8 @@ import (
 	"ccdial/config/permit"
 )
 
-// MaxPattern is the length of the longest pattern, in bytes.
-const MaxPattern = 4096
+// maxPattern is the length of the longest pattern, in bytes.
+const maxPattern = 4096
 
 // A Kind is how a pattern is read. Its value is the pattern's key in the file.
 type Kind string
@@ -86,17 +86,19 @@ func Parse(v *jsonedit.Value) (Rule, error) {
 	return r, r.check()
 }
 
+const toolCharacters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-*"
+
 func (r *Rule) check() error {
 	for tool := range strings.SplitSeq(r.Tool, "|") {
-		if tool == "" || strings.ContainsAny(tool, " \t(),") {
+		if tool == "" || strings.TrimLeft(tool, toolCharacters) != "" {
 			return fmt.Errorf("a rule's tool must be a name such as Bash, Edit|Write or mcp__github__*, not %q", r.Tool)
 		}
 	}
 	switch {
 	case r.Kind != Any && strings.TrimSpace(r.Pattern) == "":
 		return fmt.Errorf("the %s is empty; leave it out to match every call", r.Kind)
-	case len(r.Pattern) > MaxPattern:
-		return fmt.Errorf("the %s is longer than %d bytes", r.Kind, MaxPattern)
+	case len(r.Pattern) > maxPattern:
+		return fmt.Errorf("the %s is longer than %d bytes", r.Kind, maxPattern)
 	case r.Kind == Regex:
 		tree, err := syntax.Parse(r.Pattern, syntax.Perl)
 		if err != nil {
