@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"ccdial/config"
+	"ccdial/config/order"
 	"ccdial/config/permit"
 	"ccdial/config/policy"
 	"ccdial/config/secret"
@@ -194,7 +195,7 @@ func (g groups) ranked(reveal bool) []Group {
 		}
 		ranked = append(ranked, *group)
 	}
-	slices.SortFunc(ranked, func(a, b Group) int {
+	order.By(ranked, func(a, b Group) int {
 		return cmp.Or(b.Refused-a.Refused, b.Count-a.Count, cmp.Compare(a.Call, b.Call))
 	})
 	return ranked

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"ccdial/config"
+	"ccdial/config/order"
 	"ccdial/config/permit"
 	"ccdial/config/secret"
 )
@@ -170,10 +171,12 @@ func (a *adviser) candidates() []candidate {
 		key := strings.Join(n.rules, "\x00")
 		bySet[key] = candidate{n.rules, append(bySet[key].calls, n.call)}
 	}
-	var best []candidate
-	for _, c := range slices.SortedFunc(maps.Values(bySet), func(a, b candidate) int {
+	all := slices.Collect(maps.Values(bySet))
+	order.By(all, func(a, b candidate) int {
 		return cmp.Or(len(b.calls)-len(a.calls), len(a.rules)-len(b.rules), slices.Compare(a.rules, b.rules))
-	}) {
+	})
+	var best []candidate
+	for _, c := range all {
 		if len(best) < mostCandidates && !slices.ContainsFunc(c.rules, func(rule string) bool { return !a.acceptable(rule) }) {
 			best = append(best, c)
 		}

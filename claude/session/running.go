@@ -6,12 +6,12 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"ccdial/claude/jsonl"
+	"ccdial/config/order"
 )
 
 // A State is what a running session is doing.
@@ -56,7 +56,7 @@ func Running(claudeDir string) []Process {
 			running = append(running, p)
 		}
 	}
-	slices.SortFunc(running, func(a, b Process) int {
+	order.By(running, func(a, b Process) int {
 		return cmp.Or(b.Started.Compare(a.Started), a.PID-b.PID)
 	})
 	return running

@@ -17,6 +17,7 @@ import (
 
 	"ccdial/claude/session"
 	"ccdial/config"
+	"ccdial/config/order"
 	"ccdial/config/safefile"
 )
 
@@ -143,7 +144,7 @@ func (h *History) catchUp(ctx context.Context, o Options) bool {
 	changed := len(h.marks) != len(known)
 
 	// The largest go first, so that no core is left with one at the end.
-	slices.SortFunc(jobs, func(a, b job) int { return cmp.Compare(b.file.Size-b.old.offset, a.file.Size-a.old.offset) })
+	order.By(jobs, func(a, b job) int { return cmp.Compare(b.file.Size-b.old.offset, a.file.Size-a.old.offset) })
 	var mutex sync.Mutex
 	found := merger{history: h}
 	session.Spread(len(jobs), func() func(int) {
@@ -238,19 +239,19 @@ func (m *merger) finish() {
 		}
 		return repeated
 	})
-	order := func(a, b response) int {
+	byTime := func(a, b response) int {
 		if a.time != b.time {
 			return cmp.Compare(a.time, b.time)
 		}
 		return cmp.Compare(a.id, b.id)
 	}
-	slices.SortFunc(m.fresh, order)
+	slices.SortFunc(m.fresh, byTime)
 	if len(h.responses) == 0 {
 		h.responses = m.fresh
 		return
 	}
 	// New responses are mostly the latest, so only the end needs sorting again.
-	from, _ := slices.BinarySearchFunc(h.responses, m.fresh[0], order)
+	from, _ := slices.BinarySearchFunc(h.responses, m.fresh[0], byTime)
 	h.responses = append(h.responses, m.fresh...)
-	slices.SortFunc(h.responses[from:], order)
+	slices.SortFunc(h.responses[from:], byTime)
 }

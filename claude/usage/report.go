@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"ccdial/config/order"
 )
 
 // A Query selects responses and says how to group them.
@@ -240,7 +242,7 @@ func (t *tally) finish() Report {
 	}
 	total.Cost = round(total.Cost)
 	if !t.By.Timed() {
-		slices.SortStableFunc(report.Rows, func(a, b Row) int {
+		order.By(report.Rows, func(a, b Row) int {
 			return cmp.Or(cmp.Compare(b.Cost, a.Cost), cmp.Compare(b.Tokens(), a.Tokens()))
 		})
 	}

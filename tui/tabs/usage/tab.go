@@ -12,6 +12,7 @@ import (
 	"ccdial/claude"
 	"ccdial/claude/session"
 	"ccdial/claude/usage"
+	"ccdial/config/order"
 	"ccdial/tui/pages/transcript"
 	"ccdial/tui/widget"
 )
@@ -135,7 +136,7 @@ func (t *Tab) tally() {
 		slices.Reverse(t.report.Rows)
 	} else {
 		size := measures[t.measure].of
-		slices.SortStableFunc(t.report.Rows, func(a, b usage.Row) int { return cmp.Compare(size(b.Totals), size(a.Totals)) })
+		order.By(t.report.Rows, func(a, b usage.Row) int { return cmp.Compare(size(b.Totals), size(a.Totals)) })
 	}
 	t.level().list.SetLen(len(t.report.Rows))
 	for i, s := range spans {
