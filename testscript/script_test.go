@@ -41,17 +41,19 @@ func TestMain(m *testing.M) {
 	os.Exit(status)
 }
 
-func TestScript(t *testing.T) {
+func TestScript(t *testing.T) { runScenarios(t, filepath.Join("testdata", "script"), *update) }
+
+func runScenarios(t *testing.T, folder string, update bool) {
 	shared := sharedFiles(t)
 	t.Cleanup(shared.removeWork)
 	deadline, _ := t.Deadline()
 	testscript.Run(t, testscript.Params{
-		Dir:                filepath.Join("testdata", "script"),
+		Dir:                folder,
 		WorkdirRoot:        shared.root,
 		Setup:              shared.setup,
 		Cmds:               commands,
 		Condition:          shared.condition,
-		UpdateScripts:      *update,
+		UpdateScripts:      update,
 		RequireUniqueNames: true,
 		Deadline:           deadline,
 	})

@@ -1,0 +1,93 @@
+//go:build linux || darwin
+
+package testscript_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+)
+
+const pictureScenario = "testdata/script/readme-picture.txtar"
+
+func readPages(t *testing.T) map[string]string {
+	paths, _ := filepath.Glob("../docs/*.md")
+	pages := make(map[string]string)
+	for _, path := range append(paths, "../README.md", "../CHANGELOG.md") {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		pages[path] = string(data)
+	}
+	return pages
+}
+
+func readPicture(t *testing.T) (world []txtar.File, picture string) {
+	archive, err := txtar.ParseFile(pictureScenario)
+	if err != nil {
+		t.Fatal(err)
+	}
+	last := len(archive.Files) - 1
+	return archive.Files[:last], string(archive.Files[last].Data)
+}
+
+func TestReadmeShowsTheRealScreen(t *testing.T) {
+	if _, picture := readPicture(t); !strings.Contains(readPages(t)["../README.md"], picture) {
+		t.Errorf("README.md does not hold the picture of %s", pictureScenario)
+	}
+}
+
+func TestDocLinksLeadSomewhere(t *testing.T) {
+	link := regexp.MustCompile(`\]\(([^)#:]+)(#[^)]*)?\)`)
+	for path, page := range readPages(t) {
+		for _, match := range link.FindAllStringSubmatch(page, -1) {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(path), match[1])); err != nil {
+				t.Errorf("%s: %v", path, err)
+			}
+		}
+	}
+}
+
+// TestDocExamples makes a scenario of each page. A command in a console block must print what the
+// page says. One in an sh block may be refused, as the page's folders and plugins are not there,
+// but must be one that ccdial understands.
+func TestDocExamples(t *testing.T) {
+	folder := t.TempDir()
+	world, _ := readPicture(t)
+	blocks := regexp.MustCompile("(?ms)^```(sh|console)\n(.*?)^```$")
+	commands := regexp.MustCompile(`(?m)^ccdial (?:[^'\n#]|'[^']*')*`)
+	for path, page := range readPages(t) {
+		scenario := &txtar.Archive{Comment: []byte("cd $HOME/shop\nfake claude\n"), Files: slices.Clone(world)}
+		add := func(command, check, want string) {
+			name := fmt.Sprint("example", len(scenario.Files))
+			scenario.Files = append(scenario.Files,
+				txtar.File{Name: name + ".sh", Data: []byte("{ " + command + "\n} 2>&1\n[ $? -lt 2 ]")},
+				txtar.File{Name: name + ".out", Data: []byte(want)})
+			scenario.Comment = fmt.Appendf(scenario.Comment, "exec sh $WORK/%s.sh\n%s\n", name, strings.ReplaceAll(check, "NAME", name))
+		}
+		for _, block := range blocks.FindAllStringSubmatch(page, -1) {
+			if block[1] == "sh" {
+				for _, command := range commands.FindAllString(block[2], -1) {
+					add(command, "! stdout 'unknown setting|: expected '", "")
+				}
+				continue
+			}
+			for _, step := range strings.Split("\n"+block[2], "\n$ ")[1:] {
+				command, output, _ := strings.Cut(step, "\n")
+				add(command, "cmp stdout $WORK/NAME.out", strings.TrimRight(output, "\n")+"\n")
+			}
+		}
+		name := "docs-" + strings.TrimSuffix(filepath.Base(path), ".md") + ".txtar"
+		if err := os.WriteFile(filepath.Join(folder, name), txtar.Format(scenario), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	runScenarios(t, folder, false)
+}
