@@ -19,6 +19,7 @@ func checkCommands() []command {
 	flags := []flag{
 		{name: "mode", value: "MODE", help: "decide in this permission mode", choices: append(policy.ModeNames(), "manual")},
 		{name: "with", value: "LIST:RULE", help: "also count this rule, as in 'allow:Bash(make *)'; may be repeated"},
+		{name: "trusted", help: "decide as if the folder were trusted, which a fresh checkout is not"},
 		{name: "expect", value: "DECISION", help: "exit with 1 unless it is allow, ask or deny", choices: []string{"allow", "ask", "deny"}},
 		{name: "batch", help: "check a call for each line of JSON on standard input, or in the file named"},
 	}
@@ -73,6 +74,7 @@ func (c *call) trial() (trial policy.Trial, err error) {
 	if trial.Mode = permit.Mode(c.value("mode")); trial.Mode == "manual" {
 		trial.Mode = permit.Default
 	}
+	trial.Trusted = c.has("trusted")
 	for _, text := range c.values("with") {
 		rule, err := policy.ParseRule(text)
 		if err != nil {

@@ -127,7 +127,7 @@ func showPresets(c *call) error {
 		if i > 0 {
 			c.print()
 		}
-		c.printLines(presets.Details(p, file, c.loaded.Short(file.Path), "\n")...)
+		c.printLines(presets.Details(p, file, c.loaded.Short(file.Path), 0)...)
 	}
 	return nil
 }

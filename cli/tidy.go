@@ -83,11 +83,8 @@ func (c *call) filesToTidy() ([]*config.File, error) {
 	return []*config.File{file}, nil
 }
 
-// editableFiles returns the narrowest first, so that of two equal rules the one that reaches further stays.
 func (c *call) editableFiles() []*config.File {
-	files := slices.DeleteFunc(slices.Clone(c.loaded.Distinct()), func(f *config.File) bool { return f.Scope == schema.Managed })
-	slices.Reverse(files)
-	return files
+	return slices.DeleteFunc(slices.Clone(c.loaded.Distinct()), func(f *config.File) bool { return f.Scope == schema.Managed })
 }
 
 func (c *call) pointToOtherFiles(tidied []*config.File) {

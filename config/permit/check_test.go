@@ -45,7 +45,7 @@ func TestSuggest(t *testing.T) {
 	for call, want := range map[string]string{
 		"yarn && CI=1 timeout 5 tsc -b": "allow +Bash(yarn) +Bash(tsc -b)",
 		"git push":                      "allow +Bash(git push) -Bash(git push *)",
-		"make deploy --force":           "allow -Bash(* --force) -Bash(make deploy *)",
+		"make deploy --force":           "allow -Bash(make deploy *) -Bash(* --force)",
 		"yarn > out/log":                "allow +Bash(yarn) +Edit(./out/log)",
 		"echo $X":                       "allow +Bash(echo $X)",
 		`tr a '\('`:                     `ask +Bash(tr a '\\\(')`,

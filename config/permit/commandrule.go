@@ -34,6 +34,13 @@ func compileCommand(entry *Entry) *commandRule {
 	return &commandRule{entry: entry, kind: commandWildcard, head: pattern[0], pattern: pattern}
 }
 
+func (r *commandRule) literals() []string {
+	if r.kind == commandWildcard {
+		return r.pattern
+	}
+	return []string{r.head}
+}
+
 // matches compares a rule that is not exact with squeezed text.
 func (r *commandRule) matches(text string) bool {
 	if r.kind == commandWildcard {
@@ -68,13 +75,13 @@ func Squeeze(text string) string {
 // commandRules holds the Bash(…) rules of one list.
 type commandRules struct {
 	exact    map[string]*Entry
-	patterns prefixIndex[*commandRule]
+	patterns literalIndex[*commandRule]
 }
 
 func (rules *commandRules) add(entry *Entry) {
 	rule := compileCommand(entry)
 	if rule.kind != exactCommand {
-		rules.patterns.add(rule.head, rule)
+		rules.patterns.add(rule.literals(), rule)
 	}
 	// To a whole line, the :* spelling is the same as an exact rule.
 	if rule.pattern == nil && rules.exact[rule.head] == nil {
@@ -92,16 +99,10 @@ func (rules *commandRules) match(forms []string) *Entry {
 			return entry
 		}
 		form = Squeeze(form)
+		inner, viaXargs := strings.CutPrefix(form, "xargs ")
 		for rule := range rules.patterns.candidates(form) {
-			if rule.matches(form) {
+			if rule.matches(form) || viaXargs && rule.passesXargs() && rule.matches(inner) {
 				return rule.entry
-			}
-		}
-		if inner, ok := strings.CutPrefix(form, "xargs "); ok {
-			for rule := range rules.patterns.candidates(inner) {
-				if rule.passesXargs() && rule.matches(inner) {
-					return rule.entry
-				}
 			}
 		}
 	}

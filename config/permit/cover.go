@@ -15,9 +15,9 @@ type Coverage struct {
 	bare     map[string][]*Entry // by the name in the rule
 	globs    []*Entry
 	byText   map[string][]*Entry
-	commands prefixIndex[*commandRule]
-	paths    prefixIndex[pathRule]
-	hosts    prefixIndex[hostRule]
+	commands literalIndex[*commandRule]
+	paths    literalIndex[pathRule]
+	hosts    literalIndex[hostRule]
 
 	// exemptions counts, for each path rule, the ! rules after it in its list.
 	exemptions map[*Entry]int
@@ -78,39 +78,15 @@ func (c *Coverage) addPattern(entry *Entry) {
 	switch {
 	case entry.Tool == "Bash":
 		if rule := compileCommand(entry); rule.kind != exactCommand {
-			c.commands.add(rule.head, rule)
+			c.commands.add(rule.literals(), rule)
 		}
 	case entry.Tool == "WebFetch":
 		rule := compileHost(entry)
-		c.hosts.add(literalStart(reversed(rule.labels)), rule)
+		c.hosts.add(rule.literals(), rule)
 	case isPathRule(entry) && c.exemptions[entry] == 0:
 		rule := compilePath(entry)
-		if rest, floats := cutFloat(rule.segments); floats {
-			c.paths.add("**/"+literalStart(rest), rule)
-		} else {
-			c.paths.add(literalStart(rest), rule)
-		}
+		c.paths.add(rule.literals(), rule)
 	}
-}
-
-func reversed(labels []string) []string {
-	labels = slices.Clone(labels)
-	slices.Reverse(labels)
-	return labels
-}
-
-// cutFloat removes the ** that lets a pattern match at any depth.
-func cutFloat(segments []string) (rest []string, floats bool) {
-	if len(segments) > 0 && segments[0] == "**" {
-		return segments[1:], true
-	}
-	return segments, false
-}
-
-// literalStart joins segments, up to the first character that is not literal.
-func literalStart(segments []string) string {
-	text := strings.Join(segments, "/")
-	return text[:strings.IndexAny(text+"*", `*?[\`)]
 }
 
 // Of yields the rules, other than entry itself, that cover it and stand in its
@@ -138,7 +114,7 @@ func relate(by, entry *Entry) (caveat string, covers bool) {
 		return "", false // it reaches other tools, and the paths in commands
 	case by.List != entry.List:
 		return "", true
-	case entry.Tool == "Bash" && entry.List == Allow:
+	case entry.Tool == "Bash" && entry.List != Deny:
 		return "the bare rule counts differently in auto mode, with a &, and against a deny rule that spans a pipe", true
 	case entry.Tool == "WebFetch":
 		return "the sandbox takes its hosts from domain rules", true
@@ -204,29 +180,23 @@ func (c *Coverage) offerPatterns(entry *Entry, offer func(by *Entry, covers bool
 	switch {
 	case entry.Tool == "Bash":
 		rule := compileCommand(entry)
-		for by := range c.commands.candidates(Squeeze(rule.head)) {
+		for by := range c.commands.candidates(Squeeze(strings.Join(rule.literals(), anyText) + " ")) {
 			if !offer(by.entry, by.entry != entry && by.covers(rule)) {
 				return
 			}
 		}
 	case entry.Tool == "WebFetch":
 		rule := compileHost(entry)
-		for by := range c.hosts.candidates(strings.Join(reversed(rule.labels), "/")) {
+		for by := range c.hosts.candidates(strings.Join(rule.labels, ".")) {
 			if !offer(by.entry, by.covers(rule)) {
 				return
 			}
 		}
 	case isPathRule(entry):
 		rule := compilePath(entry)
-		keys := []string{strings.Join(rule.segments, "/")}
-		for i := range rule.segments {
-			keys = append(keys, "**/"+strings.Join(rule.segments[i:], "/"))
-		}
-		for _, key := range keys {
-			for by := range c.paths.candidates(key) {
-				if !offer(by.entry, by.covers(rule)) {
-					return
-				}
+		for by := range c.paths.candidates(strings.Join(rule.segments, "/")) {
+			if !offer(by.entry, by.covers(rule)) {
+				return
 			}
 		}
 	}
@@ -267,7 +237,7 @@ func (r pathRule) covers(other pathRule) (covers bool) {
 	}
 	names := other.segments
 	if r.anchor != other.anchor || r.anchor == atBase && r.entry.Base != other.entry.Base {
-		if _, floats := cutFloat(r.segments); r.anchor != atRoot || !floats {
+		if r.anchor != atRoot || len(r.segments) == 0 || r.segments[0] != "**" {
 			return false
 		}
 	}

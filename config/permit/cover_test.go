@@ -80,14 +80,15 @@ func TestOnlyAStrongerListCovers(t *testing.T) {
 func TestCoverageLooksAtFewRules(t *testing.T) {
 	var texts []string
 	for i := range 2000 {
-		texts = append(texts, fmt.Sprintf("Bash(git c%d *)", i), fmt.Sprintf("Read(//home/me/%d/**)", i), fmt.Sprintf("WebFetch(domain:h%d.example)", i))
+		texts = append(texts, fmt.Sprintf("Bash(git c%d *)", i), fmt.Sprintf("Bash(git * t%d)", i), fmt.Sprintf("Read(*.k%d)", i),
+			fmt.Sprintf("Read(//home/me/%d/**)", i), fmt.Sprintf("WebFetch(domain:h%d.example)", i))
 	}
 	entries := entriesOf(t, Allow, texts...)
 	coverage := NewCoverage(entries)
 	for i := range entries {
 		looked := 0
 		coverage.offerPatterns(&entries[i], func(*Entry, bool) bool { looked++; return true })
-		if looked > 5 {
+		if looked > 8 {
 			t.Fatalf("%s is compared with %d rules", entries[i].Text, looked)
 		}
 	}

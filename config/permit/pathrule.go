@@ -23,6 +23,7 @@ type pathRule struct {
 	segments   []string // in lower case; "**" stands for any number of them
 	folderOnly bool     // ends in /
 	exempts    bool     // starts with !
+	order      int      // in its group
 }
 
 func compilePath(entry *Entry) pathRule {
@@ -52,6 +53,19 @@ func compilePath(entry *Entry) pathRule {
 		rule.segments[last] = "*"
 	}
 	return rule
+}
+
+// literals returns texts that every path that the rule matches contains.
+func (r pathRule) literals() []string {
+	pattern := strings.Join(r.segments, "/")
+	if odd := strings.IndexAny(pattern, `[\`); odd >= 0 {
+		pattern = pattern[:odd]
+	}
+	literals := strings.FieldsFunc(pattern, func(c rune) bool { return c == '*' || c == '?' })
+	for i, literal := range literals {
+		literals[i] = strings.Trim(literal, "/")
+	}
+	return literals
 }
 
 func segmentsOf(path string) []string {
@@ -115,7 +129,8 @@ func MatchPath(pattern, path string) (matched bool) {
 // tool, in one list of one file, below one folder.
 type pathGroup struct {
 	file, folder string
-	rules        []pathRule
+	rules        literalIndex[*pathRule]
+	count        int
 }
 
 type pathRules []pathGroup
@@ -125,14 +140,17 @@ func (groups *pathRules) add(rule pathRule, folder string) {
 	if at < 0 {
 		at, *groups = len(*groups), append(*groups, pathGroup{file: rule.entry.File, folder: folder})
 	}
-	(*groups)[at].rules = append((*groups)[at].rules, rule)
+	group := &(*groups)[at]
+	group.count++
+	rule.order = group.count
+	group.rules.add(rule.literals(), &rule)
 }
 
 // match returns the rule that covers an absolute, clean path.
 func (groups pathRules) match(path string) *Entry {
 	for _, group := range groups {
 		if rest, ok := below(group.folder, path); ok {
-			if entry := group.match(segmentsOf(strings.ToLower(rest))); entry != nil {
+			if entry := group.match(strings.ToLower(rest)); entry != nil {
 				return entry
 			}
 		}
@@ -142,13 +160,16 @@ func (groups pathRules) match(path string) *Entry {
 
 // match lets the last matching rule decide at each depth, and the shallowest
 // depth that is covered decide for all below it.
-func (g pathGroup) match(names []string) *Entry {
-	var room [16]*pathRule
-	last := append(room[:0], make([]*pathRule, len(names)+1)...)
-	for i := range g.rules {
-		rule := &g.rules[i]
+func (g pathGroup) match(path string) *Entry {
+	var names []string
+	var last []*pathRule
+	for rule := range g.rules.candidates(path) {
+		if last == nil {
+			names = segmentsOf(path)
+			last = make([]*pathRule, len(names)+1)
+		}
 		matchDepths(rule.segments, names, matchSegment, func(n int) {
-			if n < len(names) || !rule.folderOnly {
+			if (n < len(names) || !rule.folderOnly) && (last[n] == nil || last[n].order < rule.order) {
 				last[n] = rule
 			}
 		})

@@ -18,7 +18,7 @@ type ruleList struct {
 
 	commands     commandRules
 	reads, edits pathRules
-	hosts        []hostRule
+	hosts        literalIndex[hostRule]
 	agents       []*Entry
 	skills       []*Entry
 }
@@ -60,7 +60,8 @@ func (c *Checker) add(entry *Entry) {
 		rule := compilePath(entry)
 		list.edits.add(rule, c.folderOf(rule))
 	case "WebFetch":
-		list.hosts = append(list.hosts, compileHost(entry))
+		rule := compileHost(entry)
+		list.hosts.add(rule.literals(), rule)
 	case "Agent":
 		list.agents = append(list.agents, entry)
 	case "Skill":

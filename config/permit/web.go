@@ -21,6 +21,8 @@ func compileHost(entry *Entry) hostRule {
 	return hostRule{entry, strings.Split(host, "."), deep}
 }
 
+func (r hostRule) literals() []string { return parseWildcard(strings.Join(r.labels, ".")) }
+
 func cleanHost(host string) string { return strings.TrimRight(strings.ToLower(host), ".") }
 
 func (r hostRule) matches(labels []string) bool {
@@ -49,7 +51,7 @@ func (c *Checker) checkFetch(address string) Part {
 	host := cleanHost(parsed.Hostname())
 	labels := strings.Split(host, ".")
 	for _, list := range [...]List{Deny, Ask, Allow} {
-		for _, rule := range c.lists[list].hosts {
+		for rule := range c.lists[list].hosts.candidates(host) {
 			if rule.matches(labels) {
 				return byRule(host, rule.entry)
 			}

@@ -1,10 +1,6 @@
 package permit
 
-import (
-	"iter"
-	"slices"
-	"strings"
-)
+import "strings"
 
 // A wildcard is a pattern cut at its stars: the literal pieces between them.
 type wildcard []string
@@ -55,42 +51,4 @@ func (w wildcard) matches(text string) bool {
 // any text and \* is a star.
 func MatchWildcard(pattern, text string) bool {
 	return parseWildcard(pattern).matches(text)
-}
-
-// A prefixIndex finds the values whose key a text starts with, in a time that
-// does not depend on how many other keys there are.
-type prefixIndex[T any] struct {
-	values  map[string][]T
-	lengths []int // of the keys, ascending
-}
-
-// longestKey bounds the work of one look-up. Keys are cut to it, so a look-up
-// may yield too much, never too little.
-const longestKey = 96
-
-func (x *prefixIndex[T]) add(key string, value T) {
-	if x.values == nil {
-		x.values = map[string][]T{}
-	}
-	key = key[:min(len(key), longestKey)]
-	x.values[key] = append(x.values[key], value)
-	if at, found := slices.BinarySearch(x.lengths, len(key)); !found {
-		x.lengths = slices.Insert(x.lengths, at, len(key))
-	}
-}
-
-// candidates yields the values for text, those with the shortest key first.
-func (x *prefixIndex[T]) candidates(text string) iter.Seq[T] {
-	return func(yield func(T) bool) {
-		for _, length := range x.lengths {
-			if length > len(text) {
-				return
-			}
-			for _, value := range x.values[text[:length]] {
-				if !yield(value) {
-					return
-				}
-			}
-		}
-	}
 }

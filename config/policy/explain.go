@@ -4,19 +4,22 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"ccdial/config"
 	"ccdial/config/jsonedit"
 	"ccdial/config/permit"
 	"ccdial/config/schema"
+	"ccdial/config/secret"
 	"ccdial/config/store"
 )
 
 // An Explanation is a verdict with what it takes to act on it.
 type Explanation struct {
 	permit.Verdict
-	Change *permit.Change // the smallest that gives another decision, if any does
-	Idle   []string       // sentences on rules that would decide otherwise, but are not in force
+	Change   *permit.Change // the smallest that gives another decision, if any does
+	Withheld bool           // there is one, but it would write a secret into the settings
+	Idle     []string       // sentences on rules that would decide otherwise, but are not in force
 }
 
 // Explain is Check for one call that a person is looking at. It costs as much
@@ -28,26 +31,32 @@ func (p *Policy) Explain(call permit.Call) Explanation {
 		return e
 	}
 	if change, ok := p.checker.Suggest(call); ok {
-		e.Change = &change
+		e.Withheld = slices.ContainsFunc(change.Add, func(rule permit.Rule) bool { return secret.Mask(rule.Text) != rule.Text })
+		if !e.Withheld {
+			e.Change = &change
+		}
 	}
 	for list := permit.Allow; list <= permit.Deny; list++ {
 		for _, layer := range p.config.Resolve(schema.Known(ListPath(list)...)).Layers {
-			if layer.Standing != config.InForce {
-				e.Idle = append(e.Idle, p.idleRule(call, e.Decision, list, layer)...)
+			if !p.trial.counts(layer) {
+				e.Idle = append(e.Idle, p.idleRule(call, e.Verdict, list, layer)...)
 			}
 		}
 	}
 	return e
 }
 
-// idleRule tries a call with the rules of a list that does not count.
-func (p *Policy) idleRule(call permit.Call, decision, list permit.List, layer config.Layer) []string {
+// idleRule tries a call with the rules of a list that does not count, and words
+// the first of them that would decide a part otherwise.
+func (p *Policy) idleRule(call permit.Call, now permit.Verdict, list permit.List, layer config.Layer) []string {
 	session := p.session
 	session.Rules = appendRules(slices.Clip(session.Rules), p.config, layer.File, list, layer.Saved.List())
-	verdict := permit.New(session).Check(call)
-	for _, part := range verdict.Parts {
-		if rule := part.Rule; verdict.Decision != decision && rule != nil && rule.File == layer.File.Path && rule.List == list {
-			return []string{fmt.Sprintf("%s (%s) would make it %s, but %s", rule.Text, p.Where(rule), verdict.Decision, layer.Reason)}
+	for _, part := range permit.New(session).Check(call).Parts {
+		same := func(before permit.Part) bool {
+			return before.Subject == part.Subject && before.Decision == part.Decision
+		}
+		if rule := part.Rule; rule != nil && rule.File == layer.File.Path && rule.List == list && !slices.ContainsFunc(now.Parts, same) {
+			return []string{fmt.Sprintf("the %s rule %s (%s) would match, but %s", list, rule.Text, p.Where(rule), layer.Reason)}
 		}
 	}
 	return nil
@@ -72,7 +81,11 @@ func (p *Policy) Steps(change permit.Change) []string {
 		steps = append(steps, fmt.Sprintf("remove %s from %s (%s)", entry.Text, entry.List, p.Where(&entry)))
 	}
 	for _, rule := range change.Add {
-		steps = append(steps, fmt.Sprintf("add %s to %s", rule.Text, rule.List))
+		step := fmt.Sprintf("add %s to %s", rule.Text, rule.List)
+		if rule.Tool == "Bash" && strings.Contains(rule.Specifier, "*") {
+			step += ", where the * matches any text"
+		}
+		steps = append(steps, step)
 	}
 	return steps
 }

@@ -18,8 +18,9 @@ import (
 
 // A Trial is a change to try without saving it.
 type Trial struct {
-	Mode  permit.Mode // empty for the one that the settings choose
-	Rules []permit.Rule
+	Mode    permit.Mode // empty for the one that the settings choose
+	Rules   []permit.Rule
+	Trusted bool // count what waits for the folder to be trusted
 }
 
 // A Policy decides calls as a new session would. It remembers what it has
@@ -28,6 +29,7 @@ type Policy struct {
 	Mode permit.Mode
 
 	config  *config.Config
+	trial   Trial
 	session permit.Session
 	checker *permit.Checker
 	notes   []string            // caveats that hold for every call
@@ -39,7 +41,7 @@ type Policy struct {
 
 // New reads the rules and the mode from the settings.
 func New(c *config.Config, trial Trial) *Policy {
-	p := &Policy{config: c, session: sessionOf(c, trial), hooks: map[string][]string{}}
+	p := &Policy{config: c, trial: trial, session: sessionOf(c, trial), hooks: map[string][]string{}}
 	p.Mode, p.checker = p.session.Mode, permit.New(p.session)
 	p.gate, p.gateSetUp = gate.Of(c.Places, c.Preferences()), sync.OnceValue(p.gateIsSetUp)
 	if err := c.Refusal(); err != nil {
@@ -74,12 +76,11 @@ func (p *Policy) check(call permit.Call) (verdict permit.Verdict, byGate bool) {
 func sessionOf(c *config.Config, trial Trial) permit.Session {
 	permission := func(key string) *jsonedit.Value { return c.InForce("permissions", key) }
 	session := permit.Session{
-		Rules:       Rules(c),
-		Mode:        cmp.Or(trial.Mode, permit.Mode(permission("defaultMode").Str()), permit.Default),
-		Start:       c.Dir,
-		Home:        c.Home,
-		ClaudeDir:   c.ClaudeDir,
-		Directories: permission("additionalDirectories").Strings(),
+		Rules:     trial.savedRules(c),
+		Mode:      cmp.Or(trial.Mode, permit.Mode(permission("defaultMode").Str()), permit.Default),
+		Start:     c.Dir,
+		Home:      c.Home,
+		ClaudeDir: c.ClaudeDir,
 
 		NeverAsk:    permission("denyInsteadOfPrompting").True(),
 		BlockReads:  permission("blockReadsOutsideWorkingDirectories").True(),
@@ -90,6 +91,11 @@ func sessionOf(c *config.Config, trial Trial) permit.Session {
 		SkillGrantsTools: func(name string) bool { return skillGrantsTools(c.Places, name) },
 	}
 	session.ClassifiesPlan = session.Mode == permit.Plan && !c.InForce("useAutoModeDuringPlan").False() && modeBan(c, permit.Auto) == ""
+	for _, layer := range c.Resolve(schema.Known("permissions", "additionalDirectories")).Layers {
+		if trial.counts(layer) {
+			session.Directories = append(session.Directories, layer.Value.Strings()...)
+		}
+	}
 	for _, rule := range trial.Rules {
 		session.Rules = append(session.Rules, permit.Entry{Rule: rule})
 	}
@@ -112,11 +118,17 @@ func ListPath(list permit.List) []string { return []string{"permissions", list.S
 
 // Rules returns the rules in force: those of loaded files that neither wait
 // for trust nor are set aside by a managed lock.
-func Rules(c *config.Config) []permit.Entry {
+func Rules(c *config.Config) []permit.Entry { return Trial{}.savedRules(c) }
+
+func (t Trial) counts(layer config.Layer) bool {
+	return layer.Standing == config.InForce || t.Trusted && layer.Standing == config.WaitsForTrust
+}
+
+func (t Trial) savedRules(c *config.Config) []permit.Entry {
 	var entries []permit.Entry
 	for list := permit.Allow; list <= permit.Deny; list++ {
 		for _, layer := range c.Resolve(schema.Known(ListPath(list)...)).Layers {
-			if layer.Standing == config.InForce {
+			if t.counts(layer) {
 				entries = appendRules(entries, c, layer.File, list, layer.Value.List())
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"ccdial/config/doctor/pattern"
 	"ccdial/config/jsonedit"
 	"ccdial/config/permit"
+	"ccdial/config/schema"
 	"ccdial/config/store"
 )
 
@@ -54,7 +55,7 @@ type tidier struct {
 	list   permit.List
 	auto   bool // sessions start in auto mode
 
-	entries []permit.Entry // the list's own, then those of the same list in other files
+	entries []permit.Entry // the list's own, then those of the same list in files that reach as far
 	indexes []int          // of its own, in the list
 	surplus map[*permit.Entry]Surplus
 }
@@ -65,8 +66,12 @@ func (t *tidier) run(others []permit.Entry) []Surplus {
 			t.indexes = append(t.indexes, index)
 		}
 	}
+	wider := map[string]bool{}
+	for _, f := range t.config.Files {
+		wider[f.Path] = f.Path != t.file.Path && breadth(f.Scope) >= breadth(t.file.Scope)
+	}
 	for _, entry := range others {
-		if entry.List == t.list && entry.File != t.file.Path {
+		if entry.List == t.list && wider[entry.File] {
 			t.entries = append(t.entries, entry)
 		}
 	}
@@ -98,6 +103,11 @@ func (t *tidier) run(others []permit.Entry) []Surplus {
 		}
 	}
 	return found
+}
+
+// breadth orders the scopes by how many of the user's sessions they apply to.
+func breadth(scope schema.Scope) int {
+	return slices.Index([]schema.Scope{schema.Local, schema.Project, schema.User, schema.Managed}, scope)
 }
 
 func (t *tidier) certain(coverage *permit.Coverage, entry *permit.Entry) (Surplus, bool) {

@@ -14,7 +14,17 @@ import (
 )
 
 // A vocabulary is small, so that its rules and calls often meet.
-type vocabulary struct{ *rand.Rand }
+type vocabulary struct {
+	*rand.Rand
+	programs, arguments []string
+}
+
+// narrow picks the few words that one round's commands are made of.
+func (v *vocabulary) narrow() {
+	program := v.one("a", "a", "find", "source", "rm", "python", "cat", "cd")
+	v.programs = []string{program, program, program, v.one("b", program+"b", "xargs "+program, "sudo "+program, "CI=1 "+program, `"`+program+`"`)}
+	v.arguments = []string{"x", v.one("y", "-delete", "$X", "'x'", " x", "&& b", "| b", "> x", "&", "$HOME", "# x", "'x\ny'")}
+}
 
 func (v vocabulary) one(choices ...string) string { return choices[v.IntN(len(choices))] }
 
@@ -27,9 +37,9 @@ func (v vocabulary) some(most int, separator string, choices ...string) string {
 }
 
 func (v vocabulary) command() string {
-	text := v.one("a", "a", "a", "b", "ab", "xargs a", "sudo a", "CI=1 a", "find", "source", "rm", `"a"`)
-	if v.IntN(4) > 0 {
-		text += " " + v.some(2, " ", "x", "x", "x", "y", "-delete", "$X", "'x'", " x", "&& b", "| b", "> x", "&")
+	text := v.one(v.programs...)
+	if v.IntN(3) > 0 {
+		text += " " + v.some(2, " ", v.arguments...)
 	}
 	return text
 }
@@ -86,9 +96,10 @@ func (v vocabulary) settings(kind, most int, mode permit.Mode) []byte {
 func TestTidyChangesNoVerdict(t *testing.T) {
 	empty := load(t, nil)
 	user, local := empty.File(schema.User).Target, empty.File(schema.Local).Target
-	v := vocabulary{rand.New(rand.NewPCG(5, 6))}
+	v := vocabulary{Rand: rand.New(rand.NewPCG(5, 6))}
 	dropped := 0
-	for round := range 1500 {
+	for round := range 2000 {
+		v.narrow()
 		kind := [...]int{0, 0, 0, 1, 1, 1, 2, 3}[round%8]
 		mode := permit.Modes[v.IntN(len(permit.Modes))]
 		file := config.ParseFile(user, v.settings(kind, 14, mode))

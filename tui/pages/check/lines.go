@@ -33,15 +33,13 @@ func Lines(p *policy.Policy, e policy.Explanation, mask func(string) string) []w
 	}
 
 	w.add()
-	if e.Change == nil {
+	switch {
+	case e.Withheld:
+		w.add(widget.Muted("A rule for this very call would hold a secret. Write one with a * in its place."))
+	case e.Change == nil:
 		w.add(widget.Muted("No rule for this call alone changes that."))
-	} else if steps := p.Steps(*e.Change); len(steps) == 1 {
-		w.add(widget.Strong(policy.Goal(*e.Change)+": "), widget.Plain(mask(steps[0])))
-	} else {
-		w.add(widget.Strong(policy.Goal(*e.Change) + ":"))
-		for _, step := range steps {
-			w.add(widget.Label("", 2), widget.Plain(mask(step)))
-		}
+	default:
+		w.change(*e.Change)
 	}
 	for _, idle := range e.Idle {
 		w.remark(widget.Warn("Not in force: "), idle)
@@ -62,6 +60,18 @@ func (w *writer) add(spans ...widget.Span) { w.lines = append(w.lines, spans) }
 
 func (w *writer) remark(label widget.Span, sentence string) {
 	w.add(label, widget.Plain(w.mask(sentence)))
+}
+
+func (w *writer) change(change permit.Change) {
+	steps := w.policy.Steps(change)
+	if len(steps) == 1 {
+		w.remark(widget.Strong(policy.Goal(change)+": "), steps[0])
+		return
+	}
+	w.add(widget.Strong(policy.Goal(change) + ":"))
+	for _, step := range steps {
+		w.remark(widget.Label("", 2), step)
+	}
 }
 
 func (w *writer) part(part permit.Part) {

@@ -111,7 +111,11 @@ func answerTo(rules *policy.Policy, typed string) answer {
 }
 
 func examples(mode permit.Mode) []widget.Line {
-	lines := []widget.Line{{widget.Plain("Type a call to see what Claude Code would do in " + string(mode) + " mode. Nothing is run.")}, nil}
+	lines := []widget.Line{
+		{widget.Plain("Type a call to see what Claude Code would do in " + string(mode) + " mode.")},
+		{widget.Muted("Nothing is run. For example:")},
+		nil,
+	}
 	for _, example := range [...]string{
 		"npm test && git push", "Read(.env)", "Edit(src/main.go)", "WebFetch(https://example.com)", "mcp__github__create_issue",
 	} {

@@ -4,7 +4,6 @@ package presets
 
 import (
 	"context"
-	"strings"
 
 	"ccdial/config"
 	"ccdial/config/preset"
@@ -114,7 +113,7 @@ func (p *Page) Draw(r screen.Region) {
 		widget.Columns(row, []int{15, 10}, cells...)
 	})
 	file := p.file()
-	widget.Paragraphs(details, Details(preset.All[p.list.Index()], file, p.ws.Config.Short(file.Path), " ")...)
+	widget.Paragraphs(details, Details(preset.All[p.list.Index()], file, p.ws.Config.Short(file.Path), details.Width)...)
 }
 
 // Row returns a preset's name, its state and what kind it is.
@@ -132,8 +131,8 @@ func Row(p preset.Preset, contents preset.Contents) widget.Line {
 	return widget.Line{widget.Plain(p.Name), state, kind}
 }
 
-// Details describes a preset as it would go into a file, with its rules joined by a separator.
-func Details(p preset.Preset, file *config.File, path, separator string) []widget.Line {
+// Details describes a preset as it would go into a file, with as many rules to a row as fit in width.
+func Details(p preset.Preset, file *config.File, path string, width int) []widget.Line {
 	const labelWidth = len("Allow  ")
 	lines := []widget.Line{{widget.Strong(p.Summary)}}
 	if warning := p.Warning(file.Scope); warning != "" {
@@ -145,9 +144,12 @@ func Details(p preset.Preset, file *config.File, path, separator string) []widge
 	lines = append(lines, widget.Line{widget.Label("File", labelWidth), widget.Plain(path)})
 	for i, rules := range [...][]string{p.Allow, p.Ask, p.Deny} {
 		label := [...]string{"Allow", "Ask", "Deny"}[i]
-		for row := range strings.Lines(strings.Join(rules, separator)) {
-			lines = append(lines, widget.Line{widget.Label(label, labelWidth), widget.Accent(strings.TrimSuffix(row, "\n"))})
-			label = ""
+		for _, rule := range rules {
+			if last := &lines[len(lines)-1]; label == "" && last.Width()+len("  "+rule) <= width {
+				*last = append(*last, widget.Accent("  "+rule))
+			} else {
+				lines, label = append(lines, widget.Line{widget.Label(label, labelWidth), widget.Accent(rule)}), ""
+			}
 		}
 	}
 	return lines

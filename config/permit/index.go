@@ -1,0 +1,103 @@
+package permit
+
+import (
+	"iter"
+	"slices"
+)
+
+// A literalIndex finds the few patterns that could match a text. Each is filed
+// under one piece of literal text that all its matches contain, in a trie that
+// a look-up walks from each byte of the text.
+type literalIndex[T any] struct {
+	nodes []trieNode[T] // nodes[0] is the root, and holds the patterns with no literal
+	first *[256]int32   // the root's children
+}
+
+type trieNode[T any] struct {
+	label          byte
+	child, sibling int32
+	values         []T
+}
+
+// longestLiteral bounds one walk, which keeps a look-up linear in the text.
+const longestLiteral = 64
+
+// add files a value under whichever of its literals has the fewest so far, and
+// of those the longest.
+func (x *literalIndex[T]) add(literals []string, value T) {
+	if x.nodes == nil {
+		x.nodes, x.first = make([]trieNode[T], 1, 64), new([256]int32)
+	}
+	best, length := int32(0), 0
+	for _, literal := range literals {
+		if literal == "" {
+			continue
+		}
+		// Long literals mostly differ at the end.
+		node := x.insert(literal[max(0, len(literal)-longestLiteral):])
+		have, fewest := len(x.nodes[node].values), len(x.nodes[best].values)
+		if best == 0 || have < fewest || have == fewest && len(literal) > length {
+			best, length = node, len(literal)
+		}
+	}
+	x.nodes[best].values = append(x.nodes[best].values, value)
+}
+
+func (x *literalIndex[T]) insert(literal string) (node int32) {
+	for _, label := range []byte(literal) {
+		next := x.step(node, label)
+		if next == 0 {
+			next = int32(len(x.nodes))
+			x.nodes = append(x.nodes, trieNode[T]{label: label, sibling: x.nodes[node].child})
+			if x.nodes[node].child = next; node == 0 {
+				x.first[label] = next
+			}
+		}
+		node = next
+	}
+	return node
+}
+
+// step returns a node's child, or 0.
+func (x *literalIndex[T]) step(node int32, label byte) int32 {
+	if node == 0 {
+		return x.first[label]
+	}
+	child := x.nodes[node].child
+	for child != 0 && x.nodes[child].label != label {
+		child = x.nodes[child].sibling
+	}
+	return child
+}
+
+// candidates yields, once each, the values whose literal is in text.
+func (x *literalIndex[T]) candidates(text string) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		var room [8]int32
+		for _, node := range x.found(text, room[:0]) {
+			for _, value := range x.nodes[node].values {
+				if !yield(value) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (x *literalIndex[T]) found(text string, nodes []int32) []int32 {
+	if x.nodes == nil {
+		return nil
+	}
+	for start := range len(text) {
+		for node, next := x.first[text[start]], start+1; node != 0; next++ {
+			if x.nodes[node].values != nil && !slices.Contains(nodes, node) {
+				nodes = append(nodes, node)
+			}
+			if next == len(text) {
+				break
+			}
+			node = x.step(node, text[next])
+		}
+	}
+	return append(nodes, 0)
+}
