@@ -75,7 +75,7 @@ func (c *call) filesToTidy() ([]*config.File, error) {
 		return c.editableFiles(), nil
 	}
 	if problem := file.Problem(); problem != nil {
-		return nil, fmt.Errorf("Claude Code does not load %w; ccdial doctor shows how to repair it", problem)
+		return nil, fmt.Errorf("%w; the file does not load, and ccdial doctor shows how to repair it", problem)
 	}
 	if file.State == config.Missing && c.has("file") {
 		return nil, fmt.Errorf("%s does not exist", file.Path)

@@ -18,7 +18,7 @@ func ParseRule(text string) (permit.Rule, error) {
 	}
 	rule, err := permit.Parse(strings.TrimLeft(written, " "), list)
 	if err != nil {
-		return permit.Rule{}, fmt.Errorf("Claude Code would skip %s: %w", written, err)
+		return permit.Rule{}, fmt.Errorf("%s would be skipped by Claude Code: %w", written, err)
 	}
 	return rule, nil
 }
