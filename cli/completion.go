@@ -73,6 +73,7 @@ func complete(c *call) error {
 
 func (c *call) candidates(words []string, typed string) (found []string) {
 	commands := allCommands()
+	c.command = command{}
 	pending, _ := c.sort(words, commands)
 	defer func() { c.command.neverFails = true }()
 	switch {

@@ -6,6 +6,7 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/jsonedit"
+	"ccdial/config/order"
 	"ccdial/config/preset"
 	"ccdial/config/schema"
 	"ccdial/tui/text"
@@ -156,7 +157,7 @@ func list(c *call) error {
 			listed = append(listed, r)
 		}
 	}
-	slices.SortFunc(listed, func(a, b config.Resolution) int { return strings.Compare(a.Key(), b.Key()) })
+	order.By(listed, func(a, b config.Resolution) int { return strings.Compare(a.Key(), b.Key()) })
 	c.warnOfDroppedFiles()
 
 	if c.has("json") {

@@ -18,28 +18,34 @@ type saving struct {
 // save carries out a change and reports it, as the flags of [saveFlags] ask. The result has no
 // changes if there was nothing to do; a "no" from the user is the error [failed].
 func (c *call) save(s saving) (store.Result, error) {
+	result, err := c.carryOut(s)
+	if err != nil {
+		return result, err
+	}
+	return result, c.reportSave(s, result, s.showDiff || c.has("dry-run") || s.confirm && c.has("yes"))
+}
+
+// saveForJSON is [call.save] for a command that would ask first, and prints JSON of its own.
+func (c *call) saveForJSON(title string, edits []store.Edit) (savedJSON, error) {
+	result, err := c.carryOut(saving{title: title, edits: edits, confirm: true})
+	return c.savedJSON(result), err
+}
+
+func (c *call) carryOut(s saving) (store.Result, error) {
 	writer, err := c.store()
 	if err != nil {
 		return store.Result{}, err
 	}
-	ask := s.confirm && !c.has("yes")
-	if ask || c.has("dry-run") {
+	if c.has("dry-run") || s.confirm && !c.has("yes") {
 		plan, err := writer.Plan(s.edits...)
-		if err != nil {
+		if err != nil || c.has("dry-run") || len(plan.Changes) == 0 {
 			return plan, err
-		}
-		if c.has("dry-run") || len(plan.Changes) == 0 {
-			return plan, c.reportSave(s, plan, true)
 		}
 		if err := c.confirm(plan); err != nil {
 			return store.Result{}, err
 		}
 	}
-	result, err := writer.Commit(s.title, s.edits...)
-	if err != nil {
-		return result, err
-	}
-	return result, c.reportSave(s, result, s.showDiff || s.confirm && !ask)
+	return writer.Commit(s.title, s.edits...)
 }
 
 func (c *call) confirm(plan store.Result) error {
@@ -61,6 +67,18 @@ func (c *call) printDiffs(changes []store.Change) {
 	}
 }
 
+// savedJSON holds the fields that every command's JSON has after a save.
+type savedJSON struct {
+	Changed bool         `json:"changed"`
+	DryRun  bool         `json:"dryRun"`
+	ID      int          `json:"id,omitempty"`
+	Files   []changeJSON `json:"files"`
+}
+
+func (c *call) savedJSON(result store.Result) savedJSON {
+	return savedJSON{len(result.Changes) > 0, c.has("dry-run"), result.ID, c.changesJSON(result.Changes)}
+}
+
 type changeJSON struct {
 	Scope schema.Scope `json:"scope"`
 	Path  string       `json:"path"`
@@ -75,16 +93,22 @@ func (c *call) changesJSON(changes []store.Change) []changeJSON {
 	return files
 }
 
-func (c *call) reportSave(s saving, result store.Result, showDiff bool) error {
-	var warnings []string
-	if len(s.edits) > 0 {
-		after := result.After(c.loaded)
-		for _, setting := range s.settings {
-			if caveat := after.Caveat(setting, s.edits[0].Target()); caveat != "" {
-				warnings = append(warnings, c.shownText(setting.Key()+": "+caveat))
-			}
+// caveats says which of the saved settings are not in force, and why.
+func (c *call) caveats(s saving, result store.Result) (warnings []string) {
+	if len(s.settings) == 0 || len(s.edits) == 0 {
+		return nil
+	}
+	after := result.After(c.loaded)
+	for _, setting := range s.settings {
+		if caveat := after.Caveat(setting, s.edits[0].Target()); caveat != "" {
+			warnings = append(warnings, c.shownText(setting.Key()+": "+caveat))
 		}
 	}
+	return warnings
+}
+
+func (c *call) reportSave(s saving, result store.Result, showDiff bool) error {
+	warnings := c.caveats(s, result)
 	if c.has("json") {
 		return c.printJSON(struct {
 			savedJSON

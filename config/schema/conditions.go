@@ -147,7 +147,7 @@ func reservedVariable(name string, _ *jsonedit.Value, scope Scope) error {
 		})
 	}
 	if listed(sessionVariables) {
-		return errors.New("Claude Code sets this variable itself")
+		return errors.New("this variable is set by Claude Code itself")
 	}
 	return unless(scope&Repository == 0 || !listed(personalVariables), "this variable "+User.OnlyIn())
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ccdial/config"
+	"ccdial/config/order"
 	"ccdial/config/schema"
 	"ccdial/tui/widget"
 )
@@ -53,7 +54,7 @@ func (t *Tab) rebuild() {
 		}
 		t.all = append(t.all, &row{id: extra.Label, label: extra.Label, help: extra.Help, pane: extra.Pane, common: true, value: extra.Value, open: extra.Open})
 	}
-	slices.SortStableFunc(t.all, func(a, b *row) int { return compareLabels(a.label, b.label) })
+	order.By(t.all, func(a, b *row) int { return compareLabels(a.label, b.label) })
 	t.filter()
 }
 
