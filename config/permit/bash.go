@@ -161,7 +161,7 @@ func (c *Checker) checkPermission(command shell.Command, readOnly bool, wholeRul
 	if len(command.Words) == 0 {
 		return Part{Subject: command.Text, Reason: "it runs no program"}
 	}
-	forms := AllowForms(command, c.home)
+	forms := allowForms(command, c.home)
 	if entry := c.lists[Allow].commands.match(forms); entry != nil {
 		return byRule(command.Text, entry)
 	}

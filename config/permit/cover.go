@@ -214,7 +214,7 @@ func (r *commandRule) covers(other *commandRule) bool {
 	// A rule without a star also matches a whole line, and one that is opaque.
 	line := shell.Parse(other.head)
 	if line.Opaque != "" || len(line.Commands) != 1 || line.Commands[0].Text != other.head || Unanalysable(line.Commands[0]) != "" ||
-		!slices.Contains(AllowForms(line.Commands[0], anyText), other.head) || len(other.head) > longestLine {
+		!slices.Contains(allowForms(line.Commands[0], anyText), other.head) || len(other.head) > longestLine {
 		return false
 	}
 	if other.kind == exactCommand {

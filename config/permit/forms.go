@@ -170,9 +170,9 @@ func appendNew(forms []string, form string) []string {
 	return append(forms, form)
 }
 
-// AllowForms returns the texts that allow rules are compared with: the command
+// allowForms returns the texts that allow rules are compared with: the command
 // as it is, and last without harmless assignments and wrappers such as timeout.
-func AllowForms(c shell.Command, home string) []string {
+func allowForms(c shell.Command, home string) []string {
 	how, forms := asWritten, append(make([]string, 0, 2), c.Text)
 	if isRewritten(c) {
 		how = requoted
@@ -196,7 +196,7 @@ const mostWrappers = 8
 // for allow rules, and the command without assignments, quotes, the program's
 // folder, and wrappers such as sudo.
 func DenyForms(c shell.Command, home string) []string {
-	forms := AllowForms(c, home)
+	forms := allowForms(c, home)
 	if len(c.Assignments) == 0 && isPlain(c.Text) && !strings.Contains(c.Program(), "/") {
 		if _, wraps := peel(c.Words, forDenyRules); !wraps {
 			return forms

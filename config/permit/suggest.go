@@ -76,7 +76,7 @@ func (c *Checker) narrowRules(call Call, verdict Verdict) []string {
 	case "Bash", "Monitor":
 		line := strings.TrimSpace(call.Subject())
 		if commands := shell.Parse(verdict.Subject).Commands; len(commands) > 0 {
-			forms := AllowForms(commands[len(commands)-1], c.home)
+			forms := allowForms(commands[len(commands)-1], c.home)
 			return []string{ruleFor("Bash", forms[len(forms)-1]), ruleFor("Bash", line), tool}
 		}
 		return []string{ruleFor("Bash", line), tool}

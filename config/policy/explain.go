@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ccdial/config"
+	"ccdial/config/doctor/pattern"
 	"ccdial/config/jsonedit"
 	"ccdial/config/permit"
 	"ccdial/config/schema"
@@ -27,6 +28,9 @@ type Explanation struct {
 func (p *Policy) Explain(call permit.Call) Explanation {
 	verdict, byGate := p.check(call)
 	e := Explanation{Verdict: verdict}
+	if flaw := pattern.Rule(call.Tool, permit.Deny, foldersOf(p.config)); flaw != nil {
+		e.Caveats = append(e.Caveats, flaw.Problem)
+	}
 	if byGate {
 		return e
 	}

@@ -136,15 +136,6 @@ func (t Trial) savedRules(c *config.Config) []permit.Entry {
 	return entries
 }
 
-// RulesOf returns the well-formed rules that a file spells, in force or not.
-func RulesOf(c *config.Config, f *config.File) []permit.Entry {
-	var entries []permit.Entry
-	for list := permit.Allow; list <= permit.Deny; list++ {
-		entries = appendRules(entries, c, f, list, f.Saved(ListPath(list)...).List())
-	}
-	return entries
-}
-
 func appendRules(entries []permit.Entry, c *config.Config, f *config.File, list permit.List, items []*jsonedit.Value) []permit.Entry {
 	base := Base(c, f.Target)
 	if base == c.Dir {

@@ -120,9 +120,8 @@ func (t *tidier) certain(coverage *permit.Coverage, entry *permit.Entry) (Surplu
 }
 
 func (t *tidier) offered(coverage *permit.Coverage, entry *permit.Entry) (Surplus, bool) {
-	folders := &pattern.Folders{Home: t.config.Home, Claude: t.config.ClaudeDir, Start: t.config.Dir}
 	if entry.Tool == "Bash" {
-		if flaw := pattern.Rule(entry.Text, t.list, folders); flaw != nil && flaw.Problem == pattern.Debris {
+		if flaw := pattern.Rule(entry.Text, t.list, foldersOf(t.config)); flaw != nil && flaw.Problem == pattern.Debris {
 			return Surplus{Caveat: "the very same line would be asked about again"}, true
 		}
 	}
@@ -132,6 +131,10 @@ func (t *tidier) offered(coverage *permit.Coverage, entry *permit.Entry) (Surplu
 		}
 	}
 	return Surplus{}, false
+}
+
+func foldersOf(c *config.Config) *pattern.Folders {
+	return &pattern.Folders{Home: c.Home, Claude: c.ClaudeDir, Start: c.Dir}
 }
 
 func (t *tidier) caveat(cover permit.Cover) string {

@@ -2,8 +2,8 @@ package shell
 
 import "strings"
 
-// command reads one simple command.
-func (p *parser) command() {
+// command reads one simple command, and reports whether it names a program.
+func (p *parser) command() (runs bool) {
 	c := Command{Nested: p.substitutions > 0}
 	var text []string // runs of words, which redirections interrupt
 	start, end := p.pos, p.pos
@@ -32,10 +32,11 @@ func (p *parser) command() {
 	}
 	if len(c.Words) == 1 && p.take("()") {
 		p.guess("a function")
-		return
+		return true
 	}
 	p.noteVariables(c)
 	p.line.Commands = append(p.line.Commands, c)
+	return len(c.Words) > 0
 }
 
 // argument reads a word, or all of a [[ ]] test, and reports whether there was one.

@@ -104,7 +104,8 @@ type place int
 
 const (
 	atStart       place = iota // a separator or a keyword: a command may follow
-	afterOperator              // &&, || or |: a command must follow
+	afterOperator              // && or ||: a command must follow
+	afterPipe                  // likewise
 	afterCommand
 	afterBlock // fi, done or )
 )
@@ -126,7 +127,7 @@ func (p *parser) list(end terminator) {
 		p.skipBlanks()
 	}
 	switch unclosed := len(p.blocks) > 0; {
-	case last == afterOperator, closed != (end == closingParenthesis), unclosed && (p.depth > 1 || len(p.line.Commands) == 0):
+	case last == afterOperator, last == afterPipe, closed != (end == closingParenthesis), unclosed && (p.depth > 1 || len(p.line.Commands) == 0):
 		p.malformed(syntaxError)
 	case unclosed: // bash runs none of the block, and Claude Code overlooks the missing end
 		p.line.Malformed = p.line.Malformed || !p.guessing
@@ -139,7 +140,7 @@ func (p *parser) list(end terminator) {
 func (p *parser) step(last place) place {
 	if p.take("\n") {
 		p.readDocuments()
-		if last == afterOperator {
+		if last == afterOperator || last == afterPipe {
 			return last
 		}
 		return atStart
@@ -167,7 +168,9 @@ func (p *parser) step(last place) place {
 		p.list(closingParenthesis)
 		return afterBlock
 	}
-	p.command()
+	if runs := p.command(); !runs && (last == afterPipe || p.at("|") && !p.at("||")) {
+		p.distrust("a pipe with no program on one side")
+	}
 	return afterCommand
 }
 
@@ -181,7 +184,7 @@ func (p *parser) operator() (next place, ok bool) {
 		} else {
 			p.line.Pipeline = true
 		}
-		return afterOperator, true
+		return afterPipe, true
 	case p.take(";;&"), p.take(";;"), p.take(";&"):
 		p.malformed(syntaxError)
 		if p.inBlock("esac") {
