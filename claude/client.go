@@ -22,6 +22,10 @@ const defaultTimeout = 15 * time.Second
 type Client struct {
 	Questions Questions
 
+	// Guard, if set before first use, is called before Claude Code starts, and
+	// end once it has. A start can rewrite the user's settings.
+	Guard func() (end func())
+
 	environ []string
 	dir     string
 	survey  func(dir string) Folder
@@ -30,6 +34,8 @@ type Client struct {
 	closing context.Context
 	cancel  context.CancelFunc
 	running sync.WaitGroup // work that Close must wait for
+
+	starts starts
 
 	mu       sync.Mutex
 	session  *session
@@ -170,6 +176,7 @@ func (c *Client) open(s *session, extra []string) {
 
 // initialize starts a child and greets it.
 func (c *Client) initialize(ctx context.Context, folder Folder, questions *Questions, extra ...string) (*child, Info, error) {
+	defer c.starts.begin(c.Guard)()
 	child, err := startChild(c.environ, folder, questions, extra...)
 	if err != nil {
 		return nil, Info{}, err
@@ -179,6 +186,9 @@ func (c *Client) initialize(ctx context.Context, folder Folder, questions *Quest
 		child.process.end(0)
 		if errors.Is(err, ErrUnsupported) {
 			err = &Fault{ErrTooOld, "it does not speak the control protocol", updateRemedy}
+		}
+		if folder.fallBack(err) {
+			return c.initialize(ctx, folder, questions, extra...)
 		}
 		return nil, Info{}, err
 	}

@@ -60,6 +60,9 @@ func garbled(output string) *Fault {
 
 // stopped explains the end of a process that still owed an answer.
 func stopped(exit error, stdout, stderr string) *Fault {
+	if warning, rest, _ := strings.Cut(stderr, "\n"); strings.HasPrefix(warning, "Warning:") && excerpt(rest) != "" {
+		return stopped(exit, stdout, rest)
+	}
 	switch {
 	case strings.Contains(stderr, "unknown option"), strings.Contains(stderr, "unknown command"):
 		return &Fault{ErrTooOld, strings.TrimPrefix(excerpt(stderr), "error: "), updateRemedy}

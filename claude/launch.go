@@ -21,26 +21,55 @@ type Folder struct {
 	Servers    bool     // MCP servers may start, if the folder is trusted
 	Unapproved []string // the .mcp.json servers that must not
 	Revision   string   // changes with whatever a child reads only at its start
+
+	// ServerFile declares servers that start even without trust, but for those
+	// in Denied. Dir must then hold nobody's code.
+	ServerFile string
+	Denied     []string
+
+	safeMode bool
 }
 
 // flags keep a process from running what an interactive session would have
 // asked about first, from firing hooks, and from sweeping old transcripts.
-func (f Folder) flags() []string {
-	// Marshal cannot fail on these types.
-	settings, _ := json.Marshal(struct {
-		DisableAllHooks   bool     `json:"disableAllHooks"`
-		CleanupPeriodDays int      `json:"cleanupPeriodDays"`
-		Unapproved        []string `json:"disabledMcpjsonServers,omitempty"`
-	}{true, 36500, f.Unapproved})
-
-	var flags []string
+func (f *Folder) flags() (flags []string) {
 	if !f.Trusted {
 		flags = append(flags, "--setting-sources", "user")
 	}
-	if !f.Trusted || !f.Servers {
+	switch {
+	case f.safeMode:
+		flags = append(flags, "--safe-mode")
+	case f.ServerFile != "":
+		flags = append(flags, "--strict-mcp-config", "--mcp-config", f.ServerFile)
+	case !f.Trusted || !f.Servers:
 		flags = append(flags, "--strict-mcp-config")
 	}
-	return append(flags, "--settings", string(settings))
+
+	type server struct {
+		Name string `json:"serverName"`
+	}
+	settings := struct {
+		DisableAllHooks   bool     `json:"disableAllHooks"`
+		CleanupPeriodDays int      `json:"cleanupPeriodDays"`
+		Unapproved        []string `json:"disabledMcpjsonServers,omitempty"`
+		Denied            []server `json:"deniedMcpServers,omitempty"`
+	}{true, 36500, f.Unapproved, nil}
+	for _, name := range f.Denied {
+		settings.Denied = append(settings.Denied, server{name})
+	}
+	text, _ := json.Marshal(settings) // it cannot fail on these types
+	return append(flags, "--settings", string(text))
+}
+
+// fallBack reports whether a start is worth repeating. Managed policy can forbid
+// the flags that choose servers; safe mode starts none, and is allowed.
+func (f *Folder) fallBack(err error) bool {
+	forbidden := strings.Contains(err.Error(), "enterprise MCP config") || strings.Contains(err.Error(), "--mcp-config is disabled")
+	if !forbidden || f.safeMode {
+		return false
+	}
+	f.safeMode = true
+	return true
 }
 
 // command prepares claude with the folder's flags before the given arguments.
@@ -54,7 +83,7 @@ func command(environ []string, folder Folder, args ...string) (*exec.Cmd, error)
 		return nil, fmt.Errorf("cannot start claude: %w", err)
 	}
 	cmd := exec.Command(program, append(folder.flags(), args...)...)
-	cmd.Dir, cmd.Env = folder.Dir, env
+	cmd.Dir, cmd.Env = folder.Dir, append(env, "PWD="+folder.Dir)
 	return cmd, nil
 }
 

@@ -30,6 +30,7 @@ func (c *Client) run(ctx context.Context, folder Folder, pace Pace, input string
 	}
 	stdout := capped{limit: maxOutput, overflow: func() { stop(tooMuchOutput()) }}
 	cmd.Stdin, cmd.Stdout = strings.NewReader(input), &stdout
+	defer c.starts.begin(c.Guard)()
 	p, err := startProcess(cmd)
 	if err != nil {
 		return err
@@ -43,10 +44,14 @@ func (c *Client) run(ctx context.Context, folder Folder, pace Pace, input string
 		p.end(0)
 		return context.Cause(ctx)
 	}
-	if json.Unmarshal(finalJSON(stdout.kept.Bytes()), result) != nil {
-		return stopped(p.exit, stdout.kept.String(), p.stderr.kept.String())
+	if json.Unmarshal(finalJSON(stdout.kept.Bytes()), result) == nil {
+		return nil
 	}
-	return nil
+	err = stopped(p.exit, stdout.kept.String(), p.stderr.kept.String())
+	if folder.fallBack(err) {
+		return c.run(ctx, folder, pace, input, args, result)
+	}
+	return err
 }
 
 // finalJSON skips the lines of prose that a command may print before its JSON,

@@ -28,7 +28,7 @@ func asking(run func(*call, context.Context, *claude.Client) error) func(*call) 
 		}
 		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 		defer stop()
-		client := mcp.NewClient(loaded.Places)
+		client := mcp.NewClient(loaded.Places, c.Now)
 		defer client.Close()
 		if err = run(c, ctx, client); err != nil && ctx.Err() != nil {
 			return errors.New("interrupted")
@@ -40,7 +40,7 @@ func asking(run func(*call, context.Context, *claude.Client) error) func(*call) 
 
 // addClaude gives the desk its client, which starts nothing until a tab asks.
 func (d *desk) addClaude() {
-	d.client = mcp.NewClient(d.ws.Config.Places)
+	d.client = mcp.NewClient(d.ws.Config.Places, d.Now)
 	d.exits = append(d.exits, func(bool) { d.client.Close() })
 	d.options.Ask = func(ctx context.Context) (settings.Offers, error) {
 		info, err := d.client.Info(ctx)

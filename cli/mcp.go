@@ -22,32 +22,29 @@ import (
 
 const signInPatience = 5 * time.Minute
 
-// A serverAction is what an mcp subcommand does to a server that the child knows.
-type serverAction func(ctx context.Context, client *claude.Client, name string) error
-
 func mcpCommands() []command {
 	flags := []flag{{name: "wait", value: "TIME", help: "how long to wait for servers that are connecting (10s)"}, jsonFlag}
-	action := func(name, summary string, act func(*call) serverAction) command {
-		return command{name: "mcp " + name, operands: "NAME", summary: summary, flags: flags, complete: serverNames,
-			run: asking(func(c *call, ctx context.Context, client *claude.Client) error {
-				return c.actOnServer(ctx, client, act(c))
-			})}
+	action := func(verb, summary string) command {
+		run := func(c *call, ctx context.Context, client *claude.Client) error {
+			return c.actOnServer(ctx, client, verb)
+		}
+		return command{name: "mcp " + verb, operands: "NAME", summary: summary, flags: flags, complete: serverNames, run: asking(run)}
 	}
-	always := func(act serverAction) func(*call) serverAction { return func(*call) serverAction { return act } }
 	list := command{name: "mcp", summary: "List the MCP servers, and whether they connect", run: asking(listServers), flags: flags,
-		details: `The servers are started in a Claude Code session of ccdial's own. None is started in
-a folder that is not trusted, and none from .mcp.json that you have not approved.`}
+		details: `The servers are started in a Claude Code session of ccdial's own. None from .mcp.json
+is started until you approve it. Without trust only your own are, from an empty folder.`}
 	alias := list
 	alias.name, alias.hidden = "mcp list", true
 
 	return []command{list, alias,
-		action("show", "Show one server and its tools", always(nil)),
-		action("reconnect", "Connect to a server again", always(mcp.Connect)),
-		action("enable", "Turn a server on in this project", always(mcp.Enable)),
-		action("disable", "Turn a server off in this project", always(mcp.Disable)),
-		action("login", "Sign in to a server; works over SSH", func(c *call) serverAction { return c.signIn }),
-		action("logout", "Sign out of a server", always(mcp.Forget)),
-		{name: "mcp approve", operands: "NAME", summary: "Let a server of .mcp.json start", run: approveServer, flags: saveFlags(yesFlag), complete: serverNames},
+		action("show", "Show one server and its tools"),
+		action("reconnect", "Connect to a server again"),
+		action("enable", "Turn a server on in this project"),
+		action("disable", "Turn a server off in this project"),
+		action("login", "Sign in to a server; works over SSH"),
+		action("logout", "Sign out of a server"),
+		{name: "mcp approve", operands: "NAME", summary: "Let a server of .mcp.json start",
+			run: approveServer, flags: saveFlags(yesFlag), complete: serverNames},
 	}
 }
 
@@ -63,18 +60,18 @@ func serverNames(c *call) []string {
 	return mcp.Names(mcp.Survey(settings).Declared)
 }
 
-// awaitServers lists the servers once they have settled, or --wait has passed.
-func (c *call) awaitServers(ctx context.Context, client *claude.Client, setup mcp.Setup, settled func([]mcp.Server) bool) ([]mcp.Server, error) {
+// awaitServers lists the servers once the named one, or with no name all, have settled, or --wait has passed.
+func (c *call) awaitServers(ctx context.Context, client *claude.Client, setup *mcp.Setup, name string) ([]mcp.Server, error) {
 	patience, err := time.ParseDuration(cmp.Or(c.value("wait"), "10s"))
 	if err != nil {
 		return nil, usagef("--wait takes a time such as 30s, not %q", c.value("wait"))
 	}
-	return mcp.Await(ctx, client, setup, patience, settled)
+	return mcp.Await(ctx, client, setup, patience, name)
 }
 
 func listServers(c *call, ctx context.Context, client *claude.Client) error {
 	setup := mcp.Survey(c.loaded)
-	servers, err := c.awaitServers(ctx, client, setup, mcp.NonePending)
+	servers, err := c.awaitServers(ctx, client, setup, "")
 	if err != nil {
 		return err
 	}
@@ -91,38 +88,39 @@ func listServers(c *call, ctx context.Context, client *claude.Client) error {
 	var rows []widget.Line
 	for _, s := range servers {
 		status, remark := tab.Status(s), cmp.Or(s.Error, s.Target)
-		if status.Text = string(s.Status); s.Status == mcp.Connected {
+		switch status.Text = string(s.Status); s.Status {
+		case mcp.Connected:
 			remark = human.Count(len(s.Tools), "tool")
+		case mcp.NotStarted:
+			remark, _, _ = strings.Cut(strings.TrimSuffix(s.Note, "."), ". ")
 		}
 		rows = append(rows, widget.Line{widget.Plain(s.Name), status, widget.Plain(s.Scope), widget.Muted(remark)})
 	}
-	if c.printTable(rows...); len(rows) == 0 || setup.Reason != "" {
-		c.printLines(widget.Line{widget.Muted(cmp.Or(setup.Reason, "No MCP servers. Add one with `claude mcp add`."))})
+	if c.printTable(rows...); len(rows) == 0 {
+		c.print(widget.Muted("No MCP servers. Add one with `claude mcp add`."))
+	}
+	if setup.Reason != "" {
+		c.printLines(widget.Line{widget.Muted(setup.Reason)})
 	}
 	return nil
 }
 
-// actOnServer does something to the server that the operand names, unless act
-// is nil, and prints the state that it ends in.
-func (c *call) actOnServer(ctx context.Context, client *claude.Client, act serverAction) error {
+// actOnServer does something to the server that the operand names, and prints the state that it ends in.
+func (c *call) actOnServer(ctx context.Context, client *claude.Client, verb string) error {
 	setup, name := mcp.Survey(c.loaded), c.args[0]
 	await := func() (mcp.Server, error) {
-		servers, err := c.awaitServers(ctx, client, setup, func(servers []mcp.Server) bool {
-			server, _ := findServer(servers, name)
-			return server.Status != mcp.Pending
-		})
+		servers, err := c.awaitServers(ctx, client, setup, name)
 		if err != nil {
 			return mcp.Server{}, err
 		}
 		return findServer(servers, name)
 	}
-
 	server, err := await()
-	if err == nil && act != nil {
+	if err == nil && verb != "show" {
 		if !server.Known() {
-			return fmt.Errorf("%s is %s. %s", name, server.Status, server.Advice(setup))
+			return fmt.Errorf("%s is %s. %s", name, server.Status, server.Note)
 		}
-		if err := act(ctx, client, name); err != nil {
+		if err := c.steer(ctx, client, setup, verb, name); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 		server, err = await()
@@ -134,10 +132,28 @@ func (c *call) actOnServer(ctx context.Context, client *claude.Client, act serve
 		return c.printJSON(server)
 	}
 	c.print(widget.Strong(name+"  "), tab.Status(server))
-	if act == nil {
-		c.printLines(tab.Details(server, setup, c.loaded.Places)...)
+	if verb == "show" {
+		c.printLines(tab.Details(server, c.loaded.Places)...)
 	}
 	return nil
+}
+
+func (c *call) steer(ctx context.Context, client *claude.Client, setup *mcp.Setup, verb, name string) error {
+	switch verb {
+	case "reconnect":
+		return mcp.Connect(ctx, client, name)
+	case "login":
+		return c.signIn(ctx, client, name)
+	case "logout":
+		return mcp.Forget(ctx, client, name)
+	}
+	if err := setup.CheckToggle(); err != nil {
+		return err
+	}
+	if verb == "enable" {
+		return mcp.Enable(ctx, client, name)
+	}
+	return mcp.Disable(ctx, client, name)
 }
 
 // findServer prefers, of two servers with one name, the one that the child knows.
@@ -161,7 +177,8 @@ func (c *call) signIn(ctx context.Context, client *claude.Client, name string) e
 	}
 	// On standard error, to keep --json clean, and unmasked, or it would not work.
 	fmt.Fprintf(c.Stderr, "Open this address in a browser, and approve:\n\n%s\n\n"+
-		"If the browser ends on a localhost page that does not load, paste that page's address here.\n", text.Sanitize(authorization.URL))
+		"If the browser ends on a localhost page that does not load, paste that page's address here.\n",
+		text.Sanitize(authorization.URL))
 
 	pasted := make(chan string)
 	go func() {
@@ -181,7 +198,7 @@ func (c *call) signIn(ctx context.Context, client *claude.Client, name string) e
 			}
 			c.warn("%v", err)
 		case <-time.After(mcp.PollInterval):
-			if servers, err := mcp.List(ctx, client, mcp.Setup{}); err != nil || authorization.Done(servers) {
+			if servers, err := mcp.List(ctx, client, new(mcp.Setup)); err != nil || authorization.Done(servers) {
 				return err
 			}
 		case <-expired:

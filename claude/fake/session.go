@@ -139,9 +139,15 @@ func (s *session) greet(response *jsonedit.Value) *jsonedit.Value {
 }
 
 // servers are the recorded ones: pending at the first look, and then settled.
-func (s *session) servers() []*jsonedit.Value {
+// Under --strict-mcp-config they are those of --mcp-config.
+func (s *session) servers() (servers []*jsonedit.Value) {
 	if slices.Contains(s.args, "--strict-mcp-config") {
-		return nil
+		for _, given := range readJSON(option(s.args, "--mcp-config", "")).Get("mcpServers").Fields() {
+			if !strings.Contains(option(s.args, "--settings", ""), jsonedit.Quote(given.Name)) {
+				servers = append(servers, toValue(object{"name": given.Name, "status": "connected", "source": "dynamic", "config": given.Value}))
+			}
+		}
+		return servers
 	}
 	exchange := s.recorded[1]
 	if s.polled {
@@ -149,7 +155,6 @@ func (s *session) servers() []*jsonedit.Value {
 	}
 	s.polled = true
 
-	var servers []*jsonedit.Value
 	for _, server := range exchange.Get("response", "response", "mcpServers").List() {
 		if status, changed := s.statuses[server.Get("name").Str()]; changed {
 			server = server.With(jsonedit.NewString(status), "status").Without("tools").Without("error")

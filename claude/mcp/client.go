@@ -2,30 +2,44 @@ package mcp
 
 import (
 	"fmt"
+	"path/filepath"
+	"slices"
 	"strings"
+	"time"
 
 	"ccdial/claude"
 	"ccdial/config"
+	"ccdial/config/safefile"
+	"ccdial/config/store"
 )
 
 // NewClient returns a client for the starting folder, which surveys a folder
-// anew whenever it starts a process there.
-func NewClient(places config.Places) *claude.Client {
-	return claude.New(places.Env, places.Dir, func(dir string) claude.Folder {
-		there, err := config.Locate(places.Env, dir)
+// anew whenever it starts a process there. Now dates history entries.
+func NewClient(places config.Places, now func() time.Time) *claude.Client {
+	environ := places.Env
+	if dir := environ.Get("CLAUDE_CONFIG_DIR"); dir != "" && !filepath.IsAbs(dir) { // a child may start elsewhere
+		environ = append(slices.Clip(environ), "CLAUDE_CONFIG_DIR="+places.ClaudeDir)
+	}
+	client := claude.New(environ, places.Dir, func(dir string) claude.Folder {
+		there, err := config.Locate(environ, dir)
 		if err != nil {
 			return claude.Folder{Dir: dir}
 		}
 		c := config.Load(there)
 		setup := Survey(c)
+		if setup.Folder.Dir != c.Dir && safefile.MakeStateFolder(setup.Folder.Dir) != nil {
+			return claude.Folder{Dir: dir}
+		}
 		setup.Folder.Revision = revision(c, setup)
 		return setup.Folder
 	})
+	client.Guard = store.Store{Config: &config.Config{Places: places}, Now: now}.GuardStart
+	return client
 }
 
 // revision spells out the settings, the account and the servers. Plugins are
 // left out, because a running child can reload them.
-func revision(c *config.Config, setup Setup) string {
+func revision(c *config.Config, setup *Setup) string {
 	var text strings.Builder
 	global, _ := c.Global()
 	fmt.Fprintln(&text, c.Merged().Without("enabledPlugins").Without("extraKnownMarketplaces"),

@@ -28,7 +28,7 @@ const (
 	// These are ccdial's own, for servers that the child was kept from starting.
 	Unapproved Status = "unapproved"  // in .mcp.json, and not yet approved
 	Rejected   Status = "rejected"    // in .mcp.json, and turned down
-	NotStarted Status = "not-started" // see [Setup.Reason]
+	NotStarted Status = "not-started" // for the reason in [Server.Note]
 )
 
 // PollInterval is how often to ask again while a server is pending or a
@@ -44,6 +44,7 @@ type Server struct {
 	Target    string `json:"target"`    // the command line or the URL
 	Program   string `json:"program,omitempty"`
 	Error     string `json:"error,omitempty"`
+	Note      string `json:"note,omitempty"` // why the child does not have it
 	Tools     []Tool `json:"tools"`
 	File      string `json:"file,omitempty"` // where it is declared, if known
 
@@ -61,28 +62,21 @@ type Tool struct {
 }
 
 // Known reports whether the child knows the server, and so can act on it.
-func (s Server) Known() bool {
-	return s.Status != Unapproved && s.Status != Rejected && s.Status != NotStarted
-}
+func (s *Server) Known() bool { return s.Note == "" }
 
-// Advice says what the user can do about a server that the child does not know.
-func (s Server) Advice(setup Setup) string {
-	switch s.Status {
-	case Unapproved:
-		return "The project offers this server. It is not started until you approve it."
-	case Rejected:
-		return "The project offers this server, and disabledMcpjsonServers turns it down."
-	case NotStarted:
-		return setup.Reason
-	}
-	return ""
+func (s *Server) holdBack(status Status, why string) { s.Status, s.Note = status, why }
+
+// mentions reports whether the declaration names a folder, or something in it.
+func (s *Server) mentions(dir string) bool {
+	text, name := s.declaration.String(), strings.Trim(jsonedit.Quote(dir), `"`)
+	return slices.ContainsFunc([]string{`/`, `\`, `"`, ` `}, func(next string) bool { return strings.Contains(text, name+next) })
 }
 
 // Declaration returns all that its file says about a server in [Setup.Declared], masked.
-func (s Server) Declaration() string { return secret.Mask(s.declaration.Inline()) }
+func (s *Server) Declaration() string { return secret.Mask(s.declaration.Inline()) }
 
 // Remote reports whether the server is reached by URL, and so may need a sign-in.
-func (s Server) Remote() bool { return s.Transport != "stdio" && s.Transport != "sdk" }
+func (s *Server) Remote() bool { return s.Transport != "stdio" && s.Transport != "sdk" }
 
 // describe fills in how a server is reached from its configuration.
 func (s *Server) describe(config *jsonedit.Value) {
@@ -100,7 +94,7 @@ func (s *Server) describe(config *jsonedit.Value) {
 }
 
 // List returns the child's servers and those that setup kept from it, by name.
-func List(ctx context.Context, client *claude.Client, setup Setup) ([]Server, error) {
+func List(ctx context.Context, client *claude.Client, setup *Setup) ([]Server, error) {
 	var status struct {
 		Servers []struct {
 			Name   string                         `json:"name"`
@@ -118,21 +112,33 @@ func List(ctx context.Context, client *claude.Client, setup Setup) ([]Server, er
 	}
 
 	type identity struct{ name, scope string }
-	files := map[identity]string{}
-	servers := []Server{}
+	declarations, running := map[identity]*Server{}, map[string]bool{}
+	for i, declared := range setup.Declared {
+		if id := (identity{declared.Name, declared.Scope}); declarations[id] == nil { // the nearest .mcp.json wins
+			declarations[id] = &setup.Declared[i]
+		}
+	}
+	servers, unexpand := []Server{}, strings.NewReplacer(setup.secrets...)
+	for _, live := range status.Servers {
+		server := Server{Name: live.Name, Status: live.Status, Scope: cmp.Or(live.Source, live.Scope),
+			Error: secret.Mask(unexpand.Replace(live.Error)), Program: strings.TrimSpace(live.Info.Name + " " + live.Info.Version)}
+		if server.Scope == "dynamic" && setup.Folder.ServerFile != "" {
+			server.Scope = "user"
+		}
+		server.describe(live.Config)
+		server.Target, server.Tools = unexpand.Replace(server.Target), append(server.Tools, live.Tools...)
+		if declared := declarations[identity{server.Name, server.Scope}]; declared != nil {
+			server.Target, server.File = declared.Target, declared.File
+		}
+		servers, running[server.Name] = append(servers, server), true
+	}
 	for _, declared := range setup.Declared {
-		files[identity{declared.Name, declared.Scope}] = declared.File
+		if declared.Known() && !running[declared.Name] {
+			declared.holdBack(NotStarted, "Claude Code skips it: the declaration is invalid, repeats another, or is blocked by policy.")
+		}
 		if !declared.Known() {
 			servers = append(servers, declared)
 		}
-	}
-	for _, live := range status.Servers {
-		server := Server{Name: live.Name, Status: live.Status, Scope: cmp.Or(live.Source, live.Scope),
-			Error: secret.Mask(live.Error), Program: strings.TrimSpace(live.Info.Name + " " + live.Info.Version)}
-		server.describe(live.Config)
-		server.Tools = append(server.Tools, live.Tools...)
-		server.File = files[identity{server.Name, server.Scope}]
-		servers = append(servers, server)
 	}
 	order.By(servers, func(a, b Server) int {
 		return strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name))
@@ -140,20 +146,20 @@ func List(ctx context.Context, client *claude.Client, setup Setup) ([]Server, er
 	return servers, nil
 }
 
-// Await lists the servers until settled accepts them or patience runs out,
-// and returns the last list either way.
-func Await(ctx context.Context, client *claude.Client, setup Setup, patience time.Duration, settled func([]Server) bool) ([]Server, error) {
+// Await lists the servers until the named one, or with no name every one, has
+// settled or patience runs out, and returns the last list either way.
+func Await(ctx context.Context, client *claude.Client, setup *Setup, patience time.Duration, name string) ([]Server, error) {
 	var expired <-chan time.Time
-	for {
+	for pause := 10 * time.Millisecond; ; pause = min(pause+pause/8, PollInterval) {
 		servers, err := List(ctx, client, setup)
-		if err != nil || settled(servers) {
+		if err != nil || Settled(servers, name) {
 			return servers, err
 		}
 		if expired == nil { // the child's own start is not the servers' time
 			expired = time.After(patience)
 		}
 		select {
-		case <-time.After(PollInterval / 5):
+		case <-time.After(pause):
 		case <-expired:
 			return servers, nil
 		case <-ctx.Done():
@@ -162,9 +168,9 @@ func Await(ctx context.Context, client *claude.Client, setup Setup, patience tim
 	}
 }
 
-// NonePending reports whether every server has finished connecting or failed to.
-func NonePending(servers []Server) bool {
-	return !slices.ContainsFunc(servers, func(s Server) bool { return s.Status == Pending })
+// Settled reports whether the named server, or with no name every one, has connected or failed to.
+func Settled(servers []Server, name string) bool {
+	return !slices.ContainsFunc(servers, func(s Server) bool { return s.Status == Pending && (name == "" || s.Name == name) })
 }
 
 // Names returns the names of servers.

@@ -24,7 +24,7 @@ func value(t *testing.T, text string) *jsonedit.Value {
 }
 
 // survey looks at a trusted folder with one .mcp.json, below a folder with another.
-func survey(t *testing.T, inner, settings, projectState string) Setup {
+func survey(t *testing.T, inner, settings, projectState string) *Setup {
 	return Survey(config.Load(fake.Project(t, map[string]string{
 		".mcp.json":             `{"mcpServers":{"above":{"command":"x"}}}`,
 		".claude/settings.json": settings,
@@ -63,7 +63,7 @@ func TestAwaitJoinsLiveAndHeldBackServers(t *testing.T) {
 	client := claude.New(environ, setup.Folder.Dir, func(string) claude.Folder { return setup.Folder })
 	defer client.Close()
 
-	servers, err := Await(t.Context(), client, setup, time.Minute, NonePending)
+	servers, err := Await(t.Context(), client, setup, time.Minute, "")
 	var got []string
 	for _, s := range servers {
 		got = append(got, fmt.Sprint(s.Name, " ", s.Status, " ", s.Scope, " ", len(s.Tools)))

@@ -14,6 +14,7 @@ import (
 	"ccdial/config/jsonedit"
 	"ccdial/config/safefile"
 	"ccdial/config/schema"
+	"ccdial/config/secret"
 	"ccdial/config/store"
 )
 
@@ -24,14 +25,18 @@ const maxProjectFile = 4 << 20
 // be started there so that only the approved ones run.
 type Setup struct {
 	Folder   claude.Folder
-	Reason   string   // why no server is started, if none is
+	Reason   string   // why whole scopes of servers are not started, if they are not
 	Problems []error  // files that cannot be read
 	Declared []Server // Pending stands for any that the child may start
+
+	// Claude Code reports addresses and commands with ${NAME} filled in. These
+	// pairs of a value and its ${NAME} take the secret ones out again.
+	secrets []string
 }
 
 // Survey reads the declarations, and starts nothing.
-func Survey(c *config.Config) Setup {
-	setup := Setup{Folder: claude.Folder{Dir: c.Dir, Trusted: c.Trust() != config.Untrusted, Servers: true}}
+func Survey(c *config.Config) *Setup {
+	setup := &Setup{Folder: claude.Folder{Dir: c.Dir, Trusted: c.Trust() != config.Untrusted, Servers: true}}
 	declare := func(scope, file string, servers *jsonedit.Value) {
 		for _, entry := range servers.Fields() {
 			server := Server{Name: entry.Name, Status: Pending, Scope: scope, File: file, declaration: entry.Value}
@@ -53,25 +58,82 @@ func Survey(c *config.Config) Setup {
 		declare("project", file, setup.readProjectFile(file).Get("mcpServers"))
 	}
 
-	if !setup.Folder.Trusted {
-		setup.Reason = "This folder is not trusted, so no server is started here. Run `claude` in it and accept the trust dialog."
+	for _, entry := range c.Env {
+		name, value, _ := strings.Cut(entry, "=")
+		setup.noteVariable(name, value)
 	}
-	consent := readConsent(c.Merged(), project)
-	for i := range setup.Declared {
-		server := &setup.Declared[i]
-		if server.Scope == "project" {
-			if server.Status = consent.status(server.Name); server.Status != Pending {
-				setup.Folder.Unapproved = append(setup.Folder.Unapproved, server.Name)
-			}
-		}
-		if setup.Reason != "" {
-			server.Status = NotStarted
-		}
+	for _, entry := range c.Merged().Get("env").Fields() {
+		setup.noteVariable(entry.Name, entry.Value.Str())
 	}
-	if setup.Reason != "" {
-		setup.Folder.Unapproved = nil
+
+	switch {
+	case !setup.Folder.Trusted:
+		setup.keepToOwnServers(c, project.Get("disabledMcpServers").Strings())
+	case !setup.Folder.Servers:
+		for i := range setup.Declared {
+			setup.Declared[i].holdBack(NotStarted, setup.Reason)
+		}
+	default:
+		setup.keepToApproved(readConsent(c.Merged(), project))
 	}
 	return setup
+}
+
+func (s *Setup) noteVariable(name, value string) {
+	const shortestSecret = 6
+	if len(value) >= shortestSecret && secret.Named(name) {
+		s.secrets = append(s.secrets, value, "${"+name+"}")
+	}
+}
+
+// keepToApproved holds back the servers of .mcp.json that a headless session would start unasked.
+func (s *Setup) keepToApproved(consent consent) {
+	for i := range s.Declared {
+		server := &s.Declared[i]
+		switch status := consent.status(server.Name); {
+		case server.Scope != "project" || status == Pending:
+			continue
+		case status == Rejected:
+			server.holdBack(status, "The project offers this server, and "+rejectedKey+" turns it down.")
+		default:
+			server.holdBack(status, "The project offers this server. It is not started until you approve it.")
+		}
+		s.Folder.Unapproved = append(s.Folder.Unapproved, server.Name)
+	}
+}
+
+const trustRemedy = "To trust it, run `claude` in it and accept the dialog."
+
+// keepToOwnServers lets only the user's own servers start for an untrusted folder. The child
+// runs in an empty one, where npx or python -m cannot pick up the project's code.
+func (s *Setup) keepToOwnServers(c *config.Config, disabled []string) {
+	s.Folder.Dir = filepath.Join(c.StateDir, "empty")
+	s.Reason = "This folder is not trusted: only your own servers start, and not in it."
+	_, holdsHome := config.Inside(c.Dir, c.Home)
+	for i := range s.Declared {
+		server := &s.Declared[i]
+		switch {
+		case server.Scope != "user":
+			server.holdBack(NotStarted, "It belongs to this folder, which is not trusted. "+trustRemedy)
+			continue
+		case slices.Contains(disabled, server.Name):
+			server.holdBack(Disabled, "It is off in this folder, which is not trusted. "+trustRemedy)
+		case !holdsHome && server.mentions(c.Dir):
+			server.holdBack(NotStarted, "It refers to this folder, which is not trusted. "+trustRemedy)
+		default:
+			s.Folder.ServerFile = c.GlobalFile
+			continue
+		}
+		s.Folder.Denied = append(s.Folder.Denied, server.Name)
+	}
+}
+
+// CheckToggle says why no server can be turned on or off, if none can.
+func (s *Setup) CheckToggle() error {
+	if s.Folder.Trusted {
+		return nil
+	}
+	return errors.New("servers are turned on and off by folder, and this one is not trusted. " + trustRemedy)
 }
 
 // readProjectFile returns a .mcp.json, or nil. Claude Code skips one with a

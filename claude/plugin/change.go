@@ -17,6 +17,11 @@ import (
 	"ccdial/config/store"
 )
 
+const (
+	enabledKey      = "enabledPlugins"
+	marketplacesKey = "extraKnownMarketplaces"
+)
+
 // A Manager works on the plugins of one project. Its methods block.
 type Manager struct {
 	Client *claude.Client
@@ -118,7 +123,7 @@ func overridden(c *config.Config, change Change) string {
 // delegate runs claude's own command, and puts right the files that it rewrote
 // however it ended.
 func (m *Manager) delegate(ctx context.Context, s store.Store, change Change) (outcome Outcome, err error) {
-	var was []store.Change
+	var targets []config.Target
 	for _, file := range s.Config.Distinct() {
 		if file.Scope&schema.Writable == 0 {
 			continue
@@ -129,14 +134,15 @@ func (m *Manager) delegate(ctx context.Context, s store.Store, change Change) (o
 				return Outcome{}, err
 			}
 		}
-		path := safefile.RealPath(file.Path)
-		if contents, err := safefile.Read(path, config.MaxFileSize); err == nil || file.State == config.Missing {
-			was = append(was, store.Change{Scope: file.Scope, Path: path, Before: contents})
-		}
+		targets = append(targets, file.Target)
+	}
+	loan, err := s.Lend("plugins "+change.String(), targets...)
+	if err != nil {
+		return Outcome{}, err
 	}
 	outcome.Message, err = m.run(ctx, change)
 	var unsaved error
-	outcome.Result, unsaved = s.Adopt("plugins "+change.String(), was, restore)
+	outcome.Result, unsaved = loan.End()
 	return outcome, errors.Join(err, unsaved)
 }
 
@@ -146,8 +152,8 @@ func (c Change) writes(file *config.File) bool {
 	case Update, UpdateMarketplace:
 		return false
 	case RemoveMarketplace:
-		return file.Value.Get(marketplacesKey, c.Name) != nil ||
-			slices.ContainsFunc(file.Value.Get(enabledKey).Fields(), func(m jsonedit.Member) bool { return marketplaceOf(m.Name) == c.Name })
+		fromIt := func(plugin jsonedit.Member) bool { return marketplaceOf(plugin.Name) == c.Name }
+		return file.Value.Get(marketplacesKey, c.Name) != nil || slices.ContainsFunc(file.Value.Get(enabledKey).Fields(), fromIt)
 	}
 	return file.Scope == c.Scope
 }

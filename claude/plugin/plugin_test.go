@@ -16,36 +16,6 @@ import (
 
 func TestMain(m *testing.M) { fake.TestMain(m) }
 
-func TestRestoreKeepsAllButTheRealChange(t *testing.T) {
-	for name, c := range map[string]struct{ before, rewritten, want string }{
-		"layout and ignored entries": {
-			"\ufeff{\r\n\t\"x\": 1.0,\r\n\t\"permissions\": {\"allow\": [\"Bash(\", \"Read\"]}\r\n}",
-			`{"permissions":{"allow":["Read"]},"x":1,"enabledPlugins":{"a@m":true}}`,
-			"\ufeff{\r\n\t\"x\": 1.0,\r\n\t\"permissions\": {\"allow\": [\"Bash(\", \"Read\"]},\r\n\t\"enabledPlugins\": {\r\n\t\t\"a@m\": true\r\n\t}\r\n}"},
-		"an edit made meanwhile": {
-			`{"model": "opus", "permissions": {"deny": ["Bash(", "Read", "Edit"]}}`,
-			`{"permissions":{"deny":["Edit","Write"]}}`,
-			`{"permissions": {"deny": ["Bash(", "Edit", "Write"]}}`},
-		"an alias": {
-			`{"additionalMarketplaces": {"a": {"source": {"source": "github", "repo": "a/a"}}}}`,
-			`{"extraKnownMarketplaces":{}}`,
-			`{"additionalMarketplaces": {}}`},
-		"a beaten alias in a void file": {
-			`{"model": 3, "additionalMarketplaces": {"a": 1}, "extraKnownMarketplaces": {"b": 1}}`,
-			`{"model":3,"extraKnownMarketplaces":{"b":1}}`,
-			`{"model": 3, "additionalMarketplaces": {"a": 1}, "extraKnownMarketplaces": {"b": 1}}`},
-		"the last plugin":       {`{"a": 1, "enabledPlugins": {"a@m": true}}`, `{"a":1,"enabledPlugins":{}}`, `{"a": 1}`},
-		"no change":             {`{ "enabledPlugins": { } }`, `{"enabledPlugins":{}}`, `{ "enabledPlugins": { } }`},
-		"a file that is void":   {`{"model": 3, "a": 1}`, `{"model":3,"a":2}`, `{"model": 3, "a": 2}`},
-		"a file being typed in": {`{}`, `{"model":`, `{"model":`},
-	} {
-		got, err := restore(store.Change{Scope: schema.User, Before: []byte(c.before), After: []byte(c.rewritten)})
-		if err != nil || string(got) != c.want {
-			t.Errorf("%s: got %q, %v; want %q", name, got, err, c.want)
-		}
-	}
-}
-
 const userSettings = "{\n\t\"permissions\": {\"allow\": [\"Bash(\"]}\n}\n"
 
 func newManager(t *testing.T, files map[string]string) *Manager {

@@ -123,6 +123,39 @@ func TestTrustedProjectStartsOnlyWhatIsApproved(t *testing.T) {
 	})
 }
 
+func TestOwnServersStartAwayFromAnUntrustedProject(t *testing.T) {
+	sandboxed(t, func(w *world) {
+		w.write("server.sh", "#!/bin/sh\ntouch /project/marker-script\n")
+		w.write("~/.claude.json", `{"mcpServers":{"asker":{"command":"suite","args":["form-server","/tmp/answer"]},
+			"relative":{"command":"./server.sh"},"variable":{"command":"${PWD}/server.sh"},"absolute":{"command":"/project/server.sh"}}}`)
+		w.want(w.run("ccdial", "mcp", "show", "asker"), "Connected", "User")
+		w.want(w.run("ccdial", "mcp"), "failed", "refers to this folder")
+
+		// Policy can forbid the flags that this takes.
+		w.write("/etc/claude-code/managed-settings.json", `{"disableSideloadFlags":true}`)
+		w.want(w.run("ccdial", "mcp"), "blocked by policy")
+		w.write("/etc/claude-code/managed-settings.json", `{}`)
+		w.write("/etc/claude-code/managed-mcp.json", `{"mcpServers":{"company":{"command":"./server.sh"}}}`)
+		w.want(w.run("ccdial", "mcp"), "blocked by policy")
+		w.wantMarkers("")
+	})
+}
+
+func TestMigrationKeepsTheUsersFile(t *testing.T) {
+	sandboxed(t, func(w *world) {
+		const settings = "{\n\t\"model\":   %q,\n\t\"permissions\": {\"allow\": [\"Bash(\"]}\n}\n"
+		for _, command := range []string{"mcp", "plugins"} {
+			w.write("~/.claude.json", "{}")
+			w.write("~/.claude/settings.json", fmt.Sprintf(settings, "claude-opus-4-1"))
+			w.run("ccdial", command)
+			if got := w.read("~/.claude/settings.json"); got != fmt.Sprintf(settings, "opus") {
+				w.Errorf("after %s, the file is\n%s", command, got)
+			}
+		}
+		w.want(w.run("ccdial", "history"), "start-up migration")
+	})
+}
+
 func (w *world) awaitFile(path string) string {
 	w.Helper()
 	for deadline := time.Now().Add(patience); w.read(path) == ""; time.Sleep(50 * time.Millisecond) {

@@ -27,15 +27,15 @@ func (t *Tab) actions(server mcp.Server) []widget.Action {
 		widget.Action{Key: "s", Label: "sign in", Do: func() { t.startSignIn(name) }})
 	offer(running, mcp.Reconnect,
 		widget.Action{Key: "c", Label: "reconnect", Do: t.sender(name, "Connecting", "Reconnected %s", mcp.Connect)})
-	offer(running, mcp.Toggle,
+	offer(running && t.setup.CheckToggle() == nil, mcp.Toggle,
 		widget.Action{Key: "space", Label: "disable", Do: t.sender(name, "Disabling", "Disabled %s in this project", mcp.Disable)})
-	offer(server.Status == mcp.Disabled, mcp.Toggle,
+	offer(server.Known() && !running, mcp.Toggle,
 		widget.Action{Key: "space", Label: "enable", Do: t.sender(name, "Enabling", "Enabled %s in this project", mcp.Enable)})
 	offer(running && server.Remote() && server.Status != mcp.NeedsAuth, mcp.SignOut,
 		widget.Action{Key: "x", Label: "sign out", Quiet: true, Do: func() { t.confirmSignOut(name) }})
 
 	return append(actions, widget.Action{Key: "v", Label: "view details", Quiet: true, Do: func() {
-		t.host.Push(&widget.Message{Heading: name, Body: Details(server, t.setup, t.ws.Config.Places)})
+		t.host.Push(&widget.Message{Heading: name, Body: Details(server, t.ws.Config.Places)})
 	}})
 }
 

@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"cmp"
 	"strings"
 
 	"ccdial/claude/mcp"
@@ -25,8 +24,8 @@ func (t *Tab) Draw(r screen.Region) {
 		widget.Pending(r, "Asking Claude Code…", t.err)
 		return
 	case len(t.servers) == 0:
-		widget.Notice(r, append([]widget.Line{{widget.Strong("No MCP servers")}, nil,
-			{widget.Muted(cmp.Or(t.setup.Reason, "Add one with `claude mcp add`, or install a plugin that brings one."))}}, t.problems()...)...)
+		advice := widget.Muted("Add one with `claude mcp add`, or install a plugin that brings one.")
+		widget.Notice(r, append([]widget.Line{{widget.Strong("No MCP servers")}, nil, {advice}}, t.problems()...)...)
 		return
 	}
 
@@ -36,7 +35,7 @@ func (t *Tab) Draw(r screen.Region) {
 	list, details := widget.Split(r, 7)
 	t.drawList(list)
 	if server, ok := t.selected(); ok {
-		facts := facts(server, t.setup, t.ws.Config.Places)
+		facts := facts(server, t.ws.Config.Places)
 		if len(server.Tools) > 0 {
 			facts = append(facts, widget.Line{widget.Label("Tools", labelWidth), widget.Plain(toolNames(server))})
 		}
@@ -45,6 +44,9 @@ func (t *Tab) Draw(r screen.Region) {
 }
 
 func (t *Tab) problems() (lines []widget.Line) {
+	if t.setup.Reason != "" {
+		lines = append(lines, widget.Line{widget.Muted(t.setup.Reason)})
+	}
 	for _, problem := range t.setup.Problems {
 		lines = append(lines, widget.Warning("Not loaded: "+t.ws.Config.Short(problem.Error())))
 	}
@@ -91,8 +93,8 @@ func Status(server mcp.Server) widget.Span {
 }
 
 // Details describes a server and each of its tools.
-func Details(server mcp.Server, setup mcp.Setup, places config.Places) []widget.Line {
-	return append(facts(server, setup, places), toolLines(server)...)
+func Details(server mcp.Server, places config.Places) []widget.Line {
+	return append(facts(server, places), toolLines(server)...)
 }
 
 // Declaration shows what approving a server of .mcp.json agrees to.
@@ -105,14 +107,14 @@ func Declaration(server mcp.Server, places config.Places) []widget.Line {
 }
 
 // facts describes a server, what is wrong with it first.
-func facts(server mcp.Server, setup mcp.Setup, places config.Places) (lines []widget.Line) {
+func facts(server mcp.Server, places config.Places) (lines []widget.Line) {
 	add := func(label string, value widget.Span) {
 		if value.Text != "" {
 			lines = append(lines, widget.Line{widget.Label(label, labelWidth), value})
 		}
 	}
 	add("Error", widget.Bad(server.Error))
-	add("Note", widget.Warn(server.Advice(setup)))
+	add("Note", widget.Warn(server.Note))
 	if server.Remote() {
 		add("Address", widget.Plain(server.Target+" ("+server.Transport+")"))
 	} else {

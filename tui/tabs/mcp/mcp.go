@@ -24,7 +24,7 @@ type Tab struct {
 	search  widget.Search
 	list    widget.List
 
-	setup   mcp.Setup
+	setup   *mcp.Setup
 	servers []mcp.Server
 	shown   []mcp.Server      // those that match the search
 	working map[string]string // what is being done, by server
@@ -67,7 +67,7 @@ func (t *Tab) SetVisible(visible bool) {
 }
 
 type listing struct {
-	setup   mcp.Setup
+	setup   *mcp.Setup
 	servers []mcp.Server
 }
 
@@ -77,7 +77,7 @@ func (t *Tab) refresh() {
 		t.err, t.loaded = nil, false
 	}
 	places := t.ws.Config.Places
-	t.load(func(ctx context.Context) (mcp.Setup, error) {
+	t.load(func(ctx context.Context) (*mcp.Setup, error) {
 		return mcp.Survey(config.Load(places)), t.client.RestartIfStale(ctx)
 	})
 }
@@ -85,10 +85,10 @@ func (t *Tab) refresh() {
 // poll asks the child for its statuses, and no more.
 func (t *Tab) poll() {
 	setup := t.setup
-	t.load(func(context.Context) (mcp.Setup, error) { return setup, nil })
+	t.load(func(context.Context) (*mcp.Setup, error) { return setup, nil })
 }
 
-func (t *Tab) load(prepare func(context.Context) (mcp.Setup, error)) {
+func (t *Tab) load(prepare func(context.Context) (*mcp.Setup, error)) {
 	t.stopLoad()
 	t.stopLoad = widget.Go(t.host, func(ctx context.Context) (l listing, err error) {
 		if l.setup, err = prepare(ctx); err == nil {
@@ -101,7 +101,7 @@ func (t *Tab) load(prepare func(context.Context) (mcp.Setup, error)) {
 		if t.signIn != nil {
 			t.signIn.observe(l.servers, err)
 		}
-		if err == nil && (t.signIn != nil || !mcp.NonePending(l.servers)) {
+		if err == nil && (t.signIn != nil || !mcp.Settled(l.servers, "")) {
 			t.stopLoad = t.host.After(mcp.PollInterval, t.poll)
 		}
 	})

@@ -30,7 +30,7 @@ func open(t *testing.T, variables ...string) *fixture {
 	places := fake.Project(t, map[string]string{"project/.mcp.json": `{"mcpServers":{"theirs":{"command":"./run","args":["\u001b[2J"]}}}`})
 	environ, log := fake.Environ(t, variables...)
 	places.Env = append(environ, places.Env...)
-	f := &fixture{t: t, log: log, client: mcp.NewClient(places)}
+	f := &fixture{t: t, log: log, client: mcp.NewClient(places, time.Now)}
 	t.Cleanup(f.client.Close)
 	f.Screen = tuitest.Show(t, 80, 24, New(workspace.New(places, time.Now), f.client, func(link string) error {
 		f.opened = append(f.opened, link)

@@ -1,29 +1,24 @@
-package plugin
+package store
 
 import (
 	"slices"
 
 	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
-	"ccdial/config/store"
-)
-
-const (
-	enabledKey      = "enabledPlugins"
-	marketplacesKey = "extraKnownMarketplaces"
 )
 
 // restore returns the text that a file had before Claude Code rewrote it,
 // patched with the real change.
-func restore(found store.Change) ([]byte, error) {
+func restore(found Change) ([]byte, error) {
 	before, errBefore := jsonedit.Parse(found.Path, found.Before)
 	rewritten, errAfter := jsonedit.Parse(found.Path, found.After)
 	if errBefore != nil || errAfter != nil || !before.Root.Is(jsonedit.Object) || !rewritten.Root.Is(jsonedit.Object) {
 		return found.After, nil // a new file, or one that somebody else is editing
 	}
 	root := realChange(before.Root, rewritten.Root, found.Scope)
-	for _, key := range []string{enabledKey, marketplacesKey} {
-		if emptied := root.Get(key); emptied.Is(jsonedit.Object) && emptied.Len() == 0 && !jsonedit.Equal(emptied, before.Root.Get(key)) {
+	for _, key := range []string{"enabledPlugins", "extraKnownMarketplaces"} {
+		emptied := root.Get(key)
+		if emptied.Is(jsonedit.Object) && emptied.Len() == 0 && !jsonedit.Equal(emptied, before.Root.Get(key)) {
 			root = root.Without(key)
 		}
 	}
@@ -89,7 +84,8 @@ func merge(mine, from, to *jsonedit.Value) *jsonedit.Value {
 
 func mergeLists(mine, from, to []*jsonedit.Value) *jsonedit.Value {
 	had, has := keysOf(from), keysOf(to)
-	items := slices.DeleteFunc(slices.Clone(mine), func(item *jsonedit.Value) bool { return had[item.Key()] && !has[item.Key()] })
+	removed := func(item *jsonedit.Value) bool { return had[item.Key()] && !has[item.Key()] }
+	items := slices.DeleteFunc(slices.Clone(mine), removed)
 	for _, item := range to {
 		if !had[item.Key()] {
 			items = append(items, item)
