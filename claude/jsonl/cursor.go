@@ -9,10 +9,8 @@ package jsonl
 import (
 	"bytes"
 	"encoding/binary"
-	"encoding/json"
 	"iter"
 	"math/bits"
-	"strconv"
 )
 
 // A Cursor reads one JSON text from start to end.
@@ -22,10 +20,9 @@ import (
 // reads as empty. It notices every text that is cut short, but of the values
 // that it jumps over it checks only that their quotes and brackets close.
 type Cursor struct {
-	text    []byte
-	at      int
-	escaped bool // whether the last string read holds a backslash
-	broken  bool
+	text   []byte
+	at     int
+	broken bool
 }
 
 // Read returns a cursor at the start of text.
@@ -71,46 +68,14 @@ func (c *Cursor) Array() iter.Seq[byte] {
 	}
 }
 
-// Bytes reads a string. The result may share memory with the text.
-func (c *Cursor) Bytes() []byte {
-	if c.peek() != '"' {
-		c.skip()
-		return nil
-	}
-	start := c.at
-	c.skipString()
-	switch {
-	case c.broken:
-		return nil
-	case c.escaped:
-		return c.unescape(c.text[start:c.at])
-	}
-	return c.text[start+1 : c.at-1]
-}
-
 // Text reads a string.
-func (c *Cursor) Text() string { return string(c.Bytes()) }
+func (c *Cursor) Text() string { return string(Unquote(c.Raw())) }
 
 // Bool reads a boolean.
 func (c *Cursor) Bool() bool { return string(c.Raw()) == "true" }
 
-// Count reads a number as a whole count. One that is negative or too large
-// for a float64 to hold exactly reads as zero.
-func (c *Cursor) Count() int64 {
-	raw := c.Raw()
-	var n int64
-	for i, digit := range raw {
-		if digit -= '0'; digit > 9 || i == 15 {
-			f, err := strconv.ParseFloat(string(raw), 64)
-			if err != nil || !(f >= 0 && f <= 1<<53) {
-				return 0
-			}
-			return int64(f)
-		}
-		n = n*10 + int64(digit)
-	}
-	return n
-}
+// Count reads a number, as the function of that name does.
+func (c *Cursor) Count() int64 { return Count(c.Raw()) }
 
 // Raw reads a value of any type and returns it as written.
 func (c *Cursor) Raw() []byte {
@@ -118,14 +83,6 @@ func (c *Cursor) Raw() []byte {
 	start := c.at
 	c.skip()
 	return c.text[start:c.at]
-}
-
-func (c *Cursor) unescape(quoted []byte) []byte {
-	var s string
-	if json.Unmarshal(quoted, &s) != nil {
-		c.fail()
-	}
-	return []byte(s)
 }
 
 func (c *Cursor) fail() { c.broken, c.at = true, len(c.text) }
@@ -174,7 +131,7 @@ func (c *Cursor) key() []byte {
 			return text[start:end]
 		}
 	}
-	key := c.Bytes()
+	key := Unquote(c.Raw())
 	if key == nil || c.peek() != ':' {
 		c.fail()
 		return nil
@@ -246,10 +203,10 @@ func shortRun(text []byte, i int) int {
 func (c *Cursor) skipString() {
 	text, i := c.text, shortRun(c.text, c.at+1)
 	if i < len(text) && text[i] == '"' {
-		c.at, c.escaped = i+1, false
+		c.at = i + 1
 		return
 	}
-	for plain := i; ; i++ {
+	for ; ; i++ {
 		n := bytes.IndexByte(text[i:], '"')
 		if n < 0 {
 			c.fail()
@@ -261,7 +218,7 @@ func (c *Cursor) skipString() {
 			run--
 		}
 		if (i-run)%2 == 0 {
-			c.at, c.escaped = i+1, bytes.IndexByte(text[plain:i], '\\') >= 0
+			c.at = i + 1
 			return
 		}
 	}

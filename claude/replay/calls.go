@@ -4,11 +4,13 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"ccdial/claude/jsonl"
@@ -116,7 +118,7 @@ func read(f session.File, lines *jsonl.Reader) (found reading) {
 	defer file.Close()
 
 	var current modeChange
-	open := map[string]call{}
+	open, started := map[string]call{}, sync.OnceValue(f.Start)
 	for line := range lines.Forward(file, 0, info.Size()) {
 		r, ok := session.Parse(line.Text)
 		if !ok {
@@ -138,7 +140,11 @@ func read(f session.File, lines *jsonl.Reader) (found reading) {
 				found.calls = append(found.calls, c)
 				delete(open, b.CallID)
 			} else if made, ok := callOf(b); ok {
-				open[b.CallID] = call{Call: made, id: b.CallID, project: f.Project(r.Dir), mode: current.mode, time: current.time}
+				project := f.Project(r.Dir)
+				if project == "" {
+					project = cmp.Or(started(), r.Dir)
+				}
+				open[b.CallID] = call{Call: made, id: b.CallID, project: project, mode: current.mode, time: current.time}
 			}
 		}
 	}

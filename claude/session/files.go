@@ -13,6 +13,9 @@ import (
 	"sync/atomic"
 	"time"
 	"unicode/utf16"
+
+	"ccdial/claude/jsonl"
+	"ccdial/config/safefile"
 )
 
 // A File is one transcript on disk.
@@ -106,7 +109,7 @@ func (f *finder) walk(dir, parent string) {
 
 // Project returns the directory that the file's session started in, given a
 // directory it worked in later: the part of dir that the file's folder is named
-// after, or all of dir if the session has left that tree.
+// after. It returns "" if the session has left that tree.
 func (f File) Project(dir string) string {
 	named := 0 // how much of the folder's name is accounted for
 	for i, r := range dir {
@@ -118,11 +121,32 @@ func (f File) Project(dir string) string {
 			want = string(r)
 		}
 		if !strings.HasPrefix(f.Folder[named:], want) {
-			break
+			return ""
 		}
 		named += len(want)
 	}
+	if named < len(f.Folder) {
+		return ""
+	}
 	return dir
+}
+
+// Start reads the directory that the file's session started in from the opening
+// of its transcript, and returns "" if that does not say.
+func (f File) Start() string {
+	session := filepath.Join(f.Folder, f.ID) // a subagent's transcript lies below this
+	root, _, _ := strings.Cut(f.Path, session)
+	file, _, err := safefile.Open(root + session + ".jsonl")
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	for line := range new(jsonl.Reader).Forward(file, 0, farEnd) {
+		if dir := Field(line.Text, "cwd"); dir != "" {
+			return cmp.Or(f.Project(dir), dir)
+		}
+	}
+	return ""
 }
 
 // Spread does jobs 0 to n-1 on every core, starting them in order. It calls

@@ -197,12 +197,4 @@ func BranchName(field string) string {
 }
 
 // Field returns the string that a JSON object holds under key, or "".
-func Field(object []byte, key string) string {
-	c := jsonl.Read(object)
-	for name := range c.Object() {
-		if string(name) == key {
-			return c.Text()
-		}
-	}
-	return ""
-}
+func Field(object []byte, key string) string { return string(jsonl.Unquote(jsonl.Member(object, key))) }

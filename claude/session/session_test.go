@@ -110,8 +110,8 @@ func TestRename(t *testing.T) {
 
 func TestProject(t *testing.T) {
 	for _, test := range [][3]string{
-		{"-src-shop", "/src/shop/web", "/src/shop"}, {"-src-shop", "/src/shop-api", "/src/shop-api"},
-		{"-src-shop", "/tmp", "/tmp"}, {"-caf----", "/café/🎉/x", "/café/🎉"}, {"C--src", `C:\src\web`, `C:\src`},
+		{"-src-shop", "/src/shop/web", "/src/shop"}, {"-src-shop", "/src/shop-api", ""},
+		{"-src-shop", "/src", ""}, {"-caf----", "/café/🎉/x", "/café/🎉"}, {"C--src", `C:\src\web`, `C:\src`},
 	} {
 		if got := (File{Folder: test[0]}).Project(test[1]); got != test[2] {
 			t.Errorf("%s in %s: got %s", test[1], test[0], got)

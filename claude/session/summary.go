@@ -113,7 +113,7 @@ func (s *Summary) read(file io.ReaderAt, lines *jsonl.Reader) {
 		if !ok {
 			continue
 		}
-		s.Dir = cmp.Or(s.Dir, s.Project(r.Dir))
+		s.Dir = cmp.Or(s.Dir, s.Project(r.Dir), r.Dir)
 		switch r.Type {
 		case "custom-title":
 			earlyCustom = r.Title

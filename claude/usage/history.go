@@ -12,7 +12,6 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
-	"slices"
 	"sync"
 
 	"ccdial/claude/session"
@@ -116,37 +115,44 @@ func Load(ctx context.Context, o Options) (*History, error) {
 	}
 }
 
-// catchUp reads the transcripts that have changed, and reports whether any had.
-func (h *History) catchUp(ctx context.Context, o Options) bool {
-	type job struct {
-		file session.File
-		age  int // its place among the files, oldest first
-		old  mark
-	}
-	var (
-		files       []session.File
-		jobs        []job
-		done, total int64
-	)
-	files, h.Unreadable = session.Files(o.ClaudeDir)
+// A job is a transcript that has changed since its mark.
+type job struct {
+	file *session.File
+	age  int // its place among the files, oldest first
+	old  mark
+}
+
+func (j job) unread() int64 { return max(j.file.Size-j.old.offset, 1) }
+
+// plan drops the marks of transcripts that are gone, and returns the jobs. The
+// largest go first, so that no core is left with one at the end.
+func (h *History) plan(files []session.File) (jobs []job, total int64) {
 	known := h.marks
 	h.marks = make(map[string]mark, len(files))
-	for age, f := range files {
+	for age := range files {
+		f := &files[age]
 		old, ok := known[f.Path]
 		if ok {
 			h.marks[f.Path] = old
 		}
-		if !ok || old.size != f.Size || old.modified != f.Modified.UnixNano() {
-			jobs = append(jobs, job{f, age, old})
-			total += f.Size
+		if j := (job{f, age, old}); !ok || old.size != f.Size || old.modified != f.Modified.UnixNano() {
+			jobs, total = append(jobs, j), total+j.unread()
 		}
 	}
-	changed := len(h.marks) != len(known)
+	order.By(jobs, func(a, b job) int { return cmp.Compare(b.unread(), a.unread()) })
+	return jobs, total
+}
 
-	// The largest go first, so that no core is left with one at the end.
-	order.By(jobs, func(a, b job) int { return cmp.Compare(b.file.Size-b.old.offset, a.file.Size-a.old.offset) })
+// catchUp reads the transcripts that have changed, and reports whether any had.
+func (h *History) catchUp(ctx context.Context, o Options) bool {
+	files, failures := session.Files(o.ClaudeDir)
+	known := len(h.marks)
+	jobs, total := h.plan(files)
+	changed := len(h.marks) != known
+
 	var mutex sync.Mutex
-	found := merger{history: h}
+	var done int64
+	found := newMerger(h, total)
 	session.Spread(len(jobs), func() func(int) {
 		var s scanner
 		return func(i int) {
@@ -161,16 +167,17 @@ func (h *History) catchUp(ctx context.Context, o Options) bool {
 			if err == nil {
 				found.add(b, j.age)
 				h.marks[j.file.Path], changed = b.mark, true
-			} else if ctx.Err() == nil && !errors.Is(err, fs.ErrNotExist) {
-				h.Unreadable = append(h.Unreadable, err)
+			} else if !errors.Is(err, fs.ErrNotExist) {
+				failures = append(failures, err)
 			}
-			if done += j.file.Size; o.Progress != nil {
+			if done += j.unread(); o.Progress != nil {
 				o.Progress(done, total)
 			}
 		}
 	})
 	found.finish()
 
+	h.Unreadable = failures
 	for _, m := range h.marks {
 		h.Skipped.Damaged += m.skipped.Damaged
 		h.Skipped.Unfinished += m.skipped.Unfinished
@@ -178,80 +185,4 @@ func (h *History) catchUp(ctx context.Context, o Options) bool {
 		h.Skipped.Unknown += m.skipped.Unknown
 	}
 	return changed
-}
-
-// A merger adds batches to a history, with the same outcome in any order.
-// Of equal copies of a response, the one in the ledger wins, then one that
-// is not marked as inherited, and then the one in the oldest file. So a fork
-// is not charged for its parent.
-type merger struct {
-	history *History
-	sources map[source]uint32
-	places  map[uint64]place // by id; only what is new, so a warm run indexes little
-	fresh   []response
-}
-
-type place struct{ index, rank int32 }
-
-func (m *merger) add(b *batch, age int) {
-	h := m.history
-	if m.places == nil {
-		m.places = map[uint64]place{}
-		m.sources = make(map[source]uint32, len(h.sources))
-		for i, s := range h.sources {
-			m.sources[s] = uint32(i)
-		}
-	}
-	numbers := make([]uint32, len(b.sources))
-	for i, s := range b.sources {
-		number, ok := m.sources[s]
-		if !ok {
-			number = uint32(len(h.sources))
-			h.sources, m.sources[s] = append(h.sources, s), number
-		}
-		numbers[i] = number
-	}
-	for _, sighted := range b.responses {
-		r, rank := sighted.response, int32(age)
-		if sighted.inherited {
-			rank += 1 << 30
-		}
-		r.source = numbers[r.source]
-		p, seen := m.places[r.id]
-		if !seen {
-			m.places[r.id] = place{int32(len(m.fresh)), rank}
-			m.fresh = append(m.fresh, r)
-		} else if kept := &m.fresh[p.index]; r.output > kept.output || r.output == kept.output && rank < p.rank {
-			*kept, m.places[r.id] = r, place{p.index, rank}
-		}
-	}
-}
-
-func (m *merger) finish() {
-	if len(m.fresh) == 0 {
-		return
-	}
-	h := m.history
-	h.responses = slices.DeleteFunc(h.responses, func(old response) bool {
-		p, repeated := m.places[old.id]
-		if repeated && old.output >= m.fresh[p.index].output {
-			m.fresh[p.index] = old
-		}
-		return repeated
-	})
-	byTime := func(a, b response) int {
-		if a.time != b.time {
-			return cmp.Compare(a.time, b.time)
-		}
-		return cmp.Compare(a.id, b.id)
-	}
-	slices.SortFunc(m.fresh, byTime)
-	if len(h.responses) == 0 {
-		h.responses = m.fresh
-		return
-	}
-	// New responses are mostly the latest, so only the end needs sorting again.
-	from, _ := slices.BinarySearchFunc(h.responses, m.fresh[0], byTime)
-	h.responses = append(h.responses, m.fresh...)
-	slices.SortFunc(h.responses[from:], byTime)
 }

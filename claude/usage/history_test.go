@@ -196,6 +196,29 @@ func TestParentThatOutlivesItsForkKeepsItsResponses(t *testing.T) {
 	}
 }
 
+func TestSessionThatWandersStaysInItsProject(t *testing.T) {
+	w := newWorld(t)
+	elsewhere := func(id string) string { return strings.Replace(reply(id, 1), "/src/web", "/tmp", 1) }
+	w.write("s", reply("a", 1), elsewhere("b"))
+	w.load()
+	w.write("s", reply("a", 1), elsewhere("b"), elsewhere("c"))
+	w.write("s/subagents/agent-1", elsewhere("d"))
+	if rows := w.load().Report(Query{By: Project, Zone: time.UTC}).Rows; len(rows) != 1 || rows[0].Key != "/src" || rows[0].Output != 4 {
+		t.Errorf("got %+v", rows)
+	}
+}
+
+func TestUnlikelyTimesGiveWayToTheFiles(t *testing.T) {
+	w := newWorld(t)
+	for _, at := range []string{"9999-12-31T23:59:59Z", "0000-01-01T00:00:00Z", "soon"} {
+		w.write(at[:4], replyAt(at, at, "m", `"output_tokens":1`))
+		w.must(os.Chtimes(w.path(at[:4]), time.Time{}, newYear))
+	}
+	if rows := w.load().Report(Query{By: Day, Zone: time.UTC}).Rows; len(rows) != 1 || rows[0].Key != "2027-01-01" {
+		t.Errorf("got %+v", rows)
+	}
+}
+
 func TestRacingLoads(t *testing.T) {
 	w := newWorld(t)
 	var group sync.WaitGroup

@@ -2,6 +2,7 @@ package usage
 
 import (
 	"bytes"
+	"slices"
 
 	"ccdial/claude/jsonl"
 )
@@ -16,24 +17,87 @@ const (
 	damagedLine                  // not a whole record
 )
 
-// A record holds what counts of an assistant record. Its bytes belong to the line.
-type record struct {
-	id, requestID, uuid  []byte
-	model, speed         []byte
-	time                 []byte
-	dir, branch          []byte
-	origin               []byte // the session that wrote it first; a fork changes only sessionId
-	hasUsage             bool
-	input, output        int64
-	read, written        int64
-	written5m, written1h int64
-	searches             int64
-	progress             []byte // the data of a progress record, as JSON
-	wrapped              bool   // whether the record came out of a progress record
+// A field is a place in a record.
+type field int
+
+// Values, of which those from otherUsage on lie in the usage object.
+const (
+	otherValue field = iota
+	recordType
+	messageID
+	requestID
+	recordID
+	timestamp
+	directory
+	gitBranch
+	firstSession // that wrote the record; a fork changes only sessionId
+	progressData
+	modelID
+	otherUsage
+	speedName
+	inputTokens
+	outputTokens
+	readTokens
+	writtenTokens
+	written5m
+	written1h
+	webSearches
+	valueFields
+)
+
+// Objects that hold some of the values.
+const (
+	topObject = valueFields + iota
+	messageObject
+	usageObject
+	lifetimesObject
+	toolsObject
+)
+
+// member returns the place of an object's member.
+func (object field) member(key []byte) field {
+	for _, m := range members[object-topObject] {
+		if m.key == string(key) {
+			return m.field
+		}
+	}
+	if object >= usageObject {
+		return otherUsage
+	}
+	return otherValue
 }
 
-// readLine fills r if the line is a response. It gives up on other records as
-// soon as their type shows, which spares it most of a transcript's bytes.
+// members lists those of each object, in the order of the constants.
+var members = [...][]struct {
+	key string
+	field
+}{
+	{
+		{"type", recordType}, {"message", messageObject}, {"requestId", requestID}, {"uuid", recordID}, {"data", progressData},
+		{"timestamp", timestamp}, {"cwd", directory}, {"gitBranch", gitBranch}, {"session_id", firstSession},
+	},
+	{{"id", messageID}, {"model", modelID}, {"usage", usageObject}},
+	{
+		{"input_tokens", inputTokens}, {"output_tokens", outputTokens}, {"speed", speedName},
+		{"cache_read_input_tokens", readTokens}, {"cache_creation_input_tokens", writtenTokens},
+		{"cache_creation", lifetimesObject}, {"server_tool_use", toolsObject},
+	},
+	{{"ephemeral_5m_input_tokens", written5m}, {"ephemeral_1h_input_tokens", written1h}},
+	{{"web_search_requests", webSearches}},
+}
+
+// A record holds the values of the line last read, as JSON that shares its memory.
+type record struct {
+	values  [valueFields][]byte
+	cursor  jsonl.Cursor
+	stencil jsonl.Stencil // of an earlier response
+}
+
+func (r *record) text(f field) []byte { return jsonl.Unquote(r.values[f]) }
+
+func (r *record) count(f field) int64 { return jsonl.Count(r.values[f]) }
+
+// readLine fills r if the line is a response.
 func (r *record) readLine(line []byte) lineKind {
 	line = bytes.TrimSpace(line)
 	switch {
@@ -42,111 +106,66 @@ func (r *record) readLine(line []byte) lineKind {
 	case line[0] != '{' || line[len(line)-1] != '}':
 		return damagedLine
 	}
-	*r = record{}
-	kind := r.readRecord(line)
-	if kind == responseLine && (!r.hasUsage || string(r.model) == "<synthetic>") {
+	kind := r.readObject(line)
+	if kind == unknownLine && string(r.text(recordType)) == "progress" {
+		kind = r.unwrap()
+	}
+	present := func(value []byte) bool { return value != nil }
+	if kind == responseLine && (!slices.ContainsFunc(r.values[otherUsage:], present) || string(r.text(modelID)) == "<synthetic>") {
 		return otherLine
 	}
 	return kind
 }
 
-func (r *record) readRecord(object []byte) lineKind {
-	var kind []byte
-	c := jsonl.Read(object)
-	for key := range c.Object() {
-		switch string(key) {
-		case "type":
-			if kind = c.Bytes(); billsNothing(kind) {
-				return otherLine
-			}
-		case "message":
-			r.readMessage(&c)
-		case "requestId":
-			r.requestID = c.Bytes()
-		case "uuid":
-			r.uuid = c.Bytes()
-		case "timestamp":
-			r.time = c.Bytes()
-		case "cwd":
-			r.dir = c.Bytes()
-		case "gitBranch":
-			r.branch = c.Bytes()
-		case "session_id":
-			r.origin = c.Bytes()
-		case "data":
-			r.progress = c.Raw()
-		}
-	}
-	switch {
-	case !c.Complete():
-		return damagedLine
-	case string(kind) == "assistant":
+func (r *record) readObject(object []byte) lineKind {
+	clear(r.values[:])
+	if r.stencil.Fit(object, r.values[:]) && string(r.text(recordType)) == "assistant" {
 		return responseLine
-	case string(kind) == "progress":
-		return r.readProgress()
 	}
-	return unknownLine
+	clear(r.values[:])
+	r.cursor = jsonl.Read(object)
+	r.stencil.Begin()
+	switch {
+	case !r.walk(topObject):
+		return otherLine
+	case !r.cursor.Complete():
+		return damagedLine
+	case string(r.text(recordType)) != "assistant":
+		return unknownLine
+	}
+	r.stencil.Keep(object)
+	return responseLine
 }
 
-// readProgress looks for a subagent's record, which some releases wrap in the
-// parent's transcript as data.message.
-func (r *record) readProgress() lineKind {
-	c := jsonl.Read(r.progress)
-	for key := range c.Object() {
-		if string(key) == "message" && !r.wrapped {
-			*r = record{time: r.time, dir: r.dir, branch: r.branch, wrapped: true}
-			if r.readRecord(c.Raw()) == responseLine {
-				return responseLine
-			}
+// walk reads the object at the cursor. It gives up as soon as the record shows
+// a type that bills nothing, which spares it most of a transcript's bytes.
+func (r *record) walk(object field) (finished bool) {
+	for key := range r.cursor.Object() {
+		f := object.member(key)
+		if f > topObject {
+			r.walk(f)
+			continue
+		}
+		if r.values[f] = r.stencil.Cut(&r.cursor, int(f)); f == recordType && billsNothing(r.text(f)) {
+			return false
 		}
 	}
-	return otherLine
+	return true
 }
 
-func (r *record) readMessage(c *jsonl.Cursor) {
-	for key := range c.Object() {
-		switch string(key) {
-		case "id":
-			r.id = c.Bytes()
-		case "model":
-			r.model = c.Bytes()
-		case "usage":
-			r.readUsage(c)
+// unwrap looks in a progress record for a subagent's, which some releases put
+// in the parent's transcript as data.message.
+func (r *record) unwrap() lineKind {
+	outer := r.values
+	if r.readObject(jsonl.Member(outer[progressData], "message")) != responseLine {
+		return otherLine
+	}
+	for _, f := range [...]field{timestamp, directory, gitBranch} {
+		if r.values[f] == nil {
+			r.values[f] = outer[f]
 		}
 	}
-}
-
-func (r *record) readUsage(c *jsonl.Cursor) {
-	for key := range c.Object() {
-		r.hasUsage = true
-		switch string(key) {
-		case "input_tokens":
-			r.input = c.Count()
-		case "output_tokens":
-			r.output = c.Count()
-		case "cache_read_input_tokens":
-			r.read = c.Count()
-		case "cache_creation_input_tokens":
-			r.written = c.Count()
-		case "speed":
-			r.speed = c.Bytes()
-		case "cache_creation":
-			for key := range c.Object() {
-				switch string(key) {
-				case "ephemeral_5m_input_tokens":
-					r.written5m = c.Count()
-				case "ephemeral_1h_input_tokens":
-					r.written1h = c.Count()
-				}
-			}
-		case "server_tool_use":
-			for key := range c.Object() {
-				if string(key) == "web_search_requests" {
-					r.searches = c.Count()
-				}
-			}
-		}
-	}
+	return responseLine
 }
 
 // billsNothing reports whether Claude Code is known to write records of this

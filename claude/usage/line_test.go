@@ -42,13 +42,14 @@ func slowly(line []byte) string {
 		count(inner(usage, "server_tool_use"), "web_search_requests"))
 }
 
-func quickly(line []byte) string {
-	var r record
+// quickly does the same with a record, which may have read other lines before.
+func quickly(r *record, line []byte) string {
 	if r.readLine(line) != responseLine {
 		return ""
 	}
-	return fmt.Sprintf("%q %q %q %q %d %d %d %d %d %d", r.id, r.model, r.requestID, r.speed,
-		r.input, r.output, r.read, r.written, r.written1h, r.searches)
+	return fmt.Sprintf("%q %q %q %q %d %d %d %d %d %d", r.text(messageID), r.text(modelID), r.text(requestID), r.text(speedName),
+		r.count(inputTokens), r.count(outputTokens), r.count(readTokens), r.count(writtenTokens),
+		r.count(written1h), r.count(webSearches))
 }
 
 // A scrambler writes JSON with keys in any order, and any white space and escapes.
@@ -116,24 +117,44 @@ func (s scrambler) write(value any) string {
 
 func TestScannerAgreesWithEncodingJSON(t *testing.T) {
 	s := scrambler{rand.New(rand.NewPCG(6, 0))}
-	responses := 0
+	responses, r := 0, new(record)
 	for range 1000 {
 		line := []byte(s.write(s.record(s.IntN(2))))
 		want := slowly(line)
-		if got := quickly(line); got != want {
+		if got := quickly(r, line); got != want {
 			t.Fatalf("%s\n got %s\nwant %s", line, got, want)
 		}
 		if want != "" {
 			responses++
 		}
 		for end := range bytes.LastIndexByte(line, '}') {
-			if end > 0 && line[end-1] == '}' && quickly(line[:end]) != "" {
+			if end > 0 && line[end-1] == '}' && quickly(r, line[:end]) != "" {
 				t.Fatalf("a torn line counts: %s", line[:end])
 			}
 		}
 	}
 	if responses < 200 {
 		t.Errorf("only %d of the lines were responses", responses)
+	}
+}
+
+// Lines with their keys in one order are read through a stencil.
+func TestScannerAgreesOnLinesOfOneLayout(t *testing.T) {
+	s := scrambler{rand.New(rand.NewPCG(8, 0))}
+	r := new(record)
+	for range 5000 {
+		line, _ := json.Marshal(s.record(0))
+		at := s.IntN(len(line))
+		altered := slices.Concat(line[:at], []byte(s.pick("", "1", " ", `"`, `,"speed":"x"`).(string)), line[at+s.IntN(2):])
+		for _, line := range [...][]byte{line, altered} {
+			got := quickly(r, line)
+			if afresh := quickly(new(record), line); got != afresh {
+				t.Fatalf("%s\n got %s\nand without a stencil %s", line, got, afresh)
+			}
+			if json.Valid(line) && utf8.Valid(line) && got != slowly(line) {
+				t.Fatalf("%s\n got %s\nwant %s", line, got, slowly(line))
+			}
+		}
 	}
 }
 
@@ -156,11 +177,14 @@ func repeatsKey(line []byte) bool {
 func FuzzScanner(f *testing.F) {
 	s := scrambler{rand.New(rand.NewPCG(7, 0))}
 	for range 10 {
-		f.Add([]byte(s.write(s.record(s.IntN(2)))))
+		line := []byte(s.write(s.record(s.IntN(2))))
+		f.Add(line, line)
 	}
-	f.Add([]byte(`{"type":"assistant","message":{"id":"a","usage":{"input_tokens":1}}}`))
-	f.Fuzz(func(t *testing.T, line []byte) {
-		got := quickly(line)
+	f.Add([]byte(reply("a", 1)), []byte(reply("b", 12)))
+	f.Fuzz(func(t *testing.T, earlier, line []byte) {
+		r := new(record)
+		quickly(r, earlier)
+		got := quickly(r, line)
 		if json.Unmarshal(line, new(any)) != nil || !utf8.Valid(line) || repeatsKey(line) {
 			return
 		}

@@ -36,14 +36,20 @@ type sighting struct {
 
 // A scanner reads transcripts, one at a time.
 type scanner struct {
-	lines jsonl.Reader
-	batch batch
-	last  struct{ model, speed, dir, branch string } // as written, for the newest source
+	lines  jsonl.Reader
+	record record
+	file   *session.File
+	batch  batch
+
+	written [len(sourceFields)]string // as in the record that gave the newest source
+	started string                    // the session's folder, once it has been needed
 }
+
+var sourceFields = [...]field{modelID, speedName, directory, gitBranch}
 
 // scan reads what was added to a transcript since old. The batch is valid
 // until the next call.
-func (s *scanner) scan(ctx context.Context, f session.File, old mark) (*batch, error) {
+func (s *scanner) scan(ctx context.Context, f *session.File, old mark) (*batch, error) {
 	file, info, err := safefile.Open(f.Path)
 	if err != nil {
 		return nil, err
@@ -55,16 +61,17 @@ func (s *scanner) scan(ctx context.Context, f session.File, old mark) (*batch, e
 		m.offset, m.skipped = old.offset, old.skipped
 		m.skipped.Unfinished = 0
 	}
+	s.file, s.started = f, ""
 	s.batch = batch{sources: s.batch.sources[:0], responses: s.batch.responses[:0]}
+	s.record.stencil.Clear() // the last transcript's differs in more places
 
-	var r record
 	for line := range s.lines.Forward(file, m.offset, m.size) {
-		kind := r.readLine(line.Text)
+		kind := s.record.readLine(line.Text)
 		if kind == responseLine {
 			if ctx.Err() != nil {
 				return nil, ctx.Err()
 			}
-			if !s.add(f, &r) {
+			if !s.add() {
 				kind = damagedLine
 			}
 		}
@@ -89,30 +96,25 @@ func (s *scanner) scan(ctx context.Context, f session.File, old mark) (*batch, e
 	return &s.batch, s.lines.Err()
 }
 
-// add puts a record in the batch, and reports whether its numbers were sound.
-func (s *scanner) add(f session.File, r *record) bool {
-	written := r.written
+// add puts the record in the batch, and reports whether its numbers were sound.
+func (s *scanner) add() bool {
+	r := &s.record
+	input, output, read, searches := r.count(inputTokens), r.count(outputTokens), r.count(readTokens), r.count(webSearches)
+	written, forAnHour := r.count(writtenTokens), r.count(written1h)
 	if written == 0 {
-		written = r.written5m + r.written1h
+		written = r.count(written5m) + forAnHour
 	}
-	if max(r.input, r.output, r.read, written, r.searches) > math.MaxUint32 {
+	if max(input, output, read, written, searches) > math.MaxUint32 {
 		return false
 	}
-	var at time.Time
-	if at.UnmarshalText(r.time) != nil {
-		at = f.Modified
-	}
-	next := sighting{inherited: len(r.origin) > 0 && string(r.origin) != f.ID}
+	forAnHour = min(forAnHour, written)
+
+	origin := r.text(firstSession)
+	next := sighting{inherited: len(origin) > 0 && string(origin) != s.file.ID}
 	next.response = response{
-		id:       identify(r),
-		time:     at.UnixMilli(),
-		source:   s.source(f, r),
-		input:    uint32(r.input),
-		output:   uint32(r.output),
-		read:     uint32(r.read),
-		write5m:  uint32(written - min(r.written1h, written)),
-		write1h:  uint32(min(r.written1h, written)),
-		searches: uint32(r.searches),
+		id: r.identify(), time: s.time(), source: s.source(),
+		input: uint32(input), output: uint32(output), read: uint32(read), searches: uint32(searches),
+		write5m: uint32(written - forAnHour), write1h: uint32(forAnHour),
 	}
 	// The records of one response follow each other, so most repeats end here.
 	list := s.batch.responses
@@ -125,10 +127,10 @@ func (s *scanner) add(f session.File, r *record) bool {
 }
 
 // identify hashes the most specific id that all copies of a response share.
-func identify(r *record) uint64 {
+func (r *record) identify() uint64 {
 	hash := fnv.New64a()
-	for _, id := range [...][]byte{r.id, r.requestID, r.uuid, r.time} {
-		if len(id) > 0 {
+	for _, f := range [...]field{messageID, requestID, recordID, timestamp} {
+		if id := r.text(f); len(id) > 0 {
 			hash.Write(id)
 			break
 		}
@@ -136,19 +138,44 @@ func identify(r *record) uint64 {
 	return hash.Sum64()
 }
 
-func (s *scanner) source(f session.File, r *record) uint32 {
-	last := &s.last
-	if len(s.batch.sources) == 0 || last.model != string(r.model) || last.speed != string(r.speed) ||
-		last.dir != string(r.dir) || last.branch != string(r.branch) {
-		last.model, last.speed = string(r.model), string(r.speed)
-		last.dir, last.branch = string(r.dir), string(r.branch)
+// time returns the record's time or, if it has no likely one, its file's.
+func (s *scanner) time() int64 {
+	const year3000 = 32503680000
+
+	var at time.Time
+	if at.UnmarshalText(s.record.text(timestamp)) != nil || at.Unix() < 0 || at.Unix() > year3000 {
+		at = s.file.Modified
+	}
+	return at.UnixMilli()
+}
+
+// source returns the index of the record's source, which it adds if it is not the newest.
+func (s *scanner) source() uint32 {
+	r, changed := &s.record, len(s.batch.sources) == 0
+	for i, f := range sourceFields {
+		if s.written[i] != string(r.values[f]) {
+			s.written[i], changed = string(r.values[f]), true
+		}
+	}
+	if changed {
 		s.batch.sources = append(s.batch.sources, source{
-			session: f.ID,
-			project: cmp.Or(f.Project(last.dir), f.Folder),
-			branch:  cmp.Or(session.BranchName(last.branch), noBranch),
-			model:   cmp.Or(last.model, "unknown"),
-			speed:   last.speed,
+			session: s.file.ID,
+			project: s.project(string(r.text(directory))),
+			branch:  cmp.Or(session.BranchName(string(r.text(gitBranch))), noBranch),
+			model:   cmp.Or(string(r.text(modelID)), "unknown"),
+			speed:   string(r.text(speedName)),
 		})
 	}
 	return uint32(len(s.batch.sources) - 1)
+}
+
+// project returns the folder that the session started in, given one that it worked in.
+func (s *scanner) project(dir string) string {
+	if project := s.file.Project(dir); project != "" {
+		return project
+	}
+	if s.started == "" {
+		s.started = cmp.Or(s.file.Start(), dir, s.file.Folder)
+	}
+	return s.started
 }

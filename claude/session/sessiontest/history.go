@@ -160,32 +160,35 @@ func (w *writer) converse(t *transcript, size int) {
 }
 
 func (w *writer) callTool(t *transcript) {
-	id, output := fmt.Sprintf("toolu_%024x", w.Uint64()), w.text(w.code, 3000)
+	id, output := fmt.Sprintf("toolu_%024x", w.Uint64()), w.text(w.code, 5000)
+	result := `"stdout":"` + output + `"`
 	call := pick(w,
 		`"name":"Bash","input":{"command":"`+pick(w, "git status", "go test ./...", "make lint && git push")+`"}`,
 		`"name":"Read","input":{"file_path":"`+t.dir+`/main.go"}`,
-		`"name":"Edit","input":{"file_path":"`+t.dir+`/main.go","old_string":"`+w.text(w.code, 200)+`","new_string":"`+w.text(w.code, 300)+`"}`)
+		`"name":"Edit","input":{"file_path":"`+t.dir+`/main.go","old_string":"`+w.text(w.code, 400)+`","new_string":"`+w.text(w.code, 600)+`"}`)
 	if !t.subagent && w.IntN(50) == 0 {
 		child := transcript{id: t.id, dir: t.dir, branch: t.branch, model: t.model, subagent: true, clock: t.clock}
 		child.path = filepath.Join(strings.TrimSuffix(t.path, ".jsonl"), "subagents", fmt.Sprintf("agent-%x.jsonl", w.Uint64()))
 		w.converse(&child, w.size(min(100_000, t.Len()), 500_000))
 		w.save(&child)
 		call = `"name":"Agent","input":{"type":"assistant","message":{"id":"msg_y","usage":{"input_tokens":77}}}`
+		result += `,"usage":{"input_tokens":5,"output_tokens":5}`
 	}
 	blocks := []string{
-		`{"type":"thinking","thinking":"` + w.text(w.prose, 600) + `"}`,
+		`{"type":"thinking","thinking":"` + w.text(w.prose, 600) + `","signature":"` + strings.Repeat(w.uuid(), 11) + `"}`,
 		`{"type":"text","text":"` + w.text(w.prose, 100) + `"}`,
 		`{"type":"tool_use","id":"` + id + `",` + call + `}`,
 	}
 	w.respond(t, blocks[w.IntN(len(blocks)):]...)
 	w.say(t, `"type":"user","message":{"role":"user","content":[{"tool_use_id":"`+id+`","type":"tool_result","content":"`+output+`"}]},`+
-		`"toolUseResult":{"stdout":"`+output+`","usage":{"input_tokens":5,"output_tokens":5}},`+
+		`"toolUseResult":{`+result+`},`+
 		`"permissionDecision":{"decision":"accept","source":"`+pick(w, "config", "config", "user_temporary")+`"}`)
 }
 
 func (w *writer) respond(t *transcript, blocks ...string) {
 	id, input, written, output := w.Uint64(), w.size(5, 3000), w.size(1500, 20_000), 0
-	fmt.Fprintf(t, `{"type":"api-request","id":%q,"params":{"model":%q},"sessionId":%q}`+"\n", w.uuid(), t.model, t.id)
+	fmt.Fprintf(t, `{"type":"api-request","id":%q,"params":{"model":%q},"tail":[%q],"sessionId":%q}`+"\n",
+		w.uuid(), t.model, strings.Repeat(w.uuid(), 10), t.id)
 	for i, block := range blocks {
 		output += w.size(200, 8000)
 		w.say(t, fmt.Sprintf(`"message":{"id":"msg_%024[1]x","type":"message","role":"assistant","model":%[2]q,"content":[%[3]s],`+
@@ -194,7 +197,7 @@ func (w *writer) respond(t *transcript, blocks ...string) {
 			`"server_tool_use":{"web_search_requests":0,"web_fetch_requests":0},"service_tier":"standard",`+
 			`"cache_creation":{"ephemeral_1h_input_tokens":0,"ephemeral_5m_input_tokens":%[5]d},`+
 			`"inference_geo":"","iterations":[],"speed":"standard"},"stop_details":null},"apiBlockIndex":%[8]d,`+
-			`"requestId":"req_%024[1]x","requestedModel":%[2]q,"promptCacheRequested":"5m","type":"assistant","effort":"medium"`,
+			`"requestId":"req_%024[1]x","requestRef":"%036[1]x","requestedModel":%[2]q,"promptCacheRequested":"5m","type":"assistant","effort":"medium"`,
 			id, t.model, block, input, written, t.context, output, i))
 	}
 	w.tokens.Input += int64(input)

@@ -1,0 +1,89 @@
+package usage
+
+import (
+	"cmp"
+	"slices"
+)
+
+// A merger adds batches to a history, with the same outcome in any order.
+// Of equal copies of a response, the one in the ledger wins, then one that
+// is not marked as inherited, and then the one in the oldest file. So a fork
+// is not charged for its parent.
+type merger struct {
+	history *History
+	sources map[source]uint32
+	places  map[uint64]place // by id; only what is new, so a warm run indexes little
+	fresh   []response
+}
+
+type place struct{ index, rank int32 }
+
+// newMerger makes room for the responses that are usual in so many bytes of transcripts.
+func newMerger(h *History, size int64) *merger {
+	const bytesPerResponse = 12 << 10
+
+	expected := size / bytesPerResponse
+	return &merger{history: h, places: make(map[uint64]place, expected), fresh: make([]response, 0, expected)}
+}
+
+func (m *merger) add(b *batch, age int) {
+	h := m.history
+	if m.sources == nil {
+		m.sources = make(map[source]uint32, len(h.sources))
+		for i, s := range h.sources {
+			m.sources[s] = uint32(i)
+		}
+	}
+	numbers := make([]uint32, len(b.sources))
+	for i, s := range b.sources {
+		number, ok := m.sources[s]
+		if !ok {
+			number = uint32(len(h.sources))
+			h.sources, m.sources[s] = append(h.sources, s), number
+		}
+		numbers[i] = number
+	}
+	for _, sighted := range b.responses {
+		r, rank := sighted.response, int32(age)
+		if sighted.inherited {
+			rank += 1 << 30
+		}
+		r.source = numbers[r.source]
+		p, seen := m.places[r.id]
+		if !seen {
+			m.places[r.id] = place{int32(len(m.fresh)), rank}
+			m.fresh = append(m.fresh, r)
+		} else if kept := &m.fresh[p.index]; r.output > kept.output || r.output == kept.output && rank < p.rank {
+			*kept, m.places[r.id] = r, place{p.index, rank}
+		}
+	}
+}
+
+func (m *merger) finish() {
+	if len(m.fresh) == 0 {
+		return
+	}
+	h := m.history
+	h.responses = slices.DeleteFunc(h.responses, func(old response) bool {
+		p, repeated := m.places[old.id]
+		if repeated && old.output >= m.fresh[p.index].output {
+			m.fresh[p.index] = old
+		}
+		return repeated
+	})
+	byTime := func(a, b response) int {
+		if a.time != b.time {
+			return cmp.Compare(a.time, b.time)
+		}
+		return cmp.Compare(a.id, b.id)
+	}
+	slices.SortFunc(m.fresh, byTime)
+	if len(h.responses) == 0 {
+		h.responses = m.fresh
+		return
+	}
+	// New responses are mostly the latest, so only the end needs sorting again.
+	from, _ := slices.BinarySearchFunc(h.responses, m.fresh[0], byTime)
+	h.responses = append(h.responses, m.fresh...)
+	slices.SortFunc(h.responses[from:], byTime)
+}
