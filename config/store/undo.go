@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"ccdial/config"
-	"ccdial/config/diff"
 	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
 )
@@ -79,7 +78,7 @@ func (c Change) revert(current []byte) ([]byte, error) {
 		return nil, fmt.Errorf("%s has changed since", c.Path)
 	}
 	object := func(f *config.File) *jsonedit.Value { return cmp.Or(f.Saved(), jsonedit.NewObject()) }
-	root, conflict := revert(object(before), object(after), object(now), []string{})
+	root, conflict := takeBack(object(before), object(after), object(now))
 	if conflict != nil {
 		return nil, fmt.Errorf("%s has changed since, in %s", schema.PathKey(conflict), c.Path)
 	}
@@ -87,95 +86,36 @@ func (c Change) revert(current []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if reverted := config.CheckFile(target, doc); reverted.State == config.NotLoaded && now.State != config.NotLoaded && before.State != config.NotLoaded {
+	reverted := config.CheckFile(target, doc)
+	if reverted.State == config.NotLoaded && now.State != config.NotLoaded && before.State != config.NotLoaded {
 		return nil, fmt.Errorf("later edits depend on it: %w", reverted.Problem())
 	}
 	return doc.Bytes(), nil
 }
 
-// revert takes the step from before to after out of now. It returns the path of a value that has
+// takeBack takes the change from before to after out of now. It returns the path of a value that has
 // changed again, if that makes it impossible.
-func revert(before, after, now *jsonedit.Value, path []string) (reverted *jsonedit.Value, conflict []string) {
-	both := func(kind jsonedit.Kind) bool {
-		return (before == nil || before.Kind == kind) && (after == nil || after.Kind == kind) && now.Is(kind)
-	}
-	switch {
-	case jsonedit.Equal(before, after) || jsonedit.Equal(now, before):
-		return now, nil
-	case both(jsonedit.Object) && before != nil && after != nil:
-		return revertObject(before, after, now, path)
-	case jsonedit.Equal(now, after):
-		return before, nil
-	case both(jsonedit.Object):
-		return revertObject(before, after, now, path)
-	case both(jsonedit.Array):
-		return revertList(before, after, now, path)
-	}
-	return nil, path
+func takeBack(before, after, now *jsonedit.Value) (reverted *jsonedit.Value, conflict []string) {
+	reverted = step{nil, after, before, now}.carry(func(s step) *jsonedit.Value {
+		if s.between(jsonedit.Array) && s.findsItsItems() {
+			return s.carryItems()
+		}
+		if conflict == nil {
+			conflict = s.path
+		}
+		return s.onto
+	})
+	return reverted, conflict
 }
 
-func revertObject(before, after, now *jsonedit.Value, path []string) (*jsonedit.Value, []string) {
-	befores, afters, nows := before.Index(), after.Index(), now.Index()
-	done := make(map[string]bool)
-	for _, m := range slices.Concat(before.Fields(), after.Fields()) {
-		if done[m.Name] {
-			continue
+// findsItsItems reports whether a step between lists adds or removes entries, and all those to remove are still there.
+func (s step) findsItsItems() bool {
+	present, found := gain(nil, keys(s.onto)), false
+	for key, n := range gain(keys(s.from), keys(s.to)) {
+		if present[key]+n < 0 {
+			return false
 		}
-		done[m.Name] = true
-		value, conflict := revert(befores[m.Name], afters[m.Name], nows[m.Name], append(slices.Clip(path), m.Name))
-		switch {
-		case conflict != nil:
-			return nil, conflict
-		case value == nows[m.Name]:
-		case value == nil:
-			now = now.Without(m.Name)
-		default:
-			now = now.With(value, m.Name)
-		}
+		found = found || n != 0
 	}
-	return now, nil
-}
-
-// revertList goes by entries, since Claude Code keeps adding rules to lists by itself. An entry that
-// was removed returns after the one that it used to follow.
-func revertList(before, after, now *jsonedit.Value, path []string) (*jsonedit.Value, []string) {
-	keys := func(list *jsonedit.Value) []string {
-		keys := make([]string, len(list.List()))
-		for i, item := range list.List() {
-			keys[i] = item.Key()
-		}
-		return keys
-	}
-	befores, afters, nows := keys(before), keys(after), keys(now)
-	surplus := make(map[string]int) // how many more of each entry the change left than it found
-	for _, key := range afters {
-		surplus[key]++
-	}
-	for _, key := range befores {
-		surplus[key]--
-	}
-	items := slices.Clone(now.Items)
-	for i, key := range slices.Backward(nows) {
-		if surplus[key] > 0 {
-			surplus[key]--
-			items[i] = nil
-		}
-	}
-	if slices.ContainsFunc(afters, func(key string) bool { return surplus[key] > 0 }) || slices.Equal(items, now.Items) && len(befores) == len(afters) {
-		return nil, path
-	}
-
-	var reverted []*jsonedit.Value
-	var at diff.Pair
-	for _, same := range append(diff.Align(befores, nows), diff.Pair{Old: len(befores), New: len(nows)}) {
-		for ; at.Old < same.Old; at.Old++ {
-			if key := befores[at.Old]; surplus[key] < 0 {
-				surplus[key]++
-				reverted = append(reverted, before.Items[at.Old])
-			}
-		}
-		reverted = append(reverted, items[at.New:min(same.New+1, len(items))]...)
-		at = diff.Pair{Old: same.Old + 1, New: same.New + 1}
-	}
-	return jsonedit.NewArray(slices.DeleteFunc(reverted, func(v *jsonedit.Value) bool { return v == nil })...), nil
+	return found
 }
