@@ -3,6 +3,7 @@ package cli
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"ccdial/config/schema"
 )
@@ -38,7 +39,7 @@ func (c *call) parse(words []string) error {
 	case c.has("help") || c.has("h"):
 		c.args, c.command = strings.Fields(c.command.name), command{run: help}
 		return nil
-	case c.has("version") && c.command.name == "":
+	case (c.has("version") || c.has("v")) && c.command.name == "":
 		c.command = command{run: version}
 		return nil
 	case err != nil:
@@ -48,8 +49,8 @@ func (c *call) parse(words []string) error {
 	case pending != "":
 		return usagef("%s needs a value", dashed(pending))
 	}
-	for _, given := range c.given {
-		if err := c.command.accept(given); err != nil {
+	for i := range c.given {
+		if err := c.command.accept(&c.given[i]); err != nil {
 			return err
 		}
 	}
@@ -93,7 +94,7 @@ func (c *call) sort(words []string, commands []command) (pending string, err err
 // isFlag lets "-", negative numbers and phrases such as "- a tip" be operands.
 func isFlag(word string) bool {
 	name, _, _ := strings.Cut(strings.TrimLeft(word, "-"), "=")
-	return strings.HasPrefix(word, "-") && name != "" && 'a' <= name[0]|0x20 && name[0]|0x20 <= 'z' && !strings.Contains(name, " ")
+	return strings.HasPrefix(word, "-") && strings.IndexFunc(name, unicode.IsLetter) == 0 && !strings.Contains(name, " ")
 }
 
 // descend takes a word as the command's name, or the next word of it. A first word that only leads to subcommands gives no run.
@@ -132,7 +133,8 @@ func (cmd command) flag(name string) *flag {
 	return nil
 }
 
-func (cmd command) accept(given givenFlag) error {
+// accept checks a flag, and spells its choice in lower case.
+func (cmd command) accept(given *givenFlag) error {
 	f := cmd.flag(given.name)
 	switch {
 	case f == nil:
@@ -140,7 +142,13 @@ func (cmd command) accept(given givenFlag) error {
 		for _, known := range slices.Concat(cmd.flags, globalFlags) {
 			names = append(names, dashed(known.name))
 		}
-		return usagef("%s has no flag %s%s", cmd.title(), dashed(given.name), schema.DidYouMean(schema.Nearest(given.name, names)))
+		advice := schema.DidYouMean(schema.Nearest(given.name, names))
+		if advice == "" && strings.HasPrefix(cmd.operands, "KEY ") {
+			advice = "; put -- before a value that starts with a dash"
+		}
+		return usagef("%s has no flag %s%s", cmd.title(), dashed(given.name), advice)
+	case slices.Contains(f.choices, strings.ToLower(given.value)):
+		given.value = strings.ToLower(given.value)
 	case f.choices != nil && !slices.Contains(f.choices, given.value):
 		return usagef("%s is one of %s, not %q%s", dashed(f.name), strings.Join(f.choices, ", "), given.value,
 			schema.DidYouMean(schema.Nearest(given.value, f.choices)))

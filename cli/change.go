@@ -1,15 +1,17 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"ccdial/config"
 	"ccdial/config/jsonedit"
-	"ccdial/config/safefile"
 	"ccdial/config/schema"
 	"ccdial/config/store"
 )
@@ -43,6 +45,7 @@ func (c *call) setting(key string) (schema.Setting, error) {
 	if err != nil {
 		return schema.Setting{}, err
 	}
+	key = indexAsStep(key)
 	s, err := schema.Lookup(key)
 	if err == nil {
 		return s, nil
@@ -58,6 +61,20 @@ func (c *call) setting(key string) (schema.Setting, error) {
 	return s, err
 }
 
+// indexAsStep takes a key as messages write it: hooks.Stop[0].matcher. The [1m] of a model is no index.
+func indexAsStep(key string) string {
+	parts := strings.Split(key, "[")
+	for i, part := range parts[1:] {
+		index, rest, _ := strings.Cut(part, "]")
+		if _, err := strconv.Atoi(index); err == nil {
+			parts[i+1] = "." + index + rest
+		} else {
+			parts[i+1] = "[" + part
+		}
+	}
+	return strings.Join(parts, "")
+}
+
 // fileOf returns the file in which the flags say to read or change a setting.
 func (c *call) fileOf(s schema.Setting) (*config.File, error) {
 	switch {
@@ -69,68 +86,109 @@ func (c *call) fileOf(s schema.Setting) (*config.File, error) {
 	return c.loaded.Preferences(), nil
 }
 
-// change saves one edit of the setting that the first operand names.
-func (c *call) change(edit func(schema.Setting, *config.File) (store.Edit, error)) error {
+// subject returns the setting that the first operand names, and the file to change it in.
+func (c *call) subject() (schema.Setting, *config.File, error) {
 	s, err := c.setting(c.args[0])
 	if err != nil {
-		return err
+		return s, nil, err
 	}
 	file, err := c.fileOf(s)
-	if err != nil {
-		return err
-	}
-	e, err := edit(s, file)
-	if err != nil {
-		return fmt.Errorf("%s: %w", s.Key(), err)
-	}
-	_, err = c.save(saving{title: c.command.name + " " + s.Key(), edits: []store.Edit{e}, settings: []schema.Setting{s}})
+	return s, file, err
+}
+
+// change saves one edit of a setting.
+func (c *call) change(s schema.Setting, edit store.Edit, warnings ...string) error {
+	title := c.command.name + " " + s.Key()
+	_, err := c.save(saving{title: title, edits: []store.Edit{edit}, settings: []schema.Setting{s}, warnings: warnings})
 	return err
 }
 
 func set(c *call) error {
-	return c.change(func(s schema.Setting, file *config.File) (store.Edit, error) {
-		value, err := s.Parse(c.args[1])
-		if err != nil && s.Type == schema.List {
-			err = fmt.Errorf("%w; for one entry, use ccdial add", err)
-		}
-		return store.Set(file.Target, s.Path, value), err
-	})
+	s, file, err := c.subject()
+	if err != nil {
+		return err
+	}
+	value, err := s.Parse(c.args[1])
+	switch {
+	case err != nil && s.Type == schema.List:
+		return fmt.Errorf("%s: %w; for one entry, use ccdial add", s.Key(), err)
+	case err != nil:
+		return fmt.Errorf("%s: %w", s.Key(), err)
+	}
+	// The first field of a structure brings along those that can have only one value, like statusLine.type.
+	outer, ok := schema.At(s.Path[:len(s.Path)-1]...)
+	if ok && file.Saved(outer.Path...) == nil && outer.Fixed() != nil {
+		return c.change(s, store.Apply(file.Target, jsonedit.NewObject().With(outer.Fixed().With(value, s.Name), outer.Path...)))
+	}
+	return c.change(s, store.Set(file.Target, s.Path, value))
 }
 
 func unset(c *call) error {
-	return c.change(func(s schema.Setting, file *config.File) (store.Edit, error) {
-		return store.Unset(file.Target, s.Path), nil
-	})
+	s, file, err := c.subject()
+	if err != nil {
+		return err
+	}
+	return c.change(s, store.Unset(file.Target, s.Path))
 }
 
 func add(c *call) error {
-	return c.change(func(s schema.Setting, file *config.File) (store.Edit, error) {
-		items, err := parseItems(s, c.args[1:])
-		return store.Add(file.Target, s.Path, items...), err
-	})
+	s, file, err := c.subject()
+	if err != nil {
+		return err
+	}
+	items, err := parseItems(s, file, c.args[1:])
+	if err != nil {
+		return err
+	}
+	return c.change(s, store.Add(file.Target, s.Path, items...))
 }
 
 func remove(c *call) error {
-	return c.change(func(s schema.Setting, file *config.File) (store.Edit, error) {
-		items, err := parseItems(s, c.args[1:])
-		return store.Remove(file.Target, s.Path, items...), err
-	})
+	s, file, err := c.subject()
+	if err != nil {
+		return err
+	}
+	items, err := parseItems(s, file, c.args[1:])
+	if err != nil {
+		return err
+	}
+	var warnings []string
+	for _, l := range c.loaded.Resolve(s).Layers {
+		for _, item := range items {
+			if l.File.Path != file.Path && holds(l.Saved, item) {
+				warnings = append(warnings, fmt.Sprintf("%s: %s has %s too", s.Key(), c.loaded.Short(l.File.Path), bare(item)))
+			}
+		}
+	}
+	return c.change(s, store.Remove(file.Target, s.Path, items...), warnings...)
 }
 
-func parseItems(s schema.Setting, words []string) ([]*jsonedit.Value, error) {
+func holds(list, item *jsonedit.Value) bool {
+	return slices.ContainsFunc(list.List(), func(other *jsonedit.Value) bool { return jsonedit.Equal(other, item) })
+}
+
+// parseItems reads each word as an entry, or as a JSON list of them. The blanks around an entry, such as
+// a CR from a script's input, are dropped unless the file has it with them.
+func parseItems(s schema.Setting, file *config.File, words []string) (items []*jsonedit.Value, err error) {
 	if !s.Type.Allows(jsonedit.Array) {
-		return nil, errors.New("is not a list; use ccdial set or unset")
+		return nil, errors.New(s.Key() + " is not a list; use ccdial set or unset")
 	}
-	field := s.Each
-	if field == nil {
-		field = &schema.Field{}
-	}
-	items := make([]*jsonedit.Value, len(words))
-	for i, word := range words {
-		var err error
-		if items[i], err = field.Parse(word); err != nil {
-			return nil, err
+	field := cmp.Or(s.Each, &schema.Field{})
+	for _, word := range words {
+		if asIs := jsonedit.NewString(word); holds(file.Saved(s.Path...), asIs) {
+			items = append(items, asIs)
+			continue
 		}
+		list, _ := jsonedit.ParseValue(word)
+		if list.Len() > 0 && list.Is(jsonedit.Array) && !field.Type.Allows(jsonedit.Array) && field.Type.Allows(list.Items[0].Kind) {
+			items = append(items, list.Items...)
+			continue
+		}
+		item, err := field.Parse(strings.TrimSpace(word))
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", s.Key(), err)
+		}
+		items = append(items, item)
 	}
 	return items, nil
 }
@@ -159,17 +217,22 @@ func apply(c *call) error {
 	return err
 }
 
+// readPartial reads pipes too, as in apply <(curl …).
 func (c *call) readPartial(name string) (*jsonedit.Value, error) {
-	var data []byte
-	var err error
+	input := c.Stdin
 	if name == "-" {
 		name = "standard input"
-		data, err = io.ReadAll(io.LimitReader(c.Stdin, config.MaxFileSize+1))
 	} else {
-		data, err = safefile.Read(c.loaded.Abs(name), config.MaxFileSize)
+		file, err := os.Open(c.loaded.Abs(name))
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, errors.Unwrap(err))
+		}
+		defer file.Close()
+		input = file
 	}
+	data, err := io.ReadAll(io.LimitReader(input, config.MaxFileSize+1))
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s: %w", name, errors.Unwrap(err))
 	}
 	if len(data) > config.MaxFileSize {
 		return nil, errors.New(name + " is larger than 2 MiB")

@@ -157,9 +157,12 @@ func list(c *call) error {
 			listed = append(listed, r)
 		}
 	}
-	order.By(listed, func(a, b config.Resolution) int { return strings.Compare(a.Key(), b.Key()) })
+	order.By(listed, func(a, b config.Resolution) int { return slices.Compare(a.Path, b.Path) })
 	c.warnOfDroppedFiles()
+	return c.printList(listed)
+}
 
+func (c *call) printList(listed []config.Resolution) error {
 	if c.has("json") {
 		values := []valueJSON{}
 		for _, r := range listed {
@@ -173,9 +176,11 @@ func list(c *call) error {
 	if len(listed) == 0 {
 		c.printf("Nothing is set; ccdial list --all shows the defaults.")
 	}
-	rows := make([]widget.Line, len(listed))
-	for i, r := range listed {
-		rows[i] = c.listRow(r)
+	var rows []widget.Line
+	for _, r := range listed {
+		if r.Key() != "env" || r.Value.Len() == 0 { // each variable has its own row
+			rows = append(rows, c.listRow(r))
+		}
 	}
 	c.printTable(rows...)
 	c.printEnabledPresets(c.listedFiles())
@@ -204,6 +209,9 @@ func (c *call) listRow(r config.Resolution) widget.Line {
 	}
 	if r.Unlisted() {
 		faults = append(faults, "unknown key")
+	}
+	if c.shellDiffers(r) {
+		faults = append(faults, "shell differs")
 	}
 	return widget.Line{widget.Plain(r.Key()), value, widget.Muted(r.Source()), widget.Warn(strings.Join(faults, "; "))}
 }

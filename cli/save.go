@@ -1,6 +1,11 @@
 package cli
 
 import (
+	"fmt"
+	"slices"
+
+	"ccdial/config"
+	"ccdial/config/doctor"
 	"ccdial/config/schema"
 	"ccdial/config/store"
 	"ccdial/tui/widget"
@@ -11,6 +16,7 @@ type saving struct {
 	title    string // for the history: "set model"
 	edits    []store.Edit
 	settings []schema.Setting // to warn about, if what is saved turns out not to be in force
+	warnings []string         // to give in any case
 	confirm  bool             // show the diff and ask, unless --yes is given
 	showDiff bool
 }
@@ -93,18 +99,53 @@ func (c *call) changesJSON(changes []store.Change) []changeJSON {
 	return files
 }
 
-// caveats says which of the saved settings are not in force, and why.
-func (c *call) caveats(s saving, result store.Result) (warnings []string) {
-	if len(s.settings) == 0 || len(s.edits) == 0 {
-		return nil
-	}
-	after := result.After(c.loaded)
-	for _, setting := range s.settings {
-		if caveat := after.Caveat(setting, s.edits[0].Target()); caveat != "" {
-			warnings = append(warnings, c.shownText(setting.Key()+": "+caveat))
+// caveats says which of the saved settings are not in force or cannot work, and why.
+func (c *call) caveats(s saving, result store.Result) []string {
+	warnings := slices.Clone(s.warnings)
+	if len(s.settings) > 0 && len(s.edits) > 0 {
+		after := result.After(c.loaded)
+		for _, setting := range s.settings {
+			if caveat := after.Caveat(setting, s.edits[0].Target()); caveat != "" {
+				warnings = append(warnings, setting.Key()+": "+caveat)
+			}
+		}
+		if len(result.Changes) > 0 && slices.ContainsFunc(s.settings, mayMisfire) {
+			warnings = append(warnings, c.newFindings(after)...)
 		}
 	}
+	for i := range warnings {
+		warnings[i] = c.shownText(warnings[i])
+	}
 	return warnings
+}
+
+// mayMisfire reports whether a valid value of the setting can still never match, or leak.
+func mayMisfire(s schema.Setting) bool {
+	return s.Structured() || s.Path[0] == "env" || s.Path[0] == "hooks"
+}
+
+// newFindings returns what the doctor would say of the saved values.
+func (c *call) newFindings(after *config.Config) (messages []string) {
+	misfires := func(settings *config.Config) []doctor.Finding {
+		report := doctor.Examine(doctor.Patient{Config: settings, Alone: c.has("file")})
+		return slices.DeleteFunc(report.Findings, func(f doctor.Finding) bool {
+			return f.Effect != doctor.NeverMatches && f.Effect != doctor.ExposedSecret
+		})
+	}
+	found := misfires(after)
+	if len(found) == 0 {
+		return nil
+	}
+	known := map[string]bool{}
+	for _, f := range misfires(c.loaded) {
+		known[f.File+f.Message] = true
+	}
+	for _, f := range found {
+		if !known[f.File+f.Message] {
+			messages = append(messages, fmt.Sprintf("%s:%d: %s", after.Short(f.File), f.Line, f.Message))
+		}
+	}
+	return messages
 }
 
 func (c *call) reportSave(s saving, result store.Result, showDiff bool) error {

@@ -9,6 +9,7 @@ import (
 	"ccdial/claude"
 	"ccdial/config/schema"
 	"ccdial/tui"
+	"ccdial/tui/pages/editor"
 	"ccdial/tui/pages/history"
 	"ccdial/tui/tabs/settings"
 	"ccdial/tui/widget"
@@ -129,6 +130,14 @@ func (d *desk) palette() []tui.Command {
 
 // addRow adds a row to a pane of the Settings tab, and so to the palette.
 func (d *desk) addRow(row settings.Row) { d.options.Rows = append(d.options.Rows, row) }
+
+func (d *desk) addEditors() {
+	d.options.Edit = func(setting schema.Setting) widget.View {
+		page := editor.Open(d.ws, setting)
+		page.Playground = d.playground
+		return page
+	}
+}
 
 func (d *desk) addHistory() {
 	d.addRow(settings.Row{Pane: schema.General, Label: "History", Open: func() widget.View { return history.New(d.ws) },

@@ -22,6 +22,32 @@ func why(c *call) error {
 		return c.printJSON(c.valueJSON(r))
 	}
 
+	for i, part := range c.partsOf(r) {
+		if i > 0 {
+			c.print()
+		}
+		c.explain(part)
+	}
+	return nil
+}
+
+// partsOf divides a section into the settings that files have in it, since each has rules of its own.
+func (c *call) partsOf(whole config.Resolution) (parts []config.Resolution) {
+	for _, s := range schema.Settings() {
+		if whole.Section && schema.Within(s.Path, whole.Path) {
+			if r := c.loaded.Resolve(s); len(r.Layers) > 0 {
+				parts = append(parts, r)
+			}
+		}
+	}
+	if parts == nil {
+		return []config.Resolution{whole}
+	}
+	return parts
+}
+
+func (c *call) explain(r config.Resolution) {
+	s := r.Setting
 	value := widget.Accent(c.brief(s, r.OrDefault()))
 	if r.OrDefault() == nil {
 		value = widget.Muted("not set")
@@ -32,7 +58,9 @@ func why(c *call) error {
 	}
 	var rows []widget.Line
 	if r.From != "" {
-		rows = append(rows, widget.Line{widget.Good("●"), widget.Plain(r.From), widget.Plain(c.brief(s, r.Value)), widget.Muted(c.whereSet(r.From)), widget.Good("in force")})
+		rows = append(rows, widget.Line{
+			widget.Good("●"), widget.Plain(r.From), widget.Plain(value.Text), widget.Muted(c.whereSet(r.From)), widget.Good("in force"),
+		})
 	}
 	for _, l := range slices.Backward(r.Layers) {
 		rows = append(rows, c.layerRows(s, l)...)
@@ -43,7 +71,19 @@ func why(c *call) error {
 	} else if s.Scopes&schema.Writable != schema.Writable && !s.Own() {
 		c.printf("It %s.", s.Scopes.OnlyIn())
 	}
-	return nil
+	if c.shellDiffers(r) {
+		c.printf("Your shell has a value of its own. In Claude Code, settings win over the shell.")
+	}
+}
+
+// shellDiffers reports whether r is a variable that the shell gives another value.
+func (c *call) shellDiffers(r config.Resolution) bool {
+	name, isVariable := strings.CutPrefix(r.Key(), "env.")
+	if !isVariable {
+		return false
+	}
+	value, set := c.Env.Lookup(name)
+	return set && (r.Value == nil || value != r.Value.Text)
 }
 
 func (c *call) brief(s schema.Setting, v *jsonedit.Value) string {
@@ -73,11 +113,15 @@ func (c *call) layerRows(s schema.Setting, l config.Layer) []widget.Line {
 	place := fmt.Sprintf("%s:%d", c.loaded.Short(l.File.Path), l.Saved.Line())
 	rows := []widget.Line{{mark, widget.Plain(l.File.Scope.Title()), widget.Plain(c.brief(s, l.Saved)), widget.Muted(place), verdict}}
 	for _, entry := range l.Entries(s) {
-		shown := bare(c.shown(entry.Name, entry.Value))
-		if entry.Name != "" {
-			shown = entry.Name + ": " + shown
+		shown := bare(entry.Masked)
+		if c.has("reveal") {
+			shown = bare(entry.Value)
 		}
-		rows = append(rows, widget.Line{{}, {}, widget.Plain("  " + shown), widget.Muted(fmt.Sprintf("line %d", entry.Value.Line())), widget.Warn(c.shownText(entry.Fault))})
+		if entry.Name != "" {
+			shown = c.shownText(entry.Name) + ": " + shown
+		}
+		line := fmt.Sprintf("line %d", entry.Value.Line())
+		rows = append(rows, widget.Line{{}, {}, widget.Plain("  " + shown), widget.Muted(line), widget.Warn(c.shownText(entry.Fault))})
 	}
 	return rows
 }

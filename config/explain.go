@@ -24,32 +24,50 @@ func (l Layer) Verdict() string {
 
 // An Entry is an item of a list, or a member of an object, as a file has it.
 type Entry struct {
-	Name  string // "" in a list
-	Value *jsonedit.Value
-	Fault string // why it, or a part of it, does nothing
+	Name          string // "" in a list
+	Value, Masked *jsonedit.Value
+	Fault         string // why it, or a part of it, does nothing
 }
 
-// Entries returns what is inside the layer's value.
+// Entries returns what is inside the layer's value. Hooks are listed by group, under their events' names.
 func (l Layer) Entries(s schema.Setting) []Entry {
-	faults := l.faults(s)
-	var entries []Entry
-	for i, item := range l.Saved.List() {
-		entries = append(entries, Entry{"", item, faults[strconv.Itoa(i)].Error()})
+	entries := l.entriesAt(s.Path)
+	if s.Key() != "hooks" {
+		return entries
 	}
-	for _, m := range l.Saved.Fields() {
-		entries = append(entries, Entry{m.Name, m.Value, faults[m.Name].Error()})
+	var groups []Entry
+	for _, event := range entries {
+		if len(event.Value.List()) == 0 || !schema.IsHookEvent(event.Name) {
+			groups = append(groups, event)
+			continue
+		}
+		for _, group := range l.entriesAt([]string{"hooks", event.Name}) {
+			group.Name = event.Name
+			groups = append(groups, group)
+		}
+	}
+	return groups
+}
+
+func (l Layer) entriesAt(path []string) (entries []Entry) {
+	container, faults, key := l.File.Saved(path...), l.faults(path), strings.Join(path, ".")
+	for i, item := range container.List() {
+		entries = append(entries, Entry{"", item, Redact(ItemName(key, container, i), item), faults[strconv.Itoa(i)].Error()})
+	}
+	for _, m := range container.Fields() {
+		entries = append(entries, Entry{m.Name, m.Value, Redact(memberName(key, m), m.Value), faults[m.Name].Error()})
 	}
 	return entries
 }
 
 // Faults counts the entries that have one.
-func (l Layer) Faults(s schema.Setting) int { return len(l.faults(s)) }
+func (l Layer) Faults(s schema.Setting) int { return len(l.faults(s.Path)) }
 
 // faults returns an issue for each entry that has any, by the entry's name or index, with its path starting inside the entry.
-func (l Layer) faults(s schema.Setting) map[string]schema.Issue {
+func (l Layer) faults(path []string) map[string]schema.Issue {
 	faults := make(map[string]schema.Issue)
 	for _, issue := range l.File.Issues {
-		if depth := len(s.Path); len(issue.Path) > depth && schema.Within(issue.Path, s.Path) && issue.Kind != schema.Unwise {
+		if depth := len(path); len(issue.Path) > depth && schema.Within(issue.Path, path) && issue.Kind != schema.Unwise {
 			step := issue.Path[depth]
 			issue.Path = issue.Path[depth+1:]
 			faults[step] = issue

@@ -8,22 +8,22 @@ import (
 	"ccdial/config/secret"
 )
 
-// Redact masks the secrets in the value of the key called name. It returns v itself when there are none.
+// Redact masks the secrets in the value of the key called name, which may be a dotted path. It returns
+// v itself when there are none.
 func Redact(name string, v *jsonedit.Value) *jsonedit.Value {
 	switch {
 	case v.Is(jsonedit.String) || v.Is(jsonedit.Number):
+		// A header may carry a key under any name.
+		if strings.HasPrefix(name, "headers.") || strings.Contains(name, ".headers.") {
+			name = "token"
+		}
 		if masked := secret.MaskValue(name, v.Text); masked != v.Text {
 			return jsonedit.NewString(masked)
 		}
 	case v.Is(jsonedit.Array):
 		items := slices.Clone(v.Items)
 		for i, item := range items {
-			// In a list of arguments, a flag names the one after it.
-			flag := ""
-			if i > 0 && strings.HasPrefix(v.Items[i-1].Str(), "-") && !strings.HasPrefix(item.Str(), "-") {
-				flag = v.Items[i-1].Text
-			}
-			items[i] = Redact(flag, item)
+			items[i] = Redact(ItemName(name, v, i), item)
 		}
 		if !slices.Equal(items, v.Items) {
 			return jsonedit.NewArray(items...)
@@ -31,13 +31,31 @@ func Redact(name string, v *jsonedit.Value) *jsonedit.Value {
 	case v.Is(jsonedit.Object):
 		members := slices.Clone(v.Members)
 		for i, m := range members {
-			members[i].Name, members[i].Value = secret.Mask(m.Name), Redact(m.Name, m.Value)
+			members[i].Name, members[i].Value = secret.Mask(m.Name), Redact(memberName(name, m), m.Value)
 		}
 		if !slices.Equal(members, v.Members) {
 			return jsonedit.NewObject(members...)
 		}
 	}
 	return v
+}
+
+// ItemName returns the name that an item of the list called name is masked by. In a list of
+// arguments, a flag names the one after it.
+func ItemName(name string, list *jsonedit.Value, i int) string {
+	items := list.List()
+	isFlag := func(i int) bool { return 0 <= i && i < len(items) && strings.HasPrefix(items[i].Str(), "-") }
+	if isFlag(i-1) && !isFlag(i) {
+		return items[i-1].Text
+	}
+	return name
+}
+
+func memberName(object string, m jsonedit.Member) string {
+	if object == "headers" || strings.HasSuffix(object, ".headers") {
+		return "headers." + m.Name
+	}
+	return m.Name
 }
 
 // RedactText masks the secrets in the text of a settings file, valid or not, and keeps its layout.

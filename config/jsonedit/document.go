@@ -46,6 +46,7 @@ type Document struct {
 	lossy      bool // Text cannot be encoded back into the bytes that it came from
 	indexLines sync.Once
 	lineStarts []int
+	multibyte  bool // columns have to be counted
 }
 
 // Parse decodes and parses a file. A blank file is no error, and has no root.
@@ -120,7 +121,11 @@ func (p Position) String() string {
 // Position locates an offset in the text.
 func (d *Document) Position(offset int) Position {
 	line := d.LineAt(offset)
-	return Position{d.Name, line, utf8.RuneCountInString(d.Text[d.lines()[line-1]:offset]) + 1}
+	before := d.Text[d.lines()[line-1]:offset]
+	if d.multibyte {
+		return Position{d.Name, line, utf8.RuneCountInString(before) + 1}
+	}
+	return Position{d.Name, line, len(before) + 1}
 }
 
 // LineAt is the line of [Document.Position], for callers that locate many values on long lines.
@@ -147,7 +152,7 @@ func (d *Document) Line(number int) string {
 
 func (d *Document) lines() []int {
 	d.indexLines.Do(func() {
-		d.lineStarts = []int{0}
+		d.lineStarts, d.multibyte = []int{0}, utf8.RuneCountInString(d.Text) < len(d.Text)
 		for i := range len(d.Text) {
 			if c := d.Text[i]; c == '\n' || c == '\r' && !strings.HasPrefix(d.Text[i+1:], "\n") {
 				d.lineStarts = append(d.lineStarts, i+1)

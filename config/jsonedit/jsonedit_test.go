@@ -199,3 +199,16 @@ func checkParse(t *testing.T, text string) {
 		}
 	}
 }
+
+func TestLargeObjectsFindTheLastOfAName(t *testing.T) {
+	var members []Member
+	for i := range 300 {
+		members = append(members, Member{Name: NewNumber(float64(i % 200)).Text, Value: NewNumber(float64(i))})
+	}
+	object := NewObject(members...)
+	for _, m := range members[100:] {
+		if got := object.Get(m.Name); got != m.Value || object.Get("x"+m.Name) != nil {
+			t.Fatalf("Get(%q) = %s, want %s", m.Name, got, m.Value)
+		}
+	}
+}

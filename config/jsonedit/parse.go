@@ -105,6 +105,7 @@ func (p *parser) value() *Value {
 		v.Kind, v.Text = String, p.string()
 	case c == '{':
 		v.Kind, v.Members = Object, p.object()
+		v.names = indexFor(v.Members)
 	case c == '[':
 		v.Kind, v.Items = Array, p.array()
 	case c == '-' || '0' <= c && c <= '9':

@@ -33,6 +33,8 @@ type Value struct {
 	// Where the value was read. Doc is nil for one that was built.
 	Doc        *Document
 	Start, End int
+
+	names *nameIndex
 }
 
 // A Member is one name and value of an object.
@@ -47,8 +49,10 @@ func NewBool(b bool) *Value        { return &Value{Kind: Bool, Text: strconv.For
 func NewNumber(n float64) *Value {
 	return &Value{Kind: Number, Text: strconv.FormatFloat(n, 'f', -1, 64)}
 }
-func NewArray(items ...*Value) *Value    { return &Value{Kind: Array, Items: items} }
-func NewObject(members ...Member) *Value { return &Value{Kind: Object, Members: members} }
+func NewArray(items ...*Value) *Value { return &Value{Kind: Array, Items: items} }
+func NewObject(members ...Member) *Value {
+	return &Value{Kind: Object, Members: members, names: indexFor(members)}
+}
 
 // NewStrings returns a list of strings.
 func NewStrings(texts ...string) *Value {
@@ -129,26 +133,6 @@ func (v *Value) Fields() []Member {
 	return fields
 }
 
-// Up to this many members, comparing every pair is quicker than building a map.
-const smallObject = 32
-
-func hasRepeats(members []Member) bool {
-	for i, m := range members {
-		if lastIndex(members[:i], m.Name) >= 0 {
-			return true
-		}
-	}
-	return false
-}
-
-func lastIndex(members []Member, name string) int {
-	i := len(members) - 1
-	for i >= 0 && members[i].Name != name {
-		i--
-	}
-	return i
-}
-
 // Index returns an object's values by name, for callers that look up many of them.
 func (v *Value) Index() map[string]*Value {
 	if v == nil {
@@ -183,7 +167,7 @@ func (v *Value) Get(path ...string) *Value {
 // find returns the index that one step of a path names, or -1.
 func (v *Value) find(step string) int {
 	if v.Is(Object) {
-		return lastIndex(v.Members, step)
+		return v.names.find(v.Members, step)
 	}
 	if v.Is(Array) {
 		if i, err := strconv.Atoi(step); err == nil && 0 <= i && i < len(v.Items) {

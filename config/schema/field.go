@@ -210,6 +210,16 @@ func (f *Field) Child(name string) *Field {
 	return f.Each
 }
 
+// Fixed returns an object of the required fields that have only one choice, or nil if there are none.
+func (f *Field) Fixed() (object *jsonedit.Value) {
+	for i := range f.Fields {
+		if field := &f.Fields[i]; field.Required && len(field.Choices) == 1 {
+			object = object.With(jsonedit.NewString(field.Choices[0]), field.Name)
+		}
+	}
+	return object
+}
+
 // Variant returns the field that describes v: the variant that its tag names, or else f itself.
 func (f *Field) Variant(v *jsonedit.Value) *Field {
 	for i := range f.Variants {

@@ -85,7 +85,7 @@ var extensionKeys = []Field{
 		Help: "Where a skill's description is cut short for the model, in characters."},
 	{Name: "skillListingBudgetFraction", Label: "Skill list budget", Type: Number, Range: Range{Above: "0", Max: "1"}, Default: "0.01",
 		Help: "The part of the context, up to 1, that the list of skills may take."},
-	{Name: "enableAllProjectMcpServers", Label: "Approve all project MCP servers", Type: Switch, Common: true,
+	{Name: "enableAllProjectMcpServers", Label: "Trust all project MCP servers", Type: Switch, Common: true,
 		Strictest: "false", Null: NullIsAbsent, NeedsTrust: true,
 		Help: "Starts every server in a project's .mcp.json without asking."},
 	{Name: "enabledMcpjsonServers", Label: "Approved project MCP servers", Type: List,

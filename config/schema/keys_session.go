@@ -5,7 +5,7 @@ var sessionKeys = []Field{
 	{Name: "env", Label: "Environment variables", Type: Object, Common: true,
 		Help: "Variables for Claude Code and all that it runs. They win over the shell's.",
 		Each: &Field{Label: "Value", Type: Text, Coerce: asJavaScriptText, Advise: variableName, Limit: reservedVariable}},
-	{Name: "attribution", Label: "Attribution", Type: Switch | Object, Common: true,
+	{Name: "attribution", Label: "Git attribution", Type: Switch | Object, Common: true,
 		Strictest: `{"sessionUrl":false}`, KeepsUnknown: true, Coerce: expandAttribution,
 		Help: "How commits and pull requests credit Claude. false removes all credit.",
 		Fields: []Field{

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"ccdial/config"
 	"ccdial/config/diff"
@@ -75,9 +76,25 @@ func (s Store) plan(t config.Target, edits []Edit) (Change, error) {
 	case len(change.After) > config.MaxFileSize:
 		return change, fmt.Errorf("%s would grow past 2 MiB, and Claude Code would drop it", t.Path)
 	case t.Scope == schema.Local && change.After != nil && config.FindRepository(filepath.Dir(path)).Tracks(s.Config.Env, path):
-		return change, fmt.Errorf("%s is tracked by git, so it is not private; untrack it with git rm --cached, or use another scope", t.Path)
+		return change, errTracked(t.Path)
 	}
 	return change, unwritable
+}
+
+func errTracked(path string) error {
+	return fmt.Errorf("%s is tracked by git, so it is not private; untrack it with git rm --cached, or use another scope", path)
+}
+
+// Obstacle says why a file would refuse any change, as far as can be told beforehand.
+func (s Store) Obstacle(f *config.File) error {
+	path, err := s.writablePath(f.Target)
+	if err == nil {
+		_, err = safefile.ReadForSave(path, config.MaxFileSize)
+	}
+	if err == nil && f.Scope == schema.Local && s.Config.Shared(f) {
+		return errTracked(f.Path)
+	}
+	return err
 }
 
 // writablePath returns the path to write for a target, unless its place forbids writing.
@@ -150,9 +167,12 @@ type RefusedError struct{ schema.Issue }
 func (e *RefusedError) Error() string {
 	if e.Kind == schema.UnknownKey {
 		name := e.Path[len(e.Path)-1]
+		if _, err := schema.Lookup(e.Key()); err == nil && strings.Contains(name, ".") {
+			return e.Key() + " is one name here; in a file, each dot has to be a nested object"
+		}
 		return "unknown setting " + e.Key() + schema.DidYouMean(schema.Nearest(name, schema.Names(e.Field.Fields)))
 	}
-	if isItem := e.Key() != "" && e.Key()[len(e.Key())-1] == ']'; isItem && e.Value.Is(jsonedit.String) {
+	if isItem := strings.HasSuffix(e.Key(), "]"); isItem && e.Value.Is(jsonedit.String) {
 		return secret.Mask(fmt.Sprintf("%s: %s: %s", schema.PathKey(e.Path[:len(e.Path)-1]), e.Value, e.Cause))
 	}
 	return secret.Mask(e.Issue.Error())
@@ -170,17 +190,17 @@ func (e *RefusedError) PositionIn(partial *jsonedit.Value) jsonedit.Position {
 	return partial.Get(path...).Position()
 }
 
-// Forcible reports whether [Store.Force] would let the value through.
-func (e *RefusedError) Forcible() bool {
-	return e.Effect == schema.Loads || e.Kind == schema.UnknownKey
-}
+// beyondForce reports whether not even [Store.Force] lets the value through.
+func beyondForce(i schema.Issue) bool { return i.Effect != schema.Loads && i.Kind != schema.UnknownKey }
 
 // vet judges only what the edits bring: a fault that the file already has does not block a save.
 func (s Store) vet(before *config.File, root *jsonedit.Value) error {
-	for _, issue := range schema.NewIssues(before.Issues, schema.Check(root, before.Scope).Issues) {
-		if refusal := (&RefusedError{issue}); !s.Force || !refusal.Forcible() {
-			return refusal
-		}
+	issues := schema.NewIssues(before.Issues, schema.Check(root, before.Scope).Issues)
+	if i := slices.IndexFunc(issues, beyondForce); i >= 0 {
+		return &RefusedError{issues[i]}
+	}
+	if len(issues) > 0 && !s.Force {
+		return &RefusedError{issues[0]}
 	}
 	if path := newlyMasked(before.Saved(), root, nil); path != nil {
 		return fmt.Errorf("%s holds %s, which stands for a masked secret and is never saved", schema.PathKey(path), secret.Placeholder)

@@ -31,9 +31,7 @@ func mask(root *jsonedit.Value, path []string, text string) string {
 	}
 	if list := root.Get(parent...); list.Is(jsonedit.Array) {
 		i, _ := strconv.Atoi(name)
-		if name = list.Get(strconv.Itoa(i - 1)).Str(); !strings.HasPrefix(name, "-") || strings.HasPrefix(text, "-") {
-			return secret.Mask(text)
-		}
+		name = config.ItemName(Row{Path: parent}.Name(), list, i)
 	}
 	return secret.MaskValue(name, text)
 }

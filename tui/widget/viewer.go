@@ -29,6 +29,19 @@ func (v *Viewer) Home() { v.top = position{} }
 // End scrolls to the end of the text as it is at the next frame.
 func (v *Viewer) End() { v.top = position{line: math.MaxInt} }
 
+// Shown returns the first and the last line that the viewer has on screen.
+func (v *Viewer) Shown() (first, last int) {
+	v.settle()
+	return v.top.line, v.offset(v.top, max(v.height-1, 0)).line
+}
+
+// Shift moves the position by some lines and keeps its row, for when lines
+// above it have come or gone. Call it between Shown and the next frame.
+func (v *Viewer) Shift(lines int) { v.top.line = max(v.top.line+lines, 0) }
+
+// ShowLine puts a line at the top, or as near to it as the text allows.
+func (v *Viewer) ShowLine(line int) { v.top = position{line: line} }
+
 // AtEnd reports whether the last frame showed the last row.
 func (v *Viewer) AtEnd() bool { return v.atEnd }
 

@@ -3,18 +3,14 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"ccdial/config"
-	"ccdial/config/jsonedit"
-	"ccdial/config/safefile"
 	"ccdial/config/schema"
-	"ccdial/config/secret"
 	"ccdial/config/store"
 	"ccdial/tui/widget"
 )
@@ -33,10 +29,31 @@ type Workspace struct {
 	listeners     map[int]func()
 	lastListener  int
 	followSymlink bool
+	obstacles     map[string]string // by path: why a file takes no change
 
 	// Saves run one at a time, in order, and no look at the files overtakes one.
-	queue       []func()
+	queue       []*save
 	cancelCheck func()
+}
+
+// A reading is the settings at one moment, with what keeps each file from being changed.
+type reading struct {
+	settings  *config.Config
+	obstacles map[string]string
+}
+
+func inspect(settings *config.Config) reading {
+	r := reading{settings, map[string]string{}}
+	writer := store.Store{Config: settings, FollowSymlink: true} // a linked User file is asked about at the save
+	for _, f := range append(settings.Distinct(), settings.Preferences()) {
+		if f.Scope == schema.Managed {
+			continue
+		}
+		if err := writer.Obstacle(f); err != nil {
+			r.obstacles[f.Path] = settings.Shorten(err)
+		}
+	}
+	return r
 }
 
 // New reads the settings.
@@ -44,7 +61,21 @@ func New(places config.Places, now func() time.Time) *Workspace { return Of(conf
 
 // Of starts from settings that have been read. What only git can tell waits until after the first frame.
 func Of(settings *config.Config, now func() time.Time) *Workspace {
-	return &Workspace{Config: settings.WithoutGit(), Scope: schema.User, Now: now, listeners: map[int]func(){}, reload: settings.Reloader()}
+	w := &Workspace{Scope: schema.User, Now: now, listeners: map[int]func(){}, reload: settings.Reloader()}
+	w.replace(inspect(settings.WithoutGit()))
+	return w
+}
+
+// NextScope makes saves go to the next scope that can be written, around the end.
+func (w *Workspace) NextScope() {
+	if w.Scope <<= 1; w.Scope&schema.Writable == 0 {
+		w.Scope = schema.User
+	}
+}
+
+// ReadOnly says why the setting cannot be given a value in a scope, or is "".
+func (w *Workspace) ReadOnly(s schema.Setting, scope schema.Scope) string {
+	return cmp.Or(w.Config.ReadOnly(s, scope), w.obstacles[w.Config.FileFor(s, scope).Path])
 }
 
 // Start begins to follow the files. The host must last as long as the screen.
@@ -57,32 +88,42 @@ func (w *Workspace) Start(host widget.Host) {
 }
 
 // Reload reads the files again, in the background.
-func (w *Workspace) Reload() { w.look(func() bool { return true }) }
+func (w *Workspace) Reload() {
+	w.stopLooking()
+	w.look(func() bool { return true })
+}
 
 func (w *Workspace) look(changed func() bool) {
 	if len(w.queue) > 0 || w.cancelCheck != nil {
 		return
 	}
-	w.cancelCheck = widget.Go(w.host, func(context.Context) (*config.Config, error) {
-		if !changed() {
-			return nil, nil
+	w.cancelCheck = widget.Go(w.host, func(context.Context) (r reading, _ error) {
+		if changed() {
+			r = w.load()
 		}
-		return w.load(), nil
-	}, func(settings *config.Config, _ error) {
-		if w.cancelCheck = nil; settings != nil {
-			w.replace(settings)
+		return r, nil
+	}, func(r reading, _ error) {
+		if w.cancelCheck = nil; r.settings != nil {
+			w.replace(r)
 		}
 	})
 }
 
-func (w *Workspace) load() *config.Config {
-	settings := w.reload()
-	settings.Settle()
-	return settings
+func (w *Workspace) stopLooking() {
+	if w.cancelCheck != nil {
+		w.cancelCheck()
+		w.cancelCheck = nil
+	}
 }
 
-func (w *Workspace) replace(settings *config.Config) {
-	w.Config = settings
+func (w *Workspace) load() reading {
+	settings := w.reload()
+	settings.Settle()
+	return inspect(settings)
+}
+
+func (w *Workspace) replace(r reading) {
+	w.Config, w.obstacles = r.settings, r.obstacles
 	for _, id := range slices.Sorted(maps.Keys(w.listeners)) {
 		w.listeners[id]()
 	}
@@ -104,117 +145,4 @@ func (w *Workspace) OnChange(host widget.Host, f func()) {
 // Store returns the writer, for planning and for reading the history. Save through the workspace.
 func (w *Workspace) Store() store.Store {
 	return store.Store{Config: w.Config, Now: w.Now, FollowSymlink: w.followSymlink}
-}
-
-// Saving reports whether a save is under way.
-func (w *Workspace) Saving() bool { return len(w.queue) > 0 }
-
-// Save commits edits as one change. See [Workspace.Write].
-func (w *Workspace) Save(host widget.Host, title string, edits []store.Edit, done func(store.Result, error)) {
-	w.Write(host, func(s store.Store) (store.Result, error) { return s.Commit(title, edits...) }, done)
-}
-
-// Write runs a function that saves, off the loop and after those before it. By the time done runs,
-// Config has been read again, even after an error. A nil done just reports the outcome.
-// If the User file is a link, the user is first asked whether to write through it.
-func (w *Workspace) Write(host widget.Host, write func(store.Store) (store.Result, error), done func(store.Result, error)) {
-	if done == nil {
-		done = func(result store.Result, err error) { w.Report(host, result, err) }
-	}
-	type outcome struct {
-		result   store.Result
-		settings *config.Config
-	}
-	w.enqueue(func() {
-		writer := w.Store()
-		widget.Save(host, func() (outcome, error) {
-			result, err := write(writer)
-			return outcome{result, w.load()}, err
-		}, func(o outcome, err error) {
-			w.replace(o.settings)
-			w.dequeue()
-			if target, linked := w.linkedUserFile(err); linked && !host.Leaving() {
-				w.askToFollow(host, target, func() { w.Write(host, write, done) }, func() { done(o.result, err) })
-				return
-			}
-			done(o.result, err)
-		})
-	})
-}
-
-func (w *Workspace) enqueue(start func()) {
-	if w.cancelCheck != nil {
-		w.cancelCheck()
-		w.cancelCheck = nil
-	}
-	if w.queue = append(w.queue, start); len(w.queue) == 1 {
-		start()
-	}
-}
-
-func (w *Workspace) dequeue() {
-	if w.queue = w.queue[1:]; len(w.queue) > 0 {
-		w.queue[0]()
-	}
-}
-
-// Report shows the outcome of a save in the status line.
-func (w *Workspace) Report(host widget.Host, result store.Result, err error) {
-	if err != nil {
-		host.Fail(w.Explain(err))
-		return
-	}
-	host.Flash(strings.Join(append([]string{"Saved."}, result.Notes...), " "))
-}
-
-// Explain returns an error as the screen should show it: with short paths, and secrets masked.
-func (w *Workspace) Explain(err error) error { return errors.New(secret.Mask(w.Config.Shorten(err))) }
-
-func (w *Workspace) linkedUserFile(err error) (target string, ok bool) {
-	link, isLink := errors.AsType[*safefile.SymlinkError](err)
-	if file, ok := errors.AsType[*safefile.Error](err); !isLink || !ok || file.Path != w.Config.UserFile().Path {
-		return "", false
-	}
-	return link.Target, true
-}
-
-func (w *Workspace) askToFollow(host widget.Host, target string, retry, decline func()) {
-	const once, always = 0, 1
-	host.Push(&widget.Picker{
-		Heading: "The User file is a link",
-		Choices: []widget.Choice{
-			{Label: "Write through it", Detail: "to " + w.Config.Tilde(target)},
-			{Label: "Always write through it", Detail: "and do not ask again"},
-			{Label: "Cancel"},
-		},
-		OnCancel: decline,
-		OnPick: func(choice int) {
-			if choice != once && choice != always {
-				decline()
-				return
-			}
-			if w.followSymlink = true; choice == always {
-				remember := store.Set(w.Config.PreferencesFile(), []string{"editing", "followSymlink"}, jsonedit.NewBool(true))
-				w.Save(host, "set editing.followSymlink", []store.Edit{remember}, nil)
-			}
-			retry()
-		},
-	})
-}
-
-// Undo takes back a history entry: with an id of 0, the newest change.
-func (w *Workspace) Undo(host widget.Host, id int) {
-	var entry store.Entry
-	w.Write(host, func(s store.Store) (result store.Result, err error) {
-		if entry, err = s.Undoable(id); err != nil {
-			return result, err
-		}
-		return s.Undo(entry)
-	}, func(_ store.Result, err error) {
-		if err != nil {
-			host.Fail(w.Explain(err))
-			return
-		}
-		host.Flash("Undid: " + entry.Title)
-	})
 }

@@ -46,7 +46,7 @@ func Open(w *workspace.Workspace, setting schema.Setting) *Editor {
 		workspace: w,
 		setting:   setting,
 		target:    w.Config.FileFor(setting, w.Scope).Target,
-		readOnly:  w.Config.ReadOnly(setting, w.Scope),
+		readOnly:  w.ReadOnly(setting, w.Scope),
 	}
 }
 

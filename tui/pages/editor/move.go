@@ -35,7 +35,7 @@ func (e *Editor) askWhereTo(row form.Row, lists []schema.Setting) {
 		for _, list := range lists {
 			target := settings.FileFor(list, scope).Target
 			here := target.Path == e.target.Path && list.Key() == e.setting.Key()
-			if !here && settings.ReadOnly(list, scope) == "" {
+			if !here && e.workspace.ReadOnly(list, scope) == "" {
 				moves = append(moves, move{row.Value, list, target})
 				choices = append(choices, widget.Choice{Label: list.Label + " in " + scope.Title(), Detail: settings.Short(target.Path)})
 			}

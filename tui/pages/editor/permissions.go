@@ -13,7 +13,6 @@ import (
 	"ccdial/config/doctor/pattern"
 	"ccdial/config/permit"
 	"ccdial/config/policy"
-	"ccdial/config/safefile"
 	"ccdial/config/schema"
 	"ccdial/config/secret"
 	"ccdial/config/store"
@@ -121,15 +120,7 @@ func (e *Editor) try() {
 	}
 	widget.Go(e.host, func(context.Context) (*config.Config, error) {
 		plan, err := writer.Plan(edits...)
-		var files []*config.File
-		for _, change := range plan.Changes {
-			for _, file := range writer.Config.Files {
-				if safefile.RealPath(file.Path) == safefile.RealPath(change.Path) {
-					files = append(files, config.ParseFile(file.Target, change.After))
-				}
-			}
-		}
-		draft := writer.Config.With(files...)
+		draft := plan.After(writer.Config)
 		draft.Settle()
 		return draft, err
 	}, func(draft *config.Config, err error) {

@@ -29,9 +29,9 @@ func (t *Tab) rowKeys(r *row) []widget.Binding {
 	}
 
 	// What a scope cannot hold can still be taken out of it.
-	reset := widget.Key("delete backspace", "", func() { t.reset(r) })
-	if t.saved(r) != nil {
-		reset = widget.Key("delete", "reset", func() { t.reset(r) })
+	reset := widget.Key("delete", "reset", func() { t.reset(r) })
+	if t.saved(r) == nil {
+		reset = widget.Key("delete", "", func() { t.reset(r) })
 	}
 	readOnly := t.readOnly(r)
 	switch {

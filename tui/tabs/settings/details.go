@@ -19,7 +19,11 @@ func (t *Tab) drawDetailsBeside(r screen.Region, row *row) {
 	end := r.Print(0, 0, row.label, theme.Strong)
 	lines := []widget.Line{t.description(row)}
 	if row.Field != nil {
-		r.Sub(end+2, 0, r.Width, 1).PrintRight(0, row.Key(), theme.Muted)
+		if end+2+text.Width(row.Key()) <= r.Width {
+			r.PrintRight(0, row.Key(), theme.Muted)
+		} else {
+			r.Print(0, 1, row.Key(), theme.Muted)
+		}
 		lines = append(lines, nil, t.context(row))
 		for _, block := range [][]widget.Line{t.warnings(row), t.layers(row, r.Width), t.choiceLine(row), t.entries(row, r)} {
 			if len(block) > 0 {
@@ -31,7 +35,7 @@ func (t *Tab) drawDetailsBeside(r screen.Region, row *row) {
 	widget.Paragraphs(r, lines...)
 }
 
-// detailsBelow gives up the layers first, and then the end of the description, to keep the context and the warnings.
+// detailsBelow gives up the choices and the layers first, and then the end of the description, to keep the context and the warnings.
 func (t *Tab) detailsBelow(row *row, width, height int) []widget.Line {
 	description := t.description(row)
 	if row.Field == nil {
@@ -40,10 +44,17 @@ func (t *Tab) detailsBelow(row *row, width, height int) []widget.Line {
 	vital := append([]widget.Line{t.context(row)}, t.warnings(row)...)
 	room := height - widget.Height(width, vital...)
 	if widget.Height(width, description) > room {
-		return append([]widget.Line{{description[0], widget.Plain(text.Cut(description[1].Text, width-description[0:1].Width()))}}, vital...)
+		description[1].Text = text.Cut(description[1].Text, width-description[:1].Width())
+		return append([]widget.Line{description}, vital...)
 	}
-	layers := t.layers(row, width)
-	return slices.Concat([]widget.Line{description}, vital, layers[:min(len(layers), room-widget.Height(width, description))])
+	lines := append([]widget.Line{description}, vital...)
+	for _, line := range slices.Concat(t.layers(row, width), t.choiceLine(row)) {
+		if widget.Height(width, lines...)+widget.Height(width, line) > height {
+			break
+		}
+		lines = append(lines, line)
+	}
+	return lines
 }
 
 func (t *Tab) description(r *row) widget.Line {
@@ -173,13 +184,12 @@ func (t *Tab) entries(r *row, room screen.Region) (lines []widget.Line) {
 	if r.Each == nil || r.Each.Type != schema.Text && r.Each.Type&schema.Switch == 0 {
 		return nil
 	}
-	for _, item := range value.List()[:min(len(value.List()), room.Height)] {
-		lines = append(lines, widget.Line{widget.Muted(text.Cut(config.Redact("", item).Text, room.Width))})
+	add := func(entry string) { lines = append(lines, widget.Line{widget.Muted(text.Cut(entry, room.Width))}) }
+	for i, item := range value.List()[:min(len(value.List()), room.Height)] {
+		add(config.Redact(config.ItemName(r.Name, value, i), item).Text)
 	}
-	for i, m := range value.Fields() {
-		if i < room.Height {
-			lines = append(lines, widget.Line{widget.Muted(text.Cut(m.Name+" = "+config.Redact(m.Name, m.Value).Text, room.Width))})
-		}
+	for _, m := range value.Fields()[:min(len(value.Fields()), room.Height)] {
+		add(secret.Mask(m.Name) + " = " + config.Redact(m.Name, m.Value).Text)
 	}
 	return lines
 }

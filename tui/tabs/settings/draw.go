@@ -47,13 +47,20 @@ func (t *Tab) Draw(r screen.Region) {
 }
 
 func (t *Tab) drawRow(line screen.Region, r *row, labelWidth int) {
-	const sourceWidth, leastValue = len("User + Project"), 10
+	const leastLabel, leastValue, leastSource, fullSource = 30, 10, len("! Not loaded"), len("User + Project")
 	labelWidth = min(labelWidth, max(line.Width/2, line.Width-2-leastValue), 38)
+	// The longest labels give way before the sources do.
+	if room := line.Width - leastValue - leastSource - 4; room >= leastLabel {
+		labelWidth = min(labelWidth, room)
+	}
 	valueWidth := min(line.Width-labelWidth-2, 28)
-	if room := line.Width - labelWidth - sourceWidth - 4; room >= leastValue {
-		valueWidth = min(valueWidth, room)
+	if room := line.Width - labelWidth - 4; room >= leastValue+leastSource {
+		valueWidth = min(valueWidth, max(room-fullSource, leastValue))
 	}
 	label, value, source := t.cells(r)
+	if source.Text == "" {
+		valueWidth = line.Width
+	}
 	widget.Columns(line, []int{labelWidth, valueWidth}, label, value, source)
 }
 

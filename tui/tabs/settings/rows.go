@@ -101,7 +101,7 @@ func (t *Tab) filter() {
 	for _, r := range t.all {
 		switch {
 		case r.pane != pane || t.searching() && !t.search.Matches(r.label, r.help, r.Key()):
-		case r.common || t.pinned[r.id] || t.expanded[pane] || t.searching():
+		case r.common || t.pinned[r.id] || r.id == t.selected[pane] || t.expanded[pane] || t.searching():
 			t.shown = append(t.shown, r)
 		default:
 			hidden++
@@ -144,5 +144,5 @@ func (t *Tab) file(r *row) *config.File { return t.ws.Config.FileFor(r.Setting, 
 
 // readOnly says why the row cannot be given a value at the selected scope, or is "".
 func (t *Tab) readOnly(r *row) string {
-	return cmp.Or(r.locked, t.ws.Config.ReadOnly(r.Setting, t.ws.Scope))
+	return cmp.Or(r.locked, t.ws.ReadOnly(r.Setting, t.ws.Scope))
 }

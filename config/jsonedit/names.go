@@ -1,0 +1,59 @@
+package jsonedit
+
+import (
+	"sync"
+	"sync/atomic"
+)
+
+// Up to this many members, comparing names is quicker than building a map.
+const smallObject = 32
+
+// A nameIndex finds the members of a large object. Most are asked for a name or two, so the map is
+// built only once searching has cost about as much.
+type nameIndex struct {
+	searches atomic.Int32
+	build    sync.Once
+	places   map[string]int
+}
+
+func indexFor(members []Member) *nameIndex {
+	if len(members) <= smallObject {
+		return nil
+	}
+	return new(nameIndex)
+}
+
+// find returns the place of the last member of that name, or -1.
+func (x *nameIndex) find(members []Member, name string) int {
+	const worthAMap = 32
+	if x == nil || x.searches.Load() < worthAMap && x.searches.Add(1) < worthAMap {
+		return lastIndex(members, name)
+	}
+	x.build.Do(func() {
+		x.places = make(map[string]int, len(members))
+		for i, m := range members {
+			x.places[m.Name] = i
+		}
+	})
+	if i, ok := x.places[name]; ok {
+		return i
+	}
+	return -1
+}
+
+func lastIndex(members []Member, name string) int {
+	i := len(members) - 1
+	for i >= 0 && members[i].Name != name {
+		i--
+	}
+	return i
+}
+
+func hasRepeats(members []Member) bool {
+	for i, m := range members {
+		if lastIndex(members[:i], m.Name) >= 0 {
+			return true
+		}
+	}
+	return false
+}
