@@ -108,7 +108,7 @@ func (c *call) config() (*config.Config, error) {
 	if !c.has("file") {
 		c.loaded = config.Load(places)
 		if (store.Store{Config: c.loaded}).Recover() {
-			c.warn("a save was cut short earlier; its file has been put back as it was")
+			c.warn("a save was cut short earlier; its file has been put right")
 			c.loaded = config.Load(places)
 		}
 		return c.loaded, nil

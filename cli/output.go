@@ -180,6 +180,14 @@ func (c *call) shown(name string, v *jsonedit.Value) *jsonedit.Value {
 	return config.Redact(name, v)
 }
 
+// shownFor is [call.shown] for a value of a setting.
+func (c *call) shownFor(r config.Resolution, v *jsonedit.Value) *jsonedit.Value {
+	if c.has("reveal") {
+		return v
+	}
+	return r.Redact(v)
+}
+
 // shownText is [call.shown] for text.
 func (c *call) shownText(s string) string {
 	if c.has("reveal") {

@@ -66,14 +66,14 @@ type layerJSON struct {
 }
 
 func (c *call) valueJSON(r config.Resolution) valueJSON {
-	answer := valueJSON{r.Key(), c.shown(r.Key(), c.valueOf(r)), r.Source(), []layerJSON{}}
+	answer := valueJSON{r.Key(), c.shownFor(r, c.valueOf(r)), r.Source(), []layerJSON{}}
 	if r.From == "" || c.has("scope") {
 		answer.Source = strings.ToLower(answer.Source)
 	}
 	for _, l := range r.Layers {
 		at := l.Saved.Position()
 		answer.Layers = append(answer.Layers,
-			layerJSON{l.File.Scope, l.File.Path, at.Line, at.Column, c.shown(r.Key(), l.Saved), l.Standing, c.shownText(l.Reason)})
+			layerJSON{l.File.Scope, l.File.Path, at.Line, at.Column, c.shownFor(r, l.Saved), l.Standing, c.shownText(l.Reason)})
 	}
 	return answer
 }
@@ -104,7 +104,7 @@ func get(c *call) error {
 		return err
 	}
 	c.warnOfDroppedFiles()
-	switch value := c.shown(s.Key(), c.valueOf(r)); {
+	switch value := c.shownFor(r, c.valueOf(r)); {
 	case c.has("json"):
 		return c.printJSON(c.valueJSON(r))
 	case value.IsContainer():
@@ -189,7 +189,7 @@ func (c *call) printList(listed []config.Resolution) error {
 
 func (c *call) listRow(r config.Resolution) widget.Line {
 	const widestValue = 40
-	value := widget.Accent(bare(c.shown(r.Key(), c.valueOf(r))))
+	value := widget.Accent(bare(c.shownFor(r, c.valueOf(r))))
 	if v := c.valueOf(r); v.IsContainer() && len(value.Text) > widestValue {
 		value.Text = config.Summary(r.Setting, v)
 	} else if v == nil {

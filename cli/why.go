@@ -48,7 +48,7 @@ func (c *call) partsOf(whole config.Resolution) (parts []config.Resolution) {
 
 func (c *call) explain(r config.Resolution) {
 	s := r.Setting
-	value := widget.Accent(c.brief(s, r.OrDefault()))
+	value := widget.Accent(c.brief(r, r.OrDefault()))
 	if r.OrDefault() == nil {
 		value = widget.Muted("not set")
 	}
@@ -63,7 +63,7 @@ func (c *call) explain(r config.Resolution) {
 		})
 	}
 	for _, l := range slices.Backward(r.Layers) {
-		rows = append(rows, c.layerRows(s, l)...)
+		rows = append(rows, c.layerRows(r, l)...)
 	}
 	if len(rows) > 0 {
 		c.print()
@@ -86,11 +86,11 @@ func (c *call) shellDiffers(r config.Resolution) bool {
 	return set && (r.Value == nil || value != r.Value.Text)
 }
 
-func (c *call) brief(s schema.Setting, v *jsonedit.Value) string {
+func (c *call) brief(r config.Resolution, v *jsonedit.Value) string {
 	if v.IsContainer() {
-		return config.Count(s, v)
+		return config.Count(r.Setting, v)
 	}
-	return bare(c.shown(s.Key(), v))
+	return bare(c.shownFor(r, v))
 }
 
 func (c *call) whereSet(from string) string {
@@ -102,7 +102,7 @@ func (c *call) whereSet(from string) string {
 }
 
 // layerRows gives a layer one row, and one more for each entry of a list or structure.
-func (c *call) layerRows(s schema.Setting, l config.Layer) []widget.Line {
+func (c *call) layerRows(r config.Resolution, l config.Layer) []widget.Line {
 	mark, verdict := widget.Plain(" "), widget.Warn(c.shownText(l.Verdict()))
 	switch l.Standing {
 	case config.InForce:
@@ -111,8 +111,10 @@ func (c *call) layerRows(s schema.Setting, l config.Layer) []widget.Line {
 		verdict = widget.Muted(verdict.Text)
 	}
 	place := fmt.Sprintf("%s:%d", c.loaded.Short(l.File.Path), l.Saved.Line())
-	rows := []widget.Line{{mark, widget.Plain(l.File.Scope.Title()), widget.Plain(c.brief(s, l.Saved)), widget.Muted(place), verdict}}
-	for _, entry := range l.Entries(s) {
+	rows := []widget.Line{
+		{mark, widget.Plain(l.File.Scope.Title()), widget.Plain(c.brief(r, l.Saved)), widget.Muted(place), verdict},
+	}
+	for _, entry := range l.Entries(r.Setting) {
 		shown := bare(entry.Masked)
 		if c.has("reveal") {
 			shown = bare(entry.Value)

@@ -2,6 +2,7 @@ package config
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"ccdial/config/jsonedit"
@@ -38,6 +39,17 @@ func Redact(name string, v *jsonedit.Value) *jsonedit.Value {
 		}
 	}
 	return v
+}
+
+// Redact is [Redact] for a value of the setting, which may be one item of a list.
+func (r Resolution) Redact(v *jsonedit.Value) *jsonedit.Value {
+	last := len(r.Path) - 1
+	if i, err := strconv.Atoi(r.Path[last]); err == nil {
+		for _, l := range r.Layers {
+			v = Redact(ItemName(strings.Join(r.Path[:last], "."), l.File.Saved(r.Path[:last]...), i), v)
+		}
+	}
+	return Redact(r.Key(), v)
 }
 
 // ItemName returns the name that an item of the list called name is masked by. In a list of

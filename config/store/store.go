@@ -139,7 +139,7 @@ func (s Store) recoveryPath(path string) string {
 
 // Recover repairs the files that a killed save left half written, and reports whether there were any.
 func (s Store) Recover() bool {
-	repaired := false
+	repaired := s.recoverLoan()
 	for _, f := range s.Config.Files {
 		if f.Err == nil || !exists(s.recoveryPath(f.Path)) {
 			continue

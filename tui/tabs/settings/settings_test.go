@@ -11,6 +11,7 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/schema"
+	"ccdial/config/store"
 	"ccdial/tui"
 	"ccdial/tui/tuitest"
 	"ccdial/tui/widget"
@@ -120,7 +121,7 @@ func TestFocusAndSearch(t *testing.T) {
 	f.Type("SPINNER tip")
 	f.Want("› Custom tips", "Show tips")
 	f.Press("enter", "esc")
-	f.Want("› Auto-scroll")
+	f.Want("› Claude Code update channel")
 
 	f.Press("/")
 	f.Type("prUrl")
@@ -230,4 +231,50 @@ func TestPickerUsesWhatClaudeCodeOffers(t *testing.T) {
 	f.Press("enter", "up")
 	f.wantFile(user, `{"a": 1, "model": "plain"}`)
 	f.Want("Read-only: plain has no effort levels")
+}
+
+func TestAFileThatTakesNoChangeSaysSoFirst(t *testing.T) {
+	f := open(t, map[string]string{user: `{"fastMode": true}`, project: `{}`})
+	if err := errors.Join(
+		os.Chmod(filepath.Join(f.root, user), 0o400),
+		os.Symlink(filepath.Join(f.root, project), filepath.Join(f.root, local)),
+	); err != nil {
+		t.Skip(err)
+	}
+	f.Press("r")
+	f.goTo("fastMode")
+	f.Want("! Read-only: ~/.claude/settings.json")
+	f.Press("s")
+	f.WantNot("Read-only")
+	f.Press("s")
+	f.Want("! Read-only: .claude/settings.local.json", "link")
+}
+
+func TestAPaneKeepsARowThatASearchFound(t *testing.T) {
+	f := open(t, nil)
+	f.Press("/")
+	f.Type("verbose")
+	f.Press("up", "right", "left", "enter")
+	f.Want("› Verbose")
+}
+
+// A signal ends the loop, and the screen then only waits for its saves.
+func TestQueuedSavesNeedNoLoop(t *testing.T) {
+	f := open(t, nil)
+	turns, release := make(chan int, 3), make(chan struct{})
+	for turn := range cap(turns) {
+		f.tab.ws.Write(f.tab.host, func(store.Store) (store.Result, error) {
+			<-release
+			turns <- turn
+			return store.Result{}, nil
+		}, nil)
+	}
+	close(release)
+	for want := range cap(turns) {
+		if got := <-turns; got != want {
+			t.Fatalf("save %d ran in place of %d", got, want)
+		}
+	}
+	f.Settle()
+	f.Want("Saved.")
 }
