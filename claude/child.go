@@ -5,15 +5,12 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
-
-	"ccdial/config/secret"
 )
 
 const (
@@ -199,7 +196,7 @@ func (r reply) decode(subtype string, result any) error {
 	case r.ErrorCode == "unsupported_request", strings.HasPrefix(r.Error, "Unsupported control request"):
 		return &Fault{ErrUnsupported, subtype, updateRemedy}
 	case r.Subtype != "success":
-		return errors.New(secret.Mask(r.Error))
+		return Refusal(r.Error)
 	case result == nil || len(r.Response) == 0:
 		return nil
 	}

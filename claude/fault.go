@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -38,6 +39,12 @@ func (f *Fault) Error() string {
 }
 
 func (f *Fault) Unwrap() error { return f.Kind }
+
+// Refusal returns Claude Code's reason for a "no" as an error: masked, and on one line.
+func Refusal(reason string) error {
+	words := strings.Fields(secret.Mask(reason))
+	return errors.New(cmp.Or(strings.Join(words, " "), "claude reported a failure, and no reason"))
+}
 
 const (
 	updateRemedy = "run `claude update`"

@@ -51,7 +51,8 @@ func (d *desk) addClaude() {
 func offersOf(info claude.Info) settings.Offers {
 	offers := settings.Offers{Applied: info.Model}
 	for _, model := range info.Models {
-		offers.Models = append(offers.Models, settings.Offer{Value: model.Value, Description: model.Description, ID: model.Resolved, Efforts: model.Efforts})
+		offer := settings.Offer{Value: model.Value, Description: model.Description, ID: model.Resolved, Efforts: model.Efforts}
+		offers.Models = append(offers.Models, offer)
 	}
 	for _, agent := range info.Agents {
 		offers.Agents = append(offers.Agents, settings.Offer{Value: agent.Name, Description: agent.Description})

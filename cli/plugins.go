@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -20,10 +18,11 @@ func pluginCommands() []command {
 	installedScope.help = "user, project or local; by default, where it is installed"
 	accept := flag{name: "accept-command", value: "SHA256", help: "run the marketplace's command that has this digest"}
 	change := func(verb plugin.Verb, operands, summary string, flags ...flag) command {
-		cmd := command{name: "plugins " + string(verb), operands: operands, summary: summary, flags: append(flags, followFlag, jsonFlag),
-			run: asking(func(c *call, ctx context.Context, client *claude.Client) error {
-				return c.changePlugins(ctx, &plugin.Manager{Client: client, Places: c.loaded.Places}, verb)
-			})}
+		run := func(c *call, ctx context.Context, client *claude.Client) error {
+			return c.changePlugins(ctx, c.manager(client), verb)
+		}
+		cmd := command{name: "plugins " + string(verb), operands: operands, summary: summary,
+			flags: append(flags, followFlag, jsonFlag), run: asking(run)}
 		if operands == "PLUGIN" && verb != plugin.Install {
 			cmd.complete = namesIn("enabledPlugins")
 		} else if strings.Contains(operands, "NAME") {
@@ -31,9 +30,12 @@ func pluginCommands() []command {
 		}
 		return cmd
 	}
-	list := command{name: "plugins", summary: "List installed and available plugins, and the marketplaces", run: asking(listPlugins), flags: []flag{jsonFlag},
-		details: `PLUGIN is name@marketplace, or the name alone if only one marketplace has it.
-Claude Code does the fetching; ccdial keeps your settings file as you wrote it.`}
+	report := func(name, operands, summary string, run func(*call, context.Context, *claude.Client) error) command {
+		return command{name: name, operands: operands, summary: summary, run: asking(run), flags: []flag{jsonFlag}}
+	}
+	list := report("plugins", "", "List installed and available plugins, and the marketplaces", listPlugins)
+	list.details = `PLUGIN is name@marketplace, or the name alone if only one marketplace has it.
+Claude Code does the fetching; ccdial keeps your settings file as you wrote it.`
 	alias := list
 	alias.name, alias.hidden = "plugins list", true
 
@@ -43,12 +45,17 @@ Claude Code does the fetching; ccdial keeps your settings file as you wrote it.`
 		change(plugin.Update, "PLUGIN", "Update a plugin", installedScope, accept),
 		change(plugin.Enable, "PLUGIN", "Turn a plugin on", installedScope, dryRunFlag),
 		change(plugin.Disable, "PLUGIN", "Turn a plugin off", installedScope, dryRunFlag),
+		report("plugins marketplace list", "", "List the marketplaces", listMarketplaces),
 		change(plugin.AddMarketplace, "SOURCE", "Add a marketplace: owner/repo, an address or a folder", scopeFlag),
 		change(plugin.UpdateMarketplace, "[NAME]", "Fetch one marketplace again, or all"),
 		change(plugin.RemoveMarketplace, "NAME", "Remove a marketplace and its plugins", yesFlag),
-		{name: "plugins session", summary: "List the plugins that a new session here loads", run: asking(loadPlugins), flags: []flag{jsonFlag}},
-		{name: "plugins try", operands: "FOLDER", summary: "See whether a local plugin loads, without installing it", run: asking(loadPlugins), flags: []flag{jsonFlag}},
+		report("plugins session", "", "List the plugins that a new session here loads", loadPlugins),
+		report("plugins try", "FOLDER", "See whether a local plugin loads, without installing it", loadPlugins),
 	}
+}
+
+func (c *call) manager(client *claude.Client) *plugin.Manager {
+	return &plugin.Manager{Client: client, Places: c.loaded.Places}
 }
 
 func (d *desk) addPlugins() { d.tabs = append(d.tabs, plugins.New(d.ws, d.client)) }
@@ -66,7 +73,7 @@ func namesIn(key string) func(*call) []string {
 }
 
 func listPlugins(c *call, ctx context.Context, client *claude.Client) error {
-	inventory, err := (&plugin.Manager{Client: client, Places: c.loaded.Places}).List(ctx)
+	inventory, err := c.manager(client).List(ctx)
 	if err != nil {
 		return err
 	}
@@ -74,35 +81,55 @@ func listPlugins(c *call, ctx context.Context, client *claude.Client) error {
 		return c.printJSON(inventory)
 	}
 
-	var installed, available, marketplaces []widget.Line
+	var installed, available []widget.Line
 	for _, p := range inventory.Installed {
 		state := widget.Muted("off")
 		if p.Enabled {
 			state = widget.Good("on")
 		}
-		installed = append(installed, widget.Line{widget.Plain("  " + p.ID), state, widget.Plain(p.Scope), widget.Plain(p.Version), c.blurb(p.Description)})
+		installed = append(installed,
+			widget.Line{widget.Plain("  " + p.ID), state, widget.Plain(p.Scope), widget.Plain(p.Version), c.blurb(p.Description)})
 	}
 	for _, p := range inventory.Available {
 		available = append(available, widget.Line{widget.Plain("  " + p.ID), c.blurb(p.Description)})
 	}
-	for _, m := range inventory.Marketplaces {
-		marketplaces = append(marketplaces, widget.Line{widget.Plain("  " + m.Name), widget.Plain(human.Count(m.Plugins, "plugin")), widget.Muted(c.loaded.Tilde(m.Source))})
-	}
-	section := func(title string, rows []widget.Line) {
-		if c.print(widget.Strong(title)); len(rows) == 0 {
-			c.print(widget.Muted("  none"))
-		}
-		c.printTable(rows...)
-	}
-	section("Installed", installed)
-	section("Available", available)
-	section("Marketplaces", marketplaces)
+	c.printPluginSection("Installed", installed)
+	c.printPluginSection("Available", available)
+	c.printMarketplaces(inventory.Marketplaces)
 	for _, p := range inventory.Installed {
 		for _, remark := range append(p.Errors, p.Notes...) {
 			c.warn("%s: %s", p.ID, remark)
 		}
 	}
 	return nil
+}
+
+func listMarketplaces(c *call, ctx context.Context, client *claude.Client) error {
+	inventory, err := c.manager(client).List(ctx)
+	if err != nil {
+		return err
+	}
+	if c.has("json") {
+		return c.printJSON(inventory.Marketplaces)
+	}
+	c.printMarketplaces(inventory.Marketplaces)
+	return nil
+}
+
+func (c *call) printMarketplaces(markets []plugin.Marketplace) {
+	var rows []widget.Line
+	for _, m := range markets {
+		count := human.Count(m.Plugins, "plugin")
+		rows = append(rows, widget.Line{widget.Plain("  " + m.Name), widget.Plain(count), widget.Muted(c.loaded.Tilde(m.Source))})
+	}
+	c.printPluginSection("Marketplaces", rows)
+}
+
+func (c *call) printPluginSection(title string, rows []widget.Line) {
+	if c.print(widget.Strong(title)); len(rows) == 0 {
+		c.print(widget.Muted("  none"))
+	}
+	c.printTable(rows...)
 }
 
 // blurb returns the start of a description, for the last column of a table.
@@ -114,103 +141,12 @@ func (c *call) blurb(description string) widget.Span {
 	return widget.Muted(line)
 }
 
-func (c *call) changePlugins(ctx context.Context, manager *plugin.Manager, verb plugin.Verb) (err error) {
-	change := plugin.Change{Verb: verb, Name: strings.Join(c.args, ""), Accept: c.value("accept-command")}
-	if c.has("scope") || verb == plugin.AddMarketplace {
-		if change.Scope, err = c.scope(); err != nil {
-			return err
-		}
-	}
-	switch {
-	case verb == plugin.UpdateMarketplace && change.Name == "":
-		return c.updateMarketplaces(ctx, manager)
-	case verb == plugin.RemoveMarketplace && !c.has("yes"):
-		err = c.agree(ctx, "Remove "+change.Name+", and uninstall its plugins with their options and data?")
-	case !strings.HasPrefix(string(verb), "marketplace"):
-		change, err = manager.Complete(ctx, change)
-	}
-	if err != nil {
-		return err
-	}
-	return c.applyPluginChange(ctx, manager, change)
-}
-
-// updateMarketplaces goes on after a failure.
-func (c *call) updateMarketplaces(ctx context.Context, manager *plugin.Manager) error {
-	writer, err := c.store()
-	if err != nil {
-		return err
-	}
-	inventory, err := manager.List(ctx)
-	var all plugin.Outcome
-	for _, m := range inventory.Marketplaces {
-		outcome, failure := manager.Apply(ctx, writer, plugin.Change{Verb: plugin.UpdateMarketplace, Name: m.Name})
-		if failure != nil {
-			c.complain("error", m.Name+": "+failure.Error())
-			err = failed
-		}
-		all.Message, all.Changes = all.Message+"\n"+outcome.Headline(), append(all.Changes, outcome.Changes...)
-	}
-	return cmp.Or(err, c.reportPluginChange(saving{title: "plugins marketplace update"}, all))
-}
-
-func (c *call) applyPluginChange(ctx context.Context, manager *plugin.Manager, change plugin.Change) error {
-	writer, err := c.store()
-	if err != nil {
-		return err
-	}
-	report := saving{title: "plugins " + change.String()}
-	if c.has("dry-run") {
-		plan, err := plugin.Plan(writer, change)
-		if err != nil {
-			return err
-		}
-		return c.reportSave(report, plan, true)
-	}
-
-	outcome, err := manager.Apply(ctx, writer, change)
-	if consent, ok := errors.AsType[*plugin.ConsentError](err); ok {
-		if c.has("json") || !isTerminal(c.Stdin) {
-			c.warn("to agree, repeat the command with --accept-command %s", consent.Digest)
-			return err
-		}
-		if err := c.agree(ctx, fmt.Sprintf("%s is fetched by running %q. Run it?", change.Name, consent.Command)); err != nil {
-			return err
-		}
-		change.Accept = consent.Digest
-		outcome, err = manager.Apply(ctx, writer, change)
-	}
-	if err != nil {
-		return err
-	}
-	return c.reportPluginChange(report, outcome)
-}
-
-func (c *call) reportPluginChange(report saving, outcome plugin.Outcome) (err error) {
-	if c.has("json") {
-		if outcome.Warning != "" {
-			outcome.Notes = append(outcome.Notes, outcome.Warning)
-		}
-		return c.reportSave(report, outcome.Result, false)
-	}
-	for line := range strings.Lines(strings.TrimSpace(outcome.Message)) {
-		c.printf("%s", strings.TrimSuffix(line, "\n"))
-	}
-	if len(outcome.Changes) > 0 {
-		err = c.reportSave(report, outcome.Result, false)
-	}
-	if outcome.Warning != "" {
-		c.warn("%s", outcome.Warning)
-	}
-	return err
-}
-
 // loadPlugins shows what the child loads; given a folder, only what comes from that.
 func loadPlugins(c *call, ctx context.Context, client *claude.Client) (err error) {
 	var reload claude.Reload
 	trial := len(c.args) > 0
 	if trial {
-		reload, err = (&plugin.Manager{Client: client, Places: c.loaded.Places}).Attach(ctx, c.args[0], false)
+		reload, err = c.manager(client).Attach(ctx, c.args[0], false)
 	} else {
 		reload, err = client.ReloadPlugins(ctx, false)
 	}
@@ -228,8 +164,9 @@ func loadPlugins(c *call, ctx context.Context, client *claude.Client) (err error
 		if trial && !p.Attached() {
 			continue
 		}
-		loaded = append(loaded, loadedJSON{p, append([]string{}, reload.Additions(p)...)})
-		rows = append(rows, widget.Line{widget.Plain(p.Source), widget.Plain(p.Version), widget.Muted(strings.Join(reload.Additions(p), ", "))})
+		adds := append([]string{}, reload.Additions(p)...)
+		loaded = append(loaded, loadedJSON{p, adds})
+		rows = append(rows, widget.Line{widget.Plain(p.Source), widget.Plain(p.Version), widget.Muted(strings.Join(adds, ", "))})
 		if trial {
 			uses = append(uses, widget.Line{widget.Muted("To use it:"), widget.Accent(plugin.TrialCommand(p.Path))})
 		}
@@ -244,7 +181,8 @@ func loadPlugins(c *call, ctx context.Context, client *claude.Client) (err error
 		c.printTable(uses...)
 	}
 	if err == nil && reload.Errors > 0 {
-		return fmt.Errorf("the session's plugins loaded with %s; `claude plugin validate FOLDER` names them", human.Count(reload.Errors, "error"))
+		return fmt.Errorf("the session's plugins loaded with %s; `claude plugin validate FOLDER` names them",
+			human.Count(reload.Errors, "error"))
 	}
 	return err
 }

@@ -183,7 +183,8 @@ func rewriteSettings(scope string, value *jsonedit.Value, path ...string) {
 		return
 	}
 	if allow := settings.Get("permissions", "allow"); allow != nil {
-		kept := slices.DeleteFunc(allow.Strings(), func(rule string) bool { return strings.Count(rule, "(") != strings.Count(rule, ")") })
+		unbalanced := func(rule string) bool { return strings.Count(rule, "(") != strings.Count(rule, ")") }
+		kept := slices.DeleteFunc(allow.Strings(), unbalanced)
 		settings = settings.With(jsonedit.NewStrings(kept...), "permissions", "allow")
 	}
 	writeFile(settingsPath(scope), settings)

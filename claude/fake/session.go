@@ -3,7 +3,6 @@ package fake
 import (
 	"bufio"
 	_ "embed"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,10 +15,11 @@ import (
 //go:embed control.jsonl
 var recording string
 
-const subscriberScript = `{"request":{"subtype":"get_usage"},"response":{"subtype":"success","response":{"subscription_type":"max",` +
-	`"rate_limits":{"five_hour":{"utilization":42,"resets_at":"2030-01-01T17:00:00.000+00:00"},` +
-	`"seven_day":{"utilization":91.5,"resets_at":"2030-01-04T09:00:00Z"},"seven_day_opus":null,"seven_day_sonnet":{"utilization":null,"resets_at":null},` +
-	`"model_scoped":[{"display_name":"Fable","utilization":0,"resets_at":null}],"extra_usage":{"is_enabled":false,"utilization":3}}}}}`
+const subscriberScript = `{"request":{"subtype":"get_usage"},"response":{"subtype":"success","response":{` +
+	`"subscription_type":"max","rate_limits":{"five_hour":{"utilization":42,"resets_at":"2030-01-01T17:00:00.000+00:00"},` +
+	`"seven_day":{"utilization":91.5,"resets_at":"2030-01-04T09:00:00Z"},"seven_day_opus":null,` +
+	`"seven_day_sonnet":{"utilization":null,"resets_at":null},"extra_usage":{"is_enabled":false,"utilization":3},` +
+	`"model_scoped":[{"display_name":"Fable","utilization":0,"resets_at":null}]}}}}`
 
 // A session is the fake's side of the control protocol.
 type session struct {
@@ -39,7 +39,8 @@ func serve(args []string, mode string) int {
 	if mode == "subscriber" {
 		script = append(script, subscriberScript...)
 	}
-	s := session{args: args, mode: mode, script: parseLines(string(script)), recorded: parseLines(recording), statuses: map[string]string{}}
+	s := session{args: args, mode: mode, script: parseLines(string(script)), recorded: parseLines(recording)}
+	s.statuses = map[string]string{}
 	for _, arg := range args {
 		if dir, ok := strings.CutPrefix(arg, "--plugin-dir="); ok {
 			s.folders = append(s.folders, dir)
@@ -133,7 +134,8 @@ func (s *session) greet(response *jsonedit.Value) *jsonedit.Value {
 	case "signed-out":
 		return response.Without("response", "account", "apiKeySource")
 	case "subscriber":
-		return response.With(parse(`{"email":"user@example.com","subscriptionType":"max","apiProvider":"firstParty"}`), "response", "account")
+		account := parse(`{"email":"user@example.com","subscriptionType":"max","apiProvider":"firstParty"}`)
+		return response.With(account, "response", "account")
 	}
 	return response
 }
@@ -144,7 +146,8 @@ func (s *session) servers() (servers []*jsonedit.Value) {
 	if slices.Contains(s.args, "--strict-mcp-config") {
 		for _, given := range readJSON(option(s.args, "--mcp-config", "")).Get("mcpServers").Fields() {
 			if !strings.Contains(option(s.args, "--settings", ""), jsonedit.Quote(given.Name)) {
-				servers = append(servers, toValue(object{"name": given.Name, "status": "connected", "source": "dynamic", "config": given.Value}))
+				server := object{"name": given.Name, "status": "connected", "source": "dynamic", "config": given.Value}
+				servers = append(servers, toValue(server))
 			}
 		}
 		return servers
@@ -171,8 +174,8 @@ func (s *session) reload(request *jsonedit.Value) *jsonedit.Value {
 	for _, added := range request.Get("add_plugins").List() {
 		dir := added.Get("path").Str()
 		if request.Get("hold_on_cache_impact").True() && readJSON(filepath.Join(dir, ".mcp.json")) != nil {
-			impact := fmt.Sprintf(`{"mcp_servers_added":["plugin:%s:s"],"mcp_servers_removed":[],"lsp_tool_change":null}`, filepath.Base(dir))
-			return success(result.With(jsonedit.NewBool(true), "held").With(parse(impact), "cache_impact"))
+			impact := object{"mcp_servers_added": []string{"plugin:" + filepath.Base(dir) + ":s"}, "lsp_tool_change": nil}
+			return success(result.With(jsonedit.NewBool(true), "held").With(toValue(impact), "cache_impact"))
 		}
 		if !slices.Contains(s.folders, dir) {
 			s.folders = append(s.folders, dir)

@@ -3,7 +3,6 @@ package mcp
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/url"
 	"slices"
 	"strings"
@@ -101,7 +100,8 @@ func (a Authorization) redirect(pasted string) (string, error) {
 	}
 	switch query := address.Query(); {
 	case query.Has("error"):
-		return "", fmt.Errorf("the server refused the sign-in: %s", strings.TrimSpace(query.Get("error")+" "+query.Get("error_description")))
+		reason := strings.TrimSpace(query.Get("error") + " " + query.Get("error_description"))
+		return "", errors.New("the server refused the sign-in: " + reason)
 	case query.Get("code") == "":
 		return "", errors.New("that address holds no code; paste the one that the browser ends on")
 	case a.State != "" && query.Get("state") != a.State:

@@ -93,57 +93,62 @@ func (s *Server) describe(config *jsonedit.Value) {
 	}
 }
 
-// List returns the child's servers and those that setup kept from it, by name.
+// A report is a server as the child describes it.
+type report struct {
+	Name   string                         `json:"name"`
+	Status Status                         `json:"status"`
+	Scope  string                         `json:"scope"`
+	Source string                         `json:"source"`
+	Error  string                         `json:"error"`
+	Config *jsonedit.Value                `json:"config"`
+	Info   struct{ Name, Version string } `json:"serverInfo"`
+	Tools  []Tool                         `json:"tools"`
+}
+
+// List returns the child's servers and those that it does not have, by name.
 func List(ctx context.Context, client *claude.Client, setup *Setup) ([]Server, error) {
 	var status struct {
-		Servers []struct {
-			Name   string                         `json:"name"`
-			Status Status                         `json:"status"`
-			Scope  string                         `json:"scope"`
-			Source string                         `json:"source"`
-			Error  string                         `json:"error"`
-			Config *jsonedit.Value                `json:"config"`
-			Info   struct{ Name, Version string } `json:"serverInfo"`
-			Tools  []Tool                         `json:"tools"`
-		} `json:"mcpServers"`
+		Servers []report `json:"mcpServers"`
 	}
 	if err := client.Do(ctx, claude.Request{Subtype: "mcp_status"}, &status); err != nil {
 		return nil, err
 	}
+	servers := setup.join(status.Servers)
+	order.By(servers, func(a, b Server) int { return strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
+	return servers, nil
+}
 
-	type identity struct{ name, scope string }
-	declarations, running := map[identity]*Server{}, map[string]bool{}
-	for i, declared := range setup.Declared {
-		if id := (identity{declared.Name, declared.Scope}); declarations[id] == nil { // the nearest .mcp.json wins
-			declarations[id] = &setup.Declared[i]
-		}
+const skipped = "Claude Code skips it: the declaration is invalid, repeats another, or is blocked by policy."
+
+// join puts what the child reports together with what the files declare.
+func (s *Setup) join(reports []report) []Server {
+	declarations, reported := map[string]*Server{}, map[string]bool{}
+	for i := range slices.Backward(s.Declared) { // the nearest .mcp.json wins
+		declarations[s.Declared[i].Scope+" "+s.Declared[i].Name] = &s.Declared[i]
 	}
-	servers, unexpand := []Server{}, strings.NewReplacer(setup.secrets...)
-	for _, live := range status.Servers {
+	servers, unexpand := []Server{}, strings.NewReplacer(s.secrets...)
+	for _, live := range reports {
 		server := Server{Name: live.Name, Status: live.Status, Scope: cmp.Or(live.Source, live.Scope),
 			Error: secret.Mask(unexpand.Replace(live.Error)), Program: strings.TrimSpace(live.Info.Name + " " + live.Info.Version)}
-		if server.Scope == "dynamic" && setup.Folder.ServerFile != "" {
+		if server.Scope == "dynamic" && s.Folder.ServerFile != "" {
 			server.Scope = "user"
 		}
 		server.describe(live.Config)
 		server.Target, server.Tools = unexpand.Replace(server.Target), append(server.Tools, live.Tools...)
-		if declared := declarations[identity{server.Name, server.Scope}]; declared != nil {
+		if declared := declarations[server.Scope+" "+server.Name]; declared != nil {
 			server.Target, server.File = declared.Target, declared.File
 		}
-		servers, running[server.Name] = append(servers, server), true
+		servers, reported[server.Name] = append(servers, server), true
 	}
-	for _, declared := range setup.Declared {
-		if declared.Known() && !running[declared.Name] {
-			declared.holdBack(NotStarted, "Claude Code skips it: the declaration is invalid, repeats another, or is blocked by policy.")
+	for _, declared := range s.Declared {
+		if declared.Known() && !reported[declared.Name] {
+			declared.holdBack(NotStarted, skipped)
 		}
 		if !declared.Known() {
 			servers = append(servers, declared)
 		}
 	}
-	order.By(servers, func(a, b Server) int {
-		return strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name))
-	})
-	return servers, nil
+	return servers
 }
 
 // Await lists the servers until the named one, or with no name every one, has

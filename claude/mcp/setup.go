@@ -2,7 +2,6 @@ package mcp
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -13,9 +12,7 @@ import (
 	"ccdial/config"
 	"ccdial/config/jsonedit"
 	"ccdial/config/safefile"
-	"ccdial/config/schema"
 	"ccdial/config/secret"
-	"ccdial/config/store"
 )
 
 // maxProjectFile is the size past which a .mcp.json is not read.
@@ -36,7 +33,7 @@ type Setup struct {
 
 // Survey reads the declarations, and starts nothing.
 func Survey(c *config.Config) *Setup {
-	setup := &Setup{Folder: claude.Folder{Dir: c.Dir, Trusted: c.Trust() != config.Untrusted, Servers: true}}
+	setup := &Setup{Folder: claude.Folder{Dir: c.Dir, Trusted: c.Trust() != config.Untrusted, Servers: true}, secrets: secretVariables(c)}
 	declare := func(scope, file string, servers *jsonedit.Value) {
 		for _, entry := range servers.Fields() {
 			server := Server{Name: entry.Name, Status: Pending, Scope: scope, File: file, declaration: entry.Value}
@@ -58,14 +55,6 @@ func Survey(c *config.Config) *Setup {
 		declare("project", file, setup.readProjectFile(file).Get("mcpServers"))
 	}
 
-	for _, entry := range c.Env {
-		name, value, _ := strings.Cut(entry, "=")
-		setup.noteVariable(name, value)
-	}
-	for _, entry := range c.Merged().Get("env").Fields() {
-		setup.noteVariable(entry.Name, entry.Value.Str())
-	}
-
 	switch {
 	case !setup.Folder.Trusted:
 		setup.keepToOwnServers(c, project.Get("disabledMcpServers").Strings())
@@ -79,11 +68,21 @@ func Survey(c *config.Config) *Setup {
 	return setup
 }
 
-func (s *Setup) noteVariable(name, value string) {
-	const shortestSecret = 6
-	if len(value) >= shortestSecret && secret.Named(name) {
-		s.secrets = append(s.secrets, value, "${"+name+"}")
+func secretVariables(c *config.Config) (pairs []string) {
+	const shortest = 6
+	add := func(name, value string) {
+		if len(value) >= shortest && secret.Named(name) {
+			pairs = append(pairs, value, "${"+name+"}")
+		}
 	}
+	for _, entry := range c.Env {
+		name, value, _ := strings.Cut(entry, "=")
+		add(name, value)
+	}
+	for _, entry := range c.Merged().Get("env").Fields() {
+		add(entry.Name, entry.Value.Str())
+	}
+	return pairs
 }
 
 // keepToApproved holds back the servers of .mcp.json that a headless session would start unasked.
@@ -144,87 +143,18 @@ func (s *Setup) readProjectFile(file string) *jsonedit.Value {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	skipped := errors.Is(err, safefile.ErrFolder) || errors.Is(err, fs.ErrPermission)
+	harmless := errors.Is(err, safefile.ErrFolder) || errors.Is(err, fs.ErrPermission)
 	if err == nil {
 		var doc *jsonedit.Document
 		if doc, err = jsonedit.Parse(file, data); err == nil {
 			return doc.Root
 		}
-		skipped = utf8.Valid(data) && strings.Count(string(data), "[")+strings.Count(string(data), "{") < jsonedit.MaxDepth
+		harmless = utf8.Valid(data) && strings.Count(string(data), "[")+strings.Count(string(data), "{") < jsonedit.MaxDepth
 	}
 	s.Problems = append(s.Problems, err)
-	if !skipped {
+	if !harmless {
 		s.Folder.Servers = false
 		s.Reason = "No server is started, because " + file + " could not be checked for unapproved ones."
 	}
 	return nil
-}
-
-// consent is what the user has said about the servers of .mcp.json.
-type consent struct {
-	all    bool
-	byName map[string]Status
-}
-
-// readConsent reads the same three keys from each place; a refusal wins.
-func readConsent(places ...*jsonedit.Value) consent {
-	c := consent{byName: map[string]Status{}}
-	for _, place := range places {
-		c.all = c.all || place.Get("enableAllProjectMcpServers").True()
-		for _, name := range place.Get(approvedKey).Strings() {
-			if c.byName[name] != Rejected {
-				c.byName[name] = Pending
-			}
-		}
-		for _, name := range place.Get(rejectedKey).Strings() {
-			c.byName[name] = Rejected
-		}
-	}
-	return c
-}
-
-func (c consent) status(name string) Status {
-	if status, said := c.byName[name]; said {
-		return status
-	}
-	if c.all {
-		return Pending
-	}
-	return Unapproved
-}
-
-const (
-	approvedKey = "enabledMcpjsonServers"
-	rejectedKey = "disabledMcpjsonServers"
-)
-
-// Approval returns the edit that records consent to a server of .mcp.json as
-// Claude Code's own dialog does, in the Local settings.
-func Approval(c *config.Config, name string) (store.Edit, error) {
-	for _, file := range c.Files {
-		if file.Scope != schema.Local && slices.Contains(file.Value.Get(rejectedKey).Strings(), name) {
-			return store.Edit{}, fmt.Errorf("%s lists %s in %s, which beats any approval", c.Short(file.Path), name, rejectedKey)
-		}
-	}
-	return store.Transform(c.File(schema.Local, rejectedKey).Target,
-		func(local *jsonedit.Value) (*jsonedit.Value, error) { return withApproval(local, name), nil }), nil
-}
-
-func withApproval(local *jsonedit.Value, name string) *jsonedit.Value {
-	if rejected := namesAt(local, rejectedKey); slices.Contains(rejected, name) {
-		rejected = slices.DeleteFunc(rejected, func(other string) bool { return other == name })
-		local = local.With(jsonedit.NewStrings(rejected...), rejectedKey)
-	}
-	if approved := namesAt(local, approvedKey); !slices.Contains(approved, name) {
-		local = local.With(jsonedit.NewStrings(append(approved, name)...), approvedKey)
-	}
-	return local
-}
-
-// namesAt reads a list of names from a file, where a bare name is a list of one.
-func namesAt(settings *jsonedit.Value, key string) []string {
-	if value := settings.Get(key); value.Is(jsonedit.String) {
-		return []string{value.Text}
-	}
-	return settings.Get(key).Strings()
 }

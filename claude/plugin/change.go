@@ -1,7 +1,6 @@
 package plugin
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -52,6 +51,9 @@ type Change struct {
 
 func (c Change) String() string { return string(c.Verb) + " " + secret.Mask(c.Name) }
 
+// Toggles reports whether the change is one that ccdial writes by itself.
+func (c Change) Toggles() bool { return c.Verb == Enable || c.Verb == Disable }
+
 // An Outcome is what a change did.
 type Outcome struct {
 	Message string
@@ -76,24 +78,20 @@ func (e *ConsentError) Error() string { return "the marketplace wants to run: " 
 // Apply makes a change, and records what it does to settings in the history.
 func (m *Manager) Apply(ctx context.Context, s store.Store, change Change) (outcome Outcome, err error) {
 	s.Config = config.Load(m.Places)
-	if change.Verb == Enable || change.Verb == Disable {
+	if change.Toggles() {
 		outcome.Result, err = s.Commit("plugins "+change.String(), toggle(s.Config, change))
 		outcome.Message = fmt.Sprintf("%s is %sd in %s", change.Name, change.Verb, change.Scope.Title())
 	} else {
 		outcome, err = m.delegate(ctx, s, change)
 	}
-	if err == nil && slices.Contains([]Verb{Enable, Disable, Install}, change.Verb) {
+	if err == nil && (change.Toggles() || change.Verb == Install) {
 		outcome.Warning = overridden(config.Load(m.Places), change)
 	}
 	return outcome, err
 }
 
-// Plan returns what enabling or disabling would write. What other changes
-// write is Claude Code's to decide, and cannot be known beforehand.
+// Plan returns what a change that [Change.Toggles] would write.
 func Plan(s store.Store, change Change) (store.Result, error) {
-	if change.Verb != Enable && change.Verb != Disable {
-		return store.Result{}, fmt.Errorf("%s is done by Claude Code, which has no dry run", change.Verb)
-	}
 	return s.Plan(toggle(s.Config, change))
 }
 
@@ -177,13 +175,13 @@ func (m *Manager) run(ctx context.Context, change Change) (message string, err e
 	if err := m.Client.Run(ctx, claude.Download, append(args, "--", change.Name), &result); err != nil {
 		return "", err
 	}
-	switch message = secret.Mask(result.Message); {
+	switch {
 	case result.Outcome == "ok":
-		return message, nil
+		return secret.Mask(result.Message), nil
 	case result.Consent != nil && result.Consent.Digest != change.Accept:
 		return "", result.Consent
 	}
-	return "", errors.New(cmp.Or(message, "claude reported a failure, and no reason"))
+	return "", claude.Refusal(result.Message)
 }
 
 func (m *Manager) isThisProject(dir string) bool {

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"ccdial/claude"
@@ -60,22 +61,20 @@ type Marketplace struct {
 
 // List asks claude for the inventory. It starts no session.
 func (m *Manager) List(ctx context.Context) (Inventory, error) {
-	var markets []*jsonedit.Value
-	listed := make(chan error, 1)
-	go func() {
-		listed <- m.Client.Run(ctx, claude.Quick, []string{"plugin", "marketplace", "list", "--json"}, &markets)
-	}()
 	var plugins struct {
 		Installed []Installed       `json:"installed"`
 		Available []*jsonedit.Value `json:"available"`
 	}
-	// Listing what is available may fetch a catalogue.
-	err := m.Client.Run(ctx, claude.Remote, []string{"plugin", "list", "--json", "--available"}, &plugins)
+	listed := make(chan error, 1)
+	go func() { // listing what is available may fetch a catalogue
+		listed <- m.Client.Run(ctx, claude.Remote, []string{"plugin", "list", "--json", "--available"}, &plugins)
+	}()
+	markets, err := m.Marketplaces(ctx)
 	if err := cmp.Or(<-listed, err); err != nil {
 		return Inventory{}, err
 	}
 
-	inventory := Inventory{[]Installed{}, []Available{}, []Marketplace{}}
+	inventory := Inventory{[]Installed{}, []Available{}, markets}
 	seen, counts := map[string]bool{}, map[string]int{}
 	count := func(id string) (first bool) {
 		if first = !seen[id]; first {
@@ -86,7 +85,7 @@ func (m *Manager) List(ctx context.Context) (Inventory, error) {
 	}
 	for _, plugin := range plugins.Installed {
 		if plugin.Project == "" || m.isThisProject(plugin.Project) {
-			plugin.readManifest()
+			plugin.complete()
 			inventory.Installed = append(inventory.Installed, plugin)
 			count(plugin.ID)
 		}
@@ -97,13 +96,34 @@ func (m *Manager) List(ctx context.Context) (Inventory, error) {
 				entry.Get("version").Str(), entry.Get("description").Str(), describeSource(entry.Get("source"))})
 		}
 	}
-	for _, market := range markets {
-		name := market.Get("name").Str()
-		inventory.Marketplaces = append(inventory.Marketplaces, Marketplace{name, market.Get("source").Str(), describeSource(market), counts[name]})
+	for i := range markets {
+		markets[i].Plugins = counts[markets[i].Name]
 	}
 	order.By(inventory.Installed, func(a, b Installed) int { return strings.Compare(a.ID, b.ID) })
 	order.By(inventory.Available, func(a, b Available) int { return strings.Compare(a.ID, b.ID) })
 	return inventory, nil
+}
+
+// Marketplaces lists them without a count of their plugins. It reads Claude
+// Code's own record where that is in its usual place, which saves a process.
+func (m *Manager) Marketplaces(ctx context.Context) ([]Marketplace, error) {
+	markets := []Marketplace{}
+	add := func(name string, source *jsonedit.Value) {
+		markets = append(markets, Marketplace{Name: name, Kind: source.Get("source").Str(), Source: describeSource(source)})
+	}
+	moved := slices.ContainsFunc(m.Places.Env, func(entry string) bool { return strings.HasPrefix(entry, "CLAUDE_CODE_PLUGIN_") })
+	if known := readJSON(m.Places.ClaudeDir, "plugins", "known_marketplaces.json"); known != nil && !moved {
+		for _, market := range known.Fields() {
+			add(market.Name, market.Value.Get("source"))
+		}
+		return markets, nil
+	}
+	var listed []*jsonedit.Value
+	err := m.Client.Run(ctx, claude.Quick, []string{"plugin", "marketplace", "list", "--json"}, &listed)
+	for _, market := range listed {
+		add(market.Get("name").Str(), market)
+	}
+	return markets, err
 }
 
 func marketplaceOf(id string) string { return id[strings.LastIndexByte(id, '@')+1:] }
@@ -116,11 +136,23 @@ func describeSource(source *jsonedit.Value) string {
 	return secret.Mask(cmp.Or(source.Get("repo"), source.Get("url"), source.Get("package"), source.Get("path"), source).Str())
 }
 
-// readManifest adds what the list leaves out. A plugin need not have a manifest.
-func (p *Installed) readManifest() {
-	path := filepath.Join(p.Path, ".claude-plugin", "plugin.json")
-	if data, err := safefile.Read(path, maxManifest); err == nil {
-		doc, _ := jsonedit.Parse(path, data)
-		p.Description, p.Author = doc.Root.Get("description").Str(), doc.Root.Get("author", "name").Str()
+// complete adds what the list leaves out, and masks what may quote a source. A plugin need not have a manifest.
+func (p *Installed) complete() {
+	manifest := readJSON(p.Path, ".claude-plugin", "plugin.json")
+	p.Description, p.Author = manifest.Get("description").Str(), manifest.Get("author", "name").Str()
+	for _, remarks := range [][]string{p.Errors, p.Notes} {
+		for i := range remarks {
+			remarks[i] = secret.Mask(remarks[i])
+		}
 	}
+}
+
+// readJSON returns nil for a file that is missing or damaged.
+func readJSON(path ...string) *jsonedit.Value {
+	data, _ := safefile.Read(filepath.Join(path...), maxManifest)
+	doc, err := jsonedit.Parse("", data)
+	if err != nil {
+		return nil
+	}
+	return doc.Root
 }

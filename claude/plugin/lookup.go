@@ -13,8 +13,8 @@ import (
 // Complete fills in a change to a plugin as a user types it: the marketplace
 // may be missing from its name, and its scope may be 0 for the obvious one.
 func (m *Manager) Complete(ctx context.Context, change Change) (Change, error) {
-	toggles := change.Verb == Enable || change.Verb == Disable
-	if scope := lowestScope(config.Load(m.Places), change.Name); toggles && scope != 0 {
+	if id, scope := inSettings(config.Load(m.Places), change.Name); change.Toggles() && scope != 0 {
+		change.Name = id
 		return change.orIn(scope), nil // the settings know it, so claude is not needed
 	}
 	if change.Verb == Install && strings.Contains(change.Name, "@") {
@@ -69,14 +69,22 @@ func (c Change) orIn(scope schema.Scope) Change {
 	return c
 }
 
-// lowestScope returns the first writable scope that mentions a plugin, or 0.
-func lowestScope(c *config.Config, id string) schema.Scope {
+// inSettings finds a plugin by name, and the first writable scope that mentions it, or else 0.
+func inSettings(c *config.Config, name string) (id string, scope schema.Scope) {
+	var ids []string
+	for _, entry := range c.Merged().Get(enabledKey).Fields() {
+		ids = append(ids, entry.Name)
+	}
+	id, err := pick(name, ids, "")
+	if err != nil {
+		id = name
+	}
 	for _, file := range c.Files {
 		if file.Scope&schema.Writable != 0 && file.Saved(enabledKey, id) != nil {
-			return file.Scope
+			return id, file.Scope
 		}
 	}
-	return 0
+	return id, 0
 }
 
 // pick returns the one id that a name stands for.

@@ -172,5 +172,6 @@ func shorten(text string) string {
 	if omitted <= 0 {
 		return text
 	}
-	return strings.ToValidUTF8(fmt.Sprintf("%s\n[%d bytes left out]\n%s", text[:openingBytes], omitted, text[openingBytes+omitted:]), "")
+	opening, closing := text[:openingBytes], text[openingBytes+omitted:]
+	return strings.ToValidUTF8(fmt.Sprintf("%s\n[%d bytes left out]\n%s", opening, omitted, closing), "")
 }

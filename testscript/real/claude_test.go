@@ -34,6 +34,7 @@ func TestPluginKeepsTheUsersFile(t *testing.T) {
 		w.run("ccdial", "plugins", "install", "greeter")
 		w.want(w.read("~/.claude/settings.json"), strings.TrimSuffix(settings, "\n}\n"), "\t\t\"greeter@demo\": true\n")
 
+		w.want(w.run("ccdial", "plugins"), "demo  2 plugins  ~/demo")
 		w.run("ccdial", "plugins", "disable", "greeter")
 		w.want(w.run("claude", "plugin", "list", "--json"), `"enabled": false`)
 		w.want(w.run("ccdial", "history"), "plugins install greeter@demo", "plugins disable greeter@demo")

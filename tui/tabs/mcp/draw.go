@@ -63,8 +63,8 @@ func (t *Tab) drawList(r screen.Region) {
 	t.list.Empty = "Nothing matches."
 	t.list.Draw(r, func(i int, row screen.Region) {
 		server := t.shown[i]
-		widget.Columns(row, []int{nameWidth, statusWidth, scopeWidth},
-			widget.Plain(server.Name), t.status(server), widget.Muted(widget.Capitalize(server.Scope)), widget.Muted(countTools(server)))
+		widget.Columns(row, []int{nameWidth, statusWidth, scopeWidth}, widget.Plain(server.Name), t.status(server),
+			widget.Muted(widget.Capitalize(server.Scope)), widget.Muted(countTools(server)))
 	})
 }
 
@@ -103,7 +103,8 @@ func Declaration(server mcp.Server, places config.Places) []widget.Line {
 	if secret.Masked(server.Declaration()) {
 		origin = widget.Warning("What looks like a secret is hidden. Read " + places.Short(server.File) + " before you approve.")
 	}
-	return []widget.Line{{widget.Plain("Once approved, this starts in every session of the project:")}, nil, {widget.Accent(server.Declaration())}, nil, origin}
+	intro := widget.Line{widget.Plain("Once approved, this starts in every session of the project:")}
+	return []widget.Line{intro, nil, {widget.Accent(server.Declaration())}, nil, origin}
 }
 
 // facts describes a server, what is wrong with it first.

@@ -114,7 +114,8 @@ func (t *Tab) filter() {
 		return !t.search.Matches(s.Name, string(s.Status), s.Scope, s.Target, toolNames(s))
 	})
 	t.list.SetLen(len(t.shown))
-	if i := slices.IndexFunc(t.shown, func(s mcp.Server) bool { return s.Name == selected.Name && s.Scope == selected.Scope }); i >= 0 {
+	same := func(s mcp.Server) bool { return s.Name == selected.Name && s.Scope == selected.Scope }
+	if i := slices.IndexFunc(t.shown, same); i >= 0 {
 		t.list.Select(i)
 	}
 }

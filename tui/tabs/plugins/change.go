@@ -46,6 +46,9 @@ func (t *Tab) apply(change plugin.Change, done func(error)) {
 		if errors.Is(err, context.Canceled) {
 			err = errors.New("stopped: " + change.String())
 		}
+		if err == nil && change.Toggles() && outcome.Warning == "" {
+			t.showToggled(change)
+		}
 		t.listAgain()
 		if err != nil {
 			done(t.ws.Explain(err))
@@ -59,6 +62,16 @@ func (t *Tab) apply(change plugin.Change, done func(error)) {
 	})
 }
 
+// showToggled does not wait for Claude Code's new list, so that the next key acts on the new state.
+func (t *Tab) showToggled(change plugin.Change) {
+	for i := range t.inventory.Installed {
+		if p := &t.inventory.Installed[i]; p.ID == change.Name {
+			p.Enabled = change.Verb == plugin.Enable
+		}
+	}
+	t.fill()
+}
+
 func (t *Tab) report(outcome plugin.Outcome) {
 	if outcome.Warning != "" {
 		t.host.Warn(outcome.Warning)
@@ -69,16 +82,22 @@ func (t *Tab) report(outcome plugin.Outcome) {
 
 func (t *Tab) askConsent(change plugin.Change, consent *plugin.ConsentError) {
 	change.Accept = consent.Digest
+	intro := widget.Plain(change.Name + " is fetched by running this on your machine:")
 	t.host.Push(&widget.Confirm{
 		Heading: "Run the marketplace's command?",
-		Body:    []widget.Line{{widget.Plain(change.Name + " is fetched by running this on your machine:")}, nil, {widget.Accent(consent.Command)}},
+		Body:    []widget.Line{{intro}, nil, {widget.Accent(consent.Command)}},
 		Yes:     "Run it",
 		OnYes:   t.applier(change),
 	})
 }
 
 func (t *Tab) confirm(change plugin.Change, button, consequence string) {
-	t.host.Push(&widget.Confirm{Heading: button + " " + change.Name + "?", Body: []widget.Line{{widget.Plain(consequence)}}, Yes: button, OnYes: t.applier(change)})
+	t.host.Push(&widget.Confirm{
+		Heading: button + " " + change.Name + "?",
+		Body:    []widget.Line{{widget.Plain(consequence)}},
+		Yes:     button,
+		OnYes:   t.applier(change),
+	})
 }
 
 // pickScope offers each verb in each scope.
@@ -88,7 +107,8 @@ func (t *Tab) pickScope(name string, verbs ...plugin.Verb) {
 	for _, verb := range verbs {
 		for _, scope := range schema.Writable.Each() {
 			changes = append(changes, plugin.Change{Verb: verb, Name: name, Scope: scope})
-			picker.Choices = append(picker.Choices, widget.Choice{Label: widget.Capitalize(string(verb)) + " in " + scope.Title(), Detail: reach(scope)})
+			label := widget.Capitalize(string(verb)) + " in " + scope.Title()
+			picker.Choices = append(picker.Choices, widget.Choice{Label: label, Detail: reach(scope)})
 		}
 	}
 	t.host.Push(picker)

@@ -38,7 +38,8 @@ func (t *Tab) banner() []widget.Line {
 	case t.progress != "":
 		return []widget.Line{{widget.Accent("Working: " + t.progress + "…")}}
 	case t.sections.Index == session && t.loaded.Errors > 0:
-		return []widget.Line{widget.Warning("The last reload had " + human.Count(t.loaded.Errors, "error") + ". Press r to try again.")}
+		count := human.Count(t.loaded.Errors, "error")
+		return []widget.Line{widget.Warning("The last reload had " + count + ". Press r to try again.")}
 	}
 	return nil
 }

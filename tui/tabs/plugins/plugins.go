@@ -33,6 +33,8 @@ type row struct {
 	open    widget.Binding         // what Enter does, if not the menu of actions
 }
 
+func (r row) same(other row) bool { return r.name == other.name && r.scope == other.scope }
+
 // A source is the state of one question to Claude Code.
 type source struct {
 	asked, answered bool
@@ -54,6 +56,7 @@ type Tab struct {
 	ws      *workspace.Workspace
 
 	host     widget.Host
+	visible  bool
 	sections widget.Tabs
 	search   widget.Search
 	lists    [4]widget.List
@@ -79,6 +82,7 @@ func (t *Tab) Title() string { return "Plugins" }
 
 func (t *Tab) Start(host widget.Host) {
 	t.host = host
+	t.ws.OnChange(host, t.keepUp)
 	t.search.OnChange = func() {
 		t.fill()
 		t.list().Select(0)
@@ -93,9 +97,14 @@ func (t *Tab) Start(host widget.Host) {
 	}}
 }
 
-// SetVisible lists at first, and again if plugins were turned on or off elsewhere.
 func (t *Tab) SetVisible(visible bool) {
-	if visible && (!t.listing.asked || !jsonedit.Equal(t.listedWith, t.enabledPlugins())) {
+	t.visible = visible
+	t.keepUp()
+}
+
+// keepUp lists at first, and again if plugins were turned on or off elsewhere.
+func (t *Tab) keepUp() {
+	if t.visible && t.progress == "" && (!t.listing.asked || !jsonedit.Equal(t.listedWith, t.enabledPlugins())) {
 		t.listAgain()
 	}
 }
@@ -146,7 +155,7 @@ func (t *Tab) fill() {
 		}
 	}
 	t.list().SetLen(len(t.rows))
-	if i := slices.IndexFunc(t.rows, func(r row) bool { return r.name == selected.name && r.scope == selected.scope }); i >= 0 {
+	if i := slices.IndexFunc(t.rows, selected.same); i >= 0 {
 		t.list().Select(i)
 	}
 }
@@ -166,20 +175,28 @@ func (t *Tab) Keys() []widget.Binding {
 	}
 	browsing := slices.Concat(t.search.Keys(), t.list().Keys())
 	if t.progress != "" {
-		return slices.Concat([]widget.Binding{widget.Key("esc", "stop", t.stop), widget.Key("enter", "", nil)}, t.sections.Keys("list"), browsing)
+		busy := []widget.Binding{widget.Key("esc", "stop", t.stop), widget.Key("enter", "", nil)}
+		return slices.Concat(busy, t.sections.Keys("list"), browsing)
 	}
 
-	selected, _ := t.selected()
-	keys := append(t.sections.Keys("list"), selected.open)
-	if selected.actions != nil {
-		view := widget.Action{Key: "v", Label: "view details", Quiet: true, Do: func() {
-			t.host.Push(&widget.Message{Heading: selected.name, Body: selected.details()})
-		}}
-		keys = append(keys, widget.Menu(t.host, selected.name, append(selected.actions(), view))...)
-	}
+	keys := append(t.sections.Keys("list"), t.rowKeys()...)
+	wantsMarketplace := t.sections.Index == marketplaces || t.sections.Index != session && len(t.inventory.Marketplaces) == 0
 	return slices.Concat(keys, []widget.Binding{
-		widget.Key("a", "add marketplace", t.askMarketplace).When(t.ready() && (t.sections.Index == marketplaces || len(t.inventory.Marketplaces) == 0 && t.sections.Index != session)),
+		widget.Key("a", "add marketplace", t.askMarketplace).When(t.ready() && wantsMarketplace),
 		widget.Key("l", "load folder", t.askFolder).When(t.sections.Index == session && t.canReload()),
 		widget.Key("r", "refresh", t.refresh),
 	}, browsing)
+}
+
+func (t *Tab) rowKeys() []widget.Binding {
+	selected, ok := t.selected()
+	if !ok {
+		return nil
+	}
+	view := func() { t.host.Push(&widget.Message{Heading: selected.name, Body: selected.details()}) }
+	if selected.actions == nil {
+		return []widget.Binding{selected.open, widget.Key("v", "view details", view).Quiet()}
+	}
+	actions := append(selected.actions(), widget.Action{Key: "v", Label: "view details", Quiet: true, Do: view})
+	return append([]widget.Binding{selected.open}, widget.Menu(t.host, selected.name, actions)...)
 }

@@ -81,8 +81,8 @@ func TestLocalFolder(t *testing.T) {
 	s.Golden("held")
 	s.Press("n")
 	s.Want("declined", "../demo/plugins/asker")
-	s.Press("enter", "y", "down")
-	s.Want("Source:  Session · asker@inline 1.0.0", "Folder:  ~/demo/plugins/asker", "claude --plugin-dir", "Enter load again")
+	s.Press("enter", "y")
+	s.Want("Source: Session · asker@inline 1.0.0", "Folder: ~/demo/plugins/asker", "claude --plugin-dir", "Enter load again")
 
 	reloads := strings.Count(log(), "reload_plugins")
 	s.Press("left")

@@ -11,7 +11,7 @@ import (
 
 // facts lays out pairs of a label and a value, leaving out the empty ones.
 func facts(pairs ...string) (lines []widget.Line) {
-	const labelWidth = 9
+	const labelWidth = 8
 	for i := 0; i < len(pairs); i += 2 {
 		if pairs[i+1] != "" {
 			lines = append(lines, widget.Line{widget.Label(pairs[i], labelWidth), widget.Plain(pairs[i+1])})
@@ -37,7 +37,8 @@ func (t *Tab) installedRows() (rows []row) {
 				for _, message := range p.Notes {
 					lines = append(lines, widget.Warning(message))
 				}
-				return append(lines, facts("About", p.Description, "Version", p.Version, "Author", p.Author, "Folder", t.ws.Config.Tilde(p.Path))...)
+				folder := t.ws.Config.Tilde(p.Path)
+				return append(lines, facts("About", p.Description, "Version", p.Version, "Author", p.Author, "Folder", folder)...)
 			}})
 	}
 	return rows
@@ -67,10 +68,8 @@ func (t *Tab) installedActions(p plugin.Installed) []widget.Action {
 
 func (t *Tab) availableRows() (rows []row) {
 	for _, p := range t.inventory.Available {
-		rows = append(rows, row{name: p.ID, summary: p.Description,
-			actions: func() []widget.Action {
-				return []widget.Action{{Key: "i", Label: "install", Do: func() { t.pickScope(p.ID, plugin.Install) }}}
-			},
+		install := widget.Key("enter i", "install", func() { t.pickScope(p.ID, plugin.Install) })
+		rows = append(rows, row{name: p.ID, summary: p.Description, open: install,
 			details: func() []widget.Line { return facts("About", p.Description, "Version", p.Version, "Source", p.Source) }})
 	}
 	return rows

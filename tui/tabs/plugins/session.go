@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"ccdial/claude"
@@ -16,34 +17,39 @@ var errDeclined = errors.New("declined, so nothing was loaded")
 
 func (t *Tab) canReload() bool { return !t.manager.Client.Lacks("reload_plugins") }
 
+const aboutTrials = "Tries a plugin in ccdial's own Claude Code session, to show whether it loads and what it adds. " +
+	"Nothing is installed, and your other sessions do not get it."
+
 func (t *Tab) sessionRows() []row {
-	rows := []row{{name: "Load local folder…", open: widget.Key("enter", "load folder", t.askFolder), details: func() []widget.Line {
-		return []widget.Line{{widget.Plain("Tries a plugin in ccdial's own Claude Code session, to show whether it loads and what it adds. " +
-			"Nothing is installed, and your other sessions do not get it.")}}
-	}}}
+	rows := []row{{name: "Load local folder…", open: widget.Key("enter", "load folder", t.askFolder),
+		details: func() []widget.Line { return []widget.Line{{widget.Plain(aboutTrials)}} }}}
 	for _, p := range t.loaded.Plugins {
-		r := row{name: p.Name, scope: "Installed", summary: p.Version}
-		folder, use := t.ws.Config.Tilde(p.Path), ""
-		switch {
-		case p.Attached():
-			r.scope, use = "Session", plugin.TrialCommand(p.Path)
-			again := func() { t.attach(p.Path, t.failIf) }
-			r.open = widget.Key("enter", "load again", again)
-			r.actions = func() []widget.Action {
-				return []widget.Action{
-					{Key: "c", Label: "copy command", Do: func() { t.host.Copy(use) }},
-					{Key: "delete", Label: "unload", Quiet: true, Do: func() { t.detach(p.Path) }},
-				}
-			}
-		case p.Path == "builtin":
-			r.scope, folder = "Built in", ""
-		}
-		r.details = func() []widget.Line {
-			return facts("Source:", r.scope+" · "+strings.TrimSpace(p.Source+" "+p.Version), "Folder:", folder, "Adds:", strings.Join(t.loaded.Additions(p), ", "), "To use:", use)
-		}
-		rows = append(rows, r)
+		rows = append(rows, t.loadedRow(p))
 	}
 	return rows
+}
+
+func (t *Tab) loadedRow(p claude.LoadedPlugin) row {
+	r := row{name: p.Name, scope: "Installed", summary: p.Version}
+	folder, use := t.ws.Config.Tilde(p.Path), ""
+	switch {
+	case p.Attached():
+		r.scope, use = "Session", plugin.TrialCommand(p.Path)
+		r.open = widget.Key("enter", "load again", func() { t.attach(p.Path, t.failIf) })
+		r.actions = func() []widget.Action {
+			return []widget.Action{
+				{Key: "c", Label: "copy command", Do: func() { t.host.Copy(use) }},
+				{Key: "delete", Label: "unload", Quiet: true, Do: func() { t.detach(p.Path) }},
+			}
+		}
+	case p.Path == "builtin":
+		r.scope, folder = "Built in", ""
+	}
+	r.details = func() []widget.Line {
+		source, adds := r.scope+" · "+strings.TrimSpace(p.Source+" "+p.Version), strings.Join(t.loaded.Additions(p), ", ")
+		return facts("Source:", source, "Folder:", folder, "Adds:", adds, "To use:", use)
+	}
+	return r
 }
 
 // reload has the child load its plugins again.
@@ -76,7 +82,7 @@ func (t *Tab) detach(dir string) {
 func (t *Tab) askFolder() {
 	t.host.Push(&widget.Prompt{
 		Heading: "Load local folder",
-		Body:    []widget.Line{{widget.Plain("The plugin's folder, absolute or from the project. Its MCP servers are started.")}},
+		Body:    []widget.Line{{widget.Plain("The plugin's folder, absolute or from the project. With trust, its MCP servers start.")}},
 		Field:   widget.Field{Validate: notBlank},
 		Verb:    "load",
 		Accept:  t.attach,
@@ -84,6 +90,7 @@ func (t *Tab) askFolder() {
 }
 
 func (t *Tab) attach(folder string, done func(error)) {
+	before := t.rows
 	t.load(true, func(ctx context.Context, hold bool) (claude.Reload, error) {
 		return t.manager.Attach(ctx, folder, hold)
 	}, func(err error) {
@@ -93,6 +100,7 @@ func (t *Tab) attach(folder string, done func(error)) {
 		}
 		t.loading.answered, t.loading.err = true, nil
 		t.fill()
+		t.selectNew(before)
 		if t.loaded.Errors > 0 {
 			t.host.Warn("Loaded, with " + human.Count(t.loaded.Errors, "error") + "; `claude plugin validate` names them")
 		} else {
@@ -101,10 +109,21 @@ func (t *Tab) attach(folder string, done func(error)) {
 	})
 }
 
+// selectNew moves to the first trial that the list did not have before, since its details say how to use it.
+func (t *Tab) selectNew(before []row) {
+	for i, r := range t.rows {
+		if r.scope == "Session" && !slices.ContainsFunc(before, r.same) {
+			t.list().Select(i)
+			return
+		}
+	}
+}
+
 // load runs a reload. One that Claude Code holds back is put to the user, and
 // run again unconditionally if they apply it.
 func (t *Tab) load(hold bool, reload func(context.Context, bool) (claude.Reload, error), done func(error)) (cancel func()) {
-	return widget.Go(t.host, func(ctx context.Context) (claude.Reload, error) { return reload(ctx, hold) }, func(result claude.Reload, err error) {
+	work := func(ctx context.Context) (claude.Reload, error) { return reload(ctx, hold) }
+	return widget.Go(t.host, work, func(result claude.Reload, err error) {
 		if err == nil {
 			t.loaded = result
 		}
@@ -112,8 +131,10 @@ func (t *Tab) load(hold bool, reload func(context.Context, bool) (claude.Reload,
 			done(err)
 			return
 		}
-		body := append([]widget.Line{{widget.Plain("This changes the session's tools, and so invalidates its prompt cache.")}, nil},
-			facts("Adds", strings.Join(result.Impact.Added, ", "), "Removes", strings.Join(result.Impact.Removed, ", "), "LSP tool", cmp.Or(result.Impact.LSP, "unchanged"))...)
+		impact := facts("Adds", strings.Join(result.Impact.Added, ", "), "Removes", strings.Join(result.Impact.Removed, ", "),
+			"LSP", cmp.Or(result.Impact.LSP, "unchanged"))
+		warning := widget.Line{widget.Plain("This changes the session's tools, and so invalidates its prompt cache.")}
+		body := append([]widget.Line{warning, nil}, impact...)
 		t.host.Push(&widget.Confirm{Heading: "Apply the reload?", Body: body, Yes: "Apply", No: "Decline",
 			OnYes: func() { t.load(false, reload, done) },
 			OnNo:  func() { done(errDeclined) }})
