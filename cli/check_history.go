@@ -29,12 +29,9 @@ func checkHistory(c *call, trial policy.Trial) error {
 	if err != nil {
 		return err
 	}
-	options := replay.Options{Trial: trial, Reveal: c.has("reveal")}
+	options := replay.Options{Trial: trial, Project: c.project(settings), Reveal: c.has("reveal")}
 	if options.Since, options.Until, err = c.dates(c.clock(settings).Zone); err != nil {
 		return err
-	}
-	if c.has("project") {
-		options.Project = settings.Abs(c.value("project"))
 	}
 	past, err := replay.Read(context.Background(), settings.ClaudeDir)
 	if err != nil {
@@ -46,7 +43,8 @@ func checkHistory(c *call, trial policy.Trial) error {
 	}
 	c.printLines(pastcalls.Lines(report, settings.Places, cmp.Or(c.width(), 120), c.has("all"))...)
 	if len(report.Suggestions) > 0 {
-		c.printLines(nil, widget.Line{widget.Muted("None covers a call that you refused. Save one with: ccdial add permissions.allow 'RULE'")})
+		const advice = "None covers a call that you refused. Save one with: ccdial add permissions.allow 'RULE'"
+		c.printLines(nil, widget.Line{widget.Muted(advice)})
 	}
 	return nil
 }

@@ -32,9 +32,10 @@ func statusCommands() []command {
 				{name: "all", help: "list more than the latest 5 past sessions"},
 				{name: "live", help: "also ask claude for its version, account, model and effort"}, jsonFlag,
 			}},
-		{name: "status find", operands: "WORD...", summary: "Find sessions by title, first prompt, folder, branch or id", run: findSessions,
-			flags: []flag{jsonFlag}},
-		{name: "status rename", operands: "ID TITLE", summary: "Give a session a title; the start of its id is enough", run: renameSession},
+		{name: "status find", operands: "WORD...", summary: "Find sessions by title, first prompt, folder, branch or id",
+			run: findSessions, flags: []flag{jsonFlag}},
+		{name: "status rename", operands: "ID TITLE", summary: "Give a session a title; the start of its id is enough",
+			run: renameSession},
 	}
 }
 
@@ -67,12 +68,6 @@ func showStatus(c *call) error {
 
 // printStatus adds what Claude Code has said, unless info is nil.
 func (c *call) printStatus(info *claude.Info) error {
-	type infoJSON struct {
-		Version string         `json:"version"`
-		Account claude.Account `json:"account"`
-		Model   string         `json:"model,omitempty"`
-		Effort  string         `json:"effort,omitempty"`
-	}
 	limit := 5
 	if c.has("all") {
 		limit = math.MaxInt
@@ -82,17 +77,18 @@ func (c *call) printStatus(info *claude.Info) error {
 		return err
 	}
 	overview := status.Survey(c.loaded, countProblems(c.loaded))
-	lines, said := overview.Lines(), (*infoJSON)(nil)
+	lines := overview.Lines()
+	var forecast *status.Forecast
 	if info != nil {
-		lines = append(lines, status.InfoLines(*info)...)
-		said = &infoJSON{info.Version, info.Account, info.Model, info.Effort}
+		forecast = status.NewForecast(*info, c.loaded)
+		lines = append(lines, forecast.Lines()...)
 	}
 	if c.has("json") {
 		return c.printJSON(struct {
 			status.Overview
-			Claude   *infoJSON     `json:"claude,omitempty"`
-			Sessions []sessionJSON `json:"sessions"`
-		}{overview, said, sessionsJSON(sessions)})
+			Claude   *status.Forecast `json:"claude,omitempty"`
+			Sessions []sessionJSON    `json:"sessions"`
+		}{overview, forecast, sessionsJSON(sessions)})
 	}
 	c.printLines(lines...)
 	c.printLines(nil, widget.Line{widget.Strong("Sessions")})

@@ -10,6 +10,7 @@ import (
 	"ccdial/claude/session"
 	"ccdial/claude/usage"
 	"ccdial/config"
+	"ccdial/config/safefile"
 	"ccdial/tui/human"
 	"ccdial/tui/pages/transcript"
 	usagetab "ccdial/tui/tabs/usage"
@@ -21,7 +22,7 @@ func usageCommands() []command {
 		flags: []flag{
 			{name: "by", value: "GROUP", help: "day (the default), week, month, block, model, project, branch or session",
 				choices: []string{"day", "week", "month", "block", "model", "project", "branch", "session"}},
-			{name: "since", value: "DATE", help: "start on this date: 2027-01-31, 2027-01, today, yesterday or 7d"},
+			{name: "since", value: "DATE", help: "start on this date: 2027-01-31, 2027-01, today, yesterday, last-week or 7d"},
 			{name: "until", value: "DATE", help: "end with this date"},
 			{name: "model", value: "MODEL", help: "count only this model"},
 			{name: "project", value: "DIR", help: "count only sessions started in DIR"},
@@ -34,9 +35,11 @@ func usageCommands() []command {
 after Claude Code deletes its transcripts.
 
   ccdial usage --since 7d
+  ccdial usage --by project --since last-week --until last-week
   ccdial usage --by branch --project . --csv`,
 	}, {
-		name: "usage limits", summary: "Ask claude how much of the plan's limits is used", run: asking(showLimits), flags: []flag{jsonFlag},
+		name: "usage limits", summary: "Ask claude how much of the plan's limits is used",
+		run: asking(showLimits), flags: []flag{jsonFlag},
 	}}
 }
 
@@ -68,7 +71,7 @@ func showUsage(c *call) error {
 	if err != nil {
 		return err
 	}
-	r := usageReport{Report: history.Report(query), query: query, history: history, places: settings.Places}
+	r := &usageReport{Report: history.Report(query), query: query, history: history, places: settings.Places}
 	if query.By == usage.Session {
 		listed := map[string]bool{}
 		for _, row := range r.Rows {
@@ -103,13 +106,10 @@ func (c *call) clock(settings *config.Config) human.Clock {
 func (c *call) usageQuery(settings *config.Config) (q usage.Query, err error) {
 	q = usage.Query{
 		By: usage.Grouping(cmp.Or(c.value("by"), "day")), Zone: c.clock(settings).Zone, Prices: usage.PricesIn(settings),
-		Model: c.value("model"), Branch: c.value("branch"), Session: c.value("session"),
+		Model: c.value("model"), Branch: c.value("branch"), Session: c.value("session"), Project: c.project(settings),
 	}
 	if c.has("json") && c.has("csv") {
 		return q, usagef("choose one of --json and --csv")
-	}
-	if c.has("project") {
-		q.Project = settings.Abs(c.value("project"))
 	}
 	if c.has("timezone") {
 		if q.Zone, err = time.LoadLocation(c.value("timezone")); err != nil {
@@ -118,6 +118,14 @@ func (c *call) usageQuery(settings *config.Config) (q usage.Query, err error) {
 	}
 	q.Since, q.Until, err = c.dates(q.Zone)
 	return q, err
+}
+
+// project returns the folder that --project names, without links as Claude Code records it, or "".
+func (c *call) project(settings *config.Config) string {
+	if !c.has("project") {
+		return ""
+	}
+	return safefile.RealPath(settings.Abs(c.value("project")))
 }
 
 // dates returns the first moment of --since and the first one after --until.

@@ -28,25 +28,21 @@ type usageReport struct {
 	sessions map[string]session.Summary // by id, in a report by session
 }
 
-func (r usageReport) label(row usage.Row) string {
-	switch r.query.By {
-	case usage.Model:
-		return usage.ModelName(row.Key)
-	case usage.Project:
-		return r.places.Tilde(row.Key)
-	case usage.Branch:
-		return filepath.Base(row.Project) + " · " + row.Key
-	case usage.Session:
+func (r *usageReport) label(row *usage.Row) string {
+	if r.query.By == usage.Session {
 		return fmt.Sprintf("%.8s %s", row.Key, cmp.Or(r.sessions[row.Key].Title(), filepath.Base(row.Project)))
 	}
-	return row.Key
+	return r.query.Label(row, &r.places)
 }
 
-func (c *call) printUsageTable(r usageReport) {
-	if len(r.Rows) == 0 {
-		c.printf("No usage found in %s.", r.places.Tilde(filepath.Join(r.places.ClaudeDir, "projects")))
-	} else {
+func (c *call) printUsageTable(r *usageReport) {
+	switch {
+	case len(r.Rows) > 0:
 		c.printUsageRows(r)
+	case r.history.Empty():
+		c.printf("No usage found in %s.", r.places.Tilde(filepath.Join(r.places.ClaudeDir, "projects")))
+	default:
+		c.printf("No usage matches these flags.")
 	}
 	footnote := r.query.Prices.Basis() + "."
 	if skipped := r.history.Skipped.String(); skipped != "" {
@@ -56,13 +52,13 @@ func (c *call) printUsageTable(r usageReport) {
 }
 
 // printUsageRows writes counts in full, unless that would crowd the terminal.
-func (c *call) printUsageRows(r usageReport) {
+func (c *call) printUsageRows(r *usageReport) {
 	const leastLabel, mostLabel = 24, 46
 
 	labels := []string{widget.Capitalize(string(r.query.By))}
 	totals := []usage.Totals{{}}
 	for _, row := range r.Rows {
-		labels, totals = append(labels, r.label(row)), append(totals, row.Totals)
+		labels, totals = append(labels, r.label(&row)), append(totals, row.Totals)
 	}
 	labels, totals = append(labels, "Total"), append(totals, r.Total)
 	labelWidth := 0
@@ -123,7 +119,7 @@ func newTotalsJSON(t usage.Totals) totalsJSON {
 	return totalsJSON{Totals: t}
 }
 
-func (c *call) printUsageJSON(r usageReport) error {
+func (c *call) printUsageJSON(r *usageReport) error {
 	type rowJSON struct {
 		Key     string    `json:"key"`
 		Title   string    `json:"title,omitempty"`
@@ -145,18 +141,23 @@ func (c *call) printUsageJSON(r usageReport) error {
 		Unpriced []string       `json:"unpricedModels"`
 		Skipped  usage.Lines    `json:"skippedLines"`
 		Failures int            `json:"unreadableFiles"`
-	}{r.query.By, rows, newTotalsJSON(r.Total), r.query.Prices.Basis(), append([]string{}, r.Unpriced...), r.history.Skipped, len(r.history.Unreadable)})
+	}{
+		r.query.By, rows, newTotalsJSON(r.Total), r.query.Prices.Basis(),
+		append([]string{}, r.Unpriced...), r.history.Skipped, len(r.history.Unreadable),
+	})
 }
 
-func (c *call) printUsageCSV(r usageReport) error {
+func (c *call) printUsageCSV(r *usageReport) error {
 	w := csv.NewWriter(c.out)
-	w.Write(strings.Fields("key title project start end models input output cacheCreation cacheRead webSearches responses unpricedResponses cost"))
+	w.Write(strings.Fields("key title project start end models " +
+		"input output cacheCreation cacheRead webSearches responses unpricedResponses cost"))
 	for _, row := range r.Rows {
 		record := []string{
 			inertCell(row.Key), inertCell(r.sessions[row.Key].Title()), inertCell(row.Project),
 			row.Start.Format(time.RFC3339), row.End.Format(time.RFC3339), inertCell(strings.Join(row.Models, " ")),
 		}
-		for _, n := range [...]int64{row.Input, row.Output, row.CacheCreation, row.CacheRead, row.WebSearches, row.Responses, row.Unpriced} {
+		counts := [...]int64{row.Input, row.Output, row.CacheCreation, row.CacheRead, row.WebSearches, row.Responses, row.Unpriced}
+		for _, n := range counts {
 			record = append(record, strconv.FormatInt(n, 10))
 		}
 		cost := ""

@@ -136,7 +136,7 @@ func read(f session.File, lines *jsonl.Reader) (found reading) {
 		}
 		for _, b := range r.Blocks {
 			if c, answers := open[b.CallID]; answers && b.Type == "tool_result" {
-				c.outcome = outcomeOf(r, b)
+				c.outcome = outcomeOf(&r, b)
 				found.calls = append(found.calls, c)
 				delete(open, b.CallID)
 			} else if made, ok := callOf(b); ok {
@@ -170,7 +170,7 @@ func callOf(b session.Block) (permit.Call, bool) {
 	return made, err == nil && made.Validate() == nil
 }
 
-func outcomeOf(r session.Record, result session.Block) outcome {
+func outcomeOf(r *session.Record, result session.Block) outcome {
 	byUser := strings.HasPrefix(r.Decider, "user")
 	switch {
 	case r.Denial == "user-rejected" || byUser && r.Rejected:

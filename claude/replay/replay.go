@@ -23,10 +23,11 @@ type Options struct {
 	Reveal bool // leave secrets unmasked
 }
 
-func (o Options) trying() bool { return o.Mode != "" || len(o.Rules)+len(o.Drafts) > 0 }
+func (o *Options) trying() bool { return o.Mode != "" || len(o.Rules)+len(o.Drafts) > 0 }
 
-func (o Options) selects(c *call) bool {
-	return (o.Project == "" || o.Project == c.project) && !c.time.Before(o.Since) && (o.Until.IsZero() || c.time.Before(o.Until))
+func (o *Options) selects(c *call) bool {
+	inTime := !c.time.Before(o.Since) && (o.Until.IsZero() || c.time.Before(o.Until))
+	return inTime && (o.Project == "" || o.Project == c.project)
 }
 
 // A Report says what would go differently. With something on trial, that is
@@ -73,20 +74,11 @@ func (p *Past) Replay(settings *config.Config, o Options) Report {
 		if !o.selects(c) {
 			continue
 		}
-		report.Calls++
-		if c.outcome == approved || c.outcome == refused {
-			report.Prompts++
-		}
-		if c.outcome == refused {
-			report.Refused++
-		}
-
+		report.count(c.outcome)
 		after := tried.check(c)
-		var before permit.List
+		before := c.decision(after)
 		if report.OnTrial {
 			before = today.check(c).Decision
-		} else {
-			before = c.decision(after)
 		}
 		prompted := c.outcome == approved || c.outcome == unrecorded && c.mode != permit.Auto
 		switch {
@@ -108,6 +100,16 @@ func (p *Past) Replay(settings *config.Config, o Options) Report {
 	report.NewlyAsked, report.NewlyDenied = askedNow.ranked(o.Reveal), deniedNow.ranked(o.Reveal)
 	report.Suggestions = adviser.suggest(tried)
 	return report
+}
+
+func (r *Report) count(o outcome) {
+	r.Calls++
+	if o == approved || o == refused {
+		r.Prompts++
+	}
+	if o == refused {
+		r.Refused++
+	}
 }
 
 // decision returns what the rules of the time decided. Where the transcript

@@ -70,7 +70,8 @@ func (a *adviser) acceptable(text string) bool {
 	safe, known := a.safe[text]
 	if !known {
 		rule, err := permit.Parse(text, permit.Allow)
-		safe = err == nil && len(text) <= longestRule && !strings.Contains(text, "\n") && secret.Mask(text) == text && !a.coversRefusal(rule)
+		short := len(text) <= longestRule && !strings.Contains(text, "\n")
+		safe = err == nil && short && secret.Mask(text) == text && !a.coversRefusal(rule)
 		a.safe[text] = safe
 	}
 	return safe
@@ -124,7 +125,8 @@ func widen(exact string) string {
 		}
 	case "Edit":
 		folder, name := path.Split(rule.Specifier)
-		if kind := path.Ext(name); kind != "" && kind != name && !path.IsAbs(folder) && !strings.HasPrefix(folder, "~") && path.Clean(folder) != "." {
+		belowProject := !path.IsAbs(folder) && !strings.HasPrefix(folder, "~") && path.Clean(folder) != "."
+		if kind := path.Ext(name); kind != "" && kind != name && belowProject {
 			return "Edit(" + folder + "*" + kind + ")"
 		}
 	}
@@ -184,30 +186,37 @@ func (a *adviser) candidates() []candidate {
 	return best
 }
 
+// metBy reports whether some rules, added to those chosen, are all that c lacks.
+func (c *candidate) metBy(rules, chosen []string) bool {
+	return !slices.ContainsFunc(c.rules, func(rule string) bool {
+		return !slices.Contains(rules, rule) && !slices.Contains(chosen, rule)
+	})
+}
+
+// bestOf returns the candidate whose rules meet the most calls, with all of those calls.
+func bestOf(candidates []candidate, chosen []string) (best candidate) {
+	for _, pick := range candidates {
+		met := candidate{rules: pick.rules}
+		for _, c := range candidates {
+			if c.metBy(pick.rules, chosen) {
+				met.calls = append(met.calls, c.calls...)
+			}
+		}
+		if len(met.calls) > len(best.calls) {
+			best = met
+		}
+	}
+	return best
+}
+
 // suggest picks, again and again, the rules that meet the most needs that are
 // left. What a pick saves is counted by replaying those calls with it.
 func (a *adviser) suggest(j *judge) []Suggestion {
 	suggestions, left := []Suggestion{}, a.candidates()
 	var chosen []string
 	for len(left) > 0 && len(suggestions) < mostSuggestions {
-		metBy := func(pick, c candidate) bool {
-			return !slices.ContainsFunc(c.rules, func(rule string) bool {
-				return !slices.Contains(pick.rules, rule) && !slices.Contains(chosen, rule)
-			})
-		}
-		var best candidate
-		for _, pick := range left {
-			met := candidate{rules: pick.rules}
-			for _, c := range left {
-				if metBy(pick, c) {
-					met.calls = append(met.calls, c.calls...)
-				}
-			}
-			if len(met.calls) > len(best.calls) {
-				best = met
-			}
-		}
-		left = slices.DeleteFunc(left, func(c candidate) bool { return metBy(best, c) })
+		best := bestOf(left, chosen)
+		left = slices.DeleteFunc(left, func(c candidate) bool { return c.metBy(best.rules, chosen) })
 
 		s := Suggestion{Project: best.calls[0].project}
 		var rules []permit.Rule

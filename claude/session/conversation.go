@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"ccdial/claude/jsonl"
 	"ccdial/config/safefile"
@@ -129,7 +130,7 @@ func (e *Excerpt) read(line jsonl.Line) (entries []Entry, whole bool) {
 	return entries, true
 }
 
-func (r Record) entries() []Entry {
+func (r *Record) entries() []Entry {
 	switch {
 	case r.Subtype == "turn_duration":
 		return []Entry{{Kind: Took, Duration: r.Duration, Interim: r.Interim}}
@@ -156,7 +157,7 @@ const (
 	longestOutput  = 8 << 10
 )
 
-func (r Record) entry(b Block) (Entry, bool) {
+func (r *Record) entry(b Block) (Entry, bool) {
 	switch b.Type {
 	case "tool_use":
 		return Entry{Kind: Call, Tool: b.Tool, CallID: b.CallID, Text: clip(Subject(b.Input), longestOutput)}, true
@@ -210,12 +211,16 @@ func Subject(input []byte) string {
 	return strings.TrimPrefix(string(input), "{}")
 }
 
-// clip cuts text between words, which leaves no half of a secret for a mask to miss.
+// clip cuts text where a word ends, which leaves no half of a secret for a mask
+// to miss. Packed JSON and Chinese have no spaces, so a quote or a character
+// outside ASCII ends a word too.
 func clip(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}
-	return text[:max(0, strings.LastIndexAny(text[:limit], " \n"))] + " …"
+	inWord := func(r rune) bool { return r > ' ' && r != '"' && r < utf8.RuneSelf }
+	kept := strings.TrimRightFunc(strings.ToValidUTF8(text[:limit], ""), inWord)
+	return strings.TrimRight(kept, " \n") + " …"
 }
 
 // Conversation returns the opening and the latest prompts and replies of a

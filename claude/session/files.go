@@ -6,11 +6,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
+	"sort"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"time"
 	"unicode/utf16"
 
@@ -58,10 +56,15 @@ func find(claudeDir string, subagents bool) ([]File, []error) {
 		top.files = append(top.files, f.files...)
 		top.failures = append(top.failures, f.failures...)
 	}
-	slices.SortFunc(top.files, func(a, b File) int {
-		return cmp.Or(a.Modified.Compare(b.Modified), strings.Compare(a.Path, b.Path))
-	})
+	sortByAge(top.files)
 	return top.files, top.failures
+}
+
+func sortByAge(files []File) {
+	sort.Slice(files, func(i, j int) bool {
+		a, b := &files[i], &files[j]
+		return a.Modified.Before(b.Modified) || a.Modified.Equal(b.Modified) && a.Path < b.Path
+	})
 }
 
 // A finder collects the transcripts of one project.
@@ -107,6 +110,9 @@ func (f *finder) walk(dir, parent string) {
 	}
 }
 
+// folder is where Claude Code keeps what else belongs to the file's session.
+func (f File) folder() string { return strings.TrimSuffix(f.Path, ".jsonl") }
+
 // Project returns the directory that the file's session started in, given a
 // directory it worked in later: the part of dir that the file's folder is named
 // after. It returns "" if the session has left that tree.
@@ -147,32 +153,4 @@ func (f File) Start() string {
 		}
 	}
 	return ""
-}
-
-// Spread does jobs 0 to n-1 on every core, starting them in order. It calls
-// worker once per goroutine, so that each can keep buffers of its own. A panic
-// in a job is raised again in the caller.
-func Spread(n int, worker func() func(job int)) {
-	var (
-		next     atomic.Int64
-		group    sync.WaitGroup
-		panicked atomic.Pointer[any]
-	)
-	for range min(n, runtime.GOMAXPROCS(0)) {
-		group.Go(func() {
-			defer func() {
-				if cause := recover(); cause != nil {
-					panicked.Store(&cause)
-				}
-			}()
-			do := worker()
-			for job := next.Add(1); job <= int64(n); job = next.Add(1) {
-				do(int(job - 1))
-			}
-		})
-	}
-	group.Wait()
-	if cause := panicked.Load(); cause != nil {
-		panic(*cause)
-	}
 }

@@ -85,10 +85,10 @@ func ProcessOf(running []Process, id string) *Process {
 }
 
 // Label returns the title or, failing that, something to stand in a list.
-func (l Listing) Label() string { return cmp.Or(l.Title(), "(no prompt yet)") }
+func (l *Listing) Label() string { return cmp.Or(l.Title(), "(no prompt yet)") }
 
 // State returns what the session is doing, or "ended".
-func (l Listing) State() string {
+func (l *Listing) State() string {
 	if l.Process == nil {
 		return "ended"
 	}
@@ -96,6 +96,6 @@ func (l Listing) State() string {
 }
 
 // Keywords returns the texts that a search looks in.
-func (l Listing) Keywords() []string {
+func (l *Listing) Keywords() []string {
 	return []string{l.Name, l.Prompt, l.Dir, l.Branch, l.ID, l.State()}
 }

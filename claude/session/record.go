@@ -19,7 +19,6 @@ type Record struct {
 	Meta    bool   // written for the model, and never shown to the user
 	Failed  bool   // an API error in the shape of a reply
 
-	MessageID  string
 	Model      string
 	StopReason string
 	Blocks     []Block
@@ -99,8 +98,6 @@ func Parse(line []byte) (Record, bool) {
 func (r *Record) readMessage(c *jsonl.Cursor) {
 	for key := range c.Object() {
 		switch string(key) {
-		case "id":
-			r.MessageID = c.Text()
 		case "model":
 			r.Model = c.Text()
 		case "stop_reason":
@@ -158,7 +155,7 @@ func (b Block) Text() string {
 
 // Prompt returns what the user typed, if the record is such a prompt. Claude
 // Code also writes tool results, reports and echoes of commands as the user.
-func (r Record) Prompt() (string, bool) {
+func (r *Record) Prompt() (string, bool) {
 	if r.Type != "user" || r.Meta || !r.typed() {
 		return "", false
 	}
@@ -174,7 +171,7 @@ func (r Record) Prompt() (string, bool) {
 	return strings.Join(parts, "\n"), len(parts) > 0
 }
 
-func (r Record) typed() bool { return r.Origin == "" || r.Origin == "human" }
+func (r *Record) typed() bool { return r.Origin == "" || r.Origin == "human" }
 
 func generated(text string) bool {
 	for _, prefix := range [...]string{

@@ -29,8 +29,6 @@ type Process struct {
 	PID        int
 	ID         string // of its session
 	Dir        string
-	Name       string
-	Version    string
 	Tmux       string // "session:@window.%pane", if it runs in tmux
 	Headless   bool   // started with -p or by the SDK, as ccdial's own child is
 	State      State
@@ -77,10 +75,6 @@ func Registered(claudeDir string, pid int) (Process, bool) {
 			p.ID = c.Text()
 		case "cwd":
 			p.Dir = c.Text()
-		case "name":
-			p.Name = c.Text()
-		case "version":
-			p.Version = c.Text()
 		case "tmux":
 			p.Tmux = c.Text()
 		case "entrypoint":

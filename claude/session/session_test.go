@@ -75,10 +75,12 @@ func TestTitles(t *testing.T) {
 	for i, test := range [][2]string{
 		{echo + prompt, "Fix it"}, {padding + prompt + padding, "Fix it"}, {prompt + ai, "Theirs"},
 		{prompt + custom + ai, "Mine"}, {custom + prompt + padding + prompt + ai, "Mine"}, {"", ""},
+		{strings.Replace(prompt, `Fix\nit`, strings.Repeat("注文", 100), 1), strings.Repeat("注文", 66) + "注 …"},
+		{strings.Replace(prompt, `\nit`, strings.Repeat(" ", 380)+"ghp_"+strings.Repeat("a1B2", 9), 1), "Fix …"},
 	} {
-		s, err := Describe(write(t, filepath.Join(t.TempDir(), "s.jsonl"), test[0]))
-		if err != nil || s.Title() != test[1] {
-			t.Errorf("case %d: got %q, %v; want %q", i, s.Title(), err, test[1])
+		f := File{Path: write(t, filepath.Join(t.TempDir(), "s.jsonl"), test[0]), Size: int64(len(test[0]))}
+		if got := Summarize([]File{f})[0].Title(); got != test[1] {
+			t.Errorf("case %d: got %q, want %q", i, got, test[1])
 		}
 	}
 }

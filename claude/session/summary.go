@@ -56,21 +56,6 @@ func Summarize(files []File) []Summary {
 	return summaries
 }
 
-// Describe summarises the transcript at path, reading only its two ends.
-func Describe(path string) (Summary, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return Summary{}, err
-	}
-	return summarize(File{
-		Path:     path,
-		Folder:   filepath.Base(filepath.Dir(path)),
-		ID:       strings.TrimSuffix(filepath.Base(path), ".jsonl"),
-		Size:     info.Size(),
-		Modified: info.ModTime(),
-	}, new(jsonl.Reader)), nil
-}
-
 func summarize(f File, lines *jsonl.Reader) Summary {
 	s := Summary{File: f}
 	if file, err := os.Open(f.Path); err == nil {
@@ -82,43 +67,62 @@ func summarize(f File, lines *jsonl.Reader) Summary {
 }
 
 func (s *Summary) read(file io.ReaderAt, lines *jsonl.Reader) {
-	var custom, generated, lastPrompt, earlyCustom, earlyGenerated string
+	late, early := s.readEnd(file, lines), s.readStart(file, lines)
+	if late.custom == "" {
+		saved, _ := os.ReadFile(s.titleFile())
+		late.custom = Field(saved, "customTitle")
+	}
+	s.Name = oneLine(cmp.Or(late.custom, early.custom, late.generated, early.generated))
+	s.Prompt = oneLine(cmp.Or(s.Prompt, late.prompt))
+}
 
+// labels are the texts that a session may be listed by.
+type labels struct{ custom, generated, prompt string }
+
+// of returns the one that a record gives, or nil.
+func (l *labels) of(r *Record) *string {
+	switch r.Type {
+	case "custom-title":
+		return &l.custom
+	case "ai-title", "summary":
+		return &l.generated
+	case "last-prompt":
+		return &l.prompt
+	}
+	return nil
+}
+
+// readEnd finds the session's last activity, and its latest labels.
+func (s *Summary) readEnd(file io.ReaderAt, lines *jsonl.Reader) (latest labels) {
 	for line := range lines.Backward(file, max(0, s.Size-farEnd), s.Size) {
 		if line.End < s.Size-nearEnd && !s.Active.IsZero() {
 			break
 		}
 		r, ok := Parse(line.Text)
-		if !ok {
-			continue
-		}
-		switch r.Type {
-		case "custom-title":
-			custom = cmp.Or(custom, r.Title)
-		case "ai-title", "summary":
-			generated = cmp.Or(generated, r.Title)
-		case "last-prompt":
-			lastPrompt = cmp.Or(lastPrompt, r.Title)
-		case "user", "assistant":
-			s.Active = cmp.Or(s.Active, r.Time)
-			s.Branch = cmp.Or(s.Branch, r.Branch)
+		if label := latest.of(&r); ok && label != nil {
+			*label = cmp.Or(*label, r.Title)
+		} else if ok && (r.Type == "user" || r.Type == "assistant") {
+			s.Active, s.Branch = cmp.Or(s.Active, r.Time), cmp.Or(s.Branch, r.Branch)
 			if !r.Failed {
 				s.Model = cmp.Or(s.Model, r.Model)
 			}
 		}
 	}
+	return latest
+}
 
+// readStart finds the session's folder and first prompt, and its early labels.
+func (s *Summary) readStart(file io.ReaderAt, lines *jsonl.Reader) (early labels) {
 	for line := range lines.Forward(file, 0, min(s.Size, farEnd)) {
 		r, ok := Parse(line.Text)
 		if !ok {
 			continue
 		}
-		s.Dir = cmp.Or(s.Dir, s.Project(r.Dir), r.Dir)
-		switch r.Type {
-		case "custom-title":
-			earlyCustom = r.Title
-		case "ai-title", "summary":
-			earlyGenerated = r.Title
+		if s.Dir == "" {
+			s.Dir = cmp.Or(s.Project(r.Dir), r.Dir)
+		}
+		if label := early.of(&r); label != nil {
+			*label = r.Title
 		}
 		if s.Prompt == "" {
 			s.Prompt, _ = r.Prompt()
@@ -127,13 +131,7 @@ func (s *Summary) read(file io.ReaderAt, lines *jsonl.Reader) {
 			break
 		}
 	}
-
-	if custom == "" {
-		saved, _ := os.ReadFile(s.titleFile())
-		custom = Field(saved, "customTitle")
-	}
-	s.Name = oneLine(cmp.Or(custom, earlyCustom, generated, earlyGenerated))
-	s.Prompt = oneLine(cmp.Or(s.Prompt, lastPrompt))
+	return early
 }
 
 func oneLine(text string) string {
@@ -142,9 +140,7 @@ func oneLine(text string) string {
 }
 
 // titleFile is where Claude Code keeps a second copy of a custom title.
-func (f File) titleFile() string {
-	return filepath.Join(strings.TrimSuffix(f.Path, ".jsonl"), "custom-title.json")
-}
+func (f File) titleFile() string { return filepath.Join(f.folder(), "custom-title.json") }
 
 // Find returns, by id, the summaries of the wanted sessions that still have a transcript.
 func Find(claudeDir string, wanted func(id string) bool) map[string]Summary {

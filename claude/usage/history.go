@@ -40,6 +40,9 @@ type History struct {
 	marks     map[string]mark // by the transcript's path
 }
 
+// Empty reports whether no response is known.
+func (h *History) Empty() bool { return len(h.responses) == 0 }
+
 // Lines counts skipped lines by their cause.
 type Lines struct {
 	Damaged    int `json:"damaged"`    // not a whole record

@@ -52,15 +52,14 @@ func openLedger(path, locks string) (*History, *ledger) {
 	}
 
 	h, err := decodeLedger(contents)
-	switch {
-	case errors.Is(err, errDamaged):
-		l.damaged = true
-		return &History{LedgerTrouble: fmt.Errorf("%s %w, so the totals cover only the transcripts that still exist; its bytes are kept in %s",
-			path, err, filepath.Base(l.refuge()))}, l
-	case err != nil:
-		return &History{LedgerTrouble: fmt.Errorf("%s %w", path, err)}, nil
+	if err == nil {
+		return h, l
 	}
-	return h, l
+	trouble := fmt.Errorf("%s %w, so the totals cover only the transcripts that still exist", path, err)
+	if l.damaged = err == errDamaged; !l.damaged {
+		return &History{LedgerTrouble: trouble}, nil
+	}
+	return &History{LedgerTrouble: fmt.Errorf("%w; its bytes are kept in %s", trouble, filepath.Base(l.refuge()))}, l
 }
 
 // refuge is where a damaged ledger goes. Each gets a name of its own.
@@ -139,7 +138,7 @@ func decodeLedger(contents []byte) (*History, error) {
 		return nil, errDamaged
 	}
 	if version > ledgerVersion {
-		return nil, errors.New("was written by a newer ccdial and is left alone, so the totals cover only the transcripts that still exist")
+		return nil, errors.New("was written by a newer ccdial and is left alone")
 	}
 	if end < start || crc32.ChecksumIEEE(contents[:end]) != binary.LittleEndian.Uint32(contents[end:]) {
 		return nil, errDamaged

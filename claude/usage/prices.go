@@ -109,7 +109,10 @@ func (p Prices) override(model string, v *jsonedit.Value) {
 			return
 		}
 		input := v.Get("input").Float()
-		to = price{CacheWrite: 1.25 * input, CacheWrite1h: 2 * input, CacheRead: input / 10, Fast: 1, LongContext: 1, WebSearch: listWebSearch}
+		to = price{
+			CacheWrite: 1.25 * input, CacheWrite1h: 2 * input, CacheRead: input / 10,
+			Fast: 1, LongContext: 1, WebSearch: listWebSearch,
+		}
 	}
 	for name, figure := range map[string]*float64{
 		"input": &to.Input, "output": &to.Output, "cacheRead": &to.CacheRead,

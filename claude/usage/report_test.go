@@ -91,6 +91,7 @@ func TestParseDate(t *testing.T) {
 	for text, want := range map[string]string{
 		"today": "03-02 03-03", "yesterday": "03-01 03-02", "7d": "02-24 02-25", "2027-01-31": "01-31 02-01",
 		"20270105": "01-05 01-06", "2027-02": "02-01 03-01", "2027-02-30": "", "0d": "", "": "", "01/02/2027": "",
+		"this-week": "03-01 03-08", "last-week": "02-22 03-01", "this-month": "03-01 04-01", "last-month": "02-01 03-01",
 	} {
 		got := ""
 		if start, end, err := ParseDate(text, now); err == nil {

@@ -2,8 +2,10 @@ package usage
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 
+	"ccdial/config"
 	"ccdial/tui/human"
 )
 
@@ -53,6 +55,19 @@ func (l Lines) String() string {
 		return ""
 	}
 	return "Skipped " + strings.Join(parts, ", ")
+}
+
+// Label names one of q's rows for people.
+func (q Query) Label(row *Row, places *config.Places) string {
+	switch {
+	case q.By == Model:
+		return ModelName(row.Key)
+	case q.By == Project:
+		return places.Tilde(row.Key)
+	case q.By == Branch && q.Project == "":
+		return filepath.Base(row.Project) + " · " + row.Key
+	}
+	return row.Key
 }
 
 // ModelNames lists the row's models briefly.

@@ -83,7 +83,8 @@ func measureHistory(b *bench, w *world, claudeDir string, truth *sessiontest.Tok
 	}
 
 	name := fmt.Sprintf("%.0f MB", megabytes)
-	b.compare(fmt.Sprintf("%s in %d transcripts, all in the page cache", name, len(files)), min(max(int(5000/megabytes), 3), 20), rivals...)
+	rounds := min(max(int(5000/megabytes), 3), 20)
+	b.compare(fmt.Sprintf("%s in %d transcripts, all in the page cache", name, len(files)), rounds, rivals...)
 	if megabytes >= 290 {
 		b.atLeast("First run, faster than ccusage, "+name, theirs.wall()/cold.wall(), 6, "x")
 		b.atLeast("Later runs, faster than ccusage, "+name, theirs.wall()/warm.wall(), 30, "x")

@@ -143,7 +143,8 @@ func (w *writer) say(t *transcript, fields string) {
 }
 
 func (w *writer) converse(t *transcript, size int) {
-	w.say(t, `"attachment":{"type":"prompt_snapshot","systemPrompt":["`+w.text(w.prose, min(80_000, size/10+1))+`"]},"type":"attachment"`)
+	system := w.text(w.prose, min(80_000, size/10+1))
+	w.say(t, `"attachment":{"type":"prompt_snapshot","systemPrompt":["`+system+`"]},"type":"attachment"`)
 	for t.Len() < size {
 		w.say(t, `"type":"user","message":{"role":"user","content":"`+w.text(w.prose, 100)+`"},"permissionMode":"default"`)
 		for range w.size(6, 40) {
@@ -165,7 +166,8 @@ func (w *writer) callTool(t *transcript) {
 	call := pick(w,
 		`"name":"Bash","input":{"command":"`+pick(w, "git status", "go test ./...", "make lint && git push")+`"}`,
 		`"name":"Read","input":{"file_path":"`+t.dir+`/main.go"}`,
-		`"name":"Edit","input":{"file_path":"`+t.dir+`/main.go","old_string":"`+w.text(w.code, 400)+`","new_string":"`+w.text(w.code, 600)+`"}`)
+		`"name":"Edit","input":{"file_path":"`+t.dir+`/main.go",`+
+			`"old_string":"`+w.text(w.code, 400)+`","new_string":"`+w.text(w.code, 600)+`"}`)
 	if !t.subagent && w.IntN(50) == 0 {
 		child := transcript{id: t.id, dir: t.dir, branch: t.branch, model: t.model, subagent: true, clock: t.clock}
 		child.path = filepath.Join(strings.TrimSuffix(t.path, ".jsonl"), "subagents", fmt.Sprintf("agent-%x.jsonl", w.Uint64()))
@@ -180,7 +182,8 @@ func (w *writer) callTool(t *transcript) {
 		`{"type":"tool_use","id":"` + id + `",` + call + `}`,
 	}
 	w.respond(t, blocks[w.IntN(len(blocks)):]...)
-	w.say(t, `"type":"user","message":{"role":"user","content":[{"tool_use_id":"`+id+`","type":"tool_result","content":"`+output+`"}]},`+
+	w.say(t, `"type":"user","message":{"role":"user",`+
+		`"content":[{"tool_use_id":"`+id+`","type":"tool_result","content":"`+output+`"}]},`+
 		`"toolUseResult":{`+result+`},`+
 		`"permissionDecision":{"decision":"accept","source":"`+pick(w, "config", "config", "user_temporary")+`"}`)
 }
@@ -197,7 +200,8 @@ func (w *writer) respond(t *transcript, blocks ...string) {
 			`"server_tool_use":{"web_search_requests":0,"web_fetch_requests":0},"service_tier":"standard",`+
 			`"cache_creation":{"ephemeral_1h_input_tokens":0,"ephemeral_5m_input_tokens":%[5]d},`+
 			`"inference_geo":"","iterations":[],"speed":"standard"},"stop_details":null},"apiBlockIndex":%[8]d,`+
-			`"requestId":"req_%024[1]x","requestRef":"%036[1]x","requestedModel":%[2]q,"promptCacheRequested":"5m","type":"assistant","effort":"medium"`,
+			`"requestId":"req_%024[1]x","requestRef":"%036[1]x","requestedModel":%[2]q,`+
+			`"promptCacheRequested":"5m","type":"assistant","effort":"medium"`,
 			id, t.model, block, input, written, t.context, output, i))
 	}
 	w.tokens.Input += int64(input)

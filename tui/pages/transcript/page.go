@@ -7,6 +7,7 @@ package transcript
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -35,6 +36,7 @@ type Page struct {
 	chosen   *item // the reply that the user picked to copy
 
 	process     *session.Process // nil unless the session runs
+	delegated   bool             // it has subagents
 	ticks       int
 	visible     bool
 	windowTitle string
@@ -121,7 +123,21 @@ func (p *Page) Keys() []widget.Binding {
 			p.expanded = !p.expanded
 			p.restyle()
 		}),
+		widget.Key("a", "agents", p.pickSubagent).When(p.delegated),
 	}
+}
+
+func (p *Page) pickSubagent() {
+	widget.Go(p.host, func(context.Context) ([]session.Summary, error) {
+		return p.session.Subagents(), nil
+	}, func(agents []session.Summary, _ error) {
+		picker := &widget.Picker{Heading: "Subagents", OnPick: func(i int) { p.host.Push(New(agents[i], p.env)) }}
+		for i := range agents {
+			last := p.settings.clock.Stamp(agents[i].Active, p.env.Now())
+			picker.Choices = append(picker.Choices, widget.Choice{Label: agents[i].Name, Detail: last})
+		}
+		p.host.Push(picker)
+	})
 }
 
 // target returns the reply that c copies: the chosen one, or else the last
@@ -200,6 +216,9 @@ func (p *Page) activity() widget.Line {
 	switch {
 	case p.err != nil && len(p.lines) > 0:
 		return widget.Warning(p.err.Error())
+	case p.session.Subagent:
+		// The registry tells only of the session that it serves.
+		line = widget.Line{widget.Muted("Subagent")}
 	case p.process == nil:
 		line = widget.Line{widget.Muted("Not running")}
 	case p.busy():

@@ -3,6 +3,7 @@ package transcript
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -18,11 +19,8 @@ type viewing struct {
 }
 
 func open(t *testing.T, home *sessiontest.Home, path string, height int) viewing {
-	summary, err := session.Describe(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	page := New(summary, NewEnv(home.Config, home.Now))
+	files, _ := session.Past(filepath.Join(path, "..", "..", ".."))
+	page := New(session.Summarize(files[:1])[0], NewEnv(home.Config, home.Now))
 	return viewing{tuitest.ShowPage(t, 80, height, page), page}
 }
 
@@ -55,6 +53,13 @@ func TestRecordedSession(t *testing.T) {
 	v.Golden("end")
 	v.Press("home")
 	v.Golden("start")
+
+	v.Press("a")
+	v.Want("general-purpose: Read the readme")
+	v.Press("enter")
+	v.Want("Read /project/README.md", "Subagent")
+	v.Press("esc")
+	v.Want("Demo session")
 }
 
 func TestFollowingAndPausing(t *testing.T) {

@@ -40,19 +40,20 @@ type window struct {
 // calls off an older one.
 func (p *Page) read(from func(string, int64) (session.Excerpt, error), offset int64, use func(session.Excerpt)) {
 	type reading struct {
-		excerpt session.Excerpt
-		process *session.Process
+		excerpt   session.Excerpt
+		process   *session.Process
+		delegated bool
 	}
 	if p.cancel != nil {
 		p.cancel()
 	}
-	path, id, claudeDir := p.session.Path, p.session.ID, p.env.Config().ClaudeDir
+	file, claudeDir := &p.session.File, p.env.Config().ClaudeDir
 	p.cancel = widget.Go(p.host, func(context.Context) (r reading, err error) {
-		r.process = session.ProcessOf(session.Running(claudeDir), id)
-		r.excerpt, err = from(path, offset)
+		r.process, r.delegated = session.ProcessOf(session.Running(claudeDir), file.ID), file.Delegated()
+		r.excerpt, err = from(file.Path, offset)
 		return r, err
 	}, func(r reading, err error) {
-		p.cancel, p.process, p.err = nil, r.process, err
+		p.cancel, p.process, p.delegated, p.err = nil, r.process, r.delegated, err
 		p.markTitle()
 		if errors.Is(err, fs.ErrNotExist) {
 			p.err = errors.New("the transcript is no longer on disk")

@@ -7,6 +7,7 @@ import (
 
 	"ccdial/claude"
 	"ccdial/config"
+	"ccdial/config/schema"
 	"ccdial/config/secret"
 	"ccdial/tui/human"
 	"ccdial/tui/text"
@@ -120,19 +121,47 @@ func listed(label string, values []string) []widget.Line {
 	return lines
 }
 
-// InfoLines lays out what Claude Code says that a new session would run with.
-func InfoLines(info claude.Info) []widget.Line {
-	model := cmp.Or(info.Model, "Default")
-	if info.Effort != "" {
-		model += " · " + info.Effort + " effort"
-	}
-	return underInfoHeading(
-		fact("Version", widget.Plain(info.Version)),
-		fact("Account", widget.Plain(info.Account.String())),
-		fact("Model", widget.Plain(model)),
-	)
+// A Forecast is what a new session would run with.
+type Forecast struct {
+	Version string         `json:"version"`
+	Account claude.Account `json:"account"`
+	Model   string         `json:"model,omitempty"`
+	Effort  string         `json:"effort,omitempty"`
+
+	// Saved marks a model and effort that come from the files and not from Claude Code.
+	Saved bool `json:"asSaved,omitempty"`
 }
 
-func underInfoHeading(lines ...widget.Line) []widget.Line {
+// NewForecast takes what Claude Code has said. In a folder that is not trusted
+// it was asked without the folder's own files, which a real session reads.
+func NewForecast(info claude.Info, c *config.Config) *Forecast {
+	f := &Forecast{Version: info.Version, Account: info.Account, Model: info.Model, Effort: info.Effort}
+	model := c.Resolve(schema.Known("model"))
+	if own := schema.Project | schema.Local; c.Trust() != config.Trusted {
+		if model.Sources()&own != 0 {
+			f.Model, f.Effort, f.Saved = c.Model(), "", true
+		}
+		for _, setting := range [...]schema.Setting{schema.Known("effortLevel"), c.Effort(f.Model)} {
+			if effort := c.Resolve(setting); effort.Value != nil && (f.Saved || effort.Sources()&own != 0) {
+				f.Effort, f.Saved = effort.Value.Str(), true
+			}
+		}
+	}
+	return f
+}
+
+// Lines lays the forecast out.
+func (f *Forecast) Lines() []widget.Line {
+	model := fact("Model", widget.Plain(cmp.Or(f.Model, "Default")))
+	if f.Effort != "" {
+		model = append(model, widget.Plain(" · "+f.Effort+" effort"))
+	}
+	if f.Saved {
+		model = append(model, widget.Muted(" · as saved in this folder"))
+	}
+	return forecastLines(fact("Version", widget.Plain(f.Version)), fact("Account", widget.Plain(f.Account.String())), model)
+}
+
+func forecastLines(lines ...widget.Line) []widget.Line {
 	return append([]widget.Line{nil, {widget.Strong("A new session here")}}, lines...)
 }

@@ -67,7 +67,7 @@ func (s *sessions) update() {
 		l.all, l.failures = session.List(claudeDir, limit, earlier)
 		return l, nil
 	}, func(l listed, _ error) {
-		selected, _ := s.selected()
+		selected := s.selected()
 		s.all, s.failures, s.loading, s.loaded = l.all, l.failures, false, true
 		s.filter()
 		if i := slices.IndexFunc(s.shown, func(l *session.Listing) bool { return l.ID == selected.ID }); i >= 0 {
@@ -91,17 +91,18 @@ func (s *sessions) filter() {
 	s.list.SetLen(len(s.shown))
 }
 
-func (s *sessions) selected() (session.Listing, bool) {
+// selected returns an empty listing if there is none.
+func (s *sessions) selected() *session.Listing {
 	if len(s.shown) == 0 {
-		return session.Listing{}, false
+		return new(session.Listing)
 	}
-	return *s.shown[s.list.Index()], true
+	return s.shown[s.list.Index()]
 }
 
 // recall fetches the selected session's last summary, once.
 func (s *sessions) recall() {
-	l, ok := s.selected()
-	if _, known := s.summaries[l.ID]; !ok || known || s.env.Summaries == nil {
+	l := s.selected()
+	if _, known := s.summaries[l.ID]; l.ID == "" || known || s.env.Summaries == nil {
 		return
 	}
 	s.summaries[l.ID] = summary.Summary{}
@@ -115,27 +116,34 @@ func (s *sessions) recall() {
 	})
 }
 
+// mayAsk reports whether Claude Code can be asked about a session now.
+func (s *sessions) mayAsk(l *session.Listing) bool {
+	return l.Path != "" && s.asking[l.ID] == "" && s.env.Live != nil
+}
+
 func (s *sessions) keys() []widget.Binding {
-	l, selected := s.selected()
+	l := s.selected()
 	onDisk := l.Path != ""
-	free := onDisk && s.asking[l.ID] == ""
+	tooEarly := func() { s.host.Warn("This session has no transcript until its first prompt") }
 	summarize := widget.Key("s", "summary", func() { s.summarize(l) })
 	if s.env.Summaries == nil || !s.env.Summaries.Enabled() {
 		summarize = summarize.Quiet()
 	}
 	return slices.Concat(s.list.Keys(), []widget.Binding{
 		widget.Key("enter", "read", func() { s.host.Push(transcript.New(l.Summary, s.env.Env)) }).When(onDisk),
-		widget.Key("enter r", "", func() { s.host.Warn("This session has no transcript until its first prompt") }).When(selected && !onDisk),
-		widget.Key("r", "rename", func() { s.rename(l, l.Name) }).When(onDisk),
+		widget.Key("enter r", "", tooEarly).When(l.ID != "" && !onDisk),
+		widget.Key("r", "rename", func() { s.rename(l) }).When(onDisk),
+		widget.Key("g", "generate title", func() { s.generateTitle(l) }).When(s.mayAsk(l)),
 	}, s.search.Keys(), []widget.Binding{
-		widget.Key("g", "generate title", func() { s.generateTitle(l) }).When(free && s.env.Live != nil),
 		widget.Key("c", "copy command", func() { s.host.Copy(l.ResumeCommand()) }).When(onDisk),
-		widget.Key("x", "context use", func() { s.measureContext(l) }).When(free && s.env.Live != nil),
-		summarize.When(free && s.env.Summaries != nil),
+		widget.Key("x", "context use", func() { s.measureContext(l) }).When(s.mayAsk(l)),
+		summarize.When(s.mayAsk(l) && s.env.Summaries != nil),
 	})
 }
 
-func (s *sessions) rename(l session.Listing, title string) {
+func (s *sessions) rename(l *session.Listing) { s.offerTitle(l, l.Name) }
+
+func (s *sessions) offerTitle(l *session.Listing, title string) {
 	var body []widget.Line
 	if l.Process != nil {
 		body = []widget.Line{{widget.Muted("A running session shows its old name until it is resumed.")}}
@@ -172,23 +180,23 @@ func ask[T any](s *sessions, id, doing string, question func(context.Context) (T
 }
 
 // generateTitle offers the model's title for editing, and saves nothing by itself.
-func (s *sessions) generateTitle(l session.Listing) {
+func (s *sessions) generateTitle(l *session.Listing) {
 	ask(s, l.ID, "Generating a title…", func(ctx context.Context) (string, error) {
 		conversation, err := session.Conversation(l.Path)
 		if err != nil {
 			return "", err
 		}
 		return s.env.Live.Title(ctx, conversation)
-	}, func(title string) { s.rename(l, title) })
+	}, func(title string) { s.offerTitle(l, title) })
 }
 
-func (s *sessions) measureContext(l session.Listing) {
+func (s *sessions) measureContext(l *session.Listing) {
 	ask(s, l.ID, "Measuring the context…", func(ctx context.Context) (claude.ContextUse, error) {
 		return s.env.Live.ContextUse(ctx, l.ID, l.Dir)
 	}, func(use claude.ContextUse) { s.contexts[l.ID] = use })
 }
 
-func (s *sessions) summarize(l session.Listing) {
+func (s *sessions) summarize(l *session.Listing) {
 	ask(s, l.ID, "Summarising…", func(ctx context.Context) (summary.Summary, error) {
 		return s.env.Summaries.Summarize(ctx, l.ID, func() (string, error) { return session.Conversation(l.Path) })
 	}, func(made summary.Summary) { s.summaries[l.ID] = made })

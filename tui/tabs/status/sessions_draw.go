@@ -57,16 +57,15 @@ func (s *sessions) draw(r screen.Region) {
 		widget.Warning("Not read: " + s.failures[0].Error()).Draw(foot)
 	}
 
-	selected, ok := s.selected()
 	switch {
 	case !s.loaded:
 		widget.Notice(r, widget.Line{widget.Muted("Reading sessions…")})
 	case len(s.all) == 0:
 		widget.Notice(r, widget.Line{widget.Muted("No sessions yet. They appear here once you have run claude.")})
-	case !ok:
+	case len(s.shown) == 0:
 		widget.Notice(r, widget.Line{widget.Muted("No session matches.")})
 	default:
-		lines := s.details(selected, widget.Wide(r))
+		lines := s.details(s.selected(), widget.Wide(r))
 		list, details := widget.Split(r, max(5, widget.Height(r.Width, lines...)))
 		s.list.Draw(list, s.drawRow)
 		widget.Paragraphs(details, lines...)
@@ -90,7 +89,7 @@ func (s *sessions) drawRow(i int, r screen.Region) {
 }
 
 // details describes a session: as a table beside the list, or in brief below it.
-func (s *sessions) details(l session.Listing, wide bool) []widget.Line {
+func (s *sessions) details(l *session.Listing, wide bool) []widget.Line {
 	clock, now := s.env.Clock(), s.env.Now()
 	var lines []widget.Line
 	add := func(label string, parts ...string) {
@@ -119,7 +118,8 @@ func (s *sessions) details(l session.Listing, wide bool) []widget.Line {
 		add("Resume", l.ResumeCommand())
 	}
 	if use, ok := s.contexts[l.ID]; ok {
-		parts := []string{fmt.Sprintf("%s of %s tokens (%d%%)", human.Compact(use.Tokens), human.Compact(use.Max), 100*use.Tokens/max(use.Max, 1))}
+		percent := 100 * use.Tokens / max(use.Max, 1)
+		parts := []string{fmt.Sprintf("%s of %s tokens (%d%%)", human.Compact(use.Tokens), human.Compact(use.Max), percent)}
 		for _, part := range use.Parts {
 			parts = append(parts, part.Name+" "+human.Compact(part.Tokens))
 		}

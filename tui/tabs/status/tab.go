@@ -4,10 +4,12 @@ package status
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
 	"ccdial/claude"
+	"ccdial/claude/session"
 	"ccdial/claude/summary"
 	"ccdial/config"
 	"ccdial/tui/pages/transcript"
@@ -52,7 +54,7 @@ type Tab struct {
 
 	surveyed *config.Config
 	overview []widget.Line
-	info     []widget.Line
+	forecast []widget.Line // nil until Claude Code is about to be asked
 	asking   bool
 	viewer   widget.Viewer
 }
@@ -66,7 +68,6 @@ func (t *Tab) Start(host widget.Host) {
 	t.host = host
 	t.sections = widget.Tabs{Names: []string{"Overview", "Sessions"}, OnChange: t.update}
 	t.sessions.start(host, t.env)
-	t.ask()
 	widget.Every(host, time.Second, t.update)
 }
 
@@ -81,6 +82,9 @@ func (t *Tab) update() {
 	}
 	t.sessions.wantAll = t.sessions.wantAll || t.sections.Index == sessionsSection
 	t.sessions.update()
+	if t.forecast == nil && t.env.Live != nil && t.onOverview() {
+		t.askUnlessPassing()
+	}
 	if c := t.env.Config(); c != t.surveyed {
 		t.surveyed = c
 		widget.Go(t.host, func(context.Context) ([]widget.Line, error) {
@@ -93,31 +97,54 @@ func (t *Tab) update() {
 	}
 }
 
+func (t *Tab) onOverview() bool { return t.visible && t.sections.Index == overviewSection }
+
+// askUnlessPassing starts no claude for a user who is on the way to the sessions or another tab.
+func (t *Tab) askUnlessPassing() {
+	const glance = 400 * time.Millisecond
+
+	t.forecast = forecastLines()
+	t.host.After(glance, func() {
+		if t.forecast = nil; t.onOverview() {
+			t.ask()
+		}
+	})
+}
+
 func (t *Tab) ask() {
-	if t.env.Live == nil {
-		return
-	}
-	t.asking, t.info = true, underInfoHeading(widget.Line{widget.Muted("Asking Claude Code…")})
+	t.asking, t.forecast = true, forecastLines(widget.Line{widget.Muted("Asking Claude Code…")})
 	widget.Go(t.host, t.env.Live.Info, func(info claude.Info, err error) {
-		if t.asking, t.info = false, InfoLines(info); err != nil {
-			t.info = underInfoHeading(widget.Warning(widget.Capitalize(err.Error())))
+		switch t.asking = false; {
+		case err == nil:
+			t.forecast = NewForecast(info, t.env.Config()).Lines()
+		case errors.Is(err, claude.ErrMissing):
+			t.forecast = forecastLines(widget.Line{widget.Muted(widget.Capitalize(err.Error()))})
+		default:
+			t.forecast = forecastLines(widget.Warning(widget.Capitalize(err.Error())))
 		}
 	})
 }
 
 func (t *Tab) Keys() []widget.Binding {
-	if t.sections.Index == sessionsSection {
-		if t.sessions.search.Active {
-			return t.sessions.search.Keys()
+	s := &t.sessions
+	switch {
+	case t.sections.Index == sessionsSection && s.search.Active:
+		return s.search.Keys()
+	case t.sections.Index == sessionsSection:
+		return append(t.sections.Keys("section"), s.keys()...)
+	}
+	// Here the keys of a session act on the one that the list has selected, and bring it into view.
+	l := s.selected()
+	inList := func(do func(*session.Listing)) func() {
+		return func() {
+			t.sections.Move(1)
+			do(l)
 		}
-		return append(t.sections.Keys("section"), t.sessions.keys()...)
 	}
 	return slices.Concat(t.sections.Keys("section"), t.viewer.Keys(), []widget.Binding{
-		widget.Key("r", "refresh", func() {
-			t.surveyed = nil
-			t.update()
-			t.ask()
-		}).When(!t.asking),
+		widget.Key("r", "rename session", inList(s.rename)).When(l.Path != ""),
+		widget.Key("g", "generate title", inList(s.generateTitle)).When(s.mayAsk(l)).Quiet(),
+		widget.Key("a", "ask again", t.ask).When(t.env.Live != nil && !t.asking),
 	})
 }
 
@@ -132,7 +159,7 @@ func (t *Tab) Draw(r screen.Region) {
 		return
 	}
 	if t.overview != nil {
-		t.viewer.SetLines(slices.Concat(t.overview, t.info))
+		t.viewer.SetLines(slices.Concat(t.overview, t.forecast))
 	}
 	t.viewer.Draw(widget.Rule(r))
 }

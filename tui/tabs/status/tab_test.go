@@ -38,11 +38,40 @@ func TestOverview(t *testing.T) {
 	home.Write("shop/.claude/settings.json", `{"model": }`)
 	home.Write("managed/managed-settings.json", `{"allowManagedHooksOnly": true}`)
 	s := show(t, home)
+	s.WantNot("2.1.328")
+	s.Advance(time.Second)
 	s.Golden("overview")
 
 	home.Write("shop/.claude/settings.json", `{}`)
 	s.Advance(time.Second)
 	s.WantNot("not loaded")
+}
+
+func TestModelOfAFolderThatIsNotTrusted(t *testing.T) {
+	for settings, want := range map[string]string{
+		`{"model": "sonnet", "effortLevel": "low"}`:                      "sonnet · low effort · as saved",
+		`{"model": "haiku"}`:                                             "haiku · as saved",
+		`{"modelSettings": {"claude-opus-5-5": {"effortLevel": "low"}}}`: "claude-opus-5-5 · low effort · as saved",
+	} {
+		home := sessiontest.NewHome(t)
+		home.Write("shop/.claude/settings.json", settings)
+		s := show(t, home)
+		s.Advance(time.Second)
+		s.Want(want)
+	}
+}
+
+func TestRenamingFromTheOverview(t *testing.T) {
+	home := sessiontest.NewHome(t)
+	home.Say("s", sessiontest.Prompt("Fix refunds"))
+	s := show(t, home)
+	s.Press("r")
+	s.Type("Rounding")
+	s.Press("enter")
+	s.Want("[Sessions]", "Rounding")
+	s.Advance(time.Second)
+	s.Press("left")
+	s.WantNot("2.1.328") // claude has not been started on the way
 }
 
 func TestSessions(t *testing.T) {

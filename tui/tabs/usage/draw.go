@@ -62,9 +62,10 @@ func (t *Tab) reading() string { return fmt.Sprintf("Reading transcripts… %d%%
 func (t *Tab) spanTotals(width int) widget.Line {
 	var all, chosen widget.Line
 	for i, s := range spans {
-		part := widget.Line{widget.Muted(" " + s.name + " "), widget.Plain(t.recent[i].Dollars() + "  ")}
+		cost := t.recent[i].Dollars()
+		part := widget.Line{widget.Muted(" " + s.name + " "), widget.Plain(cost + "  ")}
 		if i == t.span {
-			part = widget.Line{widget.Accent("[" + s.name + " "), {Text: t.recent[i].Dollars(), Style: theme.Selected}, widget.Accent("] ")}
+			part = widget.Line{widget.Accent("[" + s.name + " "), {Text: cost, Style: theme.Selected}, widget.Accent("] ")}
 			chosen = part
 		}
 		all = append(all, part...)
@@ -126,20 +127,14 @@ func (t *Tab) label(row usage.Row) string {
 			return "Now, until " + clock.Time(row.End)
 		}
 		return clock.Stamp(row.Start, t.env.Now())
-	case usage.Model:
-		return usage.ModelName(row.Key)
-	case usage.Project:
-		return t.env.Config().Tilde(row.Key)
-	case usage.Branch:
-		return filepath.Base(row.Project) + " · " + row.Key
 	case usage.Session:
 		return cmp.Or(t.sessions[row.Key].Title(), fmt.Sprintf("%s · %.8s", filepath.Base(row.Project), row.Key))
 	}
-	return row.Key
+	return t.level().query.Label(&row, &t.env.Config().Places)
 }
 
 func (t *Tab) drawChart(r screen.Region) {
-	const tokensWidth, costWidth = 7, 12
+	const tokensWidth, costWidth, leastBar = 7, 12, 4
 
 	by, size := t.level().query.By, measures[t.measure]
 	labelWidth := 17
@@ -180,10 +175,11 @@ func (t *Tab) drawChart(r screen.Region) {
 		if by == usage.Project {
 			cut = text.CutLeft
 		}
-		r.Print(0, 0, cut(t.label(row), min(labelWidth-2, room)), theme.Plain)
-		if room > labelWidth && largest > 0 {
-			widget.Line{widget.Bar(size.of(row.Totals)/largest, room-labelWidth, theme.Accent)}.Draw(r.Sub(labelWidth, 0, room-labelWidth, 1))
+		if width := room - labelWidth; width >= leastBar && largest > 0 {
+			widget.Line{widget.Bar(size.of(row.Totals)/largest, width, theme.Accent)}.Draw(r.Sub(labelWidth, 0, width, 1))
+			room = labelWidth - 2
 		}
+		r.Print(0, 0, cut(t.label(row), room), theme.Plain)
 	})
 }
 

@@ -178,6 +178,11 @@ func (t *Tab) Keys() []widget.Binding {
 	query := t.level().query
 	by, deeper := finer(query)
 	summary, onDisk := t.sessions[row.Key]
+	read := func() { t.host.Push(transcript.New(summary, t.env.Env)) }
+	back := func() {
+		t.levels = t.levels[:len(t.levels)-1]
+		t.tally()
+	}
 
 	return slices.Concat(t.groupings.Keys("group"), t.level().list.Keys(), []widget.Binding{
 		widget.Key("enter", "drill down", func() {
@@ -186,12 +191,10 @@ func (t *Tab) Keys() []widget.Binding {
 			t.levels = append(t.levels, &level{name: t.label(row), query: inner})
 			t.tally()
 		}).When(selected && deeper),
-		widget.Key("esc backspace", "back", func() {
-			t.levels = t.levels[:len(t.levels)-1]
-			t.tally()
-		}).When(len(t.levels) > 1),
+		widget.Key("esc", "back", back).When(len(t.levels) > 1),
+		widget.Key("backspace", "back", back).When(len(t.levels) > 1).Quiet(),
 		widget.Key("enter", "", nil).When(len(t.levels) > 1),
-		widget.Key("o", "transcript", func() { t.host.Push(transcript.New(summary, t.env.Env)) }).When(query.By == usage.Session && onDisk),
+		widget.Key("o", "transcript", read).When(query.By == usage.Session && onDisk),
 		widget.Key("p", "period", func() {
 			t.span = (t.span + 1) % len(spans)
 			t.tally()

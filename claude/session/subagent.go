@@ -1,0 +1,31 @@
+package session
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+func (f File) subagentFolder() string { return filepath.Join(f.folder(), "subagents") }
+
+// Delegated reports whether the file's session has started any subagents.
+func (f File) Delegated() bool {
+	_, err := os.Stat(f.subagentFolder())
+	return err == nil
+}
+
+// Subagents describes those that the file's session has started, oldest first.
+// Each is named after its task.
+func (f File) Subagents() []Summary {
+	found := finder{folder: f.Folder, subagents: true}
+	found.walk(f.subagentFolder(), f.ID)
+	sortByAge(found.files)
+	summaries := Summarize(found.files)
+	for i := range summaries {
+		s := &summaries[i]
+		meta, _ := os.ReadFile(strings.TrimSuffix(s.Path, ".jsonl") + ".meta.json")
+		s.Name = oneLine(cmp.Or(Field(meta, "agentType"), "Subagent") + ": " + cmp.Or(Field(meta, "description"), s.Prompt))
+	}
+	return summaries
+}
