@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"ccdial/claude/jsonl"
+	"ccdial/config/secret"
 )
 
 // A Record is one line of a transcript. Its blocks share memory with that line.
@@ -13,7 +14,7 @@ type Record struct {
 	Subtype string
 	Time    time.Time // zero if the record has none
 	Dir     string
-	Branch  string
+	Branch  string // as written; see BranchName
 	Mode    string // the permission mode
 	Origin  string // of a user record: "human", "task-notification" or empty
 	Meta    bool   // written for the model, and never shown to the user
@@ -60,7 +61,7 @@ func Parse(line []byte) (Record, bool) {
 		case "cwd":
 			r.Dir = c.Text()
 		case "gitBranch":
-			r.Branch = BranchName(c.Text())
+			r.Branch = c.Text()
 		case "permissionMode":
 			r.Mode = c.Text()
 		case "origin":
@@ -185,12 +186,13 @@ func generated(text string) bool {
 	return false
 }
 
-// BranchName returns the branch in a gitBranch field, which reads "HEAD" where there is none.
+// BranchName returns the branch in a gitBranch field, which reads "HEAD" where
+// there is none, with secrets masked.
 func BranchName(field string) string {
 	if field == "HEAD" {
 		return ""
 	}
-	return field
+	return secret.Mask(field)
 }
 
 // Field returns the string that a JSON object holds under key, or "".

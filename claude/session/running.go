@@ -12,6 +12,7 @@ import (
 
 	"ccdial/claude/jsonl"
 	"ccdial/config/order"
+	"ccdial/config/secret"
 )
 
 // A State is what a running session is doing.
@@ -82,7 +83,7 @@ func Registered(claudeDir string, pid int) (Process, bool) {
 		case "status":
 			p.State = State(c.Text())
 		case "waitingFor":
-			p.WaitingFor = c.Text()
+			p.WaitingFor = secret.Mask(c.Text())
 		case "startedAt":
 			p.Started = time.UnixMilli(c.Count())
 		case "statusUpdatedAt":

@@ -72,6 +72,7 @@ func (s *Summary) read(file io.ReaderAt, lines *jsonl.Reader) {
 		saved, _ := os.ReadFile(s.titleFile())
 		late.custom = Field(saved, "customTitle")
 	}
+	s.Branch = BranchName(s.Branch)
 	s.Name = oneLine(cmp.Or(late.custom, early.custom, late.generated, early.generated))
 	s.Prompt = oneLine(cmp.Or(s.Prompt, late.prompt))
 }
