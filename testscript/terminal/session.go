@@ -122,6 +122,9 @@ func (s *Session) Inspect(look func(State)) {
 	look(s.state)
 }
 
+// ErrEnded is the error of a wait that the program did not outlive.
+var ErrEnded = errors.New("the program has ended")
+
 // Await returns as soon as ready accepts the terminal, which it is never shown
 // in the middle of a frame. It fails at the timeout, or at once when no further
 // output can come.
@@ -135,7 +138,7 @@ func (s *Session) Await(timeout time.Duration, ready func(State) bool) error {
 			return nil
 		}
 		if over {
-			return errors.New("the program has ended")
+			return ErrEnded
 		}
 		select {
 		case <-s.changed:
