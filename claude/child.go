@@ -10,12 +10,14 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
 const (
 	maxOutput     = 32 << 20 // bytes in one message, or in a command's output
 	maxStrayLines = 200      // in a row; a wrapper script may print a banner
+	maxUnread     = 2000     // refusals
 )
 
 // A message is one line of the protocol, in either direction.
@@ -44,6 +46,7 @@ type child struct {
 	die       sync.Once
 
 	writing sync.Mutex
+	unread  atomic.Int32 // refusals that wait to be written
 
 	mu      sync.Mutex
 	lastID  int
@@ -129,12 +132,24 @@ func (c *child) handle(m message) {
 		}
 	case m.Type == "control_request":
 		if !c.questions.add(c, m.RequestID, m.Request) {
-			refusal := reply{Subtype: "error", RequestID: m.RequestID, Error: "ccdial cannot take this request"}
-			go c.send(message{Type: "control_response", Response: &refusal})
+			c.refuse(m.RequestID)
 		}
 	case m.Type == "control_cancel_request":
 		c.questions.drop(c, m.RequestID)
 	}
+}
+
+// refuse turns a request down without holding up the reader. A child that leaves too many refusals unread is ended.
+func (c *child) refuse(id string) {
+	if c.unread.Add(1) > maxUnread {
+		c.abandon(&Fault{ErrGarbled, "it sends requests without reading the answers", doctorRemedy})
+		return
+	}
+	go func() {
+		defer c.unread.Add(-1)
+		refusal := reply{Subtype: "error", RequestID: id, Error: "ccdial cannot take this request"}
+		c.send(message{Type: "control_response", Response: &refusal})
+	}()
 }
 
 // send writes one message. It blocks while the child does not read.
@@ -201,7 +216,7 @@ func (r reply) decode(subtype string, result any) error {
 		return nil
 	}
 	if json.Unmarshal(r.Response, result) != nil {
-		return &Fault{ErrGarbled, "the answer to " + subtype + " has an unknown shape", "update Claude Code and ccdial"}
+		return UnknownShape(subtype)
 	}
 	return nil
 }

@@ -65,6 +65,11 @@ func garbled(output string) *Fault {
 		"check that the `claude` on PATH is Claude Code"}
 }
 
+// UnknownShape is the fault of an answer that is JSON, but not what was asked for.
+func UnknownShape(request string) *Fault {
+	return &Fault{ErrGarbled, "the answer to " + request + " has an unknown shape", "update Claude Code and ccdial"}
+}
+
 // stopped explains the end of a process that still owed an answer.
 func stopped(exit error, stdout, stderr string) *Fault {
 	if warning, rest, _ := strings.Cut(stderr, "\n"); strings.HasPrefix(warning, "Warning:") && excerpt(rest) != "" {

@@ -96,7 +96,10 @@ func listPlugins(c *call, ctx context.Context, client *claude.Client) error {
 	c.printPluginSection("Installed", installed)
 	c.printPluginSection("Available", available)
 	c.printMarketplaces(inventory.Marketplaces)
-	for _, p := range inventory.Installed {
+	for i, p := range inventory.Installed {
+		if i > 0 && inventory.Installed[i-1].ID == p.ID {
+			continue // the same plugin in another scope
+		}
 		for _, remark := range append(p.Errors, p.Notes...) {
 			c.warn("%s: %s", p.ID, remark)
 		}
@@ -142,13 +145,12 @@ func (c *call) blurb(description string) widget.Span {
 }
 
 // loadPlugins shows what the child loads; given a folder, only what comes from that.
-func loadPlugins(c *call, ctx context.Context, client *claude.Client) (err error) {
-	var reload claude.Reload
+func loadPlugins(c *call, ctx context.Context, client *claude.Client) error {
 	trial := len(c.args) > 0
-	if trial {
+	reload, err := client.ReloadPlugins(ctx, false)
+	if others := reload.Errors; err == nil && trial {
 		reload, err = c.manager(client).Attach(ctx, c.args[0], false)
-	} else {
-		reload, err = client.ReloadPlugins(ctx, false)
+		reload.Errors = max(0, reload.Errors-others)
 	}
 	if err != nil {
 		return err
@@ -181,8 +183,7 @@ func loadPlugins(c *call, ctx context.Context, client *claude.Client) (err error
 		c.printTable(uses...)
 	}
 	if err == nil && reload.Errors > 0 {
-		return fmt.Errorf("the session's plugins loaded with %s; `claude plugin validate FOLDER` names them",
-			human.Count(reload.Errors, "error"))
+		return fmt.Errorf("loaded with %s; `claude plugin validate FOLDER` names them", human.Count(reload.Errors, "error"))
 	}
 	return err
 }

@@ -28,7 +28,7 @@ func NewClient(places config.Places, now func() time.Time) *claude.Client {
 		c := config.Load(there)
 		setup := Survey(c)
 		if setup.Folder.Dir != c.Dir && safefile.MakeStateFolder(setup.Folder.Dir) != nil {
-			return claude.Folder{Dir: dir}
+			setup.Folder.Dir = filepath.Dir(c.GlobalFile) // the home is read-only; this too holds nobody else's code
 		}
 		setup.Folder.Revision = revision(c, setup)
 		return setup.Folder

@@ -66,12 +66,15 @@ func (m *Manager) List(ctx context.Context) (Inventory, error) {
 		Available []*jsonedit.Value `json:"available"`
 	}
 	listed := make(chan error, 1)
-	go func() { // listing what is available may fetch a catalogue
-		listed <- m.Client.Run(ctx, claude.Remote, []string{"plugin", "list", "--json", "--available"}, &plugins)
+	go func() {
+		listed <- m.Client.Run(ctx, claude.Quick, []string{"plugin", "list", "--json", "--available"}, &plugins)
 	}()
 	markets, err := m.Marketplaces(ctx)
 	if err := cmp.Or(<-listed, err); err != nil {
 		return Inventory{}, err
+	}
+	if plugins.Installed == nil {
+		return Inventory{}, claude.UnknownShape("plugin list")
 	}
 
 	inventory := Inventory{[]Installed{}, []Available{}, markets}
@@ -93,7 +96,7 @@ func (m *Manager) List(ctx context.Context) (Inventory, error) {
 	for _, entry := range plugins.Available {
 		if id := entry.Get("pluginId").Str(); count(id) {
 			inventory.Available = append(inventory.Available, Available{id, marketplaceOf(id),
-				entry.Get("version").Str(), entry.Get("description").Str(), describeSource(entry.Get("source"))})
+				entry.Get("version").Str(), secret.Mask(entry.Get("description").Str()), describeSource(entry.Get("source"))})
 		}
 	}
 	for i := range markets {
@@ -139,7 +142,7 @@ func describeSource(source *jsonedit.Value) string {
 // complete adds what the list leaves out, and masks what may quote a source. A plugin need not have a manifest.
 func (p *Installed) complete() {
 	manifest := readJSON(p.Path, ".claude-plugin", "plugin.json")
-	p.Description, p.Author = manifest.Get("description").Str(), manifest.Get("author", "name").Str()
+	p.Description, p.Author = secret.Mask(manifest.Get("description").Str()), manifest.Get("author", "name").Str()
 	for _, remarks := range [][]string{p.Errors, p.Notes} {
 		for i := range remarks {
 			remarks[i] = secret.Mask(remarks[i])
