@@ -132,7 +132,7 @@ func (s *Setup) CheckToggle() error {
 	if s.Folder.Trusted {
 		return nil
 	}
-	return errors.New("servers are turned on and off by folder, and this one is not trusted. " + trustRemedy)
+	return errors.New("servers are turned on and off by folder, and this one is not trusted; run `claude` in it to trust it")
 }
 
 // readProjectFile returns a .mcp.json, or nil. Claude Code skips one with a
