@@ -35,7 +35,7 @@ const (
 // sign-in is open: no message announces a change.
 const PollInterval = 250 * time.Millisecond
 
-// A Server is one MCP server. Secrets in Target and Error are masked.
+// A Server is one MCP server. Secrets are masked in all that it says, and in Target.
 type Server struct {
 	Name      string `json:"name"`
 	Status    Status `json:"status"`
@@ -127,14 +127,19 @@ func (s *Setup) join(reports []report) []Server {
 		declarations[s.Declared[i].Scope+" "+s.Declared[i].Name] = &s.Declared[i]
 	}
 	servers, unexpand := []Server{}, strings.NewReplacer(s.secrets...)
+	mask := func(text string) string { return secret.Mask(unexpand.Replace(text)) }
 	for _, live := range reports {
 		server := Server{Name: live.Name, Status: live.Status, Scope: cmp.Or(live.Source, live.Scope),
-			Error: secret.Mask(unexpand.Replace(live.Error)), Program: strings.TrimSpace(live.Info.Name + " " + live.Info.Version)}
+			Error: mask(live.Error), Program: mask(strings.TrimSpace(live.Info.Name + " " + live.Info.Version))}
 		if server.Scope == "dynamic" && s.Folder.ServerFile != "" {
 			server.Scope = "user"
 		}
 		server.describe(live.Config)
-		server.Target, server.Tools = unexpand.Replace(server.Target), append(server.Tools, live.Tools...)
+		server.Target = mask(server.Target)
+		for _, tool := range live.Tools {
+			tool.Name, tool.Description = mask(tool.Name), mask(tool.Description)
+			server.Tools = append(server.Tools, tool)
+		}
 		if declared := declarations[server.Scope+" "+server.Name]; declared != nil {
 			server.Target, server.File = declared.Target, declared.File
 		}
