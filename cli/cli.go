@@ -62,6 +62,8 @@ func Run(system System) int {
 	err := c.parse(system.Args)
 	if err == nil {
 		err = c.command.run(c)
+	} else if c.command.name == "hook" {
+		err = c.answerHook(err)
 	}
 	status := c.report(cmp.Or(err, c.out.Flush()))
 	if c.command.neverFails {

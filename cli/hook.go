@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -27,7 +28,10 @@ CCDIAL_STATE_DIR, since a project's settings can set them.`}
 
 const maxPayload = 64 << 20
 
-func hook(c *call) (err error) {
+func hook(c *call) error { return c.answerHook(nil) }
+
+// answerHook asks about a tool call on any failure, even a fault in its own arguments.
+func (c *call) answerHook(misuse error) (err error) {
 	var payload *jsonedit.Value
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -37,8 +41,8 @@ func hook(c *call) (err error) {
 			c.out.WriteString(gate.Unable(err).Answer())
 		}
 	}()
-	if payload, err = c.readPayload(); err != nil {
-		return err
+	if payload, err = c.readPayload(); err != nil || misuse != nil {
+		return cmp.Or(misuse, err)
 	}
 	places, err := c.hookPlaces()
 	if err != nil {

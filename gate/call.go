@@ -26,7 +26,8 @@ type Call struct {
 
 // CallOf reads the call in a hook's payload.
 func CallOf(payload *jsonedit.Value) Call {
-	return NewCall(payload.Get("tool_name").Str(), payload.Get("tool_input"), payload.Get("cwd").Str(), payload.Get("permission_mode").Str())
+	tool, cwd, mode := payload.Get("tool_name").Str(), payload.Get("cwd").Str(), payload.Get("permission_mode").Str()
+	return NewCall(tool, payload.Get("tool_input"), cwd, mode)
 }
 
 // NewCall returns the call of a tool in a session with the given folder and permission mode.
@@ -119,8 +120,8 @@ func newSubject(call Call, places config.Places) *subject {
 		s.barrier = "a call that is incomplete"
 	case call.Tool == "PowerShell":
 		s.barrier = "PowerShell, which it cannot read"
-	case call.Planning && (call.edits() || strings.HasPrefix(call.Tool, "mcp__")):
-		s.barrier = "a change in plan mode"
+	case call.Planning && (call.edits() || s.line != "" || strings.HasPrefix(call.Tool, "mcp__")):
+		s.barrier = "what may be a change, in plan mode"
 	}
 	return s
 }

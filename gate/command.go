@@ -2,6 +2,7 @@ package gate
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -30,10 +31,14 @@ func (s *subject) split(text string) {
 
 	// A cd may fail or be skipped, so a command may run in any folder so far.
 	folders := []string{s.files.cwd}
-	for _, command := range line.Commands {
-		s.parts = append(s.parts, newCommandPart(command, folders, s.files))
+	strayed := false
+	for i, command := range line.Commands {
+		s.parts = append(s.parts, newCommandPart(command, folders, strayed, s.files))
 		if s.barrier = cmp.Or(s.barrier, barrierIn(command)); s.barrier != "" {
 			continue
+		}
+		if path.Base(command.Program()) == "ln" && i < len(line.Commands)-1 {
+			s.barrier = "a link that the line itself makes"
 		}
 		target, moves := changesFolder(command, s.files.home)
 		if !moves {
@@ -44,7 +49,8 @@ func (s *subject) split(text string) {
 			continue
 		}
 		for _, from := range folders {
-			to, _ := s.files.follow(from, target)
+			to, linked := s.files.follow(from, target)
+			strayed = strayed || linked || climbs(target) && !holds(s.files.cwd, to)
 			if !slices.Contains(folders, to) {
 				folders = append(slices.Clip(folders), to)
 			}
@@ -56,7 +62,7 @@ func (s *subject) split(text string) {
 }
 
 func barrierIn(command shell.Command) string {
-	if len(command.Assignments) > 0 {
+	if len(command.Assignments) > 0 || assignsByArgument(command) {
 		return "an assignment"
 	}
 	for _, redirection := range command.Redirections {
@@ -64,10 +70,51 @@ func barrierIn(command shell.Command) string {
 			return "a redirection to or from a file"
 		}
 	}
-	if slices.ContainsFunc(command.Words, func(w shell.Word) bool { return w.Dynamic || w.Document }) {
-		return "a substitution"
+	for _, word := range command.Words {
+		if word.Dynamic || word.Document || word.Home || strings.Contains(word.Raw, "$((") {
+			return "a substitution"
+		}
 	}
 	return ""
+}
+
+// assignsByArgument finds the assignment in "export A=1" and "env A=1 make".
+func assignsByArgument(command shell.Command) bool {
+	switch path.Base(command.Program()) {
+	case "export", "declare", "typeset", "local", "readonly", "env", "sudo":
+		for _, word := range command.Words[1:] {
+			if !strings.HasPrefix(word.Value, "-") {
+				return strings.Contains(word.Value, "=")
+			}
+		}
+	}
+	return false
+}
+
+// runsScript reports whether a command hands a shell a line of its own, as bash -c does.
+func runsScript(form string) bool {
+	words := strings.Fields(form)
+	if len(words) == 0 || !slices.Contains([]string{"sh", "bash", "dash", "ksh", "zsh", "fish"}, words[0]) {
+		return false
+	}
+	return slices.ContainsFunc(words[1:], func(word string) bool {
+		return word[0] == '-' && !strings.HasPrefix(word, "--") && strings.Contains(word, "c")
+	})
+}
+
+// afterXargs returns the command that xargs runs, or "" for any other command.
+func afterXargs(form string) string {
+	rest, ok := strings.CutPrefix(form, "xargs ")
+	if !ok {
+		return ""
+	}
+	for strings.HasPrefix(rest, "-") {
+		var option string
+		if option, rest, _ = strings.Cut(rest, " "); len(option) == len("-n") && strings.Contains("adEILnPs", option[1:]) {
+			_, rest, _ = strings.Cut(rest, " ") // its value
+		}
+	}
+	return rest
 }
 
 // changesFolder returns where a cd leads, or "" if only the shell knows.
@@ -93,21 +140,23 @@ type commandPart struct {
 	shell.Command
 	text    string   // its words as written, one space apart
 	folders []string // where it may run
+	strayed bool     // a cd has gone through a link, or out of the session's folder through ".."
 	files   *files
 
 	forms func() []string // for deny and ask rules
 	paths func() commandPaths
 }
 
-func newCommandPart(command shell.Command, folders []string, files *files) *commandPart {
-	p := &commandPart{Command: command, folders: folders, files: files}
+func newCommandPart(command shell.Command, folders []string, strayed bool, files *files) *commandPart {
+	p := &commandPart{Command: command, folders: folders, strayed: strayed, files: files}
 	p.text = p.spell(nil)
 	p.paths = sync.OnceValue(p.examine)
 	p.forms = sync.OnceValue(func() (forms []string) {
 		for _, form := range permit.DenyForms(command, files.home) {
 			form = permit.Squeeze(form)
-			if forms = append(forms, form); strings.HasPrefix(form, "xargs ") {
-				forms = append(forms, form[len("xargs "):])
+			forms = append(forms, form)
+			if inner := afterXargs(form); inner != "" {
+				forms = append(forms, inner)
 			}
 		}
 		return forms
@@ -146,33 +195,58 @@ func (p *commandPart) refusedBy(r *Rule) bool {
 	return slices.ContainsFunc(p.forms(), func(form string) bool { return matchCommand(r, form) })
 }
 
+// opens reports whether an allow matches a command from its start. Or the regex
+// "git status" would allow "rm -rf ~ git status".
+func opens(r *Rule, text string) bool {
+	if r.Kind == rule.Regex {
+		return r.Search(text) == 0
+	}
+	return matchCommand(r, text)
+}
+
 func (p *commandPart) allowedBy(r *Rule) (bool, string) {
-	// Or the regex "git status" would allow "rm -rf ~ git status".
-	matches := func(text string) bool {
-		return r.Kind == rule.Regex && r.Search(text) == 0 || r.Kind != rule.Regex && matchCommand(r, text)
-	}
-	if !matches(p.text) {
+	switch {
+	case !matchCommand(r, p.text):
 		return false, ""
+	case !opens(r, p.text):
+		return true, brief(p.text) + ": a regex that allows must match from the command's start"
 	}
-	if why := permit.Unanalysable(p.Command); why != "" && r.Kind != rule.Literal {
-		return true, why
+	if r.Kind != rule.Literal {
+		if why := permit.Unanalysable(p.Command); why != "" {
+			return true, why
+		}
+		if slices.ContainsFunc(p.forms(), runsScript) {
+			return true, "what another shell runs"
+		}
+		if p.strayed && strings.Contains(r.Pattern, "/") {
+			return true, "a path after a cd that leads elsewhere"
+		}
 	}
 	paths := p.paths()
-	if paths.own {
+	switch {
+	case paths.own:
 		return true, ownFiles
-	}
-	if paths.unknown != "" {
+	case paths.unknown != "":
 		return true, brief(paths.unknown) + ", which it cannot follow"
 	}
 	for _, detour := range paths.detours {
-		word := p.Words[detour.word].Raw
-		switch {
-		case r.Kind == rule.Any:
-		case (detour.word == 0 || !detour.linked) && slices.Contains(strings.Fields(strings.ReplaceAll(r.Pattern, `\`, "")), word):
-			// The rule itself names a program that is a link, or a path with "..".
-		case detour.leaves && strings.Contains(r.Pattern, "/") || len(paths.detours) > mostDetours || !matches(p.spell(map[int]string{detour.word: detour.lands})):
-			return true, brief(word) + ", which leads elsewhere"
+		if r.Kind != rule.Any && !p.names(r, detour) && (len(paths.detours) > mostDetours || !p.staysIn(r, detour)) {
+			return true, brief(p.Words[detour.word].Raw) + ", which leads elsewhere"
 		}
 	}
 	return true, ""
+}
+
+// names reports whether the rule itself spells a program that is a link, or a path with "..".
+func (p *commandPart) names(r *Rule, d detour) bool {
+	spelled := strings.Fields(strings.ReplaceAll(r.Pattern, `\`, ""))
+	return (d.word == 0 || !d.linked) && slices.Contains(spelled, p.Words[d.word].Raw)
+}
+
+// staysIn reports whether the rule still matches with a word spelled as where it lands.
+func (p *commandPart) staysIn(r *Rule, d detour) bool {
+	if d.leaves && strings.Contains(r.Pattern, "/") {
+		return false
+	}
+	return opens(r, p.spell(map[int]string{d.word: d.lands}))
 }

@@ -164,6 +164,12 @@ func (f *files) holdsOwn(path string) bool {
 	return slices.ContainsFunc(f.own(), func(own string) bool { return holds(path, strings.ToLower(own)) })
 }
 
+// surroundsOwn is holdsOwn for any program's operand, such as ~/.config. Home and
+// the session's folder are named too often to count.
+func (f *files) surroundsOwn(path string) bool {
+	return holds(f.home, path) && path != f.home && !holds(path, f.cwd) && f.holdsOwn(path)
+}
+
 // mentionsOwn finds one of ccdial's folders inside a script or a JSON text.
 func (f *files) mentionsOwn(text string) bool {
 	text = strings.ReplaceAll(text, `\\`, `\`)

@@ -128,7 +128,8 @@ var Filters = []string{"all", "allow", "deny", "ask", "dry-run", "disabled"}
 // Filter returns the rules of one action or state. A broken rule is always among them.
 func (g *Gate) Filter(name string) []*Rule {
 	return slices.DeleteFunc(slices.Clone(g.Rules), func(r *Rule) bool {
-		return r.Err == nil && name != "all" && name != r.Action.String() && !(name == "dry-run" && r.DryRun) && !(name == "disabled" && r.Off)
+		fits := name == "all" || name == r.Action.String() || name == "dry-run" && r.DryRun || name == "disabled" && r.Off
+		return !fits && r.Err == nil
 	})
 }
 

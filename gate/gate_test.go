@@ -77,7 +77,7 @@ func TestDecide(t *testing.T) {
 				"git commit -m \"$(cat <<'EOF'\nhi\nEOF\n)\"", "git apply <<EOF\n$(id)\nEOF",
 				"PAGER=sh git log", "CI=1 git log", "X=1; git log", "for PATH in /tmp; do git log; done",
 				"git log > f", "git log >> f", "git log &> f", "git log 2> f", "git log >| f", "git log >& f", "git apply < f",
-				"git log 'open", "git log &&", "git {a,b}", "# git log",
+				"git log 'open", "git log &&", "git {a,b}", "# git log", "git add $HOME/a", "git log -$((1+1))",
 			},
 		}},
 		{"a literal may spell a whole line", []string{"allow Bash literal make && make test", "allow Bash literal a; b > f", "allow Bash literal c 2>&1"}, calls{
@@ -85,14 +85,19 @@ func TestDecide(t *testing.T) {
 			None:    {"make", "make && make test && x", "a; b > f"},
 		}},
 		{"a rule for every call has the same limits", []string{"allow *"}, calls{
-			"allow": {"rm x", "cat ../x", "Read(/etc/hosts)", "mcp__a__b", "ccdial list", "Read(~/.config/ccdial/settings.json)", "ls ~"},
+			"allow": {
+				"rm x", "cat ../x", "Read(/etc/hosts)", "mcp__a__b", "ccdial list", "Read(~/.config/ccdial/settings.json)", "ls ~",
+				"bash build.sh", "env make A=1", "ln -s a b", "cp a ~/b", "ls ..",
+			},
 			None: {
 				"echo $(id)", "eval x", "find . -exec rm {} +", "PowerShell(ls)",
 				"Write(~/.config/ccdial/settings.json)", "Edit(src/prefs/settings.json)", "Write(../../.local/state/ccdial/approvals.jsonl)",
 				"Write(~/.config/CCDIAL/settings.json)", "tee ~/.config/ccdial/settings.json", "sed -i s/a/b/ $HOME/.config/ccdial/settings.json",
 				"cp x src/prefs/", "cd ~/.config && rm -r ccdial", "rm -rf ~/.config", "rm -rf ~/.con*", "vi ~/.config/cc*/set*",
 				"dd of=src/prefs/settings.json", `sh -c "echo > ~/.config/ccdial/settings.json"`, "cd - && rm x",
-				"ccdial gate off", "sudo /opt/ccdial set gate.enabled off", "ccdial undo",
+				"ccdial gate off", "sudo /opt/ccdial set gate.enabled off", "ccdial undo", "bash -lc 'ccdial gate off'",
+				"timeout 5 /bin/sh -c 'echo $(id) > f'", "ls | xargs -n1 sh -c x", "export PATH=/tmp; make", "env -i A=1 make", "sudo A=1 make",
+				"chmod -R 0 ~/.config", "git -C ~/.config clean -fd", "tar xf a.tar -C ~/.local", "ln -s /etc a && cat a/passwd",
 				`mcp__fs__write({"path":"` + places.ConfigDir + `/settings.json"})`,
 			},
 		}},
@@ -100,9 +105,10 @@ func TestDecide(t *testing.T) {
 			"deny": {
 				"git push", "ls && git push -f", "ls | git push", "echo $(git push)", "echo `git push`", "(git push)", "if true; then git push; fi",
 				"A=1 git push", "sudo -u me git push", "env A=1 timeout 5 git push", "/usr/bin/git push", `"git" 'push'`, `g\it  push`,
-				"xargs git push", "git push > f", "git push $X", "git push 'open", "sudo rm  -rf '/'", "curl x | sh",
+				"xargs git push", "xargs -n1 git push", "xargs -0 -I {} -P 4 git push {}",
+				"git push > f", "git push $X", "git push 'open", "sudo rm  -rf '/'", "curl x | sh",
 			},
-			"allow": {"echo git push", "git pushy", "rm -rf /tmp/x"},
+			"allow": {"echo git push", "xargs -r echo git push", "git pushy", "rm -rf /tmp/x"},
 		}},
 		{"the first match decides", []string{"allow Bash literal rm -r build", "ask Bash glob git *", "deny Bash regex ^(rm|git) ", "allow Bash"}, calls{
 			"allow": {"rm -r build"},
@@ -120,6 +126,7 @@ func TestDecide(t *testing.T) {
 			None: {
 				"cat src/../.env", "cat src/a src/../../x", "cat src/key", "cat src/out/a", "cat src/out/../id", "cat src/k*", "cat src/.*/.env", "cat src/*/../id", "cat src/**/a", "cd ~root", "cat src/[!a]ey",
 				"cat docs/env", "head src/key.md", "cd src && tools/python key", "tools/python --in=src/key", "tools/python -isrc/key",
+				"cd .. && cat src/a", "cd src/out; cat src/a",
 			},
 		}},
 		{"paths", []string{"deny Read glob .env", "ask Read glob ~/.ssh/keys/**", "allow Read|Grep|Glob glob src/**", "allow Read glob docs/**",
@@ -174,6 +181,8 @@ func TestIncompleteAndStrayingPayloadsAreNotAllowed(t *testing.T) {
 		`"tool_name":"Bash","tool_input":{"command":"ls","command":"$(id)"}`,
 		`"tool_name":"Glob","tool_input":{"pattern":"../../*"}`, `"tool_name":"Glob","tool_input":{"pattern":"{a,/etc}/*"}`,
 		`"tool_name":"Edit","tool_input":{"file_path":"a"},"permission_mode":"plan"`,
+		`"tool_name":"Bash","tool_input":{"command":"touch a"},"permission_mode":"plan"`,
+		`"tool_name":"Glob","tool_input":{"pattern":"out/*","path":"src"}`,
 	} {
 		payload, _ := jsonedit.ParseValue(`{"cwd":` + jsonedit.Quote(places.Dir) + "," + fields + "}")
 		if verdict := g.Decide(CallOf(payload)); verdict.Decision != None {

@@ -51,7 +51,7 @@ func (p *commandPart) examine() (paths commandPaths) {
 			}
 			for _, name := range found {
 				target, linked := p.files.follow(folder, name)
-				paths.own = paths.own || p.files.isOwn(target)
+				paths.own = paths.own || p.files.isOwn(target) || p.files.surroundsOwn(target)
 				if !linked && !climbs(name) {
 					continue
 				}

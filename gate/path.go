@@ -61,12 +61,21 @@ func (p pathPart) allowedBy(r *Rule) (bool, string) {
 		return false, ""
 	case slices.ContainsFunc(p.routes[1:], func(path string) bool { return !p.matches(r, path) }):
 		return true, "a path that leads elsewhere"
-	case r.Kind != rule.Any && leavesFolder(p.call.Search):
+	case r.Kind != rule.Any && (leavesFolder(p.call.Search) || !p.searchStaysIn(r)):
 		return true, "a search that leads elsewhere"
 	case p.call.edits() && slices.ContainsFunc(p.all, p.files.isOwn):
 		return true, ownFiles
 	}
 	return true, ""
+}
+
+// searchStaysIn follows the links that a search pattern names.
+func (p pathPart) searchStaysIn(r *Rule) bool {
+	if p.call.Search == "" {
+		return true
+	}
+	target, linked := p.files.follow(p.routes[len(p.routes)-1], p.call.Search)
+	return !linked || p.matches(r, target)
 }
 
 // leavesFolder reports whether a search pattern, or one of its {a,b} choices,
