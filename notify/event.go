@@ -42,7 +42,7 @@ func (n *Notifier) Handle(event Event) string {
 		return h.notified()
 	case "UserPromptSubmit", "StopFailure", "SessionStart":
 		// Claude Code also goes idle after a turn that was cancelled or failed.
-		h.record.save(turnSlot, debt{Settled: "the turn did not finish"})
+		h.record.save(turnSlot, debt{Settled: unfinished})
 		h.record.log(Debug, Alert{Category: TurnFinished}, NotSent, "no turn has finished")
 	case "SessionEnd":
 		h.record.end()
@@ -104,12 +104,10 @@ func (h handler) requested() string {
 		h.record.log(Info, alert, NotSent, "Claude Code has already raised it on this machine")
 		return ""
 	}
-	when := userIsIdle
 	if h.event.text("tool_response", "disabledReason") == "user_present" {
-		when = userIsPresent
+		return h.atOnce(alert, userIsPresent)
 	}
-	sequence, _ := h.raise(h.record, alert, when, h.Survey)
-	return sequence
+	return h.atOnce(alert, userIsIdle)
 }
 
 func (h handler) notified() string {
@@ -117,21 +115,28 @@ func (h handler) notified() string {
 	switch kind := h.event.text("notification_type"); kind {
 	case "permission_prompt":
 		return h.idle(dialogSlot, h.alert(InputNeeded, message))
-	case "elicitation_dialog":
+	case "elicitation_dialog", "elicitation_url_dialog":
 		return h.idle(formSlot, h.alert(InputNeeded, message))
+	case "agent_needs_input", "worker_permission_prompt": // which no other event announces
+		return h.atOnce(h.alert(InputNeeded, message), userIsIdle)
 	case "idle_prompt":
 		return h.idle(turnSlot, h.alert(TurnFinished, message))
 	case "push_notification":
 		// The tool reports localSent even when its channel is muted, as setup
 		// leaves it. This event is then all that there is of the alert.
 		if h.event.ClaudeMuted() {
-			sequence, _ := h.raise(h.record, h.alert(Requested, message), userIsIdle, h.Survey)
-			return sequence
+			return h.atOnce(h.alert(Requested, message), userIsIdle)
 		}
 	default:
 		h.record.log(Debug, Alert{}, NotSent, "an ordinary notice ("+plain(kind, maxTitle)+")")
 	}
 	return ""
+}
+
+// atOnce handles an event that no other repeats, so there is nothing to remember.
+func (h handler) atOnce(alert Alert, when moment) string {
+	sequence, _ := h.raise(h.record, alert, when, h.Survey)
+	return sequence
 }
 
 // happened handles an event that Claude Code may follow with an idle notification.
@@ -145,24 +150,27 @@ func (h handler) happened(slot slot, alert Alert) string {
 // that no tool call opened, it is the event.
 func (h handler) idle(slot slot, alert Alert) string {
 	owed := h.record.load(slot)
-	switch prompt := h.event.text("prompt_id"); {
-	case owed.Prompt != "" && owed.Prompt != prompt:
-		if slot == turnSlot {
-			h.record.log(Debug, alert, NotSent, "the turn did not finish")
-			return ""
-		}
+	stale := owed.Prompt != "" && owed.Prompt != h.event.text("prompt_id")
+	switch {
+	case stale && slot == turnSlot:
+		h.record.log(Debug, alert, NotSent, unfinished)
+		return ""
+	case stale || owed == debt{}:
+		return h.atOnce(alert, userIsIdle)
 	case owed.Settled != "":
 		h.record.log(Debug, alert, NotSent, owed.Settled)
 		return ""
-	case owed.Body != "":
-		alert.Body = plain(owed.Body, 2*maxBody)
 	}
+	alert.Body = plain(owed.Body, 2*maxBody)
 	sequence, outcome := h.raise(h.record, alert, userIsIdle, h.Survey)
 	h.settle(slot, alert, outcome)
 	return sequence
 }
 
-const alreadySent = "it has already been sent"
+const (
+	alreadySent = "it has already been sent"
+	unfinished  = "the turn did not finish"
+)
 
 func (h handler) settle(slot slot, alert Alert, outcome Outcome) {
 	owed := debt{Prompt: h.event.text("prompt_id")}
