@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"ccdial/config/doctor"
-	"ccdial/config/store"
 	"ccdial/tui/pages/problems"
 	"ccdial/tui/widget"
 )
@@ -82,28 +81,13 @@ func (c *call) printGrants(heading string, t doctor.Treatment) {
 }
 
 func (c *call) fixAsJSON(t doctor.Treatment) error {
-	if !c.has("yes") && !c.has("dry-run") {
-		return c.confirm(store.Result{}) // which refuses, as it does for every command
-	}
-	writer, err := c.store()
-	if err != nil {
-		return err
-	}
-	var result store.Result
-	if c.has("dry-run") {
-		result, err = writer.Plan(t.Edits()...)
-	} else {
-		result, err = writer.Commit(fixTitle, t.Edits()...)
-	}
+	saved, err := c.saveForJSON(fixTitle, t.Edits())
 	if err != nil {
 		return err
 	}
 	return cmp.Or(c.printJSON(struct {
 		doctor.Report
 		Repaired []doctor.Finding `json:"repaired"`
-		Changed  bool             `json:"changed"`
-		DryRun   bool             `json:"dryRun"`
-		ID       int              `json:"id,omitempty"`
-		Files    []changeJSON     `json:"files"`
-	}{c.trimmed(t.Left), t.Repaired, len(result.Changes) > 0, c.has("dry-run"), result.ID, c.changesJSON(result.Changes)}), c.statusAfter(t))
+		savedJSON
+	}{c.trimmed(t.Left), t.Repaired, saved}), c.statusAfter(t))
 }

@@ -42,7 +42,7 @@ func readCases(t testing.TB) (cases []*testCase) {
 		}
 		return string(data)
 	}
-	for line := range strings.Lines(read("conformance.jsonl")) {
+	for line := range strings.Lines(read("conformance.jsonl") + read("model-labelled.jsonl")) {
 		c := &testCase{}
 		if err := json.Unmarshal([]byte(line), c); err != nil {
 			t.Fatal(err)

@@ -37,6 +37,7 @@ type exam struct {
 	Patient
 	file  *config.File
 	root  *jsonedit.Value // as written; nil unless the file is a JSON object
+	look  finder
 	found []Finding
 }
 
@@ -44,7 +45,7 @@ type exam struct {
 func Examine(p Patient) Report {
 	var exams []*exam
 	for _, file := range p.Distinct() {
-		e := &exam{Patient: p, file: file, root: file.Saved()}
+		e := &exam{Patient: p, file: file, root: file.Saved(), look: finder{}}
 		e.checkReadable()
 		e.checkSecrets()
 		if e.root != nil {
@@ -65,7 +66,7 @@ func Examine(p Patient) Report {
 		exams = append(exams, checkPreferences(p))
 	}
 	if !p.Alone {
-		exams = append(append(exams, checkStrays(p)...), checkGlobal(p))
+		exams = append(append(exams, checkStrays(p)...), checkGlobal(p), checkServerFile(p))
 	}
 
 	report := Report{Findings: []Finding{}, Notes: []Finding{}}

@@ -79,7 +79,7 @@ func (e *exam) finish() []Finding {
 		f.Source, f.Caret = source.excerpt()
 		f.Message, f.Loses, f.Fix = secret.Mask(f.Message), secret.Mask(f.Loses), secret.Mask(f.Fix)
 		if f.note {
-			f.Effect, f.Protection = "", false
+			f.Effect, f.Loses, f.Protection = "", "", false
 		}
 		if f.Fixable = f.repair != nil && !f.note && e.writable(); f.Fixable {
 			f.Grants = f.repair.grants

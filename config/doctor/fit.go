@@ -103,9 +103,9 @@ func reshape(field *schema.Field, v *jsonedit.Value) *jsonedit.Value {
 		return object
 	case v.True() && slices.Equal(field.Choices, []string{"disable"}):
 		return jsonedit.NewString("disable")
-	case v.IsContainer() && v.Len() == 0 && field.Type == schema.Object:
+	case isEmpty(v) && field.Type == schema.Object:
 		return object
-	case v.IsContainer() && v.Len() == 0 && field.Type == schema.List:
+	case isEmpty(v) && field.Type == schema.List:
 		return jsonedit.NewArray()
 	case field.Type == schema.List && v.Kind != jsonedit.Bool:
 		return jsonedit.NewArray(v)

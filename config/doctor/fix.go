@@ -34,15 +34,21 @@ func (t Treatment) Edits() []store.Edit {
 // Grants lists, once each, what the repairs bring to life.
 func (t Treatment) Grants() []string {
 	var granted []string
-	listed := map[string]bool{}
 	for _, f := range t.Repaired {
-		for _, g := range f.Grants {
-			if !listed[g] {
-				listed[g], granted = true, append(granted, g)
-			}
+		granted = append(granted, f.Grants...)
+	}
+	return distinct(granted)
+}
+
+// distinct returns texts without its repeats.
+func distinct(texts []string) (once []string) {
+	seen := map[string]bool{}
+	for _, text := range texts {
+		if !seen[text] {
+			seen[text], once = true, append(once, text)
 		}
 	}
-	return granted
+	return once
 }
 
 // mostRounds bounds the times that a repair may uncover a further one.
@@ -115,9 +121,6 @@ func isSafe(before, after *config.File, grant bool) bool {
 	if grant {
 		return true
 	}
-	known := map[string]bool{}
-	for _, g := range grants(nil, before.Value) {
-		known[g] = true
-	}
-	return !slices.ContainsFunc(grants(nil, after.Value), func(g string) bool { return !known[g] })
+	had := distinct(grants(nil, before.Value))
+	return len(distinct(append(had, grants(nil, after.Value)...))) == len(had)
 }

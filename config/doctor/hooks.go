@@ -62,6 +62,8 @@ func (e *exam) checkMatcher(path []string, group *jsonedit.Value) {
 		f := deadHook("hook-matcher", path, group, "matcher")
 		f.Effect, f.Message, f.Loses = EntryIgnored, event+" takes no matcher", "the hooks run every time"
 		f.Fix = "delete it, and make the test in the command"
+		// These ask for every time, and get it.
+		f.note = slices.Contains([]string{"**", "all", "any", "always", strings.ToLower(event)}, strings.ToLower(matcher))
 		e.add(f)
 	}
 }
@@ -86,6 +88,7 @@ func (e *exam) checkHandler(path []string, matcher string, handler *jsonedit.Val
 	if handler.Get("async").True() && schema.IsGuardEvent(event) {
 		advise("async", "a hook in the background cannot stop a call", "delete it if the hook is a guard")
 	}
+	e.checkHeaders(path, handler)
 	command := handler.Get("command").Str()
 	if kind != "command" || command == "" {
 		return
@@ -94,21 +97,49 @@ func (e *exam) checkHandler(path []string, matcher string, handler *jsonedit.Val
 	if strings.Contains(command, "/dev/tty") {
 		advise("command", "a hook has no terminal, so /dev/tty cannot be opened", `print {"terminalSequence": "…"} and Claude Code writes it`)
 	}
-	if name := inventedVariable(command); name != "" && e.Merged().Get("env", name) == nil {
-		advise("command", "Claude Code does not set $"+name, "read the event from standard input, as in jq -r .tool_input.file_path")
+	if name := e.inventedVariable(command); name != "" {
+		f := deadHook("hook", path, handler, "command")
+		f.Message, f.Loses = "Claude Code does not set $"+name, "the command gets empty text in its place"
+		f.Fix = "read the event from standard input, as in jq -r .tool_input.file_path"
+		f.note = mayReadInput(command)
+		e.add(f)
+	}
+}
+
+// checkHeaders finds the variables in an http hook's headers that it has no leave to read.
+func (e *exam) checkHeaders(path []string, handler *jsonedit.Value) {
+	headers := handler.Get("headers")
+	for _, m := range headers.Fields() {
+		name := namedVariable(m.Value.Str())
+		if name != "" && !slices.Contains(handler.Get("allowedEnvVars").Strings(), name) {
+			f := deadHook("hook", append(slices.Clip(path), "headers"), headers, m.Name)
+			f.Message, f.Loses = "a header gets only the variables in allowedEnvVars", "$"+name+" is sent as empty text"
+			f.Fix = fmt.Sprintf(`add %q to the handler's "allowedEnvVars"`, name)
+			e.add(f)
+		}
 	}
 }
 
 // inventedVariable returns a variable that command expects of Claude Code in vain, or "".
-func inventedVariable(command string) string {
+func (e *exam) inventedVariable(command string) string {
 	for _, after := range strings.Split(command, "$")[1:] {
 		name, _ := leadingVariable(after)
 		stem := strings.TrimPrefix(name, "CLAUDE_")
-		if (strings.HasPrefix(stem, "TOOL_") || stem != name && strings.HasPrefix(stem, "FILE")) && !strings.Contains(command, name+"=") {
+		isFile := strings.HasPrefix(stem, "FILE") && stem != name || slices.Contains([]string{"file", "FILE", "FILE_PATH"}, name)
+		if !isFile && !strings.HasPrefix(stem, "TOOL_") {
+			continue
+		}
+		if _, isSet := e.Variable(name); !isSet && !strings.Contains(command, name+"=") && !strings.Contains(command, " "+name) {
 			return name
 		}
 	}
 	return ""
+}
+
+// mayReadInput reports whether a command may get the event from standard input as well.
+func mayReadInput(command string) bool {
+	return strings.Contains(command, ".tool_") || strings.Contains(command, "$(cat") ||
+		slices.ContainsFunc(strings.Fields(command), func(word string) bool { return hasScriptEnding(strings.Trim(word, `"'`)) })
 }
 
 // checkHelpers checks the commands that settings other than hooks name.

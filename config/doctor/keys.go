@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ccdial/config/jsonedit"
+	"ccdial/config/permit"
 	"ccdial/config/schema"
 )
 
@@ -51,16 +52,16 @@ func (e *exam) unknownKey(issue schema.Issue, voids bool) {
 		f.Message, f.Fix = unknown, eventAdvice(name)
 	case inHook && hookFieldAdvice(outer, name) != "":
 		f.Message, f.Fix = unknown, hookFieldAdvice(outer, name)
-	case len(outer) == 0 && v.Kind == jsonedit.Object && hasSettings(v) && (hasOwnKeys(v) || slices.Contains([]string{"settings", "config", "claude", "claudecode"}, plain(name))):
+	case len(outer) == 0 && isWrapper(name, v):
 		f.Message, f.Fix = unknown, "move the settings inside it to the top level"
 	case !inHook && posesAsRule(outer, name, v):
 		f.Message, f.Fix = unknown, "write what it means as rules in permissions.allow, permissions.ask or permissions.deny"
 	default:
-		f.note, f.Loses = true, ""
+		f.note = true
 		f.Message, f.Fix = fmt.Sprintf("Claude Code %s does not know %q", schema.Release, schema.PathKey(path)), "delete it, unless a newer release or another tool reads it"
 	}
-	if v.IsContainer() && v.Len() == 0 || v.Kind == jsonedit.Null {
-		f.note, f.Loses = true, "" // nothing is lost with it
+	if isEmpty(v) || v.Kind == jsonedit.Null {
+		f.note = true // nothing is lost with it
 	}
 	e.add(f)
 }
@@ -76,7 +77,7 @@ func (e *exam) misspelt(f *Finding, v *jsonedit.Value, field *schema.Field) {
 		meant = jsonedit.NewNumber(v.Float() / 1000)
 		f.Fix = fmt.Sprintf("write %q: %s, in seconds", field.Name, meant.Text)
 	}
-	taken := e.root.Get(path...)
+	taken := e.look.get(e.root, path...)
 	switch fitted := e.fit(field, meant); {
 	case opposes(name, field.Name):
 		f.Fix = fmt.Sprintf("see whether %q says what you mean", field.Name)
@@ -114,15 +115,15 @@ func (e *exam) misplaced(f *Finding, v *jsonedit.Value, home []string) {
 	f.Protection = f.Protection || protects(home, v)
 	setting := schema.Known(home...)
 	fitted := e.fit(setting.Field, v)
-	switch m := (&move{at: v, with: fitted, from: f.Path, to: home}); {
+	switch {
 	case setting.Scopes&e.file.Scope == 0:
 		f.Fix += "; it " + setting.Scopes.OnlyIn()
 	case fitted == nil:
 		f.Fix += ", and give it " + setting.Expects()
-	case m.apply(e.root) == nil:
+	case !e.look.hasRoom(e.root, home, fitted):
 		f.Fix = "delete it, or use its value for " + setting.Key() + ", which is set already"
 	default:
-		f.repair = &repair{move: m, grants: grants(home, fitted)}
+		f.repair = &repair{move: &move{at: v, with: fitted, from: f.Path, to: home}, grants: grants(home, fitted)}
 	}
 }
 
@@ -147,15 +148,21 @@ func properPlace(outer []string, name string) []string {
 		return []string{"hooks", name}
 	case len(outer) == 0 && strings.Contains(name, "_") && name == strings.ToUpper(name) && schema.VariableName(name) == nil:
 		return []string{"env", name}
+	case len(outer) == 0 && meantVariable(name) != "":
+		return []string{"env", meantVariable(name)}
 	case len(outer) == 1 && known(name) && (len(name) > 8 || slices.Contains([]string{"permissions", "sandbox", "hooks"}, outer[0])):
 		return []string{name}
 	}
 	for _, setting := range schema.Everything() {
 		path := setting.Path
+		if len(path) < 2 || path[len(path)-1] != name {
+			continue
+		}
 		// Short, plain words such as "mode" are at home in too many places.
 		related := path[0] == "sandbox" || path[0] == "worktree" || len(outer) > 0 && path[0] == outer[0]
-		distinct := path[0] == "permissions" && (len(outer) == 0 || len(name) > len("allow")) || related && (name != strings.ToLower(name) || name == "network" || name == "filesystem")
-		if len(path) > 1 && path[len(path)-1] == name && distinct && known(path...) {
+		telling := name != strings.ToLower(name) || name == "network" || name == "filesystem"
+		ofPermissions := path[0] == "permissions" && (len(outer) == 0 || len(name) > len("allow"))
+		if (ofPermissions || related && telling) && known(path...) {
 			return path
 		}
 	}
@@ -164,13 +171,25 @@ func properPlace(outer []string, name string) []string {
 
 // posesAsRule reports whether an unknown key reads as a limit on Claude, or as leave for it.
 func posesAsRule(outer []string, name string, v *jsonedit.Value) bool {
-	filled := v.IsContainer() && v.Len() > 0
+	filled := v.IsContainer() && !isEmpty(v)
 	if slices.Equal(outer, []string{"permissions"}) {
-		return filled || isProtective(name)
+		return filled || isProtective(name) || permit.MainField(name) != ""
 	}
 	lower := strings.ToLower(name)
-	grantsTools := (strings.HasPrefix(lower, "allow") || strings.HasPrefix(lower, "autoapprove")) &&
-		slices.ContainsFunc([]string{"tools", "commands", "paths", "files", "patterns", "directories"}, func(end string) bool { return strings.HasSuffix(lower, end) })
-	inSandbox := len(outer) > 0 && outer[0] == "sandbox"
-	return filled && (grantsTools || lower == "ignore" || lower == "exclude") || isProtective(name) && (filled || inSandbox || lower == "readonly")
+	if isProtective(name) {
+		return filled || lower == "readonly" || len(outer) > 0 && outer[0] == "sandbox"
+	}
+	for _, leave := range []string{"allow", "autoapprove", "trusted"} {
+		for _, what := range []string{"approve", "tools", "commands", "paths", "files", "patterns", "directories"} {
+			if strings.HasPrefix(lower, leave) && strings.HasSuffix(lower, what) {
+				return filled || lower == "autoapprove"
+			}
+		}
+	}
+	return filled && (lower == "ignore" || lower == "exclude" || lower == "tools" && len(outer) == 0)
+}
+
+// isWrapper reports whether an unknown key holds what was meant for the top level.
+func isWrapper(name string, v *jsonedit.Value) bool {
+	return hasSettings(v) && (hasOwnKeys(v) || slices.Contains([]string{"settings", "config", "claude", "claudecode"}, plain(name)))
 }

@@ -23,7 +23,7 @@ func (e *exam) checkLists() {
 		case strings.Contains(text, "*"):
 			return "this takes a folder, not a pattern", "name the folder alone, which covers all below it", false
 		case !e.Alone:
-			return brief(text) + " does not exist", "correct it, or delete it", true
+			return brief(text) + " does not exist", correctIt, true
 		}
 		return "", "", false
 	})
@@ -43,8 +43,11 @@ func (e *exam) checkLists() {
 	}
 	for _, m := range e.root.Get("enabledPlugins").Fields() {
 		if m.Value.True() && !strings.Contains(m.Name, "@") && !isRemark(m.Name) {
-			e.note(Finding{Check: "list", Path: []string{"enabledPlugins", m.Name}, offset: m.Start,
-				Message: "a plugin is named together with its marketplace", Fix: "write " + brief(m.Name) + "@marketplace"})
+			e.add(Finding{
+				Check: "list", Effect: EntryIgnored, Path: []string{"enabledPlugins", m.Name}, offset: m.Start,
+				Message: "a plugin is named together with its marketplace",
+				Loses:   "the plugin stays off", Fix: "write " + brief(m.Name) + "@marketplace",
+			})
 		}
 	}
 }

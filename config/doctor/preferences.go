@@ -11,7 +11,7 @@ func checkPreferences(p Patient) *exam {
 	e.checkReadable()
 	for _, issue := range e.file.Issues {
 		f := Finding{Check: "preference", Effect: EntryIgnored, Path: issue.Path, offset: nameStart(issue.Value), Message: issue.Error()}
-		f.Loses, f.Fix = "ccdial leaves it out", "correct it, or delete it"
+		f.Loses, f.Fix = "ccdial leaves it out", correctIt
 		// A newer ccdial may have written it.
 		f.note = issue.Kind == schema.UnknownKey || issue.Effect == schema.Loads
 		e.add(f)

@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -21,6 +22,10 @@ const refusesToStart = "Claude Code refuses to start"
 // checkReadable reports a file that cannot be read as a JSON object.
 func (e *exam) checkReadable() {
 	f := Finding{Check: "file", Effect: FileNotLoaded, Loses: lostWithFile(nil)}
+	fatal := ""
+	if e.file.Scope == schema.Managed {
+		fatal = refusesToStart
+	}
 	switch file := e.file; {
 	case file.State == config.Missing:
 		target, err := os.Readlink(file.Path)
@@ -33,7 +38,7 @@ func (e *exam) checkReadable() {
 	case file.Doc == nil:
 		f.Message, f.Fix = unreadable(file)
 	case file.Doc.Root == nil:
-		e.checkSyntax(file.Scope == schema.Managed)
+		e.checkSyntax(fatal)
 		return
 	default:
 		root := file.Doc.Root
@@ -41,9 +46,7 @@ func (e *exam) checkReadable() {
 		if f.offset = root.Start; len(root.Items) == 1 && root.Items[0].Kind == jsonedit.Object {
 			f.Fix, f.repair = "take away the [ ] around it", replacing(nil, root, root.Items[0])
 		}
-		if file.Scope == schema.Managed {
-			f.Loses = refusesToStart
-		}
+		f.Loses = cmp.Or(fatal, f.Loses)
 	}
 	e.add(f)
 }
@@ -61,8 +64,9 @@ func unreadable(file *config.File) (message, fix string) {
 }
 
 // checkSyntax reports each kind of slip in a text once, at its first place.
-// They share one repair, since nothing loads until all are mended.
-func (e *exam) checkSyntax(fatal bool) {
+// They share one repair, since nothing loads until all are mended. loses
+// says what that costs, where it is not the file's settings.
+func (e *exam) checkSyntax(loses string) {
 	doc := e.file.Doc
 	diagnosis := syntax.Diagnose(doc.Text)
 	whole := Finding{Check: "syntax", Effect: FileNotLoaded, Loses: lostWithFile(nil)}
@@ -71,9 +75,7 @@ func (e *exam) checkSyntax(fatal bool) {
 		whole.Loses, whole.Protection = lostWithFile(root), protects(nil, root)
 		whole.repair = &repair{text: diagnosis.Mended, grants: grants(nil, root)}
 	}
-	if fatal {
-		whole.Loses = refusesToStart
-	}
+	whole.Loses = cmp.Or(loses, whole.Loses)
 
 	var kinds []syntax.Fault
 	lines := map[string][]int{}

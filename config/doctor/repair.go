@@ -2,9 +2,11 @@ package doctor
 
 import (
 	"slices"
+	"strings"
 
 	"ccdial/config"
 	"ccdial/config/jsonedit"
+	"ccdial/config/order"
 )
 
 // A repair is a change to one file: new text, or edits to its tree, or a move within it.
@@ -54,17 +56,83 @@ func applyAll(doc *jsonedit.Document, repairs []*repair) (*jsonedit.Document, ma
 			}
 		}
 	}
-	root := edits.apply(doc.Root)[0]
+	patched, err := doc.Patch(moveAll(edits.apply(doc.Root)[0], repairs, made))
+	return patched, made, err
+}
+
+// moveAll returns root after the moves among the repairs, and adds those that it could make to made.
+func moveAll(root *jsonedit.Value, repairs []*repair, made map[*repair]bool) *jsonedit.Value {
+	var (
+		look     = finder{}
+		removals = editor{}
+		claimed  = map[string]bool{}
+		moves    []*move
+	)
 	for _, r := range repairs {
-		if r.move == nil || root.Get(r.move.from...) != r.move.at {
+		if r.move == nil || look.get(root, r.move.from...) != r.move.at || !look.hasRoom(root, r.move.to, r.move.with) {
 			continue
 		}
-		if moved := r.move.apply(root); moved != nil {
-			root, made[r] = moved, true
+		// A second value for one place has to see the first there, in a later round.
+		if place := strings.Join(r.move.to, "\x00"); !claimed[place] {
+			claimed[place], made[r] = true, true
+			removals[r.move.at] = edit{at: r.move.at}
+			moves = append(moves, r.move)
 		}
 	}
-	patched, err := doc.Patch(root)
-	return patched, made, err
+	root = removals.apply(root)[0]
+	for _, m := range moves {
+		if outer := m.from[:len(m.from)-1]; len(outer) > 0 && isEmpty(look.get(root, outer...)) {
+			root = root.Prune(outer...)
+		}
+	}
+	// Values that go to one object arrive together, so that it is copied once.
+	order.By(moves, func(a, b *move) int { return slices.Compare(a.folder(), b.folder()) })
+	for len(moves) > 0 {
+		folder, arrivals := moves[0].folder(), jsonedit.NewObject()
+		for ; len(moves) > 0 && slices.Equal(moves[0].folder(), folder); moves = moves[1:] {
+			name, with := moves[0].to[len(folder)], moves[0].with
+			if !jsonedit.Equal(look.get(root, moves[0].to...), with) {
+				arrivals.Members = append(arrivals.Members, jsonedit.Member{Name: name, Value: with})
+			}
+		}
+		root = root.With(config.Merge(nil, root.Get(folder...), arrivals), folder...)
+	}
+	return root
+}
+
+// folder returns the path of the object that the value moves into.
+func (m *move) folder() []string { return m.to[:len(m.to)-1] }
+
+func isEmpty(v *jsonedit.Value) bool {
+	return v != nil && v.IsContainer() && len(v.Items)+len(v.Members) == 0
+}
+
+// A finder follows paths, and indexes the objects on the way: a file may
+// have thousands of keys, and a look-up for each.
+type finder map[*jsonedit.Value]map[string]*jsonedit.Value
+
+func (look finder) get(v *jsonedit.Value, path ...string) *jsonedit.Value {
+	for _, step := range path {
+		if !v.Is(jsonedit.Object) {
+			v = v.Get(step)
+			continue
+		}
+		if look[v] == nil {
+			look[v] = v.Index()
+		}
+		v = look[v][step]
+	}
+	return v
+}
+
+// hasRoom reports whether v can be joined to what root has at path.
+func (look finder) hasRoom(root *jsonedit.Value, path []string, v *jsonedit.Value) bool {
+	for depth := range path {
+		if outer := look.get(root, path[:depth]...); outer != nil && outer.Kind != jsonedit.Object {
+			return false
+		}
+	}
+	return agree(look.get(root, path...), v)
 }
 
 // An editor holds edits by the value that they replace.
@@ -106,21 +174,6 @@ func (ed editor) apply(v *jsonedit.Value) []*jsonedit.Value {
 		v = jsonedit.NewObject(members...)
 	}
 	return []*jsonedit.Value{v}
-}
-
-// apply returns the root after the move, or nil if something is in the way.
-func (m *move) apply(root *jsonedit.Value) *jsonedit.Value {
-	root = root.Prune(m.from...)
-	for depth := range m.to {
-		if outer := root.Get(m.to[:depth]...); outer != nil && outer.Kind != jsonedit.Object {
-			return nil
-		}
-	}
-	joined := join(root.Get(m.to...), m.with)
-	if joined == nil {
-		return nil
-	}
-	return root.With(joined, m.to...)
 }
 
 // join returns a value that says all that a and b say, or nil if they disagree.

@@ -50,7 +50,7 @@ func (e *exam) repeated(path []string, losers []jsonedit.Member, winner jsonedit
 			Protection: protects(path, m.Value),
 		}
 		if f.note = jsonedit.Equal(m.Value, winner.Value); f.note {
-			f.Loses, f.Fix = "", "delete this copy, which says the same"
+			f.Fix = "delete this copy, which says the same"
 		}
 		e.add(f)
 	}

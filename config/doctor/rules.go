@@ -26,7 +26,7 @@ func (e *exam) checkRules() {
 
 func (e *exam) checkList(list permit.List, folders *pattern.Folders) {
 	rules := e.root.Get("permissions", list.String())
-	var present map[string]bool // made when the first repair needs it
+	var present map[string]bool // made when the first flaw needs it
 	var debris []Finding
 	exemptable := map[string]bool{}
 	for i, entry := range rules.List() {
@@ -40,22 +40,23 @@ func (e *exam) checkList(list permit.List, folders *pattern.Folders) {
 		if flaw == nil {
 			continue
 		}
+		if present == nil {
+			present = map[string]bool{}
+			for _, text := range rules.Strings() {
+				present[text] = true
+			}
+		}
 		f := ruleFinding(list, i, entry)
 		f.Message, f.Fix, f.note = naming(entry.Text, flaw.Problem), flaw.Advice, flaw.Doubt
 		if _, err := permit.Parse(entry.Text, list); err != nil {
 			f.Effect = EntryIgnored
 		}
-		if f.note {
-			f.Loses = ""
+		if flaw.Successor != "" && list != permit.Allow && !present[flaw.Successor] {
+			f.note, f.Fix = false, "write "+flaw.Successor+", which does its work now"
 		}
 		if flaw.Repair != nil {
-			if present == nil {
-				present = map[string]bool{}
-				for _, text := range rules.Strings() {
-					present[text] = true
-				}
-			}
-			rewrite(&f, entry, slices.DeleteFunc(slices.Clone(flaw.Repair), func(text string) bool { return present[text] }), flaw.Repair)
+			fresh := slices.DeleteFunc(slices.Clone(flaw.Repair), func(text string) bool { return present[text] })
+			rewrite(&f, entry, fresh, flaw.Repair)
 		}
 		if flaw.Problem == pattern.Debris {
 			debris = append(debris, f)

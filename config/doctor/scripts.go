@@ -61,8 +61,8 @@ func hasOpenQuote(text string) bool {
 
 // scriptsOfArguments is for a handler with "args", which no shell sees.
 func (e *exam) scriptsOfArguments(words []string) []script {
-	i := scriptIndex(words)
-	s := script{written: words[i], path: strings.ReplaceAll(words[i], "${"+projectVariable+"}", e.Dir), direct: i == 0}
+	i, direct := scriptIndex(words)
+	s := script{written: words[i], path: strings.ReplaceAll(words[i], "${"+projectVariable+"}", e.Dir), direct: direct}
 	switch {
 	case strings.Contains(s.path, "${"):
 		return nil
@@ -77,7 +77,8 @@ func (e *exam) scriptsOfArguments(words []string) []script {
 // scriptsOfLine follows a shell line for as long as nothing in it can have made, or tested for, a file.
 func (e *exam) scriptsOfLine(text string) (scripts []script) {
 	line := shell.Parse(text)
-	if strings.Contains(text, "||") || strings.Contains(text, "()") || strings.HasPrefix(text, "if ") || strings.Contains(text, "case ") {
+	branches := func(sign string) bool { return strings.Contains(" "+text, sign) }
+	if slices.ContainsFunc([]string{"||", "()", " if ", " case "}, branches) {
 		return nil
 	}
 	for _, command := range line.Commands {
@@ -100,9 +101,12 @@ func (e *exam) scriptsOfLine(text string) (scripts []script) {
 			}
 			return scripts
 		}
-		i := scriptIndex(words)
+		if len(line.Commands) == 1 && len(words) == 3 && isShell(words[0]) && words[1] == "-c" {
+			return e.scriptsOfLine(words[2])
+		}
+		i, direct := scriptIndex(words)
 		s, ok := e.expand(command.Words[i].Raw, text)
-		if s.written, s.direct = words[i], i == 0; !ok || command.Words[i].Glob {
+		if s.written, s.direct = words[i], direct; !ok || command.Words[i].Glob {
 			return scripts
 		}
 		if scripts = append(scripts, s); !line.Pipeline || strings.ContainsAny(text, ";&\n") {
@@ -112,32 +116,60 @@ func (e *exam) scriptsOfLine(text string) (scripts []script) {
 	return scripts
 }
 
-// scriptIndex returns which word of a command names the file that it runs.
-func scriptIndex(words []string) int {
-	i := 1
-	if filepath.Base(words[0]) == "env" && len(words) > 2 && filepath.Base(words[1]) != "env" && scriptIndex(words[1:]) > 0 {
-		return 1 + scriptIndex(words[1:])
+// scriptIndex returns which word of a command names the file that it runs, and whether it runs without an interpreter.
+func scriptIndex(words []string) (i int, direct bool) {
+	start := programIndex(words)
+	program := filepath.Base(words[start])
+	if !slices.Contains(interpreters, program) {
+		return start, true
 	}
-	switch filepath.Base(words[0]) {
-	case "sh", "bash", "zsh", "dash", "fish", "python", "python3", "node", "ruby", "perl", "php", "source", ".", "tsx":
-	case "uv", "bun", "deno":
-		if len(words) > 1 && words[1] == "run" {
-			i = 2
+	for i = start + 1; i < len(words); i++ {
+		switch word := words[i]; {
+		case slices.Contains(beforeScript, word), isShell(program) && (word == "-e" || word == "-x"):
+		case strings.HasPrefix(word, "-"), program == "npx" && words[i-1] != "tsx":
+			return start, true
+		case hasScriptEnding(word), isShell(program) && strings.Contains(word, "/"):
+			return i, false
+		default:
+			return start, true
 		}
-	default:
-		return 0
 	}
-	for i < len(words) && slices.Contains([]string{"-u", "-B", "-q", "--script", "--quiet", "--no-project"}, words[i]) {
-		i++
+	return start, true
+}
+
+// programIndex passes over a wrapper such as exec, unless it has options.
+func programIndex(words []string) int {
+	i := 0
+	switch filepath.Base(words[0]) {
+	case "env", "exec", "nohup":
+		i = 1
+	case "timeout":
+		i = 2
 	}
-	if i >= len(words) || strings.HasPrefix(words[i], "-") || !hasScriptEnding(words[i]) && !(strings.HasSuffix(words[0], "sh") && strings.Contains(words[i], "/")) {
+	isOption := func(word string) bool { return strings.HasPrefix(word, "-") || strings.Contains(word, "=") }
+	if i >= len(words) || slices.ContainsFunc(words[1:i+1], isOption) {
 		return 0
 	}
 	return i
 }
 
+var (
+	interpreters = []string{
+		"sh", "bash", "zsh", "dash", "fish", "pwsh", "source", ".", "python", "python3", "uv",
+		"node", "npx", "tsx", "bun", "deno", "ruby", "perl", "php",
+	}
+	// beforeScript are the words that may stand between an interpreter and its script.
+	beforeScript = []string{
+		"run", "tsx", "python", "-A", "-B", "-q", "-u", "-y", "-File", "-NoProfile", "--script", "--quiet", "--no-project",
+	}
+)
+
+func isShell(program string) bool { return program == "sh" || program == "bash" || program == "zsh" }
+
 func hasScriptEnding(name string) bool {
-	return slices.Contains([]string{".sh", ".bash", ".zsh", ".fish", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".php"}, filepath.Ext(name))
+	return slices.Contains([]string{
+		".sh", ".bash", ".zsh", ".fish", ".ps1", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".php",
+	}, filepath.Ext(name))
 }
 
 // expand does to a word of the line what the shell will, and reports false where only a session can tell.
@@ -170,10 +202,12 @@ func (e *exam) expand(word, line string) (s script, ok bool) {
 				return s, false
 			case name == "HOME":
 				value = e.Home
-			case name == projectVariable:
+			case name == projectVariable, name == "PWD":
 				value = e.Dir
 			case name == "CLAUDE_PLUGIN_ROOT":
 				s.hint = "CLAUDE_PLUGIN_ROOT is set only for the hooks of a plugin"
+			case e.isSlipForProject(name):
+				s.hint = "Claude Code sets " + projectVariable + ", and nothing sets " + name
 			default:
 				return s, false
 			}
@@ -190,6 +224,17 @@ func (e *exam) expand(word, line string) (s script, ok bool) {
 	}
 	s.path = path.String()
 	return s, s.path != ""
+}
+
+// isSlipForProject reports whether an unset variable was meant to be the project's folder.
+func (e *exam) isSlipForProject(name string) bool {
+	switch name {
+	case "CLAUDE_PROJECT_ROOT", "CLAUDE_PROJECT_PATH", "CLAUDE_PROJECT", "CLAUDE_CODE_PROJECT_DIR", "CLAUDE_WORKING_DIR",
+		"CLAUDE_WORKSPACE", "CLAUDE_WORKSPACE_DIR", "PROJECT_DIR", "PROJECT_ROOT", "workspaceFolder":
+		_, isSet := e.Variable(name)
+		return !isSet && !e.Alone
+	}
+	return false
 }
 
 func isWindowsPath(text string) bool {
@@ -261,10 +306,15 @@ func (e *exam) judgeProgram(name string) (message, fix string, doubt bool) {
 		slices.ContainsFunc(filepath.SplitList(path.Value), func(dir string) bool { return exists(e.Abs(filepath.Join(dir, name))) }) {
 		return "", "", false
 	}
-	for _, folder := range []string{".", ".claude/hooks", ".claude"} {
-		if beside := filepath.Join(folder, name); hasScriptEnding(name) && exists(e.Abs(beside)) {
-			return "a bare name is looked for on the PATH only, and " + name + " is not there", `write "$` + projectVariable + `"/` + beside, false
+	for _, folder := range []string{".", ".claude/hooks", ".claude", filepath.Join(e.ClaudeDir, "hooks"), e.ClaudeDir} {
+		beside := filepath.Join(folder, name)
+		if !hasScriptEnding(name) || !exists(e.Abs(beside)) {
+			continue
 		}
+		if fix = `write "$` + projectVariable + `"/` + beside; filepath.IsAbs(beside) {
+			fix = "write " + e.Tilde(beside)
+		}
+		return "a bare name is looked for on the PATH only, and " + name + " is not there", fix, false
 	}
 	return brief(name) + " is not on the PATH", "install it, or write its full path", true
 }

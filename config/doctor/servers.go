@@ -12,6 +12,7 @@ import (
 	"ccdial/config/policy"
 	"ccdial/config/safefile"
 	"ccdial/config/schema"
+	"ccdial/config/secret"
 )
 
 // checkServers finds MCP rules that have nearly the name of a server that is
@@ -50,14 +51,33 @@ func (e *exam) checkServers() {
 	}
 }
 
+// checkServerFile looks at the project's .mcp.json, which is shared as its settings are.
+func checkServerFile(p Patient) *exam {
+	doc, err := p.serverFile()
+	e := &exam{Patient: p, file: &config.File{Target: config.Target{Path: doc.Name}, Doc: doc}}
+	if err != nil && strings.TrimSpace(doc.Text) != "" {
+		e.checkSyntax("none of its servers starts")
+	}
+	if spans := secret.Find(doc.Text); spans != nil && p.Dir != p.Home && !p.Git.Ignores(p.Env, doc.Name) {
+		e.reportSecrets(spans, inSharedFile, "revoke it, and write ${NAME} to take the new one from the environment", false)
+	}
+	return e
+}
+
+// serverFile reads the project's .mcp.json. One that cannot be read is an empty document.
+func (p Patient) serverFile() (*jsonedit.Document, error) {
+	path := filepath.Join(p.Dir, ".mcp.json")
+	data, _ := safefile.Read(path, config.MaxFileSize)
+	return jsonedit.Parse(path, data)
+}
+
 // serverNames lists the servers of .claude.json and .mcp.json, as rules spell them.
 func (e *exam) serverNames() (names []string) {
 	if e.Alone {
 		return nil
 	}
 	global, _ := e.Global()
-	data, _ := safefile.Read(filepath.Join(e.Dir, ".mcp.json"), config.MaxFileSize)
-	project, _ := jsonedit.Parse("", data)
+	project, _ := e.serverFile()
 	for _, holder := range []*jsonedit.Value{global, global.Get("projects", e.ProjectKey()), project.Root} {
 		for _, m := range holder.Get("mcpServers").Fields() {
 			names = append(names, asInRules(m.Name))

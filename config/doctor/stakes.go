@@ -21,7 +21,7 @@ func protects(path []string, v *jsonedit.Value) bool {
 		return true
 	}
 	return v.Is(jsonedit.Object) && slices.ContainsFunc(v.Members, func(m jsonedit.Member) bool {
-		return (!m.Value.IsContainer() || m.Value.Len() > 0) && protects([]string{m.Name}, m.Value)
+		return !isEmpty(m.Value) && protects([]string{m.Name}, m.Value)
 	})
 }
 

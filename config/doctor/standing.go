@@ -20,7 +20,7 @@ func (e *exam) checkStanding() {
 func (e *exam) standingBelow(parent *schema.Field, object *jsonedit.Value, outer []string) {
 	for _, m := range object.Fields() {
 		field := parent.Child(m.Name)
-		if field == nil || m.Value.IsContainer() && m.Value.Len() == 0 {
+		if field == nil || isEmpty(m.Value) {
 			continue
 		}
 		path := append(outer[:len(outer):len(outer)], m.Name)
@@ -60,7 +60,9 @@ func (e *exam) standing(r config.Resolution) {
 		f.Check, f.note = "overridden", true
 		f.Message, f.Fix, _ = strings.Cut(f.Message, "; ")
 	case layer.Standing == config.Overridden && layer.Reason == "by "+r.From && strings.HasPrefix(r.From, "$"):
-		f.Check, f.note = "overridden", true
+		// The shell or another file may mean to override it. One file that says both contradicts itself.
+		beside := e.file.Value.Get("env", r.From[1:])
+		f.Check, f.note = "overridden", beside == nil || strings.Contains(beside.Text, layer.Value.Text)
 		f.Message, f.Fix = r.Key()+" is overridden "+layer.Reason, "unset the variable, or delete the setting"
 	case layer.Standing == config.Overridden && layer.Reason == "by "+r.From && strings.Contains(r.From, "disable") && r.Key() == "permissions.defaultMode":
 		f.Check, f.Fix = "lock", "choose another mode"

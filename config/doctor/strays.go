@@ -128,6 +128,9 @@ func (s *strayFinder) inClaudeFolder(folder string) {
 		names = append(names, entry.Name())
 	}
 	for _, name := range names {
+		if name == "mcp.json" || name == ".mcp.json" {
+			s.serverFile(filepath.Join(folder, name))
+		}
 		proper := properName(name)
 		if proper == "" {
 			continue
@@ -150,6 +153,15 @@ func (s *strayFinder) inClaudeFolder(folder string) {
 			fix += ", as JSON"
 		}
 		s.report(e, message, fix)
+	}
+}
+
+// serverFile reports a list of MCP servers in a .claude folder.
+func (s *strayFinder) serverFile(path string) {
+	if e := s.read(path); e != nil && e.root.Get("mcpServers") != nil {
+		s.report(e, "servers are read from .mcp.json beside a project's .claude folder, and from ~/.claude.json",
+			"move it there, add them with claude mcp add, or start Claude Code with --mcp-config")
+		e.found[0].Loses = "its servers do not start"
 	}
 }
 
@@ -186,11 +198,13 @@ func (s *strayFinder) inManagedFolder() {
 	dropIns, _ := os.ReadDir(s.DropInDir())
 	for _, entry := range dropIns {
 		name := entry.Name()
-		if name[0] == '.' || !slices.Contains([]string{"", ".json", ".jsonc", ".conf", ".txt"}, strings.ToLower(filepath.Ext(name))) {
+		ending := strings.ToLower(filepath.Ext(name))
+		isYAML := ending == ".yaml" || ending == ".yml"
+		if name[0] == '.' || !isYAML && !slices.Contains([]string{"", ".json", ".jsonc", ".conf", ".txt"}, ending) {
 			continue
 		}
-		if e := s.read(filepath.Join(s.DropInDir(), name)); e != nil && hasSettings(e.root) {
-			s.report(e, "a drop-in is read only if its name ends in .json", "rename it")
+		if e := s.read(filepath.Join(s.DropInDir(), name)); e != nil && (isYAML || hasSettings(e.root)) {
+			s.report(e, "a drop-in is read only if its name ends in .json", "save it as JSON, under such a name")
 		}
 	}
 }
@@ -217,7 +231,7 @@ func checkGlobal(p Patient) *exam {
 	if err != nil {
 		if data, err := safefile.Read(p.GlobalFile, 256<<20); err == nil {
 			e.file.Doc = jsonedit.Decode(p.GlobalFile, data)
-			e.checkSyntax(true)
+			e.checkSyntax(refusesToStart)
 		}
 		return e
 	}

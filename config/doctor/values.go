@@ -11,66 +11,62 @@ import (
 	"ccdial/config/schema"
 )
 
-// mostUnknownKeys bounds the searches of the catalogue for one file.
-const mostUnknownKeys = 200
+const correctIt = "correct it, or delete it"
 
 // checkIssues words what the loader found, and adds the repairs. One slip
 // often makes several issues; it is reported once, where it has to be changed.
 func (e *exam) checkIssues() {
-	issues := e.file.Issues
-	var misplaced []schema.Issue
+	misplaced := misplacedHooks{}
 	incomplete := map[*jsonedit.Value]bool{}
-	for _, issue := range issues {
+	for _, issue := range e.file.Issues {
 		switch issue.Kind {
 		case schema.MisplacedHook:
-			misplaced = append(misplaced, issue)
+			misplaced[issue.Path[0]] = append(misplaced[issue.Path[0]], issue)
 		case schema.MissingField:
 			incomplete[issue.Value] = true
 		}
 	}
-	// explain takes over the misplaced hooks that lie within path.
-	explain := func(path []string) (voids bool) {
-		before := len(misplaced)
-		misplaced = slices.DeleteFunc(misplaced, func(hook schema.Issue) bool { return schema.Within(hook.Path, path) })
-		return len(misplaced) < before && e.file.State == config.NotLoaded
-	}
+	voids := func(path []string) bool { return misplaced.take(path) && e.file.State == config.NotLoaded }
 
-	first, unknown := len(e.found), 0
+	first := len(e.found)
 	said := map[*jsonedit.Value]bool{}
-	for _, issue := range issues {
+	for _, issue := range e.file.Issues {
 		parent := issue.Path[:max(0, len(issue.Path)-1)]
-		switch issue.Kind {
-		case schema.UnknownKey:
-			if len(incomplete) > 0 && incomplete[e.root.Get(parent...)] {
-				continue
-			}
-			if unknown++; unknown <= mostUnknownKeys {
-				e.unknownKey(issue, explain(issue.Path))
-			} else if unknown == mostUnknownKeys+1 {
-				e.note(Finding{Check: "key", offset: nameStart(issue.Value), Fix: "deal with those above first",
-					Message: fmt.Sprintf("the file has over %d unknown keys, and those from here on were not examined", mostUnknownKeys)})
-			}
-		case schema.MissingField:
-			if !said[issue.Value] {
-				said[issue.Value] = true
-				e.missingField(issue, explain(parent))
-			}
-		case schema.WrongValue, schema.FailedCheck:
-			if !isRule(issue) {
-				e.wrongValue(issue, explain(issue.Path))
-			}
-		case schema.OutOfScope:
+		switch kind := issue.Kind; {
+		case kind == schema.UnknownKey && !incomplete[e.look.get(e.root, parent...)]:
+			e.unknownKey(issue, voids(issue.Path))
+		case kind == schema.MissingField && !said[issue.Value]:
+			said[issue.Value] = true
+			e.missingField(issue, voids(parent))
+		case (kind == schema.WrongValue || kind == schema.FailedCheck) && !isRule(issue):
+			e.wrongValue(issue, voids(issue.Path))
+		case kind == schema.OutOfScope:
 			e.outOfScope(issue)
-		case schema.Unwise:
-			e.note(Finding{Check: "value", Path: issue.Path, offset: issue.Value.Start, Message: issue.Error(), Fix: "correct it, or delete it"})
+		case kind == schema.Unwise:
+			e.note(Finding{Check: "value", Path: issue.Path, offset: issue.Value.Start, Message: issue.Error(), Fix: correctIt})
 		}
 	}
-	for _, issue := range misplaced {
-		f := e.fromIssue(issue, "hook-shape", false)
-		f.offset, f.Fix = nameStart(issue.Value), `put it under "hooks", in the list of its event`
-		e.add(f)
+	for _, issues := range misplaced {
+		for _, issue := range issues {
+			f := e.fromIssue(issue, "hook-shape", false)
+			f.offset, f.Fix = nameStart(issue.Value), `put it under "hooks", in the list of its event`
+			e.add(f)
+		}
 	}
 	e.weighDroppedFile(e.found[first:])
+}
+
+// misplacedHooks holds, by top-level key, the misplaced guard hooks that no other finding explains yet.
+type misplacedHooks map[string][]schema.Issue
+
+// take removes those that lie within path, and reports whether there were any.
+func (m misplacedHooks) take(path []string) bool {
+	if len(path) == 0 || m[path[0]] == nil {
+		return false
+	}
+	before := m[path[0]]
+	m[path[0]] = slices.DeleteFunc(before, func(hook schema.Issue) bool { return schema.Within(hook.Path, path) })
+	return len(m[path[0]]) < len(before)
 }
 
 // isRule reports whether the issue is about the text of a rule, which has a check of its own.
@@ -105,8 +101,7 @@ func (e *exam) weighDroppedFile(findings []Finding) {
 		}
 		f.Loses, f.Protection = loses, protection
 		if f.repair != nil && granted != nil {
-			own := slices.DeleteFunc(f.repair.grants, func(g string) bool { return slices.Contains(granted, g) })
-			f.repair.grants, granted = append(granted, own...), nil
+			f.repair.grants, granted = distinct(append(granted, f.repair.grants...)), nil
 		}
 	}
 }
@@ -189,7 +184,7 @@ func valueAdvice(issue schema.Issue) string {
 	case key == "hooks":
 		return `write { "Event": [ { "matcher": "…", "hooks": [ { "type": "command", "command": "…" } ] } ] }`
 	case issue.Kind == schema.FailedCheck:
-		return "correct it, or delete it"
+		return correctIt
 	}
 	return "write " + issue.Field.Expects()
 }

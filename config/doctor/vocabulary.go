@@ -3,6 +3,7 @@ package doctor
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"ccdial/config/schema"
 )
@@ -34,7 +35,7 @@ func otherName(name string) string {
 	case "allowed", "allowlist", "whitelist", "allowedtools", "allowtools", "alwaysallow", "allowrules":
 		return "permissions.allow"
 	case "denied", "denylist", "blacklist", "blocklist", "block", "blocked", "disallow", "disallowed", "disallowedtools",
-		"deniedtools", "denytools", "blockedtools", "denyrules":
+		"deniedtools", "denytools", "blockedtools", "disabledtools", "denyrules":
 		return "permissions.deny"
 	case "asklist", "alwaysask", "confirm", "askrules":
 		return "permissions.ask"
@@ -48,8 +49,14 @@ func otherName(name string) string {
 		return "model"
 	case "statusbar":
 		return "statusLine"
-	case "effort", "reasoningeffort":
+	case "effort", "defaulteffort", "reasoningeffort":
 		return "effortLevel"
+	case "thinking", "enablethinking", "extendedthinking":
+		return "alwaysThinkingEnabled"
+	case "allowedhosts":
+		return "sandbox.network.allowedDomains"
+	case "pullrequest":
+		return "attribution.pr"
 	}
 	return ""
 }
@@ -87,12 +94,35 @@ func meantField(name string, names []string) string {
 	if near := schema.Nearest(name, names); near != "" {
 		return near
 	}
-	// A name that lacks only its last word, or its first: PostTool, alwaysThinking, PromptSubmit.
+	return shortFor(name, names)
+}
+
+// shortFor returns the one of names that is name and one word more, or "":
+// PostTool, PromptSubmit, alwaysThinking, cleanupDays.
+func shortFor(name string, names []string) string {
 	short := plain(name)
+	var meant []string
 	for _, real := range names {
-		rest, ok := strings.CutPrefix(plain(real), short)
-		if ok && slices.Contains([]string{"use", "enabled", "days", "submit", "mode", "level"}, rest) && len(short) > 5 || plain(real) == "user"+short {
+		switch word := extraWord(real, short); {
+		case len(short) < 6, word == "", word == "disable", word == "skip":
+		case word == "Enabled":
 			return real
+		case name != short: // one word alone begins too many names
+			meant = append(meant, real)
+		}
+	}
+	if len(meant) != 1 {
+		return ""
+	}
+	return meant[0]
+}
+
+// extraWord returns the word without which a camelCase name is short, or "".
+func extraWord(name, short string) string {
+	for start, end := 0, 0; end < len(name); start = end {
+		end = len(name) - len(strings.TrimLeftFunc(name[start+1:], unicode.IsLower))
+		if len(name)-(end-start) == len(short) && strings.EqualFold(name[:start]+name[end:], short) {
+			return name[start:end]
 		}
 	}
 	return ""
@@ -132,7 +162,7 @@ func knownMistake(outer []string, name string) string {
 		"copyfullresponse", "copyonselect", "defaulttoagentsview", "leftarrowopensagents", "prstatusfooterenabled",
 		"hascompletedonboarding", "hastrustdialogaccepted", "customapikeyresponses", "projects":
 		return "it is read from ~/.claude.json, which Claude Code's /config and dialogs write"
-	case "dangerouslyskippermissions", "skippermissions", "bypasspermissions":
+	case "dangerouslyskippermissions", "skippermissions", "bypasspermissions", "allowall", "yolo":
 		return `the setting is permissions.defaultMode, with the value "bypassPermissions", in your own settings`
 	case "apikey", "anthropickey", "primaryapikey":
 		return "set env.ANTHROPIC_API_KEY, or apiKeyHelper"
@@ -140,6 +170,20 @@ func knownMistake(outer []string, name string) string {
 		return "set env.ANTHROPIC_BASE_URL"
 	case "autoupdate", "autoupdates", "autoupdaterstatus":
 		return "to stop updates, set env.DISABLE_AUTOUPDATER to 1"
+	case "enabledmcpservers", "disabledmcpservers":
+		return "for the servers of .mcp.json, write enabledMcpjsonServers or disabledMcpjsonServers"
+	case "proxy", "httpproxy", "httpsproxy":
+		return "set env.HTTPS_PROXY"
+	case "maxtokens", "maxoutputtokens":
+		return "set env.CLAUDE_CODE_MAX_OUTPUT_TOKENS"
+	case "temperature":
+		return "delete it; the model's temperature cannot be set"
+	case "notifications":
+		return "set preferredNotifChannel, or add a Notification hook"
+	case "vim", "vimmode":
+		return `write "editorMode": "vim"`
+	case "sandboxmode", "enablesandbox":
+		return `write "sandbox": { "enabled": true }`
 	case "plugins":
 		return `write "enabledPlugins": { "name@marketplace": true }`
 	case "agents", "subagents", "commands", "slashcommands":

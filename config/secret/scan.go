@@ -89,6 +89,8 @@ func (s *scanner) introduced(start, end int) match {
 		return s.privateKey(end)
 	case strings.HasPrefix(rest, "/"):
 		return s.webhook(word, end)
+	case word == "echo" && strings.HasPrefix(rest, " "):
+		return s.piped(end + 1)
 	case passwordFlag(word) != "":
 		s.program = word
 		return match{}
@@ -115,7 +117,9 @@ func (s *scanner) userInfo(start int) match {
 		return s.judged(vague, start, start+at)
 	}
 	m := s.judged(password, start+colon+1, start+at)
-	if host := authority[at+1:]; strings.HasPrefix(host, "localhost") || strings.HasPrefix(host, "127.0.0.1") {
+	host := authority[at+1:]
+	isLocal := strings.HasPrefix(host, "localhost") || strings.HasPrefix(host, "127.0.0.1")
+	if isLocal && !looksRandom(authority[colon:at]) {
 		m.verdict = min(m.verdict, possible)
 	}
 	if v, _ := judgeShape(authority); v != harmless && m.verdict != harmless {
@@ -176,6 +180,19 @@ func (s *scanner) shortFlag(start int) match {
 		start += colon + 1
 	}
 	return s.value(password, start, q)
+}
+
+// piped takes the word at start, if echo hands it to a program that reads a password.
+func (s *scanner) piped(start int) match {
+	q := quoteAt(s.text, start)
+	start += len(q)
+	end := valueEnd(s.text, start, start+window, q)
+	reader, ok := strings.CutPrefix(strings.TrimLeft(head(s.text[end:]), ` \"'`), "|")
+	reader, _, _ = strings.Cut(reader, "\n")
+	if !ok || !strings.HasPrefix(strings.TrimLeft(reader, " "), "sudo -S") && !strings.Contains(reader, "--password-stdin") {
+		return match{}
+	}
+	return s.judged(password, start, end)
 }
 
 // judged returns text[start:end] as a match, if it can be the value of a name of class c.

@@ -23,13 +23,11 @@ func judgeCommand(rule permit.Rule) *Flaw {
 	}
 	// What is in quotes belongs to the command, and says nothing about the rule.
 	bare := outsideQuotes(text)
-	for _, judge := range []func(text, bare string) *Flaw{commandList, regularExpression, misplacedColon, literalStar} {
+	judges := []func(text, bare string) *Flaw{pasted, commandList, bracketList, regularExpression, misplacedColon, literalStar}
+	for _, judge := range judges {
 		if f := judge(text, bare); f != nil {
 			return f
 		}
-	}
-	if inner, ok := unquote(text); ok && strings.HasSuffix(inner, "*") {
-		return repairable("the quotation marks are taken as part of the command", call("Bash", inner))
 	}
 	if strings.HasSuffix(bare, " ") && !strings.Contains(text, "*") && strings.TrimSpace(text) != "" {
 		return repairable("no command ends in a blank", call("Bash", strings.TrimSpace(text)))
@@ -69,6 +67,30 @@ func outsideQuotes(text string) string {
 	return string(bare)
 }
 
+// pasted finds what came along from a web page, a manual or another notation.
+func pasted(text, bare string) *Flaw {
+	inner, isQuoted := unquote(text)
+	negated, _ := leadingName(strings.TrimPrefix(text, "!"))
+	_, afterAngle, _ := strings.Cut(bare, " <")
+	placeholder, _, closed := strings.Cut(afterAngle, ">")
+	switch isPlain := text == bare && !strings.ContainsAny(text, "(\n\\"); {
+	case isQuoted && strings.HasSuffix(inner, "*"):
+		return repairable("the quotation marks are taken as part of the command", call("Bash", inner))
+	case text[0] == '!' && negated != "":
+		return flaw("a Bash rule has no ! for exceptions", "put the command in the deny or the ask list, which win over allow")
+	case !isPlain:
+	case strings.Contains(text, "\u00a0"):
+		return repairable("a no-break space is not the blank that commands have", call("Bash", strings.ReplaceAll(text, "\u00a0", " ")))
+	case containsAny(text, " –", " —") && !containsAny(text, "– ", "— "):
+		return flaw("an option begins with hyphens, not with a typographic dash", "write - or -- for it")
+	case strings.HasSuffix(text, "*)"):
+		return repairable("the rule has one ) too many", call("Bash", strings.TrimSuffix(text, ")")))
+	case closed && isName(placeholder, "_-"), strings.HasSuffix(text, " ...") && !strings.HasPrefix(text, "go "):
+		return flaw("a rule knows only the * wildcard, not <name> or ...", "write * for it")
+	}
+	return nil
+}
+
 // commandList finds several patterns written as one.
 func commandList(text, bare string) *Flaw {
 	const problem = "one rule holds one pattern, so this matches none of the commands"
@@ -96,20 +118,29 @@ func commandList(text, bare string) *Flaw {
 			return flaw(problem, "write a rule for each")
 		}
 	}
+	return nil
+}
+
+// bracketList finds alternatives in { } or ( ) where a program or its subcommand stands.
+func bracketList(text, bare string) *Flaw {
 	for _, signs := range []string{"{,}", "(|)"} {
 		before, list, _ := firstList(bare, signs)
-		words := strings.Fields(before)
-		subcommand := len(words) == 0 || isProgram(words[0]) && !takesFiles(words[0]) && len(words) <= 2 && strings.HasSuffix(before, " ")
-		if list != "" && isName(list, " _-:*"+signs[1:2]) && subcommand && !strings.Contains(list, " | ") && !slices.Contains(words, "mkdir") &&
-			!slices.Contains(words, "touch") && !slices.Contains(words, "echo") && !slices.Contains(words, "add") {
-			f := flaw("a rule knows only the * wildcard, not lists in "+signs[:1]+" "+signs[2:], "write a rule for each")
-			if alternatives := expand(text, signs); alternatives != nil {
-				f.Repair = calls("Bash", alternatives)
-			}
-			return f
+		if !isName(list, " _-:*"+signs[1:2]) || strings.Contains(list, " | ") || !awaitsSubcommand(before) {
+			continue
 		}
+		f := flaw("a rule knows only the * wildcard, not lists in "+signs[:1]+" "+signs[2:], "write a rule for each")
+		f.Repair = calls("Bash", expand(text, signs))
+		return f
 	}
 	return nil
+}
+
+// awaitsSubcommand reports whether the next word after start is a name, and not a file that the shell may expand.
+func awaitsSubcommand(start string) bool {
+	words := strings.Fields(start)
+	makesFiles := func(word string) bool { return word == "mkdir" || word == "touch" || word == "echo" || word == "add" }
+	return len(words) == 0 ||
+		len(words) <= 2 && strings.HasSuffix(start, " ") && isProgram(words[0]) && !takesFiles(words[0]) && !slices.ContainsFunc(words, makesFiles)
 }
 
 func feedsShell(text string) bool {
@@ -117,15 +148,29 @@ func feedsShell(text string) bool {
 	return strings.Contains(text, "|") && slices.Contains([]string{"sh", "bash", "zsh", "python", "python3", "sudo"}, last)
 }
 
-func regularExpression(text, bare string) *Flaw {
+// isExpression reports whether a pattern has the signs of a regular expression where its program takes none.
+func isExpression(bare string) bool {
 	program, rest := leadingName(bare)
-	searches := slices.Contains([]string{"grep", "egrep", "rg", "sed", "awk", "find", "fd", "pkill", "pgrep", "perl"}, program)
-	dotStar := containsAny(bare, ".*-", ".*|", "|.*", "| .*") || strings.HasPrefix(bare, ".*") ||
-		strings.Contains(bare, " .* ") && !takesFiles(program) ||
-		isProgram(program) && rest == ".*" && program != "python3" ||
-		isProgram(program) && !takesFiles(program) && strings.HasSuffix(rest, " .*") && !containsAny(rest, " add ", " rm ") ||
-		hasSubcommands(program) && isName(strings.TrimPrefix(strings.TrimSuffix(rest, ".*"), " "), "-") && strings.HasSuffix(rest, ".*")
-	if !strings.HasPrefix(bare, "^") && !strings.HasPrefix(rest, `\s`) && (searches || !dotStar && !containsAny(bare, `\s+`, `\s*`, `\d+`, `\w+`, " .+")) {
+	switch {
+	case strings.HasPrefix(bare, "^"), strings.HasPrefix(rest, `\s`):
+		return true
+	case slices.Contains([]string{"grep", "egrep", "rg", "sed", "awk", "find", "fd", "pkill", "pgrep", "perl"}, program):
+		return false
+	case strings.HasPrefix(bare, ".*"), containsAny(bare, ".*-", ".*|", "|.*", "| .*", `\s+`, `\s*`, `\d+`, `\w+`, " .+", "]+"):
+		return true
+	case rest == ".*":
+		return isProgram(program) && program != "python3"
+	case takesFiles(program):
+		return false // .* is the shell's way to name dot files
+	case strings.HasSuffix(rest, " .*") && isProgram(program) && !containsAny(rest, " add ", " rm "):
+		return true
+	}
+	subcommand, endsInAny := strings.CutSuffix(strings.TrimPrefix(rest, " "), ".*")
+	return strings.Contains(bare, " .* ") || endsInAny && hasSubcommands(program) && isName(subcommand, "-")
+}
+
+func regularExpression(text, bare string) *Flaw {
+	if !isExpression(bare) {
 		return nil
 	}
 	f := flaw("a rule knows only the * wildcard, not regular expressions", "write * for any text, and a rule for each alternative")

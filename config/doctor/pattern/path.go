@@ -60,6 +60,8 @@ func judgePath(rule permit.Rule, folders *Folders) *Flaw {
 		return flaw("paths are compared after . and .. are resolved", "write the path without them")
 	case strings.HasPrefix(path, "~.") && strings.Contains(path, "/"):
 		return repairable("home is written ~/, with the slash", call(tool, "~/"+path[1:]))
+	case strings.HasPrefix(path, "~") && isName(first[1:], "_-") && strings.Contains(path, "/"):
+		return flaw("only ~/ stands for a home folder, not ~name/", "write ~/ for your own, or the whole path with // in front")
 	case strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "//"):
 		return singleSlash(tool, path, folders)
 	case rule.List == permit.Allow && tool == "Edit" && permit.Protected(path) && !containsAny(path, ".claude/projects", ".claude/plans"):
@@ -80,12 +82,12 @@ func foreignNotation(tool, path string) *Flaw {
 		return repairable("the quotation marks are taken as part of the path", call(tool, inner))
 	}
 	if _, list, _ := firstList(path, "{,}"); list != "" {
-		return &Flaw{Problem: "path patterns have no { } lists", Advice: "write a rule for each", Repair: orNil(calls(tool, expand(path, "{,}")))}
+		return &Flaw{Problem: "path patterns have no { } lists", Advice: "write a rule for each", Repair: calls(tool, expand(path, "{,}"))}
 	}
 	switch {
 	case strings.HasPrefix(path, " "):
 		return repairable("the blank is taken as part of the path", call(tool, strings.TrimSpace(path)))
-	case strings.HasPrefix(path, "^"), strings.HasSuffix(path, "$"), containsAny(path, `.*\.`, "(?", "@(", "!(", "+("),
+	case strings.HasPrefix(path, "^"), strings.HasSuffix(path, "$"), containsAny(path, `.*\.`, "(?", "@(", "!(", "/+(", ".+("),
 		strings.Contains(path, "|") && strings.Contains(path, "("):
 		return flaw("a path pattern is a gitignore line, not a regular expression", "use *, ** and ?, and a rule for each alternative")
 	case strings.Contains(path, "|"):
@@ -105,18 +107,11 @@ func foreignNotation(tool, path string) *Flaw {
 		return flaw("this is a Windows path", "write this machine's path, with // in front")
 	}
 	for _, after := range strings.Split(path, `\`)[1:] {
-		if name, _ := leadingName(after); name != "" || strings.HasPrefix(after, "**") {
+		if name, _ := leadingName(after); name != "" || strings.HasPrefix(after, "**") || strings.Contains(path, `**\`) {
 			return repairable("a backslash does not separate folders", call(tool, strings.ReplaceAll(strings.ReplaceAll(path, `\\`, "/"), `\`, "/")))
 		}
 	}
 	return nil
-}
-
-func orNil(rules []string) []string {
-	if len(rules) == 0 {
-		return nil
-	}
-	return rules
 }
 
 // variablePath finds a path that begins with a variable.

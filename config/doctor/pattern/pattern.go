@@ -15,6 +15,8 @@ type Flaw struct {
 	Advice  string   // what to do, when there is no Repair
 	Repair  []string // the patterns to write in its place, when only one reading is plausible
 	Doubt   bool     // it may be meant as it is, or do no harm
+	// Successor is the tool that does the work of the retired one that the rule names.
+	Successor string
 }
 
 func flaw(problem, advice string) *Flaw {
@@ -38,10 +40,9 @@ func call(tool, specifier string) string {
 }
 
 // calls writes one rule for each specifier.
-func calls(tool string, specifiers []string) []string {
-	rules := make([]string, len(specifiers))
-	for i, specifier := range specifiers {
-		rules[i] = call(tool, strings.TrimSpace(specifier))
+func calls(tool string, specifiers []string) (rules []string) {
+	for _, specifier := range specifiers {
+		rules = append(rules, call(tool, strings.TrimSpace(specifier)))
 	}
 	return rules
 }

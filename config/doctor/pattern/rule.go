@@ -197,7 +197,11 @@ func judgeName(rule permit.Rule) *Flaw {
 		}
 		return judgeMCP(rule.Tool, "", "the name of an MCP tool has only letters, digits, _ and -")
 	case old && (rule.Bare() || successor == ""):
-		return &Flaw{Problem: "Claude Code no longer has the tool " + rule.Tool, Advice: retirementAdvice(successor), Doubt: true}
+		f := doubt("Claude Code no longer has the tool "+rule.Tool, "delete it")
+		if f.Successor = successor; successor != "" {
+			f.Advice += "; " + successor + " does its work now"
+		}
+		return f
 	case old:
 		specifier := rule.Specifier
 		if successor == "Skill" {
@@ -213,13 +217,6 @@ func judgeName(rule permit.Rule) *Flaw {
 		return nil
 	}
 	return misnamed(rule.Text, noSuchTool(rule.Tool))
-}
-
-func retirementAdvice(successor string) string {
-	if successor == "" {
-		return "delete it"
-	}
-	return "delete it; " + successor + " does its work now"
 }
 
 // misnamed looks for the rule that text, which does not begin with Tool or Tool(, was meant to be.
