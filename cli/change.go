@@ -27,9 +27,11 @@ list or structure. Nothing else in the file changes.
   ccdial set sandbox.enabled on --scope project
   ccdial set env.AWS_PROFILE dev --scope local`},
 		{name: "unset", operands: "KEY", summary: "Remove one value from a scope", flags: flags, run: unset, complete: completeKey},
-		{name: "add", operands: "KEY ITEM...", summary: "Add the entries that a list lacks", flags: flags, run: add, complete: completeListThenItem,
-			details: `  ccdial add permissions.allow 'Bash(npm test *)' 'Bash(npm run lint)'`},
-		{name: "remove", operands: "KEY ITEM...", summary: "Take entries out of a list", flags: flags, run: remove, complete: completeListThenItem},
+		{name: "add", operands: "KEY ITEM...", summary: "Add the entries that a list lacks", flags: flags, run: add,
+			complete: completeListThenItem,
+			details:  `  ccdial add permissions.allow 'Bash(npm test *)' 'Bash(npm run lint)'`},
+		{name: "remove", operands: "KEY ITEM...", summary: "Take entries out of a list", flags: flags, run: remove,
+			complete: completeListThenItem},
 		{name: "apply", operands: "FILE", summary: "Bring a scope in line with a partial settings file", run: apply,
 			flags: append(slices.Clip(flags), flag{name: "check", help: "write nothing, and exit with 1 if anything would change"}),
 			details: `Objects merge, lists gain what they lack, and null unsets. It is all or nothing, and

@@ -72,7 +72,8 @@ var globalFlags = []flag{
 var (
 	jsonFlag   = flag{name: "json", help: "print JSON"}
 	revealFlag = flag{name: "reveal", help: "show secrets unmasked"}
-	scopeFlag  = flag{name: "scope", value: "SCOPE", help: "user (the default), project or local", choices: []string{"user", "project", "local"}}
+	scopeFlag  = flag{name: "scope", value: "SCOPE", help: "user (the default), project or local",
+		choices: []string{"user", "project", "local"}}
 	fileFlag   = flag{name: "file", value: "PATH", help: "use this settings file in place of a scope's"}
 	dryRunFlag = flag{name: "dry-run", help: "print the diff and write nothing"}
 	yesFlag    = flag{name: "yes", help: "do not ask first"}

@@ -19,7 +19,8 @@ const (
   local word
   COMPREPLY=()
   while IFS=$'\t' read -r word _; do
-    COMPREPLY+=("$(printf %q "$word")")
+    [[ ${COMP_WORDS[COMP_CWORD]} == [\"\']* ]] || word=$(printf %q "$word")
+    COMPREPLY+=("$word")
   done < <(ccdial __complete "${COMP_WORDS[@]:1:COMP_CWORD}" 2>/dev/null)
 }
 complete -o default -F _ccdial ccdial`
@@ -60,15 +61,30 @@ func complete(c *call) error {
 	if len(c.args) == 0 {
 		return nil
 	}
-	words, typed := c.args[:len(c.args)-1], c.args[len(c.args)-1]
+	// bash makes three words of --scope=user, and the other shells one.
+	words := slices.DeleteFunc(c.args[:len(c.args)-1:len(c.args)-1], func(word string) bool { return word == "=" })
+	typed, lead := unquoted(c.args[len(c.args)-1]), ""
+	if name, value, joined := strings.Cut(typed, "="); typed == "=" {
+		typed = ""
+	} else if joined && isFlag(typed) {
+		words, typed, lead = append(words, name), value, name+"="
+	}
 	c.args = nil
 	for _, candidate := range c.candidates(words, typed) {
 		word, description, _ := strings.Cut(candidate, "\t")
 		if strings.HasPrefix(word, typed) && text.Sanitize(word) == word && secret.Mask(word) == word {
-			c.out.WriteString(strings.TrimSuffix(word+"\t"+text.Sanitize(description), "\t") + "\n")
+			c.out.WriteString(strings.TrimSuffix(lead+word+"\t"+text.Sanitize(description), "\t") + "\n")
 		}
 	}
 	return nil
+}
+
+// unquoted reads a word that is still being typed, and so may have an open quote.
+func unquoted(word string) string {
+	if strings.HasPrefix(word, "'") || strings.HasPrefix(word, `"`) {
+		return word[1:]
+	}
+	return strings.NewReplacer(`\\`, `\`, `\`, "").Replace(word)
 }
 
 func (c *call) candidates(words []string, typed string) (found []string) {

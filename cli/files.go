@@ -18,7 +18,8 @@ func fileCommands() []command {
 		"user", "project", "local", "preferences", "settings", "user-settings", "project-settings", "local-settings"}}
 	return []command{
 		{name: "config", summary: "List the settings files and ccdial's folders", run: listFiles, flags: []flag{jsonFlag}},
-		{name: "config show", summary: "Print the files as they are on disk", run: showFiles, flags: []flag{which, revealFlag, jsonFlag}},
+		{name: "config show", summary: "Print the files as they are on disk", run: showFiles,
+			flags: []flag{which, revealFlag, jsonFlag}},
 		{name: "config export", summary: "Bundle the files as JSON, to share", run: exportFiles,
 			flags: []flag{{name: "output", value: "PATH", help: "write a new file, not standard output"}, which, revealFlag, jsonFlag},
 			details: `Secrets are masked, and ccdial never saves a masked value back. Like config show, it
@@ -108,7 +109,7 @@ func showFiles(c *call) error {
 			if !c.has("reveal") {
 				contents = config.RedactText(contents)
 			}
-			c.printRaw(strings.TrimRight(contents, "\r\n"))
+			c.printRaw(string(escapeControls([]byte(strings.TrimRight(contents, "\r\n")))))
 		}
 		if problem := f.Problem(); problem != nil {
 			c.warn("%s", c.loaded.Shorten(problem))

@@ -13,7 +13,10 @@ import (
 func historyCommands() []command {
 	return []command{
 		{name: "history", operands: "[ID]", summary: "List ccdial's past changes, or show one's diff", run: listHistory,
-			flags: []flag{{name: "all", help: "list more than the newest 20"}, {name: "diff", help: "show each change's diff"}, revealFlag, jsonFlag}},
+			flags: []flag{
+				{name: "all", help: "list more than the newest 20"}, {name: "diff", help: "show each change's diff"},
+				revealFlag, jsonFlag,
+			}},
 		{name: "undo", operands: "[ID]", summary: "Take back the last change, or a chosen one", run: undo, flags: saveFlags(),
 			details: `Only that change is taken back: later edits, by anyone, stay. If the same value has
 changed again since, undo refuses. To redo, undo the undo by its ID.`},
@@ -79,7 +82,8 @@ func (c *call) historyRow(e store.Entry) widget.Line {
 	for i, change := range e.Changes {
 		files[i] = c.loaded.Short(change.Path)
 	}
-	row := widget.Line{id, widget.Muted(e.Time.Local().Format("2006-01-02 15:04")), widget.Plain(e.Title), widget.Muted(strings.Join(files, ", "))}
+	when := e.Time.Local().Format("2006-01-02 15:04")
+	row := widget.Line{id, widget.Muted(when), widget.Plain(e.Title), widget.Muted(strings.Join(files, ", "))}
 	if e.Undone {
 		row = append(row, widget.Warn("undone"))
 	}

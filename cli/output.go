@@ -147,19 +147,25 @@ func (c *call) encode(v any, indent string) error {
 	return err
 }
 
-// marshal also escapes the characters that JSON allows raw but a terminal would obey.
 func marshal(v any, indent string) ([]byte, error) {
 	var buffer bytes.Buffer
 	encoder := json.NewEncoder(&buffer)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", indent)
-	if err := encoder.Encode(v); err != nil {
-		return nil, err
+	err := encoder.Encode(v)
+	return escapeControls(buffer.Bytes()), err
+}
+
+// escapeControls spells out, as JSON does, the characters of a JSON text that a terminal would obey.
+func escapeControls(data []byte) []byte {
+	unsafe := func(r rune) bool {
+		if r <= unicode.MaxLatin1 {
+			return unicode.IsControl(r) && r != '\n' && r != '\r' && r != '\t'
+		}
+		return unicode.Is(unicode.Bidi_Control, r)
 	}
-	unsafe := func(r rune) bool { return r >= 0x7f && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) }
-	data := buffer.Bytes()
 	if !bytes.ContainsFunc(data, unsafe) {
-		return data, nil
+		return data
 	}
 	var escaped []byte
 	for _, r := range string(data) {
@@ -169,7 +175,7 @@ func marshal(v any, indent string) ([]byte, error) {
 			escaped = append(escaped, string(r)...)
 		}
 	}
-	return escaped, nil
+	return escaped
 }
 
 // shown returns the value of the key called name as it may be printed: masked, unless --reveal is given.

@@ -66,7 +66,7 @@ type layerJSON struct {
 }
 
 func (c *call) valueJSON(r config.Resolution) valueJSON {
-	answer := valueJSON{r.Key(), c.shownFor(r, c.valueOf(r)), r.Source(), []layerJSON{}}
+	answer := valueJSON{c.shownText(r.Key()), c.shownFor(r, c.valueOf(r)), r.Source(), []layerJSON{}}
 	if r.From == "" || c.has("scope") {
 		answer.Source = strings.ToLower(answer.Source)
 	}
@@ -108,7 +108,7 @@ func get(c *call) error {
 	case c.has("json"):
 		return c.printJSON(c.valueJSON(r))
 	case value.IsContainer():
-		c.printRaw(value.Indent())
+		return c.printJSON(value)
 	case value != nil:
 		c.printRaw(bare(value))
 	case c.onTerminal():
@@ -213,7 +213,7 @@ func (c *call) listRow(r config.Resolution) widget.Line {
 	if c.shellDiffers(r) {
 		faults = append(faults, "shell differs")
 	}
-	return widget.Line{widget.Plain(r.Key()), value, widget.Muted(r.Source()), widget.Warn(strings.Join(faults, "; "))}
+	return widget.Line{widget.Plain(c.shownText(r.Key())), value, widget.Muted(r.Source()), widget.Warn(strings.Join(faults, "; "))}
 }
 
 func effective(c *call) error {

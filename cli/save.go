@@ -164,7 +164,8 @@ func (c *call) reportSave(s saving, result store.Result, showDiff bool) error {
 	}
 	for _, change := range result.Changes {
 		if !c.has("dry-run") {
-			c.print(widget.Good(verbFor(change)), widget.Plain(" "+c.loaded.Short(change.Path)), widget.Muted(" ("+c.shownText(s.title)+")"))
+			title := widget.Muted(" (" + c.shownText(s.title) + ")")
+			c.print(widget.Good(verbFor(change)), widget.Plain(" "+c.loaded.Short(change.Path)), title)
 		}
 	}
 	for _, note := range result.Notes {

@@ -83,7 +83,8 @@ func openScreen(c *call) error {
 		tab = ""
 	}
 	err = tui.Run(c.Stdin, c.Stdout, c.Env.Get, tui.Options{
-		Tabs: append([]widget.View{d.settings}, d.tabs...), Tab: tab, Start: d.start, Header: d.header, Theme: d.theme, Commands: d.palette,
+		Tabs: append([]widget.View{d.settings}, d.tabs...), Tab: tab,
+		Start: d.start, Header: d.header, Theme: d.theme, Commands: d.palette,
 	})
 	for _, exit := range d.exits {
 		exit(err == nil)
@@ -145,7 +146,8 @@ func (d *desk) addHistory() {
 }
 
 func (d *desk) addPaths() {
-	d.addRow(settings.Row{Pane: schema.General, Label: "Paths", Help: "The files and folders in use here. They follow from the environment, and cannot be set.",
+	d.addRow(settings.Row{Pane: schema.General, Label: "Paths",
+		Help: "The files and folders in use here. They follow from the environment, and cannot be set.",
 		Open: func() widget.View {
 			var lines []widget.Line
 			for _, row := range pathRows(d.ws.Config, append(d.ws.Config.Distinct(), d.ws.Config.Preferences())) {

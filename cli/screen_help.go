@@ -22,10 +22,12 @@ func (d *desk) addHelp() {
 	d.tabs = append(d.tabs, helptab.New(own, func(ctx context.Context) (session helptab.Session, err error) {
 		info, err := d.client.Info(ctx)
 		for _, command := range info.Commands {
-			session.Commands = append(session.Commands, helptab.Entry{Name: "/" + command.Name, Note: command.ArgumentHint, Description: command.Description})
+			entry := helptab.Entry{Name: "/" + command.Name, Note: command.ArgumentHint, Description: command.Description}
+			session.Commands = append(session.Commands, entry)
 		}
 		for _, agent := range info.Agents {
-			session.Subagents = append(session.Subagents, helptab.Entry{Name: agent.Name, Note: agent.Model, Description: agent.Description})
+			entry := helptab.Entry{Name: agent.Name, Note: agent.Model, Description: agent.Description}
+			session.Subagents = append(session.Subagents, entry)
 		}
 		return session, err
 	}))
@@ -37,9 +39,10 @@ func (d *desk) theme() string { return d.ws.Config.Preferences().Preference(them
 
 func (d *desk) addThemes() {
 	for _, t := range theme.All {
-		d.commands = append(d.commands, tui.Command{Title: "Theme: " + t.Name, Detail: widget.Capitalize(t.Description), Run: func(host widget.Host) {
-			choose := store.Set(d.ws.Config.PreferencesFile(), themePath, jsonedit.NewString(t.Name))
-			d.ws.Save(host, "set "+schema.PathKey(themePath), []store.Edit{choose}, nil)
-		}})
+		choose := func(host widget.Host) {
+			edit := store.Set(d.ws.Config.PreferencesFile(), themePath, jsonedit.NewString(t.Name))
+			d.ws.Save(host, "set "+schema.PathKey(themePath), []store.Edit{edit}, nil)
+		}
+		d.commands = append(d.commands, tui.Command{Title: "Theme: " + t.Name, Detail: widget.Capitalize(t.Description), Run: choose})
 	}
 }

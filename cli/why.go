@@ -59,7 +59,8 @@ func (c *call) explain(r config.Resolution) {
 	var rows []widget.Line
 	if r.From != "" {
 		rows = append(rows, widget.Line{
-			widget.Good("●"), widget.Plain(r.From), widget.Plain(value.Text), widget.Muted(c.whereSet(r.From)), widget.Good("in force"),
+			widget.Good("●"), widget.Plain(r.From), widget.Plain(value.Text),
+			widget.Muted(c.whereSet(r.From)), widget.Good("in force"),
 		})
 	}
 	for _, l := range slices.Backward(r.Layers) {

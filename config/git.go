@@ -48,7 +48,8 @@ func (r *Repository) followLink(dotGit string) {
 	r.Dir, r.CommonDir = dir, dir
 	// Anyone can write a .git file that points into a trusted repository. A real worktree is pointed back at.
 	common, back := pathIn(filepath.Join(dir, "commondir"), ""), pathIn(filepath.Join(dir, "gitdir"), "")
-	if common == "" || back == "" || safefile.RealPath(back) != safefile.RealPath(dotGit) || filepath.Dir(filepath.Dir(dir)) != common {
+	if common == "" || back == "" || safefile.RealPath(back) != safefile.RealPath(dotGit) ||
+		filepath.Dir(filepath.Dir(dir)) != common {
 		return
 	}
 	if r.CommonDir = common; filepath.Base(common) == ".git" {
@@ -93,7 +94,7 @@ func (r Repository) confirms(env Env, path string, question ...string) bool {
 		"-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull,
 	}, question, []string{"--", rel})...)
 	git.Dir = r.Checkout
-	git.Env = append(slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return strings.HasPrefix(entry, "GIT_INDEX_FILE=") }),
-		"GIT_ALLOW_PROTOCOL=none", "GIT_NO_LAZY_FETCH=1")
+	otherIndex := func(entry string) bool { return strings.HasPrefix(entry, "GIT_INDEX_FILE=") }
+	git.Env = append(slices.DeleteFunc(slices.Clone(env), otherIndex), "GIT_ALLOW_PROTOCOL=none", "GIT_NO_LAZY_FETCH=1")
 	return git.Run() == nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"ccdial/config/jsonedit"
@@ -45,11 +46,17 @@ func (g *globalState) changed() bool { return !g.stamp.same(stampOf(g.path)) }
 
 // get searches the bytes for the last name of the path first, which mostly saves parsing them.
 func (g *globalState) get(path ...string) *jsonedit.Value {
-	if data, _ := g.bytes(); !bytes.Contains(data, []byte(jsonedit.Quote(path[len(path)-1]))) {
+	if data, _ := g.bytes(); !mayHold(data, path[len(path)-1]) {
 		return nil
 	}
 	root, _ := g.parsed()
 	return root.Get(path...)
+}
+
+// mayHold is false only if JSON text lacks the name, however the usual writers would escape it.
+func mayHold(data []byte, name string) bool {
+	escapable := func(r rune) bool { return r < ' ' || r > '~' || strings.ContainsRune(`"\&<>'+=`+"`", r) }
+	return strings.ContainsFunc(name, escapable) || bytes.Contains(data, []byte(`"`+name+`"`)) || bytes.Contains(data, []byte(`\/`))
 }
 
 // Global returns the contents of .claude.json, which are nil if there is none.

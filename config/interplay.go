@@ -91,7 +91,8 @@ func (c *Config) limitUserEffort(r *Resolution) {
 	model := cmp.Or(c.Model(), "opus")
 	for i, l := range r.Layers {
 		if l.File.Scope == schema.User && l.Standing == InForce && isNewest(model) {
-			r.Layers[i].Limit = "does not reach " + model + " or the other newest models, which need modelSettings." + model + ".effortLevel"
+			r.Layers[i].Limit = "does not reach " + model + " or the other newest models, " +
+				"which need modelSettings." + model + ".effortLevel"
 		}
 	}
 }

@@ -101,3 +101,14 @@ func TestRedact(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestEscapedNamesAreNotMissed(t *testing.T) {
+	for name, data := range map[string]string{"/café": `"/caf\u00e9"`, "/a/b": `"\/a\/b"`, "/R&D": `"/R\u0026D"`, "/a": `"/a"`} {
+		if !mayHold([]byte(data), name) {
+			t.Errorf("%s is said to lack %s", data, name)
+		}
+	}
+	if mayHold([]byte(`"/ab"`), "/a") {
+		t.Error("/ab is taken for /a")
+	}
+}

@@ -21,7 +21,8 @@ func (a *App) openPalette() {
 	own := ownHints(a.current())
 	for _, hint := range own.Hints {
 		if hint.Do != nil {
-			commands = append(commands, Command{widget.Capitalize(hint.Help), own.Title + " · " + hint.Label(), func(widget.Host) { hint.Do() }})
+			run := func(widget.Host) { hint.Do() }
+			commands = append(commands, Command{widget.Capitalize(hint.Help), own.Title + " · " + hint.Label(), run})
 		}
 	}
 	for _, t := range a.tabs {

@@ -105,7 +105,8 @@ func maskable(v *jsonedit.Value) error {
 	if v.Get("mode").Str() != "mask" {
 		return nil
 	}
-	if extract := v.Get("extract"); extract != nil && strings.Count(extract.Text, "(") <= strings.Count(extract.Text, `\(`)+strings.Count(extract.Text, "(?:") {
+	if extract := v.Get("extract"); extract != nil &&
+		strings.Count(extract.Text, "(") <= strings.Count(extract.Text, `\(`)+strings.Count(extract.Text, "(?:") {
 		return errors.New("extract needs a group in parentheses around the secret")
 	}
 	return unless(v.Get("maskClaims") == nil || v.Get("decode") != nil, "maskClaims needs decode")

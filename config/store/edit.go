@@ -48,8 +48,9 @@ func Set(t config.Target, path []string, value *jsonedit.Value) Edit {
 func put(root *jsonedit.Value, path []string, value *jsonedit.Value) (*jsonedit.Value, error) {
 	for depth := 1; depth < len(path); depth++ {
 		outer := root.Get(path[:depth]...)
-		if outer != nil && outer.Kind != jsonedit.Object && outer.Kind != jsonedit.Null && (outer.Kind != jsonedit.Array || outer.Get(path[depth]) == nil) {
-			return nil, fmt.Errorf("%s: %s is %s, not an object; set or unset it first", outer.Position(), schema.PathKey(path[:depth]), outer.Kind)
+		passable := outer == nil || outer.Is(jsonedit.Object) || outer.Is(jsonedit.Null) || outer.Get(path[depth]) != nil
+		if key := schema.PathKey(path[:depth]); !passable {
+			return nil, fmt.Errorf("%s: %s is %s, not an object; set or unset it first", outer.Position(), key, outer.Kind)
 		}
 	}
 	return root.With(value, path...), nil

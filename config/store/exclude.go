@@ -15,7 +15,8 @@ func (s Store) keepOutOfGit(path string, result *Result) error {
 	if !inside || !exists(filepath.Join(repository.CommonDir, "HEAD")) {
 		return nil
 	}
-	pattern := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "#", `\#`, "!", `\!`, "\n", "?").Replace(filepath.ToSlash(rel))
+	literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "#", `\#`, "!", `\!`, "\n", "?")
+	pattern := literal.Replace(filepath.ToSlash(rel))
 	exclude := filepath.Join(repository.CommonDir, "info", "exclude")
 	old, err := safefile.ReadForSave(exclude, config.MaxFileSize)
 	if strings.Contains("\n"+string(old), "\n"+pattern+"\n") || repository.Ignores(s.Config.Env, path) {
@@ -27,7 +28,8 @@ func (s Store) keepOutOfGit(path string, result *Result) error {
 	if len(old) > 0 && old[len(old)-1] != '\n' {
 		pattern = "\n" + pattern
 	}
-	err = safefile.Replace(safefile.Change{Path: exclude, Old: old, New: []byte(string(old) + pattern + "\n"), Recovery: s.recoveryPath(exclude)})
+	extended := []byte(string(old) + pattern + "\n")
+	err = safefile.Replace(safefile.Change{Path: exclude, Old: old, New: extended, Recovery: s.recoveryPath(exclude)})
 	if err == nil {
 		result.Notes = append(result.Notes, "Added it to "+s.Config.Short(exclude)+", so that git leaves it alone.")
 	}

@@ -115,7 +115,8 @@ func (s Store) writablePath(t config.Target) (string, error) {
 		}
 	}
 	// The preferences are ccdial's own, and as likely as the User file to be kept among dotfiles.
-	if t.Scope == schema.Preferences || t.Scope == schema.User && (s.FollowSymlink || c.Preferences().Preference("editing", "followSymlink").True()) {
+	follows := s.FollowSymlink || c.Preferences().Preference("editing", "followSymlink").True()
+	if t.Scope == schema.Preferences || t.Scope == schema.User && follows {
 		if _, err := safefile.ReadForSave(t.Path, config.MaxFileSize); IsSymlink(err) {
 			return real, nil
 		}

@@ -75,14 +75,15 @@ func (f *Form) heading(q Question) string {
 }
 
 func (f *Form) pick(q Question, choices []widget.Choice, picked func(i int)) {
-	f.Push(&widget.Picker{Heading: f.heading(q), Choices: choices, OnPick: picked, OnCancel: q.Back})
+	f.Push(&widget.Picker{Heading: f.heading(q), Choices: choices, OnPick: picked, OnCancel: q.Back, Steps: q.Back != nil})
 }
 
 func (f *Form) askKind(q Question) {
 	old := q.Field.Variant(q.Value)
 	var choices []widget.Choice
 	for _, variant := range q.Field.Variants {
-		choices = append(choices, widget.Choice{Label: cmp.Or(variant.Label, variant.Name), Detail: variant.Help, Current: variant.Name == old.Name})
+		label := cmp.Or(variant.Label, variant.Name)
+		choices = append(choices, widget.Choice{Label: label, Detail: variant.Help, Current: variant.Name == old.Name})
 	}
 	kind := q
 	kind.Label = q.Field.Label
@@ -195,9 +196,6 @@ func (f *Form) prompt(q Question, parse func(typed string) (*jsonedit.Value, err
 			q.Back()
 		}))
 	}
-	if f.holdsSecret(q.Row) {
-		p.Field.Masked = true
-		p.Extra = append(p.Extra, widget.Key("ctrl+t", "show or hide", func() { p.Field.Masked = !p.Field.Masked }))
-	}
+	p.Field.Masked = f.holdsSecret(q.Row)
 	f.Push(p)
 }

@@ -173,6 +173,7 @@ func (f *Form) Keys() []widget.Binding {
 		widget.Key("enter", f.verb(row), func() { f.Edit(row) }).When(hasRow),
 		widget.Key("space", f.verb(row), func() { f.Edit(row) }).Quiet().When(hasRow),
 		widget.Key("enter", "", nil),
+		widget.Key("delete", "", func() { remove(row) }).When(edits && row.Value != nil && row.Field.Required),
 		widget.Key("delete", "remove", func() { remove(row) }).When(edits && row.Value != nil),
 		widget.Key("n", "rename", func() { f.rename(row) }).Quiet().When(edits && row.freeName && len(row.Path) == len(l.Path)+1),
 		widget.Key("ctrl+up", "reorder", func() { f.shift(row, -1) }).Quiet().When(edits && inList),

@@ -103,8 +103,8 @@ func (f *Form) closeSource(invalid func(error)) {
 
 func (f *Form) offerToDropSource(err error) {
 	f.Push(&widget.Confirm{
-		Heading: "Discard what you typed here?",
-		Body:    []widget.Line{widget.Failure(err.Error()), {widget.Plain("The draft stays as it was in the form.")}},
+		Heading: "Discard changes?",
+		Body:    []widget.Line{widget.Failure(err.Error()), {widget.Plain("This discards only the JSON. The draft stays as it was in the form.")}},
 		Yes:     "Discard",
 		No:      "Keep editing",
 		OnYes:   func() { f.source = nil },

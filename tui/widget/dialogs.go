@@ -120,6 +120,9 @@ func (p *Prompt) Title() string { return p.Heading }
 func (p *Prompt) Start(host Host) {
 	p.host = host
 	p.Field.SetText(p.Text)
+	if p.Field.Masked {
+		p.Extra = append(p.Extra, Key("ctrl+t", "show or hide", func() { p.Field.Masked = !p.Field.Masked }))
+	}
 }
 
 // Close closes the dialog, for a binding in Extra.

@@ -13,7 +13,7 @@ func Menu(host Host, heading string, actions []Action) []Binding {
 	picker := &Picker{Heading: heading, OnPick: func(i int) { actions[i].Do() }}
 	keys := []Binding{Key("enter", "actions", func() { host.Push(picker) })}
 	for _, action := range actions {
-		picker.Choices = append(picker.Choices, Choice{Label: Capitalize(action.Label), Detail: Hint{Keys: []string{action.Key}}.Label()})
+		picker.Choices = append(picker.Choices, Choice{Label: Capitalize(action.Label), Detail: keyLabel(action.Key)})
 		key := Key(action.Key, action.Label, action.Do)
 		if action.Quiet {
 			key = key.Quiet()

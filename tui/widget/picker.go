@@ -24,6 +24,7 @@ type Picker struct {
 	Searchable bool // filter a short one too
 	OnPick     func(i int)
 	OnCancel   func() // optional
+	Steps      bool   // OnCancel goes back a step
 
 	host       Host
 	list       List
@@ -83,7 +84,11 @@ func (p *Picker) Keys() []Binding {
 	if p.search.Active {
 		more = p.search.Field.Keys()
 	}
-	return slices.Concat(p.list.Keys(), more, []Binding{Key("enter", "choose", p.pick), Key("esc", "cancel", p.cancel)})
+	leave := "cancel"
+	if p.Steps {
+		leave = "back"
+	}
+	return slices.Concat(p.list.Keys(), more, []Binding{Key("enter", "choose", p.pick), Key("esc", leave, p.cancel)})
 }
 
 func (p *Picker) pick() {

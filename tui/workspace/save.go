@@ -86,7 +86,7 @@ func (w *Workspace) linkedUserFile(err error) (target string, ok bool) {
 
 func (w *Workspace) askToFollow(host widget.Host, target string, retry, decline func()) {
 	const once, always = 0, 1
-	host.Push(&widget.Picker{
+	host.Push(waitingSave{&widget.Picker{
 		Heading: "The User file is a link",
 		Choices: []widget.Choice{
 			{Label: "Write through it", Detail: "to " + w.Config.Tilde(target)},
@@ -105,8 +105,13 @@ func (w *Workspace) askToFollow(host widget.Host, target string, retry, decline 
 			}
 			retry()
 		},
-	})
+	}})
 }
+
+// A waitingSave is a question that holds a change back, so that quitting asks first.
+type waitingSave struct{ *widget.Picker }
+
+func (waitingSave) Unsaved() bool { return true }
 
 // Undo takes back a history entry: with an id of 0, the newest change.
 func (w *Workspace) Undo(host widget.Host, id int) {

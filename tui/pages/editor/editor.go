@@ -157,7 +157,8 @@ func (e *Editor) offerEmpty() {
 	e.form.Push(&widget.Confirm{
 		Heading: "Save it empty?",
 		Body: []widget.Line{
-			{widget.Plain(e.setting.Key() + " is not set in " + e.target.Scope.Title() + ". That is not always the same as " + empty.String() + ".")},
+			{widget.Plain(e.setting.Key() + " is not set in " + e.target.Scope.Title() +
+				". That is not always the same as " + empty.String() + ".")},
 			{widget.Muted(e.setting.Help)},
 		},
 		Yes:   "Save",
@@ -171,9 +172,10 @@ func (e *Editor) reset() {
 		reset()
 		return
 	}
+	loss := e.setting.Key() + " is removed from " + e.target.Scope.Title() + ", and your draft is lost."
 	e.form.Push(&widget.Confirm{
 		Heading: "Reset, and discard changes?",
-		Body:    []widget.Line{{widget.Plain(e.setting.Key() + " is removed from " + e.target.Scope.Title() + ", and your draft is lost.")}},
+		Body:    []widget.Line{{widget.Plain(loss)}},
 		Yes:     "Reset",
 		No:      "Keep editing",
 		OnYes:   reset,

@@ -37,7 +37,8 @@ func (e *Editor) askWhereTo(row form.Row, lists []schema.Setting) {
 			here := target.Path == e.target.Path && list.Key() == e.setting.Key()
 			if !here && e.workspace.ReadOnly(list, scope) == "" {
 				moves = append(moves, move{row.Value, list, target})
-				choices = append(choices, widget.Choice{Label: list.Label + " in " + scope.Title(), Detail: settings.Short(target.Path)})
+				label := list.Label + " in " + scope.Title()
+				choices = append(choices, widget.Choice{Label: label, Detail: settings.Short(target.Path)})
 			}
 		}
 	}

@@ -110,9 +110,10 @@ func (t *Tab) reset(r *row) {
 	case saved.Len() == 0:
 		t.save(r, nil, nil)
 	default:
+		loss := "This removes " + config.Count(r.Setting, saved) + " from " + t.file(r).Scope.Title() + ". u takes it back."
 		t.host.Push(&widget.Confirm{
 			Heading: "Reset " + r.label, Yes: "Reset", OnYes: func() { t.save(r, nil, nil) },
-			Body: []widget.Line{{widget.Plain("This removes " + config.Count(r.Setting, saved) + " from " + t.file(r).Scope.Title() + ". u takes it back.")}},
+			Body: []widget.Line{{widget.Plain(loss)}},
 		})
 	}
 }

@@ -74,10 +74,13 @@ func (t *Tab) choices(r *row) []Offer {
 			choices = append(choices, Offer{Value: value})
 		}
 	}
-	if saved := t.file(r).Saved(r.Path...).Str(); saved != "" && !slices.ContainsFunc(choices, func(c Offer) bool { return c.Value == saved }) {
+	lacks := func(value string) bool {
+		return value != "" && !slices.ContainsFunc(choices, func(c Offer) bool { return c.Value == value })
+	}
+	if saved := t.file(r).Saved(r.Path...).Str(); lacks(saved) {
 		t.foreign[r.Key()] = saved
 	}
-	if foreign := t.foreign[r.Key()]; foreign != "" && !slices.ContainsFunc(choices, func(c Offer) bool { return c.Value == foreign }) {
+	if foreign := t.foreign[r.Key()]; lacks(foreign) {
 		choices = append(choices, Offer{Value: foreign})
 	}
 	return slices.DeleteFunc(choices, func(c Offer) bool { return r.Validate(jsonedit.NewString(c.Value), t.file(r).Scope) != nil })
@@ -88,7 +91,8 @@ func (t *Tab) efforts(s schema.Setting) []string {
 	model := s.Path[1]
 	for _, offer := range t.offers.Models {
 		if offer.Value == model || offer.ID == model {
-			return slices.DeleteFunc(slices.Clone(s.Choices), func(level string) bool { return !slices.Contains(offer.Efforts, level) })
+			lacks := func(level string) bool { return !slices.Contains(offer.Efforts, level) }
+			return slices.DeleteFunc(slices.Clone(s.Choices), lacks)
 		}
 	}
 	if !schema.HasEffort(model) {
@@ -120,8 +124,8 @@ func (t *Tab) pick(r *row) {
 			}
 		}}
 		for _, c := range choices {
-			label := config.Summary(r.Setting, jsonedit.NewString(c.Value))
-			picker.Choices = append(picker.Choices, widget.Choice{Label: label, Detail: c.Description, Current: c.Value == t.start(r).Str()})
+			label, current := config.Summary(r.Setting, jsonedit.NewString(c.Value)), c.Value == t.start(r).Str()
+			picker.Choices = append(picker.Choices, widget.Choice{Label: label, Detail: c.Description, Current: current})
 		}
 		if r.Choices == nil || r.Open {
 			picker.Choices = append(picker.Choices, widget.Choice{Label: "Other…", Detail: "type a value"})

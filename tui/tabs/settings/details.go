@@ -19,10 +19,10 @@ func (t *Tab) drawDetailsBeside(r screen.Region, row *row) {
 	end := r.Print(0, 0, row.label, theme.Strong)
 	lines := []widget.Line{t.description(row)}
 	if row.Field != nil {
-		if end+2+text.Width(row.Key()) <= r.Width {
-			r.PrintRight(0, row.Key(), theme.Muted)
+		if end+2+text.Width(row.shownKey()) <= r.Width {
+			r.PrintRight(0, row.shownKey(), theme.Muted)
 		} else {
-			r.Print(0, 1, row.Key(), theme.Muted)
+			r.Print(0, 1, row.shownKey(), theme.Muted)
 		}
 		lines = append(lines, nil, t.context(row))
 		for _, block := range [][]widget.Line{t.warnings(row), t.layers(row, r.Width), t.choiceLine(row), t.entries(row, r)} {

@@ -40,7 +40,7 @@ func (t *Tab) Draw(r screen.Region) {
 		t.drawDetailsBeside(details, current)
 	default:
 		if current.Field != nil {
-			r.Sub(0, 1+list.Height, r.Width-1, 1).PrintRight(0, " "+current.Key()+" ", theme.Muted)
+			r.Sub(0, 1+list.Height, r.Width-1, 1).PrintRight(0, " "+current.shownKey()+" ", theme.Muted)
 		}
 		widget.Paragraphs(details.Inset(1, 0), t.detailsBelow(current, details.Width-2, details.Height)...)
 	}

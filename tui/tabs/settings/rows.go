@@ -8,6 +8,7 @@ import (
 	"ccdial/config"
 	"ccdial/config/order"
 	"ccdial/config/schema"
+	"ccdial/config/secret"
 	"ccdial/tui/widget"
 )
 
@@ -30,6 +31,9 @@ const (
 	moreID   = "more"
 )
 
+// shownKey masks the key, as one that the catalogue lacks may be anything.
+func (r *row) shownKey() string { return secret.Mask(r.Key()) }
+
 // rebuild makes the rows from the settings as they are now.
 func (t *Tab) rebuild() {
 	settings := t.ws.Config
@@ -43,6 +47,7 @@ func (t *Tab) rebuild() {
 		case s.Path[0] == "modelSettings" && len(s.Path) > 1:
 			r.label += " for " + s.Path[1]
 		case s.Help == "":
+			r.label = secret.Mask(r.label)
 			r.help = "Claude Code " + schema.Release + " has no such setting. It may be a slip, or belong to a newer release."
 		}
 		t.all = append(t.all, r)
@@ -52,7 +57,10 @@ func (t *Tab) rebuild() {
 			t.all[i].value, t.all[i].open = extra.Value, extra.Open
 			continue
 		}
-		t.all = append(t.all, &row{id: extra.Label, label: extra.Label, help: extra.Help, pane: extra.Pane, common: true, value: extra.Value, open: extra.Open})
+		t.all = append(t.all, &row{
+			id: extra.Label, label: extra.Label, help: extra.Help, pane: extra.Pane, common: true,
+			value: extra.Value, open: extra.Open,
+		})
 	}
 	order.By(t.all, func(a, b *row) int { return compareLabels(a.label, b.label) })
 	t.filter()

@@ -185,7 +185,7 @@ func (t *Tab) Destinations() []Destination {
 	for i, r := range t.all {
 		destinations[i] = Destination{Label: r.label, Detail: r.pane.String(), Select: func() { t.goTo(r) }, Open: r.open}
 		if r.Field != nil {
-			destinations[i].Detail = r.Key()
+			destinations[i].Detail = r.shownKey()
 		}
 	}
 	return destinations
@@ -208,19 +208,18 @@ func (t *Tab) Keys() []widget.Binding {
 		}, t.search.Field.Keys()...)
 	}
 	return slices.Concat(
-		[]widget.Binding{widget.Key("enter", "stay here", t.dropQuery).When(t.searching())},
+		[]widget.Binding{widget.Key("enter", "stay here", t.dropQuery).When(t.searching()), cancel},
 		t.rowKeys(t.current()),
 		[]widget.Binding{
 			t.scopeKey(),
 			widget.Key("/", "search", goTo(inSearch)),
 			widget.Key("u", "undo", func() { t.ws.Undo(t.host, 0) }),
-			widget.Key("[", "pane", func() { t.panes.Move(-1) }).Quiet(),
-			widget.Key("]", "pane", func() { t.panes.Move(1) }).Quiet(),
+			widget.Key("[", "pane", func() { t.panes.Move(-1) }),
+			widget.Key("]", "pane", func() { t.panes.Move(1) }),
 			widget.Key("r", "read the files again", func() {
 				t.ws.Reload()
 				t.host.Flash("Read the files again.")
 			}).Quiet(),
-			cancel,
 		},
 		t.list.Keys())
 }
