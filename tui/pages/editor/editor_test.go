@@ -121,7 +121,7 @@ func TestJSONView(t *testing.T) {
 	w.Press("ctrl+f")
 	w.Golden("json-invalid")
 	w.Press("esc")
-	w.Want("Discard what you typed here?")
+	w.Want("Discard changes?")
 	w.Press("n", "]", "ctrl+s")
 	w.Want(`Not saved: allow[1]: "bash": a tool's name`)
 	w.Press("ctrl+f", "down")
