@@ -25,10 +25,13 @@ func gateCommands() []command {
 		flag{name: "regex", value: "REGEX", help: "match a regular expression"},
 		flag{name: "action", value: "ACTION", help: "allow, deny or ask", choices: []string{"allow", "deny", "ask"}},
 		flag{name: "cwd", value: "GLOB", help: "only for sessions in or below these folders"},
-		flag{name: "state", value: "STATE", help: "on, off, or dry-run, which logs and does not decide", choices: []string{"on", "off", "dry-run"}},
+		flag{name: "state", value: "STATE", help: "on, off, or dry-run, which logs and does not decide",
+			choices: []string{"on", "off", "dry-run"}},
 		flag{name: "name", value: "NAME", help: "what to call the rule"},
 	)
-	listFlags := []flag{{name: "filter", value: "FILTER", help: "all, allow, deny, ask, dry-run or disabled", choices: gate.Filters}, revealFlag, jsonFlag}
+	filterFlag := flag{name: "filter", value: "FILTER", help: "all, allow, deny, ask, dry-run or disabled", choices: gate.Filters}
+	decisionFlag := flag{name: "decision", value: "DECISION", help: "only allow, deny, ask, none or dry-run", choices: audit.Decisions}
+	listFlags := []flag{filterFlag, revealFlag, jsonFlag}
 	newRuleFlags := append([]flag{{name: "at", value: "N", help: "make it rule N, not the last"}}, ruleFlags...)
 	return []command{
 		{name: "gate", summary: "Allow, deny or ask about tool calls by your own rules", run: gateList, flags: listFlags},
@@ -39,19 +42,26 @@ func gateCommands() []command {
   ccdial gate add --tool Bash --literal 'git fetch' --action allow
   ccdial gate add --tool Bash --glob 'git push *' --action ask --cwd '~/work/*'
   ccdial gate add --tool 'Edit|Write' --glob '*.lock' --action deny --state dry-run`},
-		{name: "gate edit", operands: "RULE", summary: "Change a rule, given by number or name", run: gateEdit, flags: ruleFlags, complete: completeRules},
-		{name: "gate remove", operands: "RULE...", summary: "Delete rules", run: gateRemove, flags: saveFlags(), complete: completeRules},
-		{name: "gate move", operands: "RULE PLACE", summary: "Move a rule to a number, or up, down, first or last", run: gateMove, flags: saveFlags(), complete: completeRules},
-		{name: "gate on", operands: "[RULE]", summary: "Turn the gate on, or one rule, which ends its dry run", run: gateSwitch, flags: saveFlags(), complete: completeRules},
-		{name: "gate off", operands: "[RULE]", summary: "Turn the gate off (the kill switch), or one rule", run: gateSwitch, flags: saveFlags(), complete: completeRules},
-		{name: "gate test", operands: "CALL...", summary: "Say what the gate would do with a call", run: gateTest, flags: []flag{jsonFlag},
+		{name: "gate edit", operands: "RULE", summary: "Change a rule, given by number or name",
+			run: gateEdit, flags: ruleFlags, complete: completeRules},
+		{name: "gate remove", operands: "RULE...", summary: "Delete rules",
+			run: gateRemove, flags: saveFlags(), complete: completeRules},
+		{name: "gate move", operands: "RULE PLACE", summary: "Move a rule to a number, or up, down, first or last",
+			run: gateMove, flags: saveFlags(), complete: completeRules},
+		{name: "gate on", operands: "[RULE]", summary: "Turn the gate on, or one rule, which ends its dry run",
+			run: gateSwitch, flags: saveFlags(), complete: completeRules},
+		{name: "gate off", operands: "[RULE]", summary: "Turn the gate off (the kill switch), or one rule",
+			run: gateSwitch, flags: saveFlags(), complete: completeRules},
+		{name: "gate test", operands: "CALL...", summary: "Say what the gate would do with a call",
+			run: gateTest, flags: []flag{jsonFlag},
 			details: `Nothing is run, logged or counted. -C sets the session's folder.
 
   ccdial gate test 'git fetch && git status'
   ccdial gate test 'Edit(src/main.go)'`},
 		{name: "gate log", operands: "[WORD...]", summary: "Show or search the log of calls and decisions", run: gateLog,
-			flags: []flag{{name: "decision", value: "DECISION", help: "only allow, deny, ask, none or dry-run", choices: audit.Decisions}, limitFlag, jsonFlag}},
-		{name: "gate promote", operands: "[NUMBER]", summary: "Make a dry-run rule of a logged call, by default the last", run: gatePromote, flags: newRuleFlags},
+			flags: []flag{decisionFlag, limitFlag, jsonFlag}},
+		{name: "gate promote", operands: "[NUMBER]", summary: "Make a dry-run rule of a logged call, by default the last",
+			run: gatePromote, flags: newRuleFlags},
 	}
 }
 

@@ -56,8 +56,9 @@ func gateList(c *call) error {
 		}
 		list = append(list, shown)
 		rows = append(rows, widget.Line{
-			number, gatepage.DecisionSpan(r.Action.String()), widget.Plain(shown.State), widget.Plain(r.Tool), widget.Muted(shown.Kind),
-			widget.Plain(shown.Pattern), widget.Plain(r.Cwd), widget.Plain(human.Number(matches.Count)), widget.Muted(last), widget.Plain(shown.Name),
+			number, gatepage.DecisionSpan(r.Action.String()), widget.Plain(shown.State), widget.Plain(r.Tool),
+			widget.Muted(shown.Kind), widget.Plain(shown.Pattern), widget.Plain(r.Cwd),
+			widget.Plain(human.Number(matches.Count)), widget.Muted(last), widget.Plain(shown.Name),
 		})
 	}
 

@@ -16,7 +16,8 @@ import (
 )
 
 func hookCommand() command {
-	return command{name: "hook", summary: "What Claude Code runs for alerts and auto-approval; JSON on stdin", run: hook, neverFails: true,
+	return command{name: "hook", summary: "What Claude Code runs for alerts and auto-approval; JSON on stdin",
+		run: hook, neverFails: true,
 		flags: []flag{
 			{name: "config-dir", value: "DIR", help: "the folder of ccdial's preferences"},
 			{name: "state-dir", value: "DIR", help: "the folder of ccdial's logs"},

@@ -78,10 +78,3 @@ func cutOption(word string) (option, value string) {
 	}
 	return word[:at], word[at:]
 }
-
-// changesCcdial reports whether a command runs ccdial in a way that may write.
-func changesCcdial(form string) bool {
-	words := append(strings.Fields(form), "", "")
-	reports := []string{"list", "get", "why", "effective", "check", "usage", "status", "history", "version", "help"}
-	return strings.TrimSuffix(words[0], ".exe") == "ccdial" && !slices.Contains(reports, words[1])
-}

@@ -35,7 +35,8 @@ func (n *Notifier) CheckStuck(w Watcher) (stalls []Stall) {
 		return nil
 	}
 	for _, process := range session.Running(w.ClaudeDir) {
-		if process.State != session.Busy || process.Headless || n.Now().Sub(process.Since) < n.Settings.StuckAfter || !w.Watches(process) {
+		working := process.State == session.Busy && !process.Headless
+		if !working || n.Now().Sub(process.Since) < n.Settings.StuckAfter || !w.Watches(process) {
 			continue
 		}
 		last := lastActivity(w.ClaudeDir, process)

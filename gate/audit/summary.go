@@ -43,8 +43,8 @@ func (l Log) Summarise() (Summary, error) {
 	cache := filepath.Join(l.StateDir, "approvals-summary.json")
 	var summary Summary
 	data, _ := safefile.Read(cache, 16<<20)
-	err = json.Unmarshal(data, &summary)
-	if err != nil || summary.Version != version || summary.Rules == nil || summary.Offset > info.Size() || !bytes.Equal(summary.Head, head) {
+	readable := json.Unmarshal(data, &summary) == nil && summary.Version == version && summary.Rules != nil
+	if !readable || summary.Offset > info.Size() || !bytes.Equal(summary.Head, head) {
 		summary = Summary{Version: version, Head: head, Rules: map[string]Matches{}}
 	}
 

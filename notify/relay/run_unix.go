@@ -41,7 +41,8 @@ func Run(job Job) (Exit, error) {
 	note(notify.FocusUnknown) // a killed relay may have had this pid
 	r := &relay{Job: job, master: master, focus: &focusTracker{focus: notify.FocusUnknown, changed: note}}
 	signals := make(chan os.Signal, 16)
-	catch(signals, unix.SIGWINCH, unix.SIGCONT, unix.SIGHUP, unix.SIGINT, unix.SIGQUIT, unix.SIGTERM, unix.SIGUSR1, unix.SIGUSR2, unix.SIGALRM)
+	catch(signals, unix.SIGWINCH, unix.SIGCONT,
+		unix.SIGHUP, unix.SIGINT, unix.SIGQUIT, unix.SIGTERM, unix.SIGUSR1, unix.SIGUSR2, unix.SIGALRM)
 	defer signal.Stop(signals)
 
 	if err := pty.CopyModes(slave, job.Stdin); err != nil {

@@ -51,8 +51,9 @@ func (p *Page) Start(host widget.Host) {
 }
 
 func (p *Page) Keys() []widget.Binding {
+	install := func() { setuppage.Install(p.host, p.ws, p.program, &setup.Alerts) }
 	return append([]widget.Binding{
-		widget.Key("s", "set up", func() { setuppage.Install(p.host, p.ws, p.program, &setup.Alerts) }).When(p.hooks.State != setup.Installed),
+		widget.Key("s", "set up", install).When(p.hooks.State != setup.Installed),
 		widget.Key("space t", "send again", p.send),
 	}, p.viewer.Keys()...)
 }

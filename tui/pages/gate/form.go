@@ -41,15 +41,18 @@ func (f *ruleForm) Unsaved() bool { return f.edited }
 func (f *ruleForm) Start(host widget.Host) {
 	f.host = host
 	r := f.start
+	cancel := form.Button{Label: "Cancel", Press: func(*jsonedit.Value) { host.Leave() }}
 	f.Sheet = form.NewSheet(f.intro, []*form.Input{
 		f.typed("Pattern", r.Pattern, "The command, path or address. For an MCP tool, its input as JSON."),
-		f.choice("Match", string(cmp.Or(r.Kind, rule.Glob)), "A literal is the exact text. In a glob, * is anything; in a path, ** crosses folders.", "literal", "glob", "regex"),
+		f.choice("Match", string(cmp.Or(r.Kind, rule.Glob)),
+			"A literal is the exact text. In a glob, * is anything; in a path, ** crosses folders.", "literal", "glob", "regex"),
 		f.typed("Tool", r.Tool, "Such as Bash, Edit|Write or mcp__github__*."),
-		f.choice("Action", r.Action.String(), "An allow must cover every part of a command. A deny or an ask needs only one.", "allow", "ask", "deny"),
+		f.choice("Action", r.Action.String(),
+			"An allow must cover every part of a command. A deny or an ask needs only one.", "allow", "ask", "deny"),
 		f.typed("Folder", r.Cwd, "Only for sessions in or below this glob, such as ~/work/*. A dot is this folder; empty is everywhere."),
 		f.choice("State", r.State(), "A dry run logs what the rule would do, and decides nothing.", "on", "dry-run", "off"),
 		f.typed("Name", r.Name, "Optional. Claude is told it when the rule denies a call."),
-	}, form.Button{Label: "Save", Submits: true, Press: f.submit}, form.Button{Label: "Cancel", Press: func(*jsonedit.Value) { host.Leave() }})
+	}, form.Button{Label: "Save", Submits: true, Press: f.submit}, cancel)
 }
 
 func (f *ruleForm) Keys() []widget.Binding {

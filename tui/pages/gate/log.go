@@ -1,10 +1,12 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"ccdial/gate"
 	"ccdial/gate/audit"
@@ -140,14 +142,12 @@ func (p *Log) Draw(r screen.Region) {
 }
 
 func (p *Log) details(entry audit.Entry) []widget.Line {
-	reason := entry.Reason
-	if reason == "" {
-		reason = "no rule applied, so Claude Code decided"
-	}
+	reason := cmp.Or(entry.Reason, "no rule applied, so Claude Code decided")
+	when := entry.Time.In(p.ws.Now().Location()).Format(time.DateTime)
 	return []widget.Line{
 		append(fact("Decision", DecisionSpan(entry.Decision)), widget.Plain(": "+reason)),
 		fact("Folder", widget.Plain(p.ws.Config.Tilde(entry.Cwd))),
-		append(fact("When", widget.Plain(entry.Time.In(p.ws.Now().Location()).Format("2006-01-02 15:04:05"))), widget.Muted("  session "+entry.Session)),
+		append(fact("When", widget.Plain(when)), widget.Muted("  session "+entry.Session)),
 		fact("Call", widget.Plain(entry.Call())),
 	}
 }

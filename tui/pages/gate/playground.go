@@ -91,7 +91,8 @@ func VerdictLines(verdict gate.Verdict) []widget.Line {
 	}
 	lines := []widget.Line{{decision, widget.Plain(reason)}}
 	if dry := verdict.DryRun; dry != nil {
-		lines = append(lines, widget.Line{widget.Label("", indent), widget.Muted("Dry run: would " + string(dry.Decision) + " by " + dry.Reason)})
+		would := "Dry run: would " + string(dry.Decision) + " by " + dry.Reason
+		lines = append(lines, widget.Line{widget.Label("", indent), widget.Muted(would)})
 	}
 	return lines
 }

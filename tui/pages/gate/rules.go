@@ -127,8 +127,9 @@ func (p *Rules) Keys() []widget.Binding {
 	if p.gate.Off {
 		killSwitch = "turn gate on"
 	}
+	install := func() { setuppage.Install(p.host, p.ws, p.program, &setup.Gate) }
 	return slices.Concat([]widget.Binding{
-		widget.Key("s", "set up", func() { setuppage.Install(p.host, p.ws, p.program, &setup.Gate) }).When(p.hook.State != setup.Installed),
+		widget.Key("s", "set up", install).When(p.hook.State != setup.Installed),
 		widget.Key("a", "add", func() { p.edit(nil) }),
 		widget.Key("enter e", "edit", func() { p.edit(r) }).When(readable),
 		widget.Key("space", "on/off", func() { p.toggle(r, func(r *rule.Rule) { r.Off = !r.Off }) }).When(readable),
@@ -144,9 +145,12 @@ func (p *Rules) Keys() []widget.Binding {
 	}, p.filter.Keys("filter"), p.list.Keys())
 }
 
+// An editor returns the edits that change a gate, given its reading of the rule in question.
+type editor func(*gate.Gate, *gate.Rule) ([]store.Edit, error)
+
 // save finds the rule again in the file as it is when its turn comes, so that
 // keys pressed faster than saves finish still add up.
-func save(ws *workspace.Workspace, host widget.Host, verb string, r *gate.Rule, change func(*gate.Gate, *gate.Rule) ([]store.Edit, error), done func(store.Result, error)) {
+func save(ws *workspace.Workspace, host widget.Host, verb string, r *gate.Rule, change editor, done func(store.Result, error)) {
 	places := ws.Config.Places
 	ws.Write(host, func(s store.Store) (store.Result, error) {
 		g, title := gate.Load(places), "gate "+verb
