@@ -3,6 +3,7 @@
 package testscript_test
 
 import (
+	"flag"
 	"fmt"
 	"net"
 	"os"
@@ -56,8 +57,14 @@ func chooseFreePort(ts *testscript.TestScript, args []string) {
 // scenario's home: sshd goes by that, and not by $HOME.
 func execSandboxed() int {
 	work := os.Getenv("WORK")
-	box := sandbox.Box{Dir: work, ReadOnly: []string{filepath.Dir(work)}, Writable: []string{work}, Env: os.Environ(), SharedNetwork: true}
-	cmd, err := box.Command(os.Args[1], os.Args[2:]...)
+	box := sandbox.Box{
+		Dir: work, ReadOnly: []string{filepath.Dir(work)}, Writable: []string{work}, Env: os.Environ(), SharedNetwork: true,
+	}
+	flags := flag.NewFlagSet("sandboxed", flag.ExitOnError)
+	flags.StringVar(&box.SmallDisk, "disk", "", "the `folder` to make a small disk of")
+	flags.IntVar(&box.DiskSize, "size", 256<<10, "its `bytes`")
+	flags.Parse(os.Args[1:])
+	cmd, err := box.Command(flags.Arg(0), flags.Args()[1:]...)
 	if err == nil {
 		err = syscall.Exec(cmd.Path, cmd.Args, cmd.Environ())
 	}

@@ -14,7 +14,8 @@ import (
 // claims.
 var layers = []string{
 	// Building blocks, which know nothing of settings or screens.
-	"config/diff config/jsonedit config/order config/safefile config/secret config/shell config/permit claude/jsonl gate/rule tui/human tui/text tui/style tui/input tui/pty",
+	`config/diff config/jsonedit config/order config/safefile config/secret config/shell config/permit
+	claude/jsonl gate/rule tui/human tui/text tui/style tui/input tui/pty`,
 	// The terminal toolkit.
 	"tui/screen tui/tty tui/widget tui",
 	// Settings: described, read, written and judged.
@@ -103,8 +104,8 @@ func objection(importer, imported string) string {
 	if from == "tui/tabs" && to == from && strings.Split(importer, "/")[2] != strings.Split(imported, "/")[2] {
 		return "a tab may not import another"
 	}
-	if imported == "net/http" && from != "update" && from != "notify" && fromRow < len(layers)-1 {
-		return "only updates and alerts use the network"
+	if imported == "net/http" && from != "update" && fromRow < len(layers)-1 {
+		return "only updates use the network"
 	}
 	return ""
 }

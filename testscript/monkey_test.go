@@ -38,7 +38,8 @@ var (
 		a b c d e f g h i j k l m o p r s t u v w x z`)
 	pastes = []string{
 		"", " ", "0", "-1", "1e999", "99999999999999999999", "on", "null", "[]", `{"a":`, `{"type": "command"}`, "NAME=value", "a.b",
-		"Bash(", "Bash(ls *)", "Read(./a/**)", "mcp__a__*", "(?<=a", "example.com", "one\ntwo\n\nthree", "\t", "👩‍👩‍👧 é 漢字", "\xff\xfe\x00",
+		"Bash(", "Bash(ls *)", "Read(./a/**)", "mcp__a__*", "(?<=a", "example.com",
+		"one\ntwo\n\nthree", "\t", "👩‍👩‍👧 é 漢字", "\xff\xfe\x00",
 		rawEscape, secret.Placeholder, strings.Repeat("word ", 600), strings.Repeat("[", 1200),
 	}
 	sizes = [][2]int{{80, 24}, {80, 24}, {200, 50}, {110, 30}, {109, 13}, {40, 14}, {30, 12}, {31, 60}, {29, 11}, {1, 1}}

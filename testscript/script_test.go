@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -59,13 +60,17 @@ func runScenarios(t *testing.T, folder string, update bool) {
 	})
 }
 
-// condition answers [root], [sandbox], and [NAME] for each of the system's tools.
+// condition answers [root], [sandbox], [smalldisk], and [NAME] for each of the system's tools.
 func (s *shared) condition(name string) (bool, error) {
-	if name == "root" {
+	switch name {
+	case "root":
 		return os.Geteuid() == 0, nil
-	}
-	if name == "sandbox" {
+	case "sandbox":
 		return sandbox.Usable() == nil, nil
+	case "smalldisk": // needs bubblewrap 0.7
+		return sandbox.Box{SmallDisk: sandbox.Home, DiskSize: 1 << 20}.Try() == nil, nil
+	case "strace": // a container may have it and forbid it
+		return exec.Command(filepath.Join(s.bin, name), "-o", os.DevNull, filepath.Join(s.bin, "true")).Run() == nil, nil
 	}
 	if !slices.Contains(tools, name) {
 		return false, fmt.Errorf("unknown condition %q", name)

@@ -32,7 +32,8 @@ func TestStartUpAllocatesLittle(t *testing.T) {
 		var pkg string
 		var at, clock float64
 		var bytes, allocations int
-		if _, err := fmt.Sscanf(line, "init %s @%f ms, %f ms clock, %d bytes, %d allocs", &pkg, &at, &clock, &bytes, &allocations); err != nil {
+		const format = "init %s @%f ms, %f ms clock, %d bytes, %d allocs"
+		if _, err := fmt.Sscanf(line, format, &pkg, &at, &clock, &bytes, &allocations); err != nil {
 			continue
 		}
 		total += allocations

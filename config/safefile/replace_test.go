@@ -63,7 +63,9 @@ var kinds = []kind{
 }
 
 func (k kind) change(dir string) Change {
-	change := Change{Path: filepath.Join(dir, "claude", "settings.json"), New: []byte(k.new), Recovery: filepath.Join(dir, "state", "copy")}
+	change := Change{
+		Path: filepath.Join(dir, "claude", "settings.json"), New: []byte(k.new), Recovery: filepath.Join(dir, "state", "copy"),
+	}
 	if k.old != "" {
 		change.Old = []byte(k.old)
 	}
@@ -245,7 +247,10 @@ func TestRecoverLeavesALaterEdit(t *testing.T) {
 
 func TestRecoverKeepsACopyThatItCannotRead(t *testing.T) {
 	_, change := kinds[2].prepare(t)
-	for saved, want := range map[string]string{"ccdial recovery 2 new form": "newer ccdial", "ccdial recovery 1 9\nab": "not a recovery copy"} {
+	for saved, want := range map[string]string{
+		"ccdial recovery 2 new form": "newer ccdial",
+		"ccdial recovery 1 9\nab":    "not a recovery copy",
+	} {
 		must(t, WriteState(change.Recovery, []byte(saved)))
 		if _, err := Recover(change.Path, change.Recovery); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 )
 
@@ -25,19 +26,27 @@ type Box struct {
 	Writable []string
 	Env      []string // NAME=VALUE, over a minimal environment
 
+	// SmallDisk is a folder that becomes an empty file system of DiskSize bytes.
+	SmallDisk string
+	DiskSize  int
+
 	// SharedNetwork keeps this machine's network, for a test of our own
 	// programs whose server runs outside the box.
 	SharedNetwork bool
 }
 
 // Usable returns why no box can be made on this machine, or nil.
-func Usable() error {
+func Usable() error { return Box{}.Try() }
+
+// Try returns why a box with these options cannot be made, or nil.
+func (b Box) Try() error {
 	dir, err := os.MkdirTemp("", "box")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	cmd, err := Box{Dir: dir}.Command("true")
+	b.Dir = dir
+	cmd, err := b.Command("true")
 	if err != nil {
 		return err
 	}
@@ -75,6 +84,9 @@ func (b Box) Command(program string, args ...string) (*exec.Cmd, error) {
 	}
 	for _, path := range b.Writable {
 		options = append(options, "--bind", path, path)
+	}
+	if b.SmallDisk != "" {
+		options = append(options, "--size", strconv.Itoa(b.DiskSize), "--tmpfs", b.SmallDisk)
 	}
 	cmd := exec.Command(bwrap, append(append(options, program), args...)...)
 	cmd.Env = append([]string{"HOME=" + Home, "USER=user", "SHELL=/bin/sh", "PATH=/usr/bin:/bin",

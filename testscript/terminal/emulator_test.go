@@ -31,7 +31,9 @@ func TestScreen(t *testing.T) {
 }
 
 func TestUnknownOutputIsAFault(t *testing.T) {
-	for _, output := range []string{"\x1bc", "\x1b[?999h", "\x1b[4:3m", "\x1b[38;5m", "\x1b]1337;x\a", "\x1b]9;a\nb\a", "\x00", "\u009b", "\xff"} {
+	for _, output := range []string{
+		"\x1bc", "\x1b[?999h", "\x1b[4:3m", "\x1b[38;5m", "\x1b]1337;x\a", "\x1b]9;a\nb\a", "\x00", "\u009b", "\xff",
+	} {
 		e := NewEmulator(6, 3)
 		if e.Feed([]byte(output)); e.Fault() == nil {
 			t.Errorf("%q passed", output)

@@ -134,7 +134,8 @@ func (r release) buildBinary(platform string) (manifest.Binary, error) {
 	if len(data) >= maxBinarySize {
 		return manifest.Binary{}, fmt.Errorf("%s has %d bytes, and must stay under %d", name, len(data), maxBinarySize)
 	}
-	return manifest.Binary{Platform: platform, URL: r.reference(name), Size: int64(len(data)), SHA256: fmt.Sprintf("%x", sha256.Sum256(data))}, nil
+	sum := fmt.Sprintf("%x", sha256.Sum256(data))
+	return manifest.Binary{Platform: platform, URL: r.reference(name), Size: int64(len(data)), SHA256: sum}, nil
 }
 
 // reference returns a file's address relative to the feed. On GitHub that leads
@@ -155,9 +156,10 @@ func (r release) describe(m manifest.Manifest) error {
 			fmt.Fprintf(&cases, "    %s) url='%s' sha256=%s ;;\n", binary.Platform, r.feed.JoinPath(binary.URL), binary.SHA256)
 		}
 	}
+	const platformsMark = "    # The release command puts each platform's line here.\n"
 	files := map[string][]byte{
 		"SHA256SUMS": []byte(sums.String()),
-		"install.sh": []byte(strings.Replace(installScript, "    # The release command puts each platform's line here.\n", cases.String(), 1)),
+		"install.sh": []byte(strings.Replace(installScript, platformsMark, cases.String(), 1)),
 	}
 	if r.key != nil {
 		signed, err := m.Sign(r.key)

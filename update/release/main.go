@@ -9,6 +9,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"strings"
 )
 
 const usage = `usage:
@@ -18,7 +19,7 @@ const usage = `usage:
 func main() {
 	var err error
 	switch args := os.Args[1:]; {
-	case len(args) == 2 && args[0] == "keygen" && !isFlag(args[1]):
+	case len(args) == 2 && args[0] == "keygen" && !strings.HasPrefix(args[1], "-"):
 		err = keygen(args[1])
 	case len(args) > 1 && args[0] == "build":
 		err = build(args[1:])
@@ -31,5 +32,3 @@ func main() {
 		os.Exit(1)
 	}
 }
-
-func isFlag(arg string) bool { return len(arg) > 0 && arg[0] == '-' }
