@@ -39,15 +39,23 @@ func (c *Config) Refusal() error {
 	if v := managed.Get("allowedProviders"); v != nil && !slices.ContainsFunc(v.Strings(), c.mayUseProvider) {
 		return fmt.Errorf("%s: allowedProviders does not list the provider in use", v.Position())
 	}
+	if v := managed.Get("forceLoginOrgUUID"); v != nil {
+		if _, set := c.Variable("ANTHROPIC_API_KEY"); set {
+			return fmt.Errorf("%s: forceLoginOrgUUID asks for a sign-in, and ANTHROPIC_API_KEY is set", v.Position())
+		}
+	}
 	return nil
 }
 
-// mayUseProvider is false only for a provider that has to be switched on, and is not.
+// mayUseProvider is false only for a provider that has to be switched on and is not, or that another endpoint replaces.
 func (c *Config) mayUseProvider(provider string) bool {
 	switch provider {
 	case "bedrock", "vertex", "foundry":
 		_, on := c.Variable("CLAUDE_CODE_USE_" + strings.ToUpper(provider))
 		return on
+	case "anthropic":
+		endpoint, moved := c.Variable("ANTHROPIC_BASE_URL")
+		return !moved || strings.Contains(endpoint.Value, "api.anthropic.com")
 	}
 	return true
 }

@@ -32,6 +32,10 @@ func notEmpty(v *jsonedit.Value) error {
 	return unless(v.Text != "" || v.Len() > 0, "must not be empty")
 }
 
+func trimmed(v *jsonedit.Value) error {
+	return unless(v.Text != "" && v.Text == strings.TrimSpace(v.Text), "must not be empty, or start or end with a blank")
+}
+
 func notBlank(_ string, v *jsonedit.Value) error {
 	return unless(strings.TrimSpace(v.Text) != "", "must not be empty")
 }

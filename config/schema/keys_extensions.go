@@ -112,7 +112,7 @@ var extensionKeys = []Field{
 	{Name: "deniedMcpServers", Label: "Denied MCP servers", Type: List, Cost: Ignored,
 		Help: "These never connect, even if allowed. Give each entry one of its three fields.",
 		Each: &Field{Type: Object, Cost: Ignored, Check: exactlyOneField, Fields: []Field{
-			{Name: "serverName", Label: "Name", Type: Text, Cost: VoidsParent, Check: notEmpty,
+			{Name: "serverName", Label: "Name", Type: Text, Cost: VoidsParent, Check: trimmed,
 				Help: "As the server is configured."},
 			{Name: "serverCommand", Label: "Command", Type: List, Cost: VoidsParent, Check: notEmpty, Each: &vitalText,
 				Help: "The program and each of its arguments, exactly."},

@@ -33,6 +33,7 @@ func TestRestoreKeepsAllButTheRealChange(t *testing.T) {
 		"the last plugin":       {`{"a": 1, "enabledPlugins": {"a@m": true}}`, `{"a":1,"enabledPlugins":{}}`, `{"a": 1}`},
 		"no change":             {`{ "enabledPlugins": { } }`, `{"enabledPlugins":{}}`, `{ "enabledPlugins": { } }`},
 		"a file that is void":   {`{"model": 3, "a": 1}`, `{"model":3,"a":2}`, `{"model": 3, "a": 2}`},
+		"a rewrite cut short":   {`{"a": 1}`, ``, `{"a": 1}`},
 		"a file being typed in": {`{}`, `{"model":`, `{"model":`},
 	} {
 		got, err := restore(Change{Scope: schema.User, Before: []byte(c.before), After: []byte(c.rewritten)})

@@ -1,8 +1,6 @@
 package store
 
 import (
-	"slices"
-
 	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
 )
@@ -10,6 +8,9 @@ import (
 // restore returns the text that a file had before Claude Code rewrote it,
 // patched with the real change.
 func restore(found Change) ([]byte, error) {
+	if found.After != nil && len(found.After) == 0 && found.Before != nil {
+		return found.Before, nil // Claude Code was stopped between emptying the file and writing it
+	}
 	before, errBefore := jsonedit.Parse(found.Path, found.Before)
 	rewritten, errAfter := jsonedit.Parse(found.Path, found.After)
 	if errBefore != nil || errAfter != nil || !before.Root.Is(jsonedit.Object) || !rewritten.Root.Is(jsonedit.Object) {
@@ -44,7 +45,12 @@ func realChange(before, rewritten *jsonedit.Value, scope schema.Scope) *jsonedit
 			from, to = respell(from, field, inUse), respell(to, field, inUse)
 		}
 	}
-	return merge(before, from, to)
+	return step{nil, from, to, before}.carry(func(s step) *jsonedit.Value {
+		if s.to != nil && s.between(jsonedit.Array) {
+			return s.carryItems()
+		}
+		return s.to
+	})
 }
 
 // respell undoes Claude Code's renaming of an alias that is in use. One that
@@ -57,47 +63,4 @@ func respell(settings *jsonedit.Value, alias schema.Field, inUse bool) *jsonedit
 		return settings.Without(alias.AliasOf).With(value, alias.Name)
 	}
 	return settings
-}
-
-// merge returns mine, changed as it takes to get from one value to another.
-func merge(mine, from, to *jsonedit.Value) *jsonedit.Value {
-	switch {
-	case jsonedit.Equal(from, to):
-		return mine
-	case mine.Is(jsonedit.Object) && to.Is(jsonedit.Object):
-		for _, field := range from.Fields() {
-			if to.Get(field.Name) == nil {
-				mine = mine.Without(field.Name)
-			}
-		}
-		for _, field := range to.Fields() {
-			if value := merge(mine.Get(field.Name), from.Get(field.Name), field.Value); value != nil {
-				mine = mine.With(value, field.Name)
-			}
-		}
-		return mine
-	case mine.Is(jsonedit.Array) && to.Is(jsonedit.Array):
-		return mergeLists(mine.Items, from.List(), to.Items)
-	}
-	return to
-}
-
-func mergeLists(mine, from, to []*jsonedit.Value) *jsonedit.Value {
-	had, has := keysOf(from), keysOf(to)
-	removed := func(item *jsonedit.Value) bool { return had[item.Key()] && !has[item.Key()] }
-	items := slices.DeleteFunc(slices.Clone(mine), removed)
-	for _, item := range to {
-		if !had[item.Key()] {
-			items = append(items, item)
-		}
-	}
-	return jsonedit.NewArray(items...)
-}
-
-func keysOf(items []*jsonedit.Value) map[string]bool {
-	keys := map[string]bool{}
-	for _, item := range items {
-		keys[item.Key()] = true
-	}
-	return keys
 }

@@ -145,6 +145,12 @@ func (t *Tab) saveOver(seen *jsonedit.Value, r *row, value *jsonedit.Value, done
 	})
 }
 
+// undo forgets the saves under way, since it may take one of them back.
+func (t *Tab) undo() {
+	clear(t.pending)
+	t.ws.Undo(t.host, 0)
+}
+
 // view shows a value that there is no editor for, as the catalogue does not know it.
 func (t *Tab) view(r *row) {
 	message := &widget.Message{Heading: r.label}

@@ -213,7 +213,7 @@ func (t *Tab) Keys() []widget.Binding {
 		[]widget.Binding{
 			t.scopeKey(),
 			widget.Key("/", "search", goTo(inSearch)),
-			widget.Key("u", "undo", func() { t.ws.Undo(t.host, 0) }),
+			widget.Key("u", "undo", t.undo),
 			widget.Key("[", "pane", func() { t.panes.Move(-1) }),
 			widget.Key("]", "pane", func() { t.panes.Move(1) }),
 			widget.Key("r", "read the files again", func() {
