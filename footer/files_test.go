@@ -3,6 +3,7 @@ package footer
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -67,7 +68,8 @@ const (
 
 func TestTranscriptIsFollowed(t *testing.T) {
 	path, bookmarks := filepath.Join(t.TempDir(), "s.jsonl"), t.TempDir()
-	filler := `{"type":"assistant","text":"` + strings.Repeat("x", 300_000) + "\"}\n"
+	long := `"` + strings.Repeat("x", 300_000) + `"`
+	filler := `{"type":"assistant","text":` + long + "}\n"
 	whole := ""
 	for i, step := range []struct {
 		added, mode string
@@ -78,6 +80,8 @@ func TestTranscriptIsFollowed(t *testing.T) {
 		{turnOn[:60], "plan", false},
 		{turnOn[60:] + filler, "plan", true},
 		{"not JSON\n" + exited + imitated, "plan", false},
+		{strings.Replace(prompt, `"hi"},"permissionMode":"plan"`, long+`},"permissionMode":"dontAsk"`, 1), "dontAsk", false},
+		{strings.Replace(imitated, `"tool_result"`, long, 1), "dontAsk", false},
 		{entered + `{"type":"permission-mode","permissionMode":"auto"}` + "\n" + filler, "auto", true},
 	} {
 		whole += step.added
@@ -100,6 +104,18 @@ func TestTranscriptIsFollowed(t *testing.T) {
 	readTranscript(path+"2", bookmarks, time.Now().Add(2*bookmarkLife))
 	if left, _ := os.ReadDir(bookmarks); len(left) != 1 {
 		t.Errorf("bookmarks left: %v", left)
+	}
+}
+
+func TestReadingATranscriptTakesLittleMemory(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "s.jsonl")
+	write(t, path, strings.Repeat(prompt, 20_000)+strings.Replace(prompt, "hi", strings.Repeat("x", 4<<20), 1))
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	readTranscript(path, "", time.Now())
+	runtime.ReadMemStats(&after)
+	if used := after.TotalAlloc - before.TotalAlloc; used > 400<<10 {
+		t.Errorf("it allocates %d bytes", used)
 	}
 }
 

@@ -20,6 +20,9 @@ import (
 func Draw(payload []byte, env config.Env, now time.Time) (string, error) {
 	s := ParsePayload(payload)
 	s.Now = now
+	if s.Dir == "" && s.Model == "" { // no payload to speak of, but this runs in the session's folder
+		s.Dir, _ = filepath.Abs(".")
+	}
 	places, err := config.Locate(env, s.ProjectDir)
 	if places.Dir == "" { // the folder is gone, but the user's own files still count
 		places, err = config.Locate(env, string(filepath.Separator))

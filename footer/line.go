@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"ccdial/config/secret"
 	"ccdial/tui/style"
 	"ccdial/tui/text"
 )
@@ -38,12 +39,14 @@ type Line []Span
 // text is empty if the field does not apply.
 func (e Entry) Preview(s *Session) Span {
 	shown, color := e.show(s)
-	span := Span{text.Sanitize(strings.TrimSpace(shown)), cmp.Or(e.Swatch.Color, color)}
+	span := Span{printable(strings.TrimSpace(shown)), cmp.Or(e.Swatch.Color, color)}
 	if len(span.Text) > longest && e.shorten != nil {
 		span.Text = e.shorten(span.Text, longest)
 	}
 	return span
 }
+
+func printable(s string) string { return text.Sanitize(secret.Mask(s)) }
 
 // Line fits a session into width columns. Notices come before everything else.
 // To make room, paths and names are shortened first, and then fields are
@@ -59,7 +62,7 @@ func (l Layout) Line(s *Session, width int) Line {
 		}
 	}
 	for _, notice := range s.Notices {
-		notice = text.Sanitize("⚠ " + notice)
+		notice = printable("⚠ " + notice)
 		notices = append(notices, cell{Span: Span{notice, style.Yellow}, width: text.Width(notice), side: Right})
 	}
 

@@ -35,6 +35,9 @@ const (
 
 	// What marks a record is within this many bytes of its start or its end.
 	recordEdge = 768
+
+	// Of a longer record, such as a prompt with a picture, only the end is read.
+	longestRecord = 32 << 10
 )
 
 // readTranscript reads what has been added to a transcript since the last call
@@ -57,9 +60,13 @@ func readTranscript(path, folder string, now time.Time) bookmark {
 		mark = bookmark{}
 	}
 	from := mark.offset
-	var lines jsonl.Reader
+	lines := jsonl.Reader{Longest: longestRecord}
 	for line := range lines.Forward(file, from, info.Size()) {
-		mark.note(line.Text)
+		if line.Text == nil {
+			mark.noteEnding(file, line.End)
+		} else {
+			mark.note(line.Text)
+		}
 		if !line.Open {
 			mark.offset = line.End
 		}
@@ -119,22 +126,60 @@ func removeOldBookmarks(folder string, now time.Time) {
 // each needle begins with a rare byte, which is what makes the search quick.
 func (b *bookmark) note(line []byte) {
 	head, tail := line[:min(len(line), recordEdge)], line[max(len(line)-recordEdge, 0):]
-	if !bytes.Contains(tail, []byte(`Mode"`)) &&
-		!bytes.Contains(head, []byte("_effort_e")) && !bytes.Contains(head, []byte("Ultracode o")) {
-		return
+	if bytes.Contains(tail, []byte(`Mode"`)) {
+		b.noteMode(line)
 	}
-
-	record, ok := session.Parse(line)
-	if !ok {
-		return
-	}
-	if record.Mode != "" {
-		b.mode = record.Mode
-		if record.Type == "user" {
-			b.promptAt = record.Time.UnixMilli()
+	if bytes.Contains(head, []byte("_effort_e")) || bytes.Contains(head, []byte("Ultracode o")) {
+		record, ok := session.Parse(line)
+		if on, switched := ultracodeSwitch(record, line); ok && switched {
+			b.ultracode, b.switchedAt = on, record.Time.UnixMilli()
 		}
-	} else if on, switched := ultracodeSwitch(record, line); switched {
-		b.ultracode, b.switchedAt = on, record.Time.UnixMilli()
+	}
+}
+
+// noteMode meets every prompt, so it leaves no garbage: that would be the footer's peak memory.
+func (b *bookmark) noteMode(record []byte) {
+	var mode []byte
+	var sent time.Time
+	prompt := false
+	c := jsonl.Read(record)
+	for key := range c.Object() {
+		switch string(key) {
+		case "type":
+			prompt = string(c.Raw()) == `"user"`
+		case "permissionMode":
+			mode = jsonl.Unquote(c.Raw())
+		case "timestamp":
+			sent.UnmarshalJSON(c.Raw())
+		}
+	}
+	if len(mode) == 0 || !c.Complete() {
+		return
+	}
+	if b.mode != string(mode) {
+		b.mode = string(mode)
+	}
+	if prompt {
+		b.promptAt = sent.UnixMilli()
+	}
+}
+
+// noteEnding takes in the last members of a long record, as if they were all of a prompt.
+// Members of an inner object leave a brace too many, and so do not count.
+func (b *bookmark) noteEnding(file *os.File, end int64) {
+	const start = `{"type":"user",`
+	var room [len(start) + recordEdge]byte
+	tail := room[len(start):]
+	if _, err := file.ReadAt(tail, end-recordEdge); err != nil {
+		return
+	}
+	at := bytes.LastIndex(tail, []byte(`"permissionMode"`))
+	if sent := bytes.LastIndex(tail, []byte(`"timestamp"`)); sent >= 0 {
+		at = min(at, sent)
+	}
+	if at >= 0 {
+		copy(room[at:], start)
+		b.noteMode(room[at:])
 	}
 }
 

@@ -2,6 +2,7 @@ package jsonl
 
 import (
 	"bytes"
+	"cmp"
 	"hash/crc32"
 	"io"
 	"iter"
@@ -33,9 +34,14 @@ func (l Line) Blank() bool { return l.Text != nil && len(bytes.TrimSpace(l.Text)
 // A Reader splits files into lines. Its zero value is ready for use, and it
 // keeps its buffer from one file to the next.
 type Reader struct {
+	// Longest, if set, takes the place of MaxLine, and so bounds the memory.
+	Longest int
+
 	buffer []byte
 	err    error
 }
+
+func (r *Reader) longest() int { return cmp.Or(r.Longest, MaxLine) }
 
 // Err returns the error that ended the last pass early, if one did.
 func (r *Reader) Err() error { return r.err }
@@ -48,7 +54,7 @@ func (r *Reader) Forward(file io.ReaderAt, from, to int64) iter.Seq[Line] {
 		held := 0 // bytes of an unfinished line at the front of the buffer
 		start, next := from, from
 		for next < to {
-			if held > MaxLine {
+			if held > r.longest() {
 				held = 0
 			}
 			want := int(min(blockSize, to-next))
@@ -71,7 +77,7 @@ func (r *Reader) Forward(file io.ReaderAt, from, to int64) iter.Seq[Line] {
 				text := rest[:searched+i]
 				rest = rest[len(text)+1:]
 				end := next - int64(len(rest))
-				if !yield(newLine(text, start, end, false)) {
+				if !yield(r.line(text, start, end, false)) {
 					return
 				}
 				start = end
@@ -82,7 +88,7 @@ func (r *Reader) Forward(file io.ReaderAt, from, to int64) iter.Seq[Line] {
 			held = len(rest)
 		}
 		if start < next {
-			yield(newLine(r.buffer[:held], start, next, true))
+			yield(r.line(r.buffer[:held], start, next, true))
 		}
 	}
 }
@@ -109,7 +115,7 @@ func (r *Reader) Backward(file io.ReaderAt, from, to int64) iter.Seq[Line] {
 			switch {
 			case end <= base+int64(len(block)):
 				text = block[i+1 : end-base]
-			case end-start <= MaxLine+1:
+			case end-start <= int64(r.longest())+1:
 				// The line spans blocks: read it again in one piece.
 				if text = r.load(file, start, end-start); r.err != nil {
 					return
@@ -117,7 +123,7 @@ func (r *Reader) Backward(file io.ReaderAt, from, to int64) iter.Seq[Line] {
 				block, base = nil, start
 			}
 			text, closed := bytes.CutSuffix(text, []byte{'\n'})
-			if !yield(newLine(text, start, end, !closed && text != nil)) {
+			if !yield(r.line(text, start, end, !closed && text != nil)) {
 				return
 			}
 			end = start
@@ -135,8 +141,8 @@ func Seam(file io.ReaderAt, offset int64) uint32 {
 	return crc32.ChecksumIEEE(buffer[:n])
 }
 
-func newLine(text []byte, start, end int64, open bool) Line {
-	if end-start > MaxLine {
+func (r *Reader) line(text []byte, start, end int64, open bool) Line {
+	if end-start > int64(r.longest()) {
 		text = nil
 	}
 	// A crash can leave a run of zeros before a record, and an editor a byte order mark.
@@ -155,7 +161,7 @@ func (r *Reader) load(file io.ReaderAt, offset, size int64) []byte {
 // reserve grows the buffer to size, keeping its first keep bytes.
 func (r *Reader) reserve(keep, size int) {
 	if size > len(r.buffer) {
-		grown := make([]byte, max(size, min(2*len(r.buffer), MaxLine+blockSize)))
+		grown := make([]byte, max(size, min(2*len(r.buffer), r.longest()+blockSize)))
 		copy(grown, r.buffer[:keep])
 		r.buffer = grown
 	}
