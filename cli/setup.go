@@ -130,7 +130,8 @@ func (c *call) printSetupStatus(installer setup.Setup, parts []*setup.Part) erro
 			if entry.State == setup.Installed {
 				state = widget.Good(state.Text)
 			}
-			table = append(table, widget.Line{widget.Strong(name), widget.Plain(entry.Name), state, widget.Muted(c.loaded.Tilde(entry.Program))})
+			program := widget.Muted(c.loaded.Tilde(entry.Program))
+			table = append(table, widget.Line{widget.Strong(name), widget.Plain(entry.Name), state, program})
 			name = ""
 		}
 	}

@@ -19,7 +19,6 @@ var Alerts = Part{
 		{event: "Notification"},
 		{event: "Stop"},
 		{event: "PostToolUse", matcher: "PushNotification"},
-		{event: "SessionEnd"},
 	},
 	slot: &slot{path: []string{"preferredNotifChannel"}, holds: isMuted, fill: mute, carry: carryMethod},
 }
@@ -29,6 +28,21 @@ var Gate = Part{
 	Name: "gate", Label: "Auto-approval",
 	Summary: "Answers tool calls by your own rules. It decides nothing until you add some.",
 	hooks:   []hook{{event: "PreToolUse"}},
+}
+
+// sessionEnd is the one hook that parts share. Alerts tidy up in it, and it starts an automatic update.
+var sessionEnd = hook{event: "SessionEnd"}
+
+func (s Setup) needsSessionEnd(p *Part) bool {
+	return p == &Alerts || s.Store.Config.Preferences().Preference("updates", "autoInstall").True()
+}
+
+// hooksOf returns every hook that a part needs now.
+func (s Setup) hooksOf(p *Part) []hook {
+	if s.needsSessionEnd(p) {
+		return append(slices.Clip(p.hooks), sessionEnd)
+	}
+	return p.hooks
 }
 
 const muted = "notifications_disabled"

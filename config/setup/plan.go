@@ -75,7 +75,7 @@ func (p *Plan) takeSlot(part *Part) {
 }
 
 func (s Setup) addHooks(root *jsonedit.Value, part *Part) (_ *jsonedit.Value, err error) {
-	for _, h := range part.hooks {
+	for _, h := range s.hooksOf(part) {
 		if root, err = s.addHook(root, h); err != nil {
 			return nil, err
 		}
@@ -91,26 +91,31 @@ func (s Setup) Remove(parts ...*Part) (*Plan, error) {
 		return nil, err
 	}
 	user := s.userFile()
-	staying := slices.ContainsFunc(Parts, func(part *Part) bool {
-		return !slices.Contains(parts, part) && s.present(user.Saved(), part)
+	staying := slices.DeleteFunc(slices.Clone(Parts), func(part *Part) bool {
+		return slices.Contains(parts, part) || !s.present(user.Saved(), part)
 	})
-	if !staying && s.anyPresent(user.Saved()) && p.record.Untouched == digest(contents(user)) {
+	if len(staying) == 0 && s.anyPresent(user.Saved()) && p.record.Untouched == digest(contents(user)) {
 		p.edits = []store.Edit{store.Rewrite(user.Target, contents(user), p.record.Original)}
 		return p, p.workOut()
 	}
 
 	original := config.ParseFile(user.Target, p.record.Original).Saved()
+	var hooks []hook
+	if !slices.ContainsFunc(staying, s.needsSessionEnd) {
+		hooks = append(hooks, sessionEnd)
+	}
 	for _, part := range parts {
 		if slot := part.slot; slot != nil && s.present(user.Saved(), part) && slot.holds(s, user.Saved(slot.key())) {
 			p.replace(slot.key(), p.record.replaced(slot.key()))
 		}
-		p.transform(func(root *jsonedit.Value) (*jsonedit.Value, error) {
-			for _, h := range part.hooks {
-				root = s.removeHook(root, original, h.event)
-			}
-			return root, nil
-		})
+		hooks = append(hooks, part.hooks...)
 	}
+	p.transform(func(root *jsonedit.Value) (*jsonedit.Value, error) {
+		for _, h := range hooks {
+			root = s.removeHook(root, original, h.event)
+		}
+		return root, nil
+	})
 	return p, p.workOut()
 }
 

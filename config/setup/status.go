@@ -54,7 +54,11 @@ func (s Setup) Status(p *Part) Status {
 	if p == &Footer {
 		status.Entries = append(status.Entries, s.entry(p.slot.key(), s.programOf(root.Get(p.slot.key()), "footer")))
 	}
-	for _, h := range p.hooks {
+	hooks := p.hooks
+	if p == &Alerts { // the others do their job without it
+		hooks = s.hooksOf(p)
+	}
+	for _, h := range hooks {
 		if own := s.ownHandlers(root, h.event); len(own) > 0 {
 			handler := root.Get(own[0]...)
 			entry := s.entry(h.event, s.programOf(handler, "hook"))

@@ -140,7 +140,8 @@ func offer(host widget.Host, work *workspace.Workspace, program, verb string, ma
 	// Planning writes nothing, so it may look through a linked User file. The save asks about that.
 	installer := Installer(work, program)
 	installer.Store.FollowSymlink = true
-	widget.Go(host, func(context.Context) (*setup.Plan, error) { return makePlan(installer, parts...) }, func(plan *setup.Plan, err error) {
+	workOut := func(context.Context) (*setup.Plan, error) { return makePlan(installer, parts...) }
+	widget.Go(host, workOut, func(plan *setup.Plan, err error) {
 		switch {
 		case err != nil:
 			host.Fail(work.Explain(err))
@@ -153,9 +154,7 @@ func offer(host widget.Host, work *workspace.Workspace, program, verb string, ma
 			}
 			host.Push(&widget.Confirm{
 				Heading: verb + " " + strings.Join(names, ", "), Body: describe(work, plan), Yes: verb, Safe: true,
-				OnYes: func() {
-					work.Write(host, plan.Commit, nil)
-				},
+				OnYes: func() { work.Write(host, plan.Commit, nil) },
 			})
 		}
 	})
