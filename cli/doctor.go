@@ -102,6 +102,7 @@ func statusOf(report doctor.Report) error {
 
 func (c *call) printReport(report doctor.Report) {
 	safe, granting, width := 0, 0, c.width()
+	var named []string
 	for _, f := range report.Findings {
 		hint := "--fix"
 		if f.Grants != nil {
@@ -110,7 +111,14 @@ func (c *call) printReport(report doctor.Report) {
 		} else if f.Fixable {
 			safe++
 		}
-		c.printLines(slices.Concat([]widget.Line{c.headline(f, widget.Bad("error"))}, problems.Describe(f, width, hint), []widget.Line{nil})...)
+		// Slips of syntax share one repair, whose grants are listed once.
+		if slices.Equal(f.Grants, named) {
+			f.Grants = nil
+		} else {
+			named = f.Grants
+		}
+		c.printLines(c.headline(f, widget.Bad("error")))
+		c.printLines(append(problems.Describe(f, width, hint), nil)...)
 	}
 	for _, f := range report.Notes {
 		c.printLines(c.headline(f, widget.Muted("note")), widget.Line{widget.Label("", 2), widget.Muted(f.Fix)})

@@ -176,3 +176,33 @@ func checkRepairs(t *testing.T, c *testCase, root string, patient Patient) {
 		}
 	}
 }
+
+func TestFixOneGoesOnUntilTheFileLoads(t *testing.T) {
+	_, patient := build(t, map[string]string{
+		"home/.claude/settings.json": "// mine\n{\"verbose\": \"true\", \"permissions\": {\"deny\": [\"Write(.env)\",]}}",
+	})
+	treatment := FixOne(patient, Examine(patient).Findings[0])
+	var lines []int
+	for _, f := range treatment.Repaired {
+		lines = append(lines, f.Line)
+	}
+	if want := []int{1, 2, 0}; !slices.Equal(lines, want) {
+		t.Errorf("repaired the lines %v, want %v", lines, want)
+	}
+	if left := treatment.Left.Findings; len(left) != 1 || left[0].Check != "rule" {
+		t.Errorf("left %+v, want the rule alone", left)
+	}
+}
+
+func TestEveryUnknownKeyIsExamined(t *testing.T) {
+	const variables = 1000
+	var text strings.Builder
+	for i := range variables {
+		fmt.Fprintf(&text, "%q: 1,\n", fmt.Sprintf("WAIT_%d_MS", i))
+	}
+	_, patient := build(t, map[string]string{"home/.claude/settings.json": "{" + text.String() + `"deny": ["WebSearch"]}`})
+	treatment := Fix(patient, false)
+	if root := treatment.files[0].Saved(); root.Len() != 2 || root.Get("env").Len() != variables || root.Get("permissions", "deny") == nil {
+		t.Errorf("%d findings are left", len(treatment.Left.Findings))
+	}
+}

@@ -10,7 +10,6 @@ package doctor
 
 import (
 	"cmp"
-	"slices"
 
 	"ccdial/config"
 	"ccdial/config/jsonedit"
@@ -87,11 +86,19 @@ func Examine(p Patient) Report {
 
 // Cause returns the first finding that keeps the file at path from loading.
 func (r Report) Cause(path string) (Finding, bool) {
-	i := slices.IndexFunc(r.Findings, func(f Finding) bool { return f.File == path && f.Effect == FileNotLoaded })
-	if i < 0 {
-		return Finding{}, false
+	if causes := r.causes(path); len(causes) > 0 {
+		return causes[0], true
 	}
-	return r.Findings[i], true
+	return Finding{}, false
+}
+
+func (r Report) causes(path string) (causes []Finding) {
+	for i := range r.Findings {
+		if f := &r.Findings[i]; f.File == path && f.Effect == FileNotLoaded {
+			causes = append(causes, *f)
+		}
+	}
+	return causes
 }
 
 func (e *exam) add(f Finding) { e.found = append(e.found, f) }

@@ -10,7 +10,7 @@ import (
 
 // A Treatment is the outcome of making repairs in memory.
 type Treatment struct {
-	Repaired []Finding // each as it was found
+	Repaired []Finding // each as it was found; without a line if an earlier repair uncovered it
 	Left     Report    // what is still wrong
 
 	before, after Patient
@@ -67,10 +67,21 @@ func Fix(p Patient, grant bool) Treatment {
 	return t
 }
 
-// FixOne makes the repair of one finding of p, whatever it grants.
+// FixOne makes the repair of one finding of p, whatever it grants. For one
+// that keeps a file from loading, it repairs all else that does so too.
 func FixOne(p Patient, f Finding) Treatment {
 	t := Treatment{before: p, after: p}
-	t.repair([]Finding{f}, len(f.Grants) > 0)
+	wanted := []Finding{f}
+	if f.Effect == FileNotLoaded {
+		wanted = Examine(p).causes(f.File)
+	}
+	for range mostRounds {
+		grant := slices.ContainsFunc(wanted, func(f Finding) bool { return f.Grants != nil })
+		if !t.repair(wanted, grant) || f.Effect != FileNotLoaded {
+			break
+		}
+		wanted = t.Left.causes(f.File)
+	}
 	return t
 }
 
@@ -96,6 +107,9 @@ func (t *Treatment) repair(findings []Finding, grant bool) (changed bool) {
 		}
 		for _, f := range findings {
 			if made[f.repair] {
+				if slices.Contains(t.files, file) {
+					f.Line, f.Column = 0, 0 // they are those of a text that nobody has seen
+				}
 				t.Repaired = append(t.Repaired, f)
 			}
 		}

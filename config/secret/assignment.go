@@ -14,12 +14,26 @@ const (
 
 // quoteAt returns the quotation mark at i, with the backslashes that escape it.
 func quoteAt(text string, i int) quote {
-	for _, q := range [...]quote{`"`, `'`, `\"`, `\\\"`} {
+	if i >= len(text) || inWord(text[i]) || text[i] == ' ' {
+		return bare
+	}
+	for _, q := range [...]quote{`"`, `'`, `\"`, `\\\"`, "“", "”", "‘", "’"} {
 		if strings.HasPrefix(text[i:], string(q)) {
 			return q
 		}
 	}
 	return bare
+}
+
+// closer returns the mark that ends what q opens.
+func (q quote) closer() string {
+	switch q {
+	case "“":
+		return "”"
+	case "‘":
+		return "’"
+	}
+	return string(q)
 }
 
 // assignment looks for a value given to the name at text[start:end], as in
@@ -33,7 +47,8 @@ func (s *scanner) assignment(start, end int) match {
 	}
 	sign, isFlag := s.text[i], name[0] == '-'
 	assigns := sign == '=' || sign == ':' || sign == ',' && isFlag && closing != bare
-	if !assigns && (i == end || closing != bare) {
+	lacksColon := closing != bare && quoteAt(s.text, i) == closing && s.text[i-1] == ' '
+	if !assigns && !lacksColon && (i == end || closing != bare) {
 		return match{}
 	}
 	// In prose nearly every word is followed by a short one, which can be no secret.
@@ -63,7 +78,7 @@ func (s *scanner) assignment(start, end int) match {
 	}
 	switch {
 	case closing != bare && quoteAt(s.text, at) == bare:
-		return s.number(c, at, closing)
+		return s.unquoted(c, at, closing)
 	case sign == ',' && strings.HasPrefix(s.text[at:], string(closing)+"-"):
 		return match{}
 	case quoteAt(s.text, at) != bare && (closing != bare || at > i+1 || sign == '='), sign == '=':
@@ -106,16 +121,20 @@ func (s *scanner) operand(c class, name string, start int) match {
 	return match{}
 }
 
-// number takes the JSON number at start, if there is one.
-func (s *scanner) number(c class, start int, q quote) match {
+// unquoted takes what stands at start, after a name in quotes: a number, or a text whose quotes were forgotten.
+func (s *scanner) unquoted(c class, start int, q quote) match {
 	end := start
-	for end < len(s.text) && isDigit(s.text[end]) {
+	for end < min(len(s.text), start+window) && strings.IndexByte(" \t\r\n,{}[]\"\\", s.text[end]) < 0 {
 		end++
 	}
-	if end-start < 4 || c < token || end < len(s.text) && inWord(s.text[end]) {
+	m := s.judged(c, start, end)
+	if m.number = q == `"` && strings.Trim(s.text[start:end], "0123456789") == ""; m.number && (end-start < 4 || c < token) {
 		return match{}
 	}
-	return match{Span: Span{start, end, "a password"}, verdict: possible, number: q == `"`}
+	if end == start+window {
+		m.End = valueEnd(s.text, start, len(s.text), bare)
+	}
+	return m
 }
 
 // quoted takes the value at start, inside its quotation marks if it has any.
@@ -171,7 +190,7 @@ func valueEnd(text string, start, limit int, q quote) int {
 				q == bare && strings.IndexByte(" \t;&|", c) >= 0 {
 				return i
 			}
-		case strings.HasPrefix(text[i:], string(q)), c == '"' && (q != `'` || endsString(text[i+1:])):
+		case strings.HasPrefix(text[i:], q.closer()), c == '"' && (q != `'` || endsString(text[i+1:])):
 			return i
 		}
 		if c == '\\' {

@@ -13,6 +13,9 @@ import (
 
 // Place writes where a finding is, as compilers do.
 func Place(p config.Places, f doctor.Finding) string {
+	if f.Line == 0 {
+		return p.Short(f.File)
+	}
 	return fmt.Sprintf("%s:%d:%d", p.Short(f.File), f.Line, f.Column)
 }
 
