@@ -13,8 +13,8 @@ import (
 	"math/rand/v2"
 	"os"
 	"regexp"
-	"slices"
 	"strings"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -61,14 +61,19 @@ func runMonkey(ts *testscript.TestScript, args []string) {
 	args = append(operands(ts, nil, args, 1, 2, "monkey PALETTE-ENTRY [TEXT]"), "")
 	place := fnv.New64()
 	place.Write([]byte(args[0]))
+	w := worldOf(ts)
+	if w.damaged == nil {
+		w.damaged = damagedFiles(ts)
+	}
 	for seed := *monkeySeed; seed < *monkeySeed+*monkeyRounds; seed++ {
-		before := damagedFiles(ts)
 		start(ts, []string{"ccdial"})
-		m := &monkey{program: worldOf(ts).program, random: rand.New(rand.NewPCG(seed, place.Sum64()))}
+		m := &monkey{program: w.program, random: rand.New(rand.NewPCG(seed, place.Sum64()))}
 		m.open(args[0], args[1])
 		err := m.play()
-		if damaged := damagedFiles(ts); err == nil && !slices.Equal(damaged, before) {
-			err = fmt.Errorf("the damaged files were %q, and are %q", before, damaged)
+		for path, state := range damagedFiles(ts) {
+			if w.damaged[path] == "" {
+				err = errors.Join(err, fmt.Errorf("%q is now damaged: %s", path, state))
+			}
 		}
 		if err != nil {
 			m.check(fmt.Errorf("seed %d:\n%s\n%w", seed, strings.Join(m.done, "\n"), err))
@@ -144,20 +149,19 @@ func (m *monkey) hintedKeys() (keys []string) {
 
 // leave presses Esc, and agrees to lose any draft, until the program ends.
 func (m *monkey) leave() error {
-	const deepest = 40
 	err := m.resizeTo([2]int{80, 24})
-	for presses := 0; presses < deepest && err == nil; presses++ {
-		switch screen := m.dump(false); {
-		case strings.Contains(screen, "Finishing a save"):
-			err = m.Await(*patience, func(state terminal.State) bool { return !strings.Contains(state.Screen(), "Finishing a save") })
-		case strings.Contains(screen, "Discard changes?"):
-			err = m.press("y")
-		default:
-			err = m.press("Esc")
+	for deadline := time.Now().Add(*patience); err == nil; {
+		before, key := m.dump(false), "Esc"
+		if strings.Contains(before, "╭─ Discard") {
+			key = "y"
 		}
-	}
-	if err == nil {
-		return errors.New("the way out is not Esc")
+		if err = m.press(key); err == nil && time.Now().After(deadline) {
+			err = errors.New("the way out is not Esc")
+		}
+		if err == nil {
+			// If nothing has changed, the screen is waiting for work to end.
+			m.Await(*patience/30, func(state terminal.State) bool { return m.render(state, false) != before })
+		}
 	}
 	return err
 }
@@ -194,9 +198,9 @@ func (m *monkey) input(description, input string) error {
 	return cmp.Or(fault, err)
 }
 
-// damagedFiles lists the settings files that do not load, or that hold a mask in
-// the place of a secret.
-func damagedFiles(ts *testscript.TestScript) (damaged []string) {
+// damagedFiles describes, by path, the settings files that do not load or that
+// hold a mask in the place of a secret.
+func damagedFiles(ts *testscript.TestScript) map[string]string {
 	exitStatus(ts, "sh", []string{"-c", "ccdial config --json >$WORK/files"})
 	var report struct {
 		Files []struct{ Path, State, Error string }
@@ -205,10 +209,11 @@ func damagedFiles(ts *testscript.TestScript) (damaged []string) {
 	if len(report.Files) == 0 {
 		ts.Fatalf("ccdial config lists no files")
 	}
+	damaged := map[string]string{}
 	for _, file := range report.Files {
 		data, err := os.ReadFile(file.Path)
 		if file.State == "not-loaded" || file.Error != "" || err == nil && (!json.Valid(data) || secret.Masked(string(data))) {
-			damaged = append(damaged, fmt.Sprintf("%s: %s %s\n%s", file.Path, file.State, file.Error, data))
+			damaged[file.Path] = fmt.Sprintf("%s %s\n%s", file.State, file.Error, data)
 		}
 	}
 	return damaged

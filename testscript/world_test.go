@@ -162,7 +162,8 @@ type world struct {
 	*shared
 	test    testscript.T
 	work    string
-	program *program // what "start" last ran
+	program *program          // what "start" last ran
+	damaged map[string]string // the settings files that were so before the first "monkey"
 }
 
 type worldKey struct{}
