@@ -108,13 +108,13 @@ func TestTranscriptIsFollowed(t *testing.T) {
 }
 
 func TestReadingATranscriptTakesLittleMemory(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "s.jsonl")
-	write(t, path, strings.Repeat(prompt, 20_000)+strings.Replace(prompt, "hi", strings.Repeat("x", 4<<20), 1))
+	path, long := filepath.Join(t.TempDir(), "s.jsonl"), strings.Replace(prompt, "hi", strings.Repeat("x", 70_000), 1)
+	write(t, path, strings.Repeat(prompt, 20_000)+strings.Repeat(long, 300))
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	readTranscript(path, "", time.Now())
 	runtime.ReadMemStats(&after)
-	if used := after.TotalAlloc - before.TotalAlloc; used > 400<<10 {
+	if used := after.TotalAlloc - before.TotalAlloc; used > 128<<10 {
 		t.Errorf("it allocates %d bytes", used)
 	}
 }

@@ -61,9 +61,10 @@ func readTranscript(path, folder string, now time.Time) bookmark {
 	}
 	from := mark.offset
 	lines := jsonl.Reader{Longest: longestRecord}
+	var room ending
 	for line := range lines.Forward(file, from, info.Size()) {
 		if line.Text == nil {
-			mark.noteEnding(file, line.End)
+			mark.noteEnding(file, line.End, &room)
 		} else {
 			mark.note(line.Text)
 		}
@@ -164,12 +165,15 @@ func (b *bookmark) noteMode(record []byte) {
 	}
 }
 
+const promptStart = `{"type":"user",`
+
+// An ending has room for the end of a record, and for a start to put before it.
+type ending [len(promptStart) + recordEdge]byte
+
 // noteEnding takes in the last members of a long record, as if they were all of a prompt.
 // Members of an inner object leave a brace too many, and so do not count.
-func (b *bookmark) noteEnding(file *os.File, end int64) {
-	const start = `{"type":"user",`
-	var room [len(start) + recordEdge]byte
-	tail := room[len(start):]
+func (b *bookmark) noteEnding(file io.ReaderAt, end int64, room *ending) {
+	tail := room[len(promptStart):]
 	if _, err := file.ReadAt(tail, end-recordEdge); err != nil {
 		return
 	}
@@ -178,7 +182,7 @@ func (b *bookmark) noteEnding(file *os.File, end int64) {
 		at = min(at, sent)
 	}
 	if at >= 0 {
-		copy(room[at:], start)
+		copy(room[at:], promptStart)
 		b.noteMode(room[at:])
 	}
 }

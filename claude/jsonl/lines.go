@@ -57,7 +57,7 @@ func (r *Reader) Forward(file io.ReaderAt, from, to int64) iter.Seq[Line] {
 			if held > r.longest() {
 				held = 0
 			}
-			want := int(min(blockSize, to-next))
+			want := min(int(min(blockSize, to-next)), r.longest())
 			r.reserve(held, held+want)
 			n, err := file.ReadAt(r.buffer[held:held+want], next)
 			if err == io.EOF {
