@@ -36,6 +36,10 @@ func trimmed(v *jsonedit.Value) error {
 	return unless(v.Text != "" && v.Text == strings.TrimSpace(v.Text), "must not be empty, or start or end with a blank")
 }
 
+func starLast(v *jsonedit.Value) error {
+	return unless(!strings.Contains(strings.TrimSuffix(v.Text, "*"), "*"), "may have a * only at its end")
+}
+
 func notBlank(_ string, v *jsonedit.Value) error {
 	return unless(strings.TrimSpace(v.Text) != "", "must not be empty")
 }
