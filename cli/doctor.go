@@ -149,7 +149,8 @@ func (c *call) printReport(report doctor.Report) {
 }
 
 func (c *call) headline(f doctor.Finding, severity widget.Span) widget.Line {
-	return widget.Line{widget.Strong(problems.Place(c.loaded.Places, f) + ": "), severity, widget.Plain(": " + text.Sanitize(f.Message))}
+	place := problems.Place(c.loaded.Places, f)
+	return widget.Line{widget.Strong(place + ": "), severity, widget.Plain(": " + text.Sanitize(f.Message))}
 }
 
 // annotation writes the workflow command by which GitHub marks a line.
@@ -169,7 +170,8 @@ func (c *call) annotation(f doctor.Finding) string {
 		message[i] = strings.ReplaceAll(text.Sanitize(line), "%", "%25")
 	}
 	path = strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C").Replace(text.Sanitize(path))
-	return fmt.Sprintf("::%s file=%s,line=%d,col=%d,title=ccdial doctor (%s)::%s", level, path, f.Line, f.Column, f.Check, strings.Join(message, "%0A"))
+	return fmt.Sprintf("::%s file=%s,line=%d,col=%d,title=ccdial doctor (%s)::%s", level, path, f.Line, f.Column,
+		f.Check, strings.Join(message, "%0A"))
 }
 
 func (d *desk) addProblems() {

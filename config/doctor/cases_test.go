@@ -56,7 +56,10 @@ func readCases(t testing.TB) (cases []*testCase) {
 	for _, name := range []string{"faults.txt", "healthy.txt"} {
 		for _, text := range strings.Split(read(name), "\n=== ")[1:] {
 			lines := strings.Split(strings.TrimSpace(text), "\n")
-			c := &testCase{Name: lines[0], labelled: true, Files: map[string]string{"home/.claude.json": trusted}, fixed: map[string]string{}, granted: map[string]string{}}
+			c := &testCase{
+				Name: lines[0], labelled: true, Files: map[string]string{"home/.claude.json": trusted},
+				fixed: map[string]string{}, granted: map[string]string{},
+			}
 			file := ""
 			for _, line := range lines[1:] {
 				switch mark, rest, _ := strings.Cut(line, " "); mark {
@@ -202,7 +205,8 @@ func TestEveryUnknownKeyIsExamined(t *testing.T) {
 	}
 	_, patient := build(t, map[string]string{"home/.claude/settings.json": "{" + text.String() + `"deny": ["WebSearch"]}`})
 	treatment := Fix(patient, false)
-	if root := treatment.files[0].Saved(); root.Len() != 2 || root.Get("env").Len() != variables || root.Get("permissions", "deny") == nil {
+	root := treatment.files[0].Saved()
+	if root.Len() != 2 || root.Get("env").Len() != variables || root.Get("permissions", "deny") == nil {
 		t.Errorf("%d findings are left", len(treatment.Left.Findings))
 	}
 }

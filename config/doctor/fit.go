@@ -64,7 +64,7 @@ func (e *exam) fitFields(field *schema.Field, v *jsonedit.Value) *jsonedit.Value
 		if !required.Required || v.Get(required.Name) != nil {
 			continue
 		}
-		if i := slices.IndexFunc(members, func(m jsonedit.Member) bool { return meantField(m.Name, []string{required.Name}) != "" }); i >= 0 {
+		if i := slipFor(required.Name, members); i >= 0 {
 			members[i].Name = required.Name
 		} else if len(required.Choices) == 1 {
 			members = slices.Insert(members, 0, jsonedit.Member{Name: required.Name, Value: jsonedit.NewString(required.Choices[0])})
@@ -92,7 +92,7 @@ func reshape(field *schema.Field, v *jsonedit.Value) *jsonedit.Value {
 		return jsonedit.NewString(cmp.Or(meantChoice(field, v.Text), v.Text))
 	case field.Type.Allows(v.Kind):
 		return v
-	case v.Kind == jsonedit.String && (field == &schema.HookHandler || field.Fields != nil && field.Child("command") != nil && field.Child("type") != nil):
+	case v.Kind == jsonedit.String && runsCommand(field):
 		return object.With(v, "command")
 	case v.Kind == jsonedit.Bool && field.Fields != nil && field.Child("enabled") != nil:
 		return object.With(v, "enabled")
@@ -124,7 +124,8 @@ func meantChoice(field *schema.Field, text string) string {
 	if near := schema.Nearest(text, field.Choices); near != "" {
 		return near
 	}
-	if field.Name == "type" && slices.Contains(field.Choices, "command") && slices.Contains([]string{"shell", "bash", "script", "cmd", "exec"}, text) {
+	namesShell := slices.Contains([]string{"shell", "bash", "script", "cmd", "exec"}, text)
+	if namesShell && field.Name == "type" && slices.Contains(field.Choices, "command") {
 		return "command"
 	}
 	var meant []string
@@ -144,7 +145,7 @@ func isGroup(field *schema.Field) bool { return field == schema.HookEvents[0].Ea
 // asGroup puts a handler that stands directly under its event into a group.
 func asGroup(v *jsonedit.Value) *jsonedit.Value {
 	group := jsonedit.NewObject()
-	if slices.ContainsFunc(v.Members, func(m jsonedit.Member) bool { return meantField(m.Name, []string{"hooks"}) != "" }) {
+	if slipFor("hooks", v.Members) >= 0 {
 		return v
 	}
 	if matcher := v.Get("matcher"); matcher != nil {
@@ -189,11 +190,9 @@ func withHandlerType(v *jsonedit.Value) *jsonedit.Value {
 		return v.With(jsonedit.NewString(cmp.Or(meantChoice(kind, v.Get("type").Str()), v.Get("type").Text)), "type")
 	}
 	members := slices.Clone(v.Members)
-	for i, m := range members {
-		if meantField(m.Name, []string{"type"}) != "" {
-			members[i].Name = "type"
-			return withHandlerType(jsonedit.NewObject(members...))
-		}
+	if i := slipFor("type", members); i >= 0 {
+		members[i].Name = "type"
+		return withHandlerType(jsonedit.NewObject(members...))
 	}
 	implied := ""
 	switch {
@@ -205,4 +204,14 @@ func withHandlerType(v *jsonedit.Value) *jsonedit.Value {
 		return v
 	}
 	return jsonedit.NewObject(slices.Insert(members, 0, jsonedit.Member{Name: "type", Value: jsonedit.NewString(implied)})...)
+}
+
+// slipFor returns the index of the member whose name was meant to be name, or -1.
+func slipFor(name string, members []jsonedit.Member) int {
+	return slices.IndexFunc(members, func(m jsonedit.Member) bool { return meantField(m.Name, []string{name}) != "" })
+}
+
+// runsCommand reports whether a field is an object such as statusLine, which is mostly its command.
+func runsCommand(field *schema.Field) bool {
+	return field == &schema.HookHandler || field.Fields != nil && field.Child("command") != nil && field.Child("type") != nil
 }

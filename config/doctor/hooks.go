@@ -47,7 +47,8 @@ func (e *exam) addFlaw(flaw *pattern.Flaw, path []string, holder *jsonedit.Value
 	f := deadHook("hook-matcher", path, holder, field)
 	f.Message, f.Fix, f.note = flaw.Problem, flaw.Advice, flaw.Doubt
 	if len(flaw.Repair) == 1 {
-		f.Fix, f.repair = "write "+jsonedit.Quote(flaw.Repair[0]), e.reviving(f.Path, holder.Get(field), jsonedit.NewString(flaw.Repair[0]))
+		f.Fix = "write " + jsonedit.Quote(flaw.Repair[0])
+		f.repair = e.reviving(f.Path, holder.Get(field), jsonedit.NewString(flaw.Repair[0]))
 	}
 	e.add(f)
 }
@@ -72,11 +73,12 @@ func (e *exam) checkHandler(path []string, matcher string, handler *jsonedit.Val
 	event, kind := path[1], handler.Get("type").Str()
 	e.addFlaw(pattern.Condition(event, matcher, handler.Get("if").Str()), path, handler, "if")
 	advise := func(field, message, fix string) {
-		e.note(Finding{Check: "hook", Path: append(slices.Clip(path), field), offset: handler.Get(field).Start, Message: message, Fix: fix})
+		f := deadHook("hook", path, handler, field)
+		f.Message, f.Fix = message, fix
+		e.note(f)
 	}
 
-	atStart := event == "SessionStart" || event == "Setup"
-	if kind == "http" && atStart || kind == "agent" && event == "PermissionRequest" || (kind == "prompt" || kind == "agent") && (atStart || event == "SessionEnd") {
+	if !runsType(event, kind) {
 		f := deadHook("hook", path, handler, "type")
 		f.Message, f.Fix = fmt.Sprintf("%s does not run hooks of the type %s", event, kind), "use a command hook"
 		e.add(f)
@@ -95,7 +97,8 @@ func (e *exam) checkHandler(path []string, matcher string, handler *jsonedit.Val
 	}
 	e.checkCommand(deadHook("script", path, handler, "command"), handler.Get("command"), handler)
 	if strings.Contains(command, "/dev/tty") {
-		advise("command", "a hook has no terminal, so /dev/tty cannot be opened", `print {"terminalSequence": "…"} and Claude Code writes it`)
+		advise("command", "a hook has no terminal, so /dev/tty cannot be opened",
+			`print {"terminalSequence": "…"} and Claude Code writes it`)
 	}
 	if name := e.inventedVariable(command); name != "" {
 		f := deadHook("hook", path, handler, "command")
@@ -104,6 +107,19 @@ func (e *exam) checkHandler(path []string, matcher string, handler *jsonedit.Val
 		f.note = mayReadInput(command)
 		e.add(f)
 	}
+}
+
+// runsType reports whether an event runs handlers of a type.
+func runsType(event, kind string) bool {
+	switch event {
+	case "SessionStart", "Setup":
+		return kind != "http" && kind != "prompt" && kind != "agent"
+	case "SessionEnd":
+		return kind != "prompt" && kind != "agent"
+	case "PermissionRequest":
+		return kind != "agent"
+	}
+	return true
 }
 
 // checkHeaders finds the variables in an http hook's headers that it has no leave to read.
@@ -124,16 +140,22 @@ func (e *exam) checkHeaders(path []string, handler *jsonedit.Value) {
 func (e *exam) inventedVariable(command string) string {
 	for _, after := range strings.Split(command, "$")[1:] {
 		name, _ := leadingVariable(after)
-		stem := strings.TrimPrefix(name, "CLAUDE_")
-		isFile := strings.HasPrefix(stem, "FILE") && stem != name || slices.Contains([]string{"file", "FILE", "FILE_PATH"}, name)
-		if !isFile && !strings.HasPrefix(stem, "TOOL_") {
+		if !namesPartOfCall(name) {
 			continue
 		}
-		if _, isSet := e.Variable(name); !isSet && !strings.Contains(command, name+"=") && !strings.Contains(command, " "+name) {
+		assigned := strings.Contains(command, name+"=") || strings.Contains(command, name+" =") || strings.Contains(command, " "+name)
+		if _, isSet := e.Variable(name); !isSet && !assigned {
 			return name
 		}
 	}
 	return ""
+}
+
+// namesPartOfCall reports whether guides and models wrongly promise a variable of this name to hooks.
+func namesPartOfCall(name string) bool {
+	return name == "file" || name == "FILE" || name == "FILE_PATH" || slices.ContainsFunc([]string{
+		"CLAUDE_TOOL_", "CLAUDE_FILE", "TOOL_INPUT", "TOOL_NAME", "TOOL_OUTPUT", "TOOL_RES", "TOOL_ARG",
+	}, func(start string) bool { return strings.HasPrefix(name, start) })
 }
 
 // mayReadInput reports whether a command may get the event from standard input as well.

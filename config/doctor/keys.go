@@ -19,7 +19,10 @@ func (e *exam) unknownKey(issue schema.Issue, voids bool) {
 	if !voids && (isRemark(name) || len(outer) == 0 && isUnlisted(name)) {
 		return
 	}
-	f := Finding{Check: "key", Effect: EntryIgnored, Path: path, offset: nameStart(v), Loses: "it does nothing", Protection: protects(path, v)}
+	f := Finding{
+		Check: "key", Effect: EntryIgnored, Path: path, offset: nameStart(v), Loses: "it does nothing",
+		Protection: protects(path, v),
+	}
 	if voids {
 		f.Effect = FileNotLoaded
 	}
@@ -38,7 +41,8 @@ func (e *exam) unknownKey(issue schema.Issue, voids bool) {
 	}
 	switch advice := knownMistake(outer, name); {
 	case isRemark(name):
-		f.Message, f.Fix = fmt.Sprintf("%q holds hooks, which cannot be parked under another key", name), `move them to a file of another name, or set "disableAllHooks"`
+		f.Message = fmt.Sprintf("%q holds hooks, which cannot be parked under another key", name)
+		f.Fix = `move them to a file of another name, or set "disableAllHooks"`
 	case advice != "":
 		f.Message, f.Fix = unknown, advice
 	case home != nil && (sibling == "" || home[len(home)-1] == name):
@@ -47,7 +51,8 @@ func (e *exam) unknownKey(issue schema.Issue, voids bool) {
 		f.Message = unknown + schema.DidYouMean(sibling)
 		e.misspelt(&f, v, parent.Child(sibling))
 	case voids && !isEvent:
-		f.Message, f.Fix = fmt.Sprintf("%q holds hooks, which cannot stand under another key", name), `move them under "hooks", or to a file of another name`
+		f.Message = fmt.Sprintf("%q holds hooks, which cannot stand under another key", name)
+		f.Fix = `move them under "hooks", or to a file of another name`
 	case isEvent:
 		f.Message, f.Fix = unknown, eventAdvice(name)
 	case inHook && hookFieldAdvice(outer, name) != "":
@@ -58,7 +63,8 @@ func (e *exam) unknownKey(issue schema.Issue, voids bool) {
 		f.Message, f.Fix = unknown, "write what it means as rules in permissions.allow, permissions.ask or permissions.deny"
 	default:
 		f.note = true
-		f.Message, f.Fix = fmt.Sprintf("Claude Code %s does not know %q", schema.Release, schema.PathKey(path)), "delete it, unless a newer release or another tool reads it"
+		f.Message = fmt.Sprintf("Claude Code %s does not know %q", schema.Release, schema.PathKey(path))
+		f.Fix = "delete it, unless a newer release or another tool reads it"
 	}
 	if isEmpty(v) || v.Kind == jsonedit.Null {
 		f.note = true // nothing is lost with it
@@ -93,7 +99,8 @@ func (e *exam) misspelt(f *Finding, v *jsonedit.Value, field *schema.Field) {
 		f.Fix = fmt.Sprintf("delete it, or use its value for %q on line %d", field.Name, taken.Line())
 	default:
 		f.Fix = fmt.Sprintf("join it to %q on line %d", field.Name, taken.Line())
-		f.repair = &repair{grants: grants(path, fitted), edits: []edit{{at: v}, {at: taken, with: []*jsonedit.Value{join(taken, fitted)}}}}
+		joined := edit{at: taken, with: []*jsonedit.Value{join(taken, fitted)}}
+		f.repair = &repair{edits: []edit{{at: v}, joined}, grants: grants(path, fitted)}
 	}
 }
 

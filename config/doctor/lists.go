@@ -33,7 +33,8 @@ func (e *exam) checkLists() {
 	} {
 		e.eachEntry("sandbox."+key, func(text string) (message, fix string, doubt bool) {
 			if rule, err := permit.Parse(text, permit.Deny); err == nil && !rule.Bare() && permit.MainField(rule.Tool) != "" {
-				return "the sandbox's lists take no permission rules", "write " + brief(strings.TrimPrefix(rule.Specifier, "domain:")) + " alone", false
+				alone := brief(strings.TrimPrefix(rule.Specifier, "domain:"))
+				return "the sandbox's lists take no permission rules", "write " + alone + " alone", false
 			}
 			if strings.HasSuffix(key, "Domains") && strings.Contains(text, "://") {
 				return "this takes a host, not an address", "write the host's name alone", false

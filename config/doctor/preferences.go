@@ -10,7 +10,10 @@ func checkPreferences(p Patient) *exam {
 	e.root = e.file.Saved()
 	e.checkReadable()
 	for _, issue := range e.file.Issues {
-		f := Finding{Check: "preference", Effect: EntryIgnored, Path: issue.Path, offset: nameStart(issue.Value), Message: issue.Error()}
+		f := Finding{
+			Check: "preference", Effect: EntryIgnored, Path: issue.Path, offset: nameStart(issue.Value),
+			Message: issue.Error(),
+		}
 		f.Loses, f.Fix = "ccdial leaves it out", correctIt
 		// A newer ccdial may have written it.
 		f.note = issue.Kind == schema.UnknownKey || issue.Effect == schema.Loads

@@ -69,7 +69,8 @@ func damage(random *rand.Rand, root *jsonedit.Value) *jsonedit.Value {
 	case choice == 5 && inObject && len(outer) > 0:
 		return root.Without(path...).With(v, name)
 	case choice == 6 && inObject:
-		return root.With(jsonedit.NewObject(append(slices.Clone(root.Get(outer...).Members), jsonedit.Member{Name: name, Value: root.Get(other...)})...), outer...)
+		members := append(slices.Clone(root.Get(outer...).Members), jsonedit.Member{Name: name, Value: root.Get(other...)})
+		return root.With(jsonedit.NewObject(members...), outer...)
 	case choice == 7:
 		return root.With(root.Get(other...), path...)
 	}
@@ -84,7 +85,8 @@ func keepsPromises(t *testing.T, world Patient, text string) {
 	if _, explained := report.Cause(file.Path); explained != (file.State == config.NotLoaded) {
 		t.Fatalf("the file is %s, and the findings are %+v\n%s", file.State, report.Findings, text)
 	}
-	if shown, _ := json.Marshal(report); !strings.Contains(secret.Mask(text), madeUpToken) && strings.Contains(string(shown), madeUpToken) {
+	shown, _ := json.Marshal(report)
+	if !strings.Contains(secret.Mask(text), madeUpToken) && strings.Contains(string(shown), madeUpToken) {
 		t.Fatalf("the token shows in %s", shown)
 	}
 	for _, f := range slices.Concat(report.Findings, report.Notes) {
@@ -128,7 +130,8 @@ func FuzzExamine(f *testing.F) {
 
 func TestLongLinesAreCutAroundTheFault(t *testing.T) {
 	padding := strings.Repeat(`"Bash(make é)",`, 40)
-	_, patient := build(t, map[string]string{"home/.claude/settings.json": `{"permissions":{"allow":[` + padding + `"Bash(x ` + madeUpToken + `)","bash(a)",` + padding + `"Read"]}}`})
+	rules := padding + `"Bash(x ` + madeUpToken + `)","bash(a)",` + padding + `"Read"`
+	_, patient := build(t, map[string]string{"home/.claude/settings.json": `{"permissions":{"allow":[` + rules + `]}}`})
 	f := Examine(patient).Findings[0]
 	if !strings.HasPrefix(f.Source[f.Caret:], `"bash(a)"`) || len(f.Source) > 400 || strings.Contains(f.Source, "ghp_") || f.Column != 677 {
 		t.Errorf("column %d, caret %d in %s", f.Column, f.Caret, f.Source)
@@ -136,13 +139,16 @@ func TestLongLinesAreCutAroundTheFault(t *testing.T) {
 }
 
 func BenchmarkExamine(b *testing.B) {
-	for _, kind := range []struct{ name, allow string }{{"sound", "Bash(tool%d run *)"}, {"shadowed", "Bash(tool%d drop now)"}, {"dead", "Write(src/%d/**)"}} {
+	for _, kind := range []struct{ name, allow string }{
+		{"sound", "Bash(tool%d run *)"}, {"shadowed", "Bash(tool%d drop now)"}, {"dead", "Write(src/%d/**)"},
+	} {
 		for _, n := range []int{3000, 30000} {
 			var allow, deny []string
 			for i := range n / 2 {
 				allow, deny = append(allow, fmt.Sprintf(kind.allow, i)), append(deny, fmt.Sprintf("Bash(tool%d drop *)", i))
 			}
-			root := jsonedit.NewObject().With(jsonedit.NewStrings(allow...), "permissions", "allow").With(jsonedit.NewStrings(deny...), "permissions", "deny")
+			root := jsonedit.NewObject().With(jsonedit.NewStrings(allow...), "permissions", "allow")
+			root = root.With(jsonedit.NewStrings(deny...), "permissions", "deny")
 			_, patient := build(b, map[string]string{"home/.claude/settings.json": root.String()})
 			b.Run(fmt.Sprint(kind.name, "/", n), func(b *testing.B) {
 				for b.Loop() {

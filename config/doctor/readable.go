@@ -60,7 +60,8 @@ func unreadable(file *config.File) (message, fix string) {
 	case err == nil && info.Size() > config.MaxFileSize:
 		return "the file is over 2 MiB, the most that Claude Code reads", "make it smaller"
 	}
-	return "the file cannot be read: " + strings.TrimLeft(strings.TrimPrefix(file.Err.Error(), file.Path), ": "), "put a plain, readable file in its place"
+	cause := strings.TrimLeft(strings.TrimPrefix(file.Err.Error(), file.Path), ": ")
+	return "the file cannot be read: " + cause, "put a plain, readable file in its place"
 }
 
 // checkSyntax reports each kind of slip in a text once, at its first place.

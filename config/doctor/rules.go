@@ -120,8 +120,12 @@ func inContext(text string, list permit.List, exemptable map[string]bool) *patte
 		exemptable[tool] = exemptable[tool] || specifier != ""
 	case tool == "Bash" && list == permit.Allow:
 		program := strings.TrimRight(specifier, ":* ")
-		if strings.HasSuffix(specifier, "*") && slices.Contains([]string{"sudo", "bash", "sh", "zsh", "env", "xargs", "bash -c", "sh -c"}, program) || program == "" {
-			return &pattern.Flaw{Problem: "this lets any command run without a prompt", Advice: "allow the commands that you use, one by one", Doubt: true}
+		runsAnything := slices.Contains([]string{"sudo", "bash", "sh", "zsh", "env", "xargs", "bash -c", "sh -c"}, program)
+		if runsAnything && strings.HasSuffix(specifier, "*") || program == "" {
+			return &pattern.Flaw{
+				Problem: "this lets any command run without a prompt",
+				Advice:  "allow the commands that you use, one by one", Doubt: true,
+			}
 		}
 	}
 	return nil

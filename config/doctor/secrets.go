@@ -17,7 +17,9 @@ func (e *exam) checkSecrets() {
 	case e.file.Scope == schema.User:
 		e.reportSecrets(spans, "this file", "keep the file to yourself, or take the secret out", true)
 	case e.file.Scope == schema.Project:
-		e.reportSecrets(spans, inSharedFile, "revoke it, and keep the new one in .claude/settings.local.json or in your shell's environment", false)
+		e.reportSecrets(spans, inSharedFile,
+			"revoke it, and keep the new one in .claude/settings.local.json or in your shell's environment",
+			false)
 	case e.Git.Tracks(e.Env, e.file.Path):
 		e.reportSecrets(spans, "a local file that git tracks", "revoke it, and run git rm --cached "+e.Short(e.file.Path), false)
 	case e.Git.Root != "" && !e.Git.Ignores(e.Env, e.file.Path):

@@ -42,7 +42,9 @@ func (e *exam) checkServers() {
 				f.Fix = "write mcp__" + name + "_" + server[len(name):]
 				// github_work is more likely another server than a tool of github.
 				verb, _, _ := strings.Cut(server[len(name)+1:], "_")
-				f.note = !slices.Contains([]string{"get", "list", "read", "search", "create", "add", "write", "update", "delete", "run"}, verb)
+				f.note = !slices.Contains([]string{
+					"get", "list", "read", "search", "create", "add", "write", "update", "delete", "run",
+				}, verb)
 			default:
 				continue
 			}

@@ -95,7 +95,8 @@ func (e *exam) reportShadowed(shadowed map[permit.Rule]*permit.Entry) {
 			}
 			f := ruleFinding(list, i, entry)
 			f.Check, f.Protection, f.Fix = "shadowed", false, "narrow that rule, or delete this one"
-			f.Message = naming(entry.Text, fmt.Sprintf("the %s rule %s %s covers this one, and always wins", by.List, brief(by.Text), where))
+			problem := fmt.Sprintf("the %s rule %s %s covers this one, and always wins", by.List, brief(by.Text), where)
+			f.Message = naming(entry.Text, problem)
 			f.Loses = map[permit.List]string{permit.Ask: "Claude Code still asks", permit.Deny: "these calls are refused"}[by.List]
 			// A repository may well be stricter than its user, whose rule works elsewhere.
 			if e.file.Scope == schema.User && slices.ContainsFunc(e.Distinct(), func(other *config.File) bool {

@@ -31,8 +31,9 @@ func isProtective(name string) bool {
 		return true
 	}
 	return slices.ContainsFunc([]string{
-		"deny", "denied", "disallow", "forbid", "block", "blacklist", "restrict", "protect", "ignorep", "ignoref", "ignored", "excludep",
-		"excludef", "excludedp", "excludedf", "sensitive", "security", "readonly", "allowmanaged", "strict", "disablebypass", "disableautomode",
+		"deny", "denied", "disallow", "forbid", "block", "blacklist", "restrict", "protect", "sensitive", "security",
+		"ignorep", "ignoref", "ignored", "excludep", "excludef", "excludedp", "excludedf",
+		"readonly", "allowmanaged", "strict", "disablebypass", "disableautomode",
 	}, func(word string) bool { return strings.Contains(name, word) })
 }
 

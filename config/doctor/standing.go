@@ -26,10 +26,16 @@ func (e *exam) standingBelow(parent *schema.Field, object *jsonedit.Value, outer
 		path := append(outer[:len(outer):len(outer)], m.Name)
 		if field.Section {
 			e.standingBelow(field, m.Value, path)
-		} else if field.LockedBy != "" || field.NeedsTrust || field.RunsAsHook || slices.Contains([]string{"model", "effortLevel", "defaultMode"}, m.Name) {
+		} else if canBeRuledOut(field) {
 			e.standing(e.Resolve(schema.Known(path...)))
 		}
 	}
+}
+
+// canBeRuledOut spares most settings the cost of being resolved.
+func canBeRuledOut(field *schema.Field) bool {
+	return field.LockedBy != "" || field.NeedsTrust || field.RunsAsHook ||
+		slices.Contains([]string{"model", "effortLevel", "defaultMode"}, field.Name)
 }
 
 func (e *exam) standing(r config.Resolution) {
@@ -47,6 +53,7 @@ func (e *exam) standing(r config.Resolution) {
 			f.Loses = fmt.Sprintf("its %d entries do nothing", len(entries))
 		}
 	}
+	beaten := layer.Standing == config.Overridden && layer.Reason == "by "+r.From
 	switch {
 	case layer.Standing == config.WaitsForTrust && !e.Alone:
 		f.Check, f.Fix = "trust", "run claude in "+e.Tilde(e.ProjectKey())+", and accept its question about trust"
@@ -59,12 +66,12 @@ func (e *exam) standing(r config.Resolution) {
 	case layer.Standing == config.Ignored && r.Key() == "effortLevel":
 		f.Check, f.note = "overridden", true
 		f.Message, f.Fix, _ = strings.Cut(f.Message, "; ")
-	case layer.Standing == config.Overridden && layer.Reason == "by "+r.From && strings.HasPrefix(r.From, "$"):
+	case beaten && strings.HasPrefix(r.From, "$"):
 		// The shell or another file may mean to override it. One file that says both contradicts itself.
 		beside := e.file.Value.Get("env", r.From[1:])
 		f.Check, f.note = "overridden", beside == nil || strings.Contains(beside.Text, layer.Value.Text)
 		f.Message, f.Fix = r.Key()+" is overridden "+layer.Reason, "unset the variable, or delete the setting"
-	case layer.Standing == config.Overridden && layer.Reason == "by "+r.From && strings.Contains(r.From, "disable") && r.Key() == "permissions.defaultMode":
+	case beaten && strings.Contains(r.From, "disable") && r.Key() == "permissions.defaultMode":
 		f.Check, f.Fix = "lock", "choose another mode"
 		f.Message, f.Loses = layer.Value.Text+" is ruled out "+layer.Reason, "sessions start in the default mode"
 	default:

@@ -31,7 +31,10 @@ func checkStrays(p Patient) []*exam {
 	}
 	s.inManagedFolder()
 	s.inParents()
-	for _, name := range []string{".claude/.claude/settings.json", ".Claude/settings.json", ".claude-code/settings.json", ".claude.json", ".claude-settings.json"} {
+	for _, name := range []string{
+		".claude/.claude/settings.json", ".Claude/settings.json", ".claude-code/settings.json", ".claude.json",
+		".claude-settings.json",
+	} {
 		s.misplaced(filepath.Join(p.Dir, name), shared)
 	}
 	// Collections of dotfiles keep copies under these names.
@@ -41,7 +44,10 @@ func checkStrays(p Patient) []*exam {
 		}
 	}
 	s.misplaced(filepath.Join(p.Dir, "settings.local.json"), filepath.Join(project, "settings.local.json"))
-	for _, name := range []string{".config/claude/settings.json", ".config/claude-code/settings.json", ".claude-code/settings.json", ".claude/settings.json"} {
+	for _, name := range []string{
+		".config/claude/settings.json", ".config/claude-code/settings.json", ".claude-code/settings.json",
+		".claude/settings.json",
+	} {
 		// Those who keep several profiles have a file in each, and mean to.
 		if _, moved := p.Env.Lookup("CLAUDE_CONFIG_DIR"); !moved || !exists(user) {
 			s.misplaced(filepath.Join(p.Home, name), user)
@@ -83,18 +89,23 @@ func (s *strayFinder) read(path string) *exam {
 }
 
 func givesAnything(v *jsonedit.Value) bool {
-	return !v.IsContainer() || len(v.Items) > 0 || slices.ContainsFunc(v.Members, func(m jsonedit.Member) bool { return givesAnything(m.Value) })
+	gives := func(m jsonedit.Member) bool { return givesAnything(m.Value) }
+	return !v.IsContainer() || len(v.Items) > 0 || slices.ContainsFunc(v.Members, gives)
 }
 
 func (s *strayFinder) report(e *exam, message, fix string) {
-	e.add(Finding{Check: "stray-file", Effect: FileNotLoaded, Message: message, Fix: fix, Loses: lostWithFile(e.root), Protection: protects(nil, e.root)})
+	e.add(Finding{
+		Check: "stray-file", Effect: FileNotLoaded, Message: message, Fix: fix, Loses: lostWithFile(e.root),
+		Protection: protects(nil, e.root),
+	})
 	s.exams = append(s.exams, e)
 }
 
 // misplaced reports a file in a folder that is not Claude Code's, if its contents can only be Claude Code's.
 func (s *strayFinder) misplaced(path, proper string) {
 	e := s.read(path)
-	if e != nil && (hasOwnKeys(e.root) || strings.Contains(strings.ToLower(filepath.Base(filepath.Dir(path))), "claude") && hasSettings(e.root)) {
+	inClaudeFolder := strings.Contains(strings.ToLower(filepath.Base(filepath.Dir(path))), "claude")
+	if e != nil && (hasOwnKeys(e.root) || inClaudeFolder && hasSettings(e.root)) {
 		s.report(e, "Claude Code does not look for settings here", s.moveAdvice(proper))
 	}
 }
@@ -115,8 +126,9 @@ func hasSettings(root *jsonedit.Value) bool {
 // hasOwnKeys reports whether an object has rules or hooks, which no other program's settings do.
 func hasOwnKeys(root *jsonedit.Value) bool {
 	permissions := cmp.Or(root.Get("permissions"), root)
-	return len(permissions.Get("allow").List())+len(permissions.Get("ask").List())+len(permissions.Get("deny").List()) > 0 ||
-		slices.ContainsFunc(cmp.Or(root.Get("hooks"), root).Fields(), func(m jsonedit.Member) bool { return schema.IsHookEvent(m.Name) })
+	rules := len(permissions.Get("allow").List()) + len(permissions.Get("ask").List()) + len(permissions.Get("deny").List())
+	isEvent := func(m jsonedit.Member) bool { return schema.IsHookEvent(m.Name) }
+	return rules > 0 || slices.ContainsFunc(cmp.Or(root.Get("hooks"), root).Fields(), isEvent)
 }
 
 // inClaudeFolder looks at the names in a .claude folder. Copies, examples and
@@ -136,7 +148,12 @@ func (s *strayFinder) inClaudeFolder(folder string) {
 			continue
 		}
 		e := s.read(filepath.Join(folder, name))
-		if e == nil || e.root != nil && !hasSettings(e.root) && !hasOwnKeys(e.root) || e.root == nil && !strings.Contains(strings.ToLower(name), "setting") {
+		if e == nil {
+			continue
+		}
+		// A file that is not JSON has only its name to go by.
+		named := e.root == nil && strings.Contains(strings.ToLower(name), "setting")
+		if !named && !hasSettings(e.root) && !hasOwnKeys(e.root) {
 			continue
 		}
 		message := "Claude Code reads no file of this name"
@@ -175,10 +192,12 @@ func properName(name string) string {
 	switch stem {
 	case "localsettings", "settingsjsonlocal", "settingslocal", "settinglocal", "configlocal":
 		return "settings.local.json"
-	case "config", "permissions", "hooks", "hooks/hooks", "managedsettings", "claudesettings", "usersettings", "projectsettings", "claude":
+	case "config", "permissions", "hooks", "hooks/hooks", "managedsettings", "claudesettings",
+		"usersettings", "projectsettings", "claude":
 		return "settings.json"
 	}
-	if schema.Nearest(stem, []string{"settings"}) != "" && len(stem) <= len("settingss") && !strings.ContainsAny(stem, "0123456789") && !strings.HasSuffix(stem, "~") {
+	isCopy := len(stem) > len("settings")+1 || strings.ContainsAny(stem, "0123456789~")
+	if !isCopy && schema.Nearest(stem, []string{"settings"}) != "" {
 		return "settings.json"
 	}
 	return ""

@@ -199,10 +199,9 @@ func (e *exam) missingField(issue schema.Issue, voids bool) {
 		f.Message = `a hook has to stand in a group's "hooks" list, not directly under its event`
 		f.Fix = `write { "hooks": [ { "type": "command", "command": "…" } ] }`
 	}
-	for _, m := range object.Members {
-		if meantField(m.Name, []string{name}) != "" {
-			f.offset, f.Message = m.Start, fmt.Sprintf("%s has %q where it needs %q", schema.PathKey(path), m.Name, name)
-		}
+	if i := slipFor(name, object.Members); i >= 0 {
+		slip := object.Members[i]
+		f.offset, f.Message = slip.Start, fmt.Sprintf("%s has %q where it needs %q", schema.PathKey(path), slip.Name, name)
 	}
 	if fitted := e.fit(e.fieldAt(path), object); fitted != nil {
 		f.Fix, f.repair = "write "+spell(path, fitted), e.reviving(path, object, fitted)

@@ -11,7 +11,10 @@ import (
 // checkVariables looks at env, which takes any name and turns any value into text.
 func (e *exam) checkVariables() {
 	for _, m := range e.root.Get("env").Fields() {
-		f := Finding{Check: "variable", Effect: EntryIgnored, Path: []string{"env", m.Name}, offset: m.Start, Loses: "it only sets a variable of that name"}
+		f := Finding{
+			Check: "variable", Effect: EntryIgnored, Path: []string{"env", m.Name}, offset: m.Start,
+			Loses: "it only sets a variable of that name",
+		}
 		switch text, meant := m.Value.Str(), meantVariable(m.Name); {
 		case isRemark(m.Name):
 			continue
@@ -27,7 +30,8 @@ func (e *exam) checkVariables() {
 			f.note = strings.Contains(m.Name, "_API_") && plain(m.Name) != plain(meant) || strings.Count(e.file.Doc.Text, m.Name) > 1
 		case strings.HasPrefix(text, "~/") || namedVariable(text) != "":
 			f.note, f.offset = true, m.Value.Start
-			f.Message, f.Fix = fmt.Sprintf("%s is set to this very text: ~ and $NAME are not expanded in env", m.Name), "write the value out in full"
+			f.Message = fmt.Sprintf("%s is set to this very text: ~ and $NAME are not expanded in env", m.Name)
+			f.Fix = "write the value out in full"
 		default:
 			continue
 		}

@@ -136,7 +136,10 @@ func isMilliseconds(name, real string) bool {
 // opposes reports whether two names that look alike differ in a word that turns their sense around.
 func opposes(a, b string) bool {
 	a, b = plain(a), plain(b)
-	for _, pair := range [][2]string{{"enable", "disable"}, {"allow", "den"}, {"min", "max"}, {"read", "write"}, {"pre", "post"}, {"start", "stop"}} {
+	for _, pair := range [][2]string{
+		{"enable", "disable"}, {"allow", "den"}, {"min", "max"}, {"read", "write"}, {"pre", "post"},
+		{"start", "stop"},
+	} {
 		has := func(name string, i int) bool {
 			return strings.Contains(name, pair[i]) && !strings.Contains(name, pair[1-i])
 		}
@@ -214,7 +217,10 @@ func hookFieldAdvice(outer []string, name string) string {
 		return `move it into the handler, in the group's "hooks" list`
 	case !inGroup && lower == "matcher":
 		return `move it out to the group, beside "hooks"`
-	case slices.Contains([]string{"tool", "tools", "toolname", "pattern", "patterns", "files", "paths", "filepaths", "glob", "filter", "condition", "conditions", "when"}, lower):
+	case slices.Contains([]string{
+		"tool", "tools", "toolname", "pattern", "patterns", "files", "paths", "filepaths", "glob", "filter",
+		"condition", "conditions", "when",
+	}, lower):
 		return `name tools in the group's "matcher", and give the handler an "if" rule such as "Edit(*.ts)"`
 	case lower == "enabled" || lower == "disabled":
 		return "delete it; to stop a hook, take it out of the file"

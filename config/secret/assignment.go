@@ -52,7 +52,8 @@ func (s *scanner) assignment(start, end int) match {
 		return match{}
 	}
 	// In prose nearly every word is followed by a short one, which can be no secret.
-	if !assigns && !isFlag && strings.Contains(s.text[i:min(len(s.text), i+shortestOperand)], " ") && !strings.EqualFold(name, "bearer") {
+	isShort := strings.Contains(s.text[i:min(len(s.text), i+shortestOperand)], " ")
+	if !assigns && !isFlag && isShort && !strings.EqualFold(name, "bearer") {
 		return match{}
 	}
 	c := classify(name)
@@ -128,6 +129,7 @@ func (s *scanner) unquoted(c class, start int, q quote) match {
 		end++
 	}
 	m := s.judged(c, start, end)
+	m.verdict = min(m.verdict, possible) // in a program it is the name of a variable
 	if m.number = q == `"` && strings.Trim(s.text[start:end], "0123456789") == ""; m.number && (end-start < 4 || c < token) {
 		return match{}
 	}

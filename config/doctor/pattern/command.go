@@ -18,7 +18,8 @@ func judgeCommand(rule permit.Rule) *Flaw {
 		return doubt(Debris, "ccdial tidy offers to drop such rules")
 	}
 	// Nearly all rules are plain words, perhaps with a wildcard at the end.
-	if stem := strings.TrimSuffix(strings.TrimSuffix(text, "*"), ":"); isName(stem, " _-/=@") && !strings.HasSuffix(text, " :*") && !strings.HasSuffix(text, " ") {
+	stem := strings.TrimSuffix(strings.TrimSuffix(text, "*"), ":")
+	if isName(stem, " _-/=@") && !strings.HasSuffix(text, " :*") && !strings.HasSuffix(text, " ") {
 		return nil
 	}
 	// What is in quotes belongs to the command, and says nothing about the rule.
@@ -80,7 +81,8 @@ func pasted(text, bare string) *Flaw {
 		return flaw("a Bash rule has no ! for exceptions", "put the command in the deny or the ask list, which win over allow")
 	case !isPlain:
 	case strings.Contains(text, "\u00a0"):
-		return repairable("a no-break space is not the blank that commands have", call("Bash", strings.ReplaceAll(text, "\u00a0", " ")))
+		return repairable("a no-break space is not the blank that commands have",
+			call("Bash", strings.ReplaceAll(text, "\u00a0", " ")))
 	case containsAny(text, " –", " —") && !containsAny(text, "– ", "— "):
 		return flaw("an option begins with hyphens, not with a typographic dash", "write - or -- for it")
 	case strings.HasSuffix(text, "*)"):
@@ -138,9 +140,14 @@ func bracketList(text, bare string) *Flaw {
 // awaitsSubcommand reports whether the next word after start is a name, and not a file that the shell may expand.
 func awaitsSubcommand(start string) bool {
 	words := strings.Fields(start)
+	if len(words) == 0 {
+		return true
+	}
 	makesFiles := func(word string) bool { return word == "mkdir" || word == "touch" || word == "echo" || word == "add" }
-	return len(words) == 0 ||
-		len(words) <= 2 && strings.HasSuffix(start, " ") && isProgram(words[0]) && !takesFiles(words[0]) && !slices.ContainsFunc(words, makesFiles)
+	if takesFiles(words[0]) || slices.ContainsFunc(words, makesFiles) {
+		return false
+	}
+	return isProgram(words[0]) && len(words) <= 2 && strings.HasSuffix(start, " ")
 }
 
 func feedsShell(text string) bool {
@@ -240,24 +247,26 @@ func literalStar(text, bare string) *Flaw {
 // compound judges a rule with an operator in it. Lines are cut into commands,
 // and lose their redirections, before a wildcard is tried on them.
 func compound(rule permit.Rule, bare string) *Flaw {
+	const spans = "each command of a line is matched alone, so a wildcard rule cannot span two"
 	stem, isPrefix := strings.CutSuffix(rule.Specifier, ":*")
 	line := shell.Parse(stem)
-	wild := isPrefix || strings.HasSuffix(bare, " *") || strings.Contains(bare, " * ") || rule.List != permit.Allow && strings.Contains(bare, "*")
+	wild := isPrefix || strings.Contains(bare+" ", " * ") || rule.List != permit.Allow && strings.Contains(bare, "*")
 	several := len(line.Commands) > 1 && !line.Substitution
 	redirected := len(line.Commands) == 1 && len(line.Commands[0].Redirections) > 0
 	switch {
 	case line.Opaque != "":
 		return nil
 	case rule.List == permit.Allow && several && wild:
-		f := flaw("each command of a line is matched alone, so a wildcard rule cannot span two", "write a rule for each command")
+		f := flaw(spans, "write a rule for each command")
 		f.Doubt = isPrefix // it still allows the line that has no further arguments
 		return f
 	case rule.List == permit.Allow, containsAny(" "+bare, " rm ", "*rm "):
 		return nil
 	case line.Pipeline && !strings.Contains(stem, "*"):
-		return doubt("this matches only the very words of the rule, with no address or file between them", "put * where the arguments go, or deny the first program")
+		return doubt("this matches only the very words of the rule, with no address or file between them",
+			"put * where the arguments go, or deny the first program")
 	case several && wild && !line.Pipeline:
-		return flaw("each command of a line is matched alone, so a wildcard rule cannot span two", "write a rule for the command that matters")
+		return flaw(spans, "write a rule for the command that matters")
 	case redirected && wild:
 		f := flaw("redirections are taken out of a command before it is matched", "guard the file with an Edit(path) rule")
 		f.Doubt = len(line.Commands[0].Words) == 0 // it still stops a line that is only a redirection

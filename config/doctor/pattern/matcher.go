@@ -21,7 +21,9 @@ type subject struct {
 
 // isToolEvent reports whether the event is about one call of a tool.
 func isToolEvent(event string) bool {
-	return slices.Contains([]string{"PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied"}, event)
+	return slices.Contains([]string{
+		"PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied",
+	}, event)
 }
 
 func subjectOf(event string) subject {
@@ -37,9 +39,13 @@ func subjectOf(event string) subject {
 	case "DirectoryAdded":
 		return subject{noun: "the source", values: []string{"slash_command", "register_repo_root"}}
 	case "ConfigChange":
-		return subject{noun: "the source", values: []string{"user_settings", "project_settings", "local_settings", "policy_settings", "skills"}}
+		return subject{noun: "the source", values: []string{
+			"user_settings", "project_settings", "local_settings", "policy_settings", "skills",
+		}}
 	case "InstructionsLoaded":
-		return subject{noun: "the reason", values: []string{"session_start", "nested_traversal", "path_glob_match", "include", "compact"}}
+		return subject{noun: "the reason", values: []string{
+			"session_start", "nested_traversal", "path_glob_match", "include", "compact",
+		}}
 	case "Notification":
 		return subject{noun: "the kind of notification", open: true, values: []string{
 			"permission_prompt", "idle_prompt", "auth_success", "elicitation_dialog", "elicitation_url_dialog", "elicitation_response",
@@ -124,9 +130,11 @@ func judgeNames(event string, list []string) *Flaw {
 	}
 	switch {
 	case len(slips) > 0 && strings.HasPrefix(slips[0], "mcp__"):
-		return repairable(fmt.Sprintf("a plain name has to be the tool's whole name, and %s is only its start", slips[0]), anchored(repaired))
+		return repairable(fmt.Sprintf("a plain name has to be the tool's whole name, and %s is only its start", slips[0]),
+			anchored(repaired))
 	case len(slips) > 0:
-		return repairable(fmt.Sprintf("a matcher is compared with %s, which is never %q", s.noun, slips[0]), strings.Join(repaired, "|"))
+		return repairable(fmt.Sprintf("a matcher is compared with %s, which is never %q", s.noun, slips[0]),
+			strings.Join(repaired, "|"))
 	case alive || s.values == nil:
 		return nil
 	}
@@ -145,7 +153,8 @@ func anchored(alternatives []string) string {
 
 // meant returns the value, or values, that name was written for, or "".
 func (s subject) meant(event, name string) string {
-	if words := strings.Fields(name); len(words) > 1 && !slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(s.values, word) }) {
+	isUnknown := func(word string) bool { return !slices.Contains(s.values, word) }
+	if words := strings.Fields(name); len(words) > 1 && !slices.ContainsFunc(words, isUnknown) {
 		return strings.Join(words, "|")
 	}
 	if isToolEvent(event) {
@@ -248,7 +257,8 @@ func Condition(event, matcher, condition string) *Flaw {
 		return nil
 	}
 	if !isToolEvent(event) {
-		return flaw(fmt.Sprintf(`"if" is tested against a tool call, and %s has none`, event), "delete it, and make the test in the command")
+		return flaw(fmt.Sprintf(`"if" is tested against a tool call, and %s has none`, event),
+			"delete it, and make the test in the command")
 	}
 	f := settled(condition, func(text string) *Flaw { return judgeCondition(event, matcher, text) }, 3)
 	if f != nil && len(f.Repair) > 1 {

@@ -55,7 +55,8 @@ func judgePath(rule permit.Rule, folders *Folders) *Flaw {
 		return repairable("a lone ~ is not the home folder", call(tool, "~/**"))
 	case strings.HasPrefix(path, "../"), path == "..":
 		absolute := filepath.ToSlash(filepath.Join(folders.Start, path))
-		return flaw("a path cannot climb out of its folder with ..", "write it from the root or from home, as in "+call(tool, "/"+absolute))
+		return flaw("a path cannot climb out of its folder with ..",
+			"write it from the root or from home, as in "+call(tool, "/"+absolute))
 	case containsAny(strings.TrimPrefix(path, "./"), "/../", "/./"):
 		return flaw("paths are compared after . and .. are resolved", "write the path without them")
 	case strings.HasPrefix(path, "~.") && strings.Contains(path, "/"):
@@ -64,12 +65,19 @@ func judgePath(rule permit.Rule, folders *Folders) *Flaw {
 		return flaw("only ~/ stands for a home folder, not ~name/", "write ~/ for your own, or the whole path with // in front")
 	case strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "//"):
 		return singleSlash(tool, path, folders)
-	case rule.List == permit.Allow && tool == "Edit" && permit.Protected(path) && !containsAny(path, ".claude/projects", ".claude/plans"):
-		return flaw("Claude Code asks before it changes this path, whatever the allow rules say", "delete it; only bypassPermissions mode lifts that protection")
+	case rule.List == permit.Allow && tool == "Edit" && isGuarded(path):
+		return flaw("Claude Code asks before it changes this path, whatever the allow rules say",
+			"delete it; only bypassPermissions mode lifts that protection")
 	case rule.List != permit.Allow && isHomeSecret(first) && !folders.Exists(folders.Start, first):
-		return doubt(fmt.Sprintf("this covers %s inside the project, not the one in your home", first), "add "+call(tool, "~/"+first+"/**"))
+		return doubt(fmt.Sprintf("this covers %s inside the project, not the one in your home", first),
+			"add "+call(tool, "~/"+first+"/**"))
 	}
 	return nil
+}
+
+// isGuarded reports whether no allow rule lifts the prompt before a change to path.
+func isGuarded(path string) bool {
+	return permit.Protected(path) && !containsAny(path, ".claude/projects", ".claude/plans")
 }
 
 func isHomeSecret(name string) bool {
@@ -82,14 +90,18 @@ func foreignNotation(tool, path string) *Flaw {
 		return repairable("the quotation marks are taken as part of the path", call(tool, inner))
 	}
 	if _, list, _ := firstList(path, "{,}"); list != "" {
-		return &Flaw{Problem: "path patterns have no { } lists", Advice: "write a rule for each", Repair: calls(tool, expand(path, "{,}"))}
+		return &Flaw{
+			Problem: "path patterns have no { } lists", Advice: "write a rule for each",
+			Repair: calls(tool, expand(path, "{,}")),
+		}
 	}
 	switch {
 	case strings.HasPrefix(path, " "):
 		return repairable("the blank is taken as part of the path", call(tool, strings.TrimSpace(path)))
 	case strings.HasPrefix(path, "^"), strings.HasSuffix(path, "$"), containsAny(path, `.*\.`, "(?", "@(", "!(", "/+(", ".+("),
 		strings.Contains(path, "|") && strings.Contains(path, "("):
-		return flaw("a path pattern is a gitignore line, not a regular expression", "use *, ** and ?, and a rule for each alternative")
+		return flaw("a path pattern is a gitignore line, not a regular expression",
+			"use *, ** and ?, and a rule for each alternative")
 	case strings.Contains(path, "|"):
 		return repairable("one rule holds one pattern", calls(tool, strings.Split(path, "|"))...)
 	case strings.Contains(path, ","):
@@ -108,7 +120,8 @@ func foreignNotation(tool, path string) *Flaw {
 	}
 	for _, after := range strings.Split(path, `\`)[1:] {
 		if name, _ := leadingName(after); name != "" || strings.HasPrefix(after, "**") || strings.Contains(path, `**\`) {
-			return repairable("a backslash does not separate folders", call(tool, strings.ReplaceAll(strings.ReplaceAll(path, `\\`, "/"), `\`, "/")))
+			return repairable("a backslash does not separate folders",
+				call(tool, strings.ReplaceAll(strings.ReplaceAll(path, `\\`, "/"), `\`, "/")))
 		}
 	}
 	return nil
@@ -154,7 +167,8 @@ func singleSlash(tool, path string, folders *Folders) *Flaw {
 	f := repairable(problem, call(tool, "/"+path))
 	within := func(folder string) bool { return strings.HasPrefix(path, filepath.ToSlash(folder)+"/") }
 	switch first {
-	case "home", "Users", "root", "etc", "usr", "opt", "mnt", "proc", "sys", "srv", "sbin", "boot", "Volumes", "Library", "System", "Applications", "tmp", "var":
+	case "home", "Users", "root", "etc", "usr", "opt", "mnt", "proc", "sys", "srv", "sbin", "boot",
+		"Volumes", "Library", "System", "Applications", "tmp", "var":
 		return f
 	case "bin", "dev", "lib", "media", "private", "run", "workspace", "workspaces":
 		// A project may yet get a folder of this name.

@@ -111,7 +111,8 @@ func judgeSpecifier(rule permit.Rule, folders *Folders) *Flaw {
 		return flaw(rule.Tool+" takes no pattern", "write "+rule.Tool+" alone, which covers every call")
 	case "Agent", "Task", "Skill":
 		if rule.List == permit.Ask {
-			return flaw("an ask rule cannot single out one agent or skill", "move it to deny, or ask for all with "+rule.Tool+" alone")
+			return flaw("an ask rule cannot single out one agent or skill",
+				"move it to deny, or ask for all with "+rule.Tool+" alone")
 		}
 		if rule.Tool != "Skill" && (rule.Specifier == "explore" || rule.Specifier == "plan") {
 			name := strings.ToUpper(rule.Specifier[:1]) + rule.Specifier[1:]
@@ -207,10 +208,12 @@ func judgeName(rule permit.Rule) *Flaw {
 		if successor == "Skill" {
 			specifier = strings.TrimPrefix(specifier, "/")
 		}
-		return repairable(fmt.Sprintf("%s is retired, and only %s rules are consulted", rule.Tool, successor), call(successor, specifier))
+		return repairable(fmt.Sprintf("%s is retired, and only %s rules are consulted", rule.Tool, successor),
+			call(successor, specifier))
 	case strings.Contains(rule.Tool, "*") && isName(rule.Tool, "_-*"):
 		prefix, _, _ := strings.Cut(rule.Tool, "*")
-		if strings.HasPrefix("mcp__", prefix) || slices.ContainsFunc(tools, func(tool string) bool { return strings.HasPrefix(tool, prefix) }) {
+		begins := func(tool string) bool { return strings.HasPrefix(tool, prefix) }
+		if begins("mcp__") || slices.ContainsFunc(tools, begins) {
 			return nil
 		}
 	case strings.HasPrefix(rule.Tool, "self_hosted_runner_"):
@@ -237,11 +240,13 @@ func misnamed(text, problem string) *Flaw {
 	case tool != "" && (rest == "" || rest[0] == '('):
 		return repairable(problem, tool+rest)
 	case tool == name && (rest == "*" || rest == ".*" || called || strings.ContainsAny(rest[:1], ":[")):
-		return repairable("a rule is written Tool or Tool(pattern), with nothing between", call(tool, strings.Trim(strings.TrimPrefix(inside, ".*"), "[] ")))
+		return repairable("a rule is written Tool or Tool(pattern), with nothing between",
+			call(tool, strings.Trim(strings.TrimPrefix(inside, ".*"), "[] ")))
 	case tool == name && rest[0] == ' ':
 		return flaw("a pattern has to stand in parentheses", "write it as "+call(tool, inside))
 	case strings.ContainsAny(text, "./") && !strings.ContainsAny(text, " ("):
-		return flaw("a path or host has to stand inside a tool's name", fmt.Sprintf("write Read(%s), Edit(%[1]s) or WebFetch(domain:…)", text))
+		return flaw("a path or host has to stand inside a tool's name",
+			fmt.Sprintf("write Read(%s), Edit(%[1]s) or WebFetch(domain:…)", text))
 	case strings.Contains(text, " ") && !called && name == lower:
 		return flaw("a command has to stand inside Bash( )", "write it as "+call("Bash", text))
 	}
@@ -253,7 +258,8 @@ func misspeltMCP(text string) *Flaw {
 	const problem = "a rule for an MCP server is written mcp__server or mcp__server__tool"
 	rest := strings.TrimSuffix(strings.TrimLeft(text[len("mcp"):], "(:./_ "), ")")
 	parts := strings.FieldsFunc(rest, func(c rune) bool { return c == ':' || c == '/' })
-	if len(parts) == 0 || len(parts) > 2 || parts[0] == "*" || strings.HasPrefix(text[len("mcp"):], "_") && !strings.Contains(text, "__") {
+	singleUnderscores := strings.HasPrefix(text[len("mcp"):], "_") && !strings.Contains(text, "__")
+	if len(parts) == 0 || len(parts) > 2 || parts[0] == "*" || singleUnderscores {
 		return flaw(problem, "write it so, with two underscores each time")
 	}
 	return repairable(problem, "mcp__"+strings.Join(parts, "__"))

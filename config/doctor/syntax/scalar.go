@@ -209,7 +209,8 @@ func (r *reader) word() {
 		word = word[:i]
 	}
 	first := word
-	if i := strings.IndexFunc(word, func(c rune) bool { return unicode.IsSpace(c) || c > unicode.MaxASCII || c == '/' || c == '#' }); i > 0 {
+	ends := func(c rune) bool { return unicode.IsSpace(c) || c > unicode.MaxASCII || c == '/' || c == '#' }
+	if i := strings.IndexFunc(word, ends); i > 0 {
 		first = word[:i]
 	}
 	if _, err := jsonedit.ParseValue(first); err == nil {
@@ -225,10 +226,13 @@ func (r *reader) word() {
 	r.last = r.at
 	switch text := strings.TrimSuffix(word, `"`); {
 	case literal(word) != "":
-		r.fault(start, "JSON has only true, false and null, in small letters", "write "+literal(word), edit{start, r.at, literal(word)})
+		r.fault(start, "JSON has only true, false and null, in small letters", "write "+literal(word),
+			edit{start, r.at, literal(word)})
 	case beginsWithAny(word, "0123456789+-.") && !strings.Contains(word, "/"):
-		r.fault(start, "this is not a number as JSON writes them", "write plain digits, with no unit, + or leading zero; or put text in quotes")
-	case text == "" || len(word) == longest || strings.ContainsAny(text, "\"\\:{[<$#") || strings.Contains(text, "//") || text == "undefined" || text == "NaN":
+		r.fault(start, "this is not a number as JSON writes them",
+			"write plain digits, with no unit, + or leading zero; or put text in quotes")
+	case text == "", text == "undefined", text == "NaN", len(word) == longest,
+		strings.ContainsAny(text, "\"\\:{[<$#"), strings.Contains(text, "//"):
 		r.giveUp(start, "this is not a JSON value", "put text in double quotes")
 	default:
 		r.fault(start, badQuotes, quotesAdvice, edit{start, r.at, jsonedit.Quote(text)})

@@ -100,7 +100,8 @@ func foreign(text string) (Diagnosis, bool) {
 	offset := 0
 	for line := range strings.Lines(text) {
 		if strings.HasPrefix(line, "<<<<<<<") || strings.HasPrefix(line, "=======") || strings.HasPrefix(line, ">>>>>>>") {
-			return whole(offset, "a merge conflict was never resolved", "keep one side, and delete the <<<<<<<, ======= and >>>>>>> lines")
+			return whole(offset, "a merge conflict was never resolved",
+				"keep one side, and delete the <<<<<<<, ======= and >>>>>>> lines")
 		}
 		offset += len(line)
 	}

@@ -58,9 +58,10 @@ func source(f doctor.Finding, width int) []widget.Line {
 		before = text.CutLeft(before, max(room/2, room-1-text.Width(after)))
 		after = text.Cut(after, room-text.Width(before))
 	}
+	indent := strings.Repeat(" ", text.Width(before))
 	return []widget.Line{
 		{widget.Muted(number + " | "), widget.Plain(before + after)},
-		{widget.Muted(strings.Repeat(" ", len(number)) + " | "), widget.Plain(strings.Repeat(" ", text.Width(before))), widget.Bad("^")},
+		{widget.Muted(strings.Repeat(" ", len(number)) + " | "), widget.Plain(indent), widget.Bad("^")},
 	}
 }
 

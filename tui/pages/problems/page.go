@@ -109,7 +109,8 @@ func (p *Page) treat(work func(doctor.Patient) doctor.Treatment) {
 			return offer, errors.New("this cannot be repaired safely here; edit the file")
 		}
 		if granted := offer.Grants(); granted != nil {
-			offer.body = slices.Concat([]widget.Line{widget.Warning("This allows or runs what nothing does today:")}, Grants(granted), []widget.Line{nil})
+			warning := widget.Warning("This allows or runs what nothing does today:")
+			offer.body = slices.Concat([]widget.Line{warning}, Grants(granted), []widget.Line{nil})
 		}
 		plan, err := writer.Plan(offer.Edits()...)
 		for _, change := range plan.Changes {
@@ -144,7 +145,8 @@ func (p *Page) confirm(offer proposal) {
 }
 
 func (p *Page) details(f doctor.Finding, width int) []widget.Line {
-	return append([]widget.Line{{widget.Accent(Place(p.ws.Config.Places, f) + ": "), widget.Strong(f.Message)}}, Describe(f, width, "")...)
+	headline := widget.Line{widget.Accent(Place(p.ws.Config.Places, f) + ": "), widget.Strong(f.Message)}
+	return append([]widget.Line{headline}, Describe(f, width, "")...)
 }
 
 func (p *Page) Draw(r screen.Region) {
