@@ -119,7 +119,7 @@ func foreignNotation(tool, path string) *Flaw {
 		return flaw("this is a Windows path", "write this machine's path, with // in front")
 	}
 	for _, after := range strings.Split(path, `\`)[1:] {
-		if name, _ := leadingName(after); name != "" || strings.HasPrefix(after, "**") || strings.Contains(path, `**\`) {
+		if name, _ := leadingName(after); name != "" || strings.HasPrefix(after, "**") {
 			return repairable("a backslash does not separate folders",
 				call(tool, strings.ReplaceAll(strings.ReplaceAll(path, `\\`, "/"), `\`, "/")))
 		}
