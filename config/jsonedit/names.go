@@ -13,7 +13,7 @@ const smallObject = 32
 type nameIndex struct {
 	searches atomic.Int32
 	build    sync.Once
-	places   map[string]int
+	byName   map[string]int
 }
 
 func indexFor(members []Member) *nameIndex {
@@ -29,16 +29,36 @@ func (x *nameIndex) find(members []Member, name string) int {
 	if x == nil || x.searches.Load() < worthAMap && x.searches.Add(1) < worthAMap {
 		return lastIndex(members, name)
 	}
-	x.build.Do(func() {
-		x.places = make(map[string]int, len(members))
-		for i, m := range members {
-			x.places[m.Name] = i
-		}
-	})
-	if i, ok := x.places[name]; ok {
+	if i, ok := x.places(members)[name]; ok {
 		return i
 	}
 	return -1
+}
+
+// repeats reports whether any name stands twice.
+func (x *nameIndex) repeats(members []Member) bool {
+	if x == nil {
+		x = indexFor(members) // of an object that was filled after it was made
+	}
+	if x != nil {
+		return len(x.places(members)) < len(members)
+	}
+	for i, m := range members {
+		if lastIndex(members[:i], m.Name) >= 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (x *nameIndex) places(members []Member) map[string]int {
+	x.build.Do(func() {
+		x.byName = make(map[string]int, len(members))
+		for i, m := range members {
+			x.byName[m.Name] = i
+		}
+	})
+	return x.byName
 }
 
 func lastIndex(members []Member, name string) int {
@@ -47,13 +67,4 @@ func lastIndex(members []Member, name string) int {
 		i--
 	}
 	return i
-}
-
-func hasRepeats(members []Member) bool {
-	for i, m := range members {
-		if lastIndex(members[:i], m.Name) >= 0 {
-			return true
-		}
-	}
-	return false
 }

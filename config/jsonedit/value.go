@@ -117,7 +117,7 @@ func (v *Value) Fields() []Member {
 	if v == nil {
 		return nil
 	}
-	if len(v.Members) <= smallObject && !hasRepeats(v.Members) {
+	if !v.names.repeats(v.Members) {
 		return v.Members
 	}
 	place := make(map[string]int, len(v.Members))

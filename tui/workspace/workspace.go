@@ -7,6 +7,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"ccdial/config"
@@ -50,7 +51,7 @@ func inspect(settings *config.Config) reading {
 			continue
 		}
 		if err := writer.Obstacle(f); err != nil {
-			r.obstacles[f.Path] = settings.Shorten(err)
+			r.obstacles[f.Path] = strings.Replace(settings.Shorten(err), ": is ", " is ", 1)
 		}
 	}
 	return r

@@ -278,3 +278,12 @@ func TestQueuedSavesNeedNoLoop(t *testing.T) {
 	f.Settle()
 	f.Want("Saved.")
 }
+
+func TestASearchStartsOnTheLikeliestRow(t *testing.T) {
+	for query, label := range map[string]string{"environment": "Environment variables", "model": "Default model"} {
+		f := open(t, nil)
+		f.Press("/")
+		f.Type(query)
+		f.Want("› " + label)
+	}
+}

@@ -115,9 +115,30 @@ func (t *Tab) queryChanged() {
 		t.before = t.selected[t.pane()]
 	}
 	t.filter()
-	// A row that is named by the query is a better start than one that only mentions it.
-	t.list.Select(max(slices.IndexFunc(t.shown, func(r *row) bool { return t.search.Matches(r.label) }), 0))
+	best := 0
+	for i, r := range t.shown {
+		if t.fit(r) > t.fit(t.shown[best]) {
+			best = i
+		}
+	}
+	t.list.Select(best)
 	t.remember()
+}
+
+// fit ranks a result: one that the query names is a better start than one that only mentions it.
+func (t *Tab) fit(r *row) int {
+	query := strings.ToLower(strings.TrimSpace(t.search.Text()))
+	switch {
+	case strings.EqualFold(r.Key(), query) || strings.EqualFold(r.label, query):
+		return 4
+	case !t.search.Matches(r.label):
+		return 0
+	case !r.common:
+		return 1
+	case strings.HasPrefix(strings.ToLower(r.label), query):
+		return 3
+	}
+	return 2
 }
 
 // dropQuery ends the search, and stays on the selected row.
