@@ -81,7 +81,7 @@ func (c *call) sort(words []string, commands []command) (pending string, err err
 			default:
 				c.given = append(c.given, givenFlag{name, value})
 			}
-		case len(c.args) > 0 || !c.descend(word, commands):
+		case len(c.args) > 0 || strings.TrimSpace(word) == "" || !c.descend(word, commands):
 			c.args = append(c.args, word)
 		}
 	}
