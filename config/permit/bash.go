@@ -183,8 +183,10 @@ func editsFiles(command shell.Command) bool {
 		return false
 	}
 	switch words[0].Value {
-	case "mkdir", "touch", "rm", "rmdir", "mv", "cp":
+	case "mkdir", "rm", "rmdir", "mv", "cp":
 		return true
+	case "touch": // the one that nothing may precede
+		return len(command.Assignments) == 0 && len(words) == len(command.Words)
 	case "sed":
 		return parseSed(words[1:]).isPlainEdit()
 	}

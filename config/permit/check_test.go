@@ -74,6 +74,17 @@ func TestSuggest(t *testing.T) {
 	}
 }
 
+func TestCommandReadsWhereALinkLeads(t *testing.T) {
+	session := testSession(t)
+	session.Rules = entriesOf(t, Allow, "Read(~/notes/**)")
+	session.Resolve = strings.NewReplacer("/project/notes", "/home/user/notes").Replace
+	for call, want := range map[string]List{"cat notes/a": Allow, "Read(notes/a)": Ask} {
+		if got := New(session).Check(mustCall(t, call)).Decision; got != want {
+			t.Errorf("%s: got %s, want %s", call, got, want)
+		}
+	}
+}
+
 func TestLinksNeedBothEndsAllowed(t *testing.T) {
 	session := testSession(t)
 	session.Resolve = strings.NewReplacer("/project/src/out", "/etc", "/project/settings", "/project/.env").Replace

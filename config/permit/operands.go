@@ -14,6 +14,7 @@ const (
 	reads access = 1 << iota
 	writes
 	redirected
+	copied // a source of a plain cp, which counts as written for all but deny rules
 )
 
 // A target is a word that Claude Code takes for a path.
@@ -40,7 +41,11 @@ func targetsOf(command shell.Command) []target {
 		case "cp", "mv":
 			files := operands(arguments, "")
 			last := max(len(files)-1, 0)
-			add(reads|writes, files[:last]...)
+			if program == "cp" && !hasWord(arguments, isFlag) {
+				add(reads|writes|copied, files[:last]...)
+			} else {
+				add(reads|writes, files[:last]...)
+			}
 			add(writes, files[last:]...)
 		case "sed":
 			if sed := parseSed(arguments); sed.isReadOnly() {

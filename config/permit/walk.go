@@ -49,6 +49,7 @@ func (w *walk) checkPaths(command shell.Command, part *Part, startsChain bool) {
 
 	switch program {
 	case "cp", "mv":
+		part.worsen(w.checkArrivals(words[1:]))
 		if hasWord(words[1:], isFlag) {
 			part.worsen(Part{Reason: program + " with a flag needs approval, whatever Bash(…) rules allow", grade: open})
 		}
@@ -63,19 +64,46 @@ func (w *walk) checkPaths(command shell.Command, part *Part, startsChain bool) {
 		if len(operands(words[1:], "")) > 1 {
 			part.worsen(Part{Reason: "it names two folders", grade: open})
 		}
-		to := targets[0].Expand(w.home)
-		w.moves++
-		w.lastFolder = w.absolute(to, w.lastFolder)
-		plain := (path.IsAbs(to) || strings.HasPrefix(to, "./")) && !targets[0].Dynamic && len(command.Redirections) == 0
-		if startsChain && plain && w.inside(w.aliases(w.lastFolder)) {
-			w.folder = w.lastFolder
-		} else {
-			w.unsure = true
-		}
+		w.move(targets[0].Word, startsChain && len(command.Redirections) == 0)
 	}
 	if w.session.BlockReads && len(targets) == 0 && w.mayReadOutside(words) {
 		part.worsen(Part{Reason: "it could read outside the working directories, which is blocked", grade: mustAsk})
 	}
+}
+
+// move notes a cd, which Claude Code follows only if it stands alone at the start of a chain.
+func (w *walk) move(to shell.Word, leads bool) {
+	name := to.Expand(w.home)
+	w.moves++
+	w.lastFolder = w.absolute(name, w.lastFolder)
+	plain := (path.IsAbs(name) || strings.HasPrefix(name, "./")) && !to.Dynamic
+	if leads && plain && w.inside(w.aliases(w.lastFolder)) {
+		w.folder = w.lastFolder
+	} else {
+		w.unsure = true
+	}
+}
+
+// checkArrivals tries deny rules on where the sources of cp or mv would arrive.
+// Claude Code takes the last operand for a folder, even if it is a file.
+func (w *walk) checkArrivals(arguments []shell.Word) Part {
+	files := operands(arguments, "")
+	if len(files) > 1 && arguments[0].Value == "-t" { // the folder comes first
+		files = append(files[1:], files[0])
+	}
+	if len(files) < 2 || slices.ContainsFunc(files, isDynamic) {
+		return Part{}
+	}
+	last := len(files) - 1
+	for _, source := range files[:last] {
+		name := path.Join(files[last].Expand(w.home), path.Base(source.Expand(w.home)))
+		if entry := w.denial(writes, name, w.aliases(w.absolute(name, w.folder))); entry != nil {
+			part := byRule("", entry)
+			part.Reason = "could write " + name + ": " + part.Reason
+			return part
+		}
+	}
+	return Part{}
 }
 
 func describe(t target) string {
@@ -110,7 +138,7 @@ func (w *walk) checkTarget(t target, program string) Part {
 	case !writing && w.session.BlockReads && !w.inside(aliases):
 		return Part{Reason: "blockReadsOutsideWorkingDirectories is on", grade: mustAsk}
 	case !writing:
-		finding = w.mayRead(aliases)
+		finding = w.mayRead(aliases[len(aliases)-1:]) // unlike the Read tool, by where a link leads alone
 	case !hasGlob(name):
 		finding = w.mayWrite(aliases, w.acceptsEdits() || t.access&redirected == 0)
 	}
@@ -125,7 +153,7 @@ func (w *walk) denial(how access, name string, aliases []string) *Entry {
 	if w.unsure {
 		aliases = append(w.aliases(w.absolute(globFolder(name), w.lastFolder)), aliases...)
 	}
-	if how&writes != 0 && !hasGlob(name) {
+	if how&writes != 0 && how&copied == 0 && !hasGlob(name) {
 		if entry := w.lists[Deny].edits.matchAny(aliases); entry != nil {
 			return entry
 		}
