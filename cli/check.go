@@ -163,10 +163,12 @@ type explanationJSON struct {
 	Change     *ruleChangeJSON `json:"change,omitempty"`
 	Caveats    []string        `json:"caveats,omitempty"`
 	NotInForce []string        `json:"notInForce,omitempty"`
+	NearMisses []string        `json:"nearMisses,omitempty"`
 }
 
 func (c *call) explanationJSON(rules *policy.Policy, e policy.Explanation) explanationJSON {
-	answer := explanationJSON{decisionJSON: c.decisionJSON(e.Part), Mode: rules.Mode, Caveats: c.shownTexts(e.Caveats), NotInForce: c.shownTexts(e.Idle)}
+	answer := explanationJSON{decisionJSON: c.decisionJSON(e.Part), Mode: rules.Mode}
+	answer.Caveats, answer.NotInForce, answer.NearMisses = c.shownTexts(e.Caveats), c.shownTexts(e.Idle), c.shownTexts(e.Misses)
 	for _, part := range e.Parts {
 		answer.Parts = append(answer.Parts, partJSON{c.shownText(part.Subject), c.decisionJSON(part)})
 	}

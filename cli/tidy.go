@@ -16,7 +16,8 @@ func tidyCommands() []command {
 		flags: saveFlags(scopeFlag, fileFlag, flag{name: "all", help: "tidy the User, Project and Local files together"}, yesFlag),
 		details: `Dropping a rule that is repeated or covered in its own list changes no verdict in any project.
 Shell debris, and rules that only another file covers, could change one. They are offered one
-by one on a terminal, and --yes leaves them alone.`,
+by one on a terminal, and --yes leaves them alone. So is a rule under one that auto mode ignores,
+such as Bash(npm run *), if your settings use that mode; otherwise it is dropped, with a remark.`,
 	}}
 }
 
@@ -115,6 +116,10 @@ func (c *call) surplusLines(s policy.Surplus) []widget.Line {
 	if s.Caveat != "" {
 		lines = append(lines, widget.Line{widget.Label("", 2), widget.Warn("But " + s.Caveat + ".")})
 	}
+	if s.Classified {
+		note := "If you take up auto mode, it ignores the wider rule and asks its classifier."
+		lines = append(lines, widget.Line{widget.Label("", 2), widget.Muted(note)})
+	}
 	return lines
 }
 
@@ -126,14 +131,15 @@ type tidyJSON struct {
 
 type surplusJSON struct {
 	ruleJSON
-	CoveredBy *ruleJSON `json:"coveredBy,omitempty"`
-	Caveat    string    `json:"caveat,omitempty"`
+	CoveredBy  *ruleJSON `json:"coveredBy,omitempty"`
+	Caveat     string    `json:"caveat,omitempty"`
+	Classified bool      `json:"classifiedInAutoMode,omitempty"`
 }
 
 func (c *call) surplusJSON(rules []policy.Surplus) []surplusJSON {
 	answers := []surplusJSON{}
 	for _, s := range rules {
-		answer := surplusJSON{ruleJSON: c.ruleJSON(s.Entry), Caveat: s.Caveat}
+		answer := surplusJSON{ruleJSON: c.ruleJSON(s.Entry), Caveat: s.Caveat, Classified: s.Classified}
 		if by := s.By; by != nil {
 			answer.CoveredBy = new(c.ruleJSON(*by))
 		}

@@ -41,9 +41,12 @@ func (r *commandRule) literals() []string {
 	return []string{r.head}
 }
 
-// matches compares a rule that is not exact with squeezed text.
+// matches compares a rule with squeezed text.
 func (r *commandRule) matches(text string) bool {
-	if r.kind == commandWildcard {
+	switch r.kind {
+	case exactCommand:
+		return text == Squeeze(r.head)
+	case commandWildcard:
 		return r.pattern.matches(text)
 	}
 	rest, ok := strings.CutPrefix(text, r.head)
@@ -125,9 +128,5 @@ func (rules *commandRules) matchAcross(line string) *Entry {
 // MatchCommand reports whether the specifier of a Bash rule matches one
 // squeezed form of a command.
 func MatchCommand(specifier, form string) bool {
-	rule := compileCommand(&Entry{Rule: Rule{Specifier: specifier}})
-	if rule.kind == exactCommand {
-		return form == Squeeze(rule.head)
-	}
-	return rule.matches(form)
+	return compileCommand(&Entry{Rule: Rule{Specifier: specifier}}).matches(form)
 }

@@ -29,8 +29,6 @@ type Cover struct {
 	// Caveat says how a verdict could still change if the covered rule were
 	// dropped. It is empty when none can.
 	Caveat string
-	// SetAside holds where auto mode ignores this rule, and not the covered one.
-	SetAside bool
 }
 
 // NewCoverage indexes rules, which are in the order of their files.
@@ -98,7 +96,7 @@ func (c *Coverage) Of(entry *Entry) iter.Seq[Cover] {
 			if by == entry || by.List < entry.List {
 				continue
 			}
-			if caveat, covers := relate(by, entry); covers && !yield(Cover{by, caveat, runsAnyCode(by) && !runsAnyCode(entry)}) {
+			if caveat, covers := relate(by, entry); covers && !yield(Cover{by, caveat}) {
 				return
 			}
 		}

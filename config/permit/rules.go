@@ -33,7 +33,7 @@ type fieldRule struct {
 func (c *Checker) add(entry *Entry) {
 	list, tool := &c.lists[entry.List], CurrentName(entry.Tool)
 	switch {
-	case c.session.Mode == Auto && runsAnyCode(entry):
+	case c.session.Mode == Auto && SetAside(entry):
 		return
 	case entry.Bare() && strings.Contains(tool, "*"):
 		list.toolGlobs = append(list.toolGlobs, entry)
@@ -69,8 +69,8 @@ func (c *Checker) add(entry *Entry) {
 	}
 }
 
-// runsAnyCode reports whether an allow rule is one that auto mode sets aside.
-func runsAnyCode(entry *Entry) bool {
+// SetAside reports whether auto mode ignores a rule, as one that lets any code run.
+func SetAside(entry *Entry) bool {
 	if entry.List != Allow || entry.Tool != "Bash" {
 		return false
 	}

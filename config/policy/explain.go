@@ -21,6 +21,7 @@ type Explanation struct {
 	Change   *permit.Change // the smallest that gives another decision, if any does
 	Withheld bool           // there is one, but it would write a secret into the settings
 	Idle     []string       // sentences on rules that would decide otherwise, but are not in force
+	Misses   []string       // sentences on rules that seem meant for the call, but do not match it
 }
 
 // Explain is Check for one call that a person is looking at. It costs as much
@@ -40,30 +41,40 @@ func (p *Policy) Explain(call permit.Call) Explanation {
 			e.Change = &change
 		}
 	}
-	for list := permit.Allow; list <= permit.Deny; list++ {
-		for _, layer := range p.config.Resolve(schema.Known(ListPath(list)...)).Layers {
-			if !p.trial.counts(layer) {
-				e.Idle = append(e.Idle, p.idleRule(call, e.Verdict, list, layer)...)
-			}
-		}
-	}
+	e.Idle, e.Misses = p.idleRules(call, verdict), p.nearMisses(call, verdict)
 	return e
 }
 
-// idleRule tries a call with the rules of a list that does not count, and words
-// the first of them that would decide a part otherwise.
-func (p *Policy) idleRule(call permit.Call, now permit.Verdict, list permit.List, layer config.Layer) []string {
+// idleRules words, for each list that does not count, the first of its rules
+// that would decide a part of a call otherwise.
+func (p *Policy) idleRules(call permit.Call, now permit.Verdict) (idle []string) {
+	for list := permit.Allow; list <= permit.Deny; list++ {
+		for _, layer := range p.config.Resolve(schema.Known(ListPath(list)...)).Layers {
+			if p.trial.counts(layer) {
+				continue
+			}
+			if rules := p.newlyDeciding(call, now, appendRules(nil, p.config, layer.File, list, layer.Saved.List())); len(rules) > 0 {
+				idle = append(idle, fmt.Sprintf("the %s rule %s (%s) would match, but %s", list, rules[0].Text, p.Where(rules[0]), layer.Reason))
+			}
+		}
+	}
+	return idle
+}
+
+// newlyDeciding tries a call with further rules, and returns those of them that
+// would decide a part otherwise.
+func (p *Policy) newlyDeciding(call permit.Call, now permit.Verdict, further []permit.Entry) (rules []*permit.Entry) {
 	session := p.session
-	session.Rules = appendRules(slices.Clip(session.Rules), p.config, layer.File, list, layer.Saved.List())
+	session.Rules = slices.Concat(session.Rules, further)
 	for _, part := range permit.New(session).Check(call).Parts {
 		same := func(before permit.Part) bool {
 			return before.Subject == part.Subject && before.Decision == part.Decision
 		}
-		if rule := part.Rule; rule != nil && rule.File == layer.File.Path && rule.List == list && !slices.ContainsFunc(now.Parts, same) {
-			return []string{fmt.Sprintf("the %s rule %s (%s) would match, but %s", list, rule.Text, p.Where(rule), layer.Reason)}
+		if part.Rule != nil && slices.Contains(further, *part.Rule) && !slices.ContainsFunc(now.Parts, same) {
+			rules = append(rules, part.Rule)
 		}
 	}
-	return nil
+	return rules
 }
 
 // Where names the place of a rule for people.

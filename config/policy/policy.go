@@ -34,6 +34,7 @@ type Policy struct {
 	checker *permit.Checker
 	notes   []string            // caveats that hold for every call
 	hooks   map[string][]string // caveats by tool
+	repairs func() repairs
 
 	gate      *gate.Gate
 	gateSetUp func() bool
@@ -44,6 +45,7 @@ func New(c *config.Config, trial Trial) *Policy {
 	p := &Policy{config: c, trial: trial, session: sessionOf(c, trial), hooks: map[string][]string{}}
 	p.Mode, p.checker = p.session.Mode, permit.New(p.session)
 	p.gate, p.gateSetUp = gate.Of(c.Places, c.Preferences()), sync.OnceValue(p.gateIsSetUp)
+	p.repairs = sync.OnceValue(p.findRepairs)
 	if err := c.Refusal(); err != nil {
 		p.notes = append(p.notes, "Claude Code would not start: "+c.Shorten(err))
 	}
@@ -137,17 +139,22 @@ func (t Trial) savedRules(c *config.Config) []permit.Entry {
 }
 
 func appendRules(entries []permit.Entry, c *config.Config, f *config.File, list permit.List, items []*jsonedit.Value) []permit.Entry {
-	base := Base(c, f.Target)
-	if base == c.Dir {
-		base = ""
-	}
 	entries = slices.Grow(entries, len(items))
 	for _, item := range items {
 		if rule, err := permit.Parse(item.Str(), list); err == nil {
-			entries = append(entries, permit.Entry{Rule: rule, File: f.Path, Line: item.Line(), Base: base})
+			entries = append(entries, entryAt(c, f, item, rule))
 		}
 	}
 	return entries
+}
+
+// entryAt places a rule where an item of a file stands.
+func entryAt(c *config.Config, f *config.File, item *jsonedit.Value, rule permit.Rule) permit.Entry {
+	entry := permit.Entry{Rule: rule, File: f.Path, Line: item.Line()}
+	if base := Base(c, f.Target); base != c.Dir {
+		entry.Base = base
+	}
+	return entry
 }
 
 // ModeNames lists the modes.

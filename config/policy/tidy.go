@@ -19,6 +19,9 @@ type Surplus struct {
 	// Caveat says what dropping it could change. Where it is empty, no verdict
 	// changes in any project.
 	Caveat string
+	// Classified holds where auto mode, which these settings do not use, would
+	// set the wider rule aside and leave this one's calls to its classifier.
+	Classified bool
 
 	file  *config.File
 	index int // in its list
@@ -28,7 +31,7 @@ type Surplus struct {
 // Any of them can be dropped together, as no two rest on each other.
 func Tidy(c *config.Config, files ...*config.File) []Surplus {
 	var found []Surplus
-	others, auto := Rules(c), c.InForce("permissions", "defaultMode").Str() == string(permit.Auto)
+	others, auto := Rules(c), usesAuto(c)
 	for _, f := range files {
 		if f.State != config.Loaded {
 			continue
@@ -48,12 +51,20 @@ func Tidy(c *config.Config, files ...*config.File) []Surplus {
 	return found
 }
 
+// usesAuto reports whether any file chooses auto mode, configures it, or has accepted its first-use question.
+func usesAuto(c *config.Config) bool {
+	return slices.ContainsFunc(c.Files, func(f *config.File) bool {
+		return f.Saved("permissions", "defaultMode").Str() == string(permit.Auto) ||
+			f.Saved("autoMode") != nil || f.Saved("skipAutoPermissionPrompt").True()
+	})
+}
+
 // A tidier goes through one list of one file.
 type tidier struct {
 	config *config.Config
 	file   *config.File
 	list   permit.List
-	auto   bool // sessions start in auto mode
+	auto   bool // the settings use auto mode
 
 	entries []permit.Entry // the list's own, then those of the same list in files that reach as far
 	indexes []int          // of its own, in the list
@@ -99,6 +110,7 @@ func (t *tidier) run(others []permit.Entry) []Surplus {
 			for next := t.surplus[surplus.By]; next.By != nil && next.Caveat == ""; next = t.surplus[surplus.By] {
 				surplus.By = next.By // name a rule that stays
 			}
+			surplus.Classified = surplus.Caveat == "" && permit.SetAside(surplus.By) && !permit.SetAside(&surplus.Entry)
 			found = append(found, surplus)
 		}
 	}
@@ -112,7 +124,7 @@ func breadth(scope schema.Scope) int {
 
 func (t *tidier) certain(coverage *permit.Coverage, entry *permit.Entry) (Surplus, bool) {
 	for cover := range coverage.Of(entry) {
-		if _, dropped := t.surplus[cover.Entry]; !dropped && t.caveat(cover) == "" {
+		if _, dropped := t.surplus[cover.Entry]; !dropped && t.caveat(entry, cover) == "" {
 			return Surplus{By: cover.Entry}, true
 		}
 	}
@@ -127,7 +139,7 @@ func (t *tidier) offered(coverage *permit.Coverage, entry *permit.Entry) (Surplu
 	}
 	for cover := range coverage.Of(entry) {
 		if _, dropped := t.surplus[cover.Entry]; !dropped {
-			return Surplus{By: cover.Entry, Caveat: t.caveat(cover)}, true
+			return Surplus{By: cover.Entry, Caveat: t.caveat(entry, cover)}, true
 		}
 	}
 	return Surplus{}, false
@@ -137,11 +149,11 @@ func foldersOf(c *config.Config) *pattern.Folders {
 	return &pattern.Folders{Home: c.Home, Claude: c.ClaudeDir, Start: c.Dir}
 }
 
-func (t *tidier) caveat(cover permit.Cover) string {
+func (t *tidier) caveat(entry *permit.Entry, cover permit.Cover) string {
 	switch {
 	case cover.File != t.file.Path:
 		return "it is needed wherever " + t.config.Short(cover.File) + " does not apply"
-	case cover.SetAside && t.auto:
+	case t.auto && permit.SetAside(cover.Entry) && !permit.SetAside(entry):
 		return "auto mode sets the wider rule aside"
 	}
 	return cover.Caveat

@@ -118,11 +118,16 @@ func TestTidyChangesNoVerdict(t *testing.T) {
 		}
 
 		project := config.ParseFile(local, v.settings(kind, 4, ""))
-		before, after := asRecorded(sessionOf(empty.With(file, project), Trial{})), asRecorded(sessionOf(empty.With(tidied, project), Trial{}))
+		if v.IntN(2) == 0 && !slices.ContainsFunc(certain, func(s Surplus) bool { return s.Classified }) {
+			mode = permit.Auto // switched to during the session
+		}
+		before := asRecorded(sessionOf(empty.With(file, project), Trial{Mode: mode}))
+		after := asRecorded(sessionOf(empty.With(tidied, project), Trial{Mode: mode}))
 		for range 150 {
 			call, _ := permit.ParseCall(v.call(kind))
 			if was, is := before.Check(call).Decision, after.Check(call).Decision; was != is {
-				t.Fatalf("%q in %s mode was %s and is %s\nbefore: %s\nafter: %s\nbeside: %s", call, mode, was, is, file.Doc.Text, tidied.Doc.Text, project.Doc.Text)
+				t.Fatalf("%q in %s mode was %s and is %s\nbefore: %s\nafter: %s\nbeside: %s",
+					call, mode, was, is, file.Doc.Text, tidied.Doc.Text, project.Doc.Text)
 			}
 		}
 	}

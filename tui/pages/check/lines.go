@@ -44,6 +44,9 @@ func Lines(p *policy.Policy, e policy.Explanation, mask func(string) string) []w
 	for _, idle := range e.Idle {
 		w.remark(widget.Warn("Not in force: "), idle)
 	}
+	for _, miss := range e.Misses {
+		w.remark(widget.Warn("Near miss: "), miss)
+	}
 	for _, caveat := range e.Caveats {
 		w.remark(widget.Warn("But: "), caveat)
 	}
