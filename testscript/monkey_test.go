@@ -69,6 +69,7 @@ func runMonkey(ts *testscript.TestScript, args []string) {
 		start(ts, []string{"ccdial"})
 		m := &monkey{program: w.program, random: rand.New(rand.NewPCG(seed, place.Sum64()))}
 		m.open(args[0], args[1])
+		args[1] = "" // this round may remove what it names
 		err := m.play()
 		for path, state := range damagedFiles(ts) {
 			if w.damaged[path] == "" {
