@@ -20,7 +20,8 @@ func checkCommands() []command {
 		{name: "mode", value: "MODE", help: "decide in this permission mode", choices: append(policy.ModeNames(), "manual")},
 		{name: "with", value: "LIST:RULE", help: "also count this rule, as in 'allow:Bash(make *)'; may be repeated"},
 		{name: "trusted", help: "decide as if the folder were trusted, which a fresh checkout is not"},
-		{name: "expect", value: "DECISION", help: "exit with 1 unless it is allow, ask or deny", choices: []string{"allow", "ask", "deny"}},
+		{name: "expect", value: "DECISION", help: "exit with 1 unless it is allow, ask or deny",
+			choices: []string{"allow", "ask", "deny"}},
 		{name: "batch", help: "check a call for each line of JSON on standard input, or in the file named"},
 	}
 	return []command{{
@@ -39,7 +40,8 @@ JSON. A line may add "expect": "allow", "ask" or "deny"; any miss makes the stat
 
 func (d *desk) addCheck() {
 	d.addRow(settings.Row{Pane: schema.Permissions, Label: "Check a call", Open: func() widget.View { return d.playground(nil) },
-		Help: "Type a command or another tool call, and see whether Claude Code would allow it, ask or refuse, and which rule decides."})
+		Help: "Type a command or another tool call, and see whether Claude Code would allow it, " +
+			"ask or refuse, and which rule decides."})
 }
 
 func (d *desk) playground(draft *config.Config) widget.View { return check.New(d.ws, draft) }

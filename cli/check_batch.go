@@ -112,7 +112,8 @@ func (c *call) answerBatchLine(rules *policy.Policy, line string, number int) (m
 		return true, err
 	}
 	verdict := rules.Check(toolCall)
-	answer := batchAnswerJSON{decisionJSON: c.decisionJSON(verdict.Part), Caveats: c.shownTexts(verdict.Caveats), Expect: cmp.Or(expect, c.value("expect"))}
+	answer := batchAnswerJSON{decisionJSON: c.decisionJSON(verdict.Part), Caveats: c.shownTexts(verdict.Caveats)}
+	answer.Expect = cmp.Or(expect, c.value("expect"))
 	met = answer.Expect == "" || answer.Expect == answer.Decision
 	if answer.Expect != "" {
 		answer.OK = &met

@@ -14,6 +14,7 @@ import (
 
 func presetCommands() []command {
 	readFlags := []flag{scopeFlag, fileFlag, jsonFlag}
+	all := flag{name: "all", help: "also remove those of its rules that were written some other way"}
 	return []command{
 		{name: "preset", summary: "List the curated sets of permission rules", run: listPresets, flags: readFlags},
 		{name: "preset show", operands: "NAME...", summary: "Show a preset's exact rules", run: showPresets, complete: completePreset,
@@ -22,8 +23,7 @@ func presetCommands() []command {
 			flags:   saveFlags(scopeFlag, fileFlag, yesFlag),
 			details: "It shows the rules and the file, and on a terminal it asks before it writes."},
 		{name: "preset remove", operands: "NAME...", summary: "Remove the rules that adding a preset put there", run: removePresets,
-			complete: completePreset,
-			flags:    saveFlags(scopeFlag, fileFlag, yesFlag, flag{name: "all", help: "also remove those of its rules that were written some other way"})},
+			complete: completePreset, flags: saveFlags(scopeFlag, fileFlag, yesFlag, all)},
 	}
 }
 

@@ -51,6 +51,7 @@ func (d *desk) addFeatures() {
 	d.addEditors()
 	d.addCheck()
 	d.addPresets()
+	d.addTidy()
 	d.addHistory()
 	d.addPaths()
 	d.addThemes()

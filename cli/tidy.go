@@ -7,12 +7,14 @@ import (
 	"ccdial/config"
 	"ccdial/config/policy"
 	"ccdial/config/schema"
+	"ccdial/tui/pages/tidy"
+	"ccdial/tui/tabs/settings"
 	"ccdial/tui/widget"
 )
 
 func tidyCommands() []command {
 	return []command{{
-		name: "tidy", summary: "Drop the permission rules that others in the same list cover", run: tidy,
+		name: "tidy", summary: "Drop the permission rules that others in the same list cover", run: runTidy,
 		flags: saveFlags(scopeFlag, fileFlag, flag{name: "all", help: "tidy the User, Project and Local files together"}, yesFlag),
 		details: `Dropping a rule that is repeated or covered in its own list changes no verdict in any project.
 Shell debris, and rules that only another file covers, could change one. They are offered one
@@ -21,7 +23,12 @@ such as Bash(npm run *), if your settings use that mode; otherwise it is dropped
 	}}
 }
 
-func tidy(c *call) error {
+func (d *desk) addTidy() {
+	d.addRow(settings.Row{Pane: schema.Permissions, Label: "Tidy rules", Open: func() widget.View { return tidy.New(d.ws) },
+		Help: "Drop the permission rules that are repeated, covered by another, or left over from a shell script."})
+}
+
+func runTidy(c *call) error {
 	files, err := c.filesToTidy()
 	if err != nil {
 		return err
@@ -31,7 +38,7 @@ func tidy(c *call) error {
 	for _, surplus := range policy.Tidy(c.loaded, files...) {
 		drop := surplus.Caveat == ""
 		if !c.has("json") && (drop || interactive) {
-			c.printLines(c.surplusLines(surplus)...)
+			c.printLines(tidy.Lines(c.loaded, &surplus, c.shownText)...)
 		}
 		if !drop && interactive {
 			if drop, err = c.ask("Drop it?"); err != nil {
@@ -45,7 +52,7 @@ func tidy(c *call) error {
 		}
 	}
 
-	title := "tidy " + config.Plural(len(dropped), "rule", "rules")
+	title := policy.DropTitle(dropped)
 	if c.has("json") {
 		saved, err := c.saveForJSON(title, policy.Drop(dropped))
 		if err != nil {
@@ -59,7 +66,7 @@ func tidy(c *call) error {
 	if len(left) > 0 {
 		c.printLines(nil, widget.Line{widget.Strong("Left for you to judge; ccdial tidy on a terminal offers each:")})
 		for _, surplus := range left {
-			c.printLines(c.surplusLines(surplus)...)
+			c.printLines(tidy.Lines(c.loaded, &surplus, c.shownText)...)
 		}
 	}
 	c.pointToOtherFiles(files)
@@ -73,7 +80,7 @@ func (c *call) filesToTidy() ([]*config.File, error) {
 	}
 	if c.has("all") {
 		c.warnOfDroppedFiles()
-		return c.editableFiles(), nil
+		return policy.EditableFiles(c.loaded), nil
 	}
 	if problem := file.Problem(); problem != nil {
 		return nil, fmt.Errorf("%w; the file does not load, and ccdial doctor shows how to repair it", problem)
@@ -84,12 +91,8 @@ func (c *call) filesToTidy() ([]*config.File, error) {
 	return []*config.File{file}, nil
 }
 
-func (c *call) editableFiles() []*config.File {
-	return slices.DeleteFunc(slices.Clone(c.loaded.Distinct()), func(f *config.File) bool { return f.Scope == schema.Managed })
-}
-
 func (c *call) pointToOtherFiles(tidied []*config.File) {
-	for _, f := range c.editableFiles() {
+	for _, f := range policy.EditableFiles(c.loaded) {
 		if slices.Contains(tidied, f) {
 			continue
 		}
@@ -98,29 +101,6 @@ func (c *call) pointToOtherFiles(tidied []*config.File) {
 			c.printLines(widget.Line{widget.Muted(c.loaded.Short(f.Path) + " could lose " + count + ": ccdial tidy --all")})
 		}
 	}
-}
-
-func (c *call) surplusLines(s policy.Surplus) []widget.Line {
-	why := "is a scrap of a longer script"
-	if s.By != nil {
-		where := fmt.Sprintf("line %d", s.By.Line)
-		if s.By.File != s.File {
-			where = fmt.Sprintf("%s:%d", c.loaded.Short(s.By.File), s.By.Line)
-		}
-		if why = "repeats " + where; s.By.Text != s.Text {
-			why = "is covered by " + c.shownText(s.By.Text) + " (" + where + ")"
-		}
-	}
-	place := fmt.Sprintf("%s:%d: %s ", c.loaded.Short(s.File), s.Line, s.List)
-	lines := []widget.Line{{widget.Muted(place), widget.Accent(c.shownText(s.Text)), widget.Plain(" " + why)}}
-	if s.Caveat != "" {
-		lines = append(lines, widget.Line{widget.Label("", 2), widget.Warn("But " + s.Caveat + ".")})
-	}
-	if s.Classified {
-		note := "If you take up auto mode, it ignores the wider rule and asks its classifier."
-		lines = append(lines, widget.Line{widget.Label("", 2), widget.Muted(note)})
-	}
-	return lines
 }
 
 type tidyJSON struct {

@@ -158,7 +158,10 @@ func isChain(text string, line shell.Line) bool {
 
 // checkPermission looks for anything that allows a command, its paths aside.
 func (c *Checker) checkPermission(command shell.Command, readOnly bool, wholeRule *Entry) Part {
-	if len(command.Words) == 0 {
+	switch {
+	case len(command.Words) == 0 && len(command.Redirections) > 0:
+		return Part{Subject: command.Text, Reason: "a redirection without a program needs approval", grade: open}
+	case len(command.Words) == 0:
 		return Part{Subject: command.Text, Reason: "it runs no program"}
 	}
 	forms := allowForms(command, c.home)

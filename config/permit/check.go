@@ -186,3 +186,7 @@ func (c *Checker) caveats(call Call, v Verdict) []string {
 		"PowerShell(…) rules are not compared with the command here")
 	return caveats
 }
+
+// YieldsToHook reports whether a PreToolUse hook's allow lets the call run. It
+// lifts neither a deny or ask rule nor the guard on a protected path.
+func (v Verdict) YieldsToHook() bool { return v.grade <= open }

@@ -27,8 +27,10 @@ const (
 )
 
 var wrappers = [...]wrapper{
-	{"timeout", forReadOnly, "sk", 1}, {"command", forReadOnly, "", 0}, {"builtin", forReadOnly, "", 0}, {"noglob", forReadOnly, "", 0},
-	{"time", forAllowRules, "", 0}, {"nice", forAllowRules, "n", 0}, {"nohup", forAllowRules, "", 0}, {"stdbuf", forAllowRules, "ioe", 0},
+	{"timeout", forReadOnly, "sk", 1}, {"command", forReadOnly, "", 0},
+	{"builtin", forReadOnly, "", 0}, {"noglob", forReadOnly, "", 0},
+	{"time", forAllowRules, "", 0}, {"nice", forAllowRules, "n", 0},
+	{"nohup", forAllowRules, "", 0}, {"stdbuf", forAllowRules, "ioe", 0},
 	{"env", forPaths, "uC", 0},
 	{"sudo", forDenyRules, "ugCDhpRrTtU", 0}, {"doas", forDenyRules, "uC", 0}, {"pkexec", forDenyRules, "", 0},
 	{"exec", forDenyRules, "a", 0}, {"nocorrect", forDenyRules, "", 0}, {"script", forDenyRules, "", 0},
@@ -57,7 +59,7 @@ func peel(words []shell.Word, within reach) (inner []shell.Word, ok bool) {
 		case name == "command" && (word == "-v" || word == "-V"):
 			return nil, false // it only looks the name up
 		case strings.HasPrefix(word, "-"):
-			if name == "time" && words[0].Value != name || within < forDenyRules && (name == "time" || name == "nohup" || name == "stdbuf" && len(word) == len("-o")) {
+			if hidesCommand(words[0].Value, word, within) {
 				return nil, false
 			}
 			if len(word) == len("-n") && strings.Contains(wrappers[at].valued, word[1:]) {
@@ -71,6 +73,14 @@ func peel(words []shell.Word, within reach) (inner []shell.Word, ok bool) {
 		}
 	}
 	return nil, false
+}
+
+// hidesCommand reports whether a wrapper's flag keeps Claude Code from seeing what the wrapper runs.
+func hidesCommand(program, flag string, within reach) bool {
+	if within == forDenyRules {
+		return strings.HasSuffix(program, "/time")
+	}
+	return program == "time" || program == "nohup" || program == "stdbuf" && len(flag) == len("-o")
 }
 
 func isAssignment(word string) bool {

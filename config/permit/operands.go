@@ -93,7 +93,8 @@ func filesRead(program string, arguments []shell.Word) []shell.Word {
 		}
 		return files
 	case "rg":
-		return orElse(afterPattern(arguments, "-A -B -C -m -g -t -T -r -d --glob --type --type-not --max-count --max-depth --context"), ".")
+		const valued = "-A -B -C -m -g -t -T -r -d --glob --type --type-not --max-count --max-depth --context"
+		return orElse(afterPattern(arguments, valued), ".")
 	case "awk", "gawk", "mawk", "nawk":
 		return afterPattern(arguments, "-F -v")
 	case "jq":
@@ -170,6 +171,7 @@ func afterPattern(arguments []shell.Word, valued string) []shell.Word {
 }
 
 func findRoots(arguments []shell.Word) []shell.Word {
+	const takePath = "-newer -anewer -cnewer -samefile -path -ipath -wholename -iwholename -lname -ilname"
 	var roots []shell.Word
 	leading := true
 	for i, word := range arguments {
@@ -177,7 +179,7 @@ func findRoots(arguments []shell.Word) []shell.Word {
 		case listed("-H -L -P", word.Value):
 		case isFlag(word.Value) || word.Value == "(" || word.Value == "!":
 			leading = false
-		case leading, listed("-newer -anewer -cnewer -samefile -path -ipath -wholename -iwholename -lname -ilname", arguments[i-1].Value):
+		case leading, listed(takePath, arguments[i-1].Value):
 			roots = append(roots, word)
 		}
 	}

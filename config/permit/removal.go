@@ -49,7 +49,8 @@ func couldBeAnything(operand string, recursive bool) bool {
 		return recursive && (strings.HasSuffix(operand, ")") || strings.HasSuffix(operand, "`"))
 	}
 	variable, rest, nested := strings.Cut(operand, "/")
-	return nested && strings.HasPrefix(variable, "$") && consistsOf(variable, "${}_") && (rest == "" || strings.IndexAny(rest, "*$/") == 0)
+	isVariable := strings.HasPrefix(variable, "$") && consistsOf(variable, "${}_")
+	return nested && isVariable && (rest == "" || strings.IndexAny(rest, "*$/") == 0)
 }
 
 func isEverything(name string) bool { return name != "" && strings.Trim(name, "*") == "" }

@@ -76,7 +76,8 @@ func SetAside(entry *Entry) bool {
 	}
 	for runner := range strings.SplitSeq(codeRunners, ",") {
 		rest, ok := strings.CutPrefix(entry.Specifier, runner)
-		if ok && (listed(":* *", strings.TrimSpace(rest)) || rest == "" || strings.HasPrefix(rest, " -") && strings.HasSuffix(rest, "*")) {
+		anyAfterFlag := strings.HasPrefix(rest, " -") && strings.HasSuffix(rest, "*")
+		if ok && (rest == "" || listed(":* *", strings.TrimSpace(rest)) || anyAfterFlag) {
 			return true
 		}
 	}

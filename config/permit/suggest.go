@@ -95,7 +95,8 @@ func (c *Checker) narrowRules(call Call, verdict Verdict) []string {
 // after returns the checker that a change would give.
 func (c *Checker) after(change Change) *Checker {
 	session := c.session
-	session.Rules = slices.DeleteFunc(slices.Clone(session.Rules), func(entry Entry) bool { return slices.Contains(change.Remove, entry) })
+	removed := func(entry Entry) bool { return slices.Contains(change.Remove, entry) }
+	session.Rules = slices.DeleteFunc(slices.Clone(session.Rules), removed)
 	for _, rule := range change.Add {
 		session.Rules = append(session.Rules, Entry{Rule: rule})
 	}

@@ -68,7 +68,9 @@ func (c *Checker) checkSkill(name string) Part {
 		}
 	}
 	if grants := c.session.SkillGrantsTools; grants != nil && grants(name) {
-		return Part{Subject: name, Reason: "the skill has allowed-tools, and no rule allows it", grade: open, lift: ruleFor("Skill", name)}
+		part := unmatched(name, ruleFor("Skill", name))
+		part.Reason = "the skill has allowed-tools, and " + part.Reason
+		return part
 	}
 	return Part{Subject: name, Reason: "a skill without allowed-tools needs no permission"}
 }

@@ -43,7 +43,7 @@ func Unanalysable(command shell.Command) string {
 			return "a jq program that can load other files"
 		}
 	case "printf", "export", "declare", "typeset", "local", "readonly":
-		if slices.ContainsFunc(arguments, isDynamic) || hasWord(arguments, func(w string) bool { return strings.HasPrefix(w, "$((") }) {
+		if slices.ContainsFunc(arguments, isDynamic) || hasWord(arguments, isArithmetic) {
 			return "a run-time value given to " + program
 		}
 		if program != "printf" && hasWord(arguments, func(w string) bool { return strings.Contains(w, "~") }) {
@@ -63,6 +63,8 @@ func isGlob(word shell.Word) bool { return word.Glob }
 
 func isDynamic(word shell.Word) bool { return word.Dynamic }
 
+func isArithmetic(word string) bool { return strings.HasPrefix(word, "$((") }
+
 func isNumber(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
 
 func isFindAction(word string) bool {
@@ -78,7 +80,7 @@ func runsFromAwk(word string) bool {
 		return len(word) > 1 && word[1] != 'F' && word[1] != 'v'
 	}
 	word = strings.ReplaceAll(strings.ReplaceAll(word, " ", ""), "||", "")
-	return strings.Contains(word, "system(") || strings.Contains(word, "|getline") || strings.Contains(word, `|"`)
+	return containsAny(word, "system(", "|getline", `|"`)
 }
 
 func loadsIntoJq(word string) bool {
@@ -86,7 +88,7 @@ func loadsIntoJq(word string) bool {
 	case "-f", "-L", "--from-file", "--rawfile", "--slurpfile", "--library-path":
 		return true
 	}
-	return strings.Contains(word, "system(") || strings.Contains(word, `include "`) || strings.Contains(word, `import "`)
+	return containsAny(word, "system(", `include "`, `import "`)
 }
 
 func oddTest(program string, arguments []shell.Word) string {

@@ -54,7 +54,7 @@ func (p *Policy) idleRules(call permit.Call, now permit.Verdict) (idle []string)
 				continue
 			}
 			if rules := p.newlyDeciding(call, now, appendRules(nil, p.config, layer.File, list, layer.Saved.List())); len(rules) > 0 {
-				idle = append(idle, fmt.Sprintf("the %s rule %s (%s) would match, but %s", list, rules[0].Text, p.Where(rules[0]), layer.Reason))
+				idle = append(idle, p.describe(rules[0])+" would match, but "+layer.Reason)
 			}
 		}
 	}
@@ -75,6 +75,10 @@ func (p *Policy) newlyDeciding(call permit.Call, now permit.Verdict, further []p
 		}
 	}
 	return rules
+}
+
+func (p *Policy) describe(entry *permit.Entry) string {
+	return fmt.Sprintf("the %s rule %s (%s)", entry.List, entry.Text, p.Where(entry))
 }
 
 // Where names the place of a rule for people.

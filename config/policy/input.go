@@ -38,7 +38,8 @@ func ParseCase(line string) (call permit.Call, expect string, err error) {
 	}
 	// A misspelt "expect" would let a policy's test pass without testing anything.
 	for _, field := range value.Members {
-		if name := strings.ToLower(field.Name); field.Name != "expect" && strings.HasPrefix(name, "exp") && !strings.HasPrefix(name, "expl") {
+		name := strings.ToLower(field.Name)
+		if field.Name != "expect" && strings.HasPrefix(name, "exp") && !strings.HasPrefix(name, "expl") {
 			return call, "", fmt.Errorf("%q is not read; write \"expect\"", field.Name)
 		}
 	}

@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -18,7 +17,7 @@ const mostMisses = 3
 func (p *Policy) nearMisses(call permit.Call, now permit.Verdict) []string {
 	var misses []string
 	add := func(entry *permit.Entry, why string) {
-		sentence := fmt.Sprintf("the %s rule %s (%s): %s", entry.List, entry.Text, p.Where(entry), why)
+		sentence := p.describe(entry) + ": " + why
 		if len(misses) < mostMisses && !slices.Contains(misses, sentence) {
 			misses = append(misses, sentence)
 		}

@@ -92,7 +92,9 @@ func sessionOf(c *config.Config, trial Trial) permit.Session {
 		Resolve:          links{}.resolve,
 		SkillGrantsTools: func(name string) bool { return skillGrantsTools(c.Places, name) },
 	}
-	session.ClassifiesPlan = session.Mode == permit.Plan && !c.InForce("useAutoModeDuringPlan").False() && modeBan(c, permit.Auto) == ""
+	if session.Mode == permit.Plan {
+		session.ClassifiesPlan = !c.InForce("useAutoModeDuringPlan").False() && modeBan(c, permit.Auto) == ""
+	}
 	for _, layer := range c.Resolve(schema.Known("permissions", "additionalDirectories")).Layers {
 		if trial.counts(layer) {
 			session.Directories = append(session.Directories, layer.Value.Strings()...)
@@ -146,6 +148,14 @@ func appendRules(entries []permit.Entry, c *config.Config, f *config.File, list 
 		}
 	}
 	return entries
+}
+
+// Base returns the folder that a leading / stands for in the path rules of a file.
+func Base(c *config.Config, file config.Target) string {
+	if file.Scope == schema.User {
+		return c.ClaudeDir
+	}
+	return c.Dir
 }
 
 // entryAt places a rule where an item of a file stands.

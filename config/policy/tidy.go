@@ -51,6 +51,11 @@ func Tidy(c *config.Config, files ...*config.File) []Surplus {
 	return found
 }
 
+// EditableFiles returns the User, Project and Local files.
+func EditableFiles(c *config.Config) []*config.File {
+	return slices.DeleteFunc(slices.Clone(c.Distinct()), func(f *config.File) bool { return f.Scope == schema.Managed })
+}
+
 // usesAuto reports whether any file chooses auto mode, configures it, or has accepted its first-use question.
 func usesAuto(c *config.Config) bool {
 	return slices.ContainsFunc(c.Files, func(f *config.File) bool {
@@ -159,6 +164,9 @@ func (t *tidier) caveat(entry *permit.Entry, cover permit.Cover) string {
 	return cover.Caveat
 }
 
+// DropTitle names the dropping of rules in the history.
+func DropTitle(rules []Surplus) string { return "tidy " + config.Plural(len(rules), "rule", "rules") }
+
 // Drop returns the edits that take rules out of their files. They fail if a
 // file's permissions have changed since it was read.
 func Drop(rules []Surplus) []store.Edit {
@@ -170,8 +178,9 @@ func Drop(rules []Surplus) []store.Edit {
 		}
 		own := rules[:count]
 		rules = rules[count:]
-		edits = append(edits, store.Expect(file.Target, []string{"permissions"}, file.Saved("permissions")),
-			store.Transform(file.Target, func(root *jsonedit.Value) (*jsonedit.Value, error) { return withoutSurplus(root, own), nil }))
+		drop := func(root *jsonedit.Value) (*jsonedit.Value, error) { return withoutSurplus(root, own), nil }
+		unchanged := store.Expect(file.Target, []string{"permissions"}, file.Saved("permissions"))
+		edits = append(edits, unchanged, store.Transform(file.Target, drop))
 	}
 	return edits
 }

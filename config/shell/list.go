@@ -127,7 +127,8 @@ func (p *parser) list(end terminator) {
 		p.skipBlanks()
 	}
 	switch unclosed := len(p.blocks) > 0; {
-	case last == afterOperator, last == afterPipe, closed != (end == closingParenthesis), unclosed && (p.depth > 1 || len(p.line.Commands) == 0):
+	case last == afterOperator, last == afterPipe, closed != (end == closingParenthesis),
+		unclosed && (p.depth > 1 || len(p.line.Commands) == 0):
 		p.malformed(syntaxError)
 	case unclosed: // bash runs none of the block, and Claude Code overlooks the missing end
 		p.line.Malformed = p.line.Malformed || !p.guessing

@@ -13,7 +13,6 @@ import (
 	"ccdial/config/permit"
 	"ccdial/config/policy"
 	"ccdial/config/secret"
-	"ccdial/config/store"
 	"ccdial/tui/pages/pastcalls"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"
@@ -51,7 +50,8 @@ func New(ws *workspace.Workspace, draft *config.Config) *Page {
 	p := &Page{ws: ws, cancel: func() {}}
 	p.field = widget.Field{Placeholder: "a command, or Tool(…)", Multiline: true, OnChange: p.ask}
 	if draft != nil {
-		p.drafts = slices.DeleteFunc(slices.Clone(draft.Files), func(f *config.File) bool { return slices.Contains(ws.Config.Files, f) })
+		saved := func(f *config.File) bool { return slices.Contains(ws.Config.Files, f) }
+		p.drafts = slices.DeleteFunc(slices.Clone(draft.Files), saved)
 	}
 	return p
 }
@@ -161,20 +161,7 @@ func (p *Page) confirm() {
 		p.host.Fail(p.ws.Explain(err))
 		return
 	}
-	writer := p.ws.Store()
-	widget.Go(p.host, func(context.Context) (store.Result, error) { return writer.Plan(edits...) }, func(plan store.Result, err error) {
-		if err != nil {
-			p.host.Fail(p.ws.Explain(err))
-			return
-		}
-		var diff []widget.Line
-		for _, change := range plan.Changes {
-			diff = append(diff, widget.Diff(change.Diff(p.ws.Config.Places, false))...)
-		}
-		p.host.Push(&widget.Confirm{Heading: "Make this change?", Body: diff, Yes: "Save", OnYes: func() {
-			p.ws.Save(p.host, "change rules from check", edits, nil)
-		}})
-	})
+	p.ws.Propose(p.host, "change rules from check", edits)
 }
 
 func (p *Page) Draw(r screen.Region) {
