@@ -17,10 +17,11 @@ func measureClaude(b *bench) {
 	}
 	for _, count := range []int{200, 2000} {
 		w := b.withMarketplace(program, count)
-		ours := w.ccdial("`ccdial plugins`, which also lists the marketplaces", "plugins", "--json")
+		ours := w.ccdial("`ccdial plugins`, marketplaces included", "plugins", "--json")
 		theirs := w.rival("`claude plugin list --available`", program, "plugin", "list", "--json", "--available")
 		ours.want, theirs.want = "plugin199@market", "plugin199@market"
-		b.compare(fmt.Sprintf("Listing a marketplace of %d plugins", count), 7, ours, theirs)
+		tab := w.ccdial("The Plugins tab", "--tab", "plugins").toFirstFrame(fmt.Sprint("Available ", count))
+		b.compare(fmt.Sprintf("Listing a marketplace of %d plugins", count), 7, ours, tab, theirs)
 	}
 
 	w := b.withMarketplace(program, 200)
@@ -30,12 +31,13 @@ func measureClaude(b *bench) {
 	ours.before = func() { w.ccdial("enable", "plugins", "enable", "plugin0@market").once() }
 	theirs.before = ours.before
 	b.compare("Turning a plugin off", 7, ours, theirs)
-	b.atLeast("`plugins disable`, faster than Claude Code's", theirs.wall()/ours.wall(), 2, "x")
+	b.atLeast("`plugins disable` is faster than Claude Code's", theirs.wall()/ours.wall(), 2, "x")
 
-	w.write("home/.claude.json", fmt.Sprintf(`{"projects":{%q:{"hasTrustDialogAccepted":true}},"mcpServers":{"broken":{"command":"missing"}}}`, w.project))
+	w.write("home/.claude.json", fmt.Sprintf(`{"projects": {%q: {"hasTrustDialogAccepted": true}},
+		"mcpServers": {"broken": {"command": "missing"}}}`, w.project))
 	ours, theirs = w.ccdial("`ccdial mcp`", "mcp"), w.rival("`claude mcp list`", program, "mcp", "list")
 	ours.want, theirs.want = "failed", "Failed"
-	b.compare("Checking one MCP server", 7, ours, theirs)
+	b.compare("Checking one MCP server", 7, ours, w.ccdial("The MCP tab", "--tab", "mcp").toFirstFrame("ailed"), theirs)
 }
 
 // withMarketplace returns a world with Claude Code on its PATH, and a marketplace of that many plugins.

@@ -12,12 +12,12 @@ func measureDoctor(b *bench) {
 	ours := w.doctor("`ccdial doctor`")
 	theirs := w.rival("`claude doctor`", b.peer("claude"), "doctor")
 	theirs.env, theirs.want = []string{"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1"}, "Invalid settings"
-	b.compare("Three files, 40 rules, a hook and three faults", 15, ours, w.floor(), theirs)
-	b.atLeast("`doctor`, faster than `claude doctor`", theirs.wall()/ours.wall(), 50, "x")
+	b.compare("Three files, 40 rules, a hook and three faults", 30, ours, w.floor(), theirs)
+	b.atLeast("`doctor` is faster than `claude doctor`", theirs.wall()/ours.wall(), 50, "x")
 
 	large, huge := b.withFaults(3000).doctor("3,000 rules"), b.withFaults(30000).doctor("30,000 rules")
-	b.compare("Many rules, half of them deny rules that might shadow the others", 15, large, huge)
-	b.atMost("`doctor`, ten times the rules", huge.wall()/large.wall(), 12, "x")
+	b.compare("`doctor`, where half the rules might shadow the others", 7, large, huge)
+	b.atMost("`doctor` with ten times the rules", huge.wall()/large.wall(), 12, "x")
 }
 
 func (w *world) doctor(name string) *rival {

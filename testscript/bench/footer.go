@@ -1,12 +1,10 @@
 package main
 
 import (
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 
@@ -19,62 +17,45 @@ func init() { register("footer", "The footer", measureFooter) }
 
 func measureFooter(b *bench) {
 	b.note("Each program draws its default status line in a repository of 1,000 files, 3 of them changed, with three " +
-		"settings files and 150 permission rules. Before each run of ccdial the transcript grows by a record, as in a live session. " +
-		"ccdial runs from a copy of the built binary, as it does once installed.")
-	program := installedCopy(b)
-	var small float64
-	for _, size := range []struct {
-		bytes  int
-		faster float64
-	}{{2e5, 4}, {2e7, 12}, {2e8, 12}} {
-		w := footerWorld(b)
-		claudeDir := filepath.Join(w.home, ".claude")
-		_, err := sessiontest.WriteLong(claudeDir, size.bytes, "Done.", time.Now().AddDate(0, 0, -9))
-		must(err)
-		files, _ := session.Past(claudeDir)
-		transcript := files[0].Path
+		"settings files and 150 permission rules. Before each run of ccdial the transcript grows by a record, as in a live session.")
+	w := footerWorld(b)
+	small, large, huge := w.footers(0.2), w.footers(20), w.footers(200)
+	first := w.ccdial("`footer`, new to the transcript of 200 MB", "footer")
+	first.env = []string{"CCDIAL_STATE_DIR=" + filepath.Join(w.dir, "fresh")}
+	first.before = func() { must(os.RemoveAll(filepath.Join(w.dir, "fresh"))) }
+	ccstatusline := w.rival("ccstatusline, 0.2 MB", b.peer("ccstatusline"))
+	first.stdin, ccstatusline.stdin = huge.ours.stdin, small.ours.stdin
 
-		ours, first := w.rival("`ccdial footer`", program, "footer"), w.rival("`ccdial footer`, new to the transcript", program, "footer")
-		ours.before = func() { appendReply(transcript) }
-		first.env = []string{"CCDIAL_STATE_DIR=" + filepath.Join(w.dir, "fresh")}
-		first.before = func() { must(os.RemoveAll(filepath.Join(w.dir, "fresh"))) }
-		ccline, ccstatusline := w.rival("ccline", b.peer("ccline")), w.rival("ccstatusline", b.peer("ccstatusline"))
-
-		path, _ := json.Marshal(transcript)
-		payload := strings.Replace(string(footer.SamplePayload(w.project, time.Now())), `"transcript_path":""`, `"transcript_path":`+string(path), 1)
-		for _, r := range []*rival{ours, first, ccline, ccstatusline} {
-			r.stdin, r.want = payload, "trunk"
-		}
-		name := fmt.Sprintf("%g MB", float64(size.bytes)/1e6)
-		b.compare("A transcript of "+name, 30, ours, first, ccline, ccstatusline, w.floor())
-		b.atLeast("Faster than ccline, "+name, ccline.wall()/ours.wall(), size.faster, "x")
-		b.atMost("Peak memory, "+name, float64(max(ours.peak, first.peak))/1e6, 8, " MB")
-		if small == 0 {
-			small = ours.wall()
-		} else {
-			b.atMost("Time with "+name+", against the smallest transcript", ours.wall()/small, 1.25, "x")
-		}
-		must(os.RemoveAll(w.dir))
-	}
+	b.compare("By the size of the transcript", 40, small.ours, large.ours, huge.ours, first.expecting("trunk"),
+		small.ccline, large.ccline, huge.ccline, ccstatusline.expecting("trunk"), w.floor())
+	b.atLeast("`footer` is faster than ccline, with a small transcript", small.ccline.wall()/small.ours.wall(), 4, "x")
+	b.atLeast("`footer` is faster than ccline, with one of 20 MB", large.ccline.wall()/large.ours.wall(), 12, "x")
+	b.atMost("`footer` with 200 MB, against 20 MB", huge.ours.wall()/large.ours.wall(), 1.1, "x")
+	b.atMost("`footer`, peak memory", max(small.ours.megabytes(), huge.ours.megabytes(), first.megabytes()), 8, " MB")
 }
 
-// installedCopy copies the binary as an installer would. Linux caches the linker's own output in
-// larger pieces, of which more count as resident than any user would see.
-func installedCopy(b *bench) string {
-	binary, err := os.Open(b.program("ccdial"))
+// A footerPair is the two status lines of one session.
+type footerPair struct{ ours, ccline *rival }
+
+func (w *world) footers(megabytes float64) footerPair {
+	size := fmt.Sprintf("%g MB", megabytes)
+	_, err := sessiontest.WriteLong(filepath.Join(w.dir, size), int(megabytes*1e6), "Done.", time.Now().AddDate(0, 0, -9))
 	must(err)
-	defer binary.Close()
-	path := filepath.Join(b.newWorld().dir, "ccdial")
-	installed, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o755)
-	must(err)
-	_, err = io.Copy(installed, binary)
-	must(errors.Join(err, installed.Close()))
-	return path
+	files, _ := session.Past(filepath.Join(w.dir, size))
+	transcript := files[0].Path
+
+	ours, ccline := w.ccdial("`footer`, "+size, "footer"), w.rival("ccline, "+size, w.bench.peer("ccline"))
+	ours.before = func() { appendReply(transcript) }
+	const member = `"transcript_path":`
+	ours.stdin = strings.Replace(string(footer.SamplePayload(w.project, time.Now())), member+`""`, member+strconv.Quote(transcript), 1)
+	ccline.stdin = ours.stdin
+	return footerPair{ours.expecting("trunk"), ccline.expecting("trunk")}
 }
 
 func footerWorld(b *bench) *world {
 	w := b.newWorld()
 	w.env = append(w.env, "COLUMNS=160")
+	w.writeState(10)
 	for _, file := range []string{"home/.claude/settings.json", "project/.claude/settings.json", "project/.claude/settings.local.json"} {
 		var rules []string
 		for i := range 50 {

@@ -99,5 +99,5 @@ func measureRelay(b *bench) {
 		}
 	}
 	b.compare("From a key to its echo", 300, relayed, direct)
-	b.atMost("What `run` adds to a key", relayed.wall()-direct.wall(), 1, "ms")
+	b.atMost("What `run` adds to a key", relayed.wall()-direct.wall(), 1, " ms")
 }

@@ -1,17 +1,18 @@
 // Bench measures ccdial against an empty Go program and against its peers.
 //
-//	go run ./testscript/bench [-only AREA] [-peers DIR] [-claude PATH] [-write]
+//	go run ./testscript/bench [-only AREA] [-peers DIR] [-claude PATH] [-binary PATH] [-write]
 //
 // It builds ccdial as a release is built, then starts itself again inside a
 // sandbox and measures there. So every program runs under the same conditions,
 // the sandbox's own start-up is outside every timing, and no peer can reach this
 // machine's files or network. Without bubblewrap it measures ccdial alone.
 //
-// An area is one file that calls [register]; screen.go is an example.
+// An area is one file that calls [register]; doctor.go is an example.
 package main
 
 import (
 	"bytes"
+	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -30,6 +31,7 @@ var (
 	only   = flag.String("only", "", "measure one `area`")
 	peers  = flag.String("peers", "", "a `folder` whose bin holds ccline, ccstatusline and ccusage")
 	claude = flag.String("claude", "", "the real Claude Code `program`")
+	binary = flag.String("binary", "", "measure this build of the `program`, in place of a release's")
 	write  = flag.Bool("write", false, "rewrite docs/benchmarks.md")
 	inside = flag.String("inside", "", "for bench itself: measure the programs built in this `folder`")
 )
@@ -58,8 +60,8 @@ func main() {
 	switch {
 	case flag.NArg() > 0 || *only != "" && !slices.Contains(names, *only):
 		log.Fatalf("choose an area with -only: %s", strings.Join(names, ", "))
-	case *only != "" && *write:
-		log.Fatal("-write needs one run of all areas; drop -only")
+	case *only+*binary != "" && *write:
+		log.Fatal("-write needs one run of all areas, on a release's build; drop -only and -binary")
 	case *inside != "":
 		measureAreas(&bench{dir: *inside})
 	default:
@@ -81,9 +83,9 @@ func measureAreas(b *bench) {
 		}
 		fmt.Printf("\n## %s\n", a.heading)
 		a.measure(b)
-		b.printGoals()
 		must(os.RemoveAll(b.worlds()))
 	}
+	b.printGoals()
 }
 
 func buildAndMeasure() error {
@@ -94,10 +96,8 @@ func buildAndMeasure() error {
 	}
 	defer os.RemoveAll(dir)
 	b := &bench{dir: dir}
-	for name, pkg := range map[string]string{"ccdial": "ccdial", "floor": "ccdial/testscript/bench/floor", "bench": "ccdial/testscript/bench"} {
-		if err := (compile.Program{Package: pkg, Output: b.program(name)}).Build(); err != nil {
-			return err
-		}
+	if err := b.installPrograms(); err != nil {
+		return err
 	}
 	cmd, err := b.measuringCommand()
 	if err != nil {
@@ -109,6 +109,40 @@ func buildAndMeasure() error {
 		return err
 	}
 	return writePage(b, results.String())
+}
+
+// installPrograms runs copies, as users do. Linux caches the linker's own output in larger
+// pieces than a downloaded file, so that it starts sooner and more of it counts as resident.
+func (b *bench) installPrograms() error {
+	if err := os.Mkdir(b.program(""), 0o755); err != nil {
+		return err
+	}
+	for _, pkg := range []string{"ccdial", "ccdial/testscript/bench/floor", "ccdial/testscript/bench"} {
+		built := filepath.Join(b.dir, "built")
+		if pkg == "ccdial" && *binary != "" {
+			built = *binary
+		} else if err := (compile.Program{Package: pkg, Output: built}).Build(); err != nil {
+			return err
+		}
+		if err := copyProgram(built, b.program(filepath.Base(pkg))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func copyProgram(from, to string) error {
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	target, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE, 0o755)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(target, source)
+	return errors.Join(err, target.Close())
 }
 
 // measuringCommand returns the second run of bench, in a sandbox if there is one.

@@ -25,6 +25,8 @@ func median(times []time.Duration) float64 {
 // figure gives about three significant digits, without an exponent.
 func figure(value float64) string {
 	switch {
+	case math.IsNaN(value):
+		return "-"
 	case value >= 100:
 		return fmt.Sprintf("%.0f", value)
 	case value >= 10:
@@ -33,13 +35,19 @@ func figure(value float64) string {
 	return fmt.Sprintf("%.2f", value)
 }
 
+func printRow(cells ...string) { fmt.Printf("| %s |\n", strings.Join(cells, " | ")) }
+
+// printHeadings starts a table with a column of names, and figures in the others.
+func printHeadings(headings ...string) {
+	fmt.Println()
+	printRow(headings...)
+	fmt.Printf("|---|%s\n", strings.Repeat("--:|", len(headings)-1))
+}
+
 func printTable(title string, rounds int, rivals []*rival) {
-	fmt.Printf("\n%s (%d rounds):\n\n", title, rounds)
-	fmt.Println("| Program | Least, ms | Median, ms | CPU, ms | Peak, MB | Against the first |")
-	fmt.Println("|---|--:|--:|--:|--:|--:|")
+	printHeadings(fmt.Sprintf("%s; %d rounds", title, rounds), "ms", "CPU, ms", "Peak, MB", "Ratio")
 	for _, r := range rivals {
-		fmt.Printf("| %s | %s | %s | %s | %s | %sx |\n", r.name, figure(milliseconds(slices.Min(r.walls))),
-			figure(r.wall()), figure(r.cpu()), r.megabytes(), figure(r.wall()/rivals[0].wall()))
+		printRow(r.name, figure(r.wall()), figure(r.cpu()), figure(r.megabytes()), figure(r.wall()/rivals[0].wall()))
 	}
 }
 
@@ -48,7 +56,7 @@ func (b *bench) note(format string, args ...any) {
 	fmt.Printf("\n"+format+"\n", args...)
 }
 
-// A goal is a row of the table that ends an area.
+// A goal is a row of the table that sums the run up.
 type goal struct {
 	what, target, unit string
 	measured           float64
@@ -64,10 +72,11 @@ func (b *bench) atLeast(what string, measured, limit float64, unit string) {
 	b.goals = append(b.goals, goal{what, fmt.Sprint("at least ", limit), unit, measured, measured >= limit})
 }
 
+const goalsHeading = "\n## Goals\n"
+
 func (b *bench) printGoals() {
-	if len(b.goals) > 0 {
-		fmt.Print("\n| Goal | Target | Measured | |\n|---|---|--:|---|\n")
-	}
+	fmt.Print(goalsHeading)
+	printHeadings("Goal", "Target", "Measured", "")
 	for _, g := range b.goals {
 		measured, verdict := figure(g.measured)+g.unit, "**missed**"
 		if math.IsNaN(g.measured) {
@@ -75,28 +84,25 @@ func (b *bench) printGoals() {
 		} else if g.met {
 			verdict = "met"
 		}
-		fmt.Printf("| %s | %s%s | %s | %s |\n", g.what, g.target, g.unit, measured, verdict)
+		printRow(g.what, g.target+g.unit, measured, verdict)
 	}
-	b.goals = nil
 }
 
 const page = `# Benchmarks
 
-This page is written by ` + "`go run ./testscript/bench -peers DIR -claude PATH -write`" + `; [testing.md](testing.md#benchmarks)
-explains the command. Trust the ratios more than the milliseconds, which belong to one machine.
-
-Measured on %s: %s/%s, %d cores of %s, %s. The binary has %.1f MB.
-
+[One command](testing.md#benchmarks) writes this page. Trust the ratios more than the milliseconds, which belong to one
+machine: %s/%s, %d cores of %s, on %s. The binary has %.1f MB, and was built by %s.
+%s
 ## Method
 
-- ccdial and the floor, an empty Go program, are built with the flags of a release.
+- ccdial and the floor, an empty Go program, are built with the flags of a release, and copied as an installer would.
+- Everything runs in one bubblewrap sandbox, whose start is outside every timing, with made-up homes and no network.
 - The rows of a table run in the same rounds, in a new order each round, after one round that warms the caches. Each
   run's exit status and output are checked.
-- All programs run in one bubblewrap sandbox where there is one, with throwaway homes and no network. Its start-up is
-  outside every timing.
-- Times run from starting the process to its end or, on a terminal, to the arrival of the frame. CPU is the median of user
-  plus system time, children included. Ratios compare median wall times unless they say otherwise.
-- Peak memory is the resident high-water mark of the program itself, without its children.
+- Times are medians, from starting the process to its end or, on an 80x24 terminal, to the arrival of the frame. CPU is
+  user plus system time, children included. A ratio is a row's time over the first row's.
+- Peak memory is the resident high-water mark of the program without its children, the pages of its binary included.
+  1 MB is a million bytes.
 %s`
 
 func writePage(b *bench, results string) error {
@@ -104,12 +110,13 @@ func writePage(b *bench, results string) error {
 	if err != nil {
 		return err
 	}
-	binary, err := os.Stat(b.program("ccdial"))
+	program, err := os.Stat(b.program("ccdial"))
 	if err != nil {
 		return err
 	}
-	text := fmt.Appendf(nil, page, time.Now().Format(time.DateOnly), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(),
-		processorName(), runtime.Version(), float64(binary.Size())/1e6, results)
+	tables, goals, _ := strings.Cut(results, goalsHeading)
+	text := fmt.Appendf(nil, page, runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), processorName(),
+		time.Now().Format(time.DateOnly), float64(program.Size())/1e6, runtime.Version(), goalsHeading+goals, tables)
 	return os.WriteFile(filepath.Join(strings.TrimSpace(string(root)), "docs", "benchmarks.md"), text, 0o666)
 }
 

@@ -1,8 +1,8 @@
 package main
 
 import (
-	"fmt"
 	"log"
+	"math"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -37,10 +37,22 @@ type sample struct {
 	peak      int64
 }
 
-// compare runs the rivals in rounds, in a new order each time so that a busy
-// moment hits all alike, and prints a table. The first round only warms caches.
+// compare times the rivals and prints a table of them.
 func (b *bench) compare(title string, rounds int, rivals ...*rival) {
 	rivals = slices.DeleteFunc(slices.Clone(rivals), func(r *rival) bool { return r.program == "" })
+	race(rounds, rivals)
+	for _, r := range rivals {
+		if r.sample == nil {
+			r.prepare()
+			r.peak = peakMemory(r.command())
+		}
+	}
+	printTable(title, rounds, rivals)
+}
+
+// race runs the rivals in rounds, in a new order each time so that a busy
+// moment hits all alike. The first round only warms caches.
+func race(rounds int, rivals []*rival) {
 	for round := range rounds + 1 {
 		for _, i := range rand.Perm(len(rivals)) {
 			r := rivals[i]
@@ -52,13 +64,6 @@ func (b *bench) compare(title string, rounds int, rivals ...*rival) {
 			r.walls, r.cpus, r.peak = append(r.walls, s.wall), append(r.cpus, s.cpu), max(r.peak, s.peak)
 		}
 	}
-	for _, r := range rivals {
-		if r.sample == nil {
-			r.prepare()
-			r.peak = peakMemory(r.command())
-		}
-	}
-	printTable(title, rounds, rivals)
 }
 
 func (r *rival) prepare() {
@@ -109,9 +114,16 @@ func (r *rival) wall() float64 { return median(r.walls) }
 // cpu is like wall, for the time on a processor.
 func (r *rival) cpu() float64 { return median(r.cpus) }
 
-func (r *rival) megabytes() string {
+// megabytes is like wall, for the peak memory.
+func (r *rival) megabytes() float64 {
 	if r.peak == 0 {
-		return "-"
+		return math.NaN()
 	}
-	return fmt.Sprintf("%.1f", float64(r.peak)/1e6)
+	return float64(r.peak) / 1e6
+}
+
+// expecting sets the text that the rival's output must hold.
+func (r *rival) expecting(text string) *rival {
+	r.want = text
+	return r
 }

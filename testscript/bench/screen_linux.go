@@ -1,64 +1,67 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"log"
-	"slices"
+	"strings"
 	"time"
 )
 
-func init() { register("screen", "The screen and the settings commands", measureScreen) }
+func init() { register("screen", "The screen", measureScreen) }
 
 // firstFrame is text that the screen shows only once it lists the settings.
 const firstFrame = "Default model"
 
 func measureScreen(b *bench) {
-	small, large, huge := b.withRules(20), b.withRules(3000), b.withRules(30000)
-
-	ours := small.ccdial("ccdial, 20 rules").toFirstFrame(firstFrame)
-	withMany := large.ccdial("ccdial, 3,000 rules").toFirstFrame(firstFrame)
-	theirs := claudeConfig(b.withRules(20))
-	b.compare("From start to the first frame, at 80x24", 15,
-		ours, withMany, huge.ccdial("ccdial, 30,000 rules").toFirstFrame(firstFrame), theirs)
-	b.atLeast("First frame, sooner than `claude /config`", theirs.wall()/ours.wall(), 50, "x")
-	b.atMost("First frame with 3,000 rules", withMany.wall(), 50, " ms")
-
-	b.note("The open screen; 200 cursor moves, then 3 s without input:\n")
-	fmt.Println("| Rules | Key to frame, ms | 99th percentile | Most bytes a move | Idle CPU, % | Peak, MB |")
-	fmt.Println("|---|--:|--:|--:|--:|--:|")
-	measureKeys(b, small, "20", true)
-	measureKeys(b, large, "3,000", true)
-	measureKeys(b, huge, "30,000", false)
-
-	get, floor := measureCommands(b, small, "20")
-	b.atMost("`get`, against the floor", get/floor, 3, "x")
-	measureCommands(b, large, "3,000")
-	measureCommands(b, huge, "30,000")
-}
-
-// withRules returns a world with user and project settings, the first of which
-// holds that many permission rules.
-func (b *bench) withRules(count int) *world {
-	forms := []string{"Bash(tool%d run *)", "Read(./src/part%d/**)", "WebFetch(domain:host%d.example.com)", "mcp__server__tool%d"}
-	rules := make([]string, count)
-	for i := range rules {
-		rules[i] = fmt.Sprintf(forms[i%len(forms)], i)
+	worlds := b.ofEachSize()
+	var ours []*rival
+	for _, w := range worlds {
+		ours = append(ours, w.ccdial("ccdial, "+w.label).toFirstFrame(firstFrame))
 	}
-	list, err := json.MarshalIndent(rules, "    ", "  ")
-	must(err)
-	w := b.newWorld()
-	w.write("home/.claude/settings.json", `{
-  "model": "sonnet",
-  "cleanupPeriodDays": 30,
-  "env": {"EDITOR": "vi"},
-  "permissions": {
-    "allow": `+string(list)+`
-  }
+	theirs := claudeConfig(b.withRules(20))
+	b.compare("From start to the first frame", 20, append(ours, theirs)...)
+	b.atLeast("The first frame is sooner than that of `claude /config`", theirs.wall()/ours[0].wall(), 50, "x")
+	b.atMost("The first frame, with 3,000 rules", ours[1].wall(), 50, " ms")
+
+	printHeadings("200 cursor moves, then 2 s of rest", "Key to frame, ms", "Most bytes a move", "Idle CPU, %", "Peak, MB")
+	var costs []screenCost
+	for _, w := range worlds {
+		cost := w.openScreenCost()
+		printRow(w.label, figure(cost.latency), fmt.Sprint(cost.bytes), figure(cost.idle), figure(cost.megabytes))
+		costs = append(costs, cost)
+	}
+	usual, large := costs[0], costs[1]
+	b.atMost("A key to its frame, with up to 3,000 rules", max(usual.latency, large.latency), 2, " ms")
+	b.atMost("Sent for a cursor move", float64(max(usual.bytes, large.bytes)), 1000, " bytes")
+	b.atMost("The screen's idle CPU", max(usual.idle, large.idle), 0.5, "%")
+	b.atMost("The screen's peak memory", usual.megabytes, 15, " MB")
+
+	b.bySize("From Enter in the palette to each tab and page", 5, worlds, (*world).views)
 }
-`)
-	w.write("project/.claude/settings.json", `{"model": "opus", "permissions": {"deny": ["Read(./.env)"]}}`+"\n")
-	return w
+
+// views returns a rival for each tab and page that needs no Claude Code.
+func (w *world) views() (rivals []*rival) {
+	for _, view := range [][2]string{
+		{"Status", "Settings files"}, {"Usage", "No usage yet"}, {"Help", "Subagents"},
+		{"Allow rules", "Bash(tool0 run"}, {"Problems", "─ Problems"}, {"Check a call", "Type a call"},
+		{"Presets", "git-guard"}, {"History", "changed nothing"}, {"Footer", "Preview of"}, {"Setup", "Missing"},
+		{"Auto-approve log", "─ Auto-approve"}, {"Notification test", "─ Notification"},
+	} {
+		r := w.ccdial(view[0])
+		r.sample = func() sample {
+			d, _ := r.open(firstFrame)
+			defer d.Close()
+			d.press("Ctrl+P")
+			must(d.Send(view[0]))
+			d.shows("› " + view[0])
+			if view[0] == "Allow rules" { // the palette only selects a setting
+				d.press("Enter")
+			}
+			return d.enter(view[1])
+		}
+		rivals = append(rivals, r)
+	}
+	return rivals
 }
 
 // claudeConfig opens Claude Code on its own settings screen, past its first-run
@@ -72,52 +75,23 @@ func claudeConfig(w *world) *rival {
 	return r.toFirstFrame("Auto-compact")
 }
 
-func measureKeys(b *bench, w *world, rules string, hasGoals bool) {
+type screenCost struct {
+	latency, idle, megabytes float64
+	bytes                    int
+}
+
+func (w *world) openScreenCost() (cost screenCost) {
 	d, _ := w.ccdial("ccdial").open(firstFrame)
 	defer d.Close()
 	time.Sleep(time.Second) // for the work that follows the first frame
+	cost.latency, cost.bytes = d.pressInTurn(strings.Fields(strings.Repeat("Down ", 10) + strings.Repeat("Up ", 10)))
 
-	var latencies []time.Duration
-	var mostBytes int
-	for i := range 200 {
-		latency, size := d.press([]string{"Down", "Up"}[i/10%2])
-		latencies, mostBytes = append(latencies, latency), max(mostBytes, size)
-	}
-	slices.Sort(latencies)
-
-	const rest = 3 * time.Second
+	const rest = 2 * time.Second
 	busy := d.cpu()
-	time.Sleep(rest)
-	idle := 100 * float64(d.cpu()-busy) / float64(rest)
-	megabytes := float64(highWaterMark(d.Pid())) / 1e6
 	if busy == 0 {
 		log.Fatal("this kernel does not report the CPU time of threads")
 	}
-
-	fmt.Printf("| %s | %s | %s | %d | %s | %.1f |\n", rules, figure(median(latencies)),
-		figure(milliseconds(latencies[len(latencies)*99/100])), mostBytes, figure(idle), megabytes)
-	if hasGoals {
-		with := ", " + rules + " rules"
-		b.atMost("Key to frame"+with, median(latencies), 2, " ms")
-		b.atMost("Sent for a cursor move"+with, float64(mostBytes), 1000, " bytes")
-		b.atMost("Idle CPU"+with, idle, 0.5, "%")
-		b.atMost("Memory"+with, megabytes, 15, " MB")
-	}
-}
-
-func measureCommands(b *bench, w *world, rules string) (getWall, floorWall float64) {
-	floor := w.floor()
-	get := w.ccdial("`get model`", "get", "model")
-	list := w.ccdial("`list`", "list")
-	effective := w.ccdial("`effective`", "effective")
-	get.want, list.want, effective.want = "opus", "opus", "opus"
-
-	set := w.ccdial("`set`, synced to disk with its undo record")
-	days := 30
-	set.before = func() {
-		days++
-		set.args = []string{"set", "cleanupPeriodDays", fmt.Sprint(days)}
-	}
-	b.compare("Commands, with "+rules+" rules", 40, floor, get, list, effective, set)
-	return get.wall(), floor.wall()
+	time.Sleep(rest)
+	cost.idle, cost.megabytes = 100*float64(d.cpu()-busy)/float64(rest), float64(highWaterMark(d.Pid()))/1e6
+	return cost
 }

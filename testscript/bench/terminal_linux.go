@@ -11,7 +11,7 @@ import (
 	"ccdial/testscript/terminal"
 )
 
-const patience = time.Minute
+const patience = 20 * time.Second
 
 // A display is a rival running on an 80x24 terminal.
 type display struct {
@@ -27,7 +27,7 @@ func (r *rival) open(text string) (display, time.Duration) {
 	session, err := terminal.Start(cmd, 80, 24)
 	must(err)
 	d := display{session, r.name}
-	return d, d.frame(func(state terminal.State) bool { return strings.Contains(state.Screen(), text) }).Sub(start)
+	return d, d.shows(text).Sub(start)
 }
 
 // toFirstFrame makes the rival's figures those up to the frame that holds text.
@@ -50,6 +50,30 @@ func (d display) frame(ready func(terminal.State) bool) (arrived time.Time) {
 		d.Inspect(func(state terminal.State) { log.Fatalf("%s: %v; the screen shows:\n%s", d.name, err, state.Screen()) })
 	}
 	return arrived
+}
+
+// shows waits for a frame that holds text.
+func (d display) shows(text string) (arrived time.Time) {
+	return d.frame(func(state terminal.State) bool { return strings.Contains(state.Screen(), text) })
+}
+
+// enter presses Enter, and returns the cost of reaching a frame that holds text.
+func (d display) enter(text string) sample {
+	before, start := d.cpu(), time.Now()
+	must(d.Send("\r"))
+	return sample{d.shows(text).Sub(start), d.cpu() - before, highWaterMark(d.Pid())}
+}
+
+// pressInTurn makes 200 presses, and returns the median milliseconds to a frame and the largest frame's size.
+func (d display) pressInTurn(keys []string) (latency float64, mostBytes int) {
+	var latencies []time.Duration
+	for i := range 200 {
+		// Keys come to a process that is asleep, and a frame that follows one must not pass for the next one's.
+		time.Sleep(5 * time.Millisecond)
+		took, size := d.press(keys[i%len(keys)])
+		latencies, mostBytes = append(latencies, took), max(mostBytes, size)
+	}
+	return median(latencies), mostBytes
 }
 
 // press sends a key that changes the screen, and returns the time to its frame

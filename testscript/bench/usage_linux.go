@@ -13,7 +13,6 @@ import (
 
 	"ccdial/claude/session"
 	"ccdial/claude/session/sessiontest"
-	"ccdial/testscript/terminal"
 )
 
 var (
@@ -53,7 +52,7 @@ func measureHistory(b *bench, w *world, claudeDir string, truth *sessiontest.Tok
 		r.env = []string{"CCDIAL_STATE_DIR=" + filepath.Join(w.dir, state)}
 		return r
 	}
-	cold, warm := usage("`usage`, first run: reads everything and saves the ledger", "cold"), usage("`usage`, later runs", "warm")
+	cold, warm := usage("`usage`, first run", "cold"), usage("`usage`, later runs", "warm")
 	cold.before = func() { must(os.RemoveAll(filepath.Join(w.dir, "cold"))) }
 	theirs := w.rival("`ccusage daily --json --offline`", b.peer("ccusage"), "daily", "--json", "--offline")
 	rivals := []*rival{cold, warm, theirs}
@@ -83,14 +82,14 @@ func measureHistory(b *bench, w *world, claudeDir string, truth *sessiontest.Tok
 	}
 
 	name := fmt.Sprintf("%.0f MB", megabytes)
-	rounds := min(max(int(5000/megabytes), 3), 20)
+	rounds := min(max(int(4000/megabytes), 3), 20)
+	rivals = append(rivals, w.ccdial("`status --all`", "status", "--all"), w.ccdial("`status find`", "status", "find", "e"),
+		w.ccdial("`check --history`", "check", "--history"))
 	b.compare(fmt.Sprintf("%s in %d transcripts, all in the page cache", name, len(files)), rounds, rivals...)
 	if megabytes >= 290 {
-		b.atLeast("First run, faster than ccusage, "+name, theirs.wall()/cold.wall(), 6, "x")
-		b.atLeast("Later runs, faster than ccusage, "+name, theirs.wall()/warm.wall(), 30, "x")
-	}
-	if theirs.peak > 0 {
-		b.atMost("Memory, as a share of ccusage's, "+name, 100*float64(max(cold.peak, warm.peak))/float64(theirs.peak), 50, "%")
+		b.atLeast("`usage` is faster than ccusage on its first run, "+name, theirs.wall()/cold.wall(), 6, "x")
+		b.atLeast("`usage` is faster than ccusage on later runs, "+name, theirs.wall()/warm.wall(), 30, "x")
+		b.atMost("`usage` takes of ccusage's memory, "+name, 100*max(cold.megabytes(), warm.megabytes())/theirs.megabytes(), 50, "%")
 	}
 }
 
@@ -105,14 +104,9 @@ func measureViewer(b *bench) {
 		r.sample = func() sample {
 			d, _ := r.open("Sessions")
 			defer d.Close()
-			shows := func(text string) time.Time {
-				return d.frame(func(state terminal.State) bool { return strings.Contains(state.Screen(), text) })
-			}
 			d.press("Right")
-			shows("claude --resume")
-			before, start := d.cpu(), time.Now()
-			must(d.Send("\r"))
-			return sample{shows(lastReply).Sub(start), d.cpu() - before, highWaterMark(d.Pid())}
+			d.shows("claude --resume")
+			return d.enter(lastReply)
 		}
 		return r
 	}

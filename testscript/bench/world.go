@@ -34,6 +34,7 @@ func (b *bench) peer(name string) string {
 // A world is a throwaway home and project, with an environment of its own.
 type world struct {
 	bench              *bench
+	label              string // of its size, if it is one of [bench.ofEachSize]
 	dir, home, project string
 	env                []string
 }
