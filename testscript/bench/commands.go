@@ -4,19 +4,20 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
 func init() { register("commands", "The commands", measureCommands) }
 
 func measureCommands(b *bench) {
-	columns := b.bySize("Each command", 15, b.ofEachSize(), func(w *world) []*rival {
-		return append(w.readingCommands(), w.writingCommands()...)
-	})
-	usual, large, huge := columns[0], columns[1], columns[2]
-	floor, get := usual[0], usual[1]
+	w := b.withRules(20)
+	floor, get := w.floor(), w.command("get model").expecting("opus")
+	b.compare("Two settings files, 20 rules", 300, floor, get)
 	b.atMost("`get`, against the floor", get.wall()/floor.wall(), 3, "x")
 
+	columns := b.bySize("Each command", 9, b.ofEachSize(), (*world).commands)
+	large, huge := columns[1], columns[2]
 	var growth float64
 	for i := range large {
 		growth = max(growth, huge[i].wall()/large[i].wall())
@@ -26,6 +27,23 @@ func measureCommands(b *bench) {
 
 // command returns a rival that is named for its command line.
 func (w *world) command(line string) *rival { return w.ccdial("`"+line+"`", strings.Fields(line)...) }
+
+// commands returns the floor, then each command that needs neither transcripts nor Claude Code.
+func (w *world) commands() []*rival {
+	const file = "home/.claude/settings.json"
+	original, err := os.ReadFile(filepath.Join(w.dir, file))
+	must(err)
+	undo := w.command("undo")
+	rivals := slices.Concat(w.readingCommands(), w.writingCommands(), []*rival{undo, w.command("history")})
+	for _, r := range rivals {
+		r.before = func() {
+			if w.write(file, string(original)); r == undo {
+				w.command("set model haiku").once()
+			}
+		}
+	}
+	return rivals
+}
 
 func (w *world) readingCommands() []*rival {
 	rivals := []*rival{w.floor()}
@@ -41,25 +59,15 @@ func (w *world) readingCommands() []*rival {
 	return rivals
 }
 
-// writingCommands sync their change and its undo record to disk. Each starts from the same file.
 func (w *world) writingCommands() (rivals []*rival) {
-	const file = "home/.claude/settings.json"
-	original, err := os.ReadFile(filepath.Join(w.dir, file))
-	must(err)
 	w.write("project/team.json", `{"model": "haiku", "permissions": {"deny": ["Read(./secrets/**)"]}}`)
-	restore := func() { w.write(file, string(original)) }
 	for _, line := range []string{
 		"set cleanupPeriodDays 7", "unset model", "add permissions.allow WebSearch", "remove permissions.allow mcp__server__tool3",
 		"apply team.json", "preset add git-guard", "setup footer --yes",
 	} {
 		r := w.command(line)
-		r.name, r.before = fmt.Sprintf("`%s`, saved to disk", r.args[0]), restore
+		r.name = fmt.Sprintf("`%s`, synced to disk", r.args[0])
 		rivals = append(rivals, r)
 	}
-	undo, history := w.command("undo"), w.command("history")
-	undo.before = func() {
-		restore()
-		w.command("set cleanupPeriodDays 7").once()
-	}
-	return append(rivals, undo, history)
+	return rivals
 }
