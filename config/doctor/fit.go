@@ -60,7 +60,7 @@ func (e *exam) fitFields(field *schema.Field, v *jsonedit.Value) *jsonedit.Value
 	}
 	field = field.Variant(v)
 	members := slices.Clone(v.Fields())
-	for _, required := range field.Fields {
+	for required := range schema.All(field.Fields) {
 		if !required.Required || v.Get(required.Name) != nil {
 			continue
 		}

@@ -309,8 +309,8 @@ func (c *checker) object(f *Field, v *jsonedit.Value) (*jsonedit.Value, bool) {
 			members = append(members, jsonedit.Member{Name: m.Name, Value: kept, Start: m.Start})
 		}
 	}
-	for i := range f.Fields {
-		if required := &f.Fields[i]; required.Required && v.Get(required.Name) == nil {
+	for required := range All(f.Fields) {
+		if required.Required && v.Get(required.Name) == nil {
 			c.enter(required.Name)
 			c.report(MissingField, FileDropped, required, v, "is required: "+required.Expects())
 			c.leave()

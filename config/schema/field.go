@@ -8,6 +8,7 @@ package schema
 
 import (
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 	"strconv"
@@ -34,7 +35,7 @@ type Field struct {
 	Range        Range
 	Required     bool
 	Default      string  // as a user would type it; "" when there is no fixed one
-	Fields       []Field // of an object with fixed names
+	Fields       []Field // of an object with fixed names; [All] lists them
 	Each         *Field  // the items of a list, or the values of an object with free names
 	Tag          string  // the field whose value picks among Variants
 	Variants     []Field // each is named for its tag's value, and lists the tag among its Fields
@@ -197,14 +198,31 @@ func (p Pane) String() string {
 	return [...]string{"General", "Memory", "Permissions", "Sandbox", "Hooks", "Workflows & Worktrees"}[p]
 }
 
+// All yields each field of a list. An entry without a name, as the root has, stands for the fields inside it.
+func All(fields []Field) iter.Seq[*Field] {
+	return func(yield func(*Field) bool) {
+		for i := range fields {
+			group := fields[i : i+1]
+			if fields[i].Name == "" {
+				group = fields[i].Fields
+			}
+			for j := range group {
+				if !yield(&group[j]) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // Child returns the field that describes the entry called name, or nil if there is none.
 func (f *Field) Child(name string) *Field {
 	if f == nil {
 		return nil
 	}
-	for i := range f.Fields {
-		if f.Fields[i].Name == name {
-			return &f.Fields[i]
+	for child := range All(f.Fields) {
+		if child.Name == name {
+			return child
 		}
 	}
 	return f.Each
@@ -232,9 +250,9 @@ func (f *Field) Variant(v *jsonedit.Value) *Field {
 
 // Names lists the names of fields, or of variants.
 func Names(fields []Field) []string {
-	names := make([]string, len(fields))
-	for i := range fields {
-		names[i] = fields[i].Name
+	names := make([]string, 0, len(fields))
+	for f := range All(fields) {
+		names = append(names, f.Name)
 	}
 	return names
 }

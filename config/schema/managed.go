@@ -34,8 +34,7 @@ func (f *Field) knows(m jsonedit.Member) bool { return f.Child(m.Name) != nil }
 
 // withoutUnbalancedGrants takes away what an object grants when the bans beside it are broken.
 func (c *checker) withoutUnbalancedGrants(f *Field, raw, kept *jsonedit.Value) *jsonedit.Value {
-	for i := range f.Fields {
-		bans := &f.Fields[i]
+	for bans := range All(f.Fields) {
 		if bans.Balances == nil || !bans.broken(raw.Get(bans.Name), kept.Get(bans.Name)) {
 			continue
 		}

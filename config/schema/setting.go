@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"ccdial/config/jsonedit"
 )
@@ -16,13 +15,14 @@ func Root(scope Scope) *Field {
 	if scope == Preferences {
 		return &preferences
 	}
-	return claudeRoot()
+	return &claudeRoot
 }
 
-var claudeRoot = sync.OnceValue(func() *Field {
-	return &Field{Type: Object, KeepsUnknown: true, Fields: slices.Concat(modelKeys, interfaceKeys, sessionKeys,
-		accountKeys, extensionKeys, memoryKeys, permissionKeys, sandboxKeys, hookKeys, workflowKeys)}
-})
+// Joining the groups into one list would copy the catalogue at every start.
+var claudeRoot = Field{Type: Object, KeepsUnknown: true, Fields: []Field{
+	{Fields: modelKeys}, {Fields: interfaceKeys}, {Fields: sessionKeys}, {Fields: accountKeys}, {Fields: extensionKeys},
+	{Fields: memoryKeys}, {Fields: permissionKeys}, {Fields: sandboxKeys}, {Fields: hookKeys}, {Fields: workflowKeys},
+}}
 
 // A Setting is a field at one path of a file, with what it inherits from the objects around it.
 type Setting struct {
@@ -112,8 +112,8 @@ func Everything() []Setting {
 }
 
 func (s Setting) appendInside(settings []Setting, enter func(*Field) bool) []Setting {
-	for i := range s.Fields {
-		child := s.child(s.Fields[i].Name, &s.Fields[i])
+	for f := range All(s.Fields) {
+		child := s.child(f.Name, f)
 		if settings = append(settings, child); enter(child.Field) {
 			settings = child.appendInside(settings, enter)
 		}

@@ -39,7 +39,7 @@ func realChange(before, rewritten *jsonedit.Value, scope schema.Scope) *jsonedit
 	if from == nil || to == nil {
 		from, to = before, rewritten // Claude Code copies a file that it cannot load
 	}
-	for _, field := range schema.Root(scope).Fields {
+	for field := range schema.All(schema.Root(scope).Fields) {
 		if field.AliasOf != "" && before.Get(field.Name) != nil {
 			inUse := before.Get(field.AliasOf) == nil
 			from, to = respell(from, field, inUse), respell(to, field, inUse)
@@ -55,7 +55,7 @@ func realChange(before, rewritten *jsonedit.Value, scope schema.Scope) *jsonedit
 
 // respell undoes Claude Code's renaming of an alias that is in use. One that
 // its own key beats is left out of the comparison, and so stays as it is.
-func respell(settings *jsonedit.Value, alias schema.Field, inUse bool) *jsonedit.Value {
+func respell(settings *jsonedit.Value, alias *schema.Field, inUse bool) *jsonedit.Value {
 	if !inUse {
 		return settings.Without(alias.Name)
 	}

@@ -74,8 +74,8 @@ func described(field *schema.Field, path []string) bool {
 	if len(path) == 0 || field.Structured() && field.Fields == nil && field.Variants == nil && field.Each == nil {
 		return true
 	}
-	for i, child := range field.Fields {
-		if (path[0] == "*" || path[0] == child.Name) && described(&field.Fields[i], path[1:]) {
+	for child := range schema.All(field.Fields) {
+		if (path[0] == "*" || path[0] == child.Name) && described(child, path[1:]) {
 			return true
 		}
 	}
