@@ -1,52 +1,60 @@
 package config
 
 import (
-	"bytes"
 	"errors"
 	"io/fs"
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"ccdial/config/jsonedit"
 	"ccdial/config/safefile"
 )
 
-// .claude.json is Claude Code's own state. It can grow to many megabytes, so it is parsed only on demand.
-const maxGlobalSize = 256 << 20
+const (
+	// .claude.json is Claude Code's own state. It can grow to many megabytes, so it is parsed only on demand.
+	maxGlobalSize = 256 << 20
+
+	// Searching its text this many times costs less than parsing it, and is all that one setting needs.
+	cheapSearches = 3
+)
 
 type globalState struct {
-	path   string
-	stamp  stamp
-	bytes  func() ([]byte, error)
-	parsed func() (*jsonedit.Value, error)
+	path     string
+	stamp    stamp
+	text     func() (string, error)
+	parsed   func() (*jsonedit.Value, error)
+	searches atomic.Int64
 }
 
-func newGlobalState(path string) *globalState {
-	g := &globalState{path: path, stamp: stampOf(path)}
-	g.bytes = sync.OnceValues(func() ([]byte, error) {
-		data, err := safefile.Read(path, maxGlobalSize)
+func newGlobalState(p Places) *globalState {
+	g := &globalState{path: p.GlobalFile, stamp: stampOf(p.GlobalFile)}
+	g.text = sync.OnceValues(func() (string, error) {
+		text, err := safefile.ReadText(g.path, maxGlobalSize)
 		if errors.Is(err, fs.ErrNotExist) {
-			return nil, nil
+			return "", nil
 		}
-		return data, err
+		return text, err
 	})
 	g.parsed = sync.OnceValues(func() (*jsonedit.Value, error) {
-		data, err := g.bytes()
+		text, err := g.text()
 		if err != nil {
 			return nil, err
 		}
-		doc, err := jsonedit.Parse(path, data)
-		return doc.Root, err
+		here, key := filepath.ToSlash(p.Dir), p.ProjectKey()
+		return jsonedit.Skim(g.path, text, func(parent, name string) bool {
+			return parent == "projects" && name != key && !strings.HasPrefix(here, name)
+		})
 	})
 	return g
 }
 
 func (g *globalState) changed() bool { return !g.stamp.same(stampOf(g.path)) }
 
-// get searches the bytes for the last name of the path first, which mostly saves parsing them.
+// get searches the text for the last name of the path first, which mostly saves parsing it.
 func (g *globalState) get(path ...string) *jsonedit.Value {
-	if data, _ := g.bytes(); !mayHold(data, path[len(path)-1]) {
+	if text, _ := g.text(); g.searches.Add(1) <= cheapSearches && !mayHold(text, path[len(path)-1]) {
 		return nil
 	}
 	root, _ := g.parsed()
@@ -54,12 +62,13 @@ func (g *globalState) get(path ...string) *jsonedit.Value {
 }
 
 // mayHold is false only if JSON text lacks the name, however the usual writers would escape it.
-func mayHold(data []byte, name string) bool {
-	escapable := func(r rune) bool { return r < ' ' || r > '~' || strings.ContainsRune(`"\&<>'+=`+"`", r) }
-	return strings.ContainsFunc(name, escapable) || bytes.Contains(data, []byte(`"`+name+`"`)) || bytes.Contains(data, []byte(`\/`))
+func mayHold(text, name string) bool {
+	escapable := func(r rune) bool { return r < ' ' || r > '~' || strings.ContainsRune(`"\/&<>'+=`+"`", r) }
+	return strings.ContainsFunc(name, escapable) || strings.Contains(text, name+`"`)
 }
 
-// Global returns the contents of .claude.json, which are nil if there is none.
+// Global returns the contents of .claude.json, which are nil if there is none. Of its projects,
+// it leaves out those that have nothing to do with the starting folder.
 func (c *Config) Global() (*jsonedit.Value, error) { return c.global.parsed() }
 
 // Trust is how far the user has told Claude Code to trust the starting folder.

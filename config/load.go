@@ -60,7 +60,7 @@ func LoadOnly(p Places, t Target) *Config {
 func LoadPreferences(p Places) *File { return ReadFile(p.PreferencesFile()) }
 
 func newConfig(p Places, files []*File) *Config {
-	c := &Config{Places: p, Files: files, global: newGlobalState(p.GlobalFile)}
+	c := &Config{Places: p, Files: files, global: newGlobalState(p)}
 	c.preferences = sync.OnceValue(func() *File { return LoadPreferences(p) })
 	c.merged = sync.OnceValue(c.merge)
 	c.tracked = sync.OnceValue(c.askGit)

@@ -103,12 +103,12 @@ func TestRedact(t *testing.T) {
 }
 
 func TestEscapedNamesAreNotMissed(t *testing.T) {
-	for name, data := range map[string]string{"/café": `"/caf\u00e9"`, "/a/b": `"\/a\/b"`, "/R&D": `"/R\u0026D"`, "/a": `"/a"`} {
-		if !mayHold([]byte(data), name) {
+	for name, data := range map[string]string{"/café": `"/caf\u00e9"`, "/a/b": `"\/a\/b"`, "/R&D": `"/R\u0026D"`, "a": `"a"`} {
+		if !mayHold(data, name) {
 			t.Errorf("%s is said to lack %s", data, name)
 		}
 	}
-	if mayHold([]byte(`"/ab"`), "/a") {
-		t.Error("/ab is taken for /a")
+	if mayHold(`"ab"`, "a") {
+		t.Error("ab is taken for a")
 	}
 }

@@ -12,7 +12,6 @@
 package jsonedit
 
 import (
-	"bytes"
 	"encoding/binary"
 	"fmt"
 	"slices"
@@ -53,13 +52,21 @@ type Document struct {
 // On a [*SyntaxError] the document is still returned, so that its text can be shown and repaired.
 func Parse(name string, data []byte) (*Document, error) {
 	d := Decode(name, data)
-	return d, d.parse()
+	return d, d.parse(nil)
+}
+
+// Skim is [Parse] for a large file that is only read. All of it is checked, but the tree lacks
+// the members of the second level that omit picks, and they take no memory.
+func Skim(name, contents string, omit func(parent, name string) bool) (*Value, error) {
+	d := decode(name, contents)
+	err := d.parse(omit)
+	return d.Root, err
 }
 
 // ParseValue parses text that has to hold a value.
 func ParseValue(text string) (*Value, error) {
 	d := &Document{Text: text}
-	if err := d.parse(); err != nil {
+	if err := d.parse(nil); err != nil {
 		return nil, err
 	}
 	if d.Root == nil {
@@ -69,18 +76,20 @@ func ParseValue(text string) (*Value, error) {
 }
 
 // Decode turns a file's bytes into text, and leaves it unparsed.
-func Decode(name string, data []byte) *Document {
-	if rest, ok := bytes.CutPrefix(data, []byte(utf8BOM)); ok {
-		return &Document{Name: name, Text: string(rest), Encoding: UTF8WithBOM}
+func Decode(name string, data []byte) *Document { return decode(name, string(data)) }
+
+func decode(name, contents string) *Document {
+	if rest, ok := strings.CutPrefix(contents, utf8BOM); ok {
+		return &Document{Name: name, Text: rest, Encoding: UTF8WithBOM}
 	}
-	if rest, ok := bytes.CutPrefix(data, []byte(utf16LEBOM)); ok {
+	if rest, ok := strings.CutPrefix(contents, utf16LEBOM); ok {
 		units := make([]uint16, len(rest)/2)
-		binary.Decode(rest, binary.LittleEndian, units)
+		binary.Decode([]byte(rest), binary.LittleEndian, units)
 		d := &Document{Name: name, Text: string(utf16.Decode(units)), Encoding: UTF16LEWithBOM}
-		d.lossy = !bytes.Equal(d.Bytes(), data)
+		d.lossy = string(d.Bytes()) != contents
 		return d
 	}
-	return &Document{Name: name, Text: string(data)}
+	return &Document{Name: name, Text: contents}
 }
 
 // Bytes returns the text in the encoding that it was read in.
@@ -101,7 +110,7 @@ func (d *Document) Rewrite(text string) (*Document, error) {
 		return nil, fmt.Errorf("%s holds broken UTF-16, which a save would alter", d.Name)
 	}
 	next := &Document{Name: d.Name, Text: text, Encoding: d.Encoding}
-	return next, next.parse()
+	return next, next.parse(nil)
 }
 
 // A Position is a place in a file. Lines and columns start at 1, and columns count characters.

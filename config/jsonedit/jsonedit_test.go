@@ -3,6 +3,7 @@ package jsonedit
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -186,6 +187,7 @@ func checkParse(t *testing.T, text string) {
 	if (err == nil) != json.Valid([]byte(text)) {
 		t.Fatalf("ParseValue(%q) = %v, but encoding/json disagrees", text, err)
 	}
+	checkSkim(t, text)
 	if err != nil {
 		return
 	}
@@ -197,6 +199,16 @@ func checkParse(t *testing.T, text string) {
 		if again, err := ParseValue(printed); err != nil || !Equal(value, again) || !utf8.ValidString(printed) {
 			t.Fatalf("%q was printed as %q (%v)", text, printed, err)
 		}
+	}
+}
+
+// checkSkim puts text where it is left out, and wants the same verdict as from a full parse, and all the rest.
+func checkSkim(t *testing.T, text string) {
+	file := `{"a": {"kept": 1, "out": ` + text + `, "last": "\n"}, "b": {"out": 2}}`
+	doc, want := Parse("f.json", []byte(file))
+	got, err := Skim("f.json", file, func(parent, name string) bool { return parent == "a" && name == "out" })
+	if fmt.Sprint(err) != fmt.Sprint(want) || json.Valid([]byte(text)) && err == nil && !Equal(got, doc.Root.Without("a", "out")) {
+		t.Fatalf("Skim(%q) = %v, %v; Parse gives %v, %v", file, got, err, doc.Root, want)
 	}
 }
 

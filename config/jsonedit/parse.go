@@ -33,10 +33,16 @@ type parser struct {
 	slab    []Value
 	items   []*Value
 	members []Member
+	decoded []byte
+
+	omit     func(parent, name string) bool // see [Skim]
+	parent   string
+	omitting bool // what is read is only checked
+	nowhere  Value
 }
 
-func (d *Document) parse() error {
-	p := parser{doc: d, text: d.Text}
+func (d *Document) parse(omit func(parent, name string) bool) error {
+	p := parser{doc: d, text: d.Text, omit: omit}
 	// JavaScript's idea of blank takes in more than JSON's.
 	if strings.Trim(p.text, " \t\r\n\v\f\u00a0\ufeff") == "" {
 		return nil
@@ -69,9 +75,11 @@ func (p *parser) expected(what string) {
 }
 
 func (p *parser) skipSpace() {
-	for p.at < len(p.text) && isSpace(p.text[p.at]) {
-		p.at++
+	text, i := p.text, p.at
+	for i < len(text) && isSpace(text[i]) {
+		i++
 	}
+	p.at = i
 }
 
 func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' || c == '\r' }
@@ -91,13 +99,21 @@ func (p *parser) take(c byte) bool {
 	return true
 }
 
-func (p *parser) value() *Value {
-	p.skipSpace()
+func (p *parser) newValue() *Value {
+	if p.omitting {
+		return &p.nowhere
+	}
 	if len(p.slab) == 0 {
 		p.slab = make([]Value, min(256, 1+(len(p.text)-p.at)/24))
 	}
 	v := &p.slab[0]
 	p.slab = p.slab[1:]
+	return v
+}
+
+func (p *parser) value() *Value {
+	p.skipSpace()
+	v := p.newValue()
 	v.Doc, v.Start = p.doc, p.at
 
 	switch c := p.peek(); {
@@ -151,8 +167,9 @@ func (p *parser) container(closing byte, entry func()) {
 func (p *parser) array() []*Value {
 	base := len(p.items)
 	p.container(']', func() {
-		item := p.value()
-		p.items = append(p.items, item)
+		if item := p.value(); !p.omitting {
+			p.items = append(p.items, item)
+		}
 	})
 	items := slices.Clip(slices.Clone(p.items[base:]))
 	p.items = p.items[:base]
@@ -172,8 +189,16 @@ func (p *parser) object() []Member {
 			p.expected("':' after the key")
 			return
 		}
-		m.Value = p.value()
-		p.members = append(p.members, m)
+		if p.depth == 1 {
+			p.parent = m.Name
+		}
+		if p.depth == 2 && p.omit != nil && p.omit(p.parent, m.Name) {
+			p.omitting = true
+			p.value()
+			p.omitting = false
+		} else if m.Value = p.value(); !p.omitting {
+			p.members = append(p.members, m)
+		}
 	})
 	members := slices.Clip(slices.Clone(p.members[base:]))
 	p.members = p.members[:base]
@@ -209,26 +234,26 @@ func (p *parser) digits() {
 // string returns a slice of the text itself unless there is something to decode.
 func (p *parser) string() string {
 	p.at++
-	var decoded []byte
+	p.decoded = p.decoded[:0]
 	start := p.at
 	for {
-		i := p.at
-		for i < len(p.text) && p.text[i] >= ' ' && p.text[i] != '"' && p.text[i] != '\\' {
-			i++
-		}
+		i := plainRun(p.text, p.at)
 		p.at = i
 		switch {
 		case p.take('"'):
 			text := p.text[start:i]
-			if decoded != nil {
-				text = string(append(decoded, text...))
+			if p.omitting {
+				return ""
+			}
+			if len(p.decoded) > 0 {
+				text = string(p.decoded) + text
 			}
 			if !utf8.ValidString(text) {
 				return string([]rune(text)) // each stray byte becomes U+FFFD
 			}
 			return text
 		case p.peek() == '\\':
-			decoded = utf8.AppendRune(append(decoded, p.text[start:i]...), p.escape())
+			p.decoded = utf8.AppendRune(append(p.decoded, p.text[start:i]...), p.escape())
 			start = p.at
 		case i == len(p.text) || p.peek() == '\n' || p.peek() == '\r':
 			p.fail("a string is not closed on its line")
@@ -238,6 +263,14 @@ func (p *parser) string() string {
 			return ""
 		}
 	}
+}
+
+// plainRun returns the end of the characters from i that stand for themselves in a string.
+func plainRun(text string, i int) int {
+	for i < len(text) && text[i] >= ' ' && text[i] != '"' && text[i] != '\\' {
+		i++
+	}
+	return i
 }
 
 func (p *parser) escape() rune {

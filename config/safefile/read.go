@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"strings"
 )
 
 // Open opens a regular file for reading and follows symbolic links. It does
@@ -25,6 +26,18 @@ func Read(path string, limit int64) ([]byte, error) {
 	defer file.Close()
 	data, err := readAll(file, info, limit)
 	return data, about(path, err)
+}
+
+// ReadText is [Read] for a large file that is wanted as a string, and spares it a second copy.
+func ReadText(path string, limit int64) (string, error) {
+	file, info, err := Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	var text strings.Builder
+	err = copyAll(&text, file, info, limit)
+	return text.String(), about(path, err)
 }
 
 // ReadForSave is [Read] for a file that is about to be replaced. It also
@@ -92,18 +105,28 @@ func openForSave(path string, flag int) (*os.File, fs.FileInfo, error) {
 }
 
 func readAll(file *os.File, info fs.FileInfo, limit int64) ([]byte, error) {
-	if info.Size() > limit {
-		return nil, &TooLargeError{limit}
-	}
-	buffer := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-	size, err := buffer.ReadFrom(io.LimitReader(file, limit+1))
-	if err != nil {
+	var data bytes.Buffer
+	if err := copyAll(&data, file, info, limit); err != nil {
 		return nil, err
 	}
-	if size > limit {
-		return nil, &TooLargeError{limit}
+	return data.Bytes(), nil
+}
+
+type buffer interface {
+	io.Writer
+	Grow(int)
+}
+
+func copyAll(to buffer, file *os.File, info fs.FileInfo, limit int64) error {
+	if info.Size() > limit {
+		return &TooLargeError{limit}
 	}
-	return buffer.Bytes(), nil
+	to.Grow(int(info.Size()) + bytes.MinRead)
+	size, err := io.Copy(to, io.LimitReader(file, limit+1))
+	if err == nil && size > limit {
+		return &TooLargeError{limit}
+	}
+	return err
 }
 
 // openHolding opens path for a save, or reports ErrMoved if the file no longer
