@@ -222,13 +222,16 @@ func (s Store) vet(before *config.File, root *jsonedit.Value) error {
 	return nil
 }
 
-// newlyMasked returns the path of a value that came from a redacted export, or nil.
+// newlyMasked returns the path of a value or name that came from a redacted export, or nil.
 func newlyMasked(old, v *jsonedit.Value, path []string) []string {
 	switch {
 	case old == v:
 	case v.Kind == jsonedit.Object:
 		olds := old.Index()
 		for _, m := range v.Members {
+			if secret.Masked(m.Name) && olds[m.Name] == nil {
+				return append(path, m.Name)
+			}
 			if found := newlyMasked(olds[m.Name], m.Value, append(slices.Clip(path), m.Name)); found != nil {
 				return found
 			}

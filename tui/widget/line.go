@@ -5,6 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"ccdial/config/secret"
 	"ccdial/tui/screen"
 	"ccdial/tui/style"
 	"ccdial/tui/text"
@@ -58,8 +59,9 @@ func Warning(message string) Line { return marked("! ", message, theme.Warn) }
 // Failure returns a message marked as an error.
 func Failure(message string) Line { return marked("✗ ", message, theme.Bad) }
 
+// marked masks the message, which may quote what a file holds or a user has typed.
 func marked(sign, message string, look style.Style) Line {
-	return Line{{Text: sign, Style: look, Hang: true}, {Text: message, Style: look}}
+	return Line{{Text: sign, Style: look, Hang: true}, {Text: secret.Mask(message), Style: look}}
 }
 
 // Capitalize returns s with its first letter in upper case.
