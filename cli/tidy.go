@@ -19,7 +19,7 @@ func tidyCommands() []command {
 		details: `Dropping a rule that is repeated or covered in its own list changes no verdict in any project.
 Shell debris, and rules that only another file covers, could change one. They are offered one
 by one on a terminal, and --yes leaves them alone. So is a rule under one that auto mode ignores,
-such as Bash(npm run *), if your settings use that mode; otherwise it is dropped, with a remark.`,
+such as Bash(npm run *), if your settings choose that mode; otherwise it is dropped, with a remark.`,
 	}}
 }
 

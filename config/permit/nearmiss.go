@@ -3,8 +3,6 @@ package permit
 import (
 	"slices"
 	"strings"
-
-	"ccdial/config/shell"
 )
 
 // A NearMiss is a Bash rule that looks as if it applied to a command, and does not.
@@ -26,14 +24,14 @@ func (c *Checker) NearMisses(verdict Verdict) []NearMiss {
 			continue
 		}
 		command := commands[len(commands)-1]
-		forms := DenyForms(command, c.home)
+		forms, forAllow := squeezeAll(DenyForms(command, c.home)), squeezeAll(allowForms(command, c.home))
 		for i := range c.session.Rules {
 			entry := &c.session.Rules[i]
 			matters := entry.List > part.Decision || entry.List == Allow && part.grade == open
 			if !matters || entry.Tool != "Bash" || entry.Bare() {
 				continue
 			}
-			if why := c.whyNot(compileCommand(entry), command, forms); why != "" {
+			if why := compileCommand(entry).whyNot(forms, forAllow); why != "" {
 				misses = append(misses, NearMiss{entry, why})
 			}
 		}
@@ -41,25 +39,31 @@ func (c *Checker) NearMisses(verdict Verdict) []NearMiss {
 	return misses
 }
 
-// whyNot says what keeps a rule from matching a command with these deny forms.
-// It returns "" if the rule matches, or is about something else.
-func (c *Checker) whyNot(rule *commandRule, command shell.Command, forms []string) string {
-	matches := func(form string) bool { return rule.matches(Squeeze(form)) }
-	if slices.ContainsFunc(forms, matches) {
-		if rule.entry.List != Allow || slices.ContainsFunc(allowForms(command, c.home), matches) {
+func squeezeAll(forms []string) []string {
+	for i := range forms {
+		forms[i] = Squeeze(forms[i])
+	}
+	return forms
+}
+
+// whyNot says what keeps the rule from matching a command, given its forms for
+// deny and for allow rules. It returns "" if it matches, or is about something else.
+func (r *commandRule) whyNot(forms, forAllow []string) string {
+	if slices.ContainsFunc(forms, r.matches) {
+		if r.entry.List != Allow || slices.ContainsFunc(forAllow, r.matches) {
 			return ""
 		}
 		return "an allow rule does not see past most variables and wrappers, a program's folder, or quotes"
 	}
-	plainest := Squeeze(forms[len(forms)-1])
+	plainest := forms[len(forms)-1]
 	switch {
-	case rule.kind == exactCommand && strings.HasPrefix(plainest, rule.head+" "):
+	case r.kind == exactCommand && strings.HasPrefix(plainest, r.head+" "):
 		return "without a * it matches no further arguments"
-	case rule.kind != commandPrefix || !strings.Contains(rule.head, " "):
+	case r.kind != commandPrefix || !strings.Contains(r.head, " "):
 		return ""
-	case strings.HasPrefix(plainest, rule.head):
-		return "it matches whole words only; " + ruleFor("Bash", rule.head+"*") + " would match"
-	case hasWordsInOrder(plainest, rule.head):
+	case strings.HasPrefix(plainest, r.head):
+		return "it matches whole words only; " + ruleFor("Bash", r.head+"*") + " would match"
+	case hasWordsInOrder(plainest, r.head):
 		return "other words stand between those of the rule"
 	}
 	return ""
@@ -67,13 +71,17 @@ func (c *Checker) whyNot(rule *commandRule, command shell.Command, forms []strin
 
 // hasWordsInOrder reports whether a command starts with a prefix's program, and has its other words later on.
 func hasWordsInOrder(command, prefix string) bool {
-	words := strings.Fields(command)
-	for i, wanted := range strings.Fields(prefix) {
-		at := slices.Index(words, wanted)
-		if at < 0 || i == 0 && at > 0 {
+	program, words, _ := strings.Cut(prefix, " ")
+	if !strings.HasPrefix(command, program+" ") {
+		return false
+	}
+	rest := command[len(program):] + " "
+	for word := range strings.FieldsSeq(words) {
+		at := strings.Index(rest, " "+word+" ")
+		if at < 0 {
 			return false
 		}
-		words = words[at+1:]
+		rest = rest[at+len(" "+word):]
 	}
 	return true
 }

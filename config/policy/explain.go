@@ -35,6 +35,9 @@ func (p *Policy) Explain(call permit.Call) Explanation {
 	if byGate {
 		return e
 	}
+	if verdict.Decision == permit.Ask && verdict.YieldsToHook() && p.startsInAuto() {
+		e.Caveats = append(e.Caveats, "with no defaultMode, a terminal starts in auto mode, which may not ask")
+	}
 	if change, ok := p.checker.Suggest(call); ok {
 		e.Withheld = slices.ContainsFunc(change.Add, func(rule permit.Rule) bool { return secret.Mask(rule.Text) != rule.Text })
 		if !e.Withheld {
@@ -43,6 +46,12 @@ func (p *Policy) Explain(call permit.Call) Explanation {
 	}
 	e.Idle, e.Misses = p.idleRules(call, verdict), p.nearMisses(call, verdict)
 	return e
+}
+
+// startsInAuto reports whether nothing has chosen the mode. A headless session
+// then decides as Check does, and an interactive one is in auto mode.
+func (p *Policy) startsInAuto() bool {
+	return p.trial.Mode == "" && p.config.InForce("permissions", "defaultMode") == nil && modeBan(p.config, permit.Auto) == ""
 }
 
 // idleRules words, for each list that does not count, the first of its rules

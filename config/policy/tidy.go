@@ -19,7 +19,7 @@ type Surplus struct {
 	// Caveat says what dropping it could change. Where it is empty, no verdict
 	// changes in any project.
 	Caveat string
-	// Classified holds where auto mode, which these settings do not use, would
+	// Classified holds where auto mode, which these settings do not choose, would
 	// set the wider rule aside and leave this one's calls to its classifier.
 	Classified bool
 
@@ -69,7 +69,7 @@ type tidier struct {
 	config *config.Config
 	file   *config.File
 	list   permit.List
-	auto   bool // the settings use auto mode
+	auto   bool // the settings choose auto mode
 
 	entries []permit.Entry // the list's own, then those of the same list in files that reach as far
 	indexes []int          // of its own, in the list

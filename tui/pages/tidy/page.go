@@ -122,7 +122,7 @@ func Lines(c *config.Config, s *policy.Surplus, mask func(string) string) []widg
 	case s.Caveat != "":
 		return append(lines, widget.Line{indent, widget.Warn("But " + s.Caveat + ".")})
 	case s.Classified:
-		return append(lines, widget.Line{indent, widget.Muted("If you take up auto mode, it ignores the wider rule and asks its classifier.")})
+		return append(lines, widget.Line{indent, widget.Muted("Auto mode ignores the wider rule, so there its classifier would decide.")})
 	}
 	return lines
 }
