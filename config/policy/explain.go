@@ -36,7 +36,7 @@ func (p *Policy) Explain(call permit.Call) Explanation {
 		return e
 	}
 	if verdict.Decision == permit.Ask && verdict.YieldsToHook() && p.startsInAuto() {
-		e.Caveats = append(e.Caveats, "with no defaultMode, a terminal starts in auto mode, which may not ask")
+		e.Caveats = append(e.Caveats, "with no defaultMode, a terminal starts in auto mode and may not ask")
 	}
 	if change, ok := p.checker.Suggest(call); ok {
 		e.Withheld = slices.ContainsFunc(change.Add, func(rule permit.Rule) bool { return secret.Mask(rule.Text) != rule.Text })
