@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"ccdial/config/jsonedit"
-	"ccdial/config/order"
 )
 
 // A Side is the edge of the row that a group of fields is aligned to.
@@ -121,8 +120,17 @@ func (l Layout) Shift(i, step int) {
 	}
 }
 
+// group puts the left entries first, and keeps the order within each side.
 func (l Layout) group() {
-	order.By(l, func(a, b Entry) int { return int(a.Side) - int(b.Side) })
+	left, right := l[:0], make(Layout, 0, len(l))
+	for _, entry := range l {
+		if entry.Side == Left {
+			left = append(left, entry)
+		} else {
+			right = append(right, entry)
+		}
+	}
+	copy(l[len(left):], right)
 }
 
 // needs returns what has to be read for the visible fields.

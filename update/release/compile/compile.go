@@ -12,12 +12,14 @@ import (
 	"strings"
 )
 
-// Inlining adds about a tenth to the code, and pays only in tight loops. So the
-// packages in compact are compiled without it, except for those in fast.
+// Inlining adds about a tenth to the code, so the packages in compact are compiled without it,
+// except where it pays: in tight loops, and where it lets the linker fill in a package's error
+// variables, whose code would otherwise be paged in at every start.
 const (
-	compact = "ccdial/... net/... crypto/... vendor/... compress/... mime/... encoding/asn1 math/big"
-	fast    = `ccdial/config/jsonedit ccdial/config/permit ccdial/config/secret ccdial/config/shell
-		ccdial/tui/text ccdial/tui/screen ccdial/tui/style ccdial/claude/session ccdial/claude/jsonl ccdial/claude/usage`
+	compact    = "ccdial/... net/... crypto/... vendor/... compress/... mime/... encoding/asn1 math/big"
+	tightLoops = `config/jsonedit config/permit config/secret config/shell tui/text tui/screen tui/style
+		claude/session claude/jsonl claude/usage`
+	withErrors = "claude claude/summary config/safefile config/store tui/form tui/tabs/plugins tui/tty update"
 )
 
 // A Program is one binary to build, from anywhere inside the module.
@@ -36,13 +38,14 @@ func (p Program) Build() error {
 		linkFlags += " -X " + stamp
 	}
 	pkg := cmp.Or(p.Package, "ccdial")
-	// One small download a day has no use for HTTP/2.
-	args := []string{"build", "-trimpath", "-buildvcs=false", "-tags=nethttpomithttp2", "-ldflags", linkFlags, "-o", p.Output}
+	// One small download a day has no use for HTTP/2, or for ciphers in assembly.
+	const tags = "-tags=nethttpomithttp2,purego"
+	args := []string{"build", "-trimpath", "-buildvcs=false", tags, "-ldflags", linkFlags, "-o", p.Output}
 	for pattern := range strings.FieldsSeq(compact) {
 		args = append(args, "-gcflags="+pattern+"=-l")
 	}
-	for pattern := range strings.FieldsSeq(fast) {
-		args = append(args, "-gcflags="+pattern+"=")
+	for path := range strings.FieldsSeq(tightLoops + " " + withErrors) {
+		args = append(args, "-gcflags=ccdial/"+path+"=")
 	}
 	cmd := exec.Command("go", append(args, pkg)...)
 	cmd.Env = append(os.Environ(), "CGO_ENABLED=0", "GOFLAGS=-mod=readonly", "GOWORK=off", "GOAMD64=v1", "GOARM64=v8.0",
