@@ -2,15 +2,20 @@ package config
 
 import (
 	"context"
+	"errors"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"ccdial/config/safefile"
 )
+
+const maxSearchedIndex = 4 << 20 // some 40,000 files
 
 // A Repository is where git keeps a folder. Outside one, all its fields are "".
 type Repository struct {
@@ -72,7 +77,24 @@ func pathIn(file, prefix string) string {
 
 // Tracks reports whether git has the file in its index. It is false where git cannot be asked.
 func (r Repository) Tracks(env Env, path string) bool {
-	return r.confirms(env, path, "--literal-pathspecs", "ls-files", "--error-unmatch")
+	return r.mayTrack(filepath.Base(path)) && r.confirms(env, path, "--literal-pathspecs", "ls-files", "--error-unmatch")
+}
+
+// mayTrack is false only if the index has no file of that name. This spares most commands the
+// start of git, which takes longer than all else that they do.
+func (r Repository) mayTrack(name string) bool {
+	if r.Dir == "" {
+		return false
+	}
+	index, err := safefile.ReadText(filepath.Join(r.Dir, "index"), maxSearchedIndex)
+	if err != nil {
+		return !errors.Is(err, fs.ErrNotExist)
+	}
+	// Version 4 abbreviates paths, a split ("link") or sparse ("sdir") index leaves some out,
+	// and macOS has two spellings of accents.
+	spellsPaths := strings.HasPrefix(index, "DIRC\x00\x00\x00\x02") || strings.HasPrefix(index, "DIRC\x00\x00\x00\x03")
+	return !spellsPaths || strings.Contains(index, "link\x00") || strings.Contains(index, "sdir\x00") ||
+		strings.Contains(index, name) || utf8.RuneCountInString(name) < len(name)
 }
 
 // Ignores reports whether git's ignore rules cover the file. It is false where git cannot be asked.

@@ -9,10 +9,11 @@ func init() { register("doctor", "The doctor", measureDoctor) }
 
 func measureDoctor(b *bench) {
 	w := b.withFaults(40)
+	w.git("init -q", "add .claude/settings.json")
 	ours := w.doctor("`ccdial doctor`")
 	theirs := w.rival("`claude doctor`", b.peer("claude"), "doctor")
 	theirs.env, theirs.want = []string{"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1"}, "Invalid settings"
-	b.compare("Three files, 40 rules, a hook and three faults", 30, ours, w.floor(), theirs)
+	b.compare("A repository with three files, 40 rules, a hook and three faults", 30, ours, w.floor(), theirs)
 	b.atLeast("`doctor` is faster than `claude doctor`", theirs.wall()/ours.wall(), 50, "x")
 
 	large, huge := b.withFaults(3000).doctor("3,000 rules"), b.withFaults(30000).doctor("30,000 rules")

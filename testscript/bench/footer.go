@@ -67,12 +67,10 @@ func footerWorld(b *bench) *world {
 	for i := range 1000 {
 		w.write(source(i), fmt.Sprintln(i))
 	}
-	for _, args := range []string{"init -q -b trunk", "add .", "-c user.name=bench -c user.email=bench@example.com commit -q -m start"} {
-		w.rival("git", b.program("git"), strings.Fields(args)...).once()
-	}
+	w.git("init -q -b trunk", "add .", "-c user.name=bench -c user.email=bench@example.com commit -q -m start")
 	// Git compares the contents of files that are as new as its index, which would be unfair to the peers.
 	time.Sleep(1100 * time.Millisecond)
-	w.rival("git", b.program("git"), "status").once()
+	w.git("status")
 	for i := range 3 {
 		w.write(source(i), "changed\n")
 	}

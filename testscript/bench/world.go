@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // A bench is the measuring run, which each area is given in turn.
@@ -56,6 +57,13 @@ func (w *world) write(name, contents string) string {
 	must(os.MkdirAll(filepath.Dir(path), 0o755))
 	must(os.WriteFile(path, []byte(contents), 0o644))
 	return path
+}
+
+// git runs each command line in the project.
+func (w *world) git(lines ...string) {
+	for _, line := range lines {
+		w.rival("git", w.bench.program("git"), strings.Fields(line)...).once()
+	}
 }
 
 // rival returns a program to run in the world's project folder.
