@@ -71,7 +71,7 @@ func openScreen(c *call) error {
 	if err != nil {
 		return err
 	}
-	d := &desk{call: c, ws: workspace.Of(loaded, c.Now)}
+	d := &desk{call: c, ws: workspace.New(loaded, c.Now)}
 	if d.ws.Scope, err = c.scope(); err != nil {
 		return err
 	}

@@ -57,11 +57,8 @@ func inspect(settings *config.Config) reading {
 	return r
 }
 
-// New reads the settings.
-func New(places config.Places, now func() time.Time) *Workspace { return Of(config.Load(places), now) }
-
-// Of starts from settings that have been read. What only git can tell waits until after the first frame.
-func Of(settings *config.Config, now func() time.Time) *Workspace {
+// New starts from settings that have been read. What only git can tell waits until after the first frame.
+func New(settings *config.Config, now func() time.Time) *Workspace {
 	w := &Workspace{Scope: schema.User, Now: now, listeners: map[int]func(){}, reload: settings.Reloader()}
 	w.replace(inspect(settings.WithoutGit()))
 	return w

@@ -22,7 +22,7 @@ func TestThePageSendsASampleAndExplainsIt(t *testing.T) {
 		t.Fatal(err)
 	}
 	now := time.Date(2026, 5, 1, 12, 0, 0, 0, time.UTC)
-	ws := workspace.Of(config.Load(places), func() time.Time { return now })
+	ws := workspace.New(config.Load(places), func() time.Time { return now })
 	for _, event := range []string{`"Stop","last_assistant_message":"Fixed the checkout."`, `"Notification","notification_type":"idle_prompt"`} {
 		payload, _ := jsonedit.ParseValue(`{"session_id":"s","cwd":"/srv/shop","hook_event_name":` + event + "}")
 		notifier(ws).Handle(notify.Event{Payload: payload})

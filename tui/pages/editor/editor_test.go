@@ -51,7 +51,7 @@ func open(t testing.TB, key string, scope schema.Scope, contents files, env ...s
 	if err != nil {
 		t.Fatal(err)
 	}
-	space := workspace.New(places, time.Now)
+	space := workspace.New(config.Load(places), time.Now)
 	space.Scope = scope
 	w.editor = Open(space, schema.Known(strings.Split(key, ".")...))
 	w.Screen = tuitest.Open(t, 80, 24, tui.Options{Tabs: []widget.View{tuitest.Blank{}}, Start: func(host widget.Host) {

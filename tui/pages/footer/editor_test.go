@@ -26,7 +26,7 @@ type world struct {
 func open(t *testing.T, width, height int, userSettings string) world {
 	home := sessiontest.NewHome(t)
 	home.Write(".claude/settings.json", userSettings)
-	work := workspace.New(home.Config().Places, home.Now)
+	work := workspace.New(home.Config(), home.Now)
 	return world{tuitest.ShowPage(t, width, height, New(work, "/usr/bin/ccdial")), t, work}
 }
 

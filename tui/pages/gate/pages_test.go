@@ -44,7 +44,7 @@ func open(t *testing.T, width, height int, preferences string) fixture {
 	for i, typed := range []string{"git fetch", "npm test", "Edit(go.lock)", "git fetch", "login --password=hunter2hunter2", "git push --force"} {
 		f.call(typed, now.Add(time.Duration(i-9)*time.Minute))
 	}
-	ws := workspace.Of(config.Load(places), func() time.Time { return now })
+	ws := workspace.New(config.Load(places), func() time.Time { return now })
 	f.Screen = tuitest.Open(t, width, height, tui.Options{Tabs: []widget.View{tuitest.Blank{}}, Start: func(host widget.Host) {
 		ws.Start(host)
 		host.Post(func() { host.Push(NewRules(ws, "/opt/ccdial")) })

@@ -17,7 +17,7 @@ func TestUndoingAChosenChange(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	ws := workspace.New(places, func() time.Time { return time.Date(2027, 1, 2, 3, 4, 5, 0, time.UTC) })
+	ws := workspace.New(config.Load(places), func() time.Time { return time.Date(2027, 1, 2, 3, 4, 5, 0, time.UTC) })
 	for _, key := range []string{"model", "language"} {
 		if _, err := ws.Store().Commit("set "+key, store.Set(places.UserFile(), []string{key}, jsonedit.NewString("x"))); err != nil {
 			t.Fatal(err)

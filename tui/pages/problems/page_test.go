@@ -35,7 +35,7 @@ func open(t *testing.T, width, height int, settings string) (*tuitest.Screen, *W
 	if err = cmp.Or(err, os.Mkdir(places.ClaudeDir, 0o700), os.WriteFile(places.UserFile().Path, []byte(settings), 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	watch := NewWatch(workspace.New(places, time.Now))
+	watch := NewWatch(workspace.New(config.Load(places), time.Now))
 	return tuitest.Open(t, width, height, tui.Options{Tabs: []widget.View{tuitest.Blank{}}, Header: watch.Notice, Start: func(host widget.Host) {
 		watch.Start(host)
 		host.Push(New(watch, func(doctor.Finding) bool { return false }))

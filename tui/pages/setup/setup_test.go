@@ -19,7 +19,7 @@ func TestInstallingAndRemoving(t *testing.T) {
   "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "/old/ccdial", "args": ["hook"]}]}]}
 }
 `)
-	work := workspace.New(home.Config().Places, home.Now)
+	work := workspace.New(home.Config(), home.Now)
 	wantSummary := func(want string) {
 		t.Helper()
 		if got := Summary(work, program); got != want {

@@ -10,6 +10,7 @@ import (
 	"ccdial/claude"
 	"ccdial/claude/fake"
 	"ccdial/claude/mcp"
+	"ccdial/config"
 	"ccdial/config/jsonedit"
 	"ccdial/tui/tuitest"
 	"ccdial/tui/workspace"
@@ -32,7 +33,7 @@ func open(t *testing.T, variables ...string) *fixture {
 	places.Env = append(environ, places.Env...)
 	f := &fixture{t: t, log: log, client: mcp.NewClient(places, time.Now)}
 	t.Cleanup(f.client.Close)
-	f.Screen = tuitest.Show(t, 80, 24, New(workspace.New(places, time.Now), f.client, func(link string) error {
+	f.Screen = tuitest.Show(t, 80, 24, New(workspace.New(config.Load(places), time.Now), f.client, func(link string) error {
 		f.opened = append(f.opened, link)
 		return nil
 	}))

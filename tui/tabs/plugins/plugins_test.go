@@ -8,6 +8,7 @@ import (
 
 	"ccdial/claude"
 	"ccdial/claude/fake"
+	"ccdial/config"
 	"ccdial/tui/tuitest"
 	"ccdial/tui/workspace"
 )
@@ -25,7 +26,7 @@ func open(t *testing.T, variables ...string) (s *tuitest.Screen, log func() stri
 	environ, log := fake.Environ(t, append(variables, "HOME="+places.Home)...)
 	client := claude.New(environ, places.Dir, func(dir string) claude.Folder { return claude.Folder{Dir: dir, Trusted: true} })
 	t.Cleanup(client.Close)
-	return tuitest.Show(t, 80, 24, New(workspace.New(places, time.Now), client)), log
+	return tuitest.Show(t, 80, 24, New(workspace.New(config.Load(places), time.Now), client)), log
 }
 
 func enter(s *tuitest.Screen, key, text string) {

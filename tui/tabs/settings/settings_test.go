@@ -44,7 +44,7 @@ func open(t *testing.T, files map[string]string) fixture {
 	if err != nil {
 		t.Fatal(err)
 	}
-	ws := workspace.New(places, time.Now)
+	ws := workspace.New(config.Load(places), time.Now)
 	f.tab = New(ws, Options{Edit: func(s schema.Setting) widget.View { return &widget.Message{Heading: "Editing " + s.Key()} }})
 	f.Screen = tuitest.Open(t, 80, 24, tui.Options{Tabs: []widget.View{f.tab}, Start: ws.Start})
 	return f
