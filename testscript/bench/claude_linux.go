@@ -20,7 +20,7 @@ func measureClaude(b *bench) {
 		ours := w.ccdial("`ccdial plugins`, marketplaces included", "plugins", "--json")
 		theirs := w.rival("`claude plugin list --available`", program, "plugin", "list", "--json", "--available")
 		ours.want, theirs.want = "plugin199@market", "plugin199@market"
-		tab := w.ccdial("The Plugins tab", "--tab", "plugins").toFirstFrame(fmt.Sprint("Available ", count))
+		tab := w.ccdial("The Plugins tab", "--tab", "plugins").toFirstFrame("to see what is available")
 		b.compare(fmt.Sprintf("Listing a marketplace of %d plugins", count), 7, ours, tab, theirs)
 	}
 
