@@ -49,7 +49,9 @@ func checkBatch(c *call, rules *policy.Policy) error {
 		met := true
 		if err == nil && line != "" {
 			met, err = c.answerBatchLine(rules, line, number)
-		} else if err != nil && err != errLongLine {
+		} else if err == bufio.ErrTooLong {
+			err = errors.New("it is longer than 16 MiB")
+		} else if err != nil {
 			return err
 		}
 		if !met {
@@ -83,8 +85,6 @@ func (c *call) batchInput() (io.ReadCloser, error) {
 	return os.Open(c.args[0])
 }
 
-var errLongLine = errors.New("it is longer than 16 MiB")
-
 // readBatchLine returns the next line, trimmed. It passes over the rest of one that is too long.
 func readBatchLine(reader *bufio.Reader) (string, error) {
 	var line strings.Builder
@@ -96,7 +96,7 @@ func readBatchLine(reader *bufio.Reader) (string, error) {
 		switch {
 		case err == bufio.ErrBufferFull:
 		case line.Len() > longestBatchLine:
-			return "", errLongLine
+			return "", bufio.ErrTooLong
 		case err == io.EOF && line.Len() > 0:
 			return strings.TrimSpace(line.String()), nil
 		default:

@@ -18,7 +18,7 @@ import (
 const (
 	compact    = "ccdial/... net/... crypto/... vendor/... compress/... mime/... encoding/asn1 math/big"
 	tightLoops = `config/jsonedit config/permit config/secret config/shell tui/text tui/screen tui/style
-		claude/session claude/jsonl claude/usage`
+		claude/session claude/jsonl claude/usage footer`
 	withErrors = "claude claude/summary config/safefile config/store tui/form tui/tabs/plugins tui/tty update"
 )
 
