@@ -26,10 +26,12 @@ func measureFooter(b *bench) {
 	ccstatusline := w.rival("ccstatusline, 0.2 MB", b.peer("ccstatusline"))
 	first.stdin, ccstatusline.stdin = huge.ours.stdin, small.ours.stdin
 
-	b.compare("By the size of the transcript", 40, small.ours, large.ours, huge.ours, first.expecting("trunk"),
-		small.ccline, large.ccline, huge.ccline, ccstatusline.expecting("trunk"), w.floor())
+	b.compare("Usual transcripts", 150, small.ours, large.ours, small.ccline, large.ccline, w.floor())
 	b.atLeast("`footer` is faster than ccline, with a small transcript", small.ccline.wall()/small.ours.wall(), 4, "x")
 	b.atLeast("`footer` is faster than ccline, with one of 20 MB", large.ccline.wall()/large.ours.wall(), 12, "x")
+
+	b.compare("A huge transcript, and a slower peer", 40,
+		large.ours, huge.ours, first.expecting("trunk"), huge.ccline, ccstatusline.expecting("trunk"))
 	b.atMost("`footer` with 200 MB, against 20 MB", huge.ours.wall()/large.ours.wall(), 1.1, "x")
 	b.atMost("`footer`, peak memory", max(small.ours.megabytes(), huge.ours.megabytes(), first.megabytes()), 8, " MB")
 }

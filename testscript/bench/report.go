@@ -27,6 +27,8 @@ func figure(value float64) string {
 	switch {
 	case math.IsNaN(value):
 		return "-"
+	case value < 0.01:
+		return fmt.Sprintf("%.3f", value)
 	case value >= 100:
 		return fmt.Sprintf("%.0f", value)
 	case value >= 10:

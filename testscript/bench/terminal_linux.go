@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"time"
 
 	"ccdial/testscript/terminal"
@@ -34,10 +35,17 @@ func (r *rival) open(text string) (display, time.Duration) {
 func (r *rival) toFirstFrame(text string) *rival {
 	r.sample = func() sample {
 		d, wall := r.open(text)
-		defer d.Close()
+		defer d.quit()
 		return sample{wall, d.cpu(), highWaterMark(d.Pid())}
 	}
 	return r
+}
+
+// quit lets the program tidy up: a Claude Code that is killed leaves a lock, for which the next one waits.
+func (d display) quit() {
+	d.Signal(syscall.SIGTERM)
+	d.Wait(patience)
+	d.Close()
 }
 
 // frame waits for a frame that ready accepts, and returns when it arrived.
