@@ -48,7 +48,8 @@ func (b *bench) withMarketplace(program string, count int) *world {
 	for i := range entries {
 		entries[i] = fmt.Sprintf(`{"name":"plugin%d","source":"./plugin","description":"Does job number %[1]d"}`, i)
 	}
-	w.write("home/market/.claude-plugin/marketplace.json", `{"name":"market","owner":{"name":"Bench"},"plugins":[`+strings.Join(entries, ",")+`]}`)
+	w.write("home/market/.claude-plugin/marketplace.json",
+		`{"name":"market","owner":{"name":"Bench"},"plugins":[`+strings.Join(entries, ",")+`]}`)
 	w.write("home/market/plugin/commands/job.md", "Do the job.\n")
 	w.ccdial("add", "plugins", "marketplace", "add", filepath.Join(w.home, "market")).once()
 	return w

@@ -45,7 +45,8 @@ func (b *bench) withFaults(rules int) *world {
 	must(err)
 	w := b.newWorld()
 	w.write("home/.claude.json", fmt.Sprintf(`{"projects": {%q: {"hasTrustDialogAccepted": true}}}`, w.project))
-	w.write("home/.claude/settings.json", `{"model": "sonnet", "hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "true"}]}]}}`)
+	w.write("home/.claude/settings.json",
+		`{"model": "sonnet", "hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "true"}]}]}}`)
 	w.write("project/.claude/settings.json", `{"permissions": `+string(permissions)+"}\n")
 	w.write("project/.claude/settings.local.json", `{"verbose": "true"}`)
 	return w

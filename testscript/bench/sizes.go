@@ -71,7 +71,7 @@ func (w *world) writeState(projects int) {
 	var text strings.Builder
 	text.WriteString("{\n  \"numStartups\": 412,\n  \"projects\": {\n")
 	for i := range projects {
-		fmt.Fprintf(&text, `    "/home/me/src/project%d": {"allowedTools": [], "hasTrustDialogAccepted": true, "history": [%s]},`+"\n", i, history)
+		fmt.Fprintf(&text, `    "/home/me/src/project%d": {"hasTrustDialogAccepted": true, "history": [%s]},`+"\n", i, history)
 	}
 	fmt.Fprintf(&text, `    %q: {"hasTrustDialogAccepted": true}`+"\n  }\n}\n", w.project)
 	w.write("home/.claude.json", text.String())
