@@ -93,8 +93,8 @@ func (l *loop) step() error {
 			return l.handle(l.decoder.Flush())
 		}
 	case sig := <-l.terminal.Signals():
-		if !l.terminal.Survives(sig) {
-			return Killed{sig}
+		if fatal := l.terminal.Fatal(sig); fatal != nil {
+			return Killed{fatal}
 		}
 		l.repaint()
 	case <-l.app.Wake():

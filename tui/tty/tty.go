@@ -147,7 +147,7 @@ func (t *Terminal) forwardInput() {
 	}
 }
 
-// Signals delivers the signals that concern the screen. Pass each to Survives.
+// Signals delivers the signals that concern the screen. Pass each to Fatal.
 func (t *Terminal) Signals() <-chan os.Signal { return t.signals }
 
 // maxSize bounds the memory that a nonsensical window size can claim.

@@ -57,15 +57,20 @@ func (t *Terminal) read(p []byte) (int, error) {
 	}
 }
 
-// Survives reports whether the screen goes on after sig. If it does, the size
-// may have changed and everything needs repainting.
-func (t *Terminal) Survives(sig os.Signal) bool {
-	if sig == unix.SIGCONT {
+// Fatal returns the signal that ends the screen, now that sig has come, or nil if it
+// goes on. The size may then have changed, and everything needs repainting.
+func (t *Terminal) Fatal(sig os.Signal) os.Signal {
+	switch sig {
+	case unix.SIGWINCH:
+		return nil
+	case unix.SIGCONT:
 		// Something else stopped us, and the shell has since set its own modes.
-		t.leave()
-		return t.enter() == nil
+		if t.leave(); t.enter() == nil {
+			return nil
+		}
+		return unix.SIGHUP // a hangup sends both signals, which can arrive in either order
 	}
-	return sig == unix.SIGWINCH
+	return sig
 }
 
 // Suspend hands the terminal to the shell until the job is resumed. Everything

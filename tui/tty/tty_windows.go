@@ -65,9 +65,14 @@ func (t *Terminal) read(p []byte) (int, error) {
 	return n, err
 }
 
-// Survives reports whether the screen goes on after sig. If it does, the size
-// may have changed and everything needs repainting.
-func (t *Terminal) Survives(sig os.Signal) bool { return sig == resized }
+// Fatal returns the signal that ends the screen, now that sig has come, or nil if it
+// goes on. The size may then have changed, and everything needs repainting.
+func (t *Terminal) Fatal(sig os.Signal) os.Signal {
+	if sig == resized {
+		return nil
+	}
+	return sig
+}
 
 // Suspend does nothing: Windows has no job control.
 func (t *Terminal) Suspend() error { return nil }
