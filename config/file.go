@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"sync"
 	"syscall"
 	"time"
 
@@ -38,6 +39,34 @@ type File struct {
 
 	fatal bool
 	stamp stamp
+
+	indexBranches sync.Once
+	branches      map[string]branch
+}
+
+// A branch is what a file has under one top-level key.
+type branch struct {
+	saved, value *jsonedit.Value
+	issues       []schema.Issue
+}
+
+// branch keeps resolving every key of a file from searching the whole file for each.
+func (f *File) branch(key string) branch {
+	f.indexBranches.Do(func() {
+		f.branches = make(map[string]branch)
+		for _, m := range f.Saved().Fields() {
+			f.branches[m.Name] = branch{saved: m.Value}
+		}
+		for _, m := range f.Value.Fields() {
+			f.branches[m.Name] = branch{saved: f.branches[m.Name].saved, value: m.Value}
+		}
+		for _, issue := range f.Issues {
+			b := f.branches[issue.Path[0]]
+			b.issues = append(b.issues, issue)
+			f.branches[issue.Path[0]] = b
+		}
+	})
+	return f.branches[key]
 }
 
 // ReadFile reads and checks one file.

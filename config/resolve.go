@@ -118,7 +118,8 @@ func (r Resolution) Layer(f Target) (Layer, bool) {
 
 // layer judges one file's value alone. What it calls InForce may yet be overridden.
 func (c *Config) layer(f *File, s schema.Setting) (Layer, bool) {
-	l := Layer{File: f, Saved: f.Saved(s.Path...), Value: f.Value.Get(s.Path...), Standing: InForce}
+	b := f.branch(s.Path[0])
+	l := Layer{File: f, Saved: b.saved.Get(s.Path[1:]...), Value: b.value.Get(s.Path[1:]...), Standing: InForce}
 	switch {
 	case l.Saved == nil && l.Value == nil:
 		return l, false
@@ -130,7 +131,7 @@ func (c *Config) layer(f *File, s schema.Setting) (Layer, bool) {
 	case l.Value == nil:
 		l.Standing, l.Reason = Rejected, "Claude Code leaves it out"
 	}
-	for _, issue := range slices.Backward(f.Issues) {
+	for _, issue := range slices.Backward(b.issues) {
 		switch around := schema.Within(s.Path, issue.Lost); {
 		case around && issue.Kind == schema.OutOfScope:
 			l.Standing, l.Reason = Ignored, issue.Cause
