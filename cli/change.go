@@ -133,12 +133,18 @@ func unset(c *call) error {
 	return c.change(s, store.Unset(file.Target, s.Path))
 }
 
-func add(c *call) error {
+// subjectAndItems is [call.subject] for a list, with the entries that the other operands give.
+func (c *call) subjectAndItems() (schema.Setting, *config.File, []*jsonedit.Value, error) {
 	s, file, err := c.subject()
 	if err != nil {
-		return err
+		return s, nil, nil, err
 	}
 	items, err := parseItems(s, file, c.args[1:])
+	return s, file, items, err
+}
+
+func add(c *call) error {
+	s, file, items, err := c.subjectAndItems()
 	if err != nil {
 		return err
 	}
@@ -146,11 +152,7 @@ func add(c *call) error {
 }
 
 func remove(c *call) error {
-	s, file, err := c.subject()
-	if err != nil {
-		return err
-	}
-	items, err := parseItems(s, file, c.args[1:])
+	s, file, items, err := c.subjectAndItems()
 	if err != nil {
 		return err
 	}

@@ -16,6 +16,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/config/safefile"
 	"ccdial/config/schema"
 )
 
@@ -224,13 +225,8 @@ func (p Places) TargetAt(path string) Target {
 		return Target{schema.Managed, path}
 	case name == "settings.local.json":
 		return Target{schema.Local, path}
-	case folder == ".claude" && !exists(filepath.Dir(path)+".json"): // a home has .claude.json beside .claude
+	case folder == ".claude" && !safefile.Exists(filepath.Dir(path)+".json"): // a home has .claude.json beside .claude
 		return Target{schema.Project, path}
 	}
 	return Target{schema.User, path}
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

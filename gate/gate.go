@@ -260,10 +260,4 @@ func verdictOf(rules ...*Rule) Verdict {
 }
 
 // brief masks a part of a call and shortens it for a message.
-func brief(text string) string {
-	const most = 120
-	if text = secret.Mask(text); len(text) > most {
-		return strings.ToValidUTF8(text[:most], "") + "…"
-	}
-	return text
-}
+func brief(text string) string { return secret.Brief(text, 120) }

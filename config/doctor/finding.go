@@ -2,7 +2,6 @@ package doctor
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 	"unicode/utf8"
 
@@ -158,14 +157,6 @@ func (x *excerpter) excerpt() (string, int) {
 	return out.String() + tail, caret
 }
 
-// count writes "1 rule" or "2 rules".
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // list joins parts as a sentence does.
 func list(parts []string) string {
 	if len(parts) < 2 {
@@ -175,10 +166,4 @@ func list(parts []string) string {
 }
 
 // brief masks text and cuts it to a length that a sentence can bear.
-func brief(text string) string {
-	const most = 160
-	if text = secret.Mask(text); len(text) <= most {
-		return text
-	}
-	return strings.ToValidUTF8(text[:most], "") + "…"
-}
+func brief(text string) string { return secret.Brief(text, 160) }

@@ -136,7 +136,7 @@ func (e *exam) misplaced(f *Finding, v *jsonedit.Value, home []string) {
 
 // properPlace returns the path that a key found under outer belongs at, or nil.
 func properPlace(outer []string, name string) []string {
-	if slices.ContainsFunc(outer, isIndex) {
+	if slices.ContainsFunc(outer, schema.IsIndex) {
 		return nil
 	}
 	known := func(path ...string) bool {

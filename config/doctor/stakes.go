@@ -42,11 +42,11 @@ func lostWithFile(root *jsonedit.Value) string {
 	var parts []string
 	for _, name := range []string{"deny", "ask", "allow"} {
 		if n := len(root.Get("permissions", name).List()); n > 0 {
-			parts = append(parts, count(n, name+" rule"))
+			parts = append(parts, config.Plural(n, name+" rule", name+" rules"))
 		}
 	}
 	if n := len(handlers(root.Get("hooks"))); n > 0 {
-		parts = append(parts, count(n, "hook"))
+		parts = append(parts, config.Plural(n, "hook", "hooks"))
 	}
 	if root.Get("sandbox", "enabled").True() {
 		parts = append(parts, "the sandbox")
@@ -82,7 +82,7 @@ func action(handler *jsonedit.Value) string {
 
 // grants lists what the value at path allows, runs or switches off, for a person to approve.
 func grants(path []string, v *jsonedit.Value) (granted []string) {
-	path = slices.DeleteFunc(slices.Clone(path), isIndex)
+	path = slices.DeleteFunc(slices.Clone(path), schema.IsIndex)
 	key := strings.Join(path, ".")
 	switch {
 	case v == nil, v.Kind == jsonedit.Null:
@@ -106,8 +106,6 @@ func grants(path []string, v *jsonedit.Value) (granted []string) {
 	}
 	return granted
 }
-
-func isIndex(step string) bool { return step != "" && strings.Trim(step, "0123456789") == "" }
 
 // isGrant reports whether a plain value widens what Claude Code may do, or has it run something.
 func isGrant(key, name string, v *jsonedit.Value) bool {

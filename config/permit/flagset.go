@@ -49,7 +49,7 @@ func (f flagSet) parse(arguments []shell.Word) (operands []string, ok bool) {
 			value = arguments[i].Value
 		}
 		descending := f.isGit && attached && name == "--sort" // as in --sort=-date
-		if numeric && !isNumber(value) || isFlag(value) && !descending || f.isGit && isRiskyFormat(name, value) {
+		if numeric && !shell.IsNumber(value) || isFlag(value) && !descending || f.isGit && isRiskyFormat(name, value) {
 			return nil, false
 		}
 	}
@@ -58,7 +58,7 @@ func (f flagSet) parse(arguments []shell.Word) (operands []string, ok bool) {
 
 // standsAlone reports whether a word is one or more known flags that need no further word.
 func (f flagSet) standsAlone(word string) bool {
-	if listed(f.plain, word) || f.isGit && isNumber(word[1:]) || f.glued && isNumber(word[2:]) && listed(f.numeric, word[:2]) {
+	if listed(f.plain, word) || f.isGit && shell.IsNumber(word[1:]) || f.glued && shell.IsNumber(word[2:]) && listed(f.numeric, word[:2]) {
 		return true
 	}
 	for _, letter := range word[1:] {

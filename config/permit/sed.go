@@ -55,7 +55,7 @@ func (s sed) isReadOnly() bool {
 	for command := range strings.SplitSeq(s.script, ";") {
 		lines, prints := strings.CutSuffix(strings.TrimSpace(command), "p")
 		from, to, isRange := strings.Cut(lines, ",")
-		if !prints || lines != "" && (!isNumber(from) || isRange && !isNumber(to)) {
+		if !prints || lines != "" && (!shell.IsNumber(from) || isRange && !shell.IsNumber(to)) {
 			return false
 		}
 	}

@@ -65,8 +65,6 @@ func isDynamic(word shell.Word) bool { return word.Dynamic }
 
 func isArithmetic(word string) bool { return strings.HasPrefix(word, "$((") }
 
-func isNumber(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
-
 func isFindAction(word string) bool {
 	switch word {
 	case "-exec", "-execdir", "-ok", "-okdir", "-delete", "-fprint", "-fprint0", "-fprintf", "-fls", "-files0-from":
@@ -95,7 +93,7 @@ func oddTest(program string, arguments []shell.Word) string {
 	for i := 1; i < len(arguments)-1; i++ {
 		switch arguments[i].Value {
 		case "-eq", "-ne", "-lt", "-le", "-gt", "-ge":
-			if !isNumber(arguments[i-1].Value) || !isNumber(arguments[i+1].Value) {
+			if !shell.IsNumber(arguments[i-1].Value) || !shell.IsNumber(arguments[i+1].Value) {
 				return "a numeric test of something that is not a number"
 			}
 		case "-a", "-o":

@@ -158,3 +158,9 @@ func stillHolds(path string, want []byte) error {
 	}
 	return file.Close()
 }
+
+// Exists reports whether anything has the name, a link that leads nowhere included.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

@@ -49,7 +49,7 @@ func (i Issue) Key() string { return PathKey(i.Path) }
 func PathKey(path []string) string {
 	var key strings.Builder
 	for i, step := range path {
-		if isIndex(step) && i > 0 {
+		if IsIndex(step) && i > 0 {
 			key.WriteString("[" + step + "]")
 			continue
 		}
@@ -61,7 +61,8 @@ func PathKey(path []string) string {
 	return key.String()
 }
 
-func isIndex(step string) bool {
+// IsIndex reports whether a step of a path is a place in a list.
+func IsIndex(step string) bool {
 	_, err := strconv.ParseUint(step, 10, 32)
 	return err == nil
 }
@@ -84,7 +85,7 @@ func Within(path, outer []string) bool {
 // NewIssues returns the issues of after that before does not have, wherever in their lists they have moved.
 func NewIssues(before, after []Issue) []Issue {
 	identity := func(i Issue) string {
-		id := strings.Join(slices.DeleteFunc(slices.Clone(i.Path), isIndex), "\x00") + "\x00" + i.Cause
+		id := strings.Join(slices.DeleteFunc(slices.Clone(i.Path), IsIndex), "\x00") + "\x00" + i.Cause
 		if !i.Value.IsContainer() {
 			id += "\x00" + i.Value.String()
 		}

@@ -76,3 +76,12 @@ func scan(text string, least verdict) []Span {
 	}
 	return spans
 }
+
+// Brief masks text, and then cuts it to a number of bytes. Cutting first could leave part of a
+// secret that no longer looks like one.
+func Brief(text string, most int) string {
+	if text = Mask(text); len(text) > most {
+		return strings.ToValidUTF8(text[:most], "") + "…"
+	}
+	return text
+}

@@ -84,7 +84,7 @@ func (r Redirection) Reads() bool {
 
 // Writes reports whether the target is a file to be written, other than /dev/null.
 func (r Redirection) Writes() bool {
-	if r.Operator == ">&" && (isNumber(r.Target.Value) || r.Target.Value == "-") {
+	if r.Operator == ">&" && (IsNumber(r.Target.Value) || r.Target.Value == "-") {
 		return false
 	}
 	return strings.Contains(r.Operator, ">") && r.Target.Value != "/dev/null"
@@ -155,7 +155,8 @@ func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 
 func isNameStart(c byte) bool { return c == '_' || c|0x20 >= 'a' && c|0x20 <= 'z' }
 
-func isNumber(text string) bool { return text != "" && strings.Trim(text, digits) == "" }
+// IsNumber reports whether text is one or more digits.
+func IsNumber(text string) bool { return text != "" && strings.Trim(text, digits) == "" }
 
 // leadingName returns the variable name that text starts with, if any.
 func leadingName(text string) string {

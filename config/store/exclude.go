@@ -12,7 +12,7 @@ import (
 func (s Store) keepOutOfGit(path string, result *Result) error {
 	repository := config.FindRepository(filepath.Dir(path))
 	rel, inside := config.Inside(repository.Checkout, path)
-	if !inside || !exists(filepath.Join(repository.CommonDir, "HEAD")) {
+	if !inside || !safefile.Exists(filepath.Join(repository.CommonDir, "HEAD")) {
 		return nil
 	}
 	literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "#", `\#`, "!", `\!`, "\n", "?")

@@ -53,7 +53,7 @@ func (s Store) Lend(title string, targets ...config.Target) (*Loan, error) {
 // migrations rewrite the User file unasked, until end is called.
 func (s Store) GuardStart() (end func()) {
 	user := s.Config.UserFile()
-	if !exists(user.Path) {
+	if !safefile.Exists(user.Path) {
 		return func() {}
 	}
 	loan, err := s.lend("Claude Code's start-up migration", 0, []config.Target{user})
@@ -106,7 +106,7 @@ func (l *Loan) End() (Result, error) {
 
 // recoverLoan ends the loan of a ccdial that was killed, and reports whether a file had been rewritten.
 func (s Store) recoverLoan() bool {
-	if !exists(s.loanPath()) {
+	if !safefile.Exists(s.loanPath()) {
 		return false
 	}
 	lock, err := safefile.Acquire(s.lockDir(), s.loanPath(), 0)

@@ -9,6 +9,7 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/jsonedit"
+	"ccdial/config/safefile"
 	"ccdial/config/schema"
 )
 
@@ -91,7 +92,7 @@ func TestLoanTellsARewriteFromAnEdit(t *testing.T) {
 		} else {
 			loan.End()
 		}
-		if got, _ := os.ReadFile(user.Path); string(got) != c.want || len(s.ids()) != c.entries || exists(s.loanPath()) {
+		if got, _ := os.ReadFile(user.Path); string(got) != c.want || len(s.ids()) != c.entries || safefile.Exists(s.loanPath()) {
 			t.Errorf("%s: got %s, with %d history entries", name, got, len(s.ids()))
 		}
 	}

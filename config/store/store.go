@@ -9,7 +9,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -141,7 +140,7 @@ func (s Store) recoveryPath(path string) string {
 func (s Store) Recover() bool {
 	repaired := s.recoverLoan()
 	for _, f := range s.Config.Files {
-		if f.Err == nil || !exists(s.recoveryPath(f.Path)) {
+		if f.Err == nil || !safefile.Exists(s.recoveryPath(f.Path)) {
 			continue
 		}
 		if unlock, err := s.lock([]config.Target{f.Target}); err == nil {
@@ -192,8 +191,3 @@ func (s Store) replace(c Change, old, new []byte) error {
 
 // sameContents tells an empty file from a missing one.
 func sameContents(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, b) }
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
