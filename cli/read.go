@@ -6,7 +6,6 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/jsonedit"
-	"ccdial/config/order"
 	"ccdial/config/preset"
 	"ccdial/config/schema"
 	"ccdial/tui/text"
@@ -157,7 +156,7 @@ func list(c *call) error {
 			listed = append(listed, r)
 		}
 	}
-	order.By(listed, func(a, b config.Resolution) int { return slices.Compare(a.Path, b.Path) })
+	slices.SortStableFunc(listed, func(a, b config.Resolution) int { return slices.Compare(a.Path, b.Path) })
 	c.warnOfDroppedFiles()
 	return c.printList(listed)
 }

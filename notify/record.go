@@ -11,7 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"ccdial/config/order"
 	"ccdial/config/safefile"
 )
 
@@ -177,7 +176,7 @@ func Log(stateDir string, limit int) ([]Entry, error) {
 			logs = append(logs, info)
 		}
 	}
-	order.By(logs, func(a, b os.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	slices.SortStableFunc(logs, func(a, b os.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 
 	entries := []Entry{}
 	for _, log := range logs {
@@ -194,7 +193,7 @@ func Log(stateDir string, limit int) ([]Entry, error) {
 				entries = append(entries, entry)
 			}
 		}
-		order.By(entries, func(a, b Entry) int { return a.Time.Compare(b.Time) })
+		slices.SortStableFunc(entries, func(a, b Entry) int { return a.Time.Compare(b.Time) })
 		entries = entries[max(0, len(entries)-limit):]
 	}
 	return entries, nil

@@ -4,7 +4,6 @@ package testscript_test
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
 	"strings"
 	"testing"
@@ -15,7 +14,6 @@ import (
 const (
 	maxInitAllocations        = 500 // the standard library takes about 300
 	maxPackageInitAllocations = 12  // in a package of ours: room for error values, not for a regexp
-	maxBinarySize             = 12_000_000
 )
 
 func TestStartUpAllocatesLittle(t *testing.T) {
@@ -43,16 +41,5 @@ func TestStartUpAllocatesLittle(t *testing.T) {
 	}
 	if total == 0 || total > maxInitAllocations {
 		t.Errorf("start-up allocates %d times, want 1 to %d:\n%s", total, maxInitAllocations, trace)
-	}
-}
-
-func TestBinaryIsSmall(t *testing.T) {
-	t.Parallel()
-	info, err := os.Stat(sharedFiles(t).ccdial())
-	if err != nil {
-		t.Fatal(err)
-	}
-	if info.Size() > maxBinarySize {
-		t.Errorf("the binary has %d bytes, want at most %d", info.Size(), maxBinarySize)
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"sync"
 	"time"
 
-	"ccdial/config/order"
 	"ccdial/tui/widget"
 )
 
@@ -110,7 +109,7 @@ type timer struct {
 
 func (a *App) schedule(t *timer) (stop func()) {
 	a.timers = append(a.timers, t)
-	order.By(a.timers, func(x, y *timer) int { return cmp.Compare(x.due, y.due) })
+	slices.SortStableFunc(a.timers, func(x, y *timer) int { return cmp.Compare(x.due, y.due) })
 	return func() {
 		a.timers = slices.DeleteFunc(a.timers, func(other *timer) bool { return other == t })
 	}

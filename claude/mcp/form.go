@@ -9,7 +9,6 @@ import (
 
 	"ccdial/claude"
 	"ccdial/config/jsonedit"
-	"ccdial/config/order"
 )
 
 // The largest form that is shown.
@@ -82,7 +81,7 @@ func Fields(question *claude.Question) ([]Field, error) {
 	}
 	// A name that the order lacks ranks last.
 	rank := func(f Field) uint { return uint(slices.Index(question.Order, f.Name)) }
-	order.By(fields, func(a, b Field) int { return cmp.Compare(rank(a), rank(b)) })
+	slices.SortStableFunc(fields, func(a, b Field) int { return cmp.Compare(rank(a), rank(b)) })
 	return fields, nil
 }
 

@@ -11,7 +11,6 @@ import (
 
 	"ccdial/claude"
 	"ccdial/config/jsonedit"
-	"ccdial/config/order"
 	"ccdial/config/secret"
 )
 
@@ -114,7 +113,7 @@ func List(ctx context.Context, client *claude.Client, setup *Setup) ([]Server, e
 		return nil, err
 	}
 	servers := setup.join(status.Servers)
-	order.By(servers, func(a, b Server) int { return strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
+	slices.SortStableFunc(servers, func(a, b Server) int { return strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
 	return servers, nil
 }
 

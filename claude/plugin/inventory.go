@@ -14,7 +14,6 @@ import (
 
 	"ccdial/claude"
 	"ccdial/config/jsonedit"
-	"ccdial/config/order"
 	"ccdial/config/safefile"
 	"ccdial/config/secret"
 )
@@ -102,8 +101,8 @@ func (m *Manager) List(ctx context.Context) (Inventory, error) {
 	for i := range markets {
 		markets[i].Plugins = counts[markets[i].Name]
 	}
-	order.By(inventory.Installed, func(a, b Installed) int { return strings.Compare(a.ID, b.ID) })
-	order.By(inventory.Available, func(a, b Available) int { return strings.Compare(a.ID, b.ID) })
+	slices.SortStableFunc(inventory.Installed, func(a, b Installed) int { return strings.Compare(a.ID, b.ID) })
+	slices.SortStableFunc(inventory.Available, func(a, b Available) int { return strings.Compare(a.ID, b.ID) })
 	return inventory, nil
 }
 

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"ccdial/config"
-	"ccdial/config/order"
 	"ccdial/config/permit"
 	"ccdial/config/policy"
 	"ccdial/config/secret"
@@ -197,7 +196,7 @@ func (g groups) ranked(reveal bool) []Group {
 		}
 		ranked = append(ranked, *group)
 	}
-	order.By(ranked, func(a, b Group) int {
+	slices.SortStableFunc(ranked, func(a, b Group) int {
 		return cmp.Or(b.Refused-a.Refused, b.Count-a.Count, cmp.Compare(a.Call, b.Call))
 	})
 	return ranked

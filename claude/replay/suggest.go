@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"ccdial/config"
-	"ccdial/config/order"
 	"ccdial/config/permit"
 	"ccdial/config/secret"
 )
@@ -174,7 +173,7 @@ func (a *adviser) candidates() []candidate {
 		bySet[key] = candidate{n.rules, append(bySet[key].calls, n.call)}
 	}
 	all := slices.Collect(maps.Values(bySet))
-	order.By(all, func(a, b candidate) int {
+	slices.SortStableFunc(all, func(a, b candidate) int {
 		return cmp.Or(len(b.calls)-len(a.calls), len(a.rules)-len(b.rules), slices.Compare(a.rules, b.rules))
 	})
 	var best []candidate

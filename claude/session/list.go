@@ -3,8 +3,6 @@ package session
 import (
 	"cmp"
 	"slices"
-
-	"ccdial/config/order"
 )
 
 // A Listing is a session that runs, has a transcript, or both.
@@ -67,7 +65,7 @@ func (m memory) latest(files []File, limit int) []Summary {
 	for len(files) > 0 && (len(summaries) < limit || files[0].Modified.After(summaries[limit-1].Active)) {
 		n := min(len(files), max(limit, len(summaries)))
 		summaries, files = append(summaries, m.summarize(files[:n])...), files[n:]
-		order.By(summaries, func(a, b Summary) int { return cmp.Or(b.Active.Compare(a.Active), cmp.Compare(a.Path, b.Path)) })
+		slices.SortStableFunc(summaries, func(a, b Summary) int { return cmp.Or(b.Active.Compare(a.Active), cmp.Compare(a.Path, b.Path)) })
 	}
 	return summaries[:min(limit, len(summaries))]
 }

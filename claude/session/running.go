@@ -6,12 +6,12 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"ccdial/claude/jsonl"
-	"ccdial/config/order"
 	"ccdial/config/secret"
 )
 
@@ -55,7 +55,7 @@ func Running(claudeDir string) []Process {
 			running = append(running, p)
 		}
 	}
-	order.By(running, func(a, b Process) int {
+	slices.SortStableFunc(running, func(a, b Process) int {
 		return cmp.Or(b.Started.Compare(a.Started), a.PID-b.PID)
 	})
 	return running

@@ -12,11 +12,11 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"ccdial/claude/session"
 	"ccdial/config"
-	"ccdial/config/order"
 	"ccdial/config/safefile"
 )
 
@@ -142,7 +142,7 @@ func (h *History) plan(files []session.File) (jobs []job, total int64) {
 			jobs, total = append(jobs, j), total+j.unread()
 		}
 	}
-	order.By(jobs, func(a, b job) int { return cmp.Compare(b.unread(), a.unread()) })
+	slices.SortStableFunc(jobs, func(a, b job) int { return cmp.Compare(b.unread(), a.unread()) })
 	return jobs, total
 }
 

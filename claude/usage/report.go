@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"ccdial/config/order"
 )
 
 // A Query selects responses and says how to group them.
@@ -242,7 +240,7 @@ func (t *tally) finish() Report {
 	}
 	total.Cost = round(total.Cost)
 	if !t.By.Timed() {
-		order.By(report.Rows, func(a, b Row) int {
+		slices.SortStableFunc(report.Rows, func(a, b Row) int {
 			return cmp.Or(cmp.Compare(b.Cost, a.Cost), cmp.Compare(b.Tokens(), a.Tokens()))
 		})
 	}

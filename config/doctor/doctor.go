@@ -10,10 +10,10 @@ package doctor
 
 import (
 	"cmp"
+	"slices"
 
 	"ccdial/config"
 	"ccdial/config/jsonedit"
-	"ccdial/config/order"
 	"ccdial/config/schema"
 )
 
@@ -79,8 +79,8 @@ func Examine(p Patient) Report {
 		}
 	}
 	byUrgency := func(a, b Finding) int { return cmp.Compare(a.urgency(), b.urgency()) }
-	order.By(report.Findings, byUrgency)
-	order.By(report.Notes, byUrgency)
+	slices.SortStableFunc(report.Findings, byUrgency)
+	slices.SortStableFunc(report.Notes, byUrgency)
 	return report
 }
 

@@ -2,10 +2,10 @@ package doctor
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"ccdial/config/order"
 	"ccdial/config/secret"
 )
 
@@ -66,7 +66,7 @@ func (e *exam) finish() []Finding {
 	if len(e.found) == 0 {
 		return nil
 	}
-	order.By(e.found, func(a, b Finding) int { return cmp.Compare(a.offset, b.offset) })
+	slices.SortStableFunc(e.found, func(a, b Finding) int { return cmp.Compare(a.offset, b.offset) })
 	var source excerpter
 	if e.file.Doc != nil {
 		source = excerpter{text: e.file.Doc.Text, secrets: secret.Suspects(e.file.Doc.Text)}

@@ -6,7 +6,6 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/jsonedit"
-	"ccdial/config/order"
 )
 
 // A repair is a change to one file: new text, or edits to its tree, or a move within it.
@@ -86,7 +85,7 @@ func moveAll(root *jsonedit.Value, repairs []*repair, made map[*repair]bool) *js
 		}
 	}
 	// Values that go to one object arrive together, so that it is copied once.
-	order.By(moves, func(a, b *move) int { return slices.Compare(a.folder(), b.folder()) })
+	slices.SortStableFunc(moves, func(a, b *move) int { return slices.Compare(a.folder(), b.folder()) })
 	for len(moves) > 0 {
 		folder, arrivals := moves[0].folder(), jsonedit.NewObject()
 		for ; len(moves) > 0 && slices.Equal(moves[0].folder(), folder); moves = moves[1:] {

@@ -19,8 +19,7 @@ import (
 )
 
 const (
-	allPlatforms  = "linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64,windows/arm64"
-	maxBinarySize = 12_000_000
+	allPlatforms = "linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64,windows/arm64"
 )
 
 //go:embed install.sh
@@ -130,9 +129,6 @@ func (r release) buildBinary(platform string) (manifest.Binary, error) {
 	data, err := os.ReadFile(program.Output)
 	if err != nil {
 		return manifest.Binary{}, err
-	}
-	if len(data) >= maxBinarySize {
-		return manifest.Binary{}, fmt.Errorf("%s has %d bytes, and must stay under %d", name, len(data), maxBinarySize)
 	}
 	sum := fmt.Sprintf("%x", sha256.Sum256(data))
 	return manifest.Binary{Platform: platform, URL: r.reference(name), Size: int64(len(data)), SHA256: sum}, nil

@@ -9,10 +9,10 @@ package syntax
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"ccdial/config/jsonedit"
-	"ccdial/config/order"
 )
 
 // A Fault is one departure from JSON.
@@ -51,7 +51,7 @@ func Diagnose(text string) Diagnosis {
 	if len(r.faults) == 0 {
 		return Diagnosis{Faults: []Fault{{strict.Offset, strict.Cause, "make it strict JSON"}}}
 	}
-	order.By(r.faults, func(a, b Fault) int { return cmp.Compare(a.Offset, b.Offset) })
+	slices.SortStableFunc(r.faults, func(a, b Fault) int { return cmp.Compare(a.Offset, b.Offset) })
 	d := Diagnosis{Faults: r.faults}
 	if !r.stuck && !r.unsure {
 		d.Mended = ifValid(splice(text, r.edits))
@@ -67,7 +67,7 @@ type edit struct {
 
 // splice applies edits. Of a stretch that two of them replace, the first takes all.
 func splice(text string, edits []edit) string {
-	order.By(edits, func(a, b edit) int { return cmp.Compare(a.start, b.start) })
+	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Compare(a.start, b.start) })
 	var out strings.Builder
 	copied := 0
 	for _, e := range edits {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"ccdial/config"
-	"ccdial/config/order"
 	"ccdial/config/schema"
 	"ccdial/config/secret"
 	"ccdial/tui/widget"
@@ -62,7 +61,7 @@ func (t *Tab) rebuild() {
 			value: extra.Value, open: extra.Open,
 		})
 	}
-	order.By(t.all, func(a, b *row) int { return compareLabels(a.label, b.label) })
+	slices.SortStableFunc(t.all, func(a, b *row) int { return compareLabels(a.label, b.label) })
 	t.filter()
 }
 

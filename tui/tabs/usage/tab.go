@@ -12,7 +12,6 @@ import (
 	"ccdial/claude"
 	"ccdial/claude/session"
 	"ccdial/claude/usage"
-	"ccdial/config/order"
 	"ccdial/tui/pages/transcript"
 	"ccdial/tui/widget"
 )
@@ -136,7 +135,7 @@ func (t *Tab) tally() {
 		slices.Reverse(t.report.Rows)
 	} else {
 		size := measures[t.measure].of
-		order.By(t.report.Rows, func(a, b usage.Row) int { return cmp.Compare(size(b.Totals), size(a.Totals)) })
+		slices.SortStableFunc(t.report.Rows, func(a, b usage.Row) int { return cmp.Compare(size(b.Totals), size(a.Totals)) })
 	}
 	t.level().list.SetLen(len(t.report.Rows))
 	for i, s := range spans {
