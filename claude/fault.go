@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"ccdial/config/secret"
+	"ccdial/internal/secret"
 )
 
 // The kinds of [Fault], for use with [errors.Is].

@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"ccdial/config"
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
 	"ccdial/config/store"
+	"ccdial/internal/jsonedit"
 )
 
 func changeCommands() []command {

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"ccdial/config"
-	"ccdial/config/permit"
-	"ccdial/config/policy"
 	"ccdial/config/schema"
-	"ccdial/config/shell"
+	"ccdial/internal/shell"
+	"ccdial/permit"
+	"ccdial/permit/policy"
 	"ccdial/tui/pages/check"
 	"ccdial/tui/tabs/settings"
 	"ccdial/tui/widget"

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"ccdial/config"
-	"ccdial/config/policy"
+	"ccdial/permit/policy"
 )
 
 // longestBatchLine leaves room for a Write call with its whole file.

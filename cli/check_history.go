@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 
-	"ccdial/claude/replay"
-	"ccdial/config/policy"
+	"ccdial/permit/policy"
+	"ccdial/permit/replay"
 	"ccdial/tui/pages/pastcalls"
 	"ccdial/tui/widget"
 )

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
-	"ccdial/config/secret"
-	"ccdial/tui/text"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/secret"
+	"ccdial/internal/text"
 )
 
 var shells = []string{"bash", "zsh", "fish"}

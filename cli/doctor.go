@@ -8,12 +8,12 @@ import (
 	"strings"
 
 	"ccdial/config"
-	"ccdial/config/doctor"
 	"ccdial/config/schema"
-	"ccdial/tui/human"
+	"ccdial/doctor"
+	"ccdial/internal/human"
+	"ccdial/internal/text"
 	"ccdial/tui/pages/problems"
 	"ccdial/tui/tabs/settings"
-	"ccdial/tui/text"
 	"ccdial/tui/widget"
 )
 

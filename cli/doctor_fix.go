@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"ccdial/config/doctor"
+	"ccdial/doctor"
 	"ccdial/tui/pages/problems"
 	"ccdial/tui/widget"
 )

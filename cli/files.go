@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"ccdial/config"
-	"ccdial/config/jsonedit"
-	"ccdial/config/safefile"
 	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/safefile"
 	"ccdial/tui/widget"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"ccdial/footer"
 	"ccdial/footer/preview"
-	"ccdial/tui/style"
+	"ccdial/internal/rich"
 	"ccdial/tui/widget"
 )
 
@@ -87,7 +87,7 @@ func previewStatusLine(c *call) error {
 }
 
 func (c *call) printPreview(command preview.Command, result preview.Result) {
-	depth := style.NoColor
+	depth := rich.NoColor
 	if c.onTerminal() {
 		depth = c.colour.depth
 	}

@@ -8,13 +8,13 @@ import (
 	"strconv"
 	"strings"
 
-	"ccdial/config/permit"
-	"ccdial/config/secret"
 	"ccdial/config/setup"
 	"ccdial/config/store"
-	"ccdial/gate"
-	"ccdial/gate/audit"
-	"ccdial/gate/rule"
+	"ccdial/internal/secret"
+	"ccdial/permit"
+	"ccdial/permit/gate"
+	"ccdial/permit/gate/audit"
+	"ccdial/permit/gate/rule"
 )
 
 func gateCommands() []command {

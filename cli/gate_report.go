@@ -7,11 +7,11 @@ import (
 	"strconv"
 	"time"
 
-	"ccdial/config/permit"
-	"ccdial/config/secret"
-	"ccdial/gate"
-	"ccdial/gate/audit"
-	"ccdial/tui/human"
+	"ccdial/internal/human"
+	"ccdial/internal/secret"
+	"ccdial/permit"
+	"ccdial/permit/gate"
+	"ccdial/permit/gate/audit"
 	gatepage "ccdial/tui/pages/gate"
 	"ccdial/tui/widget"
 )

@@ -10,9 +10,9 @@ import (
 
 	"ccdial/claude"
 	"ccdial/config"
-	"ccdial/config/jsonedit"
-	"ccdial/gate"
+	"ccdial/internal/jsonedit"
 	"ccdial/notify"
+	"ccdial/permit/gate"
 )
 
 func hookCommand() command {

@@ -3,7 +3,7 @@ package cli
 import (
 	"ccdial/config/schema"
 	"ccdial/config/setup"
-	"ccdial/tui/human"
+	"ccdial/internal/human"
 	"ccdial/tui/pages/alerts"
 	gatepage "ccdial/tui/pages/gate"
 	"ccdial/tui/tabs/settings"

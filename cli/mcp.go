@@ -14,9 +14,9 @@ import (
 	"ccdial/claude/mcp"
 	"ccdial/config/schema"
 	"ccdial/config/store"
-	"ccdial/tui/human"
+	"ccdial/internal/human"
+	"ccdial/internal/text"
 	tab "ccdial/tui/tabs/mcp"
-	"ccdial/tui/text"
 	"ccdial/tui/widget"
 )
 

@@ -13,12 +13,12 @@ import (
 	"golang.org/x/term"
 
 	"ccdial/config"
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
-	"ccdial/config/secret"
 	"ccdial/config/store"
-	"ccdial/tui/style"
-	"ccdial/tui/text"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/rich"
+	"ccdial/internal/secret"
+	"ccdial/internal/text"
 	"ccdial/tui/theme"
 	"ccdial/tui/widget"
 )
@@ -29,7 +29,7 @@ import (
 // A palette is the colour depth of standard output, found when it is first needed.
 type palette struct {
 	known, terminal bool
-	depth           style.Depth
+	depth           rich.Depth
 }
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
@@ -37,7 +37,7 @@ func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 // onTerminal reports whether standard output is a terminal.
 func (c *call) onTerminal() bool {
 	if !c.colour.known {
-		c.colour = palette{known: true, terminal: isTerminal(c.Stdout), depth: style.Detect(c.Env.Get)}
+		c.colour = palette{known: true, terminal: isTerminal(c.Stdout), depth: rich.Detect(c.Env.Get)}
 	}
 	return c.colour.terminal
 }
@@ -61,7 +61,7 @@ func (c *call) print(spans ...widget.Span) {
 	c.out.WriteByte('\n')
 }
 
-func (c *call) write(safe string, look style.Style) {
+func (c *call) write(safe string, look rich.Style) {
 	if c.onTerminal() {
 		safe = look.Render(safe, c.colour.depth)
 	}
@@ -216,7 +216,7 @@ func (c *call) complain(kind, message string) {
 	}
 	prefix := kind + ":"
 	if isTerminal(c.Stderr) {
-		prefix = look.Render(prefix, style.Detect(c.Env.Get))
+		prefix = look.Render(prefix, rich.Detect(c.Env.Get))
 	}
 	fmt.Fprintln(c.Stderr, "ccdial:", prefix, text.Sanitize(c.shownText(message)))
 }

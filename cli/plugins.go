@@ -7,9 +7,9 @@ import (
 
 	"ccdial/claude"
 	"ccdial/claude/plugin"
-	"ccdial/tui/human"
+	"ccdial/internal/human"
+	"ccdial/internal/text"
 	"ccdial/tui/tabs/plugins"
-	"ccdial/tui/text"
 	"ccdial/tui/widget"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"ccdial/config"
-	"ccdial/config/preset"
 	"ccdial/config/schema"
+	"ccdial/permit/preset"
 	"ccdial/tui/pages/presets"
 	"ccdial/tui/tabs/settings"
 	"ccdial/tui/widget"

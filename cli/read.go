@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"ccdial/config"
-	"ccdial/config/jsonedit"
-	"ccdial/config/preset"
 	"ccdial/config/schema"
-	"ccdial/tui/text"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/text"
+	"ccdial/permit/preset"
 	"ccdial/tui/widget"
 )
 

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"ccdial/config"
-	"ccdial/config/doctor"
 	"ccdial/config/schema"
 	"ccdial/config/store"
+	"ccdial/doctor"
 	"ccdial/tui/widget"
 )
 

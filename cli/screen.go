@@ -8,7 +8,7 @@ import (
 
 	"ccdial/claude"
 	"ccdial/config/schema"
-	"ccdial/tui"
+	"ccdial/tui/loop"
 	"ccdial/tui/pages/editor"
 	"ccdial/tui/pages/history"
 	"ccdial/tui/tabs/settings"
@@ -32,7 +32,7 @@ type desk struct {
 
 	options  settings.Options
 	tabs     []widget.View
-	commands []tui.Command
+	commands []loop.Command
 	starts   []func(widget.Host)
 	notices  []func() widget.Line // for the right end of the tab bar
 	exits    []func(normal bool)  // once the terminal is restored
@@ -83,14 +83,14 @@ func openScreen(c *call) error {
 	if d.settings.ShowPane(tab) {
 		tab = ""
 	}
-	err = tui.Run(c.Stdin, c.Stdout, c.Env.Get, tui.Options{
+	err = loop.Run(c.Stdin, c.Stdout, c.Env.Get, loop.Options{
 		Tabs: append([]widget.View{d.settings}, d.tabs...), Tab: tab,
 		Start: d.start, Header: d.header, Theme: d.theme, Commands: d.palette,
 	})
 	for _, exit := range d.exits {
 		exit(err == nil)
 	}
-	if killed, ok := errors.AsType[tui.Killed](err); ok {
+	if killed, ok := errors.AsType[loop.Killed](err); ok {
 		// Shells report a death by signal this way.
 		signal, _ := killed.Signal.(syscall.Signal)
 		return exitStatus(128 + signal)
@@ -117,10 +117,10 @@ func (d *desk) header() widget.Line {
 	return line
 }
 
-func (d *desk) palette() []tui.Command {
+func (d *desk) palette() []loop.Command {
 	commands := slices.Clone(d.commands)
 	for _, to := range d.settings.Destinations() {
-		commands = append(commands, tui.Command{Title: to.Label, Detail: to.Detail, Run: func(host widget.Host) {
+		commands = append(commands, loop.Command{Title: to.Label, Detail: to.Detail, Run: func(host widget.Host) {
 			host.ShowTab(d.settings.Title())
 			if to.Select(); to.Open != nil {
 				host.Push(to.Open())

@@ -3,10 +3,10 @@ package cli
 import (
 	"context"
 
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
 	"ccdial/config/store"
-	"ccdial/tui"
+	"ccdial/internal/jsonedit"
+	"ccdial/tui/loop"
 	helptab "ccdial/tui/tabs/help"
 	"ccdial/tui/theme"
 	"ccdial/tui/widget"
@@ -43,6 +43,6 @@ func (d *desk) addThemes() {
 			edit := store.Set(d.ws.Config.PreferencesFile(), themePath, jsonedit.NewString(t.Name))
 			d.ws.Save(host, "set "+schema.PathKey(themePath), []store.Edit{edit}, nil)
 		}
-		d.commands = append(d.commands, tui.Command{Title: "Theme: " + t.Name, Detail: widget.Capitalize(t.Description), Run: choose})
+		d.commands = append(d.commands, loop.Command{Title: "Theme: " + t.Name, Detail: widget.Capitalize(t.Description), Run: choose})
 	}
 }

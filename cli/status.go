@@ -10,18 +10,18 @@ import (
 	"time"
 
 	"ccdial/claude"
-	"ccdial/claude/replay"
 	"ccdial/claude/session"
 	"ccdial/config"
-	"ccdial/config/doctor"
 	"ccdial/config/schema"
-	"ccdial/tui/human"
+	"ccdial/doctor"
+	"ccdial/internal/human"
+	"ccdial/internal/text"
+	"ccdial/permit/replay"
 	"ccdial/tui/pages/pastcalls"
 	"ccdial/tui/pages/transcript"
 	"ccdial/tui/tabs/settings"
 	"ccdial/tui/tabs/status"
 	usagetab "ccdial/tui/tabs/usage"
-	"ccdial/tui/text"
 	"ccdial/tui/widget"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"ccdial/config"
-	"ccdial/config/policy"
 	"ccdial/config/schema"
+	"ccdial/permit/policy"
 	"ccdial/tui/pages/tidy"
 	"ccdial/tui/tabs/settings"
 	"ccdial/tui/widget"

@@ -8,7 +8,7 @@ import (
 	"syscall"
 	"time"
 
-	"ccdial/config/safefile"
+	"ccdial/internal/safefile"
 	"ccdial/update"
 )
 

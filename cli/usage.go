@@ -10,8 +10,8 @@ import (
 	"ccdial/claude/session"
 	"ccdial/claude/usage"
 	"ccdial/config"
-	"ccdial/config/safefile"
-	"ccdial/tui/human"
+	"ccdial/internal/human"
+	"ccdial/internal/safefile"
 	"ccdial/tui/pages/transcript"
 	usagetab "ccdial/tui/tabs/usage"
 )

@@ -12,9 +12,9 @@ import (
 	"ccdial/claude/session"
 	"ccdial/claude/usage"
 	"ccdial/config"
-	"ccdial/tui/human"
-	"ccdial/tui/style"
-	"ccdial/tui/text"
+	"ccdial/internal/human"
+	"ccdial/internal/rich"
+	"ccdial/internal/text"
 	"ccdial/tui/theme"
 	"ccdial/tui/widget"
 )
@@ -74,7 +74,7 @@ func (c *call) printUsageRows(r *usageReport) {
 		labelWidth = min(labelWidth, max(width-len(figures[0]), len(time.DateOnly)))
 	}
 	for i, label := range labels {
-		var look style.Style
+		var look rich.Style
 		switch {
 		case i == 0:
 			look = theme.Muted

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
 )
 
 // Verdict says in a few words what becomes of the layer: "overridden by Project".

@@ -10,9 +10,9 @@ import (
 	"syscall"
 	"time"
 
-	"ccdial/config/jsonedit"
-	"ccdial/config/safefile"
 	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/safefile"
 )
 
 // MaxFileSize is the largest settings file that Claude Code loads.

@@ -12,7 +12,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"ccdial/config/safefile"
+	"ccdial/internal/safefile"
 )
 
 const maxSearchedIndex = 4 << 20 // some 40,000 files

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"ccdial/config/jsonedit"
-	"ccdial/config/safefile"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/safefile"
 )
 
 const (

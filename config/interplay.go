@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
 )
 
 // interplay applies the few rules by which one setting changes what another means.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"sync"
 
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
 )
 
 // A Config is every settings file as it was at one moment. It is safe for concurrent use.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
 )
 
 // managed returns the value of the highest managed file that has the path.

@@ -3,8 +3,8 @@ package config
 import (
 	"slices"
 
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
 )
 
 // Merged returns the files merged into one object, which Claude Code calls the effective settings.

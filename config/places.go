@@ -16,8 +16,8 @@ import (
 	"slices"
 	"strings"
 
-	"ccdial/config/safefile"
 	"ccdial/config/schema"
+	"ccdial/internal/safefile"
 )
 
 // An Env is an environment, as os.Environ gives it.

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
 )
 
 // A world is a home, a project and an /etc, in the form in which the recordings describe them.

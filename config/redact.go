@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"ccdial/config/jsonedit"
-	"ccdial/config/secret"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/secret"
 )
 
 // Redact masks the secrets in the value of the key called name, which may be a dotted path. It returns

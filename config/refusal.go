@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
 )
 
 // Refusal says why Claude Code would not start, or is nil. Version limits are held against [schema.Release].

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
 )
 
 // A Standing is what becomes of one file's value.

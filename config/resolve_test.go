@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
 )
 
 func TestResolve(t *testing.T) {

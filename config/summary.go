@@ -3,8 +3,8 @@ package config
 import (
 	"strconv"
 
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
 )
 
 // Summary describes a value in a few words, with secrets masked: On, opus, 3 entries.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
 )
 
 // A Variable is an environment variable as a session would see it.

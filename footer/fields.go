@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"ccdial/tui/style"
-	"ccdial/tui/text"
+	"ccdial/internal/rich"
+	"ccdial/internal/text"
 )
 
 // A Field is one thing that a footer can show.
@@ -26,7 +26,7 @@ type Field struct {
 
 	// show returns the text, or "" when the field does not apply, and the
 	// colour that it has unless the user chose one.
-	show func(*Session) (string, style.Color)
+	show func(*Session) (string, rich.Color)
 
 	// shorten, if set, cuts the text to a width when the row is crowded.
 	shorten func(text string, width int) string
@@ -105,43 +105,43 @@ var fields = [...]Field{
 	},
 }
 
-func showMode(s *Session) (string, style.Color) {
+func showMode(s *Session) (string, rich.Color) {
 	switch s.Mode {
 	case "default":
-		return "manual", style.Default
+		return "manual", rich.Default
 	case "plan":
-		return "plan", style.Cyan
+		return "plan", rich.Cyan
 	case "acceptEdits":
-		return "accept edits", style.Magenta
+		return "accept edits", rich.Magenta
 	case "dontAsk":
-		return "don't ask", style.Red
+		return "don't ask", rich.Red
 	case "bypassPermissions":
-		return "bypass permissions", style.Red
+		return "bypass permissions", rich.Red
 	}
-	return s.Mode, style.Yellow
+	return s.Mode, rich.Yellow
 }
 
-func showModel(s *Session) (string, style.Color)  { return s.Model, style.Cyan }
-func showEffort(s *Session) (string, style.Color) { return s.Effort, style.Default }
-func showName(s *Session) (string, style.Color)   { return s.Name, style.Default }
-func showBranch(s *Session) (string, style.Color) { return s.Branch, style.Green }
+func showModel(s *Session) (string, rich.Color)  { return s.Model, rich.Cyan }
+func showEffort(s *Session) (string, rich.Color) { return s.Effort, rich.Default }
+func showName(s *Session) (string, rich.Color)   { return s.Name, rich.Default }
+func showBranch(s *Session) (string, rich.Color) { return s.Branch, rich.Green }
 
-func showUltracode(s *Session) (string, style.Color) {
-	return when(s.Ultracode, "Ultracode"), style.Magenta
+func showUltracode(s *Session) (string, rich.Color) {
+	return when(s.Ultracode, "Ultracode"), rich.Magenta
 }
 
-func showFast(s *Session) (string, style.Color) { return when(s.Fast, "fast"), style.Yellow }
+func showFast(s *Session) (string, rich.Color) { return when(s.Fast, "fast"), rich.Yellow }
 
-func showSubagents(s *Session) (string, style.Color) {
-	return when(s.Subagents > 0, strconv.Itoa(s.Subagents)+" subagent"+when(s.Subagents > 1, "s")), style.Default
+func showSubagents(s *Session) (string, rich.Color) {
+	return when(s.Subagents > 0, strconv.Itoa(s.Subagents)+" subagent"+when(s.Subagents > 1, "s")), rich.Default
 }
 
-func showDirectory(s *Session) (string, style.Color) {
+func showDirectory(s *Session) (string, rich.Color) {
 	rest, below := strings.CutPrefix(s.Dir, s.Home)
 	if below && len(s.Home) > 1 && (rest == "" || os.IsPathSeparator(rest[0])) {
-		return "~" + rest, style.Default
+		return "~" + rest, rich.Default
 	}
-	return s.Dir, style.Default
+	return s.Dir, rich.Default
 }
 
 // shortenPath drops leading folders, whole ones where it can.
@@ -153,14 +153,14 @@ func shortenPath(path string, width int) string {
 	return short
 }
 
-func showContext(s *Session) (string, style.Color) {
+func showContext(s *Session) (string, rich.Color) {
 	return when(s.Context.Known, strconv.Itoa(s.Context.Value)+"% context left"), alarm(s.Context.Value)
 }
 
-func showFiveHour(s *Session) (string, style.Color) { return s.FiveHour.show("5h", s.Now) }
-func showWeekly(s *Session) (string, style.Color)   { return s.Weekly.show("7d", s.Now) }
+func showFiveHour(s *Session) (string, rich.Color) { return s.FiveHour.show("5h", s.Now) }
+func showWeekly(s *Session) (string, rich.Color)   { return s.Weekly.show("7d", s.Now) }
 
-func (l Limit) show(window string, now time.Time) (string, style.Color) {
+func (l Limit) show(window string, now time.Time) (string, rich.Color) {
 	shown := window + " " + strconv.Itoa(l.Used.Value) + "%"
 	switch {
 	case l.Resets.After(now):
@@ -171,20 +171,20 @@ func (l Limit) show(window string, now time.Time) (string, style.Color) {
 	return when(l.Used.Known, shown), alarm(100 - l.Used.Value)
 }
 
-func showCost(s *Session) (string, style.Color) {
-	return when(s.Cost > 0, "$"+strconv.FormatFloat(s.Cost, 'f', 2, 64)), style.Default
+func showCost(s *Session) (string, rich.Color) {
+	return when(s.Cost > 0, "$"+strconv.FormatFloat(s.Cost, 'f', 2, 64)), rich.Default
 }
 
-func showLines(s *Session) (string, style.Color) {
+func showLines(s *Session) (string, rich.Color) {
 	counts := "+" + strconv.FormatInt(s.Added, 10) + " -" + strconv.FormatInt(s.Removed, 10)
-	return when(s.Added+s.Removed > 0, counts), style.Default
+	return when(s.Added+s.Removed > 0, counts), rich.Default
 }
 
-func showCache(s *Session) (string, style.Color) {
+func showCache(s *Session) (string, rich.Color) {
 	if s.Cache.Expires.After(s.Now) {
-		return "cache " + countdown(s.Cache.Expires.Sub(s.Now)), style.Default
+		return "cache " + countdown(s.Cache.Expires.Sub(s.Now)), rich.Default
 	}
-	return when(s.Cache.InUse, "cache cold"), style.Yellow
+	return when(s.Cache.InUse, "cache cold"), rich.Yellow
 }
 
 func when(applies bool, text string) string {
@@ -195,14 +195,14 @@ func when(applies bool, text string) string {
 }
 
 // alarm colours a figure by the percentage that is left.
-func alarm(left int) style.Color {
+func alarm(left int) rich.Color {
 	switch {
 	case left <= 10:
-		return style.Red
+		return rich.Red
 	case left <= 25:
-		return style.Yellow
+		return rich.Yellow
 	}
-	return style.Default
+	return rich.Default
 }
 
 // countdown gives a time span in its two largest units, such as 2h10m.

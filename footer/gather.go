@@ -10,9 +10,9 @@ import (
 
 	"ccdial/claude/session"
 	"ccdial/config"
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
-	"ccdial/tui/style"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/rich"
 )
 
 // Draw returns the status line for a payload, in the environment that Claude Code gave the
@@ -37,12 +37,12 @@ func Draw(payload []byte, env config.Env, now time.Time) (string, error) {
 	}
 	s.gather(layout.needs(), c)
 
-	width, depth := Unlimited, style.Colors256 // Claude Code reduces colours to what the terminal has
+	width, depth := Unlimited, rich.Colors256 // Claude Code reduces colours to what the terminal has
 	if columns, err := strconv.ParseUint(env.Get("COLUMNS"), 10, 16); err == nil && columns > 0 {
 		width = Width(int(columns), padding)
 	}
 	if env.Get("NO_COLOR") != "" {
-		depth = style.NoColor
+		depth = rich.NoColor
 	}
 	return layout.Line(&s, width).Render(depth), err
 }

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"ccdial/config/safefile"
+	"ccdial/internal/safefile"
 )
 
 const (

@@ -3,7 +3,7 @@ package footer
 import (
 	"slices"
 
-	"ccdial/config/jsonedit"
+	"ccdial/internal/jsonedit"
 )
 
 // A Side is the edge of the row that a group of fields is aligned to.

@@ -5,9 +5,9 @@ import (
 	"math"
 	"strings"
 
-	"ccdial/config/secret"
-	"ccdial/tui/style"
-	"ccdial/tui/text"
+	"ccdial/internal/rich"
+	"ccdial/internal/secret"
+	"ccdial/internal/text"
 )
 
 const (
@@ -29,7 +29,7 @@ func Width(columns, padding int) int { return max(columns-4-2*padding, 0) }
 // A Span is a run of printable text in one colour.
 type Span struct {
 	Text  string
-	Color style.Color
+	Color rich.Color
 }
 
 // A Line is a footer that has been fitted to its row.
@@ -63,7 +63,7 @@ func (l Layout) Line(s *Session, width int) Line {
 	}
 	for _, notice := range s.Notices {
 		notice = printable("⚠ " + notice)
-		notices = append(notices, cell{Span: Span{notice, style.Yellow}, width: text.Width(notice), side: Right})
+		notices = append(notices, cell{Span: Span{notice, rich.Yellow}, width: text.Width(notice), side: Right})
 	}
 
 	r := append(fields, notices...)
@@ -146,13 +146,13 @@ func (r row) line(width int) (line Line) {
 }
 
 // Render returns the line as Claude Code should be sent it.
-func (l Line) Render(depth style.Depth) string {
+func (l Line) Render(depth rich.Depth) string {
 	var out strings.Builder
 	if len(l) > 0 && strings.HasPrefix(l[0].Text, " ") {
-		out.WriteString(style.Reset) // or Claude Code would trim the space away
+		out.WriteString(rich.Reset) // or Claude Code would trim the space away
 	}
 	for _, span := range l {
-		out.WriteString(style.Style{FG: span.Color}.Render(span.Text, depth))
+		out.WriteString(rich.Style{FG: span.Color}.Render(span.Text, depth))
 	}
 	return out.String()
 }

@@ -10,10 +10,10 @@ import (
 	"testing"
 	"time"
 
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
-	"ccdial/tui/style"
-	"ccdial/tui/text"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/rich"
+	"ccdial/internal/text"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden lines")
@@ -36,7 +36,7 @@ func everything() Layout {
 }
 
 func plain(line Line) string {
-	return strings.TrimPrefix(line.Render(style.NoColor), style.Reset)
+	return strings.TrimPrefix(line.Render(rich.NoColor), rich.Reset)
 }
 
 func TestGoldenLines(t *testing.T) {
@@ -104,9 +104,9 @@ func TestLineNeverOverflows(t *testing.T) {
 }
 
 func TestColors(t *testing.T) {
-	seen := map[style.Color]string{}
+	seen := map[rich.Color]string{}
 	for _, swatch := range Palette {
-		color := swatch.Color.At(style.Colors256)
+		color := swatch.Color.At(rich.Colors256)
 		if other, taken := seen[color]; taken {
 			t.Errorf("%s looks like %s", swatch.ID, other)
 		}
@@ -114,7 +114,7 @@ func TestColors(t *testing.T) {
 	}
 	layout := layoutOf(t, `[{"id":"model","side":"right","color":"orange"},{"id":"fastMode","side":"right","color":"blue"}]`)
 	want := "\x1b[0m \x1b[38;5;208mOpus 5.5\x1b[0m · \x1b[33mfast\x1b[0m"
-	if got := layout.Line(Sample(true), 16).Render(style.Colors256); got != want {
+	if got := layout.Line(Sample(true), 16).Render(rich.Colors256); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

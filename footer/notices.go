@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"ccdial/config"
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
 )
 
 func notices(c *config.Config, started, now time.Time) []string {

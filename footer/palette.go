@@ -1,34 +1,34 @@
 package footer
 
-import "ccdial/tui/style"
+import "ccdial/internal/rich"
 
 // A Swatch is a colour that a field can be given. The zero Swatch leaves the field its own.
 type Swatch struct {
 	ID    string
-	Color style.Color
+	Color rich.Color
 }
 
 // Palette holds the colours on offer. They are entries of the 256-colour table,
 // because Claude Code reduces RGB to that under tmux, which would merge neighbours.
 var Palette = [...]Swatch{
-	{"red", style.Indexed | 196},
-	{"orange", style.Indexed | 208},
-	{"amber", style.Indexed | 214},
-	{"yellow", style.Indexed | 220},
-	{"lime", style.Indexed | 112},
-	{"green", style.Indexed | 41},
-	{"emerald", style.Indexed | 36},
-	{"teal", style.Indexed | 37},
-	{"cyan", style.Indexed | 44},
-	{"sky", style.Indexed | 39},
-	{"blue", style.Indexed | 33},
-	{"indigo", style.Indexed | 63},
-	{"violet", style.Indexed | 99},
-	{"purple", style.Indexed | 135},
-	{"fuchsia", style.Indexed | 171},
-	{"pink", style.Indexed | 205},
-	{"rose", style.Indexed | 203},
-	{"white", style.Indexed | 231},
-	{"gray", style.Indexed | 248},
-	{"slate", style.Indexed | 67},
+	{"red", rich.Indexed | 196},
+	{"orange", rich.Indexed | 208},
+	{"amber", rich.Indexed | 214},
+	{"yellow", rich.Indexed | 220},
+	{"lime", rich.Indexed | 112},
+	{"green", rich.Indexed | 41},
+	{"emerald", rich.Indexed | 36},
+	{"teal", rich.Indexed | 37},
+	{"cyan", rich.Indexed | 44},
+	{"sky", rich.Indexed | 39},
+	{"blue", rich.Indexed | 33},
+	{"indigo", rich.Indexed | 63},
+	{"violet", rich.Indexed | 99},
+	{"purple", rich.Indexed | 135},
+	{"fuchsia", rich.Indexed | 171},
+	{"pink", rich.Indexed | 205},
+	{"rose", rich.Indexed | 203},
+	{"white", rich.Indexed | 231},
+	{"gray", rich.Indexed | 248},
+	{"slate", rich.Indexed | 67},
 }

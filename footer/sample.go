@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"ccdial/config/jsonedit"
+	"ccdial/internal/jsonedit"
 )
 
 // SamplePayload returns a payload like Claude Code's, of a made-up session in dir.

@@ -13,8 +13,8 @@ import (
 	"strconv"
 	"time"
 
-	"ccdial/claude/jsonl"
 	"ccdial/claude/session"
+	"ccdial/internal/jsonl"
 )
 
 // A Session is everything that a footer can show. Zero values are unknown.

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"ccdial/claude/jsonl"
 	"ccdial/config"
-	"ccdial/config/jsonedit"
-	"ccdial/config/safefile"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/jsonl"
+	"ccdial/internal/safefile"
 )
 
 const (

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"ccdial/claude/jsonl"
 	"ccdial/claude/session"
-	"ccdial/config/safefile"
+	"ccdial/internal/jsonl"
+	"ccdial/internal/safefile"
 )
 
 // runningSubagents counts the subagents of a transcript's session that have not

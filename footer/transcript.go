@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"ccdial/claude/jsonl"
 	"ccdial/claude/session"
-	"ccdial/config/safefile"
+	"ccdial/internal/jsonl"
+	"ccdial/internal/safefile"
 )
 
 // A bookmark is how far a transcript has been read, and what it had said by then.

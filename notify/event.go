@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"ccdial/config/jsonedit"
+	"ccdial/internal/jsonedit"
 )
 
 // An Event is one call of the hook.

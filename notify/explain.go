@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"ccdial/config"
-	"ccdial/config/secret"
+	"ccdial/internal/secret"
 )
 
 // A Fact is one line of the explanation of a route.

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"ccdial/config/safefile"
+	"ccdial/internal/safefile"
 )
 
 // RunVariable holds the process id of the ccdial run that a session lives in,

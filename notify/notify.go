@@ -18,8 +18,8 @@ import (
 	"unicode/utf8"
 
 	"ccdial/config"
-	"ccdial/config/secret"
-	"ccdial/tui/text"
+	"ccdial/internal/secret"
+	"ccdial/internal/text"
 )
 
 // A Category is a reason to alert. Its value is its name in the preferences.

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"ccdial/config/safefile"
+	"ccdial/internal/safefile"
 )
 
 // A Level is how much an entry of the log matters.

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"ccdial/config"
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
 )
 
 // Settings are the user's preferences for alerts.

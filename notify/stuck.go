@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"ccdial/claude/session"
-	"ccdial/config/safefile"
-	"ccdial/tui/human"
+	"ccdial/internal/human"
+	"ccdial/internal/safefile"
 )
 
 // StuckInterval is how often a watcher should call CheckStuck.

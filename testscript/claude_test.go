@@ -9,7 +9,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"ccdial/claude/fake"
-	"ccdial/config/jsonedit"
+	"ccdial/internal/jsonedit"
 )
 
 func init() {

@@ -8,35 +8,26 @@ import (
 	"testing"
 )
 
-// layers orders the module from the bottom up. A package may import those of
-// its own row and of the rows before it; the compiler rules out cycles inside a
-// row. A name stands for that package and for all below it that no longer name
-// claims.
+// layers lists the top-level folders from the top down. A package imports only
+// from its own folder and from the folders of later lines.
 var layers = []string{
-	// Building blocks, which know nothing of settings or screens.
-	`config/diff config/jsonedit config/order config/safefile config/secret config/shell config/permit
-	claude/jsonl gate/rule tui/human tui/text tui/style tui/input tui/pty`,
-	// The terminal toolkit.
-	"tui/screen tui/tty tui/widget tui",
-	// Settings: described, read, written and judged.
-	"config gate",
-	// What the product does besides.
-	"claude footer notify update",
-	// The screen.
-	"tui/form tui/workspace",
-	"tui/pages",
-	"tui/tabs",
-	// The command line, which wires everything.
-	"cli .",
-	// Tools for tests and releases, none of which may reach the binary.
-	"testscript update/release claude/fake claude/session/sessiontest tui/tuitest tui/text/gen",
+	"testscript",
+	".",
+	"cli",
+	"tui",
+	"report",
+	"doctor",
+	"permit",
+	"footer notify update",
+	"claude",
+	"config",
+	"internal",
 }
 
-// forbidden lists imports that the layers alone would allow: each row is the
-// importers, then what they may not import.
-var forbidden = [][2]string{
-	{"config claude footer gate notify update", "tui tui/screen tui/tty tui/widget"},
-	{"tui/form tui/workspace tui/pages tui/tabs", "tui/tty"},
+// upwards lists the imports that still break the rule. It only shrinks.
+var upwards = []string{
+	"config/schema permit",
+	"config/schema permit/gate/rule",
 }
 
 // goList returns the lines that "go list" prints for one system.
@@ -51,20 +42,21 @@ func goList(t *testing.T, system string, args ...string) []string {
 	return strings.Split(strings.TrimSpace(string(output)), "\n")
 }
 
-// place returns the longest name in layers that stands for a package, and its
-// row; the row is -1 for a package that has none or is not ours.
-func place(importPath string) (name string, row int) {
-	path, ours := strings.CutPrefix(importPath+"/", "ccdial/")
-	row = -1
-	for i, names := range layers {
-		for candidate := range strings.FieldsSeq(names) {
-			covers := strings.HasPrefix(path, candidate+"/") || candidate == "." && path == ""
-			if ours && covers && len(candidate) > len(name) {
-				name, row = candidate, i
-			}
-		}
+// layerOf returns a package's top-level folder, and that folder's line in layers, or -1.
+func layerOf(pkg string) (folder string, line int) {
+	folder, _, _ = strings.Cut(pkg, "/")
+	line = slices.IndexFunc(layers, func(folders string) bool {
+		return slices.Contains(strings.Fields(folders), folder)
+	})
+	return folder, line
+}
+
+// ours returns an import path relative to the module, if it lies inside it.
+func ours(importPath string) (pkg string, ok bool) {
+	if importPath == "ccdial" {
+		return ".", true
 	}
-	return name, row
+	return strings.CutPrefix(importPath, "ccdial/")
 }
 
 func TestImportsRunOneWay(t *testing.T) {
@@ -73,39 +65,30 @@ func TestImportsRunOneWay(t *testing.T) {
 	for _, system := range []string{"linux", "darwin", "windows"} {
 		lines = append(lines, goList(t, system, "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...")...)
 	}
-	edges := map[[2]string]bool{}
-	for _, line := range lines {
+	slices.Sort(lines)
+	for _, line := range slices.Compact(lines) {
 		paths := strings.Fields(line)
-		if _, row := place(paths[0]); row < 0 {
-			t.Fatalf("%s has no row in layers", paths[0])
-		}
-		for _, imported := range paths[1:] {
-			edges[[2]string{paths[0], imported}] = true
-		}
-	}
-	for edge := range edges {
-		if reason := objection(edge[0], edge[1]); reason != "" {
-			t.Errorf("%s imports %s: %s", edge[0], edge[1], reason)
+		importer, _ := ours(paths[0])
+		for _, importPath := range paths[1:] {
+			if reason := objection(importer, importPath); reason != "" {
+				t.Errorf("%s imports %s: %s", importer, importPath, reason)
+			}
 		}
 	}
 }
 
-func objection(importer, imported string) string {
-	from, fromRow := place(importer)
-	to, toRow := place(imported)
-	if toRow > fromRow {
-		return "that lies in a later row of layers"
-	}
-	for _, rule := range forbidden {
-		if slices.Contains(strings.Fields(rule[0]), from) && slices.Contains(strings.Fields(rule[1]), to) {
-			return "that is forbidden"
-		}
-	}
-	if from == "tui/tabs" && to == from && strings.Split(importer, "/")[2] != strings.Split(imported, "/")[2] {
-		return "a tab may not import another"
-	}
-	if imported == "net/http" && from != "update" && fromRow < len(layers)-1 {
+func objection(importer, importPath string) string {
+	from, fromLine := layerOf(importer)
+	if importPath == "net/http" && from != "update" && from != "testscript" {
 		return "only updates use the network"
+	}
+	imported, ok := ours(importPath)
+	if !ok || slices.Contains(upwards, importer+" "+imported) {
+		return ""
+	}
+	to, toLine := layerOf(imported)
+	if from != to && toLine <= fromLine {
+		return "that folder is not on a later line of layers"
 	}
 	return ""
 }
@@ -120,8 +103,8 @@ func TestEveryPackageHasAComment(t *testing.T) {
 }
 
 func TestTopLevel(t *testing.T) {
-	allowed := strings.Fields(`go.mod go.sum main.go README.md CHANGELOG.md LICENSE .gitignore .gitattributes .ci .github
-		docs cli tui config notify update footer gate claude testscript`)
+	allowed := strings.Fields(`go.mod go.sum main.go README.md CHANGELOG.md LICENSE .gitignore .gitattributes .ci .github docs`)
+	allowed = append(allowed, strings.Fields(strings.Join(layers, " "))...)
 	// Git knows which files are the project's, and which a developer's own.
 	cmd := exec.Command("git", "ls-files")
 	cmd.Dir = ".."

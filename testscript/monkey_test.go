@@ -18,7 +18,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"ccdial/config/secret"
+	"ccdial/internal/secret"
 	"ccdial/testscript/terminal"
 )
 

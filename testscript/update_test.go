@@ -24,7 +24,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"ccdial/config/safefile"
+	"ccdial/internal/safefile"
 	"ccdial/update/manifest"
 	"ccdial/update/release/compile"
 )

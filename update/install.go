@@ -16,7 +16,7 @@ import (
 	"strings"
 	"time"
 
-	"ccdial/config/safefile"
+	"ccdial/internal/safefile"
 	"ccdial/update/manifest"
 )
 

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"ccdial/config/safefile"
+	"ccdial/internal/safefile"
 )
 
 // The files in the state folder. Checks and installations have one each, so

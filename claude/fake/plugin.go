@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"ccdial/config/jsonedit"
+	"ccdial/internal/jsonedit"
 )
 
 // state is what the plugin commands remember between runs.

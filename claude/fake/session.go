@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"ccdial/config/jsonedit"
+	"ccdial/internal/jsonedit"
 )
 
 //go:embed control.jsonl

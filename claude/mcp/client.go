@@ -9,8 +9,8 @@ import (
 
 	"ccdial/claude"
 	"ccdial/config"
-	"ccdial/config/safefile"
 	"ccdial/config/store"
+	"ccdial/internal/safefile"
 )
 
 // NewClient returns a client for the starting folder, which surveys a folder

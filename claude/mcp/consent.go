@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"ccdial/config"
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
 	"ccdial/config/store"
+	"ccdial/internal/jsonedit"
 )
 
 // consent is what the user has said about the servers of .mcp.json.

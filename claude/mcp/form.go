@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"ccdial/claude"
-	"ccdial/config/jsonedit"
+	"ccdial/internal/jsonedit"
 )
 
 // The largest form that is shown.

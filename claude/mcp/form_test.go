@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"ccdial/claude"
-	"ccdial/config/jsonedit"
+	"ccdial/internal/jsonedit"
 )
 
 func formOf(property string) *claude.Question {

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"ccdial/claude"
-	"ccdial/config/jsonedit"
-	"ccdial/config/secret"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/secret"
 )
 
 // A Status is the state of a server's connection.

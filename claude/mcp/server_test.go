@@ -9,7 +9,7 @@ import (
 	"ccdial/claude"
 	"ccdial/claude/fake"
 	"ccdial/config"
-	"ccdial/config/jsonedit"
+	"ccdial/internal/jsonedit"
 )
 
 func TestMain(m *testing.M) { fake.TestMain(m) }

@@ -10,9 +10,9 @@ import (
 
 	"ccdial/claude"
 	"ccdial/config"
-	"ccdial/config/jsonedit"
-	"ccdial/config/safefile"
-	"ccdial/config/secret"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/safefile"
+	"ccdial/internal/secret"
 )
 
 // maxProjectFile is the size past which a .mcp.json is not read.

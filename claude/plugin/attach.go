@@ -11,8 +11,8 @@ import (
 
 	"ccdial/claude"
 	"ccdial/config"
-	"ccdial/config/safefile"
-	"ccdial/config/shell"
+	"ccdial/internal/safefile"
+	"ccdial/internal/shell"
 )
 
 // Attach loads a local plugin folder into the child as a trial. It installs

@@ -9,11 +9,11 @@ import (
 
 	"ccdial/claude"
 	"ccdial/config"
-	"ccdial/config/jsonedit"
-	"ccdial/config/safefile"
 	"ccdial/config/schema"
-	"ccdial/config/secret"
 	"ccdial/config/store"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/safefile"
+	"ccdial/internal/secret"
 )
 
 const (

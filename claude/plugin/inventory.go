@@ -13,9 +13,9 @@ import (
 	"strings"
 
 	"ccdial/claude"
-	"ccdial/config/jsonedit"
-	"ccdial/config/safefile"
-	"ccdial/config/secret"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/safefile"
+	"ccdial/internal/secret"
 )
 
 const maxManifest = 1 << 20

@@ -9,9 +9,9 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"ccdial/claude/jsonl"
-	"ccdial/config/safefile"
-	"ccdial/config/secret"
+	"ccdial/internal/jsonl"
+	"ccdial/internal/safefile"
+	"ccdial/internal/secret"
 )
 
 // A Kind is what an entry of a conversation is.

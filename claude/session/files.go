@@ -12,8 +12,8 @@ import (
 	"time"
 	"unicode/utf16"
 
-	"ccdial/claude/jsonl"
-	"ccdial/config/safefile"
+	"ccdial/internal/jsonl"
+	"ccdial/internal/safefile"
 )
 
 // A File is one transcript on disk.

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"time"
 
-	"ccdial/claude/jsonl"
-	"ccdial/config/secret"
+	"ccdial/internal/jsonl"
+	"ccdial/internal/secret"
 )
 
 // A Record is one line of a transcript. Its blocks share memory with that line.

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"ccdial/claude/jsonl"
-	"ccdial/config/secret"
+	"ccdial/internal/jsonl"
+	"ccdial/internal/secret"
 )
 
 // A State is what a running session is doing.

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"ccdial/claude/jsonl"
-	"ccdial/config/secret"
-	"ccdial/config/shell"
+	"ccdial/internal/jsonl"
+	"ccdial/internal/secret"
+	"ccdial/internal/shell"
 )
 
 // Claude Code repeats a session's title as the file grows, so the two ends of

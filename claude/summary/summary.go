@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"ccdial/claude"
-	"ccdial/config/safefile"
-	"ccdial/config/secret"
+	"ccdial/internal/safefile"
+	"ccdial/internal/secret"
 )
 
 const (

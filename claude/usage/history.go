@@ -17,7 +17,7 @@ import (
 
 	"ccdial/claude/session"
 	"ccdial/config"
-	"ccdial/config/safefile"
+	"ccdial/internal/safefile"
 )
 
 // noBranch stands in for a branch where there was none. Git allows no such name.

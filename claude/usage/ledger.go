@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"ccdial/config/safefile"
+	"ccdial/internal/safefile"
 )
 
 // A ledger is the line "ccdial usage ledger VERSION", then the sources, the

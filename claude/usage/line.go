@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"slices"
 
-	"ccdial/claude/jsonl"
+	"ccdial/internal/jsonl"
 )
 
 // A lineKind is what one line of a transcript turns out to be.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"ccdial/config"
-	"ccdial/config/jsonedit"
+	"ccdial/internal/jsonedit"
 )
 
 // A price is what a model costs, in US dollars per million tokens.

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"ccdial/config/jsonedit"
+	"ccdial/internal/jsonedit"
 )
 
 func zone(name string) *time.Location {

@@ -7,9 +7,9 @@ import (
 	"math"
 	"time"
 
-	"ccdial/claude/jsonl"
 	"ccdial/claude/session"
-	"ccdial/config/safefile"
+	"ccdial/internal/jsonl"
+	"ccdial/internal/safefile"
 )
 
 // A mark records how far a transcript has been read.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"ccdial/config"
-	"ccdial/tui/human"
+	"ccdial/internal/human"
 )
 
 // Dollars writes the cost. A "+" marks one that leaves out unpriced responses.

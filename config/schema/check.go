@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strconv"
 
-	"ccdial/config/jsonedit"
-	"ccdial/config/secret"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/secret"
 )
 
 // A Result is what Claude Code makes of one file.

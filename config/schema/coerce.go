@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"ccdial/config/jsonedit"
+	"ccdial/internal/jsonedit"
 )
 
 // The other spellings that Claude Code accepts. Each function returns its argument when it has nothing to rewrite.

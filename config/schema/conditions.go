@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"ccdial/config/jsonedit"
-	"ccdial/config/permit"
+	"ccdial/internal/jsonedit"
+	"ccdial/permit"
 )
 
 // The conditions that the catalogue's entries name, beyond type, choices and range.

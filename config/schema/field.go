@@ -14,7 +14,7 @@ import (
 	"strconv"
 	"strings"
 
-	"ccdial/config/jsonedit"
+	"ccdial/internal/jsonedit"
 )
 
 // Release is the Claude Code release that the catalogue describes.

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"ccdial/config/jsonedit"
+	"ccdial/internal/jsonedit"
 )
 
 // An Issue is a value in a file that does not do what it says.

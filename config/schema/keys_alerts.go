@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"ccdial/config/jsonedit"
-	gaterule "ccdial/gate/rule"
+	"ccdial/internal/jsonedit"
+	gaterule "ccdial/permit/gate/rule"
 )
 
 var urgencies = []string{"low", "normal", "critical"}

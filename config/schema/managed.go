@@ -3,7 +3,7 @@ package schema
 import (
 	"slices"
 
-	"ccdial/config/jsonedit"
+	"ccdial/internal/jsonedit"
 )
 
 // A managed file is never dropped for a bad value. Claude Code keeps what it can, and errs on the strict side.

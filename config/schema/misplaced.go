@@ -3,7 +3,7 @@ package schema
 import (
 	"slices"
 
-	"ccdial/config/jsonedit"
+	"ccdial/internal/jsonedit"
 )
 
 // Claude Code would rather drop a file than run without a guard hook that its author put in the

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"ccdial/config/jsonedit"
+	"ccdial/internal/jsonedit"
 )
 
 func TestCatalogueIsWellFormed(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"ccdial/config/jsonedit"
+	"ccdial/internal/jsonedit"
 )
 
 // Root describes a whole file of the scope.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strconv"
 
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
 )
 
 // ownHandlers returns the paths of ccdial's handlers for an event: hooks, event, group, hooks, index.

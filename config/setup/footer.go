@@ -3,8 +3,8 @@ package setup
 import (
 	"path/filepath"
 
-	"ccdial/config/jsonedit"
-	"ccdial/config/shell"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/shell"
 )
 
 // Footer makes `ccdial footer` the status line.

@@ -3,9 +3,9 @@ package setup
 import (
 	"slices"
 
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
 	"ccdial/config/store"
+	"ccdial/internal/jsonedit"
 )
 
 // Alerts has Claude Code tell ccdial of what may deserve an alert, and mutes its own.

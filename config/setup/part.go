@@ -9,8 +9,8 @@ import (
 	"slices"
 
 	"ccdial/config"
-	"ccdial/config/jsonedit"
 	"ccdial/config/store"
+	"ccdial/internal/jsonedit"
 )
 
 // A Part is one thing that can be set up.

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"ccdial/config"
-	"ccdial/config/jsonedit"
 	"ccdial/config/store"
+	"ccdial/internal/jsonedit"
 )
 
 // A Plan is an installation or a removal that has been worked out, and can be shown before it is made.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"ccdial/config"
-	"ccdial/config/jsonedit"
-	"ccdial/config/shell"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/shell"
 )
 
 // StablePath returns the name for the running binary that is likeliest to outlive an update.

@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 
 	"ccdial/config"
-	"ccdial/config/jsonedit"
-	"ccdial/config/safefile"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/safefile"
 )
 
 const recordVersion = 1

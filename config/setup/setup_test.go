@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"ccdial/config"
-	"ccdial/config/jsonedit"
 	"ccdial/config/store"
+	"ccdial/internal/jsonedit"
 )
 
 type home struct {

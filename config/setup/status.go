@@ -6,7 +6,7 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/schema"
-	"ccdial/config/secret"
+	"ccdial/internal/secret"
 )
 
 // A State is how an entry, or a whole part, stands in the user's settings.

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"ccdial/config"
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
 )
 
 // Apply brings a file in line with an object of partial settings: objects merge, lists gain what

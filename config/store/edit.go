@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"ccdial/config"
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
 )
 
 // An Edit is a change to one file. It is applied to what the file holds at the time of the save,

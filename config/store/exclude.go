@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"ccdial/config"
-	"ccdial/config/safefile"
+	"ccdial/internal/safefile"
 )
 
 // keepOutOfGit adds a Local file to the repository's private ignore list, unless git ignores it already.

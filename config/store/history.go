@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"ccdial/config/safefile"
-	"ccdial/config/secret"
+	"ccdial/internal/safefile"
+	"ccdial/internal/secret"
 )
 
 // The history is a folder with one file for each entry, so damage to one costs no other.

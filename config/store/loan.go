@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"ccdial/config"
-	"ccdial/config/jsonedit"
-	"ccdial/config/safefile"
 	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/safefile"
 )
 
 // A Loan covers a time in which Claude Code may rewrite settings files. It

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"ccdial/config"
-	"ccdial/config/jsonedit"
-	"ccdial/config/safefile"
 	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/safefile"
 )
 
 func TestRestoreKeepsAllButTheRealChange(t *testing.T) {

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strconv"
 
-	"ccdial/config/diff"
-	"ccdial/config/jsonedit"
+	"ccdial/internal/diff"
+	"ccdial/internal/jsonedit"
 )
 
 // A step is a change of the value at a path, to be carried over onto what others have made of

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"ccdial/config/jsonedit"
+	"ccdial/internal/jsonedit"
 )
 
 func TestRebase(t *testing.T) {

@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"ccdial/config"
-	"ccdial/config/diff"
-	"ccdial/config/jsonedit"
-	"ccdial/config/safefile"
 	"ccdial/config/schema"
-	"ccdial/config/secret"
+	"ccdial/internal/diff"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/safefile"
+	"ccdial/internal/secret"
 )
 
 // A Change is one file before and after a save. Nil contents stand for no file.

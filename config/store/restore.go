@@ -1,8 +1,8 @@
 package store
 
 import (
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
 )
 
 // restore returns the text that a file had before Claude Code rewrote it,

@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"ccdial/config"
-	"ccdial/config/safefile"
 	"ccdial/config/schema"
+	"ccdial/internal/safefile"
 )
 
 const (

@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"ccdial/config"
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
 )
 
 type fixture struct {

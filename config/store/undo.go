@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"ccdial/config"
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
 )
 
 // ErrNothingToUndo says that every change in the history has been undone.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"ccdial/config"
-	"ccdial/config/secret"
+	"ccdial/internal/secret"
 )
 
 // A Fact is one line of the report under a preview.

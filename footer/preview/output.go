@@ -4,15 +4,15 @@ import (
 	"strconv"
 	"strings"
 
-	"ccdial/config/secret"
-	"ccdial/tui/style"
-	"ccdial/tui/text"
+	"ccdial/internal/rich"
+	"ccdial/internal/secret"
+	"ccdial/internal/text"
 )
 
 // A Span is a run of printable text with one look.
 type Span struct {
 	Text  string
-	Style style.Style
+	Style rich.Style
 	Link  string // an address, also printable
 }
 
@@ -29,11 +29,11 @@ func (r Row) Text() string {
 }
 
 // Render returns the row for a terminal. Without colours it has no links either.
-func (r Row) Render(depth style.Depth) string {
+func (r Row) Render(depth rich.Depth) string {
 	var out strings.Builder
 	for _, span := range r {
 		shown := span.Style.Render(span.Text, depth)
-		if span.Link != "" && depth != style.NoColor {
+		if span.Link != "" && depth != rich.NoColor {
 			shown = "\x1b]8;;" + span.Link + "\x1b\\" + shown + "\x1b]8;;\x1b\\"
 		}
 		out.WriteString(shown)
@@ -124,35 +124,35 @@ func (pen *Span) applySGR(parameters string) {
 		}
 		switch {
 		case code == 0:
-			*look = style.Style{}
+			*look = rich.Style{}
 		case code < 10:
 			look.Attr |= attribute(code)
 		case code == 22:
-			look.Attr &^= style.Bold | style.Dim
+			look.Attr &^= rich.Bold | rich.Dim
 		case code > 22 && code < 30:
 			look.Attr &^= attribute(code - 20)
 		case code == 38:
 			*color, codes = extendedColor(codes)
 		case code == 39:
-			*color = style.Default
+			*color = rich.Default
 		case code/10 == 3:
-			*color = style.Black + style.Color(code-30)
+			*color = rich.Black + rich.Color(code-30)
 		case code/10 == 9 && code < 98:
-			*color = style.Bright | (style.Black + style.Color(code-90))
+			*color = rich.Bright | (rich.Black + rich.Color(code-90))
 		}
 	}
 }
 
-func attribute(code int) style.Attr {
-	return [10]style.Attr{1: style.Bold, 2: style.Dim, 3: style.Italic, 4: style.Underline, 7: style.Reverse, 9: style.Strike}[code]
+func attribute(code int) rich.Attr {
+	return [10]rich.Attr{1: rich.Bold, 2: rich.Dim, 3: rich.Italic, 4: rich.Underline, 7: rich.Reverse, 9: rich.Strike}[code]
 }
 
-func extendedColor(codes []int) (color style.Color, rest []int) {
+func extendedColor(codes []int) (color rich.Color, rest []int) {
 	switch {
 	case len(codes) >= 2 && codes[0] == 5:
-		return style.Indexed | style.Color(codes[1]), codes[2:]
+		return rich.Indexed | rich.Color(codes[1]), codes[2:]
 	case len(codes) >= 4 && codes[0] == 2:
-		return style.RGB | style.Color(codes[1]<<16|codes[2]<<8|codes[3]), codes[4:]
+		return rich.RGB | rich.Color(codes[1]<<16|codes[2]<<8|codes[3]), codes[4:]
 	}
-	return style.Default, nil
+	return rich.Default, nil
 }

@@ -5,17 +5,17 @@ import (
 	"strings"
 	"testing"
 
-	"ccdial/tui/style"
+	"ccdial/internal/rich"
 )
 
 func TestParse(t *testing.T) {
-	red := style.Style{FG: style.Red}
+	red := rich.Style{FG: rich.Red}
 	for output, want := range map[string][]Row{
 		"  a b \r\n\n\u00a0c":                {{{Text: "a b"}}, {{Text: "c"}}},
 		"\x1b[31ma\nb\x1b[mc":                {{{Text: "a", Style: red}}, {{Text: "b", Style: red}, {Text: "c"}}},
 		"\x1b[0m  a":                         {{{Text: "  a"}}},
-		"\x1b[1;4;38;5;208;104ma":            {{{Text: "a", Style: style.Style{FG: style.Indexed | 208, BG: style.Bright | style.Blue, Attr: style.Bold | style.Underline}}}},
-		"\x1b[1;3;48:2::1:2:3;22ma":          {{{Text: "a", Style: style.Style{BG: style.RGB | 0x010203, Attr: style.Italic}}}},
+		"\x1b[1;4;38;5;208;104ma":            {{{Text: "a", Style: rich.Style{FG: rich.Indexed | 208, BG: rich.Bright | rich.Blue, Attr: rich.Bold | rich.Underline}}}},
+		"\x1b[1;3;48:2::1:2:3;22ma":          {{{Text: "a", Style: rich.Style{BG: rich.RGB | 0x010203, Attr: rich.Italic}}}},
 		"\x1b]8;id=1;http://x\aa\x1b]8;;\ab": {{{Text: "a", Link: "http://x"}, {Text: "b"}}},
 		"\x1b]8;;http://x\x1b\\a":            {{{Text: "a", Link: "http://x"}}},
 		"\x1b[2J\x1b]52;c;eA==\a\x1b(Ba\b":   {{{Text: `a\x08`}}},

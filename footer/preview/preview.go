@@ -17,9 +17,9 @@ import (
 	"ccdial/claude"
 	"ccdial/config"
 	"ccdial/config/schema"
-	"ccdial/config/secret"
 	"ccdial/footer"
-	"ccdial/tui/text"
+	"ccdial/internal/secret"
+	"ccdial/internal/text"
 )
 
 const (

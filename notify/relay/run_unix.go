@@ -18,8 +18,8 @@ import (
 	"golang.org/x/sys/unix"
 	"golang.org/x/term"
 
+	"ccdial/internal/pty"
 	"ccdial/notify"
-	"ccdial/tui/pty"
 )
 
 // Run runs a job to its end. Without a terminal there is no focus to follow,

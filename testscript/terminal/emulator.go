@@ -12,7 +12,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"ccdial/tui/text"
+	"ccdial/internal/text"
 )
 
 // An Emulator turns a program's output into a screen.

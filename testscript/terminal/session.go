@@ -15,7 +15,7 @@ import (
 	"golang.org/x/sys/unix"
 	"golang.org/x/term"
 
-	"ccdial/tui/pty"
+	"ccdial/internal/pty"
 )
 
 // A Session is a program running on a terminal of its own.

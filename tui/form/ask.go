@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
-	"ccdial/config/secret"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/secret"
 	"ccdial/tui/widget"
 )
 

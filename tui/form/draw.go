@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"ccdial/config/schema"
-	"ccdial/config/secret"
+	"ccdial/internal/secret"
+	"ccdial/internal/text"
 	"ccdial/tui/screen"
-	"ccdial/tui/text"
 	"ccdial/tui/widget"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
 	"ccdial/tui/widget"
 )
 

@@ -10,9 +10,9 @@ import (
 	"errors"
 	"slices"
 
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
-	"ccdial/config/secret"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/secret"
 	"ccdial/tui/widget"
 )
 

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
-	"ccdial/tui/text"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/text"
 	"ccdial/tui/widget"
 )
 

@@ -3,9 +3,9 @@ package form
 import (
 	"slices"
 
-	"ccdial/config/jsonedit"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/text"
 	"ccdial/tui/screen"
-	"ccdial/tui/text"
 	"ccdial/tui/widget"
 )
 

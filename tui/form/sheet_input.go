@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"ccdial/config/jsonedit"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/text"
 	"ccdial/tui/screen"
-	"ccdial/tui/text"
 	"ccdial/tui/widget"
 )
 

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"ccdial/config/jsonedit"
-	"ccdial/config/secret"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/secret"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"
 )

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"ccdial/config"
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
-	"ccdial/config/secret"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/secret"
 )
 
 // title returns the row's label, with a star if it is required.

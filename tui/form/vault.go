@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"ccdial/config/jsonedit"
-	"ccdial/config/secret"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/secret"
 )
 
 // A vault keeps the secrets of a value that is being edited as text. Each is

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"ccdial/config/jsonedit"
+	"ccdial/internal/jsonedit"
 )
 
 func FuzzVault(f *testing.F) {

@@ -5,14 +5,14 @@ package screen
 import (
 	"strings"
 
-	"ccdial/tui/style"
-	"ccdial/tui/text"
+	"ccdial/internal/rich"
+	"ccdial/internal/text"
 )
 
 // A cell holds one cluster. The zero cell is blank.
 type cell struct {
 	cluster string // empty for a space
-	style   style.Style
+	style   rich.Style
 	part    part
 }
 
@@ -121,7 +121,7 @@ func (r Region) SplitLeft(columns int) (left, rest Region) {
 
 // Print draws s from column x of row y and returns the column after it. The
 // text is sanitised, and ends in an ellipsis if it does not fit.
-func (r Region) Print(x, y int, s string, look style.Style) int {
+func (r Region) Print(x, y int, s string, look rich.Style) int {
 	if x < 0 || y < 0 || y >= r.Height {
 		return x
 	}
@@ -144,14 +144,14 @@ func (r Region) Print(x, y int, s string, look style.Style) int {
 }
 
 // PrintRight draws s against the right edge and returns its first column.
-func (r Region) PrintRight(y int, s string, look style.Style) int {
+func (r Region) PrintRight(y int, s string, look rich.Style) int {
 	x := max(r.Width-text.Width(s), 0)
 	r.Print(x, y, s, look)
 	return x
 }
 
 // Fill covers r with a character that is one column wide.
-func (r Region) Fill(char string, look style.Style) {
+func (r Region) Fill(char string, look rich.Style) {
 	c := cell{cluster: strings.TrimSpace(char), style: look}
 	for y := range r.Height {
 		for x := range r.Width {
@@ -161,7 +161,7 @@ func (r Region) Fill(char string, look style.Style) {
 }
 
 // Restyle changes the style of everything drawn in r so far.
-func (r Region) Restyle(change func(style.Style) style.Style) {
+func (r Region) Restyle(change func(rich.Style) rich.Style) {
 	for y := range r.Height {
 		cells := r.grid.row(r.y + y)[r.x:][:r.Width]
 		for x := range cells {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"ccdial/tui/style"
+	"ccdial/internal/rich"
 )
 
 const (
@@ -20,13 +20,13 @@ const (
 // A Renderer remembers what a terminal shows, and sends only what changes.
 // It expects a terminal with wrapping off and the cursor hidden.
 type Renderer struct {
-	Depth style.Depth
+	Depth rich.Depth
 	ASCII bool // the terminal does not read UTF-8
 
 	shown Grid
 	valid bool
 	out   []byte
-	pen   style.Style
+	pen   rich.Style
 	x, y  int // where the terminal's cursor is; y is -1 if that is unknown
 }
 
@@ -39,13 +39,13 @@ func (r *Renderer) Frame(g *Grid) []byte {
 	r.out = append(r.out[:0], beginFrame...)
 	if !r.valid || g.width != r.shown.width || g.height != r.shown.height {
 		r.shown.Reset(g.width, g.height)
-		r.out = append(r.out, style.Reset+hideCursor+eraseScreen...)
+		r.out = append(r.out, rich.Reset+hideCursor+eraseScreen...)
 		r.valid, r.y = true, -1
 	}
 	for y := range g.height {
 		r.drawRow(y, r.shown.row(y), g.row(y))
 	}
-	r.setPen(style.Style{})
+	r.setPen(rich.Style{})
 	r.placeCursor(g.cursor)
 	copy(r.shown.cells, g.cells)
 
@@ -67,7 +67,7 @@ func (r *Renderer) drawRow(y int, old, row []cell) {
 		}
 		r.reach(x, y, row)
 		if x >= end {
-			r.setPen(style.Style{})
+			r.setPen(rich.Style{})
 			r.out = append(r.out, eraseLine...)
 			return
 		}
@@ -124,7 +124,7 @@ func (r *Renderer) move(x, y int) {
 	r.x, r.y = x, y
 }
 
-func (r *Renderer) setPen(look style.Style) {
+func (r *Renderer) setPen(look rich.Style) {
 	r.out, r.pen = look.AppendSGR(r.out, r.pen), look
 }
 

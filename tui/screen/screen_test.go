@@ -4,12 +4,12 @@ import (
 	"strings"
 	"testing"
 
-	"ccdial/tui/style"
+	"ccdial/internal/rich"
 )
 
 func TestDrawing(t *testing.T) {
 	var g Grid
-	var plain style.Style
+	var plain rich.Style
 	r := g.Reset(10, 4)
 	r.Sub(2, 0, 5, 1).Print(0, 0, "clipped text", plain)
 	r.Sub(8, 3, 9, 9).Fill("#", plain)
@@ -26,7 +26,7 @@ func TestDrawing(t *testing.T) {
 }
 
 func TestFramesHoldOnlyChanges(t *testing.T) {
-	renderer := Renderer{Depth: style.Colors16}
+	renderer := Renderer{Depth: rich.Colors16}
 	for _, c := range []struct{ line, want string }{
 		{"hello world", "^[0m^[?25l^[2J^[1;1Hhello world"},
 		{"hello world", ""},
@@ -36,7 +36,7 @@ func TestFramesHoldOnlyChanges(t *testing.T) {
 		{"jelly a", "^[1;7Ha^[K"},
 	} {
 		var g Grid
-		g.Reset(20, 2).Print(0, 0, c.line, style.Style{})
+		g.Reset(20, 2).Print(0, 0, c.line, rich.Style{})
 		got := strings.NewReplacer(beginFrame, "", endFrame, "", "\x1b", "^").Replace(string(renderer.Frame(&g)))
 		if got != c.want {
 			t.Errorf("%q sent %q, want %q", c.line, got, c.want)
@@ -46,7 +46,7 @@ func TestFramesHoldOnlyChanges(t *testing.T) {
 
 func TestASCIITerminalWithoutColor(t *testing.T) {
 	var g Grid
-	g.Reset(20, 1).Print(0, 0, "╭─› 漢", style.Style{FG: style.Red})
+	g.Reset(20, 1).Print(0, 0, "╭─› 漢", rich.Style{FG: rich.Red})
 	renderer := Renderer{ASCII: true}
 	if got := string(renderer.Frame(&g)); !strings.HasSuffix(got, "H+-> ??"+endFrame) {
 		t.Errorf("sent %q", got)

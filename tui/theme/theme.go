@@ -4,25 +4,25 @@
 // Any other [Theme] recolours the finished frame.
 package theme
 
-import "ccdial/tui/style"
+import "ccdial/internal/rich"
 
 // The styles. Colour only ever repeats what a word or a sign already says.
 var (
-	Plain    = style.Style{}
-	Strong   = style.Style{Attr: style.Bold}                 // headings
-	Muted    = style.Style{Attr: style.Dim}                  // defaults, labels, rules
-	Accent   = style.Style{FG: style.Cyan}                   // values that are set, keys to press
-	Selected = style.Style{FG: style.Cyan, Attr: style.Bold} // where the user is
-	Good     = style.Style{FG: style.Green}
-	Warn     = style.Style{FG: style.Yellow}
-	Bad      = style.Style{FG: style.Red}
+	Plain    = rich.Style{}
+	Strong   = rich.Style{Attr: rich.Bold}                // headings
+	Muted    = rich.Style{Attr: rich.Dim}                 // defaults, labels, rules
+	Accent   = rich.Style{FG: rich.Cyan}                  // values that are set, keys to press
+	Selected = rich.Style{FG: rich.Cyan, Attr: rich.Bold} // where the user is
+	Good     = rich.Style{FG: rich.Green}
+	Warn     = rich.Style{FG: rich.Yellow}
+	Bad      = rich.Style{FG: rich.Red}
 )
 
 // A Theme replaces the colours of the styles. The zero Theme keeps them.
 type Theme struct {
 	Name, Description string
 
-	accent, good, warn, bad style.Color
+	accent, good, warn, bad rich.Color
 	colorless, undimmed     bool
 }
 
@@ -31,13 +31,13 @@ var All = []Theme{
 	{Name: "terminal", Description: "the terminal's own colours"},
 	{
 		Name: "dark", Description: "soft colours for a dark background",
-		accent: style.RGB | 0x7AB8F5, good: style.RGB | 0x8FD694, warn: style.RGB | 0xF0C674, bad: style.RGB | 0xF28B82,
+		accent: rich.RGB | 0x7AB8F5, good: rich.RGB | 0x8FD694, warn: rich.RGB | 0xF0C674, bad: rich.RGB | 0xF28B82,
 	},
 	{
 		Name: "light", Description: "deep colours for a light background",
-		accent: style.RGB | 0x0A58B0, good: style.RGB | 0x1B7434, warn: style.RGB | 0x8F5B00, bad: style.RGB | 0xBE1F2D,
+		accent: rich.RGB | 0x0A58B0, good: rich.RGB | 0x1B7434, warn: rich.RGB | 0x8F5B00, bad: rich.RGB | 0xBE1F2D,
 	},
-	{Name: "contrast", Description: "nothing dimmed, and blue in place of green", good: style.Blue, undimmed: true},
+	{Name: "contrast", Description: "nothing dimmed, and blue in place of green", good: rich.Blue, undimmed: true},
 	{Name: "mono", Description: "no colour", colorless: true},
 }
 
@@ -52,14 +52,14 @@ func Named(name string) Theme {
 }
 
 // Apply returns s as the theme shows it.
-func (t Theme) Apply(s style.Style) style.Style {
+func (t Theme) Apply(s rich.Style) rich.Style {
 	if t.colorless {
-		return s.At(style.NoColor)
+		return s.At(rich.NoColor)
 	}
 	if t.undimmed {
-		s.Attr &^= style.Dim
+		s.Attr &^= rich.Dim
 	}
-	var replacement style.Color
+	var replacement rich.Color
 	switch s.FG {
 	case Accent.FG:
 		replacement = t.accent
@@ -70,7 +70,7 @@ func (t Theme) Apply(s style.Style) style.Style {
 	case Bad.FG:
 		replacement = t.bad
 	}
-	if replacement != style.Default {
+	if replacement != rich.Default {
 		s.FG = replacement
 	}
 	return s

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"ccdial/config/schema"
-	"ccdial/tui/style"
+	"ccdial/internal/rich"
 )
 
 func TestThePreferenceOffersEveryTheme(t *testing.T) {
@@ -20,9 +20,9 @@ func TestThePreferenceOffersEveryTheme(t *testing.T) {
 
 func TestColoursStayApartAtEveryDepth(t *testing.T) {
 	for _, theme := range All {
-		for depth := style.Colors16; depth <= style.TrueColor && !theme.colorless; depth++ {
-			seen := map[style.Style]bool{Plain: true}
-			for _, s := range []style.Style{Accent, Good, Warn, Bad} {
+		for depth := rich.Colors16; depth <= rich.TrueColor && !theme.colorless; depth++ {
+			seen := map[rich.Style]bool{Plain: true}
+			for _, s := range []rich.Style{Accent, Good, Warn, Bad} {
 				seen[theme.Apply(s).At(depth)] = true
 			}
 			if len(seen) != 5 {

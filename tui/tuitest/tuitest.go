@@ -17,8 +17,8 @@ import (
 	"testing"
 	"time"
 
-	"ccdial/tui"
 	"ccdial/tui/input"
+	"ccdial/tui/loop"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"
 )
@@ -31,14 +31,14 @@ const patience = time.Minute
 // A Screen is a running screen. Its App handles events without waiting, for a
 // test of what shows while work is under way.
 type Screen struct {
-	App *tui.App
+	App *loop.App
 	t   testing.TB
 }
 
 // Open starts a screen, which closes with the test.
-func Open(t testing.TB, width, height int, options tui.Options) *Screen {
+func Open(t testing.TB, width, height int, options loop.Options) *Screen {
 	t.Helper()
-	s := &Screen{tui.New(options, width, height), t}
+	s := &Screen{loop.New(options, width, height), t}
 	t.Cleanup(s.App.Close)
 	s.Settle()
 	return s
@@ -47,13 +47,13 @@ func Open(t testing.TB, width, height int, options tui.Options) *Screen {
 // Show starts a screen whose one tab is view.
 func Show(t testing.TB, width, height int, view widget.View) *Screen {
 	t.Helper()
-	return Open(t, width, height, tui.Options{Tabs: []widget.View{view}})
+	return Open(t, width, height, loop.Options{Tabs: []widget.View{view}})
 }
 
 // ShowPage starts a screen with a page or dialog over an empty tab.
 func ShowPage(t testing.TB, width, height int, view widget.View) *Screen {
 	t.Helper()
-	return Open(t, width, height, tui.Options{Tabs: []widget.View{Blank{}}, Start: func(host widget.Host) { host.Push(view) }})
+	return Open(t, width, height, loop.Options{Tabs: []widget.View{Blank{}}, Start: func(host widget.Host) { host.Push(view) }})
 }
 
 // Blank is a tab with nothing on it.

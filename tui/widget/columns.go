@@ -1,8 +1,8 @@
 package widget
 
 import (
+	"ccdial/internal/text"
 	"ccdial/tui/screen"
-	"ccdial/tui/text"
 )
 
 // Columns draws the cells of a table's row, two spaces apart. Each has the

@@ -3,8 +3,8 @@ package widget
 import (
 	"strings"
 
+	"ccdial/internal/text"
 	"ccdial/tui/screen"
-	"ccdial/tui/text"
 	"ccdial/tui/theme"
 )
 

@@ -3,9 +3,9 @@ package widget
 import (
 	"strings"
 
+	"ccdial/internal/rich"
+	"ccdial/internal/text"
 	"ccdial/tui/screen"
-	"ccdial/tui/style"
-	"ccdial/tui/text"
 	"ccdial/tui/theme"
 )
 
@@ -57,13 +57,13 @@ func Notice(r screen.Region, lines ...Line) {
 }
 
 // Gauge returns a bar of the given width that is filled to a fraction of 1.
-func Gauge(fraction float64, width int, look style.Style) Line {
+func Gauge(fraction float64, width int, look rich.Style) Line {
 	bar := Bar(fraction, width, look)
 	return Line{bar, Muted(strings.Repeat("░", max(width-text.Width(bar.Text), 0)))}
 }
 
 // Bar is like [Gauge] without the track, for charts. Anything above 0 shows.
-func Bar(fraction float64, width int, look style.Style) Span {
+func Bar(fraction float64, width int, look rich.Style) Span {
 	if !(fraction > 0) || width <= 0 {
 		return Span{}
 	}
@@ -120,7 +120,7 @@ func (t *Tabs) line(first, last int) Line {
 		if i == t.Index {
 			span = Span{Text: "[" + t.Names[i] + "]", Style: theme.Selected}
 			if t.Focused {
-				span.Style = span.Style.With(style.Reverse)
+				span.Style = span.Style.With(rich.Reverse)
 			}
 		}
 		line = append(line, span)

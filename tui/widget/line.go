@@ -5,17 +5,17 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"ccdial/config/secret"
+	"ccdial/internal/rich"
+	"ccdial/internal/secret"
+	"ccdial/internal/text"
 	"ccdial/tui/screen"
-	"ccdial/tui/style"
-	"ccdial/tui/text"
 	"ccdial/tui/theme"
 )
 
 // A Span is text in one style.
 type Span struct {
 	Text  string
-	Style style.Style
+	Style rich.Style
 	// Hang, on the first span of a line, indents wrapped rows to its end.
 	Hang bool
 }
@@ -60,7 +60,7 @@ func Warning(message string) Line { return marked("! ", message, theme.Warn) }
 func Failure(message string) Line { return marked("✗ ", message, theme.Bad) }
 
 // marked masks the message, which may quote what a file holds or a user has typed.
-func marked(sign, message string, look style.Style) Line {
+func marked(sign, message string, look rich.Style) Line {
 	return Line{{Text: sign, Style: look, Hang: true}, {Text: secret.Mask(message), Style: look}}
 }
 

@@ -3,8 +3,8 @@ package widget
 import (
 	"fmt"
 
+	"ccdial/internal/rich"
 	"ccdial/tui/screen"
-	"ccdial/tui/style"
 	"ccdial/tui/theme"
 )
 
@@ -106,11 +106,11 @@ func (l *List) Draw(r screen.Region, drawRow func(i int, row screen.Region)) {
 	drawMore(r, l.top > 0, l.top+r.Height < l.length)
 }
 
-func highlight(s style.Style) style.Style {
+func highlight(s rich.Style) rich.Style {
 	if s == theme.Plain {
 		return theme.Selected
 	}
-	s.Attr = s.Attr&^style.Dim | style.Bold
+	s.Attr = s.Attr&^rich.Dim | rich.Bold
 	return s
 }
 

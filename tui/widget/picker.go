@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/internal/text"
 	"ccdial/tui/screen"
-	"ccdial/tui/text"
 	"ccdial/tui/theme"
 )
 

@@ -4,10 +4,10 @@ import (
 	"errors"
 	"strings"
 
-	"ccdial/config/jsonedit"
-	"ccdial/config/safefile"
-	"ccdial/config/secret"
 	"ccdial/config/store"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/safefile"
+	"ccdial/internal/secret"
 	"ccdial/tui/widget"
 )
 

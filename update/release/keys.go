@@ -9,7 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"ccdial/config/safefile"
+	"ccdial/internal/safefile"
 	"ccdial/update/manifest"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"ccdial/claude/session"
 	"ccdial/config/setup"
+	"ccdial/internal/human"
 	"ccdial/notify"
-	"ccdial/tui/human"
 	setuppage "ccdial/tui/pages/setup"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"ccdial/config"
-	"ccdial/config/jsonedit"
+	"ccdial/internal/jsonedit"
 	"ccdial/notify"
 	"ccdial/tui/tuitest"
 	"ccdial/tui/workspace"

@@ -3,9 +3,9 @@ package check
 import (
 	"strings"
 
-	"ccdial/config/permit"
-	"ccdial/config/policy"
-	"ccdial/tui/text"
+	"ccdial/internal/text"
+	"ccdial/permit"
+	"ccdial/permit/policy"
 	"ccdial/tui/widget"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/schema"
-	"ccdial/config/secret"
+	"ccdial/internal/secret"
 	"ccdial/tui/widget"
 )
 

@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"ccdial/config"
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
-	"ccdial/config/secret"
 	"ccdial/config/store"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/secret"
 	"ccdial/tui/form"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"ccdial/config"
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
-	"ccdial/tui"
+	"ccdial/internal/jsonedit"
+	"ccdial/tui/loop"
 	"ccdial/tui/tuitest"
 	"ccdial/tui/widget"
 	"ccdial/tui/workspace"
@@ -54,7 +54,7 @@ func open(t testing.TB, key string, scope schema.Scope, contents files, env ...s
 	space := workspace.New(config.Load(places), time.Now)
 	space.Scope = scope
 	w.editor = Open(space, schema.Known(strings.Split(key, ".")...))
-	w.Screen = tuitest.Open(t, 80, 24, tui.Options{Tabs: []widget.View{tuitest.Blank{}}, Start: func(host widget.Host) {
+	w.Screen = tuitest.Open(t, 80, 24, loop.Options{Tabs: []widget.View{tuitest.Blank{}}, Start: func(host widget.Host) {
 		space.Start(host)
 		host.Push(w.editor)
 	}})

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strconv"
 
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
-	"ccdial/config/secret"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/secret"
 	"ccdial/tui/form"
 	"ccdial/tui/widget"
 )

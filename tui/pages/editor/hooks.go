@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"ccdial/config"
-	"ccdial/config/doctor/pattern"
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
-	"ccdial/config/secret"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/secret"
+	"ccdial/internal/text"
+	"ccdial/permit/lint"
 	"ccdial/tui/form"
-	"ccdial/tui/text"
 	"ccdial/tui/widget"
 )
 
@@ -135,7 +135,7 @@ func (e *Editor) adviceOnHook(row form.Row) advice {
 		return adviceOnMatcher(event, matcherOf(draft, row))
 	case len(row.Path) != hookDepth+1:
 	case name == "if":
-		return adviceOn(pattern.Condition(event, matcherOf(draft, row), row.Value.Str()))
+		return adviceOn(lint.Condition(event, matcherOf(draft, row), row.Value.Str()))
 	case name == "timeout" && row.Value.Float() >= 1000:
 		return advice{remarks: []widget.Line{widget.Warning("That is " + inWords(row.Value.Float()) + ": timeouts are in seconds.")}}
 	case name == "timeout":
@@ -148,12 +148,12 @@ func (e *Editor) adviceOnHook(row form.Row) advice {
 
 func adviceOnMatcher(event, matcher string) advice {
 	switch {
-	case pattern.MatchesAll(matcher) || !schema.IsHookEvent(event):
+	case lint.MatchesAll(matcher) || !schema.IsHookEvent(event):
 		return advice{}
 	case !schema.TakesMatcher(event):
 		return advice{remarks: []widget.Line{widget.Warning(event + " takes no matcher, so its hooks always run.")}}
 	}
-	return adviceOn(pattern.Matcher(event, matcher))
+	return adviceOn(lint.Matcher(event, matcher))
 }
 
 func ignoresFailurePolicy(event string, hook *jsonedit.Value) bool {

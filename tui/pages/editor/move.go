@@ -5,11 +5,11 @@ import (
 	"strings"
 
 	"ccdial/config"
-	"ccdial/config/jsonedit"
-	"ccdial/config/policy"
 	"ccdial/config/schema"
-	"ccdial/config/secret"
 	"ccdial/config/store"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/secret"
+	"ccdial/permit/policy"
 	"ccdial/tui/form"
 	"ccdial/tui/widget"
 )

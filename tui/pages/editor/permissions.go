@@ -10,12 +10,12 @@ import (
 	"sync"
 
 	"ccdial/config"
-	"ccdial/config/doctor/pattern"
-	"ccdial/config/permit"
-	"ccdial/config/policy"
 	"ccdial/config/schema"
-	"ccdial/config/secret"
 	"ccdial/config/store"
+	"ccdial/internal/secret"
+	"ccdial/permit"
+	"ccdial/permit/lint"
+	"ccdial/permit/policy"
 	"ccdial/tui/form"
 	"ccdial/tui/widget"
 )
@@ -38,8 +38,8 @@ func (e *Editor) editRules(options *form.Options, list permit.List) {
 			return advice{}
 		}
 		base := policy.Base(settings, e.target)
-		folders := &pattern.Folders{Home: settings.Home, Claude: settings.ClaudeDir, Start: settings.Dir, Anchor: base}
-		if flaw := pattern.Rule(text, list, folders); flaw != nil {
+		folders := &lint.Folders{Home: settings.Home, Claude: settings.ClaudeDir, Start: settings.Dir, Anchor: base}
+		if flaw := lint.Rule(text, list, folders); flaw != nil {
 			return adviceOn(flaw)
 		}
 		for cover := range coverage().Of(&permit.Entry{Rule: rule, File: e.target.Path, Base: base}) {
@@ -61,7 +61,7 @@ func (e *Editor) editRules(options *form.Options, list permit.List) {
 }
 
 // adviceOn words the flaw of a rule, a matcher or a condition.
-func adviceOn(flaw *pattern.Flaw) advice {
+func adviceOn(flaw *lint.Flaw) advice {
 	if flaw == nil {
 		return advice{}
 	}

@@ -4,9 +4,9 @@ import (
 	"errors"
 
 	"ccdial/config"
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
-	"ccdial/config/secret"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/secret"
 	"ccdial/tui/form"
 	"ccdial/tui/widget"
 )

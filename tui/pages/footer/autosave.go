@@ -3,9 +3,9 @@ package footer
 import (
 	"slices"
 
-	"ccdial/config/jsonedit"
 	"ccdial/config/store"
 	"ccdial/footer"
+	"ccdial/internal/jsonedit"
 )
 
 // An autosave follows the edits with one save at a time. Edits made meanwhile go into the next.

@@ -6,8 +6,8 @@ import (
 
 	"ccdial/config"
 	"ccdial/footer"
+	"ccdial/internal/rich"
 	"ccdial/tui/screen"
-	"ccdial/tui/style"
 	"ccdial/tui/theme"
 	"ccdial/tui/widget"
 )
@@ -56,7 +56,7 @@ func (e *editor) drawPreview(r screen.Region) (rest screen.Region) {
 	draw := func(y, columns int) {
 		x := indent(e.work.Config)
 		for _, span := range e.preview(layout, columns) {
-			x = r.Print(x, y, span.Text, style.Style{FG: span.Color})
+			x = r.Print(x, y, span.Text, rich.Style{FG: span.Color})
 		}
 	}
 	if r.Height < roomyHeight {
@@ -80,7 +80,7 @@ func (e *editor) drawRow(row int, r screen.Region) {
 	}
 	entry := e.layout[i]
 	sample := entry.Preview(footer.Sample(true))
-	box, label, look := "[x] ", theme.Plain, style.Style{FG: sample.Color}
+	box, label, look := "[x] ", theme.Plain, rich.Style{FG: sample.Color}
 	if !entry.Visible {
 		box, label, look = "[ ] ", theme.Muted, theme.Muted
 	}

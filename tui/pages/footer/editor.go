@@ -5,9 +5,9 @@ import (
 	"fmt"
 
 	"ccdial/config"
-	"ccdial/config/jsonedit"
 	"ccdial/config/setup"
 	"ccdial/footer"
+	"ccdial/internal/jsonedit"
 	setuppage "ccdial/tui/pages/setup"
 	"ccdial/tui/widget"
 	"ccdial/tui/workspace"

@@ -11,8 +11,8 @@ import (
 	"ccdial/claude/session/sessiontest"
 	"ccdial/config"
 	"ccdial/footer"
+	"ccdial/internal/rich"
 	"ccdial/tui/input"
-	"ccdial/tui/style"
 	"ccdial/tui/tuitest"
 	"ccdial/tui/workspace"
 )
@@ -69,7 +69,7 @@ func TestScreens(t *testing.T) {
 	w := open(t, 80, 24, "{}")
 	w.Golden("default")
 	line := footer.ParseLayout(nil).Line(footer.Sample(false), footer.Width(80, 0))
-	w.Want("\n  " + line.Render(style.NoColor) + "\n")
+	w.Want("\n  " + line.Render(rich.NoColor) + "\n")
 	w.Press("down", "C", "right", "right")
 	w.Golden("palette")
 	w.Resize(30, 12)

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"ccdial/footer"
+	"ccdial/internal/rich"
 	"ccdial/tui/screen"
-	"ccdial/tui/style"
 	"ccdial/tui/theme"
 	"ccdial/tui/widget"
 )
@@ -13,7 +13,7 @@ import (
 // A palette is the grid of colours that opens below a field. Box 0 is the
 // field's own colour, and the rest follow [footer.Palette].
 type palette struct {
-	own    style.Color
+	own    rich.Color
 	focus  int
 	perRow int
 }
@@ -67,9 +67,9 @@ func (p *palette) draw(r screen.Region) {
 	for box := first; box < boxes; box++ {
 		x, y := box%p.perRow*boxWidth, (box-first)/p.perRow
 		if box == 0 {
-			grid.Print(x+1, y, "Aa", style.Style{FG: p.own})
+			grid.Print(x+1, y, "Aa", rich.Style{FG: p.own})
 		} else {
-			grid.Print(x+1, y, "██", style.Style{FG: swatchAt(box).Color})
+			grid.Print(x+1, y, "██", rich.Style{FG: swatchAt(box).Color})
 		}
 		if box == p.focus {
 			grid.Print(x, y, "[", theme.Selected)

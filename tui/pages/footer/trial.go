@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"ccdial/footer/preview"
+	"ccdial/internal/rich"
 	"ccdial/tui/screen"
-	"ccdial/tui/style"
 	"ccdial/tui/theme"
 	"ccdial/tui/widget"
 	"ccdial/tui/workspace"
@@ -80,7 +80,7 @@ func (t *trial) Draw(r screen.Region) {
 			x := indent(t.work.Config)
 			for _, span := range row {
 				if span.Link != "" {
-					span.Style = span.Style.With(style.Underline)
+					span.Style = span.Style.With(rich.Underline)
 				}
 				x = output.Print(x, y, span.Text, span.Style)
 			}

@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"strconv"
 
-	"ccdial/config/secret"
 	"ccdial/config/setup"
-	"ccdial/gate"
-	"ccdial/gate/rule"
-	"ccdial/tui/human"
+	"ccdial/internal/human"
+	"ccdial/internal/rich"
+	"ccdial/internal/secret"
+	"ccdial/internal/text"
+	"ccdial/permit/gate"
+	"ccdial/permit/gate/rule"
 	"ccdial/tui/screen"
-	"ccdial/tui/style"
-	"ccdial/tui/text"
 	"ccdial/tui/widget"
 )
 
@@ -82,7 +82,7 @@ func (p *Rules) drawRule(r *gate.Rule, row screen.Region) {
 	var right widget.Line
 	narrow := row.Width < 56
 	if p.trial.highlights(r) {
-		title.Style.Attr |= style.Reverse
+		title.Style.Attr |= rich.Reverse
 		right = append(right, widget.Accent(" ◂ matches"))
 		if narrow {
 			right[0].Text = " ◂"

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"ccdial/gate"
-	"ccdial/gate/audit"
-	"ccdial/tui/human"
+	"ccdial/internal/human"
+	"ccdial/permit/gate"
+	"ccdial/permit/gate/audit"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"
 	"ccdial/tui/workspace"

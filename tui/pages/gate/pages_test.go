@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"ccdial/config"
-	"ccdial/gate"
-	"ccdial/tui"
+	"ccdial/permit/gate"
+	"ccdial/tui/loop"
 	"ccdial/tui/tuitest"
 	"ccdial/tui/widget"
 	"ccdial/tui/workspace"
@@ -45,7 +45,7 @@ func open(t *testing.T, width, height int, preferences string) fixture {
 		f.call(typed, now.Add(time.Duration(i-9)*time.Minute))
 	}
 	ws := workspace.New(config.Load(places), func() time.Time { return now })
-	f.Screen = tuitest.Open(t, width, height, tui.Options{Tabs: []widget.View{tuitest.Blank{}}, Start: func(host widget.Host) {
+	f.Screen = tuitest.Open(t, width, height, loop.Options{Tabs: []widget.View{tuitest.Blank{}}, Start: func(host widget.Host) {
 		ws.Start(host)
 		host.Post(func() { host.Push(NewRules(ws, "/opt/ccdial")) })
 	}})

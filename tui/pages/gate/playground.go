@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"ccdial/gate"
+	"ccdial/internal/text"
+	"ccdial/permit/gate"
 	"ccdial/tui/screen"
-	"ccdial/tui/text"
 	"ccdial/tui/widget"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"ccdial/config/store"
-	"ccdial/tui/human"
+	"ccdial/internal/human"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"
 	"ccdial/tui/workspace"

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"ccdial/config"
-	"ccdial/config/jsonedit"
 	"ccdial/config/store"
+	"ccdial/internal/jsonedit"
 	"ccdial/tui/tuitest"
 	"ccdial/tui/workspace"
 )

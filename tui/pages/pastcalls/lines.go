@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"strings"
 
-	"ccdial/claude/replay"
 	"ccdial/config"
-	"ccdial/tui/human"
-	"ccdial/tui/text"
+	"ccdial/internal/human"
+	"ccdial/internal/text"
+	"ccdial/permit/replay"
 	"ccdial/tui/widget"
 )
 

@@ -5,8 +5,8 @@ package pastcalls
 import (
 	"context"
 
-	"ccdial/claude/replay"
 	"ccdial/config"
+	"ccdial/permit/replay"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"
 )

@@ -3,9 +3,9 @@ package pastcalls
 import (
 	"testing"
 
-	"ccdial/claude/replay"
 	"ccdial/claude/session/sessiontest"
 	"ccdial/config"
+	"ccdial/permit/replay"
 	"ccdial/tui/tuitest"
 )
 

@@ -6,8 +6,8 @@ import (
 	"context"
 
 	"ccdial/config"
-	"ccdial/config/preset"
 	"ccdial/config/store"
+	"ccdial/permit/preset"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"
 	"ccdial/tui/workspace"

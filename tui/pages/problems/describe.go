@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"ccdial/config"
-	"ccdial/config/doctor"
-	"ccdial/tui/text"
+	"ccdial/doctor"
+	"ccdial/internal/text"
 	"ccdial/tui/widget"
 )
 

@@ -8,9 +8,9 @@ import (
 	"fmt"
 	"slices"
 
-	"ccdial/config/doctor"
 	"ccdial/config/store"
-	"ccdial/tui/human"
+	"ccdial/doctor"
+	"ccdial/internal/human"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"
 )

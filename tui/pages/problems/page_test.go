@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"ccdial/config"
-	"ccdial/config/doctor"
-	"ccdial/tui"
+	"ccdial/doctor"
+	"ccdial/tui/loop"
 	"ccdial/tui/tuitest"
 	"ccdial/tui/widget"
 	"ccdial/tui/workspace"
@@ -36,7 +36,7 @@ func open(t *testing.T, width, height int, settings string) (*tuitest.Screen, *W
 		t.Fatal(err)
 	}
 	watch := NewWatch(workspace.New(config.Load(places), time.Now))
-	return tuitest.Open(t, width, height, tui.Options{Tabs: []widget.View{tuitest.Blank{}}, Header: watch.Notice, Start: func(host widget.Host) {
+	return tuitest.Open(t, width, height, loop.Options{Tabs: []widget.View{tuitest.Blank{}}, Header: watch.Notice, Start: func(host widget.Host) {
 		watch.Start(host)
 		host.Push(New(watch, func(doctor.Finding) bool { return false }))
 	}}), watch

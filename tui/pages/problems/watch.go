@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"ccdial/config"
-	"ccdial/config/doctor"
-	"ccdial/tui/human"
+	"ccdial/doctor"
+	"ccdial/internal/human"
 	"ccdial/tui/widget"
 	"ccdial/tui/workspace"
 )

@@ -7,8 +7,8 @@ import (
 	"fmt"
 
 	"ccdial/config"
-	"ccdial/config/policy"
-	"ccdial/config/secret"
+	"ccdial/internal/secret"
+	"ccdial/permit/policy"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"
 	"ccdial/tui/workspace"

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"ccdial/config"
-	"ccdial/tui/human"
+	"ccdial/internal/human"
 )
 
 // An Env is what the viewer, and the tabs that open it, need from outside.

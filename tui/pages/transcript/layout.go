@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"ccdial/claude/session"
-	"ccdial/tui/human"
-	"ccdial/tui/style"
-	"ccdial/tui/text"
+	"ccdial/internal/human"
+	"ccdial/internal/rich"
+	"ccdial/internal/text"
 	"ccdial/tui/theme"
 	"ccdial/tui/widget"
 )
@@ -207,7 +207,7 @@ func (p *Page) abridge(s string, keep int) string {
 
 // indent returns the lines of s behind a margin. A margin that is not a bar
 // marks only the first of them.
-func indent(margin, s string, look style.Style) []widget.Line {
+func indent(margin, s string, look rich.Style) []widget.Line {
 	var lines []widget.Line
 	for _, line := range text.Lines(s) {
 		lines = append(lines, widget.Line{{Text: margin, Style: look, Hang: true}, {Text: line, Style: look}})

@@ -15,9 +15,9 @@ import (
 	"time"
 
 	"ccdial/claude/session"
-	"ccdial/tui/human"
+	"ccdial/internal/human"
+	"ccdial/internal/text"
 	"ccdial/tui/screen"
-	"ccdial/tui/text"
 	"ccdial/tui/theme"
 	"ccdial/tui/widget"
 )

@@ -6,8 +6,8 @@ import (
 	"context"
 	"slices"
 
+	"ccdial/internal/text"
 	"ccdial/tui/screen"
-	"ccdial/tui/text"
 	"ccdial/tui/theme"
 	"ccdial/tui/widget"
 )

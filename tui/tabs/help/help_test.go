@@ -5,7 +5,7 @@ import (
 	"errors"
 	"testing"
 
-	"ccdial/tui"
+	"ccdial/tui/loop"
 	"ccdial/tui/tuitest"
 	"ccdial/tui/widget"
 )
@@ -19,7 +19,7 @@ func (s *settings) Keys() []widget.Binding { return s.search.Keys() }
 
 func open(t *testing.T, ask func(context.Context) (Session, error)) *tuitest.Screen {
 	own := []Entry{{"get", "KEY", "Print one value"}, {"set", "KEY VALUE", "Change one value"}}
-	return tuitest.Open(t, 80, 24, tui.Options{Tabs: []widget.View{&settings{}, New(own, ask)}})
+	return tuitest.Open(t, 80, 24, loop.Options{Tabs: []widget.View{&settings{}, New(own, ask)}})
 }
 
 func TestShortcutsFollowTheFocus(t *testing.T) {

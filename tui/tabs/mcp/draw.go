@@ -5,10 +5,10 @@ import (
 
 	"ccdial/claude/mcp"
 	"ccdial/config"
-	"ccdial/config/secret"
-	"ccdial/tui/human"
+	"ccdial/internal/human"
+	"ccdial/internal/secret"
+	"ccdial/internal/text"
 	"ccdial/tui/screen"
-	"ccdial/tui/text"
 	"ccdial/tui/widget"
 )
 

@@ -11,7 +11,7 @@ import (
 	"ccdial/claude/fake"
 	"ccdial/claude/mcp"
 	"ccdial/config"
-	"ccdial/config/jsonedit"
+	"ccdial/internal/jsonedit"
 	"ccdial/tui/tuitest"
 	"ccdial/tui/workspace"
 )

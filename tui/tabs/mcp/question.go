@@ -10,7 +10,7 @@ import (
 
 	"ccdial/claude"
 	"ccdial/claude/mcp"
-	"ccdial/config/jsonedit"
+	"ccdial/internal/jsonedit"
 	"ccdial/tui/form"
 	"ccdial/tui/widget"
 )

@@ -3,7 +3,7 @@ package plugins
 import (
 	"strings"
 
-	"ccdial/tui/human"
+	"ccdial/internal/human"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"
 )

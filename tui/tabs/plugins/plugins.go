@@ -7,8 +7,8 @@ import (
 
 	"ccdial/claude"
 	"ccdial/claude/plugin"
-	"ccdial/config/jsonedit"
-	"ccdial/tui/text"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/text"
 	"ccdial/tui/widget"
 	"ccdial/tui/workspace"
 )

@@ -5,7 +5,7 @@ import (
 
 	"ccdial/claude/plugin"
 	"ccdial/config/schema"
-	"ccdial/tui/human"
+	"ccdial/internal/human"
 	"ccdial/tui/widget"
 )
 

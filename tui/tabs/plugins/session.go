@@ -9,7 +9,7 @@ import (
 
 	"ccdial/claude"
 	"ccdial/claude/plugin"
-	"ccdial/tui/human"
+	"ccdial/internal/human"
 	"ccdial/tui/widget"
 )
 

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"ccdial/config"
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
 	"ccdial/config/store"
+	"ccdial/internal/jsonedit"
 	"ccdial/tui/widget"
 )
 

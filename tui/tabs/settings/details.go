@@ -8,9 +8,9 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/schema"
-	"ccdial/config/secret"
+	"ccdial/internal/secret"
+	"ccdial/internal/text"
 	"ccdial/tui/screen"
-	"ccdial/tui/text"
 	"ccdial/tui/theme"
 	"ccdial/tui/widget"
 )

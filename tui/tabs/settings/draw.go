@@ -4,8 +4,8 @@ import (
 	"strconv"
 
 	"ccdial/config"
+	"ccdial/internal/text"
 	"ccdial/tui/screen"
-	"ccdial/tui/text"
 	"ccdial/tui/theme"
 	"ccdial/tui/widget"
 )

@@ -7,7 +7,7 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/schema"
-	"ccdial/config/secret"
+	"ccdial/internal/secret"
 	"ccdial/tui/widget"
 )
 

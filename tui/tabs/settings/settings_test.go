@@ -12,7 +12,7 @@ import (
 	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/config/store"
-	"ccdial/tui"
+	"ccdial/tui/loop"
 	"ccdial/tui/tuitest"
 	"ccdial/tui/widget"
 	"ccdial/tui/workspace"
@@ -46,7 +46,7 @@ func open(t *testing.T, files map[string]string) fixture {
 	}
 	ws := workspace.New(config.Load(places), time.Now)
 	f.tab = New(ws, Options{Edit: func(s schema.Setting) widget.View { return &widget.Message{Heading: "Editing " + s.Key()} }})
-	f.Screen = tuitest.Open(t, 80, 24, tui.Options{Tabs: []widget.View{f.tab}, Start: ws.Start})
+	f.Screen = tuitest.Open(t, 80, 24, loop.Options{Tabs: []widget.View{f.tab}, Start: ws.Start})
 	return f
 }
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"ccdial/config"
-	"ccdial/config/jsonedit"
 	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
 	"ccdial/tui/widget"
 	"ccdial/tui/workspace"
 )

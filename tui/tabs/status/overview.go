@@ -8,9 +8,9 @@ import (
 	"ccdial/claude"
 	"ccdial/config"
 	"ccdial/config/schema"
-	"ccdial/config/secret"
-	"ccdial/tui/human"
-	"ccdial/tui/text"
+	"ccdial/internal/human"
+	"ccdial/internal/secret"
+	"ccdial/internal/text"
 	"ccdial/tui/widget"
 )
 

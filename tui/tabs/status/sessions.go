@@ -8,7 +8,7 @@ import (
 	"ccdial/claude"
 	"ccdial/claude/session"
 	"ccdial/claude/summary"
-	"ccdial/config/secret"
+	"ccdial/internal/secret"
 	"ccdial/tui/pages/transcript"
 	"ccdial/tui/widget"
 )

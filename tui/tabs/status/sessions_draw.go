@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"ccdial/claude/session"
-	"ccdial/config/secret"
-	"ccdial/tui/human"
+	"ccdial/internal/human"
+	"ccdial/internal/secret"
+	"ccdial/internal/text"
 	"ccdial/tui/screen"
-	"ccdial/tui/text"
 	"ccdial/tui/theme"
 	"ccdial/tui/widget"
 )

@@ -9,9 +9,9 @@ import (
 
 	"ccdial/claude"
 	"ccdial/claude/usage"
-	"ccdial/tui/human"
+	"ccdial/internal/human"
+	"ccdial/internal/text"
 	"ccdial/tui/screen"
-	"ccdial/tui/text"
 	"ccdial/tui/theme"
 	"ccdial/tui/widget"
 )

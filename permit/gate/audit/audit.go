@@ -1,0 +1,124 @@
+// Package audit keeps the approval log: every tool call that the gate was
+// asked about, and what it decided.
+//
+// The log is one JSON object a line, and is only ever appended to, so a hook
+// pays the same whatever its size. Readers keep a summary beside it and read
+// only what is newer.
+package audit
+
+import (
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/jsonl"
+	"ccdial/internal/safefile"
+	"ccdial/internal/secret"
+)
+
+const (
+	version    = 1
+	maxSubject = 4096 // bytes
+)
+
+// An Entry is one tool call. Its text is masked.
+type Entry struct {
+	Number  int       `json:"number"` // its line in the log, which is not stored
+	Time    time.Time `json:"time"`
+	Session string    `json:"session"`
+	Cwd     string    `json:"cwd"`
+	Tool    string    `json:"tool"`
+	Subject string    `json:"subject"`
+	Cut     bool      `json:"cut,omitempty"` // Subject is only the beginning
+
+	Decision string `json:"decision"` // allow, deny, ask or none
+	Reason   string `json:"reason,omitempty"`
+
+	// DryRun is what would have been decided with the dry-run rules on.
+	DryRun string `json:"dryRun,omitempty"`
+
+	// Rules holds the ids of the rules behind both.
+	Rules []string `json:"rules,omitempty"`
+}
+
+// Call spells the entry's call, as in Bash(git fetch).
+func (e Entry) Call() string {
+	switch {
+	case e.Cut:
+		return e.Tool + "(" + e.Subject + "…)"
+	case e.Subject == "":
+		return e.Tool
+	}
+	return e.Tool + "(" + e.Subject + ")"
+}
+
+// A Log is the approval log in a state folder.
+type Log struct{ StateDir string }
+
+// Path returns the log's file.
+func (l Log) Path() string { return filepath.Join(l.StateDir, "approvals.jsonl") }
+
+// Append masks an entry and adds it. It spells the JSON itself, because the
+// first use of encoding/json would cost more than the rest of the hook.
+func (l Log) Append(e Entry) error {
+	line := []byte(`{"version":` + strconv.Itoa(version))
+	add := func(name, value string) {
+		if value != "" {
+			line = append(line, `,"`+name+`":`+jsonedit.Quote(value)...)
+		}
+	}
+	subject := secret.Mask(e.Subject)
+	if len(subject) > maxSubject {
+		subject, e.Cut = strings.ToValidUTF8(subject[:maxSubject], ""), true
+	}
+	add("time", e.Time.UTC().Format("2006-01-02T15:04:05.000Z"))
+	add("session", e.Session)
+	add("cwd", secret.Mask(e.Cwd))
+	add("tool", e.Tool)
+	add("subject", subject)
+	add("decision", e.Decision)
+	add("reason", secret.Mask(e.Reason))
+	add("dryRun", e.DryRun)
+	if e.Cut {
+		line = append(line, `,"cut":true`...)
+	}
+	if len(e.Rules) > 0 {
+		line = append(line, `,"rules":`+jsonedit.NewStrings(e.Rules...).String()...)
+	}
+	_, err := safefile.AppendLine(l.Path(), append(line, '}'))
+	return err
+}
+
+// parse fails for a line that a crash has torn.
+func parse(line []byte) (e Entry, ok bool) {
+	c := jsonl.Read(line)
+	for key := range c.Object() {
+		switch string(key) {
+		case "time":
+			e.Time, _ = time.Parse(time.RFC3339, c.Text())
+		case "session":
+			e.Session = c.Text()
+		case "cwd":
+			e.Cwd = c.Text()
+		case "tool":
+			e.Tool = c.Text()
+		case "subject":
+			e.Subject = c.Text()
+		case "cut":
+			e.Cut = c.Bool()
+		case "decision":
+			e.Decision = c.Text()
+		case "reason":
+			e.Reason = c.Text()
+		case "dryRun":
+			e.DryRun = c.Text()
+		case "rules":
+			for range c.Array() {
+				e.Rules = append(e.Rules, c.Text())
+			}
+		}
+	}
+	return e, c.Complete() && e.Decision != ""
+}

@@ -1,0 +1,137 @@
+package policy
+
+import (
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"ccdial/config"
+	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
+	"ccdial/permit"
+)
+
+// A vocabulary is small, so that its rules and calls often meet.
+type vocabulary struct {
+	*rand.Rand
+	programs, arguments []string
+}
+
+// narrow picks the few words that one round's commands are made of.
+func (v *vocabulary) narrow() {
+	program := v.one("a", "a", "find", "source", "rm", "python", "cat", "cd")
+	v.programs = []string{program, program, program, v.one("b", program+"b", "xargs "+program, "sudo "+program, "CI=1 "+program, `"`+program+`"`)}
+	v.arguments = []string{"x", v.one("y", "-delete", "$X", "'x'", " x", "&& b", "| b", "> x", "&", "$HOME", "# x", "'x\ny'")}
+}
+
+func (v vocabulary) one(choices ...string) string { return choices[v.IntN(len(choices))] }
+
+func (v vocabulary) some(most int, separator string, choices ...string) string {
+	words := make([]string, 1+v.IntN(most))
+	for i := range words {
+		words[i] = v.one(choices...)
+	}
+	return strings.Join(words, separator)
+}
+
+func (v vocabulary) command() string {
+	text := v.one(v.programs...)
+	if v.IntN(3) > 0 {
+		text += " " + v.some(2, " ", v.arguments...)
+	}
+	return text
+}
+
+func (v vocabulary) rule(kind int) string {
+	switch kind {
+	case 0:
+		return "Bash(" + v.one("", "", "", "", "*", "* ") + v.command() + v.one("", "", " *", ":*", "*", " * x", " * | b") + ")"
+	case 1:
+		pattern := v.one("", "", "./", "/", "~/", "//", "!") + v.some(2, "/", "x", "x", "y", "x*", "*", "**", "?", "[xy]", "X")
+		return v.one("Read(", "Read(", "Edit(") + pattern + v.one("", "", "/", "/**") + ")"
+	case 2:
+		return "WebFetch(domain:" + v.some(3, ".", "x", "y", "*", "x*") + ")"
+	}
+	return v.one("Bash", "Read", "Edit", "WebFetch", "*", "R*", "mcp__x", "mcp__x__*", "mcp__x__y", "mcp__x__y*", "mcp__*", "mcp__x*",
+		"Agent", "Task(x)", "Agent(x)", "Skill(x)", "Skill(x:*)", "Skill")
+}
+
+func (v vocabulary) call(kind int) string {
+	path := v.one("", "", "~/", "~/.claude/", "/") + v.some(3, "/", "x", "y", "xy")
+	switch kind {
+	case 0:
+		return "Bash(" + v.command() + ")"
+	case 1:
+		return v.one("Read(", "Edit(", "Grep(", "Bash(cat ", "Bash(echo > ") + path + ")"
+	case 2:
+		return "WebFetch(" + v.some(3, ".", "x", "y", "xy") + ")"
+	}
+	return v.one("mcp__x__y", "mcp__x__yz", "mcp__x__z", "mcp__xy__z", "Agent(x)", "Agent(y)", "Skill(x)", "Skill(xy)", "Edit(x)", "Grep(/x)")
+}
+
+func (v vocabulary) settings(kind, most int, mode permit.Mode) []byte {
+	lists := map[string][]string{}
+	for range v.IntN(most) {
+		list, rule := v.one("allow", "allow", "ask", "deny"), v.rule(kind)
+		if earlier := lists[list]; v.IntN(8) == 0 && len(earlier) > 0 {
+			rule = v.one(earlier...)
+		} else if v.IntN(30) == 0 {
+			rule = v.rule(3)
+		}
+		lists[list] = append(lists[list], rule)
+	}
+	permissions := jsonedit.NewObject().With(jsonedit.NewString(string(mode)), "defaultMode")
+	if mode == "" {
+		permissions = jsonedit.NewObject()
+	}
+	for _, list := range slices.Sorted(maps.Keys(lists)) {
+		permissions = permissions.With(jsonedit.NewStrings(lists[list]...), list)
+	}
+	return []byte(jsonedit.NewObject().With(permissions, "permissions").String())
+}
+
+// Whatever other rules a project adds, in any mode, tidying changes no verdict.
+func TestTidyChangesNoVerdict(t *testing.T) {
+	empty := load(t, nil)
+	user, local := empty.File(schema.User).Target, empty.File(schema.Local).Target
+	v := vocabulary{Rand: rand.New(rand.NewPCG(5, 6))}
+	dropped := 0
+	for round := range 2000 {
+		v.narrow()
+		kind := [...]int{0, 0, 0, 1, 1, 1, 2, 3}[round%8]
+		mode := permit.Modes[v.IntN(len(permit.Modes))]
+		file := config.ParseFile(user, v.settings(kind, 14, mode))
+		var certain []Surplus
+		for _, surplus := range Tidy(empty.With(file), file) {
+			if surplus.Caveat == "" {
+				certain = append(certain, surplus)
+			}
+		}
+		if dropped += len(certain); len(certain) == 0 {
+			continue
+		}
+		tidied := config.ParseFile(user, []byte(withoutSurplus(file.Doc.Root, certain).String()))
+		if again := Tidy(empty.With(tidied), tidied); slices.ContainsFunc(again, func(s Surplus) bool { return s.Caveat == "" }) {
+			t.Fatalf("tidying %s twice drops more", file.Doc.Text)
+		}
+
+		project := config.ParseFile(local, v.settings(kind, 4, ""))
+		if v.IntN(2) == 0 && !slices.ContainsFunc(certain, func(s Surplus) bool { return s.Classified }) {
+			mode = permit.Auto // switched to during the session
+		}
+		before := asRecorded(sessionOf(empty.With(file, project), Trial{Mode: mode}))
+		after := asRecorded(sessionOf(empty.With(tidied, project), Trial{Mode: mode}))
+		for range 150 {
+			call, _ := permit.ParseCall(v.call(kind))
+			if was, is := before.Check(call).Decision, after.Check(call).Decision; was != is {
+				t.Fatalf("%q in %s mode was %s and is %s\nbefore: %s\nafter: %s\nbeside: %s",
+					call, mode, was, is, file.Doc.Text, tidied.Doc.Text, project.Doc.Text)
+			}
+		}
+	}
+	if dropped < 1000 {
+		t.Errorf("only %d rules were dropped, which proves little", dropped)
+	}
+}

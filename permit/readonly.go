@@ -1,0 +1,169 @@
+package permit
+
+import (
+	"slices"
+	"strings"
+
+	"ccdial/internal/shell"
+)
+
+// isReadOnly reports whether Claude Code runs a command without any rule.
+// innerReadOnly says whether it would run those in the command's substitutions.
+func (c *Checker) isReadOnly(command shell.Command, innerReadOnly bool) bool {
+	words := unwrap(command.Words, forReadOnly)
+	if len(words) == 0 || len(harmful(command)) > 0 {
+		return false
+	}
+	program, arguments := words[0].Value, words[1:]
+	for _, word := range arguments {
+		if word.Dynamic && (hasSpecialVariable(word.Value) || !innerReadOnly && hasSubstitution(word.Value)) {
+			return false
+		}
+	}
+
+	switch program {
+	case "cat", "head", "tail", "wc", "stat", "ls", "du", "df", "diff", "cmp", "comm", "cut", "paste", "tr", "column", "nl", "tac",
+		"rev", "fold", "fmt", "pr", "expand", "unexpand", "numfmt", "od", "hexdump", "strings", "tsort", "realpath", "readlink",
+		"basename", "dirname", "id", "uname", "uptime", "cal", "free", "nproc", "locale", "groups", "which", "type", "true", "false",
+		"sleep", "seq", "expr", "echo":
+		return true
+	case "grep", "egrep", "fgrep":
+		_, ok := grepFlags.parse(arguments)
+		return ok && !hasWord(arguments, hasLineBreak)
+	case "md5sum", "sha1sum", "sha256sum":
+		flags, _ := flagsOf(program)
+		_, ok := flags.parse(arguments)
+		return ok
+	case "[", "[[":
+		return !slices.ContainsFunc(arguments, isGlob)
+	}
+	return !slices.ContainsFunc(arguments, isGlob) && c.hasReadOnlyArguments(program, arguments)
+}
+
+func hasSpecialVariable(text string) bool {
+	return containsAny(text, "$?", "$$", "$!", "$#")
+}
+
+func hasSubstitution(text string) bool { return containsAny(text, "$(", "`") }
+
+func containsAny(text string, pieces ...string) bool {
+	return slices.ContainsFunc(pieces, func(piece string) bool { return strings.Contains(text, piece) })
+}
+
+func hasLineBreak(text string) bool { return strings.Contains(text, "\n") }
+
+func (c *Checker) hasReadOnlyArguments(program string, arguments []shell.Word) bool {
+	only := func(allowed string) bool { return len(arguments) == 1 && listed(allowed, arguments[0].Value) }
+	switch program {
+	case "test", "find":
+		return true
+	case "pwd", "whoami", "arch":
+		return len(arguments) == 0
+	case "cd":
+		return !hasWord(arguments, func(word string) bool { return isFlag(word) && word != "-" })
+	case "history":
+		return len(arguments) == 0 || len(arguments) == 1 && shell.IsNumber(arguments[0].Value)
+	case "ifconfig":
+		return len(arguments) == 0 || len(arguments) == 1 && !isFlag(arguments[0].Value)
+	case "ip":
+		return only("addr")
+	case "node":
+		return only("-v --version")
+	case "python", "python3":
+		return only("--version")
+	case "claude":
+		return only("-h --help")
+	case "printf":
+		return !slices.ContainsFunc(arguments, couldExpand) && (len(arguments) == 0 || !isFlag(arguments[0].Value))
+	case "jq":
+		return !hasWord(arguments, readsEnvironment)
+	case "sed":
+		return parseSed(arguments).isReadOnly() && !slices.ContainsFunc(arguments, couldExpand)
+	case "xargs":
+		return c.isReadOnlyXargs(arguments)
+	case "git":
+		return isReadOnlyGit(arguments)
+	case "docker":
+		return isReadOnlyDocker(arguments)
+	}
+
+	flags, known := flagsOf(program)
+	if !known {
+		return false
+	}
+	operands, ok := flags.parse(arguments)
+	switch program {
+	case "uniq", "hostname":
+		return ok && len(operands) == 0
+	case "date": // any other operand sets the clock
+		return ok && !slices.ContainsFunc(operands, func(operand string) bool { return !strings.HasPrefix(operand, "+") })
+	case "ps": // BSD's e shows each process's environment
+		return ok && !slices.ContainsFunc(operands, func(operand string) bool { return strings.Contains(operand, "e") })
+	case "tput":
+		return ok && (len(operands) == 0 || !listed("init reset clear smcup rmcup flash", operands[0]))
+	case "rg":
+		return ok && !hasWord(arguments, hasLineBreak)
+	}
+	return ok
+}
+
+// readsEnvironment reports whether a jq filter has the word env, or $ENV.
+func readsEnvironment(filter string) bool {
+	words := strings.FieldsFunc(filter, func(r rune) bool { return !consistsOf(string(r), "_") })
+	return slices.Contains(words, "env") || strings.Contains(filter, "$ENV")
+}
+
+func (c *Checker) isReadOnlyXargs(arguments []shell.Word) bool {
+	end := slices.IndexFunc(arguments, func(word shell.Word) bool {
+		return listed("echo printf wc", word.Value) || listed("grep egrep fgrep head tail", word.Value) && !c.deniesReads()
+	})
+	if end < 0 {
+		end = len(arguments)
+	}
+	operands, ok := xargsFlags.parse(arguments[:end])
+	return ok && len(operands) == 0 && !slices.ContainsFunc(arguments, couldExpand)
+}
+
+func isReadOnlyDocker(arguments []shell.Word) bool {
+	if len(arguments) == 0 {
+		return false
+	}
+	switch arguments[0].Value {
+	case "ps", "images":
+		return true
+	case "logs", "inspect":
+		_, ok := dockerFlags.parse(arguments[1:])
+		return ok
+	}
+	return false
+}
+
+func isReadOnlyGit(arguments []shell.Word) bool {
+	if len(arguments) == 0 {
+		return false
+	}
+	command, arguments := arguments[0].Value, arguments[1:]
+	if len(arguments) > 0 && (listed("stash worktree config", command) || command == "remote" && arguments[0].Value == "show") {
+		command, arguments = command+" "+arguments[0].Value, arguments[1:]
+	}
+	flags, known := gitFlagsOf(command)
+	if !known {
+		return false
+	}
+	flags.isGit = true
+	operands, ok := flags.parse(arguments)
+	has := func(flags string) bool {
+		return hasWord(arguments, func(word string) bool { return listed(flags, word) })
+	}
+	switch command {
+	case "branch", "tag":
+		return ok && (len(operands) == 0 || has("-l --list --merged --no-merged"))
+	case "remote", "ls-remote":
+		return ok && len(operands) == 0
+	case "remote show":
+		return ok && len(operands) == 1 && has("-n")
+	case "reflog":
+		return ok && (len(operands) == 0 || !listed("expire delete exists drop write", operands[0]))
+	}
+	return ok
+}

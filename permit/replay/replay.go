@@ -1,0 +1,203 @@
+package replay
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"ccdial/config"
+	"ccdial/internal/secret"
+	"ccdial/permit"
+	"ccdial/permit/policy"
+)
+
+// Options choose the calls to replay, and what to try on them.
+type Options struct {
+	policy.Trial
+	Drafts []*config.File // settings files as they would be
+
+	Project      string    // if not empty, only sessions that started there
+	Since, Until time.Time // either may be zero; Until itself is left out
+
+	Reveal bool // leave secrets unmasked
+}
+
+func (o *Options) trying() bool { return o.Mode != "" || len(o.Rules)+len(o.Drafts) > 0 }
+
+func (o *Options) selects(c *call) bool {
+	inTime := !c.time.Before(o.Since) && (o.Until.IsZero() || c.time.Before(o.Until))
+	return inTime && (o.Project == "" || o.Project == c.project)
+}
+
+// A Report says what would go differently. With something on trial, that is
+// against today's rules; otherwise it is today's rules against what happened.
+type Report struct {
+	OnTrial bool `json:"onTrial"`
+	Calls   int  `json:"calls"`
+	Prompts int  `json:"prompts"` // that the user answered
+	Refused int  `json:"refused"` // of those
+
+	PromptsGone  []Group      `json:"promptsGone"`  // approved at a prompt, and would now just run
+	NewlyAllowed []Group      `json:"newlyAllowed"` // the other calls that would now just run
+	NewlyAsked   []Group      `json:"newlyAsked"`
+	NewlyDenied  []Group      `json:"newlyDenied"`
+	Suggestions  []Suggestion `json:"suggestions"`
+
+	Skipped    int      `json:"skippedLines"`
+	Unreadable []string `json:"unreadable,omitempty"`
+}
+
+// A Group is one call, made some times. Its texts have secrets masked, unless the options say not.
+type Group struct {
+	Call    string `json:"call"`
+	Count   int    `json:"count"`
+	Refused int    `json:"refused"` // how often the user said no to it
+	Reason  string `json:"reason"`
+	Rule    string `json:"rule,omitempty"` // the one that decides, if one does
+}
+
+// Replay decides each call again, under the settings of its own project and in
+// the mode that it was made in. The settings are those of the current folder.
+func (p *Past) Replay(settings *config.Config, o Options) Report {
+	report := Report{OnTrial: o.trying(), Skipped: p.skipped}
+	for _, err := range p.unreadable {
+		report.Unreadable = append(report.Unreadable, err.Error())
+	}
+	projects := map[string]*config.Config{settings.Dir: settings, "": settings}
+	today, tried := newJudge(settings, projects, Options{}), newJudge(settings, projects, o)
+	gone, allowedNow, askedNow, deniedNow := groups{}, groups{}, groups{}, groups{}
+	adviser := newAdviser(p, settings)
+
+	for i := range p.calls {
+		c := &p.calls[i]
+		if !o.selects(c) {
+			continue
+		}
+		report.count(c.outcome)
+		after := tried.check(c)
+		before := c.decision(after)
+		if report.OnTrial {
+			before = today.check(c).Decision
+		}
+		prompted := c.outcome == approved || c.outcome == unrecorded && c.mode != permit.Auto
+		switch {
+		case after.Decision == before:
+		case after.Decision == permit.Deny:
+			deniedNow.add(c, after)
+		case after.Decision == permit.Ask:
+			askedNow.add(c, after)
+		case prompted && before == permit.Ask:
+			gone.add(c, after)
+		default:
+			allowedNow.add(c, after)
+		}
+		if prompted && after.Decision == permit.Ask {
+			adviser.consider(c, after)
+		}
+	}
+	report.PromptsGone, report.NewlyAllowed = gone.ranked(o.Reveal), allowedNow.ranked(o.Reveal)
+	report.NewlyAsked, report.NewlyDenied = askedNow.ranked(o.Reveal), deniedNow.ranked(o.Reveal)
+	report.Suggestions = adviser.suggest(tried)
+	return report
+}
+
+func (r *Report) count(o outcome) {
+	r.Calls++
+	if o == approved || o == refused {
+		r.Prompts++
+	}
+	if o == refused {
+		r.Refused++
+	}
+}
+
+// decision returns what the rules of the time decided. Where the transcript
+// cannot tell, it assumes as little change from today's verdict as it can.
+func (c *call) decision(today permit.Verdict) permit.List {
+	classified := c.mode == permit.Auto && today.Rule == nil
+	switch {
+	case c.outcome == approved || c.outcome == refused:
+		return permit.Ask
+	case c.outcome == hooked || c.outcome == unrecorded || classified:
+		return min(today.Decision, permit.Ask)
+	case c.outcome == denied:
+		return permit.Deny
+	}
+	return permit.Allow
+}
+
+// A judge keeps a policy for each project and mode.
+type judge struct {
+	here     *config.Config
+	projects map[string]*config.Config
+	options  Options
+	policies map[[2]string]*policy.Policy
+}
+
+func newJudge(here *config.Config, projects map[string]*config.Config, o Options) *judge {
+	return &judge{here, projects, o, map[[2]string]*policy.Policy{}}
+}
+
+// with returns a judge that also has some allow rules.
+func (j *judge) with(rules []permit.Rule) *judge {
+	o := j.options
+	o.Rules = slices.Concat(o.Rules, rules)
+	return newJudge(j.here, j.projects, o)
+}
+
+func (j *judge) check(c *call) permit.Verdict {
+	trial := policy.Trial{Mode: cmp.Or(j.options.Mode, c.mode), Rules: j.options.Rules}
+	key := [2]string{c.project, string(trial.Mode)}
+	if j.policies[key] == nil {
+		settings := j.settings(c.project)
+		if len(j.options.Drafts) > 0 {
+			settings = settings.With(j.options.Drafts...)
+		}
+		j.policies[key] = policy.New(settings, trial)
+	}
+	return j.policies[key].Check(c.Call)
+}
+
+func (j *judge) settings(project string) *config.Config {
+	if j.projects[project] == nil {
+		places, err := config.Locate(j.here.Env, project)
+		if err != nil {
+			// The folder is gone, and the user's own rules are all that is left.
+			places = j.here.Places
+			places.Dir, places.Git = project, config.Repository{}
+		}
+		j.projects[project] = config.Load(places)
+	}
+	return j.projects[project]
+}
+
+// groups counts calls by their text.
+type groups map[string]*Group
+
+func (g groups) add(c *call, verdict permit.Verdict) {
+	text := c.String()
+	if g[text] == nil {
+		g[text] = &Group{Call: text, Reason: verdict.Reason}
+		if verdict.Rule != nil {
+			g[text].Rule = verdict.Rule.Text
+		}
+	}
+	if g[text].Count++; c.outcome == refused {
+		g[text].Refused++
+	}
+}
+
+// ranked puts first what the user has refused, and then what is most frequent.
+func (g groups) ranked(reveal bool) []Group {
+	ranked := make([]Group, 0, len(g))
+	for _, group := range g {
+		if !reveal {
+			group.Call, group.Reason, group.Rule = secret.Mask(group.Call), secret.Mask(group.Reason), secret.Mask(group.Rule)
+		}
+		ranked = append(ranked, *group)
+	}
+	slices.SortStableFunc(ranked, func(a, b Group) int {
+		return cmp.Or(b.Refused-a.Refused, b.Count-a.Count, cmp.Compare(a.Call, b.Call))
+	})
+	return ranked
+}

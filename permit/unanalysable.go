@@ -1,0 +1,106 @@
+package permit
+
+import (
+	"slices"
+	"strings"
+
+	"ccdial/internal/shell"
+)
+
+// Unanalysable names what lets a well-formed command run more than it shows,
+// such as eval or find -exec, or returns "". Claude Code treats a line with
+// such a command as opaque: no wildcard rule allows it.
+func Unanalysable(command shell.Command) string {
+	words := unwrap(command.Words, forPaths)
+	if len(words) == 0 {
+		return ""
+	}
+	program, arguments := words[0].Value, words[1:]
+	if hasWord(arguments, func(w string) bool { return strings.Contains(w, "/proc/") && strings.Contains(w, "/environ") }) {
+		return "a look at a process's environment"
+	}
+	switch program {
+	case "eval", "source", ".", "exec", "trap", "alias", "coproc", "nocorrect", "let", "fc", "enable", "hash", "bind",
+		"mapfile", "readarray", "complete", "compgen", "watch", "setsid", "flock", "ionice", "strace", "ltrace",
+		"taskset", "chrt", "unshare", "nsenter", "script":
+		return "what " + program + " runs"
+	case "find":
+		if hasWord(arguments, isFindAction) {
+			return "a find that runs commands or changes files"
+		}
+		if slices.ContainsFunc(arguments, isGlob) {
+			return "a find with a glob outside quotes"
+		}
+	case "awk", "gawk", "mawk", "nawk":
+		if hasWord(arguments, runsFromAwk) {
+			return "an awk program that can run commands"
+		}
+		if slices.ContainsFunc(arguments, isGlob) {
+			return "an awk with a glob outside quotes"
+		}
+	case "jq":
+		if hasWord(arguments, loadsIntoJq) {
+			return "a jq program that can load other files"
+		}
+	case "printf", "export", "declare", "typeset", "local", "readonly":
+		if slices.ContainsFunc(arguments, isDynamic) || hasWord(arguments, isArithmetic) {
+			return "a run-time value given to " + program
+		}
+		if program != "printf" && hasWord(arguments, func(w string) bool { return strings.Contains(w, "~") }) {
+			return "a ~ in an assignment"
+		}
+	case "test", "[", "[[":
+		return oddTest(program, arguments)
+	}
+	return ""
+}
+
+func hasWord(words []shell.Word, is func(value string) bool) bool {
+	return slices.ContainsFunc(words, func(word shell.Word) bool { return is(word.Value) })
+}
+
+func isGlob(word shell.Word) bool { return word.Glob }
+
+func isDynamic(word shell.Word) bool { return word.Dynamic }
+
+func isArithmetic(word string) bool { return strings.HasPrefix(word, "$((") }
+
+func isFindAction(word string) bool {
+	switch word {
+	case "-exec", "-execdir", "-ok", "-okdir", "-delete", "-fprint", "-fprint0", "-fprintf", "-fls", "-files0-from":
+		return true
+	}
+	return false
+}
+
+func runsFromAwk(word string) bool {
+	if strings.HasPrefix(word, "-") {
+		return len(word) > 1 && word[1] != 'F' && word[1] != 'v'
+	}
+	word = strings.ReplaceAll(strings.ReplaceAll(word, " ", ""), "||", "")
+	return containsAny(word, "system(", "|getline", `|"`)
+}
+
+func loadsIntoJq(word string) bool {
+	switch name, _, _ := strings.Cut(word, "="); name {
+	case "-f", "-L", "--from-file", "--rawfile", "--slurpfile", "--library-path":
+		return true
+	}
+	return containsAny(word, "system(", `include "`, `import "`)
+}
+
+func oddTest(program string, arguments []shell.Word) string {
+	for i := 1; i < len(arguments)-1; i++ {
+		switch arguments[i].Value {
+		case "-eq", "-ne", "-lt", "-le", "-gt", "-ge":
+			if !shell.IsNumber(arguments[i-1].Value) || !shell.IsNumber(arguments[i+1].Value) {
+				return "a numeric test of something that is not a number"
+			}
+		case "-a", "-o":
+			if program == "[" {
+				return "a [ ] test joined with " + arguments[i].Value
+			}
+		}
+	}
+	return ""
+}

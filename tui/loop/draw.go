@@ -1,0 +1,161 @@
+package loop
+
+import (
+	"fmt"
+	"slices"
+
+	"ccdial/internal/rich"
+	"ccdial/tui/screen"
+	"ccdial/tui/theme"
+	"ccdial/tui/widget"
+)
+
+const minWidth, minHeight = 30, 12
+
+func (a *App) tooSmall() bool { return a.width < minWidth || a.height < minHeight }
+
+// Draw returns the frame for the present state. It is valid until the next call.
+func (a *App) Draw() *screen.Grid {
+	frame := a.grid.Reset(a.width, a.height)
+	if a.tooSmall() {
+		widget.Notice(frame,
+			widget.Line{widget.Strong("Resize the window")},
+			widget.Line{widget.Muted(fmt.Sprintf("%dx%d; needs %dx%d", a.width, a.height, minWidth, minHeight))})
+		return &a.grid
+	}
+
+	bar, rest := frame.Inset(1, 0).SplitTop(1)
+	rest, hints := rest.SplitBottom(1)
+	body, _ := rest.SplitBottom(1)
+	a.drawTabBar(bar)
+	drawStack(body, a.current())
+	a.drawStatus(rest)
+	drawHints(hints, widget.Hints(a.keys(a.current())))
+
+	if a.options.Theme != nil {
+		if chosen := theme.Named(a.options.Theme()); chosen != theme.All[0] {
+			frame.Restyle(chosen.Apply)
+		}
+	}
+	return &a.grid
+}
+
+func (a *App) drawTabBar(r screen.Region) {
+	bar := widget.Tabs{Index: slices.Index(a.tabs, a.current())}
+	for _, t := range a.tabs {
+		bar.Names = append(bar.Names, t.view.Title())
+	}
+	_, rest := r.SplitLeft(bar.Draw(r) + 1)
+	if a.options.Header == nil {
+		return
+	}
+	header := a.options.Header()
+	for header.Width() > rest.Width {
+		header = header[1:]
+	}
+	header.DrawRight(rest)
+}
+
+func drawStack(r screen.Region, t *tab) {
+	page := t.page()
+	if view := t.stack[page].view; page == 0 {
+		view.Draw(r)
+	} else {
+		body := widget.Rule(r)
+		drawHeading(r, view)
+		view.Draw(body)
+	}
+	for _, h := range t.stack[page+1:] {
+		r.Restyle(func(rich.Style) rich.Style { return theme.Muted })
+		r.HideCursor()
+		drawDialog(r, h.view.(widget.Dialog))
+	}
+}
+
+// drawHeading writes a view's title and badge into the rule along the top of r.
+func drawHeading(r screen.Region, view widget.View) {
+	r = r.Row(0).Inset(1, 0)
+	if badged, ok := view.(widget.Badged); ok && badged.Badge() != "" {
+		badge := widget.Line{widget.Plain(" " + badged.Badge() + " ")}
+		if badge.Width() <= r.Width/2 {
+			r, _ = r.SplitLeft(badge.DrawRight(r))
+		}
+	}
+	r.Print(0, 0, " "+view.Title()+" ", theme.Strong)
+}
+
+func drawDialog(r screen.Region, dialog widget.Dialog) {
+	const sides, ends = 4, 2
+	width, height := dialog.Size(r.Width - sides)
+	width = max(width, widget.Line{widget.Plain(dialog.Title())}.Width()+2)
+	width, height = min(width+sides, r.Width), min(height+ends, r.Height)
+	// A dialog that grows as the user types keeps its top where it is.
+	top := min(r.Height/5, r.Height-height)
+	box := r.Sub((r.Width-width)/2, top, width, height)
+
+	r.Sub((r.Width-width)/2-1, top, width+2, height).Fill(" ", theme.Plain)
+	box.Fill("│", theme.Accent)
+	box.Inset(1, 0).Fill("─", theme.Accent)
+	box.Inset(1, 1).Fill(" ", theme.Plain)
+	box.Print(0, 0, "╭", theme.Accent)
+	box.PrintRight(0, "╮", theme.Accent)
+	box.Print(0, height-1, "╰", theme.Accent)
+	box.PrintRight(height-1, "╯", theme.Accent)
+	drawHeading(box.Inset(1, 0), dialog)
+	dialog.Draw(box.Inset(2, 1))
+}
+
+// drawStatus draws the rule along the bottom of r, with the status in it. A
+// long message pushes the rule up.
+func (a *App) drawStatus(r screen.Region) {
+	message := a.status.line
+	if a.quitting && !a.Done() {
+		message = widget.Line{widget.Muted("Finishing a save…")}
+	}
+	height := widget.Height(r.Width-4, message)
+	if height > 1 {
+		_, r = r.SplitBottom(min(height+1, r.Height))
+		r.Fill(" ", theme.Plain)
+		widget.Paragraphs(widget.Rule(r).Inset(2, 0), message)
+		return
+	}
+	_, r = r.SplitBottom(1)
+	widget.Rule(r)
+	if message != nil {
+		slices.Concat(widget.Line{widget.Plain(" ")}, message, widget.Line{widget.Plain(" ")}).Draw(r.Inset(1, 0))
+	}
+}
+
+// drawHints draws the hints that fit. The last to go are those that say what
+// Enter and Esc do, and before them the way to all the others.
+func drawHints(r screen.Region, hints []widget.Hint) {
+	hints = slices.DeleteFunc(hints, func(h widget.Hint) bool { return h.Quiet })
+	rank := func(h widget.Hint) int {
+		return slices.IndexFunc([]string{"?", "ctrl+s", "enter", "esc"}, func(key string) bool { return slices.Contains(h.Keys, key) })
+	}
+	for len(hints) > 1 && hintLine(hints, "  ").Width() > r.Width {
+		least := len(hints) - 1
+		for i, hint := range slices.Backward(hints) {
+			if rank(hint) < rank(hints[least]) {
+				least = i
+			}
+		}
+		hints = slices.Delete(hints, least, least+1)
+	}
+	line := hintLine(hints, "   ")
+	if line.Width() > r.Width {
+		line = hintLine(hints, "  ")
+	}
+	line.Draw(r)
+}
+
+func hintLine(hints []widget.Hint, gap string) widget.Line {
+	var line widget.Line
+	for i, hint := range hints {
+		if i > 0 {
+			line = append(line, widget.Plain(gap))
+		}
+		line = append(line, widget.Accent(hint.Label()), widget.Muted(" "+hint.Help))
+	}
+	return line
+}

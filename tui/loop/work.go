@@ -1,0 +1,127 @@
+package loop
+
+import (
+	"cmp"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"time"
+
+	"ccdial/tui/widget"
+)
+
+// work is the traffic between the loop and other goroutines.
+type work struct {
+	mu     sync.Mutex
+	posted []func()
+	wake   chan struct{}
+	saves  sync.WaitGroup
+
+	// The tasks whose results have not run yet. Only the loop counts them.
+	brief, essential int
+}
+
+// A crash is a panic, with the stack of the goroutine that raised it.
+type crash struct {
+	value any
+	stack []byte
+}
+
+func (c crash) Error() string { return fmt.Sprintf("internal error: %v\n\n%s", c.value, c.stack) }
+
+func asCrash(value any) crash {
+	if c, ok := value.(crash); ok {
+		return c
+	}
+	return crash{value, debug.Stack()}
+}
+
+func (w *work) post(f func()) {
+	w.mu.Lock()
+	w.posted = append(w.posted, f)
+	w.mu.Unlock()
+	select {
+	case w.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (w *work) count(kind widget.TaskKind, change int) {
+	switch kind {
+	case widget.Brief:
+		w.brief += change
+	case widget.Essential:
+		w.essential += change
+	}
+}
+
+func (w *work) spawn(task widget.Task) {
+	w.count(task.Kind, 1)
+	run := func() {
+		defer func() {
+			if value := recover(); value != nil {
+				c := asCrash(value)
+				w.post(func() { panic(c) })
+			}
+		}()
+		done := task.Work()
+		w.post(func() {
+			w.count(task.Kind, -1)
+			if done != nil {
+				done()
+			}
+		})
+	}
+	if task.Kind == widget.Essential {
+		w.saves.Go(run)
+	} else {
+		go run()
+	}
+}
+
+// Wake delivers a value when RunPosted has something to run.
+func (a *App) Wake() <-chan struct{} { return a.work.wake }
+
+// RunPosted runs what other goroutines have handed to the loop.
+func (a *App) RunPosted() {
+	a.work.mu.Lock()
+	posted := a.work.posted
+	a.work.posted = nil
+	a.work.mu.Unlock()
+	for _, f := range posted {
+		f()
+	}
+}
+
+// Idle reports whether no result is awaited, other than from endless tasks.
+func (a *App) Idle() bool {
+	a.work.mu.Lock()
+	defer a.work.mu.Unlock()
+	return a.work.brief+a.work.essential+len(a.work.posted) == 0
+}
+
+type timer struct {
+	due  time.Duration // on the App's clock
+	host *host
+	f    func()
+}
+
+func (a *App) schedule(t *timer) (stop func()) {
+	a.timers = append(a.timers, t)
+	slices.SortStableFunc(a.timers, func(x, y *timer) int { return cmp.Compare(x.due, y.due) })
+	return func() {
+		a.timers = slices.DeleteFunc(a.timers, func(other *timer) bool { return other == t })
+	}
+}
+
+// Advance moves the screen's clock on, and runs the timers that are then due.
+func (a *App) Advance(elapsed time.Duration) {
+	a.clock += elapsed
+	for len(a.timers) > 0 && a.timers[0].due <= a.clock {
+		t := a.timers[0]
+		if a.timers = a.timers[1:]; !t.host.closed() {
+			t.f()
+		}
+	}
+}
