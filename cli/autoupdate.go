@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"ccdial/config"
+	"ccdial/internal/rich"
 	"ccdial/tui/widget"
 	"ccdial/update"
 )
@@ -51,11 +52,11 @@ func (d *desk) addUpdates() {
 			tell()
 		})
 	})
-	d.notices = append(d.notices, func() widget.Line {
+	d.notices = append(d.notices, func() rich.Line {
 		if shown.Badge == "" {
 			return nil
 		}
-		return widget.Line{widget.Accent(shown.Badge)}
+		return rich.Line{rich.Accent(shown.Badge)}
 	})
 	d.exits = append(d.exits, func(normal bool) {
 		if normal {

@@ -10,8 +10,8 @@ import (
 	"ccdial/internal/shell"
 	"ccdial/permit"
 	"ccdial/permit/policy"
-	"ccdial/tui/pages/check"
-	"ccdial/tui/tabs/settings"
+	"ccdial/tui/permissions"
+	"ccdial/tui/settings"
 	"ccdial/tui/widget"
 )
 
@@ -44,7 +44,7 @@ func (d *desk) addCheck() {
 			"ask or refuse, and which rule decides."})
 }
 
-func (d *desk) playground(draft *config.Config) widget.View { return check.New(d.ws, draft) }
+func (d *desk) playground(draft *config.Config) widget.View { return permissions.NewCheck(d.ws, draft) }
 
 func runCheck(c *call) error {
 	trial, err := c.trial()
@@ -111,7 +111,7 @@ func checkOne(c *call, rules *policy.Policy) error {
 	if c.has("json") {
 		err = c.printJSON(c.explanationJSON(rules, explanation))
 	} else {
-		c.printLines(check.Lines(rules, explanation, c.shownText)...)
+		c.printLines(permissions.CheckLines(rules, explanation, c.shownText)...)
 	}
 	if want := c.value("expect"); want != "" && want != explanation.Decision.String() {
 		c.complain("error", "expected "+want+", but it is "+explanation.Decision.String())

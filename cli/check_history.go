@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 
+	"ccdial/internal/rich"
 	"ccdial/permit/policy"
 	"ccdial/permit/replay"
-	"ccdial/tui/pages/pastcalls"
-	"ccdial/tui/widget"
+	"ccdial/tui/permissions"
 )
 
 // replayFlags are the flags of check that go with --history.
@@ -41,10 +41,10 @@ func checkHistory(c *call, trial policy.Trial) error {
 	if c.has("json") {
 		return c.printJSON(report)
 	}
-	c.printLines(pastcalls.Lines(report, settings.Places, cmp.Or(c.width(), 120), c.has("all"))...)
+	c.printLines(permissions.PastCallLines(report, settings.Places, cmp.Or(c.width(), 120), c.has("all"))...)
 	if len(report.Suggestions) > 0 {
 		const advice = "None covers a call that you refused. Save one with: ccdial add permissions.allow 'RULE'"
-		c.printLines(nil, widget.Line{widget.Muted(advice)})
+		c.printLines(nil, rich.Line{rich.Muted(advice)})
 	}
 	return nil
 }

@@ -14,7 +14,7 @@ import (
 	"ccdial/claude/mcp"
 	"ccdial/claude/summary"
 	"ccdial/config"
-	"ccdial/tui/tabs/settings"
+	"ccdial/tui/settings"
 	"ccdial/tui/widget"
 )
 

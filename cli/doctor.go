@@ -11,9 +11,9 @@ import (
 	"ccdial/config/schema"
 	"ccdial/doctor"
 	"ccdial/internal/human"
+	"ccdial/internal/rich"
 	"ccdial/internal/text"
-	"ccdial/tui/pages/problems"
-	"ccdial/tui/tabs/settings"
+	"ccdial/tui/settings"
 	"ccdial/tui/widget"
 )
 
@@ -117,11 +117,11 @@ func (c *call) printReport(report doctor.Report) {
 		} else {
 			named = f.Grants
 		}
-		c.printLines(c.headline(f, widget.Bad("error")))
-		c.printLines(append(problems.Describe(f, width, hint), nil)...)
+		c.printLines(c.headline(f, rich.Bad("error")))
+		c.printLines(append(settings.Describe(f, width, hint), nil)...)
 	}
 	for _, f := range report.Notes {
-		c.printLines(c.headline(f, widget.Muted("note")), widget.Line{widget.Label("", 2), widget.Muted(f.Fix)})
+		c.printLines(c.headline(f, rich.Muted("note")), rich.Line{rich.Label("", 2), rich.Muted(f.Fix)})
 	}
 	if len(report.Notes) > 0 {
 		c.print()
@@ -133,24 +133,24 @@ func (c *call) printReport(report doctor.Report) {
 	}
 
 	if len(report.Findings) == 0 {
-		c.print(widget.Good("No problems found."))
+		c.print(rich.Good("No problems found."))
 		return
 	}
-	summary := widget.Line{widget.Bad(human.Count(len(report.Findings), "problem") + ".")}
+	summary := rich.Line{rich.Bad(human.Count(len(report.Findings), "problem") + ".")}
 	switch {
 	case safe > 0 && granting > 0:
-		summary = append(summary, widget.Plain(fmt.Sprintf(" --fix repairs %d, and %d more with --grant.", safe, granting)))
+		summary = append(summary, rich.Plain(fmt.Sprintf(" --fix repairs %d, and %d more with --grant.", safe, granting)))
 	case safe > 0:
-		summary = append(summary, widget.Plain(fmt.Sprintf(" --fix repairs %d.", safe)))
+		summary = append(summary, rich.Plain(fmt.Sprintf(" --fix repairs %d.", safe)))
 	case granting > 0:
-		summary = append(summary, widget.Plain(fmt.Sprintf(" --fix --grant repairs %d.", granting)))
+		summary = append(summary, rich.Plain(fmt.Sprintf(" --fix --grant repairs %d.", granting)))
 	}
 	c.printLines(summary)
 }
 
-func (c *call) headline(f doctor.Finding, severity widget.Span) widget.Line {
-	place := problems.Place(c.loaded.Places, f)
-	return widget.Line{widget.Strong(place + ": "), severity, widget.Plain(": " + text.Sanitize(f.Message))}
+func (c *call) headline(f doctor.Finding, severity rich.Span) rich.Line {
+	place := settings.Place(c.loaded.Places, f)
+	return rich.Line{rich.Strong(place + ": "), severity, rich.Plain(": " + text.Sanitize(f.Message))}
 }
 
 // annotation writes the workflow command by which GitHub marks a line.
@@ -175,14 +175,14 @@ func (c *call) annotation(f doctor.Finding) string {
 }
 
 func (d *desk) addProblems() {
-	watch := problems.NewWatch(d.ws)
+	watch := settings.NewWatch(d.ws)
 	d.starts = append(d.starts, watch.Start)
 	d.notices = append(d.notices, watch.Notice)
 	d.options.Repair = watch.Cause
 	d.addRow(settings.Row{
 		Pane: schema.General, Label: "Problems", Value: watch.Summary,
 		Help: "What the doctor finds: files that do not load, entries that do nothing, and secrets in shared files.",
-		Open: func() widget.View { return problems.New(watch, d.revealFinding) },
+		Open: func() widget.View { return settings.NewProblems(watch, d.revealFinding) },
 	})
 }
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"ccdial/doctor"
-	"ccdial/tui/pages/problems"
-	"ccdial/tui/widget"
+	"ccdial/internal/rich"
+	"ccdial/tui/settings"
 )
 
 const fixTitle = "doctor --fix"
@@ -63,17 +63,17 @@ func (c *call) printGrants(heading string, t doctor.Treatment) {
 	if t.Grants() == nil {
 		return
 	}
-	c.printLines(widget.Line{widget.Warn(heading)})
+	c.printLines(rich.Line{rich.Warn(heading)})
 	named := map[string]bool{}
 	for _, f := range t.Repaired {
 		if f.Grants == nil {
 			continue
 		}
-		c.printLines(widget.Line{widget.Strong(problems.Place(c.loaded.Places, f) + ": "), widget.Plain(f.Fix)})
+		c.printLines(rich.Line{rich.Strong(settings.Place(c.loaded.Places, f) + ": "), rich.Plain(f.Fix)})
 		for _, granted := range f.Grants {
 			if !named[granted] {
 				named[granted] = true
-				c.printLines(problems.Grants([]string{granted})...)
+				c.printLines(settings.Grants([]string{granted})...)
 			}
 		}
 	}

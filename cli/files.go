@@ -9,8 +9,8 @@ import (
 	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/rich"
 	"ccdial/internal/safefile"
-	"ccdial/tui/widget"
 )
 
 func fileCommands() []command {
@@ -71,24 +71,24 @@ func listFiles(c *call) error {
 	return nil
 }
 
-func pathRows(settings *config.Config, files []*config.File) (rows []widget.Line) {
+func pathRows(settings *config.Config, files []*config.File) (rows []rich.Line) {
 	for _, f := range files {
-		rows = append(rows, widget.Line{widget.Plain(f.Scope.Title()), widget.Plain(settings.Tilde(f.Path)), stateSpan(f)})
+		rows = append(rows, rich.Line{rich.Plain(f.Scope.Title()), rich.Plain(settings.Tilde(f.Path)), stateSpan(f)})
 	}
 	for _, place := range settings.Folders() {
-		rows = append(rows, widget.Line{widget.Plain(place.Name), widget.Plain(settings.Tilde(place.Path))})
+		rows = append(rows, rich.Line{rich.Plain(place.Name), rich.Plain(settings.Tilde(place.Path))})
 	}
 	return rows
 }
 
-func stateSpan(f *config.File) widget.Span {
+func stateSpan(f *config.File) rich.Span {
 	switch f.State {
 	case config.Loaded:
-		return widget.Good(config.Plural(f.Saved().Len(), "key", "keys"))
+		return rich.Good(config.Plural(f.Saved().Len(), "key", "keys"))
 	case config.NotLoaded:
-		return widget.Bad("not loaded")
+		return rich.Bad("not loaded")
 	}
-	return widget.Muted(string(f.State))
+	return rich.Muted(string(f.State))
 }
 
 func showFiles(c *call) error {
@@ -102,7 +102,7 @@ func showFiles(c *call) error {
 	for _, f := range files {
 		// One file alone is printed with no heading, so that it can be piped.
 		if len(files) > 1 || f.Doc == nil {
-			c.print(widget.Strong("# "+f.Scope.Title()), widget.Plain("  "+c.loaded.Tilde(f.Path)+"  "), stateSpan(f))
+			c.print(rich.Strong("# "+f.Scope.Title()), rich.Plain("  "+c.loaded.Tilde(f.Path)+"  "), stateSpan(f))
 		}
 		if f.Doc != nil {
 			contents := f.Doc.Text
@@ -137,6 +137,6 @@ func exportFiles(c *call) error {
 	if err := safefile.Replace(safefile.Change{Path: path, New: data, Private: true}); err != nil {
 		return err
 	}
-	c.print(widget.Good("Created"), widget.Plain(" "+c.loaded.Short(path)))
+	c.print(rich.Good("Created"), rich.Plain(" "+c.loaded.Short(path)))
 	return nil
 }

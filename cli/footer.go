@@ -12,7 +12,6 @@ import (
 	"ccdial/footer"
 	"ccdial/footer/preview"
 	"ccdial/internal/rich"
-	"ccdial/tui/widget"
 )
 
 func footerCommands() []command {
@@ -95,9 +94,9 @@ func (c *call) printPreview(command preview.Command, result preview.Result) {
 		c.out.WriteString("  " + row.Render(depth) + "\n")
 	}
 	c.print()
-	var table []widget.Line
+	var table []rich.Line
 	for _, fact := range command.Facts(c.loaded, result) {
-		table = append(table, widget.Line{widget.Muted(fact.Name), widget.Plain(fact.Text)})
+		table = append(table, rich.Line{rich.Muted(fact.Name), rich.Plain(fact.Text)})
 	}
 	c.printTable(table...)
 }

@@ -8,12 +8,12 @@ import (
 	"time"
 
 	"ccdial/internal/human"
+	"ccdial/internal/rich"
 	"ccdial/internal/secret"
 	"ccdial/permit"
 	"ccdial/permit/gate"
 	"ccdial/permit/gate/audit"
-	gatepage "ccdial/tui/pages/gate"
-	"ccdial/tui/widget"
+	"ccdial/tui/addons"
 )
 
 type gateRuleJSON struct {
@@ -39,11 +39,11 @@ func gateList(c *call) error {
 		c.warn("matches cannot be counted: %v", err)
 	}
 	list := []gateRuleJSON{}
-	rows := []widget.Line{heading("#", "ACTION", "STATE", "TOOL", "KIND", "PATTERN", "FOLDER", "MATCHES", "LAST", "NAME")}
+	rows := []rich.Line{heading("#", "ACTION", "STATE", "TOOL", "KIND", "PATTERN", "FOLDER", "MATCHES", "LAST", "NAME")}
 	for _, r := range g.Filter(cmp.Or(c.value("filter"), "all")) {
-		number := widget.Accent(strconv.Itoa(r.Number))
+		number := rich.Accent(strconv.Itoa(r.Number))
 		if r.Err != nil {
-			rows = append(rows, widget.Line{number, widget.Bad("broken")})
+			rows = append(rows, rich.Line{number, rich.Bad("broken")})
 			continue
 		}
 		matches, last := summary.Rules[r.ID()], "never"
@@ -55,10 +55,10 @@ func gateList(c *call) error {
 			r.Action, r.State(), matches.Count, matches.Last,
 		}
 		list = append(list, shown)
-		rows = append(rows, widget.Line{
-			number, gatepage.DecisionSpan(r.Action.String()), widget.Plain(shown.State), widget.Plain(r.Tool),
-			widget.Muted(shown.Kind), widget.Plain(shown.Pattern), widget.Plain(r.Cwd),
-			widget.Plain(human.Number(matches.Count)), widget.Muted(last), widget.Plain(shown.Name),
+		rows = append(rows, rich.Line{
+			number, addons.DecisionSpan(r.Action.String()), rich.Plain(shown.State), rich.Plain(r.Tool),
+			rich.Muted(shown.Kind), rich.Plain(shown.Pattern), rich.Plain(r.Cwd),
+			rich.Plain(human.Number(matches.Count)), rich.Muted(last), rich.Plain(shown.Name),
 		})
 	}
 
@@ -79,18 +79,18 @@ func gateList(c *call) error {
 	return g.Err
 }
 
-func heading(names ...string) (row widget.Line) {
+func heading(names ...string) (row rich.Line) {
 	for _, name := range names {
-		row = append(row, widget.Muted(name))
+		row = append(row, rich.Muted(name))
 	}
 	return row
 }
 
 // withoutEmptyColumns drops the columns that have nothing under their heading.
-func withoutEmptyColumns(rows []widget.Line) []widget.Line {
-	kept := make([]widget.Line, len(rows))
+func withoutEmptyColumns(rows []rich.Line) []rich.Line {
+	kept := make([]rich.Line, len(rows))
 	for column := range rows[0] {
-		if !slices.ContainsFunc(rows[1:], func(row widget.Line) bool { return column < len(row) && row[column].Text != "" }) {
+		if !slices.ContainsFunc(rows[1:], func(row rich.Line) bool { return column < len(row) && row[column].Text != "" }) {
 			continue
 		}
 		for i, row := range rows {
@@ -135,7 +135,7 @@ func gateTest(c *call) error {
 	if c.has("json") {
 		return cmp.Or(c.printJSON(newVerdictJSON(verdict)), g.Err)
 	}
-	c.printLines(gatepage.VerdictLines(verdict)...)
+	c.printLines(addons.VerdictLines(verdict)...)
 	if g.Err != nil {
 		return failed
 	}
@@ -165,11 +165,11 @@ func gateLog(c *call) error {
 		c.printf("No call has been logged yet.")
 		c.warnIfGateIdle(g)
 	}
-	var rows []widget.Line
+	var rows []rich.Line
 	for _, entry := range entries {
-		rows = append(rows, widget.Line{
-			widget.Accent(strconv.Itoa(entry.Number)), widget.Muted(entry.Time.Local().Format("2006-01-02 15:04")),
-			gatepage.DecisionSpan(entry.Decision), widget.Plain(entry.Call()), widget.Muted(entry.Reason),
+		rows = append(rows, rich.Line{
+			rich.Accent(strconv.Itoa(entry.Number)), rich.Muted(entry.Time.Local().Format("2006-01-02 15:04")),
+			addons.DecisionSpan(entry.Decision), rich.Plain(entry.Call()), rich.Muted(entry.Reason),
 		})
 	}
 	c.printTable(rows...)

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"ccdial/config/schema"
-	"ccdial/tui/widget"
+	"ccdial/internal/rich"
 	"ccdial/update"
 )
 
@@ -47,7 +47,7 @@ func help(c *call) error {
 		return unknownCommand(commands, "", []string{name})
 	}
 	if cmd := family[0]; cmd.name == name {
-		c.print(widget.Strong("Usage: "), widget.Plain(strings.TrimSpace(cmd.title()+" "+cmd.operands)))
+		c.print(rich.Strong("Usage: "), rich.Plain(strings.TrimSpace(cmd.title()+" "+cmd.operands)))
 		c.printRaw("\n" + cmd.summary + "." + strings.TrimRight("\n\n"+cmd.details, "\n"))
 		c.printFlags(slices.Concat(cmd.flags, globalFlags[:1]))
 		family = family[1:]
@@ -61,9 +61,9 @@ func help(c *call) error {
 func (c *call) printOverview() {
 	c.printf("ccdial shows, explains and safely changes how Claude Code is set up.")
 	c.print()
-	c.print(widget.Strong("Usage: "), widget.Plain("ccdial [--tab NAME]     opens the screen"))
+	c.print(rich.Strong("Usage: "), rich.Plain("ccdial [--tab NAME]     opens the screen"))
 	c.printf("       ccdial COMMAND [FLAG...]")
-	var rows []widget.Line
+	var rows []rich.Line
 	for _, g := range groups() {
 		rows = append(rows, commandRows(g.title, topLevel(g.commands))...)
 	}
@@ -85,18 +85,18 @@ func topLevel(commands []command) (top []command) {
 	return top
 }
 
-func commandRows(title string, commands []command) []widget.Line {
-	rows := []widget.Line{nil, {widget.Strong(title)}}
+func commandRows(title string, commands []command) []rich.Line {
+	rows := []rich.Line{nil, {rich.Strong(title)}}
 	for _, cmd := range commands {
-		rows = append(rows, widget.Line{widget.Accent("  " + strings.TrimSpace(cmd.name+" "+cmd.operands)), widget.Plain(cmd.summary)})
+		rows = append(rows, rich.Line{rich.Accent("  " + strings.TrimSpace(cmd.name+" "+cmd.operands)), rich.Plain(cmd.summary)})
 	}
 	return rows
 }
 
 func (c *call) printFlags(flags []flag) {
-	rows := []widget.Line{nil, {widget.Strong("Flags")}}
+	rows := []rich.Line{nil, {rich.Strong("Flags")}}
 	for _, f := range flags {
-		rows = append(rows, widget.Line{widget.Accent("  " + strings.TrimSpace(dashed(f.name)+" "+f.value)), widget.Plain(f.help)})
+		rows = append(rows, rich.Line{rich.Accent("  " + strings.TrimSpace(dashed(f.name)+" "+f.value)), rich.Plain(f.help)})
 	}
 	c.printTable(rows...)
 }

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"ccdial/config/store"
-	"ccdial/tui/widget"
+	"ccdial/internal/rich"
 )
 
 func historyCommands() []command {
@@ -61,7 +61,7 @@ func listHistory(c *call) error {
 	case len(entries) == 0:
 		c.printf("ccdial has changed nothing yet.")
 	}
-	var rows []widget.Line
+	var rows []rich.Line
 	for _, e := range entries {
 		if rows = append(rows, c.historyRow(e)); id != 0 || c.has("diff") {
 			c.printTable(rows...)
@@ -73,19 +73,19 @@ func listHistory(c *call) error {
 	return nil
 }
 
-func (c *call) historyRow(e store.Entry) widget.Line {
-	id := widget.Accent(strconv.Itoa(e.ID))
+func (c *call) historyRow(e store.Entry) rich.Line {
+	id := rich.Accent(strconv.Itoa(e.ID))
 	if e.Err != nil {
-		return widget.Line{id, widget.Bad("unreadable"), widget.Muted(e.Err.Error())}
+		return rich.Line{id, rich.Bad("unreadable"), rich.Muted(e.Err.Error())}
 	}
 	files := make([]string, len(e.Changes))
 	for i, change := range e.Changes {
 		files[i] = c.loaded.Short(change.Path)
 	}
 	when := e.Time.Local().Format("2006-01-02 15:04")
-	row := widget.Line{id, widget.Muted(when), widget.Plain(e.Title), widget.Muted(strings.Join(files, ", "))}
+	row := rich.Line{id, rich.Muted(when), rich.Plain(e.Title), rich.Muted(strings.Join(files, ", "))}
 	if e.Undone {
-		row = append(row, widget.Warn("undone"))
+		row = append(row, rich.Warn("undone"))
 	}
 	return row
 }

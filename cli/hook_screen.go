@@ -4,9 +4,8 @@ import (
 	"ccdial/config/schema"
 	"ccdial/config/setup"
 	"ccdial/internal/human"
-	"ccdial/tui/pages/alerts"
-	gatepage "ccdial/tui/pages/gate"
-	"ccdial/tui/tabs/settings"
+	"ccdial/tui/addons"
+	"ccdial/tui/settings"
 	"ccdial/tui/widget"
 )
 
@@ -16,16 +15,16 @@ func (d *desk) addHooks() {
 			return human.Count(d.ws.Config.Preferences().Saved("gate", "rules").Len(), "rule")
 		},
 		Open: func() widget.View {
-			return gatepage.NewRules(d.ws, d.program())
+			return addons.NewRules(d.ws, d.program())
 		}})
-	d.addRow(settings.Row{Pane: schema.Permissions, Label: "Auto-approve log", Open: func() widget.View { return gatepage.NewLog(d.ws) },
+	d.addRow(settings.Row{Pane: schema.Permissions, Label: "Auto-approve log", Open: func() widget.View { return addons.NewLog(d.ws) },
 		Help: "Every tool call that the gate was asked about, and what it decided. Any of them can become a rule."})
 	d.addRow(settings.Row{Pane: schema.General, Label: "Notification test",
 		Help: "Sends a sample alert and explains its route: the terminal, the protocol, the focus, and anything in the way.",
 		Open: func() widget.View {
-			return alerts.New(d.ws, d.program())
+			return addons.NewAlerts(d.ws, d.program())
 		}})
-	d.starts = append(d.starts, func(host widget.Host) { alerts.WatchStuck(d.ws, host) })
+	d.starts = append(d.starts, func(host widget.Host) { addons.WatchStuck(d.ws, host) })
 }
 
 // obstacles says what keeps Claude Code from running a part's hooks.

@@ -15,9 +15,9 @@ import (
 	"ccdial/config/schema"
 	"ccdial/config/store"
 	"ccdial/internal/human"
+	"ccdial/internal/rich"
 	"ccdial/internal/text"
-	tab "ccdial/tui/tabs/mcp"
-	"ccdial/tui/widget"
+	"ccdial/tui/extensions"
 )
 
 const signInPatience = 5 * time.Minute
@@ -49,7 +49,7 @@ is started until you approve it. Without trust only your own are, from an empty 
 }
 
 func (d *desk) addMCP() {
-	d.tabs = append(d.tabs, tab.New(d.ws, d.client, func(link string) error { return mcp.OpenLink(d.Env.Get, link) }))
+	d.tabs = append(d.tabs, extensions.NewMCPTab(d.ws, d.client, func(link string) error { return mcp.OpenLink(d.Env.Get, link) }))
 }
 
 func serverNames(c *call) []string {
@@ -85,22 +85,22 @@ func listServers(c *call, ctx context.Context, client *claude.Client) error {
 		}{servers, setup.Reason})
 	}
 
-	var rows []widget.Line
+	var rows []rich.Line
 	for _, s := range servers {
-		status, remark := tab.Status(s), cmp.Or(s.Error, s.Target)
+		status, remark := extensions.Status(s), cmp.Or(s.Error, s.Target)
 		switch status.Text = string(s.Status); s.Status {
 		case mcp.Connected:
 			remark = human.Count(len(s.Tools), "tool")
 		case mcp.NotStarted:
 			remark, _, _ = strings.Cut(strings.TrimSuffix(s.Note, "."), ". ")
 		}
-		rows = append(rows, widget.Line{widget.Plain(s.Name), status, widget.Plain(s.Scope), widget.Muted(remark)})
+		rows = append(rows, rich.Line{rich.Plain(s.Name), status, rich.Plain(s.Scope), rich.Muted(remark)})
 	}
 	if c.printTable(rows...); len(rows) == 0 {
-		c.print(widget.Muted("No MCP servers. Add one with `claude mcp add`."))
+		c.print(rich.Muted("No MCP servers. Add one with `claude mcp add`."))
 	}
 	if setup.Reason != "" {
-		c.printLines(widget.Line{widget.Muted(setup.Reason)})
+		c.printLines(rich.Line{rich.Muted(setup.Reason)})
 	}
 	return nil
 }
@@ -131,9 +131,9 @@ func (c *call) actOnServer(ctx context.Context, client *claude.Client, verb stri
 	if c.has("json") {
 		return c.printJSON(server)
 	}
-	c.print(widget.Strong(name+"  "), tab.Status(server))
+	c.print(rich.Strong(name+"  "), extensions.Status(server))
 	if verb == "show" {
-		c.printLines(tab.Details(server, c.loaded.Places)...)
+		c.printLines(extensions.Details(server, c.loaded.Places)...)
 	}
 	return nil
 }
@@ -222,7 +222,7 @@ func approveServer(c *call) error {
 		return err
 	}
 	if !c.has("json") {
-		c.printLines(tab.Declaration(server, settings.Places)...)
+		c.printLines(extensions.Declaration(server, settings.Places)...)
 	}
 	_, err = c.save(saving{title: "mcp approve " + server.Name, edits: []store.Edit{edit}, confirm: true})
 	return err

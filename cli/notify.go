@@ -10,10 +10,10 @@ import (
 	"ccdial/claude/session"
 	"ccdial/config"
 	"ccdial/config/setup"
+	"ccdial/internal/rich"
 	"ccdial/notify"
 	"ccdial/notify/relay"
-	"ccdial/tui/pages/alerts"
-	"ccdial/tui/widget"
+	"ccdial/tui/addons"
 )
 
 func notifyCommands() []command {
@@ -79,9 +79,9 @@ func notifyTest(c *call) error {
 			Facts    []notify.Fact `json:"facts"`
 		}{problem == nil, notifier.Settings.Method, site.Terminal.Name, delivery.Route.String(), site.Focus, delivery.Sequence, facts})
 	} else {
-		c.printLines(alerts.FactLines(facts)...)
+		c.printLines(addons.FactLines(facts)...)
 		if problem == nil {
-			c.print(widget.Good("Sent"), widget.Plain(" a test alert by "+delivery.Route.String()+"."))
+			c.print(rich.Good("Sent"), rich.Plain(" a test alert by "+delivery.Route.String()+"."))
 		}
 	}
 	if delivery.Failure != nil {
@@ -109,7 +109,7 @@ func notifyLog(c *call) error {
 		c.printf("No alert has been considered yet.")
 	}
 	for _, entry := range entries {
-		c.printLines(alerts.EntryLines(entry, entry.Time.Local().Format(time.DateTime), len(time.DateTime)+2)...)
+		c.printLines(addons.EntryLines(entry, entry.Time.Local().Format(time.DateTime), len(time.DateTime)+2)...)
 	}
 	return nil
 }

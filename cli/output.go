@@ -19,8 +19,6 @@ import (
 	"ccdial/internal/rich"
 	"ccdial/internal/secret"
 	"ccdial/internal/text"
-	"ccdial/tui/theme"
-	"ccdial/tui/widget"
 )
 
 // Everything that a command prints goes through this file, so that text from a user's files
@@ -50,11 +48,11 @@ func (c *call) width() int {
 
 // printf prints one line of plain text.
 func (c *call) printf(format string, args ...any) {
-	c.print(widget.Plain(fmt.Sprintf(format, args...)))
+	c.print(rich.Plain(fmt.Sprintf(format, args...)))
 }
 
 // print prints one line, in colour on a terminal.
-func (c *call) print(spans ...widget.Span) {
+func (c *call) print(spans ...rich.Span) {
 	for _, span := range spans {
 		c.write(text.Sanitize(span.Text), span.Style)
 	}
@@ -69,7 +67,7 @@ func (c *call) write(safe string, look rich.Style) {
 }
 
 // printLines prints lines, wrapped if they are going to a terminal.
-func (c *call) printLines(lines ...widget.Line) {
+func (c *call) printLines(lines ...rich.Line) {
 	width := c.width()
 	for _, line := range lines {
 		if width == 0 {
@@ -83,7 +81,7 @@ func (c *call) printLines(lines ...widget.Line) {
 }
 
 // printTable prints rows of cells in aligned columns. A cell too wide for that sticks out of its own row alone.
-func (c *call) printTable(rows ...widget.Line) {
+func (c *call) printTable(rows ...rich.Line) {
 	const widestColumn = 48
 	var widths []int
 	for _, row := range rows {
@@ -100,10 +98,10 @@ func (c *call) printTable(rows ...widget.Line) {
 		for len(row) > 0 && row[len(row)-1].Text == "" {
 			row = row[:len(row)-1]
 		}
-		var spans []widget.Span
+		var spans []rich.Span
 		for i, cell := range row {
 			if spans = append(spans, cell); i < len(row)-1 {
-				spans = append(spans, widget.Plain(strings.Repeat(" ", max(widths[i]-text.Width(cell.Text), 0)+2)))
+				spans = append(spans, rich.Plain(strings.Repeat(" ", max(widths[i]-text.Width(cell.Text), 0)+2)))
 			}
 		}
 		c.print(spans...)
@@ -125,7 +123,7 @@ func (c *call) printRaw(s string) {
 // printDiff prints a unified diff, and keeps the tabs that indent it.
 func (c *call) printDiff(diff string) {
 	rows := strings.Split(diff, "\n")
-	for i, line := range widget.Diff(diff) {
+	for i, line := range rich.Diff(diff) {
 		parts := strings.Split(rows[i], "\t")
 		for j := range parts {
 			parts[j] = text.Sanitize(parts[j])
@@ -207,12 +205,12 @@ func (c *call) warn(format string, args ...any) { c.complain("warning", fmt.Spri
 
 func (c *call) complain(kind, message string) {
 	c.out.Flush()
-	look := theme.Muted
+	look := rich.MutedStyle
 	switch kind {
 	case "error":
-		look = theme.Bad
+		look = rich.BadStyle
 	case "warning":
-		look = theme.Warn
+		look = rich.WarnStyle
 	}
 	prefix := kind + ":"
 	if isTerminal(c.Stderr) {

@@ -8,9 +8,9 @@ import (
 	"ccdial/claude"
 	"ccdial/claude/plugin"
 	"ccdial/internal/human"
+	"ccdial/internal/rich"
 	"ccdial/internal/text"
-	"ccdial/tui/tabs/plugins"
-	"ccdial/tui/widget"
+	"ccdial/tui/extensions"
 )
 
 func pluginCommands() []command {
@@ -58,7 +58,7 @@ func (c *call) manager(client *claude.Client) *plugin.Manager {
 	return &plugin.Manager{Client: client, Places: c.loaded.Places}
 }
 
-func (d *desk) addPlugins() { d.tabs = append(d.tabs, plugins.New(d.ws, d.client)) }
+func (d *desk) addPlugins() { d.tabs = append(d.tabs, extensions.NewPluginsTab(d.ws, d.client)) }
 
 // namesIn completes with the names in a map of the settings, which needs no claude.
 func namesIn(key string) func(*call) []string {
@@ -81,17 +81,17 @@ func listPlugins(c *call, ctx context.Context, client *claude.Client) error {
 		return c.printJSON(inventory)
 	}
 
-	var installed, available []widget.Line
+	var installed, available []rich.Line
 	for _, p := range inventory.Installed {
-		state := widget.Muted("off")
+		state := rich.Muted("off")
 		if p.Enabled {
-			state = widget.Good("on")
+			state = rich.Good("on")
 		}
 		installed = append(installed,
-			widget.Line{widget.Plain("  " + p.ID), state, widget.Plain(p.Scope), widget.Plain(p.Version), c.blurb(p.Description)})
+			rich.Line{rich.Plain("  " + p.ID), state, rich.Plain(p.Scope), rich.Plain(p.Version), c.blurb(p.Description)})
 	}
 	for _, p := range inventory.Available {
-		available = append(available, widget.Line{widget.Plain("  " + p.ID), c.blurb(p.Description)})
+		available = append(available, rich.Line{rich.Plain("  " + p.ID), c.blurb(p.Description)})
 	}
 	c.printPluginSection("Installed", installed)
 	c.printPluginSection("Available", available)
@@ -120,28 +120,28 @@ func listMarketplaces(c *call, ctx context.Context, client *claude.Client) error
 }
 
 func (c *call) printMarketplaces(markets []plugin.Marketplace) {
-	var rows []widget.Line
+	var rows []rich.Line
 	for _, m := range markets {
 		count := human.Count(m.Plugins, "plugin")
-		rows = append(rows, widget.Line{widget.Plain("  " + m.Name), widget.Plain(count), widget.Muted(c.loaded.Tilde(m.Source))})
+		rows = append(rows, rich.Line{rich.Plain("  " + m.Name), rich.Plain(count), rich.Muted(c.loaded.Tilde(m.Source))})
 	}
 	c.printPluginSection("Marketplaces", rows)
 }
 
-func (c *call) printPluginSection(title string, rows []widget.Line) {
-	if c.print(widget.Strong(title)); len(rows) == 0 {
-		c.print(widget.Muted("  none"))
+func (c *call) printPluginSection(title string, rows []rich.Line) {
+	if c.print(rich.Strong(title)); len(rows) == 0 {
+		c.print(rich.Muted("  none"))
 	}
 	c.printTable(rows...)
 }
 
 // blurb returns the start of a description, for the last column of a table.
-func (c *call) blurb(description string) widget.Span {
+func (c *call) blurb(description string) rich.Span {
 	line, _, _ := strings.Cut(description, "\n")
 	if width := c.width(); width > 0 {
 		line = text.Cut(line, width/2)
 	}
-	return widget.Muted(line)
+	return rich.Muted(line)
 }
 
 // loadPlugins shows what the child loads; given a folder, only what comes from that.
@@ -161,16 +161,16 @@ func loadPlugins(c *call, ctx context.Context, client *claude.Client) error {
 		Adds []string `json:"adds"`
 	}
 	loaded := []loadedJSON{}
-	var rows, uses []widget.Line
+	var rows, uses []rich.Line
 	for _, p := range reload.Plugins {
 		if trial && !p.Attached() {
 			continue
 		}
 		adds := append([]string{}, reload.Additions(p)...)
 		loaded = append(loaded, loadedJSON{p, adds})
-		rows = append(rows, widget.Line{widget.Plain(p.Source), widget.Plain(p.Version), widget.Muted(strings.Join(adds, ", "))})
+		rows = append(rows, rich.Line{rich.Plain(p.Source), rich.Plain(p.Version), rich.Muted(strings.Join(adds, ", "))})
 		if trial {
-			uses = append(uses, widget.Line{widget.Muted("To use it:"), widget.Accent(plugin.TrialCommand(p.Path))})
+			uses = append(uses, rich.Line{rich.Muted("To use it:"), rich.Accent(plugin.TrialCommand(p.Path))})
 		}
 	}
 	if c.has("json") {

@@ -6,9 +6,10 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/schema"
+	"ccdial/internal/rich"
 	"ccdial/permit/preset"
-	"ccdial/tui/pages/presets"
-	"ccdial/tui/tabs/settings"
+	"ccdial/tui/permissions"
+	"ccdial/tui/settings"
 	"ccdial/tui/widget"
 )
 
@@ -30,7 +31,7 @@ func presetCommands() []command {
 func (d *desk) addPresets() {
 	var seen *config.Config
 	var names string
-	d.addRow(settings.Row{Pane: schema.Permissions, Label: "Presets", Open: func() widget.View { return presets.New(d.ws) },
+	d.addRow(settings.Row{Pane: schema.Permissions, Label: "Presets", Open: func() widget.View { return permissions.NewPresets(d.ws) },
 		Help: "Curated sets of rules: protect secrets, guard git, or stop the prompts of a toolchain. None is on by default.",
 		Value: func() string {
 			if seen != d.ws.Config {
@@ -60,10 +61,10 @@ func (c *call) listedFiles() []*config.File {
 
 // printEnabledPresets prints a line for each of the files in which any preset is on.
 func (c *call) printEnabledPresets(files []*config.File) {
-	gap := []widget.Line{nil}
+	gap := []rich.Line{nil}
 	for _, f := range files {
 		if names := presetNames(preset.EnabledIn(f)); names != "" {
-			c.printLines(append(gap, widget.Line{widget.Muted("Presets in " + c.loaded.Short(f.Path) + ": "), widget.Accent(names)})...)
+			c.printLines(append(gap, rich.Line{rich.Muted("Presets in " + c.loaded.Short(f.Path) + ": "), rich.Accent(names)})...)
 			gap = nil
 		}
 	}
@@ -99,18 +100,18 @@ func listPresets(c *call) error {
 		return c.printPresetsJSON(preset.All, file)
 	}
 	contents := preset.ContentsOf(file)
-	var rows []widget.Line
+	var rows []rich.Line
 	for _, p := range preset.All {
-		row := presets.Row(p, contents)
-		mark := widget.Plain("")
+		row := permissions.PresetRow(p, contents)
+		mark := rich.Plain("")
 		if p.RunsCode {
-			mark = widget.Warn("!")
+			mark = rich.Warn("!")
 		}
-		rows = append(rows, widget.Line{row[0], row[1], mark, widget.Plain(p.Summary)})
+		rows = append(rows, rich.Line{row[0], row[1], mark, rich.Plain(p.Summary)})
 	}
 	c.printTable(rows...)
-	c.printLines(nil, widget.Line{widget.Muted("In " + c.loaded.Short(file.Path) + ". "), widget.Warn("!"),
-		widget.Muted(" runs project code. For the rules: ccdial preset show NAME")})
+	c.printLines(nil, rich.Line{rich.Muted("In " + c.loaded.Short(file.Path) + ". "), rich.Warn("!"),
+		rich.Muted(" runs project code. For the rules: ccdial preset show NAME")})
 	c.printEnabledPresets(slices.DeleteFunc(slices.Clone(c.loaded.Distinct()), func(f *config.File) bool { return f == file }))
 	return nil
 }
@@ -127,7 +128,7 @@ func showPresets(c *call) error {
 		if i > 0 {
 			c.print()
 		}
-		c.printLines(presets.Details(p, file, c.loaded.Short(file.Path), 0)...)
+		c.printLines(permissions.PresetDetails(p, file, c.loaded.Short(file.Path), 0)...)
 	}
 	return nil
 }

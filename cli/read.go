@@ -7,9 +7,9 @@ import (
 	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/rich"
 	"ccdial/internal/text"
 	"ccdial/permit/preset"
-	"ccdial/tui/widget"
 )
 
 func readCommands() []command {
@@ -111,7 +111,7 @@ func get(c *call) error {
 	case value != nil:
 		c.printRaw(bare(value))
 	case c.onTerminal():
-		c.print(widget.Muted("(not set)"))
+		c.print(rich.Muted("(not set)"))
 	}
 	return nil
 }
@@ -175,7 +175,7 @@ func (c *call) printList(listed []config.Resolution) error {
 	if len(listed) == 0 {
 		c.printf("Nothing is set; ccdial list --all shows the defaults.")
 	}
-	var rows []widget.Line
+	var rows []rich.Line
 	for _, r := range listed {
 		if r.Key() != "env" || r.Value.Len() == 0 { // each variable has its own row
 			rows = append(rows, c.listRow(r))
@@ -186,9 +186,9 @@ func (c *call) printList(listed []config.Resolution) error {
 	return nil
 }
 
-func (c *call) listRow(r config.Resolution) widget.Line {
+func (c *call) listRow(r config.Resolution) rich.Line {
 	const widestValue = 40
-	value := widget.Accent(bare(c.shownFor(r, c.valueOf(r))))
+	value := rich.Accent(bare(c.shownFor(r, c.valueOf(r))))
 	if v := c.valueOf(r); v.IsContainer() && len(value.Text) > widestValue {
 		value.Text = config.Summary(r.Setting, v)
 	} else if v == nil {
@@ -198,7 +198,7 @@ func (c *call) listRow(r config.Resolution) widget.Line {
 		value.Text = text.Cut(value.Text, widestValue)
 	}
 	if r.Value == nil {
-		value = widget.Muted(value.Text)
+		value = rich.Muted(value.Text)
 	}
 	var faults []string
 	for _, l := range r.Layers {
@@ -212,7 +212,7 @@ func (c *call) listRow(r config.Resolution) widget.Line {
 	if c.shellDiffers(r) {
 		faults = append(faults, "shell differs")
 	}
-	return widget.Line{widget.Plain(c.shownText(r.Key())), value, widget.Muted(r.Source()), widget.Warn(strings.Join(faults, "; "))}
+	return rich.Line{rich.Plain(c.shownText(r.Key())), value, rich.Muted(r.Source()), rich.Warn(strings.Join(faults, "; "))}
 }
 
 func effective(c *call) error {

@@ -8,7 +8,7 @@ import (
 	"ccdial/config/schema"
 	"ccdial/config/store"
 	"ccdial/doctor"
-	"ccdial/tui/widget"
+	"ccdial/internal/rich"
 )
 
 // A saving is a change that a command wants made.
@@ -164,8 +164,8 @@ func (c *call) reportSave(s saving, result store.Result, showDiff bool) error {
 	}
 	for _, change := range result.Changes {
 		if !c.has("dry-run") {
-			title := widget.Muted(" (" + c.shownText(s.title) + ")")
-			c.print(widget.Good(verbFor(change)), widget.Plain(" "+c.loaded.Short(change.Path)), title)
+			title := rich.Muted(" (" + c.shownText(s.title) + ")")
+			c.print(rich.Good(verbFor(change)), rich.Plain(" "+c.loaded.Short(change.Path)), title)
 		}
 	}
 	for _, note := range result.Notes {

@@ -8,10 +8,9 @@ import (
 
 	"ccdial/claude"
 	"ccdial/config/schema"
+	"ccdial/internal/rich"
 	"ccdial/tui/loop"
-	"ccdial/tui/pages/editor"
-	"ccdial/tui/pages/history"
-	"ccdial/tui/tabs/settings"
+	"ccdial/tui/settings"
 	"ccdial/tui/widget"
 	"ccdial/tui/workspace"
 )
@@ -34,8 +33,8 @@ type desk struct {
 	tabs     []widget.View
 	commands []loop.Command
 	starts   []func(widget.Host)
-	notices  []func() widget.Line // for the right end of the tab bar
-	exits    []func(normal bool)  // once the terminal is restored
+	notices  []func() rich.Line  // for the right end of the tab bar
+	exits    []func(normal bool) // once the terminal is restored
 }
 
 // features add their tabs in the order of the tab bar.
@@ -77,7 +76,7 @@ func openScreen(c *call) error {
 	}
 	d.starts = append(d.starts, d.ws.Start)
 	d.addFeatures()
-	d.settings = settings.New(d.ws, d.options)
+	d.settings = settings.NewTab(d.ws, d.options)
 
 	tab := c.value("tab")
 	if d.settings.ShowPane(tab) {
@@ -105,9 +104,9 @@ func (d *desk) start(host widget.Host) {
 }
 
 // header puts what matters most last, since a narrow tab bar drops its first spans.
-func (d *desk) header() widget.Line {
+func (d *desk) header() rich.Line {
 	loaded := d.ws.Config
-	line := widget.Line{widget.Muted(loaded.Tilde(loaded.Dir) + " · "), widget.Muted(loaded.Trust().String())}
+	line := rich.Line{rich.Muted(loaded.Tilde(loaded.Dir) + " · "), rich.Muted(loaded.Trust().String())}
 	for _, notice := range d.notices {
 		if spans := notice(); len(spans) > 0 {
 			line[len(line)-1].Text += " · "
@@ -135,14 +134,14 @@ func (d *desk) addRow(row settings.Row) { d.options.Rows = append(d.options.Rows
 
 func (d *desk) addEditors() {
 	d.options.Edit = func(setting schema.Setting) widget.View {
-		page := editor.Open(d.ws, setting)
+		page := settings.NewEditor(d.ws, setting)
 		page.Playground = d.playground
 		return page
 	}
 }
 
 func (d *desk) addHistory() {
-	d.addRow(settings.Row{Pane: schema.General, Label: "History", Open: func() widget.View { return history.New(d.ws) },
+	d.addRow(settings.Row{Pane: schema.General, Label: "History", Open: func() widget.View { return settings.NewHistory(d.ws) },
 		Help: "Every change that ccdial has made, with its diff. Any of them can be taken back."})
 }
 
@@ -150,9 +149,9 @@ func (d *desk) addPaths() {
 	d.addRow(settings.Row{Pane: schema.General, Label: "Paths",
 		Help: "The files and folders in use here. They follow from the environment, and cannot be set.",
 		Open: func() widget.View {
-			var lines []widget.Line
+			var lines []rich.Line
 			for _, row := range pathRows(d.ws.Config, append(d.ws.Config.Distinct(), d.ws.Config.Preferences())) {
-				lines = append(lines, slices.Concat(widget.Line{widget.Label(row[0].Text, 13), row[1], widget.Plain("  ")}, row[2:]))
+				lines = append(lines, slices.Concat(rich.Line{rich.Label(row[0].Text, 13), row[1], rich.Plain("  ")}, row[2:]))
 			}
 			return &widget.Message{Heading: "Paths", Body: lines}
 		}})

@@ -6,9 +6,10 @@ import (
 	"ccdial/config/schema"
 	"ccdial/config/store"
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/rich"
+	helptab "ccdial/tui/help"
 	"ccdial/tui/loop"
-	helptab "ccdial/tui/tabs/help"
-	"ccdial/tui/theme"
+	"ccdial/tui/screen"
 	"ccdial/tui/widget"
 )
 
@@ -38,11 +39,11 @@ var themePath = []string{"presentation", "theme"}
 func (d *desk) theme() string { return d.ws.Config.Preferences().Preference(themePath...).Str() }
 
 func (d *desk) addThemes() {
-	for _, t := range theme.All {
+	for _, t := range screen.Themes {
 		choose := func(host widget.Host) {
 			edit := store.Set(d.ws.Config.PreferencesFile(), themePath, jsonedit.NewString(t.Name))
 			d.ws.Save(host, "set "+schema.PathKey(themePath), []store.Edit{edit}, nil)
 		}
-		d.commands = append(d.commands, loop.Command{Title: "Theme: " + t.Name, Detail: widget.Capitalize(t.Description), Run: choose})
+		d.commands = append(d.commands, loop.Command{Title: "Theme: " + t.Name, Detail: rich.Capitalize(t.Description), Run: choose})
 	}
 }

@@ -8,9 +8,9 @@ import (
 	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/config/setup"
-	footerpage "ccdial/tui/pages/footer"
-	setuppage "ccdial/tui/pages/setup"
-	"ccdial/tui/tabs/settings"
+	"ccdial/internal/rich"
+	"ccdial/tui/addons"
+	"ccdial/tui/settings"
 	"ccdial/tui/widget"
 )
 
@@ -44,8 +44,8 @@ func (c *call) program() string {
 func (d *desk) addSetup() {
 	program := d.program()
 	d.addRow(settings.Row{Key: "presentation.footer",
-		Value: func() string { return footerpage.Summary(d.ws.Config) },
-		Open:  func() widget.View { return footerpage.New(d.ws, program) }})
+		Value: func() string { return addons.FooterSummary(d.ws.Config) },
+		Open:  func() widget.View { return addons.NewFooterEditor(d.ws, program) }})
 
 	var summary string
 	var summarized *config.Config // a summary looks at the disk, so not in every frame
@@ -53,11 +53,11 @@ func (d *desk) addSetup() {
 		Help: "Whether ccdial's footer, alerts and auto-approval are installed in your Claude Code settings.",
 		Value: func() string {
 			if summarized != d.ws.Config {
-				summary, summarized = setuppage.Summary(d.ws, program), d.ws.Config
+				summary, summarized = addons.SetupSummary(d.ws, program), d.ws.Config
 			}
 			return summary
 		},
-		Open: func() widget.View { return setuppage.New(d.ws, program) }})
+		Open: func() widget.View { return addons.NewSetup(d.ws, program) }})
 }
 
 func (c *call) setupParts() ([]*setup.Part, error) {
@@ -120,18 +120,18 @@ func (c *call) printSetupStatus(installer setup.Setup, parts []*setup.Part) erro
 		return err
 	}
 	var statuses []setup.Status
-	var table []widget.Line
+	var table []rich.Line
 	for _, part := range parts {
 		status := installer.Status(part)
 		statuses = append(statuses, status)
 		name := part.Name
 		for _, entry := range status.Entries {
-			state := widget.Warn(entry.State.Words())
+			state := rich.Warn(entry.State.Words())
 			if entry.State == setup.Installed {
-				state = widget.Good(state.Text)
+				state = rich.Good(state.Text)
 			}
-			program := widget.Muted(c.loaded.Tilde(entry.Program))
-			table = append(table, widget.Line{widget.Strong(name), widget.Plain(entry.Name), state, program})
+			program := rich.Muted(c.loaded.Tilde(entry.Program))
+			table = append(table, rich.Line{rich.Strong(name), rich.Plain(entry.Name), state, program})
 			name = ""
 		}
 	}

@@ -15,13 +15,12 @@ import (
 	"ccdial/config/schema"
 	"ccdial/doctor"
 	"ccdial/internal/human"
+	"ccdial/internal/rich"
 	"ccdial/internal/text"
 	"ccdial/permit/replay"
-	"ccdial/tui/pages/pastcalls"
-	"ccdial/tui/pages/transcript"
-	"ccdial/tui/tabs/settings"
-	"ccdial/tui/tabs/status"
-	usagetab "ccdial/tui/tabs/usage"
+	"ccdial/tui/permissions"
+	"ccdial/tui/sessions"
+	"ccdial/tui/settings"
 	"ccdial/tui/widget"
 )
 
@@ -40,12 +39,12 @@ func statusCommands() []command {
 }
 
 func (d *desk) addStatusAndUsage() {
-	env := transcript.NewEnv(func() *config.Config { return d.ws.Config }, d.Now)
+	env := sessions.NewTranscriptEnv(func() *config.Config { return d.ws.Config }, d.Now)
 	d.tabs = append(d.tabs,
-		status.New(status.Env{Env: env, Problems: countProblems, Live: d.client, Summaries: d.summaries()}),
-		usagetab.New(usagetab.Env{Env: env, Live: d.client}))
+		sessions.NewStatusTab(sessions.StatusEnv{TranscriptEnv: env, Problems: countProblems, Live: d.client, Summaries: d.summaries()}),
+		sessions.NewUsageTab(sessions.UsageEnv{TranscriptEnv: env, Live: d.client}))
 	d.addRow(settings.Row{Pane: schema.Permissions, Label: "Replay past calls",
-		Open: func() widget.View { return pastcalls.New(d.ws.Config, replay.Options{}) },
+		Open: func() widget.View { return permissions.NewPastCalls(d.ws.Config, replay.Options{}) },
 		Help: "Puts the tool calls of past sessions to today's rules, and ranks the rules that would have saved the most prompts."})
 }
 
@@ -72,48 +71,48 @@ func (c *call) printStatus(info *claude.Info) error {
 	if c.has("all") {
 		limit = math.MaxInt
 	}
-	sessions, err := c.sessions(limit)
+	listed, err := c.sessions(limit)
 	if err != nil {
 		return err
 	}
-	overview := status.Survey(c.loaded, countProblems(c.loaded))
+	overview := sessions.Survey(c.loaded, countProblems(c.loaded))
 	lines := overview.Lines()
-	var forecast *status.Forecast
+	var forecast *sessions.Forecast
 	if info != nil {
-		forecast = status.NewForecast(*info, c.loaded)
+		forecast = sessions.NewForecast(*info, c.loaded)
 		lines = append(lines, forecast.Lines()...)
 	}
 	if c.has("json") {
 		return c.printJSON(struct {
-			status.Overview
-			Claude   *status.Forecast `json:"claude,omitempty"`
-			Sessions []sessionJSON    `json:"sessions"`
-		}{overview, forecast, sessionsJSON(sessions)})
+			sessions.Overview
+			Claude   *sessions.Forecast `json:"claude,omitempty"`
+			Sessions []sessionJSON      `json:"sessions"`
+		}{overview, forecast, sessionsJSON(listed)})
 	}
 	c.printLines(lines...)
-	c.printLines(nil, widget.Line{widget.Strong("Sessions")})
-	if len(sessions) == 0 {
-		c.print(widget.Muted("None yet"))
+	c.printLines(nil, rich.Line{rich.Strong("Sessions")})
+	if len(listed) == 0 {
+		c.print(rich.Muted("None yet"))
 	}
-	c.printSessions(sessions)
+	c.printSessions(listed)
 	return nil
 }
 
 func findSessions(c *call) error {
-	sessions, err := c.sessions(math.MaxInt)
+	listed, err := c.sessions(math.MaxInt)
 	if err != nil {
 		return err
 	}
 	var search widget.Search
 	search.SetText(strings.Join(c.args, " "))
-	sessions = slices.DeleteFunc(sessions, func(l session.Listing) bool { return !search.Matches(l.Keywords()...) })
+	listed = slices.DeleteFunc(listed, func(l session.Listing) bool { return !search.Matches(l.Keywords()...) })
 	if c.has("json") {
-		return c.printJSON(map[string][]sessionJSON{"sessions": sessionsJSON(sessions)})
+		return c.printJSON(map[string][]sessionJSON{"sessions": sessionsJSON(listed)})
 	}
-	if len(sessions) == 0 {
+	if len(listed) == 0 {
 		return fmt.Errorf("no session matches %q", search.Text())
 	}
-	c.printSessions(sessions)
+	c.printSessions(listed)
 	return nil
 }
 
@@ -146,28 +145,28 @@ func (c *call) sessions(limit int) ([]session.Listing, error) {
 	if err != nil {
 		return nil, err
 	}
-	sessions, failures := session.List(loaded.ClaudeDir, limit, nil)
+	listed, failures := session.List(loaded.ClaudeDir, limit, nil)
 	for _, failure := range failures {
 		c.warn("%v", failure)
 	}
-	return sessions, nil
+	return listed, nil
 }
 
-func (c *call) printSessions(sessions []session.Listing) {
+func (c *call) printSessions(listed []session.Listing) {
 	const indent = 13
 
-	for _, l := range sessions {
-		state, title := widget.Muted(human.Ago(l.Active, c.Now())), l.Label()
+	for _, l := range listed {
+		state, title := rich.Muted(human.Ago(l.Active, c.Now())), l.Label()
 		if l.Process != nil {
-			state = status.Mark(l.Process.State)
+			state = sessions.Mark(l.Process.State)
 			if l.Process.WaitingFor != "" {
 				title = "(" + l.Process.WaitingFor + ") " + title
 			}
 		}
 		state.Text = text.Pad(state.Text, indent)
-		c.print(state, widget.Plain(text.Cut(title, cmp.Or(c.width(), 120)-indent)))
+		c.print(state, rich.Plain(text.Cut(title, cmp.Or(c.width(), 120)-indent)))
 		if l.Path != "" {
-			c.print(widget.Muted(strings.Repeat(" ", indent) + l.ResumeCommand()))
+			c.print(rich.Muted(strings.Repeat(" ", indent) + l.ResumeCommand()))
 		}
 	}
 }
@@ -186,9 +185,9 @@ type sessionJSON struct {
 	Resume     string    `json:"resume"`
 }
 
-func sessionsJSON(sessions []session.Listing) []sessionJSON {
-	list := make([]sessionJSON, len(sessions))
-	for i, l := range sessions {
+func sessionsJSON(listed []session.Listing) []sessionJSON {
+	list := make([]sessionJSON, len(listed))
+	for i, l := range listed {
 		list[i] = sessionJSON{
 			ID: l.ID, Title: l.Title(), State: l.State(), Directory: l.Dir, Branch: l.Branch, Model: l.Model,
 			Active: l.Active, Transcript: l.Path, Resume: l.ResumeCommand(),

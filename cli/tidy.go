@@ -6,9 +6,10 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/schema"
+	"ccdial/internal/rich"
 	"ccdial/permit/policy"
-	"ccdial/tui/pages/tidy"
-	"ccdial/tui/tabs/settings"
+	"ccdial/tui/permissions"
+	"ccdial/tui/settings"
 	"ccdial/tui/widget"
 )
 
@@ -24,7 +25,7 @@ such as Bash(npm run *), if your settings choose that mode; otherwise it is drop
 }
 
 func (d *desk) addTidy() {
-	d.addRow(settings.Row{Pane: schema.Permissions, Label: "Tidy rules", Open: func() widget.View { return tidy.New(d.ws) },
+	d.addRow(settings.Row{Pane: schema.Permissions, Label: "Tidy rules", Open: func() widget.View { return permissions.NewTidy(d.ws) },
 		Help: "Drop the permission rules that are repeated, covered by another, or left over from a shell script."})
 }
 
@@ -38,7 +39,7 @@ func runTidy(c *call) error {
 	for _, surplus := range policy.Tidy(c.loaded, files...) {
 		drop := surplus.Caveat == ""
 		if !c.has("json") && (drop || interactive) {
-			c.printLines(tidy.Lines(c.loaded, &surplus, c.shownText)...)
+			c.printLines(permissions.TidyLines(c.loaded, &surplus, c.shownText)...)
 		}
 		if !drop && interactive {
 			if drop, err = c.ask("Drop it?"); err != nil {
@@ -64,9 +65,9 @@ func runTidy(c *call) error {
 		return err
 	}
 	if len(left) > 0 {
-		c.printLines(nil, widget.Line{widget.Strong("Left for you to judge; ccdial tidy on a terminal offers each:")})
+		c.printLines(nil, rich.Line{rich.Strong("Left for you to judge; ccdial tidy on a terminal offers each:")})
 		for _, surplus := range left {
-			c.printLines(tidy.Lines(c.loaded, &surplus, c.shownText)...)
+			c.printLines(permissions.TidyLines(c.loaded, &surplus, c.shownText)...)
 		}
 	}
 	c.pointToOtherFiles(files)
@@ -98,7 +99,7 @@ func (c *call) pointToOtherFiles(tidied []*config.File) {
 		}
 		if surplus := policy.Tidy(c.loaded, f); len(surplus) > 0 {
 			count := config.Plural(len(surplus), "rule", "rules")
-			c.printLines(widget.Line{widget.Muted(c.loaded.Short(f.Path) + " could lose " + count + ": ccdial tidy --all")})
+			c.printLines(rich.Line{rich.Muted(c.loaded.Short(f.Path) + " could lose " + count + ": ccdial tidy --all")})
 		}
 	}
 }

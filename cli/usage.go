@@ -12,8 +12,7 @@ import (
 	"ccdial/config"
 	"ccdial/internal/human"
 	"ccdial/internal/safefile"
-	"ccdial/tui/pages/transcript"
-	usagetab "ccdial/tui/tabs/usage"
+	"ccdial/tui/sessions"
 )
 
 func usageCommands() []command {
@@ -54,7 +53,7 @@ func showLimits(c *call, ctx context.Context, client *claude.Client) error {
 	case len(limits.Windows) == 0:
 		c.printf("This account has no plan limits.")
 	}
-	c.printLines(usagetab.LimitLines(limits.Windows, 24, c.clock(c.loaded), c.Now())...)
+	c.printLines(sessions.LimitLines(limits.Windows, 24, c.clock(c.loaded), c.Now())...)
 	return nil
 }
 
@@ -100,7 +99,7 @@ func showUsage(c *call) error {
 
 // clock returns the clock that the timeFormat and timeZone settings ask for.
 func (c *call) clock(settings *config.Config) human.Clock {
-	return transcript.NewEnv(func() *config.Config { return settings }, c.Now).Clock()
+	return sessions.NewTranscriptEnv(func() *config.Config { return settings }, c.Now).Clock()
 }
 
 func (c *call) usageQuery(settings *config.Config) (q usage.Query, err error) {

@@ -15,8 +15,6 @@ import (
 	"ccdial/internal/human"
 	"ccdial/internal/rich"
 	"ccdial/internal/text"
-	"ccdial/tui/theme"
-	"ccdial/tui/widget"
 )
 
 // A usageReport is a report with what its three forms need to be printed.
@@ -48,14 +46,14 @@ func (c *call) printUsageTable(r *usageReport) {
 	if skipped := r.history.Skipped.String(); skipped != "" {
 		footnote += " " + skipped + "."
 	}
-	c.printLines(nil, widget.Line{widget.Muted(footnote)})
+	c.printLines(nil, rich.Line{rich.Muted(footnote)})
 }
 
 // printUsageRows writes counts in full, unless that would crowd the terminal.
 func (c *call) printUsageRows(r *usageReport) {
 	const leastLabel, mostLabel = 24, 46
 
-	labels := []string{widget.Capitalize(string(r.query.By))}
+	labels := []string{rich.Capitalize(string(r.query.By))}
 	totals := []usage.Totals{{}}
 	for _, row := range r.Rows {
 		labels, totals = append(labels, r.label(&row)), append(totals, row.Totals)
@@ -77,13 +75,13 @@ func (c *call) printUsageRows(r *usageReport) {
 		var look rich.Style
 		switch {
 		case i == 0:
-			look = theme.Muted
+			look = rich.MutedStyle
 		case i == len(labels)-1:
-			look = theme.Strong
+			look = rich.StrongStyle
 		case r.query.By == usage.Project:
 			label = text.CutLeft(label, labelWidth)
 		}
-		c.print(widget.Span{Text: text.Pad(label, labelWidth) + figures[i], Style: look})
+		c.print(rich.Span{Text: text.Pad(label, labelWidth) + figures[i], Style: look})
 	}
 }
 

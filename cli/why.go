@@ -8,7 +8,7 @@ import (
 	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
-	"ccdial/tui/widget"
+	"ccdial/internal/rich"
 )
 
 func why(c *call) error {
@@ -48,19 +48,19 @@ func (c *call) partsOf(whole config.Resolution) (parts []config.Resolution) {
 
 func (c *call) explain(r config.Resolution) {
 	s := r.Setting
-	value := widget.Accent(c.brief(r, r.OrDefault()))
+	value := rich.Accent(c.brief(r, r.OrDefault()))
 	if r.OrDefault() == nil {
-		value = widget.Muted("not set")
+		value = rich.Muted("not set")
 	}
-	c.print(widget.Strong(s.Key()), widget.Plain(" = "), value, widget.Muted("  ("+r.Source()+")"))
+	c.print(rich.Strong(s.Key()), rich.Plain(" = "), value, rich.Muted("  ("+r.Source()+")"))
 	if s.Help != "" {
-		c.printLines(widget.Line{widget.Muted(s.Help + " " + s.Applies() + ".")})
+		c.printLines(rich.Line{rich.Muted(s.Help + " " + s.Applies() + ".")})
 	}
-	var rows []widget.Line
+	var rows []rich.Line
 	if r.From != "" {
-		rows = append(rows, widget.Line{
-			widget.Good("●"), widget.Plain(r.From), widget.Plain(value.Text),
-			widget.Muted(c.whereSet(r.From)), widget.Good("in force"),
+		rows = append(rows, rich.Line{
+			rich.Good("●"), rich.Plain(r.From), rich.Plain(value.Text),
+			rich.Muted(c.whereSet(r.From)), rich.Good("in force"),
 		})
 	}
 	for _, l := range slices.Backward(r.Layers) {
@@ -103,17 +103,17 @@ func (c *call) whereSet(from string) string {
 }
 
 // layerRows gives a layer one row, and one more for each entry of a list or structure.
-func (c *call) layerRows(r config.Resolution, l config.Layer) []widget.Line {
-	mark, verdict := widget.Plain(" "), widget.Warn(c.shownText(l.Verdict()))
+func (c *call) layerRows(r config.Resolution, l config.Layer) []rich.Line {
+	mark, verdict := rich.Plain(" "), rich.Warn(c.shownText(l.Verdict()))
 	switch l.Standing {
 	case config.InForce:
-		mark, verdict = widget.Good("●"), widget.Good(verdict.Text)
+		mark, verdict = rich.Good("●"), rich.Good(verdict.Text)
 	case config.Overridden:
-		verdict = widget.Muted(verdict.Text)
+		verdict = rich.Muted(verdict.Text)
 	}
 	place := fmt.Sprintf("%s:%d", c.loaded.Short(l.File.Path), l.Saved.Line())
-	rows := []widget.Line{
-		{mark, widget.Plain(l.File.Scope.Title()), widget.Plain(c.brief(r, l.Saved)), widget.Muted(place), verdict},
+	rows := []rich.Line{
+		{mark, rich.Plain(l.File.Scope.Title()), rich.Plain(c.brief(r, l.Saved)), rich.Muted(place), verdict},
 	}
 	for _, entry := range l.Entries(r.Setting) {
 		shown := bare(entry.Masked)
@@ -124,7 +124,7 @@ func (c *call) layerRows(r config.Resolution, l config.Layer) []widget.Line {
 			shown = c.shownText(entry.Name) + ": " + shown
 		}
 		line := fmt.Sprintf("line %d", entry.Value.Line())
-		rows = append(rows, widget.Line{{}, {}, widget.Plain("  " + shown), widget.Muted(line), widget.Warn(c.shownText(entry.Fault))})
+		rows = append(rows, rich.Line{{}, {}, rich.Plain("  " + shown), rich.Muted(line), rich.Warn(c.shownText(entry.Fault))})
 	}
 	return rows
 }

@@ -8,6 +8,7 @@ import (
 
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/rich"
 	"ccdial/internal/secret"
 	"ccdial/tui/widget"
 )
@@ -158,11 +159,11 @@ func (f *Form) validate(row Row) error {
 
 var errMasked = errors.New("this holds a mask in place of a secret; type the secret itself")
 
-func help(field *schema.Field) []widget.Line {
+func help(field *schema.Field) []rich.Line {
 	if field.Help == "" {
 		return nil
 	}
-	return []widget.Line{{widget.Muted(field.Help)}}
+	return []rich.Line{{rich.Muted(field.Help)}}
 }
 
 // prompt asks for text, which parse turns into the answer. A secret is typed
@@ -182,7 +183,7 @@ func (f *Form) prompt(q Question, parse func(typed string) (*jsonedit.Value, err
 		done(nil)
 		q.Answer(value)
 	}
-	p.Note = func(text string) []widget.Line {
+	p.Note = func(text string) []rich.Line {
 		row := q.Row
 		if row.Value, _ = parse(text); f.isLineList(row) && row.Value.Is(jsonedit.Array) {
 			row.Value = row.Value.Items[row.Value.Len()-1]

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ccdial/config/schema"
+	"ccdial/internal/rich"
 	"ccdial/internal/secret"
 	"ccdial/internal/text"
 	"ccdial/tui/screen"
@@ -58,12 +59,12 @@ func (f *Form) Draw(r screen.Region) {
 }
 
 // drawContext wraps lines if there is room, and otherwise gives each one row.
-func drawContext(r screen.Region, lines []widget.Line) (rest screen.Region) {
+func drawContext(r screen.Region, lines []rich.Line) (rest screen.Region) {
 	if widget.Height(r.Width, lines...) <= r.Height/6 {
 		return widget.Paragraphs(r, lines...)
 	}
 	for y, line := range lines {
-		line.Draw(r.Row(y))
+		widget.Draw(r.Row(y), line)
 	}
 	_, rest = r.SplitTop(len(lines))
 	return rest
@@ -83,44 +84,44 @@ func (f *Form) drawRow(r screen.Region, l *level, row Row) {
 	if row.Label != "" {
 		var label screen.Region
 		label, r = r.SplitLeft(min(l.labelWidth, r.Width*3/5) + 3)
-		widget.Line{widget.Plain(text.Cut(row.title(), label.Width-2))}.Draw(label)
+		widget.Draw(label, rich.Line{rich.Plain(text.Cut(row.title(), label.Width-2))})
 	}
 
 	if row.Lead != "" {
-		lead := widget.Line{widget.Muted(text.Cut(row.Lead, r.Width/3))}
-		_, r = r.SplitLeft(lead.Draw(r) + 2)
+		lead := rich.Line{rich.Muted(text.Cut(row.Lead, r.Width/3))}
+		_, r = r.SplitLeft(widget.Draw(r, lead) + 2)
 	}
 
-	value := widget.Plain(f.summary(row))
+	value := rich.Plain(f.summary(row))
 	if row.Value == nil {
-		value = widget.Muted("Not set")
+		value = rich.Muted("Not set")
 	} else if row.Label != "" {
-		value = widget.Accent(value.Text)
+		value = rich.Accent(value.Text)
 	}
 	mark := f.mark(row)
 	if mark.Text = text.Cut(mark.Text, r.Width/2); mark.Text != "" {
 		mark.Text = "  " + mark.Text
 	}
 	value.Text = text.Cut(value.Text, r.Width-text.Width(mark.Text))
-	widget.Line{value, mark}.Draw(r)
+	widget.Draw(r, rich.Line{value, mark})
 }
 
-func (f *Form) mark(row Row) widget.Span {
+func (f *Form) mark(row Row) rich.Span {
 	switch issue, ok := f.issueOf(row); {
 	case !ok && f.Mark != nil:
 		return f.Mark(row)
 	case !ok:
-		return widget.Span{}
+		return rich.Span{}
 	case issue.Kind == schema.UnknownKey && len(issue.Path) == len(row.Path):
-		return widget.Muted("unknown")
+		return rich.Muted("unknown")
 	case issue.Kind == schema.MissingField:
-		return widget.Warn("! incomplete")
+		return rich.Warn("! incomplete")
 	case issue.Kind == schema.OutOfScope:
-		return widget.Warn("! no effect here")
+		return rich.Warn("! no effect here")
 	case issue.Effect == schema.LeftOut:
-		return widget.Warn("! ignored")
+		return rich.Warn("! ignored")
 	}
-	return widget.Warn("! invalid")
+	return rich.Warn("! invalid")
 }
 
 // issueOf returns what is wrong in a row, or around it in a way that costs the row.
@@ -135,7 +136,7 @@ func (f *Form) issueOf(row Row) (schema.Issue, bool) {
 	return f.issues[i], true
 }
 
-func (f *Form) remarks(row Row) []widget.Line {
+func (f *Form) remarks(row Row) []rich.Line {
 	if f.Remarks == nil || row.Value == nil {
 		return nil
 	}
@@ -147,8 +148,8 @@ const rowMargins = 11
 
 // details puts faults first, since the rest may not fit. It repeats a value
 // that its row may have cut short.
-func (f *Form) details(l *level, r screen.Region) []widget.Line {
-	var lines []widget.Line
+func (f *Form) details(l *level, r screen.Region) []rich.Line {
+	var lines []rich.Line
 	for _, issue := range f.issues {
 		if slices.Equal(issue.Path, l.Path) && l.opens() && issue.Kind != schema.UnknownKey {
 			lines = append(lines, explain(issue, l.Path))
@@ -163,7 +164,7 @@ func (f *Form) details(l *level, r screen.Region) []widget.Line {
 	}
 	lines = append(lines, f.remarks(row)...)
 	if summary := f.summary(row); l.labelWidth+text.Width(row.Lead+summary+f.mark(row).Text)+rowMargins > widget.ListWidth(r) {
-		lines = append(lines, widget.Line{widget.Strong(text.Cut(summary, r.Width*r.Height))})
+		lines = append(lines, rich.Line{rich.Strong(text.Cut(summary, r.Width*r.Height))})
 	}
 
 	about := cmp.Or(row.Field.Variant(row.Value).Help, l.Field.Variant(l.Value).Help)
@@ -171,21 +172,21 @@ func (f *Form) details(l *level, r screen.Region) []widget.Line {
 		row.Value, row.Summary = row.Field.DefaultValue(), ""
 		about += " Default: " + f.summary(row) + "."
 	}
-	return append(lines, widget.Line{widget.Muted(about)})
+	return append(lines, rich.Line{rich.Muted(about)})
 }
 
 // explain describes an issue to someone who is looking at path.
-func explain(issue schema.Issue, path []string) widget.Line {
+func explain(issue schema.Issue, path []string) rich.Line {
 	if issue.Kind == schema.UnknownKey {
 		name := issue.Path[len(issue.Path)-1]
 		issue.Cause = "not known to Claude Code " + schema.Release + ", and kept as it is" +
 			schema.DidYouMean(schema.Nearest(name, schema.Names(issue.Field.Fields)))
 	}
-	message := widget.Capitalize(issue.Cause)
+	message := rich.Capitalize(issue.Cause)
 	if issue.Kind == schema.MissingField {
 		message = issue.Field.Name + " is required"
 	} else if !slices.Equal(issue.Path, path) {
 		message = issue.Path[len(issue.Path)-1] + ": " + issue.Cause
 	}
-	return widget.Warning(secret.Mask(message))
+	return rich.Warning(secret.Mask(message))
 }

@@ -10,6 +10,7 @@ import (
 
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/rich"
 	"ccdial/tui/widget"
 )
 
@@ -32,7 +33,7 @@ func (f *Form) Edit(row Row) {
 	case row.opens() && (row.Value != nil || f.ReadOnly || row.Field.Tag == ""):
 		f.Open(row)
 	case f.ReadOnly:
-		f.Push(&widget.Message{Heading: cmp.Or(row.Label, f.level().Label), Body: []widget.Line{{widget.Plain(f.summary(row))}}})
+		f.Push(&widget.Message{Heading: cmp.Or(row.Label, f.level().Label), Body: []rich.Line{{rich.Plain(f.summary(row))}}})
 	case row.Field.Type == schema.Switch:
 		f.put(row.Path, jsonedit.NewBool(!cmp.Or(row.Value, row.Field.DefaultValue()).True()))
 	case f.level().Field.Tag != "" && row.Name() == f.level().Field.Tag:

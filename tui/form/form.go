@@ -12,6 +12,7 @@ import (
 
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/rich"
 	"ccdial/internal/secret"
 	"ccdial/tui/widget"
 )
@@ -32,11 +33,11 @@ type Options struct {
 	// Check is a further condition on what is typed.
 	Check func(Row) error
 	// Mark is a word or two after a row's value.
-	Mark func(Row) widget.Span
+	Mark func(Row) rich.Span
 	// Remarks are shown for the selected row, and for valid text as it is typed.
-	Remarks func(Row) []widget.Line
+	Remarks func(Row) []rich.Line
 	// Context is shown above the rows.
-	Context func() []widget.Line
+	Context func() []rich.Line
 }
 
 // A Form is a [widget.View] of a draft.

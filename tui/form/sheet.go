@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/rich"
 	"ccdial/internal/text"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"
@@ -13,9 +14,9 @@ import (
 // one of a row of buttons. Its owner is the view, and passes on Keys, Size and Draw.
 type Sheet struct {
 	// Remark, if set, stands where the focused input's help would.
-	Remark widget.Line
+	Remark rich.Line
 
-	intro   []widget.Line
+	intro   []rich.Line
 	inputs  []*Input
 	buttons []Button
 
@@ -38,7 +39,7 @@ type Button struct {
 }
 
 // NewSheet returns a sheet that shows intro above its inputs.
-func NewSheet(intro []widget.Line, inputs []*Input, buttons ...Button) *Sheet {
+func NewSheet(intro []rich.Line, inputs []*Input, buttons ...Button) *Sheet {
 	s := &Sheet{intro: intro, inputs: inputs, buttons: buttons}
 	s.viewer.SetLines(intro)
 	s.list.SetLen(len(inputs))
@@ -125,22 +126,22 @@ func (s *Sheet) press(button Button) {
 }
 
 // remark explains the focused input, or says what is wrong with it.
-func (s *Sheet) remark() widget.Line {
+func (s *Sheet) remark() rich.Line {
 	input := s.focused()
 	if s.Remark != nil || input == nil {
 		return s.Remark
 	}
 	if _, err := input.answer(); err != nil && s.tried {
-		return widget.Failure(input.Label + " " + err.Error())
+		return rich.Failure(input.Label + " " + err.Error())
 	}
-	return widget.Line{widget.Muted(input.Help)}
+	return rich.Line{rich.Muted(input.Help)}
 }
 
 // heights returns the rows that the intro and the remark want.
 func (s *Sheet) heights(width int) (intro, remark int) {
 	remark = widget.Height(width, s.Remark)
 	for _, input := range s.inputs {
-		remark = max(remark, widget.Height(width, widget.Line{widget.Plain(input.Help)}))
+		remark = max(remark, widget.Height(width, rich.Line{rich.Plain(input.Help)}))
 	}
 	const maxRemark = 4
 	return widget.Height(width-widget.ViewerMargin, s.intro...), min(max(remark, widget.Height(width, s.remark())), maxRemark)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/rich"
 	"ccdial/internal/text"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"
@@ -137,21 +138,21 @@ func (in *Input) step(by int) {
 }
 
 func (in *Input) draw(r screen.Region, labelWidth int, focused, tried bool) {
-	mark := widget.Plain("   ")
+	mark := rich.Plain("   ")
 	if _, err := in.answer(); err != nil && tried {
-		mark = widget.Bad(" ✗ ")
+		mark = rich.Bad(" ✗ ")
 	} else if in.Required {
-		mark = widget.Warn(" * ")
+		mark = rich.Warn(" * ")
 	}
-	_, r = r.SplitLeft(widget.Line{widget.Plain(text.Pad(in.Label, labelWidth)), mark}.Draw(r))
+	_, r = r.SplitLeft(widget.Draw(r, rich.Line{rich.Plain(text.Pad(in.Label, labelWidth)), mark}))
 
-	value := widget.Accent(strings.Join(in.pickedAmong(in.Titles), ", "))
+	value := rich.Accent(strings.Join(in.pickedAmong(in.Titles), ", "))
 	switch {
 	case focused && in.Values != nil:
 		in.drawChoices(r)
 		return
 	case !in.included:
-		value = widget.Muted("omitted")
+		value = rich.Muted("omitted")
 	case in.Control == Typed:
 		in.field.Blurred, in.field.Placeholder = !focused, "empty"
 		in.field.Draw(r)
@@ -161,9 +162,9 @@ func (in *Input) draw(r screen.Region, labelWidth int, focused, tried bool) {
 	case in.Control == YesNo:
 		value.Text = "No"
 	case value.Text == "":
-		value = widget.Muted("none")
+		value = rich.Muted("none")
 	}
-	widget.Line{value}.Draw(r)
+	widget.Draw(r, rich.Line{value})
 }
 
 func (in *Input) drawChoices(r screen.Region) {
@@ -176,7 +177,7 @@ func (in *Input) drawChoices(r screen.Region) {
 		choices.Names = append(choices.Names, mark+title)
 	}
 	if !in.included {
-		r, _ = r.SplitLeft(widget.Line{widget.Muted(" omitted")}.DrawRight(r))
+		r, _ = r.SplitLeft(widget.DrawRight(r, rich.Line{rich.Muted(" omitted")}))
 	}
 	choices.Draw(r)
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/rich"
 	"ccdial/internal/secret"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"
@@ -35,7 +36,7 @@ func (f *Form) openSource() {
 	s.field.SetText(text)
 	s.field.SetCursor(0)
 	if f.ReadOnly {
-		s.viewer.SetLines([]widget.Line{{widget.Plain(text)}})
+		s.viewer.SetLines([]rich.Line{{rich.Plain(text)}})
 	}
 	f.source, s.fault = s, f.newFault(f.baseIssues, f.issues)
 }
@@ -104,7 +105,7 @@ func (f *Form) closeSource(invalid func(error)) {
 func (f *Form) offerToDropSource(err error) {
 	f.Push(&widget.Confirm{
 		Heading: "Discard changes?",
-		Body:    []widget.Line{widget.Failure(err.Error()), {widget.Plain("This discards only the JSON. The draft stays as it was in the form.")}},
+		Body:    []rich.Line{rich.Failure(err.Error()), {rich.Plain("This discards only the JSON. The draft stays as it was in the form.")}},
 		Yes:     "Discard",
 		No:      "Keep editing",
 		OnYes:   func() { f.source = nil },
@@ -117,11 +118,11 @@ func (f *Form) drawSource(r screen.Region) {
 		s.viewer.Draw(r)
 		return
 	}
-	verdict := widget.Success("Valid")
+	verdict := rich.Success("Valid")
 	if s.fault != nil {
-		verdict = widget.Failure(s.fault.Error())
+		verdict = rich.Failure(s.fault.Error())
 	} else if s.secrets != nil {
-		verdict = append(verdict, widget.Muted(" · Each numbered mask keeps its secret"))
+		verdict = append(verdict, rich.Muted(" · Each numbered mask keeps its secret"))
 	}
 	r, bottom := r.SplitBottom(min(widget.Height(r.Width, verdict), 3) + 1)
 	s.field.Draw(r)

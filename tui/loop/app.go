@@ -12,8 +12,9 @@ import (
 	"strings"
 	"time"
 
-	"ccdial/tui/input"
+	"ccdial/internal/rich"
 	"ccdial/tui/screen"
+	"ccdial/tui/term"
 	"ccdial/tui/widget"
 )
 
@@ -27,9 +28,9 @@ type Options struct {
 	// screen and pushes onto whichever tab is current.
 	Start func(widget.Host)
 
-	Header   func() widget.Line // the right end of the tab bar; its first spans go if space is short
-	Theme    func() string      // the name of the theme
-	Commands func() []Command   // what the palette offers besides tabs and keys
+	Header   func() rich.Line // the right end of the tab bar; its first spans go if space is short
+	Theme    func() string    // the name of the theme
+	Commands func() []Command // what the palette offers besides tabs and keys
 }
 
 // An App is the state of the screen, apart from any terminal. [Run] drives it
@@ -47,7 +48,7 @@ type App struct {
 	windowTitle   string
 	clipboard     string // waiting to be sent
 	alerts        string // likewise
-	focus         input.Kind
+	focus         term.Kind
 
 	work     work
 	timers   []*timer
@@ -158,13 +159,13 @@ func (a *App) Done() bool { return a.quitting && a.work.essential == 0 }
 func (a *App) Resize(width, height int) { a.width, a.height = width, height }
 
 // Handle acts on one event from the terminal.
-func (a *App) Handle(event input.Event) {
+func (a *App) Handle(event term.Event) {
 	switch {
-	case event.Kind == input.FocusIn, event.Kind == input.FocusOut:
+	case event.Kind == term.FocusIn, event.Kind == term.FocusOut:
 		a.focus = event.Kind
 	case a.quitting:
-	case event.Kind == input.PasteTooLong:
-		a.root.Fail(fmt.Errorf("the paste is over the limit of %d MiB; nothing was inserted", input.MaxPaste>>20))
+	case event.Kind == term.PasteTooLong:
+		a.root.Fail(fmt.Errorf("the paste is over the limit of %d MiB; nothing was inserted", term.MaxPaste>>20))
 	case a.tooSmall():
 		// Keys must not change what the user cannot see.
 		closes := event.Key == "q" || event.Key == "esc"
@@ -188,7 +189,7 @@ func (a *App) commonKeys(t *tab) []widget.Binding {
 	help, leave, q := "close", a.root.Quit, a.root.Quit
 	if len(t.stack) > 1 {
 		help, leave = "back", top.Leave
-		q = func() { a.Handle(input.Press("esc")) }
+		q = func() { a.Handle(term.Press("esc")) }
 	}
 	free := !top.isDialog()
 	return []widget.Binding{
@@ -243,7 +244,7 @@ func (a *App) discard(drafts []*host, then func()) {
 	}
 	a.question = a.push(a.current(), &widget.Confirm{
 		Heading: "Discard changes?",
-		Body:    []widget.Line{{widget.Plain("Not saved yet: " + strings.Join(titles, ", ") + ".")}},
+		Body:    []rich.Line{{rich.Plain("Not saved yet: " + strings.Join(titles, ", ") + ".")}},
 		Yes:     "Discard",
 		No:      "Keep editing",
 		OnYes:   then,

@@ -9,10 +9,10 @@ import (
 	"testing"
 	"time"
 
-	"ccdial/tui/input"
+	"ccdial/internal/rich"
 	"ccdial/tui/loop"
 	"ccdial/tui/screen"
-	"ccdial/tui/theme"
+	"ccdial/tui/term"
 	"ccdial/tui/tuitest"
 	"ccdial/tui/widget"
 )
@@ -44,15 +44,15 @@ func (p *probe) Keys() []widget.Binding {
 
 func (p *probe) Draw(r screen.Region) {
 	list, details := widget.Split(r, 2)
-	p.list.Draw(list, func(i int, row screen.Region) { row.Print(0, 0, fmt.Sprint(p.title, " row ", i), theme.Plain) })
-	widget.Paragraphs(details, widget.Line{widget.Label("Position", 10), widget.Plain(p.list.Counter())})
+	p.list.Draw(list, func(i int, row screen.Region) { row.Print(0, 0, fmt.Sprint(p.title, " row ", i), rich.PlainStyle) })
+	widget.Paragraphs(details, rich.Line{rich.Label("Position", 10), rich.Plain(p.list.Counter())})
 }
 
 func open(t *testing.T) (s *tuitest.Screen, first, second *probe) {
 	first, second = &probe{title: "Settings"}, &probe{title: "Usage"}
 	s = tuitest.Open(t, 80, 24, loop.Options{
 		Tabs:   []widget.View{first, &probe{title: "Plugins"}, &probe{title: "Status"}, second},
-		Header: func() widget.Line { return widget.Line{widget.Muted("~/src/shop · "), widget.Good("trusted")} },
+		Header: func() rich.Line { return rich.Line{rich.Muted("~/src/shop · "), rich.Good("trusted")} },
 		Commands: func() []loop.Command {
 			return []loop.Command{{Title: "Doctor", Detail: "Find faults", Run: func(h widget.Host) { h.Push(&probe{title: "Problems"}) }}}
 		},
@@ -153,7 +153,7 @@ func TestExitWaitsForASave(t *testing.T) {
 		s, first, _ := open(t)
 		result := make(chan error)
 		widget.Save(first.host, func() (int, error) { return 0, <-result }, func(int, error) {})
-		s.App.Handle(input.Press("q"))
+		s.App.Handle(term.Press("q"))
 		s.Want("Finishing a save")
 		result <- outcome
 		if s.Settle(); s.App.Done() != (outcome == nil) {

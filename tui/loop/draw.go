@@ -6,7 +6,6 @@ import (
 
 	"ccdial/internal/rich"
 	"ccdial/tui/screen"
-	"ccdial/tui/theme"
 	"ccdial/tui/widget"
 )
 
@@ -19,8 +18,8 @@ func (a *App) Draw() *screen.Grid {
 	frame := a.grid.Reset(a.width, a.height)
 	if a.tooSmall() {
 		widget.Notice(frame,
-			widget.Line{widget.Strong("Resize the window")},
-			widget.Line{widget.Muted(fmt.Sprintf("%dx%d; needs %dx%d", a.width, a.height, minWidth, minHeight))})
+			rich.Line{rich.Strong("Resize the window")},
+			rich.Line{rich.Muted(fmt.Sprintf("%dx%d; needs %dx%d", a.width, a.height, minWidth, minHeight))})
 		return &a.grid
 	}
 
@@ -33,7 +32,7 @@ func (a *App) Draw() *screen.Grid {
 	drawHints(hints, widget.Hints(a.keys(a.current())))
 
 	if a.options.Theme != nil {
-		if chosen := theme.Named(a.options.Theme()); chosen != theme.All[0] {
+		if chosen := screen.ThemeNamed(a.options.Theme()); chosen != screen.Themes[0] {
 			frame.Restyle(chosen.Apply)
 		}
 	}
@@ -53,7 +52,7 @@ func (a *App) drawTabBar(r screen.Region) {
 	for header.Width() > rest.Width {
 		header = header[1:]
 	}
-	header.DrawRight(rest)
+	widget.DrawRight(rest, header)
 }
 
 func drawStack(r screen.Region, t *tab) {
@@ -66,7 +65,7 @@ func drawStack(r screen.Region, t *tab) {
 		view.Draw(body)
 	}
 	for _, h := range t.stack[page+1:] {
-		r.Restyle(func(rich.Style) rich.Style { return theme.Muted })
+		r.Restyle(func(rich.Style) rich.Style { return rich.MutedStyle })
 		r.HideCursor()
 		drawDialog(r, h.view.(widget.Dialog))
 	}
@@ -76,31 +75,31 @@ func drawStack(r screen.Region, t *tab) {
 func drawHeading(r screen.Region, view widget.View) {
 	r = r.Row(0).Inset(1, 0)
 	if badged, ok := view.(widget.Badged); ok && badged.Badge() != "" {
-		badge := widget.Line{widget.Plain(" " + badged.Badge() + " ")}
+		badge := rich.Line{rich.Plain(" " + badged.Badge() + " ")}
 		if badge.Width() <= r.Width/2 {
-			r, _ = r.SplitLeft(badge.DrawRight(r))
+			r, _ = r.SplitLeft(widget.DrawRight(r, badge))
 		}
 	}
-	r.Print(0, 0, " "+view.Title()+" ", theme.Strong)
+	r.Print(0, 0, " "+view.Title()+" ", rich.StrongStyle)
 }
 
 func drawDialog(r screen.Region, dialog widget.Dialog) {
 	const sides, ends = 4, 2
 	width, height := dialog.Size(r.Width - sides)
-	width = max(width, widget.Line{widget.Plain(dialog.Title())}.Width()+2)
+	width = max(width, rich.Line{rich.Plain(dialog.Title())}.Width()+2)
 	width, height = min(width+sides, r.Width), min(height+ends, r.Height)
 	// A dialog that grows as the user types keeps its top where it is.
 	top := min(r.Height/5, r.Height-height)
 	box := r.Sub((r.Width-width)/2, top, width, height)
 
-	r.Sub((r.Width-width)/2-1, top, width+2, height).Fill(" ", theme.Plain)
-	box.Fill("│", theme.Accent)
-	box.Inset(1, 0).Fill("─", theme.Accent)
-	box.Inset(1, 1).Fill(" ", theme.Plain)
-	box.Print(0, 0, "╭", theme.Accent)
-	box.PrintRight(0, "╮", theme.Accent)
-	box.Print(0, height-1, "╰", theme.Accent)
-	box.PrintRight(height-1, "╯", theme.Accent)
+	r.Sub((r.Width-width)/2-1, top, width+2, height).Fill(" ", rich.PlainStyle)
+	box.Fill("│", rich.AccentStyle)
+	box.Inset(1, 0).Fill("─", rich.AccentStyle)
+	box.Inset(1, 1).Fill(" ", rich.PlainStyle)
+	box.Print(0, 0, "╭", rich.AccentStyle)
+	box.PrintRight(0, "╮", rich.AccentStyle)
+	box.Print(0, height-1, "╰", rich.AccentStyle)
+	box.PrintRight(height-1, "╯", rich.AccentStyle)
 	drawHeading(box.Inset(1, 0), dialog)
 	dialog.Draw(box.Inset(2, 1))
 }
@@ -110,19 +109,19 @@ func drawDialog(r screen.Region, dialog widget.Dialog) {
 func (a *App) drawStatus(r screen.Region) {
 	message := a.status.line
 	if a.quitting && !a.Done() {
-		message = widget.Line{widget.Muted("Finishing a save…")}
+		message = rich.Line{rich.Muted("Finishing a save…")}
 	}
 	height := widget.Height(r.Width-4, message)
 	if height > 1 {
 		_, r = r.SplitBottom(min(height+1, r.Height))
-		r.Fill(" ", theme.Plain)
+		r.Fill(" ", rich.PlainStyle)
 		widget.Paragraphs(widget.Rule(r).Inset(2, 0), message)
 		return
 	}
 	_, r = r.SplitBottom(1)
 	widget.Rule(r)
 	if message != nil {
-		slices.Concat(widget.Line{widget.Plain(" ")}, message, widget.Line{widget.Plain(" ")}).Draw(r.Inset(1, 0))
+		widget.Draw(r.Inset(1, 0), slices.Concat(rich.Line{rich.Plain(" ")}, message, rich.Line{rich.Plain(" ")}))
 	}
 }
 
@@ -146,16 +145,16 @@ func drawHints(r screen.Region, hints []widget.Hint) {
 	if line.Width() > r.Width {
 		line = hintLine(hints, "  ")
 	}
-	line.Draw(r)
+	widget.Draw(r, line)
 }
 
-func hintLine(hints []widget.Hint, gap string) widget.Line {
-	var line widget.Line
+func hintLine(hints []widget.Hint, gap string) rich.Line {
+	var line rich.Line
 	for i, hint := range hints {
 		if i > 0 {
-			line = append(line, widget.Plain(gap))
+			line = append(line, rich.Plain(gap))
 		}
-		line = append(line, widget.Accent(hint.Label()), widget.Muted(" "+hint.Help))
+		line = append(line, rich.Accent(hint.Label()), rich.Muted(" "+hint.Help))
 	}
 	return line
 }

@@ -7,8 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"ccdial/internal/rich"
 	"ccdial/internal/text"
-	"ccdial/tui/input"
+	"ccdial/tui/term"
 	"ccdial/tui/widget"
 )
 
@@ -106,14 +107,14 @@ func (h *host) Leaving() bool { return h.closed() || h.app.quitting }
 
 // A status is the message on the status line.
 type status struct {
-	line  widget.Line
+	line  rich.Line
 	until time.Duration // 0 for the next key
 }
 
 func (h *host) Flash(message string) {
 	const lifetime = 4 * time.Second
 	a := h.app
-	a.status = status{widget.Success(message), a.clock + lifetime}
+	a.status = status{rich.Success(message), a.clock + lifetime}
 	a.root.After(lifetime, func() {
 		if 0 < a.status.until && a.status.until <= a.clock {
 			a.status = status{}
@@ -121,10 +122,10 @@ func (h *host) Flash(message string) {
 	})
 }
 
-func (h *host) Warn(message string) { h.app.status = status{line: widget.Warning(message)} }
+func (h *host) Warn(message string) { h.app.status = status{line: rich.Warning(message)} }
 
 func (h *host) Fail(err error) {
-	h.app.status = status{line: widget.Failure(err.Error())}
+	h.app.status = status{line: rich.Failure(err.Error())}
 	h.app.quitting = false
 }
 
@@ -160,7 +161,7 @@ func (h *host) SetWindowTitle(title string) {
 }
 
 func (h *host) Focused() (focused, known bool) {
-	return h.app.focus == input.FocusIn, h.app.focus == input.FocusIn || h.app.focus == input.FocusOut
+	return h.app.focus == term.FocusIn, h.app.focus == term.FocusIn || h.app.focus == term.FocusOut
 }
 
 func (h *host) Shortcuts() []widget.HintGroup {

@@ -3,6 +3,7 @@ package loop
 import (
 	"slices"
 
+	"ccdial/internal/rich"
 	"ccdial/tui/widget"
 )
 
@@ -22,7 +23,7 @@ func (a *App) openPalette() {
 	for _, hint := range own.Hints {
 		if hint.Do != nil {
 			run := func(widget.Host) { hint.Do() }
-			commands = append(commands, Command{widget.Capitalize(hint.Help), own.Title + " · " + hint.Label(), run})
+			commands = append(commands, Command{rich.Capitalize(hint.Help), own.Title + " · " + hint.Label(), run})
 		}
 	}
 	for _, t := range a.tabs {

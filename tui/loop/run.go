@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"ccdial/internal/rich"
-	"ccdial/tui/input"
 	"ccdial/tui/screen"
 	"ccdial/tui/term"
 )
@@ -48,7 +47,7 @@ type loop struct {
 	app      *App
 	terminal *term.Terminal
 	renderer screen.Renderer
-	decoder  input.Decoder
+	decoder  term.Decoder
 
 	lastTick time.Time
 	giveUp   <-chan time.Time // when to stop waiting for the rest of a key
@@ -112,7 +111,7 @@ func (l *loop) tick() {
 	l.lastTick = now
 }
 
-func (l *loop) handle(events []input.Event) error {
+func (l *loop) handle(events []term.Event) error {
 	l.tick()
 	for _, event := range events {
 		switch event.Key {

@@ -17,9 +17,9 @@ import (
 	"testing"
 	"time"
 
-	"ccdial/tui/input"
 	"ccdial/tui/loop"
 	"ccdial/tui/screen"
+	"ccdial/tui/term"
 	"ccdial/tui/widget"
 )
 
@@ -68,7 +68,7 @@ func (Blank) Draw(screen.Region)     {}
 func (s *Screen) Press(keys ...string) {
 	s.t.Helper()
 	for _, key := range keys {
-		s.App.Handle(input.Press(key))
+		s.App.Handle(term.Press(key))
 		s.Settle()
 	}
 }
@@ -76,7 +76,7 @@ func (s *Screen) Press(keys ...string) {
 // Type presses the keys that type text.
 func (s *Screen) Type(text string) {
 	s.t.Helper()
-	for _, event := range new(input.Decoder).Feed([]byte(text)) {
+	for _, event := range new(term.Decoder).Feed([]byte(text)) {
 		s.Press(event.Key)
 	}
 }
@@ -84,7 +84,7 @@ func (s *Screen) Type(text string) {
 // Paste pastes text.
 func (s *Screen) Paste(text string) {
 	s.t.Helper()
-	s.App.Handle(input.Event{Kind: input.Paste, Text: text})
+	s.App.Handle(term.Event{Kind: term.Paste, Text: text})
 	s.Settle()
 }
 

@@ -1,6 +1,7 @@
 package widget
 
 import (
+	"ccdial/internal/rich"
 	"ccdial/internal/text"
 	"ccdial/tui/screen"
 )
@@ -8,7 +9,7 @@ import (
 // Columns draws the cells of a table's row, two spaces apart. Each has the
 // width given for it, and the last one the rest. A column of no width is
 // skipped, and one that is left with too little room to read is dropped.
-func Columns(r screen.Region, widths []int, cells ...Span) {
+func Columns(r screen.Region, widths []int, cells ...rich.Span) {
 	const legible = 7
 	x := 0
 	for i, cell := range cells {
@@ -20,7 +21,7 @@ func Columns(r screen.Region, widths []int, cells ...Span) {
 			return
 		}
 		if width > 0 {
-			Line{cell}.Draw(r.Sub(x, 0, width, 1))
+			Draw(r.Sub(x, 0, width, 1), rich.Line{cell})
 			x += width + 2
 		}
 	}
@@ -30,8 +31,8 @@ func Columns(r screen.Region, widths []int, cells ...Span) {
 // failed with err and binds r to another try.
 func Pending(r screen.Region, waiting string, err error) {
 	if err == nil {
-		Notice(r, Line{Muted(waiting)})
+		Notice(r, rich.Line{rich.Muted(waiting)})
 		return
 	}
-	Notice(r, Failure(err.Error()), nil, Line{Muted("Press r to try again.")})
+	Notice(r, rich.Failure(err.Error()), nil, rich.Line{rich.Muted("Press r to try again.")})
 }

@@ -4,15 +4,15 @@ import (
 	"cmp"
 	"slices"
 
+	"ccdial/internal/rich"
 	"ccdial/tui/screen"
-	"ccdial/tui/theme"
 )
 
 // dialogWidth suits a sentence or two.
 const dialogWidth = 64
 
 // fitLines returns the size of a [Viewer] that shows all of lines.
-func fitLines(lines []Line, minWidth, maxWidth int) (width, height int) {
+func fitLines(lines []rich.Line, minWidth, maxWidth int) (width, height int) {
 	const screenful = 200
 	lines = lines[:min(len(lines), screenful)]
 	for _, line := range lines {
@@ -25,7 +25,7 @@ func fitLines(lines []Line, minWidth, maxWidth int) (width, height int) {
 // A Message is a [Dialog] of text to read, which scrolls if it is long.
 type Message struct {
 	Heading string
-	Body    []Line
+	Body    []rich.Line
 	Extra   []Binding // optional
 
 	viewer Viewer
@@ -41,7 +41,7 @@ func (m *Message) Draw(r screen.Region)         { m.viewer.Draw(r) }
 // like a [Diff]. It closes before it calls either function.
 type Confirm struct {
 	Heading string
-	Body    []Line
+	Body    []rich.Line
 	Yes, No string // the buttons; by default "Yes" and "Cancel"
 	Safe    bool   // nothing is lost by a yes, so start on that button
 	OnYes   func()
@@ -95,12 +95,12 @@ func (c *Confirm) Draw(r screen.Region) {
 // A Prompt is a [Dialog] with one field, checked as it is typed.
 type Prompt struct {
 	Heading string
-	Body    []Line // above the field
-	Text    string // what the field starts with
+	Body    []rich.Line // above the field
+	Text    string      // what the field starts with
 	Field   Field
-	Verb    string                   // what Enter does; by default "save"
-	Note    func(text string) []Line // optional: remarks on valid text
-	Extra   []Binding                // optional
+	Verb    string                        // what Enter does; by default "save"
+	Note    func(text string) []rich.Line // optional: remarks on valid text
+	Extra   []Binding                     // optional
 
 	// Accept gets valid text on Enter. It calls done, at once or later: with
 	// nil to close the dialog, or with an error to show beside the kept text.
@@ -152,15 +152,15 @@ func (p *Prompt) accept() {
 
 // remarks returns what stands under the field. An empty field is not scolded
 // before the user has tried to accept it.
-func (p *Prompt) remarks() []Line {
+func (p *Prompt) remarks() []rich.Line {
 	typed := p.Field.Text()
 	switch err := p.Field.Err(); {
 	case p.busy:
-		return []Line{{Muted("Working…")}}
+		return []rich.Line{{rich.Muted("Working…")}}
 	case err != nil && (typed != "" || p.tried):
-		return []Line{Failure(err.Error())}
+		return []rich.Line{rich.Failure(err.Error())}
 	case p.refusal != nil && typed == p.refused:
-		return []Line{Failure(p.refusal.Error())}
+		return []rich.Line{rich.Failure(p.refusal.Error())}
 	case err == nil && p.Note != nil:
 		return p.Note(typed)
 	}
@@ -183,7 +183,7 @@ func (p *Prompt) Draw(r screen.Region) {
 	body, rest := r.SplitBottom(rows + max(Height(r.Width, remarks...), 1))
 	Paragraphs(body.Sub(0, 0, body.Width, body.Height-1), p.Body...)
 	field, rest := rest.SplitTop(rows)
-	field.Print(0, 0, "›", theme.Selected)
+	field.Print(0, 0, "›", rich.SelectedStyle)
 	p.Field.Draw(field.Sub(2, 0, field.Width, rows))
 	Paragraphs(rest, remarks...)
 }

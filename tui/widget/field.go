@@ -3,9 +3,9 @@ package widget
 import (
 	"strings"
 
+	"ccdial/internal/rich"
 	"ccdial/internal/text"
 	"ccdial/tui/screen"
-	"ccdial/tui/theme"
 )
 
 // A Field is text being typed. The zero Field is an empty line.
@@ -210,7 +210,7 @@ func (f *Field) Height(width, limit int) int {
 func (f *Field) Draw(r screen.Region) {
 	width := r.Width - 1 // the cursor may follow a full row
 	if f.text == "" {
-		r.Print(0, 0, f.Placeholder, theme.Muted)
+		r.Print(0, 0, f.Placeholder, rich.MutedStyle)
 	}
 	if r.Height > 1 {
 		f.scrollDown(width, r.Height)
@@ -221,7 +221,7 @@ func (f *Field) Draw(r screen.Region) {
 	start, lineEnd := f.top, f.lineEnd(f.top)
 	for y := range r.Height {
 		end := f.rowEnd(start, lineEnd, width)
-		r.Print(0, y, f.shown(start, end), theme.Plain)
+		r.Print(0, y, f.shown(start, end), rich.PlainStyle)
 		if start <= f.cursor && f.cursor <= end && !f.Blurred {
 			r.ShowCursor(text.Width(f.shown(start, f.cursor)), y)
 		}
@@ -232,7 +232,7 @@ func (f *Field) Draw(r screen.Region) {
 			start, lineEnd = end+1, f.lineEnd(end+1)
 		}
 	}
-	r.PrintRight(r.Height-1, text.Ellipsis, theme.Muted)
+	r.PrintRight(r.Height-1, text.Ellipsis, rich.MutedStyle)
 }
 
 func (f *Field) scrollDown(width, height int) {

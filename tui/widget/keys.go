@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"ccdial/tui/input"
-	"ccdial/tui/theme"
+	"ccdial/internal/rich"
+	"ccdial/tui/term"
 )
 
 // A Binding is one row of a view's table of keys. The zero Binding does nothing.
@@ -47,7 +47,7 @@ func (b Binding) When(condition bool) Binding {
 }
 
 // find returns the index of the binding that takes event, or -1.
-func find(table []Binding, event input.Event) int {
+func find(table []Binding, event term.Event) int {
 	return slices.IndexFunc(table, func(b Binding) bool {
 		if b.typed != nil {
 			return event.Text != ""
@@ -62,7 +62,7 @@ func find(table []Binding, event input.Event) int {
 }
 
 // Dispatch runs the binding that takes event, and reports whether there is one.
-func Dispatch(table []Binding, event input.Event) bool {
+func Dispatch(table []Binding, event term.Event) bool {
 	switch i := find(table, event); {
 	case i < 0:
 		return false
@@ -93,7 +93,7 @@ func Hints(table []Binding) []Hint {
 	var hints []Hint
 	for i, b := range table {
 		keys := slices.DeleteFunc(strings.Fields(b.keys), func(key string) bool {
-			return find(table, input.Press(key)) != i
+			return find(table, term.Press(key)) != i
 		})
 		if b.help == "" || len(keys) == 0 {
 			continue
@@ -138,25 +138,25 @@ func keyLabel(key string) string {
 		case "pgdown":
 			parts[i] = "PgDn"
 		default:
-			parts[i] = Capitalize(part)
+			parts[i] = rich.Capitalize(part)
 		}
 	}
 	return strings.Join(parts, "+")
 }
 
 // HintLines lays out groups of hints as a table under their titles.
-func HintLines(groups ...HintGroup) []Line {
+func HintLines(groups ...HintGroup) []rich.Line {
 	const keyWidth = 16
-	var lines []Line
+	var lines []rich.Line
 	for i, group := range groups {
 		if i > 0 {
 			lines = append(lines, nil)
 		}
-		lines = append(lines, Line{Strong(group.Title)})
+		lines = append(lines, rich.Line{rich.Strong(group.Title)})
 		for _, hint := range group.Hints {
-			keys := Label("  "+hint.Label(), keyWidth)
-			keys.Style = theme.Accent
-			lines = append(lines, Line{keys, Plain(Capitalize(hint.Help))})
+			keys := rich.Label("  "+hint.Label(), keyWidth)
+			keys.Style = rich.AccentStyle
+			lines = append(lines, rich.Line{keys, rich.Plain(rich.Capitalize(hint.Help))})
 		}
 	}
 	return lines

@@ -6,7 +6,6 @@ import (
 	"ccdial/internal/rich"
 	"ccdial/internal/text"
 	"ccdial/tui/screen"
-	"ccdial/tui/theme"
 )
 
 // wideLayout is a view's width in a terminal of 110 columns.
@@ -29,7 +28,7 @@ func ListWidth(r screen.Region) int {
 func Split(r screen.Region, detailRows int) (list, details screen.Region) {
 	if Wide(r) {
 		list, details = r.SplitLeft(ListWidth(r))
-		details.Sub(0, 0, 1, r.Height).Fill("│", theme.Muted)
+		details.Sub(0, 0, 1, r.Height).Fill("│", rich.MutedStyle)
 		return list, details.Sub(2, 0, r.Width, r.Height)
 	}
 	list, details = r.SplitBottom(min(detailRows, r.Height/2) + 1)
@@ -39,37 +38,37 @@ func Split(r screen.Region, detailRows int) (list, details screen.Region) {
 // Rule draws a line across the top of r and returns the rest.
 func Rule(r screen.Region) (rest screen.Region) {
 	top, rest := r.SplitTop(1)
-	top.Fill("─", theme.Muted)
+	top.Fill("─", rich.MutedStyle)
 	return rest
 }
 
 // Notice draws lines in the middle of r, for a view that is empty, loading or failed.
-func Notice(r screen.Region, lines ...Line) {
+func Notice(r screen.Region, lines ...rich.Line) {
 	const maxWidth = 64
-	var rows []Line
+	var rows []rich.Line
 	for _, line := range lines {
 		rows = append(rows, line.Wrap(min(r.Width, maxWidth))...)
 	}
 	top := max(r.Height-len(rows), 0) / 2
 	for i, row := range rows {
-		row.Draw(r.Sub((r.Width-row.Width())/2, top+i, r.Width, 1))
+		Draw(r.Sub((r.Width-row.Width())/2, top+i, r.Width, 1), row)
 	}
 }
 
 // Gauge returns a bar of the given width that is filled to a fraction of 1.
-func Gauge(fraction float64, width int, look rich.Style) Line {
+func Gauge(fraction float64, width int, look rich.Style) rich.Line {
 	bar := Bar(fraction, width, look)
-	return Line{bar, Muted(strings.Repeat("░", max(width-text.Width(bar.Text), 0)))}
+	return rich.Line{bar, rich.Muted(strings.Repeat("░", max(width-text.Width(bar.Text), 0)))}
 }
 
 // Bar is like [Gauge] without the track, for charts. Anything above 0 shows.
-func Bar(fraction float64, width int, look rich.Style) Span {
+func Bar(fraction float64, width int, look rich.Style) rich.Span {
 	if !(fraction > 0) || width <= 0 {
-		return Span{}
+		return rich.Span{}
 	}
 	eighths := max(int(min(fraction, 1)*float64(width*8)+0.5), 1)
 	tips := [8]string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}
-	return Span{Text: strings.Repeat("█", eighths/8) + tips[eighths%8], Style: look}
+	return rich.Span{Text: strings.Repeat("█", eighths/8) + tips[eighths%8], Style: look}
 }
 
 // Tabs is a row of names, one of them current: panes, sections or buttons.
@@ -107,18 +106,18 @@ func (t *Tabs) Draw(r screen.Region) int {
 			first++
 		}
 	}
-	return t.line(first, last).Draw(r)
+	return Draw(r, t.line(first, last))
 }
 
-func (t *Tabs) line(first, last int) Line {
-	var line Line
+func (t *Tabs) line(first, last int) rich.Line {
+	var line rich.Line
 	if first > 0 {
-		line = append(line, Muted("‹"))
+		line = append(line, rich.Muted("‹"))
 	}
 	for i := first; i <= last; i++ {
-		span := Plain(" " + t.Names[i] + " ")
+		span := rich.Plain(" " + t.Names[i] + " ")
 		if i == t.Index {
-			span = Span{Text: "[" + t.Names[i] + "]", Style: theme.Selected}
+			span = rich.Span{Text: "[" + t.Names[i] + "]", Style: rich.SelectedStyle}
 			if t.Focused {
 				span.Style = span.Style.With(rich.Reverse)
 			}
@@ -126,7 +125,7 @@ func (t *Tabs) line(first, last int) Line {
 		line = append(line, span)
 	}
 	if last < len(t.Names)-1 {
-		line = append(line, Muted("›"))
+		line = append(line, rich.Muted("›"))
 	}
 	return line
 }

@@ -5,7 +5,6 @@ import (
 
 	"ccdial/internal/rich"
 	"ccdial/tui/screen"
-	"ccdial/tui/theme"
 )
 
 // A List is a selection among rows that its owner draws. A frame costs only
@@ -82,7 +81,7 @@ func (l *List) move(by int) (moved bool) {
 // shows where the list goes on.
 func (l *List) Draw(r screen.Region, drawRow func(i int, row screen.Region)) {
 	if l.length == 0 {
-		Paragraphs(r.Inset(2, 0), Line{Muted(l.Empty)})
+		Paragraphs(r.Inset(2, 0), rich.Line{rich.Muted(l.Empty)})
 		return
 	}
 	l.height = r.Height
@@ -97,9 +96,9 @@ func (l *List) Draw(r screen.Region, drawRow func(i int, row screen.Region)) {
 		}
 		drawRow(i, row)
 		if i == l.index && l.Blurred {
-			r.Print(0, y, "›", theme.Muted)
+			r.Print(0, y, "›", rich.MutedStyle)
 		} else if i == l.index {
-			r.Print(0, y, "›", theme.Selected)
+			r.Print(0, y, "›", rich.SelectedStyle)
 			row.Restyle(highlight)
 		}
 	}
@@ -107,8 +106,8 @@ func (l *List) Draw(r screen.Region, drawRow func(i int, row screen.Region)) {
 }
 
 func highlight(s rich.Style) rich.Style {
-	if s == theme.Plain {
-		return theme.Selected
+	if s == rich.PlainStyle {
+		return rich.SelectedStyle
 	}
 	s.Attr = s.Attr&^rich.Dim | rich.Bold
 	return s
@@ -117,9 +116,9 @@ func highlight(s rich.Style) rich.Style {
 // drawMore marks the corners of a region whose content goes on.
 func drawMore(r screen.Region, above, below bool) {
 	if above {
-		r.PrintRight(0, "↑", theme.Muted)
+		r.PrintRight(0, "↑", rich.MutedStyle)
 	}
 	if below {
-		r.PrintRight(r.Height-1, "↓", theme.Muted)
+		r.PrintRight(r.Height-1, "↓", rich.MutedStyle)
 	}
 }

@@ -1,5 +1,7 @@
 package widget
 
+import "ccdial/internal/rich"
+
 // An Action is something to do with the selected row of a list.
 type Action struct {
 	Key   string
@@ -13,7 +15,7 @@ func Menu(host Host, heading string, actions []Action) []Binding {
 	picker := &Picker{Heading: heading, OnPick: func(i int) { actions[i].Do() }}
 	keys := []Binding{Key("enter", "actions", func() { host.Push(picker) })}
 	for _, action := range actions {
-		picker.Choices = append(picker.Choices, Choice{Label: Capitalize(action.Label), Detail: keyLabel(action.Key)})
+		picker.Choices = append(picker.Choices, Choice{Label: rich.Capitalize(action.Label), Detail: keyLabel(action.Key)})
 		key := Key(action.Key, action.Label, action.Do)
 		if action.Quiet {
 			key = key.Quiet()

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/internal/rich"
 	"ccdial/internal/text"
 	"ccdial/tui/screen"
-	"ccdial/tui/theme"
 )
 
 // A Choice is one row of a [Picker].
@@ -121,10 +121,10 @@ func (p *Picker) Draw(r screen.Region) {
 	}
 	p.list.Draw(r, func(i int, row screen.Region) {
 		choice := p.Choices[p.matches[i]]
-		x := row.Print(0, 0, choice.Label, theme.Plain)
+		x := row.Print(0, 0, choice.Label, rich.PlainStyle)
 		if choice.Current {
-			x = row.Print(x, 0, " ✓", theme.Good)
+			x = row.Print(x, 0, " ✓", rich.GoodStyle)
 		}
-		row.Print(max(min(p.labelWidth, row.Width/2), x)+2, 0, choice.Detail, theme.Muted)
+		row.Print(max(min(p.labelWidth, row.Width/2), x)+2, 0, choice.Detail, rich.MutedStyle)
 	})
 }

@@ -3,8 +3,8 @@ package widget
 import (
 	"strings"
 
+	"ccdial/internal/rich"
 	"ccdial/tui/screen"
-	"ccdial/tui/theme"
 )
 
 // A Search is a field that filters a list. Its owner filters in OnChange.
@@ -49,14 +49,14 @@ func (s *Search) Keys() []Binding {
 
 // Draw draws the field on the first row of r, with a counter at the right.
 func (s *Search) Draw(r screen.Region, counter string) {
-	look := theme.Muted
+	look := rich.MutedStyle
 	if s.Active {
-		look = theme.Selected
+		look = rich.SelectedStyle
 	}
 	if s.Placeholder == "" {
 		s.Placeholder = "search"
 	}
 	s.Blurred = !s.Active
-	start, end := r.Print(0, 0, "/ ", look), r.PrintRight(0, counter, theme.Muted)
+	start, end := r.Print(0, 0, "/ ", look), r.PrintRight(0, counter, rich.MutedStyle)
 	s.Field.Draw(r.Sub(start, 0, end-start-1, 1))
 }

@@ -3,25 +3,26 @@ package widget
 import (
 	"math"
 
+	"ccdial/internal/rich"
 	"ccdial/tui/screen"
 )
 
 // A Viewer scrolls through wrapped lines. Only those on screen are wrapped, and
 // the reading position survives new lines and a new width. The zero Viewer is empty.
 type Viewer struct {
-	lines []Line
+	lines []rich.Line
 
 	top           position
 	width, height int
 	atEnd         bool
-	wrapped       map[int][]Line // by line, at this width
+	wrapped       map[int][]rich.Line // by line, at this width
 }
 
 // A position is a row of a wrapped line.
 type position struct{ line, row int }
 
 // SetLines replaces the text and keeps the position.
-func (v *Viewer) SetLines(lines []Line) { v.lines, v.wrapped = lines, nil }
+func (v *Viewer) SetLines(lines []rich.Line) { v.lines, v.wrapped = lines, nil }
 
 // Home scrolls to the start.
 func (v *Viewer) Home() { v.top = position{} }
@@ -85,7 +86,7 @@ func (v *Viewer) Draw(r screen.Region) {
 	at := v.top
 	v.atEnd = len(v.lines) == 0
 	for y := 0; y < r.Height && !v.atEnd; y++ {
-		v.rows(at.line)[at.row].Draw(r.Row(y))
+		Draw(r.Row(y), v.rows(at.line)[at.row])
 		next := v.offset(at, 1)
 		at, v.atEnd = next, next == at
 	}
@@ -124,10 +125,10 @@ func (v *Viewer) offset(at position, rows int) position {
 	return at
 }
 
-func (v *Viewer) rows(line int) []Line {
+func (v *Viewer) rows(line int) []rich.Line {
 	const maxWrapped = 4096
 	if v.wrapped == nil || len(v.wrapped) > maxWrapped {
-		v.wrapped = map[int][]Line{}
+		v.wrapped = map[int][]rich.Line{}
 	}
 	if v.wrapped[line] == nil {
 		v.wrapped[line] = v.lines[line].Wrap(v.width)

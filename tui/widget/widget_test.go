@@ -9,16 +9,16 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"ccdial/tui/input"
+	"ccdial/internal/rich"
 	"ccdial/tui/screen"
-	"ccdial/tui/theme"
+	"ccdial/tui/term"
 	"ccdial/tui/tuitest"
 	"ccdial/tui/widget"
 )
 
 func press(table func() []widget.Binding, keys string) {
 	for key := range strings.FieldsSeq(keys) {
-		widget.Dispatch(table(), input.Press(key))
+		widget.Dispatch(table(), term.Press(key))
 	}
 }
 
@@ -94,7 +94,7 @@ func TestListDrawsOnlyWhatShowsAndSkipsHeadings(t *testing.T) {
 	got := dump(9, 3, func(r screen.Region) {
 		list.Draw(r, func(i int, row screen.Region) {
 			drawn++
-			row.Print(0, 0, fmt.Sprint(i), theme.Plain)
+			row.Print(0, 0, fmt.Sprint(i), rich.PlainStyle)
 		})
 	})
 	if want := "3       ↑|› 4|  5     ↓"; got != want || drawn != 3 {
@@ -109,12 +109,12 @@ func TestListDrawsOnlyWhatShowsAndSkipsHeadings(t *testing.T) {
 }
 
 func TestWrappingKeepsStylesAndIndents(t *testing.T) {
-	rows := widget.Line{widget.Label("Key", 5), widget.Bad("one two "), widget.Good("three\n\nfour")}.Wrap(14)
-	want := []widget.Line{
-		{widget.Label("Key", 5), widget.Bad("one two")},
-		{widget.Plain("     "), widget.Good("three")},
-		{widget.Plain("     ")},
-		{widget.Plain("     "), widget.Good("four")},
+	rows := rich.Line{rich.Label("Key", 5), rich.Bad("one two "), rich.Good("three\n\nfour")}.Wrap(14)
+	want := []rich.Line{
+		{rich.Label("Key", 5), rich.Bad("one two")},
+		{rich.Plain("     "), rich.Good("three")},
+		{rich.Plain("     ")},
+		{rich.Plain("     "), rich.Good("four")},
 	}
 	if !slices.EqualFunc(rows, want, slices.Equal) {
 		t.Errorf("got %v, want %v", rows, want)
@@ -123,7 +123,7 @@ func TestWrappingKeepsStylesAndIndents(t *testing.T) {
 
 func TestViewerKeepsItsPlace(t *testing.T) {
 	var viewer widget.Viewer
-	viewer.SetLines(widget.Diff("aaa bbb\nccc ddd\neee fff\nggg\n"))
+	viewer.SetLines(rich.Diff("aaa bbb\nccc ddd\neee fff\nggg\n"))
 	dump(5, 2, viewer.Draw)
 	for _, c := range []struct {
 		keys  string
@@ -144,7 +144,7 @@ func TestViewerKeepsItsPlace(t *testing.T) {
 
 func TestGauge(t *testing.T) {
 	for fraction, want := range map[float64]string{-1: "░░░░", 0.001: "▏░░░", 0.625: "██▌░", 7: "████"} {
-		if got := dump(9, 1, func(r screen.Region) { widget.Gauge(fraction, 4, theme.Good).Draw(r) }); got != want {
+		if got := dump(9, 1, func(r screen.Region) { widget.Draw(r, widget.Gauge(fraction, 4, rich.GoodStyle)) }); got != want {
 			t.Errorf("a gauge at %v is %q, want %q", fraction, got, want)
 		}
 	}
@@ -154,7 +154,7 @@ func TestPromptKeepsRefusedText(t *testing.T) {
 	var finish func(error)
 	s := tuitest.ShowPage(t, 60, 14, &widget.Prompt{
 		Heading: "Language",
-		Body:    []widget.Line{{widget.Muted("The language of replies.")}},
+		Body:    []rich.Line{{rich.Muted("The language of replies.")}},
 		Field: widget.Field{Validate: func(text string) error {
 			if text == "" {
 				return errors.New("type a language")

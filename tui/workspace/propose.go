@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"ccdial/config/store"
+	"ccdial/internal/rich"
 	"ccdial/tui/widget"
 )
 
@@ -16,9 +17,9 @@ func (w *Workspace) Propose(host widget.Host, title string, edits []store.Edit) 
 			host.Fail(w.Explain(err))
 			return
 		}
-		var diff []widget.Line
+		var diff []rich.Line
 		for _, change := range plan.Changes {
-			diff = append(diff, widget.Diff(change.Diff(w.Config.Places, false))...)
+			diff = append(diff, rich.Diff(change.Diff(w.Config.Places, false))...)
 		}
 		host.Push(&widget.Confirm{Heading: "Make this change?", Body: diff, Yes: "Save", OnYes: func() { w.Save(host, title, edits, nil) }})
 	})

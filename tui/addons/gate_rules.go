@@ -1,0 +1,218 @@
+package addons
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"ccdial/config/setup"
+	"ccdial/config/store"
+	"ccdial/internal/rich"
+	"ccdial/internal/secret"
+	"ccdial/permit/gate"
+	"ccdial/permit/gate/audit"
+	"ccdial/permit/gate/rule"
+	"ccdial/tui/widget"
+	"ccdial/tui/workspace"
+)
+
+// Hooks append to the log at any time, so an open page looks again this often.
+const refreshInterval = 2 * time.Second
+
+// Rules is the page that lists, orders, switches and tries the rules.
+type Rules struct {
+	ws      *workspace.Workspace
+	host    widget.Host
+	program string
+
+	gate     *gate.Gate
+	hook     setup.Status
+	shown    []*gate.Rule
+	matches  map[string]audit.Matches
+	counting bool
+
+	filter widget.Tabs
+	list   widget.List
+	trial  playground
+}
+
+// NewRules takes the path that the hook is to run.
+func NewRules(ws *workspace.Workspace, program string) *Rules {
+	p := &Rules{ws: ws, program: program}
+	for _, name := range gate.Filters {
+		p.filter.Names = append(p.filter.Names, rich.Capitalize(name))
+	}
+	p.filter.OnChange = p.show
+	return p
+}
+
+func (p *Rules) Title() string { return "Auto-approve rules" }
+
+func (p *Rules) Badge() string {
+	if p.gate.Off {
+		return "gate off"
+	}
+	return "gate on"
+}
+
+func (p *Rules) Start(host widget.Host) {
+	p.host = host
+	p.trial.field = widget.Field{Placeholder: "a command, or Edit(src/main.go)", OnChange: p.try}
+	p.ws.OnChange(host, p.load)
+	widget.Every(host, refreshInterval, p.count)
+	p.load()
+	p.count()
+}
+
+func (p *Rules) load() {
+	p.gate, p.hook = gate.Of(p.ws.Config.Places, p.ws.Config.Preferences()), Installer(p.ws, p.program).Status(&setup.Gate)
+	p.show()
+	p.try()
+}
+
+func (p *Rules) count() {
+	if p.counting {
+		return
+	}
+	p.counting = true
+	log := p.gate.Log()
+	widget.Go(p.host, func(context.Context) (audit.Summary, error) { return log.Summarise() },
+		func(summary audit.Summary, _ error) { p.matches, p.counting = summary.Rules, false })
+}
+
+// show applies the filter, and keeps the selection on its rule.
+func (p *Rules) show() {
+	selected := p.selected()
+	p.shown = p.gate.Filter(gate.Filters[p.filter.Index])
+	p.list.SetLen(len(p.shown))
+	if selected != nil {
+		p.selectRule(selected.Is)
+	}
+}
+
+func (p *Rules) selectRule(is func(*gate.Rule) bool) {
+	if i := slices.IndexFunc(p.shown, is); i >= 0 {
+		p.list.Select(i)
+	}
+}
+
+// reveal selects a rule, and drops a filter that hides it.
+func (p *Rules) reveal(r rule.Rule) {
+	is := (&gate.Rule{Rule: r}).Is
+	if !slices.ContainsFunc(p.shown, is) {
+		p.filter.Index = 0
+		p.show()
+	}
+	p.selectRule(is)
+}
+
+func (p *Rules) selected() *gate.Rule {
+	if len(p.shown) == 0 {
+		return nil
+	}
+	return p.shown[p.list.Index()]
+}
+
+func (p *Rules) Keys() []widget.Binding {
+	if p.trial.typing {
+		return p.playgroundKeys()
+	}
+	r := p.selected()
+	readable := r != nil && r.Err == nil
+	killSwitch := "turn gate off"
+	if p.gate.Off {
+		killSwitch = "turn gate on"
+	}
+	install := func() { Install(p.host, p.ws, p.program, &setup.Gate) }
+	return slices.Concat([]widget.Binding{
+		widget.Key("s", "set up", install).When(p.hook.State != setup.Installed),
+		widget.Key("a", "add", func() { p.edit(nil) }),
+		widget.Key("enter e", "edit", func() { p.edit(r) }).When(readable),
+		widget.Key("space", "on/off", func() { p.toggle(r, func(r *rule.Rule) { r.Off = !r.Off }) }).When(readable),
+		widget.Key("t", "test", func() { p.trial.typing = true }),
+		widget.Key("l", "log", func() { p.host.Push(NewLog(p.ws)) }),
+		widget.Key("x", killSwitch, p.switchGate),
+		widget.Key("d", "dry run", func() { p.toggle(r, func(r *rule.Rule) { r.DryRun = !r.DryRun }) }).When(readable),
+		widget.Key("shift+up K", "move up", func() { p.move(r, -1) }).When(r != nil),
+		widget.Key("shift+down J", "move down", func() { p.move(r, 1) }).When(r != nil),
+		widget.Key("delete", "delete", func() { p.remove(r) }).When(r != nil),
+		widget.Key("u", "undo", func() { p.ws.Undo(p.host, 0) }),
+		widget.Key("esc", "end test", p.endTrial).When(p.trial.field.Text() != ""),
+	}, p.filter.Keys("filter"), p.list.Keys())
+}
+
+// An ruleEditor returns the edits that change a gate, given its reading of the rule in question.
+type ruleEditor func(*gate.Gate, *gate.Rule) ([]store.Edit, error)
+
+// save finds the rule again in the file as it is when its turn comes, so that
+// keys pressed faster than saves finish still add up.
+func save(ws *workspace.Workspace, host widget.Host, verb string, r *gate.Rule, change ruleEditor, done func(store.Result, error)) {
+	places := ws.Config.Places
+	ws.Write(host, func(s store.Store) (store.Result, error) {
+		g, title := gate.Load(places), "gate "+verb
+		var fresh *gate.Rule
+		if r != nil {
+			if fresh = g.Same(r); fresh == nil {
+				return store.Result{}, errors.New("another program has changed or removed that rule")
+			}
+			title += " " + r.Title()
+		}
+		edits, err := change(g, fresh)
+		if err != nil {
+			return store.Result{}, err
+		}
+		return s.Commit(secret.Mask(strings.TrimSpace(title)), edits...)
+	}, done)
+}
+
+func (p *Rules) toggle(r *gate.Rule, flip func(*rule.Rule)) {
+	save(p.ws, p.host, "edit", r, func(g *gate.Gate, old *gate.Rule) ([]store.Edit, error) {
+		changed := old.Rule
+		flip(&changed)
+		return g.Replace(old, changed), nil
+	}, nil)
+}
+
+// move passes the next rule that the filter shows.
+func (p *Rules) move(r *gate.Rule, by int) {
+	filter := gate.Filters[p.filter.Index]
+	save(p.ws, p.host, "move", r, func(g *gate.Gate, r *gate.Rule) ([]store.Edit, error) {
+		shown := g.Filter(filter)
+		to := slices.Index(shown, r) + by
+		if to < 0 || to >= len(shown) {
+			return nil, nil
+		}
+		return g.Move(r, shown[to].Number), nil
+	}, func(_ store.Result, err error) {
+		if err != nil {
+			p.host.Fail(p.ws.Explain(err))
+		}
+	})
+}
+
+func (p *Rules) remove(r *gate.Rule) {
+	p.host.Push(&widget.Confirm{
+		Heading: "Delete this rule?", Yes: "Delete", Body: describe(r),
+		OnYes: func() {
+			save(p.ws, p.host, "remove", r, func(g *gate.Gate, r *gate.Rule) ([]store.Edit, error) { return g.Remove(r), nil }, nil)
+		},
+	})
+}
+
+func (p *Rules) switchGate() {
+	on, verb := p.gate.Off, "off"
+	if on {
+		verb = "on"
+	}
+	p.ws.Save(p.host, "gate "+verb, p.gate.Switch(on), nil)
+}
+
+func (p *Rules) edit(old *gate.Rule) {
+	start := rule.Rule{Tool: "Bash", Kind: rule.Glob}
+	if old != nil {
+		start = old.Rule
+	}
+	p.host.Push(&ruleForm{ws: p.ws, parent: p.host, old: old, start: start, saved: p.reveal})
+}

@@ -1,0 +1,2 @@
+// Package extensions is the Plugins and MCP tabs.
+package extensions

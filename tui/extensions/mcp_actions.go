@@ -1,0 +1,116 @@
+package extensions
+
+import (
+	"context"
+	"fmt"
+
+	"ccdial/claude"
+	"ccdial/claude/mcp"
+	"ccdial/config/store"
+	"ccdial/internal/rich"
+	"ccdial/tui/widget"
+)
+
+// actions lists what can be done with a server now. One whose request this
+// release of Claude Code has turned down as unknown is left out.
+func (t *MCPTab) actions(server mcp.Server) []widget.Action {
+	var actions []widget.Action
+	offer := func(when bool, needs mcp.Action, action widget.Action) {
+		if when && t.working[server.Name] == "" && !t.client.Lacks(string(needs)) {
+			actions = append(actions, action)
+		}
+	}
+	name, running := server.Name, server.Known() && server.Status != mcp.Disabled
+
+	offer(server.Status == mcp.Unapproved || server.Status == mcp.Rejected, "",
+		widget.Action{Key: "a", Label: "approve", Do: func() { t.confirmApproval(server) }})
+	offer(running && server.Remote() && server.Status != mcp.Connected, mcp.SignIn,
+		widget.Action{Key: "s", Label: "sign in", Do: func() { t.startSignIn(name) }})
+	offer(running, mcp.Reconnect,
+		widget.Action{Key: "c", Label: "reconnect", Do: t.sender(name, "Connecting", "Reconnected %s", mcp.Connect)})
+	offer(running && t.setup.CheckToggle() == nil, mcp.Toggle,
+		widget.Action{Key: "space", Label: "disable", Do: t.sender(name, "Disabling", "Disabled %s in this project", mcp.Disable)})
+	offer(server.Known() && !running, mcp.Toggle,
+		widget.Action{Key: "space", Label: "enable", Do: t.sender(name, "Enabling", "Enabled %s in this project", mcp.Enable)})
+	offer(running && server.Remote() && server.Status != mcp.NeedsAuth, mcp.SignOut,
+		widget.Action{Key: "x", Label: "sign out", Quiet: true, Do: func() { t.confirmSignOut(name) }})
+
+	return append(actions, widget.Action{Key: "v", Label: "view details", Quiet: true, Do: func() {
+		t.host.Push(&widget.Message{Heading: name, Body: Details(server, t.ws.Config.Places)})
+	}})
+}
+
+// A request is something that the child does with a server.
+type request func(ctx context.Context, client *claude.Client, server string) error
+
+// sender returns an action that shows progress in the server's row, and then the outcome.
+func (t *MCPTab) sender(server, progress, success string, send request) func() {
+	return func() {
+		t.working[server] = progress
+		widget.Go(t.host, func(ctx context.Context) (string, error) {
+			return fmt.Sprintf(success, server), send(ctx, t.client, server)
+		}, func(message string, err error) {
+			if t.finish(server, err) {
+				t.host.Flash(message)
+			}
+			t.refresh()
+		})
+	}
+}
+
+// finish ends the work on a server, and reports whether it succeeded.
+func (t *MCPTab) finish(server string, err error) bool {
+	delete(t.working, server)
+	if err != nil {
+		t.host.Fail(fmt.Errorf("%s: %w", server, err))
+	}
+	return err == nil
+}
+
+func (t *MCPTab) confirmSignOut(server string) {
+	t.host.Push(&widget.Confirm{
+		Heading: "Sign out of " + server + "?",
+		Body:    []rich.Line{{rich.Plain("Claude Code forgets this sign-in, for every session.")}},
+		Yes:     "Sign out",
+		OnYes:   t.sender(server, "Signing out", "Signed out of %s", mcp.Forget),
+	})
+}
+
+func (t *MCPTab) confirmApproval(server mcp.Server) {
+	t.host.Push(&widget.Confirm{
+		Heading: "Approve " + server.Name + "?",
+		Body:    Declaration(server, t.ws.Config.Places),
+		Yes:     "Approve",
+		OnYes:   func() { t.approve(server.Name) },
+	})
+}
+
+func (t *MCPTab) approve(server string) {
+	edit, err := mcp.Approval(t.ws.Config, server)
+	if err != nil {
+		t.host.Fail(err)
+		return
+	}
+	t.ws.Save(t.host, "mcp approve "+server, []store.Edit{edit}, func(result store.Result, err error) {
+		t.ws.Report(t.host, result, err)
+		t.refresh()
+	})
+}
+
+// linkKeys open a link in the browser, and copy it.
+func (t *MCPTab) linkKeys(openKey, copyKey, link string) []widget.Binding {
+	open := func() {
+		widget.Go(t.host, func(context.Context) (string, error) { return "Opened in the browser", t.browse(link) },
+			func(message string, err error) {
+				if err != nil {
+					t.host.Fail(err)
+					return
+				}
+				t.host.Flash(message)
+			})
+	}
+	return []widget.Binding{
+		widget.Key(openKey, "open", open).When(mcp.CheckLink(link) == nil),
+		widget.Key(copyKey, "copy", func() { t.host.Copy(link) }),
+	}
+}

@@ -1,0 +1,203 @@
+package extensions
+
+import (
+	"slices"
+
+	"ccdial/claude"
+	"ccdial/claude/plugin"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/rich"
+	"ccdial/internal/text"
+	"ccdial/tui/widget"
+	"ccdial/tui/workspace"
+)
+
+const (
+	installed = iota
+	available
+	marketplaces
+	session
+)
+
+// A row is an entry of any of the lists. Its details and actions are made only
+// while it is selected.
+type row struct {
+	name    string
+	state   rich.Span
+	scope   string
+	summary string
+
+	details func() []rich.Line
+	actions func() []widget.Action // nil for a row that only has open
+	open    widget.Binding         // what Enter does, if not the menu of actions
+}
+
+func (r row) same(other row) bool { return r.name == other.name && r.scope == other.scope }
+
+// A source is the state of one question to Claude Code.
+type source struct {
+	asked, answered bool
+	err             error
+	cancel          func()
+}
+
+// restart calls off the last question, ahead of a new one.
+func (s *source) restart() {
+	if s.cancel != nil {
+		s.cancel()
+	}
+	s.asked, s.answered, s.err = true, s.answered && s.err == nil, nil
+}
+
+// A PluginsTab is the Plugins tab.
+type PluginsTab struct {
+	manager *plugin.Manager
+	ws      *workspace.Workspace
+
+	host     widget.Host
+	visible  bool
+	sections widget.Tabs
+	search   widget.Search
+	lists    [4]widget.List
+	rows     []row  // of this section, that match the search
+	widths   [3]int // of their first columns
+
+	inventory  plugin.Inventory
+	listing    source
+	listedWith *jsonedit.Value // the enabledPlugins setting, when the inventory was asked for
+	loaded     claude.Reload
+	loading    source
+
+	progress string // the change under way, if any
+	stop     func() // cuts it short
+}
+
+// NewPluginsTab returns the tab, which runs nothing before it is shown.
+func NewPluginsTab(ws *workspace.Workspace, client *claude.Client) *PluginsTab {
+	return &PluginsTab{ws: ws, manager: &plugin.Manager{Client: client, Places: ws.Config.Places}}
+}
+
+func (t *PluginsTab) Title() string { return "Plugins" }
+
+func (t *PluginsTab) Start(host widget.Host) {
+	t.host = host
+	t.ws.OnChange(host, t.keepUp)
+	t.search.OnChange = func() {
+		t.fill()
+		t.list().Select(0)
+	}
+	t.sections = widget.Tabs{Names: []string{"Installed", "Available", "Marketplaces", "Session"}, OnChange: func() {
+		t.search.SetText("")
+		if !t.source().asked {
+			t.refresh()
+		}
+		t.rows = nil
+		t.fill()
+	}}
+}
+
+func (t *PluginsTab) SetVisible(visible bool) {
+	t.visible = visible
+	t.keepUp()
+}
+
+// keepUp lists at first, and again if plugins were turned on or off elsewhere.
+func (t *PluginsTab) keepUp() {
+	if t.visible && t.progress == "" && (!t.listing.asked || !jsonedit.Equal(t.listedWith, t.enabledPlugins())) {
+		t.listAgain()
+	}
+}
+
+func (t *PluginsTab) enabledPlugins() *jsonedit.Value {
+	return t.ws.Config.Merged().Get("enabledPlugins")
+}
+
+func (t *PluginsTab) Closed() {
+	if t.progress != "" {
+		t.stop()
+	}
+}
+
+func (t *PluginsTab) list() *widget.List { return &t.lists[t.sections.Index] }
+
+func (t *PluginsTab) source() *source {
+	if t.sections.Index == session {
+		return &t.loading
+	}
+	return &t.listing
+}
+
+func (t *PluginsTab) refresh() {
+	if t.sections.Index == session {
+		t.reload()
+	} else {
+		t.listAgain()
+	}
+}
+
+func (t *PluginsTab) listAgain() {
+	t.listing.restart()
+	t.listedWith = t.enabledPlugins()
+	t.listing.cancel = widget.Go(t.host, t.manager.List, func(inventory plugin.Inventory, err error) {
+		t.inventory, t.listing.answered, t.listing.err = inventory, true, err
+		t.fill()
+	})
+}
+
+// fill makes the rows, and keeps the selection on the same entry.
+func (t *PluginsTab) fill() {
+	selected, _ := t.selected()
+	rows := [...]func() []row{t.installedRows, t.availableRows, t.marketplaceRows, t.sessionRows}[t.sections.Index]()
+	t.rows = slices.DeleteFunc(rows, func(r row) bool { return !t.search.Matches(r.name, r.state.Text, r.scope, r.summary) })
+	t.widths = [3]int{}
+	for _, r := range t.rows {
+		for i, cell := range [3]string{r.name, r.state.Text, r.scope} {
+			t.widths[i] = max(t.widths[i], text.Width(cell))
+		}
+	}
+	t.list().SetLen(len(t.rows))
+	if i := slices.IndexFunc(t.rows, selected.same); i >= 0 {
+		t.list().Select(i)
+	}
+}
+
+func (t *PluginsTab) selected() (row, bool) {
+	if !t.ready() || len(t.rows) == 0 {
+		return row{}, false
+	}
+	return t.rows[t.list().Index()], true
+}
+
+func (t *PluginsTab) ready() bool { return t.source().answered && t.source().err == nil }
+
+func (t *PluginsTab) Keys() []widget.Binding {
+	if t.search.Active {
+		return t.search.Keys()
+	}
+	browsing := slices.Concat(t.search.Keys(), t.list().Keys())
+	if t.progress != "" {
+		busy := []widget.Binding{widget.Key("esc", "stop", t.stop), widget.Key("enter", "", nil)}
+		return slices.Concat(busy, t.sections.Keys("list"), browsing)
+	}
+
+	keys := append(t.sections.Keys("list"), t.rowKeys()...)
+	wantsMarketplace := t.sections.Index == marketplaces || t.sections.Index != session && len(t.inventory.Marketplaces) == 0
+	return slices.Concat(keys, []widget.Binding{
+		widget.Key("a", "add marketplace", t.askMarketplace).When(t.ready() && wantsMarketplace),
+		widget.Key("l", "load folder", t.askFolder).When(t.sections.Index == session && t.canReload()),
+		widget.Key("r", "refresh", t.refresh),
+	}, browsing)
+}
+
+func (t *PluginsTab) rowKeys() []widget.Binding {
+	selected, ok := t.selected()
+	if !ok {
+		return nil
+	}
+	view := func() { t.host.Push(&widget.Message{Heading: selected.name, Body: selected.details()}) }
+	if selected.actions == nil {
+		return []widget.Binding{selected.open, widget.Key("v", "view details", view).Quiet()}
+	}
+	actions := append(selected.actions(), widget.Action{Key: "v", Label: "view details", Quiet: true, Do: view})
+	return append([]widget.Binding{selected.open}, widget.Menu(t.host, selected.name, actions)...)
+}

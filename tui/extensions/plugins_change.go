@@ -1,0 +1,153 @@
+package extensions
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"ccdial/claude/plugin"
+	"ccdial/config/schema"
+	"ccdial/config/store"
+	"ccdial/internal/rich"
+	"ccdial/tui/widget"
+)
+
+// applier returns an action that makes a change, and shows a failure in the status line.
+func (t *PluginsTab) applier(change plugin.Change) func() {
+	return func() { t.apply(change, t.failIf) }
+}
+
+func (t *PluginsTab) failIf(err error) {
+	if err != nil {
+		t.host.Fail(err)
+	}
+}
+
+// apply makes one change. The screen does not exit in the middle of it, since
+// a settings file may still have to be put right.
+func (t *PluginsTab) apply(change plugin.Change, done func(error)) {
+	if t.progress != "" {
+		done(errors.New("wait for the last change to finish"))
+		return
+	}
+	ctx, stop := context.WithCancel(context.Background())
+	t.progress, t.stop = change.String(), stop
+	var outcome plugin.Outcome
+	t.ws.Write(t.host, func(s store.Store) (_ store.Result, err error) {
+		outcome, err = t.manager.Apply(ctx, s, change)
+		return outcome.Result, err
+	}, func(_ store.Result, err error) {
+		stop()
+		t.progress = ""
+		if consent, ok := errors.AsType[*plugin.ConsentError](err); ok {
+			done(nil)
+			t.askConsent(change, consent)
+			return
+		}
+		if errors.Is(err, context.Canceled) {
+			err = errors.New("stopped: " + change.String())
+		}
+		if err == nil && change.Toggles() && outcome.Warning == "" {
+			t.showToggled(change)
+		}
+		t.listAgain()
+		if err != nil {
+			done(t.ws.Explain(err))
+			return
+		}
+		done(nil)
+		t.report(outcome)
+		if t.manager.Client.Started() && t.canReload() {
+			t.reload()
+		}
+	})
+}
+
+// showToggled does not wait for Claude Code's new list, so that the next key acts on the new state.
+func (t *PluginsTab) showToggled(change plugin.Change) {
+	for i := range t.inventory.Installed {
+		if p := &t.inventory.Installed[i]; p.ID == change.Name {
+			p.Enabled = change.Verb == plugin.Enable
+		}
+	}
+	t.fill()
+}
+
+func (t *PluginsTab) report(outcome plugin.Outcome) {
+	if outcome.Warning != "" {
+		t.host.Warn(outcome.Warning)
+		return
+	}
+	t.host.Flash(outcome.Headline())
+}
+
+func (t *PluginsTab) askConsent(change plugin.Change, consent *plugin.ConsentError) {
+	change.Accept = consent.Digest
+	intro := rich.Plain(change.Name + " is fetched by running this on your machine:")
+	t.host.Push(&widget.Confirm{
+		Heading: "Run the marketplace's command?",
+		Body:    []rich.Line{{intro}, nil, {rich.Accent(consent.Command)}},
+		Yes:     "Run it",
+		OnYes:   t.applier(change),
+	})
+}
+
+func (t *PluginsTab) confirm(change plugin.Change, button, consequence string) {
+	t.host.Push(&widget.Confirm{
+		Heading: button + " " + change.Name + "?",
+		Body:    []rich.Line{{rich.Plain(consequence)}},
+		Yes:     button,
+		OnYes:   t.applier(change),
+	})
+}
+
+// pickScope offers each verb in each scope.
+func (t *PluginsTab) pickScope(name string, verbs ...plugin.Verb) {
+	var changes []plugin.Change
+	picker := &widget.Picker{Heading: name, OnPick: func(i int) { t.applier(changes[i])() }}
+	for _, verb := range verbs {
+		for _, scope := range schema.Writable.Each() {
+			changes = append(changes, plugin.Change{Verb: verb, Name: name, Scope: scope})
+			label := rich.Capitalize(string(verb)) + " in " + scope.Title()
+			picker.Choices = append(picker.Choices, widget.Choice{Label: label, Detail: reach(scope)})
+		}
+	}
+	t.host.Push(picker)
+}
+
+func reach(scope schema.Scope) string {
+	switch scope {
+	case schema.Project:
+		return "everyone in this project"
+	case schema.Local:
+		return "you, in this project"
+	}
+	return "you, everywhere"
+}
+
+func (t *PluginsTab) askMarketplace() {
+	scopes := schema.Writable.Each()
+	prompt := &widget.Prompt{Heading: "Add a marketplace", Verb: "add", Field: widget.Field{Validate: notBlank}}
+	describe := func() {
+		prompt.Body = []rich.Line{
+			{rich.Plain("A GitHub owner/repo, a git or https address, or a folder.")},
+			{rich.Muted("Saved in "), rich.Accent(scopes[0].Title()), rich.Muted(": for " + reach(scopes[0]) + ".")},
+		}
+	}
+	describe()
+	prompt.Extra = []widget.Binding{widget.Key("tab", "scope", func() {
+		scopes = append(scopes[1:], scopes[0])
+		describe()
+	})}
+	prompt.Accept = func(source string, done func(error)) {
+		t.apply(plugin.Change{Verb: plugin.AddMarketplace, Name: strings.TrimSpace(source), Scope: scopes[0]}, done)
+	}
+	t.host.Push(prompt)
+}
+
+func notBlank(text string) error {
+	if strings.TrimSpace(text) == "" {
+		return errors.New("type or paste it first")
+	}
+	return nil
+}

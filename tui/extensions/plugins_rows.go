@@ -1,0 +1,105 @@
+package extensions
+
+import (
+	"strings"
+
+	"ccdial/claude/plugin"
+	"ccdial/config/schema"
+	"ccdial/internal/human"
+	"ccdial/internal/rich"
+	"ccdial/tui/widget"
+)
+
+// pluginFacts lays out pairs of a label and a value, leaving out the empty ones.
+func pluginFacts(pairs ...string) (lines []rich.Line) {
+	const labelWidth = 8
+	for i := 0; i < len(pairs); i += 2 {
+		if pairs[i+1] != "" {
+			lines = append(lines, rich.Line{rich.Label(pairs[i], labelWidth), rich.Plain(pairs[i+1])})
+		}
+	}
+	return lines
+}
+
+func (t *PluginsTab) installedRows() (rows []row) {
+	for _, p := range t.inventory.Installed {
+		state := rich.Muted("○ Off")
+		if len(p.Errors) > 0 {
+			state = rich.Bad("✗ Error")
+		} else if p.Enabled {
+			state = rich.Good("● On")
+		}
+		rows = append(rows, row{name: p.ID, state: state, scope: rich.Capitalize(p.Scope), summary: p.Description,
+			actions: func() []widget.Action { return t.installedActions(p) },
+			details: func() (lines []rich.Line) {
+				for _, message := range p.Errors {
+					lines = append(lines, rich.Failure(message))
+				}
+				for _, message := range p.Notes {
+					lines = append(lines, rich.Warning(message))
+				}
+				folder := t.ws.Config.Tilde(p.Path)
+				return append(lines, pluginFacts("About", p.Description, "Version", p.Version, "Author", p.Author, "Folder", folder)...)
+			}})
+	}
+	return rows
+}
+
+func (t *PluginsTab) installedActions(p plugin.Installed) []widget.Action {
+	scope := p.Layer()
+	update := widget.Action{Key: "u", Label: "update", Do: t.applier(plugin.Change{Verb: plugin.Update, Name: p.ID, Scope: scope})}
+	if scope == schema.Managed { // the organisation's to turn off or remove
+		return []widget.Action{update}
+	}
+	toggle := plugin.Change{Verb: plugin.Enable, Name: p.ID, Scope: scope}
+	if p.Enabled {
+		toggle.Verb = plugin.Disable
+	}
+	return []widget.Action{
+		{Key: "space", Label: string(toggle.Verb), Do: t.applier(toggle)},
+		{Key: "s", Label: "on or off by scope", Quiet: true, Do: func() { t.pickScope(p.ID, plugin.Enable, plugin.Disable) }},
+		update,
+		{Key: "i", Label: "add to a scope", Quiet: true, Do: func() { t.pickScope(p.ID, plugin.Install) }},
+		{Key: "delete", Label: "uninstall", Quiet: true, Do: func() {
+			t.confirm(plugin.Change{Verb: plugin.Uninstall, Name: p.ID, Scope: scope}, "Uninstall",
+				"It leaves the "+scope.Title()+" scope. If no other scope has it, Claude Code also deletes its options and data.")
+		}},
+	}
+}
+
+func (t *PluginsTab) availableRows() (rows []row) {
+	for _, p := range t.inventory.Available {
+		install := widget.Key("enter i", "install", func() { t.pickScope(p.ID, plugin.Install) })
+		rows = append(rows, row{name: p.ID, summary: p.Description, open: install,
+			details: func() []rich.Line {
+				return pluginFacts("About", p.Description, "Version", p.Version, "Source", p.Source)
+			}})
+	}
+	return rows
+}
+
+func (t *PluginsTab) marketplaceRows() (rows []row) {
+	for _, m := range t.inventory.Marketplaces {
+		source := t.ws.Config.Tilde(m.Source)
+		rows = append(rows, row{name: m.Name, state: rich.Muted(human.Count(m.Plugins, "plugin")), summary: source,
+			actions: func() []widget.Action {
+				return []widget.Action{
+					{Key: "u", Label: "update", Do: t.applier(plugin.Change{Verb: plugin.UpdateMarketplace, Name: m.Name})},
+					{Key: "delete", Label: "remove", Quiet: true, Do: func() {
+						t.confirm(plugin.Change{Verb: plugin.RemoveMarketplace, Name: m.Name}, "Remove",
+							"Claude Code also uninstalls every plugin that came from it, with their options and data.")
+					}},
+				}
+			},
+			details: func() []rich.Line {
+				var have []string
+				for _, p := range t.inventory.Installed {
+					if strings.HasSuffix(p.ID, "@"+m.Name) {
+						have = append(have, strings.TrimSuffix(p.ID, "@"+m.Name))
+					}
+				}
+				return pluginFacts("Source", source, "Kind", m.Kind, "In use", strings.Join(have, ", "))
+			}})
+	}
+	return rows
+}

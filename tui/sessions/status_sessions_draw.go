@@ -1,0 +1,135 @@
+package sessions
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ccdial/claude/session"
+	"ccdial/internal/human"
+	"ccdial/internal/rich"
+	"ccdial/internal/secret"
+	"ccdial/internal/text"
+	"ccdial/tui/screen"
+	"ccdial/tui/widget"
+)
+
+// Mark returns a state with its sign and colour.
+func Mark(state session.State) rich.Span {
+	switch state {
+	case session.Waiting:
+		return rich.Warn("! waiting")
+	case session.Busy:
+		return rich.Accent("● busy")
+	}
+	return rich.Good("○ " + string(state))
+}
+
+// states counts the running sessions.
+func (s *sessions) states() rich.Line {
+	running, waiting := 0, 0
+	for _, l := range s.all {
+		if l.Process == nil {
+			break
+		}
+		if running++; l.Process.State == session.Waiting {
+			waiting++
+		}
+	}
+	var line rich.Line
+	if running > 0 {
+		line = append(line, rich.Muted(fmt.Sprintf("%d running", running)))
+	}
+	if waiting > 0 {
+		line = append(line, rich.Muted(" · "), rich.Warn(fmt.Sprintf("%d waiting for you", waiting)))
+	}
+	return line
+}
+
+func (s *sessions) draw(r screen.Region) {
+	s.search.Draw(r, s.list.Counter())
+	_, r = r.SplitTop(1)
+	r = widget.Rule(r)
+	if len(s.failures) > 0 {
+		var foot screen.Region
+		r, foot = r.SplitBottom(1)
+		widget.Draw(foot, rich.Warning("Not read: "+s.failures[0].Error()))
+	}
+
+	switch {
+	case !s.loaded:
+		widget.Notice(r, rich.Line{rich.Muted("Reading sessions…")})
+	case len(s.all) == 0:
+		widget.Notice(r, rich.Line{rich.Muted("No sessions yet. They appear here once you have run claude.")})
+	case len(s.shown) == 0:
+		widget.Notice(r, rich.Line{rich.Muted("No session matches.")})
+	default:
+		lines := s.details(s.selected(), widget.Wide(r))
+		list, details := widget.Split(r, max(5, widget.Height(r.Width, lines...)))
+		s.list.Draw(list, s.drawRow)
+		widget.Paragraphs(details, lines...)
+	}
+}
+
+func (s *sessions) drawRow(i int, r screen.Region) {
+	const stateWidth = 11
+
+	l := s.shown[i]
+	state := rich.Muted(human.Ago(l.Active, s.env.Now()))
+	if l.Process != nil {
+		state = Mark(l.Process.State)
+	}
+	widget.Draw(r, rich.Line{state})
+	end := r.Width
+	if r.Width >= 50 && l.Dir != "" {
+		end = r.PrintRight(0, text.Cut(filepath.Base(l.Dir), r.Width/5), rich.MutedStyle) - 2
+	}
+	r.Print(stateWidth, 0, text.Cut(l.Label(), end-stateWidth), rich.PlainStyle)
+}
+
+// details describes a session: as a table beside the list, or in brief below it.
+func (s *sessions) details(l *session.Listing, wide bool) []rich.Line {
+	clock, now := s.env.Clock(), s.env.Now()
+	var lines []rich.Line
+	add := func(label string, parts ...string) {
+		if parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" }); len(parts) > 0 {
+			lines = append(lines, rich.Line{rich.Label(label, 9), rich.Plain(strings.Join(parts, " · "))})
+		}
+	}
+	if wide {
+		lines = []rich.Line{{rich.Strong(l.Label())}, nil}
+	}
+	if doing := s.asking[l.ID]; doing != "" {
+		lines = append(lines, rich.Line{rich.Accent(doing)})
+	}
+
+	if p := l.Process; p != nil {
+		state, place := rich.Capitalize(string(p.State))+" since "+clock.Stamp(p.Since, now), fmt.Sprint("pid ", p.PID)
+		if p.Tmux != "" {
+			place += " in tmux " + p.Tmux
+		}
+		add("State", state, p.WaitingFor, place)
+	} else {
+		add("Active", clock.Stamp(l.Active, now))
+	}
+	add("Folder", s.env.Config().Tilde(l.Dir), l.Branch, l.Model)
+	if l.Path != "" {
+		add("Resume", l.ResumeCommand())
+	}
+	if use, ok := s.contexts[l.ID]; ok {
+		percent := 100 * use.Tokens / max(use.Max, 1)
+		parts := []string{fmt.Sprintf("%s of %s tokens (%d%%)", human.Compact(use.Tokens), human.Compact(use.Max), percent)}
+		for _, part := range use.Parts {
+			parts = append(parts, part.Name+" "+human.Compact(part.Tokens))
+		}
+		add("Context", parts...)
+	}
+	if made := s.summaries[l.ID]; made.Text != "" {
+		add("Summary", secret.Mask(made.Text), human.Ago(made.At, now))
+	}
+	if wide && l.Name != "" {
+		add("Prompt", l.Prompt)
+	}
+	return lines
+}

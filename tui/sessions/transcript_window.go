@@ -1,0 +1,193 @@
+package sessions
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"math"
+	"slices"
+	"time"
+
+	"ccdial/claude/session"
+	"ccdial/internal/rich"
+	"ccdial/tui/widget"
+)
+
+const (
+	margin    = 200  // lines from an edge of the window at which it grows
+	mostItems = 5000 // that following lets pile up before it starts a new window
+)
+
+// A window is the part of the transcript that has been read.
+type window struct {
+	items              []*item
+	lines              []rich.Line
+	start, end         int64
+	startSeam, endSeam uint32
+	earlier, later     bool // whether there is more on either side
+	skipped            int
+	marked             *item // the reply that is drawn as the one to copy
+
+	opened bool
+	err    error
+	cancel func() // not nil while a read is under way
+
+	asked time.Time // when the prompt of an untimed turn was seen to arrive
+	ended time.Time // when that turn's last reply was
+}
+
+// read gets an excerpt and the session's state off the loop. A newer read
+// calls off an older one.
+func (p *Transcript) read(from func(string, int64) (session.Excerpt, error), offset int64, use func(session.Excerpt)) {
+	type reading struct {
+		excerpt   session.Excerpt
+		process   *session.Process
+		delegated bool
+	}
+	if p.cancel != nil {
+		p.cancel()
+	}
+	file, claudeDir := &p.session.File, p.env.Config().ClaudeDir
+	p.cancel = widget.Go(p.host, func(context.Context) (r reading, err error) {
+		r.process, r.delegated = session.ProcessOf(session.Running(claudeDir), file.ID), file.Delegated()
+		r.excerpt, err = from(file.Path, offset)
+		return r, err
+	}, func(r reading, err error) {
+		p.cancel, p.process, p.delegated, p.err = nil, r.process, r.delegated, err
+		p.markTitle()
+		if errors.Is(err, fs.ErrNotExist) {
+			p.err = errors.New("the transcript is no longer on disk")
+		}
+		if err == nil {
+			use(r.excerpt)
+			p.extend()
+		}
+	})
+}
+
+func (p *Transcript) jumpToEnd() {
+	p.paused, p.chosen = false, nil
+	if p.opened && !p.later {
+		p.viewer.End()
+		return
+	}
+	p.reopen()
+}
+
+func (p *Transcript) reopen() {
+	p.read(session.ReadBefore, math.MaxInt64, func(e session.Excerpt) {
+		p.replace(e)
+		p.earlier = e.More
+		p.viewer.End()
+	})
+}
+
+func (p *Transcript) jumpToStart() {
+	p.paused, p.chosen = true, nil
+	if !p.earlier {
+		p.viewer.Home()
+		return
+	}
+	p.read(session.ReadAfter, 0, func(e session.Excerpt) {
+		p.replace(e)
+		p.later = e.More
+		p.viewer.Home()
+	})
+}
+
+func (p *Transcript) replace(e session.Excerpt) {
+	p.window = window{
+		items: newItems(e), skipped: e.Skipped, opened: true,
+		start: e.Start, end: e.End, startSeam: e.StartSeam, endSeam: e.EndSeam,
+	}
+	p.chosen = nil
+	p.layOut(nil, 0)
+}
+
+// extend reads on if the screen is near an edge of the window.
+func (p *Transcript) extend() {
+	first, last := p.viewer.Shown()
+	switch {
+	case p.cancel != nil:
+	case p.later && (p.following() || last > len(p.lines)-margin):
+		p.read(session.ReadAfter, p.end, p.append)
+	case p.earlier && first < margin && (p.paused || len(p.lines) < margin):
+		p.read(session.ReadBefore, p.start, p.prepend)
+	}
+}
+
+func (p *Transcript) poll() {
+	switch {
+	case p.cancel != nil:
+	case !p.opened || p.following() && len(p.items) > mostItems:
+		p.reopen()
+	case p.later:
+		// Only the session's state is wanted until the reader comes nearer.
+		p.read(func(string, int64) (e session.Excerpt, _ error) { return e, nil }, 0, func(session.Excerpt) {})
+	default:
+		p.read(session.ReadAfter, p.end, p.append)
+	}
+}
+
+func (p *Transcript) prepend(e session.Excerpt) {
+	if e.EndSeam != p.startSeam {
+		p.reopen() // the file was rewritten
+		return
+	}
+	p.start, p.startSeam, p.earlier, p.skipped = e.Start, e.StartSeam, e.More, p.skipped+e.Skipped
+	p.keepingPlace(func() { p.items = append(newItems(e), p.items...) })
+}
+
+func (p *Transcript) append(e session.Excerpt) {
+	if e.StartSeam != p.endSeam {
+		p.reopen()
+		return
+	}
+	added := newItems(e)
+	if !p.later {
+		added = p.observe(added)
+	}
+	p.end, p.endSeam, p.later, p.skipped = e.End, e.EndSeam, e.More, p.skipped+e.Skipped
+	if len(added) > 0 {
+		p.keepingPlace(func() {
+			if slices.ContainsFunc(added, func(it *item) bool { return it.Kind == session.Took && !it.observed }) {
+				p.dropObservedDuration()
+			}
+			p.items = append(p.items, added...)
+		})
+	}
+}
+
+// observe supplies, for items that arrive live, the times that Claude Code
+// left out. A turn's duration waits for a quiet poll, since Claude Code's own
+// comes a moment after the reply.
+func (p *Transcript) observe(items []*item) []*item {
+	now := p.env.Now()
+	for _, it := range items {
+		if it.Time.IsZero() && it.Kind != session.Took {
+			it.Time, it.observed = now, true
+		}
+		switch {
+		case it.Kind == session.Prompt:
+			p.asked, p.ended = now, time.Time{}
+		case it.Kind == session.Took:
+			p.asked, it.Time = time.Time{}, cmp.Or(it.Time, now)
+		case it.Final || it.Kind == session.Stopped:
+			p.ended = now
+		case it.Kind == session.Call:
+			p.ended = time.Time{}
+		}
+	}
+	if len(items) == 0 && !p.asked.IsZero() && p.ended.After(p.asked) {
+		took := session.Entry{Kind: session.Took, Time: p.ended, Duration: p.ended.Sub(p.asked)}
+		items, p.asked = append(items, &item{Entry: took, observed: true}), time.Time{}
+	}
+	return items
+}
+
+func (p *Transcript) dropObservedDuration() {
+	if last := len(p.items) - 1; last >= 0 && p.items[last].Kind == session.Took && p.items[last].observed {
+		p.items = p.items[:last]
+	}
+}

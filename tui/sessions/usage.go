@@ -1,0 +1,205 @@
+package sessions
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"ccdial/claude"
+	"ccdial/claude/session"
+	"ccdial/claude/usage"
+	"ccdial/internal/rich"
+	"ccdial/tui/widget"
+)
+
+// UsageLive is what only Claude Code itself can tell the tab.
+type UsageLive interface {
+	Limits(context.Context) (claude.Limits, error)
+}
+
+// An UsageEnv is what the tab needs from outside.
+type UsageEnv struct {
+	TranscriptEnv
+	Live UsageLive // may be nil
+}
+
+// A level is one step of drilling down.
+type level struct {
+	name  string // of the row that was opened
+	query usage.Query
+	list  widget.List
+}
+
+// A span is a choice of how far back to look.
+type span struct{ name, since string }
+
+var spans = [...]span{{"All time", ""}, {"Today", "today"}, {"7 days", "7d"}, {"30 days", "30d"}}
+
+// A measure is what the bars show.
+type measure struct {
+	name string
+	of   func(usage.Totals) float64
+}
+
+var measures = [...]measure{
+	{"cost", func(t usage.Totals) float64 { return t.Cost }},
+	{"tokens", func(t usage.Totals) float64 { return float64(t.Tokens()) }},
+	{"output", func(t usage.Totals) float64 { return float64(t.Output) }},
+}
+
+// A UsageTab is the Usage tab.
+type UsageTab struct {
+	env  UsageEnv
+	host widget.Host
+
+	history   *usage.History
+	progress  *atomic.Int64 // in percent; nil unless a scan is under way
+	sessions  map[string]session.Summary
+	limits    claude.Limits
+	limitsErr error
+
+	groupings     widget.Tabs
+	levels        []*level
+	span, measure int
+	report        usage.Report
+	recent        [len(spans)]usage.Totals
+}
+
+// NewUsageTab returns the tab, which reads nothing until it is shown.
+func NewUsageTab(env UsageEnv) *UsageTab { return &UsageTab{env: env} }
+
+func (t *UsageTab) Title() string { return "Usage" }
+
+func (t *UsageTab) Start(host widget.Host) {
+	t.host, t.levels = host, []*level{{query: usage.Query{By: usage.Day}}}
+	for _, by := range usage.Groupings {
+		t.groupings.Names = append(t.groupings.Names, rich.Capitalize(string(by)))
+	}
+	t.groupings.OnChange = func() {
+		t.level().query.By = usage.Groupings[t.groupings.Index]
+		t.level().list.Select(0)
+		t.tally()
+	}
+	t.refresh()
+}
+
+// SetVisible picks up prices and a time zone that were changed on another tab.
+func (t *UsageTab) SetVisible(visible bool) {
+	if visible {
+		t.tally()
+	}
+}
+
+func (t *UsageTab) level() *level { return t.levels[len(t.levels)-1] }
+
+func (t *UsageTab) refresh() {
+	progress, options := new(atomic.Int64), usage.Locate(t.env.Config().Places)
+	options.Progress = func(done, total int64) { progress.Store(done * 100 / max(total, 1)) }
+	t.progress = progress
+	stopRedrawing := widget.Every(t.host, 100*time.Millisecond, func() {})
+	widget.Go(t.host, func(ctx context.Context) (*usage.History, error) {
+		return usage.Load(ctx, options)
+	}, func(history *usage.History, _ error) {
+		stopRedrawing()
+		t.history, t.progress, t.sessions = history, nil, nil
+		t.tally()
+	})
+	if t.env.Live != nil {
+		widget.Go(t.host, t.env.Live.Limits, func(limits claude.Limits, err error) {
+			t.limits, t.limitsErr = limits, err
+		})
+	}
+}
+
+// within completes a query, and limits it to a span.
+func (t *UsageTab) within(q usage.Query, s span) usage.Query {
+	q.Zone, q.Prices = t.env.Clock().Zone, usage.PricesIn(t.env.Config())
+	if since, _, err := usage.ParseDate(s.since, t.env.Now().In(q.Zone)); err == nil && since.After(q.Since) {
+		q.Since = since
+	}
+	return q
+}
+
+func (t *UsageTab) tally() {
+	if t.history == nil {
+		return
+	}
+	query := t.level().query
+	t.groupings.Index = slices.Index(usage.Groupings, query.By)
+	t.report = t.history.Report(t.within(query, spans[t.span]))
+	if query.By.Timed() {
+		slices.Reverse(t.report.Rows)
+	} else {
+		size := measures[t.measure].of
+		slices.SortStableFunc(t.report.Rows, func(a, b usage.Row) int { return cmp.Compare(size(b.Totals), size(a.Totals)) })
+	}
+	t.level().list.SetLen(len(t.report.Rows))
+	for i, s := range spans {
+		if t.recent[i] = t.report.Total; i != t.span {
+			t.recent[i] = t.history.Report(t.within(query, s)).Total
+		}
+	}
+	if query.By == usage.Session && t.sessions == nil {
+		t.sessions = map[string]session.Summary{}
+		claudeDir := t.env.Config().ClaudeDir
+		widget.Go(t.host, func(context.Context) (map[string]session.Summary, error) {
+			return session.Find(claudeDir, func(string) bool { return true }), nil
+		}, func(found map[string]session.Summary, _ error) { t.sessions = found })
+	}
+}
+
+func (t *UsageTab) selected() (usage.Row, bool) {
+	if len(t.report.Rows) == 0 {
+		return usage.Row{}, false
+	}
+	return t.report.Rows[t.level().list.Index()], true
+}
+
+// finer returns the grouping that best explains one row of q, if any is left.
+func finer(q usage.Query) (usage.Grouping, bool) {
+	switch {
+	case q.By == usage.Week || q.By == usage.Month:
+		return usage.Day, true
+	case q.By == usage.Project && q.Branch == "" && q.Session == "":
+		return usage.Branch, true
+	case q.By != usage.Session && q.Session == "":
+		return usage.Session, true
+	}
+	return usage.Model, q.By != usage.Model && q.Model == ""
+}
+
+func (t *UsageTab) Keys() []widget.Binding {
+	row, selected := t.selected()
+	query := t.level().query
+	by, deeper := finer(query)
+	summary, onDisk := t.sessions[row.Key]
+	read := func() { t.host.Push(NewTranscript(summary, t.env.TranscriptEnv)) }
+	back := func() {
+		t.levels = t.levels[:len(t.levels)-1]
+		t.tally()
+	}
+
+	return slices.Concat(t.groupings.Keys("group"), t.level().list.Keys(), []widget.Binding{
+		widget.Key("enter", "drill down", func() {
+			inner := query.Narrow(row)
+			inner.By = by
+			t.levels = append(t.levels, &level{name: t.label(row), query: inner})
+			t.tally()
+		}).When(selected && deeper),
+		widget.Key("esc", "back", back).When(len(t.levels) > 1),
+		widget.Key("backspace", "back", back).When(len(t.levels) > 1).Quiet(),
+		widget.Key("enter", "", nil).When(len(t.levels) > 1),
+		widget.Key("o", "transcript", read).When(query.By == usage.Session && onDisk),
+		widget.Key("p", "period", func() {
+			t.span = (t.span + 1) % len(spans)
+			t.tally()
+		}),
+		widget.Key("r", "refresh", t.refresh).When(t.progress == nil),
+		widget.Key("b", "bars", func() {
+			t.measure = (t.measure + 1) % len(measures)
+			t.tally()
+		}),
+	})
+}

@@ -1,0 +1,230 @@
+package sessions
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"ccdial/claude"
+	"ccdial/claude/usage"
+	"ccdial/internal/human"
+	"ccdial/internal/rich"
+	"ccdial/internal/text"
+	"ccdial/tui/screen"
+	"ccdial/tui/widget"
+)
+
+func (t *UsageTab) Draw(r screen.Region) {
+	t.groupings.Draw(r)
+	_, r = r.SplitTop(1)
+	if t.history == nil {
+		widget.Notice(widget.Rule(r), rich.Line{rich.Muted(t.reading())},
+			widget.Gauge(float64(t.progress.Load())/100, min(30, r.Width-4), rich.AccentStyle))
+		return
+	}
+	widget.Draw(r, t.spanTotals(r.Width))
+	_, r = r.SplitTop(1)
+	limits := LimitLines(t.limits.Windows, min(24, r.Width/4), t.env.Clock(), t.env.Now())
+	for _, line := range limits[:min(len(limits), r.Height/3)] {
+		widget.Draw(r.Inset(1, 0), line)
+		_, r = r.SplitTop(1)
+	}
+	r = widget.Rule(r)
+
+	notes := t.notes()
+	r, foot := r.SplitBottom(min(widget.Height(r.Width, notes...), max(r.Height/4, 1)))
+	if foot.Height == 1 {
+		widget.Draw(foot, notes[min(1, len(notes)-1)])
+	} else {
+		widget.Paragraphs(foot, notes...)
+	}
+
+	row, selected := t.selected()
+	switch {
+	case !selected && t.span == 0:
+		widget.Notice(r, rich.Line{rich.Muted("No usage yet. It appears here once Claude Code has answered a prompt.")})
+	case !selected:
+		widget.Notice(r, rich.Line{rich.Muted("No usage in this period. Press p for another.")})
+	case r.Height < 10:
+		t.drawChart(r)
+	default:
+		chart, details := widget.Split(r, 3)
+		t.drawChart(chart)
+		widget.Paragraphs(details, t.details(row, widget.Wide(r))...)
+	}
+}
+
+func (t *UsageTab) reading() string {
+	return fmt.Sprintf("Reading transcripts… %d%%", t.progress.Load())
+}
+
+// spanTotals gives the cost of each span, or where they do not fit, of the chosen one.
+func (t *UsageTab) spanTotals(width int) rich.Line {
+	var all, chosen rich.Line
+	for i, s := range spans {
+		cost := t.recent[i].Dollars()
+		part := rich.Line{rich.Muted(" " + s.name + " "), rich.Plain(cost + "  ")}
+		if i == t.span {
+			part = rich.Line{rich.Accent("[" + s.name + " "), {Text: cost, Style: rich.SelectedStyle}, rich.Accent("] ")}
+			chosen = part
+		}
+		all = append(all, part...)
+	}
+	if all.Width() > width {
+		return chosen
+	}
+	return all
+}
+
+// LimitLines returns a gauge of some width for each of the plan's limits.
+func LimitLines(windows []claude.Window, width int, clock human.Clock, now time.Time) []rich.Line {
+	nameWidth := 0
+	for _, w := range windows {
+		nameWidth = max(nameWidth, text.Width(w.Name))
+	}
+	var lines []rich.Line
+	for _, w := range windows {
+		look := rich.AccentStyle
+		if w.Percent >= 80 {
+			look = rich.WarnStyle
+		}
+		line := append(rich.Line{rich.Muted(text.Pad(w.Name, nameWidth+2))}, widget.Gauge(w.Percent/100, width, look)...)
+		line = append(line, rich.Plain(fmt.Sprintf(" %3.0f%% used", w.Percent)))
+		if !w.ResetsAt.IsZero() {
+			line = append(line, rich.Muted(" · resets "+clock.Stamp(w.ResetsAt, now)))
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+func (t *UsageTab) notes() []rich.Line {
+	var notes []rich.Line
+	for _, caveat := range t.history.Caveats(t.report) {
+		notes = append(notes, rich.Warning(caveat))
+	}
+	if t.limitsErr != nil {
+		notes = append(notes, rich.Line{rich.Muted("No plan limits: " + t.limitsErr.Error())})
+	}
+	basis := usage.PricesIn(t.env.Config()).Basis()
+	if t.progress != nil {
+		basis += " · " + t.reading()
+	} else if skipped := t.history.Skipped.String(); skipped != "" {
+		basis += " · " + skipped
+	}
+	return append([]rich.Line{{rich.Muted(basis)}}, notes...)
+}
+
+func (t *UsageTab) label(row usage.Row) string {
+	switch t.level().query.By {
+	case usage.Day:
+		return row.Key + row.Start.Format(" Mon")
+	case usage.Week:
+		return "Week of " + row.Key
+	case usage.Block:
+		clock := t.env.Clock()
+		if t.env.Now().Before(row.End) {
+			return "Now, until " + clock.Time(row.End)
+		}
+		return clock.Stamp(row.Start, t.env.Now())
+	case usage.Session:
+		return cmp.Or(t.sessions[row.Key].Title(), fmt.Sprintf("%s · %.8s", filepath.Base(row.Project), row.Key))
+	}
+	return t.level().query.Label(&row, &t.env.Config().Places)
+}
+
+func (t *UsageTab) drawChart(r screen.Region) {
+	const tokensWidth, costWidth, leastBar = 7, 12, 4
+
+	by, size := t.level().query.By, measures[t.measure]
+	labelWidth := 17
+	if !by.Timed() && by != usage.Model {
+		labelWidth = r.Width * 2 / 5
+	} else if by == usage.Week || by == usage.Block {
+		labelWidth = 21
+	}
+	numbers := func(tokens, cost string) string {
+		return text.PadLeft(tokens, tokensWidth) + text.PadLeft(cost, costWidth)
+	}
+	count, counted := usage.Totals.Tokens, "Tokens"
+	if size.name == "output" {
+		count, counted = func(t usage.Totals) int64 { return t.Output }, "Output"
+	}
+
+	head, r := r.SplitTop(1)
+	head = head.Inset(2, 0)
+	head = head.Sub(0, 0, head.PrintRight(0, numbers(counted, "Cost"), rich.MutedStyle), 1)
+	if len(t.levels) > 1 {
+		var names []string
+		for _, l := range t.levels[1:] {
+			names = append(names, text.Cut(l.name, 30))
+		}
+		head.Print(0, 0, text.CutLeft(strings.Join(names, " › "), head.Width), rich.StrongStyle)
+	} else {
+		head.Print(labelWidth, 0, "Bars: "+size.name, rich.MutedStyle)
+	}
+
+	largest := 0.0
+	for _, row := range t.report.Rows {
+		largest = max(largest, size.of(row.Totals))
+	}
+	t.level().list.Draw(r, func(i int, r screen.Region) {
+		row := t.report.Rows[i]
+		room := r.PrintRight(0, numbers(human.Compact(count(row.Totals)), row.Dollars()), rich.PlainStyle)
+		cut := text.Cut
+		if by == usage.Project {
+			cut = text.CutLeft
+		}
+		if width := room - labelWidth; width >= leastBar && largest > 0 {
+			widget.Draw(r.Sub(labelWidth, 0, width, 1), rich.Line{widget.Bar(size.of(row.Totals)/largest, width, rich.AccentStyle)})
+			room = labelWidth - 2
+		}
+		r.Print(0, 0, cut(t.label(row), room), rich.PlainStyle)
+	})
+}
+
+// details describes a row: as a table beside the chart, or in brief below it.
+func (t *UsageTab) details(row usage.Row, wide bool) []rich.Line {
+	clock, now := t.env.Clock(), t.env.Now()
+	facts := [][2]string{{"Responses", human.Number(row.Responses)}}
+	if row.WebSearches > 0 {
+		facts = append(facts, [2]string{"Searches", human.Number(row.WebSearches)})
+	}
+	facts = append(facts, [2]string{"Models", row.ModelNames()})
+	var places [][2]string
+	if row.Project != "" {
+		places = append(places, [2]string{"Project", t.env.Config().Tilde(row.Project)})
+	}
+	if by := t.level().query.By; by == usage.Block || !by.Timed() {
+		places = append(places, [2]string{"From", clock.Stamp(row.Start, now)}, [2]string{"To", clock.Stamp(row.End, now)})
+	}
+	tokens := func(write func(int64) string) [][2]string {
+		return [][2]string{
+			{"Input", write(row.Input)}, {"Output", write(row.Output)},
+			{"Cache write", write(row.CacheCreation)}, {"Cache read", write(row.CacheRead)},
+		}
+	}
+
+	if !wide {
+		var lines []rich.Line
+		for _, group := range [...][][2]string{tokens(human.Compact), facts, places} {
+			var line rich.Line
+			for _, fact := range group {
+				line = append(line, rich.Muted(fact[0]+" "), rich.Plain(fact[1]+"  "))
+			}
+			lines = append(lines, line)
+		}
+		return lines
+	}
+	lines := []rich.Line{{rich.Strong(t.label(row))}}
+	aligned := func(n int64) string { return text.PadLeft(human.Number(n), len(human.Number(row.Tokens()))) }
+	for _, group := range [...][][2]string{tokens(aligned), append(facts, [2]string{"Cost", row.Dollars()}), places} {
+		lines = append(lines, nil)
+		for _, fact := range group {
+			lines = append(lines, rich.Line{rich.Label(fact[0], 13), rich.Plain(fact[1])})
+		}
+	}
+	return lines
+}

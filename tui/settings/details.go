@@ -1,0 +1,195 @@
+package settings
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"ccdial/config"
+	"ccdial/config/schema"
+	"ccdial/internal/rich"
+	"ccdial/internal/secret"
+	"ccdial/internal/text"
+	"ccdial/tui/screen"
+	"ccdial/tui/widget"
+)
+
+func (t *Tab) drawDetailsBeside(r screen.Region, row *row) {
+	end := r.Print(0, 0, row.label, rich.StrongStyle)
+	lines := []rich.Line{t.description(row)}
+	if row.Field != nil {
+		if end+2+text.Width(row.shownKey()) <= r.Width {
+			r.PrintRight(0, row.shownKey(), rich.MutedStyle)
+		} else {
+			r.Print(0, 1, row.shownKey(), rich.MutedStyle)
+		}
+		lines = append(lines, nil, t.context(row))
+		for _, block := range [][]rich.Line{t.warnings(row), t.layers(row, r.Width), t.choiceLine(row), t.entries(row, r)} {
+			if len(block) > 0 {
+				lines = append(append(lines, nil), block...)
+			}
+		}
+	}
+	_, r = r.SplitTop(2)
+	widget.Paragraphs(r, lines...)
+}
+
+// detailsBelow gives up the choices and the layers first, and then the end of the description, to keep the context and the warnings.
+func (t *Tab) detailsBelow(row *row, width, height int) []rich.Line {
+	description := t.description(row)
+	if row.Field == nil {
+		return []rich.Line{description}
+	}
+	vital := append([]rich.Line{t.context(row)}, t.warnings(row)...)
+	room := height - widget.Height(width, vital...)
+	if widget.Height(width, description) > room {
+		description[1].Text = text.Cut(description[1].Text, width-description[:1].Width())
+		return append([]rich.Line{description}, vital...)
+	}
+	lines := append([]rich.Line{description}, vital...)
+	for _, line := range slices.Concat(t.layers(row, width), t.choiceLine(row)) {
+		if widget.Height(width, lines...)+widget.Height(width, line) > height {
+			break
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+func (t *Tab) description(r *row) rich.Line {
+	help := r.help
+	if r.Field != nil && r.Default != "" && !r.Structured() {
+		help += " Default: " + config.Summary(r.Setting, r.DefaultValue()) + "."
+	}
+	return rich.Line{rich.Muted("Description: "), rich.Plain(help)}
+}
+
+// context says where the value comes from, as seen from the selected scope.
+func (t *Tab) context(r *row) rich.Line {
+	resolution, file := t.resolve(r), t.file(r)
+	here := file.Scope.Title()
+	layer, saved := resolution.Layer(file.Target)
+	others := resolution.Sources() &^ file.Scope
+
+	var parts []string
+	switch {
+	case !saved && r.Structured():
+		parts = []string{"Not set in " + here}
+	case !saved && resolution.Value == nil:
+		parts = []string{"Using Default"}
+	case !saved:
+		parts = []string{"From " + resolution.Source(), "Not set in " + here}
+	case layer.Standing == config.Overridden:
+		parts = []string{here + " value: " + config.Summary(r.Setting, layer.Saved), "Overridden by " + resolution.Source()}
+	case layer.Standing == config.InForce:
+		parts = []string{"Saved in " + here}
+	case layer.Standing == config.Ignored:
+		parts = []string{"Saved in " + here, "No effect"}
+	default:
+		parts = []string{"Saved in " + here, rich.Capitalize(layer.Standing.Words())}
+	}
+	if r.Structured() && others != 0 && layer.Standing != config.Overridden {
+		parts = append(parts, "Also supplied by "+config.JoinScopes(others))
+	}
+	return rich.Line{rich.Strong(strings.Join(parts, " · ")), rich.Muted(" · " + r.Applies())}
+}
+
+func (t *Tab) warnings(r *row) (lines []rich.Line) {
+	settings, file := t.ws.Config, t.file(r)
+	warn := func(message string) { lines = append(lines, rich.Warning(secret.Mask(message))) }
+	notLoaded := func(f *config.File) {
+		cause := settings.Shorten(f.Problem())
+		if t.Repair != nil {
+			cause = cmp.Or(t.Repair(f), cause)
+		}
+		warn(f.Scope.Title() + " is not loaded: " + cause)
+	}
+
+	if reason := t.readOnly(r); reason != "" && file.Err == nil {
+		warn("Read-only: " + reason + ".")
+	}
+	if file.State == config.NotLoaded {
+		notLoaded(file)
+	}
+	for _, l := range slices.Backward(t.resolve(r).Layers) {
+		switch {
+		case l.File.State == config.NotLoaded:
+			if l.File != file {
+				notLoaded(l.File)
+			}
+		case l.Limit != "":
+			warn("The " + l.File.Scope.Title() + " value " + l.Limit + ".")
+		case l.Standing == config.InForce || l.Standing == config.Overridden:
+			if n := l.Faults(r.Setting); n > 0 {
+				warn(fmt.Sprintf("In %s, %s nothing.", l.File.Scope.Title(), config.Plural(n, "entry does", "entries do")))
+			}
+		case l.File == file && len(lines) > 0 && l.Standing == config.Ignored: // being read-only has said it
+		default:
+			warn("Saved in " + l.File.Scope.Title() + ", but does nothing: " + l.Reason + ".")
+		}
+	}
+	for _, f := range settings.Files {
+		if f.Err != nil && f != file && !r.Own() {
+			notLoaded(f)
+		}
+	}
+	return lines
+}
+
+// layers lists each file's value, highest first, with a dot on those in force.
+func (t *Tab) layers(r *row, width int) (lines []rich.Line) {
+	resolution := t.resolve(r)
+	add := func(inForce bool, source, value, place string) {
+		mark, look := rich.Plain("  "), rich.MutedStyle
+		if inForce {
+			mark, look = rich.Good("● "), rich.PlainStyle
+		}
+		source = text.Pad(source, max(text.Width(source), len("Project")))
+		value = text.Pad(value, min(max(width-2-len(source)-4-len(".claude/settings.local.json:99"), 10), 20))
+		place = text.CutLeft(place, width-2-text.Width(source+value)-4)
+		lines = append(lines, rich.Line{mark, {Text: source + "  " + value + "  ", Style: look}, rich.Muted(place)})
+	}
+	if resolution.From != "" {
+		add(true, resolution.From, config.Summary(r.Setting, resolution.Value), "")
+	}
+	for _, l := range slices.Backward(resolution.Layers) {
+		place := fmt.Sprintf("%s:%d", t.ws.Config.Short(l.File.Path), l.Saved.Line())
+		add(l.Standing == config.InForce, l.File.Scope.Title(), config.Summary(r.Setting, l.Saved), place)
+	}
+	return lines
+}
+
+func (t *Tab) choiceLine(r *row) []rich.Line {
+	if len(r.Choices) < 2 {
+		return nil
+	}
+	line := rich.Line{rich.Label("Choices:", 9)}
+	for i, choice := range r.Choices {
+		if i > 0 {
+			line = append(line, rich.Muted(", "))
+		}
+		if span := rich.Muted(r.ChoiceLabel(choice)); choice == t.resolve(r).OrDefault().Str() {
+			line = append(line, rich.Accent(span.Text))
+		} else {
+			line = append(line, span)
+		}
+	}
+	return []rich.Line{line}
+}
+
+// entries previews what is in force in a list or a map: no more of it than could fit.
+func (t *Tab) entries(r *row, room screen.Region) (lines []rich.Line) {
+	value := t.resolve(r).Value
+	if r.Each == nil || r.Each.Type != schema.Text && r.Each.Type&schema.Switch == 0 {
+		return nil
+	}
+	add := func(entry string) { lines = append(lines, rich.Line{rich.Muted(text.Cut(entry, room.Width))}) }
+	for i, item := range value.List()[:min(len(value.List()), room.Height)] {
+		add(config.Redact(config.ItemName(r.Name, value, i), item).Text)
+	}
+	for _, m := range value.Fields()[:min(len(value.Fields()), room.Height)] {
+		add(secret.Mask(m.Name) + " = " + config.Redact(m.Name, m.Value).Text)
+	}
+	return lines
+}

@@ -1,0 +1,84 @@
+package settings
+
+import (
+	"context"
+	"slices"
+
+	"ccdial/config"
+	"ccdial/config/schema"
+	"ccdial/internal/rich"
+	"ccdial/internal/secret"
+	"ccdial/tui/widget"
+)
+
+// context says which file this is, and what stands in the way of its value.
+func (e *Editor) context() []rich.Line {
+	settings, scope := e.workspace.Config, e.target.Scope.Title()
+	where := rich.Line{rich.Plain("Saved in "), rich.Strong(scope)}
+	if e.saved() == nil {
+		where[0].Text = "Not set in "
+	}
+	where = append(where, rich.Muted(" · "+settings.Short(e.target.Path)))
+	if others := e.resolution.Sources() &^ e.target.Scope; others != 0 {
+		where = append(where, rich.Muted(" · Also supplied by "+config.JoinScopes(others)))
+	}
+	if len(e.moves) > 0 {
+		where = append(where, rich.Accent(" · "+config.Plural(len(e.moves), "entry moves", "entries move")+" on save"))
+	}
+
+	warning := ""
+	if layer, ok := e.resolution.Layer(e.target); ok {
+		warning = rich.Capitalize(layer.Reason)
+	}
+	if problem := e.file().Problem(); problem != nil {
+		warning = "Not loaded: " + settings.Shorten(problem)
+	}
+	if e.readOnly != "" {
+		warning = "Read-only: " + e.readOnly
+	}
+	if warning == "" {
+		return []rich.Line{where}
+	}
+	return []rich.Line{where, rich.Warning(secret.Mask(warning))}
+}
+
+// others returns the other files that have the setting.
+func (e *Editor) others() []config.Layer {
+	return slices.DeleteFunc(slices.Clone(e.resolution.Layers), func(l config.Layer) bool { return l.File.Path == e.target.Path })
+}
+
+func (e *Editor) inspectOthers() {
+	others := e.others()
+	choices := make([]widget.Choice, len(others))
+	for i, layer := range others {
+		choices[i] = widget.Choice{
+			Label:  layer.File.Scope.Title(),
+			Detail: config.Summary(e.setting, layer.Saved) + " · " + e.workspace.Config.Short(layer.File.Path),
+		}
+	}
+	e.host.Push(&widget.Picker{Heading: "Look at another scope", Choices: choices, OnPick: func(i int) {
+		reason := "the editor saves to " + e.target.Scope.Title()
+		if others[i].File.Scope == schema.Managed {
+			reason = "this is managed policy"
+		}
+		e.host.Push(&Editor{workspace: e.workspace, setting: e.setting, target: others[i].File.Target, readOnly: reason})
+	}})
+}
+
+// An advice is what is worth saying about a value that Claude Code would load.
+type advice struct {
+	mark    rich.Span
+	remarks []rich.Line
+}
+
+// advise returns the advice on text. Finding it may touch the disk, so that
+// happens off the loop, and the advice is empty until then.
+func (e *Editor) advise(text string, find func() advice) advice {
+	known, asked := e.advice[text]
+	if !asked {
+		e.advice[text] = advice{}
+		widget.Go(e.host, func(context.Context) (advice, error) { return find(), nil },
+			func(found advice, _ error) { e.advice[text] = found })
+	}
+	return known
+}

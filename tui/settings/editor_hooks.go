@@ -1,0 +1,191 @@
+package settings
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"ccdial/config"
+	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/rich"
+	"ccdial/internal/secret"
+	"ccdial/internal/text"
+	"ccdial/permit/lint"
+	"ccdial/tui/form"
+	"ccdial/tui/widget"
+)
+
+// A hook's path is its event, its group's index, "hooks", and its own index.
+const groupDepth, hookDepth = 2, 4
+
+func (e *Editor) editHooks(options *form.Options) {
+	options.Rows, options.Remove = e.hookRows, e.removeHook
+	options.Add = func() { (&guide{host: e.host, form: e.form}).askEvent() }
+	options.Mark = func(row form.Row) rich.Span {
+		if row.Name() == "timeout" && row.Value.Is(jsonedit.Number) {
+			return rich.Muted(inWords(row.Value.Float()))
+		}
+		return e.adviceOnHook(row).mark
+	}
+	options.Remarks = func(row form.Row) []rich.Line { return e.adviceOnHook(row).remarks }
+	options.MoreKeys = func(row form.Row) []widget.Binding {
+		grouped := len(row.Path) >= groupDepth && e.form.Draft().Get(row.Path[:groupDepth]...).Is(jsonedit.Object)
+		return []widget.Binding{widget.Key("m", "matcher", func() { e.editMatcher(row) }).When(grouped && e.readOnly == "")}
+	}
+}
+
+// hookRows lists every hook. An event or a group that has none gets a row of its
+// own, so that nothing in the file is out of reach.
+func (e *Editor) hookRows(draft *jsonedit.Value) []form.Row {
+	var rows []form.Row
+	top := form.Row{Field: e.setting.Field, Value: draft}
+	for _, member := range draft.Fields() {
+		event := top.Child(member.Name)
+		if len(event.Value.List()) == 0 {
+			rows = append(rows, event)
+			continue
+		}
+		for _, group := range event.Children() {
+			hooks := group.Child("hooks")
+			if len(hooks.Value.List()) == 0 {
+				group.Label, group.Summary = member.Name, "No hooks"
+				rows = append(rows, group)
+				continue
+			}
+			for _, hook := range hooks.Children() {
+				hook.Label, hook.Summary = member.Name, describeHook(hook.Value)
+				rows = append(rows, hook)
+			}
+		}
+	}
+
+	const maxMatcher = 18
+	matchers, width := make([]string, len(rows)), 0
+	for i, row := range rows {
+		if len(row.Path) >= groupDepth {
+			matchers[i] = secret.Mask(cmp.Or(matcherOf(draft, row), "*"))
+			width = min(max(width, text.Width(matchers[i])), maxMatcher)
+		}
+	}
+	for i, row := range rows {
+		if len(row.Path) >= groupDepth {
+			rows[i].Lead = text.Pad(matchers[i], width)
+		}
+	}
+	return rows
+}
+
+func matcherOf(hooks *jsonedit.Value, row form.Row) string {
+	return hooks.Get(row.Path[0], row.Path[1], "matcher").Str()
+}
+
+// describeHook says what a hook does, without its arguments, headers or secrets.
+func describeHook(hook *jsonedit.Value) string {
+	field := func(name string) string { return secret.Mask(hook.Get(name).Str()) }
+	switch kind := hook.Get("type").Str(); kind {
+	case "command":
+		if count := hook.Get("args").Len(); count > 0 {
+			return "$ " + field("command") + " (" + config.Plural(count, "argument", "arguments") + ")"
+		}
+		return "$ " + field("command")
+	case "prompt", "agent":
+		return rich.Capitalize(kind) + ": " + field("prompt")
+	case "http":
+		return "POST " + field("url")
+	case "mcp_tool":
+		return "MCP " + field("server") + " " + field("tool")
+	}
+	return "Not a known action"
+}
+
+// inWords writes a number of seconds in its two largest units.
+func inWords(seconds float64) string {
+	units := []struct {
+		name string
+		size float64
+	}{{"day", 86400}, {"hour", 3600}, {"minute", 60}, {"second", 1}}
+	const century = 100 * 365 * 86400
+	switch {
+	case seconds < 1:
+		return "under a second"
+	case seconds > century:
+		return "for ever"
+	}
+	var words []string
+	for _, unit := range units {
+		if n := int(seconds / unit.size); n > 0 && len(words) < 2 {
+			words = append(words, config.Plural(n, unit.name, unit.name+"s"))
+		}
+		seconds = math.Mod(seconds, unit.size)
+	}
+	return strings.Join(words, " ")
+}
+
+// adviceOnHook judges a hook of the list, or one of its fields.
+func (e *Editor) adviceOnHook(row form.Row) advice {
+	if len(row.Path) < groupDepth || row.Value == nil {
+		return advice{}
+	}
+	draft, event := e.form.Draft(), row.Path[0]
+	switch name := row.Name(); {
+	case name == "matcher" && len(row.Path) == groupDepth+1:
+		return adviceOnMatcher(event, row.Value.Str())
+	case len(row.Path) == hookDepth:
+		return adviceOnMatcher(event, matcherOf(draft, row))
+	case len(row.Path) != hookDepth+1:
+	case name == "if":
+		return adviceOn(lint.Condition(event, matcherOf(draft, row), row.Value.Str()))
+	case name == "timeout" && row.Value.Float() >= 1000:
+		return advice{remarks: []rich.Line{rich.Warning("That is " + inWords(row.Value.Float()) + ": timeouts are in seconds.")}}
+	case name == "timeout":
+		return advice{remarks: []rich.Line{{rich.Plain("That is " + inWords(row.Value.Float()) + ".")}}}
+	case name == "onFailure" && ignoresFailurePolicy(event, draft.Get(row.Path[:hookDepth]...)):
+		return advice{rich.Warn("! no effect here"), []rich.Line{rich.Warning("Claude Code ignores the policy for this hook.")}}
+	}
+	return advice{}
+}
+
+func adviceOnMatcher(event, matcher string) advice {
+	switch {
+	case lint.MatchesAll(matcher) || !schema.IsHookEvent(event):
+		return advice{}
+	case !schema.TakesMatcher(event):
+		return advice{remarks: []rich.Line{rich.Warning(event + " takes no matcher, so its hooks always run.")}}
+	}
+	return adviceOn(lint.Matcher(event, matcher))
+}
+
+func ignoresFailurePolicy(event string, hook *jsonedit.Value) bool {
+	return hook.Get("async").True() || hook.Get("asyncRewake").True() ||
+		slices.Contains([]string{"Stop", "SubagentStop", "TaskCompleted", "TeammateIdle"}, event)
+}
+
+func (e *Editor) editMatcher(hook form.Row) {
+	top := form.Row{Field: e.setting.Field, Value: e.form.Draft()}
+	group := top.Child(hook.Path[0]).Child(hook.Path[1])
+	matcher := group.Child("matcher")
+	if count := group.Value.Get("hooks").Len(); count > 1 {
+		matcher.Label = "Matcher, shared by " + config.Plural(count, "hook", "hooks")
+	}
+	e.form.Ask(form.Question{Row: matcher, Answer: func(value *jsonedit.Value) {
+		if value.Text == "" && matcher.Value.Str() != "" {
+			e.form.Set(top.Value.Without(matcher.Path...))
+		} else if value.Text != "" {
+			e.form.Set(top.Value.With(value, matcher.Path...))
+		}
+	}})
+}
+
+// removeHook also removes the group and the event that it leaves empty.
+func (e *Editor) removeHook(hook form.Row) {
+	draft := e.form.Draft().Without(hook.Path...)
+	if len(hook.Path) == hookDepth && draft.Get(hook.Path[:hookDepth-1]...).Len() == 0 {
+		draft = draft.Without(hook.Path[:groupDepth]...)
+	}
+	if draft.Get(hook.Path[0]).Len() == 0 {
+		draft = draft.Without(hook.Path[0])
+	}
+	e.form.Set(draft)
+}

@@ -1,0 +1,250 @@
+// Package settings is the Settings tab: six panes of rows from the catalogue, each showing what is
+// in force and where it comes from, and changing it at the selected scope.
+package settings
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"ccdial/config"
+	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
+	"ccdial/tui/widget"
+	"ccdial/tui/workspace"
+)
+
+// Options are what other packages add to the tab.
+type Options struct {
+	Rows []Row
+	// Edit returns the editor of a list or structure, at the workspace's scope.
+	Edit func(schema.Setting) widget.View
+	// Ask finds out what Claude Code offers. It is optional, and is called off the loop, at most once.
+	Ask func(context.Context) (Offers, error)
+	// Repair says why a file does not load and how to mend it, or "". It is optional.
+	Repair func(*config.File) string
+}
+
+// A Row opens a page. With a Key it takes over the row of that setting, and otherwise it is a row of its own.
+type Row struct {
+	Key         string
+	Pane        schema.Pane
+	Label, Help string
+	Value       func() string // optional
+	Open        func() widget.View
+}
+
+// The three areas that can have the keyboard.
+type area uint8
+
+const (
+	inList area = iota
+	inSearch
+	inPanes
+)
+
+// A Tab is the Settings tab.
+type Tab struct {
+	Options
+	ws   *workspace.Workspace
+	host widget.Host
+
+	focus  area
+	panes  widget.Tabs
+	search widget.Search
+	list   widget.List
+
+	all      []*row
+	shown    []*row
+	selected [schema.PaneCount]string // the ID of each pane's row
+	before   string                   // the selection when the search began
+	expanded [schema.PaneCount]bool
+	pinned   map[string]bool // uncommon rows that have been seen, and so stay
+
+	pending map[slot]*jsonedit.Value // the values of saves that have not finished
+	foreign map[string]string        // by key: a value that was saved without being on offer, so that stepping can return to it
+	offers  offers
+}
+
+// NewTab returns the tab, on the General pane.
+func NewTab(ws *workspace.Workspace, options Options) *Tab {
+	t := &Tab{Options: options, ws: ws, pinned: map[string]bool{}, pending: map[slot]*jsonedit.Value{}, foreign: map[string]string{}}
+	for pane := range schema.Pane(schema.PaneCount) {
+		t.panes.Names = append(t.panes.Names, pane.String())
+	}
+	t.panes.OnChange = func() { t.dropQuery() }
+	t.list.OnTop = func() { t.focus = inSearch }
+	t.list.OnChange = t.remember
+	t.list.Empty = "No setting in this pane matches. Ctrl+P searches them all."
+	t.search.OnChange = t.queryChanged
+	t.rebuild()
+	return t
+}
+
+func (t *Tab) Title() string { return "Settings" }
+
+func (t *Tab) Start(host widget.Host) {
+	t.host = host
+	t.ws.OnChange(host, t.rebuild)
+	t.rebuild()
+}
+
+func (t *Tab) pane() schema.Pane { return schema.Pane(t.panes.Index) }
+
+func (t *Tab) current() *row {
+	if len(t.shown) == 0 {
+		return nil
+	}
+	return t.shown[t.list.Index()]
+}
+
+func (t *Tab) remember() {
+	if r := t.current(); r != nil {
+		t.selected[t.pane()] = r.id
+	}
+}
+
+func (t *Tab) searching() bool { return t.search.Text() != "" }
+
+func (t *Tab) queryChanged() {
+	if !t.searching() {
+		t.cancelSearch()
+		return
+	}
+	if t.before == "" {
+		t.before = t.selected[t.pane()]
+	}
+	t.filter()
+	best := 0
+	for i, r := range t.shown {
+		if t.fit(r) > t.fit(t.shown[best]) {
+			best = i
+		}
+	}
+	t.list.Select(best)
+	t.remember()
+}
+
+// fit ranks a result: one that the query names is a better start than one that only mentions it.
+func (t *Tab) fit(r *row) int {
+	query := strings.ToLower(strings.TrimSpace(t.search.Text()))
+	switch {
+	case strings.EqualFold(r.Key(), query) || strings.EqualFold(r.label, query):
+		return 4
+	case !t.search.Matches(r.label):
+		return 0
+	case !r.common:
+		return 1
+	case strings.HasPrefix(strings.ToLower(r.label), query):
+		return 3
+	}
+	return 2
+}
+
+// dropQuery ends the search, and stays on the selected row.
+func (t *Tab) dropQuery() {
+	t.search.SetText("")
+	t.before, t.pinned[t.selected[t.pane()]] = "", true
+	t.filter()
+}
+
+// cancelSearch ends the search, and goes back to where it began.
+func (t *Tab) cancelSearch() {
+	if t.before != "" {
+		t.selected[t.pane()] = t.before
+	}
+	t.dropQuery()
+}
+
+// PaneNames lists the names that [Tab.ShowPane] takes.
+func PaneNames() (names []string) {
+	for pane := range schema.Pane(schema.PaneCount) {
+		names = append(names, strings.ToLower(strings.Fields(pane.String())[0]))
+	}
+	return names
+}
+
+// ShowPane selects a pane, and reports whether there is one of that name.
+func (t *Tab) ShowPane(name string) bool {
+	i := slices.Index(PaneNames(), name)
+	if i >= 0 {
+		t.panes.Index = i
+		t.dropQuery()
+	}
+	return i >= 0
+}
+
+// Reveal selects the row that holds the value at a path, and reports whether there is one.
+func (t *Tab) Reveal(path []string) bool {
+	var best *row
+	for _, r := range t.all {
+		if r.Field != nil && schema.Within(path, r.Path) && (best == nil || len(r.Path) > len(best.Path)) {
+			best = r
+		}
+	}
+	if best != nil {
+		t.goTo(best)
+	}
+	return best != nil
+}
+
+func (t *Tab) goTo(r *row) {
+	t.focus, t.panes.Index, t.selected[r.pane] = inList, int(r.pane), r.id
+	t.dropQuery()
+}
+
+// A Destination is a row, for the palette.
+type Destination struct {
+	Label, Detail string
+	Select        func()
+	Open          func() widget.View // for a row that is only the way to a page
+}
+
+// Destinations lists the rows of every pane.
+func (t *Tab) Destinations() []Destination {
+	destinations := make([]Destination, len(t.all))
+	for i, r := range t.all {
+		destinations[i] = Destination{Label: r.label, Detail: r.pane.String(), Select: func() { t.goTo(r) }, Open: r.open}
+		if r.Field != nil {
+			destinations[i].Detail = r.shownKey()
+		}
+	}
+	return destinations
+}
+
+func (t *Tab) Keys() []widget.Binding {
+	goTo := func(a area) func() { return func() { t.focus = a } }
+	cancel := widget.Key("esc", "cancel search", func() {
+		t.focus = inList
+		t.cancelSearch()
+	}).When(t.searching())
+
+	switch t.focus {
+	case inPanes:
+		return append(t.panes.Keys("pane"),
+			widget.Key("down /", "search", goTo(inSearch)), widget.Key("enter", "list", goTo(inList)), t.scopeKey(), cancel)
+	case inSearch:
+		return append([]widget.Binding{
+			widget.Key("up", "panes", goTo(inPanes)), widget.Key("down enter", "list", goTo(inList)), cancel,
+		}, t.search.Field.Keys()...)
+	}
+	return slices.Concat(
+		[]widget.Binding{widget.Key("enter", "stay here", t.dropQuery).When(t.searching()), cancel},
+		t.rowKeys(t.current()),
+		[]widget.Binding{
+			t.scopeKey(),
+			widget.Key("/", "search", goTo(inSearch)),
+			widget.Key("u", "undo", t.undo),
+			widget.Key("[", "pane", func() { t.panes.Move(-1) }),
+			widget.Key("]", "pane", func() { t.panes.Move(1) }),
+			widget.Key("r", "read the files again", func() {
+				t.ws.Reload()
+				t.host.Flash("Read the files again.")
+			}).Quiet(),
+		},
+		t.list.Keys())
+}
+
+func (t *Tab) scopeKey() widget.Binding {
+	return widget.Key("s", "scope", t.ws.NextScope)
+}
