@@ -36,8 +36,9 @@ func installFromClone(ts *testscript.TestScript, args []string) {
 	ts.Check(os.WriteFile(trust, []byte("[safe]\ndirectory = *\n"), 0o644)) // the checkout may be another user's
 	ts.Check(ts.Exec("env", "GIT_CONFIG_GLOBAL="+trust, "git", "clone", "-q", "--depth=1", "file://"+repository, clone))
 
-	// With -trimpath, a clone at a new path is not compiled afresh.
-	install := exec.Command("go", "install", "-trimpath", ".")
+	// With -trimpath, a clone at a new path is not compiled afresh. The commit is
+	// stamped in as it is by default, however Go is configured here.
+	install := exec.Command("go", "install", "-trimpath", "-buildvcs=true", ".")
 	install.Dir, install.Env = clone, append(os.Environ(), "CGO_ENABLED=0", "GOBIN="+filepath.Join(work, "bin"))
 	if output, err := install.CombinedOutput(); err != nil {
 		ts.Fatalf("%v\n%s", err, output)

@@ -18,6 +18,9 @@ const (
 
 func TestStartUpAllocatesLittle(t *testing.T) {
 	t.Parallel()
+	if coverageFolder() != "" {
+		t.Skip("the counters for coverage allocate at start-up")
+	}
 	cmd := exec.Command(sharedFiles(t).ccdial(), "version")
 	cmd.Dir = t.TempDir()
 	cmd.Env = []string{"GODEBUG=inittrace=1", "HOME=" + cmd.Dir, "CCDIAL_MANAGED_DIR=" + cmd.Dir, "CCDIAL_NO_UPDATE_CHECK=1"}

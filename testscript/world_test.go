@@ -54,11 +54,24 @@ var makeShared = sync.OnceValues(func() (*shared, error) {
 	}
 	madeRoot = root
 	s := &shared{root: root, bin: filepath.Join(root, "bin"), self: filepath.Join(root, "programs")}
-	if err := (compile.Program{Output: s.ccdial()}).Build(); err != nil {
+	if err := s.build(); err != nil {
 		return nil, err
 	}
 	return s, errors.Join(dependOnSource(), s.copySelf(), s.linkTools())
 })
+
+// coverageFolder is set to run the scenarios on a binary that detects races and
+// writes its coverage there.
+func coverageFolder() string { return os.Getenv("CCDIAL_COVERAGE") }
+
+func (s *shared) build() error {
+	if coverageFolder() == "" {
+		return compile.Program{Output: s.ccdial()}.Build()
+	}
+	build := exec.Command("go", "build", "-race", "-cover", "-buildvcs=false", "-o", s.ccdial(), "ccdial")
+	build.Stderr = os.Stderr
+	return build.Run()
+}
 
 func (s *shared) ccdial() string { return filepath.Join(s.bin, "ccdial") }
 
@@ -199,6 +212,9 @@ func (s *shared) setup(env *testscript.Env) error {
 		"GIT_COMMITTER_NAME=user",
 		"GIT_COMMITTER_EMAIL=user@example.com",
 		"$=$",
+	}
+	if folder := coverageFolder(); folder != "" {
+		env.Vars = append(env.Vars, "GOCOVERDIR="+folder, "GORACE=atexit_sleep_ms=0 halt_on_error=1")
 	}
 	return nil
 }
