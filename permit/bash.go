@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"ccdial/config/rule"
 	"ccdial/internal/shell"
 )
 
@@ -103,7 +104,7 @@ func (c *Checker) checkIllegible(line shell.Line) []Part {
 
 // checkOpaque decides on a line as a whole, given what Claude Code cannot analyse in it.
 func (c *Checker) checkOpaque(text, what string) Part {
-	part := Part{Reason: "Claude Code cannot analyse " + what, grade: open, lift: ruleFor("Bash", text)}
+	part := Part{Reason: "Claude Code cannot analyse " + what, grade: open, lift: rule.For("Bash", text)}
 	if c.session.BlockReads {
 		return Part{Reason: part.Reason + ", and blockReadsOutsideWorkingDirectories is on", grade: mustAsk}
 	}
@@ -176,7 +177,7 @@ func (c *Checker) checkPermission(command shell.Command, readOnly bool, wholeRul
 	case wholeRule != nil:
 		return byRule(command.Text, wholeRule)
 	}
-	return unmatched(command.Text, ruleFor("Bash", forms[len(forms)-1]))
+	return unmatched(command.Text, rule.For("Bash", forms[len(forms)-1]))
 }
 
 // editsFiles reports whether acceptEdits mode accepts a command.

@@ -1,16 +1,53 @@
 package permit
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
 	"unicode"
+
+	"ccdial/internal/jsonedit"
 )
 
 // A Call is one use of a tool.
 type Call struct {
 	Tool  string
 	Input map[string]string // the top-level fields: strings as they are, other values as JSON
+
+	// JSON is the whole input in compact form. It is kept only for a tool with no
+	// main field, such as an MCP tool.
+	JSON string
+
+	Cwd  string // where the session's shell is now; empty for the start directory
+	Mode Mode   // the mode that the call is made in; empty for the session's
+}
+
+// NewCall returns the call of a tool with the input that Claude Code gives it.
+func NewCall(tool string, input *jsonedit.Value) Call {
+	call := Call{Tool: tool, Input: map[string]string{}}
+	if !input.Is(jsonedit.Object) {
+		return call
+	}
+	for _, field := range input.Fields() {
+		if field.Value.IsContainer() {
+			call.Input[field.Name] = field.Value.String()
+		} else {
+			call.Input[field.Name] = field.Value.Text
+		}
+	}
+	if MainField(tool) == "" {
+		call.JSON = input.String()
+	}
+	return call
+}
+
+// CallOf reads the call in a hook's payload.
+func CallOf(payload *jsonedit.Value) Call {
+	call := NewCall(payload.Get("tool_name").Str(), payload.Get("tool_input"))
+	call.Cwd = payload.Get("cwd").Str()
+	call.Mode = Mode(payload.Get("permission_mode").Str())
+	return call
 }
 
 // MainField returns the input field that a tool's rules are about, or "".
@@ -75,13 +112,20 @@ func ParseCall(text string) (Call, error) {
 		if proper := properName(strings.TrimSpace(tool)); opened && proper != "" {
 			return Call{}, fmt.Errorf("write the tool as %s(…), with no space and in that case", proper)
 		}
-		return Call{"Bash", map[string]string{"command": text}}, nil
+		return Call{Tool: "Bash", Input: map[string]string{"command": text}}, nil
 	}
 	subject, closed := strings.CutSuffix(subject, ")")
 	if opened && !closed {
 		return Call{}, fmt.Errorf("%s( needs a ) at the very end", tool)
 	}
-	call := Call{tool, map[string]string{}}
+	call := Call{Tool: tool, Input: map[string]string{}}
+	if MainField(tool) == "" {
+		if input, err := jsonedit.ParseValue(cmp.Or(subject, "{}")); err == nil && input.Is(jsonedit.Object) {
+			call = NewCall(tool, input)
+		} else {
+			call.JSON = subject
+		}
+	}
 	if tool == "WebFetch" && subject != "" && !strings.Contains(subject, "://") {
 		subject = "https://" + strings.TrimPrefix(subject, "domain:")
 	}

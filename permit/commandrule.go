@@ -20,7 +20,7 @@ type commandRule struct {
 }
 
 func compileCommand(entry *Entry) *commandRule {
-	content := entry.content()
+	content := entry.Content()
 	if prefix, ok := strings.CutSuffix(content, ":*"); ok {
 		return &commandRule{entry: entry, kind: commandPrefix, head: Squeeze(prefix)}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/config/rule"
 	"ccdial/internal/shell"
 )
 
@@ -154,7 +155,7 @@ func (c *Coverage) candidates(entry *Entry) iter.Seq[*Entry] {
 // globCovers compares a bare rule that has a * in its name with another rule.
 func globCovers(by, entry *Entry) bool {
 	name := strings.ReplaceAll(CurrentName(entry.Tool), "*", anyText)
-	if _, tool, isMCP := splitMCP(name); isMCP && tool == "" && !strings.Contains(name, anyText) {
+	if _, tool, isMCP := rule.SplitMCP(name); isMCP && tool == "" && !strings.Contains(name, anyText) {
 		name = serverRule(name) + "__" + anyText
 	}
 	// A bare Read deny does more than stop Read.

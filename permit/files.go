@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"ccdial/config/rule"
 )
 
 // slashed writes a path the way that rules see it: C:\x is /c/x.
@@ -196,7 +198,7 @@ func (c *Checker) pathRuleFor(tool, name string) string {
 	if hasGlob(pattern) {
 		pattern = strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]").Replace(pattern)
 	}
-	return ruleFor(tool, pattern)
+	return rule.For(tool, pattern)
 }
 
 // Protected reports whether Claude Code asks before changing a slash-separated

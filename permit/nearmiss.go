@@ -3,6 +3,8 @@ package permit
 import (
 	"slices"
 	"strings"
+
+	"ccdial/config/rule"
 )
 
 // A NearMiss is a Bash rule that looks as if it applied to a command, and does not.
@@ -62,7 +64,7 @@ func (r *commandRule) whyNot(forms, forAllow []string) string {
 	case r.kind != commandPrefix || !strings.Contains(r.head, " "):
 		return ""
 	case strings.HasPrefix(plainest, r.head):
-		return "it matches whole words only; " + ruleFor("Bash", r.head+"*") + " would match"
+		return "it matches whole words only; " + rule.For("Bash", r.head+"*") + " would match"
 	case hasWordsInOrder(plainest, r.head):
 		return "other words stand between those of the rule"
 	}

@@ -28,7 +28,7 @@ type pathRule struct {
 
 func compilePath(entry *Entry) pathRule {
 	rule := pathRule{entry: entry}
-	pattern := strings.ToLower(strings.TrimRight(entry.content(), " "))
+	pattern := strings.ToLower(strings.TrimRight(entry.Content(), " "))
 	switch {
 	case strings.HasPrefix(pattern, "//"):
 		rule.anchor, pattern = atRoot, pattern[1:]

@@ -1,6 +1,10 @@
 package permit
 
-import "strings"
+import (
+	"strings"
+
+	"ccdial/config/rule"
+)
 
 // An Entry is a rule and the place where it is written.
 type Entry struct {
@@ -92,7 +96,7 @@ func (c *Checker) folderOf(rule pathRule) string {
 }
 
 func compileField(entry *Entry) (fieldRule, bool) {
-	name, value, ok := strings.Cut(entry.content(), ":")
+	name, value, ok := strings.Cut(entry.Content(), ":")
 	if !ok || entry.List == Allow || name == "" || strings.ContainsAny(name, " /*") || name == MainField(entry.Tool) {
 		return fieldRule{}, false
 	}
@@ -109,7 +113,7 @@ func namesTool(name, tool string) bool {
 
 // serverRule returns the mcp__SERVER that a tool belongs to, or else the tool.
 func serverRule(tool string) string {
-	if server, _, ok := splitMCP(tool); ok {
+	if server, _, ok := rule.SplitMCP(tool); ok {
 		return tool[:len("mcp__")+len(server)]
 	}
 	return tool

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/config/rule"
 	"ccdial/internal/shell"
 )
 
@@ -77,17 +78,17 @@ func (c *Checker) narrowRules(call Call, verdict Verdict) []string {
 		line := strings.TrimSpace(call.Subject())
 		if commands := shell.Parse(verdict.Subject).Commands; len(commands) > 0 {
 			forms := allowForms(commands[len(commands)-1], c.home)
-			return []string{ruleFor("Bash", forms[len(forms)-1]), ruleFor("Bash", line), tool}
+			return []string{rule.For("Bash", forms[len(forms)-1]), rule.For("Bash", line), tool}
 		}
-		return []string{ruleFor("Bash", line), tool}
+		return []string{rule.For("Bash", line), tool}
 	case "Read", "Glob", "Grep":
 		return []string{c.pathRuleFor("Read", verdict.Subject), tool}
 	case "Edit", "Write", "MultiEdit", "NotebookEdit":
 		return []string{c.pathRuleFor("Edit", verdict.Subject), tool}
 	case "WebFetch":
-		return []string{ruleFor(tool, "domain:"+verdict.Subject), tool}
+		return []string{rule.For(tool, "domain:"+verdict.Subject), tool}
 	case "Agent", "Skill":
-		return []string{ruleFor(tool, verdict.Subject), tool}
+		return []string{rule.For(tool, verdict.Subject), tool}
 	}
 	return []string{tool}
 }

@@ -2,6 +2,8 @@ package permit
 
 import (
 	"strings"
+
+	"ccdial/config/rule"
 )
 
 // checkTool runs a tool's own check.
@@ -36,7 +38,7 @@ func (c *Checker) checkWhole(call Call) Part {
 		"EnterWorktree", "ExitWorktree", "ListMcpResourcesTool", "ReadMcpResourceTool":
 		return Part{Reason: "this tool needs no permission"}
 	}
-	if _, _, ok := splitMCP(call.Tool); ok && c.session.Mode == Plan {
+	if _, _, ok := rule.SplitMCP(call.Tool); ok && c.session.Mode == Plan {
 		return Part{grade: mustAsk, Reason: "plan mode asks about MCP tools"}
 	}
 	return unmatched(call.Subject(), call.Tool)
@@ -52,7 +54,7 @@ func (c *Checker) checkAgent(name string) Part {
 		name = "general-purpose"
 	}
 	for _, entry := range c.lists[Deny].agents {
-		if entry.content() == name {
+		if entry.Content() == name {
 			return byRule(name, entry)
 		}
 	}
@@ -68,7 +70,7 @@ func (c *Checker) checkSkill(name string) Part {
 		}
 	}
 	if grants := c.session.SkillGrantsTools; grants != nil && grants(name) {
-		part := unmatched(name, ruleFor("Skill", name))
+		part := unmatched(name, rule.For("Skill", name))
 		part.Reason = "the skill has allowed-tools, and " + part.Reason
 		return part
 	}
@@ -76,7 +78,7 @@ func (c *Checker) checkSkill(name string) Part {
 }
 
 func skillPattern(entry *Entry) (name string, isPrefix bool) {
-	name = strings.TrimPrefix(entry.content(), "/")
+	name = strings.TrimPrefix(entry.Content(), "/")
 	if strings.HasSuffix(name, ":*") || strings.HasSuffix(name, " *") {
 		return name[:len(name)-len(" *")], true
 	}

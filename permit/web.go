@@ -3,6 +3,8 @@ package permit
 import (
 	"net/url"
 	"strings"
+
+	"ccdial/config/rule"
 )
 
 // A hostRule is a WebFetch(domain:…) rule.
@@ -13,7 +15,7 @@ type hostRule struct {
 }
 
 func compileHost(entry *Entry) hostRule {
-	host := cleanHost(strings.TrimPrefix(entry.content(), "domain:"))
+	host := cleanHost(strings.TrimPrefix(entry.Content(), "domain:"))
 	if host == "*" {
 		return hostRule{entry: entry, deep: true}
 	}
@@ -63,7 +65,7 @@ func (c *Checker) checkFetch(address string) Part {
 			return Part{Subject: host, Reason: "Claude Code trusts this documentation site"}
 		}
 	}
-	return unmatched(host, ruleFor("WebFetch", "domain:"+host))
+	return unmatched(host, rule.For("WebFetch", "domain:"+host))
 }
 
 // documentationSites are fetched without a rule.

@@ -26,7 +26,6 @@ var layers = []string{
 
 // upwards lists the imports that still break the rule. It only shrinks.
 var upwards = []string{
-	"config/schema permit",
 	"config/schema permit/gate/rule",
 }
 

@@ -6,18 +6,18 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/config/rule"
 	"ccdial/internal/jsonedit"
-	"ccdial/permit"
 )
 
 // The conditions that the catalogue's entries name, beyond type, choices and range.
 
-func allowRule(v *jsonedit.Value) error { return rule(v, permit.Allow) }
-func askRule(v *jsonedit.Value) error   { return rule(v, permit.Ask) }
-func denyRule(v *jsonedit.Value) error  { return rule(v, permit.Deny) }
+func allowRule(v *jsonedit.Value) error { return validRule(v, rule.Allow) }
+func askRule(v *jsonedit.Value) error   { return validRule(v, rule.Ask) }
+func denyRule(v *jsonedit.Value) error  { return validRule(v, rule.Deny) }
 
-func rule(v *jsonedit.Value, list permit.List) error {
-	_, err := permit.Parse(v.Text, list)
+func validRule(v *jsonedit.Value, list rule.List) error {
+	_, err := rule.Parse(v.Text, list)
 	return err
 }
 

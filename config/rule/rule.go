@@ -1,7 +1,6 @@
-// Package permit predicts whether Claude Code allows a tool call, asks about
-// it or denies it. Rules and a call go in; a verdict and its reasons come out.
-// It reads no settings: package policy finds the rules that are in force.
-package permit
+// Package rule reads and writes the syntax of a permission rule, such as
+// Bash(npm test *). What a rule matches is the business of package permit.
+package rule
 
 import (
 	"errors"
@@ -62,8 +61,8 @@ type Rule struct {
 // Bare reports whether the rule covers every call of its tool.
 func (r Rule) Bare() bool { return r.Specifier == "" }
 
-// content returns the specifier without the escapes that its parentheses may need.
-func (r Rule) content() string {
+// Content returns the specifier without the escapes that its parentheses may need.
+func (r Rule) Content() string {
 	text := r.Specifier
 	if strings.Contains(text, `\`) {
 		text = strings.ReplaceAll(text, `\(`, "(")
@@ -73,33 +72,12 @@ func (r Rule) content() string {
 	return text
 }
 
-// ruleFor writes the rule for a tool whose content is the given text.
-func ruleFor(tool, content string) string {
+// For writes the rule for a tool whose content is the given text.
+func For(tool, content string) string {
 	if strings.Contains(content, `\`) {
 		content = strings.NewReplacer(`\`, `\\`, "(", `\(`, ")", `\)`).Replace(content)
 	}
 	return tool + "(" + content + ")"
-}
-
-// CurrentName returns what a tool is called today. Rules may use its old name.
-func CurrentName(tool string) string {
-	switch tool {
-	case "Task":
-		return "Agent"
-	case "KillShell", "KillBash":
-		return "TaskStop"
-	case "ListPeers":
-		return "ListAgents"
-	case "Brief":
-		return "SendUserMessage"
-	case "ProposeGoal":
-		return "SetGoal"
-	case "Eval":
-		return "REPL"
-	case "ListMcpResources", "ReadMcpResource", "ReadMcpResourceDir":
-		return tool + "Tool"
-	}
-	return tool
 }
 
 // Parse reads a rule. It fails for exactly the rules that Claude Code skips
@@ -127,17 +105,22 @@ func Parse(text string, list List) (Rule, error) {
 
 // isBlank reports whether JavaScript trims r.
 func isBlank(r rune) bool {
-	return r == '\ufeff' || r != '\u0085' && unicode.IsSpace(r)
+	return r == '\ufeff' || (r != '\u0085' && unicode.IsSpace(r))
 }
 
 // split cuts a rule at its first ( and its last ), passing over escaped ones.
 func split(text string) (tool, specifier string, err error) {
-	open, closed, balance, escapes := -1, -1, 0, false
+	open := -1
+	closed := -1
+	balance := 0
+	escapes := false
 	for i := 0; i < len(text); i++ {
 		switch text[i] {
 		case '\\':
 			i++
-			escapes = escapes || i < len(text) && (text[i] == '(' || text[i] == ')')
+			if i < len(text) && (text[i] == '(' || text[i] == ')') {
+				escapes = true
+			}
 		case '(':
 			balance++
 			if open < 0 {
@@ -170,7 +153,7 @@ func split(text string) (tool, specifier string, err error) {
 }
 
 func checkTool(tool, specifier string, list List) error {
-	server, _, isMCP := splitMCP(tool)
+	server, _, isMCP := SplitMCP(tool)
 	if isMCP && specifier != "" {
 		return errors.New("an MCP rule takes no parentheses")
 	}
@@ -208,8 +191,8 @@ func checkSpecifier(tool, specifier string) error {
 	return nil
 }
 
-// splitMCP takes apart mcp__SERVER and mcp__SERVER__TOOL.
-func splitMCP(name string) (server, tool string, ok bool) {
+// SplitMCP takes apart mcp__SERVER and mcp__SERVER__TOOL.
+func SplitMCP(name string) (server, tool string, ok bool) {
 	rest, ok := strings.CutPrefix(name, "mcp__")
 	server, tool, _ = strings.Cut(rest, "__")
 	return server, tool, ok && server != ""
