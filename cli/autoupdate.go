@@ -5,8 +5,6 @@ import (
 	"fmt"
 
 	"ccdial/config"
-	"ccdial/internal/rich"
-	"ccdial/tui/widget"
 	"ccdial/update"
 )
 
@@ -24,45 +22,6 @@ func (c *call) backgroundUpdater() *update.Updater {
 func (c *call) autoInstall() bool {
 	places, _ := c.places()
 	return config.LoadPreferences(places).Preference("updates", "autoInstall").True()
-}
-
-// addUpdates makes the screen check for a release once it is up, tell of a new
-// one or of a failed installation, and install after a normal exit.
-func (d *desk) addUpdates() {
-	updater := d.backgroundUpdater()
-	if updater == nil {
-		return
-	}
-	var shown update.Notice
-	d.starts = append(d.starts, func(host widget.Host) {
-		tell := func() {
-			notice := updater.Notice(d.autoInstall())
-			host.Post(func() {
-				if notice != shown && notice.Warning {
-					host.Warn(notice.Text)
-				} else if notice != shown && notice.Text != "" {
-					host.Flash(notice.Text)
-				}
-				shown = notice
-			})
-		}
-		widget.Watch(host, func(ctx context.Context) {
-			tell() // what is on record need not wait for the network
-			updater.Refresh(ctx)
-			tell()
-		})
-	})
-	d.notices = append(d.notices, func() rich.Line {
-		if shown.Badge == "" {
-			return nil
-		}
-		return rich.Line{rich.Accent(shown.Badge)}
-	})
-	d.exits = append(d.exits, func(normal bool) {
-		if normal {
-			d.updateAfterExit()
-		}
-	})
 }
 
 // checkForUpdateMeanwhile checks for a release while a long command runs.

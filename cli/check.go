@@ -6,13 +6,10 @@ import (
 	"strings"
 
 	"ccdial/config"
-	"ccdial/config/schema"
 	"ccdial/internal/shell"
 	"ccdial/permit"
 	"ccdial/permit/policy"
 	"ccdial/tui/permissions"
-	"ccdial/tui/settings"
-	"ccdial/tui/widget"
 )
 
 func checkCommands() []command {
@@ -37,14 +34,6 @@ With --batch, each line is {"tool": "Bash", "input": {"command": "ls"}} and gets
 JSON. A line may add "expect": "allow", "ask" or "deny"; any miss makes the status 1.`,
 	}}
 }
-
-func (d *desk) addCheck() {
-	d.addRow(settings.Row{Pane: schema.Permissions, Label: "Check a call", Open: func() widget.View { return d.playground(nil) },
-		Help: "Type a command or another tool call, and see whether Claude Code would allow it, " +
-			"ask or refuse, and which rule decides."})
-}
-
-func (d *desk) playground(draft *config.Config) widget.View { return permissions.NewCheck(d.ws, draft) }
 
 func runCheck(c *call) error {
 	trial, err := c.trial()

@@ -14,7 +14,6 @@ import (
 	"ccdial/internal/rich"
 	"ccdial/internal/text"
 	"ccdial/tui/settings"
-	"ccdial/tui/widget"
 )
 
 func doctorCommands() []command {
@@ -172,29 +171,4 @@ func (c *call) annotation(f doctor.Finding) string {
 	path = strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C").Replace(text.Sanitize(path))
 	return fmt.Sprintf("::%s file=%s,line=%d,col=%d,title=ccdial doctor (%s)::%s", level, path, f.Line, f.Column,
 		f.Check, strings.Join(message, "%0A"))
-}
-
-func (d *desk) addProblems() {
-	watch := settings.NewWatch(d.ws)
-	d.starts = append(d.starts, watch.Start)
-	d.notices = append(d.notices, watch.Notice)
-	d.options.Repair = watch.Cause
-	d.addRow(settings.Row{
-		Pane: schema.General, Label: "Problems", Value: watch.Summary,
-		Help: "What the doctor finds: files that do not load, entries that do nothing, and secrets in shared files.",
-		Open: func() widget.View { return settings.NewProblems(watch, d.revealFinding) },
-	})
-}
-
-// revealFinding selects a finding's row, and its scope if that can be written.
-func (d *desk) revealFinding(f doctor.Finding) bool {
-	if !d.settings.Reveal(f.Path) {
-		return false
-	}
-	for _, file := range d.ws.Config.Distinct() {
-		if file.Path == f.File && file.Scope&schema.Writable != 0 {
-			d.ws.Scope = file.Scope
-		}
-	}
-	return true
 }

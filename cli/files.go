@@ -11,6 +11,7 @@ import (
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/rich"
 	"ccdial/internal/safefile"
+	"ccdial/report"
 )
 
 func fileCommands() []command {
@@ -66,29 +67,9 @@ func listFiles(c *call) error {
 	if c.has("json") {
 		return c.printJSON(c.filesJSON(files))
 	}
-	c.printTable(pathRows(c.loaded, files)...)
+	c.printTable(report.PathRows(c.loaded, files)...)
 	c.warnOfDroppedFiles()
 	return nil
-}
-
-func pathRows(settings *config.Config, files []*config.File) (rows []rich.Line) {
-	for _, f := range files {
-		rows = append(rows, rich.Line{rich.Plain(f.Scope.Title()), rich.Plain(settings.Tilde(f.Path)), stateSpan(f)})
-	}
-	for _, place := range settings.Folders() {
-		rows = append(rows, rich.Line{rich.Plain(place.Name), rich.Plain(settings.Tilde(place.Path))})
-	}
-	return rows
-}
-
-func stateSpan(f *config.File) rich.Span {
-	switch f.State {
-	case config.Loaded:
-		return rich.Good(config.Plural(f.Saved().Len(), "key", "keys"))
-	case config.NotLoaded:
-		return rich.Bad("not loaded")
-	}
-	return rich.Muted(string(f.State))
 }
 
 func showFiles(c *call) error {
@@ -102,7 +83,7 @@ func showFiles(c *call) error {
 	for _, f := range files {
 		// One file alone is printed with no heading, so that it can be piped.
 		if len(files) > 1 || f.Doc == nil {
-			c.print(rich.Strong("# "+f.Scope.Title()), rich.Plain("  "+c.loaded.Tilde(f.Path)+"  "), stateSpan(f))
+			c.print(rich.Strong("# "+f.Scope.Title()), rich.Plain("  "+c.loaded.Tilde(f.Path)+"  "), report.FileState(f))
 		}
 		if f.Doc != nil {
 			contents := f.Doc.Text

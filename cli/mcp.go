@@ -48,10 +48,6 @@ is started until you approve it. Without trust only your own are, from an empty 
 	}
 }
 
-func (d *desk) addMCP() {
-	d.tabs = append(d.tabs, extensions.NewMCPTab(d.ws, d.client, func(link string) error { return mcp.OpenLink(d.Env.Get, link) }))
-}
-
 func serverNames(c *call) []string {
 	settings, err := c.config()
 	if err != nil || len(c.args) > 0 {

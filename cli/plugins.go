@@ -10,7 +10,6 @@ import (
 	"ccdial/internal/human"
 	"ccdial/internal/rich"
 	"ccdial/internal/text"
-	"ccdial/tui/extensions"
 )
 
 func pluginCommands() []command {
@@ -57,8 +56,6 @@ Claude Code does the fetching; ccdial keeps your settings file as you wrote it.`
 func (c *call) manager(client *claude.Client) *plugin.Manager {
 	return &plugin.Manager{Client: client, Places: c.loaded.Places}
 }
-
-func (d *desk) addPlugins() { d.tabs = append(d.tabs, extensions.NewPluginsTab(d.ws, d.client)) }
 
 // namesIn completes with the names in a map of the settings, which needs no claude.
 func namesIn(key string) func(*call) []string {

@@ -2,15 +2,12 @@ package cli
 
 import (
 	"slices"
-	"strings"
 
 	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/internal/rich"
 	"ccdial/permit/preset"
 	"ccdial/tui/permissions"
-	"ccdial/tui/settings"
-	"ccdial/tui/widget"
 )
 
 func presetCommands() []command {
@@ -28,29 +25,6 @@ func presetCommands() []command {
 	}
 }
 
-func (d *desk) addPresets() {
-	var seen *config.Config
-	var names string
-	d.addRow(settings.Row{Pane: schema.Permissions, Label: "Presets", Open: func() widget.View { return permissions.NewPresets(d.ws) },
-		Help: "Curated sets of rules: protect secrets, guard git, or stop the prompts of a toolchain. None is on by default.",
-		Value: func() string {
-			if seen != d.ws.Config {
-				seen, names = d.ws.Config, presetNames(preset.EnabledIn(d.ws.Config.Distinct()...))
-			}
-			return names
-		}})
-}
-
-func presetNames(enabled []preset.Enabled) string {
-	var names []string
-	for _, e := range enabled {
-		if !slices.Contains(names, e.Name) {
-			names = append(names, e.Name)
-		}
-	}
-	return strings.Join(names, ", ")
-}
-
 // listedFiles returns the files whose presets list shows.
 func (c *call) listedFiles() []*config.File {
 	if file, err := c.file("permissions"); err == nil && c.has("scope") {
@@ -63,7 +37,7 @@ func (c *call) listedFiles() []*config.File {
 func (c *call) printEnabledPresets(files []*config.File) {
 	gap := []rich.Line{nil}
 	for _, f := range files {
-		if names := presetNames(preset.EnabledIn(f)); names != "" {
+		if names := preset.JoinNames(preset.EnabledIn(f)); names != "" {
 			c.printLines(append(gap, rich.Line{rich.Muted("Presets in " + c.loaded.Short(f.Path) + ": "), rich.Accent(names)})...)
 			gap = nil
 		}

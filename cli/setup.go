@@ -5,13 +5,9 @@ import (
 	"os"
 	"slices"
 
-	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/config/setup"
 	"ccdial/internal/rich"
-	"ccdial/tui/addons"
-	"ccdial/tui/settings"
-	"ccdial/tui/widget"
 )
 
 func setupCommands() []command {
@@ -39,25 +35,6 @@ func partNames() (names []string) {
 func (c *call) program() string {
 	executable, _ := os.Executable() // without it, the name that was typed will do
 	return setup.StablePath(c.Env, cmp.Or(executable, os.Args[0]), os.Args[0])
-}
-
-func (d *desk) addSetup() {
-	program := d.program()
-	d.addRow(settings.Row{Key: "presentation.footer",
-		Value: func() string { return addons.FooterSummary(d.ws.Config) },
-		Open:  func() widget.View { return addons.NewFooterEditor(d.ws, program) }})
-
-	var summary string
-	var summarized *config.Config // a summary looks at the disk, so not in every frame
-	d.addRow(settings.Row{Pane: schema.General, Label: "Setup",
-		Help: "Whether ccdial's footer, alerts and auto-approval are installed in your Claude Code settings.",
-		Value: func() string {
-			if summarized != d.ws.Config {
-				summary, summarized = addons.SetupSummary(d.ws, program), d.ws.Config
-			}
-			return summary
-		},
-		Open: func() widget.View { return addons.NewSetup(d.ws, program) }})
 }
 
 func (c *call) setupParts() ([]*setup.Part, error) {
@@ -148,4 +125,13 @@ func (c *call) printSetupStatus(installer setup.Setup, parts []*setup.Part) erro
 		}
 	}
 	return nil
+}
+
+// obstacles says what keeps Claude Code from running a part's hooks.
+func (c *call) obstacles(part *setup.Part) []string {
+	writer, err := c.store()
+	if err != nil {
+		return nil
+	}
+	return setup.Setup{Store: writer, Program: c.program()}.Status(part).Obstacles()
 }

@@ -12,15 +12,11 @@ import (
 	"ccdial/claude"
 	"ccdial/claude/session"
 	"ccdial/config"
-	"ccdial/config/schema"
 	"ccdial/doctor"
 	"ccdial/internal/human"
 	"ccdial/internal/rich"
 	"ccdial/internal/text"
-	"ccdial/permit/replay"
-	"ccdial/tui/permissions"
 	"ccdial/tui/sessions"
-	"ccdial/tui/settings"
 	"ccdial/tui/widget"
 )
 
@@ -36,16 +32,6 @@ func statusCommands() []command {
 		{name: "status rename", operands: "ID TITLE", summary: "Give a session a title; the start of its id is enough",
 			run: renameSession},
 	}
-}
-
-func (d *desk) addStatusAndUsage() {
-	env := sessions.NewTranscriptEnv(func() *config.Config { return d.ws.Config }, d.Now)
-	d.tabs = append(d.tabs,
-		sessions.NewStatusTab(sessions.StatusEnv{TranscriptEnv: env, Problems: countProblems, Live: d.client, Summaries: d.summaries()}),
-		sessions.NewUsageTab(sessions.UsageEnv{TranscriptEnv: env, Live: d.client}))
-	d.addRow(settings.Row{Pane: schema.Permissions, Label: "Replay past calls",
-		Open: func() widget.View { return permissions.NewPastCalls(d.ws.Config, replay.Options{}) },
-		Help: "Puts the tool calls of past sessions to today's rules, and ranks the rules that would have saved the most prompts."})
 }
 
 func countProblems(c *config.Config) int {

@@ -5,12 +5,9 @@ import (
 	"slices"
 
 	"ccdial/config"
-	"ccdial/config/schema"
 	"ccdial/internal/rich"
 	"ccdial/permit/policy"
 	"ccdial/tui/permissions"
-	"ccdial/tui/settings"
-	"ccdial/tui/widget"
 )
 
 func tidyCommands() []command {
@@ -22,11 +19,6 @@ Shell debris, and rules that only another file covers, could change one. They ar
 by one on a terminal, and --yes leaves them alone. So is a rule under one that auto mode ignores,
 such as Bash(npm run *), if your settings choose that mode; otherwise it is dropped, with a remark.`,
 	}}
-}
-
-func (d *desk) addTidy() {
-	d.addRow(settings.Row{Pane: schema.Permissions, Label: "Tidy rules", Open: func() widget.View { return permissions.NewTidy(d.ws) },
-		Help: "Drop the permission rules that are repeated, covered by another, or left over from a shell script."})
 }
 
 func runTidy(c *call) error {

@@ -26,6 +26,12 @@ var layers = []string{
 
 // upwards lists the imports that still break the rule. It only shrinks.
 var upwards = []string{
+	"cli tui/addons",
+	"cli tui/extensions",
+	"cli tui/permissions",
+	"cli tui/sessions",
+	"cli tui/settings",
+	"cli tui/widget",
 	"config/schema permit/gate/rule",
 }
 
@@ -86,6 +92,9 @@ func objection(importer, importPath string) string {
 		return ""
 	}
 	to, toLine := layerOf(imported)
+	if from == "cli" && to == "tui" && imported != "tui" {
+		return "of the screen, the command line sees only tui itself"
+	}
 	if from != to && toLine <= fromLine {
 		return "that folder is not on a later line of layers"
 	}

@@ -1,0 +1,30 @@
+package report
+
+import (
+	"ccdial/config"
+	"ccdial/internal/rich"
+)
+
+// PathRows lists the files, and then the folders in use: a name, a path and, for a file, its state.
+func PathRows(settings *config.Config, files []*config.File) []rich.Line {
+	var rows []rich.Line
+	for _, f := range files {
+		path := rich.Plain(settings.Tilde(f.Path))
+		rows = append(rows, rich.Line{rich.Plain(f.Scope.Title()), path, FileState(f)})
+	}
+	for _, place := range settings.Folders() {
+		rows = append(rows, rich.Line{rich.Plain(place.Name), rich.Plain(settings.Tilde(place.Path))})
+	}
+	return rows
+}
+
+// FileState says in a word or two whether a file has loaded.
+func FileState(f *config.File) rich.Span {
+	switch f.State {
+	case config.Loaded:
+		return rich.Good(config.Plural(f.Saved().Len(), "key", "keys"))
+	case config.NotLoaded:
+		return rich.Bad("not loaded")
+	}
+	return rich.Muted(string(f.State))
+}

@@ -1,0 +1,50 @@
+package tui
+
+import (
+	"ccdial/config"
+	"ccdial/config/schema"
+	"ccdial/permit/preset"
+	"ccdial/permit/replay"
+	"ccdial/tui/permissions"
+	"ccdial/tui/settings"
+	"ccdial/tui/widget"
+)
+
+func (a *app) addPermissionPages() {
+	a.addRow(settings.Row{
+		Pane:  schema.Permissions,
+		Label: "Check a call",
+		Help: "Type a command or another tool call, and see whether Claude Code would allow it, " +
+			"ask or refuse, and which rule decides.",
+		Open: func() widget.View { return a.checkPage(nil) },
+	})
+	a.addRow(settings.Row{
+		Pane:  schema.Permissions,
+		Label: "Replay past calls",
+		Help: "Puts the tool calls of past sessions to today's rules, " +
+			"and ranks the rules that would have saved the most prompts.",
+		Open: func() widget.View { return permissions.NewPastCalls(a.ws.Config, replay.Options{}) },
+	})
+	a.addRow(settings.Row{
+		Pane:  schema.Permissions,
+		Label: "Presets",
+		Help: "Curated sets of rules: protect secrets, guard git, or stop the prompts of a toolchain. " +
+			"None is on by default.",
+		Value: a.oncePerConfig(func() string {
+			return preset.JoinNames(preset.EnabledIn(a.ws.Config.Distinct()...))
+		}),
+		Open: func() widget.View { return permissions.NewPresets(a.ws) },
+	})
+	a.addRow(settings.Row{
+		Pane:  schema.Permissions,
+		Label: "Tidy rules",
+		Help: "Drop the permission rules that are repeated, covered by another, " +
+			"or left over from a shell script.",
+		Open: func() widget.View { return permissions.NewTidy(a.ws) },
+	})
+}
+
+// checkPage tries tool calls against a draft of the settings, or with nil against the saved ones.
+func (a *app) checkPage(draft *config.Config) widget.View {
+	return permissions.NewCheck(a.ws, draft)
+}

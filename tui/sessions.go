@@ -1,0 +1,50 @@
+package tui
+
+import (
+	"path/filepath"
+	"sync/atomic"
+	"time"
+
+	"ccdial/claude/summary"
+	"ccdial/config"
+	"ccdial/doctor"
+	"ccdial/tui/sessions"
+	"ccdial/tui/widget"
+)
+
+func (a *app) statusTab() widget.View {
+	return sessions.NewStatusTab(sessions.StatusEnv{
+		TranscriptEnv: a.transcripts,
+		Problems: func(c *config.Config) int {
+			return len(doctor.Examine(doctor.Patient{Config: c}).Findings)
+		},
+		Live:      a.client,
+		Summaries: a.summaries(),
+	})
+}
+
+func (a *app) usageTab() widget.View {
+	return sessions.NewUsageTab(sessions.UsageEnv{TranscriptEnv: a.transcripts, Live: a.client})
+}
+
+// summaries returns the service that describes sessions, as the preferences set it up.
+func (a *app) summaries() *summary.Service {
+	var current atomic.Pointer[config.Config] // the service reads it off the loop
+	current.Store(a.ws.Config)
+	a.onStart(func(host widget.Host) {
+		a.ws.OnChange(host, func() { current.Store(a.ws.Config) })
+	})
+
+	options := func() summary.Options {
+		file := current.Load().Preferences()
+		minutes := file.Preference("summaries", "refreshMinutes").Float()
+		return summary.Options{
+			Enabled:       file.Preference("summaries", "enabled").True(),
+			Refresh:       time.Duration(minutes * float64(time.Minute)),
+			MaxConcurrent: int(file.Preference("summaries", "maxConcurrent").Float()),
+			Model:         file.Preference("summaries", "model").Str(),
+		}
+	}
+	folder := filepath.Join(a.ws.Config.StateDir, "summaries")
+	return summary.New(a.client, folder, options, a.ws.Now)
+}

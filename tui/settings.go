@@ -1,0 +1,95 @@
+package tui
+
+import (
+	"context"
+	"slices"
+
+	"ccdial/config/schema"
+	"ccdial/doctor"
+	"ccdial/internal/rich"
+	"ccdial/report"
+	"ccdial/tui/settings"
+	"ccdial/tui/widget"
+)
+
+func (a *app) addSettingsPages() {
+	a.settingsOptions.Ask = a.askForOffers
+	a.settingsOptions.Edit = func(setting schema.Setting) widget.View {
+		editor := settings.NewEditor(a.ws, setting)
+		editor.Playground = a.checkPage
+		return editor
+	}
+	a.addProblems()
+	a.addRow(settings.Row{
+		Pane:  schema.General,
+		Label: "History",
+		Help:  "Every change that ccdial has made, with its diff. Any of them can be taken back.",
+		Open:  func() widget.View { return settings.NewHistory(a.ws) },
+	})
+	a.addRow(settings.Row{
+		Pane:  schema.General,
+		Label: "Paths",
+		Help:  "The files and folders in use here. They follow from the environment, and cannot be set.",
+		Open:  a.pathsPage,
+	})
+}
+
+func (a *app) askForOffers(ctx context.Context) (settings.Offers, error) {
+	info, err := a.client.Info(ctx)
+	offers := settings.Offers{Applied: info.Model}
+	for _, model := range info.Models {
+		offers.Models = append(offers.Models, settings.Offer{
+			Value:       model.Value,
+			Description: model.Description,
+			ID:          model.Resolved,
+			Efforts:     model.Efforts,
+		})
+	}
+	for _, agent := range info.Agents {
+		offer := settings.Offer{Value: agent.Name, Description: agent.Description}
+		offers.Agents = append(offers.Agents, offer)
+	}
+	for _, style := range info.OutputStyles {
+		offers.OutputStyles = append(offers.OutputStyles, settings.Offer{Value: style})
+	}
+	return offers, err
+}
+
+func (a *app) addProblems() {
+	watch := settings.NewWatch(a.ws)
+	a.onStart(watch.Start)
+	a.notices = append(a.notices, watch.Notice)
+	a.settingsOptions.Repair = watch.Cause
+	a.addRow(settings.Row{
+		Pane:  schema.General,
+		Label: "Problems",
+		Help: "What the doctor finds: files that do not load, entries that do nothing, " +
+			"and secrets in shared files.",
+		Value: watch.Summary,
+		Open:  func() widget.View { return settings.NewProblems(watch, a.revealFinding) },
+	})
+}
+
+// revealFinding selects a finding's row, and the scope of its file. It reports whether there is a row.
+func (a *app) revealFinding(f doctor.Finding) bool {
+	if !a.settings.Reveal(f.Path) {
+		return false
+	}
+	for _, file := range a.ws.Config.Distinct() {
+		if file.Path == f.File && file.Scope&schema.Writable != 0 {
+			a.ws.Scope = file.Scope
+		}
+	}
+	return true
+}
+
+func (a *app) pathsPage() widget.View {
+	const labelWidth = 13
+	loaded := a.ws.Config
+	var lines []rich.Line
+	for _, row := range report.PathRows(loaded, append(loaded.Distinct(), loaded.Preferences())) {
+		line := rich.Line{rich.Label(row[0].Text, labelWidth), row[1], rich.Plain("  ")}
+		lines = append(lines, slices.Concat(line, row[2:]))
+	}
+	return &widget.Message{Heading: "Paths", Body: lines}
+}

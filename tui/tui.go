@@ -1,0 +1,181 @@
+// Package tui puts the screen together, and is all of it that the command line sees.
+//
+// The packages below it are the kit (term, screen, widget, loop, form, workspace) and the views
+// (settings, permissions, addons, sessions, extensions, help). Each package of views has a file
+// of the same name here, which adds its tabs and rows.
+package tui
+
+import (
+	"errors"
+	"os"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"ccdial/claude"
+	"ccdial/claude/mcp"
+	"ccdial/config"
+	"ccdial/config/schema"
+	"ccdial/internal/rich"
+	"ccdial/tui/loop"
+	"ccdial/tui/sessions"
+	"ccdial/tui/settings"
+	"ccdial/tui/widget"
+	"ccdial/tui/workspace"
+	"ccdial/update"
+)
+
+// Options says what the screen opens on.
+type Options struct {
+	Stdin, Stdout *os.File
+	Now           func() time.Time
+
+	Config *config.Config
+	Scope  schema.Scope // where saves go at first
+	Tab    string       // one of [TabNames], or "" for the first tab
+
+	Program  string          // the path by which Claude Code should run ccdial
+	Commands []Command       // for the Help tab
+	Updater  *update.Updater // nil to look for no update
+}
+
+// Killed is the error of a screen that a signal ended, or whose terminal went away.
+type Killed = loop.Killed
+
+// TabNames lists the tabs and panes that the screen can open on.
+func TabNames() []string {
+	tabs := []string{"settings", "plugins", "status", "usage", "mcp", "help"}
+	return append(tabs, settings.PaneNames()...)
+}
+
+// Run shows the screen until the user closes it. Whatever it returns, the terminal is restored
+// and all saves have finished.
+func Run(options Options) error {
+	getenv := options.Config.Env.Get
+	if getenv("TERM") == "dumb" {
+		return errors.New("this terminal cannot show the screen; ccdial help lists the commands")
+	}
+	// The screen stays open for hours on a small heap, which by default may grow to 4 MB of garbage.
+	debug.SetGCPercent(50)
+
+	a := newApp(options)
+	defer a.client.Close()
+	tab := options.Tab
+	if a.settings.ShowPane(tab) {
+		tab = ""
+	}
+	return loop.Run(options.Stdin, options.Stdout, getenv, loop.Options{
+		Tabs:     a.tabs,
+		Tab:      tab,
+		Start:    a.start,
+		Header:   a.header,
+		Theme:    a.theme,
+		Commands: a.palette,
+	})
+}
+
+// An app is the parts of the screen, and what they share.
+type app struct {
+	ws      *workspace.Workspace
+	client  *claude.Client // one child for all tabs, which starts when a tab first asks
+	program string
+
+	transcripts sessions.TranscriptEnv
+
+	settings        *settings.Tab
+	settingsOptions settings.Options
+
+	tabs     []widget.View
+	commands []loop.Command
+	starts   []func(widget.Host) // run before the first frame
+	notices  []func() rich.Line  // for the right end of the tab bar
+}
+
+func newApp(options Options) *app {
+	a := &app{
+		ws:      workspace.New(options.Config, options.Now),
+		client:  mcp.NewClient(options.Config.Places, options.Now),
+		program: options.Program,
+	}
+	a.ws.Scope = options.Scope
+	a.onStart(a.ws.Start)
+	current := func() *config.Config { return a.ws.Config }
+	a.transcripts = sessions.NewTranscriptEnv(current, options.Now)
+
+	a.addSettingsPages()
+	a.addPermissionPages()
+	a.addAddonPages()
+	a.addThemes()
+	a.addUpdateNotice(options.Updater)
+
+	a.settings = settings.NewTab(a.ws, a.settingsOptions)
+	a.tabs = []widget.View{
+		a.settings,
+		a.pluginsTab(),
+		a.statusTab(),
+		a.usageTab(),
+		a.mcpTab(),
+		a.helpTab(options.Commands),
+	}
+	return a
+}
+
+// addRow adds a row to a pane of the Settings tab, and so to the palette.
+func (a *app) addRow(row settings.Row) {
+	a.settingsOptions.Rows = append(a.settingsOptions.Rows, row)
+}
+
+// onStart runs start before the first frame, with a host that lasts as long as the screen.
+func (a *app) onStart(start func(widget.Host)) {
+	a.starts = append(a.starts, start)
+}
+
+// oncePerConfig keeps a row's value until the settings change, for one too slow for every frame.
+func (a *app) oncePerConfig(compute func() string) func() string {
+	var seen *config.Config
+	var value string
+	return func() string {
+		if seen != a.ws.Config {
+			seen = a.ws.Config
+			value = compute()
+		}
+		return value
+	}
+}
+
+func (a *app) start(host widget.Host) {
+	for _, start := range a.starts {
+		start(host)
+	}
+}
+
+// header puts what matters most last, since a narrow tab bar drops its first spans.
+func (a *app) header() rich.Line {
+	loaded := a.ws.Config
+	line := rich.Line{
+		rich.Muted(loaded.Tilde(loaded.Dir) + " · "),
+		rich.Muted(loaded.Trust().String()),
+	}
+	for _, notice := range a.notices {
+		if spans := notice(); len(spans) > 0 {
+			line[len(line)-1].Text += " · "
+			line = append(line, spans...)
+		}
+	}
+	return line
+}
+
+func (a *app) palette() []loop.Command {
+	commands := slices.Clone(a.commands)
+	for _, to := range a.settings.Destinations() {
+		goThere := func(host widget.Host) {
+			host.ShowTab(a.settings.Title())
+			to.Select()
+			if to.Open != nil {
+				host.Push(to.Open())
+			}
+		}
+		commands = append(commands, loop.Command{Title: to.Label, Detail: to.Detail, Run: goThere})
+	}
+	return commands
+}

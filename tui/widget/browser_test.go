@@ -1,0 +1,58 @@
+package widget_test
+
+import (
+	"context"
+	"errors"
+	"testing"
+
+	"ccdial/internal/rich"
+	"ccdial/tui/screen"
+	"ccdial/tui/tuitest"
+	"ccdial/tui/widget"
+)
+
+type fruitPage struct {
+	widget.Browser[string]
+	host widget.Host
+}
+
+func (p *fruitPage) Title() string { return "Fruits" }
+
+func (p *fruitPage) Start(host widget.Host) {
+	p.host = host
+	p.Waiting = "Picking…"
+	p.Empty = rich.Line{rich.Muted("No fruit.")}
+	p.DetailRows = 2
+	p.Row = func(name *string, row screen.Region) { widget.Draw(row, rich.Line{rich.Plain(*name)}) }
+	p.Details = func(name *string, _ int) []rich.Line { return []rich.Line{{rich.Plain("Ripe " + *name)}} }
+}
+
+func TestBrowserShowsEachState(t *testing.T) {
+	page := &fruitPage{}
+	s := tuitest.ShowPage(t, 60, 16, page)
+	s.Want("Picking…")
+
+	failure := errors.New("the tree is bare")
+	page.Load(page.host, func(context.Context) ([]string, error) { return []string{"fig", "pear"}, failure })
+	s.Settle()
+	s.Want("the tree is bare", "try again")
+
+	failure = nil
+	s.Press("r", "down")
+	s.Want("Ripe pear", "2/2")
+
+	page.SetItems(nil)
+	s.Want("No fruit.")
+}
+
+func TestBrowserDropsAnOlderRead(t *testing.T) {
+	page := &fruitPage{}
+	s := tuitest.ShowPage(t, 60, 16, page)
+	page.Load(page.host, func(ctx context.Context) ([]string, error) {
+		<-ctx.Done()
+		return []string{"stale"}, nil
+	})
+	page.Load(page.host, func(context.Context) ([]string, error) { return []string{"fresh"}, nil })
+	s.Settle()
+	s.Want("Ripe fresh")
+}
