@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path"
 
+	"ccdial/config/rule"
 	"ccdial/internal/shell"
 )
 
@@ -62,8 +63,8 @@ func (c *Checker) Allowing(commands ...string) *Checker {
 	exact := make(map[string]*Entry, len(commands))
 	maps.Copy(exact, c.lists[Allow].commands.exact)
 	for _, text := range commands {
-		rule := Rule{Text: ruleFor("Bash", text), List: Allow, Tool: "Bash", Specifier: text}
-		exact[text] = &Entry{Rule: rule}
+		exactly := Rule{Text: rule.For("Bash", text), List: Allow, Tool: "Bash", Specifier: text}
+		exact[text] = &Entry{Rule: exactly}
 	}
 	wider.lists[Allow].commands.exact = exact
 	return &wider
