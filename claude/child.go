@@ -12,12 +12,17 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"ccdial/internal/proc"
 )
 
 const (
 	maxOutput     = 32 << 20 // bytes in one message, or in a command's output
 	maxStrayLines = 200      // in a row; a wrapper script may print a banner
 	maxUnread     = 2000     // refusals
+
+	// maxShutdown is how long a child gets to end by itself once its input is closed.
+	maxShutdown = time.Second
 )
 
 // A message is one line of the protocol, in either direction.
@@ -38,7 +43,7 @@ type reply struct {
 
 // A child is one headless session and the requests in flight to it.
 type child struct {
-	process   *process
+	process   *proc.Process
 	stdin     io.WriteCloser
 	questions *Questions    // nil if nobody will answer any
 	dead      chan struct{} // closed once no more replies can come
@@ -66,11 +71,12 @@ func startChild(environ []string, folder Folder, questions *Questions, extra ...
 	}
 	output, sink := io.Pipe()
 	cmd.Stdout = sink
-	if c.process, err = startProcess(cmd); err != nil {
-		return nil, err
+	c.process, err = proc.Start(cmd)
+	if err != nil {
+		return nil, &Fault{ErrCrashed, err.Error(), doctorRemedy}
 	}
 	go func() {
-		<-c.process.exited
+		<-c.process.Done()
 		sink.Close()
 	}()
 	go c.read(output)
@@ -104,7 +110,7 @@ func (c *child) read(output io.ReadCloser) {
 		c.abandon(tooMuchOutput())
 		return
 	}
-	c.abandon(stopped(c.process.exit, c.strayLine(), c.process.stderr.kept.String()))
+	c.abandon(stopped(c.process.Err(), c.strayLine(), c.process.Stderr()))
 }
 
 func tooMuchOutput() *Fault {
@@ -224,14 +230,14 @@ func (r reply) decode(subtype string, result any) error {
 // abandon fails every request with cause and kills the child.
 func (c *child) abandon(cause error) {
 	c.markDead(cause)
-	c.process.kill()
+	c.process.Kill()
 }
 
 // close lets the child shut its servers down, and returns once it is gone.
 func (c *child) close() {
 	c.markDead(errClosed)
 	c.stdin.Close()
-	c.process.end(grace)
+	c.process.Stop(maxShutdown)
 }
 
 func (c *child) markDead(cause error) {

@@ -183,7 +183,7 @@ func (c *Client) initialize(ctx context.Context, folder Folder, questions *Quest
 	}
 	var info Info
 	if err := child.request(ctx, c.timeout, Request{Subtype: "initialize"}, &info); err != nil {
-		child.process.end(0)
+		child.process.Stop(0)
 		if errors.Is(err, ErrUnsupported) {
 			err = &Fault{ErrTooOld, "it does not speak the control protocol", updateRemedy}
 		}

@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"strings"
-	"time"
+
+	"ccdial/internal/proc"
 )
 
 // Run runs one claude command in the client's folder, and decodes the JSON
@@ -21,33 +23,25 @@ func (c *Client) run(ctx context.Context, folder Folder, pace Pace, input string
 		return err
 	}
 	defer done()
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
 
 	cmd, err := command(c.environ, folder, args...)
 	if err != nil {
 		return err
 	}
-	stdout := capped{limit: maxOutput, overflow: func() { stop(tooMuchOutput()) }}
-	cmd.Stdin, cmd.Stdout = strings.NewReader(input), &stdout
+	cmd.Stdin = strings.NewReader(input)
 	defer c.starts.begin(c.Guard)()
-	p, err := startProcess(cmd)
-	if err != nil {
-		return err
-	}
-	deadline := time.AfterFunc(c.limit(pace), func() { stop(hung(c.limit(pace))) })
-	defer deadline.Stop()
-
-	select {
-	case <-p.exited:
-	case <-ctx.Done():
-		p.end(0)
+	output, err := proc.Run(ctx, cmd, proc.Options{MaxTime: c.limit(pace), MaxOutput: maxOutput, Tethered: true})
+	switch {
+	case ctx.Err() != nil:
 		return context.Cause(ctx)
-	}
-	if json.Unmarshal(finalJSON(stdout.kept.Bytes()), result) == nil {
+	case errors.Is(err, proc.ErrTimeLimit):
+		return hung(c.limit(pace))
+	case errors.Is(err, proc.ErrOutputLimit):
+		return tooMuchOutput()
+	case json.Unmarshal(finalJSON([]byte(output.Stdout)), result) == nil:
 		return nil
 	}
-	err = stopped(p.exit, stdout.kept.String(), p.stderr.kept.String())
+	err = stopped(err, output.Stdout, output.Stderr)
 	if folder.fallBack(err) {
 		return c.run(ctx, folder, pace, input, args, result)
 	}

@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 	"unicode/utf8"
 
+	"ccdial/internal/proc"
 	"ccdial/internal/safefile"
 )
 
@@ -109,14 +109,13 @@ func (r Repository) confirms(env Env, path string, question ...string) bool {
 	if !ok {
 		return false
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
-	defer cancel()
-	git := exec.CommandContext(ctx, "git", slices.Concat([]string{
+	git := exec.Command("git", slices.Concat([]string{
 		"--no-optional-locks", "--git-dir=" + r.Dir, "--work-tree=" + r.Checkout,
 		"-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull,
 	}, question, []string{"--", rel})...)
 	git.Dir = r.Checkout
 	otherIndex := func(entry string) bool { return strings.HasPrefix(entry, "GIT_INDEX_FILE=") }
 	git.Env = append(slices.DeleteFunc(slices.Clone(env), otherIndex), "GIT_ALLOW_PROTOCOL=none", "GIT_NO_LAZY_FETCH=1")
-	return git.Run() == nil
+	_, err := proc.Run(context.Background(), git, proc.Options{})
+	return err == nil
 }

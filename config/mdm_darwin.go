@@ -7,7 +7,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"time"
+
+	"ccdial/internal/proc"
 )
 
 // systemPolicies lists the user's configuration profile, then the device's.
@@ -26,11 +27,10 @@ func readProfile(path string) ([]byte, error) {
 	if _, err := os.Stat(path); err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
-	defer cancel()
-	data, err := exec.CommandContext(ctx, "/usr/bin/plutil", "-convert", "json", "-r", "-o", "-", "--", path).Output()
+	plutil := exec.Command("/usr/bin/plutil", "-convert", "json", "-r", "-o", "-", "--", path)
+	output, err := proc.Run(context.Background(), plutil, proc.Options{MaxOutput: MaxFileSize})
 	if err != nil {
 		return nil, fmt.Errorf("plutil cannot convert it to JSON: %v", err)
 	}
-	return data, nil
+	return []byte(output.Stdout), nil
 }

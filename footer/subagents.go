@@ -11,6 +11,8 @@ import (
 	"ccdial/internal/safefile"
 )
 
+const maxMetaFile = 1 << 20
+
 // runningSubagents counts the subagents of a transcript's session that have not
 // ended. One from before start, when the process began, died with an earlier process.
 func runningSubagents(transcript string, start time.Time) (count int) {
@@ -35,7 +37,8 @@ func runningSubagents(transcript string, start time.Time) (count int) {
 // unfinished reports whether a meta file describes a task begun since start
 // that is not marked as over. An observer is ambient, and no task.
 func unfinished(path string, start time.Time) bool {
-	c := readJSON(path)
+	data, _ := safefile.Read(path, maxMetaFile)
+	c := jsonl.Read(data)
 	for key := range c.Object() {
 		switch string(key) {
 		case "finished", "stoppedByUser", "isObserver":

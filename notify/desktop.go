@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"ccdial/internal/proc"
 )
 
 func showOnDesktop(alert Alert, channel Channel) error {
@@ -63,23 +65,18 @@ const toastScript = `$ErrorActionPreference = 'Stop'; ` +
 
 // output runs a helper program, which must not hold a hook up for long.
 func output(limit time.Duration, variables []string, command ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), limit)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, command[0], command[1:]...)
+	cmd := exec.Command(command[0], command[1:]...)
 	cmd.Env = append(cmd.Environ(), variables...)
-	cmd.WaitDelay = limit / 10
-	answer, err := cmd.Output()
-
-	var exit *exec.ExitError
+	result, err := proc.Run(context.Background(), cmd, proc.Options{MaxTime: limit})
 	switch {
 	case err == nil:
-		return string(answer), nil
+		return result.Stdout, nil
 	case errors.Is(err, exec.ErrNotFound):
 		return "", fmt.Errorf("%s is not installed", command[0])
-	case ctx.Err() != nil:
+	case errors.Is(err, proc.ErrTimeLimit):
 		return "", fmt.Errorf("%s did not answer in %v", command[0], limit)
-	case errors.As(err, &exit) && len(exit.Stderr) > 0:
-		return "", fmt.Errorf("%s: %s", command[0], plain(string(exit.Stderr), maxBody))
+	case result.Stderr != "":
+		return "", fmt.Errorf("%s: %s", command[0], plain(result.Stderr, maxBody))
 	}
 	return "", fmt.Errorf("%s: %w", command[0], err)
 }

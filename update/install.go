@@ -16,6 +16,7 @@ import (
 	"strings"
 	"time"
 
+	"ccdial/internal/proc"
 	"ccdial/internal/safefile"
 	"ccdial/update/manifest"
 )
@@ -164,21 +165,16 @@ func (c *counter) Write(data []byte) (int, error) {
 // versionOf runs a binary's version command, whose output starts "ccdial 1.2.3"
 // in every release. An error reads as the rest of a sentence about the binary.
 func (u *Updater) versionOf(ctx context.Context, program string) (string, error) {
-	ctx, cancel := withLimit(ctx, time.Minute)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, program, "version")
-	cmd.Env, cmd.SysProcAttr, cmd.WaitDelay = u.Environ, windowless(), time.Second
-	output, err := cmd.Output()
+	cmd := exec.Command(program, "version")
+	cmd.Env = u.Environ
+	output, err := proc.Run(ctx, cmd, proc.Options{MaxTime: time.Minute})
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failure.Err
-	}
-	if err != nil && ctx.Err() != nil {
-		err = context.Cause(ctx)
 	}
 	if err != nil {
 		return "", fmt.Errorf("cannot run: %w", err)
 	}
-	words := strings.Fields(string(output))
+	words := strings.Fields(output.Stdout)
 	if len(words) < 2 || words[0] != manifest.Product || !manifest.ValidVersion(words[1]) {
 		return "", errors.New("is not a release of ccdial")
 	}

@@ -60,8 +60,7 @@ func copyProgram(to, from string) error {
 	return os.WriteFile(to, data, 0o755)
 }
 
-func detached() *syscall.SysProcAttr   { return &syscall.SysProcAttr{Setsid: true} }
-func windowless() *syscall.SysProcAttr { return nil }
+func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
 
 // withholdInheritedFiles keeps from our children the descriptors that our own
 // parent left open; Go does so only for those that it opened itself.

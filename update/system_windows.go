@@ -39,10 +39,5 @@ func detached() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{CreationFlags: windows.DETACHED_PROCESS | windows.CREATE_NEW_PROCESS_GROUP}
 }
 
-// windowless keeps the child of a detached installer from opening a console.
-func windowless() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
-}
-
 // withholdInheritedFiles has nothing to do: Go hands a child only the handles it names.
 func withholdInheritedFiles() {}

@@ -45,7 +45,7 @@ func revision(c *config.Config, setup *Setup) string {
 	fmt.Fprintln(&text, c.Merged().Without("enabledPlugins").Without("extraKnownMarketplaces"),
 		global.Get("oauthAccount", "accountUuid"), global.Get("primaryApiKey") != nil)
 	for _, server := range setup.Declared {
-		fmt.Fprintln(&text, server.Name, server.declaration)
+		fmt.Fprintln(&text, server.Name, server.item.Declaration)
 	}
 	return text.String()
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"ccdial/claude"
+	"ccdial/config/items"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/secret"
 )
@@ -47,7 +48,7 @@ type Server struct {
 	Tools     []Tool `json:"tools"`
 	File      string `json:"file,omitempty"` // where it is declared, if known
 
-	declaration *jsonedit.Value
+	item items.Server // of one in [Setup.Declared]
 }
 
 // A Tool is something that a connected server offers.
@@ -67,12 +68,12 @@ func (s *Server) holdBack(status Status, why string) { s.Status, s.Note = status
 
 // mentions reports whether the declaration names a folder, or something in it.
 func (s *Server) mentions(dir string) bool {
-	text, name := s.declaration.String(), strings.Trim(jsonedit.Quote(dir), `"`)
+	text, name := s.item.Declaration.String(), strings.Trim(jsonedit.Quote(dir), `"`)
 	return slices.ContainsFunc([]string{`/`, `\`, `"`, ` `}, func(next string) bool { return strings.Contains(text, name+next) })
 }
 
 // Declaration returns all that its file says about a server in [Setup.Declared], masked.
-func (s *Server) Declaration() string { return secret.Mask(s.declaration.Inline()) }
+func (s *Server) Declaration() string { return secret.Mask(s.item.Declaration.Inline()) }
 
 // Remote reports whether the server is reached by URL, and so may need a sign-in.
 func (s *Server) Remote() bool { return s.Transport != "stdio" && s.Transport != "sdk" }
@@ -117,7 +118,13 @@ func List(ctx context.Context, client *claude.Client, setup *Setup) ([]Server, e
 	return servers, nil
 }
 
-const skipped = "Claude Code skips it: the declaration is invalid, repeats another, or is blocked by policy."
+// whySkipped explains a declaration that the child was free to start, and does not have.
+func (s *Server) whySkipped() string {
+	if s.item.Reason == items.NoReason {
+		return "Claude Code skips it: the declaration is invalid, repeats another, or is blocked by policy."
+	}
+	return "Claude Code skips it: " + s.item.Reason.String() + "."
+}
 
 // join puts what the child reports together with what the files declare.
 func (s *Setup) join(reports []report) []Server {
@@ -146,7 +153,7 @@ func (s *Setup) join(reports []report) []Server {
 	}
 	for _, declared := range s.Declared {
 		if declared.Known() && !reported[declared.Name] {
-			declared.holdBack(NotStarted, skipped)
+			declared.holdBack(NotStarted, declared.whySkipped())
 		}
 		if !declared.Known() {
 			servers = append(servers, declared)

@@ -9,6 +9,7 @@ import (
 	"ccdial/claude"
 	"ccdial/claude/fake"
 	"ccdial/config"
+	"ccdial/config/items"
 	"ccdial/internal/jsonedit"
 )
 
@@ -41,7 +42,7 @@ func TestOnlyApprovedServersMayStart(t *testing.T) {
 		{servers, `{"enableAllProjectMcpServers":true}`, `,"disabledMcpjsonServers":["a"]`, "true [a] 0"},
 		{`{"mcpServers":{"a":{},}}`, `{}`, ``, "true [above] 1"},
 		{`{"mcpServers":{"a":{}},"x":` + strings.Repeat("[", 2000) + strings.Repeat("]", 2000) + `}`, `{}`, ``, "false [] 1"},
-		{servers + strings.Repeat(" ", maxProjectFile), `{}`, ``, "false [] 1"},
+		{servers + strings.Repeat(" ", items.MaxFileSize), `{}`, ``, "false [] 1"},
 	} {
 		setup := survey(t, c.file, c.settings, c.state)
 		if got := fmt.Sprint(setup.Folder.Servers, setup.Folder.Unapproved, len(setup.Problems)); got != c.want {

@@ -10,13 +10,11 @@ import (
 
 	"ccdial/claude"
 	"ccdial/config"
+	"ccdial/config/items"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/safefile"
 	"ccdial/internal/secret"
 )
-
-// maxProjectFile is the size past which a .mcp.json is not read.
-const maxProjectFile = 4 << 20
 
 // A Setup is what the files say about a folder's servers, and how a child must
 // be started there so that only the approved ones run.
@@ -33,37 +31,38 @@ type Setup struct {
 
 // Survey reads the declarations, and starts nothing.
 func Survey(c *config.Config) *Setup {
-	setup := &Setup{Folder: claude.Folder{Dir: c.Dir, Trusted: c.Trust() != config.Untrusted, Servers: true}, secrets: secretVariables(c)}
-	declare := func(scope, file string, servers *jsonedit.Value) {
-		for _, entry := range servers.Fields() {
-			server := Server{Name: entry.Name, Status: Pending, Scope: scope, File: file, declaration: entry.Value}
-			server.describe(entry.Value)
-			setup.Declared = append(setup.Declared, server)
+	setup := &Setup{
+		Folder:  claude.Folder{Dir: c.Dir, Trusted: c.Trust() != config.Untrusted, Servers: true},
+		secrets: secretVariables(c),
+	}
+	found := items.ReadServers(c)
+	if found.GlobalErr != nil {
+		setup.Problems = append(setup.Problems, found.GlobalErr)
+	}
+	for _, file := range found.Files {
+		if file.Scope == items.Project && file.Err != nil {
+			setup.noteUnreadable(file)
 		}
 	}
-	global, err := c.Global()
-	if err != nil {
-		setup.Problems = append(setup.Problems, err)
-	}
-	project := global.Get("projects", c.ProjectKey())
-	declare("user", c.GlobalFile, global.Get("mcpServers"))
-	declare("local", c.GlobalFile, project.Get("mcpServers"))
-
-	// Claude Code reads the .mcp.json of every folder up to the root.
-	for dir, below := c.Dir, ""; dir != below; dir, below = filepath.Dir(dir), dir {
-		file := filepath.Join(dir, ".mcp.json")
-		declare("project", file, setup.readProjectFile(file).Get("mcpServers"))
+	for _, item := range found.All {
+		// The child knows those of plugins and of the organization better than the files do.
+		if item.Scope == items.Plugin || item.Scope == items.Managed {
+			continue
+		}
+		server := Server{Name: item.Name, Status: Pending, Scope: string(item.Scope), File: item.File, item: item}
+		server.describe(item.Declaration)
+		setup.Declared = append(setup.Declared, server)
 	}
 
 	switch {
 	case !setup.Folder.Trusted:
-		setup.keepToOwnServers(c, project.Get("disabledMcpServers").Strings())
+		setup.keepToOwnServers(c)
 	case !setup.Folder.Servers:
 		for i := range setup.Declared {
 			setup.Declared[i].holdBack(NotStarted, setup.Reason)
 		}
 	default:
-		setup.keepToApproved(readConsent(c.Merged(), project))
+		setup.keepToApproved()
 	}
 	return setup
 }
@@ -86,16 +85,16 @@ func secretVariables(c *config.Config) (pairs []string) {
 }
 
 // keepToApproved holds back the servers of .mcp.json that a headless session would start unasked.
-func (s *Setup) keepToApproved(consent consent) {
+func (s *Setup) keepToApproved() {
 	for i := range s.Declared {
 		server := &s.Declared[i]
-		switch status := consent.status(server.Name); {
-		case server.Scope != "project" || status == Pending:
+		switch server.item.Consent {
+		case items.Given:
 			continue
-		case status == Rejected:
-			server.holdBack(status, "The project offers this server, and "+rejectedKey+" turns it down.")
-		default:
-			server.holdBack(status, "The project offers this server. It is not started until you approve it.")
+		case items.Refused:
+			server.holdBack(Rejected, "The project offers this server, and "+items.RejectedKey+" turns it down.")
+		case items.NotAsked:
+			server.holdBack(Unapproved, "The project offers this server. It is not started until you approve it.")
 		}
 		s.Folder.Unapproved = append(s.Folder.Unapproved, server.Name)
 	}
@@ -105,14 +104,16 @@ const trustRemedy = "To trust it, run `claude` in it and accept the dialog."
 
 // keepToOwnServers lets only the user's own servers start for an untrusted folder. The child
 // runs in an empty one, where npx or python -m cannot pick up the project's code.
-func (s *Setup) keepToOwnServers(c *config.Config, disabled []string) {
+func (s *Setup) keepToOwnServers(c *config.Config) {
+	global, _ := c.Global()
+	disabled := global.Get("projects", c.ProjectKey(), "disabledMcpServers").Strings()
 	s.Folder.Dir = filepath.Join(c.StateDir, "empty")
 	s.Reason = "This folder is not trusted: only your own servers start, and not in it."
 	_, holdsHome := config.Inside(c.Dir, c.Home)
 	for i := range s.Declared {
 		server := &s.Declared[i]
 		switch {
-		case server.Scope != "user":
+		case server.item.Scope != items.User:
 			server.holdBack(NotStarted, "It belongs to this folder, which is not trusted. "+trustRemedy)
 			continue
 		case slices.Contains(disabled, server.Name):
@@ -135,26 +136,17 @@ func (s *Setup) CheckToggle() error {
 	return errors.New("servers are turned on and off by folder, and this one is not trusted; run `claude` in it to trust it")
 }
 
-// readProjectFile returns a .mcp.json, or nil. Claude Code skips one with a
-// syntax error; any other that cannot be read here may hold unapproved servers
-// that it would start, so then none may.
-func (s *Setup) readProjectFile(file string) *jsonedit.Value {
-	data, err := safefile.Read(file, maxProjectFile)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
+// noteUnreadable records a .mcp.json that gave no servers. Claude Code skips one with a
+// syntax error too. Any other may hold unapproved servers that it would start, so then none may.
+func (s *Setup) noteUnreadable(file *items.File) {
+	s.Problems = append(s.Problems, file.Err)
+	harmless := errors.Is(file.Err, safefile.ErrFolder) || errors.Is(file.Err, fs.ErrPermission)
+	if file.Doc != nil {
+		brackets := strings.Count(file.Doc.Text, "[") + strings.Count(file.Doc.Text, "{")
+		harmless = utf8.Valid(file.Doc.Bytes()) && brackets < jsonedit.MaxDepth
 	}
-	harmless := errors.Is(err, safefile.ErrFolder) || errors.Is(err, fs.ErrPermission)
-	if err == nil {
-		var doc *jsonedit.Document
-		if doc, err = jsonedit.Parse(file, data); err == nil {
-			return doc.Root
-		}
-		harmless = utf8.Valid(data) && strings.Count(string(data), "[")+strings.Count(string(data), "{") < jsonedit.MaxDepth
-	}
-	s.Problems = append(s.Problems, err)
 	if !harmless {
 		s.Folder.Servers = false
-		s.Reason = "No server is started, because " + file + " could not be checked for unapproved ones."
+		s.Reason = "No server is started, because " + file.Path + " could not be checked for unapproved ones."
 	}
-	return nil
 }

@@ -5,7 +5,6 @@ package preview
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"os/exec"
 	"runtime"
@@ -14,18 +13,15 @@ import (
 	"strings"
 	"time"
 
-	"ccdial/claude"
 	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/footer"
+	"ccdial/internal/proc"
 	"ccdial/internal/secret"
 	"ccdial/internal/text"
 )
 
-const (
-	timeLimit = 10 * time.Second
-	maxOutput = 64 << 10
-)
+const maxTime = 10 * time.Second
 
 // AnyScope makes [Find] return the command in force.
 const AnyScope = schema.Writable | schema.Managed
@@ -80,9 +76,7 @@ func (command Command) Run(ctx context.Context, c *config.Config, columns int, n
 	cmd := shellCommand(command.Text)
 	cmd.Dir, cmd.Stdin = dir, bytes.NewReader(footer.SamplePayload(dir, now))
 	cmd.Env = append(environment(c, trusted), "CLAUDE_PROJECT_DIR="+dir, "COLUMNS="+strconv.Itoa(columns), "LINES=24")
-	ctx, cancel := context.WithTimeoutCause(ctx, timeLimit, errors.New("stopped after "+timeLimit.String()))
-	defer cancel()
-	output, err := claude.Capture(ctx, cmd, maxOutput)
+	output, err := proc.Run(ctx, cmd, proc.Options{MaxTime: maxTime, Tethered: true})
 
 	result := Result{Rows: parse(output.Stdout, footer.Width(columns, footer.Padding(c))), Took: output.Took, Dir: dir}
 	if stderr := strings.TrimSpace(output.Stderr); stderr != "" {

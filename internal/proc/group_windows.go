@@ -1,4 +1,4 @@
-package claude
+package proc
 
 import (
 	"os/exec"
@@ -8,13 +8,10 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// programNames leaves out npm's claude.cmd in favour of the program behind it:
-// cmd.exe would read the arguments as shell text.
-var programNames = []string{"claude.exe", `node_modules\@anthropic-ai\claude-code\bin\claude.exe`}
-
-// startTethered starts cmd without a console, in a job that Windows ends when
+// startGroup starts cmd without a console, in a job that Windows ends when
 // its handle is closed: by the returned function, or by this process's death.
-func startTethered(cmd *exec.Cmd) (kill func(), err error) {
+// So every program is tethered.
+func startGroup(cmd *exec.Cmd, _ bool) (kill func(), err error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return nil, err

@@ -1,0 +1,300 @@
+package items
+
+import (
+	"slices"
+	"strings"
+
+	"ccdial/config"
+	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
+)
+
+// The settings that hold the user's answers about the servers of .mcp.json.
+const (
+	ApprovedKey   = "enabledMcpjsonServers"
+	RejectedKey   = "disabledMcpjsonServers"
+	approveAllKey = "enableAllProjectMcpServers"
+)
+
+// Consent is the user's answer about a server that a project offers.
+type Consent uint8
+
+const (
+	Given Consent = iota
+	NotAsked
+	Refused
+)
+
+// A Reason says why a server does not simply load.
+type Reason uint8
+
+const (
+	NoReason Reason = iota
+	MissingType
+	UnknownType
+	MissingCommand
+	MissingURL
+	NotText
+	BadTimeout
+	NotHTTPS
+	ReservedName
+	ManagedFileOnly
+	PluginsOnly
+	Denied
+	NotAllowed
+	Rejected
+	SameName
+	SameURL
+	SwitchedOff
+	Unapproved
+)
+
+// String words the reason as the end of a sentence about the server.
+func (r Reason) String() string {
+	return [...]string{
+		MissingType:     `it has a "url" and no "type"`,
+		UnknownType:     `its "type" is none of stdio, http, streamable-http, sse and ws`,
+		MissingCommand:  `it has no "command"`,
+		MissingURL:      `it has no "url"`,
+		NotText:         `"args", "env" and "headers" may hold only text`,
+		BadTimeout:      `its "timeout" is not a number`,
+		NotHTTPS:        "managedMcpServers takes only https addresses",
+		ReservedName:    "Claude Code keeps that name for itself",
+		ManagedFileOnly: "managed-mcp.json exists, so only its servers start",
+		PluginsOnly:     "managed settings set strictPluginOnlyCustomization",
+		Denied:          "deniedMcpServers lists it",
+		NotAllowed:      "allowedMcpServers does not list it",
+		Rejected:        RejectedKey + " turns it down",
+		SameName:        "another server of that name comes first",
+		SameURL:         "another server has its URL",
+		SwitchedOff:     "it is switched off in this project",
+		Unapproved:      "it has not been approved",
+	}[r]
+}
+
+func (r Reason) state() State {
+	switch r {
+	case NoReason:
+		return Loaded
+	case Unapproved:
+		return NeedsApproval
+	case SwitchedOff:
+		return Disabled
+	case SameName, SameURL:
+		return Shadowed
+	}
+	return NotLoaded
+}
+
+// serverRules is what the settings and .claude.json say about which servers start.
+type serverRules struct {
+	managedFileOnly bool
+	pluginsOnly     bool
+	allowed         *jsonedit.Value // nil allows all
+	denied          *jsonedit.Value
+	switchedOff     []string
+
+	approveAll bool
+	consent    map[string]Consent
+}
+
+// newServerRules takes the project's entry in .claude.json, and whether managed-mcp.json exists.
+func newServerRules(c *config.Config, project *jsonedit.Value, managedFileOnly bool) serverRules {
+	locked := c.InForce("strictPluginOnlyCustomization")
+	rules := serverRules{
+		managedFileOnly: managedFileOnly,
+		pluginsOnly:     locked.True() || slices.Contains(locked.Strings(), "mcp"),
+		allowed:         c.InForce("allowedMcpServers"),
+		denied:          c.InForce("deniedMcpServers"),
+		switchedOff:     project.Get("disabledMcpServers").Strings(),
+		consent:         map[string]Consent{},
+	}
+
+	// A repository cannot approve its own servers before it is trusted.
+	approvals := c.Merged()
+	if c.Trust() == config.Untrusted {
+		approvals = c.File(schema.User).Value
+	}
+	for _, place := range []*jsonedit.Value{approvals, project} {
+		rules.approveAll = rules.approveAll || place.Get(approveAllKey).True()
+		for _, name := range place.Get(ApprovedKey).Strings() {
+			rules.consent[name] = Given
+		}
+	}
+	for _, place := range []*jsonedit.Value{c.Merged(), project} {
+		for _, name := range place.Get(RejectedKey).Strings() {
+			rules.consent[name] = Refused
+		}
+	}
+	return rules
+}
+
+// apply sets the state of servers that are listed winner first.
+func (r serverRules) apply(servers []Server) {
+	takenNames := map[string]bool{}
+	takenURLs := map[string]bool{}
+	for i := range servers {
+		s := &servers[i]
+		url := s.Declaration.Get("url").Str()
+		s.Consent = r.consentTo(s)
+		s.Reason = r.whyDropped(s)
+		switch {
+		case s.Reason != NoReason:
+		case takenNames[s.Name]:
+			s.Reason = SameName
+		case s.Scope == Plugin && url != "" && takenURLs[url]:
+			s.Reason = SameURL
+		default:
+			// Until a project's server is approved, the user's own of that name starts.
+			if s.Consent == Given {
+				takenNames[s.Name] = true
+				takenURLs[url] = true
+			}
+			s.Reason = r.whyNotStarted(s)
+		}
+		s.State = s.Reason.state()
+	}
+}
+
+func (r serverRules) consentTo(s *Server) Consent {
+	if s.Scope != Project {
+		return Given
+	}
+	if consent, answered := r.consent[s.Name]; answered {
+		return consent
+	}
+	if r.approveAll {
+		return Given
+	}
+	return NotAsked
+}
+
+// whyDropped gives the reasons that leave a server's name free for another scope.
+func (r serverRules) whyDropped(s *Server) Reason {
+	if flaw := s.flaw(); flaw != NoReason {
+		return flaw
+	}
+	switch {
+	case s.inSettings && !strings.HasPrefix(s.Declaration.Get("url").Str(), "https://"):
+		return NotHTTPS
+	case s.Scope == Managed:
+		return NoReason
+	case r.managedFileOnly:
+		return ManagedFileOnly
+	case r.pluginsOnly && s.Scope != Plugin:
+		return PluginsOnly
+	case s.Consent == Refused:
+		return Rejected
+	}
+	return NoReason
+}
+
+func (r serverRules) whyNotStarted(s *Server) Reason {
+	switch {
+	case slices.ContainsFunc(r.denied.List(), s.matches):
+		return Denied
+	case !r.allows(s):
+		return NotAllowed
+	case slices.Contains(r.switchedOff, s.Name):
+		return SwitchedOff
+	case s.Consent == NotAsked:
+		return Unapproved
+	}
+	return NoReason
+}
+
+// allows applies allowedMcpServers. Once it lists any command, a name is not
+// enough for a local program; the same goes for URLs and remote servers.
+func (r serverRules) allows(s *Server) bool {
+	if r.allowed == nil {
+		return true
+	}
+	exactKey := "serverUrl"
+	if s.Transport() == "stdio" {
+		exactKey = "serverCommand"
+	}
+	var exact []*jsonedit.Value
+	for _, entry := range r.allowed.List() {
+		if entry.Get(exactKey) != nil {
+			exact = append(exact, entry)
+		}
+	}
+	if exact != nil {
+		return slices.ContainsFunc(exact, s.matches)
+	}
+	return slices.ContainsFunc(r.allowed.List(), s.matches)
+}
+
+// matches reports whether an entry of allowedMcpServers or deniedMcpServers stands for the server.
+func (s *Server) matches(entry *jsonedit.Value) bool {
+	if command := entry.Get("serverCommand"); command != nil {
+		return s.Transport() == "stdio" && slices.Equal(command.Strings(), s.CommandLine())
+	}
+	if pattern := entry.Get("serverUrl"); pattern != nil {
+		return s.Transport() != "stdio" && matchStars(pattern.Str(), s.Declaration.Get("url").Str())
+	}
+	return entry.Get("serverName").Str() == s.Name
+}
+
+// CommandLine returns the program of a stdio server, and its arguments.
+func (s Server) CommandLine() []string {
+	return append([]string{s.Declaration.Get("command").Str()}, s.Declaration.Get("args").Strings()...)
+}
+
+// matchStars matches all of text, with * standing for any run of characters.
+func matchStars(pattern, text string) bool {
+	parts := strings.Split(pattern, "*")
+	if len(parts) == 1 {
+		return pattern == text
+	}
+	rest, found := strings.CutPrefix(text, parts[0])
+	for _, part := range parts[1 : len(parts)-1] {
+		if found {
+			_, rest, found = strings.Cut(rest, part)
+		}
+	}
+	return found && strings.HasSuffix(rest, parts[len(parts)-1])
+}
+
+// flaw says what makes Claude Code skip the declaration, if anything does.
+func (s *Server) flaw() Reason {
+	d := s.Declaration
+	if slices.Contains([]string{"workspace", "computer-use", "claude-in-chrome"}, s.Name) {
+		return ReservedName
+	}
+	if !onlyText(d.Get("args"), jsonedit.Array) ||
+		!onlyText(d.Get("env"), jsonedit.Object) ||
+		!onlyText(d.Get("headers"), jsonedit.Object) {
+		return NotText
+	}
+	if timeout := d.Get("timeout"); timeout != nil && !timeout.Is(jsonedit.Number) {
+		return BadTimeout
+	}
+	switch s.Transport() {
+	case "stdio":
+		if d.Get("command").Str() != "" {
+			return NoReason
+		}
+		if d.Get("url") != nil && d.Get("type") == nil {
+			return MissingType
+		}
+		return MissingCommand
+	case "http", "streamable-http", "sse", "ws":
+		if d.Get("url").Str() == "" {
+			return MissingURL
+		}
+		return NoReason
+	}
+	return UnknownType
+}
+
+// onlyText reports whether a value is absent, or a container of that kind that holds only strings.
+func onlyText(v *jsonedit.Value, kind jsonedit.Kind) bool {
+	if v == nil {
+		return true
+	}
+	notText := func(item *jsonedit.Value) bool { return !item.Is(jsonedit.String) }
+	return v.Is(kind) &&
+		!slices.ContainsFunc(v.Items, notText) &&
+		!slices.ContainsFunc(v.Members, func(m jsonedit.Member) bool { return notText(m.Value) })
+}

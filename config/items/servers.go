@@ -1,0 +1,137 @@
+package items
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+
+	"ccdial/config"
+	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
+)
+
+// A Server is one declaration of an MCP server. Nothing in it is masked.
+type Server struct {
+	Name  string // a plugin's is plugin:PLUGIN:SERVER
+	Scope Scope
+	File  string
+	Line  int
+
+	// Declaration is the entry as written, with no ${VARIABLE} filled in.
+	Declaration *jsonedit.Value
+
+	State  State
+	Reason Reason // why it is not Loaded
+
+	// Consent is given for every scope but Project. It holds whatever the state,
+	// since a headless session starts a server that lacks it.
+	Consent Consent
+
+	inSettings bool // declared in managedMcpServers
+}
+
+// Transport returns stdio, http, sse or another declared type.
+func (s Server) Transport() string { return cmp.Or(s.Declaration.Get("type").Str(), "stdio") }
+
+// Servers is all that the files say about the servers of a folder.
+type Servers struct {
+	All []Server // of those with one name, the winner comes first
+
+	// Files are the .mcp.json files of the starting folder and of every parent,
+	// nearest first, those of plugins, and managed-mcp.json.
+	Files []*File
+
+	// GlobalErr says why .claude.json, with the user's and the local servers, could not be read.
+	GlobalErr error
+}
+
+// ReadServers reads the declarations of every scope, and works out which ones count.
+func ReadServers(c *config.Config) *Servers {
+	s := &Servers{}
+	global, err := c.Global()
+	s.GlobalErr = err
+	project := global.Get("projects", c.ProjectKey())
+
+	exclusive := readFile(Managed, c.ManagedDir, "managed-mcp.json")
+	s.addFile(exclusive)
+	s.addManagedSettings(c)
+	s.add(Local, c.GlobalFile, "", project.Get("mcpServers"))
+	for dir := c.Dir; ; dir = filepath.Dir(dir) {
+		s.addFile(readFile(Project, dir, ".mcp.json"))
+		if dir == filepath.Dir(dir) {
+			break
+		}
+	}
+	s.add(User, c.GlobalFile, "", global.Get("mcpServers"))
+	for _, p := range enabledPlugins(c) {
+		s.addPlugin(p)
+	}
+
+	if len(s.All) > 0 {
+		newServerRules(c, project, exclusive != nil).apply(s.All)
+	}
+	return s
+}
+
+// Starts reports whether a session has a server of that name, or would once it is approved.
+func (s *Servers) Starts(name string) bool {
+	return slices.ContainsFunc(s.All, func(server Server) bool {
+		return server.Name == name && (server.State == Loaded || server.State == NeedsApproval)
+	})
+}
+
+func (s *Servers) add(scope Scope, path, prefix string, declarations *jsonedit.Value) {
+	for _, entry := range declarations.Fields() {
+		s.All = append(s.All, Server{
+			Name:        prefix + entry.Name,
+			Scope:       scope,
+			File:        path,
+			Line:        entry.Value.Line(),
+			Declaration: entry.Value,
+		})
+	}
+}
+
+func (s *Servers) addManagedSettings(c *config.Config) {
+	first := len(s.All)
+	for _, f := range slices.Backward(c.Files) {
+		if f.Scope == schema.Managed {
+			s.add(Managed, f.Path, "", f.Value.Get("managedMcpServers"))
+		}
+	}
+	for i := first; i < len(s.All); i++ {
+		s.All[i].inSettings = true
+	}
+}
+
+func (s *Servers) addFile(f *File) {
+	if f != nil {
+		s.Files = append(s.Files, f)
+		s.add(f.Scope, f.Path, "", f.Root().Get("mcpServers"))
+	}
+}
+
+// addPlugin adds the servers of a plugin's manifest and of its .mcp.json. The
+// manifest holds declarations, the path of a file of them, or a list of either.
+func (s *Servers) addPlugin(p plugin) {
+	prefix := "plugin:" + p.name + ":"
+	declared := p.manifest.Root().Get("mcpServers")
+	var paths []string
+	for _, entry := range append([]*jsonedit.Value{declared}, declared.List()...) {
+		switch {
+		case entry.Is(jsonedit.Object):
+			s.add(Plugin, p.manifest.Path, prefix, entry)
+		case entry.Is(jsonedit.String):
+			paths = append(paths, filepath.Clean(entry.Text))
+		}
+	}
+	if !slices.Contains(paths, ".mcp.json") {
+		paths = append(paths, ".mcp.json")
+	}
+	for _, path := range paths {
+		if f := readFile(Plugin, p.dir, path); f != nil {
+			s.Files = append(s.Files, f)
+			s.add(Plugin, f.Path, prefix, cmp.Or(f.Root().Get("mcpServers"), f.Root()))
+		}
+	}
+}
