@@ -5,31 +5,12 @@ import (
 	"strings"
 	"unicode"
 
+	"ccdial/config"
 	"ccdial/config/schema"
+	"ccdial/internal/paths"
 )
 
 type givenFlag struct{ name, value string }
-
-// has reports whether a flag was given.
-func (c *call) has(name string) bool { return len(c.values(name)) > 0 }
-
-// value returns the last value given for a flag, or "".
-func (c *call) value(name string) string {
-	if values := c.values(name); len(values) > 0 {
-		return values[len(values)-1]
-	}
-	return ""
-}
-
-// values returns every value given for a flag that may be repeated.
-func (c *call) values(name string) (values []string) {
-	for _, given := range c.given {
-		if given.name == name {
-			values = append(values, given.value)
-		}
-	}
-	return values
-}
 
 // parse finds the command, and sorts the other words into flags and operands.
 func (c *call) parse(words []string) error {
@@ -53,8 +34,31 @@ func (c *call) parse(words []string) error {
 		if err := c.command.accept(&c.given[i]); err != nil {
 			return err
 		}
+		if err := c.bind(c.given[i]); err != nil {
+			return err
+		}
 	}
 	return c.command.count(c.args)
+}
+
+// bind stores the value of a flag in its field.
+func (c *call) bind(given givenFlag) error {
+	f := c.command.flag(given.name)
+	if f == nil || sharedByName(f).set == nil {
+		return nil
+	}
+	// A shell leaves the ~ of --file=~/x alone.
+	if _, inHome := paths.CutHome(given.value); inHome && (f.value == "PATH" || f.value == "DIR") {
+		places, err := config.Locate(c.Env, "/")
+		if err != nil {
+			return err
+		}
+		given.value = paths.Expand(places.Home, given.value)
+	}
+	if err := sharedByName(f).set(&c.shared, given.value); err != nil {
+		return usagef("%s %v", dashed(f.name), err)
+	}
+	return nil
 }
 
 // sort returns the name of a last flag that lacks its value.
@@ -132,6 +136,9 @@ func (cmd command) flag(name string) *flag {
 	}
 	return nil
 }
+
+// takes reports whether the command lists a shared flag.
+func (cmd command) takes(shared flag) bool { return cmd.flag(shared.name) != nil }
 
 // accept checks a flag, and spells its choice in lower case.
 func (cmd command) accept(given *givenFlag) error {

@@ -210,6 +210,7 @@ func apply(c *call) error {
 	s.edits, s.settings = store.ApplyAll(file.Target, c.loaded.PreferencesFile(), partial)
 	if c.has("check") {
 		c.given = append(c.given, givenFlag{name: "dry-run"})
+		c.shared.dryRun = true
 	}
 	result, err := c.save(s)
 	if refused, ok := errors.AsType[*store.RefusedError](err); ok {

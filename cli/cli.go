@@ -1,16 +1,17 @@
-// Package cli turns arguments into calls of the other packages, and their results into output and
-// an exit status. It holds no logic that the screen would need too.
+// Package cli reads the command line into typed options, calls the other packages, and prints what
+// they answer. It holds no logic that the screen would need too.
 //
-// A command is a row of data (see commands.go), which parsing, help and completion all read, and
-// a function that takes a [call].
+// A command is a row of data (see commands.go), which parsing, help and completion all read. Its
+// flags are bound to the fields of an options struct (flags.go), and a plain function runs it with
+// those and an [app]. What it prints is a report.Result, and leaves through a [printer].
 package cli
 
 import (
-	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
 	"ccdial/config"
@@ -44,48 +45,38 @@ func (e usageError) Error() string { return string(e) }
 
 func usagef(format string, args ...any) error { return usageError(fmt.Sprintf(format, args...)) }
 
-// A call is one run of a command.
-type call struct {
-	System
-	command command
-	args    []string // the operands
-	given   []givenFlag
-	out     *bufio.Writer
-
-	loaded *config.Config
-	colour palette
-}
-
 // Run runs the command that the arguments name, and returns its exit status.
 func Run(system System) int {
-	c := &call{System: system, out: bufio.NewWriterSize(system.Stdout, 16<<10)}
-	err := c.parse(system.Args)
+	a := &app{System: system, out: newPrinter(system.Stdout, system.Env)}
+	err := a.parse(system.Args)
 	if err == nil {
-		err = c.command.run(c)
-	} else if c.command.name == "hook" {
-		err = c.answerHook(err)
+		a.out.reveal = a.shared.reveal
+		err = a.command.run(a)
+	} else if a.command.misused != nil {
+		err = a.command.misused(a, err)
 	}
-	status := c.report(cmp.Or(err, c.out.Flush()))
-	if c.command.neverFails {
+	status := conclude(a, cmp.Or(err, a.out.Flush()))
+	if a.command.neverFails {
 		return int(done)
 	}
 	return int(status)
 }
 
-func (c *call) report(err error) exitStatus {
+// conclude prints the error that a command ended with, and returns the exit status for it.
+func conclude(a *app, err error) exitStatus {
 	if err == nil {
 		return done
 	}
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		return status
 	}
-	if c.loaded != nil {
-		c.complain("error", c.loaded.Shorten(err))
+	if a.loaded != nil {
+		a.complain("error", a.loaded.Shorten(err))
 	} else {
-		c.complain("error", err.Error())
+		a.complain("error", err.Error())
 	}
-	if hint := c.hintFor(err); hint != "" {
-		c.complain("hint", hint)
+	if hint := hintFor(a, err); hint != "" {
+		a.complain("hint", hint)
 	}
 	if _, ok := errors.AsType[usageError](err); ok {
 		return wrongUsage
@@ -93,64 +84,29 @@ func (c *call) report(err error) exitStatus {
 	return failed
 }
 
-// places returns the folders in use, from the starting folder that -C gives.
-func (c *call) places() (config.Places, error) {
-	return config.Locate(c.Env, cmp.Or(c.value("C"), "."))
-}
-
-// config returns the settings, which are read once. With --file, they are those of that file alone.
-func (c *call) config() (*config.Config, error) {
-	if c.loaded != nil {
-		return c.loaded, nil
-	}
-	places, err := c.places()
-	if err != nil {
-		return nil, err
-	}
-	if !c.has("file") {
-		c.loaded = config.Load(places)
-		if (store.Store{Config: c.loaded}).Recover() {
-			c.warn("a save was cut short earlier; its file has been put right")
-			c.loaded = config.Load(places)
-		}
-		return c.loaded, nil
-	}
-	target := places.TargetAt(c.value("file"))
-	if c.has("scope") {
-		if target.Scope, err = c.scope(); err != nil {
-			return nil, err
-		}
-	}
-	c.loaded = config.LoadOnly(places, target)
-	return c.loaded, nil
-}
-
-// scope returns the scope that --scope names, which is User by default.
-func (c *call) scope() (schema.Scope, error) {
-	scope, err := schema.ParseScope(cmp.Or(c.value("scope"), "user"))
-	if err != nil {
-		return 0, usageError(err.Error())
-	}
-	return scope, nil
-}
-
-// file returns the settings file that --file or --scope chooses for a change to the path.
-func (c *call) file(path ...string) (*config.File, error) {
-	settings, err := c.config()
+// hintFor says what to try after an error, where that depends on the command line.
+func hintFor(a *app, err error) string {
+	_, misused := errors.AsType[usageError](err)
+	_, broken := errors.AsType[*store.BrokenFileError](err)
 	switch {
-	case err != nil:
-		return nil, err
-	case c.has("file") && len(settings.Files) == 0:
-		return settings.Preferences(), nil
-	case c.has("file"):
-		return settings.Files[0], nil
+	case misused:
+		return "see " + strings.TrimSpace("ccdial help "+a.command.name)
+	case broken:
+		return "the file was left as it is; ccdial doctor shows how to repair it"
+	case store.IsSymlink(err) && a.command.takes(followFlag) && !a.shared.followSymlink:
+		return "for the User file, --follow-symlink writes to the target; " +
+			"ccdial set editing.followSymlink on always does"
+	case mayBeNewKey(err) && a.command.takes(forceFlag):
+		return "--force writes a key that is newer than Claude Code " + schema.Release
 	}
-	scope, err := c.scope()
-	return settings.File(scope, path...), err
+	return ""
 }
 
-// store returns the writer, with the options that the flags give.
-func (c *call) store() (store.Store, error) {
-	settings, err := c.config()
-	return store.Store{Config: settings, Now: c.Now, Force: c.has("force"), FollowSymlink: c.has("follow-symlink")}, err
+// mayBeNewKey reports whether err is about an unknown key that is no slip for a known one.
+func mayBeNewKey(err error) bool {
+	if unknown, ok := errors.AsType[*schema.UnknownKeyError](err); ok && unknown.Nearest == "" {
+		return true
+	}
+	refused, ok := errors.AsType[*store.RefusedError](err)
+	return ok && refused.Kind == schema.UnknownKey
 }

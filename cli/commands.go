@@ -9,12 +9,20 @@ type command struct {
 	summary  string // one line, with no full stop
 	details  string // further paragraphs and examples, for "help NAME"
 	flags    []flag
-	run      func(*call) error
-	complete func(*call) []string // candidates for the operand after c.args, each "word" or "word\tdescription"
+	run      func(*app) error
+	complete func(*app) []string // candidates for the operand after the app's args, each "word" or "word\tdescription"
+
+	// misused, if there is one, runs in place of run when the command line is wrong.
+	misused func(a *app, mistake error) error
 
 	raw        bool // everything after the name is an operand, flags too
 	neverFails bool // the exit status is always 0
 	hidden     bool
+}
+
+// with returns the run of a command whose flags are bound to options.
+func with[Options any](options *Options, run func(*app, *Options) error) func(*app) error {
+	return func(a *app) error { return run(a, options) }
 }
 
 // A group is a heading of the help, with its commands.
@@ -51,37 +59,4 @@ func allCommands() []command {
 		commands = append(commands, g.commands...)
 	}
 	return commands
-}
-
-// A flag is written --name, or -n if its name is one letter. It may stand anywhere on the line.
-type flag struct {
-	name    string
-	value   string // what help calls its value; "" if it takes none
-	help    string
-	choices []string // if there are any, no other value is accepted
-}
-
-// The flags that every command takes.
-var globalFlags = []flag{
-	{name: "C", value: "DIR", help: "act as if started in DIR"},
-	{name: "no-update-check", help: "do not look for a newer ccdial"},
-	{name: "help", help: "show a command's help"},
-}
-
-// The flags that several commands share.
-var (
-	jsonFlag   = flag{name: "json", help: "print JSON"}
-	revealFlag = flag{name: "reveal", help: "show secrets unmasked"}
-	scopeFlag  = flag{name: "scope", value: "SCOPE", help: "user (the default), project or local",
-		choices: []string{"user", "project", "local"}}
-	fileFlag   = flag{name: "file", value: "PATH", help: "use this settings file in place of a scope's"}
-	dryRunFlag = flag{name: "dry-run", help: "print the diff and write nothing"}
-	yesFlag    = flag{name: "yes", help: "do not ask first"}
-	forceFlag  = flag{name: "force", help: "write a key that is newer than ccdial, or a value that would do nothing"}
-	followFlag = flag{name: "follow-symlink", help: "if the User file is a link, write to its target"}
-)
-
-// saveFlags returns the flags that [call.save] reads, and any others given.
-func saveFlags(others ...flag) []flag {
-	return append(others, dryRunFlag, followFlag, revealFlag, jsonFlag)
 }

@@ -91,6 +91,9 @@ func (c *call) candidates(words []string, typed string) (found []string) {
 	commands := allCommands()
 	c.command = command{}
 	pending, _ := c.sort(words, commands)
+	for _, given := range c.given {
+		c.bind(given) // a wrong value only means fewer candidates
+	}
 	defer func() { c.command.neverFails = true }()
 	switch {
 	case pending != "":

@@ -107,7 +107,7 @@ func exportFiles(c *call) error {
 	if output := c.value("output"); output == "" || output == "-" {
 		return c.printJSON(c.filesJSON(files))
 	}
-	data, err := marshal(c.filesJSON(files), "  ")
+	data, err := c.out.encodeJSON(c.filesJSON(files), "  ")
 	if err != nil {
 		return err
 	}
@@ -115,7 +115,7 @@ func exportFiles(c *call) error {
 	if _, err := os.Lstat(path); err == nil {
 		return errors.New(c.loaded.Short(path) + " exists already, and an export overwrites nothing")
 	}
-	if err := safefile.Replace(safefile.Change{Path: path, New: data, Private: true}); err != nil {
+	if err := safefile.Replace(safefile.Change{Path: path, New: []byte(data), Private: true}); err != nil {
 		return err
 	}
 	c.print(rich.Good("Created"), rich.Plain(" "+c.loaded.Short(path)))

@@ -88,7 +88,7 @@ func previewStatusLine(c *call) error {
 func (c *call) printPreview(command preview.Command, result preview.Result) {
 	depth := rich.NoColor
 	if c.onTerminal() {
-		depth = c.colour.depth
+		depth = rich.Detect(c.Env.Get)
 	}
 	for _, row := range result.Rows {
 		c.out.WriteString("  " + row.Render(depth) + "\n")

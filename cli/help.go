@@ -1,13 +1,11 @@
 package cli
 
 import (
-	"runtime"
 	"slices"
 	"strings"
 
-	"ccdial/config/schema"
 	"ccdial/internal/rich"
-	"ccdial/update"
+	"ccdial/report"
 )
 
 func selfCommands() []command {
@@ -24,15 +22,7 @@ func selfCommands() []command {
 	}
 }
 
-// version starts with "ccdial" and the version, which the updater of every release reads.
-func version(c *call) error {
-	platform := runtime.GOOS + "/" + runtime.GOARCH
-	if c.has("json") {
-		return c.printJSON(map[string]string{"version": update.Version(), "platform": platform, "claudeCode": schema.Release})
-	}
-	c.printf("ccdial %s (%s, knows Claude Code %s)", update.Version(), platform, schema.Release)
-	return nil
-}
+func version(a *app) error { return a.show(report.NewVersion()) }
 
 func help(c *call) error {
 	if len(c.args) == 0 {

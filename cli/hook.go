@@ -17,7 +17,7 @@ import (
 
 func hookCommand() command {
 	return command{name: "hook", summary: "What Claude Code runs for alerts and auto-approval; JSON on stdin",
-		run: hook, neverFails: true,
+		run: hook, misused: (*app).answerHook, neverFails: true,
 		flags: []flag{
 			{name: "config-dir", value: "DIR", help: "the folder of ccdial's preferences"},
 			{name: "state-dir", value: "DIR", help: "the folder of ccdial's logs"},

@@ -1,6 +1,8 @@
 package rich
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -28,7 +30,26 @@ type Span struct {
 	Style Style
 	// Hang, on the first span of a line, indents wrapped rows to its end.
 	Hang bool
+	// Public text is not masked: it already has been, or the user may see it.
+	Public bool
+	// Form, on the first span of a line, says how a command prints the line.
+	Form Form
+
+	// For a cell of a [Table].
+	Cell       bool
+	AlignRight bool
+	MaxWidth   int
 }
+
+// A Form is how much of its own layout a line keeps when a command prints it.
+type Form uint8
+
+// The forms.
+const (
+	Paragraph Form = iota // wrapped to the terminal
+	Code                  // never wrapped, and keeps its tabs: a diff, or a command to copy
+	Data                  // reaches a script byte for byte, but for its secrets
+)
 
 // Plain returns s as ordinary text.
 func Plain(s string) Span { return Span{Text: s} }
@@ -60,6 +81,21 @@ func Label(s string, width int) Span {
 // A Line is a row of spans, or a paragraph where it is wrapped. A nil Line is blank.
 type Line []Span
 
+// Textf returns a line of ordinary text.
+func Textf(format string, args ...any) Line { return Line{Plain(fmt.Sprintf(format, args...))} }
+
+// Verbatim returns text of any number of lines that a script may read: a value, a file or CSV.
+func Verbatim(s string) Line { return Line{{Text: s, Form: Data}} }
+
+// Unwrapped returns a line that a command never breaks, so that it can be copied.
+func Unwrapped(spans ...Span) Line {
+	line := slices.Clone(spans)
+	for i := range line {
+		line[i].Form = Code
+	}
+	return line
+}
+
 // Success returns a message marked as good news.
 func Success(message string) Line { return marked("✓ ", message, GoodStyle) }
 
@@ -82,6 +118,18 @@ func Capitalize(s string) string {
 	return s
 }
 
+// String returns the text of l, without its styles.
+func (l Line) String() string {
+	if len(l) == 1 {
+		return l[0].Text
+	}
+	var joined strings.Builder
+	for _, span := range l {
+		joined.WriteString(span.Text)
+	}
+	return joined.String()
+}
+
 // Width returns the columns that l takes on one row.
 func (l Line) Width() int {
 	width := 0
@@ -92,12 +140,13 @@ func (l Line) Width() int {
 }
 
 // Wrap breaks l into rows of at most width columns, at line breaks and between
-// words. It returns at least one row.
+// words. It masks l first, since half a secret no longer looks like one. It returns at least one row.
 func (l Line) Wrap(width int) []Line {
+	l = l.Mask()
 	if len(l) > 0 && l[0].Hang {
 		if indent := text.Width(l[0].Text); indent <= width/2 {
 			rows := l[1:].Wrap(width - indent)
-			for i, lead := 0, l[0]; i < len(rows); i, lead = i+1, Plain(strings.Repeat(" ", indent)) {
+			for i, lead := 0, l[0]; i < len(rows); i, lead = i+1, blank(indent) {
 				rows[i] = append(Line{lead}, rows[i]...)
 			}
 			return rows
@@ -107,7 +156,7 @@ func (l Line) Wrap(width int) []Line {
 	clean := make(Line, len(l))
 	var joined strings.Builder
 	for i, span := range l {
-		clean[i] = Span{Text: strings.Join(text.Lines(span.Text), "\n"), Style: span.Style}
+		clean[i] = Span{Text: strings.Join(text.Lines(span.Text), "\n"), Style: span.Style, Public: true}
 		joined.WriteString(clean[i].Text)
 	}
 	var rows []Line
@@ -128,7 +177,7 @@ func (l Line) split(n int) (head, rest Line) {
 		head, n, l = append(head, l[0]), n-len(l[0].Text), l[1:]
 	}
 	if len(l) > 0 && n > 0 {
-		head = append(head, Span{Text: l[0].Text[:n], Style: l[0].Style})
+		head = append(head, Span{Text: l[0].Text[:n], Style: l[0].Style, Public: true})
 		l[0].Text = l[0].Text[n:]
 	}
 	return head, l
@@ -149,7 +198,7 @@ func Diff(diff string) []Line {
 		case strings.HasPrefix(row, "-"):
 			span.Style = BadStyle
 		}
-		lines = append(lines, Line{span})
+		lines = append(lines, Unwrapped(span))
 	}
 	return lines
 }

@@ -13,7 +13,6 @@ type scanner struct {
 type match struct {
 	Span
 	verdict verdict
-	number  bool // a JSON number, whose replacement needs quotes
 }
 
 func (s *scanner) next() (match, bool) {
@@ -57,11 +56,11 @@ func (s *scanner) token(start, end int) match {
 			if isCalledPublic(s.text[max(0, i-40):i]) {
 				v = possible
 			}
-			return match{Span: Span{i, end, kind}, verdict: v}
+			return match{Span: Span{Start: i, End: end, Kind: kind}, verdict: v}
 		}
 	}
 	if start < end && isNoise(s.text[start:end]) {
-		return match{Span: Span{start, end, "a token"}, verdict: possible}
+		return match{Span: Span{Start: start, End: end, Kind: "a token"}, verdict: possible}
 	}
 	return match{}
 }
@@ -141,7 +140,7 @@ func (s *scanner) privateKey(start int) match {
 		(inWord(s.text[end]) || strings.IndexByte("+/=\\:, \t\r\n", s.text[end]) >= 0) {
 		end++
 	}
-	m := match{Span: Span{start, end, "a private key"}}
+	m := match{Span: Span{Start: start, End: end, Kind: "a private key"}}
 	if end-start >= 16 {
 		m.verdict = possible
 		if looksRandom(s.text[start:end]) {
@@ -197,7 +196,7 @@ func (s *scanner) piped(start int) match {
 
 // judged returns text[start:end] as a match, if it can be the value of a name of class c.
 func (s *scanner) judged(c class, start, end int) match {
-	m := match{Span: Span{start, end, "a token"}, verdict: judgeValue(c, s.text[start:end])}
+	m := match{Span: Span{Start: start, End: end, Kind: "a token"}, verdict: judgeValue(c, s.text[start:end])}
 	if c == password {
 		m.Kind = "a password"
 	}

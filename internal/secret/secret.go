@@ -18,6 +18,16 @@ const Placeholder = "[redacted-secret]"
 type Span struct {
 	Start, End int    // byte offsets
 	Kind       string // for a sentence: "a GitHub token"
+
+	number bool // it is a JSON number
+}
+
+// Replacement returns what [Mask] puts in the span's place.
+func (s Span) Replacement() string {
+	if s.number {
+		return `"` + Placeholder + `"`
+	}
+	return Placeholder
 }
 
 // Masked reports whether text holds the [Placeholder]. Such text has lost a
@@ -35,11 +45,7 @@ func Mask(text string) string {
 	s := scanner{text: text, least: possible}
 	for m, ok := s.next(); ok; m, ok = s.next() {
 		out.WriteString(text[copied:m.Start])
-		if m.number {
-			out.WriteString(`"` + Placeholder + `"`)
-		} else {
-			out.WriteString(Placeholder)
-		}
+		out.WriteString(m.Replacement())
 		copied = m.End
 	}
 	if copied == 0 {

@@ -3,6 +3,7 @@ package text
 import (
 	"fmt"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -58,4 +59,28 @@ func escape(char string) string {
 		return fmt.Sprintf(`\u%04x`, r)
 	}
 	return fmt.Sprintf(`\U%08x`, r)
+}
+
+// EscapeJSON spells out, as JSON does, the characters of a JSON text that a terminal would obey.
+// The text keeps its layout and its meaning.
+func EscapeJSON(source string) string {
+	if !strings.ContainsFunc(source, steersTerminal) {
+		return source
+	}
+	var escaped strings.Builder
+	for _, r := range source {
+		if steersTerminal(r) {
+			fmt.Fprintf(&escaped, `\u%04x`, r)
+		} else {
+			escaped.WriteRune(r)
+		}
+	}
+	return escaped.String()
+}
+
+func steersTerminal(r rune) bool {
+	if r <= unicode.MaxLatin1 {
+		return unicode.IsControl(r) && r != '\n' && r != '\r' && r != '\t'
+	}
+	return unicode.Is(unicode.Bidi_Control, r)
 }

@@ -1,0 +1,144 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"ccdial/config"
+	"ccdial/config/schema"
+	"ccdial/config/store"
+	"ccdial/internal/rich"
+	"ccdial/internal/secret"
+	"ccdial/internal/text"
+	"ccdial/report"
+)
+
+// An app is what every command works with: the process, the command line, and the settings, which
+// are only read if they are asked for.
+type app struct {
+	System
+	command command
+	args    []string // the operands
+	shared  sharedOptions
+	out     *printer
+
+	given  []givenFlag
+	loaded *config.Config
+}
+
+// places returns the folders in use, from the starting folder that -C gives.
+func (a *app) places() (config.Places, error) {
+	return config.Locate(a.Env, cmp.Or(a.shared.dir, "."))
+}
+
+// config returns the settings, which are read once. With --file, they are those of that file alone.
+func (a *app) config() (*config.Config, error) {
+	if a.loaded != nil {
+		return a.loaded, nil
+	}
+	places, err := a.places()
+	if err != nil {
+		return nil, err
+	}
+	if a.shared.file != "" {
+		target := places.TargetAt(a.shared.file)
+		target.Scope = cmp.Or(a.shared.scope, target.Scope)
+		a.loaded = config.LoadOnly(places, target)
+		return a.loaded, nil
+	}
+	a.loaded = config.Load(places)
+	if (store.Store{Config: a.loaded}).Recover() {
+		a.warn("a save was cut short earlier; its file has been put right")
+		a.loaded = config.Load(places)
+	}
+	return a.loaded, nil
+}
+
+// file returns the settings file that --file or --scope chooses for a change to the path.
+func (a *app) file(path ...string) (*config.File, error) {
+	settings, err := a.config()
+	switch {
+	case err != nil:
+		return nil, err
+	case a.shared.file == "":
+		return settings.File(cmp.Or(a.shared.scope, schema.User), path...), nil
+	case len(settings.Files) == 0:
+		return settings.Preferences(), nil
+	}
+	return settings.Files[0], nil
+}
+
+// store returns the writer, with the options that the flags give.
+func (a *app) store() (store.Store, error) {
+	settings, err := a.config()
+	writer := store.Store{
+		Config:        settings,
+		Now:           a.Now,
+		Force:         a.shared.force,
+		FollowSymlink: a.shared.followSymlink,
+	}
+	return writer, err
+}
+
+// secrets says how a result is to show the values that are secret by their name.
+func (a *app) secrets() report.Secrets { return report.Secrets(a.shared.reveal) }
+
+// show prints a result: as JSON with --json, and otherwise as its lines and cautions.
+func (a *app) show(result report.Result) error {
+	if a.shared.json {
+		return a.out.printJSON(result)
+	}
+	a.out.print(result.Lines()...)
+	if warner, ok := result.(report.Warner); ok {
+		for _, caution := range warner.Cautions() {
+			a.warn("%s", caution)
+		}
+	}
+	return nil
+}
+
+// warn prints a caution on standard error.
+func (a *app) warn(format string, args ...any) {
+	a.complain("warning", fmt.Sprintf(format, args...))
+}
+
+// complain prints an error, a warning or a hint on standard error, as one line.
+func (a *app) complain(kind, message string) {
+	label := rich.Muted(kind + ":")
+	switch kind {
+	case "error":
+		label.Style = rich.BadStyle
+	case "warning":
+		label.Style = rich.WarnStyle
+	}
+	label.Hang = true // so that the label is not read as the name of a secret
+	program := rich.Span{Text: "ccdial: ", Form: rich.Code}
+	a.tell(rich.Line{program, label, rich.Plain(" " + message)})
+}
+
+// tell prints lines on standard error, after all that standard output has been given.
+func (a *app) tell(lines ...rich.Line) {
+	a.out.Flush()
+	stderr := newPrinter(a.Stderr, a.Env)
+	stderr.reveal = a.shared.reveal
+	stderr.print(lines...)
+	stderr.Flush()
+}
+
+// ask puts a question to the user, and fails where there is none to answer it.
+func (a *app) ask(question string) (yes bool, err error) {
+	a.out.Flush()
+	if !isTerminal(a.Stdin) {
+		return false, errors.New("nothing was changed: there is no terminal to ask on, so pass --yes")
+	}
+	if !a.shared.reveal {
+		question = secret.Mask(question)
+	}
+	fmt.Fprint(a.Stderr, text.Sanitize(question), " [y/N] ")
+	answer, _ := bufio.NewReader(a.Stdin).ReadString('\n') // no answer is a no
+	answer = strings.ToLower(strings.TrimSpace(answer))
+	return answer == "y" || answer == "yes", nil
+}

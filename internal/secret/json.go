@@ -1,0 +1,54 @@
+package secret
+
+import (
+	"strings"
+
+	"ccdial/internal/jsonedit"
+)
+
+// MaskJSON applies [Mask] to each string of a valid JSON text, names included, and keeps every
+// other byte. Unlike Mask on the whole, it does not judge a value by the name of its member: in a
+// program's own output, "session" and "key" name no secrets.
+func MaskJSON(source string) string {
+	var out strings.Builder
+	copied := 0
+	for start := 0; start < len(source); start++ {
+		if source[start] != '"' {
+			continue
+		}
+		end := stringEnd(source, start)
+		text := unquote(source[start:end])
+		if masked := Mask(text); masked != text {
+			out.WriteString(source[copied:start])
+			out.WriteString(jsonedit.Quote(masked))
+			copied = end
+		}
+		start = end - 1
+	}
+	if copied == 0 {
+		return source
+	}
+	out.WriteString(source[copied:])
+	return out.String()
+}
+
+// stringEnd returns the offset after the JSON string that opens at start.
+func stringEnd(source string, start int) int {
+	for i := start + 1; i < len(source); i++ {
+		switch source[i] {
+		case '\\':
+			i++
+		case '"':
+			return i + 1
+		}
+	}
+	return len(source)
+}
+
+func unquote(literal string) string {
+	if !strings.Contains(literal, `\`) {
+		return strings.Trim(literal, `"`)
+	}
+	value, _ := jsonedit.ParseValue(literal) // the source is valid
+	return value.Str()
+}
