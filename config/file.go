@@ -70,20 +70,20 @@ func (f *File) branch(key string) branch {
 }
 
 // ReadFile reads and checks one file.
-func ReadFile(t Target) *File {
-	f := readFile(t)
+func (p Places) ReadFile(t Target) *File {
+	f := p.readFile(t)
 	// Some editors empty a file and then write it, so one that has just been cut short gets a moment.
 	for range 3 {
 		if !f.looksTorn() {
 			break
 		}
 		time.Sleep(5 * time.Millisecond)
-		f = readFile(t)
+		f = p.readFile(t)
 	}
 	return f
 }
 
-func readFile(t Target) *File {
+func (p Places) readFile(t Target) *File {
 	before := stampOf(t.Path)
 	if before.info == nil && (errors.Is(before.err, fs.ErrNotExist) || errors.Is(before.err, syscall.ENOTDIR)) {
 		return &File{Target: t, State: Missing, stamp: before}
@@ -92,7 +92,7 @@ func readFile(t Target) *File {
 	if err != nil {
 		return &File{Target: t, State: NotLoaded, Err: err, stamp: before}
 	}
-	f := ParseFile(t, data)
+	f := p.ParseFile(t, data)
 	f.stamp = before
 	return f
 }
@@ -106,7 +106,7 @@ func (f *File) looksTorn() bool {
 }
 
 // ParseFile checks contents as if they had been read from the target. Nil stands for a missing file.
-func ParseFile(t Target, data []byte) *File {
+func (p Places) ParseFile(t Target, data []byte) *File {
 	if data == nil {
 		return &File{Target: t, State: Missing}
 	}
@@ -114,11 +114,11 @@ func ParseFile(t Target, data []byte) *File {
 	if err != nil {
 		return &File{Target: t, State: NotLoaded, Doc: doc, Err: err, fatal: t.Scope == schema.Managed}
 	}
-	return CheckFile(t, doc)
+	return p.CheckFile(t, doc)
 }
 
 // CheckFile is [ParseFile] for contents that have been parsed.
-func CheckFile(t Target, doc *jsonedit.Document) *File {
+func (p Places) CheckFile(t Target, doc *jsonedit.Document) *File {
 	f := &File{Target: t, State: Empty, Doc: doc}
 	if doc.Root == nil {
 		return f
@@ -128,7 +128,7 @@ func CheckFile(t Target, doc *jsonedit.Document) *File {
 		f.Err = fmt.Errorf("%s: settings have to be a JSON object, not %s", doc.Root.Position(), doc.Root.Kind)
 		return f
 	}
-	result := schema.Check(doc.Root, t.Scope)
+	result := p.Catalogue.Check(doc.Root, t.Scope)
 	f.Value, f.Issues, f.fatal = result.Value, result.Issues, result.Fatal
 	if f.Value == nil || f.fatal {
 		f.State = NotLoaded

@@ -78,7 +78,7 @@ func (c *Config) resolveEffort(r *Resolution) {
 func (c *Config) generalEffort(model string) []Layer {
 	r := Resolution{Setting: schema.Known("effortLevel")}
 	for _, f := range c.Distinct() {
-		if l, ok := c.layer(f, r.Setting); ok && (f.Scope != schema.User || !isNewest(model)) {
+		if l, ok := c.layer(f, r.Setting); ok && (f.Scope != schema.User || !c.Catalogue.Model(model).OwnEffort) {
 			r.Layers = append(r.Layers, l)
 		}
 	}
@@ -90,7 +90,7 @@ func (c *Config) generalEffort(model string) []Layer {
 func (c *Config) limitUserEffort(r *Resolution) {
 	model := cmp.Or(c.Model(), "opus")
 	for i, l := range r.Layers {
-		if l.File.Scope == schema.User && l.Standing == InForce && isNewest(model) {
+		if l.File.Scope == schema.User && l.Standing == InForce && c.Catalogue.Model(model).OwnEffort {
 			r.Layers[i].Limit = "does not reach " + model + " or the other newest models, " +
 				"which need modelSettings." + model + ".effortLevel"
 		}
@@ -114,5 +114,3 @@ func (c *Config) Effort(model string) schema.Setting {
 	}
 	return schema.Known("modelSettings", model, "effortLevel")
 }
-
-func isNewest(model string) bool { return schema.IsNewestModel(schema.ModelID(model)) }

@@ -26,14 +26,14 @@ func Load(start Places) *Config {
 	p := start
 	var files []*File
 	for _, target := range p.Targets() {
-		files = append(files, ReadFile(target))
+		files = append(files, p.ReadFile(target))
 	}
 	files = p.withDevicePolicy(files)
 	// The user's own file, or a managed one, can send Claude Code to another folder for the User scope.
 	for _, f := range slices.Backward(files) {
 		if moved := f.Value.Get("env", "CLAUDE_CONFIG_DIR"); moved != nil && f.Scope&schema.Repository == 0 {
 			p.moveClaudeDir(moved.Text)
-			files[0] = ReadFile(p.UserFile())
+			files[0] = p.ReadFile(p.UserFile())
 			break
 		}
 	}
@@ -51,13 +51,13 @@ func (c *Config) Reloader() func() *Config {
 // LoadOnly reads one file, as if there were no others.
 func LoadOnly(p Places, t Target) *Config {
 	if t.Scope == schema.Preferences {
-		return newConfig(p, nil).With(ReadFile(t))
+		return newConfig(p, nil).With(p.ReadFile(t))
 	}
-	return newConfig(p, []*File{ReadFile(t)})
+	return newConfig(p, []*File{p.ReadFile(t)})
 }
 
 // LoadPreferences reads ccdial's own file alone.
-func LoadPreferences(p Places) *File { return ReadFile(p.PreferencesFile()) }
+func LoadPreferences(p Places) *File { return p.ReadFile(p.PreferencesFile()) }
 
 func newConfig(p Places, files []*File) *Config {
 	c := &Config{Places: p, Files: files, global: newGlobalState(p)}

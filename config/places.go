@@ -53,12 +53,15 @@ type Places struct {
 
 	ConfigDir string // ccdial's preferences
 	StateDir  string // ccdial's history, logs and locks
+
+	// Catalogue describes the release of Claude Code that reads these places.
+	Catalogue *schema.Catalogue
 }
 
 // Locate works out the places for a session that starts in dir. It reads no settings.
 // With an error, the places that could be found are still returned, and the others are "".
 func Locate(env Env, dir string) (Places, error) {
-	p := Places{Env: env, Home: env.Get(homeVariable())}
+	p := Places{Env: env, Home: env.Get(homeVariable()), Catalogue: schema.Newest()}
 	dirErr := p.setDir(dir)
 	inHome := func(parts ...string) string {
 		if p.Home == "" {

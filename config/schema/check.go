@@ -17,14 +17,14 @@ type Result struct {
 
 // Check reads the object of a settings file as Claude Code reads it in the scope.
 // The values that survive keep their places in the file.
-func Check(root *jsonedit.Value, scope Scope) Result {
-	c := checker{scope: scope, managed: scope == Managed}
+func (catalogue *Catalogue) Check(root *jsonedit.Value, scope Scope) Result {
+	c := checker{catalogue: catalogue, scope: scope, managed: scope == Managed}
 	if scope == Preferences {
-		value, _ := c.value(Root(scope), root)
+		value, _ := c.value(catalogue.Root(scope), root)
 		return Result{Value: value, Issues: c.issues}
 	}
 	misplaced, hooksLost := c.misplacedHooks(root)
-	value, ok := c.value(Root(scope), c.withoutAliases(root))
+	value, ok := c.value(catalogue.Root(scope), c.withoutAliases(root))
 	hooksLost = hooksLost || c.guardBroken
 	switch {
 	case c.managed:
@@ -57,10 +57,11 @@ func (s Setting) Validate(v *jsonedit.Value, scope Scope) error {
 }
 
 type checker struct {
-	scope   Scope
-	managed bool
-	issues  []Issue
-	steps   []step
+	catalogue *Catalogue // nil while a single value is checked
+	scope     Scope
+	managed   bool
+	issues    []Issue
+	steps     []step
 
 	outOfScope  bool // already said of an object around this value
 	inGuard     bool
@@ -341,7 +342,7 @@ func (c *checker) member(parent *Field, m jsonedit.Member, object *jsonedit.Valu
 	case f == nil:
 		c.report(UnknownKey, LeftOut, parent, m.Value, "unknown key")
 		return nil, true
-	case f.Each == &hookGroup && IsGuardEvent(f.Name) && m.Value.Kind != jsonedit.Null:
+	case f.guard && m.Value.Kind != jsonedit.Null:
 		c.inGuard = true
 		kept, ok := c.entry(f, m.Value, object)
 		c.inGuard, c.guardBroken = false, c.guardBroken || !ok
@@ -353,7 +354,7 @@ func (c *checker) member(parent *Field, m jsonedit.Member, object *jsonedit.Valu
 // withoutAliases gives keys their real names. An alias beside the real key is left out.
 func (c *checker) withoutAliases(root *jsonedit.Value) *jsonedit.Value {
 	for _, m := range root.Fields() {
-		f := Root(c.scope).Child(m.Name)
+		f := c.catalogue.root.Child(m.Name)
 		if f == nil || f.AliasOf == "" {
 			continue
 		}

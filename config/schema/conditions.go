@@ -149,28 +149,9 @@ func maskOfRepository(_ string, v *jsonedit.Value, scope Scope) error {
 }
 
 func reservedVariable(name string, _ *jsonedit.Value, scope Scope) error {
-	listed := func(names []string) bool {
-		return slices.ContainsFunc(names, func(listed string) bool {
-			prefix, open := strings.CutSuffix(listed, "*")
-			return name == listed || open && strings.HasPrefix(name, prefix)
-		})
-	}
-	if listed(sessionVariables) {
+	variable := findVariable(variables, name)
+	if variable.SetBySession {
 		return errors.New("this variable is set by Claude Code itself")
 	}
-	return unless(scope&Repository == 0 || !listed(personalVariables), "this variable "+User.OnlyIn())
+	return unless(scope&Repository == 0 || !variable.Personal, "this variable "+User.OnlyIn())
 }
-
-var (
-	sessionVariables = []string{"CLAUDE_CODE_REMOTE", "CLAUDE_CODE_SESSION_ID", "CLAUDE_CODE_ACCOUNT_UUID", "CLAUDE_PROJECT_DIR"}
-
-	// personalVariables are out of a repository's reach.
-	personalVariables = []string{
-		"HOME", "USERPROFILE", "APPDATA", "TMPDIR", "TMP", "TEMP", "XDG_*", "CLAUDE_CONFIG_DIR",
-		"CCR_FORCE_BUNDLE", "FORCE_AUTOUPDATE_PLUGINS", "CLAUDE_AFK_*", "CLAUDE_AX_*",
-		"CLAUDE_CODE_DEBUG_LOGS_DIR", "CLAUDE_CODE_DISABLE_ATTACHMENTS", "CLAUDE_CODE_ENABLE_TELEMETRY",
-		"CLAUDE_CODE_OAUTH_REFRESH_TOKEN", "CLAUDE_CODE_OAUTH_SCOPES", "CLAUDE_CODE_PLUGIN_CACHE_DIR",
-		"CLAUDE_CODE_PLUGIN_SEED_DIR", "CLAUDE_CODE_PROCESS_WRAPPER", "CLAUDE_CODE_SAFE_MODE", "CLAUDE_CODE_SIMPLE",
-		"CLAUDE_CODE_SYNC_SKILLS", "CLAUDE_CODE_TMPDIR", "CLAUDE_CODE_USER_DIALOG_TIMEOUT_MS",
-	}
-)

@@ -72,12 +72,31 @@ type Field struct {
 	AliasOf        string
 	Deprecated     bool
 
+	// What depends on it. See [Catalogue.Consequences].
+	Holds   Content
+	Stake   Stake
+	StakeOf func(entry *jsonedit.Value) Stake // for a list whose entries differ in their stakes
+	Lax     []string                          // the choices that loosen, the laxest last; "" is for no value
+	guard   bool                              // it is the list of a guard [Event]
+
 	// How it is shown.
 	Pane    Pane
 	Section bool // only groups its fields, which are the settings
 	Common  bool // listed in General without being asked for
 	Live    bool // a change reaches sessions that are running
 }
+
+// Content is what a value is to Claude Code, where its type does not tell.
+type Content uint8
+
+const (
+	ShellCommand        Content = iota + 1 // a command line
+	HookDefinitions                        // the groups of each event
+	PermissionRules                        // a list of rules
+	PermissionMode                         // one of the modes
+	EnvironmentVariable                    // the value of the variable that its key names
+	ModelChoice                            // an alias or an ID
+)
 
 // A Type is a set of JSON kinds. The zero Type allows all.
 type Type uint8

@@ -1,62 +1,7 @@
 package schema
 
-import "slices"
-
-// HookEvents are the fields of hooks: each event holds a list of groups.
-var HookEvents = []Field{
-	{Name: "PreToolUse", Type: List, Cost: Ignored, Each: &hookGroup, Help: "Before a tool runs. Can allow or stop the call."},
-	{Name: "PostToolUse", Type: List, Cost: Ignored, Each: &hookGroup, Help: "After a tool has run."},
-	{Name: "PostToolUseFailure", Type: List, Cost: Ignored, Each: &hookGroup, Help: "After a tool has failed."},
-	{Name: "PostToolBatch", Type: List, Cost: Ignored, Each: &hookGroup, Help: "After all the tool calls of one reply."},
-	{Name: "PermissionDenied", Type: List, Cost: Ignored, Each: &hookGroup, Help: "After auto mode has refused a call."},
-	{Name: "Notification", Type: List, Cost: Ignored, Each: &hookGroup, Help: "When Claude Code wants your attention."},
-	{Name: "UserPromptSubmit", Type: List, Cost: Ignored, Each: &hookGroup, Help: "When you send a prompt."},
-	{Name: "UserPromptExpansion", Type: List, Cost: Ignored, Each: &hookGroup, Help: "When a slash command becomes a prompt."},
-	{Name: "SessionStart", Type: List, Cost: Ignored, Each: &hookGroup, Help: "When a session starts or resumes."},
-	{Name: "Stop", Type: List, Cost: Ignored, Each: &hookGroup, Help: "When Claude finishes a turn."},
-	{Name: "StopFailure", Type: List, Cost: Ignored, Each: &hookGroup, Help: "When an API error ends a turn."},
-	{Name: "SubagentStart", Type: List, Cost: Ignored, Each: &hookGroup, Help: "When a subagent starts."},
-	{Name: "SubagentStop", Type: List, Cost: Ignored, Each: &hookGroup, Help: "When a subagent finishes."},
-	{Name: "PreCompact", Type: List, Cost: Ignored, Each: &hookGroup, Help: "Before the conversation is compacted."},
-	{Name: "PostCompact", Type: List, Cost: Ignored, Each: &hookGroup, Help: "After the conversation is compacted."},
-	{Name: "PreModelSwitch", Type: List, Cost: Ignored, Each: &hookGroup, Help: "Before the model changes."},
-	{Name: "PostModelSwitch", Type: List, Cost: Ignored, Each: &hookGroup, Help: "After the model has changed."},
-	{Name: "SessionEnd", Type: List, Cost: Ignored, Each: &hookGroup, Help: "When a session ends."},
-	{Name: "PermissionRequest", Type: List, Cost: Ignored, Each: &hookGroup, Help: "When a permission prompt opens. Can answer it."},
-	{Name: "Setup", Type: List, Cost: Ignored, Each: &hookGroup, Help: "When a repository is set up or maintained."},
-	{Name: "TeammateIdle", Type: List, Cost: Ignored, Each: &hookGroup, Help: "When a teammate runs out of work."},
-	{Name: "TaskCreated", Type: List, Cost: Ignored, Each: &hookGroup, Help: "When a task is added."},
-	{Name: "TaskCompleted", Type: List, Cost: Ignored, Each: &hookGroup, Help: "When a task is marked done."},
-	{Name: "Elicitation", Type: List, Cost: Ignored, Each: &hookGroup, Help: "When an MCP server asks you something."},
-	{Name: "ElicitationResult", Type: List, Cost: Ignored, Each: &hookGroup, Help: "After you have answered an MCP server."},
-	{Name: "ConfigChange", Type: List, Cost: Ignored, Each: &hookGroup, Help: "When a settings file changes during a session."},
-	{Name: "InstructionsLoaded", Type: List, Cost: Ignored, Each: &hookGroup, Help: "When a CLAUDE.md or rule file is read."},
-	{Name: "WorktreeCreate", Type: List, Cost: Ignored, Each: &hookGroup, Help: "To make a worktree, in place of git."},
-	{Name: "WorktreeRemove", Type: List, Cost: Ignored, Each: &hookGroup, Help: "To remove a worktree."},
-	{Name: "CwdChanged", Type: List, Cost: Ignored, Each: &hookGroup, Help: "When the working folder changes."},
-	{Name: "FileChanged", Type: List, Cost: Ignored, Each: &hookGroup, Help: "When a watched file changes."},
-	{Name: "DirectoryAdded", Type: List, Cost: Ignored, Each: &hookGroup, Help: "When a working folder is added."},
-	{Name: "MessageDisplay", Type: List, Cost: Ignored, Each: &hookGroup, Help: "When a reply is shown."},
-}
-
-// IsHookEvent reports whether Claude Code has an event of this name.
-func IsHookEvent(name string) bool {
-	for i := range HookEvents {
-		if HookEvents[i].Name == name {
-			return true
-		}
-	}
-	return false
-}
-
-// IsGuardEvent reports whether the event's hooks decide on tool calls. A malformed one drops the file.
-func IsGuardEvent(name string) bool { return name == "PreToolUse" || name == "PermissionRequest" }
-
-// TakesMatcher reports whether a matcher means anything for the event.
-func TakesMatcher(event string) bool { return !slices.Contains(unmatchedEvents, event) }
-
-var unmatchedEvents = []string{"PostToolBatch", "UserPromptSubmit", "Stop", "TeammateIdle", "TaskCreated",
-	"TaskCompleted", "WorktreeCreate", "WorktreeRemove", "CwdChanged", "MessageDisplay"}
+// HookGroup describes one entry of an event's list: a matcher, and the handlers that share it.
+func HookGroup() *Field { return &hookGroup }
 
 var hookGroup = Field{Label: "Group", Type: Object, Cost: Ignored, Fields: []Field{
 	{Name: "matcher", Label: "Matcher", Type: Text, Cost: VoidsParent,

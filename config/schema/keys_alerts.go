@@ -51,15 +51,18 @@ var alertPreferences = []Field{
 	{Name: "logLevel", Label: "Notification log level", Type: Text, Choices: []string{"debug", "info", "warning", "error"}, Default: "info", Cost: Ignored,
 		Help: "Info records why each alert was or was not sent, warning only detours and failures."},
 	{Name: "retentionDays", Label: "Notification log: days kept", Type: Number, Range: Range{Min: "1", Max: "3650", Whole: true}, Default: "30", Cost: Ignored,
-		Help: "A session's record is deleted this long after its last event. The approval log is never trimmed."},
+		Stake: Deletes,
+		Help:  "A session's record is deleted this long after its last event. The approval log is never trimmed."},
 	{Name: "eventsPerSession", Label: "Notification log: events kept", Type: Number, Range: Range{Min: "1", Max: "10000", Whole: true}, Default: "500", Cost: Ignored,
-		Help: "Beyond this many in one session, the oldest go first. The approval log is never trimmed."},
+		Stake: Deletes,
+		Help:  "Beyond this many in one session, the oldest go first. The approval log is never trimmed."},
 }
 
 var gatePreferences = []Field{
 	{Name: "enabled", Label: "Auto-approve", Type: Switch, Default: "true", Cost: Ignored,
-		Help: "The kill switch. Off, no auto-approve rule decides anything, deny rules included."},
-	{Name: "rules", Label: "Auto-approve rules", Type: List, Cost: Ignored,
+		Stake: Grants | Protects,
+		Help:  "The kill switch. Off, no auto-approve rule decides anything, deny rules included."},
+	{Name: "rules", Label: "Auto-approve rules", Type: List, Cost: Ignored, StakeOf: gateRuleStake,
 		Each: &Field{Type: Object, KeepsUnknown: true, Cost: VoidsParent, Check: gateRule},
 		Help: "Ordered rules that allow, deny or ask about a tool call before Claude Code does. The first match decides."},
 }
@@ -67,6 +70,13 @@ var gatePreferences = []Field{
 func gateRule(v *jsonedit.Value) error {
 	_, err := gaterule.Parse(v)
 	return err
+}
+
+func gateRuleStake(rule *jsonedit.Value) Stake {
+	if rule.Get("action").Str() == "allow" {
+		return Grants
+	}
+	return Protects
 }
 
 func dailyWindow(v *jsonedit.Value) error {

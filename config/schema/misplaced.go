@@ -22,14 +22,14 @@ func (c *checker) misplacedHooks(root *jsonedit.Value) (outside, inside bool) {
 	c.enter("hooks")
 	defer c.leave()
 	if slices.ContainsFunc(hooks.List(), func(v *jsonedit.Value) bool { return v.Kind == jsonedit.Object }) {
-		c.report(MisplacedHook, FileDropped, Root(c.scope), hooks, "is a list, but has to be an object with a list for each event")
+		c.report(MisplacedHook, FileDropped, &c.catalogue.root, hooks, "is a list, but has to be an object with a list for each event")
 	} else if hasHandlers(hooks) {
 		c.reportMisplaced(hooks)
 	}
 	for _, m := range hooks.Fields() {
-		if !IsGuardEvent(m.Name) {
+		if !c.catalogue.Event(m.Name).Guard {
 			c.enter(m.Name)
-			c.searchHooks(m.Value, IsHookEvent(m.Name) || m.Value.Kind == jsonedit.Array)
+			c.searchHooks(m.Value, c.catalogue.Event(m.Name).Known() || m.Value.Kind == jsonedit.Array)
 			c.leave()
 		}
 	}
@@ -55,10 +55,10 @@ func (c *checker) searchHooks(v *jsonedit.Value, underEvent bool) {
 	for _, m := range v.Fields() {
 		c.enter(m.Name)
 		switch {
-		case IsGuardEvent(m.Name) && m.Value.Kind != jsonedit.Null && (m.Value.Kind != jsonedit.Array || m.Value.Len() > 0):
+		case c.catalogue.Event(m.Name).Guard && m.Value.Kind != jsonedit.Null && (m.Value.Kind != jsonedit.Array || m.Value.Len() > 0):
 			c.reportMisplaced(m.Value)
 		case m.Value.IsContainer() && !hasFreeNames(m.Name):
-			c.searchHooks(m.Value, IsHookEvent(m.Name))
+			c.searchHooks(m.Value, c.catalogue.Event(m.Name).Known())
 		}
 		c.leave()
 	}
@@ -76,5 +76,5 @@ func hasFreeNames(key string) bool {
 }
 
 func (c *checker) reportMisplaced(v *jsonedit.Value) {
-	c.report(MisplacedHook, FileDropped, Root(c.scope), v, "looks like a hook, but is not under an event in hooks")
+	c.report(MisplacedHook, FileDropped, &c.catalogue.root, v, "looks like a hook, but is not under an event in hooks")
 }

@@ -2,40 +2,117 @@ package schema
 
 import "strings"
 
-// newestModels are what the aliases stand for in this release.
-var newestModels = [...]struct{ alias, id string }{
-	{"opus", "claude-opus-5-5"},
-	{"sonnet", "claude-sonnet-5-5"},
-	{"haiku", "claude-haiku-5-5"},
-	{"fable", "claude-fable-5-2"},
+// A Model is one that Claude Code can use. The zero Model stands for one that the catalogue lacks.
+type Model struct {
+	Name  string // as [ModelName] gives it
+	Alias string // the word that stands for it in this release, if any
+	Price Price
+
+	Default  bool // a session gets it when nothing chooses a model
+	NoEffort bool // it takes no effort level
+	// OwnEffort means that the effortLevel of the User file does not reach it.
+	OwnEffort bool
+}
+
+// A Price is what the API charges, in US dollars for a million tokens.
+type Price struct {
+	Input, Output float64
+	CacheWrite    float64 // for five minutes
+	CacheWrite1h  float64
+	CacheRead     float64
+
+	// Fast multiplies the five prices in fast mode.
+	Fast float64
+	// LongContext multiplies them for a request whose input, cache writes and cache reads
+	// together pass LongContextAbove tokens, unless that is zero.
+	LongContext      float64
+	LongContextAbove float64
+}
+
+// ModelName strips a model's ID of what does not tell models apart:
+// "us.anthropic.claude-haiku-4-5-20251001-v1:0" gives "haiku-4-5".
+func ModelName(id string) string {
+	if _, name, ok := strings.Cut(id, "claude-"); ok {
+		id = name
+	}
+	id = strings.TrimSuffix(id, "[1m]")
+	id, _, _ = strings.Cut(id, "@")
+	id = strings.TrimSuffix(strings.TrimSuffix(id, "-v1:0"), "-v1")
+	if bare := strings.TrimRight(id, "0123456789"); len(id)-len(bare) == len("20251001") {
+		id = strings.TrimSuffix(bare, "-")
+	}
+	return strings.TrimSuffix(id, "-0")
+}
+
+// Model returns the model of an alias, or of an ID in any provider's spelling, or the zero Model.
+// It never goes by the start of a name: opus-5-5 is cheaper than opus-5.
+func (c *Catalogue) Model(model string) Model {
+	name := ModelName(model)
+	for _, m := range c.Models {
+		if m.Name == name || (m.Alias == name && name != "") {
+			return m
+		}
+	}
+	return Model{}
+}
+
+// DefaultModel returns the model that a session gets when nothing chooses one.
+func (c *Catalogue) DefaultModel() Model {
+	for _, m := range c.Models {
+		if m.Default {
+			return m
+		}
+	}
+	return Model{}
 }
 
 // ModelID returns the ID that an alias stands for. Anything else is returned as it is.
-func ModelID(model string) string {
-	for _, m := range newestModels {
-		if m.alias == model {
-			return m.id
-		}
+func (c *Catalogue) ModelID(model string) string {
+	if m := c.Model(model); m.Known() && m.Alias == model {
+		return m.ID()
 	}
 	return model
 }
 
-// IsNewestModel reports whether the ID is of a model that an alias stands for.
-func IsNewestModel(id string) bool {
-	for _, m := range newestModels {
-		if strings.HasPrefix(id, m.id) {
-			return true
-		}
-	}
-	return false
-}
+// Known reports whether the catalogue has the model.
+func (m Model) Known() bool { return m.Name != "" }
 
-// HasEffort reports whether a model takes an effort level. Only the older families are known not to.
-func HasEffort(model string) bool {
-	for _, old := range []string{"claude-3", "haiku-4", "sonnet-4-5", "sonnet-4-2", "sonnet-4-0", "opus-4-1", "opus-4-2", "opus-4-0"} {
-		if strings.Contains(model, old) {
-			return false
-		}
-	}
-	return true
+// ID returns the model's name in Anthropic's API, without a date.
+func (m Model) ID() string { return "claude-" + m.Name }
+
+// models are listed by family, the newest first. A price reads: input, output, cache write for five
+// minutes and for an hour, cache read, fast mode, long context and where that begins.
+var models = []Model{
+	{Name: "fable-5-2", Alias: "fable", OwnEffort: true,
+		Price: Price{8, 40, 10, 16, 0.20, 2, 1, 0}},
+	{Name: "fable-5-1", Price: Price{10, 50, 12.50, 20, 0.25, 1, 1, 0}},
+	{Name: "fable-5", Price: Price{10, 50, 12.50, 20, 1, 1, 1, 0}},
+	{Name: "mythos-5-2", Price: Price{8, 40, 10, 16, 0.20, 2, 1, 0}},
+	{Name: "mythos-5-1", Price: Price{10, 50, 12.50, 20, 0.25, 1, 1, 0}},
+	{Name: "mythos-5", Price: Price{10, 50, 12.50, 20, 1, 1, 1, 0}},
+	{Name: "opus-5-6", OwnEffort: true, Price: Price{4, 20, 5, 8, 0.20, 2, 1, 0}},
+	{Name: "opus-5-5", Alias: "opus", Default: true, OwnEffort: true,
+		Price: Price{4, 20, 5, 8, 0.20, 2, 1, 0}},
+	{Name: "opus-5", Price: Price{5, 25, 6.25, 10, 0.50, 2, 1, 0}},
+	{Name: "opus-4-8", Price: Price{5, 25, 6.25, 10, 0.50, 2, 1, 0}},
+	{Name: "opus-4-7", Price: Price{5, 25, 6.25, 10, 0.50, 6, 1, 0}},
+	{Name: "opus-4-6", Price: Price{5, 25, 6.25, 10, 0.50, 6, 1, 0}},
+	{Name: "opus-4-5", Price: Price{5, 25, 6.25, 10, 0.50, 1, 1, 0}},
+	{Name: "opus-4-1", NoEffort: true, Price: Price{15, 75, 18.75, 30, 1.50, 1, 1, 0}},
+	{Name: "opus-4", NoEffort: true, Price: Price{15, 75, 18.75, 30, 1.50, 1, 1, 0}},
+	{Name: "3-opus", NoEffort: true, Price: Price{15, 75, 18.75, 30, 1.50, 1, 1, 0}},
+	{Name: "sonnet-5-6", OwnEffort: true, Price: Price{2, 10, 2.50, 4, 0.10, 1, 1, 0}},
+	{Name: "sonnet-5-5", Alias: "sonnet", OwnEffort: true,
+		Price: Price{2, 10, 2.50, 4, 0.10, 1, 1, 0}},
+	{Name: "sonnet-5", Price: Price{2, 10, 2.50, 4, 0.20, 1, 1, 0}},
+	{Name: "sonnet-4-6", Price: Price{3, 15, 3.75, 6, 0.30, 1, 1, 0}},
+	{Name: "sonnet-4-5", NoEffort: true, Price: Price{3, 15, 3.75, 6, 0.30, 1, 1, 0}},
+	{Name: "sonnet-4", NoEffort: true, Price: Price{3, 15, 3.75, 6, 0.30, 1, 1, 0}},
+	{Name: "3-7-sonnet", NoEffort: true, Price: Price{3, 15, 3.75, 6, 0.30, 1, 1, 0}},
+	{Name: "3-5-sonnet", NoEffort: true, Price: Price{3, 15, 3.75, 6, 0.30, 1, 1, 0}},
+	{Name: "haiku-5-5", Alias: "haiku", OwnEffort: true,
+		Price: Price{0.10, 0.50, 0.125, 0.20, 0.01, 1, 5, 100_000}},
+	{Name: "haiku-4-5", NoEffort: true, Price: Price{1, 5, 1.25, 2, 0.10, 1, 1, 0}},
+	{Name: "3-5-haiku", NoEffort: true, Price: Price{0.80, 4, 1, 1.60, 0.08, 1, 1, 0}},
+	{Name: "3-haiku", NoEffort: true, Price: Price{0.25, 1.25, 0.30, 0.50, 0.03, 1, 1, 0}},
 }

@@ -30,8 +30,9 @@ var preferences = Field{Type: Object, KeepsUnknown: true, Fields: []Field{
 			Default: "2", Cost: Ignored,
 			Help: "How many summaries may be under way together. Further ones wait their turn."},
 		{Name: "model", Label: "Summary model", Type: Text, Suggestions: []string{"haiku", "sonnet", "opus"}, Default: "haiku",
-			Cost: Ignored,
-			Help: "The model that writes summaries."},
+			Cost:  Ignored,
+			Holds: ModelChoice,
+			Help:  "The model that writes summaries."},
 	}},
 	{Name: "updates", Type: Object, Section: true, Cost: Ignored, KeepsUnknown: true, Fields: []Field{
 		{Name: "autoInstall", Label: "Automatic updates", Type: Switch, Default: "false", Common: true, Cost: Ignored,

@@ -10,20 +10,6 @@ import (
 	"ccdial/internal/jsonedit"
 )
 
-// Root describes a whole file of the scope.
-func Root(scope Scope) *Field {
-	if scope == Preferences {
-		return &preferences
-	}
-	return &claudeRoot
-}
-
-// Joining the groups into one list would copy the catalogue at every start.
-var claudeRoot = Field{Type: Object, KeepsUnknown: true, Fields: []Field{
-	{Fields: modelKeys}, {Fields: interfaceKeys}, {Fields: sessionKeys}, {Fields: accountKeys}, {Fields: extensionKeys},
-	{Fields: memoryKeys}, {Fields: permissionKeys}, {Fields: sandboxKeys}, {Fields: hookKeys}, {Fields: workflowKeys},
-}}
-
 // A Setting is a field at one path of a file, with what it inherits from the objects around it.
 type Setting struct {
 	*Field
@@ -31,6 +17,8 @@ type Setting struct {
 	Scopes Scope
 	Pane   Pane
 	Live   bool
+
+	unlisted bool
 }
 
 // Key is the setting's name in commands.
@@ -40,10 +28,7 @@ func (s Setting) Key() string { return strings.Join(s.Path, ".") }
 func (s Setting) Own() bool { return s.Scopes == Preferences }
 
 // Unlisted reports whether the catalogue lacks it.
-func (s Setting) Unlisted() bool {
-	_, known := At(s.Path...)
-	return !known
-}
+func (s Setting) Unlisted() bool { return s.unlisted }
 
 // Applies says when a change starts to count.
 func (s Setting) Applies() string {
@@ -54,16 +39,25 @@ func (s Setting) Applies() string {
 }
 
 func (s Setting) child(name string, f *Field) Setting {
-	return Setting{f, append(slices.Clip(s.Path), name), cmp.Or(f.Scopes, s.Scopes), cmp.Or(f.Pane, s.Pane), f.Live || s.Live}
+	return Setting{
+		Field:  f,
+		Path:   append(slices.Clip(s.Path), name),
+		Scopes: cmp.Or(f.Scopes, s.Scopes),
+		Pane:   cmp.Or(f.Pane, s.Pane),
+		Live:   f.Live || s.Live,
+	}
 }
 
-func roots() [2]Setting {
-	return [2]Setting{{Field: Root(User), Scopes: allLayers}, {Field: Root(Preferences), Scopes: Preferences, Live: true}}
+func (c *Catalogue) roots() [2]Setting {
+	return [2]Setting{
+		{Field: &c.root, Scopes: allLayers},
+		{Field: &preferences, Scopes: Preferences, Live: true},
+	}
 }
 
 // At returns the setting at a path, which may be Claude Code's or ccdial's.
-func At(path ...string) (Setting, bool) {
-	for _, s := range roots() {
+func (c *Catalogue) At(path ...string) (Setting, bool) {
+	for _, s := range c.roots() {
 		found := len(path) > 0
 		for _, name := range path {
 			f := s.Child(name)
@@ -80,8 +74,8 @@ func At(path ...string) (Setting, bool) {
 }
 
 // Known returns the setting at a path that the caller knows to be in the catalogue.
-func Known(path ...string) Setting {
-	s, ok := At(path...)
+func (c *Catalogue) Known(path ...string) Setting {
+	s, ok := c.At(path...)
 	if !ok {
 		panic("schema: no setting " + strings.Join(path, "."))
 	}
@@ -90,22 +84,23 @@ func Known(path ...string) Setting {
 
 // Unlisted describes a key that the catalogue lacks: it may hold anything, in any scope.
 func Unlisted(path ...string) Setting {
-	return Setting{Field: &Field{Name: path[len(path)-1], Label: strings.Join(path, ".")}, Path: path, Scopes: allLayers}
+	field := &Field{Name: path[len(path)-1], Label: strings.Join(path, ".")}
+	return Setting{Field: field, Path: path, Scopes: allLayers, unlisted: true}
 }
 
 // Settings lists what can be shown and set as a row: everything but sections and the insides of structures.
-func Settings() []Setting {
+func (c *Catalogue) Settings() []Setting {
 	settings := make([]Setting, 0, 320)
-	for _, root := range roots() {
+	for _, root := range c.roots() {
 		settings = root.appendInside(settings, func(f *Field) bool { return f.Section })
 	}
 	return slices.DeleteFunc(settings, func(s Setting) bool { return s.Section })
 }
 
 // Everything lists every key that has a fixed name, sections and the insides of structures included.
-func Everything() []Setting {
+func (c *Catalogue) Everything() []Setting {
 	var settings []Setting
-	for _, root := range roots() {
+	for _, root := range c.roots() {
 		settings = root.appendInside(settings, func(*Field) bool { return true })
 	}
 	return settings
@@ -129,13 +124,13 @@ func (e *UnknownKeyError) Error() string {
 }
 
 // Lookup finds a setting by its key. A free name, as in env.NAME, may itself hold dots.
-func Lookup(key string) (Setting, error) {
-	for _, root := range roots() {
+func (c *Catalogue) Lookup(key string) (Setting, error) {
+	for _, root := range c.roots() {
 		if s, ok := root.lookup(key); ok {
 			return s, nil
 		}
 	}
-	return Setting{}, &UnknownKeyError{key, nearestKey(key)}
+	return Setting{}, &UnknownKeyError{key, c.nearestKey(key)}
 }
 
 func (s Setting) lookup(key string) (Setting, bool) {
@@ -162,9 +157,9 @@ func (s Setting) lookup(key string) (Setting, bool) {
 }
 
 // nearestKey also matches a key's last part alone, since people leave its section out.
-func nearestKey(key string) string {
+func (c *Catalogue) nearestKey(key string) string {
 	var keys, names []string
-	for _, s := range Everything() {
+	for _, s := range c.Everything() {
 		keys, names = append(keys, s.Key()), append(names, s.Name)
 	}
 	if nearest := Nearest(key, keys); nearest != "" {

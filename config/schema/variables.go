@@ -1,0 +1,107 @@
+package schema
+
+import "strings"
+
+// A Variable is an environment variable that means something to Claude Code, or to what it starts.
+// Those that beat a setting are named by that setting's [Field].
+type Variable struct {
+	Name  string // a * at its start or its end stands for any text
+	Stake Stake  // of setting it; 0 for one that only tunes
+	// Personal means that a repository's files cannot set it.
+	Personal bool
+	// SetBySession means that Claude Code sets it, whatever any file says.
+	SetBySession bool
+}
+
+// Variable returns the first entry that fits a name. Without one, the stake is [Unknown].
+func (c *Catalogue) Variable(name string) Variable { return findVariable(c.Variables, name) }
+
+func findVariable(variables []Variable, name string) Variable {
+	for _, v := range variables {
+		if v.fits(name) {
+			return v
+		}
+	}
+	return Variable{Name: name, Stake: Unknown}
+}
+
+func (v Variable) fits(name string) bool {
+	if start, ok := strings.CutSuffix(v.Name, "*"); ok {
+		return strings.HasPrefix(name, start)
+	}
+	if end, ok := strings.CutPrefix(v.Name, "*"); ok {
+		return strings.HasSuffix(name, end)
+	}
+	return name == v.Name
+}
+
+var variables = []Variable{
+	{Name: "CLAUDE_CODE_REMOTE", SetBySession: true},
+	{Name: "CLAUDE_CODE_SESSION_ID", SetBySession: true},
+	{Name: "CLAUDE_CODE_ACCOUNT_UUID", SetBySession: true},
+	{Name: "CLAUDE_PROJECT_DIR", SetBySession: true},
+
+	{Name: "HOME", Personal: true, Stake: Runs},
+	{Name: "USERPROFILE", Personal: true, Stake: Runs},
+	{Name: "APPDATA", Personal: true, Stake: Runs},
+	{Name: "XDG_*", Personal: true, Stake: Runs},
+	{Name: "CLAUDE_CONFIG_DIR", Personal: true, Stake: Runs},
+	{Name: "CLAUDE_CODE_PLUGIN_CACHE_DIR", Personal: true, Stake: Runs},
+	{Name: "CLAUDE_CODE_PLUGIN_SEED_DIR", Personal: true, Stake: Runs},
+	{Name: "CLAUDE_CODE_PROCESS_WRAPPER", Personal: true, Stake: Runs},
+	{Name: "FORCE_AUTOUPDATE_PLUGINS", Personal: true, Stake: Runs},
+	{Name: "CLAUDE_CODE_SYNC_SKILLS", Personal: true, Stake: Runs},
+	{Name: "CCR_FORCE_BUNDLE", Personal: true, Stake: Sends},
+	{Name: "CLAUDE_CODE_ENABLE_TELEMETRY", Personal: true, Stake: Sends},
+	{Name: "CLAUDE_CODE_OAUTH_REFRESH_TOKEN", Personal: true, Stake: Sends},
+	{Name: "CLAUDE_CODE_OAUTH_SCOPES", Personal: true, Stake: Sends},
+	{Name: "CLAUDE_CODE_SAFE_MODE", Personal: true, Stake: Grants},
+	{Name: "CLAUDE_CODE_SIMPLE", Personal: true, Stake: Grants},
+	{Name: "TMPDIR", Personal: true, Stake: Unknown},
+	{Name: "TMP", Personal: true, Stake: Unknown},
+	{Name: "TEMP", Personal: true, Stake: Unknown},
+	{Name: "CLAUDE_CODE_TMPDIR", Personal: true, Stake: Unknown},
+	{Name: "CLAUDE_CODE_DEBUG_LOGS_DIR", Personal: true, Stake: Unknown},
+	{Name: "CLAUDE_AFK_*", Personal: true},
+	{Name: "CLAUDE_AX_*", Personal: true},
+	{Name: "CLAUDE_CODE_DISABLE_ATTACHMENTS", Personal: true},
+	{Name: "CLAUDE_CODE_USER_DIALOG_TIMEOUT_MS", Personal: true},
+
+	{Name: "PATH", Stake: Runs},
+	{Name: "BASH_ENV", Stake: Runs},
+	{Name: "ENV", Stake: Runs},
+	{Name: "ZDOTDIR", Stake: Runs},
+	{Name: "SHELL", Stake: Runs},
+	{Name: "EDITOR", Stake: Runs},
+	{Name: "VISUAL", Stake: Runs},
+	{Name: "NODE_OPTIONS", Stake: Runs},
+	{Name: "PYTHONPATH", Stake: Runs},
+	{Name: "LD_PRELOAD", Stake: Runs},
+	{Name: "LD_LIBRARY_PATH", Stake: Runs},
+	{Name: "DYLD_*", Stake: Runs},
+	{Name: "GIT_CONFIG_*", Stake: Runs},
+	{Name: "GIT_SSH_COMMAND", Stake: Runs},
+	{Name: "CLAUDE_ENV_FILE", Stake: Runs},
+	{Name: "CLAUDE_CODE_SHELL", Stake: Runs},
+	{Name: "CLAUDE_CODE_SHELL_PREFIX", Stake: Runs},
+	{Name: "CLAUDE_CODE_ENABLE_PROXY_AUTH_HELPER", Stake: Runs},
+
+	{Name: "*_BASE_URL", Stake: Sends},
+	{Name: "*_PROXY", Stake: Sends},
+	{Name: "*_proxy", Stake: Sends},
+	{Name: "CLAUDE_CODE_USE_BEDROCK", Stake: Sends},
+	{Name: "CLAUDE_CODE_USE_VERTEX", Stake: Sends},
+	{Name: "CLAUDE_CODE_USE_FOUNDRY", Stake: Sends},
+	{Name: "OTEL_EXPORTER_*", Stake: Sends},
+	{Name: "NODE_EXTRA_CA_CERTS", Stake: Sends},
+	{Name: "NODE_TLS_REJECT_UNAUTHORIZED", Stake: Sends},
+
+	{Name: "TZ"},
+	{Name: "LANG"},
+	{Name: "NO_COLOR"},
+	{Name: "DISABLE_TELEMETRY"},
+	{Name: "DISABLE_ERROR_REPORTING"},
+	{Name: "*_MODEL"},
+	{Name: "*_TOKENS"},
+	{Name: "*_MS"},
+}
