@@ -79,6 +79,7 @@ func (a *app) store() (store.Store, error) {
 		Now:           a.Now,
 		Force:         a.shared.force,
 		FollowSymlink: a.shared.followSymlink,
+		ShareSecrets:  a.shared.yes,
 	}
 	return writer, err
 }

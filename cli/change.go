@@ -1,14 +1,10 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
-	"strconv"
-	"strings"
 
 	"ccdial/config"
 	"ccdial/config/schema"
@@ -17,7 +13,7 @@ import (
 )
 
 func changeCommands() []command {
-	flags := saveFlags(scopeFlag, fileFlag, forceFlag)
+	flags := saveFlags(scopeFlag, fileFlag, forceFlag, yesFlag)
 	return []command{
 		{name: "set", operands: "KEY VALUE", summary: "Set one value", flags: flags, run: set, complete: completeKeyThenValue,
 			details: `The key's type says how the value is read: on or off, a number, text, or JSON for a
@@ -41,40 +37,13 @@ running it again changes nothing. A FILE of - is standard input.
 	}
 }
 
-// setting looks up a key. One that the catalogue lacks is accepted with --force, or if a file has it.
+// setting looks up a key.
 func (c *call) setting(key string) (schema.Setting, error) {
-	settings, err := c.config()
+	writer, err := c.store()
 	if err != nil {
 		return schema.Setting{}, err
 	}
-	key = indexAsStep(key)
-	s, err := schema.Lookup(key)
-	if err == nil {
-		return s, nil
-	}
-	for _, path := range [][]string{{key}, strings.Split(key, ".")} {
-		if slices.ContainsFunc(settings.Files, func(f *config.File) bool { return f.Saved(path...) != nil }) {
-			return schema.Unlisted(path...), nil
-		}
-	}
-	if path := strings.Split(key, "."); c.has("force") && !slices.Contains(path, "") {
-		return schema.Unlisted(path...), nil
-	}
-	return s, err
-}
-
-// indexAsStep takes a key as messages write it: hooks.Stop[0].matcher. The [1m] of a model is no index.
-func indexAsStep(key string) string {
-	parts := strings.Split(key, "[")
-	for i, part := range parts[1:] {
-		index, rest, _ := strings.Cut(part, "]")
-		if _, err := strconv.Atoi(index); err == nil {
-			parts[i+1] = "." + index + rest
-		} else {
-			parts[i+1] = "[" + part
-		}
-	}
-	return strings.Join(parts, "")
+	return writer.ParseKey(key)
 }
 
 // fileOf returns the file in which the flags say to read or change a setting.
@@ -110,19 +79,14 @@ func set(c *call) error {
 	if err != nil {
 		return err
 	}
-	value, err := s.Parse(c.args[1])
+	value, err := store.ParseValue(s, c.args[1])
 	switch {
 	case err != nil && s.Type == schema.List:
 		return fmt.Errorf("%s: %w; for one entry, use ccdial add", s.Key(), err)
 	case err != nil:
 		return fmt.Errorf("%s: %w", s.Key(), err)
 	}
-	// The first field of a structure brings along those that can have only one value, like statusLine.type.
-	outer, ok := schema.At(s.Path[:len(s.Path)-1]...)
-	if ok && file.Saved(outer.Path...) == nil && outer.Fixed() != nil {
-		return c.change(s, store.Apply(file.Target, jsonedit.NewObject().With(outer.Fixed().With(value, s.Name), outer.Path...)))
-	}
-	return c.change(s, store.Set(file.Target, s.Path, value))
+	return c.change(s, store.Assign(file.Target, s, value))
 }
 
 func unset(c *call) error {
@@ -139,7 +103,7 @@ func (c *call) subjectAndItems() (schema.Setting, *config.File, []*jsonedit.Valu
 	if err != nil {
 		return s, nil, nil, err
 	}
-	items, err := parseItems(s, file, c.args[1:])
+	items, err := store.ParseItems(s, file.Saved(s.Path...), c.args[1:])
 	return s, file, items, err
 }
 
@@ -171,80 +135,37 @@ func holds(list, item *jsonedit.Value) bool {
 	return slices.ContainsFunc(list.List(), func(other *jsonedit.Value) bool { return jsonedit.Equal(other, item) })
 }
 
-// parseItems reads each word as an entry, or as a JSON list of them. The blanks around an entry, such as
-// a CR from a script's input, are dropped unless the file has it with them.
-func parseItems(s schema.Setting, file *config.File, words []string) (items []*jsonedit.Value, err error) {
-	if !s.Type.Allows(jsonedit.Array) {
-		return nil, errors.New(s.Key() + " is not a list; use ccdial set or unset")
-	}
-	field := cmp.Or(s.Each, &schema.Field{})
-	for _, word := range words {
-		if asIs := jsonedit.NewString(word); holds(file.Saved(s.Path...), asIs) {
-			items = append(items, asIs)
-			continue
-		}
-		list, _ := jsonedit.ParseValue(word)
-		if list.Len() > 0 && list.Is(jsonedit.Array) && !field.Type.Allows(jsonedit.Array) && field.Type.Allows(list.Items[0].Kind) {
-			items = append(items, list.Items...)
-			continue
-		}
-		item, err := field.Parse(strings.TrimSpace(word))
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", s.Key(), err)
-		}
-		items = append(items, item)
-	}
-	return items, nil
-}
-
 func apply(c *call) error {
 	file, err := c.file()
 	if err != nil {
 		return err
 	}
-	partial, err := c.readPartial(c.args[0])
+	source, err := readSource(c, c.args[0])
 	if err != nil {
 		return err
 	}
-	s := saving{title: "apply " + partial.Doc.Name, showDiff: true}
-	s.edits, s.settings = store.ApplyAll(file.Target, c.loaded.PreferencesFile(), partial)
+	s := saving{title: "apply " + source.Name, showDiff: true, settings: source.Settings()}
+	s.edits = source.Edits(file.Target, c.loaded.PreferencesFile())
 	if c.has("check") {
 		c.given = append(c.given, givenFlag{name: "dry-run"})
 		c.shared.dryRun = true
 	}
 	result, err := c.save(s)
-	if refused, ok := errors.AsType[*store.RefusedError](err); ok {
-		return fmt.Errorf("%s: %w", refused.PositionIn(partial), err)
-	}
 	if err == nil && c.has("check") && len(result.Changes) > 0 {
 		return failed
 	}
-	return err
+	return source.Locate(err)
 }
 
-// readPartial reads pipes too, as in apply <(curl …).
-func (c *call) readPartial(name string) (*jsonedit.Value, error) {
-	input := c.Stdin
+// readSource reads pipes too, as in apply <(curl …).
+func readSource(a *app, name string) (store.Source, error) {
 	if name == "-" {
-		name = "standard input"
-	} else {
-		file, err := os.Open(c.loaded.Abs(name))
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, errors.Unwrap(err))
-		}
-		defer file.Close()
-		input = file
+		return store.ReadSource("standard input", a.Stdin)
 	}
-	data, err := io.ReadAll(io.LimitReader(input, config.MaxFileSize+1))
+	file, err := os.Open(a.loaded.Abs(name))
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, errors.Unwrap(err))
+		return store.Source{}, fmt.Errorf("%s: %w", name, errors.Unwrap(err))
 	}
-	if len(data) > config.MaxFileSize {
-		return nil, errors.New(name + " is larger than 2 MiB")
-	}
-	doc, err := jsonedit.Parse(name, data)
-	if err == nil && !doc.Root.Is(jsonedit.Object) {
-		err = errors.New(name + " does not hold a JSON object")
-	}
-	return doc.Root, err
+	defer file.Close()
+	return store.ReadSource(name, file)
 }

@@ -88,7 +88,10 @@ func conclude(a *app, err error) exitStatus {
 func hintFor(a *app, err error) string {
 	_, misused := errors.AsType[usageError](err)
 	_, broken := errors.AsType[*store.BrokenFileError](err)
+	_, slip := errors.AsType[*store.SlipError](err)
 	switch {
+	case slip && a.command.takes(forceFlag):
+		return "--force saves it as it is"
 	case misused:
 		return "see " + strings.TrimSpace("ccdial help "+a.command.name)
 	case broken:

@@ -126,7 +126,7 @@ func undo(c *call) error {
 	}
 	var result store.Result
 	if c.has("dry-run") {
-		result, err = writer.Plan(entry.Reversal()...)
+		result, err = writer.PlanUndo(entry)
 	} else {
 		result, err = writer.Undo(entry)
 	}

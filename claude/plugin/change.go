@@ -134,13 +134,13 @@ func (m *Manager) delegate(ctx context.Context, s store.Store, change Change) (o
 		}
 		targets = append(targets, file.Target)
 	}
-	loan, err := s.Lend("plugins "+change.String(), targets...)
+	snapshot, err := s.Snapshot("plugins "+change.String(), targets...)
 	if err != nil {
 		return Outcome{}, err
 	}
 	outcome.Message, err = m.run(ctx, change)
 	var unsaved error
-	outcome.Result, unsaved = loan.End()
+	outcome.Result, unsaved = snapshot.Restore()
 	return outcome, errors.Join(err, unsaved)
 }
 

@@ -11,7 +11,8 @@ import (
 // Alerts has Claude Code tell ccdial of what may deserve an alert, and mutes its own.
 var Alerts = Part{
 	Name: "alerts", Label: "Alerts",
-	Summary: "Alerts you when a session needs you or is done. Claude Code's own alert is muted, so that none comes twice.",
+	Summary:     "Alerts you when a session needs you or is done. Claude Code's own alert is muted, so that none comes twice.",
+	preferences: []string{"notifications"},
 	hooks: []hook{
 		{event: "UserPromptSubmit"},
 		{event: "PermissionRequest"},
@@ -26,15 +27,18 @@ var Alerts = Part{
 // Gate puts the auto-approval rules before every tool call.
 var Gate = Part{
 	Name: "gate", Label: "Auto-approval",
-	Summary: "Answers tool calls by your own rules. It decides nothing until you add some.",
-	hooks:   []hook{{event: "PreToolUse"}},
+	Summary:     "Answers tool calls by your own rules. It decides nothing until you add some.",
+	preferences: []string{"gate"},
+	hooks:       []hook{{event: "PreToolUse"}},
 }
 
 // sessionEnd is the one hook that parts share. Alerts tidy up in it, and it starts an automatic update.
 var sessionEnd = hook{event: "SessionEnd"}
 
+var autoInstall = []string{"updates", "autoInstall"}
+
 func (s Setup) needsSessionEnd(p *Part) bool {
-	return p == &Alerts || s.Store.Config.Preferences().Preference("updates", "autoInstall").True()
+	return p == &Alerts || s.Store.Config.Preferences().Preference(autoInstall...).True()
 }
 
 // hooksOf returns every hook that a part needs now.
@@ -45,7 +49,10 @@ func (s Setup) hooksOf(p *Part) []hook {
 	return p.hooks
 }
 
-const muted = "notifications_disabled"
+const (
+	muted          = "notifications_disabled" // Claude Code's channel
+	methodDisabled = "disabled"               // ccdial's method
+)
 
 func isMuted(_ Setup, channel *jsonedit.Value) bool { return channel.Str() == muted }
 
@@ -54,7 +61,7 @@ func mute(Setup, *jsonedit.Value) *jsonedit.Value { return jsonedit.NewString(mu
 // carryMethod makes Claude Code's channel ccdial's method, unless the user has chosen one.
 func carryMethod(s Setup, channel *jsonedit.Value) []store.Edit {
 	if isMuted(s, channel) {
-		channel = jsonedit.NewString("disabled")
+		channel = jsonedit.NewString(methodDisabled)
 	}
 	preferences := s.Store.Config.Preferences()
 	method, known := schema.At("notifications", "method")

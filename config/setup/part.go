@@ -19,6 +19,8 @@ type Part struct {
 	Label   string
 	Summary string
 
+	preferences []string // the path of those that do nothing without it
+
 	hooks []hook // no two parts share an event
 	slot  *slot
 }

@@ -2,6 +2,9 @@ package store
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
+	"io"
 	"slices"
 
 	"ccdial/config"
@@ -9,74 +12,96 @@ import (
 	"ccdial/internal/jsonedit"
 )
 
-// Apply brings a file in line with an object of partial settings: objects merge, lists gain what
-// they lack, and null unsets. A list that Claude Code takes whole from one file is replaced.
-func Apply(t config.Target, partial *jsonedit.Value) Edit {
-	return Transform(t, func(root *jsonedit.Value) (*jsonedit.Value, error) {
-		return cmp.Or(overlay(schema.Root(t.Scope), root, partial), jsonedit.NewObject()), nil
+// A Source is partial settings that a file is to be brought in line with: objects merge, lists
+// gain what they lack, and null unsets. A list that Claude Code takes whole from one file is replaced.
+type Source struct {
+	Name string
+	Root *jsonedit.Value
+}
+
+// ReadSource reads a source, and refuses one of which any part would be lost or misread.
+func ReadSource(name string, input io.Reader) (Source, error) {
+	data, err := io.ReadAll(io.LimitReader(input, config.MaxFileSize+1))
+	if err != nil {
+		return Source{}, fmt.Errorf("%s: %w", name, cmp.Or(errors.Unwrap(err), err))
+	}
+	if len(data) > config.MaxFileSize {
+		return Source{}, errors.New(name + " is larger than 2 MiB")
+	}
+	doc, err := jsonedit.Parse(name, data)
+	// The wrong encoding explains a syntax error better than the parser can.
+	if err := cmp.Or(doc.Ambiguity(), err); err != nil {
+		return Source{}, err
+	}
+	if !doc.Root.Is(jsonedit.Object) {
+		return Source{}, errors.New(name + " does not hold a JSON object")
+	}
+	return Source{Name: name, Root: doc.Root}, nil
+}
+
+// Settings lists the settings that the source gives.
+func (s Source) Settings() []schema.Setting {
+	return slices.DeleteFunc(schema.Settings(), func(setting schema.Setting) bool {
+		return s.Root.Get(setting.Path...) == nil
 	})
 }
 
-// ApplyAll is [Apply] for partial settings that may hold ccdial's preferences too, which go to
-// their own file. It also returns the settings that are given.
-func ApplyAll(t, preferences config.Target, partial *jsonedit.Value) ([]Edit, []schema.Setting) {
-	var given []schema.Setting
-	for _, s := range schema.Settings() {
-		if partial.Get(s.Path...) != nil {
-			given = append(given, s)
-		}
-	}
+// Edits returns the edits that apply the source to a target. Any of ccdial's preferences in it go
+// to their own file. The edits fail if a file would not load afterwards, as nothing would be in force.
+func (s Source) Edits(t, preferences config.Target, insertions ...Insertion) []Edit {
+	rest := s.Root
 	own := jsonedit.NewObject()
-	for _, m := range partial.Fields() {
+	for _, m := range s.Root.Fields() {
 		if t.Scope != schema.Preferences && schema.Root(schema.Preferences).Child(m.Name) != nil {
-			own, partial = own.With(m.Value, m.Name), partial.Without(m.Name)
+			own = own.With(m.Value, m.Name)
+			rest = rest.Without(m.Name)
 		}
 	}
-	if own.Len() == 0 {
-		return []Edit{Apply(t, partial)}, given
+	var edits []Edit
+	if rest.Len() > 0 || own.Len() == 0 {
+		edits = append(edits, merge(t, rest, insertions), requireLoads(t))
 	}
-	return []Edit{Apply(t, partial), Apply(preferences, own)}, given
+	if own.Len() > 0 {
+		edits = append(edits, merge(preferences, own, insertions), requireLoads(preferences))
+	}
+	return edits
 }
 
-func overlay(f *schema.Field, have, want *jsonedit.Value) *jsonedit.Value {
-	switch {
-	case want.Kind == jsonedit.Null:
-		return nil
-	case jsonedit.Equal(have, want):
-		return have
-	case have.Is(jsonedit.Array) && want.Kind == jsonedit.Array && (f == nil || f.Merge != schema.Whole):
-		return union(have.Items, want.Items)
-	case want.Kind != jsonedit.Object:
-		return want
+// Locate adds the place in the source to an error about one of its values.
+func (s Source) Locate(err error) error {
+	var path []string
+	var value *jsonedit.Value
+	if refused, ok := errors.AsType[*RefusedError](err); ok {
+		path = refused.Path
+		value = refused.Value
+	} else if wrong, ok := errors.AsType[*ValueError](err); ok {
+		path = wrong.Path
+		value = wrong.Value
+	} else {
+		return err
 	}
-	var members []jsonedit.Member
-	var had map[string]*jsonedit.Value
-	if have.Is(jsonedit.Object) && (f == nil || f.Tag == "" || jsonedit.Equal(have.Get(f.Tag), want.Get(f.Tag))) {
-		members, had = slices.Clone(have.Members), have.Index()
-	}
-	changed := make(map[*jsonedit.Value]*jsonedit.Value)
-	unset := make(map[string]bool)
-	for _, m := range want.Fields() {
-		switch value := overlay(f.Child(m.Name), had[m.Name], m.Value); {
-		case value == nil:
-			unset[m.Name] = true
-		case had[m.Name] == nil:
-			members = append(members, jsonedit.Member{Name: m.Name, Value: value})
-		default:
-			changed[had[m.Name]] = value
+	if value.Doc != s.Root.Doc { // it was merged with what the file holds
+		for s.Root.Get(path...) == nil {
+			path = path[:len(path)-1]
 		}
+		value = s.Root.Get(path...)
 	}
-	for i, m := range members {
-		if value, ok := changed[m.Value]; ok {
-			members[i].Value = value
+	return fmt.Errorf("%s: %w", value.Position(), err)
+}
+
+func requireLoads(t config.Target) Edit {
+	return Edit{target: t, bytes: func(contents []byte) ([]byte, error) {
+		if problem := config.ParseFile(t, contents).Problem(); problem != nil {
+			return nil, &BrokenFileError{fmt.Errorf("%w, so nothing in that file applies", problem)}
 		}
-	}
-	members = slices.DeleteFunc(members, func(m jsonedit.Member) bool { return unset[m.Name] })
-	switch {
-	case len(members) > 0 || len(unset) == 0:
-		return jsonedit.NewObject(members...)
-	case len(had) == 0:
-		return have // there was nothing to unset
-	}
-	return nil
+		return contents, nil
+	}}
+}
+
+func merge(t config.Target, partial *jsonedit.Value, insertions []Insertion) Edit {
+	return Transform(t, func(root *jsonedit.Value) (*jsonedit.Value, error) {
+		top := place{field: schema.Root(t.Scope), insertions: insertions}
+		merged, err := top.overlay(root, partial)
+		return cmp.Or(merged, jsonedit.NewObject()), err
+	})
 }

@@ -41,34 +41,68 @@ func Set(t config.Target, path []string, value *jsonedit.Value) Edit {
 	if value == nil {
 		return Unset(t, path)
 	}
-	return Transform(t, func(root *jsonedit.Value) (*jsonedit.Value, error) { return put(root, path, value) })
+	return Transform(t, func(root *jsonedit.Value) (*jsonedit.Value, error) {
+		return put(root, path, value)
+	})
+}
+
+// Assign is [Set] for a value that a user gave. The first field of a structure brings along those
+// that can have only one value, like statusLine.type.
+func Assign(t config.Target, s schema.Setting, value *jsonedit.Value) Edit {
+	outer, nested := schema.At(s.Path[:len(s.Path)-1]...)
+	if value == nil || !nested || outer.Fixed() == nil {
+		return Set(t, s.Path, value)
+	}
+	return Transform(t, func(root *jsonedit.Value) (*jsonedit.Value, error) {
+		if root.Get(outer.Path...) == nil {
+			return put(root, outer.Path, outer.Fixed().With(value, s.Name))
+		}
+		return put(root, s.Path, value)
+	})
 }
 
 // put does not let a path overwrite a value on its way.
 func put(root *jsonedit.Value, path []string, value *jsonedit.Value) (*jsonedit.Value, error) {
 	for depth := 1; depth < len(path); depth++ {
 		outer := root.Get(path[:depth]...)
-		passable := outer == nil || outer.Is(jsonedit.Object) || outer.Is(jsonedit.Null) || outer.Get(path[depth]) != nil
-		if key := schema.PathKey(path[:depth]); !passable {
-			return nil, fmt.Errorf("%s: %s is %s, not an object; set or unset it first", outer.Position(), key, outer.Kind)
+		vacant := outer == nil || outer.Is(jsonedit.Null)
+		if !vacant && !outer.Is(jsonedit.Object) && outer.Get(path[depth]) == nil {
+			return nil, errWrongKind(outer, path[:depth], "an object")
 		}
 	}
 	return root.With(value, path...), nil
 }
 
-// Unset removes the value at a path, and the objects that this leaves empty.
-func Unset(t config.Target, path []string) Edit {
-	return Transform(t, func(root *jsonedit.Value) (*jsonedit.Value, error) { return root.Prune(path...), nil })
+func errWrongKind(v *jsonedit.Value, path []string, wanted string) error {
+	return fmt.Errorf("%s: %s is %s, not %s; set or unset it first",
+		v.Position(), schema.PathKey(path), v.Kind, wanted)
 }
 
-// Add appends to a list the items that it lacks.
+// Unset removes the value at a path, and the objects that this leaves empty.
+func Unset(t config.Target, path []string) Edit {
+	return Transform(t, func(root *jsonedit.Value) (*jsonedit.Value, error) {
+		return root.Prune(path...), nil
+	})
+}
+
+// Add appends to a list the items that it lacks. A hook, or another entry that the list has with
+// other details, is updated.
 func Add(t config.Target, path []string, items ...*jsonedit.Value) Edit {
+	return AddInOrder(t, path, items)
+}
+
+// AddInOrder is [Add] for a list that may be one whose order matters.
+func AddInOrder(t config.Target, path []string, items []*jsonedit.Value, insertions ...Insertion) Edit {
 	return Transform(t, func(root *jsonedit.Value) (*jsonedit.Value, error) {
 		list, err := listAt(root, path)
 		if err != nil {
 			return nil, err
 		}
-		return put(root, path, union(list, items))
+		joined, err := place{path: path, insertions: insertions}.join(list, items)
+		if err != nil {
+			return nil, err
+		}
+		return put(root, path, joined)
 	})
 }
 
@@ -79,28 +113,17 @@ func Remove(t config.Target, path []string, items ...*jsonedit.Value) Edit {
 		if len(list) == 0 {
 			return root, err
 		}
-		gone := newSet(items)
-		return root.With(jsonedit.NewArray(slices.DeleteFunc(slices.Clone(list), gone.has)...), path...), nil
+		kept := slices.DeleteFunc(slices.Clone(list), newSet(items).has)
+		return root.With(jsonedit.NewArray(kept...), path...), nil
 	})
 }
 
 func listAt(root *jsonedit.Value, path []string) ([]*jsonedit.Value, error) {
 	list := root.Get(path...)
 	if list != nil && list.Kind != jsonedit.Array && list.Kind != jsonedit.Null {
-		return nil, fmt.Errorf("%s: %s is %s, not a list; set or unset it first", list.Position(), schema.PathKey(path), list.Kind)
+		return nil, errWrongKind(list, path, "a list")
 	}
 	return list.List(), nil
-}
-
-func union(list, items []*jsonedit.Value) *jsonedit.Value {
-	list, present := slices.Clone(list), newSet(list)
-	for _, item := range items {
-		if !present.has(item) {
-			list = append(list, item)
-			present[item.Key()] = true
-		}
-	}
-	return jsonedit.NewArray(list...)
 }
 
 type set map[string]bool
@@ -108,11 +131,12 @@ type set map[string]bool
 func newSet(values []*jsonedit.Value) set {
 	s := make(set, len(values))
 	for _, v := range values {
-		s[v.Key()] = true
+		s.add(v)
 	}
 	return s
 }
 
+func (s set) add(v *jsonedit.Value)      { s[v.Key()] = true }
 func (s set) has(v *jsonedit.Value) bool { return s[v.Key()] }
 
 // A ConflictError says that a setting, or a whole file, no longer holds what the user saw.

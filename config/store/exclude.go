@@ -5,13 +5,14 @@ import (
 	"strings"
 
 	"ccdial/config"
+	"ccdial/internal/paths"
 	"ccdial/internal/safefile"
 )
 
 // keepOutOfGit adds a Local file to the repository's private ignore list, unless git ignores it already.
 func (s Store) keepOutOfGit(path string, result *Result) error {
 	repository := config.FindRepository(filepath.Dir(path))
-	rel, inside := config.Inside(repository.Checkout, path)
+	rel, inside := paths.Inside(repository.Checkout, path)
 	if !inside || !safefile.Exists(filepath.Join(repository.CommonDir, "HEAD")) {
 		return nil
 	}

@@ -35,13 +35,22 @@ type Entry struct {
 	ID     int   `json:"-"`
 	Undone bool  `json:"-"`
 	Err    error `json:"-"` // the entry cannot be read, and has only its ID
+
+	// Unfinished says that the save was killed, or is still under way: its files may or may not
+	// have been written. An empty file beside the entry marks it.
+	Unfinished bool `json:"-"`
 }
+
+// Result returns what the entry's save did.
+func (e Entry) Result() Result { return Result{Changes: e.Changes, ID: e.ID} }
 
 func (s Store) historyDir() string { return filepath.Join(s.Config.StateDir, "history") }
 
 func (s Store) entryPath(id int) string {
 	return filepath.Join(s.historyDir(), fmt.Sprintf("%06d.json", id))
 }
+
+func (s Store) unfinishedPath(id int) string { return s.entryPath(id) + ".unfinished" }
 
 // ids lists the entries, newest first.
 func (s Store) ids() []int {
@@ -65,7 +74,9 @@ func (s Store) History() iter.Seq[Entry] {
 		undone := make(map[int]bool)
 		for _, id := range s.ids() {
 			e := s.read(id)
-			if e.Undone = undone[id]; !e.Undone {
+			e.Undone = undone[id]
+			// An undo that was cut short has yet to be made.
+			if !e.Undone && !e.Unfinished {
 				undone[e.Undoes] = true
 			}
 			if !yield(e) {
@@ -89,23 +100,31 @@ func (s Store) read(id int) Entry {
 		return Entry{ID: id, Err: fmt.Errorf("%s is damaged", s.entryPath(id))}
 	}
 	e.ID = id
+	e.Unfinished = safefile.Exists(s.unfinishedPath(id))
 	return e
 }
 
 func (s Store) record(e Entry) (id int, err error) {
-	e.Version, e.Title = historyVersion, secret.Mask(e.Title)
+	e.Version = historyVersion
+	e.Title = secret.Mask(e.Title)
 	data, err := json.Marshal(e)
 	if err != nil {
 		return 0, err
 	}
-	lock, err := safefile.Acquire(s.lockDir(), s.historyDir(), lockWait)
+	lock, err := safefile.Acquire(s.lockDir(), s.historyDir(), maxLockWait)
 	if err != nil {
 		return 0, err
 	}
 	defer lock.Release()
 	ids := s.ids()
-	if id = 1; len(ids) > 0 {
+	id = 1
+	if len(ids) > 0 {
 		id = ids[0] + 1
+	}
+	if !e.Unfinished {
+		s.markFinished(id) // a kill may have left a mark with no entry
+	} else if err := safefile.WriteState(s.unfinishedPath(id), nil); err != nil {
+		return 0, err
 	}
 	if err := safefile.WriteState(s.entryPath(id), data); err != nil {
 		return 0, err
@@ -127,4 +146,9 @@ func (s Store) prune(ids []int) {
 	}
 }
 
-func (s Store) forget(id int) { os.Remove(s.entryPath(id)) }
+func (s Store) markFinished(id int) { os.Remove(s.unfinishedPath(id)) }
+
+func (s Store) forget(id int) {
+	os.Remove(s.entryPath(id))
+	os.Remove(s.unfinishedPath(id))
+}

@@ -9,7 +9,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -18,10 +17,8 @@ import (
 	"ccdial/internal/safefile"
 )
 
-const (
-	lockWait = 15 * time.Second
-	attempts = 5 // against a program that keeps writing the same file
-)
+// maxAttempts bounds the retries against a program that keeps writing the same file.
+const maxAttempts = 5
 
 // A Store saves changes. Copy it to change an option for one save.
 type Store struct {
@@ -30,6 +27,11 @@ type Store struct {
 
 	Force         bool // write keys that the catalogue lacks, and values that would do nothing
 	FollowSymlink bool // write through a linked User file
+	ShareSecrets  bool // write a secret into a file that others get; see [ExposureError]
+
+	// Approve, if set, sees each save that changes something, under the lock and before anything
+	// is written. Its error stops the save, and is returned as it is.
+	Approve func(Result) error
 }
 
 // A Result is what a save did, or would do.
@@ -41,10 +43,11 @@ type Result struct {
 
 // After returns the settings as the result leaves them.
 func (r Result) After(before *config.Config) *config.Config {
+	known := append(slices.Clip(before.Files), before.Preferences())
 	var files []*config.File
 	for _, change := range r.Changes {
-		for _, f := range append(slices.Clip(before.Files), before.Preferences()) {
-			if f.Path == change.Path || f.Scope == change.Scope && safefile.RealPath(f.Path) == change.Path {
+		for _, f := range known {
+			if change.isOf(f.Target) {
 				files = append(files, config.ParseFile(f.Target, change.After))
 			}
 		}
@@ -84,73 +87,43 @@ func (s Store) commit(entry Entry, edits []Edit) (Result, error) {
 		if err != nil || len(result.Changes) == 0 {
 			return result, err
 		}
-		if err = s.write(entry, &result); err == nil {
+		if err := s.approve(result); err != nil {
+			return Result{}, err
+		}
+		err = s.write(entry, &result)
+		if err == nil {
 			return result, nil
 		}
-		if !errors.Is(err, safefile.ErrMoved) || attempt == attempts {
+		if !errors.Is(err, safefile.ErrMoved) || attempt == maxAttempts {
 			return Result{}, err
 		}
 	}
 }
 
+func (s Store) approve(result Result) error {
+	if !s.ShareSecrets {
+		if exposure := s.Exposure(result); exposure != nil {
+			return exposure
+		}
+	}
+	if s.Approve != nil {
+		return s.Approve(result)
+	}
+	return nil
+}
+
 func targetsOf(edits []Edit) []config.Target {
 	var targets []config.Target
-	for _, e := range edits {
-		if !slices.ContainsFunc(targets, func(t config.Target) bool { return t.Path == e.target.Path }) {
-			targets = append(targets, e.target)
+	for _, edit := range edits {
+		samePath := func(t config.Target) bool { return t.Path == edit.target.Path }
+		if !slices.ContainsFunc(targets, samePath) {
+			targets = append(targets, edit.target)
 		}
 	}
 	return targets
 }
 
-// lock takes the files' locks in one agreed order, and repairs any that a killed save left half written.
-func (s Store) lock(targets []config.Target) (unlock func(), err error) {
-	var paths []string
-	for _, t := range targets {
-		paths = append(paths, safefile.RealPath(t.Path))
-	}
-	slices.Sort(paths)
-	var locks []*safefile.Lock
-	unlock = func() {
-		for _, lock := range locks {
-			lock.Release()
-		}
-	}
-	for _, path := range slices.Compact(paths) {
-		lock, err := safefile.Acquire(s.lockDir(), path, lockWait)
-		if err == nil {
-			locks = append(locks, lock)
-			_, err = safefile.Recover(path, s.recoveryPath(path))
-		}
-		if err != nil {
-			unlock()
-			return nil, err
-		}
-	}
-	return unlock, nil
-}
-
-func (s Store) lockDir() string { return filepath.Join(s.Config.StateDir, "locks") }
-
-func (s Store) recoveryPath(path string) string {
-	return filepath.Join(s.Config.StateDir, "recovery", safefile.Key(path))
-}
-
-// Recover repairs the files that a killed save left half written, and reports whether there were any.
-func (s Store) Recover() bool {
-	repaired := s.recoverLoan()
-	for _, f := range s.Config.Files {
-		if f.Err == nil || !safefile.Exists(s.recoveryPath(f.Path)) {
-			continue
-		}
-		if unlock, err := s.lock([]config.Target{f.Target}); err == nil {
-			unlock()
-			repaired = true
-		}
-	}
-	return repaired
-}
-
+// write records the entry first, so that whatever a kill leaves can be undone.
 func (s Store) write(entry Entry, result *Result) error {
 	for _, change := range result.Changes {
 		if change.Scope == schema.Local && change.After != nil {
@@ -159,23 +132,36 @@ func (s Store) write(entry Entry, result *Result) error {
 			}
 		}
 	}
-	entry.Time, entry.Changes = s.Now(), result.Changes
+	entry.Time = s.Now()
+	entry.Changes = result.Changes
+	entry.Unfinished = true
 	id, err := s.record(entry)
-	if result.ID = id; err != nil {
-		result.Notes = append(result.Notes, "This change cannot be undone, as the history could not be written: "+err.Error())
+	if err != nil {
+		note := "This change cannot be undone, as the history could not be written: " + err.Error()
+		result.Notes = append(result.Notes, note)
 	}
+	result.ID = id
+
 	for i, change := range result.Changes {
 		err := s.replace(change, change.Before, change.After)
 		if err == nil {
 			continue
 		}
-		for _, written := range slices.Backward(result.Changes[:i]) {
-			if undoErr := s.replace(written, written.After, written.Before); undoErr != nil {
-				return fmt.Errorf("%v; and %s could not be put back (ccdial undo will try again): %v", err, written.Path, undoErr)
-			}
+		if stuck := s.putBack(result.Changes[:i]); stuck != nil {
+			return fmt.Errorf("%v; and %v", err, stuck)
 		}
 		s.forget(id)
 		return err
+	}
+	s.markFinished(id)
+	return nil
+}
+
+func (s Store) putBack(written []Change) error {
+	for _, change := range slices.Backward(written) {
+		if err := s.replace(change, change.After, change.Before); err != nil {
+			return fmt.Errorf("%s could not be put back (ccdial undo will try again): %v", change.Path, err)
+		}
 	}
 	return nil
 }
@@ -185,7 +171,11 @@ func (s Store) replace(c Change, old, new []byte) error {
 		return safefile.Remove(c.Path, old)
 	}
 	return safefile.Replace(safefile.Change{
-		Path: c.Path, Old: old, New: new, Private: c.Scope&(schema.Project|schema.Managed) == 0, Recovery: s.recoveryPath(c.Path),
+		Path:     c.Path,
+		Old:      old,
+		New:      new,
+		Private:  c.Scope&(schema.Project|schema.Managed) == 0,
+		Recovery: s.recoveryPath(c.Path),
 	})
 }
 

@@ -130,7 +130,7 @@ func TestApply(t *testing.T) {
 	} {
 		f := newFixture(t, c.have)
 		for range 2 {
-			f.save(Apply(f.user, value(c.partial)))
+			f.save(Source{Root: value(c.partial)}.Edits(f.user, f.Config.PreferencesFile())...)
 			f.want(c.want)
 		}
 	}

@@ -18,15 +18,17 @@ var ErrNothingToUndo = errors.New("there is nothing to undo")
 // neither an undo nor undone.
 func (s Store) Undoable(id int) (Entry, error) {
 	for e := range s.History() {
+		isNewest := id == 0 && !e.Undone && e.Undoes == 0
+		if e.ID != id && !isNewest {
+			continue
+		}
 		switch {
-		case id != 0 && e.ID != id, id == 0 && (e.Undone || e.Undoes != 0):
 		case e.Err != nil:
 			return e, fmt.Errorf("change %d cannot be undone: %w", e.ID, e.Err)
 		case e.Undone:
 			return e, fmt.Errorf("change %d has already been undone", e.ID)
-		default:
-			return e, nil
 		}
+		return e, nil
 	}
 	if id != 0 {
 		return Entry{}, fmt.Errorf("the history has no change %d", id)
@@ -34,12 +36,16 @@ func (s Store) Undoable(id int) (Entry, error) {
 	return Entry{}, ErrNothingToUndo
 }
 
+// PlanUndo works out what [Store.Undo] would do, and writes nothing.
+func (s Store) PlanUndo(e Entry) (Result, error) { return s.Plan(e.reversal()...) }
+
 // Undo takes back one entry, as a new entry.
 func (s Store) Undo(e Entry) (Result, error) {
 	undo := Entry{Title: e.UndoTitle(), Undoes: e.ID}
-	result, err := s.commit(undo, e.Reversal())
+	result, err := s.commit(undo, e.reversal())
 	if err == nil && len(result.Changes) == 0 {
-		// Someone else has put it back already. Say so in the history, or undo would stop here for good.
+		// It has been put back already, by hand or by an undo that was cut short. Say so in the
+		// history, or undo would stop here for good.
 		undo.Time = s.Now()
 		result.ID, err = s.record(undo)
 	}
@@ -49,28 +55,32 @@ func (s Store) Undo(e Entry) (Result, error) {
 // UndoTitle is the title of the entry that takes this one back.
 func (e Entry) UndoTitle() string { return fmt.Sprintf("undo %d: %s", e.ID, e.Title) }
 
-// Reversal returns the edits that take the entry back. A file that is as the entry left it gets its
-// old bytes again. In any other, only the entry's own values are put back.
-func (e Entry) Reversal() []Edit {
+// reversal returns the edits that take the entry back.
+func (e Entry) reversal() []Edit {
 	var edits []Edit
-	for _, c := range slices.Backward(e.Changes) {
-		edits = append(edits, Edit{target: config.Target{Scope: c.Scope, Path: c.Path}, bytes: func(current []byte) ([]byte, error) {
-			if sameContents(current, c.After) || sameContents(current, c.Before) {
-				return c.Before, nil
-			}
-			reverted, err := c.revert(current)
+	for _, change := range slices.Backward(e.Changes) {
+		revert := func(current []byte) ([]byte, error) {
+			reverted, err := change.revert(current)
 			if err != nil {
 				return nil, fmt.Errorf("change %d (%s) cannot be undone: %w", e.ID, e.Title, err)
 			}
 			return reverted, nil
-		}})
+		}
+		edits = append(edits, Edit{target: change.target(), bytes: revert})
 	}
 	return edits
 }
 
+// revert gives a file that is as the change left it its old bytes again. In any other, only the
+// change's own values are put back.
 func (c Change) revert(current []byte) ([]byte, error) {
-	target := config.Target{Scope: c.Scope, Path: c.Path}
-	before, after, now := config.ParseFile(target, c.Before), config.ParseFile(target, c.After), config.ParseFile(target, current)
+	if sameContents(current, c.After) || sameContents(current, c.Before) {
+		return c.Before, nil
+	}
+	target := c.target()
+	before := config.ParseFile(target, c.Before)
+	after := config.ParseFile(target, c.After)
+	now := config.ParseFile(target, current)
 	switch {
 	case now.Err != nil:
 		return nil, now.Err
@@ -87,7 +97,8 @@ func (c Change) revert(current []byte) ([]byte, error) {
 		return nil, err
 	}
 	reverted := config.CheckFile(target, doc)
-	if reverted.State == config.NotLoaded && now.State != config.NotLoaded && before.State != config.NotLoaded {
+	loadedSoFar := now.State != config.NotLoaded && before.State != config.NotLoaded
+	if loadedSoFar && reverted.State == config.NotLoaded {
 		return nil, fmt.Errorf("later edits depend on it: %w", reverted.Problem())
 	}
 	return doc.Bytes(), nil
@@ -108,9 +119,11 @@ func takeBack(before, after, now *jsonedit.Value) (reverted *jsonedit.Value, con
 	return reverted, conflict
 }
 
-// findsItsItems reports whether a step between lists adds or removes entries, and all those to remove are still there.
+// findsItsItems reports whether a step between lists adds or removes entries, and all those to
+// remove are still there.
 func (s step) findsItsItems() bool {
-	present, found := gain(nil, keys(s.onto)), false
+	present := gain(nil, keys(s.onto))
+	found := false
 	for key, n := range gain(keys(s.from), keys(s.to)) {
 		if present[key]+n < 0 {
 			return false

@@ -104,6 +104,38 @@ func (d *Document) Bytes() []byte {
 	return []byte(d.Text)
 }
 
+// Ambiguity returns the first thing that a reader would silently get wrong: bytes that are not
+// text, or a name that an object repeats, of which only the last counts.
+func (d *Document) Ambiguity() error {
+	for offset, r := range d.Text {
+		isMarker := strings.HasPrefix(d.Text[offset:], string(utf8.RuneError))
+		if r == utf8.RuneError && (d.lossy || !isMarker) {
+			return fmt.Errorf("%s: this is not UTF-8; save the file as UTF-8", d.Position(offset))
+		}
+	}
+	return d.Root.repetition()
+}
+
+func (v *Value) repetition() error {
+	if !v.IsContainer() {
+		return nil
+	}
+	earlier := make(map[string]Member, len(v.Members))
+	for _, m := range v.Members {
+		if first, repeated := earlier[m.Name]; repeated {
+			return fmt.Errorf("%s: %s is repeated, so its value on line %d would be lost",
+				m.Position(), Quote(m.Name), first.Position().Line)
+		}
+		earlier[m.Name] = m
+	}
+	for i := range v.entries() {
+		if err := v.entry(i).repetition(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Rewrite parses other text as the same file, in the same encoding.
 func (d *Document) Rewrite(text string) (*Document, error) {
 	if d.lossy {

@@ -32,6 +32,8 @@ var (
 	ErrReadOnly   = errors.New("is read-only")
 	ErrMoved      = errors.New("was changed by another program during the save")
 	ErrLocked     = errors.New("is locked by another ccdial process")
+
+	ErrBeingWritten = errors.New("is being written by another program; try again when it is done")
 )
 
 // Error is the type of every error that this package returns. It names the

@@ -44,7 +44,7 @@ func TestRestoreKeepsAllButTheRealChange(t *testing.T) {
 	}
 }
 
-func TestLoanTellsARewriteFromAnEdit(t *testing.T) {
+func TestSnapshotTellsARewriteFromAnEdit(t *testing.T) {
 	const (
 		mine      = `{"model": "claude-opus-4-1", "permissions": {"allow": ["Bash("]}}`
 		migrated  = "{\n  \"permissions\": {\n    \"allow\": []\n  },\n  \"model\": \"opus\"\n}\n"
@@ -73,7 +73,7 @@ func TestLoanTellsARewriteFromAnEdit(t *testing.T) {
 		s := Store{Config: config.Load(places), Now: time.Now}
 		user := s.Config.UserFile()
 		os.WriteFile(user.Path, []byte(mine), 0o600)
-		loan, err := s.lend("migration", 0, []config.Target{user})
+		snapshot, err := s.takeSnapshot("migration", 0, []config.Target{user})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -83,16 +83,16 @@ func TestLoanTellsARewriteFromAnEdit(t *testing.T) {
 			}
 		}
 		os.WriteFile(user.Path, []byte(c.written), 0o600)
-		if s.recoverLoan() {
-			t.Errorf("%s: a loan was taken from its living holder", name)
+		if s.recoverSnapshot() {
+			t.Errorf("%s: a snapshot was taken from its living holder", name)
 		}
 		if c.killed {
-			loan.lock.Release()
-			s.recoverLoan()
+			snapshot.lock.Release()
+			s.recoverSnapshot()
 		} else {
-			loan.End()
+			snapshot.Restore()
 		}
-		if got, _ := os.ReadFile(user.Path); string(got) != c.want || len(s.ids()) != c.entries || safefile.Exists(s.loanPath()) {
+		if got, _ := os.ReadFile(user.Path); string(got) != c.want || len(s.ids()) != c.entries || safefile.Exists(s.snapshotPath()) {
 			t.Errorf("%s: got %s, with %d history entries", name, got, len(s.ids()))
 		}
 	}

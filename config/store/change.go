@@ -1,0 +1,42 @@
+package store
+
+import (
+	"ccdial/config"
+	"ccdial/config/schema"
+	"ccdial/internal/diff"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/paths"
+)
+
+// A Change is one file before and after a save. Nil contents stand for no file.
+type Change struct {
+	Scope  schema.Scope `json:"scope"`
+	Path   string       `json:"path"` // of the file that is written: a followed link's target
+	Before []byte       `json:"before"`
+	After  []byte       `json:"after"`
+}
+
+func (c Change) target() config.Target { return config.Target{Scope: c.Scope, Path: c.Path} }
+
+// isOf reports whether the change is to the target's file, perhaps through a link.
+func (c Change) isOf(t config.Target) bool {
+	return t.Path == c.Path || (t.Scope == c.Scope && paths.Real(t.Path) == c.Path)
+}
+
+// Diff shows the change as a unified diff, with secrets masked unless they are to be revealed.
+func (c Change) Diff(p config.Places, reveal bool) string {
+	show := config.RedactText
+	if reveal {
+		show = func(text string) string { return text }
+	}
+	name := func(contents []byte) string {
+		if contents == nil {
+			return "/dev/null"
+		}
+		return p.Short(c.Path)
+	}
+	header := "--- " + name(c.Before) + "\n+++ " + name(c.After) + "\n"
+	return header + diff.Hunks(textOf(c.Before), textOf(c.After), show)
+}
+
+func textOf(contents []byte) string { return jsonedit.Decode("", contents).Text }

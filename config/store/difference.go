@@ -1,0 +1,150 @@
+package store
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"ccdial/config"
+	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/secret"
+	"ccdial/internal/text"
+)
+
+// A Difference is one setting whose value a change alters. A nil value is unset.
+type Difference struct {
+	Path     []string
+	Old, New *jsonedit.Value
+}
+
+// Differences lists the settings that the result alters, as its files spell them.
+func (r Result) Differences() []Difference {
+	var found []Difference
+	for _, change := range r.Changes {
+		before, _ := jsonedit.Parse(change.Path, change.Before)
+		after, _ := jsonedit.Parse(change.Path, change.After)
+		if holdsSettings(before) && holdsSettings(after) {
+			found = appendDifferences(found, nil, before.Root, after.Root)
+		}
+	}
+	return found
+}
+
+// holdsSettings reports whether a document is an object or blank, and so can be compared by key.
+func holdsSettings(doc *jsonedit.Document) bool {
+	return doc.Root.Is(jsonedit.Object) || strings.TrimSpace(doc.Text) == ""
+}
+
+// Loosened lists the differences after which Claude Code may do more unasked: a new grant or
+// command, or a protection less. It goes by what loads, so a change that voids a file loses all
+// of that file's protections, and one that repairs it gains all of its grants.
+func (r Result) Loosened() []Difference {
+	var found []Difference
+	for _, change := range r.Changes {
+		before := config.ParseFile(change.target(), change.Before)
+		after := config.ParseFile(change.target(), change.After)
+		found = appendDifferences(found, nil, before.Value, after.Value)
+	}
+	return slices.DeleteFunc(found, func(d Difference) bool { return !d.loosens() })
+}
+
+func (d Difference) loosens() bool {
+	setting, known := schema.At(d.Path...)
+	switch {
+	case !known:
+		return false
+	case setting.Balances != nil:
+		return len(d.Removed()) > 0
+	case setting.NeedsTrust:
+		return len(d.Added()) > 0
+	}
+	return setting.Strictest != "" && d.New.String() != setting.Strictest
+}
+
+func appendDifferences(found []Difference, path []string, old, new *jsonedit.Value) []Difference {
+	if jsonedit.Equal(old, new) {
+		return found
+	}
+	objects := (old == nil || old.Is(jsonedit.Object)) && (new == nil || new.Is(jsonedit.Object))
+	if !objects || (len(path) > 0 && old.Len()+new.Len() == 0) {
+		return append(found, Difference{Path: path, Old: old, New: new})
+	}
+	olds := old.Index()
+	news := new.Index()
+	for _, m := range new.Fields() {
+		found = appendDifferences(found, append(slices.Clip(path), m.Name), olds[m.Name], m.Value)
+	}
+	for _, m := range old.Fields() {
+		if news[m.Name] == nil {
+			found = appendDifferences(found, append(slices.Clip(path), m.Name), m.Value, nil)
+		}
+	}
+	return found
+}
+
+// Key names the setting as commands do.
+func (d Difference) Key() string { return secret.Mask(strings.Join(d.Path, ".")) }
+
+// Added returns the entries that a list gains.
+func (d Difference) Added() []*jsonedit.Value { return itemsOnlyIn(d.New, d.Old) }
+
+// Removed returns the entries that a list loses.
+func (d Difference) Removed() []*jsonedit.Value { return itemsOnlyIn(d.Old, d.New) }
+
+func itemsOnlyIn(list, other *jsonedit.Value) []*jsonedit.Value {
+	return slices.DeleteFunc(slices.Clone(list.List()), newSet(other.List()).has)
+}
+
+// Masked returns the difference with the secrets in its values masked.
+func (d Difference) Masked() Difference {
+	key := strings.Join(d.Path, ".")
+	return Difference{Path: d.Path, Old: config.Redact(key, d.Old), New: config.Redact(key, d.New)}
+}
+
+// String names the values, with secrets masked: "model: opus → sonnet", or for a list,
+// "permissions.deny: + Read(.env), - WebFetch".
+func (d Difference) String() string {
+	const maxItems = 3
+	masked := d.Masked()
+	var items []string
+	for _, item := range masked.Added() {
+		items = append(items, "+ "+brief(item))
+	}
+	for _, item := range masked.Removed() {
+		items = append(items, "- "+brief(item))
+	}
+	lists := (d.Old == nil || d.Old.Is(jsonedit.Array)) && (d.New == nil || d.New.Is(jsonedit.Array))
+	if lists && len(items) > 0 {
+		return d.Key() + ": " + firstFew(items, maxItems, ", ")
+	}
+	return d.Key() + ": " + brief(masked.Old) + " → " + brief(masked.New)
+}
+
+// Describe puts differences on one line, and counts those that would make it long.
+func Describe(differences []Difference) string {
+	const maxNamed = 3
+	words := make([]string, len(differences))
+	for i, d := range differences[:min(len(differences), maxNamed)] {
+		words[i] = d.String()
+	}
+	return firstFew(words, maxNamed, "; ")
+}
+
+func firstFew(words []string, limit int, separator string) string {
+	if len(words) <= limit {
+		return strings.Join(words, separator)
+	}
+	return fmt.Sprintf("%s%sand %d more", strings.Join(words[:limit], separator), separator, len(words)-limit)
+}
+
+func brief(v *jsonedit.Value) string {
+	const maxWidth = 80
+	switch {
+	case v == nil:
+		return "unset"
+	case v.Str() != "":
+		return text.Cut(v.Text, maxWidth)
+	}
+	return text.Cut(v.String(), maxWidth)
+}

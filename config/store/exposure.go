@@ -1,0 +1,56 @@
+package store
+
+import (
+	"fmt"
+	"strings"
+
+	"ccdial/config/schema"
+	"ccdial/internal/paths"
+	"ccdial/internal/secret"
+)
+
+// An ExposureError says that a save would put a secret into a file that others get. The save goes
+// through with [Store.ShareSecrets].
+type ExposureError struct {
+	Path   string
+	Secret string // what it is, as in "a GitHub token"
+}
+
+func (e *ExposureError) Error() string {
+	return fmt.Sprintf("this would put %s into %s, which is shared through git", e.Secret, e.Path)
+}
+
+// Exposure returns the first secret that the result brings into a shared file, or nil.
+func (s Store) Exposure(result Result) *ExposureError {
+	for _, change := range result.Changes {
+		kind := newSecret(textOf(change.Before), textOf(change.After))
+		if kind != "" && s.shared(change) {
+			return &ExposureError{Path: change.Path, Secret: kind}
+		}
+	}
+	return nil
+}
+
+// shared holds for any Project file, and for another that git tracks, as among dotfiles.
+func (s Store) shared(c Change) bool {
+	return c.Scope == schema.Project || s.tracked(paths.Real(c.Path))
+}
+
+// newSecret returns the kind of a secret that is in after and not in before, or "".
+func newSecret(before, after string) string {
+	spans := secret.Find(after)
+	if len(spans) == 0 {
+		return ""
+	}
+	old := make(map[string]bool)
+	for _, span := range secret.Find(before) {
+		old[before[span.Start:span.End]] = true
+	}
+	for _, span := range spans {
+		text := after[span.Start:span.End]
+		if !old[text] && !strings.Contains(before, text) {
+			return span.Kind
+		}
+	}
+	return ""
+}

@@ -1,0 +1,228 @@
+package store
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
+)
+
+// An Insertion says where new entries go in a list whose order matters. Other lists gain them at the end.
+type Insertion struct {
+	Path   []string
+	Insert func(list []*jsonedit.Value, item *jsonedit.Value) ([]*jsonedit.Value, error)
+}
+
+// identities name, for each list of objects, the fields that make two entries the same entry. One
+// that is given again with other details is updated, not repeated.
+var identities = []struct {
+	list   string
+	fields []string
+}{
+	{"presentation.footer", []string{"id"}},
+	{"sandbox.credentials.files", []string{"path"}},
+	{"sandbox.credentials.envVars", []string{"name"}},
+	{"sshConfigs", []string{"id"}},
+}
+
+// hookIdentity is what a hook does and for which calls. Its timeout and the like are details.
+var hookIdentity = []string{"type", "command", "args", "url", "prompt", "server", "tool", "input", "if"}
+
+// A place is a path in a settings file, with the field that describes it, if there is one.
+type place struct {
+	path       []string
+	field      *schema.Field
+	insertions []Insertion
+}
+
+func (p place) child(name string) place {
+	return place{append(slices.Clip(p.path), name), p.field.Child(name), p.insertions}
+}
+
+// overlay returns have with want laid over it, or nil if that unsets it.
+func (p place) overlay(have, want *jsonedit.Value) (*jsonedit.Value, error) {
+	takenWhole := p.field != nil && p.field.Merge == schema.Whole
+	joins := (have.Is(jsonedit.Array) && !takenWhole) || p.insertion() != nil
+	switch {
+	case want.Kind == jsonedit.Null:
+		return nil, nil
+	case jsonedit.Equal(have, want):
+		return have, nil
+	case want.Kind == jsonedit.Object:
+		return p.overlayObject(have, want)
+	case want.Kind == jsonedit.Array && joins:
+		return p.join(have.List(), want.Items)
+	}
+	return want, nil
+}
+
+// update lays one version of an entry over another.
+func update(entry, version *jsonedit.Value) *jsonedit.Value {
+	updated, _ := place{}.overlay(entry, version) // only an insertion can fail
+	return cmp.Or(updated, entry)
+}
+
+func (p place) overlayObject(have, want *jsonedit.Value) (*jsonedit.Value, error) {
+	var members []jsonedit.Member
+	var had map[string]*jsonedit.Value
+	if have.Is(jsonedit.Object) && p.sameVariant(have, want) {
+		members = slices.Clone(have.Members)
+		had = have.Index()
+	}
+	changed := make(map[*jsonedit.Value]*jsonedit.Value)
+	unset := make(map[string]bool)
+	for _, m := range want.Fields() {
+		value, err := p.child(m.Name).overlay(had[m.Name], m.Value)
+		switch {
+		case err != nil:
+			return nil, err
+		case value == nil:
+			unset[m.Name] = true
+		case had[m.Name] == nil:
+			members = append(members, jsonedit.Member{Name: m.Name, Value: value})
+		default:
+			changed[had[m.Name]] = value
+		}
+	}
+	for i, m := range members {
+		if value, ok := changed[m.Value]; ok {
+			members[i].Value = value
+		}
+	}
+	members = slices.DeleteFunc(members, func(m jsonedit.Member) bool { return unset[m.Name] })
+	switch {
+	case len(members) > 0 || len(unset) == 0:
+		return jsonedit.NewObject(members...), nil
+	case len(had) == 0:
+		return have, nil // there was nothing to unset
+	}
+	return nil, nil
+}
+
+// sameVariant is false where the tag changes, as the fields of one variant mean nothing in another.
+func (p place) sameVariant(have, want *jsonedit.Value) bool {
+	if p.field == nil || p.field.Tag == "" {
+		return true
+	}
+	return jsonedit.Equal(have.Get(p.field.Tag), want.Get(p.field.Tag))
+}
+
+// join returns the list with the items that it lacks, and with those that it has brought up to date.
+func (p place) join(list, items []*jsonedit.Value) (*jsonedit.Value, error) {
+	list = slices.Clone(list)
+	if len(p.path) == 2 && p.path[0] == "hooks" {
+		return jsonedit.NewArray(joinHooks(list, items)...), nil
+	}
+	items = updateEntries(list, items, p.identity())
+	present := newSet(list)
+	insertion := p.insertion()
+	for _, item := range items {
+		if present.has(item) {
+			continue
+		}
+		present.add(item)
+		if insertion == nil {
+			list = append(list, item)
+			continue
+		}
+		var err error
+		list, err = insertion.Insert(list, item)
+		if err != nil {
+			return nil, &ValueError{Path: p.path, Value: item, Err: err}
+		}
+	}
+	return jsonedit.NewArray(list...), nil
+}
+
+func (p place) identity() []string {
+	key := strings.Join(p.path, ".")
+	for _, row := range identities {
+		if row.list == key {
+			return row.fields
+		}
+	}
+	return nil
+}
+
+func (p place) insertion() *Insertion {
+	for i := range p.insertions {
+		if slices.Equal(p.insertions[i].Path, p.path) {
+			return &p.insertions[i]
+		}
+	}
+	return nil
+}
+
+// identify returns a key that is the same for two versions of one entry, or "" if it has none of the fields.
+func identify(item *jsonedit.Value, fields []string) string {
+	var key strings.Builder
+	for _, name := range fields {
+		if value := item.Get(name); value != nil {
+			key.WriteString(name + value.Key())
+		}
+	}
+	return key.String()
+}
+
+// updateEntries lays each item over the list's version of it, in place, and returns the items
+// of which there is none.
+func updateEntries(list, items []*jsonedit.Value, identity []string) (unmatched []*jsonedit.Value) {
+	if identity == nil {
+		return items
+	}
+	positions := make(map[string]int)
+	for i, entry := range slices.Backward(list) {
+		positions[identify(entry, identity)] = i
+	}
+	delete(positions, "")
+	for _, item := range items {
+		if i, found := positions[identify(item, identity)]; found {
+			list[i] = update(list[i], item)
+		} else {
+			unmatched = append(unmatched, item)
+		}
+	}
+	return unmatched
+}
+
+// joinHooks updates each hook that some group with the same matcher has already. The others come
+// in a group of their own.
+func joinHooks(groups, wanted []*jsonedit.Value) []*jsonedit.Value {
+	type position struct{ group, hook int }
+	keyOf := func(group, hook *jsonedit.Value) string {
+		return jsonedit.Quote(group.Get("matcher").Str()) + identify(hook, hookIdentity)
+	}
+	positions := make(map[string][]position)
+	for g, group := range groups {
+		for h, hook := range group.Get("hooks").List() {
+			key := keyOf(group, hook)
+			positions[key] = append(positions[key], position{g, h})
+		}
+	}
+	present := newSet(groups)
+	for _, group := range wanted {
+		hooks := group.Get("hooks").List()
+		var fresh []*jsonedit.Value
+		for _, hook := range hooks {
+			versions := positions[keyOf(group, hook)]
+			if versions == nil {
+				fresh = append(fresh, hook)
+			}
+			for _, at := range versions {
+				list := slices.Clone(groups[at.group].Get("hooks").List())
+				list[at.hook] = update(list[at.hook], hook)
+				groups[at.group] = groups[at.group].With(jsonedit.NewArray(list...), "hooks")
+			}
+		}
+		if len(fresh) < len(hooks) {
+			group = group.With(jsonedit.NewArray(fresh...), "hooks")
+		}
+		if (len(fresh) > 0 || len(hooks) == 0) && !present.has(group) {
+			present.add(group)
+			groups = append(groups, group)
+		}
+	}
+	return groups
+}

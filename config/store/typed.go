@@ -1,0 +1,153 @@
+package store
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"ccdial/config"
+	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
+)
+
+// ParseKey finds the setting that a user names. One that the catalogue lacks is accepted if a
+// file has it, or with [Store.Force].
+func (s Store) ParseKey(key string) (schema.Setting, error) {
+	key = indexAsStep(strings.TrimSpace(key))
+	setting, err := schema.Lookup(key)
+	if err == nil {
+		return setting, nil
+	}
+	steps := strings.Split(key, ".")
+	for _, path := range [][]string{{key}, steps} {
+		hasIt := func(f *config.File) bool { return f.Saved(path...) != nil }
+		if slices.ContainsFunc(s.Config.Files, hasIt) {
+			return schema.Unlisted(path...), nil
+		}
+	}
+	if s.Force && !slices.Contains(steps, "") {
+		return schema.Unlisted(steps...), nil
+	}
+	return setting, err
+}
+
+// indexAsStep takes a key as messages write it: hooks.Stop[0].matcher. The [1m] of a model is no index.
+func indexAsStep(key string) string {
+	parts := strings.Split(key, "[")
+	for i := 1; i < len(parts); i++ {
+		index, rest, _ := strings.Cut(parts[i], "]")
+		if _, err := strconv.Atoi(index); err == nil {
+			parts[i] = "." + index + rest
+		} else {
+			parts[i] = "[" + parts[i]
+		}
+	}
+	return strings.Join(parts, "")
+}
+
+// ParseValue reads what a user typed or picked as the value of a setting. A nil value means
+// unset: that is what null says, and "default" too, unless the setting has a value of that name
+// or is an entry such as env.AWS_PROFILE. In quotes, either word is just text.
+func ParseValue(s schema.Setting, typed string) (*jsonedit.Value, error) {
+	word := strings.TrimSpace(typed)
+	if word == "null" || (strings.EqualFold(word, "default") && defaultMeansUnset(s)) {
+		return nil, nil
+	}
+	return parseField(s.Field, typed)
+}
+
+func defaultMeansUnset(s schema.Setting) bool {
+	if slices.Contains(s.Choices, "default") || slices.Contains(s.Suggestions, "default") {
+		return false
+	}
+	isEntry := s.Name == "" || s.Unlisted()
+	return !isEntry || !s.Type.Allows(jsonedit.String)
+}
+
+// parseField drops what shells and scripts leave around a value: a line ending, or a second
+// layer of quotes.
+func parseField(field *schema.Field, typed string) (*jsonedit.Value, error) {
+	if !utf8.ValidString(typed) {
+		return nil, errors.New("the value is not UTF-8")
+	}
+	typed = strings.TrimRight(typed, "\r\n")
+	if field.Choices != nil || field.Suggestions != nil {
+		typed = strings.TrimSpace(typed)
+	}
+	if inner, quoted := unquote(strings.TrimSpace(typed)); quoted && !quotesAreForShell(field, inner) {
+		if field.Type == 0 {
+			return jsonedit.NewString(inner), nil
+		}
+		typed = inner
+	}
+	for _, name := range field.Suggestions {
+		if strings.EqualFold(typed, name) {
+			typed = name
+		}
+	}
+	value, err := field.Parse(typed)
+	if err == nil && value.Doc != nil {
+		err = value.Doc.Ambiguity()
+	}
+	return value, err
+}
+
+// unquote returns what is inside one pair of quotes that encloses the whole word.
+func unquote(word string) (inner string, quoted bool) {
+	if value, err := jsonedit.ParseValue(word); err == nil && value.Is(jsonedit.String) {
+		return value.Text, true
+	}
+	// cmd.exe passes single quotes on, and word processors curl both kinds.
+	for _, pair := range [...][2]string{{"'", "'"}, {"“", "”"}, {"‘", "’"}} {
+		rest, opens := strings.CutPrefix(word, pair[0])
+		inner, closes := strings.CutSuffix(rest, pair[1])
+		if opens && closes && !strings.Contains(inner, pair[1]) {
+			return inner, true
+		}
+	}
+	return "", false
+}
+
+// quotesAreForShell reports whether quotes guard a command's path, as in "$HOME/my tools/line.sh".
+func quotesAreForShell(field *schema.Field, inner string) bool {
+	program, _, _ := strings.Cut(inner, " ")
+	return field.Type == schema.Text && strings.ContainsAny(program, `/\$`) && field.Suggestions == nil && field.Name != ""
+}
+
+// ParseItems reads each word as an entry of a list, or as a JSON list of entries. The blanks and
+// quotes around an entry are dropped, unless the saved list has it with them.
+func ParseItems(s schema.Setting, saved *jsonedit.Value, words []string) ([]*jsonedit.Value, error) {
+	if !s.Type.Allows(jsonedit.Array) {
+		return nil, errors.New(s.Key() + " is not a list; use ccdial set or unset")
+	}
+	field := cmp.Or(s.Each, &schema.Field{})
+	present := newSet(saved.List())
+	var items []*jsonedit.Value
+	for _, word := range words {
+		if asTyped := jsonedit.NewString(word); present.has(asTyped) {
+			items = append(items, asTyped)
+			continue
+		}
+		parsed, err := parseItem(field, strings.TrimSpace(word))
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", s.Key(), err)
+		}
+		items = append(items, parsed...)
+	}
+	return items, nil
+}
+
+func parseItem(field *schema.Field, word string) ([]*jsonedit.Value, error) {
+	list, _ := jsonedit.ParseValue(word)
+	if entries := list.List(); len(entries) > 0 {
+		if !field.Type.Allows(jsonedit.Array) && field.Type.Allows(entries[0].Kind) {
+			return entries, list.Doc.Ambiguity()
+		}
+	}
+	item, err := parseField(field, word)
+	return []*jsonedit.Value{item}, err
+}
