@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
+	"strings"
 
 	"ccdial/claude"
+	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/rich"
 )
 
 // The largest form that is shown.
@@ -17,155 +19,159 @@ const (
 	maxChoices = 1000
 )
 
-// A Kind is the type of a form's field.
-type Kind int
-
-const (
-	Text Kind = iota
-	Number
-	Integer
-	Boolean
-	OneOf  // one of the choices
-	ManyOf // a list of them
-)
-
-// A Field is one answer that a server asks for.
-type Field struct {
-	Name        string
-	Title       string
-	Description string
-	Kind        Kind
-	Required    bool
-	Default     *jsonedit.Value // nil if there is none
-	Choices     []Choice
-
-	// Inclusive bounds on a number, on the length of text, or on the count of
-	// choices; nil where there is none.
-	least, most *jsonedit.Value
-	format      string
-	pattern     *regexp.Regexp
+// A Form is what a server asks to be filled in.
+type Form struct {
+	Object   schema.Field    // its Fields are in the server's order
+	Defaults *jsonedit.Value // an object of the answers that the server proposes, or nil
 }
 
-// A Choice is an allowed value and its label.
-type Choice struct{ Value, Title string }
-
-// Fields reads the form that a question asks for, in the server's order. Its
-// error says why a schema is unsupported: no answer to it could be checked.
-func Fields(question *claude.Question) ([]Field, error) {
-	schema, err := jsonedit.ParseValue(string(question.Schema))
-	if err != nil || schema.Get("type").Str() != "object" {
-		return nil, errors.New("the form is not described as an object")
+// ReadForm reads the JSON Schema of a question. Its error says why that is unsupported: no answer
+// to it could be checked.
+func ReadForm(question *claude.Question) (Form, error) {
+	spec, err := jsonedit.ParseValue(string(question.Schema))
+	if err != nil || spec.Get("type").Str() != "object" {
+		return Form{}, errors.New("the form is not described as an object")
 	}
-	if err := refuseKeywords(schema, "oneOf", "anyOf", "enum"); err != nil {
-		return nil, fmt.Errorf("the form %w", err)
+	if err := refuseKeywords(spec, "oneOf", "anyOf", "enum"); err != nil {
+		return Form{}, fmt.Errorf("the form %w", err)
 	}
-	properties := schema.Get("properties")
+	properties := spec.Get("properties")
 	if properties.Len() > maxFields {
-		return nil, fmt.Errorf("the form has over %d fields", maxFields)
+		return Form{}, fmt.Errorf("the form has over %d fields", maxFields)
 	}
-	required := schema.Get("required").Strings()
+	required := spec.Get("required").Strings()
 	for _, name := range required {
 		if properties.Get(name) == nil {
-			return nil, fmt.Errorf("%q is required but not described", name)
+			return Form{}, fmt.Errorf("%q is required but not described", name)
 		}
 	}
 
-	var fields []Field
+	var fields []schema.Field
+	var defaults *jsonedit.Value
 	for _, property := range properties.Fields() {
 		field, err := readField(property.Name, property.Value)
 		if err != nil {
-			return nil, fmt.Errorf("%q %w", property.Name, err)
+			return Form{}, fmt.Errorf("%q %w", property.Name, err)
 		}
 		field.Required = slices.Contains(required, field.Name)
 		fields = append(fields, field)
+		if proposed := property.Value.Get("default"); proposed != nil && field.Type.Allows(proposed.Kind) {
+			defaults = defaults.With(proposed, field.Name)
+		}
 	}
-	// A name that the order lacks ranks last.
-	rank := func(f Field) uint { return uint(slices.Index(question.Order, f.Name)) }
-	slices.SortStableFunc(fields, func(a, b Field) int { return cmp.Compare(rank(a), rank(b)) })
-	return fields, nil
+	rank := func(f schema.Field) int {
+		if i := slices.Index(question.Order, f.Name); i >= 0 {
+			return i
+		}
+		return len(question.Order)
+	}
+	slices.SortStableFunc(fields, func(a, b schema.Field) int { return cmp.Compare(rank(a), rank(b)) })
+	return Form{Object: schema.Field{Type: schema.Object, Fields: fields}, Defaults: defaults}, nil
 }
 
-func readField(name string, schema *jsonedit.Value) (Field, error) {
-	field := Field{Name: name, Title: cmp.Or(schema.Get("title").Str(), name), Description: schema.Get("description").Str()}
+// readField starts the field's Help with a few words on what a valid answer is.
+func readField(name string, spec *jsonedit.Value) (schema.Field, error) {
+	if name == "" {
+		return schema.Field{}, errors.New("is not a name")
+	}
+	var field schema.Field
 	var err error
-	switch kind := schema.Get("type").Str(); kind {
+	switch spec.Get("type").Str() {
 	case "string":
-		err = field.readText(schema)
-	case "number", "integer":
-		field.Kind, field.least, field.most = Number, schema.Get("minimum"), schema.Get("maximum")
-		if kind == "integer" {
-			field.Kind = Integer
-		}
-		err = refuseKeywords(schema, "enum", "oneOf", "anyOf")
+		field, err = readText(spec)
+	case "number":
+		field, err = readNumber(spec, false)
+	case "integer":
+		field, err = readNumber(spec, true)
 	case "boolean":
-		field.Kind, err = Boolean, refuseKeywords(schema, "enum", "oneOf", "anyOf")
+		field = schema.Field{Type: schema.Switch, Help: "yes or no"}
+		err = refuseKeywords(spec, "enum", "oneOf", "anyOf")
 	case "array":
-		field.Kind, field.least, field.most = ManyOf, schema.Get("minItems"), schema.Get("maxItems")
-		if field.Choices, err = readChoices(schema.Get("items")); err == nil && field.Choices == nil {
-			err = errors.New("is a list of something other than choices")
-		}
-		err = cmp.Or(err, refuseKeywords(schema))
+		field, err = readList(spec)
 	default:
-		err = fmt.Errorf("has the type %s", cmp.Or(schema.Get("type").String(), "of anything"))
+		err = fmt.Errorf("has the type %s", cmp.Or(spec.Get("type").String(), "of anything"))
 	}
-	for _, bound := range []*jsonedit.Value{field.least, field.most} {
-		if err == nil && bound != nil && !bound.Is(jsonedit.Number) {
-			err = errors.New("has a limit that is not a number")
-		}
+	field.Name = name
+	field.Label = cmp.Or(spec.Get("title").Str(), name)
+	field.Help = strings.TrimSpace(rich.Capitalize(field.Help) + ". " + spec.Get("description").Str())
+	return field, err
+}
+
+func readNumber(spec *jsonedit.Value, whole bool) (schema.Field, error) {
+	limits, err := readLimits(spec, "minimum", "maximum", "")
+	bounds := schema.Range{Min: limits.min.String(), Max: limits.max.String(), Whole: whole}
+	field := schema.Field{Type: schema.Number, Range: bounds, Help: bounds.String()}
+	return field, cmp.Or(refuseKeywords(spec, "enum", "oneOf", "anyOf"), err)
+}
+
+func readText(spec *jsonedit.Value) (schema.Field, error) {
+	field, err := readChoices(spec)
+	if err != nil {
+		return field, err
 	}
-	if preset := schema.Get("default"); field.holds(preset) {
-		field.Default = preset
+	rules, err := readTextRules(spec)
+	field.Check = rules.check
+	field.Help = rules.String()
+	if field.Choices != nil {
+		field.Help = "one of the choices"
 	}
 	return field, err
 }
 
-func (f *Field) readText(schema *jsonedit.Value) (err error) {
-	f.least, f.most, f.format = schema.Get("minLength"), schema.Get("maxLength"), schema.Get("format").Str()
-	if f.Choices, err = readChoices(schema); err != nil {
-		return err
+func readList(spec *jsonedit.Value) (schema.Field, error) {
+	item, err := readChoices(spec.Get("items"))
+	if err != nil {
+		return item, err
 	}
-	if f.Choices != nil {
-		f.Kind, f.least, f.most = OneOf, nil, nil
+	if item.Choices == nil {
+		return item, errors.New("is a list of something other than choices")
 	}
-	if pattern := schema.Get("pattern"); pattern != nil {
-		if f.pattern, err = regexp.Compile(pattern.Str()); err != nil {
-			return errors.New("has a pattern that cannot be checked")
-		}
+	count, err := readLimits(spec, "minItems", "maxItems", "choice")
+	field := schema.Field{
+		Type:  schema.List,
+		Each:  &item,
+		Help:  cmp.Or(count.String(), "any of the choices"),
+		Check: func(list *jsonedit.Value) error { return count.check(list.Len()) },
 	}
-	return nil
+	return field, cmp.Or(refuseKeywords(spec), err)
 }
 
-// readChoices reads any of the ways to list allowed strings, and returns nil
-// if the schema lists none.
-func readChoices(schema *jsonedit.Value) ([]Choice, error) {
-	listed := cmp.Or(schema.Get("enum"), schema.Get("oneOf"), schema.Get("anyOf"))
-	if err := refuseKeywords(schema); err != nil || listed == nil {
-		return nil, err
+// readChoices returns a text field with the strings that spec allows, in any of the ways to list them.
+func readChoices(spec *jsonedit.Value) (schema.Field, error) {
+	field := schema.Field{Type: schema.Text}
+	listed := cmp.Or(spec.Get("enum"), spec.Get("oneOf"), spec.Get("anyOf"))
+	if err := refuseKeywords(spec); err != nil || listed == nil {
+		return field, err
 	}
 	if count := len(listed.List()); count == 0 || count > maxChoices {
-		return nil, fmt.Errorf("must have 1 to %d choices", maxChoices)
+		return field, fmt.Errorf("must have 1 to %d choices", maxChoices)
 	}
-	names := schema.Get("enumNames").List()
-	var choices []Choice
+	names := spec.Get("enumNames").List()
 	for i, item := range listed.List() {
-		value, title := cmp.Or(item.Get("const"), item), item.Get("title").Str()
+		value := cmp.Or(item.Get("const"), item)
 		if !value.Is(jsonedit.String) {
-			return nil, errors.New("has a choice that is not text")
+			return field, errors.New("has a choice that is not text")
 		}
+		title := item.Get("title").Str()
 		if i < len(names) {
 			title = names[i].Str()
 		}
-		choices = append(choices, Choice{value.Text, cmp.Or(title, value.Text)})
+		field.Choices = append(field.Choices, value.Text)
+		field.ChoiceLabels = append(field.ChoiceLabels, cmp.Or(title, value.Text))
 	}
-	return choices, nil
+	return field, nil
 }
 
-// refuseKeywords fails for a constraint that [Field.Check] would not enforce.
-func refuseKeywords(schema *jsonedit.Value, also ...string) error {
-	unchecked := append(also, "$ref", "allOf", "not", "if", "const", "multipleOf", "exclusiveMinimum", "exclusiveMaximum",
-		"contains", "prefixItems", "dependentRequired", "dependentSchemas", "dependencies", "minProperties", "maxProperties")
-	for _, keyword := range unchecked {
-		if schema.Get(keyword) != nil {
+// uncheckedKeywords are the constraints of JSON Schema that no field of a form would enforce.
+var uncheckedKeywords = []string{
+	"$ref", "allOf", "not", "if", "const", "multipleOf", "exclusiveMinimum", "exclusiveMaximum",
+	"contains", "prefixItems", "dependentRequired", "dependentSchemas", "dependencies",
+	"minProperties", "maxProperties",
+}
+
+func refuseKeywords(spec *jsonedit.Value, also ...string) error {
+	for _, keyword := range slices.Concat(also, uncheckedKeywords) {
+		if spec.Get(keyword) != nil {
 			return fmt.Errorf("uses %s", keyword)
 		}
 	}

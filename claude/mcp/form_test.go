@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"ccdial/claude"
+	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 )
 
@@ -15,7 +16,7 @@ func formOf(property string) *claude.Question {
 
 var answers = []struct{ property, answer, want string }{
 	{`{"type":"string"}`, `""`, ""},
-	{`{"type":"string"}`, `3`, "must be text"},
+	{`{"type":"string"}`, `3`, "expected text, found 3"},
 	{`{"type":"string","minLength":2}`, `"é"`, "must be at least 2 characters"},
 	{`{"type":"string","maxLength":1}`, `"😀"`, ""},
 	{`{"type":"string","maxLength":1}`, `"ab"`, "must be at most 1 character"},
@@ -31,34 +32,50 @@ var answers = []struct{ property, answer, want string }{
 	{`{"type":"string","format":"date-time"}`, `"2027-01-02t03:04:05.6+01:00"`, ""},
 	{`{"type":"string","format":"date-time"}`, `"2027-01-02T03:04:05"`, "must be a time such as 2030-12-31T17:30:00Z"},
 	{`{"type":"integer","minimum":0,"maximum":9}`, `0`, ""},
-	{`{"type":"integer","minimum":0,"maximum":9}`, `10`, "must be 0 to 9"},
-	{`{"type":"integer"}`, `1.5`, "must be a whole number"},
-	{`{"type":"integer"}`, `9007199254740993`, "is too large to be sent exactly"},
-	{`{"type":"number","minimum":0.5}`, `0.25`, "must be at least 0.5"},
+	{`{"type":"integer","minimum":0,"maximum":9}`, `10`, "expected a whole number from 0 to 9, found 10"},
+	{`{"type":"integer"}`, `1.5`, "expected a whole number, found 1.5"},
+	{`{"type":"integer"}`, `9007199254740993`, "expected a whole number, found 9007199254740993"},
+	{`{"type":"number","minimum":0.5}`, `0.25`, "expected a number from 0.5 up, found 0.25"},
 	{`{"type":"boolean"}`, `false`, ""},
-	{`{"type":"string","enum":["a"],"enumNames":["A"]}`, `"A"`, "must be one of the choices"},
+	{`{"type":"string","enum":["a"],"enumNames":["A"]}`, `"A"`, `expected "a", found "A"; did you mean a?`},
 	{`{"type":"string","oneOf":[{"const":"","title":"None"}]}`, `""`, ""},
 	{`{"type":"array","minItems":1,"items":{"anyOf":[{"const":"a","title":"A"}]}}`, `[]`, "must be at least 1 choice"},
 	{`{"type":"array","maxItems":2,"items":{"enum":["a","b"]}}`, `["a","b"]`, ""},
 }
 
-func TestCheck(t *testing.T) {
+// fault returns what is wrong with an answer to a field, or "".
+func fault(field *schema.Field, answer *jsonedit.Value) string {
+	if issues := field.Issues(answer, schema.User); len(issues) > 0 {
+		return issues[0].Error()
+	}
+	return ""
+}
+
+func TestAnswersAreChecked(t *testing.T) {
 	for _, c := range answers {
-		fields, err := Fields(formOf(c.property))
+		form, err := ReadForm(formOf(c.property))
 		if err != nil {
 			t.Errorf("%s: %v", c.property, err)
 			continue
 		}
 		answer, _ := jsonedit.ParseValue(c.answer)
-		if err := fields[0].Check(answer); (err == nil) != (c.want == "") || err != nil && err.Error() != c.want {
-			t.Errorf("%s with %s: got %v, want %q", c.property, c.answer, err, c.want)
+		if got := fault(&form.Object.Fields[0], answer); got != c.want {
+			t.Errorf("%s with %s: got %q, want %q", c.property, c.answer, got, c.want)
 		}
 	}
 }
 
 func TestParseNumbers(t *testing.T) {
-	for typed, want := range map[string]string{" 7 ": "7", "-.5": "-0.5", "1e3": "1000", "": "", "NaN": "", "0x10": "", "1_000": "", "1,5": "", "1e999": ""} {
-		if got, _ := (Field{Kind: Number}).Parse(typed); got.String() != want {
+	form, _ := ReadForm(formOf(`{"type":"number"}`))
+	field := &form.Object.Fields[0]
+	for typed, want := range map[string]string{
+		" 7 ": "7", "-.5": "-0.5", "1e3": "1000", "": "", "NaN": "", "0x10": "", "1,5": "", "1e999": "",
+	} {
+		got := ""
+		if answer, err := field.Parse(typed); err == nil && fault(field, answer) == "" {
+			got = fmt.Sprint(answer.Float())
+		}
+		if got != want {
 			t.Errorf("%q: got %s, want %s", typed, got, want)
 		}
 	}
@@ -77,20 +94,20 @@ func TestUnsupportedSchemasSayWhy(t *testing.T) {
 		`{"type":"number","minimum":"1"}`:               `"f" has a limit that is not a number`,
 		`{"type":"string"}},"required":["g"],"x":{"":1`: `"g" is required but not described`,
 	} {
-		if _, err := Fields(formOf(property)); err == nil || err.Error() != want {
+		if _, err := ReadForm(formOf(property)); err == nil || err.Error() != want {
 			t.Errorf("%s: got %v, want %s", property, err, want)
 		}
 	}
 }
 
 func TestFieldsKeepOrderAndDefaults(t *testing.T) {
-	fields, err := Fields(&claude.Question{Order: []string{"c", "a"}, Schema: []byte(`{"type":"object","required":["a"],"properties":{
+	form, err := ReadForm(&claude.Question{Order: []string{"c", "a"}, Schema: []byte(`{"type":"object","required":["a"],"properties":{
 		"a":{"type":"boolean","default":false},"b":{"type":"integer","default":"x"},"c":{"type":"string","title":"C"}}}`)})
 	var got []string
-	for _, f := range fields {
-		got = append(got, fmt.Sprintf("%s/%s/%v", f.Title, f.Default.String(), f.Check(nil)))
+	for _, f := range form.Object.Fields {
+		got = append(got, fmt.Sprintf("%s/%s/%v", f.Label, form.Defaults.Get(f.Name).String(), f.Required))
 	}
-	if want := "C//<nil> a/false/is required b//<nil>"; err != nil || strings.Join(got, " ") != want {
+	if want := "C//false a/false/true b//false"; err != nil || strings.Join(got, " ") != want {
 		t.Errorf("got %v, %v; want %s", got, err, want)
 	}
 }
@@ -100,10 +117,11 @@ func FuzzFields(f *testing.F) {
 		f.Add(c.property, c.answer)
 	}
 	f.Fuzz(func(t *testing.T, property, text string) {
-		fields, _ := Fields(formOf(property))
+		form, _ := ReadForm(formOf(property))
 		answer, _ := jsonedit.ParseValue(text)
-		for _, field := range fields {
-			if field.Hint() == "" || answer != nil && field.Check(answer) == nil && !field.holds(answer) {
+		for _, field := range form.Object.Fields {
+			taken := answer != nil && fault(&field, answer) == ""
+			if field.Help == "" || (taken && !field.Type.Allows(answer.Kind)) {
 				t.Errorf("%+v took %s", field, answer)
 			}
 		}

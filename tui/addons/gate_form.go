@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"strings"
 
+	"ccdial/config/schema"
 	"ccdial/config/store"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/rich"
-	"ccdial/internal/secret"
 	"ccdial/permit"
 	"ccdial/permit/gate"
 	"ccdial/permit/gate/rule"
@@ -16,9 +16,31 @@ import (
 	"ccdial/tui/workspace"
 )
 
+// ruleFields are the rows of a [ruleForm].
+var ruleFields = schema.Field{Type: schema.Object, Fields: []schema.Field{
+	{Name: "pattern", Label: "Pattern", Type: schema.Text,
+		Help: "The command, path or address. For an MCP tool, its input as JSON."},
+	{Name: "match", Label: "Match", Type: schema.Text, Required: true,
+		Choices: []string{"literal", "glob", "regex"},
+		Help:    "A literal is the exact text. In a glob, * is anything; in a path, ** crosses folders."},
+	{Name: "tool", Label: "Tool", Type: schema.Text,
+		Help: "Such as Bash, Edit|Write or mcp__github__*."},
+	{Name: "action", Label: "Action", Type: schema.Text, Required: true,
+		Choices: []string{"allow", "ask", "deny"},
+		Help:    "An allow must cover every part of a command. A deny or an ask needs only one."},
+	{Name: "folder", Label: "Folder", Type: schema.Text,
+		Help: "Only for sessions in or below this glob, such as ~/work/*. " +
+			"A dot is this folder; empty is everywhere."},
+	{Name: "state", Label: "State", Type: schema.Text, Required: true,
+		Choices: []string{"on", "dry-run", "off"},
+		Help:    "A dry run logs what the rule would do, and decides nothing."},
+	{Name: "name", Label: "Name", Type: schema.Text,
+		Help: "Optional. Claude is told it when the rule denies a call."},
+}}
+
 // A ruleForm is the dialog that adds a rule or changes one.
 type ruleForm struct {
-	*form.Sheet
+	*form.Dialog
 	ws     *workspace.Workspace
 	parent widget.Host
 	intro  []rich.Line
@@ -26,8 +48,8 @@ type ruleForm struct {
 	start  rule.Rule
 	saved  func(rule.Rule) // optional
 
-	host           widget.Host
-	edited, saving bool
+	host   widget.Host
+	saving bool
 }
 
 func (f *ruleForm) Title() string {
@@ -37,65 +59,38 @@ func (f *ruleForm) Title() string {
 	return "Edit rule"
 }
 
-func (f *ruleForm) Unsaved() bool { return f.edited }
+func (f *ruleForm) Unsaved() bool { return f.Changed() }
 
 func (f *ruleForm) Start(host widget.Host) {
 	f.host = host
 	r := f.start
-	cancel := form.Button{Label: "Cancel", Press: func(*jsonedit.Value) { host.Leave() }}
-	f.Sheet = form.NewSheet(f.intro, []*form.Input{
-		f.typed("Pattern", r.Pattern, "The command, path or address. For an MCP tool, its input as JSON."),
-		f.choice("Match", string(cmp.Or(r.Kind, rule.Glob)),
-			"A literal is the exact text. In a glob, * is anything; in a path, ** crosses folders.", "literal", "glob", "regex"),
-		f.typed("Tool", r.Tool, "Such as Bash, Edit|Write or mcp__github__*."),
-		f.choice("Action", r.Action.String(),
-			"An allow must cover every part of a command. A deny or an ask needs only one.", "allow", "ask", "deny"),
-		f.typed("Folder", r.Cwd, "Only for sessions in or below this glob, such as ~/work/*. A dot is this folder; empty is everywhere."),
-		f.choice("State", r.State(), "A dry run logs what the rule would do, and decides nothing.", "on", "dry-run", "off"),
-		f.typed("Name", r.Name, "Optional. Claude is told it when the rule denies a call."),
-	}, form.Button{Label: "Save", Submits: true, Press: f.submit}, cancel)
+	answers := jsonedit.NewObject().
+		With(jsonedit.NewString(r.Pattern), "pattern").
+		With(jsonedit.NewString(string(cmp.Or(r.Kind, rule.Glob))), "match").
+		With(jsonedit.NewString(r.Tool), "tool").
+		With(jsonedit.NewString(r.Action.String()), "action").
+		With(jsonedit.NewString(r.Cwd), "folder").
+		With(jsonedit.NewString(r.State()), "state").
+		With(jsonedit.NewString(r.Name), "name")
+	f.Dialog = form.NewDialog(f.intro, &ruleFields, answers,
+		form.Button{Label: "Save", Submits: true, Press: f.submit},
+		form.Button{Label: "Cancel", Press: func(*jsonedit.Value) { host.Leave() }})
 }
 
 func (f *ruleForm) Keys() []widget.Binding {
-	return append([]widget.Binding{f.Submit("ctrl+s", "save"), widget.Key("ctrl+o", "", nil)}, f.Sheet.Keys()...)
-}
-
-func (f *ruleForm) input(label, start, help string) *form.Input {
-	shown := jsonedit.NewString(secret.Mask(start))
-	return &form.Input{Name: label, Label: label, Help: help, Default: shown, Check: func(answer *jsonedit.Value) error {
-		f.edited = f.edited || answer != nil && answer.Str() != shown.Str()
-		return nil
-	}}
-}
-
-func (f *ruleForm) typed(label, start, help string) *form.Input {
-	input := f.input(label, start, help)
-	input.Parse = func(typed string) (*jsonedit.Value, error) { return jsonedit.NewString(typed), nil }
-	return input
-}
-
-func (f *ruleForm) choice(label, start, help string, choices ...string) *form.Input {
-	input := f.input(label, start, help)
-	input.Required = true
-	input.Control, input.Values, input.Titles = form.PickOne, choices, choices
-	return input
+	return append([]widget.Binding{f.Submit("ctrl+s", "save"), widget.Key("ctrl+o", "", nil)}, f.Dialog.Keys()...)
 }
 
 func (f *ruleForm) submit(answers *jsonedit.Value) {
-	// Text that is still as it was shown keeps the secret behind its mask.
-	answer := func(label, start string) string {
-		if typed := answers.Get(label).Str(); typed != secret.Mask(start) {
-			return typed
-		}
-		return start
-	}
 	r := f.start
-	r.Name, r.Tool = strings.TrimSpace(answer("Name", r.Name)), strings.TrimSpace(answer("Tool", r.Tool))
-	r.Cwd, r.Pattern = strings.TrimSpace(answer("Folder", r.Cwd)), answer("Pattern", r.Pattern)
-	r.Action, _ = permit.ListNamed(answer("Action", ""))
-	r.SetState(answer("State", ""))
+	r.Name = strings.TrimSpace(answers.Get("name").Str())
+	r.Tool = strings.TrimSpace(answers.Get("tool").Str())
+	r.Cwd = strings.TrimSpace(answers.Get("folder").Str())
+	r.Pattern = answers.Get("pattern").Str()
+	r.Action, _ = permit.ListNamed(answers.Get("action").Str())
+	r.SetState(answers.Get("state").Str())
 	if r.Pattern != "" || f.start.Kind != rule.Any {
-		r.Kind = rule.Kind(answer("Match", ""))
+		r.Kind = rule.Kind(answers.Get("match").Str())
 	}
 	if r.Kind != rule.Any && strings.TrimSpace(r.Pattern) == "" {
 		// Or a form that is saved untouched would allow every command.
@@ -106,7 +101,8 @@ func (f *ruleForm) submit(answers *jsonedit.Value) {
 }
 
 func (f *ruleForm) save(r rule.Rule) {
-	verb, caution := "edit", ""
+	var caution string
+	verb := "edit"
 	if f.old == nil {
 		verb = "add " + r.Title()
 	}
@@ -122,7 +118,8 @@ func (f *ruleForm) save(r rule.Rule) {
 		caution = g.Caution(r, old.Number)
 		return g.Replace(old, r), nil
 	}, func(_ store.Result, err error) {
-		if f.saving = false; err != nil {
+		f.saving = false
+		if err != nil {
 			f.Remark = rich.Failure(rich.Capitalize(f.ws.Explain(err).Error()))
 			return
 		}

@@ -2,14 +2,10 @@ package form
 
 import (
 	"cmp"
-	"errors"
 	"slices"
-	"strings"
 
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
-	"ccdial/internal/rich"
-	"ccdial/internal/secret"
 	"ccdial/tui/widget"
 )
 
@@ -120,83 +116,4 @@ func (f *Form) askRequired(q Question, from int) {
 		rest.Back = func() { f.askRequired(q, from) }
 		f.askRequired(rest, from+i+1)
 	}})
-}
-
-// typed returns a value as the user would type it.
-func typed(value *jsonedit.Value) string {
-	if value.Is(jsonedit.String) {
-		return value.Text
-	}
-	return value.String()
-}
-
-func (f *Form) parse(row Row, text string) (*jsonedit.Value, error) {
-	// Text such as "true" stays text unless the user changes it.
-	if !row.Value.Is(jsonedit.String) || !row.Field.Type.Allows(jsonedit.String) || text != row.Value.Text {
-		value, err := row.Field.Parse(text)
-		if err != nil {
-			return nil, err
-		}
-		row.Value = value
-	}
-	return row.Value, f.validate(row)
-}
-
-func (f *Form) validate(row Row) error {
-	if secret.Masked(typed(row.Value)) {
-		return errMasked
-	}
-	if row.Field.Required && row.Value.Is(jsonedit.String) && strings.TrimSpace(row.Value.Text) == "" {
-		return errors.New("must not be empty")
-	}
-	if f.Check != nil {
-		if err := f.Check(row); err != nil {
-			return err
-		}
-	}
-	return schema.Setting{Field: row.Field, Path: row.Path}.Validate(row.Value, f.Scope)
-}
-
-var errMasked = errors.New("this holds a mask in place of a secret; type the secret itself")
-
-func help(field *schema.Field) []rich.Line {
-	if field.Help == "" {
-		return nil
-	}
-	return []rich.Line{{rich.Muted(field.Help)}}
-}
-
-// prompt asks for text, which parse turns into the answer. A secret is typed
-// as dots until the user asks to see it.
-func (f *Form) prompt(q Question, parse func(typed string) (*jsonedit.Value, error)) {
-	p := &widget.Prompt{Heading: f.heading(q), Body: help(q.Field), Text: typed(q.Value), Verb: "accept"}
-	if p.Body == nil {
-		p.Body = help(f.level().Field)
-	}
-	p.Field.Multiline = q.Field.Type.Allows(jsonedit.String)
-	p.Field.Validate = func(text string) error {
-		_, err := parse(text)
-		return err
-	}
-	p.Accept = func(text string, done func(error)) {
-		value, _ := parse(text)
-		done(nil)
-		q.Answer(value)
-	}
-	p.Note = func(text string) []rich.Line {
-		row := q.Row
-		if row.Value, _ = parse(text); f.isLineList(row) && row.Value.Is(jsonedit.Array) {
-			row.Value = row.Value.Items[row.Value.Len()-1]
-		}
-		return f.remarks(row)
-	}
-
-	if q.Back != nil {
-		p.Extra = append(p.Extra, widget.Key("esc", "back", func() {
-			p.Close()
-			q.Back()
-		}))
-	}
-	p.Field.Masked = f.holdsSecret(q.Row)
-	f.Push(p)
 }

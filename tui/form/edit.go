@@ -38,7 +38,7 @@ func (f *Form) Edit(row Row) {
 		f.put(row.Path, jsonedit.NewBool(!cmp.Or(row.Value, row.Field.DefaultValue()).True()))
 	case f.level().Field.Tag != "" && row.Name() == f.level().Field.Tag:
 		f.changeKind()
-	case f.isLineList(row) && !strings.Contains(row.Value.Str(), "\n"):
+	case row.isLineOfList() && !strings.Contains(row.Value.Str(), "\n"):
 		f.askLines(row, 1)
 	default:
 		f.Ask(Question{Row: row, Answer: func(value *jsonedit.Value) { f.put(row.Path, value) }})
@@ -89,17 +89,11 @@ func (f *Form) add() {
 			})
 		}
 		askName("")
-	} else if row := parent.Child(strconv.Itoa(parent.Value.Len())); f.isLineList(row) {
+	} else if row := parent.Child(strconv.Itoa(parent.Value.Len())); row.isLineOfList() {
 		f.askLines(row, 0)
 	} else {
 		f.Ask(Question{Row: row, Answer: func(value *jsonedit.Value) { insert(row, value) }})
 	}
-}
-
-// isLineList reports whether a row is free text in a draft that is one list.
-// Such a list holds no blanks or repeats, and takes several entries at once.
-func (f *Form) isLineList(row Row) bool {
-	return len(row.Path) == 1 && row.Label == "" && row.Field.Type == schema.Text && row.Field.Choices == nil
 }
 
 // askLines asks for entries, one a line, to put in place of count entries at row.

@@ -121,6 +121,12 @@ func (r Row) opens() bool {
 	return r.Value.IsContainer() && r.Field.Type.Allows(r.Value.Kind)
 }
 
+// isLineOfList reports whether the row is free text in a draft that is one list. Such a list
+// holds no blanks or repeats, and takes several entries at once.
+func (r Row) isLineOfList() bool {
+	return len(r.Path) == 1 && r.Label == "" && r.Field.Type == schema.Text && r.Field.Choices == nil
+}
+
 // A level is a list or an object that the user has gone into.
 type level struct {
 	Row

@@ -36,10 +36,11 @@ func mask(root *jsonedit.Value, path []string, text string) string {
 	return secret.MaskValue(name, text)
 }
 
-// holdsSecret reports whether a row has a secret, or is a place for one.
-func (f *Form) holdsSecret(row Row) bool {
+// holdsSecret reports whether a row of root has a secret, or is a place for one.
+func holdsSecret(root *jsonedit.Value, row Row) bool {
 	const sample = "q7Xk2mVp9RtL4wZs"
-	return mask(f.draft, row.Path, typed(row.Value)) != typed(row.Value) || mask(f.draft, row.Path, sample) != sample
+	typed := asTyped(row.Value)
+	return mask(root, row.Path, typed) != typed || mask(root, row.Path, sample) != sample
 }
 
 // summary returns a row's value on one line, without secrets.
