@@ -96,6 +96,12 @@ const (
 	PermissionMode                         // one of the modes
 	EnvironmentVariable                    // the value of the variable that its key names
 	ModelChoice                            // an alias or an ID
+	ModelEffort                            // the effort level of the model that its path names
+	AgentName
+	OutputStyleName
+	Folders          // a list of paths
+	CommandArguments // a list of words for a program
+	SecretNames      // where secrets are, and never a secret itself
 )
 
 // A Type is a set of JSON kinds. The zero Type allows all.

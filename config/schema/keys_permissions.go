@@ -24,6 +24,7 @@ var permissionKeys = []Field{
 				Stake: Protects, Holds: PermissionRules,
 				Help: "Tool calls that are refused, such as Read(./.env), whatever any other rule says."},
 			{Name: "additionalDirectories", Label: "Additional directories", Type: List, NeedsTrust: true, Each: &text,
+				Holds: Folders,
 				Stake: Grants,
 				Help:  "Folders outside the project that Claude may work in."},
 			{Name: "defaultMode", Label: "Default permission mode", Type: Text,

@@ -96,6 +96,7 @@ var sandboxKeys = []Field{
 						Help:  "The sandbox limits the network alone."},
 				}},
 			{Name: "credentials", Label: "Credential protection", Type: Object,
+				Holds:     SecretNames,
 				Strictest: `{"allowPlaintextInject":false,"awsPairs":` + brokenAWSPairs + `,"sigv4":{"streaming":"deny","presigned":"deny","sigv4a":"deny"}}`,
 				Help:      "Files and variables whose secrets commands must not see. Name them here; never enter a secret itself.",
 				Fields: []Field{
@@ -194,7 +195,8 @@ var sandboxKeys = []Field{
 					{Name: "command", Label: "Command", Type: Text, Required: true, Cost: VoidsParent,
 						Help: "Its name or path."},
 					{Name: "args", Label: "Arguments", Type: List, Cost: VoidsParent, Each: &vitalText,
-						Help: "Passed on every run."},
+						Holds: CommandArguments,
+						Help:  "Passed on every run."},
 				}},
 			{Name: "windows", Label: "Windows sandbox", Type: Object, Scopes: User | Managed,
 				Strictest: `{"backend":"sandboxuser"}`,

@@ -1,0 +1,38 @@
+package store
+
+import (
+	"ccdial/config"
+	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
+)
+
+// Consequences lists, each once, all that a person has to agree to before a result is saved.
+//
+// It goes by what loads, so a change that voids a file loses all of that file's protections. It
+// compares each file, which for an undo may be another project's, and then the merged settings,
+// since a value that goes may uncover another.
+func (s Store) Consequences(r Result) []schema.Consequence {
+	var all []schema.Consequence
+	seen := make(map[string]bool)
+	compare := func(from, to *jsonedit.Value) {
+		for _, q := range s.Config.Catalogue.Consequences(nil, from, to) {
+			identity := config.DescribeConsequence(q) + "\x00" + q.Value.String()
+			if !seen[identity] {
+				seen[identity] = true
+				all = append(all, q)
+			}
+		}
+	}
+
+	// The files were read afresh for the result, and s.Config may be older.
+	var reversal Result
+	for _, change := range r.Changes {
+		before := s.Config.ParseFile(change.target(), change.Before)
+		after := s.Config.ParseFile(change.target(), change.After)
+		compare(before.Value, after.Value)
+		change.After = change.Before
+		reversal.Changes = append(reversal.Changes, change)
+	}
+	compare(reversal.After(s.Config).Merged(), r.After(s.Config).Merged())
+	return all
+}
