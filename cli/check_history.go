@@ -1,13 +1,11 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 
-	"ccdial/internal/rich"
 	"ccdial/permit/policy"
 	"ccdial/permit/replay"
-	"ccdial/tui/permissions"
+	"ccdial/report"
 )
 
 // replayFlags are the flags of check that go with --history.
@@ -29,7 +27,7 @@ func checkHistory(c *call, trial policy.Trial) error {
 	if err != nil {
 		return err
 	}
-	options := replay.Options{Trial: trial, Project: c.project(settings), Reveal: c.has("reveal")}
+	options := replay.Options{Trial: trial, Project: c.project(settings)}
 	if options.Since, options.Until, err = c.dates(c.clock(settings).Zone); err != nil {
 		return err
 	}
@@ -37,14 +35,7 @@ func checkHistory(c *call, trial policy.Trial) error {
 	if err != nil {
 		return err
 	}
-	report := past.Replay(settings, options)
-	if c.has("json") {
-		return c.printJSON(report)
-	}
-	c.printLines(permissions.PastCallLines(report, settings.Places, cmp.Or(c.width(), 120), c.has("all"))...)
-	if len(report.Suggestions) > 0 {
-		const advice = "None covers a call that you refused. Save one with: ccdial add permissions.allow 'RULE'"
-		c.printLines(nil, rich.Line{rich.Muted(advice)})
-	}
-	return nil
+	result := report.NewReplay(past.Replay(settings, options), settings.Places)
+	result.All = c.has("all")
+	return c.show(result)
 }

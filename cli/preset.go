@@ -1,50 +1,58 @@
 package cli
 
 import (
-	"slices"
+	"cmp"
+	"errors"
 
 	"ccdial/config"
 	"ccdial/config/schema"
-	"ccdial/internal/rich"
 	"ccdial/permit/preset"
-	"ccdial/tui/permissions"
+	"ccdial/report"
 )
+
+type presetRemoveOptions struct{ all bool }
 
 func presetCommands() []command {
 	readFlags := []flag{scopeFlag, fileFlag, jsonFlag}
-	all := flag{name: "all", help: "also remove those of its rules that were written some other way"}
-	return []command{
-		{name: "preset", summary: "List the curated sets of permission rules", run: listPresets, flags: readFlags},
-		{name: "preset show", operands: "NAME...", summary: "Show a preset's exact rules", run: showPresets, complete: completePreset,
-			flags: readFlags},
-		{name: "preset add", operands: "NAME...", summary: "Add a preset's rules", run: addPresets, complete: completePreset,
-			flags:   saveFlags(scopeFlag, fileFlag, yesFlag),
-			details: "It shows the rules and the file, and on a terminal it asks before it writes."},
-		{name: "preset remove", operands: "NAME...", summary: "Remove the rules that adding a preset put there", run: removePresets,
-			complete: completePreset, flags: saveFlags(scopeFlag, fileFlag, yesFlag, all)},
-	}
+	removal := &presetRemoveOptions{}
+	allFlag := boolFlag(&removal.all, "all", "also remove those of its rules that were written some other way")
+	return []command{{
+		name:    "preset",
+		summary: "List the curated sets of permission rules",
+		flags:   readFlags,
+		run:     listPresets,
+	}, {
+		name:     "preset show",
+		operands: "NAME...",
+		summary:  "Show a preset's exact rules",
+		flags:    readFlags,
+		run:      showPresets,
+		complete: completePreset,
+	}, {
+		name:     "preset add",
+		operands: "NAME...",
+		summary:  "Add a preset's rules",
+		details:  "It shows the rules and the file, and on a terminal it asks before it writes.",
+		flags:    saveFlags(scopeFlag, fileFlag, yesFlag),
+		run:      addPresets,
+		complete: completePreset,
+	}, {
+		name:    "preset upgrade",
+		summary: "Bring outdated presets up to date",
+		details: "It covers the User, Project and Local files, or the one that --scope or --file names.",
+		flags:   saveFlags(scopeFlag, fileFlag, yesFlag),
+		run:     upgradePresets,
+	}, {
+		name:     "preset remove",
+		operands: "NAME...",
+		summary:  "Remove the rules that adding a preset put there",
+		flags:    saveFlags(scopeFlag, fileFlag, yesFlag, allFlag),
+		run:      with(removal, removePresets),
+		complete: completePreset,
+	}}
 }
 
-// listedFiles returns the files whose presets list shows.
-func (c *call) listedFiles() []*config.File {
-	if file, err := c.file("permissions"); err == nil && c.has("scope") {
-		return []*config.File{file}
-	}
-	return c.loaded.Distinct()
-}
-
-// printEnabledPresets prints a line for each of the files in which any preset is on.
-func (c *call) printEnabledPresets(files []*config.File) {
-	gap := []rich.Line{nil}
-	for _, f := range files {
-		if names := preset.JoinNames(preset.EnabledIn(f)); names != "" {
-			c.printLines(append(gap, rich.Line{rich.Muted("Presets in " + c.loaded.Short(f.Path) + ": "), rich.Accent(names)})...)
-			gap = nil
-		}
-	}
-}
-
-func completePreset(*call) (names []string) {
+func completePreset(*app) (names []string) {
 	for _, p := range preset.All {
 		names = append(names, p.Name+"\t"+p.Summary)
 	}
@@ -52,119 +60,103 @@ func completePreset(*call) (names []string) {
 }
 
 // namedPresets returns the presets of the operands, and the file that the flags choose.
-func (c *call) namedPresets() (named []preset.Preset, file *config.File, err error) {
-	for _, name := range c.args {
+func namedPresets(a *app) (named []preset.Preset, file *config.File, err error) {
+	for _, name := range a.args {
 		p, err := preset.Named(name)
 		if err != nil {
 			return nil, nil, err
 		}
 		named = append(named, p)
 	}
-	file, err = c.file("permissions")
+	file, err = a.file("permissions")
 	return named, file, err
 }
 
-func listPresets(c *call) error {
-	file, err := c.file("permissions")
+func listPresets(a *app) error {
+	file, err := a.file("permissions")
 	if err != nil {
 		return err
 	}
-	c.warnOfDroppedFiles()
-	if c.has("json") {
-		return c.printPresetsJSON(preset.All, file)
-	}
-	contents := preset.ContentsOf(file)
-	var rows []rich.Line
-	for _, p := range preset.All {
-		row := permissions.PresetRow(p, contents)
-		mark := rich.Plain("")
-		if p.RunsCode {
-			mark = rich.Warn("!")
-		}
-		rows = append(rows, rich.Line{row[0], row[1], mark, rich.Plain(p.Summary)})
-	}
-	c.printTable(rows...)
-	c.printLines(nil, rich.Line{rich.Muted("In " + c.loaded.Short(file.Path) + ". "), rich.Warn("!"),
-		rich.Muted(" runs project code. For the rules: ccdial preset show NAME")})
-	c.printEnabledPresets(slices.DeleteFunc(slices.Clone(c.loaded.Distinct()), func(f *config.File) bool { return f == file }))
-	return nil
+	a.warnOfDroppedFiles()
+	return a.show(report.NewPresets(a.loaded, file, preset.All))
 }
 
-func showPresets(c *call) error {
-	named, file, err := c.namedPresets()
+func showPresets(a *app) error {
+	named, file, err := namedPresets(a)
 	if err != nil {
 		return err
 	}
-	if c.has("json") {
-		return c.printPresetsJSON(named, file)
-	}
-	for i, p := range named {
-		if i > 0 {
-			c.print()
-		}
-		c.printLines(permissions.PresetDetails(p, file, c.loaded.Short(file.Path), 0)...)
-	}
-	return nil
+	return a.show(report.PresetDetails{Presets: report.NewPresets(a.loaded, file, named)})
 }
 
-func (c *call) printPresetsJSON(listed []preset.Preset, file *config.File) error {
-	type presetJSON struct {
-		Name     string        `json:"name"`
-		Summary  string        `json:"summary"`
-		Note     string        `json:"note,omitempty"`
-		RunsCode bool          `json:"runsProjectCode"`
-		Enabled  bool          `json:"enabled"`
-		Rules    []preset.Rule `json:"rules"`
-	}
-	answer := struct {
-		File    string       `json:"file"`
-		Presets []presetJSON `json:"presets"`
-	}{File: file.Path}
-	contents := preset.ContentsOf(file)
-	for _, p := range listed {
-		answer.Presets = append(answer.Presets, presetJSON{p.Name, p.Summary, p.Note, p.RunsCode, contents.Has(p), p.Rules()})
-	}
-	return c.printJSON(answer)
-}
-
-func addPresets(c *call) error {
-	named, file, err := c.namedPresets()
+func addPresets(a *app) error {
+	named, file, err := namedPresets(a)
 	if err != nil {
 		return err
 	}
-	writer, err := c.store()
+	writer, err := a.store()
 	if err != nil {
 		return err
 	}
 	for _, p := range named {
 		if warning := p.Warning(file.Scope); warning != "" {
-			c.warn("%s: %s", p.Name, warning)
+			a.warn("%s: %s", p.Name, warning)
 		}
 	}
-	return c.savePresets(preset.Add(writer, file, named...), preset.Settings(named))
+	s := saving{warnings: report.NextPresets(named, file, a.shared.file != "")}
+	for _, path := range preset.Paths(named...) {
+		s.settings = append(s.settings, a.loaded.Catalogue.Known(path...))
+	}
+	return savePresets(a, s, preset.Add(writer, file, named...))
 }
 
-func removePresets(c *call) error {
-	named, file, err := c.namedPresets()
+func upgradePresets(a *app) error {
+	writer, err := a.store()
 	if err != nil {
 		return err
 	}
-	writer, err := c.store()
+	var changes []preset.Change
+	for _, file := range a.loaded.Distinct() {
+		chosen := a.shared.scope == 0 || a.shared.scope == file.Scope
+		outdated := preset.OutdatedIn(file)
+		if chosen && file.Scope != schema.Managed && len(outdated) > 0 {
+			changes = append(changes, preset.Add(writer, file, outdated...))
+		}
+	}
+	return savePresets(a, saving{title: "preset upgrade"}, changes...)
+}
+
+func removePresets(a *app, opts *presetRemoveOptions) error {
+	named, file, err := namedPresets(a)
 	if err != nil {
 		return err
 	}
-	change := preset.Remove(writer, file, c.has("all"), named...)
-	if note := change.KeptNote(); note != "" {
-		c.warn("%s; --all removes such rules too", note)
-	}
-	return c.savePresets(change, nil)
-}
-
-func (c *call) savePresets(change preset.Change, lists []schema.Setting) error {
-	canAsk := isTerminal(c.Stdin) && !c.has("json")
-	result, err := c.save(saving{title: change.Title, edits: change.Edits, settings: lists, confirm: canAsk, showDiff: !canAsk})
-	if err != nil || c.has("dry-run") {
+	writer, err := a.store()
+	if err != nil {
 		return err
 	}
-	return change.Record(result)
+	change := preset.Remove(writer, file, opts.all, named...)
+	if note := report.KeptRules(change); note != "" {
+		a.warn("%s; --all removes such rules too", note)
+	}
+	return savePresets(a, saving{}, change)
+}
+
+// savePresets makes the changes as one save.
+func savePresets(a *app, s saving, changes ...preset.Change) error {
+	for _, change := range changes {
+		s.title = cmp.Or(s.title, change.Title)
+		s.edits = append(s.edits, change.Edits...)
+	}
+	s.confirm = isTerminal(a.Stdin) && !a.shared.json
+	s.showDiff = !s.confirm
+	result, err := a.save(s)
+	if err != nil || a.shared.dryRun {
+		return err
+	}
+	for _, change := range changes {
+		change.Title = s.title
+		err = errors.Join(err, change.Record(result))
+	}
+	return err
 }

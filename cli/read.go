@@ -10,6 +10,7 @@ import (
 	"ccdial/internal/rich"
 	"ccdial/internal/text"
 	"ccdial/permit/preset"
+	"ccdial/report"
 )
 
 func readCommands() []command {
@@ -182,7 +183,7 @@ func (c *call) printList(listed []config.Resolution) error {
 		}
 	}
 	c.printTable(rows...)
-	c.printEnabledPresets(c.listedFiles())
+	c.out.print(report.EnabledPresetLines(c.loaded.Places, preset.EnabledIn(c.listedFiles()...))...)
 	return nil
 }
 
@@ -256,4 +257,12 @@ func (c *call) errorText(err error) string {
 		return ""
 	}
 	return c.shownText(err.Error())
+}
+
+// listedFiles returns the files whose presets list shows.
+func (c *call) listedFiles() []*config.File {
+	if file, err := c.file("permissions"); err == nil && c.has("scope") {
+		return []*config.File{file}
+	}
+	return c.loaded.Distinct()
 }

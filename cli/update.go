@@ -2,35 +2,54 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
 	"syscall"
 	"time"
 
-	"ccdial/internal/safefile"
+	"ccdial/internal/paths"
+	"ccdial/report"
 	"ccdial/update"
 )
 
+type updateOptions struct {
+	check      bool
+	rollback   bool
+	background bool
+	timeout    time.Duration
+}
+
 func updateCommands() []command {
+	opts := &updateOptions{timeout: update.TimeLimit}
 	return []command{{
 		name:    "update",
 		summary: "Install the latest release of ccdial",
 		details: `A release is installed only if it is signed, newer, and able to run here.
 To have that happen by itself: ccdial set updates.autoInstall on`,
-		run: runUpdate,
+		run: with(opts, runUpdate),
 		flags: []flag{
-			{name: "check", help: "only say whether there is a newer release"},
-			{name: "rollback", help: "go back to the release before the last update"},
-			{name: "timeout", value: "TIME", help: "give up after this long (10m by default)"},
-			{name: update.BackgroundFlag, help: "as an automatic update: no output, no rolled-back release"},
+			boolFlag(&opts.check, "check", "only say whether there is a newer release"),
+			boolFlag(&opts.rollback, "rollback", "go back to the release before the last update"),
+			parsedFlag(&opts.timeout, "timeout", "TIME", "give up after this long (10m by default)", parseTimeout),
+			boolFlag(&opts.background, update.BackgroundFlag,
+				"as an automatic update: no output, no rolled-back release"),
 			jsonFlag,
 		},
 	}}
 }
 
-func (c *call) updater() (*update.Updater, error) {
-	places, err := c.places()
+func parseTimeout(text string) (time.Duration, error) {
+	limit, err := time.ParseDuration(text)
+	if err != nil || limit <= 0 {
+		return 0, errors.New("takes a time such as 90s or 30m")
+	}
+	return limit, nil
+}
+
+func newUpdater(a *app) (*update.Updater, error) {
+	places, err := a.places()
 	if places.StateDir == "" {
 		return nil, err
 	}
@@ -39,26 +58,19 @@ func (c *call) updater() (*update.Updater, error) {
 		return nil, fmt.Errorf("cannot tell where this program is: %w", err)
 	}
 	return update.New(update.Options{
-		Program:  safefile.RealPath(program),
+		Program:  paths.Real(program),
 		StateDir: places.StateDir,
-		Mirror:   c.Env.Get("CCDIAL_UPDATE_FEED"),
-		Environ:  c.Env,
-		Now:      c.Now,
+		Mirror:   a.Env.Get("CCDIAL_UPDATE_FEED"),
+		Environ:  a.Env,
+		Now:      a.Now,
 	})
 }
 
-func runUpdate(c *call) error {
-	check, rollback, background := c.has("check"), c.has("rollback"), c.has(update.BackgroundFlag)
-	if check && rollback || background && (check || rollback) {
+func runUpdate(a *app, opts *updateOptions) error {
+	if (opts.check && opts.rollback) || (opts.background && (opts.check || opts.rollback)) {
 		return usagef("give only one of --check, --rollback and --background")
 	}
-	limit := update.TimeLimit
-	if c.has("timeout") {
-		if limit, _ = time.ParseDuration(c.value("timeout")); limit <= 0 {
-			return usagef("--timeout takes a time such as 90s or 30m")
-		}
-	}
-	updater, err := c.updater()
+	updater, err := newUpdater(a)
 	if err != nil {
 		return err
 	}
@@ -66,75 +78,45 @@ func runUpdate(c *call) error {
 	defer stop()
 
 	switch {
-	case background:
-		return updater.InstallUnattended(ctx, limit)
-	case check:
-		return c.checkForUpdate(ctx, updater, limit)
-	case rollback:
+	case opts.background:
+		return updater.InstallUnattended(ctx, opts.timeout)
+	case opts.check:
+		latest, newer, err := updater.Check(ctx, opts.timeout)
+		if err != nil {
+			return err
+		}
+		return a.show(report.UpdateCheck{Current: update.Version(), Latest: latest, Available: newer})
+	case opts.rollback:
 		outcome, err := updater.Rollback(ctx)
 		if err != nil {
 			return err
 		}
-		return c.printOutcome(outcome, "Went back from %s to %s")
+		return a.show(report.NewRollback(outcome))
 	}
-	progress, finish := c.downloadProgress()
-	outcome, err := updater.Install(ctx, limit, progress)
+	progress, finish := downloadProgress(a.Stderr)
+	outcome, err := updater.Install(ctx, opts.timeout, progress)
 	finish()
 	if err != nil {
 		return err
 	}
-	return c.printOutcome(outcome, "Updated ccdial from %s to %s")
+	return a.show(report.NewUpdate(outcome))
 }
 
-func (c *call) checkForUpdate(ctx context.Context, updater *update.Updater, limit time.Duration) error {
-	latest, newer, err := updater.Check(ctx, limit)
-	switch {
-	case err != nil:
-		return err
-	case c.has("json"):
-		return c.printJSON(struct {
-			Current   string `json:"current"`
-			Latest    string `json:"latest"`
-			Available bool   `json:"available"`
-		}{update.Version(), latest, newer})
-	case newer:
-		c.printf("ccdial %s is available; this is %s", latest, update.Version())
-	default:
-		c.printf("ccdial %s is up to date", update.Version())
-	}
-	return nil
-}
-
-// printOutcome prints changed, with the old and the new version, if they differ.
-func (c *call) printOutcome(outcome update.Outcome, changed string) error {
-	switch {
-	case c.has("json"):
-		return c.printJSON(struct {
-			From    string `json:"from"`
-			To      string `json:"to"`
-			Changed bool   `json:"changed"`
-		}{outcome.From, outcome.To, outcome.From != outcome.To})
-	case outcome.From == outcome.To:
-		c.printf("ccdial %s is up to date", outcome.To)
-	default:
-		c.printf(changed, outcome.From, outcome.To)
-	}
-	return nil
-}
-
-// downloadProgress keeps one line up to date on standard error, if that is a
-// terminal; finish ends the line.
-func (c *call) downloadProgress() (progress update.Progress, finish func()) {
-	visible, shown := isTerminal(c.Stderr), int64(-1)
+// downloadProgress keeps one line up to date, if out is a terminal; finish ends the line.
+func downloadProgress(out *os.File) (progress update.Progress, finish func()) {
+	visible := isTerminal(out)
+	shown := int64(-1)
 	progress = func(version string, received, total int64) {
-		if percent := 100 * received / max(total, 1); visible && percent != shown {
+		percent := 100 * received / max(total, 1)
+		if visible && percent != shown {
 			shown = percent
-			fmt.Fprintf(c.Stderr, "\rDownloading %s: %3d%% of %.1f MB", version, percent, float64(total)/1e6)
+			fmt.Fprintf(out, "\rDownloading %s: %3d%% of %.1f MB", version, percent, float64(total)/1e6)
 		}
 	}
-	return progress, func() {
+	finish = func() {
 		if shown >= 0 {
-			fmt.Fprintln(c.Stderr)
+			fmt.Fprintln(out)
 		}
 	}
+	return progress, finish
 }

@@ -5,6 +5,7 @@ import (
 	"ccdial/config/schema"
 	"ccdial/permit/preset"
 	"ccdial/permit/replay"
+	"ccdial/report"
 	"ccdial/tui/permissions"
 	"ccdial/tui/settings"
 	"ccdial/tui/widget"
@@ -31,7 +32,7 @@ func (a *app) addPermissionPages() {
 		Help: "Curated sets of rules: protect secrets, guard git, or stop the prompts of a toolchain. " +
 			"None is on by default.",
 		Value: a.oncePerConfig(func() string {
-			return preset.JoinNames(preset.EnabledIn(a.ws.Config.Distinct()...))
+			return report.PresetNames(preset.EnabledIn(a.ws.Config.Distinct()...))
 		}),
 		Open: func() widget.View { return permissions.NewPresets(a.ws) },
 	})

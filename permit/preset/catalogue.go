@@ -7,39 +7,92 @@ package preset
 // All lists the presets: first those that restrict, then those that allow.
 var All = []Preset{
 	{
-		Name: "secrets", Summary: "Keep Claude from reading keys, tokens and .env files",
-		Note: "It stops the file tools and commands such as cat and grep, but not a script that opens the file itself. " +
+		Name: "secrets", Summary: "Refuse calls that name a key, a token file or a .env file",
+		Note: "It stops the file tools, and commands such as cat and grep when they name the file. " +
+			"A search of a whole folder (grep -r KEY .), most globs and any script still read it: " +
+			"secrets-sandbox closes those. What is committed stays readable through git log -p. " +
+			".env.example, .env.sample and .env.template are left out. " +
 			"With any Read deny rule, Claude Code also asks about most lines that read after a cd.",
+		Next: "secrets-sandbox",
+		Ask: []string{
+			"Bash(git show *.env*)", "Bash(git cat-file *.env*)",
+			`Bash(* .env\**)`, `Bash(* .env.\**)`, `Bash(* \*.env*)`,
+		},
 		Deny: []string{
-			"Read(//**/.env)", "Read(//**/.env.local)", "Read(//**/.env.*.local)", "Read(//**/.env.development)",
-			"Read(//**/.env.staging)", "Read(//**/.env.prod*)", "Read(*.pem)", "Read(*.key)", "Read(*.p12)", "Read(*.tfstate)",
-			"Read(~/.ssh/**)", "Read(~/.gnupg/**)", "Read(~/.aws/**)", "Read(~/.azure/**)", "Read(~/.config/gcloud/**)",
-			"Read(~/.kube/config)", "Read(~/.docker/config.json)", "Read(~/.config/gh/hosts.yml)", "Read(~/.git-credentials)",
-			"Read(~/.netrc)", "Read(~/.npmrc)", "Read(~/.pypirc)", "Read(~/.cargo/credentials*)", "Read(~/.claude/.credentials.json)",
+			"Read(//**/.env)", "Read(//**/?*.env)", "Read(//**/.envrc)", "Read(//**/.env.*.local)",
+			// Every .env.NAME but the templates: example, sample and template.
+			"Read(//**/.env.[0-9a-df-ru-z]*)", "Read(//**/.env.e[0-9a-wyz]*)",
+			"Read(//**/.env.s[b-z]*)", "Read(//**/.env.san*)", "Read(//**/.env.test*)",
+			"Read(**/*.pem)", "Read(**/*.key)", "Read(**/*.p12)", "Read(**/*.tfstate)",
+			"Read(**/*.tfstate.backup)",
+			"Read(~/.ssh/**)", "Read(~/.gnupg/**)", "Read(~/.aws/**)", "Read(~/.azure/**)",
+			"Read(~/.config/gcloud/**)", "Read(~/.kube/config)", "Read(~/.docker/config.json)",
+			"Read(~/.config/gh/hosts.yml)", "Read(~/.git-credentials)", "Read(~/.netrc)",
+			"Read(~/.npmrc)", "Read(~/.pypirc)", "Read(~/.cargo/credentials*)",
+			"Read(~/.claude/.credentials.json)",
 		},
 	},
 	{
-		Name: "git-guard", Summary: "Refuse force pushes, and ask before git discards work",
-		Note: "Rules match how a command is usually typed: an alias, or a flag before the subcommand as in git -C, gets past them.",
+		Name: "secrets-sandbox", Summary: "Hide the project's .env files from every command",
+		Note: "It turns the sandbox on, with no way out for a command; that also hides the keys and " +
+			"token files of the secrets preset. Your tests cannot read these files either, and commands " +
+			"need leave to write outside the project or to use the network. " +
+			"Claude Code will not start where the sandbox cannot: Linux needs bubblewrap and socat. " +
+			"Other projects' .env files, and what is committed to git, stay readable.",
+		Switches: []Switch{
+			{"sandbox.enabled", true},
+			{"sandbox.failIfUnavailable", true},
+			{"sandbox.allowUnsandboxedCommands", false},
+		},
+		// The sandbox on Linux passes over patterns that start at the root, as those of secrets do.
+		Deny: []string{
+			"Read(**/.env)", "Read(**/?*.env)", "Read(**/.envrc)", "Read(**/.env.*.local)",
+			"Read(**/.env.[0-9a-df-ru-z]*)", "Read(**/.env.e[0-9a-wyz]*)",
+			"Read(**/.env.s[b-z]*)", "Read(**/.env.san*)", "Read(**/.env.test*)",
+		},
+	},
+	{
+		Name: "git-guard", Summary: "Stop the usual force pushes, and ask before git discards work",
+		Note: "Rules match text. An alias, sh -c, a script, or an unusual run of short flags gets past " +
+			"them, and so does git checkout FILE, which reads like a change of branch.",
 		Ask: []string{
-			"Bash(git push *--force-with-lease*)", "Bash(git push *--delete*)", "Bash(git reset *--hard*)",
-			"Bash(git clean *)", "Bash(git restore *)", "Bash(git checkout -- *)", "Bash(git checkout .)", "Bash(git checkout -f *)",
-			"Bash(git branch -D *)", "Bash(git stash drop *)", "Bash(git stash clear)", "Bash(git filter-branch *)",
-			"Bash(git commit *--no-verify*)", "Bash(git push *--no-verify*)",
+			"Bash(git push *--force-with-lease*)", "Bash(git push *--delete*)", "Bash(git push* -d *)",
+			"Bash(git push * :**)", "Bash(git push *--prune*)", "Bash(git push *--no-verify*)",
+			"Bash(git reset *--hard*)", "Bash(git clean *)", "Bash(git restore *)",
+			"Bash(git checkout* -- *)", "Bash(git checkout* .)", "Bash(git checkout* -f*)",
+			"Bash(git checkout *--force*)", "Bash(git switch* -f*)", "Bash(git switch *--force*)",
+			"Bash(git switch *--discard-changes*)", "Bash(git branch* -D*)", "Bash(git branch* -f*)",
+			"Bash(git branch *--force*)", "Bash(git stash drop *)", "Bash(git stash clear)",
+			"Bash(git worktree remove *)", "Bash(git reflog expire *)", "Bash(git filter-*)",
+			"Bash(git commit *--no-verify*)", "Bash(git commit* -n*)", "Bash(git commit* -an*)",
+			"Bash(git *core.hooksPath*)",
+			// With a flag before the subcommand, as in git -C.
+			"Bash(git -* push*)", "Bash(git -* reset *--hard*)", "Bash(git -* clean*)",
+			"Bash(git -* restore *)", "Bash(git -* checkout *)", "Bash(git -* branch* -D*)",
+			"Bash(git -* commit *--no-verify*)", "Bash(git -* commit* -n*)",
 		},
 		Deny: []string{
 			"Bash(git push --force *)", "Bash(git push * --force)", "Bash(git push * --force *)",
-			"Bash(git push -f *)", "Bash(git push * -f)", "Bash(git push * -f *)", "Bash(git push * +*)", "Bash(git push *--mirror*)",
+			"Bash(git push* -f*)", "Bash(git push* -uf*)", "Bash(git push* -qf*)", "Bash(git push* -vf*)",
+			"Bash(git push * +*)", "Bash(git push *--mirror*)",
 		},
 	},
 	{
-		Name: "release-guard", Summary: "Ask before publishing a package or changing infrastructure",
-		Note: "It asks in every mode, bypassPermissions too. A flag before the subcommand gets past most of these rules.",
+		Name: "release-guard", Summary: "Ask before the common tools publish or deploy",
+		Note: "It asks in every mode, bypassPermissions too. It knows only the tools below: " +
+			"a script or a make target that calls one gets past it, and so do the cloud providers' own commands.",
 		Ask: []string{
-			"Bash(npm publish *)", "Bash(pnpm publish *)", "Bash(yarn publish *)", "Bash(cargo publish *)", "Bash(uv publish *)",
-			"Bash(twine upload *)", "Bash(gem push *)", "Bash(docker push *)", "Bash(gh release create *)", "Bash(gh pr merge *)",
-			"Bash(terraform apply *)", "Bash(terraform destroy *)", "Bash(kubectl *apply *)", "Bash(kubectl *delete *)",
-			"Bash(helm install *)", "Bash(helm upgrade *)", "Bash(helm uninstall *)",
+			"Bash(npm *publish*)", "Bash(pnpm *publish*)", "Bash(yarn *publish*)", "Bash(bun *publish*)",
+			"Bash(cargo *publish*)", "Bash(uv *publish*)", "Bash(poetry *publish*)", "Bash(*twine upload*)",
+			"Bash(gem push *)", "Bash(dotnet nuget push *)", "Bash(*mvn* deploy*)", "Bash(*gradle* *publish*)",
+			"Bash(docker *push*)", "Bash(gh *release create*)", "Bash(gh *release upload*)",
+			"Bash(gh *release delete*)", "Bash(gh *pr merge*)",
+			"Bash(terraform *apply*)", "Bash(terraform *destroy*)", "Bash(tofu *apply*)", "Bash(tofu *destroy*)",
+			"Bash(pulumi up *)", "Bash(pulumi *destroy*)",
+			"Bash(kubectl *apply *)", "Bash(kubectl *delete *)", "Bash(kubectl *create *)",
+			"Bash(kubectl *replace *)", "Bash(kubectl *patch *)", "Bash(kubectl *scale *)",
+			"Bash(kubectl *set image *)", "Bash(kubectl *rollout restart *)", "Bash(kubectl *rollout undo *)",
+			"Bash(helm *install *)", "Bash(helm *upgrade *)", "Bash(helm *rollback *)", "Bash(helm *delete *)",
 		},
 	},
 	{
@@ -52,7 +105,7 @@ var All = []Preset{
 	},
 	{
 		Name: "github-read", Summary: "Let Claude read pull requests, issues and runs with gh",
-		Note: "gh reads whatever your login can, private repositories too.",
+		Note: "gh reads whatever your login can, private repositories too, and its --jq can print environment variables.",
 		Allow: []string{
 			"Bash(gh pr view *)", "Bash(gh pr list *)", "Bash(gh pr diff *)", "Bash(gh pr checks *)", "Bash(gh pr status *)",
 			"Bash(gh issue view *)", "Bash(gh issue list *)", "Bash(gh run view *)", "Bash(gh run list *)",
@@ -69,14 +122,15 @@ var All = []Preset{
 	},
 	{
 		Name: "git-commit", Summary: "Let Claude stage, commit and start branches", RunsCode: true,
-		Note: "A commit runs the repository's git hooks. Nothing here pushes.",
+		Note: "A commit runs the repository's git hooks. Nothing here pushes, but any flag may follow: " +
+			"add git-guard to be asked about --no-verify and --force.",
 		Allow: []string{
 			"Bash(git add *)", "Bash(git commit -m *)", "Bash(git switch -c *)", "Bash(git checkout -b *)",
 		},
 	},
 	{
 		Name: "node", Summary: "Let Claude build, test and lint with npm, pnpm and Yarn", RunsCode: true,
-		Note: "Installing and publishing still prompt.",
+		Note: "Installing and publishing still prompt, unless one of these scripts does it.",
 		Allow: []string{
 			"Bash(npm test *)", "Bash(npm run test *)", "Bash(npm run build *)", "Bash(npm run lint *)", "Bash(npm run typecheck *)",
 			"Bash(npm ls *)", "Bash(pnpm test *)", "Bash(pnpm build *)", "Bash(pnpm lint *)", "Bash(pnpm typecheck *)",
@@ -85,7 +139,7 @@ var All = []Preset{
 	},
 	{
 		Name: "python", Summary: "Let Claude run pytest, Ruff and mypy, also through uv", RunsCode: true,
-		Note: "Ruff can rewrite files, and uv run installs the project's dependencies.",
+		Note: "Ruff can rewrite any file, pytest --basetemp empties a folder, and uv run installs the project's dependencies.",
 		Allow: []string{
 			"Bash(pytest *)", "Bash(python -m pytest *)", "Bash(python3 -m pytest *)", "Bash(ruff check *)", "Bash(ruff format *)",
 			"Bash(mypy *)", "Bash(uv run pytest *)", "Bash(uv run ruff check *)", "Bash(uv run ruff format *)", "Bash(uv run mypy *)",
@@ -93,7 +147,7 @@ var All = []Preset{
 	},
 	{
 		Name: "go", Summary: "Let Claude build, test, vet and format Go", RunsCode: true,
-		Note: "go run, go install and go generate still prompt.",
+		Note: "go run, go install and go generate still prompt, but flags such as -exec and -toolexec run any program.",
 		Allow: []string{
 			"Bash(go build *)", "Bash(go test *)", "Bash(go vet *)", "Bash(go list *)", "Bash(go doc *)", "Bash(go mod tidy)",
 			"Bash(go version)", "Bash(gofmt *)", "Bash(staticcheck *)", "Bash(golangci-lint run *)",
@@ -101,7 +155,7 @@ var All = []Preset{
 	},
 	{
 		Name: "rust", Summary: "Let Claude build, test, lint and format with Cargo", RunsCode: true,
-		Note: "Even cargo check runs build scripts and macros.",
+		Note: "Even cargo check runs build scripts and macros, and --config can name any program.",
 		Allow: []string{
 			"Bash(cargo build *)", "Bash(cargo check *)", "Bash(cargo test *)", "Bash(cargo clippy *)", "Bash(cargo fmt *)",
 			"Bash(cargo doc *)", "Bash(cargo tree *)",
@@ -117,6 +171,7 @@ var All = []Preset{
 	},
 	{
 		Name: "dotnet", Summary: "Let Claude build, test and format with dotnet", RunsCode: true,
+		Note:  "dotnet build -t: runs any target of the project, Publish too.",
 		Allow: []string{"Bash(dotnet build *)", "Bash(dotnet test *)", "Bash(dotnet format *)"},
 	},
 	{

@@ -1,17 +1,13 @@
 package preset
 
 import (
-	"encoding/json"
-	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"ccdial/config"
+	"ccdial/config/rule"
 	"ccdial/config/store"
 	"ccdial/internal/jsonedit"
-	"ccdial/internal/safefile"
-	"ccdial/permit"
 	"ccdial/permit/policy"
 )
 
@@ -22,74 +18,91 @@ type Change struct {
 	Edits []store.Edit
 	Kept  []Rule // left in place by a removal, because no preset put them there
 
-	ledger string
+	presets []Preset
+	adds    bool
+	ledger  ledger
 }
 
-// Add returns the change that gives a file the rules that it lacks.
+// Add returns the change that gives a file what it lacks of the presets. It also takes
+// out the rules that an earlier form of them put there, and that they no longer have.
 func Add(s store.Store, f *config.File, presets ...Preset) Change {
-	change := Change{Title: title("add", presets), ledger: ledgerOf(s, f)}
+	change := Change{Title: title("add", presets), presets: presets, adds: true, ledger: ledgerOf(s, f)}
+	ours := change.ledger.holdings(s)
+	var retired []Rule
 	for _, p := range presets {
-		for _, rule := range p.Rules() {
-			change.Edits = append(change.Edits, store.Add(f.Target, policy.ListPath(rule.List), jsonedit.NewString(rule.Text)))
+		for _, r := range p.Rules() {
+			edit := store.Add(f.Target, policy.ListPath(r.List), jsonedit.NewString(r.Text))
+			change.Edits = append(change.Edits, edit)
 		}
-	}
-	return change
-}
-
-// Remove returns the change that takes out the rules that adding the presets
-// put in a file, or with all, every rule of theirs.
-func Remove(s store.Store, f *config.File, all bool, presets ...Preset) Change {
-	change := Change{Title: title("remove", presets), ledger: ledgerOf(s, f)}
-	ours, present, dropped := added(s, change.ledger), ContentsOf(f), Contents{}
-	for _, p := range presets {
-		for _, rule := range p.Rules() {
-			if all || ours[rule] {
-				dropped[rule] = true
-			} else if present[rule] {
-				change.Kept = append(change.Kept, rule)
+		for _, s := range p.Switches {
+			change.Edits = append(change.Edits, store.Set(f.Target, s.path(), jsonedit.NewBool(s.On)))
+		}
+		for _, r := range p.retired() {
+			if ours.rules[r] {
+				retired = append(retired, r)
 			}
 		}
 	}
-	change.Edits = []store.Edit{store.Transform(f.Target, func(root *jsonedit.Value) (*jsonedit.Value, error) {
-		for list := permit.Allow; list <= permit.Deny; list++ {
-			root = without(root, list, dropped)
+	change.Edits = append(change.Edits, removeRules(f.Target, retired))
+	return change
+}
+
+// Remove returns the change that takes out what adding the presets put in a file, and puts
+// back the switches that it replaced. With all, every rule of theirs goes, whoever wrote it.
+func Remove(s store.Store, f *config.File, all bool, presets ...Preset) Change {
+	change := Change{Title: title("remove", presets), presets: presets, ledger: ledgerOf(s, f)}
+	ours := change.ledger.holdings(s)
+	present := ContentsOf(f)
+	var dropped []Rule
+	for _, p := range presets {
+		for _, r := range slices.Concat(p.Rules(), p.retired()) {
+			if all || ours.rules[r] {
+				dropped = append(dropped, r)
+			} else if present.rules[r] {
+				change.Kept = append(change.Kept, r)
+			}
+		}
+		for _, s := range p.Switches {
+			if flip, ok := ours.flips[s.Key]; ok && present.hasSwitch(s) {
+				change.Edits = append(change.Edits, store.Set(f.Target, s.path(), flip.replaced()))
+			}
+		}
+	}
+	change.Edits = append(change.Edits, removeRules(f.Target, dropped))
+	return change
+}
+
+func removeRules(t config.Target, rules []Rule) store.Edit {
+	return store.Transform(t, func(root *jsonedit.Value) (*jsonedit.Value, error) {
+		for list := rule.Allow; list <= rule.Deny; list++ {
+			root = without(root, list, rules)
 		}
 		return root, nil
-	})}
-	return change
+	})
 }
 
 // without takes one copy of each rule out of a list, the last, and the list
 // itself if that empties it.
-func without(root *jsonedit.Value, list permit.List, rules Contents) *jsonedit.Value {
-	path, seen := policy.ListPath(list), Contents{}
+func without(root *jsonedit.Value, list rule.List, rules []Rule) *jsonedit.Value {
+	path := policy.ListPath(list)
+	removed := map[Rule]bool{}
 	var kept []*jsonedit.Value
 	for _, item := range slices.Backward(root.Get(path...).List()) {
-		if rule := (Rule{list, item.Str()}); rules[rule] && !seen[rule] {
-			seen[rule] = true
+		r := Rule{list, item.Str()}
+		if slices.Contains(rules, r) && !removed[r] {
+			removed[r] = true
 		} else {
 			kept = append(kept, item)
 		}
 	}
 	slices.Reverse(kept)
 	switch {
-	case len(seen) == 0:
+	case len(removed) == 0:
 		return root
 	case len(kept) == 0:
 		return root.Prune(path...)
 	}
 	return root.With(jsonedit.NewArray(kept...), path...)
-}
-
-// KeptNote says which rules a removal leaves in place, or is "".
-func (c Change) KeptNote() string {
-	switch len(c.Kept) {
-	case 0:
-		return ""
-	case 1:
-		return c.Kept[0].Text + " stays, as no preset put it there"
-	}
-	return fmt.Sprintf("%s and %d more stay, as no preset put them there", c.Kept[0].Text, len(c.Kept)-1)
 }
 
 func title(verb string, presets []Preset) string {
@@ -98,77 +111,4 @@ func title(verb string, presets []Preset) string {
 		words = append(words, p.Name)
 	}
 	return strings.Join(words, " ")
-}
-
-const (
-	ledgerVersion = 1
-	largestLedger = 16 << 20
-)
-
-// An event is one line of a file's ledger: what one save did.
-type event struct {
-	Version int    `json:"version"`
-	ID      int    `json:"id"` // in the history
-	Title   string `json:"title"`
-	Added   []Rule `json:"added,omitempty"`
-	Removed []Rule `json:"removed,omitempty"`
-}
-
-func ledgerOf(s store.Store, f *config.File) string {
-	return filepath.Join(s.Config.StateDir, "presets", safefile.Key(f.Path)+".jsonl")
-}
-
-// Record notes in the ledger what committing the change did.
-func (c Change) Record(result store.Result) error {
-	if len(result.Changes) == 0 {
-		return nil
-	}
-	rulesIn := func(data []byte) Contents {
-		return ContentsOf(config.ParseFile(config.Target{Scope: result.Changes[0].Scope}, data))
-	}
-	before, after := rulesIn(result.Changes[0].Before), rulesIn(result.Changes[0].After)
-	e := event{Version: ledgerVersion, ID: result.ID, Title: c.Title}
-	for _, p := range All {
-		for _, rule := range p.Rules() {
-			if after[rule] && !before[rule] {
-				e.Added = append(e.Added, rule)
-			} else if before[rule] && !after[rule] {
-				e.Removed = append(e.Removed, rule)
-			}
-		}
-	}
-	line, err := json.Marshal(e)
-	if err == nil {
-		_, err = safefile.AppendLine(c.ledger, line)
-	}
-	if err != nil {
-		return fmt.Errorf("the change is saved, but not which rules it made, so a removal will keep them: %w", err)
-	}
-	return nil
-}
-
-// added replays a ledger, less the saves that have been undone. A rule that it
-// cannot account for counts as the user's.
-func added(s store.Store, ledger string) Contents {
-	data, _ := safefile.Read(ledger, largestLedger)
-	undone := map[int]string{}
-	for entry := range s.History() {
-		if entry.Undone {
-			undone[entry.ID] = entry.Title
-		}
-	}
-	rules := Contents{}
-	for line := range strings.Lines(string(data)) {
-		var e event
-		if json.Unmarshal([]byte(line), &e) != nil || e.Version != ledgerVersion || undone[e.ID] == e.Title {
-			continue
-		}
-		for _, rule := range e.Added {
-			rules[rule] = true
-		}
-		for _, rule := range e.Removed {
-			delete(rules, rule)
-		}
-	}
-	return rules
 }

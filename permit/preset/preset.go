@@ -10,9 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"ccdial/config"
+	"ccdial/config/rule"
 	"ccdial/config/schema"
-	"ccdial/permit"
 	"ccdial/permit/policy"
 )
 
@@ -21,29 +20,56 @@ type Preset struct {
 	Name    string
 	Summary string
 	Note    string // what to know before adding it, in whole sentences
+	Next    string // the preset that closes what this one leaves open
 
 	// RunsCode marks commands that run whatever the project holds, such as its
 	// tests or build scripts.
 	RunsCode bool
 
 	Allow, Ask, Deny []string
+	Switches         []Switch // the settings that its rules depend on
 }
 
 // A Rule is a preset's rule and the list that it goes in.
 type Rule struct {
-	List permit.List `json:"list"`
-	Text string      `json:"rule"`
+	List rule.List `json:"list"`
+	Text string    `json:"rule"`
 }
+
+// A Switch is a setting that is on or off.
+type Switch struct {
+	Key string `json:"key"`
+	On  bool   `json:"value"`
+}
+
+func (s Switch) path() []string { return strings.Split(s.Key, ".") }
 
 // Rules returns the preset's rules, list by list.
 func (p Preset) Rules() []Rule {
 	var rules []Rule
-	for list, texts := range [...][]string{permit.Allow: p.Allow, permit.Ask: p.Ask, permit.Deny: p.Deny} {
+	for list, texts := range [...][]string{rule.Allow: p.Allow, rule.Ask: p.Ask, rule.Deny: p.Deny} {
 		for _, text := range texts {
-			rules = append(rules, Rule{permit.List(list), text})
+			rules = append(rules, Rule{rule.List(list), text})
 		}
 	}
 	return rules
+}
+
+// retired returns the rules that the preset had in earlier releases and has no more.
+func (p Preset) retired() []Rule {
+	current := p.Rules()
+	var retired []Rule
+	for _, form := range earlierForms {
+		if form.Name != p.Name {
+			continue
+		}
+		for _, r := range form.Rules() {
+			if !slices.Contains(current, r) {
+				retired = append(retired, r)
+			}
+		}
+	}
+	return retired
 }
 
 // Warning says what a preset that runs project code risks in a scope, or is "".
@@ -52,7 +78,8 @@ func (p Preset) Warning(scope schema.Scope) string {
 	case !p.RunsCode:
 		return ""
 	case scope == schema.User:
-		return "These commands run a project's own code. In User settings, that goes for every repository that you open."
+		return "These commands run a project's own code. " +
+			"In User settings, that goes for every repository that you open."
 	}
 	return "These commands run this project's own code, which Claude can also edit."
 }
@@ -69,82 +96,34 @@ func Named(name string) (Preset, error) {
 	if nearest := schema.Nearest(name, names); nearest != "" {
 		return Preset{}, fmt.Errorf("there is no preset %q; did you mean %s?", name, nearest)
 	}
-	return Preset{}, fmt.Errorf("there is no preset %q; the presets are %s", name, strings.Join(names, ", "))
+	all := strings.Join(names, ", ")
+	return Preset{}, fmt.Errorf("there is no preset %q; the presets are %s", name, all)
 }
 
-// Contents are the rules that a settings file spells.
-type Contents map[Rule]bool
-
-// ContentsOf reads a file's rules.
-func ContentsOf(f *config.File) Contents {
-	contents := Contents{}
-	for list := permit.Allow; list <= permit.Deny; list++ {
-		for _, text := range f.Saved(policy.ListPath(list)...).Strings() {
-			contents[Rule{list, text}] = true
-		}
-	}
-	return contents
-}
-
-// Count returns how many of a preset's rules are there, and how many it has.
-func (c Contents) Count(p Preset) (present, all int) {
-	for _, rule := range p.Rules() {
-		if all++; c[rule] {
-			present++
-		}
-	}
-	return present, all
-}
-
-// Has reports whether the preset is on.
-func (c Contents) Has(p Preset) bool {
-	present, all := c.Count(p)
-	return present == all
-}
-
-// State words how much of a preset is there: "on", "off" or "3 of 7".
-func (c Contents) State(p Preset) string {
-	switch present, all := c.Count(p); present {
-	case all:
-		return "on"
-	case 0:
-		return "off"
-	default:
-		return fmt.Sprintf("%d of %d", present, all)
-	}
-}
-
-// An Enabled is a preset that is on in a file.
-type Enabled struct {
-	Name  string       `json:"name"`
-	Scope schema.Scope `json:"scope"`
-	File  string       `json:"file"`
-}
-
-// EnabledIn lists the presets that are on, file by file.
-func EnabledIn(files ...*config.File) []Enabled {
-	enabled := []Enabled{}
-	for _, f := range files {
-		contents := ContentsOf(f)
-		for _, p := range All {
-			if len(contents) > 0 && contents.Has(p) {
-				enabled = append(enabled, Enabled{p.Name, f.Scope, f.Path})
+// Guards returns the ask and deny rules of all presets: the calls that deserve a second look.
+func Guards() []Rule {
+	var guards []Rule
+	for _, p := range All {
+		for _, r := range p.Rules() {
+			if r.List != rule.Allow {
+				guards = append(guards, r)
 			}
 		}
 	}
-	return enabled
+	return guards
 }
 
-// Settings returns the lists that presets write to.
-func Settings(presets []Preset) []schema.Setting {
-	var lists []permit.List
-	var settings []schema.Setting
+// Paths returns the settings that presets write to, each once.
+func Paths(presets ...Preset) [][]string {
+	var paths [][]string
 	for _, p := range presets {
-		for _, rule := range p.Rules() {
-			if !slices.Contains(lists, rule.List) {
-				lists, settings = append(lists, rule.List), append(settings, schema.Known(policy.ListPath(rule.List)...))
-			}
+		for _, r := range p.Rules() {
+			paths = append(paths, policy.ListPath(r.List))
+		}
+		for _, s := range p.Switches {
+			paths = append(paths, s.path())
 		}
 	}
-	return settings
+	slices.SortFunc(paths, slices.Compare)
+	return slices.CompactFunc(paths, slices.Equal)
 }

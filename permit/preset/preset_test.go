@@ -3,24 +3,26 @@ package preset
 import (
 	"encoding/json"
 	"os"
-	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
+	"ccdial/config/rule"
 	"ccdial/permit"
 	"ccdial/permit/lint"
 )
 
 func TestRulesAreSoundAndDistinct(t *testing.T) {
-	var entries []permit.Entry
 	folders := &lint.Folders{Home: "/home/user", Claude: "/home/user/.claude", Start: "/project", Anchor: "/project"}
+	var entries []permit.Entry
 	for _, p := range All {
 		for _, r := range p.Rules() {
-			rule, err := permit.Parse(r.Text, r.List)
-			if flaw := lint.Rule(r.Text, r.List, folders); err != nil || flaw != nil || strings.HasPrefix(rule.Specifier, "!") {
+			parsed, err := rule.Parse(r.Text, r.List)
+			flaw := lint.Rule(r.Text, r.List, folders)
+			if err != nil || flaw != nil || strings.HasPrefix(parsed.Specifier, "!") {
 				t.Errorf("%s: %s: %v %+v", p.Name, r.Text, err, flaw)
 			}
-			entries = append(entries, permit.Entry{Rule: rule})
+			entries = append(entries, permit.Entry{Rule: parsed})
 		}
 	}
 	coverage := permit.NewCoverage(entries)
@@ -31,13 +33,17 @@ func TestRulesAreSoundAndDistinct(t *testing.T) {
 	}
 }
 
-// The recordings hold one call for each rule, made without its preset and with it.
-func TestEachRuleChangedADecisionOfClaudeCode(t *testing.T) {
-	type recording struct {
-		Name  string
-		Files map[string]string
-		Calls []struct{ Expect string }
+// A recording is what Claude Code decided for some calls. Each preset has one with it and one
+// without it. Package policy holds the engine to the same file.
+type recording struct {
+	Name  string
+	Files map[string]string
+	Calls []struct {
+		Expect string
 	}
+}
+
+func readRecordings(t *testing.T) map[string]recording {
 	data, err := os.ReadFile("../policy/testdata/presets.jsonl")
 	if err != nil {
 		t.Fatal(err)
@@ -50,16 +56,20 @@ func TestEachRuleChangedADecisionOfClaudeCode(t *testing.T) {
 		}
 		recordings[r.Name] = r
 	}
+	return recordings
+}
+
+// The first calls of a preset's recordings are one for each of its rules, in their order.
+func TestEachRuleChangedADecisionOfClaudeCode(t *testing.T) {
+	recordings := readRecordings(t)
 	for _, p := range All {
-		off, on := recordings["presets/"+p.Name+"-off"], recordings["presets/"+p.Name+"-on"]
-		var settings struct{ Permissions map[string][]string }
-		if err := json.Unmarshal([]byte(on.Files["home/.claude/settings.json"]), &settings); err != nil {
-			t.Fatalf("%s has not been recorded: %v", p.Name, err)
-		}
-		for i, rule := range p.Rules() {
-			list := rule.List.String()
-			if !slices.Contains(settings.Permissions[list], rule.Text) || on.Calls[i].Expect != list || off.Calls[i].Expect == list {
-				t.Errorf("%s: no recording shows %s at work", p.Name, rule.Text)
+		off := recordings["presets/"+p.Name+"-off"]
+		on := recordings["presets/"+p.Name+"-on"]
+		for i, r := range p.Rules() {
+			list := r.List.String()
+			recorded := strings.Contains(on.Files["home/.claude/settings.json"], strconv.Quote(r.Text))
+			if !recorded || on.Calls[i].Expect != list || off.Calls[i].Expect == list {
+				t.Errorf("%s: no recording shows %s at work", p.Name, r.Text)
 			}
 		}
 	}

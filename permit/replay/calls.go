@@ -82,7 +82,8 @@ func Read(ctx context.Context, claudeDir string) (*Past, error) {
 			modes[f.ID] = readings[i].modes
 		}
 	}
-	past, seen := &Past{unreadable: failures}, map[string]bool{}
+	past := &Past{unreadable: failures}
+	seen := map[string]bool{}
 	for i, r := range readings {
 		past.skipped += r.skipped
 		if r.err != nil && !errors.Is(r.err, fs.ErrNotExist) {
@@ -94,7 +95,8 @@ func Read(ctx context.Context, claudeDir string) (*Past, error) {
 				c.mode = modeAt(modes[files[i].ID], c.time)
 			}
 			if !seen[c.id] {
-				past.calls, seen[c.id] = append(past.calls, c), true
+				past.calls = append(past.calls, c)
+				seen[c.id] = true
 			}
 		}
 	}
@@ -118,7 +120,8 @@ func read(f session.File, lines *jsonl.Reader) (found reading) {
 	defer file.Close()
 
 	var current modeChange
-	open, started := map[string]call{}, sync.OnceValue(f.Start)
+	open := map[string]call{} // calls that have no answer yet, by ID
+	started := sync.OnceValue(f.Start)
 	for line := range lines.Forward(file, 0, info.Size()) {
 		r, ok := session.Parse(line.Text)
 		if !ok {
@@ -155,7 +158,7 @@ func read(f session.File, lines *jsonl.Reader) (found reading) {
 // callOf returns the call in a block, if it is one that rules decide on. Long
 // fields such as a file's new contents are dropped, as no rule looks at them.
 func callOf(b session.Block) (permit.Call, bool) {
-	const longestField = 512
+	const maxFieldLength = 512
 
 	if b.Type != "tool_use" || b.Tool == "AskUserQuestion" || b.Tool == "ExitPlanMode" {
 		return permit.Call{}, false
@@ -163,7 +166,7 @@ func callOf(b session.Block) (permit.Call, bool) {
 	input, err := jsonedit.ParseValue(string(b.Input))
 	made := permit.Call{Tool: b.Tool, Input: map[string]string{}}
 	for name, value := range policy.CallOf(b.Tool, input).Input {
-		if len(value) <= longestField || name == permit.MainField(b.Tool) {
+		if len(value) <= maxFieldLength || name == permit.MainField(b.Tool) {
 			made.Input[strings.Clone(name)] = strings.Clone(value)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"ccdial/config"
-	"ccdial/internal/secret"
 	"ccdial/permit"
 	"ccdial/permit/policy"
 )
@@ -18,8 +17,6 @@ type Options struct {
 
 	Project      string    // if not empty, only sessions that started there
 	Since, Until time.Time // either may be zero; Until itself is left out
-
-	Reveal bool // leave secrets unmasked
 }
 
 func (o *Options) trying() bool { return o.Mode != "" || len(o.Rules)+len(o.Drafts) > 0 }
@@ -47,7 +44,7 @@ type Report struct {
 	Unreadable []string `json:"unreadable,omitempty"`
 }
 
-// A Group is one call, made some times. Its texts have secrets masked, unless the options say not.
+// A Group is one call, made some times.
 type Group struct {
 	Call    string `json:"call"`
 	Count   int    `json:"count"`
@@ -64,8 +61,12 @@ func (p *Past) Replay(settings *config.Config, o Options) Report {
 		report.Unreadable = append(report.Unreadable, err.Error())
 	}
 	projects := map[string]*config.Config{settings.Dir: settings, "": settings}
-	today, tried := newJudge(settings, projects, Options{}), newJudge(settings, projects, o)
-	gone, allowedNow, askedNow, deniedNow := groups{}, groups{}, groups{}, groups{}
+	today := newJudge(settings, projects, Options{})
+	tried := newJudge(settings, projects, o)
+	gone := groups{}
+	allowedNow := groups{}
+	askedNow := groups{}
+	deniedNow := groups{}
 	adviser := newAdviser(p, settings)
 
 	for i := range p.calls {
@@ -79,7 +80,7 @@ func (p *Past) Replay(settings *config.Config, o Options) Report {
 		if report.OnTrial {
 			before = today.check(c).Decision
 		}
-		prompted := c.outcome == approved || c.outcome == unrecorded && c.mode != permit.Auto
+		prompted := c.outcome == approved || (c.outcome == unrecorded && c.mode != permit.Auto)
 		switch {
 		case after.Decision == before:
 		case after.Decision == permit.Deny:
@@ -95,8 +96,10 @@ func (p *Past) Replay(settings *config.Config, o Options) Report {
 			adviser.consider(c, after)
 		}
 	}
-	report.PromptsGone, report.NewlyAllowed = gone.ranked(o.Reveal), allowedNow.ranked(o.Reveal)
-	report.NewlyAsked, report.NewlyDenied = askedNow.ranked(o.Reveal), deniedNow.ranked(o.Reveal)
+	report.PromptsGone = gone.ranked()
+	report.NewlyAllowed = allowedNow.ranked()
+	report.NewlyAsked = askedNow.ranked()
+	report.NewlyDenied = deniedNow.ranked()
 	report.Suggestions = adviser.suggest(tried)
 	return report
 }
@@ -164,7 +167,8 @@ func (j *judge) settings(project string) *config.Config {
 		if err != nil {
 			// The folder is gone, and the user's own rules are all that is left.
 			places = j.here.Places
-			places.Dir, places.Git = project, config.Repository{}
+			places.Dir = project
+			places.Git = config.Repository{}
 		}
 		j.projects[project] = config.Load(places)
 	}
@@ -182,18 +186,16 @@ func (g groups) add(c *call, verdict permit.Verdict) {
 			g[text].Rule = verdict.Rule.Text
 		}
 	}
-	if g[text].Count++; c.outcome == refused {
+	g[text].Count++
+	if c.outcome == refused {
 		g[text].Refused++
 	}
 }
 
 // ranked puts first what the user has refused, and then what is most frequent.
-func (g groups) ranked(reveal bool) []Group {
+func (g groups) ranked() []Group {
 	ranked := make([]Group, 0, len(g))
 	for _, group := range g {
-		if !reveal {
-			group.Call, group.Reason, group.Rule = secret.Mask(group.Call), secret.Mask(group.Reason), secret.Mask(group.Rule)
-		}
 		ranked = append(ranked, *group)
 	}
 	slices.SortStableFunc(ranked, func(a, b Group) int {

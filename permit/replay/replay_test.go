@@ -1,8 +1,10 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -24,7 +26,8 @@ const (
 // A world is a home in which calls are made.
 type world struct {
 	*sessiontest.Home
-	made int
+	made     int
+	projects map[string]string // by a call's number, if it is not the current folder
 }
 
 func (w *world) call(session, tool, field, answer string, subjects ...string) {
@@ -39,9 +42,17 @@ func (w *world) bash(answer string, commands ...string) {
 	w.call("s", "Bash", "command", answer, commands...)
 }
 
+// habits makes each command often enough for a rule to be suggested.
+func (w *world) habits(commands ...string) {
+	w.bash(yes, slices.Repeat(commands, minUses)...)
+}
+
 // replay describes the report in one line.
 func (w *world) replay(o Options) string {
 	past, _ := Read(context.Background(), w.Config().ClaudeDir)
+	for i := range past.calls {
+		past.calls[i].project = cmp.Or(w.projects[past.calls[i].id], w.Config().Dir)
+	}
 	r := past.Replay(w.Config(), o)
 	var parts []string
 	for i, groups := range [][]Group{r.PromptsGone, r.NewlyAllowed, r.NewlyAsked, r.NewlyDenied} {
@@ -83,7 +94,7 @@ func TestAgainstTodaysRules(t *testing.T) {
 	w.bash(byRule, "wget https://me:hunter2@x", "npm ci", "ls")
 	w.bash(byHook, "terraform plan")
 	want(t, w.replay(Options{}), "gone 2 Bash(make test); allowed 1 Bash(make deploy)!; allowed 1 Bash(curl x); "+
-		"asked 1 Bash(npm ci); denied 1 Bash(wget https://me:[redacted-secret]@x)")
+		"asked 1 Bash(npm ci); denied 1 Bash(wget https://me:hunter2@x)")
 	want(t, w.replay(Options{Project: "/elsewhere"}), "")
 	want(t, w.replay(Options{Since: w.Now()}), "")
 }
@@ -91,18 +102,18 @@ func TestAgainstTodaysRules(t *testing.T) {
 func TestTrialsAndDrafts(t *testing.T) {
 	w := world{Home: sessiontest.NewHome(t)}
 	w.Write(".claude/settings.json", `{"permissions": {"allow": ["Bash(make *)"]}}`)
-	w.bash(yes, "make test", "just test")
+	w.habits("make test", "just test")
 	rule, _ := policy.ParseRule("allow:Bash(just *)")
-	want(t, w.replay(Options{Trial: policy.Trial{Rules: []permit.Rule{rule}}}), "gone 1 Bash(just test)")
+	want(t, w.replay(Options{Trial: policy.Trial{Rules: []permit.Rule{rule}}}), "gone 3 Bash(just test)")
 
-	draft := config.ParseFile(w.Config().UserFile(), []byte(`{"permissions": {"deny": ["Bash(just *)"]}}`))
-	want(t, w.replay(Options{Drafts: []*config.File{draft}}), "asked 1 Bash(make test); denied 1 Bash(just test); add 1 Bash(make test)")
+	draft := w.Config().ParseFile(w.Config().UserFile(), []byte(`{"permissions": {"deny": ["Bash(just *)"]}}`))
+	want(t, w.replay(Options{Drafts: []*config.File{draft}}), "asked 3 Bash(make test); denied 3 Bash(just test); add 3 Bash(make test)")
 }
 
 func TestModesForksAndSubagents(t *testing.T) {
 	w := world{Home: sessiontest.NewHome(t)}
 	w.Say("s", sessiontest.Prompt("go")+`,"permissionMode":"acceptEdits"`)
-	w.call("s", "Edit", "file_path", byRule, "/src/shop/a.go")
+	w.call("s", "Edit", "file_path", byRule, w.Path("shop/a.go"))
 	w.Say("s", sessiontest.Prompt("go")+`,"permissionMode":"bypassPermissions"`)
 	w.Write(".claude/projects/-src-shop/s/subagents/agent-1.jsonl", "")
 	w.call("s/subagents/agent-1", "Bash", "command", byRule, "make")
@@ -110,18 +121,46 @@ func TestModesForksAndSubagents(t *testing.T) {
 	w.bash(byRule, "make")
 	for _, session := range []string{"parent", "fork"} {
 		w.made = 100
-		w.call(session, "Bash", "command", yes, "just")
+		w.call(session, "Bash", "command", yes, "just", "just", "just")
 	}
-	want(t, w.replay(Options{}), "add 1 Bash(just)")
+	want(t, w.replay(Options{}), "add 3 Bash(just)")
 }
 
 func TestSuggestionsAreNarrowAndSpareRefusals(t *testing.T) {
 	w := world{Home: sessiontest.NewHome(t)}
-	w.bash(yes, "go test ./a", "go test ./b", "go test ./c", "go test ./c", "git add . && git commit -m a", "git add . && git commit -m b",
-		"npm run lint", "npm run lint -- a", "npm run lint", "git push", "git push", "rm -rf a", "rm -rf b",
-		"deploy --token=ghp_"+strings.Repeat("a1B2", 9))
-	w.call("s", "Edit", "file_path", yes, "/src/shop/web/a.ts", "/src/shop/web/b.ts")
-	w.bash(no, "rm -rf a", "ls && sudo git push", "npm run lint -- --fix")
-	want(t, w.replay(Options{}), "add 4 Bash(go test *); add 2 Bash(npm run lint); add 2 Edit(./web/*.ts); "+
-		"add 2 Bash(git add .)+Bash(git commit *); add 1 Bash(npm run lint -- a); add 1 Bash(rm -rf b)")
+	w.bash(yes, "go test ./a", "go test ./b", "go test ./c", "go test -run Delete", "twice", "twice")
+	w.bash(yes, "git add . && git commit -m a", "git add . && git commit -m remove", "git add . && git commit -m c")
+	w.habits("npm run lint", "make docs", "fetch --token=ghp_"+strings.Repeat("a1B2", 9))
+	w.call("s", "Edit", "file_path", yes, w.Path("shop/web/a.ts"), w.Path("shop/web/b.ts"), w.Path("shop/web/b.ts"))
+	w.bash(yes, "npm run lint -- a")
+	w.bash(no, "ls && sudo make docs", "npm run lint -- --fix")
+	want(t, w.replay(Options{}), "add 4 Bash(go test *); add 3 Bash(npm run lint); add 3 Edit(./web/*.ts); "+
+		"add 3 Bash(git add .)+Bash(git commit -m *)")
+}
+
+func TestNothingRiskyIsSuggested(t *testing.T) {
+	w := world{Home: sessiontest.NewHome(t)}
+	w.habits("git reset --hard", "terraform apply -auto-approve", "npm run deploy", "npm run db:resetAll",
+		"git commit -m x -n", "git checkout .", "make && make publish", "kubectl replace -f x", "find . -delete",
+		"curl -X DELETE https://example.com/a", "docker compose down -v", "sudo apt install x")
+	for _, row := range riskyWords {
+		if got := riskOfWords(row.example); got != row.risk {
+			t.Errorf("%s: got %q, want %q", row.example, got, row.risk)
+		}
+		w.habits(row.example)
+	}
+	for range minUses {
+		w.call("s", "mcp__github__merge_pull_request", "number", yes, "1")
+		w.call("s", "Edit", "file_path", yes, w.Path("notes/a.md"))
+		w.call("s", "Read", "file_path", yes, w.Path(".ssh/id_rsa"))
+	}
+	want(t, w.replay(Options{}), "")
+}
+
+func TestUsesCountWithinOneProject(t *testing.T) {
+	w := world{Home: sessiontest.NewHome(t)}
+	w.habits("make", "just")
+	gone := w.Path("gone")
+	w.projects = map[string]string{"1": w.Dir, "2": gone, "4": gone, "6": gone}
+	want(t, w.replay(Options{}), "")
 }

@@ -3,26 +3,28 @@ package replay
 import (
 	"cmp"
 	"maps"
-	"path"
+	"os"
 	"slices"
 	"strings"
 
 	"ccdial/config"
+	"ccdial/config/rule"
 	"ccdial/internal/secret"
 	"ccdial/permit"
 )
 
 const (
-	mostSuggestions = 10
-	mostCandidates  = 200 // the most frequent, among which the best are sought
-	longestRule     = 160
+	minUses        = 3 // a call that was approved less often is no habit
+	maxSuggestions = 10
+	maxCandidates  = 200 // the most frequent of a project, among which the best are sought
+	maxRuleLength  = 160
 )
 
-// A Suggestion is an allow rule, or the few that one command line needs.
+// A Suggestion is an allow rule, or the few that one command line needs, for one project.
 type Suggestion struct {
 	Rules   []string `json:"rules"`
-	Saves   int      `json:"saves"`             // prompts, on top of the suggestions before it
-	Project string   `json:"project,omitempty"` // if all of them were in one
+	Saves   int      `json:"saves"` // prompts, on top of the suggestions before it
+	Project string   `json:"project"`
 }
 
 // A need is a call that prompted, and the exact rules that it lacks.
@@ -34,13 +36,20 @@ type need struct {
 // An adviser gathers needs, and finds the rules that meet the most.
 type adviser struct {
 	settings *config.Config
-	refusals map[string][]permit.Call // by project; of all time, whatever is being replayed
-	needs    []need
-	safe     map[string]bool // by rule, once known
+	refusals map[string][]permit.Call   // by project; of all time, whatever is being replayed
+	needs    map[string][]need          // by project
+	guards   map[string]*permit.Checker // by project
+	safe     map[string]bool            // by rule, once known
 }
 
 func newAdviser(p *Past, settings *config.Config) *adviser {
-	a := &adviser{settings: settings, refusals: map[string][]permit.Call{}, safe: map[string]bool{}}
+	a := &adviser{
+		settings: settings,
+		refusals: map[string][]permit.Call{},
+		needs:    map[string][]need{},
+		guards:   map[string]*permit.Checker{},
+		safe:     map[string]bool{},
+	}
 	for _, c := range p.calls {
 		if c.outcome == refused {
 			a.refusals[c.project] = append(a.refusals[c.project], c.Call)
@@ -60,7 +69,9 @@ func (a *adviser) consider(c *call, verdict permit.Verdict) {
 		}
 		n.rules = append(n.rules, part.Missing())
 	}
-	a.needs = append(a.needs, n)
+	if a.riskOf(c, n.rules) == "" {
+		a.needs[c.project] = append(a.needs[c.project], n)
+	}
 }
 
 // acceptable reports whether a rule may be suggested: it is short, holds no
@@ -68,9 +79,9 @@ func (a *adviser) consider(c *call, verdict permit.Verdict) {
 func (a *adviser) acceptable(text string) bool {
 	safe, known := a.safe[text]
 	if !known {
-		rule, err := permit.Parse(text, permit.Allow)
-		short := len(text) <= longestRule && !strings.Contains(text, "\n")
-		safe = err == nil && short && secret.Mask(text) == text && !a.coversRefusal(rule)
+		r, err := rule.Parse(text, rule.Allow)
+		short := len(text) <= maxRuleLength && !strings.Contains(text, "\n")
+		safe = err == nil && short && secret.Mask(text) == text && !a.coversRefusal(r)
 		a.safe[text] = safe
 	}
 	return safe
@@ -78,16 +89,13 @@ func (a *adviser) acceptable(text string) bool {
 
 // coversRefusal tries the rule alone, so that no other can hide a match, and
 // also as a deny rule, which sees through what an allow rule does not.
-func (a *adviser) coversRefusal(rule permit.Rule) bool {
+func (a *adviser) coversRefusal(r rule.Rule) bool {
 	for project, calls := range a.refusals {
-		for _, rule.List = range [...]permit.List{permit.Allow, permit.Deny} {
-			checker := permit.New(permit.Session{
-				Rules: []permit.Entry{{Rule: rule}}, Mode: permit.Default,
-				Start: cmp.Or(project, a.settings.Dir), Home: a.settings.Home, ClaudeDir: a.settings.ClaudeDir,
-			})
+		for _, list := range [...]rule.List{rule.Allow, rule.Deny} {
+			r.List = list
+			checker := a.checkerOf(project, r)
 			for _, refused := range calls {
-				verdict := checker.Check(refused)
-				if verdict.Rule != nil || slices.ContainsFunc(verdict.Parts, func(p permit.Part) bool { return p.Rule != nil }) {
+				if matchesRule(checker, refused) {
 					return true
 				}
 			}
@@ -96,51 +104,33 @@ func (a *adviser) coversRefusal(rule permit.Rule) bool {
 	return false
 }
 
-// routine lists the commands whose arguments vary without changing what they
-// are trusted to do. A last word of "?" stands for a script's or target's name.
-// Any other command is only ever suggested whole.
-var routine = [...]string{
-	"git add", "git commit", "go build", "go test", "go vet", "gofmt",
-	"cargo build", "cargo check", "cargo clippy", "cargo fmt", "cargo test",
-	"npm test", "npm run ?", "pnpm test", "pnpm run ?", "yarn test", "yarn run ?", "bun test",
-	"npx tsc", "npx eslint", "npx prettier", "npx jest", "npx vitest",
-	"pytest", "python -m pytest", "python3 -m pytest", "uv run pytest", "ruff check", "ruff format", "mypy",
-	"dotnet build", "dotnet test", "swift build", "swift test", "bundle exec rspec", "mix test",
-	"gh issue list", "gh issue view", "gh pr checks", "gh pr diff", "gh pr list", "gh pr view", "gh run list", "gh run view",
-}
-
-// widen returns the next wider rule than an exact one, or "": a routine command
-// with any arguments, or the files of one kind in one folder of the project.
-func widen(exact string) string {
-	rule, _ := permit.Parse(exact, permit.Allow)
-	switch rule.Tool {
-	case "Bash":
-		words := strings.Fields(rule.Specifier)
-		for _, known := range routine {
-			want := strings.Fields(known)
-			if len(words) >= len(want) && slices.EqualFunc(words[:len(want)], want, fits) {
-				return "Bash(" + strings.Join(words[:len(want)], " ") + " *)"
-			}
-		}
-	case "Edit":
-		folder, name := path.Split(rule.Specifier)
-		belowProject := !path.IsAbs(folder) && !strings.HasPrefix(folder, "~") && path.Clean(folder) != "."
-		if kind := path.Ext(name); kind != "" && kind != name && belowProject {
-			return "Edit(" + folder + "*" + kind + ")"
-		}
+// checkerOf returns a checker for a project that has these rules alone.
+func (a *adviser) checkerOf(project string, rules ...rule.Rule) *permit.Checker {
+	session := permit.Session{
+		Mode:      permit.Default,
+		Start:     cmp.Or(project, a.settings.Dir),
+		Home:      a.settings.Home,
+		ClaudeDir: a.settings.ClaudeDir,
 	}
-	return ""
+	for _, r := range rules {
+		session.Rules = append(session.Rules, permit.Entry{Rule: r})
+	}
+	return permit.New(session)
 }
 
-func fits(word, want string) bool {
-	return word == want || want == "?" && word[0] != '-' && !strings.ContainsAny(word, `*\'"$()`)
+// matchesRule reports whether a rule decides any part of a call.
+func matchesRule(checker *permit.Checker, call permit.Call) bool {
+	verdict := checker.Check(call)
+	hasRule := func(part permit.Part) bool { return part.Rule != nil }
+	return verdict.Rule != nil || slices.ContainsFunc(verdict.Parts, hasRule)
 }
 
-// generalise replaces exact rules with a wider one wherever that stands for
+// generalize replaces exact rules with a wider one wherever that stands for
 // several of them and is acceptable.
-func (a *adviser) generalise() {
-	wider, variants := map[string]string{}, map[string]int{}
-	for _, n := range a.needs {
+func (a *adviser) generalize(needs []need) {
+	wider := map[string]string{}
+	variants := map[string]int{}
+	for _, n := range needs {
 		for _, exact := range n.rules {
 			if _, known := wider[exact]; !known {
 				wider[exact] = widen(exact)
@@ -148,14 +138,14 @@ func (a *adviser) generalise() {
 			}
 		}
 	}
-	for i, n := range a.needs {
+	for i, n := range needs {
 		for j, exact := range n.rules {
 			if wide := wider[exact]; wide != "" && variants[wide] > 1 && a.acceptable(wide) {
 				n.rules[j] = wide
 			}
 		}
 		slices.Sort(n.rules)
-		a.needs[i].rules = slices.Compact(n.rules)
+		needs[i].rules = slices.Compact(n.rules)
 	}
 }
 
@@ -165,20 +155,24 @@ type candidate struct {
 	calls []*call
 }
 
-func (a *adviser) candidates() []candidate {
-	a.generalise()
+func (a *adviser) candidates(needs []need) []candidate {
+	a.generalize(needs)
 	bySet := map[string]candidate{}
-	for _, n := range a.needs {
+	uses := map[string]int{}
+	for _, n := range needs {
 		key := strings.Join(n.rules, "\x00")
 		bySet[key] = candidate{n.rules, append(bySet[key].calls, n.call)}
+		for _, text := range n.rules {
+			uses[text]++
+		}
 	}
-	all := slices.Collect(maps.Values(bySet))
-	slices.SortStableFunc(all, func(a, b candidate) int {
+	mostUsedFirst := func(a, b candidate) int {
 		return cmp.Or(len(b.calls)-len(a.calls), len(a.rules)-len(b.rules), slices.Compare(a.rules, b.rules))
-	})
+	}
+	unfit := func(text string) bool { return uses[text] < minUses || !a.acceptable(text) }
 	var best []candidate
-	for _, c := range all {
-		if len(best) < mostCandidates && !slices.ContainsFunc(c.rules, func(rule string) bool { return !a.acceptable(rule) }) {
+	for _, c := range slices.SortedFunc(maps.Values(bySet), mostUsedFirst) {
+		if len(best) < maxCandidates && !slices.ContainsFunc(c.rules, unfit) {
 			best = append(best, c)
 		}
 	}
@@ -208,20 +202,35 @@ func bestOf(candidates []candidate, chosen []string) (best candidate) {
 	return best
 }
 
-// suggest picks, again and again, the rules that meet the most needs that are
-// left. What a pick saves is counted by replaying those calls with it.
+// suggest returns the suggestions that save the most, over the projects that still exist.
 func (a *adviser) suggest(j *judge) []Suggestion {
-	suggestions, left := []Suggestion{}, a.candidates()
+	suggestions := []Suggestion{}
+	for _, project := range slices.Sorted(maps.Keys(a.needs)) {
+		if _, err := os.Stat(project); err == nil {
+			suggestions = append(suggestions, a.suggestFor(project, j)...)
+		}
+	}
+	slices.SortStableFunc(suggestions, func(a, b Suggestion) int { return b.Saves - a.Saves })
+	return suggestions[:min(len(suggestions), maxSuggestions)]
+}
+
+// suggestFor picks, again and again, the rules that meet the most of a project's needs that
+// are left. What a pick saves is counted by replaying those calls with it.
+func (a *adviser) suggestFor(project string, j *judge) []Suggestion {
+	var suggestions []Suggestion
 	var chosen []string
-	for len(left) > 0 && len(suggestions) < mostSuggestions {
+	left := a.candidates(a.needs[project])
+	for len(left) > 0 && len(suggestions) < maxSuggestions {
 		best := bestOf(left, chosen)
 		left = slices.DeleteFunc(left, func(c candidate) bool { return c.metBy(best.rules, chosen) })
 
-		s := Suggestion{Project: best.calls[0].project}
-		var rules []permit.Rule
+		s := Suggestion{Project: project}
+		var rules []rule.Rule
 		for _, text := range best.rules {
-			if rule, _ := permit.Parse(text, permit.Allow); !slices.Contains(chosen, text) {
-				s.Rules, rules = append(s.Rules, text), append(rules, rule)
+			if !slices.Contains(chosen, text) {
+				parsed, _ := rule.Parse(text, rule.Allow)
+				rules = append(rules, parsed)
+				s.Rules = append(s.Rules, text)
 			}
 		}
 		with := j.with(rules)
@@ -229,12 +238,11 @@ func (a *adviser) suggest(j *judge) []Suggestion {
 			if with.check(c).Decision == permit.Allow {
 				s.Saves++
 			}
-			if c.project != s.Project {
-				s.Project = ""
-			}
 		}
 		if s.Saves > 0 {
-			suggestions, chosen, j = append(suggestions, s), append(chosen, s.Rules...), with
+			suggestions = append(suggestions, s)
+			chosen = append(chosen, s.Rules...)
+			j = with
 		}
 	}
 	return suggestions

@@ -6,18 +6,17 @@ import (
 	"ccdial/config"
 	"ccdial/internal/rich"
 	"ccdial/permit/replay"
+	"ccdial/report"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"
 )
 
-// A PastCalls replays the past once, when it opens.
+// PastCalls is the page that replays the tool calls of past sessions, once, when it opens.
 type PastCalls struct {
 	settings *config.Config
 	options  replay.Options
 
-	report *replay.Report // nil until it is made
-	all    bool           // list every call
-	width  int            // that the viewer's lines were cut to
+	result *report.Replay // nil until it is made
 	viewer widget.Viewer
 }
 
@@ -35,25 +34,34 @@ func (p *PastCalls) Start(host widget.Host) {
 			return nil, err
 		}
 		return new(past.Replay(p.settings, p.options)), nil
-	}, func(report *replay.Report, _ error) { p.report = report })
+	}, func(replayed *replay.Report, err error) {
+		if err == nil {
+			p.result = new(report.NewReplay(*replayed, p.settings.Places))
+			p.viewer.SetLines(p.result.Lines())
+		}
+	})
 }
 
 func (p *PastCalls) Keys() []widget.Binding {
+	if p.result == nil {
+		return nil
+	}
 	help := "list all"
-	if p.all {
+	if p.result.All {
 		help = "list fewer"
 	}
-	return append(p.viewer.Keys(), widget.Key("a", help, func() { p.all, p.width = !p.all, 0 }).When(p.report != nil))
+	return append(p.viewer.Keys(), widget.Key("a", help, p.toggleAll))
+}
+
+func (p *PastCalls) toggleAll() {
+	p.result.All = !p.result.All
+	p.viewer.SetLines(p.result.Lines())
 }
 
 func (p *PastCalls) Draw(r screen.Region) {
-	if p.report == nil {
+	if p.result == nil {
 		widget.Notice(r, rich.Line{rich.Muted("Replaying past tool calls…")})
 		return
-	}
-	if p.width != r.Width {
-		p.width = r.Width
-		p.viewer.SetLines(PastCallLines(*p.report, p.settings.Places, r.Width-widget.ViewerMargin, p.all))
 	}
 	p.viewer.Draw(r)
 }

@@ -15,6 +15,6 @@ func TestDraft(t *testing.T) {
 		t.Fatal(err)
 	}
 	home.Say("s", sessiontest.Call("c", "Bash", `{"command":"go run ./wipe"}`), sessiontest.Result("c", "")+`,"toolDenialKind":"user-rejected"`)
-	draft := config.ParseFile(home.Config().UserFile(), []byte(`{"permissions": {"allow": ["Bash(go *)"], "deny": ["Bash(git push *)"]}}`))
+	draft := home.Config().ParseFile(home.Config().UserFile(), []byte(`{"permissions": {"allow": ["Bash(go *)"], "deny": ["Bash(git push *)"]}}`))
 	tuitest.ShowPage(t, 80, 30, NewPastCalls(home.Config(), replay.Options{Drafts: []*config.File{draft}})).Golden("pastcalls-draft")
 }

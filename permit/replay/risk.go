@@ -1,0 +1,110 @@
+package replay
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"ccdial/config/rule"
+	"ccdial/permit"
+	"ccdial/permit/preset"
+)
+
+// A Risk is why a call should go on asking, however often it was approved.
+type Risk string
+
+const (
+	Destroys  Risk = "destroys"
+	Deploys   Risk = "deploys"
+	Publishes Risk = "publishes"
+	Elevates  Risk = "runs as another user, or on another machine"
+	Guarded   Risk = "is one that a guard preset stops"
+	Outside   Risk = "changes files outside the project"
+)
+
+// riskyWords tell what a call does from the words of its command or its tool's name, split at
+// punctuation and at capitals. That needs no list of programs, and errs towards asking.
+var riskyWords = [...]struct {
+	risk    Risk
+	words   string
+	example string
+}{
+	{Destroys, "rm rmi rmdir rmtree rimraf unlink shred truncate dd mkfs wipe erase", "rm -rf dist"},
+	{Destroys, "del delete remove destroy drop dropdb purge prune clean clear flush flushall flushdb nuke", "make clean"},
+	{Destroys, "reset restore revert rollback overwrite discard uninstall teardown down fresh", "npm run db:reset"},
+	{Destroys, "mv rsync chmod chown force hard rebase amend", "git rebase main"},
+	{Destroys, "kill pkill killall terminate stop shutdown reboot restart", "pkill node"},
+	{Deploys, "deploy redeploy apply provision rollout promote ship migrate sync scale", "./scripts/ship.sh"},
+	{Deploys, "prod production staging live", "vercel --prod"},
+	{Publishes, "publish unpublish release push upload merge send post put patch", "git push"},
+	{Publishes, "create update edit write comment close", "mcp__github__create_issue"},
+	{Elevates, "sudo doas su ssh scp sftp exec", "ssh host uptime"},
+}
+
+// riskOf returns why no rule should allow a call, given the exact rules that it lacks, or "".
+func (a *adviser) riskOf(c *call, exactRules []string) Risk {
+	if matchesRule(a.guardsOf(c.project), c.Call) {
+		return Guarded
+	}
+	for _, exact := range exactRules {
+		// The arguments of a routine command do not count: go test -run Delete.
+		if risk := riskOfRule(cmp.Or(widen(exact), exact)); risk != "" {
+			return risk
+		}
+	}
+	return ""
+}
+
+func riskOfRule(text string) Risk {
+	r, _ := rule.Parse(text, rule.Allow)
+	_, tool, isMCP := rule.SplitMCP(r.Tool)
+	switch {
+	case isMCP:
+		return riskOfWords(tool)
+	case r.Tool == "Bash":
+		return riskOfWords(r.Content())
+	case r.Tool == "Edit" && !belowProject(r.Content()):
+		return Outside
+	}
+	return ""
+}
+
+// guardsOf returns a checker that has the guard presets' rules and no others.
+func (a *adviser) guardsOf(project string) *permit.Checker {
+	if a.guards[project] == nil {
+		var rules []rule.Rule
+		for _, guard := range preset.Guards() {
+			parsed, _ := rule.Parse(guard.Text, guard.List)
+			rules = append(rules, parsed)
+		}
+		a.guards[project] = a.checkerOf(project, rules...)
+	}
+	return a.guards[project]
+}
+
+func riskOfWords(text string) Risk {
+	words := splitWords(text)
+	for _, row := range riskyWords {
+		for risky := range strings.FieldsSeq(row.words) {
+			if slices.Contains(words, risky) {
+				return row.risk
+			}
+		}
+	}
+	return ""
+}
+
+// splitWords returns "npm", "run", "db", "reset", "all" for "npm run db:resetAll".
+func splitWords(text string) []string {
+	var spaced strings.Builder
+	afterLower := false
+	for _, r := range text {
+		if afterLower && unicode.IsUpper(r) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		afterLower = unicode.IsLower(r)
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
+}
