@@ -74,36 +74,43 @@ func Facts(facts ...Fact) []Line {
 // paragraphs. At a width of 0, as in a pipe, nothing is wrapped or cut.
 func Layout(width int, lines ...Line) []Line {
 	rows := make([]Line, 0, len(lines))
-	for len(lines) > 0 {
-		line := lines[0]
-		count := 1
-		switch {
-		case line.isRow():
-			for count < len(lines) && lines[count].isRow() {
-				count++
-			}
-			rows = append(rows, align(lines[:count], width > 0)...)
-		case width == 0 || (len(line) > 0 && line[0].Form != Paragraph):
-			rows = append(rows, line.Mask())
-		default:
+	for i, line := range alignTables(lines, width > 0) {
+		isParagraph := !lines[i].isRow() && (len(line) == 0 || line[0].Form == Paragraph)
+		if width > 0 && isParagraph {
 			rows = append(rows, line.Wrap(width)...)
+		} else {
+			rows = append(rows, line.Mask())
 		}
-		lines = lines[count:]
 	}
 	return rows
 }
 
-// Fit is [Layout] for a screen, where no row can be wider than width.
+// Fit is [Layout] for a screen, where every line that is too wide has to wrap.
 func Fit(width int, lines ...Line) []Line {
 	var rows []Line
-	for _, row := range Layout(max(width, 1), lines...) {
-		if row.Width() > width || strings.ContainsAny(row.String(), "\t\n") {
-			rows = append(rows, row.Wrap(width)...)
-		} else {
-			rows = append(rows, row)
-		}
+	for _, line := range Align(lines...) {
+		rows = append(rows, line.Wrap(width)...)
 	}
 	return rows
+}
+
+// Align returns the same number of lines, with each row of a table made an ordinary line.
+func Align(lines ...Line) []Line { return alignTables(lines, true) }
+
+func alignTables(lines []Line, cut bool) []Line {
+	if !slices.ContainsFunc(lines, Line.isRow) {
+		return lines
+	}
+	aligned := slices.Clone(lines)
+	for start := 0; start < len(lines); start++ {
+		end := start
+		for end < len(lines) && lines[end].isRow() {
+			end++
+		}
+		copy(aligned[start:], align(lines[start:end], cut))
+		start = end
+	}
+	return aligned
 }
 
 func (l Line) isRow() bool { return len(l) > 0 && l[0].Cell }
@@ -117,7 +124,7 @@ func align(table []Line, cut bool) []Line {
 		for column := range rows[i] {
 			cell := &rows[i][column]
 			if cut && cell.MaxWidth > 0 {
-				cell.Text = text.Cut(cell.Text, cell.MaxWidth)
+				cell.Text = text.CutUnmasked(cell.Text, cell.MaxWidth)
 			}
 			if column == len(widths) {
 				widths = append(widths, 0)

@@ -7,7 +7,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"ccdial/internal/secret"
 	"ccdial/internal/text"
 )
 
@@ -105,9 +104,8 @@ func Warning(message string) Line { return marked("! ", message, WarnStyle) }
 // Failure returns a message marked as an error.
 func Failure(message string) Line { return marked("✗ ", message, BadStyle) }
 
-// marked masks the message, which may quote what a file holds or a user has typed.
 func marked(sign, message string, look Style) Line {
-	return Line{{Text: sign, Style: look, Hang: true}, {Text: secret.Mask(message), Style: look}}
+	return Line{{Text: sign, Style: look, Hang: true}, {Text: message, Style: look}}
 }
 
 // Capitalize returns s with its first letter in upper case.

@@ -111,7 +111,7 @@ func (s *scanner) operand(c class, name string, start int) match {
 	switch {
 	case strings.HasPrefix(name, "-"):
 		return m
-	case strings.EqualFold(name, "bearer") && (len(value) >= 16 || strings.ContainsAny(value, "0123456789")):
+	case strings.EqualFold(name, "bearer") && (len(value) >= 16 || strings.ContainsAny(value, digits)):
 		return m
 	case len(value) >= shortestOperand && looksRandom(value):
 		if !strings.Contains(name, "_") {
@@ -130,7 +130,7 @@ func (s *scanner) unquoted(c class, start int, q quote) match {
 	}
 	m := s.judged(c, start, end)
 	m.verdict = min(m.verdict, possible) // in a program it is the name of a variable
-	if m.number = q == `"` && strings.Trim(s.text[start:end], "0123456789") == ""; m.number && (end-start < 4 || c < token) {
+	if m.number = q == `"` && strings.Trim(s.text[start:end], digits) == ""; m.number && (end-start < 4 || c < token) {
 		return match{}
 	}
 	if end == start+window {

@@ -160,6 +160,8 @@ func describes(word string) bool {
 	return false
 }
 
+const digits = "0123456789"
+
 func isLower(c byte) bool  { return 'a' <= c && c <= 'z' }
 func isUpper(c byte) bool  { return 'A' <= c && c <= 'Z' }
 func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
@@ -168,4 +170,13 @@ func isLetter(c byte) bool { return isLower(c | 0x20) }
 // inWord reports whether c can be part of a name or of a token.
 func inWord(c byte) bool {
 	return isLetter(c) || isDigit(c) || c == '_' || c == '-' || c == '.'
+}
+
+// firstWord returns the name or token that text begins with.
+func firstWord(text string) string {
+	end := 0
+	for end < len(text) && inWord(text[end]) {
+		end++
+	}
+	return text[:end]
 }

@@ -6,8 +6,9 @@ import "strings"
 type scanner struct {
 	text    string
 	at      int
-	least   verdict // weaker matches are passed over
-	program string  // the latest program named that takes a password by a short flag
+	least   verdict  // weaker matches are passed over
+	command *command // the one whose arguments are being read, if it takes a secret
+	address address  // the latest one
 }
 
 type match struct {
@@ -19,8 +20,8 @@ func (s *scanner) next() (match, bool) {
 	for s.at < len(s.text) {
 		start := s.at
 		if !inWord(s.text[start]) {
-			if c := s.text[start]; c == ';' || c == '|' || c == '\n' {
-				s.program = ""
+			if s.command != nil && endsCommand(s.text, start) {
+				s.command = nil
 			}
 			s.at++
 			continue
@@ -76,55 +77,47 @@ func (s *scanner) isEscape(i int) bool {
 	return i > 0 && s.text[i-1] == '\\' && strings.IndexByte("nrt", s.text[i]) >= 0
 }
 
-// introduced looks for a secret that the word at text[start:end] announces.
+// introduced looks for a secret that the word at text[start:end] announces, or that its place does.
 func (s *scanner) introduced(start, end int) match {
-	word, rest := s.text[start:end], s.text[end:]
+	inPath := s.address.pathStart < start && start < s.address.end
+	if inPath && s.text[start-1] == '/' {
+		if m := s.pathToken(start); m.verdict >= s.least {
+			return m
+		}
+	}
+	if s.command != nil {
+		if m := s.argument(start, end); m.verdict != harmless {
+			return m
+		}
+	}
+
+	word := s.text[start:end]
+	rest := s.text[end:]
 	switch {
-	case rest == "" && s.program == "":
+	case rest == "":
 		return match{}
 	case strings.HasPrefix(rest, "://"):
-		return s.userInfo(end + len("://"))
+		authority := end + len("://")
+		if authority >= s.address.end {
+			s.address = addressAt(s.text, authority)
+		}
+		return s.userInfo(word, authority)
 	case strings.HasSuffix(word, "-----BEGIN"):
 		return s.privateKey(end)
-	case strings.HasPrefix(rest, "/"):
+	case rest[0] == '/':
 		return s.webhook(word, end)
-	case word == "echo" && strings.HasPrefix(rest, " "):
+	case rest[0] == ' ' && (word == "echo" || word == "printf"):
 		return s.piped(end + 1)
-	case passwordFlag(word) != "":
-		s.program = word
+	case rest[0] == ':' && start >= s.address.end:
+		if m := s.bareUserInfo(end); m.verdict != harmless {
+			return m
+		}
+	}
+	if command := commandAt(s.text[start:], word); command != nil && !inPath {
+		s.command = command
 		return match{}
-	case s.program != "" && strings.HasPrefix(word, passwordFlag(s.program)):
-		return s.shortFlag(start + len("-p"))
-	case s.program == "curl" && word == "--user":
-		return s.shortFlag(end)
 	}
 	return s.assignment(start, end)
-}
-
-// userInfo looks for a password in the address whose authority begins at start.
-func (s *scanner) userInfo(start int) match {
-	authority := s.text[start:]
-	if end := strings.IndexAny(authority, "/ \t\r\n\"'\\"); end >= 0 {
-		authority = authority[:end]
-	}
-	at := strings.LastIndexByte(authority, '@')
-	if at < 0 {
-		return match{}
-	}
-	colon := strings.IndexByte(authority[:at], ':')
-	if colon < 0 || authority[colon:at] == ":x-oauth-basic" {
-		return s.judged(vague, start, start+at)
-	}
-	m := s.judged(password, start+colon+1, start+at)
-	host := authority[at+1:]
-	isLocal := strings.HasPrefix(host, "localhost") || strings.HasPrefix(host, "127.0.0.1")
-	if isLocal && !looksRandom(authority[colon:at]) {
-		m.verdict = min(m.verdict, possible)
-	}
-	if v, _ := judgeShape(authority); v != harmless && m.verdict != harmless {
-		m.Start = start
-	}
-	return m
 }
 
 // privateKey takes the body of the PEM block whose label begins at start. A
@@ -150,50 +143,6 @@ func (s *scanner) privateKey(start int) match {
 	return m
 }
 
-// webhook takes the secret part of an address whose host ends at start.
-func (s *scanner) webhook(host string, start int) match {
-	path := webhookPath(host)
-	if path == "" || !strings.HasPrefix(s.text[start:], path) {
-		return match{}
-	}
-	m := s.value(token, start+len(path), bare)
-	m.Kind = "a webhook address"
-	return m
-}
-
-// shortFlag takes the password after a flag such as mysql's -p, which ends at start.
-func (s *scanner) shortFlag(start int) match {
-	if strings.HasPrefix(s.text[start:], " ") {
-		if strings.HasPrefix(s.program, "mysql") || s.program == "mariadb" {
-			return match{} // the password is asked for; the next word is the database
-		}
-		start++
-	}
-	q := quoteAt(s.text, start)
-	start += len(q)
-	if s.program == "curl" {
-		colon := strings.IndexByte(s.text[start:valueEnd(s.text, start, start+window, q)], ':')
-		if colon < 0 {
-			return match{}
-		}
-		start += colon + 1
-	}
-	return s.value(password, start, q)
-}
-
-// piped takes the word at start, if echo hands it to a program that reads a password.
-func (s *scanner) piped(start int) match {
-	q := quoteAt(s.text, start)
-	start += len(q)
-	end := valueEnd(s.text, start, start+window, q)
-	reader, ok := strings.CutPrefix(strings.TrimLeft(head(s.text[end:]), ` \"'`), "|")
-	reader, _, _ = strings.Cut(reader, "\n")
-	if !ok || !strings.HasPrefix(strings.TrimLeft(reader, " "), "sudo -S") && !strings.Contains(reader, "--password-stdin") {
-		return match{}
-	}
-	return s.judged(password, start, end)
-}
-
 // judged returns text[start:end] as a match, if it can be the value of a name of class c.
 func (s *scanner) judged(c class, start, end int) match {
 	m := match{Span: Span{Start: start, End: end, Kind: "a token"}, verdict: judgeValue(c, s.text[start:end])}
@@ -202,7 +151,8 @@ func (s *scanner) judged(c class, start, end int) match {
 	}
 	if end-start >= shortestToken && m.verdict != harmless {
 		if v, kind := judgeShape(s.text[start:end]); v != harmless {
-			m.verdict, m.Kind = v, kind
+			m.verdict = v
+			m.Kind = kind
 		}
 	}
 	return m

@@ -36,11 +36,42 @@ var certainSecrets = []string{
 	"id «AKIA" + "Q3EGRZ7XN5W2LMPB»",
 	"https://hooks.slack.com/services/«T0A1B2C3/B4D5E6F7/" + noise + "»",
 	"-----BEGIN RSA PRIVATE KEY-----«\n" + noise + "\n" + noise + "==\n»-----END RSA PRIVATE KEY-----",
+	"postgres://app:«Wvj7/FAc9Qe+WJKY40uv»@db.example.com:5432/shop",
+	"postgres://app:«Wv@j7/FAc9Qe»@db.example.com/shop",
+	"pip install git+https://me:«Wvj7FAc9Qe»@example.com/tool@v1.2",
+	"HTTPS_PROXY=me:«Wvj7FAc9Qe»@proxy:3128 npm ci",
+	"app:«Wvj7FAc9Qe»@tcp(db:3306)/shop",
+	"Bash(gh secret set DEPLOY --body «Wvj7FAc9Qe»)",
+	"gh secret set DEPLOY -R me/shop \\\n  -b'«Wvj7FAc9Qe»'",
+	"az keyvault secret set --name db --value=«Wvj7FAc9Qe»",
+	"kubectl create secret generic db --namespace=shop --from-literal=url=«Wvj7FAc9Qe»",
+	"fly secrets set STRIPE=«Wvj7FAc9Qe»",
+	`printf '%s' "«Wvj7FAc9Qe»" | npx wrangler secret put STRIPE`,
+	"gh secret set DEPLOY <<< «Wvj7FAc9Qe»",
+	"security add-generic-password -a me -w «Wvj7FAc9Qe»",
+	"openssl rsa -in key.pem -passin pass:«Wvj7FAc9Qe»",
+	"curl --proxy-user me:«Wvj7FAc9Qe» https://example.com",
+	"https://canary.discord.com/api/webhooks/«1098/" + noise + "»",
+	"https://api.telegram.org/bot«7301:" + noise + "/sendMessage»",
+	"https://hooks.slack.com/triggers/«T0A1B2C3/5120/9f8c1b7e4a2d6f3c5e0b»",
 	"${API_TOKEN:-«" + noise + "»}",
 }
 
 var possibleSecrets = []string{
 	"PGPASSWORD=«postgres» psql",
+	"user:«pw»@proxy:3128",
+	"curl -x me:«a/b»@10.0.0.1:8080 https://example.com",
+	"me:«Summer2024»@db.internal",
+	"amqp://guest:«12/34»@queue/shop",
+	"https://me:«a/b»@example.com/repo.git",
+	`gh secret set NOTE --body "«two words»"`,
+	"https://mainnet.infura.io/v3/«9f8c1b7e4a2d6f3c5e0b9a8d7c6e5f41»",
+	"https://mcp.example.com/«7c9e6679-7425-40de-944b-e07fc1f90ae7»/tools",
+	"https://example.com/u/«fc-9f8c1b7e4a2d6f3c5e0b»/sse",
+	"https://example.com/api/mcp/s/«Zj8kQ2xW9pL4vN7rT1yB==»/mcp",
+	"https://chat.example.com/hooks/«x9k2m4q8w7e1r5t3y6u0i9o8pa»",
+	"https://discord.com/api/v10/webhooks/1098/«x9k2m4q8w7e1r5t3y6u0»",
+	"Bash(curl https://maker.ifttt.com/trigger/done/with/key/«dK8s2Lq9Xw4Zr7Tn1Vb5»:*)",
 	"API_KEY=«your-key-here»",
 	"«sk-ant-xxxxxxxxxxxxxxxxxxxxxxxx»",
 	"«AKIAIOSFODNN7EXAMPLE»",
@@ -79,6 +110,15 @@ var harmlessTexts = []string{
 	"unknown key: modle", "the token has expired", "pip install sk-learn-extra-packages",
 	"claude-opus-4-1-20250805 us.anthropic.claude-sonnet-4-5-20250929-v1:0",
 	`[ "$TOKEN" == "x" ]`,
+	"https://example.com:8443/users/ann@example.com http://[::1]:80/a@b file://C:/mail/a@b.c",
+	"mailto:ann@example.com --member=user:ann@example.com npm:left-pad@1.3.0 plugin:greeter@demo",
+	"docker pull node:20@sha256:9f8c1b7e docker://node:20@sha256:9f8c1b7e git@example.com:me/shop@v2",
+	"gh pr comment 7 --body thanks && gh variable set REGION --body eu",
+	`gh secret set DEPLOY --body "$KEY" && gh pr create --body done`,
+	`["Bash(gh secret set *)", "Bash(CI=yes make -b x)"]`,
+	"https://example.com/me/shop/commit/3f786850e387550fdab836ed7e6dc881de23001b",
+	"https://example.com/docs/hooks/how-to-write-a-v2-hook https://mcp.example.com/v1/sse",
+	"deploy --token [redacted-s…",
 }
 
 // unmark returns a table's text as it is given, its secret, and the text masked.
@@ -147,6 +187,16 @@ func TestMaskValue(t *testing.T) {
 	}
 }
 
+func TestMaskJSONJudgesEachStringAlone(t *testing.T) {
+	source := `{"session": "7c9e6679-7425-40de-944b-e07fc1f90ae7", "tokens": 918273, "a": ["x --token", "y"],
+		"diff": "+ \"password\": 918273\n", "PASSWORD=hunter2": "TOKEN=\"ends in\\"}`
+	want := `{"session": "7c9e6679-7425-40de-944b-e07fc1f90ae7", "tokens": 918273, "a": ["x --token", "y"],
+		"diff": "+ \"password\": \"[redacted-secret]\"\n", "PASSWORD=[redacted-secret]": "TOKEN=\"[redacted-secret]"}`
+	if got := MaskJSON(source); got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
 func TestNumberStaysJSON(t *testing.T) {
 	if got, want := Mask(`{"DB_PASSWORD": 918273}`), `{"DB_PASSWORD": "`+Placeholder+`"}`; got != want {
 		t.Errorf("got %s, want %s", got, want)
@@ -192,6 +242,9 @@ func FuzzMask(f *testing.F) {
 		if utf8.ValidString(text) && !utf8.ValidString(masked) {
 			t.Errorf("Mask(%q) cuts a character", text)
 		}
+		if source, _ := json.Marshal(text); !json.Valid([]byte(MaskJSON(string(source)))) {
+			t.Errorf("MaskJSON(%s) is not JSON", source)
+		}
 		end := 0
 		for _, span := range Find(text) {
 			if span.Start < end || span.End <= span.Start || span.End > len(text) || masked == text {
@@ -205,6 +258,7 @@ func FuzzMask(f *testing.F) {
 func BenchmarkMask(b *testing.B) {
 	for name, unit := range map[string]string{
 		"rules": `"Bash(git log --oneline -n 20 origin/main:*)",` + "\n", "names": "token=$(", "schemes": "a://", "prefixes": "sk-",
+		"colons": "a:", "paths": "http://mcp/a/", "stores": "secret set a ",
 	} {
 		text := strings.Repeat(unit, 1<<20/len(unit))
 		b.Run(name, func(b *testing.B) {

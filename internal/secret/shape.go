@@ -80,7 +80,7 @@ func judgeShape(word string) (verdict, string) {
 			random = strings.Contains(body, ".eyJ")
 		case "sk-", "npm_", "hf_", "pypi-", "xai-", "SG.":
 			// Ordinary names begin like these too.
-			if !random && !strings.ContainsAny(body, "0123456789") {
+			if !random && !strings.ContainsAny(body, digits) {
 				continue
 			}
 		}
@@ -96,38 +96,4 @@ func judgeShape(word string) (verdict, string) {
 // unknown issuer. Hashes and UUIDs are not: they have one case of letters.
 func isNoise(word string) bool {
 	return len(word) >= 32 && !strings.Contains(word, ".") && variety(head(word)) == 3 && looksRandom(word)
-}
-
-// webhookPath returns what stands between host and the secret in the address
-// of a webhook, which lets whoever knows it post.
-func webhookPath(host string) string {
-	switch host {
-	case "hooks.slack.com":
-		return "/services/"
-	case "discord.com", "discordapp.com":
-		return "/api/webhooks/"
-	case "api.telegram.org":
-		return "/bot"
-	case "hooks.zapier.com":
-		return "/hooks/catch/"
-	}
-	if strings.HasSuffix(host, ".webhook.office.com") {
-		return "/webhookb2/"
-	}
-	return ""
-}
-
-// passwordFlag returns the short flag that gives program a password.
-func passwordFlag(program string) string {
-	switch program {
-	case "mysql", "mysqldump", "mysqladmin", "mariadb", "sshpass", "login", "mongo", "mongosh", "mongodump":
-		return "-p"
-	case "redis-cli":
-		return "-a"
-	case "sqlcmd":
-		return "-P"
-	case "curl":
-		return "-u"
-	}
-	return ""
 }

@@ -37,13 +37,14 @@ func judgeValue(c class, value string) verdict {
 	return possible
 }
 
-// isBlank reports whether value is a switch, a wildcard or already masked.
+// isBlank reports whether value is a switch, a wildcard or already masked and perhaps cut.
 func isBlank(value string) bool {
 	switch value {
 	case "", "0", "1", "true", "false", "null", "*":
 		return true
 	}
-	return strings.HasPrefix(value, Placeholder)
+	kept, _, isCut := strings.Cut(value, "…")
+	return strings.HasPrefix(value, Placeholder) || (isCut && strings.HasPrefix(Placeholder, kept))
 }
 
 // isReference reports whether value says where to get a secret.

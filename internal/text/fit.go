@@ -1,13 +1,20 @@
 package text
 
-import "strings"
+import (
+	"strings"
+
+	"ccdial/internal/secret"
+)
 
 // Ellipsis marks the place where text was cut. It is one column wide.
 const Ellipsis = "…"
 
 // Cut shortens s to at most width columns, ending it with an ellipsis if
-// anything is lost.
-func Cut(s string, width int) string {
+// anything is lost. It masks s first, since half a secret no longer looks like one.
+func Cut(s string, width int) string { return CutUnmasked(secret.Mask(s), width) }
+
+// CutUnmasked is [Cut] for text that has been masked, or that the user may see.
+func CutUnmasked(s string, width int) string {
 	if width <= 0 {
 		return ""
 	}
@@ -23,14 +30,15 @@ func CutLeft(s string, width int) string {
 	if width <= 0 {
 		return ""
 	}
-	s = Sanitize(s)
+	s = Sanitize(secret.Mask(s))
 	excess := Width(s) - width
 	if excess <= 0 {
 		return s
 	}
 	for excess >= 0 {
 		cluster, columns := Next(s)
-		s, excess = s[len(cluster):], excess-columns
+		s = s[len(cluster):]
+		excess -= columns
 	}
 	return Ellipsis + s
 }
@@ -77,7 +85,8 @@ func breakLine(s string, width int) (line, rest string) {
 		return cluster, s[len(cluster):]
 	}
 	if space := strings.LastIndexByte(s[:end+1], ' '); space > 0 {
-		if line = strings.TrimRight(s[:space], " "); line != "" {
+		line = strings.TrimRight(s[:space], " ")
+		if line != "" {
 			return line, trimSpaces(s[space:])
 		}
 	}
@@ -99,7 +108,8 @@ func fitting(s string, width int) int {
 	end := 0
 	for end < len(s) {
 		cluster, columns := Next(s[end:])
-		if width -= columns; width < 0 {
+		width -= columns
+		if width < 0 {
 			break
 		}
 		end += len(cluster)

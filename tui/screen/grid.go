@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ccdial/internal/rich"
+	"ccdial/internal/secret"
 	"ccdial/internal/text"
 )
 
@@ -120,12 +121,17 @@ func (r Region) SplitLeft(columns int) (left, rest Region) {
 }
 
 // Print draws s from column x of row y and returns the column after it. The
-// text is sanitised, and ends in an ellipsis if it does not fit.
+// text is masked and sanitised, and ends in an ellipsis if it does not fit.
 func (r Region) Print(x, y int, s string, look rich.Style) int {
+	return r.PrintUnmasked(x, y, secret.Mask(s), look)
+}
+
+// PrintUnmasked is [Region.Print] for text that has been masked, or that the user is typing.
+func (r Region) PrintUnmasked(x, y int, s string, look rich.Style) int {
 	if x < 0 || y < 0 || y >= r.Height {
 		return x
 	}
-	for s = text.Cut(s, r.Width-x); s != ""; {
+	for s = text.CutUnmasked(s, r.Width-x); s != ""; {
 		cluster, width := text.Next(s)
 		s = s[len(cluster):]
 		if cluster == " " {
@@ -145,8 +151,9 @@ func (r Region) Print(x, y int, s string, look rich.Style) int {
 
 // PrintRight draws s against the right edge and returns its first column.
 func (r Region) PrintRight(y int, s string, look rich.Style) int {
+	s = secret.Mask(s)
 	x := max(r.Width-text.Width(s), 0)
-	r.Print(x, y, s, look)
+	r.PrintUnmasked(x, y, s, look)
 	return x
 }
 

@@ -221,7 +221,7 @@ func (f *Field) Draw(r screen.Region) {
 	start, lineEnd := f.top, f.lineEnd(f.top)
 	for y := range r.Height {
 		end := f.rowEnd(start, lineEnd, width)
-		r.Print(0, y, f.shown(start, end), rich.PlainStyle)
+		r.PrintUnmasked(0, y, f.shown(start, end), rich.PlainStyle)
 		if start <= f.cursor && f.cursor <= end && !f.Blurred {
 			r.ShowCursor(text.Width(f.shown(start, f.cursor)), y)
 		}

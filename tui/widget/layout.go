@@ -45,10 +45,7 @@ func Rule(r screen.Region) (rest screen.Region) {
 // Notice draws lines in the middle of r, for a view that is empty, loading or failed.
 func Notice(r screen.Region, lines ...rich.Line) {
 	const maxWidth = 64
-	var rows []rich.Line
-	for _, line := range lines {
-		rows = append(rows, line.Wrap(min(r.Width, maxWidth))...)
-	}
+	rows := rich.Fit(min(r.Width, maxWidth), lines...)
 	top := max(r.Height-len(rows), 0) / 2
 	for i, row := range rows {
 		Draw(r.Sub((r.Width-row.Width())/2, top+i, r.Width, 1), row)

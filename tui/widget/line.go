@@ -9,14 +9,15 @@ import (
 // Draw draws l on the first row of r, cut to fit, and returns the column after it.
 func Draw(r screen.Region, l rich.Line) int {
 	x := 0
-	for _, span := range l {
-		x = r.Print(x, 0, span.Text, span.Style)
+	for _, span := range rich.Align(l)[0].Mask() {
+		x = r.PrintUnmasked(x, 0, span.Text, span.Style)
 	}
 	return x
 }
 
 // DrawRight draws l against the right edge of r and returns its first column.
 func DrawRight(r screen.Region, l rich.Line) int {
+	l = l.Mask()
 	x := max(r.Width-l.Width(), 0)
 	Draw(r.Sub(x, 0, r.Width, 1), l)
 	return x
@@ -26,7 +27,7 @@ func DrawRight(r screen.Region, l rich.Line) int {
 // An ellipsis shows where text did not fit.
 func Paragraphs(r screen.Region, lines ...rich.Line) (rest screen.Region) {
 	y := 0
-	for _, line := range lines {
+	for _, line := range rich.Align(lines...) {
 		for _, row := range line.Wrap(r.Width) {
 			if y >= r.Height && row.Width() > 0 {
 				r.PrintRight(r.Height-1, " "+text.Ellipsis, rich.MutedStyle)
@@ -42,9 +43,5 @@ func Paragraphs(r screen.Region, lines ...rich.Line) (rest screen.Region) {
 
 // Height returns the rows that [Paragraphs] needs for lines at a width.
 func Height(width int, lines ...rich.Line) int {
-	height := 0
-	for _, line := range lines {
-		height += len(line.Wrap(width))
-	}
-	return height
+	return len(rich.Fit(width, lines...))
 }

@@ -22,7 +22,10 @@ type Viewer struct {
 type position struct{ line, row int }
 
 // SetLines replaces the text and keeps the position.
-func (v *Viewer) SetLines(lines []rich.Line) { v.lines, v.wrapped = lines, nil }
+func (v *Viewer) SetLines(lines []rich.Line) {
+	v.lines = rich.Align(lines...)
+	v.wrapped = nil
+}
 
 // Home scrolls to the start.
 func (v *Viewer) Home() { v.top = position{} }

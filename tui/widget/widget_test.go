@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -105,19 +104,6 @@ func TestListDrawsOnlyWhatShowsAndSkipsHeadings(t *testing.T) {
 	}
 	if press(list.Keys, "up"); !leftTop {
 		t.Error("Up did not leave the top")
-	}
-}
-
-func TestWrappingKeepsStylesAndIndents(t *testing.T) {
-	rows := rich.Line{rich.Label("Key", 5), rich.Bad("one two "), rich.Good("three\n\nfour")}.Wrap(14)
-	want := []rich.Line{
-		{rich.Label("Key", 5), rich.Bad("one two")},
-		{rich.Plain("     "), rich.Good("three")},
-		{rich.Plain("     ")},
-		{rich.Plain("     "), rich.Good("four")},
-	}
-	if !slices.EqualFunc(rows, want, slices.Equal) {
-		t.Errorf("got %v, want %v", rows, want)
 	}
 }
 

@@ -1,0 +1,161 @@
+package secret
+
+import (
+	"slices"
+	"strings"
+)
+
+// A command is one that takes a secret by a flag whose name does not say so.
+type command struct {
+	words string   // as they stand on the line, with one blank between them
+	flags []string // a short one may have its value joined to it
+	form  form
+}
+
+// A form is how a command's flag gives the secret.
+type form int
+
+const (
+	plain      form = iota // -p SECRET or -pSECRET
+	joinedOnly             // -pSECRET; after a blank stands something else
+	withUser               // -u USER:SECRET
+	store                  // as plain; and each NAME=SECRET, and standard input
+)
+
+// valueFlags are how the stores of secrets take a value.
+var valueFlags = []string{"--body", "-b", "--value", "--data", "--secret-data"}
+
+var commands = [...]command{
+	{"mysql", []string{"-p"}, joinedOnly}, // mysql -p shop names the database
+	{"mysqldump", []string{"-p"}, joinedOnly},
+	{"mysqladmin", []string{"-p"}, joinedOnly},
+	{"mariadb", []string{"-p"}, joinedOnly},
+	{"7z", []string{"-p"}, joinedOnly},
+	{"sshpass", []string{"-p"}, plain},
+	{"login", []string{"-p"}, plain}, // docker login, az login
+	{"mongo", []string{"-p"}, plain},
+	{"mongosh", []string{"-p"}, plain},
+	{"mongodump", []string{"-p"}, plain},
+	{"mongorestore", []string{"-p"}, plain},
+	{"redis-cli", []string{"-a", "--pass"}, plain},
+	{"sqlcmd", []string{"-P"}, plain},
+	{"zip", []string{"-P"}, plain},
+	{"unzip", []string{"-P"}, plain},
+	{"ldapsearch", []string{"-w"}, plain},
+	{"keytool", []string{"-storepass", "-keypass"}, plain},
+	{"add-generic-password", []string{"-w"}, plain}, // security, on macOS
+	{"add-internet-password", []string{"-w"}, plain},
+	{"curl", []string{"-u", "--user", "-U", "--proxy-user"}, withUser},
+	{"openssl", []string{"-pass", "-passin", "-passout"}, withUser}, // -passin pass:SECRET
+	{"secret set", valueFlags, store},                               // gh, az keyvault
+	{"secret put", valueFlags, store},                               // wrangler
+	{"secret create", valueFlags, store},                            // docker
+	{"secrets set", valueFlags, store},                              // fly, supabase, doppler
+	{"secrets create", valueFlags, store},                           // gcloud
+	{"secrets versions add", valueFlags, store},                     // gcloud
+	{"create secret", valueFlags, store},                            // kubectl
+	{"kv put", valueFlags, store},                                   // vault
+	{"put-parameter", valueFlags, store},                            // aws ssm
+}
+
+// commandAt returns the command that text begins with, whose first word is given, or nil.
+func commandAt(text, first string) *command {
+	for i := range commands {
+		c := &commands[i]
+		if c.words[0] != first[0] || len(c.words) < len(first) {
+			continue
+		}
+		if rest, ok := strings.CutPrefix(text, c.words); ok && firstWord(rest) == "" {
+			return c
+		}
+	}
+	return nil
+}
+
+// endsCommand reports whether the byte at i ends a command, or the JSON string of a rule.
+func endsCommand(text string, i int) bool {
+	switch text[i] {
+	case ';', '|':
+		return true
+	case '\n':
+		return i == 0 || text[i-1] != '\\'
+	case '&':
+		return strings.HasPrefix(text[i:], "&&")
+	case ')':
+		return strings.HasPrefix(text[i:], `)",`)
+	}
+	return false
+}
+
+// argument looks for a secret that the word at text[start:end] gives to the current command.
+func (s *scanner) argument(start, end int) match {
+	word := s.text[start:end]
+	if slices.Contains(s.command.flags, word) {
+		return s.flagValue(end)
+	}
+	if len(word) > 2 && slices.Contains(s.command.flags, word[:2]) {
+		return s.flagValue(start + 2)
+	}
+	if s.command.form != store {
+		return match{}
+	}
+	rest := s.text[end:]
+	if word[0] != '-' && strings.HasPrefix(rest, "=") {
+		return s.quoted(password, end+1)
+	}
+	if input, ok := strings.CutPrefix(strings.TrimLeft(head(rest), " "), "<<<"); ok {
+		return s.quoted(password, s.skipBlanks(end+len(head(rest))-len(input)))
+	}
+	return match{}
+}
+
+// flagValue takes the secret after a flag of the current command, which ends at start.
+func (s *scanner) flagValue(start int) match {
+	rest := s.text[start:]
+	isSeparate := strings.HasPrefix(rest, " ")
+	switch {
+	case isSeparate && (s.command.form == joinedOnly || strings.HasPrefix(rest, " -")):
+		return match{}
+	case isSeparate, strings.HasPrefix(rest, "="):
+		start++
+	}
+	q := quoteAt(s.text, start)
+	start += len(q)
+	if s.command.form == withUser {
+		user, _, ok := strings.Cut(s.text[start:valueEnd(s.text, start, start+window, q)], ":")
+		if !ok || user == "env" || user == "file" {
+			return match{}
+		}
+		start += len(user) + 1
+	}
+	return s.value(password, start, q)
+}
+
+// piped takes the word at start, if echo or printf hands it to a program that reads a secret.
+func (s *scanner) piped(start int) match {
+	for _, option := range [...]string{"-n ", "%s ", "'%s' ", `"%s" `} {
+		if strings.HasPrefix(s.text[start:], option) {
+			start += len(option)
+		}
+	}
+	q := quoteAt(s.text, start)
+	start += len(q)
+	end := valueEnd(s.text, start, start+window, q)
+	reader, ok := strings.CutPrefix(strings.TrimLeft(head(s.text[end:]), ` \"'`), "|")
+	if !ok || !readsSecret(before(reader, "\n;|&")) {
+		return match{}
+	}
+	return s.judged(password, start, end)
+}
+
+// readsSecret reports whether a command line takes a secret on its standard input.
+func readsSecret(line string) bool {
+	for _, sign := range [...]string{"sudo -S", "--password-stdin", "--with-token", "vercel env add"} {
+		if strings.Contains(line, sign) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(commands[:], func(c command) bool {
+		return c.form == store && strings.Contains(line, c.words)
+	})
+}
