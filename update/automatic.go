@@ -53,7 +53,8 @@ type Notice struct {
 // they have seen any failure as it happened.
 func (u *Updater) Notice(automatic bool) Notice {
 	if version, cause := u.lastFailure(); automatic && cause != "" {
-		return Notice{Text: fmt.Sprintf("The update to %s failed: %s", version, cause), Badge: "update failed", Warning: true}
+		text := fmt.Sprintf("The update to %s failed: %s", version, cause)
+		return Notice{Text: text, Badge: "update failed", Warning: true}
 	}
 	if latest := u.pending(); latest != "" {
 		next := ": run ccdial update"
@@ -95,7 +96,7 @@ func (u *Updater) lastFailure() (version, cause string) {
 // It returns that version if it is known, and never waits for the network.
 func (u *Updater) Detach() (version string, err error) {
 	version = u.pending()
-	if version == "" && !u.checkIsDue() || u.obstacle() != nil {
+	if (version == "" && !u.checkIsDue()) || u.obstacle() != nil {
 		return "", nil
 	}
 	// All three streams are the null device: any that it inherited would keep

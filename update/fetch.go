@@ -63,7 +63,9 @@ func (u *Updater) download(ctx context.Context, reference string, limit int64, w
 
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	watchdog := time.AfterFunc(u.stallLimit, func() { cancel(fmt.Errorf("the server sent nothing for %v", u.stallLimit)) })
+	watchdog := time.AfterFunc(u.stallLimit, func() {
+		cancel(fmt.Errorf("the server sent nothing for %v", u.stallLimit))
+	})
 	defer watchdog.Stop()
 	failed := func(err error) error {
 		if ctx.Err() != nil {
@@ -81,7 +83,8 @@ func (u *Updater) download(ctx context.Context, reference string, limit int64, w
 	for size := int64(0); ; {
 		n, err := body.Read(buffer)
 		watchdog.Reset(u.stallLimit)
-		if size += int64(n); size > limit {
+		size += int64(n)
+		if size > limit {
 			return failed(fmt.Errorf("the server sent more than the %d bytes allowed", limit))
 		}
 		if _, err := w.Write(buffer[:n]); err != nil {
@@ -105,7 +108,11 @@ func get(ctx context.Context, address *url.URL, version string) (io.ReadCloser, 
 	}
 	request.Header.Set("User-Agent", manifest.Product+"/"+version)
 	client := http.Client{
-		Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true, MaxResponseHeaderBytes: 64 << 10},
+		Transport: &http.Transport{
+			Proxy:                  http.ProxyFromEnvironment,
+			DisableKeepAlives:      true,
+			MaxResponseHeaderBytes: 64 << 10,
+		},
 		CheckRedirect: func(next *http.Request, via []*http.Request) error {
 			if next.URL.Scheme != "https" {
 				return errors.New("refused a redirect to an address that is not HTTPS")
@@ -122,7 +129,8 @@ func get(ctx context.Context, address *url.URL, version string) (io.ReadCloser, 
 	}
 	if response.StatusCode != http.StatusOK {
 		response.Body.Close()
-		return nil, fmt.Errorf("the server answered %d %s", response.StatusCode, http.StatusText(response.StatusCode))
+		code := response.StatusCode
+		return nil, fmt.Errorf("the server answered %d %s", code, http.StatusText(code))
 	}
 	return response.Body, nil
 }
@@ -136,8 +144,9 @@ func explain(err error) error {
 	_, noRoots := errors.AsType[x509.SystemRootsError](err)
 	_, unknownIssuer := errors.AsType[x509.UnknownAuthorityError](err)
 	switch {
-	case noRoots || unknownIssuer && !hasCertificates():
-		return errors.New("this system has no CA certificates; install its ca-certificates package, or point SSL_CERT_FILE at a bundle")
+	case noRoots || (unknownIssuer && !hasCertificates()):
+		return errors.New("this system has no CA certificates; " +
+			"install its ca-certificates package, or point SSL_CERT_FILE at a bundle")
 	case unknownIssuer:
 		return errors.New("the server's certificate comes from an authority that this system does not trust")
 	case errors.Is(err, io.ErrUnexpectedEOF):

@@ -137,7 +137,8 @@ func (u *Updater) stage(ctx context.Context, path string, binary manifest.Binary
 	}
 	defer file.Close()
 
-	hash, received := sha256.New(), &counter{report: report}
+	hash := sha256.New()
+	received := &counter{report: report}
 	if err := u.download(ctx, binary.URL, binary.Size, io.MultiWriter(file, hash, received)); err != nil {
 		return err
 	}

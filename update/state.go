@@ -56,7 +56,8 @@ func (u *Updater) store(name, version string, state status, failure error) error
 	}
 	r := record{Format: recordFormat, Time: u.Now().UTC().Truncate(time.Second), Version: version, Status: state}
 	if failure != nil {
-		r.Status, r.Error = failed, failure.Error()
+		r.Status = failed
+		r.Error = failure.Error()
 	}
 	data, err := json.Marshal(r)
 	if err != nil {

@@ -71,7 +71,8 @@ type Updater struct {
 // New returns the updater of the running release.
 func New(options Options) (*Updater, error) {
 	if !Released() {
-		return nil, errors.New("this ccdial was built from source and does not update itself; pull and build it again")
+		return nil, errors.New("this ccdial was built from source and does not update itself; " +
+			"pull and build it again")
 	}
 	return &Updater{options, version, cmp.Or(options.Mirror, feed), keys, 30 * time.Second}, nil
 }

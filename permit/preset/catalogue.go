@@ -82,42 +82,48 @@ var All = []Preset{
 		Note: "It asks in every mode, bypassPermissions too. It knows only the tools below: " +
 			"a script or a make target that calls one gets past it, and so do the cloud providers' own commands.",
 		Ask: []string{
-			"Bash(npm *publish*)", "Bash(pnpm *publish*)", "Bash(yarn *publish*)", "Bash(bun *publish*)",
-			"Bash(cargo *publish*)", "Bash(uv *publish*)", "Bash(poetry *publish*)", "Bash(*twine upload*)",
-			"Bash(gem push *)", "Bash(dotnet nuget push *)", "Bash(*mvn* deploy*)", "Bash(*gradle* *publish*)",
+			"Bash(npm *publish*)", "Bash(pnpm *publish*)", "Bash(yarn *publish*)",
+			"Bash(bun *publish*)", "Bash(cargo *publish*)", "Bash(uv *publish*)",
+			"Bash(poetry *publish*)", "Bash(*twine upload*)", "Bash(gem push *)",
+			"Bash(dotnet nuget push *)", "Bash(*mvn* deploy*)", "Bash(*gradle* *publish*)",
 			"Bash(docker *push*)", "Bash(gh *release create*)", "Bash(gh *release upload*)",
-			"Bash(gh *release delete*)", "Bash(gh *pr merge*)",
-			"Bash(terraform *apply*)", "Bash(terraform *destroy*)", "Bash(tofu *apply*)", "Bash(tofu *destroy*)",
-			"Bash(pulumi up *)", "Bash(pulumi *destroy*)",
-			"Bash(kubectl *apply *)", "Bash(kubectl *delete *)", "Bash(kubectl *create *)",
-			"Bash(kubectl *replace *)", "Bash(kubectl *patch *)", "Bash(kubectl *scale *)",
-			"Bash(kubectl *set image *)", "Bash(kubectl *rollout restart *)", "Bash(kubectl *rollout undo *)",
-			"Bash(helm *install *)", "Bash(helm *upgrade *)", "Bash(helm *rollback *)", "Bash(helm *delete *)",
+			"Bash(gh *release delete*)", "Bash(gh *pr merge*)", "Bash(terraform *apply*)",
+			"Bash(terraform *destroy*)", "Bash(tofu *apply*)", "Bash(tofu *destroy*)",
+			"Bash(pulumi up *)", "Bash(pulumi *destroy*)", "Bash(kubectl *apply *)",
+			"Bash(kubectl *delete *)", "Bash(kubectl *create *)", "Bash(kubectl *replace *)",
+			"Bash(kubectl *patch *)", "Bash(kubectl *scale *)", "Bash(kubectl *set image *)",
+			"Bash(kubectl *rollout restart *)", "Bash(kubectl *rollout undo *)",
+			"Bash(helm *install *)", "Bash(helm *upgrade *)", "Bash(helm *rollback *)",
+			"Bash(helm *delete *)",
 		},
 	},
 	{
 		Name: "git-read", Summary: "Let Claude run the git queries that still prompt",
 		Note: "Claude Code already runs status, log, diff, show and blame without a rule.",
 		Allow: []string{
-			"Bash(git ls-tree *)", "Bash(git show-ref *)", "Bash(git check-ignore *)", "Bash(git count-objects *)",
-			"Bash(git remote get-url *)", "Bash(git fetch)", "Bash(git fetch origin)",
+			"Bash(git ls-tree *)", "Bash(git show-ref *)", "Bash(git check-ignore *)",
+			"Bash(git count-objects *)", "Bash(git remote get-url *)", "Bash(git fetch)",
+			"Bash(git fetch origin)",
 		},
 	},
 	{
 		Name: "github-read", Summary: "Let Claude read pull requests, issues and runs with gh",
-		Note: "gh reads whatever your login can, private repositories too, and its --jq can print environment variables.",
+		Note: "gh reads whatever your login can, private repositories too, and its --jq can " +
+			"print environment variables.",
 		Allow: []string{
-			"Bash(gh pr view *)", "Bash(gh pr list *)", "Bash(gh pr diff *)", "Bash(gh pr checks *)", "Bash(gh pr status *)",
-			"Bash(gh issue view *)", "Bash(gh issue list *)", "Bash(gh run view *)", "Bash(gh run list *)",
-			"Bash(gh release view *)", "Bash(gh release list *)", "Bash(gh repo view *)",
+			"Bash(gh pr view *)", "Bash(gh pr list *)", "Bash(gh pr diff *)", "Bash(gh pr checks *)",
+			"Bash(gh pr status *)", "Bash(gh issue view *)", "Bash(gh issue list *)",
+			"Bash(gh run view *)", "Bash(gh run list *)", "Bash(gh release view *)",
+			"Bash(gh release list *)", "Bash(gh repo view *)",
 		},
 	},
 	{
 		Name: "docker-read", Summary: "Let Claude see Compose services and their logs",
 		Note: "Claude Code already runs docker ps, images, logs and inspect without a rule.",
 		Allow: []string{
-			"Bash(docker compose ps *)", "Bash(docker compose logs *)", "Bash(docker compose ls *)", "Bash(docker compose top *)",
-			"Bash(docker version)", "Bash(docker network ls *)", "Bash(docker volume ls *)",
+			"Bash(docker compose ps *)", "Bash(docker compose logs *)", "Bash(docker compose ls *)",
+			"Bash(docker compose top *)", "Bash(docker version)", "Bash(docker network ls *)",
+			"Bash(docker volume ls *)",
 		},
 	},
 	{
@@ -132,33 +138,38 @@ var All = []Preset{
 		Name: "node", Summary: "Let Claude build, test and lint with npm, pnpm and Yarn", RunsCode: true,
 		Note: "Installing and publishing still prompt, unless one of these scripts does it.",
 		Allow: []string{
-			"Bash(npm test *)", "Bash(npm run test *)", "Bash(npm run build *)", "Bash(npm run lint *)", "Bash(npm run typecheck *)",
-			"Bash(npm ls *)", "Bash(pnpm test *)", "Bash(pnpm build *)", "Bash(pnpm lint *)", "Bash(pnpm typecheck *)",
+			"Bash(npm test *)", "Bash(npm run test *)", "Bash(npm run build *)",
+			"Bash(npm run lint *)", "Bash(npm run typecheck *)", "Bash(npm ls *)",
+			"Bash(pnpm test *)", "Bash(pnpm build *)", "Bash(pnpm lint *)", "Bash(pnpm typecheck *)",
 			"Bash(yarn test *)", "Bash(yarn build *)", "Bash(yarn lint *)", "Bash(yarn typecheck *)",
 		},
 	},
 	{
 		Name: "python", Summary: "Let Claude run pytest, Ruff and mypy, also through uv", RunsCode: true,
-		Note: "Ruff can rewrite any file, pytest --basetemp empties a folder, and uv run installs the project's dependencies.",
+		Note: "Ruff can rewrite any file, pytest --basetemp empties a folder, and uv run " +
+			"installs the project's dependencies.",
 		Allow: []string{
-			"Bash(pytest *)", "Bash(python -m pytest *)", "Bash(python3 -m pytest *)", "Bash(ruff check *)", "Bash(ruff format *)",
-			"Bash(mypy *)", "Bash(uv run pytest *)", "Bash(uv run ruff check *)", "Bash(uv run ruff format *)", "Bash(uv run mypy *)",
+			"Bash(pytest *)", "Bash(python -m pytest *)", "Bash(python3 -m pytest *)",
+			"Bash(ruff check *)", "Bash(ruff format *)", "Bash(mypy *)", "Bash(uv run pytest *)",
+			"Bash(uv run ruff check *)", "Bash(uv run ruff format *)", "Bash(uv run mypy *)",
 		},
 	},
 	{
 		Name: "go", Summary: "Let Claude build, test, vet and format Go", RunsCode: true,
-		Note: "go run, go install and go generate still prompt, but flags such as -exec and -toolexec run any program.",
+		Note: "go run, go install and go generate still prompt, but flags such as -exec and " +
+			"-toolexec run any program.",
 		Allow: []string{
-			"Bash(go build *)", "Bash(go test *)", "Bash(go vet *)", "Bash(go list *)", "Bash(go doc *)", "Bash(go mod tidy)",
-			"Bash(go version)", "Bash(gofmt *)", "Bash(staticcheck *)", "Bash(golangci-lint run *)",
+			"Bash(go build *)", "Bash(go test *)", "Bash(go vet *)", "Bash(go list *)",
+			"Bash(go doc *)", "Bash(go mod tidy)", "Bash(go version)", "Bash(gofmt *)",
+			"Bash(staticcheck *)", "Bash(golangci-lint run *)",
 		},
 	},
 	{
 		Name: "rust", Summary: "Let Claude build, test, lint and format with Cargo", RunsCode: true,
 		Note: "Even cargo check runs build scripts and macros, and --config can name any program.",
 		Allow: []string{
-			"Bash(cargo build *)", "Bash(cargo check *)", "Bash(cargo test *)", "Bash(cargo clippy *)", "Bash(cargo fmt *)",
-			"Bash(cargo doc *)", "Bash(cargo tree *)",
+			"Bash(cargo build *)", "Bash(cargo check *)", "Bash(cargo test *)",
+			"Bash(cargo clippy *)", "Bash(cargo fmt *)", "Bash(cargo doc *)", "Bash(cargo tree *)",
 		},
 	},
 	{
@@ -166,7 +177,8 @@ var All = []Preset{
 		Note: "Each rule is exact, since a further task on the line could publish.",
 		Allow: []string{
 			"Bash(./gradlew build)", "Bash(./gradlew test)", "Bash(./gradlew check)",
-			"Bash(./mvnw compile)", "Bash(./mvnw test)", "Bash(./mvnw verify)", "Bash(mvn compile)", "Bash(mvn test)", "Bash(mvn verify)",
+			"Bash(./mvnw compile)", "Bash(./mvnw test)", "Bash(./mvnw verify)", "Bash(mvn compile)",
+			"Bash(mvn test)", "Bash(mvn verify)",
 		},
 	},
 	{

@@ -176,7 +176,7 @@ func callOf(b session.Block) (permit.Call, bool) {
 func outcomeOf(r *session.Record, result session.Block) outcome {
 	byUser := strings.HasPrefix(r.Decider, "user")
 	switch {
-	case r.Denial == "user-rejected" || byUser && r.Rejected:
+	case r.Denial == "user-rejected" || (byUser && r.Rejected):
 		return refused
 	case byUser:
 		return approved

@@ -31,8 +31,9 @@ var riskyWords = [...]struct {
 	example string
 }{
 	{Destroys, "rm rmi rmdir rmtree rimraf unlink shred truncate dd mkfs wipe erase", "rm -rf dist"},
-	{Destroys, "del delete remove destroy drop dropdb purge prune clean clear flush flushall flushdb nuke", "make clean"},
-	{Destroys, "reset restore revert rollback overwrite discard uninstall teardown down fresh", "npm run db:reset"},
+	{Destroys, "del delete remove destroy drop dropdb purge prune nuke", "docker system prune"},
+	{Destroys, "clean clear flush flushall flushdb uninstall teardown down", "make clean"},
+	{Destroys, "reset restore revert rollback overwrite discard fresh", "npm run db:reset"},
 	{Destroys, "mv rsync chmod chown force hard rebase amend", "git rebase main"},
 	{Destroys, "kill pkill killall terminate stop shutdown reboot restart", "pkill node"},
 	{Deploys, "deploy redeploy apply provision rollout promote ship migrate sync scale", "./scripts/ship.sh"},

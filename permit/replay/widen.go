@@ -18,7 +18,8 @@ var routine = [...]string{
 	"npx tsc", "npx eslint", "npx prettier", "npx jest", "npx vitest",
 	"pytest", "python -m pytest", "python3 -m pytest", "uv run pytest", "ruff check", "ruff format", "mypy",
 	"dotnet build", "dotnet test", "swift build", "swift test", "bundle exec rspec", "mix test",
-	"gh issue list", "gh issue view", "gh pr checks", "gh pr diff", "gh pr list", "gh pr view", "gh run list", "gh run view",
+	"gh issue list", "gh issue view", "gh pr checks", "gh pr diff",
+	"gh pr list", "gh pr view", "gh run list", "gh run view",
 }
 
 // widen returns the next wider rule than an exact one, or "": a routine command

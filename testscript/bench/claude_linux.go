@@ -19,7 +19,8 @@ func measureClaude(b *bench) {
 		w := b.withMarketplace(program, count)
 		ours := w.ccdial("`ccdial plugins`, marketplaces included", "plugins", "--json")
 		theirs := w.rival("`claude plugin list --available`", program, "plugin", "list", "--json", "--available")
-		ours.want, theirs.want = "plugin199@market", "plugin199@market"
+		ours.want = "plugin199@market"
+		theirs.want = "plugin199@market"
 		tab := w.ccdial("The Plugins tab", "--tab", "plugins").toFirstFrame("to see what is available")
 		b.compare(fmt.Sprintf("Listing a marketplace of %d plugins", count), 7, ours, tab, theirs)
 	}
@@ -35,8 +36,10 @@ func measureClaude(b *bench) {
 
 	w.write("home/.claude.json", fmt.Sprintf(`{"projects": {%q: {"hasTrustDialogAccepted": true}},
 		"mcpServers": {"broken": {"command": "missing"}}}`, w.project))
-	ours, theirs = w.ccdial("`ccdial mcp`", "mcp"), w.rival("`claude mcp list`", program, "mcp", "list")
-	ours.want, theirs.want = "failed", "Failed"
+	ours = w.ccdial("`ccdial mcp`", "mcp")
+	theirs = w.rival("`claude mcp list`", program, "mcp", "list")
+	ours.want = "failed"
+	theirs.want = "Failed"
 	b.compare("Checking one MCP server", 7, ours, w.ccdial("The MCP tab", "--tab", "mcp").toFirstFrame("ailed"), theirs)
 }
 

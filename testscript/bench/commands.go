@@ -12,12 +12,14 @@ func init() { register("commands", "The commands", measureCommands) }
 
 func measureCommands(b *bench) {
 	w := b.withRules(20)
-	floor, get := w.floor(), w.command("get model").expecting("opus")
+	floor := w.floor()
+	get := w.command("get model").expecting("opus")
 	b.compare("Two settings files, 20 rules", 300, floor, get)
 	b.atMost("`get`, against the floor", get.wall()/floor.wall(), 3, "x")
 
 	columns := b.bySize("Each command", 9, b.ofEachSize(), (*world).commands)
-	large, huge := columns[1], columns[2]
+	large := columns[1]
+	huge := columns[2]
 	var growth float64
 	for i := range large {
 		growth = max(growth, huge[i].wall()/large[i].wall())
@@ -37,7 +39,8 @@ func (w *world) commands() []*rival {
 	rivals := slices.Concat(w.readingCommands(), w.writingCommands(), []*rival{undo, w.command("history")})
 	for _, r := range rivals {
 		r.before = func() {
-			if w.write(file, string(original)); r == undo {
+			w.write(file, string(original))
+			if r == undo {
 				w.command("set model haiku").once()
 			}
 		}

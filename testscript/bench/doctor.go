@@ -12,18 +12,21 @@ func measureDoctor(b *bench) {
 	w.git("init -q", "add .claude/settings.json")
 	ours := w.doctor("`ccdial doctor`")
 	theirs := w.rival("`claude doctor`", b.peer("claude"), "doctor")
-	theirs.env, theirs.want = []string{"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1"}, "Invalid settings"
+	theirs.env = []string{"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1"}
+	theirs.want = "Invalid settings"
 	b.compare("A repository with three files, 40 rules, a hook and three faults", 30, ours, w.floor(), theirs)
 	b.atLeast("`doctor` is faster than `claude doctor`", theirs.wall()/ours.wall(), 50, "x")
 
-	large, huge := b.withFaults(3000).doctor("3,000 rules"), b.withFaults(30000).doctor("30,000 rules")
+	large := b.withFaults(3000).doctor("3,000 rules")
+	huge := b.withFaults(30000).doctor("30,000 rules")
 	b.compare("`doctor`, where half the rules might shadow the others", 7, large, huge)
 	b.atMost("`doctor` with ten times the rules", huge.wall()/large.wall(), 12, "x")
 }
 
 func (w *world) doctor(name string) *rival {
 	r := w.ccdial(name, "doctor")
-	r.want, r.status = "3 problems", 1
+	r.want = "3 problems"
+	r.status = 1
 	return r
 }
 

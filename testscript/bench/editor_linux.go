@@ -19,7 +19,8 @@ var editorActions = []editorAction{
 }
 
 func measureEditor(b *bench) {
-	large, huge := b.withRules(3000).editorLatencies(), b.withRules(30000).editorLatencies()
+	large := b.withRules(3000).editorLatencies()
+	huge := b.withRules(30000).editorLatencies()
 	printHeadings("From a key to its frame, in ms; 200 keys", "3,000 rules", "30,000 rules")
 	for i, action := range editorActions {
 		printRow(action.name, figure(large[i]), figure(huge[i]))

@@ -19,12 +19,15 @@ func measureFooter(b *bench) {
 	b.note("Each program draws its default status line in a repository of 1,000 files, 3 of them changed, with three " +
 		"settings files and 150 permission rules. Before each run of ccdial the transcript grows by a record, as in a live session.")
 	w := footerWorld(b)
-	small, large, huge := w.footers(0.2), w.footers(20), w.footers(200)
+	small := w.footers(0.2)
+	large := w.footers(20)
+	huge := w.footers(200)
 	first := w.ccdial("`footer`, new to the transcript of 200 MB", "footer")
 	first.env = []string{"CCDIAL_STATE_DIR=" + filepath.Join(w.dir, "fresh")}
 	first.before = func() { must(os.RemoveAll(filepath.Join(w.dir, "fresh"))) }
 	ccstatusline := w.rival("ccstatusline, 0.2 MB", b.peer("ccstatusline"))
-	first.stdin, ccstatusline.stdin = huge.ours.stdin, small.ours.stdin
+	first.stdin = huge.ours.stdin
+	ccstatusline.stdin = small.ours.stdin
 
 	b.compare("Usual transcripts", 150, small.ours, large.ours, small.ccline, large.ccline, w.floor())
 	b.atLeast("`footer` is faster than ccline, with a small transcript", small.ccline.wall()/small.ours.wall(), 4, "x")
@@ -46,7 +49,8 @@ func (w *world) footers(megabytes float64) footerPair {
 	files, _ := session.Past(filepath.Join(w.dir, size))
 	transcript := files[0].Path
 
-	ours, ccline := w.ccdial("`footer`, "+size, "footer"), w.rival("ccline, "+size, w.bench.peer("ccline"))
+	ours := w.ccdial("`footer`, "+size, "footer")
+	ccline := w.rival("ccline, "+size, w.bench.peer("ccline"))
 	ours.before = func() { appendReply(transcript) }
 	const member = `"transcript_path":`
 	ours.stdin = strings.Replace(string(footer.SamplePayload(w.project, time.Now())), member+`""`, member+strconv.Quote(transcript), 1)

@@ -13,11 +13,14 @@ func init() { register("hooks", "The hook and `run`", measureHooks) }
 
 func measureHooks(b *bench) {
 	const command = "git add -A && git commit -m 'Fix the parser' && go test ./config/... | tail -20"
-	small, large, many := b.withGateRules(100), b.withGateRules(100), b.withGateRules(1000)
+	small := b.withGateRules(100)
+	large := b.withGateRules(100)
+	many := b.withGateRules(1000)
 	large.logCalls(1_000_000)
 
 	floor := small.floor()
-	ours, logged := small.hookCall("100 rules", command), large.hookCall("100 rules, a million logged calls", command)
+	ours := small.hookCall("100 rules", command)
+	logged := large.hookCall("100 rules, a million logged calls", command)
 	edit := small.hookEvent("100 rules, a file edit", `"hook_event_name":"PreToolUse","tool_name":"Write",`+
 		`"tool_input":{"file_path":"`+small.project+`/src/app/main.go","content":"`+strings.Repeat(`package main\n`, 800)+`"}`, `"allow"`)
 	alert := small.hookEvent("An alert", `"hook_event_name":"Stop","last_assistant_message":"Done."`, "terminalSequence")
@@ -27,7 +30,8 @@ func measureHooks(b *bench) {
 	b.atMost("`hook` with 100 rules, against the floor", ours.wall()/floor.wall(), 3, "x")
 	b.atMost("`hook` with a million logged calls, against the floor", logged.wall()/floor.wall(), 3, "x")
 
-	first, again := large.ccdial("`gate list`, counting the whole log", "gate", "list"), large.ccdial("`gate log`", "gate", "log")
+	first := large.ccdial("`gate list`, counting the whole log", "gate", "list")
+	again := large.ccdial("`gate log`", "gate", "log")
 	first.before = func() { os.Remove(filepath.Join(large.home, ".local/state/ccdial/approvals-summary.json")) }
 	search := large.ccdial("`gate log WORD`, for the oldest call", "gate", "log", "tool0 run 0")
 	search.want = "tool0 run 0"
@@ -56,7 +60,8 @@ func (b *bench) withGateRules(count int) *world {
 
 func (w *world) hookEvent(name, fields, want string) *rival {
 	r := w.ccdial(name, "hook")
-	r.stdin, r.want = `{"session_id":"43641ada","cwd":"`+w.project+`","permission_mode":"default",`+fields+"}", want
+	r.stdin = `{"session_id":"43641ada","cwd":"` + w.project + `","permission_mode":"default",` + fields + "}"
+	r.want = want
 	return r
 }
 
@@ -86,7 +91,8 @@ func measureRelay(b *bench) {
 	w := b.newWorld()
 	claude := w.write("bin/claude", "#!/bin/sh\nPATH=/usr/bin:/bin\nstty raw -echo\nprintf ready\nexec cat\n")
 	must(os.Chmod(claude, 0o755))
-	direct, relayed := w.rival("Directly", claude), w.ccdial("Through `run`", "run")
+	direct := w.rival("Directly", claude)
+	relayed := w.ccdial("Through `run`", "run")
 	relayed.env = []string{"PATH=" + filepath.Dir(claude)}
 	for _, r := range []*rival{direct, relayed} {
 		d, _ := r.open("ready")

@@ -58,7 +58,7 @@ func main() {
 		names = append(names, a.name)
 	}
 	switch {
-	case flag.NArg() > 0 || *only != "" && !slices.Contains(names, *only):
+	case flag.NArg() > 0 || (*only != "" && !slices.Contains(names, *only)):
 		log.Fatalf("choose an area with -only: %s", strings.Join(names, ", "))
 	case *only+*binary != "" && *write:
 		log.Fatal("-write needs one run of all areas, on a release's build; drop -only and -binary")
@@ -104,7 +104,8 @@ func buildAndMeasure() error {
 		return err
 	}
 	var results bytes.Buffer
-	cmd.Stdout, cmd.Stderr = io.MultiWriter(os.Stdout, &results), os.Stderr
+	cmd.Stdout = io.MultiWriter(os.Stdout, &results)
+	cmd.Stderr = os.Stderr
 	if err := cmd.Run(); err != nil || !*write {
 		return err
 	}
@@ -176,7 +177,8 @@ func (b *bench) measuringCommand() (*exec.Cmd, error) {
 		if err != nil {
 			continue
 		}
-		if path, err = realPath(path); err == nil && os.Symlink(path, b.program(tool)) == nil {
+		path, err = realPath(path)
+		if err == nil && os.Symlink(path, b.program(tool)) == nil {
 			box.ReadOnly = append(box.ReadOnly, path)
 		}
 	}

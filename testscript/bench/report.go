@@ -80,9 +80,11 @@ func (b *bench) printGoals() {
 	fmt.Print(goalsHeading)
 	printHeadings("Goal", "Target", "Measured", "")
 	for _, g := range b.goals {
-		measured, verdict := figure(g.measured)+g.unit, "**missed**"
+		measured := figure(g.measured) + g.unit
+		verdict := "**missed**"
 		if math.IsNaN(g.measured) {
-			measured, verdict = "-", "not measured"
+			measured = "-"
+			verdict = "not measured"
 		} else if g.met {
 			verdict = "met"
 		}

@@ -58,10 +58,14 @@ func race(rounds int, rivals []*rival) {
 			r := rivals[i]
 			s := r.once()
 			if round == 0 {
-				r.walls, r.cpus, r.peak = nil, nil, 0
+				r.walls = nil
+				r.cpus = nil
+				r.peak = 0
 				continue
 			}
-			r.walls, r.cpus, r.peak = append(r.walls, s.wall), append(r.cpus, s.cpu), max(r.peak, s.peak)
+			r.walls = append(r.walls, s.wall)
+			r.cpus = append(r.cpus, s.cpu)
+			r.peak = max(r.peak, s.peak)
 		}
 	}
 }
@@ -76,12 +80,15 @@ func (r *rival) prepare() {
 // files, so that no goroutine of ours has to feed or drain it during a timing.
 func (r *rival) command() *exec.Cmd {
 	cmd := exec.Command(r.program, r.args...)
-	cmd.Dir, cmd.Env = r.world.project, slices.Concat(r.world.env, r.env)
+	cmd.Dir = r.world.project
+	cmd.Env = slices.Concat(r.world.env, r.env)
 	input, err := os.Open(r.world.write("stdin", r.stdin))
 	must(err)
 	output, err := os.Create(r.world.write("output", ""))
 	must(err)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = input, output, output
+	cmd.Stdin = input
+	cmd.Stdout = output
+	cmd.Stderr = output
 	return cmd
 }
 
@@ -92,7 +99,8 @@ func (r *rival) once() sample {
 		return r.sample()
 	}
 	cmd := r.command()
-	input, output := cmd.Stdin.(*os.File), cmd.Stdout.(*os.File)
+	input := cmd.Stdin.(*os.File)
+	output := cmd.Stdout.(*os.File)
 	defer input.Close()
 	defer output.Close()
 

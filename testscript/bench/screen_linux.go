@@ -30,7 +30,8 @@ func measureScreen(b *bench) {
 		printRow(w.label, figure(cost.latency), fmt.Sprint(cost.bytes), figure(cost.idle), figure(cost.megabytes))
 		costs = append(costs, cost)
 	}
-	usual, large := costs[0], costs[1]
+	usual := costs[0]
+	large := costs[1]
 	b.atMost("A key to its frame, with up to 3,000 rules", max(usual.latency, large.latency), 2, " ms")
 	b.atMost("Sent for a cursor move", float64(max(usual.bytes, large.bytes)), 1000, " bytes")
 	b.atMost("The screen's idle CPU", max(usual.idle, large.idle), 0.5, "%")
@@ -92,6 +93,7 @@ func (w *world) openScreenCost() (cost screenCost) {
 		log.Fatal("this kernel does not report the CPU time of threads")
 	}
 	time.Sleep(rest)
-	cost.idle, cost.megabytes = 100*float64(d.cpu()-busy)/float64(rest), float64(highWaterMark(d.Pid()))/1e6
+	cost.idle = 100 * float64(d.cpu()-busy) / float64(rest)
+	cost.megabytes = float64(highWaterMark(d.Pid())) / 1e6
 	return cost
 }

@@ -21,7 +21,8 @@ func (b *bench) ofEachSize() []*world {
 func (b *bench) bySize(title string, rounds int, worlds []*world, rows func(*world) []*rival) (columns [][]*rival) {
 	headings := []string{fmt.Sprintf("%s, in ms; %d rounds", title, rounds)}
 	for _, w := range worlds {
-		headings, columns = append(headings, w.label), append(columns, rows(w))
+		headings = append(headings, w.label)
+		columns = append(columns, rows(w))
 	}
 	race(rounds, slices.Concat(columns...))
 	printHeadings(headings...)

@@ -67,7 +67,8 @@ func (d display) shows(text string) (arrived time.Time) {
 
 // enter presses Enter, and returns the cost of reaching a frame that holds text.
 func (d display) enter(text string) sample {
-	before, start := d.cpu(), time.Now()
+	before := d.cpu()
+	start := time.Now()
 	must(d.Send("\r"))
 	return sample{d.shows(text).Sub(start), d.cpu() - before, highWaterMark(d.Pid())}
 }
@@ -79,7 +80,8 @@ func (d display) pressInTurn(keys []string) (latency float64, mostBytes int) {
 		// Keys come to a process that is asleep, and a frame that follows one must not pass for the next one's.
 		time.Sleep(5 * time.Millisecond)
 		took, size := d.press(keys[i%len(keys)])
-		latencies, mostBytes = append(latencies, took), max(mostBytes, size)
+		latencies = append(latencies, took)
+		mostBytes = max(mostBytes, size)
 	}
 	return median(latencies), mostBytes
 }

@@ -52,7 +52,8 @@ func measureHistory(b *bench, w *world, claudeDir string, truth *sessiontest.Tok
 		r.env = []string{"CCDIAL_STATE_DIR=" + filepath.Join(w.dir, state)}
 		return r
 	}
-	cold, warm := usage("`usage`, first run", "cold"), usage("`usage`, later runs", "warm")
+	cold := usage("`usage`, first run", "cold")
+	warm := usage("`usage`, later runs", "warm")
 	cold.before = func() { must(os.RemoveAll(filepath.Join(w.dir, "cold"))) }
 	theirs := w.rival("`ccusage daily --json --offline`", b.peer("ccusage"), "daily", "--json", "--offline")
 	rivals := []*rival{cold, warm, theirs}
@@ -61,7 +62,8 @@ func measureHistory(b *bench, w *world, claudeDir string, truth *sessiontest.Tok
 	if truth != nil {
 		var report struct{ Total sessiontest.Tokens }
 		printed, _ := os.ReadFile(filepath.Join(w.dir, "output"))
-		if must(json.Unmarshal(printed, &report)); report.Total != *truth {
+		must(json.Unmarshal(printed, &report))
+		if report.Total != *truth {
 			log.Fatalf("usage counts %+v, and the truth is %+v", report.Total, *truth)
 		}
 		for _, r := range rivals {

@@ -51,7 +51,10 @@ func NewEmulator(columns, rows int) *Emulator {
 
 // Resize changes the size, and cuts or extends the screen without reflowing it.
 func (e *Emulator) Resize(columns, rows int) {
-	e.columns, e.rows, e.top, e.bottom = columns, rows, 0, rows-1
+	e.columns = columns
+	e.rows = rows
+	e.top = 0
+	e.bottom = rows - 1
 	e.grid, e.hidden = e.resized(e.grid), e.resized(e.hidden)
 	e.moveTo(e.cursor.x, e.cursor.y)
 }
@@ -83,7 +86,8 @@ func (e *Emulator) Feed(output []byte) (replies []byte) {
 		rest = rest[n:]
 	}
 	replies = e.replies
-	e.pending, e.replies = []byte(rest), nil
+	e.pending = []byte(rest)
+	e.replies = nil
 	return replies
 }
 
@@ -151,7 +155,7 @@ func (e *Emulator) character(s string) int {
 	if !utf8.FullRuneInString(s) {
 		return 0
 	}
-	if r, size := utf8.DecodeRuneInString(s); r < ' ' || r >= 0x7f && r < 0xa0 || r == utf8.RuneError && size == 1 {
+	if r, size := utf8.DecodeRuneInString(s); r < ' ' || (r >= 0x7f && r < 0xa0) || (r == utf8.RuneError && size == 1) {
 		e.reject(s[:size])
 		return size
 	}
@@ -172,11 +176,13 @@ func (e *Emulator) print(cluster string, width int) {
 			e.lineFeed()
 		}
 	}
-	x, row := e.cursor.x, e.grid[e.cursor.y]
+	x := e.cursor.x
+	row := e.grid[e.cursor.y]
 	e.cursor.x = min(x+width, e.columns)
 	e.erase(row, x, e.cursor.x)
 	for i := x; i < e.cursor.x; i++ {
-		row[i], cluster = cell{cluster, e.cursor.pen}, ""
+		row[i] = cell{cluster, e.cursor.pen}
+		cluster = ""
 	}
 }
 
@@ -198,7 +204,8 @@ func (e *Emulator) erase(row []cell, from, to int) {
 }
 
 func (e *Emulator) moveTo(x, y int) {
-	e.cursor.x, e.cursor.y = max(0, min(x, e.columns-1)), max(0, min(y, e.rows-1))
+	e.cursor.x = max(0, min(x, e.columns-1))
+	e.cursor.y = max(0, min(y, e.rows-1))
 }
 
 func (e *Emulator) lineFeed() {

@@ -74,7 +74,8 @@ func cutModifiers(name string) (base string, modifiers int) {
 		if !found || bit == 0 {
 			return name, modifiers
 		}
-		name, modifiers = rest, modifiers|bit
+		name = rest
+		modifiers = modifiers | bit
 	}
 }
 

@@ -14,7 +14,8 @@ type pen struct {
 // apply takes the parameters of one SGR sequence and reports whether all are known.
 func (p *pen) apply(args []int) bool {
 	for len(args) > 0 {
-		n, used := args[0], 1
+		n := args[0]
+		used := 1
 		if n == 38 || n == 48 {
 			switch {
 			case len(args) >= 3 && args[1] == 5:
@@ -38,9 +39,9 @@ func (p *pen) apply(args []int) bool {
 			p.foreground = ""
 		case n == 49:
 			p.background = ""
-		case n >= 30 && n <= 38 || n >= 90 && n <= 97:
+		case (n >= 30 && n <= 38) || (n >= 90 && n <= 97):
 			p.foreground = parameters(args[:used])
-		case n >= 40 && n <= 48 || n >= 100 && n <= 107:
+		case (n >= 40 && n <= 48) || (n >= 100 && n <= 107):
 			p.background = parameters(args[:used])
 		default:
 			return false

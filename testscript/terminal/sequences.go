@@ -63,9 +63,11 @@ func (e *Emulator) escape(s string) int {
 // commandString takes an OSC, DCS or APC sequence. Only titles, links, colours,
 // the clipboard and notifications are known, and none of them draws.
 func (e *Emulator) commandString(s string) int {
-	end, terminator := strings.Index(s, "\x1b\\"), 2
+	end := strings.Index(s, "\x1b\\")
+	terminator := 2
 	if bell := strings.IndexByte(s, '\a'); s[1] == ']' && bell >= 0 && (end < 0 || bell < end) {
-		end, terminator = bell, 1
+		end = bell
+		terminator = 1
 	}
 	if end < 0 {
 		return 0
@@ -113,8 +115,10 @@ func (e *Emulator) control(body string, final byte) bool {
 }
 
 func (e *Emulator) plainControl(final byte, args []int) bool {
-	n, second := max(1, args[0]), append(args, 0)[1]
-	x, y := min(e.cursor.x, e.columns-1), e.cursor.y
+	n := max(1, args[0])
+	second := append(args, 0)[1]
+	x := min(e.cursor.x, e.columns-1)
+	y := e.cursor.y
 	row := e.grid[y]
 	switch final {
 	case 'A':
@@ -152,7 +156,8 @@ func (e *Emulator) plainControl(final byte, args []int) bool {
 		if second == 0 || second > e.rows {
 			second = e.rows
 		}
-		e.top, e.bottom = min(n, second)-1, second-1
+		e.top = min(n, second) - 1
+		e.bottom = second - 1
 		e.moveTo(0, 0)
 	case 'm':
 		return e.cursor.pen.apply(args)
@@ -175,7 +180,8 @@ func (e *Emulator) eraseAround(x, y, part int, wholeScreen bool) {
 	if part > 2 {
 		return // the scrollback, of which there is none
 	}
-	from, to := 0, e.columns
+	from := 0
+	to := e.columns
 	if part == 0 {
 		from = x
 	} else if part == 1 {
@@ -183,7 +189,7 @@ func (e *Emulator) eraseAround(x, y, part int, wholeScreen bool) {
 	}
 	e.erase(e.grid[y], from, to)
 	for other, row := range e.grid {
-		if wholeScreen && (other > y && part != 1 || other < y && part != 0) {
+		if wholeScreen && ((other > y && part != 1) || (other < y && part != 0)) {
 			e.erase(row, 0, e.columns)
 		}
 	}

@@ -55,9 +55,12 @@ func Start(cmd *exec.Cmd, columns, rows int) (*Session, error) {
 		exited:   make(chan struct{}),
 		state:    State{Emulator: NewEmulator(columns, rows)},
 	}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = slave, slave, slave
+	cmd.Stdin = slave
+	cmd.Stdout = slave
+	cmd.Stderr = slave
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
-	if s.modes, err = s.lineSettings(); err == nil {
+	s.modes, err = s.lineSettings()
+	if err == nil {
 		err = s.Resize(columns, rows)
 	}
 	if err == nil {
@@ -85,7 +88,8 @@ func (s *Session) read() {
 		}
 		arrived := time.Now()
 		s.mu.Lock()
-		s.state.Output, s.state.Arrived = append(s.state.Output, buffer[:n]...), arrived
+		s.state.Output = append(s.state.Output, buffer[:n]...)
+		s.state.Arrived = arrived
 		replies := s.state.Feed(buffer[:n])
 		s.mu.Unlock()
 		if len(replies) > 0 {

@@ -64,7 +64,8 @@ func Verify(file []byte, keys []ed25519.PublicKey) (Manifest, error) {
 	if !signed || err != nil {
 		return Manifest{}, errors.New("the feed did not send a signed manifest")
 	}
-	if !slices.ContainsFunc(keys, func(key ed25519.PublicKey) bool { return ed25519.Verify(key, body, signature) }) {
+	signedBy := func(key ed25519.PublicKey) bool { return ed25519.Verify(key, body, signature) }
+	if !slices.ContainsFunc(keys, signedBy) {
 		return Manifest{}, errors.New("the manifest's signature matches none of the keys built into this ccdial")
 	}
 	var m Manifest

@@ -68,7 +68,8 @@ func parseRelease(args []string) (r release, err error) {
 		return r, fmt.Errorf("unexpected %q\n%s", flags.Arg(0), usage)
 	}
 
-	r.version, r.platforms = strings.TrimPrefix(*version, "v"), strings.Split(*platforms, ",")
+	r.version = strings.TrimPrefix(*version, "v")
+	r.platforms = strings.Split(*platforms, ",")
 	if !manifest.ValidVersion(r.version) {
 		return r, errors.New("-version must be three numbers, as in 1.2.3")
 	}
@@ -79,7 +80,9 @@ func parseRelease(args []string) (r release, err error) {
 	}
 	// The address goes into a linker flag and into a quoted word of the install script.
 	r.feed, err = url.Parse(strings.TrimSuffix(*feed, "/") + "/")
-	if err != nil || r.feed.Scheme != "https" || r.feed.Host == "" || r.feed.User != nil || strings.ContainsAny(*feed, ` '"\?#`) {
+	isHTTPS := err == nil && r.feed.Scheme == "https" && r.feed.Host != ""
+	// The address goes into a linker flag and a shell script as it is.
+	if !isHTTPS || r.feed.User != nil || strings.ContainsAny(*feed, ` '"\?#`) {
 		return r, errors.New("-feed must be the plain https:// URL of a folder")
 	}
 	if *keyFile != "" {
@@ -149,7 +152,8 @@ func (r release) describe(m manifest.Manifest) error {
 	for _, binary := range m.Binaries {
 		fmt.Fprintf(&sums, "%s  %s\n", binary.SHA256, path.Base(binary.URL))
 		if !strings.HasPrefix(binary.Platform, "windows/") {
-			fmt.Fprintf(&cases, "    %s) url='%s' sha256=%s ;;\n", binary.Platform, r.feed.JoinPath(binary.URL), binary.SHA256)
+			address := r.feed.JoinPath(binary.URL)
+			fmt.Fprintf(&cases, "    %s) url='%s' sha256=%s ;;\n", binary.Platform, address, binary.SHA256)
 		}
 	}
 	const platformsMark = "    # The release command puts each platform's line here.\n"

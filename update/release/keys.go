@@ -16,7 +16,8 @@ import (
 // keygen writes a new private key to path and prints its public key.
 func keygen(path string) error {
 	if inRepository(filepath.Dir(safefile.RealPath(path))) {
-		return fmt.Errorf("%s lies in a git repository, where a private key could be committed; choose a path outside it", path)
+		return fmt.Errorf("%s lies in a git repository, where a private key could be committed; "+
+			"choose a path outside it", path)
 	}
 	public, private, err := ed25519.GenerateKey(nil)
 	if err != nil {
