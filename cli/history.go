@@ -4,119 +4,86 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"time"
 
+	"ccdial/config"
+	"ccdial/config/schema"
 	"ccdial/config/store"
-	"ccdial/internal/rich"
+	"ccdial/report"
 )
 
+type historyOptions struct {
+	all, diff bool
+}
+
 func historyCommands() []command {
+	opts := &historyOptions{}
 	return []command{
-		{name: "history", operands: "[ID]", summary: "List ccdial's past changes, or show one's diff", run: listHistory,
+		{
+			name:     "history",
+			operands: "[ID]",
+			summary:  "List ccdial's past changes, or show one's diff",
+			run:      with(opts, runHistory),
 			flags: []flag{
-				{name: "all", help: "list more than the newest 20"}, {name: "diff", help: "show each change's diff"},
+				boolFlag(&opts.all, "all", "list more than the newest 20"),
+				boolFlag(&opts.diff, "diff", "show each change's diff"),
 				revealFlag, jsonFlag,
-			}},
-		{name: "undo", operands: "[ID]", summary: "Take back the last change, or a chosen one", run: undo, flags: saveFlags(),
+			},
+		},
+		{
+			name:     "undo",
+			operands: "[ID]",
+			summary:  "Take back the last change, or a chosen one",
+			run:      runUndo,
+			flags:    saveFlags(yesFlag),
 			details: `Only that change is taken back: later edits, by anyone, stay. If the same value has
-changed again since, undo refuses. To redo, undo the undo by its ID.`},
+changed again since, undo refuses. To redo, undo the undo by its ID.`,
+		},
 	}
 }
 
-func (c *call) entryID() (int, error) {
-	if len(c.args) == 0 {
+// parseEntryID returns 0 if no ID is given.
+func parseEntryID(args []string) (int, error) {
+	if len(args) == 0 {
 		return 0, nil
 	}
-	id, err := strconv.Atoi(strings.TrimPrefix(c.args[0], "#"))
+	id, err := strconv.Atoi(strings.TrimPrefix(args[0], "#"))
 	if err != nil || id < 1 {
-		return 0, usagef("an ID is a number from ccdial history, not %q", c.args[0])
+		return 0, usagef("an ID is a number from ccdial history, not %q", args[0])
 	}
 	return id, nil
 }
 
-func listHistory(c *call) error {
-	const usual = 20
-	id, err := c.entryID()
+func runHistory(a *app, opts *historyOptions) error {
+	const maxListed = 20
+	id, err := parseEntryID(a.args)
 	if err != nil {
 		return err
 	}
-	writer, err := c.store()
+	writer, err := a.store()
 	if err != nil {
 		return err
 	}
-	var entries []store.Entry
+	entries := []report.PastChange{}
 	for e := range writer.History() {
 		if id == 0 || e.ID == id {
-			entries = append(entries, e)
+			entries = append(entries, report.NewPastChange(a.loaded.Places, e, a.secrets()))
 		}
-		if e.ID <= id || len(entries) == usual && !c.has("all") {
+		if e.ID <= id || (len(entries) == maxListed && !opts.all) {
 			break
 		}
 	}
-	switch {
-	case id != 0 && len(entries) == 0:
+	if id != 0 && len(entries) == 0 {
 		return fmt.Errorf("the history has no change %d", id)
-	case c.has("json"):
-		return c.printHistoryJSON(entries)
-	case len(entries) == 0:
-		c.printf("ccdial has changed nothing yet.")
 	}
-	var rows []rich.Line
-	for _, e := range entries {
-		if rows = append(rows, c.historyRow(e)); id != 0 || c.has("diff") {
-			c.printTable(rows...)
-			c.printDiffs(e.Changes)
-			rows = nil
-		}
-	}
-	c.printTable(rows...)
-	return nil
+	return a.show(report.History{Entries: entries, ShowDiffs: opts.diff || id != 0})
 }
 
-func (c *call) historyRow(e store.Entry) rich.Line {
-	id := rich.Accent(strconv.Itoa(e.ID))
-	if e.Err != nil {
-		return rich.Line{id, rich.Bad("unreadable"), rich.Muted(e.Err.Error())}
-	}
-	files := make([]string, len(e.Changes))
-	for i, change := range e.Changes {
-		files[i] = c.loaded.Short(change.Path)
-	}
-	when := e.Time.Local().Format("2006-01-02 15:04")
-	row := rich.Line{id, rich.Muted(when), rich.Plain(e.Title), rich.Muted(strings.Join(files, ", "))}
-	if e.Undone {
-		row = append(row, rich.Warn("undone"))
-	}
-	return row
-}
-
-func (c *call) printHistoryJSON(entries []store.Entry) error {
-	type entryJSON struct {
-		ID     int          `json:"id"`
-		Time   time.Time    `json:"time,omitzero"`
-		Title  string       `json:"title"`
-		Undoes int          `json:"undoes,omitempty"`
-		Undone bool         `json:"undone"`
-		Files  []changeJSON `json:"files"`
-		Error  string       `json:"error,omitempty"`
-	}
-	list := []entryJSON{}
-	for _, e := range entries {
-		entry := entryJSON{ID: e.ID, Time: e.Time, Title: e.Title, Undoes: e.Undoes, Undone: e.Undone, Files: c.changesJSON(e.Changes)}
-		if e.Err != nil {
-			entry.Error = e.Err.Error()
-		}
-		list = append(list, entry)
-	}
-	return c.printJSON(map[string][]entryJSON{"history": list})
-}
-
-func undo(c *call) error {
-	id, err := c.entryID()
+func runUndo(a *app) error {
+	id, err := parseEntryID(a.args)
 	if err != nil {
 		return err
 	}
-	writer, err := c.store()
+	writer, err := a.store()
 	if err != nil {
 		return err
 	}
@@ -124,14 +91,35 @@ func undo(c *call) error {
 	if err != nil {
 		return err
 	}
-	var result store.Result
-	if c.has("dry-run") {
-		result, err = writer.PlanUndo(entry)
-	} else {
-		result, err = writer.Undo(entry)
-	}
+	result, err := writer.PlanUndo(entry)
 	if err != nil {
 		return err
 	}
-	return c.reportSave(saving{title: entry.UndoTitle()}, result, true)
+
+	// The command does not say what it brings back, so a person is asked, and a script is told.
+	var warnings []string
+	for _, consequence := range writer.Consequences(result) {
+		if consequence.Stake != schema.Unknown {
+			warnings = append(warnings, "this undo "+config.DescribeConsequence(consequence))
+		}
+	}
+	asked := len(warnings) > 0 && mayAsk(a)
+	if asked {
+		for _, warning := range warnings {
+			a.warn("%s", warning)
+		}
+		warnings = nil
+		if err := confirm(a, result, "Undo it?"); err != nil {
+			return err
+		}
+	}
+
+	if !a.shared.dryRun {
+		result, err = commit(a, writer, func(w store.Store) (store.Result, error) { return w.Undo(entry) })
+		if err != nil {
+			return err
+		}
+	}
+	undo := saving{title: entry.UndoTitle(), warnings: warnings, values: store.Describe(result.Differences())}
+	return a.reportSave(undo, result, !asked)
 }

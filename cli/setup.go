@@ -5,20 +5,30 @@ import (
 	"os"
 	"slices"
 
+	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/config/setup"
-	"ccdial/internal/rich"
+	"ccdial/config/store"
+	"ccdial/report"
 )
 
+type setupOptions struct {
+	remove, status bool
+}
+
 func setupCommands() []command {
+	opts := &setupOptions{}
 	return []command{{
-		name: "setup", operands: "[PART...]", run: runSetup, complete: func(*call) []string { return partNames() },
-		summary: "Put ccdial's footer, alerts and gate into your settings, or take them out",
-		details: "A PART is footer, alerts or gate; with none, all three. Setup changes only your User settings, shows the\n" +
-			"diff and asks. It keeps your own hooks, remembers what it replaces, and can be repeated, as after moving ccdial.",
+		name:     "setup",
+		operands: "[PART...]",
+		summary:  "Put ccdial's footer, alerts and gate into your settings, or take them out",
+		run:      with(opts, runSetup),
+		complete: func(*app) []string { return partNames() },
+		details: `A PART is footer, alerts or gate; with none, all three. Setup changes only your User settings, shows the
+diff and asks. It keeps your own hooks, remembers what it replaces, and can be repeated, as after moving ccdial.`,
 		flags: saveFlags(
-			flag{name: "remove", help: "take ccdial's entries out, and put back what they replaced"},
-			flag{name: "status", help: "show what is installed, and change nothing"},
+			boolFlag(&opts.remove, "remove", "take ccdial's entries out, and put back what they replaced"),
+			boolFlag(&opts.status, "status", "show what is installed, and change nothing"),
 			yesFlag,
 		),
 	}}
@@ -31,107 +41,128 @@ func partNames() (names []string) {
 	return names
 }
 
-// program returns the path under which settings should name this binary.
-func (c *call) program() string {
-	executable, _ := os.Executable() // without it, the name that was typed will do
-	return setup.StablePath(c.Env, cmp.Or(executable, os.Args[0]), os.Args[0])
-}
-
-func (c *call) setupParts() ([]*setup.Part, error) {
-	for _, name := range c.args {
+// parseParts returns the parts that are named, or with no names, all.
+func parseParts(names []string) ([]*setup.Part, error) {
+	for _, name := range names {
 		if !slices.Contains(partNames(), name) {
-			return nil, usagef("setup has no part %q%s", name, schema.DidYouMean(schema.Nearest(name, partNames())))
+			nearest := schema.Nearest(name, partNames())
+			return nil, usagef("setup has no part %q%s", name, schema.DidYouMean(nearest))
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(setup.Parts), func(part *setup.Part) bool {
-		return len(c.args) > 0 && !slices.Contains(c.args, part.Name)
+		return len(names) > 0 && !slices.Contains(names, part.Name)
 	}), nil
 }
 
-func runSetup(c *call) error {
-	if c.has("status") && c.has("remove") {
+// program returns the path under which settings should name this binary.
+func (a *app) program() string {
+	executable, _ := os.Executable() // without it, the name that was typed will do
+	return setup.StablePath(a.Env, cmp.Or(executable, os.Args[0]), os.Args[0])
+}
+
+// installerFor returns what sets this binary up in the settings.
+func installerFor(a *app, settings *config.Config) setup.Setup {
+	writer, _ := a.store() // the settings have been read by now
+	writer.Config = settings
+	return setup.Setup{Store: writer, Program: a.program()}
+}
+
+func runSetup(a *app, opts *setupOptions) error {
+	if opts.status && opts.remove {
 		return usagef("give only one of --status and --remove")
 	}
-	parts, partsErr := c.setupParts()
-	writer, storeErr := c.store()
-	if err := cmp.Or(partsErr, storeErr); err != nil {
+	parts, err := parseParts(a.args)
+	if err != nil {
 		return err
 	}
-	installer := setup.Setup{Store: writer, Program: c.program()}
-	if c.has("status") {
-		return c.printSetupStatus(installer, parts)
+	settings, err := a.config()
+	if err != nil {
+		return err
+	}
+	installer := installerFor(a, settings)
+	if opts.status {
+		if err := settings.Files[0].Err; err != nil {
+			return err
+		}
+		return a.show(report.NewSetup(installer, parts...))
 	}
 	makePlan := installer.Install
-	if c.has("remove") {
+	if opts.remove {
 		makePlan = installer.Remove
 	}
 	plan, err := makePlan(parts...)
 	if err != nil {
 		return err
 	}
-
-	if !c.has("json") {
-		for _, warning := range plan.Warnings {
-			c.warn("%s", warning)
-		}
-	}
-	result := plan.Result
-	ask := len(plan.Changes) > 0 && !c.has("yes") && !c.has("dry-run")
-	if ask {
-		err = c.confirm(result)
-	}
-	if err == nil && !c.has("dry-run") {
-		result, err = plan.Commit(writer)
-	}
-	if err != nil {
-		return err
-	}
-	if c.has("json") {
-		result.Notes = append(result.Notes, plan.Warnings...)
-	}
-	return c.reportSave(saving{title: plan.Title}, result, !ask)
+	return carryOutSetup(a, installer, plan)
 }
 
-func (c *call) printSetupStatus(installer setup.Setup, parts []*setup.Part) error {
-	if err := c.loaded.Files[0].Err; err != nil {
-		return err
-	}
-	var statuses []setup.Status
-	var table []rich.Line
-	for _, part := range parts {
-		status := installer.Status(part)
-		statuses = append(statuses, status)
-		name := part.Name
-		for _, entry := range status.Entries {
-			state := rich.Warn(entry.State.Words())
-			if entry.State == setup.Installed {
-				state = rich.Good(state.Text)
-			}
-			program := rich.Muted(c.loaded.Tilde(entry.Program))
-			table = append(table, rich.Line{rich.Strong(name), rich.Plain(entry.Name), state, program})
-			name = ""
+func carryOutSetup(a *app, installer setup.Setup, plan *setup.Plan) error {
+	warnings := plan.Warnings
+	result := plan.Result
+	asked := len(plan.Changes) > 0 && !a.shared.yes && !a.shared.dryRun
+	if asked {
+		for _, warning := range warnings {
+			a.warn("%s", warning)
+		}
+		warnings = nil
+		if err := confirm(a, result, "Make this change?"); err != nil {
+			return err
 		}
 	}
-	if c.has("json") {
-		return c.printJSON(struct {
-			Program string         `json:"program"`
-			Parts   []setup.Status `json:"parts"`
-		}{installer.Program, statuses})
+	if !a.shared.dryRun {
+		var err error
+		result, err = commit(a, installer.Store, plan.Commit)
+		if err != nil {
+			return err
+		}
 	}
-	c.printTable(table...)
-	for _, status := range statuses {
-		for _, warning := range status.Warnings {
-			c.warn("%s", warning)
+	return a.reportSave(saving{title: plan.Title, warnings: warnings}, result, !asked)
+}
+
+// wantedPart returns a part without which a saved preference does nothing, or nil.
+func wantedPart(a *app, saved []schema.Setting, result store.Result) *setup.Part {
+	if a.shared.file != "" || !slices.ContainsFunc(saved, schema.Setting.Own) {
+		return nil
+	}
+	installer := installerFor(a, result.After(a.loaded))
+	for _, setting := range saved {
+		if part, wanted := installer.Wanted(setting); wanted {
+			return part
 		}
 	}
 	return nil
 }
 
+// offerSetup asks a person whether to set a part up now. A no is no failure, since the command's
+// own work is done.
+func offerSetup(a *app, part *setup.Part) error {
+	if !mayAsk(a) {
+		return nil
+	}
+	a.loaded = config.Load(a.loaded.Places)
+	installer := installerFor(a, a.loaded)
+	plan, err := installer.Install(part)
+	if err != nil || len(plan.Changes) == 0 {
+		return err
+	}
+	a.out.print(report.SetupPlanLines(a.loaded.Places, plan, a.secrets())...)
+	yes, err := a.ask("Run " + part.Command() + " now?")
+	if err != nil || !yes {
+		return err
+	}
+	result, err := commit(a, installer.Store, plan.Commit)
+	if err != nil {
+		return err
+	}
+	return a.reportSave(saving{title: plan.Title}, result, false)
+}
+
 // obstacles says what keeps Claude Code from running a part's hooks.
-func (c *call) obstacles(part *setup.Part) []string {
-	writer, err := c.store()
+func (a *app) obstacles(part *setup.Part) []string {
+	settings, err := a.config()
 	if err != nil {
 		return nil
 	}
-	return setup.Setup{Store: writer, Program: c.program()}.Status(part).Obstacles()
+	return installerFor(a, settings).Status(part).Obstacles()
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"ccdial/config"
 	"ccdial/internal/jsonedit"
 )
 
@@ -31,9 +32,10 @@ func (n *Notifier) Handle(event Event) string {
 	}
 	switch name {
 	case "PermissionRequest":
-		return h.happened(dialogSlot, h.alert(InputNeeded, h.dialog()))
+		return h.happened(dialogWait, h.alert(InputNeeded, h.dialog()))
 	case "Elicitation":
-		return h.happened(formSlot, h.alert(InputNeeded, event.text("mcp_server_name")+" asks: "+event.text("message")))
+		question := event.text("mcp_server_name") + " asks: " + event.text("message")
+		return h.happened(formWait, h.alert(InputNeeded, question))
 	case "Stop":
 		return h.stopped()
 	case "PostToolUse":
@@ -42,7 +44,7 @@ func (n *Notifier) Handle(event Event) string {
 		return h.notified()
 	case "UserPromptSubmit", "StopFailure", "SessionStart":
 		// Claude Code also goes idle after a turn that was cancelled or failed.
-		h.record.save(turnSlot, debt{Settled: unfinished})
+		h.record.save(turnWait, waitState{Settled: unfinished})
 		h.record.log(Debug, Alert{Category: TurnFinished}, NotSent, "no turn has finished")
 	case "SessionEnd":
 		h.record.end()
@@ -76,21 +78,22 @@ func (h handler) dialog() string {
 }
 
 func (h handler) stopped() string {
-	alert := h.alert(TurnFinished, strings.TrimSuffix("Finished: "+h.event.text("last_assistant_message"), ": "))
+	summary := strings.TrimSuffix("Finished: "+h.event.text("last_assistant_message"), ": ")
+	alert := h.alert(TurnFinished, summary)
 	for _, task := range h.event.Payload.Get("background_tasks").List() {
 		if task.Get("type").Str() == "subagent" && task.Get("status").Str() == "running" {
 			const reason = "a subagent is still working"
-			h.record.save(turnSlot, debt{Settled: reason})
+			h.record.save(turnWait, waitState{Settled: reason})
 			h.record.log(Info, alert, NotSent, reason)
 			return ""
 		}
 	}
 	// Another hook made the turn go on after its first Stop.
-	if h.event.Payload.Get("stop_hook_active").True() && h.record.load(turnSlot).Settled == alreadySent {
+	if h.event.Payload.Get("stop_hook_active").True() && h.record.load(turnWait).Settled == alreadySent {
 		h.record.log(Debug, alert, NotSent, alreadySent)
 		return ""
 	}
-	return h.happened(turnSlot, alert)
+	return h.happened(turnWait, alert)
 }
 
 // requested handles the result of the PushNotification tool. Claude Code has
@@ -114,13 +117,13 @@ func (h handler) notified() string {
 	message := h.event.text("message")
 	switch kind := h.event.text("notification_type"); kind {
 	case "permission_prompt":
-		return h.idle(dialogSlot, h.alert(InputNeeded, message))
+		return h.idle(dialogWait, h.alert(InputNeeded, message))
 	case "elicitation_dialog", "elicitation_url_dialog":
-		return h.idle(formSlot, h.alert(InputNeeded, message))
+		return h.idle(formWait, h.alert(InputNeeded, message))
 	case "agent_needs_input", "worker_permission_prompt": // which no other event announces
 		return h.atOnce(h.alert(InputNeeded, message), userIsIdle)
 	case "idle_prompt":
-		return h.idle(turnSlot, h.alert(TurnFinished, message))
+		return h.idle(turnWait, h.alert(TurnFinished, message))
 	case "push_notification":
 		// The tool reports localSent even when its channel is muted, as setup
 		// leaves it. This event is then all that there is of the alert.
@@ -134,36 +137,36 @@ func (h handler) notified() string {
 }
 
 // atOnce handles an event that no other repeats, so there is nothing to remember.
-func (h handler) atOnce(alert Alert, when moment) string {
+func (h handler) atOnce(alert Alert, when presence) string {
 	sequence, _ := h.raise(h.record, alert, when, h.Survey)
 	return sequence
 }
 
 // happened handles an event that Claude Code may follow with an idle notification.
-func (h handler) happened(slot slot, alert Alert) string {
+func (h handler) happened(kind waitKind, alert Alert) string {
 	sequence, outcome := h.raise(h.record, alert, idleMayFollow, h.Survey)
-	h.settle(slot, alert, outcome)
+	h.remember(kind, alert, outcome)
 	return sequence
 }
 
 // idle handles that notification. When no event was seen, as for a dialog
 // that no tool call opened, it is the event.
-func (h handler) idle(slot slot, alert Alert) string {
-	owed := h.record.load(slot)
-	stale := owed.Prompt != "" && owed.Prompt != h.event.text("prompt_id")
+func (h handler) idle(kind waitKind, alert Alert) string {
+	state := h.record.load(kind)
+	stale := state.Prompt != "" && state.Prompt != h.event.text("prompt_id")
 	switch {
-	case stale && slot == turnSlot:
+	case stale && kind == turnWait:
 		h.record.log(Debug, alert, NotSent, unfinished)
 		return ""
-	case stale || owed == debt{}:
+	case stale || state == waitState{}:
 		return h.atOnce(alert, userIsIdle)
-	case owed.Settled != "":
-		h.record.log(Debug, alert, NotSent, owed.Settled)
+	case state.Settled != "":
+		h.record.log(Debug, alert, NotSent, state.Settled)
 		return ""
 	}
-	alert.Body = plain(owed.Body, 2*maxBody)
+	alert.Body = plain(state.Body, 2*maxBody)
 	sequence, outcome := h.raise(h.record, alert, userIsIdle, h.Survey)
-	h.settle(slot, alert, outcome)
+	h.remember(kind, alert, outcome)
 	return sequence
 }
 
@@ -172,30 +175,30 @@ const (
 	unfinished  = "the turn did not finish"
 )
 
-func (h handler) settle(slot slot, alert Alert, outcome Outcome) {
-	owed := debt{Prompt: h.event.text("prompt_id")}
+func (h handler) remember(kind waitKind, alert Alert, outcome Outcome) {
+	state := waitState{Prompt: h.event.text("prompt_id")}
 	switch outcome {
 	case Held:
-		owed.Body = alert.Body
+		state.Body = alert.Body
 	case Sent:
-		owed.Settled = alreadySent
+		state.Settled = alreadySent
 	case NotSent:
-		owed.Settled = "it was not wanted when it happened"
+		state.Settled = "it was not wanted when it happened"
 	}
-	h.record.save(slot, owed)
+	h.record.save(kind, state)
 }
 
-// A moment is what is known of the user's presence, apart from focus.
-type moment int
+// A presence is what is known of where the user is, apart from focus.
+type presence int
 
 const (
-	idleMayFollow moment = iota
+	idleMayFollow presence = iota
 	userIsIdle
 	userIsPresent
 )
 
 // raise decides on an alert, sends it if it is due, and logs why.
-func (n *Notifier) raise(r record, alert Alert, when moment, survey func() Site) (string, Outcome) {
+func (n *Notifier) raise(r record, alert Alert, when presence, survey func() Site) (string, Outcome) {
 	without := func(outcome Outcome, reason string) (string, Outcome) {
 		r.log(Info, alert, outcome, reason)
 		return "", outcome
@@ -225,13 +228,21 @@ func (n *Notifier) raise(r record, alert Alert, when moment, survey func() Site)
 	}
 
 	delivery := n.send(alert, route)
-	level, reason := Info, "by "+delivery.Route.String()+": "+reason
+	level := Info
+	reason = "by " + delivery.Route.String() + ": " + reason
 	if route.Detour != "" {
-		level, reason = Warning, reason+"; "+route.Detour
+		level = Warning
+		reason += "; " + route.Detour
 	}
 	if delivery.Failure != nil {
-		level, reason = Error, reason+"; "+delivery.Failure.Error()
+		level = Error
+		reason += "; " + delivery.Failure.Error()
 	}
 	r.log(level, alert, Sent, reason)
 	return delivery.Sequence, Sent
+}
+
+// ClaudeMuted reports whether Claude Code's own alerts are turned off.
+func ClaudeMuted(settings *config.Config) bool {
+	return settings.InForce("preferredNotifChannel").Str() == "notifications_disabled"
 }

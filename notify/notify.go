@@ -49,7 +49,12 @@ type Notifier struct {
 
 // New returns a notifier with the user's preferences, as they were read.
 func New(places config.Places, preferences *config.File, now func() time.Time) *Notifier {
-	return &Notifier{readSettings(preferences), places.StateDir, places.Env.Get, now}
+	return &Notifier{
+		Settings: readSettings(preferences),
+		StateDir: places.StateDir,
+		Getenv:   places.Env.Get,
+		Now:      now,
+	}
 }
 
 // The most text that an alert carries, in bytes. Claude Code drops a sequence
@@ -121,9 +126,11 @@ func (n *Notifier) send(alert Alert, route Route) Delivery {
 	channel := n.Settings.Channels[alert.Category]
 	var failure error
 	if route.Desktop {
-		if failure = showOnDesktop(alert, channel); failure != nil {
-			route.Desktop, route.Bell = false, true
-		}
+		failure = showOnDesktop(alert, channel)
+	}
+	if failure != nil {
+		route.Desktop = false
+		route.Bell = true
 	}
 	return Delivery{route, route.sequence(alert, channel, n.Now()), failure}
 }

@@ -1,7 +1,6 @@
 package notify
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"math"
@@ -11,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"ccdial/internal/jsonl"
 	"ccdial/internal/safefile"
 )
 
@@ -59,33 +59,33 @@ func (e Entry) About() string {
 
 const (
 	recordVersion = 1
-	maxRecordSize = 128 << 20
 	logSuffix     = ".jsonl"
 )
 
-// A record is what ccdial keeps of one session: a log, and a small file for
-// each slot. An alert must not fail for want of them, so writes drop their errors.
+// A record is what ccdial keeps of one session: a log, and a small file for each kind of wait. An
+// alert must not fail for want of them, so writes drop their errors.
 type record struct {
 	*Notifier
 	session, event string
 }
 
-// A slot is a kind of event that Claude Code follows with an idle notification.
-type slot string
+// A waitKind is a reason for which a session waits, and which Claude Code may follow with an idle
+// notification. Its value ends the name of its file.
+type waitKind string
 
 const (
-	dialogSlot slot = "dialog"
-	formSlot   slot = "form"
-	turnSlot   slot = "turn"
-	stuckSlot  slot = "stuck"
+	dialogWait waitKind = "dialog"
+	formWait   waitKind = "form"
+	turnWait   waitKind = "turn"
+	stuckWait  waitKind = "stuck"
 )
 
-// A debt is the state of the latest event in a slot. It lasts for one wait,
-// and is rebuilt by the next event.
-type debt struct {
+// A waitState says whether the latest wait of a kind still needs its alert. The next event of that
+// kind replaces it.
+type waitState struct {
 	Prompt  string `json:"prompt,omitempty"`
 	Body    string `json:"body,omitempty"`    // of the alert that is held
-	Settled string `json:"settled,omitempty"` // why nothing is owed
+	Settled string `json:"settled,omitempty"` // why no alert is needed
 }
 
 func recordsDir(stateDir string) string { return filepath.Join(stateDir, "alerts") }
@@ -102,50 +102,54 @@ func (r record) path(suffix string) string {
 	return filepath.Join(recordsDir(r.StateDir), r.session+suffix)
 }
 
-func (r record) load(slot slot) (owed debt) {
-	data, _ := safefile.Read(r.path("."+string(slot)), 1<<16)
-	json.Unmarshal(data, &owed)
-	return owed
+func (r record) statePath(kind waitKind) string { return r.path("." + string(kind)) }
+
+func (r record) load(kind waitKind) waitState {
+	const maxStateSize = 64 << 10
+	var state waitState
+	data, _ := safefile.Read(r.statePath(kind), maxStateSize)
+	json.Unmarshal(data, &state)
+	return state
 }
 
-func (r record) save(slot slot, owed debt) {
-	data, _ := json.Marshal(owed)
-	safefile.WriteState(r.path("."+string(slot)), data)
+func (r record) save(kind waitKind, state waitState) {
+	data, _ := json.Marshal(state)
+	safefile.WriteState(r.statePath(kind), data)
 }
 
 func (r record) end() {
-	for _, slot := range [...]slot{dialogSlot, formSlot, turnSlot, stuckSlot} {
-		os.Remove(r.path("." + string(slot)))
+	for _, kind := range [...]waitKind{dialogWait, formWait, turnWait, stuckWait} {
+		os.Remove(r.statePath(kind))
 	}
 	r.sweep()
-}
-
-func (r record) log(level Level, alert Alert, outcome Outcome, reason string) {
-	if level.rank() < r.Settings.LogLevel.rank() {
-		return
-	}
-	line, _ := json.Marshal(Entry{
-		recordVersion, r.Now().UTC(), level, r.session, r.event,
-		alert.Category, alert.Title, alert.Body, outcome, reason,
-	})
-	switch size, err := safefile.AppendLine(r.path(logSuffix), line); {
-	case err != nil:
-	case size == int64(len(line))+1:
-		r.sweep() // once a session, since a killed one never ends
-	case size > int64(r.Settings.EventsPerSession)*minEntrySize:
-		r.trim()
-	}
 }
 
 // minEntrySize is less than any line of the log, so a shorter log needs no count.
 const minEntrySize = 100
 
-// trim drops the oldest entries beyond the user's limit.
-func (r record) trim() {
-	data, _ := safefile.Read(r.path(logSuffix), maxRecordSize)
-	lines := slices.Collect(bytes.Lines(data))
-	if extra := len(lines) - r.Settings.EventsPerSession; extra > 0 {
-		safefile.WriteState(r.path(logSuffix), bytes.Join(lines[extra:], nil))
+func (r record) log(level Level, alert Alert, outcome Outcome, reason string) {
+	if level.rank() < r.Settings.LogLevel.rank() {
+		return
+	}
+	log := jsonl.Store[Entry]{Path: r.path(logSuffix)}
+	before, after, err := log.Append(Entry{
+		Version:  recordVersion,
+		Time:     r.Now().UTC(),
+		Level:    level,
+		Session:  r.session,
+		Event:    r.event,
+		Category: alert.Category,
+		Title:    alert.Title,
+		Body:     alert.Body,
+		Outcome:  outcome,
+		Reason:   reason,
+	})
+	switch {
+	case err != nil:
+	case before == 0:
+		r.sweep() // once a session, since a killed one never ends
+	case after > int64(r.Settings.EventsPerSession)*minEntrySize:
+		log.Trim(r.Settings.EventsPerSession)
 	}
 }
 
@@ -184,15 +188,12 @@ func Log(stateDir string, limit int) ([]Entry, error) {
 		if len(entries) == limit && log.ModTime().Add(2*time.Second).Before(entries[0].Time) {
 			break
 		}
-		data, err := safefile.Read(filepath.Join(recordsDir(stateDir), log.Name()), maxRecordSize)
+		path := filepath.Join(recordsDir(stateDir), log.Name())
+		more, err := jsonl.Store[Entry]{Path: path}.All()
 		if err != nil {
 			return nil, err
 		}
-		for line := range bytes.Lines(data) {
-			if entry := (Entry{}); json.Unmarshal(line, &entry) == nil {
-				entries = append(entries, entry)
-			}
-		}
+		entries = append(entries, more...)
 		slices.SortStableFunc(entries, func(a, b Entry) int { return a.Time.Compare(b.Time) })
 		entries = entries[max(0, len(entries)-limit):]
 	}

@@ -54,8 +54,10 @@ func (s Site) Route(method Method, sound bool) Route {
 	case Disabled:
 		return route
 	case Auto:
-		if route.Protocol = s.Terminal.Protocol; route.Protocol == "" || s.Obstacle != "" {
-			route.Desktop, route.Bell = true, sound
+		route.Protocol = s.Terminal.Protocol
+		if route.Protocol == "" || s.Obstacle != "" {
+			route.Desktop = true
+			route.Bell = sound
 		}
 	case ITerm2, ITerm2WithBell:
 		route = s.named("iTerm2", OSC9)
@@ -69,7 +71,9 @@ func (s Site) Route(method Method, sound bool) Route {
 	}
 
 	if route.Protocol != "" && s.Obstacle != "" {
-		route.Protocol, route.Bell, route.Detour = "", true, s.Obstacle
+		route.Protocol = ""
+		route.Bell = true
+		route.Detour = s.Obstacle
 	}
 	if route.Desktop && s.Remote {
 		route.Desktop = false
@@ -78,7 +82,8 @@ func (s Site) Route(method Method, sound bool) Route {
 	if !route.Desktop && (route.Protocol == "" || s.Uncertain) {
 		route.Bell = true
 	}
-	route.KittyDecides = route.Protocol == OSC99 && s.Terminal.Name == "kitty" && s.Focus == FocusUnknown && !route.Bell
+	inKitty := route.Protocol == OSC99 && s.Terminal.Name == "kitty"
+	route.KittyDecides = inKitty && s.Focus == FocusUnknown && !route.Bell
 	return route
 }
 
@@ -127,7 +132,8 @@ func (r Route) sequence(alert Alert, channel Channel, now time.Time) string {
 		if r.KittyDecides {
 			options += ":o=unfocused"
 		}
-		sequence = osc(start+":d=0:e=1"+options+";"+encode(alert.Title)) + osc(start+":p=body:e=1;"+encode(alert.Body))
+		sequence = osc(start+":d=0:e=1"+options+";"+encode(alert.Title)) +
+			osc(start+":p=body:e=1;"+encode(alert.Body))
 	}
 	if r.Bell {
 		sequence += bell

@@ -44,7 +44,11 @@ func readSettings(preferences *config.File) Settings {
 	settings.QuietHours, _ = schema.ParseWindow(get("quietHours").Str())
 	for _, category := range [...]Category{InputNeeded, Requested, TurnFinished, Stuck} {
 		name := string(category)
-		settings.Channels[category] = Channel{get(name).True(), Urgency(get("urgency", name).Str()), get("sound", name).True()}
+		settings.Channels[category] = Channel{
+			On:      get(name).True(),
+			Urgency: Urgency(get("urgency", name).Str()),
+			Sound:   get("sound", name).True(),
+		}
 	}
 	return settings
 }

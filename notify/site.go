@@ -54,18 +54,21 @@ func (n *Notifier) Survey() Site {
 			site.Advice = append(site.Advice, "tmux did not answer, so the bell rings too")
 		}
 	case n.Getenv("STY") != "":
-		site.Multiplexer, site.Uncertain = "screen", true
+		site.Multiplexer = "screen"
+		site.Uncertain = true
 	case n.Getenv("ZELLIJ") != "":
-		site.Multiplexer, site.Uncertain = "Zellij", true
+		site.Multiplexer = "Zellij"
+		site.Uncertain = true
 	}
-	site.Heard(readFocus(n.StateDir, n.Getenv(RunVariable)), "ccdial run")
+	site.TakeFocus(readFocus(n.StateDir, n.Getenv(RunVariable)), "ccdial run")
 	return site
 }
 
-// Heard takes the terminal's own report of its focus over any other source.
-func (s *Site) Heard(focus Focus, source string) {
+// TakeFocus takes the terminal's own report of its focus over any other source.
+func (s *Site) TakeFocus(focus Focus, source string) {
 	if focus != FocusUnknown {
-		s.Focus, s.FocusSource = focus, source
+		s.Focus = focus
+		s.FocusSource = source
 	}
 }
 

@@ -47,7 +47,7 @@ func (n *Notifier) CheckStuck(w Watcher) (stalls []Stall) {
 		}
 		alert := newAlert(Stuck, process.Dir, "May be stuck: working, but silent for "+human.Duration(silence))
 		site := n.Survey()
-		site.Heard(w.Focus, w.Name)
+		site.TakeFocus(w.Focus, w.Name)
 		sequence, _ := n.raise(r, alert, userIsIdle, func() Site { return site })
 		stalls = append(stalls, Stall{alert, site.wrap(sequence)})
 	}
@@ -59,15 +59,16 @@ func lastActivity(claudeDir string, process session.Process) time.Time {
 	last := process.Since
 	projects := filepath.Join(claudeDir, "projects")
 	folders, _ := os.ReadDir(projects)
-	for _, folder := range folders {
-		for _, name := range [...]string{process.ID + ".jsonl", process.ID} { // the second holds its subagents
-			filepath.Walk(filepath.Join(projects, folder.Name(), name), func(_ string, info fs.FileInfo, err error) error {
-				if err == nil && info.ModTime().After(last) {
-					last = info.ModTime()
-				}
-				return nil
-			})
+	note := func(_ string, info fs.FileInfo, err error) error {
+		if err == nil && info.ModTime().After(last) {
+			last = info.ModTime()
 		}
+		return nil
+	}
+	for _, folder := range folders {
+		subagents := filepath.Join(projects, folder.Name(), process.ID)
+		filepath.Walk(subagents+".jsonl", note) // the session's own transcript
+		filepath.Walk(subagents, note)
 	}
 	return last
 }
@@ -80,10 +81,10 @@ func (r record) claimStall(began time.Time) bool {
 		return false
 	}
 	defer lock.Release()
-	stall := debt{Settled: began.UTC().Format(time.RFC3339Nano)}
-	if r.load(stuckSlot) == stall {
+	stall := waitState{Settled: began.UTC().Format(time.RFC3339Nano)}
+	if r.load(stuckWait) == stall {
 		return false
 	}
-	r.save(stuckSlot, stall)
-	return r.load(stuckSlot) == stall // or a full disk would repeat the alert
+	r.save(stuckWait, stall)
+	return r.load(stuckWait) == stall // or a full disk would repeat the alert
 }

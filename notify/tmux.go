@@ -88,13 +88,13 @@ func (p tmuxPane) describe(site *Site) {
 	// Without focus-events the flag stays set, so only its absence is proof.
 	switch {
 	case len(p.clients) == 0:
-		site.Heard(Unfocused, "tmux: no client is attached")
+		site.TakeFocus(Unfocused, "tmux: no client is attached")
 	case !p.active:
-		site.Heard(Unfocused, "tmux: another window or pane is in front")
+		site.TakeFocus(Unfocused, "tmux: another window or pane is in front")
 	case !slices.ContainsFunc(p.clients, func(c tmuxClient) bool { return c.focused }):
-		site.Heard(Unfocused, "tmux")
+		site.TakeFocus(Unfocused, "tmux")
 	case p.focusEvents:
-		site.Heard(Focused, "tmux")
+		site.TakeFocus(Focused, "tmux")
 	}
 	if !p.focusEvents {
 		site.Advice = append(site.Advice, "tmux cannot tell when you leave its terminal: set -g focus-events on, then attach again")

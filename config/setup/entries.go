@@ -68,7 +68,9 @@ func (s Setup) removeHook(root, original *jsonedit.Value, event string) *jsonedi
 	}
 	root = dropHandlers(root, own)
 	for _, path := range [][]string{{"hooks", event}, {"hooks"}} {
-		if was := original.Get(path...); root.Get(path...).Len() == 0 && (was == nil || was.Len() > 0) {
+		was := original.Get(path...)
+		wasEmpty := was != nil && was.Len() == 0
+		if root.Get(path...).Len() == 0 && !wasEmpty {
 			root = root.Without(path...)
 		}
 	}
@@ -77,7 +79,9 @@ func (s Setup) removeHook(root, original *jsonedit.Value, event string) *jsonedi
 
 func dropHandlers(root *jsonedit.Value, paths [][]string) *jsonedit.Value {
 	for _, path := range slices.Backward(paths) {
-		if group, handlers := path[:3], path[:4]; root.Get(handlers...).Len() == 1 {
+		group := path[:3]
+		handlers := path[:4]
+		if root.Get(handlers...).Len() == 1 {
 			path = group
 		}
 		root = root.Without(path...)

@@ -12,7 +12,7 @@ var Footer = Part{
 	Name: "footer", Label: "Footer",
 	Summary:     "Draws Claude Code's status line. The one that it replaces is remembered, and comes back on removal.",
 	preferences: []string{"presentation", "footer"},
-	slot:        &slot{path: []string{"statusLine", "command"}, holds: Setup.IsFooter, fill: statusLine},
+	takeover:    &takeover{path: []string{"statusLine", "command"}, holds: Setup.IsFooter, fill: statusLine},
 }
 
 // refreshSeconds lets a running session show what no message announces: a new layout, another

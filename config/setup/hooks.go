@@ -3,7 +3,6 @@ package setup
 import (
 	"slices"
 
-	"ccdial/config/schema"
 	"ccdial/config/store"
 	"ccdial/internal/jsonedit"
 )
@@ -21,7 +20,7 @@ var Alerts = Part{
 		{event: "Stop"},
 		{event: "PostToolUse", matcher: "PushNotification"},
 	},
-	slot: &slot{path: []string{"preferredNotifChannel"}, holds: isMuted, fill: mute, carry: carryMethod},
+	takeover: &takeover{path: []string{"preferredNotifChannel"}, holds: isMuted, fill: mute, carry: carryMethod},
 }
 
 // Gate puts the auto-approval rules before every tool call.
@@ -64,8 +63,8 @@ func carryMethod(s Setup, channel *jsonedit.Value) []store.Edit {
 		channel = jsonedit.NewString(methodDisabled)
 	}
 	preferences := s.Store.Config.Preferences()
-	method, known := schema.At("notifications", "method")
-	if !known || preferences.Saved(method.Path...) != nil || !slices.Contains(method.Choices, channel.Str()) {
+	method := s.Store.Config.Catalogue.Known("notifications", "method")
+	if preferences.Saved(method.Path...) != nil || !slices.Contains(method.Choices, channel.Str()) {
 		return nil
 	}
 	return []store.Edit{store.Set(preferences.Target, method.Path, channel)}

@@ -6,18 +6,29 @@ import (
 
 // Lacking returns the part that has to be set up, or set up again, before a preference has any effect.
 func (s Setup) Lacking(setting schema.Setting) (*Part, bool) {
-	if !setting.Own() {
-		return nil, false
-	}
 	if schema.Within(setting.Path, autoInstall) {
 		return s.lackingSessionEnd()
 	}
+	part := partFor(setting)
+	return part, part != nil && s.Status(part).State != Installed
+}
+
+// partFor returns the part through which a preference acts, or nil.
+func partFor(setting schema.Setting) *Part {
+	if !setting.Own() || aboutStuck(setting) {
+		return nil
+	}
 	for _, part := range Parts {
-		if schema.Within(setting.Path, part.preferences) && !s.Status(part).Works() {
-			return part, true
+		if schema.Within(setting.Path, part.preferences) {
+			return part
 		}
 	}
-	return nil, false
+	return nil
+}
+
+// aboutStuck reports whether a preference is for the one alert that no hook raises.
+func aboutStuck(setting schema.Setting) bool {
+	return setting.Own() && (setting.Name == "stuck" || setting.Name == "stuckAfterMinutes")
 }
 
 // lackingSessionEnd finds a part that is installed without the hook that starts an update. With no
@@ -51,11 +62,11 @@ func (s Setup) Applies(setting schema.Setting) string {
 	if part, lacking := s.Lacking(setting); lacking {
 		return "Applies after " + part.Command()
 	}
-	for _, part := range Parts {
-		served := setting.Own() && schema.Within(setting.Path, part.preferences)
-		if served && len(s.Status(part).Warnings) > 0 {
-			return "Has no effect here; see Setup"
-		}
+	if len(s.Blocked(setting)) > 0 {
+		return "Is held back here; see Setup"
+	}
+	if aboutStuck(setting) {
+		return "Applies under ccdial run, and while this screen is open"
 	}
 	return setting.Applies()
 }
@@ -63,5 +74,10 @@ func (s Setup) Applies(setting schema.Setting) string {
 // Command returns the command that sets the part up.
 func (p *Part) Command() string { return "ccdial setup " + p.Name }
 
-// Works reports whether Claude Code calls a ccdial that reads the same preferences as this one.
-func (s Status) Works() bool { return s.State == Installed }
+// Blocked says what keeps a preference from working although its part is set up.
+func (s Setup) Blocked(setting schema.Setting) []string {
+	if part := partFor(setting); part != nil {
+		return s.Status(part).Warnings
+	}
+	return nil
+}

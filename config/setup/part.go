@@ -21,8 +21,8 @@ type Part struct {
 
 	preferences []string // the path of those that do nothing without it
 
-	hooks []hook // no two parts share an event
-	slot  *slot
+	hooks    []hook // no two parts share an event
+	takeover *takeover
 }
 
 // A hook is one entry that runs `ccdial hook`.
@@ -30,8 +30,8 @@ type hook struct {
 	event, matcher string
 }
 
-// A slot is a top-level setting whose value a part replaces, and puts back when it is removed.
-type slot struct {
+// A takeover is a top-level setting whose value a part replaces, and puts back when it is removed.
+type takeover struct {
 	path []string // the key, and then the field whose override would hide the value
 
 	// holds reports whether a value is the part's own.
@@ -42,7 +42,7 @@ type slot struct {
 	carry func(Setup, *jsonedit.Value) []store.Edit
 }
 
-func (s *slot) key() string { return s.path[0] }
+func (t *takeover) key() string { return t.path[0] }
 
 // Parts lists everything that can be set up.
 var Parts = []*Part{&Footer, &Alerts, &Gate}
@@ -58,9 +58,11 @@ func (s Setup) userFile() *config.File { return s.Store.Config.Files[0] }
 // present reports whether the settings hold any entry of the part, whichever binary it runs.
 func (s Setup) present(root *jsonedit.Value, p *Part) bool {
 	if len(p.hooks) == 0 {
-		return p.slot.holds(s, root.Get(p.slot.key()))
+		return p.takeover.holds(s, root.Get(p.takeover.key()))
 	}
-	return slices.ContainsFunc(p.hooks, func(h hook) bool { return len(s.ownHandlers(root, h.event)) > 0 })
+	return slices.ContainsFunc(p.hooks, func(h hook) bool {
+		return len(s.ownHandlers(root, h.event)) > 0
+	})
 }
 
 func (s Setup) anyPresent(root *jsonedit.Value) bool {

@@ -40,13 +40,16 @@ func (s Setup) Install(parts ...*Part) (*Plan, error) {
 	}
 	user := s.userFile()
 	if !s.anyPresent(user.Saved()) {
-		p.record.Original, p.record.Untouched = contents(user), digest(contents(user))
+		p.record.Original = contents(user)
+		p.record.Untouched = digest(p.record.Original)
 	}
 	for _, part := range parts {
-		if part.slot != nil {
-			p.takeSlot(part)
+		if part.takeover != nil {
+			p.takeOver(part)
 		}
-		p.transform(func(root *jsonedit.Value) (*jsonedit.Value, error) { return s.addHooks(root, part) })
+		p.transform(func(root *jsonedit.Value) (*jsonedit.Value, error) {
+			return s.addHooks(root, part)
+		})
 	}
 	if err := p.workOut(); err != nil {
 		return nil, err
@@ -58,25 +61,40 @@ func (s Setup) Install(parts ...*Part) (*Plan, error) {
 	return p, nil
 }
 
-func (p *Plan) takeSlot(part *Part) {
-	s, slot := p.setup, part.slot
-	user := s.userFile()
-	old := user.Saved(slot.key())
-	if !slot.holds(s, old) || !s.present(user.Saved(), part) {
-		p.record.remember(slot.key(), old)
-		if old != nil && !slot.holds(s, old) {
-			p.Notes = append(p.Notes, "Your old "+slot.key()+" comes back with: ccdial setup "+part.Name+" --remove")
+// takeOver replaces the part's setting, and remembers what it held.
+func (p *Plan) takeOver(part *Part) {
+	s := p.setup
+	setting := part.takeover
+	root := s.userFile().Saved()
+	old := root.Get(setting.key())
+	isOurs := setting.holds(s, old)
+	if !isOurs || !s.present(root, part) {
+		p.record.remember(setting.key(), old)
+		if old != nil && !isOurs {
+			note := "Your old " + setting.key() + " comes back with: " + part.Command() + " --remove"
+			p.Notes = append(p.Notes, note)
 		}
-		if slot.carry != nil {
-			p.edits = append(p.edits, slot.carry(s, old)...)
+		if setting.carry != nil {
+			p.edits = append(p.edits, setting.carry(s, old)...)
 		}
 	}
-	p.replace(slot.key(), slot.fill(s, old))
+	p.replace(setting.key(), setting.fill(s, old))
 }
 
-func (s Setup) addHooks(root *jsonedit.Value, part *Part) (_ *jsonedit.Value, err error) {
+// giveBack puts back what the part's setting held, unless the user has changed it since.
+func (p *Plan) giveBack(part *Part) {
+	root := p.setup.userFile().Saved()
+	key := part.takeover.key()
+	if p.setup.present(root, part) && part.takeover.holds(p.setup, root.Get(key)) {
+		p.replace(key, p.record.replaced(key))
+	}
+}
+
+func (s Setup) addHooks(root *jsonedit.Value, part *Part) (*jsonedit.Value, error) {
 	for _, h := range s.hooksOf(part) {
-		if root, err = s.addHook(root, h); err != nil {
+		var err error
+		root, err = s.addHook(root, h)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -94,19 +112,20 @@ func (s Setup) Remove(parts ...*Part) (*Plan, error) {
 	staying := slices.DeleteFunc(slices.Clone(Parts), func(part *Part) bool {
 		return slices.Contains(parts, part) || !s.present(user.Saved(), part)
 	})
-	if len(staying) == 0 && s.anyPresent(user.Saved()) && p.record.Untouched == digest(contents(user)) {
+	removesAll := len(staying) == 0 && s.anyPresent(user.Saved())
+	if removesAll && p.record.Untouched == digest(contents(user)) {
 		p.edits = []store.Edit{store.Rewrite(user.Target, contents(user), p.record.Original)}
 		return p, p.workOut()
 	}
 
-	original := config.ParseFile(user.Target, p.record.Original).Saved()
+	original := s.Store.Config.ParseFile(user.Target, p.record.Original).Saved()
 	var hooks []hook
 	if !slices.ContainsFunc(staying, s.needsSessionEnd) {
 		hooks = append(hooks, sessionEnd)
 	}
 	for _, part := range parts {
-		if slot := part.slot; slot != nil && s.present(user.Saved(), part) && slot.holds(s, user.Saved(slot.key())) {
-			p.replace(slot.key(), p.record.replaced(slot.key()))
+		if part.takeover != nil {
+			p.giveBack(part)
 		}
 		hooks = append(hooks, part.hooks...)
 	}
@@ -121,8 +140,11 @@ func (s Setup) Remove(parts ...*Part) (*Plan, error) {
 
 // replace changes a top-level value, unless another program does so first.
 func (p *Plan) replace(key string, value *jsonedit.Value) {
-	user, path := p.setup.userFile(), []string{key}
-	p.edits = append(p.edits, store.Expect(user.Target, path, user.Saved(key)), store.Set(user.Target, path, value))
+	user := p.setup.userFile()
+	path := []string{key}
+	p.edits = append(p.edits,
+		store.Expect(user.Target, path, user.Saved(key)),
+		store.Set(user.Target, path, value))
 }
 
 func (p *Plan) transform(change func(root *jsonedit.Value) (*jsonedit.Value, error)) {
@@ -138,9 +160,10 @@ func (p *Plan) workOut() error {
 			continue
 		}
 		// After the last removal the record stays as it is, in case that is undone.
+		after := p.setup.Store.Config.ParseFile(user.Target, change.After)
 		if p.record.Untouched != digest(change.Before) {
 			p.record.Untouched = ""
-		} else if p.setup.anyPresent(config.ParseFile(user.Target, change.After).Saved()) {
+		} else if p.setup.anyPresent(after.Saved()) {
 			p.record.Untouched = digest(change.After)
 		}
 	}

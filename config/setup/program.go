@@ -7,6 +7,7 @@ import (
 
 	"ccdial/config"
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/paths"
 	"ccdial/internal/shell"
 )
 
@@ -27,16 +28,16 @@ func StablePath(env config.Env, executable, typed string) string {
 }
 
 // onPath lists the files of that name in the PATH's absolute folders.
-func onPath(env config.Env, name string) (paths []string) {
+func onPath(env config.Env, name string) (found []string) {
 	for _, folder := range filepath.SplitList(env.Get("PATH")) {
 		for _, suffix := range [...]string{"", ".exe"} {
 			path := filepath.Join(folder, name+suffix)
 			if _, err := os.Stat(path); err == nil && filepath.IsAbs(folder) {
-				paths = append(paths, path)
+				found = append(found, path)
 			}
 		}
 	}
-	return paths
+	return found
 }
 
 func sameFile(a, b string) bool {
@@ -48,29 +49,44 @@ func sameFile(a, b string) bool {
 // programOf returns the ccdial binary that a hook handler or a statusLine runs with the given
 // command, or "". A pipeline or script that merely includes ccdial is the user's own.
 func (s Setup) programOf(entry *jsonedit.Value, command string) string {
-	program, arguments := entry.Get("command").Str(), entry.Get("args").Strings()
-	if entry.Get("args") == nil {
-		line := shell.Parse(program)
-		if len(line.Commands) != 1 || len(line.Commands[0].Words) < 2 ||
-			len(line.Commands[0].Assignments)+len(line.Commands[0].Redirections) > 0 {
-			return ""
-		}
-		home, words := s.Store.Config.Home, line.Commands[0].Words
-		program, arguments = words[0].Expand(home), []string{words[1].Value}
-		if strings.HasPrefix(words[0].Raw, "~/") {
-			program = filepath.Join(home, program[1:])
-		}
-	}
-	name := strings.TrimSuffix(filepath.Base(program), ".exe")
-	named := name == "ccdial" || strings.HasPrefix(name, "ccdial-") || strings.HasPrefix(name, "ccdial_")
-	if len(arguments) == 0 || arguments[0] != command || !named && !s.isThisBinary(program) {
+	program, subcommand := s.commandOf(entry)
+	if subcommand != command || (!namedCcdial(program) && !s.isThisBinary(program)) {
 		return ""
 	}
 	return program
 }
 
+// commandOf returns the program that an entry runs and its first argument, if it is one plain command.
+func (s Setup) commandOf(entry *jsonedit.Value) (program, argument string) {
+	text := entry.Get("command").Str()
+	if entry.Get("args") != nil {
+		return text, entry.Get("args", "0").Str()
+	}
+	commands := shell.Parse(text).Commands
+	if len(commands) != 1 {
+		return "", ""
+	}
+	only := commands[0]
+	if len(only.Words) < 2 || len(only.Assignments) > 0 || len(only.Redirections) > 0 {
+		return "", ""
+	}
+	home := s.Store.Config.Home
+	program = only.Words[0].Expand(home)
+	if strings.HasPrefix(only.Words[0].Raw, "~/") {
+		program = paths.Expand(home, program)
+	}
+	return program, only.Words[1].Value
+}
+
+// namedCcdial also takes the name of a download, such as ccdial-linux-amd64.
+func namedCcdial(program string) bool {
+	name := strings.TrimSuffix(filepath.Base(program), ".exe")
+	return name == "ccdial" || strings.HasPrefix(name, "ccdial-") || strings.HasPrefix(name, "ccdial_")
+}
+
 func (s Setup) isThisBinary(program string) bool {
-	if found := onPath(s.Store.Config.Env, program); filepath.Base(program) == program && len(found) > 0 {
+	found := onPath(s.Store.Config.Env, program)
+	if filepath.Base(program) == program && len(found) > 0 {
 		program = found[0]
 	}
 	return program == s.Program || sameFile(program, s.Program)

@@ -61,7 +61,13 @@ func (r record) write(path string, old []byte) error {
 	if err != nil {
 		return err
 	}
-	return safefile.Replace(safefile.Change{Path: path, Old: old, New: append(data, '\n'), Private: true, Recovery: path + ".recovery"})
+	return safefile.Replace(safefile.Change{
+		Path:     path,
+		Old:      old,
+		New:      append(data, '\n'),
+		Private:  true,
+		Recovery: path + ".recovery",
+	})
 }
 
 func (r record) remember(key string, value *jsonedit.Value) {

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"ccdial/config"
-	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
 	"ccdial/internal/secret"
 )
 
@@ -52,23 +52,16 @@ func (s Setup) Status(p *Part) Status {
 	status := Status{Name: p.Name}
 	root := s.userFile().Saved()
 	if p == &Footer {
-		status.Entries = append(status.Entries, s.entry(p.slot.key(), s.programOf(root.Get(p.slot.key()), "footer")))
+		key := p.takeover.key()
+		program := s.programOf(root.Get(key), "footer")
+		status.Entries = append(status.Entries, s.entry(key, program))
 	}
 	hooks := p.hooks
 	if p == &Alerts { // the others do their job without it
 		hooks = s.hooksOf(p)
 	}
 	for _, h := range hooks {
-		if own := s.ownHandlers(root, h.event); len(own) > 0 {
-			handler := root.Get(own[0]...)
-			entry := s.entry(h.event, s.programOf(handler, "hook"))
-			if args := handler.Get("args"); entry.State == Installed && args != nil && !slices.Equal(args.Strings(), s.hookArguments()) {
-				entry.State = OtherFolders
-			}
-			status.Entries = append(status.Entries, entry)
-		} else {
-			status.Entries = append(status.Entries, Entry{Name: h.event, State: Missing})
-		}
+		status.Entries = append(status.Entries, s.hookEntry(root, h.event))
 	}
 
 	status.State = Missing
@@ -83,6 +76,20 @@ func (s Setup) Status(p *Part) Status {
 		status.Warnings = obstacles(s.Store.Config, p)
 	}
 	return status
+}
+
+func (s Setup) hookEntry(root *jsonedit.Value, event string) Entry {
+	own := s.ownHandlers(root, event)
+	if len(own) == 0 {
+		return Entry{Name: event, State: Missing}
+	}
+	handler := root.Get(own[0]...)
+	entry := s.entry(event, s.programOf(handler, "hook"))
+	args := handler.Get("args")
+	if entry.State == Installed && args != nil && !slices.Equal(args.Strings(), s.hookArguments()) {
+		entry.State = OtherFolders
+	}
+	return entry
 }
 
 func (s Setup) entry(name, program string) Entry {
@@ -101,11 +108,11 @@ func obstacles(c *config.Config, p *Part) (found []string) {
 	if len(p.hooks) > 0 {
 		paths = append(paths, []string{"hooks"})
 	}
-	if p.slot != nil {
-		paths = append(paths, p.slot.path)
+	if p.takeover != nil {
+		paths = append(paths, p.takeover.path)
 	}
 	for _, path := range paths {
-		r := c.Resolve(schema.Known(path...))
+		r := c.Resolve(c.Catalogue.Known(path...))
 		own, ok := r.Layer(c.Files[0].Target)
 		switch {
 		case !ok || own.Standing == config.InForce:

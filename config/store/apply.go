@@ -17,10 +17,12 @@ import (
 type Source struct {
 	Name string
 	Root *jsonedit.Value
+
+	places config.Places
 }
 
 // ReadSource reads a source, and refuses one of which any part would be lost or misread.
-func ReadSource(name string, input io.Reader) (Source, error) {
+func ReadSource(places config.Places, name string, input io.Reader) (Source, error) {
 	data, err := io.ReadAll(io.LimitReader(input, config.MaxFileSize+1))
 	if err != nil {
 		return Source{}, fmt.Errorf("%s: %w", name, cmp.Or(errors.Unwrap(err), err))
@@ -36,33 +38,35 @@ func ReadSource(name string, input io.Reader) (Source, error) {
 	if !doc.Root.Is(jsonedit.Object) {
 		return Source{}, errors.New(name + " does not hold a JSON object")
 	}
-	return Source{Name: name, Root: doc.Root}, nil
+	return Source{Name: name, Root: doc.Root, places: places}, nil
 }
 
 // Settings lists the settings that the source gives.
 func (s Source) Settings() []schema.Setting {
-	return slices.DeleteFunc(schema.Settings(), func(setting schema.Setting) bool {
+	return slices.DeleteFunc(s.places.Catalogue.Settings(), func(setting schema.Setting) bool {
 		return s.Root.Get(setting.Path...) == nil
 	})
 }
 
 // Edits returns the edits that apply the source to a target. Any of ccdial's preferences in it go
 // to their own file. The edits fail if a file would not load afterwards, as nothing would be in force.
-func (s Source) Edits(t, preferences config.Target, insertions ...Insertion) []Edit {
+func (s Source) Edits(t config.Target, insertions ...Insertion) []Edit {
+	preferences := s.places.PreferencesFile()
+	preferenceKeys := s.places.Catalogue.Root(schema.Preferences)
 	rest := s.Root
 	own := jsonedit.NewObject()
 	for _, m := range s.Root.Fields() {
-		if t.Scope != schema.Preferences && schema.Root(schema.Preferences).Child(m.Name) != nil {
+		if t.Scope != schema.Preferences && preferenceKeys.Child(m.Name) != nil {
 			own = own.With(m.Value, m.Name)
 			rest = rest.Without(m.Name)
 		}
 	}
 	var edits []Edit
 	if rest.Len() > 0 || own.Len() == 0 {
-		edits = append(edits, merge(t, rest, insertions), requireLoads(t))
+		edits = append(edits, s.merge(t, rest, insertions), s.requireLoads(t))
 	}
 	if own.Len() > 0 {
-		edits = append(edits, merge(preferences, own, insertions), requireLoads(preferences))
+		edits = append(edits, s.merge(preferences, own, insertions), s.requireLoads(preferences))
 	}
 	return edits
 }
@@ -89,18 +93,18 @@ func (s Source) Locate(err error) error {
 	return fmt.Errorf("%s: %w", value.Position(), err)
 }
 
-func requireLoads(t config.Target) Edit {
+func (s Source) requireLoads(t config.Target) Edit {
 	return Edit{target: t, bytes: func(contents []byte) ([]byte, error) {
-		if problem := config.ParseFile(t, contents).Problem(); problem != nil {
+		if problem := s.places.ParseFile(t, contents).Problem(); problem != nil {
 			return nil, &BrokenFileError{fmt.Errorf("%w, so nothing in that file applies", problem)}
 		}
 		return contents, nil
 	}}
 }
 
-func merge(t config.Target, partial *jsonedit.Value, insertions []Insertion) Edit {
+func (s Source) merge(t config.Target, partial *jsonedit.Value, insertions []Insertion) Edit {
 	return Transform(t, func(root *jsonedit.Value) (*jsonedit.Value, error) {
-		top := place{field: schema.Root(t.Scope), insertions: insertions}
+		top := place{field: s.places.Catalogue.Root(t.Scope), insertions: insertions}
 		merged, err := top.overlay(root, partial)
 		return cmp.Or(merged, jsonedit.NewObject()), err
 	})

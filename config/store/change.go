@@ -18,9 +18,9 @@ type Change struct {
 
 func (c Change) target() config.Target { return config.Target{Scope: c.Scope, Path: c.Path} }
 
-// isOf reports whether the change is to the target's file, perhaps through a link.
-func (c Change) isOf(t config.Target) bool {
-	return t.Path == c.Path || (t.Scope == c.Scope && paths.Real(t.Path) == c.Path)
+// isOf reports whether the change is to the file, perhaps through a link.
+func (c Change) isOf(f *config.File) bool {
+	return f.Path == c.Path || (f.Scope == c.Scope && paths.Real(f.Path) == c.Path)
 }
 
 // Diff shows the change as a unified diff, with secrets masked unless they are to be revealed.

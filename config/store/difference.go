@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"ccdial/config"
-	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/secret"
 	"ccdial/internal/text"
@@ -36,37 +35,11 @@ func holdsSettings(doc *jsonedit.Document) bool {
 	return doc.Root.Is(jsonedit.Object) || strings.TrimSpace(doc.Text) == ""
 }
 
-// Loosened lists the differences after which Claude Code may do more unasked: a new grant or
-// command, or a protection less. It goes by what loads, so a change that voids a file loses all
-// of that file's protections, and one that repairs it gains all of its grants.
-func (r Result) Loosened() []Difference {
-	var found []Difference
-	for _, change := range r.Changes {
-		before := config.ParseFile(change.target(), change.Before)
-		after := config.ParseFile(change.target(), change.After)
-		found = appendDifferences(found, nil, before.Value, after.Value)
-	}
-	return slices.DeleteFunc(found, func(d Difference) bool { return !d.loosens() })
-}
-
-func (d Difference) loosens() bool {
-	setting, known := schema.At(d.Path...)
-	switch {
-	case !known:
-		return false
-	case setting.Balances != nil:
-		return len(d.Removed()) > 0
-	case setting.NeedsTrust:
-		return len(d.Added()) > 0
-	}
-	return setting.Strictest != "" && d.New.String() != setting.Strictest
-}
-
 func appendDifferences(found []Difference, path []string, old, new *jsonedit.Value) []Difference {
 	if jsonedit.Equal(old, new) {
 		return found
 	}
-	objects := (old == nil || old.Is(jsonedit.Object)) && (new == nil || new.Is(jsonedit.Object))
+	objects := absentOr(jsonedit.Object, old) && absentOr(jsonedit.Object, new)
 	if !objects || (len(path) > 0 && old.Len()+new.Len() == 0) {
 		return append(found, Difference{Path: path, Old: old, New: new})
 	}
@@ -114,7 +87,7 @@ func (d Difference) String() string {
 	for _, item := range masked.Removed() {
 		items = append(items, "- "+brief(item))
 	}
-	lists := (d.Old == nil || d.Old.Is(jsonedit.Array)) && (d.New == nil || d.New.Is(jsonedit.Array))
+	lists := absentOr(jsonedit.Array, d.Old) && absentOr(jsonedit.Array, d.New)
 	if lists && len(items) > 0 {
 		return d.Key() + ": " + firstFew(items, maxItems, ", ")
 	}

@@ -48,8 +48,8 @@ func Set(t config.Target, path []string, value *jsonedit.Value) Edit {
 
 // Assign is [Set] for a value that a user gave. The first field of a structure brings along those
 // that can have only one value, like statusLine.type.
-func Assign(t config.Target, s schema.Setting, value *jsonedit.Value) Edit {
-	outer, nested := schema.At(s.Path[:len(s.Path)-1]...)
+func Assign(c *schema.Catalogue, t config.Target, s schema.Setting, value *jsonedit.Value) Edit {
+	outer, nested := c.At(s.Path[:len(s.Path)-1]...)
 	if value == nil || !nested || outer.Fixed() == nil {
 		return Set(t, s.Path, value)
 	}

@@ -16,11 +16,13 @@ func (s Store) keepOutOfGit(path string, result *Result) error {
 	if !inside || !safefile.Exists(filepath.Join(repository.CommonDir, "HEAD")) {
 		return nil
 	}
-	literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "#", `\#`, "!", `\!`, "\n", "?")
+	literal := strings.NewReplacer(
+		`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "#", `\#`, "!", `\!`, "\n", "?")
 	pattern := literal.Replace(filepath.ToSlash(rel))
 	exclude := filepath.Join(repository.CommonDir, "info", "exclude")
 	old, err := safefile.ReadForSave(exclude, config.MaxFileSize)
-	if strings.Contains("\n"+string(old), "\n"+pattern+"\n") || repository.Ignores(s.Config.Env, path) {
+	listed := strings.Contains("\n"+string(old), "\n"+pattern+"\n")
+	if listed || repository.Ignores(s.Config.Env, path) {
 		return nil
 	}
 	if err != nil {
@@ -29,10 +31,16 @@ func (s Store) keepOutOfGit(path string, result *Result) error {
 	if len(old) > 0 && old[len(old)-1] != '\n' {
 		pattern = "\n" + pattern
 	}
-	extended := []byte(string(old) + pattern + "\n")
-	err = safefile.Replace(safefile.Change{Path: exclude, Old: old, New: extended, Recovery: s.recoveryPath(exclude)})
-	if err == nil {
-		result.Notes = append(result.Notes, "Added it to "+s.Config.Short(exclude)+", so that git leaves it alone.")
+	err = safefile.Replace(safefile.Change{
+		Path:     exclude,
+		Old:      old,
+		New:      []byte(string(old) + pattern + "\n"),
+		Recovery: s.recoveryPath(exclude),
+	})
+	if err != nil {
+		return err
 	}
-	return err
+	note := "Added it to " + s.Config.Short(exclude) + ", so that git leaves it alone."
+	result.Notes = append(result.Notes, note)
+	return nil
 }

@@ -18,7 +18,8 @@ type step struct {
 // carry returns onto with the step made. Where both sides have changed a value that is not an
 // object, settle says what it becomes.
 func (s step) carry(settle func(step) *jsonedit.Value) *jsonedit.Value {
-	switch objects := s.between(jsonedit.Object); {
+	objects := s.between(jsonedit.Object)
+	switch {
 	case jsonedit.Equal(s.from, s.to) || jsonedit.Equal(s.onto, s.to):
 		return s.onto
 	case jsonedit.Equal(s.onto, s.from) && !(objects && s.to != nil):
@@ -31,19 +32,27 @@ func (s step) carry(settle func(step) *jsonedit.Value) *jsonedit.Value {
 
 // between reports whether the values are all of a kind, apart from an absent start or end.
 func (s step) between(kind jsonedit.Kind) bool {
-	return (s.from == nil || s.from.Kind == kind) && (s.to == nil || s.to.Kind == kind) && s.onto.Is(kind)
+	return absentOr(kind, s.from) && absentOr(kind, s.to) && s.onto.Is(kind)
+}
+
+func absentOr(kind jsonedit.Kind, v *jsonedit.Value) bool {
+	return v == nil || v.Kind == kind
 }
 
 func (s step) carryMembers(settle func(step) *jsonedit.Value) *jsonedit.Value {
-	from, to, onto := s.from.Index(), s.to.Index(), s.onto.Index()
+	from := s.from.Index()
+	to := s.to.Index()
+	onto := s.onto.Index()
 	values := make(map[string]*jsonedit.Value)
 	var added []jsonedit.Member
 	for _, m := range slices.Concat(s.to.Fields(), s.from.Fields()) {
 		if _, done := values[m.Name]; done {
 			continue
 		}
-		value := step{append(slices.Clip(s.path), m.Name), from[m.Name], to[m.Name], onto[m.Name]}.carry(settle)
-		if values[m.Name] = value; value != nil && onto[m.Name] == nil {
+		path := append(slices.Clip(s.path), m.Name)
+		value := step{path, from[m.Name], to[m.Name], onto[m.Name]}.carry(settle)
+		values[m.Name] = value
+		if value != nil && onto[m.Name] == nil {
 			added = append(added, jsonedit.Member{Name: m.Name, Value: value})
 		}
 	}
@@ -64,8 +73,10 @@ func (s step) carryMembers(settle func(step) *jsonedit.Value) *jsonedit.Value {
 // carryItems goes by entries, since Claude Code keeps adding rules to lists by itself. An entry that
 // both sides add, or both remove, is added or removed once. A new one follows the one that it follows in to.
 func (s step) carryItems() *jsonedit.Value {
-	to, onto := keys(s.to), keys(s.onto)
-	due, theirs := gain(keys(s.from), to), gain(keys(s.from), onto)
+	to := keys(s.to)
+	onto := keys(s.onto)
+	theirs := gain(keys(s.from), onto)
+	due := gain(keys(s.from), to) // copies still to add or, if negative, to remove
 	for key, n := range due {
 		if n > 0 {
 			due[key] = max(n-max(theirs[key], 0), 0)
@@ -93,7 +104,8 @@ func (s step) carryItems() *jsonedit.Value {
 		items = append(items, kept[at.New:min(same.New+1, len(kept))]...)
 		at = diff.Pair{Old: same.Old + 1, New: same.New + 1}
 	}
-	return jsonedit.NewArray(slices.DeleteFunc(items, func(v *jsonedit.Value) bool { return v == nil })...)
+	items = slices.DeleteFunc(items, func(v *jsonedit.Value) bool { return v == nil })
+	return jsonedit.NewArray(items...)
 }
 
 func keys(list *jsonedit.Value) []string {
@@ -122,7 +134,8 @@ func (s step) reorders() bool {
 		present := newSet(other.List())
 		return slices.DeleteFunc(keys(list), func(key string) bool { return !present[key] })
 	}
-	from, to := shared(s.from, s.to), shared(s.to, s.from)
+	from := shared(s.from, s.to)
+	to := shared(s.to, s.from)
 	return len(from) == len(to) && !slices.Equal(from, to)
 }
 
@@ -136,7 +149,8 @@ func Rebase(base, draft, latest *jsonedit.Value) (rebased *jsonedit.Value, clash
 			clashes = append(clashes, s.path)
 			return s.to
 		}
-		if s = s.mergeEditedItems(settle); s.reorders() {
+		s = s.mergeEditedItems(settle)
+		if s.reorders() {
 			s.to, s.onto = s.onto, s.to // so that the draft's order holds
 		}
 		return s.carryItems()
@@ -147,15 +161,20 @@ func Rebase(base, draft, latest *jsonedit.Value) (rebased *jsonedit.Value, clash
 // mergeEditedItems finds the objects that both sides have edited in place, such as a group of hooks,
 // and gives both sides one merged version.
 func (s step) mergeEditedItems(settle func(step) *jsonedit.Value) step {
-	from, to, onto := s.from.List(), slices.Clone(s.to.List()), slices.Clone(s.onto.List())
-	old, left := newSet(from), newSet(slices.Concat(to, onto))
+	from := s.from.List()
+	to := slices.Clone(s.to.List())
+	onto := slices.Clone(s.onto.List())
+	old := newSet(from)
+	left := newSet(slices.Concat(to, onto))
 	for i := range min(len(from), len(to), len(onto)) {
 		item := step{append(slices.Clip(s.path), strconv.Itoa(i)), from[i], to[i], onto[i]}
-		if item.between(jsonedit.Object) && !left.has(item.from) && !old.has(item.to) && !old.has(item.onto) {
+		bothEdited := !left.has(item.from) && !old.has(item.to) && !old.has(item.onto)
+		if bothEdited && item.between(jsonedit.Object) {
 			to[i] = item.carry(settle)
 			onto[i] = to[i]
 		}
 	}
-	s.to, s.onto = jsonedit.NewArray(to...), jsonedit.NewArray(onto...)
+	s.to = jsonedit.NewArray(to...)
+	s.onto = jsonedit.NewArray(onto...)
 	return s
 }

@@ -83,7 +83,7 @@ func (s Store) edit(t config.Target, contents []byte, edits []Edit) ([]byte, err
 }
 
 func (s Store) patch(t config.Target, contents []byte, edits []Edit) ([]byte, error) {
-	before := config.ParseFile(t, contents)
+	before := s.Config.ParseFile(t, contents)
 	if before.Err != nil {
 		return nil, &BrokenFileError{before.Err}
 	}

@@ -1,22 +1,24 @@
 package store
 
 import (
+	"cmp"
+
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 )
 
 // restore returns the text that a file had before Claude Code rewrote it,
 // patched with the real change.
-func restore(found Change) ([]byte, error) {
+func restore(catalogue *schema.Catalogue, found Change) ([]byte, error) {
 	if found.After != nil && len(found.After) == 0 && found.Before != nil {
 		return found.Before, nil // Claude Code was stopped between emptying the file and writing it
 	}
 	before, errBefore := jsonedit.Parse(found.Path, found.Before)
 	rewritten, errAfter := jsonedit.Parse(found.Path, found.After)
-	if errBefore != nil || errAfter != nil || !before.Root.Is(jsonedit.Object) || !rewritten.Root.Is(jsonedit.Object) {
+	if cmp.Or(errBefore, errAfter) != nil || !before.Root.Is(jsonedit.Object) || !rewritten.Root.Is(jsonedit.Object) {
 		return found.After, nil // a new file, or one that somebody else is editing
 	}
-	root := realChange(before.Root, rewritten.Root, found.Scope)
+	root := realChange(catalogue, before.Root, rewritten.Root, found.Scope)
 	for _, key := range []string{"enabledPlugins", "extraKnownMarketplaces"} {
 		emptied := root.Get(key)
 		if emptied.Is(jsonedit.Object) && emptied.Len() == 0 && !jsonedit.Equal(emptied, before.Root.Get(key)) {
@@ -34,15 +36,19 @@ func restore(found Change) ([]byte, error) {
 // substance. Both sides are compared as Claude Code reads them, so what it
 // merely dropped or respelt is no change, while an edit that another program
 // made in the meantime is one, and is kept.
-func realChange(before, rewritten *jsonedit.Value, scope schema.Scope) *jsonedit.Value {
-	from, to := schema.Check(before, scope).Value, schema.Check(rewritten, scope).Value
+func realChange(catalogue *schema.Catalogue, before, rewritten *jsonedit.Value, scope schema.Scope) *jsonedit.Value {
+	from := catalogue.Check(before, scope).Value
+	to := catalogue.Check(rewritten, scope).Value
 	if from == nil || to == nil {
-		from, to = before, rewritten // Claude Code copies a file that it cannot load
+		// Claude Code copies a file that it cannot load.
+		from = before
+		to = rewritten
 	}
-	for field := range schema.All(schema.Root(scope).Fields) {
+	for field := range schema.All(catalogue.Root(scope).Fields) {
 		if field.AliasOf != "" && before.Get(field.Name) != nil {
 			inUse := before.Get(field.AliasOf) == nil
-			from, to = respell(from, field, inUse), respell(to, field, inUse)
+			from = respell(from, field, inUse)
+			to = respell(to, field, inUse)
 		}
 	}
 	return step{nil, from, to, before}.carry(func(s step) *jsonedit.Value {

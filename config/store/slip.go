@@ -21,20 +21,20 @@ func (e *SlipError) Error() string {
 }
 
 // findSlip looks at the text that is in v and was not in old.
-func findSlip(field *schema.Field, old, v *jsonedit.Value, path []string) error {
+func (s Store) findSlip(field *schema.Field, old, v *jsonedit.Value, path []string) error {
 	if field == nil || old == v {
 		return nil
 	}
 	field = field.Variant(v)
 	if v.Is(jsonedit.String) && !jsonedit.Equal(old, v) {
-		if cause := slipIn(field, v.Text); cause != "" {
+		if cause := s.slipIn(field, v.Text); cause != "" {
 			return &ValueError{Path: path, Value: v, Err: &SlipError{v.Text, cause}}
 		}
 	}
 	olds := old.Index()
 	for _, m := range v.Fields() {
 		inner := append(slices.Clip(path), m.Name)
-		if err := findSlip(field.Child(m.Name), olds[m.Name], m.Value, inner); err != nil {
+		if err := s.findSlip(field.Child(m.Name), olds[m.Name], m.Value, inner); err != nil {
 			return err
 		}
 	}
@@ -44,7 +44,7 @@ func findSlip(field *schema.Field, old, v *jsonedit.Value, path []string) error 
 			continue
 		}
 		inner := append(slices.Clip(path), strconv.Itoa(i))
-		if err := findSlip(field.Each, old.Get(strconv.Itoa(i)), item, inner); err != nil {
+		if err := s.findSlip(field.Each, old.Get(strconv.Itoa(i)), item, inner); err != nil {
 			return err
 		}
 	}
@@ -52,12 +52,12 @@ func findSlip(field *schema.Field, old, v *jsonedit.Value, path []string) error 
 }
 
 // holdsName reports whether the field's text names something, and is usually picked from a list.
-func holdsName(field *schema.Field) bool { return field.Suggestions != nil && field.Check == nil }
-
-func holdsModel(field *schema.Field) bool { return slices.Contains(field.Suggestions, "opus") }
+func holdsName(field *schema.Field) bool {
+	return field.Holds == schema.ModelChoice || (field.Suggestions != nil && field.Check == nil)
+}
 
 // slipIn says what is wrong with a name, or is "".
-func slipIn(field *schema.Field, name string) string {
+func (s Store) slipIn(field *schema.Field, name string) string {
 	switch {
 	case !holdsName(field) || slices.Contains(field.Suggestions, name):
 		return ""
@@ -65,8 +65,8 @@ func slipIn(field *schema.Field, name string) string {
 		return "names nothing; to use the default, unset it"
 	case name != strings.TrimSpace(name) || strings.ContainsFunc(name, unicode.IsControl):
 		return "has a stray blank or control character"
-	case holdsModel(field):
-		return slipInModel(name, field.Suggestions)
+	case field.Holds == schema.ModelChoice:
+		return slipInModel(name, s.Config.Catalogue.Known("model").Suggestions)
 	}
 	if nearest := schema.Nearest(name, field.Suggestions); nearest != "" {
 		return "is not a built-in name" + schema.DidYouMean(nearest)

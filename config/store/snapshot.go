@@ -199,10 +199,10 @@ func (s *Snapshot) restoreFile(c Change) ([]byte, error) {
 		return c.Before, nil
 	}
 	c.After = found
-	if !s.asked && !writtenByClaude(c) {
+	if !s.asked && !s.store.writtenByClaude(c) {
 		return c.Before, nil
 	}
-	restored, err := restore(c)
+	restored, err := restore(s.store.Config.Catalogue, c)
 	if !s.asked && sameContents(c.Before, restored) {
 		return c.Before, nil // a migration changes something; this is the user tidying up
 	}
@@ -217,11 +217,11 @@ func (s *Snapshot) restoreFile(c Change) ([]byte, error) {
 
 // writtenByClaude tells its rewrite from an edit by hand: the file is in its layout, and holds
 // nothing that it would have deleted.
-func writtenByClaude(c Change) bool {
+func (s Store) writtenByClaude(c Change) bool {
 	doc, err := jsonedit.Parse(c.Path, c.After)
 	if err != nil || string(bytes.TrimSpace(c.After)) != doc.Root.Indent() {
 		return false
 	}
-	loaded := schema.Check(doc.Root, c.Scope).Value
+	loaded := s.Config.Catalogue.Check(doc.Root, c.Scope).Value
 	return loaded == nil || jsonedit.Equal(loaded, doc.Root)
 }

@@ -47,8 +47,8 @@ func (r Result) After(before *config.Config) *config.Config {
 	var files []*config.File
 	for _, change := range r.Changes {
 		for _, f := range known {
-			if change.isOf(f.Target) {
-				files = append(files, config.ParseFile(f.Target, change.After))
+			if change.isOf(f) {
+				files = append(files, before.ParseFile(f.Target, change.After))
 			}
 		}
 	}

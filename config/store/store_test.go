@@ -130,7 +130,7 @@ func TestApply(t *testing.T) {
 	} {
 		f := newFixture(t, c.have)
 		for range 2 {
-			f.save(Source{Root: value(c.partial)}.Edits(f.user, f.Config.PreferencesFile())...)
+			f.save(Source{Root: value(c.partial), places: f.Config.Places}.Edits(f.user)...)
 			f.want(c.want)
 		}
 	}

@@ -18,7 +18,7 @@ import (
 // file has it, or with [Store.Force].
 func (s Store) ParseKey(key string) (schema.Setting, error) {
 	key = indexAsStep(strings.TrimSpace(key))
-	setting, err := schema.Lookup(key)
+	setting, err := s.Config.Catalogue.Lookup(key)
 	if err == nil {
 		return setting, nil
 	}
@@ -75,7 +75,7 @@ func parseField(field *schema.Field, typed string) (*jsonedit.Value, error) {
 		return nil, errors.New("the value is not UTF-8")
 	}
 	typed = strings.TrimRight(typed, "\r\n")
-	if field.Choices != nil || field.Suggestions != nil {
+	if field.Choices != nil || holdsName(field) {
 		typed = strings.TrimSpace(typed)
 	}
 	if inner, quoted := unquote(strings.TrimSpace(typed)); quoted && !quotesAreForShell(field, inner) {
@@ -115,7 +115,7 @@ func unquote(word string) (inner string, quoted bool) {
 // quotesAreForShell reports whether quotes guard a command's path, as in "$HOME/my tools/line.sh".
 func quotesAreForShell(field *schema.Field, inner string) bool {
 	program, _, _ := strings.Cut(inner, " ")
-	return field.Type == schema.Text && strings.ContainsAny(program, `/\$`) && field.Suggestions == nil && field.Name != ""
+	return field.Holds == schema.ShellCommand && strings.ContainsAny(program, `/\$`)
 }
 
 // ParseItems reads each word as an entry of a list, or as a JSON list of entries. The blanks and

@@ -37,12 +37,12 @@ func (s Store) Undoable(id int) (Entry, error) {
 }
 
 // PlanUndo works out what [Store.Undo] would do, and writes nothing.
-func (s Store) PlanUndo(e Entry) (Result, error) { return s.Plan(e.reversal()...) }
+func (s Store) PlanUndo(e Entry) (Result, error) { return s.Plan(s.reversal(e)...) }
 
 // Undo takes back one entry, as a new entry.
 func (s Store) Undo(e Entry) (Result, error) {
 	undo := Entry{Title: e.UndoTitle(), Undoes: e.ID}
-	result, err := s.commit(undo, e.reversal())
+	result, err := s.commit(undo, s.reversal(e))
 	if err == nil && len(result.Changes) == 0 {
 		// It has been put back already, by hand or by an undo that was cut short. Say so in the
 		// history, or undo would stop here for good.
@@ -56,11 +56,11 @@ func (s Store) Undo(e Entry) (Result, error) {
 func (e Entry) UndoTitle() string { return fmt.Sprintf("undo %d: %s", e.ID, e.Title) }
 
 // reversal returns the edits that take the entry back.
-func (e Entry) reversal() []Edit {
+func (s Store) reversal(e Entry) []Edit {
 	var edits []Edit
 	for _, change := range slices.Backward(e.Changes) {
 		revert := func(current []byte) ([]byte, error) {
-			reverted, err := change.revert(current)
+			reverted, err := s.revert(change, current)
 			if err != nil {
 				return nil, fmt.Errorf("change %d (%s) cannot be undone: %w", e.ID, e.Title, err)
 			}
@@ -73,14 +73,14 @@ func (e Entry) reversal() []Edit {
 
 // revert gives a file that is as the change left it its old bytes again. In any other, only the
 // change's own values are put back.
-func (c Change) revert(current []byte) ([]byte, error) {
+func (s Store) revert(c Change, current []byte) ([]byte, error) {
 	if sameContents(current, c.After) || sameContents(current, c.Before) {
 		return c.Before, nil
 	}
 	target := c.target()
-	before := config.ParseFile(target, c.Before)
-	after := config.ParseFile(target, c.After)
-	now := config.ParseFile(target, current)
+	before := s.Config.ParseFile(target, c.Before)
+	after := s.Config.ParseFile(target, c.After)
+	now := s.Config.ParseFile(target, current)
 	switch {
 	case now.Err != nil:
 		return nil, now.Err
@@ -96,7 +96,7 @@ func (c Change) revert(current []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	reverted := config.CheckFile(target, doc)
+	reverted := s.Config.CheckFile(target, doc)
 	loadedSoFar := now.State != config.NotLoaded && before.State != config.NotLoaded
 	if loadedSoFar && reverted.State == config.NotLoaded {
 		return nil, fmt.Errorf("later edits depend on it: %w", reverted.Problem())

@@ -12,13 +12,22 @@ import (
 )
 
 // A RefusedError says that Claude Code would reject or ignore a new value.
-type RefusedError struct{ schema.Issue }
+type RefusedError struct {
+	schema.Issue
+	isDottedKey bool // the file has "a.b" as one name, where a.b is a setting
+}
+
+func (s Store) refuse(issue schema.Issue) *RefusedError {
+	_, err := s.Config.Catalogue.Lookup(issue.Key())
+	name := issue.Path[len(issue.Path)-1]
+	return &RefusedError{Issue: issue, isDottedKey: err == nil && strings.Contains(name, ".")}
+}
 
 func (e *RefusedError) Error() string {
 	last := len(e.Path) - 1
 	if e.Kind == schema.UnknownKey {
 		name := e.Path[last]
-		if _, err := schema.Lookup(e.Key()); err == nil && strings.Contains(name, ".") {
+		if e.isDottedKey {
 			return e.Key() + " is one name here; in a file, each dot has to be a nested object"
 		}
 		nearest := schema.Nearest(name, schema.Names(e.Field.Fields))
@@ -42,12 +51,12 @@ func (e *ValueError) Unwrap() error { return e.Err }
 
 // vet judges only what the edits bring: a fault that the file already has does not block a save.
 func (s Store) vet(before *config.File, root *jsonedit.Value) error {
-	issues := schema.NewIssues(before.Issues, schema.Check(root, before.Scope).Issues)
+	issues := schema.NewIssues(before.Issues, s.Config.Catalogue.Check(root, before.Scope).Issues)
 	if i := slices.IndexFunc(issues, beyondForce); i >= 0 {
-		return &RefusedError{issues[i]}
+		return s.refuse(issues[i])
 	}
 	if len(issues) > 0 && !s.Force {
-		return &RefusedError{issues[0]}
+		return s.refuse(issues[0])
 	}
 	if path := newlyMasked(before.Saved(), root, nil); path != nil {
 		return fmt.Errorf("%s holds %s, which stands for a masked secret and is never saved",
@@ -56,7 +65,7 @@ func (s Store) vet(before *config.File, root *jsonedit.Value) error {
 	if s.Force {
 		return nil
 	}
-	if err := findSlip(schema.Root(before.Scope), before.Saved(), root, nil); err != nil {
+	if err := s.findSlip(s.Config.Catalogue.Root(before.Scope), before.Saved(), root, nil); err != nil {
 		return err
 	}
 	return s.vetLocks(before, root)
@@ -70,14 +79,14 @@ func (s Store) vetLocks(before *config.File, root *jsonedit.Value) error {
 	if before.Scope&schema.Writable == 0 {
 		return nil
 	}
-	for _, setting := range schema.Settings() {
+	for _, setting := range s.Config.Catalogue.Settings() {
 		if setting.LockedBy == "" && !setting.RunsAsHook {
 			continue
 		}
 		value := root.Get(setting.Path...)
 		grew := len(value.String()) > len(before.Saved(setting.Path...).String())
 		if lock := s.Config.Lock(setting); lock != "" && grew {
-			return &RefusedError{schema.Issue{
+			return &RefusedError{Issue: schema.Issue{
 				Kind:  schema.OutOfScope,
 				Path:  setting.Path,
 				Value: value,

@@ -50,7 +50,8 @@ func (s *scanner) step(b byte) bool {
 	case s.state == afterStringEscape && b == escape: // doubled, for tmux to pass on
 		s.state = inString
 	case b == escape:
-		s.state, s.missing = afterEscape, 0
+		s.state = afterEscape
+		s.missing = 0
 	case s.state == ground && b&0xc0 == 0x80:
 		s.missing = max(s.missing-1, 0)
 	case s.state == ground:
@@ -66,9 +67,11 @@ func (s *scanner) step(b byte) bool {
 	case b < '0':
 		s.state = inEscape
 	case s.state != inEscape && b == '[':
-		s.state, s.csi = inCSI, s.csi[:0]
+		s.state = inCSI
+		s.csi = s.csi[:0]
 	case s.state != inEscape && strings.IndexByte("]P_^X", b) >= 0:
-		s.state, s.osc = inString, b == ']'
+		s.state = inString
+		s.osc = b == ']'
 	default:
 		s.state = ground
 	}
@@ -146,7 +149,8 @@ func (out *output) Write(data []byte) (int, error) {
 			if _, err := io.WriteString(out.to, string(data[:i+1])+out.waiting); err != nil {
 				return 0, err
 			}
-			written, out.waiting = i+1, ""
+			written = i + 1
+			out.waiting = ""
 		}
 	}
 	n, err := out.to.Write(data[written:])

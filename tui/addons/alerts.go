@@ -3,52 +3,57 @@ package addons
 import (
 	"context"
 	"slices"
+	"time"
 
 	"ccdial/claude/session"
 	"ccdial/config/setup"
 	"ccdial/internal/human"
 	"ccdial/internal/rich"
 	"ccdial/notify"
+	"ccdial/report"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"
 	"ccdial/tui/workspace"
 )
 
-const (
-	alertLabelWidth = 12
-	maxAlertEntries = 50
-)
+const maxAlertEntries = 50
 
-// A Alerts explains where alerts go from this terminal.
-type Alerts struct {
+// An alertsPage sends a test alert, explains its route and shows the alert log.
+type alertsPage struct {
 	ws      *workspace.Workspace
 	host    widget.Host
 	program string
 	hooks   setup.Status
-	last    *report
+	test    widget.Loader[alertTest]
 	viewer  widget.Viewer
-	busy    bool
 }
 
-// NewAlerts takes the path that the hooks are to run.
-func NewAlerts(ws *workspace.Workspace, program string) *Alerts {
-	return &Alerts{ws: ws, program: program}
+// An alertTest is a sample that has been sent, with the log as it was then, newest first.
+type alertTest struct {
+	sample report.SampleAlert
+	log    report.AlertLog
+	logErr error
+}
+
+// NewAlerts returns the page. Program is the path that the hooks are to run.
+func NewAlerts(ws *workspace.Workspace, program string) widget.View {
+	return &alertsPage{ws: ws, program: program}
 }
 
 func notifier(ws *workspace.Workspace) *notify.Notifier {
 	return notify.New(ws.Config.Places, ws.Config.Preferences(), ws.Now)
 }
 
-func (p *Alerts) Title() string { return "Test notification" }
+func (p *alertsPage) Title() string { return "Test notification" }
 
-func (p *Alerts) Start(host widget.Host) {
+func (p *alertsPage) Start(host widget.Host) {
 	p.host = host
 	p.ws.OnChange(host, p.show)
 	p.show()
 	p.send()
 }
 
-func (p *Alerts) Keys() []widget.Binding {
+func (p *alertsPage) Keys() []widget.Binding {
 	install := func() { Install(p.host, p.ws, p.program, &setup.Alerts) }
 	return append([]widget.Binding{
 		widget.Key("s", "set up", install).When(p.hooks.State != setup.Installed),
@@ -56,110 +61,87 @@ func (p *Alerts) Keys() []widget.Binding {
 	}, p.viewer.Keys()...)
 }
 
-func (p *Alerts) Draw(r screen.Region) { p.viewer.Draw(r) }
+func (p *alertsPage) Draw(r screen.Region) { p.viewer.Draw(r) }
 
-type report struct {
-	delivery notify.Delivery
-	site     notify.Site
-	log      []notify.Entry
-}
-
-func (p *Alerts) send() {
-	if p.busy {
+func (p *alertsPage) send() {
+	if p.test.Loading() {
 		return
 	}
-	p.busy = true
-	n, settings := notifier(p.ws), p.ws.Config
-	widget.Go(p.host, func(context.Context) (r report, err error) {
-		r.site = n.Survey()
-		r.delivery = n.Test(settings.Dir, r.site)
-		r.log, err = notify.Log(settings.StateDir, maxAlertEntries)
-		return r, err
-	}, func(r report, err error) {
-		if p.busy = false; err != nil {
+	n := notifier(p.ws)
+	settings := p.ws.Config
+	run := func(context.Context) (alertTest, error) {
+		site := n.Survey()
+		sample := report.SampleAlert{Notifier: n, Site: site, Delivery: n.Test(settings.Dir, site)}
+		entries, err := notify.Log(settings.StateDir, maxAlertEntries)
+		slices.Reverse(entries)
+		return alertTest{sample, report.AlertLog{Entries: entries}, err}, nil
+	}
+	p.test.Load(p.host, run, func() {
+		if err := p.test.Value.logErr; err != nil {
 			p.host.Fail(p.ws.Explain(err))
 		}
-		p.host.Alert(r.delivery.Sequence)
-		p.last = &r
+		p.host.Alert(p.test.Value.sample.Delivery.Sequence)
 		p.show()
 	})
 }
 
-func (p *Alerts) show() {
+func (p *alertsPage) show() {
 	p.hooks = Installer(p.ws, p.program).Status(&setup.Alerts)
-	if p.last == nil {
+	if !p.test.Loaded {
 		p.viewer.SetLines([]rich.Line{{rich.Muted("Sending…")}})
 		return
 	}
-	p.viewer.SetLines(p.lines(*p.last))
+	sample := p.test.Value.sample
+	sample.Notifier = notifier(p.ws) // the preferences may have changed since
+	result := report.NewAlertTest(p.ws.Config, sample, p.hooks.Obstacles())
+
+	lines := []rich.Line{rich.Success(result.Outcome())}
+	if result.Problem != nil {
+		lines[0] = rich.Warning(rich.Capitalize(result.Problem.Error()) + ".")
+	}
+	for _, caution := range result.Cautions() {
+		lines = append(lines, rich.Warning(rich.Capitalize(caution)))
+	}
+	lines = append(lines, nil)
+	lines = append(lines, result.FactLines()...)
+	lines = append(lines, nil, rich.Line{rich.Strong("Recent alerts")})
+	ago := func(t time.Time) string { return human.Ago(t, p.ws.Now()) }
+	p.viewer.SetLines(append(lines, p.test.Value.log.LinesAt(ago)...))
 }
 
-func (p *Alerts) lines(r report) []rich.Line {
-	lines := []rich.Line{rich.Success("Sent a test alert by " + r.delivery.Route.String() + ".")}
-	if problem := r.delivery.Problem(); problem != nil {
-		lines[0] = rich.Warning(rich.Capitalize(problem.Error()) + ".")
-	}
-	if r.delivery.Failure != nil {
-		lines = append(lines, rich.Warning("The desktop did not show it: "+r.delivery.Failure.Error()))
-	}
-	facts := notifier(p.ws).Explain(r.site, p.ws.Config, p.hooks.Obstacles())
-	lines = slices.Concat(lines, []rich.Line{nil}, FactLines(facts), []rich.Line{nil, {rich.Strong("Recent alerts")}})
-	for _, entry := range slices.Backward(r.log) {
-		lines = append(lines, EntryLines(entry, human.Ago(entry.Time, p.ws.Now()), alertLabelWidth)...)
-	}
-	if len(r.log) == 0 {
-		lines = append(lines, rich.Line{rich.Muted("None has been considered yet.")})
-	}
-	return lines
-}
-
-// FactLines lays out the explanation of a route, for the screen and the command line.
-func FactLines(facts []notify.Fact) (lines []rich.Line) {
-	for _, fact := range facts {
-		lines = append(lines, rich.Line{rich.Label(fact.Label, alertLabelWidth), rich.Plain(fact.Text)})
-	}
-	return lines
-}
-
-// EntryLines lays out an entry of the log beside its time.
-func EntryLines(entry notify.Entry, when string, indent int) []rich.Line {
-	outcome := rich.Muted("Not sent: ")
-	switch entry.Outcome {
-	case notify.Sent:
-		outcome = rich.Good("Sent ")
-	case notify.Held:
-		outcome = rich.Warn("Held: ")
-	}
-	return []rich.Line{
-		{rich.Label(when, indent), rich.Plain(entry.About())},
-		{rich.Label("", indent), outcome, rich.Muted(entry.Reason)},
-	}
-}
-
-// WatchStuck alerts for stuck sessions for as long as the host lasts, and also
-// says so in the status line.
+// WatchStuck alerts for stuck sessions for as long as the host lasts, and also says so in the
+// status line.
 func WatchStuck(ws *workspace.Workspace, host widget.Host) {
-	busy := false
+	var stalls widget.Loader[[]notify.Stall]
+	announce := func() {
+		for _, stall := range stalls.Value {
+			host.Alert(stall.Sequence)
+			host.Warn(stall.Title + ": " + stall.Body)
+		}
+	}
 	widget.Every(host, notify.StuckInterval, func() {
 		n := notifier(ws)
-		if busy || !n.Settings.Channels[notify.Stuck].On {
+		if stalls.Loading() || !n.Settings.Channels[notify.Stuck].On {
 			return
 		}
-		busy = true
-		watcher := notify.Watcher{Name: "ccdial's screen", Focus: notify.FocusUnknown, ClaudeDir: ws.Config.ClaudeDir,
-			Watches: func(session.Process) bool { return true }}
-		if focused, known := host.Focused(); known && focused {
-			watcher.Focus = notify.Focused
-		} else if known {
-			watcher.Focus = notify.Unfocused
+		watcher := notify.Watcher{
+			Name:      "ccdial's screen",
+			Focus:     focusOf(host),
+			ClaudeDir: ws.Config.ClaudeDir,
+			Watches:   func(session.Process) bool { return true },
 		}
-		widget.Go(host, func(context.Context) ([]notify.Stall, error) { return n.CheckStuck(watcher), nil },
-			func(stalls []notify.Stall, _ error) {
-				busy = false
-				for _, stall := range stalls {
-					host.Alert(stall.Sequence)
-					host.Warn(stall.Title + ": " + stall.Body)
-				}
-			})
+		check := func(context.Context) ([]notify.Stall, error) { return n.CheckStuck(watcher), nil }
+		stalls.Load(host, check, announce)
 	})
+}
+
+func focusOf(host widget.Host) notify.Focus {
+	focused, known := host.Focused()
+	switch {
+	case !known:
+		return notify.FocusUnknown
+	case focused:
+		return notify.Focused
+	}
+	return notify.Unfocused
 }

@@ -1,101 +1,104 @@
 package settings
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 
 	"ccdial/config/store"
 	"ccdial/internal/human"
 	"ccdial/internal/rich"
+	"ccdial/report"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"
 	"ccdial/tui/workspace"
 )
 
 // Older changes are left to the history command.
-const mostEntries = 100
+const maxHistoryEntries = 100
 
-type entry struct {
-	store.Entry
-	diff []rich.Line
+// A historyItem is an entry, which is worded only once it is on screen.
+type historyItem struct {
+	entry  store.Entry
+	change *report.PastChange
 }
 
-// A History is the history.
-type History struct {
-	ws      *workspace.Workspace
-	host    widget.Host
-	entries []entry
-	list    widget.List
-	cancel  func()
+// A historyPage lists ccdial's past changes with their diffs, and takes any of them back.
+type historyPage struct {
+	widget.Browser[historyItem]
+	ws   *workspace.Workspace
+	host widget.Host
 }
 
-// NewHistory returns the page.
-func NewHistory(ws *workspace.Workspace) *History {
-	return &History{ws: ws, list: widget.List{Empty: "Reading the history…"}, cancel: func() {}}
+// NewHistory returns the History page.
+func NewHistory(ws *workspace.Workspace) widget.View {
+	p := &historyPage{ws: ws}
+	p.Waiting = "Reading the history…"
+	p.Empty = rich.Line{rich.Muted(report.EmptyHistory)}
+	p.DetailRows = 10
+	p.Row = p.drawRow
+	p.Details = func(item *historyItem, _ int) []rich.Line { return p.describe(item).Diff() }
+	return p
 }
 
-func (p *History) Title() string { return "History" }
-func (p *History) Badge() string { return p.list.Counter() }
+func (p *historyPage) Title() string { return "History" }
 
-func (p *History) Start(host widget.Host) {
+func (p *historyPage) Start(host widget.Host) {
 	p.host = host
 	p.ws.OnChange(host, p.load)
 	p.load()
 }
 
-func (p *History) load() {
-	p.cancel()
+func (p *historyPage) load() {
 	writer := p.ws.Store()
-	p.cancel = widget.Go(p.host, func(ctx context.Context) (entries []entry, err error) {
-		for e := range writer.History() {
-			if len(entries) == mostEntries || ctx.Err() != nil {
+	p.Load(p.host, func(ctx context.Context) ([]historyItem, error) {
+		var items []historyItem
+		for entry := range writer.History() {
+			if len(items) == maxHistoryEntries || ctx.Err() != nil {
 				break
 			}
-			entries = append(entries, entry{Entry: e})
+			items = append(items, historyItem{entry: entry})
 		}
-		return entries, nil
-	}, func(entries []entry, _ error) {
-		p.entries, p.list.Empty = entries, "ccdial has changed nothing yet."
-		p.list.SetLen(len(entries))
+		return items, nil
 	})
 }
 
-func (p *History) Keys() []widget.Binding {
-	if len(p.entries) == 0 {
-		return nil
+func (p *historyPage) describe(item *historyItem) *report.PastChange {
+	if item.change == nil {
+		change := report.NewPastChange(p.ws.Config.Places, item.entry, report.Masked)
+		item.change = &change
 	}
-	e := &p.entries[p.list.Index()]
-	return append(p.list.Keys(),
-		widget.Key("enter space", "whole diff", func() { p.host.Push(&widget.Message{Heading: e.Title, Body: p.diff(e)}) }),
-		widget.Key("u", "undo this change", func() { p.ws.Undo(p.host, e.ID) }).When(!e.Undone && e.Err == nil))
+	return item.change
 }
 
-func (p *History) diff(e *entry) []rich.Line {
-	if e.Err != nil {
-		return []rich.Line{rich.Failure(e.Err.Error())}
+func (p *historyPage) Keys() []widget.Binding {
+	item := p.Selected()
+	if item == nil {
+		return p.Browser.Keys()
 	}
-	if e.diff == nil {
-		for _, change := range e.Changes {
-			e.diff = append(e.diff, rich.Diff(change.Diff(p.ws.Config.Places, false))...)
-		}
+	entry := item.entry
+	showDiff := func() {
+		p.host.Push(&widget.Message{Heading: entry.Title, Body: p.describe(item).Diff()})
 	}
-	return e.diff
+	undo := func() { p.ws.Undo(p.host, entry.ID) }
+	return append(p.Browser.Keys(),
+		widget.Key("enter space", "whole diff", showDiff),
+		widget.Key("u", "undo this change", undo).When(!entry.Undone && entry.Err == nil))
 }
 
-func (p *History) Draw(r screen.Region) {
-	list, details := widget.Split(r, 10)
-	p.list.Draw(list, func(i int, row screen.Region) {
-		e := p.entries[i]
-		when, title := human.Ago(e.Time, p.ws.Now()), rich.Plain(e.Title)
-		if e.Err != nil {
-			when, title = "", rich.Bad("unreadable")
-		} else if e.Undone {
-			title = rich.Muted(e.Title + " (undone)")
-		}
-		widget.Columns(row, []int{4, 12}, rich.Accent(strconv.Itoa(e.ID)), rich.Muted(when), title)
-	})
-	if len(p.entries) > 0 {
-		diff := p.diff(&p.entries[p.list.Index()])
-		widget.Paragraphs(details, diff[:min(len(diff), details.Height+1)]...)
+func (p *historyPage) drawRow(item *historyItem, row screen.Region) {
+	change := p.describe(item)
+	when := human.Ago(change.Time, p.ws.Now())
+	text := cmp.Or(change.Summary(), change.Title)
+	if change.Undoes != 0 && change.Summary() != "" {
+		text = "undo " + strconv.Itoa(change.Undoes) + ": " + text
 	}
+	title := rich.Plain(text)
+	if change.Error != "" {
+		when = ""
+		title = rich.Bad("unreadable")
+	} else if change.Remark() != "" {
+		title = rich.Muted("(" + change.Remark() + ") " + text)
+	}
+	widget.Columns(row, []int{4, 12}, rich.Accent(strconv.Itoa(change.ID)), rich.Muted(when), title)
 }

@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"os"
+
+	"ccdial/claude"
+	"ccdial/claude/session"
+	"ccdial/config"
+	"ccdial/notify"
+	"ccdial/notify/relay"
+)
+
+func runCommand() command {
+	return command{
+		name:     "run",
+		operands: "[ARG...]",
+		summary:  "Run claude, and follow the terminal's focus for the alerts",
+		run:      runClaude,
+		raw:      true,
+		details: `Every argument, byte, signal and exit status passes through unchanged. Alerts then come
+at once when you are away and never while you watch, in any terminal that reports its
+focus, over SSH too. For every session: alias claude='ccdial run'`,
+	}
+}
+
+const monitorName = "run-monitor"
+
+// monitorCommand is the process that "run" puts between itself and claude.
+func monitorCommand() command {
+	run := func(a *app) error {
+		relay.Monitor(a.args, a.Env)
+		return nil
+	}
+	return command{name: monitorName, operands: "PROGRAM [ARG...]", run: run, raw: true, hidden: true}
+}
+
+func runClaude(a *app) error {
+	path, err := claude.Find(a.Env.Get("PATH"))
+	if err != nil {
+		return err
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	places, err := a.places()
+	if err != nil {
+		return err
+	}
+	if a.shared.dir != "" {
+		if err := os.Chdir(places.Dir); err != nil {
+			return err
+		}
+	}
+
+	a.checkForUpdateMeanwhile()
+	exit, err := relay.Run(relay.Job{
+		Path:           path,
+		Args:           a.args,
+		Env:            a.Env,
+		Stdin:          a.Stdin,
+		Stdout:         a.Stdout,
+		Stderr:         a.Stderr,
+		MonitorCommand: []string{self, monitorName},
+		StateDir:       places.StateDir,
+		Tick: func(focus notify.Focus, ours func(pid int) bool) string {
+			return alertStuck(a, places, focus, ours)
+		},
+	})
+	if err != nil {
+		return err
+	}
+	exit.Raise()
+	if exit.Code != 0 {
+		return exitStatus(exit.Code)
+	}
+	a.updateAfterExit()
+	return nil
+}
+
+// alertStuck returns the alerts, for the terminal, about those of our sessions that have gone silent.
+func alertStuck(a *app, places config.Places, focus notify.Focus, ours func(pid int) bool) string {
+	watcher := notify.Watcher{
+		Name:      "ccdial run",
+		Focus:     focus,
+		ClaudeDir: places.ClaudeDir,
+		Watches:   func(process session.Process) bool { return ours(process.PID) },
+	}
+	sequence := ""
+	for _, stall := range a.notifier(places).CheckStuck(watcher) {
+		sequence += stall.Sequence
+	}
+	return sequence
+}

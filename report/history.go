@@ -1,0 +1,121 @@
+package report
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"ccdial/config"
+	"ccdial/config/store"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/rich"
+)
+
+// EmptyHistory is what there is to say of a history with no entries.
+const EmptyHistory = "ccdial has changed nothing yet."
+
+// A History is ccdial's past changes, newest first.
+type History struct {
+	Entries []PastChange `json:"history"`
+
+	ShowDiffs bool `json:"-"`
+}
+
+// A PastChange is one entry of the history.
+type PastChange struct {
+	ID         int           `json:"id"`
+	Time       time.Time     `json:"time,omitzero"`
+	Title      string        `json:"title"`
+	Undoes     int           `json:"undoes,omitempty"`
+	Undone     bool          `json:"undone"`
+	Unfinished bool          `json:"unfinished,omitempty"`
+	Values     []ValueChange `json:"values"`
+	Files      []FileChange  `json:"files"`
+	Error      string        `json:"error,omitempty"`
+
+	summary string
+}
+
+// A ValueChange is one setting before and after. Where it was unset, that field is left out.
+type ValueChange struct {
+	Key string          `json:"key"`
+	Old *jsonedit.Value `json:"old,omitempty"`
+	New *jsonedit.Value `json:"new,omitempty"`
+}
+
+// NewPastChange describes an entry.
+func NewPastChange(places config.Places, e store.Entry, secrets Secrets) PastChange {
+	differences := e.Result().Differences()
+	values := []ValueChange{}
+	for _, d := range differences {
+		if secrets == Masked {
+			d = d.Masked()
+		}
+		values = append(values, ValueChange{Key: d.Key(), Old: d.Old, New: d.New})
+	}
+	return PastChange{
+		ID:         e.ID,
+		Time:       e.Time,
+		Title:      e.Title,
+		Undoes:     e.Undoes,
+		Undone:     e.Undone,
+		Unfinished: e.Unfinished,
+		Values:     values,
+		Files:      fileChanges(places, e.Changes, secrets),
+		Error:      ErrorText(e.Err),
+		summary:    store.Describe(differences),
+	}
+}
+
+// Summary names the values that changed, or is "" if only the layout did.
+func (c PastChange) Summary() string { return c.summary }
+
+// Remark says how the entry stands, where that is not as it was made.
+func (c PastChange) Remark() string {
+	switch {
+	case c.Undone:
+		return "undone"
+	case c.Unfinished:
+		return "cut short"
+	}
+	return ""
+}
+
+// Diff shows the change to each file, or why the entry cannot be read.
+func (c PastChange) Diff() []rich.Line {
+	if c.Error != "" {
+		return []rich.Line{rich.Failure(c.Error)}
+	}
+	return diffLines(c.Files)
+}
+
+func (c PastChange) row() rich.Line {
+	id := rich.Accent(strconv.Itoa(c.ID))
+	if c.Error != "" {
+		return rich.Row(id, rich.Bad("unreadable"), rich.Muted(c.Error))
+	}
+	var files []string
+	for _, file := range c.Files {
+		files = append(files, file.shortPath)
+	}
+	return rich.Row(id,
+		rich.Muted(c.Time.Local().Format("2006-01-02 15:04")),
+		rich.Plain(c.Title),
+		rich.Muted(strings.Join(files, ", ")),
+		rich.Warn(c.Remark()),
+		rich.Plain(c.summary))
+}
+
+func (h History) Lines() []rich.Line {
+	if len(h.Entries) == 0 {
+		return []rich.Line{{rich.Plain(EmptyHistory)}}
+	}
+	var lines []rich.Line
+	for _, entry := range h.Entries {
+		lines = append(lines, entry.row())
+		if h.ShowDiffs {
+			lines = append(lines, diffLines(entry.Files)...)
+		}
+	}
+	return lines
+}

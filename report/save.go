@@ -1,0 +1,117 @@
+package report
+
+import (
+	"slices"
+
+	"ccdial/config"
+	"ccdial/config/schema"
+	"ccdial/config/store"
+	"ccdial/internal/rich"
+)
+
+// Saved holds the fields that the JSON of every command has after a save.
+type Saved struct {
+	Changed bool         `json:"changed"`
+	DryRun  bool         `json:"dryRun"`
+	ID      int          `json:"id,omitempty"`
+	Files   []FileChange `json:"files"`
+}
+
+// NewSaved describes what a save did or, in a dry run, would do.
+func NewSaved(places config.Places, result store.Result, dryRun bool, secrets Secrets) Saved {
+	return Saved{
+		Changed: len(result.Changes) > 0,
+		DryRun:  dryRun,
+		ID:      result.ID,
+		Files:   fileChanges(places, result.Changes, secrets),
+	}
+}
+
+// A FileChange is the diff of one file.
+type FileChange struct {
+	Scope schema.Scope `json:"scope"`
+	Path  string       `json:"path"`
+	Diff  string       `json:"diff"`
+
+	verb, shortPath string
+}
+
+func fileChanges(places config.Places, changes []store.Change, secrets Secrets) []FileChange {
+	files := []FileChange{}
+	for _, change := range changes {
+		verb := "Changed"
+		if change.Before == nil {
+			verb = "Created"
+		} else if change.After == nil {
+			verb = "Removed"
+		}
+		files = append(files, FileChange{
+			Scope:     change.Scope,
+			Path:      change.Path,
+			Diff:      change.Diff(places, secrets == Revealed),
+			verb:      verb,
+			shortPath: places.Short(change.Path),
+		})
+	}
+	return files
+}
+
+// DiffLines shows changes as unified diffs.
+func DiffLines(places config.Places, changes []store.Change, secrets Secrets) []rich.Line {
+	return diffLines(fileChanges(places, changes, secrets))
+}
+
+func diffLines(files []FileChange) []rich.Line {
+	var lines []rich.Line
+	for _, file := range files {
+		lines = append(lines, rich.Diff(file.Diff)...)
+	}
+	return lines
+}
+
+// A Save is the whole answer of a command that does nothing but save.
+type Save struct {
+	Saved
+	Warnings []string `json:"warnings"` // the notes, and then the cautions
+
+	Title    string `json:"-"`
+	Values   string `json:"-"` // those that changed, in words
+	ShowDiff bool   `json:"-"`
+
+	notes, cautions []string
+}
+
+// NewSave adds to what was saved the store's notes, and the cautions about the new values.
+func NewSave(saved Saved, notes, cautions []string) Save {
+	return Save{
+		Saved:    saved,
+		Warnings: List(slices.Concat(notes, cautions)),
+		notes:    notes,
+		cautions: cautions,
+	}
+}
+
+func (s Save) Lines() []rich.Line {
+	var lines []rich.Line
+	if s.ShowDiff {
+		lines = diffLines(s.Files)
+	}
+	if !s.Changed {
+		lines = append(lines, rich.Textf("Nothing to change."))
+	}
+	for _, file := range s.Files {
+		if !s.DryRun {
+			title := rich.Muted(" (" + s.Title + ")")
+			lines = append(lines, rich.Line{rich.Good(file.verb), rich.Plain(" " + file.shortPath), title})
+		}
+	}
+	if s.Values != "" {
+		lines = append(lines, rich.Textf("%s", s.Values))
+	}
+	for _, note := range s.notes {
+		lines = append(lines, rich.Textf("%s", note))
+	}
+	return lines
+}
+
+func (s Save) Cautions() []string { return s.cautions }

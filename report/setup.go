@@ -1,0 +1,100 @@
+package report
+
+import (
+	"strings"
+
+	"ccdial/config"
+	"ccdial/config/setup"
+	"ccdial/internal/rich"
+)
+
+// A Setup is how ccdial's parts stand in the User settings.
+type Setup struct {
+	Program string         `json:"program"`
+	Parts   []setup.Status `json:"parts"`
+
+	places config.Places
+}
+
+// NewSetup reads how the parts stand.
+func NewSetup(installer setup.Setup, parts ...*setup.Part) Setup {
+	result := Setup{Program: installer.Program, places: installer.Store.Config.Places}
+	for _, part := range parts {
+		result.Parts = append(result.Parts, installer.Status(part))
+	}
+	return result
+}
+
+// Summary says in a few words what is installed, or else what is amiss.
+func (s Setup) Summary() string {
+	var installed []string
+	for _, part := range s.Parts {
+		switch part.State {
+		case setup.Missing:
+		case setup.Installed:
+			installed = append(installed, part.Name)
+		default:
+			return part.Name + " " + part.State.Words()
+		}
+	}
+	switch len(installed) {
+	case 0:
+		return "not installed"
+	case len(s.Parts):
+		return "all installed"
+	}
+	return strings.Join(installed, ", ") + " installed"
+}
+
+// SetupState words the state of a part or of one of its entries.
+func SetupState(state setup.State) rich.Span {
+	switch state {
+	case setup.Installed:
+		return rich.Good(state.Words())
+	case setup.Missing:
+		return rich.Muted(state.Words())
+	}
+	return rich.Warn(state.Words())
+}
+
+// EntryRows returns a table row for each entry of a part: its name, state and program.
+func (s Setup) EntryRows(part setup.Status) []rich.Line {
+	var rows []rich.Line
+	for _, entry := range part.Entries {
+		program := rich.Muted(s.places.Tilde(entry.Program))
+		rows = append(rows, rich.Row(rich.Plain(entry.Name), SetupState(entry.State), program))
+	}
+	return rows
+}
+
+func (s Setup) Lines() []rich.Line {
+	var lines []rich.Line
+	for _, part := range s.Parts {
+		name := part.Name
+		for _, row := range s.EntryRows(part) {
+			lines = append(lines, append(rich.Row(rich.Strong(name)), row...))
+			name = ""
+		}
+	}
+	return lines
+}
+
+func (s Setup) Cautions() []string {
+	var cautions []string
+	for _, part := range s.Parts {
+		cautions = append(cautions, part.Warnings...)
+	}
+	return cautions
+}
+
+// SetupPlanLines shows what a plan would do, for a person to agree to.
+func SetupPlanLines(places config.Places, plan *setup.Plan, secrets Secrets) []rich.Line {
+	var lines []rich.Line
+	for _, warning := range plan.Warnings {
+		lines = append(lines, rich.Warning(warning))
+	}
+	for _, note := range plan.Notes {
+		lines = append(lines, rich.Line{rich.Plain(note)})
+	}
+	return append(lines, DiffLines(places, plan.Changes, secrets)...)
+}
