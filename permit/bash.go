@@ -74,7 +74,7 @@ func withoutQuotes(line shell.Line) string {
 // checkRestrictions returns the part for a command as deny and ask rules leave it.
 func (c *Checker) checkRestrictions(command shell.Command, forms []string) Part {
 	for _, list := range [...]List{Deny, Ask} {
-		if entry := c.lists[list].commands.match(forms); entry != nil {
+		if entry := c.lists[list].commands.match(forms, true); entry != nil {
 			return byRule(command.Text, entry)
 		}
 	}
@@ -96,7 +96,7 @@ func (c *Checker) checkIllegible(line shell.Line) []Part {
 			forms = append(forms, DenyForms(emptied, c.home)...)
 		}
 		part := c.checkRestrictions(command, forms)
-		part.worsen(c.checkRemoval(command, c.start, false))
+		part.worsen(c.checkRemoval(command, c.cwd, false))
 		parts = append(parts, part)
 	}
 	return parts
@@ -120,35 +120,39 @@ func (c *Checker) checkCommands(text string, line shell.Line) []Part {
 		wholeRule = c.lists[Allow].commands.exact[text]
 	}
 	parts := make([]Part, 0, len(line.Commands))
-	walk := walk{Checker: c, folder: c.start, lastFolder: c.start}
-	innerReadOnly := true // of the substitutions since the last outer command
+	walk := walk{Checker: c, folder: c.cwd, lastFolder: c.cwd, chain: isChain(text, line)}
 	for i, command := range line.Commands {
 		if walk.staysPut(command) {
 			parts = append(parts, Part{Subject: command.Text, Reason: "it is the start directory already"})
 			continue
 		}
-		readOnly := c.isReadOnly(command, innerReadOnly)
-		innerReadOnly = !command.Nested || innerReadOnly && readOnly
-
 		part := Part{Subject: command.Text}
-		if len(command.Words) > 0 {
+		if len(command.Words) > 0 || len(command.Assignments) == 0 {
 			part = c.checkRestrictions(command, DenyForms(command, c.home))
 		}
 		if part.grade == allowed {
-			part = c.checkPermission(command, readOnly, wholeRule)
+			part = c.checkPermission(command, line.Computed, wholeRule)
 		}
-		walk.checkPaths(command, &part, i == 0 && isChain(text, line))
+		walk.checkPaths(command, &part, i == 0)
 		parts = append(parts, part)
 	}
 	if objection := walk.objection(line); objection != "" {
 		whole := Part{Reason: objection + " needs approval, whatever Bash(…) rules allow", grade: open}
 		// Claude Code looks for a & only in a line that it would otherwise allow.
-		if line.Background && !line.Subshell && !slices.ContainsFunc(parts, func(part Part) bool { return part.grade != allowed }) {
+		if line.Background && !line.Subshell && !slices.ContainsFunc(parts, func(part Part) bool { return part.grade != allowed && !part.heldBack }) {
 			whole.grade = guarded
 		}
 		parts = append(parts, whole)
 	}
 	return parts
+}
+
+// onlyReads reports whether a line needs no rule for any of its commands.
+func (c *Checker) onlyReads(line shell.Line) bool {
+	needsRule := func(command shell.Command) bool {
+		return !c.isReadOnly(command) || slices.ContainsFunc(command.Redirections, shell.Redirection.Writes)
+	}
+	return line.Computed == "" && !slices.ContainsFunc(line.Commands, needsRule)
 }
 
 // isChain reports whether a line surely runs each command only after the one
@@ -158,7 +162,8 @@ func isChain(text string, line shell.Line) bool {
 }
 
 // checkPermission looks for anything that allows a command, its paths aside.
-func (c *Checker) checkPermission(command shell.Command, readOnly bool, wholeRule *Entry) Part {
+// computed is what keeps its line from being all literal, if anything does.
+func (c *Checker) checkPermission(command shell.Command, computed string, wholeRule *Entry) Part {
 	switch {
 	case len(command.Words) == 0 && len(command.Redirections) > 0:
 		return Part{Subject: command.Text, Reason: "a redirection without a program needs approval", grade: open}
@@ -166,31 +171,50 @@ func (c *Checker) checkPermission(command shell.Command, readOnly bool, wholeRul
 		return Part{Subject: command.Text, Reason: "it runs no program"}
 	}
 	forms := allowForms(command, c.home)
-	if entry := c.lists[Allow].commands.match(forms); entry != nil {
+	if entry := c.lists[Allow].commands.match(forms, c.allowsThroughXargs(command)); entry != nil {
 		return byRule(command.Text, entry)
 	}
+	readOnly := c.isReadOnly(command)
+	accepted := c.acceptsEdits() && editsFiles(command)
 	switch {
-	case readOnly:
+	case readOnly && computed == "":
 		return Part{Subject: command.Text, Reason: "it is read-only"}
-	case c.acceptsEdits() && editsFiles(command):
+	case accepted && computed == "":
 		return Part{Subject: command.Text, Reason: string(c.session.Mode) + " mode accepts this file command"}
 	case wholeRule != nil:
 		return byRule(command.Text, wholeRule)
 	}
-	return unmatched(command.Text, rule.For("Bash", forms[len(forms)-1]))
+	part := unmatched(command.Text, rule.For("Bash", forms[len(forms)-1]))
+	if readOnly || accepted {
+		part.heldBack = true
+		part.Reason += ", and in a line with " + computed + " every command needs one"
+	}
+	return part
+}
+
+// allowsThroughXargs reports whether a rule for a program also allows it after
+// xargs. It does not where Claude Code would have to check the program's files.
+func (c *Checker) allowsThroughXargs(command shell.Command) bool {
+	words := unwrap(command.Words, forAllowRules)
+	if len(words) < 2 || words[0].Value != "xargs" {
+		return false
+	}
+	program := words[1].Value
+	if listed("mkdir touch rm rmdir tee cp mv sed", program) {
+		return false
+	}
+	someFiles := []shell.Word{{Value: "pattern"}, {Value: "file"}}
+	return !c.deniesReads() || len(filesRead(program, someFiles)) == 0
 }
 
 // editsFiles reports whether acceptEdits mode accepts a command.
 func editsFiles(command shell.Command) bool {
 	words := unwrap(command.Words, forAllowRules)
-	if len(harmful(command)) > 0 {
-		return false
-	}
 	switch words[0].Value {
-	case "mkdir", "rm", "rmdir", "mv", "cp":
+	case "mkdir", "rm", "rmdir", "cp":
 		return true
 	case "touch": // the one that nothing may precede
-		return len(command.Assignments) == 0 && len(words) == len(command.Words)
+		return len(words) == len(command.Words)
 	case "sed":
 		return parseSed(words[1:]).isPlainEdit()
 	}

@@ -1,6 +1,9 @@
 package permit
 
-import "strings"
+import (
+	"strings"
+	"sync"
+)
 
 // A Mode is a permission mode, by its name in the settings.
 type Mode string
@@ -33,6 +36,10 @@ type Session struct {
 	ClassifiesPlan bool // plan mode hands open calls to auto mode's classifier
 	Sandboxed      bool // commands that the sandbox can hold need no approval
 
+	// FetchAllowSkipsAsk is webFetchAllowRulesSkipAsk: a managed allow rule for a
+	// site beats a managed ask rule for all of WebFetch.
+	FetchAllowSkipsAsk bool
+
 	// Resolve follows the symbolic links in an absolute path. It may be nil.
 	Resolve func(path string) string
 	// SkillGrantsTools reports whether a skill has allowed-tools. It may be nil.
@@ -43,23 +50,60 @@ type Session struct {
 // the session's functions are.
 type Checker struct {
 	session     Session
-	lists       [Deny + 1]ruleList
-	start, home string
+	lists       [Deny + 1]*ruleList
+	start       string
+	cwd         string // where relative paths start
+	home        string
 	directories []string // all working directories
 	notes       string   // Claude Code's folder for this project
+
+	// The allow rules differ by mode, and are prepared when a mode first needs them.
+	allows       func() *ruleList
+	allowsInAuto func() *ruleList
 }
 
 // New prepares a session's rules for matching.
 func New(session Session) *Checker {
 	c := &Checker{session: session, start: slashed(session.Start), home: slashed(session.Home)}
+	c.cwd = c.start
 	for _, directory := range append([]string{"."}, session.Directories...) {
 		c.directories = append(c.directories, c.aliases(c.absolute(directory, c.start))...)
 	}
 	c.notes = slashed(session.ClaudeDir) + "/projects/" + strings.Map(dashUnlessAlphanumeric, session.Start)
-	for i := range session.Rules {
-		c.add(&session.Rules[i])
-	}
+	c.lists[Deny] = c.prepare(Deny, Default)
+	c.lists[Ask] = c.prepare(Ask, Default)
+	c.allows = sync.OnceValue(func() *ruleList { return c.prepare(Allow, Default) })
+	c.allowsInAuto = sync.OnceValue(func() *ruleList { return c.prepare(Allow, Auto) })
 	return c
+}
+
+// prepare indexes the rules of a list that count in a mode.
+func (c *Checker) prepare(list List, mode Mode) *ruleList {
+	prepared := &ruleList{}
+	for i := range c.session.Rules {
+		entry := &c.session.Rules[i]
+		if entry.List == list && !(mode == Auto && SetAside(entry)) {
+			c.add(prepared, entry)
+		}
+	}
+	return prepared
+}
+
+// during returns the checker as it stands in the mode and the folder of a call.
+func (c *Checker) during(call Call) *Checker {
+	now := *c
+	if call.Mode != "" {
+		now.session.Mode = call.Mode
+	}
+	if call.Cwd != "" {
+		now.cwd = c.absolute(call.Cwd, c.start)
+	}
+	if now.session.Mode == Auto {
+		now.lists[Allow] = c.allowsInAuto()
+	} else {
+		now.lists[Allow] = c.allows()
+	}
+	return &now
 }
 
 func dashUnlessAlphanumeric(r rune) rune {
@@ -85,6 +129,8 @@ type Part struct {
 
 	grade grade
 	lift  string // the narrowest allow rule that could help, if any
+
+	heldBack bool // it would need no rule in a line that is all literal
 }
 
 // A grade is a tool's own answer, before bare rules and the mode have their say.
@@ -126,6 +172,10 @@ func gravest(parts []Part) Part {
 // Check decides a call.
 func (c *Checker) Check(call Call) Verdict {
 	call.Tool = CurrentName(call.Tool)
+	return c.during(call).check(call)
+}
+
+func (c *Checker) check(call Call) Verdict {
 	var parts []Part
 	if entry := c.lists[Deny].matchTool(call); entry != nil {
 		parts = []Part{byRule(call.Subject(), entry)}
@@ -133,12 +183,30 @@ func (c *Checker) Check(call Call) Verdict {
 		parts = c.checkTool(call)
 	}
 	asks, allows := c.lists[Ask].matchTool(call), c.lists[Allow].matchTool(call)
+	if allows != nil && staysInside(allows) && !c.inside(c.aliases(parts[0].Subject)) {
+		allows = nil
+	}
+	if asks != nil && c.skipsAsk(asks, parts[0]) {
+		asks = nil
+	}
 	for i := range parts {
 		c.settle(&parts[i], asks, allows)
 	}
 	verdict := Verdict{Part: gravest(parts), Parts: parts}
 	verdict.Caveats = c.caveats(call, verdict)
 	return verdict
+}
+
+// skipsAsk reports whether a part gets past an ask rule for its whole tool.
+func (c *Checker) skipsAsk(asks *Entry, part Part) bool {
+	return c.session.FetchAllowSkipsAsk && part.Rule != nil && maySkip(part.Rule, asks)
+}
+
+// maySkip reports whether webFetchAllowRulesSkipAsk is about a pair of rules.
+func maySkip(allows, asks *Entry) bool {
+	isSite := allows.List == Allow && allows.Tool == "WebFetch" && !allows.Bare()
+	isWholeTool := asks.List == Ask && asks.Tool == "WebFetch" && asks.Bare()
+	return isSite && isWholeTool && allows.Managed && asks.Managed
 }
 
 // settle turns a part's grade into a decision, given the bare rules for its tool.

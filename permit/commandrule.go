@@ -96,7 +96,8 @@ func (rules *commandRules) add(entry *Entry) {
 }
 
 // match returns a rule that matches one of the forms of a simple command.
-func (rules *commandRules) match(forms []string) *Entry {
+// With throughXargs, a rule for a program also matches it after "xargs ".
+func (rules *commandRules) match(forms []string, throughXargs bool) *Entry {
 	for _, form := range forms {
 		if entry := rules.exact[form]; entry != nil {
 			return entry
@@ -104,7 +105,7 @@ func (rules *commandRules) match(forms []string) *Entry {
 		form = Squeeze(form)
 		inner, viaXargs := strings.CutPrefix(form, "xargs ")
 		for rule := range rules.patterns.candidates(form) {
-			if rule.matches(form) || viaXargs && rule.passesXargs() && rule.matches(inner) {
+			if rule.matches(form) || (viaXargs && throughXargs && rule.passesXargs() && rule.matches(inner)) {
 				return rule.entry
 			}
 		}

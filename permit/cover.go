@@ -107,6 +107,8 @@ func (c *Coverage) Of(entry *Entry) iter.Seq[Cover] {
 // relate minds what a rule with a specifier does that its tool's bare rule does not.
 func relate(by, entry *Entry) (caveat string, covers bool) {
 	switch {
+	case staysInside(by) && !staysInside(entry), maySkip(entry, by):
+		return "", false
 	case !by.Bare() || entry.Bare():
 		return "", true
 	case isPathRule(entry):
@@ -235,15 +237,26 @@ func (r pathRule) covers(other pathRule) (covers bool) {
 		return false
 	}
 	names := other.segments
-	if r.anchor != other.anchor || r.anchor == atBase && r.entry.Base != other.entry.Base {
-		if r.anchor != atRoot || len(r.segments) == 0 || r.segments[0] != "**" {
-			return false
-		}
+	if !r.startsWherever(other) {
+		return false
 	}
 	matchDepths(r.segments, names, segmentCovers, func(n int) {
 		covers = covers || n < len(names) || !r.folderOnly || other.folderOnly
 	})
 	return covers
+}
+
+// startsWherever reports whether the rule's pattern is tried from every folder that another's is.
+func (r pathRule) startsWherever(other pathRule) bool {
+	switch {
+	case r.anchor == atRoot && len(r.segments) > 0 && r.segments[0] == "**":
+		return true
+	case r.anchor == atBase && r.entry.Base == "" && other.anchor == atStart:
+		return other.entry.List == Allow // the others reach into additional directories
+	case r.anchor == atStart && other.anchor == atBase:
+		return other.entry.Base == ""
+	}
+	return r.anchor == other.anchor && (r.anchor != atBase || r.entry.Base == other.entry.Base)
 }
 
 // segmentCovers reports whether one segment of a pattern matches all that another does.

@@ -75,7 +75,7 @@ func isBelow(folder, name string) bool {
 
 // checkRead decides for Read, Glob and Grep.
 func (c *Checker) checkRead(name string) Part {
-	name = c.absolute(name, c.start)
+	name = c.absolute(name, c.cwd)
 	aliases := c.aliases(name)
 	if entry := c.lists[Deny].reads.matchAny(aliases); entry != nil {
 		return byRule(name, entry)
@@ -121,8 +121,8 @@ func (c *Checker) isClaudes(aliases []string) bool {
 
 // checkEdit decides for Edit, Write and NotebookEdit.
 func (c *Checker) checkEdit(tool, name string) Part {
-	name = c.absolute(name, c.start)
-	aliases, deny := c.aliases(name), &c.lists[Deny]
+	name = c.absolute(name, c.cwd)
+	aliases, deny := c.aliases(name), c.lists[Deny]
 	entry := deny.edits.matchAny(aliases)
 	if entry == nil && tool != "NotebookEdit" {
 		if entry = deny.tools["Read"]; entry == nil {

@@ -8,14 +8,6 @@ import (
 	"ccdial/internal/shell"
 )
 
-// A wrapper is a program that runs its arguments as a command.
-type wrapper struct {
-	name     string
-	reach    reach
-	valued   string // the short flags that take a value
-	operands int    // how many come before the command
-}
-
 // A reach says which checks see through a wrapper. Each takes in those before it.
 type reach uint8
 
@@ -24,68 +16,62 @@ const (
 	forAllowRules
 	forPaths
 	forDenyRules
+	forNothing
 )
 
-var wrappers = [...]wrapper{
-	{"timeout", forReadOnly, "sk", 1}, {"command", forReadOnly, "", 0},
-	{"builtin", forReadOnly, "", 0}, {"noglob", forReadOnly, "", 0},
-	{"time", forAllowRules, "", 0}, {"nice", forAllowRules, "n", 0},
-	{"nohup", forAllowRules, "", 0}, {"stdbuf", forAllowRules, "ioe", 0},
-	{"env", forPaths, "uC", 0},
-	{"sudo", forDenyRules, "ugCDhpRrTtU", 0}, {"doas", forDenyRules, "uC", 0}, {"pkexec", forDenyRules, "", 0},
-	{"exec", forDenyRules, "a", 0}, {"nocorrect", forDenyRules, "", 0}, {"script", forDenyRules, "", 0},
-	{"watch", forDenyRules, "n", 0}, {"setsid", forDenyRules, "", 0}, {"flock", forDenyRules, "wE", 1},
-	{"ionice", forDenyRules, "cn", 0}, {"taskset", forDenyRules, "", 1}, {"chrt", forDenyRules, "", 1},
-	{"strace", forDenyRules, "abeEoOpPsSu", 0}, {"ltrace", forDenyRules, "aeopsu", 0},
-	{"unshare", forDenyRules, "", 0}, {"nsenter", forDenyRules, "t", 0},
+// reachOf says which checks see through a wrapper. Claude Code does not know them all.
+func reachOf(wrapper string) reach {
+	switch wrapper {
+	case "timeout", "command", "builtin", "noglob":
+		return forReadOnly
+	case "time", "nice", "nohup", "stdbuf":
+		return forAllowRules
+	case "env":
+		return forPaths
+	case "busybox", "caffeinate":
+		return forNothing
+	}
+	return forDenyRules
 }
 
 // peel returns the command that a wrapper within reach runs.
 func peel(words []shell.Word, within reach) (inner []shell.Word, ok bool) {
-	if len(words) < 2 {
+	inner, ok = shell.Peel(words)
+	if !ok {
 		return nil, false
 	}
-	name := words[0].Value
-	if within == forDenyRules {
-		name = path.Base(name)
-	}
-	at := slices.IndexFunc(wrappers[:], func(w wrapper) bool { return w.name == name })
-	if at < 0 || wrappers[at].reach > within {
+	program := words[0].Value
+	name := shell.Name(program)
+	if reachOf(name) > within || (name != program && within != forDenyRules) {
 		return nil, false
 	}
-	next, operands := 1, wrappers[at].operands
-	for ; next < len(words); next++ {
-		switch word := words[next].Value; {
-		case name == "command" && (word == "-v" || word == "-V"):
-			return nil, false // it only looks the name up
-		case strings.HasPrefix(word, "-"):
-			if hidesCommand(words[0].Value, word, within) {
-				return nil, false
-			}
-			if len(word) == len("-n") && strings.Contains(wrappers[at].valued, word[1:]) {
-				next++
-			}
-		case operands > 0:
-			operands--
-		case (name == "env" || within == forDenyRules) && isAssignment(word):
-		default:
-			return words[next:], true
+	for i, word := range words[1 : len(words)-len(inner)] {
+		if isFlag(word.Value) && hidesCommand(program, word.Value, within) {
+			return nil, false
+		}
+		if shell.IsAssignment(word.Value) && name != "env" && within != forDenyRules {
+			return words[1+i:], true // it takes A=1 for the program
 		}
 	}
-	return nil, false
+	return inner, true
 }
 
 // hidesCommand reports whether a wrapper's flag keeps Claude Code from seeing what the wrapper runs.
 func hidesCommand(program, flag string, within reach) bool {
-	if within == forDenyRules {
-		return strings.HasSuffix(program, "/time")
+	switch shell.Name(program) {
+	case "time": // time -p make, /usr/bin/time -v make
+		return within != forDenyRules || program != "time" || flag != "-p"
+	case "nice": // nice --adjustment=5 make
+		return strings.HasPrefix(flag, "--adjustment")
+	case "nohup":
+		return within != forDenyRules
+	case "stdbuf": // stdbuf -o L make, stdbuf --output L make
+		if strings.HasPrefix(flag, "--") {
+			return !strings.Contains(flag, "=")
+		}
+		return within != forDenyRules && len(flag) == len("-o")
 	}
-	return program == "time" || program == "nohup" || program == "stdbuf" && len(flag) == len("-o")
-}
-
-func isAssignment(word string) bool {
-	name, _, ok := strings.Cut(word, "=")
-	return ok && name != "" && consistsOf(name, "_")
+	return false
 }
 
 // consistsOf reports whether text has only ASCII letters, digits and the given others.

@@ -83,7 +83,7 @@ func filesRead(program string, arguments []shell.Word) []shell.Word {
 		return orElse(operands(arguments, ""), ".")
 	case "cat", "head", "tail", "wc", "stat", "file", "diff", "cmp", "comm", "sort", "uniq", "nl", "tac", "rev", "fold", "fmt", "pr",
 		"expand", "unexpand", "numfmt", "od", "hexdump", "strings", "tsort", "base64", "md5sum", "sha1sum", "sha256sum":
-		return operands(arguments, "")
+		return append(operands(arguments, ""), attachedValues(arguments, "--files0-from --from-file --to-file")...)
 	case "cut", "paste", "column":
 		return operands(arguments, "-d --delimiter --delimiters -s -f -c -b -o")
 	case "grep", "egrep", "fgrep":
@@ -110,6 +110,17 @@ func filesRead(program string, arguments []shell.Word) []shell.Word {
 		}
 	}
 	return nil
+}
+
+// attachedValues returns the values that some flags are given in the form --flag=value.
+func attachedValues(arguments []shell.Word, flags string) []shell.Word {
+	var values []shell.Word
+	for _, word := range arguments {
+		if name, value, ok := strings.Cut(word.Value, "="); ok && listed(flags, name) {
+			values = append(values, shell.Word{Raw: value, Value: value})
+		}
+	}
+	return values
 }
 
 func orElse(words []shell.Word, path string) []shell.Word {
@@ -154,19 +165,15 @@ func operands(arguments []shell.Word, valued string) []shell.Word {
 // afterPattern returns the files of a program whose first operand is a pattern,
 // unless -e or -f gives that.
 func afterPattern(arguments []shell.Word, valued string) []shell.Word {
-	var files []shell.Word
-	byFlag := false
-	for _, word := range arguments {
-		name, value, attached := strings.Cut(word.Value, "=")
-		byFlag = byFlag || listed("-e -f --regexp --file", name) && !strings.Contains(valued, "--arg")
-		if attached && name == "--file" {
-			files = append(files, shell.Word{Raw: value, Value: value})
-		}
+	givesPattern := func(word string) bool {
+		name, _, _ := strings.Cut(word, "=")
+		return listed("-e -f --regexp --file", name)
 	}
-	if byFlag {
-		return append(files, operands(arguments, valued+" -e --regexp")...)
+	isJq := listed(valued, "--arg") // whose -e means something else
+	if !isJq && hasWord(arguments, givesPattern) {
+		return append(attachedValues(arguments, "--file"), operands(arguments, valued+" -e --regexp")...)
 	}
-	files = operands(arguments, valued)
+	files := operands(arguments, valued)
 	return files[min(1, len(files)):]
 }
 

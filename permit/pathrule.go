@@ -10,8 +10,8 @@ import (
 type anchor uint8
 
 const (
-	atStart anchor = iota // p and ./p
-	atBase                // /p, where it is not the start directory
+	atStart anchor = iota // p and ./p; a deny or ask rule also starts from each additional directory
+	atBase                // /p, where that differs from p
 	atHome                // ~/p
 	atRoot                // //p
 )
@@ -34,7 +34,7 @@ func compilePath(entry *Entry) pathRule {
 		rule.anchor, pattern = atRoot, pattern[1:]
 	case strings.HasPrefix(pattern, "~/"):
 		rule.anchor, pattern = atHome, pattern[1:]
-	case strings.HasPrefix(pattern, "/") && entry.Base != "":
+	case strings.HasPrefix(pattern, "/") && (entry.Base != "" || entry.List != Allow):
 		rule.anchor = atBase
 	default:
 		pattern, rule.exempts = strings.CutPrefix(strings.TrimPrefix(pattern, "./"), "!")
@@ -129,6 +129,7 @@ func MatchPath(pattern, path string) (matched bool) {
 // tool, in one list of one file, below one folder.
 type pathGroup struct {
 	file, folder string
+	anyCase      bool // the folder's case does not matter either, as in deny and ask rules
 	rules        literalIndex[*pathRule]
 	count        int
 }
@@ -136,9 +137,13 @@ type pathGroup struct {
 type pathRules []pathGroup
 
 func (groups *pathRules) add(rule pathRule, folder string) {
+	anyCase := rule.entry.List != Allow
+	if anyCase {
+		folder = strings.ToLower(folder)
+	}
 	at := slices.IndexFunc(*groups, func(g pathGroup) bool { return g.file == rule.entry.File && g.folder == folder })
 	if at < 0 {
-		at, *groups = len(*groups), append(*groups, pathGroup{file: rule.entry.File, folder: folder})
+		at, *groups = len(*groups), append(*groups, pathGroup{file: rule.entry.File, folder: folder, anyCase: anyCase})
 	}
 	group := &(*groups)[at]
 	group.count++
@@ -149,6 +154,9 @@ func (groups *pathRules) add(rule pathRule, folder string) {
 // match returns the rule that covers an absolute, clean path.
 func (groups pathRules) match(path string) *Entry {
 	for _, group := range groups {
+		if group.anyCase {
+			path = strings.ToLower(path)
+		}
 		if rest, ok := below(group.folder, path); ok {
 			if entry := group.match(strings.ToLower(rest)); entry != nil {
 				return entry

@@ -7,20 +7,14 @@ import (
 	"ccdial/internal/shell"
 )
 
-// isReadOnly reports whether Claude Code runs a command without any rule.
-// innerReadOnly says whether it would run those in the command's substitutions.
-func (c *Checker) isReadOnly(command shell.Command, innerReadOnly bool) bool {
+// isReadOnly reports whether Claude Code runs a command without any rule, in a
+// line that is all literal.
+func (c *Checker) isReadOnly(command shell.Command) bool {
 	words := unwrap(command.Words, forReadOnly)
-	if len(words) == 0 || len(harmful(command)) > 0 {
+	if len(words) == 0 {
 		return false
 	}
 	program, arguments := words[0].Value, words[1:]
-	for _, word := range arguments {
-		if word.Dynamic && (hasSpecialVariable(word.Value) || !innerReadOnly && hasSubstitution(word.Value)) {
-			return false
-		}
-	}
-
 	switch program {
 	case "cat", "head", "tail", "wc", "stat", "ls", "du", "df", "diff", "cmp", "comm", "cut", "paste", "tr", "column", "nl", "tac",
 		"rev", "fold", "fmt", "pr", "expand", "unexpand", "numfmt", "od", "hexdump", "strings", "tsort", "realpath", "readlink",
@@ -34,17 +28,9 @@ func (c *Checker) isReadOnly(command shell.Command, innerReadOnly bool) bool {
 		flags, _ := flagsOf(program)
 		_, ok := flags.parse(arguments)
 		return ok
-	case "[", "[[":
-		return !slices.ContainsFunc(arguments, isGlob)
 	}
 	return !slices.ContainsFunc(arguments, isGlob) && c.hasReadOnlyArguments(program, arguments)
 }
-
-func hasSpecialVariable(text string) bool {
-	return containsAny(text, "$?", "$$", "$!", "$#")
-}
-
-func hasSubstitution(text string) bool { return containsAny(text, "$(", "`") }
 
 func containsAny(text string, pieces ...string) bool {
 	return slices.ContainsFunc(pieces, func(piece string) bool { return strings.Contains(text, piece) })
@@ -115,7 +101,7 @@ func readsEnvironment(filter string) bool {
 
 func (c *Checker) isReadOnlyXargs(arguments []shell.Word) bool {
 	end := slices.IndexFunc(arguments, func(word shell.Word) bool {
-		return listed("echo printf wc", word.Value) || listed("grep egrep fgrep head tail", word.Value) && !c.deniesReads()
+		return listed("echo printf", word.Value) || (listed("grep egrep fgrep head tail wc", word.Value) && !c.deniesReads())
 	})
 	if end < 0 {
 		end = len(arguments)

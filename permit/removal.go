@@ -16,26 +16,57 @@ func removes(command shell.Command) bool {
 // checkRemoval stops the removals that need approval in every mode. The command
 // runs in folder, unless a cd has made that uncertain.
 func (c *Checker) checkRemoval(command shell.Command, folder string, uncertain bool) Part {
-	words := unwrap(command.Words, forPaths)
-	if len(words) > 2 && listed("sh bash zsh", words[0].Value) && words[1].Value == "-c" {
-		var part Part
-		for _, inner := range shell.Parse(words[2].Value).Commands {
-			if removes(inner) {
-				part.worsen(c.checkRemoval(inner, folder, uncertain))
-			}
-		}
+	part := c.checkRemoved(command, folder, uncertain)
+	// Claude Code looks into the script of a "bash -c" only if it removes something.
+	script := commandsInScript(command, maxScriptDepth)
+	if !slices.ContainsFunc(script, removesBehindWrappers) {
 		return part
 	}
+	for _, inner := range script {
+		if entry := c.lists[Deny].commands.match(DenyForms(inner, c.home), true); entry != nil {
+			part.worsen(Part{Reason: "a deny rule matches a command in its script", Rule: entry, grade: mustAsk})
+		}
+		part.worsen(c.checkRemoved(inner, folder, uncertain))
+	}
+	return part
+}
+
+func removesBehindWrappers(command shell.Command) bool {
+	return removes(shell.Command{Words: unwrap(command.Words, forDenyRules)})
+}
+
+// maxScriptDepth bounds how far scripts within scripts are read.
+const maxScriptDepth = 4
+
+// commandsInScript returns the commands that a command hands to a shell, if
+// Claude Code can see them.
+func commandsInScript(command shell.Command, depth int) []shell.Command {
+	words := unwrap(command.Words, forDenyRules)
+	script, ok := shell.Script(words)
+	if !ok || depth == 0 || command.Program() == "xargs" || listed("eval fish", shell.Name(words[0].Value)) {
+		return nil
+	}
+	var commands []shell.Command
+	for _, inner := range shell.Parse(script).Commands {
+		commands = append(commands, inner)
+		commands = append(commands, commandsInScript(inner, depth-1)...)
+	}
+	return commands
+}
+
+// checkRemoved judges the operands of an rm or an rmdir.
+func (c *Checker) checkRemoved(command shell.Command, folder string, uncertain bool) Part {
 	if !removes(command) {
 		return Part{}
 	}
+	words := unwrap(command.Words, forPaths)
 	files := operands(words[1:], "")
-	literal := !slices.ContainsFunc(files, isDynamic)
 	for _, file := range files {
 		switch name := file.Expand(c.home); {
 		case file.Dynamic && couldBeAnything(name, hasWord(words, isRecursiveFlag)):
 			return Part{Reason: "removes " + file.Value + ", which could be anything at run time", grade: mustAsk}
-		case literal && (c.isCritical(name, folder) || uncertain && !path.IsAbs(name) && isEverything(path.Base(name))):
+		case file.Dynamic && !listed("$PWD ${PWD} $(pwd) `pwd`", name):
+		case file.Dynamic, c.isCritical(name, folder), uncertain && !path.IsAbs(name) && isEverything(path.Base(name)):
 			return Part{Reason: "removes " + file.Value + ", which needs approval in every mode", grade: mustAsk}
 		}
 	}

@@ -1,6 +1,7 @@
 package permit
 
 import (
+	"cmp"
 	"strings"
 
 	"ccdial/config/rule"
@@ -12,6 +13,8 @@ type Entry struct {
 	File string
 	Line int
 	Base string // the folder that a pattern /p starts from; empty for the start directory
+
+	Managed bool // the file is an administrator's
 }
 
 // A ruleList holds the rules of one list, sorted by what they are compared with.
@@ -34,11 +37,9 @@ type fieldRule struct {
 	value wildcard
 }
 
-func (c *Checker) add(entry *Entry) {
-	list, tool := &c.lists[entry.List], CurrentName(entry.Tool)
+func (c *Checker) add(list *ruleList, entry *Entry) {
+	tool := CurrentName(entry.Tool)
 	switch {
-	case c.session.Mode == Auto && SetAside(entry):
-		return
 	case entry.Bare() && strings.Contains(tool, "*"):
 		list.toolGlobs = append(list.toolGlobs, entry)
 		return
@@ -46,7 +47,7 @@ func (c *Checker) add(entry *Entry) {
 		if list.tools == nil {
 			list.tools = map[string]*Entry{}
 		}
-		if list.tools[tool] == nil {
+		if first := list.tools[tool]; first == nil || reachesFurther(entry, first) {
 			list.tools[tool] = entry
 		}
 		return
@@ -58,11 +59,9 @@ func (c *Checker) add(entry *Entry) {
 	case "Bash":
 		list.commands.add(entry)
 	case "Read":
-		rule := compilePath(entry)
-		list.reads.add(rule, c.folderOf(rule))
+		c.addPath(&list.reads, entry)
 	case "Edit":
-		rule := compilePath(entry)
-		list.edits.add(rule, c.folderOf(rule))
+		c.addPath(&list.edits, entry)
 	case "WebFetch":
 		rule := compileHost(entry)
 		list.hosts.add(rule.literals(), rule)
@@ -91,8 +90,36 @@ func SetAside(entry *Entry) bool {
 const codeRunners = "python,python2,python3,node,deno,tsx,ruby,perl,php,lua,npx,bunx,npm run,yarn run,pnpm run,bun run," +
 	"bash,sh,zsh,fish,ssh,eval,exec,env,xargs,sudo"
 
-func (c *Checker) folderOf(rule pathRule) string {
-	return [...]string{atStart: c.start, atBase: slashed(rule.entry.Base), atHome: c.home, atRoot: "/"}[rule.anchor]
+// reachesFurther compares two bare rules of one list for the same tool.
+func reachesFurther(entry, other *Entry) bool {
+	if entry.List == Allow {
+		return staysInside(other) && !staysInside(entry)
+	}
+	return entry.List == Ask && entry.Tool == "WebFetch" && other.Managed && !entry.Managed
+}
+
+// staysInside reports whether a rule, such as Read(*), allows its tool only
+// inside the working directories.
+func staysInside(entry *Entry) bool {
+	return entry.List == Allow && entry.Starred() && strings.HasSuffix(MainField(entry.Tool), "path")
+}
+
+func (c *Checker) addPath(rules *pathRules, entry *Entry) {
+	compiled := compilePath(entry)
+	switch {
+	case compiled.anchor == atRoot:
+		rules.add(compiled, "/")
+	case compiled.anchor == atHome:
+		rules.add(compiled, c.home)
+	case compiled.anchor == atBase:
+		rules.add(compiled, cmp.Or(slashed(entry.Base), c.start))
+	case entry.List == Allow:
+		rules.add(compiled, c.start)
+	default:
+		for _, directory := range c.directories {
+			rules.add(compiled, directory)
+		}
+	}
 }
 
 func compileField(entry *Entry) (fieldRule, bool) {

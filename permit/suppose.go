@@ -3,6 +3,7 @@ package permit
 import (
 	"maps"
 	"path"
+	"sync"
 
 	"ccdial/config/rule"
 	"ccdial/internal/shell"
@@ -59,14 +60,22 @@ const maxArrivals = 10_000
 // Allowing returns a checker for the same session with an exact allow rule for
 // each of some commands or whole lines. A star in one is only a star.
 func (c *Checker) Allowing(commands ...string) *Checker {
-	wider := *c
-	exact := make(map[string]*Entry, len(commands))
-	maps.Copy(exact, c.lists[Allow].commands.exact)
-	for _, text := range commands {
-		exactly := Rule{Text: rule.For("Bash", text), List: Allow, Tool: "Bash", Specifier: text}
-		exact[text] = &Entry{Rule: exactly}
+	widen := func(prepare func() *ruleList) func() *ruleList {
+		return sync.OnceValue(func() *ruleList {
+			wider := *prepare()
+			exact := make(map[string]*Entry, len(commands))
+			maps.Copy(exact, wider.commands.exact)
+			for _, text := range commands {
+				exactly := Rule{Text: rule.For("Bash", text), List: Allow, Tool: "Bash", Specifier: text}
+				exact[text] = &Entry{Rule: exactly}
+			}
+			wider.commands.exact = exact
+			return &wider
+		})
 	}
-	wider.lists[Allow].commands.exact = exact
+	wider := *c
+	wider.allows = widen(c.allows)
+	wider.allowsInAuto = widen(c.allowsInAuto)
 	return &wider
 }
 

@@ -16,8 +16,10 @@ type walk struct {
 
 	// Claude Code follows only a cd that starts a chain of && and names its
 	// folder plainly. After any other it is unsure where it is.
-	folder string
-	unsure bool
+	folder     string
+	unsure     bool
+	chain      bool // the line is such a chain
+	plainStart bool // it starts with such a cd
 
 	runsGit, writes, readsRelative, takesRelativeInput, writesGitFiles bool
 }
@@ -29,11 +31,11 @@ func (w *walk) staysPut(command shell.Command) bool {
 	}
 	to := command.Words[1]
 	return len(command.Assignments) == 0 && !slices.ContainsFunc(command.Redirections, shell.Redirection.Writes) &&
-		!to.Dynamic && !strings.Contains(to.Value, "..") && w.absolute(to.Expand(w.home), w.start) == w.start
+		!to.Dynamic && !strings.Contains(to.Value, "..") && w.absolute(to.Expand(w.home), w.cwd) == w.cwd
 }
 
 // checkPaths lets each path of a command worsen its part.
-func (w *walk) checkPaths(command shell.Command, part *Part, startsChain bool) {
+func (w *walk) checkPaths(command shell.Command, part *Part, first bool) {
 	words := unwrap(command.Words, forPaths)
 	program := shell.Command{Words: words}.Program()
 	targets := targetsOf(command)
@@ -64,7 +66,7 @@ func (w *walk) checkPaths(command shell.Command, part *Part, startsChain bool) {
 		if len(operands(words[1:], "")) > 1 {
 			part.worsen(Part{Reason: "it names two folders", grade: open})
 		}
-		w.move(targets[0].Word, startsChain && len(command.Redirections) == 0)
+		w.move(targets[0].Word, first && len(command.Redirections) == 0)
 	}
 	if w.session.BlockReads && len(targets) == 0 && w.mayReadOutside(words) {
 		part.worsen(Part{Reason: "it could read outside the working directories, which is blocked", grade: mustAsk})
@@ -77,7 +79,8 @@ func (w *walk) move(to shell.Word, leads bool) {
 	w.moves++
 	w.lastFolder = w.absolute(name, w.lastFolder)
 	plain := (path.IsAbs(name) || strings.HasPrefix(name, "./")) && !to.Dynamic
-	if leads && plain && w.inside(w.aliases(w.lastFolder)) {
+	w.plainStart = leads && plain && w.inside(w.aliases(w.lastFolder))
+	if w.plainStart && w.chain {
 		w.folder = w.lastFolder
 	} else {
 		w.unsure = true
@@ -223,7 +226,7 @@ func (w *walk) objection(line shell.Line) string {
 		return "git after creating the files of a repository"
 	case w.unsure && w.takesRelativeInput:
 		return "this cd together with input from a relative path"
-	case w.unsure && w.readsRelative && w.deniesReads():
+	case w.unsure && w.readsRelative && w.deniesReads() && !(w.plainStart && w.onlyReads(line)):
 		return "with a Read deny rule in force, this cd together with a relative path"
 	}
 	return ""

@@ -61,6 +61,10 @@ type Rule struct {
 // Bare reports whether the rule covers every call of its tool.
 func (r Rule) Bare() bool { return r.Specifier == "" }
 
+// Starred reports whether the rule is written Tool(*). That is the same as Tool,
+// except that it allows a file tool only inside the working directories.
+func (r Rule) Starred() bool { return r.Bare() && r.Text == r.Tool+"(*)" }
+
 // Content returns the specifier without the escapes that its parentheses may need.
 func (r Rule) Content() string {
 	text := r.Specifier

@@ -30,6 +30,9 @@ func (p *parser) command() (runs bool) {
 	if text != nil {
 		c.Text = strings.Join(append(text, c.Text), " ")
 	}
+	if c.Text == "" && len(c.Redirections) > 0 {
+		c.Text = strings.TrimSpace(p.src[start:p.pos])
+	}
 	if len(c.Words) == 1 && p.take("()") {
 		p.guess("a function")
 		return true
@@ -51,6 +54,15 @@ func (p *parser) argument(c *Command) bool {
 	case word.Dynamic && word.Value[0] == '-':
 		p.opaque("a flag with a run-time value")
 	}
+	if len(c.Words) == 0 && (word.Raw == "[" || word.Raw == "[[") {
+		p.computed("a test in brackets")
+	}
+	if len(c.Words) == 0 && word.Raw == "time" {
+		p.computed("the keyword time")
+	}
+	if word.Document && !isFlagValue(c.Words, word) {
+		p.distrust("a $(cat <<…) that is not the value of a flag")
+	}
 	if c.Words == nil {
 		c.Words = make([]Word, 0, 4)
 	}
@@ -59,6 +71,19 @@ func (p *parser) argument(c *Command) bool {
 		p.condition(c)
 	}
 	return true
+}
+
+// isFlagValue reports whether a quoted document is the value in -m "…" or name="…",
+// and could not be taken for a flag itself.
+func isFlagValue(before []Word, word Word) bool {
+	if name, _, _ := strings.Cut(word.Raw, `"`); strings.HasSuffix(name, "=") {
+		return !strings.HasPrefix(word.Value, name+"-")
+	}
+	if len(before) < 2 || strings.HasPrefix(word.Value, "-") {
+		return false
+	}
+	flag := before[len(before)-1].Value
+	return strings.HasPrefix(flag, "-") && flag != "--"
 }
 
 // condition reads the rest of a [[ ]] test, where operators are plain words.
@@ -88,6 +113,7 @@ func (p *parser) assignment(c *Command) bool {
 		p.pos = start
 		return false
 	}
+	p.computed("an assignment")
 	if p.take("(") {
 		p.guess("an array")
 		for p.skipWords(); p.take("\n"); p.skipWords() {
@@ -146,7 +172,7 @@ func steersShell(name string) bool {
 // that it holds nothing surprising.
 func isShellVariable(name string) bool {
 	switch name {
-	case "?", "$", "!", "#", "-", "PWD", "OLDPWD", "PATH", "USER", "LOGNAME", "SHELL", "TMPDIR", "HOSTNAME",
+	case "?", "$", "#", "-", "PWD", "OLDPWD", "PATH", "USER", "LOGNAME", "SHELL", "TMPDIR", "HOSTNAME",
 		"UID", "EUID", "PPID", "RANDOM", "SECONDS", "LINENO", "BASH_VERSION", "BASHPID", "SHLVL":
 		return true
 	}
@@ -175,11 +201,16 @@ func (p *parser) redirection(c *Command) bool {
 func (p *parser) target(operator string) Redirection {
 	p.skipBlanks()
 	target := p.word(inArgument)
+	if strings.HasPrefix(operator, "&") {
+		p.computed("a " + operator)
+	}
 	switch {
 	case target.Raw == "":
 		p.malformed(syntaxError)
 	case operator == "<<<":
+		p.computed("a here-string")
 	case operator == "<<" || operator == "<<-":
+		p.computed("a here-document")
 		p.expectDocument(operator, target)
 	case target.Dynamic, target.Home && target.Raw[0] != '"':
 		p.opaque("a redirection to a file that is chosen at run time")

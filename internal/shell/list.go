@@ -38,6 +38,13 @@ func (p *parser) distrust(what string) {
 	}
 }
 
+// computed notes something that the shell works out, rather than passes on.
+func (p *parser) computed(what string) {
+	if p.line.Computed == "" {
+		p.line.Computed = what
+	}
+}
+
 // malformed notes a syntax error, which after a guess may be none.
 func (p *parser) malformed(what string) {
 	p.line.Malformed = p.line.Malformed || !p.guessing
@@ -72,12 +79,21 @@ func (p *parser) take(prefix string) bool {
 
 // skipBlanks passes over blanks, escaped line breaks and a comment.
 func (p *parser) skipBlanks() {
-	for p.take(" ") || p.take("\t") || p.take("\\\n") {
+	for p.take(" ") || p.take("\t") || p.takeEscapedLineBreak() {
 	}
 	if p.peek() == '#' {
+		p.computed("a comment")
 		comment, _, _ := strings.Cut(p.src[p.pos:], "\n")
 		p.pos += len(comment)
 	}
+}
+
+func (p *parser) takeEscapedLineBreak() bool {
+	found := p.take("\\\n")
+	if found {
+		p.computed("a line break")
+	}
+	return found
 }
 
 // descend enters one more level of nesting, or gives up on the rest of the input.
@@ -140,6 +156,7 @@ func (p *parser) list(end terminator) {
 // step reads one operator, keyword or command.
 func (p *parser) step(last place) place {
 	if p.take("\n") {
+		p.computed("a line break")
 		p.readDocuments()
 		if last == afterOperator || last == afterPipe {
 			return last
@@ -176,6 +193,9 @@ func (p *parser) step(last place) place {
 }
 
 func (p *parser) operator() (next place, ok bool) {
+	if p.at("|&") {
+		p.computed("a |&")
+	}
 	switch {
 	case p.take("&&"), p.take("||"):
 		return afterOperator, true
@@ -224,11 +244,15 @@ func (p *parser) keyword() (next place, ok bool) {
 	p.pos += len(word)
 	switch word {
 	case "!":
+		p.computed("a !")
 	case "if":
+		p.computed("a condition")
 		p.blocks = append(p.blocks, "fi")
 	case "while", "until":
+		p.computed("a loop")
 		p.blocks = append(p.blocks, "done")
 	case "for", "select":
+		p.computed("a loop")
 		p.blocks = append(p.blocks, "done")
 		p.loopHeader(word)
 		return afterCommand, true

@@ -20,6 +20,11 @@ type Line struct {
 	// could all be read although Claude Code distrusts it.
 	Legible bool
 
+	// Computed names the first thing that makes the line more than one row of literal
+	// words, joined by &&, ||, ; and |: an expansion, an assignment, a here-document, a
+	// keyword, a comment. * and ? do not count. It is empty for "ls *.go | wc -l".
+	Computed string
+
 	Malformed    bool // bash would refuse it for its syntax
 	Pipeline     bool // has a | at its top level
 	NestedPipe   bool // has a | inside a substitution, loop or condition
@@ -30,7 +35,7 @@ type Line struct {
 
 // A Command is a simple command. Any of its parts may be missing.
 type Command struct {
-	Text         string // the assignments and words as written, without redirections
+	Text         string // the assignments and words as written, without redirections, unless those are all
 	Assignments  []Assignment
 	Words        []Word
 	Redirections []Redirection
@@ -97,6 +102,12 @@ func Parse(text string) Line {
 	if what := disguise(text); what != "" {
 		p.opaque(what)
 	}
+	if hasQuoteAfterBrace(text) {
+		p.opaque("a quote after an opening brace")
+	}
+	if strings.HasSuffix(text, ";") && !strings.HasSuffix(text, `\;`) {
+		p.computed("a ; at the end")
+	}
 	p.list(endOfInput)
 	return state.line
 }
@@ -134,6 +145,26 @@ func disguise(text string) string {
 		previous = r
 	}
 	return ""
+}
+
+// hasQuoteAfterBrace finds the {"a" of a JSON object outside quotes. Like Claude
+// Code, it takes the text of comments and here-documents for commands.
+func hasQuoteAfterBrace(text string) bool {
+	if !strings.Contains(text, "{") {
+		return false
+	}
+	open := false
+	for _, c := range []byte(OutsideQuotes(text)) {
+		switch c {
+		case '{', '}':
+			open = c == '{'
+		case '"', '\'':
+			if open {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func isNumberRange(text string) bool {

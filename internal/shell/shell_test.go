@@ -21,7 +21,7 @@ var lines = []struct {
 	{`a "got $(b "is $(c)")" $HOME $((1+2))`, []string{"c", `b "is $(c)"`, `a "got $(b "is $(c)")" $HOME $((1+2))`}, false},
 	{`X=$(a) && b "got $X"`, []string{"a", "X=$(a)", `b "got $X"`}, false},
 	{"a > f <<'EOF'\nb $(c)\nEOF\nd", []string{"a", "d"}, false},
-	{"a \"$(cat <<'EOF'\n# b ) '\nEOF\n)\"", []string{"a \"$(cat <<'EOF'\n# b ) '\nEOF\n)\""}, false},
+	{"a -m \"$(cat <<'EOF'\n# b ) '\nEOF\n)\"", []string{"a -m \"$(cat <<'EOF'\n# b ) '\nEOF\n)\""}, false},
 	{"[[ -f a && b < c ]] && d", []string{"[[ -f a && b < c ]]", "d"}, false},
 	{"a {} stash@{1} '{b,c}'", []string{"a {} stash@{1} '{b,c}'"}, false},
 	{"", nil, false},

@@ -1,6 +1,9 @@
 package shell
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // wordEnds holds the bytes that end a word outside quotes.
 const wordEnds = " \t\n;&|()<>"
@@ -24,10 +27,10 @@ type spelling struct {
 // isPlain reports whether c stands for itself outside quotes.
 func isPlain(c byte) bool {
 	switch c {
-	case ' ', '\t', '\n', ';', '&', '|', '(', ')', '<', '>', '\\', '\'', '"', '$', '`', '*', '?', '[', '{':
+	case ' ', '\t', '\n', ';', '&', '|', '(', ')', '<', '>', '\\', '\'', '"', '$', '`', '*', '?', '[', '{', '}', '~':
 		return false
 	}
-	return true
+	return c < utf8.RuneSelf
 }
 
 // atProcess reports whether a <( ) or >( ) starts here.
@@ -48,15 +51,15 @@ func (p *parser) word(where context) Word {
 	}
 
 	w := spelling{value: append(make([]byte, 0, 64), p.src[start:p.pos]...)}
-	brace, inBraces := false, false
+	brace := false
 	for !p.atWordEnd() {
 		c := p.peek()
-		if inBraces && (c == '\'' || c == '"') {
-			p.opaque("quotes inside braces")
-		}
 		switch c {
 		case '\\':
 			brace = brace || p.at(`\{`)
+			if brace && p.at(`\}`) {
+				p.distrust("an escaped brace")
+			}
 			p.escape(&w)
 		case '\'':
 			p.singleQuotes(&w)
@@ -67,7 +70,7 @@ func (p *parser) word(where context) Word {
 		default:
 			w.Glob = w.Glob || c == '*' || c == '?' || c == '['
 			brace = brace || c == '{'
-			inBraces = c == '{' || inBraces && c != '}'
+			p.noteSpecial(c, p.src[start:p.pos])
 			w.value = append(w.value, c)
 			p.pos++
 		}
@@ -80,6 +83,20 @@ func (p *parser) word(where context) Word {
 		p.distrust("a line that starts with # inside quotes")
 	}
 	return w.Word
+}
+
+// noteSpecial notes a byte outside quotes that a shell may act on, given the word up to there.
+func (p *parser) noteSpecial(c byte, before string) {
+	switch {
+	case c == '{', c == '}':
+		p.computed("a brace outside quotes")
+	case c == '[':
+		p.computed("a [ outside quotes")
+	case c >= utf8.RuneSelf:
+		p.computed("text beyond ASCII outside quotes")
+	case c == '~' && (before == "" || strings.HasSuffix(before, "=") || strings.HasSuffix(before, ":")):
+		p.computed("a ~")
+	}
 }
 
 func hasCommentLine(text string) bool {
@@ -146,6 +163,9 @@ func (p *parser) doubleQuotes(w *spelling) {
 func (p *parser) expansion(w *spelling, where context) (dynamic bool) {
 	start := p.pos
 	dynamic = true
+	if !p.at(`$"`) { // a $ at the end of a quoted text stands for itself
+		p.computed("an expansion")
+	}
 	switch {
 	case p.at("$(("):
 		dynamic = !p.arithmetic() || where == inQuotes

@@ -12,6 +12,7 @@ import (
 	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/paths"
 	"ccdial/permit"
 	"ccdial/permit/gate"
 )
@@ -89,12 +90,13 @@ func sessionOf(c *config.Config, trial Trial) permit.Session {
 		BlockWrites: permission("blockWritesOutsideWorkingDirectories").True(),
 		Sandboxed:   c.InForce("sandbox", "enabled").True() && !c.InForce("sandbox", "autoAllowBashIfSandboxed").False(),
 
-		Resolve:          links{}.resolve,
+		Resolve:          paths.Cache{}.Real,
 		SkillGrantsTools: func(name string) bool { return skillGrantsTools(c.Places, name) },
 	}
-	if session.Mode == permit.Plan {
-		session.ClassifiesPlan = !c.InForce("useAutoModeDuringPlan").False() && modeBan(c, permit.Auto) == ""
+	if setting, ok := c.Catalogue.At("permissions", "webFetchAllowRulesSkipAsk"); ok {
+		session.FetchAllowSkipsAsk = c.Resolve(setting).Value.True()
 	}
+	session.ClassifiesPlan = !c.InForce("useAutoModeDuringPlan").False() && modeBan(c, permit.Auto) == ""
 	for _, layer := range c.Resolve(schema.Known("permissions", "additionalDirectories")).Layers {
 		if trial.counts(layer) {
 			session.Directories = append(session.Directories, layer.Value.Strings()...)
@@ -160,7 +162,7 @@ func Base(c *config.Config, file config.Target) string {
 
 // entryAt places a rule where an item of a file stands.
 func entryAt(c *config.Config, f *config.File, item *jsonedit.Value, rule permit.Rule) permit.Entry {
-	entry := permit.Entry{Rule: rule, File: f.Path, Line: item.Line()}
+	entry := permit.Entry{Rule: rule, File: f.Path, Line: item.Line(), Managed: f.Scope == schema.Managed}
 	if base := Base(c, f.Target); base != c.Dir {
 		entry.Base = base
 	}

@@ -1,8 +1,6 @@
 package policy
 
 import (
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,59 +12,6 @@ import (
 	"ccdial/permit"
 	"ccdial/permit/lint"
 )
-
-// links remembers where paths lead, so that each folder is looked at once.
-type links map[string]link
-
-type link struct {
-	target string
-	exists bool
-}
-
-const (
-	mostLinks      = 40      // followed for one path, as in Linux
-	longestPath    = 4096    // likewise
-	mostRemembered = 100_000 // paths; a long batch starts afresh beyond that
-)
-
-// resolve follows the symbolic links in a path, whose end need not exist.
-func (l links) resolve(path string) string {
-	if len(path) > longestPath || !filepath.IsAbs(path) {
-		return path
-	}
-	if len(l) > mostRemembered {
-		clear(l)
-	}
-	budget := mostLinks
-	return l.follow(path, &budget).target
-}
-
-func (l links) follow(path string, budget *int) link {
-	if known, ok := l[path]; ok {
-		return known
-	}
-	folder := filepath.Dir(path)
-	if folder == path {
-		return link{path, true}
-	}
-	parent := l.follow(folder, budget)
-	found := link{target: filepath.Join(parent.target, filepath.Base(path))}
-	if parent.exists {
-		info, err := os.Lstat(found.target)
-		found.exists = err == nil
-		if found.exists && info.Mode()&fs.ModeSymlink != 0 && *budget > 0 {
-			*budget--
-			if to, err := os.Readlink(found.target); err == nil {
-				if !filepath.IsAbs(to) {
-					to = filepath.Join(parent.target, to)
-				}
-				found = l.follow(filepath.Clean(to), budget)
-			}
-		}
-	}
-	l[path] = found
-	return found
-}
 
 // skillGrantsTools reports whether the front matter of a user's or project's
 // skill has allowed-tools.
