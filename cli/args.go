@@ -10,114 +10,97 @@ import (
 	"ccdial/internal/paths"
 )
 
-type givenFlag struct{ name, value string }
+// A commandLine is the words of a command line, sorted but not yet checked. Completion reads
+// unfinished lines with it too.
+type commandLine struct {
+	command  command // with no run, if the words only lead to subcommands
+	flags    []givenFlag
+	operands []string
+	pending  string // the name of a last flag that lacks its value
+}
 
-// parse finds the command, and sorts the other words into flags and operands.
-func (c *call) parse(words []string) error {
+type givenFlag struct {
+	name, value string
+	joined      bool // it was written --name=value
+}
+
+// parse chooses the app's command and operands, and stores each flag in the field it is bound to.
+func parse(a *app, words []string) error {
 	commands := commandsFor(words)
-	pending, err := c.sort(words, commands)
+	line := readCommandLine(words, commands)
+	a.command = line.command
+	a.args = line.operands
+	a.given = line.flags
 	switch {
-	case c.has("help") || c.has("h"):
-		c.args, c.command = strings.Fields(c.command.name), command{run: help}
+	case line.has("help", "h"):
+		a.command = command{run: runHelp}
+		a.args = strings.Fields(line.command.name)
 		return nil
-	case (c.has("version") || c.has("v")) && c.command.name == "":
-		c.command = command{run: version}
+	case line.has("version", "v") && line.command.name == "":
+		a.command = command{run: runVersion}
+		a.shared.json = line.has("json")
 		return nil
-	case err != nil:
-		return err
-	case c.command.run == nil:
-		return unknownCommand(commands, c.command.name, c.args)
-	case pending != "":
-		return usagef("%s needs a value", dashed(pending))
+	case line.command.run == nil:
+		return unknownCommand(commands, line.command.name, line.operands)
+	case line.pending != "":
+		return usagef("%s needs a value", dashed(line.pending))
 	}
-	for i := range c.given {
-		if err := c.command.accept(&c.given[i]); err != nil {
+	for i, given := range line.flags {
+		if err := bind(a, given); err != nil {
 			return err
 		}
-		if err := c.bind(c.given[i]); err != nil {
-			return err
-		}
+		a.given[i].value, _ = a.command.flag(given.name).choose(given.value)
 	}
-	return c.command.count(c.args)
+	return line.command.checkOperands(line.operands)
 }
 
-// bind stores the value of a flag in its field.
-func (c *call) bind(given givenFlag) error {
-	f := c.command.flag(given.name)
-	if f == nil || sharedByName(f).set == nil {
-		return nil
-	}
-	// A shell leaves the ~ of --file=~/x alone.
-	if _, inHome := paths.CutHome(given.value); inHome && (f.value == "PATH" || f.value == "DIR") {
-		places, err := config.Locate(c.Env, "/")
-		if err != nil {
-			return err
-		}
-		given.value = paths.Expand(places.Home, given.value)
-	}
-	if err := sharedByName(f).set(&c.shared, given.value); err != nil {
-		return usagef("%s %v", dashed(f.name), err)
-	}
-	return nil
-}
-
-// sort returns the name of a last flag that lacks its value.
-func (c *call) sort(words []string, commands []command) (pending string, err error) {
-	literal := false
+// readCommandLine finds the command among the words, and sorts the rest into flags and operands.
+func readCommandLine(words []string, commands []command) commandLine {
+	var line commandLine
+	afterDashes := false
 	for _, word := range words {
 		switch {
-		case pending != "":
-			c.given, pending = append(c.given, givenFlag{pending, word}), ""
-		case literal || c.command.raw:
-			c.args = append(c.args, word)
+		case line.pending != "":
+			line.flags = append(line.flags, givenFlag{name: line.pending, value: word})
+			line.pending = ""
+		case afterDashes || line.command.raw:
+			line.operands = append(line.operands, word)
 		case word == "--":
-			literal = true
+			afterDashes = true
 		case isFlag(word):
-			name, value, joined := strings.Cut(strings.TrimLeft(word, "-"), "=")
-			if name == "y" {
-				name = "yes"
-			}
-			switch takesValue := c.takesValue(name, commands); {
-			case takesValue && !joined:
-				pending = name
-			case joined && !takesValue && c.command.flag(name) != nil:
-				err = usagef("%s takes no value", dashed(name))
-			default:
-				c.given = append(c.given, givenFlag{name, value})
-			}
-		case len(c.args) > 0 || strings.TrimSpace(word) == "" || !c.descend(word, commands):
-			c.args = append(c.args, word)
+			line.addFlag(word, commands)
+		default:
+			line.addWord(word, commands)
 		}
 	}
-	if c.command.name == "" && len(c.args) == 0 {
-		c.command = screenCommand()
+	if line.command.name == "" && len(line.operands) == 0 {
+		line.command = screenCommand()
 	}
-	return pending, err
+	return line
 }
 
 // isFlag lets "-", negative numbers and phrases such as "- a tip" be operands.
 func isFlag(word string) bool {
 	name, _, _ := strings.Cut(strings.TrimLeft(word, "-"), "=")
-	return strings.HasPrefix(word, "-") && strings.IndexFunc(name, unicode.IsLetter) == 0 && !strings.Contains(name, " ")
+	startsWithLetter := strings.IndexFunc(name, unicode.IsLetter) == 0
+	return strings.HasPrefix(word, "-") && startsWithLetter && !strings.Contains(name, " ")
 }
 
-// descend takes a word as the command's name, or the next word of it. A first word that only leads to subcommands gives no run.
-func (c *call) descend(word string, commands []command) bool {
-	name := strings.TrimSpace(c.command.name + " " + word)
-	if i := slices.IndexFunc(commands, func(other command) bool { return other.name == name }); i >= 0 {
-		c.command = commands[i]
-		return true
+func (line *commandLine) addFlag(word string, commands []command) {
+	name, value, joined := strings.Cut(strings.TrimLeft(word, "-"), "=")
+	if name == "y" {
+		name = yesFlag.name
 	}
-	if len(subcommands(commands, name)) > 0 {
-		c.command = command{name: name}
-		return true
+	if !joined && line.takesValue(name, commands) {
+		line.pending = name
+		return
 	}
-	return false
+	line.flags = append(line.flags, givenFlag{name, value, joined})
 }
 
 // takesValue asks the command, or, as a flag may come before the command's name, any other.
-func (c *call) takesValue(name string, commands []command) bool {
-	if f := c.command.flag(name); f != nil {
+func (line *commandLine) takesValue(name string, commands []command) bool {
+	if f := line.command.flag(name); f != nil {
 		return f.value != ""
 	}
 	for _, other := range append(commands, screenCommand()) {
@@ -128,84 +111,109 @@ func (c *call) takesValue(name string, commands []command) bool {
 	return false
 }
 
-func (cmd command) flag(name string) *flag {
-	for _, flags := range [][]flag{cmd.flags, globalFlags} {
-		if i := slices.IndexFunc(flags, func(f flag) bool { return f.name == name }); i >= 0 {
-			return &flags[i]
+// addWord takes a word as the next of the command's name, or else as an operand.
+func (line *commandLine) addWord(word string, commands []command) {
+	if len(line.operands) == 0 && strings.TrimSpace(word) != "" {
+		if cmd, found := subcommand(commands, line.command.name, word); found {
+			line.command = cmd
+			return
 		}
+	}
+	line.operands = append(line.operands, word)
+}
+
+// has reports whether a flag was given under any of the names.
+func (line *commandLine) has(names ...string) bool {
+	return slices.ContainsFunc(line.flags, func(given givenFlag) bool {
+		return slices.Contains(names, given.name)
+	})
+}
+
+// bind checks a flag against the app's command, and stores its value.
+func bind(a *app, given givenFlag) error {
+	f := a.command.flag(given.name)
+	if f == nil {
+		return unknownFlag(a.command, given.name)
+	}
+	if given.joined && f.value == "" {
+		return usagef("%s takes no value", dashed(f.name))
+	}
+	value, err := f.choose(given.value)
+	if err != nil {
+		return err
+	}
+	// A shell leaves the ~ of --file=~/x alone.
+	if _, inHome := paths.CutHome(value); inHome && (f.value == "PATH" || f.value == "DIR") {
+		places, err := config.Locate(a.Env, "/")
+		if err != nil {
+			return err
+		}
+		value = paths.Expand(places.Home, value)
+	}
+	f = sharedByName(f)
+	if f.set == nil {
+		return nil
+	}
+	if err := f.set(&a.shared, value); err != nil {
+		return usagef("%s %v", dashed(f.name), err)
 	}
 	return nil
 }
 
-// takes reports whether the command lists a shared flag.
-func (cmd command) takes(shared flag) bool { return cmd.flag(shared.name) != nil }
+// choose checks a value against the flag's choices, if it has any. Capitals are forgiven.
+func (f *flag) choose(value string) (string, error) {
+	if f.choices == nil || slices.Contains(f.choices, value) {
+		return value, nil
+	}
+	if lower := strings.ToLower(value); slices.Contains(f.choices, lower) {
+		return lower, nil
+	}
+	choices := strings.Join(f.choices, ", ")
+	return "", usagef("%s is one of %s, not %q%s", dashed(f.name), choices, value, didYouMean(value, f.choices))
+}
 
-// accept checks a flag, and spells its choice in lower case.
-func (cmd command) accept(given *givenFlag) error {
-	f := cmd.flag(given.name)
+// checkOperands checks the number of operands against what the help promises.
+func (cmd command) checkOperands(operands []string) error {
+	beforeOptional, _, _ := strings.Cut(cmd.operands, "[")
+	if required := strings.Fields(beforeOptional); len(operands) < len(required) {
+		return usagef("%s needs %s", cmd.title(), strings.Join(required[len(operands):], " "))
+	}
+	repeats := cmd.raw || strings.Contains(cmd.operands, "...") || strings.Contains(cmd.operands, "…")
+	maxOperands := len(strings.Fields(cmd.operands))
 	switch {
-	case f == nil:
-		var names []string
-		for _, known := range slices.Concat(cmd.flags, globalFlags) {
-			names = append(names, dashed(known.name))
-		}
-		advice := schema.DidYouMean(schema.Nearest(given.name, names))
-		if advice == "" && strings.HasPrefix(cmd.operands, "KEY ") {
-			advice = "; put -- before a value that starts with a dash"
-		}
-		return usagef("%s has no flag %s%s", cmd.title(), dashed(given.name), advice)
-	case slices.Contains(f.choices, strings.ToLower(given.value)):
-		given.value = strings.ToLower(given.value)
-	case f.choices != nil && !slices.Contains(f.choices, given.value):
-		return usagef("%s is one of %s, not %q%s", dashed(f.name), strings.Join(f.choices, ", "), given.value,
-			schema.DidYouMean(schema.Nearest(given.value, f.choices)))
+	case repeats || len(operands) <= maxOperands:
+		return nil
+	case maxOperands == 0:
+		return unknownCommand(allCommands(), cmd.name, operands)
 	}
-	return nil
+	return usagef("too many operands for %s; put quotes around one that has spaces", cmd.usage())
 }
 
-// count checks the number of operands against what the help promises.
-func (cmd command) count(args []string) error {
-	required, _, _ := strings.Cut(cmd.operands, "[")
-	open := strings.Contains(cmd.operands, "...") || strings.Contains(cmd.operands, "…") || cmd.raw
-	if names := strings.Fields(required); len(args) < len(names) {
-		return usagef("%s needs %s", cmd.title(), strings.Join(names[len(args):], " "))
+func unknownFlag(cmd command, name string) error {
+	var known []string
+	for _, f := range cmd.shownFlags() {
+		known = append(known, dashed(f.name))
 	}
-	if most := len(strings.Fields(cmd.operands)); len(args) > most && !open {
-		if most == 0 {
-			return unknownCommand(allCommands(), cmd.name, args)
-		}
-		return usagef("too many operands for %s %s; put quotes around one that has spaces", cmd.title(), cmd.operands)
+	advice := didYouMean(name, known)
+	if advice == "" && strings.HasPrefix(cmd.operands, "KEY ") {
+		advice = "; put -- before a value that starts with a dash"
 	}
-	return nil
+	return usagef("%s has no flag %s%s", cmd.title(), dashed(name), advice)
 }
 
-func (cmd command) title() string { return strings.TrimSpace("ccdial " + cmd.name) }
-
-func dashed(name string) string {
-	if len(name) == 1 {
-		return "-" + name
-	}
-	return "--" + name
-}
-
-// subcommands returns the words that can follow a command's name, or with "" start one.
-func subcommands(commands []command, parent string) (words []string) {
-	for _, cmd := range commands {
-		rest, ok := strings.CutPrefix(cmd.name, parent+" ")
-		if word, _, _ := strings.Cut(rest, " "); (ok || parent == "") && !cmd.hidden && !slices.Contains(words, word) {
-			words = append(words, word)
-		}
-	}
-	return words
-}
-
-func unknownCommand(commands []command, parent string, args []string) error {
-	words, title := subcommands(commands, parent), command{name: parent}.title()
+func unknownCommand(commands []command, parent string, operands []string) error {
+	words := subcommands(commands, parent)
+	title := command{name: parent}.title()
 	switch {
-	case len(args) == 0:
+	case len(operands) == 0:
 		return usagef("%s needs one of %s", title, strings.Join(words, ", "))
 	case len(words) == 0:
 		return usagef("%s takes no operands", title)
 	}
-	return usagef("%s has no command %q%s", title, args[0], schema.DidYouMean(schema.Nearest(args[0], words)))
+	return usagef("%s has no command %q%s", title, operands[0], didYouMean(operands[0], words))
+}
+
+// didYouMean returns the end of a sentence that names the nearest known word, or "".
+func didYouMean(typed string, known []string) string {
+	return schema.DidYouMean(schema.Nearest(typed, known))
 }

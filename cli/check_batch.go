@@ -10,7 +10,7 @@ import (
 	"os"
 	"strings"
 
-	"ccdial/config"
+	"ccdial/internal/human"
 	"ccdial/permit/policy"
 )
 
@@ -67,7 +67,7 @@ func checkBatch(c *call, rules *policy.Policy) error {
 		}
 	}
 	if misses > 0 {
-		return fmt.Errorf("%s not decided as expected", config.Plural(misses, "call was", "calls were"))
+		return fmt.Errorf("%s not decided as expected", human.Plural(misses, "call was", "calls were"))
 	}
 	if faults > 0 {
 		return failed

@@ -48,7 +48,7 @@ func usagef(format string, args ...any) error { return usageError(fmt.Sprintf(fo
 // Run runs the command that the arguments name, and returns its exit status.
 func Run(system System) int {
 	a := &app{System: system, out: newPrinter(system.Stdout, system.Env)}
-	err := a.parse(system.Args)
+	err := parse(a, system.Args)
 	if err == nil {
 		a.out.reveal = a.shared.reveal
 		err = a.command.run(a)
@@ -100,7 +100,7 @@ func hintFor(a *app, err error) string {
 		return "for the User file, --follow-symlink writes to the target; " +
 			"ccdial set editing.followSymlink on always does"
 	case mayBeNewKey(err) && a.command.takes(forceFlag):
-		return "--force writes a key that is newer than Claude Code " + schema.Release
+		return "--force writes a key that is newer than Claude Code " + schema.Newest().Release
 	}
 	return ""
 }

@@ -1,6 +1,9 @@
 package cli
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // A command is one row of the table that parsing, help and completion read.
 type command struct {
@@ -18,6 +21,33 @@ type command struct {
 	raw        bool // everything after the name is an operand, flags too
 	neverFails bool // the exit status is always 0
 	hidden     bool
+}
+
+// title returns the command as it is typed: "ccdial config show".
+func (cmd command) title() string { return strings.TrimSpace("ccdial " + cmd.name) }
+
+// usage returns the title and the operands.
+func (cmd command) usage() string { return strings.TrimSpace(cmd.title() + " " + cmd.operands) }
+
+// isWithin reports whether the command has this name, or is a subcommand of it.
+func (cmd command) isWithin(name string) bool { return strings.HasPrefix(cmd.name+" ", name+" ") }
+
+// flag returns the command's flag of that name, or nil.
+func (cmd command) flag(name string) *flag {
+	for _, flags := range [][]flag{cmd.flags, globalFlags} {
+		if i := slices.IndexFunc(flags, func(f flag) bool { return f.name == name }); i >= 0 {
+			return &flags[i]
+		}
+	}
+	return nil
+}
+
+// takes reports whether the command lists a shared flag.
+func (cmd command) takes(shared flag) bool { return cmd.flag(shared.name) != nil }
+
+// shownFlags returns the flags that may be suggested for the command.
+func (cmd command) shownFlags() []flag {
+	return slices.DeleteFunc(slices.Concat(cmd.flags, globalFlags), func(f flag) bool { return f.hidden })
 }
 
 // with returns the run of a command whose flags are bound to options.
@@ -59,4 +89,27 @@ func allCommands() []command {
 		commands = append(commands, g.commands...)
 	}
 	return commands
+}
+
+// subcommands returns the words that can follow a command's name, or with "" start one.
+func subcommands(commands []command, parent string) []string {
+	var words []string
+	for _, cmd := range commands {
+		rest, isChild := strings.CutPrefix(cmd.name, parent+" ")
+		word, _, _ := strings.Cut(rest, " ")
+		if (isChild || parent == "") && !cmd.hidden && !slices.Contains(words, word) {
+			words = append(words, word)
+		}
+	}
+	return words
+}
+
+// subcommand returns the command that word names after parent. One that only leads to further
+// subcommands has nothing but its name.
+func subcommand(commands []command, parent, word string) (cmd command, found bool) {
+	name := strings.TrimSpace(parent + " " + word)
+	if i := slices.IndexFunc(commands, func(other command) bool { return other.name == name }); i >= 0 {
+		return commands[i], true
+	}
+	return command{name: name}, len(subcommands(commands, name)) > 0
 }

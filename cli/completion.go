@@ -6,11 +6,21 @@ import (
 
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/rich"
 	"ccdial/internal/secret"
 	"ccdial/internal/text"
 )
 
-var shells = []string{"bash", "zsh", "fish"}
+func completionCommand() command {
+	return command{
+		name: "completion", operands: "SHELL", summary: "Print the completion script for bash, zsh or fish",
+		run:      runCompletion,
+		complete: func(*app) []string { return []string{"bash", "zsh", "fish"} },
+		details: `  source <(ccdial completion bash)     in ~/.bashrc
+  source <(ccdial completion zsh)      in ~/.zshrc, after compinit
+  ccdial completion fish | source      in ~/.config/fish/config.fish`,
+	}
+}
 
 // The scripts only relay: "ccdial __complete WORD..." prints what can stand for the last word,
 // one "word<TAB>description" to a line. With no answer, the shell completes file names.
@@ -48,34 +58,56 @@ end
 complete -c ccdial -f -a '(__ccdial_complete)'`
 )
 
-func completion(c *call) error {
-	i := slices.Index(shells, c.args[0])
-	if i < 0 {
-		return usagef("the shell is bash, zsh or fish, not %q", c.args[0])
+func runCompletion(a *app) error {
+	var script string
+	switch a.args[0] {
+	case "bash":
+		script = bashCompletion
+	case "zsh":
+		script = zshCompletion
+	case "fish":
+		script = fishCompletion
+	default:
+		return usagef("the shell is bash, zsh or fish, not %q", a.args[0])
 	}
-	c.printRaw([]string{bashCompletion, zshCompletion, fishCompletion}[i])
+	a.out.print(rich.Verbatim(script))
 	return nil
 }
 
-func complete(c *call) error {
-	if len(c.args) == 0 {
+// runComplete prints the candidates for the last of its operands.
+func runComplete(a *app) error {
+	if len(a.args) == 0 {
 		return nil
 	}
+	last := len(a.args) - 1
+	typed := unquoted(a.args[last])
+
 	// bash makes three words of --scope=user, and the other shells one.
-	words := slices.DeleteFunc(c.args[:len(c.args)-1:len(c.args)-1], func(word string) bool { return word == "=" })
-	typed, lead := unquoted(c.args[len(c.args)-1]), ""
+	words := slices.DeleteFunc(slices.Clone(a.args[:last]), func(word string) bool { return word == "=" })
+	prefix := ""
 	if name, value, joined := strings.Cut(typed, "="); typed == "=" {
 		typed = ""
 	} else if joined && isFlag(typed) {
-		words, typed, lead = append(words, name), value, name+"="
+		words = append(words, name)
+		typed = value
+		prefix = name + "="
 	}
-	c.args = nil
-	for _, candidate := range c.candidates(words, typed) {
+
+	var lines []rich.Line
+	for _, candidate := range candidates(*a, words, typed) {
 		word, description, _ := strings.Cut(candidate, "\t")
-		if strings.HasPrefix(word, typed) && text.Sanitize(word) == word && secret.Mask(word) == word {
-			c.out.WriteString(strings.TrimSuffix(lead+word+"\t"+text.Sanitize(description), "\t") + "\n")
+		// The shell would insert a masked or escaped word as it is.
+		printsAsItIs := text.Sanitize(word) == word && secret.Mask(word) == word
+		if !strings.HasPrefix(word, typed) || !printsAsItIs {
+			continue
 		}
+		line := rich.Unwrapped(rich.Plain(prefix + word)).Reveal()
+		if description != "" {
+			line = append(line, rich.Unwrapped(rich.Plain("\t"+text.Sanitize(description)))...)
+		}
+		lines = append(lines, line)
 	}
+	a.out.print(lines...)
 	return nil
 }
 
@@ -87,46 +119,51 @@ func unquoted(word string) string {
 	return strings.NewReplacer(`\\`, `\`, `\`, "").Replace(word)
 }
 
-func (c *call) candidates(words []string, typed string) (found []string) {
+// candidates returns what can follow the words. It works on a copy of the app, which it sets up as
+// if the words were the command line.
+func candidates(a app, words []string, typed string) []string {
 	commands := allCommands()
-	c.command = command{}
-	pending, _ := c.sort(words, commands)
-	for _, given := range c.given {
-		c.bind(given) // a wrong value only means fewer candidates
+	line := readCommandLine(words, commands)
+	a.command = line.command
+	a.args = line.operands
+	a.given = line.flags
+	for _, given := range line.flags {
+		_ = bind(&a, given) // a wrong flag only means fewer candidates
 	}
-	defer func() { c.command.neverFails = true }()
+
+	var found []string
 	switch {
-	case pending != "":
-		if f := c.command.flag(pending); f != nil {
+	case line.pending != "":
+		if f := a.command.flag(line.pending); f != nil {
 			return f.choices
 		}
 		return nil
 	case strings.HasPrefix(typed, "-"):
-		for _, f := range slices.Concat(c.command.flags, globalFlags) {
+		for _, f := range a.command.shownFlags() {
 			found = append(found, dashed(f.name)+"\t"+f.help)
 		}
 		return found
-	case len(c.args) == 0:
-		for _, word := range subcommands(commands, c.command.name) {
-			sub := call{command: c.command}
-			sub.descend(word, commands)
-			found = append(found, word+"\t"+sub.command.summary)
+	case len(a.args) == 0:
+		for _, word := range subcommands(commands, a.command.name) {
+			cmd, _ := subcommand(commands, a.command.name, word)
+			found = append(found, word+"\t"+cmd.summary)
 		}
 	}
-	if c.command.complete != nil {
-		found = append(found, c.command.complete(c)...)
+	if a.command.complete != nil {
+		found = append(found, a.command.complete(&a)...)
 	}
 	return found
 }
 
-// keys lists the keys that fit, those that the files add included, each with its label.
-func (c *call) keys(fits func(schema.Setting) bool) (found []string) {
-	settings := schema.Everything()
-	if loaded, err := c.config(); err == nil {
-		settings = append(settings, loaded.Listed()...)
+// keysThat lists the keys that fit, those that the files add included, each with its label.
+func keysThat(a *app, fit func(schema.Setting) bool) []string {
+	settings := schema.Newest().Everything()
+	if loaded, err := a.config(); err == nil {
+		settings = slices.Concat(loaded.Catalogue.Everything(), loaded.Listed())
 	}
+	var found []string
 	for _, s := range settings {
-		if fits(s) {
+		if fit(s) {
 			found = append(found, s.Key()+"\t"+s.Label)
 		}
 	}
@@ -134,18 +171,18 @@ func (c *call) keys(fits func(schema.Setting) bool) (found []string) {
 	return slices.Compact(found)
 }
 
-func completeKey(c *call) []string {
-	if len(c.args) > 0 {
+func completeKey(a *app) []string {
+	if len(a.args) > 0 {
 		return nil
 	}
-	return c.keys(func(schema.Setting) bool { return true })
+	return keysThat(a, func(schema.Setting) bool { return true })
 }
 
-func completeKeyThenValue(c *call) []string {
-	if len(c.args) != 1 {
-		return completeKey(c)
+func completeKeyThenValue(a *app) []string {
+	if len(a.args) != 1 {
+		return completeKey(a)
 	}
-	s, err := schema.Lookup(c.args[0])
+	s, err := a.setting(a.args[0])
 	switch {
 	case err != nil:
 		return nil
@@ -155,15 +192,15 @@ func completeKeyThenValue(c *call) []string {
 	return slices.Concat(s.Choices, s.Suggestions)
 }
 
-func completeListThenItem(c *call) []string {
-	if len(c.args) == 0 {
-		return c.keys(func(s schema.Setting) bool { return s.Type&schema.List != 0 })
+func completeListThenItem(a *app) []string {
+	if len(a.args) == 0 {
+		return keysThat(a, func(s schema.Setting) bool { return s.Type&schema.List != 0 })
 	}
-	s, err := c.setting(c.args[0])
+	s, err := a.setting(a.args[0])
 	if err != nil || !s.Type.Allows(jsonedit.Array) {
 		return nil
 	}
-	if file, err := c.fileOf(s); err == nil && c.command.name == "remove" {
+	if file, err := a.fileOf(s); err == nil && a.command.name == "remove" {
 		return file.Saved(s.Path...).Strings()
 	}
 	if s.Each == nil {

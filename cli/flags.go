@@ -87,10 +87,12 @@ type sharedOptions struct {
 	followSymlink bool
 }
 
+var dirFlag = flag{name: "C", value: "DIR", help: "act as if started in DIR",
+	set: func(o *sharedOptions, dir string) error { o.dir = dir; return nil }}
+
 // The flags that every command takes.
 var globalFlags = []flag{
-	{name: "C", value: "DIR", help: "act as if started in DIR",
-		set: func(o *sharedOptions, dir string) error { o.dir = dir; return nil }},
+	dirFlag,
 	{name: "no-update-check", help: "do not look for a newer ccdial",
 		set: func(o *sharedOptions, _ string) error { o.noUpdateCheck = true; return nil }},
 	{name: "help", help: "show a command's help"},
@@ -133,4 +135,12 @@ func (o *sharedOptions) setFile(path string) error {
 // saveFlags returns the flags of a command that writes, and any others given.
 func saveFlags(others ...flag) []flag {
 	return append(others, dryRunFlag, followFlag, revealFlag, jsonFlag)
+}
+
+// dashed returns a flag's name as it is typed.
+func dashed(name string) string {
+	if len(name) == 1 {
+		return "-" + name
+	}
+	return "--" + name
 }

@@ -259,6 +259,6 @@ func gateSwitch(c *call) error {
 		}
 		return c.saveRule(c.command.name, g.Switch(state == "on"), "")
 	}
-	c.given = append(c.given, givenFlag{"state", state})
+	c.given = append(c.given, givenFlag{name: "state", value: state})
 	return gateEdit(c)
 }

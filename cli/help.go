@@ -10,83 +10,100 @@ import (
 
 func selfCommands() []command {
 	return []command{
-		{name: "completion", operands: "SHELL", summary: "Print the completion script for bash, zsh or fish", run: completion,
-			complete: func(*call) []string { return shells },
-			details: `  source <(ccdial completion bash)     in ~/.bashrc
-  source <(ccdial completion zsh)      in ~/.zshrc, after compinit
-  ccdial completion fish | source      in ~/.config/fish/config.fish`},
-		{name: "__complete", raw: true, hidden: true, neverFails: true, run: complete},
-		{name: "version", summary: "Print the version", run: version, flags: []flag{jsonFlag}},
-		{name: "help", operands: "[COMMAND...]", summary: "Explain a command", run: help,
-			complete: func(c *call) []string { return subcommands(allCommands(), strings.Join(c.args, " ")) }},
+		completionCommand(),
+		{name: "__complete", raw: true, hidden: true, neverFails: true, run: runComplete},
+		{name: "version", summary: "Print the version", run: runVersion, flags: []flag{jsonFlag}},
+		{name: "help", operands: "[COMMAND...]", summary: "Explain a command", run: runHelp,
+			complete: func(a *app) []string { return subcommands(allCommands(), strings.Join(a.args, " ")) }},
 	}
 }
 
-func version(a *app) error { return a.show(report.NewVersion()) }
+func runVersion(a *app) error { return a.show(report.NewVersion()) }
 
-func help(c *call) error {
-	if len(c.args) == 0 {
-		c.printOverview()
+func runHelp(a *app) error {
+	a.out.reveal = true // an example is no secret
+	if len(a.args) == 0 {
+		a.out.print(overviewLines()...)
 		return nil
 	}
-	name, commands := strings.Join(c.args, " "), allCommands()
-	family := slices.DeleteFunc(slices.Clone(commands), func(cmd command) bool {
-		return cmd.hidden || cmd.name != name && !strings.HasPrefix(cmd.name, name+" ")
+	name := strings.Join(a.args, " ")
+	family := slices.DeleteFunc(allCommands(), func(cmd command) bool {
+		return cmd.hidden || !cmd.isWithin(name)
 	})
 	if len(family) == 0 {
-		return unknownCommand(commands, "", []string{name})
+		return unknownCommand(allCommands(), "", []string{name})
 	}
-	if cmd := family[0]; cmd.name == name {
-		c.print(rich.Strong("Usage: "), rich.Plain(strings.TrimSpace(cmd.title()+" "+cmd.operands)))
-		c.printRaw("\n" + cmd.summary + "." + strings.TrimRight("\n\n"+cmd.details, "\n"))
-		c.printFlags(slices.Concat(cmd.flags, globalFlags[:1]))
+	if family[0].name == name {
+		a.out.print(helpLines(family[0])...)
 		family = family[1:]
 	}
 	if len(family) > 0 {
-		c.printTable(commandRows("Commands", family)...)
+		a.out.print(commandTable("Commands", family)...)
 	}
 	return nil
 }
 
-func (c *call) printOverview() {
-	c.printf("ccdial shows, explains and safely changes how Claude Code is set up.")
-	c.print()
-	c.print(rich.Strong("Usage: "), rich.Plain("ccdial [--tab NAME]     opens the screen"))
-	c.printf("       ccdial COMMAND [FLAG...]")
-	var rows []rich.Line
-	for _, g := range groups() {
-		rows = append(rows, commandRows(g.title, topLevel(g.commands))...)
+func helpLines(cmd command) []rich.Line {
+	lines := []rich.Line{
+		{rich.Strong("Usage: "), rich.Plain(cmd.usage())},
+		nil,
+		{rich.Plain(cmd.summary + ".")},
 	}
-	c.printTable(rows...)
-	c.printFlags(globalFlags)
-	c.print()
-	c.printf("Exit status: 0 done; 1 refused, failed or faults found; 2 wrong usage.")
+	if cmd.details != "" {
+		lines = append(lines, nil, rich.Verbatim(cmd.details))
+	}
+	lines = append(lines, flagTable(slices.Concat(cmd.flags, []flag{dirFlag}))...)
+	return lines
+}
+
+func overviewLines() []rich.Line {
+	lines := []rich.Line{
+		{rich.Plain("ccdial shows, explains and safely changes how Claude Code is set up.")},
+		nil,
+		{rich.Strong("Usage: "), rich.Plain("ccdial [--tab NAME]     opens the screen")},
+		{rich.Plain("       ccdial COMMAND [FLAG...]")},
+	}
+	for _, g := range groups() {
+		lines = append(lines, commandTable(g.title, topLevel(g.commands))...)
+	}
+	lines = append(lines, flagTable(globalFlags)...)
+	statuses := rich.Plain("Exit status: 0 done; 1 refused, failed or faults found; 2 wrong usage.")
+	return append(lines, nil, rich.Line{statuses})
 }
 
 // topLevel folds the subcommands of each command into one row.
-func topLevel(commands []command) (top []command) {
+func topLevel(commands []command) []command {
+	var top []command
 	for _, name := range subcommands(commands, "") {
-		cmd := commands[slices.IndexFunc(commands, func(cmd command) bool { return strings.HasPrefix(cmd.name+" ", name+" ") })]
+		first := slices.IndexFunc(commands, func(cmd command) bool { return cmd.isWithin(name) })
+		cmd := commands[first]
 		if len(subcommands(commands, name)) > 0 {
-			cmd.name, cmd.operands = name, "[COMMAND]"
+			cmd.name = name
+			cmd.operands = "[COMMAND]"
 		}
 		top = append(top, cmd)
 	}
 	return top
 }
 
-func commandRows(title string, commands []command) []rich.Line {
-	rows := []rich.Line{nil, {rich.Strong(title)}}
+// commandTable starts with a blank row, so that the tables of several groups align as one.
+func commandTable(title string, commands []command) []rich.Line {
+	rows := []rich.Line{rich.Row(), rich.Row(rich.Strong(title))}
 	for _, cmd := range commands {
-		rows = append(rows, rich.Line{rich.Accent("  " + strings.TrimSpace(cmd.name+" "+cmd.operands)), rich.Plain(cmd.summary)})
+		typed := strings.TrimSpace(cmd.name + " " + cmd.operands)
+		rows = append(rows, rich.Row(rich.Accent("  "+typed), rich.Plain(cmd.summary)))
 	}
 	return rows
 }
 
-func (c *call) printFlags(flags []flag) {
+// flagTable starts with a blank line, which ends any table before it.
+func flagTable(flags []flag) []rich.Line {
 	rows := []rich.Line{nil, {rich.Strong("Flags")}}
 	for _, f := range flags {
-		rows = append(rows, rich.Line{rich.Accent("  " + strings.TrimSpace(dashed(f.name)+" "+f.value)), rich.Plain(f.help)})
+		if !f.hidden {
+			typed := strings.TrimSpace(dashed(f.name) + " " + f.value)
+			rows = append(rows, rich.Row(rich.Accent("  "+typed), rich.Plain(f.help)))
+		}
 	}
-	c.printTable(rows...)
+	return rows
 }

@@ -6,6 +6,7 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/schema"
+	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/rich"
 	"ccdial/internal/text"
@@ -134,7 +135,7 @@ func (c *call) warnOfDroppedEntries() {
 		dropped := slices.DeleteFunc(slices.Clone(f.Issues), func(i schema.Issue) bool { return i.Effect != schema.LeftOut })
 		if len(dropped) > 0 && f.State != config.NotLoaded {
 			c.warn("Claude Code leaves out %s, starting at %s:%d: %v",
-				config.Plural(len(dropped), "entry", "entries"), c.loaded.Short(f.Path), dropped[0].Value.Line(), dropped[0])
+				human.Plural(len(dropped), "entry", "entries"), c.loaded.Short(f.Path), dropped[0].Value.Line(), dropped[0])
 		}
 	}
 }

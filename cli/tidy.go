@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"ccdial/config"
+	"ccdial/internal/human"
 	"ccdial/internal/rich"
 	"ccdial/permit/policy"
 	"ccdial/tui/permissions"
@@ -90,7 +91,7 @@ func (c *call) pointToOtherFiles(tidied []*config.File) {
 			continue
 		}
 		if surplus := policy.Tidy(c.loaded, f); len(surplus) > 0 {
-			count := config.Plural(len(surplus), "rule", "rules")
+			count := human.Plural(len(surplus), "rule", "rules")
 			c.printLines(rich.Line{rich.Muted(c.loaded.Short(f.Path) + " could lose " + count + ": ccdial tidy --all")})
 		}
 	}

@@ -3,11 +3,11 @@ package config
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/semver"
 )
 
 // Refusal says why Claude Code would not start, or is nil. Version limits are held against [schema.Release].
@@ -30,10 +30,10 @@ func (c *Config) Refusal() error {
 			}
 		}
 	}
-	if v := managed.Get("requiredMinimumVersion"); compareVersions(schema.Release, v.Str()) < 0 {
+	if v := managed.Get("requiredMinimumVersion"); semver.Compare(schema.Release, v.Str()) < 0 {
 		return fmt.Errorf("%s: Claude Code %s is older than requiredMinimumVersion", v.Position(), schema.Release)
 	}
-	if v := managed.Get("requiredMaximumVersion"); compareVersions(schema.Release, v.Str()) > 0 {
+	if v := managed.Get("requiredMaximumVersion"); semver.Compare(schema.Release, v.Str()) > 0 {
 		return fmt.Errorf("%s: Claude Code %s is newer than requiredMaximumVersion", v.Position(), schema.Release)
 	}
 	if v := managed.Get("allowedProviders"); v != nil && !slices.ContainsFunc(v.Strings(), c.mayUseProvider) {
@@ -58,20 +58,4 @@ func (c *Config) mayUseProvider(provider string) bool {
 		return !moved || strings.Contains(endpoint.Value, "api.anthropic.com")
 	}
 	return true
-}
-
-// compareVersions is 0 when either is not a version.
-func compareVersions(a, b string) int {
-	var numbers [2][]int
-	for i, version := range []string{a, b} {
-		version, _, _ = strings.Cut(strings.TrimPrefix(version, "v"), "-")
-		for part := range strings.SplitSeq(version, ".") {
-			n, err := strconv.Atoi(part)
-			if err != nil {
-				return 0
-			}
-			numbers[i] = append(numbers[i], n)
-		}
-	}
-	return slices.Compare(numbers[0], numbers[1])
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"ccdial/internal/human"
 	"ccdial/internal/rich"
 	"ccdial/internal/text"
 )
@@ -164,7 +165,7 @@ func (l Limit) show(window string, now time.Time) (string, rich.Color) {
 	shown := window + " " + strconv.Itoa(l.Used.Value) + "%"
 	switch {
 	case l.Resets.After(now):
-		shown += " resets " + countdown(l.Resets.Sub(now))
+		shown += " resets " + human.Countdown(l.Resets.Sub(now))
 	case !l.Resets.IsZero():
 		shown = "" // the figure belongs to a window that is over
 	}
@@ -182,7 +183,7 @@ func showLines(s *Session) (string, rich.Color) {
 
 func showCache(s *Session) (string, rich.Color) {
 	if s.Cache.Expires.After(s.Now) {
-		return "cache " + countdown(s.Cache.Expires.Sub(s.Now)), rich.Default
+		return "cache " + human.Countdown(s.Cache.Expires.Sub(s.Now)), rich.Default
 	}
 	return when(s.Cache.InUse, "cache cold"), rich.Yellow
 }
@@ -203,19 +204,4 @@ func alarm(left int) rich.Color {
 		return rich.Yellow
 	}
 	return rich.Default
-}
-
-// countdown gives a time span in its two largest units, such as 2h10m.
-func countdown(d time.Duration) string {
-	minutes := int(d / time.Minute)
-	hours, days := minutes/60, minutes/60/24
-	switch {
-	case days > 0:
-		return strconv.Itoa(days) + "d" + strconv.Itoa(hours%24) + "h"
-	case hours > 0:
-		return strconv.Itoa(hours) + "h" + strconv.Itoa(minutes%60) + "m"
-	case minutes > 0:
-		return strconv.Itoa(minutes) + "m"
-	}
-	return "<1m"
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"ccdial/config"
+	"ccdial/internal/human"
 	"ccdial/internal/rich"
 )
 
@@ -22,7 +23,7 @@ func PathRows(settings *config.Config, files []*config.File) []rich.Line {
 func FileState(f *config.File) rich.Span {
 	switch f.State {
 	case config.Loaded:
-		return rich.Good(config.Plural(f.Saved().Len(), "key", "keys"))
+		return rich.Good(human.Plural(f.Saved().Len(), "key", "keys"))
 	case config.NotLoaded:
 		return rich.Bad("not loaded")
 	}

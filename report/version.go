@@ -18,7 +18,7 @@ type Version struct {
 // NewVersion describes the running program.
 func NewVersion() Version {
 	return Version{
-		ClaudeCode: schema.Release,
+		ClaudeCode: schema.Newest().Release,
 		Platform:   runtime.GOOS + "/" + runtime.GOARCH,
 		Version:    update.Version(),
 	}

@@ -17,11 +17,14 @@ func Number[N int | int64](n N) string {
 }
 
 // Count writes a count and its noun, whose plural must end in a plain s.
-func Count[N int | int64](n N, noun string) string {
+func Count[N int | int64](n N, noun string) string { return Plural(n, noun, noun+"s") }
+
+// Plural writes a count with the words that agree with it: "1 entry does", "2 entries do".
+func Plural[N int | int64](n N, one, many string) string {
 	if n == 1 {
-		return "1 " + noun
+		return "1 " + one
 	}
-	return Number(n) + " " + noun + "s"
+	return Number(n) + " " + many
 }
 
 // Compact writes a count in at most five columns, as in "950", "12.3K" or "456M".
@@ -29,9 +32,11 @@ func Compact[N int | int64](n N) string {
 	if n < 1000 {
 		return Number(n)
 	}
-	value, units := float64(n)/1000, "KMBT"
+	value := float64(n) / 1000
+	units := "KMBT"
 	for value >= 999.5 && len(units) > 1 {
-		value, units = value/1000, units[1:]
+		value /= 1000
+		units = units[1:]
 	}
 	if value >= 99.95 {
 		return fmt.Sprintf("%.0f%c", value, units[0])
@@ -62,6 +67,21 @@ func Duration(d time.Duration) string {
 		return fmt.Sprintf("%dh %dm", seconds/3600, seconds/60%60)
 	}
 	return fmt.Sprintf("%dd %dh", seconds/86400, seconds/3600%24)
+}
+
+// Countdown writes the time that is left in as few columns as will do, as in "2h10m".
+func Countdown(d time.Duration) string {
+	minutes := int64(d / time.Minute)
+	hours := minutes / 60
+	switch {
+	case hours >= 24:
+		return fmt.Sprintf("%dd%dh", hours/24, hours%24)
+	case hours > 0:
+		return fmt.Sprintf("%dh%dm", hours, minutes%60)
+	case minutes > 0:
+		return fmt.Sprintf("%dm", minutes)
+	}
+	return "<1m"
 }
 
 // Ago says roughly how long before now something happened.

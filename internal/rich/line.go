@@ -31,6 +31,8 @@ type Span struct {
 	Hang bool
 	// Public text is not masked: it already has been, or the user may see it.
 	Public bool
+	// Link is the address that the text leads to, in the output of a status line.
+	Link string
 	// Form, on the first span of a line, says how a command prints the line.
 	Form Form
 

@@ -6,6 +6,7 @@ import (
 	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/config/store"
+	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
 	"ccdial/permit"
 	"ccdial/permit/lint"
@@ -165,7 +166,7 @@ func (t *tidier) caveat(entry *permit.Entry, cover permit.Cover) string {
 }
 
 // DropTitle names the dropping of rules in the history.
-func DropTitle(rules []Surplus) string { return "tidy " + config.Plural(len(rules), "rule", "rules") }
+func DropTitle(rules []Surplus) string { return "tidy " + human.Plural(len(rules), "rule", "rules") }
 
 // Drop returns the edits that take rules out of their files. They fail if a
 // file's permissions have changed since it was read.

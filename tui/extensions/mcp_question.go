@@ -63,7 +63,7 @@ func newQuestionDialog(t *MCPTab, question *claude.Question) *questionDialog {
 	case "", "form":
 		asked, unsupported = mcp.ReadForm(question)
 	case "url":
-		intro = append(intro, nil, rich.Line{rich.Accent(question.URL)})
+		intro = append(intro, nil, rich.Line{rich.Accent(question.URL)}.Reveal()) // it only works whole
 		unsupported = mcp.CheckLink(question.URL)
 		if unsupported == nil {
 			address, _ := url.Parse(question.URL)

@@ -7,6 +7,7 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/schema"
+	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/secret"
 )
@@ -110,5 +111,5 @@ func count(entries int) string {
 	if entries == 0 {
 		return "Empty"
 	}
-	return config.Plural(entries, "entry", "entries")
+	return human.Plural(entries, "entry", "entries")
 }

@@ -6,6 +6,7 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/schema"
+	"ccdial/internal/human"
 	"ccdial/internal/rich"
 	"ccdial/internal/secret"
 	"ccdial/tui/widget"
@@ -23,7 +24,7 @@ func (e *Editor) context() []rich.Line {
 		where = append(where, rich.Muted(" · Also supplied by "+config.JoinScopes(others)))
 	}
 	if len(e.moves) > 0 {
-		where = append(where, rich.Accent(" · "+config.Plural(len(e.moves), "entry moves", "entries move")+" on save"))
+		where = append(where, rich.Accent(" · "+human.Plural(len(e.moves), "entry moves", "entries move")+" on save"))
 	}
 
 	warning := ""

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"ccdial/config"
 	"ccdial/config/schema"
+	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/rich"
 	"ccdial/internal/secret"
@@ -87,7 +87,7 @@ func describeHook(hook *jsonedit.Value) string {
 	switch kind := hook.Get("type").Str(); kind {
 	case "command":
 		if count := hook.Get("args").Len(); count > 0 {
-			return "$ " + field("command") + " (" + config.Plural(count, "argument", "arguments") + ")"
+			return "$ " + field("command") + " (" + human.Plural(count, "argument", "arguments") + ")"
 		}
 		return "$ " + field("command")
 	case "prompt", "agent":
@@ -116,7 +116,7 @@ func inWords(seconds float64) string {
 	var words []string
 	for _, unit := range units {
 		if n := int(seconds / unit.size); n > 0 && len(words) < 2 {
-			words = append(words, config.Plural(n, unit.name, unit.name+"s"))
+			words = append(words, human.Plural(n, unit.name, unit.name+"s"))
 		}
 		seconds = math.Mod(seconds, unit.size)
 	}
@@ -167,7 +167,7 @@ func (e *Editor) editMatcher(hook form.Row) {
 	group := top.Child(hook.Path[0]).Child(hook.Path[1])
 	matcher := group.Child("matcher")
 	if count := group.Value.Get("hooks").Len(); count > 1 {
-		matcher.Label = "Matcher, shared by " + config.Plural(count, "hook", "hooks")
+		matcher.Label = "Matcher, shared by " + human.Plural(count, "hook", "hooks")
 	}
 	e.form.Ask(form.Question{Row: matcher, Answer: func(value *jsonedit.Value) {
 		if value.Text == "" && matcher.Value.Str() != "" {

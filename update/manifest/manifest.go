@@ -14,8 +14,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
+
+	"ccdial/internal/semver"
 )
 
 const (
@@ -110,24 +111,9 @@ func ParseKeys(list string) ([]ed25519.PublicKey, error) {
 }
 
 // ValidVersion reports whether version is three numbers, as in 1.2.3.
-func ValidVersion(version string) bool { return numbers(version) != nil }
+func ValidVersion(version string) bool { return semver.IsPlain(version) }
 
 // Newer reports whether both versions are valid and a is above b.
 func Newer(a, b string) bool {
-	return ValidVersion(b) && slices.Compare(numbers(a), numbers(b)) > 0
-}
-
-func numbers(version string) []uint64 {
-	var parsed []uint64
-	for part := range strings.SplitSeq(version, ".") {
-		n, err := strconv.ParseUint(part, 10, 32)
-		if err != nil || strconv.FormatUint(n, 10) != part {
-			return nil
-		}
-		parsed = append(parsed, n)
-	}
-	if len(parsed) != 3 {
-		return nil
-	}
-	return parsed
+	return ValidVersion(a) && ValidVersion(b) && semver.Compare(a, b) > 0
 }
