@@ -89,7 +89,12 @@ func hintFor(a *app, err error) string {
 	_, misused := errors.AsType[usageError](err)
 	_, broken := errors.AsType[*store.BrokenFileError](err)
 	_, slip := errors.AsType[*store.SlipError](err)
+	_, exposes := errors.AsType[*store.ExposureError](err)
 	switch {
+	case exposes && a.command.takes(scopeFlag):
+		return "--scope local keeps it out of git; --yes shares it all the same"
+	case exposes && a.command.takes(yesFlag):
+		return "--yes shares it all the same"
 	case slip && a.command.takes(forceFlag):
 		return "--force saves it as it is"
 	case misused:

@@ -117,6 +117,11 @@ func (a *app) reportSave(s saving, result store.Result, showDiff bool) error {
 
 func saveCautions(a *app, s saving, result store.Result) []string {
 	cautions := slices.Clone(s.warnings)
+	if a.shared.dryRun {
+		if exposure := (store.Store{Config: a.loaded}).Exposure(result); exposure != nil {
+			cautions = append(cautions, a.loaded.Shorten(exposure))
+		}
+	}
 	if len(s.settings) == 0 || len(s.edits) == 0 {
 		return cautions
 	}

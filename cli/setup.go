@@ -24,8 +24,9 @@ func setupCommands() []command {
 		summary:  "Put ccdial's footer, alerts and gate into your settings, or take them out",
 		run:      with(opts, runSetup),
 		complete: func(*app) []string { return partNames() },
-		details: `A PART is footer, alerts or gate; with none, all three. Setup changes only your User settings, shows the
-diff and asks. It keeps your own hooks, remembers what it replaces, and can be repeated, as after moving ccdial.`,
+		details: `A PART is footer, alerts or gate; with none, all three. Setup changes only your User
+settings, shows the diff and asks. It keeps your own hooks, remembers what it replaces,
+and can be repeated, as after moving ccdial.`,
 		flags: saveFlags(
 			boolFlag(&opts.remove, "remove", "take ccdial's entries out, and put back what they replaced"),
 			boolFlag(&opts.status, "status", "show what is installed, and change nothing"),

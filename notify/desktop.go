@@ -28,7 +28,9 @@ func desktopCommand(system string, alert Alert, channel Channel) (variables, com
 		if channel.Sound {
 			display += ` sound name "default"`
 		}
-		return nil, []string{"osascript", "-e", "on run argv", "-e", display, "-e", "end run", alert.Title, alert.Body}
+		return nil, []string{
+			"osascript", "-e", "on run argv", "-e", display, "-e", "end run", alert.Title, alert.Body,
+		}
 
 	case "windows":
 		return []string{
@@ -45,13 +47,15 @@ func desktopCommand(system string, alert Alert, channel Channel) (variables, com
 	}
 	// notify-send expands backslashes in the body, and the server reads markup.
 	body := strings.NewReplacer(`\`, `\\`, "&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(alert.Body)
-	return nil, []string{"notify-send", "--app-name=ccdial", "--urgency=" + string(channel.Urgency), hint, "--", alert.Title, body}
+	urgency := "--urgency=" + string(channel.Urgency)
+	return nil, []string{"notify-send", "--app-name=ccdial", urgency, hint, "--", alert.Title, body}
 }
 
 // Windows shows a toast only for a registered application, so it borrows
 // PowerShell's identity.
 const toastScript = `$ErrorActionPreference = 'Stop'; ` +
-	`$manager = [Windows.UI.Notifications.ToastNotificationManager, Windows.UI.Notifications, ContentType = WindowsRuntime]; ` +
+	`$manager = [Windows.UI.Notifications.ToastNotificationManager, ` +
+	`Windows.UI.Notifications, ContentType = WindowsRuntime]; ` +
 	`$xml = $manager::GetTemplateContent([Windows.UI.Notifications.ToastTemplateType]::ToastText02); ` +
 	`$lines = $xml.GetElementsByTagName('text'); ` +
 	`$lines.Item(0).InnerText = $env:CCDIAL_TITLE; ` +
@@ -60,7 +64,8 @@ const toastScript = `$ErrorActionPreference = 'Stop'; ` +
 	`$audio.SetAttribute('silent', $env:CCDIAL_SILENT); ` +
 	`[void]$xml.DocumentElement.AppendChild($audio); ` +
 	`if ($env:CCDIAL_URGENCY -eq 'critical') { $xml.DocumentElement.SetAttribute('duration', 'long') }; ` +
-	`$manager::CreateToastNotifier('{1AC14E77-02E7-4E5D-B744-2EB1AE5198B7}\WindowsPowerShell\v1.0\powershell.exe')` +
+	`$manager::CreateToastNotifier(` +
+	`'{1AC14E77-02E7-4E5D-B744-2EB1AE5198B7}\WindowsPowerShell\v1.0\powershell.exe')` +
 	`.Show([Windows.UI.Notifications.ToastNotification]::new($xml))`
 
 // output runs a helper program, which must not hold a hook up for long.

@@ -26,7 +26,8 @@ type tmuxClient struct {
 
 // Fields are split at "|", since tmux rewrites a tab outside UTF-8 locales.
 const (
-	paneFormat   = "#{window_active}|#{pane_active}|#{window_zoomed_flag}|#{focus-events}|#{allow-passthrough}|#{SSH_CONNECTION}"
+	paneFormat = "#{window_active}|#{pane_active}|#{window_zoomed_flag}|" +
+		"#{focus-events}|#{allow-passthrough}|#{SSH_CONNECTION}"
 	clientFormat = "#{client_flags}|#{client_activity}|#{client_termname}|#{client_termtype}"
 )
 
@@ -97,7 +98,8 @@ func (p tmuxPane) describe(site *Site) {
 		site.TakeFocus(Focused, "tmux")
 	}
 	if !p.focusEvents {
-		site.Advice = append(site.Advice, "tmux cannot tell when you leave its terminal: set -g focus-events on, then attach again")
+		site.Advice = append(site.Advice,
+			"tmux cannot tell when you leave its terminal: set -g focus-events on, then attach again")
 	}
 
 	switch {
@@ -110,8 +112,10 @@ func (p tmuxPane) describe(site *Site) {
 	}
 	switch p.passthrough {
 	case "off":
-		site.Advice = append(site.Advice, "tmux swallows the terminal's alerts: set -g allow-passthrough all (on, before tmux 3.4)")
+		site.Advice = append(site.Advice,
+			"tmux swallows the terminal's alerts: set -g allow-passthrough all (on, before tmux 3.4)")
 	case "on":
-		site.Advice = append(site.Advice, "tmux swallows alerts from hidden panes: set -g allow-passthrough all (tmux 3.4 or later)")
+		site.Advice = append(site.Advice,
+			"tmux swallows alerts from hidden panes: set -g allow-passthrough all (tmux 3.4 or later)")
 	}
 }

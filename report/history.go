@@ -98,11 +98,14 @@ func (c PastChange) row() rich.Line {
 	for _, file := range c.Files {
 		files = append(files, file.shortPath)
 	}
+	title := rich.Plain(c.Title)
+	if c.Remark() != "" {
+		title = rich.Muted(c.Title + " (" + c.Remark() + ")")
+	}
 	return rich.Row(id,
 		rich.Muted(c.Time.Local().Format("2006-01-02 15:04")),
-		rich.Plain(c.Title),
+		title,
 		rich.Muted(strings.Join(files, ", ")),
-		rich.Warn(c.Remark()),
 		rich.Plain(c.summary))
 }
 

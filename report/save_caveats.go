@@ -57,7 +57,9 @@ func newFindings(before, after *config.Config, alone bool) (messages []string) {
 }
 
 // HeldElsewhere says which of the items that leave one file's list are in other files too.
-func HeldElsewhere(c *config.Config, list schema.Setting, from *config.File, items []*jsonedit.Value) []string {
+func HeldElsewhere(
+	c *config.Config, list schema.Setting, from *config.File, items []*jsonedit.Value,
+) []string {
 	var caveats []string
 	for _, layer := range c.Resolve(list).Layers {
 		if layer.File.Path == from.Path {

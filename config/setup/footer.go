@@ -10,7 +10,8 @@ import (
 // Footer makes `ccdial footer` the status line.
 var Footer = Part{
 	Name: "footer", Label: "Footer",
-	Summary:     "Draws Claude Code's status line. The one that it replaces is remembered, and comes back on removal.",
+	Summary: "Draws Claude Code's status line. " +
+		"The one that it replaces is remembered, and comes back on removal.",
 	preferences: []string{"presentation", "footer"},
 	takeover:    &takeover{path: []string{"statusLine", "command"}, holds: Setup.IsFooter, fill: statusLine},
 }

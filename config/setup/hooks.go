@@ -10,7 +10,8 @@ import (
 // Alerts has Claude Code tell ccdial of what may deserve an alert, and mutes its own.
 var Alerts = Part{
 	Name: "alerts", Label: "Alerts",
-	Summary:     "Alerts you when a session needs you or is done. Claude Code's own alert is muted, so that none comes twice.",
+	Summary: "Alerts you when a session needs you or is done. " +
+		"Claude Code's own alert is muted, so that none comes twice.",
 	preferences: []string{"notifications"},
 	hooks: []hook{
 		{event: "UserPromptSubmit"},
@@ -84,7 +85,8 @@ func (s Status) Obstacles() []string {
 	case Missing:
 		return []string{"Claude Code does not call ccdial yet: run ccdial setup " + s.Name}
 	}
-	return append(s.Warnings, "the setup of "+s.Name+" is out of date ("+s.State.Words()+"): run ccdial setup "+s.Name)
+	outdated := "the setup of " + s.Name + " is out of date (" + s.State.Words() + ")"
+	return append(s.Warnings, outdated+": run ccdial setup "+s.Name)
 }
 
 // IsHook reports whether a hook handler runs ccdial's hook and nothing else.

@@ -91,6 +91,10 @@ func (d Difference) String() string {
 	if lists && len(items) > 0 {
 		return d.Key() + ": " + firstFew(items, maxItems, ", ")
 	}
+	if d.Old == nil {
+		// After a name such as API_KEY, the word "unset" would be masked as its value.
+		return d.Key() + ": " + brief(masked.New) + " (was unset)"
+	}
 	return d.Key() + ": " + brief(masked.Old) + " → " + brief(masked.New)
 }
 

@@ -21,7 +21,8 @@ type Edit struct {
 // Target returns the file that the edit changes.
 func (e Edit) Target() config.Target { return e.target }
 
-// Transform changes the file's object, which is empty for a missing file. The function may run more than once.
+// Transform changes the file's object, which is empty for a missing file.
+// The function may run more than once.
 func Transform(t config.Target, change func(root *jsonedit.Value) (*jsonedit.Value, error)) Edit {
 	return Edit{target: t, tree: change}
 }

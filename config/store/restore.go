@@ -1,8 +1,6 @@
 package store
 
 import (
-	"cmp"
-
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 )
@@ -13,9 +11,9 @@ func restore(catalogue *schema.Catalogue, found Change) ([]byte, error) {
 	if found.After != nil && len(found.After) == 0 && found.Before != nil {
 		return found.Before, nil // Claude Code was stopped between emptying the file and writing it
 	}
-	before, errBefore := jsonedit.Parse(found.Path, found.Before)
-	rewritten, errAfter := jsonedit.Parse(found.Path, found.After)
-	if cmp.Or(errBefore, errAfter) != nil || !before.Root.Is(jsonedit.Object) || !rewritten.Root.Is(jsonedit.Object) {
+	before, _ := jsonedit.Parse(found.Path, found.Before)
+	rewritten, _ := jsonedit.Parse(found.Path, found.After)
+	if !before.Root.Is(jsonedit.Object) || !rewritten.Root.Is(jsonedit.Object) {
 		return found.After, nil // a new file, or one that somebody else is editing
 	}
 	root := realChange(catalogue, before.Root, rewritten.Root, found.Scope)
@@ -36,7 +34,9 @@ func restore(catalogue *schema.Catalogue, found Change) ([]byte, error) {
 // substance. Both sides are compared as Claude Code reads them, so what it
 // merely dropped or respelt is no change, while an edit that another program
 // made in the meantime is one, and is kept.
-func realChange(catalogue *schema.Catalogue, before, rewritten *jsonedit.Value, scope schema.Scope) *jsonedit.Value {
+func realChange(
+	catalogue *schema.Catalogue, before, rewritten *jsonedit.Value, scope schema.Scope,
+) *jsonedit.Value {
 	from := catalogue.Check(before, scope).Value
 	to := catalogue.Check(rewritten, scope).Value
 	if from == nil || to == nil {

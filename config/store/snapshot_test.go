@@ -37,7 +37,7 @@ func TestRestoreKeepsAllButTheRealChange(t *testing.T) {
 		"a rewrite cut short":   {`{"a": 1}`, ``, `{"a": 1}`},
 		"a file being typed in": {`{}`, `{"model":`, `{"model":`},
 	} {
-		got, err := restore(Change{Scope: schema.User, Before: []byte(c.before), After: []byte(c.rewritten)})
+		got, err := restore(schema.Newest(), Change{Scope: schema.User, Before: []byte(c.before), After: []byte(c.rewritten)})
 		if err != nil || string(got) != c.want {
 			t.Errorf("%s: got %q, %v; want %q", name, got, err, c.want)
 		}

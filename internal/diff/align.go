@@ -59,32 +59,33 @@ func anchors(old, new []string, from, to Pair) []Pair {
 		}
 	}
 
-	type card struct {
+	// ends[n] is the last link of the run of n+1 elements that ends earliest in old.
+	type link struct {
 		Pair
-		below *card
+		previous *link
 	}
-	var piles []*card
+	var ends []*link
 	for j := from.New; j < to.New; j++ {
 		t := seen[new[j]]
 		if t.inOld != 1 || t.inNew != 1 {
 			continue
 		}
-		c := &card{Pair: Pair{t.at, j}}
-		pile := sort.Search(len(piles), func(i int) bool { return piles[i].Old > t.at })
-		if pile > 0 {
-			c.below = piles[pile-1]
+		next := &link{Pair: Pair{t.at, j}}
+		n := sort.Search(len(ends), func(i int) bool { return ends[i].Old > t.at })
+		if n > 0 {
+			next.previous = ends[n-1]
 		}
-		if pile == len(piles) {
-			piles = append(piles, nil)
+		if n == len(ends) {
+			ends = append(ends, nil)
 		}
-		piles[pile] = c
+		ends[n] = next
 	}
-	if len(piles) == 0 {
+	if len(ends) == 0 {
 		return nil
 	}
 	var run []Pair
-	for c := piles[len(piles)-1]; c != nil; c = c.below {
-		run = append(run, c.Pair)
+	for l := ends[len(ends)-1]; l != nil; l = l.previous {
+		run = append(run, l.Pair)
 	}
 	slices.Reverse(run)
 	return run

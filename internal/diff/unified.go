@@ -18,13 +18,14 @@ type line struct {
 // are none. The lines come from show(text), which may mask them; a change that it hides is still
 // marked. Line endings are left out.
 func Hunks(old, new string, show func(string) string) string {
-	lines := script(split(old, show), split(new, show))
+	lines := markLines(split(old, show), split(new, show))
 	var out strings.Builder
 	for i := 0; i < len(lines); i++ {
 		if lines[i].mark == ' ' {
 			continue
 		}
-		first, last := i, i
+		first := i
+		last := i
 		for ; i < len(lines) && i-last <= 2*contextLines+1; i++ {
 			if lines[i].mark != ' ' {
 				last = i
@@ -47,9 +48,10 @@ func split(text string, show func(string) string) side {
 	return s
 }
 
-// script lists every line of both sides once, marked with what happened to it.
-func script(before, after side) []line {
-	old, new := before.shown, after.shown
+// markLines lists every line of both sides once, marked with what happened to it.
+func markLines(before, after side) []line {
+	old := before.shown
+	new := after.shown
 	var lines []line
 	var at Pair
 	for _, same := range append(Align(before.real, after.real), Pair{len(old), len(new)}) {

@@ -193,9 +193,10 @@ func (d *Document) Line(number int) string {
 
 func (d *Document) lines() []int {
 	d.indexLines.Do(func() {
-		d.lineStarts, d.multibyte = []int{0}, utf8.RuneCountInString(d.Text) < len(d.Text)
+		d.lineStarts = []int{0}
+		d.multibyte = utf8.RuneCountInString(d.Text) < len(d.Text)
 		for i := range len(d.Text) {
-			if c := d.Text[i]; c == '\n' || c == '\r' && !strings.HasPrefix(d.Text[i+1:], "\n") {
+			if c := d.Text[i]; c == '\n' || (c == '\r' && !strings.HasPrefix(d.Text[i+1:], "\n")) {
 				d.lineStarts = append(d.lineStarts, i+1)
 			}
 		}

@@ -26,7 +26,11 @@ func indexFor(members []Member) *nameIndex {
 // find returns the place of the last member of that name, or -1.
 func (x *nameIndex) find(members []Member, name string) int {
 	const worthAMap = 32
-	if x == nil || x.searches.Load() < worthAMap && x.searches.Add(1) < worthAMap {
+	if x == nil {
+		return lastIndex(members, name)
+	}
+	if x.searches.Load() < worthAMap {
+		x.searches.Add(1)
 		return lastIndex(members, name)
 	}
 	if i, ok := x.places(members)[name]; ok {

@@ -35,10 +35,10 @@ type parser struct {
 	members []Member
 	decoded []byte
 
-	omit     func(parent, name string) bool // see [Skim]
-	parent   string
-	omitting bool // what is read is only checked
-	nowhere  Value
+	omit      func(parent, name string) bool // see [Skim]
+	parent    string
+	omitting  bool  // what is read is only checked
+	discarded Value // stands for every value that is omitted
 }
 
 func (d *Document) parse(omit func(parent, name string) bool) error {
@@ -48,7 +48,8 @@ func (d *Document) parse(omit func(parent, name string) bool) error {
 		return nil
 	}
 	root := p.value()
-	if p.skipSpace(); p.at < len(p.text) {
+	p.skipSpace()
+	if p.at < len(p.text) {
 		p.expected("the end of the file")
 	}
 	if p.err != nil {
@@ -75,7 +76,8 @@ func (p *parser) expected(what string) {
 }
 
 func (p *parser) skipSpace() {
-	text, i := p.text, p.at
+	text := p.text
+	i := p.at
 	for i < len(text) && isSpace(text[i]) {
 		i++
 	}
@@ -83,6 +85,8 @@ func (p *parser) skipSpace() {
 }
 
 func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' || c == '\r' }
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 func (p *parser) peek() byte {
 	if p.at < len(p.text) {
@@ -101,10 +105,11 @@ func (p *parser) take(c byte) bool {
 
 func (p *parser) newValue() *Value {
 	if p.omitting {
-		return &p.nowhere
+		return &p.discarded
 	}
 	if len(p.slab) == 0 {
-		p.slab = make([]Value, min(256, 1+(len(p.text)-p.at)/24))
+		const maxSlab, usualValueSize = 256, 24
+		p.slab = make([]Value, min(maxSlab, 1+(len(p.text)-p.at)/usualValueSize))
 	}
 	v := &p.slab[0]
 	p.slab = p.slab[1:]
@@ -114,24 +119,32 @@ func (p *parser) newValue() *Value {
 func (p *parser) value() *Value {
 	p.skipSpace()
 	v := p.newValue()
-	v.Doc, v.Start = p.doc, p.at
+	v.Doc = p.doc
+	v.Start = p.at
 
 	switch c := p.peek(); {
 	case c == '"':
-		v.Kind, v.Text = String, p.string()
+		v.Kind = String
+		v.Text = p.string()
 	case c == '{':
-		v.Kind, v.Members = Object, p.object()
+		v.Kind = Object
+		v.Members = p.object()
 		v.names = indexFor(v.Members)
 	case c == '[':
-		v.Kind, v.Items = Array, p.array()
-	case c == '-' || '0' <= c && c <= '9':
-		v.Kind, v.Text = Number, p.number()
+		v.Kind = Array
+		v.Items = p.array()
+	case c == '-' || isDigit(c):
+		v.Kind = Number
+		v.Text = p.number()
 	case c == 't':
-		v.Kind, v.Text = Bool, p.word("true")
+		v.Kind = Bool
+		v.Text = p.word("true")
 	case c == 'f':
-		v.Kind, v.Text = Bool, p.word("false")
+		v.Kind = Bool
+		v.Text = p.word("false")
 	default:
-		v.Kind, v.Text = Null, p.word("null")
+		v.Kind = Null
+		v.Text = p.word("null")
 	}
 	v.End = p.at
 	return v
@@ -148,7 +161,8 @@ func (p *parser) word(word string) string {
 
 // container reads from an opening bracket to its closing one, calling entry between the commas.
 func (p *parser) container(closing byte, entry func()) {
-	if p.depth++; p.depth > MaxDepth {
+	p.depth++
+	if p.depth > MaxDepth {
 		p.fail(fmt.Sprintf("nested more than %d levels deep", MaxDepth))
 		return
 	}
@@ -179,13 +193,15 @@ func (p *parser) array() []*Value {
 func (p *parser) object() []Member {
 	base := len(p.members)
 	p.container('}', func() {
-		if p.skipSpace(); p.peek() != '"' {
+		p.skipSpace()
+		if p.peek() != '"' {
 			p.expected("a key in double quotes")
 			return
 		}
 		m := Member{Start: p.at}
 		m.Name = p.string()
-		if p.skipSpace(); !p.take(':') {
+		p.skipSpace()
+		if !p.take(':') {
 			p.expected("':' after the key")
 			return
 		}
@@ -196,7 +212,10 @@ func (p *parser) object() []Member {
 			p.omitting = true
 			p.value()
 			p.omitting = false
-		} else if m.Value = p.value(); !p.omitting {
+			return
+		}
+		m.Value = p.value()
+		if !p.omitting {
 			p.members = append(p.members, m)
 		}
 	})
@@ -215,7 +234,9 @@ func (p *parser) number() string {
 		p.digits()
 	}
 	if p.take('e') || p.take('E') {
-		_ = p.take('+') || p.take('-')
+		if !p.take('+') {
+			p.take('-')
+		}
 		p.digits()
 	}
 	return p.text[start:p.at]
@@ -223,7 +244,7 @@ func (p *parser) number() string {
 
 func (p *parser) digits() {
 	start := p.at
-	for '0' <= p.peek() && p.peek() <= '9' {
+	for isDigit(p.peek()) {
 		p.at++
 	}
 	if p.at == start {
@@ -280,7 +301,8 @@ func (p *parser) escape() rune {
 		}
 		after := p.at
 		low, _ := p.unicodeEscape()
-		if r = utf16.DecodeRune(r, low); r == utf8.RuneError {
+		r = utf16.DecodeRune(r, low)
+		if r == utf8.RuneError {
 			p.at = after
 		}
 		return r

@@ -49,7 +49,8 @@ func (d *Document) style() style {
 	head := d.Text[first.Start:first.Value.Start]
 	switch colon := head[strings.LastIndexByte(head, '"')+1:]; colon {
 	case ":":
-		s.colon, s.comma = colon, ","
+		s.colon = colon
+		s.comma = ","
 	case " : ", ":\t":
 		s.colon = colon
 	}
@@ -72,7 +73,7 @@ type patcher struct {
 
 func (p *patcher) patch(old, want *Value, m margin) {
 	switch {
-	case old == want || !old.IsContainer() && Equal(old, want) && (old.Kind != Number || old.Text == want.Text):
+	case old == want || sameScalar(old, want):
 		p.WriteString(old.spelling())
 	case old.Kind != want.Kind || !old.IsContainer():
 		p.value(want, m)
@@ -85,6 +86,11 @@ func (p *patcher) patch(old, want *Value, m margin) {
 	default:
 		p.splice(old, want)
 	}
+}
+
+// sameScalar tells 1.0 from 1, since a new spelling of a number may be the point of an edit.
+func sameScalar(a, b *Value) bool {
+	return !a.IsContainer() && a.Kind == b.Kind && a.Text == b.Text
 }
 
 // fill writes the first entries into an empty container. The root keeps the space that was
@@ -202,7 +208,8 @@ func counterparts(old, want *Value) []int {
 			}
 		}
 		if same != end {
-			olds, next = append(olds, same.Old), same.Old+1
+			olds = append(olds, same.Old)
+			next = same.Old + 1
 		}
 	}
 	return olds

@@ -48,7 +48,7 @@ func (v *Value) Key() string {
 	case String:
 		return `"` + v.Text
 	case Number:
-		return NewNumber(v.Float() + 0).Text
+		return NewNumber(v.Float() + 0).Text // the sum turns -0 into 0
 	case Array, Object:
 		keys := make([]string, 0, v.entries())
 		for _, item := range v.Items {
@@ -110,9 +110,12 @@ func (p *printer) value(v *Value, m margin) {
 
 func (p *printer) container(v *Value, outer margin) {
 	inner := margin{outer.indent + p.unit, outer.inline}
-	lead, comma, trail := "", p.comma, ""
+	lead := ""
+	comma := p.comma
+	trail := ""
 	if !outer.inline {
-		lead, trail = p.newline+inner.indent, p.newline+outer.indent
+		lead = p.newline + inner.indent
+		trail = p.newline + outer.indent
 		comma = "," + lead
 	}
 	p.WriteByte(v.brackets()[0])

@@ -212,7 +212,8 @@ func (v *Value) Without(path ...string) *Value {
 		i := v.find(path[0])
 		return NewArray(slices.Delete(slices.Clone(v.Items), i, i+1)...)
 	}
-	return NewObject(slices.DeleteFunc(slices.Clone(v.Members), func(m Member) bool { return m.Name == path[0] })...)
+	named := func(m Member) bool { return m.Name == path[0] }
+	return NewObject(slices.DeleteFunc(slices.Clone(v.Members), named)...)
 }
 
 // Prune is [Value.Without], and also removes each object on the path that this leaves empty,
@@ -242,7 +243,8 @@ func Equal(a, b *Value) bool {
 	case a.Kind == Array:
 		return slices.EqualFunc(a.Items, b.Items, Equal)
 	case a.Kind == Object:
-		fields, others := a.Fields(), b.Index()
+		fields := a.Fields()
+		others := b.Index()
 		return len(fields) == len(others) &&
 			!slices.ContainsFunc(fields, func(m Member) bool { return !Equal(m.Value, others[m.Name]) })
 	case a.Kind == Number:
@@ -278,7 +280,9 @@ func (m Member) Position() Position {
 // At returns a copy of the value that claims the place of another, which it was derived from.
 func (v *Value) At(source *Value) *Value {
 	placed := *v
-	placed.Doc, placed.Start, placed.End = source.Doc, source.Start, source.Start
+	placed.Doc = source.Doc
+	placed.Start = source.Start
+	placed.End = source.Start // it has no spelling of its own
 	return &placed
 }
 

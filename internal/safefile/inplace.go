@@ -31,7 +31,7 @@ func Recover(path, recovery string) (bool, error) {
 	}
 	before, after, err := parseRecovery(saved)
 	if err != nil {
-		return false, about(recovery, err)
+		return false, withPath(recovery, err)
 	}
 	current, err := ReadForSave(path, maxRecovery)
 	if err != nil {
@@ -40,10 +40,10 @@ func Recover(path, recovery string) (bool, error) {
 	torn := isTorn(current, before, after)
 	if torn {
 		if err := restore(path, current, before); err != nil {
-			return false, about(path, err)
+			return false, withPath(path, err)
 		}
 	}
-	return torn, about(recovery, os.Remove(recovery))
+	return torn, withPath(recovery, os.Remove(recovery))
 }
 
 func parseRecovery(saved []byte) (before, after []byte, err error) {
@@ -60,7 +60,7 @@ func parseRecovery(saved []byte) (before, after []byte, err error) {
 	return body[:size], body[size:], nil
 }
 
-// isTorn reports whether current is a stage on the way from before to after:
+// isTorn reports whether current is part of the way from before to after:
 // each byte comes from one of the two, or is a zero that a power cut left.
 func isTorn(current, before, after []byte) bool {
 	if current == nil || bytes.Equal(current, before) || bytes.Equal(current, after) {
@@ -70,7 +70,9 @@ func isTorn(current, before, after []byte) bool {
 		return false
 	}
 	for i, b := range current {
-		if b != 0 && (i >= len(before) || b != before[i]) && (i >= len(after) || b != after[i]) {
+		isOld := i < len(before) && b == before[i]
+		isNew := i < len(after) && b == after[i]
+		if b != 0 && !isOld && !isNew {
 			return false
 		}
 	}
@@ -111,7 +113,8 @@ func (s save) keepRecovery() error {
 		return err
 	}
 	header := fmt.Appendf(nil, recoveryHeader, recoveryVersion, len(s.Old))
-	return Replace(Change{Path: s.Recovery, New: bytes.Join([][]byte{header, s.Old, s.New}, nil), Private: true})
+	contents := bytes.Join([][]byte{header, s.Old, s.New}, nil)
+	return Replace(Change{Path: s.Recovery, New: contents, Private: true})
 }
 
 // overwrite gives a file of the given size new contents. The added tail goes
@@ -119,9 +122,14 @@ func (s save) keepRecovery() error {
 func (s save) overwrite(file *os.File, size int, data []byte) error {
 	split := min(size, len(data))
 	return s.perform(
-		step{"grow", func() error { _, err := file.WriteAt(data[split:], int64(split)); return err }},
-		step{"overwrite", func() error { _, err := file.WriteAt(data[:split], 0); return err }},
+		step{"grow", func() error { return writeAt(file, data[split:], split) }},
+		step{"overwrite", func() error { return writeAt(file, data[:split], 0) }},
 		step{"shrink", func() error { return file.Truncate(int64(len(data))) }},
 		step{"flush", file.Sync},
 	)
+}
+
+func writeAt(file *os.File, data []byte, offset int) error {
+	_, err := file.WriteAt(data, int64(offset))
+	return err
 }

@@ -25,7 +25,7 @@ type Lock struct {
 func Acquire(folder, target string, wait time.Duration) (*Lock, error) {
 	file, err := openState(filepath.Join(folder, Key(target)+".lock"), os.O_RDWR)
 	if err != nil {
-		return nil, about(target, fmt.Errorf("cannot be locked: %w", about(folder, err)))
+		return nil, withPath(target, fmt.Errorf("cannot be locked: %w", withPath(folder, err)))
 	}
 	deadline := time.Now().Add(wait)
 	for pause := time.Millisecond; ; pause = min(2*pause, 16*time.Millisecond) {
@@ -35,7 +35,7 @@ func Acquire(folder, target string, wait time.Duration) (*Lock, error) {
 		}
 		if err != ErrLocked || !time.Now().Before(deadline) {
 			file.Close()
-			return nil, about(target, err)
+			return nil, withPath(target, err)
 		}
 		time.Sleep(pause/2 + rand.N(pause))
 	}

@@ -13,7 +13,7 @@ import (
 // not wait on a FIFO or a device in the file's place.
 func Open(path string) (*os.File, fs.FileInfo, error) {
 	file, info, err := openRegular(path, os.O_RDONLY)
-	return file, info, about(path, err)
+	return file, info, withPath(path, err)
 }
 
 // Read returns the contents of a regular file of at most limit bytes, and
@@ -25,7 +25,7 @@ func Read(path string, limit int64) ([]byte, error) {
 	}
 	defer file.Close()
 	data, err := readAll(file, info, limit)
-	return data, about(path, err)
+	return data, withPath(path, err)
 }
 
 // ReadText is [Read] for a large file that is wanted as a string, and spares it a second copy.
@@ -37,7 +37,7 @@ func ReadText(path string, limit int64) (string, error) {
 	defer file.Close()
 	var text strings.Builder
 	err = copyAll(&text, file, info, limit)
-	return text.String(), about(path, err)
+	return text.String(), withPath(path, err)
 }
 
 // ReadForSave is [Read] for a file that is about to be replaced. It also
@@ -50,11 +50,11 @@ func ReadForSave(path string, limit int64) ([]byte, error) {
 		return nil, nil
 	}
 	if err != nil {
-		return nil, about(path, err)
+		return nil, withPath(path, err)
 	}
 	defer file.Close()
 	data, err := readAll(file, info, limit)
-	return data, about(path, err)
+	return data, withPath(path, err)
 }
 
 // openRegular judges the open descriptor rather than the name, so the file
@@ -140,7 +140,8 @@ func openHolding(path string, flag int, want []byte) (*os.File, fs.FileInfo, err
 		return nil, nil, err
 	}
 	data, err := readAll(file, info, int64(len(want)))
-	if _, grew := err.(*TooLargeError); grew || err == nil && !bytes.Equal(data, want) {
+	_, grew := err.(*TooLargeError)
+	if grew || (err == nil && !bytes.Equal(data, want)) {
 		err = ErrMoved
 	}
 	if err != nil {

@@ -44,10 +44,10 @@ func Replace(change Change) error {
 // Remove deletes a file, unless it no longer holds old: that is [ErrMoved].
 func Remove(path string, old []byte) error {
 	if err := stillHolds(path, old); err != nil {
-		return about(path, err)
+		return withPath(path, err)
 	}
 	if err := os.Remove(path); err != nil {
-		return about(path, err)
+		return withPath(path, err)
 	}
 	syncFolder(filepath.Dir(path))
 	return nil
@@ -89,16 +89,16 @@ func (s save) run() error {
 	removeStages(filepath.Dir(s.Path), stagePrefix(s.Path), 0)
 
 	if s.Old == nil {
-		return about(s.Path, s.create())
+		return withPath(s.Path, s.create())
 	}
 	if bytes.Equal(s.Old, s.New) {
-		return about(s.Path, stillHolds(s.Path, s.Old))
+		return withPath(s.Path, stillHolds(s.Path, s.Old))
 	}
 	err := s.swap()
 	if err == errInPlace {
 		err = s.writeInPlace()
 	}
-	return about(s.Path, err)
+	return withPath(s.Path, err)
 }
 
 // create makes a missing file, and never overwrites one that appears meanwhile.
@@ -149,13 +149,19 @@ func (s save) swap() error {
 }
 
 // stageAndCommit writes the new contents to a temporary file beside the target,
-// lets dress give it an owner and mode, syncs it and hands it to commit.
-func (s save) stageAndCommit(mode fs.FileMode, dress func(*os.File) error, commit func(stage string) error) error {
+// has setOwner give it an owner and mode, syncs it and hands it to commit.
+func (s save) stageAndCommit(
+	mode fs.FileMode, setOwner func(*os.File) error, commit func(stage string) error,
+) error {
 	var stage *os.File
+	create := func() (err error) {
+		stage, err = createStage(s.Path, mode)
+		return err
+	}
 	err := s.perform(
-		step{"stage", func() (err error) { stage, err = createStage(s.Path, mode); return err }},
-		step{"write", func() error { _, err := stage.Write(s.New); return err }},
-		step{"dress", func() error { return dress(stage) }},
+		step{"stage", create},
+		step{"write", func() error { return writeAt(stage, s.New, 0) }},
+		step{"own", func() error { return setOwner(stage) }},
 		step{"sync", func() error { return stage.Sync() }},
 		step{"close", func() error { return stage.Close() }},
 		step{"commit", func() error { return commit(stage.Name()) }},

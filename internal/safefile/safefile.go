@@ -6,7 +6,7 @@
 //	lock, err := Acquire(lockFolder, path, wait)
 //	defer lock.Release()
 //	Recover(path, recovery)
-//	old, err := ReadForSave(path, limit)
+//	old, err := ReadSettled(path, limit, complete)
 //	err = Replace(Change{Path: path, Old: old, New: edited, Recovery: recovery})
 //
 // and starts again from the read when Replace reports [ErrMoved]. The lock
@@ -65,9 +65,9 @@ func (e *TooLargeError) Error() string {
 	return "is larger than " + strconv.FormatInt(e.Limit, 10) + " bytes"
 }
 
-// about ties err to path, in place of the system call and the name that the
+// withPath ties err to path, in place of the system call and the name that the
 // os package put there.
-func about(path string, err error) error {
+func withPath(path string, err error) error {
 	switch cause := err.(type) {
 	case nil:
 		return nil

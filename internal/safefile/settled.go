@@ -32,7 +32,7 @@ func ReadSettled(path string, limit int64, complete func([]byte) bool) ([]byte, 
 		switch {
 		case openForWriting(path):
 			if waited > maxWriterWait {
-				return nil, about(path, ErrBeingWritten)
+				return nil, withPath(path, ErrBeingWritten)
 			}
 		case len(bytes.TrimSpace(data)) > 0 || waited > emptyGrace || !changedWithin(path, emptyGrace):
 			// The writer may have finished since the read.

@@ -11,7 +11,8 @@ import (
 	"time"
 )
 
-// A stage is named .TARGET.RANDOM.ccdial-tmp: hidden, and not taken for a
+// A stage is the temporary file that is renamed into place. It is named
+// .TARGET.RANDOM.ccdial-tmp: hidden, and not taken for a
 // file of the target's type by a program that scans the folder.
 const stageSuffix = ".ccdial-tmp"
 

@@ -11,7 +11,7 @@ import (
 
 // MakeStateFolder makes a private folder and its missing parents.
 func MakeStateFolder(folder string) error {
-	return about(folder, makeFolders(folder, 0o700))
+	return withPath(folder, makeFolders(folder, 0o700))
 }
 
 // WriteState replaces a private file of the program's own, and makes its
@@ -21,7 +21,7 @@ func MakeStateFolder(folder string) error {
 func WriteState(path string, data []byte) error {
 	stage, err := inStateFolder(path, func() (*os.File, error) { return createStage(path, 0o600) })
 	if err != nil {
-		return about(path, err)
+		return withPath(path, err)
 	}
 	_, err = stage.Write(data)
 	if closeErr := stage.Close(); err == nil {
@@ -37,7 +37,7 @@ func WriteState(path string, data []byte) error {
 	if rand.N(64) == 0 {
 		removeStages(filepath.Dir(path), ".", time.Hour)
 	}
-	return about(path, err)
+	return withPath(path, err)
 }
 
 // AppendLine adds line and a newline to a private log in one write, so that
@@ -47,12 +47,12 @@ func WriteState(path string, data []byte) error {
 func AppendLine(path string, line []byte) (size int64, err error) {
 	file, err := openState(path, os.O_RDWR|os.O_APPEND)
 	if err != nil {
-		return 0, about(path, err)
+		return 0, withPath(path, err)
 	}
 	defer file.Close()
 	info, err := file.Stat()
 	if err != nil {
-		return 0, about(path, err)
+		return 0, withPath(path, err)
 	}
 	record := make([]byte, 1, len(line)+2)
 	if _, err := file.ReadAt(record, info.Size()-1); err == nil && record[0] != '\n' {
@@ -61,7 +61,7 @@ func AppendLine(path string, line []byte) (size int64, err error) {
 		record = record[:0]
 	}
 	written, err := file.Write(append(append(record, line...), '\n'))
-	return info.Size() + int64(written), about(path, err)
+	return info.Size() + int64(written), withPath(path, err)
 }
 
 // openState opens a private regular file, and creates it if it is missing.

@@ -71,7 +71,8 @@ func copyIdentity(stage, old *os.File, info fs.FileInfo) error {
 	if err != nil {
 		return err
 	}
-	have, want := staged.Sys().(*syscall.Stat_t), info.Sys().(*syscall.Stat_t)
+	have := staged.Sys().(*syscall.Stat_t)
+	want := info.Sys().(*syscall.Stat_t)
 	if (have.Uid != want.Uid || have.Gid != want.Gid) && stage.Chown(int(want.Uid), int(want.Gid)) != nil {
 		return errInPlace
 	}

@@ -76,7 +76,8 @@ func renameNew(stage, target string) error {
 }
 
 func widePaths(stage, target string) (from, to *uint16, err error) {
-	if from, err = windows.UTF16PtrFromString(stage); err == nil {
+	from, err = windows.UTF16PtrFromString(stage)
+	if err == nil {
 		to, err = windows.UTF16PtrFromString(target)
 	}
 	return from, to, err

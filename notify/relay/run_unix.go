@@ -49,7 +49,7 @@ func Run(job Job) (Exit, error) {
 		return Exit{}, fmt.Errorf("copy the terminal's modes: %w", err)
 	}
 	r.resize()
-	if r.cooked, err = term.MakeRaw(int(job.Stdin.Fd())); err != nil {
+	if r.modes, err = term.MakeRaw(int(job.Stdin.Fd())); err != nil {
 		return Exit{}, fmt.Errorf("set up the terminal: %w", err)
 	}
 	defer r.restore()
@@ -73,7 +73,7 @@ func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 type relay struct {
 	Job
 	master  *os.File
-	cooked  *term.State
+	modes   *term.State // of the terminal, as they were
 	focus   *focusTracker
 	monitor *exec.Cmd
 	reports *os.File
@@ -86,9 +86,12 @@ func (r *relay) start(slave *os.File) error {
 		return err
 	}
 	r.reports = reports
-	r.monitor = exec.Command(r.MonitorCommand[0], slices.Concat(r.MonitorCommand[1:], []string{r.Path}, r.Args)...)
+	command := slices.Concat(r.MonitorCommand, []string{r.Path}, r.Args)
+	r.monitor = exec.Command(command[0], command[1:]...)
 	r.monitor.Env = append(slices.Clip(r.Env), notify.RunVariable+"="+strconv.Itoa(os.Getpid()))
-	r.monitor.Stdin, r.monitor.Stdout, r.monitor.Stderr = slave, slave, r.Stderr
+	r.monitor.Stdin = slave
+	r.monitor.Stdout = slave
+	r.monitor.Stderr = r.Stderr
 	if isTerminal(r.Stderr) {
 		r.monitor.Stderr = slave
 	}
@@ -167,13 +170,22 @@ func (r *relay) serve(signals <-chan os.Signal) (Exit, error) {
 // it. That output has no end while a process that the program left behind holds
 // the terminal, so a pause ends the wait too, as does more than a pty can hold.
 func drain(out *output, drained <-chan struct{}) {
+	const (
+		pause       = 300 * time.Millisecond
+		maxBuffered = 256 << 10
+	)
 	first := out.passed()
-	for before, now := -1, first; now > before && now-first < 1<<18; before, now = now, out.passed() {
+	for last := first; ; {
 		select {
 		case <-drained:
 			return
-		case <-time.After(300 * time.Millisecond):
+		case <-time.After(pause):
 		}
+		now := out.passed()
+		if now == last || now-first >= maxBuffered {
+			return
+		}
+		last = now
 	}
 }
 
@@ -199,14 +211,14 @@ func (r *relay) resize() {
 	}
 }
 
-func (r *relay) restore() { term.Restore(int(r.Stdin.Fd()), r.cooked) }
+func (r *relay) restore() { term.Restore(int(r.Stdin.Fd()), r.modes) }
 
 // suspend stops this process as the program has stopped, so that the user's
 // shell sees it. With no shell to continue it the signal is discarded, and the
 // program goes on at once.
 func (r *relay) suspend() {
 	const settle = 50 * time.Millisecond
-	time.Sleep(settle) // for the program's last words to pass
+	time.Sleep(settle) // for the program's last output to pass
 	r.focus.set(notify.FocusUnknown)
 	r.restore()
 	unix.Kill(0, unix.SIGTSTP)
@@ -227,37 +239,5 @@ func (e Exit) Raise() {
 	case unix.SIGHUP, unix.SIGINT, unix.SIGTERM, unix.SIGKILL:
 		unix.Kill(os.Getpid(), e.Signal.(syscall.Signal))
 		time.Sleep(time.Second)
-	}
-}
-
-// Monitor runs a command in the foreground of this process's terminal. On
-// descriptor 3 it reports the command's pid, or the negated errno of its
-// failure to start, and then each wait status.
-func Monitor(command, env []string) {
-	const descriptor = 3
-	syscall.CloseOnExec(descriptor)
-	reports := os.NewFile(descriptor, "reports")
-	report := func(n int) { binary.Write(reports, binary.LittleEndian, int32(n)) }
-
-	pid, err := syscall.ForkExec(command[0], command, &syscall.ProcAttr{
-		Env:   env,
-		Files: []uintptr{0, 1, 2},
-		Sys:   &syscall.SysProcAttr{Foreground: true},
-	})
-	if errno, failed := errors.AsType[syscall.Errno](err); failed {
-		report(-int(errno))
-		return
-	}
-	report(pid)
-	for {
-		var status syscall.WaitStatus
-		if _, err := syscall.Wait4(pid, &status, syscall.WUNTRACED, nil); err == syscall.EINTR {
-			continue
-		} else if err != nil {
-			return
-		}
-		if report(int(status)); !status.Stopped() {
-			return
-		}
 	}
 }

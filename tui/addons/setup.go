@@ -112,7 +112,9 @@ func Install(host widget.Host, ws *workspace.Workspace, program string, parts ..
 
 type planner func(setup.Setup, ...*setup.Part) (*setup.Plan, error)
 
-func offerPlan(host widget.Host, ws *workspace.Workspace, program, verb string, makePlan planner, parts ...*setup.Part) {
+func offerPlan(
+	host widget.Host, ws *workspace.Workspace, program, verb string, makePlan planner, parts ...*setup.Part,
+) {
 	var names []string
 	for _, part := range parts {
 		names = append(names, strings.ToLower(part.Label))
