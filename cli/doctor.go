@@ -2,173 +2,170 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/doctor"
-	"ccdial/internal/human"
-	"ccdial/internal/rich"
-	"ccdial/internal/text"
-	"ccdial/tui/settings"
+	"ccdial/report"
 )
 
+type doctorOptions struct {
+	fix, grant bool
+	view       report.ProblemsView
+}
+
 func doctorCommands() []command {
+	opts := &doctorOptions{}
 	return []command{{
-		name: "doctor", summary: "Find what does not load, is ignored, never matches or leaks", run: runDoctor,
+		name:    "doctor",
+		summary: "Find what does not load, is ignored, never matches or leaks",
+		run:     with(opts, runDoctor),
 		details: `A finding is a certain fault, and makes the exit status 1. A note is advice, and does not.
+Each ends with the ID of its check, which a file can list under "` + doctor.SilenceKey + `".
 Nothing that the settings name is run.
 
 --fix makes the repairs that have one right answer, as one change that undo takes back.
-Those that would bring an allow rule, a hook or the like to life wait for --grant, or for
-a yes of their own.
+Those that would run, allow or delete something, or turn on a key that ccdial does not
+know, wait for --grant, or for a yes of their own.
 
   ccdial doctor --fix --dry-run
   ccdial doctor --file .claude/settings.json --github`,
 		flags: []flag{
-			{name: "fix", help: "repair what has one right repair"},
-			{name: "grant", help: "with --fix, also make the repairs that allow or run more"},
-			{name: "file", value: "PATH", help: "examine this file alone"},
-			{name: "scope", value: "SCOPE", help: "with --file, read it as user, project or local", choices: scopeFlag.choices},
-			{name: "github", help: "also print GitHub annotations (the default in GitHub Actions)"},
-			{name: "no-notes", help: "print findings only"},
+			boolFlag(&opts.fix, "fix", "repair what has one right repair"),
+			boolFlag(&opts.grant, "grant", "with --fix, also make the repairs that run, allow or delete"),
+			onlyOnce(fileFlag.withHelp("examine this file alone")),
+			scopeFlag.withHelp("with --file, read it as user, project or local"),
+			boolFlag(&opts.view.GitHub, "github", "also print GitHub annotations (the default in GitHub Actions)"),
+			boolFlag(&opts.view.NoNotes, "no-notes", "print findings only"),
+			boolFlag(&opts.view.Silenced, "silenced", "also list what the files silence"),
 			yesFlag, dryRunFlag, followFlag, jsonFlag,
 		},
 	}}
 }
 
-func runDoctor(c *call) error {
-	for _, name := range []string{"grant", "yes", "dry-run"} {
-		if c.has(name) && !c.has("fix") {
-			return usagef("--%s goes with --fix", name)
+// onlyOnce keeps a second --file from quietly taking the place of the first.
+func onlyOnce(file flag) flag {
+	file.set = func(shared *sharedOptions, path string) error {
+		if shared.file != "" {
+			return errors.New("takes one file; run doctor once for each")
 		}
+		return shared.setFile(path)
 	}
-	patient, err := c.patient()
+	return file
+}
+
+func runDoctor(a *app, opts *doctorOptions) error {
+	switch {
+	case opts.grant && !opts.fix:
+		return usagef("--grant goes with --fix")
+	case a.shared.yes && !opts.fix:
+		return usagef("--yes goes with --fix")
+	case a.shared.dryRun && !opts.fix:
+		return usagef("--dry-run goes with --fix")
+	case a.shared.scope != 0 && a.shared.file == "":
+		return usagef("--scope goes with --file; without it, every scope is examined")
+	}
+	subject, err := doctorSubject(a)
 	if err != nil {
 		return err
 	}
-	if c.has("fix") {
-		return c.fix(patient)
+	opts.view.Width = a.out.width()
+	opts.view.GitHub = opts.view.GitHub || a.Env.Get("GITHUB_ACTIONS") == "true"
+	if opts.fix {
+		return runFix(a, opts, subject)
 	}
-	report := c.trimmed(doctor.Examine(patient))
-	if c.has("json") {
-		return cmp.Or(c.printJSON(report), statusOf(report))
-	}
-	c.printReport(report)
-	return statusOf(report)
+	problems := report.NewProblems(a.loaded.Places, doctor.Examine(subject), opts.view)
+	return cmp.Or(a.show(problems), failedIf(len(problems.Findings) > 0))
 }
 
-func (c *call) patient() (doctor.Patient, error) {
-	switch {
-	case c.has("scope") && !c.has("file"):
-		return doctor.Patient{}, usagef("--scope goes with --file; without it, every scope is examined")
-	case len(c.values("file")) > 1:
-		return doctor.Patient{}, usagef("--file takes one file; run doctor once for each")
-	}
-	loaded, err := c.config()
-	if err != nil || !c.has("file") {
-		return doctor.Patient{Config: loaded}, err
-	}
-	file, _ := c.file()
-	if file.State == config.Missing {
-		return doctor.Patient{}, fmt.Errorf("%s does not exist", file.Path)
-	}
-	// The rules and scripts of a project's file start from that project.
-	if folder := filepath.Dir(file.Path); file.Scope&schema.Repository != 0 && filepath.Base(folder) == ".claude" {
-		loaded = loaded.With()
-		loaded.Dir = filepath.Dir(folder)
-		loaded.Git = config.FindRepository(loaded.Dir)
-	}
-	return doctor.Patient{Config: loaded, Alone: true}, nil
-}
-
-func (c *call) trimmed(report doctor.Report) doctor.Report {
-	if c.has("no-notes") {
-		report.Notes = report.Notes[:0]
-	}
-	return report
-}
-
-func statusOf(report doctor.Report) error {
-	if len(report.Findings) > 0 {
+func failedIf(faulty bool) error {
+	if faulty {
 		return failed
 	}
 	return nil
 }
 
-func (c *call) printReport(report doctor.Report) {
-	safe, granting, width := 0, 0, c.width()
-	var named []string
-	for _, f := range report.Findings {
-		hint := "--fix"
-		if f.Grants != nil {
-			hint += " --grant"
-			granting++
-		} else if f.Fixable {
-			safe++
-		}
-		// Slips of syntax share one repair, whose grants are listed once.
-		if slices.Equal(f.Grants, named) {
-			f.Grants = nil
-		} else {
-			named = f.Grants
-		}
-		c.printLines(c.headline(f, rich.Bad("error")))
-		c.printLines(append(settings.Describe(f, width, hint), nil)...)
+// doctorSubject returns all the settings, or with --file that file alone.
+func doctorSubject(a *app) (doctor.Subject, error) {
+	settings, err := a.config()
+	if err != nil || a.shared.file == "" {
+		return doctor.Subject{Config: settings}, err
 	}
-	for _, f := range report.Notes {
-		c.printLines(c.headline(f, rich.Muted("note")), rich.Line{rich.Label("", 2), rich.Muted(f.Fix)})
+	file, _ := a.file()
+	if file.State == config.Missing {
+		return doctor.Subject{}, fmt.Errorf("%s does not exist", file.Path)
 	}
-	if len(report.Notes) > 0 {
-		c.print()
+	// The rules and scripts of a project's file start from that project.
+	folder := filepath.Dir(file.Path)
+	if file.Scope&schema.Repository != 0 && filepath.Base(folder) == ".claude" {
+		settings = settings.With()
+		settings.Dir = filepath.Dir(folder)
+		settings.Git = config.FindRepository(settings.Dir)
 	}
-	if c.has("github") || c.Env.Get("GITHUB_ACTIONS") == "true" {
-		for _, f := range slices.Concat(report.Findings, report.Notes) {
-			c.printRaw(c.annotation(f))
-		}
-	}
+	return doctor.Subject{Config: settings, Alone: true}, nil
+}
 
-	if len(report.Findings) == 0 {
-		c.print(rich.Good("No problems found."))
-		return
+// runFix makes the doctor's repairs, and reports what is left.
+func runFix(a *app, opts *doctorOptions, subject doctor.Subject) error {
+	const title = "doctor --fix"
+	plan, err := chooseRepairs(a, opts.grant, subject)
+	if err != nil {
+		return err
 	}
-	summary := rich.Line{rich.Bad(human.Count(len(report.Findings), "problem") + ".")}
+	result := report.Repairs{
+		Problems: report.NewProblems(a.loaded.Places, plan.Left, opts.view),
+		Repaired: plan.Repaired,
+	}
 	switch {
-	case safe > 0 && granting > 0:
-		summary = append(summary, rich.Plain(fmt.Sprintf(" --fix repairs %d, and %d more with --grant.", safe, granting)))
-	case safe > 0:
-		summary = append(summary, rich.Plain(fmt.Sprintf(" --fix repairs %d.", safe)))
-	case granting > 0:
-		summary = append(summary, rich.Plain(fmt.Sprintf(" --fix --grant repairs %d.", granting)))
+	case a.shared.json:
+		result.Saved, err = a.saveForJSON(title, plan.Edits())
+	case len(plan.Repaired) > 0:
+		_, err = a.save(saving{title: title, edits: plan.Edits(), confirm: true})
 	}
-	c.printLines(summary)
+	if err != nil {
+		return err
+	}
+	if len(plan.Repaired) > 0 && !a.shared.json {
+		a.out.print(nil)
+		if a.shared.dryRun {
+			a.out.printf("Nothing was changed. After this repair:")
+		}
+	}
+	// A dry run leaves every fault in place.
+	isUnrepaired := a.shared.dryRun && len(plan.Repaired) > 0
+	return cmp.Or(a.show(result), failedIf(isUnrepaired || len(plan.Left.Findings) > 0))
 }
 
-func (c *call) headline(f doctor.Finding, severity rich.Span) rich.Line {
-	place := settings.Place(c.loaded.Places, f)
-	return rich.Line{rich.Strong(place + ": "), severity, rich.Plain(": " + text.Sanitize(f.Message))}
-}
-
-// annotation writes the workflow command by which GitHub marks a line.
-func (c *call) annotation(f doctor.Finding) string {
-	level, path := "error", f.File
-	if f.IsNote() {
-		level = "notice"
+// chooseRepairs works out the repairs, names those that grant, and asks about them if it can.
+func chooseRepairs(a *app, grant bool, subject doctor.Subject) (doctor.Plan, error) {
+	const granting = "run, allow or delete what nothing does today:"
+	list := func(heading string, plan doctor.Plan) {
+		a.out.print(report.GrantingRepairs(a.loaded.Places, heading, plan)...)
 	}
-	if inside, ok := config.Inside(cmp.Or(c.Env.Get("GITHUB_WORKSPACE"), c.loaded.Git.Checkout, c.loaded.Dir), path); ok {
-		path = filepath.ToSlash(inside)
+	plan := doctor.Fix(subject, grant)
+	switch {
+	case a.shared.json:
+		return plan, nil
+	case grant:
+		list("These repairs may "+granting, plan)
+		return plan, nil
+	case !slices.ContainsFunc(plan.Left.Findings, doctor.Finding.NeedsGrant):
+		return plan, nil
 	}
-	message := []string{f.Message, "Effect: " + f.Loses, "Fix: " + f.Fix}
-	if f.Loses == "" {
-		message = slices.Delete(message, 1, 2)
+	whole := doctor.Fix(subject, true)
+	if !mayAsk(a) {
+		list("These repairs need --grant, as they may "+granting, whole)
+		return plan, nil
 	}
-	for i, line := range message {
-		message[i] = strings.ReplaceAll(text.Sanitize(line), "%", "%25")
+	list("These repairs may "+granting, whole)
+	yes, err := a.ask("Include them?")
+	a.out.print(nil)
+	if yes {
+		return whole, err
 	}
-	path = strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C").Replace(text.Sanitize(path))
-	return fmt.Sprintf("::%s file=%s,line=%d,col=%d,title=ccdial doctor (%s)::%s", level, path, f.Line, f.Column,
-		f.Check, strings.Join(message, "%0A"))
+	return plan, err
 }

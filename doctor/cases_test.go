@@ -84,7 +84,7 @@ func readCases(t testing.TB) (cases []*testCase) {
 }
 
 // build lays out a world, and returns its folder and its settings.
-func build(t testing.TB, files map[string]string) (string, Patient) {
+func build(t testing.TB, files map[string]string) (string, Subject) {
 	t.Helper()
 	if runtime.GOOS == "windows" {
 		t.Skip("the cases have Unix paths and scripts")
@@ -109,7 +109,7 @@ func build(t testing.TB, files map[string]string) (string, Patient) {
 	if err = cmp.Or(err, failure); err != nil {
 		t.Fatal(err)
 	}
-	return root, Patient{Config: config.Load(places)}
+	return root, Subject{Config: config.Load(places)}
 }
 
 func sorted(spots []spot) (lines []string) {
@@ -123,8 +123,8 @@ func sorted(spots []spot) (lines []string) {
 func TestCases(t *testing.T) {
 	for _, c := range readCases(t) {
 		t.Run(c.Name, func(t *testing.T) {
-			root, patient := build(t, c.Files)
-			report := Examine(patient)
+			root, subject := build(t, c.Files)
+			report := Examine(subject)
 			found := report.Findings
 			if c.labelled {
 				found = slices.Concat(found, report.Notes)
@@ -141,25 +141,25 @@ func TestCases(t *testing.T) {
 			if !slices.Equal(sorted(got), sorted(c.Expect)) {
 				t.Errorf("got %v, want %v\n%s", sorted(got), sorted(c.Expect), strings.Join(messages, "\n"))
 			}
-			checkRepairs(t, c, root, patient)
+			checkRepairs(t, c, root, subject)
 		})
 	}
 }
 
-func madeAllOffered(t *testing.T, treatment Treatment, grant bool) {
-	for _, f := range treatment.Left.Findings {
+func madeAllOffered(t *testing.T, plan Plan, grant bool) {
+	for _, f := range plan.Left.Findings {
 		if f.Fixable && (grant || f.Grants == nil) {
 			t.Errorf("grant %v: the repair of %q in %s is offered, and not made", grant, f.Message, f.Source)
 		}
 	}
 }
 
-func checkRepairs(t *testing.T, c *testCase, root string, patient Patient) {
+func checkRepairs(t *testing.T, c *testCase, root string, subject Subject) {
 	for _, grant := range []bool{false, true} {
-		treatment := Fix(patient, grant)
-		madeAllOffered(t, treatment, grant)
+		plan := Fix(subject, grant)
+		madeAllOffered(t, plan, grant)
 		changed := map[string]*config.File{}
-		for _, file := range treatment.files {
+		for _, file := range plan.files {
 			if changed[strings.TrimPrefix(file.Path, root+"/")] = file; file.State == config.NotLoaded && grant {
 				t.Errorf("after its repair: %v", file.Problem())
 			}
@@ -181,18 +181,18 @@ func checkRepairs(t *testing.T, c *testCase, root string, patient Patient) {
 }
 
 func TestFixOneGoesOnUntilTheFileLoads(t *testing.T) {
-	_, patient := build(t, map[string]string{
+	_, subject := build(t, map[string]string{
 		"home/.claude/settings.json": "// mine\n{\"verbose\": \"true\", \"permissions\": {\"deny\": [\"Write(.env)\",]}}",
 	})
-	treatment := FixOne(patient, Examine(patient).Findings[0])
+	plan := FixOne(subject, Examine(subject).Findings[0])
 	var lines []int
-	for _, f := range treatment.Repaired {
+	for _, f := range plan.Repaired {
 		lines = append(lines, f.Line)
 	}
 	if want := []int{1, 2, 0}; !slices.Equal(lines, want) {
 		t.Errorf("repaired the lines %v, want %v", lines, want)
 	}
-	if left := treatment.Left.Findings; len(left) != 1 || left[0].Check != "rule" {
+	if left := plan.Left.Findings; len(left) != 1 || left[0].Check != "rule" {
 		t.Errorf("left %+v, want the rule alone", left)
 	}
 }
@@ -203,10 +203,10 @@ func TestEveryUnknownKeyIsExamined(t *testing.T) {
 	for i := range variables {
 		fmt.Fprintf(&text, "%q: 1,\n", fmt.Sprintf("WAIT_%d_MS", i))
 	}
-	_, patient := build(t, map[string]string{"home/.claude/settings.json": "{" + text.String() + `"deny": ["WebSearch"]}`})
-	treatment := Fix(patient, false)
-	root := treatment.files[0].Saved()
+	_, subject := build(t, map[string]string{"home/.claude/settings.json": "{" + text.String() + `"deny": ["WebSearch"]}`})
+	plan := Fix(subject, false)
+	root := plan.files[0].Saved()
 	if root.Len() != 2 || root.Get("env").Len() != variables || root.Get("permissions", "deny") == nil {
-		t.Errorf("%d findings are left", len(treatment.Left.Findings))
+		t.Errorf("%d findings are left", len(plan.Left.Findings))
 	}
 }

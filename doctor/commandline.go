@@ -1,20 +1,59 @@
 package doctor
 
+// This file works out which scripts a command needs, as far as that shows without running it.
+
 import (
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/paths"
 	"ccdial/internal/shell"
 )
 
-// Which scripts a command needs, as far as that shows without running it.
+// A script is a file that a command cannot do without.
+type script struct {
+	raw     string // its word in a shell line, with quotes; "" if it cannot be replaced there
+	written string // as the command has it, without quotes
+	path    string // with ~ and variables expanded as they will be
+	hint    string // why the path is not the one that was meant
+
+	direct            bool // it is run itself, and not by an interpreter
+	tested            bool // the line only tests for it, and goes on without it
+	afterCd           bool // the line has first changed to the project's folder
+	exitsTwoIfMissing bool // the whole command then ends with status 2
+}
+
+// isOnPath reports whether the script is a bare name, which the shell looks for on the PATH.
+func (s script) isOnPath() bool {
+	return s.direct && !strings.Contains(s.path, "/") && s.hint == ""
+}
+
+// isShellLine reports whether sh reads a handler's command. It holds for nil, as for a helper.
+func isShellLine(handler *jsonedit.Value) bool {
+	return handler.Get("shell").Str() != "powershell" && !handler.Get("args").Is(jsonedit.Array)
+}
+
+// scriptsOf returns the scripts of a handler's command, or of a helper's if handler is nil.
+func (e *exam) scriptsOf(command, handler *jsonedit.Value) []script {
+	switch {
+	case isShellLine(handler):
+		return e.scriptsOfLine(command.Text)
+	case handler.Get("shell").Str() == "powershell":
+		return nil
+	}
+	words := []shell.Word{{Value: command.Text}}
+	for _, argument := range handler.Get("args").Strings() {
+		words = append(words, shell.Word{Value: argument})
+	}
+	return e.scriptsOfArguments(words)
+}
 
 // scriptsOfArguments is for a handler with "args", which no shell sees.
-func (e *exam) scriptsOfArguments(words []string) []script {
-	i, direct := scriptIndex(words)
-	s := script{written: words[i], path: strings.ReplaceAll(words[i], "${"+projectVariable+"}", e.Dir), direct: direct}
+func (e *exam) scriptsOfArguments(words []shell.Word) []script {
+	_, s := findScript(words)
+	s.path = strings.ReplaceAll(s.written, "${"+projectVariable+"}", e.Dir)
 	switch {
 	case strings.Contains(s.path, "${"):
 		return nil
@@ -26,184 +65,183 @@ func (e *exam) scriptsOfArguments(words []string) []script {
 	return []script{s}
 }
 
+// inputReaders may come before a hook's script, and change nothing that it needs.
+var inputReaders = []string{"cat", "echo", "printf", "jq", "read", "set"} // jq -r .cwd | ./log.sh
+
 // scriptsOfLine follows a shell line for as long as nothing in it can have made, or tested for, a file.
-func (e *exam) scriptsOfLine(text string) (scripts []script) {
+func (e *exam) scriptsOfLine(text string) []script {
 	line := shell.Parse(text)
-	branches := func(sign string) bool { return strings.Contains(" "+text, sign) }
-	if slices.ContainsFunc([]string{"||", "()", " if ", " case "}, branches) {
-		return nil
+	scripts := e.failingTests(line, text)
+	if branches(text) {
+		return scripts
 	}
-	for _, command := range line.Commands {
-		if command.Nested || len(command.Words) == 0 {
+	afterCd := false
+	for i, command := range line.Commands {
+		switch program := command.Program(); {
+		case command.Nested || program == "":
 			continue
-		}
-		words := make([]string, len(command.Words))
-		for i, word := range command.Words {
-			words[i] = word.Value
-		}
-		switch words[0] {
-		case "cat", "echo", "printf", "jq", "read", "set":
+		case slices.Contains(inputReaders, program):
 			if slices.ContainsFunc(command.Redirections, shell.Redirection.Writes) {
 				return scripts
 			}
 			continue
-		case "cd":
-			if dir, ok := e.expand(command.Words[len(words)-1].Raw, text); ok && dir.path == e.Dir {
-				continue
+		case program == "cd":
+			folder, ok := e.expand(command.Words[len(command.Words)-1].Raw, text)
+			if !ok || folder.path != e.Dir {
+				return scripts
 			}
+			afterCd = true
+			continue
+		}
+		if inner, ok := shell.Script(command.Words); ok && len(line.Commands) == 1 {
+			return withoutWords(e.scriptsOfLine(inner))
+		}
+
+		word, s := findScript(command.Words)
+		expanded, ok := e.expand(word.Raw, text)
+		if !ok || word.Glob {
 			return scripts
 		}
-		if len(line.Commands) == 1 && len(words) == 3 && isShell(words[0]) && words[1] == "-c" {
-			return e.scriptsOfLine(words[2])
+		s.path = expanded.path
+		s.hint = expanded.hint
+		s.afterCd = afterCd
+		if !decidesStatus(line, i, text) || strings.Contains(text, "${CLAUDE_PLUGIN_ROOT}") {
+			s.exitsTwoIfMissing = false // with that placeholder, the hook never starts
 		}
-		i, direct := scriptIndex(words)
-		s, ok := e.expand(command.Words[i].Raw, text)
-		if s.written, s.direct = words[i], direct; !ok || command.Words[i].Glob {
-			return scripts
-		}
-		if scripts = append(scripts, s); !line.Pipeline || strings.ContainsAny(text, ";&\n") {
+		scripts = append(scripts, s)
+		if !line.Pipeline || strings.ContainsAny(text, ";&\n") {
 			return scripts
 		}
 	}
 	return scripts
 }
 
-// scriptIndex returns which word of a command names the file that it runs, and whether it runs without an interpreter.
-func scriptIndex(words []string) (i int, direct bool) {
-	start := programIndex(words)
-	program := filepath.Base(words[start])
-	if !slices.Contains(interpreters, program) {
-		return start, true
+// branches reports whether a line has alternatives or functions, so that a script may be optional.
+func branches(text string) bool {
+	return slices.ContainsFunc([]string{"||", "()", " if ", " case "}, func(sign string) bool {
+		return strings.Contains(" "+text, sign)
+	})
+}
+
+// decidesStatus reports whether the line ends with the status of its command i, if that fails.
+func decidesStatus(line shell.Line, i int, text string) bool {
+	isLast := i == len(line.Commands)-1
+	onlyAnds := !line.Pipeline && !strings.ContainsAny(shell.OutsideQuotes(text), ";\n")
+	return !line.Background && (isLast || onlyAnds)
+}
+
+// withoutWords is for the scripts of a line inside quotes, where a new word would need other quoting.
+func withoutWords(scripts []script) []script {
+	for i := range scripts {
+		scripts[i].raw = ""
 	}
-	for i = start + 1; i < len(words); i++ {
-		switch word := words[i]; {
-		case slices.Contains(beforeScript, word), isShell(program) && (word == "-e" || word == "-x"):
-		case strings.HasPrefix(word, "-"), program == "npx" && words[i-1] != "tsx":
-			return start, true
-		case strings.Index(word, ":") > len("C"): // an address or a package, and no drive
-			return start, true
-		case hasScriptEnding(word), isShell(program) && strings.Contains(word, "/"):
-			return i, false
-		default:
-			return start, true
+	return scripts
+}
+
+// failingTests returns the files whose test, as in [ -x '$HOME/guard.sh' ], its quotes always fail.
+func (e *exam) failingTests(line shell.Line, text string) []script {
+	var scripts []script
+	for _, command := range line.Commands {
+		isTest := slices.Contains([]string{"test", "[", "[["}, command.Program())
+		if !isTest || len(command.Words) < 3 {
+			continue
+		}
+		operator := command.Words[1].Value
+		word := command.Words[2]
+		if !slices.Contains([]string{"-e", "-f", "-r", "-s", "-x"}, operator) {
+			continue
+		}
+		if expanded, ok := e.expand(word.Raw, text); ok && expanded.misquoted {
+			scripts = append(scripts, script{
+				written: word.Value, path: expanded.path, hint: expanded.hint, tested: true,
+			})
 		}
 	}
-	return start, true
+	return scripts
 }
 
-// programIndex passes over a wrapper such as exec, unless it has options.
-func programIndex(words []string) int {
-	i := 0
-	switch filepath.Base(words[0]) {
-	case "env", "exec", "nohup":
-		i = 1
-	case "timeout":
-		i = 2
-	}
-	isOption := func(word string) bool { return strings.HasPrefix(word, "-") || strings.Contains(word, "=") }
-	if i >= len(words) || slices.ContainsFunc(words[1:i+1], isOption) {
-		return 0
-	}
-	return i
+// An interpreter is a program that runs the script named after it.
+type interpreter struct {
+	name     string
+	before   string // the words that may stand before the script, with spaces between
+	exitsTwo bool   // when the script is missing
 }
 
-var (
-	interpreters = []string{
-		"sh", "bash", "zsh", "dash", "fish", "pwsh", "source", ".", "python", "python3", "uv",
-		"node", "npx", "tsx", "bun", "deno", "ruby", "perl", "php",
-	}
-	// beforeScript are the words that may stand between an interpreter and its script.
-	beforeScript = []string{
-		"run", "tsx", "python", "-A", "-B", "-q", "-u", "-y", "-File", "-NoProfile", "--script", "--quiet", "--no-project",
-	}
-)
+var interpreters = []interpreter{
+	{name: "python", before: "-B -u", exitsTwo: true},  // python -u guard.py
+	{name: "python3", before: "-B -u", exitsTwo: true}, // python3 guard.py
+	{name: "perl", exitsTwo: true},                     // perl guard.pl
+	// uv run --script guard.py
+	{name: "uv", before: "run python -q --quiet --script --no-project", exitsTwo: true},
+	{name: "node"},                              // node guard.mjs
+	{name: "npx", before: "-y tsx"},             // npx -y tsx guard.ts
+	{name: "tsx"},                               // tsx guard.ts
+	{name: "bun", before: "run"},                // bun run guard.ts
+	{name: "deno", before: "run -A -q --quiet"}, // deno run -A guard.ts
+	{name: "ruby"},                              // ruby guard.rb
+	{name: "php"},                               // php guard.php
+	{name: "pwsh", before: "-NoProfile -File"},  // pwsh -File guard.ps1
+	{name: "source"},                            // source guard.sh
+}
 
-func isShell(program string) bool { return program == "sh" || program == "bash" || program == "zsh" }
+func interpreterNamed(name string) (interpreter, bool) {
+	// Of the shells only dash exits with 2, and it is the sh of Debian and Ubuntu.
+	switch {
+	case name == ".", name == "sh":
+		isDash := filepath.Base(paths.Real("/bin/sh")) == "dash"
+		return interpreter{name: name, before: "-e -u -x", exitsTwo: isDash}, true
+	case shell.IsShell(name):
+		return interpreter{name: name, before: "-e -u -x", exitsTwo: name == "dash"}, true
+	case strings.HasPrefix(name, "python3."):
+		name = "python3"
+	}
+	for _, known := range interpreters {
+		if known.name == name {
+			return known, true
+		}
+	}
+	return interpreter{}, false
+}
+
+// findScript returns the word that names the file that a command runs, and what the command says of it.
+func findScript(words []shell.Word) (shell.Word, script) {
+	// A wrapper's options may change the folder or the PATH.
+	if inner := shell.Unwrap(words); !slices.ContainsFunc(words[:len(words)-len(inner)], isOption) {
+		words = inner
+	}
+	if runner, ok := interpreterNamed(shell.Name(words[0].Value)); ok {
+		if word, ok := runner.script(words); ok {
+			return word, script{raw: word.Raw, written: word.Value, exitsTwoIfMissing: runner.exitsTwo}
+		}
+	}
+	return words[0], script{raw: words[0].Raw, written: words[0].Value, direct: true}
+}
+
+func isOption(word shell.Word) bool {
+	return strings.HasPrefix(word.Value, "-") || shell.IsAssignment(word.Value)
+}
+
+// script returns the word of the interpreter's command that is its script, if that is plain.
+func (runner interpreter) script(words []shell.Word) (shell.Word, bool) {
+	for i := 1; i < len(words); i++ {
+		switch word := words[i].Value; {
+		case slices.Contains(strings.Fields(runner.before), word):
+			continue
+		case strings.HasPrefix(word, "-"):
+		case runner.name == "npx" && words[i-1].Value != "tsx": // npx chart.js is a package
+		case strings.Index(word, ":") > len("C"): // an address or a package, and no drive
+		case hasScriptEnding(word), shell.IsShell(runner.name) && strings.Contains(word, "/"):
+			return words[i], true
+		}
+		break
+	}
+	return shell.Word{}, false
+}
 
 func hasScriptEnding(name string) bool {
-	return slices.Contains([]string{
-		".sh", ".bash", ".zsh", ".fish", ".ps1", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".php",
-	}, filepath.Ext(name))
-}
-
-// expand does to a word of the line what the shell will, and reports false where only a session can tell.
-func (e *exam) expand(word, line string) (s script, ok bool) {
-	if bare := strings.Trim(word, `"'`); runtime.GOOS != "windows" && isWindowsPath(bare) {
-		return script{path: bare, hint: "it is written for Windows"}, !e.Alone
-	}
-	var path strings.Builder
-	if strings.HasPrefix(word, "~/") {
-		path.WriteString(e.Home)
-		word = word[1:]
-	} else if strings.HasPrefix(word[min(1, len(word)):], "~/") {
-		s.hint = "the shell does not expand ~ inside quotes"
-	}
-	quote := byte(0)
-	for word != "" {
-		c := word[0]
-		word = word[1:]
-		switch {
-		case (c == '"' || c == '\'') && (quote == 0 || quote == c):
-			quote ^= c
-		case c == '$' && quote == '\'':
-			s.hint = "the shell does not expand a variable inside single quotes"
-			path.WriteByte(c)
-		case c == '$':
-			var name, value string
-			name, word = leadingVariable(word)
-			switch {
-			case strings.Contains(line, name+"="):
-				return s, false
-			case name == "HOME":
-				value = e.Home
-			case name == projectVariable, name == "PWD":
-				value = e.Dir
-			case name == "CLAUDE_PLUGIN_ROOT":
-				s.hint = "CLAUDE_PLUGIN_ROOT is set only for the hooks of a plugin"
-			case e.isSlipForProject(name):
-				s.hint = "Claude Code sets " + projectVariable + ", and nothing sets " + name
-			default:
-				return s, false
-			}
-			if before, _, split := strings.Cut(value, " "); split && quote == 0 {
-				return script{path: path.String() + before, hint: "$" + name + " has a blank in it, and is not in quotes"}, true
-			}
-			path.WriteString(value)
-		case c == '\\' && quote == 0 && strings.HasPrefix(word, " "):
-		case c == '\\', c == '`', c == '%', c == '{' && quote == 0, c == '~' && path.Len() == 0 && quote == 0:
-			return s, false
-		default:
-			path.WriteByte(c)
-		}
-	}
-	s.path = path.String()
-	return s, s.path != ""
-}
-
-// isSlipForProject reports whether an unset variable was meant to be the project's folder.
-func (e *exam) isSlipForProject(name string) bool {
-	switch name {
-	case "CLAUDE_PROJECT_ROOT", "CLAUDE_PROJECT_PATH", "CLAUDE_PROJECT", "CLAUDE_CODE_PROJECT_DIR", "CLAUDE_WORKING_DIR",
-		"CLAUDE_WORKSPACE", "CLAUDE_WORKSPACE_DIR", "PROJECT_DIR", "PROJECT_ROOT", "workspaceFolder":
-		_, isSet := e.Variable(name)
-		return !isSet && !e.Alone
+	switch filepath.Ext(name) {
+	case ".sh", ".bash", ".zsh", ".fish", ".ps1", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".php":
+		return true
 	}
 	return false
-}
-
-func isWindowsPath(text string) bool {
-	return strings.HasPrefix(text, "%") || len(text) > 2 && text[1] == ':' && (text[2] == '\\' || text[2] == '/')
-}
-
-// leadingVariable splits the text after a $. The name is "" for anything but NAME and {NAME}.
-func leadingVariable(text string) (name, rest string) {
-	inner, braced := strings.CutPrefix(text, "{")
-	rest = strings.TrimLeft(inner, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_")
-	name = inner[:len(inner)-len(rest)]
-	if braced {
-		if rest, braced = strings.CutPrefix(rest, "}"); !braced {
-			return "", text
-		}
-	}
-	return name, rest
 }

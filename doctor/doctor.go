@@ -1,9 +1,10 @@
 // Package doctor finds what in Claude Code's settings does not load, is
 // ignored, never matches or leaks, and works out the repairs.
 //
-// [Examine] turns loaded settings into findings, which are data. [Fix] turns
-// findings into new file contents, for the caller to show and save. Nothing
-// here writes, and nothing that the settings name is run.
+// [Checks] is the table of all that it looks for. [Examine] runs that table
+// over loaded settings, and [Preview] over a change that has not been saved.
+// [Fix] turns findings into new file contents, for the caller to show and
+// save. Nothing here writes, and nothing that the settings name is run.
 //
 // A finding is a certain fault. What is only likely to be one is a note.
 package doctor
@@ -11,77 +12,39 @@ package doctor
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/paths"
+	"ccdial/permit/lint"
 )
+
+// A Subject is what is examined.
+type Subject struct {
+	*config.Config
+	// Alone says that the settings are one file that the user has named, perhaps
+	// from another machine. What depends on this machine is then a note at most.
+	Alone bool
+}
 
 // A Report is the outcome of an examination. Each list has dead protections first.
 type Report struct {
 	Findings []Finding `json:"findings"`
 	Notes    []Finding `json:"notes"`
-}
-
-// A Patient is what is examined.
-type Patient struct {
-	*config.Config
-	// Alone says that the settings are one file that the user has named,
-	// perhaps from another machine. What depends on this one is then a note at most.
-	Alone bool
-}
-
-// An exam collects the findings on one file.
-type exam struct {
-	Patient
-	file  *config.File
-	root  *jsonedit.Value // as written; nil unless the file is a JSON object
-	look  finder
-	found []Finding
+	// Silenced holds the findings and notes that their own files ask to leave out.
+	// Whatever shows a report has to say that there are some.
+	Silenced []Finding `json:"silenced"`
 }
 
 // Examine runs every check. It looks at the file system, and may ask git.
-func Examine(p Patient) Report {
-	var exams []*exam
-	for _, file := range p.Distinct() {
-		e := &exam{Patient: p, file: file, root: file.Saved(), look: finder{}}
-		e.checkReadable()
-		e.checkSecrets()
-		if e.root != nil {
-			e.checkRepeats(e.root, nil)
-			e.checkIssues()
-			e.checkStanding()
-			e.checkRules()
-			e.checkHooks()
-			e.checkHelpers()
-			e.checkVariables()
-			e.checkLists()
-			e.checkServers()
-		}
-		exams = append(exams, e)
+func Examine(subject Subject) Report {
+	s := newSurvey(subject)
+	for _, check := range Checks() {
+		s.run(check)
 	}
-	checkShadows(p, exams)
-	if !p.Alone || len(p.Files) == 0 {
-		exams = append(exams, checkPreferences(p))
-	}
-	if !p.Alone {
-		exams = append(append(exams, checkStrays(p)...), checkGlobal(p), checkServerFile(p))
-	}
-
-	report := Report{Findings: []Finding{}, Notes: []Finding{}}
-	for _, e := range exams {
-		for _, f := range e.finish() {
-			if f.note {
-				report.Notes = append(report.Notes, f)
-			} else {
-				report.Findings = append(report.Findings, f)
-			}
-		}
-	}
-	byUrgency := func(a, b Finding) int { return cmp.Compare(a.urgency(), b.urgency()) }
-	slices.SortStableFunc(report.Findings, byUrgency)
-	slices.SortStableFunc(report.Notes, byUrgency)
-	return report
+	return s.report()
 }
 
 // Cause returns the first finding that keeps the file at path from loading.
@@ -92,16 +55,105 @@ func (r Report) Cause(path string) (Finding, bool) {
 	return Finding{}, false
 }
 
-func (r Report) causes(path string) (causes []Finding) {
-	for i := range r.Findings {
-		if f := &r.Findings[i]; f.File == path && f.Effect == FileNotLoaded {
-			causes = append(causes, *f)
+func (r Report) causes(path string) []Finding {
+	var causes []Finding
+	for _, f := range r.Findings {
+		if f.File == path && f.Effect == FileNotLoaded {
+			causes = append(causes, f)
 		}
 	}
 	return causes
 }
 
-func (e *exam) add(f Finding) { e.found = append(e.found, f) }
+// A survey is one run of the checks over a subject.
+type survey struct {
+	Subject
+	exams   []*exam
+	running string // the ID of the check under way
+
+	serverNames []string // of the MCP servers that are set up, as rules spell them
+}
+
+// An exam collects the findings on one file.
+type exam struct {
+	*survey
+	file  *config.File
+	kind  fileKind
+	root  *jsonedit.Value // as written; nil unless the file is a JSON object
+	index pathIndex
+	found []Finding
+
+	// What several checks read is worked out once.
+	loadFaults func() []loadFault
+	resolved   func() []resolvedLayer
+}
+
+// newSurvey starts an exam of each file that the subject is known to have.
+func newSurvey(subject Subject) *survey {
+	s := &survey{Subject: subject}
+	for _, file := range s.Distinct() {
+		s.include(settingsFile, file, file.Saved())
+	}
+	if !s.Alone || len(s.Files) == 0 {
+		s.include(preferencesFile, s.Preferences(), s.Preferences().Saved())
+	}
+	if !s.Alone {
+		s.includeStateFile()
+		s.includeServerFiles()
+	}
+	return s
+}
+
+// include adds a file to those that are reported on.
+func (s *survey) include(kind fileKind, file *config.File, root *jsonedit.Value) *exam {
+	e := &exam{survey: s, file: file, kind: kind, root: root, index: pathIndex{}}
+	e.loadFaults = sync.OnceValue(e.findLoadFaults)
+	e.resolved = sync.OnceValue(e.resolveLayers)
+	s.exams = append(s.exams, e)
+	return e
+}
+
+func (s *survey) run(check Check) {
+	s.running = check.ID
+	if check.once != nil {
+		check.once(s)
+	}
+	for _, e := range s.exams {
+		if e.kind&check.files != 0 {
+			check.each(e)
+		}
+	}
+}
+
+func (s *survey) report() Report {
+	report := Report{Findings: []Finding{}, Notes: []Finding{}, Silenced: []Finding{}}
+	for _, e := range s.exams {
+		silenced := e.silencedChecks()
+		for _, f := range e.finish() {
+			switch {
+			case slices.Contains(silenced, f.Check) && e.maySilence(f):
+				f.Fixable = false
+				f.Grants = nil
+				report.Silenced = append(report.Silenced, f)
+			case f.note:
+				report.Notes = append(report.Notes, f)
+			default:
+				report.Findings = append(report.Findings, f)
+			}
+		}
+	}
+	byUrgency := func(a, b Finding) int { return cmp.Compare(a.urgency(), b.urgency()) }
+	slices.SortStableFunc(report.Findings, byUrgency)
+	slices.SortStableFunc(report.Notes, byUrgency)
+	slices.SortStableFunc(report.Silenced, byUrgency)
+	return report
+}
+
+// add reports a fault under the check that is running.
+func (e *exam) add(f Finding) {
+	f.Check = e.running
+	e.found = append(e.found, f)
+}
 
 // note adds something that may be meant as it is.
 func (e *exam) note(f Finding) {
@@ -109,11 +161,20 @@ func (e *exam) note(f Finding) {
 	e.add(f)
 }
 
+func (e *exam) linter() *lint.Linter { return lint.New(e.Places, e.file.Scope) }
+
 // writable reports whether ccdial may save a repair to the file.
 func (e *exam) writable() bool {
+	if e.kind != settingsFile && e.kind != preferencesFile {
+		return false
+	}
 	if e.file.Scope == schema.Local {
 		return !e.Shared(e.file)
 	}
-	_, isPolicy := config.Inside(e.ManagedDir, e.file.Path)
-	return e.file.Scope != 0 && !isPolicy
+	return !paths.IsInside(e.ManagedDir, e.file.Path)
+}
+
+// otherFile wraps a document that is not one of the settings files.
+func otherFile(path string, doc *jsonedit.Document) *config.File {
+	return &config.File{Target: config.Target{Path: path}, Doc: doc}
 }

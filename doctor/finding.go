@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
+	"ccdial/internal/jsonedit"
 	"ccdial/internal/secret"
 )
 
@@ -25,32 +25,45 @@ type Finding struct {
 	File   string `json:"file"`
 	Line   int    `json:"line"` // the one that a person has to change
 	Column int    `json:"column"`
-	Check  string `json:"check"`
+	Check  string `json:"check"`            // the ID of the check that found it
 	Effect Effect `json:"effect,omitempty"` // none for a note
 
 	Message    string `json:"message"`
 	Loses      string `json:"loses,omitempty"` // what does not happen because of it
 	Protection bool   `json:"protection"`      // that is something that guards the user
 
-	Fix     string   `json:"fix"`
-	Fixable bool     `json:"fixable"`          // [Fix] can make the repair
-	Grants  []string `json:"grants,omitempty"` // what the repair would allow or run that nothing does today
+	Fix string `json:"fix"`
+	// Command is a shell line that makes the fix, from any folder. Fix ends with it.
+	Command string `json:"command,omitempty"`
+	// Fixable says that [Fix] can make the repair.
+	Fixable bool `json:"fixable"`
+	// Grants lists what the repair would run, allow or delete that nothing does today.
+	Grants []string `json:"grants,omitempty"`
 
 	Source string   `json:"source"` // the line, or a part of a long one
 	Caret  int      `json:"-"`      // the offset of the fault in Source
 	Path   []string `json:"-"`      // of the value in the file, where there is one
 
-	offset int
+	offset int             // of the fault in the file's text
+	value  *jsonedit.Value // at Path
 	note   bool
+	blocks bool // the fault stops calls or prompts
 	repair *repair
 }
 
 // IsNote reports whether this is advice, and not a certain fault.
 func (f Finding) IsNote() bool { return f.note }
 
+// suggest words the fix as a lead-in and a command to paste.
+func (f *Finding) suggest(leadIn, command string) {
+	f.Fix = leadIn + " " + command
+	f.Command = command
+}
+
+// urgency is lowest for what should be read first.
 func (f Finding) urgency() int {
 	switch {
-	case f.Protection:
+	case f.Protection, f.blocks:
 		return 0
 	case f.Effect == ExposedSecret:
 		return 1
@@ -66,104 +79,70 @@ func (e *exam) finish() []Finding {
 	if len(e.found) == 0 {
 		return nil
 	}
-	slices.SortStableFunc(e.found, func(a, b Finding) int { return cmp.Compare(a.offset, b.offset) })
-	var source excerpter
-	if e.file.Doc != nil {
-		source = excerpter{text: e.file.Doc.Text, secrets: secret.Suspects(e.file.Doc.Text)}
-	}
+	slices.SortStableFunc(e.found, func(a, b Finding) int {
+		return cmp.Compare(a.offset, b.offset)
+	})
+	e.weighDroppedFile()
+	source := newExcerpter(e.file.Doc)
 	for i := range e.found {
 		f := &e.found[i]
 		source.advance(f.offset)
-		f.File, f.Line, f.Column = e.file.Path, source.line+1, source.column+1
+		f.File = e.file.Path
+		f.Line = source.line + 1
+		f.Column = source.column + 1
 		f.Source, f.Caret = source.excerpt()
-		f.Message, f.Loses, f.Fix = secret.Mask(f.Message), secret.Mask(f.Loses), secret.Mask(f.Fix)
-		if f.note {
-			f.Effect, f.Loses, f.Protection = "", "", false
+		f.value = e.index.get(e.root, f.Path...)
+		for _, text := range []*string{&f.Message, &f.Loses, &f.Fix, &f.Command} {
+			*text = secret.Mask(*text)
 		}
-		if f.Fixable = f.repair != nil && !f.note && e.writable(); f.Fixable {
+		switch {
+		case f.note:
+			f.Effect = ""
+			f.Loses = ""
+			f.Protection = false
+		case f.repair != nil && e.writable():
+			f.Fixable = true
 			f.Grants = f.repair.grants
 		}
 	}
 	return e.found
 }
 
-// An excerpter walks forward through a text, so that any number of findings
-// on one long line cost one pass over it.
-type excerpter struct {
-	text         string
-	secrets      []secret.Span // those that end after the start of the excerpt
-	at           int
-	line, column int // from 0
-	lineStart    int
-}
-
-func (x *excerpter) advance(offset int) {
-	for ; x.at < offset; x.at++ {
-		switch c := x.text[x.at]; {
-		case c == '\n' || c == '\r' && !strings.HasPrefix(x.text[x.at+1:], "\n"):
-			x.line, x.column, x.lineStart = x.line+1, 0, x.at+1
-		case utf8.RuneStart(c):
-			x.column++
-		}
-	}
-}
-
-// How many bytes of a long line are shown before the fault, and after it.
-const excerptBefore, excerptAfter = 120, 200
-
-// excerpt returns the current line without its indentation and secrets, and the offset of the current place in it.
-func (x *excerpter) excerpt() (string, int) {
-	var out strings.Builder
-	start, end := max(x.lineStart, x.at-excerptBefore), min(len(x.text), x.at+excerptAfter)
-	tail := ""
-	if i := strings.IndexAny(x.text[x.at:end], "\r\n"); i >= 0 {
-		end = x.at + i
-	} else if end < len(x.text) {
-		tail = "…"
-	}
-	if start > x.lineStart {
-		out.WriteString("…")
-	}
-	for start < x.at && (x.text[start] == ' ' || x.text[start] == '\t' || !utf8.RuneStart(x.text[start])) {
-		start++
-	}
-	for len(x.secrets) > 0 && x.secrets[0].End <= start {
-		x.secrets = x.secrets[1:]
-	}
-	caret := -1
-	show := func(to int, text string) {
-		if caret < 0 && x.at < to {
-			caret = out.Len()
-			if text != secret.Placeholder {
-				caret += x.at - start
-			}
-		}
-		out.WriteString(text)
-		start = to
-	}
-	for _, span := range x.secrets {
-		if span.Start >= end {
-			break
-		}
-		if span.Start > start {
-			show(span.Start, x.text[start:span.Start])
-		}
-		show(min(span.End, end), secret.Placeholder)
-	}
-	show(end, x.text[start:end])
-	if caret < 0 {
-		caret = out.Len()
-	}
-	return out.String() + tail, caret
-}
-
-// list joins parts as a sentence does.
-func list(parts []string) string {
+// inWords joins parts as a sentence does: "a, b and c".
+func inWords(parts []string) string {
 	if len(parts) < 2 {
 		return strings.Join(parts, "")
 	}
-	return strings.Join(parts[:len(parts)-1], ", ") + " and " + parts[len(parts)-1]
+	last := len(parts) - 1
+	return strings.Join(parts[:last], ", ") + " and " + parts[last]
 }
 
 // brief masks text and cuts it to a length that a sentence can bear.
-func brief(text string) string { return secret.Brief(text, 160) }
+func brief(text string) string {
+	const maxBytes = 160
+	return secret.Brief(text, maxBytes)
+}
+
+// nameStart returns the offset of the key that v is the value of, or of v if it is in a list.
+func nameStart(v *jsonedit.Value) int {
+	if v.Doc == nil {
+		return 0
+	}
+	before := strings.TrimRight(v.Doc.Text[:v.Start], " \t\r\n")
+	if !strings.HasSuffix(before, ":") {
+		return v.Start
+	}
+	// From the key's closing quote, go back to the first that is not escaped.
+	quote := strings.LastIndexByte(before, '"')
+	for {
+		quote = strings.LastIndexByte(before[:quote], '"')
+		if before[quote-1] != '\\' {
+			return quote
+		}
+	}
+}
+
+// childPath returns a new path that goes on from path.
+func childPath(path []string, steps ...string) []string {
+	return slices.Concat(path, steps)
+}

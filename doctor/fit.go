@@ -11,11 +11,14 @@ import (
 
 // fieldAt returns the field that describes the value at a path of the file, or nil.
 func (e *exam) fieldAt(path []string) *schema.Field {
-	field, v := schema.Root(e.file.Scope), e.root
+	field := e.Catalogue.Root(e.file.Scope)
+	v := e.root
 	for _, step := range path {
-		if field, v = field.Variant(v).Child(step), v.Get(step); field == nil {
+		field = field.Variant(v).Child(step)
+		if field == nil {
 			return nil
 		}
+		v = v.Get(step)
 	}
 	return field
 }
@@ -24,7 +27,8 @@ func (e *exam) fieldAt(path []string) *schema.Field {
 // inside it cost only themselves, and get their own findings afterwards.
 func (e *exam) accepts(field *schema.Field, v *jsonedit.Value) bool {
 	return !slices.ContainsFunc(field.Issues(v, e.file.Scope), func(issue schema.Issue) bool {
-		return issue.Kind == schema.WrongValue || issue.Kind == schema.MissingField || issue.Effect == schema.FileDropped
+		return issue.Kind == schema.WrongValue || issue.Kind == schema.MissingField ||
+			issue.Effect == schema.FileDropped
 	})
 }
 
@@ -36,7 +40,7 @@ func (e *exam) fit(field *schema.Field, v *jsonedit.Value) *jsonedit.Value {
 	if e.accepts(field, v) {
 		return v
 	}
-	v = reshape(field, v)
+	v = e.reshape(field, v)
 	switch {
 	case v.Is(jsonedit.Array) && field.Each != nil:
 		items := slices.Clone(v.Items)
@@ -67,7 +71,7 @@ func (e *exam) fitFields(field *schema.Field, v *jsonedit.Value) *jsonedit.Value
 		if i := slipFor(required.Name, members); i >= 0 {
 			members[i].Name = required.Name
 		} else if len(required.Choices) == 1 {
-			members = slices.Insert(members, 0, jsonedit.Member{Name: required.Name, Value: jsonedit.NewString(required.Choices[0])})
+			members = withFirst(members, required.Name, required.Choices[0])
 		}
 	}
 	for i, m := range members {
@@ -77,46 +81,62 @@ func (e *exam) fitFields(field *schema.Field, v *jsonedit.Value) *jsonedit.Value
 }
 
 // reshape makes the one change to the outside of v that brings it nearer to the field.
-func reshape(field *schema.Field, v *jsonedit.Value) *jsonedit.Value {
-	object := jsonedit.NewObject()
+func (e *exam) reshape(field *schema.Field, v *jsonedit.Value) *jsonedit.Value {
+	isList := v.Kind == jsonedit.Array
 	switch {
 	case v.Kind == jsonedit.Null:
 		return v
-	case field.Name == "matcher":
+	case field == schema.HookGroup().Child("matcher"): // ["Edit", "Write"]
 		return asMatcher(v)
-	case field.Name == "hooks" && field.Type == schema.Object && v.Kind == jsonedit.Array:
-		return byEvent(v)
-	case isGroup(field) && v.Get("hooks") == nil:
+	case field.Holds == schema.HookDefinitions && isList: // [{"event": "Stop", …}]
+		return e.byEvent(v)
+	case field == schema.HookGroup() && v.Get("hooks") == nil: // "Stop": [{"command": …}]
 		return asGroup(v)
-	case field.Type.Allows(v.Kind) && v.Kind == jsonedit.String && field.Choices != nil:
+	case field.Type.Allows(v.Kind) && v.Kind == jsonedit.String && field.Choices != nil: // "Plan"
 		return jsonedit.NewString(cmp.Or(meantChoice(field, v.Text), v.Text))
 	case field.Type.Allows(v.Kind):
 		return v
-	case v.Kind == jsonedit.String && runsCommand(field):
-		return object.With(v, "command")
-	case v.Kind == jsonedit.Bool && field.Fields != nil && field.Child("enabled") != nil:
-		return object.With(v, "enabled")
-	case v.Kind == jsonedit.Array && field.Name == "enabledPlugins" && len(v.Strings()) == len(v.Items):
-		for _, name := range v.Strings() {
-			object.Members = append(object.Members, jsonedit.Member{Name: name, Value: jsonedit.NewBool(true)})
-		}
-		return object
-	case v.True() && slices.Equal(field.Choices, []string{"disable"}):
+	case v.Kind == jsonedit.String && runsCommand(field): // "statusLine": "./line.sh"
+		return jsonedit.NewObject().With(v, "command")
+	case v.Kind == jsonedit.Bool && field.Fields != nil && field.Child("enabled") != nil: // "sandbox": true
+		return jsonedit.NewObject().With(v, "enabled")
+	case isList && holdsSwitches(field) && len(v.Strings()) == len(v.Items): // "enabledPlugins": ["a@b"]
+		return allOn(v.Strings())
+	case v.True() && onlyDisables(field): // "disableAutoMode": true
 		return jsonedit.NewString("disable")
-	case isEmpty(v) && field.Type == schema.Object:
-		return object
-	case isEmpty(v) && field.Type == schema.List:
+	case isEmpty(v) && field.Type == schema.Object: // "env": []
+		return jsonedit.NewObject()
+	case isEmpty(v) && field.Type == schema.List: // "deny": {}
 		return jsonedit.NewArray()
-	case field.Type == schema.List && v.Kind != jsonedit.Bool:
+	case field.Type == schema.List && v.Kind != jsonedit.Bool: // "deny": "WebSearch"
 		return jsonedit.NewArray(v)
-	case len(v.Items) == 1:
+	case len(v.Items) == 1: // "model": ["opus"]
 		return v.Items[0]
-	case v.Kind == jsonedit.String || v.Kind == jsonedit.Number && field.Type&schema.Text == 0:
+	case v.Kind == jsonedit.String, v.Kind == jsonedit.Number && field.Type&schema.Text == 0: // "true", 1
 		if parsed, err := field.Parse(v.Text); err == nil {
 			return parsed
 		}
 	}
 	return v
+}
+
+// holdsSwitches reports whether a field is an object of free names, each of which is on or off.
+func holdsSwitches(field *schema.Field) bool {
+	return field.Type == schema.Object && field.Each != nil && field.Each.Type&schema.Switch != 0 &&
+		field.Each.Holds != schema.EnvironmentVariable
+}
+
+func allOn(names []string) *jsonedit.Value {
+	var members []jsonedit.Member
+	for _, name := range names {
+		members = append(members, jsonedit.Member{Name: name, Value: jsonedit.NewBool(true)})
+	}
+	return jsonedit.NewObject(members...)
+}
+
+// onlyDisables reports whether a field reads like a switch, and takes only the word "disable".
+func onlyDisables(field *schema.Field) bool {
+	return slices.Equal(field.Choices, []string{"disable"})
 }
 
 // meantChoice returns the choice that text is a slip for or the start of, or "".
@@ -128,9 +148,10 @@ func meantChoice(field *schema.Field, text string) string {
 	if namesShell && field.Name == "type" && slices.Contains(field.Choices, "command") {
 		return "command"
 	}
+	const minStart = 3 // "acc" is acceptEdits, and "ac" could be anything
 	var meant []string
 	for _, choice := range field.Choices {
-		if len(text) > 2 && strings.HasPrefix(strings.ToLower(choice), strings.ToLower(text)) {
+		if len(text) >= minStart && strings.HasPrefix(strings.ToLower(choice), strings.ToLower(text)) {
 			meant = append(meant, choice)
 		}
 	}
@@ -139,8 +160,6 @@ func meantChoice(field *schema.Field, text string) string {
 	}
 	return meant[0]
 }
-
-func isGroup(field *schema.Field) bool { return field == schema.HookEvents[0].Each }
 
 // asGroup puts a handler that stands directly under its event into a group.
 func asGroup(v *jsonedit.Value) *jsonedit.Value {
@@ -166,12 +185,12 @@ func asMatcher(v *jsonedit.Value) *jsonedit.Value {
 }
 
 // byEvent sorts a list of hooks that each name their event into an object.
-func byEvent(v *jsonedit.Value) *jsonedit.Value {
+func (e *exam) byEvent(v *jsonedit.Value) *jsonedit.Value {
 	groups := map[string]*jsonedit.Value{}
 	events := jsonedit.NewObject()
 	for _, item := range v.Items {
 		event := item.Get("event").Str()
-		if !schema.IsHookEvent(event) {
+		if !e.Catalogue.Event(event).Known() {
 			return v
 		}
 		if groups[event] == nil {
@@ -186,8 +205,9 @@ func byEvent(v *jsonedit.Value) *jsonedit.Value {
 // withHandlerType corrects a handler's type, or supplies the one that its other fields imply.
 func withHandlerType(v *jsonedit.Value) *jsonedit.Value {
 	kind := &schema.Field{Name: "type", Choices: schema.Names(schema.HookHandler.Variants)}
-	if v.Get("type") != nil {
-		return v.With(jsonedit.NewString(cmp.Or(meantChoice(kind, v.Get("type").Str()), v.Get("type").Text)), "type")
+	if written := v.Get("type"); written != nil {
+		meant := cmp.Or(meantChoice(kind, written.Str()), written.Text)
+		return v.With(jsonedit.NewString(meant), "type")
 	}
 	members := slices.Clone(v.Members)
 	if i := slipFor("type", members); i >= 0 {
@@ -203,15 +223,23 @@ func withHandlerType(v *jsonedit.Value) *jsonedit.Value {
 	default:
 		return v
 	}
-	return jsonedit.NewObject(slices.Insert(members, 0, jsonedit.Member{Name: "type", Value: jsonedit.NewString(implied)})...)
+	return jsonedit.NewObject(withFirst(members, "type", implied)...)
+}
+
+// withFirst puts a member that holds text before the others.
+func withFirst(members []jsonedit.Member, name, text string) []jsonedit.Member {
+	return slices.Insert(members, 0, jsonedit.Member{Name: name, Value: jsonedit.NewString(text)})
 }
 
 // slipFor returns the index of the member whose name was meant to be name, or -1.
 func slipFor(name string, members []jsonedit.Member) int {
-	return slices.IndexFunc(members, func(m jsonedit.Member) bool { return meantField(m.Name, []string{name}) != "" })
+	return slices.IndexFunc(members, func(m jsonedit.Member) bool {
+		return meantField(m.Name, []string{name}) != ""
+	})
 }
 
 // runsCommand reports whether a field is an object such as statusLine, which is mostly its command.
 func runsCommand(field *schema.Field) bool {
-	return field == &schema.HookHandler || field.Fields != nil && field.Child("command") != nil && field.Child("type") != nil
+	command := field.Child("command")
+	return field == &schema.HookHandler || (command != nil && command.Holds == schema.ShellCommand)
 }

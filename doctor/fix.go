@@ -8,21 +8,24 @@ import (
 	"ccdial/config/store"
 )
 
-// A Treatment is the outcome of making repairs in memory.
-type Treatment struct {
+// maxRounds bounds the times that a repair may uncover a further one.
+const maxRounds = 12
+
+// A Plan is the outcome of making repairs in memory.
+type Plan struct {
 	Repaired []Finding // each as it was found; without a line if an earlier repair uncovered it
 	Left     Report    // what is still wrong
 
-	before, after Patient
+	before, after Subject
 	files         []*config.File // those that changed, with their new contents
 }
 
-// Edits returns what the store needs to save the treatment. The save
+// Edits returns what the store needs to save the plan. The save
 // fails if a file has changed since it was examined.
-func (t Treatment) Edits() []store.Edit {
+func (p Plan) Edits() []store.Edit {
 	var edits []store.Edit
-	for _, old := range append(t.before.Distinct(), t.before.Preferences()) {
-		for _, file := range t.files {
+	for _, old := range p.before.repairableFiles() {
+		for _, file := range p.files {
 			if file.Target == old.Target {
 				edits = append(edits, store.Rewrite(file.Target, old.Doc.Bytes(), file.Doc.Bytes()))
 			}
@@ -31,110 +34,134 @@ func (t Treatment) Edits() []store.Edit {
 	return edits
 }
 
-// Grants lists, once each, what the repairs bring to life.
-func (t Treatment) Grants() []string {
+// Grants lists, once each, what the repairs would turn on.
+func (p Plan) Grants() []string {
 	var granted []string
-	for _, f := range t.Repaired {
+	for _, f := range p.Repaired {
 		granted = append(granted, f.Grants...)
 	}
 	return distinct(granted)
 }
 
-// distinct returns texts without its repeats.
-func distinct(texts []string) (once []string) {
-	seen := map[string]bool{}
-	for _, text := range texts {
-		if !seen[text] {
-			seen[text], once = true, append(once, text)
-		}
-	}
-	return once
-}
-
-// mostRounds bounds the times that a repair may uncover a further one.
-const mostRounds = 12
-
 // Fix makes every repair that it can, including those that only show once
 // another is made. Unless grant is set, it leaves out each one that has Grants.
-func Fix(p Patient, grant bool) Treatment {
-	t := Treatment{Repaired: []Finding{}, Left: Examine(p), before: p, after: p}
-	for range mostRounds {
-		wanted := slices.DeleteFunc(slices.Clone(t.Left.Findings), func(f Finding) bool { return len(f.Grants) > 0 && !grant })
-		if !t.repair(wanted, grant) {
+func Fix(subject Subject, grant bool) Plan {
+	plan := Plan{Repaired: []Finding{}, Left: Examine(subject), before: subject, after: subject}
+	for range maxRounds {
+		wanted := plan.Left.Findings
+		if !grant {
+			wanted = slices.DeleteFunc(slices.Clone(wanted), Finding.NeedsGrant)
+		}
+		if !plan.repair(wanted, grant) {
 			break
 		}
 	}
-	return t
+	return plan
 }
 
-// FixOne makes the repair of one finding of p, whatever it grants. For one
-// that keeps a file from loading, it repairs all else that does so too.
-func FixOne(p Patient, f Finding) Treatment {
-	t := Treatment{before: p, after: p}
-	wanted := []Finding{f}
-	if f.Effect == FileNotLoaded {
-		wanted = Examine(p).causes(f.File)
+// FixOne makes the repair of one of the subject's findings, whatever it grants.
+// For one that keeps a file from loading, it repairs all else that does so too.
+func FixOne(subject Subject, f Finding) Plan {
+	plan := Plan{before: subject, after: subject}
+	if f.Effect != FileNotLoaded {
+		plan.repair([]Finding{f}, f.NeedsGrant())
+		return plan
 	}
-	for range mostRounds {
-		grant := slices.ContainsFunc(wanted, func(f Finding) bool { return f.Grants != nil })
-		if !t.repair(wanted, grant) || f.Effect != FileNotLoaded {
+	wanted := Examine(subject).causes(f.File)
+	for range maxRounds {
+		if !plan.repair(wanted, slices.ContainsFunc(wanted, Finding.NeedsGrant)) {
 			break
 		}
-		wanted = t.Left.causes(f.File)
+		wanted = plan.Left.causes(f.File)
 	}
-	return t
+	return plan
+}
+
+// NeedsGrant reports whether the repair takes a deliberate yes.
+func (f Finding) NeedsGrant() bool { return len(f.Grants) > 0 }
+
+func (s Subject) repairableFiles() []*config.File {
+	return append(s.Distinct(), s.Preferences())
 }
 
 // repair makes one round of repairs, and reports whether any file changed.
-func (t *Treatment) repair(findings []Finding, grant bool) (changed bool) {
-	for _, file := range append(t.after.Distinct(), t.after.Preferences()) {
-		var repairs []*repair
-		for _, f := range findings {
-			if f.Fixable && f.File == file.Path {
-				repairs = append(repairs, f.repair)
-			}
-		}
-		if repairs == nil {
-			continue
-		}
-		doc, made, err := applyAll(file.Doc, repairs)
-		if err != nil || doc.Text == file.Doc.Text {
-			continue
-		}
-		next := config.CheckFile(file.Target, doc)
-		if !isSafe(file, next, grant) {
-			continue
-		}
-		for _, f := range findings {
-			if made[f.repair] {
-				if slices.Contains(t.files, file) {
-					f.Line, f.Column = 0, 0 // they are those of a text that nobody has seen
-				}
-				t.Repaired = append(t.Repaired, f)
-			}
-		}
-		t.files = append(slices.DeleteFunc(t.files, func(f *config.File) bool { return f.Target == next.Target }), next)
-		t.after.Config, changed = t.after.With(next), true
-		if next.Scope == schema.User {
-			// In the home folder the same file is the project's as well.
-			t.after.Config = t.after.With(config.CheckFile(config.Target{Scope: schema.Project, Path: next.Path}, doc))
+func (p *Plan) repair(findings []Finding, grant bool) (changed bool) {
+	for _, file := range p.after.repairableFiles() {
+		if p.repairFile(file, findings, grant) {
+			changed = true
 		}
 	}
 	if changed {
-		t.Left = Examine(t.after)
+		p.Left = Examine(p.after)
 	}
 	return changed
 }
 
+func (p *Plan) repairFile(file *config.File, findings []Finding, grant bool) (changed bool) {
+	var repairs []*repair
+	for _, f := range findings {
+		if f.Fixable && f.File == file.Path {
+			repairs = append(repairs, f.repair)
+		}
+	}
+	if repairs == nil {
+		return false
+	}
+	doc, made, err := applyAll(file.Doc, repairs)
+	if err != nil || doc.Text == file.Doc.Text {
+		return false
+	}
+	repaired := p.after.CheckFile(file.Target, doc)
+	if !p.after.isSafe(file, repaired, grant) {
+		return false
+	}
+
+	changedBefore := slices.Contains(p.files, file)
+	for _, f := range findings {
+		if !made[f.repair] {
+			continue
+		}
+		if changedBefore {
+			// The place is in a text that nobody has seen.
+			f.Line = 0
+			f.Column = 0
+		}
+		p.Repaired = append(p.Repaired, f)
+	}
+	p.files = slices.DeleteFunc(p.files, func(other *config.File) bool { return other == file })
+	p.files = append(p.files, repaired)
+	p.after.Config = p.after.With(repaired)
+	if file.Scope == schema.User {
+		// In the home folder the same file is the project's as well.
+		asProject := config.Target{Scope: schema.Project, Path: file.Path}
+		p.after.Config = p.after.With(p.after.CheckFile(asProject, doc))
+	}
+	return true
+}
+
 // isSafe holds the outcome of a round to the two promises that each repair
 // makes for itself: no file stops loading, and nothing is granted unasked.
-func isSafe(before, after *config.File, grant bool) bool {
+func (s Subject) isSafe(before, after *config.File, grant bool) bool {
 	if after.State == config.NotLoaded && before.State != config.NotLoaded {
 		return false
 	}
 	if grant {
 		return true
 	}
-	had := distinct(grants(nil, before.Value))
-	return len(distinct(append(had, grants(nil, after.Value)...))) == len(had)
+	had := distinct(s.grants(nil, before.Value))
+	has := distinct(slices.Concat(had, s.grants(nil, after.Value)))
+	return len(has) == len(had)
+}
+
+// distinct returns texts without its repeats.
+func distinct(texts []string) []string {
+	var once []string
+	seen := map[string]bool{}
+	for _, text := range texts {
+		if !seen[text] {
+			seen[text] = true
+			once = append(once, text)
+		}
+	}
+	return once
 }

@@ -1,69 +1,141 @@
 package doctor
 
 import (
-	"path/filepath"
+	"os"
 	"strconv"
 	"strings"
 
-	"ccdial/permit"
+	"ccdial/config/rule"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/paths"
+	"ccdial/permit/lint"
 )
+
+// An entryJudge returns what is wrong with one string of a list, or nil.
+type entryJudge func(text string) *lint.Flaw
 
 // checkLists looks at the lists that take plain folders, hosts, commands and
 // plugins, and that people fill in the notation of something else.
 func (e *exam) checkLists() {
-	e.eachEntry("permissions.additionalDirectories", func(text string) (message, fix string, doubt bool) {
-		path := e.Abs(text)
-		if rest, ok := strings.CutPrefix(text, "~"); ok {
-			path = filepath.Join(e.Home, rest)
-		}
-		switch {
-		case exists(path):
-		case strings.HasPrefix(text, "$"):
-			return "variables are not expanded in the name of a folder", "write ~/ for your home, or the whole path", false
-		case strings.Contains(text, "*"):
-			return "this takes a folder, not a pattern", "name the folder alone, which covers all below it", false
-		case !e.Alone:
-			return brief(text) + " does not exist", correctIt, true
-		}
-		return "", "", false
+	e.checkEntries("permissions.additionalDirectories", e.judgeFolder)
+	excluded := setOf(e.root.Get("sandbox", "excludedCommands").Strings())
+	e.checkEntries("sandbox.excludedCommands", e.judgeRuleInSandbox, func(text string) *lint.Flaw {
+		return judgeExcludedCommand(text, excluded)
 	})
-	for _, key := range []string{
-		"excludedCommands", "network.allowedDomains", "network.deniedDomains",
-		"filesystem.allowRead", "filesystem.allowWrite", "filesystem.denyRead", "filesystem.denyWrite",
-	} {
-		e.eachEntry("sandbox."+key, func(text string) (message, fix string, doubt bool) {
-			if rule, err := permit.Parse(text, permit.Deny); err == nil && !rule.Bare() && permit.MainField(rule.Tool) != "" {
-				alone := brief(strings.TrimPrefix(rule.Specifier, "domain:"))
-				return "the sandbox's lists take no permission rules", "write " + alone + " alone", false
-			}
-			if strings.HasSuffix(key, "Domains") && strings.Contains(text, "://") {
-				return "this takes a host, not an address", "write the host's name alone", false
-			}
-			return "", "", false
-		})
+	for _, name := range []string{"allowedDomains", "deniedDomains"} {
+		e.checkEntries("sandbox.network."+name, e.judgeRuleInSandbox, judgeHost)
 	}
-	for _, m := range e.root.Get("enabledPlugins").Fields() {
-		if m.Value.True() && !strings.Contains(m.Name, "@") && !isRemark(m.Name) {
-			e.add(Finding{
-				Check: "list", Effect: EntryIgnored, Path: []string{"enabledPlugins", m.Name}, offset: m.Start,
-				Message: "a plugin is named together with its marketplace",
-				Loses:   "the plugin stays off", Fix: "write " + brief(m.Name) + "@marketplace",
-			})
-		}
+	for _, name := range []string{"allowRead", "allowWrite", "denyRead", "denyWrite"} {
+		e.checkEntries("sandbox.filesystem."+name, e.judgeRuleInSandbox)
 	}
+	e.checkPluginNames()
 }
 
-// eachEntry reports each string of the list at key for which judge has a message.
-func (e *exam) eachEntry(key string, judge func(text string) (message, fix string, doubt bool)) {
+// checkEntries reports the first flaw that the judges find in each string of the list at key.
+func (e *exam) checkEntries(key string, judges ...entryJudge) {
 	path := strings.Split(key, ".")
 	for i, entry := range e.root.Get(path...).List() {
 		if entry.Str() == "" {
 			continue
 		}
-		f := Finding{Check: "list", Effect: NeverMatches, offset: entry.Start, Loses: "this entry matches nothing"}
-		if f.Message, f.Fix, f.note = judge(entry.Text); f.Message != "" {
-			f.Path, f.Protection = append(path[:len(path):len(path)], strconv.Itoa(i)), isProtective(path[len(path)-1])
-			e.add(f)
+		for _, judge := range judges {
+			flaw := judge(entry.Text)
+			if flaw == nil {
+				continue
+			}
+			f := Finding{
+				Effect: NeverMatches, Path: childPath(path, strconv.Itoa(i)), offset: entry.Start,
+				Loses: "this entry does not cover what it names", Protection: e.protects(path, entry),
+			}
+			e.addFlaw(f, flaw, entry)
+			break
 		}
 	}
+}
+
+// addFlaw completes and adds the finding for a string that has a flaw.
+func (e *exam) addFlaw(f Finding, flaw *lint.Flaw, text *jsonedit.Value) {
+	f.Message = flaw.Problem
+	f.Fix = flaw.Advice
+	f.note = flaw.Doubt
+	if len(flaw.Repair) == 1 {
+		f.Fix = "write " + jsonedit.Quote(flaw.Repair[0])
+		f.repair = e.reviving(f.Path, text, jsonedit.NewString(flaw.Repair[0]))
+	}
+	e.add(f)
+}
+
+func (e *exam) judgeFolder(text string) *lint.Flaw {
+	info, err := os.Stat(paths.Abs(e.Home, e.Dir, text))
+	switch {
+	case err == nil && info.IsDir():
+	case err == nil:
+		return &lint.Flaw{Problem: brief(text) + " is a file, not a folder", Advice: correctIt, Doubt: true}
+	case strings.HasPrefix(text, "$"):
+		return &lint.Flaw{
+			Problem: "variables are not expanded in the name of a folder",
+			Advice:  "write ~/ for your home, or the whole path",
+		}
+	case strings.Contains(text, "*"):
+		return &lint.Flaw{
+			Problem: "this takes a folder, not a pattern",
+			Advice:  "name the folder alone, which covers all below it",
+		}
+	case !e.Alone:
+		return &lint.Flaw{Problem: brief(text) + " does not exist", Advice: correctIt, Doubt: true}
+	}
+	return nil
+}
+
+// judgeRuleInSandbox finds Bash(docker *) and Read(~/.ssh) where the pattern alone belongs.
+func (e *exam) judgeRuleInSandbox(text string) *lint.Flaw {
+	parsed, err := rule.Parse(text, rule.Deny)
+	if err != nil || parsed.Bare() || !e.Catalogue.Tool(parsed.Tool).Exists() {
+		return nil
+	}
+	return &lint.Flaw{
+		Problem: "the sandbox's lists take no permission rules",
+		Advice:  "write " + brief(strings.TrimPrefix(parsed.Specifier, "domain:")) + " alone",
+	}
+}
+
+func judgeHost(text string) *lint.Flaw {
+	if !strings.Contains(text, "://") {
+		return nil
+	}
+	return &lint.Flaw{Problem: "this takes a host, not an address", Advice: "write the host's name alone"}
+}
+
+// judgeExcludedCommand finds "docker", which is not "docker ps", unless the list has that too.
+func judgeExcludedCommand(text string, list map[string]bool) *lint.Flaw {
+	if strings.ContainsAny(text, " *") || list[text+" *"] || list[text+":*"] || list[text+"*"] {
+		return nil
+	}
+	return &lint.Flaw{
+		Problem: "this matches " + brief(text) + " only when it has no arguments",
+		Repair:  []string{text + " *"},
+		Doubt:   !lint.NeedsArguments(text),
+	}
+}
+
+func (e *exam) checkPluginNames() {
+	for _, m := range e.root.Get("enabledPlugins").Fields() {
+		if !m.Value.True() || strings.Contains(m.Name, "@") || isRemark(m.Name) {
+			continue
+		}
+		e.add(Finding{
+			Effect: EntryIgnored, Path: []string{"enabledPlugins", m.Name}, offset: m.Start,
+			Message: "a plugin is named together with its marketplace",
+			Loses:   "the plugin stays off",
+			Fix:     "write " + brief(m.Name) + "@marketplace",
+		})
+	}
+}
+
+func setOf(texts []string) map[string]bool {
+	set := make(map[string]bool, len(texts))
+	for _, text := range texts {
+		set[text] = true
+	}
+	return set
 }

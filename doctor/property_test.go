@@ -33,8 +33,8 @@ const sound = `{
   }
 }`
 
-// paths lists the path of every value below v.
-func paths(v *jsonedit.Value, outer ...string) (all [][]string) {
+// allPaths lists the path of every value below v.
+func allPaths(v *jsonedit.Value, outer ...string) (all [][]string) {
 	var steps []string
 	for i := range v.Items {
 		steps = append(steps, strconv.Itoa(i))
@@ -44,14 +44,14 @@ func paths(v *jsonedit.Value, outer ...string) (all [][]string) {
 	}
 	for _, step := range steps {
 		path := append(slices.Clone(outer), step)
-		all = append(append(all, path), paths(v.Get(step), path...)...)
+		all = append(append(all, path), allPaths(v.Get(step), path...)...)
 	}
 	return all
 }
 
 // damage makes one of the slips that people make with a tree of settings.
 func damage(random *rand.Rand, root *jsonedit.Value) *jsonedit.Value {
-	all := paths(root)
+	all := allPaths(root)
 	path, other := all[random.IntN(len(all))], all[random.IntN(len(all))]
 	v, outer, name := root.Get(path...), path[:len(path)-1], path[len(path)-1]
 	inObject := root.Get(outer...).Is(jsonedit.Object)
@@ -78,10 +78,10 @@ func damage(random *rand.Rand, root *jsonedit.Value) *jsonedit.Value {
 }
 
 // keepsPromises holds the doctor to what it promises of any project file.
-func keepsPromises(t *testing.T, world Patient, text string) {
-	file := config.ParseFile(world.File(schema.Project).Target, []byte(text))
-	patient := Patient{Config: world.With(file)}
-	report := Examine(patient)
+func keepsPromises(t *testing.T, world Subject, text string) {
+	file := world.ParseFile(world.File(schema.Project).Target, []byte(text))
+	subject := Subject{Config: world.With(file)}
+	report := Examine(subject)
 	if _, explained := report.Cause(file.Path); explained != (file.State == config.NotLoaded) {
 		t.Fatalf("the file is %s, and the findings are %+v\n%s", file.State, report.Findings, text)
 	}
@@ -95,15 +95,15 @@ func keepsPromises(t *testing.T, world Patient, text string) {
 		}
 	}
 	for _, grant := range []bool{false, true} {
-		treatment := Fix(patient, grant)
-		after := treatment.after.File(schema.Project)
-		if !isSafe(file, after, grant) {
+		plan := Fix(subject, grant)
+		after := plan.after.File(schema.Project)
+		if !subject.isSafe(file, after, grant) {
 			t.Fatalf("grant %v: unsafe repair of\n%s\nto\n%s", grant, text, after.Doc.Text)
 		}
-		if again := Fix(treatment.after, grant); len(again.Repaired) > 0 {
+		if again := Fix(plan.after, grant); len(again.Repaired) > 0 {
 			t.Fatalf("grant %v: a second run repairs %q in\n%s", grant, again.Repaired[0].Message, after.Doc.Text)
 		}
-		madeAllOffered(t, treatment, grant)
+		madeAllOffered(t, plan, grant)
 	}
 }
 
@@ -131,8 +131,8 @@ func FuzzExamine(f *testing.F) {
 func TestLongLinesAreCutAroundTheFault(t *testing.T) {
 	padding := strings.Repeat(`"Bash(make é)",`, 40)
 	rules := padding + `"Bash(x ` + madeUpToken + `)","bash(a)",` + padding + `"Read"`
-	_, patient := build(t, map[string]string{"home/.claude/settings.json": `{"permissions":{"allow":[` + rules + `]}}`})
-	f := Examine(patient).Findings[0]
+	_, subject := build(t, map[string]string{"home/.claude/settings.json": `{"permissions":{"allow":[` + rules + `]}}`})
+	f := Examine(subject).Findings[0]
 	if !strings.HasPrefix(f.Source[f.Caret:], `"bash(a)"`) || len(f.Source) > 400 || strings.Contains(f.Source, "ghp_") || f.Column != 677 {
 		t.Errorf("column %d, caret %d in %s", f.Column, f.Caret, f.Source)
 	}
@@ -149,10 +149,10 @@ func BenchmarkExamine(b *testing.B) {
 			}
 			root := jsonedit.NewObject().With(jsonedit.NewStrings(allow...), "permissions", "allow")
 			root = root.With(jsonedit.NewStrings(deny...), "permissions", "deny")
-			_, patient := build(b, map[string]string{"home/.claude/settings.json": root.String()})
+			_, subject := build(b, map[string]string{"home/.claude/settings.json": root.String()})
 			b.Run(fmt.Sprint(kind.name, "/", n), func(b *testing.B) {
 				for b.Loop() {
-					Examine(patient)
+					Examine(subject)
 				}
 			})
 		}

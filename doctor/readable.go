@@ -1,7 +1,6 @@
 package doctor
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -19,39 +18,38 @@ import (
 
 const refusesToStart = "Claude Code refuses to start"
 
-// checkReadable reports a file that cannot be read as a JSON object.
+// checkReadable reports a file that cannot be read, or whose JSON is not an object.
 func (e *exam) checkReadable() {
-	f := Finding{Check: "file", Effect: FileNotLoaded, Loses: lostWithFile(nil)}
-	fatal := ""
-	if e.file.Scope == schema.Managed {
-		fatal = refusesToStart
-	}
+	f := Finding{Effect: FileNotLoaded, Loses: lostWithFile(nil)}
 	switch file := e.file; {
 	case file.State == config.Missing:
 		target, err := os.Readlink(file.Path)
 		if err != nil {
 			return
 		}
-		f.Message, f.Fix = "the file is a link to "+target+", which does not exist", "restore that file, or remove the link"
+		f.Message = "the file is a link to " + target + ", which does not exist"
+		f.Fix = "restore that file, or remove the link"
 	case file.Err == nil:
 		return
 	case file.Doc == nil:
-		f.Message, f.Fix = unreadable(file)
+		f.Message, f.Fix = whyUnreadable(file)
 	case file.Doc.Root == nil:
-		e.checkSyntax(fatal)
-		return
+		return // a matter of syntax
 	default:
 		root := file.Doc.Root
-		f.Message, f.Fix = "settings have to be one object, not "+root.Kind.String(), `write them as { "key": value }`
-		if f.offset = root.Start; len(root.Items) == 1 && root.Items[0].Kind == jsonedit.Object {
-			f.Fix, f.repair = "take away the [ ] around it", replacing(nil, root, root.Items[0])
+		f.offset = root.Start
+		f.Message = "settings have to be one object, not " + root.Kind.String()
+		f.Loses = e.lostUnlessLoaded(nil)
+		f.Fix = `write them as { "key": value }`
+		if len(root.Items) == 1 && root.Items[0].Kind == jsonedit.Object {
+			f.Fix = "take away the [ ] around it"
+			f.repair = e.replacing(nil, root, root.Items[0])
 		}
-		f.Loses = cmp.Or(fatal, f.Loses)
 	}
 	e.add(f)
 }
 
-func unreadable(file *config.File) (message, fix string) {
+func whyUnreadable(file *config.File) (message, fix string) {
 	switch info, err := os.Stat(file.Path); {
 	case errors.Is(file.Err, safefile.ErrFolder):
 		return "this is a folder, not a file", "move the folder away, and make a file of this name"
@@ -64,40 +62,56 @@ func unreadable(file *config.File) (message, fix string) {
 	return "the file cannot be read: " + cause, "put a plain, readable file in its place"
 }
 
-// checkSyntax reports each kind of slip in a text once, at its first place.
-// They share one repair, since nothing loads until all are mended. loses
-// says what that costs, where it is not the file's settings.
-func (e *exam) checkSyntax(loses string) {
-	doc := e.file.Doc
-	diagnosis := jsonmend.Diagnose(doc.Text)
-	whole := Finding{Check: "syntax", Effect: FileNotLoaded, Loses: lostWithFile(nil)}
-	whole.Protection = strings.Contains(doc.Text, `"deny"`) || strings.Contains(doc.Text, `"PreToolUse"`)
-	if root, err := jsonedit.ParseValue(diagnosis.Mended); err == nil {
-		whole.Loses, whole.Protection = lostWithFile(root), protects(nil, root)
-		whole.repair = &repair{text: diagnosis.Mended, grants: grants(nil, root)}
+// lostUnlessLoaded says what it costs that the file, with this root, does not load.
+func (e *exam) lostUnlessLoaded(root *jsonedit.Value) string {
+	switch {
+	case e.kind == serverFile:
+		return "none of its servers starts"
+	case e.kind == stateFile, e.file.Scope == schema.Managed:
+		return refusesToStart
 	}
-	whole.Loses = cmp.Or(loses, whole.Loses)
+	return lostWithFile(root)
+}
 
-	var kinds []jsonmend.Fault
-	lines := map[string][]int{}
+// checkSyntax reports each kind of slip in a text once, at its first place.
+// They share one repair, since nothing loads until all are mended.
+func (e *exam) checkSyntax() {
+	doc := e.file.Doc
+	if e.file.Err == nil || doc == nil || doc.Root != nil {
+		return
+	}
+	diagnosis := jsonmend.Diagnose(doc.Text)
+	mended, err := jsonedit.ParseValue(diagnosis.Mended)
+	f := Finding{Effect: FileNotLoaded, Loses: e.lostUnlessLoaded(mended)}
+	if err == nil {
+		f.Protection = e.protects(nil, mended)
+		f.repair = &repair{text: diagnosis.Mended, grants: e.grants(nil, mended)}
+	} else {
+		f.Protection = e.mentionsProtection(doc.Text)
+	}
+
+	var firsts []jsonmend.Fault
+	lines := map[string][]int{} // by problem
 	for _, fault := range diagnosis.Faults {
 		if lines[fault.Problem] == nil {
-			kinds = append(kinds, fault)
+			firsts = append(firsts, fault)
 		}
 		lines[fault.Problem] = append(lines[fault.Problem], doc.LineAt(fault.Offset))
 	}
-	for _, fault := range kinds {
-		f := whole
-		f.offset, f.Message, f.Fix = fault.Offset, fault.Problem+alsoOn(slices.Compact(lines[fault.Problem])[1:]), fault.Advice
+	for _, fault := range firsts {
+		furtherLines := slices.Compact(lines[fault.Problem])[1:]
+		f.offset = fault.Offset
+		f.Message = fault.Problem + alsoOn(furtherLines)
+		f.Fix = fault.Advice
 		e.add(f)
 	}
 }
 
 // alsoOn names the further lines that have the same fault.
 func alsoOn(lines []int) string {
-	const most = 5
+	const maxNamed = 5
 	var names []string
-	for _, line := range lines[:min(len(lines), most)] {
+	for _, line := range lines[:min(len(lines), maxNamed)] {
 		names = append(names, strconv.Itoa(line))
 	}
 	switch {
@@ -105,8 +119,8 @@ func alsoOn(lines []int) string {
 		return ""
 	case len(lines) == 1:
 		return " (also on line " + names[0] + ")"
-	case len(lines) > most:
-		names = append(names, fmt.Sprintf("%d more", len(lines)-most))
+	case len(lines) > maxNamed:
+		names = append(names, fmt.Sprintf("%d more", len(lines)-maxNamed))
 	}
-	return " (also on lines " + list(names) + ")"
+	return " (also on lines " + inWords(names) + ")"
 }

@@ -30,12 +30,47 @@ type move struct {
 }
 
 // replacing returns the repair that puts values in the place of the one at path.
-func replacing(path []string, at *jsonedit.Value, with ...*jsonedit.Value) *repair {
+func (e *exam) replacing(path []string, at *jsonedit.Value, with ...*jsonedit.Value) *repair {
 	r := &repair{edits: []edit{{at: at, with: with}}}
 	for _, v := range with {
-		r.grants = append(r.grants, grants(path, v)...)
+		r.grants = append(r.grants, e.grants(path, v)...)
 	}
 	return r
+}
+
+// reviving is [exam.replacing] for a value whose fault may have cost the hook or the object around it.
+func (e *exam) reviving(path []string, at, with *jsonedit.Value) *repair {
+	lost := e.lostWith(path)
+	revived := with
+	if len(lost) < len(path) {
+		revived = e.root.Get(lost...).With(with, path[len(lost):]...)
+	}
+	return &repair{
+		edits:  []edit{{at: at, with: []*jsonedit.Value{with}}},
+		grants: e.grants(lost, revived),
+	}
+}
+
+// The lengths of the paths hooks.Stop[0] and hooks.Stop[0].hooks[0].
+const (
+	groupDepth   = 3
+	handlerDepth = 5
+)
+
+// lostWith returns the path of the outermost value that does nothing while the one at path is wrong.
+func (e *exam) lostWith(path []string) []string {
+	switch {
+	case path[0] == "hooks" && len(path) >= handlerDepth && path[groupDepth] == "hooks":
+		return path[:handlerDepth]
+	case path[0] == "hooks":
+		return path[:min(len(path), groupDepth)]
+	case e.file.Value == nil:
+		return path
+	}
+	for len(path) > 1 && e.file.Value.Get(path[:len(path)-1]...) == nil {
+		path = path[:len(path)-1]
+	}
+	return path
 }
 
 // applyAll returns the document with the repairs made, and which of them
@@ -61,77 +96,86 @@ func applyAll(doc *jsonedit.Document, repairs []*repair) (*jsonedit.Document, ma
 
 // moveAll returns root after the moves among the repairs, and adds those that it could make to made.
 func moveAll(root *jsonedit.Value, repairs []*repair, made map[*repair]bool) *jsonedit.Value {
-	var (
-		look     = finder{}
-		removals = editor{}
-		claimed  = map[string]bool{}
-		moves    []*move
-	)
+	index := pathIndex{}
+	removals := editor{}
+	claimed := map[string]bool{}
+	var moves []*move
 	for _, r := range repairs {
-		if r.move == nil || look.get(root, r.move.from...) != r.move.at || !look.hasRoom(root, r.move.to, r.move.with) {
+		m := r.move
+		if m == nil || index.get(root, m.from...) != m.at || !index.hasRoom(root, m.to, m.with) {
 			continue
 		}
 		// A second value for one place has to see the first there, in a later round.
-		if place := strings.Join(r.move.to, "\x00"); !claimed[place] {
-			claimed[place], made[r] = true, true
-			removals[r.move.at] = edit{at: r.move.at}
-			moves = append(moves, r.move)
+		place := strings.Join(m.to, "\x00")
+		if claimed[place] {
+			continue
 		}
+		claimed[place] = true
+		made[r] = true
+		removals[m.at] = edit{at: m.at}
+		moves = append(moves, m)
 	}
 	root = removals.apply(root)[0]
 	for _, m := range moves {
-		if outer := m.from[:len(m.from)-1]; len(outer) > 0 && isEmpty(look.get(root, outer...)) {
+		if outer := m.from[:len(m.from)-1]; len(outer) > 0 && isEmpty(index.get(root, outer...)) {
 			root = root.Prune(outer...)
 		}
 	}
-	// Values that go to one object arrive together, so that it is copied once.
-	slices.SortStableFunc(moves, func(a, b *move) int { return slices.Compare(a.folder(), b.folder()) })
-	for len(moves) > 0 {
-		folder, arrivals := moves[0].folder(), jsonedit.NewObject()
-		for ; len(moves) > 0 && slices.Equal(moves[0].folder(), folder); moves = moves[1:] {
-			name, with := moves[0].to[len(folder)], moves[0].with
-			if !jsonedit.Equal(look.get(root, moves[0].to...), with) {
-				arrivals.Members = append(arrivals.Members, jsonedit.Member{Name: name, Value: with})
-			}
+	return withArrivals(root, moves, index)
+}
+
+// withArrivals puts the moved values in their new places.
+// Those that go to one object arrive together, so that it is copied once.
+func withArrivals(root *jsonedit.Value, moves []*move, index pathIndex) *jsonedit.Value {
+	slices.SortStableFunc(moves, func(a, b *move) int { return slices.Compare(a.parent(), b.parent()) })
+	var arrivals []jsonedit.Member
+	for i, m := range moves {
+		parent := m.parent()
+		if !jsonedit.Equal(index.get(root, m.to...), m.with) {
+			arrivals = append(arrivals, jsonedit.Member{Name: m.to[len(parent)], Value: m.with})
 		}
-		root = root.With(config.Merge(nil, root.Get(folder...), arrivals), folder...)
+		if isLast := i+1 == len(moves) || !slices.Equal(moves[i+1].parent(), parent); isLast {
+			joined := config.Merge(nil, root.Get(parent...), jsonedit.NewObject(arrivals...))
+			root = root.With(joined, parent...)
+			arrivals = nil
+		}
 	}
 	return root
 }
 
-// folder returns the path of the object that the value moves into.
-func (m *move) folder() []string { return m.to[:len(m.to)-1] }
+// parent returns the path of the object that the value moves into.
+func (m *move) parent() []string { return m.to[:len(m.to)-1] }
 
 func isEmpty(v *jsonedit.Value) bool {
 	return v != nil && v.IsContainer() && len(v.Items)+len(v.Members) == 0
 }
 
-// A finder follows paths, and indexes the objects on the way: a file may
+// A pathIndex follows paths, and indexes the objects on the way: a file may
 // have thousands of keys, and a look-up for each.
-type finder map[*jsonedit.Value]map[string]*jsonedit.Value
+type pathIndex map[*jsonedit.Value]map[string]*jsonedit.Value
 
-func (look finder) get(v *jsonedit.Value, path ...string) *jsonedit.Value {
+func (index pathIndex) get(v *jsonedit.Value, path ...string) *jsonedit.Value {
 	for _, step := range path {
 		if !v.Is(jsonedit.Object) {
 			v = v.Get(step)
 			continue
 		}
-		if look[v] == nil {
-			look[v] = v.Index()
+		if index[v] == nil {
+			index[v] = v.Index()
 		}
-		v = look[v][step]
+		v = index[v][step]
 	}
 	return v
 }
 
 // hasRoom reports whether v can be joined to what root has at path.
-func (look finder) hasRoom(root *jsonedit.Value, path []string, v *jsonedit.Value) bool {
+func (index pathIndex) hasRoom(root *jsonedit.Value, path []string, v *jsonedit.Value) bool {
 	for depth := range path {
-		if outer := look.get(root, path[:depth]...); outer != nil && outer.Kind != jsonedit.Object {
+		if outer := index.get(root, path[:depth]...); outer != nil && outer.Kind != jsonedit.Object {
 			return false
 		}
 	}
-	return agree(look.get(root, path...), v)
+	return agree(index.get(root, path...), v)
 }
 
 // An editor holds edits by the value that they replace.
@@ -186,13 +230,16 @@ func join(a, b *jsonedit.Value) *jsonedit.Value {
 	return config.Merge(nil, a, b)
 }
 
+// agree reports whether two values can be joined without losing what either says.
 func agree(a, b *jsonedit.Value) bool {
 	switch {
-	case a == nil || b == nil, a.Kind == jsonedit.Array && b.Kind == jsonedit.Array:
+	case a == nil, b == nil, a.Kind == jsonedit.Array && b.Kind == jsonedit.Array:
 		return true
 	case a.Kind == jsonedit.Object && b.Kind == jsonedit.Object:
 		others := b.Index()
-		return !slices.ContainsFunc(a.Fields(), func(m jsonedit.Member) bool { return !agree(m.Value, others[m.Name]) })
+		return !slices.ContainsFunc(a.Fields(), func(m jsonedit.Member) bool {
+			return !agree(m.Value, others[m.Name])
+		})
 	}
 	return jsonedit.Equal(a, b)
 }

@@ -8,11 +8,18 @@ import (
 	"ccdial/internal/jsonedit"
 )
 
-// checkRepeats reports each copy of a key that a later copy replaces, in v and below.
-func (e *exam) checkRepeats(v *jsonedit.Value, path []string) {
+// checkRepeatedKeys reports each copy of a key that a later copy replaces.
+func (e *exam) checkRepeatedKeys() {
+	if e.root != nil {
+		e.findRepeats(e.root, nil)
+	}
+}
+
+// findRepeats looks at the value at path, and below it. It reuses the array of path.
+func (e *exam) findRepeats(v *jsonedit.Value, path []string) {
 	for i, item := range v.Items {
 		if item.IsContainer() {
-			e.checkRepeats(item, append(path, strconv.Itoa(i)))
+			e.findRepeats(item, append(path, strconv.Itoa(i)))
 		}
 	}
 	winners := v.Fields()
@@ -23,34 +30,38 @@ func (e *exam) checkRepeats(v *jsonedit.Value, path []string) {
 			copies[m.Name] = append(copies[m.Name], m)
 		}
 	}
-	for _, m := range winners {
-		if isRemark(m.Name) {
+	for _, winner := range winners {
+		if isRemark(winner.Name) {
 			continue
 		}
-		if all := copies[m.Name]; len(all) > 1 {
-			e.repeated(slices.Clone(append(path, m.Name)), all[:len(all)-1], m)
+		if all := copies[winner.Name]; len(all) > 1 {
+			e.reportRepeats(childPath(path, winner.Name), all[:len(all)-1], winner)
 		}
-		if m.Value.IsContainer() {
-			e.checkRepeats(m.Value, append(path, m.Name))
+		if winner.Value.IsContainer() {
+			e.findRepeats(winner.Value, append(path, winner.Name))
 		}
 	}
 }
 
-func (e *exam) repeated(path []string, losers []jsonedit.Member, winner jsonedit.Member) {
+func (e *exam) reportRepeats(path []string, losers []jsonedit.Member, winner jsonedit.Member) {
 	line := winner.Value.Doc.LineAt(winner.Start)
-	fix, r := fmt.Sprintf("keep one of the two, here or on line %d", line), e.joinCopies(path, losers, winner)
-	if r != nil {
-		fix = fmt.Sprintf("join the two on line %d", line)
-	}
-	for _, m := range losers {
+	joining := e.joinCopies(path, losers, winner)
+	for _, loser := range losers {
 		f := Finding{
-			Check: "repeated-key", Effect: EntryIgnored, Path: path, offset: m.Start, Fix: fix, repair: r,
-			Message:    fmt.Sprintf("%q stands again on line %d, and only the last copy is read", m.Name, line),
+			Effect: EntryIgnored, Path: path, offset: loser.Start, repair: joining,
+			Message: fmt.Sprintf("%q stands again on line %d, and only the last copy is read",
+				loser.Name, line),
 			Loses:      "this copy does nothing",
-			Protection: protects(path, m.Value),
+			Protection: e.protects(path, loser.Value),
 		}
-		if f.note = jsonedit.Equal(m.Value, winner.Value); f.note {
+		switch {
+		case jsonedit.Equal(loser.Value, winner.Value):
+			f.note = true
 			f.Fix = "delete this copy, which says the same"
+		case joining != nil:
+			f.Fix = fmt.Sprintf("join the two on line %d", line)
+		default:
+			f.Fix = fmt.Sprintf("keep one of the two, here or on line %d", line)
 		}
 		e.add(f)
 	}
@@ -58,17 +69,19 @@ func (e *exam) repeated(path []string, losers []jsonedit.Member, winner jsonedit
 
 // joinCopies returns the repair that makes one key of all, or nil if they disagree.
 func (e *exam) joinCopies(path []string, losers []jsonedit.Member, winner jsonedit.Member) *repair {
-	const mostCopies = 50
-	if len(losers) > mostCopies {
+	const maxCopies = 50 // each join copies all that came before
+	if len(losers) > maxCopies {
 		return nil
 	}
-	r, joined := &repair{}, winner.Value
-	for _, m := range slices.Backward(losers) {
-		if joined = join(m.Value, joined); joined == nil {
+	r := &repair{}
+	joined := winner.Value
+	for _, loser := range slices.Backward(losers) {
+		joined = join(loser.Value, joined)
+		if joined == nil {
 			return nil
 		}
-		r.edits = append(r.edits, edit{at: m.Value})
-		r.grants = append(r.grants, grants(path, m.Value)...)
+		r.edits = append(r.edits, edit{at: loser.Value})
+		r.grants = append(r.grants, e.grants(path, loser.Value)...)
 	}
 	if field := e.fieldAt(path); field != nil && !e.accepts(field, joined) {
 		return nil

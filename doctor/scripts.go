@@ -1,8 +1,8 @@
 package doctor
 
 import (
-	"bytes"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -10,134 +10,267 @@ import (
 	"slices"
 	"strings"
 
-	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/paths"
 	"ccdial/internal/safefile"
 	"ccdial/internal/shell"
 )
 
 const projectVariable = "CLAUDE_PROJECT_DIR"
 
-// A script is a file that a command cannot do without.
-type script struct {
-	written string // as the command has it, without quotes
-	path    string // with ~ and variables expanded as they will be
-	direct  bool   // it is run itself, and not by an interpreter
-	hint    string // why the path is not the one that was meant
+// A failure is why a command cannot run.
+type failure struct {
+	Finding         // its message, its fix, and whether it may be so only here and now
+	script   script // the one at fault, if any
+	missing  bool   // that script does not exist
+	exitsTwo bool   // the command ends with status 2, which for a hook means "block"
 }
 
-// checkCommand completes and adds f if the command needs a script that cannot
-// run. It runs nothing, and keeps quiet about a line that it cannot follow.
-func (e *exam) checkCommand(f Finding, command, handler *jsonedit.Value) {
-	var scripts []script
-	switch {
-	case handler.Get("shell").Str() == "powershell":
-	case handler.Get("args").Is(jsonedit.Array):
-		scripts = e.scriptsOfArguments(append([]string{command.Text}, handler.Get("args").Strings()...))
-	case hasOpenQuote(command.Text) && runtime.GOOS != "windows":
-		f.Message, f.Fix = "a quotation mark in the command is never closed, so the shell refuses it", "close it"
-		e.add(f)
-	default:
-		scripts = e.scriptsOfLine(command.Text)
-	}
-	for _, s := range scripts {
-		if f.Message, f.Fix, f.note = e.judgeScript(s); f.Message == "" {
+// checkScripts reports the commands that cannot run. It runs nothing,
+// and keeps quiet about a line that it cannot follow.
+func (e *exam) checkScripts() {
+	for _, handler := range e.hookHandlers() {
+		if handler.command() == "" {
 			continue
 		}
-		if mine, ok := e.underThisHome(s); ok && strings.Contains(" "+command.Text, " "+s.written) && handler.Get("args") == nil {
-			f.Fix = "write " + mine + ", which is here"
-			f.repair = e.reviving(f.Path, command, jsonedit.NewString(strings.Replace(command.Text, s.written, mine, 1)))
+		if failed := e.findFailure(handler.Get("command"), handler.Value); failed != nil {
+			f := handler.finding("command")
+			handler.weighFailure(&f, failed)
+			e.addFailure(f, failed, handler.Get("command"))
 		}
-		e.add(f)
+	}
+	for _, path := range helperCommands(e.Catalogue.Root(e.file.Scope), e.root, nil) {
+		command := e.root.Get(path...)
+		if command.Str() == "" {
+			continue
+		}
+		if failed := e.findFailure(command, nil); failed != nil {
+			f := Finding{Effect: NeverMatches, Path: path, offset: command.Start}
+			f.Loses = path[0] + " fails each time, and gives nothing"
+			e.addFailure(f, failed, command)
+		}
+	}
+}
+
+// helperCommands returns the paths below an object of the settings that hold a shell line.
+func helperCommands(field *schema.Field, object *jsonedit.Value, outer []string) [][]string {
+	var found [][]string
+	for _, m := range object.Fields() {
+		switch child := field.Child(m.Name); {
+		case child == nil:
+		case child.Holds == schema.ShellCommand:
+			found = append(found, childPath(outer, m.Name))
+		case child.Fields != nil && child.Holds != schema.HookDefinitions:
+			found = append(found, helperCommands(child, m.Value, childPath(outer, m.Name))...)
+		}
+	}
+	return found
+}
+
+// weighFailure says so if the failing hook does not merely fail, but blocks its event.
+func (h hookPart) weighFailure(f *Finding, failed *failure) {
+	forgiven := failed.missing && h.event.ForgivesMissingScript
+	blocksOnFailure := h.Get("onFailure").Str() == "block" && h.event.HonoursOnFailure(h.Value)
+	blocked := h.event.Blocks
+	if h.event.Guard {
+		blocked = "the call"
+	}
+	switch {
+	case blocked == "", h.inBackground(), failed.script.tested:
+		return
+	case failed.exitsTwo && h.event.Blocks != "" && !forgiven:
+		f.Loses = "the hook exits with status 2, which blocks " + blocked + " every time"
+	case blocksOnFailure:
+		f.Loses = `the hook fails, so its "onFailure" blocks ` + blocked + " every time"
+	default:
 		return
 	}
+	f.Protection = false
+	f.blocks = true
+}
+
+func (e *exam) addFailure(f Finding, failed *failure, command *jsonedit.Value) {
+	f.Message = failed.Message
+	f.Fix = failed.Fix
+	f.Command = failed.Command
+	f.note = failed.note
+	if here, ok := e.underThisHome(failed.script); ok {
+		if f.repair = e.replacingScript(f.Path, command, failed.script, here); f.repair != nil {
+			f.Fix = "write " + here + ", which is here"
+		}
+	}
+	e.add(f)
+}
+
+// replacingScript returns the repair that puts a word in the place
+// of a script's, or nil unless that stands once in a shell line.
+func (e *exam) replacingScript(path []string, command *jsonedit.Value, s script, word string) *repair {
+	if s.raw == "" || strings.Count(command.Text, s.raw) != 1 {
+		return nil
+	}
+	return e.reviving(path, command, jsonedit.NewString(strings.Replace(command.Text, s.raw, word, 1)))
+}
+
+// findFailure returns why a command cannot run, or nil. The handler is nil for a helper.
+func (e *exam) findFailure(command, handler *jsonedit.Value) *failure {
+	if isShellLine(handler) && hasOpenQuote(command.Text) && runtime.GOOS != "windows" {
+		failed := fails("a quotation mark in the command is never closed, so the shell refuses it",
+			"close it")
+		failed.exitsTwo = true
+		return failed
+	}
+	for _, s := range e.scriptsOf(command, handler) {
+		if failed := e.judgeScript(s); failed != nil {
+			failed.script = s
+			failed.exitsTwo = failed.missing && s.exitsTwoIfMissing
+			return failed
+		}
+	}
+	return nil
+}
+
+func fails(message, fix string) *failure {
+	return &failure{Finding: Finding{Message: message, Fix: fix}}
 }
 
 // hasOpenQuote trusts the lexer only with lines that have none of the shell's rarer forms.
 func hasOpenQuote(text string) bool {
-	unpaired := strings.Count(text, `"`)%2+strings.Count(text, "'")%2 > 0
+	unpaired := strings.Count(text, `"`)%2 == 1 || strings.Count(text, "'")%2 == 1
 	return unpaired && !strings.ContainsAny(text, "(`<{") && shell.Parse(text).Malformed
 }
 
-// judgeScript says why a script cannot run, if it cannot, and whether that may be so only here and now.
-func (e *exam) judgeScript(s script) (message, fix string, doubt bool) {
-	if s.direct && !strings.Contains(s.path, "/") && s.hint == "" {
+// judgeScript returns why a script cannot run, or nil.
+func (e *exam) judgeScript(s script) *failure {
+	if s.isOnPath() {
 		return e.judgeProgram(s.path)
 	}
 	if runtime.GOOS == "windows" && strings.HasPrefix(s.path, "/") {
-		return "", "", false // Git Bash maps these
+		return nil // Git Bash maps these
 	}
 	path := e.Abs(s.path)
-	inProject := !filepath.IsAbs(s.path) || strings.Contains(s.written, projectVariable)
-	doubt = e.Alone && (!inProject || e.file.Scope&schema.Repository == 0)
-	shown := e.Short(path)
-
 	file, info, err := safefile.Open(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist) && s.hint != "":
-		return s.written + " is not found: " + s.hint, "write the path so that it reaches the script", false
-	case errors.Is(err, fs.ErrNotExist):
-		return shown + " does not exist", "put the script there, or correct the path", doubt
-	case errors.Is(err, safefile.ErrFolder) && s.direct:
-		return shown + " is a folder", "name the script in it", doubt
-	case err != nil:
-		return "", "", false
+	if err != nil {
+		return e.judgeUnopened(s, path, err)
 	}
 	defer file.Close()
 	if !s.direct || runtime.GOOS == "windows" {
-		return "", "", false
+		return nil
 	}
 	if info.Mode()&0o111 == 0 {
-		return shown + " is not executable", "run chmod +x " + shell.Quote(shown), false
+		failed := fails(e.Short(path)+" is not executable", "")
+		failed.suggest("run", "chmod +x "+e.shellWord(path))
+		return failed
 	}
-	start := make([]byte, 256)
-	n, _ := file.Read(start)
-	first, _, _ := bytes.Cut(start[:n], []byte("\n"))
-	words := strings.Fields(strings.TrimPrefix(string(first), "#!"))
+	return e.judgeFirstLine(path, file)
+}
+
+func (e *exam) judgeUnopened(s script, path string, err error) *failure {
+	var failed *failure
+	missing := errors.Is(err, fs.ErrNotExist)
 	switch {
-	case !bytes.HasPrefix(first, []byte("#!")) || len(words) == 0:
-	case bytes.HasSuffix(first, []byte("\r")) && !slices.Contains(words, "-S"):
-		return shown + " has Windows line ends, which break its #! line", "save it with LF line ends", false
+	case missing && s.hint != "":
+		failed = fails(s.written+" is not found: "+s.hint, "write the path so that it reaches the script")
+	case missing:
+		failed = fails(e.Short(path)+" does not exist", "put the script there, or correct the path")
+	case errors.Is(err, safefile.ErrFolder) && s.direct:
+		failed = fails(e.Short(path)+" is a folder", "name the script in it")
+	default:
+		return nil
+	}
+	inProject := !filepath.IsAbs(s.path) || strings.Contains(s.written, projectVariable)
+	comesWithFile := inProject && e.file.Scope&schema.Repository != 0
+	failed.note = e.Alone && s.hint == "" && !comesWithFile
+	failed.missing = missing
+	return failed
+}
+
+// judgeFirstLine looks at the #! line of a script, if it has one.
+func (e *exam) judgeFirstLine(path string, file io.Reader) *failure {
+	const maxLength = 256 // as much as Linux reads
+	start, _ := io.ReadAll(io.LimitReader(file, maxLength))
+	line, _, _ := strings.Cut(string(start), "\n")
+	line, hasMark := strings.CutPrefix(line, "#!")
+	words := strings.Fields(line)
+	switch {
+	case !hasMark || len(words) == 0:
+	case strings.HasSuffix(line, "\r") && !slices.Contains(words, "-S"): // env -S takes CR for a blank
+		return fails(e.Short(path)+" has Windows line ends, which break its #! line",
+			"save it with LF line ends")
 	case filepath.IsAbs(words[0]) && !exists(words[0]):
-		return shown + " needs " + brief(words[0]) + ", which does not exist", "correct its #! line", e.Alone
+		failed := fails(e.Short(path)+" needs "+brief(words[0])+", which does not exist",
+			"correct its #! line")
+		failed.note = e.Alone
+		return failed
 	}
-	return "", "", false
+	return nil
 }
 
-// judgeProgram is for a bare name. A session's PATH may be longer than ours, so a miss is a doubt.
-func (e *exam) judgeProgram(name string) (message, fix string, doubt bool) {
+// judgeProgram is for a bare name. A session's PATH may be longer than ours, so a miss is a note.
+func (e *exam) judgeProgram(name string) *failure {
+	if e.Alone || runtime.GOOS == "windows" || shell.IsBuiltIn(name) {
+		return nil
+	}
 	path, _ := e.Variable("PATH")
-	holdsIt := func(dir string) bool { return exists(e.Abs(filepath.Join(dir, name))) }
-	if e.Alone || runtime.GOOS == "windows" || isBuiltIn(name) || slices.ContainsFunc(filepath.SplitList(path.Value), holdsIt) {
-		return "", "", false
-	}
-	for _, folder := range []string{".", ".claude/hooks", ".claude", filepath.Join(e.ClaudeDir, "hooks"), e.ClaudeDir} {
-		beside := filepath.Join(folder, name)
-		if !hasScriptEnding(name) || !exists(e.Abs(beside)) {
-			continue
+	for _, folder := range filepath.SplitList(path.Value) {
+		if exists(e.Abs(filepath.Join(folder, name))) {
+			return nil
 		}
-		if fix = `write "$` + projectVariable + `"/` + beside; filepath.IsAbs(beside) {
-			fix = "write " + e.Tilde(beside)
-		}
-		return "a bare name is looked for on the PATH only, and " + name + " is not there", fix, false
 	}
-	return brief(name) + " is not on the PATH", "install it, or write its full path", true
+	if word := e.findNearby(name); word != "" {
+		return fails("a bare name is looked for on the PATH only, and "+name+" is not there",
+			"write "+word)
+	}
+	failed := fails(brief(name)+" is not on the PATH", "install it, or write its full path")
+	failed.note = true
+	return failed
 }
 
-func isBuiltIn(name string) bool {
-	return slices.Contains(strings.Fields(`: . [ [[ { alias break builtin command continue declare eval exec exit export false
-		kill let local pwd readonly return shift source test time trap true type ulimit umask unset wait`), name)
+// findNearby looks for a script where people keep them, and returns the word that reaches it, or "".
+func (e *exam) findNearby(name string) string {
+	if !hasScriptEnding(name) {
+		return ""
+	}
+	for _, folder := range []string{".", ".claude/hooks", ".claude"} {
+		if path := filepath.Join(folder, name); exists(e.Abs(path)) {
+			return inProjectWord(path)
+		}
+	}
+	for _, folder := range []string{filepath.Join(e.ClaudeDir, "hooks"), e.ClaudeDir} {
+		if path := filepath.Join(folder, name); exists(path) {
+			return e.shellWord(path)
+		}
+	}
+	return ""
 }
 
-// underThisHome returns the ~/ path of a missing script that is written under another machine's home.
-func (e *exam) underThisHome(s script) (string, bool) {
-	parts := strings.SplitN(s.written, "/", 4)
-	_, inHome := config.Inside(e.Home, s.written)
-	if inHome || len(parts) < 4 || parts[0] != "" || parts[1] != "Users" && parts[1] != "home" || exists(s.written) {
+// underThisHome returns the ~/ word for a missing script
+// that is written under another machine's home, if it is here.
+func (e *exam) underThisHome(s script) (word string, ok bool) {
+	if paths.IsInside(e.Home, s.written) || exists(s.written) {
 		return "", false
 	}
-	return "~/" + parts[3], exists(filepath.Join(e.Home, parts[3]))
+	for _, homes := range []string{"/Users/", "/home/"} {
+		userAndRest, inHomes := strings.CutPrefix(s.written, homes)
+		if _, rest, hasRest := strings.Cut(userAndRest, "/"); inHomes && hasRest {
+			here := filepath.Join(e.Home, rest)
+			return e.shellWord(here), exists(here)
+		}
+	}
+	return "", false
+}
+
+// shellWord writes an absolute path so that a shell reads it back, in any folder.
+func (s Subject) shellWord(path string) string {
+	if rest, ok := paths.Inside(s.Home, path); ok && rest != "." && runtime.GOOS != "windows" {
+		return "~/" + shell.Quote(rest)
+	}
+	return shell.Quote(path)
+}
+
+// inProjectWord writes a path of the project so that a hook finds it in any folder.
+func inProjectWord(relative string) string {
+	return `"$` + projectVariable + `"/` + shell.Quote(filepath.ToSlash(filepath.Clean(relative)))
 }
 
 func exists(path string) bool {

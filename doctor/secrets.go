@@ -1,38 +1,89 @@
 package doctor
 
 import (
-	"ccdial/config/schema"
-	"ccdial/internal/secret"
-)
+	"path/filepath"
 
-const inSharedFile = "a file that is shared through the repository"
+	"ccdial/config"
+	"ccdial/config/schema"
+	"ccdial/internal/paths"
+	"ccdial/internal/secret"
+	"ccdial/internal/shell"
+)
 
 // checkSecrets reports the secrets in a file that others get, whether or not it loads.
 func (e *exam) checkSecrets() {
-	if e.file.Doc == nil || e.file.Path == e.UserFile().Path || e.file.Scope == schema.Managed {
+	if e.file.Doc == nil || e.file.Scope == schema.Managed {
 		return
 	}
-	switch spans := secret.Find(e.file.Doc.Text); {
-	case len(spans) == 0:
-	case e.file.Scope == schema.User:
-		e.reportSecrets(spans, "this file", "keep the file to yourself, or take the secret out", true)
-	case e.file.Scope == schema.Project:
-		e.reportSecrets(spans, inSharedFile,
-			"revoke it, and keep the new one in .claude/settings.local.json or in your shell's environment",
-			false)
-	case e.Git.Tracks(e.Env, e.file.Path):
-		e.reportSecrets(spans, "a local file that git tracks", "revoke it, and run git rm --cached "+e.Short(e.file.Path), false)
-	case e.Git.Root != "" && !e.Git.Ignores(e.Env, e.file.Path):
-		e.reportSecrets(spans, "a local file that git does not ignore", "add .claude/settings.local.json to .gitignore", true)
+	spans := secret.Find(e.file.Doc.Text)
+	if len(spans) == 0 {
+		return
+	}
+	where, f := e.exposure()
+	if where == "" {
+		return
+	}
+	f.Effect = ExposedSecret
+	f.Loses = "whoever can read the repository, or its history, has it"
+	for _, span := range spans {
+		f.offset = span.Start
+		f.Message = span.Kind + " is in " + where
+		e.add(f)
 	}
 }
 
-func (e *exam) reportSecrets(spans []secret.Span, where, fix string, doubt bool) {
-	for _, span := range spans {
-		e.add(Finding{
-			Check: "secret", Effect: ExposedSecret, offset: span.Start, note: doubt,
-			Message: span.Kind + " is in " + where,
-			Loses:   "whoever can read the repository, or its history, has it", Fix: fix,
-		})
+// exposure says how the file reaches others, and starts the finding for a secret
+// in it. where is "" for a file that stays on this machine.
+func (e *exam) exposure() (where string, f Finding) {
+	const shared = "a file that is shared through the repository"
+	inHome := filepath.Dir(e.file.Path) == e.Home
+	switch {
+	case e.kind == serverFile && !inHome && !e.Git.Ignores(e.Env, e.file.Path):
+		f.Fix = "revoke it, and write ${NAME} to take the new one from the environment"
+		return shared, f
+	case e.file.Scope == schema.Project:
+		f.Fix = "revoke it, and keep the new one in .claude/settings.local.json " +
+			"or in your shell's environment"
+		return shared, f
 	}
+	where, f = e.exposureThroughGit()
+	wasOnlyNamed := e.file.Scope == schema.User && e.file.Path != e.UserFile().Path
+	if where == "" && wasOnlyNamed {
+		return "this file", Finding{Fix: "keep the file to yourself, or take the secret out", note: true}
+	}
+	return where, f
+}
+
+// exposureThroughGit is for a private file, which is exposed if it really lies in
+// a repository: the project's, or one of dotfiles that it is linked into.
+func (e *exam) exposureThroughGit() (where string, f Finding) {
+	path := paths.Real(e.file.Path)
+	repository := config.FindRepository(filepath.Dir(path))
+	inside, ok := paths.Inside(repository.Checkout, path)
+	if !ok {
+		return "", f
+	}
+	where = "a file"
+	if e.file.Scope == schema.Local {
+		where = "a local file"
+	}
+	if path != e.file.Path {
+		where = "a link to " + e.Tilde(path) + ", a file"
+	}
+
+	switch isTracked := repository.Tracks(e.Env, path); {
+	case isTracked && e.file.Scope == schema.Local:
+		f.suggest("revoke it, and run",
+			"git -C "+e.shellWord(repository.Checkout)+" rm --cached -- "+shell.Quote(inside))
+		return where + " that git tracks", f
+	case isTracked:
+		f.Fix = "revoke it, and keep the new one in your shell's environment"
+		return where + " that git tracks", f
+	case !repository.Ignores(e.Env, path):
+		f.Fix = "add " + filepath.ToSlash(inside) + " to " +
+			e.Short(filepath.Join(repository.Checkout, ".gitignore"))
+		f.note = true
+		return where + " that git does not ignore", f
+	}
+	return "", f
 }

@@ -1,110 +1,143 @@
 package doctor
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
 	"ccdial/config"
+	"ccdial/config/rule"
 	"ccdial/config/schema"
 	"ccdial/permit"
 	"ccdial/permit/policy"
 )
 
-// checkShadows reports the rules in force that a stronger list leaves nothing to decide.
-func checkShadows(p Patient, exams []*exam) {
-	entries := policy.Rules(p.Config)
-	var strong []permit.Entry
-	seen := map[permit.Entry]bool{}
-	for _, entry := range entries {
-		// Copies of a rule would only be compared with each other.
-		if key := (permit.Entry{Rule: entry.Rule, File: entry.File}); entry.List != permit.Allow && !seen[key] {
-			seen[key], strong = true, append(strong, entry)
-		}
-	}
-	if strong == nil {
+// checkShadowedRules reports the rules in force that a stronger list leaves nothing to decide.
+func (s *survey) checkShadowedRules() {
+	inForce := policy.Rules(s.Config)
+	stronger := indexStrongerRules(s.Catalogue, inForce)
+	if stronger == nil {
 		return
 	}
-	s := shadows{Coverage: permit.NewCoverage(strong), bare: map[permit.Rule]*permit.Entry{}}
-	for i, entry := range strong {
-		if entry.Bare() {
-			s.bare[permit.Rule{Tool: entry.Tool, List: entry.List}] = &strong[i]
-		}
-	}
-	for _, e := range exams {
-		shadowed := map[permit.Rule]*permit.Entry{}
-		for _, entry := range entries {
-			if entry.File == e.file.Path && entry.List != permit.Deny {
-				if by := s.over(entry); by != nil {
-					shadowed[permit.Rule{Text: entry.Text, List: entry.List}] = by
-				}
+	for _, e := range s.exams {
+		shadowed := map[listedRule]*permit.Entry{}
+		for _, entry := range inForce {
+			if entry.File != e.file.Path || entry.List == rule.Deny {
+				continue
+			}
+			if by := stronger.over(entry); by != nil {
+				shadowed[listedRule{entry.List, entry.Text}] = by
 			}
 		}
 		e.reportShadowed(shadowed)
 	}
 }
 
-// shadows indexes the ask and deny rules.
-type shadows struct {
-	*permit.Coverage
-	bare map[permit.Rule]*permit.Entry // by Tool and List
+// A listedRule is the text of a rule in a list. A bare rule's text is its tool.
+type listedRule struct {
+	list rule.List
+	text string
+}
+
+// strongerRules indexes the ask and deny rules.
+type strongerRules struct {
+	catalogue *schema.Catalogue
+	coverage  *permit.Coverage
+	bare      map[listedRule]*permit.Entry
+}
+
+// indexStrongerRules returns nil if there are none.
+func indexStrongerRules(catalogue *schema.Catalogue, inForce []permit.Entry) *strongerRules {
+	var entries []permit.Entry
+	seen := map[permit.Entry]bool{}
+	for _, entry := range inForce {
+		// Copies of a rule would only be compared with each other.
+		key := permit.Entry{Rule: entry.Rule, File: entry.File}
+		if entry.List != rule.Allow && !seen[key] {
+			seen[key] = true
+			entries = append(entries, entry)
+		}
+	}
+	if entries == nil {
+		return nil
+	}
+	bare := map[listedRule]*permit.Entry{}
+	for i, entry := range entries {
+		if entry.Bare() {
+			bare[listedRule{entry.List, entry.Tool}] = &entries[i]
+		}
+	}
+	return &strongerRules{catalogue: catalogue, coverage: permit.NewCoverage(entries), bare: bare}
 }
 
 // over returns a rule of a stronger list that matches every call that entry does, or nil.
-func (s shadows) over(entry permit.Entry) *permit.Entry {
+func (s *strongerRules) over(entry permit.Entry) *permit.Entry {
 	// Asking as the next list up keeps the rules of entry's own out of the answer.
-	probe := entry
-	probe.List++
-	if by := s.first(probe); by != nil || entry.Bare() || entry.Tool != "Read" && entry.Tool != "Edit" {
+	entry.List++
+	if by := s.firstCovering(entry); by != nil {
 		return by
 	}
-	for list := probe.List; list <= permit.Deny; list++ {
-		if by := cmp.Or(s.bare[permit.Rule{Tool: entry.Tool, List: list}], s.bare[permit.Rule{Tool: "*", List: list}]); by != nil {
-			return by
+	if entry.Bare() || !s.catalogue.Tool(entry.Tool).TakesPath() {
+		return nil
+	}
+	for list := entry.List; list <= rule.Deny; list++ {
+		for _, tool := range []string{entry.Tool, "*"} {
+			if by := s.bare[listedRule{list, tool}]; by != nil {
+				return by
+			}
 		}
 	}
 	// What may not be read may not be edited.
-	probe.Tool, probe.List = "Read", permit.Deny
-	return s.first(probe)
+	entry.Tool = "Read"
+	entry.List = rule.Deny
+	return s.firstCovering(entry)
 }
 
-func (s shadows) first(entry permit.Entry) *permit.Entry {
-	for cover := range s.Of(&entry) {
+func (s *strongerRules) firstCovering(entry permit.Entry) *permit.Entry {
+	for cover := range s.coverage.Of(&entry) {
 		return cover.Entry
 	}
 	return nil
 }
 
-func (e *exam) reportShadowed(shadowed map[permit.Rule]*permit.Entry) {
+// reportShadowed takes the file's shadowed rules, each with the rule that wins over it.
+func (e *exam) reportShadowed(shadowed map[listedRule]*permit.Entry) {
 	if len(shadowed) == 0 {
 		return
 	}
-	reported := map[int]bool{}
+	hasFinding := map[int]bool{} // by offset
 	for _, f := range e.found {
-		reported[f.offset] = !f.note
-	}
-	for _, list := range []permit.List{permit.Allow, permit.Ask} {
-		for i, entry := range e.root.Get(policy.ListPath(list)...).List() {
-			by := shadowed[permit.Rule{Text: entry.Str(), List: list}]
-			if by == nil || reported[entry.Start] {
-				continue
-			}
-			where := fmt.Sprintf("on line %d", by.Line)
-			if by.File != e.file.Path {
-				where = fmt.Sprintf("at %s:%d", e.Short(by.File), by.Line)
-			}
-			f := ruleFinding(list, i, entry)
-			f.Check, f.Protection, f.Fix = "shadowed", false, "narrow that rule, or delete this one"
-			problem := fmt.Sprintf("the %s rule %s %s covers this one, and always wins", by.List, brief(by.Text), where)
-			f.Message = naming(entry.Text, problem)
-			f.Loses = map[permit.List]string{permit.Ask: "Claude Code still asks", permit.Deny: "these calls are refused"}[by.List]
-			// A repository may well be stricter than its user, whose rule works elsewhere.
-			if e.file.Scope == schema.User && slices.ContainsFunc(e.Distinct(), func(other *config.File) bool {
-				return other.Path == by.File && other.Scope&schema.Repository != 0
-			}) {
-				f.note, f.Fix = true, "nothing, if this project is meant to be stricter"
-			}
-			e.add(f)
+		if !f.note {
+			hasFinding[f.offset] = true
 		}
 	}
+	for _, entry := range slices.Concat(e.ruleEntries(rule.Allow), e.ruleEntries(rule.Ask)) {
+		if by := shadowed[listedRule{entry.list, entry.Text}]; by != nil && !hasFinding[entry.Start] {
+			e.add(e.shadowedRule(entry, by))
+		}
+	}
+}
+
+func (e *exam) shadowedRule(entry ruleEntry, by *permit.Entry) Finding {
+	where := fmt.Sprintf("on line %d", by.Line)
+	if by.File != e.file.Path {
+		where = fmt.Sprintf("at %s:%d", e.Short(by.File), by.Line)
+	}
+	f := entry.finding()
+	f.Protection = false
+	f.Message = naming(entry.Text, fmt.Sprintf(
+		"the %s rule %s %s covers this one, and always wins", by.List, brief(by.Text), where))
+	f.Fix = "narrow that rule, or delete this one"
+	f.Loses = "these calls are refused"
+	if by.List == rule.Ask {
+		f.Loses = "Claude Code still asks"
+	}
+	// A repository may well be stricter than its user, whose rule works elsewhere.
+	byRepository := slices.ContainsFunc(e.Distinct(), func(other *config.File) bool {
+		return other.Path == by.File && other.Scope&schema.Repository != 0
+	})
+	if e.file.Scope == schema.User && byRepository {
+		f.note = true
+		f.Fix = "nothing, if this project is meant to be stricter"
+	}
+	return f
 }

@@ -1,52 +1,133 @@
 package doctor
 
+// This file says what a value stands for: the protection that is lost while
+// it does nothing, and what is granted once a repair makes it work.
+
 import (
 	"cmp"
 	"slices"
 	"strings"
 
 	"ccdial/config"
+	"ccdial/config/rule"
 	"ccdial/config/schema"
+	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/secret"
-	"ccdial/permit"
 )
 
-// What a value stands for: the protection that is lost while it is dead, and
-// the power that is granted when it comes alive.
+const doesNothing = "it does nothing"
 
-// protects reports whether the value at path keeps Claude from something.
-func protects(path []string, v *jsonedit.Value) bool {
-	if slices.ContainsFunc(path, isProtective) {
+// protects reports whether the value at path keeps Claude from something, or was meant to.
+func (s Subject) protects(path []string, v *jsonedit.Value) bool {
+	if s.Catalogue.Protects(path, v) {
 		return true
 	}
-	return v.Is(jsonedit.Object) && slices.ContainsFunc(v.Members, func(m jsonedit.Member) bool {
-		return !isEmpty(m.Value) && protects([]string{m.Name}, m.Value)
+	return slices.ContainsFunc(s.Catalogue.Consequences(path, nil, v), func(q schema.Consequence) bool {
+		return s.isUnknownKey(q) && s.posesAsProtection(q.Path[len(q.Path)-1], q.Value)
 	})
 }
 
-func isProtective(name string) bool {
-	name = strings.ToLower(name)
-	if name == "ask" || name == "pretooluse" || name == "sandbox" {
+// posesAsProtection reports whether an unknown key, or one inside it, reads as a protection.
+func (s Subject) posesAsProtection(name string, v *jsonedit.Value) bool {
+	if isEmpty(v) {
+		return false
+	}
+	if soundsProtective(name) || s.Catalogue.Event(name).Guard {
 		return true
 	}
-	return slices.ContainsFunc([]string{
-		"deny", "denied", "disallow", "forbid", "block", "blacklist", "restrict", "protect", "sensitive", "security",
-		"ignorep", "ignoref", "ignored", "excludep", "excludef", "excludedp", "excludedf",
-		"readonly", "allowmanaged", "strict", "disablebypass", "disableautomode",
-	}, func(word string) bool { return strings.Contains(name, word) })
+	return slices.ContainsFunc(v.Fields(), func(m jsonedit.Member) bool {
+		return s.posesAsProtection(m.Name, m.Value)
+	})
+}
+
+// mentionsProtection is [Subject.protects] for a text that cannot be read as JSON.
+func (s Subject) mentionsProtection(text string) bool {
+	mentions := func(name string) bool { return strings.Contains(text, jsonedit.Quote(name)) }
+	return mentions(rule.Deny.String()) || slices.ContainsFunc(s.Catalogue.Events, func(event schema.Event) bool {
+		return event.Guard && mentions(event.Name)
+	})
+}
+
+// isUnknownKey tells a key that the catalogue lacks from a variable of which it knows too little.
+func (s Subject) isUnknownKey(q schema.Consequence) bool {
+	if q.Stake != schema.Unknown {
+		return false
+	}
+	_, isKnown := s.Catalogue.At(q.Path...)
+	return !isKnown
+}
+
+// grants lists what the value at path would run, send, allow or delete, and
+// the keys in it of which ccdial cannot say, for a person to approve.
+func (s Subject) grants(path []string, v *jsonedit.Value) []string {
+	var granted []string
+	for _, q := range slices.Concat(s.Catalogue.Consequences(path, nil, v), s.deletions(path, v)) {
+		if text := s.describeGrant(q); text != "" {
+			granted = append(granted, secret.Mask(text))
+		}
+	}
+	return distinct(granted)
+}
+
+// deletions finds the values that keep less than another file does, though more than the default.
+func (s Subject) deletions(path []string, v *jsonedit.Value) []schema.Consequence {
+	var found []schema.Consequence
+	for field := range schema.All(s.Catalogue.Root(schema.User).Fields) {
+		key := []string{field.Name}
+		if field.Stake != schema.Deletes || !schema.Within(key, path) {
+			continue
+		}
+		if value := v.Get(key[len(path):]...); value != nil {
+			found = append(found, s.Catalogue.Consequences(key, s.Merged().Get(key...), value)...)
+		}
+	}
+	return found
+}
+
+// describeGrant returns "" for what grants nothing as it is written.
+func (s Subject) describeGrant(q schema.Consequence) string {
+	if s.isUnknownKey(q) {
+		if s.isInert(q.Path) {
+			return ""
+		}
+		return config.DescribeConsequence(q) + " (a key that ccdial does not know)"
+	}
+	switch setting, _ := s.Catalogue.At(q.Path...); {
+	case q.Path[0] == "hooks" && len(q.Path) > 1:
+		return q.Path[1] + " hook: " + cmp.Or(config.HandlerAction(q.Value), q.Value.String())
+	case setting.Field != nil && setting.Holds == schema.PermissionRules:
+		if _, err := rule.Parse(q.Value.Str(), rule.Allow); err != nil {
+			return ""
+		}
+		return "allow " + q.Value.Text
+	}
+	return config.DescribeConsequence(q)
+}
+
+// isInert reports whether an unknown key is a remark, or a mistake that the doctor
+// recognises. Such a key does nothing until a repair of its own, which is judged then.
+func (s Subject) isInert(path []string) bool {
+	outer := path[:len(path)-1]
+	name := path[len(path)-1]
+	parent := s.Catalogue.Root(schema.User)
+	if setting, ok := s.Catalogue.At(outer...); ok && len(outer) > 0 {
+		parent = setting.Field
+	}
+	return isRemark(name) || knownMistake(outer, name) != "" ||
+		meantField(name, schema.Names(parent.Fields)) != "" || s.properPlace(outer, name) != nil
 }
 
 // lostWithFile says what goes when the file with this root does not load.
 func lostWithFile(root *jsonedit.Value) string {
 	var parts []string
-	for _, name := range []string{"deny", "ask", "allow"} {
-		if n := len(root.Get("permissions", name).List()); n > 0 {
-			parts = append(parts, config.Plural(n, name+" rule", name+" rules"))
+	for _, list := range []rule.List{rule.Deny, rule.Ask, rule.Allow} {
+		if n := len(root.Get("permissions", list.String()).List()); n > 0 {
+			parts = append(parts, human.Count(n, list.String()+" rule"))
 		}
 	}
-	if n := len(handlers(root.Get("hooks"))); n > 0 {
-		parts = append(parts, config.Plural(n, "hook", "hooks"))
+	if n := countHandlers(root.Get("hooks")); n > 0 {
+		parts = append(parts, human.Count(n, "hook"))
 	}
 	if root.Get("sandbox", "enabled").True() {
 		parts = append(parts, "the sandbox")
@@ -54,89 +135,20 @@ func lostWithFile(root *jsonedit.Value) string {
 	if parts == nil {
 		return "nothing in this file applies"
 	}
-	return "nothing in this file applies, including " + list(parts)
+	return "nothing in this file applies, including " + inWords(parts)
 }
 
-// handlers returns the objects below v that run or ask something, however they are nested.
-func handlers(v *jsonedit.Value) (found []*jsonedit.Value) {
-	if action(v) != "" {
-		return []*jsonedit.Value{v}
+// countHandlers counts the objects below v that run or ask something, however they are nested.
+func countHandlers(v *jsonedit.Value) int {
+	if config.HandlerAction(v) != "" {
+		return 1
 	}
+	count := 0
 	for _, item := range v.List() {
-		found = append(found, handlers(item)...)
+		count += countHandlers(item)
 	}
 	for _, m := range v.Fields() {
-		found = append(found, handlers(m.Value)...)
+		count += countHandlers(m.Value)
 	}
-	return found
-}
-
-// action returns what a handler does, in its own words.
-func action(handler *jsonedit.Value) string {
-	text := cmp.Or(handler.Get("command").Str(), handler.Get("url").Str(), handler.Get("prompt").Str())
-	if handler.Get("server") != nil {
-		text = cmp.Or(text, handler.Get("server").Str()+" "+handler.Get("tool").Str())
-	}
-	return strings.Join(append([]string{text}, handler.Get("args").Strings()...), " ")
-}
-
-// grants lists what the value at path allows, runs or switches off, for a person to approve.
-func grants(path []string, v *jsonedit.Value) (granted []string) {
-	path = slices.DeleteFunc(slices.Clone(path), schema.IsIndex)
-	key := strings.Join(path, ".")
-	switch {
-	case v == nil, v.Kind == jsonedit.Null:
-	case len(path) > 1 && path[0] == "hooks":
-		for _, handler := range handlers(v) {
-			granted = append(granted, secret.Mask(path[1]+" hook: "+action(handler)))
-		}
-	case v.IsContainer():
-		for _, item := range v.Items {
-			granted = append(granted, grants(path, item)...)
-		}
-		for _, m := range v.Fields() {
-			granted = append(granted, grants(append(path, m.Name), m.Value)...)
-		}
-	case key == "permissions.allow":
-		if _, err := permit.Parse(v.Str(), permit.Allow); err == nil {
-			return []string{"allow " + secret.Mask(v.Text)}
-		}
-	case len(path) > 0 && isGrant(key, path[len(path)-1], v):
-		return []string{secret.Mask(key) + ": " + config.Redact(path[len(path)-1], v).Text}
-	}
-	return granted
-}
-
-// isGrant reports whether a plain value widens what Claude Code may do, or has it run something.
-func isGrant(key, name string, v *jsonedit.Value) bool {
-	top, _, _ := strings.Cut(key, ".")
-	if schema.Root(schema.User).Child(top) == nil {
-		return false
-	}
-	switch key {
-	case "permissions.defaultMode":
-		return slices.Contains([]string{"acceptEdits", "auto", "bypassPermissions"}, v.Text)
-	case "sandbox.enabled", "sandbox.failIfUnavailable", "sandbox.network.strictAllowlist":
-		return v.False()
-	case "disableAllHooks", "allowManagedHooksOnly", "allowManagedPermissionRulesOnly":
-		return true // either value can stop a guard or start a hook
-	}
-	if strings.HasPrefix(key, "env.") {
-		return !isTuning(name)
-	}
-	has := func(parts ...string) bool {
-		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(key, part) })
-	}
-	return !v.False() && !has("allowManaged", "allowedMcp", "allowedProviders") && has(
-		"Helper", "AuthRefresh", "CredentialExport", "processWrapper", ".command", "Commands", "bwrapPath", "socatPath",
-		"additionalDirectories", "ProjectMcpServers", "enabledMcpjson", "managedMcpServers", "enabledPlugins", "pendPlugins",
-		"extraKnownMarketplaces", "additionalMarketplaces", "PermissionPrompt", "skipWebFetch", "autoMode.", "allow", "Allow",
-		"enableWeaker", "filesystem.disabled", "ignoreViolations", "ProxyPort", "remoteControlAtStartup", "autoUploadSessions",
-	) && !has("_deny")
-}
-
-// isTuning reports whether a variable can neither redirect traffic nor load code.
-func isTuning(name string) bool {
-	return slices.Contains([]string{"TZ", "LANG", "NO_COLOR", "DISABLE_TELEMETRY", "DISABLE_ERROR_REPORTING"}, name) ||
-		strings.HasSuffix(name, "_MODEL") || strings.HasSuffix(name, "_TOKENS") || strings.HasSuffix(name, "_MS")
+	return count
 }

@@ -1,5 +1,8 @@
 package doctor
 
+// This file checks the values that load, and that a lock, a lack
+// of trust or another setting keeps from counting.
+
 import (
 	"fmt"
 	"slices"
@@ -10,26 +13,36 @@ import (
 	"ccdial/internal/jsonedit"
 )
 
-// checkStanding reports values that load, and that a lock, a lack of trust or another setting keeps from counting.
-func (e *exam) checkStanding() {
-	if e.file.State == config.Loaded {
-		e.standingBelow(schema.Root(e.file.Scope), e.file.Value, nil)
-	}
+// A resolvedLayer is the file's value for a setting, and what becomes of it among all files.
+type resolvedLayer struct {
+	config.Layer
+	resolution config.Resolution
 }
 
-func (e *exam) standingBelow(parent *schema.Field, object *jsonedit.Value, outer []string) {
+// resolveLayers returns the file's values that are not in force.
+func (e *exam) resolveLayers() []resolvedLayer {
+	if e.file.State != config.Loaded {
+		return nil
+	}
+	return e.resolveBelow(e.Catalogue.Root(e.file.Scope), e.file.Value, nil)
+}
+
+func (e *exam) resolveBelow(parent *schema.Field, object *jsonedit.Value, outer []string) []resolvedLayer {
+	var layers []resolvedLayer
 	for _, m := range object.Fields() {
-		field := parent.Child(m.Name)
-		if field == nil || isEmpty(m.Value) {
-			continue
-		}
-		path := append(outer[:len(outer):len(outer)], m.Name)
-		if field.Section {
-			e.standingBelow(field, m.Value, path)
-		} else if canBeRuledOut(field) {
-			e.standing(e.Resolve(schema.Known(path...)))
+		switch field := parent.Child(m.Name); {
+		case field == nil || isEmpty(m.Value):
+		case field.Section:
+			layers = append(layers, e.resolveBelow(field, m.Value, childPath(outer, m.Name))...)
+		case canBeRuledOut(field):
+			resolution := e.Resolve(e.Catalogue.Known(childPath(outer, m.Name)...))
+			layer, _ := resolution.Layer(e.file.Target)
+			if layer.Value != nil && resolution.Scopes&e.file.Scope != 0 {
+				layers = append(layers, resolvedLayer{layer, resolution})
+			}
 		}
 	}
+	return layers
 }
 
 // canBeRuledOut spares most settings the cost of being resolved.
@@ -38,44 +51,56 @@ func canBeRuledOut(field *schema.Field) bool {
 		slices.Contains([]string{"model", "effortLevel", "defaultMode"}, field.Name)
 }
 
-func (e *exam) standing(r config.Resolution) {
-	layer, _ := r.Layer(e.file.Target)
-	if layer.Value == nil || r.Scopes&e.file.Scope == 0 {
-		return
-	}
+// ruledOut starts the finding for a value that does not count.
+func (e *exam) ruledOut(l resolvedLayer) Finding {
 	f := Finding{
-		Effect: EntryIgnored, Path: r.Path, offset: nameStart(layer.Saved), Protection: protects(r.Path, layer.Value),
-		Message: r.Key() + " does not count: " + layer.Reason,
-		Loses:   "it does nothing",
+		Effect: EntryIgnored, Path: l.resolution.Path, offset: nameStart(l.Saved),
+		Message: l.resolution.Key() + " does not count: " + l.Reason,
+		Loses:   doesNothing, Protection: e.protects(l.resolution.Path, l.Value),
 	}
-	if entries := layer.Value.List(); len(entries) > 0 {
-		if f.offset = entries[0].Start; len(entries) > 1 {
-			f.Loses = fmt.Sprintf("its %d entries do nothing", len(entries))
-		}
+	entries := l.Value.List()
+	if len(entries) > 0 {
+		f.offset = entries[0].Start
 	}
-	beaten := layer.Standing == config.Overridden && layer.Reason == "by "+r.From
-	switch {
-	case layer.Standing == config.WaitsForTrust && !e.Alone:
-		f.Check, f.Fix = "trust", "run claude in "+e.Tilde(e.ProjectKey())+", and accept its question about trust"
-		_, f.note = e.Env.Lookup("CI") // a build machine trusts nothing, and that is no fault of the repository
-	case layer.Standing == config.Ignored && (e.Lock(r.Setting) != "" && e.file.Scope != schema.Managed || r.RunsAsHook):
-		f.Check, f.Fix = "lock", "ask your administrator to add it to the managed settings, or delete it"
-		if f.note = e.Lock(r.Setting) == "" && !strings.HasSuffix(layer.Reason, schema.Managed.Title()); f.note {
-			f.Fix = "unset disableAllHooks there when you want it back"
+	if len(entries) > 1 {
+		f.Loses = fmt.Sprintf("its %d entries do nothing", len(entries))
+	}
+	return f
+}
+
+func (e *exam) checkLocks() {
+	for _, l := range e.resolved() {
+		r := l.resolution
+		beaten := l.Standing == config.Overridden && l.Reason == "by "+r.From
+		f := e.ruledOut(l)
+		switch {
+		case l.Standing == config.Ignored && (e.Lock(r.Setting) != "" && e.file.Scope != schema.Managed || r.RunsAsHook):
+			f.Fix = "ask your administrator to add it to the managed settings, or delete it"
+			if f.note = e.Lock(r.Setting) == "" && !strings.HasSuffix(l.Reason, schema.Managed.Title()); f.note {
+				f.Fix = "unset disableAllHooks there when you want it back"
+			}
+		case beaten && strings.Contains(r.From, "disable") && r.Key() == "permissions.defaultMode":
+			f.Fix = "choose another mode"
+			f.Message, f.Loses = l.Value.Text+" is ruled out "+l.Reason, "sessions start in the default mode"
+		default:
+			continue
 		}
-	case layer.Standing == config.Ignored && r.Key() == "effortLevel":
-		f.Check, f.note = "overridden", true
-		f.Message, f.Fix, _ = strings.Cut(f.Message, "; ")
-	case beaten && strings.HasPrefix(r.From, "$"):
+		e.add(f)
+	}
+}
+
+func (e *exam) checkOverrides() {
+	for _, l := range e.resolved() {
+		r := l.resolution
+		if l.Standing != config.Overridden || l.Reason != "by "+r.From || !strings.HasPrefix(r.From, "$") {
+			continue
+		}
+		f := e.ruledOut(l)
+		f.Message = r.Key() + " is overridden " + l.Reason
+		f.Fix = "unset the variable, or delete the setting"
 		// The shell or another file may mean to override it. One file that says both contradicts itself.
 		beside := e.file.Value.Get("env", r.From[1:])
-		f.Check, f.note = "overridden", beside == nil || strings.Contains(beside.Text, layer.Value.Text)
-		f.Message, f.Fix = r.Key()+" is overridden "+layer.Reason, "unset the variable, or delete the setting"
-	case beaten && strings.Contains(r.From, "disable") && r.Key() == "permissions.defaultMode":
-		f.Check, f.Fix = "lock", "choose another mode"
-		f.Message, f.Loses = layer.Value.Text+" is ruled out "+layer.Reason, "sessions start in the default mode"
-	default:
-		return
+		f.note = beside == nil || strings.Contains(beside.Text, l.Value.Text)
+		e.add(f)
 	}
-	e.add(f)
 }

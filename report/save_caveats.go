@@ -21,39 +21,14 @@ func Caveats(before, after *config.Config, t config.Target, saved []schema.Setti
 			caveats = append(caveats, setting.Key()+": "+caveat)
 		}
 	}
-	if slices.ContainsFunc(saved, mayMisfire) {
-		caveats = append(caveats, newFindings(before, after, alone)...)
-	}
-	return caveats
-}
-
-// mayMisfire reports whether a valid value of the setting can still never match, or leak.
-func mayMisfire(s schema.Setting) bool {
-	return s.Structured() || s.Path[0] == "env" || s.Path[0] == "hooks"
-}
-
-// newFindings returns what the doctor would say of the saved values.
-func newFindings(before, after *config.Config, alone bool) (messages []string) {
-	misfires := func(settings *config.Config) []doctor.Finding {
-		report := doctor.Examine(doctor.Patient{Config: settings, Alone: alone})
-		return slices.DeleteFunc(report.Findings, func(f doctor.Finding) bool {
-			return f.Effect != doctor.NeverMatches && f.Effect != doctor.ExposedSecret
-		})
-	}
-	found := misfires(after)
-	if len(found) == 0 {
-		return nil
-	}
-	known := map[string]bool{}
-	for _, f := range misfires(before) {
-		known[f.File+f.Message] = true
-	}
-	for _, f := range found {
-		if !known[f.File+f.Message] {
-			messages = append(messages, fmt.Sprintf("%s:%d: %s", after.Short(f.File), f.Line, f.Message))
+	forecast := doctor.Preview(doctor.Subject{Config: before, Alone: alone}, after)
+	for _, f := range forecast.New {
+		// What is ignored has a caveat of its own above, or was refused.
+		if f.Effect == doctor.NeverMatches || f.Effect == doctor.ExposedSecret {
+			caveats = append(caveats, fmt.Sprintf("%s:%d: %s", after.Short(f.File), f.Line, f.Message))
 		}
 	}
-	return messages
+	return caveats
 }
 
 // HeldElsewhere says which of the items that leave one file's list are in other files too.

@@ -18,6 +18,8 @@ type Event struct {
 	// AboutCall marks the events about one call of a tool. Their matchers are tried on the
 	// tool's name, and only their handlers can have an "if".
 	AboutCall bool
+	// AtStart marks the events that come before Claude can have changed folder.
+	AtStart bool
 
 	IgnoresMatcher bool
 	Subject        Subject
@@ -97,7 +99,7 @@ var events = []Event{
 	{Name: "UserPromptSubmit", Help: "When you send a prompt.",
 		IgnoresMatcher: true, Blocks: "the prompt"},
 	{Name: "UserPromptExpansion", Help: "When a slash command becomes a prompt."},
-	{Name: "SessionStart", Help: "When a session starts or resumes.",
+	{Name: "SessionStart", Help: "When a session starts or resumes.", AtStart: true,
 		SkippedTypes: []string{"http", "prompt", "agent"},
 		Subject: Subject{Noun: "how the session began", Values: []string{
 			"startup", "resume", "clear", "compact", "fork",
@@ -122,7 +124,7 @@ var events = []Event{
 		}}},
 	{Name: "PermissionRequest", Help: "When a permission prompt opens. Can answer it.",
 		AboutCall: true, Guard: true, SkippedTypes: []string{"agent"}},
-	{Name: "Setup", Help: "When a repository is set up or maintained.",
+	{Name: "Setup", Help: "When a repository is set up or maintained.", AtStart: true,
 		SkippedTypes: []string{"http", "prompt", "agent"},
 		Subject:      Subject{Noun: "the trigger", Values: []string{"init", "maintenance"}}},
 	{Name: "TeammateIdle", Help: "When a teammate runs out of work.",

@@ -14,6 +14,12 @@ type Tool struct {
 	NeedsSubject bool
 	// Everyday marks the tools that every session has, and that people name most.
 	Everyday bool
+	// TakesNoPattern means that only a bare rule matches its calls.
+	TakesNoPattern bool
+	// Options are the fields of its input besides Subject, where a rule could be taken for one.
+	Options []string
+	// BuiltIn are the values of Subject that come with Claude Code, and that have capitals.
+	BuiltIn []string
 
 	FormerNames []string // Claude Code still reads these as Name
 	// OtherWords are what Claude Code's screen, or another agent, calls it. No rule matches by
@@ -51,6 +57,9 @@ func (c *Catalogue) Tool(name string) Tool {
 
 // Exists reports whether the release has the tool.
 func (t Tool) Exists() bool { return t.Name != "" && !t.Retired }
+
+// TakesPath reports whether its calls are judged by a path.
+func (t Tool) TakesPath() bool { return t.Kind == ReadsFiles || t.Kind == EditsFiles }
 
 // RuleTool returns the tool whose rules with a pattern judge its calls: Edit for Write.
 func (t Tool) RuleTool() string {
@@ -99,9 +108,12 @@ func (c *Catalogue) MeantTool(name string) string {
 	return ""
 }
 
+var shellOptions = []string{"timeout", "description", "run_in_background", "dangerouslyDisableSandbox"}
+
 // tools include those that only some sessions offer.
 var tools = []Tool{
 	{Name: "Bash", Kind: RunsCommand, Subject: "command", NeedsSubject: true, Everyday: true,
+		Options:    shellOptions,
 		OtherWords: []string{"shell", "terminal", "runcommand", "runshellcommand"}},
 	{Name: "Read", Kind: ReadsFiles, Subject: "file_path", NeedsSubject: true, Everyday: true,
 		OtherWords: []string{"readfile", "fileread"}},
@@ -115,21 +127,22 @@ var tools = []Tool{
 	{Name: "Grep", Kind: ReadsFiles, Subject: "path", Everyday: true},
 	{Name: "WebFetch", Kind: FetchesURL, Subject: "url", NeedsSubject: true, Everyday: true,
 		OtherWords: []string{"fetch"}},
-	{Name: "WebSearch", Subject: "query", Everyday: true},
+	{Name: "WebSearch", Subject: "query", Everyday: true, TakesNoPattern: true},
 	{Name: "Agent", Kind: StartsAgent, Subject: "subagent_type", Everyday: true,
-		FormerNames: []string{"Task"}, OtherWords: []string{"subagent"}},
+		FormerNames: []string{"Task"}, OtherWords: []string{"subagent"},
+		BuiltIn: []string{"Explore", "Plan"}},
 	{Name: "Skill", Kind: RunsSkill, Subject: "skill", NeedsSubject: true, Everyday: true},
 	{Name: "NotebookEdit", Kind: EditsFiles, Subject: "notebook_path", NeedsSubject: true},
-	{Name: "PowerShell", Subject: "command"},
+	{Name: "PowerShell", Subject: "command", Options: shellOptions},
 	{Name: "Monitor", Kind: RunsCommand, Subject: "command"},
 
-	{Name: "AskUserQuestion", Kind: AsksUser},
-	{Name: "ExitPlanMode", Kind: AsksUser},
+	{Name: "AskUserQuestion", Kind: AsksUser, TakesNoPattern: true},
+	{Name: "ExitPlanMode", Kind: AsksUser, TakesNoPattern: true},
 
 	{Name: "CronCreate", Kind: NeedsNoPermission},
 	{Name: "CronDelete", Kind: NeedsNoPermission},
 	{Name: "CronList", Kind: NeedsNoPermission},
-	{Name: "EnterPlanMode", Kind: NeedsNoPermission},
+	{Name: "EnterPlanMode", Kind: NeedsNoPermission, TakesNoPattern: true},
 	{Name: "EnterWorktree", Kind: NeedsNoPermission},
 	{Name: "ExitWorktree", Kind: NeedsNoPermission},
 	{Name: "LSP", Kind: NeedsNoPermission},
@@ -144,7 +157,7 @@ var tools = []Tool{
 	{Name: "TaskList", Kind: NeedsNoPermission},
 	{Name: "TaskStop", Kind: NeedsNoPermission, FormerNames: []string{"KillShell", "KillBash"}},
 	{Name: "TaskUpdate", Kind: NeedsNoPermission},
-	{Name: "TodoWrite", Kind: NeedsNoPermission},
+	{Name: "TodoWrite", Kind: NeedsNoPermission, TakesNoPattern: true},
 	{Name: "ToolSearch", Kind: NeedsNoPermission},
 
 	{Name: "Artifact"},

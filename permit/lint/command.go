@@ -1,274 +1,366 @@
 package lint
 
 import (
-	"slices"
 	"strings"
 
+	"ccdial/config/rule"
 	"ccdial/internal/shell"
-	"ccdial/permit"
 )
 
-// Debris is the Problem of an allow rule that is a scrap of a script.
-const Debris = "this is a scrap of a longer script, saved when the script was approved"
+// A commandPattern is the specifier of a Bash rule.
+type commandPattern struct {
+	text string
+	// bare is text with all between quotation marks blanked out.
+	// That belongs to the command, and says nothing about the rule.
+	bare string
+	list rule.List
+}
+
+func bash(specifier string) string { return ruleFor("Bash", specifier) }
 
 // judgeCommand judges a Bash rule that has a specifier.
-func judgeCommand(rule permit.Rule) *Flaw {
-	text := rule.Specifier
-	if rule.List == permit.Allow && isDebris(text) {
-		return doubt(Debris, "ccdial tidy offers to drop such rules")
+func judgeCommand(r rule.Rule) *Flaw {
+	text := r.Specifier
+	if r.List == rule.Allow && isScrap(text) {
+		f := doubt("this is a scrap of a longer script, saved when the script was approved",
+			"ccdial tidy offers to drop such rules")
+		f.Scrap = true
+		return f
 	}
-	// Nearly all rules are plain words, perhaps with a wildcard at the end.
-	stem := strings.TrimSuffix(strings.TrimSuffix(text, "*"), ":")
-	if isName(stem, " _-/=@") && !strings.HasSuffix(text, " :*") && !strings.HasSuffix(text, " ") {
+	if isPlainCommand(text) {
 		return nil
 	}
-	// What is in quotes belongs to the command, and says nothing about the rule.
-	bare := outsideQuotes(text)
-	judges := []func(text, bare string) *Flaw{pasted, commandList, bracketList, regularExpression, misplacedColon, literalStar}
-	for _, judge := range judges {
-		if f := judge(text, bare); f != nil {
+	stem := strings.TrimSuffix(text, ":*")
+	p := commandPattern{text: text, bare: shell.OutsideQuotes(stem) + text[len(stem):], list: r.List}
+	for _, judge := range []func() *Flaw{
+		p.pasted, p.commandList, p.bracketList, p.regularExpression, p.misplacedColon,
+		p.literalStar, p.unfinishedWord, p.trailingBlank, p.compound,
+	} {
+		if f := judge(); f != nil {
 			return f
 		}
-	}
-	if strings.HasSuffix(bare, " ") && !strings.Contains(text, "*") && strings.TrimSpace(text) != "" {
-		return repairable("no command ends in a blank", call("Bash", strings.TrimSpace(text)))
-	}
-	if strings.ContainsAny(bare, "&;|>") {
-		return compound(rule, bare)
 	}
 	return nil
 }
 
-func isDebris(text string) bool {
-	first, _ := leadingName(text)
-	switch first {
-	case "for", "do", "done", "if", "then", "else", "elif", "fi", "while", "until", "esac", "EOF":
-		return len(text) == len(first) || text[len(first)] == ' ' || text[len(first)] == ':'
+// isPlainCommand holds for nearly all rules: whole words, perhaps with a wildcard at the end.
+func isPlainCommand(text string) bool {
+	words := text
+	for _, wildcard := range []string{":*", " *", "*"} {
+		if stem, ok := strings.CutSuffix(text, wildcard); ok {
+			words = stem
+			break
+		}
+	}
+	return isName(words, " _-/=@") && isName(words[len(words)-1:], "_-")
+}
+
+// isScrap finds "do echo $f", "fi" and "# a comment".
+func isScrap(text string) bool {
+	first, rest := leadingName(text)
+	if shell.IsKeyword(first) || first == "EOF" {
+		return rest == "" || rest[0] == ' ' || rest[0] == ':'
 	}
 	return strings.HasPrefix(first, "__NEW_LINE") || strings.HasPrefix(text, "#")
 }
 
-// outsideQuotes returns text with each byte in quotation marks replaced by an underscore.
-func outsideQuotes(text string) string {
-	if !strings.ContainsAny(text, `"'`) {
-		return text
-	}
-	bare, quote := []byte(text), byte(0)
-	end := len(strings.TrimSuffix(text, ":*"))
-	for i, c := range bare[:end] {
-		switch {
-		case quote != 0 && c == quote && (quote == '\'' || text[i-1] != '\\'):
-			quote = 0
-		case quote != 0:
-			bare[i] = '_'
-		case c == '"' || c == '\'':
-			quote = c
-		}
-	}
-	return string(bare)
+// program returns the first word.
+func (p commandPattern) program() string {
+	program, _, _ := strings.Cut(p.bare, " ")
+	return program
 }
 
 // pasted finds what came along from a web page, a manual or another notation.
-func pasted(text, bare string) *Flaw {
-	inner, isQuoted := unquote(text)
-	negated, _ := leadingName(strings.TrimPrefix(text, "!"))
-	_, afterAngle, _ := strings.Cut(bare, " <")
+func (p commandPattern) pasted() *Flaw {
+	text := p.text
+	if inner, ok := unquote(text); ok && strings.HasSuffix(inner, "*") {
+		return repairable("the quotation marks are taken as part of the command", bash(inner))
+	}
+	if negated, _ := leadingName(text[1:]); text[0] == '!' && negated != "" {
+		return flaw("a Bash rule has no ! for exceptions",
+			"put the command in the deny or the ask list, which win over allow")
+	}
+	if text != p.bare || strings.ContainsAny(text, "(\n\\") {
+		return nil // a real command, which may hold anything
+	}
+	_, afterAngle, _ := strings.Cut(text, " <")
 	placeholder, _, closed := strings.Cut(afterAngle, ">")
-	switch isPlain := text == bare && !strings.ContainsAny(text, "(\n\\"); {
-	case isQuoted && strings.HasSuffix(inner, "*"):
-		return repairable("the quotation marks are taken as part of the command", call("Bash", inner))
-	case text[0] == '!' && negated != "":
-		return flaw("a Bash rule has no ! for exceptions", "put the command in the deny or the ask list, which win over allow")
-	case !isPlain:
+	switch {
 	case strings.Contains(text, "\u00a0"):
 		return repairable("a no-break space is not the blank that commands have",
-			call("Bash", strings.ReplaceAll(text, "\u00a0", " ")))
-	case containsAny(text, " –", " —") && !containsAny(text, "– ", "— "):
+			bash(strings.ReplaceAll(text, "\u00a0", " ")))
+	case containsAny(text, " –", " —") && !containsAny(text, "– ", "— "): // git push —force
 		return flaw("an option begins with hyphens, not with a typographic dash", "write - or -- for it")
 	case strings.HasSuffix(text, "*)"):
-		return repairable("the rule has one ) too many", call("Bash", strings.TrimSuffix(text, ")")))
-	case closed && isName(placeholder, "_-"), strings.HasSuffix(text, " ...") && !strings.HasPrefix(text, "go "):
+		return repairable("the rule has one ) too many", bash(strings.TrimSuffix(text, ")")))
+	case closed && isName(placeholder, "_-"), // git commit -m <message>
+		strings.HasSuffix(text, " ...") && p.program() != "go": // npm ...
 		return flaw("a rule knows only the * wildcard, not <name> or ...", "write * for it")
 	}
 	return nil
 }
 
 // commandList finds several patterns written as one.
-func commandList(text, bare string) *Flaw {
+func (p commandPattern) commandList() *Flaw {
 	const problem = "one rule holds one pattern, so this matches none of the commands"
-	program, _, _ := strings.Cut(bare, " ")
+	if p.text != p.bare || feedsShell(p.text) {
+		return nil
+	}
 	for _, separator := range []string{",", "|"} {
-		if text != bare || !strings.Contains(text, separator) {
-			continue
-		}
-		parts := strings.Split(text, separator)
-		wild := !slices.ContainsFunc(parts, func(part string) bool {
-			part = strings.TrimSpace(part)
-			return !strings.HasSuffix(part, ":*") && !strings.HasSuffix(part, " *") || !isName(part, " _-./:*")
-		})
-		// With blanks around it and no :* before it, a bar is a pipe; so is one that feeds a shell.
-		pipe := separator == "|" && !containsAny(text, ":*|", ":* |") && (strings.Contains(text, " |") || feedsShell(text))
-		named := isName(strings.TrimSpace(parts[0]), " _-") && !slices.ContainsFunc(parts, func(part string) bool {
-			first, _ := leadingName(strings.TrimSpace(part))
-			return !isProgram(first)
-		})
+		parts := strings.Split(p.text, separator)
+		// With a blank before it, and no :* before that, a bar is a pipe.
+		isPipe := separator == "|" && strings.Contains(p.text, " |") &&
+			!containsAny(p.text, ":*|", ":* |")
 		switch {
-		case pipe, feedsShell(text):
-		case wild:
-			return repairable(problem, calls("Bash", parts)...)
-		case named, separator == "," && strings.HasSuffix(program, ","):
+		case len(parts) == 1, isPipe:
+		case all(parts, takesAnyArguments): // npm:*|yarn:*
+			return repairable(problem, rulesFor("Bash", parts)...)
+		case all(parts, isStartOfName): // curl*|wget*
+			return flaw(problem, "write a rule for each: "+strings.Join(rulesFor("Bash", parts), ", "))
+		case all(parts, startsWithProgram) && isName(strings.TrimSpace(parts[0]), " _-"), // ls|cat
+			separator == "," && strings.HasSuffix(p.program(), ","): // ruff, black
 			return flaw(problem, "write a rule for each")
 		}
 	}
 	return nil
 }
 
+func takesAnyArguments(pattern string) bool {
+	pattern = strings.TrimSpace(pattern)
+	return isName(pattern, " _-./:*") &&
+		(strings.HasSuffix(pattern, ":*") || strings.HasSuffix(pattern, " *"))
+}
+
+func isStartOfName(pattern string) bool {
+	start, isWild := strings.CutSuffix(strings.TrimSpace(pattern), "*")
+	return isWild && isName(start, " _-")
+}
+
+func startsWithProgram(pattern string) bool {
+	first, _ := leadingName(strings.TrimSpace(pattern))
+	return isProgram(first)
+}
+
 // bracketList finds alternatives in { } or ( ) where a program or its subcommand stands.
-func bracketList(text, bare string) *Flaw {
-	for _, signs := range []string{"{,}", "(|)"} {
-		before, list, _ := firstList(bare, signs)
-		if !isName(list, " _-:*"+signs[1:2]) || strings.Contains(list, " | ") || !awaitsSubcommand(before) {
+func (p commandPattern) bracketList() *Flaw {
+	for _, syntax := range []listSyntax{braceList, groupList} {
+		before, list, _ := syntax.first(p.bare)
+		isList := isName(list, " _-:*"+syntax.separator) && !strings.Contains(list, " | ")
+		if !isList || !awaitsSubcommand(before) {
 			continue
 		}
-		f := flaw("a rule knows only the * wildcard, not lists in "+signs[:1]+" "+signs[2:], "write a rule for each")
-		f.Repair = calls("Bash", expand(text, signs))
-		return f
+		return &Flaw{
+			Problem: "a rule knows only the * wildcard, not lists in " + syntax.open + " " + syntax.close,
+			Advice:  "write a rule for each",
+			Repair:  rulesFor("Bash", syntax.expand(p.text)),
+		}
 	}
 	return nil
 }
 
-// awaitsSubcommand reports whether the next word after start is a name, and not a file that the shell may expand.
+// awaitsSubcommand reports whether the next word after
+// start is a name, and not a file that the shell may expand.
 func awaitsSubcommand(start string) bool {
 	words := strings.Fields(start)
 	if len(words) == 0 {
 		return true
 	}
-	makesFiles := func(word string) bool { return word == "mkdir" || word == "touch" || word == "echo" || word == "add" }
-	if takesFiles(words[0]) || slices.ContainsFunc(words, makesFiles) {
+	if namesFiles(start) || argumentsOf(words[0]) == newFiles {
 		return false
 	}
 	return isProgram(words[0]) && len(words) <= 2 && strings.HasSuffix(start, " ")
 }
 
-func feedsShell(text string) bool {
-	last := strings.Trim(text[strings.LastIndexByte(text, '|')+1:], " :*.")
-	return strings.Contains(text, "|") && slices.Contains([]string{"sh", "bash", "zsh", "python", "python3", "sudo"}, last)
-}
-
-// isExpression reports whether a pattern has the signs of a regular expression where its program takes none.
-func isExpression(bare string) bool {
-	program, rest := leadingName(bare)
-	switch {
-	case strings.HasPrefix(bare, "^"), strings.HasPrefix(rest, `\s`):
-		return true
-	case slices.Contains([]string{"grep", "egrep", "rg", "sed", "awk", "find", "fd", "pkill", "pgrep", "perl"}, program):
-		return false
-	case strings.HasPrefix(bare, ".*"), containsAny(bare, ".*-", ".*|", "|.*", "| .*", `\s+`, `\s*`, `\d+`, `\w+`, " .+", "]+"):
-		return true
-	case rest == ".*":
-		return isProgram(program) && program != "python3"
-	case takesFiles(program):
-		return false // .* is the shell's way to name dot files
-	case strings.HasSuffix(rest, " .*") && isProgram(program) && !containsAny(rest, " add ", " rm "):
-		return true
-	}
-	subcommand, endsInAny := strings.CutSuffix(strings.TrimPrefix(rest, " "), ".*")
-	return strings.Contains(bare, " .* ") || endsInAny && hasSubcommands(program) && isName(subcommand, "-")
-}
-
-func regularExpression(text, bare string) *Flaw {
-	if !isExpression(bare) {
+// regularExpression finds the signs of one where the program takes none.
+func (p commandPattern) regularExpression() *Flaw {
+	certain, possible := p.isExpression()
+	if !certain && !possible {
 		return nil
 	}
-	f := flaw("a rule knows only the * wildcard, not regular expressions", "write * for any text, and a rule for each alternative")
-	plain, anchored := strings.CutSuffix(strings.TrimPrefix(text, "^"), "$")
-	plain = strings.NewReplacer(".*", "*", `\s+`, " ").Replace(plain)
-	if (anchored || strings.HasSuffix(plain, "*")) && isName(plain, " _-/:*(|)") && !strings.HasPrefix(plain, "*") {
-		if alternatives := expand(plain, "(|)"); alternatives != nil {
-			f.Repair = calls("Bash", alternatives)
-		} else if !strings.ContainsAny(plain, "(|)") {
-			f.Repair = []string{call("Bash", plain)}
-		}
+	f := flaw("a rule knows only the * wildcard, not regular expressions",
+		"write * for any text, and a rule for each alternative")
+	f.Doubt = !certain
+	glob, anchored := strings.CutSuffix(strings.TrimPrefix(p.text, "^"), "$")
+	glob = strings.NewReplacer(".*", "*", `\s+`, " ").Replace(glob)
+	hasPlainEnd := anchored || strings.HasSuffix(glob, "*")
+	if !hasPlainEnd || !isName(glob, " _-/:*(|)") || strings.HasPrefix(glob, "*") {
+		return f
+	}
+	if strings.ContainsAny(glob, "(|)") {
+		f.Repair = rulesFor("Bash", groupList.expand(glob))
+	} else {
+		f.Repair = []string{bash(glob)}
 	}
 	return f
 }
 
-// misplacedColon finds a colon that was meant to part a command from its arguments.
-func misplacedColon(text, bare string) *Flaw {
-	const problem = ":* stands for any arguments only at the very end; elsewhere the colon has to be in the command"
-	if stem, ok := strings.CutSuffix(text, " :*"); ok && !strings.Contains(stem, "*") {
-		return repairable("with a blank before :* the rule matches nothing", call("Bash", strings.TrimRight(stem, " ")+":*"))
+func (p commandPattern) isExpression() (certain, possible bool) {
+	bare := p.bare
+	program, rest := leadingName(bare)
+	switch {
+	case strings.HasPrefix(bare, "^"), strings.HasPrefix(rest, `\s`): // ^make, rm\s+-rf
+		return true, false
+	case takesExpressions(program):
+		return false, false
+	case strings.HasPrefix(bare, ".*"),
+		containsAny(bare, ".*-", ".*|", "|.*", "| .*", `\s+`, `\s*`, `\d+`, `\w+`, " .+", "]+"):
+		return true, false
+	case rest == ".*": // curl.*, but mkfs.* and python3.* are the starts of names
+		return isProgram(program) && program != "python3", false
+	case takesFiles(program):
+		return false, false
+	case strings.Contains(bare, " .* "): // git .* main
+		return true, false
+	case strings.HasSuffix(rest, " .*") && !namesFiles(bare):
+		// As a guard, psql .* stops next to nothing. As an allow, black .* may mean "black ." and more.
+		return p.list != rule.Allow || isProgram(program), true
 	}
-	before, after, found := strings.Cut(strings.TrimSuffix(bare, ":*"), ":")
+	subcommand, endsInAny := strings.CutSuffix(strings.TrimPrefix(rest, " "), ".*") // git push.*
+	return endsInAny && hasSubcommands(program) && isName(subcommand, "-"), false
+}
+
+// misplacedColon finds a colon that was meant to part a command from its arguments.
+func (p commandPattern) misplacedColon() *Flaw {
+	const problem = ":* stands for any arguments only at the very end; " +
+		"elsewhere the colon has to be in the command"
+	if stem, ok := strings.CutSuffix(p.text, " :*"); ok && !strings.Contains(stem, "*") {
+		return repairable("with a blank before :* the rule matches nothing",
+			bash(strings.TrimRight(stem, " ")+":*"))
+	}
+	before, after, found := strings.Cut(strings.TrimSuffix(p.bare, ":*"), ":")
 	if !found {
 		return nil
 	}
-	words := strings.Fields(before)
-	certain := isName(before, " _-") && !strings.HasSuffix(before, " ") && !strings.HasPrefix(after, "//") &&
-		(len(words) == 1 && len(before) > 1 || len(words) == 2 && hasSubcommands(words[0]) ||
-			len(words) > 1 && strings.HasPrefix(words[len(words)-1], "-") && strings.HasPrefix(after, "*"))
-	after = text[len(before)+1:]
-	switch spaced := call("Bash", before+" "+strings.TrimSpace(after)); {
-	case certain && strings.Trim(after, "* ") == "" && after != "":
-		return repairable(problem, call("Bash", before+":*"))
-	case certain && strings.HasPrefix(after, "*") && !strings.Contains(after, ":*"):
-		return repairable(problem, spaced)
-	case certain && strings.HasPrefix(after, "*"):
-		return flaw(problem, "write a blank and * for each :*")
-	case certain:
-		return flaw("the colon is taken as part of the command", "write a blank for it, as in "+spaced)
-	case strings.Contains(bare, ":* "):
-		return doubt(problem, "unless the command has a colon there, write a blank for it")
+	if !partsCommand(before, after) {
+		if strings.Contains(p.bare, ":* ") {
+			return doubt(problem, "unless the command has a colon there, write a blank for it")
+		}
+		return nil
 	}
-	return nil
+	after = p.text[len(before)+1:]
+	spaced := bash(before + " " + strings.TrimSpace(after))
+	switch {
+	case after != "" && strings.Trim(after, "* ") == "": // rm: *
+		return repairable(problem, bash(before+":*"))
+	case !strings.HasPrefix(after, "*"): // git push:main
+		return flaw("the colon is taken as part of the command", "write a blank for it, as in "+spaced)
+	case strings.Contains(after, ":*"): // git:* push:*
+		return flaw(problem, "write a blank and * for each :*")
+	}
+	return repairable(problem, spaced)
+}
+
+// partsCommand reports whether no real command has a colon between these two.
+func partsCommand(before, after string) bool {
+	if !isName(before, " _-") || strings.HasSuffix(before, " ") || strings.HasPrefix(after, "//") {
+		return false
+	}
+	switch words := strings.Fields(before); {
+	case len(words) == 1: // curl:x, but C: is a drive
+		return len(before) > 1
+	case len(words) == 2 && hasSubcommands(words[0]): // git push:x
+		return true
+	default: // rm -rf:* x
+		return strings.HasPrefix(words[len(words)-1], "-") && strings.HasPrefix(after, "*")
+	}
 }
 
 // literalStar finds a * that a final :* turns into plain text.
-func literalStar(text, bare string) *Flaw {
-	stem, isPrefix := strings.CutSuffix(bare, ":*")
-	if !isPrefix || !strings.Contains(stem, "*") {
+func (p commandPattern) literalStar() *Flaw {
+	const problem = "in a rule that ends in :*, an earlier * is plain text"
+	bareStem, isPrefix := strings.CutSuffix(p.bare, ":*")
+	if !isPrefix || !strings.Contains(bareStem, "*") {
 		return nil
 	}
-	const problem = "in a rule that ends in :*, an earlier * is plain text"
-	stem = text[:len(stem)]
-	repair := []string{call("Bash", stem)}
-	if !strings.HasSuffix(stem, "*") {
-		repair = append(repair, call("Bash", stem+" *"))
+	stem := p.text[:len(bareStem)]
+	endsInStar := strings.HasSuffix(stem, "*")
+	repair := []string{bash(stem)}
+	if !endsInStar {
+		repair = append(repair, bash(stem+" *"))
 	}
-	program, _, _ := strings.Cut(bare, " ")
-	meant := takesFiles(program) || containsAny(bare, "git add ", "git rm ", "sudo rm ")
-	if strings.Contains(strings.TrimSuffix(program, ":*"), "*") || strings.Contains(bare, " * ") && program != "rm" ||
-		!meant && strings.HasSuffix(stem, "*") {
+	switch program := strings.TrimSuffix(p.program(), ":*"); {
+	case strings.Contains(program, "*"), // mkfs.*:*
+		strings.Contains(p.bare, " * ") && program != "rm", // git -C * commit:*
+		endsInStar && !namesFiles(p.bare):                  // npm run *:*
 		return repairable(problem, repair...)
 	}
 	return doubt(problem, "unless the command itself has that *, write "+repair[len(repair)-1])
 }
 
+// unfinishedWord finds a final :* or " *" after half a word, where it asks for a blank.
+func (p commandPattern) unfinishedWord() *Flaw {
+	const problem = "the words before a final :* or blank and * have to be whole, " +
+		"so this matches nothing that goes on from there"
+	stem, isPrefix := strings.CutSuffix(p.text, ":*")
+	if !isPrefix {
+		stem, isPrefix = strings.CutSuffix(p.text, " *")
+	}
+	if !isPrefix || p.text != p.bare || strings.Contains(stem, "*") {
+		return nil
+	}
+	blank := strings.LastIndexByte(stem, ' ')
+	word := stem[blank+1:]
+	name := strings.TrimRight(word, "=/.@:")
+	ending := word[len(name):]
+	isProgramWord := blank < 0
+	switch {
+	case name == "" || ending == "" || !isName(name[len(name)-1:], "_-"):
+		return nil // ./, ~/ and = are words
+	case takesExpressions(p.program()):
+		return nil // in grep password=:* the word is what to search for
+	case ending == "=" && !isProgramWord, // dd if=:*
+		ending == "@", ending == "://", // ssh deploy@:*, curl https://:*
+		isProgramWord && (ending == "/" || ending == "."): // ./scripts/:*, mkfs.:*
+		return repairable(problem, bash(stem+"*"))
+	case ending == "/" && strings.Contains(word, "://"):
+		return doubt(problem, "unless this address alone is meant, write "+bash(stem+"*"))
+	}
+	return nil
+}
+
+func (p commandPattern) trailingBlank() *Flaw {
+	trimmed := strings.TrimSpace(p.text)
+	if !strings.HasSuffix(p.bare, " ") || strings.Contains(p.text, "*") || trimmed == "" {
+		return nil
+	}
+	return repairable("no command ends in a blank", bash(trimmed))
+}
+
 // compound judges a rule with an operator in it. Lines are cut into commands,
 // and lose their redirections, before a wildcard is tried on them.
-func compound(rule permit.Rule, bare string) *Flaw {
+func (p commandPattern) compound() *Flaw {
 	const spans = "each command of a line is matched alone, so a wildcard rule cannot span two"
-	stem, isPrefix := strings.CutSuffix(rule.Specifier, ":*")
-	line := shell.Parse(stem)
-	wild := isPrefix || strings.Contains(bare+" ", " * ") || rule.List != permit.Allow && strings.Contains(bare, "*")
-	several := len(line.Commands) > 1 && !line.Substitution
-	redirected := len(line.Commands) == 1 && len(line.Commands[0].Redirections) > 0
-	switch {
-	case line.Opaque != "":
+	if !strings.ContainsAny(p.bare, "&;|>") {
 		return nil
-	case rule.List == permit.Allow && several && wild:
+	}
+	stem, isPrefix := strings.CutSuffix(p.text, ":*")
+	line := shell.Parse(stem)
+	if line.Opaque != "" {
+		return nil
+	}
+	several := len(line.Commands) > 1 && !line.Substitution
+	if p.list == rule.Allow {
+		// A * inside a word, as in ls *.go | wc, is from a line that was approved as it stands.
+		if !several || (!isPrefix && !strings.Contains(p.bare+" ", " * ")) {
+			return nil
+		}
 		f := flaw(spans, "write a rule for each command")
 		f.Doubt = isPrefix // it still allows the line that has no further arguments
 		return f
-	case rule.List == permit.Allow, containsAny(" "+bare, " rm ", "*rm "):
-		return nil
+	}
+
+	isWild := isPrefix || strings.Contains(p.bare, "*")
+	redirected := len(line.Commands) == 1 && len(line.Commands[0].Redirections) > 0
+	switch {
+	case containsAny(" "+p.bare, " rm ", "*rm "): // its * may be the shell's own
 	case line.Pipeline && !strings.Contains(stem, "*"):
 		return doubt("this matches only the very words of the rule, with no address or file between them",
 			"put * where the arguments go, or deny the first program")
-	case several && wild && !line.Pipeline:
+	case several && isWild && !line.Pipeline:
 		return flaw(spans, "write a rule for the command that matters")
-	case redirected && wild:
-		f := flaw("redirections are taken out of a command before it is matched", "guard the file with an Edit(path) rule")
+	case redirected && isWild:
+		f := flaw("redirections are taken out of a command before it is matched",
+			"guard the file with an Edit(path) rule")
 		f.Doubt = len(line.Commands[0].Words) == 0 // it still stops a line that is only a redirection
 		return f
 	}

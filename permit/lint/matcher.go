@@ -8,139 +8,109 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/config/rule"
 	"ccdial/config/schema"
-	"ccdial/permit"
 )
 
-// A subject is what the matchers of an event are tried on.
-type subject struct {
-	noun   string
-	values []string
-	open   bool // there are more values than these
-}
-
-// isToolEvent reports whether the event is about one call of a tool.
-func isToolEvent(event string) bool {
-	return slices.Contains([]string{
-		"PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied",
-	}, event)
-}
-
-func subjectOf(event string) subject {
-	switch event {
-	case "SessionStart":
-		return subject{noun: "how the session began", values: []string{"startup", "resume", "clear", "compact", "fork"}}
-	case "SessionEnd":
-		return subject{noun: "why the session ended", values: []string{"clear", "resume", "logout", "prompt_input_exit", "other"}}
-	case "Setup":
-		return subject{noun: "the trigger", values: []string{"init", "maintenance"}}
-	case "PreCompact", "PostCompact":
-		return subject{noun: "the trigger", values: []string{"manual", "auto"}}
-	case "DirectoryAdded":
-		return subject{noun: "the source", values: []string{"slash_command", "register_repo_root"}}
-	case "ConfigChange":
-		return subject{noun: "the source", values: []string{
-			"user_settings", "project_settings", "local_settings", "policy_settings", "skills",
-		}}
-	case "InstructionsLoaded":
-		return subject{noun: "the reason", values: []string{
-			"session_start", "nested_traversal", "path_glob_match", "include", "compact",
-		}}
-	case "Notification":
-		return subject{noun: "the kind of notification", open: true, values: []string{
-			"permission_prompt", "idle_prompt", "auth_success", "elicitation_dialog", "elicitation_url_dialog", "elicitation_response",
-			"elicitation_complete", "agent_needs_input", "agent_completed", "worker_permission_prompt", "push_notification",
-		}}
-	case "StopFailure":
-		return subject{noun: "the kind of error", open: true, values: []string{
-			"rate_limit", "overloaded", "authentication_failed", "billing_error", "invalid_request", "model_not_found", "server_error",
-			"max_output_tokens", "unknown",
-		}}
-	}
-	if isToolEvent(event) {
-		return subject{noun: "the tool's name", values: tools}
-	}
-	return subject{open: true}
-}
+const everythingIsStar = "a matcher for everything is written *"
 
 // MatchesAll reports whether a matcher lets every occurrence through.
 func MatchesAll(matcher string) bool {
 	return slices.Contains([]string{"", "*", ".*", "^.*$", ".+"}, matcher)
 }
 
-// names splits a matcher that Claude Code reads as a list of exact names, and
-// returns nil for one that it reads as a regular expression.
-func names(event, matcher string) []string {
-	others := "_|, -"
-	if event == "StopFailure" || event == "FileChanged" {
-		others = "_|"
+// SelectsTool reports whether the matcher of an event about a call may let a tool through.
+// An expression that only JavaScript can read may.
+func (l *Linter) SelectsTool(matcher, tool string) bool {
+	if MatchesAll(matcher) {
+		return true
 	}
-	if !isName(matcher, others) {
+	if names := exactNames(schema.Event{}, matcher); names != nil {
+		return slices.ContainsFunc(names, func(name string) bool {
+			return name == tool || l.catalogue.Tool(name).Name == tool
+		})
+	}
+	matched, err := regexp.MatchString(matcher, tool)
+	return matched || err != nil
+}
+
+// exactNames splits a matcher that Claude Code reads as a list of
+// names, and returns nil for one that it reads as a regular expression.
+func exactNames(event schema.Event, matcher string) []string {
+	signs := "_|, -"
+	if event.BarsOnly {
+		signs = "_|"
+	}
+	if !isName(matcher, signs) {
 		return nil
 	}
-	list := []string{}
-	for name := range strings.FieldsFuncSeq(matcher, func(c rune) bool { return c == '|' || c == ',' }) {
-		if name = strings.TrimSpace(name); name != "" {
-			list = append(list, name)
-		}
-	}
-	return list
+	return splitAtAny(matcher, "|,")
+}
+
+// A matcherJudge judges the matchers of one event.
+type matcherJudge struct {
+	*Linter
+	event   schema.Event
+	subject schema.Subject
 }
 
 // Matcher returns what is wrong with the matcher of a group under an event that takes one, or nil.
-func Matcher(event, matcher string) *Flaw {
-	return settled(matcher, func(matcher string) *Flaw {
-		switch list := names(event, matcher); {
-		case MatchesAll(matcher), event == "FileChanged":
-			return nil
-		case list == nil:
-			return judgeExpression(event, matcher)
-		case len(list) == 0, strings.EqualFold(matcher, "all"), strings.EqualFold(matcher, "any"):
-			return repairable("a matcher for everything is written *", "*")
-		default:
-			return judgeNames(event, list)
-		}
-	}, 2)
+func (l *Linter) Matcher(event schema.Event, matcher string) *Flaw {
+	j := matcherJudge{l, event, l.catalogue.SubjectOf(event)}
+	return judgeWithRepairs(matcher, j.judge, maxHiddenSlips)
 }
 
-func judgeNames(event string, list []string) *Flaw {
-	s := subjectOf(event)
-	var dead, slips, repaired []string
-	alive := false
-	for _, name := range list {
-		server, tool, _ := strings.Cut(strings.TrimPrefix(name, "mcp__"), "__")
-		isMCP := isToolEvent(event) && strings.HasPrefix(name, "mcp__")
-		if slices.Contains(s.values, name) || isMCP && server != "" && tool != "" {
-			alive, repaired = true, append(repaired, name)
+func (j matcherJudge) judge(matcher string) *Flaw {
+	switch names := exactNames(j.event, matcher); {
+	case MatchesAll(matcher), j.event.WatchesFiles:
+		return nil
+	case names == nil:
+		return j.judgeExpression(matcher)
+	case len(names) == 0, strings.EqualFold(matcher, "all"), strings.EqualFold(matcher, "any"):
+		return repairable(everythingIsStar, "*")
+	default:
+		return j.judgeNames(names)
+	}
+}
+
+func (j matcherJudge) judgeNames(names []string) *Flaw {
+	someMatch := slices.ContainsFunc(names, j.isValue)
+	repaired := slices.Clone(names)
+	firstSlip := ""
+	for i, name := range names {
+		meant := j.meant(name)
+		if meant == "" || slices.Contains(names, meant) {
 			continue
 		}
-		meant := s.meant(event, name)
-		if isMCP {
-			meant = strings.TrimSuffix(name, "__") + "__.*"
-		}
-		if dead = append(dead, name); meant == "" || slices.Contains(list, meant) {
-			repaired = append(repaired, name)
-		} else {
-			slips, repaired = append(slips, name), append(repaired, meant)
+		repaired[i] = meant
+		// A retired name does no harm beside one that matches.
+		isHarmless := someMatch && j.catalogue.Tool(name).Retired
+		if firstSlip == "" && !isHarmless {
+			firstSlip = name
 		}
 	}
-	if alive {
-		// A retired name, or another agent's, does no harm beside live ones.
-		slips = slices.DeleteFunc(slips, func(name string) bool { _, old := retired(name); return old })
+	never := func(name string) string {
+		return fmt.Sprintf("a matcher is compared with %s, which is never %q", j.subject.Noun, name)
 	}
 	switch {
-	case len(slips) > 0 && strings.HasPrefix(slips[0], "mcp__"):
-		return repairable(fmt.Sprintf("a plain name has to be the tool's whole name, and %s is only its start", slips[0]),
-			anchored(repaired))
-	case len(slips) > 0:
-		return repairable(fmt.Sprintf("a matcher is compared with %s, which is never %q", s.noun, slips[0]),
-			strings.Join(repaired, "|"))
-	case alive || s.values == nil:
+	case strings.HasPrefix(firstSlip, "mcp__"):
+		return repairable("a plain name has to be the tool's whole name, and "+firstSlip+
+			" is only its start", anchored(repaired))
+	case firstSlip != "":
+		return repairable(never(firstSlip), strings.Join(repaired, "|"))
+	case someMatch || j.subject.Values == nil:
 		return nil
 	}
-	f := flaw(fmt.Sprintf("a matcher is compared with %s, which is never %q", s.noun, dead[0]), s.advice(event))
-	f.Doubt = s.open && !isTool(dead[0])
+	f := flaw(never(names[0]), j.advice())
+	f.Doubt = j.subject.Open && !j.isTool(names[0])
 	return f
+}
+
+// isValue reports whether the event's subject can be exactly name.
+func (j matcherJudge) isValue(name string) bool {
+	server, tool, isMCP := rule.SplitMCP(name)
+	isWholeMCPName := j.event.AboutCall && isMCP && server != "" && tool != ""
+	return isWholeMCPName || slices.Contains(j.subject.Values, name)
 }
 
 // anchored joins names and patterns so that each still has to match whole.
@@ -151,73 +121,93 @@ func anchored(alternatives []string) string {
 	return "^(" + strings.Join(alternatives, "|") + ")$"
 }
 
-// meant returns the value, or values, that name was written for, or "".
-func (s subject) meant(event, name string) string {
-	isUnknown := func(word string) bool { return !slices.Contains(s.values, word) }
-	if words := strings.Fields(name); len(words) > 1 && !slices.ContainsFunc(words, isUnknown) {
+// meant returns what a name that matches nothing was written for, or "".
+func (j matcherJudge) meant(name string) string {
+	switch words := strings.Fields(name); {
+	case j.isValue(name):
+		return ""
+	case j.event.AboutCall && strings.HasPrefix(name, "mcp__"): // mcp__github
+		return strings.TrimSuffix(name, "__") + "__.*"
+	case len(words) > 1 && all(words, j.isValue): // Edit Write
 		return strings.Join(words, "|")
+	case j.event.AboutCall:
+		return j.catalogue.MeantTool(name)
 	}
-	if isToolEvent(event) {
-		return meantTool(name)
-	}
-	if near := schema.Nearest(name, s.values); near != "" {
+	if near := schema.Nearest(name, j.subject.Values); near != "" {
 		return near
 	}
+	// "idle" begins idle_prompt, and "automatic" begins with auto.
 	lower := strings.ToLower(name)
-	begun := slices.DeleteFunc(slices.Clone(s.values), func(value string) bool {
-		return !strings.HasPrefix(value, lower) && (s.open || !strings.HasPrefix(lower, value))
-	})
-	if len(begun) != 1 {
+	var related []string
+	for _, value := range j.subject.Values {
+		if strings.HasPrefix(value, lower) || (!j.subject.Open && strings.HasPrefix(lower, value)) {
+			related = append(related, value)
+		}
+	}
+	if len(related) != 1 {
 		return ""
 	}
-	return begun[0]
+	return related[0]
 }
 
-func (s subject) advice(event string) string {
-	if isToolEvent(event) {
-		return `name tools, as in Edit|Write; to test the command or the file, give the handler an "if" rule such as Edit(*.ts)`
-	}
-	if s.values == nil {
+func (j matcherJudge) advice() string {
+	const maxExamples = 5
+	values := j.subject.Values
+	switch {
+	case j.event.AboutCall:
+		return `name tools, as in Edit|Write; to test the command or the file, ` +
+			`give the handler an "if" rule such as Edit(*.ts)`
+	case values == nil:
 		return "correct it, or delete it to run the hooks every time"
 	}
-	return "use " + strings.Join(s.values[:min(len(s.values), 5)], ", ") + ", or no matcher"
+	return "use " + strings.Join(values[:min(len(values), maxExamples)], ", ") + ", or no matcher"
 }
 
+// maxExpressionLength keeps a huge matcher from being compiled.
+const maxExpressionLength = 1000
+
 // judgeExpression judges a matcher that Claude Code gives to JavaScript's RegExp.
-func judgeExpression(event, matcher string) *Flaw {
-	s := subjectOf(event)
+func (j matcherJudge) judgeExpression(matcher string) *Flaw {
 	tree, err := syntax.Parse(matcher, syntax.Perl)
 	if cause := invalidInJavaScript(matcher, err); cause != "" {
 		if strings.Trim(matcher, "*/") == "" {
-			return repairable("a matcher for everything is written *", "*")
+			return repairable(everythingIsStar, "*")
 		}
-		return flaw("a matcher is a regular expression, and this one is invalid: "+cause, s.advice(event))
+		return flaw("a matcher is a regular expression, and this one is invalid: "+cause, j.advice())
 	}
-	if err != nil || s.values == nil || len(matcher) > 1000 {
+	if err != nil || j.subject.Values == nil || len(matcher) > maxExpressionLength {
 		return nil // look-ahead and the like are JavaScript's alone, and cannot be tried here
 	}
-	compiled := regexp.MustCompile(matcher)
-	if strings.Contains(matcher, "__*__") && isToolEvent(event) {
-		return repairable("in a regular expression, any text is written .* and not *", strings.ReplaceAll(matcher, "__*__", "__.*__"))
+	if strings.Contains(matcher, "__*__") && j.event.AboutCall {
+		return repairable("in a regular expression, any text is written .* and not *",
+			strings.ReplaceAll(matcher, "__*__", "__.*__"))
 	}
-	if slices.ContainsFunc(s.values, compiled.MatchString) {
+	if slices.ContainsFunc(j.subject.Values, regexp.MustCompile(matcher).MatchString) {
 		return nil
 	}
-	f := flaw(fmt.Sprintf("a matcher is compared with %s alone, and this one fits none", s.noun), s.advice(event))
-	first, _ := leadingName(strings.TrimLeft(matcher, "^("))
-	switch {
-	case isToolEvent(event) && isTool(first) && !containsAny(matcher, "mcp", "__"), !canSpellName(tree):
-		if rule, err := permit.Parse(matcher, permit.Deny); err == nil && isTool(rule.Tool) && isToolEvent(event) {
-			f.Advice = fmt.Sprintf(`write the matcher %q, and give the handler "if": %q`, rule.Tool, matcher)
-		}
-		return f
-	case !isToolEvent(event):
-		f.Doubt = s.open
-		return f
-	case !containsAny(matcher, "mcp", "__") && (strings.HasPrefix(matcher, "^") || isTool(meantTool(first))):
+
+	f := flaw("a matcher is compared with "+j.subject.Noun+" alone, and this one fits none", j.advice())
+	if !j.event.AboutCall {
+		f.Doubt = j.subject.Open && canSpellName(tree)
 		return f
 	}
-	return nil // it may fit the tool of some MCP server
+	if canSpellName(tree) && j.mayFitMCPTool(matcher) {
+		return nil
+	}
+	if r, err := rule.Parse(matcher, rule.Deny); err == nil && j.isTool(r.Tool) { // Bash(git *)
+		f.Advice = fmt.Sprintf(`write the matcher %q, and give the handler "if": %q`, r.Tool, matcher)
+	}
+	return f
+}
+
+// mayFitMCPTool reports whether an expression may be meant for the tool of some MCP server.
+func (j matcherJudge) mayFitMCPTool(matcher string) bool {
+	if containsAny(matcher, "mcp", "__") {
+		return true
+	}
+	first, _ := leadingName(strings.TrimLeft(matcher, "^("))
+	namesBuiltInTool := j.isTool(first) || j.catalogue.MeantTool(first) != ""
+	return !strings.HasPrefix(matcher, "^") && !namesBuiltInTool
 }
 
 // invalidInJavaScript gives the cause, for the errors that Go and JavaScript agree on.
@@ -225,8 +215,8 @@ func invalidInJavaScript(matcher string, err error) string {
 	if containsAny(matcher, "(?i)", "(?s)", "(?m)") {
 		return "JavaScript has no (?i) flags"
 	}
-	var invalid *syntax.Error
-	if !errors.As(err, &invalid) {
+	invalid, ok := errors.AsType[*syntax.Error](err)
+	if !ok {
 		return ""
 	}
 	switch invalid.Code {
@@ -249,47 +239,4 @@ func canSpellName(tree *syntax.Regexp) bool {
 		return !slices.ContainsFunc(tree.Sub, func(sub *syntax.Regexp) bool { return !canSpellName(sub) })
 	}
 	return true
-}
-
-// Condition returns what is wrong with the "if" of a handler in a group with this matcher, or nil.
-func Condition(event, matcher, condition string) *Flaw {
-	if condition == "" {
-		return nil
-	}
-	if !isToolEvent(event) {
-		return flaw(fmt.Sprintf(`"if" is tested against a tool call, and %s has none`, event),
-			"delete it, and make the test in the command")
-	}
-	f := settled(condition, func(text string) *Flaw { return judgeCondition(event, matcher, text) }, 3)
-	if f != nil && len(f.Repair) > 1 {
-		return flaw(f.Problem, "give each of them a handler of its own")
-	}
-	return f
-}
-
-func judgeCondition(event, matcher, text string) *Flaw {
-	if several := splitRules(text); several != nil {
-		return repairable(`"if" holds one rule`, several...)
-	}
-	rule, err := permit.Parse(text, permit.Deny)
-	switch {
-	case err != nil && strings.HasPrefix(text, "mcp__"), err == nil && strings.HasPrefix(rule.Tool, "mcp__"):
-		return nil
-	case err != nil:
-		return malformed(text, err.Error())
-	case strings.Contains(rule.Tool, "*") && isName(rule.Tool, "*"):
-		return flaw(`"if" takes no wildcard in the tool's name`, "name the tool, or delete it")
-	case !isTool(rule.Tool):
-		return misnamed(text, noSuchTool(rule.Tool))
-	}
-	list := names(event, matcher)
-	common := []string{"Bash", "Read", "Edit", "Write", "Glob", "Grep"} // no other name stands for these
-	if slices.Contains(common, rule.Tool) && len(list) > 0 && !slices.Contains(list, rule.Tool) &&
-		!slices.ContainsFunc(list, func(name string) bool { return !slices.Contains(common, name) }) {
-		return flaw(fmt.Sprintf("the group's matcher lets no %s call through", rule.Tool), "add "+rule.Tool+" to the matcher")
-	}
-	if rule.Tool == "Bash" && !rule.Bare() {
-		return judgeCommand(rule)
-	}
-	return nil
 }

@@ -2,133 +2,124 @@ package lint
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 
+	"ccdial/config/rule"
 	"ccdial/permit"
 )
 
-// Folders are the places that the path rules of one file start from.
-type Folders struct {
-	Home   string
-	Claude string // Claude Code's own folder
-	Start  string // where the session starts
-	Anchor string // what a leading / stands for in this file
-
-	seen map[string]bool
-}
-
-// Exists reports whether folder has something called name.
-func (f *Folders) Exists(folder, name string) bool {
-	path := filepath.Join(folder, name)
-	exists, known := f.seen[path]
-	if !known {
-		if f.seen == nil {
-			f.seen = map[string]bool{}
-		}
-		_, err := os.Lstat(path)
-		exists = err == nil
-		f.seen[path] = exists
-	}
-	return exists
-}
-
 // judgePath judges a Read or Edit rule that has a specifier.
-func judgePath(rule permit.Rule, folders *Folders) *Flaw {
-	tool, path := rule.Tool, rule.Specifier
+func (l *Linter) judgePath(r rule.Rule) *Flaw {
+	tool := r.Tool
+	path := r.Specifier
 	if strings.HasPrefix(path, "!") {
 		return nil
 	}
 	if f := foreignNotation(tool, path); f != nil {
 		return f
 	}
-	if f := variablePath(tool, path, folders); f != nil {
+	if f := l.variablePath(tool, path); f != nil {
 		return f
 	}
-	switch first, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(path, "./"), "**/"), "/"); {
+	relative := strings.TrimPrefix(path, "./")
+	first, _, hasFolder := strings.Cut(strings.TrimPrefix(relative, "**/"), "/")
+	switch {
 	case path == "." || path == "./":
-		return repairable("a lone dot matches no file", call(tool, "./**"))
+		return repairable("a lone dot matches no file", ruleFor(tool, "./**"))
 	case path == "~":
-		return repairable("a lone ~ is not the home folder", call(tool, "~/**"))
+		return repairable("a lone ~ is not the home folder", ruleFor(tool, "~/**"))
 	case strings.HasPrefix(path, "../"), path == "..":
-		absolute := filepath.ToSlash(filepath.Join(folders.Start, path))
+		absolute := filepath.ToSlash(filepath.Join(l.start, path))
 		return flaw("a path cannot climb out of its folder with ..",
-			"write it from the root or from home, as in "+call(tool, "/"+absolute))
-	case containsAny(strings.TrimPrefix(path, "./"), "/../", "/./"):
+			"write it from the root or from home, as in "+ruleFor(tool, "/"+absolute))
+	case containsAny(relative, "/../", "/./"):
 		return flaw("paths are compared after . and .. are resolved", "write the path without them")
-	case strings.HasPrefix(path, "~.") && strings.Contains(path, "/"):
-		return repairable("home is written ~/, with the slash", call(tool, "~/"+path[1:]))
-	case strings.HasPrefix(path, "~") && isName(first[1:], "_-") && strings.Contains(path, "/"):
-		return flaw("only ~/ stands for a home folder, not ~name/", "write ~/ for your own, or the whole path with // in front")
+	case strings.HasPrefix(path, "~.") && hasFolder: // ~.ssh/id_rsa
+		return repairable("home is written ~/, with the slash", ruleFor(tool, "~/"+path[1:]))
+	case strings.HasPrefix(path, "~") && isName(first[1:], "_-") && hasFolder:
+		return flaw("only ~/ stands for a home folder, not ~name/",
+			"write ~/ for your own, or the whole path with // in front")
 	case strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "//"):
-		return singleSlash(tool, path, folders)
-	case rule.List == permit.Allow && tool == "Edit" && isGuarded(path):
+		return l.singleSlash(tool, path)
+	case r.List == rule.Allow && tool == "Edit" && isGuarded(path):
 		return flaw("Claude Code asks before it changes this path, whatever the allow rules say",
 			"delete it; only bypassPermissions mode lifts that protection")
-	case rule.List != permit.Allow && isHomeSecret(first) && !folders.Exists(folders.Start, first):
-		return doubt(fmt.Sprintf("this covers %s inside the project, not the one in your home", first),
-			"add "+call(tool, "~/"+first+"/**"))
+	case r.List != rule.Allow && slices.Contains(secretsInHome, first) && !l.exists(l.start, first):
+		return doubt("this covers "+first+" inside the project, not the one in your home",
+			"add "+ruleFor(tool, "~/"+first+"/**"))
 	}
 	return nil
 }
+
+// secretsInHome are the folders that a rule such as Read(.ssh/**) means to find in the home folder.
+var secretsInHome = []string{".ssh", ".aws", ".gnupg", ".kube"}
 
 // isGuarded reports whether no allow rule lifts the prompt before a change to path.
 func isGuarded(path string) bool {
 	return permit.Protected(path) && !containsAny(path, ".claude/projects", ".claude/plans")
 }
 
-func isHomeSecret(name string) bool {
-	return name == ".ssh" || name == ".aws" || name == ".gnupg" || name == ".kube"
-}
-
 // foreignNotation finds the ways of writing paths that a gitignore line lacks.
 func foreignNotation(tool, path string) *Flaw {
 	if inner, ok := unquote(path); ok {
-		return repairable("the quotation marks are taken as part of the path", call(tool, inner))
+		return repairable("the quotation marks are taken as part of the path", ruleFor(tool, inner))
 	}
-	if _, list, _ := firstList(path, "{,}"); list != "" {
+	if _, list, _ := braceList.first(path); list != "" {
 		return &Flaw{
-			Problem: "path patterns have no { } lists", Advice: "write a rule for each",
-			Repair: calls(tool, expand(path, "{,}")),
+			Problem: "path patterns have no { } lists",
+			Advice:  "write a rule for each",
+			Repair:  rulesFor(tool, braceList.expand(path)),
 		}
 	}
-	switch {
+	switch commaParts := strings.Split(path, ","); {
 	case strings.HasPrefix(path, " "):
-		return repairable("the blank is taken as part of the path", call(tool, strings.TrimSpace(path)))
-	case strings.HasPrefix(path, "^"), strings.HasSuffix(path, "$"), containsAny(path, `.*\.`, "(?", "@(", "!(", "/+(", ".+("),
-		strings.Contains(path, "|") && strings.Contains(path, "("):
+		return repairable("the blank is taken as part of the path", ruleFor(tool, strings.TrimSpace(path)))
+	case isPathExpression(path):
 		return flaw("a path pattern is a gitignore line, not a regular expression",
 			"use *, ** and ?, and a rule for each alternative")
 	case strings.Contains(path, "|"):
-		return repairable("one rule holds one pattern", calls(tool, strings.Split(path, "|"))...)
-	case strings.Contains(path, ","):
-		parts := strings.Split(path, ",")
-		if !slices.ContainsFunc(parts, func(part string) bool {
-			return !strings.ContainsAny(part, ".*") || strings.Contains(strings.TrimSpace(part), " ")
-		}) && !strings.Contains(path, "[") {
-			return repairable("one rule holds one pattern", calls(tool, parts)...)
-		}
+		return repairable("one rule holds one pattern", rulesFor(tool, strings.Split(path, "|"))...)
+	case len(commaParts) > 1 && all(commaParts, looksLikePath) && !strings.Contains(path, "["):
+		return repairable("one rule holds one pattern", rulesFor(tool, commaParts)...)
+	case runtime.GOOS != "windows":
+		return windowsPath(tool, path)
 	}
-	if runtime.GOOS == "windows" {
-		return nil
-	}
-	if drive := strings.TrimLeft(path, "/"); len(drive) > 2 && drive[1] == ':' && (drive[2] == '\\' || drive[2] == '/') {
+	return nil
+}
+
+// isPathExpression holds for ^\.env$, .*\.pem, (a|b).txt and the shell's @(a) and !(a).
+func isPathExpression(path string) bool {
+	return strings.HasPrefix(path, "^") || strings.HasSuffix(path, "$") ||
+		containsAny(path, `.*\.`, "(?", "@(", "!(", "/+(", ".+(") ||
+		(strings.Contains(path, "|") && strings.Contains(path, "("))
+}
+
+// looksLikePath tells the parts of ".env, *.pem" from those of "Smith, John.pdf".
+func looksLikePath(part string) bool {
+	return strings.ContainsAny(part, ".*") && !strings.Contains(strings.TrimSpace(part), " ")
+}
+
+// windowsPath finds drives and backslashes, on a system that has neither.
+func windowsPath(tool, path string) *Flaw {
+	drive, rest, _ := strings.Cut(strings.TrimLeft(path, "/"), ":")
+	if len(drive) == 1 && (strings.HasPrefix(rest, `\`) || strings.HasPrefix(rest, "/")) {
 		return flaw("this is a Windows path", "write this machine's path, with // in front")
 	}
 	for _, after := range strings.Split(path, `\`)[1:] {
+		// Before any other sign, a backslash is an escape.
 		if name, _ := leadingName(after); name != "" || strings.HasPrefix(after, "**") {
-			return repairable("a backslash does not separate folders",
-				call(tool, strings.ReplaceAll(strings.ReplaceAll(path, `\\`, "/"), `\`, "/")))
+			slashed := strings.NewReplacer(`\\`, "/", `\`, "/").Replace(path)
+			return repairable("a backslash does not separate folders", ruleFor(tool, slashed))
 		}
 	}
 	return nil
 }
 
-// variablePath finds a path that begins with a variable.
-func variablePath(tool, path string, folders *Folders) *Flaw {
+// variablePath finds a path that begins with $NAME, ${NAME} or %NAME%.
+func (l *Linter) variablePath(tool, path string) *Flaw {
 	const problem = "variables are not expanded in rules"
 	first, rest, _ := strings.Cut(strings.TrimLeft(path, "/"), "/")
 	name := strings.Trim(first, "${}%")
@@ -140,57 +131,71 @@ func variablePath(tool, path string, folders *Folders) *Flaw {
 	}
 	switch name {
 	case "HOME", "USERPROFILE", "userHome":
-		return repairable(problem, call(tool, "~/"+rest))
+		return repairable(problem, ruleFor(tool, "~/"+rest))
 	case "CLAUDE_PROJECT_DIR", "PROJECT_DIR", "PROJECT_ROOT", "PWD", "(pwd)", "workspaceFolder":
-		if folders.Anchor == folders.Start {
-			return repairable(problem, call(tool, "/"+rest))
+		if l.anchor == l.start {
+			return repairable(problem, ruleFor(tool, "/"+rest))
 		}
-		return repairable(problem, call(tool, "./"+rest))
+		return repairable(problem, ruleFor(tool, "./"+rest))
 	}
-	if isName(name, "_") && name == strings.ToUpper(name) && len(name) > 2 {
+	if IsVariableName(name) {
 		return flaw(problem, "write the path itself: //path from the root, or ~/path from home")
 	}
 	return nil
 }
 
-// singleSlash judges /path, which looks absolute and starts at the anchor.
-func singleSlash(tool, path string, folders *Folders) *Flaw {
-	first, _, _ := strings.Cut(path[1:], "/")
-	if folders.Anchor == "/" || folders.Exists(folders.Anchor, first) {
-		return nil
-	}
-	inUserFile := folders.Anchor == folders.Claude
-	problem := "one leading slash means the project's folder, not the root of the disk"
-	if inUserFile {
-		problem = "in this file one leading slash means Claude Code's own folder, not the root of the disk or of a project"
-	}
-	f := repairable(problem, call(tool, "/"+path))
-	within := func(folder string) bool { return strings.HasPrefix(path, filepath.ToSlash(folder)+"/") }
-	switch first {
-	case "home", "Users", "root", "etc", "usr", "opt", "mnt", "proc", "sys", "srv", "sbin", "boot",
-		"Volumes", "Library", "System", "Applications", "tmp", "var":
-		return f
-	case "bin", "dev", "lib", "media", "private", "run", "workspace", "workspaces":
-		// A project may yet get a folder of this name.
-		f.Doubt = !inUserFile && !within(folders.Start)
-		return f
-	}
-	switch {
-	case within(folders.Start), within(folders.Home):
-		return f
-	case !inUserFile || isClaudeEntry(first):
-		return nil
-	}
-	f = flaw(problem, fmt.Sprintf("write %s for each project, or %s from the root", call(tool, "."+path), call(tool, "/"+path)))
-	f.Doubt = strings.ContainsAny(first, "*?[") && !strings.HasPrefix(first, ".env")
-	return f
+// IsVariableName tells $GOPATH from a $ that is plain text, as in $id.tsx or $1.
+func IsVariableName(name string) bool {
+	return isName(name, "_") && name == strings.ToUpper(name) && len(name) > len("ID")
 }
 
-// isClaudeEntry reports whether Claude Code may make something of this name in its own folder.
-func isClaudeEntry(name string) bool {
-	return strings.HasPrefix(name, "settings") || slices.Contains([]string{
-		".credentials.json", "CLAUDE.md", "keybindings.json", "history.jsonl", "agents", "backups", "commands", "debug", "file-history",
-		"hooks", "ide", "memory", "output-styles", "plans", "plugins", "projects", "rules", "sessions", "shell-snapshots", "skills",
-		"tasks", "teams", "themes", "todos", "workflows",
-	}, name)
+var (
+	// rootFolders begin an absolute path, as in Read(/etc/passwd).
+	rootFolders = []string{
+		"home", "Users", "root", "etc", "usr", "opt", "mnt", "proc", "sys", "srv", "sbin", "boot",
+		"Volumes", "Library", "System", "Applications", "tmp", "var",
+	}
+	// rootOrProjectFolders may do so, or be yet to come in the project, as in Edit(/lib/**).
+	rootOrProjectFolders = []string{
+		"bin", "dev", "lib", "media", "private", "run", "workspace", "workspaces",
+	}
+	// claudeEntries may be yet to come in Claude Code's own folder, as in Read(/plans/**).
+	claudeEntries = []string{
+		".credentials.json", "CLAUDE.md", "keybindings.json", "history.jsonl", "agents", "backups",
+		"commands", "debug", "file-history", "hooks", "ide", "memory", "output-styles", "plans",
+		"plugins", "projects", "rules", "sessions", "shell-snapshots", "skills", "tasks", "teams",
+		"themes", "todos", "workflows",
+	}
+)
+
+// singleSlash judges /path, which looks absolute and starts at the anchor.
+func (l *Linter) singleSlash(tool, path string) *Flaw {
+	first, _, _ := strings.Cut(path[1:], "/")
+	if l.anchor == "/" || l.exists(l.anchor, first) {
+		return nil
+	}
+	inUserFile := l.anchor == l.claude
+	problem := "one leading slash means the project's folder, not the root of the disk"
+	if inUserFile {
+		problem = "in this file one leading slash means Claude Code's own folder, " +
+			"not the root of the disk or of a project"
+	}
+	fromRoot := ruleFor(tool, "/"+path)
+	startsWith := func(folder string) bool {
+		return strings.HasPrefix(path, filepath.ToSlash(folder)+"/")
+	}
+	switch {
+	case slices.Contains(rootFolders, first), startsWith(l.start), startsWith(l.home):
+		return repairable(problem, fromRoot)
+	case slices.Contains(rootOrProjectFolders, first):
+		f := repairable(problem, fromRoot)
+		f.Doubt = !inUserFile
+		return f
+	case !inUserFile, strings.HasPrefix(first, "settings"), slices.Contains(claudeEntries, first):
+		return nil
+	}
+	f := flaw(problem,
+		fmt.Sprintf("write %s for each project, or %s from the root", ruleFor(tool, "."+path), fromRoot))
+	f.Doubt = strings.ContainsAny(first, "*?[") && !strings.HasPrefix(first, ".env")
+	return f
 }

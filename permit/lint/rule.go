@@ -5,119 +5,126 @@ import (
 	"slices"
 	"strings"
 
-	"ccdial/permit"
+	"ccdial/config/rule"
+	"ccdial/config/schema"
 )
 
-// Rule returns what is wrong with an entry of a permission list, or nil.
+// Rule returns what is wrong with one entry of a permission list, or nil.
 // A Repair that it proposes has no certain flaw of its own.
-func Rule(text string, list permit.List, folders *Folders) *Flaw {
-	return settled(text, func(text string) *Flaw { return judgeRule(text, list, folders) }, 3)
+func (l *Linter) Rule(text string, list rule.List) *Flaw {
+	judge := func(text string) *Flaw { return l.judgeRule(text, list) }
+	return judgeWithRepairs(text, judge, maxHiddenSlips)
 }
 
-// settled judges text, and then the repair, since one slip can hide another.
-func settled(text string, judge func(string) *Flaw, tries int) *Flaw {
-	f := judge(text)
-	if f == nil || f.Repair == nil {
-		return f
-	}
-	var repair []string
-	for _, proposed := range f.Repair {
-		next := &Flaw{Advice: "rewrite it"}
-		if tries > 0 {
-			next = settled(proposed, judge, tries-1)
+// Rules is [Linter.Rule] for each entry of a list, and also judges each by its place there.
+func (l *Linter) Rules(texts []string, list rule.List) []*Flaw {
+	flaws := make([]*Flaw, len(texts))
+	hasPattern := map[string]bool{} // by tool, among the earlier entries
+	for i, text := range texts {
+		if flaws[i] = l.Rule(text, list); flaws[i] != nil {
+			continue
 		}
-		switch {
-		case next == nil || next.Doubt:
-			repair = append(repair, proposed)
-		case next.Repair == nil:
-			return &Flaw{Problem: f.Problem, Advice: next.Advice, Doubt: f.Doubt}
-		default:
-			repair = append(repair, next.Repair...)
+		r, _ := rule.Parse(text, list)
+		switch tool := l.catalogue.Tool(r.Tool); {
+		case tool.TakesPath() && strings.HasPrefix(r.Specifier, "!") && !hasPattern[r.Tool]:
+			flaws[i] = flaw("! only exempts a file from an earlier "+r.Tool+
+				" pattern in the same list, and there is none",
+				"put it after the pattern that it makes an exception to")
+		case tool.Name == "Bash" && list == rule.Allow && allowsAnyCommand(r.Specifier):
+			flaws[i] = doubt("this lets any command run without a prompt",
+				"allow the commands that you use, one by one")
+		case !r.Bare():
+			hasPattern[r.Tool] = true
 		}
 	}
-	f.Repair = slices.Compact(repair)
-	return f
+	return flaws
+}
+
+func allowsAnyCommand(specifier string) bool {
+	start := strings.TrimRight(specifier, ":* ")
+	return start == "" || (runsAnyCommand(start) && strings.HasSuffix(specifier, "*"))
 }
 
 // IsRemark reports whether an entry of a list is a comment and was never meant as a rule.
 func IsRemark(text string) bool {
-	for _, mark := range []string{"#", "// ", "/* ", "--", "==", "_", "─", "━"} {
-		if strings.HasPrefix(text, mark) {
-			return true
-		}
-	}
-	return false
+	marks := []string{"#", "// ", "/* ", "--", "==", "_", "─", "━"}
+	return slices.ContainsFunc(marks, func(mark string) bool { return strings.HasPrefix(text, mark) })
 }
 
-func judgeRule(text string, list permit.List, folders *Folders) *Flaw {
-	if several := splitRules(text); several != nil {
+func (l *Linter) judgeRule(text string, list rule.List) *Flaw {
+	if several := l.splitRules(text); several != nil {
 		return repairable("one entry holds one rule, so none of these is read", several...)
 	}
-	rule, err := permit.Parse(text, list)
+	r, err := rule.Parse(text, list)
 	if err != nil {
-		return malformed(text, err.Error())
+		return l.malformed(text, err.Error())
 	}
-	if !isTool(rule.Tool) {
-		return judgeName(rule)
+	tool := l.catalogue.Tool(r.Tool)
+	if !tool.Exists() {
+		return l.judgeName(r)
 	}
-	if rule.Bare() {
+	if r.Bare() {
 		return nil
 	}
-	if field, value, ok := strings.Cut(rule.Specifier, ":"); ok && len(field) > 1 && isName(field, "_") {
-		if isMainField(rule.Tool, field) && value != "*" {
-			return repairable(fmt.Sprintf("%s: is taken as part of the pattern", field), call(rule.Tool, strings.TrimSpace(value)))
+	// Tool(field:value) tests a field of the call's input. One letter is a drive.
+	if field, value, ok := strings.Cut(r.Specifier, ":"); ok && len(field) > 1 && isName(field, "_") {
+		if namesSubject(tool, field) && value != "*" {
+			return repairable(field+": is taken as part of the pattern",
+				ruleFor(r.Tool, strings.TrimSpace(value)))
 		}
-		if list != permit.Allow && testsField(rule.Tool, field) {
+		if list != rule.Allow && mayTestField(tool, field) {
 			return nil
 		}
 	}
-	return judgeSpecifier(rule, folders)
+	return l.judgeSpecifier(r, tool)
 }
 
-func isMainField(tool, field string) bool {
-	switch tool {
-	case "Bash", "PowerShell":
-		return field == permit.MainField(tool) || field == "cmd"
-	case "Read", "Edit", "Write", "Glob", "Grep", "NotebookEdit":
-		return field == permit.MainField(tool) || field == "path" || field == "file"
+// namesSubject finds Bash(command:ls) and Read(path:.env), where the pattern alone belongs.
+func namesSubject(tool schema.Tool, field string) bool {
+	switch {
+	case tool.Subject == "command":
+		return field == tool.Subject || field == "cmd"
+	case tool.TakesPath():
+		return field == tool.Subject || field == "path" || field == "file"
 	}
 	return false
 }
 
-// testsField reports whether Tool(field:value) can be a test of the call's input.
-func testsField(tool, field string) bool {
-	switch tool {
-	case "Bash", "PowerShell":
-		return slices.Contains([]string{"timeout", "description", "run_in_background", "dangerouslyDisableSandbox"}, field)
-	case "WebFetch", "WebSearch":
-		return field != "domain"
+// mayTestField tells Bash(timeout:*) from Bash(make:*), and from WebFetch(domain:x).
+func mayTestField(tool schema.Tool, field string) bool {
+	if tool.Subject == "command" {
+		return slices.Contains(tool.Options, field)
 	}
-	return true
+	return field != "domain"
 }
 
-func judgeSpecifier(rule permit.Rule, folders *Folders) *Flaw {
-	switch rule.Tool {
-	case "Bash":
-		return judgeCommand(rule)
-	case "Read", "Edit":
-		return judgePath(rule, folders)
-	case "Write", "NotebookEdit":
-		return repairable("changes to files are checked against Edit rules only", call("Edit", rule.Specifier))
-	case "Glob", "Grep":
-		return repairable("searches are checked against Read rules only", call("Read", rule.Specifier))
-	case "WebFetch":
-		return judgeDomain(rule.Specifier)
-	case "WebSearch", "TodoWrite", "AskUserQuestion", "EnterPlanMode", "ExitPlanMode":
-		return flaw(rule.Tool+" takes no pattern", "write "+rule.Tool+" alone, which covers every call")
-	case "Agent", "Task", "Skill":
-		if rule.List == permit.Ask {
-			return flaw("an ask rule cannot single out one agent or skill",
-				"move it to deny, or ask for all with "+rule.Tool+" alone")
-		}
-		if rule.Tool != "Skill" && (rule.Specifier == "explore" || rule.Specifier == "plan") {
-			name := strings.ToUpper(rule.Specifier[:1]) + rule.Specifier[1:]
-			f := repairable("the built-in agent is called "+name, call(rule.Tool, name))
-			f.Doubt = folders.Exists(folders.Claude, "agents") || folders.Exists(folders.Start, ".claude/agents")
+func (l *Linter) judgeSpecifier(r rule.Rule, tool schema.Tool) *Flaw {
+	isRuleTool := tool.RuleTool() == tool.Name
+	switch {
+	case tool.TakesNoPattern:
+		return flaw(r.Tool+" takes no pattern", "write "+r.Tool+" alone, which covers every call")
+	case tool.Kind == schema.RunsCommand && isRuleTool:
+		return judgeCommand(r)
+	case tool.TakesPath() && isRuleTool:
+		return l.judgePath(r)
+	case tool.Kind == schema.EditsFiles:
+		return repairable("changes to files are checked against Edit rules only",
+			ruleFor(tool.RuleTool(), r.Specifier))
+	case tool.Kind == schema.ReadsFiles:
+		return repairable("searches are checked against Read rules only",
+			ruleFor(tool.RuleTool(), r.Specifier))
+	case tool.Kind == schema.FetchesURL:
+		return judgeDomain(r.Specifier)
+	case tool.Kind != schema.StartsAgent && tool.Kind != schema.RunsSkill:
+		return nil
+	case r.List == rule.Ask:
+		return flaw("an ask rule cannot single out one agent or skill",
+			"move it to deny, or ask for all with "+r.Tool+" alone")
+	}
+	for _, name := range tool.BuiltIn {
+		if r.Specifier == strings.ToLower(name) && r.Specifier != name {
+			f := repairable("the built-in agent is called "+name, ruleFor(r.Tool, name))
+			f.Doubt = l.exists(l.claude, "agents") || l.exists(l.start, ".claude/agents")
 			return f
 		}
 	}
@@ -125,63 +132,70 @@ func judgeSpecifier(rule permit.Rule, folders *Folders) *Flaw {
 }
 
 // splitRules takes apart "Read, Edit" and "Bash(a) | Bash(b)". It returns nil for one rule.
-func splitRules(text string) []string {
+func (l *Linter) splitRules(text string) []string {
 	var rules []string
 	for rest := text; rest != ""; {
 		name, after := leadingName(rest)
-		if _, old := retired(name); !isTool(name) && !old && !strings.HasPrefix(name, "mcp__") {
-			return nil
-		}
 		if strings.HasPrefix(after, "(") {
 			after = after[strings.IndexByte(after, ')')+1:]
 		}
 		if after == "" && rules == nil {
 			return nil
 		}
-		rules = append(rules, rest[:len(rest)-len(after)])
-		if rest = strings.TrimLeft(after, ",|; "); rest == after && rest != "" {
+		if l.catalogue.Tool(name).Name == "" && !strings.HasPrefix(name, "mcp__") {
 			return nil
 		}
+		rules = append(rules, strings.TrimSuffix(rest, after))
+		rest = strings.TrimLeft(after, ",|; ")
+		if rest == after && rest != "" {
+			return nil // no separator follows the rule
+		}
+	}
+	if len(rules) < 2 {
+		return nil
 	}
 	// In Edit|Write(*.ts) the pattern is meant for both.
-	if len(rules) < 2 || !strings.Contains(rules[0], "(") && strings.Contains(text, "(") && !strings.Contains(text, ",") {
+	sharesPattern := !strings.Contains(rules[0], "(") && strings.Contains(text, "(")
+	if sharesPattern && !strings.Contains(text, ",") {
 		return nil
 	}
 	return rules
 }
 
 // malformed explains a rule that Claude Code skips when it loads the file.
-func malformed(text, cause string) *Flaw {
+func (l *Linter) malformed(text, cause string) *Flaw {
 	trimmed := strings.TrimSpace(text)
-	tool, specifier, _ := strings.Cut(trimmed, "(")
+	name, specifier, _ := strings.Cut(trimmed, "(")
 	specifier, closed := strings.CutSuffix(specifier, ")")
-	switch {
+	unpunctuated := strings.TrimRight(text, ",;. ")
+	switch tool := l.catalogue.Tool(name); {
 	case trimmed == "":
 		return flaw(cause, "delete it")
 	case trimmed != text:
 		return repairable(cause, trimmed)
 	case text == "*" || text == "**" || text == "*(*)":
-		return flaw("an allow rule cannot be a bare *", "name each tool, or choose a permission mode that asks less")
-	case strings.HasPrefix(tool, "mcp__"):
-		return judgeMCP(tool, specifier, cause)
-	case !isTool(tool):
-		return misnamed(text, cause)
-	case !strings.Contains(text, ")"):
+		return flaw("an allow rule cannot be a bare *",
+			"name each tool, or choose a permission mode that asks less")
+	case strings.HasPrefix(name, "mcp__"):
+		return judgeMCP(name, specifier, cause)
+	case !tool.Exists():
+		return l.misnamed(text, cause)
+	case !strings.Contains(text, ")"): // Bash(make *
 		return repairable(cause, text+")")
-	case strings.HasSuffix(text, "):*"):
+	case strings.HasSuffix(text, "):*"): // Bash(make):*
 		return repairable(cause, strings.TrimSuffix(text, "):*")+":*)")
-	case strings.HasSuffix(strings.TrimRight(text, ",;. "), ")") && !closed:
-		return repairable(cause, strings.TrimRight(text, ",;. "))
+	case !closed && strings.HasSuffix(unpunctuated, ")"): // Bash(make),
+		return repairable(cause, unpunctuated)
 	case !closed:
 		return flaw(cause, "end the rule at its )")
 	case specifier == "" || specifier == ":*":
-		return repairable(cause, tool)
-	case tool == "WebFetch":
+		return repairable(cause, name)
+	case tool.Kind == schema.FetchesURL:
 		return misaddressed(specifier, cause)
-	case tool == "WebSearch":
-		return flaw(cause, "write WebSearch alone, which covers every search")
-	case strings.HasSuffix(specifier, "*:*"):
-		return repairable(cause, call(tool, strings.TrimSuffix(specifier, ":*")))
+	case tool.TakesNoPattern:
+		return flaw(cause, "write "+name+" alone, which covers every call")
+	case strings.HasSuffix(specifier, "*:*"): // Read(src/**:*)
+		return repairable(cause, ruleFor(name, strings.TrimSuffix(specifier, ":*")))
 	case strings.Contains(specifier, ":*"):
 		return flaw(cause, "write the path alone for a file, or path/** for a folder")
 	}
@@ -189,77 +203,99 @@ func malformed(text, cause string) *Flaw {
 }
 
 // judgeName judges a rule that loads, and whose tool is not a built-in one.
-func judgeName(rule permit.Rule) *Flaw {
-	successor, old := retired(rule.Tool)
-	switch {
-	case strings.HasPrefix(rule.Tool, "mcp__"):
-		if isName(rule.Tool[len("mcp__"):], "_-*") && !strings.HasSuffix(rule.Tool, "__") {
+func (l *Linter) judgeName(r rule.Rule) *Flaw {
+	if rest, isMCP := strings.CutPrefix(r.Tool, "mcp__"); isMCP {
+		if isName(rest, "_-*") && !strings.HasSuffix(r.Tool, "__") {
 			return nil
 		}
-		return judgeMCP(rule.Tool, "", "the name of an MCP tool has only letters, digits, _ and -")
-	case old && (rule.Bare() || successor == ""):
-		f := doubt("Claude Code no longer has the tool "+rule.Tool, "delete it")
-		if f.Successor = successor; successor != "" {
+		return judgeMCP(r.Tool, "", "the name of an MCP tool has only letters, digits, _ and -")
+	}
+	if tool := l.catalogue.Tool(r.Tool); tool.Retired {
+		return l.judgeRetired(r, tool.Successor)
+	}
+	// The runner's tools exist only on its machines, under names that vary.
+	if l.fitsSomeTool(r.Tool) || strings.HasPrefix(r.Tool, "self_hosted_runner_") {
+		return nil
+	}
+	return l.misnamed(r.Text, noSuchTool(r.Tool))
+}
+
+func noSuchTool(name string) string { return fmt.Sprintf("no tool is called %q", name) }
+
+// fitsSomeTool holds for a name with a wildcard, such as Web* or m*, that may stand for a tool.
+func (l *Linter) fitsSomeTool(pattern string) bool {
+	start, _, isWild := strings.Cut(pattern, "*")
+	if !isWild || !isName(pattern, "_-*") {
+		return false
+	}
+	names := append(l.catalogue.ToolNames(), "mcp__")
+	return slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(name, start) })
+}
+
+func (l *Linter) judgeRetired(r rule.Rule, successor string) *Flaw {
+	if r.Bare() || successor == "" {
+		f := doubt("Claude Code no longer has the tool "+r.Tool, "delete it")
+		f.Successor = successor
+		if successor != "" {
 			f.Advice += "; " + successor + " does its work now"
 		}
 		return f
-	case old:
-		specifier := rule.Specifier
-		if successor == "Skill" {
-			specifier = strings.TrimPrefix(specifier, "/")
-		}
-		return repairable(fmt.Sprintf("%s is retired, and only %s rules are consulted", rule.Tool, successor),
-			call(successor, specifier))
-	case strings.Contains(rule.Tool, "*") && isName(rule.Tool, "_-*"):
-		prefix, _, _ := strings.Cut(rule.Tool, "*")
-		begins := func(tool string) bool { return strings.HasPrefix(tool, prefix) }
-		if begins("mcp__") || slices.ContainsFunc(tools, begins) {
-			return nil
-		}
-	case strings.HasPrefix(rule.Tool, "self_hosted_runner_"):
-		return nil
 	}
-	return misnamed(rule.Text, noSuchTool(rule.Tool))
+	specifier := r.Specifier
+	if l.catalogue.Tool(successor).Kind == schema.RunsSkill {
+		specifier = strings.TrimPrefix(specifier, "/") // SlashCommand(/review)
+	}
+	return repairable(fmt.Sprintf("%s is retired, and only %s rules are consulted", r.Tool, successor),
+		ruleFor(successor, specifier))
 }
 
-// misnamed looks for the rule that text, which does not begin with Tool or Tool(, was meant to be.
-func misnamed(text, problem string) *Flaw {
+// misnamed looks for the rule that was meant by text that does not begin with Tool or Tool(.
+func (l *Linter) misnamed(text, problem string) *Flaw {
+	const outsideBash = "a command has to stand inside Bash( )"
 	if trimmed := strings.TrimSpace(text); trimmed != text {
 		return repairable("a blank beside the rule is taken as part of the tool's name", trimmed)
 	}
 	name, rest := leadingName(text)
 	lower := strings.ToLower(name)
-	inside, called := strings.CutSuffix(strings.TrimPrefix(strings.TrimLeft(rest, " :"), "("), ")")
-	switch tool := meantTool(name); {
+	inside := strings.TrimPrefix(strings.TrimLeft(rest, " :"), "(")
+	inside, inBrackets := strings.CutSuffix(inside, ")")
+	meant := l.catalogue.MeantTool(name)
+	isTool := name != "" && meant == name
+	switch {
 	case lower == "mcp" || strings.HasPrefix(lower, "mcp_"):
 		return misspeltMCP(text)
-	case isProgram(name) && (rest == "" || rest[0] == ' ' || rest == ":*"), isProgram(lower) && strings.HasPrefix(rest, " "):
-		return repairable("a command has to stand inside Bash( )", call("Bash", lower+rest))
-	case isProgram(lower) && called:
-		return flaw(problem, "write it as "+call("Bash", lower+" "+inside))
-	case tool != "" && (rest == "" || rest[0] == '('):
-		return repairable(problem, tool+rest)
-	case tool == name && (rest == "*" || rest == ".*" || called || strings.ContainsAny(rest[:1], ":[")):
+	case isProgram(name) && (rest == "" || rest == ":*"), // git:*
+		isProgram(lower) && strings.HasPrefix(rest, " "): // Git status
+		return repairable(outsideBash, bash(lower+rest))
+	case isProgram(lower) && inBrackets: // Git(status)
+		return flaw(problem, "write it as "+bash(lower+" "+inside))
+	case meant != "" && (rest == "" || rest[0] == '('): // Shell(rm *)
+		return repairable(problem, meant+rest)
+	case isTool && (rest == "*" || rest == ".*" || inBrackets || strings.ContainsAny(rest[:1], ":[")):
+		// Bash*, Bash (rm *), Bash:rm *
+		specifier := strings.Trim(strings.TrimPrefix(inside, ".*"), "[] ")
 		return repairable("a rule is written Tool or Tool(pattern), with nothing between",
-			call(tool, strings.Trim(strings.TrimPrefix(inside, ".*"), "[] ")))
-	case tool == name && rest[0] == ' ':
-		return flaw("a pattern has to stand in parentheses", "write it as "+call(tool, inside))
-	case strings.ContainsAny(text, "./") && !strings.ContainsAny(text, " ("):
+			ruleFor(name, specifier))
+	case isTool && rest[0] == ' ': // Bash rm
+		return flaw("a pattern has to stand in parentheses", "write it as "+ruleFor(name, inside))
+	case strings.ContainsAny(text, "./") && !strings.ContainsAny(text, " ("): // .env
 		return flaw("a path or host has to stand inside a tool's name",
 			fmt.Sprintf("write Read(%s), Edit(%[1]s) or WebFetch(domain:…)", text))
-	case strings.Contains(text, " ") && !called && name == lower:
-		return flaw("a command has to stand inside Bash( )", "write it as "+call("Bash", text))
+	case strings.Contains(text, " ") && !inBrackets && name == lower: // psql -h db
+		return flaw(outsideBash, "write it as "+bash(text))
 	}
-	return flaw(problem, "use Bash(command), Read(path), Edit(path), WebFetch(domain:host) or mcp__server__tool")
+	return flaw(problem,
+		"use Bash(command), Read(path), Edit(path), WebFetch(domain:host) or mcp__server__tool")
 }
 
 // misspeltMCP deals with Mcp(server), mcp:server:tool, mcp_server_tool and the like.
 func misspeltMCP(text string) *Flaw {
 	const problem = "a rule for an MCP server is written mcp__server or mcp__server__tool"
-	rest := strings.TrimSuffix(strings.TrimLeft(text[len("mcp"):], "(:./_ "), ")")
-	parts := strings.FieldsFunc(rest, func(c rune) bool { return c == ':' || c == '/' })
-	singleUnderscores := strings.HasPrefix(text[len("mcp"):], "_") && !strings.Contains(text, "__")
-	if len(parts) == 0 || len(parts) > 2 || parts[0] == "*" || singleUnderscores {
+	rest := text[len("mcp"):]
+	parts := splitAtAny(strings.TrimSuffix(strings.TrimLeft(rest, "(:./_ "), ")"), ":/")
+	// With single underscores, there is no telling where the server's name ends.
+	isAmbiguous := strings.HasPrefix(rest, "_") && !strings.Contains(rest, "__")
+	if len(parts) == 0 || len(parts) > 2 || parts[0] == "*" || isAmbiguous {
 		return flaw(problem, "write it so, with two underscores each time")
 	}
 	return repairable(problem, "mcp__"+strings.Join(parts, "__"))
@@ -268,8 +304,8 @@ func misspeltMCP(text string) *Flaw {
 // judgeMCP explains a faulty rule that begins with mcp__.
 func judgeMCP(name, specifier, problem string) *Flaw {
 	stem := name
-	for _, everything := range []string{"__.*", ".*", ":*", "/*", "__"} {
-		stem = strings.TrimSuffix(stem, everything)
+	for _, everyTool := range []string{"__.*", ".*", ":*", "/*", "__"} {
+		stem = strings.TrimSuffix(stem, everyTool)
 	}
 	switch {
 	case stem == "mcp" || strings.Contains(stem, "*"):

@@ -7,7 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"ccdial/permit"
+	"ccdial/config"
+	"ccdial/config/rule"
+	"ccdial/config/schema"
 )
 
 // verdict writes a flaw as the tables do: "ok", "note", "dead", or the repair.
@@ -42,6 +44,12 @@ func rows(t *testing.T, name string, check func(fields []string) *Flaw) {
 	}
 }
 
+func linterIn(start string, scope schema.Scope) *Linter {
+	return New(config.Places{
+		Catalogue: schema.Newest(), Home: "/nowhere/me", ClaudeDir: "/nowhere/me/.claude", Dir: start,
+	}, scope)
+}
+
 func TestRules(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("the table has Unix paths")
@@ -51,22 +59,24 @@ func TestRules(t *testing.T) {
 		t.Fatal(err)
 	}
 	rows(t, "rules.txt", func(fields []string) *Flaw {
-		folders := &Folders{Home: "/nowhere/me", Claude: "/nowhere/me/.claude", Start: start, Anchor: start}
+		scope := schema.Project
 		name, inUserFile := strings.CutPrefix(fields[0], "user ")
 		if inUserFile {
-			folders.Anchor = folders.Claude
+			scope = schema.User
 		}
-		list, _ := permit.ListNamed(name)
-		return Rule(fields[1], list, folders)
+		list, _ := rule.ListNamed(name)
+		return linterIn(start, scope).Rule(fields[1], list)
 	})
 }
 
 func TestMatchersAndConditions(t *testing.T) {
 	rows(t, "matchers.txt", func(fields []string) *Flaw {
+		linter := linterIn("/nowhere/p", schema.Project)
+		event := schema.Newest().Event(fields[0])
 		if len(fields) == 3 {
-			return Condition(fields[0], fields[1], fields[2])
+			return linter.Condition(event, fields[1], fields[2])
 		}
-		return Matcher(fields[0], fields[1])
+		return linter.Matcher(event, fields[1])
 	})
 }
 
@@ -79,17 +89,18 @@ func FuzzRepairs(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		folders := &Folders{Home: "/nowhere/me", Claude: "/nowhere/me/.claude", Start: "/nowhere/p", Anchor: "/nowhere/p"}
-		Matcher("PreToolUse", text)
-		Condition("PreToolUse", "Bash", text)
-		for list := permit.Allow; list <= permit.Deny; list++ {
-			flaw := Rule(text, list, folders)
+		linter := linterIn("/nowhere/p", schema.Project)
+		event := schema.Newest().Event("PreToolUse")
+		linter.Matcher(event, text)
+		linter.Condition(event, "Bash", text)
+		for list := rule.Allow; list <= rule.Deny; list++ {
+			flaw := linter.Rule(text, list)
 			if flaw == nil {
 				continue
 			}
 			for _, repair := range flaw.Repair {
-				_, err := permit.Parse(repair, list)
-				if again := Rule(repair, list, folders); err != nil || again != nil && !again.Doubt {
+				_, err := rule.Parse(repair, list)
+				if again := linter.Rule(repair, list); err != nil || (again != nil && !again.Doubt) {
 					t.Errorf("%q becomes %q: %v, %v", text, repair, err, again)
 				}
 			}

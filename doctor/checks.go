@@ -1,0 +1,133 @@
+package doctor
+
+// A Check is one kind of fault that the doctor looks for.
+type Check struct {
+	// ID names the check in reports and in a file's list of silenced checks. It never changes.
+	ID string
+	// Findings and Notes say what it reports, in Markdown, for the table in docs/doctor.md.
+	Findings, Notes string
+
+	files fileKind      // the files that each is run on
+	each  func(*exam)   // looks at one file
+	once  func(*survey) // looks across files, or for further ones, which it includes
+}
+
+// A fileKind is a set of the kinds of file that are examined.
+type fileKind uint8
+
+const (
+	settingsFile    fileKind = 1 << iota // one of Claude Code's, in any scope
+	preferencesFile                      // ccdial's own
+	stateFile                            // .claude.json
+	serverFile                           // .mcp.json
+	strayFile                            // one that Claude Code does not read
+
+	anyFile = ^fileKind(0)
+)
+
+// Checks returns the checks, in the order in which they run.
+func Checks() []Check {
+	return []Check{{
+		ID: "file", files: settingsFile | preferencesFile, each: (*exam).checkReadable,
+		Findings: "A dangling link, a folder, an unreadable or oversized file, " +
+			"a root that is not an object",
+	}, {
+		ID: "syntax", files: anyFile &^ strayFile, each: (*exam).checkSyntax,
+		Findings: "Stray and missing commas, comments, wrong quotes, bare backslashes, " +
+			"invisible characters, unpaired brackets, a second object, conflict markers, " +
+			"an encoding that Claude Code cannot read; in `.mcp.json` and `.claude.json` too",
+	}, {
+		ID: "stray-file", once: (*survey).checkStrayFiles,
+		Findings: "`setting.json`, `settings.jsonc`, `hooks.json`, " +
+			"`~/.claude/settings.local.json`, a parent folder's project file, " +
+			"a drop-in not ending in `.json`, `.claude/mcp.json`, `.claudeignore`",
+		Notes: "A parent folder's project file, where this folder has its own",
+	}, {
+		ID: "secret", files: settingsFile | serverFile, each: (*exam).checkSecrets,
+		Findings: "A key, token or password in the project file, in `.mcp.json`, " +
+			"or in any file that git tracks, also through a link",
+		Notes: "One in a file that git does not ignore",
+	}, {
+		ID: "repeated-key", files: settingsFile, each: (*exam).checkRepeatedKeys,
+		Findings: "A copy that a later one replaces",
+		Notes:    "A copy that says the same",
+	}, {
+		ID: "value", files: settingsFile, each: (*exam).checkValues,
+		Findings: "A wrong type, choice or range, whether it costs the value or the whole file",
+		Notes:    "A `null` that is read as absent",
+	}, {
+		ID: "key", files: settingsFile | stateFile, each: (*exam).checkKeys,
+		Findings: "A key that is near a real one, belongs elsewhere or poses as a protection; " +
+			"an unknown hook event",
+		Notes: "Any other unknown key, which may be newer than ccdial",
+	}, {
+		ID: "scope", files: settingsFile, each: (*exam).checkScopes,
+		Findings: "A value that its file may not set",
+	}, {
+		ID: "trust", files: settingsFile, each: (*exam).checkTrust,
+		Findings: "A value that does not count because the folder is not trusted",
+		Notes:    "The same in CI, and where Claude Code has not been run yet",
+	}, {
+		ID: "lock", files: settingsFile, each: (*exam).checkLocks,
+		Findings: "A value that managed settings, or another setting, rule out",
+		Notes:    "Hooks that you switched off",
+	}, {
+		ID: "overridden", files: settingsFile, each: (*exam).checkOverrides,
+		Findings: "A `model` or `effortLevel` that a variable in the same file beats",
+		Notes:    "One that the shell or another file beats",
+	}, {
+		ID: "rule", files: settingsFile, each: (*exam).checkRules,
+		Findings: "Malformed rules; unknown tools; `Write(path)` and others that are never " +
+			"consulted; regular expressions and lists; a `:*` that is misplaced or follows half " +
+			"a word; `/abs`, `$HOME` and " +
+			"`../` paths; an allow for a protected path; a server under nearly its name; " +
+			"a retired tool denied without its successor",
+		Notes: "Other retired tools, scraps of scripts, an allow for any command",
+	}, {
+		ID: "shadowed", once: (*survey).checkShadowedRules,
+		Findings: "An allow or ask rule that a stronger list covers, in any file",
+		Notes:    "Your own rule under a stricter project",
+	}, {
+		ID: "hook-shape", files: settingsFile, each: (*exam).checkHookShapes,
+		Findings: "A malformed group or handler, or one outside its event",
+	}, {
+		ID: "hook-matcher", files: settingsFile, each: (*exam).checkHookMatchers,
+		Findings: "A matcher or `if` that nothing fits, or on an event that takes none",
+		Notes:    "A matcher that may fit a value newer than ccdial",
+	}, {
+		ID: "hook", files: settingsFile, each: (*exam).checkHookHandlers,
+		Findings: "A type that the event does not run; `$CLAUDE_FILE_PATHS` and other variables " +
+			"that nothing sets; a header's variable that `allowedEnvVars` lacks",
+		Notes: "Milliseconds given as seconds, `/dev/tty`, a guard in the background, " +
+			"an `onFailure` that is ignored",
+	}, {
+		ID: "script", files: settingsFile, each: (*exam).checkScripts,
+		Findings: "A hook, status line or helper script that is missing, not executable, " +
+			"or has a broken `#!` line; a quotation mark that is never closed",
+		Notes: "A program that is not on ccdial's `PATH`",
+	}, {
+		ID: "relative-script", files: settingsFile, each: (*exam).checkRelativeScripts,
+		Findings: "A guard, or a hook that would block, whose script is not found after a `cd`",
+		Notes:    "Any other hook with a relative path",
+	}, {
+		ID: "sandbox", files: settingsFile, each: (*exam).checkSandbox,
+		Findings: "Limits for a sandbox that nothing turns on",
+		Notes:    "The same where a file turns it off",
+	}, {
+		ID: "list", files: settingsFile, each: (*exam).checkLists,
+		Findings: "A pattern in `additionalDirectories`, a rule or an address in a sandbox list, " +
+			"an excluded command without ` *`, a plugin without its marketplace",
+		Notes: "A folder that does not exist",
+	}, {
+		ID: "variable", files: settingsFile, each: (*exam).checkVariables,
+		Findings: "An object or a misspelt variable in `env`",
+		Notes:    "`$HOME` or `~` in a value",
+	}, {
+		ID: "preference", files: preferencesFile, each: (*exam).checkPreferences,
+		Findings: "A wrong value in ccdial's own file",
+		Notes:    "An unknown key there",
+	}, {
+		ID: "silence", files: anyFile, each: (*exam).checkSilences,
+		Notes: "A list of silenced checks that names no check, or does not count here",
+	}}
+}

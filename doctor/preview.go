@@ -1,0 +1,66 @@
+package doctor
+
+import (
+	"slices"
+
+	"ccdial/config"
+	"ccdial/config/schema"
+)
+
+// A Forecast is what the doctor would say once a change was saved.
+type Forecast struct {
+	// All holds the findings and then the notes, without those that are silenced.
+	All []Finding
+	// New holds those of them that the change brings.
+	New []Finding
+}
+
+// Preview examines the settings as a change would leave them. It is how the commands and the
+// editors that write learn what is wrong with a value, so that they need no checks of their own.
+func Preview(before Subject, after *config.Config) Forecast {
+	report := Examine(Subject{Config: after, Alone: before.Alone})
+	forecast := Forecast{All: slices.Concat(report.Findings, report.Notes)}
+	if len(forecast.All) == 0 {
+		return forecast
+	}
+	earlier := Examine(before)
+	known := map[identity]int{}
+	for _, f := range slices.Concat(earlier.Findings, earlier.Notes) {
+		known[f.identity()]++
+	}
+	for _, f := range forecast.All {
+		if known[f.identity()] > 0 {
+			known[f.identity()]--
+		} else {
+			forecast.New = append(forecast.New, f)
+		}
+	}
+	return forecast
+}
+
+// At returns what would be said of the value at a path of a file, or of something inside it.
+func (f Forecast) At(file string, path []string) []Finding {
+	var found []Finding
+	for i := range f.All {
+		if finding := &f.All[i]; finding.File == file && schema.Within(finding.Path, path) {
+			found = append(found, *finding)
+		}
+	}
+	return found
+}
+
+// An identity is what stays the same in a finding when a change moves its line.
+type identity struct {
+	file, check string
+	key         string // the path, without its list indexes
+	value       string
+}
+
+func (f Finding) identity() identity {
+	key := schema.PathKey(slices.DeleteFunc(slices.Clone(f.Path), schema.IsIndex))
+	id := identity{file: f.File, check: f.Check, key: key}
+	if f.value != nil && !f.value.IsContainer() {
+		id.value = f.value.Text
+	}
+	return id
+}
