@@ -26,6 +26,10 @@ type Client struct {
 	// end once it has. A start can rewrite the user's settings.
 	Guard func() (end func())
 
+	// ClaudeDir, if set before first use, is where Claude Code keeps its state.
+	// The client undoes what its processes leave there for the user's sessions.
+	ClaudeDir string
+
 	environ []string
 	dir     string
 	survey  func(dir string) Folder
@@ -36,6 +40,9 @@ type Client struct {
 	running sync.WaitGroup // work that Close must wait for
 
 	starts starts
+
+	watchCleanup sync.Once
+	cleanupSince time.Time // when the first process started
 
 	mu       sync.Mutex
 	session  *session
@@ -76,6 +83,7 @@ func (c *Client) Close() {
 	c.mu.Unlock()
 	c.Restart()
 	c.running.Wait()
+	c.removeCleanupMarker()
 }
 
 // begin registers work that starts a process. The returned context ends when
@@ -86,6 +94,7 @@ func (c *Client) begin(parent context.Context) (ctx context.Context, done func()
 	if c.closing.Err() != nil {
 		return nil, nil, errClosed
 	}
+	c.watchCleanup.Do(c.keepCleanupDue)
 	c.running.Add(1)
 	ctx, cancel := context.WithCancel(parent)
 	stop := context.AfterFunc(c.closing, cancel)
@@ -150,7 +159,9 @@ func (c *Client) connect(ctx context.Context) (*session, error) {
 		return nil, errClosed
 	}
 	if !c.session.usable() {
-		c.session, c.lacking = &session{ready: make(chan struct{})}, nil
+		c.watchCleanup.Do(c.keepCleanupDue)
+		c.session = &session{ready: make(chan struct{})}
+		c.lacking = nil
 		var extra []string
 		for _, dir := range c.attached {
 			extra = append(extra, "--plugin-dir="+dir)

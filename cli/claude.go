@@ -11,31 +11,40 @@ import (
 	"ccdial/claude/mcp"
 )
 
-// asking turns a function that needs Claude Code into a command. An interrupt
-// cancels the context, so that the child is ended and files are put right first.
-func asking(run func(*call, context.Context, *claude.Client) error) func(*call) error {
-	return func(c *call) error {
-		loaded, err := c.config()
-		if err != nil {
-			return err
-		}
-		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-		defer stop()
-		client := mcp.NewClient(loaded.Places, c.Now)
-		defer client.Close()
-		if err = run(c, ctx, client); err != nil && ctx.Err() != nil {
-			return errors.New("interrupted")
-		}
-		c.out.Flush() // the user need not wait for the child to leave
+// withClaude runs work that needs Claude Code. An interrupt cancels the context, so
+// that the child is ended and files are put right first.
+func withClaude(a *app, work func(context.Context, *claude.Client) error) error {
+	settings, err := a.config()
+	if err != nil {
 		return err
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	client := mcp.NewClient(settings.Places, a.Now)
+	defer client.Close()
+
+	err = work(ctx, client)
+	if err != nil && ctx.Err() != nil {
+		return errors.New("interrupted")
+	}
+	a.out.Flush() // the user need not wait for the child to end
+	return err
+}
+
+// needsClaude makes a command of a function that runs [withClaude].
+func needsClaude(run func(context.Context, *app, *claude.Client) error) func(*app) error {
+	return func(a *app) error {
+		return withClaude(a, func(ctx context.Context, client *claude.Client) error {
+			return run(ctx, a, client)
+		})
 	}
 }
 
-// agree is [call.ask] for a command that has taken over the interrupt. A "no" is the error [failed].
-func (c *call) agree(ctx context.Context, question string) error {
+// askOrInterrupt is [app.ask] for a command that has taken over the interrupt. A "no" is the error [failed].
+func askOrInterrupt(ctx context.Context, a *app, question string) error {
 	answered := make(chan error, 1)
 	go func() {
-		yes, err := c.ask(question)
+		yes, err := a.ask(question)
 		if err == nil && !yes {
 			err = failed
 		}

@@ -8,32 +8,38 @@ import (
 	"strings"
 
 	"ccdial/claude/plugin"
+	"ccdial/config/schema"
 )
 
-func (c *call) changePlugins(ctx context.Context, manager *plugin.Manager, verb plugin.Verb) (err error) {
-	change := plugin.Change{Verb: verb, Name: strings.Join(c.args, ""), Accept: c.value("accept-command")}
-	if c.has("scope") || verb == plugin.AddMarketplace {
-		if change.Scope, err = c.scope(); err != nil {
-			return err
+type pluginOptions struct {
+	acceptCommand string
+}
+
+func (opts *pluginOptions) changePlugins(ctx context.Context, a *app, manager *plugin.Manager, verb plugin.Verb) (err error) {
+	change := plugin.Change{Verb: verb, Name: strings.Join(a.args, ""), Scope: a.shared.scope, Accept: opts.acceptCommand}
+	switch verb {
+	case plugin.AddMarketplace:
+		change.Scope = cmp.Or(change.Scope, schema.User)
+	case plugin.UpdateMarketplace:
+		if change.Name == "" {
+			return updateMarketplaces(ctx, a, manager)
 		}
-	}
-	switch {
-	case verb == plugin.UpdateMarketplace && change.Name == "":
-		return c.updateMarketplaces(ctx, manager)
-	case verb == plugin.RemoveMarketplace && !c.has("yes"):
-		err = c.agree(ctx, "Remove "+change.Name+", and uninstall its plugins with their options and data?")
-	case !strings.HasPrefix(string(verb), "marketplace"):
+	case plugin.RemoveMarketplace:
+		if !a.shared.yes {
+			err = askOrInterrupt(ctx, a, "Remove "+change.Name+", and uninstall its plugins with their options and data?")
+		}
+	default:
 		change, err = manager.Complete(ctx, change)
 	}
 	if err != nil {
 		return err
 	}
-	return c.applyPluginChange(ctx, manager, change)
+	return applyPluginChange(ctx, a, manager, change)
 }
 
 // updateMarketplaces goes on after a failure.
-func (c *call) updateMarketplaces(ctx context.Context, manager *plugin.Manager) error {
-	writer, err := c.store()
+func updateMarketplaces(ctx context.Context, a *app, manager *plugin.Manager) error {
+	writer, err := a.store()
 	if err != nil {
 		return err
 	}
@@ -45,35 +51,36 @@ func (c *call) updateMarketplaces(ctx context.Context, manager *plugin.Manager) 
 	for _, m := range markets {
 		outcome, failure := manager.Apply(ctx, writer, plugin.Change{Verb: plugin.UpdateMarketplace, Name: m.Name})
 		if failure != nil {
-			c.complain("error", m.Name+": "+failure.Error())
+			a.complain("error", m.Name+": "+failure.Error())
 			err = failed
 		}
-		all.Message, all.Changes = all.Message+"\n"+outcome.Headline(), append(all.Changes, outcome.Changes...)
+		all.Message += "\n" + outcome.Headline()
+		all.Changes = append(all.Changes, outcome.Changes...)
 	}
-	return cmp.Or(err, c.reportPluginChange(saving{title: "plugins marketplace update"}, all))
+	return cmp.Or(err, reportPluginChange(a, saving{title: "plugins marketplace update"}, all))
 }
 
-func (c *call) applyPluginChange(ctx context.Context, manager *plugin.Manager, change plugin.Change) error {
-	writer, err := c.store()
+func applyPluginChange(ctx context.Context, a *app, manager *plugin.Manager, change plugin.Change) error {
+	writer, err := a.store()
 	if err != nil {
 		return err
 	}
-	report := saving{title: "plugins " + change.String()}
-	if c.has("dry-run") {
+	save := saving{title: "plugins " + change.String()}
+	if a.shared.dryRun {
 		plan, err := plugin.Plan(writer, change)
 		if err != nil {
 			return err
 		}
-		return c.reportSave(report, plan, true)
+		return a.reportSave(save, plan, true)
 	}
 
 	outcome, err := manager.Apply(ctx, writer, change)
 	if consent, ok := errors.AsType[*plugin.ConsentError](err); ok {
-		if c.has("json") || !isTerminal(c.Stdin) {
-			c.warn("to agree, repeat the command with --accept-command %s", consent.Digest)
+		if a.shared.json || !isTerminal(a.Stdin) {
+			a.warn("to agree, repeat the command with --accept-command %s", consent.Digest)
 			return err
 		}
-		if err := c.agree(ctx, fmt.Sprintf("%s is fetched by running %q. Run it?", change.Name, consent.Command)); err != nil {
+		if err := askOrInterrupt(ctx, a, fmt.Sprintf("%s is fetched by running %q. Run it?", change.Name, consent.Command)); err != nil {
 			return err
 		}
 		change.Accept = consent.Digest
@@ -82,24 +89,24 @@ func (c *call) applyPluginChange(ctx context.Context, manager *plugin.Manager, c
 	if err != nil {
 		return err
 	}
-	return c.reportPluginChange(report, outcome)
+	return reportPluginChange(a, save, outcome)
 }
 
-func (c *call) reportPluginChange(report saving, outcome plugin.Outcome) (err error) {
-	if c.has("json") {
+func reportPluginChange(a *app, save saving, outcome plugin.Outcome) (err error) {
+	if a.shared.json {
 		if outcome.Warning != "" {
 			outcome.Notes = append(outcome.Notes, outcome.Warning)
 		}
-		return c.reportSave(report, outcome.Result, false)
+		return a.reportSave(save, outcome.Result, false)
 	}
 	for line := range strings.Lines(strings.TrimSpace(outcome.Message)) {
-		c.printf("%s", strings.TrimSuffix(line, "\n"))
+		a.out.printf("%s", strings.TrimSuffix(line, "\n"))
 	}
 	if len(outcome.Changes) > 0 {
-		err = c.reportSave(report, outcome.Result, false)
+		err = a.reportSave(save, outcome.Result, false)
 	}
 	if outcome.Warning != "" {
-		c.warn("%s", outcome.Warning)
+		a.warn("%s", outcome.Warning)
 	}
 	return err
 }

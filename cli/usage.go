@@ -1,34 +1,50 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"ccdial/claude"
-	"ccdial/claude/session"
 	"ccdial/claude/usage"
 	"ccdial/config"
 	"ccdial/internal/human"
-	"ccdial/internal/safefile"
-	"ccdial/tui/sessions"
+	"ccdial/internal/paths"
+	"ccdial/internal/rich"
+	"ccdial/report"
 )
 
+type usageOptions struct {
+	query        usage.Query // as far as flags give it directly
+	since, until string
+	project      string
+	csv          bool
+}
+
 func usageCommands() []command {
+	opts := &usageOptions{query: usage.Query{By: usage.Day}}
+	var groupings []string
+	for _, by := range usage.Groupings {
+		groupings = append(groupings, string(by))
+	}
 	return []command{{
-		name: "usage", summary: "Show tokens and cost, from Claude Code's transcripts", run: showUsage,
+		name: "usage", summary: "Show tokens and cost, from Claude Code's transcripts",
+		run: with(opts, showUsage),
 		flags: []flag{
-			{name: "by", value: "GROUP", help: "day (the default), week, month, block, model, project, branch or session",
-				choices: []string{"day", "week", "month", "block", "model", "project", "branch", "session"}},
-			{name: "since", value: "DATE", help: "start on this date: 2027-01-31, 2027-01, today, yesterday, last-week or 7d"},
-			{name: "until", value: "DATE", help: "end with this date"},
-			{name: "model", value: "MODEL", help: "count only this model"},
-			{name: "project", value: "DIR", help: "count only sessions started in DIR"},
-			{name: "branch", value: "BRANCH", help: "count only this branch"},
-			{name: "session", value: "ID", help: "count only the session whose id starts so"},
-			{name: "timezone", value: "ZONE", help: "divide days in this zone, such as UTC or Europe/Berlin"},
-			{name: "csv", help: "print CSV"}, jsonFlag,
+			stringFlag(&opts.query.By, "by", "GROUP",
+				"day (the default), week, month, block, model, project, branch or session", groupings...),
+			stringFlag(&opts.since, "since", "DATE",
+				"start on this date: 2027-01-31, 2027-01, today, yesterday, last-week or 7d"),
+			stringFlag(&opts.until, "until", "DATE", "end with this date"),
+			stringFlag(&opts.query.Model, "model", "MODEL", "count only this model"),
+			stringFlag(&opts.project, "project", "DIR", "count only sessions started in DIR"),
+			stringFlag(&opts.query.Branch, "branch", "BRANCH", "count only this branch"),
+			stringFlag(&opts.query.Session, "session", "ID", "count only the session whose id starts so"),
+			parsedFlag(&opts.query.Zone, "timezone", "ZONE",
+				"divide days in this zone, such as UTC or Europe/Berlin", parseZone),
+			boolFlag(&opts.csv, "csv", "print CSV"),
+			jsonFlag,
 		},
 		details: `Cost is at API prices, whatever your plan; usage.prices overrides them. Totals are kept
 after Claude Code deletes its transcripts.
@@ -38,131 +54,128 @@ after Claude Code deletes its transcripts.
   ccdial usage --by branch --project . --csv`,
 	}, {
 		name: "usage limits", summary: "Ask claude how much of the plan's limits is used",
-		run: asking(showLimits), flags: []flag{jsonFlag},
+		run: needsClaude(showLimits), flags: []flag{jsonFlag},
 	}}
 }
 
-func showLimits(c *call, ctx context.Context, client *claude.Client) error {
-	limits, err := client.Limits(ctx)
-	switch {
-	case err != nil:
-		return err
-	case c.has("json"):
-		limits.Windows = append([]claude.Window{}, limits.Windows...)
-		return c.printJSON(limits)
-	case len(limits.Windows) == 0:
-		c.printf("This account has no plan limits.")
+func parseZone(name string) (*time.Location, error) {
+	zone, err := time.LoadLocation(name)
+	if err != nil {
+		return nil, fmt.Errorf("takes a zone such as UTC or Europe/Berlin, not %q", name)
 	}
-	c.printLines(sessions.LimitLines(limits.Windows, 24, c.clock(c.loaded), c.Now())...)
-	return nil
+	return zone, nil
 }
 
-func showUsage(c *call) error {
-	settings, err := c.config()
+func showLimits(ctx context.Context, a *app, client *claude.Client) error {
+	limits, err := client.Limits(ctx)
 	if err != nil {
 		return err
 	}
-	query, err := c.usageQuery(settings)
+	return a.show(report.NewLimits(limits, report.Clock(a.loaded, a.Now()), a.Now()))
+}
+
+func showUsage(a *app, opts *usageOptions) error {
+	if opts.csv && a.shared.json {
+		return usagef("choose one of --json and --csv")
+	}
+	settings, err := a.config()
 	if err != nil {
 		return err
 	}
-	history, err := c.loadUsage(settings.Places)
+	query := opts.query
+	query.Prices = usage.PricesIn(settings)
+	query.Project = projectFolder(settings, opts.project)
+	if query.Zone == nil {
+		query.Zone = report.Clock(settings, a.Now()).Zone
+	}
+	query.Since, query.Until, err = dateRange(opts.since, opts.until, a.Now().In(query.Zone))
 	if err != nil {
 		return err
 	}
-	r := &usageReport{Report: history.Report(query), query: query, history: history, places: settings.Places}
-	if query.By == usage.Session {
-		listed := map[string]bool{}
-		for _, row := range r.Rows {
-			listed[row.Key] = true
-		}
-		r.sessions = session.Find(settings.ClaudeDir, func(id string) bool { return listed[id] })
+	history, err := loadUsage(a, settings.Places)
+	if err != nil {
+		return err
 	}
 
-	caveats := history.Caveats(r.Report)
+	result := report.NewUsage(history, query, history.Report(query), settings.Places)
+	result.Width = a.out.width()
+	result.ReadTitles()
+	cautions := result.Cautions()
 	switch {
-	case c.has("json"):
-		err = c.printUsageJSON(r)
-	case c.has("csv"):
-		if skipped := history.Skipped.String(); skipped != "" {
-			caveats = append(caveats, skipped)
-		}
-		err = c.printUsageCSV(r)
+	case opts.csv:
+		a.out.print(rich.Verbatim(strings.TrimSuffix(result.CSV(), "\n")).Reveal()) // its cells are masked
+		cautions = append(cautions, result.Footnotes()...)
+	case a.shared.json:
+		err = a.show(result) // JSON has no field for a damaged ledger
 	default:
-		c.printUsageTable(r)
+		return a.show(result)
 	}
-	for _, caveat := range caveats {
-		c.warn("%s", caveat)
+	for _, caution := range cautions {
+		a.warn("%s", caution)
 	}
 	return err
 }
 
-// clock returns the clock that the timeFormat and timeZone settings ask for.
-func (c *call) clock(settings *config.Config) human.Clock {
-	return sessions.NewTranscriptEnv(func() *config.Config { return settings }, c.Now).Clock()
-}
-
-func (c *call) usageQuery(settings *config.Config) (q usage.Query, err error) {
-	q = usage.Query{
-		By: usage.Grouping(cmp.Or(c.value("by"), "day")), Zone: c.clock(settings).Zone, Prices: usage.PricesIn(settings),
-		Model: c.value("model"), Branch: c.value("branch"), Session: c.value("session"), Project: c.project(settings),
-	}
-	if c.has("json") && c.has("csv") {
-		return q, usagef("choose one of --json and --csv")
-	}
-	if c.has("timezone") {
-		if q.Zone, err = time.LoadLocation(c.value("timezone")); err != nil {
-			return q, usagef("--timezone: %q is not a zone such as UTC or Europe/Berlin", c.value("timezone"))
-		}
-	}
-	q.Since, q.Until, err = c.dates(q.Zone)
-	return q, err
-}
-
-// project returns the folder that --project names, without links as Claude Code records it, or "".
-func (c *call) project(settings *config.Config) string {
-	if !c.has("project") {
+// projectFolder returns the folder that --project names, without links as Claude Code records it, or "".
+func projectFolder(settings *config.Config, dir string) string {
+	if dir == "" {
 		return ""
 	}
-	return safefile.RealPath(settings.Abs(c.value("project")))
+	return paths.Real(settings.Abs(dir))
 }
 
-// dates returns the first moment of --since and the first one after --until.
+// dateRange returns the first moment of --since and the first one after --until, in now's zone.
 // Either is zero if its flag is not given.
-func (c *call) dates(zone *time.Location) (since, until time.Time, err error) {
-	now := c.Now().In(zone)
-	if c.has("since") {
-		if since, _, err = usage.ParseDate(c.value("since"), now); err != nil {
-			return since, until, usagef("--since: %v", err)
+func dateRange(since, until string, now time.Time) (start, end time.Time, err error) {
+	if since != "" {
+		start, _, err = usage.ParseDate(since, now)
+		if err != nil {
+			return start, end, usagef("--since: %v", err)
 		}
 	}
-	if c.has("until") {
-		if _, until, err = usage.ParseDate(c.value("until"), now); err != nil {
-			return since, until, usagef("--until: %v", err)
+	if until != "" {
+		_, end, err = usage.ParseDate(until, now)
+		if err != nil {
+			return start, end, usagef("--until: %v", err)
 		}
-		if !since.Before(until) {
-			return since, until, usagef("--since %s is later than --until %s", c.value("since"), c.value("until"))
+		if !start.Before(end) {
+			return start, end, usagef("--since %s is later than --until %s", since, until)
 		}
 	}
-	return since, until, nil
+	return start, end, nil
 }
 
 // loadUsage shows a terminal the progress of a scan that takes a while.
-func (c *call) loadUsage(places config.Places) (*usage.History, error) {
-	const patience, pace = 400 * time.Millisecond, 100 * time.Millisecond
+func loadUsage(a *app, places config.Places) (*usage.History, error) {
+	const delay, interval = 400 * time.Millisecond, 100 * time.Millisecond
 
-	options, shown := usage.Locate(places), false
-	if next := c.Now().Add(patience); isTerminal(c.Stderr) {
+	options := usage.Locate(places)
+	shown := false
+	if isTerminal(a.Stderr) {
+		next := a.Now().Add(delay)
 		options.Progress = func(done, total int64) {
-			if now := c.Now(); now.After(next) {
-				fmt.Fprintf(c.Stderr, "\rReading transcripts: %d%%", done*100/max(total, 1))
-				next, shown = now.Add(pace), true
+			if now := a.Now(); now.After(next) {
+				fmt.Fprintf(a.Stderr, "\rReading transcripts: %d%%", done*100/max(total, 1))
+				next = now.Add(interval)
+				shown = true
 			}
 		}
 	}
 	history, err := usage.Load(context.Background(), options)
 	if shown {
-		fmt.Fprintf(c.Stderr, "\r%*s\r", len("Reading transcripts: 100%"), "")
+		fmt.Fprintf(a.Stderr, "\r%*s\r", len("Reading transcripts: 100%"), "")
 	}
 	return history, err
+}
+
+// These three serve check --history, until it takes typed options.
+
+func (a *app) project(settings *config.Config) string {
+	return projectFolder(settings, a.value("project"))
+}
+
+func (a *app) clock(settings *config.Config) human.Clock { return report.Clock(settings, a.Now()) }
+
+func (a *app) dates(zone *time.Location) (since, until time.Time, err error) {
+	return dateRange(a.value("since"), a.value("until"), a.Now().In(zone))
 }

@@ -91,9 +91,13 @@ func TestTranscriptIsFollowed(t *testing.T) {
 		}
 	}
 
-	write(t, path, strings.Repeat(" ", len(whole)-1)+"\n")
+	write(t, path, strings.Repeat(" ", len(whole)-2000)+whole[len(whole)-2000:])
 	if !readTranscript(path, bookmarks, time.Now()).ultracode {
 		t.Error("what had been read was read again")
+	}
+	write(t, path, strings.Repeat(" ", len(whole)-1)+"\n")
+	if readTranscript(path, bookmarks, time.Now()).ultracode {
+		t.Error("a transcript of the same length was taken for the old one")
 	}
 	write(t, path, prompt)
 	if mark := readTranscript(path, bookmarks, time.Now()); mark.ultracode || mark.mode != "plan" {

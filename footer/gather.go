@@ -44,7 +44,7 @@ func Draw(payload []byte, env config.Env, now time.Time) (string, error) {
 	if env.Get("NO_COLOR") != "" {
 		depth = rich.NoColor
 	}
-	return layout.Line(&s, width).Render(depth), err
+	return Render(layout.Line(&s, width), depth), err
 }
 
 // Preference is the path of the layout in ccdial's preferences.

@@ -3,6 +3,7 @@ package footer
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strings"
 
 	"ccdial/internal/rich"
@@ -14,8 +15,8 @@ const (
 	separator      = " · "
 	separatorWidth = 3
 	groupGap       = 2  // the least space between the two groups
-	shortest       = 12 // a field is dropped rather than shortened below this
-	longest        = 256
+	minField       = 12 // a field is dropped rather than shortened below this
+	maxField       = 256
 )
 
 // Unlimited is the width of a row in a terminal of unknown size. Such a row
@@ -26,53 +27,48 @@ const Unlimited = math.MaxInt
 // terminal of the given width, with statusLine.padding set as given.
 func Width(columns, padding int) int { return max(columns-4-2*padding, 0) }
 
-// A Span is a run of printable text in one colour.
-type Span struct {
-	Text  string
-	Color rich.Color
-}
-
-// A Line is a footer that has been fitted to its row.
-type Line []Span
-
 // Preview returns what an entry shows for a session when there is room. The
 // text is empty if the field does not apply.
-func (e Entry) Preview(s *Session) Span {
+func (e Entry) Preview(s *Session) rich.Span {
 	shown, color := e.show(s)
-	span := Span{printable(strings.TrimSpace(shown)), cmp.Or(e.Swatch.Color, color)}
-	if len(span.Text) > longest && e.shorten != nil {
-		span.Text = e.shorten(span.Text, longest)
+	span := colored(strings.TrimSpace(shown), cmp.Or(e.Swatch.Color, color))
+	if len(span.Text) > maxField && e.shorten != nil {
+		span.Text = e.shorten(span.Text, maxField)
 	}
 	return span
 }
 
-func printable(s string) string { return text.Sanitize(secret.Mask(s)) }
+// colored makes text printable now, since its width decides the layout.
+func colored(s string, color rich.Color) rich.Span {
+	return rich.Span{Text: text.Sanitize(secret.Mask(s)), Style: rich.Style{FG: color}, Public: true}
+}
 
 // Line fits a session into width columns. Notices come before everything else.
 // To make room, paths and names are shortened first, and then fields are
 // dropped from the end of the layout.
-func (l Layout) Line(s *Session, width int) Line {
-	var fields, notices row
+func (l Layout) Line(s *Session, width int) rich.Line {
+	var r row
 	for _, entry := range l {
 		if !entry.Visible {
 			continue
 		}
 		if span := entry.Preview(s); span.Text != "" {
-			fields = append(fields, cell{span, text.Width(span.Text), entry.Side, entry.shorten})
+			r = append(r, cell{span, text.Width(span.Text), entry.Side, entry.shorten})
 		}
 	}
+	fields := len(r)
 	for _, notice := range s.Notices {
-		notice = printable("⚠ " + notice)
-		notices = append(notices, cell{Span: Span{notice, rich.Yellow}, width: text.Width(notice), side: Right})
+		span := colored("⚠ "+notice, rich.Yellow)
+		r = append(r, cell{Span: span, width: text.Width(span.Text), side: Right})
 	}
 
-	r := append(fields, notices...)
-	for kept := len(fields); len(r) > 1 && r.width(shortest) > width; kept-- {
-		if kept > 0 {
-			r = append(r[:kept-1], r[kept:]...)
-		} else {
-			r = r[:len(r)-1]
+	for len(r) > 1 && r.width(minField) > width {
+		drop := len(r) - 1
+		if fields > 0 {
+			fields--
+			drop = fields
 		}
+		r = slices.Delete(r, drop, drop+1)
 	}
 	r.squeeze(width)
 	return r.line(width)
@@ -80,7 +76,7 @@ func (l Layout) Line(s *Session, width int) Line {
 
 // A cell is a field or a notice on its way into a row.
 type cell struct {
-	Span
+	rich.Span
 	width   int
 	side    Side
 	shorten func(string, int) string
@@ -117,28 +113,30 @@ func (r row) squeeze(width int) {
 		if c.shorten == nil || r.width(Unlimited) <= width {
 			continue
 		}
-		limit := min(width, longest)
+		limit := min(width, maxField)
 		for limit > 0 && r.width(limit) > width {
 			limit--
 		}
 		// A path loses whole folders; the room that this leaves goes to later cells.
 		c.Text = c.shorten(c.Text, limit)
-		c.width, c.shorten = text.Width(c.Text), nil
+		c.width = text.Width(c.Text)
+		c.shorten = nil
 	}
 }
 
-func (r row) line(width int) (line Line) {
+func (r row) line(width int) (line rich.Line) {
 	for i, c := range r {
 		switch {
 		case c.Text == "":
 			continue
 		case i > 0 && c.side == r[i-1].side:
-			line = append(line, Span{Text: separator})
+			line = append(line, rich.Plain(separator))
 		case c.side == Left:
 		case width != Unlimited:
-			line = append(line, Span{Text: strings.Repeat(" ", width-r[:i].width(Unlimited)-r[i:].width(Unlimited))})
+			gap := width - r[:i].width(Unlimited) - r[i:].width(Unlimited)
+			line = append(line, rich.Plain(strings.Repeat(" ", gap)))
 		case i > 0:
-			line = append(line, Span{Text: separator})
+			line = append(line, rich.Plain(separator))
 		}
 		line = append(line, c.Span)
 	}
@@ -146,13 +144,13 @@ func (r row) line(width int) (line Line) {
 }
 
 // Render returns the line as Claude Code should be sent it.
-func (l Line) Render(depth rich.Depth) string {
+func Render(l rich.Line, depth rich.Depth) string {
 	var out strings.Builder
 	if len(l) > 0 && strings.HasPrefix(l[0].Text, " ") {
 		out.WriteString(rich.Reset) // or Claude Code would trim the space away
 	}
 	for _, span := range l {
-		out.WriteString(rich.Style{FG: span.Color}.Render(span.Text, depth))
+		out.WriteString(span.Style.Render(span.Text, depth))
 	}
 	return out.String()
 }

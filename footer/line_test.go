@@ -35,8 +35,8 @@ func everything() Layout {
 	return layout
 }
 
-func plain(line Line) string {
-	return strings.TrimPrefix(line.Render(rich.NoColor), rich.Reset)
+func plain(line rich.Line) string {
+	return strings.TrimPrefix(Render(line, rich.NoColor), rich.Reset)
 }
 
 func TestGoldenLines(t *testing.T) {
@@ -114,7 +114,7 @@ func TestColors(t *testing.T) {
 	}
 	layout := layoutOf(t, `[{"id":"model","side":"right","color":"orange"},{"id":"fastMode","side":"right","color":"blue"}]`)
 	want := "\x1b[0m \x1b[38;5;208mOpus 5.5\x1b[0m · \x1b[33mfast\x1b[0m"
-	if got := layout.Line(Sample(true), 16).Render(rich.Colors256); got != want {
+	if got := Render(layout.Line(Sample(true), 16), rich.Colors256); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -2,6 +2,7 @@ package footer
 
 import (
 	"bytes"
+	"fmt"
 	"hash/fnv"
 	"io"
 	"os"
@@ -18,7 +19,7 @@ import (
 // A bookmark is how far a transcript has been read, and what it had said by then.
 // Times are in Unix milliseconds.
 type bookmark struct {
-	offset     int64
+	position   jsonl.Position
 	mode       string // the permission mode last recorded
 	promptAt   int64  // when the last prompt was sent
 	ultracode  bool
@@ -27,7 +28,7 @@ type bookmark struct {
 
 const (
 	// The version is part of the name, so that releases never read or overwrite each other's.
-	bookmarkSuffix = ".v1"
+	bookmarkSuffix = ".v2"
 	bookmarkLife   = 30 * 24 * time.Hour
 
 	// Saving a bookmark costs more than reading this many bytes again.
@@ -37,7 +38,7 @@ const (
 	recordEdge = 768
 
 	// Of a longer record, such as a prompt with a picture, only the end is read.
-	longestRecord = 32 << 10
+	maxRecord = 32 << 10
 )
 
 // readTranscript reads what has been added to a transcript since the last call
@@ -56,11 +57,12 @@ func readTranscript(path, folder string, now time.Time) bookmark {
 	if folder != "" {
 		mark = loadBookmark(markPath)
 	}
-	if !startsLine(file, mark.offset) { // the transcript was cut or replaced
+	if !mark.position.Holds(file) {
 		mark = bookmark{}
 	}
-	from := mark.offset
-	lines := jsonl.Reader{Longest: longestRecord}
+	from := mark.position.Offset
+	end := from
+	lines := jsonl.Reader{MaxLine: maxRecord}
 	var room ending
 	for line := range lines.Forward(file, from, info.Size()) {
 		if line.Text == nil {
@@ -69,11 +71,13 @@ func readTranscript(path, folder string, now time.Time) bookmark {
 			mark.note(line.Text)
 		}
 		if !line.Open {
-			mark.offset = line.End
+			end = line.End
 		}
 	}
 
-	if folder != "" && (from == 0 && mark.offset > 0 || mark.offset-from > bookmarkSlack) {
+	worthSaving := (from == 0 && end > 0) || end-from > bookmarkSlack
+	if folder != "" && worthSaving {
+		mark.position = jsonl.PositionAt(file, end)
 		if from == 0 {
 			removeOldBookmarks(folder, now)
 		}
@@ -83,18 +87,16 @@ func readTranscript(path, folder string, now time.Time) bookmark {
 	return mark
 }
 
-// A bookmark is saved as one line of five words.
+// A bookmark is saved as one line of six words.
 func (b bookmark) encode() []byte {
-	number := func(n int64) string { return strconv.FormatInt(n, 10) }
-	words := []string{number(b.offset), number(b.promptAt), number(b.switchedAt), strconv.FormatBool(b.ultracode), b.mode}
-	return []byte(strings.Join(words, " ") + "\n")
+	return fmt.Appendln(nil, b.position.Offset, b.position.Checksum, b.promptAt, b.switchedAt, b.ultracode, b.mode)
 }
 
 func loadBookmark(path string) bookmark {
 	data, _ := safefile.Read(path, 1<<10)
 	line, whole := strings.CutSuffix(string(data), "\n")
-	words := strings.SplitN(line, " ", 5)
-	if !whole || len(words) < 5 {
+	words := strings.SplitN(line, " ", 6)
+	if !whole || len(words) < 6 {
 		return bookmark{}
 	}
 	number := func(word string) int64 {
@@ -102,22 +104,19 @@ func loadBookmark(path string) bookmark {
 		return n
 	}
 	return bookmark{
-		offset: number(words[0]), promptAt: number(words[1]), switchedAt: number(words[2]),
-		ultracode: words[3] == "true", mode: words[4],
+		position:   jsonl.Position{Offset: number(words[0]), Checksum: uint32(number(words[1]))},
+		promptAt:   number(words[2]),
+		switchedAt: number(words[3]),
+		ultracode:  words[4] == "true",
+		mode:       words[5],
 	}
-}
-
-func startsLine(file io.ReaderAt, offset int64) bool {
-	var before [1]byte
-	_, err := file.ReadAt(before[:], offset-1)
-	return err == nil && before[0] == '\n'
 }
 
 func removeOldBookmarks(folder string, now time.Time) {
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
 		info, err := entry.Info()
-		if err == nil && strings.HasSuffix(entry.Name(), bookmarkSuffix) && now.Sub(info.ModTime()) > bookmarkLife {
+		if err == nil && strings.HasPrefix(filepath.Ext(entry.Name()), ".v") && now.Sub(info.ModTime()) > bookmarkLife {
 			os.Remove(filepath.Join(folder, entry.Name()))
 		}
 	}

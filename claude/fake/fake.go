@@ -16,13 +16,15 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 )
 
 // Main runs the program and returns its exit status. Its modes are hung, crash,
-// garbage, old, signed-out and subscriber (a plan with limits).
+// garbage, old, signed-out, subscriber (a plan with limits), built-in (it lists a
+// plugin of its own) and clean-up (it notes a clean-up, as Claude Code does after some seconds).
 func Main() int {
 	args, mode := os.Args[1:], os.Getenv("FAKE_CLAUDE")
 	record("claude " + strings.Join(args, " "))
@@ -38,6 +40,11 @@ func Main() int {
 	case "garbage":
 		fmt.Println("\x1b]0;owned\a<html>not what you wanted</html>")
 		return 0
+	case "clean-up":
+		marker := filepath.Join(os.Getenv("HOME"), ".claude", ".last-cleanup")
+		os.WriteFile(marker, nil, 0o600)
+		os.Chtimes(marker, time.Time{}, time.Now()) // the file system's clock lags
+		record("wrote " + marker)
 	case "old":
 		fmt.Fprintln(os.Stderr, "error: unknown option '--settings'")
 		return 1

@@ -31,7 +31,9 @@ type installed struct {
 	Version     string `json:"version"`
 	Scope       string `json:"scope"`
 	Enabled     bool   `json:"enabled"`
-	InstallPath string `json:"installPath"`
+	InstallPath string `json:"installPath,omitempty"`
+	DisplayName string `json:"displayName,omitempty"`
+	Summary     string `json:"summary,omitempty"`
 	ProjectPath string `json:"projectPath,omitempty"`
 }
 
@@ -93,7 +95,13 @@ func (s *state) list() {
 	for i, plugin := range s.Installed {
 		s.Installed[i].Enabled = enabled(plugin.ID)
 	}
-	fmt.Println(toValue(object{"installed": append([]installed{}, s.Installed...), "available": available}).Indent())
+	listed := append([]installed{}, s.Installed...)
+	if os.Getenv("FAKE_CLAUDE") == "built-in" {
+		const id = "cc-plugin-agents-md@builtin"
+		listed = append(listed, installed{ID: id, Version: "unknown", Scope: "user", Enabled: true,
+			DisplayName: "AGENTS.md", Summary: "AGENTS.md as project instructions"})
+	}
+	fmt.Println(toValue(object{"installed": listed, "available": available}).Indent())
 }
 
 func (s *state) addMarketplace(dir, scope string) object {

@@ -2,10 +2,6 @@ package mcp
 
 import (
 	"context"
-	"errors"
-	"net/url"
-	"slices"
-	"strings"
 
 	"ccdial/claude"
 )
@@ -24,6 +20,9 @@ const (
 func (a Action) request(server string) claude.Request {
 	return claude.Request{Subtype: string(a), ServerName: server, Pace: claude.Remote}
 }
+
+// A Request has the child do something with a server, as [Connect] does.
+type Request func(ctx context.Context, client *claude.Client, server string) error
 
 // Connect makes the child connect to a server again, and waits for the outcome.
 func Connect(ctx context.Context, client *claude.Client, server string) error {
@@ -50,62 +49,4 @@ func setEnabled(ctx context.Context, client *claude.Client, server string, enabl
 // Forget signs out of a server.
 func Forget(ctx context.Context, client *claude.Client, server string) error {
 	return client.Do(ctx, SignOut.request(server), nil)
-}
-
-// An Authorization is a sign-in that waits for the user's browser. It ends when
-// the browser reaches the child on localhost, or by [Authorization.Finish].
-type Authorization struct {
-	Server string `json:"-"`
-	URL    string `json:"authUrl"` // empty if the user has nothing to do
-	State  string `json:"state"`
-}
-
-// Authorize starts a sign-in.
-func Authorize(ctx context.Context, client *claude.Client, server string) (Authorization, error) {
-	authorization := Authorization{Server: server}
-	err := client.Do(ctx, SignIn.request(server), &authorization)
-	return authorization, err
-}
-
-// Done reports whether a list of servers shows that the sign-in has worked.
-func (a Authorization) Done(servers []Server) bool {
-	return slices.ContainsFunc(servers, func(s Server) bool { return s.Name == a.Server && s.Status == Connected })
-}
-
-// Finish takes the address that the browser was sent to, for when it runs on
-// another machine than the child, and connects.
-func (a Authorization) Finish(ctx context.Context, client *claude.Client, pasted string) error {
-	redirect, err := a.redirect(pasted)
-	if err != nil {
-		return err
-	}
-	request := Redirect.request(a.Server)
-	request.CallbackURL = redirect
-	if err := client.Do(ctx, request, nil); err != nil {
-		return err
-	}
-	return Connect(ctx, client, a.Server)
-}
-
-// redirect checks a pasted address, because a wrong one would end the sign-in.
-// Its errors never quote the address, which holds a code.
-func (a Authorization) redirect(pasted string) (string, error) {
-	pasted = strings.Trim(strings.Join(strings.Fields(pasted), ""), `"'<>`) // a terminal wraps long lines
-	if strings.HasPrefix(pasted, "localhost") || strings.HasPrefix(pasted, "127.0.0.1") {
-		pasted = "http://" + pasted // address bars hide the scheme
-	}
-	address, err := url.Parse(pasted)
-	if err != nil || address.Host == "" {
-		return "", errors.New("that is not an address; paste all of it from the browser's address bar")
-	}
-	switch query := address.Query(); {
-	case query.Has("error"):
-		reason := strings.TrimSpace(query.Get("error") + " " + query.Get("error_description"))
-		return "", errors.New("the server refused the sign-in: " + reason)
-	case query.Get("code") == "":
-		return "", errors.New("that address holds no code; paste the one that the browser ends on")
-	case a.State != "" && query.Get("state") != a.State:
-		return "", errors.New("that address is cut short, or belongs to another sign-in")
-	}
-	return pasted, nil
 }

@@ -5,12 +5,14 @@ package mcp
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"ccdial/claude"
 	"ccdial/config/items"
+	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/secret"
 )
@@ -45,6 +47,7 @@ type Server struct {
 	Program   string `json:"program,omitempty"`
 	Error     string `json:"error,omitempty"`
 	Note      string `json:"note,omitempty"` // why the child does not have it
+	Cause     string `json:"-"`              // the note without its remedy
 	Tools     []Tool `json:"tools"`
 	File      string `json:"file,omitempty"` // where it is declared, if known
 
@@ -64,12 +67,28 @@ type Tool struct {
 // Known reports whether the child knows the server, and so can act on it.
 func (s *Server) Known() bool { return s.Note == "" }
 
-func (s *Server) holdBack(status Status, why string) { s.Status, s.Note = status, why }
+// holdBack marks a server that the child does not have. The remedy, a sentence, may be empty.
+func (s *Server) holdBack(status Status, cause, remedy string) {
+	s.Status = status
+	s.Cause = cause
+	s.Note = strings.TrimSpace(cause + ". " + remedy)
+}
+
+// ToolNames lists the server's tools.
+func (s *Server) ToolNames() string {
+	var names []string
+	for _, tool := range s.Tools {
+		names = append(names, tool.Name)
+	}
+	return strings.Join(names, ", ")
+}
 
 // mentions reports whether the declaration names a folder, or something in it.
 func (s *Server) mentions(dir string) bool {
-	text, name := s.item.Declaration.String(), strings.Trim(jsonedit.Quote(dir), `"`)
-	return slices.ContainsFunc([]string{`/`, `\`, `"`, ` `}, func(next string) bool { return strings.Contains(text, name+next) })
+	text := s.item.Declaration.String()
+	name := strings.Trim(jsonedit.Quote(dir), `"`)
+	followedBy := func(next string) bool { return strings.Contains(text, name+next) }
+	return slices.ContainsFunc([]string{`/`, `\`, `"`, ` `}, followedBy)
 }
 
 // Declaration returns all that its file says about a server in [Setup.Declared], masked.
@@ -80,8 +99,10 @@ func (s *Server) Remote() bool { return s.Transport != "stdio" && s.Transport !=
 
 // describe fills in how a server is reached from its configuration.
 func (s *Server) describe(config *jsonedit.Value) {
-	s.Transport, s.Tools = cmp.Or(config.Get("type").Str(), "stdio"), []Tool{}
-	words := append([]string{config.Get("command").Str()}, config.Get("args").Strings()...)
+	item := items.Server{Declaration: config}
+	s.Transport = item.Transport()
+	s.Tools = []Tool{}
+	words := item.CommandLine()
 	for i, word := range words {
 		if strings.ContainsAny(word, " \t\n\"'") {
 			words[i] = jsonedit.Quote(word)
@@ -114,25 +135,29 @@ func List(ctx context.Context, client *claude.Client, setup *Setup) ([]Server, e
 		return nil, err
 	}
 	servers := setup.join(status.Servers)
-	slices.SortStableFunc(servers, func(a, b Server) int { return strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
+	slices.SortStableFunc(servers, func(a, b Server) int {
+		return strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name))
+	})
 	return servers, nil
 }
 
 // whySkipped explains a declaration that the child was free to start, and does not have.
 func (s *Server) whySkipped() string {
 	if s.item.Reason == items.NoReason {
-		return "Claude Code skips it: the declaration is invalid, repeats another, or is blocked by policy."
+		return "Claude Code skips it: the declaration is invalid, repeats another, or is blocked by policy"
 	}
-	return "Claude Code skips it: " + s.item.Reason.String() + "."
+	return "Claude Code skips it: " + s.item.Reason.String()
 }
 
 // join puts what the child reports together with what the files declare.
 func (s *Setup) join(reports []report) []Server {
-	declarations, reported := map[string]*Server{}, map[string]bool{}
+	declarations := map[string]*Server{}
+	reported := map[string]bool{}
 	for i := range slices.Backward(s.Declared) { // the nearest .mcp.json wins
 		declarations[s.Declared[i].Scope+" "+s.Declared[i].Name] = &s.Declared[i]
 	}
-	servers, unexpand := []Server{}, strings.NewReplacer(s.secrets...)
+	servers := []Server{}
+	unexpand := strings.NewReplacer(s.secrets...)
 	mask := func(text string) string { return secret.Mask(unexpand.Replace(text)) }
 	for _, live := range reports {
 		server := Server{Name: live.Name, Status: live.Status, Scope: cmp.Or(live.Source, live.Scope),
@@ -143,17 +168,20 @@ func (s *Setup) join(reports []report) []Server {
 		server.describe(live.Config)
 		server.Target = mask(server.Target)
 		for _, tool := range live.Tools {
-			tool.Name, tool.Description = mask(tool.Name), mask(tool.Description)
+			tool.Name = mask(tool.Name)
+			tool.Description = mask(tool.Description)
 			server.Tools = append(server.Tools, tool)
 		}
 		if declared := declarations[server.Scope+" "+server.Name]; declared != nil {
-			server.Target, server.File = declared.Target, declared.File
+			server.Target = declared.Target
+			server.File = declared.File
 		}
-		servers, reported[server.Name] = append(servers, server), true
+		servers = append(servers, server)
+		reported[server.Name] = true
 	}
 	for _, declared := range s.Declared {
 		if declared.Known() && !reported[declared.Name] {
-			declared.holdBack(NotStarted, declared.whySkipped())
+			declared.holdBack(NotStarted, declared.whySkipped(), "")
 		}
 		if !declared.Known() {
 			servers = append(servers, declared)
@@ -163,8 +191,8 @@ func (s *Setup) join(reports []report) []Server {
 }
 
 // Await lists the servers until the named one, or with no name every one, has
-// settled or patience runs out, and returns the last list either way.
-func Await(ctx context.Context, client *claude.Client, setup *Setup, patience time.Duration, name string) ([]Server, error) {
+// settled or maxWait has passed, and returns the last list either way.
+func Await(ctx context.Context, client *claude.Client, setup *Setup, maxWait time.Duration, name string) ([]Server, error) {
 	var expired <-chan time.Time
 	for pause := 10 * time.Millisecond; ; pause = min(pause+pause/8, PollInterval) {
 		servers, err := List(ctx, client, setup)
@@ -172,7 +200,7 @@ func Await(ctx context.Context, client *claude.Client, setup *Setup, patience ti
 			return servers, err
 		}
 		if expired == nil { // the child's own start is not the servers' time
-			expired = time.After(patience)
+			expired = time.After(maxWait)
 		}
 		select {
 		case <-time.After(pause):
@@ -186,7 +214,9 @@ func Await(ctx context.Context, client *claude.Client, setup *Setup, patience ti
 
 // Settled reports whether the named server, or with no name every one, has connected or failed to.
 func Settled(servers []Server, name string) bool {
-	return !slices.ContainsFunc(servers, func(s Server) bool { return s.Status == Pending && (name == "" || s.Name == name) })
+	return !slices.ContainsFunc(servers, func(s Server) bool {
+		return s.Status == Pending && (name == "" || s.Name == name)
+	})
 }
 
 // Names returns the names of servers.
@@ -195,4 +225,18 @@ func Names(servers []Server) (names []string) {
 		names = append(names, server.Name)
 	}
 	return names
+}
+
+// Find returns the server of a name. Of two, it prefers the one that the child knows.
+func Find(servers []Server, name string) (found Server, err error) {
+	for _, server := range servers {
+		if server.Name == name && (found.Name == "" || server.Known()) {
+			found = server
+		}
+	}
+	if found.Name == "" {
+		hint := schema.DidYouMean(schema.Nearest(name, Names(servers)))
+		return found, fmt.Errorf("there is no server %q%s", name, hint)
+	}
+	return found, nil
 }

@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -59,7 +60,7 @@ func Survey(c *config.Config) *Setup {
 		setup.keepToOwnServers(c)
 	case !setup.Folder.Servers:
 		for i := range setup.Declared {
-			setup.Declared[i].holdBack(NotStarted, setup.Reason)
+			setup.Declared[i].holdBack(NotStarted, strings.TrimSuffix(setup.Reason, "."), "")
 		}
 	default:
 		setup.keepToApproved()
@@ -68,9 +69,9 @@ func Survey(c *config.Config) *Setup {
 }
 
 func secretVariables(c *config.Config) (pairs []string) {
-	const shortest = 6
+	const minLength = 6
 	add := func(name, value string) {
-		if len(value) >= shortest && secret.Named(name) {
+		if len(value) >= minLength && secret.Named(name) {
 			pairs = append(pairs, value, "${"+name+"}")
 		}
 	}
@@ -92,9 +93,9 @@ func (s *Setup) keepToApproved() {
 		case items.Given:
 			continue
 		case items.Refused:
-			server.holdBack(Rejected, "The project offers this server, and "+items.RejectedKey+" turns it down.")
+			server.holdBack(Rejected, "The project offers this server, and "+items.RejectedKey+" turns it down", "")
 		case items.NotAsked:
-			server.holdBack(Unapproved, "The project offers this server. It is not started until you approve it.")
+			server.holdBack(Unapproved, "The project offers this server", "It is not started until you approve it.")
 		}
 		s.Folder.Unapproved = append(s.Folder.Unapproved, server.Name)
 	}
@@ -114,12 +115,12 @@ func (s *Setup) keepToOwnServers(c *config.Config) {
 		server := &s.Declared[i]
 		switch {
 		case server.item.Scope != items.User:
-			server.holdBack(NotStarted, "It belongs to this folder, which is not trusted. "+trustRemedy)
+			server.holdBack(NotStarted, "It belongs to this folder, which is not trusted", trustRemedy)
 			continue
 		case slices.Contains(disabled, server.Name):
-			server.holdBack(Disabled, "It is off in this folder, which is not trusted. "+trustRemedy)
+			server.holdBack(Disabled, "It is off in this folder, which is not trusted", trustRemedy)
 		case !holdsHome && server.mentions(c.Dir):
-			server.holdBack(NotStarted, "It refers to this folder, which is not trusted. "+trustRemedy)
+			server.holdBack(NotStarted, "It refers to this folder, which is not trusted", trustRemedy)
 		default:
 			s.Folder.ServerFile = c.GlobalFile
 			continue
@@ -149,4 +150,18 @@ func (s *Setup) noteUnreadable(file *items.File) {
 		s.Folder.Servers = false
 		s.Reason = "No server is started, because " + file.Path + " could not be checked for unapproved ones."
 	}
+}
+
+// Offered returns the server of a name in the project's .mcp.json files.
+func (s *Setup) Offered(name string) (Server, error) {
+	for _, server := range s.Declared {
+		if server.item.Scope == items.Project && server.Name == name {
+			return server, nil
+		}
+	}
+	offered := slices.DeleteFunc(slices.Clone(s.Declared), func(server Server) bool {
+		return server.item.Scope != items.Project
+	})
+	_, err := Find(offered, name)
+	return Server{}, fmt.Errorf("in .mcp.json, %w", err)
 }

@@ -77,6 +77,9 @@ func (e *ConsentError) Error() string { return "the marketplace wants to run: " 
 
 // Apply makes a change, and records what it does to settings in the history.
 func (m *Manager) Apply(ctx context.Context, s store.Store, change Change) (outcome Outcome, err error) {
+	if isBuiltIn(change.Name) && !change.Toggles() {
+		return Outcome{}, fmt.Errorf("%s is part of Claude Code, and can only be enabled or disabled", change.Name)
+	}
 	s.Config = config.Load(m.Places)
 	if change.Toggles() {
 		outcome.Result, err = s.Commit("plugins "+change.String(), toggle(s.Config, change))

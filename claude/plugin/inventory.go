@@ -39,7 +39,16 @@ type Installed struct {
 	Project     string   `json:"projectPath,omitempty"`
 	Notes       []string `json:"notes,omitempty"`
 	Errors      []string `json:"errors,omitempty"`
+
+	// Only a built-in plugin has these.
+	DisplayName string `json:"displayName,omitempty"`
+	Summary     string `json:"summary,omitempty"`
 }
+
+// BuiltIn reports whether the plugin is part of Claude Code. It can only be turned on and off.
+func (p Installed) BuiltIn() bool { return isBuiltIn(p.ID) }
+
+func isBuiltIn(id string) bool { return strings.HasSuffix(id, "@builtin") }
 
 // Available is a plugin that a marketplace offers.
 type Available struct {
@@ -79,7 +88,8 @@ func (m *Manager) List(ctx context.Context) (Inventory, error) {
 	inventory := Inventory{[]Installed{}, []Available{}, markets}
 	seen, counts := map[string]bool{}, map[string]int{}
 	count := func(id string) (first bool) {
-		if first = !seen[id]; first {
+		first = !seen[id]
+		if first {
 			seen[id] = true
 			counts[marketplaceOf(id)]++
 		}
@@ -101,9 +111,20 @@ func (m *Manager) List(ctx context.Context) (Inventory, error) {
 	for i := range markets {
 		markets[i].Plugins = counts[markets[i].Name]
 	}
-	slices.SortStableFunc(inventory.Installed, func(a, b Installed) int { return strings.Compare(a.ID, b.ID) })
+	slices.SortStableFunc(inventory.Installed, ownFirst)
 	slices.SortStableFunc(inventory.Available, func(a, b Available) int { return strings.Compare(a.ID, b.ID) })
 	return inventory, nil
+}
+
+// ownFirst orders the user's plugins before Claude Code's, and each group by id.
+func ownFirst(a, b Installed) int {
+	switch {
+	case a.BuiltIn() == b.BuiltIn():
+		return strings.Compare(a.ID, b.ID)
+	case a.BuiltIn():
+		return 1
+	}
+	return -1
 }
 
 // Marketplaces lists them without a count of their plugins. It reads Claude
@@ -140,8 +161,15 @@ func describeSource(source *jsonedit.Value) string {
 
 // complete adds what the list leaves out, and masks what may quote a source. A plugin need not have a manifest.
 func (p *Installed) complete() {
-	manifest := readJSON(p.Path, ".claude-plugin", "plugin.json")
-	p.Description, p.Author = secret.Mask(manifest.Get("description").Str()), manifest.Get("author", "name").Str()
+	var manifest *jsonedit.Value
+	if p.Path != "" { // or the project's own manifest would be read
+		manifest = readJSON(p.Path, ".claude-plugin", "plugin.json")
+	}
+	p.Description = secret.Mask(cmp.Or(manifest.Get("description").Str(), p.Summary))
+	p.Author = manifest.Get("author", "name").Str()
+	if p.BuiltIn() && p.Version == "unknown" {
+		p.Version = ""
+	}
 	for _, remarks := range [][]string{p.Errors, p.Notes} {
 		for i := range remarks {
 			remarks[i] = secret.Mask(remarks[i])

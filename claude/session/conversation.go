@@ -3,6 +3,7 @@ package session
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"math"
 	"slices"
 	"strings"
@@ -44,19 +45,19 @@ type Entry struct {
 
 // An Excerpt is the conversation in a stretch of a transcript.
 type Excerpt struct {
-	Entries    []Entry
-	Start, End int64 // offsets of whole lines
-	More       bool  // whether the read stopped short of the file's end, or its start
-	Skipped    int   // lines that are damaged or too long
+	Entries []Entry
+	More    bool // whether the read stopped short of the file's end, or its start
+	Skipped int  // lines that are damaged or too long
 
-	// The seams at Start and End. Excerpts of the same contents share one where they meet.
-	StartSeam, EndSeam uint32
+	// Start and End lie between lines. Excerpts that meet share a position, unless
+	// the transcript was rewritten between the two reads.
+	Start, End jsonl.Position
 }
 
 // An excerpt ends after this many entries or bytes, which fill a few screens.
 const (
-	excerptEntries = 100
-	excerptBytes   = 2 << 20
+	maxExcerptEntries = 100
+	maxExcerptBytes   = 2 << 20
 )
 
 // ReadBefore returns the stretch of a transcript that ends at an offset, or at
@@ -69,21 +70,23 @@ func ReadBefore(path string, end int64) (Excerpt, error) {
 	defer file.Close()
 
 	end = min(end, info.Size())
-	e := Excerpt{Start: end, End: end}
+	e := emptyExcerpt(end)
 	var lines jsonl.Reader
 	for line := range lines.Backward(file, 0, end) {
-		if e.More = e.full(); e.More {
+		if e.full() {
+			e.More = true
 			break
 		}
 		entries, whole := e.read(line)
 		if !whole {
-			e.End = line.Start
+			e.End.Offset = line.Start
 		}
 		slices.Reverse(entries)
-		e.Entries, e.Start = append(e.Entries, entries...), line.Start
+		e.Entries = append(e.Entries, entries...)
+		e.Start.Offset = line.Start
 	}
 	slices.Reverse(e.Entries)
-	e.StartSeam, e.EndSeam = jsonl.Seam(file, e.Start), jsonl.Seam(file, e.End)
+	e.seal(file)
 	return e, lines.Err()
 }
 
@@ -95,22 +98,34 @@ func ReadAfter(path string, start int64) (Excerpt, error) {
 	}
 	defer file.Close()
 
-	e := Excerpt{Start: start, End: start}
+	e := emptyExcerpt(start)
 	var lines jsonl.Reader
 	for line := range lines.Forward(file, start, info.Size()) {
-		if e.More = e.full(); e.More {
+		if e.full() {
+			e.More = true
 			break
 		}
 		if entries, whole := e.read(line); whole {
-			e.Entries, e.End = append(e.Entries, entries...), line.End
+			e.Entries = append(e.Entries, entries...)
+			e.End.Offset = line.End
 		}
 	}
-	e.StartSeam, e.EndSeam = jsonl.Seam(file, e.Start), jsonl.Seam(file, e.End)
+	e.seal(file)
 	return e, lines.Err()
 }
 
+func emptyExcerpt(offset int64) Excerpt {
+	return Excerpt{Start: jsonl.Position{Offset: offset}, End: jsonl.Position{Offset: offset}}
+}
+
+// seal completes the positions, once their offsets are known.
+func (e *Excerpt) seal(file io.ReaderAt) {
+	e.Start = jsonl.PositionAt(file, e.Start.Offset)
+	e.End = jsonl.PositionAt(file, e.End.Offset)
+}
+
 func (e *Excerpt) full() bool {
-	return len(e.Entries) >= excerptEntries || len(e.Entries) > 0 && e.End-e.Start >= excerptBytes
+	return len(e.Entries) >= maxExcerptEntries || (len(e.Entries) > 0 && e.End.Offset-e.Start.Offset >= maxExcerptBytes)
 }
 
 // read returns a line's entries, unless the line is still being written.
@@ -141,7 +156,7 @@ func (r *Record) entries() []Entry {
 	}
 	var entries []Entry
 	if prompt, ok := r.Prompt(); ok {
-		entries = append(entries, Entry{Kind: Prompt, Text: clip(prompt, longestMessage)})
+		entries = append(entries, Entry{Kind: Prompt, Text: clip(prompt, maxMessage)})
 	}
 	for _, b := range r.Blocks {
 		if entry, ok := r.entry(b); ok {
@@ -153,20 +168,20 @@ func (r *Record) entries() []Entry {
 
 // Texts are cut to these many bytes.
 const (
-	longestMessage = 1 << 20
-	longestOutput  = 8 << 10
+	maxMessage  = 1 << 20
+	maxToolText = 8 << 10
 )
 
 func (r *Record) entry(b Block) (Entry, bool) {
 	switch b.Type {
 	case "tool_use":
-		return Entry{Kind: Call, Tool: b.Tool, CallID: b.CallID, Text: clip(Subject(b.Input), longestOutput)}, true
+		return Entry{Kind: Call, Tool: b.Tool, CallID: b.CallID, Text: clip(Subject(b.Input), maxToolText)}, true
 	case "tool_result":
-		return Entry{Kind: Result, CallID: b.CallID, Failed: b.Failed, Duration: r.TaskTime, Text: clip(b.Text(), longestOutput)}, true
+		return Entry{Kind: Result, CallID: b.CallID, Failed: b.Failed, Duration: r.TaskTime, Text: clip(b.Text(), maxToolText)}, true
 	case "image", "document":
 		return Entry{Kind: Notice, Text: "[" + b.Type + "]"}, true
 	}
-	e := Entry{Kind: Notice, Text: clip(b.Text(), longestMessage)}
+	e := Entry{Kind: Notice, Text: clip(b.Text(), maxMessage)}
 	switch {
 	case b.Type == "thinking":
 		e.Kind = Thinking
@@ -236,10 +251,10 @@ func Conversation(path string) (string, error) {
 		var latest []Entry
 		for end, n := int64(math.MaxInt64), 0; n < reach; n++ {
 			e, err := ReadBefore(path, end)
-			if err != nil || n > 0 && e.Start < opening.End {
+			if err != nil || n > 0 && e.Start.Offset < opening.End.Offset {
 				break
 			}
-			latest, end = append(e.Entries, latest...), e.Start
+			latest, end = append(e.Entries, latest...), e.Start.Offset
 		}
 		entries = append(entries, latest...)
 	}

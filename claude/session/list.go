@@ -2,7 +2,9 @@ package session
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 )
 
 // A Listing is a session that runs, has a transcript, or both.
@@ -17,7 +19,7 @@ type Listing struct {
 func List(claudeDir string, limit int, earlier []Listing) ([]Listing, []error) {
 	running := Running(claudeDir)
 	files, failures := Past(claudeDir)
-	known := make(memory, len(earlier))
+	known := make(summaryCache, len(earlier))
 	for _, l := range earlier {
 		known[l.Path] = l.Summary
 	}
@@ -41,10 +43,10 @@ func List(claudeDir string, limit int, earlier []Listing) ([]Listing, []error) {
 	return list, failures
 }
 
-// A memory holds summaries by their paths.
-type memory map[string]Summary
+// A summaryCache holds summaries by their paths.
+type summaryCache map[string]Summary
 
-func (m memory) summarize(files []File) []Summary {
+func (m summaryCache) summarize(files []File) []Summary {
 	var summaries []Summary
 	var changed []File
 	for _, f := range files {
@@ -60,12 +62,15 @@ func (m memory) summarize(files []File) []Summary {
 // latest returns the sessions that were active last. Renaming or copying makes
 // a file newer than its last message, but never older, so it reads the files,
 // which come newest first, until none that is left could make the list.
-func (m memory) latest(files []File, limit int) []Summary {
+func (m summaryCache) latest(files []File, limit int) []Summary {
 	var summaries []Summary
 	for len(files) > 0 && (len(summaries) < limit || files[0].Modified.After(summaries[limit-1].Active)) {
 		n := min(len(files), max(limit, len(summaries)))
-		summaries, files = append(summaries, m.summarize(files[:n])...), files[n:]
-		slices.SortStableFunc(summaries, func(a, b Summary) int { return cmp.Or(b.Active.Compare(a.Active), cmp.Compare(a.Path, b.Path)) })
+		summaries = append(summaries, m.summarize(files[:n])...)
+		files = files[n:]
+		slices.SortStableFunc(summaries, func(a, b Summary) int {
+			return cmp.Or(b.Active.Compare(a.Active), cmp.Compare(a.Path, b.Path))
+		})
 	}
 	return summaries[:min(limit, len(summaries))]
 }
@@ -75,7 +80,7 @@ func (m memory) latest(files []File, limit int) []Summary {
 func ProcessOf(running []Process, id string) *Process {
 	var found *Process
 	for i, p := range running {
-		if p.ID == id && (found == nil || found.Headless && !p.Headless) {
+		if p.ID == id && (found == nil || (found.Headless && !p.Headless)) {
 			found = &running[i]
 		}
 	}
@@ -93,7 +98,31 @@ func (l *Listing) State() string {
 	return string(l.Process.State)
 }
 
-// Keywords returns the texts that a search looks in.
-func (l *Listing) Keywords() []string {
-	return []string{l.Name, l.Prompt, l.Dir, l.Branch, l.ID, l.State()}
+// Matches reports whether each word of a query is, in any case, in the session's
+// title, first prompt, folder, branch, id or state.
+func (l *Listing) Matches(query string) bool {
+	if query == "" {
+		return true
+	}
+	texts := []string{l.Name, l.Prompt, l.Dir, l.Branch, l.ID, l.State()}
+	all := strings.ToLower(strings.Join(texts, "\n"))
+	for word := range strings.FieldsSeq(strings.ToLower(query)) {
+		if !strings.Contains(all, word) {
+			return false
+		}
+	}
+	return true
+}
+
+// Identify returns the transcript of the one session whose id starts with a prefix.
+func Identify(claudeDir, prefix string) (File, error) {
+	files, _ := Past(claudeDir)
+	files = slices.DeleteFunc(files, func(f File) bool { return prefix == "" || !strings.HasPrefix(f.ID, prefix) })
+	if len(files) == 0 {
+		return File{}, fmt.Errorf("no session's id starts with %q; ccdial status --all lists them", prefix)
+	}
+	if slices.ContainsFunc(files, func(f File) bool { return f.ID != files[0].ID }) {
+		return File{}, fmt.Errorf("the ids of %d sessions start with %q; give more of it", len(files), prefix)
+	}
+	return files[0], nil
 }

@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 )
 
-const longestTitle = 200
+const maxTitle = 200
 
 // Rename gives a session a title the way Claude Code does, by appending to its
 // transcript. A session that is running shows its old name until it is resumed.
@@ -19,22 +19,31 @@ func Rename(f File, title string) error {
 	switch {
 	case title == "":
 		return errors.New("the title is empty")
-	case utf8.RuneCountInString(title) > longestTitle:
-		return fmt.Errorf("the title is longer than %d characters", longestTitle)
+	case utf8.RuneCountInString(title) > maxTitle:
+		return fmt.Errorf("the title is longer than %d characters", maxTitle)
 	case strings.ContainsFunc(title, unicode.IsControl):
 		return errors.New("the title holds a control character")
 	}
-	name, _ := json.Marshal(title)
-	id, _ := json.Marshal(f.ID)
-	records := fmt.Sprintf(`{"type":"custom-title","customTitle":%[1]s,"sessionId":%[2]s}`+"\n"+
-		`{"type":"agent-name","agentName":%[1]s,"sessionId":%[2]s}`+"\n", name, id)
-	if err := appendRecords(f.Path, records); err != nil {
+	var records strings.Builder
+	encoder := json.NewEncoder(&records) // it cannot fail on these types
+	encoder.Encode(titleRecord{Type: "custom-title", CustomTitle: title, SessionID: f.ID})
+	encoder.Encode(titleRecord{Type: "agent-name", AgentName: title, SessionID: f.ID})
+	if err := appendRecords(f.Path, records.String()); err != nil {
 		return err
 	}
 	if _, err := os.Stat(f.titleFile()); err != nil {
 		return nil // there is no second copy to keep in step
 	}
-	return os.WriteFile(f.titleFile(), fmt.Appendf(nil, `{"customTitle":%s}`, name), 0o600)
+	contents, _ := json.Marshal(titleRecord{CustomTitle: title})
+	return os.WriteFile(f.titleFile(), contents, 0o600)
+}
+
+// A titleRecord is any of the three forms in which Claude Code keeps a title.
+type titleRecord struct {
+	Type        string `json:"type,omitempty"`
+	CustomTitle string `json:"customTitle,omitempty"`
+	AgentName   string `json:"agentName,omitempty"`
+	SessionID   string `json:"sessionId,omitempty"`
 }
 
 // appendRecords adds to a transcript that must exist, in one write, so that

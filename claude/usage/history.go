@@ -23,6 +23,9 @@ import (
 // noBranch stands in for a branch where there was none. Git allows no such name.
 const noBranch = "(no branch)"
 
+// unknown stands in for any other name that a record lacks.
+const unknown = "unknown"
+
 // A History is every response known. It does not change once Load returns it.
 type History struct {
 	// Skipped counts the lines of today's transcripts that were not understood.
@@ -38,6 +41,10 @@ type History struct {
 	responses []response // oldest first
 	sources   []source
 	marks     map[string]mark // by the transcript's path
+	bills     map[billKey]bill
+
+	// unverified marks responses from a damaged ledger that had no way to tell which were hit.
+	unverified bool
 }
 
 // Empty reports whether no response is known.
@@ -48,10 +55,10 @@ type Lines struct {
 	Damaged    int `json:"damaged"`    // not a whole record
 	Unfinished int `json:"unfinished"` // a last line that ends inside its record
 	Oversized  int `json:"oversized"`  // longer than jsonl.MaxLine
-	Unknown    int `json:"unknown"`    // a record of a type that is not known
+	Unknown    int `json:"unknown"`    // a record of a type that is not known; no fault, so only JSON has it
 }
 
-// A response is one answer from the API.
+// A response is one answer from the API, or the part of one that an advisor model gave.
 type response struct {
 	id     uint64 // a hash of its message id
 	time   int64  // in Unix milliseconds
@@ -66,7 +73,7 @@ type response struct {
 // A source is what a run of responses have in common.
 type source struct {
 	session, project, branch string
-	model, speed             string
+	model, speed, region     string
 }
 
 // Options say where a history is.
@@ -89,7 +96,8 @@ func Locate(p config.Places) Options {
 		name = "usage-" + safefile.Key(p.ClaudeDir) + ".ledger"
 	}
 	if p.StateDir != "" {
-		o.Ledger, o.Locks = filepath.Join(p.StateDir, name), filepath.Join(p.StateDir, "locks")
+		o.Ledger = filepath.Join(p.StateDir, name)
+		o.Locks = filepath.Join(p.StateDir, "locks")
 	}
 	return o
 }
@@ -97,7 +105,7 @@ func Locate(p config.Places) Options {
 // Load reads the ledger and whatever the transcripts have gained since, and
 // brings the ledger up to date. It fails only if ctx is cancelled.
 func Load(ctx context.Context, o Options) (*History, error) {
-	const attempts = 3
+	const maxAttempts = 3
 
 	for attempt := 1; ; attempt++ {
 		h, ledger := openLedger(o.Ledger, o.Locks)
@@ -105,9 +113,9 @@ func Load(ctx context.Context, o Options) (*History, error) {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		if ledger != nil && (changed || ledger.damaged) {
+		if ledger != nil && (changed || ledger.condition.damaged || ledger.condition.outdated) {
 			err := ledger.save(h)
-			if errors.Is(err, errOvertaken) && attempt < attempts {
+			if errors.Is(err, errOvertaken) && attempt < maxAttempts {
 				continue // start from the other ccdial's ledger, which leaves little to read
 			}
 			if err != nil && !errors.Is(err, errOvertaken) {
@@ -125,7 +133,7 @@ type job struct {
 	old  mark
 }
 
-func (j job) unread() int64 { return max(j.file.Size-j.old.offset, 1) }
+func (j job) unread() int64 { return max(j.file.Size-j.old.position.Offset, 1) }
 
 // plan drops the marks of transcripts that are gone, and returns the jobs. The
 // largest go first, so that no core is left with one at the end.
@@ -138,8 +146,10 @@ func (h *History) plan(files []session.File) (jobs []job, total int64) {
 		if ok {
 			h.marks[f.Path] = old
 		}
-		if j := (job{f, age, old}); !ok || old.size != f.Size || old.modified != f.Modified.UnixNano() {
-			jobs, total = append(jobs, j), total+j.unread()
+		if !ok || old.size != f.Size || old.modified != f.Modified.UnixNano() {
+			j := job{f, age, old}
+			jobs = append(jobs, j)
+			total += j.unread()
 		}
 	}
 	slices.SortStableFunc(jobs, func(a, b job) int { return cmp.Compare(b.unread(), a.unread()) })
@@ -169,11 +179,13 @@ func (h *History) catchUp(ctx context.Context, o Options) bool {
 			defer mutex.Unlock()
 			if err == nil {
 				found.add(b, j.age)
-				h.marks[j.file.Path], changed = b.mark, true
+				h.marks[j.file.Path] = b.mark
+				changed = true
 			} else if !errors.Is(err, fs.ErrNotExist) {
 				failures = append(failures, err)
 			}
-			if done += j.unread(); o.Progress != nil {
+			done += j.unread()
+			if o.Progress != nil {
 				o.Progress(done, total)
 			}
 		}

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -242,7 +244,7 @@ func TestDamagedLedgerIsKeptAndRebuilt(t *testing.T) {
 	w.load()
 	good, _ := os.ReadFile(w.Ledger)
 	for i := range good {
-		if _, err := decodeLedger(good[:i]); err == nil {
+		if _, condition, _ := decodeLedger(good[:i]); !condition.damaged {
 			t.Fatalf("a ledger cut to %d bytes passes", i)
 		}
 	}
@@ -251,7 +253,7 @@ func TestDamagedLedgerIsKeptAndRebuilt(t *testing.T) {
 	if h := w.wantOutput(7); h.LedgerTrouble == nil {
 		t.Error("the damage went unreported")
 	}
-	if kept, _ := os.ReadFile((&ledger{path: w.Ledger, contents: bad}).refuge()); !bytes.Equal(kept, bad) {
+	if kept, _ := os.ReadFile((&ledger{path: w.Ledger, contents: bad}).damagedCopy()); !bytes.Equal(kept, bad) {
 		t.Error("the damaged ledger is gone")
 	}
 	if h := w.wantOutput(7); h.LedgerTrouble != nil {
@@ -259,11 +261,62 @@ func TestDamagedLedgerIsKeptAndRebuilt(t *testing.T) {
 	}
 }
 
+func TestOneDamagedByteCostsAtMostOneBlock(t *testing.T) {
+	const responses = 3 * responsesPerBlock
+	w := newWorld(t)
+	var lines []string
+	for i := range responses {
+		lines = append(lines, reply(fmt.Sprint(i), 1))
+	}
+	w.write("s", lines...)
+	good := encodeLedger(w.load())
+	for i := range good {
+		bad := bytes.Clone(good)
+		bad[i] ^= byte(1 + i%255)
+		h, condition, err := decodeLedger(bad)
+		if err != nil || !condition.damaged || h.marks != nil {
+			t.Fatalf("byte %d: got %+v, %v", i, condition, err)
+		}
+		total := h.Report(Query{By: Model, Zone: time.UTC}).Total
+		if total.Output != total.Responses || total.Responses < responses-responsesPerBlock || total.Unpriced > 0 {
+			t.Fatalf("byte %d: got %+v", i, total)
+		}
+	}
+}
+
+func TestOneDamagedByteOfVersion1CostsAtMostOneResponse(t *testing.T) {
+	good, _ := os.ReadFile("testdata/version1.ledger")
+	for i := range good {
+		bad := bytes.Clone(good)
+		bad[i] ^= byte(1 + i%255)
+		if h, _, err := decodeLedger(bad); err != nil || len(h.responses) < 18 || len(h.responses) > 19 {
+			t.Fatalf("byte %d: got %+v, %v", i, h, err)
+		}
+	}
+}
+
+func FuzzLedger(f *testing.F) {
+	first, _ := os.ReadFile("testdata/version1.ledger")
+	h, _, _ := decodeLedger(first)
+	f.Add(first)
+	f.Add(encodeLedger(h))
+	f.Fuzz(func(t *testing.T, contents []byte) {
+		h, _, err := decodeLedger(contents)
+		if err != nil {
+			return
+		}
+		again, condition, err := decodeLedger(encodeLedger(h))
+		if err != nil || condition.damaged || !slices.Equal(again.responses, h.responses) {
+			t.Errorf("saved and read again, it is %+v, %v", condition, err)
+		}
+	})
+}
+
 func TestNewerLedgerIsLeftAlone(t *testing.T) {
 	w := newWorld(t)
 	w.write("s", reply("a", 7))
 	w.load()
-	const newer = "ccdial usage ledger 2\nwho knows"
+	const newer = "ccdial usage ledger 3\nwho knows"
 	w.must(os.WriteFile(w.Ledger, []byte(newer), 0o600))
 	h := w.wantOutput(7)
 	if after, _ := os.ReadFile(w.Ledger); string(after) != newer || !strings.Contains(fmt.Sprint(h.LedgerTrouble), "newer ccdial") {
@@ -271,12 +324,26 @@ func TestNewerLedgerIsLeftAlone(t *testing.T) {
 	}
 }
 
-// The file was written by the first release and must open in every later one.
-func TestFirstLedgerFormatOpens(t *testing.T) {
+// The file was written by the first release, from the recorded session, and must open in every later one.
+func TestVersion1GainsWhatTheTranscriptsStillHold(t *testing.T) {
+	w := newWorld(t)
 	contents, _ := os.ReadFile("testdata/version1.ledger")
-	h, err := decodeLedger(contents)
-	if err != nil || h.Report(Query{By: Day, Zone: time.UTC}).Total.Cost != 0.1691 {
-		t.Fatalf("got %+v, %v", h, err)
+	w.must(os.MkdirAll(filepath.Dir(w.Ledger), 0o700))
+	w.must(os.WriteFile(w.Ledger, contents, 0o600))
+
+	// One of its 19 responses, at $0.0089 each, turns out to have been kept to the US and advised.
+	recorded, _ := filepath.Glob("../session/testdata/claude/projects/*/*.jsonl")
+	transcript, _ := os.ReadFile(recorded[0])
+	id := regexp.MustCompile(`msg_\w+`).Find(transcript)
+	w.write("s", replyAt("2027-01-02T00:00:00Z", string(id), "claude-opus-5-5", `"output_tokens":40,"inference_geo":"us",`+
+		`"iterations":[{"type":"advisor_message","model":"claude-opus-5","input_tokens":200000}]`))
+	for range 2 {
+		h := w.load()
+		total := h.Report(Query{By: Day, Zone: time.UTC}).Total
+		if total.Cost != 1.26999 || total.Responses != 20 || h.LedgerTrouble != nil {
+			t.Errorf("got %+v, %v", total, h.LedgerTrouble)
+		}
+		w.must(os.RemoveAll(w.path("s")))
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 
+	"ccdial/claude/session"
 	"ccdial/internal/jsonl"
 )
 
@@ -13,6 +14,7 @@ type lineKind int
 const (
 	otherLine    lineKind = iota // blank, or a record that bills nothing
 	responseLine                 // part of a response from the model
+	billLine                     // a cost-state record
 	unknownLine                  // a record of a type that this release does not know
 	damagedLine                  // not a whole record
 )
@@ -35,6 +37,8 @@ const (
 	modelID
 	otherUsage
 	speedName
+	regionName
+	iterations
 	inputTokens
 	outputTokens
 	readTokens
@@ -79,6 +83,7 @@ var members = [...][]struct {
 	{{"id", messageID}, {"model", modelID}, {"usage", usageObject}},
 	{
 		{"input_tokens", inputTokens}, {"output_tokens", outputTokens}, {"speed", speedName},
+		{"inference_geo", regionName}, {"iterations", iterations},
 		{"cache_read_input_tokens", readTokens}, {"cache_creation_input_tokens", writtenTokens},
 		{"cache_creation", lifetimesObject}, {"server_tool_use", toolsObject},
 	},
@@ -110,11 +115,57 @@ func (r *record) readLine(line []byte) lineKind {
 	if kind == unknownLine && string(r.text(recordType)) == "progress" {
 		kind = r.unwrap()
 	}
-	present := func(value []byte) bool { return value != nil }
-	if kind == responseLine && (!slices.ContainsFunc(r.values[otherUsage:], present) || string(r.text(modelID)) == "<synthetic>") {
+	if kind == responseLine && !r.billed() {
 		return otherLine
 	}
 	return kind
+}
+
+// billed is false for a reply without usage, and for an error that Claude Code wrote as a reply.
+func (r *record) billed() bool {
+	present := func(value []byte) bool { return value != nil }
+	return slices.ContainsFunc(r.values[otherUsage:], present) && string(r.text(modelID)) != "<synthetic>"
+}
+
+// counts returns the tokens and searches of the record's usage object.
+func (r *record) counts() counts {
+	written := r.count(writtenTokens)
+	if written == 0 {
+		written = r.count(written5m) + r.count(written1h)
+	}
+	forAnHour := min(r.count(written1h), written)
+	return counts{
+		input:    r.count(inputTokens),
+		output:   r.count(outputTokens),
+		read:     r.count(readTokens),
+		write5m:  written - forAnHour,
+		write1h:  forAnHour,
+		searches: r.count(webSearches),
+	}
+}
+
+// An advice is one answer of an advisor model. It is billed on top of the response that asked for it.
+type advice struct {
+	model string
+	counts
+}
+
+// advice returns the advisor_message entries of the usage object's iterations.
+// The other entries repeat what the usage object itself counts.
+func (r *record) advice() (all []advice) {
+	if !bytes.Contains(r.values[iterations], []byte("advisor_message")) {
+		return nil
+	}
+	c := jsonl.Read(r.values[iterations])
+	for range c.Array() {
+		entry := c.Raw()
+		if session.Field(entry, "type") == "advisor_message" {
+			usage := record{cursor: jsonl.Read(entry)}
+			usage.walk(usageObject)
+			all = append(all, advice{session.Field(entry, "model"), usage.counts()})
+		}
+	}
+	return all
 }
 
 func (r *record) readObject(object []byte) lineKind {
@@ -130,6 +181,8 @@ func (r *record) readObject(object []byte) lineKind {
 		return otherLine
 	case !r.cursor.Complete():
 		return damagedLine
+	case string(r.text(recordType)) == "cost-state":
+		return billLine
 	case string(r.text(recordType)) != "assistant":
 		return unknownLine
 	}
@@ -146,7 +199,8 @@ func (r *record) walk(object field) (finished bool) {
 			r.walk(f)
 			continue
 		}
-		if r.values[f] = r.stencil.Cut(&r.cursor, int(f)); f == recordType && billsNothing(r.text(f)) {
+		r.values[f] = r.stencil.Cut(&r.cursor, int(f))
+		if f == recordType && billsNothing(r.text(f)) {
 			return false
 		}
 	}
@@ -174,9 +228,9 @@ func billsNothing(kind []byte) bool {
 	switch string(kind) {
 	case "user", "attachment", "system", "summary", "tag", "mode", "relocated",
 		"agent-color", "agent-name", "agent-setting", "ai-title", "custom-title",
-		"api-request", "api-request-blob", "api-request-resumed", "api-request-shape",
+		"api-request", "api-request-blob", "api-request-resumed", "api-request-route", "api-request-shape",
 		"artifact-autoreact-ledger", "artifact-comment-monitor", "atis-latch", "attribution-snapshot",
-		"bridge-session", "content-replacement", "continued-in", "cost-state",
+		"bridge-session", "content-replacement", "call-started", "continued-in", "declined-call",
 		"data-flow-incomplete", "data-flow-records", "derived-from", "dev-mods", "ended-by-model",
 		"file-history-delta", "file-history-snapshot", "fork-context-ref", "frame-link",
 		"history-suppression", "isolation-latch", "last-prompt", "memory-mode", "observer-ref",

@@ -26,37 +26,70 @@ func newMerger(h *History, size int64) *merger {
 	return &merger{history: h, places: make(map[uint64]place, expected), fresh: make([]response, 0, expected)}
 }
 
-func (m *merger) add(b *batch, age int) {
+// number returns the index of a source in the history, which it adds if need be.
+func (m *merger) number(s source) uint32 {
 	h := m.history
 	if m.sources == nil {
 		m.sources = make(map[source]uint32, len(h.sources))
-		for i, s := range h.sources {
-			m.sources[s] = uint32(i)
+		for i, known := range h.sources {
+			m.sources[known] = uint32(i)
 		}
 	}
+	number, ok := m.sources[s]
+	if !ok {
+		number = uint32(len(h.sources))
+		m.sources[s] = number
+		h.sources = append(h.sources, s)
+	}
+	return number
+}
+
+func (m *merger) add(b *batch, age int) {
+	const inheritedRank = 1 << 30 // after every file's own
+
 	numbers := make([]uint32, len(b.sources))
 	for i, s := range b.sources {
-		number, ok := m.sources[s]
-		if !ok {
-			number = uint32(len(h.sources))
-			h.sources, m.sources[s] = append(h.sources, s), number
-		}
-		numbers[i] = number
+		numbers[i] = m.number(s)
+	}
+	for key, bill := range b.bills {
+		m.history.addBill(key, bill)
 	}
 	for _, sighted := range b.responses {
-		r, rank := sighted.response, int32(age)
-		if sighted.inherited {
-			rank += 1 << 30
-		}
+		r := sighted.response
 		r.source = numbers[r.source]
+		rank := int32(age)
+		if sighted.inherited {
+			rank += inheritedRank
+		}
+
 		p, seen := m.places[r.id]
 		if !seen {
 			m.places[r.id] = place{int32(len(m.fresh)), rank}
 			m.fresh = append(m.fresh, r)
-		} else if kept := &m.fresh[p.index]; r.output > kept.output || r.output == kept.output && rank < p.rank {
-			*kept, m.places[r.id] = r, place{p.index, rank}
+			continue
+		}
+		kept := &m.fresh[p.index]
+		if r.output > kept.output || (r.output == kept.output && rank < p.rank) {
+			*kept = r
+			m.places[r.id] = place{p.index, rank}
 		}
 	}
+}
+
+// keepOld puts the ledger's copy of a response in place of the one just read. A
+// version 1 ledger has no regions, so the region is always the transcript's.
+func (m *merger) keepOld(old response, fresh *response) {
+	from := m.history.sources[old.source]
+	from.region = m.history.sources[fresh.source].region
+	*fresh = old
+	fresh.source = m.number(from)
+}
+
+func byTime(a, b response) int {
+	if a.time != b.time {
+		return cmp.Compare(a.time, b.time)
+	}
+	return cmp.Compare(a.id, b.id)
 }
 
 func (m *merger) finish() {
@@ -66,17 +99,11 @@ func (m *merger) finish() {
 	h := m.history
 	h.responses = slices.DeleteFunc(h.responses, func(old response) bool {
 		p, repeated := m.places[old.id]
-		if repeated && old.output >= m.fresh[p.index].output {
-			m.fresh[p.index] = old
+		if repeated && !h.unverified && old.output >= m.fresh[p.index].output {
+			m.keepOld(old, &m.fresh[p.index])
 		}
 		return repeated
 	})
-	byTime := func(a, b response) int {
-		if a.time != b.time {
-			return cmp.Compare(a.time, b.time)
-		}
-		return cmp.Compare(a.id, b.id)
-	}
 	slices.SortFunc(m.fresh, byTime)
 	if len(h.responses) == 0 {
 		h.responses = m.fresh

@@ -5,91 +5,40 @@ import (
 	"strings"
 
 	"ccdial/config"
+	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 )
 
-// A price is what a model costs, in US dollars per million tokens.
+// A price is what a model's tokens cost, and a thousand web searches.
 type price struct {
-	Input        float64
-	Output       float64
-	CacheWrite   float64 // for five minutes
-	CacheWrite1h float64
-	CacheRead    float64
-
-	// Fast multiplies the five prices in fast mode.
-	Fast float64
-
-	// LongContext multiplies them for a request whose input, cache writes and
-	// cache reads together pass LongContextAbove tokens, unless that is zero.
-	LongContext      float64
-	LongContextAbove float64
-
-	// WebSearch is the price of a thousand searches.
+	schema.Price
 	WebSearch float64
 }
 
-// listPrices are the API's prices, by ModelName. A model is never priced by a
-// prefix of its name: opus-5-5 is cheaper than opus-5.
-var listPrices = [...]struct {
-	model                                 string
-	input, output, write5m, write1h, read float64
-	fast, long, longAbove                 float64
-}{
-	{"fable-5-2", 8, 40, 10, 16, 0.20, 2, 1, 0},
-	{"fable-5-1", 10, 50, 12.50, 20, 0.25, 1, 1, 0},
-	{"fable-5", 10, 50, 12.50, 20, 1, 1, 1, 0},
-	{"mythos-5-2", 8, 40, 10, 16, 0.20, 2, 1, 0},
-	{"mythos-5-1", 10, 50, 12.50, 20, 0.25, 1, 1, 0},
-	{"mythos-5", 10, 50, 12.50, 20, 1, 1, 1, 0},
-	{"opus-5-5", 4, 20, 5, 8, 0.20, 2, 1, 0},
-	{"opus-5", 5, 25, 6.25, 10, 0.50, 2, 1, 0},
-	{"opus-4-8", 5, 25, 6.25, 10, 0.50, 2, 1, 0},
-	{"opus-4-7", 5, 25, 6.25, 10, 0.50, 6, 1, 0},
-	{"opus-4-6", 5, 25, 6.25, 10, 0.50, 6, 1, 0},
-	{"opus-4-5", 5, 25, 6.25, 10, 0.50, 1, 1, 0},
-	{"opus-4-1", 15, 75, 18.75, 30, 1.50, 1, 1, 0},
-	{"opus-4", 15, 75, 18.75, 30, 1.50, 1, 1, 0},
-	{"sonnet-5-5", 2, 10, 2.50, 4, 0.10, 1, 1, 0},
-	{"sonnet-5", 2, 10, 2.50, 4, 0.20, 1, 1, 0},
-	{"sonnet-4-6", 3, 15, 3.75, 6, 0.30, 1, 1, 0},
-	{"sonnet-4-5", 3, 15, 3.75, 6, 0.30, 1, 1, 0},
-	{"sonnet-4", 3, 15, 3.75, 6, 0.30, 1, 1, 0},
-	{"haiku-5-5", 0.10, 0.50, 0.125, 0.20, 0.01, 1, 5, 100_000},
-	{"haiku-4-5", 1, 5, 1.25, 2, 0.10, 1, 1, 0},
-	{"3-5-haiku", 0.80, 4, 1, 1.60, 0.08, 1, 1, 0},
-}
-
-const listWebSearch = 10
-
-// ModelName strips a model's id of what does not bear on its price:
-// "us.anthropic.claude-haiku-4-5-20251001-v1:0" gives "haiku-4-5".
-func ModelName(id string) string {
-	if _, name, ok := strings.Cut(id, "claude-"); ok {
-		id = name
-	}
-	id = strings.TrimSuffix(id, "[1m]")
-	id, _, _ = strings.Cut(id, "@")
-	id = strings.TrimSuffix(strings.TrimSuffix(id, "-v1:0"), "-v1")
-	if bare := strings.TrimRight(id, "0123456789"); len(id)-len(bare) == len("20251001") {
-		id = strings.TrimSuffix(bare, "-")
-	}
-	return id
-}
+const (
+	listWebSearch = 10
+	usSurcharge   = 1.1 // on the tokens of a request that was kept to the US
+)
 
 // Prices are the list prices, with any overrides. The zero value has none.
 type Prices struct {
-	overrides map[string]price // by ModelName
-	factor    float64          // on every cost; zero is none
+	catalogue *schema.Catalogue // nil is the newest
+	overrides map[string]price  // by schema.ModelName
+	factor    float64           // on every cost; zero is none
 }
 
 // PricesIn lays an organization's modelPricing setting over the list, and the
 // user's usage.prices over that.
 func PricesIn(c *config.Config) Prices {
-	return newPrices(c.InForce("modelPricing"), c.InForce("usage", "prices"))
+	return newPrices(c.Catalogue, c.InForce("modelPricing"), c.InForce("usage", "prices"))
 }
 
-func newPrices(modelPricing, own *jsonedit.Value) Prices {
-	p := Prices{overrides: map[string]price{}, factor: modelPricing.Get("multiplier").Float()}
+func newPrices(catalogue *schema.Catalogue, modelPricing, own *jsonedit.Value) Prices {
+	p := Prices{
+		catalogue: catalogue,
+		overrides: map[string]price{},
+		factor:    modelPricing.Get("multiplier").Float(),
+	}
 	for _, m := range modelPricing.Get("overrides").Fields() {
 		// A contract has one price for cache writes of either lifetime.
 		p.override(m.Name, m.Value.With(m.Value.Get("cacheWrite"), "cacheWrite1h"))
@@ -100,6 +49,8 @@ func newPrices(modelPricing, own *jsonedit.Value) Prices {
 	return p
 }
 
+func (p Prices) list() *schema.Catalogue { return cmp.Or(p.catalogue, schema.Newest()) }
+
 // override replaces the figures that v gives. A model that is not on the list
 // needs an input and an output price; the rest follow the API's usual ratios.
 func (p Prices) override(model string, v *jsonedit.Value) {
@@ -109,10 +60,14 @@ func (p Prices) override(model string, v *jsonedit.Value) {
 			return
 		}
 		input := v.Get("input").Float()
-		to = price{
-			CacheWrite: 1.25 * input, CacheWrite1h: 2 * input, CacheRead: input / 10,
-			Fast: 1, LongContext: 1, WebSearch: listWebSearch,
+		to.Price = schema.Price{
+			CacheWrite:   1.25 * input,
+			CacheWrite1h: 2 * input,
+			CacheRead:    input / 10,
+			Fast:         1,
+			LongContext:  1,
 		}
+		to.WebSearch = listWebSearch
 	}
 	for name, figure := range map[string]*float64{
 		"input": &to.Input, "output": &to.Output, "cacheRead": &to.CacheRead,
@@ -123,39 +78,87 @@ func (p Prices) override(model string, v *jsonedit.Value) {
 			*figure = v.Get(name).Float()
 		}
 	}
-	p.overrides[ModelName(model)] = to
+	p.overrides[schema.ModelName(model)] = to
 }
 
-// Basis says what the costs are.
-func (p Prices) Basis() string {
-	if len(p.overrides) > 0 || cmp.Or(p.factor, 1) != 1 {
-		return "Cost is at API prices, with overrides"
-	}
-	return "Cost is at API prices"
-}
+// Overridden reports whether any cost may differ from the list price.
+func (p Prices) Overridden() bool { return len(p.overrides) > 0 || cmp.Or(p.factor, 1) != 1 }
 
 func (p Prices) of(model string) (price, bool) {
-	name := ModelName(model)
+	name := schema.ModelName(model)
 	if own, ok := p.overrides[name]; ok {
 		return own, true
 	}
-	for _, l := range listPrices[:] {
-		if l.model == name {
-			return price{l.input, l.output, l.write5m, l.write1h, l.read, l.fast, l.long, l.longAbove, listWebSearch}, true
-		}
+	// An alias in a transcript does not say which model it stood for then.
+	if listed := p.list().Model(name); listed.Known() && listed.Name == name {
+		return price{listed.Price, listWebSearch}, true
 	}
 	return price{}, false
 }
 
-func (p *price) cost(r *response, fast bool) float64 {
-	cost := float64(r.input)*p.Input + float64(r.output)*p.Output + float64(r.read)*p.CacheRead +
-		float64(r.write5m)*p.CacheWrite + float64(r.write1h)*p.CacheWrite1h
-	if fast {
-		cost *= p.Fast
+// A rate is how the responses of one source are priced.
+type rate struct {
+	price
+	tokenFactor  float64
+	searchFactor float64
+	estimatedAs  string // the model whose prices stand in, if the cost is an estimate
+}
+
+// rateFor returns the rate of a source, or nil if its model is none of Claude's and has no
+// price. A model that is not listed is priced by its session's bill, or else like the nearest.
+func (p Prices) rateFor(s *source, bills map[billKey]bill) *rate {
+	factor := cmp.Or(p.factor, 1)
+	r := &rate{tokenFactor: factor, searchFactor: factor}
+	name := schema.ModelName(s.model)
+	var listed bool
+	r.price, listed = p.of(name)
+	if !listed {
+		relative := p.list().NearestModel(name)
+		r.estimatedAs = cmp.Or(relative.Name, p.list().DefaultModel().Name)
+		r.price, _ = p.of(r.estimatedAs)
+		if billed := r.price.scaledTo(bills[billKey{s.session, name}]); billed != nil {
+			return billed
+		}
+		if !relative.Known() && !strings.Contains(strings.ToLower(s.model), "claude") {
+			return nil
+		}
 	}
-	sent := float64(r.input) + float64(r.read) + float64(r.write5m) + float64(r.write1h)
-	if p.LongContextAbove > 0 && sent > p.LongContextAbove {
+	if s.speed == "fast" {
+		r.tokenFactor *= r.Fast
+	}
+	if s.region == "us" {
+		r.tokenFactor *= usSurcharge
+	}
+	return r
+}
+
+// scaledTo returns the rate at which a bill's tokens cost what it says, or nil if it says nothing.
+// The bill already holds every surcharge and discount.
+func (p price) scaledTo(b bill) *rate {
+	p.LongContextAbove = 0
+	forTokens := b.cost - p.searchCost(b.searches)
+	unscaled := p.tokenCost(b.counts)
+	if forTokens <= 0 || unscaled <= 0 {
+		return nil
+	}
+	return &rate{price: p, tokenFactor: forTokens / unscaled, searchFactor: 1}
+}
+
+func (r *rate) cost(c counts) float64 {
+	return r.tokenCost(c)*r.tokenFactor + r.searchCost(c.searches)*r.searchFactor
+}
+
+func (p *price) tokenCost(c counts) float64 {
+	cost := float64(c.input)*p.Input +
+		float64(c.output)*p.Output +
+		float64(c.read)*p.CacheRead +
+		float64(c.write5m)*p.CacheWrite +
+		float64(c.write1h)*p.CacheWrite1h
+	sent := c.input + c.read + c.write5m + c.write1h
+	if p.LongContextAbove > 0 && float64(sent) > p.LongContextAbove {
 		cost *= p.LongContext
 	}
-	return cost/1e6 + float64(r.searches)*p.WebSearch/1e3
+	return cost / 1e6
 }
+
+func (p *price) searchCost(searches int64) float64 { return float64(searches) * p.WebSearch / 1e3 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"ccdial/config/schema"
 )
 
 // A Query selects responses and says how to group them.
@@ -35,6 +37,9 @@ type Totals struct {
 	// Cost is in US dollars, and leaves out the responses that are Unpriced.
 	Cost     float64 `json:"cost"`
 	Unpriced int64   `json:"unpricedResponses"`
+
+	// Estimated counts the responses that are priced like those of another model.
+	Estimated int64 `json:"estimatedResponses"`
 }
 
 // Tokens returns the sum of the four kinds.
@@ -63,6 +68,9 @@ type Report struct {
 	Rows     []Row
 	Total    Totals
 	Unpriced []string // the models that have no price
+
+	// Estimated holds, for each model whose cost is an estimate, the model whose prices stand in.
+	Estimated map[string]string
 }
 
 // Narrow returns the query for the responses in one of q's rows.
@@ -73,7 +81,8 @@ func (q Query) Narrow(row Row) Query {
 	case Project:
 		q.Project = row.Key
 	case Branch:
-		q.Project, q.Branch = row.Project, row.Key
+		q.Project = row.Project
+		q.Branch = row.Key
 	case Session:
 		q.Session = row.Key
 	default:
@@ -87,26 +96,28 @@ func (q Query) Narrow(row Row) Query {
 	return q
 }
 
-// A rate is what a report works out once for each source.
-type rate struct {
+// A sourceState is what a report works out once for each source.
+type sourceState struct {
 	resolved, selected bool
-	fast               bool
-	price              *price // nil if there is none
-	row                int    // plus one: the row that its last response went to
+	rate               *rate // nil if there is no price
+	row                int   // plus one: the row that its last response went to
 }
 
 // A tally is a report in the making.
 type tally struct {
 	Query
-	rows   []Row
-	rowOf  map[[2]string]int
-	prices map[string]*price
-	blocks []int64
+	history *History
+	report  Report
+	rows    []Row
+	rowOf   map[[2]string]int
+	rates   map[source]*rate // by the fields that bear on the price
+	blocks  []int64
 }
 
 // Report totals the responses that q selects.
 func (h *History) Report(q Query) Report {
-	t := tally{Query: q, rowOf: map[[2]string]int{}, prices: map[string]*price{}}
+	t := tally{Query: q, history: h, rowOf: map[[2]string]int{}, rates: map[source]*rate{}}
+	t.report.Estimated = map[string]string{}
 	if q.By == Block {
 		t.blocks = h.blockStarts()
 	}
@@ -118,25 +129,27 @@ func (h *History) Report(q Query) Report {
 		responses = responses[firstFrom(responses, q.Since):]
 	}
 
-	rates := make([]rate, len(h.sources))
-	timed, periodEnd := q.By.Timed(), int64(math.MinInt64)
+	states := make([]sourceState, len(h.sources))
+	timed := q.By.Timed()
+	periodEnd := int64(math.MinInt64)
 	for i := range responses {
 		r := &responses[i]
-		rate, source := &rates[r.source], &h.sources[r.source]
-		if !rate.resolved {
-			*rate = t.resolve(source)
+		state := &states[r.source]
+		source := &h.sources[r.source]
+		if !state.resolved {
+			*state = t.resolve(source)
 		}
-		if !rate.selected {
+		if !state.selected {
 			continue
 		}
 		if timed && r.time >= periodEnd {
 			periodEnd = t.openPeriod(r.time)
 		}
-		if rate.row == 0 || timed && rate.row != len(t.rows) {
-			rate.row = t.join(source, r.time) + 1
+		if state.row == 0 || (timed && state.row != len(t.rows)) {
+			state.row = t.join(source, r.time) + 1
 		}
-		row := &t.rows[rate.row-1]
-		row.add(r, rate)
+		row := &t.rows[state.row-1]
+		row.add(r, state.rate)
 		if !timed {
 			row.End = time.UnixMilli(r.time)
 		}
@@ -144,20 +157,32 @@ func (h *History) Report(q Query) Report {
 	return t.finish()
 }
 
-func (t *tally) resolve(s *source) rate {
-	r := rate{resolved: true, fast: s.speed == "fast"}
-	r.selected = (t.Model == "" || ModelName(t.Model) == ModelName(s.model)) &&
-		(t.Project == "" || t.Project == s.project) &&
-		(t.Branch == "" || t.Branch == s.branch) &&
-		strings.HasPrefix(s.session, t.Session)
-	if _, known := t.prices[s.model]; r.selected && !known {
-		t.prices[s.model] = nil
-		if price, ok := t.Prices.of(s.model); ok {
-			t.prices[s.model] = &price
+func (q *Query) selects(s *source) bool {
+	return (q.Model == "" || schema.ModelName(q.Model) == schema.ModelName(s.model)) &&
+		(q.Project == "" || q.Project == s.project) &&
+		(q.Branch == "" || q.Branch == s.branch) &&
+		strings.HasPrefix(s.session, q.Session)
+}
+
+func (t *tally) resolve(s *source) sourceState {
+	if !t.selects(s) {
+		return sourceState{resolved: true}
+	}
+	key := source{model: s.model, speed: s.speed, region: s.region}
+	r, known := t.rates[key]
+	if !known {
+		r = t.Prices.rateFor(s, t.history.bills)
+		if _, listed := t.Prices.of(s.model); listed { // any other depends on its session's bill
+			t.rates[key] = r
 		}
 	}
-	r.price = t.prices[s.model]
-	return r
+	switch {
+	case r == nil:
+		t.report.Unpriced = append(t.report.Unpriced, s.model)
+	case r.estimatedAs != "":
+		t.report.Estimated[s.model] = r.estimatedAs
+	}
+	return sourceState{resolved: true, selected: true, rate: r}
 }
 
 // openPeriod adds the row for the span that holds a time, and returns its end.
@@ -187,14 +212,20 @@ func (t *tally) join(s *source, at int64) int {
 		case Project:
 			row.Key = s.project
 		case Branch:
-			row.Key, row.Project, within = s.branch, s.project, s.project
+			row.Key = s.branch
+			row.Project = s.project
+			within = s.project
 		case Session:
-			row.Key, row.Project = s.session, s.project
+			row.Key = s.session
+			row.Project = s.project
 		}
+		key := [2]string{row.Key, within}
 		var known bool
-		if index, known = t.rowOf[[2]string{row.Key, within}]; !known {
+		index, known = t.rowOf[key]
+		if !known {
 			index = len(t.rows)
-			t.rows, t.rowOf[[2]string{row.Key, within}] = append(t.rows, row), index
+			t.rowOf[key] = index
+			t.rows = append(t.rows, row)
 		}
 	}
 	if row := &t.rows[index]; !slices.Contains(row.Models, s.model) {
@@ -210,45 +241,51 @@ func (t *Totals) add(r *response, rate *rate) {
 	t.CacheRead += int64(r.read)
 	t.WebSearches += int64(r.searches)
 	t.Responses++
-	if rate.price == nil {
+	if rate == nil {
 		t.Unpriced++
-	} else {
-		t.Cost += rate.price.cost(r, rate.fast)
+		return
+	}
+	t.Cost += rate.cost(counts{
+		int64(r.input), int64(r.output), int64(r.read), int64(r.write5m), int64(r.write1h), int64(r.searches),
+	})
+	if rate.estimatedAs != "" {
+		t.Estimated++
 	}
 }
 
+func (t *Totals) addTotals(other Totals) {
+	t.Input += other.Input
+	t.Output += other.Output
+	t.CacheCreation += other.CacheCreation
+	t.CacheRead += other.CacheRead
+	t.WebSearches += other.WebSearches
+	t.Responses += other.Responses
+	t.Cost += other.Cost
+	t.Unpriced += other.Unpriced
+	t.Estimated += other.Estimated
+}
+
 func (t *tally) finish() Report {
-	// Rounding hides the dust of binary fractions, far below a cent.
+	// Rounding hides the errors of binary fractions, far below a cent.
 	round := func(cost float64) float64 { return math.Round(cost*1e9) / 1e9 }
 
-	report := Report{Rows: t.rows}
-	total := &report.Total
+	report := t.report
+	report.Rows = t.rows
 	for i := range t.rows {
 		row := &t.rows[i]
-		row.Start, row.End = row.Start.In(t.Zone), row.End.In(t.Zone)
-		row.Cost = round(row.Cost * cmp.Or(t.Prices.factor, 1))
+		row.Start = row.Start.In(t.Zone)
+		row.End = row.End.In(t.Zone)
+		row.Cost = round(row.Cost)
 		slices.Sort(row.Models)
-
-		total.Input += row.Input
-		total.Output += row.Output
-		total.CacheCreation += row.CacheCreation
-		total.CacheRead += row.CacheRead
-		total.WebSearches += row.WebSearches
-		total.Responses += row.Responses
-		total.Cost += row.Cost
-		total.Unpriced += row.Unpriced
+		report.Total.addTotals(row.Totals)
 	}
-	total.Cost = round(total.Cost)
+	report.Total.Cost = round(report.Total.Cost)
 	if !t.By.Timed() {
 		slices.SortStableFunc(report.Rows, func(a, b Row) int {
 			return cmp.Or(cmp.Compare(b.Cost, a.Cost), cmp.Compare(b.Tokens(), a.Tokens()))
 		})
 	}
-	for model, price := range t.prices {
-		if price == nil {
-			report.Unpriced = append(report.Unpriced, model)
-		}
-	}
 	slices.Sort(report.Unpriced)
+	report.Unpriced = slices.Compact(report.Unpriced)
 	return report
 }

@@ -2,11 +2,12 @@ package usage
 
 import (
 	"fmt"
-	"slices"
+	"os"
 	"strings"
 	"testing"
 	"time"
 
+	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 )
 
@@ -27,6 +28,14 @@ func TestCosts(t *testing.T) {
 		{"claude-sonnet-5", `"cache_creation_input_tokens":3000000,"cache_creation":{"ephemeral_1h_input_tokens":1000000}`, 9},
 		{"claude-sonnet-5", `"cache_creation_input_tokens":1000000,"cache_creation":{"ephemeral_5m_input_tokens":0}`, 2.5},
 		{"claude-sonnet-5", `"cache_creation":{"ephemeral_1h_input_tokens":1000000}`, 4},
+		{"claude-opus-5-6", `"input_tokens":1000000,"inference_geo":"us"`, 4.4},
+		{"claude-sonnet-5-6", `"input_tokens":1000000,"inference_geo":"global"`, 2},
+		// Claude Code 2.1.358 gave this figure: an advisor pays the surcharge, and not for fast mode.
+		{"claude-opus-5-6", `"input_tokens":100000,"output_tokens":1000,"speed":"fast","inference_geo":"us",` +
+			`"server_tool_use":{"web_search_requests":100},"iterations":[{"type":"message","input_tokens":100000},` +
+			`{"type":"advisor_message","model":"claude-opus-5-6","input_tokens":50000,"output_tokens":1000}]`, 2.166},
+		{"anthropic/claude-sonnet-4.5", `"input_tokens":1000000`, 3},
+		{"claude-3-7-sonnet-latest", `"input_tokens":1000000`, 3},
 		{"claude-sonnet-4-5@20250929", `"input_tokens":500000`, 1.5},
 		{"claude-haiku-5-5", `"input_tokens":100000`, 0.01},
 		{"claude-haiku-5-5", `"input_tokens":100000,"cache_read_input_tokens":100000`, 0.055},
@@ -35,18 +44,35 @@ func TestCosts(t *testing.T) {
 		w := newWorld(t)
 		w.Ledger = ""
 		w.write("s", replyAt("2027-01-01T00:00:00Z", "a", test.model, test.usage))
-		if got := w.load().Report(Query{By: Model, Zone: time.UTC}).Total; got.Cost != test.want || !got.Priced() {
+		if got := w.load().Report(Query{By: Model, Zone: time.UTC}).Total; got.Cost != test.want || got.Unpriced+got.Estimated > 0 {
 			t.Errorf("%s with %s costs %v, want %v", test.model, test.usage, got.Cost, test.want)
 		}
 	}
 }
 
-func TestUnknownModelIsUnpriced(t *testing.T) {
-	w := newWorld(t)
-	w.write("s", replyAt("2027-01-01T00:00:00Z", "a", "claude-opus-5-9", `"output_tokens":5`), reply("b", 1e6))
-	report := w.load().Report(Query{By: Model, Zone: time.UTC})
-	if !slices.Equal(report.Unpriced, []string{"claude-opus-5-9"}) || report.Rows[1].Priced() || report.Total.Cost != 25 {
-		t.Errorf("got %+v", report)
+func TestModelsThatAreNotListed(t *testing.T) {
+	billed := func(model string, guessed bool) string {
+		return fmt.Sprintf(`{"type":"cost-state","modelUsage":{%q:{"outputTokens":2000000,"costUSD":66}},"hasUnknownModelCost":%v}`+"\n",
+			model, guessed)
+	}
+	for _, test := range []struct{ model, record, want string }{
+		{"claude-opus-9", "", "~$20.00"},
+		{"claude-opus-4-9", "", "~$25.00"},
+		{"claude-haiku-4-5-thinking", "", "~$5.00"},
+		{"claude-saga-1", "", "~$20.00"},
+		{"my-model", "", "unpriced"},
+		{"claude-opus-9", billed("claude-opus-9[1m]", false), "$33.00"},
+		{"claude-opus-9", billed("claude-opus-9", true), "~$20.00"},
+		{"my-model", billed("my-model", false), "$33.00"},
+		{"claude-opus-5", billed("claude-opus-5", false), "$25.00"},
+	} {
+		w := newWorld(t)
+		w.write("s", replyAt("2027-01-01T00:00:00Z", "a", test.model, `"output_tokens":1000000`), test.record)
+		w.load()
+		w.must(os.Remove(w.path("s")))
+		if got := w.load().Report(Query{By: Model, Zone: time.UTC}).Total.Dollars(); got != test.want {
+			t.Errorf("%s with %q costs %s, want %s", test.model, test.record, got, test.want)
+		}
 	}
 }
 
@@ -114,7 +140,7 @@ func TestOverrides(t *testing.T) {
 	contract, _ := jsonedit.ParseValue(`{"multiplier": 0.5, "overrides": {"claude-sonnet-5": {"input": 1, "output": 2, "cacheRead": 0, "cacheWrite": 3}}}`)
 	own, _ := jsonedit.ParseValue(`{"opus-5": {"output": 0}, "mine": {"input": 1, "output": 1}, "half-priced": {"input": 1}}`)
 	var got []string
-	for _, row := range w.load().Report(Query{By: Model, Zone: time.UTC, Prices: newPrices(contract, own)}).Rows {
+	for _, row := range w.load().Report(Query{By: Model, Zone: time.UTC, Prices: newPrices(schema.Newest(), contract, own)}).Rows {
 		got = append(got, row.ModelNames(), row.Dollars())
 	}
 	if want := "opus-5 $7.50 sonnet-5 $3.00 mine $2.00 half-priced unpriced"; strings.Join(got, " ") != want {

@@ -15,9 +15,8 @@ import (
 // A mark records how far a transcript has been read.
 type mark struct {
 	size     int64
-	modified int64  // in nanoseconds
-	offset   int64  // of the first line that is not finished
-	seam     uint32 // at offset
+	modified int64          // in nanoseconds
+	position jsonl.Position // of the first line that is not finished
 	skipped  Lines
 }
 
@@ -26,6 +25,7 @@ type batch struct {
 	mark      mark
 	sources   []source
 	responses []sighting
+	bills     map[billKey]bill
 }
 
 // A sighting is a response in one transcript. Its source is an index into the batch's own.
@@ -41,11 +41,12 @@ type scanner struct {
 	file   *session.File
 	batch  batch
 
-	written [len(sourceFields)]string // as in the record that gave the newest source
-	started string                    // the session's folder, once it has been needed
+	written [len(sourceFields)]string // as in the record that gave the source of this index
+	current uint32
+	started string // the session's folder, once it has been needed
 }
 
-var sourceFields = [...]field{modelID, speedName, directory, gitBranch}
+var sourceFields = [...]field{modelID, speedName, regionName, directory, gitBranch}
 
 // scan reads what was added to a transcript since old. The batch is valid
 // until the next call.
@@ -57,15 +58,18 @@ func (s *scanner) scan(ctx context.Context, f *session.File, old mark) (*batch, 
 	defer file.Close()
 
 	m := mark{size: info.Size(), modified: info.ModTime().UnixNano()}
-	if old.offset > 0 && m.size > old.size && jsonl.Seam(file, old.offset) == old.seam {
-		m.offset, m.skipped = old.offset, old.skipped
+	var offset int64
+	if m.size > old.size && old.position.Holds(file) {
+		offset = old.position.Offset
+		m.skipped = old.skipped
 		m.skipped.Unfinished = 0
 	}
-	s.file, s.started = f, ""
+	s.file = f
+	s.started = ""
 	s.batch = batch{sources: s.batch.sources[:0], responses: s.batch.responses[:0]}
 	s.record.stencil.Clear() // the last transcript's differs in more places
 
-	for line := range s.lines.Forward(file, m.offset, m.size) {
+	for line := range s.lines.Forward(file, offset, m.size) {
 		kind := s.record.readLine(line.Text)
 		if kind == responseLine {
 			if ctx.Err() != nil {
@@ -74,6 +78,9 @@ func (s *scanner) scan(ctx context.Context, f *session.File, old mark) (*batch, 
 			if !s.add() {
 				kind = damagedLine
 			}
+		}
+		if kind == billLine {
+			readBills(line.Text, s.addBill)
 		}
 		switch {
 		case line.Open:
@@ -89,9 +96,9 @@ func (s *scanner) scan(ctx context.Context, f *session.File, old mark) (*batch, 
 		case kind == unknownLine:
 			m.skipped.Unknown++
 		}
-		m.offset = line.End
+		offset = line.End
 	}
-	m.seam = jsonl.Seam(file, m.offset)
+	m.position = jsonl.PositionAt(file, offset)
 	s.batch.mark = m
 	return &s.batch, s.lines.Err()
 }
@@ -99,31 +106,59 @@ func (s *scanner) scan(ctx context.Context, f *session.File, old mark) (*batch, 
 // add puts the record in the batch, and reports whether its numbers were sound.
 func (s *scanner) add() bool {
 	r := &s.record
-	input, output, read, searches := r.count(inputTokens), r.count(outputTokens), r.count(readTokens), r.count(webSearches)
-	written, forAnHour := r.count(writtenTokens), r.count(written1h)
-	if written == 0 {
-		written = r.count(written5m) + forAnHour
-	}
-	if max(input, output, read, written, searches) > math.MaxUint32 {
-		return false
-	}
-	forAnHour = min(forAnHour, written)
-
 	origin := r.text(firstSession)
 	next := sighting{inherited: len(origin) > 0 && string(origin) != s.file.ID}
-	next.response = response{
-		id: r.identify(), time: s.time(), source: s.source(),
-		input: uint32(input), output: uint32(output), read: uint32(read), searches: uint32(searches),
-		write5m: uint32(written - forAnHour), write1h: uint32(forAnHour),
+	next.response = response{id: r.identify(), time: s.time(), source: s.source()}
+	if !next.set(r.counts()) {
+		return false
 	}
 	// The records of one response follow each other, so most repeats end here.
 	list := s.batch.responses
-	if n := len(list) - 1; n < 0 || list[n].id != next.id {
+	last := len(list) - 1
+	if last < 0 || list[last].id != next.id {
 		s.batch.responses = append(list, next)
-	} else if next.output > list[n].output {
-		list[n] = next
+	} else if next.output > list[last].output {
+		list[last] = next
+	}
+
+	for i, advice := range r.advice() {
+		s.addAdvice(next, i, advice)
 	}
 	return true
+}
+
+// addAdvice adds the advice of some index as a response of its own. It shares the
+// region of the response that asked for it, but fast mode does not apply to it.
+func (s *scanner) addAdvice(asker sighting, index int, a advice) {
+	from := s.batch.sources[asker.source]
+	from.model = cmp.Or(a.model, from.model)
+	from.speed = ""
+
+	next := asker
+	next.id += uint64(index+1) * 0x9e3779b97f4a7c15 // any large odd number keeps the ids apart
+	next.source = uint32(len(s.batch.sources))
+	if next.set(a.counts) {
+		s.batch.sources = append(s.batch.sources, from)
+		s.batch.responses = append(s.batch.responses, next)
+	}
+}
+
+func (s *scanner) addBill(model string, b bill) {
+	if s.batch.bills == nil {
+		s.batch.bills = map[billKey]bill{}
+	}
+	s.batch.bills[billKey{s.file.ID, model}] = b
+}
+
+// set stores the counts, and reports whether they fit.
+func (r *response) set(c counts) bool {
+	r.input = uint32(c.input)
+	r.output = uint32(c.output)
+	r.read = uint32(c.read)
+	r.write5m = uint32(c.write5m)
+	r.write1h = uint32(c.write1h)
+	r.searches = uint32(c.searches)
+	return max(c.input, c.output, c.read, c.write5m+c.write1h, c.searches) <= math.MaxUint32
 }
 
 // identify hashes the most specific id that all copies of a response share.
@@ -149,24 +184,28 @@ func (s *scanner) time() int64 {
 	return at.UnixMilli()
 }
 
-// source returns the index of the record's source, which it adds if it is not the newest.
+// source returns the index of the record's source, which it adds unless it is the last record's.
 func (s *scanner) source() uint32 {
-	r, changed := &s.record, len(s.batch.sources) == 0
+	r := &s.record
+	changed := len(s.batch.sources) == 0
 	for i, f := range sourceFields {
 		if s.written[i] != string(r.values[f]) {
-			s.written[i], changed = string(r.values[f]), true
+			s.written[i] = string(r.values[f])
+			changed = true
 		}
 	}
 	if changed {
+		s.current = uint32(len(s.batch.sources))
 		s.batch.sources = append(s.batch.sources, source{
 			session: s.file.ID,
 			project: s.project(string(r.text(directory))),
 			branch:  cmp.Or(session.BranchName(string(r.text(gitBranch))), noBranch),
-			model:   cmp.Or(string(r.text(modelID)), "unknown"),
+			model:   cmp.Or(string(r.text(modelID)), unknown),
 			speed:   string(r.text(speedName)),
+			region:  string(r.text(regionName)),
 		})
 	}
-	return uint32(len(s.batch.sources) - 1)
+	return s.current
 }
 
 // project returns the folder that the session started in, given one that it worked in.

@@ -1,7 +1,5 @@
 package schema
 
-import "strings"
-
 // A Model is one that Claude Code can use. The zero Model stands for one that the catalogue lacks.
 type Model struct {
 	Name  string // as [ModelName] gives it
@@ -27,21 +25,6 @@ type Price struct {
 	// together pass LongContextAbove tokens, unless that is zero.
 	LongContext      float64
 	LongContextAbove float64
-}
-
-// ModelName strips a model's ID of what does not tell models apart:
-// "us.anthropic.claude-haiku-4-5-20251001-v1:0" gives "haiku-4-5".
-func ModelName(id string) string {
-	if _, name, ok := strings.Cut(id, "claude-"); ok {
-		id = name
-	}
-	id = strings.TrimSuffix(id, "[1m]")
-	id, _, _ = strings.Cut(id, "@")
-	id = strings.TrimSuffix(strings.TrimSuffix(id, "-v1:0"), "-v1")
-	if bare := strings.TrimRight(id, "0123456789"); len(id)-len(bare) == len("20251001") {
-		id = strings.TrimSuffix(bare, "-")
-	}
-	return strings.TrimSuffix(id, "-0")
 }
 
 // Model returns the model of an alias, or of an ID in any provider's spelling, or the zero Model.

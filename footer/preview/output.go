@@ -9,27 +9,11 @@ import (
 	"ccdial/internal/text"
 )
 
-// A Span is a run of printable text with one look.
-type Span struct {
-	Text  string
-	Style rich.Style
-	Link  string // an address, also printable
-}
-
-// A Row is one line of a status line.
-type Row []Span
-
-// Text returns the row without its looks.
-func (r Row) Text() string {
-	var out strings.Builder
-	for _, span := range r {
-		out.WriteString(span.Text)
-	}
-	return out.String()
-}
+// A pen is the style and the link that the output has set so far.
+type pen rich.Span
 
 // Render returns the row for a terminal. Without colours it has no links either.
-func (r Row) Render(depth rich.Depth) string {
+func Render(r rich.Line, depth rich.Depth) string {
 	var out strings.Builder
 	for _, span := range r {
 		shown := span.Style.Render(span.Text, depth)
@@ -42,8 +26,8 @@ func (r Row) Render(depth rich.Depth) string {
 }
 
 // cut shortens the row to width, as Claude Code does.
-func (r Row) cut(width int) Row {
-	if text.Width(r.Text()) <= width {
+func cut(r rich.Line, width int) rich.Line {
+	if r.Width() <= width {
 		return r
 	}
 	for i, span := range r {
@@ -59,28 +43,28 @@ func (r Row) cut(width int) Row {
 // parse turns a command's output into the rows that Claude Code would draw:
 // lines are trimmed, blank ones vanish, colours and links carry on from line to
 // line, and every other escape sequence is dropped.
-func parse(output string, width int) (rows []Row) {
-	var pen Span
+func parse(output string, width int) (rows []rich.Line) {
+	var p pen
 	for line := range strings.Lines(output) {
-		var row Row
+		var row rich.Line
 		for line = strings.TrimSpace(line); line != ""; {
 			var plain string
 			plain, line, _ = strings.Cut(line, "\x1b")
 			if plain != "" {
-				pen.Text = text.Sanitize(secret.Mask(strings.ReplaceAll(plain, "\t", " ")))
-				row = append(row, pen)
+				p.Text = text.Sanitize(secret.Mask(strings.ReplaceAll(plain, "\t", " ")))
+				row = append(row, rich.Span(p))
 			}
-			line = pen.escape(line)
+			line = p.escape(line)
 		}
 		if len(row) > 0 {
-			rows = append(rows, row.cut(width))
+			rows = append(rows, cut(row, width))
 		}
 	}
 	return rows
 }
 
 // escape applies the sequence whose ESC came just before s, and returns what follows it.
-func (pen *Span) escape(s string) (rest string) {
+func (p *pen) escape(s string) (rest string) {
 	switch {
 	case s == "":
 		return ""
@@ -90,7 +74,7 @@ func (pen *Span) escape(s string) (rest string) {
 			return ""
 		}
 		if s[end] == 'm' {
-			pen.applySGR(s[1:end])
+			p.applySGR(s[1:end])
 		}
 		return s[end+1:]
 	case strings.IndexByte("]PX^_", s[0]) >= 0: // a string, ended by BEL or ESC \
@@ -100,7 +84,7 @@ func (pen *Span) escape(s string) (rest string) {
 		}
 		if link, ok := strings.CutPrefix(s[:end], "]8;"); ok {
 			_, link, _ = strings.Cut(link, ";")
-			pen.Link = text.Sanitize(secret.Mask(link))
+			p.Link = text.Sanitize(secret.Mask(link))
 		}
 		return strings.TrimPrefix(s[end:], "\a")
 	}
@@ -108,19 +92,20 @@ func (pen *Span) escape(s string) (rest string) {
 	return s[min(1, len(s)):]
 }
 
-func (pen *Span) applySGR(parameters string) {
+func (p *pen) applySGR(parameters string) {
 	var codes []int
 	for field := range strings.SplitSeq(strings.NewReplacer("::", ";", ":", ";").Replace(parameters), ";") {
 		code, _ := strconv.ParseUint(field, 10, 8)
 		codes = append(codes, int(code))
 	}
-	look := &pen.Style
+	look := &p.Style
 	for len(codes) > 0 {
 		code := codes[0]
 		codes = codes[1:]
 		color := &look.FG
-		if code/10 == 4 || code/10 == 10 {
-			color, code = &look.BG, code-10
+		if code/10 == 4 || code/10 == 10 { // a background is ten above its foreground
+			color = &look.BG
+			code -= 10
 		}
 		switch {
 		case code == 0:

@@ -10,7 +10,7 @@ import (
 
 func TestParse(t *testing.T) {
 	red := rich.Style{FG: rich.Red}
-	for output, want := range map[string][]Row{
+	for output, want := range map[string][]rich.Line{
 		"  a b \r\n\n\u00a0c":                {{{Text: "a b"}}, {{Text: "c"}}},
 		"\x1b[31ma\nb\x1b[mc":                {{{Text: "a", Style: red}}, {{Text: "b", Style: red}, {Text: "c"}}},
 		"\x1b[0m  a":                         {{{Text: "  a"}}},

@@ -1,10 +1,12 @@
 // Package preview runs someone's statusLine command on a sample payload, and reads its output as
-// Claude Code would. It runs only on request, and runs nothing of a folder that is not trusted.
+// Claude Code would. It runs only on request, and never a command that Claude Code would not run:
+// one that policy blocks, or one from a folder that is not trusted.
 package preview
 
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"os/exec"
 	"runtime"
@@ -17,6 +19,7 @@ import (
 	"ccdial/config/schema"
 	"ccdial/footer"
 	"ccdial/internal/proc"
+	"ccdial/internal/rich"
 	"ccdial/internal/secret"
 	"ccdial/internal/text"
 )
@@ -44,7 +47,7 @@ func Find(c *config.Config, scopes schema.Scope) (Command, bool) {
 
 // A Result is one run of a command. All its text is printable, with secrets masked.
 type Result struct {
-	Rows    []Row
+	Rows    []rich.Line
 	Took    time.Duration
 	Failure string   // why Claude Code would show nothing, if it would
 	Stderr  []string // which Claude Code never shows
@@ -64,17 +67,18 @@ func (r Result) Links() (links []string) {
 // Run runs the command as for a terminal of the given width. The error is a refusal to run it;
 // what goes wrong with the command itself is part of the result.
 func (command Command) Run(ctx context.Context, c *config.Config, columns int, now time.Time) (Result, error) {
-	trusted, dir := c.Trust() != config.Untrusted, c.Dir
-	if !trusted && command.File.Scope&schema.Repository != 0 {
-		return Result{}, fmt.Errorf("not run: the command comes from %s, and Claude Code has not been told to trust this folder",
-			c.Short(command.File.Path))
+	if err := command.refusal(c); err != nil {
+		return Result{}, fmt.Errorf("not run: the command comes from %s, and %w", c.Short(command.File.Path), err)
 	}
+	trusted := c.Trust() != config.Untrusted
+	dir := c.Dir
 	if !trusted { // even the user's own command may run a repository's code, through git or npx
 		dir = c.Home
 	}
 
 	cmd := shellCommand(command.Text)
-	cmd.Dir, cmd.Stdin = dir, bytes.NewReader(footer.SamplePayload(dir, now))
+	cmd.Dir = dir
+	cmd.Stdin = bytes.NewReader(footer.SamplePayload(dir, now))
 	cmd.Env = append(environment(c, trusted), "CLAUDE_PROJECT_DIR="+dir, "COLUMNS="+strconv.Itoa(columns), "LINES=24")
 	output, err := proc.Run(ctx, cmd, proc.Options{MaxTime: maxTime, Tethered: true})
 
@@ -88,6 +92,20 @@ func (command Command) Run(ctx context.Context, c *config.Config, columns int, n
 		result.Failure = "it printed nothing"
 	}
 	return result, nil
+}
+
+// refusal says why Claude Code would not run the command even if no higher file had one.
+func (command Command) refusal(c *config.Config) error {
+	for _, layer := range c.Resolve(c.Catalogue.Known("statusLine", "command")).Layers {
+		blocked := layer.Standing == config.Ignored || layer.Standing == config.WaitsForTrust
+		if layer.File == command.File && blocked {
+			return fmt.Errorf("%s", layer.Reason)
+		}
+	}
+	if c.Trust() == config.Untrusted && command.File.Scope&schema.Repository != 0 {
+		return errors.New("Claude Code has not been told to trust this folder")
+	}
+	return nil
 }
 
 func shellCommand(line string) *exec.Cmd {

@@ -3,7 +3,6 @@ package jsonl
 import (
 	"bytes"
 	"cmp"
-	"hash/crc32"
 	"io"
 	"iter"
 )
@@ -34,14 +33,14 @@ func (l Line) Blank() bool { return l.Text != nil && len(bytes.TrimSpace(l.Text)
 // A Reader splits files into lines. Its zero value is ready for use, and it
 // keeps its buffer from one file to the next.
 type Reader struct {
-	// Longest, if set, takes the place of MaxLine, and so bounds the memory.
-	Longest int
+	// MaxLine, if set, takes the place of the constant, and so bounds the memory.
+	MaxLine int
 
 	buffer []byte
 	err    error
 }
 
-func (r *Reader) longest() int { return cmp.Or(r.Longest, MaxLine) }
+func (r *Reader) maxLine() int { return cmp.Or(r.MaxLine, MaxLine) }
 
 // Err returns the error that ended the last pass early, if one did.
 func (r *Reader) Err() error { return r.err }
@@ -54,10 +53,10 @@ func (r *Reader) Forward(file io.ReaderAt, from, to int64) iter.Seq[Line] {
 		held := 0 // bytes of an unfinished line at the front of the buffer
 		start, next := from, from
 		for next < to {
-			if held > r.longest() {
+			if held > r.maxLine() {
 				held = 0
 			}
-			want := min(int(min(blockSize, to-next)), r.longest())
+			want := min(int(min(blockSize, to-next)), r.maxLine())
 			r.reserve(held, held+want)
 			n, err := file.ReadAt(r.buffer[held:held+want], next)
 			if err == io.EOF {
@@ -115,7 +114,7 @@ func (r *Reader) Backward(file io.ReaderAt, from, to int64) iter.Seq[Line] {
 			switch {
 			case end <= base+int64(len(block)):
 				text = block[i+1 : end-base]
-			case end-start <= int64(r.longest())+1:
+			case end-start <= int64(r.maxLine())+1:
 				// The line spans blocks: read it again in one piece.
 				if text = r.load(file, start, end-start); r.err != nil {
 					return
@@ -131,18 +130,8 @@ func (r *Reader) Backward(file io.ReaderAt, from, to int64) iter.Seq[Line] {
 	}
 }
 
-// Seam sums the bytes just before an offset. If the sum is later the same, the
-// file has grown and not been rewritten. Records end alike, with their session's
-// id and branch, so it reaches back far enough to take in a record's own id.
-func Seam(file io.ReaderAt, offset int64) uint32 {
-	var buffer [1024]byte
-	size := min(offset, int64(len(buffer)))
-	n, _ := file.ReadAt(buffer[:size], offset-size)
-	return crc32.ChecksumIEEE(buffer[:n])
-}
-
 func (r *Reader) line(text []byte, start, end int64, open bool) Line {
-	if end-start > int64(r.longest()) {
+	if end-start > int64(r.maxLine()) {
 		text = nil
 	}
 	// A crash can leave a run of zeros before a record, and an editor a byte order mark.
@@ -161,7 +150,7 @@ func (r *Reader) load(file io.ReaderAt, offset, size int64) []byte {
 // reserve grows the buffer to size, keeping its first keep bytes.
 func (r *Reader) reserve(keep, size int) {
 	if size > len(r.buffer) {
-		grown := make([]byte, max(size, min(2*len(r.buffer), r.longest()+blockSize)))
+		grown := make([]byte, max(size, min(2*len(r.buffer), r.maxLine()+blockSize)))
 		copy(grown, r.buffer[:keep])
 		r.buffer = grown
 	}

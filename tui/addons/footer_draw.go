@@ -42,7 +42,7 @@ func (e *footerEditor) Draw(r screen.Region) {
 func indent(c *config.Config) int { return 2 + footer.Padding(c) - margin }
 
 // preview is the footer as Claude Code would get it in a terminal of that width.
-func (e *footerEditor) preview(layout footer.Layout, columns int) footer.Line {
+func (e *footerEditor) preview(layout footer.Layout, columns int) rich.Line {
 	return layout.Line(footer.Sample(e.selected.Rare), footer.Width(columns, footer.Padding(e.work.Config)))
 }
 
@@ -55,7 +55,7 @@ func (e *footerEditor) drawPreview(r screen.Region) (rest screen.Region) {
 	draw := func(y, columns int) {
 		x := indent(e.work.Config)
 		for _, span := range e.preview(layout, columns) {
-			x = r.Print(x, y, span.Text, rich.Style{FG: span.Color})
+			x = r.Print(x, y, span.Text, span.Style)
 		}
 	}
 	if r.Height < roomyHeight {
@@ -79,7 +79,7 @@ func (e *footerEditor) drawRow(row int, r screen.Region) {
 	}
 	entry := e.layout[i]
 	sample := entry.Preview(footer.Sample(true))
-	box, label, look := "[x] ", rich.PlainStyle, rich.Style{FG: sample.Color}
+	box, label, look := "[x] ", rich.PlainStyle, sample.Style
 	if !entry.Visible {
 		box, label, look = "[ ] ", rich.MutedStyle, rich.MutedStyle
 	}

@@ -69,7 +69,7 @@ func TestScreens(t *testing.T) {
 	w := openFooterEditor(t, 80, 24, "{}")
 	w.Golden("footer-default")
 	line := footer.ParseLayout(nil).Line(footer.Sample(false), footer.Width(80, 0))
-	w.Want("\n  " + line.Render(rich.NoColor) + "\n")
+	w.Want("\n  " + footer.Render(line, rich.NoColor) + "\n")
 	w.Press("down", "C", "right", "right")
 	w.Golden("footer-palette")
 	w.Resize(30, 12)

@@ -26,7 +26,7 @@ const (
 func newPalette(entry footer.Entry, sample *footer.Session) *palette {
 	focus := 1 + slices.Index(footer.Palette[:], entry.Swatch)
 	entry.Swatch = footer.Swatch{}
-	return &palette{own: entry.Preview(sample).Color, focus: focus, perRow: mostRow}
+	return &palette{own: entry.Preview(sample).Style.FG, focus: focus, perRow: mostRow}
 }
 
 func swatchAt(box int) footer.Swatch {

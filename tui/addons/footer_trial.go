@@ -5,6 +5,7 @@ import (
 
 	"ccdial/footer/preview"
 	"ccdial/internal/rich"
+	"ccdial/report"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"
 	"ccdial/tui/workspace"
@@ -25,8 +26,8 @@ type trial struct {
 	columns int
 
 	running bool
-	rows    []preview.Row
-	report  widget.Viewer
+	rows    []rich.Line
+	facts   widget.Viewer
 }
 
 func (t *trial) Title() string { return "statusLine, on a sample session" }
@@ -37,11 +38,13 @@ func (t *trial) Start(host widget.Host) {
 }
 
 func (t *trial) Keys() []widget.Binding {
-	return append(t.report.Keys(), widget.Key("r", "run again", t.run).When(!t.running))
+	return append(t.facts.Keys(), widget.Key("r", "run again", t.run).When(!t.running))
 }
 
 func (t *trial) run() {
-	settings, columns, now := t.work.Config, t.columns, t.work.Now()
+	settings := t.work.Config
+	columns := t.columns
+	now := t.work.Now()
 	command, found := preview.Find(settings, preview.AnyScope)
 	if !found {
 		t.host.Close()
@@ -51,25 +54,19 @@ func (t *trial) run() {
 	widget.Go(t.host, func(ctx context.Context) (preview.Result, error) {
 		return command.Run(ctx, settings, columns, now)
 	}, func(result preview.Result, err error) {
-		t.running, t.rows = false, result.Rows
+		t.running = false
+		t.rows = result.Rows
 		if err != nil {
-			t.report.SetLines([]rich.Line{rich.Failure(rich.Capitalize(err.Error()) + ".")})
+			t.facts.SetLines([]rich.Line{rich.Failure(rich.Capitalize(err.Error()) + ".")})
 			return
 		}
-		var lines []rich.Line
-		for _, fact := range command.Facts(settings, result) {
-			text := rich.Plain(fact.Text)
-			if fact.Bad {
-				text.Style = rich.BadStyle
-			}
-			lines = append(lines, rich.Line{rich.Label(fact.Name, 9), text})
-		}
-		t.report.SetLines(lines)
+		t.facts.SetLines(report.NewPreview(settings, command, result).Lines())
 	})
 }
 
 func (t *trial) Draw(r screen.Region) {
-	if t.columns = r.Width + 2*margin; t.running {
+	t.columns = r.Width + 2*margin
+	if t.running {
 		widget.Notice(r, rich.Line{rich.Muted("Running…")})
 		return
 	}
@@ -86,5 +83,5 @@ func (t *trial) Draw(r screen.Region) {
 		}
 		r = widget.Rule(rest)
 	}
-	t.report.Draw(r.Sub(1, 0, r.Width-1, r.Height))
+	t.facts.Draw(r.Sub(1, 0, r.Width-1, r.Height))
 }

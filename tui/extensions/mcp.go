@@ -11,7 +11,7 @@ import (
 	"ccdial/tui/workspace"
 )
 
-// A MCPTab is the MCP tab.
+// An MCPTab is the MCP tab.
 type MCPTab struct {
 	ws     *workspace.Workspace
 	client *claude.Client
@@ -109,7 +109,7 @@ func (t *MCPTab) load(prepare func(context.Context) (*mcp.Setup, error)) {
 func (t *MCPTab) filter() {
 	selected, _ := t.selected()
 	t.shown = slices.DeleteFunc(slices.Clone(t.servers), func(s mcp.Server) bool {
-		return !t.search.Matches(s.Name, string(s.Status), s.Scope, s.Target, toolNames(s))
+		return !t.search.Matches(s.Name, string(s.Status), s.Scope, s.Target, s.ToolNames())
 	})
 	t.list.SetLen(len(t.shown))
 	same := func(s mcp.Server) bool { return s.Name == selected.Name && s.Scope == selected.Scope }

@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 
-	"ccdial/claude"
 	"ccdial/claude/mcp"
 	"ccdial/config/store"
 	"ccdial/internal/rich"
+	"ccdial/report"
 	"ccdial/tui/widget"
 )
 
@@ -36,15 +36,12 @@ func (t *MCPTab) actions(server mcp.Server) []widget.Action {
 		widget.Action{Key: "x", Label: "sign out", Quiet: true, Do: func() { t.confirmSignOut(name) }})
 
 	return append(actions, widget.Action{Key: "v", Label: "view details", Quiet: true, Do: func() {
-		t.host.Push(&widget.Message{Heading: name, Body: Details(server, t.ws.Config.Places)})
+		t.host.Push(&widget.Message{Heading: name, Body: report.NewServer(server, t.ws.Config.Places).Details()})
 	}})
 }
 
-// A request is something that the child does with a server.
-type request func(ctx context.Context, client *claude.Client, server string) error
-
 // sender returns an action that shows progress in the server's row, and then the outcome.
-func (t *MCPTab) sender(server, progress, success string, send request) func() {
+func (t *MCPTab) sender(server, progress, success string, send mcp.Request) func() {
 	return func() {
 		t.working[server] = progress
 		widget.Go(t.host, func(ctx context.Context) (string, error) {
@@ -79,7 +76,7 @@ func (t *MCPTab) confirmSignOut(server string) {
 func (t *MCPTab) confirmApproval(server mcp.Server) {
 	t.host.Push(&widget.Confirm{
 		Heading: "Approve " + server.Name + "?",
-		Body:    Declaration(server, t.ws.Config.Places),
+		Body:    report.NewServer(server, t.ws.Config.Places).Approval(),
 		Yes:     "Approve",
 		OnYes:   func() { t.approve(server.Name) },
 	})

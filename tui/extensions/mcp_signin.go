@@ -7,6 +7,7 @@ import (
 
 	"ccdial/claude/mcp"
 	"ccdial/internal/rich"
+	"ccdial/report"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"
 )
@@ -42,14 +43,7 @@ func (p *signInPage) Title() string { return "Sign in to " + p.authorization.Ser
 func (p *signInPage) Start(host widget.Host) {
 	p.host = host
 	p.pasted = widget.Field{Placeholder: "http://localhost:…/callback?code=…", OnChange: func() { p.refusal = nil }}
-	p.steps.SetLines([]rich.Line{
-		{rich.Plain("Open this address in a browser, and approve:")},
-		nil,
-		{rich.Accent(p.authorization.URL)},
-		nil,
-		{rich.Plain("With a browser on this machine, that is all. One on another machine, as over SSH, " +
-			"ends on a localhost page that does not load: paste the address of that page below.")},
-	})
+	p.steps.SetLines(report.SignInSteps(p.authorization))
 }
 
 func (p *signInPage) Closed() { p.tab.signIn = nil }

@@ -1,24 +1,16 @@
 package extensions
 
 import (
-	"strings"
-
 	"ccdial/claude/plugin"
 	"ccdial/config/schema"
 	"ccdial/internal/human"
 	"ccdial/internal/rich"
+	"ccdial/report"
 	"ccdial/tui/widget"
 )
 
-// pluginFacts lays out pairs of a label and a value, leaving out the empty ones.
-func pluginFacts(pairs ...string) (lines []rich.Line) {
-	const labelWidth = 8
-	for i := 0; i < len(pairs); i += 2 {
-		if pairs[i+1] != "" {
-			lines = append(lines, rich.Line{rich.Label(pairs[i], labelWidth), rich.Plain(pairs[i+1])})
-		}
-	}
-	return lines
+func (t *PluginsTab) described() report.Plugins {
+	return report.NewPlugins(t.inventory, t.ws.Config.Places)
 }
 
 func (t *PluginsTab) installedRows() (rows []row) {
@@ -31,16 +23,8 @@ func (t *PluginsTab) installedRows() (rows []row) {
 		}
 		rows = append(rows, row{name: p.ID, state: state, scope: rich.Capitalize(p.Scope), summary: p.Description,
 			actions: func() []widget.Action { return t.installedActions(p) },
-			details: func() (lines []rich.Line) {
-				for _, message := range p.Errors {
-					lines = append(lines, rich.Failure(message))
-				}
-				for _, message := range p.Notes {
-					lines = append(lines, rich.Warning(message))
-				}
-				folder := t.ws.Config.Tilde(p.Path)
-				return append(lines, pluginFacts("About", p.Description, "Version", p.Version, "Author", p.Author, "Folder", folder)...)
-			}})
+			details: func() []rich.Line { return t.described().InstalledDetails(p) },
+		})
 	}
 	return rows
 }
@@ -55,25 +39,29 @@ func (t *PluginsTab) installedActions(p plugin.Installed) []widget.Action {
 	if p.Enabled {
 		toggle.Verb = plugin.Disable
 	}
-	return []widget.Action{
+	toggles := []widget.Action{
 		{Key: "space", Label: string(toggle.Verb), Do: t.applier(toggle)},
 		{Key: "s", Label: "on or off by scope", Quiet: true, Do: func() { t.pickScope(p.ID, plugin.Enable, plugin.Disable) }},
+	}
+	if p.BuiltIn() {
+		return toggles
+	}
+	return append(toggles, []widget.Action{
 		update,
 		{Key: "i", Label: "add to a scope", Quiet: true, Do: func() { t.pickScope(p.ID, plugin.Install) }},
 		{Key: "delete", Label: "uninstall", Quiet: true, Do: func() {
 			t.confirm(plugin.Change{Verb: plugin.Uninstall, Name: p.ID, Scope: scope}, "Uninstall",
 				"It leaves the "+scope.Title()+" scope. If no other scope has it, Claude Code also deletes its options and data.")
 		}},
-	}
+	}...)
 }
 
 func (t *PluginsTab) availableRows() (rows []row) {
 	for _, p := range t.inventory.Available {
 		install := widget.Key("enter i", "install", func() { t.pickScope(p.ID, plugin.Install) })
 		rows = append(rows, row{name: p.ID, summary: p.Description, open: install,
-			details: func() []rich.Line {
-				return pluginFacts("About", p.Description, "Version", p.Version, "Source", p.Source)
-			}})
+			details: func() []rich.Line { return t.described().AvailableDetails(p) },
+		})
 	}
 	return rows
 }
@@ -91,15 +79,8 @@ func (t *PluginsTab) marketplaceRows() (rows []row) {
 					}},
 				}
 			},
-			details: func() []rich.Line {
-				var have []string
-				for _, p := range t.inventory.Installed {
-					if strings.HasSuffix(p.ID, "@"+m.Name) {
-						have = append(have, strings.TrimSuffix(p.ID, "@"+m.Name))
-					}
-				}
-				return pluginFacts("Source", source, "Kind", m.Kind, "In use", strings.Join(have, ", "))
-			}})
+			details: func() []rich.Line { return t.described().MarketplaceDetails(m) },
+		})
 	}
 	return rows
 }

@@ -47,8 +47,12 @@ func (t *PluginsTab) loadedRow(p claude.LoadedPlugin) row {
 		r.scope, folder = "Built in", ""
 	}
 	r.details = func() []rich.Line {
-		source, adds := r.scope+" · "+strings.TrimSpace(p.Source+" "+p.Version), strings.Join(t.loaded.Additions(p), ", ")
-		return pluginFacts("Source:", source, "Folder:", folder, "Adds:", adds, "To use:", use)
+		return rich.Facts(
+			rich.NewFact("Source:", rich.Plain(r.scope+" · "+strings.TrimSpace(p.Source+" "+p.Version))),
+			rich.NewFact("Folder:", rich.Plain(folder)),
+			rich.NewFact("Adds:", rich.Plain(strings.Join(t.loaded.Additions(p), ", "))),
+			rich.NewFact("To use:", rich.Plain(use)),
+		)
 	}
 	return r
 }
@@ -132,8 +136,11 @@ func (t *PluginsTab) load(hold bool, reload func(context.Context, bool) (claude.
 			done(err)
 			return
 		}
-		impact := pluginFacts("Adds", strings.Join(result.Impact.Added, ", "), "Removes", strings.Join(result.Impact.Removed, ", "),
-			"LSP", cmp.Or(result.Impact.LSP, "unchanged"))
+		impact := rich.Facts(
+			rich.NewFact("Adds", rich.Plain(strings.Join(result.Impact.Added, ", "))),
+			rich.NewFact("Removes", rich.Plain(strings.Join(result.Impact.Removed, ", "))),
+			rich.NewFact("LSP", rich.Plain(cmp.Or(result.Impact.LSP, "unchanged"))),
+		)
 		warning := rich.Line{rich.Plain("This changes the session's tools, and so invalidates its prompt cache.")}
 		body := append([]rich.Line{warning, nil}, impact...)
 		t.host.Push(&widget.Confirm{Heading: "Apply the reload?", Body: body, Yes: "Apply", No: "Decline",

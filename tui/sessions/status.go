@@ -11,6 +11,7 @@ import (
 	"ccdial/claude/summary"
 	"ccdial/config"
 	"ccdial/internal/rich"
+	"ccdial/report"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"
 )
@@ -29,7 +30,7 @@ type Summaries interface {
 	Summarize(ctx context.Context, sessionID string, conversation func() (string, error)) (summary.Summary, error)
 }
 
-// An StatusEnv is what the tab needs from outside.
+// A StatusEnv is what the tab needs from outside.
 type StatusEnv struct {
 	TranscriptEnv
 	Problems  func(*config.Config) int // the doctor's count; it runs off the loop
@@ -86,7 +87,7 @@ func (t *StatusTab) update() {
 	if c := t.env.Config(); c != t.surveyed {
 		t.surveyed = c
 		widget.Go(t.host, func(context.Context) ([]rich.Line, error) {
-			return Survey(c, t.env.Problems(c)).Lines(), nil
+			return report.NewOverview(c, t.env.Problems(c)).Lines(), nil
 		}, func(lines []rich.Line, _ error) {
 			if c == t.surveyed {
 				t.overview = lines
@@ -99,26 +100,29 @@ func (t *StatusTab) onOverview() bool { return t.visible && t.sections.Index == 
 
 // askUnlessPassing starts no claude for a user who is on the way to the sessions or another tab.
 func (t *StatusTab) askUnlessPassing() {
-	const glance = 400 * time.Millisecond
+	const delay = 400 * time.Millisecond
 
-	t.forecast = forecastLines()
-	t.host.After(glance, func() {
-		if t.forecast = nil; t.onOverview() {
+	t.forecast = report.ForecastSection()
+	t.host.After(delay, func() {
+		t.forecast = nil
+		if t.onOverview() {
 			t.ask()
 		}
 	})
 }
 
 func (t *StatusTab) ask() {
-	t.asking, t.forecast = true, forecastLines(rich.Line{rich.Muted("Asking Claude Code…")})
+	t.asking = true
+	t.forecast = report.ForecastSection(rich.Line{rich.Muted("Asking Claude Code…")})
 	widget.Go(t.host, t.env.Live.Info, func(info claude.Info, err error) {
-		switch t.asking = false; {
+		t.asking = false
+		switch {
 		case err == nil:
-			t.forecast = NewForecast(info, t.env.Config()).Lines()
+			t.forecast = report.NewForecast(info, t.env.Config()).Lines()
 		case errors.Is(err, claude.ErrMissing):
-			t.forecast = forecastLines(rich.Line{rich.Muted(rich.Capitalize(err.Error()))})
+			t.forecast = report.ForecastSection(rich.Line{rich.Muted(rich.Capitalize(err.Error()))})
 		default:
-			t.forecast = forecastLines(rich.Warning(rich.Capitalize(err.Error())))
+			t.forecast = report.ForecastSection(rich.Warning(rich.Capitalize(err.Error())))
 		}
 	})
 }

@@ -84,7 +84,7 @@ func (s *sessions) filter() {
 	s.shown = nil
 	for i := range s.all {
 		l := &s.all[i]
-		if s.search.Text() == "" || s.search.Matches(l.Keywords()...) {
+		if l.Matches(s.search.Text()) {
 			s.shown = append(s.shown, l)
 		}
 	}

@@ -11,20 +11,10 @@ import (
 	"ccdial/internal/rich"
 	"ccdial/internal/secret"
 	"ccdial/internal/text"
+	"ccdial/report"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"
 )
-
-// Mark returns a state with its sign and colour.
-func Mark(state session.State) rich.Span {
-	switch state {
-	case session.Waiting:
-		return rich.Warn("! waiting")
-	case session.Busy:
-		return rich.Accent("● busy")
-	}
-	return rich.Good("○ " + string(state))
-}
 
 // states counts the running sessions.
 func (s *sessions) states() rich.Line {
@@ -76,11 +66,7 @@ func (s *sessions) drawRow(i int, r screen.Region) {
 	const stateWidth = 11
 
 	l := s.shown[i]
-	state := rich.Muted(human.Ago(l.Active, s.env.Now()))
-	if l.Process != nil {
-		state = Mark(l.Process.State)
-	}
-	widget.Draw(r, rich.Line{state})
+	widget.Draw(r, rich.Line{report.SessionState(l, s.env.Now())})
 	end := r.Width
 	if r.Width >= 50 && l.Dir != "" {
 		end = r.PrintRight(0, text.Cut(filepath.Base(l.Dir), r.Width/5), rich.MutedStyle) - 2

@@ -5,9 +5,10 @@ import (
 
 	"ccdial/config"
 	"ccdial/internal/human"
+	"ccdial/report"
 )
 
-// An TranscriptEnv is what the viewer, and the tabs that open it, need from outside.
+// A TranscriptEnv is what the viewer, and the tabs that open it, need from outside.
 type TranscriptEnv struct {
 	Config func() *config.Config // the settings as they are now; call it on the loop
 	Now    func() time.Time      // in the system's zone
@@ -15,7 +16,7 @@ type TranscriptEnv struct {
 	cache *cache
 }
 
-// NewTranscriptEnv returns an Env that follows the settings as they change.
+// NewTranscriptEnv returns one that follows the settings as they change.
 func NewTranscriptEnv(current func() *config.Config, now func() time.Time) TranscriptEnv {
 	return TranscriptEnv{current, now, new(cache)}
 }
@@ -42,7 +43,7 @@ func (e TranscriptEnv) Clock() human.Clock { return e.settings().clock }
 func (e TranscriptEnv) settings() settings {
 	if c := e.Config(); c != e.cache.from {
 		*e.cache = cache{c, settings{
-			clock:      human.NewClock(c.InForce("timeFormat").Str(), c.InForce("timeZone").Str(), e.Now().Location(), c.Env.Get),
+			clock:      report.Clock(c, e.Now()),
 			timestamps: c.InForce("showMessageTimestamps").True(),
 			durations:  c.InForce("showTurnDuration").True(),
 			autoScroll: c.InForce("autoScrollEnabled").True(),

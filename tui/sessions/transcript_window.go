@@ -10,24 +10,24 @@ import (
 	"time"
 
 	"ccdial/claude/session"
+	"ccdial/internal/jsonl"
 	"ccdial/internal/rich"
 	"ccdial/tui/widget"
 )
 
 const (
-	margin    = 200  // lines from an edge of the window at which it grows
-	mostItems = 5000 // that following lets pile up before it starts a new window
+	margin   = 200  // lines from an edge of the window at which it grows
+	maxItems = 5000 // that following lets pile up before it starts a new window
 )
 
 // A window is the part of the transcript that has been read.
 type window struct {
-	items              []*item
-	lines              []rich.Line
-	start, end         int64
-	startSeam, endSeam uint32
-	earlier, later     bool // whether there is more on either side
-	skipped            int
-	marked             *item // the reply that is drawn as the one to copy
+	items          []*item
+	lines          []rich.Line
+	start, end     jsonl.Position
+	earlier, later bool // whether there is more on either side
+	skipped        int
+	marked         *item // the reply that is drawn as the one to copy
 
 	opened bool
 	err    error
@@ -99,7 +99,7 @@ func (p *Transcript) jumpToStart() {
 func (p *Transcript) replace(e session.Excerpt) {
 	p.window = window{
 		items: newItems(e), skipped: e.Skipped, opened: true,
-		start: e.Start, end: e.End, startSeam: e.StartSeam, endSeam: e.EndSeam,
+		start: e.Start, end: e.End,
 	}
 	p.chosen = nil
 	p.layOut(nil, 0)
@@ -111,36 +111,38 @@ func (p *Transcript) extend() {
 	switch {
 	case p.cancel != nil:
 	case p.later && (p.following() || last > len(p.lines)-margin):
-		p.read(session.ReadAfter, p.end, p.append)
+		p.read(session.ReadAfter, p.end.Offset, p.append)
 	case p.earlier && first < margin && (p.paused || len(p.lines) < margin):
-		p.read(session.ReadBefore, p.start, p.prepend)
+		p.read(session.ReadBefore, p.start.Offset, p.prepend)
 	}
 }
 
 func (p *Transcript) poll() {
 	switch {
 	case p.cancel != nil:
-	case !p.opened || p.following() && len(p.items) > mostItems:
+	case !p.opened || p.following() && len(p.items) > maxItems:
 		p.reopen()
 	case p.later:
 		// Only the session's state is wanted until the reader comes nearer.
 		p.read(func(string, int64) (e session.Excerpt, _ error) { return e, nil }, 0, func(session.Excerpt) {})
 	default:
-		p.read(session.ReadAfter, p.end, p.append)
+		p.read(session.ReadAfter, p.end.Offset, p.append)
 	}
 }
 
 func (p *Transcript) prepend(e session.Excerpt) {
-	if e.EndSeam != p.startSeam {
+	if e.End != p.start {
 		p.reopen() // the file was rewritten
 		return
 	}
-	p.start, p.startSeam, p.earlier, p.skipped = e.Start, e.StartSeam, e.More, p.skipped+e.Skipped
+	p.start = e.Start
+	p.earlier = e.More
+	p.skipped += e.Skipped
 	p.keepingPlace(func() { p.items = append(newItems(e), p.items...) })
 }
 
 func (p *Transcript) append(e session.Excerpt) {
-	if e.StartSeam != p.endSeam {
+	if e.Start != p.end {
 		p.reopen()
 		return
 	}
@@ -148,7 +150,9 @@ func (p *Transcript) append(e session.Excerpt) {
 	if !p.later {
 		added = p.observe(added)
 	}
-	p.end, p.endSeam, p.later, p.skipped = e.End, e.EndSeam, e.More, p.skipped+e.Skipped
+	p.end = e.End
+	p.later = e.More
+	p.skipped += e.Skipped
 	if len(added) > 0 {
 		p.keepingPlace(func() {
 			if slices.ContainsFunc(added, func(it *item) bool { return it.Kind == session.Took && !it.observed }) {

@@ -11,6 +11,7 @@ import (
 	"ccdial/claude/session"
 	"ccdial/claude/usage"
 	"ccdial/internal/rich"
+	"ccdial/report"
 	"ccdial/tui/widget"
 )
 
@@ -19,7 +20,7 @@ type UsageLive interface {
 	Limits(context.Context) (claude.Limits, error)
 }
 
-// An UsageEnv is what the tab needs from outside.
+// A UsageEnv is what the tab needs from outside.
 type UsageEnv struct {
 	TranscriptEnv
 	Live UsageLive // may be nil
@@ -64,6 +65,7 @@ type UsageTab struct {
 	levels        []*level
 	span, measure int
 	report        usage.Report
+	worded        *report.Usage
 	recent        [len(spans)]usage.Totals
 }
 
@@ -128,7 +130,9 @@ func (t *UsageTab) tally() {
 	}
 	query := t.level().query
 	t.groupings.Index = slices.Index(usage.Groupings, query.By)
-	t.report = t.history.Report(t.within(query, spans[t.span]))
+	complete := t.within(query, spans[t.span])
+	t.report = t.history.Report(complete)
+	t.worded = report.NewUsage(t.history, complete, t.report, t.env.Config().Places)
 	if query.By.Timed() {
 		slices.Reverse(t.report.Rows)
 	} else {

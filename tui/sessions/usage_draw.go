@@ -5,13 +5,12 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
-	"time"
 
-	"ccdial/claude"
 	"ccdial/claude/usage"
 	"ccdial/internal/human"
 	"ccdial/internal/rich"
 	"ccdial/internal/text"
+	"ccdial/report"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"
 )
@@ -21,12 +20,12 @@ func (t *UsageTab) Draw(r screen.Region) {
 	_, r = r.SplitTop(1)
 	if t.history == nil {
 		widget.Notice(widget.Rule(r), rich.Line{rich.Muted(t.reading())},
-			widget.Gauge(float64(t.progress.Load())/100, min(30, r.Width-4), rich.AccentStyle))
+			rich.Gauge(float64(t.progress.Load())/100, min(30, r.Width-4), rich.AccentStyle))
 		return
 	}
 	widget.Draw(r, t.spanTotals(r.Width))
 	_, r = r.SplitTop(1)
-	limits := LimitLines(t.limits.Windows, min(24, r.Width/4), t.env.Clock(), t.env.Now())
+	limits := report.NewLimits(t.limits, t.env.Clock(), t.env.Now()).Gauges(min(24, r.Width/4))
 	for _, line := range limits[:min(len(limits), r.Height/3)] {
 		widget.Draw(r.Inset(1, 0), line)
 		_, r = r.SplitTop(1)
@@ -78,43 +77,19 @@ func (t *UsageTab) spanTotals(width int) rich.Line {
 	return all
 }
 
-// LimitLines returns a gauge of some width for each of the plan's limits.
-func LimitLines(windows []claude.Window, width int, clock human.Clock, now time.Time) []rich.Line {
-	nameWidth := 0
-	for _, w := range windows {
-		nameWidth = max(nameWidth, text.Width(w.Name))
-	}
-	var lines []rich.Line
-	for _, w := range windows {
-		look := rich.AccentStyle
-		if w.Percent >= 80 {
-			look = rich.WarnStyle
-		}
-		line := append(rich.Line{rich.Muted(text.Pad(w.Name, nameWidth+2))}, widget.Gauge(w.Percent/100, width, look)...)
-		line = append(line, rich.Plain(fmt.Sprintf(" %3.0f%% used", w.Percent)))
-		if !w.ResetsAt.IsZero() {
-			line = append(line, rich.Muted(" · resets "+clock.Stamp(w.ResetsAt, now)))
-		}
-		lines = append(lines, line)
-	}
-	return lines
-}
-
 func (t *UsageTab) notes() []rich.Line {
-	var notes []rich.Line
-	for _, caveat := range t.history.Caveats(t.report) {
-		notes = append(notes, rich.Warning(caveat))
+	remarks := t.worded.Footnotes()
+	if t.progress != nil {
+		remarks = []string{t.reading()}
+	}
+	notes := []rich.Line{{rich.Muted(strings.Join(append([]string{t.worded.Basis}, remarks...), " · "))}}
+	for _, caution := range t.worded.Cautions() {
+		notes = append(notes, rich.Warning(caution))
 	}
 	if t.limitsErr != nil {
 		notes = append(notes, rich.Line{rich.Muted("No plan limits: " + t.limitsErr.Error())})
 	}
-	basis := usage.PricesIn(t.env.Config()).Basis()
-	if t.progress != nil {
-		basis += " · " + t.reading()
-	} else if skipped := t.history.Skipped.String(); skipped != "" {
-		basis += " · " + skipped
-	}
-	return append([]rich.Line{{rich.Muted(basis)}}, notes...)
+	return notes
 }
 
 func (t *UsageTab) label(row usage.Row) string {
@@ -132,11 +107,11 @@ func (t *UsageTab) label(row usage.Row) string {
 	case usage.Session:
 		return cmp.Or(t.sessions[row.Key].Title(), fmt.Sprintf("%s · %.8s", filepath.Base(row.Project), row.Key))
 	}
-	return t.level().query.Label(&row, &t.env.Config().Places)
+	return t.worded.Label(report.UsageRow{Key: row.Key, Project: row.Project})
 }
 
 func (t *UsageTab) drawChart(r screen.Region) {
-	const tokensWidth, costWidth, leastBar = 7, 12, 4
+	const tokensWidth, costWidth, minBar = 7, 12, 4
 
 	by, size := t.level().query.By, measures[t.measure]
 	labelWidth := 17
@@ -177,8 +152,8 @@ func (t *UsageTab) drawChart(r screen.Region) {
 		if by == usage.Project {
 			cut = text.CutLeft
 		}
-		if width := room - labelWidth; width >= leastBar && largest > 0 {
-			widget.Draw(r.Sub(labelWidth, 0, width, 1), rich.Line{widget.Bar(size.of(row.Totals)/largest, width, rich.AccentStyle)})
+		if width := room - labelWidth; width >= minBar && largest > 0 {
+			widget.Draw(r.Sub(labelWidth, 0, width, 1), rich.Line{rich.Bar(size.of(row.Totals)/largest, width, rich.AccentStyle)})
 			room = labelWidth - 2
 		}
 		r.Print(0, 0, cut(t.label(row), room), rich.PlainStyle)

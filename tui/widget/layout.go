@@ -1,10 +1,7 @@
 package widget
 
 import (
-	"strings"
-
 	"ccdial/internal/rich"
-	"ccdial/internal/text"
 	"ccdial/tui/screen"
 )
 
@@ -50,22 +47,6 @@ func Notice(r screen.Region, lines ...rich.Line) {
 	for i, row := range rows {
 		Draw(r.Sub((r.Width-row.Width())/2, top+i, r.Width, 1), row)
 	}
-}
-
-// Gauge returns a bar of the given width that is filled to a fraction of 1.
-func Gauge(fraction float64, width int, look rich.Style) rich.Line {
-	bar := Bar(fraction, width, look)
-	return rich.Line{bar, rich.Muted(strings.Repeat("░", max(width-text.Width(bar.Text), 0)))}
-}
-
-// Bar is like [Gauge] without the track, for charts. Anything above 0 shows.
-func Bar(fraction float64, width int, look rich.Style) rich.Span {
-	if !(fraction > 0) || width <= 0 {
-		return rich.Span{}
-	}
-	eighths := max(int(min(fraction, 1)*float64(width*8)+0.5), 1)
-	tips := [8]string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}
-	return rich.Span{Text: strings.Repeat("█", eighths/8) + tips[eighths%8], Style: look}
 }
 
 // Tabs is a row of names, one of them current: panes, sections or buttons.

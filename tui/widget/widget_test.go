@@ -130,7 +130,7 @@ func TestViewerKeepsItsPlace(t *testing.T) {
 
 func TestGauge(t *testing.T) {
 	for fraction, want := range map[float64]string{-1: "░░░░", 0.001: "▏░░░", 0.625: "██▌░", 7: "████"} {
-		if got := dump(9, 1, func(r screen.Region) { widget.Draw(r, widget.Gauge(fraction, 4, rich.GoodStyle)) }); got != want {
+		if got := dump(9, 1, func(r screen.Region) { widget.Draw(r, rich.Gauge(fraction, 4, rich.GoodStyle)) }); got != want {
 			t.Errorf("a gauge at %v is %q, want %q", fraction, got, want)
 		}
 	}

@@ -1,0 +1,177 @@
+package report
+
+import (
+	"cmp"
+	"strings"
+
+	"ccdial/claude/mcp"
+	"ccdial/config"
+	"ccdial/internal/human"
+	"ccdial/internal/rich"
+	"ccdial/internal/secret"
+)
+
+// Servers lists the MCP servers of a folder.
+type Servers struct {
+	Servers []mcp.Server `json:"servers"`
+	Note    string       `json:"note,omitempty"`     // why whole scopes of servers are not started
+	Broken  []string     `json:"problems,omitempty"` // the files that cannot be read
+}
+
+// NewServers puts the servers together with what their files gave.
+func NewServers(servers []mcp.Server, setup *mcp.Setup, places config.Places) Servers {
+	result := Servers{Servers: List(servers), Note: setup.Reason}
+	for _, problem := range setup.Problems {
+		result.Broken = append(result.Broken, places.Short(problem.Error()))
+	}
+	return result
+}
+
+// Lines gives each server a row, with its status as JSON spells it.
+func (s Servers) Lines() (lines []rich.Line) {
+	for _, server := range s.Servers {
+		status := ServerStatus(server)
+		status.Text = string(server.Status)
+		remark := cmp.Or(server.Error, server.Target)
+		switch server.Status {
+		case mcp.Connected:
+			remark = ToolCount(server)
+		case mcp.NotStarted:
+			remark = server.Cause
+		}
+		lines = append(lines, rich.Row(rich.Plain(server.Name), status, rich.Plain(server.Scope), rich.Muted(remark)))
+	}
+	if len(lines) == 0 {
+		lines = append(lines, rich.Line{rich.Muted("No MCP servers. Add one with `claude mcp add`.")})
+	}
+	if s.Note != "" {
+		lines = append(lines, rich.Line{rich.Muted(s.Note)})
+	}
+	return lines
+}
+
+// Cautions names the files that gave no servers.
+func (s Servers) Cautions() (cautions []string) {
+	for _, problem := range s.Broken {
+		cautions = append(cautions, "not loaded: "+problem)
+	}
+	return cautions
+}
+
+// A Server is one MCP server.
+type Server struct {
+	mcp.Server
+
+	// Brief leaves the details out of the lines.
+	Brief bool `json:"-"`
+
+	places config.Places
+}
+
+// NewServer describes a server.
+func NewServer(server mcp.Server, places config.Places) Server {
+	return Server{Server: server, places: places}
+}
+
+// Lines gives the name and the status, and then the details.
+func (s Server) Lines() []rich.Line {
+	lines := []rich.Line{{rich.Strong(s.Name + "  "), ServerStatus(s.Server)}}
+	if s.Brief {
+		return lines
+	}
+	return append(lines, s.Details()...)
+}
+
+// Details describes the server and each of its tools.
+func (s Server) Details() []rich.Line {
+	lines := rich.Facts(s.facts()...)
+	if s.Status != mcp.Connected {
+		return lines
+	}
+	lines = append(lines, nil, rich.Line{rich.Strong(ToolCount(s.Server))})
+	for _, tool := range s.Tools {
+		line := rich.Line{rich.Accent(tool.Name)}
+		if tool.Annotations.Destructive {
+			line = append(line, rich.Warn("  destructive"))
+		} else if tool.Annotations.ReadOnly {
+			line = append(line, rich.Muted("  read-only"))
+		}
+		if tool.Description != "" {
+			line = append(line, rich.Plain("  "+tool.Description))
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+// Summary describes the server, and only names its tools.
+func (s Server) Summary() []rich.Line {
+	return rich.Facts(append(s.facts(), rich.NewFact("Tools", rich.Plain(s.ToolNames())))...)
+}
+
+// facts puts what is wrong first.
+func (s Server) facts() []rich.Fact {
+	target := rich.NewFact("Command", rich.Plain(s.Target))
+	if s.Remote() {
+		target = rich.NewFact("Address", rich.Plain(s.Target+" ("+s.Transport+")"))
+	}
+	origin := rich.Capitalize(s.Scope)
+	if s.File != "" {
+		origin += " · " + s.places.Short(s.File)
+	}
+	return []rich.Fact{
+		rich.NewFact("Error", rich.Bad(s.Error)),
+		rich.NewFact("Note", rich.Warn(s.Note)),
+		target,
+		rich.NewFact("Scope", rich.Plain(origin)),
+		rich.NewFact("Server", rich.Plain(s.Program)),
+	}
+}
+
+// Approval shows what approving a server of .mcp.json agrees to.
+func (s Server) Approval() []rich.Line {
+	file := s.places.Short(s.File)
+	origin := rich.Line{rich.Muted("From " + file + ". The approval is saved in Local.")}
+	if secret.Masked(s.Declaration()) {
+		origin = rich.Warning("What looks like a secret is hidden. Read " + file + " before you approve.")
+	}
+	intro := rich.Textf("Once approved, this starts in every session of the project:")
+	return []rich.Line{intro, nil, {rich.Accent(s.Declaration())}, nil, origin}
+}
+
+// ServerStatus names the state of a server, with a sign.
+func ServerStatus(server mcp.Server) rich.Span {
+	switch server.Status {
+	case mcp.Connected:
+		return rich.Good("● Connected")
+	case mcp.Pending:
+		return rich.Muted("… Connecting")
+	case mcp.Failed:
+		return rich.Bad("✗ Failed")
+	case mcp.NeedsAuth:
+		return rich.Warn("! Needs sign-in")
+	case mcp.Unapproved:
+		return rich.Warn("? Not approved")
+	}
+	return rich.Muted("○ " + rich.Capitalize(strings.ReplaceAll(string(server.Status), "-", " ")))
+}
+
+// ToolCount counts the tools of a connected server, and is "" for any other.
+func ToolCount(server mcp.Server) string {
+	if server.Status != mcp.Connected {
+		return ""
+	}
+	return human.Count(len(server.Tools), "tool")
+}
+
+// SignInSteps tells the user where to approve a sign-in. The address only works whole, so it is not masked.
+func SignInSteps(authorization mcp.Authorization) []rich.Line {
+	return []rich.Line{
+		rich.Textf("Open this address in a browser, and approve:"),
+		nil,
+		rich.Unwrapped(rich.Accent(authorization.URL)).Reveal(),
+		nil,
+		rich.Textf("With a browser on this machine, that is all. One on another machine, as over SSH, " +
+			"ends on a localhost page that does not load: paste the address of that page below."),
+	}
+}

@@ -1,0 +1,214 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"ccdial/claude"
+	"ccdial/config"
+	"ccdial/config/schema"
+	"ccdial/internal/human"
+	"ccdial/internal/rich"
+	"ccdial/internal/secret"
+	"ccdial/internal/text"
+)
+
+// Status is the answer of the status command. The Status tab shows its parts as they arrive.
+type Status struct {
+	Overview
+	Claude *Forecast `json:"claude,omitempty"` // nil unless Claude Code was asked
+	Sessions
+}
+
+// Lines puts the three parts one below the other.
+func (s Status) Lines() []rich.Line {
+	lines := s.Overview.Lines()
+	if s.Claude != nil {
+		lines = append(lines, s.Claude.Lines()...)
+	}
+	return slices.Concat(lines, []rich.Line{nil, {rich.Strong("Sessions")}}, s.Sessions.Lines())
+}
+
+// An Overview is what applies in one folder.
+type Overview struct {
+	Dir       string             `json:"directory"`
+	Trust     string             `json:"trust"`
+	Refusal   string             `json:"refusal,omitempty"` // why Claude Code would not start
+	Files     []OverviewFile     `json:"files"`
+	Locks     []string           `json:"locks"`
+	Variables []OverviewVariable `json:"variables"`
+	Problems  int                `json:"problems"`
+
+	places  config.Places
+	trusted bool
+}
+
+// An OverviewFile is the state of one settings file.
+type OverviewFile struct {
+	Scope   string       `json:"scope"`
+	Path    string       `json:"path"`
+	State   config.State `json:"state"`
+	Keys    int          `json:"keys"`
+	Problem string       `json:"problem,omitempty"`
+}
+
+// An OverviewVariable overrides a setting.
+type OverviewVariable struct {
+	Name   string `json:"name"`
+	Value  string `json:"value"`
+	Source string `json:"source"`
+}
+
+// NewOverview describes the settings, given the doctor's count of their problems.
+func NewOverview(c *config.Config, problems int) Overview {
+	explain := func(err error) string {
+		if err == nil {
+			return ""
+		}
+		return c.Shorten(err)
+	}
+	o := Overview{
+		Dir:       c.Dir,
+		Trust:     c.Trust().String(),
+		Refusal:   explain(c.Refusal()),
+		Locks:     List(c.Locks()),
+		Variables: []OverviewVariable{},
+		Problems:  problems,
+		places:    c.Places,
+		trusted:   c.Trust() == config.Trusted,
+	}
+	for _, f := range append(c.Distinct(), c.Preferences()) {
+		o.Files = append(o.Files, OverviewFile{
+			Scope:   strings.ToLower(f.Scope.String()),
+			Path:    f.Path,
+			State:   f.State,
+			Keys:    f.Value.Len(),
+			Problem: explain(f.Problem()),
+		})
+	}
+	for _, v := range c.Overrides() {
+		o.Variables = append(o.Variables, OverviewVariable{v.Name, secret.MaskValue(v.Name, v.Value), v.Source})
+	}
+	return o
+}
+
+// statusLine keeps the values of all of the status in one column, though its parts are built apart.
+func statusLine(label string, value ...rich.Span) rich.Line {
+	const labelWidth = 13
+	return append(rich.Line{rich.Label(label, labelWidth)}, value...)
+}
+
+func statusList(label string, values []string) []rich.Line {
+	if len(values) == 0 {
+		return []rich.Line{statusLine(label, rich.Muted("None"))}
+	}
+	var lines []rich.Line
+	for _, value := range values {
+		lines = append(lines, statusLine(label, rich.Plain(value)))
+		label = ""
+	}
+	return lines
+}
+
+// Lines lays the overview out.
+func (o Overview) Lines() []rich.Line {
+	trust := statusLine("Trust", rich.Plain(rich.Capitalize(o.Trust)))
+	if !o.trusted {
+		trust = append(trust, rich.Muted(" · the project's allow rules wait for trust"))
+	}
+	problems := statusLine("Doctor", rich.Good("No problems"))
+	if o.Problems > 0 {
+		count := human.Count(o.Problems, "problem")
+		problems = statusLine("Doctor", rich.Warn(count), rich.Muted(" · see ccdial doctor"))
+	}
+	lines := []rich.Line{statusLine("Folder", rich.Plain(o.places.Tilde(o.Dir))), trust, problems}
+	if o.Refusal != "" {
+		lines = append(lines, statusLine("Refused", rich.Bad(o.Refusal)))
+	}
+
+	var variables []string
+	for _, v := range o.Variables {
+		variables = append(variables, fmt.Sprintf("%s=%s, from %s", v.Name, v.Value, v.Source))
+	}
+	lines = append(lines, statusList("Locks", o.Locks)...)
+	lines = append(lines, statusList("Overrides", variables)...)
+
+	lines = append(lines, nil, rich.Line{rich.Strong("Settings files")})
+	for _, f := range o.Files {
+		lines = append(lines, statusLine(rich.Capitalize(f.Scope), f.state(), rich.Plain(o.places.Short(f.Path))))
+		if f.Problem != "" {
+			lines = append(lines, statusLine("", rich.Bad(f.Problem)))
+		}
+	}
+	return lines
+}
+
+func (f OverviewFile) state() rich.Span {
+	const width = 18
+
+	state := rich.Muted(string(f.State))
+	switch f.State {
+	case config.Loaded:
+		state = rich.Plain("loaded, " + human.Count(f.Keys, "key"))
+	case config.NotLoaded:
+		state = rich.Bad("not loaded")
+	}
+	state.Text = text.Pad(state.Text, width)
+	return state
+}
+
+// A Forecast is what a new session would run with.
+type Forecast struct {
+	Version string         `json:"version"`
+	Account claude.Account `json:"account"`
+	Model   string         `json:"model,omitempty"`
+	Effort  string         `json:"effort,omitempty"`
+
+	// Saved marks a model and effort that come from the files and not from Claude Code.
+	Saved bool `json:"asSaved,omitempty"`
+}
+
+// NewForecast takes what Claude Code has said. In a folder that is not trusted
+// it was asked without the folder's own files, which a real session reads.
+func NewForecast(info claude.Info, c *config.Config) *Forecast {
+	f := &Forecast{Version: info.Version, Account: info.Account, Model: info.Model, Effort: info.Effort}
+	if c.Trust() == config.Trusted {
+		return f
+	}
+	if c.Resolve(c.Catalogue.Known("model")).Sources()&schema.Repository != 0 {
+		f.Model = c.Model()
+		f.Effort = ""
+		f.Saved = true
+	}
+	for _, setting := range [...]schema.Setting{c.Catalogue.Known("effortLevel"), c.Effort(f.Model)} {
+		effort := c.Resolve(setting)
+		if effort.Value != nil && (f.Saved || effort.Sources()&schema.Repository != 0) {
+			f.Effort = effort.Value.Str()
+			f.Saved = true
+		}
+	}
+	return f
+}
+
+// Lines lays the forecast out.
+func (f *Forecast) Lines() []rich.Line {
+	model := statusLine("Model", rich.Plain(cmp.Or(f.Model, "Default")))
+	if f.Effort != "" {
+		model = append(model, rich.Plain(" · "+f.Effort+" effort"))
+	}
+	if f.Saved {
+		model = append(model, rich.Muted(" · as saved in this folder"))
+	}
+	return ForecastSection(
+		statusLine("Version", rich.Plain(f.Version)),
+		statusLine("Account", rich.Plain(f.Account.String())),
+		model,
+	)
+}
+
+// ForecastSection puts lines under the forecast's heading.
+func ForecastSection(lines ...rich.Line) []rich.Line {
+	return append([]rich.Line{nil, {rich.Strong("A new session here")}}, lines...)
+}
