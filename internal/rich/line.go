@@ -35,8 +35,6 @@ type Span struct {
 	Link string
 	// Form, on the first span of a line, says how a command prints the line.
 	Form Form
-	// Link is the address that the text leads to, in the output of someone's status line.
-	Link string
 
 	// For a cell of a [Table].
 	Cell       bool
