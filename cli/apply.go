@@ -7,6 +7,7 @@ import (
 
 	"ccdial/config/store"
 	"ccdial/internal/paths"
+	"ccdial/permit/gate"
 )
 
 type applyOptions struct {
@@ -43,7 +44,7 @@ func runApply(a *app, opts *applyOptions) error {
 	}
 	result, err := a.save(saving{
 		title:    "apply " + source.Name,
-		edits:    source.Edits(file.Target),
+		edits:    source.Edits(file.Target, gate.Insertion()),
 		settings: source.Settings(),
 		showDiff: true,
 	})

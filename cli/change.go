@@ -7,6 +7,7 @@ import (
 	"ccdial/config/schema"
 	"ccdial/config/store"
 	"ccdial/internal/jsonedit"
+	"ccdial/permit/gate"
 	"ccdial/report"
 )
 
@@ -126,6 +127,9 @@ func runSet(a *app) error {
 	case value == nil:
 		return runUnset(a)
 	}
+	if err := gate.ValidateSetting(s.Path, value); err != nil {
+		return err
+	}
 	return s.save(a, "set", store.Assign(a.loaded.Catalogue, s.file.Target, s.Setting, value))
 }
 
@@ -146,7 +150,7 @@ func runAdd(a *app) error {
 	if err != nil {
 		return err
 	}
-	return s.save(a, "add", store.AddInOrder(s.file.Target, s.Path, items))
+	return s.save(a, "add", store.AddInOrder(s.file.Target, s.Path, items, gate.Insertion()))
 }
 
 func runRemove(a *app) error {

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"ccdial/internal/jsonedit"
-	gaterule "ccdial/permit/gate/rule"
 )
 
 var urgencies = []string{"low", "normal", "critical"}
@@ -61,15 +60,23 @@ var alertPreferences = []Field{
 var gatePreferences = []Field{
 	{Name: "enabled", Label: "Auto-approve", Type: Switch, Default: "true", Cost: Ignored,
 		Stake: Grants | Protects,
-		Help:  "The kill switch. Off, no auto-approve rule decides anything, deny rules included."},
+		Help:  "The kill switch. Off, no auto-approve rule decides anything, deny rules included, and no call is logged."},
 	{Name: "rules", Label: "Auto-approve rules", Type: List, Cost: Ignored, StakeOf: gateRuleStake,
-		Each: &Field{Type: Object, KeepsUnknown: true, Cost: VoidsParent, Check: gateRule},
+		Each: &Field{Type: Object, KeepsUnknown: true, Cost: VoidsParent, Fields: gateRuleFields},
 		Help: "Ordered rules that allow, deny or ask about a tool call before Claude Code does. The first match decides."},
 }
 
-func gateRule(v *jsonedit.Value) error {
-	_, err := gaterule.Parse(v)
-	return err
+// gateRuleFields describe one auto-approval rule. Package gate knows which ones can match.
+var gateRuleFields = []Field{
+	{Name: "name", Type: Text, Cost: VoidsParent},
+	{Name: "tool", Type: Text, Required: true, Cost: VoidsParent},
+	{Name: "literal", Type: Text, Cost: VoidsParent},
+	{Name: "glob", Type: Text, Cost: VoidsParent},
+	{Name: "regex", Type: Text, Cost: VoidsParent},
+	{Name: "cwd", Type: Text, Cost: VoidsParent},
+	{Name: "action", Type: Text, Required: true, Choices: []string{"allow", "deny", "ask"}, Cost: VoidsParent},
+	{Name: "enabled", Type: Switch, Cost: VoidsParent},
+	{Name: "dryRun", Type: Switch, Cost: VoidsParent},
 }
 
 func gateRuleStake(rule *jsonedit.Value) Stake {

@@ -1,178 +1,232 @@
 package gate
 
 import (
-	"cmp"
-	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"ccdial/internal/shell"
 	"ccdial/permit"
-	"ccdial/permit/gate/rule"
 )
 
-// mostFolders bounds the work for a line that changes folder again and again.
-const mostFolders = 16
+const (
+	maxWrappers    = 8 // of a deeper stack, only the outer ones and the command at the bottom are compared
+	maxScriptDepth = 8 // of bash -c inside bash -c
+)
 
-// split takes a command line apart.
-func (s *subject) split(text string) {
-	line := shell.Parse(text)
-	s.line = strings.TrimSpace(text)
-	s.squeezed = permit.Squeeze(s.line)
-	switch {
-	case line.Substitution:
-		s.barrier = "a substitution"
-	case line.Opaque != "":
-		s.barrier = line.Opaque
-	case len(line.Commands) == 0:
-		s.barrier = "a line without a command"
-	}
-
-	// A cd may fail or be skipped, so a command may run in any folder so far.
-	folders := []string{s.files.cwd}
-	strayed := false
-	for i, command := range line.Commands {
-		s.parts = append(s.parts, newCommandPart(command, folders, strayed, s.files))
-		if s.barrier = cmp.Or(s.barrier, barrierIn(command)); s.barrier != "" {
-			continue
-		}
-		if path.Base(command.Program()) == "ln" && i < len(line.Commands)-1 {
-			s.barrier = "a link that the line itself makes"
-		}
-		target, moves := changesFolder(command, s.files.home)
-		if !moves {
-			continue
-		}
-		if target == "" || len(folders) > mostFolders {
-			s.barrier = "a change of folder that it cannot follow"
-			continue
-		}
-		for _, from := range folders {
-			to, linked := s.files.follow(from, target)
-			strayed = strayed || linked || climbs(target) && !holds(s.files.cwd, to)
-			if !slices.Contains(folders, to) {
-				folders = append(slices.Clip(folders), to)
-			}
-		}
-	}
-	if s.parts == nil {
-		s.parts = []part{textPart{text, s.files}}
-	}
-}
-
-// A commandPart is one simple command.
+// A commandPart is one simple command of a line.
 type commandPart struct {
 	shell.Command
-	text    string   // its words as written, one space apart
-	folders []string // where it may run
-	strayed bool     // a cd has gone through a link, or out of the session's folder through ".."
-	files   *files
+	tool       string
+	folders    *folders
+	allowForms []string // the texts that allows are compared with
 
-	forms func() []string // for deny and ask rules
-	paths func() commandPaths
+	// The rest holds what denies and asks are compared with, also of the commands
+	// that this one runs through a wrapper or a shell.
+	denyForms []string
+	scripts   []string // the lines that it hands to a shell, squeezed
+	commands  []placedCommand
+	files     *commandFiles // looked up when a path rule first asks
 }
 
-func newCommandPart(command shell.Command, folders []string, strayed bool, files *files) *commandPart {
-	p := &commandPart{Command: command, folders: folders, strayed: strayed, files: files}
-	p.text = p.spell(nil)
-	p.paths = sync.OnceValue(p.examine)
-	p.forms = sync.OnceValue(func() (forms []string) {
-		for _, form := range permit.DenyForms(command, files.home) {
-			form = permit.Squeeze(form)
-			forms = append(forms, form)
-			if inner := afterXargs(form); inner != "" {
-				forms = append(forms, inner)
-			}
-		}
-		return forms
-	})
-	return p
+// A placedCommand is a command without its wrappers, and where the cds before it lead.
+type placedCommand struct {
+	shell.Command
+	folder string
 }
 
-func (p *commandPart) String() string { return p.text }
+// commandFiles holds the paths that a command names, and where their links lead.
+type commandFiles struct{ read, changed []string }
 
-// spell writes the command, with some of its words replaced.
-func (p *commandPart) spell(replaced map[int]string) string {
-	words := make([]string, len(p.Words))
-	for i, word := range p.Words {
-		words[i] = cmp.Or(replaced[i], word.Raw)
+// splitLine returns a part for each command of a line.
+func splitLine(tool, line string, f *folders) (parts []part) {
+	folder := f.cwd
+	for _, command := range shell.Parse(line).Commands {
+		p := &commandPart{Command: command, tool: tool, folders: f}
+		p.allowForms = permit.AllowForms(command, f.home)
+		folder = p.include(command, folder, 0)
+		parts = append(parts, p)
 	}
-	return strings.Join(words, " ")
+	return parts
 }
 
-// matchCommand reads a glob as Claude Code reads a Bash rule, so "git push *"
-// takes "git push" too.
-func matchCommand(r *Rule, text string) bool {
+// include adds a command and all that it runs to what denies and asks see. It
+// returns the folder that the shell is in afterwards.
+func (p *commandPart) include(command shell.Command, folder string, depth int) string {
+	p.addDenyForms(command)
+	// An expansion outside quotes may give nothing, so "$X rm x" may be "rm x".
+	words := slices.DeleteFunc(slices.Clone(command.Words), func(word shell.Word) bool {
+		return word.Dynamic && strings.IndexAny(word.Raw, "$`") == 0
+	})
+	if len(words) < len(command.Words) {
+		p.addDenyForms(commandOf(words))
+	}
+	for peeled := 1; ; peeled++ {
+		inner, wraps := shell.Peel(words)
+		if !wraps {
+			break
+		}
+		words = inner
+		if peeled == maxWrappers {
+			words = shell.Unwrap(words)
+		}
+		p.addDenyForms(commandOf(words))
+	}
+
+	bare := shell.Command{Words: words, Redirections: command.Redirections}
+	p.commands = append(p.commands, placedCommand{bare, folder})
+	if script, ok := shell.Script(words); ok && depth < maxScriptDepth {
+		p.scripts = append(p.scripts, permit.Squeeze(script))
+		innerFolder := folder
+		for _, inner := range shell.Parse(script).Commands {
+			innerFolder = p.include(inner, innerFolder, depth+1)
+		}
+	}
+	return p.folderAfter(bare, folder)
+}
+
+func (p *commandPart) addDenyForms(command shell.Command) {
+	for _, form := range permit.DenyForms(command, p.folders.home) {
+		p.denyForms = append(p.denyForms, permit.Squeeze(form))
+	}
+}
+
+func commandOf(words []shell.Word) shell.Command {
+	written := make([]string, len(words))
+	for i, word := range words {
+		written[i] = word.Raw
+	}
+	return shell.Command{Text: strings.Join(written, " "), Words: words}
+}
+
+// folderAfter follows a cd.
+func (p *commandPart) folderAfter(command shell.Command, folder string) string {
+	if command.Program() != "cd" && command.Program() != "pushd" {
+		return folder
+	}
+	if len(command.Words) == 1 {
+		return p.folders.home
+	}
+	target := command.Words[len(command.Words)-1]
+	return p.folders.absolute(folder, target.Expand(p.folders.home))
+}
+
+// ruleText returns the text of the exact Claude Code rule that allows the command.
+func (p *commandPart) ruleText() string { return p.allowForms[0] }
+
+func (p *commandPart) coveredBy(r *Rule) (covered bool, nearMiss string) {
+	for _, form := range p.allowForms {
+		form = permit.Squeeze(form)
+		switch {
+		case !r.matchesCommand(form):
+		case r.Kind == Regex && !r.regex.matchesStart(form, 0):
+			// Or the regex "git status" would allow "rm -rf x git status".
+			nearMiss = brief(form) + ": a regex that allows must match from the command's start"
+		case r.Kind != Literal && p.scripts != nil:
+			nearMiss = "what another shell runs"
+		default:
+			return true, ""
+		}
+	}
+	return false, nearMiss
+}
+
+// setAsideInAuto reports whether a rule that covers the command is as wide as
+// one that auto mode ignores, such as Bash(python *).
+func (p *commandPart) setAsideInAuto(r *Rule) bool {
+	setAside := func(specifier string) bool {
+		return permit.SetAside(&permit.Entry{Rule: permit.Rule{List: permit.Allow, Tool: "Bash", Specifier: specifier}})
+	}
+	switch {
+	case r.Kind == Literal:
+		return false
+	case r.matchesCommand(filler): // it takes any program
+		return true
+	case r.Kind == Glob && setAside(r.Pattern):
+		return true
+	}
+	words := strings.Fields(p.allowForms[len(p.allowForms)-1])
+	for count := 1; count <= min(len(words), 2); count++ { // "python", or "npm run"
+		runner := strings.Join(words[:count], " ")
+		if setAside(runner+" *") && r.matchesCommand(runner+" "+filler) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *commandPart) refusedBy(r *Rule) bool {
+	if r.refusesCommandsOf(p.tool) {
+		if slices.ContainsFunc(p.denyForms, r.matchesCommand) || slices.ContainsFunc(p.scripts, r.spans) {
+			return true
+		}
+	}
+	if r.Kind == Any { // as in Claude Code, a rule for all of a file tool does not reach commands
+		return false
+	}
+	refuses := func(path string) bool { return p.folders.refuses(r, path) }
+	if r.namesTool("Read") && slices.ContainsFunc(p.namedFiles().read, refuses) {
+		return true
+	}
+	return r.namesTool("Edit") && slices.ContainsFunc(p.namedFiles().changed, refuses)
+}
+
+func (p *commandPart) namedFiles() *commandFiles {
+	if p.files != nil {
+		return p.files
+	}
+	p.files = &commandFiles{}
+	home := p.folders.home
+	for _, command := range p.commands {
+		for _, word := range permit.ReadPaths(command.Command) {
+			p.files.read = append(p.files.read, p.locate(command, word.Expand(home))...)
+		}
+		for _, name := range permit.ChangedPaths(command.Command, home) {
+			p.files.changed = append(p.files.changed, p.locate(command, name)...)
+		}
+	}
+	return p.files
+}
+
+// locate returns what a name may stand for. A cd may fail, so it is also tried from where the line starts.
+func (p *commandPart) locate(command placedCommand, name string) []string {
+	found := p.folders.aliases(p.folders.absolute(command.folder, name))
+	if command.folder != p.folders.cwd {
+		found = append(found, p.folders.aliases(p.folders.absolute(p.folders.cwd, name))...)
+	}
+	return found
+}
+
+// refusesCommandsOf reports whether a deny or an ask is about a tool's commands.
+// As in Claude Code, a pattern for Bash holds for Monitor too.
+func (r *Rule) refusesCommandsOf(tool string) bool {
+	return r.namesTool(tool) || (tool == "Monitor" && r.Kind != Any && r.namesTool("Bash"))
+}
+
+// matchesCommand compares the pattern with a squeezed command. It reads a glob
+// as Claude Code reads a Bash rule, so "git push *" takes "git push" too.
+func (r *Rule) matchesCommand(text string) bool {
 	switch r.Kind {
-	case rule.Literal:
-		return text == r.Pattern || text == permit.Squeeze(strings.TrimSpace(r.Pattern))
-	case rule.Glob:
+	case Literal:
+		return text == permit.Squeeze(strings.TrimSpace(r.Pattern))
+	case Glob:
 		// Most rules are about another program, and need not be compiled.
-		if end := strings.IndexAny(r.Pattern, "* \t:\\"); end > 0 && !strings.HasPrefix(text, r.Pattern[:end]) {
+		end := strings.IndexAny(r.Pattern, "* \t:\\")
+		if end > 0 && !strings.HasPrefix(text, r.Pattern[:end]) {
 			return false
 		}
 		return permit.MatchCommand(r.Pattern, text)
 	}
-	return matchText(r, text)
+	return r.matchesText(text)
 }
 
-func (p *commandPart) refusedBy(r *Rule) bool {
-	return slices.ContainsFunc(p.forms(), func(form string) bool { return matchCommand(r, form) })
-}
-
-// opens reports whether an allow matches a command from its start. Or the regex
-// "git status" would allow "rm -rf ~ git status".
-func opens(r *Rule, text string) bool {
-	if r.Kind == rule.Regex {
-		return r.Search(text) == 0
+// spans compares the pattern with a whole, squeezed line, with or without spaces around its pipes.
+func (r *Rule) spans(line string) bool {
+	if r.matchesCommand(line) {
+		return true
 	}
-	return matchCommand(r, text)
-}
-
-func (p *commandPart) allowedBy(r *Rule) (bool, string) {
-	switch {
-	case !matchCommand(r, p.text):
-		return false, ""
-	case !opens(r, p.text):
-		return true, brief(p.text) + ": a regex that allows must match from the command's start"
-	}
-	if r.Kind != rule.Literal {
-		if why := permit.Unanalysable(p.Command); why != "" {
-			return true, why
-		}
-		if slices.ContainsFunc(p.forms(), runsScript) {
-			return true, "what another shell runs"
-		}
-		if p.strayed && strings.Contains(r.Pattern, "/") {
-			return true, "a path after a cd that leads elsewhere"
-		}
-	}
-	paths := p.paths()
-	switch {
-	case paths.own:
-		return true, ownFiles
-	case paths.unknown != "":
-		return true, brief(paths.unknown) + ", which it cannot follow"
-	}
-	for _, detour := range paths.detours {
-		if r.Kind != rule.Any && !p.names(r, detour) && (len(paths.detours) > mostDetours || !p.staysIn(r, detour)) {
-			return true, brief(p.Words[detour.word].Raw) + ", which leads elsewhere"
-		}
-	}
-	return true, ""
-}
-
-// names reports whether the rule itself spells a program that is a link, or a path with "..".
-func (p *commandPart) names(r *Rule, d detour) bool {
-	spelled := strings.Fields(strings.ReplaceAll(r.Pattern, `\`, ""))
-	return (d.word == 0 || !d.linked) && slices.Contains(spelled, p.Words[d.word].Raw)
-}
-
-// staysIn reports whether the rule still matches with a word spelled as where it lands.
-func (p *commandPart) staysIn(r *Rule, d detour) bool {
-	if d.leaves && strings.Contains(r.Pattern, "/") {
+	if !strings.Contains(line, "|") {
 		return false
 	}
-	return opens(r, p.spell(map[int]string{d.word: d.lands}))
+	spaced := permit.Squeeze(strings.ReplaceAll(line, "|", " | "))
+	return r.matchesCommand(strings.ReplaceAll(spaced, "| |", "||"))
 }

@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -11,24 +10,24 @@ import (
 	"ccdial/config/schema"
 	"ccdial/config/store"
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/paths"
 	"ccdial/internal/secret"
-	"ccdial/permit"
-	"ccdial/permit/gate/audit"
-	"ccdial/permit/gate/rule"
 )
 
-// Find returns the rule with a name, or else with a number.
+// Find returns the rule with a number, or else with a name.
 func (g *Gate) Find(reference string) (*Rule, error) {
+	if number, err := strconv.Atoi(reference); err == nil && 1 <= number && number <= len(g.Rules) {
+		return g.Rules[number-1], nil
+	}
 	var titles []string
 	var found []*Rule
 	for _, r := range g.Rules {
-		if titles = append(titles, secret.Mask(r.Title())); r.Title() == reference {
+		titles = append(titles, secret.Mask(r.Title()))
+		if r.Title() == reference {
 			found = append(found, r)
 		}
 	}
-	switch number, err := strconv.Atoi(reference); {
-	case err == nil && 1 <= number && number <= len(g.Rules):
-		return g.Rules[number-1], nil
+	switch {
 	case len(found) == 1:
 		return found[0], nil
 	case len(found) > 1:
@@ -57,108 +56,91 @@ func (e *DuplicateError) Error() string {
 	return fmt.Sprintf("%s, already does that (%s)", e.Rule, e.Rule.State())
 }
 
-// Prepare makes a rule ready to be saved, in place of another or of none, or says
-// why it should not be. A folder such as . or ../x is taken from where ccdial runs.
-func (g *Gate) Prepare(r rule.Rule, replaces *Rule) (rule.Rule, error) {
-	if start := names(r.Cwd)[0]; start == "." || start == ".." {
-		r.Cwd = filepath.ToSlash(g.places.Tilde(g.places.Abs(r.Cwd)))
-	}
-	return r, g.check(r, replaces)
+// A Change adds or replaces one rule.
+type Change struct {
+	Edits   []store.Edit
+	Rule    *Rule  // as it will be saved, with the number that it will have
+	MovedUp bool   // it went ahead of more lenient rules
+	Caution string // why it may not do what was meant, or ""
 }
 
-func (g *Gate) check(r rule.Rule, replaces *Rule) error {
-	if _, err := rule.Parse(r.Value()); err != nil {
-		return err
+// Add plans a new rule with a given number. With 0, an allow goes last, and a
+// deny or an ask goes ahead of the more lenient rules that are no exceptions to it.
+func (g *Gate) Add(draft Rule, number int) (Change, error) {
+	r, err := g.prepare(draft, nil)
+	if err != nil {
+		return Change{}, err
 	}
-	if _, err := strconv.Atoi(r.Name); err == nil {
-		return errors.New("a rule's name cannot be a number, which would be taken for its place")
+	if number > 0 {
+		return g.change(slices.Insert(slices.Clone(g.Rules), number-1, r), r, number), nil
 	}
-	if secret.Masked(r.Pattern) {
-		return errors.New("the pattern holds " + secret.Placeholder + ", which no call does; put a * there and make it a glob")
+	last := len(g.Rules)
+	return g.change(moveUp(append(slices.Clone(g.Rules), r), last), r, last+1), nil
+}
+
+// Replace plans a change to a rule. One that gets a new meaning moves up as a new one would.
+func (g *Gate) Replace(old *Rule, draft Rule) (Change, error) {
+	r, err := g.prepare(draft, old)
+	if err != nil {
+		return Change{}, err
+	}
+	rules := slices.Clone(g.Rules)
+	rules[old.Number-1] = r
+	if r.ID() != old.ID() {
+		rules = moveUp(rules, old.Number-1)
+	}
+	return g.change(rules, r, old.Number), nil
+}
+
+// change describes the saving of a new list, in which r started with a given number.
+func (g *Gate) change(rules []*Rule, r *Rule, startNumber int) Change {
+	rules = readRules(savedValues(rules)) // for their new numbers
+	index := slices.IndexFunc(rules, func(other *Rule) bool { return other.Saved == r.Saved })
+	return Change{
+		Edits:   g.rewrite(rules),
+		Rule:    rules[index],
+		MovedUp: index+1 < startNumber,
+		Caution: caution(rules[:index], rules[index]),
+	}
+}
+
+// prepare makes a draft ready to be saved, in place of another rule or of none.
+func (g *Gate) prepare(draft Rule, replaced *Rule) (*Rule, error) {
+	// A folder such as . or ../x is taken from where ccdial runs.
+	if first, _, _ := strings.Cut(filepath.ToSlash(draft.Cwd), "/"); first == "." || first == ".." {
+		draft.Cwd = filepath.ToSlash(paths.Tilde(g.places.Home, filepath.Join(escapeGlob(g.places.Dir), draft.Cwd)))
+	}
+	r := readRules([]*jsonedit.Value{draft.Value()})[0]
+	if replaced != nil && replaced.Is(r) {
+		return r, nil // only a switch changes, which even a rule that never matches may do
+	}
+	if err := validate(r.Saved); err != nil {
+		return nil, err
 	}
 	for _, other := range g.Rules {
 		switch {
-		case other == replaces || other.Err != nil:
-		case replaces != nil && replaces.Is(&Rule{Rule: r}): // only a switch changes
+		case other == replaced || other.Err != nil:
 		case other.ID() == r.ID():
-			return &DuplicateError{other}
+			return nil, &DuplicateError{other}
 		case r.Name != "" && other.Name == r.Name:
-			return fmt.Errorf("rule %d is already called %q", other.Number, r.Name)
+			return nil, fmt.Errorf("rule %d is already called %q", other.Number, r.Name)
 		}
 	}
-	return nil
+	return r, nil
 }
 
-// Caution says why a rule that can be saved may not do what was meant, given
-// the number that it will have.
-func (g *Gate) Caution(r rule.Rule, number int) string {
-	tools := []string{
-		"Bash", "Read", "Edit", "Write", "NotebookEdit", "Glob", "Grep", "WebFetch", "WebSearch", "Agent", "Task", "Skill",
-		"MultiEdit", "PowerShell", "Monitor",
-	}
-	for tool := range strings.SplitSeq(r.Tool, "|") {
-		if nearest := schema.Nearest(tool, tools); nearest != "" && !coversTool(tool, nearest) && !strings.Contains(tool, "*") {
-			return "Claude Code has no tool " + tool + schema.DidYouMean(nearest)
-		}
-	}
-	if r.Action == permit.Allow && coversTool(r.Tool, "Bash") && (r.Kind == rule.Any || r.Kind == rule.Glob && r.Pattern == "*") {
-		return "this rule allows nearly every shell command"
-	}
-	if r.Kind == rule.Any || r.Kind == rule.Regex || strings.ContainsAny(r.Tool, "*|") {
-		return ""
-	}
-
-	// Try the rule on the plainest call that it describes.
-	sample := Call{Tool: r.Tool, Cwd: g.places.Dir, Subject: r.Pattern}
-	if r.Kind == rule.Glob {
-		sample.Subject = strings.ReplaceAll(r.Pattern, "*", "x")
-	}
-	earlier := Gate{places: g.places, Rules: g.Rules[:min(number-1, len(g.Rules))]}
-	earlier.Rules = slices.DeleteFunc(slices.Clone(earlier.Rules), func(e *Rule) bool { return e.Err != nil || e.Cwd != "" })
-	if verdict := earlier.Decide(sample); verdict.Decision != None && verdict.Decision != decision(r.Action) {
-		return verdict.Reason + ", comes first and will " + string(verdict.Decision) + " such calls"
-	}
-	if r.Kind == rule.Literal && r.Action == permit.Allow {
-		r.Cwd, r.Off, r.DryRun = "", false, false
-		alone := Gate{places: g.places, Rules: []*Rule{{Rule: r, Number: number}}}
-		if verdict := alone.Decide(sample); verdict.Decision == None {
-			return verdict.Reason
-		}
-	}
-	return ""
-}
-
-// Insert returns the edit that gives a new rule a number, or with 0 puts it last.
-func (g *Gate) Insert(r rule.Rule, number int) []store.Edit {
-	if number == 0 {
-		return []store.Edit{store.Add(g.places.PreferencesFile(), []string{"gate", "rules"}, r.Value())}
-	}
-	return g.rewrite(func(rules []*jsonedit.Value) []*jsonedit.Value {
-		return slices.Insert(rules, min(number-1, len(rules)), r.Value())
-	})
-}
-
-// Replace returns the edit that changes a rule.
-func (g *Gate) Replace(old *Rule, r rule.Rule) []store.Edit {
-	return g.rewrite(func(rules []*jsonedit.Value) []*jsonedit.Value {
-		return slices.Replace(rules, old.Number-1, old.Number, r.Value())
-	})
-}
-
-// Remove returns the edit that deletes rules.
+// Remove returns the edits that delete rules.
 func (g *Gate) Remove(gone ...*Rule) []store.Edit {
-	return g.rewrite(func(rules []*jsonedit.Value) []*jsonedit.Value {
-		return slices.DeleteFunc(rules, func(v *jsonedit.Value) bool {
-			return slices.ContainsFunc(gone, func(r *Rule) bool { return r.Saved == v })
-		})
-	})
+	return g.rewrite(slices.DeleteFunc(slices.Clone(g.Rules), func(r *Rule) bool { return slices.Contains(gone, r) }))
 }
 
-// Move returns the edit that gives a rule another number.
-func (g *Gate) Move(r *Rule, number int) []store.Edit {
-	return g.rewrite(func(rules []*jsonedit.Value) []*jsonedit.Value {
-		return slices.Insert(slices.Delete(rules, r.Number-1, r.Number), number-1, r.Saved)
-	})
+// Move returns the edits that give a rule another number, and the rules that this would newly hide.
+func (g *Gate) Move(r *Rule, number int) (edits []store.Edit, hides []Hidden) {
+	rules := slices.Delete(slices.Clone(g.Rules), r.Number-1, r.Number)
+	rules = slices.Insert(rules, number-1, r)
+	after := Gate{Rules: readRules(savedValues(rules))}
+	hides = slices.DeleteFunc(after.Hidden(), func(h Hidden) bool { return h.Rule.Saved != r.Saved && h.By.Saved != r.Saved })
+	return g.rewrite(rules), hides
 }
 
 // Switch returns the edit that works the kill switch.
@@ -168,23 +150,10 @@ func (g *Gate) Switch(on bool) []store.Edit {
 
 // rewrite fails the save if the list has changed since it was read, as numbers
 // would then name other rules.
-func (g *Gate) rewrite(change func([]*jsonedit.Value) []*jsonedit.Value) []store.Edit {
-	file, path := g.places.PreferencesFile(), []string{"gate", "rules"}
-	rules := change(slices.Clone(g.saved.List()))
-	return []store.Edit{store.Expect(file, path, g.saved), store.Set(file, path, jsonedit.NewArray(rules...))}
-}
-
-// Promote returns a dry-run rule that allows exactly a logged call. Where the
-// log has lost a part of the call, the error comes with a rule to start from.
-func Promote(entry audit.Entry) (rule.Rule, error) {
-	r := rule.Rule{Tool: entry.Tool, Kind: rule.Literal, Pattern: entry.Subject, Action: permit.Allow, DryRun: true}
-	switch {
-	case entry.Subject == "":
-		r.Kind = rule.Any
-	case entry.Cut:
-		return r, fmt.Errorf("the log holds only the start of call %d", entry.Number)
-	case secret.Masked(entry.Subject):
-		return r, fmt.Errorf("call %d held a secret, which the log does not keep", entry.Number)
+func (g *Gate) rewrite(rules []*Rule) []store.Edit {
+	file := g.places.PreferencesFile()
+	return []store.Edit{
+		store.Expect(file, RulesPath(), g.saved),
+		store.Set(file, RulesPath(), jsonedit.NewArray(savedValues(rules)...)),
 	}
-	return r, nil
 }

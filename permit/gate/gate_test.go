@@ -9,7 +9,10 @@ import (
 	"testing"
 
 	"ccdial/config"
+	"ccdial/config/rule"
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/paths"
+	"ccdial/permit"
 )
 
 // world makes a home and a project with links that lead in and out.
@@ -54,6 +57,31 @@ func load(t testing.TB, places config.Places, rules ...string) *Gate {
 		t.Fatal(g.Err)
 	}
 	return g
+}
+
+// checkerWith decides by Claude Code's rules, written as "LIST RULE".
+func checkerWith(t testing.TB, places config.Places, mode permit.Mode, rules ...string) *permit.Checker {
+	session := permit.Session{Mode: mode, Start: places.Dir, Home: places.Home, Resolve: paths.Cache{}.Real}
+	for _, written := range rules {
+		name, text, _ := strings.Cut(written, " ")
+		list, _ := rule.ListNamed(name)
+		parsed, err := rule.Parse(text, list)
+		if err != nil {
+			t.Fatal(written, err)
+		}
+		session.Rules = append(session.Rules, permit.Entry{Rule: parsed})
+	}
+	return permit.New(session)
+}
+
+// sessionWith returns a session in default mode with some of Claude Code's rules.
+func sessionWith(t testing.TB, places config.Places, rules ...string) Session {
+	settings := Settings{Checker: checkerWith(t, places, permit.Default, rules...), Mode: permit.Default}
+	return Session{Start: places.Dir, Settings: func() Settings { return settings }}
+}
+
+func callOf(tool, subject string) permit.Call {
+	return permit.Call{Tool: tool, Input: map[string]string{permit.MainField(tool): subject}}
 }
 
 type calls map[Decision][]string
@@ -163,8 +191,8 @@ func TestDecide(t *testing.T) {
 		g := load(t, places, test.rules...)
 		for want, typed := range test.calls {
 			for _, text := range typed {
-				call, err := ParseCall(text, places.Dir)
-				if verdict := g.Decide(call); err != nil || verdict.Decision != want {
+				call, err := permit.ParseCall(text)
+				if verdict := g.Decide(call, sessionWith(t, places)); err != nil || verdict.Decision != want {
 					t.Errorf("%s: %q: got %s (%s) %v, want %s", test.name, text, verdict.Decision, verdict.Reason, err, want)
 				}
 			}
@@ -185,7 +213,7 @@ func TestIncompleteAndStrayingPayloadsAreNotAllowed(t *testing.T) {
 		`"tool_name":"Glob","tool_input":{"pattern":"out/*","path":"src"}`,
 	} {
 		payload, _ := jsonedit.ParseValue(`{"cwd":` + jsonedit.Quote(places.Dir) + "," + fields + "}")
-		if verdict := g.Decide(CallOf(payload)); verdict.Decision != None {
+		if verdict := g.Decide(permit.CallOf(payload), sessionWith(t, places)); verdict.Decision != None {
 			t.Errorf("%s: got %s", fields, verdict.Decision)
 		}
 	}
@@ -194,6 +222,7 @@ func TestIncompleteAndStrayingPayloadsAreNotAllowed(t *testing.T) {
 func TestADeniedPartIsFoundInAnyLine(t *testing.T) {
 	places := world(t)
 	g := load(t, places, "allow Bash glob echo *", "ask Bash literal ls", "deny Bash glob rm *", "allow Bash")
+	session := sessionWith(t, places)
 	random := rand.New(rand.NewPCG(3, 3))
 	pick := func(from ...string) string { return from[random.IntN(len(from))] }
 	for range 3000 {
@@ -202,24 +231,25 @@ func TestADeniedPartIsFoundInAnyLine(t *testing.T) {
 			other, separator := pick("echo a", "ls", "make > f", "cd src"), pick(" && ", "; ", " | ", "\n", " || ", " & ")
 			line = pick(other+separator+line, line+separator+other, "( "+line+" )", "echo $( "+line+" )", "if ls; then "+line+"; fi")
 		}
-		if verdict := g.Decide(Call{Tool: "Bash", Cwd: places.Dir, Subject: line}); verdict.Decision != "deny" {
+		if verdict := g.Decide(callOf("Bash", line), session); verdict.Decision != "deny" {
 			t.Fatalf("%q: got %s (%s)", line, verdict.Decision, verdict.Reason)
 		}
 	}
 }
 
-func FuzzAnAllowedLineNeverHidesASubstitution(f *testing.F) {
+func FuzzAnAllowApprovesNoMoreThanTheSameRule(f *testing.F) {
 	places := world(f)
 	g := load(f, places, "deny * glob [x", "allow Bash glob echo *", "allow Read|WebFetch glob *")
 	for _, seed := range []string{"echo a | echo 'b'", "echo $(x) > ../f", "https://a/%zz", "~/[*"} {
 		f.Add(seed)
 	}
+	session := sessionWith(f, places)
+	claude := checkerWith(f, places, permit.Default, "allow Bash(echo *)")
 	f.Fuzz(func(t *testing.T, text string) {
-		g.Decide(Call{Tool: "Read", Cwd: places.Dir, Subject: text})
-		g.Decide(Call{Tool: "WebFetch", Cwd: places.Dir, Subject: text})
-		bare := !strings.ContainsAny(text, `'\#`) && !strings.Contains(text, "<<")
-		hides := strings.Contains(text, "`") || strings.Contains(strings.ReplaceAll(text, "$((", ""), "$(")
-		if g.Decide(Call{Tool: "Bash", Cwd: places.Dir, Subject: text}).Decision == "allow" && bare && hides {
+		g.Decide(callOf("Read", text), session)
+		g.Decide(callOf("WebFetch", text), session)
+		call := callOf("Bash", text)
+		if g.Decide(call, session).Decision == "allow" && claude.Check(call).Decision != permit.Allow {
 			t.Errorf("%q is allowed", text)
 		}
 	})

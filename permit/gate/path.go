@@ -5,82 +5,102 @@ import (
 	"slices"
 	"strings"
 
-	"ccdial/internal/safefile"
+	"ccdial/config/schema"
+	"ccdial/internal/paths"
 	"ccdial/permit"
-	"ccdial/permit/gate/rule"
 )
 
 // A pathPart is the file or folder of a file tool.
 type pathPart struct {
-	call  Call
-	files *files
-
-	// routes holds the path made absolute and clean, and then where it leads:
-	// both with ".." taken before links, as Claude Code does, and after them.
-	routes []string
-	all    []string // those, and the same with every link resolved
+	tool    string
+	edits   bool // the tool changes its file
+	written string
+	search  string   // the file pattern of a Glob or Grep, which may lead out of its folder
+	aliases []string // the path made absolute and clean, and where its links lead
+	folders *folders
 }
 
-func newPathPart(call Call, f *files) pathPart {
-	clean := filepath.Join(f.anchor(f.cwd, call.Subject))
-	routes := []string{clean}
-	for _, path := range slices.Compact([]string{clean, call.Subject}) {
-		target, _ := f.follow(f.cwd, path)
-		routes = slices.Compact(append(routes, target))
+func newPathPart(call permit.Call, written string, f *folders) pathPart {
+	p := pathPart{tool: call.Tool, written: written, folders: f}
+	p.edits = schema.Newest().Tool(call.Tool).Kind == schema.EditsFiles
+	switch call.Tool {
+	case "Glob":
+		p.search = call.Input["pattern"]
+	case "Grep":
+		p.search = call.Input["glob"]
 	}
-	all := slices.Clone(routes)
-	if len(clean) <= longestPath {
-		all = slices.Compact(append(all, safefile.RealPath(clean)))
-	}
-	return pathPart{call, f, routes, all}
+	p.aliases = f.aliases(f.absolute(f.cwd, written))
+	return p
 }
 
-func (p pathPart) String() string { return p.call.Subject }
-
-func (p pathPart) matches(r *Rule, path string) bool {
-	switch r.Kind {
-	case rule.Literal:
-		want := filepath.Join(p.files.anchor(p.files.cwd, r.Pattern))
-		return path == want || r.Action != permit.Allow && strings.EqualFold(path, want)
-	case rule.Glob:
-		return p.files.matchGlob(r.Pattern, path, r.Action)
-	}
-	if matchText(r, filepath.ToSlash(path)) {
+// reachedBy reports whether a deny or an ask holds for the tool. As in Claude
+// Code, an Edit pattern holds for every tool that changes a file and a Read
+// pattern for every tool that reads one. What may not be read may not be changed.
+func (p pathPart) reachedBy(r *Rule) bool {
+	switch {
+	case r.namesTool(p.tool):
 		return true
+	case p.edits && r.Action == permit.Deny && r.namesTool("Read"):
+		return true
+	case r.Kind == Any:
+		return false
+	case p.edits:
+		return r.namesTool("Edit")
 	}
-	return holds(p.files.cwd, path) && matchText(r, strings.TrimLeft(filepath.ToSlash(path[len(p.files.cwd):]), "/"))
+	return r.namesTool("Read")
 }
 
 func (p pathPart) refusedBy(r *Rule) bool {
-	return slices.ContainsFunc(p.all, func(path string) bool { return p.matches(r, path) })
+	if !p.reachedBy(r) {
+		return false
+	}
+	if p.tool == "Glob" && isAbs(p.search) && p.folders.refuses(r, filepath.Clean(p.search)) {
+		return true
+	}
+	return slices.ContainsFunc(p.aliases, func(path string) bool { return p.folders.refuses(r, path) })
 }
 
-func (p pathPart) allowedBy(r *Rule) (bool, string) {
+func (p pathPart) coveredBy(r *Rule) (covered bool, nearMiss string) {
+	path := p.aliases[0]
 	switch {
-	case !p.matches(r, p.routes[0]):
-		return false, ""
-	case slices.ContainsFunc(p.routes[1:], func(path string) bool { return !p.matches(r, path) }):
-		return true, "a path that leads elsewhere"
-	case r.Kind != rule.Any && (leavesFolder(p.call.Search) || !p.searchStaysIn(r)):
-		return true, "a search that leads elsewhere"
-	case p.call.edits() && slices.ContainsFunc(p.all, p.files.isOwn):
-		return true, ownFiles
+	case r.Kind == Any:
+		return true, ""
+	case !p.folders.allows(r, path):
+		if r.Kind == Regex && r.matchesText(filepath.ToSlash(path)) {
+			nearMiss = brief(p.written) + ": a regex that allows must match from the project's root"
+		}
+		return false, nearMiss
+	case climbsBack(p.written) || !p.folders.allows(r, p.folders.leadsTo(path)):
+		return false, "a path that may lead elsewhere"
+	case !p.searchStaysIn(r):
+		return false, "a search that leads elsewhere"
 	}
 	return true, ""
 }
 
-// searchStaysIn follows the links that a search pattern names.
-func (p pathPart) searchStaysIn(r *Rule) bool {
-	if p.call.Search == "" {
-		return true
-	}
-	target, linked := p.files.follow(p.routes[len(p.routes)-1], p.call.Search)
-	return !linked || p.matches(r, target)
+func (p pathPart) reachesCcdial() bool {
+	return p.edits && slices.ContainsFunc(p.aliases, p.folders.isOwn)
 }
 
-// leavesFolder reports whether a search pattern, or one of its {a,b} choices,
-// may start somewhere else or climb.
-func leavesFolder(search string) bool {
-	choices := strings.FieldsFunc(search, func(r rune) bool { return r == '{' || r == ',' })
-	return strings.Contains(search, "..") || slices.ContainsFunc(choices, func(c string) bool { return isAbs(c) || c[0] == '~' })
+// climbsBack reports whether a path has a .. after a name, which may be a link.
+func climbsBack(path string) bool {
+	names := paths.Names(path)
+	firstName := slices.IndexFunc(names, func(name string) bool { return name != ".." && name != "." })
+	return firstName >= 0 && slices.Contains(names[firstName:], "..")
+}
+
+// searchStaysIn reports whether no choice in a search pattern such as {a,b}
+// starts elsewhere or climbs, and no link that it names leaves the rule.
+func (p pathPart) searchStaysIn(r *Rule) bool {
+	if p.search == "" {
+		return true
+	}
+	for choice := range strings.FieldsFuncSeq(p.search, func(c rune) bool { return c == '{' || c == ',' }) {
+		if isAbs(choice) || choice[0] == '~' || strings.Contains(choice, "..") {
+			return false
+		}
+	}
+	named := filepath.Join(p.aliases[0], p.search)
+	target := p.folders.leadsTo(named)
+	return target == named || p.folders.allows(r, target)
 }

@@ -1,54 +1,117 @@
 package policy
 
 import (
-	"maps"
 	"slices"
 
 	"ccdial/config"
+	"ccdial/config/rule"
 	"ccdial/config/schema"
 	"ccdial/config/setup"
 	"ccdial/config/store"
 	"ccdial/internal/jsonedit"
 	"ccdial/permit"
 	"ccdial/permit/gate"
+	"ccdial/permit/lint"
 )
+
+// GateSettings returns what the gate needs to know of Claude Code's settings.
+func GateSettings(c *config.Config) gate.Settings {
+	session := sessionOf(c, Trial{})
+	return gate.Settings{Checker: permit.New(session), Mode: session.Mode, Lock: gateLock(c)}
+}
+
+// GateSession describes a new session for the gate.
+func GateSession(c *config.Config) gate.Session {
+	return gate.Session{Start: c.Dir, Settings: func() gate.Settings { return GateSettings(c) }}
+}
+
+// gateLock says why no allow of the gate may count, or returns "".
+func gateLock(c *config.Config) string {
+	if lock := c.Lock(c.Catalogue.Known(ListPath(permit.Allow)...)); lock != "" {
+		return "managed settings set " + lock
+	}
+	// A project's env reaches the hook, which would then miss the settings that really count.
+	for _, f := range c.Distinct() {
+		for _, name := range [...]string{"CCDIAL_MANAGED_DIR", "CLAUDE_CONFIG_DIR"} {
+			if f.Scope&schema.Repository != 0 && f.Value.Get("env", name) != nil {
+				return c.Short(f.Path) + " sets " + name
+			}
+		}
+	}
+	return ""
+}
+
+// GateFault says why Claude Code gets no answer from the gate for a tool's calls, or returns "".
+func GateFault(c *config.Config, tool string) string {
+	hooks := setup.Setup{Store: store.Store{Config: c}}
+	fault := "its hook is not set up"
+	for _, layer := range c.Resolve(c.Catalogue.Known("hooks")).Layers {
+		for _, group := range layer.Value.Get("PreToolUse").List() {
+			at := slices.IndexFunc(group.Get("hooks").List(), hooks.IsHook)
+			switch {
+			case at < 0:
+			case layer.Standing != config.InForce:
+				fault = "its hook in " + c.Short(layer.File.Path) + " is not in force"
+			case !lint.SelectsTool(group.Get("matcher").Str(), permit.CurrentName(tool)):
+				fault = "the matcher of its hook leaves out " + tool
+			default:
+				if fault = hooks.HookFault(group.Get("hooks").List()[at]); fault == "" {
+					return ""
+				}
+			}
+		}
+	}
+	return fault
+}
 
 // isGate reports whether a hook handler runs ccdial, whose answer is known.
 func (p *Policy) isGate(handler *jsonedit.Value) bool {
 	return setup.Setup{Store: store.Store{Config: p.config}}.IsHook(handler)
 }
 
-func (p *Policy) gateIsSetUp() bool {
-	for _, layer := range p.config.Resolve(schema.Known("hooks")).Layers {
-		for _, group := range layer.Value.Get("PreToolUse").List() {
-			if layer.Standing == config.InForce && slices.ContainsFunc(group.Get("hooks").List(), p.isGate) {
-				return true
-			}
-		}
+// A gateView is the gate, and what a Policy has found out about it.
+type gateView struct {
+	*gate.Gate
+	lock   string
+	faults map[string]string // of GateFault, by tool
+}
+
+func newGateView(c *config.Config) gateView {
+	return gateView{Gate: gate.Of(c), lock: gateLock(c), faults: map[string]string{}}
+}
+
+func (p *Policy) gateFault(tool string) string {
+	fault, known := p.gate.faults[tool]
+	if !known {
+		fault = GateFault(p.config, tool)
+		p.gate.faults[tool] = fault
 	}
-	return false
+	return fault
 }
 
 // withGate lets ccdial's own auto-approval rules have their say, as far as
 // Claude Code heeds a hook. It reports whether they decide.
 func (p *Policy) withGate(call permit.Call, verdict permit.Verdict) (permit.Verdict, bool) {
-	if p.gate.Rules == nil && p.gate.Err == nil {
+	settings := func() gate.Settings { return gate.Settings{Checker: p.checker, Mode: p.Mode, Lock: p.gate.lock} }
+	answer := p.gate.Decide(call, gate.Session{Start: p.config.Dir, Settings: settings})
+	decision, decides := rule.ListNamed(string(answer.Decision))
+	if !decides {
+		if answer.Reason != "" && !p.gate.Off && verdict.Decision != permit.Allow {
+			verdict.Caveats = append(verdict.Caveats, "ccdial's gate does not approve it: "+answer.Reason)
+		}
 		return verdict, false
 	}
-	answer := p.gate.Decide(p.gateCall(call))
-	decision, decides := permit.ListNamed(string(answer.Decision))
-	but := func(caveat string) (permit.Verdict, bool) {
-		verdict.Caveats = append(verdict.Caveats, "ccdial's gate would "+decision.String()+" it ("+answer.Reason+"), "+caveat)
+
+	would := "ccdial's gate would " + decision.String() + " it (" + answer.Reason + "), "
+	if fault := p.gateFault(call.Tool); fault != "" {
+		verdict.Caveats = append(verdict.Caveats, would+"but is left out, as "+fault+": run ccdial setup gate")
 		return verdict, false
 	}
-	switch {
-	case !decides:
+	if decision == permit.Ask && verdict.Decision == permit.Deny {
+		verdict.Caveats = append(verdict.Caveats, would+"which cannot overrule this")
 		return verdict, false
-	case !p.gateSetUp():
-		return but("once its hook runs: see ccdial setup gate")
-	case decision == permit.Allow && !verdict.YieldsToHook(), decision == permit.Ask && verdict.Decision == permit.Deny:
-		return but("which cannot overrule this")
-	case decision == permit.Ask && (p.Mode == permit.DontAsk || p.session.NeverAsk):
+	}
+	if decision == permit.Ask && (p.Mode == permit.DontAsk || p.session.NeverAsk) {
 		decision = permit.Deny
 	}
 
@@ -57,17 +120,11 @@ func (p *Policy) withGate(call permit.Call, verdict permit.Verdict) (permit.Verd
 		first := answer.Rules[0]
 		part.Rule = &permit.Entry{
 			Rule: permit.Rule{Text: first.Call(), List: first.Action, Tool: first.Tool},
-			File: p.config.PreferencesFile().Path, Line: first.Saved.Line(),
+			File: p.config.PreferencesFile().Path,
+			Line: first.Saved.Line(),
 		}
 	}
-	verdict.Part, verdict.Parts = part, []permit.Part{part}
+	verdict.Part = part
+	verdict.Parts = []permit.Part{part}
 	return verdict, true
-}
-
-func (p *Policy) gateCall(call permit.Call) gate.Call {
-	input := jsonedit.NewObject()
-	for _, name := range slices.Sorted(maps.Keys(call.Input)) {
-		input = input.With(jsonedit.NewString(call.Input[name]), name)
-	}
-	return gate.NewCall(call.Tool, input, p.config.Dir, string(p.Mode))
 }

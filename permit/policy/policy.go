@@ -14,7 +14,6 @@ import (
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/paths"
 	"ccdial/permit"
-	"ccdial/permit/gate"
 )
 
 // A Trial is a change to try without saving it.
@@ -37,15 +36,14 @@ type Policy struct {
 	hooks   map[string][]string // caveats by tool
 	repairs func() repairs
 
-	gate      *gate.Gate
-	gateSetUp func() bool
+	gate gateView
 }
 
 // New reads the rules and the mode from the settings.
 func New(c *config.Config, trial Trial) *Policy {
 	p := &Policy{config: c, trial: trial, session: sessionOf(c, trial), hooks: map[string][]string{}}
 	p.Mode, p.checker = p.session.Mode, permit.New(p.session)
-	p.gate, p.gateSetUp = gate.Of(c.Places, c.Preferences()), sync.OnceValue(p.gateIsSetUp)
+	p.gate = newGateView(c)
 	p.repairs = sync.OnceValue(p.findRepairs)
 	if err := c.Refusal(); err != nil {
 		p.notes = append(p.notes, "Claude Code would not start: "+c.Shorten(err))

@@ -1,25 +1,23 @@
 package addons
 
 import (
-	"cmp"
 	"strconv"
 
 	"ccdial/config/setup"
 	"ccdial/internal/human"
 	"ccdial/internal/rich"
-	"ccdial/internal/secret"
 	"ccdial/internal/text"
 	"ccdial/permit/gate"
-	"ccdial/permit/gate/rule"
+	"ccdial/report"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"
 )
 
-const gateLabelWidth = 9
-
-func fact(label string, value rich.Span) rich.Line {
-	return rich.Line{rich.Label(label, gateLabelWidth), value}
-}
+const (
+	ruleDetailRows = 5
+	minRowsToSplit = 9  // below this, a narrow page shows no details
+	minWideRuleRow = 56 // columns; a narrower row leaves out the matches
+)
 
 func (p *Rules) Draw(r screen.Region) {
 	if notice := p.notice(); notice != nil && !p.trial.open() {
@@ -39,13 +37,14 @@ func (p *Rules) Draw(r screen.Region) {
 		return
 	}
 	list, details := r, screen.Region{}
-	if r.Height >= 9 || widget.Wide(r) {
-		list, details = widget.Split(r, 5)
+	if r.Height >= minRowsToSplit || widget.Wide(r) {
+		list, details = widget.Split(r, ruleDetailRows)
 	}
-	p.list.Empty, p.list.Blurred = "No rule fits this filter.", p.trial.typing
+	p.list.Empty = "No rule fits this filter."
+	p.list.Blurred = p.trial.typing
 	p.list.Draw(list, func(i int, row screen.Region) { p.drawRule(p.shown[i], row) })
 	if selected := p.selected(); selected != nil {
-		widget.Paragraphs(details, append(describe(selected), p.history(selected))...)
+		widget.Paragraphs(details, p.describe(selected).Lines()...)
 	}
 }
 
@@ -64,71 +63,48 @@ func (p *Rules) notice() rich.Line {
 	return nil
 }
 
+func (p *Rules) describe(r *gate.Rule) report.GateRule {
+	return report.NewGateRule(r, p.summary.Value, p.ws.Now())
+}
+
 func (p *Rules) drawRule(r *gate.Rule, row screen.Region) {
 	number := rich.Muted(strconv.Itoa(r.Number))
-	widths := []int{len(strconv.Itoa(len(p.gate.Rules))), 5}
+	widths := []int{len(strconv.Itoa(len(p.gate.Rules))), len("allow")}
 	if r.Err != nil {
-		widget.Columns(row, widths[:1], number, rich.Bad("broken: "+secret.Mask(r.Err.Error())))
+		widget.Columns(row, widths[:1], number, rich.Bad("broken: "+r.Err.Error()))
 		return
 	}
-	action, title := DecisionSpan(r.Action.String()), rich.Plain(secret.Mask(r.Call()))
+	action := report.GateDecision(r.Action.String())
+	title := rich.Plain(r.Call())
 	if r.Name != "" {
-		title.Text = secret.Mask(r.Name) + ": " + title.Text
+		title.Text = r.Name + ": " + title.Text
 	}
 	if r.Off {
-		action, title = rich.Muted(action.Text), rich.Muted(title.Text)
+		action.Style = rich.MutedStyle
+		title.Style = rich.MutedStyle
 	}
-
-	var right rich.Line
-	narrow := row.Width < 56
 	if p.trial.highlights(r) {
 		title.Style.Attr |= rich.Reverse
-		right = append(right, rich.Accent(" ◂ matches"))
-		if narrow {
-			right[0].Text = " ◂"
-		}
 	}
-	if state := r.State(); state != "on" && (right == nil || !narrow) {
-		right = append(right, rich.Warn(" "+state))
-	}
-	if matches := p.matches[r.ID()]; !narrow {
-		last := "never"
-		if matches.Count > 0 {
-			last = human.Ago(matches.Last, p.ws.Now())
-		}
-		right = append(right, rich.Plain(text.PadLeft(human.Compact(matches.Count), 6)), rich.Muted(text.PadLeft(last, 11)))
-	}
-	left, _ := row.SplitLeft(widget.DrawRight(row, right))
+	left, _ := row.SplitLeft(widget.DrawRight(row, p.marks(r, row.Width < minWideRuleRow)))
 	widget.Columns(left, widths, number, action, title)
 }
 
-func describe(r *gate.Rule) []rich.Line {
-	if r.Err != nil {
-		return []rich.Line{fact("Line", rich.Plain(strconv.Itoa(r.Saved.Line()))), fact("Fault", rich.Bad(secret.Mask(r.Err.Error())))}
+// marks returns the right end of a rule's row.
+func (p *Rules) marks(r *gate.Rule, narrow bool) (marks rich.Line) {
+	if p.trial.highlights(r) {
+		if narrow {
+			return rich.Line{rich.Accent(" ◂")}
+		}
+		marks = append(marks, rich.Accent(" ◂ matches"))
 	}
-	pattern := fact("Pattern", rich.Muted("any call"))
-	if r.Kind != rule.Any {
-		pattern = fact(rich.Capitalize(string(r.Kind)), rich.Accent(secret.Mask(r.Pattern)))
+	if r.State() != "on" {
+		marks = append(marks, rich.Warn(" "+r.State()))
 	}
-	action := fact("Action", DecisionSpan(r.Action.String()))
-	switch {
-	case r.Off && r.DryRun:
-		action = append(action, rich.Muted(" (switched off, and in dry run)"))
-	case r.Off:
-		action = append(action, rich.Muted(" (switched off)"))
-	case r.DryRun:
-		action = append(action, rich.Muted(" (dry run: logged, not decided)"))
+	if narrow {
+		return marks
 	}
-	return []rich.Line{fact("Tool", rich.Plain(r.Tool)), pattern, fact("Folder", rich.Plain(cmp.Or(r.Cwd, "everywhere"))), action}
-}
-
-func (p *Rules) history(r *gate.Rule) rich.Line {
-	switch matches := p.matches[r.ID()]; {
-	case r.Err != nil:
-		return nil
-	case matches.Count == 0:
-		return fact("Matched", rich.Muted("never"))
-	default:
-		return fact("Matched", rich.Plain(human.Count(matches.Count, "time")+", last "+human.Ago(matches.Last, p.ws.Now())))
-	}
+	described := p.describe(r)
+	count := text.PadLeft(human.Compact(described.Matches), 6)
+	return append(marks, rich.Plain(count), rich.Muted(text.PadLeft(described.LastMatched(), 11)))
 }

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"strings"
 
+	"ccdial/config/rule"
 	"ccdial/config/schema"
 	"ccdial/config/store"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/rich"
-	"ccdial/permit"
 	"ccdial/permit/gate"
-	"ccdial/permit/gate/rule"
+	"ccdial/report"
 	"ccdial/tui/form"
 	"ccdial/tui/widget"
 	"ccdial/tui/workspace"
@@ -27,12 +27,12 @@ var ruleFields = schema.Field{Type: schema.Object, Fields: []schema.Field{
 		Help: "Such as Bash, Edit|Write or mcp__github__*."},
 	{Name: "action", Label: "Action", Type: schema.Text, Required: true,
 		Choices: []string{"allow", "ask", "deny"},
-		Help:    "An allow must cover every part of a command. A deny or an ask needs only one."},
+		Help:    "An allow approves no more than a Claude Code rule would. A deny or an ask goes ahead of it."},
 	{Name: "folder", Label: "Folder", Type: schema.Text,
 		Help: "Only for sessions in or below this glob, such as ~/work/*. " +
 			"A dot is this folder; empty is everywhere."},
 	{Name: "state", Label: "State", Type: schema.Text, Required: true,
-		Choices: []string{"on", "dry-run", "off"},
+		Choices: gate.States,
 		Help:    "A dry run logs what the rule would do, and decides nothing."},
 	{Name: "name", Label: "Name", Type: schema.Text,
 		Help: "Optional. Claude is told it when the rule denies a call."},
@@ -45,8 +45,8 @@ type ruleForm struct {
 	parent widget.Host
 	intro  []rich.Line
 	old    *gate.Rule // nil for a new rule
-	start  rule.Rule
-	saved  func(rule.Rule) // optional
+	start  gate.Rule
+	saved  func(*gate.Rule) // optional
 
 	host   widget.Host
 	saving bool
@@ -66,7 +66,7 @@ func (f *ruleForm) Start(host widget.Host) {
 	r := f.start
 	answers := jsonedit.NewObject().
 		With(jsonedit.NewString(r.Pattern), "pattern").
-		With(jsonedit.NewString(string(cmp.Or(r.Kind, rule.Glob))), "match").
+		With(jsonedit.NewString(string(cmp.Or(r.Kind, gate.Glob))), "match").
 		With(jsonedit.NewString(r.Tool), "tool").
 		With(jsonedit.NewString(r.Action.String()), "action").
 		With(jsonedit.NewString(r.Cwd), "folder").
@@ -87,12 +87,12 @@ func (f *ruleForm) submit(answers *jsonedit.Value) {
 	r.Tool = strings.TrimSpace(answers.Get("tool").Str())
 	r.Cwd = strings.TrimSpace(answers.Get("folder").Str())
 	r.Pattern = answers.Get("pattern").Str()
-	r.Action, _ = permit.ListNamed(answers.Get("action").Str())
+	r.Action, _ = rule.ListNamed(answers.Get("action").Str())
 	r.SetState(answers.Get("state").Str())
-	if r.Pattern != "" || f.start.Kind != rule.Any {
-		r.Kind = rule.Kind(answers.Get("match").Str())
+	if r.Pattern != "" || f.start.Kind != gate.Any {
+		r.Kind = gate.Kind(answers.Get("match").Str())
 	}
-	if r.Kind != rule.Any && strings.TrimSpace(r.Pattern) == "" {
+	if r.Kind != gate.Any && strings.TrimSpace(r.Pattern) == "" {
 		// Or a form that is saved untouched would allow every command.
 		f.Remark = rich.Failure("Type a pattern. The glob * matches every call.")
 	} else if !f.saving {
@@ -100,40 +100,43 @@ func (f *ruleForm) submit(answers *jsonedit.Value) {
 	}
 }
 
-func (f *ruleForm) save(r rule.Rule) {
-	var caution string
+func (f *ruleForm) save(draft gate.Rule) {
 	verb := "edit"
 	if f.old == nil {
-		verb = "add " + r.Title()
+		verb = "add " + draft.Title()
+	}
+	var change gate.Change
+	plan := func(g *gate.Gate, old *gate.Rule) (edits []store.Edit, err error) {
+		if old == nil {
+			change, err = g.Add(draft, 0)
+		} else {
+			change, err = g.Replace(old, draft)
+		}
+		return change.Edits, err
 	}
 	f.saving = true
-	save(f.ws, f.host, verb, f.old, func(g *gate.Gate, old *gate.Rule) (edits []store.Edit, err error) {
-		if r, err = g.Prepare(r, old); err != nil {
-			return nil, err
-		}
-		if old == nil {
-			caution = g.Caution(r, len(g.Rules)+1)
-			return g.Insert(r, 0), nil
-		}
-		caution = g.Caution(r, old.Number)
-		return g.Replace(old, r), nil
-	}, func(_ store.Result, err error) {
+	saveRules(f.ws, f.host, verb, f.old, plan, func(_ store.Result, err error) {
 		f.saving = false
 		if err != nil {
 			f.Remark = rich.Failure(rich.Capitalize(f.ws.Explain(err).Error()))
 			return
 		}
-		f.host.Close()
-		switch {
-		case caution != "":
-			f.parent.Warn("Saved, but " + caution)
-		case r.DryRun && !r.Off:
-			f.parent.Flash("Saved, in dry run: the log shows what it would do.")
-		default:
-			f.parent.Flash("Saved.")
-		}
-		if f.saved != nil {
-			f.saved(r)
-		}
+		f.close(change)
 	})
+}
+
+// close leaves the form after a save, and tells the page behind it.
+func (f *ruleForm) close(change gate.Change) {
+	f.host.Close()
+	switch {
+	case change.Caution != "":
+		f.parent.Warn("Saved, but " + change.Caution)
+	case change.Rule.State() == "dry-run":
+		f.parent.Flash("Saved, in dry run: the log shows what it would do.")
+	default:
+		f.parent.Flash(strings.TrimSpace("Saved. " + report.GateChangeNote(change)))
+	}
+	if f.saved != nil {
+		f.saved(change.Rule)
+	}
 }

@@ -1,17 +1,16 @@
 package addons
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"ccdial/internal/human"
 	"ccdial/internal/rich"
 	"ccdial/permit/gate"
 	"ccdial/permit/gate/audit"
+	"ccdial/report"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"
 	"ccdial/tui/workspace"
@@ -27,9 +26,7 @@ type Log struct {
 	log  audit.Log
 
 	entries []audit.Entry
-	lines   int // of the log, when it was last searched
-	err     error
-	cancel  func() // set while a search is under way
+	found   widget.Loader[audit.Found] // the last search
 
 	filter widget.Tabs
 	search widget.Search
@@ -52,42 +49,43 @@ func (p *Log) Title() string { return "Approval log" }
 func (p *Log) Start(host widget.Host) {
 	p.host = host
 	widget.Every(host, refreshInterval, func() {
-		if p.cancel == nil {
-			p.find(p.lines)
+		if !p.found.Loading() {
+			p.find(p.found.Value.Lines)
 		}
 	})
 	p.restart()
 }
 
-func (p *Log) restart() {
-	if p.cancel != nil {
-		p.cancel()
-	}
-	p.find(0)
-}
+func (p *Log) restart() { p.find(0) }
 
-// find searches the lines after a given one, and puts what it finds on top.
+// find searches the lines after a given one.
 func (p *Log) find(after int) {
 	query := audit.Query{Words: strings.Fields(p.search.Text()), After: after, Limit: maxGateEntries}
 	if p.filter.Index > 0 {
 		query.Decision = audit.Decisions[p.filter.Index-1]
 	}
-	p.cancel = widget.Go(p.host, func(ctx context.Context) (audit.Found, error) { return p.log.Find(ctx, query) },
-		func(found audit.Found, err error) {
-			selected := 0
-			if after > 0 && found.Lines >= after {
-				if len(p.entries) > 0 {
-					selected = p.list.Index() + len(found.Entries)
-				}
-				found.Entries = append(found.Entries, p.entries...)
-			}
-			p.entries, p.lines, p.err, p.cancel = slices.Clip(found.Entries), found.Lines, err, nil
-			p.list.SetLen(len(p.entries))
-			p.list.Select(selected)
-			if p.list.Empty = "No call matches."; found.Lines == 0 {
-				p.list.Empty = "No call has been logged yet."
-			}
-		})
+	search := func(ctx context.Context) (audit.Found, error) { return p.log.Find(ctx, query) }
+	p.found.Load(p.host, search, func() {
+		if p.found.Err == nil {
+			p.show(p.found.Value, after)
+		}
+	})
+}
+
+// show puts newer calls on top, and keeps the selection on its call. The result
+// of a new search, or of a log that has been started afresh, replaces the list.
+func (p *Log) show(found audit.Found, after int) {
+	if after == 0 || found.Lines < after {
+		p.entries = nil
+	}
+	selected := 0
+	if len(p.entries) > 0 {
+		selected = p.list.Index() + len(found.Entries)
+	}
+	p.entries = slices.Concat(found.Entries, p.entries)
+	p.list.SetLen(len(p.entries))
+	p.list.Select(selected)
+	p.list.Empty = report.NoGateCalls(found)
 }
 
 func (p *Log) Keys() []widget.Binding {
@@ -104,7 +102,7 @@ func (p *Log) Keys() []widget.Binding {
 }
 
 func (p *Log) promote() {
-	r, err := gate.Promote(p.entries[p.list.Index()])
+	r, err := gate.Of(p.ws.Config).Promote(p.entries[p.list.Index()])
 	dialog := &ruleForm{ws: p.ws, parent: p.host, start: r}
 	if err != nil {
 		dialog.intro = []rich.Line{rich.Warning(rich.Capitalize(err.Error()) + ". Put a * for that part, and match as a glob.")}
@@ -121,8 +119,9 @@ func (p *Log) Draw(r screen.Region) {
 		counter += "+"
 	}
 	p.search.Draw(line, counter)
-	if r = widget.Rule(r); p.err != nil {
-		widget.Notice(r, rich.Failure(p.ws.Explain(p.err).Error()))
+	r = widget.Rule(r)
+	if p.found.Err != nil {
+		widget.Notice(r, rich.Failure(p.ws.Explain(p.found.Err).Error()))
 		return
 	}
 
@@ -135,7 +134,7 @@ func (p *Log) Draw(r screen.Region) {
 			right = slices.Insert(right, 0, rich.Warn(" would "+entry.DryRun+" "))
 		}
 		left, _ := row.SplitLeft(widget.DrawRight(row, right))
-		widget.Columns(left, []int{5}, DecisionSpan(entry.Decision), rich.Plain(entry.Call()))
+		widget.Columns(left, []int{len("allow")}, report.GateDecision(entry.Decision), rich.Plain(entry.Call()))
 	})
 	if len(p.entries) > 0 {
 		widget.Paragraphs(details, p.details(p.entries[p.list.Index()])...)
@@ -143,12 +142,5 @@ func (p *Log) Draw(r screen.Region) {
 }
 
 func (p *Log) details(entry audit.Entry) []rich.Line {
-	reason := cmp.Or(entry.Reason, "no rule applied, so Claude Code decided")
-	when := entry.Time.In(p.ws.Now().Location()).Format(time.DateTime)
-	return []rich.Line{
-		append(fact("Decision", DecisionSpan(entry.Decision)), rich.Plain(": "+reason)),
-		fact("Folder", rich.Plain(p.ws.Config.Tilde(entry.Cwd))),
-		append(fact("When", rich.Plain(when)), rich.Muted("  session "+entry.Session)),
-		fact("Call", rich.Plain(entry.Call())),
-	}
+	return report.GateCallLines(entry, p.ws.Config.Places, p.ws.Now().Location())
 }

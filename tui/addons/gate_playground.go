@@ -1,14 +1,15 @@
 package addons
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
 
 	"ccdial/internal/rich"
-	"ccdial/internal/text"
+	"ccdial/permit"
 	"ccdial/permit/gate"
+	"ccdial/permit/policy"
+	"ccdial/report"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"
 )
@@ -19,7 +20,7 @@ type playground struct {
 	typing  bool
 	result  []rich.Line
 	matched []*gate.Rule
-	cancel  func()
+	verdict widget.Loader[gate.Verdict]
 }
 
 func (t *playground) open() bool { return t.typing || t.field.Text() != "" }
@@ -43,28 +44,36 @@ func (p *Rules) endTrial() {
 // try decides off the loop, since a verdict follows links on disk.
 func (p *Rules) try() {
 	t := &p.trial
-	if t.cancel != nil {
-		t.cancel()
-	}
-	typed, settings := t.field.Text(), p.ws.Config
+	typed := t.field.Text()
 	if strings.TrimSpace(typed) == "" {
-		t.result, t.matched = []rich.Line{{rich.Muted("Type a call to see which rule decides it. Nothing is run.")}}, nil
+		t.verdict.Cancel()
+		t.showHint("Type a call to see which rule decides it. Nothing is run.")
 		return
 	}
-	t.cancel = widget.Go(p.host, func(context.Context) (gate.Verdict, error) {
-		call, err := gate.ParseCall(typed, settings.Dir)
+	settings := p.ws.Config
+	decide := func(context.Context) (gate.Verdict, error) {
+		call, err := permit.ParseCall(typed)
 		if err != nil {
 			return gate.Verdict{}, err
 		}
-		return gate.Of(settings.Places, settings.Preferences()).Decide(call), nil
-	}, func(verdict gate.Verdict, err error) {
-		if t.result, t.matched = VerdictLines(verdict), verdict.Matched(); err != nil {
-			t.result = []rich.Line{{rich.Muted(rich.Capitalize(err.Error()))}}
+		return gate.Of(settings).Decide(call, policy.GateSession(settings)), nil
+	}
+	t.verdict.Load(p.host, decide, func() {
+		if t.verdict.Err != nil {
+			t.showHint(rich.Capitalize(t.verdict.Err.Error()))
+			return
 		}
+		t.result = report.NewGateVerdict(t.verdict.Value).Lines()
+		t.matched = t.verdict.Value.Matched()
 		if t.typing && t.matched != nil {
-			p.reveal(t.matched[0].Rule)
+			p.reveal(t.matched[0])
 		}
 	})
+}
+
+func (t *playground) showHint(hint string) {
+	t.result = []rich.Line{{rich.Muted(hint)}}
+	t.matched = nil
 }
 
 func (t *playground) draw(r screen.Region) (rest screen.Region) {
@@ -79,34 +88,4 @@ func (t *playground) draw(r screen.Region) (rest screen.Region) {
 	result, rest := r.SplitTop(resultRows)
 	widget.Paragraphs(result, t.result...)
 	return rest
-}
-
-// VerdictLines words a verdict, for the screen and the command line.
-func VerdictLines(verdict gate.Verdict) []rich.Line {
-	const indent = len("allow  ")
-	decision := DecisionSpan(string(verdict.Decision))
-	decision.Text, decision.Hang = text.Pad(decision.Text, indent), true
-	reason := rich.Capitalize(cmp.Or(verdict.Reason, "no rule applies"))
-	if verdict.Decision == gate.None {
-		reason += ", so Claude Code decides"
-	}
-	lines := []rich.Line{{decision, rich.Plain(reason)}}
-	if dry := verdict.DryRun; dry != nil {
-		would := "Dry run: would " + string(dry.Decision) + " by " + dry.Reason
-		lines = append(lines, rich.Line{rich.Label("", indent), rich.Muted(would)})
-	}
-	return lines
-}
-
-// DecisionSpan colours the name of a decision.
-func DecisionSpan(decision string) rich.Span {
-	switch decision {
-	case "allow":
-		return rich.Good(decision)
-	case "deny":
-		return rich.Bad(decision)
-	case "ask":
-		return rich.Warn(decision)
-	}
-	return rich.Muted(decision)
 }

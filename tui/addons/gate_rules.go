@@ -13,7 +13,6 @@ import (
 	"ccdial/internal/secret"
 	"ccdial/permit/gate"
 	"ccdial/permit/gate/audit"
-	"ccdial/permit/gate/rule"
 	"ccdial/tui/widget"
 	"ccdial/tui/workspace"
 )
@@ -27,11 +26,10 @@ type Rules struct {
 	host    widget.Host
 	program string
 
-	gate     *gate.Gate
-	hook     setup.Status
-	shown    []*gate.Rule
-	matches  map[string]audit.Matches
-	counting bool
+	gate    *gate.Gate
+	hook    setup.Status
+	shown   []*gate.Rule
+	summary widget.Loader[audit.Summary]
 
 	filter widget.Tabs
 	list   widget.List
@@ -67,19 +65,19 @@ func (p *Rules) Start(host widget.Host) {
 }
 
 func (p *Rules) load() {
-	p.gate, p.hook = gate.Of(p.ws.Config.Places, p.ws.Config.Preferences()), Installer(p.ws, p.program).Status(&setup.Gate)
+	p.gate = gate.Of(p.ws.Config)
+	p.hook = Installer(p.ws, p.program).Status(&setup.Gate)
 	p.show()
 	p.try()
 }
 
+// count reads how often each rule has matched.
 func (p *Rules) count() {
-	if p.counting {
+	if p.summary.Loading() {
 		return
 	}
-	p.counting = true
 	log := p.gate.Log()
-	widget.Go(p.host, func(context.Context) (audit.Summary, error) { return log.Summarise() },
-		func(summary audit.Summary, _ error) { p.matches, p.counting = summary.Rules, false })
+	p.summary.Load(p.host, func(context.Context) (audit.Summary, error) { return log.Summarise() }, nil)
 }
 
 // show applies the filter, and keeps the selection on its rule.
@@ -99,13 +97,12 @@ func (p *Rules) selectRule(is func(*gate.Rule) bool) {
 }
 
 // reveal selects a rule, and drops a filter that hides it.
-func (p *Rules) reveal(r rule.Rule) {
-	is := (&gate.Rule{Rule: r}).Is
-	if !slices.ContainsFunc(p.shown, is) {
+func (p *Rules) reveal(r *gate.Rule) {
+	if !slices.ContainsFunc(p.shown, r.Is) {
 		p.filter.Index = 0
 		p.show()
 	}
-	p.selectRule(is)
+	p.selectRule(r.Is)
 }
 
 func (p *Rules) selected() *gate.Rule {
@@ -130,11 +127,11 @@ func (p *Rules) Keys() []widget.Binding {
 		widget.Key("s", "set up", install).When(p.hook.State != setup.Installed),
 		widget.Key("a", "add", func() { p.edit(nil) }),
 		widget.Key("enter e", "edit", func() { p.edit(r) }).When(readable),
-		widget.Key("space", "on/off", func() { p.toggle(r, func(r *rule.Rule) { r.Off = !r.Off }) }).When(readable),
+		widget.Key("space", "on/off", func() { p.toggle(r, func(r *gate.Rule) { r.Off = !r.Off }) }).When(readable),
 		widget.Key("t", "test", func() { p.trial.typing = true }),
 		widget.Key("l", "log", func() { p.host.Push(NewLog(p.ws)) }),
 		widget.Key("x", killSwitch, p.switchGate),
-		widget.Key("d", "dry run", func() { p.toggle(r, func(r *rule.Rule) { r.DryRun = !r.DryRun }) }).When(readable),
+		widget.Key("d", "dry run", func() { p.toggle(r, func(r *gate.Rule) { r.DryRun = !r.DryRun }) }).When(readable),
 		widget.Key("shift+up K", "move up", func() { p.move(r, -1) }).When(r != nil),
 		widget.Key("shift+down J", "move down", func() { p.move(r, 1) }).When(r != nil),
 		widget.Key("delete", "delete", func() { p.remove(r) }).When(r != nil),
@@ -143,18 +140,20 @@ func (p *Rules) Keys() []widget.Binding {
 	}, p.filter.Keys("filter"), p.list.Keys())
 }
 
-// An ruleEditor returns the edits that change a gate, given its reading of the rule in question.
+// A ruleEditor returns the edits that change a gate, given its reading of the rule in question.
 type ruleEditor func(*gate.Gate, *gate.Rule) ([]store.Edit, error)
 
-// save finds the rule again in the file as it is when its turn comes, so that
+// saveRules finds the rule again in the file as it is when its turn comes, so that
 // keys pressed faster than saves finish still add up.
-func save(ws *workspace.Workspace, host widget.Host, verb string, r *gate.Rule, change ruleEditor, done func(store.Result, error)) {
+func saveRules(ws *workspace.Workspace, host widget.Host, verb string, r *gate.Rule, change ruleEditor, done func(store.Result, error)) {
 	places := ws.Config.Places
 	ws.Write(host, func(s store.Store) (store.Result, error) {
-		g, title := gate.Load(places), "gate "+verb
+		g := gate.Load(places)
+		title := "gate " + verb
 		var fresh *gate.Rule
 		if r != nil {
-			if fresh = g.Same(r); fresh == nil {
+			fresh = g.Same(r)
+			if fresh == nil {
 				return store.Result{}, errors.New("another program has changed or removed that rule")
 			}
 			title += " " + r.Title()
@@ -167,42 +166,48 @@ func save(ws *workspace.Workspace, host widget.Host, verb string, r *gate.Rule, 
 	}, done)
 }
 
-func (p *Rules) toggle(r *gate.Rule, flip func(*rule.Rule)) {
-	save(p.ws, p.host, "edit", r, func(g *gate.Gate, old *gate.Rule) ([]store.Edit, error) {
-		changed := old.Rule
-		flip(&changed)
-		return g.Replace(old, changed), nil
+func (p *Rules) toggle(r *gate.Rule, flip func(*gate.Rule)) {
+	saveRules(p.ws, p.host, "edit", r, func(g *gate.Gate, old *gate.Rule) ([]store.Edit, error) {
+		draft := *old
+		flip(&draft)
+		change, err := g.Replace(old, draft)
+		return change.Edits, err
 	}, nil)
 }
 
 // move passes the next rule that the filter shows.
 func (p *Rules) move(r *gate.Rule, by int) {
 	filter := gate.Filters[p.filter.Index]
-	save(p.ws, p.host, "move", r, func(g *gate.Gate, r *gate.Rule) ([]store.Edit, error) {
+	var hides []gate.Hidden
+	saveRules(p.ws, p.host, "move", r, func(g *gate.Gate, r *gate.Rule) (edits []store.Edit, _ error) {
 		shown := g.Filter(filter)
 		to := slices.Index(shown, r) + by
 		if to < 0 || to >= len(shown) {
 			return nil, nil
 		}
-		return g.Move(r, shown[to].Number), nil
+		edits, hides = g.Move(r, shown[to].Number)
+		return edits, nil
 	}, func(_ store.Result, err error) {
 		if err != nil {
 			p.host.Fail(p.ws.Explain(err))
+		} else if len(hides) > 0 {
+			p.host.Warn(rich.Capitalize(hides[0].Problem()))
 		}
 	})
 }
 
 func (p *Rules) remove(r *gate.Rule) {
 	p.host.Push(&widget.Confirm{
-		Heading: "Delete this rule?", Yes: "Delete", Body: describe(r),
+		Heading: "Delete this rule?", Yes: "Delete", Body: p.describe(r).Lines(),
 		OnYes: func() {
-			save(p.ws, p.host, "remove", r, func(g *gate.Gate, r *gate.Rule) ([]store.Edit, error) { return g.Remove(r), nil }, nil)
+			saveRules(p.ws, p.host, "remove", r, func(g *gate.Gate, r *gate.Rule) ([]store.Edit, error) { return g.Remove(r), nil }, nil)
 		},
 	})
 }
 
 func (p *Rules) switchGate() {
-	on, verb := p.gate.Off, "off"
+	on := p.gate.Off
+	verb := "off"
 	if on {
 		verb = "on"
 	}
@@ -210,9 +215,9 @@ func (p *Rules) switchGate() {
 }
 
 func (p *Rules) edit(old *gate.Rule) {
-	start := rule.Rule{Tool: "Bash", Kind: rule.Glob}
+	start := gate.Rule{Tool: "Bash", Kind: gate.Glob}
 	if old != nil {
-		start = old.Rule
+		start = *old
 	}
 	p.host.Push(&ruleForm{ws: p.ws, parent: p.host, old: old, start: start, saved: p.reveal})
 }

@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"ccdial/config"
+	"ccdial/permit"
 	"ccdial/permit/gate"
+	"ccdial/permit/policy"
 	"ccdial/tui/loop"
 	"ccdial/tui/tuitest"
 	"ccdial/tui/widget"
@@ -55,8 +57,9 @@ func openGate(t *testing.T, width, height int, preferences string) fixture {
 
 func (f fixture) call(typed string, at time.Time) {
 	g := gate.Load(f.places)
-	call, _ := gate.ParseCall(typed, f.places.Dir)
-	g.Record(call, g.Decide(call), "43641ada", at)
+	call, _ := permit.ParseCall(typed)
+	call.Cwd = f.places.Dir
+	g.Record(call, g.Decide(call, policy.GateSession(config.Load(f.places))), "43641ada", at)
 }
 
 func (f fixture) wantRules(t *testing.T, want string) {

@@ -8,13 +8,10 @@ package audit
 
 import (
 	"path/filepath"
-	"strconv"
 	"strings"
 	"time"
 
-	"ccdial/internal/jsonedit"
 	"ccdial/internal/jsonl"
-	"ccdial/internal/safefile"
 	"ccdial/internal/secret"
 )
 
@@ -60,38 +57,46 @@ type Log struct{ StateDir string }
 // Path returns the log's file.
 func (l Log) Path() string { return filepath.Join(l.StateDir, "approvals.jsonl") }
 
-// Append masks an entry and adds it. It spells the JSON itself, because the
-// first use of encoding/json would cost more than the rest of the hook.
+// A record is an entry as the log holds it. The rules stay last: see [Summary.add].
+type record struct {
+	Version  int      `json:"version"`
+	Time     string   `json:"time"`
+	Session  string   `json:"session,omitempty"`
+	Cwd      string   `json:"cwd,omitempty"`
+	Tool     string   `json:"tool,omitempty"`
+	Subject  string   `json:"subject,omitempty"`
+	Decision string   `json:"decision"`
+	Reason   string   `json:"reason,omitempty"`
+	DryRun   string   `json:"dryRun,omitempty"`
+	Cut      bool     `json:"cut,omitempty"`
+	Rules    []string `json:"rules,omitempty"`
+}
+
+func (l Log) store() jsonl.Store[record] { return jsonl.Store[record]{Path: l.Path()} }
+
+// Append masks an entry and adds it.
 func (l Log) Append(e Entry) error {
-	line := []byte(`{"version":` + strconv.Itoa(version))
-	add := func(name, value string) {
-		if value != "" {
-			line = append(line, `,"`+name+`":`+jsonedit.Quote(value)...)
-		}
+	r := record{
+		Version:  version,
+		Time:     e.Time.UTC().Format("2006-01-02T15:04:05.000Z"),
+		Session:  e.Session,
+		Cwd:      secret.Mask(e.Cwd),
+		Tool:     e.Tool,
+		Subject:  secret.Mask(e.Subject),
+		Decision: e.Decision,
+		Reason:   secret.Mask(e.Reason),
+		DryRun:   e.DryRun,
+		Rules:    e.Rules,
 	}
-	subject := secret.Mask(e.Subject)
-	if len(subject) > maxSubject {
-		subject, e.Cut = strings.ToValidUTF8(subject[:maxSubject], ""), true
+	if len(r.Subject) > maxSubject {
+		r.Subject = strings.ToValidUTF8(r.Subject[:maxSubject], "")
+		r.Cut = true
 	}
-	add("time", e.Time.UTC().Format("2006-01-02T15:04:05.000Z"))
-	add("session", e.Session)
-	add("cwd", secret.Mask(e.Cwd))
-	add("tool", e.Tool)
-	add("subject", subject)
-	add("decision", e.Decision)
-	add("reason", secret.Mask(e.Reason))
-	add("dryRun", e.DryRun)
-	if e.Cut {
-		line = append(line, `,"cut":true`...)
-	}
-	if len(e.Rules) > 0 {
-		line = append(line, `,"rules":`+jsonedit.NewStrings(e.Rules...).String()...)
-	}
-	_, err := safefile.AppendLine(l.Path(), append(line, '}'))
+	_, _, err := l.store().Append(r)
 	return err
 }
 
-// parse fails for a line that a crash has torn.
+// parse reads a line several times as fast as encoding/json. It fails for one that a crash has torn.
 func parse(line []byte) (e Entry, ok bool) {
 	c := jsonl.Read(line)
 	for key := range c.Object() {

@@ -8,7 +8,6 @@ import (
 
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/jsonl"
-	"ccdial/internal/safefile"
 )
 
 // Decisions are the values that a Query may ask for.
@@ -32,12 +31,12 @@ type Found struct {
 // Find returns the entries that a query selects.
 func (l Log) Find(ctx context.Context, q Query) (Found, error) {
 	summary, err := l.Summarise()
-	found := Found{[]Entry{}, summary.Lines}
+	found := Found{Entries: []Entry{}, Lines: summary.Lines}
 	if err != nil || summary.Lines == 0 {
 		return found, err
 	}
-	file, _, err := safefile.Open(l.Path())
-	if err != nil {
+	file, _, err := l.store().Open()
+	if file == nil {
 		return found, err
 	}
 	defer file.Close()
@@ -45,24 +44,29 @@ func (l Log) Find(ctx context.Context, q Query) (Found, error) {
 	search := newSearch(q.Words)
 	number := summary.Lines + 1
 	var reader jsonl.Reader
-	for line := range reader.Backward(file, 0, summary.Offset) {
-		if number--; number < q.Number || number <= q.After || ctx.Err() != nil {
+	for line := range reader.Backward(file, 0, summary.End.Offset) {
+		number--
+		if number < q.Number || number <= q.After || ctx.Err() != nil {
 			break
 		}
 		if number != cmp.Or(q.Number, number) || !search.mayHold(line.Text) {
 			continue
 		}
 		entry, ok := parse(line.Text)
-		decided := q.Decision == "" || q.Decision == entry.Decision || q.Decision == "dry-run" && entry.DryRun != ""
-		if !ok || !decided || !search.holds(entry) {
+		if !ok || !q.takesDecision(entry) || !search.holds(entry) {
 			continue
 		}
 		entry.Number = number
-		if found.Entries = append(found.Entries, entry); len(found.Entries) == q.Limit {
+		found.Entries = append(found.Entries, entry)
+		if len(found.Entries) == q.Limit {
 			break
 		}
 	}
 	return found, cmp.Or(reader.Err(), ctx.Err())
+}
+
+func (q Query) takesDecision(entry Entry) bool {
+	return q.Decision == "" || q.Decision == entry.Decision || (q.Decision == "dry-run" && entry.DryRun != "")
 }
 
 // A search tries the bytes of a line first, which spares parsing most of them.
@@ -90,7 +94,7 @@ func (s *search) mayHold(line []byte) bool {
 	}
 	s.lowered = append(s.lowered[:0], line...)
 	for i, c := range s.lowered {
-		if c-'A' < 26 {
+		if 'A' <= c && c <= 'Z' {
 			s.lowered[i] = c + 'a' - 'A'
 		}
 	}

@@ -3,8 +3,6 @@ package audit
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
-	"io/fs"
 	"path/filepath"
 	"time"
 
@@ -18,11 +16,16 @@ type Matches struct {
 	Last  time.Time `json:"last"`
 }
 
-// A Summary is what the log adds up to, as far as an offset.
+// summaryVersion is that of the cache. One of another version is made anew.
+const summaryVersion = 2
+
+// maxSummary bounds the cache's size, in bytes.
+const maxSummary = 16 << 20
+
+// A Summary is what the log adds up to, as far as a position.
 type Summary struct {
 	Version int                `json:"version"`
-	Head    []byte             `json:"head"` // the log's first bytes, which tell a new log from the old
-	Offset  int64              `json:"offset"`
+	End     jsonl.Position     `json:"end"`
 	Lines   int                `json:"lines"`
 	Rules   map[string]Matches `json:"rules"` // by id
 }
@@ -30,47 +33,45 @@ type Summary struct {
 // Summarise brings the summary up to date. It is only a cache: one that is
 // lost, or cannot be saved, costs a pass over the log.
 func (l Log) Summarise() (Summary, error) {
-	file, info, err := safefile.Open(l.Path())
-	if errors.Is(err, fs.ErrNotExist) {
-		return Summary{}, nil
-	} else if err != nil {
+	file, size, err := l.store().Open()
+	if file == nil {
 		return Summary{}, err
 	}
 	defer file.Close()
-	head := make([]byte, 64)
-	file.ReadAt(head, 0)
 
 	cache := filepath.Join(l.StateDir, "approvals-summary.json")
 	var summary Summary
-	data, _ := safefile.Read(cache, 16<<20)
-	readable := json.Unmarshal(data, &summary) == nil && summary.Version == version && summary.Rules != nil
-	if !readable || summary.Offset > info.Size() || !bytes.Equal(summary.Head, head) {
-		summary = Summary{Version: version, Head: head, Rules: map[string]Matches{}}
+	data, _ := safefile.Read(cache, maxSummary)
+	readable := json.Unmarshal(data, &summary) == nil && summary.Version == summaryVersion && summary.Rules != nil
+	if !readable || !summary.End.Holds(file) {
+		summary = Summary{Version: summaryVersion, Rules: map[string]Matches{}}
 	}
 
-	known := summary.Offset
+	end := summary.End.Offset
 	var reader jsonl.Reader
-	for line := range reader.Forward(file, known, info.Size()) {
+	for line := range reader.Forward(file, end, size) {
 		if !line.Open {
-			summary.add(line)
+			summary.add(line.Text)
+			end = line.End
 		}
 	}
-	if summary.Offset > known {
+	if end > summary.End.Offset {
+		summary.End = jsonl.PositionAt(file, end)
 		data, _ := json.Marshal(summary)
 		safefile.WriteState(cache, data)
 	}
 	return summary, reader.Err()
 }
 
-func (s *Summary) add(line jsonl.Line) {
-	s.Offset = line.End
+// add counts a line. It parses only one that ends in a list, which is its rules.
+func (s *Summary) add(line []byte) {
 	s.Lines++
-	if !bytes.HasSuffix(line.Text, []byte("]}")) { // the rules come last
+	if !bytes.HasSuffix(line, []byte("]}")) {
 		return
 	}
-	if entry, ok := parse(line.Text); ok {
+	if entry, ok := parse(line); ok {
 		for _, id := range entry.Rules {
-			s.Rules[id] = Matches{s.Rules[id].Count + 1, entry.Time}
+			s.Rules[id] = Matches{Count: s.Rules[id].Count + 1, Last: entry.Time}
 		}
 	}
 }

@@ -1,0 +1,78 @@
+package setup
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"ccdial/config"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/paths"
+	"ccdial/internal/shell"
+)
+
+// HookFault says why a handler that runs ccdial's hook does not answer by the
+// preferences that are in use here, or returns "".
+func (s Setup) HookFault(handler *jsonedit.Value) string {
+	c := s.Store.Config
+	program := s.programOf(handler, "hook")
+	switch {
+	case !canRun(c.Env, program):
+		return "its hook runs " + c.Tilde(program) + ", which is missing or not executable"
+	case handler.Get("async").True():
+		return "its hook is async, so Claude Code does not wait for the answer"
+	case handler.Get("if") != nil:
+		return `its hook has an "if", so it is not asked about every call`
+	}
+
+	arguments := argumentsOf(handler, c.Home)
+	home := cmp.Or(flagValue(arguments, "--home"), c.Home)
+	env := append(slices.Clip(c.Env), "HOME="+home, "USERPROFILE="+home)
+	env = append(env, "CCDIAL_CONFIG_DIR="+flagValue(arguments, "--config-dir"))
+	used, _ := config.Locate(env, "/") // on a failure the folder is "", and so differs
+	if paths.Real(used.ConfigDir) != paths.Real(c.ConfigDir) {
+		return "its hook reads the rules in " + c.Tilde(used.ConfigDir) + ", not these"
+	}
+	if paths.Real(home) != paths.Real(c.Home) {
+		return "its hook takes " + home + " for the home folder"
+	}
+	return ""
+}
+
+func canRun(env config.Env, program string) bool {
+	if filepath.Base(program) == program {
+		return len(onPath(env, program)) > 0
+	}
+	info, err := os.Stat(program)
+	return err == nil && info.Mode().IsRegular() && (runtime.GOOS == "windows" || info.Mode()&0o111 != 0)
+}
+
+// argumentsOf returns a handler's args, or else the words of its command line.
+func argumentsOf(handler *jsonedit.Value, home string) []string {
+	if args := handler.Get("args"); args != nil {
+		return args.Strings()
+	}
+	var words []string
+	for _, command := range shell.Parse(handler.Get("command").Str()).Commands {
+		for _, word := range command.Words {
+			words = append(words, paths.Expand(home, word.Expand(home)))
+		}
+	}
+	return words
+}
+
+// flagValue returns the value after "--name" or "--name=", or "".
+func flagValue(arguments []string, flag string) string {
+	for i, argument := range arguments {
+		if value, ok := strings.CutPrefix(argument, flag+"="); ok {
+			return value
+		}
+		if argument == flag && i+1 < len(arguments) {
+			return arguments[i+1]
+		}
+	}
+	return ""
+}

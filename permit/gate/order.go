@@ -1,0 +1,142 @@
+package gate
+
+import (
+	"slices"
+
+	"ccdial/config/store"
+	"ccdial/internal/jsonedit"
+	"ccdial/permit"
+)
+
+// Insertion tells the writer where new rules go, as [Gate.Add] would put them.
+// It refuses one that cannot be read, or can never match.
+func Insertion() store.Insertion { return store.Insertion{Path: RulesPath(), Insert: insert} }
+
+func insert(rules []*jsonedit.Value, added *jsonedit.Value) ([]*jsonedit.Value, error) {
+	if err := validate(added); err != nil {
+		return nil, err
+	}
+	all := readRules(append(slices.Clone(rules), added))
+	return savedValues(moveUp(all, len(rules))), nil
+}
+
+func savedValues(rules []*Rule) []*jsonedit.Value {
+	values := make([]*jsonedit.Value, len(rules))
+	for i, r := range rules {
+		values[i] = r.Saved
+	}
+	return values
+}
+
+// yieldsTo reports whether a rule is more lenient than another: an allow than an ask, or either than a deny.
+func (r *Rule) yieldsTo(stricter *Rule) bool {
+	return r.Err == nil && stricter.Err == nil && r.Action < stricter.Action
+}
+
+// isExceptionTo reports whether a rule is more lenient than another, and plainly narrower.
+func (r *Rule) isExceptionTo(stricter *Rule) bool {
+	return r.yieldsTo(stricter) && r.narrowerThan(stricter)
+}
+
+// moveUp returns the rules with the one at an index ahead of every more lenient
+// rule that is not an exception to it. An allow stays where it is.
+func moveUp(rules []*Rule, index int) []*Rule {
+	moved := rules[index]
+	first := slices.IndexFunc(rules[:index], func(r *Rule) bool { return r.yieldsTo(moved) && !r.narrowerThan(moved) })
+	if first < 0 {
+		return rules
+	}
+	between := rules[first:index]
+	stays := mustStayAhead(between, moved)
+	var ahead, behind []*Rule
+	for i, r := range between {
+		if stays[i] {
+			ahead = append(ahead, r)
+		} else {
+			behind = append(behind, r)
+		}
+	}
+	return slices.Concat(rules[:first], ahead, []*Rule{moved}, behind, rules[index+1:])
+}
+
+// mustStayAhead marks the rules that a rule on its way up may not pass.
+func mustStayAhead(rules []*Rule, moved *Rule) []bool {
+	stays := make([]bool, len(rules))
+	// An ask must not come to hide a deny, nor that deny its own exceptions.
+	for i, deny := range rules {
+		if !moved.yieldsTo(deny) || sharedCalls(moved, deny) == nil {
+			continue
+		}
+		stays[i] = true
+		for j, earlier := range rules[:i] {
+			stays[j] = stays[j] || earlier.isExceptionTo(deny)
+		}
+	}
+	// An exception stays one, unless that would lift it over a rule that overrules it now.
+	for i, r := range rules {
+		if stays[i] || !r.isExceptionTo(moved) {
+			continue
+		}
+		stays[i] = true
+		for j, earlier := range rules[:i] {
+			if !stays[j] && r.yieldsTo(earlier) && sharedCalls(r, earlier) != nil {
+				stays[i] = false
+				break
+			}
+		}
+	}
+	return stays
+}
+
+// A Hidden is a deny or an ask that does not decide a call which it matches,
+// because a wider, more lenient rule comes first.
+type Hidden struct {
+	Rule    *Rule
+	By      *Rule
+	Example string // such a call, as in Bash(git push --force), with secrets masked
+}
+
+// Problem says in a sentence what is wrong.
+func (h Hidden) Problem() string {
+	return h.By.String() + ", comes first and will " + h.By.Action.String() + " " + h.Example + " in spite of " + h.Rule.String()
+}
+
+// Hidden finds the hidden rules among those that are on.
+func (g *Gate) Hidden() (found []Hidden) {
+	live := slices.DeleteFunc(slices.Clone(g.Rules), func(r *Rule) bool { return r.Err != nil || r.Off || r.DryRun })
+	for i, r := range live {
+		if hidden, ok := findHider(live[:i], r); ok {
+			found = append(found, hidden)
+		}
+	}
+	return found
+}
+
+// findHider reports only what it has seen: a call on which the rules give the more lenient decision.
+func findHider(earlier []*Rule, r *Rule) (Hidden, bool) {
+	rules := append(slices.Clip(earlier), r)
+	for _, by := range earlier {
+		if !by.yieldsTo(r) {
+			continue
+		}
+		calls := sharedCalls(by, r)
+		if calls == nil || by.narrowerThan(r) {
+			continue
+		}
+		for _, call := range calls {
+			if slices.Contains(call.subject(permit.Default).judge(rules).Rules, by) {
+				return Hidden{Rule: r, By: by, Example: brief(call.call().String())}, true
+			}
+		}
+	}
+	return Hidden{}, false
+}
+
+// Reordered returns the list of rules with each hidden one moved up to where a new one would go.
+func (g *Gate) Reordered() *jsonedit.Value {
+	rules := g.Rules
+	for _, hidden := range g.Hidden() {
+		rules = moveUp(rules, slices.Index(rules, hidden.Rule))
+	}
+	return jsonedit.NewArray(savedValues(rules)...)
+}

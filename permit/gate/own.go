@@ -1,0 +1,101 @@
+package gate
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ccdial/internal/paths"
+	"ccdial/internal/shell"
+	"ccdial/permit"
+)
+
+// Claude Code guards its own files but not ccdial's, so the gate approves
+// nothing that could change its rules, its log or its program.
+
+// ownPaths returns ccdial's folders and program, as named and as they really
+// are. They are in lower case, since some file systems ignore case.
+func (f *folders) ownPaths() []string {
+	if f.own != nil || f.links == nil {
+		return f.own
+	}
+	for _, path := range []string{f.places.ConfigDir, f.places.StateDir, f.places.PreferencesFile().Path} {
+		f.own = append(f.own, strings.ToLower(path), strings.ToLower(f.links.Real(path)))
+	}
+	if program, err := os.Executable(); err == nil {
+		f.own = append(f.own, strings.ToLower(program))
+	}
+	f.own = slices.Compact(f.own)
+	return f.own
+}
+
+func (f *folders) isOwn(path string) bool {
+	path = strings.ToLower(path)
+	return slices.ContainsFunc(f.ownPaths(), func(own string) bool { return holds(own, path) })
+}
+
+// surroundsOwn reports whether a path or a glob names a folder around ccdial's,
+// such as ~/.config. Home and the folders above the shell's are named too often to count.
+func (f *folders) surroundsOwn(path string) bool {
+	if holds(path, f.home) || holds(path, f.cwd) {
+		return false
+	}
+	pattern := filepath.ToSlash(strings.ToLower(path))
+	return slices.ContainsFunc(f.ownPaths(), func(own string) bool {
+		own = filepath.ToSlash(own)
+		if !strings.ContainsAny(pattern, "*?[") {
+			return holds(pattern, own)
+		}
+		depth := len(paths.Names(own))
+		names := paths.Names(pattern)
+		return permit.MatchPath(strings.Join(names[:min(depth, len(names))], "/"), own)
+	})
+}
+
+// mentionsOwn finds one of ccdial's folders inside a script or a JSON text.
+func (f *folders) mentionsOwn(text string) bool {
+	text = strings.ToLower(strings.ReplaceAll(text, `\\`, `\`))
+	home := strings.ToLower(f.home) + string(filepath.Separator)
+	return slices.ContainsFunc(f.ownPaths(), func(own string) bool {
+		// From home, as in .config/ccdial, is enough, but a single name is not.
+		if fromHome := strings.TrimPrefix(own, home); strings.ContainsRune(fromHome, filepath.Separator) {
+			own = fromHome
+		}
+		return strings.Contains(text, own)
+	})
+}
+
+// reachesCcdial tries every word as a path, since it cannot know which ones are.
+func (p *commandPart) reachesCcdial() bool {
+	if p.folders.mentionsOwn(p.Text) {
+		return true
+	}
+	isOwn := func(path string) bool { return p.folders.isOwn(path) || p.folders.surroundsOwn(path) }
+	for _, command := range p.commands {
+		if changesCcdial(command.Command) {
+			return true
+		}
+		words := slices.Clone(command.Words[min(1, len(command.Words)):])
+		for _, redirection := range command.Redirections {
+			words = append(words, redirection.Target)
+		}
+		for _, word := range words {
+			name := word.Expand(p.folders.home)
+			name = name[strings.IndexByte(name, '=')+1:] // as in of=path
+			if slices.ContainsFunc(p.locate(command, name), isOwn) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// changesCcdial reports whether a command runs ccdial in a way that may write.
+func changesCcdial(command shell.Command) bool {
+	if shell.Name(command.Program()) != "ccdial" {
+		return false
+	}
+	readOnly := []string{"list", "get", "why", "effective", "check", "usage", "status", "history", "version", "help"}
+	return len(command.Words) == 1 || !slices.Contains(readOnly, command.Words[1].Value)
+}

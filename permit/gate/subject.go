@@ -1,0 +1,131 @@
+package gate
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+
+	"ccdial/config/schema"
+	"ccdial/permit"
+)
+
+// A part is a piece of a call that a rule can match: one command of a line, or
+// the whole subject of any other tool.
+type part interface {
+	// refusedBy reports whether a deny or an ask, for whichever tool, matches it.
+	refusedBy(*Rule) bool
+
+	// coveredBy reports whether an allow for the call's tool matches it. If the
+	// rule only seems to, nearMiss says what it does not cover.
+	coveredBy(*Rule) (covered bool, nearMiss string)
+
+	// reachesCcdial reports whether it could change the gate's rules, log or program.
+	reachesCcdial() bool
+}
+
+// A subject is a call, taken apart.
+type subject struct {
+	call     permit.Call
+	text     string // see patternText
+	parts    []part
+	folders  *folders
+	settings func() Settings
+
+	line         string // all of a command line, trimmed; empty for any other call
+	squeezedLine string
+}
+
+func newSubject(call permit.Call, session Session, f *folders) *subject {
+	call.Tool = permit.CurrentName(call.Tool)
+	s := &subject{call: call, text: patternText(call), folders: f, settings: sync.OnceValue(session.Settings)}
+	switch subjectKindOf(call.Tool) {
+	case commandSubject:
+		s.line = strings.TrimSpace(s.text)
+		s.squeezedLine = permit.Squeeze(s.line)
+		s.parts = splitLine(call.Tool, s.line, f)
+	case pathSubject:
+		s.text = cmp.Or(s.text, defaultPath(call, f))
+		s.parts = []part{newPathPart(call, s.text, f)}
+	case addressSubject:
+		s.parts = []part{newAddressPart(call.Tool, s.text)}
+	}
+	if s.parts == nil {
+		s.parts = []part{textPart{call.Tool, s.text, f}}
+	}
+	return s
+}
+
+// patternText returns what patterns are compared with: the command, path,
+// address or name, and for a tool with none of those its input as compact JSON.
+func patternText(call permit.Call) string {
+	switch permit.MainField(call.Tool) {
+	case "":
+		return call.JSON
+	case "subagent_type":
+		return cmp.Or(call.Subject(), "general-purpose")
+	case "skill":
+		return strings.TrimPrefix(call.Subject(), "/")
+	case "path":
+		return cmp.Or(call.Subject(), call.Cwd)
+	}
+	return call.Subject()
+}
+
+// defaultPath returns where a search without a path looks.
+func defaultPath(call permit.Call, f *folders) string {
+	if permit.MainField(call.Tool) == "path" {
+		return f.cwd
+	}
+	return ""
+}
+
+// A subjectKind says how the patterns for a tool are read.
+type subjectKind uint8
+
+const (
+	textSubject subjectKind = iota
+	commandSubject
+	pathSubject
+	addressSubject
+)
+
+func subjectKindOf(name string) subjectKind {
+	switch tool := schema.Newest().Tool(name); {
+	case tool.Subject == "command":
+		return commandSubject
+	case tool.Kind == schema.ReadsFiles, tool.Kind == schema.EditsFiles:
+		return pathSubject
+	case tool.Kind == schema.FetchesURL:
+		return addressSubject
+	}
+	return textSubject
+}
+
+func isShellTool(tool string) bool { return subjectKindOf(tool) == commandSubject }
+
+// spelledBy reports whether a rule is a literal for the whole command line.
+func (s *subject) spelledBy(r *Rule) bool {
+	return r.Kind == Literal && s.line != "" && strings.TrimSpace(r.Pattern) == s.line
+}
+
+// spannedBy reports whether a deny or an ask matches the line as a whole, as "curl * | sh" does.
+func (s *subject) spannedBy(r *Rule) bool {
+	return s.line != "" && r.refusesCommandsOf(s.call.Tool) && r.spans(s.squeezedLine)
+}
+
+// matchedBy reports whether a rule, taken alone, matches some part of the call.
+func (s *subject) matchedBy(r *Rule) bool {
+	m := s.firstMatches([]*Rule{r})
+	return m.refusal != nil || slices.Contains(m.byPart, r)
+}
+
+// A textPart is a name, a query, or the input of an MCP tool.
+type textPart struct {
+	tool, text string
+	folders    *folders
+}
+
+func (p textPart) refusedBy(r *Rule) bool           { return r.namesTool(p.tool) && r.matchesText(p.text) }
+func (p textPart) coveredBy(r *Rule) (bool, string) { return r.matchesText(p.text), "" }
+func (p textPart) reachesCcdial() bool              { return p.folders.mentionsOwn(p.text) }

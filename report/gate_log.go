@@ -1,0 +1,64 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"time"
+
+	"ccdial/config"
+	"ccdial/internal/rich"
+	"ccdial/permit/gate/audit"
+)
+
+// GateLog is the calls that a search of the approval log has found.
+type GateLog struct {
+	Entries []audit.Entry `json:"entries"` // oldest first
+
+	found audit.Found
+}
+
+// NewGateLog describes the result of a search.
+func NewGateLog(found audit.Found) GateLog {
+	entries := slices.Clone(found.Entries)
+	slices.Reverse(entries)
+	return GateLog{Entries: List(entries), found: found}
+}
+
+// Lines is a table of the calls.
+func (l GateLog) Lines() []rich.Line {
+	if len(l.Entries) == 0 {
+		return []rich.Line{{rich.Plain(NoGateCalls(l.found))}}
+	}
+	var rows []rich.Line
+	for _, entry := range l.Entries {
+		rows = append(rows, rich.Line{
+			rich.Accent(strconv.Itoa(entry.Number)),
+			rich.Muted(entry.Time.Local().Format("2006-01-02 15:04")),
+			GateDecision(entry.Decision),
+			rich.Plain(entry.Call()),
+			rich.Muted(entry.Reason),
+		})
+	}
+	return rich.Table(rows...)
+}
+
+// NoGateCalls says why a search of the approval log has found nothing.
+func NoGateCalls(found audit.Found) string {
+	if found.Lines == 0 {
+		return "No call has been logged yet."
+	}
+	return "No logged call matches."
+}
+
+// GateCallLines describes one logged call in full.
+func GateCallLines(entry audit.Entry, places config.Places, zone *time.Location) []rich.Line {
+	reason := cmp.Or(entry.Reason, "no rule applied, so Claude Code decided")
+	when := entry.Time.In(zone).Format(time.DateTime)
+	return rich.Facts(
+		rich.NewFact("Decision", GateDecision(entry.Decision), rich.Plain(": "+reason)),
+		rich.NewFact("Folder", rich.Plain(places.Tilde(entry.Cwd))),
+		rich.NewFact("When", rich.Plain(when), rich.Muted("  session "+entry.Session)),
+		rich.NewFact("Call", rich.Plain(entry.Call())),
+	)
+}
