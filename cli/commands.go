@@ -13,7 +13,9 @@ type command struct {
 	details  string // further paragraphs and examples, for "help NAME"
 	flags    []flag
 	run      func(*app) error
-	complete func(*app) []string // candidates for the operand after the app's args, each "word" or "word\tdescription"
+
+	// complete returns the candidates for the next operand, each "word" or "word\tdescription".
+	complete func(*app) []string
 
 	// misused, if there is one, runs in place of run when the command line is wrong.
 	misused func(a *app, mistake error) error

@@ -112,8 +112,9 @@ var (
 		set: func(o *sharedOptions, _ string) error { o.dryRun = true; return nil }}
 	yesFlag = flag{name: "yes", help: "do not ask first",
 		set: func(o *sharedOptions, _ string) error { o.yes = true; return nil }}
-	forceFlag = flag{name: "force", help: "write a key that is newer than ccdial, or a value that would do nothing",
-		set: func(o *sharedOptions, _ string) error { o.force = true; return nil }}
+	forceFlag = flag{name: "force",
+		help: "write a key that is newer than ccdial, or a value that would do nothing",
+		set:  func(o *sharedOptions, _ string) error { o.force = true; return nil }}
 	followFlag = flag{name: "follow-symlink", help: "if the User file is a link, write to its target",
 		set: func(o *sharedOptions, _ string) error { o.followSymlink = true; return nil }}
 )

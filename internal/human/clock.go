@@ -26,10 +26,12 @@ func NewClock(timeFormat, timeZone string, system *time.Location, getenv func(st
 	}
 	switch {
 	case strings.Contains(timeFormat, "%"):
-		c.pattern, c.custom = timeFormat, true
+		c.pattern = timeFormat
+		c.custom = true
 	case timeFormat == "24-hour":
 	case timeFormat == "24-hour-utc":
-		c.pattern, c.utc = "%H:%MZ", true
+		c.pattern = "%H:%MZ"
+		c.utc = true
 	case timeFormat == "12-hour" || countsToTwelve(cmp.Or(getenv("LC_ALL"), getenv("LC_TIME"), getenv("LANG"))):
 		c.pattern = "%-I:%M %p"
 	}
@@ -49,9 +51,10 @@ func (c Clock) Time(t time.Time) string { return strftime(c.pattern, c.in(t)) }
 
 // Stamp is like Time, with the date in front unless it is that of now.
 func (c Clock) Stamp(t, now time.Time) string {
-	t, now = c.in(t), c.in(now)
+	t = c.in(t)
+	now = c.in(now)
 	switch {
-	case c.custom || t.Year() == now.Year() && t.YearDay() == now.YearDay():
+	case c.custom || (t.Year() == now.Year() && t.YearDay() == now.YearDay()):
 		return c.Time(t)
 	case t.Year() == now.Year():
 		return t.Format("Jan 2 ") + c.Time(t)
@@ -98,7 +101,7 @@ func directive(letter byte, flags string, t time.Time) (text string, known bool)
 		switch {
 		case strings.Contains(flags, "-"):
 			return fmt.Sprint(n), true
-		case strings.Contains(flags, "_") || pad == ' ' && !strings.Contains(flags, "0"):
+		case strings.Contains(flags, "_") || (pad == ' ' && !strings.Contains(flags, "0")):
 			return fmt.Sprintf("%*d", width, n), true
 		}
 		return fmt.Sprintf("%0*d", width, n), true
@@ -124,7 +127,8 @@ var layouts = [...]struct {
 // numeric returns a width of zero for a directive that is not a number.
 func numeric(letter byte, t time.Time) (n, width int, pad byte) {
 	isoYear, isoWeek := t.ISOWeek()
-	hour12, fromMonday := (t.Hour()+11)%12+1, (int(t.Weekday())+6)%7
+	hour12 := (t.Hour()+11)%12 + 1
+	fromMonday := (int(t.Weekday()) + 6) % 7
 	for _, d := range [...]struct {
 		letter, pad byte
 		n, width    int

@@ -113,7 +113,8 @@ func nearestIndexed(r, g, b int) Color {
 
 // nearestNamed goes by hue, since the palette's real values are the user's.
 func nearestNamed(r, g, b int) Color {
-	high, low := max(r, g, b), min(r, g, b)
+	high := max(r, g, b)
+	low := min(r, g, b)
 	if high-low < 48 {
 		greys := [4]Color{Black, Bright | Black, White, Bright | White}
 		return greys[max(high-16, 0)/60]

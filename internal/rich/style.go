@@ -1,5 +1,8 @@
-// Package rich describes how text looks, and writes that as SGR escape
-// sequences at whatever colour depth a terminal has.
+// Package rich holds styled text for both the commands and the screen: a [Span] in a [Style], a
+// [Line] of spans, and the layouts [Table] and [Facts].
+//
+// Lines are built from text as it is. [Layout], [Fit] and [Line.Wrap] mask its secrets before they
+// align, cut or wrap it, unless the line was marked with [Line.Reveal].
 package rich
 
 import "strconv"
@@ -44,7 +47,8 @@ func (s Style) At(depth Depth) Style {
 // Render returns text in style s, followed by a reset. Plain text gets no
 // sequences at all. The caller sanitises text.
 func (s Style) Render(text string, depth Depth) string {
-	if s = s.At(depth); s == (Style{}) || text == "" {
+	s = s.At(depth)
+	if s == (Style{}) || text == "" {
 		return text
 	}
 	return string(s.AppendSGR(nil, Style{})) + text + Reset
@@ -58,7 +62,8 @@ func (s Style) AppendSGR(out []byte, from Style) []byte {
 	}
 	out = append(out, "\x1b["...)
 	if from.Attr&^s.Attr != 0 || s == (Style{}) {
-		out, from = append(out, "0;"...), Style{}
+		out = append(out, "0;"...)
+		from = Style{}
 	}
 	for i := range len(attrCodes) {
 		if s.Attr&^from.Attr&(1<<i) != 0 {

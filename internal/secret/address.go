@@ -1,9 +1,6 @@
 package secret
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // addressEnders are the bytes that end an address in a rule, a command or JSON source.
 const addressEnders = " \t\r\n\"'\\`"
@@ -96,11 +93,11 @@ func (s *scanner) bareUserInfo(i int) match {
 	host, hasPort := cutHost(rest[at+1:])
 	isEndpoint := hasPort || strings.Contains(host, "proxy") || strings.HasPrefix(rest[at:], "@tcp(")
 	isStrong := len(value) >= 8 && variety(value) >= 3 && !strings.ContainsAny(value, "/,@")
-	isNoise := len(value) >= 8 && looksRandom(value)
+	isRandom := len(value) >= 8 && looksRandom(value)
 	if host == "" || host == "sha256" || strings.Contains(value, "://") {
 		return match{}
 	}
-	if !isEndpoint && !(isLetter(host[0]) && (isStrong || isNoise)) {
+	if !isEndpoint && !(isLetter(host[0]) && (isStrong || isRandom)) {
 		return match{}
 	}
 	m := s.password(start, start+at)
@@ -184,7 +181,7 @@ func (s *scanner) pathToken(start int) match {
 	if len(segment) < minLength || strings.Contains(segment, ".") || !looksRandom(segment) {
 		return match{}
 	}
-	parents := s.text[max(s.address.pathStart, start-window):start]
+	parents := s.text[max(s.address.pathStart, start-maxJudged):start]
 	if !s.address.isEndpoint && !announcesKey(parents) {
 		return match{}
 	}
@@ -195,10 +192,10 @@ func (s *scanner) pathToken(start int) match {
 
 // announcesKey reports whether a key may follow a path such as /hooks/, /with/key/ or /v3/.
 func announcesKey(path string) bool {
+	inHooks := strings.Contains(path, "hook/") || strings.Contains(path, "hooks/")
 	path = strings.TrimSuffix(path, "/")
 	last := path[strings.LastIndexByte(path, '/')+1:]
 	isVersion := len(last) == 2 && last[0] == 'v' && isDigit(last[1])
-	return isVersion || classify(last) != ordinary || slices.Contains([]string{"mcp", "ping", "push"}, last) ||
-		strings.Contains(path, "hook/") || strings.Contains(path, "hooks/") ||
-		strings.HasSuffix(last, "hook") || strings.HasSuffix(last, "hooks")
+	isEndpoint := last == "mcp" || last == "ping" || last == "push"
+	return isVersion || isEndpoint || inHooks || classify(last) > vague || last == "key"
 }

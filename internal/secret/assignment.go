@@ -45,44 +45,46 @@ func (s *scanner) assignment(start, end int) match {
 	if i == len(s.text) {
 		return match{}
 	}
-	sign, isFlag := s.text[i], name[0] == '-'
-	assigns := sign == '=' || sign == ':' || sign == ',' && isFlag && closing != bare
-	lacksColon := closing != bare && quoteAt(s.text, i) == closing && s.text[i-1] == ' '
-	if !assigns && !lacksColon && (i == end || closing != bare) {
-		return match{}
+	sign := s.text[i]
+	isFlag := name[0] == '-'
+	isQuoted := closing != bare
+	assigns := sign == '=' || sign == ':' || (sign == ',' && isFlag && isQuoted)
+	if !assigns {
+		followsBlank := i > end && !isQuoted                                          // name value
+		lacksColon := isQuoted && quoteAt(s.text, i) == closing && s.text[i-1] == ' ' // "name" "value"
+		if !followsBlank && !lacksColon {
+			return match{}
+		}
+		// In prose nearly every word is followed by a short one, which can be no secret.
+		isShort := strings.Contains(s.text[i:min(len(s.text), i+minOperandLength)], " ")
+		if isShort && !isFlag && !strings.EqualFold(name, "bearer") {
+			return match{}
+		}
 	}
-	// In prose nearly every word is followed by a short one, which can be no secret.
-	isShort := strings.Contains(s.text[i:min(len(s.text), i+shortestOperand)], " ")
-	if !assigns && !isFlag && isShort && !strings.EqualFold(name, "bearer") {
-		return match{}
-	}
+
 	c := classify(name)
 	if c == ordinary && s.isEscape(start) {
 		c = classify(name[1:])
 	}
+	inBraces := strings.HasSuffix(s.text[:start], "${")
 	switch {
 	case c == ordinary:
 		return match{}
-	case strings.HasSuffix(s.text[:start], "${") && strings.HasPrefix(s.text[end:], ":-"):
+	case inBraces && strings.HasPrefix(s.text[end:], ":-"): // ${NAME:-value}
 		return s.value(c, end+len(":-"), brace)
-	case strings.HasSuffix(s.text[:start], "$"), strings.HasSuffix(s.text[:start], "${"), strings.HasPrefix(s.text[i:], "=="):
-		return match{}
+	case inBraces, strings.HasSuffix(s.text[:start], "$"), strings.HasPrefix(s.text[i:], "=="):
+		return match{} // the variable is read or compared, not set
 	case !assigns:
 		return s.operand(c, name, i)
-	case sign == '=' && i == end:
+	case sign == '=' && i == end: // NAME=value
 		return s.quoted(c, i+1)
+	case isQuoted:
+		return s.member(c, i, closing)
 	}
 
 	at := s.skipBlanks(i + 1)
-	if closing != bare {
-		at = s.skipLineBreak(at)
-	}
 	switch {
-	case closing != bare && quoteAt(s.text, at) == bare:
-		return s.unquoted(c, at, closing)
-	case sign == ',' && strings.HasPrefix(s.text[at:], string(closing)+"-"):
-		return match{}
-	case quoteAt(s.text, at) != bare && (closing != bare || at > i+1 || sign == '='), sign == '=':
+	case sign == '=', at > i+1 && quoteAt(s.text, at) != bare: // name = value, name: "value"
 		return s.quoted(c, at)
 	case isHeader(name):
 		return s.value(c, at, header)
@@ -92,13 +94,28 @@ func (s *scanner) assignment(start, end int) match {
 	return s.value(c, at, bare)
 }
 
-// isHeader reports whether name is spelt like an HTTP header.
-func isHeader(name string) bool {
-	return strings.EqualFold(name, "authorization") || strings.EqualFold(name, "cookie") ||
-		name[0] != '-' && strings.Contains(name, "-") && (isUpper(name[0]) || strings.HasPrefix(name, "x-"))
+// member takes the value after the sign at i, which follows a name in the quotation marks q.
+func (s *scanner) member(c class, i int, q quote) match {
+	at := s.skipLineBreak(s.skipBlanks(i + 1))
+	switch {
+	case quoteAt(s.text, at) == bare:
+		return s.unquoted(c, at, q)
+	case s.text[i] == ',' && strings.HasPrefix(s.text[at:], string(q)+"-"):
+		return match{} // "--with-token", "--verbose"
+	}
+	return s.quoted(c, at)
 }
 
-const shortestOperand = 12
+// isHeader reports whether name is spelt like an HTTP header.
+func isHeader(name string) bool {
+	if strings.EqualFold(name, "authorization") || strings.EqualFold(name, "cookie") {
+		return true
+	}
+	return strings.Contains(name, "-") && (isUpper(name[0]) || strings.HasPrefix(name, "x-"))
+}
+
+// minOperandLength is that of the shortest word that is taken for a secret by its looks.
+const minOperandLength = 12
 
 // operand takes the word at start, which follows name after a blank. Only
 // after a flag is it surely a value; elsewhere it has to look like a secret.
@@ -113,7 +130,7 @@ func (s *scanner) operand(c class, name string, start int) match {
 		return m
 	case strings.EqualFold(name, "bearer") && (len(value) >= 16 || strings.ContainsAny(value, digits)):
 		return m
-	case len(value) >= shortestOperand && looksRandom(value):
+	case len(value) >= minOperandLength && looksRandom(value):
 		if !strings.Contains(name, "_") {
 			m.verdict = min(m.verdict, possible)
 		}
@@ -122,18 +139,20 @@ func (s *scanner) operand(c class, name string, start int) match {
 	return match{}
 }
 
-// unquoted takes what stands at start, after a name in quotes: a number, or a text whose quotes were forgotten.
+// unquoted takes what stands at start, after a name in quotes: a number, or a text
+// whose quotes were forgotten.
 func (s *scanner) unquoted(c class, start int, q quote) match {
 	end := start
-	for end < min(len(s.text), start+window) && strings.IndexByte(" \t\r\n,{}[]\"\\", s.text[end]) < 0 {
+	for end < min(len(s.text), start+maxJudged) && strings.IndexByte(" \t\r\n,{}[]\"\\", s.text[end]) < 0 {
 		end++
 	}
 	m := s.judged(c, start, end)
 	m.verdict = min(m.verdict, possible) // in a program it is the name of a variable
-	if m.number = q == `"` && strings.Trim(s.text[start:end], digits) == ""; m.number && (end-start < 4 || c < token) {
+	m.number = q == `"` && strings.Trim(s.text[start:end], digits) == ""
+	if m.number && (end-start < 4 || c < token) {
 		return match{}
 	}
-	if end == start+window {
+	if end == start+maxJudged {
 		m.End = valueEnd(s.text, start, len(s.text), bare)
 	}
 	return m
@@ -156,7 +175,7 @@ func (s *scanner) opens(i int, q quote) bool {
 	if q != `"` || !endsString(rest) {
 		return true
 	}
-	before := strings.TrimRight(s.text[max(0, i-window):i], " \t")
+	before := strings.TrimRight(s.text[max(0, i-maxJudged):i], " \t")
 	return strings.HasSuffix(before, `":`)
 }
 
@@ -171,9 +190,9 @@ func (s *scanner) value(c class, start int, q quote) match {
 	if isIndirect(s.text[start:]) {
 		return match{}
 	}
-	end := valueEnd(s.text, start, start+window, q)
+	end := valueEnd(s.text, start, start+maxJudged, q)
 	m := s.judged(c, start, end)
-	if m.verdict >= s.least && end >= start+window {
+	if m.verdict >= s.weakest && end >= start+maxJudged {
 		m.End = valueEnd(s.text, start, len(s.text), q)
 	}
 	return m
@@ -187,12 +206,15 @@ func valueEnd(text string, start, limit int, q quote) int {
 		switch {
 		case c == '\n', c == '\r':
 			return i
+		case q == bare && strings.IndexByte(" \t;&|", c) >= 0:
+			return i
 		case q == bare || q == header:
-			if quoteAt(text, i) != bare || endsRule(text[i:]) || strings.HasPrefix(text[i:], `\n`) ||
-				q == bare && strings.IndexByte(" \t;&|", c) >= 0 {
+			if quoteAt(text, i) != bare || endsRule(text[i:]) || strings.HasPrefix(text[i:], `\n`) {
 				return i
 			}
-		case strings.HasPrefix(text[i:], q.closer()), c == '"' && (q != `'` || endsString(text[i+1:])):
+		case strings.HasPrefix(text[i:], q.closer()):
+			return i
+		case c == '"' && (q != `'` || endsString(text[i+1:])): // the JSON string around it ends
 			return i
 		}
 		if c == '\\' {

@@ -122,7 +122,7 @@ func (s *scanner) flagValue(start int) match {
 	q := quoteAt(s.text, start)
 	start += len(q)
 	if s.command.form == withUser {
-		user, _, ok := strings.Cut(s.text[start:valueEnd(s.text, start, start+window, q)], ":")
+		user, _, ok := strings.Cut(s.text[start:valueEnd(s.text, start, start+maxJudged, q)], ":")
 		if !ok || user == "env" || user == "file" {
 			return match{}
 		}
@@ -140,7 +140,7 @@ func (s *scanner) piped(start int) match {
 	}
 	q := quoteAt(s.text, start)
 	start += len(q)
-	end := valueEnd(s.text, start, start+window, q)
+	end := valueEnd(s.text, start, start+maxJudged, q)
 	reader, ok := strings.CutPrefix(strings.TrimLeft(head(s.text[end:]), ` \"'`), "|")
 	if !ok || !readsSecret(before(reader, "\n;|&")) {
 		return match{}

@@ -54,7 +54,8 @@ func classify(name string) class {
 		case describes(string(word)):
 			found = ordinary
 		}
-		previous, start = word, end
+		previous = word
+		start = end
 	}
 	return found
 }
@@ -64,7 +65,7 @@ func classify(name string) class {
 func wordEnd(name string, start int) int {
 	end := start + 1
 	for end < len(name) && isLetter(name[end]) {
-		beginsWord := isLower(name[end-1]) || end+1 < len(name) && isLower(name[end+1])
+		beginsWord := isLower(name[end-1]) || (end+1 < len(name) && isLower(name[end+1]))
 		if isUpper(name[end]) && beginsWord {
 			break
 		}
@@ -102,7 +103,7 @@ func classifyWord(word, previous string, capitals bool) class {
 		}
 		return ordinary
 	case "sig", "signature", "session", "code":
-		if previous == "" && !capitals || previous == "amz" {
+		if (previous == "" && !capitals) || previous == "amz" {
 			return vague
 		}
 		return ordinary
@@ -140,7 +141,8 @@ func isPublic(word string) bool {
 // isIndex reports whether word makes a following "key" the look-up kind.
 func isIndex(word string) bool {
 	switch word {
-	case "sort", "primary", "foreign", "partition", "cache", "project", "hot", "meta", "host", "issue", "idempotency":
+	case "sort", "primary", "foreign", "partition", "cache", "project",
+		"hot", "meta", "host", "issue", "idempotency":
 		return true
 	}
 	return false
@@ -150,11 +152,15 @@ func isIndex(word string) bool {
 // about the secret and not the secret.
 func describes(word string) bool {
 	switch word {
-	case "path", "paths", "file", "files", "dir", "directory", "url", "uri", "endpoint", "host", "domain", "port", "sock",
-		"helper", "command", "cmd", "export", "refresh", "process", "provider", "source", "store", "stdin", "env", "var",
-		"id", "ids", "name", "names", "arn", "type", "mode", "method", "scope", "scopes", "status", "prefix", "format",
-		"ttl", "ms", "timeout", "expiry", "expires", "limit", "count", "budget", "length", "size", "usage", "threshold",
-		"enabled", "disabled", "required", "user", "username", "region", "version", "algorithm", "reminder", "bindings":
+	case "path", "paths", "file", "files", "dir", "directory", // where it is
+		"url", "uri", "endpoint", "host", "domain", "port", "sock", "region",
+		"helper", "command", "cmd", "export", "refresh", "process", // how it is got
+		"provider", "source", "store", "stdin", "env", "var",
+		"id", "ids", "name", "names", "arn", "user", "username", // whose it is
+		"type", "mode", "method", "scope", "scopes", "prefix", "format", "version", "algorithm", // its kind
+		"ttl", "ms", "timeout", "expiry", "expires", // how long it lasts
+		"limit", "count", "budget", "length", "size", "usage", "threshold", // a model's tokens
+		"status", "enabled", "disabled", "required", "reminder", "bindings":
 		return true
 	}
 	return false

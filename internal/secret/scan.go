@@ -6,7 +6,7 @@ import "strings"
 type scanner struct {
 	text    string
 	at      int
-	least   verdict  // weaker matches are passed over
+	weakest verdict  // weaker matches are passed over
 	command *command // the one whose arguments are being read, if it takes a secret
 	address address  // the latest one
 }
@@ -30,10 +30,10 @@ func (s *scanner) next() (match, bool) {
 			s.at++
 		}
 		m := s.token(start, s.at)
-		if m.verdict < s.least {
+		if m.verdict < s.weakest {
 			m = s.introduced(start, s.at)
 		}
-		if m.verdict >= s.least {
+		if m.verdict >= s.weakest {
 			s.at = max(s.at, m.End)
 			return m, true
 		}
@@ -49,7 +49,7 @@ func (s *scanner) token(start, end int) match {
 	if s.isEscape(start) {
 		start++
 	}
-	for i := start; i+shortestToken <= end; i++ {
+	for i := start; i+minTokenLength <= end; i++ {
 		if i > start && (isLetter(s.text[i-1]) || isDigit(s.text[i-1])) {
 			continue
 		}
@@ -60,7 +60,7 @@ func (s *scanner) token(start, end int) match {
 			return match{Span: Span{Start: i, End: end, Kind: kind}, verdict: v}
 		}
 	}
-	if start < end && isNoise(s.text[start:end]) {
+	if start < end && isUnmarkedToken(s.text[start:end]) {
 		return match{Span: Span{Start: start, End: end, Kind: "a token"}, verdict: possible}
 	}
 	return match{}
@@ -69,7 +69,9 @@ func (s *scanner) token(start, end int) match {
 // isCalledPublic reports whether before ends in the name of a key that is made to be handed out.
 func isCalledPublic(before string) bool {
 	name := before[strings.LastIndexAny(before, ",\n")+1:]
-	return strings.Contains(name, "PUBLIC_") || strings.Contains(name, "ANON_KEY") || strings.Contains(name, "PUBLISHABLE")
+	return strings.Contains(name, "PUBLIC_") ||
+		strings.Contains(name, "ANON_KEY") ||
+		strings.Contains(name, "PUBLISHABLE")
 }
 
 // isEscape reports whether the byte at i is the letter of \n, \r or \t.
@@ -81,7 +83,7 @@ func (s *scanner) isEscape(i int) bool {
 func (s *scanner) introduced(start, end int) match {
 	inPath := s.address.pathStart < start && start < s.address.end
 	if inPath && s.text[start-1] == '/' {
-		if m := s.pathToken(start); m.verdict >= s.least {
+		if m := s.pathToken(start); m.verdict >= s.weakest {
 			return m
 		}
 	}
@@ -129,8 +131,7 @@ func (s *scanner) privateKey(start int) match {
 	}
 	start += len(label) + len("-----")
 	end := start
-	for end < len(s.text) && !strings.HasPrefix(s.text[end:], "-----") && !strings.HasPrefix(s.text[end:], `\"`) &&
-		(inWord(s.text[end]) || strings.IndexByte("+/=\\:, \t\r\n", s.text[end]) >= 0) {
+	for continuesKey(s.text[end:]) {
 		end++
 	}
 	m := match{Span: Span{Start: start, End: end, Kind: "a private key"}}
@@ -143,13 +144,21 @@ func (s *scanner) privateKey(start int) match {
 	return m
 }
 
+// continuesKey reports whether text goes on with the body of a PEM block, plain or in a JSON string.
+func continuesKey(text string) bool {
+	if text == "" || strings.HasPrefix(text, "-----") || strings.HasPrefix(text, `\"`) {
+		return false
+	}
+	return inWord(text[0]) || strings.IndexByte("+/=\\:, \t\r\n", text[0]) >= 0
+}
+
 // judged returns text[start:end] as a match, if it can be the value of a name of class c.
 func (s *scanner) judged(c class, start, end int) match {
 	m := match{Span: Span{Start: start, End: end, Kind: "a token"}, verdict: judgeValue(c, s.text[start:end])}
 	if c == password {
 		m.Kind = "a password"
 	}
-	if end-start >= shortestToken && m.verdict != harmless {
+	if end-start >= minTokenLength && m.verdict != harmless {
 		if v, kind := judgeShape(s.text[start:end]); v != harmless {
 			m.verdict = v
 			m.Kind = kind

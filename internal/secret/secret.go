@@ -42,7 +42,7 @@ func Masked(text string) bool {
 func Mask(text string) string {
 	var out strings.Builder
 	copied := 0
-	s := scanner{text: text, least: possible}
+	s := scanner{text: text, weakest: possible}
 	for m, ok := s.next(); ok; m, ok = s.next() {
 		out.WriteString(text[copied:m.Start])
 		out.WriteString(m.Replacement())
@@ -74,9 +74,9 @@ func Find(text string) []Span { return scan(text, certain) }
 // for showing a piece of a text, whose secrets only the whole gives away.
 func Suspects(text string) []Span { return scan(text, possible) }
 
-func scan(text string, least verdict) []Span {
+func scan(text string, weakest verdict) []Span {
 	var spans []Span
-	s := scanner{text: text, least: least}
+	s := scanner{text: text, weakest: weakest}
 	for m, ok := s.next(); ok; m, ok = s.next() {
 		spans = append(spans, m.Span)
 	}
@@ -86,7 +86,8 @@ func scan(text string, least verdict) []Span {
 // Brief masks text, and then cuts it to a number of bytes. Cutting first could leave part of a
 // secret that no longer looks like one.
 func Brief(text string, most int) string {
-	if text = Mask(text); len(text) > most {
+	text = Mask(text)
+	if len(text) > most {
 		return strings.ToValidUTF8(text[:most], "") + "…"
 	}
 	return text

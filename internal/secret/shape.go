@@ -4,9 +4,9 @@ import "strings"
 
 // A shape is a family of tokens that its issuer marks with a prefix.
 type shape struct {
-	prefix string
-	least  int // bytes after the prefix
-	kind   string
+	prefix    string
+	minLength int // bytes after the prefix
+	kind      string
 }
 
 // shapes lists longer prefixes before those that they begin with.
@@ -58,21 +58,21 @@ var shapes = [...]shape{
 	{"eyJ", 24, "a signed token"},
 }
 
-// shortestToken spares most words the search through shapes.
-const shortestToken = 15
+// minTokenLength spares most words the search through shapes.
+const minTokenLength = 15
 
 // judgeShape judges a word that may be a token from its first byte on.
 func judgeShape(word string) (verdict, string) {
 	for i := range shapes {
 		s := &shapes[i]
-		if word[0] != s.prefix[0] || !strings.HasPrefix(word, s.prefix) || len(word) < len(s.prefix)+s.least {
+		if word[0] != s.prefix[0] || !strings.HasPrefix(word, s.prefix) || len(word) < len(s.prefix)+s.minLength {
 			continue
 		}
 		body := head(word[len(s.prefix):])
 		random := looksRandom(body)
 		switch s.prefix {
 		case "AKIA", "ASIA":
-			if len(body) != s.least && !random || strings.ContainsAny(body, "_-.") {
+			if (len(body) != s.minLength && !random) || strings.ContainsAny(body, "_-.") {
 				continue
 			}
 			random = true
@@ -92,8 +92,8 @@ func judgeShape(word string) (verdict, string) {
 	return harmless, ""
 }
 
-// isNoise reports whether word is long and random enough to be a token of an
+// isUnmarkedToken reports whether word is long and random enough to be a token of an
 // unknown issuer. Hashes and UUIDs are not: they have one case of letters.
-func isNoise(word string) bool {
+func isUnmarkedToken(word string) bool {
 	return len(word) >= 32 && !strings.Contains(word, ".") && variety(head(word)) == 3 && looksRandom(word)
 }

@@ -11,12 +11,13 @@ const (
 	certain
 )
 
-// window is how much of a value is read to judge it. The bound keeps a scan
+// maxJudged is how much of a value is read to judge it. The bound keeps a scan
 // linear when one value holds the start of many others.
-const window = 256
+const maxJudged = 256
 
+// head returns the part of text that is judged.
 func head(text string) string {
-	return text[:min(len(text), window)]
+	return text[:min(len(text), maxJudged)]
 }
 
 // judgeValue judges a value by its looks and by the class of its name.
@@ -53,7 +54,7 @@ func isReference(value string) bool {
 	if isIndirect(value) {
 		return true
 	}
-	if len(value) < 2 || value[0] != '$' && value[0] != '%' {
+	if len(value) < 2 || (value[0] != '$' && value[0] != '%') {
 		return false
 	}
 	end := 1
@@ -64,7 +65,7 @@ func isReference(value string) bool {
 		return value[end:] == "%"
 	}
 	rest := value[end:]
-	return end > 1 && (rest == "" || rest[0] == '/' || strings.HasPrefix(rest, ":$"))
+	return end > 1 && (rest == "" || rest == "…" || rest[0] == '/' || strings.HasPrefix(rest, ":$"))
 }
 
 // isIndirect reports whether text begins with a substitution.
@@ -79,7 +80,7 @@ func isIndirect(text string) bool {
 
 func isPath(value string) bool {
 	return strings.HasPrefix(value, "~/") || strings.HasPrefix(value, "./") ||
-		strings.HasPrefix(value, "/") && strings.Count(value, "/") > 1 && !looksRandom(value)
+		(strings.HasPrefix(value, "/") && strings.Count(value, "/") > 1 && !looksRandom(value))
 }
 
 // isSample reports whether value stands in for a secret, as in a template.
@@ -102,8 +103,9 @@ func looksRandom(text string) bool {
 	text = head(text)
 	switches := 0
 	for i := 1; i < len(text); i++ {
-		a, b := text[i-1], text[i]
-		if isLower(a) && isUpper(b) || isLetter(a) && isDigit(b) || isDigit(a) && isLetter(b) {
+		a := text[i-1]
+		b := text[i]
+		if (isLower(a) && isUpper(b)) || (isLetter(a) && isDigit(b)) || (isDigit(a) && isLetter(b)) {
 			switches++
 		}
 	}
@@ -130,7 +132,8 @@ func variety(text string) int {
 
 // schemeLength measures a leading "Bearer " or the like, which is no secret.
 func schemeLength(value string) int {
-	for _, scheme := range []string{"Bearer ", "Basic ", "Token ", "Bot ", "ApiKey ", "Api-Key ", "Key ", "Digest "} {
+	schemes := [...]string{"Bearer ", "Basic ", "Token ", "Bot ", "ApiKey ", "Api-Key ", "Key ", "Digest "}
+	for _, scheme := range schemes {
 		if len(value) >= len(scheme) && strings.EqualFold(value[:len(scheme)], scheme) {
 			return len(scheme)
 		}

@@ -3,7 +3,8 @@
 //
 // Every function but [Next] treats its input as untrusted: it works on the
 // result of [Sanitize], so what it returns can be printed as it is, and a width
-// is always that of the printed form. Add colour afterwards.
+// is always that of the printed form. Those that cut also mask secrets first.
+// Add colour afterwards.
 package text
 
 import (
@@ -16,12 +17,12 @@ import (
 type class uint8
 
 const (
-	narrow class = iota // one column
-	wide                // two columns
-	mark                // drawn on the character before it
-	pict                // one column, or two when a selector makes it an emoji
-	emoji               // two columns
-	ghost               // a control, or a character that draws nothing
+	narrow     class = iota // one column
+	wide                    // two columns
+	mark                    // drawn on the character before it
+	pictograph              // one column, or two when a selector makes it an emoji
+	emoji                   // two columns
+	invisible               // a control, or a character that draws nothing
 )
 
 type charRange struct {
@@ -50,7 +51,7 @@ func classOf(r rune) class {
 func isRegional(r rune) bool { return 0x1F1E6 <= r && r <= 0x1F1FF }
 func isSkinTone(r rune) bool { return 0x1F3FB <= r && r <= 0x1F3FF }
 func isTag(r rune) bool      { return 0xE0020 <= r && r <= 0xE007F }
-func isSelector(r rune) bool { return 0xFE00 <= r && r <= 0xFE0F || 0xE0100 <= r && r <= 0xE01EF }
+func isSelector(r rune) bool { return (0xFE00 <= r && r <= 0xFE0F) || (0xE0100 <= r && r <= 0xE01EF) }
 
 // Next returns the first cluster of s and its width in columns. A cluster is a
 // character with its marks, selectors, skin tone and joined emoji, or a flag.
@@ -67,7 +68,7 @@ func Next(s string) (cluster string, width int) {
 	base, end := utf8.DecodeRuneInString(s)
 	kind := classOf(base)
 	switch {
-	case kind == ghost, kind == mark, base == utf8.RuneError && end == 1:
+	case kind == invisible, kind == mark, base == utf8.RuneError && end == 1:
 		return s[:end], 0
 	case kind == wide, kind == emoji:
 		width = 2
@@ -80,10 +81,11 @@ func Next(s string) (cluster string, width int) {
 		if !extends(base, last, r, s[:end]) {
 			break
 		}
-		if r == emojiSelector && kind == pict || isSkinTone(r) {
+		if (r == emojiSelector && kind == pictograph) || isSkinTone(r) {
 			width = 2
 		}
-		last, end = r, end+size
+		last = r
+		end = end + size
 	}
 	return s[:end], width
 }
@@ -95,7 +97,7 @@ const maxCluster = 40
 // extends reports whether r belongs to cluster, which runs from base to last.
 // Characters that draw nothing belong only where they have a job to do.
 func extends(base, last, r rune, cluster string) bool {
-	pictorial := func(r rune) bool { return classOf(r) == pict || classOf(r) == emoji }
+	pictorial := func(r rune) bool { return classOf(r) == pictograph || classOf(r) == emoji }
 	switch {
 	case len(cluster) >= maxCluster:
 		return false
@@ -106,8 +108,8 @@ func extends(base, last, r rune, cluster string) bool {
 	case isTag(r):
 		return base == blackFlag
 	case isSelector(r):
-		keycap := base == '#' || base == '*' || '0' <= base && base <= '9'
-		return classOf(last) != ghost && (base >= utf8.RuneSelf || keycap)
+		keycap := base == '#' || base == '*' || ('0' <= base && base <= '9')
+		return classOf(last) != invisible && (base >= utf8.RuneSelf || keycap)
 	case r == joiner, r == nonJoiner:
 		return base >= utf8.RuneSelf && last != joiner && last != nonJoiner
 	case last == joiner && pictorial(base) && pictorial(r):

@@ -28,13 +28,13 @@ type rule struct {
 
 // Later rules win.
 var rules = []rule{
-	{"emoji/emoji-data.txt", []string{"Extended_Pictographic"}, "pict"},
+	{"emoji/emoji-data.txt", []string{"Extended_Pictographic"}, "pictograph"},
 	{"EastAsianWidth.txt", []string{"W", "F"}, "wide"},
 	{"emoji/emoji-data.txt", []string{"Emoji_Presentation"}, "emoji"},
 	{"extracted/DerivedGeneralCategory.txt", []string{"Mn", "Me"}, "mark"},
 	{"HangulSyllableType.txt", []string{"V", "T"}, "mark"},
-	{"extracted/DerivedGeneralCategory.txt", []string{"Cc", "Cf", "Zl", "Zp"}, "ghost"},
-	{"DerivedCoreProperties.txt", []string{"Default_Ignorable_Code_Point"}, "ghost"},
+	{"extracted/DerivedGeneralCategory.txt", []string{"Cc", "Cf", "Zl", "Zp"}, "invisible"},
+	{"DerivedCoreProperties.txt", []string{"Default_Ignorable_Code_Point"}, "invisible"},
 }
 
 func main() {
