@@ -1,29 +1,44 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"ccdial/config"
+	"ccdial/config/rule"
 	"ccdial/internal/shell"
 	"ccdial/permit"
 	"ccdial/permit/policy"
-	"ccdial/tui/permissions"
+	"ccdial/report"
 )
 
-func checkCommands() []command {
+type checkOptions struct {
+	mode    string
+	with    []string
+	trusted bool
+	expect  string
+	batch   bool
+	history bool
+}
+
+func checkCommand() command {
+	opts := &checkOptions{}
 	flags := []flag{
-		{name: "mode", value: "MODE", help: "decide in this permission mode", choices: append(policy.ModeNames(), "manual")},
-		{name: "with", value: "LIST:RULE", help: "also count this rule, as in 'allow:Bash(make *)'; may be repeated"},
-		{name: "trusted", help: "decide as if the folder were trusted, which a fresh checkout is not"},
-		{name: "expect", value: "DECISION", help: "exit with 1 unless it is allow, ask or deny",
-			choices: []string{"allow", "ask", "deny"}},
-		{name: "batch", help: "check a call for each line of JSON on standard input, or in the file named"},
+		stringFlag(&opts.mode, "mode", "MODE", "decide in this permission mode", permit.ModeNames()...),
+		listFlag(&opts.with, "with", "LIST:RULE", "also count this rule, as in 'allow:Bash(make *)'; may be repeated"),
+		boolFlag(&opts.trusted, "trusted", "decide as if the folder were trusted, which a fresh checkout is not"),
+		stringFlag(&opts.expect, "expect", "DECISION", "exit with 1 unless it is allow, ask or deny",
+			"allow", "ask", "deny"),
+		boolFlag(&opts.batch, "batch", "check a call for each line of JSON on standard input, or in the file named"),
+		boolFlag(&opts.history, "history", "replay the tool calls of past sessions, and suggest rules"),
 	}
-	return []command{{
-		name: "check", operands: "[CALL...]", summary: "Say what Claude Code would decide for a tool call, and why", run: runCheck,
-		flags: append(append(flags, replayFlags()...), fileFlag, revealFlag, jsonFlag),
+	return command{
+		name:     "check",
+		operands: "[CALL...]",
+		summary:  "Say what Claude Code would decide for a tool call, and why",
+		run:      with(opts, runCheck),
+		flags:    slices.Concat(flags, replayFlags(), []flag{fileFlag, revealFlag, jsonFlag}),
 		details: `A call is Tool(subject), a tool's name, or a shell command. Nothing is run.
 
   ccdial check 'npm test && git push'
@@ -31,49 +46,73 @@ func checkCommands() []command {
   ccdial check 'Bash(make lint)' --with 'allow:Bash(make *)'
 
 With --batch, each line is {"tool": "Bash", "input": {"command": "ls"}} and gets one line of
-JSON. A line may add "expect": "allow", "ask" or "deny"; any miss makes the status 1.`,
-	}}
+JSON. A line may add a "mode", and "expect": "allow", "ask" or "deny". Any miss makes the status 1.`,
+	}
 }
 
-func runCheck(c *call) error {
-	trial, err := c.trial()
-	switch {
-	case err != nil:
-		return usageError(err.Error())
-	case c.has("history") && (c.has("batch") || len(c.args) > 0):
-		return usagef("--history takes its calls from past sessions, so it goes without a call or --batch")
-	case c.has("history"):
-		return checkHistory(c, trial)
-	case !c.has("batch") && len(c.args) == 0:
-		return usagef("ccdial check needs a call, such as 'Bash(git push)', or --batch or --history")
-	}
-	loaded, err := c.config()
-	if err != nil {
-		return err
-	}
-	if c.has("file") && len(loaded.Files) > 0 && loaded.Files[0].State == config.Missing {
-		return fmt.Errorf("%s does not exist", loaded.Files[0].Path)
-	}
-	rules := policy.New(loaded, trial)
-	if c.has("batch") {
-		return checkBatch(c, rules)
-	}
-	return checkOne(c, rules)
-}
-
-func (c *call) trial() (trial policy.Trial, err error) {
-	if trial.Mode = permit.Mode(c.value("mode")); trial.Mode == "manual" {
-		trial.Mode = permit.Default
-	}
-	trial.Trusted = c.has("trusted")
-	for _, text := range c.values("with") {
-		rule, err := policy.ParseRule(text)
+func (o *checkOptions) trial() (policy.Trial, error) {
+	trial := policy.Trial{Trusted: o.trusted}
+	trial.Mode, _ = permit.ModeNamed(o.mode)
+	for _, text := range o.with {
+		parsed, err := policy.ParseRule(text)
 		if err != nil {
 			return trial, err
 		}
-		trial.Rules = append(trial.Rules, rule)
+		trial.Rules = append(trial.Rules, parsed)
 	}
 	return trial, nil
+}
+
+// expected returns the decision that --expect names, or nil.
+func (o *checkOptions) expected() *permit.List {
+	if decision, ok := rule.ListNamed(o.expect); ok {
+		return &decision
+	}
+	return nil
+}
+
+func runCheck(a *app, opts *checkOptions) error {
+	trial, err := opts.trial()
+	switch {
+	case err != nil:
+		return usageError(err.Error())
+	case opts.history && (opts.batch || len(a.args) > 0):
+		return usagef("--history takes its calls from past sessions, so it goes without a call or --batch")
+	case opts.history && opts.expect != "":
+		return usagef("--history has no single decision, so it goes without --expect")
+	case opts.history:
+		return checkHistory(a, trial)
+	case !opts.batch && len(a.args) == 0:
+		return usagef("ccdial check needs a call, such as 'Bash(git push)', or --batch or --history")
+	}
+	settings, err := a.config()
+	if err != nil {
+		return err
+	}
+	if a.shared.file != "" && len(settings.Files) > 0 && settings.Files[0].State == config.Missing {
+		return fmt.Errorf("%s does not exist", settings.Files[0].Path)
+	}
+	rules := policy.New(settings, trial)
+	if opts.batch {
+		return checkBatch(a, &batch{settings: settings, rules: rules, expect: opts.expected()})
+	}
+
+	toolCall, err := permit.ParseCall(typedCall(a.args))
+	if err != nil {
+		return usageError(err.Error())
+	}
+	// One call of a tool that is newer than ccdial still gets an answer, unless a script relies on it.
+	if err := policy.CheckToolName(settings.Catalogue, toolCall.Tool); err != nil && opts.expect != "" {
+		return usageError(err.Error())
+	}
+	result := report.NewCallCheck(settings.Places, rules.Explain(toolCall))
+	if err := a.show(result); err != nil {
+		return err
+	}
+	if want := opts.expected(); want != nil && *want != result.Decision {
+		return fmt.Errorf("expected %s, but it is %s", want, result.Decision)
+	}
+	return nil
 }
 
 // typedCall joins operands that the shell has split: a tool and its subject, or the words of a command.
@@ -89,95 +128,4 @@ func typedCall(operands []string) string {
 		words[i] = shell.Quote(operand)
 	}
 	return strings.Join(words, " ")
-}
-
-func checkOne(c *call, rules *policy.Policy) error {
-	typed, err := permit.ParseCall(typedCall(c.args))
-	if err != nil {
-		return usageError(err.Error())
-	}
-	explanation := rules.Explain(typed)
-	if c.has("json") {
-		err = c.printJSON(c.explanationJSON(rules, explanation))
-	} else {
-		c.printLines(permissions.CheckLines(rules, explanation, c.shownText)...)
-	}
-	if want := c.value("expect"); want != "" && want != explanation.Decision.String() {
-		c.complain("error", "expected "+want+", but it is "+explanation.Decision.String())
-		return cmp.Or(err, error(failed))
-	}
-	return err
-}
-
-type decisionJSON struct {
-	Decision string `json:"decision"`
-	Reason   string `json:"reason"`
-	Rule     string `json:"rule,omitempty"`
-	File     string `json:"file,omitempty"`
-	Line     int    `json:"line,omitempty"`
-}
-
-func (c *call) decisionJSON(part permit.Part) decisionJSON {
-	answer := decisionJSON{Decision: part.Decision.String(), Reason: c.shownText(part.Reason)}
-	if rule := part.Rule; rule != nil {
-		answer.Rule, answer.File, answer.Line = c.shownText(rule.Text), rule.File, rule.Line
-	}
-	return answer
-}
-
-type partJSON struct {
-	Subject string `json:"subject"`
-	decisionJSON
-}
-
-type ruleJSON struct {
-	List permit.List `json:"list"`
-	Rule string      `json:"rule"`
-	File string      `json:"file,omitempty"`
-	Line int         `json:"line,omitempty"`
-}
-
-func (c *call) ruleJSON(entry permit.Entry) ruleJSON {
-	return ruleJSON{entry.List, c.shownText(entry.Text), entry.File, entry.Line}
-}
-
-type ruleChangeJSON struct {
-	Decision permit.List `json:"decision"`
-	Add      []ruleJSON  `json:"add,omitempty"`
-	Remove   []ruleJSON  `json:"remove,omitempty"`
-}
-
-type explanationJSON struct {
-	decisionJSON
-	Mode       permit.Mode     `json:"mode"`
-	Parts      []partJSON      `json:"parts"`
-	Change     *ruleChangeJSON `json:"change,omitempty"`
-	Caveats    []string        `json:"caveats,omitempty"`
-	NotInForce []string        `json:"notInForce,omitempty"`
-	NearMisses []string        `json:"nearMisses,omitempty"`
-}
-
-func (c *call) explanationJSON(rules *policy.Policy, e policy.Explanation) explanationJSON {
-	answer := explanationJSON{decisionJSON: c.decisionJSON(e.Part), Mode: rules.Mode}
-	answer.Caveats, answer.NotInForce, answer.NearMisses = c.shownTexts(e.Caveats), c.shownTexts(e.Idle), c.shownTexts(e.Misses)
-	for _, part := range e.Parts {
-		answer.Parts = append(answer.Parts, partJSON{c.shownText(part.Subject), c.decisionJSON(part)})
-	}
-	if e.Change != nil {
-		answer.Change = &ruleChangeJSON{Decision: e.Change.Decision}
-		for _, rule := range e.Change.Add {
-			answer.Change.Add = append(answer.Change.Add, c.ruleJSON(permit.Entry{Rule: rule}))
-		}
-		for _, entry := range e.Change.Remove {
-			answer.Change.Remove = append(answer.Change.Remove, c.ruleJSON(entry))
-		}
-	}
-	return answer
-}
-
-func (c *call) shownTexts(texts []string) (shown []string) {
-	for _, text := range texts {
-		shown = append(shown, c.shownText(text))
-	}
-	return shown
 }

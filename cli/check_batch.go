@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -10,24 +9,32 @@ import (
 	"os"
 	"strings"
 
-	"ccdial/internal/human"
+	"ccdial/config"
+	"ccdial/permit"
 	"ccdial/permit/policy"
+	"ccdial/report"
 )
 
-// longestBatchLine leaves room for a Write call with its whole file.
-const longestBatchLine = 16 << 20
+// maxBatchLine leaves room for a Write call with its whole file.
+const maxBatchLine = 16 << 20
 
-type batchAnswerJSON struct {
-	decisionJSON
-	Caveats []string `json:"caveats,omitempty"`
-	Expect  string   `json:"expect,omitempty"`
-	OK      *bool    `json:"ok,omitempty"`
+var errBatchLineTooLong = errors.New("it is longer than 16 MiB")
+
+// A batch is one run of check --batch.
+type batch struct {
+	settings *config.Config
+	rules    *policy.Policy
+	expect   *permit.List // for the lines that expect nothing themselves
+
+	answered int
+	missed   int // of those, how many were not decided as expected
+	refused  int // lines that could not be read
 }
 
 // checkBatch answers each line as soon as it has been read, so that another
 // program can hold a conversation with it.
-func checkBatch(c *call, rules *policy.Policy) error {
-	input, err := c.batchInput()
+func checkBatch(a *app, b *batch) error {
+	input, err := openBatch(a)
 	if err != nil {
 		return err
 	}
@@ -37,94 +44,91 @@ func checkBatch(c *call, rules *policy.Policy) error {
 		return errors.New("the input is in UTF-16; save it as UTF-8")
 	}
 
-	misses, faults := 0, 0
 	for number := 1; ; number++ {
 		if reader.Buffered() == 0 {
-			c.out.Flush()
+			a.out.Flush()
 		}
 		line, err := readBatchLine(reader)
-		if err == io.EOF {
-			break
-		}
-		met := true
-		if err == nil && line != "" {
-			met, err = c.answerBatchLine(rules, line, number)
-		} else if err == bufio.ErrTooLong {
-			err = errors.New("it is longer than 16 MiB")
-		} else if err != nil {
-			return err
-		}
-		if !met {
-			misses++
+		switch {
+		case err == io.EOF:
+			return b.outcome()
+		case err == errBatchLineTooLong:
+			err = b.refuse(a, number, err)
+		case err == nil && line != "":
+			err = b.answer(a, number, line)
 		}
 		if err != nil {
-			faults++
-			message := c.shownText(fmt.Sprintf("line %d: %v", number, err))
-			c.printJSONLine(struct {
-				Error string `json:"error"`
-			}{message})
-			c.complain("error", message)
+			return err
 		}
 	}
-	if misses > 0 {
-		return fmt.Errorf("%s not decided as expected", human.Plural(misses, "call was", "calls were"))
-	}
-	if faults > 0 {
-		return failed
-	}
-	return nil
 }
 
-func (c *call) batchInput() (io.ReadCloser, error) {
+func openBatch(a *app) (io.ReadCloser, error) {
 	switch {
-	case len(c.args) > 1:
+	case len(a.args) > 1:
 		return nil, usagef("--batch takes at most one file")
-	case len(c.args) == 0 || c.args[0] == "-":
-		return io.NopCloser(c.Stdin), nil
+	case len(a.args) == 0 || a.args[0] == "-":
+		return io.NopCloser(a.Stdin), nil
 	}
-	return os.Open(c.args[0])
+	return os.Open(a.args[0])
 }
 
 // readBatchLine returns the next line, trimmed. It passes over the rest of one that is too long.
 func readBatchLine(reader *bufio.Reader) (string, error) {
 	var line strings.Builder
-	for {
-		chunk, err := reader.ReadSlice('\n')
-		if line.Len() <= longestBatchLine {
-			line.Write(bytes.TrimPrefix(chunk, []byte("\ufeff")))
-		}
-		switch {
-		case err == bufio.ErrBufferFull:
-		case line.Len() > longestBatchLine:
-			return "", bufio.ErrTooLong
-		case err == io.EOF && line.Len() > 0:
-			return strings.TrimSpace(line.String()), nil
-		default:
-			return strings.TrimSpace(line.String()), err
+	err := bufio.ErrBufferFull
+	for err == bufio.ErrBufferFull {
+		var chunk []byte
+		chunk, err = reader.ReadSlice('\n')
+		if line.Len() <= maxBatchLine {
+			line.Write(chunk)
 		}
 	}
+	if line.Len() > maxBatchLine {
+		return "", errBatchLineTooLong
+	}
+	if err == io.EOF && line.Len() > 0 {
+		err = nil // the last line need not be ended
+	}
+	return strings.TrimSpace(strings.TrimPrefix(line.String(), "\ufeff")), err
 }
 
-// answerBatchLine prints the answer to a line, and reports whether it is what the line expects.
-func (c *call) answerBatchLine(rules *policy.Policy, line string, number int) (met bool, err error) {
-	toolCall, expect, err := policy.ParseCase(line)
+func (b *batch) answer(a *app, number int, line string) error {
+	test, err := policy.ParseCase(b.settings.Catalogue, line)
 	if err != nil {
-		return true, err
+		return b.refuse(a, number, err)
 	}
-	verdict := rules.Check(toolCall)
-	answer := batchAnswerJSON{decisionJSON: c.decisionJSON(verdict.Part), Caveats: c.shownTexts(verdict.Caveats)}
-	answer.Expect = cmp.Or(expect, c.value("expect"))
-	met = answer.Expect == "" || answer.Expect == answer.Decision
-	if answer.Expect != "" {
-		answer.OK = &met
+	b.answered++
+	answer := report.NewBatchAnswer(b.rules.Check(test.Call), cmp.Or(test.Expect, b.expect))
+	if err := a.out.printJSONLine(answer); err != nil {
+		return err
 	}
-	err = c.printJSONLine(answer)
-	if !met {
-		why := verdict.Reason
-		if verdict.Rule != nil {
-			why += ": " + verdict.Rule.Text + " (" + rules.Where(verdict.Rule) + ")"
-		}
-		c.warn("line %d: %s is %s, not %s: %s", number, toolCall, answer.Decision, answer.Expect, why)
+	if answer.Missed() {
+		b.missed++
+		a.warn("line %d: %s", number, answer.DescribeMiss(b.settings.Places, test.Call))
 	}
-	return met, err
+	return nil
+}
+
+func (b *batch) refuse(a *app, number int, cause error) error {
+	b.refused++
+	message := fmt.Sprintf("line %d: %v", number, cause)
+	err := a.out.printJSONLine(report.BatchError{Error: message})
+	a.complain("error", message)
+	return err
+}
+
+// outcome fails unless there were calls, and all went as expected.
+func (b *batch) outcome() error {
+	switch {
+	case b.missed == 1:
+		return errors.New("1 call was not decided as expected")
+	case b.missed > 1:
+		return fmt.Errorf("%d calls were not decided as expected", b.missed)
+	case b.refused > 0:
+		return failed
+	case b.answered == 0:
+		return errors.New("the input holds no calls, so nothing was checked")
+	}
+	return nil
 }

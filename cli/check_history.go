@@ -11,7 +11,6 @@ import (
 // replayFlags are the flags of check that go with --history.
 func replayFlags() []flag {
 	return []flag{
-		{name: "history", help: "replay the tool calls of past sessions, and suggest rules"},
 		{name: "project", value: "DIR", help: "with --history: only sessions started in DIR"},
 		{name: "since", value: "DATE", help: "with --history: start on this date, or that long ago, as in 30d"},
 		{name: "until", value: "DATE", help: "with --history: end with this date"},

@@ -5,119 +5,97 @@ import (
 	"slices"
 
 	"ccdial/config"
-	"ccdial/internal/human"
-	"ccdial/internal/rich"
 	"ccdial/permit/policy"
-	"ccdial/tui/permissions"
+	"ccdial/report"
 )
 
-func tidyCommands() []command {
-	return []command{{
-		name: "tidy", summary: "Drop the permission rules that others in the same list cover", run: runTidy,
-		flags: saveFlags(scopeFlag, fileFlag, flag{name: "all", help: "tidy the User, Project and Local files together"}, yesFlag),
-		details: `Dropping a rule that is repeated or covered in its own list changes no verdict in any project.
-Shell debris, and rules that only another file covers, could change one. They are offered one
-by one on a terminal, and --yes leaves them alone. So is a rule under one that auto mode ignores,
-such as Bash(npm run *), if your settings choose that mode; otherwise it is dropped, with a remark.`,
-	}}
+type tidyOptions struct {
+	all bool
 }
 
-func runTidy(c *call) error {
-	files, err := c.filesToTidy()
+func tidyCommand() command {
+	opts := &tidyOptions{}
+	all := boolFlag(&opts.all, "all", "tidy the User, Project and Local files together")
+	return command{
+		name:    "tidy",
+		summary: "Drop the permission rules that others in the same list cover",
+		run:     with(opts, runTidy),
+		flags:   saveFlags(scopeFlag, fileFlag, all, yesFlag),
+		details: `A rule is dropped only if that changes no verdict, in any project or mode. The rest
+are offered one by one on a terminal, and --yes leaves them alone: shell debris, a rule that only
+another file covers, or one under a rule that auto mode ignores, such as Bash(npm run *).`,
+	}
+}
+
+func runTidy(a *app, opts *tidyOptions) error {
+	settings, err := a.config()
 	if err != nil {
 		return err
 	}
-	var dropped, left []policy.Surplus
-	interactive := isTerminal(c.Stdin) && !c.has("yes") && !c.has("dry-run") && !c.has("json")
-	for _, surplus := range policy.Tidy(c.loaded, files...) {
-		drop := surplus.Caveat == ""
-		if !c.has("json") && (drop || interactive) {
-			c.printLines(permissions.TidyLines(c.loaded, &surplus, c.shownText)...)
-		}
-		if !drop && interactive {
-			if drop, err = c.ask("Drop it?"); err != nil {
-				return err
-			}
-		}
-		if drop {
-			dropped = append(dropped, surplus)
-		} else if !interactive {
-			left = append(left, surplus)
-		}
-	}
-
-	title := policy.DropTitle(dropped)
-	if c.has("json") {
-		saved, err := c.saveForJSON(title, policy.Drop(dropped))
-		if err != nil {
-			return err
-		}
-		return c.printJSON(tidyJSON{saved, c.surplusJSON(dropped), c.surplusJSON(left)})
-	}
-	if _, err := c.save(saving{title: title, edits: policy.Drop(dropped), confirm: true}); err != nil {
+	files, err := filesToTidy(a, settings, opts)
+	if err != nil {
 		return err
 	}
-	if len(left) > 0 {
-		c.printLines(nil, rich.Line{rich.Strong("Left for you to judge; ccdial tidy on a terminal offers each:")})
-		for _, surplus := range left {
-			c.printLines(permissions.TidyLines(c.loaded, &surplus, c.shownText)...)
-		}
+	dropped, offered, err := chooseSurplus(a, settings, policy.Tidy(settings, files...))
+	if err != nil {
+		return err
 	}
-	c.pointToOtherFiles(files)
-	return nil
+
+	tidied := func(file *config.File) bool { return slices.Contains(files, file) }
+	others := slices.DeleteFunc(policy.EditableFiles(settings), tidied)
+	result := report.NewTidy(settings, dropped, offered, others)
+	title := policy.DropTitle(dropped)
+	if a.shared.json {
+		result.Saved, err = a.saveForJSON(title, policy.Drop(dropped))
+	} else {
+		_, err = a.save(saving{title: title, edits: policy.Drop(dropped), confirm: true})
+	}
+	if err != nil {
+		return err
+	}
+	return a.show(result)
 }
 
-func (c *call) filesToTidy() ([]*config.File, error) {
-	file, err := c.file("permissions")
+func filesToTidy(a *app, settings *config.Config, opts *tidyOptions) ([]*config.File, error) {
+	if opts.all {
+		a.warnOfDroppedFiles()
+		return policy.EditableFiles(settings), nil
+	}
+	file, err := a.file("permissions")
 	if err != nil {
 		return nil, err
-	}
-	if c.has("all") {
-		c.warnOfDroppedFiles()
-		return policy.EditableFiles(c.loaded), nil
 	}
 	if problem := file.Problem(); problem != nil {
 		return nil, fmt.Errorf("%w; the file does not load, and ccdial doctor shows how to repair it", problem)
 	}
-	if file.State == config.Missing && c.has("file") {
+	if file.State == config.Missing && a.shared.file != "" {
 		return nil, fmt.Errorf("%s does not exist", file.Path)
 	}
 	return []*config.File{file}, nil
 }
 
-func (c *call) pointToOtherFiles(tidied []*config.File) {
-	for _, f := range policy.EditableFiles(c.loaded) {
-		if slices.Contains(tidied, f) {
+// chooseSurplus shows the rules that can surely go, and asks about each of the
+// others. With nobody to ask, those come back as offered.
+func chooseSurplus(a *app, settings *config.Config, found []policy.Surplus) (dropped, offered []policy.Surplus, err error) {
+	interactive := isTerminal(a.Stdin) && !a.shared.yes && !a.shared.dryRun && !a.shared.json
+	for _, surplus := range found {
+		drop := surplus.Risk == policy.NoRisk
+		if !drop && !interactive {
+			offered = append(offered, surplus)
 			continue
 		}
-		if surplus := policy.Tidy(c.loaded, f); len(surplus) > 0 {
-			count := human.Plural(len(surplus), "rule", "rules")
-			c.printLines(rich.Line{rich.Muted(c.loaded.Short(f.Path) + " could lose " + count + ": ccdial tidy --all")})
+		if !a.shared.json {
+			a.out.print(report.NewSurplusRule(settings.Places, surplus).Lines()...)
+		}
+		if !drop {
+			drop, err = a.ask("Drop it?")
+			if err != nil {
+				return nil, nil, err
+			}
+		}
+		if drop {
+			dropped = append(dropped, surplus)
 		}
 	}
-}
-
-type tidyJSON struct {
-	savedJSON
-	Dropped []surplusJSON `json:"dropped"`
-	Offered []surplusJSON `json:"offered"`
-}
-
-type surplusJSON struct {
-	ruleJSON
-	CoveredBy  *ruleJSON `json:"coveredBy,omitempty"`
-	Caveat     string    `json:"caveat,omitempty"`
-	Classified bool      `json:"classifiedInAutoMode,omitempty"`
-}
-
-func (c *call) surplusJSON(rules []policy.Surplus) []surplusJSON {
-	answers := []surplusJSON{}
-	for _, s := range rules {
-		answer := surplusJSON{ruleJSON: c.ruleJSON(s.Entry), Caveat: s.Caveat, Classified: s.Classified}
-		if by := s.By; by != nil {
-			answer.CoveredBy = new(c.ruleJSON(*by))
-		}
-		answers = append(answers, answer)
-	}
-	return answers
+	return dropped, offered, nil
 }

@@ -1,6 +1,7 @@
 package permit
 
 import (
+	"slices"
 	"strings"
 	"sync"
 )
@@ -19,6 +20,29 @@ const (
 
 // Modes lists the modes, from the one that asks most.
 var Modes = [...]Mode{Default, AcceptEdits, Plan, Auto, DontAsk, Bypass}
+
+// manual is another name for the default mode.
+const manual = "manual"
+
+// ModeNamed returns the mode that a name in the settings stands for.
+func ModeNamed(name string) (Mode, bool) {
+	if name == manual {
+		return Default, true
+	}
+	if slices.Contains(Modes[:], Mode(name)) {
+		return Mode(name), true
+	}
+	return "", false
+}
+
+// ModeNames lists the names that [ModeNamed] knows.
+func ModeNames() []string {
+	var names []string
+	for _, mode := range Modes {
+		names = append(names, string(mode))
+	}
+	return append(names, manual)
+}
 
 // A Session is everything but the call that a decision depends on.
 type Session struct {

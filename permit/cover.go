@@ -109,6 +109,8 @@ func relate(by, entry *Entry) (caveat string, covers bool) {
 	switch {
 	case staysInside(by) && !staysInside(entry), maySkip(entry, by):
 		return "", false
+	case by.List == Deny && entry.List == Deny && isPathRule(by) && isPathRule(entry) && !coversInSandbox(by, entry):
+		return "the sandbox goes by how a denied path is spelled", true
 	case !by.Bare() || entry.Bare():
 		return "", true
 	case isPathRule(entry):
@@ -257,6 +259,33 @@ func (r pathRule) startsWherever(other pathRule) bool {
 		return other.entry.Base == ""
 	}
 	return r.anchor == other.anchor && (r.anchor != atBase || r.entry.Base == other.entry.Base)
+}
+
+// coversInSandbox reports whether a deny rule that covers another does so in the
+// sandbox too. That takes a pattern as a shell would: case matters, and .env is
+// only the file at the top. It leaves out //**/.env, and any Edit rule with a glob.
+func coversInSandbox(by, entry *Entry) (covers bool) {
+	if by.Specifier == entry.Specifier {
+		return true
+	}
+	wide := spelledSegments(by)
+	narrow := spelledSegments(entry)
+	anchor := compilePath(by).anchor
+	if anchor != compilePath(entry).anchor {
+		return false
+	}
+	if slices.ContainsFunc(wide, hasGlob) && (by.Tool == "Edit" || anchor == atRoot) {
+		return false
+	}
+	matchDepths(wide, narrow, segmentCovers, func(int) { covers = true })
+	return covers
+}
+
+// spelledSegments returns the segments of a path rule as they are written, after its anchor.
+func spelledSegments(entry *Entry) []string {
+	pattern := strings.TrimSuffix(entry.Content(), "/**")
+	pattern = strings.TrimPrefix(pattern, "./")
+	return segmentsOf(strings.TrimPrefix(pattern, "~/"))
 }
 
 // segmentCovers reports whether one segment of a pattern matches all that another does.

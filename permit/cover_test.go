@@ -51,7 +51,15 @@ func TestCoverage(t *testing.T) {
 		{Allow, []string{"Read(//tmp/**)", "Edit(//tmp/a)"}, false},
 		{Allow, []string{"Edit(src/**)", "Edit(src)"}, false},
 		{Deny, []string{"Read(.env*)", "Read(./.env.*)"}, true},
-		{Deny, []string{"Read(//**/*.pem)", "Read(~/a/b.pem)"}, true},
+		{Deny, []string{"Read(//**/*.pem)", "Read(~/a/b.pem)"}, false}, // the sandbox leaves the first out
+		{Ask, []string{"Read(//**/*.pem)", "Read(~/a/b.pem)"}, true},
+		{Deny, []string{"Read(.env)", "Read(**/.env)"}, false},
+		{Deny, []string{"Read(**/.env)", "Read(.env)"}, true},
+		{Deny, []string{"Edit(*.lock)", "Edit(a.lock)"}, false},
+		{Deny, []string{"Edit(gen/**)", "Edit(./gen/a)"}, true},
+		{Deny, []string{"Read(/a/b)", "Read(a/b)"}, false}, // in an additional directory
+		{Allow, []string{"Read(*)", "Read"}, false},
+		{Allow, []string{"Read", "Read(*)"}, true},
 		{Deny, []string{"Read(**/*.pem)", "Read(~/b.pem)"}, false},
 		{Deny, []string{"Read(a/)", "Read(a)"}, false},
 		{Deny, []string{"Read(.env*)", "Read(!.env.a)", "Read(.env.a)"}, false},

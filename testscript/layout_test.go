@@ -28,7 +28,6 @@ var layers = []string{
 var upwards = []string{
 	"cli tui/addons",
 	"cli tui/extensions",
-	"cli tui/permissions",
 	"cli tui/sessions",
 	"cli tui/settings",
 	"cli tui/widget",

@@ -3,62 +3,119 @@ package policy
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
+	"ccdial/config/rule"
+	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/permit"
 )
 
 // ParseRule reads a rule that follows its list's name, as in allow:Bash(make *).
-func ParseRule(text string) (permit.Rule, error) {
+func ParseRule(text string) (rule.Rule, error) {
 	name, written, _ := strings.Cut(text, ":")
-	list, ok := permit.ListNamed(name)
+	list, ok := rule.ListNamed(name)
 	if !ok {
-		return permit.Rule{}, fmt.Errorf("%s does not start with allow:, ask: or deny:, as in allow:Bash(make *)", text)
+		return rule.Rule{}, fmt.Errorf("%s does not start with allow:, ask: or deny:, as in allow:Bash(make *)", text)
 	}
-	rule, err := permit.Parse(strings.TrimLeft(written, " "), list)
+	parsed, err := rule.Parse(strings.TrimLeft(written, " "), list)
 	if err != nil {
-		return permit.Rule{}, fmt.Errorf("%s would be skipped by Claude Code: %w", written, err)
+		return rule.Rule{}, fmt.Errorf("%s would be skipped by Claude Code: %w", written, err)
 	}
-	return rule, nil
+	return parsed, nil
 }
 
-// ParseCase reads {"tool": …, "input": {…}, "expect": …}. The last may be missing.
-func ParseCase(line string) (call permit.Call, expect string, err error) {
+// A Case is one line of a policy's test.
+type Case struct {
+	Call   permit.Call
+	Expect *permit.List // nil if any decision will do
+}
+
+// caseFields are the fields of a case. A name and a comment are for its readers alone.
+var caseFields = []string{"tool", "input", "mode", "expect", "name", "comment"}
+
+// ParseCase reads {"tool": …, "input": {…}, "mode": …, "expect": …}, of which the last two may be
+// missing. It refuses whatever it would have to pass over, lest a test pass that tests nothing.
+func ParseCase(catalogue *schema.Catalogue, line string) (Case, error) {
 	value, err := jsonedit.ParseValue(line)
 	if syntax, ok := errors.AsType[*jsonedit.SyntaxError](err); ok {
-		return call, "", fmt.Errorf("column %d: %s", syntax.Column, syntax.Cause)
+		return Case{}, fmt.Errorf("column %d: %s", syntax.Column, syntax.Cause)
 	}
-	tool, input, expected := value.Get("tool"), value.Get("input"), value.Get("expect")
-	if !tool.Is(jsonedit.String) || input != nil && !input.Is(jsonedit.Object) {
-		return call, "", errors.New(`expected {"tool": "…", "input": {…}}`)
+	if err := checkFieldNames(value); err != nil {
+		return Case{}, err
 	}
-	if _, ok := permit.ListNamed(expected.Str()); expected != nil && !ok {
-		return call, "", fmt.Errorf("expect is %s, but has to be allow, ask or deny", expected)
+	call, err := callIn(catalogue, value)
+	if err != nil {
+		return Case{}, err
 	}
-	// A misspelt "expect" would let a policy's test pass without testing anything.
-	for _, field := range value.Members {
-		name := strings.ToLower(field.Name)
-		if field.Name != "expect" && strings.HasPrefix(name, "exp") && !strings.HasPrefix(name, "expl") {
-			return call, "", fmt.Errorf("%q is not read; write \"expect\"", field.Name)
-		}
+	expect := value.Get("expect")
+	if expect == nil {
+		return Case{Call: call}, nil
 	}
-	call = CallOf(tool.Text, input)
-	if subject := input.Get(permit.MainField(call.Tool)); subject != nil && !subject.Is(jsonedit.String) {
-		return call, "", fmt.Errorf("%s has to be text", permit.MainField(call.Tool))
+	decision, ok := rule.ListNamed(expect.Str())
+	if !ok {
+		return Case{}, fmt.Errorf("expect is %s, but has to be allow, ask or deny", expect)
 	}
-	return call, expected.Str(), call.Validate()
+	return Case{Call: call, Expect: &decision}, nil
 }
 
-// CallOf returns the call of a tool with a JSON object as its input.
-func CallOf(tool string, input *jsonedit.Value) permit.Call {
-	call := permit.Call{Tool: tool, Input: map[string]string{}}
-	for _, field := range input.Fields() {
-		if field.Value.IsContainer() {
-			call.Input[field.Name] = field.Value.String()
-		} else {
-			call.Input[field.Name] = field.Value.Text
+func checkFieldNames(value *jsonedit.Value) error {
+	if !value.Is(jsonedit.Object) {
+		return nil
+	}
+	var seen []string
+	for _, field := range value.Members {
+		if slices.Contains(seen, field.Name) {
+			return fmt.Errorf("%q is there twice", field.Name)
+		}
+		seen = append(seen, field.Name)
+		if slices.Contains(caseFields, field.Name) {
+			continue
+		}
+		if meant := schema.Nearest(field.Name, caseFields); meant != "" {
+			return fmt.Errorf("%q is not read; write %q", field.Name, meant)
+		}
+		return fmt.Errorf("%q is not read; the fields are %s", field.Name, strings.Join(caseFields, ", "))
+	}
+	return nil
+}
+
+func callIn(catalogue *schema.Catalogue, value *jsonedit.Value) (permit.Call, error) {
+	tool := value.Get("tool")
+	input := value.Get("input")
+	if !tool.Is(jsonedit.String) || (input != nil && !input.Is(jsonedit.Object)) {
+		return permit.Call{}, errors.New(`expected {"tool": "…", "input": {…}}`)
+	}
+	call := permit.NewCall(tool.Text, input)
+	field := permit.MainField(call.Tool)
+	if subject := input.Get(field); subject != nil && !subject.Is(jsonedit.String) {
+		return call, fmt.Errorf("%s has to be text", field)
+	}
+	if mode := value.Get("mode"); mode != nil {
+		var ok bool
+		call.Mode, ok = permit.ModeNamed(mode.Str())
+		if !ok {
+			return call, fmt.Errorf("mode is %s, but has to be one of %s", mode, strings.Join(permit.ModeNames(), ", "))
 		}
 	}
-	return call
+	if err := call.Validate(); err != nil {
+		return call, err
+	}
+	return call, CheckToolName(catalogue, call.Tool)
+}
+
+// CheckToolName fails for a name that is neither one of Claude Code's tools nor an MCP server's.
+func CheckToolName(catalogue *schema.Catalogue, name string) error {
+	server, tool, isMCP := rule.SplitMCP(name)
+	switch {
+	case isMCP && (tool == "" || strings.Contains(name, "*")):
+		return fmt.Errorf("%s is no single tool; write mcp__%s__TOOL", name, server)
+	case isMCP, catalogue.Tool(name).Name != "":
+		return nil
+	}
+	if meant := catalogue.MeantTool(name); meant != "" {
+		return fmt.Errorf("there is no tool %s; did you mean %s?", name, meant)
+	}
+	return fmt.Errorf("there is no tool %s in Claude Code %s", name, catalogue.Release)
 }

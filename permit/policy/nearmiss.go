@@ -5,27 +5,27 @@ import (
 	"strings"
 
 	"ccdial/config"
-	"ccdial/config/schema"
+	"ccdial/config/rule"
 	"ccdial/permit"
 	"ccdial/permit/lint"
 )
 
-// mostMisses is how many near misses are worth reading.
-const mostMisses = 3
+// maxMisses is how many near misses are worth reading.
+const maxMisses = 3
 
-// nearMisses words the rules in force that seem meant for a call, and do not match it.
-func (p *Policy) nearMisses(call permit.Call, now permit.Verdict) []string {
-	var misses []string
+// nearMisses returns the rules in force that seem meant for a call, and do not match it.
+func (p *Policy) nearMisses(call permit.Call, now permit.Verdict) []permit.NearMiss {
+	var misses []permit.NearMiss
 	add := func(entry *permit.Entry, why string) {
-		sentence := p.describe(entry) + ": " + why
-		if len(misses) < mostMisses && !slices.Contains(misses, sentence) {
-			misses = append(misses, sentence)
+		same := func(miss permit.NearMiss) bool { return *miss.Rule == *entry && miss.Why == why }
+		if len(misses) < maxMisses && !slices.ContainsFunc(misses, same) {
+			misses = append(misses, permit.NearMiss{Rule: entry, Why: why})
 		}
 	}
 	if repairs := p.repairs(); len(repairs.rules) > 0 {
-		for _, rule := range p.newlyDeciding(call, now, repairs.rules) {
-			slip := repairs.slips[*rule]
-			add(&slip.written, slip.problem+"; "+rule.Text+" would match")
+		for _, repaired := range p.newlyDeciding(call, now, repairs.rules) {
+			mistake := repairs.mistakes[*repaired]
+			add(&mistake.written, mistake.problem+"; "+repaired.Text+" would match")
 		}
 	}
 	if call.Tool == "Bash" {
@@ -38,22 +38,20 @@ func (p *Policy) nearMisses(call permit.Call, now permit.Verdict) []string {
 
 // repairs holds what the miswritten rules in force were probably meant to say.
 type repairs struct {
-	rules []permit.Entry
-	slips map[permit.Entry]slip // by repaired rule
+	rules    []permit.Entry
+	mistakes map[permit.Entry]mistake // by repaired rule
 }
 
-type slip struct {
+type mistake struct {
 	written permit.Entry
 	problem string
 }
 
 func (p *Policy) findRepairs() repairs {
-	found := repairs{slips: map[permit.Entry]slip{}}
-	for list := permit.Allow; list <= permit.Deny; list++ {
-		for _, layer := range p.config.Resolve(schema.Known(ListPath(list)...)).Layers {
-			if p.trial.counts(layer) {
-				found.add(p.config, list, layer)
-			}
+	found := repairs{mistakes: map[permit.Entry]mistake{}}
+	for list, layer := range ruleLayers(p.config) {
+		if p.trial.counts(layer) {
+			found.add(p.config, list, layer)
 		}
 	}
 	return found
@@ -73,9 +71,10 @@ func (r *repairs) add(c *config.Config, list permit.List, layer config.Layer) {
 		}
 		written := entryAt(c, layer.File, item, permit.Rule{Text: item.Str(), List: list})
 		for _, text := range meant {
-			if rule, err := permit.Parse(text, list); err == nil && text != written.Text {
-				repaired := entryAt(c, layer.File, item, rule)
-				r.rules, r.slips[repaired] = append(r.rules, repaired), slip{written, flaw.Problem}
+			if parsed, err := rule.Parse(text, list); err == nil && text != written.Text {
+				repaired := entryAt(c, layer.File, item, parsed)
+				r.rules = append(r.rules, repaired)
+				r.mistakes[repaired] = mistake{written, flaw.Problem}
 			}
 		}
 	}

@@ -6,10 +6,12 @@ package policy
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 	"sync"
 
 	"ccdial/config"
+	"ccdial/config/rule"
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/paths"
@@ -53,9 +55,6 @@ func New(c *config.Config, trial Trial) *Policy {
 			p.notes = append(p.notes, "no rule of this file counts, as Claude Code does not load it: "+c.Shorten(problem))
 		}
 	}
-	if ban := modeBan(c, p.Mode); ban != "" {
-		p.notes = append(p.notes, fmt.Sprintf("%s keeps a real session out of %s mode", ban, p.Mode))
-	}
 	return p
 }
 
@@ -66,8 +65,12 @@ func (p *Policy) Check(call permit.Call) permit.Verdict {
 }
 
 func (p *Policy) check(call permit.Call) (verdict permit.Verdict, byGate bool) {
+	call.Mode = cmp.Or(call.Mode, p.Mode)
 	verdict, byGate = p.withGate(call, p.checker.Check(call))
 	verdict.Caveats = append(verdict.Caveats, p.notes...)
+	if ban := modeBan(p.config, call.Mode); ban != "" {
+		verdict.Caveats = append(verdict.Caveats, fmt.Sprintf("%s keeps a real session out of %s mode", ban, call.Mode))
+	}
 	if verdict.Decision != permit.Deny || verdict.Rule == nil {
 		verdict.Caveats = append(verdict.Caveats, p.hookCaveats(call.Tool, verdict.Decision)...)
 	}
@@ -95,13 +98,13 @@ func sessionOf(c *config.Config, trial Trial) permit.Session {
 		session.FetchAllowSkipsAsk = c.Resolve(setting).Value.True()
 	}
 	session.ClassifiesPlan = !c.InForce("useAutoModeDuringPlan").False() && modeBan(c, permit.Auto) == ""
-	for _, layer := range c.Resolve(schema.Known("permissions", "additionalDirectories")).Layers {
+	for _, layer := range c.Resolve(c.Catalogue.Known("permissions", "additionalDirectories")).Layers {
 		if trial.counts(layer) {
 			session.Directories = append(session.Directories, layer.Value.Strings()...)
 		}
 	}
-	for _, rule := range trial.Rules {
-		session.Rules = append(session.Rules, permit.Entry{Rule: rule})
+	for _, tried := range trial.Rules {
+		session.Rules = append(session.Rules, permit.Entry{Rule: tried})
 	}
 	return session
 }
@@ -130,21 +133,32 @@ func (t Trial) counts(layer config.Layer) bool {
 
 func (t Trial) savedRules(c *config.Config) []permit.Entry {
 	var entries []permit.Entry
-	for list := permit.Allow; list <= permit.Deny; list++ {
-		for _, layer := range c.Resolve(schema.Known(ListPath(list)...)).Layers {
-			if t.counts(layer) {
-				entries = appendRules(entries, c, layer.File, list, layer.Value.List())
-			}
+	for list, layer := range ruleLayers(c) {
+		if t.counts(layer) {
+			entries = appendRules(entries, c, layer.File, list, layer.Value.List())
 		}
 	}
 	return entries
 }
 
+// ruleLayers yields what each file has for each list of rules, in force or not.
+func ruleLayers(c *config.Config) iter.Seq2[permit.List, config.Layer] {
+	return func(yield func(permit.List, config.Layer) bool) {
+		for list := permit.Allow; list <= permit.Deny; list++ {
+			for _, layer := range c.Resolve(c.Catalogue.Known(ListPath(list)...)).Layers {
+				if !yield(list, layer) {
+					return
+				}
+			}
+		}
+	}
+}
+
 func appendRules(entries []permit.Entry, c *config.Config, f *config.File, list permit.List, items []*jsonedit.Value) []permit.Entry {
 	entries = slices.Grow(entries, len(items))
 	for _, item := range items {
-		if rule, err := permit.Parse(item.Str(), list); err == nil {
-			entries = append(entries, entryAt(c, f, item, rule))
+		if parsed, err := rule.Parse(item.Str(), list); err == nil {
+			entries = append(entries, entryAt(c, f, item, parsed))
 		}
 	}
 	return entries
@@ -159,19 +173,10 @@ func Base(c *config.Config, file config.Target) string {
 }
 
 // entryAt places a rule where an item of a file stands.
-func entryAt(c *config.Config, f *config.File, item *jsonedit.Value, rule permit.Rule) permit.Entry {
-	entry := permit.Entry{Rule: rule, File: f.Path, Line: item.Line(), Managed: f.Scope == schema.Managed}
+func entryAt(c *config.Config, f *config.File, item *jsonedit.Value, parsed permit.Rule) permit.Entry {
+	entry := permit.Entry{Rule: parsed, File: f.Path, Line: item.Line(), Managed: f.Scope == schema.Managed}
 	if base := Base(c, f.Target); base != c.Dir {
 		entry.Base = base
 	}
 	return entry
-}
-
-// ModeNames lists the modes.
-func ModeNames() []string {
-	var names []string
-	for _, mode := range permit.Modes {
-		names = append(names, string(mode))
-	}
-	return names
 }

@@ -80,7 +80,7 @@ func TestRecordedDecisions(t *testing.T) {
 			}
 			checker := asRecorded(sessionOf(load(t, r.Files), Trial{}))
 			for _, recorded := range r.Calls {
-				call := CallOf(recorded.Get("tool").Str(), recorded.Get("input"))
+				call := permit.NewCall(recorded.Get("tool").Str(), recorded.Get("input"))
 				if got, want := checker.Check(call), recorded.Get("expect").Str(); got.Decision.String() != want {
 					t.Errorf("%s: %q: want %s, got %s (%s)", r.Name, call, want, got.Decision, got.Reason)
 				}

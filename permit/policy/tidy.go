@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"ccdial/config"
+	"ccdial/config/rule"
 	"ccdial/config/schema"
 	"ccdial/config/store"
 	"ccdial/internal/human"
@@ -17,29 +18,36 @@ type Surplus struct {
 	permit.Entry
 	By *permit.Entry // the rule that covers it; nil for shell debris
 
-	// Caveat says what dropping it could change. Where it is empty, no verdict
-	// changes in any project.
-	Caveat string
-	// Classified holds where auto mode, which these settings do not choose, would
-	// set the wider rule aside and leave this one's calls to its classifier.
-	Classified bool
+	Risk       Risk
+	Difference string // for ReadDifferently: what treats the two rules differently
 
 	file  *config.File
 	index int // in its list
 }
 
+// A Risk says how dropping a rule could change a verdict.
+type Risk uint8
+
+const (
+	NoRisk          Risk = iota // no verdict changes, in any project or mode
+	AskedAgain                  // it is shell debris, which still matches that very line
+	OtherFile                   // the wider rule is in a file that others may lack
+	SetAsideInAuto              // auto mode ignores the wider rule, but not this one
+	ReadDifferently             // see [permit.Cover]
+)
+
 // Tidy returns the surplus rules of files, in the order that they are written.
 // Any of them can be dropped together, as no two rest on each other.
 func Tidy(c *config.Config, files ...*config.File) []Surplus {
 	var found []Surplus
-	others, auto := Rules(c), usesAuto(c)
+	others := Rules(c)
 	for _, f := range files {
 		if f.State != config.Loaded {
 			continue
 		}
 		first := len(found)
 		for list := permit.Allow; list <= permit.Deny; list++ {
-			t := tidier{config: c, file: f, list: list, auto: auto}
+			t := tidier{config: c, file: f, list: list}
 			found = append(found, t.run(others)...)
 		}
 		// What this file may lose cannot cover for the next one.
@@ -57,29 +65,42 @@ func EditableFiles(c *config.Config) []*config.File {
 	return slices.DeleteFunc(slices.Clone(c.Distinct()), func(f *config.File) bool { return f.Scope == schema.Managed })
 }
 
-// usesAuto reports whether any file chooses auto mode, configures it, or has accepted its first-use question.
-func usesAuto(c *config.Config) bool {
-	return slices.ContainsFunc(c.Files, func(f *config.File) bool {
-		return f.Saved("permissions", "defaultMode").Str() == string(permit.Auto) ||
-			f.Saved("autoMode") != nil || f.Saved("skipAutoPermissionPrompt").True()
-	})
-}
-
 // A tidier goes through one list of one file.
 type tidier struct {
 	config *config.Config
 	file   *config.File
 	list   permit.List
-	auto   bool // the settings choose auto mode
 
-	entries []permit.Entry // the list's own, then those of the same list in files that reach as far
-	indexes []int          // of its own, in the list
-	surplus map[*permit.Entry]Surplus
+	entries  []permit.Entry // the list's own, then those of the same list in files that reach as far
+	indexes  []int          // of its own, in the list
+	coverage *permit.Coverage
+	surplus  map[*permit.Entry]Surplus
 }
 
 func (t *tidier) run(others []permit.Entry) []Surplus {
+	t.collect(others)
+	t.surplus = map[*permit.Entry]Surplus{}
+	t.coverage = permit.NewCoverage(t.entries)
+
+	// Certain drops come first, so that none depends on a rule that is only offered.
+	t.mark(t.certain)
+	t.mark(t.offered)
+
+	var found []Surplus
+	for i := range t.indexes {
+		if surplus, ok := t.surplus[&t.entries[i]]; ok {
+			surplus.By = t.survivor(surplus.By)
+			found = append(found, surplus)
+		}
+	}
+	return found
+}
+
+// collect reads the list's own rules, then takes those of others that could cover them.
+func (t *tidier) collect(others []permit.Entry) {
 	for index, item := range t.file.Saved(ListPath(t.list)...).List() {
-		if t.entries = appendRules(t.entries, t.config, t.file, t.list, []*jsonedit.Value{item}); len(t.entries) > len(t.indexes) {
+		if parsed, err := rule.Parse(item.Str(), t.list); err == nil {
+			t.entries = append(t.entries, entryAt(t.config, t.file, item, parsed))
 			t.indexes = append(t.indexes, index)
 		}
 	}
@@ -92,35 +113,36 @@ func (t *tidier) run(others []permit.Entry) []Surplus {
 			t.entries = append(t.entries, entry)
 		}
 	}
-	t.surplus = map[*permit.Entry]Surplus{}
-	coverage := permit.NewCoverage(t.entries)
+}
 
-	// Certain drops come first, so that none depends on a rule that is only offered.
-	// Going backwards keeps the first of several equal rules.
-	for _, find := range [...]func(*permit.Coverage, *permit.Entry) (Surplus, bool){t.certain, t.offered} {
-		for i, index := range slices.Backward(t.indexes) {
-			entry := &t.entries[i]
-			if _, dropped := t.surplus[entry]; dropped {
-				continue
-			}
-			if surplus, ok := find(coverage, entry); ok {
-				surplus.Entry, surplus.file, surplus.index = *entry, t.file, index
-				t.surplus[entry] = surplus
-			}
+// mark tries find on each rule that is still there. It goes backwards, which
+// keeps the first of several equal rules.
+func (t *tidier) mark(find func(*permit.Entry) (Surplus, bool)) {
+	for i, index := range slices.Backward(t.indexes) {
+		entry := &t.entries[i]
+		if t.isMarked(entry) {
+			continue
+		}
+		if surplus, ok := find(entry); ok {
+			surplus.Entry = *entry
+			surplus.file = t.file
+			surplus.index = index
+			t.surplus[entry] = surplus
 		}
 	}
+}
 
-	var found []Surplus
-	for i := range t.indexes {
-		if surplus, ok := t.surplus[&t.entries[i]]; ok {
-			for next := t.surplus[surplus.By]; next.By != nil && next.Caveat == ""; next = t.surplus[surplus.By] {
-				surplus.By = next.By // name a rule that stays
-			}
-			surplus.Classified = surplus.Caveat == "" && permit.SetAside(surplus.By) && !permit.SetAside(&surplus.Entry)
-			found = append(found, surplus)
-		}
+func (t *tidier) isMarked(entry *permit.Entry) bool {
+	_, marked := t.surplus[entry]
+	return marked
+}
+
+// survivor returns a rule if it may stay, and else the one that stays in its place.
+func (t *tidier) survivor(entry *permit.Entry) *permit.Entry {
+	for t.isMarked(entry) && t.surplus[entry].Risk == NoRisk {
+		entry = t.surplus[entry].By
 	}
-	return found
+	return entry
 }
 
 // breadth orders the scopes by how many of the user's sessions they apply to.
@@ -128,24 +150,26 @@ func breadth(scope schema.Scope) int {
 	return slices.Index([]schema.Scope{schema.Local, schema.Project, schema.User, schema.Managed}, scope)
 }
 
-func (t *tidier) certain(coverage *permit.Coverage, entry *permit.Entry) (Surplus, bool) {
-	for cover := range coverage.Of(entry) {
-		if _, dropped := t.surplus[cover.Entry]; !dropped && t.caveat(entry, cover) == "" {
+// certain finds a cover under which a rule can go without any risk.
+func (t *tidier) certain(entry *permit.Entry) (Surplus, bool) {
+	for cover := range t.coverage.Of(entry) {
+		if !t.isMarked(cover.Entry) && t.risk(entry, cover) == NoRisk {
 			return Surplus{By: cover.Entry}, true
 		}
 	}
 	return Surplus{}, false
 }
 
-func (t *tidier) offered(coverage *permit.Coverage, entry *permit.Entry) (Surplus, bool) {
+// offered finds any other reason why a rule could go.
+func (t *tidier) offered(entry *permit.Entry) (Surplus, bool) {
 	if entry.Tool == "Bash" {
 		if flaw := lint.Rule(entry.Text, t.list, foldersOf(t.config)); flaw != nil && flaw.Problem == lint.Debris {
-			return Surplus{Caveat: "the very same line would be asked about again"}, true
+			return Surplus{Risk: AskedAgain}, true
 		}
 	}
-	for cover := range coverage.Of(entry) {
-		if _, dropped := t.surplus[cover.Entry]; !dropped {
-			return Surplus{By: cover.Entry, Caveat: t.caveat(entry, cover)}, true
+	for cover := range t.coverage.Of(entry) {
+		if !t.isMarked(cover.Entry) {
+			return Surplus{By: cover.Entry, Risk: t.risk(entry, cover), Difference: cover.Caveat}, true
 		}
 	}
 	return Surplus{}, false
@@ -155,18 +179,20 @@ func foldersOf(c *config.Config) *lint.Folders {
 	return &lint.Folders{Home: c.Home, Claude: c.ClaudeDir, Start: c.Dir}
 }
 
-func (t *tidier) caveat(entry *permit.Entry, cover permit.Cover) string {
+func (t *tidier) risk(entry *permit.Entry, cover permit.Cover) Risk {
 	switch {
 	case cover.File != t.file.Path:
-		return "it is needed wherever " + t.config.Short(cover.File) + " does not apply"
-	case t.auto && permit.SetAside(cover.Entry) && !permit.SetAside(entry):
-		return "auto mode sets the wider rule aside"
+		return OtherFile
+	case permit.SetAside(cover.Entry) && !permit.SetAside(entry):
+		return SetAsideInAuto
+	case cover.Caveat != "":
+		return ReadDifferently
 	}
-	return cover.Caveat
+	return NoRisk
 }
 
 // DropTitle names the dropping of rules in the history.
-func DropTitle(rules []Surplus) string { return "tidy " + human.Plural(len(rules), "rule", "rules") }
+func DropTitle(rules []Surplus) string { return "tidy " + human.Count(len(rules), "rule") }
 
 // Drop returns the edits that take rules out of their files. They fail if a
 // file's permissions have changed since it was read.
@@ -190,9 +216,9 @@ func Drop(rules []Surplus) []store.Edit {
 func withoutSurplus(root *jsonedit.Value, rules []Surplus) *jsonedit.Value {
 	for list := permit.Allow; list <= permit.Deny; list++ {
 		items := slices.Clone(root.Get(ListPath(list)...).List())
-		for _, rule := range rules {
-			if rule.List == list {
-				items[rule.index] = nil
+		for _, surplus := range rules {
+			if surplus.List == list {
+				items[surplus.index] = nil
 			}
 		}
 		if slices.Contains(items, nil) {

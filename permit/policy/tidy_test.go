@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/permit"
@@ -21,7 +20,7 @@ type vocabulary struct {
 
 // narrow picks the few words that one round's commands are made of.
 func (v *vocabulary) narrow() {
-	program := v.one("a", "a", "find", "source", "rm", "python", "cat", "cd")
+	program := v.one("a", "a", "find", "source", "rm", "python", "npm run", "cat", "cd")
 	v.programs = []string{program, program, program, v.one("b", program+"b", "xargs "+program, "sudo "+program, "CI=1 "+program, `"`+program+`"`)}
 	v.arguments = []string{"x", v.one("y", "-delete", "$X", "'x'", " x", "&& b", "| b", "> x", "&", "$HOME", "# x", "'x\ny'")}
 }
@@ -54,12 +53,13 @@ func (v vocabulary) rule(kind int) string {
 	case 2:
 		return "WebFetch(domain:" + v.some(3, ".", "x", "y", "*", "x*") + ")"
 	}
-	return v.one("Bash", "Read", "Edit", "WebFetch", "*", "R*", "mcp__x", "mcp__x__*", "mcp__x__y", "mcp__x__y*", "mcp__*", "mcp__x*",
+	return v.one("Bash", "Bash(*)", "Read", "Read(*)", "Edit", "Edit(*)", "Write", "Write(*)", "Grep", "Grep(*)",
+		"WebFetch", "WebFetch(*)", "*", "R*", "mcp__x", "mcp__x__*", "mcp__x__y", "mcp__x__y*", "mcp__*", "mcp__x*",
 		"Agent", "Task(x)", "Agent(x)", "Skill(x)", "Skill(x:*)", "Skill")
 }
 
 func (v vocabulary) call(kind int) string {
-	path := v.one("", "", "~/", "~/.claude/", "/") + v.some(3, "/", "x", "y", "xy")
+	path := v.one("", "", "~/", "~/.claude/", "/", "/more/", "/PROJECT/") + v.some(3, "/", "x", "y", "xy")
 	switch kind {
 	case 0:
 		return "Bash(" + v.command() + ")"
@@ -68,7 +68,8 @@ func (v vocabulary) call(kind int) string {
 	case 2:
 		return "WebFetch(" + v.some(3, ".", "x", "y", "xy") + ")"
 	}
-	return v.one("mcp__x__y", "mcp__x__yz", "mcp__x__z", "mcp__xy__z", "Agent(x)", "Agent(y)", "Skill(x)", "Skill(xy)", "Edit(x)", "Grep(/x)")
+	return v.one("mcp__x__y", "mcp__x__yz", "mcp__x__z", "mcp__xy__z", "Agent(x)", "Agent(y)", "Skill(x)", "Skill(xy)",
+		"Edit(x)", "Edit(/x)", "Write(x)", "Write(/x)", "Read(x)", "Read(/x)", "Grep(/x)", "Bash(a)", "WebFetch(x)")
 }
 
 func (v vocabulary) settings(kind, most int, mode permit.Mode) []byte {
@@ -86,6 +87,7 @@ func (v vocabulary) settings(kind, most int, mode permit.Mode) []byte {
 	if mode == "" {
 		permissions = jsonedit.NewObject()
 	}
+	permissions = permissions.With(jsonedit.NewStrings("/more"), "additionalDirectories")
 	for _, list := range slices.Sorted(maps.Keys(lists)) {
 		permissions = permissions.With(jsonedit.NewStrings(lists[list]...), list)
 	}
@@ -98,36 +100,39 @@ func TestTidyChangesNoVerdict(t *testing.T) {
 	user, local := empty.File(schema.User).Target, empty.File(schema.Local).Target
 	v := vocabulary{Rand: rand.New(rand.NewPCG(5, 6))}
 	dropped := 0
-	for round := range 2000 {
+	for round := range 3000 {
 		v.narrow()
-		kind := [...]int{0, 0, 0, 1, 1, 1, 2, 3}[round%8]
-		mode := permit.Modes[v.IntN(len(permit.Modes))]
-		file := config.ParseFile(user, v.settings(kind, 14, mode))
+		kind := [...]int{0, 0, 0, 1, 1, 1, 2, 3, 3}[round%9]
+		mode := permit.Mode(v.one(append(permit.ModeNames(), "")...))
+		// A leading / in a path means another folder in each of the two files.
+		own, other := user, local
+		if v.IntN(2) == 0 {
+			own, other = local, user
+		}
+		file := empty.ParseFile(own, v.settings(kind, 14, mode))
 		var certain []Surplus
 		for _, surplus := range Tidy(empty.With(file), file) {
-			if surplus.Caveat == "" {
+			if surplus.Risk == NoRisk {
 				certain = append(certain, surplus)
 			}
 		}
 		if dropped += len(certain); len(certain) == 0 {
 			continue
 		}
-		tidied := config.ParseFile(user, []byte(withoutSurplus(file.Doc.Root, certain).String()))
-		if again := Tidy(empty.With(tidied), tidied); slices.ContainsFunc(again, func(s Surplus) bool { return s.Caveat == "" }) {
+		tidied := empty.ParseFile(own, []byte(withoutSurplus(file.Doc.Root, certain).String()))
+		if again := Tidy(empty.With(tidied), tidied); slices.ContainsFunc(again, func(s Surplus) bool { return s.Risk == NoRisk }) {
 			t.Fatalf("tidying %s twice drops more", file.Doc.Text)
 		}
 
-		project := config.ParseFile(local, v.settings(kind, 4, ""))
-		if v.IntN(2) == 0 && !slices.ContainsFunc(certain, func(s Surplus) bool { return s.Classified }) {
-			mode = permit.Auto // switched to during the session
-		}
-		before := asRecorded(sessionOf(empty.With(file, project), Trial{Mode: mode}))
-		after := asRecorded(sessionOf(empty.With(tidied, project), Trial{Mode: mode}))
+		project := empty.ParseFile(other, v.settings(kind, 4, ""))
+		before := asRecorded(sessionOf(empty.With(file, project), Trial{}))
+		after := asRecorded(sessionOf(empty.With(tidied, project), Trial{}))
 		for range 150 {
 			call, _ := permit.ParseCall(v.call(kind))
+			call.Mode = permit.Modes[v.IntN(len(permit.Modes))] // switched to during the session
 			if was, is := before.Check(call).Decision, after.Check(call).Decision; was != is {
 				t.Fatalf("%q in %s mode was %s and is %s\nbefore: %s\nafter: %s\nbeside: %s",
-					call, mode, was, is, file.Doc.Text, tidied.Doc.Text, project.Doc.Text)
+					call, call.Mode, was, is, file.Doc.Text, tidied.Doc.Text, project.Doc.Text)
 			}
 		}
 	}

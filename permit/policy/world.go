@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"ccdial/config"
-	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/safefile"
 	"ccdial/permit"
@@ -38,7 +37,7 @@ func (p *Policy) hookCaveats(tool string, decision permit.List) []string {
 	if known {
 		return caveats
 	}
-	for _, layer := range p.config.Resolve(schema.Known("hooks")).Layers {
+	for _, layer := range p.config.Resolve(p.config.Catalogue.Known("hooks")).Layers {
 		if layer.Standing != config.InForce {
 			continue
 		}

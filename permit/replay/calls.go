@@ -18,7 +18,6 @@ import (
 	"ccdial/internal/jsonl"
 	"ccdial/internal/safefile"
 	"ccdial/permit"
-	"ccdial/permit/policy"
 )
 
 // An outcome is what became of a call.
@@ -165,7 +164,7 @@ func callOf(b session.Block) (permit.Call, bool) {
 	}
 	input, err := jsonedit.ParseValue(string(b.Input))
 	made := permit.Call{Tool: b.Tool, Input: map[string]string{}}
-	for name, value := range policy.CallOf(b.Tool, input).Input {
+	for name, value := range permit.NewCall(b.Tool, input).Input {
 		if len(value) <= maxFieldLength || name == permit.MainField(b.Tool) {
 			made.Input[strings.Clone(name)] = strings.Clone(value)
 		}

@@ -8,16 +8,16 @@ import (
 
 	"ccdial/config"
 	"ccdial/internal/rich"
-	"ccdial/internal/secret"
 	"ccdial/permit"
 	"ccdial/permit/policy"
 	"ccdial/permit/replay"
+	"ccdial/report"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"
 	"ccdial/tui/workspace"
 )
 
-// A Check is the playground.
+// A Check is the page that says, as a call is typed, what Claude Code would decide.
 type Check struct {
 	ws     *workspace.Workspace
 	drafts []*config.File
@@ -26,15 +26,15 @@ type Check struct {
 	field  widget.Field
 	viewer widget.Viewer
 	mode   permit.Mode // empty until the user picks one
-	judge  *judge
-	answer answer
-	cancel func()
+	policy *sharedPolicy
+	answer widget.Loader[answer]
 }
 
-// A judge answers for one state of the settings, off the loop.
-type judge struct {
+// A sharedPolicy is the policy for one state of the settings. It is read off the
+// loop when it is first needed, and used by one goroutine at a time.
+type sharedPolicy struct {
 	sync.Mutex
-	policy func() *policy.Policy
+	get func() *policy.Policy
 }
 
 type answer struct {
@@ -45,7 +45,7 @@ type answer struct {
 
 // NewCheck returns the page. With a draft, it answers for those settings and not for the saved ones.
 func NewCheck(ws *workspace.Workspace, draft *config.Config) *Check {
-	p := &Check{ws: ws, cancel: func() {}}
+	p := &Check{ws: ws}
 	p.field = widget.Field{Placeholder: "a command, or Tool(…)", Multiline: true, OnChange: p.ask}
 	if draft != nil {
 		saved := func(f *config.File) bool { return slices.Contains(ws.Config.Files, f) }
@@ -70,42 +70,49 @@ func (p *Check) Start(host widget.Host) {
 }
 
 func (p *Check) reload() {
-	saved, drafts, trial := p.ws.Config, p.drafts, policy.Trial{Mode: p.mode}
-	p.judge = &judge{policy: sync.OnceValue(func() *policy.Policy { return policy.New(saved.With(drafts...), trial) })}
+	saved := p.ws.Config
+	drafts := p.drafts
+	trial := policy.Trial{Mode: p.mode}
+	read := func() *policy.Policy { return policy.New(saved.With(drafts...), trial) }
+	p.policy = &sharedPolicy{get: sync.OnceValue(read)}
 	p.ask()
 }
 
 func (p *Check) ask() {
-	p.cancel()
-	p.answer.change = nil
-	judge, typed := p.judge, p.field.Text()
-	p.cancel = widget.Go(p.host, func(ctx context.Context) (answer, error) {
-		judge.Lock()
-		defer judge.Unlock()
-		if ctx.Err() != nil {
-			return answer{}, nil // a later key has overtaken this one
+	p.answer.Value.change = nil
+	shared := p.policy
+	places := p.ws.Config.Places
+	typed := p.field.Text()
+	find := func(ctx context.Context) (answer, error) {
+		shared.Lock()
+		defer shared.Unlock()
+		if err := ctx.Err(); err != nil {
+			return answer{}, err // a later key has overtaken this one
 		}
-		return answerTo(judge.policy(), typed), nil
-	}, func(a answer, _ error) {
-		p.answer = a
-		p.viewer.SetLines(a.lines)
+		return answerTo(shared.get(), places, typed), nil
+	}
+	p.answer.Load(p.host, find, func() {
+		p.viewer.SetLines(p.answer.Value.lines)
 		p.viewer.Home()
 	})
 }
 
-func answerTo(rules *policy.Policy, typed string) answer {
+func answerTo(rules *policy.Policy, places config.Places, typed string) answer {
 	if strings.TrimSpace(typed) == "" {
 		return answer{lines: examples(rules.Mode), mode: rules.Mode}
 	}
 	call, err := permit.ParseCall(typed)
 	if err != nil {
 		// The closing parenthesis may be yet to come.
-		if call, _ = permit.ParseCall(typed + ")"); call.Validate() != nil {
-			return answer{lines: []rich.Line{{rich.Muted(rich.Capitalize(err.Error()) + ".")}}, mode: rules.Mode}
+		call, _ = permit.ParseCall(typed + ")")
+		if call.Validate() != nil {
+			problem := rich.Muted(rich.Capitalize(err.Error()) + ".")
+			return answer{lines: []rich.Line{{problem}}, mode: rules.Mode}
 		}
 	}
 	explanation := rules.Explain(call)
-	return answer{CheckLines(rules, explanation, secret.Mask), rules.Mode, explanation.Change}
+	lines := report.NewCallCheck(places, explanation).Lines()
+	return answer{lines: lines, mode: rules.Mode, change: explanation.Change}
 }
 
 func examples(mode permit.Mode) []rich.Line {
@@ -115,7 +122,8 @@ func examples(mode permit.Mode) []rich.Line {
 		nil,
 	}
 	for _, example := range [...]string{
-		"npm test && git push", "Read(.env)", "Edit(src/main.go)", "WebFetch(https://example.com)", "mcp__github__create_issue",
+		"npm test && git push", "Read(.env)", "Edit(src/main.go)",
+		"WebFetch(https://example.com)", "mcp__github__create_issue",
 	} {
 		lines = append(lines, rich.Line{rich.Muted("  " + example)})
 	}
@@ -123,7 +131,7 @@ func examples(mode permit.Mode) []rich.Line {
 }
 
 func (p *Check) Keys() []widget.Binding {
-	change := p.answer.change
+	change := p.answer.Value.change
 	keys := []widget.Binding{
 		widget.Key("enter", "make the change", p.confirm).When(change != nil && len(p.drafts) == 0),
 		widget.Key("enter", "", nil),
@@ -142,9 +150,10 @@ func (p *Check) Keys() []widget.Binding {
 
 func (p *Check) nextMode() {
 	if p.mode == "" {
-		p.mode = p.answer.mode
+		p.mode = p.answer.Value.mode
 	}
-	p.mode = permit.Modes[(slices.Index(permit.Modes[:], p.mode)+1)%len(permit.Modes)]
+	next := slices.Index(permit.Modes[:], p.mode) + 1
+	p.mode = permit.Modes[next%len(permit.Modes)]
 	p.reload()
 }
 
@@ -154,7 +163,7 @@ func (p *Check) replay() {
 
 // confirm shows the diff of the suggested change, and saves it on a yes.
 func (p *Check) confirm() {
-	edits, err := policy.Edits(p.ws.Config, p.ws.Scope, *p.answer.change)
+	edits, err := policy.Edits(p.ws.Config, p.ws.Scope, *p.answer.Value.change)
 	if err != nil {
 		p.host.Fail(p.ws.Explain(err))
 		return
