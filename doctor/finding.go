@@ -3,6 +3,8 @@ package doctor
 import (
 	"cmp"
 	"slices"
+	"sort"
+	"strconv"
 	"strings"
 
 	"ccdial/internal/jsonedit"
@@ -43,6 +45,8 @@ type Finding struct {
 	Source string   `json:"source"` // the line, or a part of a long one
 	Caret  int      `json:"-"`      // the offset of the fault in Source
 	Path   []string `json:"-"`      // of the value in the file, where there is one
+	// FromLoader says that it words one of the file's own Issues, which a form shows by itself.
+	FromLoader bool `json:"-"`
 
 	offset int             // of the fault in the file's text
 	value  *jsonedit.Value // at Path
@@ -140,6 +144,26 @@ func nameStart(v *jsonedit.Value) int {
 			return quote
 		}
 	}
+}
+
+// pathAt returns the path of the innermost value whose text holds an offset.
+func pathAt(v *jsonedit.Value, offset int) []string {
+	var path []string
+	for v != nil {
+		i := sort.Search(len(v.Items), func(i int) bool { return v.Items[i].End > offset })
+		j := sort.Search(len(v.Members), func(j int) bool { return v.Members[j].Value.End > offset })
+		switch {
+		case i < len(v.Items):
+			path = append(path, strconv.Itoa(i))
+			v = v.Items[i]
+		case j < len(v.Members):
+			path = append(path, v.Members[j].Name)
+			v = v.Members[j].Value
+		default:
+			return path
+		}
+	}
+	return path
 }
 
 // childPath returns a new path that goes on from path.

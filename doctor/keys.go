@@ -40,6 +40,7 @@ func (e *exam) unknownKey(fault loadFault) {
 		Effect: EntryIgnored, Path: path, offset: nameStart(fault.Value),
 		Message: fmt.Sprintf("Claude Code has no setting %q", schema.PathKey(path)),
 		Loses:   doesNothing, Protection: e.protects(path, fault.Value),
+		FromLoader: true,
 	}
 	switch {
 	case isEvent:

@@ -84,6 +84,7 @@ func (m misplacedGuards) take(path []string) bool {
 func (e *exam) faultFinding(fault loadFault) Finding {
 	f := Finding{
 		Effect: EntryIgnored, Path: fault.Path, offset: fault.Value.Start, Message: fault.Error(),
+		FromLoader: true,
 	}
 	// A managed file that has nothing left without its hooks stops Claude Code from starting.
 	isFatal := e.file.State == config.NotLoaded && e.file.Scope == schema.Managed &&

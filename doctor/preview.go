@@ -9,40 +9,43 @@ import (
 
 // A Forecast is what the doctor would say once a change was saved.
 type Forecast struct {
-	// All holds the findings and then the notes, without those that are silenced.
-	All []Finding
-	// New holds those of them that the change brings.
-	New []Finding
+	before Subject
+	all    []Finding // the findings and then the notes, without those that are silenced
 }
 
 // Preview examines the settings as a change would leave them. It is how the commands and the
 // editors that write learn what is wrong with a value, so that they need no checks of their own.
 func Preview(before Subject, after *config.Config) Forecast {
 	report := Examine(Subject{Config: after, Alone: before.Alone})
-	forecast := Forecast{All: slices.Concat(report.Findings, report.Notes)}
-	if len(forecast.All) == 0 {
-		return forecast
+	return Forecast{before: before, all: slices.Concat(report.Findings, report.Notes)}
+}
+
+// New returns the findings and notes that the change brings, in any file.
+func (f Forecast) New() []Finding {
+	if len(f.all) == 0 {
+		return nil
 	}
-	earlier := Examine(before)
+	earlier := Examine(f.before)
 	known := map[identity]int{}
-	for _, f := range slices.Concat(earlier.Findings, earlier.Notes) {
-		known[f.identity()]++
+	for _, finding := range slices.Concat(earlier.Findings, earlier.Notes) {
+		known[finding.identity()]++
 	}
-	for _, f := range forecast.All {
-		if known[f.identity()] > 0 {
-			known[f.identity()]--
+	var brought []Finding
+	for _, finding := range f.all {
+		if id := finding.identity(); known[id] > 0 {
+			known[id]--
 		} else {
-			forecast.New = append(forecast.New, f)
+			brought = append(brought, finding)
 		}
 	}
-	return forecast
+	return brought
 }
 
 // At returns what would be said of the value at a path of a file, or of something inside it.
 func (f Forecast) At(file string, path []string) []Finding {
 	var found []Finding
-	for i := range f.All {
-		if finding := &f.All[i]; finding.File == file && schema.Within(finding.Path, path) {
+	for i := range f.all {
+		if finding := &f.all[i]; finding.File == file && schema.Within(finding.Path, path) {
 			found = append(found, *finding)
 		}
 	}

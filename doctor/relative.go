@@ -19,7 +19,9 @@ func (e *exam) checkRelativeScripts() {
 		for _, s := range e.scriptsOf(handler.Get("command"), handler.Value) {
 			// One that fails already has a finding of its own.
 			if s.followsFolder() && e.judgeScript(s) == nil {
-				e.add(e.relativeScript(handler, s))
+				if f := e.relativeScript(handler, s); !f.note || !e.Alone {
+					e.add(f)
+				}
 				break
 			}
 		}

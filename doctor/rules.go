@@ -86,6 +86,7 @@ func (e *exam) flawedRule(entry ruleEntry, flaw *lint.Flaw, present map[string]b
 	f.note = flaw.Doubt
 	if _, err := rule.Parse(entry.Text, entry.list); err != nil {
 		f.Effect = EntryIgnored
+		f.FromLoader = true
 	}
 	if flaw.Successor != "" && entry.list != rule.Allow && !present[flaw.Successor] {
 		f.note = false

@@ -27,6 +27,9 @@ func (e *exam) checkSecrets() {
 	f.Loses = "whoever can read the repository, or its history, has it"
 	for _, span := range spans {
 		f.offset = span.Start
+		if e.kind == settingsFile {
+			f.Path = pathAt(e.root, span.Start)
+		}
 		f.Message = span.Kind + " is in " + where
 		e.add(f)
 	}

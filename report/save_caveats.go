@@ -22,7 +22,7 @@ func Caveats(before, after *config.Config, t config.Target, saved []schema.Setti
 		}
 	}
 	forecast := doctor.Preview(doctor.Subject{Config: before, Alone: alone}, after)
-	for _, f := range forecast.New {
+	for _, f := range forecast.New() {
 		// What is ignored has a caveat of its own above, or was refused.
 		if f.Effect == doctor.NeverMatches || f.Effect == doctor.ExposedSecret {
 			caveats = append(caveats, fmt.Sprintf("%s:%d: %s", after.Short(f.File), f.Line, f.Message))

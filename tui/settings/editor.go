@@ -27,12 +27,12 @@ type Editor struct {
 	target    config.Target
 	readOnly  string // the reason, if there is one
 
-	host       widget.Host
-	form       *form.Form
-	resolution config.Resolution
-	advice     map[string]advice
-	moves      []move
-	saving     bool
+	host             widget.Host
+	form             *form.Form
+	resolution       config.Resolution
+	onDraft, onTyped adviser
+	moves            []move
+	saving           bool
 }
 
 // NewEditor returns the editor of a setting in the workspace's present scope. Where
@@ -47,7 +47,7 @@ func NewEditor(w *workspace.Workspace, setting schema.Setting) *Editor {
 }
 
 func (e *Editor) Start(host widget.Host) {
-	e.host, e.advice = host, map[string]advice{}
+	e.host = host
 	options := form.Options{
 		Field:    e.setting.Field,
 		Scope:    e.target.Scope,
@@ -63,11 +63,10 @@ func (e *Editor) Start(host widget.Host) {
 		options.Check = refuseSecrets
 	case key == "permissions.additionalDirectories":
 		e.editDirectories(&options)
-	default:
-		if list, ok := ruleList(e.setting); ok {
-			e.editRules(&options, list)
-		}
+	case e.setting.Holds == schema.PermissionRules:
+		e.editRules(&options)
 	}
+	e.addAdvice(&options)
 	e.form = form.New(options, e.saved())
 	e.form.Start(host)
 	resolve := func() { e.resolution = e.workspace.Config.Resolve(e.setting) }

@@ -1,7 +1,6 @@
 package settings
 
 import (
-	"context"
 	"slices"
 
 	"ccdial/config"
@@ -64,22 +63,4 @@ func (e *Editor) inspectOthers() {
 		}
 		e.host.Push(&Editor{workspace: e.workspace, setting: e.setting, target: others[i].File.Target, readOnly: reason})
 	}})
-}
-
-// An advice is what is worth saying about a value that Claude Code would load.
-type advice struct {
-	mark    rich.Span
-	remarks []rich.Line
-}
-
-// advise returns the advice on text. Finding it may touch the disk, so that
-// happens off the loop, and the advice is empty until then.
-func (e *Editor) advise(text string, find func() advice) advice {
-	known, asked := e.advice[text]
-	if !asked {
-		e.advice[text] = advice{}
-		widget.Go(e.host, func(context.Context) (advice, error) { return find(), nil },
-			func(found advice, _ error) { e.advice[text] = found })
-	}
-	return known
 }

@@ -3,16 +3,13 @@ package settings
 import (
 	"cmp"
 	"math"
-	"slices"
 	"strings"
 
-	"ccdial/config/schema"
 	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/rich"
 	"ccdial/internal/secret"
 	"ccdial/internal/text"
-	"ccdial/permit/lint"
 	"ccdial/tui/form"
 	"ccdial/tui/widget"
 )
@@ -24,16 +21,25 @@ func (e *Editor) editHooks(options *form.Options) {
 	options.Rows, options.Remove = e.hookRows, e.removeHook
 	options.Add = func() { (&guide{host: e.host, form: e.form}).askEvent() }
 	options.Mark = func(row form.Row) rich.Span {
-		if row.Name() == "timeout" && row.Value.Is(jsonedit.Number) {
-			return rich.Muted(inWords(row.Value.Float()))
+		if !isTimeout(row) {
+			return rich.Span{}
 		}
-		return e.adviceOnHook(row).mark
+		return rich.Muted(inWords(row.Value.Float()))
 	}
-	options.Remarks = func(row form.Row) []rich.Line { return e.adviceOnHook(row).remarks }
+	options.Remarks = func(row form.Row) []rich.Line {
+		if !isTimeout(row) {
+			return nil
+		}
+		return []rich.Line{rich.Textf("That is %s: timeouts are in seconds.", inWords(row.Value.Float()))}
+	}
 	options.MoreKeys = func(row form.Row) []widget.Binding {
 		grouped := len(row.Path) >= groupDepth && e.form.Draft().Get(row.Path[:groupDepth]...).Is(jsonedit.Object)
 		return []widget.Binding{widget.Key("m", "matcher", func() { e.editMatcher(row) }).When(grouped && e.readOnly == "")}
 	}
+}
+
+func isTimeout(row form.Row) bool {
+	return len(row.Path) == hookDepth+1 && row.Name() == "timeout" && row.Value.Is(jsonedit.Number)
 }
 
 // hookRows lists every hook. An event or a group that has none gets a row of its
@@ -121,45 +127,6 @@ func inWords(seconds float64) string {
 		seconds = math.Mod(seconds, unit.size)
 	}
 	return strings.Join(words, " ")
-}
-
-// adviceOnHook judges a hook of the list, or one of its fields.
-func (e *Editor) adviceOnHook(row form.Row) advice {
-	if len(row.Path) < groupDepth || row.Value == nil {
-		return advice{}
-	}
-	draft, event := e.form.Draft(), row.Path[0]
-	switch name := row.Name(); {
-	case name == "matcher" && len(row.Path) == groupDepth+1:
-		return adviceOnMatcher(event, row.Value.Str())
-	case len(row.Path) == hookDepth:
-		return adviceOnMatcher(event, matcherOf(draft, row))
-	case len(row.Path) != hookDepth+1:
-	case name == "if":
-		return adviceOn(lint.Condition(event, matcherOf(draft, row), row.Value.Str()))
-	case name == "timeout" && row.Value.Float() >= 1000:
-		return advice{remarks: []rich.Line{rich.Warning("That is " + inWords(row.Value.Float()) + ": timeouts are in seconds.")}}
-	case name == "timeout":
-		return advice{remarks: []rich.Line{{rich.Plain("That is " + inWords(row.Value.Float()) + ".")}}}
-	case name == "onFailure" && ignoresFailurePolicy(event, draft.Get(row.Path[:hookDepth]...)):
-		return advice{rich.Warn("! no effect here"), []rich.Line{rich.Warning("Claude Code ignores the policy for this hook.")}}
-	}
-	return advice{}
-}
-
-func adviceOnMatcher(event, matcher string) advice {
-	switch {
-	case lint.MatchesAll(matcher) || !schema.IsHookEvent(event):
-		return advice{}
-	case !schema.TakesMatcher(event):
-		return advice{remarks: []rich.Line{rich.Warning(event + " takes no matcher, so its hooks always run.")}}
-	}
-	return adviceOn(lint.Matcher(event, matcher))
-}
-
-func ignoresFailurePolicy(event string, hook *jsonedit.Value) bool {
-	return hook.Get("async").True() || hook.Get("asyncRewake").True() ||
-		slices.Contains([]string{"Stop", "SubagentStop", "TaskCompleted", "TeammateIdle"}, event)
 }
 
 func (e *Editor) editMatcher(hook form.Row) {
