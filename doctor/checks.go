@@ -127,6 +127,16 @@ func Checks() []Check {
 		Findings: "A wrong value in ccdial's own file",
 		Notes:    "An unknown key there",
 	}, {
+		ID: "gate-rule", files: preferencesFile, each: (*exam).checkGateRules,
+		Findings: "An auto-approval rule that cannot be read, or can never match",
+		Notes:    "One that can never match and is switched off",
+	}, {
+		ID: "gate-order", files: preferencesFile, each: (*exam).checkGateOrder,
+		Findings: "A gate deny or ask that a wider allow, or ask, comes before",
+	}, {
+		ID: "gate-hook", files: preferencesFile, each: (*exam).checkGateHook,
+		Notes: "Gate rules whose hook is not set up, has moved or reads other folders",
+	}, {
 		ID: "silence", files: anyFile, each: (*exam).checkSilences,
 		Notes: "A list of silenced checks that names no check, or does not count here",
 	}}

@@ -21,11 +21,11 @@ func (s Setup) HookFault(handler *jsonedit.Value) string {
 	program := s.programOf(handler, "hook")
 	switch {
 	case !canRun(c.Env, program):
-		return "its hook runs " + c.Tilde(program) + ", which is missing or not executable"
+		return "the hook runs " + c.Tilde(program) + ", which is missing or not executable"
 	case handler.Get("async").True():
-		return "its hook is async, so Claude Code does not wait for the answer"
+		return "the hook is async, so Claude Code does not wait for the answer"
 	case handler.Get("if") != nil:
-		return `its hook has an "if", so it is not asked about every call`
+		return `the hook has an "if", so it is not asked about every call`
 	}
 
 	arguments := argumentsOf(handler, c.Home)
@@ -34,10 +34,10 @@ func (s Setup) HookFault(handler *jsonedit.Value) string {
 	env = append(env, "CCDIAL_CONFIG_DIR="+flagValue(arguments, "--config-dir"))
 	used, _ := config.Locate(env, "/") // on a failure the folder is "", and so differs
 	if paths.Real(used.ConfigDir) != paths.Real(c.ConfigDir) {
-		return "its hook reads the rules in " + c.Tilde(used.ConfigDir) + ", not these"
+		return "the hook reads the rules in " + c.Tilde(used.ConfigDir) + ", not these"
 	}
 	if paths.Real(home) != paths.Real(c.Home) {
-		return "its hook takes " + home + " for the home folder"
+		return "the hook takes " + home + " for the home folder"
 	}
 	return ""
 }

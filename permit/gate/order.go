@@ -132,11 +132,11 @@ func findHider(earlier []*Rule, r *Rule) (Hidden, bool) {
 	return Hidden{}, false
 }
 
-// Reordered returns the list of rules with each hidden one moved up to where a new one would go.
-func (g *Gate) Reordered() *jsonedit.Value {
+// Reordered returns the list of rules with the hidden ones moved up to where a new one would go.
+func (g *Gate) Reordered(hidden []Hidden) *jsonedit.Value {
 	rules := g.Rules
-	for _, hidden := range g.Hidden() {
-		rules = moveUp(rules, slices.Index(rules, hidden.Rule))
+	for _, h := range hidden {
+		rules = moveUp(rules, slices.Index(rules, h.Rule))
 	}
 	return jsonedit.NewArray(savedValues(rules)...)
 }

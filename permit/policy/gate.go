@@ -44,16 +44,16 @@ func gateLock(c *config.Config) string {
 // GateFault says why Claude Code gets no answer from the gate for a tool's calls, or returns "".
 func GateFault(c *config.Config, tool string) string {
 	hooks := setup.Setup{Store: store.Store{Config: c}}
-	fault := "its hook is not set up"
+	fault := "the hook is not set up"
 	for _, layer := range c.Resolve(c.Catalogue.Known("hooks")).Layers {
 		for _, group := range layer.Value.Get("PreToolUse").List() {
 			at := slices.IndexFunc(group.Get("hooks").List(), hooks.IsHook)
 			switch {
 			case at < 0:
 			case layer.Standing != config.InForce:
-				fault = "its hook in " + c.Short(layer.File.Path) + " is not in force"
+				fault = "the hook in " + c.Short(layer.File.Path) + " is not in force"
 			case !lint.SelectsTool(group.Get("matcher").Str(), permit.CurrentName(tool)):
-				fault = "the matcher of its hook leaves out " + tool
+				fault = "the matcher of the hook leaves out " + tool
 			default:
 				if fault = hooks.HookFault(group.Get("hooks").List()[at]); fault == "" {
 					return ""
