@@ -8,6 +8,7 @@ import (
 	"ccdial/doctor"
 	"ccdial/internal/rich"
 	"ccdial/report"
+	"ccdial/tui/addons"
 	"ccdial/tui/settings"
 	"ccdial/tui/widget"
 )
@@ -19,6 +20,10 @@ func (a *app) addSettingsPages() {
 		editor.Playground = a.checkPage
 		return editor
 	}
+	a.settingsOptions.Applies = func(setting schema.Setting) string {
+		return addons.Installer(a.ws, a.program).Applies(setting)
+	}
+	a.settingsOptions.AfterSave = a.offerSetup
 	a.addProblems()
 	a.addRow(settings.Row{
 		Pane:  schema.General,
@@ -32,6 +37,13 @@ func (a *app) addSettingsPages() {
 		Help:  "The files and folders in use here. They follow from the environment, and cannot be set.",
 		Open:  a.pathsPage,
 	})
+}
+
+// offerSetup offers to install what a preference that has just been turned on needs.
+func (a *app) offerSetup(host widget.Host, setting schema.Setting) {
+	if part, wanted := addons.Installer(a.ws, a.program).Wanted(setting); wanted {
+		addons.Install(host, a.ws, a.program, part)
+	}
 }
 
 func (a *app) askForOffers(ctx context.Context) (settings.Offers, error) {

@@ -130,13 +130,13 @@ func offerPlan(
 		case len(plan.Changes) == 0:
 			host.Flash("Nothing to change.")
 		default:
-			host.Push(&widget.Confirm{
+			ws.Confirm(host, &widget.Confirm{
 				Heading: verb + " " + strings.Join(names, ", "),
 				Body:    report.SetupPlanLines(ws.Config.Places, plan, report.Masked),
 				Yes:     verb,
 				Safe:    true,
 				OnYes:   func() { ws.Write(host, plan.Commit, nil) },
-			})
+			}, plan.Result)
 		}
 	})
 }

@@ -74,20 +74,25 @@ func (t *MCPTab) confirmSignOut(server string) {
 }
 
 func (t *MCPTab) confirmApproval(server mcp.Server) {
-	t.host.Push(&widget.Confirm{
-		Heading: "Approve " + server.Name + "?",
-		Body:    report.NewServer(server, t.ws.Config.Places).Approval(),
-		Yes:     "Approve",
-		OnYes:   func() { t.approve(server.Name) },
-	})
-}
-
-func (t *MCPTab) approve(server string) {
-	edit, err := mcp.Approval(t.ws.Config, server)
+	edit, err := mcp.Approval(t.ws.Config, server.Name)
 	if err != nil {
 		t.host.Fail(err)
 		return
 	}
+	dialog := &widget.Confirm{
+		Heading: "Approve " + server.Name + "?",
+		Body:    report.NewServer(server, t.ws.Config.Places).Approval(),
+		Yes:     "Approve",
+		OnYes:   func() { t.approve(server.Name, edit) },
+	}
+	writer := t.ws.Store()
+	plan := func(context.Context) (store.Result, error) { return writer.Plan(edit) }
+	widget.Go(t.host, plan, func(plan store.Result, _ error) {
+		t.ws.Confirm(t.host, dialog, plan) // the save reports what is in its way
+	})
+}
+
+func (t *MCPTab) approve(server string, edit store.Edit) {
 	t.ws.Save(t.host, "mcp approve "+server, []store.Edit{edit}, func(result store.Result, err error) {
 		t.ws.Report(t.host, result, err)
 		t.refresh()

@@ -94,7 +94,7 @@ func (p *Presets) confirm(chosen preset.Preset, adding bool) {
 		case len(proposed.plan.Changes) == 0:
 			p.host.Warn("Nothing to remove: " + report.KeptRules(proposed.Change))
 		default:
-			p.host.Push(p.dialog(chosen, file, proposed, adding))
+			p.ws.Confirm(p.host, p.dialog(chosen, file, proposed, adding), proposed.plan)
 		}
 	})
 }

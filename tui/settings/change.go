@@ -3,7 +3,6 @@ package settings
 import (
 	"cmp"
 	"errors"
-	"slices"
 	"strings"
 
 	"ccdial/config"
@@ -11,6 +10,7 @@ import (
 	"ccdial/config/store"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/rich"
+	"ccdial/tui/form"
 	"ccdial/tui/widget"
 )
 
@@ -18,51 +18,91 @@ import (
 type slot struct{ file, key string }
 
 func (t *Tab) rowKeys(r *row) []widget.Binding {
-	switch {
-	case r == nil:
+	if r == nil {
 		return nil
-	case r.id == moreID:
-		return []widget.Binding{widget.Key("enter space", "show", t.toggleMore)}
+	}
+	enter := func(help string, do func()) []widget.Binding {
+		return []widget.Binding{widget.Key("enter space", help, do)}
 	}
 	open := func() { t.host.Push(r.open()) }
+	edit := func() { t.host.Push(t.Edit(r.Setting)) }
+	if r.id == moreID {
+		return enter("show", t.toggleMore)
+	}
 	if r.Field == nil {
-		return []widget.Binding{widget.Key("enter space", "open", open)}
+		return enter("open", open)
 	}
 
-	// What a scope cannot hold can still be taken out of it.
-	reset := widget.Key("delete", "reset", func() { t.reset(r) })
-	if t.saved(r) == nil {
-		reset = widget.Key("delete", "", func() { t.reset(r) })
-	}
+	var keys []widget.Binding
 	readOnly := t.readOnly(r)
 	switch {
 	case r.open != nil:
-		return []widget.Binding{widget.Key("enter space", "open", open), reset}
+		keys = enter("open", open)
 	case r.Type == 0:
-		return []widget.Binding{widget.Key("enter space", "view", func() { t.view(r) }), reset}
+		keys = enter("view", func() { t.view(r) })
+	case r.Structured() && readOnly != "":
+		keys = enter("view", edit)
 	case r.Structured():
-		verb := "edit"
-		if readOnly != "" {
-			verb = "view"
-		}
-		return []widget.Binding{widget.Key("enter space", verb, func() { t.host.Push(t.Edit(r.Setting)) }), reset}
+		keys = enter("edit", edit)
 	case readOnly != "":
-		return []widget.Binding{widget.Key("left right space", "", func() { t.host.Warn("Read-only: " + readOnly) }), reset}
+		warn := func() { t.host.Warn("Read-only: " + readOnly) }
+		keys = []widget.Binding{widget.Key("left right space", "", warn)}
+	case r.Type == schema.Switch || len(r.Choices) == 1:
+		keys = t.switchKeys(r)
+	default:
+		keys = t.valueKeys(r)
 	}
 
-	step := func(by int) func() { return func() { t.step(r, by) } }
-	space := widget.Key("space", "next choice", step(1)).Quiet()
-	if r.Type != schema.Switch && r.Choices == nil && r.Key() != "model" && r.Key() != "agent" {
-		space = widget.Key("space", "edit", func() { t.prompt(r) })
+	// What a scope cannot hold can still be taken out of it.
+	help := "reset"
+	if t.saved(r) == nil {
+		help = ""
 	}
-	stepping := r.Type == schema.Switch || r.Choices != nil || offered(r.Setting)
+	return append(keys, widget.Key("delete", help, func() { t.reset(r) }))
+}
+
+// switchKeys are for a switch, or for a setting whose only choice is set or not.
+func (t *Tab) switchKeys(r *row) []widget.Binding {
+	var other *jsonedit.Value
+	switch {
+	case r.Type == schema.Switch:
+		other = jsonedit.NewBool(!t.startingValue(r).True())
+	case t.saved(r) == nil:
+		other = jsonedit.NewString(r.Choices[0])
+	}
+	toggle := func() { t.save(r, other) }
+	if t.loosens(r, other) {
+		refuse := func() { t.host.Warn("That loosens permissions. Press Space to be asked.") }
+		return []widget.Binding{widget.Key("space", "change", toggle), widget.Key("left right", "", refuse)}
+	}
 	return []widget.Binding{
-		widget.Key("left", "change", step(-1)).When(stepping),
-		widget.Key("right", "change", step(1)).When(stepping),
-		space,
-		widget.Key("p", "pick", func() { t.pick(r) }).When(stepping && r.Type != schema.Switch && len(r.Choices) != 1),
-		reset,
+		widget.Key("left", "change", toggle),
+		widget.Key("right", "change", toggle),
+		widget.Key("space", "next choice", toggle).Quiet(),
 	}
+}
+
+// valueKeys are for text, a number, or one of several choices.
+func (t *Tab) valueKeys(r *row) []widget.Binding {
+	edit := widget.Key("space", "edit", func() { t.prompt(r) })
+	if _, offered := t.offers.of(r.Setting); !offered && r.Choices == nil {
+		return []widget.Binding{edit}
+	}
+	space := widget.Key("space", "next choice", func() { t.step(r, 1) }).Quiet()
+	if r.Choices == nil && !r.stepsOnSpace() {
+		space = edit
+	}
+	return []widget.Binding{
+		widget.Key("left", "change", func() { t.step(r, -1) }),
+		widget.Key("right", "change", func() { t.step(r, 1) }),
+		space,
+		widget.Key("p", "pick", func() { t.pick(r) }),
+	}
+}
+
+// stepsOnSpace holds for the default model and the default agent. Space types other free text.
+func (r *row) stepsOnSpace() bool {
+	return r.Common && (r.Holds == schema.ModelChoice || r.Holds == schema.AgentName)
 }
 
 // saved returns what the selected scope holds, or will once the saves under way are done.
@@ -74,76 +114,67 @@ func (t *Tab) saved(r *row) *jsonedit.Value {
 	return file.Saved(r.Path...)
 }
 
-// start returns the value that a change starts from.
-func (t *Tab) start(r *row) *jsonedit.Value {
+// startingValue returns the value that a change starts from.
+func (t *Tab) startingValue(r *row) *jsonedit.Value {
 	return cmp.Or(t.saved(r), t.resolve(r).OrDefault())
 }
 
-// step saves the next choice, or the previous one.
-func (t *Tab) step(r *row, by int) {
-	switch {
-	case r.Type == schema.Switch:
-		t.save(r, jsonedit.NewBool(!t.start(r).True()), nil)
-		return
-	case len(r.Choices) == 1 && t.saved(r) != nil:
-		t.save(r, nil, nil)
-		return
-	}
-	choices := t.choices(r)
-	if len(choices) == 0 {
-		t.pick(r)
-		return
-	}
-	t.ask(r.Setting, nil)
-	i := slices.IndexFunc(choices, func(c Offer) bool { return c.Value == t.start(r).Str() })
-	if i < 0 && by < 0 {
-		i = 0
-	}
-	t.save(r, jsonedit.NewString(choices[(i+by+len(choices))%len(choices)].Value), nil)
-}
+// heading is the title of a dialog that changes the row.
+func (t *Tab) heading(r *row) string { return r.label + " · " + t.file(r).Scope.Title() }
 
-// reset asks first when a whole list or structure would go.
+// reset asks first when a whole list or structure would go. One that protects something is asked
+// about by the save, which names the entries.
 func (t *Tab) reset(r *row) {
 	saved := t.saved(r)
+	scope := t.file(r).Scope.Title()
 	switch {
 	case saved == nil:
-		t.host.Flash("Not set in " + t.file(r).Scope.Title() + ", so there is nothing to reset.")
-	case saved.Len() == 0:
-		t.save(r, nil, nil)
+		t.host.Flash("Not set in " + scope + ", so there is nothing to reset.")
+	case saved.Len() == 0 || t.loosens(r, nil):
+		t.save(r, nil)
 	default:
-		loss := "This removes " + config.Count(r.Setting, saved) + " from " + t.file(r).Scope.Title() + ". u takes it back."
+		loss := "This removes " + config.Count(r.Setting, saved) + " from " + scope + ". u takes it back."
 		t.host.Push(&widget.Confirm{
-			Heading: "Reset " + r.label, Yes: "Reset", OnYes: func() { t.save(r, nil, nil) },
-			Body: []rich.Line{{rich.Plain(loss)}},
+			Heading: "Reset " + r.label,
+			Body:    []rich.Line{{rich.Plain(loss)}},
+			Yes:     "Reset",
+			OnYes:   func() { t.save(r, nil) },
 		})
 	}
 }
 
-// save sets the row's value at the selected scope, or with nil resets it. A nil done reports the outcome.
-func (t *Tab) save(r *row, value *jsonedit.Value, done func(error)) {
-	t.saveOver(t.saved(r), r, value, done)
-}
-
-// saveOver fails, and changes nothing, unless the file still holds what the user has seen.
-func (t *Tab) saveOver(seen *jsonedit.Value, r *row, value *jsonedit.Value, done func(error)) {
-	target, title := t.file(r).Target, "set "+r.Key()
-	if value == nil {
-		title = "un" + title
+// save sets the row's value at the selected scope, or with nil resets it.
+func (t *Tab) save(r *row, value *jsonedit.Value) {
+	title, edits := t.change(r, t.saved(r), value)
+	// The next key builds on this value, unless the user may yet say no to it.
+	at := slot{t.file(r).Path, r.Key()}
+	if !t.loosens(r, value) {
+		t.pending[at] = value
 	}
-	at := slot{target.Path, r.Key()}
-	t.pending[at], t.pinned[r.id] = value, true
-	edits := []store.Edit{store.Expect(target, r.Path, seen), store.Set(target, r.Path, value)}
-	t.ws.Save(t.host, title, edits, func(result store.Result, err error) {
+	t.ws.SaveByKey(t.host, title, edits, func(result store.Result, err error) {
 		if t.pending[at] == value {
 			delete(t.pending, at)
 		}
-		if done != nil {
-			done(err)
-		}
-		if done == nil || err == nil {
-			t.ws.Report(t.host, result, err)
-		}
+		t.report(r, result, err)
 	})
+}
+
+// change returns edits that fail, and change nothing, unless the file still holds what was seen.
+func (t *Tab) change(r *row, seen, value *jsonedit.Value) (title string, edits []store.Edit) {
+	t.pinned[r.id] = true
+	title = "set " + r.Key()
+	if value == nil {
+		title = "unset " + r.Key()
+	}
+	target := t.file(r).Target
+	return title, []store.Edit{store.Expect(target, r.Path, seen), store.Set(target, r.Path, value)}
+}
+
+func (t *Tab) report(r *row, result store.Result, err error) {
+	t.ws.Report(t.host, result, err)
+	if err == nil && t.AfterSave != nil {
+		t.AfterSave(t.host, r.Setting)
+	}
 }
 
 // undo forgets the saves under way, since it may take one of them back.
@@ -155,49 +186,51 @@ func (t *Tab) undo() {
 // view shows a value that there is no editor for, as the catalogue does not know it.
 func (t *Tab) view(r *row) {
 	message := &widget.Message{Heading: r.label}
-	for line := range strings.SplitSeq(config.Redact(r.Key(), t.start(r)).Indent(), "\n") {
+	for line := range strings.SplitSeq(config.Redact(r.Key(), t.startingValue(r)).Indent(), "\n") {
 		message.Body = append(message.Body, rich.Line{rich.Plain(line)})
 	}
 	t.host.Push(message)
 }
 
-// prompt opens the text editor.
+// prompt asks for the row's value as text.
 func (t *Tab) prompt(r *row) {
 	file := t.file(r)
 	seen := file.Saved(r.Path...)
 	parse := func(typed string) (*jsonedit.Value, error) {
-		if strings.TrimSpace(typed) == "" {
+		typed = strings.TrimSpace(typed)
+		if typed == "" {
 			return nil, errors.New("type a value, or press Ctrl+R to reset")
 		}
-		value, err := r.Parse(strings.TrimSpace(typed))
-		if err != nil {
+		value, err := store.ParseValue(r.Setting, typed)
+		if err != nil || value == nil {
 			return nil, err
 		}
 		return value, r.Validate(value, file.Scope)
 	}
-	p := &widget.Prompt{Heading: r.label + " · " + file.Scope.Title(), Body: []rich.Line{{rich.Muted(r.help)}}}
-	if seen != nil && !seen.IsContainer() {
-		p.Text = seen.Text
-		p.Field.Masked = config.Redact(r.Key(), seen) != seen
-	}
-	p.Field.Placeholder = r.Default
-	p.Field.Validate = func(typed string) error {
-		_, err := parse(typed)
-		return err
-	}
-	p.Accept = func(typed string, done func(error)) {
-		value, _ := parse(typed)
-		t.saveOver(seen, r, value, func(err error) {
-			if _, conflict := errors.AsType[*store.ConflictError](err); conflict {
+	accept := func(value *jsonedit.Value, done func(error)) {
+		title, edits := t.change(r, seen, value)
+		t.ws.Save(t.host, title, edits, func(result store.Result, err error) {
+			_, conflict := errors.AsType[*store.ConflictError](err)
+			switch {
+			case conflict:
 				seen = t.saved(r)
-				err = errors.New("another program has changed it to " + config.Summary(r.Setting, seen) + "; Enter saves yours anyway")
+				theirs := config.Summary(r.Setting, seen)
+				done(errors.New("another program has changed it to " + theirs + "; Enter saves yours anyway"))
+			case err != nil:
+				done(t.ws.Explain(err))
+			default:
+				done(nil)
+				t.report(r, result, nil)
 			}
-			if err != nil {
-				err = t.ws.Explain(err)
-			}
-			done(err)
 		})
 	}
+
+	start := form.Row{Path: r.Path, Field: r.Field}
+	if !seen.IsContainer() {
+		start.Value = seen
+	}
+	p := form.NewPrompt(t.heading(r), start, parse, accept)
+	p.Field.Placeholder = r.Default
 	p.Extra = []widget.Binding{widget.Key("ctrl+r", "reset", func() {
 		p.Close()
 		t.reset(r)

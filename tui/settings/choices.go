@@ -5,6 +5,7 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/schema"
+	"ccdial/config/store"
 	"ccdial/internal/jsonedit"
 	"ccdial/tui/widget"
 )
@@ -22,114 +23,196 @@ type Offer struct {
 	Efforts            []string // of a model
 }
 
-type offers struct {
+// of returns the offers for a setting, and reports whether it is one that Claude Code has any for.
+func (o Offers) of(s schema.Setting) ([]Offer, bool) {
+	switch s.Holds {
+	case schema.ModelChoice:
+		return o.Models, !s.Own()
+	case schema.AgentName:
+		return o.Agents, true
+	case schema.OutputStyleName:
+		return o.OutputStyles, true
+	}
+	return nil, false
+}
+
+// An offerRequest is the one time that Claude Code is asked.
+type offerRequest struct {
 	Offers
-	asked, answered bool
-	then            func()
+	sent, answered bool
+	then           func() // optional: what waits for the answer
 }
 
-// offered reports whether Claude Code is asked for a setting's choices.
-func offered(s schema.Setting) bool {
-	return slices.Contains([]string{"model", "advisorModel", "agent", "outputStyle"}, s.Key())
+// awaitsOffers reports whether Claude Code has yet to say what a setting's choices are.
+func (t *Tab) awaitsOffers(s schema.Setting) bool {
+	_, offered := t.offers.of(s)
+	return offered && t.Ask != nil && !t.offers.answered
 }
 
-// ask starts Claude Code, the first time that a setting needs it, and calls then when there is no more to wait for.
-func (t *Tab) ask(s schema.Setting, then func()) {
-	if t.Ask == nil || t.offers.answered || !offered(s) {
-		if then != nil {
-			then()
-		}
+// askForOffers starts Claude Code, unless it has been. It calls then, which may be nil, on the answer.
+func (t *Tab) askForOffers(then func()) {
+	t.offers.then = then
+	if t.offers.sent {
 		return
 	}
-	if t.offers.then = then; t.offers.asked {
-		return
-	}
-	t.offers.asked = true
+	t.offers.sent = true
 	// Without an answer, the catalogue's own suggestions serve.
 	widget.Go(t.host, t.Ask, func(answer Offers, _ error) {
-		t.offers.Offers, t.offers.answered = answer, true
-		if t.rebuild(); t.offers.then != nil {
+		t.offers.Offers = answer
+		t.offers.answered = true
+		t.rebuild()
+		if t.offers.then != nil {
 			t.offers.then()
 		}
 	})
 }
 
-// choices lists what the row can be set to at the selected scope. A saved value that is not on offer stays among them.
-func (t *Tab) choices(r *row) []Offer {
-	var choices []Offer
-	switch r.Key() {
-	case "model", "advisorModel":
-		choices = t.offers.Models
-	case "agent":
-		choices = t.offers.Agents
-	case "outputStyle":
-		choices = t.offers.OutputStyles
-	}
-	if choices = slices.Clone(choices); len(choices) == 0 {
-		values := slices.Concat(r.Choices, r.Suggestions)
-		if r.Path[0] == "modelSettings" {
-			values = t.efforts(r.Setting)
+// A choice is something that a row can be set to. A nil value unsets it.
+type choice struct {
+	value       *jsonedit.Value
+	description string
+}
+
+// choices lists what the row can be set to at the selected scope.
+func (t *Tab) choices(r *row) []choice {
+	var choices []choice
+	for _, offer := range t.offersFor(r) {
+		value := jsonedit.NewString(offer.Value)
+		if r.Holds == schema.ModelChoice {
+			// Claude Code offers "default", which is no model: it stands for choosing none.
+			value, _ = store.ParseValue(r.Setting, offer.Value)
 		}
-		for _, value := range values {
-			choices = append(choices, Offer{Value: value})
+		if value == nil || r.Validate(value, t.file(r).Scope) == nil {
+			choices = append(choices, choice{value, offer.Description})
+		}
+	}
+	return choices
+}
+
+// offersFor keeps a value that was saved without being on offer, so that stepping can return to it.
+func (t *Tab) offersFor(r *row) []Offer {
+	offers, offered := t.offers.of(r.Setting)
+	if !offered || len(offers) == 0 {
+		offers = nil
+		for _, value := range t.builtInChoices(r.Setting) {
+			offers = append(offers, Offer{Value: value})
 		}
 	}
 	lacks := func(value string) bool {
-		return value != "" && !slices.ContainsFunc(choices, func(c Offer) bool { return c.Value == value })
+		return value != "" && !slices.ContainsFunc(offers, func(o Offer) bool { return o.Value == value })
 	}
 	if saved := t.file(r).Saved(r.Path...).Str(); lacks(saved) {
-		t.foreign[r.Key()] = saved
+		t.unoffered[r.Key()] = saved
 	}
-	if foreign := t.foreign[r.Key()]; lacks(foreign) {
-		choices = append(choices, Offer{Value: foreign})
+	if value := t.unoffered[r.Key()]; lacks(value) {
+		return append(slices.Clip(offers), Offer{Value: value})
 	}
-	return slices.DeleteFunc(choices, func(c Offer) bool { return r.Validate(jsonedit.NewString(c.Value), t.file(r).Scope) != nil })
+	return offers
 }
+
+func (t *Tab) builtInChoices(s schema.Setting) []string {
+	if s.Holds == schema.ModelEffort {
+		return t.efforts(s)
+	}
+	return slices.Concat(s.Choices, s.Suggestions)
+}
+
+// modelOf returns the model whose effort a setting holds.
+func modelOf(effort schema.Setting) string { return effort.Path[1] }
 
 // efforts returns the levels that can be saved for the model of an effort setting.
 func (t *Tab) efforts(s schema.Setting) []string {
-	model := s.Path[1]
+	model := modelOf(s)
 	for _, offer := range t.offers.Models {
 		if offer.Value == model || offer.ID == model {
 			lacks := func(level string) bool { return !slices.Contains(offer.Efforts, level) }
 			return slices.DeleteFunc(slices.Clone(s.Choices), lacks)
 		}
 	}
-	if !schema.HasEffort(model) {
+	if t.ws.Config.Catalogue.Model(model).NoEffort {
 		return nil
 	}
 	return s.Choices
 }
 
-// pick lists the choices, so that one can be saved without passing through the others.
-func (t *Tab) pick(r *row) {
-	if t.Ask != nil && !t.offers.answered && offered(r.Setting) {
-		t.host.Flash("Asking Claude Code what it offers…")
+// currentChoice returns the index of the choice that a change starts from, or -1.
+func (t *Tab) currentChoice(r *row, choices []choice) int {
+	start := t.startingValue(r)
+	return slices.IndexFunc(choices, func(c choice) bool { return jsonedit.Equal(c.value, start) })
+}
+
+// loosens reports whether Claude could do more with the row at that value.
+func (t *Tab) loosens(r *row, value *jsonedit.Value) bool {
+	consequences := t.ws.Config.Catalogue.Consequences(r.Path, t.saved(r), value)
+	return slices.ContainsFunc(consequences, schema.Consequence.Loosens)
+}
+
+// step saves the next choice, or the previous one. It passes over those that loosen permissions.
+func (t *Tab) step(r *row, by int) {
+	choices := t.choices(r)
+	if len(choices) == 0 {
+		t.pick(r)
+		return
 	}
-	t.ask(r.Setting, func() {
-		if t.current() == nil || t.current().id != r.id {
-			return // the user has moved on
-		}
-		r := t.current()
-		choices := t.choices(r)
-		if len(choices) == 0 {
-			t.prompt(r)
+	if t.awaitsOffers(r.Setting) {
+		t.askForOffers(nil)
+	}
+	i := t.currentChoice(r, choices)
+	if i < 0 && by < 0 {
+		i = 0
+	}
+	for range choices {
+		i = (i + by + len(choices)) % len(choices)
+		next := choices[i].value
+		if !t.loosens(r, next) && !jsonedit.Equal(next, t.saved(r)) {
+			t.save(r, next)
 			return
 		}
-		picker := &widget.Picker{Heading: r.label + " · " + t.file(r).Scope.Title(), OnPick: func(i int) {
-			if i == len(choices) {
-				t.prompt(r)
-			} else {
-				t.save(r, jsonedit.NewString(choices[i].Value), nil)
-			}
-		}}
-		for _, c := range choices {
-			label, current := config.Summary(r.Setting, jsonedit.NewString(c.Value)), c.Value == t.start(r).Str()
-			picker.Choices = append(picker.Choices, widget.Choice{Label: label, Detail: c.Description, Current: current})
+	}
+	if len(choices) > 1 {
+		t.host.Warn("The other choices loosen permissions. Press p to pick one.")
+	}
+}
+
+// pick lists the choices, so that one can be saved without passing through the others.
+func (t *Tab) pick(r *row) {
+	if !t.awaitsOffers(r.Setting) {
+		t.openPicker(r)
+		return
+	}
+	t.host.Flash("Asking Claude Code what it offers…")
+	t.askForOffers(func() {
+		// The user may have moved on, and the rows have been made again.
+		if current := t.current(); current != nil && current.id == r.id {
+			t.openPicker(current)
 		}
-		if r.Choices == nil || r.Open {
-			picker.Choices = append(picker.Choices, widget.Choice{Label: "Other…", Detail: "type a value"})
-		}
-		t.host.Push(picker)
 	})
+}
+
+func (t *Tab) openPicker(r *row) {
+	choices := t.choices(r)
+	if len(choices) == 0 {
+		t.prompt(r)
+		return
+	}
+	picker := &widget.Picker{Heading: t.heading(r)}
+	current := t.currentChoice(r, choices)
+	for i, c := range choices {
+		picker.Choices = append(picker.Choices, widget.Choice{
+			Label:   config.Summary(r.Setting, c.value),
+			Detail:  c.description,
+			Current: i == current,
+		})
+	}
+	if r.Choices == nil || r.Open {
+		picker.Choices = append(picker.Choices, widget.Choice{Label: "Other…", Detail: "type a value"})
+	}
+	picker.OnPick = func(i int) {
+		if i == len(choices) {
+			t.prompt(r)
+		} else {
+			t.save(r, choices[i].value)
+		}
+	}
+	t.host.Push(picker)
 }

@@ -92,7 +92,7 @@ func (t *Tab) context(r *row) rich.Line {
 	if r.Structured() && others != 0 && layer.Standing != config.Overridden {
 		parts = append(parts, "Also supplied by "+config.JoinScopes(others))
 	}
-	return rich.Line{rich.Strong(strings.Join(parts, " · ")), rich.Muted(" · " + r.Applies())}
+	return rich.Line{rich.Strong(strings.Join(parts, " · ")), rich.Muted(" · " + t.whenItApplies(r))}
 }
 
 func (t *Tab) warnings(r *row) (lines []rich.Line) {

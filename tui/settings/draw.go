@@ -13,7 +13,9 @@ import (
 const detailRows = 6
 
 func (t *Tab) Draw(r screen.Region) {
-	t.panes.Focused, t.search.Active, t.list.Blurred = t.focus == inPanes, t.focus == inSearch, t.focus != inList
+	t.panes.Focused = t.focus == inPanes
+	t.search.Active = t.focus == inSearch
+	t.list.Blurred = t.focus != inList
 
 	paneRow, r := r.SplitTop(1)
 	searchRow, r := r.SplitTop(1)

@@ -64,6 +64,8 @@ func TestRulesMoveInOneSave(t *testing.T) {
 	}
 
 	w.Press("ctrl+s")
+	w.Want("Loosen permissions?", "removes permissions.deny: Bash(rm *)")
+	w.Press("y")
 	w.holds(user, `{"permissions":{"deny":["mcp__*"],"ask":["Bash(rm *)"]}}`)
 	w.holds(local, `{"permissions":{"deny":["Read(/notes)"]}}`)
 }
@@ -98,7 +100,7 @@ func TestHookList(t *testing.T) {
 	w.Golden("editor-matcher")
 	w.Press("ctrl+u")
 	w.Type("Edit\r")
-	w.Press("end", "delete", "ctrl+s")
+	w.Press("end", "delete", "ctrl+s", "y")
 	w.holds(user, `{"hooks":{"PreToolUse":[{"matcher":"Edit","note":"mine","hooks":[`+
 		`{"type":"command","command":"guard","args":["--token","t0pS3cretValue"],"timeout":90,"later":true},`+
 		`{"type":"http","url":"https://example.com/a","headers":{"X-Team":"blue"}}]}]}}`)
@@ -168,7 +170,7 @@ func TestSandboxForms(t *testing.T) {
 	w.Type("agit *\ra/tmp\r")
 	w.Press("esc")
 	w.Golden("editor-violations")
-	w.Press("ctrl+s")
+	w.Press("ctrl+s", "y")
 	w.holds(user, `{"sandbox":{"ignoreViolations":{"git *":["/tmp"]}}}`)
 
 	w = openEditor(t, "sandbox.ripgrep", schema.User, nil)

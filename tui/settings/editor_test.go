@@ -120,7 +120,7 @@ func TestJSONView(t *testing.T) {
 	w.Press("ctrl+f", "down")
 	w.Golden("editor-rejected")
 	w.holds(user, start)
-	w.Press("enter", "home", "delete", "B", "enter", "ctrl+s")
+	w.Press("enter", "home", "delete", "B", "enter", "ctrl+s", "y")
 	w.holds(user, `{"permissions":{"allow":["Read","Bash"]}}`)
 }
 
@@ -168,7 +168,7 @@ func TestAValueOfTheWrongKindCanBeReplaced(t *testing.T) {
 	w := openEditor(t, "permissions.allow", schema.User, files{user: `{"permissions":{"allow":"Read"}}`})
 	w.Want("Not loaded", "! invalid")
 	w.Press("delete")
-	w.Type("aRead\r\x13")
+	w.Type("aRead\r\x13y")
 	w.holds(user, `{"permissions":{"allow":["Read"]}}`)
 }
 

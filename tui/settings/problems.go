@@ -91,6 +91,7 @@ func (p *Problems) read(f doctor.Finding) {
 // A proposal is a treatment, and the question to put before it is saved.
 type proposal struct {
 	doctor.Treatment
+	plan store.Result
 	body []rich.Line
 }
 
@@ -112,6 +113,7 @@ func (p *Problems) treat(work func(doctor.Patient) doctor.Treatment) {
 			offer.body = slices.Concat([]rich.Line{warning}, Grants(granted), []rich.Line{nil})
 		}
 		plan, err := writer.Plan(offer.Edits()...)
+		offer.plan = plan
 		for _, change := range plan.Changes {
 			offer.body = append(offer.body, rich.Diff(change.Diff(patient.Places, false))...)
 		}
@@ -140,7 +142,7 @@ func (p *Problems) confirm(offer proposal) {
 			p.host.Flash("Fixed " + problems + ".")
 		})
 	}
-	p.host.Push(dialog)
+	p.ws.Confirm(p.host, dialog, offer.plan)
 }
 
 func (p *Problems) details(f doctor.Finding, width int) []rich.Line {

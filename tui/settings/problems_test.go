@@ -57,7 +57,7 @@ func TestList(t *testing.T) {
 
 func TestGrantingNeedsItsOwnYes(t *testing.T) {
 	s, watch := openProblems(t, 80, 24, faulty)
-	s.Press("a", "enter")
+	s.Press("a", "y")
 	s.Want("Fixed 1 problem.")
 	s.Press("f")
 	s.Golden("problems-grant")

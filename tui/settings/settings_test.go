@@ -164,7 +164,7 @@ func TestChanging(t *testing.T) {
 	f.goTo("permissions.defaultMode")
 	f.Press("left")
 	f.Want("dontAsk")
-	f.Press("delete")
+	f.Press("delete", "y")
 	f.goTo("dialogExpiry")
 	f.Press("space")
 	f.Want("Read-only: it works only in User settings")
@@ -194,15 +194,15 @@ func TestTextEditor(t *testing.T) {
 }
 
 func TestResettingAListAsksFirst(t *testing.T) {
-	const rules = `{"permissions": {"deny": ["Read", "Edit"]}}`
+	const rules = `{"permissions": {"allow": ["Read", "Edit"]}}`
 	f := open(t, map[string]string{user: rules})
-	f.goTo("permissions.deny")
+	f.goTo("permissions.allow")
 	f.Press("delete")
 	f.Want("This removes 2 entries from User")
 	f.wantFile(user, rules)
 	f.Press("y")
 	f.wantFile(user, "{}")
-	f.Press("u")
+	f.Press("u", "y")
 	f.wantFile(user, rules)
 }
 

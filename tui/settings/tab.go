@@ -1,5 +1,6 @@
-// Package settings is the Settings tab: six panes of rows from the catalogue, each showing what is
-// in force and where it comes from, and changing it at the selected scope.
+// Package settings is the Settings tab, and the editors and pages that it opens. The tab has six
+// panes of rows from the catalogue. Each row shows what is in force and where that comes from, and
+// changes it at the selected scope.
 package settings
 
 import (
@@ -23,9 +24,14 @@ type Options struct {
 	Ask func(context.Context) (Offers, error)
 	// Repair says why a file does not load and how to mend it, or "". It is optional.
 	Repair func(*config.File) string
+	// Applies says when a change to a setting starts to count. It is optional, and may look at the disk.
+	Applies func(schema.Setting) string
+	// AfterSave may offer what a setting needs before its new value works. It is optional.
+	AfterSave func(widget.Host, schema.Setting)
 }
 
-// A Row opens a page. With a Key it takes over the row of that setting, and otherwise it is a row of its own.
+// A Row opens a page. With a Key it takes over the row of that setting, and otherwise it is a row
+// of its own.
 type Row struct {
 	Key         string
 	Pane        schema.Pane
@@ -54,25 +60,31 @@ type Tab struct {
 	search widget.Search
 	list   widget.List
 
-	all      []*row
-	shown    []*row
-	selected [schema.PaneCount]string // the ID of each pane's row
-	before   string                   // the selection when the search began
-	expanded [schema.PaneCount]bool
-	pinned   map[string]bool // uncommon rows that have been seen, and so stay
+	all          []*row
+	shown        []*row
+	selected     [schema.PaneCount]string // the ID of each pane's row
+	beforeSearch string                   // the selection when the search began
+	expanded     [schema.PaneCount]bool
+	pinned       map[string]bool // uncommon rows that have been seen, and so stay
 
-	pending map[slot]*jsonedit.Value // the values of saves that have not finished
-	foreign map[string]string        // by key: a value that was saved without being on offer, so that stepping can return to it
-	offers  offers
+	pending   map[slot]*jsonedit.Value // the values of saves that have not finished
+	unoffered map[string]string        // by key: a value that was saved without being on offer
+	offers    offerRequest
 }
 
 // NewTab returns the tab, on the General pane.
 func NewTab(ws *workspace.Workspace, options Options) *Tab {
-	t := &Tab{Options: options, ws: ws, pinned: map[string]bool{}, pending: map[slot]*jsonedit.Value{}, foreign: map[string]string{}}
+	t := &Tab{
+		Options:   options,
+		ws:        ws,
+		pinned:    map[string]bool{},
+		pending:   map[slot]*jsonedit.Value{},
+		unoffered: map[string]string{},
+	}
 	for pane := range schema.Pane(schema.PaneCount) {
 		t.panes.Names = append(t.panes.Names, pane.String())
 	}
-	t.panes.OnChange = func() { t.dropQuery() }
+	t.panes.OnChange = t.dropQuery
 	t.list.OnTop = func() { t.focus = inSearch }
 	t.list.OnChange = t.remember
 	t.list.Empty = "No setting in this pane matches. Ctrl+P searches them all."
@@ -111,13 +123,13 @@ func (t *Tab) queryChanged() {
 		t.cancelSearch()
 		return
 	}
-	if t.before == "" {
-		t.before = t.selected[t.pane()]
+	if t.beforeSearch == "" {
+		t.beforeSearch = t.selected[t.pane()]
 	}
 	t.filter()
 	best := 0
 	for i, r := range t.shown {
-		if t.fit(r) > t.fit(t.shown[best]) {
+		if t.relevance(r) > t.relevance(t.shown[best]) {
 			best = i
 		}
 	}
@@ -125,8 +137,8 @@ func (t *Tab) queryChanged() {
 	t.remember()
 }
 
-// fit ranks a result: one that the query names is a better start than one that only mentions it.
-func (t *Tab) fit(r *row) int {
+// relevance ranks a result: one that the query names is a better start than one that mentions it.
+func (t *Tab) relevance(r *row) int {
 	query := strings.ToLower(strings.TrimSpace(t.search.Text()))
 	switch {
 	case strings.EqualFold(r.Key(), query) || strings.EqualFold(r.label, query):
@@ -144,14 +156,15 @@ func (t *Tab) fit(r *row) int {
 // dropQuery ends the search, and stays on the selected row.
 func (t *Tab) dropQuery() {
 	t.search.SetText("")
-	t.before, t.pinned[t.selected[t.pane()]] = "", true
+	t.beforeSearch = ""
+	t.pinned[t.selected[t.pane()]] = true
 	t.filter()
 }
 
 // cancelSearch ends the search, and goes back to where it began.
 func (t *Tab) cancelSearch() {
-	if t.before != "" {
-		t.selected[t.pane()] = t.before
+	if t.beforeSearch != "" {
+		t.selected[t.pane()] = t.beforeSearch
 	}
 	t.dropQuery()
 }
@@ -178,7 +191,10 @@ func (t *Tab) ShowPane(name string) bool {
 func (t *Tab) Reveal(path []string) bool {
 	var best *row
 	for _, r := range t.all {
-		if r.Field != nil && schema.Within(path, r.Path) && (best == nil || len(r.Path) > len(best.Path)) {
+		if r.Field == nil || !schema.Within(path, r.Path) {
+			continue
+		}
+		if best == nil || len(r.Path) > len(best.Path) {
 			best = r
 		}
 	}
@@ -189,7 +205,9 @@ func (t *Tab) Reveal(path []string) bool {
 }
 
 func (t *Tab) goTo(r *row) {
-	t.focus, t.panes.Index, t.selected[r.pane] = inList, int(r.pane), r.id
+	t.focus = inList
+	t.panes.Index = int(r.pane)
+	t.selected[r.pane] = r.id
 	t.dropQuery()
 }
 
@@ -204,7 +222,12 @@ type Destination struct {
 func (t *Tab) Destinations() []Destination {
 	destinations := make([]Destination, len(t.all))
 	for i, r := range t.all {
-		destinations[i] = Destination{Label: r.label, Detail: r.pane.String(), Select: func() { t.goTo(r) }, Open: r.open}
+		destinations[i] = Destination{
+			Label:  r.label,
+			Detail: r.pane.String(),
+			Select: func() { t.goTo(r) },
+			Open:   r.open,
+		}
 		if r.Field != nil {
 			destinations[i].Detail = r.shownKey()
 		}
@@ -213,7 +236,7 @@ func (t *Tab) Destinations() []Destination {
 }
 
 func (t *Tab) Keys() []widget.Binding {
-	goTo := func(a area) func() { return func() { t.focus = a } }
+	focusOn := func(a area) func() { return func() { t.focus = a } }
 	cancel := widget.Key("esc", "cancel search", func() {
 		t.focus = inList
 		t.cancelSearch()
@@ -222,10 +245,15 @@ func (t *Tab) Keys() []widget.Binding {
 	switch t.focus {
 	case inPanes:
 		return append(t.panes.Keys("pane"),
-			widget.Key("down /", "search", goTo(inSearch)), widget.Key("enter", "list", goTo(inList)), t.scopeKey(), cancel)
+			widget.Key("down /", "search", focusOn(inSearch)),
+			widget.Key("enter", "list", focusOn(inList)),
+			t.scopeKey(),
+			cancel)
 	case inSearch:
 		return append([]widget.Binding{
-			widget.Key("up", "panes", goTo(inPanes)), widget.Key("down enter", "list", goTo(inList)), cancel,
+			widget.Key("up", "panes", focusOn(inPanes)),
+			widget.Key("down enter", "list", focusOn(inList)),
+			cancel,
 		}, t.search.Field.Keys()...)
 	}
 	return slices.Concat(
@@ -233,7 +261,7 @@ func (t *Tab) Keys() []widget.Binding {
 		t.rowKeys(t.current()),
 		[]widget.Binding{
 			t.scopeKey(),
-			widget.Key("/", "search", goTo(inSearch)),
+			widget.Key("/", "search", focusOn(inSearch)),
 			widget.Key("u", "undo", t.undo),
 			widget.Key("[", "pane", func() { t.panes.Move(-1) }),
 			widget.Key("]", "pane", func() { t.panes.Move(1) }),

@@ -5,14 +5,16 @@ package workspace
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/config/store"
+	"ccdial/internal/safefile"
 	"ccdial/tui/widget"
 )
 
@@ -32,9 +34,10 @@ type Workspace struct {
 	followSymlink bool
 	obstacles     map[string]string // by path: why a file takes no change
 
-	// Saves run one at a time, in order, and no look at the files overtakes one.
-	queue       []*save
-	cancelCheck func()
+	// Saves run one at a time, in order, and no reading of the files overtakes one.
+	queue     []*attempt
+	reader    widget.Loader[reading]
+	confirmed []schema.Consequence // while the yes of a [Workspace.Confirm] starts its save
 }
 
 // A reading is the settings at one moment, with what keeps each file from being changed.
@@ -44,29 +47,46 @@ type reading struct {
 }
 
 func inspect(settings *config.Config) reading {
-	r := reading{settings, map[string]string{}}
-	writer := store.Store{Config: settings, FollowSymlink: true} // a linked User file is asked about at the save
+	r := reading{settings: settings, obstacles: map[string]string{}}
+	// A linked User file is asked about at the save.
+	writer := store.Store{Config: settings, FollowSymlink: true}
 	for _, f := range append(settings.Distinct(), settings.Preferences()) {
 		if f.Scope == schema.Managed {
 			continue
 		}
 		if err := writer.Obstacle(f); err != nil {
-			r.obstacles[f.Path] = strings.Replace(settings.Shorten(err), ": is ", " is ", 1)
+			r.obstacles[f.Path] = describeObstacle(settings, err)
 		}
 	}
 	return r
 }
 
-// New starts from settings that have been read. What only git can tell waits until after the first frame.
+// describeObstacle makes a sentence of what is wrong with the file itself: "~/x is read-only".
+func describeObstacle(settings *config.Config, err error) string {
+	file, ok := errors.AsType[*safefile.Error](err)
+	if ok && (store.IsSymlink(err) || errors.Is(err, safefile.ErrReadOnly)) {
+		return settings.Shorten(fmt.Errorf("%s %w", file.Path, file.Err))
+	}
+	return settings.Shorten(err)
+}
+
+// New starts from settings that have been read. What only git can tell waits until after the
+// first frame.
 func New(settings *config.Config, now func() time.Time) *Workspace {
-	w := &Workspace{Scope: schema.User, Now: now, listeners: map[int]func(){}, reload: settings.Reloader()}
+	w := &Workspace{
+		Scope:     schema.User,
+		Now:       now,
+		listeners: map[int]func(){},
+		reload:    settings.Reloader(),
+	}
 	w.replace(inspect(settings.WithoutGit()))
 	return w
 }
 
 // NextScope makes saves go to the next scope that can be written, around the end.
 func (w *Workspace) NextScope() {
-	if w.Scope <<= 1; w.Scope&schema.Writable == 0 {
+	w.Scope <<= 1
+	if w.Scope&schema.Writable == 0 {
 		w.Scope = schema.User
 	}
 }
@@ -82,46 +102,42 @@ func (w *Workspace) Start(host widget.Host) {
 	if w.Config.NeedsGit() {
 		w.Reload()
 	}
-	widget.Every(host, watchInterval, func() { w.look(w.Config.Changed) })
+	widget.Every(host, watchInterval, func() { w.readIf(w.Config.Changed) })
 }
 
 // Reload reads the files again, in the background.
 func (w *Workspace) Reload() {
-	w.stopLooking()
-	w.look(func() bool { return true })
+	w.reader.Cancel()
+	w.readIf(func() bool { return true })
 }
 
-func (w *Workspace) look(changed func() bool) {
-	if len(w.queue) > 0 || w.cancelCheck != nil {
+// readIf reads the files again if changed, which runs off the loop, says so.
+func (w *Workspace) readIf(changed func() bool) {
+	if len(w.queue) > 0 || w.reader.Loading() {
 		return
 	}
-	w.cancelCheck = widget.Go(w.host, func(context.Context) (r reading, _ error) {
-		if changed() {
-			r = w.load()
+	read := func(context.Context) (reading, error) {
+		if !changed() {
+			return reading{}, nil
 		}
-		return r, nil
-	}, func(r reading, _ error) {
-		if w.cancelCheck = nil; r.settings != nil {
-			w.replace(r)
+		return w.read(), nil
+	}
+	w.reader.Load(w.host, read, func() {
+		if w.reader.Value.settings != nil {
+			w.replace(w.reader.Value)
 		}
 	})
 }
 
-func (w *Workspace) stopLooking() {
-	if w.cancelCheck != nil {
-		w.cancelCheck()
-		w.cancelCheck = nil
-	}
-}
-
-func (w *Workspace) load() reading {
+func (w *Workspace) read() reading {
 	settings := w.reload()
 	settings.Settle()
 	return inspect(settings)
 }
 
 func (w *Workspace) replace(r reading) {
-	w.Config, w.obstacles = r.settings, r.obstacles
+	w.Config = r.settings
+	w.obstacles = r.obstacles
 	for _, id := range slices.Sorted(maps.Keys(w.listeners)) {
 		w.listeners[id]()
 	}
