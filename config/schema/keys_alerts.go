@@ -80,6 +80,9 @@ var gateRuleFields = []Field{
 }
 
 func gateRuleStake(rule *jsonedit.Value) Stake {
+	if rule.Get("enabled").False() || rule.Get("dryRun").True() {
+		return 0 // it decides nothing
+	}
 	if rule.Get("action").Str() == "allow" {
 		return Grants
 	}
