@@ -101,7 +101,8 @@ func (c *child) read(output io.ReadCloser) {
 		if len(bytes.TrimSpace(lines.Bytes())) > 0 && c.strayLine() == "" {
 			c.setStrayLine(excerpt(lines.Text()))
 		}
-		if strays++; strays > maxStrayLines {
+		strays++
+		if strays > maxStrayLines {
 			c.abandon(garbled(c.strayLine()))
 			return
 		}
@@ -199,7 +200,8 @@ func (c *child) expect() (id string, answered chan reply) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.lastID++
-	id, answered = "r"+strconv.Itoa(c.lastID), make(chan reply, 1)
+	id = "r" + strconv.Itoa(c.lastID)
+	answered = make(chan reply, 1)
 	c.waiting[id] = answered
 	return id, answered
 }

@@ -126,7 +126,8 @@ func (c *Client) retire(s *session) {
 	c.mu.Unlock()
 
 	defer c.running.Done()
-	if <-s.ready; s.child != nil {
+	<-s.ready
+	if s.child != nil {
 		s.child.close()
 	}
 }

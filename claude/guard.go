@@ -22,13 +22,15 @@ func (s *starts) begin(guard func() (lower func())) (end func()) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.count++; s.count == 1 {
+	s.count++
+	if s.count == 1 {
 		s.lower = guard()
 	}
 	end = sync.OnceFunc(func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if s.count--; s.count == 0 {
+		s.count--
+		if s.count == 0 {
 			s.lower()
 		}
 	})

@@ -94,7 +94,8 @@ func (c *Client) Info(ctx context.Context) (Info, error) {
 	if err := c.Do(ctx, Request{Subtype: "get_settings"}, &settings); err != nil && !errors.Is(err, ErrUnsupported) {
 		return Info{}, err
 	}
-	info.Model, info.Effort = settings.Applied.Model, settings.Applied.Effort
+	info.Model = settings.Applied.Model
+	info.Effort = settings.Applied.Effort
 	info.Commands = slices.DeleteFunc(slices.Clone(info.Commands), func(command Command) bool {
 		return strings.HasPrefix(command.Name, "__") // internal
 	})

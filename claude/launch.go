@@ -7,6 +7,8 @@ import (
 	"os/exec"
 	"runtime"
 	"strings"
+
+	"ccdial/internal/text"
 )
 
 // ChildVariable is set to 1 for every process started here. Managed hooks
@@ -53,18 +55,19 @@ func (f *Folder) flags() (flags []string) {
 		CleanupPeriodDays int      `json:"cleanupPeriodDays"`
 		Unapproved        []string `json:"disabledMcpjsonServers,omitempty"`
 		Denied            []server `json:"deniedMcpServers,omitempty"`
-	}{true, 36500, f.Unapproved, nil}
+	}{DisableAllHooks: true, CleanupPeriodDays: 100 * 365, Unapproved: f.Unapproved}
 	for _, name := range f.Denied {
 		settings.Denied = append(settings.Denied, server{name})
 	}
-	text, _ := json.Marshal(settings) // it cannot fail on these types
-	return append(flags, "--settings", string(text))
+	encoded, _ := json.Marshal(settings) // it cannot fail on these types
+	return append(flags, "--settings", string(encoded))
 }
 
 // fallBack reports whether a start is worth repeating. Managed policy can forbid
 // the flags that choose servers; safe mode starts none, and is allowed.
 func (f *Folder) fallBack(err error) bool {
-	forbidden := strings.Contains(err.Error(), "enterprise MCP config") || strings.Contains(err.Error(), "--mcp-config is disabled")
+	// Claude Code gives the refusal no code, only these words.
+	forbidden := text.ContainsAny(err.Error(), "enterprise MCP config", "--mcp-config is disabled")
 	if !forbidden || f.safeMode {
 		return false
 	}
@@ -83,7 +86,8 @@ func command(environ []string, folder Folder, args ...string) (*exec.Cmd, error)
 		return nil, fmt.Errorf("cannot start claude: %w", err)
 	}
 	cmd := exec.Command(program, append(folder.flags(), args...)...)
-	cmd.Dir, cmd.Env = folder.Dir, append(env, "PWD="+folder.Dir)
+	cmd.Dir = folder.Dir
+	cmd.Env = append(env, "PWD="+folder.Dir)
 	return cmd, nil
 }
 

@@ -102,7 +102,8 @@ func (q *Questions) add(from *child, id string, body json.RawMessage) bool {
 	if q == nil || json.Unmarshal(body, &request) != nil || request.Subtype != "elicitation" {
 		return false
 	}
-	request.from, request.id = from, id
+	request.from = from
+	request.id = id
 
 	q.mu.Lock()
 	defer q.mu.Unlock()

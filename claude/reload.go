@@ -75,7 +75,8 @@ func (c *Client) ReloadPlugins(ctx context.Context, hold bool, folders ...string
 
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	s.info.Commands, s.info.Agents = reload.Commands, reload.Agents
+	s.info.Commands = reload.Commands
+	s.info.Agents = reload.Agents
 	for _, plugin := range reload.Plugins {
 		if plugin.Attached() && !slices.Contains(c.attached, plugin.Path) {
 			c.attached = append(c.attached, plugin.Path)

@@ -134,7 +134,7 @@ func showUltracode(s *Session) (string, rich.Color) {
 func showFast(s *Session) (string, rich.Color) { return when(s.Fast, "fast"), rich.Yellow }
 
 func showSubagents(s *Session) (string, rich.Color) {
-	return when(s.Subagents > 0, strconv.Itoa(s.Subagents)+" subagent"+when(s.Subagents > 1, "s")), rich.Default
+	return when(s.Subagents > 0, human.Count(s.Subagents, "subagent")), rich.Default
 }
 
 func showDirectory(s *Session) (string, rich.Color) {
@@ -155,7 +155,7 @@ func shortenPath(path string, width int) string {
 }
 
 func showContext(s *Session) (string, rich.Color) {
-	return when(s.Context.Known, strconv.Itoa(s.Context.Value)+"% context left"), alarm(s.Context.Value)
+	return when(s.Context.Known, strconv.Itoa(s.Context.Value)+"% context left"), colorForRemainder(s.Context.Value)
 }
 
 func showFiveHour(s *Session) (string, rich.Color) { return s.FiveHour.show("5h", s.Now) }
@@ -169,7 +169,7 @@ func (l Limit) show(window string, now time.Time) (string, rich.Color) {
 	case !l.Resets.IsZero():
 		shown = "" // the figure belongs to a window that is over
 	}
-	return when(l.Used.Known, shown), alarm(100 - l.Used.Value)
+	return when(l.Used.Known, shown), colorForRemainder(100 - l.Used.Value)
 }
 
 func showCost(s *Session) (string, rich.Color) {
@@ -195,8 +195,8 @@ func when(applies bool, text string) string {
 	return ""
 }
 
-// alarm colours a figure by the percentage that is left.
-func alarm(left int) rich.Color {
+// colorForRemainder colours a figure by the percentage that is left.
+func colorForRemainder(left int) rich.Color {
 	switch {
 	case left <= 10:
 		return rich.Red

@@ -29,15 +29,19 @@ func Draw(payload []byte, env config.Env, now time.Time) (string, error) {
 	}
 	s.Home = places.Home
 
-	layout, padding := ParseLayout(nil), 0
+	layout := ParseLayout(nil)
+	padding := 0
 	var c *config.Config
 	if err == nil {
 		c = config.Load(places)
-		layout, padding, err = ParseLayout(Saved(c)), Padding(c), layoutFault(c.Preferences())
+		layout = ParseLayout(Saved(c))
+		padding = Padding(c)
+		err = layoutFault(c.Preferences())
 	}
 	s.gather(layout.needs(), c)
 
-	width, depth := Unlimited, rich.Colors256 // Claude Code reduces colours to what the terminal has
+	width := Unlimited
+	depth := rich.Colors256 // Claude Code reduces colours to what the terminal has
 	if columns, err := strconv.ParseUint(env.Get("COLUMNS"), 10, 16); err == nil && columns > 0 {
 		width = Width(int(columns), padding)
 	}
@@ -89,7 +93,8 @@ func (s *Session) gather(needs source, c *config.Config) {
 		if process, ok := session.Registered(c.ClaudeDir, pid); ok {
 			started = process.Started
 		}
-		s.Notices, bookmarks = notices(c, started, s.Now), bookmarkFolder(c)
+		s.Notices = notices(c, started, s.Now)
+		bookmarks = bookmarkFolder(c)
 	}
 	if needs&transcript != 0 {
 		s.Mode, s.Ultracode = readTranscript(s.Transcript, bookmarks, s.Now).since(started)

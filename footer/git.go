@@ -86,7 +86,8 @@ func tableHead(table []byte) string {
 	}
 
 	for name := ""; len(r) > 0 && name < "HEAD"; {
-		shared, sizeAndType := r.varint(), r.varint()
+		shared := r.varint()
+		sizeAndType := r.varint()
 		name = name[:min(shared, len(name))] + string(r.take(sizeAndType>>3))
 		r.varint() // the update index
 		var value string
@@ -111,7 +112,8 @@ func (r *tableReader) take(n int) (taken []byte) {
 		*r = nil
 		return nil
 	}
-	taken, *r = (*r)[:n], (*r)[n:]
+	taken = (*r)[:n]
+	*r = (*r)[n:]
 	return taken
 }
 

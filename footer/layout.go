@@ -122,7 +122,8 @@ func (l Layout) Shift(i, step int) {
 
 // group puts the left entries first, and keeps the order within each side.
 func (l Layout) group() {
-	left, right := l[:0], make(Layout, 0, len(l))
+	left := l[:0]
+	right := make(Layout, 0, len(l))
 	for _, entry := range l {
 		if entry.Side == Left {
 			left = append(left, entry)

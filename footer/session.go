@@ -91,7 +91,8 @@ func ParsePayload(payload []byte) Session {
 			s.Model = cmp.Or(session.Field(model, "display_name"), session.Field(model, "id"))
 		case "workspace":
 			workspace := c.Raw()
-			s.Dir, s.ProjectDir = session.Field(workspace, "current_dir"), session.Field(workspace, "project_dir")
+			s.Dir = session.Field(workspace, "current_dir")
+			s.ProjectDir = session.Field(workspace, "project_dir")
 		case "effort":
 			s.Effort = session.Field(c.Raw(), "level")
 		case "context_window":

@@ -27,7 +27,8 @@ func runningSubagents(transcript string, start time.Time) (count int) {
 		if !isMeta {
 			continue
 		}
-		if agent = filepath.Join(folder, agent); unfinished(agent+".meta.json", start) && !cutShort(agent+".jsonl") {
+		agent = filepath.Join(folder, agent)
+		if unfinished(agent+".meta.json", start) && !cutShort(agent+".jsonl") {
 			count++
 		}
 	}
@@ -68,7 +69,7 @@ func cutShort(path string) bool {
 		if last, ok := session.Parse(line.Text); ok && len(last.Blocks) > 0 && last.Type != "system" {
 			block := last.Blocks[0]
 			return last.Failed ||
-				last.Type == "user" && block.Type == "text" && strings.HasPrefix(block.Text(), "[Request interrupted")
+				(last.Type == "user" && block.Type == "text" && strings.HasPrefix(block.Text(), "[Request interrupted"))
 		}
 	}
 	return false

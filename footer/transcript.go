@@ -125,14 +125,16 @@ func removeOldBookmarks(folder string, now time.Time) {
 // note takes in one record. Only a record that passes a quick search is parsed;
 // each needle begins with a rare byte, which is what makes the search quick.
 func (b *bookmark) note(line []byte) {
-	head, tail := line[:min(len(line), recordEdge)], line[max(len(line)-recordEdge, 0):]
+	head := line[:min(len(line), recordEdge)]
+	tail := line[max(len(line)-recordEdge, 0):]
 	if bytes.Contains(tail, []byte(`Mode"`)) {
 		b.noteMode(line)
 	}
 	if bytes.Contains(head, []byte("_effort_e")) || bytes.Contains(head, []byte("Ultracode o")) {
 		record, ok := session.Parse(line)
 		if on, switched := ultracodeSwitch(record, line); ok && switched {
-			b.ultracode, b.switchedAt = on, record.Time.UnixMilli()
+			b.ultracode = on
+			b.switchedAt = record.Time.UnixMilli()
 		}
 	}
 }

@@ -26,7 +26,8 @@ import (
 // garbage, old, signed-out, subscriber (a plan with limits), built-in (it lists a
 // plugin of its own) and clean-up (it notes a clean-up, as Claude Code does after some seconds).
 func Main() int {
-	args, mode := os.Args[1:], os.Getenv("FAKE_CLAUDE")
+	args := os.Args[1:]
+	mode := os.Getenv("FAKE_CLAUDE")
 	record("claude " + strings.Join(args, " "))
 	switch mode {
 	case "hung":

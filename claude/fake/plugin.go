@@ -40,7 +40,9 @@ type installed struct {
 // pluginCommand answers in the shapes that Claude Code does. Only folders can
 // be marketplaces.
 func pluginCommand(args []string) int {
-	s, operand, scope := readState(), args[len(args)-1], option(args, "--scope", "user")
+	s := readState()
+	operand := args[len(args)-1]
+	scope := option(args, "--scope", "user")
 	verb := args[0]
 	if verb == "marketplace" {
 		verb += " " + args[1]

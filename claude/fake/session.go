@@ -182,7 +182,8 @@ func (s *session) reload(request *jsonedit.Value) *jsonedit.Value {
 		}
 	}
 
-	loaded, failures := []object{}, 0
+	loaded := []object{}
+	failures := 0
 	for _, dir := range s.folders {
 		if manifest := readManifest(dir); manifest == nil {
 			failures++

@@ -13,7 +13,7 @@ import (
 // http and https ones.
 func CheckLink(link string) error {
 	address, err := url.Parse(link)
-	if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Host == "" {
+	if err != nil || (address.Scheme != "http" && address.Scheme != "https") || address.Host == "" {
 		return errors.New("only http and https addresses are opened")
 	}
 	return nil

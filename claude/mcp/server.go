@@ -227,10 +227,10 @@ func Names(servers []Server) (names []string) {
 	return names
 }
 
-// Find returns the server of a name. Of two, it prefers the one that the child knows.
+// Find returns the server of a name. Of two, it takes the one that the child knows, or else the first.
 func Find(servers []Server, name string) (found Server, err error) {
 	for _, server := range servers {
-		if server.Name == name && (found.Name == "" || server.Known()) {
+		if server.Name == name && (found.Name == "" || (server.Known() && !found.Known())) {
 			found = server
 		}
 	}

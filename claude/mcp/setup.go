@@ -13,6 +13,7 @@ import (
 	"ccdial/config"
 	"ccdial/config/items"
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/paths"
 	"ccdial/internal/safefile"
 	"ccdial/internal/secret"
 )
@@ -110,7 +111,7 @@ func (s *Setup) keepToOwnServers(c *config.Config) {
 	disabled := global.Get("projects", c.ProjectKey(), "disabledMcpServers").Strings()
 	s.Folder.Dir = filepath.Join(c.StateDir, "empty")
 	s.Reason = "This folder is not trusted: only your own servers start, and not in it."
-	_, holdsHome := config.Inside(c.Dir, c.Home)
+	holdsHome := paths.IsInside(c.Dir, c.Home)
 	for i := range s.Declared {
 		server := &s.Declared[i]
 		switch {
@@ -154,14 +155,12 @@ func (s *Setup) noteUnreadable(file *items.File) {
 
 // Offered returns the server of a name in the project's .mcp.json files.
 func (s *Setup) Offered(name string) (Server, error) {
-	for _, server := range s.Declared {
-		if server.item.Scope == items.Project && server.Name == name {
-			return server, nil
-		}
-	}
 	offered := slices.DeleteFunc(slices.Clone(s.Declared), func(server Server) bool {
 		return server.item.Scope != items.Project
 	})
-	_, err := Find(offered, name)
-	return Server{}, fmt.Errorf("in .mcp.json, %w", err)
+	server, err := Find(offered, name)
+	if err != nil {
+		return Server{}, fmt.Errorf("in .mcp.json, %w", err)
+	}
+	return server, nil
 }

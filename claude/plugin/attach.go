@@ -5,13 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"ccdial/claude"
-	"ccdial/config"
-	"ccdial/internal/safefile"
+	"ccdial/internal/paths"
 	"ccdial/internal/shell"
 )
 
@@ -19,16 +17,17 @@ import (
 // nothing. Hold is as for [claude.Client.ReloadPlugins].
 func (m *Manager) Attach(ctx context.Context, folder string, hold bool) (claude.Reload, error) {
 	typed := strings.Trim(strings.TrimSpace(folder), `"'`) // a dropped folder comes quoted
-	folder = safefile.RealPath(m.Places.Abs(m.expandHome(typed)))
-	if info, err := os.Stat(folder); err != nil {
+	folder = paths.Real(paths.Abs(m.Places.Home, m.Places.Dir, typed))
+	info, err := os.Stat(folder)
+	if err != nil {
 		return claude.Reload{}, fmt.Errorf("%s: %w", m.Places.Tilde(folder), errors.Unwrap(err))
-	} else if !info.IsDir() {
+	}
+	if !info.IsDir() {
 		return claude.Reload{}, fmt.Errorf("%s is not a folder", m.Places.Tilde(folder))
 	}
 	reload, err := m.Client.ReloadPlugins(ctx, hold, folder)
 	fromFolder := func(p claude.LoadedPlugin) bool {
-		_, inside := config.Inside(folder, p.Path) // it may be a folder of plugins
-		return inside && p.Attached()
+		return p.Attached() && paths.IsInside(folder, p.Path) // it may be a folder of plugins
 	}
 	if err == nil && !reload.Held && !slices.ContainsFunc(reload.Plugins, fromFolder) {
 		m.Client.Detach(folder) // or it would count as an error in every later reload
@@ -39,11 +38,3 @@ func (m *Manager) Attach(ctx context.Context, folder string, hold bool) (claude.
 
 // TrialCommand starts a session of the user's own with a local plugin folder.
 func TrialCommand(folder string) string { return "claude --plugin-dir " + shell.Quote(folder) }
-
-// expandHome does for a path typed on screen what a shell would have.
-func (m *Manager) expandHome(path string) string {
-	if rest, ok := strings.CutPrefix(filepath.ToSlash(path)+"/", "~/"); ok {
-		return filepath.Join(m.Places.Home, rest)
-	}
-	return path
-}

@@ -12,7 +12,7 @@ import (
 	"ccdial/config/schema"
 	"ccdial/config/store"
 	"ccdial/internal/jsonedit"
-	"ccdial/internal/safefile"
+	"ccdial/internal/paths"
 	"ccdial/internal/secret"
 )
 
@@ -64,7 +64,12 @@ type Outcome struct {
 // Headline returns the line of the message that states the result.
 func (o Outcome) Headline() string {
 	lines := strings.Split(o.Message, "\n")
-	return lines[max(slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, "Successfully") }), 0)]
+	for _, line := range lines {
+		if strings.HasPrefix(line, "Successfully") {
+			return line
+		}
+	}
+	return lines[0]
 }
 
 // A ConsentError means that a marketplace wants a command run, which has not been.
@@ -83,7 +88,11 @@ func (m *Manager) Apply(ctx context.Context, s store.Store, change Change) (outc
 	s.Config = config.Load(m.Places)
 	if change.Toggles() {
 		outcome.Result, err = s.Commit("plugins "+change.String(), toggle(s.Config, change))
-		outcome.Message = fmt.Sprintf("%s is %sd in %s", change.Name, change.Verb, change.Scope.Title())
+		state := "enabled"
+		if change.Verb == Disable {
+			state = "disabled"
+		}
+		outcome.Message = fmt.Sprintf("%s is %s in %s", change.Name, state, change.Scope.Title())
 	} else {
 		outcome, err = m.delegate(ctx, s, change)
 	}
@@ -168,7 +177,7 @@ func (m *Manager) run(ctx context.Context, change Change) (message string, err e
 		args = append(args, "--accept-command", change.Accept)
 	}
 	if change.Verb == AddMarketplace {
-		change.Name = m.expandHome(change.Name)
+		change.Name = paths.Expand(m.Places.Home, change.Name)
 	}
 	var result struct {
 		Outcome string        `json:"outcome"`
@@ -188,5 +197,5 @@ func (m *Manager) run(ctx context.Context, change Change) (message string, err e
 }
 
 func (m *Manager) isThisProject(dir string) bool {
-	return slices.Contains([]string{m.Places.Dir, m.Places.Git.Checkout, m.Places.Git.Root}, safefile.RealPath(dir))
+	return slices.Contains([]string{m.Places.Dir, m.Places.Git.Checkout, m.Places.Git.Root}, paths.Real(dir))
 }

@@ -86,7 +86,8 @@ func (m *Manager) List(ctx context.Context) (Inventory, error) {
 	}
 
 	inventory := Inventory{[]Installed{}, []Available{}, markets}
-	seen, counts := map[string]bool{}, map[string]int{}
+	seen := map[string]bool{}
+	counts := map[string]int{}
 	count := func(id string) (first bool) {
 		first = !seen[id]
 		if first {

@@ -36,7 +36,8 @@ func (m *Manager) Complete(ctx context.Context, change Change) (Change, error) {
 		change.Name, err = pick(change.Name, ids, "on offer")
 		return change.orIn(schema.User), err
 	}
-	if change.Name, err = pick(change.Name, ids, "installed"); err != nil || change.Scope != 0 {
+	change.Name, err = pick(change.Name, ids, "installed")
+	if err != nil || change.Scope != 0 {
 		return change, err
 	}
 	for _, p := range inventory.Installed {
@@ -92,7 +93,8 @@ func pick(name string, ids []string, state string) (string, error) {
 	var matches, known []string
 	for _, id := range ids {
 		bare := strings.TrimSuffix(id, "@"+marketplaceOf(id))
-		if known = append(known, id, bare); (name == id || name == bare) && !slices.Contains(matches, id) {
+		known = append(known, id, bare)
+		if (name == id || name == bare) && !slices.Contains(matches, id) {
 			matches = append(matches, id)
 		}
 	}

@@ -134,7 +134,8 @@ func (e *Excerpt) read(line jsonl.Line) (entries []Entry, whole bool) {
 	switch {
 	case ok:
 		for _, entry := range r.entries() {
-			entry.Time, entry.Text = r.Time, secret.Mask(strings.Trim(entry.Text, "\r\n"))
+			entry.Time = r.Time
+			entry.Text = secret.Mask(strings.Trim(entry.Text, "\r\n"))
 			entries = append(entries, entry)
 		}
 	case line.Open:
@@ -151,7 +152,7 @@ func (r *Record) entries() []Entry {
 		return []Entry{{Kind: Took, Duration: r.Duration, Interim: r.Interim}}
 	case r.Subtype == "compact_boundary":
 		return []Entry{{Kind: Notice, Text: "Conversation compacted"}}
-	case r.Meta || r.Type != "user" && r.Type != "assistant" && r.Type != "system":
+	case r.Meta || (r.Type != "user" && r.Type != "assistant" && r.Type != "system"):
 		return nil
 	}
 	var entries []Entry
@@ -185,13 +186,15 @@ func (r *Record) entry(b Block) (Entry, bool) {
 	switch {
 	case b.Type == "thinking":
 		e.Kind = Thinking
-	case r.Failed || r.Type == "user" && strings.HasPrefix(e.Text, "[Request interrupted"):
+	case r.Failed || (r.Type == "user" && strings.HasPrefix(e.Text, "[Request interrupted")):
 		e.Kind = Stopped
 	case r.Type == "assistant":
-		e.Kind, e.Final = Reply, r.StopReason == "end_turn"
+		e.Kind = Reply
+		e.Final = r.StopReason == "end_turn"
 	case generated(e.Text):
 		taskTime, _ := time.ParseDuration(element(e.Text, "duration_ms") + "ms")
-		e.Text, e.Duration = gist(e.Text), taskTime
+		e.Text = gist(e.Text)
+		e.Duration = taskTime
 	case r.Type == "user" && r.typed():
 		return e, false // it is part of the prompt
 	}
@@ -251,10 +254,11 @@ func Conversation(path string) (string, error) {
 		var latest []Entry
 		for end, n := int64(math.MaxInt64), 0; n < reach; n++ {
 			e, err := ReadBefore(path, end)
-			if err != nil || n > 0 && e.Start.Offset < opening.End.Offset {
+			if err != nil || (n > 0 && e.Start.Offset < opening.End.Offset) {
 				break
 			}
-			latest, end = append(e.Entries, latest...), e.Start.Offset
+			latest = append(e.Entries, latest...)
+			end = e.Start.Offset
 		}
 		entries = append(entries, latest...)
 	}

@@ -7,10 +7,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"sort"
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"ccdial/internal/jsonl"
 	"ccdial/internal/safefile"
@@ -61,9 +62,11 @@ func find(claudeDir string, subagents bool) ([]File, []error) {
 }
 
 func sortByAge(files []File) {
-	sort.Slice(files, func(i, j int) bool {
-		a, b := &files[i], &files[j]
-		return a.Modified.Before(b.Modified) || a.Modified.Equal(b.Modified) && a.Path < b.Path
+	slices.SortFunc(files, func(a, b File) int {
+		if order := a.Modified.Compare(b.Modified); order != 0 {
+			return order
+		}
+		return strings.Compare(a.Path, b.Path)
 	})
 }
 
@@ -104,7 +107,14 @@ func (f *finder) walk(dir, parent string) {
 			info, err := os.Stat(path)
 			f.note(err)
 			if err == nil && info.Mode().IsRegular() && (f.subagents || !subagent) {
-				f.files = append(f.files, File{path, f.folder, cmp.Or(parent, id), subagent, info.Size(), info.ModTime()})
+				f.files = append(f.files, File{
+					Path:     path,
+					Folder:   f.folder,
+					ID:       cmp.Or(parent, id),
+					Subagent: subagent,
+					Size:     info.Size(),
+					Modified: info.ModTime(),
+				})
 			}
 		}
 	}
@@ -123,7 +133,7 @@ func (f File) Project(dir string) string {
 			return dir[:i]
 		}
 		want := strings.Repeat("-", max(1, utf16.RuneLen(r)))
-		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
+		if r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
 			want = string(r)
 		}
 		if !strings.HasPrefix(f.Folder[named:], want) {

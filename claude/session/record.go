@@ -88,7 +88,8 @@ func Parse(line []byte) (Record, bool) {
 			}
 		case "permissionDecision":
 			decision := c.Raw()
-			r.Decider, r.Rejected = Field(decision, "source"), Field(decision, "decision") == "reject"
+			r.Decider = Field(decision, "source")
+			r.Rejected = Field(decision, "decision") == "reject"
 		case "toolDenialKind":
 			r.Denial = c.Text()
 		}

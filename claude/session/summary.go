@@ -67,7 +67,8 @@ func summarize(f File, lines *jsonl.Reader) Summary {
 }
 
 func (s *Summary) read(file io.ReaderAt, lines *jsonl.Reader) {
-	late, early := s.readEnd(file, lines), s.readStart(file, lines)
+	late := s.readEnd(file, lines)
+	early := s.readStart(file, lines)
 	if late.custom == "" {
 		saved, _ := os.ReadFile(s.titleFile())
 		late.custom = Field(saved, "customTitle")
@@ -100,10 +101,15 @@ func (s *Summary) readEnd(file io.ReaderAt, lines *jsonl.Reader) (latest labels)
 			break
 		}
 		r, ok := Parse(line.Text)
-		if label := latest.of(&r); ok && label != nil {
+		if !ok {
+			continue
+		}
+		if label := latest.of(&r); label != nil {
 			*label = cmp.Or(*label, r.Title)
-		} else if ok && (r.Type == "user" || r.Type == "assistant") {
-			s.Active, s.Branch = cmp.Or(s.Active, r.Time), cmp.Or(s.Branch, r.Branch)
+		}
+		if r.Type == "user" || r.Type == "assistant" {
+			s.Active = cmp.Or(s.Active, r.Time)
+			s.Branch = cmp.Or(s.Branch, r.Branch)
 			if !r.Failed {
 				s.Model = cmp.Or(s.Model, r.Model)
 			}
@@ -136,8 +142,8 @@ func (s *Summary) readStart(file io.ReaderAt, lines *jsonl.Reader) (early labels
 }
 
 func oneLine(text string) string {
-	const longest = 400
-	return strings.Join(strings.Fields(secret.Mask(clip(text, longest))), " ")
+	const maxLength = 400
+	return strings.Join(strings.Fields(secret.Mask(clip(text, maxLength))), " ")
 }
 
 // titleFile is where Claude Code keeps a second copy of a custom title.

@@ -143,7 +143,8 @@ func (s *Service) acquire(ctx context.Context, sessionID string) error {
 	for {
 		limit := max(1, s.options().MaxConcurrent)
 		s.mu.Lock()
-		free, finished := len(s.working) < limit && !s.working[sessionID], s.finished
+		free := len(s.working) < limit && !s.working[sessionID]
+		finished := s.finished
 		if free {
 			s.working[sessionID] = true
 		}
@@ -172,6 +173,7 @@ func shorten(text string) string {
 	if omitted <= 0 {
 		return text
 	}
-	opening, closing := text[:openingBytes], text[openingBytes+omitted:]
+	opening := text[:openingBytes]
+	closing := text[openingBytes+omitted:]
 	return strings.ToValidUTF8(fmt.Sprintf("%s\n[%d bytes left out]\n%s", opening, omitted, closing), "")
 }

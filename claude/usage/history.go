@@ -17,6 +17,7 @@ import (
 
 	"ccdial/claude/session"
 	"ccdial/config"
+	"ccdial/internal/paths"
 	"ccdial/internal/safefile"
 )
 
@@ -92,7 +93,7 @@ type Options struct {
 func Locate(p config.Places) Options {
 	o := Options{ClaudeDir: p.ClaudeDir}
 	name := "usage.ledger"
-	if safefile.RealPath(p.ClaudeDir) != safefile.RealPath(filepath.Join(p.Home, ".claude")) {
+	if paths.Real(p.ClaudeDir) != paths.Real(filepath.Join(p.Home, ".claude")) {
 		name = "usage-" + safefile.Key(p.ClaudeDir) + ".ledger"
 	}
 	if p.StateDir != "" {

@@ -85,12 +85,15 @@ func (c *Cursor) Raw() []byte {
 	return c.text[start:c.at]
 }
 
-func (c *Cursor) fail() { c.broken, c.at = true, len(c.text) }
+func (c *Cursor) fail() {
+	c.broken = true
+	c.at = len(c.text)
+}
 
 // peek moves past white space and returns the next byte, or 0 at the end.
 func (c *Cursor) peek() byte {
 	for ; c.at < len(c.text); c.at++ {
-		if b := c.text[c.at]; b > ' ' || b != ' ' && b != '\t' && b != '\r' && b != '\n' {
+		if b := c.text[c.at]; b > ' ' || (b != ' ' && b != '\t' && b != '\r' && b != '\n') {
 			return b
 		}
 	}
@@ -152,7 +155,8 @@ func (c *Cursor) skip() {
 }
 
 func (c *Cursor) skipLiteral() {
-	text, i := c.text, c.at
+	text := c.text
+	i := c.at
 	for i < len(text) && text[i] > '"' && text[i] != ',' && text[i] != '}' && text[i] != ']' {
 		i++
 	}
@@ -164,7 +168,8 @@ func (c *Cursor) skipLiteral() {
 }
 
 func (c *Cursor) skipContainer() {
-	text, depth := c.text, 0
+	text := c.text
+	depth := 0
 	for i := c.at; i < len(text); i++ {
 		switch text[i] {
 		case '"':
@@ -174,7 +179,8 @@ func (c *Cursor) skipContainer() {
 		case '{', '[':
 			depth++
 		case '}', ']':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				c.at = i + 1
 				return
 			}
@@ -191,7 +197,8 @@ func shortRun(text []byte, i int) int {
 
 	for stop := min(i+short, len(text)-7); i < stop; i += 8 {
 		word := binary.LittleEndian.Uint64(text[i:])
-		quotes, slashes := word^(ones*'"'), word^(ones*'\\')
+		quotes := word ^ (ones * '"')
+		slashes := word ^ (ones * '\\')
 		if found := ((quotes - ones) | (slashes - ones)) &^ word & highs; found != 0 {
 			return i + bits.TrailingZeros64(found)/8
 		}

@@ -51,7 +51,8 @@ func (r *Reader) Forward(file io.ReaderAt, from, to int64) iter.Seq[Line] {
 	return func(yield func(Line) bool) {
 		r.err = nil
 		held := 0 // bytes of an unfinished line at the front of the buffer
-		start, next := from, from
+		start := from
+		next := from
 		for next < to {
 			if held > r.maxLine() {
 				held = 0
@@ -104,7 +105,8 @@ func (r *Reader) Backward(file io.ReaderAt, from, to int64) iter.Seq[Line] {
 			if i < 0 && base > from {
 				size := min(blockSize, base-from)
 				base -= size
-				if block = r.load(file, base, size); r.err != nil {
+				block = r.load(file, base, size)
+				if r.err != nil {
 					return
 				}
 				continue
@@ -116,10 +118,12 @@ func (r *Reader) Backward(file io.ReaderAt, from, to int64) iter.Seq[Line] {
 				text = block[i+1 : end-base]
 			case end-start <= int64(r.maxLine())+1:
 				// The line spans blocks: read it again in one piece.
-				if text = r.load(file, start, end-start); r.err != nil {
+				text = r.load(file, start, end-start)
+				if r.err != nil {
 					return
 				}
-				block, base = nil, start
+				block = nil
+				base = start
 			}
 			text, closed := bytes.CutSuffix(text, []byte{'\n'})
 			if !yield(r.line(text, start, end, !closed && text != nil)) {

@@ -19,7 +19,10 @@ type Stencil struct {
 type hole struct{ start, end, slot int }
 
 // Clear leaves a stencil that nothing fits.
-func (s *Stencil) Clear() { s.text, s.holes = s.text[:0], s.holes[:0] }
+func (s *Stencil) Clear() {
+	s.text = s.text[:0]
+	s.holes = s.holes[:0]
+}
 
 // Begin starts a draft. The stencil stays as it is until Keep.
 func (s *Stencil) Begin() { s.draft = s.draft[:0] }
@@ -55,7 +58,8 @@ func (s *Stencil) Fit(text []byte, slots [][]byte) bool {
 				return false
 			}
 			start = c.at - len(raw)
-			same, shift = h.end+commonPrefix(s.text[h.end:], text[c.at:]), c.at-h.end
+			same = h.end + commonPrefix(s.text[h.end:], text[c.at:])
+			shift = c.at - h.end
 		}
 		slots[h.slot] = text[start : h.end+shift]
 	}
@@ -63,7 +67,8 @@ func (s *Stencil) Fit(text []byte, slots [][]byte) bool {
 }
 
 func commonPrefix(a, b []byte) int {
-	i, n := 0, min(len(a), len(b))
+	i := 0
+	n := min(len(a), len(b))
 	for ; i+8 <= n; i += 8 {
 		if differs := binary.LittleEndian.Uint64(a[i:i+8]) ^ binary.LittleEndian.Uint64(b[i:i+8]); differs != 0 {
 			return i + bits.TrailingZeros64(differs)/8

@@ -27,7 +27,8 @@ func Unquote(raw []byte) []byte {
 func Count(raw []byte) int64 {
 	var n int64
 	for i, digit := range raw {
-		if digit -= '0'; digit > 9 || i == 15 {
+		digit -= '0'
+		if digit > 9 || i == 15 {
 			f, err := strconv.ParseFloat(string(raw), 64)
 			if err != nil || !(f >= 0 && f <= 1<<53) {
 				return 0

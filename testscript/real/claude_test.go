@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -39,6 +40,8 @@ func TestPluginKeepsTheUsersFile(t *testing.T) {
 		w.want(w.run("claude", "plugin", "list", "--json"), `"enabled": false`)
 		w.want(w.run("ccdial", "history"), "plugins install greeter@demo", "plugins disable greeter@demo")
 		w.want(w.run("ccdial", "plugins", "try", place("~/demo/plugins/greeter")), "/greeter:greet", "--plugin-dir")
+
+		w.want(w.run("ccdial", "plugins"), "@builtin", "AGENTS.md as project instructions")
 
 		w.run("ccdial", "plugins", "marketplace", "remove", "demo", "--yes")
 		if got := w.read("~/.claude/settings.json"); got != settings {
@@ -106,7 +109,11 @@ func TestTrustedProjectStartsOnlyWhatIsApproved(t *testing.T) {
 		w.write(".mcp.json", `{"mcpServers":{`+marking("approved")+","+marking("other")+`}}`)
 		old := place("~/.claude/projects/-project/11111111-1111-4111-8111-111111111111.jsonl")
 		w.write(old, "{}\n")
-		os.Chtimes(old, time.Time{}, time.Now().AddDate(-1, 0, 0))
+		lastCleanup := place("~/.claude/.last-cleanup")
+		w.write(lastCleanup, "2020-01-01T00:00:00.000Z")
+		for _, path := range []string{old, lastCleanup} {
+			os.Chtimes(path, time.Time{}, time.Now().AddDate(-1, 0, 0))
+		}
 
 		w.want(w.run("ccdial", "mcp"), "unapproved")
 		w.wantMarkers("")
@@ -114,13 +121,24 @@ func TestTrustedProjectStartsOnlyWhatIsApproved(t *testing.T) {
 
 		s := w.open(100, "--tab", "mcp")
 		s.await("Failed")
-		w.awaitFile("~/.claude/.last-cleanup")
+		w.awaitRemoval(lastCleanup) // once the child has written it anew
 		s.Press("q")
 		s.finish()
 		w.wantMarkers("marker-approved")
 		if w.read(old) == "" {
 			w.Error("an old transcript was swept away")
 		}
+
+		// The user's next session still cleans up.
+		session := exec.Command("claude", "-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose")
+		input, _ := session.StdinPipe()
+		if err := session.Start(); err != nil {
+			w.Fatal(err)
+		}
+		defer session.Wait()
+		defer input.Close()
+		fmt.Fprintln(input, `{"type":"control_request","request_id":"r1","request":{"subtype":"initialize"}}`)
+		w.awaitRemoval(old)
 	})
 }
 
@@ -137,7 +155,7 @@ func TestOwnServersStartAwayFromAnUntrustedProject(t *testing.T) {
 		w.want(w.run("ccdial", "mcp"), "blocked by policy")
 		w.write("/etc/claude-code/managed-settings.json", `{}`)
 		w.write("/etc/claude-code/managed-mcp.json", `{"mcpServers":{"company":{"command":"./server.sh"}}}`)
-		w.want(w.run("ccdial", "mcp"), "blocked by policy")
+		w.want(w.run("ccdial", "mcp"), "managed-mcp.json exists")
 		w.wantMarkers("")
 	})
 }
@@ -165,6 +183,18 @@ func (w *world) awaitFile(path string) string {
 		}
 	}
 	return w.read(path)
+}
+
+func (w *world) awaitRemoval(path string) {
+	w.Helper()
+	for deadline := time.Now().Add(patience); ; time.Sleep(50 * time.Millisecond) {
+		if _, err := os.Stat(path); err != nil {
+			return
+		}
+		if time.Now().After(deadline) {
+			w.Fatalf("%s was not removed", path)
+		}
+	}
 }
 
 func TestAnswerAForm(t *testing.T) {

@@ -23,7 +23,8 @@ func (a autosave) idle() bool { return !a.pending && !a.running }
 func (e *footerEditor) change(edit func(i int)) func() {
 	return func() {
 		before := slices.Clone(e.layout)
-		if edit(e.index()); !slices.Equal(before, e.layout) {
+		edit(e.index())
+		if !slices.Equal(before, e.layout) {
 			e.want(e.layout.Over(e.saves.confirmed))
 		}
 	}
@@ -36,13 +37,16 @@ func (e *footerEditor) reset() {
 
 func (e *footerEditor) want(value *jsonedit.Value) {
 	e.reselect()
-	e.saves.wanted, e.saves.pending, e.closing = value, true, false
+	e.saves.wanted = value
+	e.saves.pending = true
+	e.closing = false
 	e.save()
 }
 
 // retry saves over whatever the file holds now: the user has been told of any conflict.
 func (e *footerEditor) retry() {
-	e.saves.confirmed, e.saves.failure = footer.Saved(e.work.Config), nil
+	e.saves.confirmed = footer.Saved(e.work.Config)
+	e.saves.failure = nil
 	e.save()
 }
 
@@ -51,16 +55,22 @@ func (e *footerEditor) save() {
 	if a.running || a.failure != nil {
 		return
 	}
-	a.running, a.pending = true, false
-	file, path, value := e.work.Config.PreferencesFile(), footer.Preference(), a.wanted
+	a.running = true
+	a.pending = false
+	file := e.work.Config.PreferencesFile()
+	path := footer.Preference()
+	value := a.wanted
 	title := "set presentation.footer"
 	if value == nil {
 		title = "unset presentation.footer"
 	}
 	edits := []store.Edit{store.Expect(file, path, a.confirmed), store.Set(file, path, value)}
 	e.work.Save(e.host, title, edits, func(_ store.Result, err error) {
-		if a.running = false; err != nil {
-			a.failure, a.pending, e.closing = e.work.Explain(err), true, false
+		a.running = false
+		if err != nil {
+			a.failure = e.work.Explain(err)
+			a.pending = true
+			e.closing = false
 			return
 		}
 		switch a.confirmed = value; {

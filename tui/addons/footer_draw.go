@@ -79,9 +79,13 @@ func (e *footerEditor) drawRow(row int, r screen.Region) {
 	}
 	entry := e.layout[i]
 	sample := entry.Preview(footer.Sample(true))
-	box, label, look := "[x] ", rich.PlainStyle, sample.Style
+	box := "[x] "
+	label := rich.PlainStyle
+	look := sample.Style
 	if !entry.Visible {
-		box, label, look = "[ ] ", rich.MutedStyle, rich.MutedStyle
+		box = "[ ] "
+		label = rich.MutedStyle
+		look = rich.MutedStyle
 	}
 	r.Print(0, 0, box+entry.Label, label)
 	_, r = r.SplitLeft(len(box) + footerLabelWidth)
@@ -97,7 +101,8 @@ func (e *footerEditor) drawRow(row int, r screen.Region) {
 func (e *footerEditor) drawWithPalette(r screen.Region) {
 	grid := r.Sub(paletteInset, 0, r.Width-paletteInset, r.Height)
 	e.palette.fit(grid.Width)
-	height, selected := min(e.palette.rows()+1, r.Height-1), e.list.Index()
+	height := min(e.palette.rows()+1, r.Height-1)
+	selected := e.list.Index()
 	row := max(min(e.top, selected), selected+1+height-r.Height)
 	for y := 0; y < r.Height && row < e.list.Len(); y, row = y+1, row+1 {
 		if e.entryAt(row) < 0 {
@@ -124,8 +129,8 @@ func (e *footerEditor) details() []rich.Line {
 	switch {
 	case !e.saves.idle():
 		return []rich.Line{help, {rich.Muted("Saving…")}}
-	case e.standing != nil:
-		return []rich.Line{help, e.standing}
+	case e.problem != nil:
+		return []rich.Line{help, e.problem}
 	}
 	return []rich.Line{help, {rich.Muted(FooterSummary(e.work.Config) + " · saved as you go · Ctrl+R resets")}}
 }

@@ -35,8 +35,8 @@ type footerEditor struct {
 	columns int      // of the terminal, in the last frame
 	palette *palette // nil unless it is open
 
-	standing rich.Line // why Claude Code would not show this footer, if it would not
-	missing  bool      // setup would help
+	problem rich.Line // why Claude Code would not show this footer, if it would not
+	missing bool      // setup would help
 }
 
 // NewFooterEditor returns the editor. Program is the path under which it would install the footer.
@@ -66,16 +66,17 @@ func (e *footerEditor) follow() {
 		e.reselect()
 	}
 	status := Installer(e.work, e.program).Status(&setup.Footer)
-	e.standing, e.missing = nil, status.State != setup.Installed
+	e.problem = nil
+	e.missing = status.State != setup.Installed
 	switch {
 	case e.work.Config.Preferences().Err != nil:
-		e.standing = rich.Failure(e.work.Explain(e.work.Config.Preferences().Err).Error())
+		e.problem = rich.Failure(e.work.Explain(e.work.Config.Preferences().Err).Error())
 	case status.State == setup.Missing:
-		e.standing = rich.Warning("Claude Code does not use this footer yet. Press i to install it.")
+		e.problem = rich.Warning("Claude Code does not use this footer yet. Press i to install it.")
 	case e.missing:
-		e.standing = rich.Warning("Claude Code runs another ccdial. Press i to point it at this one.")
+		e.problem = rich.Warning("Claude Code runs another ccdial. Press i to point it at this one.")
 	case len(status.Warnings) > 0:
-		e.standing = rich.Warning(status.Warnings[0])
+		e.problem = rich.Warning(status.Warnings[0])
 	}
 }
 
@@ -107,7 +108,11 @@ func (e *footerEditor) reselect() {
 		e.selected = e.layout[0].Field
 	}
 	e.list.SetLen(len(e.layout) + 2)
-	e.list.Select(e.index() + 1 + int(e.layout[e.index()].Side))
+	headingsAbove := 1
+	if e.layout[e.index()].Side == footer.Right {
+		headingsAbove = 2
+	}
+	e.list.Select(e.index() + headingsAbove)
 }
 
 func (e *footerEditor) Keys() []widget.Binding {
@@ -160,7 +165,8 @@ func (e *footerEditor) applyColor() {
 func (e *footerEditor) install() { Install(e.host, e.work, e.program, &setup.Footer) }
 
 func (e *footerEditor) close() {
-	if e.closing = true; e.saves.idle() {
+	e.closing = true
+	if e.saves.idle() {
 		e.host.Close()
 	}
 }

@@ -18,15 +18,15 @@ type palette struct {
 }
 
 const (
-	boxes    = 1 + len(footer.Palette)
-	boxWidth = 4
-	mostRow  = (boxes + 1) / 2
+	boxes     = 1 + len(footer.Palette)
+	boxWidth  = 4
+	maxPerRow = (boxes + 1) / 2
 )
 
 func newPalette(entry footer.Entry, sample *footer.Session) *palette {
 	focus := 1 + slices.Index(footer.Palette[:], entry.Swatch)
 	entry.Swatch = footer.Swatch{}
-	return &palette{own: entry.Preview(sample).Style.FG, focus: focus, perRow: mostRow}
+	return &palette{own: entry.Preview(sample).Style.FG, focus: focus, perRow: maxPerRow}
 }
 
 func swatchAt(box int) footer.Swatch {
@@ -40,17 +40,23 @@ func (p *palette) keys() []widget.Binding {
 	move := func(by int) func() {
 		return func() { p.focus = max(min(p.focus+by, boxes-1), 0) }
 	}
+	moveRow := func(by int) func() {
+		if row := p.focus/p.perRow + by; row < 0 || row >= p.rows() {
+			return move(0)
+		}
+		return move(by * p.perRow)
+	}
 	return []widget.Binding{
 		widget.Key("left", "pick", move(-1)),
 		widget.Key("right", "pick", move(1)),
-		widget.Key("up", "pick", move(-min(p.focus/p.perRow, 1)*p.perRow)),
-		widget.Key("down", "pick", move(min(p.rows()-1-p.focus/p.perRow, 1)*p.perRow)),
+		widget.Key("up", "pick", moveRow(-1)),
+		widget.Key("down", "pick", moveRow(1)),
 		widget.Key("home", "current", move(-boxes)),
 		widget.Key("end", "", move(boxes)),
 	}
 }
 
-func (p *palette) fit(width int) { p.perRow = max(min(width/boxWidth, mostRow), 1) }
+func (p *palette) fit(width int) { p.perRow = max(min(width/boxWidth, maxPerRow), 1) }
 
 func (p *palette) rows() int { return (boxes + p.perRow - 1) / p.perRow }
 
@@ -64,7 +70,8 @@ func (p *palette) draw(r screen.Region) {
 	}
 	first := max(p.focus/p.perRow-grid.Height+1, 0) * p.perRow
 	for box := first; box < boxes; box++ {
-		x, y := box%p.perRow*boxWidth, (box-first)/p.perRow
+		x := box % p.perRow * boxWidth
+		y := (box - first) / p.perRow
 		if box == 0 {
 			grid.Print(x+1, y, "Aa", rich.Style{FG: p.own})
 		} else {

@@ -59,7 +59,8 @@ func (t *MCPTab) Start(host widget.Host) {
 
 // SetVisible refreshes the list, which a change of plugins may have dated.
 func (t *MCPTab) SetVisible(visible bool) {
-	if t.visible = visible; visible && t.err == nil {
+	t.visible = visible
+	if visible && t.err == nil {
 		t.refresh()
 	}
 }
@@ -72,7 +73,8 @@ type listing struct {
 // refresh reads the files again, and replaces the child if they have changed.
 func (t *MCPTab) refresh() {
 	if t.err != nil {
-		t.err, t.loaded = nil, false
+		t.err = nil
+		t.loaded = false
 	}
 	places := t.ws.Config.Places
 	t.load(func(ctx context.Context) (*mcp.Setup, error) {
@@ -89,12 +91,16 @@ func (t *MCPTab) poll() {
 func (t *MCPTab) load(prepare func(context.Context) (*mcp.Setup, error)) {
 	t.stopLoad()
 	t.stopLoad = widget.Go(t.host, func(ctx context.Context) (l listing, err error) {
-		if l.setup, err = prepare(ctx); err == nil {
+		l.setup, err = prepare(ctx)
+		if err == nil {
 			l.servers, err = mcp.List(ctx, t.client, l.setup)
 		}
 		return l, err
 	}, func(l listing, err error) {
-		t.setup, t.servers, t.err, t.loaded = l.setup, l.servers, err, true
+		t.setup = l.setup
+		t.servers = l.servers
+		t.err = err
+		t.loaded = true
 		t.filter()
 		if t.signIn != nil {
 			t.signIn.observe(l.servers, err)

@@ -20,7 +20,8 @@ func (t *MCPTab) actions(server mcp.Server) []widget.Action {
 			actions = append(actions, action)
 		}
 	}
-	name, running := server.Name, server.Known() && server.Status != mcp.Disabled
+	name := server.Name
+	running := server.Known() && server.Status != mcp.Disabled
 
 	offer(server.Status == mcp.Unapproved || server.Status == mcp.Rejected, "",
 		widget.Action{Key: "a", Label: "approve", Do: func() { t.confirmApproval(server) }})

@@ -74,7 +74,8 @@ func (p *signInPage) finish() {
 	widget.Go(p.host, func(ctx context.Context) (struct{}, error) {
 		return struct{}{}, p.authorization.Finish(ctx, p.tab.client, pasted)
 	}, func(_ struct{}, err error) {
-		p.sending, p.refusal = false, err
+		p.sending = false
+		p.refusal = err
 		p.tab.poll()
 	})
 }

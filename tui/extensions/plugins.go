@@ -26,6 +26,7 @@ type row struct {
 	state   rich.Span
 	scope   string
 	summary string
+	trial   bool // a local folder that only ccdial's session has
 
 	details func() []rich.Line
 	actions func() []widget.Action // nil for a row that only has open
@@ -46,7 +47,9 @@ func (s *source) restart() {
 	if s.cancel != nil {
 		s.cancel()
 	}
-	s.asked, s.answered, s.err = true, s.answered && s.err == nil, nil
+	s.asked = true
+	s.answered = s.answered && s.err == nil
+	s.err = nil
 }
 
 // A PluginsTab is the Plugins tab.
@@ -81,7 +84,7 @@ func (t *PluginsTab) Title() string { return "Plugins" }
 
 func (t *PluginsTab) Start(host widget.Host) {
 	t.host = host
-	t.ws.OnChange(host, t.keepUp)
+	t.ws.OnChange(host, t.listIfStale)
 	t.search.OnChange = func() {
 		t.fill()
 		t.list().Select(0)
@@ -98,12 +101,15 @@ func (t *PluginsTab) Start(host widget.Host) {
 
 func (t *PluginsTab) SetVisible(visible bool) {
 	t.visible = visible
-	t.keepUp()
+	t.listIfStale()
 }
 
-// keepUp lists at first, and again if plugins were turned on or off elsewhere.
-func (t *PluginsTab) keepUp() {
-	if t.visible && t.progress == "" && (!t.listing.asked || !jsonedit.Equal(t.listedWith, t.enabledPlugins())) {
+// listIfStale lists at first, and again if plugins were turned on or off elsewhere.
+func (t *PluginsTab) listIfStale() {
+	if !t.visible || t.progress != "" {
+		return
+	}
+	if !t.listing.asked || !jsonedit.Equal(t.listedWith, t.enabledPlugins()) {
 		t.listAgain()
 	}
 }
@@ -139,7 +145,9 @@ func (t *PluginsTab) listAgain() {
 	t.listing.restart()
 	t.listedWith = t.enabledPlugins()
 	t.listing.cancel = widget.Go(t.host, t.manager.List, func(inventory plugin.Inventory, err error) {
-		t.inventory, t.listing.answered, t.listing.err = inventory, true, err
+		t.inventory = inventory
+		t.listing.answered = true
+		t.listing.err = err
 		t.fill()
 	})
 }
@@ -147,8 +155,15 @@ func (t *PluginsTab) listAgain() {
 // fill makes the rows, and keeps the selection on the same entry.
 func (t *PluginsTab) fill() {
 	selected, _ := t.selected()
-	rows := [...]func() []row{t.installedRows, t.availableRows, t.marketplaceRows, t.sessionRows}[t.sections.Index]()
-	t.rows = slices.DeleteFunc(rows, func(r row) bool { return !t.search.Matches(r.name, r.state.Text, r.scope, r.summary) })
+	rowsOf := [...]func() []row{
+		installed:    t.installedRows,
+		available:    t.availableRows,
+		marketplaces: t.marketplaceRows,
+		session:      t.sessionRows,
+	}
+	t.rows = slices.DeleteFunc(rowsOf[t.sections.Index](), func(r row) bool {
+		return !t.search.Matches(r.name, r.state.Text, r.scope, r.summary)
+	})
 	t.widths = [3]int{}
 	for _, r := range t.rows {
 		for i, cell := range [3]string{r.name, r.state.Text, r.scope} {
@@ -181,7 +196,7 @@ func (t *PluginsTab) Keys() []widget.Binding {
 	}
 
 	keys := append(t.sections.Keys("list"), t.rowKeys()...)
-	wantsMarketplace := t.sections.Index == marketplaces || t.sections.Index != session && len(t.inventory.Marketplaces) == 0
+	wantsMarketplace := t.sections.Index == marketplaces || (t.sections.Index != session && len(t.inventory.Marketplaces) == 0)
 	return slices.Concat(keys, []widget.Binding{
 		widget.Key("a", "add marketplace", t.askMarketplace).When(t.ready() && wantsMarketplace),
 		widget.Key("l", "load folder", t.askFolder).When(t.sections.Index == session && t.canReload()),

@@ -31,7 +31,8 @@ func (t *PluginsTab) apply(change plugin.Change, done func(error)) {
 		return
 	}
 	ctx, stop := context.WithCancel(context.Background())
-	t.progress, t.stop = change.String(), stop
+	t.progress = change.String()
+	t.stop = stop
 	var outcome plugin.Outcome
 	t.ws.Write(t.host, func(s store.Store) (_ store.Result, err error) {
 		outcome, err = t.manager.Apply(ctx, s, change)

@@ -32,10 +32,13 @@ func (t *PluginsTab) sessionRows() []row {
 
 func (t *PluginsTab) loadedRow(p claude.LoadedPlugin) row {
 	r := row{name: p.Name, scope: "Installed", summary: p.Version}
-	folder, use := t.ws.Config.Tilde(p.Path), ""
+	folder := t.ws.Config.Tilde(p.Path)
+	use := ""
 	switch {
 	case p.Attached():
-		r.scope, use = "Session", plugin.TrialCommand(p.Path)
+		r.trial = true
+		r.scope = "Session"
+		use = plugin.TrialCommand(p.Path)
 		r.open = widget.Key("enter", "load again", func() { t.attach(p.Path, t.failIf) })
 		r.actions = func() []widget.Action {
 			return []widget.Action{
@@ -44,7 +47,8 @@ func (t *PluginsTab) loadedRow(p claude.LoadedPlugin) row {
 			}
 		}
 	case p.Path == "builtin":
-		r.scope, folder = "Built in", ""
+		r.scope = "Built in"
+		folder = ""
 	}
 	r.details = func() []rich.Line {
 		return rich.Facts(
@@ -66,7 +70,8 @@ func (t *PluginsTab) reload() {
 		if err == errDeclined {
 			err = nil
 		}
-		t.loading.answered, t.loading.err = true, err
+		t.loading.answered = true
+		t.loading.err = err
 		if err != nil && t.sections.Index != session {
 			t.host.Warn("Saved, but the reload failed: " + err.Error())
 		}
@@ -103,7 +108,8 @@ func (t *PluginsTab) attach(folder string, done func(error)) {
 		if err != nil {
 			return
 		}
-		t.loading.answered, t.loading.err = true, nil
+		t.loading.answered = true
+		t.loading.err = nil
 		t.fill()
 		t.selectNew(before)
 		if t.loaded.Errors > 0 {
@@ -117,7 +123,7 @@ func (t *PluginsTab) attach(folder string, done func(error)) {
 // selectNew moves to the first trial that the list did not have before, since its details say how to use it.
 func (t *PluginsTab) selectNew(before []row) {
 	for i, r := range t.rows {
-		if r.scope == "Session" && !slices.ContainsFunc(before, r.same) {
+		if r.trial && !slices.ContainsFunc(before, r.same) {
 			t.list().Select(i)
 			return
 		}

@@ -81,7 +81,7 @@ func TestLocalFolder(t *testing.T) {
 	s.Press("n")
 	s.Want("declined", "../demo/plugins/asker")
 	s.Press("enter", "y")
-	s.Want("Source:  Session · asker@inline 1.0.0", "Folder: ~/demo/plugins/asker", "claude --plugin-dir", "Enter load again")
+	s.Want("Source:  Session · asker@inline 1.0.0", "Folder:  ~/demo/plugins/asker", "claude --plugin-dir", "Enter load again")
 
 	reloads := strings.Count(log(), "reload_plugins")
 	s.Press("left")

@@ -38,8 +38,11 @@ type sessions struct {
 }
 
 func (s *sessions) start(host widget.Host, env StatusEnv) {
-	s.host, s.env = host, env
-	s.contexts, s.summaries, s.asking = map[string]claude.ContextUse{}, map[string]summary.Summary{}, map[string]string{}
+	s.host = host
+	s.env = env
+	s.contexts = map[string]claude.ContextUse{}
+	s.summaries = map[string]summary.Summary{}
+	s.asking = map[string]string{}
 	s.list.OnChange = s.recall
 	s.search.OnChange = func() {
 		s.filter()
@@ -58,7 +61,9 @@ func (s *sessions) update() {
 	if s.loading {
 		return
 	}
-	claudeDir, limit, earlier := s.env.Config().ClaudeDir, firstScreen, s.all
+	claudeDir := s.env.Config().ClaudeDir
+	limit := firstScreen
+	earlier := s.all
 	if s.wantAll && s.loaded {
 		limit = math.MaxInt
 	}
@@ -68,7 +73,10 @@ func (s *sessions) update() {
 		return l, nil
 	}, func(l listed, _ error) {
 		selected := s.selected()
-		s.all, s.failures, s.loading, s.loaded = l.all, l.failures, false, true
+		s.all = l.all
+		s.failures = l.failures
+		s.loading = false
+		s.loaded = true
 		s.filter()
 		if i := slices.IndexFunc(s.shown, func(l *session.Listing) bool { return l.ID == selected.ID }); i >= 0 {
 			s.list.Select(i)
@@ -158,7 +166,8 @@ func (s *sessions) offerTitle(l *session.Listing, title string) {
 			widget.Save(s.host, func() (struct{}, error) {
 				return struct{}{}, session.Rename(l.File, title)
 			}, func(_ struct{}, err error) {
-				if done(err); err == nil {
+				done(err)
+				if err == nil {
 					s.host.Flash("Renamed")
 					s.update()
 				}
@@ -171,7 +180,8 @@ func (s *sessions) offerTitle(l *session.Listing, title string) {
 func ask[T any](s *sessions, id, doing string, question func(context.Context) (T, error), use func(T)) {
 	s.asking[id] = doing
 	widget.Go(s.host, question, func(answer T, err error) {
-		if delete(s.asking, id); err != nil {
+		delete(s.asking, id)
+		if err != nil {
 			s.host.Fail(err)
 			return
 		}

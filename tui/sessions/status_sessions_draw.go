@@ -9,7 +9,6 @@ import (
 	"ccdial/claude/session"
 	"ccdial/internal/human"
 	"ccdial/internal/rich"
-	"ccdial/internal/secret"
 	"ccdial/internal/text"
 	"ccdial/report"
 	"ccdial/tui/screen"
@@ -18,12 +17,14 @@ import (
 
 // states counts the running sessions.
 func (s *sessions) states() rich.Line {
-	running, waiting := 0, 0
+	running := 0
+	waiting := 0
 	for _, l := range s.all {
 		if l.Process == nil {
 			break
 		}
-		if running++; l.Process.State == session.Waiting {
+		running++
+		if l.Process.State == session.Waiting {
 			waiting++
 		}
 	}
@@ -76,10 +77,12 @@ func (s *sessions) drawRow(i int, r screen.Region) {
 
 // details describes a session: as a table beside the list, or in brief below it.
 func (s *sessions) details(l *session.Listing, wide bool) []rich.Line {
-	clock, now := s.env.Clock(), s.env.Now()
+	clock := s.env.Clock()
+	now := s.env.Now()
 	var lines []rich.Line
 	add := func(label string, parts ...string) {
-		if parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" }); len(parts) > 0 {
+		parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+		if len(parts) > 0 {
 			lines = append(lines, rich.Line{rich.Label(label, 9), rich.Plain(strings.Join(parts, " · "))})
 		}
 	}
@@ -91,7 +94,8 @@ func (s *sessions) details(l *session.Listing, wide bool) []rich.Line {
 	}
 
 	if p := l.Process; p != nil {
-		state, place := rich.Capitalize(string(p.State))+" since "+clock.Stamp(p.Since, now), fmt.Sprint("pid ", p.PID)
+		state := rich.Capitalize(string(p.State)) + " since " + clock.Stamp(p.Since, now)
+		place := fmt.Sprint("pid ", p.PID)
 		if p.Tmux != "" {
 			place += " in tmux " + p.Tmux
 		}
@@ -112,7 +116,7 @@ func (s *sessions) details(l *session.Listing, wide bool) []rich.Line {
 		add("Context", parts...)
 	}
 	if made := s.summaries[l.ID]; made.Text != "" {
-		add("Summary", secret.Mask(made.Text), human.Ago(made.At, now))
+		add("Summary", made.Text, human.Ago(made.At, now))
 	}
 	if wide && l.Name != "" {
 		add("Prompt", l.Prompt)

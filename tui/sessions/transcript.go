@@ -47,13 +47,14 @@ func (p *Transcript) Title() string { return cmp.Or(p.session.Title(), p.session
 func (p *Transcript) Badge() string { return "read-only" }
 
 func (p *Transcript) Start(host widget.Host) {
-	const pace = 200 * time.Millisecond
+	const interval = 200 * time.Millisecond
 
 	p.host, p.settings = host, p.env.settings()
 	p.jumpToEnd()
-	widget.Every(host, pace, func() {
+	widget.Every(host, interval, func() {
 		// A session that has ended is only watched for being resumed.
-		if p.ticks++; p.process != nil || p.ticks%5 == 0 {
+		p.ticks++
+		if p.process != nil || p.ticks%5 == 0 {
 			p.poll()
 		}
 	})
@@ -97,7 +98,8 @@ func (p *Transcript) Keys() []widget.Binding {
 	scroll := func(move func(int), by int) func() {
 		return func() {
 			move(by)
-			p.paused, p.chosen = p.paused || by < 0, nil
+			p.paused = p.paused || by < 0
+			p.chosen = nil
 			p.extend()
 		}
 	}
@@ -155,7 +157,8 @@ func (p *Transcript) target() *item {
 func (p *Transcript) choose(step int) {
 	for i := slices.Index(p.items, p.target()) + step; 0 <= i && i < len(p.items); i += step {
 		if it := p.items[i]; it.Kind == session.Reply {
-			p.chosen, p.paused = it, true
+			p.chosen = it
+			p.paused = true
 			if first, last := p.viewer.Shown(); it.first < first || it.first+len(it.lines) > last {
 				p.viewer.ShowLine(it.first)
 			}

@@ -62,19 +62,30 @@ func (p *Transcript) layOut(anchor *item, top int) {
 	// Calls made together are answered later, and in any order.
 	calls := map[string]*item{}
 	for _, it := range p.items {
-		if call := calls[it.CallID]; it.Kind == session.Call {
+		call := calls[it.CallID]
+		switch {
+		case it.Kind == session.Call:
 			calls[it.CallID] = it
-		} else if it.Kind == session.Result && call != nil && call.result == nil {
-			call.result, call.lines, it.answered, it.lines = it, nil, true, nil
+		case it.Kind == session.Result && call != nil && call.result == nil:
+			call.result = it
+			call.lines = nil
+			it.answered = true
+			it.lines = nil
 		}
 	}
 	p.lines = p.lines[:0]
 	prompted := false
 	for _, it := range p.items {
 		if it.Kind == session.Call && prompted && !it.opens {
-			it.opens, it.lines = true, nil
+			it.opens = true
+			it.lines = nil
 		}
-		prompted = it.Kind == session.Prompt || prompted && it.Kind != session.Reply && it.Kind != session.Call
+		switch it.Kind {
+		case session.Prompt:
+			prompted = true
+		case session.Reply, session.Call:
+			prompted = false
+		}
 		if it.lines == nil {
 			it.lines = p.render(it)
 		}
@@ -189,13 +200,13 @@ func (p *Transcript) renderOutput(it *item) []rich.Line {
 
 // abridge keeps the start of the first few lines, unless the page is expanded.
 func (p *Transcript) abridge(s string, keep int) string {
-	const longest = 140
+	const maxWidth = 140
 	if p.expanded {
 		return s
 	}
 	lines := strings.SplitN(s, "\n", keep+1)
 	for i, line := range lines[:min(keep, len(lines))] {
-		lines[i] = text.Cut(text.Lines(line)[0], longest)
+		lines[i] = text.Cut(text.Lines(line)[0], maxWidth)
 	}
 	if len(lines) > keep {
 		lines[keep] = "… " + human.Count(strings.Count(lines[keep], "\n")+1, "more line")
@@ -205,10 +216,10 @@ func (p *Transcript) abridge(s string, keep int) string {
 
 // indent returns the lines of s behind a margin. A margin that is not a bar
 // marks only the first of them.
-func indent(margin, s string, look rich.Style) []rich.Line {
+func indent(margin, s string, style rich.Style) []rich.Line {
 	var lines []rich.Line
 	for _, line := range text.Lines(s) {
-		lines = append(lines, rich.Line{{Text: margin, Style: look, Hang: true}, {Text: line, Style: look}})
+		lines = append(lines, rich.Line{{Text: margin, Style: style, Hang: true}, {Text: line, Style: style}})
 		if !strings.Contains(margin, "│") {
 			margin = strings.Repeat(" ", text.Width(margin))
 		}

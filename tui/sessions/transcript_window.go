@@ -48,13 +48,18 @@ func (p *Transcript) read(from func(string, int64) (session.Excerpt, error), off
 	if p.cancel != nil {
 		p.cancel()
 	}
-	file, claudeDir := &p.session.File, p.env.Config().ClaudeDir
+	file := &p.session.File
+	claudeDir := p.env.Config().ClaudeDir
 	p.cancel = widget.Go(p.host, func(context.Context) (r reading, err error) {
-		r.process, r.delegated = session.ProcessOf(session.Running(claudeDir), file.ID), file.Delegated()
+		r.process = session.ProcessOf(session.Running(claudeDir), file.ID)
+		r.delegated = file.Delegated()
 		r.excerpt, err = from(file.Path, offset)
 		return r, err
 	}, func(r reading, err error) {
-		p.cancel, p.process, p.delegated, p.err = nil, r.process, r.delegated, err
+		p.cancel = nil
+		p.process = r.process
+		p.delegated = r.delegated
+		p.err = err
 		p.markTitle()
 		if errors.Is(err, fs.ErrNotExist) {
 			p.err = errors.New("the transcript is no longer on disk")
@@ -67,7 +72,8 @@ func (p *Transcript) read(from func(string, int64) (session.Excerpt, error), off
 }
 
 func (p *Transcript) jumpToEnd() {
-	p.paused, p.chosen = false, nil
+	p.paused = false
+	p.chosen = nil
 	if p.opened && !p.later {
 		p.viewer.End()
 		return
@@ -84,7 +90,8 @@ func (p *Transcript) reopen() {
 }
 
 func (p *Transcript) jumpToStart() {
-	p.paused, p.chosen = true, nil
+	p.paused = true
+	p.chosen = nil
 	if !p.earlier {
 		p.viewer.Home()
 		return
@@ -120,7 +127,7 @@ func (p *Transcript) extend() {
 func (p *Transcript) poll() {
 	switch {
 	case p.cancel != nil:
-	case !p.opened || p.following() && len(p.items) > maxItems:
+	case !p.opened || (p.following() && len(p.items) > maxItems):
 		p.reopen()
 	case p.later:
 		// Only the session's state is wanted until the reader comes nearer.
@@ -170,13 +177,16 @@ func (p *Transcript) observe(items []*item) []*item {
 	now := p.env.Now()
 	for _, it := range items {
 		if it.Time.IsZero() && it.Kind != session.Took {
-			it.Time, it.observed = now, true
+			it.Time = now
+			it.observed = true
 		}
 		switch {
 		case it.Kind == session.Prompt:
-			p.asked, p.ended = now, time.Time{}
+			p.asked = now
+			p.ended = time.Time{}
 		case it.Kind == session.Took:
-			p.asked, it.Time = time.Time{}, cmp.Or(it.Time, now)
+			p.asked = time.Time{}
+			it.Time = cmp.Or(it.Time, now)
 		case it.Final || it.Kind == session.Stopped:
 			p.ended = now
 		case it.Kind == session.Call:
@@ -185,7 +195,8 @@ func (p *Transcript) observe(items []*item) []*item {
 	}
 	if len(items) == 0 && !p.asked.IsZero() && p.ended.After(p.asked) {
 		took := session.Entry{Kind: session.Took, Time: p.ended, Duration: p.ended.Sub(p.asked)}
-		items, p.asked = append(items, &item{Entry: took, observed: true}), time.Time{}
+		items = append(items, &item{Entry: took, observed: true})
+		p.asked = time.Time{}
 	}
 	return items
 }

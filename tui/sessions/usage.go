@@ -42,12 +42,14 @@ var spans = [...]span{{"All time", ""}, {"Today", "today"}, {"7 days", "7d"}, {"
 type measure struct {
 	name string
 	of   func(usage.Totals) float64
+
+	outputOnly bool // the column beside the bars counts output, not all tokens
 }
 
 var measures = [...]measure{
-	{"cost", func(t usage.Totals) float64 { return t.Cost }},
-	{"tokens", func(t usage.Totals) float64 { return float64(t.Tokens()) }},
-	{"output", func(t usage.Totals) float64 { return float64(t.Output) }},
+	{name: "cost", of: func(t usage.Totals) float64 { return t.Cost }},
+	{name: "tokens", of: func(t usage.Totals) float64 { return float64(t.Tokens()) }},
+	{name: "output", outputOnly: true, of: func(t usage.Totals) float64 { return float64(t.Output) }},
 }
 
 // A UsageTab is the Usage tab.
@@ -75,7 +77,8 @@ func NewUsageTab(env UsageEnv) *UsageTab { return &UsageTab{env: env} }
 func (t *UsageTab) Title() string { return "Usage" }
 
 func (t *UsageTab) Start(host widget.Host) {
-	t.host, t.levels = host, []*level{{query: usage.Query{By: usage.Day}}}
+	t.host = host
+	t.levels = []*level{{query: usage.Query{By: usage.Day}}}
 	for _, by := range usage.Groupings {
 		t.groupings.Names = append(t.groupings.Names, rich.Capitalize(string(by)))
 	}
@@ -97,7 +100,8 @@ func (t *UsageTab) SetVisible(visible bool) {
 func (t *UsageTab) level() *level { return t.levels[len(t.levels)-1] }
 
 func (t *UsageTab) refresh() {
-	progress, options := new(atomic.Int64), usage.Locate(t.env.Config().Places)
+	progress := new(atomic.Int64)
+	options := usage.Locate(t.env.Config().Places)
 	options.Progress = func(done, total int64) { progress.Store(done * 100 / max(total, 1)) }
 	t.progress = progress
 	stopRedrawing := widget.Every(t.host, 100*time.Millisecond, func() {})
@@ -105,7 +109,9 @@ func (t *UsageTab) refresh() {
 		return usage.Load(ctx, options)
 	}, func(history *usage.History, _ error) {
 		stopRedrawing()
-		t.history, t.progress, t.sessions = history, nil, nil
+		t.history = history
+		t.progress = nil
+		t.sessions = nil
 		t.tally()
 	})
 	if t.env.Live != nil {
@@ -117,7 +123,8 @@ func (t *UsageTab) refresh() {
 
 // within completes a query, and limits it to a span.
 func (t *UsageTab) within(q usage.Query, s span) usage.Query {
-	q.Zone, q.Prices = t.env.Clock().Zone, usage.PricesIn(t.env.Config())
+	q.Zone = t.env.Clock().Zone
+	q.Prices = usage.PricesIn(t.env.Config())
 	if since, _, err := usage.ParseDate(s.since, t.env.Now().In(q.Zone)); err == nil && since.After(q.Since) {
 		q.Since = since
 	}
@@ -141,7 +148,8 @@ func (t *UsageTab) tally() {
 	}
 	t.level().list.SetLen(len(t.report.Rows))
 	for i, s := range spans {
-		if t.recent[i] = t.report.Total; i != t.span {
+		t.recent[i] = t.report.Total
+		if i != t.span {
 			t.recent[i] = t.history.Report(t.within(query, s)).Total
 		}
 	}

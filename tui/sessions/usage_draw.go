@@ -113,7 +113,8 @@ func (t *UsageTab) label(row usage.Row) string {
 func (t *UsageTab) drawChart(r screen.Region) {
 	const tokensWidth, costWidth, minBar = 7, 12, 4
 
-	by, size := t.level().query.By, measures[t.measure]
+	by := t.level().query.By
+	size := measures[t.measure]
 	labelWidth := 17
 	if !by.Timed() && by != usage.Model {
 		labelWidth = r.Width * 2 / 5
@@ -123,9 +124,11 @@ func (t *UsageTab) drawChart(r screen.Region) {
 	numbers := func(tokens, cost string) string {
 		return text.PadLeft(tokens, tokensWidth) + text.PadLeft(cost, costWidth)
 	}
-	count, counted := usage.Totals.Tokens, "Tokens"
-	if size.name == "output" {
-		count, counted = func(t usage.Totals) int64 { return t.Output }, "Output"
+	count := usage.Totals.Tokens
+	counted := "Tokens"
+	if size.outputOnly {
+		count = func(t usage.Totals) int64 { return t.Output }
+		counted = "Output"
 	}
 
 	head, r := r.SplitTop(1)
@@ -162,7 +165,8 @@ func (t *UsageTab) drawChart(r screen.Region) {
 
 // details describes a row: as a table beside the chart, or in brief below it.
 func (t *UsageTab) details(row usage.Row, wide bool) []rich.Line {
-	clock, now := t.env.Clock(), t.env.Now()
+	clock := t.env.Clock()
+	now := t.env.Now()
 	facts := [][2]string{{"Responses", human.Number(row.Responses)}}
 	if row.WebSearches > 0 {
 		facts = append(facts, [2]string{"Searches", human.Number(row.WebSearches)})

@@ -43,7 +43,8 @@ func Write(claudeDir string, size int64, seed uint64, end time.Time) (Tokens, er
 		previous = t
 	}
 
-	torn, counted := w.open(claudeDir, end.Add(-time.Hour)), w.tokens
+	torn := w.open(claudeDir, end.Add(-time.Hour))
+	counted := w.tokens
 	w.respond(torn, `{"type":"text","text":"cut short"}`)
 	torn.Truncate(torn.Len() - 100)
 	w.save(torn)
@@ -161,7 +162,8 @@ func (w *writer) converse(t *transcript, size int) {
 }
 
 func (w *writer) callTool(t *transcript) {
-	id, output := fmt.Sprintf("toolu_%024x", w.Uint64()), w.text(w.code, 5000)
+	id := fmt.Sprintf("toolu_%024x", w.Uint64())
+	output := w.text(w.code, 5000)
 	result := `"stdout":"` + output + `"`
 	call := pick(w,
 		`"name":"Bash","input":{"command":"`+pick(w, "git status", "go test ./...", "make lint && git push")+`"}`,
@@ -189,7 +191,10 @@ func (w *writer) callTool(t *transcript) {
 }
 
 func (w *writer) respond(t *transcript, blocks ...string) {
-	id, input, written, output := w.Uint64(), w.size(5, 3000), w.size(1500, 20_000), 0
+	id := w.Uint64()
+	input := w.size(5, 3000)
+	written := w.size(1500, 20_000)
+	output := 0
 	fmt.Fprintf(t, `{"type":"api-request","id":%q,"params":{"model":%q},"tail":[%q],"sessionId":%q}`+"\n",
 		w.uuid(), t.model, strings.Repeat(w.uuid(), 10), t.id)
 	for i, block := range blocks {
