@@ -10,7 +10,6 @@ import (
 	"ccdial/config/rule"
 	"ccdial/config/setup"
 	"ccdial/config/store"
-	"ccdial/internal/secret"
 	"ccdial/permit/gate"
 	"ccdial/permit/gate/audit"
 	"ccdial/report"
@@ -136,7 +135,7 @@ func completeGateRules(a *app) (candidates []string) {
 		return nil
 	}
 	for _, r := range g.Rules {
-		candidates = append(candidates, strconv.Itoa(r.Number)+"\t"+secret.Mask(r.Title()))
+		candidates = append(candidates, strconv.Itoa(r.Number)+"\t"+r.Title())
 	}
 	return candidates
 }
@@ -211,7 +210,7 @@ func addGateRule(a *app, g *gate.Gate, start gate.Rule, opts *gateRuleOptions) e
 // saveGate saves edits under the command's name and a detail.
 func saveGate(a *app, detail string, edits []store.Edit) error {
 	title := strings.TrimSpace(a.command.name + " " + detail)
-	_, err := a.save(saving{title: secret.Mask(title), edits: edits})
+	_, err := a.save(saving{title: title, edits: edits})
 	return err
 }
 

@@ -15,7 +15,6 @@ import (
 	"ccdial/claude"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/safefile"
-	"ccdial/internal/secret"
 )
 
 const maxManifest = 1 << 20
@@ -106,7 +105,7 @@ func (m *Manager) List(ctx context.Context) (Inventory, error) {
 	for _, entry := range plugins.Available {
 		if id := entry.Get("pluginId").Str(); count(id) {
 			inventory.Available = append(inventory.Available, Available{id, marketplaceOf(id),
-				entry.Get("version").Str(), secret.Mask(entry.Get("description").Str()), describeSource(entry.Get("source"))})
+				entry.Get("version").Str(), entry.Get("description").Str(), describeSource(entry.Get("source"))})
 		}
 	}
 	for i := range markets {
@@ -155,9 +154,9 @@ func marketplaceOf(id string) string { return id[strings.LastIndexByte(id, '@')+
 // describeSource says where something comes from, whichever field holds that.
 func describeSource(source *jsonedit.Value) string {
 	if command := source.Get("command"); command != nil {
-		return "the output of " + secret.Mask(command.Str())
+		return "the output of " + command.Str()
 	}
-	return secret.Mask(cmp.Or(source.Get("repo"), source.Get("url"), source.Get("package"), source.Get("path"), source).Str())
+	return cmp.Or(source.Get("repo"), source.Get("url"), source.Get("package"), source.Get("path"), source).Str()
 }
 
 // complete adds what the list leaves out, and masks what may quote a source. A plugin need not have a manifest.
@@ -166,15 +165,10 @@ func (p *Installed) complete() {
 	if p.Path != "" { // or the project's own manifest would be read
 		manifest = readJSON(p.Path, ".claude-plugin", "plugin.json")
 	}
-	p.Description = secret.Mask(cmp.Or(manifest.Get("description").Str(), p.Summary))
+	p.Description = cmp.Or(manifest.Get("description").Str(), p.Summary)
 	p.Author = manifest.Get("author", "name").Str()
 	if p.BuiltIn() && p.Version == "unknown" {
 		p.Version = ""
-	}
-	for _, remarks := range [][]string{p.Errors, p.Notes} {
-		for i := range remarks {
-			remarks[i] = secret.Mask(remarks[i])
-		}
 	}
 }
 

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"ccdial/internal/jsonl"
-	"ccdial/internal/secret"
 )
 
 // A State is what a running session is doing.
@@ -83,7 +82,7 @@ func Registered(claudeDir string, pid int) (Process, bool) {
 		case "status":
 			p.State = State(c.Text())
 		case "waitingFor":
-			p.WaitingFor = secret.Mask(c.Text())
+			p.WaitingFor = c.Text()
 		case "startedAt":
 			p.Started = time.UnixMilli(c.Count())
 		case "statusUpdatedAt":

@@ -131,9 +131,11 @@ func (s *scanner) flagValue(start int) match {
 	return s.value(password, start, q)
 }
 
-// piped takes the word at start, if echo or printf hands it to a program that reads a secret.
-func (s *scanner) piped(start int) match {
-	for _, option := range [...]string{"-n ", "%s ", "'%s' ", `"%s" `} {
+// echoed takes the word at start, if echo or printf hands it to a program that reads a secret, or
+// is all that a credential helper does.
+func (s *scanner) echoed(start int) match {
+	inHelper := s.inHelper || followsHelper(s.text[max(0, start-maxJudged/4):start])
+	for _, option := range [...]string{"-n ", "%s ", "'%s' ", `"%s" `, `\"%s\" `} {
 		if strings.HasPrefix(s.text[start:], option) {
 			start += len(option)
 		}
@@ -142,10 +144,34 @@ func (s *scanner) piped(start int) match {
 	start += len(q)
 	end := valueEnd(s.text, start, start+maxJudged, q)
 	reader, ok := strings.CutPrefix(strings.TrimLeft(head(s.text[end:]), ` \"'`), "|")
-	if !ok || !readsSecret(before(reader, "\n;|&")) {
-		return match{}
+	switch {
+	case ok && readsSecret(before(reader, "\n;|&")):
+		return s.judged(password, start, end)
+	case inHelper && !strings.ContainsAny(s.text[start:end], " {"): // a sentence or JSON is no key
+		return s.judged(token, start, end)
 	}
-	return s.judged(password, start, end)
+	return match{}
+}
+
+// isHelper reports whether name is that of a command that prints a credential, such as apiKeyHelper.
+func isHelper(name string) bool {
+	subject, ok := strings.CutSuffix(name, "Helper")
+	return ok && classify(subject) >= token
+}
+
+// followsHelper reports whether text ends inside the value of such a name in JSON source.
+func followsHelper(text string) bool {
+	end := strings.LastIndex(text, "Helper")
+	if end < 0 {
+		return false
+	}
+	end += len("Helper")
+	start := end
+	for start > 0 && inWord(text[start-1]) {
+		start--
+	}
+	isName := quoteAt(text, end) != bare
+	return isName && isHelper(text[start:end]) && !strings.ContainsAny(text[end:], ",}")
 }
 
 // readsSecret reports whether a command line takes a secret on its standard input.

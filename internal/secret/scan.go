@@ -4,11 +4,12 @@ import "strings"
 
 // A scanner walks a text word by word, and stops at each secret.
 type scanner struct {
-	text    string
-	at      int
-	weakest verdict  // weaker matches are passed over
-	command *command // the one whose arguments are being read, if it takes a secret
-	address address  // the latest one
+	text     string
+	at       int
+	weakest  verdict  // weaker matches are passed over
+	command  *command // the one whose arguments are being read, if it takes a secret
+	inHelper bool     // the whole text is the command of a credential helper
+	address  address  // the latest one
 }
 
 type match struct {
@@ -109,7 +110,7 @@ func (s *scanner) introduced(start, end int) match {
 	case rest[0] == '/':
 		return s.webhook(word, end)
 	case rest[0] == ' ' && (word == "echo" || word == "printf"):
-		return s.piped(end + 1)
+		return s.echoed(end + 1)
 	case rest[0] == ':' && start >= s.address.end:
 		if m := s.bareUserInfo(end); m.verdict != harmless {
 			return m

@@ -39,10 +39,12 @@ func Masked(text string) bool {
 // Mask replaces everything in text that may be a secret with the
 // [Placeholder]. References such as $TOKEN stay, and so does the syntax
 // around a secret. It does not allocate when there is nothing to replace.
-func Mask(text string) string {
+func Mask(text string) string { return mask(scanner{text: text, weakest: possible}) }
+
+func mask(s scanner) string {
+	text := s.text
 	var out strings.Builder
 	copied := 0
-	s := scanner{text: text, weakest: possible}
 	for m, ok := s.next(); ok; m, ok = s.next() {
 		out.WriteString(text[copied:m.Start])
 		out.WriteString(m.Replacement())
@@ -61,7 +63,7 @@ func Mask(text string) string {
 func MaskValue(name, value string) string {
 	scheme := schemeLength(value)
 	if judgeValue(classify(name), value[scheme:]) == harmless {
-		return Mask(value)
+		return mask(scanner{text: value, weakest: possible, inHelper: isHelper(name)})
 	}
 	return value[:scheme] + Placeholder
 }

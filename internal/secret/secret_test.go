@@ -54,6 +54,8 @@ var certainSecrets = []string{
 	"https://canary.discord.com/api/webhooks/«1098/" + noise + "»",
 	"https://api.telegram.org/bot«7301:" + noise + "/sendMessage»",
 	"https://hooks.slack.com/triggers/«T0A1B2C3/5120/9f8c1b7e4a2d6f3c5e0b»",
+	`{"apiKeyHelper": "echo '«zq_9fK2mX7pL4vB8nR3»'"}`,
+	`{"proxyAuthHelper": "sh -c '/bin/echo -n «zq_9fK2mX7pL4vB8nR3»'"}`,
 	"${API_TOKEN:-«" + noise + "»}",
 }
 
@@ -119,6 +121,7 @@ var harmlessTexts = []string{
 	"https://example.com/me/shop/commit/3f786850e387550fdab836ed7e6dc881de23001b",
 	"https://example.com/docs/hooks/how-to-write-a-v2-hook https://mcp.example.com/v1/sse",
 	"deploy --token [redacted-s…",
+	`{"apiKeyHelper": "echo $KEY", "awsAuthRefresh": "echo done"}`,
 }
 
 // unmark returns a table's text as it is given, its secret, and the text masked.
@@ -178,6 +181,8 @@ func TestMaskValue(t *testing.T) {
 		{"Authorization", "Bearer abc", "Bearer " + Placeholder},
 		{"Authorization", "Bearer ${TOKEN}", "Bearer ${TOKEN}"},
 		{"API_KEY", "", ""},
+		{"apiKeyHelper", "echo hunter2", "echo " + Placeholder},
+		{"apiKeyHelper", "~/bin/key.sh", "~/bin/key.sh"},
 		{"DATABASE_URL", "postgres://a:b@c/d", "postgres://a:" + Placeholder + "@c/d"},
 		{"MAX_THINKING_TOKENS", "16000", "16000"},
 	} {

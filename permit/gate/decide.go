@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ccdial/internal/secret"
+	"ccdial/internal/text"
 	"ccdial/permit"
 )
 
@@ -177,4 +178,4 @@ func doesNotCover(r *Rule, what string) string {
 }
 
 // brief masks a part of a call and shortens it for a message.
-func brief(text string) string { return secret.Brief(text, 120) }
+func brief(s string) string { return text.Clip(s, 120) }

@@ -11,7 +11,6 @@ import (
 	"ccdial/config/store"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/paths"
-	"ccdial/internal/secret"
 )
 
 // Find returns the rule with a number, or else with a name.
@@ -22,7 +21,7 @@ func (g *Gate) Find(reference string) (*Rule, error) {
 	var titles []string
 	var found []*Rule
 	for _, r := range g.Rules {
-		titles = append(titles, secret.Mask(r.Title()))
+		titles = append(titles, r.Title())
 		if r.Title() == reference {
 			found = append(found, r)
 		}

@@ -83,7 +83,7 @@ func (r *Rule) checkPatternFor(tool string) error {
 		return nil
 	}
 	if inner, ok := strings.CutPrefix(r.Pattern, tool+"("); ok && r.Kind != Regex && strings.HasSuffix(inner, ")") {
-		return fmt.Errorf("is only what stands between the parentheses: %s", secret.Mask(strings.TrimSuffix(inner, ")")))
+		return fmt.Errorf("is only what stands between the parentheses: %s", strings.TrimSuffix(inner, ")"))
 	}
 	switch subjectKindOf(tool) {
 	case commandSubject:

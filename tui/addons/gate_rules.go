@@ -10,7 +10,6 @@ import (
 	"ccdial/config/setup"
 	"ccdial/config/store"
 	"ccdial/internal/rich"
-	"ccdial/internal/secret"
 	"ccdial/permit/gate"
 	"ccdial/permit/gate/audit"
 	"ccdial/tui/widget"
@@ -162,7 +161,7 @@ func saveRules(ws *workspace.Workspace, host widget.Host, verb string, r *gate.R
 		if err != nil {
 			return store.Result{}, err
 		}
-		return s.Commit(secret.Mask(strings.TrimSpace(title)), edits...)
+		return s.Commit(strings.TrimSpace(title), edits...)
 	}, done)
 }
 

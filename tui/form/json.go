@@ -10,7 +10,6 @@ import (
 
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/rich"
-	"ccdial/internal/secret"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"
 )
@@ -65,7 +64,7 @@ func (f *Form) check(s *source) {
 func (s *source) parse(text string) (*jsonedit.Value, error) {
 	value, err := jsonedit.ParseValue(text)
 	if syntax, ok := errors.AsType[*jsonedit.SyntaxError](err); ok {
-		return nil, fmt.Errorf("invalid JSON at line %d, column %d: %s", syntax.Line, syntax.Column, secret.Mask(syntax.Cause))
+		return nil, fmt.Errorf("invalid JSON at line %d, column %d: %s", syntax.Line, syntax.Column, syntax.Cause)
 	} else if err != nil {
 		return nil, fmt.Errorf("invalid JSON: %w", err)
 	}

@@ -17,14 +17,14 @@ func (r Row) title() string {
 	if r.Field.Required && r.Label != "" {
 		return r.Label + " *"
 	}
-	return secret.Mask(r.Label)
+	return r.Label
 }
 
 // mask hides the secrets in the text at a path of root. The value of a header
 // is always hidden, and an argument goes by the flag before it.
 func mask(root *jsonedit.Value, path []string, text string) string {
 	if len(path) == 0 {
-		return secret.Mask(text)
+		return text
 	}
 	parent, name := path[:len(path)-1], path[len(path)-1]
 	if len(parent) > 0 && parent[len(parent)-1] == "headers" {

@@ -8,7 +8,6 @@ import (
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/rich"
-	"ccdial/internal/secret"
 	"ccdial/tui/form"
 	"ccdial/tui/widget"
 )
@@ -79,7 +78,7 @@ func (g *guide) review(back func()) {
 		Heading: guidePrefix + "Review",
 		Body: []rich.Line{
 			{rich.Label("Event", labelWidth), rich.Plain(g.event)},
-			{rich.Label("Matcher", labelWidth), rich.Plain(secret.Mask(cmp.Or(g.matcher.Str(), "None: it runs every time")))},
+			{rich.Label("Matcher", labelWidth), rich.Plain(cmp.Or(g.matcher.Str(), "None: it runs every time"))},
 			{rich.Label("Action", labelWidth), rich.Plain(describeHook(g.action))},
 		},
 		Yes:   "Add to the draft",
