@@ -215,13 +215,18 @@ func (s *Snapshot) restoreFile(c Change) ([]byte, error) {
 	return restored, nil
 }
 
-// writtenByClaude tells its rewrite from an edit by hand: the file is in its layout, and holds
-// nothing that it would have deleted.
+// writtenByClaude tells its rewrite from an edit by hand: the file is in its layout, and the entries
+// that it ignores are all gone (2.1.328) or all as they were (2.1.358).
 func (s Store) writtenByClaude(c Change) bool {
 	doc, err := jsonedit.Parse(c.Path, c.After)
 	if err != nil || string(bytes.TrimSpace(c.After)) != doc.Root.Indent() {
 		return false
 	}
 	loaded := s.Config.Catalogue.Check(doc.Root, c.Scope).Value
-	return loaded == nil || jsonedit.Equal(loaded, doc.Root)
+	if loaded == nil || jsonedit.Equal(loaded, doc.Root) {
+		return true
+	}
+	before, _ := jsonedit.Parse(c.Path, c.Before)
+	return before.Root.Is(jsonedit.Object) &&
+		jsonedit.Equal(realChange(s.Config.Catalogue, before.Root, doc.Root, c.Scope), doc.Root)
 }
