@@ -20,6 +20,7 @@ type checkOptions struct {
 	expect  string
 	batch   bool
 	history bool
+	replay  replayOptions
 }
 
 func checkCommand() command {
@@ -38,7 +39,7 @@ func checkCommand() command {
 		operands: "[CALL...]",
 		summary:  "Say what Claude Code would decide for a tool call, and why",
 		run:      with(opts, runCheck),
-		flags:    slices.Concat(flags, replayFlags(), []flag{fileFlag, revealFlag, jsonFlag}),
+		flags:    slices.Concat(flags, opts.replay.flags(), []flag{fileFlag, revealFlag, jsonFlag}),
 		details: `A call is Tool(subject), a tool's name, or a shell command. Nothing is run.
 
   ccdial check 'npm test && git push'
@@ -81,7 +82,7 @@ func runCheck(a *app, opts *checkOptions) error {
 	case opts.history && opts.expect != "":
 		return usagef("--history has no single decision, so it goes without --expect")
 	case opts.history:
-		return checkHistory(a, trial)
+		return checkHistory(a, opts.replay, trial)
 	case !opts.batch && len(a.args) == 0:
 		return usagef("ccdial check needs a call, such as 'Bash(git push)', or --batch or --history")
 	}

@@ -8,26 +8,34 @@ import (
 	"ccdial/report"
 )
 
-// replayFlags are the flags of check that go with --history.
-func replayFlags() []flag {
+// replayOptions holds the flags of check that go with --history.
+type replayOptions struct {
+	project      string
+	since, until string
+	all          bool
+}
+
+func (o *replayOptions) flags() []flag {
 	return []flag{
-		{name: "project", value: "DIR", help: "with --history: only sessions started in DIR"},
-		{name: "since", value: "DATE", help: "with --history: start on this date, or that long ago, as in 30d"},
-		{name: "until", value: "DATE", help: "with --history: end with this date"},
-		{name: "all", help: "with --history: list every call, in full"},
+		stringFlag(&o.project, "project", "DIR", "with --history: only sessions started in DIR"),
+		stringFlag(&o.since, "since", "DATE", "with --history: start on this date, or that long ago, as in 30d"),
+		stringFlag(&o.until, "until", "DATE", "with --history: end with this date"),
+		boolFlag(&o.all, "all", "with --history: list every call, in full"),
 	}
 }
 
-func checkHistory(c *call, trial policy.Trial) error {
-	if c.has("file") {
+func checkHistory(a *app, opts replayOptions, trial policy.Trial) error {
+	if a.shared.file != "" {
 		return usagef("--history uses each project's own settings, so it goes without --file; try rules with --with")
 	}
-	settings, err := c.config()
+	settings, err := a.config()
 	if err != nil {
 		return err
 	}
-	options := replay.Options{Trial: trial, Project: c.project(settings)}
-	if options.Since, options.Until, err = c.dates(c.clock(settings).Zone); err != nil {
+	options := replay.Options{Trial: trial, Project: projectFolder(settings, opts.project)}
+	now := a.Now().In(report.Clock(settings, a.Now()).Zone)
+	options.Since, options.Until, err = dateRange(opts.since, opts.until, now)
+	if err != nil {
 		return err
 	}
 	past, err := replay.Read(context.Background(), settings.ClaudeDir)
@@ -35,6 +43,6 @@ func checkHistory(c *call, trial policy.Trial) error {
 		return err
 	}
 	result := report.NewReplay(past.Replay(settings, options), settings.Places)
-	result.All = c.has("all")
-	return c.show(result)
+	result.All = opts.all
+	return a.show(result)
 }

@@ -1,39 +1,41 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"syscall"
 
+	"ccdial/config/schema"
 	"ccdial/tui"
 )
 
+type screenOptions struct{ tab string }
+
+// screenCommand is ccdial with no command.
 func screenCommand() command {
-	tab := flag{name: "tab", value: "NAME", help: "open on this tab or pane", choices: tui.TabNames()}
-	return command{run: openScreen, flags: []flag{tab, scopeFlag, jsonFlag, revealFlag}}
+	opts := &screenOptions{}
+	tab := stringFlag(&opts.tab, "tab", "NAME", "open on this tab or pane", tui.TabNames()...)
+	return command{run: with(opts, runScreen), flags: []flag{tab, scopeFlag, jsonFlag, revealFlag}}
 }
 
-func openScreen(c *call) error {
-	if c.has("json") || !c.onTerminal() || !isTerminal(c.Stdin) {
-		return list(c)
+func runScreen(a *app, opts *screenOptions) error {
+	if a.shared.json || !a.out.isTerminal() || !isTerminal(a.Stdin) {
+		return list(a)
 	}
-	loaded, err := c.config()
-	if err != nil {
-		return err
-	}
-	scope, err := c.scope()
+	settings, err := a.config()
 	if err != nil {
 		return err
 	}
 	err = tui.Run(tui.Options{
-		Stdin:    c.Stdin,
-		Stdout:   c.Stdout,
-		Now:      c.Now,
-		Config:   loaded,
-		Scope:    scope,
-		Tab:      c.value("tab"),
-		Program:  c.program(),
+		Stdin:    a.Stdin,
+		Stdout:   a.Stdout,
+		Now:      a.Now,
+		Config:   settings,
+		Scope:    cmp.Or(a.shared.scope, schema.User),
+		Tab:      opts.tab,
+		Program:  a.program(),
 		Commands: listedCommands(),
-		Updater:  c.backgroundUpdater(),
+		Updater:  a.backgroundUpdater(),
 	})
 	if killed, ok := errors.AsType[tui.Killed](err); ok {
 		// Shells report a death by signal this way.
@@ -43,7 +45,7 @@ func openScreen(c *call) error {
 	if err != nil {
 		return err
 	}
-	c.updateAfterExit()
+	a.updateAfterExit()
 	return nil
 }
 

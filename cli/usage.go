@@ -9,7 +9,6 @@ import (
 	"ccdial/claude"
 	"ccdial/claude/usage"
 	"ccdial/config"
-	"ccdial/internal/human"
 	"ccdial/internal/paths"
 	"ccdial/internal/rich"
 	"ccdial/report"
@@ -166,16 +165,4 @@ func loadUsage(a *app, places config.Places) (*usage.History, error) {
 		fmt.Fprintf(a.Stderr, "\r%*s\r", len("Reading transcripts: 100%"), "")
 	}
 	return history, err
-}
-
-// These three serve check --history, until it takes typed options.
-
-func (a *app) project(settings *config.Config) string {
-	return projectFolder(settings, a.value("project"))
-}
-
-func (a *app) clock(settings *config.Config) human.Clock { return report.Clock(settings, a.Now()) }
-
-func (a *app) dates(zone *time.Location) (since, until time.Time, err error) {
-	return dateRange(a.value("since"), a.value("until"), a.Now().In(zone))
 }

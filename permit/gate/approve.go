@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"ccdial/internal/secret"
 	"ccdial/permit"
 )
 
@@ -62,7 +61,7 @@ func (s *subject) lineObjection(m matches, checker *permit.Checker, mode permit.
 	if verdict.Subject != "" && verdict.YieldsToRule() && !s.covers(m, verdict.Subject) {
 		return "no rule allows " + brief(verdict.Subject)
 	}
-	return m.allows[0].String() + ", matches, but no allow rule is enough here: " + secret.Mask(verdict.Reason)
+	return m.allows[0].String() + ", matches, but no allow rule is enough here: " + verdict.Reason
 }
 
 // covers reports whether an allow has matched the command with some text.

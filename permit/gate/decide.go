@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"ccdial/internal/secret"
 	"ccdial/internal/text"
 	"ccdial/permit"
 )
@@ -46,7 +45,7 @@ type Verdict struct {
 // Unable is the verdict when the rules cannot be applied. It asks, so that a
 // deny is never lost in silence.
 func Unable(cause error) Verdict {
-	return Verdict{Decision: decisionOf(permit.Ask), Reason: "the rules cannot be read: " + secret.Mask(cause.Error())}
+	return Verdict{Decision: decisionOf(permit.Ask), Reason: "the rules cannot be read: " + cause.Error()}
 }
 
 func verdictOf(rules ...*Rule) Verdict {
@@ -174,7 +173,7 @@ func (s *subject) matchRefusal(r *Rule, m *matches) {
 }
 
 func doesNotCover(r *Rule, what string) string {
-	return r.String() + ", does not cover " + secret.Mask(what)
+	return r.String() + ", does not cover " + what
 }
 
 // brief masks a part of a call and shortens it for a message.

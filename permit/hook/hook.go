@@ -17,6 +17,7 @@ import (
 	"ccdial/claude"
 	"ccdial/config"
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/secret"
 	"ccdial/notify"
 	"ccdial/permit"
 	"ccdial/permit/gate"
@@ -147,7 +148,7 @@ func answerFor(verdict gate.Verdict) string {
 	output := jsonedit.NewObject().
 		With(jsonedit.NewString(toolEvent), "hookEventName").
 		With(jsonedit.NewString(string(verdict.Decision)), "permissionDecision").
-		With(jsonedit.NewString("ccdial gate: "+verdict.Reason), "permissionDecisionReason")
+		With(jsonedit.NewString("ccdial gate: "+secret.Mask(verdict.Reason)), "permissionDecisionReason")
 	return jsonedit.NewObject().With(output, "hookSpecificOutput").String() + "\n"
 }
 

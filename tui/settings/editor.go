@@ -10,7 +10,6 @@ import (
 	"ccdial/config/store"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/rich"
-	"ccdial/internal/secret"
 	"ccdial/tui/form"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"
@@ -210,7 +209,7 @@ func (e *Editor) rebase(resetting bool) {
 	if resetting {
 		outcome = "It has been read again. Reset"
 	} else if keys != nil {
-		outcome = "Your draft is kept, and replaces the change to " + secret.Mask(strings.Join(keys, ", ")) + ". Save"
+		outcome = "Your draft is kept, and replaces the change to " + strings.Join(keys, ", ") + ". Save"
 	}
 	e.host.Warn("The file changed on disk. " + outcome + " again to confirm.")
 }

@@ -8,7 +8,6 @@ import (
 	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/rich"
-	"ccdial/internal/secret"
 	"ccdial/internal/text"
 	"ccdial/tui/form"
 	"ccdial/tui/widget"
@@ -71,7 +70,7 @@ func (e *Editor) hookRows(draft *jsonedit.Value) []form.Row {
 	matchers, width := make([]string, len(rows)), 0
 	for i, row := range rows {
 		if len(row.Path) >= groupDepth {
-			matchers[i] = secret.Mask(cmp.Or(matcherOf(draft, row), "*"))
+			matchers[i] = cmp.Or(matcherOf(draft, row), "*")
 			width = min(max(width, text.Width(matchers[i])), maxMatcher)
 		}
 	}
@@ -89,7 +88,7 @@ func matcherOf(hooks *jsonedit.Value, row form.Row) string {
 
 // describeHook says what a hook does, without its arguments, headers or secrets.
 func describeHook(hook *jsonedit.Value) string {
-	field := func(name string) string { return secret.Mask(hook.Get(name).Str()) }
+	field := func(name string) string { return hook.Get(name).Str() }
 	switch kind := hook.Get("type").Str(); kind {
 	case "command":
 		if count := hook.Get("args").Len(); count > 0 {

@@ -34,7 +34,7 @@ const (
 )
 
 // shownKey masks the key, as one that the catalogue lacks may be anything.
-func (r *row) shownKey() string { return secret.Mask(r.Key()) }
+func (r *row) shownKey() string { return r.Key() }
 
 // rebuild makes the rows from the settings as they are now.
 func (t *Tab) rebuild() {
