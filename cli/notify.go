@@ -51,19 +51,6 @@ func newestFlag(limit *int) flag {
 	return parsedFlag(limit, "limit", "N", "show the newest N (20 by default; 0 for all)", parse)
 }
 
-var limitFlag = flag{name: "limit", value: "N", help: "show the newest N (20 by default; 0 for all)"}
-
-func (c *call) limit() (int, error) {
-	if !c.has("limit") {
-		return 20, nil
-	}
-	limit, err := strconv.Atoi(c.value("limit"))
-	if err != nil || limit < 0 {
-		return 0, usagef("--limit takes a whole number, not %q", c.value("limit"))
-	}
-	return limit, nil
-}
-
 func (a *app) notifier(places config.Places) *notify.Notifier {
 	return notify.New(places, config.LoadPreferences(places), a.Now)
 }

@@ -20,8 +20,6 @@ type saving struct {
 	values   string // what changed, where the command line does not say
 }
 
-type savedJSON = report.Saved
-
 // save carries out a change and reports it, as the flags of [saveFlags] ask. The result has no
 // changes if there was nothing to do; a "no" from the user is the error [failed].
 func (a *app) save(s saving) (store.Result, error) {

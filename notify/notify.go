@@ -15,10 +15,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"ccdial/config"
-	"ccdial/internal/secret"
 	"ccdial/internal/text"
 )
 
@@ -76,20 +74,10 @@ func newAlert(category Category, dir, wanted string) Alert {
 	return Alert{category, plain(title, maxTitle), plain(wanted, maxBody)}
 }
 
-// plain masks before it cuts, since half a secret is no longer recognised.
-func plain(s string, limit int) string {
-	s = clip(secret.Mask(s), 16*limit)
-	return clip(text.Sanitize(strings.Join(strings.Fields(s), " ")), limit)
-}
-
-func clip(s string, limit int) string {
-	if len(s) <= limit {
-		return s
-	}
-	for limit > 0 && !utf8.RuneStart(s[limit]) {
-		limit--
-	}
-	return s[:limit] + "…"
+// plain returns text that is masked, safe for a terminal, on one line and short.
+func plain(s string, maxBytes int) string {
+	s = text.Clip(s, 16*maxBytes) // masks while the line breaks are there, and bounds the work
+	return text.Clip(text.Sanitize(strings.Join(strings.Fields(s), " ")), maxBytes)
 }
 
 // muted returns the setting that holds back a category now, if one does.

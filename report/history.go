@@ -96,7 +96,7 @@ func (c PastChange) row() rich.Line {
 	}
 	var files []string
 	for _, file := range c.Files {
-		files = append(files, file.shortPath)
+		files = append(files, file.shortPath())
 	}
 	title := rich.Plain(c.Title)
 	if c.Remark() != "" {

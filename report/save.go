@@ -1,6 +1,8 @@
 package report
 
 import (
+	"bytes"
+	"encoding/json"
 	"slices"
 
 	"ccdial/config"
@@ -27,33 +29,45 @@ func NewSaved(places config.Places, result store.Result, dryRun bool, secrets Se
 	}
 }
 
-// A FileChange is the diff of one file.
+// A FileChange is the change to one file. Its diff is costly, and only worked out if it is shown.
 type FileChange struct {
-	Scope schema.Scope `json:"scope"`
-	Path  string       `json:"path"`
-	Diff  string       `json:"diff"`
-
-	verb, shortPath string
+	change  store.Change
+	places  config.Places
+	secrets Secrets
 }
 
 func fileChanges(places config.Places, changes []store.Change, secrets Secrets) []FileChange {
 	files := []FileChange{}
 	for _, change := range changes {
-		verb := "Changed"
-		if change.Before == nil {
-			verb = "Created"
-		} else if change.After == nil {
-			verb = "Removed"
-		}
-		files = append(files, FileChange{
-			Scope:     change.Scope,
-			Path:      change.Path,
-			Diff:      change.Diff(places, secrets == Revealed),
-			verb:      verb,
-			shortPath: places.Short(change.Path),
-		})
+		files = append(files, FileChange{change, places, secrets})
 	}
 	return files
+}
+
+func (f FileChange) diff() string      { return f.change.Diff(f.places, f.secrets == Revealed) }
+func (f FileChange) shortPath() string { return f.places.Short(f.change.Path) }
+
+func (f FileChange) verb() string {
+	switch {
+	case f.change.Before == nil:
+		return "Created"
+	case f.change.After == nil:
+		return "Removed"
+	}
+	return "Changed"
+}
+
+// MarshalJSON gives the scope, the path and the diff.
+func (f FileChange) MarshalJSON() ([]byte, error) {
+	var data bytes.Buffer
+	encoder := json.NewEncoder(&data)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(struct {
+		Scope schema.Scope `json:"scope"`
+		Path  string       `json:"path"`
+		Diff  string       `json:"diff"`
+	}{f.change.Scope, f.change.Path, f.diff()})
+	return data.Bytes(), err
 }
 
 // DiffLines shows changes as unified diffs.
@@ -64,7 +78,7 @@ func DiffLines(places config.Places, changes []store.Change, secrets Secrets) []
 func diffLines(files []FileChange) []rich.Line {
 	var lines []rich.Line
 	for _, file := range files {
-		lines = append(lines, rich.Diff(file.Diff)...)
+		lines = append(lines, rich.Diff(file.diff())...)
 	}
 	return lines
 }
@@ -102,7 +116,7 @@ func (s Save) Lines() []rich.Line {
 	for _, file := range s.Files {
 		if !s.DryRun {
 			title := rich.Muted(" (" + s.Title + ")")
-			lines = append(lines, rich.Line{rich.Good(file.verb), rich.Plain(" " + file.shortPath), title})
+			lines = append(lines, rich.Line{rich.Good(file.verb()), rich.Plain(" " + file.shortPath()), title})
 		}
 	}
 	if s.Values != "" {

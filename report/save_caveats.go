@@ -21,6 +21,9 @@ func Caveats(before, after *config.Config, t config.Target, saved []schema.Setti
 			caveats = append(caveats, setting.Key()+": "+caveat)
 		}
 	}
+	if !slices.ContainsFunc(saved, worthExamining) {
+		return caveats
+	}
 	forecast := doctor.Preview(doctor.Subject{Config: before, Alone: alone}, after)
 	for _, f := range forecast.New() {
 		// What is ignored has a caveat of its own above, or was refused.
@@ -29,6 +32,13 @@ func Caveats(before, after *config.Config, t config.Target, saved []schema.Setti
 		}
 	}
 	return caveats
+}
+
+// worthExamining spares the doctor, who reads every rule of every file, a plain top-level value
+// such as a language or a model: once that loads, it works.
+func worthExamining(s schema.Setting) bool {
+	inert := s.Stake == 0 && s.Lax == nil && (s.Holds == 0 || s.Holds == schema.ModelChoice)
+	return s.Structured() || len(s.Path) > 1 || !inert
 }
 
 // HeldElsewhere says which of the items that leave one file's list are in other files too.

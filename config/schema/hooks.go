@@ -73,7 +73,7 @@ var (
 		Cost: VoidsParent, Help: failureHelp}
 	hookPrompt = Field{Name: "prompt", Label: "Prompt", Type: Text, Required: true, Cost: VoidsParent, Advise: notBlank,
 		Help: "What to ask. $ARGUMENTS is replaced by the event."}
-	hookModel = Field{Name: "model", Label: "Model", Type: Text, Cost: VoidsParent,
+	hookModel = Field{Name: "model", Label: "Model", Type: Text, Cost: VoidsParent, Holds: ModelChoice,
 		Help: "The model to ask, in place of a small and quick one."}
 	hookCondition = Field{Name: "if", Label: "Only if", Type: Text, Cost: VoidsParent,
 		Help: "A permission rule, such as Bash(git *), that the tool call has to match."}

@@ -1,6 +1,8 @@
 package setup
 
 import (
+	"slices"
+
 	"ccdial/config/schema"
 )
 
@@ -10,7 +12,28 @@ func (s Setup) Lacking(setting schema.Setting) (*Part, bool) {
 		return s.lackingSessionEnd()
 	}
 	part := partFor(setting)
-	return part, part != nil && s.Status(part).State != Installed
+	return part, part != nil && !s.reached(part)
+}
+
+// reached reports whether each entry of a part runs a ccdial that reads the preferences in use
+// here. That may be another copy than this one.
+func (s Setup) reached(part *Part) bool {
+	return !slices.ContainsFunc(s.Status(part).Entries, func(entry Entry) bool {
+		if entry.State == OtherBinary {
+			return !canRun(s.Store.Config.Env, entry.Program) || s.faultOf(entry.Name) != ""
+		}
+		return entry.State != Installed
+	})
+}
+
+// faultOf is [Setup.HookFault] for ccdial's handler of an event, if it has one.
+func (s Setup) faultOf(event string) string {
+	root := s.userFile().Saved()
+	own := s.ownHandlers(root, event)
+	if len(own) == 0 {
+		return ""
+	}
+	return s.HookFault(root.Get(own[0]...))
 }
 
 // partFor returns the part through which a preference acts, or nil.
@@ -76,8 +99,17 @@ func (p *Part) Command() string { return "ccdial setup " + p.Name }
 
 // Blocked says what keeps a preference from working although its part is set up.
 func (s Setup) Blocked(setting schema.Setting) []string {
-	if part := partFor(setting); part != nil {
-		return s.Status(part).Warnings
+	part := partFor(setting)
+	if part == nil {
+		return nil
 	}
-	return nil
+	status := s.Status(part)
+	blocked := status.Warnings
+	for _, entry := range status.Entries {
+		// Setup keeps what the user has added to a handler, so running it again would not help.
+		if fault := s.faultOf(entry.Name); fault != "" && entry.State == Installed {
+			blocked = append(blocked, "On "+entry.Name+", "+fault+".")
+		}
+	}
+	return blocked
 }

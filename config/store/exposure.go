@@ -2,8 +2,10 @@ package store
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 
+	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/internal/paths"
 	"ccdial/internal/secret"
@@ -23,17 +25,18 @@ func (e *ExposureError) Error() string {
 // Exposure returns the first secret that the result brings into a shared file, or nil.
 func (s Store) Exposure(result Result) *ExposureError {
 	for _, change := range result.Changes {
+		isProject := change.Scope == schema.Project
+		real := paths.Real(change.Path)
+		if !isProject && config.FindRepository(filepath.Dir(real)).Checkout == "" {
+			continue
+		}
+		// Any other file is shared if git tracks it, as among dotfiles.
 		kind := newSecret(textOf(change.Before), textOf(change.After))
-		if kind != "" && s.shared(change) {
+		if kind != "" && (isProject || s.tracked(real)) {
 			return &ExposureError{Path: change.Path, Secret: kind}
 		}
 	}
 	return nil
-}
-
-// shared holds for any Project file, and for another that git tracks, as among dotfiles.
-func (s Store) shared(c Change) bool {
-	return c.Scope == schema.Project || s.tracked(paths.Real(c.Path))
 }
 
 // newSecret returns the kind of a secret that is in after and not in before, or "".

@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"ccdial/config/schema"
@@ -211,9 +212,11 @@ func joinHooks(groups, wanted []*jsonedit.Value) []*jsonedit.Value {
 				fresh = append(fresh, hook)
 			}
 			for _, at := range versions {
-				list := slices.Clone(groups[at.group].Get("hooks").List())
-				list[at.hook] = update(list[at.hook], hook)
-				groups[at.group] = groups[at.group].With(jsonedit.NewArray(list...), "hooks")
+				path := []string{"hooks", strconv.Itoa(at.hook)}
+				old := groups[at.group].Get(path...)
+				if updated := update(old, hook); !jsonedit.Equal(old, updated) {
+					groups[at.group] = groups[at.group].With(updated, path...)
+				}
 			}
 		}
 		if len(fresh) < len(hooks) {

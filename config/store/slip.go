@@ -90,7 +90,8 @@ func slipInModel(model string, aliases []string) string {
 			nearest = strings.Replace(model, family, right, 1)
 		}
 	}
-	if nearest != "" || strings.ContainsAny(name, ` "'`) { // Opus 5.5
+	foreign := func(r rune) bool { return r > unicode.MaxASCII || strings.ContainsRune(` "'`, r) }
+	if nearest != "" || strings.ContainsFunc(name, foreign) { // Opus 5.5
 		return "is not a model" + schema.DidYouMean(nearest)
 	}
 	return ""

@@ -69,7 +69,7 @@ func TestSnapshotTellsARewriteFromAnEdit(t *testing.T) {
 		"a save before a rewrite": {save: true, written: strings.Replace(migrated, "[]", "[\n      \"Read\"\n    ]", 1), want: saveFirst, entries: 2},
 	} {
 		home := t.TempDir()
-		places := config.Places{Dir: home, ClaudeDir: home, ManagedDir: filepath.Join(home, "etc"), StateDir: filepath.Join(home, "state")}
+		places := config.Places{Catalogue: schema.Newest(), Dir: home, ClaudeDir: home, ManagedDir: filepath.Join(home, "etc"), StateDir: filepath.Join(home, "state")}
 		s := Store{Config: config.Load(places), Now: time.Now}
 		user := s.Config.UserFile()
 		os.WriteFile(user.Path, []byte(mine), 0o600)

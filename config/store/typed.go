@@ -75,7 +75,7 @@ func parseField(field *schema.Field, typed string) (*jsonedit.Value, error) {
 		return nil, errors.New("the value is not UTF-8")
 	}
 	typed = strings.TrimRight(typed, "\r\n")
-	if field.Choices != nil || holdsName(field) {
+	if field.Choices != nil || field.Suggestions != nil || holdsName(field) {
 		typed = strings.TrimSpace(typed)
 	}
 	if inner, quoted := unquote(strings.TrimSpace(typed)); quoted && !quotesAreForShell(field, inner) {

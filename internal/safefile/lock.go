@@ -10,6 +10,8 @@ import (
 	"runtime"
 	"strings"
 	"time"
+
+	"ccdial/internal/paths"
 )
 
 // A Lock is held on behalf of one target file. The system releases it when
@@ -50,7 +52,7 @@ func (l *Lock) Release() {
 // Key returns a file name that is the same for every spelling of target's
 // path, before and after the target exists.
 func Key(target string) string {
-	path := RealPath(target)
+	path := paths.Real(target)
 	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
 		path = strings.ToLower(path)
 	}
@@ -58,34 +60,5 @@ func Key(target string) string {
 	return hex.EncodeToString(sum[:16])
 }
 
-// RealPath makes path absolute and resolves its symbolic links, a last one
-// that leads nowhere too. The part that does not exist is kept as written.
-func RealPath(path string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
-	const maxLinks = 40 // ends a loop of links
-	for range maxLinks {
-		path = resolveExisting(path)
-		target, err := os.Readlink(path)
-		if err != nil {
-			break
-		}
-		if !filepath.IsAbs(target) {
-			target = filepath.Join(filepath.Dir(path), target)
-		}
-		path = target
-	}
-	return path
-}
-
-func resolveExisting(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	parent := filepath.Dir(path)
-	if parent == path {
-		return path
-	}
-	return filepath.Join(resolveExisting(parent), filepath.Base(path))
-}
+// RealPath is [paths.Real].
+func RealPath(path string) string { return paths.Real(path) }

@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+
+	"ccdial/internal/paths"
 )
 
 // Open opens a regular file for reading and follows symbolic links. It does
@@ -90,7 +92,7 @@ func irregular(info fs.FileInfo) error {
 
 func openForSave(path string, flag int) (*os.File, fs.FileInfo, error) {
 	if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
-		return nil, nil, &SymlinkError{Target: RealPath(path)}
+		return nil, nil, &SymlinkError{Target: paths.Real(path)}
 	}
 	file, info, err := openRegular(path, flag|noFollow)
 	if err != nil {

@@ -56,8 +56,8 @@ type kind struct {
 }
 
 var kinds = []kind{
-	{"create", "", "first contents", false, "stage write dress sync close commit"},
-	{"swap", "old contents", "the new contents", false, "stage write dress sync close commit"},
+	{"create", "", "first contents", false, "stage write own sync close commit"},
+	{"swap", "old contents", "the new contents", false, "stage write own sync close commit"},
 	{"grow", "old contents", "the new, longer contents", true, "copy grow overwrite shrink flush"},
 	{"shrink", "the old, longer contents", "new contents", true, "copy grow overwrite shrink flush"},
 }

@@ -12,6 +12,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"ccdial/internal/paths"
 )
 
 func TestRead(t *testing.T) {
@@ -29,7 +31,7 @@ func TestRead(t *testing.T) {
 	))
 	describe := func(data []byte, err error) string {
 		if err != nil {
-			return strings.Replace(err.Error(), RealPath("."), ".", 1)
+			return strings.Replace(err.Error(), paths.Real("."), ".", 1)
 		}
 		if data == nil {
 			return "nil"

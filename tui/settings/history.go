@@ -21,6 +21,7 @@ const maxHistoryEntries = 100
 type historyItem struct {
 	entry  store.Entry
 	change *report.PastChange
+	diff   []rich.Line
 }
 
 // A historyPage lists ccdial's past changes with their diffs, and takes any of them back.
@@ -37,7 +38,7 @@ func NewHistory(ws *workspace.Workspace) widget.View {
 	p.Empty = rich.Line{rich.Muted(report.EmptyHistory)}
 	p.DetailRows = 10
 	p.Row = p.drawRow
-	p.Details = func(item *historyItem, _ int) []rich.Line { return p.describe(item).Diff() }
+	p.Details = func(item *historyItem, _ int) []rich.Line { return p.diff(item) }
 	return p
 }
 
@@ -71,6 +72,13 @@ func (p *historyPage) describe(item *historyItem) *report.PastChange {
 	return item.change
 }
 
+func (p *historyPage) diff(item *historyItem) []rich.Line {
+	if item.diff == nil {
+		item.diff = p.describe(item).Diff()
+	}
+	return item.diff
+}
+
 func (p *historyPage) Keys() []widget.Binding {
 	item := p.Selected()
 	if item == nil {
@@ -78,7 +86,7 @@ func (p *historyPage) Keys() []widget.Binding {
 	}
 	entry := item.entry
 	showDiff := func() {
-		p.host.Push(&widget.Message{Heading: entry.Title, Body: p.describe(item).Diff()})
+		p.host.Push(&widget.Message{Heading: entry.Title, Body: p.diff(item)})
 	}
 	undo := func() { p.ws.Undo(p.host, entry.ID) }
 	return append(p.Browser.Keys(),
