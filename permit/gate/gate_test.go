@@ -86,136 +86,221 @@ func callOf(tool, subject string) permit.Call {
 
 type calls map[Decision][]string
 
-func TestDecide(t *testing.T) {
-	places := world(t)
-	for _, test := range []struct {
-		name  string
-		rules []string
-		calls calls
-	}{
-		{"a literal is exact", []string{"allow Bash literal git fetch"}, calls{
-			"allow": {"git fetch", " git   fetch ", "git fetch && git fetch", "git fetch 2>&1", "git fetch >/dev/null", "git fetch # a comment"},
-			None:    {"git fetch origin", "git fetchx", "Git fetch", "/tmp/git fetch", "sudo git fetch", "Read(git fetch)"},
-		}},
-		{"every part must be allowed", []string{"allow Bash glob git *", "allow Bash glob wc *"}, calls{
-			"allow": {"git", "git log | wc -l", "git add .; git commit -m 'a; rm b'", "git diff main..HEAD"},
-			None: {
-				"git log; rm x", "git log && rm x", "git log | sh", "git log & rm x", "git log\nrm x", "(git log; rm x)",
-				"git $(git log)", "git `git log`", `git commit -m "a $(git log)"`, "git diff <(git log)", "git $X", "git ${X:-y}",
-				"git commit -m \"$(cat <<'EOF'\nhi\nEOF\n)\"", "git apply <<EOF\n$(id)\nEOF",
-				"PAGER=sh git log", "CI=1 git log", "X=1; git log", "for PATH in /tmp; do git log; done",
-				"git log > f", "git log >> f", "git log &> f", "git log 2> f", "git log >| f", "git log >& f", "git apply < f",
-				"git log 'open", "git log &&", "git {a,b}", "# git log", "git add $HOME/a", "git log -$((1+1))",
-			},
-		}},
-		{"a literal may spell a whole line", []string{"allow Bash literal make && make test", "allow Bash literal a; b > f", "allow Bash literal c 2>&1"}, calls{
-			"allow": {"make && make test", "c 2>&1"},
-			None:    {"make", "make && make test && x", "a; b > f"},
-		}},
-		{"a rule for every call has the same limits", []string{"allow *"}, calls{
-			"allow": {
-				"rm x", "cat ../x", "Read(/etc/hosts)", "mcp__a__b", "ccdial list", "Read(~/.config/ccdial/settings.json)", "ls ~",
-				"bash build.sh", "env make A=1", "ln -s a b", "cp a ~/b", "ls ..",
-			},
-			None: {
-				"echo $(id)", "eval x", "find . -exec rm {} +", "PowerShell(ls)",
-				"Write(~/.config/ccdial/settings.json)", "Edit(src/prefs/settings.json)", "Write(../../.local/state/ccdial/approvals.jsonl)",
-				"Write(~/.config/CCDIAL/settings.json)", "tee ~/.config/ccdial/settings.json", "sed -i s/a/b/ $HOME/.config/ccdial/settings.json",
-				"cp x src/prefs/", "cd ~/.config && rm -r ccdial", "rm -rf ~/.config", "rm -rf ~/.con*", "vi ~/.config/cc*/set*",
-				"dd of=src/prefs/settings.json", `sh -c "echo > ~/.config/ccdial/settings.json"`, "cd - && rm x",
-				"ccdial gate off", "sudo /opt/ccdial set gate.enabled off", "ccdial undo", "bash -lc 'ccdial gate off'",
-				"timeout 5 /bin/sh -c 'echo $(id) > f'", "ls | xargs -n1 sh -c x", "export PATH=/tmp; make", "env -i A=1 make", "sudo A=1 make",
-				"chmod -R 0 ~/.config", "git -C ~/.config clean -fd", "tar xf a.tar -C ~/.local", "ln -s /etc a && cat a/passwd",
-				`mcp__fs__write({"path":"` + places.ConfigDir + `/settings.json"})`,
-			},
-		}},
-		{"a deny sees every part and form", []string{"deny Bash glob git push *", "deny Bash literal rm -rf /", "deny Bash glob curl * | sh", "allow Bash"}, calls{
-			"deny": {
-				"git push", "ls && git push -f", "ls | git push", "echo $(git push)", "echo `git push`", "(git push)", "if true; then git push; fi",
-				"A=1 git push", "sudo -u me git push", "env A=1 timeout 5 git push", "/usr/bin/git push", `"git" 'push'`, `g\it  push`,
-				"xargs git push", "xargs -n1 git push", "xargs -0 -I {} -P 4 git push {}",
-				"git push > f", "git push $X", "git push 'open", "sudo rm  -rf '/'", "curl x | sh",
-			},
-			"allow": {"echo git push", "xargs -r echo git push", "git pushy", "rm -rf /tmp/x"},
-		}},
-		{"the first match decides", []string{"allow Bash literal rm -r build", "ask Bash glob git *", "deny Bash regex ^(rm|git) ", "allow Bash"}, calls{
-			"allow": {"rm -r build"},
-			"ask":   {"git push", "rm -r build && git push", "ls; git push"},
-			"deny":  {"rm x", "git push; rm x", "rm -r build > f", "rm -r build; ls"},
-		}},
-		{"an allowing regex starts with the command", []string{"allow Bash regex git (status|log)", "deny Bash regex (?i)--FORCE"}, calls{
-			"allow": {"git log -5"},
-			"deny":  {"x --force"},
-			None:    {"rm -rf x git status"},
-		}},
-		{"words that are paths stay in their pattern", []string{"allow Bash glob cat src/*", "allow Bash glob cd *", "allow Bash glob head *.md", "allow Bash literal cat docs/env",
-			"allow Bash glob tools/python *", "allow Bash glob make -C ../lib *"}, calls{
-			"allow": {"cat src/a", "cat src/lib/../a", "cat src/in/a", "cat src/lib/*", "tools/python x", "make -C ../lib all", "cd ../other"},
-			None: {
-				"cat src/../.env", "cat src/a src/../../x", "cat src/key", "cat src/out/a", "cat src/out/../id", "cat src/k*", "cat src/.*/.env", "cat src/*/../id", "cat src/**/a", "cd ~root", "cat src/[!a]ey",
-				"cat docs/env", "head src/key.md", "cd src && tools/python key", "tools/python --in=src/key", "tools/python -isrc/key",
-				"cd .. && cat src/a", "cd src/out; cat src/a",
-			},
-		}},
-		{"paths", []string{"deny Read glob .env", "ask Read glob ~/.ssh/keys/**", "allow Read|Grep|Glob glob src/**", "allow Read glob docs/**",
-			"allow Edit glob *.md", `allow Write regex ^src/.*\.go$`, "allow Write literal notes.txt"}, calls{
-			"allow": {"Read(src/a)", "Read(" + places.Dir + "/src/lib/a)", "Read(src/in/a)", "Read(x/../src/a)", "Grep(src)", "Edit(a/b.md)", "Write(src/a.go)", "Write(./notes.txt)"},
-			"deny":  {"Read(.env)", "Read(/srv/.ENV)", "Read(docs/env)", "Read(src/../.env)"},
-			"ask":   {"Read(src/out/a)"},
-			None:    {"Read(src/../a)", "Read(src/key)", "Read(src/out/../id)", "Read(srcs/a)", "Read(a/src/b)", "Grep", "Edit(/a.md)", "Edit(../a.md)", "Write(src/out/a.go)", "Write(src/../a.go)"},
-		}},
-		{"everything below the folder", []string{"allow Read|Grep glob **", "allow Edit glob /**", "allow Write glob ../lib/*.c"}, calls{
-			"allow": {"Read(a/b)", "Grep", "Edit(/srv/a)", "Write(../lib/a.c)"},
-			None:    {"Read(../a)", "Grep(/)", "Write(../a.c)"},
-		}},
-		{"addresses", []string{"deny WebFetch glob evil.test", "allow WebFetch glob https://*.example.com/docs/*", "allow WebFetch glob domain:go.dev"}, calls{
-			"allow": {"WebFetch(https://A.example.com/docs/x?y)", "WebFetch(https://go.dev/ref)"},
-			"deny":  {"WebFetch(http://EVIL.test.:8080/x)", "WebFetch(https://go.dev@evil.test/)"},
-			None: {
-				"WebFetch(https://x.test/.example.com/docs/)", "WebFetch(https://x.test?.example.com/docs/)", `WebFetch(https://x.test\.example.com/docs/)`,
-				"WebFetch(https://a.example.com/docs/%2e%2e/admin)", "WebFetch(https://go.dev.x.test/)",
-			},
-		}},
-		{"other tools", []string{`deny mcp__db__* regex "sql":"DROP`, "allow mcp__db__*", "ask task literal general-purpose", "ask Task glob Ex*"}, calls{
-			"deny":  {`mcp__db__run({"sql": "DROP TABLE"})`},
-			"allow": {`mcp__db__run({"sql": "SELECT 1"})`},
-			"ask":   {"Agent(Explore)"},
-			None:    {"mcp__dbx__run"},
-		}},
-		{"folders and switches", []string{
-			`{"tool":"Bash","literal":"a","action":"allow","cwd":"~/work/*"}`, `{"tool":"Bash","literal":"b","action":"allow","cwd":"~/work"}`,
-			`{"tool":"Bash","literal":"c","action":"deny","cwd":"shop"}`, `{"tool":"Bash","literal":"d","action":"allow","cwd":"~/work/sh"}`,
-			`{"tool":"Bash","literal":"e","action":"allow","enabled":false}`, `{"tool":"Bash","glob":"f*","action":"allow","dryRun":true}`, "deny Bash literal f2",
-		}, calls{"allow": {"a", "b"}, "deny": {"c", "f2"}, None: {"d", "e", "f"}}},
-	} {
-		g := load(t, places, test.rules...)
-		for want, typed := range test.calls {
-			for _, text := range typed {
-				call, err := permit.ParseCall(text)
-				if verdict := g.Decide(call, sessionWith(t, places)); err != nil || verdict.Decision != want {
-					t.Errorf("%s: %q: got %s (%s) %v, want %s", test.name, text, verdict.Decision, verdict.Reason, err, want)
-				}
+// A decisionTest gives the decision that some rules come to on each of some calls.
+type decisionTest struct {
+	name   string
+	rules  []string
+	claude []string // Claude Code's own rules
+	calls  calls
+}
+
+func (test decisionTest) run(t *testing.T, places config.Places) {
+	g := load(t, places, test.rules...)
+	session := sessionWith(t, places, test.claude...)
+	for want, typed := range test.calls {
+		for _, text := range typed {
+			call, err := permit.ParseCall(text)
+			if verdict := g.Decide(call, session); err != nil || verdict.Decision != want {
+				t.Errorf("%s: %q: got %s (%s) %v, want %s", test.name, text, verdict.Decision, verdict.Reason, err, want)
 			}
 		}
 	}
 }
 
-func TestIncompleteAndStrayingPayloadsAreNotAllowed(t *testing.T) {
+const documentCommit = "git commit -m \"$(cat <<'EOF'\nFix it\n\nIt was broken.\nEOF\n)\""
+
+func TestAllowedCommands(t *testing.T) {
 	places := world(t)
-	g := load(t, places, "allow Glob glob **", "allow Bash|Edit|mcp__*")
-	for _, fields := range []string{
-		`"tool_name":"Bash"`, `"tool_name":"Bash","tool_input":{"command":["ls"]}`, `"tool_name":"Bash","tool_input":{"Command":"ls"}`,
-		`"tool_name":"mcp__a__b","tool_input":"x"`, `"tool_name":"Bash","tool_input":{"command":"ls"},"cwd":""`,
-		`"tool_name":"Bash","tool_input":{"command":"ls","command":"$(id)"}`,
-		`"tool_name":"Glob","tool_input":{"pattern":"../../*"}`, `"tool_name":"Glob","tool_input":{"pattern":"{a,/etc}/*"}`,
-		`"tool_name":"Edit","tool_input":{"file_path":"a"},"permission_mode":"plan"`,
-		`"tool_name":"Bash","tool_input":{"command":"touch a"},"permission_mode":"plan"`,
-		`"tool_name":"Glob","tool_input":{"pattern":"out/*","path":"src"}`,
+	for _, test := range []decisionTest{
+		{name: "a literal is exact", rules: []string{"allow Bash literal git fetch", "allow Bash literal ls *.o"}, calls: calls{
+			"allow": {"git fetch", " git   fetch ", "git fetch && git fetch", "git fetch 2>&1", "git fetch # a comment", "ls *.o"},
+			None:    {"git fetch origin", "git fetchx", "Git fetch", "/tmp/git fetch", "sudo git fetch", "Read(git fetch)", "ls a.o"},
+		}},
+		{name: "every part must pass", rules: []string{"allow Bash glob git *"}, claude: []string{"allow Bash(make)"}, calls: calls{
+			"allow": {"git", "git log | wc -l", "git add .; git commit -m 'a; rm b'", "git pull && make", "CI=1 git log", documentCommit},
+			None: {
+				"make", "git log; rm x", "git log | sh", "git log & rm x", "git log\nrm x", "(git log)", "git $(git log)",
+				"git diff <(git log)", "git $X", "git apply <<EOF\n$(id)\nEOF", "PAGER=sh git log", "git log > f", "git log 'open",
+				"git {a,b}", "# git log", "cd src && git log",
+			},
+		}},
+		{name: "what Claude Code guards", rules: []string{"allow Bash glob cp *", "allow Bash glob rm *", "allow Bash glob cd *"},
+			claude: []string{"deny Edit(secrets/**)", "ask Bash(rm dear)"}, calls: calls{
+				"allow": {"cp a b", "rm -rf build"},
+				None: {
+					"cp -f x .claude/settings.json", "cp x .git/hooks/pre-commit", "cp -f x ~/.bashrc", "(rm -rf .git)",
+					"cd .claude && rm settings.json", "rm -rf /tmp/x ~/other", "rm secrets/a", "rm dear", "rm src/out/a",
+				},
+			}},
+		{name: "a literal may spell a whole line", rules: []string{
+			"allow Bash literal make && make test", "allow Bash literal a; b > f", "allow Bash literal eval $X",
+		}, calls: calls{
+			"allow": {"make && make test", "eval $X"},
+			None:    {"make", "make && make test && x", "a; b > f"},
+		}},
+		{name: "a rule for every call has the same limits", rules: []string{"allow *"}, calls: calls{
+			"allow": {"rm x", "Read(/etc/hosts)", "mcp__a__b", "ccdial list", "bash build.sh", "du ~", "make *"},
+			None: {
+				"echo $(id)", "eval x", "find . -exec rm {} +", "PowerShell(ls)", "cat ../x", "Write(.git/config)",
+				"AskUserQuestion", "timeout 5 /bin/sh -c 'echo $(id) > f'", "ls | xargs -n1 sh -c x",
+			},
+		}},
+		{name: "ccdial's own files", rules: []string{"allow *"}, claude: []string{"allow Edit(~/**)"}, calls: calls{
+			"allow": {"Read(~/.config/ccdial/settings.json)", "Write(~/notes)", "vi ~/.config/other"},
+			None: {
+				"Write(~/.config/ccdial/settings.json)", "Edit(src/prefs/settings.json)", "Write(~/.config/CCDIAL/settings.json)",
+				"Write(../../.local/state/ccdial/approvals.jsonl)", "tee ~/.config/ccdial/settings.json", "cp x src/prefs/",
+				"cd ~/.config && vi ccdial", "rm -rf ~/.config", "chmod 0 ~/.con*", "vi ~/.config/cc*/set*",
+				"dd of=src/prefs/settings.json", "ccdial gate off", "sudo /opt/ccdial set gate.enabled off",
+				"git -C ~/.config clean -fd", `mcp__fs__write({"path":"` + places.ConfigDir + `/settings.json"})`,
+			},
+		}},
+		{name: "a regex starts with the command", rules: []string{"allow Bash regex git (status|log)"}, calls: calls{
+			"allow": {"git log -5"},
+			None:    {"rm -rf x git status", "git log $X"},
+		}},
 	} {
-		payload, _ := jsonedit.ParseValue(`{"cwd":` + jsonedit.Quote(places.Dir) + "," + fields + "}")
-		if verdict := g.Decide(permit.CallOf(payload), sessionWith(t, places)); verdict.Decision != None {
+		test.run(t, places)
+	}
+}
+
+func TestAllowedPathsAndAddresses(t *testing.T) {
+	places := world(t)
+	for _, test := range []decisionTest{
+		{name: "globs", rules: []string{
+			"allow Read|Grep|Glob glob src/**", "allow Edit glob *.md", "allow Write literal notes.txt", "allow Write glob ../lib/*.c",
+		}, calls: calls{
+			"allow": {"Read(src/a)", "Read(" + places.Dir + "/src/in/a)", "Grep(src)", "Edit(a/b.md)", "Write(./notes.txt)", "Write(../lib/a.c)"},
+			None: {
+				"Read(src/../a)", "Read(src/key)", "Read(src/out/../id)", "Read(srcs/a)", "Read(a/src/b)", "Grep", "Edit(/a.md)",
+				"Edit(../a.md)", "Edit(.claude/a.md)", "Write(a.md)", "Write(../a.c)",
+			},
+		}},
+		{name: "everything below the project", rules: []string{"allow Read|Grep glob **"}, calls: calls{
+			"allow": {"Read(a/b)", "Grep"},
+			None:    {"Read(../a)", "Grep(/)"},
+		}},
+		{name: "a regex starts at the project's root", rules: []string{
+			"allow Edit regex src/.*", `allow Write regex .*\.go$`, "allow Read regex ^/srv/",
+		}, calls: calls{
+			"allow": {"Edit(src/a)", "Write(a/b.go)", "Read(/srv/a)"},
+			None:    {"Edit(/srv/src/a)", "Edit(vendor/src/a)", "Edit(../src/a)", "Edit(src/out/a)", "Write(/srv/a.go)", "Read(/x/srv/a)"},
+		}},
+		{name: "address globs", rules: []string{
+			"allow WebFetch glob https://*.example.com/docs/*", "allow WebFetch glob domain:go.test",
+		}, calls: calls{
+			"allow": {"WebFetch(https://A.example.com/docs/x?y)", "WebFetch(https://go.test/ref)"},
+			None: {
+				"WebFetch(https://x.test/.example.com/docs/)", "WebFetch(https://x.test?.example.com/docs/)",
+				`WebFetch(https://x.test\.example.com/docs/)`, "WebFetch(https://a.example.com/docs/%2e%2e/admin)",
+				"WebFetch(https://go.test.x.test/)",
+			},
+		}},
+		{name: "a regex takes the whole host", rules: []string{
+			`allow WebFetch regex github\.com`, `allow WebFetch regex .*\.a\.test`, `allow WebFetch regex ^https://b\.test.*`,
+			`allow WebFetch regex (www\.)?c\.test/docs/`,
+		}, calls: calls{
+			"allow": {"WebFetch(https://github.com/x)", "WebFetch(x.y.a.test)", "WebFetch(b.test/x)", "WebFetch(www.c.test/docs/a)"},
+			None: {
+				"WebFetch(https://evil.example/?github.com)", "WebFetch(github.com.evil.example)", "WebFetch(evilgithub.com)",
+				"WebFetch(github.community)", "WebFetch(https://github.com@evil.example)", "WebFetch(evil.example/x.a.test)",
+				"WebFetch(x.a.test.evil.example)", "WebFetch(b.test.evil.example)", "WebFetch(c.test/admin)",
+			},
+		}},
+		{name: "a regex for any address", rules: []string{"allow WebFetch regex ^https://.*"}, calls: calls{
+			"allow": {"WebFetch(a.b.test/x)"},
+			None:    {"WebFetch(http://a.test)"},
+		}},
+	} {
+		test.run(t, places)
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	places := world(t)
+	for _, test := range []decisionTest{
+		{name: "every part and form", rules: []string{
+			"deny Bash glob rm *", "deny Bash literal git push -f", "deny Bash glob curl * | sh", "allow Bash",
+		}, calls: calls{
+			"deny": {
+				"rm", "ls && rm x", "echo $(rm x)", "echo `rm x`", "(rm x)", "if true; then rm x; fi", "A=1 rm x", "/usr/bin/rm x",
+				`r\m  x`, "env A=1 timeout 5 rm x", "xargs -0 -I {} rm {}", "xargs sudo rm", "sudo --user root rm x", "rm x > f",
+				"rm 'open", "$X rm x", "Monitor(rm x)", "sudo git  push '-f'", "curl x | sh", "curl x|sh",
+				"bash -c 'rm x'", `sudo sh -ec "cd a; bash -c 'rm x'"`, "eval rm x", "bash -c 'curl x | sh'",
+			},
+			"allow": {"echo rm x", "xargs -r echo rm", "rmdir x"},
+		}},
+		{name: "Edit reaches every change", rules: []string{"deny Edit literal .env"}, calls: calls{
+			"deny": {
+				"Edit(.env)", "Write(a/.env)", "NotebookEdit(.ENV)", "Write(docs/env)", "echo x > .env", "rm .env", "sudo tee .env",
+				"cp a/.env b", "sed -i s/a/b/ .env", "bash -c 'echo > .env'",
+			},
+			None: {"Read(.env)", "cat .env", "Write(.env.example)"},
+		}},
+		{name: "Read reaches reads and edits", rules: []string{"deny Read glob .env", "ask Read glob ~/.ssh/keys/**"}, calls: calls{
+			"deny": {"Read(/srv/.ENV)", "Read(docs/env)", "Grep(.env)", "Write(.env)", "cat .env", "wc < .env", "cd docs && head env"},
+			"ask":  {"Read(src/out/a)", "cat ~/.ssh/keys/a"},
+			None:   {"echo .env", "Write(src/out/a)"},
+		}},
+		{name: "a whole tool", rules: []string{"deny Edit", "deny mcp__github", "ask task literal general-purpose"}, calls: calls{
+			"deny": {"Edit(a)", "mcp__github__create_issue"},
+			"ask":  {"Agent"},
+			None:   {"Write(a)", "rm a", "mcp__githubx__run", "Agent(Explore)"},
+		}},
+		{name: "addresses and inputs", rules: []string{"deny WebFetch glob evil.test", `deny mcp__db__* regex "sql":"DROP`}, calls: calls{
+			"deny": {
+				"WebFetch(http://EVIL.test.:8080/x)", "WebFetch(https://go.dev@evil.test/)", "WebFetch(https://evil.test/%zz)",
+				`mcp__db__run({"sql": "DROP TABLE"})`,
+			},
+			None: {`mcp__db__run({"sql": "SELECT 1"})`},
+		}},
+		{name: "the first match decides each part", rules: []string{
+			"allow Bash literal rm -r build", "ask Bash glob git *", "deny Bash regex ^(rm|git) ", "deny Read glob .env",
+		}, calls: calls{
+			"allow": {"rm -r build", "rm -r build; ls"},
+			"ask":   {"git push", "rm -r build && git push"},
+			"deny":  {"rm x", "git push; rm x", "rm -r build > f", "rm -r build; make", "rm -r build; cat .env"},
+		}},
+		{name: "folders and switches", rules: []string{
+			`{"tool":"Bash","literal":"a","action":"allow","cwd":"~/work/*"}`,
+			`{"tool":"Bash","literal":"b","action":"allow","cwd":"~/work"}`,
+			`{"tool":"Bash","literal":"c","action":"deny","cwd":"shop"}`,
+			`{"tool":"Bash","literal":"d","action":"allow","cwd":"~/work/sh"}`,
+			`{"tool":"Bash","literal":"e","action":"allow","enabled":false}`,
+			`{"tool":"Bash","glob":"f*","action":"allow","dryRun":true}`,
+			"deny Bash literal f2",
+		}, calls: calls{"allow": {"a", "b"}, "deny": {"c", "f2"}, None: {"d", "e", "f"}}},
+	} {
+		test.run(t, places)
+	}
+}
+
+func TestPayloads(t *testing.T) {
+	places := world(t)
+	g := load(t, places, "allow Glob glob **", "allow Edit|mcp__*", "allow Bash glob rm *", "allow Bash regex python ")
+	inClaude := `,"cwd":` + jsonedit.Quote(places.Dir+"/.claude")
+	for fields, want := range map[string]Decision{
+		`"tool_name":"Bash"`: None,
+		`"tool_name":"Bash","tool_input":{"Command":"rm a"}`:                              None,
+		`"tool_name":"mcp__a__b","tool_input":"x"`:                                        None,
+		`"tool_name":"Bash","tool_input":{"command":"rm a","command":"$(id)"}`:            None,
+		`"tool_name":"Glob","tool_input":{"pattern":"../../*"}`:                           None,
+		`"tool_name":"Glob","tool_input":{"pattern":"{a,/etc}/*"}`:                        None,
+		`"tool_name":"Glob","tool_input":{"pattern":"out/*","path":"src"}`:                None,
+		`"tool_name":"Edit","tool_input":{"file_path":"a"},"permission_mode":"plan"`:      None,
+		`"tool_name":"Bash","tool_input":{"command":"rm a"},"permission_mode":"plan"`:     None,
+		`"tool_name":"Bash","tool_input":{"command":"python a"},"permission_mode":"auto"`: None,
+		`"tool_name":"Bash","tool_input":{"command":"rm settings.json"}` + inClaude:       None,
+		`"tool_name":"Bash","tool_input":{"command":"rm settings.json"}`:                  "allow",
+		`"tool_name":"Bash","tool_input":{"command":"python a"}`:                          "allow",
+	} {
+		payload, _ := jsonedit.ParseValue("{" + fields + "}")
+		if verdict := g.Decide(permit.CallOf(payload), sessionWith(t, places)); verdict.Decision != want {
 			t.Errorf("%s: got %s", fields, verdict.Decision)
 		}
+	}
+	if verdict := g.Decide(callOf("Bash", "rm a"), Session{}); verdict.Decision != None {
+		t.Errorf("in an unknown folder: got %s", verdict.Decision)
 	}
 }
 

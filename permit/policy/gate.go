@@ -111,7 +111,7 @@ func (p *Policy) withGate(call permit.Call, verdict permit.Verdict) (permit.Verd
 		verdict.Caveats = append(verdict.Caveats, would+"which cannot overrule this")
 		return verdict, false
 	}
-	if decision == permit.Ask && (p.Mode == permit.DontAsk || p.session.NeverAsk) {
+	if decision == permit.Ask && (call.Mode == permit.DontAsk || p.session.NeverAsk) {
 		decision = permit.Deny
 	}
 
