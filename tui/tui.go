@@ -1,8 +1,8 @@
 // Package tui puts the screen together, and is all of it that the command line sees.
 //
 // The packages below it are the kit (term, screen, widget, loop, form, workspace) and the views
-// (settings, permissions, addons, sessions, extensions, help). Each package of views has a file
-// of the same name here, which adds its tabs and rows.
+// (settings, permissions, addons, sessions, extensions). Each package of views has a file
+// of the same name here, which adds its tabs and rows. The Help tab is here too.
 package tui
 
 import (
@@ -115,7 +115,7 @@ func newApp(options Options) *app {
 		a.statusTab(),
 		a.usageTab(),
 		a.mcpTab(),
-		a.helpTab(options.Commands),
+		newHelpTab(options.Commands, a.askForHelp),
 	}
 	return a
 }

@@ -50,11 +50,11 @@ type App struct {
 	alerts        string // likewise
 	focus         term.Kind
 
-	work     work
-	timers   []*timer
-	clock    time.Duration
-	quitting bool
-	question *host // the dialog that asks about unsaved changes
+	work          work
+	timers        []*timer
+	clock         time.Duration
+	quitting      bool
+	discardDialog *host // the dialog that asks about unsaved changes
 }
 
 // A tab is a stack of views: the tab's own, then its pages and dialogs.
@@ -100,7 +100,8 @@ func (a *App) current() *tab {
 }
 
 func (a *App) show(t *tab) {
-	a.recent = slices.Insert(slices.DeleteFunc(a.recent, func(other *tab) bool { return other == t }), 0, t)
+	others := slices.DeleteFunc(a.recent, func(other *tab) bool { return other == t })
+	a.recent = slices.Insert(others, 0, t)
 	if len(t.stack) == 0 {
 		a.push(t, t.view)
 	}
@@ -156,7 +157,10 @@ func (a *App) Close() {
 func (a *App) Done() bool { return a.quitting && a.work.essential == 0 }
 
 // Resize gives the screen a new size.
-func (a *App) Resize(width, height int) { a.width, a.height = width, height }
+func (a *App) Resize(width, height int) {
+	a.width = width
+	a.height = height
+}
 
 // Handle acts on one event from the terminal.
 func (a *App) Handle(event term.Event) {
@@ -165,11 +169,12 @@ func (a *App) Handle(event term.Event) {
 		a.focus = event.Kind
 	case a.quitting:
 	case event.Kind == term.PasteTooLong:
-		a.root.Fail(fmt.Errorf("the paste is over the limit of %d MiB; nothing was inserted", term.MaxPaste>>20))
+		const mebibytes = term.MaxPaste >> 20
+		a.root.Fail(fmt.Errorf("the paste is over the limit of %d MiB; nothing was inserted", mebibytes))
 	case a.tooSmall():
 		// Keys must not change what the user cannot see.
 		closes := event.Key == "q" || event.Key == "esc"
-		if event.Key == "ctrl+c" || closes && len(a.drafts()) == 0 {
+		if event.Key == "ctrl+c" || (closes && len(a.drafts()) == 0) {
 			a.interrupt()
 		}
 	default:
@@ -180,23 +185,27 @@ func (a *App) Handle(event term.Event) {
 
 // keys returns the whole table of a tab's top view.
 func (a *App) keys(t *tab) []widget.Binding {
-	return slices.Concat([]widget.Binding{widget.Key("ctrl+c", "", a.interrupt)}, t.top().view.Keys(), a.commonKeys(t))
+	first := []widget.Binding{widget.Key("ctrl+c", "", a.interrupt)}
+	return slices.Concat(first, t.top().view.Keys(), a.commonKeys(t))
 }
 
 // commonKeys returns the keys that work wherever a view leaves them alone.
 func (a *App) commonKeys(t *tab) []widget.Binding {
 	top := t.top()
-	help, leave, q := "close", a.root.Quit, a.root.Quit
+	help := "close"
+	leave := a.root.Quit
+	q := a.root.Quit
 	if len(t.stack) > 1 {
-		help, leave = "back", top.Leave
+		help = "back"
+		leave = top.Leave
 		q = func() { a.Handle(term.Press("esc")) }
 	}
-	free := !top.isDialog()
+	noDialog := !top.isDialog()
 	return []widget.Binding{
-		widget.Key("tab", "next tab", func() { a.cycle(1) }).Quiet().When(free),
-		widget.Key("shift+tab", "previous tab", func() { a.cycle(-1) }).Quiet().When(free),
-		widget.Key("ctrl+p", "palette", a.openPalette).Quiet().When(free),
-		widget.Key("?", "keys", a.openSheet).When(free),
+		widget.Key("tab", "next tab", func() { a.cycle(1) }).Quiet().When(noDialog),
+		widget.Key("shift+tab", "previous tab", func() { a.cycle(-1) }).Quiet().When(noDialog),
+		widget.Key("ctrl+p", "palette", a.openPalette).Quiet().When(noDialog),
+		widget.Key("?", "keys", a.openKeyList).When(noDialog),
 		widget.Key("enter esc", help, leave),
 		widget.Key("q", help, q).Quiet(),
 	}
@@ -209,7 +218,7 @@ func (a *App) cycle(by int) {
 
 // interrupt quits. A second Ctrl+C answers the question that the first raised.
 func (a *App) interrupt() {
-	if a.question == a.current().top() {
+	if a.discardDialog == a.current().top() {
 		a.quitting = true
 		return
 	}
@@ -242,7 +251,7 @@ func (a *App) discard(drafts []*host, then func()) {
 	for i, h := range drafts {
 		titles[i] = h.view.Title()
 	}
-	a.question = a.push(a.current(), &widget.Confirm{
+	a.discardDialog = a.push(a.current(), &widget.Confirm{
 		Heading: "Discard changes?",
 		Body:    []rich.Line{{rich.Plain("Not saved yet: " + strings.Join(titles, ", ") + ".")}},
 		Yes:     "Discard",

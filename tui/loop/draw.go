@@ -9,7 +9,10 @@ import (
 	"ccdial/tui/widget"
 )
 
-const minWidth, minHeight = 30, 12
+const (
+	minWidth  = 30
+	minHeight = 12
+)
 
 func (a *App) tooSmall() bool { return a.width < minWidth || a.height < minHeight }
 
@@ -84,10 +87,14 @@ func drawHeading(r screen.Region, view widget.View) {
 }
 
 func drawDialog(r screen.Region, dialog widget.Dialog) {
-	const sides, ends = 4, 2
+	const (
+		sides = 4 // the columns of the border and its padding
+		ends  = 2 // the rows of the border
+	)
 	width, height := dialog.Size(r.Width - sides)
 	width = max(width, rich.Line{rich.Plain(dialog.Title())}.Width()+2)
-	width, height = min(width+sides, r.Width), min(height+ends, r.Height)
+	width = min(width+sides, r.Width)
+	height = min(height+ends, r.Height)
 	// A dialog that grows as the user types keeps its top where it is.
 	top := min(r.Height/5, r.Height-height)
 	box := r.Sub((r.Width-width)/2, top, width, height)
@@ -125,25 +132,33 @@ func (a *App) drawStatus(r screen.Region) {
 	}
 }
 
-// drawHints draws the hints that fit. The last to go are those that say what
-// Enter and Esc do, and before them the way to all the others.
+// lastHints are the keys whose hints stay longest on a line that is too short, the very last at the end.
+var lastHints = []string{"?", "ctrl+s", "enter", "esc"}
+
+// importance is a hint's place among lastHints, or -1.
+func importance(h widget.Hint) int {
+	return slices.IndexFunc(lastHints, func(key string) bool { return slices.Contains(h.Keys, key) })
+}
+
+// drawHints draws the hints that fit. Of those that matter least, the rightmost goes first.
 func drawHints(r screen.Region, hints []widget.Hint) {
+	const (
+		wideGap   = "   "
+		narrowGap = "  "
+	)
 	hints = slices.DeleteFunc(hints, func(h widget.Hint) bool { return h.Quiet })
-	rank := func(h widget.Hint) int {
-		return slices.IndexFunc([]string{"?", "ctrl+s", "enter", "esc"}, func(key string) bool { return slices.Contains(h.Keys, key) })
-	}
-	for len(hints) > 1 && hintLine(hints, "  ").Width() > r.Width {
+	for len(hints) > 1 && hintLine(hints, narrowGap).Width() > r.Width {
 		least := len(hints) - 1
 		for i, hint := range slices.Backward(hints) {
-			if rank(hint) < rank(hints[least]) {
+			if importance(hint) < importance(hints[least]) {
 				least = i
 			}
 		}
 		hints = slices.Delete(hints, least, least+1)
 	}
-	line := hintLine(hints, "   ")
+	line := hintLine(hints, wideGap)
 	if line.Width() > r.Width {
-		line = hintLine(hints, "  ")
+		line = hintLine(hints, narrowGap)
 	}
 	widget.Draw(r, line)
 }

@@ -25,7 +25,7 @@ type host struct {
 
 func (a *App) newHost(parent context.Context, t *tab, view widget.View) *host {
 	ctx, cancel := context.WithCancel(parent)
-	return &host{a, t, view, ctx, cancel}
+	return &host{app: a, tab: t, view: view, ctx: ctx, cancel: cancel}
 }
 
 func (h *host) closed() bool { return h.ctx.Err() != nil }
@@ -57,7 +57,7 @@ func (h *host) Post(f func()) {
 func (h *host) Spawn(task widget.Task) { h.app.work.spawn(task) }
 
 func (h *host) After(delay time.Duration, f func()) (stop func()) {
-	return h.app.schedule(&timer{h.app.clock + delay, h, f})
+	return h.app.schedule(&timer{due: h.app.clock + delay, host: h, f: f})
 }
 
 func (h *host) Push(view widget.View) {
@@ -161,7 +161,8 @@ func (h *host) SetWindowTitle(title string) {
 }
 
 func (h *host) Focused() (focused, known bool) {
-	return h.app.focus == term.FocusIn, h.app.focus == term.FocusIn || h.app.focus == term.FocusOut
+	focused = h.app.focus == term.FocusIn
+	return focused, focused || h.app.focus == term.FocusOut
 }
 
 func (h *host) Shortcuts() []widget.HintGroup {
@@ -174,5 +175,6 @@ func (h *host) Shortcuts() []widget.HintGroup {
 	if h.tab != nil {
 		groups = append(groups, ownHints(h.tab))
 	}
-	return append(groups, widget.HintGroup{Title: "Everywhere", Hints: commonHints(h.app.commonKeys(h.app.current()))})
+	common := commonHints(h.app.commonKeys(h.app.current()))
+	return append(groups, widget.HintGroup{Title: "Everywhere", Hints: common})
 }

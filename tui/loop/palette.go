@@ -15,36 +15,44 @@ type Command struct {
 	Run func(widget.Host)
 }
 
-// openPalette offers the actions of the view in focus, the tabs, and the
-// caller's commands.
 func (a *App) openPalette() {
+	commands := a.commands()
+	picker := &widget.Picker{
+		Heading:    "Go to",
+		Searchable: true,
+		OnPick:     func(i int) { commands[i].Run(a.root) },
+	}
+	for _, command := range commands {
+		picker.Choices = append(picker.Choices, widget.Choice{Label: command.Title, Detail: command.Detail})
+	}
+	a.root.Push(picker)
+}
+
+// commands lists the actions of the view in focus, the tabs, and the caller's commands.
+func (a *App) commands() []Command {
 	var commands []Command
+	add := func(title, detail string, do func()) {
+		commands = append(commands, Command{Title: title, Detail: detail, Run: func(widget.Host) { do() }})
+	}
 	own := ownHints(a.current())
 	for _, hint := range own.Hints {
 		if hint.Do != nil {
-			run := func(widget.Host) { hint.Do() }
-			commands = append(commands, Command{rich.Capitalize(hint.Help), own.Title + " · " + hint.Label(), run})
+			add(rich.Capitalize(hint.Help), own.Title+" · "+hint.Label(), hint.Do)
 		}
 	}
 	for _, t := range a.tabs {
-		commands = append(commands, Command{t.view.Title(), "Tab", func(widget.Host) { a.show(t) }})
+		add(t.view.Title(), "Tab", func() { a.show(t) })
 	}
 	if a.options.Commands != nil {
 		commands = append(commands, a.options.Commands()...)
 	}
-	commands = append(commands,
-		Command{"Keys", "Everything that works here · ?", func(widget.Host) { a.openSheet() }},
-		Command{"Quit", "Close ccdial · Ctrl+C", widget.Host.Quit})
-
-	choices := make([]widget.Choice, len(commands))
-	for i, command := range commands {
-		choices[i] = widget.Choice{Label: command.Title, Detail: command.Detail}
-	}
-	a.root.Push(&widget.Picker{Heading: "Go to", Choices: choices, Searchable: true, OnPick: func(i int) { commands[i].Run(a.root) }})
+	add("Keys", "Everything that works here · ?", a.openKeyList)
+	add("Quit", "Close ccdial · Ctrl+C", a.root.Quit)
+	return commands
 }
 
-// openSheet lists the keys that work in the view in focus.
-func (a *App) openSheet() {
+// openKeyList lists the keys that work in the view in focus.
+func (a *App) openKeyList() {
 	t := a.current()
 	own := ownHints(t)
 	common := widget.HintGroup{Title: "Everywhere", Hints: commonHints(a.keys(t))[len(own.Hints):]}

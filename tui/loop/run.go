@@ -17,14 +17,17 @@ type Killed struct{ Signal os.Signal }
 func (k Killed) Error() string { return k.Signal.String() }
 
 // Run shows the screen on a terminal. It returns nil when the user closes it,
-// and otherwise [Killed], [tty.ErrUnusable], or an error that describes a
+// and otherwise [Killed], [term.ErrUnusable], or an error that describes a
 // panic. In every case the terminal is restored and saves have finished.
 func Run(in, out *os.File, getenv func(string) string, options Options) (err error) {
 	terminal, err := term.Open(in, out, getenv)
 	if err != nil {
 		return err
 	}
-	l := &loop{terminal: terminal, renderer: screen.Renderer{Depth: rich.Detect(getenv), ASCII: terminal.ASCII()}}
+	l := &loop{
+		terminal: terminal,
+		renderer: screen.Renderer{Depth: rich.Detect(getenv), ASCII: terminal.ASCII()},
+	}
 	defer func() {
 		if value := recover(); value != nil {
 			err = asCrash(value)
@@ -49,8 +52,8 @@ type loop struct {
 	renderer screen.Renderer
 	decoder  term.Decoder
 
-	lastTick time.Time
-	giveUp   <-chan time.Time // when to stop waiting for the rest of a key
+	lastTick   time.Time
+	keyTimeout <-chan time.Time // when to stop waiting for the rest of a key
 }
 
 func (l *loop) run() error {
@@ -81,12 +84,12 @@ func (l *loop) step() error {
 			return Killed{syscall.SIGHUP}
 		}
 		events := l.decoder.Feed(data)
-		l.giveUp = nil
-		if patience := l.decoder.Patience(l.terminal.EscDelay()); patience > 0 {
-			l.giveUp = time.After(patience)
+		l.keyTimeout = nil
+		if timeout := l.decoder.Timeout(l.terminal.EscDelay()); timeout > 0 {
+			l.keyTimeout = time.After(timeout)
 		}
 		return l.handle(events)
-	case <-l.giveUp:
+	case <-l.keyTimeout:
 		// If the loop was slow, the rest of the key may be here by now.
 		if len(l.terminal.Input()) == 0 {
 			return l.handle(l.decoder.Flush())

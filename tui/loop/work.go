@@ -120,7 +120,8 @@ func (a *App) Advance(elapsed time.Duration) {
 	a.clock += elapsed
 	for len(a.timers) > 0 && a.timers[0].due <= a.clock {
 		t := a.timers[0]
-		if a.timers = a.timers[1:]; !t.host.closed() {
+		a.timers = a.timers[1:]
+		if !t.host.closed() {
 			t.f()
 		}
 	}

@@ -17,6 +17,7 @@ type cell struct {
 	part    part
 }
 
+// A part says how much of its cluster a cell shows.
 type part uint8
 
 const (
@@ -44,7 +45,9 @@ func (g *Grid) Reset(width, height int) Region {
 	} else {
 		g.cells = make([]cell, width*height)
 	}
-	g.width, g.height, g.cursor = width, height, cursor{}
+	g.width = width
+	g.height = height
+	g.cursor = cursor{}
 	return Region{grid: g, Width: width, Height: height}
 }
 
@@ -94,9 +97,17 @@ type Region struct {
 
 // Sub returns the part of r with the given corner and size.
 func (r Region) Sub(x, y, width, height int) Region {
-	left, top := min(max(x, 0), r.Width), min(max(y, 0), r.Height)
-	right, bottom := min(max(x+width, left), r.Width), min(max(y+height, top), r.Height)
-	return Region{Width: right - left, Height: bottom - top, grid: r.grid, x: r.x + left, y: r.y + top}
+	left := min(max(x, 0), r.Width)
+	top := min(max(y, 0), r.Height)
+	right := min(max(x+width, left), r.Width)
+	bottom := min(max(y+height, top), r.Height)
+	return Region{
+		Width:  right - left,
+		Height: bottom - top,
+		grid:   r.grid,
+		x:      r.x + left,
+		y:      r.y + top,
+	}
 }
 
 // Row returns one row of r.
@@ -131,14 +142,15 @@ func (r Region) PrintUnmasked(x, y int, s string, look rich.Style) int {
 	if x < 0 || y < 0 || y >= r.Height {
 		return x
 	}
-	for s = text.CutUnmasked(s, r.Width-x); s != ""; {
+	s = text.CutUnmasked(s, r.Width-x)
+	for s != "" {
 		cluster, width := text.Next(s)
 		s = s[len(cluster):]
 		if cluster == " " {
 			cluster = ""
 		}
 		if width == 2 {
-			r.grid.put(r.x+x+1, r.y+y, cell{})
+			r.grid.put(r.x+x+1, r.y+y, cell{}) // or a wide cluster there would take the left half with it
 			r.grid.put(r.x+x, r.y+y, cell{cluster, look, leftHalf})
 			r.grid.put(r.x+x+1, r.y+y, cell{"", look, rightHalf})
 		} else {

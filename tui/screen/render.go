@@ -26,8 +26,8 @@ type Renderer struct {
 	shown Grid
 	valid bool
 	out   []byte
-	pen   rich.Style
-	x, y  int // where the terminal's cursor is; y is -1 if that is unknown
+	style rich.Style // that the terminal is drawing in
+	x, y  int        // where the terminal's cursor is; y is -1 if that is unknown
 }
 
 // Invalidate makes the next frame repaint everything.
@@ -40,12 +40,13 @@ func (r *Renderer) Frame(g *Grid) []byte {
 	if !r.valid || g.width != r.shown.width || g.height != r.shown.height {
 		r.shown.Reset(g.width, g.height)
 		r.out = append(r.out, rich.Reset+hideCursor+eraseScreen...)
-		r.valid, r.y = true, -1
+		r.valid = true
+		r.y = -1
 	}
 	for y := range g.height {
 		r.drawRow(y, r.shown.row(y), g.row(y))
 	}
-	r.setPen(rich.Style{})
+	r.setStyle(rich.Style{})
 	r.placeCursor(g.cursor)
 	copy(r.shown.cells, g.cells)
 
@@ -67,7 +68,7 @@ func (r *Renderer) drawRow(y int, old, row []cell) {
 		}
 		r.reach(x, y, row)
 		if x >= end {
-			r.setPen(rich.Style{})
+			r.setStyle(rich.Style{})
 			r.out = append(r.out, eraseLine...)
 			return
 		}
@@ -79,7 +80,7 @@ func (r *Renderer) drawRow(y int, old, row []cell) {
 func (r *Renderer) reach(x, y int, row []cell) {
 	const maxRetyped = 4
 	if y == r.y && x-r.x <= maxRetyped {
-		for r.x < x && len(row[r.x].cluster) <= 1 && row[r.x].part == whole && row[r.x].style.At(r.Depth) == r.pen {
+		for r.x < x && r.canRetype(row[r.x]) {
 			r.out = row[r.x].appendText(r.out)
 			r.x++
 		}
@@ -87,15 +88,22 @@ func (r *Renderer) reach(x, y int, row []cell) {
 	r.move(x, y)
 }
 
+// canRetype reports whether writing a cell again takes one byte, and no change of style.
+func (r *Renderer) canRetype(c cell) bool {
+	return len(c.cluster) <= 1 && c.part == whole && c.style.At(r.Depth) == r.style
+}
+
 func (r *Renderer) drawCell(c cell) {
-	r.setPen(c.style.At(r.Depth))
-	x, y, width := r.x, r.y, 1
+	r.setStyle(c.style.At(r.Depth))
+	x := r.x
+	y := r.y
+	width := 1
 	if c.part == leftHalf {
 		width = 2
 	}
 	switch {
 	case r.ASCII && len(c.cluster) > 1:
-		r.out = append(r.out, strings.Repeat(standIn(c.cluster), width)...)
+		r.out = append(r.out, strings.Repeat(asciiFor(c.cluster), width)...)
 		r.x += width
 	case width == 1 && utf8.RuneCountInString(c.cluster) <= 1:
 		r.out = c.appendText(r.out)
@@ -121,15 +129,18 @@ func (r *Renderer) move(x, y int) {
 	r.out = append(r.out, "\x1b["...)
 	r.out = append(strconv.AppendInt(r.out, int64(y+1), 10), ';')
 	r.out = append(strconv.AppendInt(r.out, int64(x+1), 10), 'H')
-	r.x, r.y = x, y
+	r.x = x
+	r.y = y
 }
 
-func (r *Renderer) setPen(look rich.Style) {
-	r.out, r.pen = look.AppendSGR(r.out, r.pen), look
+func (r *Renderer) setStyle(look rich.Style) {
+	r.out = look.AppendSGR(r.out, r.style)
+	r.style = look
 }
 
 func (r *Renderer) placeCursor(c cursor) {
-	switch was := r.shown.cursor; {
+	was := r.shown.cursor
+	switch {
 	case c.visible && !was.visible:
 		r.move(c.x, c.y)
 		r.out = append(r.out, showCursor...)
@@ -141,8 +152,8 @@ func (r *Renderer) placeCursor(c cursor) {
 	r.shown.cursor = c
 }
 
-// standIn returns the ASCII character that is most like cluster.
-func standIn(cluster string) string {
+// asciiFor returns the ASCII character that is most like cluster.
+func asciiFor(cluster string) string {
 	switch cluster {
 	case "─", "–", "—", "−", "·":
 		return "-"

@@ -15,13 +15,23 @@ var Themes = []Theme{
 	{Name: "terminal", Description: "the terminal's own colours"},
 	{
 		Name: "dark", Description: "soft colours for a dark background",
-		accent: rich.RGB | 0x7AB8F5, good: rich.RGB | 0x8FD694, warn: rich.RGB | 0xF0C674, bad: rich.RGB | 0xF28B82,
+		accent: rich.RGB | 0x7AB8F5,
+		good:   rich.RGB | 0x8FD694,
+		warn:   rich.RGB | 0xF0C674,
+		bad:    rich.RGB | 0xF28B82,
 	},
 	{
 		Name: "light", Description: "deep colours for a light background",
-		accent: rich.RGB | 0x0A58B0, good: rich.RGB | 0x1B7434, warn: rich.RGB | 0x8F5B00, bad: rich.RGB | 0xBE1F2D,
+		accent: rich.RGB | 0x0A58B0,
+		good:   rich.RGB | 0x1B7434,
+		warn:   rich.RGB | 0x8F5B00,
+		bad:    rich.RGB | 0xBE1F2D,
 	},
-	{Name: "contrast", Description: "nothing dimmed, and blue in place of green", good: rich.Blue, undimmed: true},
+	{
+		Name: "contrast", Description: "nothing dimmed, and blue in place of green",
+		good:     rich.Blue,
+		undimmed: true,
+	},
 	{Name: "mono", Description: "no colour", colorless: true},
 }
 

@@ -47,12 +47,12 @@ const (
 type state uint8
 
 const (
-	ground state = iota
+	idle state = iota
 	inRune
 	inAltRune
 	afterEsc
-	inCSI
-	inSS3
+	inCSI     // after ESC [
+	inSS3     // after ESC O
 	inString  // OSC, DCS or APC, up to BEL or ST
 	stringEsc // an ESC inside such a string
 	inLinuxFunctionKey
@@ -64,11 +64,11 @@ const (
 // The zero value is ready.
 //
 // It has no clock, so bytes give the same events however they are split. Its caller
-// waits for [Decoder.Patience] and then calls [Decoder.Flush].
+// waits for [Decoder.Timeout] and then calls [Decoder.Flush].
 type Decoder struct {
 	state    state
-	held     []byte
-	overflow bool // held lost bytes to a limit
+	pending  []byte // of the sequence or paste that is being read
+	overflow bool   // pending has lost bytes to a limit
 	events   []Event
 }
 
@@ -81,12 +81,12 @@ func (d *Decoder) Feed(data []byte) []Event {
 	return d.events
 }
 
-// Patience returns how long to wait for more bytes before calling Flush, or 0
+// Timeout returns how long to wait for more bytes before calling Flush, or 0
 // to wait for ever. A lone ESC is worth the given delay; the middle of a
 // sequence is worth more, as it can only be a slow link.
-func (d *Decoder) Patience(escDelay time.Duration) time.Duration {
+func (d *Decoder) Timeout(escDelay time.Duration) time.Duration {
 	switch d.state {
-	case ground, inPaste:
+	case idle, inPaste:
 		return 0
 	case afterEsc:
 		return escDelay
@@ -102,24 +102,26 @@ func (d *Decoder) Flush() []Event {
 		d.press("esc", 0)
 	}
 	if d.state != inPaste {
-		d.enter(ground)
+		d.enter(idle)
 	}
 	return d.events
 }
 
 func (d *Decoder) enter(s state) {
-	d.state, d.held, d.overflow = s, d.held[:0], false
+	d.state = s
+	d.pending = d.pending[:0]
+	d.overflow = false
 }
 
 // restart abandons the current sequence and reads b as the start of the next.
 func (d *Decoder) restart(b byte) {
-	d.enter(ground)
+	d.enter(idle)
 	d.step(b)
 }
 
 func (d *Decoder) step(b byte) {
 	switch d.state {
-	case ground:
+	case idle:
 		d.start(b, 0)
 	case inRune, inAltRune:
 		d.continueRune(b)
@@ -128,22 +130,24 @@ func (d *Decoder) step(b byte) {
 	case inCSI, inSS3:
 		d.continueSequence(b)
 	case inString:
-		if b == esc {
+		switch b {
+		case esc:
 			d.enter(stringEsc)
-		} else if b == bell {
-			d.enter(ground)
+		case bell:
+			d.enter(idle)
 		}
 	case stringEsc:
 		if b == '\\' {
-			d.enter(ground)
+			d.enter(idle)
 		} else {
 			d.continueEsc(b)
 		}
 	case inLinuxFunctionKey:
-		d.enter(ground)
+		d.enter(idle)
 	case inOldMouse:
-		if d.held = append(d.held, b); len(d.held) == mouseLength {
-			d.enter(ground)
+		d.pending = append(d.pending, b)
+		if len(d.pending) == mouseLength {
+			d.enter(idle)
 		}
 	case inPaste:
 		d.continuePaste(b)
@@ -155,7 +159,7 @@ func (d *Decoder) start(b byte, mods modifiers) {
 	case b == esc:
 		d.enter(afterEsc)
 	case b < utf8.RuneSelf:
-		d.enter(ground)
+		d.enter(idle)
 		d.pressByte(b, mods)
 	default:
 		d.enter(inRune)
@@ -167,21 +171,22 @@ func (d *Decoder) start(b byte, mods modifiers) {
 }
 
 func (d *Decoder) continueRune(b byte) {
-	if len(d.held) > 0 && utf8.RuneStart(b) {
+	if len(d.pending) > 0 && utf8.RuneStart(b) {
 		d.restart(b)
 		return
 	}
-	if d.held = append(d.held, b); !utf8.FullRune(d.held) {
+	d.pending = append(d.pending, b)
+	if !utf8.FullRune(d.pending) {
 		return
 	}
-	if r, size := utf8.DecodeRune(d.held); size > 1 {
+	if r, size := utf8.DecodeRune(d.pending); size > 1 {
 		if d.state == inAltRune {
 			d.pressRune(r, alt)
 		} else {
 			d.pressRune(r, 0)
 		}
 	}
-	d.enter(ground)
+	d.enter(idle)
 }
 
 func (d *Decoder) continueEsc(b byte) {
@@ -197,7 +202,7 @@ func (d *Decoder) continueEsc(b byte) {
 		d.enter(inString)
 	case '\t': // the Linux console
 		d.press("tab", shift)
-		d.enter(ground)
+		d.enter(idle)
 	default:
 		d.start(b, alt)
 	}
@@ -207,9 +212,11 @@ func (d *Decoder) continueSequence(b byte) {
 	switch {
 	case b < ' ' || b > '~':
 		d.restart(b)
-	case b >= '@', b == '$' && len(d.held) == 1: // rxvt ends a shifted key with $
-		params, wasCSI, overflow := string(d.held), d.state == inCSI, d.overflow
-		d.enter(ground)
+	case b >= '@', b == '$' && len(d.pending) == 1: // rxvt ends a shifted key with $
+		params := string(d.pending)
+		wasCSI := d.state == inCSI
+		overflow := d.overflow
+		d.enter(idle)
 		if overflow {
 			return
 		}
@@ -218,21 +225,21 @@ func (d *Decoder) continueSequence(b byte) {
 		} else {
 			d.finishSS3(params, b)
 		}
-	case len(d.held) < maxParams:
-		d.held = append(d.held, b)
+	case len(d.pending) < maxParams:
+		d.pending = append(d.pending, b)
 	default:
 		d.overflow = true
 	}
 }
 
 func (d *Decoder) continuePaste(b byte) {
-	if len(d.held) == MaxPaste+len(pasteEnd) {
+	if len(d.pending) == MaxPaste+len(pasteEnd) {
 		// Keep only enough to recognise the end.
-		d.held = append(d.held[:0], d.held[MaxPaste:]...)
+		d.pending = append(d.pending[:0], d.pending[MaxPaste:]...)
 		d.overflow = true
 	}
-	d.held = append(d.held, b)
-	pasted, done := bytes.CutSuffix(d.held, []byte(pasteEnd))
+	d.pending = append(d.pending, b)
+	pasted, done := bytes.CutSuffix(d.pending, []byte(pasteEnd))
 	if !done {
 		return
 	}
@@ -242,6 +249,6 @@ func (d *Decoder) continuePaste(b byte) {
 		text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(pasted))
 		d.events = append(d.events, Event{Kind: Paste, Text: strings.ToValidUTF8(text, "\uFFFD")})
 	}
-	d.held = nil
-	d.enter(ground)
+	d.pending = nil
+	d.enter(idle)
 }

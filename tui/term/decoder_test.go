@@ -63,7 +63,7 @@ func TestTimer(t *testing.T) {
 	} {
 		var d Decoder
 		d.Feed([]byte(c.sent))
-		if wait, flushed := d.Patience(delay), summary(d.Flush()); wait != c.wait || flushed != c.flushed {
+		if wait, flushed := d.Timeout(delay), summary(d.Flush()); wait != c.wait || flushed != c.flushed {
 			t.Errorf("after %q: waits %v and gives %q", c.sent, wait, flushed)
 		}
 	}

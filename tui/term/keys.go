@@ -28,10 +28,14 @@ const (
 	keypadChars = "0123456789./*-+\r=,"
 )
 
-var keypadMoves = [...]string{"left", "right", "up", "down", "pgup", "pgdown", "home", "end", "insert", "delete"}
+var keypadMoves = [...]string{
+	"left", "right", "up", "down", "pgup", "pgdown", "home", "end", "insert", "delete",
+}
 
 // tildeKeys holds the keys that are sent as CSI n ~.
-var tildeKeys = [...]string{1: "home", 2: "insert", 3: "delete", 4: "end", 5: "pgup", 6: "pgdown", 7: "home", 8: "end"}
+var tildeKeys = [...]string{
+	1: "home", 2: "insert", 3: "delete", 4: "end", 5: "pgup", 6: "pgdown", 7: "home", 8: "end",
+}
 
 // Press returns the event of the key with the given name.
 func Press(key string) Event {
@@ -135,7 +139,8 @@ func (d *Decoder) finishCSI(params string, final byte) {
 }
 
 func (d *Decoder) finishKey(params [3]int, final byte) {
-	code, mods := params[0], modifiersOf(params[1])
+	code := params[0]
+	mods := modifiersOf(params[1])
 	tildeKey := ""
 	if code < len(tildeKeys) {
 		tildeKey = tildeKeys[code]
@@ -144,7 +149,7 @@ func (d *Decoder) finishKey(params [3]int, final byte) {
 	case 'u':
 		d.pressCode(code, mods)
 	case '~':
-		if code == 27 {
+		if code == 27 { // modifyOtherKeys: CSI 27 ; modifiers ; code ~
 			d.pressCode(params[2], mods)
 		} else {
 			d.press(tildeKey, mods)
@@ -168,7 +173,8 @@ func (d *Decoder) finishKey(params [3]int, final byte) {
 
 func (d *Decoder) finishSS3(params string, final byte) {
 	numbers, ok := parseParams(params)
-	switch mods := modifiersOf(max(numbers[0], numbers[1])); {
+	mods := modifiersOf(max(numbers[0], numbers[1]))
+	switch {
 	case !ok:
 	case final == 'M':
 		d.press("enter", mods)
@@ -180,11 +186,16 @@ func (d *Decoder) finishSS3(params string, final byte) {
 }
 
 func (d *Decoder) turnWheel(params string) {
-	const held = 4 | 8 | 16 // Shift, Alt and Ctrl
-	switch numbers, _ := parseParams(params); numbers[0] &^ held {
-	case 64:
+	const (
+		modifierBits = 4 | 8 | 16 // Shift, Alt and Ctrl
+		wheelUp      = 64
+		wheelDown    = 65
+	)
+	numbers, _ := parseParams(params)
+	switch numbers[0] &^ modifierBits {
+	case wheelUp:
 		d.press("up", 0)
-	case 65:
+	case wheelDown:
 		d.press("down", 0)
 	}
 }

@@ -25,8 +25,8 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the golden screens")
 
-// patience is how long a test may wait before it is taken to hang.
-const patience = time.Minute
+// maxWait is how long a test may wait before it is taken to hang.
+const maxWait = time.Minute
 
 // A Screen is a running screen. Its App handles events without waiting, for a
 // test of what shows while work is under way.
@@ -53,7 +53,10 @@ func Show(t testing.TB, width, height int, view widget.View) *Screen {
 // ShowPage starts a screen with a page or dialog over an empty tab.
 func ShowPage(t testing.TB, width, height int, view widget.View) *Screen {
 	t.Helper()
-	return Open(t, width, height, loop.Options{Tabs: []widget.View{Blank{}}, Start: func(host widget.Host) { host.Push(view) }})
+	return Open(t, width, height, loop.Options{
+		Tabs:  []widget.View{Blank{}},
+		Start: func(host widget.Host) { host.Push(view) },
+	})
 }
 
 // Blank is a tab with nothing on it.
@@ -64,7 +67,7 @@ func (Blank) Start(widget.Host)      {}
 func (Blank) Keys() []widget.Binding { return nil }
 func (Blank) Draw(screen.Region)     {}
 
-// Press presses keys, named as in [input.Event].
+// Press presses keys, named as in [term.Event].
 func (s *Screen) Press(keys ...string) {
 	s.t.Helper()
 	for _, key := range keys {
@@ -121,9 +124,11 @@ func (s *Screen) WaitFor(text string) {
 
 func (s *Screen) await(what string, done func() bool) {
 	s.t.Helper()
-	for deadline := time.After(patience); !done(); s.App.RunPosted() {
+	deadline := time.After(maxWait)
+	for !done() {
 		select {
 		case <-s.App.Wake():
+			s.App.RunPosted()
 		case <-deadline:
 			s.t.Fatalf("the screen waited in vain for %s:\n%s", what, s)
 		}
@@ -156,7 +161,8 @@ func (s *Screen) WantNot(texts ...string) {
 // Golden compares the screen with testdata/NAME.golden.
 func (s *Screen) Golden(name string) {
 	s.t.Helper()
-	path, got := filepath.Join("testdata", name+".golden"), s.String()
+	path := filepath.Join("testdata", name+".golden")
+	got := s.String()
 	if *update {
 		if err := os.MkdirAll("testdata", 0o755); err != nil {
 			s.t.Fatal(err)
@@ -170,6 +176,7 @@ func (s *Screen) Golden(name string) {
 		s.t.Fatalf("%v; run go test -update", err)
 	}
 	if got != string(want) {
-		s.t.Errorf("the screen differs from %s; if it should, run go test -update\ngot:\n%swant:\n%s", path, got, want)
+		s.t.Errorf("the screen differs from %s; if it should, run go test -update\ngot:\n%swant:\n%s",
+			path, got, want)
 	}
 }

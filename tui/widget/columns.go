@@ -10,14 +10,14 @@ import (
 // width given for it, and the last one the rest. A column of no width is
 // skipped, and one that is left with too little room to read is dropped.
 func Columns(r screen.Region, widths []int, cells ...rich.Span) {
-	const legible = 7
+	const minWidth = 7
 	x := 0
 	for i, cell := range cells {
 		width := r.Width - x
 		if i < len(widths) {
 			width = min(width, widths[i])
 		}
-		if i > 0 && r.Width-x < min(legible, text.Width(cell.Text)) {
+		if i > 0 && r.Width-x < min(minWidth, text.Width(cell.Text)) {
 			return
 		}
 		if width > 0 {

@@ -2,10 +2,9 @@ package widget
 
 import (
 	"strings"
+	"unicode/utf8"
 
-	"ccdial/internal/rich"
 	"ccdial/internal/text"
-	"ccdial/tui/screen"
 )
 
 // A Field is text being typed. The zero Field is an empty line.
@@ -21,7 +20,7 @@ type Field struct {
 	cursor int // all offsets are in bytes
 	top    int // of the first row or column on screen
 
-	checked bool
+	checked bool // err is of the text as it is now
 	err     error
 }
 
@@ -29,21 +28,26 @@ type Field struct {
 func (f *Field) Text() string { return f.text }
 
 // SetText replaces the text and puts the cursor at its end.
-func (f *Field) SetText(s string) { f.text, f.cursor, f.top, f.checked = s, len(s), 0, false }
+func (f *Field) SetText(s string) {
+	f.text = s
+	f.cursor = len(s)
+	f.top = 0
+	f.checked = false
+}
 
 // SetCursor puts the cursor at the character that holds a byte offset.
 func (f *Field) SetCursor(offset int) {
-	if f.cursor = max(offset, 0); offset >= len(f.text) {
-		f.cursor = len(f.text)
-	} else {
-		f.cursor = f.before(f.cursor + 1)
+	f.cursor = len(f.text)
+	if offset < len(f.text) {
+		f.cursor = f.before(max(offset, 0) + 1)
 	}
 }
 
 // Err returns what Validate says of the text as it is now.
 func (f *Field) Err() error {
 	if !f.checked && f.Validate != nil {
-		f.checked, f.err = true, f.Validate(f.text)
+		f.checked = true
+		f.err = f.Validate(f.text)
 	}
 	return f.err
 }
@@ -51,8 +55,12 @@ func (f *Field) Err() error {
 // Keys binds typing, pasting and the usual editing keys. Put any of these keys
 // that should mean something else before them.
 func (f *Field) Keys() []Binding {
-	moveTo := func(offset func(int) int) func() { return func() { f.cursor = offset(f.cursor) } }
-	eraseTo := func(offset func(int) int) func() { return func() { f.replace(f.cursor, offset(f.cursor), "") } }
+	moveTo := func(offset func(int) int) func() {
+		return func() { f.cursor = offset(f.cursor) }
+	}
+	eraseTo := func(offset func(int) int) func() {
+		return func() { f.replace(f.cursor, offset(f.cursor), "") }
+	}
 	manyLines := f.Multiline && strings.Contains(f.text, "\n")
 	const page = 10
 	return []Binding{
@@ -89,12 +97,16 @@ func (f *Field) insert(s string) {
 	f.replace(f.cursor, f.cursor, s)
 }
 
-func (f *Field) replace(from, to int, s string) {
-	from, to = min(from, to), max(from, to)
+// replace puts s between two offsets, which may come in either order.
+func (f *Field) replace(a, b int, s string) {
+	from := min(a, b)
+	to := max(a, b)
 	if from == to && s == "" {
 		return
 	}
-	f.text, f.cursor, f.checked = f.text[:from]+s+f.text[to:], from+len(s), false
+	f.text = f.text[:from] + s + f.text[to:]
+	f.cursor = from + len(s)
+	f.checked = false
 	if f.OnChange != nil {
 		f.OnChange()
 	}
@@ -108,7 +120,7 @@ func (f *Field) after(offset int) int {
 // before returns the start of the cluster that holds the byte before offset.
 func (f *Field) before(offset int) int {
 	start := max(offset-1, 0)
-	for start > 0 && f.text[start] >= 0x80 {
+	for start > 0 && f.text[start] >= utf8.RuneSelf {
 		start-- // an ASCII byte always starts a cluster
 	}
 	for start < offset && f.after(start) < offset {
@@ -155,103 +167,4 @@ func (f *Field) moveLines(by int) {
 		start = f.lineEnd(start) + 1
 	}
 	f.cursor = f.fit(start, f.lineEnd(start), column)
-}
-
-// shown returns a part of the text as it is drawn.
-func (f *Field) shown(from, to int) string {
-	if !f.Masked {
-		return text.Sanitize(f.text[from:to])
-	}
-	var dots strings.Builder
-	for ; from < to; from = f.after(from) {
-		dots.WriteString("•")
-	}
-	return dots.String()
-}
-
-// fit returns how far the text between two offsets goes in width columns.
-func (f *Field) fit(from, to, width int) int {
-	for from < to {
-		next := f.after(from)
-		if width -= text.Width(f.shown(from, next)); width < 0 {
-			break
-		}
-		from = next
-	}
-	return from
-}
-
-// rowEnd returns where the wrapped row that starts at offset ends.
-func (f *Field) rowEnd(offset, lineEnd, width int) int {
-	return min(max(f.fit(offset, lineEnd, width), f.after(offset)), lineEnd)
-}
-
-// rowsUpTo returns where the wrapped rows start, up to the one that holds
-// offset. It goes back at least count rows, if there are that many.
-func (f *Field) rowsUpTo(offset, count, width int) []int {
-	var starts []int
-	for ; offset >= 0 && len(starts) < count; offset = starts[0] - 1 {
-		line, end := []int{f.lineStart(offset)}, f.lineEnd(offset)
-		for next := f.rowEnd(line[0], end, width); next < end && next <= offset; next = f.rowEnd(next, end, width) {
-			line = append(line, next)
-		}
-		starts = append(line, starts...)
-	}
-	return starts
-}
-
-// Height returns the rows that the text fills at a width, up to a limit.
-func (f *Field) Height(width, limit int) int {
-	return min(len(f.rowsUpTo(len(f.text), limit, width-1)), limit)
-}
-
-// Draw draws the text around the cursor: wrapped, or if r has one row, scrolled
-// sideways.
-func (f *Field) Draw(r screen.Region) {
-	width := r.Width - 1 // the cursor may follow a full row
-	if f.text == "" {
-		r.Print(0, 0, f.Placeholder, rich.MutedStyle)
-	}
-	if r.Height > 1 {
-		f.scrollDown(width, r.Height)
-	} else {
-		f.scrollRight(width)
-	}
-
-	start, lineEnd := f.top, f.lineEnd(f.top)
-	for y := range r.Height {
-		end := f.rowEnd(start, lineEnd, width)
-		r.PrintUnmasked(0, y, f.shown(start, end), rich.PlainStyle)
-		if start <= f.cursor && f.cursor <= end && !f.Blurred {
-			r.ShowCursor(text.Width(f.shown(start, f.cursor)), y)
-		}
-		if end == len(f.text) {
-			return
-		}
-		if start = end; end == lineEnd {
-			start, lineEnd = end+1, f.lineEnd(end+1)
-		}
-	}
-	r.PrintRight(r.Height-1, text.Ellipsis, rich.MutedStyle)
-}
-
-func (f *Field) scrollDown(width, height int) {
-	starts := f.rowsUpTo(f.cursor, height, width)
-	starts = starts[max(len(starts)-height, 0):]
-	for len(starts) > 1 && starts[1] <= f.top && f.cursor < len(f.text) {
-		starts = starts[1:]
-	}
-	f.top = starts[0]
-}
-
-func (f *Field) scrollRight(width int) {
-	first, lineStart := f.cursor, f.lineStart(f.cursor)
-	for first > lineStart && (first > f.top || f.cursor == len(f.text)) {
-		previous := f.before(first)
-		if width -= text.Width(f.shown(previous, first)); width < 0 {
-			break
-		}
-		first = previous
-	}
-	f.top = first
 }

@@ -18,7 +18,7 @@ type Binding struct {
 }
 
 // Key binds one or more keys, separated by spaces and named as in
-// [input.Event], to an action. Help is a word or two in lower case; without it
+// [term.Event], to an action. Help is a word or two in lower case; without it
 // the binding is not listed. Neighbours with the same help are listed as one,
 // as in "←/→ change". A nil action makes the keys do nothing.
 func Key(keys, help string, do func()) Binding {
@@ -63,7 +63,8 @@ func find(table []Binding, event term.Event) int {
 
 // Dispatch runs the binding that takes event, and reports whether there is one.
 func Dispatch(table []Binding, event term.Event) bool {
-	switch i := find(table, event); {
+	i := find(table, event)
+	switch {
 	case i < 0:
 		return false
 	case table[i].typed != nil:
@@ -98,11 +99,15 @@ func Hints(table []Binding) []Hint {
 		if b.help == "" || len(keys) == 0 {
 			continue
 		}
-		if last := len(hints) - 1; last >= 0 && hints[last].Help == b.help && hints[last].Quiet == b.quiet {
-			hints[last].Keys, hints[last].Do = append(hints[last].Keys, keys...), nil
-			continue
+		if len(hints) > 0 {
+			last := &hints[len(hints)-1]
+			if last.Help == b.help && last.Quiet == b.quiet {
+				last.Keys = append(last.Keys, keys...)
+				last.Do = nil
+				continue
+			}
 		}
-		hints = append(hints, Hint{keys, b.help, b.quiet, b.do})
+		hints = append(hints, Hint{Keys: keys, Help: b.help, Quiet: b.quiet, Do: b.do})
 	}
 	return hints
 }

@@ -35,12 +35,13 @@ func (l *List) Index() int { return l.index }
 // Select selects row i, or the nearest that can be.
 func (l *List) Select(i int) { l.seek(i, 1) }
 
+// seek selects the first row that is no heading, looking in one direction and then in the other.
 func (l *List) seek(from, direction int) {
 	from = max(min(from, l.length-1), 0)
 	l.index = from
 	for _, step := range [2]int{direction, -direction} {
 		for i := from; 0 <= i && i < l.length; i += step {
-			if l.Heading == nil || !l.Heading(i) {
+			if !l.isHeading(i) {
 				l.index = i
 				return
 			}
@@ -48,8 +49,12 @@ func (l *List) seek(from, direction int) {
 	}
 }
 
+func (l *List) isHeading(i int) bool { return l.Heading != nil && l.Heading(i) }
+
 // Counter returns the position, as in "7/48".
-func (l *List) Counter() string { return fmt.Sprintf("%d/%d", min(l.index+1, l.length), l.length) }
+func (l *List) Counter() string {
+	return fmt.Sprintf("%d/%d", min(l.index+1, l.length), l.length)
+}
 
 // Keys binds Up, Down, Page Up, Page Down, Home and End, off the hint line.
 func (l *List) Keys() []Binding {
@@ -84,14 +89,11 @@ func (l *List) Draw(r screen.Region, drawRow func(i int, row screen.Region)) {
 		Paragraphs(r.Inset(2, 0), rich.Line{rich.Muted(l.Empty)})
 		return
 	}
-	l.height = r.Height
-	margin := min((r.Height-1)/2, 1)
-	l.top = max(min(l.top, l.index-margin), l.index+margin-r.Height+1)
-	l.top = max(min(l.top, l.length-r.Height), 0)
-
+	l.scroll(r.Height)
 	for y := range min(r.Height, l.length-l.top) {
-		i, row := l.top+y, r.Row(y).Inset(2, 0)
-		if l.Heading != nil && l.Heading(i) {
+		i := l.top + y
+		row := r.Row(y).Inset(2, 0)
+		if l.isHeading(i) {
 			row = r.Sub(0, y, r.Width-2, 1)
 		}
 		drawRow(i, row)
@@ -105,11 +107,20 @@ func (l *List) Draw(r screen.Region, drawRow func(i int, row screen.Region)) {
 	drawMore(r, l.top > 0, l.top+r.Height < l.length)
 }
 
+// scroll keeps the selection in view, with a row to spare on either side where there is room.
+func (l *List) scroll(height int) {
+	l.height = height
+	margin := min((height-1)/2, 1)
+	l.top = min(l.top, l.index-margin)
+	l.top = max(l.top, l.index+margin-height+1)
+	l.top = max(min(l.top, l.length-height), 0)
+}
+
 func highlight(s rich.Style) rich.Style {
 	if s == rich.PlainStyle {
 		return rich.SelectedStyle
 	}
-	s.Attr = s.Attr&^rich.Dim | rich.Bold
+	s.Attr = (s.Attr &^ rich.Dim) | rich.Bold
 	return s
 }
 

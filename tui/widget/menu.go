@@ -15,7 +15,8 @@ func Menu(host Host, heading string, actions []Action) []Binding {
 	picker := &Picker{Heading: heading, OnPick: func(i int) { actions[i].Do() }}
 	keys := []Binding{Key("enter", "actions", func() { host.Push(picker) })}
 	for _, action := range actions {
-		picker.Choices = append(picker.Choices, Choice{Label: rich.Capitalize(action.Label), Detail: keyLabel(action.Key)})
+		choice := Choice{Label: rich.Capitalize(action.Label), Detail: keyLabel(action.Key)}
+		picker.Choices = append(picker.Choices, choice)
 		key := Key(action.Key, action.Label, action.Do)
 		if action.Quiet {
 			key = key.Quiet()

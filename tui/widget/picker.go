@@ -34,15 +34,15 @@ type Picker struct {
 	fullWidth  int
 }
 
-// shortPicker is the most choices that go without a search field.
-const shortPicker = 9
+// maxUnsearched is the most choices that go without a search field.
+const maxUnsearched = 9
 
 func (p *Picker) Title() string { return p.Heading }
 
 func (p *Picker) Start(host Host) {
 	p.host = host
 	p.list.Empty = "Nothing matches."
-	p.search.Active = p.Searchable || len(p.Choices) > shortPicker
+	p.search.Active = p.Searchable || len(p.Choices) > maxUnsearched
 	p.search.OnChange = p.filter
 	p.filter()
 	for i, choice := range p.Choices {
@@ -88,7 +88,8 @@ func (p *Picker) Keys() []Binding {
 	if p.Steps {
 		leave = "back"
 	}
-	return slices.Concat(p.list.Keys(), more, []Binding{Key("enter", "choose", p.pick), Key("esc", leave, p.cancel)})
+	keys := slices.Concat(p.list.Keys(), more)
+	return append(keys, Key("enter", "choose", p.pick), Key("esc", leave, p.cancel))
 }
 
 func (p *Picker) pick() {
@@ -106,7 +107,10 @@ func (p *Picker) cancel() {
 }
 
 func (p *Picker) Size(maxWidth int) (width, height int) {
-	const maxRows, maxColumns = 14, 90
+	const (
+		maxRows    = 14
+		maxColumns = 90
+	)
 	height = max(min(len(p.Choices), maxRows), 1)
 	if p.search.Active {
 		height += 2

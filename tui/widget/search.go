@@ -19,7 +19,8 @@ type Search struct {
 // Matches reports whether each typed word is in one of texts, in any case.
 func (s *Search) Matches(texts ...string) bool {
 	if s.query != s.text {
-		s.query, s.words = s.text, strings.Fields(strings.ToLower(s.text))
+		s.query = s.text
+		s.words = strings.Fields(strings.ToLower(s.text))
 	}
 	if len(s.words) == 0 {
 		return true
@@ -57,6 +58,7 @@ func (s *Search) Draw(r screen.Region, counter string) {
 		s.Placeholder = "search"
 	}
 	s.Blurred = !s.Active
-	start, end := r.Print(0, 0, "/ ", look), r.PrintRight(0, counter, rich.MutedStyle)
+	start := r.Print(0, 0, "/ ", look)
+	end := r.PrintRight(0, counter, rich.MutedStyle)
 	s.Field.Draw(r.Sub(start, 0, end-start-1, 1))
 }

@@ -7,47 +7,31 @@
 // locks, and must never block. Slow work goes through [Go], [Save] and [Watch].
 //
 //	type fruits struct {
-//		host  widget.Host
-//		names []string
-//		list  widget.List
+//		widget.Browser[string]
 //	}
 //
 //	func (f *fruits) Title() string { return "Fruits" }
 //
 //	func (f *fruits) Start(host widget.Host) {
-//		f.host = host
-//		f.load()
-//	}
-//
-//	func (f *fruits) load() {
-//		widget.Go(f.host, readFruits, func(names []string, err error) {
-//			if err != nil {
-//				f.host.Fail(err)
-//			}
-//			f.names = names
-//			f.list.SetLen(len(names))
-//		})
+//		f.Waiting = "Picking…"
+//		f.Empty = rich.Line{rich.Muted("No fruit today.")}
+//		f.Row = func(name *string, row screen.Region) {
+//			row.Print(0, 0, *name, rich.PlainStyle)
+//		}
+//		f.Details = describeFruit
+//		f.Load(host, readFruits)
 //	}
 //
 //	func (f *fruits) Keys() []widget.Binding {
-//		return append(f.list.Keys(),
-//			widget.Key("r", "refresh", f.load),
-//			widget.Key("enter", "eat", f.eat).When(len(f.names) > 0))
-//	}
-//
-//	func (f *fruits) Draw(r screen.Region) {
-//		list, details := widget.Split(r, 4)
-//		f.list.Draw(list, func(i int, row screen.Region) {
-//			row.Print(0, 0, f.names[i], theme.Plain)
-//		})
-//		widget.Paragraphs(details, widget.Line{widget.Muted("Picked today.")})
+//		eat := widget.Key("enter", "eat", f.eat).When(f.Selected() != nil)
+//		return append(f.Browser.Keys(), eat)
 //	}
 //
 // The loop draws the tab bar, a page's title, a dialog's border, the status
 // line and the hint line. It also handles the keys that a view leaves alone:
 // Enter, Esc and q close; Tab, Shift+Tab, ?, Ctrl+P, Ctrl+Z and Ctrl+C. On a
-// page or dialog, q does whatever Esc does. All text is sanitised as it is
-// drawn. Package tuitest drives views in tests.
+// page or dialog, q does whatever Esc does. All text is masked and sanitised
+// as it is drawn. Package tuitest drives views in tests.
 package widget
 
 import (
@@ -152,74 +136,4 @@ type Host interface {
 	// Shortcuts lists the keys of each started tab, the one used last first,
 	// and then the keys that work everywhere.
 	Shortcuts() []HintGroup
-}
-
-// A Task is work for another goroutine. A panic in it ends the screen cleanly.
-type Task struct {
-	Kind TaskKind
-	// Work runs off the loop. What it returns, unless nil, runs on the loop.
-	Work func() (done func())
-}
-
-// TaskKind says who waits for a task.
-type TaskKind uint8
-
-// The kinds of task.
-const (
-	Brief     TaskKind = iota // tests wait for it
-	Essential                 // exit waits for it too
-	Endless                   // nothing waits for it
-)
-
-// Go runs work off the loop, and then done on it. Work must not touch the view.
-// If the view closes or cancel is called first, the context is cancelled and
-// done never runs; so cancel an old request before making a newer one.
-func Go[T any](host Host, work func(context.Context) (T, error), done func(T, error)) (cancel func()) {
-	ctx, cancel := context.WithCancel(host.Context())
-	host.Spawn(Task{Brief, func() func() {
-		result, err := work(ctx)
-		return func() {
-			if ctx.Err() == nil {
-				done(result, err)
-			}
-			cancel()
-		}
-	}})
-	return cancel
-}
-
-// Save is like [Go] for work that must not be cut short. The screen does not
-// exit before it ends, and done runs even if the view has closed. An error that
-// the user would otherwise miss, because the view has closed or the screen is
-// about to, is shown in the status line, and the screen stays.
-func Save[T any](host Host, work func() (T, error), done func(T, error)) {
-	host.Spawn(Task{Essential, func() func() {
-		result, err := work()
-		return func() {
-			done(result, err)
-			if err != nil && host.Leaving() {
-				host.Fail(err)
-			}
-		}
-	}})
-}
-
-// Watch runs work off the loop for as long as it likes. It reports through
-// [Host.Post], and should return when its context is cancelled.
-func Watch(host Host, work func(context.Context)) {
-	host.Spawn(Task{Endless, func() func() {
-		work(host.Context())
-		return nil
-	}})
-}
-
-// Every runs f on the loop at each interval, until it is stopped or the view closes.
-func Every(host Host, interval time.Duration, f func()) (stop func()) {
-	var stopNext, tick func()
-	tick = func() {
-		stopNext = host.After(interval, tick)
-		f()
-	}
-	stopNext = host.After(interval, tick)
-	return func() { stopNext() }
 }

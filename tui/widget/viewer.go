@@ -35,7 +35,7 @@ func (v *Viewer) End() { v.top = position{line: math.MaxInt} }
 
 // Shown returns the first and the last line that the viewer has on screen.
 func (v *Viewer) Shown() (first, last int) {
-	v.settle()
+	v.clampTop()
 	return v.top.line, v.offset(v.top, max(v.height-1, 0)).line
 }
 
@@ -51,7 +51,7 @@ func (v *Viewer) AtEnd() bool { return v.atEnd }
 
 // Scroll moves down by some rows, or up if they are negative.
 func (v *Viewer) Scroll(rows int) {
-	v.settle()
+	v.clampTop()
 	v.top = v.offset(v.top, rows)
 }
 
@@ -64,7 +64,8 @@ func (v *Viewer) Keys() []Binding {
 	up := Key("up", "scroll", func() { v.Scroll(-1) })
 	down := Key("down", "scroll", func() { v.Scroll(1) })
 	if v.atEnd && v.top == (position{}) {
-		up, down = up.Quiet(), down.Quiet()
+		up = up.Quiet()
+		down = down.Quiet()
 	}
 	return []Binding{
 		up, down,
@@ -81,23 +82,25 @@ const ViewerMargin = 2
 // Draw draws the rows that are in view.
 func (v *Viewer) Draw(r screen.Region) {
 	if width := r.Width - ViewerMargin; width != v.width {
-		v.width, v.wrapped = width, nil
+		v.width = width
+		v.wrapped = nil
 	}
 	v.height = r.Height
-	v.settle()
+	v.clampTop()
 
 	at := v.top
 	v.atEnd = len(v.lines) == 0
 	for y := 0; y < r.Height && !v.atEnd; y++ {
 		Draw(r.Row(y), v.rows(at.line)[at.row])
 		next := v.offset(at, 1)
-		at, v.atEnd = next, next == at
+		v.atEnd = next == at
+		at = next
 	}
 	drawMore(r, v.top != position{}, !v.atEnd)
 }
 
-// settle brings the position back into the text, with no blank rows below it.
-func (v *Viewer) settle() {
+// clampTop brings the position back into the text, with no blank rows below it.
+func (v *Viewer) clampTop() {
 	if len(v.lines) == 0 {
 		v.top = position{}
 		return

@@ -9,11 +9,17 @@ import (
 	"ccdial/tui/widget"
 )
 
+// A Writer saves something with the store that it is given.
+type Writer func(store.Store) (store.Result, error)
+
+// Done gets the outcome of a save.
+type Done func(store.Result, error)
+
 // A save is one change on its way to the files, with what the user has agreed to so far.
 type save struct {
 	host  widget.Host
-	write func(store.Store) (store.Result, error)
-	done  func(store.Result, error)
+	write Writer
+	done  Done
 
 	stakes       schema.Stake // those that need a yes
 	agreed       []schema.Consequence
@@ -30,17 +36,17 @@ type attempt struct {
 }
 
 // Save commits edits as one change. See [Workspace.Write].
-func (w *Workspace) Save(host widget.Host, title string, edits []store.Edit, done func(store.Result, error)) {
+func (w *Workspace) Save(host widget.Host, title string, edits []store.Edit, done Done) {
 	w.Write(host, commit(title, edits), done)
 }
 
 // SaveByKey is [Workspace.Save] for a change that one key press makes. The user has not typed its
 // value, so it also takes a yes if it would run or send anything.
-func (w *Workspace) SaveByKey(host widget.Host, title string, edits []store.Edit, done func(store.Result, error)) {
+func (w *Workspace) SaveByKey(host widget.Host, title string, edits []store.Edit, done Done) {
 	w.enqueue(save{host: host, write: commit(title, edits), done: done, stakes: stakesOfKeyPress})
 }
 
-func commit(title string, edits []store.Edit) func(store.Store) (store.Result, error) {
+func commit(title string, edits []store.Edit) Writer {
 	return func(s store.Store) (store.Result, error) { return s.Commit(title, edits...) }
 }
 
@@ -50,7 +56,7 @@ func commit(title string, edits []store.Edit) func(store.Store) (store.Result, e
 // Nothing is written until the user has said yes to loosening permissions, to deleting records, to
 // sharing a secret, or to writing through a linked User file. The function runs again after a
 // yes. After a no, done gets [ErrDeclined], or for a link the error that names it.
-func (w *Workspace) Write(host widget.Host, write func(store.Store) (store.Result, error), done func(store.Result, error)) {
+func (w *Workspace) Write(host widget.Host, write Writer, done Done) {
 	w.enqueue(save{host: host, write: write, done: done, stakes: stakesOfAnySave, agreed: w.confirmed})
 }
 

@@ -44,7 +44,8 @@ func (t *Terminal) watchSize() {
 		}
 		select {
 		case changed <- resized:
-			width, height = newWidth, newHeight
+			width = newWidth
+			height = newHeight
 		case <-ticker.C:
 		case <-t.closed:
 			return

@@ -14,47 +14,56 @@ import (
 // system holds a pipe whose closing wakes the reader, as a read of the
 // terminal itself cannot be interrupted.
 type system struct {
-	woken, wake *os.File
+	stopReader, stopWriter *os.File
 }
 
 func (t *Terminal) prepare() (err error) {
-	if t.system.woken, t.system.wake, err = os.Pipe(); err != nil {
+	t.system.stopReader, t.system.stopWriter, err = os.Pipe()
+	if err != nil {
 		return err
 	}
 	// SIGTSTP is left alone: once Go has caught it, it never stops the process again.
-	signal.Notify(t.signals, unix.SIGWINCH, unix.SIGCONT, unix.SIGHUP, unix.SIGTERM, unix.SIGINT, unix.SIGQUIT)
+	signal.Notify(t.signals,
+		unix.SIGWINCH, unix.SIGCONT, unix.SIGHUP, unix.SIGTERM, unix.SIGINT, unix.SIGQUIT)
 	return nil
 }
 
 func (t *Terminal) release() {
-	t.system.wake.Close()
+	t.system.stopWriter.Close()
 	for range t.input {
 		// Wait for the reader, so that it takes no key meant for the shell.
 	}
-	t.system.woken.Close()
+	t.system.stopReader.Close()
 }
 
-// read uses select because macOS cannot poll a terminal.
+// read waits for input, and returns io.EOF once the terminal is gone or has been released.
 func (t *Terminal) read(p []byte) (int, error) {
-	in, woken := int(t.in.Fd()), int(t.system.woken.Fd())
 	for {
-		var ready unix.FdSet
-		ready.Set(in)
-		ready.Set(woken)
-		n, err := unix.Select(max(in, woken)+1, &ready, nil, nil, nil)
-		if err == nil && !ready.IsSet(woken) {
-			n, err = unix.Read(in, p)
-		} else if err == nil {
-			n = 0
-		}
-		switch {
-		case err == unix.EINTR, err == unix.EAGAIN:
-		case err == nil && n == 0:
-			return 0, io.EOF
-		default:
+		n, err := t.readOnce(p)
+		if err != unix.EINTR && err != unix.EAGAIN {
 			return n, err
 		}
 	}
+}
+
+// readOnce uses select because macOS cannot poll a terminal.
+func (t *Terminal) readOnce(p []byte) (int, error) {
+	in := int(t.in.Fd())
+	stop := int(t.system.stopReader.Fd())
+	var ready unix.FdSet
+	ready.Set(in)
+	ready.Set(stop)
+	if _, err := unix.Select(max(in, stop)+1, &ready, nil, nil, nil); err != nil {
+		return 0, err
+	}
+	if ready.IsSet(stop) {
+		return 0, io.EOF
+	}
+	n, err := unix.Read(in, p)
+	if err == nil && n == 0 {
+		return 0, io.EOF
+	}
+	return n, err
 }
 
 // Fatal returns the signal that ends the screen, now that sig has come, or nil if it
@@ -65,7 +74,8 @@ func (t *Terminal) Fatal(sig os.Signal) os.Signal {
 		return nil
 	case unix.SIGCONT:
 		// Something else stopped us, and the shell has since set its own modes.
-		if t.leave(); t.enter() == nil {
+		t.leave()
+		if t.enter() == nil {
 			return nil
 		}
 		return unix.SIGHUP // a hangup sends both signals, which can arrive in either order

@@ -36,9 +36,9 @@ type Terminal struct {
 	in, out *os.File
 	getenv  func(string) string
 
-	cooked *term.State // nil while the terminal is as we found it
-	title  string
-	system system
+	original *term.State // nil while the terminal is as we found it
+	title    string
+	system   system
 
 	input   chan []byte
 	signals chan os.Signal
@@ -48,7 +48,8 @@ type Terminal struct {
 
 // Usable reports whether in and out are a terminal that can draw a screen.
 func Usable(in, out *os.File, getenv func(string) string) bool {
-	return term.IsTerminal(int(in.Fd())) && term.IsTerminal(int(out.Fd())) && getenv("TERM") != "dumb"
+	bothTerminals := term.IsTerminal(int(in.Fd())) && term.IsTerminal(int(out.Fd()))
+	return bothTerminals && getenv("TERM") != "dumb"
 }
 
 // Open takes the terminal over. The caller must call Restore.
@@ -57,7 +58,9 @@ func Open(in, out *os.File, getenv func(string) string) (*Terminal, error) {
 		return nil, ErrUnusable
 	}
 	t := &Terminal{
-		in: in, out: out, getenv: getenv,
+		in:      in,
+		out:     out,
+		getenv:  getenv,
 		input:   make(chan []byte, 16),
 		signals: make(chan os.Signal, 16),
 		closed:  make(chan struct{}),
@@ -75,10 +78,12 @@ func Open(in, out *os.File, getenv func(string) string) (*Terminal, error) {
 }
 
 func (t *Terminal) enter() (err error) {
-	if t.cooked, err = term.MakeRaw(int(t.in.Fd())); err != nil {
+	t.original, err = term.MakeRaw(int(t.in.Fd()))
+	if err != nil {
 		return err
 	}
 	_, err = io.WriteString(t.out, enterModes)
+	// Leaving gave the window its own name back.
 	title := t.title
 	t.title = ""
 	t.SetTitle(title)
@@ -87,15 +92,15 @@ func (t *Terminal) enter() (err error) {
 
 // leave ignores errors, since the terminal may be gone.
 func (t *Terminal) leave() {
-	if t.cooked == nil {
+	if t.original == nil {
 		return
 	}
 	if t.title != "" {
 		io.WriteString(t.out, restoreTitle)
 	}
 	io.WriteString(t.out, leaveModes)
-	term.Restore(int(t.in.Fd()), t.cooked)
-	t.cooked = nil
+	term.Restore(int(t.in.Fd()), t.original)
+	t.original = nil
 }
 
 // Restore stops reading and puts the terminal back as it was found. Calling it
