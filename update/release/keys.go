@@ -9,13 +9,14 @@ import (
 	"os"
 	"path/filepath"
 
+	"ccdial/internal/paths"
 	"ccdial/internal/safefile"
 	"ccdial/update/manifest"
 )
 
 // keygen writes a new private key to path and prints its public key.
 func keygen(path string) error {
-	if inRepository(filepath.Dir(safefile.RealPath(path))) {
+	if inRepository(filepath.Dir(paths.Real(path))) {
 		return fmt.Errorf("%s lies in a git repository, where a private key could be committed; "+
 			"choose a path outside it", path)
 	}
