@@ -6,6 +6,7 @@ import (
 	"syscall"
 
 	"ccdial/config/schema"
+	"ccdial/report"
 	"ccdial/tui"
 )
 
@@ -20,7 +21,7 @@ func screenCommand() command {
 
 func runScreen(a *app, opts *screenOptions) error {
 	if a.shared.json || !a.out.isTerminal() || !isTerminal(a.Stdin) {
-		return list(a)
+		return runList(a, &report.ListOptions{})
 	}
 	settings, err := a.config()
 	if err != nil {

@@ -9,19 +9,6 @@ import (
 	"ccdial/internal/jsonedit"
 )
 
-// Verdict says in a few words what becomes of the layer: "overridden by Project".
-func (l Layer) Verdict() string {
-	switch {
-	case l.Limit != "":
-		return l.Standing.Words() + ", but " + l.Limit
-	case l.Reason == "":
-		return l.Standing.Words()
-	case strings.HasPrefix(l.Reason, "by "):
-		return l.Standing.Words() + " " + l.Reason
-	}
-	return l.Standing.Words() + ": " + l.Reason
-}
-
 // An Entry is an item of a list, or a member of an object, as a file has it.
 type Entry struct {
 	Name          string // "" in a list
@@ -32,12 +19,12 @@ type Entry struct {
 // Entries returns what is inside the layer's value. Hooks are listed by group, under their events' names.
 func (l Layer) Entries(s schema.Setting) []Entry {
 	entries := l.entriesAt(s.Path)
-	if s.Key() != "hooks" {
+	if s.Holds != schema.HookDefinitions {
 		return entries
 	}
 	var groups []Entry
 	for _, event := range entries {
-		if len(event.Value.List()) == 0 || !schema.IsHookEvent(event.Name) {
+		if len(event.Value.List()) == 0 || s.Child(event.Name) == nil {
 			groups = append(groups, event)
 			continue
 		}
@@ -84,8 +71,8 @@ func (c *Config) Caveat(s schema.Setting, t Target) string {
 	r := c.Resolve(s)
 	l, saved := r.Layer(t)
 	switch {
-	case saved && (l.Standing != InForce || l.Limit != ""):
-		return "the " + t.Scope.Title() + " value is " + strings.Replace(l.Verdict(), "waits", "waiting", 1)
+	case saved && (l.Standing != InForce || l.Limit.Kind != 0):
+		return "the " + t.Scope.Title() + " value is " + l.Predicate()
 	case !saved && r.Value != nil && !r.Value.IsContainer():
 		return "it is still " + Summary(s, r.Value) + ", from " + r.Source()
 	}
@@ -95,7 +82,7 @@ func (c *Config) Caveat(s schema.Setting, t Target) string {
 // Listed returns the catalogue's settings, followed by what the files add to them: each variable,
 // each model's effort, and each key that the catalogue lacks.
 func (c *Config) Listed() []schema.Setting {
-	settings := schema.Settings()
+	settings := c.Catalogue.Settings()
 	seen := make(map[string]bool)
 	add := func(s schema.Setting) {
 		if !seen[s.Key()] {
@@ -104,11 +91,11 @@ func (c *Config) Listed() []schema.Setting {
 	}
 	for _, f := range c.Files {
 		for _, m := range f.Saved("env").Fields() {
-			add(schema.Known("env", m.Name))
+			add(c.Catalogue.Known("env", m.Name))
 		}
 		for _, m := range f.Saved("modelSettings").Fields() {
 			if m.Value.Get("effortLevel") != nil {
-				add(schema.Known("modelSettings", m.Name, "effortLevel"))
+				add(c.Catalogue.Known("modelSettings", m.Name, "effortLevel"))
 			}
 		}
 		for _, issue := range f.Issues {

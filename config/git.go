@@ -20,7 +20,7 @@ const maxSearchedIndex = 4 << 20 // some 40,000 files
 // A Repository is where git keeps a folder. Outside one, all its fields are "".
 type Repository struct {
 	Checkout  string // the nearest folder upward that has a .git
-	Root      string // the main checkout, which differs in a linked worktree
+	Root      string // the main checkout; for a worktree of a bare repository, that repository
 	Dir       string // this checkout's git folder, with its HEAD
 	CommonDir string // the git folder that all worktrees share
 }
@@ -57,7 +57,9 @@ func (r *Repository) followLink(dotGit string) {
 		filepath.Dir(filepath.Dir(dir)) != common {
 		return
 	}
-	if r.CommonDir = common; filepath.Base(common) == ".git" {
+	r.CommonDir = common
+	r.Root = common
+	if filepath.Base(common) == ".git" {
 		r.Root = filepath.Dir(common)
 	}
 }

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -9,108 +8,95 @@ import (
 	"ccdial/internal/jsonedit"
 )
 
-// interplay applies the few rules by which one setting changes what another means.
+// interplay applies the rules by which one setting changes what another means.
 func (c *Config) interplay(r *Resolution) {
-	switch key := r.Key(); {
+	switch {
 	case r.Section:
 		c.assemble(r)
-	case key == "permissions.defaultMode":
+	case r.Holds == schema.PermissionMode:
 		c.resolveMode(r)
-	case key == "enableWorkflows" && c.InForce("disableWorkflows").True():
-		r.decidedBy("disableWorkflows", jsonedit.NewBool(false))
-	case key == "effortLevel":
+	case r.Holds == schema.EffortLevel:
 		c.limitUserEffort(r)
-	case len(r.Path) == 3 && r.Path[0] == "modelSettings" && r.Path[2] == "effortLevel":
-		c.resolveEffort(r)
+	case r.Holds == schema.ModelEffort:
+		c.resolveModelEffort(r)
+	case r.TurnedOffBy != "" && c.resolveKey(r.TurnedOffBy).Value.True():
+		r.decidedBy(Origin{Kind: FromSetting, Name: r.TurnedOffBy}, jsonedit.NewBool(false))
 	}
 }
 
-func (r *Resolution) decidedBy(source string, value *jsonedit.Value) {
-	r.overrideLayers(r.Layers, "by "+source)
-	r.From, r.Value = source, value
+// applyPolicy applies the rules that hold even against a variable.
+func (c *Config) applyPolicy(r *Resolution) {
+	if r.FixedBy != "" {
+		if fixed := c.resolveKey(r.FixedBy).Value; fixed != nil {
+			r.decidedBy(Origin{Kind: FromSetting, Name: r.FixedBy}, fixed)
+		}
+	}
+	if r.Holds == schema.EffortLevel || r.Holds == schema.ModelEffort {
+		c.limitToCeiling(r)
+	}
+}
+
+func (r *Resolution) decidedBy(origin Origin, value *jsonedit.Value) {
+	demote(r.Layers, Overridden, Reason{Kind: Beaten, By: origin})
+	for i := range r.Layers {
+		r.Layers[i].Limit = Reason{}
+	}
+	r.From = origin
+	r.Value = value
 }
 
 // assemble builds a section from its settings, each of which has rules of its own.
 func (c *Config) assemble(r *Resolution) {
 	for _, m := range r.Value.Fields() {
-		if s, known := schema.At(append(slices.Clip(r.Path), m.Name)...); known {
-			if value := c.Resolve(s).Value; value != nil {
-				r.Value = r.Value.With(value, m.Name)
-			} else {
-				r.Value = r.Value.Without(m.Name)
-			}
+		s, known := c.Catalogue.At(append(slices.Clip(r.Path), m.Name)...)
+		if !known {
+			continue
+		}
+		if value := c.Resolve(s).Value; value != nil {
+			r.Value = r.Value.With(value, m.Name)
+		} else {
+			r.Value = r.Value.Without(m.Name)
 		}
 	}
 }
 
-// resolveMode follows Claude Code in falling back to the default mode, not to a lower file's.
+// resolveMode puts the default mode in place of one that is banned.
 func (c *Config) resolveMode(r *Resolution) {
-	banned := ""
-	switch {
-	case r.Value.Str() == "bypassPermissions" && c.InForce("permissions", "disableBypassPermissionsMode") != nil:
-		banned = "permissions.disableBypassPermissionsMode"
-	case r.Value.Str() == "auto" && cmp.Or(c.InForce("permissions", "disableAutoMode"), c.InForce("disableAutoMode")) != nil:
-		banned = "disableAutoMode"
-	}
-	for _, l := range slices.Backward(r.Layers) {
-		if l.Standing == Ignored {
-			banned = "a refused mode in " + l.File.Scope.Title()
-		}
-		if l.Standing != Rejected {
-			break
-		}
-	}
-	if banned != "" {
-		r.decidedBy(banned, jsonedit.NewString("default"))
-	}
-}
-
-// resolveEffort lets a higher file's effortLevel beat a model's own.
-func (c *Config) resolveEffort(r *Resolution) {
-	for _, l := range slices.Backward(c.generalEffort(r.Path[1])) {
-		if l.Standing == InForce && l.File.Scope > r.Sources() {
-			r.decidedBy("effortLevel in "+l.File.Scope.Title(), l.Value)
+	r.skipRepositoryAfterRefusal()
+	for _, ban := range schema.ModeBans(r.Value.Str()) {
+		if c.resolveKey(ban).Value != nil {
+			r.decidedBy(Origin{Kind: FromSetting, Name: ban}, jsonedit.NewString("default"))
+			return
 		}
 	}
 }
 
-// generalEffort returns the layers of effortLevel as they bear on one model.
-func (c *Config) generalEffort(model string) []Layer {
-	r := Resolution{Setting: schema.Known("effortLevel")}
-	for _, f := range c.Distinct() {
-		if l, ok := c.layer(f, r.Setting); ok && (f.Scope != schema.User || !c.Catalogue.Model(model).OwnEffort) {
-			r.Layers = append(r.Layers, l)
-		}
+// skipRepositoryAfterRefusal follows Claude Code: where it refuses the mode of a repository's
+// highest file, it goes back to the user's mode, past the repository's other files.
+func (r *Resolution) skipRepositoryAfterRefusal() {
+	winner := slices.IndexFunc(r.Layers, func(l Layer) bool { return l.Standing == InForce })
+	if winner < 0 || r.Layers[winner].File.Scope&schema.Repository == 0 {
+		return
 	}
-	r.combine()
-	return r.Layers
-}
-
-// limitUserEffort notes that the User file's effortLevel holds only for older models. With no model set, a session gets a new one.
-func (c *Config) limitUserEffort(r *Resolution) {
-	model := cmp.Or(c.Model(), "opus")
-	for i, l := range r.Layers {
-		if l.File.Scope == schema.User && l.Standing == InForce && c.Catalogue.Model(model).OwnEffort {
-			r.Layers[i].Limit = "does not reach " + model + " or the other newest models, " +
-				"which need modelSettings." + model + ".effortLevel"
-		}
+	above := r.Layers[winner+1:]
+	refused := slices.IndexFunc(above, func(l Layer) bool { return l.Standing == Ignored })
+	if refused < 0 {
+		return
+	}
+	r.Layers[winner].judge(Overridden, Reason{Kind: HigherFile, Scope: above[refused].File.Scope})
+	r.Value = nil
+	if user := &r.Layers[0]; user.File.Scope == schema.User && user.Standing == Overridden {
+		user.judge(InForce, Reason{})
+		r.Value = user.Value
 	}
 }
 
-// Model returns the model that settings or variables choose, without a context suffix, or "" if none does.
+// Model returns the model that settings or variables choose, without a context suffix.
+// It is "" if none does, or if the choice is ruled out.
 func (c *Config) Model() string {
 	model := strings.TrimSuffix(c.InForce("model").Str(), "[1m]")
 	if model == "default" {
 		return ""
 	}
 	return model
-}
-
-// Effort returns the setting that holds a model's effort. An alias and its ID both work as the
-// name, so it uses whichever the files already do.
-func (c *Config) Effort(model string) schema.Setting {
-	if id := schema.ModelID(model); c.Merged().Get("modelSettings", id, "effortLevel") != nil {
-		model = id
-	}
-	return schema.Known("modelSettings", model, "effortLevel")
 }

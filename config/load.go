@@ -127,7 +127,7 @@ func (f *File) Preference(path ...string) *jsonedit.Value {
 	if value := f.Value.Get(path...); value != nil {
 		return value
 	}
-	field := schema.Root(schema.Preferences)
+	field := schema.Newest().Root(schema.Preferences)
 	for _, name := range path {
 		field = field.Child(name)
 	}

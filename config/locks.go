@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -21,14 +22,14 @@ func (c *Config) managed(path ...string) *jsonedit.Value {
 // Lock returns the managed setting under which only managed values of s count, or "".
 func (c *Config) Lock(s schema.Setting) string {
 	for depth := range s.Path {
-		outer, known := schema.At(s.Path[:depth+1]...)
+		outer, known := c.Catalogue.At(s.Path[:depth+1]...)
 		switch {
 		case !known:
 		case outer.LockedBy != "" && c.managed(strings.Split(outer.LockedBy, ".")...).True():
 			return outer.LockedBy
 		case outer.RunsAsHook && c.managed("allowManagedHooksOnly").True():
 			return "allowManagedHooksOnly"
-		case outer.Key() == "hooks" && c.pluginsOnly("hooks"):
+		case outer.Holds == schema.HookDefinitions && c.pluginsOnly("hooks"):
 			return "strictPluginOnlyCustomization"
 		}
 	}
@@ -40,47 +41,48 @@ func (c *Config) pluginsOnly(kind string) bool {
 	return kinds.True() || slices.Contains(kinds.Strings(), kind)
 }
 
-// Locks lists the managed settings that keep other files' values from counting.
+// Locks lists the keys of all managed settings that forbid something, or keep other files' values
+// from counting. Permission rules and the sandbox's lists are not among them.
 func (c *Config) Locks() []string {
 	var locks []string
-	for _, s := range schema.Settings() {
-		if s.LockedBy != "" || s.RunsAsHook {
-			if lock := c.Lock(s); lock != "" && !slices.Contains(locks, lock) {
-				locks = append(locks, lock)
-			}
+	for _, s := range c.Catalogue.Settings() {
+		value := c.managed(s.Path...)
+		if !isOn(value) {
+			continue
+		}
+		isBan := s.Strictest == "true" || s.Strictest == `"disable"`
+		if s.Lock || s.Stake == schema.Limits || isBan {
+			locks = append(locks, s.Key())
 		}
 	}
 	return locks
 }
 
 func (c *Config) applyLocksAndTrust(l *Layer, s schema.Setting) {
-	top, _ := schema.At(s.Path[0])
-	runsAsHook := top.Field != nil && top.RunsAsHook
-	needsTrust := s.NeedsTrust || top.Field != nil && top.NeedsTrust
+	top := cmp.Or(c.Catalogue.Root(l.File.Scope).Child(s.Path[0]), s.Field)
 	managed := l.File.Scope == schema.Managed
-
 	if lock := c.Lock(s); lock != "" && !managed {
-		l.Standing, l.Reason = Ignored, "managed settings set "+lock
-	} else if off := c.hooksOff(runsAsHook); off != 0 && (!managed || off == schema.Managed) {
-		l.Standing, l.Reason = Ignored, "disableAllHooks is on in "+off.Title()
-	} else if l.File.Scope&schema.Repository == 0 {
+		l.judge(Ignored, Reason{Kind: Locked, Name: lock})
 		return
-	} else if needsTrust && c.Trust() != Trusted && c.Shared(l.File) {
-		l.Standing, l.Reason = WaitsForTrust, "Claude Code has not been told to trust this folder"
-	} else if (runsAsHook || s.Path[0] == "env") && c.Trust() == Untrusted {
-		l.Reason = "an interactive session asks you to trust this folder first"
 	}
-}
-
-// hooksOff returns the scope that turns hooks off, if that is of concern.
-func (c *Config) hooksOff(concerned bool) schema.Scope {
-	if !concerned {
-		return 0
+	if top.RunsAsHook {
+		off := c.resolveKey("disableAllHooks")
+		if off.Value.True() && (!managed || off.Sources() == schema.Managed) {
+			l.judge(Ignored, Reason{Kind: HooksDisabled, Scope: off.Sources()})
+			return
+		}
 	}
-	if r := c.Resolve(schema.Known("disableAllHooks")); r.Value.True() {
-		return r.Sources()
+	if l.File.Scope&schema.Repository == 0 {
+		return
 	}
-	return 0
+	needsTrust := s.NeedsTrust || top.NeedsTrust
+	startsAtOnce := top.RunsAsHook || top.HoldsVariables() || s.Holds == schema.ShellCommand
+	switch {
+	case needsTrust && c.Trust() != Trusted && c.Shared(l.File):
+		l.judge(WaitsForTrust, Reason{Kind: NotTrusted})
+	case startsAtOnce && c.Trust() == Untrusted:
+		l.Reason = Reason{Kind: AsksForTrust}
+	}
 }
 
 // ReadOnly says why a new value for the setting cannot be saved in the scope to any purpose, or is "".
@@ -92,7 +94,7 @@ func (c *Config) ReadOnly(s schema.Setting, scope schema.Scope) string {
 	case f.Err != nil:
 		return c.Shorten(f.Err)
 	case c.Lock(s) != "":
-		return "managed settings set " + c.Lock(s)
+		return Reason{Kind: Locked, Name: c.Lock(s)}.String()
 	}
 	return ""
 }

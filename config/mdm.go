@@ -26,19 +26,19 @@ func (p Places) withDevicePolicy(files []*File) []*File {
 	if p.Env.Get("CCDIAL_MANAGED_DIR") != "" {
 		return files
 	}
-	return applyPolicies(files, systemPolicies(p))
+	return p.applyPolicies(files, systemPolicies(p))
 }
 
 // applyPolicies adds the first policy that gives a key, and any before it that
 // is broken. That policy takes the place of the managed files, unless it asks
 // to be merged with them.
-func applyPolicies(files []*File, policies []devicePolicy) []*File {
+func (p Places) applyPolicies(files []*File, policies []devicePolicy) []*File {
 	inForce := func(f *File) bool { return f.Scope == schema.Managed && f.State == Loaded }
 	for _, policy := range policies {
 		if policy.lastResort && slices.ContainsFunc(files, inForce) {
 			break
 		}
-		f := policy.load()
+		f := p.loadPolicy(policy)
 		if f.State == NotLoaded {
 			files = append(files, f)
 		}
@@ -56,13 +56,13 @@ func applyPolicies(files []*File, policies []devicePolicy) []*File {
 	return files
 }
 
-func (d devicePolicy) load() *File {
+func (p Places) loadPolicy(d devicePolicy) *File {
 	target, before := Target{schema.Managed, d.path}, stampOf(d.path)
 	data, err := d.read()
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return &File{Target: target, State: NotLoaded, Err: fmt.Errorf("%s: %w", d.path, err), stamp: before}
 	}
-	f := ParseFile(target, data)
+	f := p.ParseFile(target, data)
 	f.stamp = before
 	return f
 }

@@ -32,12 +32,13 @@ func TestDevicePolicies(t *testing.T) {
 		{"last resort unused", file, []devicePolicy{policy("HKCU", opus)}, "file:loaded", "haiku French"},
 		{"last resort used", "{}", []devicePolicy{policy("HKCU", opus)}, "file:empty HKCU:loaded", "opus "},
 	} {
-		files := applyPolicies([]*File{ParseFile(Target{schema.Managed, "file"}, []byte(c.file))}, c.policies)
+		places := Places{Catalogue: schema.Newest()}
+		files := places.applyPolicies([]*File{places.ParseFile(Target{schema.Managed, "file"}, []byte(c.file))}, c.policies)
 		var states []string
 		for _, f := range files {
 			states = append(states, f.Path+":"+string(f.State))
 		}
-		merged := newConfig(Places{}, files).Merged()
+		merged := newConfig(places, files).Merged()
 		got := merged.Get("model").Str() + " " + merged.Get("language").Str()
 		if strings.Join(states, " ") != c.states || got != c.want {
 			t.Errorf("%s: got %s and %q, want %s and %q", c.name, states, got, c.states, c.want)

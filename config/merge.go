@@ -7,26 +7,32 @@ import (
 	"ccdial/internal/jsonedit"
 )
 
-// Merged returns the files merged into one object, which Claude Code calls the effective settings.
+// Merged returns the files merged into one object, as Claude Code lists its effective settings.
 // A value can stand there and still do nothing: see [Config.Resolve].
 func (c *Config) Merged() *jsonedit.Value { return c.merged() }
 
 func (c *Config) merge() *jsonedit.Value {
-	root, merged := schema.Root(schema.User), jsonedit.NewObject()
+	root := c.Catalogue.Root(schema.User)
 	files := c.Distinct()
+	merged := jsonedit.NewObject()
 	for _, scope := range (schema.Writable | schema.Managed).Each() {
 		// The files of one scope merge with each other first.
 		var layer *jsonedit.Value
 		for _, f := range files {
 			if f.Scope == scope {
-				layer = Merge(root, layer, f.Value)
+				layer = Merge(root, layer, root.Reported(f.Value, scope))
 			}
 		}
 		merged = Merge(root, merged, layer)
-		for _, m := range layer.Fields() {
-			if f := root.Child(m.Name); scope == schema.Managed && f != nil && f.Merge == schema.ManagedAlone {
-				merged = merged.With(m.Value, m.Name)
-			}
+	}
+	// At the top level, Claude Code lists what a session uses for most keys that have a rule of their own.
+	for f := range schema.All(root.Fields) {
+		ownRule := f.Merge == schema.ManagedAlone || (f.Use != 0 && f.Use != schema.RepositoryRestricts)
+		if !ownRule || merged.Get(f.Name) == nil {
+			continue
+		}
+		if value := c.resolveIn(files, c.Catalogue.Known(f.Name)).Value; value != nil {
+			merged = merged.With(value, f.Name)
 		}
 	}
 	return merged
@@ -63,9 +69,10 @@ func Merge(f *schema.Field, low, high *jsonedit.Value) *jsonedit.Value {
 	return jsonedit.NewObject(members...)
 }
 
-// wholeAnywhere returns the top-level field of that name if it is taken whole: Claude Code goes by the name alone, at any depth.
+// wholeAnywhere returns the top-level field of that name if it is taken whole: Claude Code goes by
+// the name alone, at any depth.
 func wholeAnywhere(name string) *schema.Field {
-	if f := schema.Root(schema.User).Child(name); f != nil && f.Merge == schema.Whole {
+	if f := schema.Newest().Root(schema.User).Child(name); f != nil && f.Merge == schema.Whole {
 		return f
 	}
 	return nil

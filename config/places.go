@@ -112,11 +112,14 @@ func (p *Places) setDir(dir string) error {
 	return nil
 }
 
-// moveClaudeDir takes the value literally, as Claude Code does: no ~, and empty means the starting folder.
+// moveClaudeDir takes the value literally, as Claude Code does: a ~ is not expanded.
+// An empty one moves nothing.
 func (p *Places) moveClaudeDir(value string) {
-	if p.ClaudeDir = p.Abs(value); value != "" {
-		p.GlobalFile = filepath.Join(p.ClaudeDir, ".claude.json")
+	if value == "" {
+		return
 	}
+	p.ClaudeDir = p.Abs(value)
+	p.GlobalFile = filepath.Join(p.ClaudeDir, ".claude.json")
 }
 
 // xdg ignores a relative value, as the XDG specification asks.

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,44 +11,126 @@ import (
 	"ccdial/internal/semver"
 )
 
-// Refusal says why Claude Code would not start, or is nil. Version limits are held against [schema.Release].
+// A Refusal is why Claude Code would not start.
+type Refusal struct {
+	Kind  RefusalKind
+	Path  string          // of the file at fault
+	Value *jsonedit.Value // the setting at fault; nil where Err says where
+	Err   error           // for BrokenGlobalFile and BrokenPolicy
+	Name  string          // the release that is too old or too new, or the missing program
+}
+
+// A RefusalKind tells refusals apart.
+type RefusalKind uint8
+
+const (
+	BrokenGlobalFile RefusalKind = iota + 1
+	BrokenPolicy
+	ReleaseTooOld
+	ReleaseTooNew
+	ProviderNotAllowed
+	SignInRequired
+	SandboxUnavailable
+)
+
+func (r *Refusal) Unwrap() error { return r.Err }
+
+func (r *Refusal) Error() string {
+	if r.Err != nil {
+		return r.Err.Error()
+	}
+	return r.Value.Position().String() + ": " + r.Cause()
+}
+
+// Cause words the refusal without its place, where it has a Value.
+func (r *Refusal) Cause() string {
+	switch r.Kind {
+	case ReleaseTooOld:
+		return "Claude Code " + r.Name + " is older than requiredMinimumVersion"
+	case ReleaseTooNew:
+		return "Claude Code " + r.Name + " is newer than requiredMaximumVersion"
+	case ProviderNotAllowed:
+		return "allowedProviders does not list the provider in use"
+	case SignInRequired:
+		return "forceLoginOrgUUID asks for a sign-in, and ANTHROPIC_API_KEY is set"
+	case SandboxUnavailable:
+		return sandboxRequired + " is on, and " + Reason{Kind: MissingProgram, Name: r.Name}.String()
+	}
+	return r.Err.Error()
+}
+
+func refusalAt(v *jsonedit.Value, kind RefusalKind, name string) *Refusal {
+	return &Refusal{Kind: kind, Path: v.Position().File, Value: v, Name: name}
+}
+
+// Refusal returns a [*Refusal] if Claude Code would not start, and otherwise nil.
+// Version limits are held against the release of the catalogue.
 func (c *Config) Refusal() error {
 	if _, err := c.Global(); err != nil {
-		return err
+		return &Refusal{Kind: BrokenGlobalFile, Path: c.GlobalFile, Err: err}
 	}
-	var managed *jsonedit.Value
+	var policy *jsonedit.Value
 	for _, f := range c.Files {
-		if f.fatal {
-			return f.Problem()
-		}
 		if f.Scope != schema.Managed {
 			continue
 		}
-		managed = Merge(schema.Root(schema.Managed), managed, f.Value)
-		for _, issue := range f.Issues {
-			if issue.Path[0] == "allowedProviders" {
-				return fmt.Errorf("%s: %w", issue.Value.Position(), issue)
-			}
+		if err := stopsStart(f); err != nil {
+			return &Refusal{Kind: BrokenPolicy, Path: f.Path, Err: err}
 		}
+		policy = Merge(c.Catalogue.Root(schema.Managed), policy, f.Value)
 	}
-	if v := managed.Get("requiredMinimumVersion"); semver.Compare(schema.Release, v.Str()) < 0 {
-		return fmt.Errorf("%s: Claude Code %s is older than requiredMinimumVersion", v.Position(), schema.Release)
+	if refusal := cmp.Or(c.unmetPolicy(policy), c.unmetSandbox()); refusal != nil {
+		return refusal
 	}
-	if v := managed.Get("requiredMaximumVersion"); semver.Compare(schema.Release, v.Str()) > 0 {
-		return fmt.Errorf("%s: Claude Code %s is newer than requiredMaximumVersion", v.Position(), schema.Release)
+	return nil
+}
+
+// stopsStart returns the fault of a managed file that Claude Code does not put up with, or nil.
+func stopsStart(f *File) error {
+	if f.fatal {
+		return f.Problem()
 	}
-	if v := managed.Get("allowedProviders"); v != nil && !slices.ContainsFunc(v.Strings(), c.mayUseProvider) {
-		return fmt.Errorf("%s: allowedProviders does not list the provider in use", v.Position())
-	}
-	if v := managed.Get("forceLoginOrgUUID"); v != nil {
-		if _, set := c.Variable("ANTHROPIC_API_KEY"); set {
-			return fmt.Errorf("%s: forceLoginOrgUUID asks for a sign-in, and ANTHROPIC_API_KEY is set", v.Position())
+	for _, issue := range f.Issues {
+		if issue.Path[0] == "allowedProviders" {
+			return fmt.Errorf("%s: %w", issue.Value.Position(), issue)
 		}
 	}
 	return nil
 }
 
-// mayUseProvider is false only for a provider that has to be switched on and is not, or that another endpoint replaces.
+func (c *Config) unmetPolicy(policy *jsonedit.Value) *Refusal {
+	release := c.Catalogue.Release
+	if v := policy.Get("requiredMinimumVersion"); semver.Compare(release, v.Str()) < 0 {
+		return refusalAt(v, ReleaseTooOld, release)
+	}
+	if v := policy.Get("requiredMaximumVersion"); semver.Compare(release, v.Str()) > 0 {
+		return refusalAt(v, ReleaseTooNew, release)
+	}
+	providers := policy.Get("allowedProviders")
+	if providers != nil && !slices.ContainsFunc(providers.Strings(), c.mayUseProvider) {
+		return refusalAt(c.managed("allowedProviders"), ProviderNotAllowed, "")
+	}
+	if v := c.managed("forceLoginOrgUUID"); v != nil {
+		if _, set := c.Variable("ANTHROPIC_API_KEY"); set {
+			return refusalAt(v, SignInRequired, "")
+		}
+	}
+	return nil
+}
+
+func (c *Config) unmetSandbox() *Refusal {
+	required := c.resolveKey(sandboxRequired).Value
+	if !required.True() {
+		return nil
+	}
+	if why := c.resolveKey(sandboxSwitch).Inactive; why.Kind == MissingProgram {
+		return refusalAt(required, SandboxUnavailable, why.Name)
+	}
+	return nil
+}
+
+// mayUseProvider is false only for a provider that has to be switched on and is not, or that
+// another endpoint replaces.
 func (c *Config) mayUseProvider(provider string) bool {
 	switch provider {
 	case "bedrock", "vertex", "foundry":

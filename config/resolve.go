@@ -9,28 +9,19 @@ import (
 	"ccdial/internal/jsonedit"
 )
 
-// A Standing is what becomes of one file's value.
-type Standing string
-
-const (
-	InForce       Standing = "in-force"
-	Overridden    Standing = "overridden"
-	Rejected      Standing = "not-loaded" // the value, or its whole file
-	Ignored       Standing = "ignored"    // it loads, but its scope or a lock keeps it from counting
-	WaitsForTrust Standing = "waits-for-trust"
-)
-
-// Words returns the standing as a sentence would have it.
-func (s Standing) Words() string { return strings.ReplaceAll(string(s), "-", " ") }
-
 // A Layer is one file's say on a setting.
 type Layer struct {
 	File     *File
 	Saved    *jsonedit.Value // as the file spells it
 	Value    *jsonedit.Value // as Claude Code reads it, less the entries that do nothing; nil if Rejected
 	Standing Standing
-	Reason   string // why it is not in force, or a remark if it is; unmasked
-	Limit    string // what a value in force fails to do: "does not reach opus"
+	Reason   Reason // why it is not in force, or a remark if it is
+	Limit    Reason // what a value in force fails to do
+}
+
+func (l *Layer) judge(standing Standing, reason Reason) {
+	l.Standing = standing
+	l.Reason = reason
 }
 
 // A Resolution is what a new session would use for a setting, and why.
@@ -38,33 +29,49 @@ type Resolution struct {
 	schema.Setting
 	Layers []Layer         // of the files that have the setting, lowest first
 	Value  *jsonedit.Value // nil when the built-in default applies
-	// From names what decides, where that is no layer: a variable, another setting, or .claude.json.
-	From string
+	From   Origin          // what decides, where that is no layer
+	// Inactive is why the value does nothing for now, if that is so.
+	Inactive Reason
 }
 
 // Resolve says what is in force for a setting.
 func (c *Config) Resolve(s schema.Setting) Resolution {
-	r := Resolution{Setting: s}
-	files := c.Distinct()
 	if s.Own() {
-		files = []*File{c.Preferences()}
+		return c.resolveIn([]*File{c.Preferences()}, s)
 	}
+	r := c.resolveIn(c.Distinct(), s)
+	c.interplay(&r)
+	c.outsideTheFiles(&r)
+	c.applyPolicy(&r)
+	c.markInactive(&r)
+	return r
+}
+
+// resolveIn goes by the files' values of the setting alone.
+func (c *Config) resolveIn(files []*File, s schema.Setting) Resolution {
+	r := Resolution{Setting: s}
 	for _, f := range files {
 		if l, ok := c.layer(f, s); ok {
 			r.Layers = append(r.Layers, l)
 		}
 	}
 	r.combine()
-	if !s.Own() {
-		c.interplay(&r)
-		c.outsideTheFiles(&r)
-	}
 	return r
 }
 
-// InForce returns what is in force for the setting at a path of the catalogue, or else its default.
+// resolveKey resolves a setting that the catalogue names by its key.
+func (c *Config) resolveKey(key string) Resolution {
+	return c.Resolve(c.Catalogue.Known(strings.Split(key, ".")...))
+}
+
+// InForce returns what is in force for the setting at a path of the catalogue. For one that is
+// not set, or inactive, that is its default.
 func (c *Config) InForce(path ...string) *jsonedit.Value {
-	return c.Resolve(schema.Known(path...)).OrDefault()
+	r := c.Resolve(c.Catalogue.Known(path...))
+	if r.Inactive.Kind != 0 {
+		return r.DefaultValue()
+	}
+	return r.OrDefault()
 }
 
 // OrDefault returns the value, or else the default if there is a fixed one.
@@ -75,10 +82,10 @@ func (r Resolution) OrDefault() *jsonedit.Value {
 	return r.Value
 }
 
-// Sources returns the scopes whose values are in force.
+// Sources returns the scopes whose values make up the Value.
 func (r Resolution) Sources() (scopes schema.Scope) {
 	for _, l := range r.Layers {
-		if l.Standing == InForce {
+		if l.Standing == InForce || l.Standing == Inactive {
 			scopes |= l.File.Scope
 		}
 	}
@@ -87,8 +94,8 @@ func (r Resolution) Sources() (scopes schema.Scope) {
 
 // Source names where the value comes from: "User", "User + Project", a variable, or "Default".
 func (r Resolution) Source() string {
-	if r.From != "" {
-		return r.From
+	if r.From.Kind != 0 {
+		return r.From.String()
 	}
 	return JoinScopes(r.Sources())
 }
@@ -119,28 +126,34 @@ func (r Resolution) Layer(f Target) (Layer, bool) {
 // layer judges one file's value alone. What it calls InForce may yet be overridden.
 func (c *Config) layer(f *File, s schema.Setting) (Layer, bool) {
 	b := f.branch(s.Path[0])
-	l := Layer{File: f, Saved: b.saved.Get(s.Path[1:]...), Value: b.value.Get(s.Path[1:]...), Standing: InForce}
+	l := Layer{
+		File:     f,
+		Saved:    b.saved.Get(s.Path[1:]...),
+		Value:    b.value.Get(s.Path[1:]...),
+		Standing: InForce,
+	}
 	switch {
 	case l.Saved == nil && l.Value == nil:
 		return l, false
 	case l.Saved == nil:
 		l.Saved = l.Value
 	case f.State == NotLoaded:
-		l.Standing, l.Reason = Rejected, "Claude Code drops the whole file: "+c.Shorten(f.Problem())
+		l.judge(Rejected, Reason{Kind: FileDropped, Text: c.Shorten(f.Problem())})
 		return l, true
 	case l.Value == nil:
-		l.Standing, l.Reason = Rejected, "Claude Code leaves it out"
+		l.judge(Rejected, Reason{Kind: LeftOut})
 	}
-	for _, issue := range slices.Backward(b.issues) {
+	for i := range slices.Backward(b.issues) {
+		issue := &b.issues[i]
 		switch around := schema.Within(s.Path, issue.Lost); {
 		case around && issue.Kind == schema.OutOfScope:
-			l.Standing, l.Reason = Ignored, issue.Cause
+			l.judge(Ignored, Reason{Kind: OutOfScope, Issue: issue})
 		case around && issue.Kind == schema.UnknownKey:
-			l.Reason = "Claude Code " + schema.Release + " has no such setting"
+			l.Reason = Reason{Kind: NoSuchSetting, Name: c.Catalogue.Release}
 		case around && issue.Effect != schema.Loads:
-			l.Reason = issue.Error()
+			l.Reason = Reason{Kind: Faulty, Issue: issue}
 		case issue.Kind == schema.OutOfScope && schema.Within(issue.Path, s.Path):
-			l.Value = without(l.Value, issue, len(s.Path))
+			l.Value = without(l.Value, *issue, len(s.Path))
 		}
 	}
 	if l.Standing == InForce && !s.Own() {
@@ -149,7 +162,8 @@ func (c *Config) layer(f *File, s schema.Setting) (Layer, bool) {
 	return l, true
 }
 
-// without removes the value of an issue. Loading may have moved it in its list, so there it is found by its place in the file.
+// without removes the value of an issue. Loading may have moved it in its list, so there it is
+// found by its place in the file.
 func without(v *jsonedit.Value, issue schema.Issue, depth int) *jsonedit.Value {
 	path := slices.Clone(issue.Path[depth:])
 	last := len(path) - 1
@@ -171,22 +185,23 @@ func (r *Resolution) combine() {
 		}
 		switch {
 		case winner != nil && r.holdsAgainst(winner, l):
-			l.Standing, l.Reason = Overridden, "the stricter value in "+winner.File.Scope.Title()+" holds"
+			l.judge(Overridden, Reason{Kind: StricterFile, Scope: winner.File.Scope})
 			continue
 		case winner != nil && r.addsUp(winner, l):
 			r.Value = Merge(r.Field, r.Value, l.Value)
 		default:
-			r.overrideLayers(r.Layers[:i], "by "+l.File.Scope.Title())
+			demote(r.Layers[:i], Overridden, Reason{Kind: HigherFile, Scope: l.File.Scope})
 			r.Value = l.Value
 		}
 		winner = l
 	}
 }
 
-func (r *Resolution) overrideLayers(layers []Layer, reason string) {
+// demote gives another standing to the layers that are in force.
+func demote(layers []Layer, standing Standing, reason Reason) {
 	for i := range layers {
 		if layers[i].Standing == InForce {
-			layers[i].Standing, layers[i].Reason = Overridden, reason
+			layers[i].judge(standing, reason)
 		}
 	}
 }
@@ -201,13 +216,21 @@ func (r *Resolution) holdsAgainst(low, high *Layer) bool {
 	case schema.LowestWins:
 		return slices.Index(r.Choices, low.Value.Text) < slices.Index(r.Choices, high.Value.Text)
 	case schema.RepositoryRestricts:
-		return (low.File.Scope|high.File.Scope)&schema.Repository != 0 && r.Strictness(low.Value) > r.Strictness(high.Value)
+		fromRepository := (low.File.Scope|high.File.Scope)&schema.Repository != 0
+		return fromRepository && r.Strictness(low.Value) > r.Strictness(high.Value)
+	case schema.ProjectRestricts:
+		return high.File.Scope == schema.Project && r.Strictness(low.Value) > r.Strictness(high.Value)
 	}
 	return false
 }
 
 func (r *Resolution) addsUp(low, high *Layer) bool {
-	alone := r.Merge == schema.Whole || r.Use == schema.HighestWhole ||
-		r.Merge == schema.ManagedAlone && high.File.Scope == schema.Managed && low.File.Scope != schema.Managed
-	return !alone && high.Value.IsContainer() && low.Value.Kind == high.Value.Kind
+	overPolicy := high.File.Scope == schema.Managed && low.File.Scope != schema.Managed
+	switch {
+	case r.Merge == schema.Whole, r.Use == schema.HighestWhole:
+		return false
+	case r.Merge == schema.ManagedAlone && overPolicy:
+		return false
+	}
+	return high.Value.IsContainer() && low.Value.Kind == high.Value.Kind
 }

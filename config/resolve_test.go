@@ -4,7 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 )
 
@@ -52,9 +51,37 @@ func TestResolve(t *testing.T) {
 			value: `"low"`, source: "User", standings: "in-force overridden"},
 		{name: "a repository only restricts", key: "remoteControlAtStartup", user: `{"remoteControlAtStartup": false}`, project: `{"remoteControlAtStartup": true}`,
 			value: "false", source: "User", standings: "in-force ignored"},
-		{name: "a refused mode is not the user's", key: "permissions.defaultMode",
+		{name: "a refused mode leaves the user's", key: "permissions.defaultMode",
 			user: `{"permissions": {"defaultMode": "plan"}}`, project: `{"permissions": {"defaultMode": "auto"}}`,
-			value: `"default"`, source: "a refused mode in Project", standings: "overridden ignored"},
+			value: `"plan"`, source: "User", standings: "in-force ignored"},
+		{name: "a refused mode passes over the project's", key: "permissions.defaultMode",
+			user: `{"permissions": {"defaultMode": "plan"}}`, project: `{"permissions": {"defaultMode": "acceptEdits"}}`,
+			local: `{"permissions": {"defaultMode": "bypassPermissions"}}`,
+			value: `"plan"`, source: "User", standings: "in-force overridden ignored"},
+		{name: "a project cannot bring hooks back", key: "disableAllHooks",
+			user: `{"disableAllHooks": true}`, project: `{"disableAllHooks": false}`,
+			value: "true", source: "User", standings: "in-force overridden"},
+		{name: "a local file can", key: "disableAllHooks",
+			user: `{"disableAllHooks": true}`, local: `{"disableAllHooks": false}`,
+			value: "false", source: "Local", standings: "overridden in-force"},
+		{name: "an ID beats its alias", key: "modelSettings.opus.effortLevel",
+			user:  `{"modelSettings": {"opus": {"effortLevel": "low"}, "claude-opus-5-6": {"effortLevel": "high"}}}`,
+			value: `"high"`, source: "modelSettings.claude-opus-5-6.effortLevel", standings: "overridden"},
+		{name: "locked effort beats the variable", key: "effortLevel",
+			managed: `{"lockedEffortLevel": "low"}`, env: map[string]string{"CLAUDE_CODE_EFFORT_LEVEL": "high"},
+			value: `"low"`, source: "lockedEffortLevel"},
+		{name: "a family makes its versions available", key: "model",
+			user: `{"model": "claude-sonnet-4-5"}`, managed: `{"availableModels": ["sonnet"]}`,
+			value: `"claude-sonnet-4-5"`, source: "User", standings: "in-force"},
+		{name: "one version does not make its alias available", key: "model",
+			user: `{"model": "sonnet"}`, managed: `{"availableModels": ["claude-sonnet-4-5"]}`,
+			value: `"sonnet"`, source: "User", standings: "inactive"},
+		{name: "a version makes later ones available", key: "model",
+			user: `{"model": "claude-sonnet-5-5"}`, managed: `{"availableModels": ["claude-sonnet-5"]}`,
+			value: `"claude-sonnet-5-5"`, source: "User", standings: "in-force"},
+		{name: "a deny rule joins the plain list", key: "sandbox.network.deniedDomains",
+			user:  `{"sandbox": {"enabled": true, "network": {"deny": ["a.example"]}}}`,
+			value: `["a.example"]`, source: "User", standings: "in-force"},
 		{name: "disableAllHooks spares policy", key: "hooks", user: `{"disableAllHooks": true, ` + hook + `}`, managed: `{` + hook + `}`,
 			value: `{"Stop":[{"hooks":[{"type":"command","command":"true"}]}]}`, source: "Managed", standings: "ignored in-force"},
 		{name: "a higher effortLevel beats a model's", key: "modelSettings.opus.effortLevel",
@@ -69,7 +96,7 @@ func TestResolve(t *testing.T) {
 				"project/.claude/settings.local.json": c.local + " ", "etc/claude-code/managed-settings.json": c.managed + " ",
 				"home/.claude.json": c.global,
 			}}.load(t)
-			s, err := schema.Lookup(c.key)
+			s, err := settings.Catalogue.Lookup(c.key)
 			must(t, err)
 			r := settings.Resolve(s)
 			var standings []string

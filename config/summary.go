@@ -28,7 +28,7 @@ func Summary(s schema.Setting, v *jsonedit.Value) string {
 
 // Count puts the [Size] of a list or structure in words.
 func Count(s schema.Setting, v *jsonedit.Value) string {
-	if s.Key() == "hooks" {
+	if s.Holds == schema.HookDefinitions {
 		return Plural(Size(s, v), "hook", "hooks")
 	}
 	return Plural(Size(s, v), "entry", "entries")
@@ -36,7 +36,7 @@ func Count(s schema.Setting, v *jsonedit.Value) string {
 
 // Size counts the entries of a list or structure. Hooks count by their actions.
 func Size(s schema.Setting, v *jsonedit.Value) int {
-	if s.Key() != "hooks" || v.Kind != jsonedit.Object {
+	if s.Holds != schema.HookDefinitions || v.Kind != jsonedit.Object {
 		return v.Len()
 	}
 	actions := 0

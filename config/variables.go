@@ -18,16 +18,26 @@ type Variable struct {
 // An empty value counts as none.
 func (c *Config) Variable(name string) (Variable, bool) {
 	v := Variable{name, c.Env.Get(name), "the shell"}
-	if r := c.Resolve(schema.Known("env", name)); r.Value != nil {
-		v.Value, v.Source = r.Value.Text, r.Source()
+	if r := c.Resolve(c.Catalogue.Known("env", name)); r.Value != nil {
+		v.Value = r.Value.Text
+		v.Source = r.Source()
 	}
 	return v, v.Value != ""
+}
+
+// ShellDiffers reports whether r is a variable that the shell gives another value.
+func (c *Config) ShellDiffers(r Resolution) bool {
+	if r.Holds != schema.EnvironmentVariable {
+		return false
+	}
+	value, set := c.Env.Lookup(r.Path[len(r.Path)-1])
+	return set && (r.Value == nil || value != r.Value.Text)
 }
 
 // Overrides lists the variables that are set and beat a setting.
 func (c *Config) Overrides() []Variable {
 	var variables []Variable
-	for _, s := range schema.Settings() {
+	for _, s := range c.Catalogue.Settings() {
 		if v, ok := c.override(s); ok && !slices.Contains(variables, v) {
 			variables = append(variables, v)
 		}
@@ -40,10 +50,8 @@ func (c *Config) override(s schema.Setting) (Variable, bool) {
 		return Variable{}, false
 	}
 	v, ok := c.Variable(s.Variable)
-	return v, ok && (!v.disables() || v.on())
+	return v, ok && (!s.VariableDisables || v.on())
 }
-
-func (v Variable) disables() bool { return strings.Contains(v.Name, "DISABLE_") }
 
 func (v Variable) on() bool {
 	return slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(strings.TrimSpace(v.Value)))
@@ -51,14 +59,13 @@ func (v Variable) on() bool {
 
 // as turns the variable into a value of the setting that it beats, as nearly as it can.
 func (v Variable) as(s schema.Setting) *jsonedit.Value {
-	negated := strings.HasPrefix(s.Name, "disable")
 	switch {
-	case s.Type == schema.Switch && v.disables():
-		return jsonedit.NewBool(negated)
+	case s.Type == schema.Switch && s.VariableDisables:
+		return jsonedit.NewBool(s.Inverted)
 	case s.Type == schema.Switch:
 		off := slices.Contains([]string{"0", "false", "no", "off"}, strings.ToLower(v.Value))
-		return jsonedit.NewBool(off == negated)
-	case v.disables():
+		return jsonedit.NewBool(off == s.Inverted)
+	case s.VariableDisables:
 		return jsonedit.NewString("off")
 	}
 	if value, err := s.Parse(v.Value); err == nil {
@@ -70,10 +77,14 @@ func (v Variable) as(s schema.Setting) *jsonedit.Value {
 // outsideTheFiles lets variables beat the files, and .claude.json stand in for them.
 func (c *Config) outsideTheFiles(r *Resolution) {
 	if v, ok := c.override(r.Setting); ok {
-		r.decidedBy("$"+v.Name, v.as(r.Setting))
-	} else if r.Value == nil && (r.GlobalFallback || len(r.Path) == 2 && r.Path[0] == "env") {
-		if r.Value = c.global.get(r.Path...); r.Value != nil {
-			r.From = ".claude.json"
-		}
+		r.decidedBy(Origin{Kind: FromVariable, Name: v.Name}, v.as(r.Setting))
+		return
+	}
+	if r.Value != nil || !r.GlobalFallback {
+		return
+	}
+	r.Value = c.global.get(r.Path...)
+	if r.Value != nil {
+		r.From = Origin{Kind: FromGlobalFile}
 	}
 }

@@ -55,7 +55,7 @@ func canBeRuledOut(field *schema.Field) bool {
 func (e *exam) ruledOut(l resolvedLayer) Finding {
 	f := Finding{
 		Effect: EntryIgnored, Path: l.resolution.Path, offset: nameStart(l.Saved),
-		Message: l.resolution.Key() + " does not count: " + l.Reason,
+		Message: l.resolution.Key() + " does not count: " + l.Reason.String(),
 		Loses:   doesNothing, Protection: e.protects(l.resolution.Path, l.Value),
 	}
 	entries := l.Value.List()
@@ -71,17 +71,17 @@ func (e *exam) ruledOut(l resolvedLayer) Finding {
 func (e *exam) checkLocks() {
 	for _, l := range e.resolved() {
 		r := l.resolution
-		beaten := l.Standing == config.Overridden && l.Reason == "by "+r.From
+		beaten := l.Reason.Kind == config.Beaten
 		f := e.ruledOut(l)
 		switch {
 		case l.Standing == config.Ignored && (e.Lock(r.Setting) != "" && e.file.Scope != schema.Managed || r.RunsAsHook):
 			f.Fix = "ask your administrator to add it to the managed settings, or delete it"
-			if f.note = e.Lock(r.Setting) == "" && !strings.HasSuffix(l.Reason, schema.Managed.Title()); f.note {
+			if f.note = e.Lock(r.Setting) == "" && l.Reason.Scope != schema.Managed; f.note {
 				f.Fix = "unset disableAllHooks there when you want it back"
 			}
-		case beaten && strings.Contains(r.From, "disable") && r.Key() == "permissions.defaultMode":
+		case beaten && r.Holds == schema.PermissionMode:
 			f.Fix = "choose another mode"
-			f.Message, f.Loses = l.Value.Text+" is ruled out "+l.Reason, "sessions start in the default mode"
+			f.Message, f.Loses = l.Value.Text+" is ruled out "+l.Reason.String(), "sessions start in the default mode"
 		default:
 			continue
 		}
@@ -92,14 +92,14 @@ func (e *exam) checkLocks() {
 func (e *exam) checkOverrides() {
 	for _, l := range e.resolved() {
 		r := l.resolution
-		if l.Standing != config.Overridden || l.Reason != "by "+r.From || !strings.HasPrefix(r.From, "$") {
+		if l.Reason.By.Kind != config.FromVariable {
 			continue
 		}
 		f := e.ruledOut(l)
-		f.Message = r.Key() + " is overridden " + l.Reason
+		f.Message = r.Key() + " is overridden " + l.Reason.String()
 		f.Fix = "unset the variable, or delete the setting"
 		// The shell or another file may mean to override it. One file that says both contradicts itself.
-		beside := e.file.Value.Get("env", r.From[1:])
+		beside := e.file.Value.Get("env", r.From.Name)
 		f.note = beside == nil || strings.Contains(beside.Text, l.Value.Text)
 		e.add(f)
 	}

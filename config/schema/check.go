@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -96,7 +97,7 @@ func (c *checker) path() []string {
 }
 
 // report records an issue at the current path. One that is FileDropped stays so unless a field around it settles for less.
-func (c *checker) report(kind Kind, effect Effect, f *Field, v *jsonedit.Value, cause string) {
+func (c *checker) report(kind Kind, effect Effect, f *Field, v *jsonedit.Value, cause Cause) {
 	path := c.path()
 	issue := Issue{Kind: kind, Effect: effect, Cause: cause, Path: path, Lost: path, Value: v, Field: f}
 	if effect == FileDropped {
@@ -119,11 +120,11 @@ func (c *checker) settle(mark int, effect Effect) {
 // value to keep, which is nil if none, and whether the container is still right.
 func (c *checker) entry(f *Field, v, container *jsonedit.Value) (*jsonedit.Value, bool) {
 	if v.Kind == jsonedit.Null && f.Null == NullIsAbsent {
-		c.report(WrongValue, LeftOut, f, v, "null is read as no value")
+		c.report(WrongValue, LeftOut, f, v, Cause{Kind: ReadAsAbsent, Name: "null"})
 		return nil, true
 	}
 	if c.managed && f.Strictest == `"disable"` && v.Text == "false" {
-		c.report(WrongValue, LeftOut, f, v, "false is read as no value")
+		c.report(WrongValue, LeftOut, f, v, Cause{Kind: ReadAsAbsent, Name: "false"})
 		return nil, true
 	}
 	mark := len(c.issues)
@@ -169,12 +170,12 @@ func (c *checker) value(f *Field, raw *jsonedit.Value) (*jsonedit.Value, bool) {
 		c.outOfScope = true
 		defer func() { c.outOfScope = false }()
 		if f.Stripped {
-			c.report(OutOfScope, LeftOut, f, raw, f.Scopes.OnlyIn())
+			c.report(OutOfScope, LeftOut, f, raw, Cause{Kind: WrongScope, WorksIn: f.Scopes})
 			return nil, true
 		}
-		c.report(OutOfScope, Loads, f, raw, f.Scopes.OnlyIn())
+		c.report(OutOfScope, Loads, f, raw, Cause{Kind: WrongScope, WorksIn: f.Scopes})
 	}
-	if cause := f.mismatch(v); cause != "" && !f.Unchecked {
+	if cause := f.mismatch(v); cause.Kind != 0 && !f.Unchecked {
 		c.report(WrongValue, FileDropped, f, raw, cause)
 		return nil, false
 	}
@@ -193,11 +194,14 @@ func (c *checker) value(f *Field, raw *jsonedit.Value) (*jsonedit.Value, bool) {
 	}
 	if f.Check != nil {
 		if err := f.Check(v); err != nil {
-			c.report(FailedCheck, FileDropped, f, raw, err.Error())
+			c.report(FailedCheck, FileDropped, f, raw, unmet(err))
 			return nil, false
 		}
 	}
 	c.advise(f, v, raw)
+	if f.Expand != nil {
+		v = f.Expand(v, raw)
+	}
 	return v, true
 }
 
@@ -213,8 +217,8 @@ func (c *checker) coerce(f *Field, v *jsonedit.Value) *jsonedit.Value {
 	return v
 }
 
-// mismatch says how a value fails the field's type, choices or range, or "" if it fits.
-func (f *Field) mismatch(v *jsonedit.Value) string {
+// mismatch says how a value fails the field's type, choices or range. The Cause is zero if it fits.
+func (f *Field) mismatch(v *jsonedit.Value) Cause {
 	hint := ""
 	switch {
 	case !f.Type.Allows(v.Kind):
@@ -222,9 +226,9 @@ func (f *Field) mismatch(v *jsonedit.Value) string {
 	case v.Kind == jsonedit.String && f.Choices != nil && !f.Open && !slices.Contains(f.Choices, v.Text):
 		hint = DidYouMean(Nearest(v.Text, f.Choices))
 	default:
-		return ""
+		return Cause{}
 	}
-	return "expected " + f.Expects() + ", found " + describe(v) + hint
+	return Cause{Kind: Unmet, Detail: "expected " + f.Expects() + ", found " + describe(v) + hint}
 }
 
 func describe(v *jsonedit.Value) string {
@@ -237,26 +241,30 @@ func describe(v *jsonedit.Value) string {
 func (c *checker) advise(f *Field, v, raw *jsonedit.Value) {
 	if f.Advise != nil {
 		if err := f.Advise(c.name(), v); err != nil {
-			c.report(Unwise, Loads, f, raw, err.Error())
+			c.report(Unwise, Loads, f, raw, unmet(err))
 		}
 	}
 	if c.outOfScope {
 		return
 	}
 	if f.Limit != nil {
-		if err := f.Limit(c.name(), v, c.scope); err != nil {
-			c.report(OutOfScope, Loads, f, raw, err.Error())
+		if cause := f.Limit(c.name(), v, c.scope); cause.Kind != 0 {
+			c.report(OutOfScope, Loads, f, raw, cause)
 		}
 	}
 	if f.Use == RepositoryRestricts && c.scope&Repository != 0 && f.Strictness(v) == 0 {
-		c.report(OutOfScope, Loads, f, raw, "a repository's file can only restrict this; "+v.Text+" "+User.OnlyIn())
+		c.report(OutOfScope, Loads, f, raw, Cause{Kind: OnlyRestricts, Name: v.Text, WorksIn: User})
 	}
 }
 
 // Strictness ranks the values of a field that repositories may only restrict. The laxest is 0.
 func (f *Field) Strictness(v *jsonedit.Value) int {
-	if v.False() {
-		return 1
+	if v.Is(jsonedit.Bool) {
+		strict := cmp.Or(f.Strictest, "true")
+		if v.Text == strict {
+			return 1
+		}
+		return 0
 	}
 	return max(slices.Index(f.Choices, v.Str()), 0)
 }
@@ -288,7 +296,7 @@ func (c *checker) variant(f *Field, v *jsonedit.Value) (*jsonedit.Value, bool) {
 	defer c.leave()
 	tag := &Field{Name: f.Tag, Type: Text, Choices: Names(f.Variants)}
 	if v.Get(f.Tag) == nil {
-		c.report(MissingField, FileDropped, tag, v, "is required: "+tag.Expects())
+		c.report(MissingField, FileDropped, tag, v, Cause{Kind: Absent, Detail: tag.Expects()})
 		return nil, false
 	}
 	// A kind of marketplace that this release does not know drops the file, though a malformed one would not.
@@ -313,7 +321,7 @@ func (c *checker) object(f *Field, v *jsonedit.Value) (*jsonedit.Value, bool) {
 	for required := range All(f.Fields) {
 		if required.Required && v.Get(required.Name) == nil {
 			c.enter(required.Name)
-			c.report(MissingField, FileDropped, required, v, "is required: "+required.Expects())
+			c.report(MissingField, FileDropped, required, v, Cause{Kind: Absent, Detail: required.Expects()})
 			c.leave()
 			allOK = false
 		}
@@ -337,10 +345,10 @@ func (c *checker) member(parent *Field, m jsonedit.Member, object *jsonedit.Valu
 	case m.Name == "__proto__":
 		return nil, true
 	case f == nil && parent.KeepsUnknown:
-		c.report(UnknownKey, Loads, parent, m.Value, "unknown key")
+		c.report(UnknownKey, Loads, parent, m.Value, Cause{Kind: NotInCatalogue})
 		return m.Value, true
 	case f == nil:
-		c.report(UnknownKey, LeftOut, parent, m.Value, "unknown key")
+		c.report(UnknownKey, LeftOut, parent, m.Value, Cause{Kind: NotInCatalogue})
 		return nil, true
 	case f.guard && m.Value.Kind != jsonedit.Null:
 		c.inGuard = true
@@ -363,7 +371,7 @@ func (c *checker) withoutAliases(root *jsonedit.Value) *jsonedit.Value {
 			continue
 		}
 		c.enter(m.Name)
-		c.report(FailedCheck, LeftOut, f, m.Value, "is another name for "+f.AliasOf+", which the file has too")
+		c.report(FailedCheck, LeftOut, f, m.Value, Cause{Kind: AliasBesideKey, Name: f.AliasOf})
 		c.leave()
 		root = root.Without(m.Name).At(root)
 	}

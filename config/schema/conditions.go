@@ -106,7 +106,8 @@ func port(_ string, v *jsonedit.Value) error {
 }
 
 func bothOrNeither(_ string, v *jsonedit.Value) error {
-	return unless(v.Len() != 1, "needs both the CA certificate path and the CA key path, or neither")
+	paired := (v.Get("caCertPath") == nil) == (v.Get("caKeyPath") == nil)
+	return unless(paired, "needs both the CA certificate path and the CA key path, or neither")
 }
 
 func maskable(v *jsonedit.Value) error {
@@ -140,18 +141,36 @@ func remoteServer(v *jsonedit.Value) error {
 	return unless((kind == "http" || kind == "sse") && v.Get("url").Is(jsonedit.String), "needs a type of http or sse, and a url")
 }
 
-func modeOfRepository(_ string, v *jsonedit.Value, scope Scope) error {
-	return unless(scope&Repository == 0 || v.Text != "auto" && v.Text != "bypassPermissions", v.Text+" "+User.OnlyIn())
+func completePrice(v *jsonedit.Value) error {
+	split := v.Get("cacheWrite5m") != nil && v.Get("cacheWrite1h") != nil
+	return unless(split || v.Get("cacheWrite") != nil,
+		"needs cacheWrite, or both cacheWrite5m and cacheWrite1h")
 }
 
-func maskOfRepository(_ string, v *jsonedit.Value, scope Scope) error {
-	return unless(scope&Repository == 0 || v.Get("mode").Str() != "mask", "masking "+User.OnlyIn())
+// personalOnly is the Limit of something that a repository's files cannot have, if it is there.
+func personalOnly(present bool, name string, scope Scope) Cause {
+	if !present || scope&Repository == 0 {
+		return Cause{}
+	}
+	return Cause{Kind: WrongScope, Name: name, WorksIn: User}
 }
 
-func reservedVariable(name string, _ *jsonedit.Value, scope Scope) error {
+func modeOfRepository(_ string, v *jsonedit.Value, scope Scope) Cause {
+	return personalOnly(v.Text == "auto" || v.Text == "bypassPermissions", v.Text, scope)
+}
+
+func maskOfRepository(_ string, v *jsonedit.Value, scope Scope) Cause {
+	return personalOnly(v.Get("mode").Str() == "mask", "masking", scope)
+}
+
+func presetOfRepository(_ string, v *jsonedit.Value, scope Scope) Cause {
+	return personalOnly(v.Text == "none", v.Text, scope)
+}
+
+func reservedVariable(name string, _ *jsonedit.Value, scope Scope) Cause {
 	variable := findVariable(variables, name)
 	if variable.SetBySession {
-		return errors.New("this variable is set by Claude Code itself")
+		return Cause{Kind: SetBySession}
 	}
-	return unless(scope&Repository == 0 || !variable.Personal, "this variable "+User.OnlyIn())
+	return personalOnly(variable.Personal, "this variable", scope)
 }

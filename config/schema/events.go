@@ -149,4 +149,7 @@ var events = []Event{
 	{Name: "DirectoryAdded", Help: "When a working folder is added.",
 		Subject: Subject{Noun: "the source", Values: []string{"slash_command", "register_repo_root"}}},
 	{Name: "MessageDisplay", Help: "When a reply is shown.", IgnoresMatcher: true},
+	{Name: "Interrupt", Help: "When a turn is stopped, at a permission prompt too."},
+	{Name: "PreSkillShellCommand", Help: "Before a shell snippet of a skill runs. Can stop it.",
+		Guard: true, Blocks: "the command"},
 }

@@ -18,7 +18,7 @@ import (
 )
 
 // Release is the Claude Code release that the catalogue describes.
-const Release = "2.1.328"
+const Release = "2.1.358"
 
 // A Field describes one value: a setting, a part of one, or every entry of a list or map.
 // The zero value of each property is its most common case.
@@ -50,7 +50,12 @@ type Field struct {
 	// The name is the value's key, which matters in a map.
 	Advise func(name string, v *jsonedit.Value) error
 	// Limit says why this value does nothing in a scope where others of the field work.
-	Limit func(name string, v *jsonedit.Value, scope Scope) error
+	// It returns the zero Cause for a value that works.
+	Limit func(name string, v *jsonedit.Value, scope Scope) Cause
+	// Expand adds to a checked object what loading derives from it. Raw is as the file has it.
+	Expand func(kept, raw *jsonedit.Value) *jsonedit.Value
+	// Report gives the form in which Claude Code lists a loaded value, or nil if it leaves it out.
+	Report func(*jsonedit.Value) *jsonedit.Value
 
 	// What a wrong value costs.
 	Cost      Cost
@@ -59,18 +64,32 @@ type Field struct {
 	Quotable  bool     // a managed "true" or "false" is read as a boolean, as it is wherever Strictest is one
 	Balances  []string // the sibling grants that a managed file loses when this list of bans is broken
 
-	// How files combine, and where it works. Scopes, Pane and Live pass down to the fields inside.
+	// How files combine, and where it works. Scopes passes down to the fields inside.
 	Scopes         Scope // 0 means all
 	Stripped       bool  // removed at load outside its scopes, not only ignored afterwards
+	ListedAnywhere bool  // Claude Code lists it, and what is inside, even outside its scopes
 	Merge          Merge
 	Use            Use
-	NeedsTrust     bool   // from a repository, it waits until the folder is trusted
-	LockedBy       string // the managed switch under which no other file's value counts
-	RunsAsHook     bool   // stops with the hooks
-	Variable       string // an environment variable that beats it
-	GlobalFallback bool   // .claude.json supplies it when no settings file does
+	GlobalFallback bool // .claude.json supplies it when no settings file does
 	AliasOf        string
 	Deprecated     bool
+
+	// What can keep a loaded value from counting. Other settings are named by their keys.
+	// Needs, StoppedBy and System pass down to the fields inside.
+	NeedsTrust  bool     // from a repository, it waits until the folder is trusted
+	LockedBy    string   // the managed switch under which no other file's value counts
+	RunsAsHook  bool     // stops with the hooks
+	Needs       string   // a setting that has to be on, or else set
+	StoppedBy   []string // settings of which none may be on, or else set
+	TurnedOffBy string   // a switch that makes this one false
+	FixedBy     string   // a setting whose value replaces this one's, and its variable's
+	System      string   // the only one that it works on, as runtime.GOOS names it
+	Obsolete    bool     // it loads, and nothing reads it
+	Lock        bool     // as policy it restricts users, though it is no plain ban
+
+	Variable         string // an environment variable that beats it
+	VariableDisables bool   // the variable counts only when it is on, and then turns the feature off
+	Inverted         bool   // true turns the feature off
 
 	// What depends on it. See [Catalogue.Consequences].
 	Holds   Content
@@ -79,7 +98,7 @@ type Field struct {
 	Lax     []string                          // the choices that loosen, the laxest last; "" is for no value
 	guard   bool                              // it is the list of a guard [Event]
 
-	// How it is shown.
+	// How it is shown. Pane and Live pass down to the fields inside.
 	Pane    Pane
 	Section bool // only groups its fields, which are the settings
 	Common  bool // listed in General without being asked for
@@ -95,6 +114,7 @@ const (
 	PermissionRules                        // a list of rules
 	PermissionMode                         // one of the modes
 	EnvironmentVariable                    // the value of the variable that its key names
+	EffortLevel                            // the effort of the models that have none of their own
 	ModelChoice                            // an alias or an ID
 	ModelEffort                            // the effort level of the model that its path names
 	AgentName
@@ -204,6 +224,7 @@ const (
 	LowestWins              // in the order of the Choices
 	RepositoryRestricts     // a project or local file counts only when it is stricter
 	HighestWhole
+	ProjectRestricts // the project file counts only when it is stricter; a local one as usual
 )
 
 // A Pane is one list of the Settings tab.
@@ -281,6 +302,9 @@ func Names(fields []Field) []string {
 	}
 	return names
 }
+
+// HoldsVariables reports whether the field is the map of environment variables.
+func (f *Field) HoldsVariables() bool { return f.Each != nil && f.Each.Holds == EnvironmentVariable }
 
 // Structured reports whether the field can hold a list or an object.
 func (f *Field) Structured() bool { return f.Type&(List|Object) != 0 }

@@ -12,7 +12,7 @@ import (
 type Issue struct {
 	Kind   Kind
 	Effect Effect
-	Cause  string          // "expected true or false, found "yes""; it may quote a secret
+	Cause  Cause
 	Path   []string        // list indexes are decimal
 	Lost   []string        // the path of what goes with it: Path, or the start of Path
 	Value  *jsonedit.Value // as the file has it; for MissingField, the object that lacks the field
@@ -68,13 +68,13 @@ func IsIndex(step string) bool {
 }
 
 func (i Issue) Error() string {
-	if len(i.Path) == 0 {
-		return i.Cause
+	switch {
+	case len(i.Path) == 0:
+		return i.Cause.String()
+	case i.Cause.continuesKey():
+		return i.Key() + " " + i.Cause.String()
 	}
-	if strings.HasPrefix(i.Cause, "is ") || strings.HasPrefix(i.Cause, "works ") {
-		return i.Key() + " " + i.Cause
-	}
-	return i.Key() + ": " + i.Cause
+	return i.Key() + ": " + i.Cause.String()
 }
 
 // Within reports whether path is the same as outer, or lies inside it.
@@ -85,7 +85,8 @@ func Within(path, outer []string) bool {
 // NewIssues returns the issues of after that before does not have, wherever in their lists they have moved.
 func NewIssues(before, after []Issue) []Issue {
 	identity := func(i Issue) string {
-		id := strings.Join(slices.DeleteFunc(slices.Clone(i.Path), IsIndex), "\x00") + "\x00" + i.Cause
+		names := slices.DeleteFunc(slices.Clone(i.Path), IsIndex)
+		id := strings.Join(append(names, i.Cause.String()), "\x00")
 		if !i.Value.IsContainer() {
 			id += "\x00" + i.Value.String()
 		}

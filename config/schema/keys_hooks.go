@@ -16,6 +16,8 @@ func hookKeys(events []Event) []Field {
 var hookLimits = []Field{
 	{Name: "disableAllHooks", Label: "Disable all", Type: Switch, Pane: Hooks, Live: true,
 		Stake: Grants | Protects,
+		Use:   ProjectRestricts,
+		Lock:  true,
 		Help:  "Stops every hook, plugins' too, and the status line. Only a managed On stops managed hooks."},
 	{Name: "allowManagedHooksOnly", Label: "Managed hooks only", Type: Switch, Pane: Hooks,
 		Scopes: Managed, Strictest: "true", Null: NullIsAbsent,

@@ -2,12 +2,27 @@ package schema
 
 const rulesLock = "allowManagedPermissionRulesOnly"
 
-var banLabel = []string{"On"}
+var (
+	banLabel     = []string{"On"}
+	autoModeBans = []string{"permissions.disableAutoMode", "disableAutoMode"}
+)
+
+// ModeBans returns the keys of the settings that rule out a permission mode.
+func ModeBans(mode string) []string {
+	switch mode {
+	case "bypassPermissions":
+		return []string{"permissions.disableBypassPermissionsMode"}
+	case "auto":
+		return autoModeBans
+	}
+	return nil
+}
 
 // permissionKeys say which tool calls go ahead.
 var permissionKeys = []Field{
 	{Name: "permissions", Type: Object, Section: true, Pane: Permissions,
-		Strictest: `{"disableBypassPermissionsMode":"disable","blockReadsOutsideWorkingDirectories":true,"blockWritesOutsideWorkingDirectories":true,"disableAutoMode":"disable","denyInsteadOfPrompting":true}`, KeepsUnknown: true,
+		Strictest: `{"disableBypassPermissionsMode":"disable","blockReadsOutsideWorkingDirectories":true,"blockWritesOutsideWorkingDirectories":true,"disableAutoMode":"disable","denyInsteadOfPrompting":true,"webFetchAllowRulesSkipAsk":false}`, KeepsUnknown: true,
+		ListedAnywhere: true,
 		Fields: []Field{
 			{Name: "allow", Label: "Allow rules", Type: List, Live: true,
 				NeedsTrust: true, LockedBy: rulesLock, Each: &Field{Type: Text, Cost: Ignored, Check: allowRule},
@@ -52,6 +67,12 @@ var permissionKeys = []Field{
 				Scopes: User | Managed, Strictest: "true", Use: TrueWins,
 				Stake: Protects,
 				Help:  "Whatever would have prompted is refused. On in any file is final."},
+			{Name: "webFetchAllowRulesSkipAsk", Label: "Allowed sites skip asking", Type: Switch,
+				Scopes: Managed, Strictest: "false", Stake: Grants,
+				Help: "A site that policy allows is fetched although policy asks about WebFetch as a whole."},
+			{Name: "workingDirectoriesExclude", Label: "Paths counted as outside", Type: List,
+				Scopes: Flag, Cost: Ignored, Each: &Field{Type: Text, Cost: Replaced, Strictest: `""`},
+				Help: "For programs that embed Claude Code: parts of the working folders that the blocks shut too."},
 			{Name: "blockReadsExemptPaths", Label: "Paths exempt from the read block", Type: List,
 				Scopes: Flag, Cost: Ignored, Each: &Field{Type: Text, Cost: Replaced, Strictest: `""`},
 				Stake: Grants,
@@ -71,8 +92,9 @@ var permissionKeys = []Field{
 		Help:  "Another way to write permissions.disableAutoMode."},
 	{Name: "useAutoModeDuringPlan", Label: "Auto mode during planning", Type: Switch, Default: "true", Pane: Permissions,
 		Scopes: User | Local | Managed, Strictest: "false", Null: NullIsAbsent, Use: FalseWins,
-		Stake: Grants,
-		Help:  "In plan mode, auto mode's classifier decides on calls. Off in any file is final."},
+		Stake:     Grants,
+		StoppedBy: autoModeBans,
+		Help:      "In plan mode, auto mode's classifier decides on calls. Off in any file is final."},
 	{Name: "skipDangerousModePermissionPrompt", Label: "Bypass warning accepted", Type: Switch, Pane: Permissions,
 		Scopes: User | Local | Managed, Strictest: "false", Null: NullIsAbsent,
 		Stake: Grants,
@@ -83,6 +105,7 @@ var permissionKeys = []Field{
 		Help:  "Enters auto mode without its introduction."},
 	{Name: "autoMode", Type: Object, Section: true, Pane: Permissions,
 		Scopes: User | Managed, Strictest: `{"classifyAllShell":true}`,
+		StoppedBy: autoModeBans,
 		Fields: []Field{
 			{Name: "allow", Label: "Auto mode: allow", Type: List, Each: &text,
 				Stake: Grants,

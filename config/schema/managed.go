@@ -49,7 +49,7 @@ func (c *checker) withoutUnbalancedGrants(f *Field, raw, kept *jsonedit.Value) *
 				kept = kept.Without(name)
 			}
 			c.enter(name)
-			c.report(FailedCheck, effect, field, grant, "does not count while "+bans.Name+" beside it is broken")
+			c.report(FailedCheck, effect, field, grant, Cause{Kind: BansBroken, Name: bans.Name})
 			c.leave()
 		}
 	}

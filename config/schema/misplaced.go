@@ -22,7 +22,7 @@ func (c *checker) misplacedHooks(root *jsonedit.Value) (outside, inside bool) {
 	c.enter("hooks")
 	defer c.leave()
 	if slices.ContainsFunc(hooks.List(), func(v *jsonedit.Value) bool { return v.Kind == jsonedit.Object }) {
-		c.report(MisplacedHook, FileDropped, &c.catalogue.root, hooks, "is a list, but has to be an object with a list for each event")
+		c.report(MisplacedHook, FileDropped, &c.catalogue.root, hooks, Cause{Kind: HooksAsList})
 	} else if hasHandlers(hooks) {
 		c.reportMisplaced(hooks)
 	}
@@ -76,5 +76,5 @@ func hasFreeNames(key string) bool {
 }
 
 func (c *checker) reportMisplaced(v *jsonedit.Value) {
-	c.report(MisplacedHook, FileDropped, &c.catalogue.root, v, "looks like a hook, but is not under an event in hooks")
+	c.report(MisplacedHook, FileDropped, &c.catalogue.root, v, Cause{Kind: LooksLikeHook})
 }

@@ -94,3 +94,18 @@ func (c *Catalogue) NearestModel(id string) Model {
 	}
 	return oldest
 }
+
+// Family returns the alias for all versions of a model, such as "opus", or "" if there is none.
+func (c *Catalogue) Family(model string) string {
+	return c.Model(splitModelName(ModelName(model)).family).Alias
+}
+
+// CoversModel reports whether an entry of availableModels or deniedModels covers a model. An alias
+// covers its family, and a version those that extend it, unless the match is exact.
+func (c *Catalogue) CoversModel(entry, model string, exact bool) bool {
+	entry = ModelName(strings.ToLower(strings.TrimSpace(entry)))
+	name := ModelName(c.ModelID(strings.ToLower(model)))
+	name = strings.TrimSuffix(name, "-fast")
+	extends := strings.HasPrefix(name, entry+"-")
+	return entry == name || entry == c.Family(name) || (extends && !exact)
+}

@@ -23,8 +23,8 @@ with a wrong value makes Claude Code drop its whole file.
 func TestReferencePage(t *testing.T) {
 	const path = "../../docs/keys.md"
 	var page strings.Builder
-	fmt.Fprintf(&page, referenceHead, Release)
-	settings := Settings()
+	fmt.Fprintf(&page, referenceHead, Newest().Release)
+	settings := Newest().Settings()
 	slices.SortFunc(settings, func(a, b Setting) int { return strings.Compare(a.Key(), b.Key()) })
 	section := func(title string, belongs func(Setting) bool) {
 		fmt.Fprintf(&page, "\n## %s\n\n| Key | Values | Does | Notes |\n|---|---|---|---|\n", title)
@@ -64,6 +64,7 @@ func notes(s Setting) (notes []string) {
 	note(s.Live, "reaches running sessions")
 	note(s.NeedsTrust, "a repository's waits for trust")
 	note(s.Variable != "", "`"+s.Variable+"` beats it")
+	note(s.Needs != "" && s.Needs != s.Key(), "needs `"+s.Needs+"`")
 	note(s.Cost == Ignored, "a wrong value is ignored")
 	note(s.Deprecated, "deprecated")
 	return notes

@@ -10,7 +10,7 @@ import (
 
 func TestCatalogueIsWellFormed(t *testing.T) {
 	labels := make(map[string]string)
-	for _, s := range Settings() {
+	for _, s := range Newest().Settings() {
 		if s.Label == "" || !strings.HasSuffix(s.Help, ".") {
 			t.Errorf("%s needs a label, and help that ends in a full stop", s.Key())
 		}
@@ -19,8 +19,8 @@ func TestCatalogueIsWellFormed(t *testing.T) {
 		}
 		labels[s.Pane.String()+s.Label] = s.Key()
 	}
-	for _, s := range Everything() {
-		if found, err := Lookup(s.Key()); err != nil || found.Field != s.Field {
+	for _, s := range Newest().Everything() {
+		if found, err := Newest().Lookup(s.Key()); err != nil || found.Field != s.Field {
 			t.Errorf("%s cannot be looked up: %v", s.Key(), err)
 		}
 		if s.ChoiceLabels != nil && len(s.ChoiceLabels) != len(s.Choices) {
@@ -29,11 +29,41 @@ func TestCatalogueIsWellFormed(t *testing.T) {
 		if _, err := jsonedit.ParseValue(s.Strictest); s.Strictest != "" && err != nil {
 			t.Errorf("%s: Strictest: %v", s.Key(), err)
 		}
-		if s.Default != "" && (s.DefaultValue() == nil || s.mismatch(s.DefaultValue()) != "") {
+		if s.Default != "" && (s.DefaultValue() == nil || s.mismatch(s.DefaultValue()).Kind != 0) {
 			t.Errorf("%s: the default %q does not fit", s.Key(), s.Default)
 		}
-		if _, err := Lookup(s.LockedBy); s.LockedBy != "" && err != nil {
-			t.Errorf("%s: LockedBy: %v", s.Key(), err)
+		for _, key := range append([]string{s.LockedBy, s.Needs, s.TurnedOffBy, s.FixedBy}, s.StoppedBy...) {
+			if _, err := Newest().Lookup(key); key != "" && err != nil {
+				t.Errorf("%s names another setting: %v", s.Key(), err)
+			}
+		}
+		for _, choice := range s.Lax {
+			if choice != "" && !slices.Contains(s.Choices, choice) {
+				t.Errorf("%s: the lax value %q is not among the choices", s.Key(), choice)
+			}
+		}
+	}
+}
+
+func TestOneEntryAddsAnEvent(t *testing.T) {
+	added := append(slices.Clone(events), Event{Name: "PreLaunch", Guard: true})
+	later := newCatalogue(Catalogue{Events: added}, hookKeys(added))
+	file, _ := jsonedit.ParseValue(`{"hooks": {"PreLaunch": [{"hooks": [{"type": "command"}]}]}}`)
+	if later.Check(file, User).Value != nil {
+		t.Error("a malformed guard does not drop the file")
+	}
+	if Newest().Check(file, User).Value == nil {
+		t.Error("the event has leaked into the newest catalogue")
+	}
+}
+
+func TestMeantTool(t *testing.T) {
+	for typed, want := range map[string]string{
+		"Bsah": "Bash", "Shell": "Bash", "read_file": "Read", "GrepTool": "Grep",
+		"MultiEdit": "Edit", "TodoWrit": "TodoWrite", "TodoRead": "", "Cat": "",
+	} {
+		if got := Newest().MeantTool(typed); got != want {
+			t.Errorf("%s is taken for %q, want %q", typed, got, want)
 		}
 	}
 }
@@ -45,7 +75,7 @@ func TestLookup(t *testing.T) {
 		"modelSettings.claude-3.5.effortLevel": {"modelSettings", "claude-3.5", "effortLevel"},
 		"hooks.Stop":                           {"hooks", "Stop"},
 	} {
-		if s, err := Lookup(key); err != nil || !slices.Equal(s.Path, want) {
+		if s, err := Newest().Lookup(key); err != nil || !slices.Equal(s.Path, want) {
 			t.Errorf("Lookup(%q) = %q, %v", key, s.Path, err)
 		}
 	}
@@ -53,7 +83,7 @@ func TestLookup(t *testing.T) {
 		"Model": "model", "default_mode": "permissions.defaultMode", "permission.alow": "permissions.allow",
 		"permissions.allow.0": "permissions.allow", "modelSettings.opus.efortLevel": "effortLevel", "env.": "env", "zebra": "",
 	} {
-		if _, err := Lookup(key); err == nil || err.(*UnknownKeyError).Nearest != nearest {
+		if _, err := Newest().Lookup(key); err == nil || err.(*UnknownKeyError).Nearest != nearest {
 			t.Errorf("Lookup(%q) = %v, want a hint of %q", key, err, nearest)
 		}
 	}
@@ -68,7 +98,7 @@ func TestParse(t *testing.T) {
 		{"attribution", "off", "false"}, {"permissions.allow", `["Read"]`, `["Read"]`}, {"permissions.allow", "Read", ""},
 		{"modelSettings.opus.autoCompactWindow", "200000", "200000"}, {"modelSettings.opus.autoCompactWindow", "auto", `"auto"`},
 	} {
-		s, _ := Lookup(c.key)
+		s, _ := Newest().Lookup(c.key)
 		if got, err := s.Parse(c.typed); got.String() != c.want {
 			t.Errorf("%s: %q gave %s, %v; want %s", c.key, c.typed, got, err, c.want)
 		}
@@ -86,7 +116,7 @@ func FuzzCheck(f *testing.F) {
 			return
 		}
 		for _, scope := range []Scope{User, Project, Managed, Preferences} {
-			result := Check(root, scope)
+			result := Newest().Check(root, scope)
 			dropped := false
 			for _, issue := range result.Issues {
 				if dropped = dropped || issue.Effect == FileDropped; issue.Value.Line() == 0 || len(issue.Path) == 0 {
@@ -96,7 +126,7 @@ func FuzzCheck(f *testing.F) {
 			if dropped != (result.Value == nil) {
 				t.Fatalf("%s: the value is %s, with the issues %v", scope, result.Value, result.Issues)
 			}
-			if !dropped && scope != Managed && !jsonedit.Equal(Check(result.Value, scope).Value, result.Value) {
+			if !dropped && scope != Managed && !jsonedit.Equal(Newest().Check(result.Value, scope).Value, result.Value) {
 				t.Errorf("%s: %s changes when it is loaded again", scope, result.Value)
 			}
 		}

@@ -18,6 +18,10 @@ type Setting struct {
 	Pane   Pane
 	Live   bool
 
+	Needs     string
+	StoppedBy []string
+	System    string
+
 	unlisted bool
 }
 
@@ -45,6 +49,10 @@ func (s Setting) child(name string, f *Field) Setting {
 		Scopes: cmp.Or(f.Scopes, s.Scopes),
 		Pane:   cmp.Or(f.Pane, s.Pane),
 		Live:   f.Live || s.Live,
+
+		Needs:     cmp.Or(f.Needs, s.Needs),
+		StoppedBy: slices.Concat(s.StoppedBy, f.StoppedBy),
+		System:    cmp.Or(f.System, s.System),
 	}
 }
 

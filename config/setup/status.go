@@ -117,7 +117,7 @@ func obstacles(c *config.Config, p *Part) (found []string) {
 		switch {
 		case !ok || own.Standing == config.InForce:
 		case own.Standing != config.Overridden:
-			return append(found, secret.Mask(p.Label+" will not run: "+own.Reason+"."))
+			return append(found, secret.Mask(p.Label+" will not run: "+own.Reason.String()+"."))
 		case r.Value.String() != own.Value.String():
 			winner := r.Layers[len(r.Layers)-1]
 			found = append(found, fmt.Sprintf("Here, the %s of %s settings (%s:%d) hides ccdial's.",

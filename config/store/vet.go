@@ -90,7 +90,7 @@ func (s Store) vetLocks(before *config.File, root *jsonedit.Value) error {
 				Kind:  schema.OutOfScope,
 				Path:  setting.Path,
 				Value: value,
-				Cause: "works only in managed settings, which set " + lock,
+				Cause: schema.Cause{Kind: schema.LockedByPolicy, Name: lock},
 			}}
 		}
 	}

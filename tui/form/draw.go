@@ -177,16 +177,17 @@ func (f *Form) details(l *level, r screen.Region) []rich.Line {
 
 // explain describes an issue to someone who is looking at path.
 func explain(issue schema.Issue, path []string) rich.Line {
+	cause := issue.Cause.String()
 	if issue.Kind == schema.UnknownKey {
 		name := issue.Path[len(issue.Path)-1]
-		issue.Cause = "not known to Claude Code " + schema.Release + ", and kept as it is" +
+		cause = "not known to Claude Code " + schema.Release + ", and kept as it is" +
 			schema.DidYouMean(schema.Nearest(name, schema.Names(issue.Field.Fields)))
 	}
-	message := rich.Capitalize(issue.Cause)
+	message := rich.Capitalize(cause)
 	if issue.Kind == schema.MissingField {
 		message = issue.Field.Name + " is required"
 	} else if !slices.Equal(issue.Path, path) {
-		message = issue.Path[len(issue.Path)-1] + ": " + issue.Cause
+		message = issue.Path[len(issue.Path)-1] + ": " + cause
 	}
 	return rich.Warning(secret.Mask(message))
 }

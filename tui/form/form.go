@@ -130,7 +130,7 @@ func (f *Form) newFault(known, issues []schema.Issue) error {
 	fault := faults[0]
 	fault.Path = slices.Concat([]string{f.Field.Name}, fault.Path)
 	if fault.Value.Is(jsonedit.String) && fault.Kind == schema.FailedCheck {
-		fault.Cause = fault.Value.String() + ": " + fault.Cause
+		fault.Cause = schema.Cause{Kind: schema.Unmet, Detail: fault.Value.String() + ": " + fault.Cause.String()}
 	}
 	return errors.New(secret.Mask(fault.Error()))
 }

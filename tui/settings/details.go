@@ -11,6 +11,7 @@ import (
 	"ccdial/internal/rich"
 	"ccdial/internal/secret"
 	"ccdial/internal/text"
+	"ccdial/report"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"
 )
@@ -118,15 +119,15 @@ func (t *Tab) warnings(r *row) (lines []rich.Line) {
 			if l.File != file {
 				notLoaded(l.File)
 			}
-		case l.Limit != "":
-			warn("The " + l.File.Scope.Title() + " value " + l.Limit + ".")
+		case l.Limit.Kind != 0:
+			warn("The " + l.File.Scope.Title() + " value " + l.Limit.String() + ".")
 		case l.Standing == config.InForce || l.Standing == config.Overridden:
 			if n := l.Faults(r.Setting); n > 0 {
 				warn(fmt.Sprintf("In %s, %s nothing.", l.File.Scope.Title(), config.Plural(n, "entry does", "entries do")))
 			}
 		case l.File == file && len(lines) > 0 && l.Standing == config.Ignored: // being read-only has said it
 		default:
-			warn("Saved in " + l.File.Scope.Title() + ", but does nothing: " + l.Reason + ".")
+			warn("Saved in " + l.File.Scope.Title() + ", but does nothing: " + l.Reason.String() + ".")
 		}
 	}
 	for _, f := range settings.Files {
@@ -150,12 +151,8 @@ func (t *Tab) layers(r *row, width int) (lines []rich.Line) {
 		place = text.CutLeft(place, width-2-text.Width(source+value)-4)
 		lines = append(lines, rich.Line{mark, {Text: source + "  " + value + "  ", Style: look}, rich.Muted(place)})
 	}
-	if resolution.From != "" {
-		add(true, resolution.From, config.Summary(r.Setting, resolution.Value), "")
-	}
-	for _, l := range slices.Backward(resolution.Layers) {
-		place := fmt.Sprintf("%s:%d", t.ws.Config.Short(l.File.Path), l.Saved.Line())
-		add(l.Standing == config.InForce, l.File.Scope.Title(), config.Summary(r.Setting, l.Saved), place)
+	for _, say := range report.Says(t.ws.Config, *resolution) {
+		add(say.InForce, say.Source, config.Summary(r.Setting, say.Value), say.Place)
 	}
 	return lines
 }

@@ -28,7 +28,7 @@ func (e *Editor) context() []rich.Line {
 
 	warning := ""
 	if layer, ok := e.resolution.Layer(e.target); ok {
-		warning = rich.Capitalize(layer.Reason)
+		warning = rich.Capitalize(layer.Reason.String())
 	}
 	if problem := e.file().Problem(); problem != nil {
 		warning = "Not loaded: " + settings.Shorten(problem)

@@ -1,0 +1,73 @@
+package config
+
+import (
+	"strings"
+	"testing"
+
+	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
+)
+
+func describeAll(consequences []schema.Consequence) string {
+	var words []string
+	for _, q := range consequences {
+		words = append(words, DescribeConsequence(q))
+	}
+	return strings.Join(words, "; ")
+}
+
+func TestConsequences(t *testing.T) {
+	const guard = `[{"matcher": "Bash", "hooks": [{"type": "command", "command": "./guard"}]}]`
+	for _, c := range []struct{ key, from, to, want string }{
+		{"verbose", ``, `true`, ""},
+		{"respondToBashCommands", ``, `true`, ""},
+		{"customHeadersHelper", ``, `"./h"`, "runs customHeadersHelper: ./h"},
+		{"customHeadersHelper", `"./h"`, ``, ""},
+		{"statusLine", `{"command": "a"}`, `{"command": "a", "padding": 1}`, ""},
+		{"permissions.allow", `["Read"]`, `["Edit", "Read"]`, "loosens permissions.allow: Edit"},
+		{"permissions.allow", `["Read"]`, `[]`, ""},
+		{"permissions", `{"deny": ["Read"]}`, ``, "removes permissions.deny: Read"},
+		{"permissions.deny", ``, `["Read"]`, ""},
+		{"permissions.defaultMode", `"plan"`, `"default"`, ""},
+		{"permissions.defaultMode", `"bypassPermissions"`, `"acceptEdits"`, ""},
+		{"permissions.defaultMode", `"auto"`, `"bypassPermissions"`,
+			"loosens permissions.defaultMode: bypassPermissions"},
+		{"permissions.disableAutoMode", `"disable"`, ``, "removes permissions.disableAutoMode: disable"},
+		{"sandbox.enabled", ``, `true`, ""},
+		{"sandbox.enabled", `true`, ``, "loosens sandbox.enabled: its default"},
+		{"sandbox.allowUnsandboxedCommands", `false`, ``, "loosens sandbox.allowUnsandboxedCommands: its default"},
+		{"sandbox.credentials.preset", ``, `"none"`, "loosens sandbox.credentials.preset: none"},
+		{"allowedHttpHookUrls", ``, `["https://a"]`, ""},
+		{"allowedHttpHookUrls", `[]`, ``, "loosens allowedHttpHookUrls: its default"},
+		{"cleanupPeriodDays", ``, `7`, "deletes by cleanupPeriodDays: 7"},
+		{"cleanupPeriodDays", ``, `90`, ""},
+		{"desktopSessionCleanupPeriodDays", ``, `90`, "deletes by desktopSessionCleanupPeriodDays: 90"},
+		{"env.MAX_THINKING_TOKENS", ``, `"9"`, ""},
+		{"env.ANTHROPIC_BASE_URL", ``, `"https://a"`, "sends data by env.ANTHROPIC_BASE_URL: https://a"},
+		{"env.DB_PASSWORD", ``, `"hunter22"`, "sets env.DB_PASSWORD: [redacted-secret]"},
+		{"hooks.PreToolUse", ``, guard, "runs PreToolUse hook: ./guard"},
+		{"hooks.PreToolUse", guard, ``, "removes PreToolUse hook: ./guard"},
+		{"hooks.PostToolUse", guard, ``, ""},
+		{"enabledPlugins.a@b", ``, `false`, ""},
+		{"enabledPlugins.a@b", `false`, `true`, "runs enabledPlugins.a@b: true"},
+		{"laterKey", ``, `1`, "sets laterKey: 1"},
+	} {
+		from, _ := jsonedit.ParseValue(c.from)
+		to, _ := jsonedit.ParseValue(c.to)
+		got := describeAll(schema.Newest().Consequences(strings.Split(c.key, "."), from, to))
+		if got != c.want {
+			t.Errorf("%s from %s to %s: %q, want %q", c.key, c.from, c.to, got, c.want)
+		}
+	}
+}
+
+func TestRemovingAValueCanUncoverALaxOne(t *testing.T) {
+	before := world{Files: map[string]string{
+		"home/.claude/settings.json":          `{"skipWebFetchPreflight": true}`,
+		"project/.claude/settings.local.json": `{"skipWebFetchPreflight": false}`,
+	}}.load(t)
+	after := before.With(before.ParseFile(before.File(schema.Local).Target, nil))
+	if got := describeAll(before.Consequences(after)); got != "loosens skipWebFetchPreflight: true" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -1,0 +1,112 @@
+package config
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
+)
+
+const (
+	sandboxSwitch   = "sandbox.enabled"
+	sandboxRequired = "sandbox.failIfUnavailable"
+)
+
+// markInactive notes that the value that won does nothing, if that is so.
+func (c *Config) markInactive(r *Resolution) {
+	if r.Value == nil || r.Section {
+		return
+	}
+	r.Inactive = c.whyInactive(r.Setting, r.Value)
+	if r.Inactive.Kind != 0 {
+		demote(r.Layers, Inactive, r.Inactive)
+	}
+}
+
+func (c *Config) whyInactive(s schema.Setting, value *jsonedit.Value) Reason {
+	switch {
+	case s.Unlisted():
+		return Reason{Kind: NoSuchSetting, Name: c.Catalogue.Release}
+	case s.Obsolete:
+		return Reason{Kind: Obsolete}
+	case s.System != "" && s.System != runtime.GOOS:
+		return Reason{Kind: OtherSystem, Name: s.System}
+	case s.Holds == schema.ModelChoice:
+		return c.whyRuledOut(value.Str())
+	case s.Key() == sandboxSwitch && value.True():
+		return c.whyNoSandbox()
+	}
+	if s.Needs != "" && s.Needs != s.Key() {
+		needed := c.resolveKey(s.Needs)
+		if !isOn(needed.OrDefault()) {
+			return Reason{Kind: NeedsSetting, Name: s.Needs}
+		}
+		// Where the sandbox cannot start, the demand for one is what counts.
+		if needed.Inactive.Kind != 0 && s.Key() != sandboxRequired {
+			return needed.Inactive
+		}
+	}
+	for _, key := range s.StoppedBy {
+		if isOn(c.resolveKey(key).Value) {
+			return Reason{Kind: StoppedBy, Name: key}
+		}
+	}
+	return Reason{}
+}
+
+// isOn reports whether a switch is on, or anything else is set.
+func isOn(v *jsonedit.Value) bool { return v != nil && !v.False() }
+
+// whyRuledOut says why a session would pass over a model for the default one. It passes no
+// judgement on a name of no known family, such as opusplan, whose model depends on the session.
+func (c *Config) whyRuledOut(model string) Reason {
+	if c.Catalogue.Family(model) == "" {
+		return Reason{}
+	}
+	covers := func(list Resolution, exact bool) bool {
+		return slices.ContainsFunc(list.Value.Strings(), func(entry string) bool {
+			return c.Catalogue.CoversModel(entry, model, exact)
+		})
+	}
+	denied := c.resolveKey("deniedModels")
+	if covers(denied, false) {
+		return Reason{Kind: ModelRuledOut, Name: denied.Key(), Scope: denied.Sources()}
+	}
+	available := c.resolveKey("availableModels")
+	if available.Value != nil && !covers(available, c.InForce("availableModelsMatch").Str() == "exact") {
+		return Reason{Kind: ModelRuledOut, Name: available.Key(), Scope: available.Sources()}
+	}
+	return Reason{}
+}
+
+// whyNoSandbox names a program that the sandbox needs on Linux, and that a session would not find.
+func (c *Config) whyNoSandbox() Reason {
+	path, known := c.Variable("PATH")
+	if runtime.GOOS != "linux" || !known {
+		return Reason{}
+	}
+	for _, program := range []struct{ name, file, key string }{
+		{"bubblewrap", "bwrap", "bwrapPath"},
+		{"socat", "socat", "socatPath"},
+	} {
+		var candidates []string
+		for _, folder := range filepath.SplitList(path.Value) {
+			candidates = append(candidates, filepath.Join(folder, program.file))
+		}
+		if chosen := c.managed("sandbox", program.key); chosen != nil {
+			candidates = []string{chosen.Text}
+		}
+		if !slices.ContainsFunc(candidates, isProgram) {
+			return Reason{Kind: MissingProgram, Name: program.name}
+		}
+	}
+	return Reason{}
+}
+
+func isProgram(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0
+}

@@ -1,0 +1,86 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"ccdial/config"
+	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/rich"
+	"ccdial/internal/text"
+)
+
+// Files are the settings files that the user can edit, as they lie on disk.
+// Its lines list them, with ccdial's folders.
+type Files struct {
+	Files []DiskFile `json:"files"`
+
+	settings *config.Config
+	files    []*config.File
+	secrets  Secrets
+}
+
+// A DiskFile is one of the [Files].
+type DiskFile struct {
+	Scope    schema.Scope    `json:"scope"`
+	Path     string          `json:"path"`
+	State    config.State    `json:"state"`
+	Error    string          `json:"error,omitempty"`
+	Settings *jsonedit.Value `json:"settings,omitempty"`
+}
+
+// NewFiles reports the files of some scopes.
+func NewFiles(settings *config.Config, scopes schema.Scope, secrets Secrets) Files {
+	report := Files{settings: settings, secrets: secrets}
+	for _, f := range append(slices.Clone(settings.Files), settings.Preferences()) {
+		if f.Scope&scopes == 0 {
+			continue
+		}
+		report.files = append(report.files, f)
+		report.Files = append(report.Files, DiskFile{
+			Scope:    f.Scope,
+			Path:     f.Path,
+			State:    f.State,
+			Error:    ErrorText(f.Problem()),
+			Settings: secrets.Value("", f.Saved()),
+		})
+	}
+	return report
+}
+
+// Lines lists the files and folders.
+func (f Files) Lines() []rich.Line { return rich.Table(PathRows(f.settings, f.files)...) }
+
+// Cautions names the files that do not load.
+func (f Files) Cautions() []string { return DroppedFiles(f.settings) }
+
+// Contents are [Files] whose lines are their text.
+type Contents struct{ Files }
+
+// Lines gives the text of each file. One file alone has no heading, so that it can be piped.
+func (c Contents) Lines() []rich.Line {
+	var lines []rich.Line
+	for _, f := range c.files {
+		if len(c.files) > 1 || f.Doc == nil {
+			path := rich.Plain("  " + c.settings.Tilde(f.Path) + "  ")
+			lines = append(lines, rich.Unwrapped(rich.Strong("# "+f.Scope.Title()), path, FileState(f)))
+		}
+		if f.Doc != nil {
+			contents := strings.TrimRight(c.secrets.File(f.Doc.Text), "\r\n")
+			lines = append(lines, rich.Verbatim(text.EscapeJSON(contents)))
+		}
+	}
+	return lines
+}
+
+// Cautions gives the problem of each file that has one.
+func (c Contents) Cautions() []string {
+	var cautions []string
+	for _, f := range c.files {
+		if problem := f.Problem(); problem != nil {
+			cautions = append(cautions, c.settings.Shorten(problem))
+		}
+	}
+	return cautions
+}

@@ -1,0 +1,161 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"ccdial/config"
+	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/rich"
+)
+
+// A Why explains a setting: each file's value, and which one counts.
+type Why struct {
+	Value
+
+	settings *config.Config
+}
+
+// NewWhy explains a setting.
+func NewWhy(settings *config.Config, s schema.Setting, secrets Secrets) Why {
+	return Why{Value: NewValue(settings.Resolve(s), secrets), settings: settings}
+}
+
+// Cautions is empty, since the lines say it all.
+func (Why) Cautions() []string { return nil }
+
+// Lines explains a section by the settings that files have in it, since each has rules of its own.
+func (w Why) Lines() []rich.Line {
+	if !w.resolution.Section {
+		return w.explain(w.resolution)
+	}
+	var lines []rich.Line
+	for _, s := range w.settings.Catalogue.Settings() {
+		if !schema.Within(s.Path, w.resolution.Path) {
+			continue
+		}
+		if part := w.settings.Resolve(s); len(part.Layers) > 0 {
+			lines = append(lines, nil)
+			lines = append(lines, w.explain(part)...)
+		}
+	}
+	if lines == nil {
+		return w.explain(w.resolution)
+	}
+	return lines[1:]
+}
+
+func (w Why) explain(r config.Resolution) []rich.Line {
+	value := rich.Muted("not set")
+	if v := r.OrDefault(); v != nil {
+		value = rich.Accent(w.brief(r, v))
+	}
+	source := r.Source()
+	if r.Inactive.Kind != 0 {
+		source += ", inactive"
+	}
+	lines := []rich.Line{{rich.Strong(r.Key()), rich.Plain(" = "), value, rich.Muted("  (" + source + ")")}}
+	if r.Help != "" {
+		lines = append(lines, rich.Line{rich.Muted(r.Help + " " + r.Applies() + ".")})
+	}
+	says := Says(w.settings, r)
+	if len(says) > 0 {
+		lines = append(lines, nil)
+	} else if r.Scopes&schema.Writable != schema.Writable && !r.Own() {
+		lines = append(lines, rich.Textf("It %s.", r.Scopes.OnlyIn()))
+	}
+	for _, say := range says {
+		shown := rich.Plain(w.brief(r, say.Value))
+		lines = append(lines, rich.Row(say.Mark(), rich.Plain(say.Source), shown, rich.Muted(say.Place), say.Verdict))
+		if say.layer != nil {
+			lines = append(lines, w.entryRows(say.layer.Entries(r.Setting))...)
+		}
+	}
+	if w.settings.ShellDiffers(r) {
+		lines = append(lines, rich.Textf("Your shell has a value of its own. In Claude Code, settings win over the shell."))
+	}
+	return lines
+}
+
+func (w Why) brief(r config.Resolution, v *jsonedit.Value) string {
+	if v.IsContainer() {
+		return config.Count(r.Setting, v)
+	}
+	return bare(w.secrets.Setting(r, v))
+}
+
+func (w Why) entryRows(entries []config.Entry) []rich.Line {
+	var rows []rich.Line
+	for _, entry := range entries {
+		shown := bare(entry.Masked)
+		if w.secrets == Revealed {
+			shown = bare(entry.Value)
+		}
+		if entry.Name != "" {
+			shown = entry.Name + ": " + shown
+		}
+		line := rich.Muted(fmt.Sprintf("line %d", entry.Value.Line()))
+		rows = append(rows, rich.Row(rich.Span{}, rich.Span{}, rich.Plain("  "+shown), line, rich.Warn(entry.Fault)))
+	}
+	return rows
+}
+
+// A Say is what one source has for a setting: a file, a variable or another setting.
+type Say struct {
+	Source  string          // "Project", "$ANTHROPIC_MODEL"
+	Value   *jsonedit.Value // unmasked
+	Place   string          // ".claude/settings.json:3", "set in the shell", or ""
+	InForce bool
+	Verdict rich.Span // "overridden by Project", in the style that goes with it
+
+	layer *config.Layer
+}
+
+// Says lists all that has a say on a setting, the highest first.
+func Says(settings *config.Config, r config.Resolution) []Say {
+	var says []Say
+	if r.From.Kind != 0 {
+		say := Say{Source: r.From.String(), Value: r.Value}
+		say.judge(config.Layer{Standing: config.InForce})
+		if r.Inactive.Kind != 0 {
+			say.judge(config.Layer{Standing: config.Inactive, Reason: r.Inactive})
+		}
+		if r.From.Kind == config.FromVariable {
+			variable, _ := settings.Variable(r.From.Name)
+			say.Place = "set in " + variable.Source
+		}
+		says = append(says, say)
+	}
+	for _, l := range slices.Backward(r.Layers) {
+		say := Say{
+			Source: l.File.Scope.Title(),
+			Value:  l.Saved,
+			Place:  fmt.Sprintf("%s:%d", settings.Short(l.File.Path), l.Saved.Line()),
+			layer:  &l,
+		}
+		say.judge(l)
+		says = append(says, say)
+	}
+	return says
+}
+
+func (s *Say) judge(l config.Layer) {
+	s.InForce = l.Standing == config.InForce
+	switch l.Standing {
+	case config.InForce:
+		s.Verdict = rich.Good(l.Verdict())
+	case config.Overridden:
+		s.Verdict = rich.Muted(l.Verdict())
+	default:
+		s.Verdict = rich.Warn(l.Verdict())
+	}
+}
+
+// Mark is a dot for a say that is in force, and a space for another.
+func (s Say) Mark() rich.Span {
+	if s.InForce {
+		return rich.Good("●")
+	}
+	return rich.Plain(" ")
+}
