@@ -9,7 +9,6 @@ import (
 
 	"ccdial/claude"
 	"ccdial/claude/session"
-	"ccdial/doctor"
 	"ccdial/report"
 )
 
@@ -48,9 +47,8 @@ func showStatus(a *app, opts *statusOptions) error {
 	if opts.all {
 		limit = math.MaxInt
 	}
-	problems := len(doctor.Examine(doctor.Patient{Config: settings}).Findings)
 	status := report.Status{
-		Overview: report.NewOverview(settings, problems),
+		Overview: report.NewOverview(settings),
 		Sessions: report.NewSessions(listSessions(a, settings.ClaudeDir, limit), a.Now(), a.out.width()),
 	}
 	if !opts.live {

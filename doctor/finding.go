@@ -9,6 +9,7 @@ import (
 
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/secret"
+	"ccdial/internal/text"
 )
 
 // An Effect is what a fault comes to.
@@ -31,8 +32,9 @@ type Finding struct {
 	Effect Effect `json:"effect,omitempty"` // none for a note
 
 	Message    string `json:"message"`
-	Loses      string `json:"loses,omitempty"` // what does not happen because of it
-	Protection bool   `json:"protection"`      // that is something that guards the user
+	Loses      string `json:"loses,omitempty"`  // what does not happen because of it
+	Protection bool   `json:"protection"`       // that is something that guards the user
+	Blocks     bool   `json:"blocks,omitempty"` // it stops calls or prompts that should go through
 
 	Fix string `json:"fix"`
 	// Command is a shell line that makes the fix, from any folder. Fix ends with it.
@@ -51,7 +53,6 @@ type Finding struct {
 	offset int             // of the fault in the file's text
 	value  *jsonedit.Value // at Path
 	note   bool
-	blocks bool // the fault stops calls or prompts
 	repair *repair
 }
 
@@ -67,7 +68,7 @@ func (f *Finding) suggest(leadIn, command string) {
 // urgency is lowest for what should be read first.
 func (f Finding) urgency() int {
 	switch {
-	case f.Protection, f.blocks:
+	case f.Protection, f.Blocks:
 		return 0
 	case f.Effect == ExposedSecret:
 		return 1
@@ -96,8 +97,8 @@ func (e *exam) finish() []Finding {
 		f.Column = source.column + 1
 		f.Source, f.Caret = source.excerpt()
 		f.value = e.index.get(e.root, f.Path...)
-		for _, text := range []*string{&f.Message, &f.Loses, &f.Fix, &f.Command} {
-			*text = secret.Mask(*text)
+		for _, field := range []*string{&f.Message, &f.Loses, &f.Fix, &f.Command} {
+			*field = secret.Mask(*field)
 		}
 		switch {
 		case f.note:
@@ -122,9 +123,9 @@ func inWords(parts []string) string {
 }
 
 // brief masks text and cuts it to a length that a sentence can bear.
-func brief(text string) string {
+func brief(s string) string {
 	const maxBytes = 160
-	return secret.Brief(text, maxBytes)
+	return text.Clip(s, maxBytes)
 }
 
 // nameStart returns the offset of the key that v is the value of, or of v if it is in a list.

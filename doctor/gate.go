@@ -33,7 +33,7 @@ func (e *exam) checkGateRules() {
 		if r.Err != nil {
 			f := atGateRule(r, EntryIgnored, r.String()+" cannot be read: "+r.Err.Error())
 			f.Loses = "the gate asks about every call"
-			f.blocks = true
+			f.Blocks = true
 			f.suggest("correct it, or remove it with", remove)
 			e.add(f)
 		} else if err := r.NeverMatches(); err != nil {

@@ -39,7 +39,7 @@ func (e *exam) relativeScript(handler hookPart, s script) Finding {
 	handler.weighFailure(&f, &failure{missing: true, exitsTwo: s.exitsTwoIfMissing})
 	f.Loses = "from then on " + f.Loses
 	// It works most of the time, which is enough unless it guards or blocks.
-	f.note = !handler.event.Guard && !f.blocks
+	f.note = !handler.event.Guard && !f.Blocks
 	if handler.Get("args").Is(jsonedit.Array) {
 		f.Fix = "write ${" + projectVariable + "}/" + filepath.ToSlash(filepath.Clean(s.path))
 		return f

@@ -87,7 +87,7 @@ func (h hookPart) weighFailure(f *Finding, failed *failure) {
 		return
 	}
 	f.Protection = false
-	f.blocks = true
+	f.Blocks = true
 }
 
 func (e *exam) addFailure(f Finding, failed *failure, command *jsonedit.Value) {
@@ -96,7 +96,8 @@ func (e *exam) addFailure(f Finding, failed *failure, command *jsonedit.Value) {
 	f.Command = failed.Command
 	f.note = failed.note
 	if here, ok := e.underThisHome(failed.script); ok {
-		if f.repair = e.replacingScript(f.Path, command, failed.script, here); f.repair != nil {
+		f.repair = e.replacingScript(f.Path, command, failed.script, here)
+		if f.repair != nil {
 			f.Fix = "write " + here + ", which is here"
 		}
 	}

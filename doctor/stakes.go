@@ -44,9 +44,8 @@ func (s Subject) posesAsProtection(name string, v *jsonedit.Value) bool {
 // mentionsProtection is [Subject.protects] for a text that cannot be read as JSON.
 func (s Subject) mentionsProtection(text string) bool {
 	mentions := func(name string) bool { return strings.Contains(text, jsonedit.Quote(name)) }
-	return mentions(rule.Deny.String()) || slices.ContainsFunc(s.Catalogue.Events, func(event schema.Event) bool {
-		return event.Guard && mentions(event.Name)
-	})
+	isMentionedGuard := func(event schema.Event) bool { return event.Guard && mentions(event.Name) }
+	return mentions(rule.Deny.String()) || slices.ContainsFunc(s.Catalogue.Events, isMentionedGuard)
 }
 
 // isUnknownKey tells a key that the catalogue lacks from a variable of which it knows too little.

@@ -14,7 +14,8 @@ func (e *exam) checkVariables() {
 			continue
 		}
 		f := variableFinding(m)
-		switch text, meant := m.Value.Str(), e.meantVariable(m.Name); {
+		text := m.Value.Str()
+		switch meant := e.meantVariable(m.Name); {
 		case m.Value.Kind == jsonedit.Object:
 			f.Message = "a variable holds text, and this is an object"
 			f.Loses = `its value is the text "[object Object]"`

@@ -9,6 +9,7 @@ import (
 	"ccdial/claude"
 	"ccdial/config"
 	"ccdial/config/schema"
+	"ccdial/doctor"
 	"ccdial/internal/human"
 	"ccdial/internal/rich"
 	"ccdial/internal/secret"
@@ -40,6 +41,7 @@ type Overview struct {
 	Locks     []string           `json:"locks"`
 	Variables []OverviewVariable `json:"variables"`
 	Problems  int                `json:"problems"`
+	Silenced  int                `json:"silenced"` // findings that their files keep out of Problems
 
 	places  config.Places
 	trusted bool
@@ -61,8 +63,9 @@ type OverviewVariable struct {
 	Source string `json:"source"`
 }
 
-// NewOverview describes the settings, given the doctor's count of their problems.
-func NewOverview(c *config.Config, problems int) Overview {
+// NewOverview describes the settings. It runs the doctor, which may ask git.
+func NewOverview(c *config.Config) Overview {
+	examined := doctor.Examine(doctor.Subject{Config: c})
 	explain := func(err error) string {
 		if err == nil {
 			return ""
@@ -75,7 +78,8 @@ func NewOverview(c *config.Config, problems int) Overview {
 		Refusal:   explain(c.Refusal()),
 		Locks:     List(c.Locks()),
 		Variables: []OverviewVariable{},
-		Problems:  problems,
+		Problems:  len(examined.Findings),
+		Silenced:  len(examined.Silenced),
 		places:    c.Places,
 		trusted:   c.Trust() == config.Trusted,
 	}
@@ -122,6 +126,9 @@ func (o Overview) Lines() []rich.Line {
 	if o.Problems > 0 {
 		count := human.Count(o.Problems, "problem")
 		problems = statusLine("Doctor", rich.Warn(count), rich.Muted(" · see ccdial doctor"))
+	}
+	if o.Silenced > 0 {
+		problems = append(problems, rich.Warn(" · "+human.Number(o.Silenced)+" silenced"))
 	}
 	lines := []rich.Line{statusLine("Folder", rich.Plain(o.places.Tilde(o.Dir))), trust, problems}
 	if o.Refusal != "" {

@@ -7,7 +7,6 @@ import (
 
 	"ccdial/claude/summary"
 	"ccdial/config"
-	"ccdial/doctor"
 	"ccdial/tui/sessions"
 	"ccdial/tui/widget"
 )
@@ -15,11 +14,8 @@ import (
 func (a *app) statusTab() widget.View {
 	return sessions.NewStatusTab(sessions.StatusEnv{
 		TranscriptEnv: a.transcripts,
-		Problems: func(c *config.Config) int {
-			return len(doctor.Examine(doctor.Patient{Config: c}).Findings)
-		},
-		Live:      a.client,
-		Summaries: a.summaries(),
+		Live:          a.client,
+		Summaries:     a.summaries(),
 	})
 }
 

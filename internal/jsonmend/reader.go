@@ -58,7 +58,8 @@ func (r *reader) swap(with, problem, advice string) {
 // giveUp notes a fault after which anything further would be a guess.
 func (r *reader) giveUp(offset int, problem, advice string) {
 	r.fault(offset, problem, advice)
-	r.stuck, r.at = true, len(r.text)
+	r.stuck = true
+	r.at = len(r.text)
 }
 
 func (r *reader) rest() string { return r.text[r.at:] }
@@ -90,7 +91,8 @@ func (r *reader) replace(with string) edit {
 
 func (r *reader) enterLine(start int) {
 	line := r.text[start:]
-	r.line.start, r.line.indent = start, len(line)-len(strings.TrimLeft(line, " \t"))
+	r.line.start = start
+	r.line.indent = len(line) - len(strings.TrimLeft(line, " \t"))
 }
 
 // startsLine reports whether only indentation precedes the next character.

@@ -18,6 +18,8 @@ const (
 
 	unpairedQuotes = "the quotation marks on this line do not pair up"
 	unpairedAdvice = `add the missing ", and write \" for one inside text`
+
+	cutShortAdvice = "restore the rest, or close what is open"
 )
 
 func isQuote(c rune) bool {
@@ -26,7 +28,8 @@ func isQuote(c rune) bool {
 
 // quoted reads a key or a value that begins with some quotation mark.
 func (r *reader) quoted(isKey bool) {
-	start, opener := r.at, r.peek()
+	start := r.at
+	opener := r.peek()
 	r.take()
 	closers := `"`
 	switch {
@@ -36,11 +39,11 @@ func (r *reader) quoted(isKey bool) {
 		closers += curlyQuotes
 	}
 	end := r.closingQuote(closers, isKey)
-	if end < 0 && opener == '"' || end >= 0 && r.endsInCurly(end, isKey) {
+	if (end < 0 && opener == '"') || (end >= 0 && r.endsInCurly(end, isKey)) {
 		end = r.closingQuote(closers+curlyQuotes, isKey)
 	}
 	if end < 0 {
-		r.unquoted(start, isKey)
+		r.unterminated(start, isKey)
 		return
 	}
 	body := r.at
@@ -76,7 +79,7 @@ func (r *reader) closingQuote(closers string, isKey bool) int {
 			size++
 		} else if strings.ContainsRune(closers, c) {
 			after := r.text[i+size:]
-			if isKey || inner%2 == 0 && endsValue(after) || inner == 0 && startsAnother(after) {
+			if isKey || (inner%2 == 0 && endsValue(after)) || (inner == 0 && startsAnother(after)) {
 				return i
 			}
 			inner++
@@ -91,9 +94,13 @@ func endsValue(text string) bool {
 	text = strings.TrimLeftFunc(text, func(c rune) bool {
 		return c != '\n' && c != '\r' && (unicode.IsSpace(c) || unicode.Is(unicode.Cf, c))
 	})
-	return text == "" || beginsWithAny(text, "\r\n,:}]，、") ||
-		strings.HasPrefix(text, "// ") || strings.HasPrefix(text, "/*") || strings.HasPrefix(text, "# ") ||
-		text[0] == ';' && beginsWithAny(strings.TrimLeft(text[1:], " "), "\r\n\"}")
+	switch {
+	case text == "", beginsWithAny(text, "\r\n,:}]，、"):
+		return true
+	case text[0] == ';': // in place of a comma, but not as in: sh -c "a"; b
+		return beginsWithAny(strings.TrimLeft(text[1:], " "), "\r\n\"}")
+	}
+	return strings.HasPrefix(text, "// ") || strings.HasPrefix(text, "/*") || strings.HasPrefix(text, "# ")
 }
 
 // startsAnother reports whether text is a next entry or a comment, set off by a blank.
@@ -102,23 +109,26 @@ func startsAnother(text string) bool {
 	return len(next) < len(text) && (beginsWithAny(next, `"{[`) || strings.HasPrefix(next, "//"))
 }
 
-// unquoted deals with the string at start, which does not end on its line.
-func (r *reader) unquoted(start int, isKey bool) {
+// unterminated deals with the string at start, which does not end on its line.
+func (r *reader) unterminated(start int, isKey bool) {
 	end := r.lineEnd(r.at)
 	body := strings.TrimRight(r.text[r.at:end], ", \t")
 	closed := strings.TrimRight(body, "]} ")
 	next := r.ahead(end)
+	nextClosesString := beginsWithAny(next, `"`) && endsValue(next[1:])
+	hasBareQuote := strings.Count(body, `"`) > strings.Count(body, `\"`)
 	switch {
-	case strings.HasSuffix(closed, `\"`) && strings.Count(body, `"`) == 1:
+	case strings.HasSuffix(closed, `\"`) && strings.Count(body, `"`) == 1: // "C:\tools\"
 		from := r.at
 		r.at += len(closed) - 1
 		r.contents(from, r.at, '"')
 		r.take()
 	case next == "":
-		r.giveUp(start, "the file ends inside this text, as if cut short", "restore the rest, or close what is open")
-	case !beginsWithAny(next, `"}]`) || beginsWithAny(next, `"`) && endsValue(next[1:]):
-		r.giveUp(start, "this text runs over the end of its line", `join the lines, or write \n for each break`)
-	case isKey || r.text[start] != '"' || strings.Count(body, `"`) > strings.Count(body, `\"`) || strings.HasSuffix(body, "'"):
+		r.giveUp(start, "the file ends inside this text, as if cut short", cutShortAdvice)
+	case !beginsWithAny(next, `"}]`), nextClosesString:
+		r.giveUp(start, "this text runs over the end of its line",
+			`join the lines, or write \n for each break`)
+	case isKey, r.text[start] != '"', hasBareQuote, strings.HasSuffix(body, "'"):
 		r.giveUp(start, unpairedQuotes, unpairedAdvice)
 	default:
 		from := r.at
@@ -139,9 +149,11 @@ func (r *reader) contents(start, end int, opener rune) {
 		case c == '"' && opener != '"':
 			r.edits = append(r.edits, edit{i, i, `\`})
 		case c == '"':
-			r.fault(i, "this quotation mark ends the text early", `write \" for a quotation mark inside text`, edit{i, i, `\`})
+			r.fault(i, "this quotation mark ends the text early",
+				`write \" for a quotation mark inside text`, edit{i, i, `\`})
 		case c < ' ':
-			r.fault(i, "a raw tab or other control character stands inside text", `write it as an escape, such as \t`,
+			r.fault(i, "a raw tab or other control character stands inside text",
+				`write it as an escape, such as \t`,
 				edit{i, i + 1, strings.Trim(jsonedit.Quote(string(c)), `"`)})
 		case c != '\\':
 		case i+1 < end && (r.text[i+1] == '\\' || r.text[i+1] == '"'):
@@ -160,7 +172,8 @@ func (r *reader) contents(start, end int, opener rune) {
 		}
 	}
 	if firstBad >= 0 {
-		r.fault(firstBad, "a backslash starts an escape that JSON does not have", `write \\ for a backslash`, backslashes...)
+		r.fault(firstBad, "a backslash starts an escape that JSON does not have",
+			`write \\ for a backslash`, backslashes...)
 		// \' is as often a needless escape as a backslash for the shell.
 		r.unsure = r.unsure || strings.Contains(r.text[start:end], `\'`)
 	}
@@ -177,9 +190,11 @@ func isEscape(text string) bool {
 
 // isWindowsPath reports whether a backslash after text separates folders.
 func isWindowsPath(text string) bool {
-	text = text[max(0, len(text)-260):]
+	const maxPath = 260 // as Windows has it
+	text = text[max(0, len(text)-maxPath):]
 	word := text[strings.LastIndexAny(text, ` ("'`)+1:]
-	return len(word) == 2 && word[1] == ':' || strings.Contains(text, `:\`) ||
+	isDrive := len(word) == len("C:") && word[1] == ':'
+	return isDrive || strings.Contains(text, `:\`) ||
 		beginsWithAny(word, ".~%") || strings.HasPrefix(word, "$env:")
 }
 
@@ -192,7 +207,8 @@ func (r *reader) bareKey() {
 	name := r.rest()[:len(r.rest())-len(after)]
 	after = strings.TrimPrefix(after, `"`)
 	if name == "" || !beginsWithAny(strings.TrimLeft(after, " \t"), ":=") {
-		r.giveUp(start, "a key in double quotes belongs here", "delete this, or make it a key and a value")
+		r.giveUp(start, "a key in double quotes belongs here",
+			"delete this, or make it a key and a value")
 		return
 	}
 	r.at = len(r.text) - len(after)
@@ -203,13 +219,15 @@ func (r *reader) bareKey() {
 // word reads a value that has no opening quotation mark or bracket.
 func (r *reader) word() {
 	start := r.at
-	const longest = 500
-	word := r.rest()[:min(len(r.rest()), longest)]
+	const maxLength = 500 // a longer one is not text that lacks its quotes
+	word := r.rest()[:min(len(r.rest()), maxLength)]
 	if i := strings.IndexAny(word, ",;}]\r\n"); i >= 0 {
 		word = word[:i]
 	}
 	first := word
-	ends := func(c rune) bool { return unicode.IsSpace(c) || c > unicode.MaxASCII || c == '/' || c == '#' }
+	ends := func(c rune) bool {
+		return unicode.IsSpace(c) || c > unicode.MaxASCII || c == '/' || c == '#'
+	}
 	if i := strings.IndexFunc(word, ends); i > 0 {
 		first = word[:i]
 	}
@@ -231,7 +249,7 @@ func (r *reader) word() {
 	case beginsWithAny(word, "0123456789+-.") && !strings.Contains(word, "/"):
 		r.fault(start, "this is not a number as JSON writes them",
 			"write plain digits, with no unit, + or leading zero; or put text in quotes")
-	case text == "", text == "undefined", text == "NaN", len(word) == longest,
+	case text == "", text == "undefined", text == "NaN", len(word) == maxLength,
 		strings.ContainsAny(text, "\"\\:{[<$#"), strings.Contains(text, "//"):
 		r.giveUp(start, "this is not a JSON value", "put text in double quotes")
 	default:

@@ -32,7 +32,7 @@ func (r *reader) document() {
 		return
 	case c == '"' && r.keyAhead():
 		r.bareMembers()
-	case c == '{' || c == '[' && (beginsWithAny(r.ahead(r.at+1), `{["]`)):
+	case c == '{' || (c == '[' && (beginsWithAny(r.ahead(r.at+1), `{["]`))):
 		r.value()
 	case strings.Contains(r.rest(), "\n{"):
 		r.giveUp(r.at, "there is text before the opening {", "delete it")
@@ -45,7 +45,8 @@ func (r *reader) document() {
 
 // bareMembers reads a file that lacks its first brace, and perhaps its last.
 func (r *reader) bareMembers() {
-	r.fault(r.at, "the settings are not inside { }", "put { before the first key, and } after the last value",
+	r.fault(r.at, "the settings are not inside { }",
+		"put { before the first key, and } after the last value",
 		edit{r.line.start, r.line.start, "{" + r.newline})
 	r.entries(&container{closer: '}', line: -1, indent: -1, comma: -1})
 }
@@ -65,7 +66,8 @@ func (r *reader) afterRoot() bool {
 		r.secondObject(closed, next)
 	case beginsWithAny(after, `"`):
 		r.unpaired++
-		r.giveUp(next, "this stands after the } that ends the settings", "move it inside the braces, after a comma")
+		r.giveUp(next, "this stands after the } that ends the settings",
+			"move it inside the braces, after a comma")
 	case r.peek() == ',' || r.peek() == ';':
 		r.swap("", "nothing may follow the last }", "delete it")
 	case r.peek() == '}' || r.peek() == ']':
@@ -78,8 +80,8 @@ func (r *reader) afterRoot() bool {
 
 // secondObject joins the object that opens at start to the one that closed at closed.
 func (r *reader) secondObject(closed, start int) {
-	const problem, advice = "a second object follows the first, and a file holds only one", "move its keys into the first object"
-	before, inside := strings.TrimRight(r.text[:closed], " \t\r\n"), r.ahead(start+1)
+	before := strings.TrimRight(r.text[:closed], " \t\r\n")
+	inside := r.ahead(start + 1)
 	join := edit{len(before), start + 1, ","}
 	if strings.HasSuffix(before, "{") || strings.HasPrefix(inside, "}") {
 		join.with = ""
@@ -87,7 +89,8 @@ func (r *reader) secondObject(closed, start int) {
 	if strings.HasPrefix(r.text[start+1:], `"`) {
 		join.with += r.newline + "  "
 	}
-	r.fault(start, problem, advice, join)
+	r.fault(start, "a second object follows the first, and a file holds only one",
+		"move its keys into the first object", join)
 	r.at = start
 	r.value()
 }
@@ -100,15 +103,21 @@ func (r *reader) spareBracket() {
 func (r *reader) value() {
 	switch c := r.peek(); {
 	case c == '{' || c == '[':
-		if r.depth++; r.depth > jsonedit.MaxDepth {
+		r.depth++
+		if r.depth > jsonedit.MaxDepth {
 			r.giveUp(r.at, fmt.Sprintf("the file is nested more than %d levels deep", jsonedit.MaxDepth), "flatten it")
 			return
 		}
 		r.take()
-		doubled, before := c == '[' && r.peek() == '[', r.unpaired
-		r.entries(&container{closer: c + 2, line: r.line.start, indent: r.line.indent, comma: -1})
+		doubled := c == '[' && r.peek() == '['
+		before := r.unpaired
+		closer := '}'
+		if c == '[' {
+			closer = ']'
+		}
+		r.entries(&container{closer: closer, line: r.line.start, indent: r.line.indent, comma: -1})
 		r.depth--
-		r.unsure = r.unsure || doubled && r.unpaired > before
+		r.unsure = r.unsure || (doubled && r.unpaired > before)
 	case isQuote(c):
 		r.quoted(false)
 	default:
@@ -130,14 +139,17 @@ func (r *reader) entries(c *container) {
 			}
 		case strings.ContainsRune(",;，、", next):
 			r.separator(c)
-		case c.closer == ']' && r.keyAhead() && c.entries > 0 && r.startsLine() && r.line.indent > c.indent:
-			r.giveUp(r.at, pairsInList, "put the pairs inside { }, or close the list before them")
 		case c.closer == ']' && r.keyAhead() && c.entries > 0:
-			r.unclosed(c)
+			if r.startsLine() && r.line.indent > c.indent {
+				r.giveUp(r.at, pairsInList, "put the pairs inside { }, or close the list before them")
+			} else {
+				r.unclosed(c)
+			}
 			return
 		default:
 			r.entry(c)
-			c.comma, r.heldComma = r.heldComma, -1
+			c.comma = r.heldComma
+			r.heldComma = -1
 		}
 	}
 }
@@ -188,13 +200,15 @@ func (r *reader) entry(c *container) {
 }
 
 func (r *reader) member() {
-	start, before := r.at, r.last
+	start := r.at
+	before := r.last
 	switch c := r.peek(); {
 	case c == '{' || c == '[':
 		if r.depth > 1 && r.startsLine() {
 			r.unpaired++
 		}
-		r.giveUp(start, fmt.Sprintf("a key is missing before this %c", c), "name it, or move what it holds into the object around it")
+		r.giveUp(start, fmt.Sprintf("a key is missing before this %c", c),
+			"name it, or move what it holds into the object around it")
 	case isQuote(c):
 		r.quoted(true)
 	default:
@@ -207,9 +221,11 @@ func (r *reader) member() {
 	case c == '=' || c == '：':
 		r.swap(":", fmt.Sprintf("%c stands where a colon belongs", c), "replace it with a colon")
 	case (c == ',' || c == '}' || c == ']') && before > 0 && r.text[before-1] == '{':
-		r.giveUp(before-1, "values without keys stand inside { }", "write a list with [ ], or give each a key")
+		r.giveUp(before-1, "values without keys stand inside { }",
+			"write a list with [ ], or give each a key")
 	case c == ',' || c == '}' || c == ']' || r.done():
-		r.giveUp(start, "this is a key without a value, or a value without a key", `write "key": value, or move it into its list`)
+		r.giveUp(start, "this is a key without a value, or a value without a key",
+			`write "key": value, or move it into its list`)
 	case r.at == r.last && c != '{' && c != '[':
 		r.giveUp(start, unpairedQuotes, unpairedAdvice)
 	default:
@@ -248,16 +264,20 @@ func (r *reader) outdented(c *container) bool {
 
 // closes takes a closing bracket, and reports whether it ends c.
 func (r *reader) closes(c *container) bool {
-	level := r.startsLine() && r.line.indent == c.indent
+	// A bracket of the wrong kind is meant for c if it stands under c's start,
+	// or on c's own line with a further entry or bracket after it.
+	isLevel := r.startsLine() && r.line.indent == c.indent
+	onSameLine := !r.startsLine() && r.line.start == c.line && !r.byIndent
 	switch next := r.peek(); {
 	case r.byIndent && r.isSpare(c):
-		r.unsure = r.unsure || next != c.closer && r.startsLine() // as likely, its opening bracket was lost
+		// One of the other kind, on a line of its own, has as likely lost its opening bracket.
+		r.unsure = r.unsure || (next != c.closer && r.startsLine())
 		r.spareBracket()
 		return false
 	case next == c.closer:
 		r.dropComma(c)
 		r.take()
-	case level || !r.startsLine() && r.line.start == c.line && !r.byIndent && beginsWithAny(r.ahead(r.at+1), ",}]"):
+	case isLevel, onSameLine && beginsWithAny(r.ahead(r.at+1), ",}]"):
 		r.dropComma(c)
 		r.swap(string(c.closer), fmt.Sprintf("%c ends the %s, which needs %c", next, c.noun(), c.closer),
 			fmt.Sprintf("replace it with %c", c.closer))
@@ -282,7 +302,8 @@ func (r *reader) isSpare(c *container) bool {
 	next := strings.TrimLeft(after, " \t\r\n")
 	gap := after[:len(after)-len(next)]
 	indent := len(gap) - 1 - strings.LastIndexAny(gap, "\r\n")
-	return next != "" && (indent > c.indent || indent == c.indent && !r.startsLine() && beginsWithAny(next, string(c.closer)))
+	closesAgain := indent == c.indent && !r.startsLine() && beginsWithAny(next, string(c.closer))
+	return next != "" && (indent > c.indent || closesAgain)
 }
 
 // unclosed ends c, whose closing bracket is missing.
@@ -295,7 +316,8 @@ func (r *reader) unclosed(c *container) {
 	}
 	if r.done() && (c.comma >= 0 || c.entries == 0 || r.depth > 2) {
 		r.unpaired++
-		r.giveUp(r.last, "the file ends in the middle of the settings, as if cut short", "restore the rest, or close what is open")
+		r.giveUp(r.last, "the file ends in the middle of the settings, as if cut short",
+			cutShortAdvice)
 		return
 	}
 	r.unpaired++
@@ -316,8 +338,8 @@ func (r *reader) unclosed(c *container) {
 		c.comma = r.last
 	}
 	r.heldComma = c.comma
-	r.stuck = r.stuck || r.unpaired > mostUnpaired
+	r.stuck = r.stuck || r.unpaired > maxUnpaired
 }
 
-// mostUnpaired is how many bracket faults make the indentation not worth trusting.
-const mostUnpaired = 8
+// maxUnpaired is how many bracket faults make the indentation not worth trusting.
+const maxUnpaired = 8

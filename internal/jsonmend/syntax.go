@@ -9,6 +9,7 @@ package jsonmend
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -31,23 +32,16 @@ type Diagnosis struct {
 // Diagnose reads text, which should hold a JSON object. It finds no fault in
 // valid JSON, and at least one in anything else that is not blank.
 func Diagnose(text string) Diagnosis {
+	// The mark says that the text is decoded already, so that one of its own is a fault.
 	_, err := jsonedit.Parse("", []byte("\ufeff"+text))
-	strict, invalid := err.(*jsonedit.SyntaxError)
-	if !invalid {
+	strict, isInvalid := errors.AsType[*jsonedit.SyntaxError](err)
+	if !isInvalid {
 		return Diagnosis{}
 	}
-	if d, ok := foreign(text); ok {
-		return d
+	if fault, ok := wholeFileFault(text); ok {
+		return Diagnosis{Faults: []Fault{fault}}
 	}
-	r := read(text, false)
-	if r.unpaired > 0 {
-		// Brackets alone cannot say which of them is missing or spare.
-		if guided := read(text, true); guided.unpaired > 0 && !guided.stuck && (r.stuck || guided.unpaired <= r.unpaired) {
-			r = guided
-		} else {
-			r.unsure = true
-		}
-	}
+	r := bestReading(text)
 	if len(r.faults) == 0 {
 		return Diagnosis{Faults: []Fault{{strict.Offset, strict.Cause, "make it strict JSON"}}}
 	}
@@ -57,6 +51,22 @@ func Diagnose(text string) Diagnosis {
 		d.Mended = ifValid(splice(text, r.edits))
 	}
 	return d
+}
+
+// bestReading goes by the brackets. Those alone cannot say which of them is
+// missing or spare, so if some do not pair up, it goes by the indentation.
+func bestReading(text string) *reader {
+	byBrackets := read(text, false)
+	if byBrackets.unpaired == 0 {
+		return byBrackets
+	}
+	byIndent := read(text, true)
+	explains := byIndent.unpaired > 0 && !byIndent.stuck
+	if explains && (byBrackets.stuck || byIndent.unpaired <= byBrackets.unpaired) {
+		return byIndent
+	}
+	byBrackets.unsure = true
+	return byBrackets
 }
 
 // An edit replaces text[start:end].
@@ -86,24 +96,28 @@ func ifValid(text string) string {
 	return text
 }
 
-// foreign recognises texts that are wrong as a whole, and not in one place.
-func foreign(text string) (Diagnosis, bool) {
-	whole := func(offset int, problem, advice string) (Diagnosis, bool) {
-		return Diagnosis{Faults: []Fault{{offset, problem, advice}}}, true
-	}
+// wholeFileFault recognises texts that are wrong as a whole, and not in one place.
+func wholeFileFault(text string) (Fault, bool) {
 	switch start := text[:min(len(text), 4)]; {
 	case strings.Count(start, "\x00") >= 2 && strings.Trim(text, "\x00") != "":
-		return whole(0, "the file is saved as UTF-16 or UTF-32, in a form that Claude Code does not read", "save it as UTF-8")
+		return Fault{
+			Problem: "the file is saved as UTF-16 or UTF-32, in a form that Claude Code does not read",
+			Advice:  "save it as UTF-8",
+		}, true
 	case start == `{\rt`:
-		return whole(0, "the file is saved as rich text", "save it as plain text")
+		return Fault{Problem: "the file is saved as rich text", Advice: "save it as plain text"}, true
 	}
 	offset := 0
 	for line := range strings.Lines(text) {
-		if strings.HasPrefix(line, "<<<<<<<") || strings.HasPrefix(line, "=======") || strings.HasPrefix(line, ">>>>>>>") {
-			return whole(offset, "a merge conflict was never resolved",
-				"keep one side, and delete the <<<<<<<, ======= and >>>>>>> lines")
+		switch line[:min(len(line), len("<<<<<<<"))] {
+		case "<<<<<<<", "=======", ">>>>>>>":
+			return Fault{
+				Offset:  offset,
+				Problem: "a merge conflict was never resolved",
+				Advice:  "keep one side, and delete the <<<<<<<, ======= and >>>>>>> lines",
+			}, true
 		}
 		offset += len(line)
 	}
-	return Diagnosis{}, false
+	return Fault{}, false
 }

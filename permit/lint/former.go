@@ -16,10 +16,3 @@ func (f Folders) linter() *Linter {
 }
 
 func Rule(text string, list rule.List, f *Folders) *Flaw { return f.linter().Rule(text, list) }
-func SelectsTool(matcher, tool string) bool              { return Folders{}.linter().SelectsTool(matcher, tool) }
-func Matcher(event, matcher string) *Flaw {
-	return Folders{}.linter().Matcher(schema.Newest().Event(event), matcher)
-}
-func Condition(event, matcher, condition string) *Flaw {
-	return Folders{}.linter().Condition(schema.Newest().Event(event), matcher, condition)
-}

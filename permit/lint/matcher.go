@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -21,13 +22,14 @@ func MatchesAll(matcher string) bool {
 
 // SelectsTool reports whether the matcher of an event about a call may let a tool through.
 // An expression that only JavaScript can read may.
-func (l *Linter) SelectsTool(matcher, tool string) bool {
+func SelectsTool(catalogue *schema.Catalogue, matcher, tool string) bool {
+	tool = cmp.Or(catalogue.Tool(tool).Name, tool) // Task is Agent
 	if MatchesAll(matcher) {
 		return true
 	}
 	if names := exactNames(schema.Event{}, matcher); names != nil {
 		return slices.ContainsFunc(names, func(name string) bool {
-			return name == tool || l.catalogue.Tool(name).Name == tool
+			return name == tool || catalogue.Tool(name).Name == tool
 		})
 	}
 	matched, err := regexp.MatchString(matcher, tool)

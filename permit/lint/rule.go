@@ -21,7 +21,8 @@ func (l *Linter) Rules(texts []string, list rule.List) []*Flaw {
 	flaws := make([]*Flaw, len(texts))
 	hasPattern := map[string]bool{} // by tool, among the earlier entries
 	for i, text := range texts {
-		if flaws[i] = l.Rule(text, list); flaws[i] != nil {
+		flaws[i] = l.Rule(text, list)
+		if flaws[i] != nil {
 			continue
 		}
 		r, _ := rule.Parse(text, list)

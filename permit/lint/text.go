@@ -111,7 +111,8 @@ func splitAtAny(text, separators string) []string {
 	parts := []string{}
 	isSeparator := func(c rune) bool { return strings.ContainsRune(separators, c) }
 	for part := range strings.FieldsFuncSeq(text, isSeparator) {
-		if part = strings.TrimSpace(part); part != "" {
+		part = strings.TrimSpace(part)
+		if part != "" {
 			parts = append(parts, part)
 		}
 	}

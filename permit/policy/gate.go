@@ -52,7 +52,7 @@ func GateFault(c *config.Config, tool string) string {
 			case at < 0:
 			case layer.Standing != config.InForce:
 				fault = "the hook in " + c.Short(layer.File.Path) + " is not in force"
-			case !lint.SelectsTool(group.Get("matcher").Str(), permit.CurrentName(tool)):
+			case !lint.SelectsTool(c.Catalogue, group.Get("matcher").Str(), tool):
 				fault = "the matcher of the hook leaves out " + tool
 			default:
 				if fault = hooks.HookFault(group.Get("hooks").List()[at]); fault == "" {

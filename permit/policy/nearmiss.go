@@ -58,10 +58,9 @@ func (p *Policy) findRepairs() repairs {
 }
 
 func (r *repairs) add(c *config.Config, list permit.List, layer config.Layer) {
-	folders := foldersOf(c)
-	folders.Anchor = Base(c, layer.File.Target)
+	linter := lint.New(c.Places, layer.File.Scope)
 	for _, item := range layer.Saved.List() {
-		flaw := lint.Rule(item.Str(), list, folders)
+		flaw := linter.Rule(item.Str(), list)
 		if flaw == nil {
 			continue
 		}

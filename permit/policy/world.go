@@ -57,7 +57,7 @@ func (p *Policy) firstHook(groups *jsonedit.Value, tool string) *jsonedit.Value 
 	for _, group := range groups.List() {
 		handlers := group.Get("hooks").List()
 		at := slices.IndexFunc(handlers, func(handler *jsonedit.Value) bool { return !handler.Get("async").True() && !p.isGate(handler) })
-		if at >= 0 && lint.SelectsTool(group.Get("matcher").Str(), permit.CurrentName(tool)) {
+		if at >= 0 && lint.SelectsTool(p.config.Catalogue, group.Get("matcher").Str(), tool) {
 			return handlers[at]
 		}
 	}

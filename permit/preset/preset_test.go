@@ -7,18 +7,21 @@ import (
 	"strings"
 	"testing"
 
+	"ccdial/config"
 	"ccdial/config/rule"
+	"ccdial/config/schema"
 	"ccdial/permit"
 	"ccdial/permit/lint"
 )
 
 func TestRulesAreSoundAndDistinct(t *testing.T) {
-	folders := &lint.Folders{Home: "/home/user", Claude: "/home/user/.claude", Start: "/project", Anchor: "/project"}
+	places := config.Places{Catalogue: schema.Newest(), Home: "/home/user", Dir: "/project"}
+	linter := lint.New(places, schema.Project)
 	var entries []permit.Entry
 	for _, p := range All {
 		for _, r := range p.Rules() {
 			parsed, err := rule.Parse(r.Text, r.List)
-			flaw := lint.Rule(r.Text, r.List, folders)
+			flaw := linter.Rule(r.Text, r.List)
 			if err != nil || flaw != nil || strings.HasPrefix(parsed.Specifier, "!") {
 				t.Errorf("%s: %s: %v %+v", p.Name, r.Text, err, flaw)
 			}

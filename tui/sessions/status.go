@@ -33,9 +33,8 @@ type Summaries interface {
 // A StatusEnv is what the tab needs from outside.
 type StatusEnv struct {
 	TranscriptEnv
-	Problems  func(*config.Config) int // the doctor's count; it runs off the loop
-	Live      StatusLive               // may be nil
-	Summaries Summaries                // may be nil
+	Live      StatusLive // may be nil
+	Summaries Summaries  // may be nil
 }
 
 const (
@@ -87,7 +86,7 @@ func (t *StatusTab) update() {
 	if c := t.env.Config(); c != t.surveyed {
 		t.surveyed = c
 		widget.Go(t.host, func(context.Context) ([]rich.Line, error) {
-			return report.NewOverview(c, t.env.Problems(c)).Lines(), nil
+			return report.NewOverview(c).Lines(), nil
 		}, func(lines []rich.Line, _ error) {
 			if c == t.surveyed {
 				t.overview = lines

@@ -8,7 +8,6 @@ import (
 
 	"ccdial/claude"
 	"ccdial/claude/session/sessiontest"
-	"ccdial/config"
 	"ccdial/tui/tuitest"
 )
 
@@ -27,8 +26,7 @@ func (child) Title(_ context.Context, text string) (string, error) {
 }
 
 func showStatus(t *testing.T, home *sessiontest.Home) *tuitest.Screen {
-	problems := func(*config.Config) int { return 2 }
-	return tuitest.Show(t, 80, 24, NewStatusTab(StatusEnv{TranscriptEnv: NewTranscriptEnv(home.Config, home.Now), Problems: problems, Live: child{}}))
+	return tuitest.Show(t, 80, 24, NewStatusTab(StatusEnv{TranscriptEnv: NewTranscriptEnv(home.Config, home.Now), Live: child{}}))
 }
 
 func TestOverview(t *testing.T) {

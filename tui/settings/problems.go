@@ -10,67 +10,96 @@ import (
 	"ccdial/doctor"
 	"ccdial/internal/human"
 	"ccdial/internal/rich"
+	"ccdial/report"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"
 )
 
-// A Problems is the list of findings, and then of notes.
+// Problems is the page that lists the doctor's findings, jumps to their settings and repairs them.
 type Problems struct {
-	*Watch
-	reveal func(doctor.Finding) bool
+	widget.Browser[problem]
 
+	watch    *Watch
+	reveal   func(doctor.Finding) bool
 	host     widget.Host
-	findings []doctor.Finding
-	list     widget.List
-	working  bool
+	planning widget.Loader[proposal]
 }
 
-// NewProblems returns the page. Reveal selects a finding's setting in the Settings tab, and reports whether it has one.
+// A problem is a row of the page.
+type problem struct {
+	doctor.Finding
+	silenced bool
+}
+
+// NewProblems returns the page. Reveal selects a finding's setting
+// in the Settings tab, and reports whether it has one.
 func NewProblems(watch *Watch, reveal func(doctor.Finding) bool) *Problems {
-	return &Problems{Watch: watch, reveal: reveal}
+	p := &Problems{watch: watch, reveal: reveal}
+	p.Browser = widget.Browser[problem]{
+		Waiting:    "Examining the settings…",
+		Empty:      rich.Success("No problems found."),
+		DetailRows: 10,
+		Row:        drawProblem,
+		Details:    p.details,
+	}
+	return p
 }
 
 func (p *Problems) Title() string { return "Problems" }
-func (p *Problems) Badge() string { return p.list.Counter() }
-func (p *Problems) Closed()       { p.changed = func() {} }
 
 func (p *Problems) Start(host widget.Host) {
-	p.host, p.changed = host, p.refresh
+	p.host = host
+	p.watch.changed = p.refresh
 	p.refresh()
-	p.examine() // a script may have been put right, which changes no setting
+	p.watch.examine() // a script may have been put right, which changes no setting
 }
 
+func (p *Problems) Closed() { p.watch.changed = nil }
+
 func (p *Problems) refresh() {
-	p.findings = slices.Concat(p.report.Findings, p.report.Notes)
-	p.list.SetLen(len(p.findings))
+	if !p.watch.latest.Loaded {
+		return
+	}
+	found := p.watch.report()
+	var rows []problem
+	for _, f := range slices.Concat(found.Findings, found.Notes) {
+		rows = append(rows, problem{Finding: f})
+	}
+	for _, f := range found.Silenced {
+		rows = append(rows, problem{Finding: f, silenced: true})
+	}
+	p.SetItems(rows)
 }
 
 func (p *Problems) Keys() []widget.Binding {
 	always := []widget.Binding{
-		widget.Key("u", "undo", func() { p.ws.Undo(p.host, 0) }),
-		widget.Key("r", "look again", p.examine).Quiet(),
+		widget.Key("u", "undo", func() { p.watch.ws.Undo(p.host, 0) }),
+		widget.Key("r", "look again", p.watch.examine).Quiet(),
 	}
-	if len(p.findings) == 0 {
+	if p.Selected() == nil {
 		return always
 	}
-	f := p.findings[p.list.Index()]
-	anyFixable := slices.ContainsFunc(p.report.Findings, func(f doctor.Finding) bool { return f.Fixable && f.Grants == nil })
-	return slices.Concat(p.list.Keys(), []widget.Binding{
-		widget.Key("enter", "go to setting", func() { p.jump(f) }),
-		widget.Key("f", "fix", func() {
-			p.treat(func(patient doctor.Patient) doctor.Treatment { return doctor.FixOne(patient, f) })
-		}).When(f.Fixable),
-		widget.Key("a", "fix all safe", func() {
-			p.treat(func(patient doctor.Patient) doctor.Treatment { return doctor.Fix(patient, false) })
-		}).When(anyFixable),
-		widget.Key("space", "read", func() { p.read(f) }),
-		widget.Key("c", "copy place", func() { p.host.Copy(fmt.Sprintf("%s:%d:%d", f.File, f.Line, f.Column)) }).Quiet(),
+	row := *p.Selected()
+	fixOne := func(subject doctor.Subject) doctor.Plan { return doctor.FixOne(subject, row.Finding) }
+	fixSafe := func(subject doctor.Subject) doctor.Plan { return doctor.Fix(subject, false) }
+	anySafe := slices.ContainsFunc(p.Items, func(other problem) bool {
+		return other.Fixable && !other.NeedsGrant()
+	})
+	place := fmt.Sprintf("%s:%d:%d", row.File, row.Line, row.Column)
+	return slices.Concat(p.Browser.Keys(), []widget.Binding{
+		widget.Key("enter", "go to setting", func() { p.jump(row.Finding) }),
+		widget.Key("f", "fix", func() { p.propose(fixOne) }).When(row.Fixable),
+		widget.Key("a", "fix all safe", func() { p.propose(fixSafe) }).When(anySafe),
+		widget.Key("space", "read", func() { p.read(row) }),
+		widget.Key("c", "copy place", func() { p.host.Copy(place) }).Quiet(),
+		widget.Key("y", "copy command", func() { p.host.Copy(row.Command) }).When(row.Command != ""),
 	}, always)
 }
 
 func (p *Problems) jump(f doctor.Finding) {
 	if !p.reveal(f) {
-		p.host.Warn("No setting stands for this. Edit " + Place(p.ws.Config.Places, f) + ".")
+		place := report.FindingPlace(p.watch.ws.Config.Places, f)
+		p.host.Warn("No setting stands for this. Edit " + place + ".")
 		return
 	}
 	p.host.ShowTab("Settings")
@@ -78,105 +107,103 @@ func (p *Problems) jump(f doctor.Finding) {
 }
 
 // read shows a finding whose details do not fit under the list.
-func (p *Problems) read(f doctor.Finding) {
-	granted := f.Grants
-	f.Grants = nil
-	body := p.details(f, 0)
+func (p *Problems) read(row problem) {
+	granted := row.Grants
+	row.Grants = nil
+	body := p.details(&row, 0)
 	if granted != nil {
-		body = slices.Concat(body, []rich.Line{nil, {rich.Plain("The repair grants:")}}, Grants(granted))
+		body = append(body, nil, rich.Textf("The repair grants:"))
+		body = append(body, report.GrantLines(granted)...)
 	}
 	p.host.Push(&widget.Message{Heading: "Problem", Body: body})
 }
 
-// A proposal is a treatment, and the question to put before it is saved.
+// A proposal is some repairs, and what saving them would do to the files.
 type proposal struct {
-	doctor.Treatment
-	plan store.Result
-	body []rich.Line
+	repairs doctor.Plan
+	save    store.Result
+	body    []rich.Line
 }
 
-// treat works out repairs, and saves them once the user has seen what they change and grant.
-func (p *Problems) treat(work func(doctor.Patient) doctor.Treatment) {
-	if p.working {
+// propose works out repairs, and saves them once the user has seen what they change and grant.
+func (p *Problems) propose(plan func(doctor.Subject) doctor.Plan) {
+	subject := p.watch.latest.Value.subject
+	writer := p.watch.ws.Store()
+	writer.FollowSymlink = true // only to show the diff; the save asks
+	p.planning.Load(p.host, func(context.Context) (proposal, error) {
+		return newProposal(writer, plan(subject))
+	}, p.confirm)
+}
+
+func newProposal(writer store.Store, repairs doctor.Plan) (proposal, error) {
+	if len(repairs.Repaired) == 0 {
+		return proposal{}, errors.New("this cannot be repaired safely here; edit the file")
+	}
+	var body []rich.Line
+	if granted := repairs.Grants(); granted != nil {
+		body = append(body, rich.Warning("This may run, allow or delete what nothing does today:"))
+		body = append(body, report.GrantLines(granted)...)
+		body = append(body, nil)
+	}
+	save, err := writer.Plan(repairs.Edits()...)
+	for _, change := range save.Changes {
+		body = append(body, rich.Diff(change.Diff(writer.Config.Places, false))...)
+	}
+	return proposal{repairs: repairs, save: save, body: body}, err
+}
+
+func (p *Problems) confirm() {
+	ws := p.watch.ws
+	if err := p.planning.Err; err != nil {
+		p.host.Fail(ws.Explain(err))
 		return
 	}
-	p.working = true
-	patient, writer := p.patient, p.ws.Store()
-	writer.FollowSymlink = true // only to show the diff; the save asks
-	widget.Go(p.host, func(context.Context) (proposal, error) {
-		offer := proposal{Treatment: work(patient)}
-		if len(offer.Repaired) == 0 {
-			return offer, errors.New("this cannot be repaired safely here; edit the file")
-		}
-		if granted := offer.Grants(); granted != nil {
-			warning := rich.Warning("This allows or runs what nothing does today:")
-			offer.body = slices.Concat([]rich.Line{warning}, Grants(granted), []rich.Line{nil})
-		}
-		plan, err := writer.Plan(offer.Edits()...)
-		offer.plan = plan
-		for _, change := range plan.Changes {
-			offer.body = append(offer.body, rich.Diff(change.Diff(patient.Places, false))...)
-		}
-		return offer, err
-	}, func(offer proposal, err error) {
-		if p.working = false; err != nil {
-			p.host.Fail(p.ws.Explain(err))
-			return
-		}
-		p.confirm(offer)
-	})
-}
-
-func (p *Problems) confirm(offer proposal) {
-	problems := human.Count(len(offer.Repaired), "problem")
+	offer := p.planning.Value
+	problems := human.Count(len(offer.repairs.Repaired), "problem")
 	dialog := &widget.Confirm{Heading: "Fix " + problems + "?", Body: offer.body, Yes: "Fix", Safe: true}
-	if offer.Grants() != nil {
-		dialog.Yes, dialog.Safe = "Fix and grant", false
+	if offer.repairs.Grants() != nil {
+		dialog.Yes = "Fix and grant"
+		dialog.Safe = false
 	}
 	dialog.OnYes = func() {
-		p.ws.Save(p.host, "doctor --fix", offer.Edits(), func(_ store.Result, err error) {
+		ws.Save(p.host, "doctor --fix", offer.repairs.Edits(), func(_ store.Result, err error) {
 			if err != nil {
-				p.host.Fail(p.ws.Explain(err))
+				p.host.Fail(ws.Explain(err))
 				return
 			}
 			p.host.Flash("Fixed " + problems + ".")
 		})
 	}
-	p.ws.Confirm(p.host, dialog, offer.plan)
+	ws.Confirm(p.host, dialog, offer.save)
 }
 
-func (p *Problems) details(f doctor.Finding, width int) []rich.Line {
-	headline := rich.Line{rich.Accent(Place(p.ws.Config.Places, f) + ": "), rich.Strong(f.Message)}
-	return append([]rich.Line{headline}, Describe(f, width, "")...)
-}
-
-func (p *Problems) Draw(r screen.Region) {
-	switch {
-	case p.patient.Config == nil:
-		widget.Pending(r, "Examining the settings…", nil)
-		return
-	case len(p.findings) == 0:
-		widget.Notice(r, rich.Success("No problems found."))
-		return
+func (p *Problems) details(row *problem, width int) []rich.Line {
+	headline := rich.Line{
+		rich.Accent(report.FindingPlace(p.watch.ws.Config.Places, row.Finding) + ": "),
+		rich.Strong(row.Message),
+		rich.Muted(" [" + row.Check + "]"),
 	}
-	list, details := widget.Split(r, 10)
-	p.list.Draw(list, func(i int, row screen.Region) {
-		f := p.findings[i]
-		widget.Columns(row, []int{10}, kind(f), rich.Plain(f.Message))
-	})
-	widget.Paragraphs(details, p.details(p.findings[p.list.Index()], details.Width)...)
+	return append([]rich.Line{headline}, report.FindingDetails(row.Finding, width, "")...)
 }
 
-// kind says in a word or two how bad a finding is.
-func kind(f doctor.Finding) rich.Span {
+func drawProblem(row *problem, r screen.Region) {
+	widget.Columns(r, []int{len("Not loaded")}, row.severity(), rich.Plain(row.Message))
+}
+
+// severity says in a word or two how bad a problem is.
+func (row problem) severity() rich.Span {
 	switch {
-	case f.IsNote():
+	case row.silenced:
+		return rich.Muted("Silenced")
+	case row.IsNote():
 		return rich.Muted("Note")
-	case f.Effect == doctor.FileNotLoaded:
+	case row.Effect == doctor.FileNotLoaded:
 		return rich.Bad("Not loaded")
-	case f.Effect == doctor.ExposedSecret:
+	case row.Effect == doctor.ExposedSecret:
 		return rich.Bad("Secret")
-	case f.Protection:
+	case row.Blocks:
+		return rich.Bad("Blocks")
+	case row.Protection:
 		return rich.Bad("Unguarded")
 	}
 	return rich.Warn("No effect")

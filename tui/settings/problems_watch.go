@@ -8,25 +8,28 @@ import (
 	"ccdial/doctor"
 	"ccdial/internal/human"
 	"ccdial/internal/rich"
+	"ccdial/report"
 	"ccdial/tui/widget"
 	"ccdial/tui/workspace"
 )
 
-// A Watch keeps the doctor's report on the workspace up to date, for the header, the Settings tab and the page.
+// A Watch keeps the doctor's report on the workspace up to date,
+// for the header, the Settings tab and the Problems page.
 type Watch struct {
 	ws      *workspace.Workspace
 	host    widget.Host
-	cancel  func()
-	changed func() // tells the open page
+	latest  widget.Loader[examination]
+	changed func() // tells the page, while it is open
+}
 
-	patient doctor.Patient // what the report is of; without a Config until the first is done
+// An examination is a report, and the settings that it is of.
+type examination struct {
+	subject doctor.Subject
 	report  doctor.Report
 }
 
 // NewWatch returns a watch that does nothing until it is started.
-func NewWatch(ws *workspace.Workspace) *Watch {
-	return &Watch{ws: ws, cancel: func() {}, changed: func() {}}
-}
+func NewWatch(ws *workspace.Workspace) *Watch { return &Watch{ws: ws} }
 
 // Start examines the settings now and after each change. The host must last as long as the screen.
 func (w *Watch) Start(host widget.Host) {
@@ -36,38 +39,40 @@ func (w *Watch) Start(host widget.Host) {
 }
 
 func (w *Watch) examine() {
-	w.cancel()
-	patient := doctor.Patient{Config: w.ws.Config}
-	w.cancel = widget.Go(w.host, func(context.Context) (doctor.Report, error) {
-		return doctor.Examine(patient), nil
-	}, func(report doctor.Report, _ error) {
-		w.patient, w.report = patient, report
-		w.changed()
+	subject := doctor.Subject{Config: w.ws.Config}
+	w.latest.Load(w.host, func(context.Context) (examination, error) {
+		return examination{subject, doctor.Examine(subject)}, nil
+	}, func() {
+		if w.changed != nil {
+			w.changed()
+		}
 	})
 }
 
+// report is empty until the first examination is done.
+func (w *Watch) report() doctor.Report { return w.latest.Value.report }
+
 // Notice is the count for the header, which is empty while all is well.
 func (w *Watch) Notice() rich.Line {
-	if len(w.report.Findings) == 0 {
+	count := len(w.report().Findings)
+	if count == 0 {
 		return nil
 	}
-	return rich.Line{rich.Bad(human.Count(len(w.report.Findings), "problem"))}
+	return rich.Line{rich.Bad(human.Count(count, "problem"))}
 }
 
 // Summary is the value of the row that opens the page.
 func (w *Watch) Summary() string {
-	switch {
-	case w.patient.Config == nil:
+	if !w.latest.Loaded {
 		return ""
-	case len(w.report.Findings) > 0:
-		return fmt.Sprintf("%d found", len(w.report.Findings))
 	}
-	return "None"
+	return report.ProblemCount(w.report())
 }
 
-// Cause says, for a file that is not loaded, which line has to change and how. It is "" until that is known.
+// Cause says, for a file that is not loaded, which line has
+// to change and how. It is "" until that is known.
 func (w *Watch) Cause(file *config.File) string {
-	f, ok := w.report.Cause(file.Path)
+	f, ok := w.report().Cause(file.Path)
 	if !ok {
 		return ""
 	}

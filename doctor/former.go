@@ -1,7 +1,0 @@
-package doctor
-
-// The former names, until their callers use the new ones.
-type (
-	Patient   = Subject
-	Treatment = Plan
-)
