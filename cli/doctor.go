@@ -122,7 +122,7 @@ func runFix(a *app, opts *doctorOptions, subject doctor.Subject) error {
 	}
 	switch {
 	case a.shared.json:
-		result.Saved, err = a.saveForJSON(title, plan.Edits())
+		result.Saved, err = saveForJSON(a, title, plan.Edits())
 	case len(plan.Repaired) > 0:
 		_, err = a.save(saving{title: title, edits: plan.Edits(), confirm: true})
 	}

@@ -43,7 +43,7 @@ func warnIfGateIdle(a *app, g *gate.Gate) {
 	if g.Off {
 		a.warn("the gate is off, so no rule decides and no call is logged; ccdial gate on turns it on")
 	}
-	for _, obstacle := range a.obstacles(&setup.Gate) {
+	for _, obstacle := range setupObstacles(a, &setup.Gate) {
 		a.warn("%s", obstacle)
 	}
 }

@@ -38,7 +38,7 @@ func runHook(a *app, folders hook.Folders, misuse error) error {
 		Warn:    func(message string) { a.warn("%s", message) },
 		UserLeft: func(env config.Env) {
 			a.Env = env
-			a.startUpdate()
+			startUpdate(a)
 		},
 	}
 	answer, err := h.Answer(a.Stdin, misuse)

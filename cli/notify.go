@@ -51,7 +51,7 @@ func newestFlag(limit *int) flag {
 	return parsedFlag(limit, "limit", "N", "show the newest N (20 by default; 0 for all)", parse)
 }
 
-func (a *app) notifier(places config.Places) *notify.Notifier {
+func newNotifier(a *app, places config.Places) *notify.Notifier {
 	return notify.New(places, config.LoadPreferences(places), a.Now)
 }
 
@@ -60,7 +60,7 @@ func runNotifyTest(a *app) error {
 	if err != nil {
 		return err
 	}
-	sample := report.SampleAlert{Notifier: a.notifier(settings.Places)}
+	sample := report.SampleAlert{Notifier: newNotifier(a, settings.Places)}
 	sample.Site = sample.Notifier.Survey()
 	sample.Delivery = sample.Notifier.Test(settings.Dir, sample.Site)
 	switch {
@@ -71,7 +71,7 @@ func runNotifyTest(a *app) error {
 	default:
 		sample.NoTerminal = true
 	}
-	test := report.NewAlertTest(settings, sample, a.obstacles(&setup.Alerts))
+	test := report.NewAlertTest(settings, sample, setupObstacles(a, &setup.Alerts))
 	return errors.Join(a.show(test), test.Problem)
 }
 

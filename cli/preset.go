@@ -77,7 +77,7 @@ func listPresets(a *app) error {
 	if err != nil {
 		return err
 	}
-	a.warnOfDroppedFiles()
+	warnOfDroppedFiles(a)
 	return a.show(report.NewPresets(a.loaded, file, preset.All))
 }
 

@@ -57,7 +57,7 @@ func runList(a *app, options *report.ListOptions) error {
 	options.Scope = a.shared.scope
 	options.NoPreferences = a.shared.scope != 0 || namesSettingsFile
 	options.Secrets = a.secrets()
-	a.warnOfDroppedFiles()
+	warnOfDroppedFiles(a)
 	return a.show(report.NewSettingList(settings, *options))
 }
 
@@ -75,7 +75,7 @@ func runGet(a *app) error {
 		}
 		value = report.NewSavedValue(resolution, file, a.secrets())
 	}
-	a.warnOfDroppedFiles()
+	warnOfDroppedFiles(a)
 	if value.Value == nil && a.out.isTerminal() && !a.shared.json {
 		a.out.print(rich.Line{rich.Muted("(not set)")})
 	}
@@ -87,7 +87,7 @@ func runWhy(a *app) error {
 	if err != nil {
 		return err
 	}
-	a.warnOfDroppedFiles()
+	warnOfDroppedFiles(a)
 	return a.show(report.NewWhy(a.loaded, setting, a.secrets()))
 }
 
@@ -109,7 +109,7 @@ func runEffective(a *app) error {
 }
 
 // warnOfDroppedFiles warns even with --json, since no answer shows a file that gave it nothing.
-func (a *app) warnOfDroppedFiles() {
+func warnOfDroppedFiles(a *app) {
 	for _, caution := range report.DroppedFiles(a.loaded) {
 		a.warn("%s", caution)
 	}

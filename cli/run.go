@@ -53,7 +53,7 @@ func runClaude(a *app) error {
 		}
 	}
 
-	a.checkForUpdateMeanwhile()
+	checkForUpdateMeanwhile(a)
 	exit, err := relay.Run(relay.Job{
 		Path:           path,
 		Args:           a.args,
@@ -74,7 +74,7 @@ func runClaude(a *app) error {
 	if exit.Code != 0 {
 		return exitStatus(exit.Code)
 	}
-	a.updateAfterExit()
+	updateAfterExit(a)
 	return nil
 }
 
@@ -87,7 +87,7 @@ func alertStuck(a *app, places config.Places, focus notify.Focus, ours func(pid 
 		Watches:   func(process session.Process) bool { return ours(process.PID) },
 	}
 	sequence := ""
-	for _, stall := range a.notifier(places).CheckStuck(watcher) {
+	for _, stall := range newNotifier(a, places).CheckStuck(watcher) {
 		sequence += stall.Sequence
 	}
 	return sequence

@@ -38,7 +38,7 @@ func (a *app) save(s saving) (store.Result, error) {
 }
 
 // saveForJSON is [app.save] for a command that would ask first, and prints JSON of its own.
-func (a *app) saveForJSON(title string, edits []store.Edit) (report.Saved, error) {
+func saveForJSON(a *app, title string, edits []store.Edit) (report.Saved, error) {
 	result, err := carryOut(a, saving{title: title, edits: edits, confirm: true})
 	return report.NewSaved(a.loaded.Places, result, a.shared.dryRun, a.secrets()), err
 }

@@ -34,9 +34,9 @@ func runScreen(a *app, opts *screenOptions) error {
 		Config:   settings,
 		Scope:    cmp.Or(a.shared.scope, schema.User),
 		Tab:      opts.tab,
-		Program:  a.program(),
+		Program:  programPath(a),
 		Commands: listedCommands(),
-		Updater:  a.backgroundUpdater(),
+		Updater:  backgroundUpdater(a),
 	})
 	if killed, ok := errors.AsType[tui.Killed](err); ok {
 		// Shells report a death by signal this way.
@@ -46,7 +46,7 @@ func runScreen(a *app, opts *screenOptions) error {
 	if err != nil {
 		return err
 	}
-	a.updateAfterExit()
+	updateAfterExit(a)
 	return nil
 }
 

@@ -55,8 +55,8 @@ func parseParts(names []string) ([]*setup.Part, error) {
 	}), nil
 }
 
-// program returns the path under which settings should name this binary.
-func (a *app) program() string {
+// programPath returns the path under which settings should name this binary.
+func programPath(a *app) string {
 	executable, _ := os.Executable() // without it, the name that was typed will do
 	return setup.StablePath(a.Env, cmp.Or(executable, os.Args[0]), os.Args[0])
 }
@@ -65,7 +65,7 @@ func (a *app) program() string {
 func installerFor(a *app, settings *config.Config) setup.Setup {
 	writer, _ := a.store() // the settings have been read by now
 	writer.Config = settings
-	return setup.Setup{Store: writer, Program: a.program()}
+	return setup.Setup{Store: writer, Program: programPath(a)}
 }
 
 func runSetup(a *app, opts *setupOptions) error {
@@ -159,8 +159,8 @@ func offerSetup(a *app, part *setup.Part) error {
 	return a.reportSave(saving{title: plan.Title}, result, false)
 }
 
-// obstacles says what keeps Claude Code from running a part's hooks.
-func (a *app) obstacles(part *setup.Part) []string {
+// setupObstacles says what keeps Claude Code from running a part's hooks.
+func setupObstacles(a *app, part *setup.Part) []string {
 	settings, err := a.config()
 	if err != nil {
 		return nil

@@ -46,7 +46,7 @@ func runTidy(a *app, opts *tidyOptions) error {
 	result := report.NewTidy(settings, dropped, offered, others)
 	title := policy.DropTitle(dropped)
 	if a.shared.json {
-		result.Saved, err = a.saveForJSON(title, policy.Drop(dropped))
+		result.Saved, err = saveForJSON(a, title, policy.Drop(dropped))
 	} else {
 		_, err = a.save(saving{title: title, edits: policy.Drop(dropped), confirm: true})
 	}
@@ -58,7 +58,7 @@ func runTidy(a *app, opts *tidyOptions) error {
 
 func filesToTidy(a *app, settings *config.Config, opts *tidyOptions) ([]*config.File, error) {
 	if opts.all {
-		a.warnOfDroppedFiles()
+		warnOfDroppedFiles(a)
 		return policy.EditableFiles(settings), nil
 	}
 	file, err := a.file("permissions")

@@ -6,7 +6,6 @@ import (
 
 	"ccdial/config"
 	"ccdial/internal/jsonedit"
-	"ccdial/internal/secret"
 )
 
 // A State is how an entry, or a whole part, stands in the user's settings.
@@ -117,7 +116,7 @@ func obstacles(c *config.Config, p *Part) (found []string) {
 		switch {
 		case !ok || own.Standing == config.InForce:
 		case own.Standing != config.Overridden:
-			return append(found, secret.Mask(p.Label+" will not run: "+own.Reason.String()+"."))
+			return append(found, p.Label+" will not run: "+own.Reason.String()+".")
 		case r.Value.String() != own.Value.String():
 			winner := r.Layers[len(r.Layers)-1]
 			found = append(found, fmt.Sprintf("Here, the %s of %s settings (%s:%d) hides ccdial's.",

@@ -34,9 +34,9 @@ func (e *RefusedError) Error() string {
 		return "unknown setting " + e.Key() + schema.DidYouMean(nearest)
 	}
 	if schema.IsIndex(e.Path[last]) && e.Value.Is(jsonedit.String) {
-		return secret.Mask(fmt.Sprintf("%s: %s: %s", schema.PathKey(e.Path[:last]), e.Value, e.Cause))
+		return fmt.Sprintf("%s: %s: %s", schema.PathKey(e.Path[:last]), e.Value, e.Cause)
 	}
-	return secret.Mask(e.Issue.Error())
+	return e.Issue.Error()
 }
 
 // A ValueError says that a new value would not do its job, although its file would load.

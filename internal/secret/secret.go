@@ -84,13 +84,3 @@ func scan(text string, weakest verdict) []Span {
 	}
 	return spans
 }
-
-// Brief masks text, and then cuts it to a number of bytes. Cutting first could leave part of a
-// secret that no longer looks like one.
-func Brief(text string, most int) string {
-	text = Mask(text)
-	if len(text) > most {
-		return strings.ToValidUTF8(text[:most], "") + "…"
-	}
-	return text
-}

@@ -5,6 +5,7 @@ import (
 
 	"ccdial/config/rule"
 	"ccdial/internal/shell"
+	"ccdial/internal/text"
 )
 
 // A commandPattern is the specifier of a Bash rule.
@@ -72,29 +73,29 @@ func (p commandPattern) program() string {
 
 // pasted finds what came along from a web page, a manual or another notation.
 func (p commandPattern) pasted() *Flaw {
-	text := p.text
-	if inner, ok := unquote(text); ok && strings.HasSuffix(inner, "*") {
+	source := p.text
+	if inner, ok := unquote(source); ok && strings.HasSuffix(inner, "*") {
 		return repairable("the quotation marks are taken as part of the command", bash(inner))
 	}
-	if negated, _ := leadingName(text[1:]); text[0] == '!' && negated != "" {
+	if negated, _ := leadingName(source[1:]); source[0] == '!' && negated != "" {
 		return flaw("a Bash rule has no ! for exceptions",
 			"put the command in the deny or the ask list, which win over allow")
 	}
-	if text != p.bare || strings.ContainsAny(text, "(\n\\") {
+	if source != p.bare || strings.ContainsAny(source, "(\n\\") {
 		return nil // a real command, which may hold anything
 	}
-	_, afterAngle, _ := strings.Cut(text, " <")
+	_, afterAngle, _ := strings.Cut(source, " <")
 	placeholder, _, closed := strings.Cut(afterAngle, ">")
 	switch {
-	case strings.Contains(text, "\u00a0"):
+	case strings.Contains(source, "\u00a0"):
 		return repairable("a no-break space is not the blank that commands have",
-			bash(strings.ReplaceAll(text, "\u00a0", " ")))
-	case containsAny(text, " –", " —") && !containsAny(text, "– ", "— "): // git push —force
+			bash(strings.ReplaceAll(source, "\u00a0", " ")))
+	case text.ContainsAny(source, " –", " —") && !text.ContainsAny(source, "– ", "— "): // git push —force
 		return flaw("an option begins with hyphens, not with a typographic dash", "write - or -- for it")
-	case strings.HasSuffix(text, "*)"):
-		return repairable("the rule has one ) too many", bash(strings.TrimSuffix(text, ")")))
+	case strings.HasSuffix(source, "*)"):
+		return repairable("the rule has one ) too many", bash(strings.TrimSuffix(source, ")")))
 	case closed && isName(placeholder, "_-"), // git commit -m <message>
-		strings.HasSuffix(text, " ...") && p.program() != "go": // npm ...
+		strings.HasSuffix(source, " ...") && p.program() != "go": // npm ...
 		return flaw("a rule knows only the * wildcard, not <name> or ...", "write * for it")
 	}
 	return nil
@@ -110,7 +111,7 @@ func (p commandPattern) commandList() *Flaw {
 		parts := strings.Split(p.text, separator)
 		// With a blank before it, and no :* before that, a bar is a pipe.
 		isPipe := separator == "|" && strings.Contains(p.text, " |") &&
-			!containsAny(p.text, ":*|", ":* |")
+			!text.ContainsAny(p.text, ":*|", ":* |")
 		switch {
 		case len(parts) == 1, isPipe:
 		case all(parts, takesAnyArguments): // npm:*|yarn:*
@@ -203,7 +204,7 @@ func (p commandPattern) isExpression() (certain, possible bool) {
 	case takesExpressions(program):
 		return false, false
 	case strings.HasPrefix(bare, ".*"),
-		containsAny(bare, ".*-", ".*|", "|.*", "| .*", `\s+`, `\s*`, `\d+`, `\w+`, " .+", "]+"):
+		text.ContainsAny(bare, ".*-", ".*|", "|.*", "| .*", `\s+`, `\s*`, `\d+`, `\w+`, " .+", "]+"):
 		return true, false
 	case rest == ".*": // curl.*, but mkfs.* and python3.* are the starts of names
 		return isProgram(program) && program != "python3", false
@@ -352,7 +353,7 @@ func (p commandPattern) compound() *Flaw {
 	isWild := isPrefix || strings.Contains(p.bare, "*")
 	redirected := len(line.Commands) == 1 && len(line.Commands[0].Redirections) > 0
 	switch {
-	case containsAny(" "+p.bare, " rm ", "*rm "): // its * may be the shell's own
+	case text.ContainsAny(" "+p.bare, " rm ", "*rm "): // its * may be the shell's own
 	case line.Pipeline && !strings.Contains(stem, "*"):
 		return doubt("this matches only the very words of the rule, with no address or file between them",
 			"put * where the arguments go, or deny the first program")

@@ -11,6 +11,7 @@ import (
 
 	"ccdial/config/rule"
 	"ccdial/config/schema"
+	"ccdial/internal/text"
 )
 
 const everythingIsStar = "a matcher for everything is written *"
@@ -204,7 +205,7 @@ func (j matcherJudge) judgeExpression(matcher string) *Flaw {
 
 // mayFitMCPTool reports whether an expression may be meant for the tool of some MCP server.
 func (j matcherJudge) mayFitMCPTool(matcher string) bool {
-	if containsAny(matcher, "mcp", "__") {
+	if text.ContainsAny(matcher, "mcp", "__") {
 		return true
 	}
 	first, _ := leadingName(strings.TrimLeft(matcher, "^("))
@@ -214,7 +215,7 @@ func (j matcherJudge) mayFitMCPTool(matcher string) bool {
 
 // invalidInJavaScript gives the cause, for the errors that Go and JavaScript agree on.
 func invalidInJavaScript(matcher string, err error) string {
-	if containsAny(matcher, "(?i)", "(?s)", "(?m)") {
+	if text.ContainsAny(matcher, "(?i)", "(?s)", "(?m)") {
 		return "JavaScript has no (?i) flags"
 	}
 	invalid, ok := errors.AsType[*syntax.Error](err)

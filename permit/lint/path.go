@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"ccdial/config/rule"
+	"ccdial/internal/text"
 	"ccdial/permit"
 )
 
@@ -35,7 +36,7 @@ func (l *Linter) judgePath(r rule.Rule) *Flaw {
 		absolute := filepath.ToSlash(filepath.Join(l.start, path))
 		return flaw("a path cannot climb out of its folder with ..",
 			"write it from the root or from home, as in "+ruleFor(tool, "/"+absolute))
-	case containsAny(relative, "/../", "/./"):
+	case text.ContainsAny(relative, "/../", "/./"):
 		return flaw("paths are compared after . and .. are resolved", "write the path without them")
 	case strings.HasPrefix(path, "~.") && hasFolder: // ~.ssh/id_rsa
 		return repairable("home is written ~/, with the slash", ruleFor(tool, "~/"+path[1:]))
@@ -59,7 +60,7 @@ var secretsInHome = []string{".ssh", ".aws", ".gnupg", ".kube"}
 
 // isGuarded reports whether no allow rule lifts the prompt before a change to path.
 func isGuarded(path string) bool {
-	return permit.Protected(path) && !containsAny(path, ".claude/projects", ".claude/plans")
+	return permit.Protected(path) && !text.ContainsAny(path, ".claude/projects", ".claude/plans")
 }
 
 // foreignNotation finds the ways of writing paths that a gitignore line lacks.
@@ -93,7 +94,7 @@ func foreignNotation(tool, path string) *Flaw {
 // isPathExpression holds for ^\.env$, .*\.pem, (a|b).txt and the shell's @(a) and !(a).
 func isPathExpression(path string) bool {
 	return strings.HasPrefix(path, "^") || strings.HasSuffix(path, "$") ||
-		containsAny(path, `.*\.`, "(?", "@(", "!(", "/+(", ".+(") ||
+		text.ContainsAny(path, `.*\.`, "(?", "@(", "!(", "/+(", ".+(") ||
 		(strings.Contains(path, "|") && strings.Contains(path, "("))
 }
 

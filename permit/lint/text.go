@@ -97,10 +97,6 @@ func leadingName(text string) (name, rest string) {
 	return strings.TrimSuffix(text, rest), rest
 }
 
-func containsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
-}
-
 // all reports whether every text passes the test.
 func all(texts []string, test func(string) bool) bool {
 	return !slices.ContainsFunc(texts, func(text string) bool { return !test(text) })

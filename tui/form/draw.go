@@ -7,7 +7,6 @@ import (
 
 	"ccdial/config/schema"
 	"ccdial/internal/rich"
-	"ccdial/internal/secret"
 	"ccdial/internal/text"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"
@@ -20,7 +19,7 @@ func (f *Form) Title() string {
 	}
 	var names []string
 	for _, l := range f.levels {
-		names = append(names, secret.Mask(cmp.Or(l.Label, l.Field.Label, "Entry")))
+		names = append(names, cmp.Or(l.Label, l.Field.Label, "Entry"))
 	}
 	return strings.Join(names, " › ")
 }
@@ -189,5 +188,5 @@ func explain(issue schema.Issue, path []string) rich.Line {
 	} else if !slices.Equal(issue.Path, path) {
 		message = issue.Path[len(issue.Path)-1] + ": " + cause
 	}
-	return rich.Warning(secret.Mask(message))
+	return rich.Warning(message)
 }

@@ -13,7 +13,6 @@ import (
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/rich"
-	"ccdial/internal/secret"
 	"ccdial/tui/widget"
 )
 
@@ -132,7 +131,7 @@ func (f *Form) newFault(known, issues []schema.Issue) error {
 	if fault.Value.Is(jsonedit.String) && fault.Kind == schema.FailedCheck {
 		fault.Cause = schema.Cause{Kind: schema.Unmet, Detail: fault.Value.String() + ": " + fault.Cause.String()}
 	}
-	return errors.New(secret.Mask(fault.Error()))
+	return errors.New(fault.Error())
 }
 
 // Push opens a dialog whose answer goes into the draft.

@@ -8,8 +8,8 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/schema"
+	"ccdial/internal/human"
 	"ccdial/internal/rich"
-	"ccdial/internal/secret"
 	"ccdial/internal/text"
 	"ccdial/report"
 	"ccdial/tui/screen"
@@ -98,7 +98,7 @@ func (t *Tab) context(r *row) rich.Line {
 
 func (t *Tab) warnings(r *row) (lines []rich.Line) {
 	settings, file := t.ws.Config, t.file(r)
-	warn := func(message string) { lines = append(lines, rich.Warning(secret.Mask(message))) }
+	warn := func(message string) { lines = append(lines, rich.Warning(message)) }
 	notLoaded := func(f *config.File) {
 		cause := settings.Shorten(f.Problem())
 		if t.Repair != nil {
@@ -123,7 +123,7 @@ func (t *Tab) warnings(r *row) (lines []rich.Line) {
 			warn("The " + l.File.Scope.Title() + " value " + l.Limit.String() + ".")
 		case l.Standing == config.InForce || l.Standing == config.Overridden:
 			if n := l.Faults(r.Setting); n > 0 {
-				warn(fmt.Sprintf("In %s, %s nothing.", l.File.Scope.Title(), config.Plural(n, "entry does", "entries do")))
+				warn(fmt.Sprintf("In %s, %s nothing.", l.File.Scope.Title(), human.Plural(n, "entry does", "entries do")))
 			}
 		case l.File == file && len(lines) > 0 && l.Standing == config.Ignored: // being read-only has said it
 		default:
@@ -186,7 +186,7 @@ func (t *Tab) entries(r *row, room screen.Region) (lines []rich.Line) {
 		add(config.Redact(config.ItemName(r.Name, value, i), item).Text)
 	}
 	for _, m := range value.Fields()[:min(len(value.Fields()), room.Height)] {
-		add(secret.Mask(m.Name) + " = " + config.Redact(m.Name, m.Value).Text)
+		add(m.Name + " = " + config.Redact(m.Name, m.Value).Text)
 	}
 	return lines
 }

@@ -7,7 +7,6 @@ import (
 	"ccdial/config/schema"
 	"ccdial/internal/human"
 	"ccdial/internal/rich"
-	"ccdial/internal/secret"
 	"ccdial/tui/widget"
 )
 
@@ -39,7 +38,7 @@ func (e *Editor) context() []rich.Line {
 	if warning == "" {
 		return []rich.Line{where}
 	}
-	return []rich.Line{where, rich.Warning(secret.Mask(warning))}
+	return []rich.Line{where, rich.Warning(warning)}
 }
 
 // others returns the other files that have the setting.

@@ -8,7 +8,6 @@ import (
 	"ccdial/config/schema"
 	"ccdial/config/store"
 	"ccdial/internal/jsonedit"
-	"ccdial/internal/secret"
 	"ccdial/permit/policy"
 	"ccdial/tui/form"
 	"ccdial/tui/widget"
@@ -42,10 +41,10 @@ func (e *Editor) askWhereTo(row form.Row, lists []schema.Setting) {
 			}
 		}
 	}
-	e.form.Push(&widget.Picker{Heading: "Move " + secret.Mask(row.Value.Text), Choices: choices, OnPick: func(i int) {
+	e.form.Push(&widget.Picker{Heading: "Move " + row.Value.Text, Choices: choices, OnPick: func(i int) {
 		to := moves[i]
 		if issues := to.setting.Each.Issues(to.entry, to.target.Scope); len(issues) > 0 {
-			e.host.Fail(errors.New("Not moved: " + secret.Mask(issues[0].Cause.String())))
+			e.host.Fail(errors.New("Not moved: " + issues[0].Cause.String()))
 			return
 		}
 		e.moves = append(e.moves, to)
