@@ -60,7 +60,10 @@ type child struct {
 }
 
 func startChild(environ []string, folder Folder, questions *Questions, extra ...string) (*child, error) {
-	args := []string{"-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose", "--no-session-persistence"}
+	args := []string{
+		"-p", "--input-format", "stream-json", "--output-format", "stream-json",
+		"--verbose", "--no-session-persistence",
+	}
 	cmd, err := command(environ, folder, append(args, extra...)...)
 	if err != nil {
 		return nil, err
@@ -174,7 +177,8 @@ func (c *child) request(ctx context.Context, limit time.Duration, request Reques
 	}
 	id, answered := c.expect()
 	defer c.forget(id)
-	go c.send(message{Type: "control_request", RequestID: id, Request: body}) // a failure shows as the child's death
+	// A failure to send shows as the child's death.
+	go c.send(message{Type: "control_request", RequestID: id, Request: body})
 
 	select {
 	case r := <-answered:

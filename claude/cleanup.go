@@ -40,7 +40,8 @@ func (c *Client) removeCleanupMarker() {
 		return
 	}
 	path := filepath.Join(c.ClaudeDir, cleanupMarker)
-	if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() && info.ModTime().After(c.cleanupSince) {
+	info, err := os.Lstat(path)
+	if err == nil && info.Mode().IsRegular() && info.ModTime().After(c.cleanupSince) {
 		os.Remove(path) // on a read-only home no child has written it
 	}
 }

@@ -187,7 +187,9 @@ func (c *Client) open(s *session, extra []string) {
 }
 
 // initialize starts a child and greets it.
-func (c *Client) initialize(ctx context.Context, folder Folder, questions *Questions, extra ...string) (*child, Info, error) {
+func (c *Client) initialize(
+	ctx context.Context, folder Folder, questions *Questions, extra ...string,
+) (*child, Info, error) {
 	defer c.starts.begin(c.Guard)()
 	child, err := startChild(c.environ, folder, questions, extra...)
 	if err != nil {

@@ -55,7 +55,8 @@ func (c *Client) ContextUse(ctx context.Context, sessionID, dir string) (Context
 		} `json:"categories"`
 	}
 	// Any other detail makes Claude Code count tokens through the API.
-	if err := child.request(ctx, c.timeout, Request{Subtype: "get_context_usage", Detail: "summary"}, &usage); err != nil {
+	request := Request{Subtype: "get_context_usage", Detail: "summary"}
+	if err := child.request(ctx, c.timeout, request, &usage); err != nil {
 		return ContextUse{}, err
 	}
 	use := ContextUse{Tokens: usage.Tokens, Max: usage.Max, Model: usage.Model}
@@ -102,7 +103,8 @@ func (c *Client) Complete(ctx context.Context, dir, model, instructions, prompt 
 	case result.Failed && strings.Contains(result.Text, "/login"):
 		return "", signedOut()
 	case result.Failed || result.Text == "":
-		return "", fmt.Errorf("the model gave no answer: %s", cmp.Or(excerpt(result.Text), "no reason was given"))
+		reason := cmp.Or(excerpt(result.Text), "no reason was given")
+		return "", fmt.Errorf("the model gave no answer: %s", reason)
 	}
 	return result.Text, nil
 }

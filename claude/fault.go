@@ -67,12 +67,17 @@ func garbled(output string) *Fault {
 
 // UnknownShape is the fault of an answer that is JSON, but not what was asked for.
 func UnknownShape(request string) *Fault {
-	return &Fault{ErrGarbled, "the answer to " + request + " has an unknown shape", "update Claude Code and ccdial"}
+	return &Fault{
+		ErrGarbled,
+		"the answer to " + request + " has an unknown shape",
+		"update Claude Code and ccdial",
+	}
 }
 
 // stopped explains the end of a process that still owed an answer.
 func stopped(exit error, stdout, stderr string) *Fault {
-	if warning, rest, _ := strings.Cut(stderr, "\n"); strings.HasPrefix(warning, "Warning:") && excerpt(rest) != "" {
+	warning, rest, _ := strings.Cut(stderr, "\n")
+	if strings.HasPrefix(warning, "Warning:") && excerpt(rest) != "" {
 		return stopped(exit, stdout, rest)
 	}
 	switch {

@@ -17,7 +17,11 @@ func Find(pathVariable string) (string, error) {
 			}
 		}
 	}
-	return "", &Fault{ErrMissing, "there is no such program on PATH", "install Claude Code, or add its folder to PATH"}
+	return "", &Fault{
+		ErrMissing,
+		"there is no such program on PATH",
+		"install Claude Code, or add its folder to PATH",
+	}
 }
 
 // programNames leaves out npm's claude.cmd in favor of the program behind it:
@@ -30,5 +34,7 @@ func programNames() []string {
 }
 
 func absoluteEntries(pathVariable string) []string {
-	return slices.DeleteFunc(filepath.SplitList(pathVariable), func(dir string) bool { return !filepath.IsAbs(dir) })
+	return slices.DeleteFunc(filepath.SplitList(pathVariable), func(dir string) bool {
+		return !filepath.IsAbs(dir)
+	})
 }

@@ -91,7 +91,8 @@ func (c *Client) Info(ctx context.Context) (Info, error) {
 			Effort string `json:"effort"`
 		} `json:"applied"`
 	}
-	if err := c.Do(ctx, Request{Subtype: "get_settings"}, &settings); err != nil && !errors.Is(err, ErrUnsupported) {
+	err = c.Do(ctx, Request{Subtype: "get_settings"}, &settings)
+	if err != nil && !errors.Is(err, ErrUnsupported) {
 		return Info{}, err
 	}
 	info.Model = settings.Applied.Model

@@ -17,7 +17,9 @@ func (c *Client) Run(ctx context.Context, pace Pace, args []string, result any) 
 	return c.run(ctx, Folder{Dir: c.dir, Trusted: c.survey(c.dir).Trusted}, pace, "", args, result)
 }
 
-func (c *Client) run(ctx context.Context, folder Folder, pace Pace, input string, args []string, result any) error {
+func (c *Client) run(
+	ctx context.Context, folder Folder, pace Pace, input string, args []string, result any,
+) error {
 	ctx, done, err := c.begin(ctx)
 	if err != nil {
 		return err
@@ -30,7 +32,8 @@ func (c *Client) run(ctx context.Context, folder Folder, pace Pace, input string
 	}
 	cmd.Stdin = strings.NewReader(input)
 	defer c.starts.begin(c.Guard)()
-	output, err := proc.Run(ctx, cmd, proc.Options{MaxTime: c.limit(pace), MaxOutput: maxOutput, Tethered: true})
+	options := proc.Options{MaxTime: c.limit(pace), MaxOutput: maxOutput, Tethered: true}
+	output, err := proc.Run(ctx, cmd, options)
 	switch {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)

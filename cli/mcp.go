@@ -20,7 +20,8 @@ type mcpOptions struct {
 type serverAction struct {
 	verb, summary string
 	do            func(context.Context, *app, *claude.Client) error // nil only shows it
-	perFolder     bool                                              // it is saved for this folder, which takes trust
+
+	perFolder bool // it is saved for this folder, which takes trust
 }
 
 func serverActions() []serverAction {
@@ -33,7 +34,12 @@ func serverActions() []serverAction {
 		{verb: "show", summary: "Show one server and its tools"},
 		{verb: "reconnect", summary: "Connect to a server again", do: send(mcp.Connect)},
 		{verb: "enable", summary: "Turn a server on in this project", do: send(mcp.Enable), perFolder: true},
-		{verb: "disable", summary: "Turn a server off in this project", do: send(mcp.Disable), perFolder: true},
+		{
+			verb:      "disable",
+			summary:   "Turn a server off in this project",
+			do:        send(mcp.Disable),
+			perFolder: true,
+		},
 		{verb: "login", summary: "Sign in to a server; works over SSH", do: signIn},
 		{verb: "logout", summary: "Sign out of a server", do: send(mcp.Forget)},
 	}
@@ -42,7 +48,8 @@ func serverActions() []serverAction {
 func mcpCommands() []command {
 	opts := &mcpOptions{wait: 10 * time.Second}
 	flags := []flag{
-		parsedFlag(&opts.wait, "wait", "TIME", "how long to wait for servers that are connecting (10s)", parseWait),
+		parsedFlag(&opts.wait, "wait", "TIME",
+			"how long to wait for servers that are connecting (10s)", parseWait),
 		jsonFlag,
 	}
 	list := command{
@@ -97,7 +104,9 @@ func (opts *mcpOptions) listServers(ctx context.Context, a *app, client *claude.
 }
 
 // actOnServer does something to the server that the operand names, and prints the state that it ends in.
-func (opts *mcpOptions) actOnServer(ctx context.Context, a *app, client *claude.Client, action serverAction) error {
+func (opts *mcpOptions) actOnServer(
+	ctx context.Context, a *app, client *claude.Client, action serverAction,
+) error {
 	setup := mcp.Survey(a.loaded)
 	name := a.args[0]
 	await := func() (mcp.Server, error) {

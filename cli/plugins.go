@@ -13,7 +13,8 @@ import (
 func pluginCommands() []command {
 	opts := &pluginOptions{}
 	installedScope := scopeFlag.withHelp("user, project or local; by default, where it is installed")
-	accept := stringFlag(&opts.acceptCommand, "accept-command", "SHA256", "run the marketplace's command that has this digest")
+	accept := stringFlag(&opts.acceptCommand, "accept-command", "SHA256",
+		"run the marketplace's command that has this digest")
 	change := func(verb plugin.Verb, operands, summary string, flags ...flag) command {
 		return command{
 			name: "plugins " + string(verb), operands: operands, summary: summary,
@@ -24,8 +25,16 @@ func pluginCommands() []command {
 			}),
 		}
 	}
-	show := func(name, operands, summary string, run func(context.Context, *app, *claude.Client) error) command {
-		return command{name: name, operands: operands, summary: summary, run: needsClaude(run), flags: []flag{jsonFlag}}
+	show := func(
+		name, operands, summary string, run func(context.Context, *app, *claude.Client) error,
+	) command {
+		return command{
+			name:     name,
+			operands: operands,
+			summary:  summary,
+			run:      needsClaude(run),
+			flags:    []flag{jsonFlag},
+		}
 	}
 	list := show("plugins", "", "List installed and available plugins, and the marketplaces", listPlugins)
 	list.details = `PLUGIN is name@marketplace, or the name alone if only one marketplace has it.
@@ -41,7 +50,8 @@ Claude Code does the fetching; ccdial keeps your settings file as you wrote it.`
 		change(plugin.Enable, "PLUGIN", "Turn a plugin on", installedScope, dryRunFlag),
 		change(plugin.Disable, "PLUGIN", "Turn a plugin off", installedScope, dryRunFlag),
 		show("plugins marketplace list", "", "List the marketplaces", listMarketplaces),
-		change(plugin.AddMarketplace, "SOURCE", "Add a marketplace: owner/repo, an address or a folder", scopeFlag),
+		change(plugin.AddMarketplace, "SOURCE",
+			"Add a marketplace: owner/repo, an address or a folder", scopeFlag),
 		change(plugin.UpdateMarketplace, "[NAME]", "Fetch one marketplace again, or all"),
 		change(plugin.RemoveMarketplace, "NAME", "Remove a marketplace and its plugins", yesFlag),
 		show("plugins session", "", "List the plugins that a new session here loads", loadPlugins),
@@ -110,5 +120,8 @@ func loadPlugins(ctx context.Context, a *app, client *claude.Client) error {
 	if err := a.show(report.NewLoadedPlugins(reload, trial)); err != nil || reload.Errors == 0 {
 		return err
 	}
-	return fmt.Errorf("loaded with %s; `claude plugin validate FOLDER` names them", human.Count(reload.Errors, "error"))
+	return fmt.Errorf(
+		"loaded with %s; `claude plugin validate FOLDER` names them",
+		human.Count(reload.Errors, "error"),
+	)
 }

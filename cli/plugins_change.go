@@ -15,8 +15,15 @@ type pluginOptions struct {
 	acceptCommand string
 }
 
-func (opts *pluginOptions) changePlugins(ctx context.Context, a *app, manager *plugin.Manager, verb plugin.Verb) (err error) {
-	change := plugin.Change{Verb: verb, Name: strings.Join(a.args, ""), Scope: a.shared.scope, Accept: opts.acceptCommand}
+func (opts *pluginOptions) changePlugins(
+	ctx context.Context, a *app, manager *plugin.Manager, verb plugin.Verb,
+) (err error) {
+	change := plugin.Change{
+		Verb:   verb,
+		Name:   strings.Join(a.args, ""),
+		Scope:  a.shared.scope,
+		Accept: opts.acceptCommand,
+	}
 	switch verb {
 	case plugin.AddMarketplace:
 		change.Scope = cmp.Or(change.Scope, schema.User)
@@ -26,7 +33,8 @@ func (opts *pluginOptions) changePlugins(ctx context.Context, a *app, manager *p
 		}
 	case plugin.RemoveMarketplace:
 		if !a.shared.yes {
-			err = askOrInterrupt(ctx, a, "Remove "+change.Name+", and uninstall its plugins with their options and data?")
+			question := "Remove " + change.Name + ", and uninstall its plugins with their options and data?"
+			err = askOrInterrupt(ctx, a, question)
 		}
 	default:
 		change, err = manager.Complete(ctx, change)
@@ -49,7 +57,8 @@ func updateMarketplaces(ctx context.Context, a *app, manager *plugin.Manager) er
 		all.Message = "There is no marketplace to update."
 	}
 	for _, m := range markets {
-		outcome, failure := manager.Apply(ctx, writer, plugin.Change{Verb: plugin.UpdateMarketplace, Name: m.Name})
+		update := plugin.Change{Verb: plugin.UpdateMarketplace, Name: m.Name}
+		outcome, failure := manager.Apply(ctx, writer, update)
 		if failure != nil {
 			a.complain("error", m.Name+": "+failure.Error())
 			err = failed
@@ -80,7 +89,8 @@ func applyPluginChange(ctx context.Context, a *app, manager *plugin.Manager, cha
 			a.warn("to agree, repeat the command with --accept-command %s", consent.Digest)
 			return err
 		}
-		if err := askOrInterrupt(ctx, a, fmt.Sprintf("%s is fetched by running %q. Run it?", change.Name, consent.Command)); err != nil {
+		question := fmt.Sprintf("%s is fetched by running %q. Run it?", change.Name, consent.Command)
+		if err := askOrInterrupt(ctx, a, question); err != nil {
 			return err
 		}
 		change.Accept = consent.Digest

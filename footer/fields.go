@@ -73,11 +73,13 @@ var fields = [...]Field{
 		Help: "The session's title, once it has one.",
 	},
 	{
-		ID: "directory", Label: "Working directory", Colored: true, side: Right, show: showDirectory, shorten: shortenPath,
+		ID: "directory", Label: "Working directory", Colored: true, side: Right,
+		show: showDirectory, shorten: shortenPath,
 		Help: "The folder that the session is working in.",
 	},
 	{
-		ID: "gitBranch", Label: "Git branch", Colored: true, side: Right, needs: gitHead, show: showBranch, shorten: text.Cut,
+		ID: "gitBranch", Label: "Git branch", Colored: true, side: Right, needs: gitHead,
+		show: showBranch, shorten: text.Cut,
 		Help: "The branch checked out there, or the commit when HEAD is detached.",
 	},
 	{
@@ -155,7 +157,8 @@ func shortenPath(path string, width int) string {
 }
 
 func showContext(s *Session) (string, rich.Color) {
-	return when(s.Context.Known, strconv.Itoa(s.Context.Value)+"% context left"), colorForRemainder(s.Context.Value)
+	left := s.Context.Value
+	return when(s.Context.Known, strconv.Itoa(left)+"% context left"), colorForRemainder(left)
 }
 
 func showFiveHour(s *Session) (string, rich.Color) { return s.FiveHour.show("5h", s.Now) }

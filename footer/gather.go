@@ -110,7 +110,8 @@ func bookmarkFolder(c *config.Config) string {
 	state := c.StateDir
 	env := slices.DeleteFunc(slices.Clone(c.Env), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
-		return (strings.EqualFold(name, "CCDIAL_STATE_DIR") || strings.EqualFold(name, "LOCALAPPDATA")) && repositoryMaySet(c, name)
+		movesState := strings.EqualFold(name, "CCDIAL_STATE_DIR") || strings.EqualFold(name, "LOCALAPPDATA")
+		return movesState && repositoryMaySet(c, name)
 	})
 	if len(env) < len(c.Env) {
 		places, _ := config.Locate(env, c.Dir)

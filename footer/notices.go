@@ -12,17 +12,22 @@ import (
 )
 
 func notices(c *config.Config, started, now time.Time) []string {
-	return slices.DeleteFunc([]string{notLoaded(c), needsSignIn(c, started, now)}, func(notice string) bool { return notice == "" })
+	all := []string{notLoaded(c), needsSignIn(c, started, now)}
+	return slices.DeleteFunc(all, func(notice string) bool { return notice == "" })
 }
 
 func notLoaded(c *config.Config) string {
-	dropped := slices.DeleteFunc(c.Distinct(), func(f *config.File) bool { return f.State != config.NotLoaded })
+	dropped := slices.DeleteFunc(c.Distinct(), func(f *config.File) bool {
+		return f.State != config.NotLoaded
+	})
 	switch len(dropped) {
 	case 0:
 		return ""
 	case 1:
 		line := faultLine(dropped[0])
-		return dropped[0].Scope.Title() + " settings not loaded" + when(line > 0, " (line "+strconv.Itoa(line)+")")
+		return dropped[0].Scope.Title() + " settings not loaded" + when(
+			line > 0, " (line "+strconv.Itoa(line)+")",
+		)
 	}
 	return strconv.Itoa(len(dropped)) + " settings files not loaded"
 }

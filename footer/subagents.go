@@ -68,8 +68,8 @@ func cutShort(path string) bool {
 	for line := range lines.Backward(file, max(info.Size()-ending, 0), info.Size()) {
 		if last, ok := session.Parse(line.Text); ok && len(last.Blocks) > 0 && last.Type != "system" {
 			block := last.Blocks[0]
-			return last.Failed ||
-				(last.Type == "user" && block.Type == "text" && strings.HasPrefix(block.Text(), "[Request interrupted"))
+			fromUser := last.Type == "user" && block.Type == "text"
+			return last.Failed || (fromUser && strings.HasPrefix(block.Text(), "[Request interrupted"))
 		}
 	}
 	return false

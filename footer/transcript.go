@@ -89,7 +89,9 @@ func readTranscript(path, folder string, now time.Time) bookmark {
 
 // A bookmark is saved as one line of six words.
 func (b bookmark) encode() []byte {
-	return fmt.Appendln(nil, b.position.Offset, b.position.Checksum, b.promptAt, b.switchedAt, b.ultracode, b.mode)
+	return fmt.Appendln(
+		nil, b.position.Offset, b.position.Checksum, b.promptAt, b.switchedAt, b.ultracode, b.mode,
+	)
 }
 
 func loadBookmark(path string) bookmark {
@@ -116,7 +118,8 @@ func removeOldBookmarks(folder string, now time.Time) {
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
 		info, err := entry.Info()
-		if err == nil && strings.HasPrefix(filepath.Ext(entry.Name()), ".v") && now.Sub(info.ModTime()) > bookmarkLife {
+		isBookmark := strings.HasPrefix(filepath.Ext(entry.Name()), ".v") // of any version
+		if err == nil && isBookmark && now.Sub(info.ModTime()) > bookmarkLife {
 			os.Remove(filepath.Join(folder, entry.Name()))
 		}
 	}

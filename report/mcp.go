@@ -39,7 +39,10 @@ func (s Servers) Lines() (lines []rich.Line) {
 		case mcp.NotStarted:
 			remark = server.Cause
 		}
-		lines = append(lines, rich.Row(rich.Plain(server.Name), status, rich.Plain(server.Scope), rich.Muted(remark)))
+		lines = append(
+			lines,
+			rich.Row(rich.Plain(server.Name), status, rich.Plain(server.Scope), rich.Muted(remark)),
+		)
 	}
 	if len(lines) == 0 {
 		lines = append(lines, rich.Line{rich.Muted("No MCP servers. Add one with `claude mcp add`.")})

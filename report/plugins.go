@@ -161,9 +161,15 @@ func NewLoadedPlugins(reload claude.Reload, onlyTrials bool) LoadedPlugins {
 func (l LoadedPlugins) Lines() []rich.Line {
 	var rows, commands []rich.Line
 	for _, p := range l.Plugins {
-		rows = append(rows, rich.Row(rich.Plain(p.Source), rich.Plain(p.Version), rich.Muted(strings.Join(p.Adds, ", "))))
+		rows = append(
+			rows,
+			rich.Row(rich.Plain(p.Source), rich.Plain(p.Version), rich.Muted(strings.Join(p.Adds, ", "))),
+		)
 		if p.Attached() {
-			commands = append(commands, rich.Unwrapped(rich.Muted("To use it:  "), rich.Accent(plugin.TrialCommand(p.Path))))
+			commands = append(
+				commands,
+				rich.Unwrapped(rich.Muted("To use it:  "), rich.Accent(plugin.TrialCommand(p.Path))),
+			)
 		}
 	}
 	return append(rows, commands...)

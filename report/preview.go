@@ -57,11 +57,16 @@ func (p Preview) Lines() []rich.Line {
 		}
 	}
 	if p.elsewhere != "" {
-		facts = append(facts, rich.NewFact("Ran in", rich.Plain(p.elsewhere+", as this folder is not trusted")))
+		facts = append(
+			facts, rich.NewFact("Ran in", rich.Plain(p.elsewhere+", as this folder is not trusted")),
+		)
 	}
 	addList("Links", p.Links)
 	if p.Failure != "" {
-		facts = append(facts, rich.NewFact("Failed", rich.Bad(p.Failure+", so Claude Code would leave the row blank")))
+		facts = append(
+			facts,
+			rich.NewFact("Failed", rich.Bad(p.Failure+", so Claude Code would leave the row blank")),
+		)
 	}
 	addList("Stderr", p.Stderr)
 	return rich.Facts(facts...)

@@ -71,7 +71,10 @@ func (s Sessions) Lines() []rich.Line {
 		if l.Process != nil && l.Process.WaitingFor != "" {
 			title = "(" + l.Process.WaitingFor + ") " + title
 		}
-		rows = append(rows, rich.Row(SessionState(&l, s.now), rich.Plain(title).Max(cmp.Or(s.width, 120)-stateWidth)))
+		rows = append(
+			rows,
+			rich.Row(SessionState(&l, s.now), rich.Plain(title).Max(cmp.Or(s.width, 120)-stateWidth)),
+		)
 		if l.Path != "" {
 			rows = append(rows, rich.Row(rich.Plain(""), rich.Muted(l.ResumeCommand())))
 		}
@@ -100,5 +103,7 @@ func ProcessState(state session.State) rich.Span {
 
 // Clock returns the clock that the timeFormat and timeZone settings ask for. Now is in the system's zone.
 func Clock(c *config.Config, now time.Time) human.Clock {
-	return human.NewClock(c.InForce("timeFormat").Str(), c.InForce("timeZone").Str(), now.Location(), c.Env.Get)
+	return human.NewClock(
+		c.InForce("timeFormat").Str(), c.InForce("timeZone").Str(), now.Location(), c.Env.Get,
+	)
 }

@@ -234,7 +234,9 @@ func (u *Usage) Cautions() (cautions []string) {
 		cautions = append(cautions, caution)
 	}
 	if len(u.Unpriced) > 0 {
-		cautions = append(cautions, "No price for "+strings.Join(u.Unpriced, ", ")+": add one to usage.prices")
+		cautions = append(
+			cautions, "No price for "+strings.Join(u.Unpriced, ", ")+": add one to usage.prices",
+		)
 	}
 	return cautions
 }

@@ -27,7 +27,9 @@ func (u *Usage) CSV() string {
 		}
 		w.Write([]string{
 			textCell(row.Key), textCell(row.Title), textCell(row.Project),
-			row.Start.Format(time.RFC3339), row.End.Format(time.RFC3339), textCell(strings.Join(row.Models, " ")),
+			row.Start.Format(time.RFC3339), row.End.Format(time.RFC3339), textCell(
+				strings.Join(row.Models, " "),
+			),
 			number(row.Input), number(row.Output), number(row.CacheCreation), number(row.CacheRead),
 			number(row.WebSearches), number(row.Responses), number(row.Unpriced), cost, number(row.Estimated),
 		})

@@ -71,7 +71,13 @@ func complete(mode string) int {
 		emit(object{"type": "result", "is_error": true, "result": "Not logged in · Please run /login"})
 		return 1
 	}
-	emit(object{"type": "result", "is_error": false, "result": "The demo project was tidied, and its tests still need a run."})
+	emit(
+		object{
+			"type":     "result",
+			"is_error": false,
+			"result":   "The demo project was tidied, and its tests still need a run.",
+		},
+	)
 	return 0
 }
 

@@ -37,7 +37,8 @@ func Environ(t *testing.T, extra ...string) (environ []string, log func() string
 		t.Fatal(err)
 	}
 	logFile := filepath.Join(home, "log")
-	return append([]string{"HOME=" + home, "PATH=" + home, "FAKE_CLAUDE_LOG=" + logFile}, extra...), func() string {
+	environ = []string{"HOME=" + home, "PATH=" + home, "FAKE_CLAUDE_LOG=" + logFile}
+	return append(environ, extra...), func() string {
 		data, _ := os.ReadFile(logFile)
 		return string(data)
 	}
@@ -74,7 +75,9 @@ func Project(t *testing.T, files map[string]string) config.Places {
 	for name, text := range files {
 		write(name, text)
 	}
-	places, err := config.Locate(config.Env{"HOME=" + home, "CCDIAL_MANAGED_DIR=" + filepath.Join(home, "managed")}, dir)
+	places, err := config.Locate(
+		config.Env{"HOME=" + home, "CCDIAL_MANAGED_DIR=" + filepath.Join(home, "managed")}, dir,
+	)
 	if err != nil {
 		t.Skip(err) // Windows names its folders in other variables
 	}

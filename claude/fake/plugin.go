@@ -113,7 +113,12 @@ func (s *state) addMarketplace(dir, scope string) object {
 		return failed("not_found", "Path does not exist: %s", dir)
 	}
 	s.Marketplaces = append(s.Marketplaces, marketplace{name, "directory", dir, dir})
-	rewriteSettings(scope, toValue(object{"source": object{"source": "directory", "path": dir}}), "extraKnownMarketplaces", name)
+	rewriteSettings(
+		scope,
+		toValue(object{"source": object{"source": "directory", "path": dir}}),
+		"extraKnownMarketplaces",
+		name,
+	)
 	return ok("Successfully added marketplace: %s (declared in %s settings)", name, scope)
 }
 
@@ -145,12 +150,23 @@ func (s *state) install(id, scope, accepted string) object {
 			command := entry.Get("source", "command").Str()
 			if digest := fmt.Sprintf("%x", sha256.Sum256([]byte(command))); command != "" && accepted != digest {
 				fmt.Printf("%q is installed by running a command:\n  %s\n", name, command)
-				result := failed("command_source_refused", "%s is installed by running a command that has not been reviewed yet", id)
-				result["shownCommand"] = object{"kind": "command_source", "command": command, "sha256": digest}
+				result := failed(
+					"command_source_refused",
+					"%s is installed by running a command that has not been reviewed yet",
+					id,
+				)
+				result["shownCommand"] = object{
+					"kind": "command_source", "command": command, "sha256": digest,
+				}
 				return result
 			}
 			dir := filepath.Join(market.Path, entry.Get("source").Str())
-			plugin := installed{ID: id, Scope: scope, InstallPath: dir, Version: readManifest(dir).Get("version").Str()}
+			plugin := installed{
+				ID:          id,
+				Scope:       scope,
+				InstallPath: dir,
+				Version:     readManifest(dir).Get("version").Str(),
+			}
 			if scope != "user" {
 				plugin.ProjectPath, _ = os.Getwd()
 			}
@@ -177,7 +193,13 @@ func (s *state) change(verb, id, scope string) object {
 	plugin := &s.Installed[i]
 	old := plugin.Version
 	plugin.Version = readManifest(plugin.InstallPath).Get("version").Str()
-	return ok("Plugin %q updated from %s to %s for scope %s. Restart to apply changes.", name, old, plugin.Version, scope)
+	return ok(
+		"Plugin %q updated from %s to %s for scope %s. Restart to apply changes.",
+		name,
+		old,
+		plugin.Version,
+		scope,
+	)
 }
 
 // rewriteSettings sets or removes a value as carelessly as Claude Code does: in

@@ -82,7 +82,13 @@ func (s *session) ask() {
 	for _, exchange := range s.recorded {
 		if question := exchange.Get("request_from_child"); question != nil {
 			s.asked++
-			emit(object{"type": "control_request", "request_id": "q" + strconv.Itoa(s.asked), "request": question})
+			emit(
+				object{
+					"type":       "control_request",
+					"request_id": "q" + strconv.Itoa(s.asked),
+					"request":    question,
+				},
+			)
 		}
 	}
 }
@@ -113,7 +119,9 @@ func (s *session) answer(request *jsonedit.Value) *jsonedit.Value {
 		return s.reload(request)
 	case "generate_session_title":
 		if len(request.Get("description").Str()) > 10 {
-			request = request.With(jsonedit.NewString("Tidy up the demo project for me please"), "description")
+			request = request.With(
+				jsonedit.NewString("Tidy up the demo project for me please"), "description",
+			)
 		}
 	}
 	return s.replay(request)
@@ -124,7 +132,9 @@ func (s *session) replay(request *jsonedit.Value) *jsonedit.Value {
 		return exchange.Get("response")
 	}
 	if server := request.Get("serverName"); server != nil {
-		return parse(`{"subtype":"error"}`).With(jsonedit.NewString("Server not found: "+server.Text), "error")
+		return parse(`{"subtype":"error"}`).With(
+			jsonedit.NewString("Server not found: "+server.Text), "error",
+		)
 	}
 	return find(s.recorded, parse(`{"subtype":"no_such_thing"}`)).Get("response")
 }
@@ -146,7 +156,12 @@ func (s *session) servers() (servers []*jsonedit.Value) {
 	if slices.Contains(s.args, "--strict-mcp-config") {
 		for _, given := range readJSON(option(s.args, "--mcp-config", "")).Get("mcpServers").Fields() {
 			if !strings.Contains(option(s.args, "--settings", ""), jsonedit.Quote(given.Name)) {
-				server := object{"name": given.Name, "status": "connected", "source": "dynamic", "config": given.Value}
+				server := object{
+					"name":   given.Name,
+					"status": "connected",
+					"source": "dynamic",
+					"config": given.Value,
+				}
 				servers = append(servers, toValue(server))
 			}
 		}
@@ -174,7 +189,10 @@ func (s *session) reload(request *jsonedit.Value) *jsonedit.Value {
 	for _, added := range request.Get("add_plugins").List() {
 		dir := added.Get("path").Str()
 		if request.Get("hold_on_cache_impact").True() && readJSON(filepath.Join(dir, ".mcp.json")) != nil {
-			impact := object{"mcp_servers_added": []string{"plugin:" + filepath.Base(dir) + ":s"}, "lsp_tool_change": nil}
+			impact := object{
+				"mcp_servers_added": []string{"plugin:" + filepath.Base(dir) + ":s"},
+				"lsp_tool_change":   nil,
+			}
 			return success(result.With(jsonedit.NewBool(true), "held").With(toValue(impact), "cache_impact"))
 		}
 		if !slices.Contains(s.folders, dir) {
@@ -189,21 +207,44 @@ func (s *session) reload(request *jsonedit.Value) *jsonedit.Value {
 			failures++
 		} else {
 			name := manifest.Get("name").Str()
-			loaded = append(loaded, object{"name": name, "path": dir, "source": name + "@inline", "version": manifest.Get("version")})
+			loaded = append(
+				loaded,
+				object{
+					"name":    name,
+					"path":    dir,
+					"source":  name + "@inline",
+					"version": manifest.Get("version"),
+				},
+			)
 		}
 	}
 	for _, plugin := range readState().Installed {
 		if name, _, _ := strings.Cut(plugin.ID, "@"); enabled(plugin.ID) {
-			loaded = append(loaded, object{"name": name, "path": plugin.InstallPath, "source": plugin.ID, "version": plugin.Version})
+			loaded = append(
+				loaded,
+				object{
+					"name":    name,
+					"path":    plugin.InstallPath,
+					"source":  plugin.ID,
+					"version": plugin.Version,
+				},
+			)
 		}
 	}
-	loaded = append(loaded, object{"name": "cc-plugin-privacy", "path": "builtin", "source": "cc-plugin-privacy@builtin"})
-	return success(result.With(toValue(loaded), "plugins").With(jsonedit.NewNumber(float64(failures)), "error_count"))
+	loaded = append(
+		loaded,
+		object{"name": "cc-plugin-privacy", "path": "builtin", "source": "cc-plugin-privacy@builtin"},
+	)
+	return success(
+		result.With(toValue(loaded), "plugins").With(jsonedit.NewNumber(float64(failures)), "error_count"),
+	)
 }
 
 // find returns the first exchange whose request has no field that differs from the given one's.
 func find(exchanges []*jsonedit.Value, request *jsonedit.Value) *jsonedit.Value {
-	differs := func(field jsonedit.Member) bool { return !jsonedit.Equal(field.Value, request.Get(field.Name)) }
+	differs := func(field jsonedit.Member) bool {
+		return !jsonedit.Equal(field.Value, request.Get(field.Name))
+	}
 	for _, exchange := range exchanges {
 		if wanted := exchange.Get("request"); wanted != nil && !slices.ContainsFunc(wanted.Fields(), differs) {
 			return exchange

@@ -17,7 +17,8 @@ import (
 // anew whenever it starts a process there. Now dates history entries.
 func NewClient(places config.Places, now func() time.Time) *claude.Client {
 	environ := places.Env
-	if dir := environ.Get("CLAUDE_CONFIG_DIR"); dir != "" && !filepath.IsAbs(dir) { // a child may start elsewhere
+	// A child may start in another folder, where a relative path would lead elsewhere.
+	if dir := environ.Get("CLAUDE_CONFIG_DIR"); dir != "" && !filepath.IsAbs(dir) {
 		environ = append(slices.Clip(environ), "CLAUDE_CONFIG_DIR="+places.ClaudeDir)
 	}
 	client := claude.New(environ, places.Dir, func(dir string) claude.Folder {

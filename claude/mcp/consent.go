@@ -16,7 +16,12 @@ import (
 func Approval(c *config.Config, name string) (store.Edit, error) {
 	for _, file := range c.Files {
 		if file.Scope != schema.Local && slices.Contains(file.Value.Get(items.RejectedKey).Strings(), name) {
-			return store.Edit{}, fmt.Errorf("%s lists %s in %s, which beats any approval", c.Short(file.Path), name, items.RejectedKey)
+			return store.Edit{}, fmt.Errorf(
+				"%s lists %s in %s, which beats any approval",
+				c.Short(file.Path),
+				name,
+				items.RejectedKey,
+			)
 		}
 	}
 	return store.Transform(c.File(schema.Local, items.RejectedKey).Target,

@@ -161,7 +161,9 @@ func (s *Setup) join(reports []report) []Server {
 	mask := func(text string) string { return secret.Mask(unexpand.Replace(text)) }
 	for _, live := range reports {
 		server := Server{Name: live.Name, Status: live.Status, Scope: cmp.Or(live.Source, live.Scope),
-			Error: mask(live.Error), Program: mask(strings.TrimSpace(live.Info.Name + " " + live.Info.Version))}
+			Error: mask(live.Error), Program: mask(
+				strings.TrimSpace(live.Info.Name + " " + live.Info.Version),
+			)}
 		if server.Scope == "dynamic" && s.Folder.ServerFile != "" {
 			server.Scope = "user"
 		}
@@ -192,7 +194,9 @@ func (s *Setup) join(reports []report) []Server {
 
 // Await lists the servers until the named one, or with no name every one, has
 // settled or maxWait has passed, and returns the last list either way.
-func Await(ctx context.Context, client *claude.Client, setup *Setup, maxWait time.Duration, name string) ([]Server, error) {
+func Await(
+	ctx context.Context, client *claude.Client, setup *Setup, maxWait time.Duration, name string,
+) ([]Server, error) {
 	var expired <-chan time.Time
 	for pause := 10 * time.Millisecond; ; pause = min(pause+pause/8, PollInterval) {
 		servers, err := List(ctx, client, setup)

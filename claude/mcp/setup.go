@@ -51,7 +51,13 @@ func Survey(c *config.Config) *Setup {
 		if item.Scope == items.Plugin || item.Scope == items.Managed {
 			continue
 		}
-		server := Server{Name: item.Name, Status: Pending, Scope: string(item.Scope), File: item.File, item: item}
+		server := Server{
+			Name:   item.Name,
+			Status: Pending,
+			Scope:  string(item.Scope),
+			File:   item.File,
+			item:   item,
+		}
 		server.describe(item.Declaration)
 		setup.Declared = append(setup.Declared, server)
 	}
@@ -94,9 +100,13 @@ func (s *Setup) keepToApproved() {
 		case items.Given:
 			continue
 		case items.Refused:
-			server.holdBack(Rejected, "The project offers this server, and "+items.RejectedKey+" turns it down", "")
+			server.holdBack(
+				Rejected, "The project offers this server, and "+items.RejectedKey+" turns it down", "",
+			)
 		case items.NotAsked:
-			server.holdBack(Unapproved, "The project offers this server", "It is not started until you approve it.")
+			server.holdBack(
+				Unapproved, "The project offers this server", "It is not started until you approve it.",
+			)
 		}
 		s.Folder.Unapproved = append(s.Folder.Unapproved, server.Name)
 	}

@@ -30,7 +30,9 @@ func Authorize(ctx context.Context, client *claude.Client, server string) (Autho
 
 // Done reports whether a list of servers shows that the sign-in has worked.
 func (a Authorization) Done(servers []Server) bool {
-	return slices.ContainsFunc(servers, func(s Server) bool { return s.Name == a.Server && s.Status == Connected })
+	return slices.ContainsFunc(servers, func(s Server) bool {
+		return s.Name == a.Server && s.Status == Connected
+	})
 }
 
 // Finish takes the address that the browser was sent to, for when it runs on
@@ -73,7 +75,9 @@ func (a Authorization) redirect(pasted string) (string, error) {
 
 // Wait returns once the browser has reached the child, or a pasted address has
 // finished the sign-in. Retry hears of a wrong address, and says whether to wait for another.
-func (a Authorization) Wait(ctx context.Context, client *claude.Client, pasted <-chan string, retry func(error) bool) error {
+func (a Authorization) Wait(
+	ctx context.Context, client *claude.Client, pasted <-chan string, retry func(error) bool,
+) error {
 	expired := time.After(maxSignIn)
 	for {
 		select {

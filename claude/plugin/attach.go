@@ -31,7 +31,9 @@ func (m *Manager) Attach(ctx context.Context, folder string, hold bool) (claude.
 	}
 	if err == nil && !reload.Held && !slices.ContainsFunc(reload.Plugins, fromFolder) {
 		m.Client.Detach(folder) // or it would count as an error in every later reload
-		err = fmt.Errorf("no plugin loaded from %s; `claude plugin validate` says why", m.Places.Tilde(folder))
+		err = fmt.Errorf(
+			"no plugin loaded from %s; `claude plugin validate` says why", m.Places.Tilde(folder),
+		)
 	}
 	return reload, err
 }

@@ -83,7 +83,9 @@ func (e *ConsentError) Error() string { return "the marketplace wants to run: " 
 // Apply makes a change, and records what it does to settings in the history.
 func (m *Manager) Apply(ctx context.Context, s store.Store, change Change) (outcome Outcome, err error) {
 	if isBuiltIn(change.Name) && !change.Toggles() {
-		return Outcome{}, fmt.Errorf("%s is part of Claude Code, and can only be enabled or disabled", change.Name)
+		return Outcome{}, fmt.Errorf(
+			"%s is part of Claude Code, and can only be enabled or disabled", change.Name,
+		)
 	}
 	s.Config = config.Load(m.Places)
 	if change.Toggles() {
@@ -122,9 +124,19 @@ func overridden(c *config.Config, change Change) string {
 		case file.Scope < change.Scope, value != nil && value.True() == (change.Verb != Disable):
 			return ""
 		case value.True():
-			return fmt.Sprintf("Saved in %s, but %s keeps %s on", change.Scope.Title(), file.Scope.Title(), change.Name)
+			return fmt.Sprintf(
+				"Saved in %s, but %s keeps %s on",
+				change.Scope.Title(),
+				file.Scope.Title(),
+				change.Name,
+			)
 		case value != nil:
-			return fmt.Sprintf("Saved in %s, but %s keeps %s off", change.Scope.Title(), file.Scope.Title(), change.Name)
+			return fmt.Sprintf(
+				"Saved in %s, but %s keeps %s off",
+				change.Scope.Title(),
+				file.Scope.Title(),
+				change.Name,
+			)
 		}
 	}
 	return ""
@@ -163,7 +175,9 @@ func (c Change) writes(file *config.File) bool {
 		return false
 	case RemoveMarketplace:
 		fromIt := func(plugin jsonedit.Member) bool { return marketplaceOf(plugin.Name) == c.Name }
-		return file.Value.Get(marketplacesKey, c.Name) != nil || slices.ContainsFunc(file.Value.Get(enabledKey).Fields(), fromIt)
+		return file.Value.Get(marketplacesKey, c.Name) != nil || slices.ContainsFunc(
+			file.Value.Get(enabledKey).Fields(), fromIt,
+		)
 	}
 	return file.Scope == c.Scope
 }

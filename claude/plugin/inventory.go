@@ -74,7 +74,9 @@ func (m *Manager) List(ctx context.Context) (Inventory, error) {
 	}
 	listed := make(chan error, 1)
 	go func() {
-		listed <- m.Client.Run(ctx, claude.Quick, []string{"plugin", "list", "--json", "--available"}, &plugins)
+		listed <- m.Client.Run(
+			ctx, claude.Quick, []string{"plugin", "list", "--json", "--available"}, &plugins,
+		)
 	}()
 	markets, err := m.Marketplaces(ctx)
 	if err := cmp.Or(<-listed, err); err != nil {
@@ -112,7 +114,9 @@ func (m *Manager) List(ctx context.Context) (Inventory, error) {
 		markets[i].Plugins = counts[markets[i].Name]
 	}
 	slices.SortStableFunc(inventory.Installed, ownFirst)
-	slices.SortStableFunc(inventory.Available, func(a, b Available) int { return strings.Compare(a.ID, b.ID) })
+	slices.SortStableFunc(inventory.Available, func(a, b Available) int {
+		return strings.Compare(a.ID, b.ID)
+	})
 	return inventory, nil
 }
 
@@ -132,9 +136,14 @@ func ownFirst(a, b Installed) int {
 func (m *Manager) Marketplaces(ctx context.Context) ([]Marketplace, error) {
 	markets := []Marketplace{}
 	add := func(name string, source *jsonedit.Value) {
-		markets = append(markets, Marketplace{Name: name, Kind: source.Get("source").Str(), Source: describeSource(source)})
+		markets = append(
+			markets,
+			Marketplace{Name: name, Kind: source.Get("source").Str(), Source: describeSource(source)},
+		)
 	}
-	moved := slices.ContainsFunc(m.Places.Env, func(entry string) bool { return strings.HasPrefix(entry, "CLAUDE_CODE_PLUGIN_") })
+	moved := slices.ContainsFunc(m.Places.Env, func(entry string) bool {
+		return strings.HasPrefix(entry, "CLAUDE_CODE_PLUGIN_")
+	})
 	if known := readJSON(m.Places.ClaudeDir, "plugins", "known_marketplaces.json"); known != nil && !moved {
 		for _, market := range known.Fields() {
 			add(market.Name, market.Value.Get("source"))
@@ -156,7 +165,9 @@ func describeSource(source *jsonedit.Value) string {
 	if command := source.Get("command"); command != nil {
 		return "the output of " + command.Str()
 	}
-	return cmp.Or(source.Get("repo"), source.Get("url"), source.Get("package"), source.Get("path"), source).Str()
+	return cmp.Or(
+		source.Get("repo"), source.Get("url"), source.Get("package"), source.Get("path"), source,
+	).Str()
 }
 
 // complete adds what the list leaves out, and masks what may quote a source. A plugin need not have a manifest.

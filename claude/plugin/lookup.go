@@ -46,7 +46,9 @@ func (m *Manager) Complete(ctx context.Context, change Change) (Change, error) {
 		}
 	}
 	if len(change.Scope.Each()) > 1 {
-		return change, fmt.Errorf("%s is installed in several scopes; choose %s with --scope", change.Name, change.Scope)
+		return change, fmt.Errorf(
+			"%s is installed in several scopes; choose %s with --scope", change.Name, change.Scope,
+		)
 	}
 	if change.Scope == schema.Managed && change.Verb != Update {
 		return change, fmt.Errorf("%s is installed by managed policy", change.Name)
@@ -100,7 +102,9 @@ func pick(name string, ids []string, state string) (string, error) {
 	}
 	switch len(matches) {
 	case 0:
-		return "", fmt.Errorf("no plugin %q is %s%s", name, state, schema.DidYouMean(schema.Nearest(name, known)))
+		return "", fmt.Errorf(
+			"no plugin %q is %s%s", name, state, schema.DidYouMean(schema.Nearest(name, known)),
+		)
 	case 1:
 		return matches[0], nil
 	}

@@ -125,7 +125,8 @@ func (e *Excerpt) seal(file io.ReaderAt) {
 }
 
 func (e *Excerpt) full() bool {
-	return len(e.Entries) >= maxExcerptEntries || (len(e.Entries) > 0 && e.End.Offset-e.Start.Offset >= maxExcerptBytes)
+	size := e.End.Offset - e.Start.Offset
+	return len(e.Entries) >= maxExcerptEntries || (len(e.Entries) > 0 && size >= maxExcerptBytes)
 }
 
 // read returns a line's entries, unless the line is still being written.
@@ -176,9 +177,20 @@ const (
 func (r *Record) entry(b Block) (Entry, bool) {
 	switch b.Type {
 	case "tool_use":
-		return Entry{Kind: Call, Tool: b.Tool, CallID: b.CallID, Text: clip(Subject(b.Input), maxToolText)}, true
+		return Entry{
+			Kind:   Call,
+			Tool:   b.Tool,
+			CallID: b.CallID,
+			Text:   clip(Subject(b.Input), maxToolText),
+		}, true
 	case "tool_result":
-		return Entry{Kind: Result, CallID: b.CallID, Failed: b.Failed, Duration: r.TaskTime, Text: clip(b.Text(), maxToolText)}, true
+		return Entry{
+			Kind:     Result,
+			CallID:   b.CallID,
+			Failed:   b.Failed,
+			Duration: r.TaskTime,
+			Text:     clip(b.Text(), maxToolText),
+		}, true
 	case "image", "document":
 		return Entry{Kind: Notice, Text: "[" + b.Type + "]"}, true
 	}
@@ -209,7 +221,9 @@ func gist(text string) string {
 	if command := element(text, "bash-input"); command != "" {
 		return "! " + command
 	}
-	return cmp.Or(element(text, "local-command-stdout"), element(text, "bash-stdout"), element(text, "summary"))
+	return cmp.Or(
+		element(text, "local-command-stdout"), element(text, "bash-stdout"), element(text, "summary"),
+	)
 }
 
 func element(text, name string) string {
@@ -221,7 +235,10 @@ func element(text, name string) string {
 // Subject returns what a tool call is about: its command, path or the like, or
 // else its whole input.
 func Subject(input []byte) string {
-	for _, key := range [...]string{"command", "file_path", "notebook_path", "url", "query", "pattern", "skill", "description"} {
+	keys := [...]string{
+		"command", "file_path", "notebook_path", "url", "query", "pattern", "skill", "description",
+	}
+	for _, key := range keys {
 		if value := Field(input, key); value != "" {
 			return value
 		}
@@ -250,9 +267,10 @@ func Conversation(path string) (string, error) {
 	}
 	entries := opening.Entries
 	if opening.More {
-		const reach = 4 // excerpts
+		const maxExcerpts = 4
 		var latest []Entry
-		for end, n := int64(math.MaxInt64), 0; n < reach; n++ {
+		end := int64(math.MaxInt64)
+		for n := range maxExcerpts {
 			e, err := ReadBefore(path, end)
 			if err != nil || (n > 0 && e.Start.Offset < opening.End.Offset) {
 				break

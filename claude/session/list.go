@@ -117,7 +117,9 @@ func (l *Listing) Matches(query string) bool {
 // Identify returns the transcript of the one session whose id starts with a prefix.
 func Identify(claudeDir, prefix string) (File, error) {
 	files, _ := Past(claudeDir)
-	files = slices.DeleteFunc(files, func(f File) bool { return prefix == "" || !strings.HasPrefix(f.ID, prefix) })
+	files = slices.DeleteFunc(files, func(f File) bool {
+		return prefix == "" || !strings.HasPrefix(f.ID, prefix)
+	})
 	if len(files) == 0 {
 		return File{}, fmt.Errorf("no session's id starts with %q; ccdial status --all lists them", prefix)
 	}

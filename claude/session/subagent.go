@@ -25,7 +25,8 @@ func (f File) Subagents() []Summary {
 	for i := range summaries {
 		s := &summaries[i]
 		meta, _ := os.ReadFile(strings.TrimSuffix(s.Path, ".jsonl") + ".meta.json")
-		s.Name = oneLine(cmp.Or(Field(meta, "agentType"), "Subagent") + ": " + cmp.Or(Field(meta, "description"), s.Prompt))
+		kind := cmp.Or(Field(meta, "agentType"), "Subagent")
+		s.Name = oneLine(kind + ": " + cmp.Or(Field(meta, "description"), s.Prompt))
 	}
 	return summaries
 }

@@ -94,7 +94,9 @@ func (s *Service) path(sessionID string) string {
 
 // Summarize returns a session's summary: the cached one while it is fresh, and
 // otherwise a new one, made from the text that conversation returns.
-func (s *Service) Summarize(ctx context.Context, sessionID string, conversation func() (string, error)) (Summary, error) {
+func (s *Service) Summarize(
+	ctx context.Context, sessionID string, conversation func() (string, error),
+) (Summary, error) {
 	if !s.Enabled() {
 		return Summary{}, ErrOff
 	}

@@ -32,7 +32,8 @@ const (
 func encodeLedger(h *History) []byte {
 	const usualEntrySize = 200
 
-	size := len(h.responses)*(responseSize+1) + (2*len(h.sources)+2*len(h.bills)+len(h.marks)+1)*usualEntrySize
+	entries := 2*len(h.sources) + 2*len(h.bills) + len(h.marks) + 1
+	size := len(h.responses)*(responseSize+1) + entries*usualEntrySize
 	e := encoder{fmt.Appendf(make([]byte, 0, size), ledgerHeader, ledgerVersion)}
 	e.block(sourcesBlock, func() { e.sources(h) })
 	e.block(marksBlock, func() { e.marks(h.marks) })
@@ -179,7 +180,8 @@ func (e *encoder) marks(marks map[string]mark) {
 	for path, m := range marks {
 		e.texts(path)
 		e.numbers(m.size, m.modified, m.position.Offset, int64(m.position.Checksum))
-		e.numbers(int64(m.skipped.Damaged), int64(m.skipped.Unfinished), int64(m.skipped.Oversized), int64(m.skipped.Unknown))
+		e.numbers(int64(m.skipped.Damaged), int64(m.skipped.Unfinished))
+		e.numbers(int64(m.skipped.Oversized), int64(m.skipped.Unknown))
 	}
 }
 

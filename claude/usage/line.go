@@ -77,8 +77,9 @@ var members = [...][]struct {
 	field
 }{
 	{
-		{"type", recordType}, {"message", messageObject}, {"requestId", requestID}, {"uuid", recordID}, {"data", progressData},
-		{"timestamp", timestamp}, {"cwd", directory}, {"gitBranch", gitBranch}, {"session_id", firstSession},
+		{"type", recordType}, {"message", messageObject}, {"requestId", requestID}, {"uuid", recordID},
+		{"data", progressData}, {"timestamp", timestamp}, {"cwd", directory},
+		{"gitBranch", gitBranch}, {"session_id", firstSession},
 	},
 	{{"id", messageID}, {"model", modelID}, {"usage", usageObject}},
 	{

@@ -114,5 +114,7 @@ func ParseDate(text string, now time.Time) (start, end time.Time, err error) {
 	if t, err := time.Parse("2006-1", text); err == nil {
 		return within(Month, t.Year(), t.Month(), 1)
 	}
-	return start, end, fmt.Errorf("%q is not a date such as 2027-01-31, 2027-01, today, yesterday, last-week or 7d", text)
+	return start, end, fmt.Errorf(
+		"%q is not a date such as 2027-01-31, 2027-01, today, yesterday, last-week or 7d", text,
+	)
 }

@@ -15,7 +15,6 @@ type Server struct {
 	Name  string // a plugin's is plugin:PLUGIN:SERVER
 	Scope Scope
 	File  string
-	Line  int
 
 	// Declaration is the entry as written, with no ${VARIABLE} filled in.
 	Declaration *jsonedit.Value
@@ -29,6 +28,9 @@ type Server struct {
 
 	inSettings bool // declared in managedMcpServers
 }
+
+// Line returns the line of the declaration in its file.
+func (s Server) Line() int { return s.Declaration.Line() }
 
 // Transport returns stdio, http, sse or another declared type.
 func (s Server) Transport() string { return cmp.Or(s.Declaration.Get("type").Str(), "stdio") }
@@ -86,7 +88,6 @@ func (s *Servers) add(scope Scope, path, prefix string, declarations *jsonedit.V
 			Name:        prefix + entry.Name,
 			Scope:       scope,
 			File:        path,
-			Line:        entry.Value.Line(),
 			Declaration: entry.Value,
 		})
 	}

@@ -87,7 +87,7 @@ func TestAServerKnowsItsPlaceAndItsFlaw(t *testing.T) {
 		"project/.mcp.json": "{\"mcpServers\": {\n\"a\": {\"url\": \"https://example.com\"}}}",
 	}}.load(t)
 	s := items.ReadServers(c).All[0]
-	if s.File != filepath.Join(c.Dir, ".mcp.json") || s.Line != 2 || s.Reason != items.MissingType {
+	if s.File != filepath.Join(c.Dir, ".mcp.json") || s.Line() != 2 || s.Reason != items.MissingType {
 		t.Errorf("got %+v", s)
 	}
 }

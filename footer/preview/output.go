@@ -129,7 +129,14 @@ func (p *pen) applySGR(parameters string) {
 }
 
 func attribute(code int) rich.Attr {
-	return [10]rich.Attr{1: rich.Bold, 2: rich.Dim, 3: rich.Italic, 4: rich.Underline, 7: rich.Reverse, 9: rich.Strike}[code]
+	return [10]rich.Attr{
+		1: rich.Bold,
+		2: rich.Dim,
+		3: rich.Italic,
+		4: rich.Underline,
+		7: rich.Reverse,
+		9: rich.Strike,
+	}[code]
 }
 
 func extendedColor(codes []int) (color rich.Color, rest []int) {

@@ -66,9 +66,13 @@ func (r Result) Links() (links []string) {
 
 // Run runs the command as for a terminal of the given width. The error is a refusal to run it;
 // what goes wrong with the command itself is part of the result.
-func (command Command) Run(ctx context.Context, c *config.Config, columns int, now time.Time) (Result, error) {
+func (command Command) Run(
+	ctx context.Context, c *config.Config, columns int, now time.Time,
+) (Result, error) {
 	if err := command.refusal(c); err != nil {
-		return Result{}, fmt.Errorf("not run: the command comes from %s, and %w", c.Short(command.File.Path), err)
+		return Result{}, fmt.Errorf(
+			"not run: the command comes from %s, and %w", c.Short(command.File.Path), err,
+		)
 	}
 	trusted := c.Trust() != config.Untrusted
 	dir := c.Dir
@@ -79,10 +83,19 @@ func (command Command) Run(ctx context.Context, c *config.Config, columns int, n
 	cmd := shellCommand(command.Text)
 	cmd.Dir = dir
 	cmd.Stdin = bytes.NewReader(footer.SamplePayload(dir, now))
-	cmd.Env = append(environment(c, trusted), "CLAUDE_PROJECT_DIR="+dir, "COLUMNS="+strconv.Itoa(columns), "LINES=24")
+	cmd.Env = append(
+		environment(c, trusted),
+		"CLAUDE_PROJECT_DIR="+dir,
+		"COLUMNS="+strconv.Itoa(columns),
+		"LINES=24",
+	)
 	output, err := proc.Run(ctx, cmd, proc.Options{MaxTime: maxTime, Tethered: true})
 
-	result := Result{Rows: parse(output.Stdout, footer.Width(columns, footer.Padding(c))), Took: output.Took, Dir: dir}
+	result := Result{
+		Rows: parse(output.Stdout, footer.Width(columns, footer.Padding(c))),
+		Took: output.Took,
+		Dir:  dir,
+	}
 	if stderr := strings.TrimSpace(output.Stderr); stderr != "" {
 		result.Stderr = text.Lines(secret.Mask(stderr))
 	}
@@ -99,7 +112,7 @@ func (command Command) refusal(c *config.Config) error {
 	for _, layer := range c.Resolve(c.Catalogue.Known("statusLine", "command")).Layers {
 		blocked := layer.Standing == config.Ignored || layer.Standing == config.WaitsForTrust
 		if layer.File == command.File && blocked {
-			return fmt.Errorf("%s", layer.Reason)
+			return errors.New(layer.Reason.String())
 		}
 	}
 	if c.Trust() == config.Untrusted && command.File.Scope&schema.Repository != 0 {

@@ -37,7 +37,9 @@ func startInJob(cmd *exec.Cmd, job windows.Handle) error {
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	handle, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE, false, uint32(cmd.Process.Pid))
+	handle, err := windows.OpenProcess(
+		windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE, false, uint32(cmd.Process.Pid),
+	)
 	if err == nil {
 		defer windows.CloseHandle(handle)
 		err = windows.AssignProcessToJobObject(job, handle)

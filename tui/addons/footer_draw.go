@@ -132,11 +132,15 @@ func (e *footerEditor) details() []rich.Line {
 	case e.problem != nil:
 		return []rich.Line{help, e.problem}
 	}
-	return []rich.Line{help, {rich.Muted(FooterSummary(e.work.Config) + " · saved as you go · Ctrl+R resets")}}
+	return []rich.Line{
+		help, {rich.Muted(FooterSummary(e.work.Config) + " · saved as you go · Ctrl+R resets")},
+	}
 }
 
 // crowdedOut reports whether the selected field is visible, yet adds nothing to those before it.
 func (e *footerEditor) crowdedOut() bool {
 	i := e.index()
-	return e.layout[i].Visible && slices.Equal(e.preview(e.layout[:i+1], e.columns), e.preview(e.layout[:i], e.columns))
+	return e.layout[i].Visible && slices.Equal(
+		e.preview(e.layout[:i+1], e.columns), e.preview(e.layout[:i], e.columns),
+	)
 }

@@ -127,7 +127,9 @@ func (e *footerEditor) Keys() []widget.Binding {
 	return append(e.list.Keys(),
 		widget.Key("enter", "retry", e.retry).When(failed),
 		widget.Key("esc", "discard", e.host.Leave).When(failed),
-		widget.Key("space", "show/hide", e.change(func(i int) { e.layout[i].Visible = !e.layout[i].Visible })),
+		widget.Key("space", "show/hide", e.change(func(i int) {
+			e.layout[i].Visible = !e.layout[i].Visible
+		})),
 		widget.Key("left", "side", e.change(func(i int) { e.layout.MoveTo(i, footer.Left) })),
 		widget.Key("right", "side", e.change(func(i int) { e.layout.MoveTo(i, footer.Right) })),
 		widget.Key("ctrl+up", "order", e.shift(-1)),

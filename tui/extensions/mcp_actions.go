@@ -28,16 +28,29 @@ func (t *MCPTab) actions(server mcp.Server) []widget.Action {
 	offer(running && server.Remote() && server.Status != mcp.Connected, mcp.SignIn,
 		widget.Action{Key: "s", Label: "sign in", Do: func() { t.startSignIn(name) }})
 	offer(running, mcp.Reconnect,
-		widget.Action{Key: "c", Label: "reconnect", Do: t.sender(name, "Connecting", "Reconnected %s", mcp.Connect)})
+		widget.Action{
+			Key:   "c",
+			Label: "reconnect",
+			Do:    t.sender(name, "Connecting", "Reconnected %s", mcp.Connect),
+		})
 	offer(running && t.setup.CheckToggle() == nil, mcp.Toggle,
-		widget.Action{Key: "space", Label: "disable", Do: t.sender(name, "Disabling", "Disabled %s in this project", mcp.Disable)})
+		widget.Action{
+			Key:   "space",
+			Label: "disable",
+			Do:    t.sender(name, "Disabling", "Disabled %s in this project", mcp.Disable),
+		})
 	offer(server.Known() && !running, mcp.Toggle,
-		widget.Action{Key: "space", Label: "enable", Do: t.sender(name, "Enabling", "Enabled %s in this project", mcp.Enable)})
+		widget.Action{
+			Key:   "space",
+			Label: "enable",
+			Do:    t.sender(name, "Enabling", "Enabled %s in this project", mcp.Enable),
+		})
 	offer(running && server.Remote() && server.Status != mcp.NeedsAuth, mcp.SignOut,
 		widget.Action{Key: "x", Label: "sign out", Quiet: true, Do: func() { t.confirmSignOut(name) }})
 
 	return append(actions, widget.Action{Key: "v", Label: "view details", Quiet: true, Do: func() {
-		t.host.Push(&widget.Message{Heading: name, Body: report.NewServer(server, t.ws.Config.Places).Details()})
+		details := report.NewServer(server, t.ws.Config.Places).Details()
+		t.host.Push(&widget.Message{Heading: name, Body: details})
 	}})
 }
 
@@ -103,14 +116,15 @@ func (t *MCPTab) approve(server string, edit store.Edit) {
 // linkKeys open a link in the browser, and copy it.
 func (t *MCPTab) linkKeys(openKey, copyKey, link string) []widget.Binding {
 	open := func() {
-		widget.Go(t.host, func(context.Context) (string, error) { return "Opened in the browser", t.browse(link) },
-			func(message string, err error) {
-				if err != nil {
-					t.host.Fail(err)
-					return
-				}
-				t.host.Flash(message)
-			})
+		widget.Go(t.host, func(context.Context) (string, error) {
+			return "Opened in the browser", t.browse(link)
+		}, func(message string, err error) {
+			if err != nil {
+				t.host.Fail(err)
+				return
+			}
+			t.host.Flash(message)
+		})
 	}
 	return []widget.Binding{
 		widget.Key(openKey, "open", open).When(mcp.CheckLink(link) == nil),

@@ -22,7 +22,8 @@ func (t *MCPTab) Draw(r screen.Region) {
 		return
 	case len(t.servers) == 0:
 		advice := rich.Muted("Add one with `claude mcp add`, or install a plugin that brings one.")
-		widget.Notice(r, append([]rich.Line{{rich.Strong("No MCP servers")}, nil, {advice}}, t.problems()...)...)
+		lines := []rich.Line{{rich.Strong("No MCP servers")}, nil, {advice}}
+		widget.Notice(r, append(lines, t.problems()...)...)
 		return
 	}
 
@@ -57,8 +58,12 @@ func (t *MCPTab) drawList(r screen.Region) {
 	t.list.Empty = "Nothing matches."
 	t.list.Draw(r, func(i int, row screen.Region) {
 		server := t.shown[i]
-		widget.Columns(row, []int{nameWidth, statusWidth, scopeWidth}, rich.Plain(server.Name), t.status(server),
-			rich.Muted(rich.Capitalize(server.Scope)), rich.Muted(report.ToolCount(server)))
+		widget.Columns(row, []int{nameWidth, statusWidth, scopeWidth},
+			rich.Plain(server.Name),
+			t.status(server),
+			rich.Muted(rich.Capitalize(server.Scope)),
+			rich.Muted(report.ToolCount(server)),
+		)
 	})
 }
 

@@ -42,7 +42,10 @@ func (p *signInPage) Title() string { return "Sign in to " + p.authorization.Ser
 
 func (p *signInPage) Start(host widget.Host) {
 	p.host = host
-	p.pasted = widget.Field{Placeholder: "http://localhost:…/callback?code=…", OnChange: func() { p.refusal = nil }}
+	p.pasted = widget.Field{
+		Placeholder: "http://localhost:…/callback?code=…",
+		OnChange:    func() { p.refusal = nil },
+	}
 	p.steps.SetLines(report.SignInSteps(p.authorization))
 }
 
@@ -64,8 +67,13 @@ func (p *signInPage) Keys() []widget.Binding {
 	if p.sending {
 		return []widget.Binding{widget.Typing(func(string) {}), widget.Key("enter", "", nil), cancel}
 	}
-	return slices.Concat(p.tab.linkKeys("ctrl+o", "ctrl+y", p.authorization.URL),
-		[]widget.Binding{widget.Key("enter", "finish", p.finish)}, p.pasted.Keys(), p.steps.Keys(), []widget.Binding{cancel})
+	return slices.Concat(
+		p.tab.linkKeys("ctrl+o", "ctrl+y", p.authorization.URL),
+		[]widget.Binding{widget.Key("enter", "finish", p.finish)},
+		p.pasted.Keys(),
+		p.steps.Keys(),
+		[]widget.Binding{cancel},
+	)
 }
 
 func (p *signInPage) finish() {

@@ -89,14 +89,15 @@ func (t *PluginsTab) Start(host widget.Host) {
 		t.fill()
 		t.list().Select(0)
 	}
-	t.sections = widget.Tabs{Names: []string{"Installed", "Available", "Marketplaces", "Session"}, OnChange: func() {
+	t.sections.Names = []string{"Installed", "Available", "Marketplaces", "Session"}
+	t.sections.OnChange = func() {
 		t.search.SetText("")
 		if !t.source().asked {
 			t.refresh()
 		}
 		t.rows = nil
 		t.fill()
-	}}
+	}
 }
 
 func (t *PluginsTab) SetVisible(visible bool) {
@@ -196,7 +197,8 @@ func (t *PluginsTab) Keys() []widget.Binding {
 	}
 
 	keys := append(t.sections.Keys("list"), t.rowKeys()...)
-	wantsMarketplace := t.sections.Index == marketplaces || (t.sections.Index != session && len(t.inventory.Marketplaces) == 0)
+	hasNone := t.sections.Index != session && len(t.inventory.Marketplaces) == 0
+	wantsMarketplace := t.sections.Index == marketplaces || hasNone
 	return slices.Concat(keys, []widget.Binding{
 		widget.Key("a", "add marketplace", t.askMarketplace).When(t.ready() && wantsMarketplace),
 		widget.Key("l", "load folder", t.askFolder).When(t.sections.Index == session && t.canReload()),
@@ -213,6 +215,8 @@ func (t *PluginsTab) rowKeys() []widget.Binding {
 	if selected.actions == nil {
 		return []widget.Binding{selected.open, widget.Key("v", "view details", view).Quiet()}
 	}
-	actions := append(selected.actions(), widget.Action{Key: "v", Label: "view details", Quiet: true, Do: view})
+	actions := append(
+		selected.actions(), widget.Action{Key: "v", Label: "view details", Quiet: true, Do: view},
+	)
 	return append([]widget.Binding{selected.open}, widget.Menu(t.host, selected.name, actions)...)
 }

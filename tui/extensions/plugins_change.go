@@ -128,11 +128,19 @@ func reach(scope schema.Scope) string {
 
 func (t *PluginsTab) askMarketplace() {
 	scopes := schema.Writable.Each()
-	prompt := &widget.Prompt{Heading: "Add a marketplace", Verb: "add", Field: widget.Field{Validate: notBlank}}
+	prompt := &widget.Prompt{
+		Heading: "Add a marketplace",
+		Verb:    "add",
+		Field:   widget.Field{Validate: notBlank},
+	}
 	describe := func() {
 		prompt.Body = []rich.Line{
 			{rich.Plain("A GitHub owner/repo, a git or https address, or a folder.")},
-			{rich.Muted("Saved in "), rich.Accent(scopes[0].Title()), rich.Muted(": for " + reach(scopes[0]) + ".")},
+			{
+				rich.Muted("Saved in "),
+				rich.Accent(scopes[0].Title()),
+				rich.Muted(": for " + reach(scopes[0]) + "."),
+			},
 		}
 	}
 	describe()
@@ -141,7 +149,10 @@ func (t *PluginsTab) askMarketplace() {
 		describe()
 	})}
 	prompt.Accept = func(source string, done func(error)) {
-		t.apply(plugin.Change{Verb: plugin.AddMarketplace, Name: strings.TrimSpace(source), Scope: scopes[0]}, done)
+		t.apply(
+			plugin.Change{Verb: plugin.AddMarketplace, Name: strings.TrimSpace(source), Scope: scopes[0]},
+			done,
+		)
 	}
 	t.host.Push(prompt)
 }

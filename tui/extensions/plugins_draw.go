@@ -63,6 +63,8 @@ func (t *PluginsTab) drawList(r screen.Region) {
 	t.list().Draw(r, func(i int, r screen.Region) {
 		row := t.rows[i]
 		summary, _, _ := strings.Cut(row.summary, "\n")
-		widget.Columns(r, widths[:], rich.Plain(row.name), row.state, rich.Muted(row.scope), rich.Muted(summary))
+		widget.Columns(
+			r, widths[:], rich.Plain(row.name), row.state, rich.Muted(row.scope), rich.Muted(summary),
+		)
 	})
 }

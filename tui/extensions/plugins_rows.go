@@ -31,7 +31,11 @@ func (t *PluginsTab) installedRows() (rows []row) {
 
 func (t *PluginsTab) installedActions(p plugin.Installed) []widget.Action {
 	scope := p.Layer()
-	update := widget.Action{Key: "u", Label: "update", Do: t.applier(plugin.Change{Verb: plugin.Update, Name: p.ID, Scope: scope})}
+	update := widget.Action{
+		Key:   "u",
+		Label: "update",
+		Do:    t.applier(plugin.Change{Verb: plugin.Update, Name: p.ID, Scope: scope}),
+	}
 	if scope == schema.Managed { // the organisation's to turn off or remove
 		return []widget.Action{update}
 	}
@@ -41,7 +45,12 @@ func (t *PluginsTab) installedActions(p plugin.Installed) []widget.Action {
 	}
 	toggles := []widget.Action{
 		{Key: "space", Label: string(toggle.Verb), Do: t.applier(toggle)},
-		{Key: "s", Label: "on or off by scope", Quiet: true, Do: func() { t.pickScope(p.ID, plugin.Enable, plugin.Disable) }},
+		{
+			Key:   "s",
+			Label: "on or off by scope",
+			Quiet: true,
+			Do:    func() { t.pickScope(p.ID, plugin.Enable, plugin.Disable) },
+		},
 	}
 	if p.BuiltIn() {
 		return toggles
@@ -69,10 +78,17 @@ func (t *PluginsTab) availableRows() (rows []row) {
 func (t *PluginsTab) marketplaceRows() (rows []row) {
 	for _, m := range t.inventory.Marketplaces {
 		source := t.ws.Config.Tilde(m.Source)
-		rows = append(rows, row{name: m.Name, state: rich.Muted(human.Count(m.Plugins, "plugin")), summary: source,
+		rows = append(rows, row{
+			name:    m.Name,
+			state:   rich.Muted(human.Count(m.Plugins, "plugin")),
+			summary: source,
 			actions: func() []widget.Action {
 				return []widget.Action{
-					{Key: "u", Label: "update", Do: t.applier(plugin.Change{Verb: plugin.UpdateMarketplace, Name: m.Name})},
+					{
+						Key:   "u",
+						Label: "update",
+						Do:    t.applier(plugin.Change{Verb: plugin.UpdateMarketplace, Name: m.Name}),
+					},
 					{Key: "delete", Label: "remove", Quiet: true, Do: func() {
 						t.confirm(plugin.Change{Verb: plugin.RemoveMarketplace, Name: m.Name}, "Remove",
 							"Claude Code also uninstalls every plugin that came from it, with their options and data.")

@@ -92,10 +92,14 @@ func (t *PluginsTab) detach(dir string) {
 func (t *PluginsTab) askFolder() {
 	t.host.Push(&widget.Prompt{
 		Heading: "Load local folder",
-		Body:    []rich.Line{{rich.Plain("The plugin's folder, absolute or from the project. With trust, its MCP servers start.")}},
-		Field:   widget.Field{Validate: notBlank},
-		Verb:    "load",
-		Accept:  t.attach,
+		Body: []rich.Line{
+			{
+				rich.Plain("The plugin's folder, absolute or from the project. With trust, its MCP servers start."),
+			},
+		},
+		Field:  widget.Field{Validate: notBlank},
+		Verb:   "load",
+		Accept: t.attach,
 	})
 }
 
@@ -132,7 +136,9 @@ func (t *PluginsTab) selectNew(before []row) {
 
 // load runs a reload. One that Claude Code holds back is put to the user, and
 // run again unconditionally if they apply it.
-func (t *PluginsTab) load(hold bool, reload func(context.Context, bool) (claude.Reload, error), done func(error)) (cancel func()) {
+func (t *PluginsTab) load(
+	hold bool, reload func(context.Context, bool) (claude.Reload, error), done func(error),
+) (cancel func()) {
 	work := func(ctx context.Context) (claude.Reload, error) { return reload(ctx, hold) }
 	return widget.Go(t.host, work, func(result claude.Reload, err error) {
 		if err == nil {
@@ -147,7 +153,9 @@ func (t *PluginsTab) load(hold bool, reload func(context.Context, bool) (claude.
 			rich.NewFact("Removes", rich.Plain(strings.Join(result.Impact.Removed, ", "))),
 			rich.NewFact("LSP", rich.Plain(cmp.Or(result.Impact.LSP, "unchanged"))),
 		)
-		warning := rich.Line{rich.Plain("This changes the session's tools, and so invalidates its prompt cache.")}
+		warning := rich.Line{
+			rich.Plain("This changes the session's tools, and so invalidates its prompt cache."),
+		}
 		body := append([]rich.Line{warning, nil}, impact...)
 		t.host.Push(&widget.Confirm{Heading: "Apply the reload?", Body: body, Yes: "Apply", No: "Decline",
 			OnYes: func() { t.load(false, reload, done) },

@@ -132,13 +132,14 @@ func (s *sessions) mayAsk(l *session.Listing) bool {
 func (s *sessions) keys() []widget.Binding {
 	l := s.selected()
 	onDisk := l.Path != ""
+	read := func() { s.host.Push(NewTranscript(l.Summary, s.env.TranscriptEnv)) }
 	tooEarly := func() { s.host.Warn("This session has no transcript until its first prompt") }
 	summarize := widget.Key("s", "summary", func() { s.summarize(l) })
 	if s.env.Summaries == nil || !s.env.Summaries.Enabled() {
 		summarize = summarize.Quiet()
 	}
 	return slices.Concat(s.list.Keys(), []widget.Binding{
-		widget.Key("enter", "read", func() { s.host.Push(NewTranscript(l.Summary, s.env.TranscriptEnv)) }).When(onDisk),
+		widget.Key("enter", "read", read).When(onDisk),
 		widget.Key("enter r", "", tooEarly).When(l.ID != "" && !onDisk),
 		widget.Key("r", "rename", func() { s.rename(l) }).When(onDisk),
 		widget.Key("g", "generate title", func() { s.generateTitle(l) }).When(s.mayAsk(l)),
@@ -208,6 +209,8 @@ func (s *sessions) measureContext(l *session.Listing) {
 
 func (s *sessions) summarize(l *session.Listing) {
 	ask(s, l.ID, "Summarising…", func(ctx context.Context) (summary.Summary, error) {
-		return s.env.Summaries.Summarize(ctx, l.ID, func() (string, error) { return session.Conversation(l.Path) })
+		return s.env.Summaries.Summarize(ctx, l.ID, func() (string, error) {
+			return session.Conversation(l.Path)
+		})
 	}, func(made summary.Summary) { s.summaries[l.ID] = made })
 }

@@ -109,7 +109,9 @@ func (s *sessions) details(l *session.Listing, wide bool) []rich.Line {
 	}
 	if use, ok := s.contexts[l.ID]; ok {
 		percent := 100 * use.Tokens / max(use.Max, 1)
-		parts := []string{fmt.Sprintf("%s of %s tokens (%d%%)", human.Compact(use.Tokens), human.Compact(use.Max), percent)}
+		parts := []string{
+			fmt.Sprintf("%s of %s tokens (%d%%)", human.Compact(use.Tokens), human.Compact(use.Max), percent),
+		}
 		for _, part := range use.Parts {
 			parts = append(parts, part.Name+" "+human.Compact(part.Tokens))
 		}

@@ -49,7 +49,8 @@ func (p *Transcript) Badge() string { return "read-only" }
 func (p *Transcript) Start(host widget.Host) {
 	const interval = 200 * time.Millisecond
 
-	p.host, p.settings = host, p.env.settings()
+	p.host = host
+	p.settings = p.env.settings()
 	p.jumpToEnd()
 	widget.Every(host, interval, func() {
 		// A session that has ended is only watched for being resumed.
@@ -130,7 +131,10 @@ func (p *Transcript) pickSubagent() {
 	widget.Go(p.host, func(context.Context) ([]session.Summary, error) {
 		return p.session.Subagents(), nil
 	}, func(agents []session.Summary, _ error) {
-		picker := &widget.Picker{Heading: "Subagents", OnPick: func(i int) { p.host.Push(NewTranscript(agents[i], p.env)) }}
+		picker := &widget.Picker{
+			Heading: "Subagents",
+			OnPick:  func(i int) { p.host.Push(NewTranscript(agents[i], p.env)) },
+		}
 		for i := range agents {
 			last := p.settings.clock.Stamp(agents[i].Active, p.env.Now())
 			picker.Choices = append(picker.Choices, widget.Choice{Label: agents[i].Name, Detail: last})
@@ -227,7 +231,10 @@ func (p *Transcript) activity() rich.Line {
 		if call := p.openCall(); call != nil && !call.Time.IsZero() {
 			now := p.env.Now()
 			age := min(now.Sub(call.Time), now.Sub(p.process.Since)).Truncate(time.Second)
-			line = append(line, rich.Muted(fmt.Sprintf(" · %s ≥ %s", text.Cut(call.Tool, 30), human.Duration(age))))
+			line = append(
+				line,
+				rich.Muted(fmt.Sprintf(" · %s ≥ %s", text.Cut(call.Tool, 30), human.Duration(age))),
+			)
 		}
 	case p.process.State == session.Waiting:
 		line = rich.Warning(strings.TrimSuffix("Waiting: "+p.process.WaitingFor, ": "))

@@ -117,7 +117,10 @@ func (p *Transcript) render(it *item) []rich.Line {
 		return append([]rich.Line{nil, p.heading(it)}, indent("  ", it.Text, rich.PlainStyle)...)
 	case session.Thinking:
 		if p.expanded {
-			return append([]rich.Line{nil, {rich.Muted("  Thinking")}}, indent("  │ ", it.Text, rich.MutedStyle)...)
+			return append(
+				[]rich.Line{nil, {rich.Muted("  Thinking")}},
+				indent("  │ ", it.Text, rich.MutedStyle)...,
+			)
 		}
 	case session.Call:
 		if it.opens {

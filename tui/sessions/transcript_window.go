@@ -39,7 +39,9 @@ type window struct {
 
 // read gets an excerpt and the session's state off the loop. A newer read
 // calls off an older one.
-func (p *Transcript) read(from func(string, int64) (session.Excerpt, error), offset int64, use func(session.Excerpt)) {
+func (p *Transcript) read(
+	from func(string, int64) (session.Excerpt, error), offset int64, use func(session.Excerpt),
+) {
 	type reading struct {
 		excerpt   session.Excerpt
 		process   *session.Process
@@ -131,7 +133,11 @@ func (p *Transcript) poll() {
 		p.reopen()
 	case p.later:
 		// Only the session's state is wanted until the reader comes nearer.
-		p.read(func(string, int64) (e session.Excerpt, _ error) { return e, nil }, 0, func(session.Excerpt) {})
+		p.read(
+			func(string, int64) (e session.Excerpt, _ error) { return e, nil },
+			0,
+			func(session.Excerpt) {},
+		)
 	default:
 		p.read(session.ReadAfter, p.end.Offset, p.append)
 	}

@@ -116,7 +116,8 @@ func (t *UsageTab) refresh() {
 	})
 	if t.env.Live != nil {
 		widget.Go(t.host, t.env.Live.Limits, func(limits claude.Limits, err error) {
-			t.limits, t.limitsErr = limits, err
+			t.limits = limits
+			t.limitsErr = err
 		})
 	}
 }
@@ -144,7 +145,9 @@ func (t *UsageTab) tally() {
 		slices.Reverse(t.report.Rows)
 	} else {
 		size := measures[t.measure].of
-		slices.SortStableFunc(t.report.Rows, func(a, b usage.Row) int { return cmp.Compare(size(b.Totals), size(a.Totals)) })
+		slices.SortStableFunc(t.report.Rows, func(a, b usage.Row) int {
+			return cmp.Compare(size(b.Totals), size(a.Totals))
+		})
 	}
 	t.level().list.SetLen(len(t.report.Rows))
 	for i, s := range spans {

@@ -43,7 +43,10 @@ func (t *UsageTab) Draw(r screen.Region) {
 	row, selected := t.selected()
 	switch {
 	case !selected && t.span == 0:
-		widget.Notice(r, rich.Line{rich.Muted("No usage yet. It appears here once Claude Code has answered a prompt.")})
+		widget.Notice(
+			r,
+			rich.Line{rich.Muted("No usage yet. It appears here once Claude Code has answered a prompt.")},
+		)
 	case !selected:
 		widget.Notice(r, rich.Line{rich.Muted("No usage in this period. Press p for another.")})
 	case r.Height < 10:
@@ -66,7 +69,11 @@ func (t *UsageTab) spanTotals(width int) rich.Line {
 		cost := t.recent[i].Dollars()
 		part := rich.Line{rich.Muted(" " + s.name + " "), rich.Plain(cost + "  ")}
 		if i == t.span {
-			part = rich.Line{rich.Accent("[" + s.name + " "), {Text: cost, Style: rich.SelectedStyle}, rich.Accent("] ")}
+			part = rich.Line{
+				rich.Accent("[" + s.name + " "),
+				{Text: cost, Style: rich.SelectedStyle},
+				rich.Accent("] "),
+			}
 			chosen = part
 		}
 		all = append(all, part...)
@@ -105,7 +112,9 @@ func (t *UsageTab) label(row usage.Row) string {
 		}
 		return clock.Stamp(row.Start, t.env.Now())
 	case usage.Session:
-		return cmp.Or(t.sessions[row.Key].Title(), fmt.Sprintf("%s · %.8s", filepath.Base(row.Project), row.Key))
+		return cmp.Or(
+			t.sessions[row.Key].Title(), fmt.Sprintf("%s · %.8s", filepath.Base(row.Project), row.Key),
+		)
 	}
 	return t.worded.Label(report.UsageRow{Key: row.Key, Project: row.Project})
 }
@@ -156,31 +165,41 @@ func (t *UsageTab) drawChart(r screen.Region) {
 			cut = text.CutLeft
 		}
 		if width := room - labelWidth; width >= minBar && largest > 0 {
-			widget.Draw(r.Sub(labelWidth, 0, width, 1), rich.Line{rich.Bar(size.of(row.Totals)/largest, width, rich.AccentStyle)})
+			widget.Draw(
+				r.Sub(labelWidth, 0, width, 1),
+				rich.Line{rich.Bar(size.of(row.Totals)/largest, width, rich.AccentStyle)},
+			)
 			room = labelWidth - 2
 		}
 		r.Print(0, 0, cut(t.label(row), room), rich.PlainStyle)
 	})
 }
 
+// A figure is one labelled value of a row's details.
+type figure struct{ label, value string }
+
 // details describes a row: as a table beside the chart, or in brief below it.
 func (t *UsageTab) details(row usage.Row, wide bool) []rich.Line {
 	clock := t.env.Clock()
 	now := t.env.Now()
-	facts := [][2]string{{"Responses", human.Number(row.Responses)}}
+	facts := []figure{{"Responses", human.Number(row.Responses)}}
 	if row.WebSearches > 0 {
-		facts = append(facts, [2]string{"Searches", human.Number(row.WebSearches)})
+		facts = append(facts, figure{"Searches", human.Number(row.WebSearches)})
 	}
-	facts = append(facts, [2]string{"Models", row.ModelNames()})
-	var places [][2]string
+	facts = append(facts, figure{"Models", row.ModelNames()})
+	var places []figure
 	if row.Project != "" {
-		places = append(places, [2]string{"Project", t.env.Config().Tilde(row.Project)})
+		places = append(places, figure{"Project", t.env.Config().Tilde(row.Project)})
 	}
 	if by := t.level().query.By; by == usage.Block || !by.Timed() {
-		places = append(places, [2]string{"From", clock.Stamp(row.Start, now)}, [2]string{"To", clock.Stamp(row.End, now)})
+		places = append(
+			places,
+			figure{"From", clock.Stamp(row.Start, now)},
+			figure{"To", clock.Stamp(row.End, now)},
+		)
 	}
-	tokens := func(write func(int64) string) [][2]string {
-		return [][2]string{
+	tokens := func(write func(int64) string) []figure {
+		return []figure{
 			{"Input", write(row.Input)}, {"Output", write(row.Output)},
 			{"Cache write", write(row.CacheCreation)}, {"Cache read", write(row.CacheRead)},
 		}
@@ -188,10 +207,10 @@ func (t *UsageTab) details(row usage.Row, wide bool) []rich.Line {
 
 	if !wide {
 		var lines []rich.Line
-		for _, group := range [...][][2]string{tokens(human.Compact), facts, places} {
+		for _, group := range [...][]figure{tokens(human.Compact), facts, places} {
 			var line rich.Line
 			for _, fact := range group {
-				line = append(line, rich.Muted(fact[0]+" "), rich.Plain(fact[1]+"  "))
+				line = append(line, rich.Muted(fact.label+" "), rich.Plain(fact.value+"  "))
 			}
 			lines = append(lines, line)
 		}
@@ -199,10 +218,11 @@ func (t *UsageTab) details(row usage.Row, wide bool) []rich.Line {
 	}
 	lines := []rich.Line{{rich.Strong(t.label(row))}}
 	aligned := func(n int64) string { return text.PadLeft(human.Number(n), len(human.Number(row.Tokens()))) }
-	for _, group := range [...][][2]string{tokens(aligned), append(facts, [2]string{"Cost", row.Dollars()}), places} {
+	facts = append(facts, figure{"Cost", row.Dollars()})
+	for _, group := range [...][]figure{tokens(aligned), facts, places} {
 		lines = append(lines, nil)
 		for _, fact := range group {
-			lines = append(lines, rich.Line{rich.Label(fact[0], 13), rich.Plain(fact[1])})
+			lines = append(lines, rich.Line{rich.Label(fact.label, 13), rich.Plain(fact.value)})
 		}
 	}
 	return lines

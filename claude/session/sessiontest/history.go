@@ -110,7 +110,14 @@ func (w *writer) text(lines []string, mean int) string {
 }
 
 func (w *writer) uuid() string {
-	return fmt.Sprintf("%08x-%04x-4%03x-8%03x-%012x", w.Uint32(), w.IntN(1<<16), w.IntN(1<<12), w.IntN(1<<12), w.Int64N(1<<48))
+	return fmt.Sprintf(
+		"%08x-%04x-4%03x-8%03x-%012x",
+		w.Uint32(),
+		w.IntN(1<<16),
+		w.IntN(1<<12),
+		w.IntN(1<<12),
+		w.Int64N(1<<48),
+	)
 }
 
 func (w *writer) open(claudeDir string, start time.Time) *transcript {
@@ -147,7 +154,10 @@ func (w *writer) converse(t *transcript, size int) {
 	system := w.text(w.prose, min(80_000, size/10+1))
 	w.say(t, `"attachment":{"type":"prompt_snapshot","systemPrompt":["`+system+`"]},"type":"attachment"`)
 	for t.Len() < size {
-		w.say(t, `"type":"user","message":{"role":"user","content":"`+w.text(w.prose, 100)+`"},"permissionMode":"default"`)
+		w.say(
+			t,
+			`"type":"user","message":{"role":"user","content":"`+w.text(w.prose, 100)+`"},"permissionMode":"default"`,
+		)
 		for range w.size(6, 40) {
 			if t.Len() < size {
 				w.callTool(t)
@@ -166,13 +176,26 @@ func (w *writer) callTool(t *transcript) {
 	output := w.text(w.code, 5000)
 	result := `"stdout":"` + output + `"`
 	call := pick(w,
-		`"name":"Bash","input":{"command":"`+pick(w, "git status", "go test ./...", "make lint && git push")+`"}`,
+		`"name":"Bash","input":{"command":"`+pick(
+			w, "git status", "go test ./...", "make lint && git push",
+		)+`"}`,
 		`"name":"Read","input":{"file_path":"`+t.dir+`/main.go"}`,
 		`"name":"Edit","input":{"file_path":"`+t.dir+`/main.go",`+
 			`"old_string":"`+w.text(w.code, 400)+`","new_string":"`+w.text(w.code, 600)+`"}`)
 	if !t.subagent && w.IntN(50) == 0 {
-		child := transcript{id: t.id, dir: t.dir, branch: t.branch, model: t.model, subagent: true, clock: t.clock}
-		child.path = filepath.Join(strings.TrimSuffix(t.path, ".jsonl"), "subagents", fmt.Sprintf("agent-%x.jsonl", w.Uint64()))
+		child := transcript{
+			id:       t.id,
+			dir:      t.dir,
+			branch:   t.branch,
+			model:    t.model,
+			subagent: true,
+			clock:    t.clock,
+		}
+		child.path = filepath.Join(
+			strings.TrimSuffix(t.path, ".jsonl"),
+			"subagents",
+			fmt.Sprintf("agent-%x.jsonl", w.Uint64()),
+		)
 		w.converse(&child, w.size(min(100_000, t.Len()), 500_000))
 		w.save(&child)
 		call = `"name":"Agent","input":{"type":"assistant","message":{"id":"msg_y","usage":{"input_tokens":77}}}`
@@ -187,7 +210,9 @@ func (w *writer) callTool(t *transcript) {
 	w.say(t, `"type":"user","message":{"role":"user",`+
 		`"content":[{"tool_use_id":"`+id+`","type":"tool_result","content":"`+output+`"}]},`+
 		`"toolUseResult":{`+result+`},`+
-		`"permissionDecision":{"decision":"accept","source":"`+pick(w, "config", "config", "user_temporary")+`"}`)
+		`"permissionDecision":{"decision":"accept","source":"`+pick(
+		w, "config", "config", "user_temporary",
+	)+`"}`)
 }
 
 func (w *writer) respond(t *transcript, blocks ...string) {

@@ -59,7 +59,12 @@ func (h *Home) Say(id string, records ...string) string {
 	var lines strings.Builder
 	for _, fields := range records {
 		h.Clock = h.Clock.Add(time.Second)
-		fmt.Fprintf(&lines, `{"timestamp":%q,"cwd":"/src/shop","gitBranch":"main",%s}`+"\n", h.Clock.Format(time.RFC3339), fields)
+		fmt.Fprintf(
+			&lines,
+			`{"timestamp":%q,"cwd":"/src/shop","gitBranch":"main",%s}`+"\n",
+			h.Clock.Format(time.RFC3339),
+			fields,
+		)
 	}
 	h.must(os.MkdirAll(filepath.Dir(path), 0o700))
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
@@ -73,7 +78,12 @@ func (h *Home) Say(id string, records ...string) string {
 // Run registers the test's own process as a session in some state.
 func (h *Home) Run(id, state string) {
 	h.Write(fmt.Sprintf(".claude/sessions/%d.json", os.Getpid()),
-		fmt.Sprintf(`{"sessionId":%q,"cwd":"/src/shop","status":%q,"statusUpdatedAt":%d}`, id, state, h.Clock.UnixMilli()))
+		fmt.Sprintf(
+			`{"sessionId":%q,"cwd":"/src/shop","status":%q,"statusUpdatedAt":%d}`,
+			id,
+			state,
+			h.Clock.UnixMilli(),
+		))
 }
 
 func (h *Home) must(err error) {
@@ -92,7 +102,12 @@ func Reply(text string) string {
 
 // Call returns the fields of a tool call, whose input is JSON.
 func Call(id, tool, input string) string {
-	return fmt.Sprintf(`"type":"assistant","message":{"content":[{"type":"tool_use","id":%q,"name":%q,"input":%s}]}`, id, tool, input)
+	return fmt.Sprintf(
+		`"type":"assistant","message":{"content":[{"type":"tool_use","id":%q,"name":%q,"input":%s}]}`,
+		id,
+		tool,
+		input,
+	)
 }
 
 // Result returns the fields of the answer to a call.
