@@ -25,8 +25,7 @@ type app struct {
 	shared  sharedOptions
 	out     *printer
 
-	given  []givenFlag
-	loaded *config.Config
+	loaded *config.Config // nil until config is called
 }
 
 // places returns the folders in use, from the starting folder that -C gives.

@@ -30,7 +30,6 @@ func parse(a *app, words []string) error {
 	line := readCommandLine(words, commands)
 	a.command = line.command
 	a.args = line.operands
-	a.given = line.flags
 	switch {
 	case line.has("help", "h"):
 		a.command = command{run: runHelp}
@@ -45,11 +44,10 @@ func parse(a *app, words []string) error {
 	case line.pending != "":
 		return usagef("%s needs a value", dashed(line.pending))
 	}
-	for i, given := range line.flags {
+	for _, given := range line.flags {
 		if err := bind(a, given); err != nil {
 			return err
 		}
-		a.given[i].value, _ = a.command.flag(given.name).choose(given.value)
 	}
 	return line.command.checkOperands(line.operands)
 }
@@ -149,10 +147,6 @@ func bind(a *app, given givenFlag) error {
 			return err
 		}
 		value = paths.Expand(places.Home, value)
-	}
-	f = sharedByName(f)
-	if f.set == nil {
-		return nil
 	}
 	if err := f.set(&a.shared, value); err != nil {
 		return usagef("%s %v", dashed(f.name), err)

@@ -126,7 +126,6 @@ func candidates(a app, words []string, typed string) []string {
 	line := readCommandLine(words, commands)
 	a.command = line.command
 	a.args = line.operands
-	a.given = line.flags
 	for _, given := range line.flags {
 		_ = bind(&a, given) // a wrong flag only means fewer candidates
 	}

@@ -95,7 +95,8 @@ var globalFlags = []flag{
 	dirFlag,
 	{name: "no-update-check", help: "do not look for a newer ccdial",
 		set: func(o *sharedOptions, _ string) error { o.noUpdateCheck = true; return nil }},
-	{name: "help", help: "show a command's help"},
+	{name: "help", help: "show a command's help",
+		set: func(*sharedOptions, string) error { return nil }}, // parse answers it before any binding
 }
 
 // The flags that several commands share.

@@ -121,5 +121,5 @@ func runUndo(a *app) error {
 		}
 	}
 	undo := saving{title: entry.UndoTitle(), warnings: warnings, values: store.Describe(result.Differences())}
-	return a.reportSave(undo, result, !asked)
+	return reportSave(a, undo, result, !asked)
 }

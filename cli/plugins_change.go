@@ -80,7 +80,7 @@ func applyPluginChange(ctx context.Context, a *app, manager *plugin.Manager, cha
 		if err != nil {
 			return err
 		}
-		return a.reportSave(save, plan, true)
+		return reportSave(a, save, plan, true)
 	}
 
 	outcome, err := manager.Apply(ctx, writer, change)
@@ -107,13 +107,13 @@ func reportPluginChange(a *app, save saving, outcome plugin.Outcome) (err error)
 		if outcome.Warning != "" {
 			outcome.Notes = append(outcome.Notes, outcome.Warning)
 		}
-		return a.reportSave(save, outcome.Result, false)
+		return reportSave(a, save, outcome.Result, false)
 	}
 	for line := range strings.Lines(strings.TrimSpace(outcome.Message)) {
 		a.out.printf("%s", strings.TrimSuffix(line, "\n"))
 	}
 	if len(outcome.Changes) > 0 {
-		err = a.reportSave(save, outcome.Result, false)
+		err = reportSave(a, save, outcome.Result, false)
 	}
 	if outcome.Warning != "" {
 		a.warn("%s", outcome.Warning)

@@ -18,17 +18,20 @@ import (
 // A printer is the way out for standard output or standard error. It masks secrets, unless
 // --reveal was given, and keeps text from a user's files from steering the terminal.
 type printer struct {
-	*bufio.Writer
+	buffer *bufio.Writer
 	file   *os.File
 	env    config.Env
 	reveal bool
 }
 
 func newPrinter(file *os.File, env config.Env) *printer {
-	return &printer{Writer: bufio.NewWriter(file), file: file, env: env}
+	return &printer{buffer: bufio.NewWriter(file), file: file, env: env}
 }
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
+
+// Flush writes what has been printed, and returns the first error of any write.
+func (p *printer) Flush() error { return p.buffer.Flush() }
 
 // isTerminal reports whether a person is reading.
 func (p *printer) isTerminal() bool { return isTerminal(p.file) }
@@ -52,9 +55,9 @@ func (p *printer) print(lines ...rich.Line) {
 			if onTerminal {
 				safe = span.Style.Render(safe, depth)
 			}
-			p.WriteString(safe)
+			p.buffer.WriteString(safe)
 		}
-		p.WriteByte('\n')
+		p.buffer.WriteByte('\n')
 	}
 }
 
@@ -94,7 +97,7 @@ func (p *printer) printJSONLine(v any) error { return p.writeJSON(v, "") }
 
 func (p *printer) writeJSON(v any, indent string) error {
 	source, err := p.encodeJSON(v, indent)
-	p.WriteString(source)
+	p.buffer.WriteString(source)
 	return err
 }
 
@@ -116,4 +119,4 @@ func (p *printer) encodeJSON(v any, indent string) (string, error) {
 
 // writeUnmasked writes exactly these bytes. It is for what a program reads, such as a hook's
 // answer or an escape sequence, and whose author has masked the user's text inside it.
-func (p *printer) writeUnmasked(s string) { p.WriteString(s) }
+func (p *printer) writeUnmasked(s string) { p.buffer.WriteString(s) }

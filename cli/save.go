@@ -28,7 +28,7 @@ func (a *app) save(s saving) (store.Result, error) {
 		return result, err
 	}
 	unasked := s.confirm && a.shared.yes
-	if err := a.reportSave(s, result, s.showDiff || a.shared.dryRun || unasked); err != nil {
+	if err := reportSave(a, s, result, s.showDiff || a.shared.dryRun || unasked); err != nil {
 		return result, err
 	}
 	if part := wantedPart(a, s.settings, result); part != nil && mayAsk(a) {
@@ -104,7 +104,7 @@ func agree(a *app, question string) error {
 }
 
 // reportSave prints what a save did, and warns of what will not work as saved.
-func (a *app) reportSave(s saving, result store.Result, showDiff bool) error {
+func reportSave(a *app, s saving, result store.Result, showDiff bool) error {
 	saved := report.NewSaved(a.loaded.Places, result, a.shared.dryRun, a.secrets())
 	answer := report.NewSave(saved, result.Notes, saveCautions(a, s, result))
 	answer.Title = s.title

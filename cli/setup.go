@@ -118,7 +118,7 @@ func carryOutSetup(a *app, installer setup.Setup, plan *setup.Plan) error {
 			return err
 		}
 	}
-	return a.reportSave(saving{title: plan.Title, warnings: warnings}, result, !asked)
+	return reportSave(a, saving{title: plan.Title, warnings: warnings}, result, !asked)
 }
 
 // wantedPart returns a part without which a saved preference does nothing, or nil.
@@ -156,7 +156,7 @@ func offerSetup(a *app, part *setup.Part) error {
 	if err != nil {
 		return err
 	}
-	return a.reportSave(saving{title: plan.Title}, result, false)
+	return reportSave(a, saving{title: plan.Title}, result, false)
 }
 
 // setupObstacles says what keeps Claude Code from running a part's hooks.

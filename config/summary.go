@@ -1,9 +1,8 @@
 package config
 
 import (
-	"strconv"
-
 	"ccdial/config/schema"
+	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
 )
 
@@ -29,9 +28,9 @@ func Summary(s schema.Setting, v *jsonedit.Value) string {
 // Count puts the [Size] of a list or structure in words.
 func Count(s schema.Setting, v *jsonedit.Value) string {
 	if s.Holds == schema.HookDefinitions {
-		return Plural(Size(s, v), "hook", "hooks")
+		return human.Plural(Size(s, v), "hook", "hooks")
 	}
-	return Plural(Size(s, v), "entry", "entries")
+	return human.Plural(Size(s, v), "entry", "entries")
 }
 
 // Size counts the entries of a list or structure. Hooks count by their actions.
@@ -46,12 +45,4 @@ func Size(s schema.Setting, v *jsonedit.Value) int {
 		}
 	}
 	return actions
-}
-
-// Plural writes a number with the right form of its noun.
-func Plural(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return strconv.Itoa(n) + " " + many
 }
