@@ -16,7 +16,7 @@ type Field struct {
 	ID      string // as the saved layout names it
 	Label   string
 	Help    string
-	Colored bool // the user may choose its colour
+	Colored bool // the user may choose its color
 	Rare    bool // most sessions do not show it
 
 	// Its place in the built-in layout.
@@ -26,7 +26,7 @@ type Field struct {
 	needs source
 
 	// show returns the text, or "" when the field does not apply, and the
-	// colour that it has unless the user chose one.
+	// color that it has unless the user chose one.
 	show func(*Session) (string, rich.Color)
 
 	// shorten, if set, cuts the text to a width when the row is crowded.
@@ -198,7 +198,7 @@ func when(applies bool, text string) string {
 	return ""
 }
 
-// colorForRemainder colours a figure by the percentage that is left.
+// colorForRemainder colors a figure by the percentage that is left.
 func colorForRemainder(left int) rich.Color {
 	switch {
 	case left <= 10:

@@ -41,7 +41,7 @@ func Draw(payload []byte, env config.Env, now time.Time) (string, error) {
 	s.gather(layout.needs(), c)
 
 	width := Unlimited
-	depth := rich.Colors256 // Claude Code reduces colours to what the terminal has
+	depth := rich.Colors256 // Claude Code reduces colors to what the terminal has
 	if columns, err := strconv.ParseUint(env.Get("COLUMNS"), 10, 16); err == nil && columns > 0 {
 		width = Width(int(columns), padding)
 	}

@@ -31,7 +31,7 @@ type Layout []Entry
 
 // ParseLayout reads the presentation.footer preference. Anything but a list
 // means the built-in layout. Fields that the list omits are hidden, and what it
-// gets wrong is passed over: an unknown field, side or colour, or a repeat.
+// gets wrong is passed over: an unknown field, side or color, or a repeat.
 func ParseLayout(saved *jsonedit.Value) Layout {
 	layout := make(Layout, 0, len(fields))
 	for _, item := range saved.List() {

@@ -2,13 +2,13 @@ package footer
 
 import "ccdial/internal/rich"
 
-// A Swatch is a colour that a field can be given. The zero Swatch leaves the field its own.
+// A Swatch is a color that a field can be given. The zero Swatch leaves the field its own.
 type Swatch struct {
 	ID    string
 	Color rich.Color
 }
 
-// Palette holds the colours on offer. They are entries of the 256-colour table,
+// Palette holds the colors on offer. They are entries of the 256-color table,
 // because Claude Code reduces RGB to that under tmux, which would merge neighbours.
 var Palette = [...]Swatch{
 	{"red", rich.Indexed | 196},

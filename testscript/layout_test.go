@@ -26,11 +26,6 @@ var layers = []string{
 
 // upwards lists the imports that still break the rule. It only shrinks.
 var upwards = []string{
-	"cli tui/addons",
-	"cli tui/extensions",
-	"cli tui/sessions",
-	"cli tui/settings",
-	"cli tui/widget",
 	"config/schema permit/gate/rule",
 }
 

@@ -12,7 +12,7 @@ import (
 // A pen is the style and the link that the output has set so far.
 type pen rich.Span
 
-// Render returns the row for a terminal. Without colours it has no links either.
+// Render returns the row for a terminal. Without colors it has no links either.
 func Render(r rich.Line, depth rich.Depth) string {
 	var out strings.Builder
 	for _, span := range r {
@@ -41,7 +41,7 @@ func cut(r rich.Line, width int) rich.Line {
 }
 
 // parse turns a command's output into the rows that Claude Code would draw:
-// lines are trimmed, blank ones vanish, colours and links carry on from line to
+// lines are trimmed, blank ones vanish, colors and links carry on from line to
 // line, and every other escape sequence is dropped.
 func parse(output string, width int) (rows []rich.Line) {
 	var p pen

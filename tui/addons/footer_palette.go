@@ -9,8 +9,8 @@ import (
 	"ccdial/tui/widget"
 )
 
-// A palette is the grid of colours that opens below a field. Box 0 is the
-// field's own colour, and the rest follow [footer.Palette].
+// A palette is the grid of colors that opens below a field. Box 0 is the
+// field's own color, and the rest follow [footer.Palette].
 type palette struct {
 	own    rich.Color
 	focus  int
