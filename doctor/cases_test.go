@@ -101,7 +101,10 @@ func build(t testing.TB, files map[string]string) (string, Subject) {
 		err = cmp.Or(err, os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), mode))
 	}
 	bin := filepath.Join(root, "bin")
-	err = cmp.Or(err, os.Mkdir(bin, 0o700), os.WriteFile(filepath.Join(bin, "sh"), nil, 0o700))
+	err = cmp.Or(err, os.Mkdir(bin, 0o700))
+	for _, program := range []string{"sh", "bwrap", "socat"} {
+		err = cmp.Or(err, os.WriteFile(filepath.Join(bin, program), nil, 0o700))
+	}
 	places, failure := config.Locate(config.Env{
 		"HOME=" + filepath.Join(root, "home"), "PATH=" + bin,
 		"CCDIAL_MANAGED_DIR=" + filepath.Join(root, "etc/claude-code"), "CCDIAL_CONFIG_DIR=" + filepath.Join(root, "preferences"),

@@ -69,12 +69,15 @@ func Checks() []Check {
 		Notes:    "The same in CI, and where Claude Code has not been run yet",
 	}, {
 		ID: "lock", files: settingsFile, each: (*exam).checkLocks,
-		Findings: "A value that managed settings, or another setting, rule out",
+		Findings: "A value that managed settings, or another setting, rule out, such as a model",
 		Notes:    "Hooks that you switched off",
 	}, {
 		ID: "overridden", files: settingsFile, each: (*exam).checkOverrides,
 		Findings: "A `model` or `effortLevel` that a variable in the same file beats",
 		Notes:    "One that the shell or another file beats",
+	}, {
+		ID: "inactive", files: settingsFile, each: (*exam).checkInactive,
+		Notes: "A setting that needs another, that another stops, or that nothing reads any more",
 	}, {
 		ID: "rule", files: settingsFile, each: (*exam).checkRules,
 		Findings: "Malformed rules; unknown tools; `Write(path)` and others that are never " +
@@ -112,7 +115,7 @@ func Checks() []Check {
 	}, {
 		ID: "sandbox", files: settingsFile, each: (*exam).checkSandbox,
 		Findings: "Limits for a sandbox that nothing turns on",
-		Notes:    "The same where a file turns it off",
+		Notes:    "The same where a file turns it off; a sandbox that lacks `bwrap` or `socat`",
 	}, {
 		ID: "list", files: settingsFile, each: (*exam).checkLists,
 		Findings: "A pattern in `additionalDirectories`, a rule or an address in a sandbox list, " +
@@ -136,6 +139,11 @@ func Checks() []Check {
 	}, {
 		ID: "gate-hook", files: preferencesFile, each: (*exam).checkGateHook,
 		Notes: "Gate rules whose hook is not set up, has moved or reads other folders",
+	}, {
+		ID: "start", once: (*survey).checkStart,
+		Findings: "Anything else over which Claude Code refuses to start: a release, provider or " +
+			"sign-in that the policy forbids, a required sandbox that cannot run",
+		Notes: "With `--file`, those that depend on the machine",
 	}, {
 		ID: "silence", files: anyFile, each: (*exam).checkSilences,
 		Notes: "A list of silenced checks that names no check, or does not count here",

@@ -1,26 +1,35 @@
 package doctor
 
-import "ccdial/internal/jsonedit"
+import (
+	"ccdial/config"
+	"ccdial/internal/jsonedit"
+)
 
-// checkSandbox reports the limits of a sandbox that is not on.
+// checkSandbox reports the limits of a sandbox that is not on, or that cannot start.
 func (e *exam) checkSandbox() {
-	path := []string{"sandbox"}
-	limits := e.file.Value.Get(path...)
-	if limits == nil || !e.limitsSandbox(limits.Without("enabled")) {
+	settings := e.file.Value.Get("sandbox")
+	if settings == nil {
 		return
 	}
-	enabled := e.Resolve(e.Catalogue.Known("sandbox", "enabled")).Value
-	if enabled.True() {
-		return
+	enabled := e.Resolve(e.Catalogue.Known("sandbox", "enabled"))
+	switch {
+	case !enabled.Value.True() && e.limitsSandbox(settings.Without("enabled")):
+		e.add(Finding{
+			Effect: NeverMatches, Path: []string{"sandbox"}, offset: nameStart(e.root.Get("sandbox")),
+			Message: "these limits hold only in the sandbox, and sandbox.enabled is not on",
+			Loses:   "commands run with none of them", Protection: true,
+			Fix: `add "enabled": true, or delete them`,
+			// Someone has turned it off on purpose, or a file that is not examined may turn it on.
+			note: enabled.Value != nil || e.Alone,
+		})
+	case enabled.Inactive.Kind == config.MissingProgram && settings.Get("enabled").True() && !e.Alone:
+		// A session's PATH may be longer than ours.
+		e.note(Finding{
+			Path: enabled.Path, offset: nameStart(e.root.Get(enabled.Path...)),
+			Message: enabled.Inactive.String() + ", so commands are not sandboxed",
+			Fix:     "install " + enabled.Inactive.Name,
+		})
 	}
-	e.add(Finding{
-		Effect: NeverMatches, Path: path, offset: nameStart(e.root.Get(path...)),
-		Message: "these limits hold only in the sandbox, and sandbox.enabled is not on",
-		Loses:   "commands run with none of them", Protection: true,
-		Fix: `add "enabled": true, or delete them`,
-		// Someone has turned it off on purpose, or a file that is not examined may turn it on.
-		note: enabled != nil || e.Alone,
-	})
 }
 
 // limitsSandbox reports whether the sandbox's settings keep commands from some file or host.

@@ -5,7 +5,6 @@ package doctor
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"ccdial/config"
@@ -27,28 +26,24 @@ func (e *exam) resolveLayers() []resolvedLayer {
 	return e.resolveBelow(e.Catalogue.Root(e.file.Scope), e.file.Value, nil)
 }
 
-func (e *exam) resolveBelow(parent *schema.Field, object *jsonedit.Value, outer []string) []resolvedLayer {
+func (e *exam) resolveBelow(
+	parent *schema.Field, object *jsonedit.Value, outer []string,
+) []resolvedLayer {
 	var layers []resolvedLayer
 	for _, m := range object.Fields() {
 		switch field := parent.Child(m.Name); {
 		case field == nil || isEmpty(m.Value):
 		case field.Section:
 			layers = append(layers, e.resolveBelow(field, m.Value, childPath(outer, m.Name))...)
-		case canBeRuledOut(field):
+		default:
 			resolution := e.Resolve(e.Catalogue.Known(childPath(outer, m.Name)...))
 			layer, _ := resolution.Layer(e.file.Target)
-			if layer.Value != nil && resolution.Scopes&e.file.Scope != 0 {
+			if layer.Value != nil && layer.Standing != config.InForce {
 				layers = append(layers, resolvedLayer{layer, resolution})
 			}
 		}
 	}
 	return layers
-}
-
-// canBeRuledOut spares most settings the cost of being resolved.
-func canBeRuledOut(field *schema.Field) bool {
-	return field.LockedBy != "" || field.NeedsTrust || field.RunsAsHook ||
-		slices.Contains([]string{"model", "effortLevel", "defaultMode"}, field.Name)
 }
 
 // ruledOut starts the finding for a value that does not count.
@@ -57,6 +52,9 @@ func (e *exam) ruledOut(l resolvedLayer) Finding {
 		Effect: EntryIgnored, Path: l.resolution.Path, offset: nameStart(l.Saved),
 		Message: l.resolution.Key() + " does not count: " + l.Reason.String(),
 		Loses:   doesNothing, Protection: e.protects(l.resolution.Path, l.Value),
+	}
+	if l.Reason.Kind == config.Beaten {
+		f.Message = l.resolution.Key() + " is overridden " + l.Reason.String()
 	}
 	entries := l.Value.List()
 	if len(entries) > 0 {
@@ -68,39 +66,69 @@ func (e *exam) ruledOut(l resolvedLayer) Finding {
 	return f
 }
 
+// checkLocks reports the values that a policy or another setting forbids.
 func (e *exam) checkLocks() {
 	for _, l := range e.resolved() {
-		r := l.resolution
-		beaten := l.Reason.Kind == config.Beaten
-		f := e.ruledOut(l)
-		switch {
-		case l.Standing == config.Ignored && (e.Lock(r.Setting) != "" && e.file.Scope != schema.Managed || r.RunsAsHook):
-			f.Fix = "ask your administrator to add it to the managed settings, or delete it"
-			if f.note = e.Lock(r.Setting) == "" && l.Reason.Scope != schema.Managed; f.note {
-				f.Fix = "unset disableAllHooks there when you want it back"
-			}
-		case beaten && r.Holds == schema.PermissionMode:
-			f.Fix = "choose another mode"
-			f.Message, f.Loses = l.Value.Text+" is ruled out "+l.Reason.String(), "sessions start in the default mode"
-		default:
+		if fix, isMeant := e.lockAdvice(l); fix != "" {
+			f := e.ruledOut(l)
+			f.Fix = fix
+			f.note = isMeant
+			e.add(f)
+		}
+	}
+}
+
+// lockAdvice returns the fix for a value that is forbidden, or "", and whether that may be meant.
+func (e *exam) lockAdvice(l resolvedLayer) (fix string, isMeant bool) {
+	switch why := l.Reason; {
+	case why.Kind == config.Locked, why.Kind == config.HooksDisabled && why.Scope == schema.Managed:
+		return "ask your administrator to add it to the managed settings, or delete it", false
+	case why.Kind == config.HooksDisabled:
+		return "unset disableAllHooks there when you want it back", true
+	case why.Kind == config.Beaten && l.resolution.Holds == schema.PermissionMode:
+		return "choose another mode", false
+	case why.Kind == config.ModelRuledOut:
+		// The user's choice works in other projects.
+		onlyHere := e.file.Scope == schema.User && why.Scope&^schema.Repository == 0
+		return "choose a model that " + why.Name + " leaves open", onlyHere
+	}
+	return "", false
+}
+
+// checkOverrides reports a choice of model or effort that a variable beats.
+func (e *exam) checkOverrides() {
+	for _, l := range e.resolved() {
+		isChoice := l.resolution.Holds == schema.ModelChoice || l.resolution.Holds == schema.EffortLevel
+		if !isChoice || l.Reason.By.Kind != config.FromVariable {
 			continue
 		}
+		f := e.ruledOut(l)
+		f.Fix = "unset the variable, or delete the setting"
+		// The shell or another file may mean to override it. A file that says both contradicts
+		// itself, unless the variable only spells it out, as claude-opus-5 does for opus.
+		beside := e.file.Value.Get("env", l.Reason.By.Name)
+		f.note = beside == nil || strings.Contains(beside.Text, l.Value.Text)
 		e.add(f)
 	}
 }
 
-func (e *exam) checkOverrides() {
+// checkInactive notes the values that win, and do nothing until something else changes.
+func (e *exam) checkInactive() {
 	for _, l := range e.resolved() {
-		r := l.resolution
-		if l.Reason.By.Kind != config.FromVariable {
-			continue
+		fix := ""
+		switch why := l.Reason; {
+		case l.resolution.Path[0] == "sandbox": // these have a check of their own
+		case why.Kind == config.Obsolete:
+			fix = "delete it"
+		case why.Kind == config.NeedsSetting && !e.Alone:
+			fix = "set " + why.Name + ", or delete this"
+		case why.Kind == config.StoppedBy:
+			fix = "unset " + why.Name + ", or delete this"
 		}
-		f := e.ruledOut(l)
-		f.Message = r.Key() + " is overridden " + l.Reason.String()
-		f.Fix = "unset the variable, or delete the setting"
-		// The shell or another file may mean to override it. One file that says both contradicts itself.
-		beside := e.file.Value.Get("env", r.From.Name)
-		f.note = beside == nil || strings.Contains(beside.Text, l.Value.Text)
-		e.add(f)
+		if fix != "" {
+			f := e.ruledOut(l)
+			f.Fix = fix
+			e.note(f)
+		}
 	}
 }

@@ -2,8 +2,6 @@ package doctor
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 
 	"ccdial/config"
 	"ccdial/config/schema"
@@ -53,7 +51,6 @@ func (e *exam) reportValue(fault loadFault) {
 
 func (e *exam) wrongValue(fault loadFault) Finding {
 	f := e.faultFinding(fault)
-	f.Message, _, _ = strings.Cut(f.Message, "; did you mean")
 	f.Fix = valueAdvice(fault.Issue)
 	v := fault.Value
 	_, isRule := ruleList(fault.Path)
@@ -92,9 +89,9 @@ func valueAdvice(issue schema.Issue) string {
 	switch field := issue.Field; {
 	case isRule:
 		return `write the rule as text, such as "Bash(make *)"`
-	case field.Name == "cleanupPeriodDays":
+	case field.Stake == schema.Deletes && field.Range.Min == "1":
 		return "write a number of days from 1 up; 3650 keeps transcripts for ten years"
-	case issue.Value.Str() == "max" && slices.Contains(field.Choices, "xhigh"):
+	case issue.Value.Str() == "max" && (field.Holds == schema.EffortLevel || field.Holds == schema.ModelEffort):
 		return `write "xhigh", or set env.CLAUDE_CODE_EFFORT_LEVEL to "max"`
 	case field.Name == "permissions":
 		return `write { "allow": [ … ], "deny": [ … ] }`
@@ -150,25 +147,10 @@ func (e *exam) outOfScope(issue schema.Issue) Finding {
 		note: e.Alone && e.file.Scope == schema.User && e.file.Path != e.UserFile().Path,
 	}
 	switch {
-	case e.worksIn(schema.User, issue):
+	case issue.Cause.WorksIn&schema.User != 0:
 		f.Fix = "move it to " + e.Tilde(e.UserFile().Path) + ", or delete it"
-	case e.worksIn(schema.Managed, issue):
+	case issue.Cause.WorksIn&schema.Managed != 0, issue.Cause.Kind == schema.LockedByPolicy:
 		f.Fix = "have an administrator put it in " + e.ManagedDir + ", or delete it"
 	}
 	return f
-}
-
-// worksIn reports whether the value of an issue would be honoured in a file of another scope.
-func (e *exam) worksIn(scope schema.Scope, issue schema.Issue) bool {
-	alone := issue.Value
-	for _, step := range slices.Backward(issue.Path) {
-		if schema.IsIndex(step) {
-			alone = jsonedit.NewArray(alone)
-		} else {
-			alone = jsonedit.NewObject().With(alone, step)
-		}
-	}
-	return !slices.ContainsFunc(e.Catalogue.Check(alone, scope).Issues, func(other schema.Issue) bool {
-		return other.Kind == schema.OutOfScope
-	})
 }

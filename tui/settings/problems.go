@@ -197,12 +197,12 @@ func (row problem) severity() rich.Span {
 		return rich.Muted("Silenced")
 	case row.IsNote():
 		return rich.Muted("Note")
+	case row.Blocks:
+		return rich.Bad("Blocks")
 	case row.Effect == doctor.FileNotLoaded:
 		return rich.Bad("Not loaded")
 	case row.Effect == doctor.ExposedSecret:
 		return rich.Bad("Secret")
-	case row.Blocks:
-		return rich.Bad("Blocks")
 	case row.Protection:
 		return rich.Bad("Unguarded")
 	}
