@@ -2,7 +2,6 @@ package config
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"ccdial/config/schema"
@@ -25,8 +24,8 @@ func (c *Config) Consequences(after *Config) []schema.Consequence {
 	}
 	for _, f := range after.Distinct() {
 		var old *jsonedit.Value
-		if i := slices.IndexFunc(c.Files, func(g *File) bool { return g.Target == f.Target }); i >= 0 {
-			old = c.Files[i].Value
+		if before := c.fileAt(f.Target); before != nil {
+			old = before.Value
 		}
 		compare(old, f.Value)
 	}
@@ -51,8 +50,8 @@ func describe(q schema.Consequence, value *jsonedit.Value) string {
 	if value.IsContainer() {
 		text = value.String()
 	}
-	if does := HandlerAction(value); does != "" && q.Path[0] == "hooks" {
-		subject = q.Path[len(q.Path)-1] + " hook"
+	if does := HandlerAction(value); does != "" && q.Event != "" {
+		subject = q.Event + " hook"
 		text = does
 	}
 	verb := "sets"

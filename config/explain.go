@@ -16,7 +16,8 @@ type Entry struct {
 	Fault         string // why it, or a part of it, does nothing
 }
 
-// Entries returns what is inside the layer's value. Hooks are listed by group, under their events' names.
+// Entries returns what is inside the layer's value. Hooks are listed by group, under their events'
+// names.
 func (l Layer) Entries(s schema.Setting) []Entry {
 	entries := l.entriesAt(s.Path)
 	if s.Holds != schema.HookDefinitions {
@@ -36,13 +37,25 @@ func (l Layer) Entries(s schema.Setting) []Entry {
 	return groups
 }
 
-func (l Layer) entriesAt(path []string) (entries []Entry) {
-	container, faults, key := l.File.Saved(path...), l.faults(path), strings.Join(path, ".")
+func (l Layer) entriesAt(path []string) []Entry {
+	container := l.File.Saved(path...)
+	faults := l.faults(path)
+	key := strings.Join(path, ".")
+	var entries []Entry
 	for i, item := range container.List() {
-		entries = append(entries, Entry{"", item, Redact(ItemName(key, container, i), item), faults[strconv.Itoa(i)].Error()})
+		entries = append(entries, Entry{
+			Value:  item,
+			Masked: Redact(ItemName(key, container, i), item),
+			Fault:  faults[strconv.Itoa(i)].Error(),
+		})
 	}
 	for _, m := range container.Fields() {
-		entries = append(entries, Entry{m.Name, m.Value, Redact(memberName(key, m), m.Value), faults[m.Name].Error()})
+		entries = append(entries, Entry{
+			Name:   m.Name,
+			Value:  m.Value,
+			Masked: Redact(memberName(key, m), m.Value),
+			Fault:  faults[m.Name].Error(),
+		})
 	}
 	return entries
 }
@@ -50,15 +63,19 @@ func (l Layer) entriesAt(path []string) (entries []Entry) {
 // Faults counts the entries that have one.
 func (l Layer) Faults(s schema.Setting) int { return len(l.faults(s.Path)) }
 
-// faults returns an issue for each entry that has any, by the entry's name or index, with its path starting inside the entry.
+// faults returns an issue for each entry that has any, by the entry's name or index. The issue's
+// path starts inside the entry.
 func (l Layer) faults(path []string) map[string]schema.Issue {
 	faults := make(map[string]schema.Issue)
+	depth := len(path)
 	for _, issue := range l.File.Issues {
-		if depth := len(path); len(issue.Path) > depth && schema.Within(issue.Path, path) && issue.Kind != schema.Unwise {
-			step := issue.Path[depth]
-			issue.Path = issue.Path[depth+1:]
-			faults[step] = issue
+		inside := len(issue.Path) > depth && schema.Within(issue.Path, path)
+		if !inside || issue.Kind == schema.Unwise {
+			continue
 		}
+		step := issue.Path[depth]
+		issue.Path = issue.Path[depth+1:]
+		faults[step] = issue
 	}
 	return faults
 }
@@ -86,7 +103,8 @@ func (c *Config) Listed() []schema.Setting {
 	seen := make(map[string]bool)
 	add := func(s schema.Setting) {
 		if !seen[s.Key()] {
-			settings, seen[s.Key()] = append(settings, s), true
+			settings = append(settings, s)
+			seen[s.Key()] = true
 		}
 	}
 	for _, f := range c.Files {

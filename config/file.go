@@ -102,7 +102,7 @@ func (f *File) looksTorn() bool {
 		return false
 	}
 	syntax, ok := errors.AsType[*jsonedit.SyntaxError](f.Err)
-	return f.Doc.Text == "" || ok && syntax.Offset == len(f.Doc.Text)
+	return f.Doc.Text == "" || (ok && syntax.Offset == len(f.Doc.Text))
 }
 
 // ParseFile checks contents as if they had been read from the target. Nil stands for a missing file.
@@ -124,21 +124,33 @@ func (p Places) CheckFile(t Target, doc *jsonedit.Document) *File {
 		return f
 	}
 	if doc.Root.Kind != jsonedit.Object {
-		f.State, f.fatal = NotLoaded, t.Scope == schema.Managed
+		f.State = NotLoaded
+		f.fatal = t.Scope == schema.Managed
 		f.Err = fmt.Errorf("%s: settings have to be a JSON object, not %s", doc.Root.Position(), doc.Root.Kind)
 		return f
 	}
 	result := p.Catalogue.Check(doc.Root, t.Scope)
-	f.Value, f.Issues, f.fatal = result.Value, result.Issues, result.Fatal
+	f.Value = result.Value
+	f.Issues = result.Issues
+	f.fatal = result.Fatal
 	if f.Value == nil || f.fatal {
 		f.State = NotLoaded
-	} else if len(f.Value.Members) > 0 || t.Scope != schema.Managed && slices.ContainsFunc(f.Issues, leavesItsKey) {
+	} else if f.givesKey() {
 		f.State = Loaded
 	}
 	return f
 }
 
-// leavesItsKey reports whether Claude Code counts a value that it ignores: of a plain top-level one it keeps the key.
+// givesKey reports whether Claude Code counts a checked file among its sources.
+func (f *File) givesKey() bool {
+	if len(f.Value.Members) > 0 {
+		return true
+	}
+	return f.Scope != schema.Managed && slices.ContainsFunc(f.Issues, leavesItsKey)
+}
+
+// leavesItsKey reports whether Claude Code counts a value that it ignores: of a plain top-level one
+// it keeps the key.
 func leavesItsKey(i schema.Issue) bool {
 	return len(i.Path) == 1 && i.Field.Cost == schema.Ignored && !i.Field.Structured() && !i.Field.Stripped
 }
@@ -151,13 +163,14 @@ func (f *File) Saved(path ...string) *jsonedit.Value {
 	return f.Doc.Root.Get(path...)
 }
 
-// Problem says why the file is not loaded, naming the file and the line. It is nil for any other file.
+// Problem says why the file is not loaded, naming the file and the line. It is nil for any other
+// file.
 func (f *File) Problem() error {
 	if f.State != NotLoaded || f.Err != nil {
 		return f.Err
 	}
 	i := slices.IndexFunc(f.Issues, func(i schema.Issue) bool {
-		return i.Effect == schema.FileDropped || f.fatal && slices.Equal(i.Lost, []string{"hooks"})
+		return i.Effect == schema.FileDropped || (f.fatal && slices.Equal(i.Lost, []string{"hooks"}))
 	})
 	return fmt.Errorf("%s: %w", f.Issues[i].Value.Position(), f.Issues[i])
 }
@@ -177,6 +190,7 @@ func (s stamp) same(other stamp) bool {
 	if s.info == nil || other.info == nil {
 		return s.info == other.info
 	}
-	a, b := s.info, other.info
+	a := s.info
+	b := other.info
 	return os.SameFile(a, b) && a.Size() == b.Size() && a.Mode() == b.Mode() && a.ModTime().Equal(b.ModTime())
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"ccdial/internal/paths"
 	"ccdial/internal/proc"
 	"ccdial/internal/safefile"
 )
@@ -50,11 +51,14 @@ func (r *Repository) followLink(dotGit string) {
 	if dir == "" {
 		return
 	}
-	r.Dir, r.CommonDir = dir, dir
-	// Anyone can write a .git file that points into a trusted repository. A real worktree is pointed back at.
-	common, back := pathIn(filepath.Join(dir, "commondir"), ""), pathIn(filepath.Join(dir, "gitdir"), "")
-	if common == "" || back == "" || safefile.RealPath(back) != safefile.RealPath(dotGit) ||
-		filepath.Dir(filepath.Dir(dir)) != common {
+	r.Dir = dir
+	r.CommonDir = dir
+	// Anyone can write a .git file that points into a trusted repository.
+	// A real worktree is pointed back at.
+	common := pathIn(filepath.Join(dir, "commondir"), "")
+	back := pathIn(filepath.Join(dir, "gitdir"), "")
+	pointsBack := back != "" && paths.Real(back) == paths.Real(dotGit)
+	if !pointsBack || filepath.Dir(filepath.Dir(dir)) != common {
 		return
 	}
 	r.CommonDir = common
@@ -68,7 +72,8 @@ func (r *Repository) followLink(dotGit string) {
 func pathIn(file, prefix string) string {
 	data, err := safefile.Read(file, 64<<10)
 	path, ok := strings.CutPrefix(string(data), prefix)
-	if path = strings.TrimSpace(path); err != nil || !ok || path == "" {
+	path = strings.TrimSpace(path)
+	if err != nil || !ok || path == "" {
 		return ""
 	}
 	if filepath.IsAbs(path) {
@@ -79,7 +84,10 @@ func pathIn(file, prefix string) string {
 
 // Tracks reports whether git has the file in its index. It is false where git cannot be asked.
 func (r Repository) Tracks(env Env, path string) bool {
-	return r.mayTrack(filepath.Base(path)) && r.confirms(env, path, "--literal-pathspecs", "ls-files", "--error-unmatch")
+	if !r.mayTrack(filepath.Base(path)) {
+		return false
+	}
+	return r.confirms(env, path, "--literal-pathspecs", "ls-files", "--error-unmatch")
 }
 
 // mayTrack is false only if the index has no file of that name. This spares most commands the
@@ -94,9 +102,11 @@ func (r Repository) mayTrack(name string) bool {
 	}
 	// Version 4 abbreviates paths, a split ("link") or sparse ("sdir") index leaves some out,
 	// and macOS has two spellings of accents.
-	spellsPaths := strings.HasPrefix(index, "DIRC\x00\x00\x00\x02") || strings.HasPrefix(index, "DIRC\x00\x00\x00\x03")
-	return !spellsPaths || strings.Contains(index, "link\x00") || strings.Contains(index, "sdir\x00") ||
-		strings.Contains(index, name) || utf8.RuneCountInString(name) < len(name)
+	const signature = "DIRC\x00\x00\x00"
+	spellsPaths := strings.HasPrefix(index, signature+"\x02") || strings.HasPrefix(index, signature+"\x03")
+	isPartial := strings.Contains(index, "link\x00") || strings.Contains(index, "sdir\x00")
+	hasAccents := utf8.RuneCountInString(name) < len(name)
+	return !spellsPaths || isPartial || hasAccents || strings.Contains(index, name)
 }
 
 // Ignores reports whether git's ignore rules cover the file. It is false where git cannot be asked.
@@ -105,9 +115,10 @@ func (r Repository) Ignores(env Env, path string) bool {
 }
 
 // confirms runs git so that the repository's own configuration can start nothing: no file system
-// monitor, no hook, and no fetch of missing objects. That makes it safe in another user's repository too.
+// monitor, no hook, and no fetch of missing objects. That makes it safe in another user's
+// repository too.
 func (r Repository) confirms(env Env, path string, question ...string) bool {
-	rel, ok := Inside(r.Checkout, path)
+	rel, ok := paths.Inside(r.Checkout, path)
 	if !ok {
 		return false
 	}
@@ -117,7 +128,8 @@ func (r Repository) confirms(env Env, path string, question ...string) bool {
 	}, question, []string{"--", rel})...)
 	git.Dir = r.Checkout
 	otherIndex := func(entry string) bool { return strings.HasPrefix(entry, "GIT_INDEX_FILE=") }
-	git.Env = append(slices.DeleteFunc(slices.Clone(env), otherIndex), "GIT_ALLOW_PROTOCOL=none", "GIT_NO_LAZY_FETCH=1")
+	git.Env = slices.DeleteFunc(slices.Clone(env), otherIndex)
+	git.Env = append(git.Env, "GIT_ALLOW_PROTOCOL=none", "GIT_NO_LAZY_FETCH=1")
 	_, err := proc.Run(context.Background(), git, proc.Options{})
 	return err == nil
 }

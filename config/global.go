@@ -13,10 +13,12 @@ import (
 )
 
 const (
-	// .claude.json is Claude Code's own state. It can grow to many megabytes, so it is parsed only on demand.
+	// .claude.json is Claude Code's own state. It can grow to many megabytes, so it is parsed only
+	// on demand.
 	maxGlobalSize = 256 << 20
 
-	// Searching its text this many times costs less than parsing it, and is all that one setting needs.
+	// Searching its text this many times costs less than parsing it, and is all that one setting
+	// needs.
 	cheapSearches = 3
 )
 
@@ -42,7 +44,8 @@ func newGlobalState(p Places) *globalState {
 		if err != nil {
 			return nil, err
 		}
-		here, key := filepath.ToSlash(p.Dir), p.ProjectKey()
+		here := filepath.ToSlash(p.Dir)
+		key := p.ProjectKey()
 		return jsonedit.Skim(g.path, text, func(parent, name string) bool {
 			return parent == "projects" && name != key && !strings.HasPrefix(here, name)
 		})

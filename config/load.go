@@ -29,7 +29,8 @@ func Load(start Places) *Config {
 		files = append(files, p.ReadFile(target))
 	}
 	files = p.withDevicePolicy(files)
-	// The user's own file, or a managed one, can send Claude Code to another folder for the User scope.
+	// The user's own file, or a managed one, can send Claude Code to another folder for the User
+	// scope.
 	for _, f := range slices.Backward(files) {
 		if moved := f.Value.Get("env", "CLAUDE_CONFIG_DIR"); moved != nil && f.Scope&schema.Repository == 0 {
 			p.moveClaudeDir(moved.Text)
@@ -85,38 +86,51 @@ func (c *Config) With(files ...*File) *Config {
 	return &next
 }
 
-// WithoutGit returns the settings on the assumption that git tracks no local file, for a caller that cannot wait to ask.
+// WithoutGit returns the settings on the assumption that git tracks no local file, for a
+// caller that cannot wait to ask.
 func (c *Config) WithoutGit() *Config {
 	next := c.With()
 	next.tracked = func() []string { return nil }
 	return next
 }
 
-// Settle does now all the reading and asking that would be done on demand, so that no later call waits.
+// Settle does now all the reading and asking that would be done on demand, so that no later call
+// waits.
 func (c *Config) Settle() {
 	c.Preferences()
-	if c.Trust(); c.NeedsGit() {
+	c.Trust()
+	if c.NeedsGit() {
 		c.tracked()
 	}
 }
 
 // NeedsGit reports whether any answer depends on which files git tracks.
 func (c *Config) NeedsGit() bool {
-	return c.Git.Root != "" && slices.ContainsFunc(c.Files, func(f *File) bool { return f.Scope == schema.Local && f.State == Loaded })
+	return c.Git.Root != "" && slices.ContainsFunc(c.Files, isLoadedLocal)
 }
 
-func (c *Config) askGit() (tracked []string) {
+func isLoadedLocal(f *File) bool { return f.Scope == schema.Local && f.State == Loaded }
+
+func (c *Config) askGit() []string {
+	var tracked []string
 	for _, f := range c.Files {
-		if f.Scope == schema.Local && f.State == Loaded && c.Git.Tracks(c.Env, f.Path) {
+		if isLoadedLocal(f) && c.Git.Tracks(c.Env, f.Path) {
 			tracked = append(tracked, f.Path)
 		}
 	}
 	return tracked
 }
 
-// Shared reports whether the file comes with the repository: the project's, or a local one that git tracks.
+// Shared reports whether the file comes with the repository: the project's, or a local one that
+// git tracks.
 func (c *Config) Shared(f *File) bool {
-	return f.Scope == schema.Project && !c.repeatsUser(f) || f.Scope == schema.Local && slices.Contains(c.tracked(), f.Path)
+	switch f.Scope {
+	case schema.Project:
+		return !c.repeatsUser(f)
+	case schema.Local:
+		return slices.Contains(c.tracked(), f.Path)
+	}
+	return false
 }
 
 // Preferences returns ccdial's own file.
@@ -142,7 +156,11 @@ func (c *Config) File(scope schema.Scope, path ...string) *File {
 	}
 	var chosen *File
 	for _, f := range c.Files {
-		if f.Scope == scope && (chosen == nil || len(path) == 0 || chosen.Saved(path...) == nil || f.Saved(path...) != nil) {
+		if f.Scope != scope {
+			continue
+		}
+		onlyLowerHasIt := chosen != nil && len(path) > 0 && chosen.Saved(path...) != nil && f.Saved(path...) == nil
+		if !onlyLowerHasIt {
 			chosen = f
 		}
 	}
@@ -157,7 +175,8 @@ func (c *Config) FileFor(s schema.Setting, scope schema.Scope) *File {
 	return c.File(scope, s.Path...)
 }
 
-// repeatsUser reports whether a file is the user's over again, as the project's is in the home folder.
+// repeatsUser reports whether a file is the user's over again, as the project's is in the home
+// folder.
 func (c *Config) repeatsUser(f *File) bool {
 	return f.Scope == schema.Project && c.Files[0].Scope == schema.User && f.Path == c.Files[0].Path
 }
@@ -169,12 +188,26 @@ func (c *Config) Distinct() []*File {
 
 // Changed reports whether any file has been written, made or removed since it was read.
 func (c *Config) Changed() bool {
-	managed := func(t Target) bool { return t.Scope == schema.Managed }
 	for _, t := range c.Targets() {
-		if managed(t) && !slices.ContainsFunc(c.Files, func(f *File) bool { return f.Target == t }) {
+		isNewPolicy := t.Scope == schema.Managed && c.fileAt(t) == nil
+		if isNewPolicy {
 			return true
 		}
 	}
-	return c.global.changed() ||
-		slices.ContainsFunc(append(c.Distinct(), c.Preferences()), func(f *File) bool { return !f.stamp.same(stampOf(f.Path)) })
+	for _, f := range append(c.Distinct(), c.Preferences()) {
+		if !f.stamp.same(stampOf(f.Path)) {
+			return true
+		}
+	}
+	return c.global.changed()
+}
+
+// fileAt returns the file that was read from a target, or nil.
+func (c *Config) fileAt(t Target) *File {
+	for _, f := range c.Files {
+		if f.Target == t {
+			return f
+		}
+	}
+	return nil
 }

@@ -85,7 +85,8 @@ func (c *Config) applyLocksAndTrust(l *Layer, s schema.Setting) {
 	}
 }
 
-// ReadOnly says why a new value for the setting cannot be saved in the scope to any purpose, or is "".
+// ReadOnly says why a new value for the setting cannot be saved in the scope to any purpose, or is
+// "".
 func (c *Config) ReadOnly(s schema.Setting, scope schema.Scope) string {
 	f := c.FileFor(s, scope)
 	switch {
@@ -99,7 +100,8 @@ func (c *Config) ReadOnly(s schema.Setting, scope schema.Scope) string {
 	return ""
 }
 
-// Shorten returns an error's message with the paths of the settings files as [Places.Short] writes them.
+// Shorten returns an error's message with the paths of the settings files as [Places.Short] writes
+// them.
 func (c *Config) Shorten(err error) string {
 	message := err.Error()
 	for _, t := range append([]Target{c.PreferencesFile(), {Path: c.GlobalFile}}, c.targets()...) {

@@ -47,8 +47,7 @@ func (p Places) applyPolicies(files []*File, policies []devicePolicy) []*File {
 		}
 		for i, lower := range files {
 			if inForce(lower) && f.Saved("managedSourcesBehavior").Str() != "merge" {
-				outranked := fmt.Errorf("%s: not used, because %s takes the place of the managed files", lower.Path, f.Path)
-				files[i] = &File{Target: lower.Target, State: NotLoaded, Doc: lower.Doc, Err: outranked, stamp: lower.stamp}
+				files[i] = outranked(lower, f)
 			}
 		}
 		return append(files, f)
@@ -56,8 +55,15 @@ func (p Places) applyPolicies(files []*File, policies []devicePolicy) []*File {
 	return files
 }
 
+// outranked returns a managed file as one that is not loaded, since a policy takes its place.
+func outranked(f, policy *File) *File {
+	err := fmt.Errorf("%s: not used, because %s takes the place of the managed files", f.Path, policy.Path)
+	return &File{Target: f.Target, State: NotLoaded, Doc: f.Doc, Err: err, stamp: f.stamp}
+}
+
 func (p Places) loadPolicy(d devicePolicy) *File {
-	target, before := Target{schema.Managed, d.path}, stampOf(d.path)
+	target := Target{schema.Managed, d.path}
+	before := stampOf(d.path)
 	data, err := d.read()
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return &File{Target: target, State: NotLoaded, Err: fmt.Errorf("%s: %w", d.path, err), stamp: before}

@@ -16,7 +16,8 @@ func systemPolicies(p Places) []devicePolicy {
 	var policies []devicePolicy
 	for _, user := range []string{cmp.Or(p.Env.Get("USER"), filepath.Base(p.Home)), ""} {
 		path := filepath.Join("/Library/Managed Preferences", user, "com.anthropic.claudecode.plist")
-		policies = append(policies, devicePolicy{path: path, read: func() ([]byte, error) { return readProfile(path) }})
+		read := func() ([]byte, error) { return readProfile(path) }
+		policies = append(policies, devicePolicy{path: path, read: read})
 	}
 	return policies
 }

@@ -6,9 +6,11 @@ const policyKey = `SOFTWARE\Policies\ClaudeCode`
 
 // systemPolicies lists the machine's policy in the registry, then the user's.
 func systemPolicies(Places) []devicePolicy {
+	machine := func() ([]byte, error) { return readPolicy(registry.LOCAL_MACHINE) }
+	user := func() ([]byte, error) { return readPolicy(registry.CURRENT_USER) }
 	return []devicePolicy{
-		{path: `HKLM\` + policyKey, read: func() ([]byte, error) { return readPolicy(registry.LOCAL_MACHINE) }},
-		{path: `HKCU\` + policyKey, read: func() ([]byte, error) { return readPolicy(registry.CURRENT_USER) }, lastResort: true},
+		{path: `HKLM\` + policyKey, read: machine},
+		{path: `HKCU\` + policyKey, read: user, lastResort: true},
 	}
 }
 

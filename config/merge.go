@@ -25,7 +25,8 @@ func (c *Config) merge() *jsonedit.Value {
 		}
 		merged = Merge(root, merged, layer)
 	}
-	// At the top level, Claude Code lists what a session uses for most keys that have a rule of their own.
+	// At the top level, Claude Code lists what a session uses for most keys that have a rule of
+	// their own.
 	for f := range schema.All(root.Fields) {
 		ownRule := f.Merge == schema.ManagedAlone || (f.Use != 0 && f.Use != schema.RepositoryRestricts)
 		if !ownRule || merged.Get(f.Name) == nil {
@@ -43,7 +44,7 @@ func Merge(f *schema.Field, low, high *jsonedit.Value) *jsonedit.Value {
 	switch {
 	case high == nil:
 		return low
-	case low == nil || f != nil && f.Merge == schema.Whole:
+	case low == nil || (f != nil && f.Merge == schema.Whole):
 		return high
 	case low.Kind == jsonedit.Array && high.Kind == jsonedit.Array:
 		return join(low, high)
@@ -52,7 +53,8 @@ func Merge(f *schema.Field, low, high *jsonedit.Value) *jsonedit.Value {
 	case low.Kind != jsonedit.Object || high.Kind != jsonedit.Object:
 		return high
 	}
-	lows, highs := low.Index(), high.Index()
+	lows := low.Index()
+	highs := high.Index()
 	members := slices.Clone(low.Fields())
 	for i, m := range members {
 		child := f.Child(m.Name)
@@ -86,7 +88,7 @@ func join(low, high *jsonedit.Value) *jsonedit.Value {
 		number float64
 	}
 	seen := make(map[scalar]bool, len(low.Items)+len(high.Items))
-	return jsonedit.NewArray(slices.DeleteFunc(slices.Concat(low.Items, high.Items), func(v *jsonedit.Value) bool {
+	isRepeat := func(v *jsonedit.Value) bool {
 		s := scalar{v.Kind, v.Text, v.Float()}
 		if v.Kind == jsonedit.Number {
 			s.text = ""
@@ -94,5 +96,7 @@ func join(low, high *jsonedit.Value) *jsonedit.Value {
 		repeated := seen[s] && !v.IsContainer()
 		seen[s] = true
 		return repeated
-	})...)
+	}
+	items := slices.DeleteFunc(slices.Concat(low.Items, high.Items), isRepeat)
+	return jsonedit.NewArray(items...)
 }

@@ -13,32 +13,12 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 
 	"ccdial/config/schema"
+	"ccdial/internal/paths"
 	"ccdial/internal/safefile"
 )
-
-// An Env is an environment, as os.Environ gives it.
-type Env []string
-
-// Lookup returns a variable's value, and whether it is set at all.
-func (e Env) Lookup(name string) (string, bool) {
-	for _, entry := range slices.Backward(e) {
-		if len(entry) > len(name) && entry[len(name)] == '=' &&
-			(entry[:len(name)] == name || runtime.GOOS == "windows" && strings.EqualFold(entry[:len(name)], name)) {
-			return entry[len(name)+1:], true
-		}
-	}
-	return "", false
-}
-
-// Get returns a variable's value, or "".
-func (e Env) Get(name string) string {
-	value, _ := e.Lookup(name)
-	return value
-}
 
 // Places are the folders in use, all absolute.
 type Places struct {
@@ -69,19 +49,24 @@ func Locate(env Env, dir string) (Places, error) {
 		}
 		return filepath.Join(p.Home, filepath.Join(parts...))
 	}
-	p.ClaudeDir, p.GlobalFile = inHome(".claude"), inHome(".claude.json")
+	p.ClaudeDir = inHome(".claude")
+	p.GlobalFile = inHome(".claude.json")
 	if moved, ok := env.Lookup("CLAUDE_CONFIG_DIR"); ok {
 		p.moveClaudeDir(moved)
 	}
 
-	config, state := p.xdg("XDG_CONFIG_HOME", inHome(".config")), p.xdg("XDG_STATE_HOME", inHome(".local", "state"))
+	config := p.xdg("XDG_CONFIG_HOME", inHome(".config"))
+	state := p.xdg("XDG_STATE_HOME", inHome(".local", "state"))
 	managed := "/etc/claude-code"
 	switch runtime.GOOS {
 	case "darwin":
-		config, managed = inHome("Library", "Application Support"), "/Library/Application Support/ClaudeCode"
+		config = inHome("Library", "Application Support")
+		managed = "/Library/Application Support/ClaudeCode"
 		state = config
 	case "windows":
-		config, state, managed = env.Get("APPDATA"), env.Get("LOCALAPPDATA"), `C:\Program Files\ClaudeCode`
+		config = env.Get("APPDATA")
+		state = env.Get("LOCALAPPDATA")
+		managed = `C:\Program Files\ClaudeCode`
 	}
 	p.ConfigDir, p.StateDir = p.own("CCDIAL_CONFIG_DIR", config), p.own("CCDIAL_STATE_DIR", state)
 	p.ManagedDir = p.Abs(cmp.Or(env.Get("CCDIAL_MANAGED_DIR"), managed))
@@ -148,36 +133,30 @@ func (p Places) Abs(path string) string {
 	return filepath.Join(p.Dir, path)
 }
 
-// Short writes a path for people: from the starting folder if it is inside, or else as [Places.Tilde] does.
+// Short writes a path for people: from the starting folder if it is inside, or else as
+// [Places.Tilde] does.
 func (p Places) Short(path string) string {
-	if rel, ok := Inside(p.Dir, path); ok && rel != "." {
-		if _, holdsHome := Inside(p.Dir, p.Home); !holdsHome {
-			return rel
-		}
+	relative, inside := paths.Inside(p.Dir, path)
+	if inside && relative != "." && !paths.IsInside(p.Dir, p.Home) {
+		return relative
 	}
 	return p.Tilde(path)
 }
 
 // Tilde writes the home folder at the start of a path as ~.
-func (p Places) Tilde(path string) string {
-	if rel, ok := Inside(p.Home, path); ok {
-		return filepath.Join("~", rel)
-	}
-	return path
-}
-
-// Inside returns path as seen from dir, if it is dir or lies below it.
-func Inside(dir, path string) (rel string, ok bool) {
-	rel, err := filepath.Rel(dir, path)
-	return rel, err == nil && dir != "" && filepath.IsLocal(rel)
-}
+func (p Places) Tilde(path string) string { return paths.Tilde(p.Home, path) }
 
 // A Folder is one of the places besides the settings files, named for people.
 type Folder struct{ Name, Path string }
 
 // Folders lists where ccdial reads and keeps things, other than in the settings files.
 func (p Places) Folders() []Folder {
-	return []Folder{{"Policy", p.ManagedDir}, {"Trust", p.GlobalFile}, {"Sessions", p.ClaudeDir}, {"State", p.StateDir}}
+	return []Folder{
+		{"Policy", p.ManagedDir},
+		{"Trust", p.GlobalFile},
+		{"Sessions", p.ClaudeDir},
+		{"State", p.StateDir},
+	}
 }
 
 // A Target is a settings file, and the scope that it is read in.
@@ -204,7 +183,8 @@ func (p Places) Targets() []Target {
 	local := func(dir string) Target {
 		return Target{schema.Local, filepath.Join(dir, ".claude", "settings.local.json")}
 	}
-	targets := []Target{p.UserFile(), {schema.Project, filepath.Join(p.Dir, ".claude", "settings.json")}, local(p.Dir)}
+	project := Target{schema.Project, filepath.Join(p.Dir, ".claude", "settings.json")}
+	targets := []Target{p.UserFile(), project, local(p.Dir)}
 	if root := p.Git.Root; root != "" && root != p.Dir && root != filepath.Clean(p.Home) && ownFolder(root) {
 		targets = append(targets, local(root))
 	}
@@ -226,12 +206,15 @@ func (p Places) TargetAt(path string) Target {
 			return known
 		}
 	}
-	switch name, folder := filepath.Base(path), filepath.Base(filepath.Dir(path)); {
+	name := filepath.Base(path)
+	folder := filepath.Base(filepath.Dir(path))
+	isHome := safefile.Exists(filepath.Dir(path) + ".json") // .claude.json lies beside .claude
+	switch {
 	case strings.HasPrefix(name, "managed-settings") || folder == "managed-settings.d":
 		return Target{schema.Managed, path}
 	case name == "settings.local.json":
 		return Target{schema.Local, path}
-	case folder == ".claude" && !safefile.Exists(filepath.Dir(path)+".json"): // a home has .claude.json beside .claude
+	case folder == ".claude" && !isHome:
 		return Target{schema.Project, path}
 	}
 	return Target{schema.User, path}

@@ -9,8 +9,8 @@ import (
 	"ccdial/internal/secret"
 )
 
-// Redact masks the secrets in the value of the key called name, which may be a dotted path. It returns
-// v itself when there are none.
+// Redact masks the secrets in the value of the key called name, which may be a dotted path. It
+// returns v itself when there are none.
 func Redact(name string, v *jsonedit.Value) *jsonedit.Value {
 	switch {
 	case v.Is(jsonedit.String) || v.Is(jsonedit.Number):
@@ -32,7 +32,8 @@ func Redact(name string, v *jsonedit.Value) *jsonedit.Value {
 	case v.Is(jsonedit.Object):
 		members := slices.Clone(v.Members)
 		for i, m := range members {
-			members[i].Name, members[i].Value = secret.Mask(m.Name), Redact(memberName(name, m), m.Value)
+			members[i].Name = secret.Mask(m.Name)
+			members[i].Value = Redact(memberName(name, m), m.Value)
 		}
 		if !slices.Equal(members, v.Members) {
 			return jsonedit.NewObject(members...)

@@ -69,15 +69,16 @@ func (c *Config) Refusal() error {
 	if _, err := c.Global(); err != nil {
 		return &Refusal{Kind: BrokenGlobalFile, Path: c.GlobalFile, Err: err}
 	}
+	root := c.Catalogue.Root(schema.Managed)
 	var policy *jsonedit.Value
 	for _, f := range c.Files {
 		if f.Scope != schema.Managed {
 			continue
 		}
-		if err := stopsStart(f); err != nil {
+		if err := stopsStart(root, f); err != nil {
 			return &Refusal{Kind: BrokenPolicy, Path: f.Path, Err: err}
 		}
-		policy = Merge(c.Catalogue.Root(schema.Managed), policy, f.Value)
+		policy = Merge(root, policy, f.Value)
 	}
 	if refusal := cmp.Or(c.unmetPolicy(policy), c.unmetSandbox()); refusal != nil {
 		return refusal
@@ -86,12 +87,12 @@ func (c *Config) Refusal() error {
 }
 
 // stopsStart returns the fault of a managed file that Claude Code does not put up with, or nil.
-func stopsStart(f *File) error {
+func stopsStart(root *schema.Field, f *File) error {
 	if f.fatal {
 		return f.Problem()
 	}
 	for _, issue := range f.Issues {
-		if issue.Path[0] == "allowedProviders" {
+		if top := root.Child(issue.Path[0]); top != nil && top.StopsStart {
 			return fmt.Errorf("%s: %w", issue.Value.Position(), issue)
 		}
 	}

@@ -177,7 +177,7 @@ func TestCatalogueListsEveryFieldAndColor(t *testing.T) {
 	for _, swatch := range Palette {
 		colors = append(colors, swatch.ID)
 	}
-	entry := schema.Known("presentation", "footer").Each
+	entry := schema.Newest().Known("presentation", "footer").Each
 	if !slices.Equal(entry.Child("id").Choices, ids) || !slices.Equal(entry.Child("color").Choices, colors) {
 		t.Errorf("the catalogue should list %q and %q", ids, colors)
 	}

@@ -67,13 +67,15 @@ func (w Why) explain(r config.Resolution) []rich.Line {
 	}
 	for _, say := range says {
 		shown := rich.Plain(w.brief(r, say.Value))
-		lines = append(lines, rich.Row(say.Mark(), rich.Plain(say.Source), shown, rich.Muted(say.Place), say.Verdict))
+		place := rich.Muted(say.Place)
+		lines = append(lines, rich.Row(say.Mark(), rich.Plain(say.Source), shown, place, say.Verdict))
 		if say.layer != nil {
 			lines = append(lines, w.entryRows(say.layer.Entries(r.Setting))...)
 		}
 	}
 	if w.settings.ShellDiffers(r) {
-		lines = append(lines, rich.Textf("Your shell has a value of its own. In Claude Code, settings win over the shell."))
+		const remark = "Your shell has a value of its own. In Claude Code, settings win over the shell."
+		lines = append(lines, rich.Textf(remark))
 	}
 	return lines
 }
@@ -96,7 +98,8 @@ func (w Why) entryRows(entries []config.Entry) []rich.Line {
 			shown = entry.Name + ": " + shown
 		}
 		line := rich.Muted(fmt.Sprintf("line %d", entry.Value.Line()))
-		rows = append(rows, rich.Row(rich.Span{}, rich.Span{}, rich.Plain("  "+shown), line, rich.Warn(entry.Fault)))
+		var blank rich.Span
+		rows = append(rows, rich.Row(blank, blank, rich.Plain("  "+shown), line, rich.Warn(entry.Fault)))
 	}
 	return rows
 }

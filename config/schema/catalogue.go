@@ -1,3 +1,10 @@
+// Package schema holds the facts about Claude Code, as the tables of a [Catalogue]: its settings
+// keys, hook events, tools, variables and models.
+//
+// Of each key it says what it may hold, where it works, how files merge on it, what a wrong value
+// costs, and what is at stake when it changes. The keys_*.go files are the data; preferences*.go
+// hold ccdial's own keys. Loading, the commands, the screen, completion and the reference page
+// all follow from the tables, so a new key, event or tool is one entry.
 package schema
 
 import "sync"
@@ -20,7 +27,7 @@ func Newest() *Catalogue { return newest() }
 
 var newest = sync.OnceValue(func() *Catalogue {
 	facts := Catalogue{
-		Release:   Release,
+		Release:   "2.1.358",
 		Events:    events,
 		Tools:     tools,
 		Variables: variables,

@@ -36,7 +36,8 @@ func (catalogue *Catalogue) Check(root *jsonedit.Value, scope Scope) Result {
 	return Result{Value: value, Issues: c.issues}
 }
 
-// Issues returns all that is wrong with a value of the field in a file of the scope, with paths that start at the value.
+// Issues returns all that is wrong with a value of the field in a file of the scope, with paths
+// that start at the value.
 func (f *Field) Issues(v *jsonedit.Value, scope Scope) []Issue {
 	c := checker{scope: scope}
 	c.value(f, v)
@@ -49,7 +50,8 @@ func (s Setting) Validate(v *jsonedit.Value, scope Scope) error {
 	for _, name := range s.Path {
 		c.enter(name)
 	}
-	if c.value(s.Field, v); len(c.issues) == 0 {
+	c.value(s.Field, v)
+	if len(c.issues) == 0 {
 		return nil
 	}
 	first := c.issues[0]
@@ -89,14 +91,16 @@ func (c *checker) name() string {
 func (c *checker) path() []string {
 	path := make([]string, len(c.steps))
 	for i, s := range c.steps {
-		if path[i] = s.name; s.index >= 0 {
+		path[i] = s.name
+		if s.index >= 0 {
 			path[i] = strconv.Itoa(s.index)
 		}
 	}
 	return path
 }
 
-// report records an issue at the current path. One that is FileDropped stays so unless a field around it settles for less.
+// report records an issue at the current path. One that is FileDropped stays so unless a field
+// around it settles for less.
 func (c *checker) report(kind Kind, effect Effect, f *Field, v *jsonedit.Value, cause Cause) {
 	path := c.path()
 	issue := Issue{Kind: kind, Effect: effect, Cause: cause, Path: path, Lost: path, Value: v, Field: f}
@@ -110,9 +114,13 @@ func (c *checker) report(kind Kind, effect Effect, f *Field, v *jsonedit.Value, 
 func (c *checker) settle(mark int, effect Effect) {
 	path := c.path()
 	for i := mark; i < len(c.issues); i++ {
-		if issue := &c.issues[i]; issue.Effect == FileDropped && !(c.voided && issue.Field.Tag != "" && issue.Kind == WrongValue) {
-			issue.Effect, issue.Lost = effect, path
+		issue := &c.issues[i]
+		unknownVariant := issue.Field.Tag != "" && issue.Kind == WrongValue
+		if issue.Effect != FileDropped || (c.voided && unknownVariant) {
+			continue
 		}
+		issue.Effect = effect
+		issue.Lost = path
 	}
 }
 
@@ -134,31 +142,39 @@ func (c *checker) entry(f *Field, v, container *jsonedit.Value) (*jsonedit.Value
 	}
 	cost := f.Cost
 	if cost == IgnoredUnlessMasking {
-		if cost = Ignored; container.Get("mode").Str() == "mask" {
+		cost = Ignored
+		if container.Get("mode").Str() == "mask" {
 			cost = VoidsParent
 		}
 	}
 	switch {
-	case cost == Replaced || c.managed && f.Strictest != "" && (v.Kind != jsonedit.Null || f.Null == NullLocks):
+	case cost == Replaced, c.managed && f.hasStandIn(v):
 		c.settle(mark, StandsIn)
 		strictest, _ := jsonedit.ParseValue(f.Strictest)
 		return derived(strictest, v), true
-	case c.inGuard || cost == VoidsParent || cost == VoidsFile && !c.managed:
+	case c.inGuard || cost == VoidsParent || (cost == VoidsFile && !c.managed):
 		return nil, false
 	}
 	c.settle(mark, LeftOut)
 	return nil, true
 }
 
+// hasStandIn reports whether a managed file reads the Strictest value in place of a wrong one.
+func (f *Field) hasStandIn(wrong *jsonedit.Value) bool {
+	return f.Strictest != "" && (wrong.Kind != jsonedit.Null || f.Null == NullLocks)
+}
+
 // derived gives a tree the place of the value that it stands for.
 func derived(v, source *jsonedit.Value) *jsonedit.Value {
 	v = v.At(source)
-	v.Items, v.Members = slices.Clone(v.Items), slices.Clone(v.Members)
+	v.Items = slices.Clone(v.Items)
+	v.Members = slices.Clone(v.Members)
 	for i := range v.Items {
 		v.Items[i] = derived(v.Items[i], source)
 	}
 	for i := range v.Members {
-		v.Members[i].Value, v.Members[i].Start = derived(v.Members[i].Value, source), source.Start
+		v.Members[i].Value = derived(v.Members[i].Value, source)
+		v.Members[i].Start = source.Start
 	}
 	return v
 }
@@ -206,7 +222,9 @@ func (c *checker) value(f *Field, raw *jsonedit.Value) (*jsonedit.Value, bool) {
 }
 
 func (c *checker) coerce(f *Field, v *jsonedit.Value) *jsonedit.Value {
-	if c.managed && f.Type == Switch && (f.Quotable || f.Strictest != "") && (v.Str() == "true" || v.Str() == "false") {
+	quotable := f.Type == Switch && (f.Quotable || f.Strictest != "")
+	quoted := v.Str() == "true" || v.Str() == "false"
+	if c.managed && quotable && quoted {
 		return jsonedit.NewBool(v.Text == "true").At(v)
 	}
 	if f.Coerce != nil {
@@ -270,12 +288,14 @@ func (f *Field) Strictness(v *jsonedit.Value) int {
 }
 
 func (c *checker) list(f *Field, v *jsonedit.Value) (*jsonedit.Value, bool) {
-	items, allOK := make([]*jsonedit.Value, 0, len(v.Items)), true
+	items := make([]*jsonedit.Value, 0, len(v.Items))
+	allOK := true
 	for i, item := range v.Items {
 		c.steps = append(c.steps, step{index: i})
 		kept, ok := c.entry(f.Each, item, v)
 		c.leave()
-		if allOK = allOK && ok; kept != nil {
+		allOK = allOK && ok
+		if kept != nil {
 			items = append(items, kept)
 		}
 	}
@@ -299,9 +319,11 @@ func (c *checker) variant(f *Field, v *jsonedit.Value) (*jsonedit.Value, bool) {
 		c.report(MissingField, FileDropped, tag, v, Cause{Kind: Absent, Detail: tag.Expects()})
 		return nil, false
 	}
-	// A kind of marketplace that this release does not know drops the file, though a malformed one would not.
+	// A kind of marketplace that this release does not know drops the file, though a malformed one
+	// would not.
 	if f.Tag == "source" && v.Get(f.Tag).Is(jsonedit.String) && !c.managed {
-		c.voided, tag.Tag = true, f.Tag
+		c.voided = true
+		tag.Tag = f.Tag
 	}
 	c.report(WrongValue, FileDropped, tag, v.Get(f.Tag), tag.mismatch(v.Get(f.Tag)))
 	return nil, false
@@ -309,12 +331,14 @@ func (c *checker) variant(f *Field, v *jsonedit.Value) (*jsonedit.Value, bool) {
 
 func (c *checker) object(f *Field, v *jsonedit.Value) (*jsonedit.Value, bool) {
 	fields := v.Fields()
-	members, allOK := make([]jsonedit.Member, 0, len(fields)), true
+	members := make([]jsonedit.Member, 0, len(fields))
+	allOK := true
 	for _, m := range fields {
 		c.enter(m.Name)
 		kept, ok := c.member(f, m, v)
 		c.leave()
-		if allOK = allOK && ok; kept != nil {
+		allOK = allOK && ok
+		if kept != nil {
 			members = append(members, jsonedit.Member{Name: m.Name, Value: kept, Start: m.Start})
 		}
 	}
@@ -333,7 +357,11 @@ func (c *checker) object(f *Field, v *jsonedit.Value) (*jsonedit.Value, bool) {
 	if c.managed {
 		kept = c.withoutUnbalancedGrants(f, v, kept)
 	}
-	if kept.Len() == 0 && (f.RunsAsHook || c.managed && c.vanishesWhenEmptied(f) && slices.ContainsFunc(fields, f.knows)) {
+	if kept.Len() > 0 {
+		return kept.At(v), allOK
+	}
+	emptiedPolicy := c.managed && c.vanishesWhenEmptied(f) && slices.ContainsFunc(fields, f.knows)
+	if f.RunsAsHook || emptiedPolicy {
 		return nil, allOK
 	}
 	return kept.At(v), allOK
@@ -353,7 +381,8 @@ func (c *checker) member(parent *Field, m jsonedit.Member, object *jsonedit.Valu
 	case f.guard && m.Value.Kind != jsonedit.Null:
 		c.inGuard = true
 		kept, ok := c.entry(f, m.Value, object)
-		c.inGuard, c.guardBroken = false, c.guardBroken || !ok
+		c.inGuard = false
+		c.guardBroken = c.guardBroken || !ok
 		return kept, true
 	}
 	return c.entry(f, m.Value, object)

@@ -8,7 +8,8 @@ import (
 	"ccdial/internal/jsonedit"
 )
 
-// The other spellings that Claude Code accepts. Each function returns its argument when it has nothing to rewrite.
+// The other spellings that Claude Code accepts. Each function returns its argument when it has
+// nothing to rewrite.
 
 func manualIsDefault(v *jsonedit.Value) *jsonedit.Value {
 	if v.Str() == "manual" {
@@ -57,7 +58,7 @@ func javaScriptText(v *jsonedit.Value) string {
 		return strings.Join(texts, ",")
 	case jsonedit.Number:
 		n := v.Float()
-		if size := math.Abs(n); size >= 1e21 || size > 0 && size < 1e-6 {
+		if size := math.Abs(n); size >= 1e21 || (size > 0 && size < 1e-6) {
 			return strings.Replace(strconv.FormatFloat(n, 'e', -1, 64), "e-0", "e-", 1)
 		} else if size == 0 {
 			return "0"

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"ccdial/config/rule"
 	"ccdial/internal/jsonedit"
@@ -33,7 +35,8 @@ func notEmpty(v *jsonedit.Value) error {
 }
 
 func trimmed(v *jsonedit.Value) error {
-	return unless(v.Text != "" && v.Text == strings.TrimSpace(v.Text), "must not be empty, or start or end with a blank")
+	ok := v.Text != "" && v.Text == strings.TrimSpace(v.Text)
+	return unless(ok, "must not be empty, or start or end with a blank")
 }
 
 func starLast(v *jsonedit.Value) error {
@@ -52,7 +55,8 @@ func absolutePath(v *jsonedit.Value) error {
 func absoluteURL(v *jsonedit.Value) error {
 	scheme, rest, ok := strings.Cut(strings.TrimSpace(v.Text), ":")
 	ok = ok && spelledWith(scheme, "+-.") && !isDigit(scheme[0])
-	if scheme = strings.ToLower(scheme); scheme == "http" || scheme == "https" {
+	scheme = strings.ToLower(scheme)
+	if scheme == "http" || scheme == "https" {
 		host, _, _ := strings.Cut(strings.TrimLeft(rest, "/"), "/")
 		ok = host != "" && !strings.ContainsAny(host, " <>")
 	}
@@ -64,7 +68,8 @@ func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 // spelledWith reports whether text is one or more ASCII letters, digits and the other bytes given.
 func spelledWith(text, others string) bool {
 	return text != "" && !strings.ContainsFunc(text, func(r rune) bool {
-		return !('a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9' || strings.ContainsRune(others, r))
+		alphanumeric := r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r))
+		return !alphanumeric && !strings.ContainsRune(others, r)
 	})
 }
 
@@ -87,7 +92,8 @@ func exactlyOneField(v *jsonedit.Value) error {
 }
 
 func zeroOrAMinute(v *jsonedit.Value) error {
-	return unless(v.Float() == 0 || Range{Min: "60000", Whole: true}.Contains(v.Float()), "must be 0, or a whole number from 60000 up")
+	ok := v.Float() == 0 || Range{Min: "60000", Whole: true}.Contains(v.Float())
+	return unless(ok, "must be 0, or a whole number from 60000 up")
 }
 
 func presetOrCustomTheme(v *jsonedit.Value) error {
@@ -138,7 +144,8 @@ func distinctVariables(pairs *jsonedit.Value) error {
 
 func remoteServer(v *jsonedit.Value) error {
 	kind := v.Get("type").Str()
-	return unless((kind == "http" || kind == "sse") && v.Get("url").Is(jsonedit.String), "needs a type of http or sse, and a url")
+	ok := (kind == "http" || kind == "sse") && v.Get("url").Is(jsonedit.String)
+	return unless(ok, "needs a type of http or sse, and a url")
 }
 
 func completePrice(v *jsonedit.Value) error {

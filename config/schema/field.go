@@ -1,9 +1,3 @@
-// Package schema is the catalogue of settings: what each key may hold, where it works, how files
-// merge on it, and what a wrong value costs.
-//
-// The keys_*.go files are the data, for Claude Code [Release]; preferences.go holds ccdial's own.
-// Loading, the commands, the screen, completion and the reference page all follow from it, so a
-// new key is one [Field]. [Check] reads a file by it as Claude Code would.
 package schema
 
 import (
@@ -16,9 +10,6 @@ import (
 
 	"ccdial/internal/jsonedit"
 )
-
-// Release is the Claude Code release that the catalogue describes.
-const Release = "2.1.358"
 
 // A Field describes one value: a setting, a part of one, or every entry of a list or map.
 // The zero value of each property is its most common case.
@@ -46,7 +37,8 @@ type Field struct {
 	Coerce func(*jsonedit.Value) *jsonedit.Value
 	// Check is a further condition, without which Claude Code rejects the value.
 	Check func(*jsonedit.Value) error
-	// Advise is a condition that ccdial sets on what it writes, though Claude Code would load the value.
+	// Advise is a condition that ccdial sets on what it writes, though Claude Code would load the
+	// value.
 	// The name is the value's key, which matters in a map.
 	Advise func(name string, v *jsonedit.Value) error
 	// Limit says why this value does nothing in a scope where others of the field work.
@@ -58,11 +50,12 @@ type Field struct {
 	Report func(*jsonedit.Value) *jsonedit.Value
 
 	// What a wrong value costs.
-	Cost      Cost
-	Null      Null
-	Strictest string   // JSON that stands in for a wrong managed value, or for any under [Replaced]
-	Quotable  bool     // a managed "true" or "false" is read as a boolean, as it is wherever Strictest is one
-	Balances  []string // the sibling grants that a managed file loses when this list of bans is broken
+	Cost       Cost
+	Null       Null
+	Strictest  string   // JSON that stands in for a wrong managed value, or for any under [Replaced]
+	Quotable   bool     // a managed "true" or "false" is read as a boolean, as it is wherever Strictest is one
+	StopsStart bool     // Claude Code does not start from a managed file in which it is wrong
+	Balances   []string // the sibling grants that a managed file loses when this list of bans is broken
 
 	// How files combine, and where it works. Scopes passes down to the fields inside.
 	Scopes         Scope // 0 means all
@@ -194,7 +187,8 @@ const (
 	Ignored
 	// Replaced reads the field's Strictest value in its place.
 	Replaced
-	// IgnoredUnlessMasking is VoidsParent in a credential entry whose mode is "mask", and Ignored in others.
+	// IgnoredUnlessMasking is VoidsParent in a credential entry whose mode is "mask", and Ignored
+	// in others.
 	IgnoredUnlessMasking
 )
 
@@ -244,7 +238,8 @@ func (p Pane) String() string {
 	return [...]string{"General", "Memory", "Permissions", "Sandbox", "Hooks", "Workflows & Worktrees"}[p]
 }
 
-// All yields each field of a list. An entry without a name, as the root has, stands for the fields inside it.
+// All yields each field of a list. An entry without a name, as the root has, stands for the fields
+// inside it.
 func All(fields []Field) iter.Seq[*Field] {
 	return func(yield func(*Field) bool) {
 		for i := range fields {

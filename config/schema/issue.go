@@ -82,7 +82,8 @@ func Within(path, outer []string) bool {
 	return len(path) >= len(outer) && slices.Equal(path[:len(outer)], outer)
 }
 
-// NewIssues returns the issues of after that before does not have, wherever in their lists they have moved.
+// NewIssues returns the issues of after that before does not have, wherever in their lists they
+// have moved.
 func NewIssues(before, after []Issue) []Issue {
 	identity := func(i Issue) string {
 		names := slices.DeleteFunc(slices.Clone(i.Path), IsIndex)

@@ -6,7 +6,8 @@ import (
 	"ccdial/internal/jsonedit"
 )
 
-// A managed file is never dropped for a bad value. Claude Code keeps what it can, and errs on the strict side.
+// A managed file is never dropped for a bad value. Claude Code keeps what it can, and errs on the
+// strict side.
 
 func (c *checker) finishManaged(value *jsonedit.Value, hooksLost bool) Result {
 	if hooksLost {
@@ -16,7 +17,8 @@ func (c *checker) finishManaged(value *jsonedit.Value, hooksLost bool) Result {
 		c.leave()
 	}
 	// These two choose among policies, and are none themselves.
-	if value = value.Without("managedSourcesBehavior"); value.Without("wslInheritsWindowsSettings").Len() == 0 {
+	value = value.Without("managedSourcesBehavior")
+	if value.Without("wslInheritsWindowsSettings").Len() == 0 {
 		return Result{Value: jsonedit.NewObject(), Issues: c.issues, Fatal: hooksLost}
 	}
 	return Result{Value: value, Issues: c.issues}
@@ -25,7 +27,7 @@ func (c *checker) finishManaged(value *jsonedit.Value, hooksLost bool) Result {
 // vanishesWhenEmptied reports whether a container goes too when none of its entries is left.
 func (c *checker) vanishesWhenEmptied(f *Field) bool {
 	if f.Type == List {
-		return f.Balances != nil || len(c.steps) > 1 && f.Each.Cost == VoidsFile && f.Strictest == ""
+		return f.Balances != nil || (len(c.steps) > 1 && f.Each.Cost == VoidsFile && f.Strictest == "")
 	}
 	return len(c.steps) > 0 && f.Cost == VoidsFile
 }
@@ -39,12 +41,15 @@ func (c *checker) withoutUnbalancedGrants(f *Field, raw, kept *jsonedit.Value) *
 			continue
 		}
 		for _, name := range bans.Balances {
-			grant, field, effect := kept.Get(name), f.Child(name), LeftOut
+			grant := kept.Get(name)
+			field := f.Child(name)
+			effect := LeftOut
 			switch {
 			case grant == nil, slices.Contains([]string{"default", "plan", "dontAsk"}, grant.Str()):
 				continue
 			case grant.Kind == jsonedit.String:
-				kept, effect = kept.With(jsonedit.NewString("default").At(grant), name), StandsIn
+				kept = kept.With(jsonedit.NewString("default").At(grant), name)
+				effect = StandsIn
 			default:
 				kept = kept.Without(name)
 			}
@@ -56,10 +61,11 @@ func (c *checker) withoutUnbalancedGrants(f *Field, raw, kept *jsonedit.Value) *
 	return kept
 }
 
-// broken reports whether a list of bans lost an entry or, where entries are skipped one by one, all of them.
+// broken reports whether a list of bans lost an entry or, where entries are skipped one by one, all
+// of them.
 func (f *Field) broken(raw, kept *jsonedit.Value) bool {
 	if raw == nil || raw.Kind == jsonedit.Null {
 		return false
 	}
-	return kept == nil || f.Each.Cost != Ignored && len(kept.Items) < len(raw.Items)
+	return kept == nil || (f.Each.Cost != Ignored && len(kept.Items) < len(raw.Items))
 }

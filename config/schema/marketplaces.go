@@ -7,29 +7,34 @@ var marketplaceSource = Field{Label: "Source", Type: Object, Tag: "source", Vari
 var marketplaceSources = []Field{
 	{Name: "github", Label: "GitHub", Type: Object, Fields: []Field{
 		sourceKind,
-		{Name: "repo", Label: "Repository", Type: Text, Required: true, Cost: VoidsParent, Help: "As owner/name."},
+		{Name: "repo", Label: "Repository", Type: Text, Required: true, Cost: VoidsParent,
+			Help: "As owner/name."},
 		sourceRef, sourcePath, sourceSparse, sourceSkipLFS,
 	}},
 	{Name: "git", Label: "Git", Type: Object, Fields: []Field{
 		sourceKind,
-		{Name: "url", Label: "URL", Type: Text, Required: true, Cost: VoidsParent, Help: "As git clone takes it."},
+		{Name: "url", Label: "URL", Type: Text, Required: true, Cost: VoidsParent,
+			Help: "As git clone takes it."},
 		sourceRef, sourcePath, sourceSparse, sourceSkipLFS,
 	}},
 	{Name: "url", Label: "URL", Type: Object, Fields: []Field{
 		sourceKind,
-		{Name: "url", Label: "URL", Type: Text, Required: true, Cost: VoidsParent, Check: absoluteURL, Help: "Of a marketplace.json."},
+		{Name: "url", Label: "URL", Type: Text, Required: true, Cost: VoidsParent,
+			Check: absoluteURL, Help: "Of a marketplace.json."},
 		{Name: "headers", Label: "Headers", Type: Object, Cost: VoidsParent, Each: &vitalText},
 		{Name: "headersHelper", Label: "Headers command", Type: Text, Cost: VoidsParent},
 	}},
 	{Name: "npm", Label: "npm", Type: Object, Fields: []Field{
 		sourceKind,
-		{Name: "package", Label: "Package", Type: Text, Check: notEmpty, Required: true, Cost: VoidsParent},
+		{Name: "package", Label: "Package", Type: Text, Check: notEmpty, Required: true,
+			Cost: VoidsParent},
 		{Name: "version", Label: "Version", Type: Text, Cost: VoidsParent},
 		{Name: "registry", Label: "Registry", Type: Text, Cost: VoidsParent},
 	}},
 	{Name: "file", Label: "File", Type: Object, Fields: []Field{
 		sourceKind,
-		{Name: "path", Label: "Path", Type: Text, Required: true, Cost: VoidsParent, Help: "Of a marketplace.json."},
+		{Name: "path", Label: "Path", Type: Text, Required: true, Cost: VoidsParent,
+			Help: "Of a marketplace.json."},
 	}},
 	{Name: "directory", Label: "Folder", Type: Object, Fields: []Field{
 		sourceKind,
@@ -40,11 +45,13 @@ var marketplaceSources = []Field{
 	}},
 	{Name: "hostPattern", Label: "Host pattern", Type: Object, Fields: []Field{
 		sourceKind,
-		{Name: "hostPattern", Label: "Pattern", Type: Text, Required: true, Cost: VoidsParent, Help: "A regular expression."},
+		{Name: "hostPattern", Label: "Pattern", Type: Text, Required: true, Cost: VoidsParent,
+			Help: "A regular expression."},
 	}},
 	{Name: "pathPattern", Label: "Path pattern", Type: Object, Fields: []Field{
 		sourceKind,
-		{Name: "pathPattern", Label: "Pattern", Type: Text, Required: true, Cost: VoidsParent, Help: "A regular expression."},
+		{Name: "pathPattern", Label: "Pattern", Type: Text, Required: true, Cost: VoidsParent,
+			Help: "A regular expression."},
 	}},
 	{Name: "settings", Label: "Listed here", Type: Object, Fields: []Field{
 		sourceKind,
@@ -55,9 +62,10 @@ var marketplaceSources = []Field{
 }
 
 var (
-	sourceKind    = Field{Name: "source", Label: "Kind", Type: Text, Required: true, Cost: VoidsParent}
-	sourceRef     = Field{Name: "ref", Label: "Branch or tag", Type: Text, Cost: VoidsParent}
-	sourcePath    = Field{Name: "path", Label: "Path in the repository", Type: Text, Cost: VoidsParent}
-	sourceSparse  = Field{Name: "sparsePaths", Label: "Sparse paths", Type: List, Cost: VoidsParent, Each: &vitalText}
+	sourceKind   = Field{Name: "source", Label: "Kind", Type: Text, Required: true, Cost: VoidsParent}
+	sourceRef    = Field{Name: "ref", Label: "Branch or tag", Type: Text, Cost: VoidsParent}
+	sourcePath   = Field{Name: "path", Label: "Path in the repository", Type: Text, Cost: VoidsParent}
+	sourceSparse = Field{Name: "sparsePaths", Label: "Sparse paths", Type: List, Cost: VoidsParent,
+		Each: &vitalText}
 	sourceSkipLFS = Field{Name: "skipLfs", Label: "Skip LFS", Type: Switch, Cost: VoidsParent}
 )

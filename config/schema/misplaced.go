@@ -18,7 +18,8 @@ func (c *checker) misplacedHooks(root *jsonedit.Value) (outside, inside bool) {
 		c.searchHooks(root.Without("hooks"), false)
 		outside = len(c.issues) > 0
 	}
-	mark, hooks := len(c.issues), root.Get("hooks")
+	mark := len(c.issues)
+	hooks := root.Get("hooks")
 	c.enter("hooks")
 	defer c.leave()
 	if slices.ContainsFunc(hooks.List(), func(v *jsonedit.Value) bool { return v.Kind == jsonedit.Object }) {
@@ -55,13 +56,18 @@ func (c *checker) searchHooks(v *jsonedit.Value, underEvent bool) {
 	for _, m := range v.Fields() {
 		c.enter(m.Name)
 		switch {
-		case c.catalogue.Event(m.Name).Guard && m.Value.Kind != jsonedit.Null && (m.Value.Kind != jsonedit.Array || m.Value.Len() > 0):
+		case c.catalogue.Event(m.Name).Guard && !isVacant(m.Value):
 			c.reportMisplaced(m.Value)
 		case m.Value.IsContainer() && !hasFreeNames(m.Name):
 			c.searchHooks(m.Value, c.catalogue.Event(m.Name).Known())
 		}
 		c.leave()
 	}
+}
+
+// isVacant reports whether a value is null or an empty list.
+func isVacant(v *jsonedit.Value) bool {
+	return v.Is(jsonedit.Null) || (v.Is(jsonedit.Array) && v.Len() == 0)
 }
 
 func hasHandlers(v *jsonedit.Value) bool { return len(v.Get("hooks").List()) > 0 }

@@ -6,7 +6,8 @@ import "strings"
 // Case, hyphens and underscores do not count.
 func Nearest(typed string, names []string) string {
 	typed = fold(typed)
-	nearest, least := "", min(len(typed)/4, 3)+1
+	nearest := ""
+	least := min(len(typed)/4, 3) + 1
 	if len(typed) == 3 {
 		least = 2
 	}
@@ -16,7 +17,8 @@ func Nearest(typed string, names []string) string {
 			continue
 		}
 		if d := distance(typed, folded); d < least {
-			nearest, least = name, d
+			nearest = name
+			least = d
 		}
 	}
 	return nearest
@@ -41,12 +43,17 @@ func fold(name string) string {
 
 // distance counts the insertions, deletions, changes and swaps that turn a into b.
 func distance(a, b string) int {
-	older, old, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	older := make([]int, len(b)+1)
+	old := make([]int, len(b)+1)
+	row := make([]int, len(b)+1)
 	for j := range row {
 		row[j] = j
 	}
 	for i := range len(a) {
-		older, old, row = old, row, older
+		spare := older
+		older = old
+		old = row
+		row = spare
 		row[0] = i + 1
 		for j := range len(b) {
 			change := old[j]

@@ -11,8 +11,9 @@ var footerEntry = Field{Type: Object, Cost: Ignored, KeepsUnknown: true, Fields:
 		Help: "A hidden field keeps its place."},
 	{Name: "side", Label: "Side", Type: Text, Choices: []string{"left", "right"}, Cost: Ignored,
 		Help: "The edge that its group is aligned to."},
-	{Name: "color", Label: "Colour", Type: Text, Cost: Ignored, Help: "Without one the field keeps its own.", Choices: []string{
-		"red", "orange", "amber", "yellow", "lime", "green", "emerald", "teal", "cyan", "sky",
-		"blue", "indigo", "violet", "purple", "fuchsia", "pink", "rose", "white", "gray", "slate",
-	}},
+	{Name: "color", Label: "Colour", Type: Text, Cost: Ignored,
+		Help: "Without one the field keeps its own.", Choices: []string{
+			"red", "orange", "amber", "yellow", "lime", "green", "emerald", "teal", "cyan", "sky",
+			"blue", "indigo", "violet", "purple", "fuchsia", "pink", "rose", "white", "gray", "slate",
+		}},
 }}

@@ -69,7 +69,8 @@ func (c *Catalogue) At(path ...string) (Setting, bool) {
 		found := len(path) > 0
 		for _, name := range path {
 			f := s.Child(name)
-			if found = f != nil; !found {
+			found = f != nil
+			if !found {
 				break
 			}
 			s = s.child(name, f)
@@ -96,7 +97,8 @@ func Unlisted(path ...string) Setting {
 	return Setting{Field: field, Path: path, Scopes: allLayers, unlisted: true}
 }
 
-// Settings lists what can be shown and set as a row: everything but sections and the insides of structures.
+// Settings lists what can be shown and set as a row: everything but sections and the insides of
+// structures.
 func (c *Catalogue) Settings() []Setting {
 	settings := make([]Setting, 0, 320)
 	for _, root := range c.roots() {
@@ -117,7 +119,8 @@ func (c *Catalogue) Everything() []Setting {
 func (s Setting) appendInside(settings []Setting, enter func(*Field) bool) []Setting {
 	for f := range All(s.Fields) {
 		child := s.child(f.Name, f)
-		if settings = append(settings, child); enter(child.Field) {
+		settings = append(settings, child)
+		if enter(child.Field) {
 			settings = child.appendInside(settings, enter)
 		}
 	}
@@ -144,16 +147,17 @@ func (c *Catalogue) Lookup(key string) (Setting, error) {
 func (s Setting) lookup(key string) (Setting, bool) {
 	free := s.Each != nil && s.Type.Allows(jsonedit.Object)
 	for end := range len(key) + 1 {
-		if end == 0 || end < len(key) && key[end] != '.' {
+		if end == 0 || (end < len(key) && key[end] != '.') {
 			continue
 		}
 		f := s.Child(key[:end])
-		if f == nil || f == s.Each && !free {
+		if f == nil || (f == s.Each && !free) {
 			continue
 		}
 		child := s.child(key[:end], f)
 		if end == len(key) {
-			// In modelSettings.opus.efortLevel the last part is a slip, not the end of a model's name.
+			// In modelSettings.opus.efortLevel the last part is a slip, not the end of a model's
+			// name.
 			_, last, dotted := strings.Cut(key, ".")
 			return child, !dotted || Nearest(last, Names(f.Fields)) == ""
 		}
@@ -168,7 +172,8 @@ func (s Setting) lookup(key string) (Setting, bool) {
 func (c *Catalogue) nearestKey(key string) string {
 	var keys, names []string
 	for _, s := range c.Everything() {
-		keys, names = append(keys, s.Key()), append(names, s.Name)
+		keys = append(keys, s.Key())
+		names = append(names, s.Name)
 	}
 	if nearest := Nearest(key, keys); nearest != "" {
 		return nearest

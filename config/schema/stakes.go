@@ -33,6 +33,7 @@ const (
 type Consequence struct {
 	Stake Stake    // one: Grants where something is allowed, Protects where a protection goes
 	Path  []string // of the setting, or of a hook's event; it has no list indexes
+	Event string   // for a hook
 	// Value is the new value, the new entry of a list or the new handler of a hook. Where a
 	// protection goes it is the old one. It is nil where the setting goes back to its default.
 	Value *jsonedit.Value
@@ -120,7 +121,8 @@ func (w *stakeWalk) compare(f *Field, path []string, from, to *jsonedit.Value) {
 	case f.Holds == EnvironmentVariable:
 		w.compareEntries(w.catalogue.Variable(path[len(path)-1]).Stake, nil, path, nil, wholeEntry(to))
 	case f.Lax != nil:
-		if f.laxness(to) > f.laxness(from) || (from == nil && to != nil && slices.Contains(f.Lax, to.Text)) {
+		statesLaxValue := from == nil && slices.Contains(f.Lax, to.Text)
+		if statesLaxValue || f.laxness(to) > f.laxness(from) {
 			w.add(Grants, path, to)
 		}
 	case f.Stake == Deletes:
@@ -235,11 +237,16 @@ func missingFrom(entries, candidates []entry) []entry {
 
 // compareHooks goes by handler. One whose matcher changes counts as gone, and as new.
 func (w *stakeWalk) compareHooks(path []string, from, to *jsonedit.Value) {
+	event := w.catalogue.Event(path[len(path)-1])
 	stake := Runs
-	if w.catalogue.Event(path[len(path)-1]).Guard {
+	if event.Guard {
 		stake |= Protects
 	}
+	start := len(w.found)
 	w.compareEntries(stake, nil, path, handlers(from), handlers(to))
+	for i := start; i < len(w.found); i++ {
+		w.found[i].Event = event.Name
+	}
 }
 
 // handlers lists those of an event's groups. A group without any may be a misplaced handler itself.

@@ -81,7 +81,7 @@ func TestRacingSavesAllLand(t *testing.T) {
 		saves.Go(func() { f.save(Set(f.user, []string{"env", fmt.Sprint("V", i)}, jsonedit.NewString("x"))) })
 	}
 	saves.Wait()
-	if saved, entries := config.ReadFile(f.user).Saved("env").Len(), len(f.ids()); saved != 40 || entries != 40 {
+	if saved, entries := (config.Places{Catalogue: schema.Newest()}).ReadFile(f.user).Saved("env").Len(), len(f.ids()); saved != 40 || entries != 40 {
 		t.Errorf("%d values and %d history entries", saved, entries)
 	}
 }

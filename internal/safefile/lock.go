@@ -59,6 +59,3 @@ func Key(target string) string {
 	sum := sha256.Sum256([]byte(path))
 	return hex.EncodeToString(sum[:16])
 }
-
-// RealPath is [paths.Real].
-func RealPath(path string) string { return paths.Real(path) }

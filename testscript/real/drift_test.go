@@ -30,14 +30,14 @@ func TestCatalogueKeepsUp(t *testing.T) {
 			w.Fatalf("found only %d settings and %d events: the release describes them in a new way", len(paths), len(listing.Events))
 		}
 
-		w.Logf("comparing %d settings paths and %d hook events with the catalogue of %s", len(paths), len(listing.Events), schema.Release)
+		w.Logf("comparing %d settings paths and %d hook events with the catalogue of %s", len(paths), len(listing.Events), schema.Newest().Release)
 		for _, path := range paths {
-			if !described(schema.Root(schema.Managed), path) {
+			if !described(schema.Newest().Root(schema.Managed), path) {
 				w.Errorf("the catalogue lacks the setting %s", strings.Join(path, "."))
 			}
 		}
 		for _, event := range listing.Events {
-			if !schema.IsHookEvent(event.Name) {
+			if !schema.Newest().Event(event.Name).Known() {
 				w.Errorf("the catalogue lacks the hook event %s", event.Name)
 			}
 		}
@@ -110,7 +110,7 @@ export declare interface Settings {
 `
 	var lacking []string
 	for _, path := range declaredSettings(declarations) {
-		if !described(schema.Root(schema.Managed), path) {
+		if !described(schema.Newest().Root(schema.Managed), path) {
 			lacking = append(lacking, strings.Join(path, "."))
 		}
 	}

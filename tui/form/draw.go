@@ -179,7 +179,7 @@ func explain(issue schema.Issue, path []string) rich.Line {
 	cause := issue.Cause.String()
 	if issue.Kind == schema.UnknownKey {
 		name := issue.Path[len(issue.Path)-1]
-		cause = "not known to Claude Code " + schema.Release + ", and kept as it is" +
+		cause = "not known to Claude Code " + schema.Newest().Release + ", and kept as it is" +
 			schema.DidYouMean(schema.Nearest(name, schema.Names(issue.Field.Fields)))
 	}
 	message := rich.Capitalize(cause)

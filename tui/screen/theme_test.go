@@ -13,7 +13,7 @@ func TestThePreferenceOffersEveryTheme(t *testing.T) {
 	for _, theme := range Themes {
 		names = append(names, theme.Name)
 	}
-	if offered := schema.Known("presentation", "theme").Choices; !slices.Equal(offered, names) {
+	if offered := schema.Newest().Known("presentation", "theme").Choices; !slices.Equal(offered, names) {
 		t.Errorf("the preference offers %v, and the themes are %v", offered, names)
 	}
 }

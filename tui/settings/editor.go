@@ -82,7 +82,7 @@ func (e *Editor) file() *config.File {
 	if e.setting.Own() {
 		return settings.Preferences()
 	}
-	return config.ParseFile(e.target, nil)
+	return settings.ParseFile(e.target, nil)
 }
 
 func (e *Editor) saved() *jsonedit.Value { return e.file().Saved(e.setting.Path...) }

@@ -14,8 +14,9 @@ import (
 
 // A guide makes a new hook step by step. Going back keeps the answers so far.
 type guide struct {
-	host widget.Host
-	form *form.Form
+	host   widget.Host
+	form   *form.Form
+	events []schema.Event
 
 	event           string
 	matcher, action *jsonedit.Value
@@ -24,16 +25,16 @@ type guide struct {
 const guidePrefix = "New hook › "
 
 func (g *guide) askEvent() {
-	choices := make([]widget.Choice, len(schema.HookEvents))
-	for i, event := range schema.HookEvents {
+	choices := make([]widget.Choice, len(g.events))
+	for i, event := range g.events {
 		choices[i] = widget.Choice{Label: event.Name, Detail: event.Help, Current: event.Name == g.event}
 	}
 	g.form.Push(&widget.Picker{Heading: guidePrefix + "Event", Choices: choices, OnPick: func(i int) {
-		g.event = schema.HookEvents[i].Name
+		g.event = g.events[i].Name
 		switch groups := g.form.Draft().Get(g.event); {
 		case groups != nil && groups.Kind != jsonedit.Array:
 			g.host.Warn(g.event + " does not hold a list. Correct or remove it first.")
-		case schema.TakesMatcher(g.event):
+		case !g.events[i].IgnoresMatcher:
 			g.askMatcher()
 		default:
 			g.matcher = nil

@@ -18,7 +18,10 @@ const groupDepth, hookDepth = 2, 4
 
 func (e *Editor) editHooks(options *form.Options) {
 	options.Rows, options.Remove = e.hookRows, e.removeHook
-	options.Add = func() { (&guide{host: e.host, form: e.form}).askEvent() }
+	options.Add = func() {
+		g := &guide{host: e.host, form: e.form, events: e.workspace.Config.Catalogue.Events}
+		g.askEvent()
+	}
 	options.Mark = func(row form.Row) rich.Span {
 		if !isTimeout(row) {
 			return rich.Span{}

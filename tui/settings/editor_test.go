@@ -46,7 +46,7 @@ func openEditor(t testing.TB, key string, scope schema.Scope, contents files, en
 	}
 	space := workspace.New(config.Load(places), time.Now)
 	space.Scope = scope
-	w.editor = NewEditor(space, schema.Known(strings.Split(key, ".")...))
+	w.editor = NewEditor(space, schema.Newest().Known(strings.Split(key, ".")...))
 	w.Screen = tuitest.Open(t, 80, 24, loop.Options{Tabs: []widget.View{tuitest.Blank{}}, Start: func(host widget.Host) {
 		space.Start(host)
 		host.Push(w.editor)
@@ -177,7 +177,7 @@ func TestAValueOfTheWrongKindCanBeReplaced(t *testing.T) {
 func TestRandomKeysWriteOnlyWhatLoads(t *testing.T) {
 	keys := strings.Fields("a a a enter enter enter enter down down up x x 7 space delete n m esc ctrl+up ctrl+j ctrl+f / y")
 	random := rand.New(rand.NewPCG(3, 4))
-	for _, setting := range schema.Settings() {
+	for _, setting := range schema.Newest().Settings() {
 		if !setting.Structured() || setting.Scopes&schema.User == 0 {
 			continue
 		}
@@ -188,7 +188,7 @@ func TestRandomKeysWriteOnlyWhatLoads(t *testing.T) {
 		}
 		if draft := w.editor.form.Draft(); w.editor.form.Finish() == nil && draft != nil {
 			root := jsonedit.NewObject().With(w.editor.form.Draft(), setting.Path...)
-			if issues := schema.Check(root, schema.User).Issues; len(issues) > 0 {
+			if issues := schema.Newest().Check(root, schema.User).Issues; len(issues) > 0 {
 				t.Errorf("%s passed the form, but: %v", root, issues[0])
 			}
 		}
