@@ -6,6 +6,8 @@ package doctor
 import (
 	"slices"
 	"strings"
+
+	"ccdial/internal/text"
 )
 
 // A meaning is what some names that people write come to: a real name, or advice.
@@ -125,9 +127,9 @@ var hookFieldMistakes = []meaning{
 // eventAdvice is for an invented event, such as PreCommit or onSave.
 func eventAdvice(name string) string {
 	switch {
-	case containsAny(folded(name), "commit push"):
+	case text.ContainsAny(folded(name), "commit", "push"):
 		return `use PreToolUse, with the matcher "Bash" and an "if" such as "Bash(git commit *)"`
-	case containsAny(folded(name), "edit write save"):
+	case text.ContainsAny(folded(name), "edit", "write", "save"):
 		return `use PreToolUse or PostToolUse, with the matcher "Edit|Write"`
 	}
 	return "use an event such as PreToolUse, PostToolUse, UserPromptSubmit, Notification, " +
@@ -148,7 +150,9 @@ var protectiveStems = []string{
 func soundsProtective(name string) bool {
 	name = strings.ToLower(name)
 	return name == "ask" || name == "sandbox" ||
-		slices.ContainsFunc(protectiveStems, func(stems string) bool { return containsAny(name, stems) })
+		slices.ContainsFunc(protectiveStems, func(stems string) bool {
+			return text.ContainsAny(name, strings.Fields(stems)...)
+		})
 }
 
 // soundsPermissive holds for autoApprove, allowedCommands and trustedDirectories.
@@ -172,14 +176,4 @@ func isRemark(name string) bool {
 var desktopKeys = []string{
 	"skipWorkflowUsageWarning", "feedbackSurveyState", "sshHostAllowlist", "browserExternalPageTools",
 	"disableBrowserExternalNavigation", "disableMobileSimulatorTools",
-}
-
-// containsAny reports whether text holds one of some parts, which have spaces between them.
-func containsAny(text, parts string) bool {
-	for part := range strings.FieldsSeq(parts) {
-		if strings.Contains(text, part) {
-			return true
-		}
-	}
-	return false
 }

@@ -13,7 +13,6 @@ import (
 	"ccdial/config/store"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/paths"
-	"ccdial/internal/secret"
 )
 
 const (
@@ -49,7 +48,7 @@ type Change struct {
 	Accept string       // the digest of a [ConsentError] that the user has agreed to
 }
 
-func (c Change) String() string { return string(c.Verb) + " " + secret.Mask(c.Name) }
+func (c Change) String() string { return string(c.Verb) + " " + c.Name }
 
 // Toggles reports whether the change is one that ccdial writes by itself.
 func (c Change) Toggles() bool { return c.Verb == Enable || c.Verb == Disable }
@@ -203,7 +202,7 @@ func (m *Manager) run(ctx context.Context, change Change) (message string, err e
 	}
 	switch {
 	case result.Outcome == "ok":
-		return secret.Mask(result.Message), nil
+		return result.Message, nil
 	case result.Consent != nil && result.Consent.Digest != change.Accept:
 		return "", result.Consent
 	}
