@@ -200,11 +200,20 @@ func addGateRule(a *app, g *gate.Gate, start gate.Rule, opts *gateRuleOptions) e
 			"Rule %d is in dry run: ccdial gate log shows what it would do, and ccdial gate on %[1]d lets it decide.",
 			change.Rule.Number))
 	}
-	if g.Off {
-		warnIfGateIdle(a, g)
-		return nil
+	return offerGateSetup(a)
+}
+
+// offerGateSetup offers to install the hook, and then says what still keeps the rules from deciding.
+func offerGateSetup(a *app) error {
+	if err := offerSetup(a, &setup.Gate); err != nil {
+		return err
 	}
-	return offerSetup(a, &setup.Gate)
+	a.loaded = nil // the saves have changed the files
+	g, err := loadGate(a)
+	if err == nil {
+		warnIfGateIdle(a, g)
+	}
+	return err
 }
 
 // saveGate saves edits under the command's name and a detail.
@@ -318,5 +327,5 @@ func switchGate(a *app, state string) error {
 	if err := saveGate(a, "", g.Switch(state == "on")); err != nil || state == "off" {
 		return err
 	}
-	return offerSetup(a, &setup.Gate)
+	return offerGateSetup(a)
 }

@@ -35,7 +35,7 @@ func runGateList(a *app, opts *gateListOptions) error {
 	return g.Err
 }
 
-// warnIfGateIdle says why no rule decides anything, if that is so.
+// warnIfGateIdle says what keeps the rules from deciding, if anything does.
 func warnIfGateIdle(a *app, g *gate.Gate) {
 	if a.shared.json {
 		return
@@ -45,6 +45,11 @@ func warnIfGateIdle(a *app, g *gate.Gate) {
 	}
 	for _, obstacle := range setupObstacles(a, &setup.Gate) {
 		a.warn("%s", obstacle)
+	}
+	if settings, err := a.config(); err == nil && len(g.Filter("allow")) > 0 {
+		if lock := policy.GateLock(settings); lock != "" {
+			a.warn("the gate's allow rules decide nothing, as %s", lock)
+		}
 	}
 }
 

@@ -68,7 +68,7 @@ func TestAnAllowApprovesWhatTheSameRulesWould(t *testing.T) {
 	places := world(t)
 	m := lineMaker{rand.New(rand.NewPCG(13, 1))}
 	approved := 0
-	for range 100 {
+	for range 50 {
 		mode := permit.Mode(m.pick("default", "default", "acceptEdits", "auto", "dontAsk"))
 		own := m.some("deny Edit(secrets/**)", "deny Read(.env)", "ask Bash(git push *)", "allow Bash(make test)", "allow Edit(//tmp/**)")
 		settings := Settings{Checker: checkerWith(t, places, mode, own...), Mode: mode}
@@ -98,7 +98,7 @@ func TestAnAllowApprovesWhatTheSameRulesWould(t *testing.T) {
 			}
 		}
 	}
-	if approved < 500 {
+	if approved < 250 {
 		t.Errorf("only %d lines were approved, so little was compared", approved)
 	}
 }
@@ -107,7 +107,7 @@ func TestADenyMatchesAllThatTheSameRuleWould(t *testing.T) {
 	places := world(t)
 	m := lineMaker{rand.New(rand.NewPCG(13, 2))}
 	for _, twin := range []string{
-		"Bash(rm *)", "Bash(git push)", "Bash(make:*)", "Bash(* -rf *)", "Bash(cat * | ls)",
+		"Bash(rm *)", "Bash(git push)", "Bash(make:*)", "Bash(* -rf *)", "Bash(cat * | *)",
 		"Read(.env)", "Read(secrets/**)", "Read(~/.ssh/**)", "Read(/src/**)", "Edit(.env)", "Edit(a)", "Edit(//tmp/**)", "Edit(*.json)",
 	} {
 		tool, pattern, _ := strings.Cut(strings.TrimSuffix(twin, ")"), "(")

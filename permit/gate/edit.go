@@ -77,7 +77,8 @@ func (g *Gate) Add(draft Rule, number int) (Change, error) {
 	return g.change(moveUp(append(slices.Clone(g.Rules), r), last), r, last+1), nil
 }
 
-// Replace plans a change to a rule. One that gets a new meaning moves up as a new one would.
+// Replace plans a change to a rule. One that gets a new meaning moves up as a
+// new one would, and the rules that it would come to hide move ahead of it.
 func (g *Gate) Replace(old *Rule, draft Rule) (Change, error) {
 	r, err := g.prepare(draft, old)
 	if err != nil {
@@ -87,6 +88,9 @@ func (g *Gate) Replace(old *Rule, draft Rule) (Change, error) {
 	rules[old.Number-1] = r
 	if r.ID() != old.ID() {
 		rules = moveUp(rules, old.Number-1)
+		for _, hidden := range hiddenBy(r, rules[slices.Index(rules, r)+1:]) {
+			rules = moveUp(rules, slices.Index(rules, hidden.Rule))
+		}
 	}
 	return g.change(rules, r, old.Number), nil
 }
@@ -99,7 +103,7 @@ func (g *Gate) change(rules []*Rule, r *Rule, startNumber int) Change {
 		Edits:   g.rewrite(rules),
 		Rule:    rules[index],
 		MovedUp: index+1 < startNumber,
-		Caution: caution(rules[:index], rules[index]),
+		Caution: caution(rules, index),
 	}
 }
 
@@ -133,12 +137,25 @@ func (g *Gate) Remove(gone ...*Rule) []store.Edit {
 	return g.rewrite(slices.DeleteFunc(slices.Clone(g.Rules), func(r *Rule) bool { return slices.Contains(gone, r) }))
 }
 
-// Move returns the edits that give a rule another number, and the rules that this would newly hide.
+// Move returns the edits that give a rule another number, and the stricter rules
+// that would lose calls by it. The numbers in those are the new ones.
 func (g *Gate) Move(r *Rule, number int) (edits []store.Edit, hides []Hidden) {
 	rules := slices.Delete(slices.Clone(g.Rules), r.Number-1, r.Number)
-	rules = slices.Insert(rules, number-1, r)
-	after := Gate{Rules: readRules(savedValues(rules))}
-	hides = slices.DeleteFunc(after.Hidden(), func(h Hidden) bool { return h.Rule.Saved != r.Saved && h.By.Saved != r.Saved })
+	rules = readRules(savedValues(slices.Insert(rules, number-1, r)))
+	passed := liveRules(rules[min(number, r.Number)-1 : max(number, r.Number)])
+	moved := rules[number-1]
+	if !slices.Contains(passed, moved) {
+		return g.rewrite(rules), nil // it is not on, and so decides nothing
+	}
+	for _, other := range passed {
+		pair := []*Rule{moved, other}
+		if number > r.Number {
+			slices.Reverse(pair)
+		}
+		if hidden, ok := overrules(pair[0], pair[1], pair); ok {
+			hides = append(hides, hidden)
+		}
+	}
 	return g.rewrite(rules), hides
 }
 

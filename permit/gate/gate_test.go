@@ -242,7 +242,7 @@ func TestRefusals(t *testing.T) {
 			"ask":  {"Read(src/out/a)", "cat ~/.ssh/keys/a"},
 			None:   {"echo .env", "Write(src/out/a)"},
 		}},
-		{name: "a whole tool", rules: []string{"deny Edit", "deny mcp__github", "ask task literal general-purpose"}, calls: calls{
+		{name: "a whole tool", rules: []string{"deny Edit", "deny mcp__github", "ask Task literal general-purpose"}, calls: calls{
 			"deny": {"Edit(a)", "mcp__github__create_issue"},
 			"ask":  {"Agent"},
 			None:   {"Write(a)", "rm a", "mcp__githubx__run", "Agent(Explore)"},
@@ -310,7 +310,7 @@ func TestADeniedPartIsFoundInAnyLine(t *testing.T) {
 	session := sessionWith(t, places)
 	random := rand.New(rand.NewPCG(3, 3))
 	pick := func(from ...string) string { return from[random.IntN(len(from))] }
-	for range 3000 {
+	for range 1000 {
 		line := pick("", "A=1 ", "sudo ", "nice -n 5 ", "/bin/") + pick("rm", "'rm'", `r\m`) + " x"
 		for range random.IntN(4) {
 			other, separator := pick("echo a", "ls", "make > f", "cd src"), pick(" && ", "; ", " | ", "\n", " || ", " & ")

@@ -1,11 +1,11 @@
 package gate
 
 import (
+	"fmt"
 	"slices"
 
 	"ccdial/config/store"
 	"ccdial/internal/jsonedit"
-	"ccdial/permit"
 )
 
 // Insertion tells the writer where new rules go, as [Gate.Add] would put them.
@@ -98,12 +98,12 @@ type Hidden struct {
 
 // Problem says in a sentence what is wrong.
 func (h Hidden) Problem() string {
-	return h.By.String() + ", comes first and will " + h.By.Action.String() + " " + h.Example + " in spite of " + h.Rule.String()
+	return fmt.Sprintf("%s, comes first and will %s %s in spite of %s", h.By, h.By.Action, h.Example, h.Rule)
 }
 
-// Hidden finds the hidden rules among those that are on.
+// Hidden finds the hidden rules among those that are on. An exception hides nothing.
 func (g *Gate) Hidden() (found []Hidden) {
-	live := slices.DeleteFunc(slices.Clone(g.Rules), func(r *Rule) bool { return r.Err != nil || r.Off || r.DryRun })
+	live := liveRules(g.Rules)
 	for i, r := range live {
 		if hidden, ok := findHider(live[:i], r); ok {
 			found = append(found, hidden)
@@ -112,24 +112,42 @@ func (g *Gate) Hidden() (found []Hidden) {
 	return found
 }
 
-// findHider reports only what it has seen: a call on which the rules give the more lenient decision.
+func liveRules(rules []*Rule) []*Rule {
+	return slices.DeleteFunc(slices.Clone(rules), func(r *Rule) bool { return r.Err != nil || r.Off || r.DryRun })
+}
+
 func findHider(earlier []*Rule, r *Rule) (Hidden, bool) {
 	rules := append(slices.Clip(earlier), r)
 	for _, by := range earlier {
-		if !by.yieldsTo(r) {
-			continue
-		}
-		calls := sharedCalls(by, r)
-		if calls == nil || by.narrowerThan(r) {
-			continue
-		}
-		for _, call := range calls {
-			if slices.Contains(call.subject(permit.Default).judge(rules).Rules, by) {
-				return Hidden{Rule: r, By: by, Example: brief(call.call().String())}, true
-			}
+		if hidden, ok := overrules(by, r, rules); ok && !by.narrowerThan(r) {
+			return hidden, true
 		}
 	}
 	return Hidden{}, false
+}
+
+// overrules looks for a call that a stricter rule matches, and that a list of
+// rules decides by a more lenient one. It reports only what it has seen happen.
+func overrules(lenient, stricter *Rule, rules []*Rule) (Hidden, bool) {
+	if !lenient.yieldsTo(stricter) {
+		return Hidden{}, false
+	}
+	for _, call := range sharedCalls(lenient, stricter) {
+		if slices.Contains(call.subject().judge(rules).Rules, lenient) {
+			return Hidden{Rule: stricter, By: lenient, Example: brief(call.call().String())}, true
+		}
+	}
+	return Hidden{}, false
+}
+
+// hiddenBy returns the rules after a given one that it hides, were they all on.
+func hiddenBy(r *Rule, later []*Rule) (found []Hidden) {
+	for _, other := range later {
+		if hidden, ok := findHider([]*Rule{r}, other); ok {
+			found = append(found, hidden)
+		}
+	}
+	return found
 }
 
 // Reordered returns the list of rules with the hidden ones moved up to where a new one would go.

@@ -110,6 +110,14 @@ func TestARuleThatCanNeverMatchIsRefused(t *testing.T) {
 	}
 }
 
+func TestAWidenedExceptionHidesNothing(t *testing.T) {
+	g := load(t, world(t), "allow Bash literal git push --force wip", noForce)
+	change, err := g.Replace(g.Rules[0], Rule{Tool: "Bash", Kind: Glob, Pattern: "git *"})
+	if err != nil || change.Rule.Number != 2 || change.Caution != "" {
+		t.Errorf("got %+v, %v", change, err)
+	}
+}
+
 // The approval log holds these, so a change would reset every user's match counts.
 func TestARuleKeepsItsID(t *testing.T) {
 	r := Rule{Tool: "Bash", Kind: Literal, Pattern: "git fetch"}

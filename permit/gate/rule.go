@@ -221,10 +221,12 @@ func (r *Rule) SetState(state string) {
 	}
 }
 
-// namesTool reports whether one of the rule's names stands for a tool, in any
-// case. As in Claude Code, mcp__github stands for every tool of that server.
+// namesTool reports whether one of the rule's names stands for a tool's current
+// name, in any case. As in Claude Code, mcp__github stands for all its tools.
 func (r *Rule) namesTool(tool string) bool {
-	tool = permit.CurrentName(tool)
+	if r.Tool == tool {
+		return true
+	}
 	server, _, isMCP := rule.SplitMCP(tool)
 	for name := range strings.SplitSeq(r.Tool, "|") {
 		switch {

@@ -21,13 +21,14 @@ type sample struct {
 }
 
 // subject takes the sample apart as if Claude Code had no settings and the disk no links.
-func (c sample) subject(mode permit.Mode) *subject {
+func (c sample) subject() *subject {
 	home := filepath.FromSlash("/home/" + filler)
 	f := &folders{home: home}
 	f.start = f.absolute(home, c.folder)
 	f.cwd = f.start
 	settings := func() Settings {
-		return Settings{Checker: permit.New(permit.Session{Start: f.start, Home: home, Mode: mode}), Mode: mode}
+		session := permit.Session{Start: f.start, Home: home, Mode: permit.Default}
+		return Settings{Checker: permit.New(session), Mode: session.Mode}
 	}
 	return newSubject(c.call(), Session{Start: f.start, Settings: settings}, f)
 }
@@ -97,7 +98,7 @@ func (r *Rule) takesEveryCall() bool { return r.Kind == Any || (r.Kind == Glob &
 func (r *Rule) matchesSamplesOf(other *Rule) bool {
 	for _, tool := range other.sampleTools() {
 		for _, text := range other.sampleTexts(filler) {
-			if !(sample{tool, text, other.sampleFolder()}).subject(permit.Default).matchedBy(r) {
+			if !(sample{tool, text, other.sampleFolder()}).subject().matchedBy(r) {
 				return false
 			}
 		}
@@ -120,7 +121,7 @@ func sharedCalls(a, b *Rule) (shared []sample) {
 		for _, text := range mixedTexts(a, b, subjectKindOf(tool)) {
 			for _, folder := range folders {
 				call := sample{tool, text, folder}
-				if s := call.subject(permit.Default); s.matchedBy(a) && s.matchedBy(b) {
+				if s := call.subject(); s.matchedBy(a) && s.matchedBy(b) {
 					shared = append(shared, call)
 				}
 			}

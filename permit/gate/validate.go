@@ -63,11 +63,11 @@ func (r *Rule) NeverMatches() error {
 func checkToolNames(names string) error {
 	catalogue := schema.Newest()
 	for name := range strings.SplitSeq(names, "|") {
-		isName := func(known string) bool { return strings.EqualFold(known, name) }
+		isName := func(tool schema.Tool) bool { return tool.Exists() && strings.EqualFold(tool.Name, name) }
 		tool := catalogue.Tool(name)
 		switch {
 		case strings.Contains(name, "*"), strings.HasPrefix(strings.ToLower(name), "mcp__"):
-		case slices.ContainsFunc(catalogue.ToolNames(), isName):
+		case tool.Exists(), slices.ContainsFunc(catalogue.Tools, isName):
 		case tool.Retired && name != names:
 		default:
 			meant := cmp.Or(tool.Successor, catalogue.MeantTool(name))
@@ -140,14 +140,18 @@ func hasBraceList(pattern string) bool {
 	return closed && strings.Contains(list, ",")
 }
 
-// caution says why a rule that can be saved may not do what was meant, given the rules before it.
-func caution(earlier []*Rule, r *Rule) string {
-	earlier = slices.DeleteFunc(slices.Clone(earlier), func(e *Rule) bool { return e.Err != nil || e.Off || e.DryRun })
+// caution says why the rule at an index may not do what was meant, or returns "".
+func caution(rules []*Rule, index int) string {
+	r := rules[index]
+	earlier := liveRules(rules[:index])
+	if hidden, ok := findHider(earlier, r); ok {
+		return hidden.Problem()
+	}
+	if hidden := hiddenBy(r, liveRules(rules[index+1:])); hidden != nil {
+		return hidden[0].Problem()
+	}
 	switch {
 	case r.Action != permit.Allow:
-		if hidden, ok := findHider(earlier, r); ok {
-			return hidden.Problem()
-		}
 		return ""
 	case r.takesEveryCall() && r.namesTool("Bash"):
 		return "this rule allows nearly every shell command"
@@ -157,7 +161,7 @@ func caution(earlier []*Rule, r *Rule) string {
 
 	// Try the allow on the plainest call that it describes.
 	call := sample{r.sampleTools()[0], r.sampleTexts("x")[0], r.sampleFolder()}
-	verdict := call.subject(permit.Default).judge(append(earlier, r))
+	verdict := call.subject().judge(append(earlier, r))
 	switch {
 	case verdict.Decision == None:
 		return verdict.Reason

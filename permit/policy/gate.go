@@ -17,7 +17,7 @@ import (
 // GateSettings returns what the gate needs to know of Claude Code's settings.
 func GateSettings(c *config.Config) gate.Settings {
 	session := sessionOf(c, Trial{})
-	return gate.Settings{Checker: permit.New(session), Mode: session.Mode, Lock: gateLock(c)}
+	return gate.Settings{Checker: permit.New(session), Mode: session.Mode, Lock: GateLock(c)}
 }
 
 // GateSession describes a new session for the gate.
@@ -25,8 +25,8 @@ func GateSession(c *config.Config) gate.Session {
 	return gate.Session{Start: c.Dir, Settings: func() gate.Settings { return GateSettings(c) }}
 }
 
-// gateLock says why no allow of the gate may count, or returns "".
-func gateLock(c *config.Config) string {
+// GateLock says why no allow of the gate may count, or returns "".
+func GateLock(c *config.Config) string {
 	if lock := c.Lock(c.Catalogue.Known(ListPath(permit.Allow)...)); lock != "" {
 		return "managed settings set " + lock
 	}
@@ -77,7 +77,7 @@ type gateView struct {
 }
 
 func newGateView(c *config.Config) gateView {
-	return gateView{Gate: gate.Of(c), lock: gateLock(c), faults: map[string]string{}}
+	return gateView{Gate: gate.Of(c), lock: GateLock(c), faults: map[string]string{}}
 }
 
 func (p *Policy) gateFault(tool string) string {
@@ -102,13 +102,13 @@ func (p *Policy) withGate(call permit.Call, verdict permit.Verdict) (permit.Verd
 		return verdict, false
 	}
 
-	would := "ccdial's gate would " + decision.String() + " it (" + answer.Reason + "), "
+	would := "would " + decision.String() + " it (" + answer.Reason + ")"
 	if fault := p.gateFault(call.Tool); fault != "" {
-		verdict.Caveats = append(verdict.Caveats, would+"but is left out, as "+fault+": run ccdial setup gate")
+		verdict.Caveats = append(verdict.Caveats, "ccdial's gate is left out, as "+fault+"; it "+would+" after ccdial setup gate")
 		return verdict, false
 	}
 	if decision == permit.Ask && verdict.Decision == permit.Deny {
-		verdict.Caveats = append(verdict.Caveats, would+"which cannot overrule this")
+		verdict.Caveats = append(verdict.Caveats, "ccdial's gate "+would+", which cannot overrule this")
 		return verdict, false
 	}
 	if decision == permit.Ask && (call.Mode == permit.DontAsk || p.session.NeverAsk) {

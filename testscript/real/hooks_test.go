@@ -138,7 +138,7 @@ func TestGateAndAlertsUnderTmux(t *testing.T) {
 		s.prompt("RUN mkdir b; rm kept END")
 		s.logged("Notification", 2)
 		w.run("test", "-f", "kept", "-a", "!", "-d", "b")
-		w.want(strings.Join(w.api.Calls(), ""), "ccdial gate: rule 2, no removing")
+		w.want(strings.Join(w.api.Calls(), ""), "ccdial gate: rule 1, no removing")
 		s.alerts(finished)
 
 		// A call that no rule covers opens a dialog, which alerts once.

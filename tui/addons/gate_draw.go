@@ -59,6 +59,8 @@ func (p *Rules) notice() rich.Line {
 		return rich.Warning("Claude Code does not ask the gate yet. Press s to set it up.")
 	case p.hook.Obstacles() != nil:
 		return rich.Warning(rich.Capitalize(p.hook.Obstacles()[0]))
+	case p.lock != "":
+		return rich.Warning("Allow rules decide nothing, as " + p.lock + ".")
 	}
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"ccdial/internal/rich"
 	"ccdial/permit/gate"
 	"ccdial/permit/gate/audit"
+	"ccdial/permit/policy"
 	"ccdial/tui/widget"
 	"ccdial/tui/workspace"
 )
@@ -27,6 +28,7 @@ type Rules struct {
 
 	gate    *gate.Gate
 	hook    setup.Status
+	lock    string // why no allow counts, or ""
 	shown   []*gate.Rule
 	summary widget.Loader[audit.Summary]
 
@@ -65,6 +67,7 @@ func (p *Rules) Start(host widget.Host) {
 
 func (p *Rules) load() {
 	p.gate = gate.Of(p.ws.Config)
+	p.lock = policy.GateLock(p.ws.Config)
 	p.hook = Installer(p.ws, p.program).Status(&setup.Gate)
 	p.show()
 	p.try()
@@ -131,8 +134,8 @@ func (p *Rules) Keys() []widget.Binding {
 		widget.Key("l", "log", func() { p.host.Push(NewLog(p.ws)) }),
 		widget.Key("x", killSwitch, p.switchGate),
 		widget.Key("d", "dry run", func() { p.toggle(r, func(r *gate.Rule) { r.DryRun = !r.DryRun }) }).When(readable),
-		widget.Key("shift+up K", "move up", func() { p.move(r, -1) }).When(r != nil),
-		widget.Key("shift+down J", "move down", func() { p.move(r, 1) }).When(r != nil),
+		widget.Key("shift+up K", "move up", func() { p.move(r, -1, false) }).When(r != nil),
+		widget.Key("shift+down J", "move down", func() { p.move(r, 1, false) }).When(r != nil),
 		widget.Key("delete", "delete", func() { p.remove(r) }).When(r != nil),
 		widget.Key("u", "undo", func() { p.ws.Undo(p.host, 0) }),
 		widget.Key("esc", "end test", p.endTrial).When(p.trial.field.Text() != ""),
@@ -174,34 +177,53 @@ func (p *Rules) toggle(r *gate.Rule, flip func(*gate.Rule)) {
 	}, nil)
 }
 
-// move passes the next rule that the filter shows.
-func (p *Rules) move(r *gate.Rule, by int) {
+// A hidingError stops a move by which a stricter rule would lose calls.
+type hidingError struct{ gate.Hidden }
+
+func (e hidingError) Error() string { return e.Problem() }
+
+// move passes the next rule that the filter shows. Unless confirmed, it asks before it loosens the gate.
+func (p *Rules) move(r *gate.Rule, by int, confirmed bool) {
 	filter := gate.Filters[p.filter.Index]
-	var hides []gate.Hidden
-	saveRules(p.ws, p.host, "move", r, func(g *gate.Gate, r *gate.Rule) (edits []store.Edit, _ error) {
+	plan := func(g *gate.Gate, r *gate.Rule) ([]store.Edit, error) {
 		shown := g.Filter(filter)
 		to := slices.Index(shown, r) + by
 		if to < 0 || to >= len(shown) {
 			return nil, nil
 		}
-		edits, hides = g.Move(r, shown[to].Number)
+		edits, hides := g.Move(r, shown[to].Number)
+		if hides != nil && !confirmed {
+			return nil, hidingError{hides[0]}
+		}
 		return edits, nil
-	}, func(_ store.Result, err error) {
-		if err != nil {
+	}
+	saveRules(p.ws, p.host, "move", r, plan, func(_ store.Result, err error) {
+		if hiding, ok := errors.AsType[hidingError](err); ok {
+			p.host.Push(&widget.Confirm{
+				Heading: "Loosen permissions?",
+				Body:    []rich.Line{rich.Textf("After this move, %s.", hiding.Problem())},
+				Yes:     "Move",
+				OnYes:   func() { p.move(r, by, true) },
+			})
+		} else if err != nil {
 			p.host.Fail(p.ws.Explain(err))
-		} else if len(hides) > 0 {
-			p.host.Warn(rich.Capitalize(hides[0].Problem()))
 		}
 	})
 }
 
 func (p *Rules) remove(r *gate.Rule) {
-	p.host.Push(&widget.Confirm{
-		Heading: "Delete this rule?", Yes: "Delete", Body: p.describe(r).Lines(),
-		OnYes: func() {
-			saveRules(p.ws, p.host, "remove", r, func(g *gate.Gate, r *gate.Rule) ([]store.Edit, error) { return g.Remove(r), nil }, nil)
-		},
-	})
+	removal := func(g *gate.Gate, r *gate.Rule) ([]store.Edit, error) { return g.Remove(r), nil }
+	dialog := &widget.Confirm{
+		Heading: "Delete this rule?",
+		Body:    p.describe(r).Lines(),
+		Yes:     "Delete",
+		OnYes:   func() { saveRules(p.ws, p.host, "remove", r, removal, nil) },
+	}
+	writer := p.ws.Store()
+	edits := p.gate.Remove(r)
+	plan := func(context.Context) (store.Result, error) { return writer.Plan(edits...) }
+	// A plan that fails has no consequences to agree to, and the save will say why it fails.
+	widget.Go(p.host, plan, func(plan store.Result, _ error) { p.ws.Confirm(p.host, dialog, plan) })
 }
 
 func (p *Rules) switchGate() {

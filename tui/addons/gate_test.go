@@ -96,6 +96,20 @@ func TestSwitchMoveDeleteAndUndo(t *testing.T) {
 	f.Want("*.lock", "The gate is off")
 }
 
+func TestANewDenyGoesFirstAndAMoveBehindAnAllowAsks(t *testing.T) {
+	f := openGate(t, 80, 24, `{"gate": {"rules": [{"tool": "Bash", "glob": "git *", "action": "allow"}]}}`)
+	f.Press("a")
+	f.Type("git push *")
+	f.Press("tab", "tab", "tab", "right", "right", "ctrl+enter")
+	f.wantRules(t, "Bash(git push *) on, Bash(git *) on")
+	f.Press("J")
+	f.Want("Loosen permissions?", "will allow Bash(git push x)")
+	f.Press("enter")
+	f.wantRules(t, "Bash(git push *) on, Bash(git *) on")
+	f.Press("J", "y")
+	f.wantRules(t, "Bash(git *) on, Bash(git push *) on")
+}
+
 func TestFormKeepsItsDraftAndAMaskedSecret(t *testing.T) {
 	f := openGate(t, 80, 24, rules)
 	f.Press("a", "ctrl+enter")
