@@ -9,14 +9,29 @@ import (
 	"ccdial/internal/shell"
 )
 
-// longestLine is the most characters that Claude Code analyses.
-const longestLine = 10_000
+// maxLineLength is the most characters that Claude Code analyses.
+const maxLineLength = 10_000
+
+// ParseLine splits a command line, and finds it opaque wherever Claude Code does.
+func ParseLine(text string) shell.Line {
+	if len(text) > maxLineLength && utf8.RuneCountInString(text) > maxLineLength {
+		// It takes the line for one command, by how it starts.
+		commands := shell.Parse(text[:maxLineLength]).Commands
+		first := commands[:min(1, len(commands))]
+		return shell.Line{Commands: first, Opaque: "a line of more than 10,000 characters"}
+	}
+	line := shell.Parse(text)
+	for i := 0; line.Opaque == "" && i < len(line.Commands); i++ {
+		line.Opaque = unanalysable(line.Commands[i])
+	}
+	return line
+}
 
 // checkLine decides on a command line: a part for each simple command, then
 // one for anything that holds for the line as a whole.
 func (c *Checker) checkLine(text string) []Part {
 	text = strings.TrimSpace(text)
-	line := parseLine(text)
+	line := ParseLine(text)
 	var parts []Part
 	if line.Legible {
 		parts = c.checkCommands(text, line)
@@ -29,38 +44,36 @@ func (c *Checker) checkLine(text string) []Part {
 		parts = append(parts, c.checkOpaque(text, line.Opaque))
 	}
 	if len(parts) == 0 {
-		parts = append(parts, Part{Reason: "it runs no command"})
+		parts = append(parts, because(NoCommand))
 	}
-
-	worst := gravest(parts).grade
-	spans := line.Opaque != "" || worst != allowed && (line.Pipeline || slices.ContainsFunc(line.Commands, removes))
-	for _, list := range [...]List{Deny, Ask} {
-		entry := c.lists[list].commands.exact[text]
-		if entry == nil && strings.ContainsAny(text, `"'`) {
-			entry = c.lists[list].commands.exact[withoutQuotes(line)]
-		}
-		if entry == nil && spans {
-			entry = c.lists[list].commands.matchAcross(text)
-		}
-		if entry != nil && byRule("", entry).grade > worst {
-			return append(parts, byRule("", entry))
-		}
+	if entry := c.restrictionOnLine(text, line, strictest(parts).grade); entry != nil {
+		parts = append(parts, byRule(entry))
 	}
 	return parts
 }
 
-// parseLine splits a line, and finds it opaque wherever Claude Code does.
-func parseLine(text string) shell.Line {
-	if len(text) > longestLine && utf8.RuneCountInString(text) > longestLine {
-		// It takes the line for one command, by how it starts.
-		line := shell.Parse(text[:longestLine])
-		return shell.Line{Commands: line.Commands[:min(1, len(line.Commands))], Opaque: "a line of more than 10,000 characters"}
+// restrictionOnLine returns a deny or ask rule that matches a line as a whole,
+// and is stricter than what its commands have got.
+func (c *Checker) restrictionOnLine(text string, line shell.Line, sofar grade) *Entry {
+	// An exact rule is always tried, and a wildcard such as "curl * | sh" only on some lines.
+	triesWildcards := line.Opaque != ""
+	if sofar != allowed && (line.Pipeline || slices.ContainsFunc(line.Commands, removes)) {
+		triesWildcards = true
 	}
-	line := shell.Parse(text)
-	for i := 0; line.Opaque == "" && i < len(line.Commands); i++ {
-		line.Opaque = Unanalysable(line.Commands[i])
+	for _, list := range [...]List{Deny, Ask} {
+		rules := &c.lists[list].commands
+		entry := rules.exact[text]
+		if entry == nil && strings.ContainsAny(text, `"'`) {
+			entry = rules.exact[withoutQuotes(line)]
+		}
+		if entry == nil && triesWildcards {
+			entry = rules.matchAcross(text)
+		}
+		if entry != nil && byRule(entry).grade > sofar {
+			return entry
+		}
 	}
-	return line
+	return nil
 }
 
 // withoutQuotes spells a line of one command with $HOME left as it is.
@@ -75,7 +88,7 @@ func withoutQuotes(line shell.Line) string {
 func (c *Checker) checkRestrictions(command shell.Command, forms []string) Part {
 	for _, list := range [...]List{Deny, Ask} {
 		if entry := c.lists[list].commands.match(forms, true); entry != nil {
-			return byRule(command.Text, entry)
+			return byRule(entry).about(command.Text)
 		}
 	}
 	return Part{Subject: command.Text}
@@ -88,9 +101,7 @@ func (c *Checker) checkIllegible(line shell.Line) []Part {
 	for _, command := range line.Commands {
 		forms := appendNew(DenyForms(command, c.home), command.Text)
 		emptied := command // as it is if each expansion outside quotes gives nothing
-		emptied.Words = slices.DeleteFunc(slices.Clone(command.Words), func(word shell.Word) bool {
-			return word.Dynamic && strings.IndexAny(word.Raw, "$`") == 0
-		})
+		emptied.Words = slices.DeleteFunc(slices.Clone(command.Words), mayVanish)
 		if len(emptied.Words) < len(command.Words) {
 			emptied.Text = spell(emptied.Assignments, emptied.Words, asWritten, c.home)
 			forms = append(forms, DenyForms(emptied, c.home)...)
@@ -102,44 +113,49 @@ func (c *Checker) checkIllegible(line shell.Line) []Part {
 	return parts
 }
 
+// mayVanish reports whether a word starts with an expansion outside quotes, such as $X.
+func mayVanish(word shell.Word) bool { return word.Dynamic && strings.IndexAny(word.Raw, "$`") == 0 }
+
 // checkOpaque decides on a line as a whole, given what Claude Code cannot analyse in it.
 func (c *Checker) checkOpaque(text, what string) Part {
-	part := Part{Reason: "Claude Code cannot analyse " + what, grade: open, lift: rule.For("Bash", text)}
 	if c.session.BlockReads {
-		return Part{Reason: part.Reason + ", and blockReadsOutsideWorkingDirectories is on", grade: mustAsk}
+		return becauseOf(CannotAnalyseWhileBlocked, what)
 	}
-	if entry := c.lists[Allow].commands.exact[text]; entry != nil && !strings.HasSuffix(entry.Specifier, ":*") {
-		return byRule("", entry)
+	entry := c.lists[Allow].commands.exact[text]
+	if entry != nil && !strings.HasSuffix(entry.Specifier, ":*") {
+		return byRule(entry)
 	}
-	return part
+	return becauseOf(CannotAnalyse, what).lacking(rule.For("Bash", text))
 }
 
+// checkCommands decides on each command of a line whose words can all be read.
 func (c *Checker) checkCommands(text string, line shell.Line) []Part {
 	var wholeRule *Entry
 	if !line.Pipeline {
 		wholeRule = c.lists[Allow].commands.exact[text]
 	}
 	parts := make([]Part, 0, len(line.Commands))
-	walk := walk{Checker: c, folder: c.cwd, lastFolder: c.cwd, chain: isChain(text, line)}
+	walk := newWalk(c, text, line)
 	for i, command := range line.Commands {
 		if walk.staysPut(command) {
-			parts = append(parts, Part{Subject: command.Text, Reason: "it is the start directory already"})
+			parts = append(parts, because(StaysInFolder).about(command.Text))
 			continue
 		}
 		part := Part{Subject: command.Text}
-		if len(command.Words) > 0 || len(command.Assignments) == 0 {
+		onlyAssigns := len(command.Words) == 0 && len(command.Assignments) > 0
+		if !onlyAssigns {
 			part = c.checkRestrictions(command, DenyForms(command, c.home))
 		}
 		if part.grade == allowed {
-			part = c.checkPermission(command, line.Computed, wholeRule)
+			part = c.checkPermission(command, line.Computed, wholeRule).about(command.Text)
 		}
-		walk.checkPaths(command, &part, i == 0)
+		part.worsen(walk.checkPaths(command, i == 0))
 		parts = append(parts, part)
 	}
-	if objection := walk.objection(line); objection != "" {
-		whole := Part{Reason: objection + " needs approval, whatever Bash(…) rules allow", grade: open}
+	if objection := walk.objection(); objection != "" {
+		whole := becauseOf(NeedsApproval, objection)
 		// Claude Code looks for a & only in a line that it would otherwise allow.
-		if line.Background && !line.Subshell && !slices.ContainsFunc(parts, func(part Part) bool { return part.grade != allowed && !part.heldBack }) {
+		if line.Background && !line.Subshell && !slices.ContainsFunc(parts, asksByItself) {
 			whole.grade = guarded
 		}
 		parts = append(parts, whole)
@@ -147,49 +163,36 @@ func (c *Checker) checkCommands(text string, line shell.Line) []Part {
 	return parts
 }
 
-// onlyReads reports whether a line needs no rule for any of its commands.
-func (c *Checker) onlyReads(line shell.Line) bool {
-	needsRule := func(command shell.Command) bool {
-		return !c.isReadOnly(command) || slices.ContainsFunc(command.Redirections, shell.Redirection.Writes)
-	}
-	return line.Computed == "" && !slices.ContainsFunc(line.Commands, needsRule)
-}
-
-// isChain reports whether a line surely runs each command only after the one
-// before it has succeeded.
-func isChain(text string, line shell.Line) bool {
-	return !line.Pipeline && !strings.Contains(text, "||") && !strings.ContainsAny(strings.ReplaceAll(text, "&&", ""), ";&\n")
-}
+func asksByItself(part Part) bool { return part.grade != allowed && part.Cause != LineNotLiteral }
 
 // checkPermission looks for anything that allows a command, its paths aside.
 // computed is what keeps its line from being all literal, if anything does.
 func (c *Checker) checkPermission(command shell.Command, computed string, wholeRule *Entry) Part {
 	switch {
 	case len(command.Words) == 0 && len(command.Redirections) > 0:
-		return Part{Subject: command.Text, Reason: "a redirection without a program needs approval", grade: open}
+		return because(BareRedirection)
 	case len(command.Words) == 0:
-		return Part{Subject: command.Text, Reason: "it runs no program"}
+		return because(NoProgram)
 	}
-	forms := allowForms(command, c.home)
+	forms := AllowForms(command, c.home)
 	if entry := c.lists[Allow].commands.match(forms, c.allowsThroughXargs(command)); entry != nil {
-		return byRule(command.Text, entry)
+		return byRule(entry)
 	}
 	readOnly := c.isReadOnly(command)
 	accepted := c.acceptsEdits() && editsFiles(command)
 	switch {
 	case readOnly && computed == "":
-		return Part{Subject: command.Text, Reason: "it is read-only"}
+		return because(ReadOnly)
 	case accepted && computed == "":
-		return Part{Subject: command.Text, Reason: string(c.session.Mode) + " mode accepts this file command"}
+		return becauseOf(ModeAcceptsCommand, c.session.Mode)
 	case wholeRule != nil:
-		return byRule(command.Text, wholeRule)
+		return byRule(wholeRule)
 	}
-	part := unmatched(command.Text, rule.For("Bash", forms[len(forms)-1]))
+	exactRule := rule.For("Bash", forms[len(forms)-1])
 	if readOnly || accepted {
-		part.heldBack = true
-		part.Reason += ", and in a line with " + computed + " every command needs one"
+		return becauseOf(LineNotLiteral, computed).lacking(exactRule)
 	}
-	return part
+	return because(NoRule).lacking(exactRule)
 }
 
 // allowsThroughXargs reports whether a rule for a program also allows it after
@@ -199,12 +202,14 @@ func (c *Checker) allowsThroughXargs(command shell.Command) bool {
 	if len(words) < 2 || words[0].Value != "xargs" {
 		return false
 	}
-	program := words[1].Value
-	if listed("mkdir touch rm rmdir tee cp mv sed", program) {
-		return false
+	// What the program would do with two more operands shows what it does with its input.
+	supposed := []shell.Word{words[1], {Value: "pattern"}, {Value: "file"}}
+	for _, target := range targetsOf(shell.Command{Words: supposed}) {
+		if target.has(writes) || c.deniesReads() {
+			return false
+		}
 	}
-	someFiles := []shell.Word{{Value: "pattern"}, {Value: "file"}}
-	return !c.deniesReads() || len(filesRead(program, someFiles)) == 0
+	return true
 }
 
 // editsFiles reports whether acceptEdits mode accepts a command.
@@ -213,7 +218,7 @@ func editsFiles(command shell.Command) bool {
 	switch words[0].Value {
 	case "mkdir", "rm", "rmdir", "cp":
 		return true
-	case "touch": // the one that nothing may precede
+	case "touch": // the one that no wrapper may precede
 		return len(words) == len(command.Words)
 	case "sed":
 		return parseSed(words[1:]).isPlainEdit()

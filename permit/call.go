@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 )
 
@@ -51,27 +52,10 @@ func CallOf(payload *jsonedit.Value) Call {
 }
 
 // MainField returns the input field that a tool's rules are about, or "".
-func MainField(tool string) string {
-	switch CurrentName(tool) {
-	case "Bash", "PowerShell", "Monitor":
-		return "command"
-	case "Read", "Edit", "Write", "MultiEdit":
-		return "file_path"
-	case "NotebookEdit":
-		return "notebook_path"
-	case "Glob", "Grep":
-		return "path"
-	case "WebFetch":
-		return "url"
-	case "WebSearch":
-		return "query"
-	case "Agent":
-		return "subagent_type"
-	case "Skill":
-		return "skill"
-	}
-	return ""
-}
+func MainField(tool string) string { return schema.Newest().Tool(tool).Subject }
+
+// CurrentName returns what a tool is called today. Rules may use a former name.
+func CurrentName(tool string) string { return cmp.Or(schema.Newest().Tool(tool).Name, tool) }
 
 // Subject returns what the call is about: its command, path, address or name.
 func (c Call) Subject() string { return c.Input[MainField(c.Tool)] }
@@ -89,13 +73,12 @@ func (c Call) Validate() error {
 	if proper := properName(c.Tool); proper != "" && proper != c.Tool {
 		return fmt.Errorf("there is no tool %s; it is written %s", c.Tool, proper)
 	}
-	switch c.Tool {
-	case "":
+	if c.Tool == "" {
 		return errors.New("the call names no tool")
-	case "Bash", "Read", "Edit", "Write", "NotebookEdit", "WebFetch", "Skill":
-		if _, ok := c.Input[MainField(c.Tool)]; !ok {
-			return fmt.Errorf("a %s call needs a %s", c.Tool, MainField(c.Tool))
-		}
+	}
+	tool := schema.Newest().Tool(c.Tool)
+	if _, given := c.Input[tool.Subject]; tool.NeedsSubject && !given {
+		return fmt.Errorf("a %s call needs a %s", c.Tool, tool.Subject)
 	}
 	return nil
 }
@@ -118,33 +101,44 @@ func ParseCall(text string) (Call, error) {
 	if opened && !closed {
 		return Call{}, fmt.Errorf("%s( needs a ) at the very end", tool)
 	}
-	call := Call{Tool: tool, Input: map[string]string{}}
-	if MainField(tool) == "" {
-		if input, err := jsonedit.ParseValue(cmp.Or(subject, "{}")); err == nil && input.Is(jsonedit.Object) {
-			call = NewCall(tool, input)
-		} else {
-			call.JSON = subject
-		}
-	}
-	if tool == "WebFetch" && subject != "" && !strings.Contains(subject, "://") {
-		subject = "https://" + strings.TrimPrefix(subject, "domain:")
-	}
-	if field := MainField(tool); field != "" && subject != "" {
-		call.Input[field] = subject
-	}
+	call := callAbout(tool, subject)
 	return call, call.Validate()
 }
 
+// callAbout returns the call that Tool(subject) stands for. For a tool with no
+// main field, the subject is its whole input as JSON.
+func callAbout(tool, subject string) Call {
+	call := Call{Tool: tool, Input: map[string]string{}}
+	known := schema.Newest().Tool(tool)
+	switch {
+	case known.Subject == "":
+		input, err := jsonedit.ParseValue(cmp.Or(subject, "{}"))
+		if err == nil && input.Is(jsonedit.Object) {
+			return NewCall(tool, input)
+		}
+		call.JSON = subject
+	case subject == "":
+	case known.Kind == schema.FetchesURL && !strings.Contains(subject, "://"):
+		call.Input[known.Subject] = "https://" + strings.TrimPrefix(subject, "domain:")
+	default:
+		call.Input[known.Subject] = subject
+	}
+	return call
+}
+
+// isToolName reports whether text is shaped like the name of a tool, and not like a command.
 func isToolName(text string) bool {
-	odd := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-' }
-	return text != "" && !strings.ContainsFunc(text, odd) && (unicode.IsUpper(rune(text[0])) || strings.HasPrefix(text, "mcp__"))
+	if text == "" || !consistsOf(text, "_-") {
+		return false
+	}
+	return unicode.IsUpper(rune(text[0])) || strings.HasPrefix(text, "mcp__")
 }
 
 // properName returns the everyday tool that name spells in another case, or "".
 func properName(name string) string {
-	for _, tool := range [...]string{"Bash", "Read", "Edit", "Write", "Glob", "Grep", "WebFetch", "WebSearch", "Agent", "Skill"} {
-		if strings.EqualFold(name, tool) {
-			return tool
+	for _, tool := range schema.Newest().Tools {
+		if tool.Everyday && strings.EqualFold(name, tool.Name) {
+			return tool.Name
 		}
 	}
 	return ""

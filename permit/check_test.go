@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"ccdial/config/rule"
 )
 
 // Decisions are held against recordings of Claude Code in package policy.
@@ -24,6 +26,37 @@ func mustCall(t testing.TB, text string) Call {
 		t.Fatal(err)
 	}
 	return call
+}
+
+func TestEveryCauseHasWords(t *testing.T) {
+	for cause := AllowRuleMatches; int(cause) < len(causes); cause++ {
+		if causes[cause].wording == "" {
+			t.Errorf("cause %d has no words", cause)
+		}
+	}
+}
+
+func TestACallHasItsOwnFolderAndMode(t *testing.T) {
+	checker := New(testSession(t))
+	for _, c := range []struct {
+		text, cwd string
+		mode      Mode
+		want      Cause
+	}{
+		{"cat ../a", "", "", OutsideDirectories},
+		{"cat ../a", "/project/src", "", ReadOnly},
+		{"Edit(a.go)", "/project/src", "", AllowRuleMatches},
+		{"Edit(a.go)", "", "", NoEditRule},
+		{"Edit(a.go)", "", AcceptEdits, ModeAcceptsEdits},
+		{"ls $HOME/../../project", "", Bypass, Bypassed},
+	} {
+		call := mustCall(t, c.text)
+		call.Cwd = c.cwd
+		call.Mode = c.mode
+		if got := checker.Check(call); got.Cause != c.want {
+			t.Errorf("%s in %q, mode %q: %s", c.text, c.cwd, c.mode, got.Reason)
+		}
+	}
 }
 
 func TestEachPartHasItsOwnDecision(t *testing.T) {
@@ -151,14 +184,14 @@ func FuzzCheck(f *testing.F) {
 	f.Add("WebFetch(domain:*.a)", "WebFetch(b.a/%)")
 	f.Add("Bash(a:b*)", "xargs -n 1 grep -A3 '' | git log --format=a; timeout; cd; find; cp; [ -gt ]")
 	f.Fuzz(func(t *testing.T, text, typed string) {
-		rule, ruleErr := Parse(text, Deny)
+		parsed, ruleErr := rule.Parse(text, Deny)
 		call, callErr := ParseCall(typed)
 		if ruleErr != nil || callErr != nil || strings.Contains(text, "!") {
 			return
 		}
 		checker := New(testSession(t))
 		checker.Suggest(call)
-		if before, after := checker.Check(call), checker.after(Change{Add: []Rule{rule}}).Check(call); after.Decision < before.Decision {
+		if before, after := checker.Check(call), checker.after(Change{Add: []Rule{parsed}}).Check(call); after.Decision < before.Decision {
 			t.Errorf("%q turns %s into %s for %q", text, before.Decision, after.Decision, typed)
 		}
 	})

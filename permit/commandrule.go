@@ -105,7 +105,8 @@ func (rules *commandRules) match(forms []string, throughXargs bool) *Entry {
 		form = Squeeze(form)
 		inner, viaXargs := strings.CutPrefix(form, "xargs ")
 		for rule := range rules.patterns.candidates(form) {
-			if rule.matches(form) || (viaXargs && throughXargs && rule.passesXargs() && rule.matches(inner)) {
+			triesInner := viaXargs && throughXargs && rule.passesXargs()
+			if rule.matches(form) || (triesInner && rule.matches(inner)) {
 				return rule.entry
 			}
 		}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"ccdial/config/rule"
-	"ccdial/internal/shell"
 )
 
 // A Coverage finds, among many rules, those that match every call that another
@@ -34,7 +33,11 @@ type Cover struct {
 
 // NewCoverage indexes rules, which are in the order of their files.
 func NewCoverage(entries []Entry) *Coverage {
-	c := &Coverage{bare: map[string][]*Entry{}, byText: map[string][]*Entry{}, exemptions: countExemptions(entries)}
+	c := &Coverage{
+		bare:       map[string][]*Entry{},
+		byText:     map[string][]*Entry{},
+		exemptions: countExemptions(entries),
+	}
 	for i := range entries {
 		entry := &entries[i]
 		tool := CurrentName(entry.Tool)
@@ -44,7 +47,8 @@ func NewCoverage(entries []Entry) *Coverage {
 		case entry.Bare():
 			c.bare[tool] = append(c.bare[tool], entry)
 		default:
-			c.byText[tool+"("+entry.Specifier] = append(c.byText[tool+"("+entry.Specifier], entry)
+			text := tool + "(" + entry.Specifier
+			c.byText[text] = append(c.byText[text], entry)
 			c.addPattern(entry)
 		}
 	}
@@ -60,7 +64,8 @@ func countExemptions(entries []Entry) map[*Entry]int {
 		file, tool string
 		list       List
 	}
-	counts, seen := map[*Entry]int{}, map[group]int{}
+	counts := map[*Entry]int{}
+	seen := map[group]int{}
 	for i := len(entries) - 1; i >= 0; i-- {
 		if entry := &entries[i]; isPathRule(entry) {
 			g := group{entry.File, entry.Tool, entry.List}
@@ -76,15 +81,15 @@ func countExemptions(entries []Entry) map[*Entry]int {
 func (c *Coverage) addPattern(entry *Entry) {
 	switch {
 	case entry.Tool == "Bash":
-		if rule := compileCommand(entry); rule.kind != exactCommand {
-			c.commands.add(rule.literals(), rule)
+		if pattern := compileCommand(entry); pattern.kind != exactCommand {
+			c.commands.add(pattern.literals(), pattern)
 		}
 	case entry.Tool == "WebFetch":
-		rule := compileHost(entry)
-		c.hosts.add(rule.literals(), rule)
+		pattern := compileHost(entry)
+		c.hosts.add(pattern.literals(), pattern)
 	case isPathRule(entry) && c.exemptions[entry] == 0:
-		rule := compilePath(entry)
-		c.paths.add(rule.literals(), rule)
+		pattern := compilePath(entry)
+		c.paths.add(pattern.literals(), pattern)
 	}
 }
 
@@ -104,35 +109,43 @@ func (c *Coverage) Of(entry *Entry) iter.Seq[Cover] {
 	}
 }
 
-// relate minds what a rule with a specifier does that its tool's bare rule does not.
+// relate takes a rule that matches all the calls that entry does, and minds what
+// else either does.
 func relate(by, entry *Entry) (caveat string, covers bool) {
-	switch {
-	case staysInside(by) && !staysInside(entry), maySkip(entry, by):
+	if (staysInside(by) && !staysInside(entry)) || maySkip(entry, by) {
 		return "", false
-	case by.List == Deny && entry.List == Deny && isPathRule(by) && isPathRule(entry) && !coversInSandbox(by, entry):
+	}
+	if by.Bare() && !entry.Bare() {
+		return relateToBare(by, entry)
+	}
+	if entry.List == Deny && isPathRule(entry) && !coversInSandbox(by, entry) {
 		return "the sandbox goes by how a denied path is spelled", true
-	case !by.Bare() || entry.Bare():
-		return "", true
+	}
+	return "", true
+}
+
+// relateToBare minds what a rule with a specifier does that its tool's bare rule does not.
+func relateToBare(by, entry *Entry) (caveat string, covers bool) {
+	switch {
 	case isPathRule(entry):
 		return "", false // it reaches other tools, and the paths in commands
 	case by.List != entry.List:
 		return "", true
 	case entry.Tool == "Bash" && entry.List != Deny:
-		return "the bare rule counts differently in auto mode, with a &, and against a deny rule that spans a pipe", true
+		return "the bare rule counts differently in auto mode, with a &, " +
+			"and against a deny rule that spans a pipe", true
 	case entry.Tool == "WebFetch":
 		return "the sandbox takes its hosts from domain rules", true
 	}
 	return "", true
 }
 
+// candidates yields the rules of any list that match all the calls that entry does.
 func (c *Coverage) candidates(entry *Entry) iter.Seq[*Entry] {
 	return func(yield func(*Entry) bool) {
 		tool := CurrentName(entry.Tool)
-		more := true
-		offer := func(by *Entry, covers bool) bool {
-			more = more && (!covers || yield(by))
-			return more
-		}
+		// offer yields a rule if it covers, and reports whether to go on.
+		offer := func(by *Entry, covers bool) bool { return !covers || yield(by) }
 		for _, name := range slices.Compact([]string{tool, serverRule(tool)}) {
 			for _, by := range c.bare[name] {
 				if !offer(by, true) {
@@ -159,7 +172,8 @@ func (c *Coverage) candidates(entry *Entry) iter.Seq[*Entry] {
 // globCovers compares a bare rule that has a * in its name with another rule.
 func globCovers(by, entry *Entry) bool {
 	name := strings.ReplaceAll(CurrentName(entry.Tool), "*", anyText)
-	if _, tool, isMCP := rule.SplitMCP(name); isMCP && tool == "" && !strings.Contains(name, anyText) {
+	_, tool, isMCP := rule.SplitMCP(name)
+	if isMCP && tool == "" && !strings.Contains(name, anyText) { // mcp__a is mcp__a__*
 		name = serverRule(name) + "__" + anyText
 	}
 	// A bare Read deny does more than stop Read.
@@ -168,11 +182,14 @@ func globCovers(by, entry *Entry) bool {
 
 // repeats reports whether two rules with the same text mean the same.
 func (c *Coverage) repeats(by, entry *Entry) bool {
-	if !isPathRule(entry) {
-		return entry.Tool != "Skill" && CurrentName(entry.Tool) != "Agent" || by.List != Ask || entry.List == Ask
+	if isPathRule(entry) {
+		// Without exemptions, the patterns themselves are compared.
+		sameList := by.File == entry.File && by.List == entry.List
+		return sameList && c.exemptions[by] > 0 && c.exemptions[by] == c.exemptions[entry]
 	}
-	// Without exemptions, the patterns themselves are compared.
-	return by.File == entry.File && by.List == entry.List && c.exemptions[by] == c.exemptions[entry] && c.exemptions[by] > 0
+	// An ask rule for one skill or agent does nothing, so it covers only its like.
+	askIsIdle := entry.Tool == "Skill" || CurrentName(entry.Tool) == "Agent"
+	return !askIsIdle || by.List != Ask || entry.List == Ask
 }
 
 // anyText stands for a star in a pattern that is matched as if it were a text.
@@ -182,121 +199,25 @@ const anyText = "\x00\xff"
 func (c *Coverage) offerPatterns(entry *Entry, offer func(by *Entry, covers bool) bool) {
 	switch {
 	case entry.Tool == "Bash":
-		rule := compileCommand(entry)
-		for by := range c.commands.candidates(Squeeze(strings.Join(rule.literals(), anyText) + " ")) {
-			if !offer(by.entry, by.entry != entry && by.covers(rule)) {
+		pattern := compileCommand(entry)
+		for by := range c.commands.candidates(Squeeze(strings.Join(pattern.literals(), anyText) + " ")) {
+			if !offer(by.entry, by.entry != entry && by.covers(pattern)) {
 				return
 			}
 		}
 	case entry.Tool == "WebFetch":
-		rule := compileHost(entry)
-		for by := range c.hosts.candidates(strings.Join(rule.labels, ".")) {
-			if !offer(by.entry, by.covers(rule)) {
+		pattern := compileHost(entry)
+		for by := range c.hosts.candidates(strings.Join(pattern.labels, ".")) {
+			if !offer(by.entry, by.covers(pattern)) {
 				return
 			}
 		}
 	case isPathRule(entry):
-		rule := compilePath(entry)
-		for by := range c.paths.candidates(strings.Join(rule.segments, "/")) {
-			if !offer(by.entry, by.covers(rule)) {
+		pattern := compilePath(entry)
+		for by := range c.paths.candidates(strings.Join(pattern.segments, "/")) {
+			if !offer(by.entry, by.covers(pattern)) {
 				return
 			}
 		}
 	}
-}
-
-// covers compares a rule that is not exact with any other.
-func (r *commandRule) covers(other *commandRule) bool {
-	if _, isField := compileField(other.entry); isField {
-		return false
-	}
-	if other.kind == commandWildcard {
-		// Only a wildcard is compared with a whole pipeline, but one that starts with a prefix starts a command with it.
-		return r.matches(strings.Join(other.pattern, anyText)) && (r.passesXargs() || !other.passesXargs())
-	}
-	// A rule without a star also matches a whole line, and one that is opaque.
-	line := shell.Parse(other.head)
-	if line.Opaque != "" || len(line.Commands) != 1 || line.Commands[0].Text != other.head || Unanalysable(line.Commands[0]) != "" ||
-		!slices.Contains(allowForms(line.Commands[0], anyText), other.head) || len(other.head) > longestLine {
-		return false
-	}
-	if other.kind == exactCommand {
-		return r.matches(Squeeze(other.head))
-	}
-	return r.passesXargs() && r.matches(other.head) && r.matches(other.head+" "+anyText)
-}
-
-func (r hostRule) covers(other hostRule) bool {
-	labels := strings.Split(strings.ReplaceAll(strings.Join(other.labels, "."), "*", anyText), ".")
-	if other.deep {
-		return r.deep && len(r.labels) <= len(other.labels) && r.matches(append([]string{anyText}, labels...))
-	}
-	return r.matches(labels)
-}
-
-func (r pathRule) covers(other pathRule) (covers bool) {
-	if r.entry.Tool != other.entry.Tool || other.exempts || len(other.segments) == 0 {
-		return false
-	}
-	names := other.segments
-	if !r.startsWherever(other) {
-		return false
-	}
-	matchDepths(r.segments, names, segmentCovers, func(n int) {
-		covers = covers || n < len(names) || !r.folderOnly || other.folderOnly
-	})
-	return covers
-}
-
-// startsWherever reports whether the rule's pattern is tried from every folder that another's is.
-func (r pathRule) startsWherever(other pathRule) bool {
-	switch {
-	case r.anchor == atRoot && len(r.segments) > 0 && r.segments[0] == "**":
-		return true
-	case r.anchor == atBase && r.entry.Base == "" && other.anchor == atStart:
-		return other.entry.List == Allow // the others reach into additional directories
-	case r.anchor == atStart && other.anchor == atBase:
-		return other.entry.Base == ""
-	}
-	return r.anchor == other.anchor && (r.anchor != atBase || r.entry.Base == other.entry.Base)
-}
-
-// coversInSandbox reports whether a deny rule that covers another does so in the
-// sandbox too. That takes a pattern as a shell would: case matters, and .env is
-// only the file at the top. It leaves out //**/.env, and any Edit rule with a glob.
-func coversInSandbox(by, entry *Entry) (covers bool) {
-	if by.Specifier == entry.Specifier {
-		return true
-	}
-	wide := spelledSegments(by)
-	narrow := spelledSegments(entry)
-	anchor := compilePath(by).anchor
-	if anchor != compilePath(entry).anchor {
-		return false
-	}
-	if slices.ContainsFunc(wide, hasGlob) && (by.Tool == "Edit" || anchor == atRoot) {
-		return false
-	}
-	matchDepths(wide, narrow, segmentCovers, func(int) { covers = true })
-	return covers
-}
-
-// spelledSegments returns the segments of a path rule as they are written, after its anchor.
-func spelledSegments(entry *Entry) []string {
-	pattern := strings.TrimSuffix(entry.Content(), "/**")
-	pattern = strings.TrimPrefix(pattern, "./")
-	return segmentsOf(strings.TrimPrefix(pattern, "~/"))
-}
-
-// segmentCovers reports whether one segment of a pattern matches all that another does.
-func segmentCovers(pattern, other string) bool {
-	switch {
-	case other == "**":
-		return false
-	case pattern == other || pattern == "*":
-		return true
-	case strings.ContainsAny(other, `?[\`):
-		return false
-	}
-	return (!strings.Contains(other, "*") || !strings.ContainsAny(pattern, `?[\`)) && matchSegment(pattern, other)
 }

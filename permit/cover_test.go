@@ -3,17 +3,19 @@ package permit
 import (
 	"fmt"
 	"testing"
+
+	"ccdial/config/rule"
 )
 
 func entriesOf(t testing.TB, list List, texts ...string) []Entry {
 	t.Helper()
 	var entries []Entry
 	for i, text := range texts {
-		rule, err := Parse(text, list)
+		parsed, err := rule.Parse(text, list)
 		if err != nil {
 			t.Fatalf("%s: %v", text, err)
 		}
-		entries = append(entries, Entry{Rule: rule, File: "settings.json", Line: i + 1})
+		entries = append(entries, Entry{Rule: parsed, File: "settings.json", Line: i + 1})
 	}
 	return entries
 }

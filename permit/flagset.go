@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ccdial/internal/shell"
+	"ccdial/internal/text"
 )
 
 // A flagSet holds the flags that Claude Code knows for a read-only program, as
@@ -35,30 +36,42 @@ func (f flagSet) parse(arguments []shell.Word) (operands []string, ok bool) {
 			continue
 		}
 		name, value, attached := strings.Cut(word, "=")
-		numeric := listed(f.numeric, name)
-		if !numeric && !listed(f.valued, name) {
+		if !listed(f.numeric, name) && !listed(f.valued, name) {
 			if !f.standsAlone(word) {
 				return nil, false
 			}
 			continue
 		}
 		if !attached {
-			if i++; i == len(arguments) {
+			i++
+			if i == len(arguments) {
 				return nil, false
 			}
 			value = arguments[i].Value
 		}
-		descending := f.isGit && attached && name == "--sort" // as in --sort=-date
-		if numeric && !shell.IsNumber(value) || isFlag(value) && !descending || f.isGit && isRiskyFormat(name, value) {
+		if !f.acceptsValue(name, value, attached) {
 			return nil, false
 		}
 	}
 	return operands, true
 }
 
+// acceptsValue judges the value of a flag, which may have been attached with =.
+func (f flagSet) acceptsValue(flag, value string, attached bool) bool {
+	switch {
+	case listed(f.numeric, flag):
+		return shell.IsNumber(value)
+	case isFlag(value):
+		return f.isGit && attached && flag == "--sort" // --sort=-date
+	}
+	return !f.isGit || !isRiskyFormat(flag, value)
+}
+
 // standsAlone reports whether a word is one or more known flags that need no further word.
 func (f flagSet) standsAlone(word string) bool {
-	if listed(f.plain, word) || f.isGit && shell.IsNumber(word[1:]) || f.glued && shell.IsNumber(word[2:]) && listed(f.numeric, word[:2]) {
+	isCount := f.isGit && shell.IsNumber(word[1:])                                // -5
+	isGlued := f.glued && shell.IsNumber(word[2:]) && listed(f.numeric, word[:2]) // -A3
+	if isCount || isGlued || listed(f.plain, word) {
 		return true
 	}
 	for _, letter := range word[1:] {
@@ -72,8 +85,9 @@ func (f flagSet) standsAlone(word string) bool {
 // couldExpand reports whether a word looks as if the shell could change it,
 // even though quotes may rule that out.
 func couldExpand(word shell.Word) bool {
-	text := word.Expand("~")
-	return strings.ContainsAny(text, "$`") || strings.Contains(text, "{") && containsAny(text, ",", "..")
+	value := word.Expand("~")
+	isBracePattern := strings.Contains(value, "{") && text.ContainsAny(value, ",", "..")
+	return isBracePattern || strings.ContainsAny(value, "$`")
 }
 
 // isRiskyFormat reports whether a git format could run gpg, itself or as an alias.
@@ -81,7 +95,8 @@ func isRiskyFormat(flag, format string) bool {
 	if flag != "--format" && flag != "--pretty" {
 		return false
 	}
-	return strings.Contains(format, "%G") || strings.Contains(format, "%(signature") ||
-		!strings.Contains(format, "%") && !strings.Contains(format, "format:") && format != "" &&
-			!listed("oneline short medium full fuller email raw reference", format)
+	if format == "" || text.ContainsAny(format, "%", "format:") {
+		return text.ContainsAny(format, "%G", "%(signature")
+	}
+	return !listed("oneline short medium full fuller email raw reference", format)
 }

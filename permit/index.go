@@ -19,37 +19,43 @@ type trieNode[T any] struct {
 	values         []T
 }
 
-// longestLiteral bounds one walk, which keeps a look-up linear in the text.
-const longestLiteral = 64
+// maxLiteral bounds one walk, which keeps a look-up linear in the text.
+const maxLiteral = 64
 
 // add files a value under whichever of its literals has the fewest so far, and
 // of those the longest.
 func (x *literalIndex[T]) add(literals []string, value T) {
 	if x.nodes == nil {
-		x.nodes, x.first = make([]trieNode[T], 1, 64), new([256]int32)
+		x.nodes = make([]trieNode[T], 1, 64)
+		x.first = new([256]int32)
 	}
-	best, length := int32(0), 0
+	best := int32(0)
+	length := 0
 	for _, literal := range literals {
 		if literal == "" {
 			continue
 		}
 		// Long literals mostly differ at the end.
-		node := x.insert(literal[max(0, len(literal)-longestLiteral):])
-		have, fewest := len(x.nodes[node].values), len(x.nodes[best].values)
-		if best == 0 || have < fewest || have == fewest && len(literal) > length {
-			best, length = node, len(literal)
+		node := x.insert(literal[max(0, len(literal)-maxLiteral):])
+		have := len(x.nodes[node].values)
+		fewest := len(x.nodes[best].values)
+		if best == 0 || have < fewest || (have == fewest && len(literal) > length) {
+			best = node
+			length = len(literal)
 		}
 	}
 	x.nodes[best].values = append(x.nodes[best].values, value)
 }
 
+// insert returns the node of a literal, which it makes if need be.
 func (x *literalIndex[T]) insert(literal string) (node int32) {
 	for _, label := range []byte(literal) {
 		next := x.step(node, label)
 		if next == 0 {
 			next = int32(len(x.nodes))
 			x.nodes = append(x.nodes, trieNode[T]{label: label, sibling: x.nodes[node].child})
-			if x.nodes[node].child = next; node == 0 {
+			x.nodes[node].child = next
+			if node == 0 {
 				x.first[label] = next
 			}
 		}
@@ -73,8 +79,7 @@ func (x *literalIndex[T]) step(node int32, label byte) int32 {
 // candidates yields, once each, the values whose literal is in text.
 func (x *literalIndex[T]) candidates(text string) iter.Seq[T] {
 	return func(yield func(T) bool) {
-		var room [8]int32
-		for _, node := range x.found(text, room[:0]) {
+		for _, node := range x.found(text, make([]int32, 0, 8)) {
 			for _, value := range x.nodes[node].values {
 				if !yield(value) {
 					return
@@ -84,12 +89,14 @@ func (x *literalIndex[T]) candidates(text string) iter.Seq[T] {
 	}
 }
 
+// found appends the nodes whose literal is in text, and last the root.
 func (x *literalIndex[T]) found(text string, nodes []int32) []int32 {
 	if x.nodes == nil {
 		return nil
 	}
 	for start := range len(text) {
-		for node, next := x.first[text[start]], start+1; node != 0; next++ {
+		node := x.first[text[start]]
+		for next := start + 1; node != 0; next++ {
 			if x.nodes[node].values != nil && !slices.Contains(nodes, node) {
 				nodes = append(nodes, node)
 			}

@@ -13,23 +13,24 @@ type NearMiss struct {
 	Why  string
 }
 
-// mostCompared bounds the commands of one line that are searched for near misses.
-const mostCompared = 20
+// maxCompared bounds the commands of one line that are searched for near misses.
+const maxCompared = 20
 
 // NearMisses returns the rules that would have changed the decision on a
 // command of a line, had they matched it.
 func (c *Checker) NearMisses(verdict Verdict) []NearMiss {
 	var misses []NearMiss
-	for _, part := range verdict.Parts[:min(len(verdict.Parts), mostCompared)] {
-		commands := parseLine(part.Subject).Commands
+	for _, part := range verdict.Parts[:min(len(verdict.Parts), maxCompared)] {
+		commands := ParseLine(part.Subject).Commands
 		if len(commands) == 0 || commands[len(commands)-1].Program() == "" {
 			continue
 		}
 		command := commands[len(commands)-1]
-		forms, forAllow := squeezeAll(DenyForms(command, c.home)), squeezeAll(allowForms(command, c.home))
+		forms := squeezeAll(DenyForms(command, c.home))
+		forAllow := squeezeAll(AllowForms(command, c.home))
 		for i := range c.session.Rules {
 			entry := &c.session.Rules[i]
-			matters := entry.List > part.Decision || entry.List == Allow && part.grade == open
+			matters := entry.List > part.Decision || (entry.List == Allow && part.grade == open)
 			if !matters || entry.Tool != "Bash" || entry.Bare() {
 				continue
 			}

@@ -1,6 +1,7 @@
 package permit
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -17,59 +18,66 @@ const (
 	copied // a source of a plain cp, which counts as written for all but deny rules
 )
 
+func (a access) has(kind access) bool { return a&kind != 0 }
+
 // A target is a word that Claude Code takes for a path.
 type target struct {
 	shell.Word
-	access access
+	access
 }
 
 // targetsOf returns the paths of a command. Claude Code knows the operands of
 // a fixed set of programs, and the targets of redirections.
 func targetsOf(command shell.Command) []target {
 	var targets []target
-	add := func(how access, words ...shell.Word) {
-		for _, word := range words {
-			targets = append(targets, target{word, how})
-		}
-	}
 	if words := unwrap(command.Words, forPaths); len(words) > 0 {
-		switch program, arguments := words[0].Value, words[1:]; program {
-		case "mkdir", "touch", "rm", "rmdir":
-			add(writes, operands(arguments, "")...)
-		case "tee":
-			add(writes, slices.DeleteFunc(operands(arguments, ""), func(w shell.Word) bool { return isStream(w.Value) })...)
-		case "cp", "mv":
-			files := operands(arguments, "")
-			last := max(len(files)-1, 0)
-			if program == "cp" && !hasWord(arguments, isFlag) {
-				add(reads|writes|copied, files[:last]...)
-			} else {
-				add(reads|writes, files[:last]...)
-			}
-			add(writes, files[last:]...)
-		case "sed":
-			if sed := parseSed(arguments); sed.isReadOnly() {
-				add(reads, sed.files...)
-			} else {
-				add(reads|writes, sed.files...)
-			}
-		default:
-			add(reads, filesRead(program, arguments)...)
-		}
+		targets = targetsOfProgram(words[0].Value, words[1:])
 	}
 	for _, redirection := range command.Redirections {
 		if redirection.Reads() {
-			add(reads|redirected, redirection.Target)
+			targets = append(targets, target{redirection.Target, reads | redirected})
 		}
 		if redirection.Writes() {
-			add(writes|redirected, redirection.Target)
+			targets = append(targets, target{redirection.Target, writes | redirected})
 		}
 	}
 	return targets
 }
 
-func isStream(name string) bool {
-	return name == "/dev/null" || name == "/dev/stdout" || name == "/dev/stderr" || name == "/dev/tty"
+func targetsOfProgram(program string, arguments []shell.Word) []target {
+	switch program {
+	case "mkdir", "touch", "rm", "rmdir":
+		return accessed(writes, operands(arguments, ""))
+	case "tee":
+		return accessed(writes, slices.DeleteFunc(operands(arguments, ""), isStream))
+	case "cp", "mv":
+		files := operands(arguments, "")
+		last := max(len(files)-1, 0)
+		how := reads | writes
+		if program == "cp" && !hasWord(arguments, isFlag) {
+			how |= copied
+		}
+		return append(accessed(how, files[:last]), accessed(writes, files[last:])...)
+	case "sed":
+		sed := parseSed(arguments)
+		if sed.isReadOnly() {
+			return accessed(reads, sed.files)
+		}
+		return accessed(reads|writes, sed.files)
+	}
+	return accessed(reads, filesRead(program, arguments))
+}
+
+func accessed(how access, words []shell.Word) []target {
+	targets := make([]target, len(words))
+	for i, word := range words {
+		targets[i] = target{word, how}
+	}
+	return targets
+}
+
+func isStream(word shell.Word) bool {
+	return listed("/dev/null /dev/stdout /dev/stderr /dev/tty", word.Value)
 }
 
 func filesRead(program string, arguments []shell.Word) []shell.Word {
@@ -81,13 +89,16 @@ func filesRead(program string, arguments []shell.Word) []shell.Word {
 		return orElse(operands(arguments, ""), "~")
 	case "ls":
 		return orElse(operands(arguments, ""), ".")
-	case "cat", "head", "tail", "wc", "stat", "file", "diff", "cmp", "comm", "sort", "uniq", "nl", "tac", "rev", "fold", "fmt", "pr",
-		"expand", "unexpand", "numfmt", "od", "hexdump", "strings", "tsort", "base64", "md5sum", "sha1sum", "sha256sum":
-		return append(operands(arguments, ""), attachedValues(arguments, "--files0-from --from-file --to-file")...)
+	case "cat", "head", "tail", "wc", "stat", "file", "diff", "cmp", "comm", "sort", "uniq",
+		"nl", "tac", "rev", "fold", "fmt", "pr", "expand", "unexpand", "numfmt", "tsort",
+		"od", "hexdump", "strings", "base64", "md5sum", "sha1sum", "sha256sum":
+		byFlag := attachedValues(arguments, "--files0-from --from-file --to-file")
+		return append(operands(arguments, ""), byFlag...)
 	case "cut", "paste", "column":
 		return operands(arguments, "-d --delimiter --delimiters -s -f -c -b -o")
 	case "grep", "egrep", "fgrep":
-		files := afterPattern(arguments, "-A -B -C -m --include --max-count --context --after-context --before-context")
+		const valued = "-A -B -C -m --include --max-count --context --after-context --before-context"
+		files := afterPattern(arguments, valued)
 		if hasWord(arguments, isRecursiveFlag) {
 			return orElse(files, ".")
 		}
@@ -98,7 +109,7 @@ func filesRead(program string, arguments []shell.Word) []shell.Word {
 	case "awk", "gawk", "mawk", "nawk":
 		return afterPattern(arguments, "-F -v")
 	case "jq":
-		return afterPattern(arguments, "--arg --argjson --indent")
+		return afterFirst(operands(arguments, "--arg --argjson --indent"))
 	case "find":
 		return findRoots(arguments)
 	case "git":
@@ -123,27 +134,12 @@ func attachedValues(arguments []shell.Word, flags string) []shell.Word {
 	return values
 }
 
-func orElse(words []shell.Word, path string) []shell.Word {
+// orElse returns the words, or the path that a program assumes without any.
+func orElse(words []shell.Word, assumed string) []shell.Word {
 	if len(words) == 0 {
-		return []shell.Word{{Raw: path, Value: path}}
+		return []shell.Word{{Raw: assumed, Value: assumed}}
 	}
 	return words
-}
-
-func isFlag(word string) bool { return strings.HasPrefix(word, "-") }
-
-func isRecursiveFlag(word string) bool {
-	return word == "--recursive" || isFlag(word) && !strings.HasPrefix(word, "--") && strings.ContainsAny(word, "rR")
-}
-
-// listed reports whether a space-separated list has a word.
-func listed(list, word string) bool {
-	for item := range strings.SplitSeq(list, " ") {
-		if item == word {
-			return word != ""
-		}
-	}
-	return false
 }
 
 // operands returns the words that are neither flags nor values of the valued flags.
@@ -169,14 +165,15 @@ func afterPattern(arguments []shell.Word, valued string) []shell.Word {
 		name, _, _ := strings.Cut(word, "=")
 		return listed("-e -f --regexp --file", name)
 	}
-	isJq := listed(valued, "--arg") // whose -e means something else
-	if !isJq && hasWord(arguments, givesPattern) {
+	if hasWord(arguments, givesPattern) {
 		return append(attachedValues(arguments, "--file"), operands(arguments, valued+" -e --regexp")...)
 	}
-	files := operands(arguments, valued)
-	return files[min(1, len(files)):]
+	return afterFirst(operands(arguments, valued))
 }
 
+func afterFirst(words []shell.Word) []shell.Word { return words[min(1, len(words)):] }
+
+// findRoots returns the folders that find starts from, and the files that its tests name.
 func findRoots(arguments []shell.Word) []shell.Word {
 	const takePath = "-newer -anewer -cnewer -samefile -path -ipath -wholename -iwholename -lname -ilname"
 	var roots []shell.Word
@@ -193,14 +190,41 @@ func findRoots(arguments []shell.Word) []shell.Word {
 	return orElse(roots, ".")
 }
 
-// WrittenPaths returns the words that name what a command changes, as far as
-// Claude Code knows its program.
-func WrittenPaths(command shell.Command) []shell.Word {
+// ReadPaths returns the words that name what a command reads, as far as Claude
+// Code knows its program.
+func ReadPaths(command shell.Command) []shell.Word {
 	var words []shell.Word
 	for _, target := range targetsOf(command) {
-		if target.access&writes != 0 {
+		if target.has(reads) {
 			words = append(words, target.Word)
 		}
 	}
 	return words
 }
+
+// ChangedPaths returns the paths of a command that Edit deny rules are compared
+// with: those that it writes, and where the sources of cp or mv would arrive.
+func ChangedPaths(command shell.Command, home string) []string {
+	var written, sources []string
+	for _, target := range targetsOf(command) {
+		name := target.Expand(home)
+		if target.has(writes) && !target.has(copied) {
+			written = append(written, name)
+		}
+		if target.has(writes) && target.has(reads) {
+			sources = append(sources, name)
+		}
+	}
+	changed := written
+	for _, folder := range written {
+		for _, source := range sources[:min(len(sources), maxArrivals/len(written))] {
+			if source != folder {
+				changed = append(changed, path.Join(folder, path.Base(source)))
+			}
+		}
+	}
+	return changed
+}
+
+// maxArrivals bounds the pairs of a source and a folder that ChangedPaths tries.
+const maxArrivals = 10_000

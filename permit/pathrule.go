@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"ccdial/internal/paths"
 )
 
 // An anchor is the folder that a path pattern starts from.
@@ -31,24 +33,27 @@ func compilePath(entry *Entry) pathRule {
 	pattern := strings.ToLower(strings.TrimRight(entry.Content(), " "))
 	switch {
 	case strings.HasPrefix(pattern, "//"):
-		rule.anchor, pattern = atRoot, pattern[1:]
+		rule.anchor = atRoot
+		pattern = pattern[1:]
 	case strings.HasPrefix(pattern, "~/"):
-		rule.anchor, pattern = atHome, pattern[1:]
+		rule.anchor = atHome
+		pattern = pattern[1:]
 	case strings.HasPrefix(pattern, "/") && (entry.Base != "" || entry.List != Allow):
 		rule.anchor = atBase
 	default:
 		pattern, rule.exempts = strings.CutPrefix(strings.TrimPrefix(pattern, "./"), "!")
 	}
 
-	pattern, below := strings.CutSuffix(pattern, "/**")
-	if below && pattern == "" {
+	pattern, allBelow := strings.CutSuffix(pattern, "/**")
+	if allBelow && pattern == "" {
 		pattern = "/*"
 	}
 	pattern, rule.folderOnly = strings.CutSuffix(pattern, "/")
-	if !strings.Contains(pattern, "/") && !(below && entry.List == Allow) {
+	// A lone name matches at any depth. So does dir/**, but not in an allow rule.
+	if !strings.Contains(pattern, "/") && !(allBelow && entry.List == Allow) {
 		pattern = "**/" + pattern
 	}
-	rule.segments = segmentsOf(pattern)
+	rule.segments = paths.Names(pattern)
 	if last := len(rule.segments) - 1; last >= 0 && rule.segments[last] == "**" {
 		rule.segments[last] = "*"
 	}
@@ -66,10 +71,6 @@ func (r pathRule) literals() []string {
 		literals[i] = strings.Trim(literal, "/")
 	}
 	return literals
-}
-
-func segmentsOf(path string) []string {
-	return slices.DeleteFunc(strings.Split(path, "/"), func(segment string) bool { return segment == "" })
 }
 
 func hasGlob(text string) bool { return strings.ContainsAny(text, "*?[") }
@@ -91,12 +92,11 @@ func matchSegment(pattern, name string) bool {
 // matchDepths calls found with each n for which the pattern matches names[:n].
 // It reads the names once, keeping every place that the pattern could be at.
 func matchDepths(pattern, names []string, match func(pattern, name string) bool, found func(n int)) {
-	var room [16]bool
-	reached := append(room[:0], make([]bool, len(pattern)+1)...)
+	reached := make([]bool, len(pattern)+1)
 	reached[0] = true
 	for n, name := range names {
 		for i, segment := range pattern {
-			reached[i+1] = reached[i+1] || reached[i] && segment == "**"
+			reached[i+1] = reached[i+1] || (reached[i] && segment == "**")
 		}
 		alive := false
 		reached[len(pattern)] = false
@@ -105,7 +105,8 @@ func matchDepths(pattern, names []string, match func(pattern, name string) bool,
 				continue
 			}
 			if pattern[i] == "**" || match(pattern[i], name) {
-				reached[i+1], alive = true, true
+				reached[i+1] = true
+				alive = true
 			}
 			reached[i] = pattern[i] == "**"
 		}
@@ -121,7 +122,8 @@ func matchDepths(pattern, names []string, match func(pattern, name string) bool,
 // MatchPath reports whether a pattern matches a slash-separated path or a
 // folder above it. *, ? and [ab] stay within a name, and ** spans names.
 func MatchPath(pattern, path string) (matched bool) {
-	matchDepths(segmentsOf(strings.TrimSuffix(pattern, "/**")), segmentsOf(path), matchSegment, func(int) { matched = true })
+	segments := paths.Names(strings.TrimSuffix(pattern, "/**"))
+	matchDepths(segments, paths.Names(path), matchSegment, func(int) { matched = true })
 	return matched
 }
 
@@ -141,9 +143,11 @@ func (groups *pathRules) add(rule pathRule, folder string) {
 	if anyCase {
 		folder = strings.ToLower(folder)
 	}
-	at := slices.IndexFunc(*groups, func(g pathGroup) bool { return g.file == rule.entry.File && g.folder == folder })
+	isItsGroup := func(g pathGroup) bool { return g.file == rule.entry.File && g.folder == folder }
+	at := slices.IndexFunc(*groups, isItsGroup)
 	if at < 0 {
-		at, *groups = len(*groups), append(*groups, pathGroup{file: rule.entry.File, folder: folder, anyCase: anyCase})
+		at = len(*groups)
+		*groups = append(*groups, pathGroup{file: rule.entry.File, folder: folder, anyCase: anyCase})
 	}
 	group := &(*groups)[at]
 	group.count++
@@ -170,14 +174,15 @@ func (groups pathRules) match(path string) *Entry {
 // depth that is covered decide for all below it.
 func (g pathGroup) match(path string) *Entry {
 	var names []string
-	var last []*pathRule
+	var last []*pathRule // by depth
 	for rule := range g.rules.candidates(path) {
 		if last == nil {
-			names = segmentsOf(path)
+			names = paths.Names(path)
 			last = make([]*pathRule, len(names)+1)
 		}
 		matchDepths(rule.segments, names, matchSegment, func(n int) {
-			if (n < len(names) || !rule.folderOnly) && (last[n] == nil || last[n].order < rule.order) {
+			applies := n < len(names) || !rule.folderOnly
+			if applies && (last[n] == nil || last[n].order < rule.order) {
 				last[n] = rule
 			}
 		})

@@ -1,6 +1,11 @@
 // Package permit predicts whether Claude Code allows a tool call, asks about
 // it or denies it. Rules and a call go in; a verdict and its reasons come out.
 // It reads no settings: package policy finds the rules that are in force.
+//
+// [Checker.Check] takes Claude Code's own steps. A deny rule for the whole tool
+// ends the matter. Otherwise the tool's own check grades each part of the call
+// (bash.go, files.go, web.go, tools.go), and then the other rules for the whole
+// tool and the mode settle each grade into a decision.
 package permit
 
 import "ccdial/config/rule"
@@ -17,30 +22,3 @@ const (
 	Ask   = rule.Ask
 	Deny  = rule.Deny
 )
-
-// Parse is [rule.Parse].
-func Parse(text string, list List) (Rule, error) { return rule.Parse(text, list) }
-
-// ListNamed is [rule.ListNamed].
-func ListNamed(name string) (List, bool) { return rule.ListNamed(name) }
-
-// CurrentName returns what a tool is called today. Rules may use its old name.
-func CurrentName(tool string) string {
-	switch tool {
-	case "Task":
-		return "Agent"
-	case "KillShell", "KillBash":
-		return "TaskStop"
-	case "ListPeers":
-		return "ListAgents"
-	case "Brief":
-		return "SendUserMessage"
-	case "ProposeGoal":
-		return "SetGoal"
-	case "Eval":
-		return "REPL"
-	case "ListMcpResources", "ReadMcpResource", "ReadMcpResourceDir":
-		return tool + "Tool"
-	}
-	return tool
-}

@@ -14,12 +14,15 @@ func (c *Checker) isReadOnly(command shell.Command) bool {
 	if len(words) == 0 {
 		return false
 	}
-	program, arguments := words[0].Value, words[1:]
+	program := words[0].Value
+	arguments := words[1:]
 	switch program {
-	case "cat", "head", "tail", "wc", "stat", "ls", "du", "df", "diff", "cmp", "comm", "cut", "paste", "tr", "column", "nl", "tac",
-		"rev", "fold", "fmt", "pr", "expand", "unexpand", "numfmt", "od", "hexdump", "strings", "tsort", "realpath", "readlink",
-		"basename", "dirname", "id", "uname", "uptime", "cal", "free", "nproc", "locale", "groups", "which", "type", "true", "false",
-		"sleep", "seq", "expr", "echo":
+	case "cat", "head", "tail", "wc", "stat", "ls", "du", "df", "diff", "cmp", "comm",
+		"cut", "paste", "tr", "column", "nl", "tac", "rev", "fold", "fmt", "pr", "tsort",
+		"expand", "unexpand", "numfmt", "od", "hexdump", "strings",
+		"realpath", "readlink", "basename", "dirname", "which", "type",
+		"id", "uname", "uptime", "cal", "free", "nproc", "locale", "groups",
+		"true", "false", "sleep", "seq", "expr", "echo":
 		return true
 	case "grep", "egrep", "fgrep":
 		_, ok := grepFlags.parse(arguments)
@@ -30,10 +33,6 @@ func (c *Checker) isReadOnly(command shell.Command) bool {
 		return ok
 	}
 	return !slices.ContainsFunc(arguments, isGlob) && c.hasReadOnlyArguments(program, arguments)
-}
-
-func containsAny(text string, pieces ...string) bool {
-	return slices.ContainsFunc(pieces, func(piece string) bool { return strings.Contains(text, piece) })
 }
 
 func hasLineBreak(text string) bool { return strings.Contains(text, "\n") }
@@ -48,9 +47,9 @@ func (c *Checker) hasReadOnlyArguments(program string, arguments []shell.Word) b
 	case "cd":
 		return !hasWord(arguments, func(word string) bool { return isFlag(word) && word != "-" })
 	case "history":
-		return len(arguments) == 0 || len(arguments) == 1 && shell.IsNumber(arguments[0].Value)
+		return len(arguments) == 0 || (len(arguments) == 1 && shell.IsNumber(arguments[0].Value))
 	case "ifconfig":
-		return len(arguments) == 0 || len(arguments) == 1 && !isFlag(arguments[0].Value)
+		return len(arguments) == 0 || (len(arguments) == 1 && !isFlag(arguments[0].Value))
 	case "ip":
 		return only("addr")
 	case "node":
@@ -72,7 +71,11 @@ func (c *Checker) hasReadOnlyArguments(program string, arguments []shell.Word) b
 	case "docker":
 		return isReadOnlyDocker(arguments)
 	}
+	return hasReadOnlyFlags(program, arguments)
+}
 
+// hasReadOnlyFlags judges a program of which Claude Code knows the harmless flags.
+func hasReadOnlyFlags(program string, arguments []shell.Word) bool {
 	flags, known := flagsOf(program)
 	if !known {
 		return false
@@ -81,10 +84,11 @@ func (c *Checker) hasReadOnlyArguments(program string, arguments []shell.Word) b
 	switch program {
 	case "uniq", "hostname":
 		return ok && len(operands) == 0
-	case "date": // any other operand sets the clock
-		return ok && !slices.ContainsFunc(operands, func(operand string) bool { return !strings.HasPrefix(operand, "+") })
+	case "date":
+		setsClock := func(operand string) bool { return !strings.HasPrefix(operand, "+") }
+		return ok && !slices.ContainsFunc(operands, setsClock)
 	case "ps": // BSD's e shows each process's environment
-		return ok && !slices.ContainsFunc(operands, func(operand string) bool { return strings.Contains(operand, "e") })
+		return ok && !strings.Contains(strings.Join(operands, " "), "e")
 	case "tput":
 		return ok && (len(operands) == 0 || !listed("init reset clear smcup rmcup flash", operands[0]))
 	case "rg":
@@ -100,9 +104,11 @@ func readsEnvironment(filter string) bool {
 }
 
 func (c *Checker) isReadOnlyXargs(arguments []shell.Word) bool {
-	end := slices.IndexFunc(arguments, func(word shell.Word) bool {
-		return listed("echo printf", word.Value) || (listed("grep egrep fgrep head tail wc", word.Value) && !c.deniesReads())
-	})
+	programs := "echo printf"
+	if !c.deniesReads() {
+		programs += " grep egrep fgrep head tail wc"
+	}
+	end := slices.IndexFunc(arguments, func(word shell.Word) bool { return listed(programs, word.Value) })
 	if end < 0 {
 		end = len(arguments)
 	}
@@ -128,28 +134,34 @@ func isReadOnlyGit(arguments []shell.Word) bool {
 	if len(arguments) == 0 {
 		return false
 	}
-	command, arguments := arguments[0].Value, arguments[1:]
-	if len(arguments) > 0 && (listed("stash worktree config", command) || command == "remote" && arguments[0].Value == "show") {
-		command, arguments = command+" "+arguments[0].Value, arguments[1:]
-	}
+	command, arguments := gitSubcommand(arguments)
 	flags, known := gitFlagsOf(command)
 	if !known {
 		return false
 	}
 	flags.isGit = true
 	operands, ok := flags.parse(arguments)
-	has := func(flags string) bool {
-		return hasWord(arguments, func(word string) bool { return listed(flags, word) })
-	}
 	switch command {
 	case "branch", "tag":
-		return ok && (len(operands) == 0 || has("-l --list --merged --no-merged"))
+		return ok && (len(operands) == 0 || hasAnyOf(arguments, "-l --list --merged --no-merged"))
 	case "remote", "ls-remote":
 		return ok && len(operands) == 0
 	case "remote show":
-		return ok && len(operands) == 1 && has("-n")
+		return ok && len(operands) == 1 && hasAnyOf(arguments, "-n")
 	case "reflog":
 		return ok && (len(operands) == 0 || !listed("expire delete exists drop write", operands[0]))
 	}
 	return ok
+}
+
+// gitSubcommand splits off "log", or a subcommand of two words such as "stash list".
+func gitSubcommand(arguments []shell.Word) (name string, rest []shell.Word) {
+	name = arguments[0].Value
+	if len(arguments) > 1 {
+		second := arguments[1].Value
+		if listed("stash worktree config", name) || (name == "remote" && second == "show") {
+			return name + " " + second, arguments[2:]
+		}
+	}
+	return name, arguments[1:]
 }

@@ -24,7 +24,9 @@ func (c *Checker) checkRemoval(command shell.Command, folder string, uncertain b
 	}
 	for _, inner := range script {
 		if entry := c.lists[Deny].commands.match(DenyForms(inner, c.home), true); entry != nil {
-			part.worsen(Part{Reason: "a deny rule matches a command in its script", Rule: entry, grade: mustAsk})
+			finding := because(DeniedInScript)
+			finding.Rule = entry
+			part.worsen(finding)
 		}
 		part.worsen(c.checkRemoved(inner, folder, uncertain))
 	}
@@ -43,7 +45,10 @@ const maxScriptDepth = 4
 func commandsInScript(command shell.Command, depth int) []shell.Command {
 	words := unwrap(command.Words, forDenyRules)
 	script, ok := shell.Script(words)
-	if !ok || depth == 0 || command.Program() == "xargs" || listed("eval fish", shell.Name(words[0].Value)) {
+	if !ok || depth == 0 {
+		return nil
+	}
+	if command.Program() == "xargs" || listed("eval fish", shell.Name(words[0].Value)) {
 		return nil
 	}
 	var commands []shell.Command
@@ -62,12 +67,16 @@ func (c *Checker) checkRemoved(command shell.Command, folder string, uncertain b
 	words := unwrap(command.Words, forPaths)
 	files := operands(words[1:], "")
 	for _, file := range files {
-		switch name := file.Expand(c.home); {
-		case file.Dynamic && couldBeAnything(name, hasWord(words, isRecursiveFlag)):
-			return Part{Reason: "removes " + file.Value + ", which could be anything at run time", grade: mustAsk}
-		case file.Dynamic && !listed("$PWD ${PWD} $(pwd) `pwd`", name):
-		case file.Dynamic, c.isCritical(name, folder), uncertain && !path.IsAbs(name) && isEverything(path.Base(name)):
-			return Part{Reason: "removes " + file.Value + ", which needs approval in every mode", grade: mustAsk}
+		name := file.Expand(c.home)
+		if file.Dynamic && couldBeAnything(name, hasWord(words, isRecursiveFlag)) {
+			return becauseOf(RemovesAnything, file.Value)
+		}
+		critical := c.isCritical(name, folder) || (uncertain && !path.IsAbs(name) && isEverything(path.Base(name)))
+		if file.Dynamic {
+			critical = listed("$PWD ${PWD} $(pwd) `pwd`", name)
+		}
+		if critical {
+			return becauseOf(RemovesCritical, file.Value)
 		}
 	}
 	return Part{}
@@ -84,6 +93,7 @@ func couldBeAnything(operand string, recursive bool) bool {
 	return nested && isVariable && (rest == "" || strings.IndexAny(rest, "*$/") == 0)
 }
 
+// isEverything reports whether a name is * or **.
 func isEverything(name string) bool { return name != "" && strings.Trim(name, "*") == "" }
 
 // isCritical reports whether a path is the root or a child of it, home, the

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ccdial/config/rule"
+	"ccdial/config/schema"
 )
 
 // An Entry is a rule and the place where it is written.
@@ -37,6 +38,7 @@ type fieldRule struct {
 	value wildcard
 }
 
+// add files a rule in its list.
 func (c *Checker) add(list *ruleList, entry *Entry) {
 	tool := CurrentName(entry.Tool)
 	switch {
@@ -63,32 +65,14 @@ func (c *Checker) add(list *ruleList, entry *Entry) {
 	case "Edit":
 		c.addPath(&list.edits, entry)
 	case "WebFetch":
-		rule := compileHost(entry)
-		list.hosts.add(rule.literals(), rule)
+		host := compileHost(entry)
+		list.hosts.add(host.literals(), host)
 	case "Agent":
 		list.agents = append(list.agents, entry)
 	case "Skill":
 		list.skills = append(list.skills, entry)
 	}
 }
-
-// SetAside reports whether auto mode ignores a rule, as one that lets any code run.
-func SetAside(entry *Entry) bool {
-	if entry.List != Allow || entry.Tool != "Bash" {
-		return false
-	}
-	for runner := range strings.SplitSeq(codeRunners, ",") {
-		rest, ok := strings.CutPrefix(entry.Specifier, runner)
-		anyAfterFlag := strings.HasPrefix(rest, " -") && strings.HasSuffix(rest, "*")
-		if ok && (rest == "" || listed(":* *", strings.TrimSpace(rest)) || anyAfterFlag) {
-			return true
-		}
-	}
-	return entry.Bare()
-}
-
-const codeRunners = "python,python2,python3,node,deno,tsx,ruby,perl,php,lua,npx,bunx,npm run,yarn run,pnpm run,bun run," +
-	"bash,sh,zsh,fish,ssh,eval,exec,env,xargs,sudo"
 
 // reachesFurther compares two bare rules of one list for the same tool.
 func reachesFurther(entry, other *Entry) bool {
@@ -101,9 +85,14 @@ func reachesFurther(entry, other *Entry) bool {
 // staysInside reports whether a rule, such as Read(*), allows its tool only
 // inside the working directories.
 func staysInside(entry *Entry) bool {
-	return entry.List == Allow && entry.Starred() && strings.HasSuffix(MainField(entry.Tool), "path")
+	if entry.List != Allow || !entry.Starred() {
+		return false
+	}
+	kind := schema.Newest().Tool(entry.Tool).Kind
+	return kind == schema.ReadsFiles || kind == schema.EditsFiles
 }
 
+// addPath files a path rule under each folder that it starts from.
 func (c *Checker) addPath(rules *pathRules, entry *Entry) {
 	compiled := compilePath(entry)
 	switch {
@@ -122,9 +111,11 @@ func (c *Checker) addPath(rules *pathRules, entry *Entry) {
 	}
 }
 
+// compileField reads a deny or ask rule such as Agent(model:opus).
 func compileField(entry *Entry) (fieldRule, bool) {
 	name, value, ok := strings.Cut(entry.Content(), ":")
-	if !ok || entry.List == Allow || name == "" || strings.ContainsAny(name, " /*") || name == MainField(entry.Tool) {
+	isFieldName := ok && name != "" && !strings.ContainsAny(name, " /*")
+	if !isFieldName || entry.List == Allow || name == MainField(entry.Tool) {
 		return fieldRule{}, false
 	}
 	return fieldRule{entry, name, parseWildcard(value)}, true
@@ -160,7 +151,8 @@ func (list *ruleList) matchTool(call Call) *Entry {
 		}
 	}
 	for _, field := range list.fields {
-		if value, ok := call.Input[field.name]; ok && namesTool(field.entry.Tool, call.Tool) && field.value.matches(value) {
+		value, ok := call.Input[field.name]
+		if ok && namesTool(field.entry.Tool, call.Tool) && field.value.matches(value) {
 			return field.entry
 		}
 	}

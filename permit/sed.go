@@ -36,10 +36,12 @@ func parseSed(arguments []shell.Word) sed {
 	}
 	s.files = operands(arguments, "-e --expression -f --file")
 	if len(s.files) > 1 && s.files[0].Value == "" { // the empty suffix of BSD's -i ''
-		s.files, s.unusual = s.files[1:], true
+		s.files = s.files[1:]
+		s.unusual = true
 	}
 	if len(s.files) > 0 && !scriptByFlag {
-		s.script, s.files = s.files[0].Value, s.files[1:]
+		s.script = s.files[0].Value
+		s.files = s.files[1:]
 	}
 	return s
 }
@@ -55,7 +57,8 @@ func (s sed) isReadOnly() bool {
 	for command := range strings.SplitSeq(s.script, ";") {
 		lines, prints := strings.CutSuffix(strings.TrimSpace(command), "p")
 		from, to, isRange := strings.Cut(lines, ",")
-		if !prints || lines != "" && (!shell.IsNumber(from) || isRange && !shell.IsNumber(to)) {
+		byNumber := shell.IsNumber(from) && (!isRange || shell.IsNumber(to))
+		if !prints || (lines != "" && !byNumber) {
 			return false
 		}
 	}
@@ -73,7 +76,10 @@ func (s sed) isPlainEdit() bool {
 // substitutes reports whether the script is one s/a/b/ that cannot write or run anything.
 func (s sed) substitutes() bool {
 	fields := strings.Split(s.script, "/")
-	return len(fields) == 4 && fields[0] == "s" && strings.Trim(fields[3], "gpiImM123456789") == "" && !looksRiskyToSed(s.script)
+	if len(fields) != 4 || fields[0] != "s" {
+		return false
+	}
+	return strings.Trim(fields[3], "gpiImM123456789") == "" && !looksRiskyToSed(s.script)
 }
 
 // looksRiskyToSed is as rough as Claude Code's own test for the w and e commands.
@@ -82,5 +88,5 @@ func looksRiskyToSed(script string) bool {
 	return strings.ContainsAny(script, "{}#;\n") || strings.Contains(script, `\/`) ||
 		strings.ContainsFunc(script, func(r rune) bool { return r > unicode.MaxASCII }) ||
 		strings.IndexAny(script, "wWe") == 0 ||
-		strings.Contains(beforeLast, "y") && strings.ContainsAny(script, "wWeE")
+		(strings.Contains(beforeLast, "y") && strings.ContainsAny(script, "wWeE"))
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ccdial/config/rule"
+	"ccdial/config/schema"
 	"ccdial/internal/shell"
 )
 
@@ -15,8 +16,11 @@ type Change struct {
 	Decision List
 }
 
-// mostSteps bounds the rules that stand in each other's way in one suggestion.
-const mostSteps = 8
+// The most rules that one suggestion takes out, and puts in.
+const (
+	maxRemoved = 8
+	maxAdded   = 32
+)
 
 // Suggest returns the smallest change of rules that gives a call another
 // decision, if there is one: what would let it through, or else what would
@@ -26,15 +30,19 @@ func (c *Checker) Suggest(call Call) (Change, bool) {
 	if verdict.Decision == Allow {
 		return c.restrict(call, verdict)
 	}
-	var change, best Change
-	found := false
-	for next := verdict; next.Decision != Allow && len(change.Remove) < mostSteps && change.loosen(next); {
+	var change Change
+	best := Change{Decision: verdict.Decision}
+	for next := verdict; next.Decision != Allow && len(change.Remove) < maxRemoved; {
+		if !change.loosen(next) {
+			break
+		}
 		next = c.after(change).Check(call)
-		if change.Decision = next.Decision; next.Decision < verdict.Decision && (!found || next.Decision < best.Decision) {
-			best, found = change, true
+		change.Decision = next.Decision
+		if change.Decision < best.Decision {
+			best = change
 		}
 	}
-	return best, found
+	return best, best.Decision < verdict.Decision
 }
 
 // loosen removes the rules that stop a call and adds those that it lacks. It
@@ -45,9 +53,9 @@ func (change *Change) loosen(verdict Verdict) bool {
 		if part.Rule != nil && part.Rule.List != Allow && !slices.Contains(change.Remove, *part.Rule) {
 			change.Remove = append(change.Remove, *part.Rule)
 		}
-		rule, err := Parse(part.Missing(), Allow)
-		if err == nil && len(change.Add) < 4*mostSteps && !slices.Contains(change.Add, rule) {
-			change.Add = append(change.Add, rule)
+		missing, err := rule.Parse(part.Missing(), Allow)
+		if err == nil && len(change.Add) < maxAdded && !slices.Contains(change.Add, missing) {
+			change.Add = append(change.Add, missing)
 		}
 	}
 	return len(change.Add)+len(change.Remove) > before
@@ -57,12 +65,13 @@ func (change *Change) loosen(verdict Verdict) bool {
 func (c *Checker) restrict(call Call, verdict Verdict) (Change, bool) {
 	for _, text := range c.narrowRules(call, verdict) {
 		for _, list := range [...]List{Ask, Deny} {
-			rule, err := Parse(text, list)
+			narrow, err := rule.Parse(text, list)
 			if err != nil {
 				continue
 			}
-			change := Change{Add: []Rule{rule}}
-			if change.Decision = c.after(change).Check(call).Decision; change.Decision != Allow {
+			change := Change{Add: []Rule{narrow}}
+			change.Decision = c.after(change).Check(call).Decision
+			if change.Decision != Allow {
 				return change, true
 			}
 		}
@@ -73,21 +82,21 @@ func (c *Checker) restrict(call Call, verdict Verdict) (Change, bool) {
 // narrowRules returns rules that could match a call, the narrowest first.
 func (c *Checker) narrowRules(call Call, verdict Verdict) []string {
 	tool := CurrentName(call.Tool)
-	switch tool {
-	case "Bash", "Monitor":
+	switch c.session.Catalogue.Tool(tool).Kind {
+	case schema.RunsCommand:
 		line := strings.TrimSpace(call.Subject())
 		if commands := shell.Parse(verdict.Subject).Commands; len(commands) > 0 {
-			forms := allowForms(commands[len(commands)-1], c.home)
+			forms := AllowForms(commands[len(commands)-1], c.home)
 			return []string{rule.For("Bash", forms[len(forms)-1]), rule.For("Bash", line), tool}
 		}
 		return []string{rule.For("Bash", line), tool}
-	case "Read", "Glob", "Grep":
+	case schema.ReadsFiles:
 		return []string{c.pathRuleFor("Read", verdict.Subject), tool}
-	case "Edit", "Write", "MultiEdit", "NotebookEdit":
+	case schema.EditsFiles:
 		return []string{c.pathRuleFor("Edit", verdict.Subject), tool}
-	case "WebFetch":
+	case schema.FetchesURL:
 		return []string{rule.For(tool, "domain:"+verdict.Subject), tool}
-	case "Agent", "Skill":
+	case schema.StartsAgent, schema.RunsSkill:
 		return []string{rule.For(tool, verdict.Subject), tool}
 	}
 	return []string{tool}
@@ -98,17 +107,8 @@ func (c *Checker) after(change Change) *Checker {
 	session := c.session
 	removed := func(entry Entry) bool { return slices.Contains(change.Remove, entry) }
 	session.Rules = slices.DeleteFunc(slices.Clone(session.Rules), removed)
-	for _, rule := range change.Add {
-		session.Rules = append(session.Rules, Entry{Rule: rule})
+	for _, added := range change.Add {
+		session.Rules = append(session.Rules, Entry{Rule: added})
 	}
 	return New(session)
-}
-
-// Missing returns the narrowest allow rule that could let the part through, or
-// "" if the part is allowed or no such rule helps.
-func (p Part) Missing() string {
-	if p.grade != open {
-		return ""
-	}
-	return p.lift
 }

@@ -1,86 +1,85 @@
 package permit
 
 import (
+	"cmp"
 	"strings"
 
 	"ccdial/config/rule"
+	"ccdial/config/schema"
 )
 
 // checkTool runs a tool's own check.
 func (c *Checker) checkTool(call Call) []Part {
-	if call.Tool == "Bash" || call.Tool == "Monitor" {
+	kind := c.session.Catalogue.Tool(call.Tool).Kind
+	if kind == schema.RunsCommand {
 		return c.checkLine(call.Subject())
 	}
-	return []Part{c.checkWhole(call)}
+	return []Part{c.checkWhole(kind, call)}
 }
 
-func (c *Checker) checkWhole(call Call) Part {
-	switch call.Tool {
-	case "Read", "Grep":
-		return c.checkRead(call.Subject())
-	case "Glob":
-		if pattern := slashed(call.Input["pattern"]); strings.HasPrefix(pattern, "/") {
-			return c.checkRead(globFolder(pattern))
-		}
-		return c.checkRead(call.Subject())
-	case "Edit", "Write", "MultiEdit", "NotebookEdit":
+// checkWhole decides a call that has no parts.
+func (c *Checker) checkWhole(kind schema.ToolKind, call Call) Part {
+	switch kind {
+	case schema.ReadsFiles:
+		return c.checkRead(pathRead(call))
+	case schema.EditsFiles:
 		return c.checkEdit(call.Tool, call.Subject())
-	case "WebFetch":
+	case schema.FetchesURL:
 		return c.checkFetch(call.Subject())
-	case "Agent":
-		return c.checkAgent(call.Subject())
-	case "Skill":
+	case schema.StartsAgent:
+		return c.checkAgent(cmp.Or(call.Subject(), "general-purpose"))
+	case schema.RunsSkill:
 		return c.checkSkill(strings.TrimPrefix(call.Subject(), "/"))
-	case "AskUserQuestion", "ExitPlanMode":
-		return Part{grade: mustAsk, Reason: "this tool exists to ask you"}
-	case "EnterPlanMode", "ToolSearch", "TodoWrite", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate", "TaskStop", "TaskOutput",
-		"CronCreate", "CronDelete", "CronList", "ScheduleWakeup", "ListAgents", "SendMessage", "SendUserMessage", "LSP",
-		"EnterWorktree", "ExitWorktree", "ListMcpResourcesTool", "ReadMcpResourceTool":
-		return Part{Reason: "this tool needs no permission"}
+	case schema.AsksUser:
+		return because(ToolAsks)
+	case schema.NeedsNoPermission:
+		return because(NeedsNoPermission)
 	}
-	if _, _, ok := rule.SplitMCP(call.Tool); ok && c.session.Mode == Plan {
-		return Part{grade: mustAsk, Reason: "plan mode asks about MCP tools"}
+	if _, _, isMCP := rule.SplitMCP(call.Tool); isMCP && c.session.Mode == Plan {
+		return because(PlanAsksAboutMCP)
 	}
-	return unmatched(call.Subject(), call.Tool)
+	return because(NoRule).about(call.Subject()).lacking(call.Tool)
 }
 
-// unmatched returns the part for something that only the rule lift would allow.
-func unmatched(subject, lift string) Part {
-	return Part{Subject: subject, Reason: "no rule allows it", grade: open, lift: lift}
+// pathRead returns the file or folder that a call reads. An absolute pattern
+// takes Glob out of its folder.
+func pathRead(call Call) string {
+	if pattern := slashed(call.Input["pattern"]); call.Tool == "Glob" && strings.HasPrefix(pattern, "/") {
+		return globFolder(pattern)
+	}
+	return call.Subject()
 }
 
 func (c *Checker) checkAgent(name string) Part {
-	if name == "" {
-		name = "general-purpose"
-	}
 	for _, entry := range c.lists[Deny].agents {
 		if entry.Content() == name {
-			return byRule(name, entry)
+			return byRule(entry).about(name)
 		}
 	}
-	return Part{Subject: name, Reason: "agents need no permission"}
+	return because(AgentIsFree).about(name)
 }
 
 func (c *Checker) checkSkill(name string) Part {
 	for _, list := range [...]List{Deny, Allow} {
 		for _, entry := range c.lists[list].skills {
-			if pattern, isPrefix := skillPattern(entry); name == pattern || isPrefix && strings.HasPrefix(name, pattern) {
-				return byRule(name, entry)
+			if matchesSkill(entry, name) {
+				return byRule(entry).about(name)
 			}
 		}
 	}
 	if grants := c.session.SkillGrantsTools; grants != nil && grants(name) {
-		part := unmatched(name, rule.For("Skill", name))
-		part.Reason = "the skill has allowed-tools, and " + part.Reason
-		return part
+		return because(SkillGrantsTools).about(name).lacking(rule.For("Skill", name))
 	}
-	return Part{Subject: name, Reason: "a skill without allowed-tools needs no permission"}
+	return because(SkillIsFree).about(name)
 }
 
-func skillPattern(entry *Entry) (name string, isPrefix bool) {
-	name = strings.TrimPrefix(entry.Content(), "/")
-	if strings.HasSuffix(name, ":*") || strings.HasSuffix(name, " *") {
-		return name[:len(name)-len(" *")], true
+// matchesSkill takes Skill(na:*) and Skill(na *) for the start of a name.
+func matchesSkill(entry *Entry, name string) bool {
+	pattern := strings.TrimPrefix(entry.Content(), "/")
+	for _, ending := range [...]string{":*", " *"} {
+		if prefix, ok := strings.CutSuffix(pattern, ending); ok {
+			return strings.HasPrefix(name, prefix)
+		}
 	}
-	return name, false
+	return name == pattern
 }

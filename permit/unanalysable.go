@@ -5,24 +5,27 @@ import (
 	"strings"
 
 	"ccdial/internal/shell"
+	"ccdial/internal/text"
 )
 
-// Unanalysable names what lets a well-formed command run more than it shows,
+// unanalysable names what lets a well-formed command run more than it shows,
 // such as eval or find -exec, or returns "". Claude Code treats a line with
 // such a command as opaque: no wildcard rule allows it.
-func Unanalysable(command shell.Command) string {
+func unanalysable(command shell.Command) string {
 	words := unwrap(command.Words, forPaths)
 	if len(words) == 0 {
 		return ""
 	}
-	program, arguments := words[0].Value, words[1:]
-	if hasWord(arguments, func(w string) bool { return strings.Contains(w, "/proc/") && strings.Contains(w, "/environ") }) {
+	program := words[0].Value
+	arguments := words[1:]
+	if hasWord(arguments, namesEnvironment) {
 		return "a look at a process's environment"
 	}
 	switch program {
-	case "eval", "source", ".", "exec", "trap", "alias", "coproc", "nocorrect", "let", "fc", "enable", "hash", "bind",
-		"mapfile", "readarray", "complete", "compgen", "watch", "setsid", "flock", "ionice", "strace", "ltrace",
-		"taskset", "chrt", "unshare", "nsenter", "script":
+	case "eval", "source", ".", "exec", "trap", "alias", "coproc", "nocorrect", "let", "fc",
+		"enable", "hash", "bind", "mapfile", "readarray", "complete", "compgen",
+		"watch", "setsid", "flock", "ionice", "strace", "ltrace", "taskset", "chrt",
+		"unshare", "nsenter", "script":
 		return "what " + program + " runs"
 	case "find":
 		if hasWord(arguments, isFindAction) {
@@ -46,7 +49,7 @@ func Unanalysable(command shell.Command) string {
 		if slices.ContainsFunc(arguments, isDynamic) || hasWord(arguments, isArithmetic) {
 			return "a run-time value given to " + program
 		}
-		if program != "printf" && hasWord(arguments, func(w string) bool { return strings.Contains(w, "~") }) {
+		if program != "printf" && hasWord(arguments, hasTilde) {
 			return "a ~ in an assignment"
 		}
 	case "test", "[", "[[":
@@ -55,30 +58,30 @@ func Unanalysable(command shell.Command) string {
 	return ""
 }
 
-func hasWord(words []shell.Word, is func(value string) bool) bool {
-	return slices.ContainsFunc(words, func(word shell.Word) bool { return is(word.Value) })
+func namesEnvironment(word string) bool {
+	return strings.Contains(word, "/proc/") && strings.Contains(word, "/environ")
 }
 
-func isGlob(word shell.Word) bool { return word.Glob }
-
-func isDynamic(word shell.Word) bool { return word.Dynamic }
+func hasTilde(word string) bool { return strings.Contains(word, "~") }
 
 func isArithmetic(word string) bool { return strings.HasPrefix(word, "$((") }
 
 func isFindAction(word string) bool {
 	switch word {
-	case "-exec", "-execdir", "-ok", "-okdir", "-delete", "-fprint", "-fprint0", "-fprintf", "-fls", "-files0-from":
+	case "-exec", "-execdir", "-ok", "-okdir", "-delete",
+		"-fprint", "-fprint0", "-fprintf", "-fls", "-files0-from":
 		return true
 	}
 	return false
 }
 
+// runsFromAwk finds a flag such as -f, a call of system, or a pipe.
 func runsFromAwk(word string) bool {
 	if strings.HasPrefix(word, "-") {
 		return len(word) > 1 && word[1] != 'F' && word[1] != 'v'
 	}
 	word = strings.ReplaceAll(strings.ReplaceAll(word, " ", ""), "||", "")
-	return containsAny(word, "system(", "|getline", `|"`)
+	return text.ContainsAny(word, "system(", "|getline", `|"`)
 }
 
 func loadsIntoJq(word string) bool {
@@ -86,9 +89,10 @@ func loadsIntoJq(word string) bool {
 	case "-f", "-L", "--from-file", "--rawfile", "--slurpfile", "--library-path":
 		return true
 	}
-	return containsAny(word, "system(", `include "`, `import "`)
+	return text.ContainsAny(word, "system(", `include "`, `import "`)
 }
 
+// oddTest names what could make a test evaluate its operands, or returns "".
 func oddTest(program string, arguments []shell.Word) string {
 	for i := 1; i < len(arguments)-1; i++ {
 		switch arguments[i].Value {

@@ -5,37 +5,63 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/internal/paths"
 	"ccdial/internal/shell"
 )
 
 // A walk follows the commands of one line, and checks the paths that they name.
 type walk struct {
 	*Checker
+	line    shell.Line
+	isChain bool // each command runs only after the one before it has succeeded
+
 	moves      int    // how many cds there were
 	lastFolder string // where the last one seems to go
+	plainStart bool   // the last one starts the line, and names a working directory plainly
 
-	// Claude Code follows only a cd that starts a chain of && and names its
-	// folder plainly. After any other it is unsure where it is.
-	folder     string
-	unsure     bool
-	chain      bool // the line is such a chain
-	plainStart bool // it starts with such a cd
+	// Claude Code follows a cd only if it is the plain start of a chain. After any
+	// other it is unsure where it is.
+	folder string
+	unsure bool
 
-	runsGit, writes, readsRelative, takesRelativeInput, writesGitFiles bool
+	// What the commands so far do.
+	runsGit            bool
+	writes             bool
+	writesGitFiles     bool
+	readsRelative      bool
+	takesRelativeInput bool
 }
 
-// staysPut reports whether a command is a cd to the start directory.
+func newWalk(c *Checker, text string, line shell.Line) walk {
+	otherOperators := strings.ContainsAny(strings.ReplaceAll(text, "&&", ""), ";&\n")
+	return walk{
+		Checker:    c,
+		line:       line,
+		isChain:    !line.Pipeline && !otherOperators && !strings.Contains(text, "||"),
+		lastFolder: c.cwd,
+		folder:     c.cwd,
+	}
+}
+
+// staysPut reports whether a command is a cd to where the shell is already.
 func (w *walk) staysPut(command shell.Command) bool {
 	if command.Program() != "cd" || len(command.Words) != 2 || w.moves > 0 {
 		return false
 	}
 	to := command.Words[1]
-	return len(command.Assignments) == 0 && !slices.ContainsFunc(command.Redirections, shell.Redirection.Writes) &&
-		!to.Dynamic && !strings.Contains(to.Value, "..") && w.absolute(to.Expand(w.home), w.cwd) == w.cwd
+	if len(command.Assignments) > 0 || redirectsToFile(command) {
+		return false
+	}
+	return !to.Dynamic && !strings.Contains(to.Value, "..") && w.absolute(to.Expand(w.home), w.cwd) == w.cwd
 }
 
-// checkPaths lets each path of a command worsen its part.
-func (w *walk) checkPaths(command shell.Command, part *Part, first bool) {
+func redirectsToFile(command shell.Command) bool {
+	return slices.ContainsFunc(command.Redirections, shell.Redirection.Writes)
+}
+
+// checkPaths returns the strictest finding on the paths of a command, which may be the line's first.
+func (w *walk) checkPaths(command shell.Command, first bool) Part {
+	var part Part
 	words := unwrap(command.Words, forPaths)
 	program := shell.Command{Words: words}.Program()
 	targets := targetsOf(command)
@@ -53,34 +79,35 @@ func (w *walk) checkPaths(command shell.Command, part *Part, first bool) {
 	case "cp", "mv":
 		part.worsen(w.checkArrivals(words[1:]))
 		if hasWord(words[1:], isFlag) {
-			part.worsen(Part{Reason: program + " with a flag needs approval, whatever Bash(…) rules allow", grade: open})
+			part.worsen(becauseOf(NeedsApproval, program+" with a flag"))
 		}
 	case "git":
 		w.runsGit = true
 	case "xargs":
-		w.runsGit = w.runsGit || hasWord(words, func(word string) bool { return word == "git" })
+		w.runsGit = w.runsGit || hasAnyOf(words, "git")
 	case "pushd", "popd":
 		w.moves++
 		w.unsure = true
 	case "cd":
 		if len(operands(words[1:], "")) > 1 {
-			part.worsen(Part{Reason: "it names two folders", grade: open})
+			part.worsen(because(TwoFolders))
 		}
 		w.move(targets[0].Word, first && len(command.Redirections) == 0)
 	}
 	if w.session.BlockReads && len(targets) == 0 && w.mayReadOutside(words) {
-		part.worsen(Part{Reason: "it could read outside the working directories, which is blocked", grade: mustAsk})
+		part.worsen(because(CommandMayReadOutside))
 	}
+	return part
 }
 
-// move notes a cd, which Claude Code follows only if it stands alone at the start of a chain.
+// move notes a cd. It leads if it starts the line and has no redirection.
 func (w *walk) move(to shell.Word, leads bool) {
 	name := to.Expand(w.home)
 	w.moves++
 	w.lastFolder = w.absolute(name, w.lastFolder)
 	plain := (path.IsAbs(name) || strings.HasPrefix(name, "./")) && !to.Dynamic
 	w.plainStart = leads && plain && w.inside(w.aliases(w.lastFolder))
-	if w.plainStart && w.chain {
+	if w.plainStart && w.isChain {
 		w.folder = w.lastFolder
 	} else {
 		w.unsure = true
@@ -101,7 +128,7 @@ func (w *walk) checkArrivals(arguments []shell.Word) Part {
 	for _, source := range files[:last] {
 		name := path.Join(files[last].Expand(w.home), path.Base(source.Expand(w.home)))
 		if entry := w.denial(writes, name, w.aliases(w.absolute(name, w.folder))); entry != nil {
-			part := byRule("", entry)
+			part := byRule(entry)
 			part.Reason = "could write " + name + ": " + part.Reason
 			return part
 		}
@@ -110,45 +137,56 @@ func (w *walk) checkArrivals(arguments []shell.Word) Part {
 }
 
 func describe(t target) string {
-	if t.access&writes != 0 {
+	if t.has(writes) {
 		return "writes " + t.Value
 	}
 	return "reads " + t.Value
 }
 
 func (w *walk) checkTarget(t target, program string) Part {
-	name, writing := t.Expand(w.home), t.access&writes != 0
+	name := t.Expand(w.home)
+	writing := t.has(writes)
 	w.writes = w.writes || writing
 	switch {
 	case t.Dynamic && writing:
-		return Part{Reason: "the path is known only at run time", grade: open}
+		return because(PathUnknown)
 	case t.Dynamic, name == "/dev/stdin" && !writing:
 		return Part{}
 	}
-	first, _, _ := strings.Cut(path.Clean(name), "/")
-	w.writesGitFiles = w.writesGitFiles || writing && listed("HEAD objects refs hooks", first)
-	relative := first != "" && first != "~"
-	w.readsRelative = w.readsRelative || relative && t.access == reads && program != "cd"
-	w.takesRelativeInput = w.takesRelativeInput || relative && t.access == reads|redirected
+	w.noteUse(t, name, program)
 
 	aliases := w.aliases(w.absolute(globFolder(name), w.folder))
 	if entry := w.denial(t.access, name, aliases); entry != nil {
-		return byRule("", entry)
+		return byRule(entry)
 	}
 
 	var finding Part
 	switch {
 	case !writing && w.session.BlockReads && !w.inside(aliases):
-		return Part{Reason: "blockReadsOutsideWorkingDirectories is on", grade: mustAsk}
+		return because(CommandReadsOutside)
 	case !writing:
 		finding = w.mayRead(aliases[len(aliases)-1:]) // unlike the Read tool, by where a link leads alone
 	case !hasGlob(name):
-		finding = w.mayWrite(aliases, w.acceptsEdits() || t.access&redirected == 0)
+		finding = w.mayWrite(aliases, w.acceptsEdits() || !t.has(redirected))
 	}
 	if doubt := doubtAbout(t, name); doubt != "" && finding.grade <= open {
-		return Part{Reason: doubt + " needs approval, whatever the rules allow", grade: open}
+		return becauseOf(PathNeedsApproval, doubt)
 	}
 	return finding
+}
+
+// noteUse records what the line as a whole is judged by.
+func (w *walk) noteUse(t target, name, program string) {
+	top, _, _ := strings.Cut(path.Clean(name), "/")
+	relative := top != "" && top != "~"
+	switch {
+	case t.has(writes) && listed("HEAD objects refs hooks", top):
+		w.writesGitFiles = true
+	case relative && t.access == reads && program != "cd":
+		w.readsRelative = true
+	case relative && t.access == reads|redirected:
+		w.takesRelativeInput = true
+	}
 }
 
 // denial returns a deny rule for a path, seen also from where the last cd seems to go.
@@ -156,12 +194,12 @@ func (w *walk) denial(how access, name string, aliases []string) *Entry {
 	if w.unsure {
 		aliases = append(w.aliases(w.absolute(globFolder(name), w.lastFolder)), aliases...)
 	}
-	if how&writes != 0 && how&copied == 0 && !hasGlob(name) {
+	if how.has(writes) && !how.has(copied) && !hasGlob(name) {
 		if entry := w.lists[Deny].edits.matchAny(aliases); entry != nil {
 			return entry
 		}
 	}
-	if how&reads != 0 {
+	if how.has(reads) {
 		return w.lists[Deny].reads.matchAny(aliases)
 	}
 	return nil
@@ -169,12 +207,13 @@ func (w *walk) denial(how access, name string, aliases []string) *Entry {
 
 // doubtAbout names what keeps Claude Code from trusting its reading of a path.
 func doubtAbout(t target, name string) string {
+	_, fromHome := paths.CutHome(name)
 	switch {
 	case strings.ContainsAny(name, "$`"):
 		return "a path with $ or a backtick"
-	case strings.HasPrefix(name, "~") && (t.access == writes|redirected || name != "~" && name[1] != '/'):
+	case strings.HasPrefix(name, "~") && (!fromHome || t.access == writes|redirected): // ~other, > ~/a
 		return "this use of ~"
-	case t.access&writes != 0 && (hasGlob(name) || strings.ContainsAny(name, "{}")):
+	case t.has(writes) && (hasGlob(name) || strings.ContainsAny(name, "{}")):
 		return "changing files by a pattern"
 	case t.access == reads|redirected && hasGlob(name):
 		return "input from a pattern"
@@ -184,13 +223,16 @@ func doubtAbout(t target, name string) string {
 	return ""
 }
 
+// climbsBack reports whether a path has a .. after a name, as a/../b has.
 func climbsBack(name string) bool {
 	named := false
 	for segment := range strings.SplitSeq(name, "/") {
 		if segment == ".." && named {
 			return true
 		}
-		named = named || segment != ".." && segment != "." && segment != ""
+		if segment != ".." && segment != "." && segment != "" {
+			named = true
+		}
 	}
 	return false
 }
@@ -201,20 +243,23 @@ func (w *walk) mayReadOutside(words []shell.Word) bool {
 		return false
 	}
 	interprets := listed("python python3 node perl ruby php bash sh zsh", words[0].Value)
+	if interprets && hasAnyOf(words[1:], "-c -e") {
+		return true
+	}
 	return hasWord(words[1:], func(word string) bool {
 		leaves := path.IsAbs(word) || strings.HasPrefix(word, "~") || strings.HasPrefix(word, "..")
-		return interprets && (word == "-c" || word == "-e") || leaves && !w.inside([]string{w.absolute(word, w.folder)})
+		return leaves && !w.inside([]string{w.absolute(word, w.folder)})
 	})
 }
 
 // objection names what is wrong with the line as a whole, or returns "".
-func (w *walk) objection(line shell.Line) string {
+func (w *walk) objection() string {
 	switch {
-	case line.Background:
+	case w.line.Background:
 		return "running in the background with &"
-	case line.Subshell:
+	case w.line.Subshell:
 		return "a subshell"
-	case line.NestedPipe:
+	case w.line.NestedPipe:
 		return "a pipe inside a substitution, loop or condition"
 	case w.moves > 1:
 		return "more than one cd"
@@ -226,10 +271,16 @@ func (w *walk) objection(line shell.Line) string {
 		return "git after creating the files of a repository"
 	case w.unsure && w.takesRelativeInput:
 		return "this cd together with input from a relative path"
-	case w.unsure && w.readsRelative && w.deniesReads() && !(w.plainStart && w.onlyReads(line)):
+	case w.unsure && w.readsRelative && w.deniesReads() && !(w.plainStart && w.onlyReads()):
 		return "with a Read deny rule in force, this cd together with a relative path"
 	}
 	return ""
+}
+
+// onlyReads reports whether the line needs no rule for any of its commands.
+func (w *walk) onlyReads() bool {
+	needsRule := func(command shell.Command) bool { return !w.isReadOnly(command) || redirectsToFile(command) }
+	return w.line.Computed == "" && !slices.ContainsFunc(w.line.Commands, needsRule)
 }
 
 func (c *Checker) deniesReads() bool {

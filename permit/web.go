@@ -33,7 +33,9 @@ func (r hostRule) matches(labels []string) bool {
 		return false
 	}
 	for i, pattern := range r.labels {
-		if label := labels[extra+i]; label != pattern && !(strings.Contains(pattern, "*") && MatchWildcard(pattern, label)) {
+		label := labels[extra+i]
+		matches := label == pattern || (strings.Contains(pattern, "*") && MatchWildcard(pattern, label))
+		if !matches {
 			return false
 		}
 	}
@@ -48,44 +50,48 @@ func (c *Checker) checkFetch(address string) Part {
 		parsed, err = url.Parse(scheme + "://" + rest[:strings.IndexAny(rest+"/", `/\?#`)])
 	}
 	if err != nil || parsed.Host == "" {
-		return Part{Subject: address, Reason: "the address names no host", grade: open}
+		return because(NoHost).about(address)
 	}
 	host := cleanHost(parsed.Hostname())
 	labels := strings.Split(host, ".")
 	for _, list := range [...]List{Deny, Ask, Allow} {
-		for rule := range c.lists[list].hosts.candidates(host) {
-			if rule.matches(labels) {
-				return byRule(host, rule.entry)
+		for candidate := range c.lists[list].hosts.candidates(host) {
+			if candidate.matches(labels) {
+				return byRule(candidate.entry).about(host)
 			}
 		}
 	}
 	page := host + parsed.Path
 	for _, site := range documentationSites {
-		if _, ok := below(site, page); ok {
-			return Part{Subject: host, Reason: "Claude Code trusts this documentation site"}
+		if isBelow(site, page) {
+			return because(DocumentationSite).about(host)
 		}
 	}
-	return unmatched(host, rule.For("WebFetch", "domain:"+host))
+	return because(NoRule).about(host).lacking(rule.For("WebFetch", "domain:"+host))
 }
 
 // documentationSites are fetched without a rule.
 var documentationSites = [...]string{
-	"agentskills.io", "angular.io", "asp.net", "blazor.net", "bun.sh", "claude.com/docs", "claude.dev",
-	"cloud.google.com", "code.claude.com", "cypress.io", "d3js.org", "dev.mysql.com", "dev.wix.com/docs",
-	"devcenter.heroku.com", "developer.android.com", "developer.apple.com", "developer.mozilla.org",
-	"doc.rust-lang.org", "docs.aws.amazon.com", "docs.djangoproject.com", "docs.flutter.dev", "docs.getdbt.com",
-	"docs.netlify.com", "docs.oracle.com", "docs.python.org", "docs.spring.io", "docs.stripe.com", "docs.swift.org",
-	"docs.unity.com", "docs.unrealengine.com", "dotnet.microsoft.com", "en.cppreference.com", "expressjs.com",
-	"fastapi.tiangolo.com", "flask.palletsprojects.com", "getbootstrap.com", "git-scm.com",
-	"github.com/anthropic-experimental", "github.com/anthropics", "go.dev/doc", "go.dev/ref", "gradle.org",
-	"graphql.org", "hibernate.org", "httpd.apache.org", "huggingface.co/docs", "jestjs.io", "jquery.com",
-	"jupyter.org", "keras.io", "kotlinlang.org", "kubernetes.io", "laravel.com", "learn.microsoft.com",
-	"matplotlib.org", "maven.apache.org", "modelcontextprotocol.io", "nextjs.org", "nginx.org", "nodejs.org",
-	"numpy.org", "pandas.pydata.org", "platform.claude.com", "prisma.io", "pytorch.org",
-	"raw.githubusercontent.com/anthropic-experimental", "raw.githubusercontent.com/anthropics", "react.dev",
-	"reactnative.dev", "reactrouter.com", "redis.io", "redux.js.org", "requests.readthedocs.io", "ruby-doc.org",
-	"scikit-learn.org", "selenium.dev", "spark.apache.org", "symfony.com", "tailwindcss.com", "threejs.org",
-	"tomcat.apache.org", "vercel.com/docs", "vuejs.org", "webpack.js.org", "wordpress.org/documentation",
-	"www.ansible.com", "www.claude.dev", "www.docker.com", "www.kaggle.com/docs", "www.mongodb.com", "www.php.net",
-	"www.postgresql.org", "www.sqlite.org", "www.tensorflow.org", "www.terraform.io", "www.typescriptlang.org",
+	"agentskills.io", "angular.io", "asp.net", "blazor.net", "bun.sh", "claude.com/docs",
+	"claude.dev", "cloud.google.com", "code.claude.com", "cypress.io", "d3js.org",
+	"dev.mysql.com", "dev.wix.com/docs", "devcenter.heroku.com", "developer.android.com",
+	"developer.apple.com", "developer.mozilla.org", "doc.rust-lang.org", "docs.aws.amazon.com",
+	"docs.djangoproject.com", "docs.flutter.dev", "docs.getdbt.com", "docs.netlify.com",
+	"docs.oracle.com", "docs.python.org", "docs.spring.io", "docs.stripe.com", "docs.swift.org",
+	"docs.unity.com", "docs.unrealengine.com", "dotnet.microsoft.com", "en.cppreference.com",
+	"expressjs.com", "fastapi.tiangolo.com", "flask.palletsprojects.com", "getbootstrap.com",
+	"git-scm.com", "github.com/anthropic-experimental", "github.com/anthropics", "go.dev/doc",
+	"go.dev/ref", "gradle.org", "graphql.org", "hibernate.org", "httpd.apache.org",
+	"huggingface.co/docs", "jestjs.io", "jquery.com", "jupyter.org", "keras.io", "kotlinlang.org",
+	"kubernetes.io", "laravel.com", "learn.microsoft.com", "matplotlib.org", "maven.apache.org",
+	"modelcontextprotocol.io", "nextjs.org", "nginx.org", "nodejs.org", "numpy.org",
+	"pandas.pydata.org", "platform.claude.com", "prisma.io", "pytorch.org",
+	"raw.githubusercontent.com/anthropic-experimental", "raw.githubusercontent.com/anthropics",
+	"react.dev", "reactnative.dev", "reactrouter.com", "redis.io", "redux.js.org",
+	"requests.readthedocs.io", "ruby-doc.org", "scikit-learn.org", "selenium.dev",
+	"spark.apache.org", "symfony.com", "tailwindcss.com", "threejs.org", "tomcat.apache.org",
+	"vercel.com/docs", "vuejs.org", "webpack.js.org", "wordpress.org/documentation",
+	"www.ansible.com", "www.claude.dev", "www.docker.com", "www.kaggle.com/docs",
+	"www.mongodb.com", "www.php.net", "www.postgresql.org", "www.sqlite.org",
+	"www.tensorflow.org", "www.terraform.io", "www.typescriptlang.org",
 }

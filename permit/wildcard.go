@@ -18,7 +18,8 @@ func parseWildcard(pattern string) wildcard {
 			i++
 			piece = append(piece, pattern[i])
 		case rest[0] == '*':
-			pieces, piece = append(pieces, string(piece)), piece[:0]
+			pieces = append(pieces, string(piece))
+			piece = piece[:0]
 		default:
 			piece = append(piece, rest[0])
 		}
@@ -36,11 +37,13 @@ func (w wildcard) matches(text string) bool {
 	if !ok {
 		return false
 	}
-	if text, ok = strings.CutSuffix(text, w[last]); !ok {
+	text, ok = strings.CutSuffix(text, w[last])
+	if !ok {
 		return false
 	}
 	for _, piece := range w[1:last] {
-		if _, text, ok = strings.Cut(text, piece); !ok {
+		_, text, ok = strings.Cut(text, piece)
+		if !ok {
 			return false
 		}
 	}

@@ -6,7 +6,8 @@ import "strings"
 func (p *parser) command() (runs bool) {
 	c := Command{Nested: p.substitutions > 0}
 	var text []string // runs of words, which redirections interrupt
-	start, end := p.pos, p.pos
+	start := p.pos
+	end := p.pos
 	for ; !p.done(); p.skipBlanks() {
 		if p.redirection(&c) {
 			continue
@@ -64,7 +65,7 @@ func (p *parser) argument(c *Command) bool {
 		p.distrust("a $(cat <<…) that is not the value of a flag")
 	}
 	if c.Words == nil {
-		c.Words = make([]Word, 0, 4)
+		c.Words = make([]Word, 0, 4) // room for a usual command
 	}
 	c.Words = append(c.Words, word)
 	if len(c.Words) == 1 && word.Raw == "[[" {
@@ -106,17 +107,21 @@ func (p *parser) condition(c *Command) {
 	p.malformed(syntaxError)
 }
 
+// assignment reads a NAME=value into the command, and reports whether there was one.
 func (p *parser) assignment(c *Command) bool {
-	start, name := p.pos, leadingName(p.src[p.pos:])
+	start := p.pos
+	name := leadingName(p.src[p.pos:])
 	p.pos += len(name)
-	if name == "" || !p.take("=") && !p.take("+=") {
+	if name == "" || (!p.take("=") && !p.take("+=")) {
 		p.pos = start
 		return false
 	}
 	p.computed("an assignment")
 	if p.take("(") {
 		p.guess("an array")
-		for p.skipWords(); p.take("\n"); p.skipWords() {
+		p.skipWords()
+		for p.take("\n") {
+			p.skipWords()
 		}
 		p.take(")")
 	}
@@ -145,7 +150,7 @@ func (p *parser) noteVariables(c Command) {
 		p.opaque("several assignments without a command")
 	}
 	for _, a := range c.Assignments {
-		if steersShell(a.Name) {
+		if changesLaterCommands(a.Name) {
 			p.opaque("an assignment to " + a.Name)
 		}
 		p.set(a.Name, a.Value)
@@ -159,10 +164,11 @@ func (p *parser) set(name string, value Word) {
 	p.variables[name] = value
 }
 
-// steersShell reports whether a variable changes what later commands run.
-func steersShell(name string) bool {
+// changesLaterCommands reports whether a variable changes what later commands run.
+func changesLaterCommands(name string) bool {
 	switch name {
-	case "PATH", "HOME", "IFS", "CDPATH", "ENV", "BASH_ENV", "SHELLOPTS", "BASHOPTS", "GLOBIGNORE", "PROMPT_COMMAND", "path":
+	case "PATH", "HOME", "IFS", "CDPATH", "ENV", "BASH_ENV",
+		"SHELLOPTS", "BASHOPTS", "GLOBIGNORE", "PROMPT_COMMAND", "path":
 		return true
 	}
 	return strings.HasPrefix(name, "LD_") || strings.HasPrefix(name, "DYLD_")
@@ -179,14 +185,20 @@ func isShellVariable(name string) bool {
 	return false
 }
 
-var redirectionOperators = [...]string{"<<<", "<<-", "&>>", "<<", ">>", "&>", ">&", "<&", ">|", "<>", "<", ">"}
+// redirectionOperators has the longer before the shorter.
+var redirectionOperators = [...]string{
+	"<<<", "<<-", "&>>", "<<", ">>", "&>", ">&", "<&", ">|", "<>", "<", ">",
+}
 
+// redirection reads one into the command, and reports whether there was one.
 func (p *parser) redirection(c *Command) bool {
 	start := p.pos
 	for isDigit(p.peek()) {
 		p.pos++
 	}
-	if next := p.peek(); (next == '<' || next == '>' || next == '&' && p.pos == start) && !p.atProcess() {
+	next := p.peek()
+	mayStart := next == '<' || next == '>' || (next == '&' && p.pos == start) // 2>, but not 2&>
+	if mayStart && !p.atProcess() {
 		for _, operator := range redirectionOperators {
 			if p.take(operator) {
 				c.Redirections = append(c.Redirections, p.target(operator))
@@ -244,7 +256,8 @@ func (p *parser) expectDocument(operator string, delimiter Word) {
 // readDocuments reads the text of the here-documents announced on the line before.
 func (p *parser) readDocuments() {
 	for _, d := range p.documents {
-		start, end := p.pos, len(p.src)
+		start := p.pos
+		end := len(p.src)
 		for line := range strings.Lines(p.src[start:]) {
 			lineStart := p.pos
 			p.pos += len(line)

@@ -26,6 +26,7 @@ type parser struct {
 	document  string     // the text of the last one read
 }
 
+// opaque notes something that keeps the words of the line from being read.
 func (p *parser) opaque(what string) {
 	p.line.Legible = false
 	p.distrust(what)
@@ -133,7 +134,8 @@ func (p *parser) list(end terminator) {
 	}
 	outer := p.blocks
 	p.blocks = nil
-	last, closed := atStart, false
+	last := atStart
+	closed := false
 	for p.skipBlanks(); !p.done() && !closed; {
 		if end == closingParenthesis && p.take(")") {
 			closed = true
@@ -142,9 +144,13 @@ func (p *parser) list(end terminator) {
 		last = p.step(last)
 		p.skipBlanks()
 	}
-	switch unclosed := len(p.blocks) > 0; {
-	case last == afterOperator, last == afterPipe, closed != (end == closingParenthesis),
-		unclosed && (p.depth > 1 || len(p.line.Commands) == 0):
+	unclosed := len(p.blocks) > 0
+	switch {
+	case last == afterOperator, last == afterPipe: // a &&
+		p.malformed(syntaxError)
+	case end == closingParenthesis && !closed: // (a
+		p.malformed(syntaxError)
+	case unclosed && (p.depth > 1 || len(p.line.Commands) == 0): // (if a)
 		p.malformed(syntaxError)
 	case unclosed: // bash runs none of the block, and Claude Code overlooks the missing end
 		p.line.Malformed = p.line.Malformed || !p.guessing
@@ -186,7 +192,9 @@ func (p *parser) step(last place) place {
 		p.list(closingParenthesis)
 		return afterBlock
 	}
-	if runs := p.command(); !runs && (last == afterPipe || p.at("|") && !p.at("||")) {
+	hasProgram := p.command()
+	beforePipe := p.at("|") && !p.at("||")
+	if !hasProgram && (last == afterPipe || beforePipe) {
 		p.distrust("a pipe with no program on one side")
 	}
 	return afterCommand
@@ -239,8 +247,16 @@ func (p *parser) inBlock(closer string) bool {
 	return len(p.blocks) > 0 && p.blocks[len(p.blocks)-1] == closer
 }
 
+func (p *parser) requireBlock(closer string) {
+	if !p.inBlock(closer) {
+		p.malformed(syntaxError)
+	}
+}
+
+// keyword reads a word such as "if", and reports whether there was one.
 func (p *parser) keyword() (next place, ok bool) {
-	start, word := p.pos, p.bareWord()
+	start := p.pos
+	word := p.bareWord()
 	p.pos += len(word)
 	switch word {
 	case "!":
@@ -264,10 +280,10 @@ func (p *parser) keyword() (next place, ok bool) {
 		p.skipBlanks()
 		p.take("in")
 		p.casePattern()
-	case "then", "elif", "else", "do":
-		if word == "do" && !p.inBlock("done") || word != "do" && !p.inBlock("fi") {
-			p.malformed(syntaxError)
-		}
+	case "then", "elif", "else":
+		p.requireBlock("fi")
+	case "do":
+		p.requireBlock("done")
 	case "fi", "done", "esac":
 		if p.inBlock(word) {
 			p.blocks = p.blocks[:len(p.blocks)-1]
@@ -295,7 +311,7 @@ func (p *parser) loopHeader(keyword string) {
 		p.guess("this kind of loop")
 	}
 	name := p.word(inArgument).Raw
-	if name == "" || name != leadingName(name) || isShellVariable(name) || steersShell(name) {
+	if name == "" || name != leadingName(name) || isShellVariable(name) || changesLaterCommands(name) {
 		p.opaque("the loop variable " + name)
 	}
 	p.set(name, Word{})
@@ -304,19 +320,25 @@ func (p *parser) loopHeader(keyword string) {
 
 // skipWords reads words that are no command, for the sake of their substitutions.
 func (p *parser) skipWords() {
-	for p.skipBlanks(); p.word(inAssignment).Raw != ""; p.skipBlanks() {
+	p.skipBlanks()
+	for p.word(inAssignment).Raw != "" {
+		p.skipBlanks()
 	}
 }
 
 // casePattern reads the "a|b)" that starts a branch, unless the case ends here.
 func (p *parser) casePattern() {
-	for p.skipBlanks(); p.take("\n"); p.skipBlanks() {
+	p.skipBlanks()
+	for p.take("\n") {
+		p.skipBlanks()
 	}
 	if p.bareWord() == "esac" {
 		return
 	}
 	p.take("(")
-	for p.skipWords(); p.take("|"); p.skipWords() {
+	p.skipWords()
+	for p.take("|") {
+		p.skipWords()
 	}
 	p.take(")")
 }

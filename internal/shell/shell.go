@@ -99,7 +99,7 @@ func (r Redirection) Writes() bool {
 func Parse(text string) Line {
 	state := state{line: Line{Legible: true}}
 	p := parser{state: &state, src: text}
-	if what := disguise(text); what != "" {
+	if what := misleadingText(text); what != "" {
 		p.opaque(what)
 	}
 	if hasQuoteAfterBrace(text) {
@@ -120,13 +120,13 @@ func Quote(text string) string {
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
 
-// disguise looks, quotes or not, for text that shells disagree about or that
+// misleadingText looks, quotes or not, for text that shells disagree about or that
 // reads differently from how it runs.
-func disguise(text string) string {
+func misleadingText(text string) string {
 	previous := ' '
 	for i, r := range text {
 		switch rest := text[i:]; {
-		case r >= 'a' && r <= 'z':
+		case r >= 'a' && r <= 'z': // the usual case, first
 		case r < ' ' && r != '\t' && r != '\n', r == 0x7f:
 			return "a control character"
 		case isOddSpace(r):
@@ -184,7 +184,7 @@ const digits = "0123456789"
 
 func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 
-func isNameStart(c byte) bool { return c == '_' || c|0x20 >= 'a' && c|0x20 <= 'z' }
+func isNameStart(c byte) bool { return c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') }
 
 // IsNumber reports whether text is one or more digits.
 func IsNumber(text string) bool { return text != "" && strings.Trim(text, digits) == "" }
@@ -192,7 +192,7 @@ func IsNumber(text string) bool { return text != "" && strings.Trim(text, digits
 // leadingName returns the variable name that text starts with, if any.
 func leadingName(text string) string {
 	n := 0
-	for n < len(text) && (isNameStart(text[n]) || n > 0 && isDigit(text[n])) {
+	for n < len(text) && (isNameStart(text[n]) || (n > 0 && isDigit(text[n]))) {
 		n++
 	}
 	return text[:n]

@@ -89,6 +89,23 @@ func TestMalformed(t *testing.T) {
 	}
 }
 
+func TestComputed(t *testing.T) {
+	for text, want := range map[string]string{
+		`ls *.go 2>&1 | grep -v "a$" && a '$X {b}' HEAD~1`: "",
+		"a && b ~/c":    "a ~",
+		"a $HOME":       "an expansion",
+		"A=1 b":         "an assignment",
+		"a stash@{1}":   "a brace outside quotes",
+		"a <<'E'\nb\nE": "a here-document",
+		"a\nb":          "a line break",
+		"a # b":         "a comment",
+	} {
+		if got := Parse(text).Computed; got != want {
+			t.Errorf("Parse(%q).Computed = %q, want %q", text, got, want)
+		}
+	}
+}
+
 func TestDeepNestingIsRefused(t *testing.T) {
 	for _, opener := range []string{"(", "$(", `"a $(`, "${", "$((", "<(", "a <<E\n$("} {
 		if Parse(strings.Repeat(opener, 50_000)).Opaque == "" {

@@ -18,8 +18,8 @@ const (
 	inQuotes
 )
 
-// A spelling is a word that is being read.
-type spelling struct {
+// A partialWord is a word that is being read.
+type partialWord struct {
 	Word
 	value []byte
 }
@@ -27,7 +27,8 @@ type spelling struct {
 // isPlain reports whether c stands for itself outside quotes.
 func isPlain(c byte) bool {
 	switch c {
-	case ' ', '\t', '\n', ';', '&', '|', '(', ')', '<', '>', '\\', '\'', '"', '$', '`', '*', '?', '[', '{', '}', '~':
+	case ' ', '\t', '\n', ';', '&', '|', '(', ')', '<', '>',
+		'\\', '\'', '"', '$', '`', '*', '?', '[', '{', '}', '~':
 		return false
 	}
 	return c < utf8.RuneSelf
@@ -37,7 +38,7 @@ func isPlain(c byte) bool {
 func (p *parser) atProcess() bool { return p.at("<(") || p.at(">(") }
 
 func (p *parser) atWordEnd() bool {
-	return p.done() || strings.IndexByte(wordEnds, p.peek()) >= 0 && !p.atProcess()
+	return p.done() || (strings.IndexByte(wordEnds, p.peek()) >= 0 && !p.atProcess())
 }
 
 // word reads a word. Its Raw is empty if none starts here.
@@ -50,7 +51,7 @@ func (p *parser) word(where context) Word {
 		return Word{Raw: plain, Value: plain}
 	}
 
-	w := spelling{value: append(make([]byte, 0, 64), p.src[start:p.pos]...)}
+	w := partialWord{value: append(make([]byte, 0, 64), p.src[start:p.pos]...)}
 	brace := false
 	for !p.atWordEnd() {
 		c := p.peek()
@@ -75,7 +76,8 @@ func (p *parser) word(where context) Word {
 			p.pos++
 		}
 	}
-	w.Raw, w.Value = p.src[start:p.pos], string(w.value)
+	w.Raw = p.src[start:p.pos]
+	w.Value = string(w.value)
 	if brace && (strings.Contains(w.Value, ",") || strings.Contains(w.Value, "..")) {
 		p.opaque("a brace pattern")
 	}
@@ -109,7 +111,7 @@ func hasCommentLine(text string) bool {
 	return false
 }
 
-func (p *parser) escape(w *spelling) {
+func (p *parser) escape(w *partialWord) {
 	p.pos++
 	switch {
 	case p.done():
@@ -120,7 +122,7 @@ func (p *parser) escape(w *spelling) {
 	}
 }
 
-func (p *parser) singleQuotes(w *spelling) {
+func (p *parser) singleQuotes(w *partialWord) {
 	text, _, _ := strings.Cut(p.src[p.pos+1:], "'")
 	w.value = append(w.value, text...)
 	p.pos += 1 + len(text)
@@ -133,9 +135,10 @@ func (p *parser) closeWith(quote string) {
 	}
 }
 
-func (p *parser) doubleQuotes(w *spelling) {
+func (p *parser) doubleQuotes(w *partialWord) {
 	p.pos++
-	dynamic, literal := false, 0
+	dynamic := false
+	literal := 0
 	for !p.done() && p.peek() != '"' {
 		before := len(w.value)
 		switch c := p.peek(); {
@@ -160,7 +163,7 @@ func (p *parser) doubleQuotes(w *spelling) {
 
 // expansion reads what starts with $, a backtick, <( or >(, and reports
 // whether its value is known only at run time.
-func (p *parser) expansion(w *spelling, where context) (dynamic bool) {
+func (p *parser) expansion(w *partialWord, where context) (dynamic bool) {
 	start := p.pos
 	dynamic = true
 	if !p.at(`$"`) { // a $ at the end of a quoted text stands for itself
@@ -171,7 +174,8 @@ func (p *parser) expansion(w *spelling, where context) (dynamic bool) {
 		dynamic = !p.arithmetic() || where == inQuotes
 	case p.take("$("):
 		if text, ok := p.substitution(p, closingParenthesis, where); ok {
-			w.value, w.Document = append(w.value, text...), true
+			w.value = append(w.value, text...)
+			w.Document = true
 			return false
 		}
 	case p.take("`"):
@@ -199,23 +203,26 @@ func (p *parser) expansion(w *spelling, where context) (dynamic bool) {
 	return dynamic
 }
 
-// longestValue bounds what one variable adds to a word, lest a line grow by using it again and again.
-const longestValue = 256
+// maxValueLength bounds what one variable adds to a word, lest a line grow by using it again and again.
+const maxValueLength = 256
 
 // knownVariable reads a variable that the line has set to one plain word.
-func (p *parser) knownVariable(w *spelling) bool {
+func (p *parser) knownVariable(w *partialWord) bool {
 	name := leadingName(p.src[p.pos+1:])
 	known := p.variables[name]
-	if known.Value == "" || known.Dynamic || len(known.Value) > longestValue || strings.ContainsAny(known.Value, " \t\n*?[") {
+	isOneWord := known.Value != "" && !strings.ContainsAny(known.Value, " \t\n*?[")
+	if !isOneWord || known.Dynamic || len(known.Value) > maxValueLength {
 		return false
 	}
 	p.distrust("the variable $" + name)
 	p.pos += len("$") + len(name)
-	w.value, w.Home = append(w.value, known.Value...), w.Home || known.Home
+	w.value = append(w.value, known.Value...)
+	w.Home = w.Home || known.Home
 	return true
 }
 
-func (p *parser) variable(w *spelling, where context) (dynamic bool) {
+// variable reads a $NAME whose value the line does not give.
+func (p *parser) variable(w *partialWord, where context) (dynamic bool) {
 	p.pos++
 	name := leadingName(p.src[p.pos:])
 	if name == "" && (isDigit(p.peek()) || strings.IndexByte("?$!#-@*[", p.peek()) >= 0) {
@@ -232,7 +239,8 @@ func (p *parser) variable(w *spelling, where context) (dynamic bool) {
 	case name == "HOME" && !isSet:
 		w.Home = true
 		return false
-	case value.Dynamic && where != inArgument, !isSet && where == inQuotes && isShellVariable(name):
+	case value.Dynamic && where != inArgument: // X=$(a); b "got $X"
+	case !isSet && where == inQuotes && isShellVariable(name): // b "in $PWD"
 	default:
 		p.opaque("the variable $" + name)
 	}
@@ -242,8 +250,10 @@ func (p *parser) variable(w *spelling, where context) (dynamic bool) {
 // substitution reads the commands of a substitution from inner. If they only
 // quote a here-document, it returns that text in their place.
 func (p *parser) substitution(inner *parser, end terminator, where context) (text string, ok bool) {
-	first, pending := len(p.line.Commands), inner.documents
-	inner.documents, inner.document = nil, ""
+	first := len(p.line.Commands)
+	pending := inner.documents
+	inner.documents = nil
+	inner.document = ""
 	p.substitutions++
 	inner.list(end)
 	p.substitutions--
@@ -252,7 +262,8 @@ func (p *parser) substitution(inner *parser, end terminator, where context) (tex
 	}
 	inner.documents = pending
 
-	if added := p.line.Commands[first:]; where == inQuotes && inner == p && len(added) == 1 && quotesDocument(added[0]) {
+	added := p.line.Commands[first:]
+	if where == inQuotes && inner == p && len(added) == 1 && quotesDocument(added[0]) {
 		p.line.Commands = p.line.Commands[:first]
 		return strings.TrimRight(p.document, "\n"), true
 	}
@@ -263,6 +274,7 @@ func (p *parser) substitution(inner *parser, end terminator, where context) (tex
 	return "", false
 }
 
+// quotesDocument reports whether a command is cat <<'EOF', with the delimiter in quotes.
 func quotesDocument(c Command) bool {
 	if c.Text != "cat" || len(c.Redirections) != 1 {
 		return false
@@ -318,7 +330,7 @@ func (p *parser) expansionsUntil(end byte) {
 		return
 	}
 	for !p.done() && p.peek() != end {
-		var w spelling
+		var w partialWord
 		switch p.peek() {
 		case '$', '`':
 			p.expansion(&w, inQuotes)

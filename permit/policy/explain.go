@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"ccdial/config"
 	"ccdial/config/schema"
@@ -83,7 +82,7 @@ func (p *Policy) idleRules(call permit.Call, now permit.Verdict) []IdleRule {
 		if p.trial.counts(layer) {
 			continue
 		}
-		written := appendRules(nil, p.config, layer.File, list, layer.Saved.List())
+		written := entriesIn(p.config, layer.File, list, layer.Saved)
 		if deciding := p.newlyDeciding(call, now, written); len(deciding) > 0 {
 			idle = append(idle, IdleRule{deciding[0], layer})
 		}
@@ -93,7 +92,8 @@ func (p *Policy) idleRules(call permit.Call, now permit.Verdict) []IdleRule {
 
 // newlyDeciding tries a call with further rules, and returns those of them that
 // would decide a part otherwise.
-func (p *Policy) newlyDeciding(call permit.Call, now permit.Verdict, further []permit.Entry) (rules []*permit.Entry) {
+func (p *Policy) newlyDeciding(call permit.Call, now permit.Verdict, further []permit.Entry) []*permit.Entry {
+	var rules []*permit.Entry
 	session := p.session
 	session.Rules = slices.Concat(session.Rules, further)
 	for _, part := range permit.New(session).Check(call).Parts {
@@ -105,10 +105,6 @@ func (p *Policy) newlyDeciding(call permit.Call, now permit.Verdict, further []p
 		}
 	}
 	return rules
-}
-
-func (p *Policy) at(file string, line int) string {
-	return p.config.Short(file) + ":" + strconv.Itoa(line)
 }
 
 // Edits returns the edits that make a change. New rules go to the scope.

@@ -17,7 +17,8 @@ func ParseRule(text string) (rule.Rule, error) {
 	name, written, _ := strings.Cut(text, ":")
 	list, ok := rule.ListNamed(name)
 	if !ok {
-		return rule.Rule{}, fmt.Errorf("%s does not start with allow:, ask: or deny:, as in allow:Bash(make *)", text)
+		const example = "allow:Bash(make *)"
+		return rule.Rule{}, fmt.Errorf("%s does not start with allow:, ask: or deny:, as in %s", text, example)
 	}
 	parsed, err := rule.Parse(strings.TrimLeft(written, " "), list)
 	if err != nil {
@@ -96,7 +97,8 @@ func callIn(catalogue *schema.Catalogue, value *jsonedit.Value) (permit.Call, er
 		var ok bool
 		call.Mode, ok = permit.ModeNamed(mode.Str())
 		if !ok {
-			return call, fmt.Errorf("mode is %s, but has to be one of %s", mode, strings.Join(permit.ModeNames(), ", "))
+			names := strings.Join(permit.ModeNames(), ", ")
+			return call, fmt.Errorf("mode is %s, but has to be one of %s", mode, names)
 		}
 	}
 	if err := call.Validate(); err != nil {

@@ -66,7 +66,10 @@ func (r *repairs) add(c *config.Config, list permit.List, layer config.Layer) {
 		}
 		meant := flaw.Repair
 		if meant == nil { // a path may be meant from the start directory, or from the root
-			meant = []string{strings.Replace(item.Str(), "(/", "(./", 1), strings.Replace(item.Str(), "(/", "(//", 1)}
+			meant = []string{
+				strings.Replace(item.Str(), "(/", "(./", 1),
+				strings.Replace(item.Str(), "(/", "(//", 1),
+			}
 		}
 		written := entryAt(c, layer.File, item, permit.Rule{Text: item.Str(), List: list})
 		for _, text := range meant {

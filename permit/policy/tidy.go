@@ -47,7 +47,7 @@ func Tidy(c *config.Config, files ...*config.File) []Surplus {
 		}
 		first := len(found)
 		for list := permit.Allow; list <= permit.Deny; list++ {
-			t := tidier{config: c, file: f, list: list}
+			t := tidier{config: c, file: f, list: list, linter: lint.New(c.Places, f.Scope)}
 			found = append(found, t.run(others)...)
 		}
 		// What this file may lose cannot cover for the next one.
@@ -62,7 +62,8 @@ func Tidy(c *config.Config, files ...*config.File) []Surplus {
 
 // EditableFiles returns the User, Project and Local files.
 func EditableFiles(c *config.Config) []*config.File {
-	return slices.DeleteFunc(slices.Clone(c.Distinct()), func(f *config.File) bool { return f.Scope == schema.Managed })
+	isManaged := func(f *config.File) bool { return f.Scope == schema.Managed }
+	return slices.DeleteFunc(slices.Clone(c.Distinct()), isManaged)
 }
 
 // A tidier goes through one list of one file.
@@ -70,6 +71,7 @@ type tidier struct {
 	config *config.Config
 	file   *config.File
 	list   permit.List
+	linter *lint.Linter
 
 	entries  []permit.Entry // the list's own, then those of the same list in files that reach as far
 	indexes  []int          // of its own, in the list
@@ -163,7 +165,7 @@ func (t *tidier) certain(entry *permit.Entry) (Surplus, bool) {
 // offered finds any other reason why a rule could go.
 func (t *tidier) offered(entry *permit.Entry) (Surplus, bool) {
 	if entry.Tool == "Bash" {
-		if flaw := lint.Rule(entry.Text, t.list, foldersOf(t.config)); flaw != nil && flaw.Problem == lint.Debris {
+		if flaw := t.linter.Rule(entry.Text, t.list); flaw != nil && flaw.Scrap {
 			return Surplus{Risk: AskedAgain}, true
 		}
 	}
@@ -173,10 +175,6 @@ func (t *tidier) offered(entry *permit.Entry) (Surplus, bool) {
 		}
 	}
 	return Surplus{}, false
-}
-
-func foldersOf(c *config.Config) *lint.Folders {
-	return &lint.Folders{Home: c.Home, Claude: c.ClaudeDir, Start: c.Dir}
 }
 
 func (t *tidier) risk(entry *permit.Entry, cover permit.Cover) Risk {
@@ -199,7 +197,8 @@ func DropTitle(rules []Surplus) string { return "tidy " + human.Count(len(rules)
 func Drop(rules []Surplus) []store.Edit {
 	var edits []store.Edit
 	for len(rules) > 0 {
-		file, count := rules[0].file, 0
+		file := rules[0].file
+		count := 0
 		for count < len(rules) && rules[count].file == file {
 			count++
 		}

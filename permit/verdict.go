@@ -1,0 +1,68 @@
+package permit
+
+// A Verdict is what Claude Code will do with a call.
+type Verdict struct {
+	Part             // the part that decides
+	Parts   []Part   // every part: one for each command of a line, else one in all
+	Caveats []string // why the real answer may differ
+}
+
+// YieldsToHook reports whether a PreToolUse hook's allow lets the call run. It
+// lifts neither a deny or ask rule nor the guard on a protected path.
+func (v Verdict) YieldsToHook() bool { return v.grade <= open }
+
+// YieldsToRule reports whether the call is allowed, or would be by a rule for
+// just its file, host or tool.
+func (v Verdict) YieldsToRule() bool { return v.grade == allowed || v.Missing() != "" }
+
+// A Part is the decision on one thing that a call does.
+type Part struct {
+	Subject  string // a command, path, host or name; empty for the call as a whole
+	Decision List
+	Cause    Cause
+	Reason   string // the cause in words
+	Rule     *Entry // the rule that decides, if one does
+
+	grade   grade
+	missing string
+}
+
+// Missing returns the narrowest allow rule that could let the part through, or
+// "" if the part is allowed or no such rule helps.
+func (p Part) Missing() string {
+	if p.grade != open {
+		return ""
+	}
+	return p.missing
+}
+
+// about returns the part with a subject.
+func (p Part) about(subject string) Part {
+	p.Subject = subject
+	return p
+}
+
+// lacking returns the part with the allow rule that it lacks.
+func (p Part) lacking(rule string) Part {
+	p.missing = rule
+	return p
+}
+
+// worsen lets a stricter finding decide the part.
+func (p *Part) worsen(finding Part) {
+	if finding.grade > p.grade {
+		*p = finding.about(p.Subject)
+	}
+}
+
+// strictest returns the part that decides. Of equal ones it prefers one that names a rule.
+func strictest(parts []Part) Part {
+	worst := parts[0]
+	for _, part := range parts[1:] {
+		saysMore := part.grade == worst.grade && worst.Rule == nil && part.Rule != nil
+		if part.grade > worst.grade || saysMore {
+			worst = part
+		}
+	}
+	return worst
+}
