@@ -24,7 +24,7 @@ func (r Row) title() string {
 // is always hidden, and an argument goes by the flag before it.
 func mask(root *jsonedit.Value, path []string, text string) string {
 	if len(path) == 0 {
-		return text
+		return secret.Mask(text) // an editor shows its text as it is
 	}
 	parent, name := path[:len(path)-1], path[len(path)-1]
 	if len(parent) > 0 && parent[len(parent)-1] == "headers" {
