@@ -20,42 +20,59 @@ type Question struct {
 // Ask puts a question in the way that suits its field. An object takes several
 // steps: its kind, if it has kinds, and then each field that it requires.
 func (f *Form) Ask(q Question) {
-	switch field := q.Field; {
+	field := q.Field
+	canBeTyped := field.Type&(schema.Text|schema.Number) != 0
+	switch {
 	case field.Tag != "":
 		f.askKind(q)
 	case field.Type == schema.Object:
 		f.askRequired(q, 0)
 	case field.Type == schema.List:
 		q.Answer(jsonedit.NewArray())
-	case field.Type&schema.Switch != 0 && field.Type&(schema.Text|schema.Number) == 0:
-		choices := []widget.Choice{{Label: "On", Current: q.Value.True()}, {Label: "Off", Current: q.Value.False()}}
-		f.pick(q, choices, func(i int) { q.Answer(jsonedit.NewBool(i == 0)) })
+	case field.Type&schema.Switch != 0 && !canBeTyped:
+		f.askSwitch(q)
 	case field.Type == schema.Text && field.Choices != nil && !field.Open:
-		var choices []widget.Choice
-		for _, choice := range field.Choices {
-			choices = append(choices, widget.Choice{Label: field.ChoiceLabel(choice), Current: q.Value.Str() == choice})
-			if choice == field.Default {
-				choices[len(choices)-1].Detail = "the default"
-			}
-		}
-		f.pick(q, choices, func(i int) { q.Answer(jsonedit.NewString(field.Choices[i])) })
+		f.askChoice(q)
 	default:
 		f.prompt(q, func(typed string) (*jsonedit.Value, error) { return f.parse(q.Row, typed) })
 	}
+}
+
+func (f *Form) askSwitch(q Question) {
+	choices := []widget.Choice{
+		{Label: "On", Current: q.Value.True()},
+		{Label: "Off", Current: q.Value.False()},
+	}
+	f.pick(q, choices, func(i int) { q.Answer(jsonedit.NewBool(i == 0)) })
+}
+
+func (f *Form) askChoice(q Question) {
+	var choices []widget.Choice
+	for _, value := range q.Field.Choices {
+		choice := widget.Choice{Label: q.Field.ChoiceLabel(value), Current: q.Value.Str() == value}
+		if value == q.Field.Default {
+			choice.Detail = "the default"
+		}
+		choices = append(choices, choice)
+	}
+	f.pick(q, choices, func(i int) { q.Answer(jsonedit.NewString(q.Field.Choices[i])) })
 }
 
 // AskAgain returns to the last step of a question about an object of several
 // kinds. The row holds the answer that was given.
 func (f *Form) AskAgain(q Question) {
 	fields := q.Field.Variant(q.Value).Fields
-	rest, last := q, 0
+	rest := q
+	last := 0
 	rest.Back = func() { f.askKind(q) }
+	// Chain each step to the one before, as if they had just been taken.
 	for i, field := range fields {
 		if !q.requires(field) {
 			continue
 		}
 		if last > 0 {
-			earlier, at := rest, last
+			earlier := rest
+			at := last
 			rest.Back = func() { f.askRequired(earlier, at) }
 		}
 		last = i
@@ -72,15 +89,24 @@ func (f *Form) heading(q Question) string {
 }
 
 func (f *Form) pick(q Question, choices []widget.Choice, picked func(i int)) {
-	f.Push(&widget.Picker{Heading: f.heading(q), Choices: choices, OnPick: picked, OnCancel: q.Back, Steps: q.Back != nil})
+	f.Push(&widget.Picker{
+		Heading:  f.heading(q),
+		Choices:  choices,
+		OnPick:   picked,
+		OnCancel: q.Back,
+		Steps:    q.Back != nil,
+	})
 }
 
 func (f *Form) askKind(q Question) {
 	old := q.Field.Variant(q.Value)
 	var choices []widget.Choice
 	for _, variant := range q.Field.Variants {
-		label := cmp.Or(variant.Label, variant.Name)
-		choices = append(choices, widget.Choice{Label: label, Detail: variant.Help, Current: variant.Name == old.Name})
+		choices = append(choices, widget.Choice{
+			Label:   cmp.Or(variant.Label, variant.Name),
+			Detail:  variant.Help,
+			Current: variant.Name == old.Name,
+		})
 	}
 	kind := q
 	kind.Label = q.Field.Label

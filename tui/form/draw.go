@@ -14,7 +14,7 @@ import (
 
 // Title returns the way to the level on screen.
 func (f *Form) Title() string {
-	if f.source != nil {
+	if f.json != nil {
 		return f.Field.Label + " › JSON"
 	}
 	var names []string
@@ -26,7 +26,7 @@ func (f *Form) Title() string {
 
 // Counter returns the selection's place among the rows, if they are on screen.
 func (f *Form) Counter() string {
-	if f.source != nil {
+	if f.json != nil {
 		return ""
 	}
 	return f.level().list.Counter()
@@ -36,8 +36,8 @@ func (f *Form) Draw(r screen.Region) {
 	if f.Context != nil {
 		r = drawContext(r, f.Context())
 	}
-	if f.source != nil {
-		f.drawSource(widget.Rule(r))
+	if f.json != nil {
+		f.drawJSON(widget.Rule(r))
 		return
 	}
 
@@ -46,13 +46,17 @@ func (f *Form) Draw(r screen.Region) {
 		l.search.Draw(r, "")
 		_, r = r.SplitTop(1)
 	}
-	const detailRows, roomy = 4, 10
-	if r.Height >= roomy {
+	const (
+		minDetailRows    = 4
+		minHeightForRule = 10
+	)
+	if r.Height >= minHeightForRule {
 		r = widget.Rule(r)
 	}
 	details := f.details(l, r)
-	list, rest := widget.Split(r, min(max(widget.Height(r.Width, details...), detailRows), r.Height*2/5))
-	l.list.Empty = f.emptiness(l)
+	detailRows := max(widget.Height(r.Width, details...), minDetailRows)
+	list, rest := widget.Split(r, min(detailRows, r.Height*2/5))
+	l.list.Empty = f.emptyMessage(l)
 	l.list.Draw(list, func(i int, r screen.Region) { f.drawRow(r, l, l.shown[i]) })
 	widget.Paragraphs(rest, details...)
 }
@@ -69,7 +73,7 @@ func drawContext(r screen.Region, lines []rich.Line) (rest screen.Region) {
 	return rest
 }
 
-func (f *Form) emptiness(l *level) string {
+func (f *Form) emptyMessage(l *level) string {
 	switch {
 	case len(l.all) > 0:
 		return "Nothing matches."
@@ -98,7 +102,8 @@ func (f *Form) drawRow(r screen.Region, l *level, row Row) {
 		value = rich.Accent(value.Text)
 	}
 	mark := f.mark(row)
-	if mark.Text = text.Cut(mark.Text, r.Width/2); mark.Text != "" {
+	mark.Text = text.Cut(mark.Text, r.Width/2)
+	if mark.Text != "" {
 		mark.Text = "  " + mark.Text
 	}
 	value.Text = text.Cut(value.Text, r.Width-text.Width(mark.Text))
@@ -106,7 +111,8 @@ func (f *Form) drawRow(r screen.Region, l *level, row Row) {
 }
 
 func (f *Form) mark(row Row) rich.Span {
-	switch issue, ok := f.issueOf(row); {
+	issue, ok := f.issueOf(row)
+	switch {
 	case !ok && f.Mark != nil:
 		return f.Mark(row)
 	case !ok:
@@ -126,8 +132,12 @@ func (f *Form) mark(row Row) rich.Span {
 // issueOf returns what is wrong in a row, or around it in a way that costs the row.
 func (f *Form) issueOf(row Row) (schema.Issue, bool) {
 	i := slices.IndexFunc(f.issues, func(issue schema.Issue) bool {
-		inside := schema.Within(issue.Path, row.Path) && (issue.Kind != schema.UnknownKey || len(issue.Path) == len(row.Path))
-		return inside || len(issue.Lost) > len(f.level().Path) && schema.Within(row.Path, issue.Lost)
+		inside := schema.Within(issue.Path, row.Path)
+		if issue.Kind == schema.UnknownKey {
+			inside = slices.Equal(issue.Path, row.Path) // one deeper down does the row no harm
+		}
+		takesRowAlong := len(issue.Lost) > len(f.level().Path) && schema.Within(row.Path, issue.Lost)
+		return inside || takesRowAlong
 	})
 	if i < 0 {
 		return schema.Issue{}, false
@@ -162,13 +172,16 @@ func (f *Form) details(l *level, r screen.Region) []rich.Line {
 		lines = append(lines, explain(issue, row.Path))
 	}
 	lines = append(lines, f.remarks(row)...)
-	if summary := f.summary(row); l.labelWidth+text.Width(row.Lead+summary+f.mark(row).Text)+rowMargins > widget.ListWidth(r) {
+	summary := f.summary(row)
+	rowWidth := l.labelWidth + text.Width(row.Lead+summary+f.mark(row).Text) + rowMargins
+	if rowWidth > widget.ListWidth(r) {
 		lines = append(lines, rich.Line{rich.Strong(text.Cut(summary, r.Width*r.Height))})
 	}
 
 	about := cmp.Or(row.Field.Variant(row.Value).Help, l.Field.Variant(l.Value).Help)
 	if row.Field.Default != "" {
-		row.Value, row.Summary = row.Field.DefaultValue(), ""
+		row.Value = row.Field.DefaultValue()
+		row.Summary = ""
 		about += " Default: " + f.summary(row) + "."
 	}
 	return append(lines, rich.Line{rich.Muted(about)})

@@ -33,7 +33,10 @@ func (f *Form) Edit(row Row) {
 	case row.opens() && (row.Value != nil || f.ReadOnly || row.Field.Tag == ""):
 		f.Open(row)
 	case f.ReadOnly:
-		f.Push(&widget.Message{Heading: cmp.Or(row.Label, f.level().Label), Body: []rich.Line{{rich.Plain(f.summary(row))}}})
+		f.Push(&widget.Message{
+			Heading: cmp.Or(row.Label, f.level().Label),
+			Body:    []rich.Line{{rich.Plain(f.summary(row))}},
+		})
 	case row.Field.Type == schema.Switch:
 		f.put(row.Path, jsonedit.NewBool(!cmp.Or(row.Value, row.Field.DefaultValue()).True()))
 	case f.level().Field.Tag != "" && row.Name() == f.level().Field.Tag:
@@ -54,85 +57,113 @@ func (f *Form) put(path []string, value *jsonedit.Value) {
 // changeKind asks for another variant of the object on screen.
 func (f *Form) changeKind() {
 	l := f.level()
-	f.Ask(Question{Row: l.Row, Answer: func(value *jsonedit.Value) { f.Set(f.draft.With(value, l.Path...)) }})
+	answer := func(value *jsonedit.Value) { f.Set(f.draft.With(value, l.Path...)) }
+	f.Ask(Question{Row: l.Row, Answer: answer})
 }
 
 func (f *Form) canAdd(l *level) bool {
-	if l.Value != nil && !l.opens() {
+	if l.isWrongKind() {
 		return false
 	}
-	ownRows := f.Rows != nil && len(l.Path) == 0
-	return ownRows || cmp.Or(l.Value, Empty(l.Field)).Is(jsonedit.Array) || l.Field.Fields == nil && l.Field.Tag == ""
+	isList := cmp.Or(l.Value, Empty(l.Field)).Is(jsonedit.Array)
+	isMap := l.Field.Fields == nil && l.Field.Tag == ""
+	return isList || isMap || f.showsOwnRows()
 }
 
 func (f *Form) add() {
+	if f.showsOwnRows() {
+		f.Add()
+		return
+	}
 	parent := f.level().Row
 	parent.Value = cmp.Or(parent.Value, Empty(parent.Field))
-	insert := func(row Row, value *jsonedit.Value) {
-		if row.Value = value; parent.Value.Is(jsonedit.Array) {
-			f.Set(f.draft.With(jsonedit.NewArray(append(slices.Clip(parent.Value.Items), value)...), parent.Path...))
-			f.Select(row.Path)
-		} else {
-			f.put(row.Path, value)
-		}
-		if row.opens() {
-			f.Open(row)
-		}
-	}
-
 	if parent.Value.Is(jsonedit.Object) {
-		var askName func(name string)
-		askName = func(name string) {
-			f.askName(name, "", "next", func(name string) {
-				row := parent.Child(name)
-				f.Ask(Question{Row: row, Answer: func(value *jsonedit.Value) { insert(row, value) }, Back: func() { askName(name) }})
-			})
-		}
-		askName("")
-	} else if row := parent.Child(strconv.Itoa(parent.Value.Len())); row.isLineOfList() {
-		f.askLines(row, 0)
+		f.addMember(parent, "")
 	} else {
-		f.Ask(Question{Row: row, Answer: func(value *jsonedit.Value) { insert(row, value) }})
+		f.addItem(parent)
+	}
+}
+
+// addMember asks for a name, starting from the one given, and then for its value.
+func (f *Form) addMember(parent Row, name string) {
+	f.askName(name, "", "next", func(name string) {
+		row := parent.Child(name)
+		answer := func(value *jsonedit.Value) {
+			f.put(row.Path, value)
+			f.openNew(row, value)
+		}
+		f.Ask(Question{Row: row, Answer: answer, Back: func() { f.addMember(parent, name) }})
+	})
+}
+
+func (f *Form) addItem(parent Row) {
+	row := parent.Child(strconv.Itoa(parent.Value.Len()))
+	if row.isLineOfList() {
+		f.askLines(row, 0)
+		return
+	}
+	f.Ask(Question{Row: row, Answer: func(value *jsonedit.Value) {
+		items := append(slices.Clip(parent.Value.Items), value)
+		f.Set(f.draft.With(jsonedit.NewArray(items...), parent.Path...))
+		f.Select(row.Path)
+		f.openNew(row, value)
+	}})
+}
+
+// openNew goes into a row that has just been added, if it is a list or an object.
+func (f *Form) openNew(row Row, value *jsonedit.Value) {
+	row.Value = value
+	if row.opens() {
+		f.Open(row)
 	}
 }
 
 // askLines asks for entries, one a line, to put in place of count entries at row.
 func (f *Form) askLines(row Row, count int) {
 	at, _ := strconv.Atoi(row.Name())
-	before, after := f.draft.List()[:at], f.draft.List()[at+count:]
+	before := f.draft.List()[:at]
+	after := f.draft.List()[at+count:]
 	others := make(map[string]bool, f.draft.Len())
 	for _, item := range slices.Concat(before, after) {
 		others[item.Str()] = true
 	}
-
-	parse := func(typed string) (*jsonedit.Value, error) {
-		var items []*jsonedit.Value
-		lines, seen := strings.Split(typed, "\n"), map[string]bool{}
-		for i, line := range lines {
-			if line = strings.TrimSpace(line); line == "" || seen[line] {
-				continue
-			}
-			entry := Row{Path: row.Path, Field: row.Field, Value: jsonedit.NewString(line)}
-			err := f.validate(entry)
-			if others[line] {
-				err = errors.New("the list has this already")
-			}
-			if err != nil && len(lines) > 1 {
-				return nil, fmt.Errorf("line %d: %w", i+1, err)
-			} else if err != nil {
-				return nil, err
-			}
-			items, seen[line] = append(items, entry.Value), true
-		}
-		if items == nil {
-			return nil, errors.New("type an entry, or paste several, one a line")
-		}
-		return jsonedit.NewArray(items...), nil
-	}
-	f.prompt(Question{Row: row, Answer: func(entries *jsonedit.Value) {
+	answer := func(entries *jsonedit.Value) {
 		f.Set(jsonedit.NewArray(slices.Concat(before, entries.Items, after)...))
 		f.Select(row.Path)
-	}}, parse)
+	}
+	f.prompt(Question{Row: row, Answer: answer}, func(typed string) (*jsonedit.Value, error) {
+		return f.parseLines(row, typed, others)
+	})
+}
+
+// parseLines returns a list of the lines that are neither blank nor repeated.
+func (f *Form) parseLines(row Row, typed string, others map[string]bool) (*jsonedit.Value, error) {
+	var items []*jsonedit.Value
+	seen := map[string]bool{"": true}
+	lines := strings.Split(typed, "\n")
+	for i, line := range lines {
+		line = strings.TrimSpace(line)
+		if seen[line] {
+			continue
+		}
+		seen[line] = true
+		row.Value = jsonedit.NewString(line)
+		err := f.validate(row)
+		if others[line] {
+			err = errors.New("the list has this already")
+		}
+		if err != nil && len(lines) > 1 {
+			err = fmt.Errorf("line %d: %w", i+1, err)
+		}
+		if err != nil {
+			return nil, err
+		}
+		items = append(items, row.Value)
+	}
+	if items == nil {
+		return nil, errors.New("type an entry, or paste several, one a line")
+	}
+	return jsonedit.NewArray(items...), nil
 }
 
 // askName asks for a name that the map on screen does not have, apart from own.
@@ -151,14 +182,18 @@ func (f *Form) askName(typed, own, verb string, answer func(name string)) {
 		// Some conditions are on the name, whatever the value.
 		sample := parent.Child(name)
 		sample.Value = jsonedit.NewString("x")
-		if issue, ok := errors.AsType[schema.Issue](f.validate(sample)); ok && issue.Effect == schema.Loads {
+		issue, ok := errors.AsType[schema.Issue](f.validate(sample))
+		if ok && issue.Effect == schema.Loads {
 			return issue
 		}
 		return nil
 	}
 	f.Push(&widget.Prompt{
-		Heading: "Name", Body: help(parent.Field), Text: typed, Verb: verb,
-		Field: widget.Field{Validate: check},
+		Heading: "Name",
+		Body:    help(parent.Field),
+		Text:    typed,
+		Verb:    verb,
+		Field:   widget.Field{Validate: check},
 		Accept: func(name string, done func(error)) {
 			done(nil)
 			answer(strings.TrimSpace(name))
@@ -181,6 +216,8 @@ func (f *Form) rename(row Row) {
 
 func (f *Form) remove(row Row) {
 	switch {
+	case f.showsOwnRows():
+		f.Remove(row)
 	case len(row.Path) == 0:
 		f.Set(Empty(f.Field))
 	case row.Field.Required:
@@ -194,7 +231,8 @@ func (f *Form) remove(row Row) {
 func (f *Form) shift(row Row, by int) {
 	parent := f.level().Row
 	at, _ := strconv.Atoi(row.Name())
-	if neighbour := parent.Child(strconv.Itoa(at + by)); at+by >= 0 && neighbour.Value != nil {
+	neighbour := parent.Child(strconv.Itoa(at + by))
+	if at+by >= 0 && neighbour.Value != nil {
 		f.Set(f.draft.With(neighbour.Value, row.Path...).With(row.Value, neighbour.Path...))
 		f.Select(neighbour.Path)
 	}

@@ -1,9 +1,11 @@
-// Package form edits any list, map or structure that a [schema.Field]
-// describes. It holds a draft, shows one level of it at a time or all of it as
-// JSON, and checks each value as it is typed.
+// Package form asks for any value that a [schema.Field] describes, and checks it as it is typed.
 //
-// A form reads and runs nothing, and does not save: its owner takes the draft.
-// What the field does not describe is shown and kept.
+// A [Form] is a page for a list, map or structure. It holds a draft, and shows one level of it at a
+// time or all of it as JSON. A [Dialog] lays a flat object out in a box, and [NewPrompt] asks for a
+// single value. All three are made of the same [Row].
+//
+// None of them reads, runs or saves anything: the owner takes the result. What the field does not
+// describe is shown and kept.
 package form
 
 import (
@@ -50,9 +52,9 @@ type Form struct {
 	changed            bool
 	baseIssues, issues []schema.Issue
 
-	levels  []*level // from the top down to the one on screen
-	source  *source  // the JSON view, while it is open
-	dialogs int
+	levels  []*level  // from the top down to the one on screen
+	json    *jsonView // while it is open
+	dialogs int       // how many are open
 }
 
 // New returns a form whose draft starts as value, which may be absent.
@@ -72,10 +74,12 @@ func (f *Form) Base() *jsonedit.Value { return f.base }
 func (f *Form) Draft() *jsonedit.Value { return f.draft }
 
 // Unsaved reports whether the draft differs from its base.
-func (f *Form) Unsaved() bool { return f.changed || f.source != nil && f.source.edited }
+func (f *Form) Unsaved() bool { return f.changed || (f.json != nil && f.json.edited) }
 
 // AtTop reports whether the top level is on screen and no text is being typed.
-func (f *Form) AtTop() bool { return len(f.levels) == 1 && f.source == nil && !f.level().search.Active }
+func (f *Form) AtTop() bool {
+	return len(f.levels) == 1 && f.json == nil && !f.level().search.Active
+}
 
 // Busy reports whether a question is open or the user is below the top level,
 // so that a change to the draft could move what they are working on.
@@ -83,14 +87,18 @@ func (f *Form) Busy() bool { return f.dialogs > 0 || !f.AtTop() }
 
 // Rebase replaces both the base and the draft, and returns to the top level.
 func (f *Form) Rebase(base, draft *jsonedit.Value) {
-	f.base, f.baseIssues = base, f.issuesOf(base)
-	f.levels, f.source = f.levels[:1], nil
+	f.base = base
+	f.baseIssues = f.issuesOf(base)
+	f.levels = f.levels[:1]
+	f.json = nil
 	f.Set(draft)
 }
 
 // Set replaces the draft.
 func (f *Form) Set(draft *jsonedit.Value) {
-	f.draft, f.changed, f.issues = draft, !jsonedit.Equal(draft, f.base), f.baseIssues
+	f.draft = draft
+	f.changed = !jsonedit.Equal(draft, f.base)
+	f.issues = f.baseIssues
 	if f.changed {
 		f.issues = f.issuesOf(draft)
 	}
@@ -110,12 +118,12 @@ func (f *Form) issuesOf(value *jsonedit.Value) []schema.Issue {
 // Finish takes what has been typed as JSON into the draft, and returns the
 // first reason not to save the draft. Faults that its base had are no reason.
 func (f *Form) Finish() error {
-	if f.source != nil {
-		value, err := f.source.parse(f.source.field.Text())
+	if f.json != nil {
+		value, err := f.json.parse(f.json.field.Text())
 		if err != nil {
 			return err
 		}
-		f.source.edited = false
+		f.json.edited = false
 		f.Set(value)
 	}
 	return f.newFault(f.baseIssues, f.issues)
@@ -137,49 +145,66 @@ func (f *Form) newFault(known, issues []schema.Issue) error {
 // Push opens a dialog whose answer goes into the draft.
 func (f *Form) Push(dialog widget.Dialog) {
 	f.dialogs++
-	f.host.Push(counted{dialog, &f.dialogs})
+	f.host.Push(countedDialog{dialog, &f.dialogs})
 }
 
-type counted struct {
+// A countedDialog keeps the count of open dialogs.
+type countedDialog struct {
 	widget.Dialog
 	open *int
 }
 
-func (c counted) Closed() { *c.open-- }
+func (c countedDialog) Closed() { *c.open-- }
 
 func (f *Form) Keys() []widget.Binding {
-	if f.source != nil {
-		return f.sourceKeys()
+	if f.json != nil {
+		return f.jsonKeys()
 	}
 	l := f.level()
 	if l.search.Active {
 		return l.search.Keys()
 	}
 	row, hasRow := f.selected()
-	container := f.draft.Get(l.Path...)
-	edits := !f.ReadOnly
-	inList := hasRow && container.Is(jsonedit.Array) && len(row.Path) == len(l.Path)+1
-	add, remove, more := f.add, f.remove, []widget.Binding(nil)
-	if len(f.levels) == 1 && (container == nil || l.opens()) {
-		if f.Rows != nil {
-			add, remove = f.Add, f.Remove
-		}
-		if f.MoreKeys != nil {
-			more = f.MoreKeys(row)
-		}
+	keys := l.list.Keys()
+	if !f.ReadOnly && f.canAdd(l) {
+		keys = append(keys, widget.Key("a", "add", f.add))
 	}
-	return slices.Concat(l.list.Keys(), []widget.Binding{
-		widget.Key("a", "add", add).When(edits && f.canAdd(l)),
-		widget.Key("enter", f.verb(row), func() { f.Edit(row) }).When(hasRow),
-		widget.Key("space", f.verb(row), func() { f.Edit(row) }).Quiet().When(hasRow),
-		widget.Key("enter", "", nil),
-		widget.Key("delete", "", func() { remove(row) }).When(edits && row.Value != nil && row.Field.Required),
-		widget.Key("delete", "remove", func() { remove(row) }).When(edits && row.Value != nil),
-		widget.Key("n", "rename", func() { f.rename(row) }).Quiet().When(edits && row.freeName && len(row.Path) == len(l.Path)+1),
-		widget.Key("ctrl+up", "reorder", func() { f.shift(row, -1) }).Quiet().When(edits && inList),
-		widget.Key("ctrl+down", "reorder", func() { f.shift(row, 1) }).Quiet().When(edits && inList),
-	}, more, l.search.Keys(), []widget.Binding{
-		widget.Key("ctrl+j", "JSON", f.openSource),
-		widget.Key("esc", "up", f.up).When(len(f.levels) > 1),
-	})
+	edit := func() { f.Edit(row) }
+	keys = append(keys,
+		widget.Key("enter", f.verb(row), edit).When(hasRow),
+		widget.Key("space", f.verb(row), edit).Quiet().When(hasRow),
+		widget.Key("enter", "", nil))
+	if !f.ReadOnly && row.Value != nil {
+		keys = append(keys, f.entryKeys(row)...)
+	}
+	if f.MoreKeys != nil && f.showsTopEntries() {
+		keys = append(keys, f.MoreKeys(row)...)
+	}
+	keys = append(keys, l.search.Keys()...)
+	return append(keys,
+		widget.Key("ctrl+j", "JSON", f.openJSON),
+		widget.Key("esc", "up", f.up).When(len(f.levels) > 1))
 }
+
+// entryKeys remove, rename and reorder a row that has a value.
+func (f *Form) entryKeys(row Row) []widget.Binding {
+	l := f.level()
+	isChild := len(row.Path) == len(l.Path)+1
+	inList := isChild && l.Value.Is(jsonedit.Array)
+	removeHelp := "remove"
+	if row.Field.Required {
+		removeHelp = ""
+	}
+	return []widget.Binding{
+		widget.Key("delete", removeHelp, func() { f.remove(row) }),
+		widget.Key("n", "rename", func() { f.rename(row) }).Quiet().When(isChild && row.freeName),
+		widget.Key("ctrl+up", "reorder", func() { f.shift(row, -1) }).Quiet().When(inList),
+		widget.Key("ctrl+down", "reorder", func() { f.shift(row, 1) }).Quiet().When(inList),
+	}
+}
+
+// showsTopEntries reports whether the top level is on screen, and is not a value of the wrong kind.
+func (f *Form) showsTopEntries() bool { return len(f.levels) == 1 && !f.level().isWrongKind() }
+
+// showsOwnRows reports whether the rows on screen come from [Options.Rows].
+func (f *Form) showsOwnRows() bool { return f.Rows != nil && f.showsTopEntries() }

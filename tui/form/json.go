@@ -14,39 +14,41 @@ import (
 	"ccdial/tui/widget"
 )
 
-// A source is the draft as JSON text.
-type source struct {
+// A jsonView is the draft as JSON text.
+type jsonView struct {
 	field   widget.Field
 	viewer  widget.Viewer // in place of the field, where nothing can be changed
-	secrets vault
+	secrets hiddenSecrets
 	edited  bool
 
 	checking bool
 	fault    error // found by the latest check
 }
 
-func (f *Form) openSource() {
-	s := &source{}
+func (f *Form) openJSON() {
+	s := &jsonView{}
 	text := s.secrets.hide(cmp.Or(f.draft, Empty(f.Field))).Indent()
 	s.field = widget.Field{Multiline: true, OnChange: func() {
 		s.edited = true
-		f.check(s)
+		f.checkJSON(s)
 	}}
 	s.field.SetText(text)
 	s.field.SetCursor(0)
 	if f.ReadOnly {
 		s.viewer.SetLines([]rich.Line{{rich.Plain(text)}})
 	}
-	f.source, s.fault = s, f.newFault(f.baseIssues, f.issues)
+	f.json = s
+	s.fault = f.newFault(f.baseIssues, f.issues)
 }
 
-// check judges the text off the loop, so that typing in a long draft stays quick.
-func (f *Form) check(s *source) {
+// checkJSON judges the text off the loop, so that typing in a long draft stays quick.
+func (f *Form) checkJSON(s *jsonView) {
 	if s.checking {
 		return
 	}
 	s.checking = true
-	text, known := s.field.Text(), f.baseIssues
+	text := s.field.Text()
+	known := f.baseIssues
 	widget.Go(f.host, func(context.Context) (*jsonedit.Value, error) {
 		value, err := s.parse(text)
 		if err != nil {
@@ -54,18 +56,22 @@ func (f *Form) check(s *source) {
 		}
 		return value, f.newFault(known, f.issuesOf(value))
 	}, func(_ *jsonedit.Value, fault error) {
-		if s.checking, s.fault = false, fault; text != s.field.Text() {
-			f.check(s)
+		s.checking = false
+		s.fault = fault
+		if text != s.field.Text() {
+			f.checkJSON(s)
 		}
 	})
 }
 
 // parse reads text and puts the secrets back.
-func (s *source) parse(text string) (*jsonedit.Value, error) {
+func (s *jsonView) parse(text string) (*jsonedit.Value, error) {
 	value, err := jsonedit.ParseValue(text)
 	if syntax, ok := errors.AsType[*jsonedit.SyntaxError](err); ok {
-		return nil, fmt.Errorf("invalid JSON at line %d, column %d: %s", syntax.Line, syntax.Column, syntax.Cause)
-	} else if err != nil {
+		return nil, fmt.Errorf("invalid JSON at line %d, column %d: %s",
+			syntax.Line, syntax.Column, syntax.Cause)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("invalid JSON: %w", err)
 	}
 	if !strings.Contains(text, maskStart) {
@@ -74,23 +80,23 @@ func (s *source) parse(text string) (*jsonedit.Value, error) {
 	return s.secrets.restore(value)
 }
 
-func (f *Form) sourceKeys() []widget.Binding {
-	s := f.source
+func (f *Form) jsonKeys() []widget.Binding {
+	s := f.json
 	if f.ReadOnly {
-		return append(s.viewer.Keys(), widget.Key("ctrl+f enter esc", "form", func() { f.source = nil }))
+		return append(s.viewer.Keys(), widget.Key("ctrl+f enter esc", "form", func() { f.json = nil }))
 	}
 	return slices.Concat([]widget.Binding{
-		widget.Key("ctrl+f", "form", func() { f.closeSource(f.host.Fail) }),
+		widget.Key("ctrl+f", "form", func() { f.closeJSON(f.host.Fail) }),
 		widget.Key("enter", "new line", s.field.NewLine),
 	}, s.field.Keys(), []widget.Binding{
-		widget.Key("esc", "up", func() { f.closeSource(f.offerToDropSource) }),
+		widget.Key("esc", "up", func() { f.closeJSON(f.offerToDropJSON) }),
 	})
 }
 
-// closeSource goes back to the form, or else calls invalid.
-func (f *Form) closeSource(invalid func(error)) {
-	if f.source.edited {
-		value, err := f.source.parse(f.source.field.Text())
+// closeJSON goes back to the form, or else calls invalid.
+func (f *Form) closeJSON(invalid func(error)) {
+	if f.json.edited {
+		value, err := f.json.parse(f.json.field.Text())
 		if err != nil {
 			invalid(err)
 			return
@@ -98,21 +104,24 @@ func (f *Form) closeSource(invalid func(error)) {
 		f.levels = f.levels[:1]
 		f.Set(value)
 	}
-	f.source = nil
+	f.json = nil
 }
 
-func (f *Form) offerToDropSource(err error) {
+func (f *Form) offerToDropJSON(err error) {
 	f.Push(&widget.Confirm{
 		Heading: "Discard changes?",
-		Body:    []rich.Line{rich.Failure(err.Error()), {rich.Plain("This discards only the JSON. The draft stays as it was in the form.")}},
-		Yes:     "Discard",
-		No:      "Keep editing",
-		OnYes:   func() { f.source = nil },
+		Body: []rich.Line{
+			rich.Failure(err.Error()),
+			{rich.Plain("This discards only the JSON. The draft stays as it was in the form.")},
+		},
+		Yes:   "Discard",
+		No:    "Keep editing",
+		OnYes: func() { f.json = nil },
 	})
 }
 
-func (f *Form) drawSource(r screen.Region) {
-	s := f.source
+func (f *Form) drawJSON(r screen.Region) {
+	s := f.json
 	if f.ReadOnly {
 		s.viewer.Draw(r)
 		return

@@ -14,9 +14,12 @@ import (
 // A Parser turns typed text into a value, or says why it is none.
 type Parser func(typed string) (*jsonedit.Value, error)
 
+// An Acceptor takes the answer to a prompt, and calls done as for [widget.Prompt].
+type Acceptor func(value *jsonedit.Value, done func(error))
+
 // NewPrompt returns the dialog that asks for a row's value as text, and checks it as it is typed.
-// Accept calls done as for [widget.Prompt]. A secret shows as dots until the user asks to see it.
-func NewPrompt(heading string, row Row, parse Parser, accept func(*jsonedit.Value, func(error))) *widget.Prompt {
+// A secret shows as dots until the user asks to see it.
+func NewPrompt(heading string, row Row, parse Parser, accept Acceptor) *widget.Prompt {
 	p := &widget.Prompt{Heading: heading, Body: help(row.Field), Text: asTyped(row.Value)}
 	p.Field.Masked = holdsSecret(nil, row)
 	p.Field.Validate = func(typed string) error {

@@ -7,7 +7,7 @@ import (
 	"ccdial/internal/jsonedit"
 )
 
-func FuzzVault(f *testing.F) {
+func FuzzHiddenSecrets(f *testing.F) {
 	for _, seed := range []string{
 		`{"API_TOKEN":"hunter2hunter2","PIN_PASSWORD":12345678}`,
 		`[{"headers":{"A":"one","B":""}},{"headers":{"A":"two"}}]`,
@@ -16,7 +16,7 @@ func FuzzVault(f *testing.F) {
 	} {
 		f.Add(seed)
 		value, _ := jsonedit.ParseValue(seed)
-		if shown := new(vault).hide(value).String(); strings.Contains(shown, "hunter2") || strings.Contains(shown, "1234") {
+		if shown := new(hiddenSecrets).hide(value).String(); strings.Contains(shown, "hunter2") || strings.Contains(shown, "1234") {
 			f.Errorf("a secret shows in %s", shown)
 		}
 	}
@@ -25,7 +25,7 @@ func FuzzVault(f *testing.F) {
 		if err != nil {
 			return
 		}
-		var secrets vault
+		var secrets hiddenSecrets
 		shown := secrets.hide(value)
 		if restored, err := secrets.restore(shown); err != nil || !jsonedit.Equal(restored, value) {
 			t.Errorf("%s was shown as %s and came back as %s, %v", value, shown, restored, err)

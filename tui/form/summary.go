@@ -26,7 +26,8 @@ func mask(root *jsonedit.Value, path []string, text string) string {
 	if len(path) == 0 {
 		return secret.Mask(text) // an editor shows its text as it is
 	}
-	parent, name := path[:len(path)-1], path[len(path)-1]
+	parent := path[:len(path)-1]
+	name := path[len(path)-1]
 	if len(parent) > 0 && parent[len(parent)-1] == "headers" {
 		return secret.Placeholder
 	}
@@ -73,7 +74,7 @@ const maxSummarised = 8
 
 func (f *Form) listSummary(row Row) string {
 	items := row.Value.Items
-	commandLine := row.Name() == "args" || row.Name() == "serverCommand"
+	commandLine := row.Field.Holds == schema.CommandArguments // a word may be a secret of any shape
 	if len(items) == 0 || len(items) > maxSummarised || commandLine || items[0].IsContainer() {
 		return count(len(items))
 	}

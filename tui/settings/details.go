@@ -10,6 +10,7 @@ import (
 	"ccdial/config/schema"
 	"ccdial/internal/human"
 	"ccdial/internal/rich"
+	"ccdial/internal/secret"
 	"ccdial/internal/text"
 	"ccdial/report"
 	"ccdial/tui/screen"
@@ -17,26 +18,31 @@ import (
 )
 
 func (t *Tab) drawDetailsBeside(r screen.Region, row *row) {
-	end := r.Print(0, 0, row.label, rich.StrongStyle)
-	lines := []rich.Line{t.description(row)}
-	if row.Field != nil {
-		if end+2+text.Width(row.shownKey()) <= r.Width {
-			r.PrintRight(0, row.shownKey(), rich.MutedStyle)
-		} else {
-			r.Print(0, 1, row.shownKey(), rich.MutedStyle)
-		}
-		lines = append(lines, nil, t.context(row))
-		for _, block := range [][]rich.Line{t.warnings(row), t.layers(row, r.Width), t.choiceLine(row), t.entries(row, r)} {
-			if len(block) > 0 {
-				lines = append(append(lines, nil), block...)
-			}
+	heading, body := r.SplitTop(2)
+	end := heading.Print(0, 0, row.label, rich.StrongStyle)
+	if row.Field == nil {
+		widget.Paragraphs(body, t.description(row))
+		return
+	}
+	if end+2+text.Width(row.Key()) <= r.Width {
+		heading.PrintRight(0, row.Key(), rich.MutedStyle)
+	} else {
+		heading.Print(0, 1, row.Key(), rich.MutedStyle)
+	}
+
+	lines := []rich.Line{t.description(row), nil, t.context(row)}
+	blocks := [][]rich.Line{t.warnings(row), t.sources(row, r.Width), t.choiceLine(row), t.entries(row, r)}
+	for _, block := range blocks {
+		if len(block) > 0 {
+			lines = append(lines, nil)
+			lines = append(lines, block...)
 		}
 	}
-	_, r = r.SplitTop(2)
-	widget.Paragraphs(r, lines...)
+	widget.Paragraphs(body, lines...)
 }
 
-// detailsBelow gives up the choices and the layers first, and then the end of the description, to keep the context and the warnings.
+// detailsBelow always keeps the context and the warnings. It gives up the choices and the sources
+// first, and then the end of the description.
 func (t *Tab) detailsBelow(row *row, width, height int) []rich.Line {
 	description := t.description(row)
 	if row.Field == nil {
@@ -49,7 +55,7 @@ func (t *Tab) detailsBelow(row *row, width, height int) []rich.Line {
 		return append([]rich.Line{description}, vital...)
 	}
 	lines := append([]rich.Line{description}, vital...)
-	for _, line := range slices.Concat(t.layers(row, width), t.choiceLine(row)) {
+	for _, line := range slices.Concat(t.sources(row, width), t.choiceLine(row)) {
 		if widget.Height(width, lines...)+widget.Height(width, line) > height {
 			break
 		}
@@ -68,7 +74,8 @@ func (t *Tab) description(r *row) rich.Line {
 
 // context says where the value comes from, as seen from the selected scope.
 func (t *Tab) context(r *row) rich.Line {
-	resolution, file := t.resolve(r), t.file(r)
+	resolution := t.resolve(r)
+	file := t.file(r)
 	here := file.Scope.Title()
 	layer, saved := resolution.Layer(file.Target)
 	others := resolution.Sources() &^ file.Scope
@@ -82,7 +89,8 @@ func (t *Tab) context(r *row) rich.Line {
 	case !saved:
 		parts = []string{"From " + resolution.Source(), "Not set in " + here}
 	case layer.Standing == config.Overridden:
-		parts = []string{here + " value: " + config.Summary(r.Setting, layer.Saved), "Overridden by " + resolution.Source()}
+		value := config.Summary(r.Setting, layer.Saved)
+		parts = []string{here + " value: " + value, "Overridden by " + resolution.Source()}
 	case layer.Standing == config.InForce:
 		parts = []string{"Saved in " + here}
 	case layer.Standing == config.Ignored:
@@ -93,11 +101,15 @@ func (t *Tab) context(r *row) rich.Line {
 	if r.Structured() && others != 0 && layer.Standing != config.Overridden {
 		parts = append(parts, "Also supplied by "+config.JoinScopes(others))
 	}
-	return rich.Line{rich.Strong(strings.Join(parts, " · ")), rich.Muted(" · " + t.whenItApplies(r))}
+	return rich.Line{
+		rich.Strong(strings.Join(parts, " · ")),
+		rich.Muted(" · " + t.whenItApplies(r)),
+	}
 }
 
 func (t *Tab) warnings(r *row) (lines []rich.Line) {
-	settings, file := t.ws.Config, t.file(r)
+	settings := t.ws.Config
+	file := t.file(r)
 	warn := func(message string) { lines = append(lines, rich.Warning(message)) }
 	notLoaded := func(f *config.File) {
 		cause := settings.Shorten(f.Problem())
@@ -138,21 +150,27 @@ func (t *Tab) warnings(r *row) (lines []rich.Line) {
 	return lines
 }
 
-// layers lists each file's value, highest first, with a dot on those in force.
-func (t *Tab) layers(r *row, width int) (lines []rich.Line) {
-	resolution := t.resolve(r)
-	add := func(inForce bool, source, value, place string) {
-		mark, look := rich.Plain("  "), rich.MutedStyle
-		if inForce {
-			mark, look = rich.Good("● "), rich.PlainStyle
+// sources lists what the why command does: each value, highest first, with a dot on those in force.
+func (t *Tab) sources(r *row, width int) []rich.Line {
+	const (
+		minSource  = len("Project")
+		minValue   = 10
+		maxValue   = 20
+		usualPlace = len(".claude/settings.local.json:99")
+		spacing    = 6 // the mark and two gaps
+	)
+	var lines []rich.Line
+	for _, say := range report.Says(t.ws.Config, *t.resolve(r)) {
+		source := text.Pad(say.Source, max(text.Width(say.Source), minSource))
+		room := width - spacing - text.Width(source)
+		valueWidth := min(max(room-usualPlace, minValue), maxValue)
+		value := text.Pad(config.Summary(r.Setting, say.Value), valueWidth)
+		entry := rich.Muted(" " + source + "  " + value + "  ")
+		if say.InForce {
+			entry.Style = rich.PlainStyle
 		}
-		source = text.Pad(source, max(text.Width(source), len("Project")))
-		value = text.Pad(value, min(max(width-2-len(source)-4-len(".claude/settings.local.json:99"), 10), 20))
-		place = text.CutLeft(place, width-2-text.Width(source+value)-4)
-		lines = append(lines, rich.Line{mark, {Text: source + "  " + value + "  ", Style: look}, rich.Muted(place)})
-	}
-	for _, say := range report.Says(t.ws.Config, *resolution) {
-		add(say.InForce, say.Source, config.Summary(r.Setting, say.Value), say.Place)
+		place := rich.Muted(text.CutLeft(say.Place, room-valueWidth))
+		lines = append(lines, rich.Line{say.Mark(), entry, place})
 	}
 	return lines
 }
@@ -166,27 +184,33 @@ func (t *Tab) choiceLine(r *row) []rich.Line {
 		if i > 0 {
 			line = append(line, rich.Muted(", "))
 		}
-		if span := rich.Muted(r.ChoiceLabel(choice)); choice == t.resolve(r).OrDefault().Str() {
-			line = append(line, rich.Accent(span.Text))
-		} else {
-			line = append(line, span)
+		span := rich.Muted(r.ChoiceLabel(choice))
+		if choice == t.resolve(r).OrDefault().Str() {
+			span.Style = rich.AccentStyle
 		}
+		line = append(line, span)
 	}
 	return []rich.Line{line}
 }
 
 // entries previews what is in force in a list or a map: no more of it than could fit.
-func (t *Tab) entries(r *row, room screen.Region) (lines []rich.Line) {
-	value := t.resolve(r).Value
-	if r.Each == nil || r.Each.Type != schema.Text && r.Each.Type&schema.Switch == 0 {
+func (t *Tab) entries(r *row, room screen.Region) []rich.Line {
+	hasPlainEntries := r.Each != nil && (r.Each.Type == schema.Text || r.Each.Type&schema.Switch != 0)
+	if !hasPlainEntries {
 		return nil
 	}
-	add := func(entry string) { lines = append(lines, rich.Line{rich.Muted(text.Cut(entry, room.Width))}) }
-	for i, item := range value.List()[:min(len(value.List()), room.Height)] {
+	var lines []rich.Line
+	add := func(entry string) {
+		lines = append(lines, rich.Line{rich.Muted(text.Cut(entry, room.Width))})
+	}
+	value := t.resolve(r).Value
+	items := value.List()
+	for i, item := range items[:min(len(items), room.Height)] {
 		add(config.Redact(config.ItemName(r.Name, value, i), item).Text)
 	}
-	for _, m := range value.Fields()[:min(len(value.Fields()), room.Height)] {
-		add(m.Name + " = " + config.Redact(m.Name, m.Value).Text)
+	members := value.Fields()
+	for _, m := range members[:min(len(members), room.Height)] {
+		add(secret.Mask(m.Name) + " = " + config.Redact(m.Name, m.Value).Text)
 	}
 	return lines
 }

@@ -42,28 +42,42 @@ func (t *Tab) Draw(r screen.Region) {
 		t.drawDetailsBeside(details, current)
 	default:
 		if current.Field != nil {
-			r.Sub(0, 1+list.Height, r.Width-1, 1).PrintRight(0, " "+current.shownKey()+" ", rich.MutedStyle)
+			r.Sub(0, 1+list.Height, r.Width-1, 1).PrintRight(0, " "+current.Key()+" ", rich.MutedStyle)
 		}
 		widget.Paragraphs(details.Inset(1, 0), t.detailsBelow(current, details.Width-2, details.Height)...)
 	}
 }
 
-func (t *Tab) drawRow(line screen.Region, r *row, labelWidth int) {
-	const leastLabel, leastValue, leastSource, fullSource = 30, 10, len("! Not loaded"), len("User + Project")
-	labelWidth = min(labelWidth, max(line.Width/2, line.Width-2-leastValue), 38)
-	// The longest labels give way before the sources do.
-	if room := line.Width - leastValue - leastSource - 4; room >= leastLabel {
-		labelWidth = min(labelWidth, room)
-	}
-	valueWidth := min(line.Width-labelWidth-2, 28)
-	if room := line.Width - labelWidth - 4; room >= leastValue+leastSource {
-		valueWidth = min(valueWidth, max(room-fullSource, leastValue))
-	}
+func (t *Tab) drawRow(line screen.Region, r *row, longestLabel int) {
+	labelWidth, valueWidth := columnWidths(line.Width, longestLabel)
 	label, value, source := t.cells(r)
 	if source.Text == "" {
 		valueWidth = line.Width
 	}
 	widget.Columns(line, []int{labelWidth, valueWidth}, label, value, source)
+}
+
+// columnWidths shares a row between its label and its value, and leaves the rest to the source.
+func columnWidths(width, longestLabel int) (label, value int) {
+	const (
+		gap        = 2
+		minLabel   = 30
+		maxLabel   = 38
+		minValue   = 10
+		maxValue   = 28
+		minSource  = len("! Not loaded")
+		fullSource = len("User + Project")
+	)
+	label = min(longestLabel, max(width/2, width-gap-minValue), maxLabel)
+	// The longest labels give way before the sources do.
+	if room := width - minValue - minSource - 2*gap; room >= minLabel {
+		label = min(label, room)
+	}
+	value = min(width-label-gap, maxValue)
+	if room := width - label - 2*gap; room >= minValue+minSource {
+		value = min(value, max(room-fullSource, minValue))
+	}
+	return label, value
 }
 
 // cells dims whatever is at its default, so that what has been set stands out.
@@ -75,12 +89,15 @@ func (t *Tab) cells(r *row) (label, value, source rich.Span) {
 		}
 		return label, value, source
 	}
-	resolution, saved := t.resolve(r), t.file(r).Saved(r.Path...)
+	resolution := t.resolve(r)
+	saved := t.file(r).Saved(r.Path...)
 	if t.readOnly(r) != "" {
 		label = rich.Muted(r.label)
 	}
 	value = rich.Accent(config.Summary(r.Setting, resolution.Value))
-	switch counted := r.Structured() && resolution.Value.Get("command") == nil; {
+	// A structure that only wraps a command, as the status line does, shows that command.
+	counted := r.Structured() && resolution.Value.Get("command") == nil
+	switch {
 	case r.value != nil:
 		value.Text = r.value()
 	case counted && saved.IsContainer():
@@ -99,7 +116,8 @@ func (t *Tab) cells(r *row) (label, value, source rich.Span) {
 	return label, value, source
 }
 
-// fault says in a word or two that some file's value does nothing. The selected file's comes first.
+// fault says in a word or two that some file's value does nothing. The selected file's
+// comes first.
 func fault(r *config.Resolution, selected *config.File) (mark string) {
 	for _, l := range r.Layers {
 		switch {

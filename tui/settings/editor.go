@@ -21,27 +21,28 @@ type Editor struct {
 	// Playground, if set, opens a page that tries tool calls against settings.
 	Playground func(*config.Config) widget.View
 
-	workspace *workspace.Workspace
-	setting   schema.Setting
-	target    config.Target
-	readOnly  string // the reason, if there is one
+	ws       *workspace.Workspace
+	setting  schema.Setting
+	target   config.Target
+	readOnly string // the reason, if there is one
 
-	host             widget.Host
-	form             *form.Form
-	resolution       config.Resolution
-	onDraft, onTyped adviser
-	moves            []move
-	saving           bool
+	host       widget.Host
+	form       *form.Form
+	resolution config.Resolution
+	onDraft    adviser
+	onTyped    adviser
+	moves      []move
+	saving     bool
 }
 
 // NewEditor returns the editor of a setting in the workspace's present scope. Where
 // that scope cannot be edited, it only shows.
 func NewEditor(w *workspace.Workspace, setting schema.Setting) *Editor {
 	return &Editor{
-		workspace: w,
-		setting:   setting,
-		target:    w.Config.FileFor(setting, w.Scope).Target,
-		readOnly:  w.ReadOnly(setting, w.Scope),
+		ws:       w,
+		setting:  setting,
+		target:   w.Config.FileFor(setting, w.Scope).Target,
+		readOnly: w.ReadOnly(setting, w.Scope),
 	}
 }
 
@@ -53,31 +54,40 @@ func (e *Editor) Start(host widget.Host) {
 		ReadOnly: e.readOnly != "",
 		Context:  e.context,
 	}
-	switch key := e.setting.Key(); {
-	case key == "hooks":
-		e.editHooks(&options)
-	case key == "env":
-		options.Mark, options.Remarks = e.markVariable, e.remarkOnVariable
-	case key == "sandbox.credentials":
-		options.Check = refuseSecrets
-	case key == "permissions.additionalDirectories":
-		e.editDirectories(&options)
-	case e.setting.Holds == schema.PermissionRules:
-		e.editRules(&options)
-	}
+	e.specialize(&options)
 	e.addAdvice(&options)
 	e.form = form.New(options, e.saved())
 	e.form.Start(host)
-	resolve := func() { e.resolution = e.workspace.Config.Resolve(e.setting) }
+	resolve := func() { e.resolution = e.ws.Config.Resolve(e.setting) }
 	resolve()
-	e.workspace.OnChange(host, resolve)
+	e.ws.OnChange(host, resolve)
+}
+
+// specialize adds what is particular to the thing that the setting holds.
+func (e *Editor) specialize(options *form.Options) {
+	switch e.setting.Holds {
+	case schema.HookDefinitions:
+		e.editHooks(options)
+	case schema.PermissionRules:
+		e.editRules(options)
+	case schema.Folders:
+		e.editDirectories(options)
+	case schema.SecretNames:
+		options.Check = refuseSecrets
+	}
+	if each := e.setting.Each; each != nil && each.Holds == schema.EnvironmentVariable {
+		options.Mark = e.markVariable
+		options.Remarks = e.remarkOnVariable
+	}
 }
 
 // file returns the file as it was last read.
 func (e *Editor) file() *config.File {
-	settings := e.workspace.Config
-	if i := slices.IndexFunc(settings.Files, func(f *config.File) bool { return f.Target == e.target }); i >= 0 {
-		return settings.Files[i]
+	settings := e.ws.Config
+	for _, f := range settings.Files {
+		if f.Target == e.target {
+			return f
+		}
 	}
 	if e.setting.Own() {
 		return settings.Preferences()
@@ -111,9 +121,11 @@ func (e *Editor) Keys() []widget.Binding {
 		return []widget.Binding{widget.Typing(func(string) {}), widget.Key("enter esc", "", nil)}
 	}
 	edits := e.readOnly == ""
-	save, leave := widget.Key("ctrl+s", "save", e.save), "discard"
+	save := widget.Key("ctrl+s", "save", e.save)
+	leave := "discard"
 	if !e.Unsaved() {
-		save, leave = save.Quiet(), "back"
+		save = save.Quiet()
+		leave = "back"
 	}
 	return slices.Concat(e.form.Keys(), []widget.Binding{
 		save.When(edits),
@@ -125,14 +137,17 @@ func (e *Editor) Keys() []widget.Binding {
 
 func (e *Editor) Draw(r screen.Region) {
 	// An untouched draft follows the file. A changed one meets it when it is saved.
-	if latest := e.saved(); latest != e.form.Base() && e.file().Err == nil && !e.saving && !e.Unsaved() && !e.form.Busy() {
+	untouched := !e.saving && !e.Unsaved() && !e.form.Busy()
+	latest := e.saved()
+	if untouched && latest != e.form.Base() && e.file().Err == nil {
 		e.form.Rebase(latest, latest)
 	}
 	e.form.Draw(r)
 }
 
 func (e *Editor) save() {
-	switch err := e.form.Finish(); {
+	err := e.form.Finish()
+	switch {
 	case err != nil:
 		e.host.Fail(errors.New("Not saved: " + err.Error()))
 	case e.Unsaved():
@@ -180,9 +195,11 @@ func (e *Editor) reset() {
 // go first, so that a moved entry is never in no file at all.
 func (e *Editor) commit(verb string, value *jsonedit.Value, others []store.Edit) {
 	path := e.setting.Path
-	edits := append(others, store.Expect(e.target, path, e.form.Base()), store.Set(e.target, path, value))
+	edits := append(others,
+		store.Expect(e.target, path, e.form.Base()),
+		store.Set(e.target, path, value))
 	e.saving = true
-	e.workspace.Save(e.host, verb+" "+e.setting.Key(), edits, func(result store.Result, err error) {
+	e.ws.Save(e.host, verb+" "+e.setting.Key(), edits, func(result store.Result, err error) {
 		e.saving = false
 		if _, conflict := errors.AsType[*store.ConflictError](err); conflict {
 			e.rebase(value == nil)
@@ -191,7 +208,7 @@ func (e *Editor) commit(verb string, value *jsonedit.Value, others []store.Edit)
 		if err == nil {
 			e.host.Close()
 		}
-		e.workspace.Report(e.host, result, err)
+		e.ws.Report(e.host, result, err)
 	})
 }
 

@@ -89,7 +89,7 @@ func (e *Editor) findingsOn(row form.Row) []doctor.Finding {
 	if row.Value == nil {
 		return nil
 	}
-	wanted := candidate{settings: e.workspace.Config, draft: e.form.Draft()}
+	wanted := candidate{settings: e.ws.Config, draft: e.form.Draft()}
 	adviser := &e.onDraft
 	isTyped := !jsonedit.Equal(wanted.draft.Get(row.Path...), row.Value)
 	if isTyped {
@@ -122,7 +122,7 @@ func (e *Editor) findingsOn(row form.Row) []doctor.Finding {
 
 // askDoctor returns the work of examining the settings with draft as the setting's value.
 func (e *Editor) askDoctor(draft *jsonedit.Value) func(context.Context) (doctor.Forecast, error) {
-	settings := e.workspace.Config
+	settings := e.ws.Config
 	file := e.file()
 	path := e.setting.Path
 	return func(context.Context) (doctor.Forecast, error) {

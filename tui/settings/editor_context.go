@@ -12,7 +12,8 @@ import (
 
 // context says which file this is, and what stands in the way of its value.
 func (e *Editor) context() []rich.Line {
-	settings, scope := e.workspace.Config, e.target.Scope.Title()
+	settings := e.ws.Config
+	scope := e.target.Scope.Title()
 	where := rich.Line{rich.Plain("Saved in "), rich.Strong(scope)}
 	if e.saved() == nil {
 		where[0].Text = "Not set in "
@@ -22,7 +23,8 @@ func (e *Editor) context() []rich.Line {
 		where = append(where, rich.Muted(" · Also supplied by "+config.JoinScopes(others)))
 	}
 	if len(e.moves) > 0 {
-		where = append(where, rich.Accent(" · "+human.Plural(len(e.moves), "entry moves", "entries move")+" on save"))
+		moves := human.Plural(len(e.moves), "entry moves", "entries move")
+		where = append(where, rich.Accent(" · "+moves+" on save"))
 	}
 
 	warning := ""
@@ -43,7 +45,8 @@ func (e *Editor) context() []rich.Line {
 
 // others returns the other files that have the setting.
 func (e *Editor) others() []config.Layer {
-	return slices.DeleteFunc(slices.Clone(e.resolution.Layers), func(l config.Layer) bool { return l.File.Path == e.target.Path })
+	isThisFile := func(l config.Layer) bool { return l.File.Path == e.target.Path }
+	return slices.DeleteFunc(slices.Clone(e.resolution.Layers), isThisFile)
 }
 
 func (e *Editor) inspectOthers() {
@@ -52,14 +55,21 @@ func (e *Editor) inspectOthers() {
 	for i, layer := range others {
 		choices[i] = widget.Choice{
 			Label:  layer.File.Scope.Title(),
-			Detail: config.Summary(e.setting, layer.Saved) + " · " + e.workspace.Config.Short(layer.File.Path),
+			Detail: config.Summary(e.setting, layer.Saved) + " · " + e.ws.Config.Short(layer.File.Path),
 		}
 	}
-	e.host.Push(&widget.Picker{Heading: "Look at another scope", Choices: choices, OnPick: func(i int) {
-		reason := "the editor saves to " + e.target.Scope.Title()
-		if others[i].File.Scope == schema.Managed {
-			reason = "this is managed policy"
-		}
-		e.host.Push(&Editor{workspace: e.workspace, setting: e.setting, target: others[i].File.Target, readOnly: reason})
-	}})
+	e.host.Push(&widget.Picker{
+		Heading: "Look at another scope",
+		Choices: choices,
+		OnPick:  func(i int) { e.inspect(others[i].File.Target) },
+	})
+}
+
+// inspect shows the setting as another file has it.
+func (e *Editor) inspect(target config.Target) {
+	reason := "the editor saves to " + e.target.Scope.Title()
+	if target.Scope == schema.Managed {
+		reason = "this is managed policy"
+	}
+	e.host.Push(&Editor{ws: e.ws, setting: e.setting, target: target, readOnly: reason})
 }

@@ -14,9 +14,9 @@ import (
 
 // A guide makes a new hook step by step. Going back keeps the answers so far.
 type guide struct {
-	host   widget.Host
-	form   *form.Form
-	events []schema.Event
+	host      widget.Host
+	form      *form.Form
+	catalogue *schema.Catalogue
 
 	event           string
 	matcher, action *jsonedit.Value
@@ -25,22 +25,27 @@ type guide struct {
 const guidePrefix = "New hook › "
 
 func (g *guide) askEvent() {
-	choices := make([]widget.Choice, len(g.events))
-	for i, event := range g.events {
-		choices[i] = widget.Choice{Label: event.Name, Detail: event.Help, Current: event.Name == g.event}
+	events := g.catalogue.Events
+	picker := &widget.Picker{Heading: guidePrefix + "Event", OnPick: func(i int) { g.choose(events[i]) }}
+	for _, event := range events {
+		choice := widget.Choice{Label: event.Name, Detail: event.Help, Current: event.Name == g.event}
+		picker.Choices = append(picker.Choices, choice)
 	}
-	g.form.Push(&widget.Picker{Heading: guidePrefix + "Event", Choices: choices, OnPick: func(i int) {
-		g.event = g.events[i].Name
-		switch groups := g.form.Draft().Get(g.event); {
-		case groups != nil && groups.Kind != jsonedit.Array:
-			g.host.Warn(g.event + " does not hold a list. Correct or remove it first.")
-		case !g.events[i].IgnoresMatcher:
-			g.askMatcher()
-		default:
-			g.matcher = nil
-			g.askAction(g.askEvent)
-		}
-	}})
+	g.form.Push(picker)
+}
+
+func (g *guide) choose(event schema.Event) {
+	g.event = event.Name
+	groups := g.form.Draft().Get(g.event)
+	switch {
+	case groups != nil && groups.Kind != jsonedit.Array:
+		g.host.Warn(g.event + " does not hold a list. Correct or remove it first.")
+	case event.IgnoresMatcher:
+		g.matcher = nil
+		g.askAction(g.askEvent)
+	default:
+		g.askMatcher()
+	}
 }
 
 // group returns the place of the new hook's group: after the event's others.
@@ -51,37 +56,39 @@ func (g *guide) group() form.Row {
 
 func (g *guide) askMatcher() {
 	row := g.group().Child("matcher")
-	row.Label, row.Value = "Matcher (optional)", g.matcher
-	g.form.Ask(form.Question{Row: row, Prefix: guidePrefix, Back: g.askEvent, Answer: func(matcher *jsonedit.Value) {
+	row.Label = "Matcher (optional)"
+	row.Value = g.matcher
+	answer := func(matcher *jsonedit.Value) {
 		g.matcher = matcher
 		g.askAction(g.askMatcher)
-	}})
+	}
+	g.form.Ask(form.Question{Row: row, Prefix: guidePrefix, Back: g.askEvent, Answer: answer})
 }
 
 func (g *guide) hook() form.Row {
 	row := g.group().Child("hooks").Child("0")
-	row.Label, row.Value = g.event, g.action
+	row.Label = g.event
+	row.Value = g.action
 	return row
 }
 
 func (g *guide) askAction(back func()) {
-	var question form.Question
-	question = form.Question{Row: g.hook(), Prefix: guidePrefix, Back: back, Answer: func(action *jsonedit.Value) {
-		g.action, question.Value = action, action
+	question := form.Question{Row: g.hook(), Prefix: guidePrefix, Back: back}
+	question.Answer = func(action *jsonedit.Value) {
+		g.action = action
+		question.Value = action
 		g.review(func() { g.form.AskAgain(question) })
-	}}
+	}
 	g.form.Ask(question)
 }
 
 func (g *guide) review(back func()) {
-	const labelWidth = 9
 	g.form.Push(&widget.Confirm{
 		Heading: guidePrefix + "Review",
-		Body: []rich.Line{
-			{rich.Label("Event", labelWidth), rich.Plain(g.event)},
-			{rich.Label("Matcher", labelWidth), rich.Plain(cmp.Or(g.matcher.Str(), "None: it runs every time"))},
-			{rich.Label("Action", labelWidth), rich.Plain(describeHook(g.action))},
-		},
+		Body: rich.Facts(
+			rich.NewFact("Event", rich.Plain(g.event)),
+			rich.NewFact("Matcher", rich.Plain(cmp.Or(g.matcher.Str(), "None: it runs every time"))),
+			rich.NewFact("Action", rich.Plain(describeHook(g.action)))),
 		Yes:   "Add to the draft",
 		No:    "Back",
 		Safe:  true,
@@ -92,12 +99,14 @@ func (g *guide) review(back func()) {
 
 // add puts the hook in a group of its own, and opens its optional fields.
 func (g *guide) add() {
-	hook, draft := g.hook(), g.form.Draft()
+	hook := g.hook()
+	draft := g.form.Draft()
 	group := jsonedit.NewObject()
 	if g.matcher.Str() != "" {
 		group = group.With(g.matcher, "matcher")
 	}
-	groups := append(slices.Clip(draft.Get(g.event).List()), group.With(jsonedit.NewArray(g.action), "hooks"))
+	group = group.With(jsonedit.NewArray(g.action), "hooks")
+	groups := append(slices.Clip(draft.Get(g.event).List()), group)
 	g.form.Set(draft.With(jsonedit.NewArray(groups...), g.event))
 	g.form.Select(hook.Path)
 	g.form.Open(hook)

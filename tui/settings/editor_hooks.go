@@ -14,12 +14,16 @@ import (
 )
 
 // A hook's path is its event, its group's index, "hooks", and its own index.
-const groupDepth, hookDepth = 2, 4
+const (
+	groupDepth = 2
+	hookDepth  = 4
+)
 
 func (e *Editor) editHooks(options *form.Options) {
-	options.Rows, options.Remove = e.hookRows, e.removeHook
+	options.Rows = e.hookRows
+	options.Remove = e.removeHook
 	options.Add = func() {
-		g := &guide{host: e.host, form: e.form, events: e.workspace.Config.Catalogue.Events}
+		g := &guide{host: e.host, form: e.form, catalogue: e.ws.Config.Catalogue}
 		g.askEvent()
 	}
 	options.Mark = func(row form.Row) rich.Span {
@@ -35,8 +39,12 @@ func (e *Editor) editHooks(options *form.Options) {
 		return []rich.Line{rich.Textf("That is %s: timeouts are in seconds.", inWords(row.Value.Float()))}
 	}
 	options.MoreKeys = func(row form.Row) []widget.Binding {
-		grouped := len(row.Path) >= groupDepth && e.form.Draft().Get(row.Path[:groupDepth]...).Is(jsonedit.Object)
-		return []widget.Binding{widget.Key("m", "matcher", func() { e.editMatcher(row) }).When(grouped && e.readOnly == "")}
+		if e.readOnly != "" || len(row.Path) < groupDepth {
+			return nil
+		}
+		group := e.form.Draft().Get(row.Path[:groupDepth]...)
+		edit := widget.Key("m", "matcher", func() { e.editMatcher(row) })
+		return []widget.Binding{edit.When(group.Is(jsonedit.Object))}
 	}
 }
 
@@ -58,19 +66,27 @@ func (e *Editor) hookRows(draft *jsonedit.Value) []form.Row {
 		for _, group := range event.Children() {
 			hooks := group.Child("hooks")
 			if len(hooks.Value.List()) == 0 {
-				group.Label, group.Summary = member.Name, "No hooks"
+				group.Label = member.Name
+				group.Summary = "No hooks"
 				rows = append(rows, group)
 				continue
 			}
 			for _, hook := range hooks.Children() {
-				hook.Label, hook.Summary = member.Name, describeHook(hook.Value)
+				hook.Label = member.Name
+				hook.Summary = describeHook(hook.Value)
 				rows = append(rows, hook)
 			}
 		}
 	}
+	leadWithMatchers(draft, rows)
+	return rows
+}
 
+// leadWithMatchers puts the matcher of each row's group before its value, in one column.
+func leadWithMatchers(draft *jsonedit.Value, rows []form.Row) {
 	const maxMatcher = 18
-	matchers, width := make([]string, len(rows)), 0
+	matchers := make([]string, len(rows))
+	width := 0
 	for i, row := range rows {
 		if len(row.Path) >= groupDepth {
 			matchers[i] = cmp.Or(matcherOf(draft, row), "*")
@@ -82,7 +98,6 @@ func (e *Editor) hookRows(draft *jsonedit.Value) []form.Row {
 			rows[i].Lead = text.Pad(matchers[i], width)
 		}
 	}
-	return rows
 }
 
 func matcherOf(hooks *jsonedit.Value, row form.Row) string {
@@ -95,7 +110,7 @@ func describeHook(hook *jsonedit.Value) string {
 	switch kind := hook.Get("type").Str(); kind {
 	case "command":
 		if count := hook.Get("args").Len(); count > 0 {
-			return "$ " + field("command") + " (" + human.Plural(count, "argument", "arguments") + ")"
+			return "$ " + field("command") + " (" + human.Count(count, "argument") + ")"
 		}
 		return "$ " + field("command")
 	case "prompt", "agent":
@@ -124,7 +139,7 @@ func inWords(seconds float64) string {
 	var words []string
 	for _, unit := range units {
 		if n := int(seconds / unit.size); n > 0 && len(words) < 2 {
-			words = append(words, human.Plural(n, unit.name, unit.name+"s"))
+			words = append(words, human.Count(n, unit.name))
 		}
 		seconds = math.Mod(seconds, unit.size)
 	}
@@ -136,13 +151,13 @@ func (e *Editor) editMatcher(hook form.Row) {
 	group := top.Child(hook.Path[0]).Child(hook.Path[1])
 	matcher := group.Child("matcher")
 	if count := group.Value.Get("hooks").Len(); count > 1 {
-		matcher.Label = "Matcher, shared by " + human.Plural(count, "hook", "hooks")
+		matcher.Label = "Matcher, shared by " + human.Count(count, "hook")
 	}
 	e.form.Ask(form.Question{Row: matcher, Answer: func(value *jsonedit.Value) {
-		if value.Text == "" && matcher.Value.Str() != "" {
-			e.form.Set(top.Value.Without(matcher.Path...))
-		} else if value.Text != "" {
+		if value.Text != "" {
 			e.form.Set(top.Value.With(value, matcher.Path...))
+		} else if matcher.Value.Str() != "" {
+			e.form.Set(top.Value.Without(matcher.Path...))
 		}
 	}})
 }

@@ -14,7 +14,7 @@ import (
 func (e *Editor) editRules(options *form.Options) {
 	var lists []schema.Setting
 	for list := rule.Allow; list <= rule.Deny; list++ {
-		lists = append(lists, e.workspace.Config.Catalogue.Known("permissions", list.String()))
+		lists = append(lists, e.ws.Config.Catalogue.Known("permissions", list.String()))
 	}
 	options.MoreKeys = func(row form.Row) []widget.Binding {
 		try := widget.Key("t", "try", e.try).When(e.Playground != nil)
@@ -30,7 +30,7 @@ func (e *Editor) editDirectories(options *form.Options) {
 
 // try opens the playground on the settings as a save would leave them.
 func (e *Editor) try() {
-	writer := e.workspace.Store()
+	writer := e.ws.Store()
 	writer.FollowSymlink = true // nothing is written
 	var edits []store.Edit
 	if e.Unsaved() {
@@ -43,7 +43,7 @@ func (e *Editor) try() {
 		return draft, err
 	}, func(draft *config.Config, err error) {
 		if err != nil {
-			e.host.Fail(e.workspace.Explain(err))
+			e.host.Fail(e.ws.Explain(err))
 			return
 		}
 		e.host.Push(e.Playground(draft))

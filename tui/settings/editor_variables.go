@@ -13,15 +13,15 @@ import (
 
 // shellDiffers reports whether the shell has another value for the variable of a row.
 func (e *Editor) shellDiffers(row form.Row) bool {
-	value, set := e.workspace.Config.Env.Lookup(row.Name())
+	value, set := e.ws.Config.Env.Lookup(row.Name())
 	return set && row.Value != nil && value != row.Value.Text
 }
 
-// overruler returns the higher scope that gives a row's variable its value, or 0.
-func (e *Editor) overruler(row form.Row) (scope schema.Scope) {
+// overridingScope returns the higher scope that gives a row's variable its value, or 0.
+func (e *Editor) overridingScope(row form.Row) (scope schema.Scope) {
 	for _, layer := range e.resolution.Layers {
-		if layer.File.Scope > e.target.Scope && layer.File.Path != e.target.Path && layer.Standing == config.InForce &&
-			layer.Value.Get(row.Name()) != nil {
+		isHigher := layer.File.Scope > e.target.Scope && layer.File.Path != e.target.Path
+		if isHigher && layer.Standing == config.InForce && layer.Value.Get(row.Name()) != nil {
 			scope = layer.File.Scope
 		}
 	}
@@ -29,7 +29,7 @@ func (e *Editor) overruler(row form.Row) (scope schema.Scope) {
 }
 
 func (e *Editor) markVariable(row form.Row) rich.Span {
-	if scope := e.overruler(row); scope != 0 {
+	if scope := e.overridingScope(row); scope != 0 {
 		return rich.Warn("! overridden by " + scope.Title())
 	}
 	if e.shellDiffers(row) {
@@ -41,14 +41,17 @@ func (e *Editor) markVariable(row form.Row) rich.Span {
 // remarkOnVariable does not show the shell's value: it may be a secret of any shape.
 func (e *Editor) remarkOnVariable(row form.Row) []rich.Line {
 	var lines []rich.Line
-	if scope := e.overruler(row); scope != 0 {
+	if scope := e.overridingScope(row); scope != 0 {
 		lines = append(lines, rich.Warning(scope.Title()+" sets this variable too, and wins."))
 	}
 	if e.shellDiffers(row) {
-		lines = append(lines, rich.Line{rich.Plain("Your shell has another value. In Claude Code, settings win over the shell.")})
+		const remark = "Your shell has another value. In Claude Code, settings win over the shell."
+		lines = append(lines, rich.Line{rich.Plain(remark)})
 	}
-	if e.target.Scope == schema.Project && secret.MaskValue(row.Name(), row.Value.Text) != row.Value.Text {
-		lines = append(lines, rich.Warning("This looks like a secret, and the Project file is shared. Local is private."))
+	isSecret := secret.MaskValue(row.Name(), row.Value.Text) != row.Value.Text
+	if isSecret && e.target.Scope == schema.Project {
+		const warning = "This looks like a secret, and the Project file is shared. Local is private."
+		lines = append(lines, rich.Warning(warning))
 	}
 	return lines
 }

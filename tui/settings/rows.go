@@ -8,7 +8,6 @@ import (
 	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/internal/human"
-	"ccdial/internal/secret"
 	"ccdial/tui/widget"
 )
 
@@ -32,9 +31,6 @@ const (
 	effortID = "effort"
 	moreID   = "more"
 )
-
-// shownKey masks the key, as one that the catalogue lacks may be anything.
-func (r *row) shownKey() string { return r.Key() }
 
 // rebuild makes the rows from the settings as they are now.
 func (t *Tab) rebuild() {
@@ -61,7 +57,6 @@ func (t *Tab) settingRow(s schema.Setting) *row {
 	case s.Holds == schema.ModelEffort:
 		r.label += " for " + modelOf(s)
 	case s.Type == 0 && s.Unlisted():
-		r.label = secret.Mask(r.label)
 		r.help = "Claude Code " + settings.Catalogue.Release + " has no such setting. " +
 			"It may be a slip, or belong to a newer release."
 	}

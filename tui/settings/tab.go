@@ -229,7 +229,7 @@ func (t *Tab) Destinations() []Destination {
 			Open:   r.open,
 		}
 		if r.Field != nil {
-			destinations[i].Detail = r.shownKey()
+			destinations[i].Detail = r.Key()
 		}
 	}
 	return destinations
