@@ -84,7 +84,7 @@ func (e Event) HonoursOnFailure(handler *jsonedit.Value) bool {
 var compactionTrigger = Subject{Noun: "the trigger", Values: []string{"manual", "auto"}}
 
 var events = []Event{
-	{Name: "PreToolUse", Help: "Before a tool runs. Can allow or stop the call.",
+	{Name: "PreToolUse", Help: "Before a tool runs. Can allow or stop it.",
 		AboutCall: true, Guard: true, Blocks: "the call"},
 	{Name: "PostToolUse", Help: "After a tool has run.", AboutCall: true},
 	{Name: "PostToolUseFailure", Help: "After a tool has failed.", AboutCall: true},
