@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/paths"
@@ -184,12 +185,13 @@ var interpreters = []interpreter{
 	{name: "source"},                            // source guard.sh
 }
 
+// shIsDash holds on Debian and Ubuntu. Of the shells, only dash exits with 2 for a missing script.
+var shIsDash = sync.OnceValue(func() bool { return filepath.Base(paths.Real("/bin/sh")) == "dash" })
+
 func interpreterNamed(name string) (interpreter, bool) {
-	// Of the shells only dash exits with 2, and it is the sh of Debian and Ubuntu.
 	switch {
 	case name == ".", name == "sh":
-		isDash := filepath.Base(paths.Real("/bin/sh")) == "dash"
-		return interpreter{name: name, before: "-e -u -x", exitsTwo: isDash}, true
+		return interpreter{name: name, before: "-e -u -x", exitsTwo: shIsDash()}, true
 	case shell.IsShell(name):
 		return interpreter{name: name, before: "-e -u -x", exitsTwo: name == "dash"}, true
 	case strings.HasPrefix(name, "python3."):
@@ -240,7 +242,8 @@ func (runner interpreter) script(words []shell.Word) (shell.Word, bool) {
 
 func hasScriptEnding(name string) bool {
 	switch filepath.Ext(name) {
-	case ".sh", ".bash", ".zsh", ".fish", ".ps1", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".php":
+	case ".sh", ".bash", ".zsh", ".fish", ".ps1", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb",
+		".pl", ".php":
 		return true
 	}
 	return false

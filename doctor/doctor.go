@@ -71,17 +71,19 @@ type survey struct {
 	exams   []*exam
 	running string // the ID of the check under way
 
-	serverNames []string // of the MCP servers that are set up, as rules spell them
+	serverNames  []string                    // of the MCP servers that are set up, as rules spell them
+	nestedByName map[string][]schema.Setting // made when the first unknown key needs it
 }
 
 // An exam collects the findings on one file.
 type exam struct {
 	*survey
-	file  *config.File
-	kind  fileKind
-	root  *jsonedit.Value // as written; nil unless the file is a JSON object
-	index pathIndex
-	found []Finding
+	file   *config.File
+	kind   fileKind
+	root   *jsonedit.Value // as written; nil unless the file is a JSON object
+	index  pathIndex
+	linter *lint.Linter
+	found  []Finding
 
 	// What several checks read is worked out once.
 	loadFaults func() []loadFault
@@ -107,6 +109,7 @@ func newSurvey(subject Subject) *survey {
 // include adds a file to those that are reported on.
 func (s *survey) include(kind fileKind, file *config.File, root *jsonedit.Value) *exam {
 	e := &exam{survey: s, file: file, kind: kind, root: root, index: pathIndex{}}
+	e.linter = lint.New(s.Places, file.Scope)
 	e.loadFaults = sync.OnceValue(e.findLoadFaults)
 	e.resolved = sync.OnceValue(e.resolveLayers)
 	s.exams = append(s.exams, e)
@@ -160,8 +163,6 @@ func (e *exam) note(f Finding) {
 	f.note = true
 	e.add(f)
 }
-
-func (e *exam) linter() *lint.Linter { return lint.New(e.Places, e.file.Scope) }
 
 // writable reports whether ccdial may save a repair to the file.
 func (e *exam) writable() bool {

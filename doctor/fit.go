@@ -83,6 +83,7 @@ func (e *exam) fitFields(field *schema.Field, v *jsonedit.Value) *jsonedit.Value
 // reshape makes the one change to the outside of v that brings it nearer to the field.
 func (e *exam) reshape(field *schema.Field, v *jsonedit.Value) *jsonedit.Value {
 	isList := v.Kind == jsonedit.Array
+	hasMainSwitch := field.Fields != nil && field.Child("enabled") != nil
 	switch {
 	case v.Kind == jsonedit.Null:
 		return v
@@ -98,9 +99,10 @@ func (e *exam) reshape(field *schema.Field, v *jsonedit.Value) *jsonedit.Value {
 		return v
 	case v.Kind == jsonedit.String && runsCommand(field): // "statusLine": "./line.sh"
 		return jsonedit.NewObject().With(v, "command")
-	case v.Kind == jsonedit.Bool && field.Fields != nil && field.Child("enabled") != nil: // "sandbox": true
+	case v.Kind == jsonedit.Bool && hasMainSwitch: // "sandbox": true
 		return jsonedit.NewObject().With(v, "enabled")
-	case isList && holdsSwitches(field) && len(v.Strings()) == len(v.Items): // "enabledPlugins": ["a@b"]
+	case isList && holdsSwitches(field) &&
+		len(v.Strings()) == len(v.Items): // "enabledPlugins": ["a@b"]
 		return allOn(v.Strings())
 	case v.True() && onlyDisables(field): // "disableAutoMode": true
 		return jsonedit.NewString("disable")
@@ -112,7 +114,8 @@ func (e *exam) reshape(field *schema.Field, v *jsonedit.Value) *jsonedit.Value {
 		return jsonedit.NewArray(v)
 	case len(v.Items) == 1: // "model": ["opus"]
 		return v.Items[0]
-	case v.Kind == jsonedit.String, v.Kind == jsonedit.Number && field.Type&schema.Text == 0: // "true", 1
+	case v.Kind == jsonedit.String, v.Kind == jsonedit.Number &&
+		field.Type&schema.Text == 0: // "true", 1
 		if parsed, err := field.Parse(v.Text); err == nil {
 			return parsed
 		}

@@ -148,8 +148,9 @@ func (s Subject) isSafe(before, after *config.File, grant bool) bool {
 	if grant {
 		return true
 	}
-	had := distinct(s.grants(nil, before.Value))
-	has := distinct(slices.Concat(had, s.grants(nil, after.Value)))
+	judge := &survey{Subject: s}
+	had := judge.grants(nil, before.Value)
+	has := distinct(slices.Concat(had, judge.grants(nil, after.Value)))
 	return len(has) == len(had)
 }
 

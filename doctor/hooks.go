@@ -76,7 +76,7 @@ func (e *exam) checkHookMatchers() {
 	}
 	for _, handler := range e.hookHandlers() {
 		condition := handler.Get("if")
-		if flaw := e.linter().Condition(handler.event, handler.matcher, condition.Str()); flaw != nil {
+		if flaw := e.linter.Condition(handler.event, handler.matcher, condition.Str()); flaw != nil {
 			e.addFlaw(handler.finding("if"), flaw, condition)
 		}
 	}
@@ -88,7 +88,7 @@ func (e *exam) checkMatcher(group hookPart) {
 	}
 	f := group.finding("matcher")
 	if !group.event.IgnoresMatcher {
-		if flaw := e.linter().Matcher(group.event, group.matcher); flaw != nil {
+		if flaw := e.linter.Matcher(group.event, group.matcher); flaw != nil {
 			e.addFlaw(f, flaw, group.Get("matcher"))
 		}
 		return
@@ -131,7 +131,8 @@ func (e *exam) adviseOnHandler(handler hookPart) {
 			fmt.Sprintf("write %g if you meant milliseconds", seconds/1000))
 	}
 	if handler.Get("async").True() && handler.event.Guard {
-		advise("async", "a hook in the background cannot stop a call", "delete it if the hook is a guard")
+		advise("async", "a hook in the background cannot stop a call",
+			"delete it if the hook is a guard")
 	}
 	if handler.Get("onFailure").Str() == "block" && !handler.event.HonoursOnFailure(handler.Value) {
 		hooks := handler.event.Name + " hooks"

@@ -78,7 +78,8 @@ func (e *exam) unknownKey(fault loadFault) {
 	case !inHook && e.posesAsRule(outer, name, fault.Value):
 		f.Fix = "write what it means as rules in permissions.allow, permissions.ask or permissions.deny"
 	default:
-		f.Message = fmt.Sprintf("Claude Code %s does not know %q", e.Catalogue.Release, schema.PathKey(path))
+		f.Message = fmt.Sprintf("Claude Code %s does not know %q", e.Catalogue.Release,
+			schema.PathKey(path))
 		f.Fix = "delete it, unless a newer release or another tool reads it"
 		f.note = true
 	}
@@ -113,7 +114,8 @@ func (e *exam) misspelt(f *Finding, v *jsonedit.Value, field *schema.Field) {
 			f.repair.grants = nil // what it times runs already
 		}
 	case !agree(existing, fitted):
-		f.Fix = fmt.Sprintf("delete it, or use its value for %q on line %d", field.Name, existing.Line())
+		f.Fix = fmt.Sprintf("delete it, or use its value for %q on line %d", field.Name,
+			existing.Line())
 	default:
 		f.Fix = fmt.Sprintf("join it to %q on line %d", field.Name, existing.Line())
 		joined := edit{at: existing, with: []*jsonedit.Value{join(existing, fitted)}}

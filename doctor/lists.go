@@ -70,7 +70,9 @@ func (e *exam) judgeFolder(text string) *lint.Flaw {
 	switch {
 	case err == nil && info.IsDir():
 	case err == nil:
-		return &lint.Flaw{Problem: brief(text) + " is a file, not a folder", Advice: correctIt, Doubt: true}
+		return &lint.Flaw{
+			Problem: brief(text) + " is a file, not a folder", Advice: correctIt, Doubt: true,
+		}
 	case strings.HasPrefix(text, "$"):
 		return &lint.Flaw{
 			Problem: "variables are not expanded in the name of a folder",

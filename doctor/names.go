@@ -18,10 +18,9 @@ func folded(name string) string {
 	return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(name, "_", ""), "-", ""))
 }
 
-// equalsFolded is folded(name) == other, without the cost of folding a name of another length.
+// equalsFolded is folded(name) == other, without the cost of folding a name that starts otherwise.
 func equalsFolded(name, other string) bool {
-	separators := strings.Count(name, "_") + strings.Count(name, "-")
-	return len(name)-separators == len(other) && folded(name) == other
+	return other != "" && strings.EqualFold(name[:1], other[:1]) && folded(name) == other
 }
 
 // meantField returns which of the names in one object name was written for, or "".
@@ -109,7 +108,7 @@ func opposes(name, real string) bool {
 }
 
 // properPlace returns the path that a key found under outer belongs at, or nil.
-func (s Subject) properPlace(outer []string, name string) []string {
+func (s *survey) properPlace(outer []string, name string) []string {
 	if slices.ContainsFunc(outer, schema.IsIndex) {
 		return nil
 	}
@@ -139,21 +138,34 @@ func (s Subject) properPlace(outer []string, name string) []string {
 		// A closing brace is missing above it. But a status line may have a "theme" of its own.
 		return []string{name}
 	}
-	for _, setting := range s.Catalogue.Everything() {
-		path := setting.Path
-		if len(path) > 1 && path[len(path)-1] == name && isPlace(path) && pointsTo(setting, outer) {
-			return path
+	for _, setting := range s.nestedSettingsNamed(name) {
+		if isPlace(setting.Path) && pointsTo(setting, outer) {
+			return setting.Path
 		}
 	}
 	return nil
 }
 
+// nestedSettingsNamed returns the settings below the top level whose last step is name.
+func (s *survey) nestedSettingsNamed(name string) []schema.Setting {
+	if s.nestedByName == nil {
+		s.nestedByName = map[string][]schema.Setting{}
+		for _, setting := range s.Catalogue.Everything() {
+			if len(setting.Path) > 1 {
+				s.nestedByName[setting.Name] = append(s.nestedByName[setting.Name], setting)
+			}
+		}
+	}
+	return s.nestedByName[name]
+}
+
 func looksLikeVariable(name string) bool {
-	return strings.Contains(name, "_") && name == strings.ToUpper(name) && schema.VariableName(name) == nil
+	return strings.Contains(name, "_") && name == strings.ToUpper(name) &&
+		schema.VariableName(name) == nil
 }
 
 // groupsSettings reports whether a top-level key only holds other settings, or the hooks.
-func (s Subject) groupsSettings(name string) bool {
+func (s *survey) groupsSettings(name string) bool {
 	field := s.Catalogue.Root(schema.User).Child(name)
 	return field != nil && (field.Section || field.Holds == schema.HookDefinitions)
 }

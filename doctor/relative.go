@@ -17,7 +17,7 @@ func (e *exam) checkRelativeScripts() {
 			continue
 		}
 		for _, s := range e.scriptsOf(handler.Get("command"), handler.Value) {
-			// One that fails already has a finding of its own.
+			// One that fails even here has a finding of its own.
 			if s.followsFolder() && e.judgeScript(s) == nil {
 				if f := e.relativeScript(handler, s); !f.note || !e.Alone {
 					e.add(f)

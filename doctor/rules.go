@@ -60,7 +60,7 @@ func (e *exam) checkRuleList(list rule.List) {
 	}
 	present := sync.OnceValue(func() map[string]bool { return setOf(texts) })
 	var scraps []Finding
-	for i, flaw := range e.linter().Rules(texts, list) {
+	for i, flaw := range e.linter.Rules(texts, list) {
 		switch {
 		case flaw == nil:
 		case flaw.Scrap:

@@ -171,7 +171,8 @@ func (e *exam) judgeUnopened(s script, path string, err error) *failure {
 	missing := errors.Is(err, fs.ErrNotExist)
 	switch {
 	case missing && s.hint != "":
-		failed = fails(s.written+" is not found: "+s.hint, "write the path so that it reaches the script")
+		failed = fails(s.written+" is not found: "+s.hint,
+			"write the path so that it reaches the script")
 	case missing:
 		failed = fails(e.Short(path)+" does not exist", "put the script there, or correct the path")
 	case errors.Is(err, safefile.ErrFolder) && s.direct:
@@ -262,7 +263,7 @@ func (e *exam) underThisHome(s script) (word string, ok bool) {
 }
 
 // shellWord writes an absolute path so that a shell reads it back, in any folder.
-func (s Subject) shellWord(path string) string {
+func (s *survey) shellWord(path string) string {
 	if rest, ok := paths.Inside(s.Home, path); ok && rest != "." && runtime.GOOS != "windows" {
 		return "~/" + shell.Quote(rest)
 	}

@@ -19,7 +19,7 @@ import (
 const doesNothing = "it does nothing"
 
 // protects reports whether the value at path keeps Claude from something, or was meant to.
-func (s Subject) protects(path []string, v *jsonedit.Value) bool {
+func (s *survey) protects(path []string, v *jsonedit.Value) bool {
 	if s.Catalogue.Protects(path, v) {
 		return true
 	}
@@ -29,7 +29,7 @@ func (s Subject) protects(path []string, v *jsonedit.Value) bool {
 }
 
 // posesAsProtection reports whether an unknown key, or one inside it, reads as a protection.
-func (s Subject) posesAsProtection(name string, v *jsonedit.Value) bool {
+func (s *survey) posesAsProtection(name string, v *jsonedit.Value) bool {
 	if isEmpty(v) {
 		return false
 	}
@@ -41,15 +41,15 @@ func (s Subject) posesAsProtection(name string, v *jsonedit.Value) bool {
 	})
 }
 
-// mentionsProtection is [Subject.protects] for a text that cannot be read as JSON.
-func (s Subject) mentionsProtection(text string) bool {
+// mentionsProtection is [survey.protects] for a text that cannot be read as JSON.
+func (s *survey) mentionsProtection(text string) bool {
 	mentions := func(name string) bool { return strings.Contains(text, jsonedit.Quote(name)) }
 	isMentionedGuard := func(event schema.Event) bool { return event.Guard && mentions(event.Name) }
 	return mentions(rule.Deny.String()) || slices.ContainsFunc(s.Catalogue.Events, isMentionedGuard)
 }
 
 // isUnknownKey tells a key that the catalogue lacks from a variable of which it knows too little.
-func (s Subject) isUnknownKey(q schema.Consequence) bool {
+func (s *survey) isUnknownKey(q schema.Consequence) bool {
 	if q.Stake != schema.Unknown {
 		return false
 	}
@@ -59,7 +59,7 @@ func (s Subject) isUnknownKey(q schema.Consequence) bool {
 
 // grants lists what the value at path would run, send, allow or delete, and
 // the keys in it of which ccdial cannot say, for a person to approve.
-func (s Subject) grants(path []string, v *jsonedit.Value) []string {
+func (s *survey) grants(path []string, v *jsonedit.Value) []string {
 	var granted []string
 	for _, q := range slices.Concat(s.Catalogue.Consequences(path, nil, v), s.deletions(path, v)) {
 		if text := s.describeGrant(q); text != "" {
@@ -70,7 +70,7 @@ func (s Subject) grants(path []string, v *jsonedit.Value) []string {
 }
 
 // deletions finds the values that keep less than another file does, though more than the default.
-func (s Subject) deletions(path []string, v *jsonedit.Value) []schema.Consequence {
+func (s *survey) deletions(path []string, v *jsonedit.Value) []schema.Consequence {
 	var found []schema.Consequence
 	for field := range schema.All(s.Catalogue.Root(schema.User).Fields) {
 		key := []string{field.Name}
@@ -85,7 +85,7 @@ func (s Subject) deletions(path []string, v *jsonedit.Value) []schema.Consequenc
 }
 
 // describeGrant returns "" for what grants nothing as it is written.
-func (s Subject) describeGrant(q schema.Consequence) string {
+func (s *survey) describeGrant(q schema.Consequence) string {
 	if s.isUnknownKey(q) {
 		if s.isInert(q.Path) {
 			return ""
@@ -106,7 +106,7 @@ func (s Subject) describeGrant(q schema.Consequence) string {
 
 // isInert reports whether an unknown key is a remark, or a mistake that the doctor
 // recognises. Such a key does nothing until a repair of its own, which is judged then.
-func (s Subject) isInert(path []string) bool {
+func (s *survey) isInert(path []string) bool {
 	outer := path[:len(path)-1]
 	name := path[len(path)-1]
 	parent := s.Catalogue.Root(schema.User)

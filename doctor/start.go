@@ -19,7 +19,8 @@ func (s *survey) checkStart() {
 		return // a file that was only named is judged without the others
 	}
 	e := s.exams[at]
-	if slices.ContainsFunc(e.found, func(f Finding) bool { return f.Effect == FileNotLoaded && !f.note }) {
+	dropsFile := func(f Finding) bool { return f.Effect == FileNotLoaded && !f.note }
+	if slices.ContainsFunc(e.found, dropsFile) {
 		return
 	}
 	f := Finding{
@@ -31,7 +32,8 @@ func (s *survey) checkStart() {
 		value = issue.Value
 		f.Message = issue.Error()
 		// One finding is enough for it, and the earlier one understates the cost.
-		e.found = slices.DeleteFunc(e.found, func(f Finding) bool { return slices.Equal(f.Path, issue.Path) })
+		isSame := func(f Finding) bool { return slices.Equal(f.Path, issue.Path) }
+		e.found = slices.DeleteFunc(e.found, isSame)
 	}
 	if value != nil {
 		f.offset = nameStart(value)

@@ -110,7 +110,6 @@ func (s *survey) reportStray(file *stray, f Finding) {
 	f.Effect = FileNotLoaded
 	f.Loses = cmp.Or(f.Loses, lostWithFile(file.root))
 	f.Protection = f.Protection || s.protects(nil, file.root)
-	// Only a file that parses has offsets, and so a say in what is silenced.
 	s.include(strayFile, otherFile(file.doc.Name, file.doc), file.doc.Root).add(f)
 }
 
@@ -139,14 +138,14 @@ func (s *survey) moveAdvice(proper string) string {
 }
 
 // hasSettings reports whether an object has any of Claude Code's top-level keys.
-func (s Subject) hasSettings(root *jsonedit.Value) bool {
+func (s *survey) hasSettings(root *jsonedit.Value) bool {
 	return slices.ContainsFunc(root.Fields(), func(m jsonedit.Member) bool {
 		return !isRemark(m.Name) && s.Catalogue.Root(schema.User).Child(m.Name) != nil
 	})
 }
 
 // hasRulesOrHooks reports whether an object has what no other program's settings do.
-func (s Subject) hasRulesOrHooks(root *jsonedit.Value) bool {
+func (s *survey) hasRulesOrHooks(root *jsonedit.Value) bool {
 	permissions := cmp.Or(root.Get("permissions"), root)
 	for list := rule.Allow; list <= rule.Deny; list++ {
 		if len(permissions.Get(list.String()).List()) > 0 {
@@ -252,7 +251,8 @@ func (s *survey) straysInManagedFolder() {
 		if properName(name) == "" {
 			continue
 		}
-		if file := s.readStray(filepath.Join(s.ManagedDir, name)); file != nil && s.hasSettings(file.root) {
+		file := s.readStray(filepath.Join(s.ManagedDir, name))
+		if file != nil && s.hasSettings(file.root) {
 			s.reportStray(file, Finding{Message: unreadName, Fix: s.moveAdvice(proper)})
 		}
 	}
@@ -286,8 +286,9 @@ func (s *survey) straysInParents() {
 		}
 		s.reportStray(file, Finding{
 			Message: "project settings are read from the starting folder only, never from one above it",
-			Fix:     "start Claude Code in " + s.Tilde(folder) + ", or give this folder a .claude/settings.json",
-			note:    exists(filepath.Join(s.Dir, ".claude", "settings.json")),
+			Fix: "start Claude Code in " + s.Tilde(folder) +
+				", or give this folder a .claude/settings.json",
+			note: exists(filepath.Join(s.Dir, ".claude", "settings.json")),
 		})
 		return
 	}

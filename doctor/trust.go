@@ -30,13 +30,13 @@ func (e *exam) checkTrust() {
 
 // trustsNothing reports whether no folder can be trusted on this machine, as on a
 // build machine or before Claude Code's first run. That is no fault of a repository.
-func (s Subject) trustsNothing() bool {
+func (s *survey) trustsNothing() bool {
 	_, inCI := s.Env.Lookup("CI")
 	return inCI || !exists(s.GlobalFile)
 }
 
 // repositoryRisks names the settings by which the repository runs or sends something, or is "".
-func (s Subject) repositoryRisks() string {
+func (s *survey) repositoryRisks() string {
 	const maxNamed = 5
 	var keys []string
 	for _, file := range s.Distinct() {

@@ -15,7 +15,9 @@ func (e *exam) checkValues() {
 	for _, fault := range e.loadFaults() {
 		switch {
 		case fault.Kind == schema.Unwise:
-			e.note(Finding{Path: fault.Path, offset: fault.Value.Start, Message: fault.Error(), Fix: correctIt})
+			f := e.faultFinding(fault)
+			f.Fix = correctIt
+			e.note(f)
 		case !fault.isInHook():
 			e.reportValue(fault)
 		}
@@ -86,17 +88,20 @@ func spell(path []string, v *jsonedit.Value) string {
 // valueAdvice is for a wrong value that has no one repair.
 func valueAdvice(issue schema.Issue) string {
 	_, isRule := ruleList(issue.Path)
-	switch field := issue.Field; {
+	field := issue.Field
+	isEffort := field.Holds == schema.EffortLevel || field.Holds == schema.ModelEffort
+	switch {
 	case isRule:
 		return `write the rule as text, such as "Bash(make *)"`
 	case field.Stake == schema.Deletes && field.Range.Min == "1":
 		return "write a number of days from 1 up; 3650 keeps transcripts for ten years"
-	case issue.Value.Str() == "max" && (field.Holds == schema.EffortLevel || field.Holds == schema.ModelEffort):
+	case isEffort && issue.Value.Str() == "max":
 		return `write "xhigh", or set env.CLAUDE_CODE_EFFORT_LEVEL to "max"`
 	case field.Name == "permissions":
 		return `write { "allow": [ … ], "deny": [ … ] }`
 	case field.Holds == schema.HookDefinitions:
-		return `write { "Event": [ { "matcher": "…", "hooks": [ { "type": "command", "command": "…" } ] } ] }`
+		return `write { "Event": [ { "matcher": "…", ` +
+			`"hooks": [ { "type": "command", "command": "…" } ] } ] }`
 	case issue.Kind == schema.FailedCheck:
 		return correctIt
 	}

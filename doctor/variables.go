@@ -71,15 +71,14 @@ func namedVariable(text string) string {
 }
 
 // meantVariable returns the variable of Claude Code's that name is, or is a common slip for, or "".
-func (s Subject) meantVariable(name string) string {
+func (s *survey) meantVariable(name string) string {
 	if meant := lookUp(variableSlips, name); meant != "" {
 		return meant
 	}
 	written := folded(name)
 	for _, variable := range s.Catalogue.Variables {
 		// One word, such as PATH or EDITOR, is a name in too many places.
-		isDistinct := strings.Contains(variable.Name, "_") && !strings.Contains(variable.Name, "*")
-		if isDistinct && equalsFolded(variable.Name, written) {
+		if equalsFolded(variable.Name, written) && strings.Contains(variable.Name, "_") {
 			return variable.Name
 		}
 	}

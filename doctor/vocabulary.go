@@ -162,7 +162,8 @@ func soundsPermissive(name string) bool {
 		return strings.HasPrefix(name, start)
 	})
 	ends := []string{"approve", "tools", "commands", "paths", "files", "patterns", "directories"}
-	return starts && slices.ContainsFunc(ends, func(end string) bool { return strings.HasSuffix(name, end) })
+	endsIn := func(end string) bool { return strings.HasSuffix(name, end) }
+	return starts && slices.ContainsFunc(ends, endsIn)
 }
 
 // isRemark reports whether a key is a comment, or something set aside on purpose.

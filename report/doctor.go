@@ -204,7 +204,8 @@ func FindingDetails(f doctor.Finding, width int, hint string) []rich.Line {
 	label := func(name string) rich.Span { return rich.Label("  "+name, labelWidth) }
 	lines := sourceLines(f, width)
 	if f.Protection {
-		lines = append(lines, rich.Line{label("effect"), rich.Bad("dead protection: "), rich.Plain(f.Loses)})
+		dead := rich.Bad("dead protection: ")
+		lines = append(lines, rich.Line{label("effect"), dead, rich.Plain(f.Loses)})
 	} else if f.Loses != "" {
 		lines = append(lines, rich.Line{label("effect"), rich.Plain(f.Loses)})
 	}

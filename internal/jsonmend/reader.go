@@ -125,7 +125,8 @@ func (r *reader) skip() {
 			}
 			r.discard(r.at+length+len("/**/"), "JSON has no comments", "delete the comment")
 		case strings.HasPrefix(r.rest(), "```"):
-			r.discard(r.lineEnd(r.at), "a Markdown code fence was pasted with the settings", "delete the line")
+			r.discard(r.lineEnd(r.at), "a Markdown code fence was pasted with the settings",
+				"delete the line")
 		case unicode.IsSpace(c) || unicode.IsControl(c) || unicode.Is(unicode.Cf, c):
 			r.invisible(c)
 		default:

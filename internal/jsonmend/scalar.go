@@ -100,7 +100,8 @@ func endsValue(text string) bool {
 	case text[0] == ';': // in place of a comma, but not as in: sh -c "a"; b
 		return beginsWithAny(strings.TrimLeft(text[1:], " "), "\r\n\"}")
 	}
-	return strings.HasPrefix(text, "// ") || strings.HasPrefix(text, "/*") || strings.HasPrefix(text, "# ")
+	return strings.HasPrefix(text, "// ") || strings.HasPrefix(text, "/*") ||
+		strings.HasPrefix(text, "# ")
 }
 
 // startsAnother reports whether text is a next entry or a comment, set off by a blank.

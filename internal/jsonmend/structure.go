@@ -105,7 +105,8 @@ func (r *reader) value() {
 	case c == '{' || c == '[':
 		r.depth++
 		if r.depth > jsonedit.MaxDepth {
-			r.giveUp(r.at, fmt.Sprintf("the file is nested more than %d levels deep", jsonedit.MaxDepth), "flatten it")
+			r.giveUp(r.at, fmt.Sprintf("the file is nested more than %d levels deep",
+				jsonedit.MaxDepth), "flatten it")
 			return
 		}
 		r.take()
@@ -189,7 +190,8 @@ func (r *reader) entry(c *container) {
 	c.entries++
 	switch {
 	case strings.HasPrefix(r.rest(), "...") || r.peek() == '…':
-		r.giveUp(r.at, "the dots of an example were left in", "delete them, and the comma that goes with them")
+		r.giveUp(r.at, "the dots of an example were left in",
+			"delete them, and the comma that goes with them")
 	case c.closer == '}':
 		r.member()
 	case r.keyAhead():
@@ -279,7 +281,8 @@ func (r *reader) closes(c *container) bool {
 		r.take()
 	case isLevel, onSameLine && beginsWithAny(r.ahead(r.at+1), ",}]"):
 		r.dropComma(c)
-		r.swap(string(c.closer), fmt.Sprintf("%c ends the %s, which needs %c", next, c.noun(), c.closer),
+		r.swap(string(c.closer), fmt.Sprintf("%c ends the %s, which needs %c", next, c.noun(),
+			c.closer),
 			fmt.Sprintf("replace it with %c", c.closer))
 	default:
 		r.unclosed(c)

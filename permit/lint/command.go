@@ -90,8 +90,10 @@ func (p commandPattern) pasted() *Flaw {
 	case strings.Contains(source, "\u00a0"):
 		return repairable("a no-break space is not the blank that commands have",
 			bash(strings.ReplaceAll(source, "\u00a0", " ")))
-	case text.ContainsAny(source, " –", " —") && !text.ContainsAny(source, "– ", "— "): // git push —force
-		return flaw("an option begins with hyphens, not with a typographic dash", "write - or -- for it")
+	case text.ContainsAny(source, " –", " —") &&
+		!text.ContainsAny(source, "– ", "— "): // git push —force
+		return flaw("an option begins with hyphens, not with a typographic dash",
+			"write - or -- for it")
 	case strings.HasSuffix(source, "*)"):
 		return repairable("the rule has one ) too many", bash(strings.TrimSuffix(source, ")")))
 	case closed && isName(placeholder, "_-"), // git commit -m <message>

@@ -40,8 +40,9 @@ func (l *Linter) judgeCondition(matched []string, text string) *Flaw {
 	case !l.isTool(r.Tool):
 		return l.misnamed(text, noSuchTool(r.Tool))
 	case l.leavesOut(matched, r.Tool):
-		return flaw("the group's matcher lets no "+r.Tool+" call through", "add "+r.Tool+" to the matcher")
-	case r.Tool == "Bash" && !r.Bare():
+		return flaw("the group's matcher lets no "+r.Tool+" call through",
+			"add "+r.Tool+" to the matcher")
+	case takesCommandRules(l.catalogue.Tool(r.Tool)) && !r.Bare():
 		return judgeCommand(r)
 	}
 	return nil
@@ -51,5 +52,6 @@ func (l *Linter) judgeCondition(matched []string, text string) *Flaw {
 func (l *Linter) leavesOut(names []string, tool string) bool {
 	isEveryday := func(name string) bool { return l.catalogue.Tool(name).Everyday }
 	isSame := func(name string) bool { return l.catalogue.Tool(name).Name == l.catalogue.Tool(tool).Name }
-	return len(names) > 0 && isEveryday(tool) && all(names, isEveryday) && !slices.ContainsFunc(names, isSame)
+	return len(names) > 0 && isEveryday(tool) && all(names, isEveryday) &&
+		!slices.ContainsFunc(names, isSame)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"ccdial/config/rule"
+	"ccdial/config/schema"
 	"ccdial/internal/text"
 	"ccdial/permit"
 )
@@ -45,7 +46,7 @@ func (l *Linter) judgePath(r rule.Rule) *Flaw {
 			"write ~/ for your own, or the whole path with // in front")
 	case strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "//"):
 		return l.singleSlash(tool, path)
-	case r.List == rule.Allow && tool == "Edit" && isGuarded(path):
+	case r.List == rule.Allow && l.catalogue.Tool(tool).Kind == schema.EditsFiles && isGuarded(path):
 		return flaw("Claude Code asks before it changes this path, whatever the allow rules say",
 			"delete it; only bypassPermissions mode lifts that protection")
 	case r.List != rule.Allow && slices.Contains(secretsInHome, first) && !l.exists(l.start, first):
@@ -77,7 +78,8 @@ func foreignNotation(tool, path string) *Flaw {
 	}
 	switch commaParts := strings.Split(path, ","); {
 	case strings.HasPrefix(path, " "):
-		return repairable("the blank is taken as part of the path", ruleFor(tool, strings.TrimSpace(path)))
+		return repairable("the blank is taken as part of the path",
+			ruleFor(tool, strings.TrimSpace(path)))
 	case isPathExpression(path):
 		return flaw("a path pattern is a gitignore line, not a regular expression",
 			"use *, ** and ?, and a rule for each alternative")
@@ -196,7 +198,8 @@ func (l *Linter) singleSlash(tool, path string) *Flaw {
 		return nil
 	}
 	f := flaw(problem,
-		fmt.Sprintf("write %s for each project, or %s from the root", ruleFor(tool, "."+path), fromRoot))
+		fmt.Sprintf("write %s for each project, or %s from the root", ruleFor(tool, "."+path),
+			fromRoot))
 	f.Doubt = strings.ContainsAny(first, "*?[") && !strings.HasPrefix(first, ".env")
 	return f
 }

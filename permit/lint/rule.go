@@ -31,7 +31,7 @@ func (l *Linter) Rules(texts []string, list rule.List) []*Flaw {
 			flaws[i] = flaw("! only exempts a file from an earlier "+r.Tool+
 				" pattern in the same list, and there is none",
 				"put it after the pattern that it makes an exception to")
-		case tool.Name == "Bash" && list == rule.Allow && allowsAnyCommand(r.Specifier):
+		case takesCommandRules(tool) && list == rule.Allow && allowsAnyCommand(r.Specifier):
 			flaws[i] = doubt("this lets any command run without a prompt",
 				"allow the commands that you use, one by one")
 		case !r.Bare():
@@ -39,6 +39,11 @@ func (l *Linter) Rules(texts []string, list rule.List) []*Flaw {
 		}
 	}
 	return flaws
+}
+
+// takesCommandRules holds for the tool whose rules are patterns of shell commands.
+func takesCommandRules(tool schema.Tool) bool {
+	return tool.Kind == schema.RunsCommand && tool.RuleTool() == tool.Name
 }
 
 func allowsAnyCommand(specifier string) bool {
@@ -100,13 +105,12 @@ func mayTestField(tool schema.Tool, field string) bool {
 }
 
 func (l *Linter) judgeSpecifier(r rule.Rule, tool schema.Tool) *Flaw {
-	isRuleTool := tool.RuleTool() == tool.Name
 	switch {
 	case tool.TakesNoPattern:
 		return flaw(r.Tool+" takes no pattern", "write "+r.Tool+" alone, which covers every call")
-	case tool.Kind == schema.RunsCommand && isRuleTool:
+	case takesCommandRules(tool):
 		return judgeCommand(r)
-	case tool.TakesPath() && isRuleTool:
+	case tool.TakesPath() && tool.RuleTool() == tool.Name:
 		return l.judgePath(r)
 	case tool.Kind == schema.EditsFiles:
 		return repairable("changes to files are checked against Edit rules only",
