@@ -63,8 +63,11 @@ func TestDocExamples(t *testing.T) {
 	world, _ := readPicture(t)
 	blocks := regexp.MustCompile("(?ms)^```(sh|console)\n(.*?)^```$")
 	commands := regexp.MustCompile(`(?m)^ccdial (?:[^'\n#]|'[^']*')*`)
+	// The examples turn the sandbox on, which needs these two programs to be there.
+	const start = "cd $HOME/shop\nfake claude\n" +
+		"exec touch $WORK/bin/bwrap $WORK/bin/socat\nexec chmod +x $WORK/bin/bwrap $WORK/bin/socat\n"
 	for path, page := range readPages(t) {
-		scenario := &txtar.Archive{Comment: []byte("cd $HOME/shop\nfake claude\n"), Files: slices.Clone(world)}
+		scenario := &txtar.Archive{Comment: []byte(start), Files: slices.Clone(world)}
 		add := func(command, check, want string) {
 			name := fmt.Sprint("example", len(scenario.Files))
 			scenario.Files = append(scenario.Files,
