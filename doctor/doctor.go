@@ -164,6 +164,17 @@ func (e *exam) note(f Finding) {
 	e.add(f)
 }
 
+// offsetsWithFindings lets a check pass over what an earlier one has found a certain fault in.
+func (e *exam) offsetsWithFindings() map[int]bool {
+	offsets := map[int]bool{}
+	for _, f := range e.found {
+		if !f.note {
+			offsets[f.offset] = true
+		}
+	}
+	return offsets
+}
+
 // writable reports whether ccdial may save a repair to the file.
 func (e *exam) writable() bool {
 	if e.kind != settingsFile && e.kind != preferencesFile {

@@ -12,12 +12,13 @@ func (e *exam) checkRelativeScripts() {
 	if _, staysPut := e.Variable("CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR"); staysPut {
 		return
 	}
+	hasFinding := e.offsetsWithFindings()
 	for _, handler := range e.hookHandlers() {
-		if handler.command() == "" || handler.event.AtStart {
+		if handler.command() == "" || handler.event.AtStart || hasFinding[handler.Get("command").Start] {
 			continue
 		}
 		for _, s := range e.scriptsOf(handler.Get("command"), handler.Value) {
-			// One that fails even here has a finding of its own.
+			// One that fails even here has a note of its own.
 			if s.followsFolder() && e.judgeScript(s) == nil {
 				if f := e.relativeScript(handler, s); !f.note || !e.Alone {
 					e.add(f)

@@ -104,12 +104,7 @@ func (e *exam) reportShadowed(shadowed map[listedRule]*permit.Entry) {
 	if len(shadowed) == 0 {
 		return
 	}
-	hasFinding := map[int]bool{} // by offset
-	for _, f := range e.found {
-		if !f.note {
-			hasFinding[f.offset] = true
-		}
-	}
+	hasFinding := e.offsetsWithFindings()
 	for _, entry := range slices.Concat(e.ruleEntries(rule.Allow), e.ruleEntries(rule.Ask)) {
 		if by := shadowed[listedRule{entry.list, entry.Text}]; by != nil && !hasFinding[entry.Start] {
 			e.add(e.shadowedRule(entry, by))

@@ -87,7 +87,7 @@ func (s *survey) deletions(path []string, v *jsonedit.Value) []schema.Consequenc
 // describeGrant returns "" for what grants nothing as it is written.
 func (s *survey) describeGrant(q schema.Consequence) string {
 	if s.isUnknownKey(q) {
-		if s.isInert(q.Path) {
+		if s.isHarmless(q.Path, q.Value) {
 			return ""
 		}
 		return config.DescribeConsequence(q) + " (a key that ccdial does not know)"
@@ -104,17 +104,23 @@ func (s *survey) describeGrant(q schema.Consequence) string {
 	return config.DescribeConsequence(q)
 }
 
-// isInert reports whether an unknown key is a remark, or a mistake that the doctor
-// recognises. Such a key does nothing until a repair of its own, which is judged then.
-func (s *survey) isInert(path []string) bool {
+// isHarmless reports whether an unknown key is a remark, or a mistake that the doctor recognises.
+// What looks like a slip may be a newer key of the same kind, so it counts as the key that it is near.
+func (s *survey) isHarmless(path []string, v *jsonedit.Value) bool {
 	outer := path[:len(path)-1]
 	name := path[len(path)-1]
+	if isRemark(name) || knownMistake(outer, name) != "" {
+		return true
+	}
 	parent := s.Catalogue.Root(schema.User)
 	if setting, ok := s.Catalogue.At(outer...); ok && len(outer) > 0 {
 		parent = setting.Field
 	}
-	return isRemark(name) || knownMistake(outer, name) != "" ||
-		meantField(name, schema.Names(parent.Fields)) != "" || s.properPlace(outer, name) != nil
+	meant := s.properPlace(outer, name)
+	if sibling := meantField(name, schema.Names(parent.Fields)); meant == nil && sibling != "" {
+		meant = childPath(outer, sibling)
+	}
+	return meant != nil && s.grants(meant, v) == nil
 }
 
 // lostWithFile says what goes when the file with this root does not load.

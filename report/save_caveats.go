@@ -16,9 +16,11 @@ import (
 // and why. With alone, the target is judged by itself.
 func Caveats(before, after *config.Config, t config.Target, saved []schema.Setting, alone bool) []string {
 	var caveats []string
+	var explained []schema.Setting
 	for _, setting := range saved {
 		if caveat := after.Caveat(setting, t); caveat != "" {
 			caveats = append(caveats, setting.Key()+": "+caveat)
+			explained = append(explained, setting)
 		}
 	}
 	if !slices.ContainsFunc(saved, worthExamining) {
@@ -26,8 +28,10 @@ func Caveats(before, after *config.Config, t config.Target, saved []schema.Setti
 	}
 	forecast := doctor.Preview(doctor.Subject{Config: before, Alone: alone}, after)
 	for _, f := range forecast.New() {
-		// What is ignored has a caveat of its own above, or was refused.
-		if f.Effect == doctor.NeverMatches || f.Effect == doctor.ExposedSecret {
+		// A finding on a whole setting repeats its caveat. One on an entry of it does not.
+		isRepeat := !f.Blocks && f.Effect != doctor.ExposedSecret && f.File == t.Path &&
+			slices.ContainsFunc(explained, func(s schema.Setting) bool { return schema.Within(s.Path, f.Path) })
+		if !f.IsNote() && !f.FromLoader && !isRepeat {
 			caveats = append(caveats, fmt.Sprintf("%s:%d: %s", after.Short(f.File), f.Line, f.Message))
 		}
 	}
