@@ -92,7 +92,7 @@ func TestSwitchMoveDeleteAndUndo(t *testing.T) {
 	f := openGate(t, 80, 24, rules)
 	f.Press("J", "J", "space", "down", "d", "up", "up", "delete", "y")
 	f.wantRules(t, "no force pushes on, Bash(git fetch) off, Bash(deploy --token=abcdef0123456789) off")
-	f.Press("u", "x")
+	f.Press("u", "x", "y")
 	f.Want("*.lock", "The gate is off")
 }
 
@@ -103,7 +103,7 @@ func TestANewDenyGoesFirstAndAMoveBehindAnAllowAsks(t *testing.T) {
 	f.Press("tab", "tab", "tab", "right", "right", "ctrl+enter")
 	f.wantRules(t, "Bash(git push *) on, Bash(git *) on")
 	f.Press("J")
-	f.Want("Loosen permissions?", "will allow Bash(git push x)")
+	f.Want("Loosen permissions?", "Bash(git push x) in spite of rule 2")
 	f.Press("enter")
 	f.wantRules(t, "Bash(git push *) on, Bash(git *) on")
 	f.Press("J", "y")
@@ -121,7 +121,7 @@ func TestFormKeepsItsDraftAndAMaskedSecret(t *testing.T) {
 	f.Want("Discard")
 	f.Press("y", "end", "enter")
 	f.WantNot("abcdef")
-	f.Press("tab", "tab", "tab", "tab", "tab", "right", "ctrl+enter")
+	f.Press("tab", "tab", "tab", "tab", "tab", "right", "ctrl+enter", "y")
 	f.wantRules(t, "Bash(git fetch) on, no force pushes on, Edit|Write(*.lock) dry-run, Bash(deploy --token=abcdef0123456789) on")
 }
 

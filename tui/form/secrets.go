@@ -20,7 +20,7 @@ const maskStart = "[redacted-secret"
 // hide returns root with a mask in place of each secret.
 func (h *hiddenSecrets) hide(root *jsonedit.Value) *jsonedit.Value {
 	return rewrite(root, nil, func(path []string, value *jsonedit.Value) *jsonedit.Value {
-		masked := secret.Mask(mask(root, path, value.Text))
+		masked := mask(root, path, value.Text)
 		if masked == value.Text && !strings.Contains(masked, maskStart) {
 			return value
 		}
