@@ -34,13 +34,19 @@ func reachOf(wrapper string) reach {
 
 // peel returns the command that a wrapper within reach runs.
 func peel(words []shell.Word, within reach) (inner []shell.Word, ok bool) {
-	inner, ok = shell.Peel(words)
-	if !ok {
+	if len(words) == 0 {
 		return nil, false
 	}
 	program := words[0].Value
-	name := shell.Name(program)
-	if reachOf(name) > within || (name != program && within != forDenyRules) {
+	name := program
+	if within == forDenyRules {
+		name = shell.Name(program) // only deny rules see past a folder
+	}
+	if reachOf(name) > within {
+		return nil, false
+	}
+	inner, ok = shell.Peel(words)
+	if !ok {
 		return nil, false
 	}
 	for i, word := range words[1 : len(words)-len(inner)] {
