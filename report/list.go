@@ -72,12 +72,14 @@ func (l SettingList) Lines() []rich.Line {
 
 func listedValue(v Value) rich.Span {
 	const maxWidth = 40
-	shown := bare(v.Value)
+	var shown string
 	switch {
 	case v.Value == nil:
 		shown = "-"
-	case v.Value.IsContainer() && len(shown) > maxWidth:
+	case v.Value.Len() > maxWidth, v.Value.IsContainer() && len(bare(v.Value)) > maxWidth:
 		shown = config.Summary(v.resolution.Setting, v.Value)
+	default:
+		shown = bare(v.Value)
 	}
 	if v.resolution.Value == nil {
 		return rich.Muted(shown).Max(maxWidth)

@@ -73,12 +73,16 @@ func newValue(r config.Resolution, value *jsonedit.Value, source string, secrets
 	}
 	for _, l := range r.Layers {
 		position := l.Saved.Position()
+		shown := v.Value // masking a long list once is enough
+		if l.Saved != value {
+			shown = secrets.Setting(r, l.Saved)
+		}
 		v.Layers = append(v.Layers, Layer{
 			Scope:  l.File.Scope,
 			File:   l.File.Path,
 			Line:   position.Line,
 			Column: position.Column,
-			Value:  secrets.Setting(r, l.Saved),
+			Value:  shown,
 			State:  l.Standing,
 			Reason: l.Reason.String(),
 			Limit:  l.Limit.String(),

@@ -128,8 +128,10 @@ func fault(r *config.Resolution, selected *config.File) (mark string) {
 			mark = "No effect"
 		case l.Standing == config.WaitsForTrust:
 			mark = "Needs trust"
-		case l.Standing == config.InForce && r.Unlisted():
+		case l.Standing == config.Inactive && r.Unlisted():
 			mark = "Unknown key"
+		case l.Standing == config.Inactive:
+			mark = "Inactive"
 		}
 	}
 	return mark
