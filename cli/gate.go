@@ -29,13 +29,16 @@ func gateCommands() []command {
 		{name: "gate move", operands: "RULE PLACE", summary: "Move a rule to a number, or up, down, first or last",
 			run: runGateMove, flags: saveFlags(), complete: completeGateRules},
 		{name: "gate on", operands: "[RULE]", summary: "Turn the gate on, or one rule, which ends its dry run",
-			run: func(a *app) error { return switchGate(a, "on") }, flags: saveFlags(), complete: completeGateRules},
+			run: func(a *app) error { return switchGate(a, "on") }, flags: saveFlags(),
+			complete: completeGateRules},
 		{name: "gate off", operands: "[RULE]", summary: "Turn the gate off (the kill switch), or one rule",
-			run: func(a *app) error { return switchGate(a, "off") }, flags: saveFlags(), complete: completeGateRules},
+			run: func(a *app) error { return switchGate(a, "off") }, flags: saveFlags(),
+			complete: completeGateRules},
 		gateTestCommand(),
 		gateLogCommand(),
-		{name: "gate promote", operands: "[NUMBER]", summary: "Make a dry-run rule of a logged call, by default the last",
-			run: with(opts, runGatePromote), flags: opts.newRuleFlags()},
+		{name: "gate promote", operands: "[NUMBER]",
+			summary: "Make a dry-run rule of a logged call, by default the last",
+			run:     with(opts, runGatePromote), flags: opts.newRuleFlags()},
 	}
 }
 
@@ -62,7 +65,8 @@ func (o *gateRuleOptions) flags() []flag {
 		optionalFlag(&o.regex, "regex", "REGEX", "match a regular expression"),
 		stringFlag(&o.action, "action", "ACTION", "allow, deny or ask", "allow", "deny", "ask"),
 		optionalFlag(&o.cwd, "cwd", "GLOB", "only for sessions in or below these folders"),
-		stringFlag(&o.state, "state", "STATE", "on, off, or dry-run, which logs and does not decide", gate.States...),
+		stringFlag(&o.state, "state", "STATE", "on, off, or dry-run, which logs and does not decide",
+			gate.States...),
 		optionalFlag(&o.name, "name", "NAME", "what to call the rule"),
 	)
 }
@@ -73,7 +77,8 @@ func (o *gateRuleOptions) newRuleFlags() []flag {
 
 // pattern returns the pattern that a flag gives, or the kind [gate.Any] if none does.
 func (o *gateRuleOptions) pattern() (kind gate.Kind, pattern string, err error) {
-	for givenKind, given := range map[gate.Kind]*string{gate.Literal: o.literal, gate.Glob: o.glob, gate.Regex: o.regex} {
+	byKind := map[gate.Kind]*string{gate.Literal: o.literal, gate.Glob: o.glob, gate.Regex: o.regex}
+	for givenKind, given := range byKind {
 		if given == nil {
 			continue
 		}
@@ -186,7 +191,8 @@ func addGateRule(a *app, g *gate.Gate, start gate.Rule, opts *gateRuleOptions) e
 		return usagef("--at takes a number from 1 to %d, not %d", last, opts.at)
 	}
 	change, err := g.Add(draft, opts.at)
-	if same, ok := errors.AsType[*gate.DuplicateError](err); ok && same.Rule.Name == draft.Name && same.Rule.State() == draft.State() {
+	same, exists := errors.AsType[*gate.DuplicateError](err)
+	if exists && same.Rule.Name == draft.Name && same.Rule.State() == draft.State() {
 		return saveGate(a, "", nil) // repeating a call changes nothing
 	}
 	if err != nil {

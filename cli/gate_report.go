@@ -15,8 +15,9 @@ type gateListOptions struct{ filter string }
 
 func gateListCommand(name, summary string) command {
 	opts := &gateListOptions{filter: "all"}
-	filter := stringFlag(&opts.filter, "filter", "FILTER", "all, allow, deny, ask, dry-run or disabled", gate.Filters...)
-	return command{name: name, summary: summary, run: with(opts, runGateList), flags: []flag{filter, revealFlag, jsonFlag}}
+	const filters = "all, allow, deny, ask, dry-run or disabled"
+	flags := []flag{stringFlag(&opts.filter, "filter", "FILTER", filters, gate.Filters...), revealFlag, jsonFlag}
+	return command{name: name, summary: summary, run: with(opts, runGateList), flags: flags}
 }
 
 func runGateList(a *app, opts *gateListOptions) error {
@@ -98,7 +99,8 @@ func gateLogCommand() command {
 		summary:  "Show or search the log of calls and decisions",
 		run:      with(query, runGateLog),
 		flags: []flag{
-			stringFlag(&query.Decision, "decision", "DECISION", "only allow, deny, ask, none or dry-run", audit.Decisions...),
+			stringFlag(&query.Decision, "decision", "DECISION", "only allow, deny, ask, none or dry-run",
+				audit.Decisions...),
 			newestFlag(&query.Limit),
 			jsonFlag,
 		},

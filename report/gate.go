@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"ccdial/internal/human"
@@ -150,10 +151,11 @@ func (l GateRules) Lines() []rich.Line {
 	case l.gate.Err != nil:
 		return nil
 	default:
-		return []rich.Line{rich.Textf("There are no auto-approval rules. Add one with ccdial gate add, or ccdial gate promote.")}
+		const advice = "Add one with ccdial gate add, or ccdial gate promote."
+		return []rich.Line{rich.Textf("There are no auto-approval rules. %s", advice)}
 	}
 	var heading rich.Line
-	for _, name := range []string{"#", "ACTION", "STATE", "TOOL", "KIND", "PATTERN", "FOLDER", "MATCHES", "LAST", "NAME"} {
+	for _, name := range strings.Fields("# ACTION STATE TOOL KIND PATTERN FOLDER MATCHES LAST NAME") {
 		heading = append(heading, rich.Muted(name))
 	}
 	rows := []rich.Line{heading}

@@ -24,11 +24,6 @@ var layers = []string{
 	"internal",
 }
 
-// upwards lists the imports that still break the rule. It only shrinks.
-var upwards = []string{
-	"config/schema permit/gate/rule",
-}
-
 // goList returns the lines that "go list" prints for one system.
 func goList(t *testing.T, system string, args ...string) []string {
 	t.Helper()
@@ -82,7 +77,7 @@ func objection(importer, importPath string) string {
 		return "only updates use the network"
 	}
 	imported, ok := ours(importPath)
-	if !ok || slices.Contains(upwards, importer+" "+imported) {
+	if !ok {
 		return ""
 	}
 	to, toLine := layerOf(imported)

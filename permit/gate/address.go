@@ -109,7 +109,10 @@ func (p addressPart) matchesGlob(pattern string) bool {
 func (p addressPart) allowedByRegex(regex *lazyRegex) bool {
 	matches := func(host, rest string) bool {
 		for _, origin := range [...]string{p.scheme + "://" + host + p.port, host + p.port} {
-			if regex.matchesStart(origin+rest, len(origin)) || (rest == "/" && regex.matchesStart(origin, len(origin))) {
+			if regex.matchesStart(origin+rest, len(origin)) {
+				return true
+			}
+			if rest == "/" && regex.matchesStart(origin, len(origin)) {
 				return true
 			}
 		}

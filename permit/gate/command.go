@@ -134,7 +134,8 @@ func (p *commandPart) coveredBy(r *Rule) (covered bool, nearMiss string) {
 // one that auto mode ignores, such as Bash(python *).
 func (p *commandPart) setAsideInAuto(r *Rule) bool {
 	setAside := func(specifier string) bool {
-		return permit.SetAside(&permit.Entry{Rule: permit.Rule{List: permit.Allow, Tool: "Bash", Specifier: specifier}})
+		same := permit.Rule{List: permit.Allow, Tool: "Bash", Specifier: specifier}
+		return permit.SetAside(&permit.Entry{Rule: same})
 	}
 	switch {
 	case r.Kind == Literal:

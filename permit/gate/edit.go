@@ -30,11 +30,13 @@ func (g *Gate) Find(reference string) (*Rule, error) {
 	case len(found) == 1:
 		return found[0], nil
 	case len(found) > 1:
-		return nil, fmt.Errorf("rules %d and %d are both called %q; give a number", found[0].Number, found[1].Number, reference)
+		return nil, fmt.Errorf("rules %d and %d are both called %q; give a number",
+			found[0].Number, found[1].Number, reference)
 	case g.Rules == nil && g.Err != nil:
 		return nil, g.Err
 	}
-	return nil, fmt.Errorf("there is no rule %q%s", reference, schema.DidYouMean(schema.Nearest(reference, titles)))
+	nearest := schema.Nearest(reference, titles)
+	return nil, fmt.Errorf("there is no rule %q%s", reference, schema.DidYouMean(nearest))
 }
 
 // Same returns this gate's reading of a rule from an earlier one, or nil.
@@ -134,7 +136,8 @@ func (g *Gate) prepare(draft Rule, replaced *Rule) (*Rule, error) {
 
 // Remove returns the edits that delete rules.
 func (g *Gate) Remove(gone ...*Rule) []store.Edit {
-	return g.rewrite(slices.DeleteFunc(slices.Clone(g.Rules), func(r *Rule) bool { return slices.Contains(gone, r) }))
+	isGone := func(r *Rule) bool { return slices.Contains(gone, r) }
+	return g.rewrite(slices.DeleteFunc(slices.Clone(g.Rules), isGone))
 }
 
 // Move returns the edits that give a rule another number, and the stricter rules

@@ -91,7 +91,8 @@ func (f *folders) inScope(r *Rule) bool {
 		pattern = "/**/" + pattern
 	}
 	if r.Action == permit.Allow {
-		return slices.ContainsFunc(f.aliases(f.cwd), func(path string) bool { return f.allowsByGlob(pattern, path) })
+		allows := func(path string) bool { return f.allowsByGlob(pattern, path) }
+		return slices.ContainsFunc(f.aliases(f.cwd), allows)
 	}
 	candidates := append(f.aliases(f.cwd), f.start)
 	return slices.ContainsFunc(candidates, func(path string) bool { return f.refusesByGlob(pattern, path) })

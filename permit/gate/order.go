@@ -42,7 +42,8 @@ func (r *Rule) isExceptionTo(stricter *Rule) bool {
 // rule that is not an exception to it. An allow stays where it is.
 func moveUp(rules []*Rule, index int) []*Rule {
 	moved := rules[index]
-	first := slices.IndexFunc(rules[:index], func(r *Rule) bool { return r.yieldsTo(moved) && !r.narrowerThan(moved) })
+	couldHide := func(r *Rule) bool { return r.yieldsTo(moved) && !r.narrowerThan(moved) }
+	first := slices.IndexFunc(rules[:index], couldHide)
 	if first < 0 {
 		return rules
 	}
@@ -113,7 +114,8 @@ func (g *Gate) Hidden() (found []Hidden) {
 }
 
 func liveRules(rules []*Rule) []*Rule {
-	return slices.DeleteFunc(slices.Clone(rules), func(r *Rule) bool { return r.Err != nil || r.Off || r.DryRun })
+	isIdle := func(r *Rule) bool { return r.Err != nil || r.Off || r.DryRun }
+	return slices.DeleteFunc(slices.Clone(rules), isIdle)
 }
 
 func findHider(earlier []*Rule, r *Rule) (Hidden, bool) {

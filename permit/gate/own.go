@@ -96,6 +96,6 @@ func changesCcdial(command shell.Command) bool {
 	if shell.Name(command.Program()) != "ccdial" {
 		return false
 	}
-	readOnly := []string{"list", "get", "why", "effective", "check", "usage", "status", "history", "version", "help"}
+	readOnly := strings.Fields("list get why effective check usage status history version help")
 	return len(command.Words) == 1 || !slices.Contains(readOnly, command.Words[1].Value)
 }

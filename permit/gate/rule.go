@@ -119,7 +119,8 @@ func (r *Rule) checkToolSyntax() error {
 	const characters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-*"
 	for name := range strings.SplitSeq(r.Tool, "|") {
 		if name == "" || strings.TrimLeft(name, characters) != "" {
-			return fmt.Errorf("a rule's tool must be a name such as Bash, Edit|Write or mcp__github__*, not %q", r.Tool)
+			const examples = "Bash, Edit|Write or mcp__github__*"
+			return fmt.Errorf("a rule's tool must be a name such as %s, not %q", examples, r.Tool)
 		}
 	}
 	return nil

@@ -44,14 +44,16 @@ func (r *Rule) NeverMatches() error {
 		return err
 	}
 	if secret.Masked(r.Pattern) {
-		return errors.New("the pattern holds " + secret.Placeholder + ", which no call does; put a * there and make it a glob")
+		return fmt.Errorf("the pattern holds %s, which no call does; put a * there and make it a glob",
+			secret.Placeholder)
 	}
 	if err := checkPath(r.Cwd, Glob); err != nil {
 		return fmt.Errorf("the folder %w", err)
 	}
 	var fault error
 	for _, tool := range r.sampleTools() {
-		if fault = r.checkPatternFor(tool); fault == nil {
+		fault = r.checkPatternFor(tool)
+		if fault == nil {
 			return nil // it is enough that it can match for one of its tools
 		}
 	}
@@ -117,7 +119,8 @@ func checkPath(pattern string, kind Kind) error {
 		pattern = strings.TrimPrefix(strings.TrimPrefix(pattern, "^"), `\`)
 	}
 	first, _, isFolder := strings.Cut(pattern, "/")
-	isVariable := strings.HasPrefix(first, "$") || (strings.HasPrefix(first, "%") && strings.Count(first, "%") > 1)
+	isWindowsVariable := strings.HasPrefix(first, "%") && strings.Count(first, "%") > 1
+	isVariable := strings.HasPrefix(first, "$") || isWindowsVariable
 	switch {
 	case slices.Contains([]string{"$HOME", "${HOME}", "%USERPROFILE%"}, first):
 		return fmt.Errorf("starts with %s, which is not expanded; in a glob, ~ is the home folder", first)

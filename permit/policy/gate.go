@@ -55,7 +55,8 @@ func GateFault(c *config.Config, tool string) string {
 			case !lint.SelectsTool(c.Catalogue, group.Get("matcher").Str(), tool):
 				fault = "the matcher of the hook leaves out " + tool
 			default:
-				if fault = hooks.HookFault(group.Get("hooks").List()[at]); fault == "" {
+				fault = hooks.HookFault(group.Get("hooks").List()[at])
+				if fault == "" {
 					return ""
 				}
 			}
@@ -92,7 +93,9 @@ func (p *Policy) gateFault(tool string) string {
 // withGate lets ccdial's own auto-approval rules have their say, as far as
 // Claude Code heeds a hook. It reports whether they decide.
 func (p *Policy) withGate(call permit.Call, verdict permit.Verdict) (permit.Verdict, bool) {
-	settings := func() gate.Settings { return gate.Settings{Checker: p.checker, Mode: p.Mode, Lock: p.gate.lock} }
+	settings := func() gate.Settings {
+		return gate.Settings{Checker: p.checker, Mode: p.Mode, Lock: p.gate.lock}
+	}
 	answer := p.gate.Decide(call, gate.Session{Start: p.config.Dir, Settings: settings})
 	decision, decides := rule.ListNamed(string(answer.Decision))
 	if !decides {
@@ -104,7 +107,8 @@ func (p *Policy) withGate(call permit.Call, verdict permit.Verdict) (permit.Verd
 
 	would := "would " + decision.String() + " it (" + answer.Reason + ")"
 	if fault := p.gateFault(call.Tool); fault != "" {
-		verdict.Caveats = append(verdict.Caveats, "ccdial's gate is left out, as "+fault+"; it "+would+" after ccdial setup gate")
+		caveat := "ccdial's gate is left out, as " + fault + "; it " + would + " after ccdial setup gate"
+		verdict.Caveats = append(verdict.Caveats, caveat)
 		return verdict, false
 	}
 	if decision == permit.Ask && verdict.Decision == permit.Deny {
@@ -115,7 +119,8 @@ func (p *Policy) withGate(call permit.Call, verdict permit.Verdict) (permit.Verd
 		decision = permit.Deny
 	}
 
-	part := permit.Part{Subject: call.Subject(), Decision: decision, Reason: "ccdial's gate decides: " + answer.Reason}
+	part := permit.Part{Subject: call.Subject(), Decision: decision}
+	part.Reason = "ccdial's gate decides: " + answer.Reason
 	if answer.Rules != nil {
 		first := answer.Rules[0]
 		part.Rule = &permit.Entry{

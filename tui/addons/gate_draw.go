@@ -36,7 +36,8 @@ func (p *Rules) Draw(r screen.Region) {
 			rich.Line{rich.Muted("Press a to add one, or l to make one from a logged call.")})
 		return
 	}
-	list, details := r, screen.Region{}
+	list := r
+	details := screen.Region{}
 	if r.Height >= minRowsToSplit || widget.Wide(r) {
 		list, details = widget.Split(r, ruleDetailRows)
 	}

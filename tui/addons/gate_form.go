@@ -78,7 +78,8 @@ func (f *ruleForm) Start(host widget.Host) {
 }
 
 func (f *ruleForm) Keys() []widget.Binding {
-	return append([]widget.Binding{f.Submit("ctrl+s", "save"), widget.Key("ctrl+o", "", nil)}, f.Dialog.Keys()...)
+	own := []widget.Binding{f.Submit("ctrl+s", "save"), widget.Key("ctrl+o", "", nil)}
+	return append(own, f.Dialog.Keys()...)
 }
 
 func (f *ruleForm) submit(answers *jsonedit.Value) {

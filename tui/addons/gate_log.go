@@ -105,7 +105,8 @@ func (p *Log) promote() {
 	r, err := gate.Of(p.ws.Config).Promote(p.entries[p.list.Index()])
 	dialog := &ruleForm{ws: p.ws, parent: p.host, start: r}
 	if err != nil {
-		dialog.intro = []rich.Line{rich.Warning(rich.Capitalize(err.Error()) + ". Put a * for that part, and match as a glob.")}
+		const advice = ". Put a * for that part, and match as a glob."
+		dialog.intro = []rich.Line{rich.Warning(rich.Capitalize(err.Error()) + advice)}
 	}
 	p.host.Push(dialog)
 }

@@ -125,15 +125,17 @@ func (p *Rules) Keys() []widget.Binding {
 		killSwitch = "turn gate on"
 	}
 	install := func() { Install(p.host, p.ws, p.program, &setup.Gate) }
+	switchRule := func() { p.toggle(r, func(r *gate.Rule) { r.Off = !r.Off }) }
+	switchDryRun := func() { p.toggle(r, func(r *gate.Rule) { r.DryRun = !r.DryRun }) }
 	return slices.Concat([]widget.Binding{
 		widget.Key("s", "set up", install).When(p.hook.State != setup.Installed),
 		widget.Key("a", "add", func() { p.edit(nil) }),
 		widget.Key("enter e", "edit", func() { p.edit(r) }).When(readable),
-		widget.Key("space", "on/off", func() { p.toggle(r, func(r *gate.Rule) { r.Off = !r.Off }) }).When(readable),
+		widget.Key("space", "on/off", switchRule).When(readable),
 		widget.Key("t", "test", func() { p.trial.typing = true }),
 		widget.Key("l", "log", func() { p.host.Push(NewLog(p.ws)) }),
 		widget.Key("x", killSwitch, p.switchGate),
-		widget.Key("d", "dry run", func() { p.toggle(r, func(r *gate.Rule) { r.DryRun = !r.DryRun }) }).When(readable),
+		widget.Key("d", "dry run", switchDryRun).When(readable),
 		widget.Key("shift+up K", "move up", func() { p.move(r, -1, false) }).When(r != nil),
 		widget.Key("shift+down J", "move down", func() { p.move(r, 1, false) }).When(r != nil),
 		widget.Key("delete", "delete", func() { p.remove(r) }).When(r != nil),
@@ -147,7 +149,8 @@ type ruleEditor func(*gate.Gate, *gate.Rule) ([]store.Edit, error)
 
 // saveRules finds the rule again in the file as it is when its turn comes, so that
 // keys pressed faster than saves finish still add up.
-func saveRules(ws *workspace.Workspace, host widget.Host, verb string, r *gate.Rule, change ruleEditor, done func(store.Result, error)) {
+func saveRules(ws *workspace.Workspace, host widget.Host, verb string, r *gate.Rule, change ruleEditor,
+	done func(store.Result, error)) {
 	places := ws.Config.Places
 	ws.Write(host, func(s store.Store) (store.Result, error) {
 		g := gate.Load(places)

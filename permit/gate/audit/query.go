@@ -107,7 +107,8 @@ func (s *search) mayHold(line []byte) bool {
 }
 
 func (s *search) holds(e Entry) bool {
-	all := strings.ToLower(strings.Join([]string{e.Session, e.Cwd, e.Tool, e.Subject, e.Decision, e.Reason}, "\n"))
+	fields := []string{e.Session, e.Cwd, e.Tool, e.Subject, e.Decision, e.Reason}
+	all := strings.ToLower(strings.Join(fields, "\n"))
 	for _, word := range s.words {
 		if !strings.Contains(all, word) {
 			return false

@@ -42,8 +42,8 @@ func (l Log) Summarise() (Summary, error) {
 	cache := filepath.Join(l.StateDir, "approvals-summary.json")
 	var summary Summary
 	data, _ := safefile.Read(cache, maxSummary)
-	readable := json.Unmarshal(data, &summary) == nil && summary.Version == summaryVersion && summary.Rules != nil
-	if !readable || !summary.End.Holds(file) {
+	readable := json.Unmarshal(data, &summary) == nil && summary.Rules != nil
+	if !readable || summary.Version != summaryVersion || !summary.End.Holds(file) {
 		summary = Summary{Version: summaryVersion, Rules: map[string]Matches{}}
 	}
 
