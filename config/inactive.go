@@ -21,6 +21,11 @@ func (c *Config) markInactive(r *Resolution) {
 		return
 	}
 	r.Inactive = c.whyInactive(r.Setting, r.Value)
+	for _, l := range r.Layers {
+		if l.Standing == InForce && l.Reason.Kind == NoSuchSetting {
+			r.Inactive = l.Reason
+		}
+	}
 	if r.Inactive.Kind != 0 {
 		demote(r.Layers, Inactive, r.Inactive)
 	}
@@ -28,8 +33,6 @@ func (c *Config) markInactive(r *Resolution) {
 
 func (c *Config) whyInactive(s schema.Setting, value *jsonedit.Value) Reason {
 	switch {
-	case s.Unlisted():
-		return Reason{Kind: NoSuchSetting, Name: c.Catalogue.Release}
 	case s.Obsolete:
 		return Reason{Kind: Obsolete}
 	case s.System != "" && s.System != runtime.GOOS:

@@ -29,6 +29,12 @@ func (s Store) ParseKey(key string) (schema.Setting, error) {
 			return schema.Unlisted(path...), nil
 		}
 	}
+	// An entry of a list can gain a field. The check before the save refuses an unknown one.
+	entry := steps[:len(steps)-1]
+	hasEntry := func(f *config.File) bool { return f.Saved(entry...).Is(jsonedit.Object) }
+	if slices.ContainsFunc(entry, schema.IsIndex) && slices.ContainsFunc(s.Config.Files, hasEntry) {
+		return schema.Unlisted(steps...), nil
+	}
 	if s.Force && !slices.Contains(steps, "") {
 		return schema.Unlisted(steps...), nil
 	}
