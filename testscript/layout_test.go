@@ -127,7 +127,7 @@ func TestNothingHeavyIsLinked(t *testing.T) {
 		if slices.Contains(heavy, path) {
 			t.Errorf("the binary links %s", path)
 		}
-		if !slices.Contains([]string{"", "ccdial", "golang.org/x/sys", "golang.org/x/term"}, module) {
+		if !slices.Contains([]string{"", "ccdial", "golang.org/x/sys", "golang.org/x/term", "go.yaml.in/yaml/v3"}, module) {
 			t.Errorf("the binary links %s, from another module", path)
 		}
 	}

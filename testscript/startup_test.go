@@ -12,7 +12,7 @@ import (
 // The footer and the hooks start the binary all the time, so what happens
 // before main is capped, by a count rather than a clock.
 const (
-	maxInitAllocations        = 500 // the standard library takes about 300
+	maxInitAllocations        = 800 // the standard library takes about 300, and YAML as many
 	maxPackageInitAllocations = 12  // in a package of ours: room for error values, not for a regexp
 )
 

@@ -25,67 +25,6 @@ const (
 	Refused
 )
 
-// A Reason says why a server does not simply load.
-type Reason uint8
-
-const (
-	NoReason Reason = iota
-	MissingType
-	UnknownType
-	MissingCommand
-	MissingURL
-	NotText
-	BadTimeout
-	NotHTTPS
-	ReservedName
-	ManagedFileOnly
-	PluginsOnly
-	Denied
-	NotAllowed
-	Rejected
-	SameName
-	SameURL
-	SwitchedOff
-	Unapproved
-)
-
-// String words the reason as the end of a sentence about the server.
-func (r Reason) String() string {
-	return [...]string{
-		MissingType:     `it has a "url" and no "type"`,
-		UnknownType:     `its "type" is none of stdio, http, streamable-http, sse and ws`,
-		MissingCommand:  `it has no "command"`,
-		MissingURL:      `it has no "url"`,
-		NotText:         `"args", "env" and "headers" may hold only text`,
-		BadTimeout:      `its "timeout" is not a number`,
-		NotHTTPS:        "managedMcpServers takes only https addresses",
-		ReservedName:    "Claude Code keeps that name for itself",
-		ManagedFileOnly: "managed-mcp.json exists, so only its servers start",
-		PluginsOnly:     "managed settings set strictPluginOnlyCustomization",
-		Denied:          "deniedMcpServers lists it",
-		NotAllowed:      "allowedMcpServers does not list it",
-		Rejected:        RejectedKey + " turns it down",
-		SameName:        "another server of that name comes first",
-		SameURL:         "another server has its URL",
-		SwitchedOff:     "it is switched off in this project",
-		Unapproved:      "it has not been approved",
-	}[r]
-}
-
-func (r Reason) state() State {
-	switch r {
-	case NoReason:
-		return Loaded
-	case Unapproved:
-		return NeedsApproval
-	case SwitchedOff:
-		return Disabled
-	case SameName, SameURL:
-		return Shadowed
-	}
-	return NotLoaded
-}
-
 // serverRules is what the settings and .claude.json say about which servers start.
 type serverRules struct {
 	managedFileOnly bool

@@ -1,0 +1,153 @@
+package items
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ccdial/config/rule"
+	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
+)
+
+// AllTools is what the model is told of an agent whose tools are not limited.
+const AllTools = "All tools"
+
+// nearestFirst returns the sources of agents or styles, winner first.
+func (r *reader) nearestFirst(folder string) []source {
+	return slices.Concat([]source{r.managedSource()}, r.projectSources(folder), []source{r.userSource()})
+}
+
+func (r *reader) readAgents() {
+	for _, from := range r.nearestFirst("agents") {
+		r.agentsIn(from, filepath.Join(from.dir, "agents"))
+		r.singularFolder(from, Agent, "agents")
+	}
+}
+
+// agentsIn reads each Markdown file below a folder. In a plugin, subfolders become part of the name.
+func (r *reader) agentsIn(from source, dir string) {
+	for _, path := range r.filesBelow(from, Agent, dir) {
+		if !r.isMarkdown(from, Agent, path) {
+			continue
+		}
+		within := from
+		if folder := filepath.Dir(path); from.scope == Plugin && folder != dir {
+			within.prefix += nameBelow(dir, folder) + ":"
+		}
+		r.agent(within, path)
+	}
+}
+
+// agent reads one agent. Until its header gives a name, it goes by its file's.
+func (r *reader) agent(from source, path string) *Item {
+	item := r.add(from, Agent, strings.TrimSuffix(filepath.Base(path), ".md"), path)
+	if !r.load(item, maxMarkdownSize) {
+		return item
+	}
+	header := item.Header
+	if name := header.Get("name").Str(); name != "" {
+		item.Name = from.prefix + name
+	}
+	item.Description = strings.ReplaceAll(header.Get("description").Str(), `\n`, "\n")
+	if from.scope == Plugin {
+		plugin, _, _ := strings.Cut(from.prefix, ":")
+		item.Description = cmp.Or(strings.TrimSpace(item.Description), "Agent from "+plugin+" plugin")
+	} else {
+		cause := agentFault(item)
+		if cause.Reason == NoReason {
+			cause = r.readHooks(item)
+		}
+		if cause.Reason != NoReason {
+			item.stop(cause)
+			return item
+		}
+	}
+	checkHeader(item)
+	r.checkTools(item)
+
+	item.Model = strings.TrimSpace(header.Get("model").Str())
+	if strings.EqualFold(item.Model, "inherit") {
+		item.Model = "inherit"
+	}
+	item.Listed = true
+	item.Tools = describeTools(header)
+	item.Sent = "- " + item.Name + ": " + item.Description + " (Tools: " + item.Tools + ")"
+	return item
+}
+
+// agentFault returns what in its header keeps an agent from loading.
+func agentFault(item *Item) Cause {
+	if item.Header == nil {
+		if item.IsGarbled() {
+			return Cause{Reason: Unreadable, Subject: "not UTF-8 text"}
+		}
+		if fault := item.HeaderFault; fault.Reason != NoReason && fault.Reason != TextAsHeader {
+			return fault
+		}
+		return Cause{Reason: NoHeader}
+	}
+	for _, field := range []string{"name", "description"} {
+		switch value := item.Header.Get(field); {
+		case value.Str() != "":
+		case scalarText(value) != "" || value.IsContainer():
+			return Cause{Reason: NotAString, Line: item.FieldLine(field), Subject: field}
+		default:
+			return Cause{Reason: MissingField, Line: cmp.Or(item.HeaderFault.Line, item.FieldLine(field)), Subject: field}
+		}
+	}
+	if strings.Contains(item.Name, ":") || strings.HasPrefix(item.Name, "-") {
+		return Cause{Reason: BadName, Line: item.FieldLine("name"), Subject: item.Name}
+	}
+	return Cause{}
+}
+
+// describeTools says which tools an agent has, in the words that the model gets.
+func describeTools(header *jsonedit.Value) string {
+	allowed := ToolList(header.Get("tools"))
+	denied := ToolList(header.Get("disallowedTools"))
+	switch {
+	case len(allowed) > 0 && !slices.Contains(allowed, "*"):
+		allowed = slices.DeleteFunc(allowed, func(name string) bool { return slices.Contains(denied, name) })
+		return cmp.Or(strings.Join(allowed, ", "), "None")
+	case len(denied) > 0:
+		return AllTools + " except " + strings.Join(denied, ", ")
+	}
+	return AllTools
+}
+
+func (r *reader) checkTools(item *Item) {
+	catalogue := r.config.Catalogue
+	if tools := item.Header.Get("tools"); tools != nil && len(ToolList(tools)) == 0 && !tools.Is(jsonedit.Array) {
+		item.flaw(Cause{Reason: NoTools, Line: item.FieldLine("tools")})
+	}
+	for _, field := range []string{"tools", "disallowedTools"} {
+		for _, entry := range ToolList(item.Header.Get(field)) {
+			name, _, _ := strings.Cut(entry, "(")
+			_, _, isMCP := rule.SplitMCP(name)
+			if name != "*" && !isMCP && catalogue.Tool(name).Name == "" {
+				line := item.FieldLine(field)
+				item.flaw(Cause{Reason: UnknownTool, Line: line, Subject: name, Meant: catalogue.MeantTool(name)})
+			}
+		}
+	}
+}
+
+func (r *reader) settleAgents() {
+	agents := r.Of(Agent)
+	r.lockOut(agents, "agents")
+	shadow(agents)
+	for _, text := range r.config.InForce("permissions", "deny").Strings() {
+		denial, err := rule.Parse(text, rule.Deny)
+		if err != nil || r.config.Catalogue.Tool(denial.Tool).Kind != schema.StartsAgent {
+			continue
+		}
+		for _, item := range agents {
+			if denial.Bare() || denial.Specifier == item.Name {
+				item.Listed = false
+				item.stop(Cause{Reason: AgentDenied, Subject: text})
+			}
+		}
+	}
+}

@@ -1,0 +1,108 @@
+package items
+
+import (
+	"cmp"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"ccdial/config"
+	"ccdial/internal/paths"
+	"ccdial/internal/safefile"
+)
+
+// How much of MEMORY.md is sent.
+const (
+	maxMemoryLines      = 200
+	maxMemoryCharacters = 25_000
+)
+
+// AutoMemoryDir returns the folder in which Claude keeps its notes on the project.
+func AutoMemoryDir(c *config.Config) string {
+	if dir := paths.Expand(c.Home, c.InForce("autoMemoryDirectory").Str()); filepath.IsAbs(dir) {
+		return filepath.Clean(dir)
+	}
+	key := strings.Map(func(r rune) rune {
+		if ('a' <= r && r <= 'z') || ('A' <= r && r <= 'Z') || ('0' <= r && r <= '9') {
+			return r
+		}
+		return '-'
+	}, c.ProjectKey())
+	return filepath.Join(c.ClaudeDir, "projects", key, "memory")
+}
+
+func (r *reader) autoMemory() {
+	dir := AutoMemoryDir(r.config)
+	if len(r.list(dir)) == 0 {
+		return
+	}
+	from := source{scope: Auto}
+	path := filepath.Join(dir, "MEMORY.md")
+	item := r.add(from, Memory, path, path)
+	if !safefile.Exists(path) {
+		item.Body = r.memoryIndex(dir)
+	} else if r.load(item, maxInstructionSize) {
+		item.Body, _ = scanBody(item.Body, item.BodyLine)
+	}
+
+	whole := strings.TrimSpace(item.Body)
+	item.Sent = cutMemory(whole)
+	if len(item.Sent) < len(whole) {
+		lines := strings.Count(item.Sent, "\n") + 1
+		item.flaw(Cause{Reason: MemoryCut, Line: item.BodyLine + lines, Subject: strconv.Itoa(lines)})
+	}
+	if r.config.InForce("autoMemoryEnabled").False() {
+		item.stop(Cause{Reason: TurnedOff, Subject: "autoMemoryEnabled"})
+	}
+	if item.Sent == "" {
+		item.stop(Cause{Reason: Blank})
+	}
+}
+
+// memoryIndex returns the list of a folder's notes that is sent in place of a missing MEMORY.md.
+func (r *reader) memoryIndex(dir string) string {
+	var lines []string
+	for _, entry := range r.list(dir) {
+		name, ok := strings.CutSuffix(entry.Name(), ".md")
+		note := &Item{Path: filepath.Join(dir, entry.Name())}
+		if !ok || len(lines) > maxMemoryLines || !r.load(note, maxInstructionSize) {
+			continue
+		}
+		line := "- [" + cmp.Or(note.Header.Get("name").Str(), name) + "](" + entry.Name() + ")"
+		if description := note.Header.Get("description").Str(); description != "" {
+			line += " — " + description
+		}
+		lines = append(lines, line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// cutMemory keeps the whole lines that are within both limits.
+func cutMemory(text string) string {
+	end := 0
+	lines := 0
+	characters := 0
+	for line := range strings.Lines(text) {
+		lines++
+		characters += utf8.RuneCountInString(line)
+		if lines > maxMemoryLines || characters > maxMemoryCharacters {
+			break
+		}
+		end += len(line)
+	}
+	if end == 0 {
+		return firstCharacters(text, maxMemoryCharacters)
+	}
+	return strings.TrimSpace(text[:end])
+}
+
+func firstCharacters(text string, count int) string {
+	for offset := range text {
+		if count == 0 {
+			return text[:offset]
+		}
+		count--
+	}
+	return text
+}

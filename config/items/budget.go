@@ -1,0 +1,87 @@
+package items
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// A Budget is the room for the list of skills that the model gets, in characters.
+type Budget struct {
+	Limit   int
+	Bundled int // what Claude Code's own skills take first
+	Wanted  int // what the list would take with every description, Bundled included
+}
+
+// bundledSkillsSize is the length of the entries of the skills that come with Claude Code.
+const bundledSkillsSize = 6450
+
+func (r *reader) skillBudget() Budget {
+	c := r.config
+	model := r.sizing()
+	fraction := c.InForce("skillListingBudgetFraction").Float()
+	budget := Budget{Limit: int(float64(model.window*model.skillCharacters) * fraction)}
+	variable, _ := c.Variable("SLASH_COMMAND_TOOL_CHAR_BUDGET")
+	if limit, err := strconv.Atoi(variable.Value); err == nil && limit > 0 {
+		budget.Limit = limit
+	}
+	if !c.InForce("disableBundledSkills").True() {
+		budget.Bundled = bundledSkillsSize
+	}
+	return budget
+}
+
+// listSkills writes each skill's entry. Every name is sent; descriptions are added whole while
+// they fit, the most used first.
+func (r *reader) listSkills(skills []*Item) {
+	r.Budget = r.skillBudget()
+	maxDescription := int(r.config.InForce("skillListingMaxDescChars").Float())
+	escape := strings.NewReplacer("<", "&lt;", ">", "&gt;")
+	room := r.Budget.Limit - r.Budget.Bundled + len("\n")
+	r.Budget.Wanted = r.Budget.Bundled
+
+	var listed []*Item
+	for _, item := range skills {
+		if !item.Listed {
+			continue
+		}
+		description := strings.Join(strings.Fields(item.Description), " ")
+		if utf8.RuneCountInString(description) > maxDescription {
+			description = firstCharacters(description, maxDescription-1) + "…"
+			line := item.FieldLine("description")
+			item.flaw(Cause{Reason: DescriptionCut, Line: line, Subject: strconv.Itoa(maxDescription)})
+		}
+		item.Description = escape.Replace(description)
+		item.Sent = skillEntry(item)
+		if item.State == Loaded {
+			listed = append(listed, item)
+			room -= utf8.RuneCountInString("- " + item.Name + "\n")
+			r.Budget.Wanted += utf8.RuneCountInString(item.Sent) + len("\n")
+		}
+	}
+
+	global, _ := r.config.Global()
+	uses := func(item *Item) float64 { return global.Get("skillUsage", item.Name, "usageCount").Float() }
+	slices.SortStableFunc(listed, func(a, b *Item) int { return cmp.Compare(uses(b), uses(a)) })
+	for _, item := range listed {
+		size := len(": ") + utf8.RuneCountInString(item.Description)
+		switch {
+		case item.Description == "":
+		case size <= room:
+			room -= size
+		default:
+			item.Description = ""
+			item.Sent = skillEntry(item)
+			item.flaw(Cause{Reason: OverBudget, Line: item.FieldLine("description")})
+		}
+	}
+}
+
+func skillEntry(item *Item) string {
+	if item.Description == "" {
+		return "- " + item.Name
+	}
+	return "- " + item.Name + ": " + item.Description
+}

@@ -1,0 +1,320 @@
+package items
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+
+	"ccdial/internal/jsonedit"
+)
+
+// ccdial's limits on a header. Aliases can make a few lines stand for billions of values.
+const (
+	maxHeaderSize   = 128 << 10
+	maxHeaderValues = 20_000
+)
+
+const (
+	fence         = "---"
+	byteOrderMark = "\ufeff"
+)
+
+// Markdown is a file with an optional YAML header, as Claude Code reads it.
+type Markdown struct {
+	Text string // the whole file, without a byte order mark
+
+	// Header is an object whose values know their lines. It is nil without a header that loads.
+	Header *jsonedit.Value
+
+	// HeaderFault says why a header is lost, in whole or in part.
+	HeaderFault Cause
+
+	Body     string // what follows the header
+	BodyLine int    // the line on which it starts
+}
+
+// ParseMarkdown splits a file into its header and its body.
+func ParseMarkdown(path, contents string) Markdown {
+	text := strings.TrimPrefix(contents, byteOrderMark)
+	m := Markdown{Text: text, Body: text, BodyLine: 1}
+	firstLine, rest, _ := strings.Cut(text, "\n")
+	if !isFence(firstLine) {
+		m.HeaderFault = lateHeader(text)
+		return m
+	}
+	// The header ends at the next three dashes, even inside a value.
+	header, body, closed := strings.Cut(rest, fence)
+	if !closed {
+		m.HeaderFault = Cause{Reason: HeaderNotClosed, Line: 1}
+		return m
+	}
+	m.Body = strings.TrimLeftFunc(body, unicode.IsSpace)
+	m.BodyLine = 1 + strings.Count(text[:len(text)-len(m.Body)], "\n")
+
+	root, err := parseHeader(header)
+	if err == nil {
+		doc := &jsonedit.Document{Name: path, Text: text}
+		m.Header, err = headerValue(doc, len(firstLine)+1+len(header), root)
+	}
+	switch {
+	case err != nil:
+		m.HeaderFault = brokenHeader(header, err)
+	case m.Header == nil && root != nil:
+		m.HeaderFault = Cause{Reason: TextAsHeader, Line: 2}
+	case header != "" && !strings.HasSuffix(header, "\n"):
+		m.HeaderFault = Cause{Reason: HeaderCutShort, Line: 2 + strings.Count(header, "\n")}
+	}
+	return m
+}
+
+// IsGarbled reports whether the file is binary, or text in an encoding other than UTF-8.
+func (m Markdown) IsGarbled() bool {
+	return strings.Contains(m.Text, "\x00") || !utf8.ValidString(m.Text)
+}
+
+// FieldLine returns the line of a field's name in the header, or 0.
+func (m Markdown) FieldLine(name string) int {
+	line := 0
+	for _, field := range m.Header.Fields() {
+		if field.Name == name {
+			line = field.Position().Line
+		}
+	}
+	return line
+}
+
+func isFence(line string) bool { return strings.TrimRightFunc(line, unicode.IsSpace) == fence }
+
+// lateHeader finds what was meant as a header a few lines into a file.
+func lateHeader(text string) Cause {
+	const linesToSearch = 5
+	lines := strings.SplitN(text, "\n", linesToSearch+2)
+	for i := 1; i < len(lines)-1; i++ {
+		name, _, _ := splitField(lines[i+1])
+		if isFence(lines[i]) && (name == "name" || name == "description" || name == "paths") {
+			return Cause{Reason: HeaderNotFirst, Line: i + 1}
+		}
+	}
+	return Cause{}
+}
+
+// parseHeader parses YAML, and after an error once more with Claude Code's repair.
+// A blank header has no root.
+func parseHeader(header string) (*yaml.Node, error) {
+	if len(header) > maxHeaderSize {
+		return nil, errors.New("it is longer than the 128 KiB that ccdial reads")
+	}
+	root, err := parseYAML(header)
+	if err != nil {
+		return parseYAML(repair(header))
+	}
+	return root, nil
+}
+
+func parseYAML(text string) (*yaml.Node, error) {
+	var document yaml.Node
+	if err := yaml.Unmarshal([]byte(text), &document); err != nil || len(document.Content) == 0 {
+		return nil, err
+	}
+	return document.Content[0], nil
+}
+
+// repair turns leading tabs into spaces, and quotes the values that YAML could trip over.
+// Every line keeps its number.
+func repair(header string) string {
+	lines := strings.Split(header, "\n")
+	for i, line := range lines {
+		unindented := strings.TrimLeft(line, "\t")
+		lines[i] = strings.Repeat("  ", len(line)-len(unindented)) + unindented
+		if name, value, ok := splitField(line); ok && needsQuotes(value) {
+			lines[i] = quotedField(name, value)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// splitField takes apart an unindented "name: value" whose name has only letters, _ and -.
+func splitField(line string) (name, value string, ok bool) {
+	name, rest, _ := strings.Cut(line, ":")
+	const nameCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_-"
+	if name == "" || name == line || strings.Trim(name, nameCharacters) != "" {
+		return "", "", false
+	}
+	value = strings.TrimSpace(rest)
+	return name, value, value != "" && (rest[0] == ' ' || rest[0] == '\t')
+}
+
+func needsQuotes(value string) bool {
+	first := value[0]
+	last := value[len(value)-1]
+	if first == last && (first == '"' || first == '\'') {
+		return false
+	}
+	if first == '[' && last == ']' {
+		if list, _ := parseYAML(value); list != nil && list.Kind == yaml.SequenceNode {
+			return false
+		}
+	}
+	return strings.Contains(value, ": ") || strings.ContainsAny(value, "{}[]*&#!|>%@`")
+}
+
+func quotedField(name, value string) string { return name + ": " + quote(value) }
+
+func quote(value string) string {
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(value) + `"`
+}
+
+// brokenHeader finds the line to blame: the first of the field that does not parse by itself.
+func brokenHeader(header string, err error) Cause {
+	cause := Cause{Reason: BrokenHeader, Line: 2, Subject: yamlMessage(err)}
+	if len(header) > maxHeaderSize {
+		return cause
+	}
+	lines := strings.Split(header, "\n")
+	for start := 0; start < len(lines); {
+		end := start + 1
+		for end < len(lines) && !startsField(lines[end]) {
+			end++
+		}
+		field := strings.Join(lines[start:end], "\n")
+		if _, fieldErr := parseHeader(field); fieldErr != nil {
+			cause.Subject = yamlMessage(fieldErr)
+			index, mended := mendField(lines[start:end])
+			cause.Line = 2 + start + index
+			cause.Meant = mended
+			break
+		}
+		start = end
+	}
+	return cause
+}
+
+func startsField(line string) bool {
+	name, _, found := strings.Cut(line, ":")
+	return found && name != "" && !strings.ContainsAny(name, " \t<\"")
+}
+
+// mendField returns the line of a field that quotes would mend, and that line with them.
+// If there is no such line, it returns the first and "".
+func mendField(lines []string) (index int, mended string) {
+	const maxLinesToTry = 50
+	if len(lines) > maxLinesToTry {
+		return 0, ""
+	}
+	for i, line := range lines {
+		mended = quoteLine(strings.TrimRight(line, "\r"))
+		if mended == "" {
+			continue
+		}
+		trial := strings.Join(lines[:i], "\n") + "\n" + mended + "\n" + strings.Join(lines[i+1:], "\n")
+		if _, err := parseYAML(trial); err == nil {
+			return i, mended
+		}
+	}
+	return 0, ""
+}
+
+// quoteLine puts the value of a field or of a list's item in quotes. For other lines it returns "".
+func quoteLine(line string) string {
+	rest := strings.TrimLeft(line, " ")
+	value, isItem := strings.CutPrefix(rest, "- ")
+	if !isItem {
+		_, value, _ = strings.Cut(rest, ": ")
+	}
+	start := line[:len(line)-len(value)]
+	value = strings.TrimSpace(value)
+	if value == "" {
+		return ""
+	}
+	// In 'It's' and "\d" the outer quotes were meant as quotes.
+	if mark := value[:1]; len(value) > 1 && (mark == `"` || mark == "'") && strings.HasSuffix(value, mark) {
+		value = value[1 : len(value)-1]
+	}
+	return start + quote(value)
+}
+
+// yamlMessage leaves out the library's line number, which is where it gave up.
+func yamlMessage(err error) string {
+	message := strings.TrimPrefix(err.Error(), "yaml: ")
+	if place, rest, ok := strings.Cut(message, ": "); ok && strings.HasPrefix(place, "line ") {
+		return rest
+	}
+	return message
+}
+
+// headerValue converts the YAML that ends at an offset of the document. Anything but a map gives nil.
+func headerValue(doc *jsonedit.Document, end int, root *yaml.Node) (*jsonedit.Value, error) {
+	if root == nil || root.Kind != yaml.MappingNode {
+		return nil, nil
+	}
+	c := converter{doc: doc}
+	for i := range end {
+		if doc.Text[i] == '\n' {
+			c.lineStarts = append(c.lineStarts, i+1)
+		}
+	}
+	value := c.value(root)
+	if c.count > maxHeaderValues {
+		return nil, fmt.Errorf("it stands for more than the %d values that ccdial reads", maxHeaderValues)
+	}
+	return value, nil
+}
+
+// A converter turns YAML into the values that the rest of ccdial works with.
+type converter struct {
+	doc        *jsonedit.Document
+	lineStarts []int // of the header's lines
+	count      int
+}
+
+func (c *converter) offset(node *yaml.Node) int {
+	return c.lineStarts[min(max(node.Line, 1), len(c.lineStarts))-1]
+}
+
+func (c *converter) value(node *yaml.Node) *jsonedit.Value {
+	c.count++
+	start := c.offset(node)
+	v := &jsonedit.Value{Kind: jsonedit.Null, Text: "null", Doc: c.doc, Start: start, End: start}
+	if c.count > maxHeaderValues {
+		return v
+	}
+	switch node = cmp.Or(node.Alias, node); node.Kind {
+	case yaml.ScalarNode:
+		return scalar(node).At(v)
+	case yaml.SequenceNode:
+		var list []*jsonedit.Value
+		for i := 0; i < len(node.Content) && c.count <= maxHeaderValues; i++ {
+			list = append(list, c.value(node.Content[i]))
+		}
+		return jsonedit.NewArray(list...).At(v)
+	case yaml.MappingNode:
+		var members []jsonedit.Member
+		for i := 0; i+1 < len(node.Content) && c.count <= maxHeaderValues; i += 2 {
+			name := node.Content[i]
+			value := c.value(node.Content[i+1])
+			members = append(members, jsonedit.Member{Name: name.Value, Value: value, Start: c.offset(name)})
+		}
+		return jsonedit.NewObject(members...).At(v)
+	}
+	return v
+}
+
+func scalar(node *yaml.Node) *jsonedit.Value {
+	switch node.ShortTag() {
+	case "!!null":
+		return &jsonedit.Value{Kind: jsonedit.Null, Text: "null"}
+	case "!!bool":
+		return jsonedit.NewBool(strings.EqualFold(node.Value, "true"))
+	case "!!int", "!!float":
+		if number, err := strconv.ParseFloat(node.Value, 64); err == nil {
+			return jsonedit.NewNumber(number)
+		}
+	}
+	return jsonedit.NewString(node.Value)
+}

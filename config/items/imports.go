@@ -1,0 +1,95 @@
+package items
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ccdial/internal/paths"
+	"ccdial/internal/safefile"
+)
+
+const maxImportDepth = 4
+
+// importEndings are those of the files that can be imported, besides files without one.
+const importEndings = " md txt text json yaml yml toml xml csv html htm css scss sass less js ts tsx jsx " +
+	"mjs cjs mts cts py pyi pyw rb erb rake go rs java kt kts scala c cpp cc cxx h hpp hxx cs swift sh " +
+	"bash zsh fish ps1 bat cmd env ini cfg conf config properties sql graphql gql proto vue svelte astro " +
+	"ejs hbs pug jade php pl pm lua r dart ex exs erl hrl clj cljs cljc edn hs lhs elm ml mli f f90 f95 " +
+	"for cmake make makefile gradle sbt rst adoc asciidoc org tex latex lock log diff patch "
+
+// importFile follows a mention in a file whose real place is dir. A mention that names no file,
+// and does not look as if it should, is taken for a person or a package.
+func (r *reader) importFile(importer *Item, dir string, m mention) {
+	if len(r.Items) > maxItems || len(m.path) > paths.MaxLength {
+		return
+	}
+	written := m.path
+	path := paths.Abs(r.config.Home, dir, written)
+	if !safefile.Exists(path) {
+		written = strings.TrimRight(written, ".,;:!?)")
+		path = paths.Abs(r.config.Home, dir, written)
+	}
+	info, err := os.Stat(path)
+	isFile := err == nil && !info.IsDir()
+	real := r.links.Real(path)
+	if r.instructions[real] != nil || (!isFile && !looksLikeFile(written)) {
+		return
+	}
+
+	item := r.add(source{scope: importer.Scope}, Memory, path, path)
+	item.Importer = importer
+	item.ImportLine = m.line
+	ending := endingOf(path)
+	switch {
+	case err != nil:
+		r.instructions[real] = item
+		item.stop(Cause{Reason: ImportMissing, Subject: written, Meant: r.meantImport(dir, written)})
+	case !isFile:
+		item.stop(Cause{Reason: ImportFolder, Subject: written})
+	case ending != "" && !strings.Contains(importEndings, " "+ending+" "):
+		item.stop(Cause{Reason: ImportEnding, Subject: "." + ending})
+	case item.Depth() > maxImportDepth:
+		item.stop(Cause{Reason: ImportTooDeep, Subject: written})
+	case r.needsApproval(item):
+		item.stop(Cause{Reason: Outside, Subject: written})
+	default:
+		r.instruction(item)
+	}
+}
+
+// endingOf returns what follows the last dot of a file's name, in lower case. Of .env, that is "".
+func endingOf(path string) string {
+	name := strings.TrimPrefix(filepath.Base(path), ".")
+	return strings.ToLower(strings.TrimPrefix(filepath.Ext(name), "."))
+}
+
+// looksLikeFile tells @docs/a.md and @./notes from @alice, @types/node and @Component.
+func looksLikeFile(written string) bool {
+	isPath := func(start string) bool { return strings.HasPrefix(written, start) }
+	documents := []string{"md", "mdx", "mdc", "txt", "json", "yaml", "yml", "toml"}
+	return slices.ContainsFunc([]string{"./", "../", "~/"}, isPath) || slices.Contains(documents, endingOf(written))
+}
+
+// meantImport returns the import that finds a file which was named from a folder above dir, or "".
+func (r *reader) meantImport(dir, written string) string {
+	for _, above := range upward(dir)[1:] {
+		if path := filepath.Join(above, written); safefile.Exists(path) {
+			relative, _ := filepath.Rel(dir, path)
+			return filepath.ToSlash(relative)
+		}
+		if above == r.config.Git.Checkout || !paths.IsInside(r.config.Dir, above) {
+			break
+		}
+	}
+	return ""
+}
+
+// needsApproval reports whether a file lies outside the starting folder, where that is not allowed.
+func (r *reader) needsApproval(item *Item) bool {
+	if item.Scope == User || r.project.Get("hasClaudeMdExternalIncludesApproved").True() {
+		return false
+	}
+	return !paths.IsInside(r.links.Real(r.config.Dir), r.links.Real(item.Path))
+}

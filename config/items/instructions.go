@@ -1,0 +1,201 @@
+package items
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ccdial/internal/paths"
+	"ccdial/internal/safefile"
+)
+
+const (
+	// ExcludesKey is the setting that lists the instruction files to leave unread.
+	ExcludesKey = "claudeMdExcludes"
+
+	// ManagedTextName is the name of the instructions that the managed setting claudeMd holds.
+	ManagedTextName = "<managed-settings>"
+
+	instructionFilesOption = "the option instructionFiles"
+)
+
+// readInstructions reads the instruction files of a new session, in the order sent.
+func (r *reader) readInstructions() {
+	c := r.config
+	r.instructionFile(Managed, filepath.Join(c.ManagedDir, "CLAUDE.md"))
+	r.managedText()
+	r.rules(r.managedSource(), c.Dir)
+	r.instructionFile(User, filepath.Join(c.ClaudeDir, "CLAUDE.md"))
+	r.rules(r.userSource(), c.Dir)
+
+	var dirs []string
+	first := len(r.Items)
+	for _, dir := range slices.Backward(upward(c.Dir)) {
+		// A worktree inside its main checkout has its own copy of all that is checked in.
+		if r.isMainCheckout(dir) {
+			r.instructionFile(Local, filepath.Join(dir, "CLAUDE.local.md"))
+			continue
+		}
+		r.folderInstructions(dir)
+		dirs = append(dirs, dir)
+	}
+	displacer := firstClaudeFile(r.Items[first:])
+	r.agentsFiles = displacer == nil
+	for _, dir := range dirs {
+		r.agentsInstructions(dir, displacer)
+	}
+	r.autoMemory()
+	r.misnamedInstructions()
+	r.switchOffInstructions(r.Items)
+}
+
+func (r *reader) isMainCheckout(dir string) bool {
+	git := r.config.Git
+	isNested := git.Root != git.Checkout && paths.IsInside(git.Root, git.Checkout)
+	return isNested && paths.IsInside(git.Root, dir) && !paths.IsInside(git.Checkout, dir)
+}
+
+func (r *reader) folderInstructions(dir string) {
+	r.instructionFile(Project, filepath.Join(dir, "CLAUDE.md"))
+	if claudeDir := filepath.Join(dir, ".claude"); r.isFolder(claudeDir) {
+		r.instructionFile(Project, filepath.Join(claudeDir, "CLAUDE.md"))
+		r.rules(source{scope: Project, dir: claudeDir}, dir)
+	}
+	r.instructionFile(Local, filepath.Join(dir, "CLAUDE.local.md"))
+}
+
+// firstClaudeFile returns the first CLAUDE.md or CLAUDE.local.md that loads, or nil.
+func firstClaudeFile(items []*Item) *Item {
+	for _, item := range items {
+		if item.Kind == Memory && item.Importer == nil && item.Loads() {
+			return item
+		}
+	}
+	return nil
+}
+
+// instructionFiles returns the user's choice between CLAUDE.md and AGENTS.md, or "".
+func (r *reader) instructionFiles() string {
+	return r.config.InForce("pluginConfigs").Get("agents-md@builtin", "options", "instructionFiles").Str()
+}
+
+// agentsInstructions reads a folder's AGENTS.md files, which give way to the displacer, if any.
+func (r *reader) agentsInstructions(dir string, displacer *Item) {
+	var cause Cause
+	switch choice := r.instructionFiles(); {
+	case choice == "claude-md":
+		cause = Cause{Reason: TurnedOff, Subject: instructionFilesOption}
+	case choice != "claude-md-and-agents-md" && displacer != nil:
+		cause = Cause{Reason: Displaced, Other: displacer.Path}
+	}
+	for _, path := range []string{filepath.Join(dir, "AGENTS.md"), filepath.Join(dir, ".claude", "AGENTS.md")} {
+		if cause.Reason == NoReason {
+			r.instructionFile(Project, path)
+		} else if safefile.Exists(path) && r.instructions[r.links.Real(path)] == nil {
+			item := r.add(source{scope: Project}, Memory, path, path)
+			r.load(item, maxInstructionSize)
+			item.stop(cause)
+		}
+	}
+}
+
+// switchOffInstructions applies what turns off whole scopes of instruction files.
+func (r *reader) switchOffInstructions(items []*Item) {
+	for _, variable := range []string{"CLAUDE_CODE_DISABLE_CLAUDE_MDS", safeModeVariable} {
+		if r.isSet(variable) {
+			stopAll(items, Cause{Reason: TurnedOff, Subject: variable})
+		}
+	}
+	if r.instructionFiles() == "managed-only" {
+		for _, item := range items {
+			if item.Scope != Managed && item.Scope != Auto {
+				item.stop(Cause{Reason: TurnedOff, Subject: instructionFilesOption})
+			}
+		}
+	}
+}
+
+func stopAll(items []*Item, cause Cause) {
+	for _, item := range items {
+		item.stop(cause)
+	}
+}
+
+func (r *reader) managedText() {
+	value := r.config.InForce("claudeMd")
+	if text := strings.TrimSpace(value.Str()); text != "" {
+		item := r.add(source{scope: Managed}, Memory, ManagedTextName, value.Position().File)
+		item.Line = value.Line()
+		item.Markdown = Markdown{Text: text, Body: text, BodyLine: 1}
+		item.Sent = text
+	}
+}
+
+func (r *reader) instructionFile(scope Scope, path string) {
+	if safefile.Exists(path) && r.instructions[r.links.Real(path)] == nil {
+		r.instruction(r.add(source{scope: scope}, Memory, path, path))
+	}
+}
+
+// rules reads a rules folder, whose patterns count from base.
+func (r *reader) rules(from source, base string) {
+	for _, path := range r.filesBelow(from, Rule, filepath.Join(from.dir, "rules")) {
+		real := r.links.Real(path)
+		if r.instructions[real] != nil || !r.isMarkdown(from, Rule, path) {
+			continue
+		}
+		first := len(r.Items)
+		rule := r.add(from, Rule, real, real)
+		linksOut := !paths.IsInside(r.links.Real(from.dir), real) && r.needsApproval(rule)
+		if linksOut {
+			rule.stop(Cause{Reason: Outside})
+		}
+		r.exclude(rule, path)
+		r.instruction(rule)
+		checkHeader(rule)
+		// What a rule imports waits only for paths of its own.
+		for _, item := range r.Items[first:] {
+			r.awaitPaths(item, base)
+		}
+	}
+}
+
+// instruction reads an instruction file that has been listed, and then those that it imports.
+func (r *reader) instruction(item *Item) {
+	real := r.links.Real(item.Path)
+	r.instructions[real] = item
+	r.exclude(item, item.Path)
+	if item.Scope != User && item.Scope != Managed && r.DenyRule != nil {
+		if rule := r.DenyRule(item.Path); rule != "" {
+			item.stop(Cause{Reason: ReadDenied, Subject: rule})
+		}
+	}
+	// A file that the user keeps from the model is not opened.
+	if !item.Loads() || !r.load(item, maxInstructionSize) {
+		return
+	}
+	sent, mentions := scanBody(item.Body, item.BodyLine)
+	item.Sent = strings.TrimSpace(sent)
+	if item.Kind == Memory && item.BodyLine > 1 && item.Header == nil && item.HeaderFault.Reason != NoReason {
+		item.flaw(Cause{Reason: TextAsHeader, Line: 1})
+	}
+	if item.Sent == "" {
+		item.stop(Cause{Reason: Blank})
+		return
+	}
+	for _, m := range mentions {
+		r.importFile(item, filepath.Dir(real), m)
+	}
+}
+
+// exclude stops an item if claudeMdExcludes covers a path that leads to it.
+func (r *reader) exclude(item *Item, path string) {
+	if item.Scope == Managed {
+		return
+	}
+	for _, pattern := range r.config.Merged().Get(ExcludesKey).Strings() {
+		if matchesGlob(filepath.ToSlash(pattern), filepath.ToSlash(path)) {
+			item.stop(Cause{Reason: Excluded, Subject: pattern})
+		}
+	}
+}

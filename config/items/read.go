@@ -1,0 +1,226 @@
+package items
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ccdial/config"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/paths"
+)
+
+// Options say what to suppose about a session, and how far to look.
+type Options struct {
+	// Reads are the absolute paths of files that the model has read.
+	Reads []string
+
+	// Subfolders also lists what waits in the folders below the starting one.
+	Subfolders bool
+
+	// DenyRule returns the Read deny rule that covers a path, or "". With nil, none does.
+	DenyRule func(path string) string
+}
+
+// An Inventory is everything that lies on disk for a session in one folder.
+type Inventory struct {
+	// Items are in order of kind. Instruction files are in the order sent, each before its imports,
+	// and of other items with one name the winner comes first.
+	Items []*Item
+
+	Servers *Servers
+	Budget  Budget
+
+	// SubfoldersCut means that there were more folders than Options.Subfolders searches.
+	SubfoldersCut bool
+}
+
+// Read finds every item, and works out which ones load. It cannot fail: whatever is wrong with a
+// file is recorded in its item.
+func Read(c *config.Config, options Options) *Inventory {
+	r := newReader(c, options)
+	r.readInstructions()
+	r.readSkills()
+	r.readAgents()
+	r.readStyles()
+	r.readPlugins()
+	r.readSubfolders()
+	r.readKeybindings()
+
+	r.settleSkills()
+	r.settleAgents()
+	r.settleStyles()
+	r.estimateTokens()
+
+	order := []Kind{Memory, Skill, Agent, OutputStyle, MCPServer, PluginKind, PluginHook, Keybindings}
+	slices.SortStableFunc(r.Items, func(a, b *Item) int {
+		return slices.Index(order, a.Kind.Group()) - slices.Index(order, b.Kind.Group())
+	})
+	return r.Inventory
+}
+
+// Group returns Memory for a rule, Skill for a command, and otherwise the kind itself.
+func (k Kind) Group() Kind {
+	switch k {
+	case Rule:
+		return Memory
+	case Command:
+		return Skill
+	}
+	return k
+}
+
+// Of returns the items of a kind's group.
+func (inventory *Inventory) Of(kind Kind) []*Item {
+	var found []*Item
+	for _, item := range inventory.Items {
+		if item.Kind.Group() == kind.Group() {
+			found = append(found, item)
+		}
+	}
+	return found
+}
+
+// A reader holds the state of one [Read].
+type reader struct {
+	*Inventory
+	Options
+	disk
+	config  *config.Config
+	project *jsonedit.Value // the starting folder's entry in .claude.json
+
+	instructions map[string]*Item // by real path
+	agentsFiles  bool             // AGENTS.md files are read
+}
+
+func newReader(c *config.Config, options Options) *reader {
+	global, _ := c.Global()
+	return &reader{
+		Inventory:    &Inventory{},
+		Options:      options,
+		disk:         newDisk(),
+		config:       c,
+		project:      global.Get("projects", c.ProjectKey()),
+		instructions: map[string]*Item{},
+	}
+}
+
+// A source is a folder that holds skills/, commands/, agents/ and output-styles/.
+type source struct {
+	scope  Scope
+	dir    string
+	plugin string // NAME@MARKETPLACE
+	prefix string // of the names of its items, with the colon
+}
+
+// add lists a new item of the source, which loads until something stops it.
+func (r *reader) add(from source, kind Kind, name, path string) *Item {
+	item := &Item{
+		Kind:   kind,
+		Name:   from.prefix + name,
+		Scope:  from.scope,
+		Path:   path,
+		Plugin: from.plugin,
+		State:  Loaded,
+	}
+	r.Items = append(r.Items, item)
+	return item
+}
+
+func (r *reader) managedSource() source {
+	return source{scope: Managed, dir: filepath.Join(r.config.ManagedDir, ".claude")}
+}
+
+func (r *reader) userSource() source { return source{scope: User, dir: r.config.ClaudeDir} }
+
+// projectSources returns the .claude folders in which a folder such as "skills" counts, nearest
+// first. A worktree that lacks it uses that of the main checkout.
+func (r *reader) projectSources(folder string) []source {
+	git := r.config.Git
+	var sources []source
+	for _, dir := range upward(r.config.Dir) {
+		if dir == r.config.Home {
+			break
+		}
+		sources = append(sources, source{scope: Project, dir: filepath.Join(dir, ".claude")})
+		if dir == git.Checkout {
+			break
+		}
+	}
+	if git.Root != git.Checkout && !r.isFolder(filepath.Join(git.Checkout, ".claude", folder)) {
+		sources = append(sources, source{scope: Project, dir: filepath.Join(git.Root, ".claude")})
+	}
+	return slices.DeleteFunc(sources, func(s source) bool { return s.dir == r.config.ClaudeDir })
+}
+
+// upward returns dir and every folder above it.
+func upward(dir string) []string {
+	dirs := []string{dir}
+	for dir != filepath.Dir(dir) {
+		dir = filepath.Dir(dir)
+		dirs = append(dirs, dir)
+	}
+	return dirs
+}
+
+// isSet reports whether a variable that acts as a switch is on.
+func (r *reader) isSet(variable string) bool {
+	v, _ := r.config.Variable(variable)
+	return saysYes(v.Value)
+}
+
+func saysYes(text string) bool {
+	return slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(strings.TrimSpace(text)))
+}
+
+const safeModeVariable = "CLAUDE_CODE_SAFE_MODE"
+
+// lockOut stops the items that safe mode rules out, or strictPluginOnlyCustomization by the
+// given word.
+func (r *reader) lockOut(items []*Item, word string) {
+	lock := r.config.InForce("strictPluginOnlyCustomization")
+	locked := word != "" && (lock.True() || slices.Contains(lock.Strings(), word))
+	safeMode := r.isSet(safeModeVariable)
+	for _, item := range items {
+		switch {
+		case safeMode:
+			item.stop(Cause{Reason: TurnedOff, Subject: safeModeVariable})
+		case locked && item.Scope != Managed && item.Scope != Plugin:
+			item.stop(Cause{Reason: PluginsOnly})
+		}
+	}
+}
+
+// shadow stops each item whose name an earlier one has.
+func shadow(items []*Item) {
+	winners := map[string]*Item{}
+	for _, item := range items {
+		switch winner := winners[item.Name]; {
+		case winner != nil:
+			item.stop(Cause{Reason: Replaced, Other: winner.Path})
+		case item.Loads():
+			winners[item.Name] = item
+		}
+	}
+}
+
+// awaitPaths makes an item with paths in its header wait for a file below base that matches them.
+func (r *reader) awaitPaths(item *Item, base string) {
+	item.Paths = pathPatterns(item)
+	if len(item.Paths) == 0 || item.State == NotLoaded {
+		return
+	}
+	matches := func(read string) bool {
+		relative, ok := paths.Inside(base, read)
+		return ok && matchesPatterns(item.Paths, filepath.ToSlash(relative))
+	}
+	if slices.ContainsFunc(r.Reads, matches) {
+		item.State = Triggered
+		return
+	}
+	item.stop(Cause{
+		Reason:  WaitsForPaths,
+		Line:    item.FieldLine("paths"),
+		Subject: strings.Join(item.Paths, ", "),
+	})
+}

@@ -1,0 +1,152 @@
+package items
+
+import (
+	"cmp"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"ccdial/internal/safefile"
+)
+
+const (
+	// OverridesKey is the setting that hides skills or turns them off, by name.
+	OverridesKey = "skillOverrides"
+
+	skillFile = "SKILL.md"
+
+	// maxFirstLine is where the first line of text is cut, when it stands in for a description.
+	maxFirstLine = 100
+)
+
+// readSkills reads the skills and then the commands, each winner first.
+func (r *reader) readSkills() {
+	own := []source{r.managedSource(), r.userSource()}
+	for _, from := range slices.Concat(own, r.projectSources("skills")) {
+		r.skillsIn(from, filepath.Join(from.dir, "skills"))
+		r.singularFolder(from, Skill, "skills")
+	}
+	for _, from := range slices.Concat(own, r.projectSources("commands")) {
+		r.commandsIn(from, filepath.Join(from.dir, "commands"))
+		r.singularFolder(from, Command, "commands")
+	}
+}
+
+// skillsIn reads each NAME/SKILL.md of a folder.
+func (r *reader) skillsIn(from source, dir string) {
+	entries := r.list(dir)
+	if len(entries) > maxFolderEntries {
+		r.addPastLimit(from, Skill, dir)
+	}
+	for _, entry := range entries {
+		folder := filepath.Join(dir, entry.Name())
+		path := filepath.Join(folder, skillFile)
+		switch {
+		case entry.Name() == "synced" && from.scope != Plugin:
+		case entry.Type().IsRegular():
+			r.flatSkill(from, folder)
+		case from.scope != Plugin && safefile.Exists(filepath.Join(folder, ".claude-plugin", "plugin.json")):
+			// It is a plugin.
+		case safefile.Exists(path):
+			r.skill(from, Skill, entry.Name(), path)
+		case r.leadsToFolder(dir, entry):
+			r.missedSkills(from, folder)
+		case entry.Type()&fs.ModeSymlink != 0 && strings.HasSuffix(folder, ".md"):
+			r.flatSkill(from, folder)
+		case entry.Type()&fs.ModeSymlink != 0:
+			r.addMiss(from, Skill, entry.Name(), folder, Cause{Reason: BrokenLink})
+		}
+	}
+}
+
+// commandsIn reads each Markdown file below a folder. The name of git/commit.md is git:commit.
+func (r *reader) commandsIn(from source, dir string) {
+	for _, path := range r.filesBelow(from, Command, dir) {
+		if r.isMarkdown(from, Command, path) {
+			r.skill(from, Command, nameBelow(dir, path), path)
+		}
+	}
+}
+
+// nameBelow joins the names that lead from dir to a Markdown file with colons.
+func nameBelow(dir, path string) string {
+	relative := strings.TrimSuffix(path[len(dir)+1:], ".md")
+	return strings.ReplaceAll(relative, string(filepath.Separator), ":")
+}
+
+// skill reads one skill or command.
+func (r *reader) skill(from source, kind Kind, name, path string) *Item {
+	item := r.add(from, kind, name, path)
+	maxSize := int64(maxSkillSize)
+	if kind == Command {
+		maxSize = maxMarkdownSize
+	}
+	if !r.load(item, maxSize) {
+		return item
+	}
+	checkHeader(item)
+	if cause := r.readHooks(item); cause.Reason != NoReason {
+		item.flaw(cause)
+	}
+
+	header := item.Header
+	description := strings.TrimSpace(scalarText(header.Get("description")))
+	whenToUse := scalarText(header.Get("when_to_use"))
+	item.Description = cmp.Or(description, firstTextLine(item.Body))
+	if whenToUse != "" {
+		item.Description += " - " + whenToUse
+	}
+	item.Listed = !saysYes(scalarText(header.Get("disable-model-invocation")))
+	if item.Listed && from.scope == Plugin && description == "" && whenToUse == "" {
+		item.Listed = false
+		item.flaw(Cause{Reason: NoDescription})
+	}
+	invocable := header.Get("user-invocable")
+	item.Menu = invocable == nil || saysYes(scalarText(invocable))
+	if item.Menu && strings.Contains(name, " ") {
+		item.Menu = false
+		item.flaw(Cause{Reason: NotInMenu})
+	}
+	if kind == Skill && from.scope != Plugin {
+		r.awaitPaths(item, r.config.Dir)
+	}
+	return item
+}
+
+// firstTextLine returns the first line that is not blank, without the marks of a heading.
+func firstTextLine(body string) string {
+	line := strings.TrimSpace(firstLineOf(strings.TrimSpace(body)))
+	if title := strings.TrimLeft(line, "#"); strings.HasPrefix(title, " ") {
+		line = strings.TrimSpace(title)
+	}
+	if utf8.RuneCountInString(line) > maxFirstLine {
+		return firstCharacters(line, maxFirstLine-len("...")) + "..."
+	}
+	return line
+}
+
+// settleSkills applies what depends on the settings and on the other skills.
+func (r *reader) settleSkills() {
+	skills := r.Of(Skill)
+	r.lockOut(skills, "skills")
+	shadow(skills)
+	overrides := r.config.InForce(OverridesKey)
+	for _, item := range skills {
+		if item.Scope == Plugin {
+			continue
+		}
+		switch overrides.Get(item.Name).Str() {
+		case "name-only":
+			item.Description = ""
+		case "user-invocable-only":
+			item.Listed = false
+		case "off":
+			item.Listed = false
+			item.Menu = false
+			item.stop(Cause{Reason: SkillOff})
+		}
+	}
+	r.listSkills(skills)
+}
