@@ -44,7 +44,10 @@ type Rule struct {
 	Saved  *jsonedit.Value
 	Err    error // why it cannot be read
 
-	regex lazyRegex
+	// These are worked out when first needed.
+	regex   lazyRegex
+	tools   []string // see sampleTools
+	program *program
 }
 
 // readRules reads a list. A rule that cannot be read keeps its place, and has Err set.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ccdial/config/rule"
+	"ccdial/internal/shell"
 	"ccdial/permit"
 )
 
@@ -48,6 +49,9 @@ func (c sample) call() permit.Call {
 // sampleTools returns a tool for each of the rule's names, and for a name with
 // a star one of each kind.
 func (r *Rule) sampleTools() (tools []string) {
+	if r.tools != nil {
+		return r.tools
+	}
 	for _, tool := range [...]string{"Bash", "Read", "Edit", "Write", "WebFetch"} {
 		if r.namesTool(tool) {
 			tools = append(tools, tool)
@@ -62,7 +66,8 @@ func (r *Rule) sampleTools() (tools []string) {
 			tools = append(tools, name)
 		}
 	}
-	return tools
+	r.tools = slices.Clip(tools)
+	return r.tools
 }
 
 // sampleTexts returns texts that fit the pattern, with a given text for each star.
@@ -116,10 +121,12 @@ func (r *Rule) narrowerThan(wider *Rule) bool {
 
 // sharedCalls returns calls that both rules match. It may miss some.
 func sharedCalls(a, b *Rule) (shared []sample) {
-	folders := slices.Compact([]string{a.sampleFolder(), b.sampleFolder()})
 	for _, tool := range sharedTools(a, b) {
+		if !mayShare(a, b, tool) {
+			continue
+		}
 		for _, text := range mixedTexts(a, b, subjectKindOf(tool)) {
-			for _, folder := range folders {
+			for _, folder := range slices.Compact([]string{a.sampleFolder(), b.sampleFolder()}) {
 				call := sample{tool, text, folder}
 				if s := call.subject(); s.matchedBy(a) && s.matchedBy(b) {
 					shared = append(shared, call)
@@ -128,6 +135,54 @@ func sharedCalls(a, b *Rule) (shared []sample) {
 		}
 	}
 	return shared
+}
+
+// mayShare rules out most pairs of rules for one of a's tools, without making up a call.
+func mayShare(a, b *Rule, tool string) bool {
+	isFileRule := b.namesTool("Read") || b.namesTool("Edit")
+	if !isShellTool(tool) {
+		return isFileRule || b.namesTool(tool)
+	}
+	ours := a.programOf()
+	if ours.name == "" || (isFileRule && ours.takesFiles) {
+		return true
+	}
+	theirs := b.programOf()
+	return b.refusesCommandsOf(tool) && (theirs.name == "" || theirs.name == ours.name)
+}
+
+// A program is the one program that a rule's commands run.
+type program struct {
+	name       string // "" if there may be others
+	takesFiles bool   // Claude Code knows its operands for paths
+}
+
+func (r *Rule) programOf() program {
+	if r.program == nil {
+		found := r.findProgram()
+		r.program = &found
+	}
+	return *r.program
+}
+
+func (r *Rule) findProgram() (found program) {
+	for _, text := range r.sampleTexts(filler) {
+		commands := shell.Parse(text + " " + filler).Commands
+		if len(commands) != 1 || r.matchesCommand(filler+" "+text) {
+			return program{}
+		}
+		command := commands[0]
+		name := shell.Name(command.Program())
+		runsOthers := shell.IsWrapper(name) || shell.IsShell(name) || name == "eval"
+		if runsOthers || strings.Contains(name, filler) || (found.name != "" && found.name != name) {
+			return program{}
+		}
+		found.name = name
+		if len(permit.ReadPaths(command))+len(permit.ChangedPaths(command, "")) > 0 {
+			found.takesFiles = true
+		}
+	}
+	return found
 }
 
 // sharedTools returns a's tools, and those of b that a names too.

@@ -118,7 +118,8 @@ func TestGateAllowsWhatClaudeCodesOwnRulesWould(t *testing.T) {
 		w.run("git", "init", "-q")
 		var calls []toolCall
 		for i, line := range lines {
-			calls = append(calls, bash(fmt.Sprintf("%s && echo ran-%d", line.command, i)))
+			// The quotes keep a refusal that repeats the command from looking like its output.
+			calls = append(calls, bash(fmt.Sprintf("%s && echo 'ran'-%d", line.command, i)))
 		}
 		try := func(how string) {
 			w.write("x", how)
@@ -130,12 +131,13 @@ func TestGateAllowsWhatClaudeCodesOwnRulesWould(t *testing.T) {
 			}
 		}
 
-		w.write("~/.claude/settings.json", `{"permissions":{"allow":["Bash(cp *)","Bash(rm *)","Bash(cd *)","Bash(git *)"]}}`)
+		w.write("~/.claude/settings.json",
+			`{"permissions":{"allow":["Bash(cp *)","Bash(rm *)","Bash(cd *)","Bash(git *)","Bash(echo *)"]}}`)
 		try("Claude Code's rules")
 
 		w.write("~/.claude/settings.json", "{}")
 		w.run("ccdial", "setup", "gate", "--yes")
-		for _, pattern := range []string{"cp *", "rm *", "cd *", "git *"} {
+		for _, pattern := range []string{"cp *", "rm *", "cd *", "git *", "echo *"} {
 			w.addGateRule("allow", "Bash", "glob", pattern)
 		}
 		try("the gate's rules")
