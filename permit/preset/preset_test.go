@@ -31,7 +31,9 @@ func TestRulesAreSoundAndDistinct(t *testing.T) {
 	coverage := permit.NewCoverage(entries)
 	for i, entry := range entries {
 		for cover := range coverage.Of(&entries[i]) {
-			t.Errorf("%s covers %s", cover.Text, entry.Text)
+			if cover.Caveat == "" {
+				t.Errorf("tidy would drop %s for %s", entry.Text, cover.Text)
+			}
 		}
 	}
 }
