@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"os/exec"
 	"strconv"
 	"strings"
 	"sync"
@@ -60,14 +61,22 @@ type child struct {
 }
 
 func startChild(environ []string, folder Folder, questions *Questions, extra ...string) (*child, error) {
-	args := []string{
-		"-p", "--input-format", "stream-json", "--output-format", "stream-json",
-		"--verbose", "--no-session-persistence",
-	}
-	cmd, err := command(environ, folder, append(args, extra...)...)
+	cmd, err := command(environ, folder, append(headlessFlags(), extra...)...)
 	if err != nil {
 		return nil, err
 	}
+	return talkTo(cmd, questions)
+}
+
+func headlessFlags() []string {
+	return []string{
+		"-p", "--input-format", "stream-json", "--output-format", "stream-json",
+		"--verbose", "--no-session-persistence",
+	}
+}
+
+// talkTo starts a command that speaks the control protocol.
+func talkTo(cmd *exec.Cmd, questions *Questions) (_ *child, err error) {
 	c := &child{questions: questions, dead: make(chan struct{}), waiting: map[string]chan reply{}}
 	if c.stdin, err = cmd.StdinPipe(); err != nil {
 		return nil, err
