@@ -81,7 +81,7 @@ func stopped(exit error, stdout, stderr string) *Fault {
 		return stopped(exit, stdout, rest)
 	}
 	switch {
-	case strings.Contains(stderr, "unknown option"), strings.Contains(stderr, "unknown command"):
+	case isTooOld(stderr):
 		return &Fault{ErrTooOld, strings.TrimPrefix(excerpt(stderr), "error: "), updateRemedy}
 	case exit != nil && excerpt(stderr) != "":
 		return &Fault{ErrCrashed, fmt.Sprintf("%s (%v)", excerpt(stderr), exit), doctorRemedy}
@@ -91,6 +91,10 @@ func stopped(exit error, stdout, stderr string) *Fault {
 		return &Fault{ErrCrashed, exit.Error(), doctorRemedy}
 	}
 	return &Fault{ErrCrashed, "it ended without an answer", doctorRemedy}
+}
+
+func isTooOld(stderr string) bool {
+	return strings.Contains(stderr, "unknown option") || strings.Contains(stderr, "unknown command")
 }
 
 // excerpt returns the first line of output, masked and short enough to quote.

@@ -66,13 +66,16 @@ func (f *Folder) flags() (flags []string) {
 // fallBack reports whether a start is worth repeating. Managed policy can forbid
 // the flags that choose servers; safe mode starts none, and is allowed.
 func (f *Folder) fallBack(err error) bool {
-	// Claude Code gives the refusal no code, only these words.
-	forbidden := text.ContainsAny(err.Error(), "enterprise MCP config", "--mcp-config is disabled")
-	if !forbidden || f.safeMode {
+	if !forbidsServerFlags(err.Error()) || f.safeMode {
 		return false
 	}
 	f.safeMode = true
 	return true
+}
+
+// forbidsServerFlags knows that refusal by its words, as Claude Code gives it no code.
+func forbidsServerFlags(message string) bool {
+	return text.ContainsAny(message, "enterprise MCP config", "--mcp-config is disabled")
 }
 
 // command prepares claude with the folder's flags before the given arguments.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"os/exec"
 	"strings"
 
 	"ccdial/internal/proc"
@@ -17,8 +18,41 @@ func (c *Client) Run(ctx context.Context, pace Pace, args []string, result any) 
 	return c.run(ctx, Folder{Dir: c.dir, Trusted: c.survey(c.dir).Trusted}, pace, "", args, result)
 }
 
+// Command is [Client.Run] for a command that answers in prose. It returns the output, or
+// Claude Code's words for why it refuses.
+func (c *Client) Command(ctx context.Context, input string, args ...string) (string, error) {
+	var answer string
+	var refusal error
+	read := func(output proc.Result, exit error) bool {
+		answer = output.Stdout
+		status, failed := errors.AsType[*exec.ExitError](exit)
+		if failed && status.ExitCode() == 1 {
+			refusal = Refusal(output.Stderr)
+			return !isTooOld(output.Stderr) && !forbidsServerFlags(output.Stderr)
+		}
+		refusal = nil
+		return exit == nil
+	}
+	folder := Folder{Dir: c.dir, Trusted: c.survey(c.dir).Trusted}
+	if err := c.execute(ctx, folder, Quick, input, args, read); err != nil {
+		return "", err
+	}
+	return answer, refusal
+}
+
 func (c *Client) run(
 	ctx context.Context, folder Folder, pace Pace, input string, args []string, result any,
+) error {
+	decode := func(output proc.Result, _ error) bool {
+		return json.Unmarshal(finalJSON([]byte(output.Stdout)), result) == nil
+	}
+	return c.execute(ctx, folder, pace, input, args, decode)
+}
+
+// execute runs a command to its end. Read reports whether the output is an answer.
+func (c *Client) execute(
+	ctx context.Context, folder Folder, pace Pace, input string, args []string,
+	read func(output proc.Result, exit error) bool,
 ) error {
 	ctx, done, err := c.begin(ctx)
 	if err != nil {
@@ -41,12 +75,12 @@ func (c *Client) run(
 		return hung(c.limit(pace))
 	case errors.Is(err, proc.ErrOutputLimit):
 		return tooMuchOutput()
-	case json.Unmarshal(finalJSON([]byte(output.Stdout)), result) == nil:
+	case read(output, err):
 		return nil
 	}
 	err = stopped(err, output.Stdout, output.Stderr)
 	if folder.fallBack(err) {
-		return c.run(ctx, folder, pace, input, args, result)
+		return c.execute(ctx, folder, pace, input, args, read)
 	}
 	return err
 }

@@ -3,10 +3,12 @@ package cli
 import (
 	"bufio"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"strings"
 
+	"ccdial/claude/mcp"
 	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/config/store"
@@ -79,6 +81,9 @@ func (a *app) store() (store.Store, error) {
 		Force:         a.shared.force,
 		FollowSymlink: a.shared.followSymlink,
 		ShareSecrets:  a.shared.yes,
+	}
+	if err == nil {
+		writer.Delegate = mcp.Delegate(context.Background(), nil, settings.Places, a.Now)
 	}
 	return writer, err
 }

@@ -2,8 +2,10 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"ccdial/claude"
@@ -13,48 +15,23 @@ import (
 )
 
 type mcpOptions struct {
-	wait time.Duration
+	wait    time.Duration
+	offline bool
 }
 
-// A serverAction is what an mcp command does with its one server.
-type serverAction struct {
-	verb, summary string
-	do            func(context.Context, *app, *claude.Client) error // nil only shows it
-
-	perFolder bool // it is saved for this folder, which takes trust
-}
-
-func serverActions() []serverAction {
-	send := func(request mcp.Request) func(context.Context, *app, *claude.Client) error {
-		return func(ctx context.Context, a *app, client *claude.Client) error {
-			return request(ctx, client, a.args[0])
-		}
-	}
-	return []serverAction{
-		{verb: "show", summary: "Show one server and its tools"},
-		{verb: "reconnect", summary: "Connect to a server again", do: send(mcp.Connect)},
-		{verb: "enable", summary: "Turn a server on in this project", do: send(mcp.Enable), perFolder: true},
-		{
-			verb:      "disable",
-			summary:   "Turn a server off in this project",
-			do:        send(mcp.Disable),
-			perFolder: true,
-		},
-		{verb: "login", summary: "Sign in to a server; works over SSH", do: signIn},
-		{verb: "logout", summary: "Sign out of a server", do: send(mcp.Forget)},
-	}
-}
+// A serverAction is what an mcp command has the child do with its one server.
+type serverAction func(context.Context, *app, *claude.Client) error
 
 func mcpCommands() []command {
 	opts := &mcpOptions{wait: 10 * time.Second}
-	flags := []flag{
-		parsedFlag(&opts.wait, "wait", "TIME",
-			"how long to wait for servers that are connecting (10s)", parseWait),
-		jsonFlag,
-	}
+	wait := parsedFlag(&opts.wait, "wait", "TIME",
+		"how long to wait for servers that are connecting (10s)", parseWait)
+	offline := boolFlag(&opts.offline, "offline", "read the files alone, and start nothing")
 	list := command{
-		name: "mcp", summary: "List the MCP servers, and whether they connect", flags: flags,
-		run: needsClaude(opts.listServers),
+		name:    "mcp",
+		summary: "List the MCP servers, and whether they connect",
+		flags:   []flag{offline, wait, jsonFlag},
+		run:     needsClaude(opts.listServers),
 		details: `The servers are started in a Claude Code session of ccdial's own. None from .mcp.json
 is started until you approve it. Without trust only your own are, from an empty folder.`,
 	}
@@ -62,20 +39,46 @@ is started until you approve it. Without trust only your own are, from an empty 
 	alias.name = "mcp list"
 	alias.hidden = true
 
-	commands := []command{list, alias}
-	for _, action := range serverActions() {
-		commands = append(commands, command{
-			name: "mcp " + action.verb, operands: "NAME", summary: action.summary,
-			flags: flags, complete: serverNames,
-			run: needsClaude(func(ctx context.Context, a *app, client *claude.Client) error {
-				return opts.actOnServer(ctx, a, client, action)
-			}),
+	forServer := func(verb, summary string, run serverAction, flags ...flag) command {
+		return command{
+			name:     "mcp " + verb,
+			operands: "NAME",
+			summary:  summary,
+			flags:    append(flags, wait, jsonFlag),
+			complete: serverNames,
+			run:      needsClaude(run),
+		}
+	}
+	send := func(request mcp.Request) serverAction {
+		return opts.acting(func(ctx context.Context, a *app, client *claude.Client) error {
+			return request(ctx, client, a.args[0])
 		})
 	}
-	return append(commands, command{
-		name: "mcp approve", operands: "NAME", summary: "Let a server of .mcp.json start",
-		run: approveServer, flags: saveFlags(yesFlag), complete: serverNames,
-	})
+	turn := func(on bool) serverAction {
+		return func(ctx context.Context, a *app, client *claude.Client) error {
+			return opts.switchServer(ctx, a, client, on)
+		}
+	}
+	commands := []command{
+		list,
+		alias,
+		forServer("show", "Show one server and its tools", opts.showServer, offline),
+	}
+	return append(append(commands, serverChangeCommands()...),
+		forServer("reconnect", "Connect to a server again, in ccdial's own session", send(mcp.Connect)),
+		forServer("enable", "Turn a server on in this project", turn(true)),
+		forServer("disable", "Turn a server off in this project", turn(false)),
+		forServer("login", "Sign in to a server; works over SSH", opts.acting(signIn)),
+		forServer("logout", "Sign out of a server", send(mcp.Forget)),
+		command{
+			name:     "mcp approve",
+			operands: "NAME",
+			summary:  "Let a server of .mcp.json start",
+			run:      approveServer,
+			flags:    saveFlags(yesFlag),
+			complete: serverNames,
+		},
+	)
 }
 
 func parseWait(text string) (time.Duration, error) {
@@ -91,11 +94,14 @@ func serverNames(a *app) []string {
 	if err != nil || len(a.args) > 0 {
 		return nil
 	}
-	return mcp.Names(mcp.Survey(settings).Declared)
+	return slices.Compact(mcp.Names(mcp.Survey(settings).OnDisk()))
 }
 
 func (opts *mcpOptions) listServers(ctx context.Context, a *app, client *claude.Client) error {
 	setup := mcp.Survey(a.loaded)
+	if opts.offline {
+		return a.show(report.NewServersOnDisk(setup, a.loaded.Places))
+	}
 	servers, err := mcp.Await(ctx, client, setup, opts.wait, "")
 	if err != nil {
 		return err
@@ -103,41 +109,40 @@ func (opts *mcpOptions) listServers(ctx context.Context, a *app, client *claude.
 	return a.show(report.NewServers(servers, setup, a.loaded.Places))
 }
 
-// actOnServer does something to the server that the operand names, and prints the state that it ends in.
-func (opts *mcpOptions) actOnServer(
-	ctx context.Context, a *app, client *claude.Client, action serverAction,
-) error {
+func (opts *mcpOptions) showServer(ctx context.Context, a *app, client *claude.Client) (err error) {
 	setup := mcp.Survey(a.loaded)
-	name := a.args[0]
-	await := func() (mcp.Server, error) {
-		servers, err := mcp.Await(ctx, client, setup, opts.wait, name)
-		if err != nil {
-			return mcp.Server{}, err
-		}
-		return mcp.Find(servers, name)
+	var server mcp.Server
+	if opts.offline {
+		server, err = mcp.Find(setup.OnDisk(), a.args[0])
+	} else {
+		server, err = mcp.AwaitOne(ctx, client, setup, opts.wait, a.args[0])
 	}
-
-	server, err := await()
-	switch {
-	case err != nil:
-		return err
-	case action.do == nil:
-		return a.show(report.NewServer(server, a.loaded.Places))
-	case !server.Known():
-		return fmt.Errorf("%s is %s. %s", name, server.Status, server.Note)
-	case action.perFolder && setup.CheckToggle() != nil:
-		return fmt.Errorf("%s: %w", name, setup.CheckToggle())
-	}
-	if err := action.do(ctx, a, client); err != nil {
-		return fmt.Errorf("%s: %w", name, err)
-	}
-	server, err = await()
 	if err != nil {
 		return err
 	}
-	result := report.NewServer(server, a.loaded.Places)
-	result.Brief = true
-	return a.show(result)
+	return a.show(report.NewServer(server, a.loaded.Places))
+}
+
+// acting makes an action wait for its server first, and print the state that the server ends in.
+func (opts *mcpOptions) acting(action serverAction) serverAction {
+	return func(ctx context.Context, a *app, client *claude.Client) error {
+		setup := mcp.Survey(a.loaded)
+		name := a.args[0]
+		server, err := mcp.AwaitOne(ctx, client, setup, opts.wait, name)
+		if err := cmp.Or(err, server.CheckKnown()); err != nil {
+			return err
+		}
+		if err := action(ctx, a, client); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		server, err = mcp.AwaitOne(ctx, client, setup, opts.wait, name)
+		if err != nil {
+			return err
+		}
+		result := report.NewServer(server, a.loaded.Places)
+		result.Brief = true
+		return a.show(result)
+	}
 }
 
 func signIn(ctx context.Context, a *app, client *claude.Client) error {

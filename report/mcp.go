@@ -27,6 +27,13 @@ func NewServers(servers []mcp.Server, setup *mcp.Setup, places config.Places) Se
 	return result
 }
 
+// NewServersOnDisk lists the servers as their files have them. No child was held back from any.
+func NewServersOnDisk(setup *mcp.Setup, places config.Places) Servers {
+	result := NewServers(setup.OnDisk(), setup, places)
+	result.Note = ""
+	return result
+}
+
 // Lines gives each server a row, with its status as JSON spells it.
 func (s Servers) Lines() (lines []rich.Line) {
 	for _, server := range s.Servers {
@@ -45,7 +52,7 @@ func (s Servers) Lines() (lines []rich.Line) {
 		)
 	}
 	if len(lines) == 0 {
-		lines = append(lines, rich.Line{rich.Muted("No MCP servers. Add one with `claude mcp add`.")})
+		lines = append(lines, rich.Line{rich.Muted("No MCP servers. Add one with `ccdial mcp add`.")})
 	}
 	if s.Note != "" {
 		lines = append(lines, rich.Line{rich.Muted(s.Note)})
@@ -112,6 +119,28 @@ func (s Server) Summary() []rich.Line {
 	return rich.Facts(append(s.facts(), rich.NewFact("Tools", rich.Plain(s.ToolNames())))...)
 }
 
+// Origin says what the server is, and where it is declared.
+func (s Server) Origin() []rich.Line {
+	s.Error = ""
+	s.Note = ""
+	s.Program = ""
+	return rich.Facts(s.facts()...)
+}
+
+// A SwitchedServer is the answer to turning a server on or off: what was saved, and its state.
+type SwitchedServer struct {
+	mcp.Server
+	Save
+}
+
+// Lines names the change, and then the state.
+func (s SwitchedServer) Lines() []rich.Line {
+	return append(s.Save.Lines(), Server{Server: s.Server, Brief: true}.Lines()...)
+}
+
+// AboutChild says whose connections the commands and the tabs show.
+const AboutChild = "Reconnecting acts on ccdial's own session. In yours, use /mcp."
+
 // facts puts what is wrong first.
 func (s Server) facts() []rich.Fact {
 	target := rich.NewFact("Command", rich.Plain(s.Target))
@@ -155,6 +184,8 @@ func ServerStatus(server mcp.Server) rich.Span {
 		return rich.Warn("! Needs sign-in")
 	case mcp.Unapproved:
 		return rich.Warn("? Not approved")
+	case mcp.Unchecked:
+		return rich.Muted("· Not checked")
 	}
 	return rich.Muted("○ " + rich.Capitalize(strings.ReplaceAll(string(server.Status), "-", " ")))
 }

@@ -6,6 +6,7 @@
 package tui
 
 import (
+	"context"
 	"errors"
 	"os"
 	"runtime/debug"
@@ -98,6 +99,7 @@ func newApp(options Options) *app {
 		program: options.Program,
 	}
 	a.ws.Scope = options.Scope
+	a.ws.Delegate = mcp.Delegate(context.Background(), a.client, options.Config.Places, options.Now)
 	a.onStart(a.ws.Start)
 	current := func() *config.Config { return a.ws.Config }
 	a.transcripts = sessions.NewTranscriptEnv(current, options.Now)

@@ -54,6 +54,11 @@ func Main() int {
 	switch {
 	case slices.Contains(args, "plugin"):
 		return pluginCommand(args[slices.Index(args, "plugin")+1:])
+	case slices.Contains(args, "mcp"):
+		return serverCommand(args[slices.Index(args, "mcp")+1:], mode)
+	case slices.Contains(args, "--version"):
+		fmt.Println(version(mode), "(Claude Code)")
+		return 0
 	case slices.Contains(args, "--input-format"):
 		return serve(args, mode)
 	case slices.Contains(args, "-p"):
@@ -61,6 +66,13 @@ func Main() int {
 	}
 	fmt.Fprintln(os.Stderr, "error: unknown command")
 	return 1
+}
+
+func version(mode string) string {
+	if mode == "no-input" {
+		return "2.1.287"
+	}
+	return "2.1.358"
 }
 
 // complete answers one prompt.

@@ -41,6 +41,9 @@ func serve(args []string, mode string) int {
 	}
 	s := session{args: args, mode: mode, script: parseLines(string(script)), recorded: parseLines(recording)}
 	s.statuses = map[string]string{}
+	for _, server := range switchedOff() {
+		s.statuses[server] = "disabled"
+	}
 	for _, arg := range args {
 		if dir, ok := strings.CutPrefix(arg, "--plugin-dir="); ok {
 			s.folders = append(s.folders, dir)
@@ -101,6 +104,7 @@ func (s *session) answer(request *jsonedit.Value) *jsonedit.Value {
 	case "mcp_status":
 		return success(jsonedit.NewObject().With(jsonedit.NewArray(s.servers()...), "mcpServers"))
 	case "mcp_toggle":
+		switchServer(server, request.Get("enabled").True())
 		s.statuses[server] = "disabled"
 		if request.Get("enabled").True() {
 			delete(s.statuses, server)

@@ -29,23 +29,6 @@ func Connect(ctx context.Context, client *claude.Client, server string) error {
 	return client.Do(ctx, Reconnect.request(server), nil)
 }
 
-// Enable turns a server on, for this project's later sessions too. Claude Code
-// keeps the choice in .claude.json.
-func Enable(ctx context.Context, client *claude.Client, server string) error {
-	return setEnabled(ctx, client, server, true)
-}
-
-// Disable is the opposite of [Enable].
-func Disable(ctx context.Context, client *claude.Client, server string) error {
-	return setEnabled(ctx, client, server, false)
-}
-
-func setEnabled(ctx context.Context, client *claude.Client, server string, enabled bool) error {
-	request := Toggle.request(server)
-	request.Enabled = &enabled
-	return client.Do(ctx, request, nil)
-}
-
 // Forget signs out of a server.
 func Forget(ctx context.Context, client *claude.Client, server string) error {
 	return client.Do(ctx, SignOut.request(server), nil)

@@ -16,11 +16,7 @@ import (
 // NewClient returns a client for the starting folder, which surveys a folder
 // anew whenever it starts a process there. Now dates history entries.
 func NewClient(places config.Places, now func() time.Time) *claude.Client {
-	environ := places.Env
-	// A child may start in another folder, where a relative path would lead elsewhere.
-	if dir := environ.Get("CLAUDE_CONFIG_DIR"); dir != "" && !filepath.IsAbs(dir) {
-		environ = append(slices.Clip(environ), "CLAUDE_CONFIG_DIR="+places.ClaudeDir)
-	}
+	environ := absoluteEnv(places)
 	client := claude.New(environ, places.Dir, func(dir string) claude.Folder {
 		there, err := config.Locate(environ, dir)
 		if err != nil {
@@ -37,6 +33,15 @@ func NewClient(places config.Places, now func() time.Time) *claude.Client {
 	client.ClaudeDir = places.ClaudeDir
 	client.Guard = store.Store{Config: &config.Config{Places: places}, Now: now}.GuardStart
 	return client
+}
+
+// absoluteEnv returns the variables for a process that may start in another folder, where a
+// relative path would lead elsewhere.
+func absoluteEnv(places config.Places) config.Env {
+	if dir := places.Env.Get("CLAUDE_CONFIG_DIR"); dir != "" && !filepath.IsAbs(dir) {
+		return append(slices.Clip(places.Env), "CLAUDE_CONFIG_DIR="+places.ClaudeDir)
+	}
+	return places.Env
 }
 
 // revision spells out the settings, the account and the servers. Plugins are

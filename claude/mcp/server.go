@@ -31,6 +31,9 @@ const (
 	Unapproved Status = "unapproved"  // in .mcp.json, and not yet approved
 	Rejected   Status = "rejected"    // in .mcp.json, and turned down
 	NotStarted Status = "not-started" // for the reason in [Server.Note]
+
+	// Unchecked is a server that a session starts, by its files. No child has been asked.
+	Unchecked Status = "unchecked"
 )
 
 // PollInterval is how often to ask again while a server is pending or a
@@ -66,6 +69,20 @@ type Tool struct {
 
 // Known reports whether the child knows the server, and so can act on it.
 func (s *Server) Known() bool { return s.Note == "" }
+
+// CheckKnown says why the child cannot act on the server, if it cannot.
+func (s *Server) CheckKnown() error {
+	if s.Known() {
+		return nil
+	}
+	return fmt.Errorf("%s is %s. %s", s.Name, s.Status, s.Note)
+}
+
+// Layer returns the scope that declares the server, or 0 for one that the user cannot edit.
+func (s *Server) Layer() schema.Scope {
+	scope, _ := schema.ParseScope(s.Scope)
+	return scope & schema.Writable
+}
 
 // holdBack marks a server that the child does not have. The remedy, a sentence, may be empty.
 func (s *Server) holdBack(status Status, cause, remedy string) {
@@ -134,11 +151,14 @@ func List(ctx context.Context, client *claude.Client, setup *Setup) ([]Server, e
 	if err := client.Do(ctx, claude.Request{Subtype: "mcp_status"}, &status); err != nil {
 		return nil, err
 	}
-	servers := setup.join(status.Servers)
+	return sortByName(setup.join(status.Servers)), nil
+}
+
+func sortByName(servers []Server) []Server {
 	slices.SortStableFunc(servers, func(a, b Server) int {
 		return strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name))
 	})
-	return servers, nil
+	return servers
 }
 
 // whySkipped explains a declaration that the child was free to start, and does not have.
@@ -216,6 +236,17 @@ func Await(
 	}
 }
 
+// AwaitOne is [Await] for one server, which it returns.
+func AwaitOne(
+	ctx context.Context, client *claude.Client, setup *Setup, maxWait time.Duration, name string,
+) (Server, error) {
+	servers, err := Await(ctx, client, setup, maxWait, name)
+	if err != nil {
+		return Server{}, err
+	}
+	return Find(servers, name)
+}
+
 // Settled reports whether the named server, or with no name every one, has connected or failed to.
 func Settled(servers []Server, name string) bool {
 	return !slices.ContainsFunc(servers, func(s Server) bool {
@@ -239,8 +270,12 @@ func Find(servers []Server, name string) (found Server, err error) {
 		}
 	}
 	if found.Name == "" {
-		hint := schema.DidYouMean(schema.Nearest(name, Names(servers)))
-		return found, fmt.Errorf("there is no server %q%s", name, hint)
+		return found, unknownServer(name, Names(servers))
 	}
 	return found, nil
+}
+
+func unknownServer(name string, names []string) error {
+	hint := schema.DidYouMean(schema.Nearest(name, names))
+	return fmt.Errorf("there is no server %q%s", name, hint)
 }

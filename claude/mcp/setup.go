@@ -29,6 +29,8 @@ type Setup struct {
 	// Claude Code reports addresses and commands with ${NAME} filled in. These
 	// pairs of a value and its ${NAME} take the secret ones out again.
 	secrets []string
+
+	found *items.Servers
 }
 
 // Survey reads the declarations, and starts nothing.
@@ -38,6 +40,7 @@ func Survey(c *config.Config) *Setup {
 		secrets: secretVariables(c),
 	}
 	found := items.ReadServers(c)
+	setup.found = found
 	if found.GlobalErr != nil {
 		setup.Problems = append(setup.Problems, found.GlobalErr)
 	}
@@ -51,15 +54,7 @@ func Survey(c *config.Config) *Setup {
 		if item.Scope == items.Plugin || item.Scope == items.Managed {
 			continue
 		}
-		server := Server{
-			Name:   item.Name,
-			Status: Pending,
-			Scope:  string(item.Scope),
-			File:   item.File,
-			item:   item,
-		}
-		server.describe(item.Declaration)
-		setup.Declared = append(setup.Declared, server)
+		setup.Declared = append(setup.Declared, newServer(item, Pending))
 	}
 
 	switch {
@@ -73,6 +68,38 @@ func Survey(c *config.Config) *Setup {
 		setup.keepToApproved()
 	}
 	return setup
+}
+
+func newServer(item items.Server, status Status) Server {
+	server := Server{
+		Name:   item.Name,
+		Status: status,
+		Scope:  string(item.Scope),
+		File:   item.File,
+		item:   item,
+	}
+	server.describe(item.Declaration)
+	return server
+}
+
+// OnDisk lists the servers of every scope as a session of the user's own would find them, by name.
+func (s *Setup) OnDisk() []Server {
+	servers := []Server{}
+	for _, item := range s.found.All {
+		server := newServer(item, Unchecked)
+		switch {
+		case item.Reason == items.SameName:
+			continue
+		case item.State == items.Disabled:
+			server.Status = Disabled
+		case item.Consent != items.Given:
+			server.holdForConsent()
+		case item.State != items.Loaded:
+			server.holdBack(NotStarted, server.whySkipped(), "")
+		}
+		servers = append(servers, server)
+	}
+	return sortByName(servers)
 }
 
 func secretVariables(c *config.Config) (pairs []string) {
@@ -96,20 +123,21 @@ func secretVariables(c *config.Config) (pairs []string) {
 func (s *Setup) keepToApproved() {
 	for i := range s.Declared {
 		server := &s.Declared[i]
-		switch server.item.Consent {
-		case items.Given:
-			continue
-		case items.Refused:
-			server.holdBack(
-				Rejected, "The project offers this server, and "+items.RejectedKey+" turns it down", "",
-			)
-		case items.NotAsked:
-			server.holdBack(
-				Unapproved, "The project offers this server", "It is not started until you approve it.",
-			)
+		if server.item.Consent != items.Given {
+			server.holdForConsent()
+			s.Folder.Unapproved = append(s.Folder.Unapproved, server.Name)
 		}
-		s.Folder.Unapproved = append(s.Folder.Unapproved, server.Name)
 	}
+}
+
+// holdForConsent marks a server of .mcp.json that the user has not agreed to.
+func (s *Server) holdForConsent() {
+	const offered = "The project offers this server"
+	if s.item.Consent == items.Refused {
+		s.holdBack(Rejected, offered+", and "+items.RejectedKey+" turns it down", "")
+		return
+	}
+	s.holdBack(Unapproved, offered, "It is not started until you approve it.")
 }
 
 const trustRemedy = "To trust it, run `claude` in it and accept the dialog."

@@ -110,7 +110,7 @@ func (r serverRules) consentTo(s *Server) Consent {
 
 // whyDropped gives the reasons that leave a server's name free for another scope.
 func (r serverRules) whyDropped(s *Server) Reason {
-	if flaw := s.flaw(); flaw != NoReason {
+	if flaw := s.Flaw(); flaw != NoReason {
 		return flaw
 	}
 	switch {
@@ -195,8 +195,8 @@ func matchStars(pattern, text string) bool {
 	return found && strings.HasSuffix(rest, parts[len(parts)-1])
 }
 
-// flaw says what makes Claude Code skip the declaration, if anything does.
-func (s *Server) flaw() Reason {
+// Flaw says what makes Claude Code skip the declaration, if anything does.
+func (s *Server) Flaw() Reason {
 	d := s.Declaration
 	if slices.Contains([]string{"workspace", "computer-use", "claude-in-chrome"}, s.Name) {
 		return ReservedName

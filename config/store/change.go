@@ -14,6 +14,9 @@ type Change struct {
 	Path   string       `json:"path"` // of the file that is written: a followed link's target
 	Before []byte       `json:"before"`
 	After  []byte       `json:"after"`
+
+	// Server is set for a change to .claude.json. The contents then hold that one fact alone.
+	Server *ServerKey `json:"server,omitempty"`
 }
 
 func (c Change) target() config.Target { return config.Target{Scope: c.Scope, Path: c.Path} }

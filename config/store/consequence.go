@@ -27,6 +27,10 @@ func (s Store) Consequences(r Result) []schema.Consequence {
 	// The files were read afresh for the result, and s.Config may be older.
 	var reversal Result
 	for _, change := range r.Changes {
+		if change.isAboutServers() {
+			all = append(all, change.serverConsequences()...)
+			continue
+		}
 		before := s.Config.ParseFile(change.target(), change.Before)
 		after := s.Config.ParseFile(change.target(), change.After)
 		compare(before.Value, after.Value)

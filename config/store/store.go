@@ -32,6 +32,9 @@ type Store struct {
 	// Approve, if set, sees each save that changes something, under the lock and before anything
 	// is written. Its error stops the save, and is returned as it is.
 	Approve func(Result) error
+
+	// Delegate has Claude Code make a change to .claude.json, which ccdial never writes.
+	Delegate func(ServerChange) error
 }
 
 // A Result is what a save did, or would do.
@@ -137,8 +140,7 @@ func (s Store) write(entry Entry, result *Result) error {
 	entry.Unfinished = true
 	id, err := s.record(entry)
 	if err != nil {
-		note := "This change cannot be undone, as the history could not be written: " + err.Error()
-		result.Notes = append(result.Notes, note)
+		result.Notes = append(result.Notes, unrecordedNote(err))
 	}
 	result.ID = id
 
@@ -155,6 +157,10 @@ func (s Store) write(entry Entry, result *Result) error {
 	}
 	s.markFinished(id)
 	return nil
+}
+
+func unrecordedNote(cause error) string {
+	return "This change cannot be undone, as the history could not be written: " + cause.Error()
 }
 
 func (s Store) putBack(written []Change) error {

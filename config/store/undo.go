@@ -37,12 +37,21 @@ func (s Store) Undoable(id int) (Entry, error) {
 }
 
 // PlanUndo works out what [Store.Undo] would do, and writes nothing.
-func (s Store) PlanUndo(e Entry) (Result, error) { return s.Plan(s.reversal(e)...) }
+func (s Store) PlanUndo(e Entry) (Result, error) {
+	change, isServer, err := s.serverReversal(e)
+	switch {
+	case err != nil:
+		return Result{}, err
+	case isServer:
+		return s.PlanServer(change)
+	}
+	return s.Plan(s.reversal(e)...)
+}
 
 // Undo takes back one entry, as a new entry.
 func (s Store) Undo(e Entry) (Result, error) {
 	undo := Entry{Title: e.UndoTitle(), Undoes: e.ID}
-	result, err := s.commit(undo, s.reversal(e))
+	result, err := s.commitReversal(undo, e)
 	if err == nil && len(result.Changes) == 0 {
 		// It has been put back already, by hand or by an undo that was cut short. Say so in the
 		// history, or undo would stop here for good.
@@ -50,6 +59,17 @@ func (s Store) Undo(e Entry) (Result, error) {
 		result.ID, err = s.record(undo)
 	}
 	return result, err
+}
+
+func (s Store) commitReversal(undo, e Entry) (Result, error) {
+	change, isServer, err := s.serverReversal(e)
+	switch {
+	case err != nil:
+		return Result{}, err
+	case isServer:
+		return s.commitServer(undo, change)
+	}
+	return s.commit(undo, s.reversal(e))
 }
 
 // UndoTitle is the title of the entry that takes this one back.

@@ -26,8 +26,8 @@ type MCPTab struct {
 	servers []mcp.Server
 	shown   []mcp.Server      // those that match the search
 	working map[string]string // what is being done, by server
-	loaded  bool
-	err     error
+	live    bool              // the servers are as the child reports them, and not only the files
+	err     error             // why the child gave no answer
 
 	stopLoad func() // calls off the request or the timer for the next list
 	signIn   *signInPage
@@ -45,6 +45,7 @@ func (t *MCPTab) Title() string { return "MCP" }
 func (t *MCPTab) Start(host widget.Host) {
 	t.host = host
 	t.search.OnChange = t.filter
+	t.ws.OnChange(host, t.refreshIfIdle)
 	widget.Watch(host, func(ctx context.Context) {
 		for {
 			select {
@@ -65,50 +66,65 @@ func (t *MCPTab) SetVisible(visible bool) {
 	}
 }
 
-type listing struct {
-	setup   *mcp.Setup
-	servers []mcp.Server
+// refreshIfIdle follows the files, unless that could end a sign-in or a question.
+func (t *MCPTab) refreshIfIdle() {
+	switch {
+	case !t.visible || t.signIn != nil || t.asking != nil:
+	case t.live:
+		t.refresh()
+	case t.err != nil: // the child is tried again only on request
+		t.setup = mcp.Survey(t.ws.Config)
+		t.show(t.setup.OnDisk())
+	}
 }
 
-// refresh reads the files again, and replaces the child if they have changed.
+// refresh reads the files again, and replaces the child if they have changed. Until a child has
+// answered, the tab shows what the files say.
 func (t *MCPTab) refresh() {
-	if t.err != nil {
-		t.err = nil
-		t.loaded = false
-	}
+	t.err = nil
 	places := t.ws.Config.Places
-	t.load(func(ctx context.Context) (*mcp.Setup, error) {
-		return mcp.Survey(config.Load(places)), t.client.RestartIfStale(ctx)
+	survey := func(context.Context) (*mcp.Setup, error) { return mcp.Survey(config.Load(places)), nil }
+	t.stopLoad()
+	t.stopLoad = widget.Go(t.host, survey, func(setup *mcp.Setup, _ error) {
+		t.setup = setup
+		if !t.live {
+			t.show(setup.OnDisk())
+		}
+		t.load(t.client.RestartIfStale)
 	})
 }
 
 // poll asks the child for its statuses, and no more.
-func (t *MCPTab) poll() {
-	setup := t.setup
-	t.load(func(context.Context) (*mcp.Setup, error) { return setup, nil })
-}
+func (t *MCPTab) poll() { t.load(func(context.Context) error { return nil }) }
 
-func (t *MCPTab) load(prepare func(context.Context) (*mcp.Setup, error)) {
+func (t *MCPTab) load(prepare func(context.Context) error) {
+	setup := t.setup
+	list := func(ctx context.Context) ([]mcp.Server, error) {
+		if err := prepare(ctx); err != nil {
+			return nil, err
+		}
+		return mcp.List(ctx, t.client, setup)
+	}
 	t.stopLoad()
-	t.stopLoad = widget.Go(t.host, func(ctx context.Context) (l listing, err error) {
-		l.setup, err = prepare(ctx)
-		if err == nil {
-			l.servers, err = mcp.List(ctx, t.client, l.setup)
-		}
-		return l, err
-	}, func(l listing, err error) {
-		t.setup = l.setup
-		t.servers = l.servers
+	t.stopLoad = widget.Go(t.host, list, func(servers []mcp.Server, err error) {
 		t.err = err
-		t.loaded = true
-		t.filter()
-		if t.signIn != nil {
-			t.signIn.observe(l.servers, err)
+		t.live = err == nil
+		if err != nil {
+			servers = setup.OnDisk()
 		}
-		if err == nil && (t.signIn != nil || !mcp.Settled(l.servers, "")) {
+		t.show(servers)
+		if t.signIn != nil {
+			t.signIn.observe(servers, err)
+		}
+		if err == nil && (t.signIn != nil || !mcp.Settled(servers, "")) {
 			t.stopLoad = t.host.After(mcp.PollInterval, t.poll)
 		}
 	})
+}
+
+func (t *MCPTab) show(servers []mcp.Server) {
+	t.servers = servers
+	t.filter()
 }
 
 // filter applies the search, and keeps the selection on the same server.
@@ -139,9 +155,15 @@ func (t *MCPTab) Keys() []widget.Binding {
 	if server, ok := t.selected(); ok {
 		keys = widget.Menu(t.host, server.Name, t.actions(server))
 	}
-	keys = append(keys, widget.Key("r", "refresh", t.refresh))
+	keys = append(keys,
+		widget.Key("n", "new server", t.askName),
+		widget.Key("u", "undo", t.undo).Quiet(),
+		widget.Key("r", "refresh", t.refresh),
+	)
 	if len(t.servers) == 0 {
 		return keys
 	}
 	return slices.Concat(keys, t.search.Keys(), t.list.Keys())
 }
+
+func (t *MCPTab) undo() { t.ws.Undo(t.host, 0) }

@@ -21,7 +21,8 @@ func (t *MCPTab) actions(server mcp.Server) []widget.Action {
 		}
 	}
 	name := server.Name
-	running := server.Known() && server.Status != mcp.Disabled
+	known := t.live && server.Known()
+	running := known && server.Status != mcp.Disabled
 
 	offer(server.Status == mcp.Unapproved || server.Status == mcp.Rejected, "",
 		widget.Action{Key: "a", Label: "approve", Do: func() { t.confirmApproval(server) }})
@@ -31,22 +32,24 @@ func (t *MCPTab) actions(server mcp.Server) []widget.Action {
 		widget.Action{
 			Key:   "c",
 			Label: "reconnect",
-			Do:    t.sender(name, "Connecting", "Reconnected %s", mcp.Connect),
+			Do:    t.sender(name, "Connecting", "Reconnected %s, in ccdial's own session only", mcp.Connect),
 		})
 	offer(running && t.setup.CheckToggle() == nil, mcp.Toggle,
 		widget.Action{
 			Key:   "space",
 			Label: "disable",
-			Do:    t.sender(name, "Disabling", "Disabled %s in this project", mcp.Disable),
+			Do:    t.applier(name, "Disabling", mcp.Switch(t.ws.Config, name, false)),
 		})
-	offer(server.Known() && !running, mcp.Toggle,
+	offer(known && !running, mcp.Toggle,
 		widget.Action{
 			Key:   "space",
 			Label: "enable",
-			Do:    t.sender(name, "Enabling", "Enabled %s in this project", mcp.Enable),
+			Do:    t.applier(name, "Enabling", mcp.Switch(t.ws.Config, name, true)),
 		})
 	offer(running && server.Remote() && server.Status != mcp.NeedsAuth, mcp.SignOut,
 		widget.Action{Key: "x", Label: "sign out", Quiet: true, Do: func() { t.confirmSignOut(name) }})
+	remove := func() { t.confirmRemoval(server) }
+	offer(server.Layer() != 0, "", widget.Action{Key: "delete", Label: "remove", Quiet: true, Do: remove})
 
 	return append(actions, widget.Action{Key: "v", Label: "view details", Quiet: true, Do: func() {
 		details := report.NewServer(server, t.ws.Config.Places).Details()

@@ -17,11 +17,10 @@ const (
 
 func (t *MCPTab) Draw(r screen.Region) {
 	switch {
-	case t.err != nil || !t.loaded:
-		widget.Pending(r, "Asking Claude Code…", t.err)
-		return
+	case t.setup == nil:
+		return // the files are read within a frame
 	case len(t.servers) == 0:
-		advice := rich.Muted("Add one with `claude mcp add`, or install a plugin that brings one.")
+		advice := rich.Muted("Press n to add one, or install a plugin that brings one.")
 		lines := []rich.Line{{rich.Strong("No MCP servers")}, nil, {advice}}
 		widget.Notice(r, append(lines, t.problems()...)...)
 		return
@@ -39,7 +38,15 @@ func (t *MCPTab) Draw(r screen.Region) {
 }
 
 func (t *MCPTab) problems() (lines []rich.Line) {
-	if t.setup.Reason != "" {
+	switch {
+	case t.err != nil:
+		lines = append(lines, rich.Failure(t.err.Error()))
+	case !t.live:
+		lines = append(lines, rich.Line{rich.Muted("Asking Claude Code…")})
+	case len(t.servers) > 0:
+		lines = append(lines, rich.Line{rich.Muted(report.AboutChild)})
+	}
+	if t.live && t.setup.Reason != "" {
 		lines = append(lines, rich.Line{rich.Muted(t.setup.Reason)})
 	}
 	for _, problem := range t.setup.Problems {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 
+	"ccdial/claude/mcp"
 	"ccdial/claude/plugin"
 	"ccdial/config/schema"
 	"ccdial/config/store"
@@ -110,49 +111,22 @@ func (t *PluginsTab) pickScope(name string, verbs ...plugin.Verb) {
 		for _, scope := range schema.Writable.Each() {
 			changes = append(changes, plugin.Change{Verb: verb, Name: name, Scope: scope})
 			label := rich.Capitalize(string(verb)) + " in " + scope.Title()
-			picker.Choices = append(picker.Choices, widget.Choice{Label: label, Detail: reach(scope)})
+			picker.Choices = append(picker.Choices, widget.Choice{Label: label, Detail: mcp.Reach(scope)})
 		}
 	}
 	t.host.Push(picker)
 }
 
-func reach(scope schema.Scope) string {
-	switch scope {
-	case schema.Project:
-		return "everyone in this project"
-	case schema.Local:
-		return "you, in this project"
-	}
-	return "you, everywhere"
-}
-
 func (t *PluginsTab) askMarketplace() {
-	scopes := schema.Writable.Each()
 	prompt := &widget.Prompt{
 		Heading: "Add a marketplace",
 		Verb:    "add",
 		Field:   widget.Field{Validate: notBlank},
 	}
-	describe := func() {
-		prompt.Body = []rich.Line{
-			{rich.Plain("A GitHub owner/repo, a git or https address, or a folder.")},
-			{
-				rich.Muted("Saved in "),
-				rich.Accent(scopes[0].Title()),
-				rich.Muted(": for " + reach(scopes[0]) + "."),
-			},
-		}
-	}
-	describe()
-	prompt.Extra = []widget.Binding{widget.Key("tab", "scope", func() {
-		scopes = append(scopes[1:], scopes[0])
-		describe()
-	})}
+	chosen := offerScopes(prompt, "A GitHub owner/repo, a git or https address, or a folder.")
 	prompt.Accept = func(source string, done func(error)) {
-		t.apply(
-			plugin.Change{Verb: plugin.AddMarketplace, Name: strings.TrimSpace(source), Scope: scopes[0]},
-			done,
-		)
+		source = strings.TrimSpace(source)
+		t.apply(plugin.Change{Verb: plugin.AddMarketplace, Name: source, Scope: chosen()}, done)
 	}
 	t.host.Push(prompt)
 }

@@ -27,6 +27,8 @@ type Workspace struct {
 	Scope  schema.Scope
 	Now    func() time.Time
 
+	Delegate func(store.ServerChange) error // see [store.Store.Delegate]
+
 	reload        func() *config.Config
 	host          widget.Host
 	listeners     map[int]func()
@@ -158,5 +160,10 @@ func (w *Workspace) OnChange(host widget.Host, f func()) {
 
 // Store returns the writer, for planning and for reading the history. Save through the workspace.
 func (w *Workspace) Store() store.Store {
-	return store.Store{Config: w.Config, Now: w.Now, FollowSymlink: w.followSymlink}
+	return store.Store{
+		Config:        w.Config,
+		Now:           w.Now,
+		FollowSymlink: w.followSymlink,
+		Delegate:      w.Delegate,
+	}
 }

@@ -1,0 +1,154 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"ccdial/claude"
+	"ccdial/claude/mcp"
+	"ccdial/config"
+	"ccdial/config/schema"
+	"ccdial/config/store"
+	"ccdial/report"
+)
+
+func serverChangeCommands() []command {
+	draft := &mcp.Draft{}
+	return []command{
+		{
+			name:     "mcp add",
+			operands: "NAME TARGET...",
+			summary:  "Add an MCP server: a command, an address or JSON",
+			run:      with(draft, addServer),
+			flags: saveFlags(
+				scopeFlag,
+				listFlag(&draft.Env, "env", "NAME=VALUE", "a variable for the command; repeat it"),
+				listFlag(&draft.Headers, "header", "'NAME: VALUE'", "a header for the address; repeat it"),
+				stringFlag(&draft.Transport, "transport", "TYPE", "stdio, http, sse or ws",
+					"stdio", "http", "sse", "ws"),
+				yesFlag.withHelp("write a secret into a shared .mcp.json without asking"),
+			),
+			details: `Put -- before a command that has flags. A TARGET of - reads JSON from standard input,
+which keeps a secret out of the shell's history. So does '${NAME}' in place of its value.
+
+  ccdial mcp add docs https://example.com/mcp
+  ccdial mcp add db --scope local --env 'TOKEN=${DB_TOKEN}' -- npx -y db-server`,
+		},
+		{
+			name:     "mcp remove",
+			operands: "NAME",
+			summary:  "Remove an MCP server",
+			run:      removeServer,
+			complete: serverNames,
+			flags:    saveFlags(scopeFlag.withHelp("user, project or local; by default, where it is")),
+		},
+	}
+}
+
+func addServer(a *app, draft *mcp.Draft) error {
+	settings, err := a.config()
+	if err != nil {
+		return err
+	}
+	name := a.args[0]
+	draft.Words = a.args[1:]
+	if draft.Words[0] == "-" {
+		input, err := io.ReadAll(io.LimitReader(a.Stdin, config.MaxFileSize))
+		if err != nil {
+			return err
+		}
+		draft.Words[0] = strings.TrimPrefix(string(input), "\ufeff")
+		if !mcp.IsJSON(draft.Words[0]) {
+			return usagef("standard input has to hold the server as a JSON object")
+		}
+	}
+	declaration, err := draft.Declaration()
+	if err != nil {
+		return usagef("%v", err)
+	}
+	scope := cmp.Or(a.shared.scope, schema.User)
+	change, err := mcp.Add(settings, scope, name, declaration)
+	if err != nil {
+		return err
+	}
+	return withClaude(a, func(ctx context.Context, client *claude.Client) error {
+		result, err := changeServer(ctx, a, client, change)
+		if err != nil {
+			return err
+		}
+		change.Warning = mcp.WhyIdle(config.Load(settings.Places), scope, name)
+		return a.show(newServerSave(a, change, result))
+	})
+}
+
+func removeServer(a *app) error {
+	return withClaude(a, func(ctx context.Context, client *claude.Client) error {
+		change, err := mcp.Remove(a.loaded, a.shared.scope, a.args[0])
+		if err != nil {
+			return err
+		}
+		result, err := changeServer(ctx, a, client, change)
+		if err != nil {
+			return err
+		}
+		return a.show(newServerSave(a, change, result))
+	})
+}
+
+// switchServer turns a server on or off, and prints that with the state that it ends in.
+func (opts *mcpOptions) switchServer(
+	ctx context.Context, a *app, client *claude.Client, on bool,
+) error {
+	setup := mcp.Survey(a.loaded)
+	name := a.args[0]
+	if err := setup.CheckToggle(); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	// There is no need to wait for a server that is about to be stopped.
+	server, err := mcp.AwaitOne(ctx, client, setup, 0, name)
+	if err := cmp.Or(err, server.CheckKnown()); err != nil {
+		return err
+	}
+	change := mcp.Switch(a.loaded, name, on)
+	result, err := changeServer(ctx, a, client, change)
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	server, err = mcp.AwaitOne(ctx, client, setup, opts.wait, name)
+	if err != nil {
+		return err
+	}
+	return a.show(report.SwitchedServer{Server: server, Save: newServerSave(a, change, result)})
+}
+
+func changeServer(
+	ctx context.Context, a *app, client *claude.Client, change mcp.Change,
+) (store.Result, error) {
+	writer, err := a.store()
+	if err != nil {
+		return store.Result{}, err
+	}
+	if a.shared.dryRun {
+		return change.Plan(writer)
+	}
+	writer.Delegate = mcp.Delegate(ctx, client, a.loaded.Places, a.Now)
+	return commit(a, writer, change.Commit)
+}
+
+func newServerSave(a *app, change mcp.Change, result store.Result) report.Save {
+	s := saving{title: change.Title}
+	if change.Warning != "" {
+		s.warnings = []string{change.Warning}
+	}
+	saved := report.NewSaved(a.loaded.Places, result, a.shared.dryRun, a.secrets())
+	answer := report.NewSave(saved, result.Notes, saveCautions(a, s, result))
+	answer.Title = change.Title
+	answer.ShowDiff = a.shared.dryRun
+	if saved.Changed && !saved.DryRun {
+		answer.Values = change.Summary
+	}
+	return answer
+}
