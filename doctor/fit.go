@@ -59,7 +59,7 @@ func (e *exam) fit(field *schema.Field, v *jsonedit.Value) *jsonedit.Value {
 
 // fitFields supplies an object's tag, corrects the names of what it must have, and fits each value.
 func (e *exam) fitFields(field *schema.Field, v *jsonedit.Value) *jsonedit.Value {
-	if field == &schema.HookHandler {
+	if field.Is(&schema.HookHandler) {
 		v = withHandlerType(v)
 	}
 	field = field.Variant(v)
@@ -87,11 +87,11 @@ func (e *exam) reshape(field *schema.Field, v *jsonedit.Value) *jsonedit.Value {
 	switch {
 	case v.Kind == jsonedit.Null:
 		return v
-	case field == schema.HookGroup().Child("matcher"): // ["Edit", "Write"]
+	case field.Is(schema.HookGroup().Child("matcher")): // ["Edit", "Write"]
 		return asMatcher(v)
 	case field.Holds == schema.HookDefinitions && isList: // [{"event": "Stop", …}]
 		return e.byEvent(v)
-	case field == schema.HookGroup() && v.Get("hooks") == nil: // "Stop": [{"command": …}]
+	case field.Is(schema.HookGroup()) && v.Get("hooks") == nil: // "Stop": [{"command": …}]
 		return asGroup(v)
 	case field.Type.Allows(v.Kind) && v.Kind == jsonedit.String && field.Choices != nil: // "Plan"
 		return jsonedit.NewString(cmp.Or(meantChoice(field, v.Text), v.Text))
@@ -244,5 +244,5 @@ func slipFor(name string, members []jsonedit.Member) int {
 // runsCommand reports whether a field is an object such as statusLine, which is mostly its command.
 func runsCommand(field *schema.Field) bool {
 	command := field.Child("command")
-	return field == &schema.HookHandler || (command != nil && command.Holds == schema.ShellCommand)
+	return field.Is(&schema.HookHandler) || (command != nil && command.Holds == schema.ShellCommand)
 }

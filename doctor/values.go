@@ -116,7 +116,7 @@ func (e *exam) missingField(fault loadFault) Finding {
 	f.Path = path
 	f.Message = fmt.Sprintf("%s has no %q", schema.PathKey(path), name)
 	f.Fix = fmt.Sprintf("add %q: %s", name, fault.Field.Expects())
-	if fault.Field == schema.HookGroup().Child("hooks") {
+	if fault.Field.Is(schema.HookGroup().Child("hooks")) {
 		f.Message = `a hook has to stand in a group's "hooks" list, not directly under its event`
 		f.Fix = `write { "hooks": [ { "type": "command", "command": "…" } ] }`
 	}
@@ -152,6 +152,10 @@ func (e *exam) outOfScope(issue schema.Issue) Finding {
 		note: e.Alone && e.file.Scope == schema.User && e.file.Path != e.UserFile().Path,
 	}
 	switch {
+	case issue.Cause.Kind == schema.TooNew:
+		f.Loses = "it does nothing in Claude Code " + e.Catalogue.Release
+		f.Fix = "update Claude Code, or delete it"
+		f.note = false
 	case issue.Cause.WorksIn&schema.User != 0:
 		f.Fix = "move it to " + e.Tilde(e.UserFile().Path) + ", or delete it"
 	case issue.Cause.WorksIn&schema.Managed != 0, issue.Cause.Kind == schema.LockedByPolicy:

@@ -10,7 +10,7 @@ package schema
 import "sync"
 
 // A Catalogue holds what is known of one release of Claude Code. It never changes, and its tables
-// are shared: the Catalogue of another release is made by [newCatalogue] from copies of them.
+// are shared: [For] makes the Catalogue of an older release from copies of them.
 type Catalogue struct {
 	Release   string
 	Events    []Event
@@ -21,13 +21,15 @@ type Catalogue struct {
 	root Field
 }
 
+const newestRelease = "2.1.358"
+
 // Newest returns the Catalogue of the newest release that ccdial knows.
 // Code that has a Config, or its Places, uses their Catalogue instead.
 func Newest() *Catalogue { return newest() }
 
 var newest = sync.OnceValue(func() *Catalogue {
 	facts := Catalogue{
-		Release:   "2.1.358",
+		Release:   newestRelease,
 		Events:    events,
 		Tools:     tools,
 		Variables: variables,

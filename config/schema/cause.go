@@ -22,6 +22,7 @@ const (
 	SetBySession                        // a variable that Claude Code owns
 	AliasBesideKey                      // the file has the real key, Name, too
 	BansBroken                          // the list Name beside it is
+	TooNew                              // it came with the release Name
 	HooksAsList
 	LooksLikeHook
 )
@@ -51,6 +52,8 @@ func (c Cause) String() string {
 		return "is another name for " + c.Name + ", which the file has too"
 	case BansBroken:
 		return "does not count while " + c.Name + " beside it is broken"
+	case TooNew:
+		return "needs Claude Code " + c.Name + " or later"
 	case HooksAsList:
 		return "is a list, but has to be an object with a list for each event"
 	case LooksLikeHook:
@@ -62,7 +65,7 @@ func (c Cause) String() string {
 // continuesKey reports whether the words go on from the key, as in "model is required".
 func (c Cause) continuesKey() bool {
 	switch c.Kind {
-	case Absent, LockedByPolicy, AliasBesideKey, HooksAsList:
+	case Absent, LockedByPolicy, AliasBesideKey, TooNew, HooksAsList:
 		return true
 	case WrongScope:
 		return c.Name == ""

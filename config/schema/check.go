@@ -46,11 +46,15 @@ func (f *Field) Issues(v *jsonedit.Value, scope Scope) []Issue {
 
 // Validate returns the first reason not to save a value as the setting, in a file of the scope.
 func (s Setting) Validate(v *jsonedit.Value, scope Scope) error {
+	if s.Since != "" {
+		cause := Cause{Kind: TooNew, Name: s.Since}
+		return Issue{Kind: OutOfScope, Effect: LeftOut, Cause: cause, Value: v, Field: s.Field}
+	}
 	c := checker{scope: scope}
 	for _, name := range s.Path {
 		c.enter(name)
 	}
-	c.value(s.Field, v)
+	c.value(s.Field, s.Respell(nil, v))
 	if len(c.issues) == 0 {
 		return nil
 	}
@@ -378,6 +382,8 @@ func (c *checker) member(parent *Field, m jsonedit.Member, object *jsonedit.Valu
 	case f == nil:
 		c.report(UnknownKey, LeftOut, parent, m.Value, Cause{Kind: NotInCatalogue})
 		return nil, true
+	case f.Since != "":
+		return nil, c.tooNew(f, m.Value, object)
 	case f.guard && m.Value.Kind != jsonedit.Null:
 		c.inGuard = true
 		kept, ok := c.entry(f, m.Value, object)
@@ -388,11 +394,28 @@ func (c *checker) member(parent *Field, m jsonedit.Member, object *jsonedit.Valu
 	return c.entry(f, m.Value, object)
 }
 
+// tooNew reports a key that the release lacks, and returns whether its object is still right.
+func (c *checker) tooNew(f *Field, v, object *jsonedit.Value) bool {
+	if f.mayBeChecked {
+		present := *f
+		present.Since = ""
+		mark := len(c.issues)
+		holder := &Field{Each: &present}
+		_, ok := c.member(holder, jsonedit.Member{Name: f.Name, Value: v}, object)
+		if slices.ContainsFunc(c.issues[mark:], func(i Issue) bool { return i.Effect == FileDropped }) {
+			return ok
+		}
+		c.issues = c.issues[:mark]
+	}
+	c.report(OutOfScope, LeftOut, f, v, Cause{Kind: TooNew, Name: f.Since})
+	return true
+}
+
 // withoutAliases gives keys their real names. An alias beside the real key is left out.
 func (c *checker) withoutAliases(root *jsonedit.Value) *jsonedit.Value {
 	for _, m := range root.Fields() {
 		f := c.catalogue.root.Child(m.Name)
-		if f == nil || f.AliasOf == "" {
+		if f == nil || f.AliasOf == "" || f.Since != "" {
 			continue
 		}
 		if real := root.Get(f.AliasOf); real == nil || real.Kind == jsonedit.Null {

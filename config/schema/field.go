@@ -91,6 +91,12 @@ type Field struct {
 	Lax     []string                          // the choices that loosen, the laxest last; "" is for no value
 	guard   bool                              // it is the list of a guard [Event]
 
+	// What differs in the Catalogue of an older release. See [For].
+	Since        string                                // the release lacks it, and this later one has it
+	mayBeChecked bool                                  // the release may have it after all, and then rejects a wrong value
+	respell      func(*jsonedit.Value) *jsonedit.Value // the Coerce of later releases
+	original     *Field
+
 	// How it is shown. Pane and Live pass down to the fields inside.
 	Pane    Pane
 	Section bool // only groups its fields, which are the settings

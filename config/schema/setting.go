@@ -21,6 +21,7 @@ type Setting struct {
 	Needs     string
 	StoppedBy []string
 	System    string
+	Since     string
 
 	unlisted bool
 }
@@ -53,6 +54,7 @@ func (s Setting) child(name string, f *Field) Setting {
 		Needs:     cmp.Or(f.Needs, s.Needs),
 		StoppedBy: slices.Concat(s.StoppedBy, f.StoppedBy),
 		System:    cmp.Or(f.System, s.System),
+		Since:     cmp.Or(f.Since, s.Since),
 	}
 }
 

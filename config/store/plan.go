@@ -96,6 +96,7 @@ func (s Store) patch(t config.Target, contents []byte, edits []Edit) ([]byte, er
 			return nil, err
 		}
 	}
+	root = s.Config.Catalogue.Root(t.Scope).Respell(old, root)
 	if root == old || (before.Saved() == nil && root.Len() == 0) {
 		return contents, nil
 	}

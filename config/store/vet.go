@@ -14,16 +14,28 @@ import (
 // A RefusedError says that Claude Code would reject or ignore a new value.
 type RefusedError struct {
 	schema.Issue
-	isDottedKey bool // the file has "a.b" as one name, where a.b is a setting
+	release     string // of an older Claude Code, which may be the reason
+	isDottedKey bool   // the file has "a.b" as one name, where a.b is a setting
 }
 
 func (s Store) refuse(issue schema.Issue) *RefusedError {
 	_, err := s.Config.Catalogue.Lookup(issue.Key())
 	name := issue.Path[len(issue.Path)-1]
-	return &RefusedError{Issue: issue, isDottedKey: err == nil && strings.Contains(name, ".")}
+	refusal := &RefusedError{Issue: issue, isDottedKey: err == nil && strings.Contains(name, ".")}
+	if s.Config.Catalogue.IsOlder() {
+		refusal.release = s.Config.Catalogue.Release
+	}
+	return refusal
 }
 
 func (e *RefusedError) Error() string {
+	if e.release == "" {
+		return e.problem()
+	}
+	return e.problem() + " (this is for Claude Code " + e.release + ")"
+}
+
+func (e *RefusedError) problem() string {
 	last := len(e.Path) - 1
 	if e.Kind == schema.UnknownKey {
 		name := e.Path[last]
@@ -72,7 +84,9 @@ func (s Store) vet(before *config.File, root *jsonedit.Value) error {
 }
 
 // beyondForce reports whether not even [Store.Force] lets the value through.
-func beyondForce(i schema.Issue) bool { return i.Effect != schema.Loads && i.Kind != schema.UnknownKey }
+func beyondForce(i schema.Issue) bool {
+	return i.Effect != schema.Loads && i.Kind != schema.UnknownKey && i.Cause.Kind != schema.TooNew
+}
 
 // vetLocks refuses to add to a setting that managed policy keeps to itself. Taking away is fine.
 func (s Store) vetLocks(before *config.File, root *jsonedit.Value) error {

@@ -1,0 +1,27 @@
+package schema
+
+import "ccdial/internal/semver"
+
+// A Behavior is something that Claude Code has not always done, and that no key stands for.
+// It is the first release that is known to have it.
+type Behavior string
+
+const (
+	// A hook's args are passed to its command. Before, the bare command ran.
+	HookArguments Behavior = "2.1.142"
+	// A Read deny rule holds against `wc < file`, `git diff file` and the Write tool.
+	WideReadDenial Behavior = "2.1.287"
+	// A repository's files cannot choose bypassPermissions.
+	RepositoryCannotBypass Behavior = "2.1.287"
+	// `claude plugin install` and its like take --json.
+	PluginChangesAsJSON Behavior = "2.1.287"
+	// A project's "disableAllHooks": false does not undo the user's true.
+	UserHookBanHolds Behavior = "2.1.358"
+	// Fewer commands count as read-only: not `[ -f x ]`, `echo $HOME` or a here-document.
+	NarrowReadOnlyCommands Behavior = "2.1.358"
+)
+
+// Has reports whether the release is known to behave so.
+func (c *Catalogue) Has(b Behavior) bool {
+	return !c.IsOlder() || semver.Compare(c.Release, string(b)) >= 0
+}
