@@ -39,14 +39,15 @@ func (s Store) Exposure(result Result) *ExposureError {
 	return nil
 }
 
-// newSecret returns the kind of a secret that is in after and not in before, or "".
+// newSecret returns the kind of a secret that is in after and not in before, or "". All that
+// would be masked counts, since a needless question costs less than a shared key.
 func newSecret(before, after string) string {
-	spans := secret.Find(after)
+	spans := secret.Suspects(after)
 	if len(spans) == 0 {
 		return ""
 	}
 	old := make(map[string]bool)
-	for _, span := range secret.Find(before) {
+	for _, span := range secret.Suspects(before) {
 		old[before[span.Start:span.End]] = true
 	}
 	for _, span := range spans {

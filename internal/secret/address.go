@@ -43,7 +43,8 @@ func userInfoEnd(scheme, address string) int {
 	user, afterColon, hasColon := strings.Cut(authority, ":")
 	rest := before(head(address[len(authority):]), addressEnders)
 	later := strings.LastIndexByte(rest, '@')
-	if !hasColon || later < 0 || len(user) == 1 || strings.HasPrefix(user, "[") {
+	isDrive := len(user) == 1 && afterColon == ""
+	if !hasColon || later < 0 || isDrive || strings.HasPrefix(user, "[") {
 		return at // file://C:/a@b and http://[::1]/a@b have no password
 	}
 	if at >= 0 {

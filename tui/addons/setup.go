@@ -134,7 +134,6 @@ func offerPlan(
 				Heading: verb + " " + strings.Join(names, ", "),
 				Body:    report.SetupPlanLines(ws.Config.Places, plan, report.Masked),
 				Yes:     verb,
-				Safe:    true,
 				OnYes:   func() { ws.Write(host, plan.Commit, nil) },
 			}, plan.Result)
 		}
