@@ -65,7 +65,7 @@ type group struct {
 
 func groups() []group {
 	return []group{
-		{"See what is in force", slices.Concat(readCommands(), fileCommands())},
+		{"See what is in force", slices.Concat(readCommands(), fileCommands(), contextCommands())},
 		{"Change it", slices.Concat(changeCommands(), presetCommands(), historyCommands())},
 		{"Find what does not work", slices.Concat(doctorCommands(), []command{checkCommand(), tidyCommand()})},
 		{"Add to Claude Code", slices.Concat(setupCommands(), footerCommands(), gateCommands(), notifyCommands())},

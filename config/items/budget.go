@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"ccdial/config/schema"
 )
 
 // A Budget is the room for the list of skills that the model gets, in characters.
@@ -15,20 +17,20 @@ type Budget struct {
 	Wanted  int // what the list would take with every description, Bundled included
 }
 
-// bundledSkillsSize is the length of the entries of the skills that come with Claude Code.
-const bundledSkillsSize = 6450
-
 func (r *reader) skillBudget() Budget {
 	c := r.config
 	model := r.sizing()
 	fraction := c.InForce("skillListingBudgetFraction").Float()
-	budget := Budget{Limit: int(float64(model.window*model.skillCharacters) * fraction)}
+	budget := Budget{Limit: int(float64(model.Window*model.SkillCharacters) * fraction)}
 	variable, _ := c.Variable("SLASH_COMMAND_TOOL_CHAR_BUDGET")
 	if limit, err := strconv.Atoi(variable.Value); err == nil && limit > 0 {
 		budget.Limit = limit
 	}
 	if !c.InForce("disableBundledSkills").True() {
-		budget.Bundled = bundledSkillsSize
+		budget.Bundled = schema.BundledSkillsSize
+	}
+	if !c.InForce("enabledPlugins").Get(schema.AuthoringSkillOwner).False() {
+		budget.Bundled += schema.AuthoringSkillSize
 	}
 	return budget
 }
@@ -57,7 +59,7 @@ func (r *reader) listSkills(skills []*Item) {
 		item.Sent = skillEntry(item)
 		if item.State == Loaded {
 			listed = append(listed, item)
-			room -= utf8.RuneCountInString("- " + item.Name + "\n")
+			room -= utf8.RuneCountInString(skillLabel(item) + "\n")
 			r.Budget.Wanted += utf8.RuneCountInString(item.Sent) + len("\n")
 		}
 	}
@@ -81,7 +83,16 @@ func (r *reader) listSkills(skills []*Item) {
 
 func skillEntry(item *Item) string {
 	if item.Description == "" {
+		return skillLabel(item)
+	}
+	return skillLabel(item) + ": " + item.Description
+}
+
+// skillLabel is the start of an entry. The name in a skill's header is only an alias.
+func skillLabel(item *Item) string {
+	alias := item.Header.Get("name").Str()
+	if item.Kind != Skill || item.Scope == Plugin || alias == "" || alias == item.Name {
 		return "- " + item.Name
 	}
-	return "- " + item.Name + ": " + item.Description
+	return "- " + item.Name + " (" + alias + ")"
 }

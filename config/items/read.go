@@ -31,6 +31,9 @@ type Inventory struct {
 	Servers *Servers
 	Budget  Budget
 
+	BaseTokens int // what a session starts with besides the items
+	Window     int // of the session's model, in tokens
+
 	// SubfoldersCut means that there were more folders than Options.Subfolders searches.
 	SubfoldersCut bool
 }

@@ -1,21 +1,68 @@
 package items
 
-// A sizing is what the cost of context depends on in a model.
-type sizing struct {
-	window          int // in tokens
-	skillCharacters int // to a token, as Claude Code reckons for the list of skills
-}
+import (
+	"math"
+	"strings"
+	"unicode/utf8"
 
-func (r *reader) sizing() sizing {
-	if model := r.config.Catalogue.Model(r.config.Model()); model.NoEffort {
-		return sizing{window: 200_000, skillCharacters: 4}
+	"ccdial/config/schema"
+)
+
+func (r *reader) sizing() schema.Sizing {
+	c := r.config
+	model := c.Model()
+	if strings.HasSuffix(c.InForce("model").Str(), "[1m]") && model != "" {
+		model += "[1m]"
 	}
-	return sizing{window: 1_000_000, skillCharacters: 3}
+	return c.Catalogue.Sizing(model)
 }
 
+// estimateTokens sets what each item costs, and what a session costs without any.
 func (r *reader) estimateTokens() {
-	model := r.sizing()
+	sizing := r.sizing()
+	r.Window = sizing.Window
+	r.BaseTokens = sizing.Base + r.Budget.Bundled/sizing.SkillCharacters
 	for _, item := range r.Items {
-		item.Tokens = len(item.Sent) / model.skillCharacters
+		if item.Kind.IsSkill() {
+			item.Tokens = (utf8.RuneCountInString(item.Sent) + 1) / sizing.SkillCharacters
+		} else {
+			item.Tokens = estimate(item.Sent, sizing.Weights)
+		}
 	}
+}
+
+func estimate(text string, weights schema.TokenWeights) int {
+	const outside, inWord, inPunctuation = 0, 1, 2
+	total := 0.0
+	previous := outside
+	for _, r := range text {
+		run := outside
+		switch {
+		case 'a' <= r && r <= 'z':
+			total += weights.Lower
+			run = inWord
+		case 'A' <= r && r <= 'Z':
+			total += weights.Upper
+			run = inWord
+		case '0' <= r && r <= '9':
+			total += weights.Digit
+			run = inWord
+		case r == '\n':
+			total += weights.Newline
+		case r <= ' ':
+			total += weights.Space
+		case r < utf8.RuneSelf:
+			total += weights.Punctuation
+			run = inPunctuation
+		case r < 0x800:
+			total += weights.Alphabetic
+		default:
+			total += weights.Other
+		}
+		if run != outside && run != previous {
+			total += weights.Run
+		}
+		previous = run
+	}
+	return int(math.Ceil(total))
 }

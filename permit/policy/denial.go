@@ -1,0 +1,27 @@
+package policy
+
+import (
+	"slices"
+	"sync"
+
+	"ccdial/config"
+	"ccdial/permit"
+)
+
+// ReadDenial returns a function that gives the deny rule which covers the reading of a path, or "".
+// Claude Code does not load a project's instruction file that such a rule covers. Without any deny
+// rule, the function is nil.
+func ReadDenial(c *config.Config) func(path string) string {
+	isSet := func(f *config.File) bool { return f.Value.Get("permissions", "deny").Len() > 0 }
+	if !slices.ContainsFunc(c.Files, isSet) {
+		return nil
+	}
+	policy := sync.OnceValue(func() *Policy { return New(c, Trial{Mode: permit.Default}) })
+	return func(path string) string {
+		verdict := policy().Check(permit.Call{Tool: "Read", Input: map[string]string{"file_path": path}})
+		if verdict.Decision != permit.Deny || verdict.Rule == nil {
+			return ""
+		}
+		return verdict.Rule.Text
+	}
+}

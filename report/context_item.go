@@ -1,0 +1,125 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"ccdial/config/items"
+	"ccdial/internal/human"
+	"ccdial/internal/rich"
+	"ccdial/internal/shell"
+)
+
+// ContextDetails is one item with the text of its file.
+type ContextDetails struct {
+	ContextItem
+	Text string `json:"text,omitempty"`
+
+	context Context
+}
+
+// Details returns all that there is to know of an item.
+func (r Context) Details(item ContextItem) ContextDetails {
+	details := ContextDetails{ContextItem: item, context: r}
+	if !item.Item.IsGarbled() {
+		details.Text = item.Item.Text
+	}
+	return details
+}
+
+func (d ContextDetails) Lines() []rich.Line {
+	lines := d.context.Facts(d.ContextItem)
+	if d.Text == "" {
+		return lines
+	}
+	lines = append(lines, nil)
+	for line := range strings.Lines(d.Text) {
+		lines = append(lines, rich.Unwrapped(rich.Plain(strings.TrimRight(line, "\r\n"))))
+	}
+	return lines
+}
+
+// Facts describes an item, without the text of its file.
+func (r Context) Facts(item ContextItem) []rich.Line {
+	place := r.settings.Short(item.Path)
+	if item.Line > 0 {
+		place += fmt.Sprintf(":%d", item.Line)
+	}
+	cost := ""
+	if item.Tokens > 0 && (item.Item.Loads() || item.State == items.OnDemand) {
+		cost = "about " + human.Count(item.Tokens, "token")
+	}
+	var command []string
+	for _, word := range item.Command {
+		command = append(command, shell.Quote(word))
+	}
+	plain := func(label, value string) rich.Fact { return rich.NewFact(label, rich.Plain(value)) }
+	lines := []rich.Line{{rich.Strong(item.Item.ShortName(r.settings.Places)), rich.Muted("  " + string(item.Kind))}}
+	lines = append(lines, rich.Facts(
+		rich.NewFact("State", r.stateSpan(item)),
+		plain("From", strings.TrimSpace(r.origin(item)+" "+item.Plugin)),
+		plain("File", place),
+		plain("Cost", cost),
+		plain("Use", r.lastUse(item)),
+		plain("Described", strings.Join(strings.Fields(item.Item.Description), " ")),
+		plain("Model", item.Model),
+		plain("Tools", item.Tools),
+		plain("Command", strings.Join(command, " ")),
+		plain("URL", item.URL),
+	)...)
+	for _, flaw := range item.Flaws {
+		lines = append(lines, rich.Warning(fmt.Sprintf("Line %d: %s", flaw.Line, flaw.Message)))
+	}
+	return lines
+}
+
+func (r Context) stateSpan(item ContextItem) rich.Span {
+	switch item.State {
+	case items.Loaded:
+		if item.Kind == items.OutputStyle && !item.Item.Active {
+			return rich.Plain("Can be chosen")
+		}
+		return rich.Good("Loaded")
+	case items.Triggered:
+		return rich.Good("Loaded after the read")
+	case items.OnDemand:
+		return rich.Plain("Loads " + item.Reason)
+	}
+	words := "Not loaded: " + item.Reason
+	if path, line := item.Item.Place(item.Item.Cause); line > 1 || path != item.Path {
+		words += fmt.Sprintf(" (%s:%d)", r.settings.Short(path), line)
+	}
+	if item.NeedsAttention() {
+		return rich.Bad(words)
+	}
+	return rich.Plain(words)
+}
+
+// SwitchCaveat says why an item is not as the user has just asked, given the context after the
+// change, or is "".
+func (r Context) SwitchCaveat(before ContextItem, on bool) string {
+	i := slices.IndexFunc(r.Items, func(item ContextItem) bool {
+		return item.Kind == before.Kind && item.Name == before.Name && item.Path == before.Path
+	})
+	if i < 0 {
+		return ""
+	}
+	item := r.Items[i]
+	name := item.Item.ShortName(r.settings.Places)
+	isOn := item.Item.Loads() || item.State == items.OnDemand
+	if item.Kind == items.OutputStyle {
+		isOn = item.Item.Active
+	}
+	switch reason := item.Item.Cause.Reason; {
+	case isOn == on:
+		return ""
+	case item.Reason == "":
+		return "that does not reach " + name + " here, as another file's setting comes first"
+	case !on:
+		return name + " still loads " + item.Reason
+	case reason == items.Unapproved || reason == items.SwitchedOff:
+		return name + " is still off: " + item.Reason + "; this starts it: ccdial mcp enable " + shell.Quote(name)
+	}
+	return name + " is still off: " + item.Reason
+}
