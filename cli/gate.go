@@ -11,7 +11,7 @@ import (
 	"ccdial/config/setup"
 	"ccdial/config/store"
 	"ccdial/permit/gate"
-	"ccdial/permit/gate/audit"
+	"ccdial/permit/gate/approvals"
 	"ccdial/report"
 )
 
@@ -161,7 +161,7 @@ func runGatePromote(a *app, opts *gateRuleOptions) error {
 	if err != nil {
 		return err
 	}
-	query := audit.Query{Limit: 1}
+	query := approvals.Query{Limit: 1}
 	if len(a.args) > 0 {
 		query.Number, err = strconv.Atoi(strings.TrimPrefix(a.args[0], "#"))
 		if err != nil || query.Number < 1 {

@@ -6,7 +6,7 @@ import (
 	"ccdial/config/setup"
 	"ccdial/permit"
 	"ccdial/permit/gate"
-	"ccdial/permit/gate/audit"
+	"ccdial/permit/gate/approvals"
 	"ccdial/permit/policy"
 	"ccdial/report"
 )
@@ -92,7 +92,7 @@ func runGateTest(a *app) error {
 }
 
 func gateLogCommand() command {
-	query := &audit.Query{}
+	query := &approvals.Query{}
 	return command{
 		name:     "gate log",
 		operands: "[WORD...]",
@@ -100,14 +100,14 @@ func gateLogCommand() command {
 		run:      with(query, runGateLog),
 		flags: []flag{
 			stringFlag(&query.Decision, "decision", "DECISION", "only allow, deny, ask, none or dry-run",
-				audit.Decisions...),
+				approvals.Decisions...),
 			newestFlag(&query.Limit),
 			jsonFlag,
 		},
 	}
 }
 
-func runGateLog(a *app, query *audit.Query) error {
+func runGateLog(a *app, query *approvals.Query) error {
 	g, err := loadGate(a)
 	if err != nil {
 		return err

@@ -11,7 +11,7 @@ import (
 	"ccdial/internal/rich"
 	"ccdial/permit"
 	"ccdial/permit/gate"
-	"ccdial/permit/gate/audit"
+	"ccdial/permit/gate/approvals"
 )
 
 // GateDecision colors the name of a decision.
@@ -45,7 +45,7 @@ type GateRule struct {
 }
 
 // NewGateRule takes the rule's matches from the summary of the approval log.
-func NewGateRule(r *gate.Rule, summary audit.Summary, now time.Time) GateRule {
+func NewGateRule(r *gate.Rule, summary approvals.Summary, now time.Time) GateRule {
 	matches := summary.Rules[r.ID()]
 	return GateRule{
 		Number:    r.Number,
@@ -130,7 +130,7 @@ type GateRules struct {
 }
 
 // NewGateRules lists the rules that one of [gate.Filters] selects.
-func NewGateRules(g *gate.Gate, filter string, summary audit.Summary, now time.Time) GateRules {
+func NewGateRules(g *gate.Gate, filter string, summary approvals.Summary, now time.Time) GateRules {
 	list := GateRules{Enabled: !g.Off, Rules: []GateRule{}, gate: g}
 	for _, r := range g.Filter(filter) {
 		shown := NewGateRule(r, summary, now)

@@ -8,18 +8,18 @@ import (
 
 	"ccdial/config"
 	"ccdial/internal/rich"
-	"ccdial/permit/gate/audit"
+	"ccdial/permit/gate/approvals"
 )
 
 // GateLog is the calls that a search of the approval log has found.
 type GateLog struct {
-	Entries []audit.Entry `json:"entries"` // oldest first
+	Entries []approvals.Entry `json:"entries"` // oldest first
 
-	found audit.Found
+	found approvals.Found
 }
 
 // NewGateLog describes the result of a search.
-func NewGateLog(found audit.Found) GateLog {
+func NewGateLog(found approvals.Found) GateLog {
 	entries := slices.Clone(found.Entries)
 	slices.Reverse(entries)
 	return GateLog{Entries: List(entries), found: found}
@@ -44,7 +44,7 @@ func (l GateLog) Lines() []rich.Line {
 }
 
 // NoGateCalls says why a search of the approval log has found nothing.
-func NoGateCalls(found audit.Found) string {
+func NoGateCalls(found approvals.Found) string {
 	if found.Lines == 0 {
 		return "No call has been logged yet."
 	}
@@ -52,7 +52,7 @@ func NoGateCalls(found audit.Found) string {
 }
 
 // GateCallLines describes one logged call in full.
-func GateCallLines(entry audit.Entry, places config.Places, zone *time.Location) []rich.Line {
+func GateCallLines(entry approvals.Entry, places config.Places, zone *time.Location) []rich.Line {
 	reason := cmp.Or(entry.Reason, "no rule applied, so Claude Code decided")
 	when := entry.Time.In(zone).Format(time.DateTime)
 	return rich.Facts(

@@ -9,18 +9,18 @@ import (
 	"ccdial/internal/paths"
 	"ccdial/internal/secret"
 	"ccdial/permit"
-	"ccdial/permit/gate/audit"
+	"ccdial/permit/gate/approvals"
 )
 
 // Log returns the approval log.
-func (g *Gate) Log() audit.Log { return audit.Log{StateDir: g.places.StateDir} }
+func (g *Gate) Log() approvals.Log { return approvals.Log{StateDir: g.places.StateDir} }
 
 // Record adds a call and its verdict to the approval log, unless the gate is off.
 func (g *Gate) Record(call permit.Call, verdict Verdict, sessionID string, now time.Time) error {
 	if g.Off {
 		return nil
 	}
-	entry := audit.Entry{
+	entry := approvals.Entry{
 		Time:     now,
 		Session:  sessionID,
 		Cwd:      call.Cwd,
@@ -66,7 +66,7 @@ func (v Verdict) explain() string {
 // Promote returns a dry-run rule that allows exactly a logged call, in the
 // folder where it was made. Where the log has lost a part of the call, the
 // error comes with a rule to start from.
-func (g *Gate) Promote(entry audit.Entry) (Rule, error) {
+func (g *Gate) Promote(entry approvals.Entry) (Rule, error) {
 	r := Rule{
 		Tool:    entry.Tool,
 		Kind:    Literal,

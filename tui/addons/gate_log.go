@@ -9,7 +9,7 @@ import (
 	"ccdial/internal/human"
 	"ccdial/internal/rich"
 	"ccdial/permit/gate"
-	"ccdial/permit/gate/audit"
+	"ccdial/permit/gate/approvals"
 	"ccdial/report"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"
@@ -23,10 +23,10 @@ const maxGateEntries = 1000
 type Log struct {
 	ws   *workspace.Workspace
 	host widget.Host
-	log  audit.Log
+	log  approvals.Log
 
-	entries []audit.Entry
-	found   widget.Loader[audit.Found] // the last search
+	entries []approvals.Entry
+	found   widget.Loader[approvals.Found] // the last search
 
 	filter widget.Tabs
 	search widget.Search
@@ -35,9 +35,9 @@ type Log struct {
 
 // NewLog returns the page.
 func NewLog(ws *workspace.Workspace) *Log {
-	p := &Log{ws: ws, log: audit.Log{StateDir: ws.Config.StateDir}, list: widget.List{Empty: "Reading the log…"}}
+	p := &Log{ws: ws, log: approvals.Log{StateDir: ws.Config.StateDir}, list: widget.List{Empty: "Reading the log…"}}
 	p.filter = widget.Tabs{Names: []string{"All"}, OnChange: p.restart}
-	for _, decision := range audit.Decisions {
+	for _, decision := range approvals.Decisions {
 		p.filter.Names = append(p.filter.Names, rich.Capitalize(decision))
 	}
 	p.search.OnChange = p.restart
@@ -60,11 +60,11 @@ func (p *Log) restart() { p.find(0) }
 
 // find searches the lines after a given one.
 func (p *Log) find(after int) {
-	query := audit.Query{Words: strings.Fields(p.search.Text()), After: after, Limit: maxGateEntries}
+	query := approvals.Query{Words: strings.Fields(p.search.Text()), After: after, Limit: maxGateEntries}
 	if p.filter.Index > 0 {
-		query.Decision = audit.Decisions[p.filter.Index-1]
+		query.Decision = approvals.Decisions[p.filter.Index-1]
 	}
-	search := func(ctx context.Context) (audit.Found, error) { return p.log.Find(ctx, query) }
+	search := func(ctx context.Context) (approvals.Found, error) { return p.log.Find(ctx, query) }
 	p.found.Load(p.host, search, func() {
 		if p.found.Err == nil {
 			p.show(p.found.Value, after)
@@ -74,7 +74,7 @@ func (p *Log) find(after int) {
 
 // show puts newer calls on top, and keeps the selection on its call. The result
 // of a new search, or of a log that has been started afresh, replaces the list.
-func (p *Log) show(found audit.Found, after int) {
+func (p *Log) show(found approvals.Found, after int) {
 	if after == 0 || found.Lines < after {
 		p.entries = nil
 	}
@@ -142,6 +142,6 @@ func (p *Log) Draw(r screen.Region) {
 	}
 }
 
-func (p *Log) details(entry audit.Entry) []rich.Line {
+func (p *Log) details(entry approvals.Entry) []rich.Line {
 	return report.GateCallLines(entry, p.ws.Config.Places, p.ws.Now().Location())
 }

@@ -11,7 +11,7 @@ import (
 	"ccdial/config/store"
 	"ccdial/internal/rich"
 	"ccdial/permit/gate"
-	"ccdial/permit/gate/audit"
+	"ccdial/permit/gate/approvals"
 	"ccdial/permit/policy"
 	"ccdial/tui/widget"
 	"ccdial/tui/workspace"
@@ -30,7 +30,7 @@ type Rules struct {
 	hook    setup.Status
 	lock    string // why no allow counts, or ""
 	shown   []*gate.Rule
-	summary widget.Loader[audit.Summary]
+	summary widget.Loader[approvals.Summary]
 
 	filter widget.Tabs
 	list   widget.List
@@ -79,7 +79,7 @@ func (p *Rules) count() {
 		return
 	}
 	log := p.gate.Log()
-	p.summary.Load(p.host, func(context.Context) (audit.Summary, error) { return log.Summarise() }, nil)
+	p.summary.Load(p.host, func(context.Context) (approvals.Summary, error) { return log.Summarise() }, nil)
 }
 
 // show applies the filter, and keeps the selection on its rule.

@@ -1,4 +1,4 @@
-package audit
+package approvals
 
 import (
 	"bytes"

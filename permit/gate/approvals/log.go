@@ -1,10 +1,10 @@
-// Package audit keeps the approval log: every tool call that the gate was
+// Package approvals keeps the approval log: every tool call that the gate was
 // asked about, and what it decided.
 //
 // The log is one JSON object a line, and is only ever appended to, so a hook
 // pays the same whatever its size. Readers keep a summary beside it and read
 // only what is newer.
-package audit
+package approvals
 
 import (
 	"path/filepath"
