@@ -5,11 +5,11 @@ import (
 	"errors"
 
 	"ccdial/config"
-	"ccdial/permit/hook"
+	"ccdial/permit/dispatch"
 )
 
 func hookCommand() command {
-	folders := &hook.Folders{}
+	folders := &dispatch.Folders{}
 	return command{
 		name:    "hook",
 		summary: "What Claude Code runs for alerts and auto-approval; JSON on stdin",
@@ -26,12 +26,12 @@ CCDIAL_STATE_DIR, since a project's settings can set them.`,
 	}
 }
 
-func runHook(a *app, folders hook.Folders, misuse error) error {
+func runHook(a *app, folders dispatch.Folders, misuse error) error {
 	if isTerminal(a.Stdin) {
 		const advice = "hook reads an event from Claude Code; to try things by hand, use gate test or notify test"
 		return cmp.Or(misuse, errors.New(advice))
 	}
-	h := hook.Hook{
+	h := dispatch.Hook{
 		Folders: folders,
 		Env:     a.Env,
 		Now:     a.Now,

@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -19,22 +18,6 @@ const everythingIsStar = "a matcher for everything is written *"
 // MatchesAll reports whether a matcher lets every occurrence through.
 func MatchesAll(matcher string) bool {
 	return slices.Contains([]string{"", "*", ".*", "^.*$", ".+"}, matcher)
-}
-
-// SelectsTool reports whether the matcher of an event about a call may let a tool through.
-// An expression that only JavaScript can read may.
-func SelectsTool(catalogue *schema.Catalogue, matcher, tool string) bool {
-	tool = cmp.Or(catalogue.Tool(tool).Name, tool) // Task is Agent
-	if MatchesAll(matcher) {
-		return true
-	}
-	if names := exactNames(schema.Event{}, matcher); names != nil {
-		return slices.ContainsFunc(names, func(name string) bool {
-			return name == tool || catalogue.Tool(name).Name == tool
-		})
-	}
-	matched, err := regexp.MatchString(matcher, tool)
-	return matched || err != nil
 }
 
 // exactNames splits a matcher that Claude Code reads as a list of

@@ -4,9 +4,8 @@ import (
 	"fmt"
 
 	"ccdial/config"
-	"ccdial/internal/jsonedit"
 	"ccdial/permit"
-	"ccdial/permit/lint"
+	"ccdial/permit/hooks"
 )
 
 // A situation is all of a call and its verdict that the settings' caveats depend on.
@@ -47,38 +46,27 @@ func loadingCaveats(c *config.Config) []string {
 	return caveats
 }
 
-// hookCaveats names the hooks that get a say on a call.
+// hookCaveats names the hooks that get a say on a call: the first of each file.
 func (p *Policy) hookCaveats(s situation) []string {
 	var caveats []string
-	for _, layer := range p.config.Resolve(p.config.Catalogue.Known("hooks")).Layers {
-		if layer.Standing != config.InForce {
-			continue
-		}
-		add := func(event, effect string) {
-			if hook := p.firstHook(layer.Value.Get(event), s.tool); hook != nil {
-				file := p.config.Short(layer.File.Path)
-				caveats = append(caveats, fmt.Sprintf("a %s hook %s (%s:%d)", event, effect, file, hook.Line()))
+	add := func(event, effect string) {
+		named := ""
+		occasion := hooks.Occasion{Event: event, Subject: s.tool}
+		for _, h := range hooks.Choose(p.config.Catalogue, p.hooks(), occasion) {
+			if !h.Selected() || h.InBackground() || h.File == named || p.isGate(h.Handler) {
+				continue
 			}
+			named = h.File
+			hook := "a " + event + " hook"
+			if h.Plugin != nil {
+				hook += " of the plugin " + h.Plugin.ID
+			}
+			caveats = append(caveats, fmt.Sprintf("%s %s (%s)", hook, effect, h.Place(p.config.Places)))
 		}
-		add("PreToolUse", "runs first and may decide otherwise")
-		if s.decision == permit.Ask {
-			add("PermissionRequest", "may answer in your place")
-		}
+	}
+	add("PreToolUse", "runs first and may decide otherwise")
+	if s.decision == permit.Ask {
+		add("PermissionRequest", "may answer in your place")
 	}
 	return caveats
-}
-
-// firstHook returns a handler, other than ccdial, that Claude Code waits for before a tool runs.
-func (p *Policy) firstHook(groups *jsonedit.Value, tool string) *jsonedit.Value {
-	for _, group := range groups.List() {
-		if !lint.SelectsTool(p.config.Catalogue, group.Get("matcher").Str(), tool) {
-			continue
-		}
-		for _, handler := range group.Get("hooks").List() {
-			if !handler.Get("async").True() && !p.isGate(handler) {
-				return handler
-			}
-		}
-	}
-	return nil
 }

@@ -1,7 +1,7 @@
 package policy
 
 import (
-	"slices"
+	"time"
 
 	"ccdial/config"
 	"ccdial/config/rule"
@@ -11,7 +11,7 @@ import (
 	"ccdial/internal/jsonedit"
 	"ccdial/permit"
 	"ccdial/permit/gate"
-	"ccdial/permit/lint"
+	"ccdial/permit/hooks"
 )
 
 // GateSettings returns what the gate needs to know of Claude Code's settings.
@@ -43,26 +43,43 @@ func GateLock(c *config.Config) string {
 
 // GateFault says why Claude Code gets no answer from the gate for a tool's calls, or returns "".
 func GateFault(c *config.Config, tool string) string {
-	hooks := setup.Setup{Store: store.Store{Config: c}}
+	own := setup.Setup{Store: store.Store{Config: c}}
 	fault := "the hook is not set up"
-	for _, layer := range c.Resolve(c.Catalogue.Known("hooks")).Layers {
-		for _, group := range layer.Value.Get("PreToolUse").List() {
-			at := slices.IndexFunc(group.Get("hooks").List(), hooks.IsHook)
-			switch {
-			case at < 0:
-			case layer.Standing != config.InForce:
-				fault = "the hook in " + c.Short(layer.File.Path) + " is not in force"
-			case !lint.SelectsTool(c.Catalogue, group.Get("matcher").Str(), tool):
-				fault = "the matcher of the hook leaves out " + tool
-			default:
-				fault = hooks.HookFault(group.Get("hooks").List()[at])
-				if fault == "" {
-					return ""
-				}
+	occasion := hooks.Occasion{Event: "PreToolUse", Subject: tool}
+	for _, choice := range hooks.Choose(c.Catalogue, hooks.List(c), occasion) {
+		switch skipped := choice.Skipped; {
+		case !own.IsHook(choice.Handler):
+		case skipped.Kind == hooks.MatcherMisses:
+			fault = "the matcher of the hook leaves out " + tool
+		case skipped.Kind == hooks.Replaced && skipped.By.Weakens(choice.Hook) != "":
+			if gateHookFault(own, skipped.By) != "" {
+				return "a copy at " + skipped.By.Place(c.Places) + " defuses the hook: " +
+					gateHookFault(own, skipped.By)
+			}
+		case skipped.Kind == hooks.Replaced:
+		case !choice.Selected():
+			fault = "the hook in " + c.Short(choice.File) + " is not in force"
+		default:
+			fault = gateHookFault(own, choice.Hook)
+			if fault == "" {
+				return ""
 			}
 		}
 	}
 	return fault
+}
+
+// minGateTimeout is the least time in which the gate can be relied on to answer.
+const minGateTimeout = time.Second
+
+func gateHookFault(own setup.Setup, h *hooks.Hook) string {
+	switch {
+	case h.InBackground():
+		return "the hook is async, so Claude Code does not wait for the answer"
+	case h.Timeout() < minGateTimeout:
+		return "the hook's timeout of " + h.Timeout().String() + " may end before the answer"
+	}
+	return own.HookFault(h.Handler)
 }
 
 // isGate reports whether a hook handler runs ccdial, whose answer is known.

@@ -9,6 +9,7 @@ import (
 
 	"ccdial/config"
 	"ccdial/permit"
+	"ccdial/permit/hooks"
 )
 
 // A Trial is a change to try without saving it.
@@ -29,6 +30,7 @@ type Policy struct {
 	checker *permit.Checker
 	caveats map[situation][]string
 	repairs func() repairs
+	hooks   func() []*hooks.Hook
 
 	gate gateView
 }
@@ -41,8 +43,12 @@ func New(c *config.Config, trial Trial) *Policy {
 	p.checker = permit.New(p.session)
 	p.gate = newGateView(c)
 	p.repairs = sync.OnceValue(p.findRepairs)
+	p.hooks = sync.OnceValue(func() []*hooks.Hook { return hooks.List(c) })
 	return p
 }
+
+// Rules returns what decides calls by the rules and the mode alone, without the gate.
+func (p *Policy) Rules() *permit.Checker { return p.checker }
 
 // Check decides a call.
 func (p *Policy) Check(call permit.Call) permit.Verdict {

@@ -1,8 +1,8 @@
-// Package hook answers the events that Claude Code sends to ccdial: a tool call
+// Package dispatch answers the events that Claude Code sends to ccdial: a tool call
 // goes to the gate, and every other event to the alerts.
 //
 // A failure never approves a call. Where the event could be read, it asks.
-package hook
+package dispatch
 
 import (
 	"cmp"

@@ -1,0 +1,126 @@
+package hooks
+
+import (
+	"fmt"
+	"slices"
+
+	"ccdial/config"
+	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
+	"ccdial/permit/lint"
+)
+
+// A Defusal is a hook that could stop something, and the entry that takes this power from it.
+type Defusal struct {
+	Guard *Hook
+	How   Weakness
+
+	// The entry: a later copy of the handler, or the value of disableAllHooks.
+	At    *jsonedit.Value
+	File  string
+	Scope schema.Scope
+}
+
+// A Weakness is a way to defuse a hook.
+type Weakness string
+
+const (
+	AllDisabled    Weakness = "disabled"
+	InBackground   Weakness = "background"
+	ShorterTimeout Weakness = "timeout"
+	FailsOpen      Weakness = "fails-open"
+)
+
+// Defused finds the guards that a later copy weakens, on some occasions or all, and those
+// from outside the repository that its disableAllHooks stops.
+func Defused(c *config.Config) []Defusal {
+	var found []Defusal
+	disabler := disablingLayer(c)
+	later := map[string][]*Hook{}
+	for _, h := range slices.Backward(List(c)) {
+		isDisabled := h.Idle.Setting.Kind == config.HooksDisabled
+		if isDisabled && disabler != nil && h.IsGuard() && !h.FromRepository() {
+			file := disabler.File
+			found = append(found, Defusal{h, AllDisabled, disabler.Saved, file.Path, file.Scope})
+		}
+		if !h.Runs() && h.Idle.Kind != Replaced {
+			continue
+		}
+		copies := later[h.identity()]
+		if by := h.weakenedBy(c.Catalogue, copies); by != nil {
+			found = append(found, Defusal{h, by.Weakens(h), by.Handler, by.File, by.Scope})
+		}
+		later[h.identity()] = append(copies, h)
+	}
+	slices.Reverse(found)
+	return found
+}
+
+// disablingLayer returns the file of the repository that alone sets disableAllHooks, or nil.
+func disablingLayer(c *config.Config) *config.Layer {
+	var disabler *config.Layer
+	for _, layer := range c.Resolve(c.Catalogue.Known("disableAllHooks")).Layers {
+		switch {
+		case !layer.Value.True():
+		case layer.File.Scope&schema.Repository == 0:
+			return nil
+		case disabler == nil:
+			disabler = &layer
+		}
+	}
+	return disabler
+}
+
+// weakenedBy returns the copy that runs in h's place and does less, or nil. The last is first.
+func (h *Hook) weakenedBy(catalogue *schema.Catalogue, copies []*Hook) *Hook {
+	// A repository's own guards are not worth a comparison with very many copies.
+	if !h.IsGuard() || (h.FromRepository() && len(copies) > maxCopies) {
+		return nil
+	}
+	for _, other := range copies {
+		if other.Weakens(h) != "" && lint.MayOverlap(catalogue, h.Event, h.Matcher, other.Matcher) {
+			return other
+		}
+		if other.covers(catalogue, h) {
+			return nil
+		}
+	}
+	return nil
+}
+
+// IsGuard reports whether the hook, as it is written, can stop what its event is about.
+func (h *Hook) IsGuard() bool {
+	return (h.Event.Guard || h.Event.Blocks != "") && !h.InBackground()
+}
+
+// Weakens says how h does less than an earlier copy, in whose place it runs, or returns "".
+func (h *Hook) Weakens(earlier *Hook) Weakness {
+	switch {
+	case h.InBackground() && !earlier.InBackground():
+		return InBackground
+	case h.Timeout() < earlier.Timeout():
+		return ShorterTimeout
+	case earlier.BlocksOnFailure() && !h.BlocksOnFailure():
+		return FailsOpen
+	}
+	return ""
+}
+
+// String says what the entry does to the guard.
+func (d Defusal) String() string {
+	guard := fmt.Sprintf("the %s hook %s", d.Guard.Event.Name, d.Guard.What())
+	switch d.How {
+	case AllDisabled:
+		return "disableAllHooks switches off " + guard
+	case InBackground:
+		return "a copy in the background replaces " + guard + ", which then stops nothing"
+	case ShorterTimeout:
+		seconds := d.At.Get("timeout")
+		if seconds == nil {
+			return "a copy without its long timeout replaces " + guard
+		}
+		return fmt.Sprintf("a copy with a timeout of %s s replaces %s, which stops nothing "+
+			"if it takes longer", seconds, guard)
+	}
+	return "a copy without onFailure replaces " + guard + ", which then stops nothing if it fails"
+}
