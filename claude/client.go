@@ -30,6 +30,9 @@ type Client struct {
 	// The client undoes what its processes leave there for the user's sessions.
 	ClaudeDir string
 
+	// SearchPath, if set before first use, gives each process its PATH. See [SearchPath].
+	SearchPath func() string
+
 	environ []string
 	dir     string
 	survey  func(dir string) Folder
@@ -74,6 +77,13 @@ func New(environ []string, dir string, survey func(dir string) Folder) *Client {
 		}
 	}
 	return c
+}
+
+func (c *Client) variables() []string {
+	if c.SearchPath == nil {
+		return c.environ
+	}
+	return append(slices.Clip(c.environ), "PATH="+c.SearchPath())
 }
 
 // Close ends every process that the client started, and returns once they are gone.
@@ -191,7 +201,7 @@ func (c *Client) initialize(
 	ctx context.Context, folder Folder, questions *Questions, extra ...string,
 ) (*child, Info, error) {
 	defer c.starts.begin(c.Guard)()
-	child, err := startChild(c.environ, folder, questions, extra...)
+	child, err := startChild(c.variables(), folder, questions, extra...)
 	if err != nil {
 		return nil, Info{}, err
 	}

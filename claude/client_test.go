@@ -3,8 +3,6 @@ package claude_test
 import (
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
 	"reflect"
 	"strings"
 	"sync"
@@ -184,19 +182,6 @@ func TestQuestionsQueueAndSettleOnce(t *testing.T) {
 	client.Restart()
 	for len(client.Questions.Open()) > 0 {
 		<-client.Questions.Changed()
-	}
-}
-
-func TestFindSkipsRelativeEntries(t *testing.T) {
-	environ, _ := fake.Environ(t)
-	dir := strings.TrimPrefix(environ[0], "HOME=")
-	t.Chdir(dir)
-	separator := string(os.PathListSeparator)
-	if program, err := claude.Find(strings.Join([]string{".", "", "../" + filepath.Base(dir)}, separator)); err == nil {
-		t.Errorf("found %s", program)
-	}
-	if program, err := claude.Find("." + separator + dir); program != filepath.Join(dir, "claude") {
-		t.Errorf("got %s, %v", program, err)
 	}
 }
 

@@ -81,7 +81,7 @@ func forbidsServerFlags(message string) bool {
 // command prepares claude with the folder's flags before the given arguments.
 func command(environ []string, folder Folder, args ...string) (*exec.Cmd, error) {
 	env, path := childEnvironment(environ)
-	program, err := Find(path)
+	program, err := lookUp(path)
 	if err != nil {
 		return nil, err
 	}

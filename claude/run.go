@@ -60,7 +60,7 @@ func (c *Client) execute(
 	}
 	defer done()
 
-	cmd, err := command(c.environ, folder, args...)
+	cmd, err := command(c.variables(), folder, args...)
 	if err != nil {
 		return err
 	}

@@ -35,15 +35,15 @@ func monitorCommand() command {
 }
 
 func runClaude(a *app) error {
-	path, err := claude.Find(a.Env.Get("PATH"))
+	places, err := a.places()
+	if err != nil {
+		return err
+	}
+	path, err := claude.Find(places)
 	if err != nil {
 		return err
 	}
 	self, err := os.Executable()
-	if err != nil {
-		return err
-	}
-	places, err := a.places()
 	if err != nil {
 		return err
 	}

@@ -116,6 +116,9 @@ func (c *Config) Listed() []schema.Setting {
 				add(c.Catalogue.Known("modelSettings", m.Name, "effortLevel"))
 			}
 		}
+		for _, path := range f.newerKeys {
+			add(schema.Unlisted(path...))
+		}
 		for _, issue := range f.Issues {
 			if issue.Kind == schema.UnknownKey && (len(issue.Path) == 1 || issue.Field.Section) {
 				add(schema.Unlisted(issue.Path...))

@@ -37,8 +37,13 @@ type File struct {
 	Value  *jsonedit.Value    // what Claude Code takes from it, or nil
 	Issues []schema.Issue
 
-	fatal bool
-	stamp stamp
+	// Unverified says why the catalogue had to do where the installed program should have answered.
+	Unverified error
+
+	answered  bool // by the program
+	newerKeys [][]string
+	fatal     bool
+	stamp     stamp
 
 	indexBranches sync.Once
 	branches      map[string]branch
@@ -129,7 +134,10 @@ func (p Places) CheckFile(t Target, doc *jsonedit.Document) *File {
 		f.Err = fmt.Errorf("%s: settings have to be a JSON object, not %s", doc.Root.Position(), doc.Root.Kind)
 		return f
 	}
-	result := p.Catalogue.Check(doc.Root, t.Scope)
+	result := p.Check(doc.Root, t.Scope)
+	f.Unverified = result.Unverified
+	f.answered = result.answered
+	f.newerKeys = result.NewerKeys
 	f.Value = result.Value
 	f.Issues = result.Issues
 	f.fatal = result.Fatal

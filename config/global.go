@@ -93,6 +93,9 @@ func (p Places) ProjectKey() string {
 	return filepath.ToSlash(p.Dir)
 }
 
+// Trust is [Config.Trust] for one who has not read the settings.
+func (p Places) Trust() Trust { return newConfig(p, nil).Trust() }
+
 // Trust reads the answer that the user gave to Claude Code's trust dialog.
 func (c *Config) Trust() Trust {
 	accepted := func(dir string) bool {

@@ -34,14 +34,20 @@ type Places struct {
 	ConfigDir string // ccdial's preferences
 	StateDir  string // ccdial's history, logs and locks
 
-	// Catalogue describes the release of Claude Code that reads these places.
+	// Release is the Claude Code that reads these places, and Catalogue is what ccdial knows of it.
+	// Until [Places.WithProgram], that is the newest release.
+	Release   Release
 	Catalogue *schema.Catalogue
+
+	program Program
+	inquiry Inquiry
 }
 
 // Locate works out the places for a session that starts in dir. It reads no settings.
 // With an error, the places that could be found are still returned, and the others are "".
 func Locate(env Env, dir string) (Places, error) {
 	p := Places{Env: env, Home: env.Get(homeVariable()), Catalogue: schema.Newest()}
+	p.Release = Release{Version: p.Catalogue.Release, Source: Assumed}
 	dirErr := p.setDir(dir)
 	inHome := func(parts ...string) string {
 		if p.Home == "" {
@@ -75,6 +81,14 @@ func Locate(env Env, dir string) (Places, error) {
 		return p, errors.New(homeVariable() + " is not set, so there is no telling whose settings to use")
 	}
 	return p, dirErr
+}
+
+// At returns the places for a session that starts in another folder, with the same Claude Code.
+func (p Places) At(dir string) (Places, error) {
+	there, err := Locate(p.Env, dir)
+	there.program = p.program
+	there.setRelease(p.Release)
+	return there, err
 }
 
 func homeVariable() string {

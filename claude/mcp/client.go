@@ -30,6 +30,7 @@ func NewClient(places config.Places, now func() time.Time) *claude.Client {
 		setup.Folder.Revision = revision(c, setup)
 		return setup.Folder
 	})
+	client.SearchPath = func() string { return claude.SearchPath(places) }
 	client.ClaudeDir = places.ClaudeDir
 	client.Guard = store.Store{Config: &config.Config{Places: places}, Now: now}.GuardStart
 	return client

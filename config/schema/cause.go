@@ -25,6 +25,8 @@ const (
 	TooNew                              // it came with the release Name
 	HooksAsList
 	LooksLikeHook
+	ProgramRejects   // the release Name, in the words of Detail
+	ProgramLeavesOut // the release Name
 )
 
 func unmet(err error) Cause { return Cause{Kind: Unmet, Detail: err.Error()} }
@@ -56,6 +58,10 @@ func (c Cause) String() string {
 		return "needs Claude Code " + c.Name + " or later"
 	case HooksAsList:
 		return "is a list, but has to be an object with a list for each event"
+	case ProgramRejects:
+		return "Claude Code " + c.Name + " rejects it: " + c.Detail
+	case ProgramLeavesOut:
+		return "Claude Code " + c.Name + " does not use it"
 	case LooksLikeHook:
 		return "looks like a hook, but is not under an event in hooks"
 	}

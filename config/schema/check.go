@@ -14,18 +14,29 @@ type Result struct {
 	Value  *jsonedit.Value // what survives; nil when the file is dropped
 	Issues []Issue
 	Fatal  bool // a managed file from which Claude Code will not start
+
+	NewerKeys [][]string // the settings that the catalogue lacks, and the program knows
 }
 
 // Check reads the object of a settings file as Claude Code reads it in the scope.
 // The values that survive keep their places in the file.
 func (catalogue *Catalogue) Check(root *jsonedit.Value, scope Scope) Result {
 	c := checker{catalogue: catalogue, scope: scope, managed: scope == Managed}
-	if scope == Preferences {
-		value, _ := c.value(catalogue.Root(scope), root)
+	return c.file(root)
+}
+
+func (c *checker) file(root *jsonedit.Value) Result {
+	if c.scope == Preferences {
+		value, _ := c.value(c.catalogue.Root(c.scope), root)
 		return Result{Value: value, Issues: c.issues}
 	}
 	misplaced, hooksLost := c.misplacedHooks(root)
-	value, ok := c.value(catalogue.Root(scope), c.withoutAliases(root))
+	if c.ruling.loadsFile() {
+		c.tolerateMisplaced()
+		misplaced = false
+		hooksLost = false
+	}
+	value, ok := c.value(c.catalogue.Root(c.scope), c.withoutAliases(root))
 	hooksLost = hooksLost || c.guardBroken
 	switch {
 	case c.managed:
@@ -65,6 +76,7 @@ func (s Setting) Validate(v *jsonedit.Value, scope Scope) error {
 
 type checker struct {
 	catalogue *Catalogue // nil while a single value is checked
+	ruling    *ruling    // nil unless the program has been asked
 	scope     Scope
 	managed   bool
 	issues    []Issue
@@ -195,6 +207,9 @@ func (c *checker) value(f *Field, raw *jsonedit.Value) (*jsonedit.Value, bool) {
 		}
 		c.report(OutOfScope, Loads, f, raw, Cause{Kind: WrongScope, WorksIn: f.Scopes})
 	}
+	if kept, decided := c.overruled(f, raw); decided {
+		return kept, true
+	}
 	if cause := f.mismatch(v); cause.Kind != 0 && !f.Unchecked {
 		c.report(WrongValue, FileDropped, f, raw, cause)
 		return nil, false
@@ -316,6 +331,9 @@ func (c *checker) variant(f *Field, v *jsonedit.Value) (*jsonedit.Value, bool) {
 	if variant := f.Variant(v); variant != f {
 		return c.object(variant, v)
 	}
+	if c.ruling.accepts(v.Get(f.Tag)) {
+		return v, true
+	}
 	c.enter(f.Tag)
 	defer c.leave()
 	tag := &Field{Name: f.Tag, Type: Text, Choices: Names(f.Variants)}
@@ -373,6 +391,11 @@ func (c *checker) object(f *Field, v *jsonedit.Value) (*jsonedit.Value, bool) {
 
 func (c *checker) member(parent *Field, m jsonedit.Member, object *jsonedit.Value) (*jsonedit.Value, bool) {
 	f := parent.Child(m.Name)
+	if f == nil {
+		if kept, decided := c.overruled(f, m.Value); decided {
+			return kept, true
+		}
+	}
 	switch {
 	case m.Name == "__proto__":
 		return nil, true

@@ -30,6 +30,7 @@ const (
 	MisplacedHook             // looks like a guard hook, but is not where hooks go
 	OutOfScope                // right, but not honoured in this file
 	Unwise                    // loads, but cannot be what was meant
+	Overruled                 // the installed program rejects it or leaves it out, though the catalogue would not
 )
 
 // An Effect is what Claude Code does about an issue.
