@@ -51,7 +51,7 @@ func Survey(c *config.Config) *Setup {
 	}
 	for _, item := range found.All {
 		// The child knows those of plugins and of the organization better than the files do.
-		if item.Scope == items.Plugin || item.Scope == items.Managed {
+		if item.Scope == items.Managed || (item.Scope == items.Plugin && !item.IsOffered()) {
 			continue
 		}
 		setup.Declared = append(setup.Declared, newServer(item, Pending))
@@ -194,7 +194,7 @@ func (s *Setup) noteUnreadable(file *items.File) {
 // Offered returns the server of a name in the project's .mcp.json files.
 func (s *Setup) Offered(name string) (Server, error) {
 	offered := slices.DeleteFunc(slices.Clone(s.Declared), func(server Server) bool {
-		return server.item.Scope != items.Project
+		return !server.item.IsOffered()
 	})
 	server, err := Find(offered, name)
 	if err != nil {

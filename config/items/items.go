@@ -103,7 +103,9 @@ type Item struct {
 	// Hooks are those of a skill's or agent's header that load, shaped as in the settings.
 	Hooks *jsonedit.Value
 
-	Server *Server // for an MCPServer
+	Server     *Server     // for an MCPServer
+	PluginInfo *PluginInfo // for a PluginKind
+	Hook       *Hook       // for a PluginHook
 }
 
 // Loads reports whether a session has the item, after the reads that were asked about.
@@ -121,6 +123,9 @@ func (item *Item) Depth() int {
 func (item *Item) Place(cause Cause) (path string, line int) {
 	if item.Importer != nil && reasons[cause.Reason].inImporter {
 		return item.Importer.Path, item.ImportLine
+	}
+	if item.Kind == PluginKind && cause.Other != "" {
+		return cause.Other, max(cause.Line, 1)
 	}
 	return item.Path, cmp.Or(cause.Line, item.Line, 1)
 }

@@ -3,68 +3,351 @@ package items
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"ccdial/config"
+	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/paths"
+	"ccdial/internal/safefile"
 )
 
-// A plugin is one that is enabled, and installed for the user or for this project.
-type plugin struct {
-	name     string // which prefixes its parts
-	dir      string
-	manifest *File // nil if it has none
+const (
+	// EnabledPluginsKey is the setting that turns each plugin on or off.
+	EnabledPluginsKey = "enabledPlugins"
+
+	// These stand in for the marketplace in the ID of a plugin that has none.
+	InSkillsFolder = "skills-dir"
+	BuiltIn        = "builtin"
+	Inline         = "inline" // any other folder
+
+	manifestFolder = ".claude-plugin"
+)
+
+// A PluginInfo is one plugin: where it lies, and whether it loads. Its parts are read on request.
+type PluginInfo struct {
+	ID    string // NAME@MARKETPLACE
+	Name  string // which prefixes its parts
+	Scope Scope  // of its installation, or of the skills folder that holds it
+	Dir   string // what Claude Code reads; "" if it is not on disk
+
+	Installations []Installation  // those for the user and for this project
+	Manifest      *File           // nil if it has none
+	Entry         *jsonedit.Value // what its marketplace says of it
+
+	Enabled bool
+
+	// Fault is what keeps it from loading, or would if it were enabled. Other is the file to change.
+	Fault Cause
+
+	dataDir string
 }
 
-func enabledPlugins(c *config.Config) []plugin {
-	enabled := c.Merged().Get("enabledPlugins").Fields()
-	if len(enabled) == 0 {
-		return nil
-	}
-	installed := readFile(Plugin, c.ClaudeDir, "plugins", "installed_plugins.json").Root()
-	marketplaces := readFile(Plugin, c.ClaudeDir, "plugins", "known_marketplaces.json").Root()
+// An Installation is one record of installed_plugins.json.
+type Installation struct {
+	Scope   Scope
+	Path    string
+	Version string
+	Project string
+}
 
-	var plugins []plugin
-	for _, entry := range enabled {
-		name, marketplace, _ := strings.Cut(entry.Name, "@")
-		dir := installDir(c, installed.Get("plugins", entry.Name))
-		if !entry.Value.True() || dir == "" || marketplaces.Get(marketplace) == nil {
+// Cause returns why the plugin does not load, or the zero Cause.
+func (p *PluginInfo) Cause() Cause {
+	if !p.Enabled {
+		return Cause{Reason: PluginOff}
+	}
+	return p.Fault
+}
+
+// Loads reports whether a session here has the plugin.
+func (p *PluginInfo) Loads() bool { return p.Cause().Reason == NoReason }
+
+// Marketplace returns the part of the ID after the @.
+func (p *PluginInfo) Marketplace() string { return MarketplaceOf(p.ID) }
+
+// MarketplaceOf returns the part of a plugin's ID after the @.
+func MarketplaceOf(id string) string { return id[strings.LastIndexByte(id, '@')+1:] }
+
+// Field returns a field of the manifest, or else of the marketplace's entry.
+func (p *PluginInfo) Field(path ...string) *jsonedit.Value {
+	return cmp.Or(p.Manifest.Root().Get(path...), p.Entry.Get(path...))
+}
+
+// Plugins is all that the files say about the plugins of a folder.
+type Plugins struct {
+	// All are those that are installed for the user or this project, that lie in a skills folder,
+	// or that the settings enable. Of two with one name, the parts of the first win.
+	All []*PluginInfo
+
+	Marketplaces []*Marketplace
+	Problems     []error // Claude Code's own records that cannot be read
+
+	config *config.Config
+	dir    string
+}
+
+// ReadPlugins finds the plugins and works out which ones load. It reads none of their parts.
+func ReadPlugins(c *config.Config) *Plugins {
+	moved, _ := c.Variable("CLAUDE_CODE_PLUGIN_CACHE_DIR")
+	p := &Plugins{config: c, dir: filepath.Join(c.ClaudeDir, "plugins")}
+	if moved.Value != "" {
+		p.dir = c.Abs(moved.Value)
+	}
+	for _, known := range p.record("known_marketplaces.json").Fields() {
+		p.Marketplaces = append(p.Marketplaces, newMarketplace(c, known.Name, known.Value))
+	}
+
+	records := p.record("installed_plugins.json").Get("plugins")
+	installed := records.Index()
+	settings := c.Merged().Get(EnabledPluginsKey)
+	choices := settings.Index()
+	seen := map[string]bool{}
+	for _, entry := range slices.Concat(settings.Fields(), records.Fields()) {
+		id := entry.Name
+		market := MarketplaceOf(id)
+		if seen[id] || market == id || slices.Contains([]string{BuiltIn, InSkillsFolder, Inline}, market) {
 			continue
 		}
-		dir = cmp.Or(sourceDir(marketplaces.Get(marketplace), name), dir)
-		manifest := readFile(Plugin, dir, ".claude-plugin", "plugin.json")
-		if manifest != nil {
-			name = manifest.Root().Get("name").Str()
-		}
-		if name != "" && !strings.Contains(name, " ") {
-			plugins = append(plugins, plugin{name, dir, manifest})
+		seen[id] = true
+		installations := installationsHere(c, installed[id])
+		if installations != nil || choices[id].True() {
+			p.All = append(p.All, p.fromMarketplace(id, installations, choices[id]))
 		}
 	}
-	return plugins
+	p.addFromSkillsFolders(choices)
+	p.checkDependencies()
+	return p
 }
 
-// installDir returns the folder of the installation that applies here, or "".
-func installDir(c *config.Config, installations *jsonedit.Value) string {
-	for _, installation := range installations.List() {
-		project := installation.Get("projectPath").Str()
-		if project == "" || project == c.Dir || project == c.Git.Root {
-			return installation.Get("installPath").Str()
-		}
+func (p *Plugins) record(name string) *jsonedit.Value {
+	file := readFile(Plugin, p.dir, name)
+	if file != nil && file.Err != nil {
+		p.Problems = append(p.Problems, file.Err)
 	}
-	return ""
+	return file.Root()
 }
 
-// sourceDir returns a plugin's folder in a directory marketplace, which is read in place, or "".
-func sourceDir(marketplace *jsonedit.Value, name string) string {
-	if marketplace.Get("source", "source").Str() != "directory" {
-		return ""
-	}
-	dir := marketplace.Get("installLocation").Str()
-	listing := readFile(Plugin, dir, ".claude-plugin", "marketplace.json").Root()
-	for _, entry := range listing.Get("plugins").List() {
-		if entry.Get("name").Str() == name && entry.Get("source").Is(jsonedit.String) {
-			return filepath.Join(dir, entry.Get("source").Text)
+// Marketplace returns the known marketplace of a name, or nil.
+func (p *Plugins) Marketplace(name string) *Marketplace {
+	for _, market := range p.Marketplaces {
+		if market.Name == name {
+			return market
 		}
 	}
-	return ""
+	return nil
+}
+
+// installationsHere leaves out the records of other projects. The first format had one record
+// for a plugin, and no scope.
+func installationsHere(c *config.Config, records *jsonedit.Value) (here []Installation) {
+	folders := []string{c.Dir, c.Git.Checkout, c.Git.Root}
+	for _, record := range oneOrMany(records) {
+		project := record.Get("projectPath").Str()
+		if project == "" || slices.Contains(folders, project) || slices.Contains(folders, paths.Real(project)) {
+			here = append(here, Installation{
+				Scope:   Scope(cmp.Or(record.Get("scope").Str(), string(User))),
+				Path:    record.Get("installPath").Str(),
+				Version: record.Get("version").Str(),
+				Project: project,
+			})
+		}
+	}
+	return here
+}
+
+// oneOrMany returns the entries of a list, or any other value as a list of one.
+func oneOrMany(value *jsonedit.Value) []*jsonedit.Value {
+	if value == nil || value.Is(jsonedit.Array) {
+		return value.List()
+	}
+	return []*jsonedit.Value{value}
+}
+
+// fromMarketplace takes the plugin's entry in enabledPlugins as choice.
+func (p *Plugins) fromMarketplace(
+	id string, installations []Installation, choice *jsonedit.Value,
+) *PluginInfo {
+	plugin := p.newPlugin(id)
+	plugin.Installations = installations
+	plugin.Enabled = choice.True()
+	plugin.Scope = p.scopeThatNames(id)
+	if installations != nil {
+		plugin.Scope = installations[0].Scope
+		plugin.Dir = installations[0].Path
+	}
+	market := p.Marketplace(plugin.Marketplace())
+	if market != nil {
+		plugin.Entry = market.entries()[plugin.Name]
+		// Such a plugin loads once it is enabled, installed or not.
+		if market.isReadInPlace() {
+			plugin.Dir = cmp.Or(market.folderOf(plugin.Entry), plugin.Dir)
+		}
+	}
+
+	fault := Cause{Subject: plugin.Marketplace()}
+	switch {
+	case market == nil:
+		fault.Reason = UnknownMarketplace
+	case market.ForbiddenBy != "":
+		fault = Cause{Reason: MarketplaceForbidden, Subject: market.ForbiddenBy}
+	case market.Listing().Root() == nil:
+		fault.Reason = MarketplaceUnreadable
+	case plugin.Entry == nil:
+		fault.Reason = Delisted
+	case plugin.Dir == "":
+		fault.Reason = NotInstalled
+	case !filepath.IsAbs(plugin.Dir) || !safefile.Exists(plugin.Dir):
+		fault.Reason = PluginGone
+		plugin.Dir = ""
+	}
+	if filepath.IsAbs(plugin.Dir) {
+		plugin.readManifest()
+	}
+	if fault.Reason != NoReason {
+		plugin.Fault = at(choice, fault)
+	}
+	return plugin
+}
+
+func (p *Plugins) newPlugin(id string) *PluginInfo {
+	plain := func(r rune) rune {
+		if r < 128 && (r == '_' || isAlphanumeric(byte(r))) {
+			return r
+		}
+		return '-'
+	}
+	return &PluginInfo{
+		ID:      id,
+		Name:    strings.TrimSuffix(id, "@"+MarketplaceOf(id)),
+		dataDir: filepath.Join(p.dir, "data", strings.Map(plain, id)),
+	}
+}
+
+func isAlphanumeric(c byte) bool {
+	return ('0' <= c && c <= '9') || ('a' <= c && c <= 'z') || ('A' <= c && c <= 'Z')
+}
+
+// scopeThatNames returns the highest scope whose enabledPlugins has the plugin.
+func (p *Plugins) scopeThatNames(id string) Scope {
+	for _, file := range slices.Backward(p.config.Files) {
+		if file.Value.Get(EnabledPluginsKey, id) != nil {
+			return Scope(file.Scope.String())
+		}
+	}
+	return Scope(schema.User.String())
+}
+
+// at places a cause where a value is written.
+func at(value *jsonedit.Value, cause Cause) Cause {
+	if value != nil {
+		cause.Other = value.Position().File
+		cause.Line = value.Line()
+	}
+	return cause
+}
+
+// Offered returns a plugin as it would be once installed, or nil if no marketplace lists it.
+// It has a Dir only if its files lie within the marketplace.
+func (p *Plugins) Offered(id string) *PluginInfo {
+	plugin := p.newPlugin(id)
+	market := p.Marketplace(plugin.Marketplace())
+	if market == nil || market.entries()[plugin.Name] == nil {
+		return nil
+	}
+	plugin.Entry = market.entries()[plugin.Name]
+	if dir := market.folderOf(plugin.Entry); dir != "" && safefile.Exists(dir) {
+		plugin.Dir = dir
+		plugin.readManifest()
+	}
+	return plugin
+}
+
+// Folder returns the plugin in any folder, as `claude --plugin-dir` would load it.
+func (p *Plugins) Folder(dir string) *PluginInfo { return p.inFolder(dir, Inline) }
+
+func (p *Plugins) inFolder(dir, marketplace string) *PluginInfo {
+	named := &PluginInfo{Name: filepath.Base(dir), Dir: dir}
+	named.readManifest()
+	plugin := p.newPlugin(named.Name + "@" + marketplace)
+	plugin.Dir = dir
+	plugin.Manifest = named.Manifest
+	plugin.Fault = named.Fault
+	plugin.Enabled = true
+	return plugin
+}
+
+// addFromSkillsFolders adds the folders of skills/ that have a manifest. They are on by default.
+func (p *Plugins) addFromSkillsFolders(choices map[string]*jsonedit.Value) {
+	c := p.config
+	r := &reader{config: c, disk: newDisk()}
+	kind := jsonedit.NewObject().With(jsonedit.NewString(InSkillsFolder), "source")
+	for _, from := range append([]source{r.userSource()}, r.projectSources("skills")...) {
+		skills := filepath.Join(from.dir, "skills")
+		for _, entry := range r.list(skills) {
+			dir := filepath.Join(skills, entry.Name())
+			if !safefile.Exists(filepath.Join(dir, manifestFolder, "plugin.json")) {
+				continue
+			}
+			plugin := p.inFolder(dir, InSkillsFolder)
+			plugin.Scope = from.scope
+			plugin.Enabled = !choices[plugin.ID].False()
+			switch key := forbiddenBy(c, kind); {
+			case key != "":
+				plugin.Fault = Cause{Reason: MarketplaceForbidden, Subject: key}
+			case from.scope == Project && c.Trust() == config.Untrusted:
+				plugin.Fault = Cause{Reason: NeedsTrust}
+			}
+			p.All = append(p.All, plugin)
+		}
+	}
+}
+
+// checkDependencies stops each plugin that needs one which does not load, and then those that
+// need it. The versions that they ask for are not compared.
+func (p *Plugins) checkDependencies() {
+	type need struct {
+		plugin *PluginInfo
+		entry  *jsonedit.Value
+	}
+	loads := map[string]bool{}
+	needs := map[string][]need{}
+	var missing []string
+	for _, plugin := range p.All {
+		loads[plugin.ID] = loads[plugin.ID] || plugin.Loads()
+	}
+	for _, plugin := range p.All {
+		for _, entry := range plugin.Field("dependencies").List() {
+			id := plugin.dependencyID(entry)
+			if needs[id] == nil && !loads[id] {
+				missing = append(missing, id)
+			}
+			needs[id] = append(needs[id], need{plugin, entry})
+		}
+	}
+	for i := 0; i < len(missing); i++ {
+		for _, n := range needs[missing[i]] {
+			if n.plugin.Loads() {
+				n.plugin.Fault = at(n.entry, Cause{Reason: MissingDependency, Subject: missing[i]})
+				missing = append(missing, n.plugin.ID)
+			}
+		}
+	}
+}
+
+// Dependencies returns the IDs of the plugins that this one needs.
+func (p *PluginInfo) Dependencies() (ids []string) {
+	for _, entry := range p.Field("dependencies").List() {
+		ids = append(ids, p.dependencyID(entry))
+	}
+	return ids
+}
+
+// dependencyID reads "base", "base@shop" or {"name": "base", "marketplace": "shop"}.
+func (p *PluginInfo) dependencyID(entry *jsonedit.Value) string {
+	id, _, _ := strings.Cut(cmp.Or(entry.Get("name"), entry).Str(), "@^") // a version may follow
+	if strings.Contains(id, "@") {
+		return id
+	}
+	return id + "@" + cmp.Or(entry.Get("marketplace").Str(), p.Marketplace())
 }

@@ -29,6 +29,7 @@ type Inventory struct {
 	Items []*Item
 
 	Servers *Servers
+	Plugins *Plugins
 	Budget  Budget
 
 	BaseTokens int // what a session starts with besides the items

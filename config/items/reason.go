@@ -31,6 +31,24 @@ const (
 	SwitchedOff
 	Unapproved
 
+	// Plugins. Other is the file to change, and Line is in that.
+	PluginOff
+	UnknownMarketplace
+	MarketplaceForbidden
+	MarketplaceUnreadable
+	Delisted
+	NotInstalled
+	PluginGone
+	NeedsTrust
+	MissingDependency
+	BadPluginName // Meant is the name without its spaces, if it has one
+	BadPartPath   // Meant is the path with its ./
+	AgentsFolder
+	TwoManifests
+	MissingPart    // a flaw
+	NoHooksWrapper // a flaw
+	HooksOff
+
 	// Any file.
 	Unreadable
 	BrokenLink
@@ -171,11 +189,44 @@ var reasons = [...]struct {
 	SameName: {id: "same-name", state: Shadowed,
 		words: "another server of that name comes first"},
 	SameURL: {id: "same-url", state: Shadowed,
-		words: "another server has its URL"},
+		words: "another server has its URL or command"},
 	SwitchedOff: {id: "switched-off", state: Disabled,
 		words: "it is switched off in this project"},
 	Unapproved: {id: "unapproved", state: NeedsApproval,
 		words: "it has not been approved"},
+
+	PluginOff: {id: "plugin-off", state: Disabled,
+		words: "enabledPlugins does not turn it on"},
+	UnknownMarketplace: {id: "unknown-marketplace", state: NotLoaded,
+		words: "the marketplace {subject} has not been added"},
+	MarketplaceForbidden: {id: "marketplace-forbidden", state: NotLoaded,
+		words: "{subject} rules out where it comes from"},
+	MarketplaceUnreadable: {id: "marketplace-unreadable", state: NotLoaded,
+		words: "the list of the marketplace {subject} is missing or broken"},
+	Delisted: {id: "delisted", state: NotLoaded,
+		words: "the marketplace {subject} does not list it"},
+	NotInstalled: {id: "not-installed", state: NotLoaded,
+		words: "it is enabled, but not installed for this project"},
+	PluginGone: {id: "plugin-gone", state: NotLoaded,
+		words: "its folder is gone"},
+	NeedsTrust: {id: "needs-trust", state: NotLoaded,
+		words: "it lies in a project that is not trusted"},
+	MissingDependency: {id: "missing-dependency", state: NotLoaded,
+		words: "it needs {subject}, which does not load"},
+	BadPluginName: {id: "bad-plugin-name", state: NotLoaded,
+		words: `its manifest needs a "name" without spaces`},
+	BadPartPath: {id: "bad-part-path", state: NotLoaded,
+		words: "the path {subject} in its manifest has to start with ./"},
+	AgentsFolder: {id: "agents-folder", state: NotLoaded,
+		words: `"agents" in its manifest has to name .md files, and not {subject}`},
+	TwoManifests: {id: "two-manifests", state: NotLoaded,
+		words: `it has a manifest, and its marketplace lists its parts with "strict": false`},
+	MissingPart: {id: "missing-part", state: Loaded,
+		words: "it lists {subject}, which is not in its folder"},
+	NoHooksWrapper: {id: "no-hooks-wrapper", state: Loaded,
+		words: `{other} needs its events inside "hooks", so none of them runs`},
+	HooksOff: {id: "hooks-off", state: Disabled,
+		words: "{subject} turns it off"},
 
 	Unreadable: {id: "unreadable", state: NotLoaded,
 		words: "it cannot be read: {subject}"},

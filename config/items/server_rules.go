@@ -71,23 +71,23 @@ func newServerRules(c *config.Config, project *jsonedit.Value, managedFileOnly b
 // apply sets the state of servers that are listed winner first.
 func (r serverRules) apply(servers []Server) {
 	takenNames := map[string]bool{}
-	takenURLs := map[string]bool{}
+	takenTargets := map[string]bool{}
 	for i := range servers {
 		s := &servers[i]
-		url := s.Declaration.Get("url").Str()
+		target := s.target()
 		s.Consent = r.consentTo(s)
 		s.Reason = r.whyDropped(s)
 		switch {
 		case s.Reason != NoReason:
 		case takenNames[s.Name]:
 			s.Reason = SameName
-		case s.Scope == Plugin && url != "" && takenURLs[url]:
+		case s.Scope == Plugin && takenTargets[target]:
 			s.Reason = SameURL
 		default:
 			// Until a project's server is approved, the user's own of that name starts.
 			if s.Consent == Given {
 				takenNames[s.Name] = true
-				takenURLs[url] = true
+				takenTargets[target] = true
 			}
 			s.Reason = r.whyNotStarted(s)
 		}
@@ -95,8 +95,16 @@ func (r serverRules) apply(servers []Server) {
 	}
 }
 
+// target spells out where a server is reached, or the program that it is.
+func (s *Server) target() string {
+	if s.Transport() == "stdio" {
+		return strings.Join(s.Expanded().CommandLine(), "\x00")
+	}
+	return s.Expanded().URL()
+}
+
 func (r serverRules) consentTo(s *Server) Consent {
-	if s.Scope != Project {
+	if !s.IsOffered() {
 		return Given
 	}
 	if consent, answered := r.consent[s.Name]; answered {
@@ -167,10 +175,10 @@ func (r serverRules) allows(s *Server) bool {
 // matches reports whether an entry of allowedMcpServers or deniedMcpServers stands for the server.
 func (s *Server) matches(entry *jsonedit.Value) bool {
 	if command := entry.Get("serverCommand"); command != nil {
-		return s.Transport() == "stdio" && slices.Equal(command.Strings(), s.CommandLine())
+		return s.Transport() == "stdio" && slices.Equal(command.Strings(), s.Expanded().CommandLine())
 	}
 	if pattern := entry.Get("serverUrl"); pattern != nil {
-		return s.Transport() != "stdio" && matchStars(pattern.Str(), s.Declaration.Get("url").Str())
+		return s.Transport() != "stdio" && matchStars(pattern.Str(), s.Expanded().URL())
 	}
 	return entry.Get("serverName").Str() == s.Name
 }
@@ -218,7 +226,7 @@ func (s *Server) Flaw() Reason {
 			return MissingType
 		}
 		return MissingCommand
-	case "http", "streamable-http", "sse", "ws":
+	case "http", "sse", "ws":
 		if d.Get("url").Str() == "" {
 			return MissingURL
 		}

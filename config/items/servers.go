@@ -22,10 +22,14 @@ type Server struct {
 	State  State
 	Reason Reason // why it is not Loaded
 
-	// Consent is given for every scope but Project. It holds whatever the state,
-	// since a headless session starts a server that lacks it.
+	// Consent is given for all but those that the project offers. It holds whatever
+	// the state, since a headless session starts a server that lacks it.
 	Consent Consent
 
+	Plugin *PluginInfo // that brings it, if one does
+	Unset  []UnsetVariable
+
+	expanded   *jsonedit.Value
 	inSettings bool // declared in managedMcpServers
 }
 
@@ -33,7 +37,23 @@ type Server struct {
 func (s Server) Line() int { return s.Declaration.Line() }
 
 // Transport returns stdio, http, sse or another declared type.
-func (s Server) Transport() string { return cmp.Or(s.Declaration.Get("type").Str(), "stdio") }
+func (s Server) Transport() string {
+	declared := s.Declaration.Get("type").Str()
+	if declared == "streamable-http" {
+		return "http"
+	}
+	return cmp.Or(declared, "stdio")
+}
+
+// URL returns the address of a server that is not a program.
+func (s Server) URL() string { return s.Declaration.Get("url").Str() }
+
+// IsOffered reports whether the project offers the server: in a .mcp.json, or by a plugin in its
+// skills folder. Such a server needs the user's approval.
+func (s Server) IsOffered() bool {
+	inSkills := s.Plugin != nil && s.Plugin.Marketplace() == InSkillsFolder
+	return s.Scope == Project || (inSkills && s.Plugin.Scope == Project)
+}
 
 // Servers is all that the files say about the servers of a folder.
 type Servers struct {
@@ -48,7 +68,9 @@ type Servers struct {
 }
 
 // ReadServers reads the declarations of every scope, and works out which ones count.
-func ReadServers(c *config.Config) *Servers {
+func ReadServers(c *config.Config) *Servers { return readServers(c, ReadPlugins(c)) }
+
+func readServers(c *config.Config, plugins *Plugins) *Servers {
 	s := &Servers{}
 	global, err := c.Global()
 	s.GlobalErr = err
@@ -65,8 +87,13 @@ func ReadServers(c *config.Config) *Servers {
 		}
 	}
 	s.add(User, c.GlobalFile, "", global.Get("mcpServers"))
-	for _, p := range enabledPlugins(c) {
-		s.addPlugin(p)
+	for _, p := range plugins.All {
+		if p.Loads() {
+			s.addPlugin(p)
+		}
+	}
+	for i := range s.All {
+		s.All[i].expand(c)
 	}
 
 	if len(s.All) > 0 {
@@ -112,27 +139,18 @@ func (s *Servers) addFile(f *File) {
 	}
 }
 
-// addPlugin adds the servers of a plugin's manifest and of its .mcp.json. The
-// manifest holds declarations, the path of a file of them, or a list of either.
-func (s *Servers) addPlugin(p plugin) {
-	prefix := "plugin:" + p.name + ":"
-	declared := p.manifest.Root().Get("mcpServers")
-	var paths []string
-	for _, entry := range append([]*jsonedit.Value{declared}, declared.List()...) {
-		switch {
-		case entry.Is(jsonedit.Object):
-			s.add(Plugin, p.manifest.Path, prefix, entry)
-		case entry.Is(jsonedit.String):
-			paths = append(paths, filepath.Clean(entry.Text))
+// addPlugin adds the servers of a plugin's manifest, and then those of its .mcp.json.
+func (s *Servers) addPlugin(p *PluginInfo) {
+	first := len(s.All)
+	for _, d := range p.declarations(oneOrMany(p.ownField("mcpServers")), ".mcp.json") {
+		if d.file != nil {
+			s.Files = append(s.Files, d.file)
+		}
+		if servers := cmp.Or(d.value.Get("mcpServers"), d.value); servers != nil {
+			s.add(Plugin, servers.Position().File, "plugin:"+p.Name+":", servers)
 		}
 	}
-	if !slices.Contains(paths, ".mcp.json") {
-		paths = append(paths, ".mcp.json")
-	}
-	for _, path := range paths {
-		if f := readFile(Plugin, p.dir, path); f != nil {
-			s.Files = append(s.Files, f)
-			s.add(Plugin, f.Path, prefix, cmp.Or(f.Root().Get("mcpServers"), f.Root()))
-		}
+	for i := first; i < len(s.All); i++ {
+		s.All[i].Plugin = p
 	}
 }

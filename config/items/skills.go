@@ -47,10 +47,10 @@ func (r *reader) skillsIn(from source, dir string) {
 		case entry.Name() == "synced" && from.scope != Plugin:
 		case entry.Type().IsRegular():
 			r.flatSkill(from, folder)
-		case from.scope != Plugin && safefile.Exists(filepath.Join(folder, ".claude-plugin", "plugin.json")):
-			// It is a plugin.
 		case safefile.Exists(path):
 			r.skill(from, Skill, entry.Name(), path)
+		case from.scope != Plugin && safefile.Exists(filepath.Join(folder, ".claude-plugin", "plugin.json")):
+			// It is a plugin.
 		case r.leadsToFolder(dir, entry):
 			r.missedSkills(from, folder)
 		case entry.Type()&fs.ModeSymlink != 0 && strings.HasSuffix(folder, ".md"):
