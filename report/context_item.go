@@ -118,7 +118,9 @@ func (r Context) SwitchCaveat(before ContextItem, on bool) string {
 		return "that does not reach " + name + " here, as another file's setting comes first"
 	case !on:
 		return name + " still loads " + item.Reason
-	case reason == items.Unapproved || reason == items.SwitchedOff:
+	case reason == items.Unapproved:
+		return name + " is still off: " + item.Reason + "; to do so: ccdial mcp approve " + shell.Quote(name)
+	case reason == items.SwitchedOff:
 		return name + " is still off: " + item.Reason + "; this starts it: ccdial mcp enable " + shell.Quote(name)
 	}
 	return name + " is still off: " + item.Reason

@@ -49,13 +49,13 @@ func (r *reader) listSkills(skills []*Item) {
 		if !item.Listed {
 			continue
 		}
-		description := strings.Join(strings.Fields(item.Description), " ")
+		description := escape.Replace(strings.Join(strings.Fields(item.Description), " "))
 		if utf8.RuneCountInString(description) > maxDescription {
 			description = firstCharacters(description, maxDescription-1) + "…"
 			line := item.FieldLine("description")
 			item.flaw(Cause{Reason: DescriptionCut, Line: line, Subject: strconv.Itoa(maxDescription)})
 		}
-		item.Description = escape.Replace(description)
+		item.Description = description
 		item.Sent = skillEntry(item)
 		if item.State == Loaded {
 			listed = append(listed, item)

@@ -110,6 +110,9 @@ func parseHeader(header string) (*yaml.Node, error) {
 	if len(header) > maxHeaderSize {
 		return nil, errors.New("it is longer than the 128 KiB that ccdial reads")
 	}
+	if !strings.HasSuffix(header, "\n") {
+		header += "\n"
+	}
 	root, err := parseYAML(header)
 	if err != nil {
 		return parseYAML(repair(header))
@@ -122,7 +125,33 @@ func parseYAML(text string) (*yaml.Node, error) {
 	if err := yaml.Unmarshal([]byte(text), &document); err != nil || len(document.Content) == 0 {
 		return nil, err
 	}
-	return document.Content[0], nil
+	root := document.Content[0]
+	return root, checkIndents(text, root)
+}
+
+// checkIndents refuses a quoted value that goes on in an unindented line. So does Claude Code's
+// parser, while ours lets it pass.
+func checkIndents(text string, root *yaml.Node) error {
+	var lines []string
+	for i := 1; root.Kind == yaml.MappingNode && root.Style == 0 && i < len(root.Content); i += 2 {
+		value := root.Content[i]
+		if value.Style&(yaml.DoubleQuotedStyle|yaml.SingleQuotedStyle) == 0 {
+			continue
+		}
+		if lines == nil {
+			lines = strings.Split(text, "\n")
+		}
+		end := len(lines)
+		if i+1 < len(root.Content) {
+			end = min(end, root.Content[i+1].Line-1)
+		}
+		for _, line := range lines[min(value.Line, end):end] {
+			if line != "" && !strings.ContainsAny(line[:1], " \t\r#") {
+				return errors.New("the further lines of a quoted value have to be indented")
+			}
+		}
+	}
+	return nil
 }
 
 // repair turns leading tabs into spaces, and quotes the values that YAML could trip over.
@@ -157,9 +186,12 @@ func needsQuotes(value string) bool {
 		return false
 	}
 	if first == '[' && last == ']' {
-		if list, _ := parseYAML(value); list != nil && list.Kind == yaml.SequenceNode {
+		if _, err := parseYAML("list: " + value); err == nil {
 			return false
 		}
+	}
+	if first == ',' {
+		return true // Claude Code's parser takes that as text, and ours does not
 	}
 	return strings.Contains(value, ": ") || strings.ContainsAny(value, "{}[]*&#!|>%@`")
 }

@@ -41,15 +41,14 @@ func (r *reader) importFile(importer *Item, dir string, m mention) {
 	item := r.add(source{scope: importer.Scope}, Memory, path, path)
 	item.Importer = importer
 	item.ImportLine = m.line
-	ending := endingOf(path)
 	switch {
 	case err != nil:
 		r.instructions[real] = item
 		item.stop(Cause{Reason: ImportMissing, Subject: written, Meant: r.meantImport(dir, written)})
 	case !isFile:
 		item.stop(Cause{Reason: ImportFolder, Subject: written})
-	case ending != "" && !strings.Contains(importEndings, " "+ending+" "):
-		item.stop(Cause{Reason: ImportEnding, Subject: "." + ending})
+	case !isImportable(path):
+		item.stop(Cause{Reason: ImportEnding, Subject: "." + endingOf(path)})
 	case item.Depth() > maxImportDepth:
 		item.stop(Cause{Reason: ImportTooDeep, Subject: written})
 	case r.needsApproval(item):
@@ -57,6 +56,11 @@ func (r *reader) importFile(importer *Item, dir string, m mention) {
 	default:
 		r.instruction(item)
 	}
+}
+
+func isImportable(path string) bool {
+	ending := endingOf(path)
+	return ending == "" || strings.Contains(importEndings, " "+ending+" ")
 }
 
 // endingOf returns what follows the last dot of a file's name, in lower case. Of .env, that is "".

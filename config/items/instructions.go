@@ -29,6 +29,7 @@ func (r *reader) readInstructions() {
 	r.rules(r.userSource(), c.Dir)
 
 	var dirs []string
+	var ends []int // of each folder's items
 	first := len(r.Items)
 	for _, dir := range slices.Backward(upward(c.Dir)) {
 		// A worktree inside its main checkout has its own copy of all that is checked in.
@@ -38,11 +39,18 @@ func (r *reader) readInstructions() {
 		}
 		r.folderInstructions(dir)
 		dirs = append(dirs, dir)
+		ends = append(ends, len(r.Items))
 	}
 	displacer := firstClaudeFile(r.Items[first:])
 	r.agentsFiles = displacer == nil
-	for _, dir := range dirs {
+	// Whether an AGENTS.md loads depends on every folder, but it is sent with its own.
+	moved := 0
+	for i, dir := range dirs {
+		count := len(r.Items)
 		r.agentsInstructions(dir, displacer)
+		added := slices.Clone(r.Items[count:])
+		r.Items = slices.Insert(r.Items[:count], ends[i]+moved, added...)
+		moved += len(added)
 	}
 	r.autoMemory()
 	r.misnamedInstructions()
@@ -150,6 +158,9 @@ func (r *reader) rules(from source, base string) {
 		if linksOut {
 			rule.stop(Cause{Reason: Outside})
 		}
+		if !isImportable(real) {
+			rule.stop(Cause{Reason: WrongFormat})
+		}
 		r.exclude(rule, path)
 		r.instruction(rule)
 		checkHeader(rule)
@@ -194,7 +205,9 @@ func (r *reader) exclude(item *Item, path string) {
 		return
 	}
 	for _, pattern := range r.config.Merged().Get(ExcludesKey).Strings() {
-		if matchesGlob(filepath.ToSlash(pattern), filepath.ToSlash(path)) {
+		// A backslash is a separator on every system, so nothing can be escaped.
+		glob := strings.ReplaceAll(pattern, `\`, "/")
+		if glob == filepath.ToSlash(path) || matchesGlob(glob, filepath.ToSlash(path)) {
 			item.stop(Cause{Reason: Excluded, Subject: pattern})
 		}
 	}

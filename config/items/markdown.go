@@ -28,9 +28,13 @@ const (
 
 // A blockScanner reads a body line by line.
 type blockScanner struct {
-	block    blockKind
-	closer   string // what ends the code or HTML block; for HTML, "" is a blank line
-	inList   bool
+	block  blockKind
+	closer string // what ends the code or HTML block; for HTML, "" is a blank line
+	inList bool
+
+	paragraph     []string // the lines so far, without their markers
+	paragraphLine int
+
 	sent     strings.Builder
 	mentions []mention
 }
@@ -41,10 +45,12 @@ func scanBody(body string, firstLine int) (sent string, mentions []mention) {
 	if !hasComments && !strings.Contains(body, "@") {
 		return body, nil
 	}
+	original := body
 	if hasComments {
 		body = strings.ReplaceAll(body, "\r\n", "\n")
 	}
 	var s blockScanner
+	removed := false
 	lastCommentEnd := strings.LastIndex(body, "-->")
 	number := firstLine
 	for offset := 0; offset < len(body); {
@@ -52,12 +58,17 @@ func scanBody(body string, firstLine int) (sent string, mentions []mention) {
 		line := firstLineOf(rest)
 		if offset < lastCommentEnd && s.startsComment(line) {
 			line = s.comment(rest, number)
+			removed = true
 		} else {
 			s.sent.WriteString(line)
 			s.line(line, number)
 		}
 		offset += len(line)
 		number += strings.Count(line, "\n")
+	}
+	s.endParagraph()
+	if !removed {
+		return original, s.mentions
 	}
 	return s.sent.String(), s.mentions
 }
@@ -87,6 +98,7 @@ func (s *blockScanner) startsComment(line string) bool {
 // comment takes the comment at the start of text, with the rest of its last line and the empty
 // lines after that, and returns what it took.
 func (s *blockScanner) comment(text string, number int) string {
+	s.endParagraph()
 	end := strings.Index(text, "-->")
 	end += len(firstLineOf(text[end:]))
 	taken := text[:len(text)-len(strings.TrimLeft(text[end:], "\n"))]
@@ -122,6 +134,7 @@ func (s *blockScanner) line(line string, number int) {
 		s.closeHTML(text)
 		return
 	case text == "":
+		s.endParagraph()
 		s.block = betweenBlocks
 		return
 	case s.block == htmlBlock:
@@ -133,6 +146,10 @@ func (s *blockScanner) line(line string, number int) {
 	text, isItem := cutMarkers(text)
 	isHeading := strings.HasPrefix(text, "#") && strings.HasPrefix(strings.TrimLeft(text, "#"), " ")
 	continues := s.block == paragraphBlock && !isHeading
+	if isItem || !continues {
+		s.endParagraph()
+		s.paragraphLine = number
+	}
 	s.inList = isItem || (s.inList && (continues || indentOf(line) >= 2))
 	if s.opensCode(text) || s.opensHTML(text) {
 		return
@@ -141,15 +158,20 @@ func (s *blockScanner) line(line string, number int) {
 	if isHeading {
 		s.block = betweenBlocks
 	}
+	s.paragraph = append(s.paragraph, text)
+}
+
+// endParagraph searches the lines that have gathered. Inline markup may run over several.
+func (s *blockScanner) endParagraph() {
+	text := strings.Join(s.paragraph, "\n")
+	s.paragraph = s.paragraph[:0]
 	if !strings.Contains(text, "@") {
 		return
 	}
 	if s.inList {
-		s.search(text, number) // as it is written, code spans and all
+		s.search(text, s.paragraphLine) // as it is written, code spans and all
 	}
-	for _, run := range textRuns(text) {
-		s.search(run, number)
-	}
+	s.search(blankMarkup(text), s.paragraphLine)
 }
 
 // cutMarkers takes the marks of quotations and list items from the start of a line.
@@ -229,87 +251,15 @@ func htmlTag(text string) (name string, length int) {
 	return name, end + 1
 }
 
-// textRuns splits a line at its inline markup, and leaves out code spans, tags and links' targets.
-func textRuns(line string) []string {
-	var cuts [][2]int             // the markup, from and to
-	opened := map[byte][][2]int{} // brackets and emphasis that wait to be closed
-	absent := map[string]bool{}   // closers that the rest of the line lacks
-	// cutThrough cuts from start to the end of the first closer after from.
-	cutThrough := func(start, from int, closer string) int {
-		i := -1
-		if !absent[closer] {
-			i = strings.Index(line[from:], closer)
-		}
-		if i < 0 {
-			absent[closer] = true
-			return from
-		}
-		cuts = append(cuts, [2]int{start, from + i + len(closer)})
-		return from + i + len(closer)
-	}
-	closes := func(mark byte) bool {
-		open := opened[mark]
-		if len(open) > 0 {
-			cuts = append(cuts, open[len(open)-1])
-			opened[mark] = open[:len(open)-1]
-		}
-		return len(open) > 0
-	}
-
-	for i := 0; i < len(line); {
-		rest := line[i:]
-		next := i + 1
-		switch mark := line[i]; {
-		case mark == '\\' && len(rest) > 1 && strings.Contains("\\`*_[]<>@#()!.-", rest[1:2]):
-			next = i + 2
-			cuts = append(cuts, [2]int{i, next})
-		case mark == '`':
-			next = len(line) - len(strings.TrimLeft(rest, "`"))
-			next = cutThrough(i, next, line[i:next])
-		case strings.HasPrefix(rest, "<!--"):
-			next = cutThrough(i, next, "-->")
-		case mark == '<':
-			if _, length := htmlTag(rest); length > 0 {
-				next = cutThrough(i, next, ">")
-			}
-		case mark == '[':
-			opened[mark] = append(opened[mark], [2]int{i, next})
-		case strings.HasPrefix(rest, "](") && closes('['):
-			next = cutThrough(i, next, ")")
-		case mark == '*' || mark == '_':
-			next = len(line) - len(strings.TrimLeft(rest, rest[:1]))
-			before, _ := utf8.DecodeLastRuneInString(" " + line[max(i-utf8.UTFMax, 0):i])
-			after, _ := utf8.DecodeRuneInString(line[next:min(next+utf8.UTFMax, len(line))] + " ")
-			if flanks(mark, before, after) && closes(mark) {
-				cuts = append(cuts, [2]int{i, next})
-			} else if flanks(mark, after, before) {
-				opened[mark] = append(opened[mark], [2]int{i, next})
-			}
-		}
-		i = next
-	}
-
-	slices.SortFunc(cuts, func(a, b [2]int) int { return a[0] - b[0] })
-	var runs []string
-	start := 0
-	for _, cut := range cuts {
-		runs = append(runs, line[start:max(start, cut[0])])
-		start = max(start, cut[1])
-	}
-	return append(runs, line[start:])
-}
-
-// flanks reports whether a * or _ can be the edge of emphasis that has inner as its nearest character.
-func flanks(mark byte, inner, outer rune) bool {
-	isWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
-	if unicode.IsSpace(inner) {
-		return false
-	}
-	return !isWord(outer) || (mark == '*' && isWord(inner))
-}
-
 // search adds each @path that starts the text or follows white space.
 func (s *blockScanner) search(text string, number int) {
+	for line := range strings.Lines(text) {
+		s.searchLine(line, number)
+		number++
+	}
+}
+
+func (s *blockScanner) searchLine(text string, number int) {
 	const escapedSpace = "\x00"
 	for word := range strings.FieldsSeq(strings.ReplaceAll(text, `\ `, escapedSpace)) {
 		path, ok := strings.CutPrefix(word, "@")

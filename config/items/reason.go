@@ -59,6 +59,8 @@ const (
 	WrongFormat
 	TurnedOff // Subject is a variable or a setting
 	Replaced
+	SameFile
+	ReadItself
 	WaitsForPaths
 	WaitsForFolder
 
@@ -246,6 +248,10 @@ var reasons = [...]struct {
 		words: "{subject} turns it off"},
 	Replaced: {id: "replaced", state: Shadowed,
 		words: "{other} has the same name and comes first"},
+	SameFile: {id: "same-file", state: Shadowed,
+		words: "it is the same file as {other}"},
+	ReadItself: {id: "read-itself", state: Shadowed,
+		words: "the model has read the file itself, so it is not sent again"},
 	WaitsForPaths: {id: "waits-for-paths", state: OnDemand,
 		words: "when {subject} is read"},
 	WaitsForFolder: {id: "waits-for-folder", state: OnDemand,

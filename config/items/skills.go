@@ -63,8 +63,20 @@ func (r *reader) skillsIn(from source, dir string) {
 
 // commandsIn reads each Markdown file below a folder. The name of git/commit.md is git:commit.
 func (r *reader) commandsIn(from source, dir string) {
-	for _, path := range r.filesBelow(from, Command, dir) {
-		if r.isMarkdown(from, Command, path) {
+	files := r.filesBelow(from, Command, dir)
+	skillFolders := map[string]bool{}
+	for _, path := range files {
+		if folder := filepath.Dir(path); folder != dir && strings.EqualFold(filepath.Base(path), skillFile) {
+			skillFolders[folder] = true
+		}
+	}
+	for _, path := range files {
+		switch folder := filepath.Dir(path); {
+		case skillFolders[folder] && strings.EqualFold(filepath.Base(path), skillFile):
+			r.skill(from, Command, nameBelow(dir, folder), path)
+		case skillFolders[folder]:
+			// It belongs to the SKILL.md beside it.
+		case r.isMarkdown(from, Command, path):
 			r.skill(from, Command, nameBelow(dir, path), path)
 		}
 	}
@@ -80,8 +92,10 @@ func nameBelow(dir, path string) string {
 func (r *reader) skill(from source, kind Kind, name, path string) *Item {
 	item := r.add(from, kind, name, path)
 	maxSize := int64(maxSkillSize)
+	placeholder := "Skill"
 	if kind == Command {
 		maxSize = maxMarkdownSize
+		placeholder = "Custom command"
 	}
 	if !r.load(item, maxSize) {
 		return item
@@ -94,7 +108,7 @@ func (r *reader) skill(from source, kind Kind, name, path string) *Item {
 	header := item.Header
 	description := strings.TrimSpace(scalarText(header.Get("description")))
 	whenToUse := scalarText(header.Get("when_to_use"))
-	item.Description = cmp.Or(description, firstTextLine(item.Body))
+	item.Description = cmp.Or(description, firstTextLine(item.Body), placeholder)
 	if whenToUse != "" {
 		item.Description += " - " + whenToUse
 	}
@@ -127,10 +141,34 @@ func firstTextLine(body string) string {
 	return line
 }
 
+// dropRepeats stops each skill whose file an earlier one reaches by another path.
+func (r *reader) dropRepeats(skills []*Item) {
+	// Following links takes the system's time, so only files with the same text are compared.
+	byText := map[string]*Item{}
+	byPath := map[string]*Item{}
+	for _, item := range skills {
+		if !item.Loads() || item.Scope == Plugin {
+			continue
+		}
+		twin := byText[item.Text]
+		if twin == nil {
+			byText[item.Text] = item
+			continue
+		}
+		byPath[r.links.Real(twin.Path)] = twin
+		if earlier := byPath[r.links.Real(item.Path)]; earlier != nil {
+			item.stop(Cause{Reason: SameFile, Other: earlier.Path})
+		} else {
+			byPath[r.links.Real(item.Path)] = item
+		}
+	}
+}
+
 // settleSkills applies what depends on the settings and on the other skills.
 func (r *reader) settleSkills() {
 	skills := r.Of(Skill)
 	r.lockOut(skills, "skills")
+	r.dropRepeats(skills)
 	shadow(skills)
 	overrides := r.config.InForce(OverridesKey)
 	for _, item := range skills {

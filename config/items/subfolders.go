@@ -23,6 +23,11 @@ func (r *reader) readSubfolders() {
 			}
 		}
 	}
+	for _, item := range r.Items {
+		if item.Kind.IsInstruction() && item.State == Triggered && slices.Contains(r.Reads, item.Path) {
+			item.stop(Cause{Reason: ReadItself})
+		}
+	}
 	if !r.Subfolders {
 		return
 	}

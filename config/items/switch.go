@@ -133,13 +133,13 @@ func (item *Item) toggle(c *config.Config, scope schema.Scope) (toggle, error) {
 // excludePatterns returns the entries of claudeMdExcludes that stand for one file. The Project
 // file goes to other machines, so there the first starts at the name of the project's folder.
 func excludePatterns(c *config.Config, path string, scope schema.Scope) []string {
-	escape := strings.NewReplacer("*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "(", `\(`, ")", `\)`,
-		"{", `\{`, "}", `\}`).Replace
-	absolute := escape(filepath.ToSlash(path))
+	absolute := filepath.ToSlash(path)
 	root := cmp.Or(c.Git.Checkout, c.Dir)
 	if scope != schema.Project || !paths.IsInside(root, path) {
 		return []string{absolute}
 	}
 	relative, _ := paths.Inside(filepath.Dir(root), path)
-	return []string{"**/" + escape(filepath.ToSlash(relative)), absolute}
+	// There is no escaping, so a character that means something in a pattern becomes any character.
+	loosen := strings.NewReplacer("*", "?", "[", "?", "]", "?", "(", "?", ")", "?", "{", "?", "}", "?")
+	return []string{"**/" + loosen.Replace(filepath.ToSlash(relative)), absolute}
 }

@@ -30,9 +30,9 @@ type TokenWeights struct {
 	Other      float64 // Chinese, Japanese, symbols
 }
 
-// The lengths of the entries that Claude Code's own skills have in the list of skills.
+// The room that Claude Code's own skills take in the list of skills, before any other's description.
 const (
-	BundledSkillsSize   = 6170
+	BundledSkillsSize   = 6041
 	AuthoringSkillSize  = 276
 	AuthoringSkillOwner = "cc-plugin-plugin-authoring@builtin"
 )
