@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"ccdial/claude/mcp"
+	"ccdial/claude/release"
 	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/config/store"
@@ -27,7 +28,8 @@ type app struct {
 	shared  sharedOptions
 	out     *printer
 
-	loaded *config.Config // nil until config is called
+	loaded  *config.Config   // nil until config is called
+	program *release.Program // likewise
 }
 
 // places returns the folders in use, from the starting folder that -C gives.
@@ -35,8 +37,12 @@ func (a *app) places() (config.Places, error) {
 	return config.Locate(a.Env, cmp.Or(a.shared.dir, "."))
 }
 
-// config returns the settings, which are read once. With --file, they are those of that file alone.
-func (a *app) config() (*config.Config, error) {
+// config returns the settings as the installed release reads them. They are read once. With --file,
+// they are those of that file alone.
+func (a *app) config() (*config.Config, error) { return a.configAsking(config.AskIfUnsure) }
+
+// configAsking is [app.config] for a command that may start claude for it less, or more.
+func (a *app) configAsking(inquiry config.Inquiry) (*config.Config, error) {
 	if a.loaded != nil {
 		return a.loaded, nil
 	}
@@ -44,18 +50,26 @@ func (a *app) config() (*config.Config, error) {
 	if err != nil {
 		return nil, err
 	}
+	a.program = release.New(places, release.Options{Named: a.shared.release, Now: a.Now})
+	a.loaded = readSettings(a, places.WithProgram(a.program))
+	if inquiry != config.AskNothing {
+		a.loaded = a.loaded.Verified(inquiry)
+	}
+	return a.loaded, nil
+}
+
+func readSettings(a *app, places config.Places) *config.Config {
 	if a.shared.file != "" {
 		target := places.TargetAt(a.shared.file)
 		target.Scope = cmp.Or(a.shared.scope, target.Scope)
-		a.loaded = config.LoadOnly(places, target)
-		return a.loaded, nil
+		return config.LoadOnly(places, target)
 	}
-	a.loaded = config.Load(places)
-	if (store.Store{Config: a.loaded}).Recover() {
+	settings := config.Load(places)
+	if (store.Store{Config: settings}).Recover() {
 		a.warn("a save was cut short earlier; its file has been put right")
-		a.loaded = config.Load(places)
+		return config.Load(places)
 	}
-	return a.loaded, nil
+	return settings
 }
 
 // file returns the settings file that --file or --scope chooses for a change to the path.

@@ -88,8 +88,17 @@ type changeSubject struct {
 	file *config.File
 }
 
-func readChangeSubject(a *app) (changeSubject, error) {
-	setting, err := a.setting(a.args[0])
+func readChangeSubject(a *app) (changeSubject, error) { return subjectBy(a, store.Store.ParseKey) }
+
+// readNewSubject is [readChangeSubject] for a command that brings a value, which the save then vets.
+func readNewSubject(a *app) (changeSubject, error) { return subjectBy(a, store.Store.ParseNewKey) }
+
+func subjectBy(a *app, parse func(store.Store, string) (schema.Setting, error)) (changeSubject, error) {
+	writer, err := a.store()
+	if err != nil {
+		return changeSubject{}, err
+	}
+	setting, err := parse(writer, a.args[0])
 	if err != nil {
 		return changeSubject{}, err
 	}
@@ -114,11 +123,11 @@ func (s changeSubject) save(a *app, verb string, edit store.Edit, warnings ...st
 }
 
 func runSet(a *app) error {
-	s, err := readChangeSubject(a)
+	s, err := readNewSubject(a)
 	if err != nil {
 		return err
 	}
-	value, err := store.ParseValue(s.Setting, a.args[1])
+	value, err := store.ParseNewValue(a.loaded.Release, s.Setting, a.args[1])
 	switch {
 	case err != nil && s.Type == schema.List:
 		return fmt.Errorf("%s: %w; for one entry, use ccdial add", s.Key(), err)
@@ -142,7 +151,7 @@ func runUnset(a *app) error {
 }
 
 func runAdd(a *app) error {
-	s, err := readChangeSubject(a)
+	s, err := readNewSubject(a)
 	if err != nil {
 		return err
 	}

@@ -9,12 +9,13 @@ import (
 
 	"ccdial/claude"
 	"ccdial/claude/mcp"
+	"ccdial/config"
 )
 
 // withClaude runs work that needs Claude Code. An interrupt cancels the context, so
 // that the child is ended and files are put right first.
 func withClaude(a *app, work func(context.Context, *claude.Client) error) error {
-	settings, err := a.config()
+	settings, err := a.configAsking(config.AskNothing)
 	if err != nil {
 		return err
 	}

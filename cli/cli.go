@@ -56,6 +56,9 @@ func Run(system System) int {
 		err = a.command.misused(a, err)
 	}
 	status := conclude(a, cmp.Or(err, a.out.Flush()))
+	if a.program != nil {
+		a.program.Close()
+	}
 	if a.command.neverFails {
 		return int(done)
 	}
@@ -105,9 +108,18 @@ func hintFor(a *app, err error) string {
 		return "for the User file, --follow-symlink writes to the target; " +
 			"ccdial set editing.followSymlink on always does"
 	case mayBeNewKey(err) && a.command.takes(forceFlag):
-		return "--force writes a key that is newer than Claude Code " + schema.Newest().Release
+		return "--force writes a key that is newer than Claude Code " + judgedBy(a, err)
 	}
 	return ""
+}
+
+// judgedBy names the release that lacks an unknown key: the installed one, if that has been asked.
+func judgedBy(a *app, err error) string {
+	refused, ok := errors.AsType[*store.RefusedError](err)
+	if ok && a.loaded.Release.IsNewer() && refused.Unverified == nil {
+		return a.loaded.Release.Version
+	}
+	return schema.Newest().Release
 }
 
 // mayBeNewKey reports whether err is about an unknown key that is no slip for a known one.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/rich"
@@ -157,7 +158,7 @@ func candidates(a app, words []string, typed string) []string {
 // keysThat lists the keys that fit, those that the files add included, each with its label.
 func keysThat(a *app, fit func(schema.Setting) bool) []string {
 	settings := schema.Newest().Everything()
-	if loaded, err := a.config(); err == nil {
+	if loaded, err := a.configAsking(config.AskNothing); err == nil {
 		settings = slices.Concat(loaded.Catalogue.Everything(), loaded.Listed())
 	}
 	var found []string

@@ -4,8 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"ccdial/config/schema"
+	"ccdial/internal/semver"
 )
 
 // A flag is written --name, or -n if its name is one letter. It may stand anywhere on the line.
@@ -76,6 +78,7 @@ func (f flag) withHelp(help string) flag {
 // sharedOptions holds the flags that mean the same in every command that lists them.
 type sharedOptions struct {
 	dir           string
+	release       string
 	noUpdateCheck bool
 	json          bool
 	reveal        bool
@@ -93,6 +96,8 @@ var dirFlag = flag{name: "C", value: "DIR", help: "act as if started in DIR",
 // The flags that every command takes.
 var globalFlags = []flag{
 	dirFlag,
+	{name: "release", value: "VERSION", help: "answer for this Claude Code, not the installed one",
+		set: (*sharedOptions).setRelease},
 	{name: "no-update-check", help: "do not look for a newer ccdial",
 		set: func(o *sharedOptions, _ string) error { o.noUpdateCheck = true; return nil }},
 	{name: "help", help: "show a command's help",
@@ -123,6 +128,14 @@ var (
 func (o *sharedOptions) setScope(name string) (err error) {
 	o.scope, err = schema.ParseScope(name)
 	return err
+}
+
+func (o *sharedOptions) setRelease(version string) error {
+	o.release = strings.TrimPrefix(version, "v")
+	if !semver.IsPlain(o.release) {
+		return fmt.Errorf("takes a release of Claude Code, such as %s, not %q", schema.Newest().Release, version)
+	}
+	return nil
 }
 
 // setFile refuses the empty path of --file "$UNSET", which would otherwise choose the User file.

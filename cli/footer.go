@@ -8,6 +8,7 @@ import (
 	"io"
 	"strconv"
 
+	"ccdial/config"
 	"ccdial/footer"
 	"ccdial/footer/preview"
 	"ccdial/internal/rich"
@@ -56,7 +57,7 @@ func drawFooter(a *app) (err error) {
 }
 
 func previewStatusLine(a *app, opts *previewOptions) error {
-	settings, err := a.config()
+	settings, err := a.configAsking(config.AskNothing)
 	if err != nil {
 		return err
 	}

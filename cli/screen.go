@@ -5,6 +5,7 @@ import (
 	"errors"
 	"syscall"
 
+	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/report"
 	"ccdial/tui"
@@ -23,7 +24,7 @@ func runScreen(a *app, opts *screenOptions) error {
 	if a.shared.json || !a.out.isTerminal() || !isTerminal(a.Stdin) {
 		return runList(a, &report.ListOptions{})
 	}
-	settings, err := a.config()
+	settings, err := a.configAsking(config.AskNothing)
 	if err != nil {
 		return err
 	}

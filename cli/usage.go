@@ -77,7 +77,7 @@ func showUsage(a *app, opts *usageOptions) error {
 	if opts.csv && a.shared.json {
 		return usagef("choose one of --json and --csv")
 	}
-	settings, err := a.config()
+	settings, err := a.configAsking(config.AskNothing)
 	if err != nil {
 		return err
 	}

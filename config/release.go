@@ -2,6 +2,7 @@ package config
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"ccdial/config/schema"
@@ -67,6 +68,14 @@ func (r Release) IsOlder() bool { return semver.Compare(r.Version, schema.Newest
 // IsNewer reports whether the release came out after the catalogue was made.
 func (r Release) IsNewer() bool { return semver.Compare(r.Version, schema.Newest().Release) > 0 }
 
+// Caveat tells the user that an answer rests on the catalogue alone, and why.
+func (r Release) Caveat(why error) string {
+	if r.Source == Unreadable {
+		return fmt.Sprintf("Unverified, and assuming Claude Code %s: %v.", r.Version, why)
+	}
+	return fmt.Sprintf("Unverified for Claude Code %s: %v.", r.Version, why)
+}
+
 // Asking returns settings whose methods may start the program for the files that they check from
 // now on. They can then take seconds, which the screen's loop cannot spare.
 func (c *Config) Asking(inquiry Inquiry) *Config {
@@ -102,6 +111,9 @@ func (c *Config) Verified(inquiry Inquiry) *Config {
 	next.inquiry = AskNothing
 	return next
 }
+
+// NeedsProgram reports whether [Config.Verified] could change anything.
+func (c *Config) NeedsProgram() bool { return c.Release.Source == Unreadable || c.differs() }
 
 func (p Places) differs() bool { return p.Release.IsOlder() || p.Release.IsNewer() }
 

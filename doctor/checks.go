@@ -140,6 +140,10 @@ func Checks() []Check {
 		ID: "gate-hook", files: preferencesFile, each: (*exam).checkGateHook,
 		Notes: "Gate rules whose hook is not set up, has moved or reads other folders",
 	}, {
+		ID: "release", files: settingsFile, each: (*exam).checkRelease,
+		Findings: "A value that the installed Claude Code rejects or leaves out, where the " +
+			"catalogue does not say so",
+	}, {
 		ID: "start", once: (*survey).checkStart,
 		Findings: "Anything else over which Claude Code refuses to start: a release, provider or " +
 			"sign-in that the policy forbids, a required sandbox that cannot run",

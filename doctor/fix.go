@@ -45,7 +45,9 @@ func (p Plan) Grants() []string {
 
 // Fix makes every repair that it can, including those that only show once
 // another is made. Unless grant is set, it leaves out each one that has Grants.
+// It may wait for Claude Code, which judges the repaired files.
 func Fix(subject Subject, grant bool) Plan {
+	subject.Config = subject.Asking(config.AskAlways)
 	plan := Plan{Repaired: []Finding{}, Left: Examine(subject), before: subject, after: subject}
 	for range maxRounds {
 		wanted := plan.Left.Findings
@@ -62,6 +64,7 @@ func Fix(subject Subject, grant bool) Plan {
 // FixOne makes the repair of one of the subject's findings, whatever it grants.
 // For one that keeps a file from loading, it repairs all else that does so too.
 func FixOne(subject Subject, f Finding) Plan {
+	subject.Config = subject.Asking(config.AskAlways)
 	plan := Plan{before: subject, after: subject}
 	if f.Effect != FileNotLoaded {
 		plan.repair([]Finding{f}, f.NeedsGrant())

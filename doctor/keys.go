@@ -78,10 +78,13 @@ func (e *exam) unknownKey(fault loadFault) {
 	case !inHook && e.posesAsRule(outer, name, fault.Value):
 		f.Fix = "write what it means as rules in permissions.allow, permissions.ask or permissions.deny"
 	default:
-		f.Message = fmt.Sprintf("Claude Code %s does not know %q", e.Catalogue.Release,
+		f.Message = fmt.Sprintf("Claude Code %s does not know %q", e.judge(),
 			schema.PathKey(path))
 		f.Fix = "delete it, unless a newer release or another tool reads it"
 		f.note = true
+	}
+	if e.Release.IsNewer() && e.file.Unverified != nil && !fault.hidesGuard {
+		f.note = true // only the program could tell that it is not a new one
 	}
 	if isEmpty(fault.Value) || fault.Value.Kind == jsonedit.Null {
 		f.note = true // nothing is lost with it

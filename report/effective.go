@@ -17,6 +17,7 @@ type Effective struct {
 	Refused   bool            `json:"refused"` // Claude Code would not start
 	Reason    string          `json:"reason,omitempty"`
 	Files     []MergedFile    `json:"files"`
+	Release   Release         `json:"release"`
 
 	settings *config.Config
 	secrets  Secrets
@@ -37,6 +38,7 @@ func NewEffective(settings *config.Config, secrets Secrets) Effective {
 		Effective: secrets.Value("", settings.Merged()),
 		Refused:   refusal != nil,
 		Reason:    ErrorText(refusal),
+		Release:   NewRelease(settings),
 		settings:  settings,
 		secrets:   secrets,
 	}
@@ -67,9 +69,13 @@ func (e Effective) Cautions() []string {
 	return cautions
 }
 
-// DroppedFiles gives a caution for each file that Claude Code does not load.
+// DroppedFiles gives a caution for each file that Claude Code does not load, and one if it is
+// unverified which files it does.
 func DroppedFiles(settings *config.Config) []string {
 	var cautions []string
+	if why := settings.Unverified(); why != nil {
+		cautions = append(cautions, settings.Release.Caveat(why))
+	}
 	for _, f := range settings.Distinct() {
 		if problem := f.Problem(); problem != nil {
 			cautions = append(cautions, "Claude Code does not load "+settings.Shorten(problem))

@@ -101,6 +101,8 @@ func (l SettingList) remarks(v Value) []string {
 		}
 	}
 	switch inactive := inactivity(r); {
+	case r.Unlisted() && l.settings.IsNewerKey(r.Path):
+		remarks = append(remarks, "newer than ccdial")
 	case r.Unlisted():
 		remarks = append(remarks, "unknown key")
 	case inactive.Kind != 0:

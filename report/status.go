@@ -36,6 +36,7 @@ func (s Status) Lines() []rich.Line {
 type Overview struct {
 	Dir       string             `json:"directory"`
 	Trust     string             `json:"trust"`
+	Release   Release            `json:"release"`
 	Refusal   string             `json:"refusal,omitempty"` // why Claude Code would not start
 	Files     []OverviewFile     `json:"files"`
 	Locks     []string           `json:"locks"`
@@ -75,6 +76,7 @@ func NewOverview(c *config.Config) Overview {
 	o := Overview{
 		Dir:       c.Dir,
 		Trust:     c.Trust().String(),
+		Release:   NewRelease(c),
 		Refusal:   explain(c.Refusal()),
 		Locks:     List(c.Locks()),
 		Variables: []OverviewVariable{},
@@ -130,7 +132,8 @@ func (o Overview) Lines() []rich.Line {
 	if o.Silenced > 0 {
 		problems = append(problems, rich.Warn(" · "+human.Number(o.Silenced)+" silenced"))
 	}
-	lines := []rich.Line{statusLine("Folder", rich.Plain(o.places.Tilde(o.Dir))), trust, problems}
+	lines := []rich.Line{statusLine("Folder", rich.Plain(o.places.Tilde(o.Dir))), trust}
+	lines = append(lines, statusLine("Claude Code", o.Release.Line()...), problems)
 	if o.Refusal != "" {
 		lines = append(lines, statusLine("Refused", rich.Bad(o.Refusal)))
 	}

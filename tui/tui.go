@@ -18,6 +18,7 @@ import (
 	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/internal/rich"
+	"ccdial/report"
 	"ccdial/tui/loop"
 	"ccdial/tui/sessions"
 	"ccdial/tui/settings"
@@ -108,6 +109,7 @@ func newApp(options Options) *app {
 	a.addPermissionPages()
 	a.addAddonPages()
 	a.addThemes()
+	a.notices = append(a.notices, func() rich.Line { return report.NewRelease(a.ws.Config).Notice() })
 	a.addUpdateNotice(options.Updater)
 
 	a.settings = settings.NewTab(a.ws, a.settingsOptions)

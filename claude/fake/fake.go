@@ -8,6 +8,9 @@
 //	FAKE_CLAUDE_SCRIPT  a file like control.jsonl, whose answers come first;
 //	                    "then" lists messages to send after an answer
 //	FAKE_CLAUDE_LOG     a file that receives the arguments and all input
+//	FAKE_CLAUDE_RELEASE the release that it claims to be, if not the catalogue's
+//	FAKE_CLAUDE_TAKES   a JSON object of dotted keys, each with the list of values
+//	                    that it takes; any other value drops the file
 package fake
 
 import (
@@ -28,6 +31,9 @@ import (
 func Main() int {
 	args := os.Args[1:]
 	mode := os.Getenv("FAKE_CLAUDE")
+	if slices.Equal(args, []string{"--version"}) {
+		return printVersion()
+	}
 	record("claude " + strings.Join(args, " "))
 	switch mode {
 	case "hung":

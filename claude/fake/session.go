@@ -101,6 +101,10 @@ func (s *session) answer(request *jsonedit.Value) *jsonedit.Value {
 	switch subtype := request.Get("subtype").Str(); subtype {
 	case "initialize":
 		return s.greet(s.replay(request))
+	case "get_settings":
+		if takes := parse(os.Getenv("FAKE_CLAUDE_TAKES")); takes != nil {
+			return success(readUserSettings(takes))
+		}
 	case "mcp_status":
 		return success(jsonedit.NewObject().With(jsonedit.NewArray(s.servers()...), "mcpServers"))
 	case "mcp_toggle":

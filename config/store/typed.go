@@ -41,6 +41,29 @@ func (s Store) ParseKey(key string) (schema.Setting, error) {
 	return setting, err
 }
 
+// ParseNewKey is [Store.ParseKey] for a key that is about to get a value. On a release that is
+// newer than the catalogue any key may be right, so that is left for the save to find out.
+func (s Store) ParseNewKey(key string) (schema.Setting, error) {
+	s.Force = s.Force || s.Config.Release.IsNewer()
+	return s.ParseKey(key)
+}
+
+// ParseNewValue is [ParseValue] for a release. A newer one may take a type that the catalogue
+// lacks, and has switches that it does not know to be any.
+func ParseNewValue(release config.Release, s schema.Setting, typed string) (*jsonedit.Value, error) {
+	value, err := ParseValue(s, typed)
+	if !release.IsNewer() || s.Own() {
+		return value, err
+	}
+	if word := strings.ToLower(typed); (err != nil || s.Unlisted()) && (word == "on" || word == "off") {
+		return jsonedit.NewBool(word == "on"), nil
+	}
+	if other, invalid := jsonedit.ParseValue(typed); err != nil && invalid == nil {
+		return other, other.Doc.Ambiguity()
+	}
+	return value, err
+}
+
 // indexAsStep takes a key as messages write it: hooks.Stop[0].matcher. The [1m] of a model is no index.
 func indexAsStep(key string) string {
 	parts := strings.Split(key, "[")

@@ -15,24 +15,29 @@ import (
 type RefusedError struct {
 	schema.Issue
 	release     string // of an older Claude Code, which may be the reason
+	Unverified  error  // why the installed release has not had its say, if it should have
 	isDottedKey bool   // the file has "a.b" as one name, where a.b is a setting
 }
 
-func (s Store) refuse(issue schema.Issue) *RefusedError {
+func (s Store) refuse(issue schema.Issue, unverified error) *RefusedError {
 	_, err := s.Config.Catalogue.Lookup(issue.Key())
 	name := issue.Path[len(issue.Path)-1]
-	refusal := &RefusedError{Issue: issue, isDottedKey: err == nil && strings.Contains(name, ".")}
-	if s.Config.Catalogue.IsOlder() {
+	refusal := &RefusedError{Issue: issue, Unverified: unverified}
+	refusal.isDottedKey = err == nil && strings.Contains(name, ".")
+	if s.Config.Catalogue.IsOlder() && issue.Kind != schema.Overruled {
 		refusal.release = s.Config.Catalogue.Release
 	}
 	return refusal
 }
 
 func (e *RefusedError) Error() string {
-	if e.release == "" {
-		return e.problem()
+	switch {
+	case e.release != "":
+		return e.problem() + " (this is for Claude Code " + e.release + ")"
+	case e.Unverified != nil:
+		return e.problem() + " (unverified: " + e.Unverified.Error() + ")"
 	}
-	return e.problem() + " (this is for Claude Code " + e.release + ")"
+	return e.problem()
 }
 
 func (e *RefusedError) problem() string {
@@ -63,12 +68,13 @@ func (e *ValueError) Unwrap() error { return e.Err }
 
 // vet judges only what the edits bring: a fault that the file already has does not block a save.
 func (s Store) vet(before *config.File, root *jsonedit.Value) error {
-	issues := schema.NewIssues(before.Issues, s.Config.Catalogue.Check(root, before.Scope).Issues)
+	after := s.Config.Check(root, before.Scope)
+	issues := schema.NewIssues(before.Issues, after.Issues)
 	if i := slices.IndexFunc(issues, beyondForce); i >= 0 {
-		return s.refuse(issues[i])
+		return s.refuse(issues[i], after.Unverified)
 	}
 	if len(issues) > 0 && !s.Force {
-		return s.refuse(issues[0])
+		return s.refuse(issues[0], after.Unverified)
 	}
 	if path := newlyMasked(before.Saved(), root, nil); path != nil {
 		return fmt.Errorf("%s holds %s, which stands for a masked secret and is never saved",

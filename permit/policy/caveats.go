@@ -37,6 +37,9 @@ func loadingCaveats(c *config.Config) []string {
 	if err := c.Refusal(); err != nil {
 		caveats = append(caveats, "Claude Code would not start: "+c.Shorten(err))
 	}
+	if why := c.Unverified(); why != nil {
+		caveats = append(caveats, fmt.Sprintf("unverified for Claude Code %s: %s", c.Release.Version, c.Shorten(why)))
+	}
 	for _, f := range c.Distinct() {
 		if problem := f.Problem(); problem != nil {
 			const notLoaded = "no rule of this file counts, as Claude Code does not load it: "

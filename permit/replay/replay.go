@@ -163,14 +163,14 @@ func (j *judge) check(c *call) permit.Verdict {
 
 func (j *judge) settings(project string) *config.Config {
 	if j.projects[project] == nil {
-		places, err := config.Locate(j.here.Env, project)
+		places, err := j.here.At(project)
 		if err != nil {
 			// The folder is gone, and the user's own rules are all that is left.
 			places = j.here.Places
 			places.Dir = project
 			places.Git = config.Repository{}
 		}
-		j.projects[project] = config.Load(places)
+		j.projects[project] = config.Load(places).Verified(config.AskIfUnsure)
 	}
 	return j.projects[project]
 }

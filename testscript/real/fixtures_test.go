@@ -19,6 +19,8 @@ import (
 
 // mockAPI answers every model call with the same text, and keeps the requests.
 type mockAPI struct {
+	namesModel bool // it answers as the model that was asked for, and not as "mock"
+
 	mu    sync.Mutex
 	calls []string
 }
@@ -44,7 +46,11 @@ func (m *mockAPI) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 	w.Header().Set("Content-Type", "text/event-stream")
 	event := func(kind, fields string) { fmt.Fprintf(w, "event: %s\ndata: {\"type\":%[1]q%s}\n\n", kind, fields) }
-	event("message_start", `,"message":{"id":"msg_1","type":"message","role":"assistant","model":"mock","content":[],"usage":{"input_tokens":900,"output_tokens":1}}`)
+	answerer := struct{ Model string }{"mock"}
+	if m.namesModel {
+		json.Unmarshal(body, &answerer)
+	}
+	event("message_start", `,"message":{"id":"msg_1","type":"message","role":"assistant","model":"`+answerer.Model+`","content":[],"usage":{"input_tokens":900,"output_tokens":1}}`)
 	event("content_block_start", `,"index":0,"content_block":{"type":"text","text":""}`)
 	event("content_block_delta", fmt.Sprintf(`,"index":0,"delta":{"type":"text_delta","text":%q}`, mockReply))
 	event("content_block_stop", `,"index":0`)

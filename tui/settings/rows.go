@@ -56,6 +56,8 @@ func (t *Tab) settingRow(s schema.Setting) *row {
 	switch {
 	case s.Holds == schema.ModelEffort:
 		r.label += " for " + modelOf(s)
+	case s.Unlisted() && settings.IsNewerKey(s.Path):
+		r.help = "Claude Code " + settings.Release.Version + " knows this setting, which is newer than ccdial."
 	case s.Type == 0 && s.Unlisted():
 		r.help = "Claude Code " + settings.Catalogue.Release + " has no such setting. " +
 			"It may be a slip, or belong to a newer release."

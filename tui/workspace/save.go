@@ -4,6 +4,7 @@ import (
 	"errors"
 	"strings"
 
+	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/config/store"
 	"ccdial/tui/widget"
@@ -110,7 +111,7 @@ func (w *Workspace) enqueue(s save) {
 			<-previous.written
 		}
 		a.result, a.err = s.write(writer)
-		a.after = w.read()
+		a.after = w.read(config.AskIfUnsure)
 		return w.finishOldest
 	}
 	s.host.Spawn(widget.Task{Kind: widget.Essential, Work: work})

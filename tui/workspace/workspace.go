@@ -72,8 +72,8 @@ func describeObstacle(settings *config.Config, err error) string {
 	return settings.Shorten(err)
 }
 
-// New starts from settings that have been read. What only git can tell waits until after the
-// first frame.
+// New starts from settings that have been read. What only git or Claude Code can tell waits until
+// after the first frame.
 func New(settings *config.Config, now func() time.Time) *Workspace {
 	w := &Workspace{
 		Scope:     schema.User,
@@ -101,7 +101,7 @@ func (w *Workspace) ReadOnly(s schema.Setting, scope schema.Scope) string {
 // Start begins to follow the files. The host must last as long as the screen.
 func (w *Workspace) Start(host widget.Host) {
 	w.host = host
-	if w.Config.NeedsGit() {
+	if w.Config.NeedsGit() || w.Config.NeedsProgram() {
 		w.Reload()
 	}
 	widget.Every(host, watchInterval, func() { w.readIf(w.Config.Changed) })
@@ -122,7 +122,7 @@ func (w *Workspace) readIf(changed func() bool) {
 		if !changed() {
 			return reading{}, nil
 		}
-		return w.read(), nil
+		return w.read(config.AskAlways), nil
 	}
 	w.reader.Load(w.host, read, func() {
 		if w.reader.Value.settings != nil {
@@ -131,8 +131,8 @@ func (w *Workspace) readIf(changed func() bool) {
 	})
 }
 
-func (w *Workspace) read() reading {
-	settings := w.reload()
+func (w *Workspace) read(inquiry config.Inquiry) reading {
+	settings := w.reload().Verified(inquiry)
 	settings.Settle()
 	return inspect(settings)
 }
