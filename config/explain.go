@@ -97,9 +97,13 @@ func (c *Config) Caveat(s schema.Setting, t Target) string {
 }
 
 // Listed returns the catalogue's settings, followed by what the files add to them: each variable,
-// each model's effort, and each key that the catalogue lacks.
+// each model's effort, and each key that the catalogue lacks. A setting that is too new for the
+// release is listed only if a file has it.
 func (c *Config) Listed() []schema.Setting {
-	settings := c.Catalogue.Settings()
+	settings := slices.DeleteFunc(c.Catalogue.Settings(), func(s schema.Setting) bool {
+		hasIt := func(f *File) bool { return f.Saved(s.Path...) != nil }
+		return s.Since != "" && !slices.ContainsFunc(c.Files, hasIt)
+	})
 	seen := make(map[string]bool)
 	add := func(s schema.Setting) {
 		if !seen[s.Key()] {

@@ -147,7 +147,8 @@ func (c *checker) entry(f *Field, v, container *jsonedit.Value) (*jsonedit.Value
 		c.report(WrongValue, LeftOut, f, v, Cause{Kind: ReadAsAbsent, Name: "null"})
 		return nil, true
 	}
-	if c.managed && f.Strictest == `"disable"` && v.Text == "false" {
+	isOff := (c.managed && v.Text == "false") || (f.Coerce != nil && v.False())
+	if isOff && f.Strictest == `"disable"` {
 		c.report(WrongValue, LeftOut, f, v, Cause{Kind: ReadAsAbsent, Name: "false"})
 		return nil, true
 	}
@@ -229,6 +230,12 @@ func (c *checker) value(f *Field, raw *jsonedit.Value) (*jsonedit.Value, bool) {
 	}
 	if f.Check != nil {
 		if err := f.Check(v); err != nil {
+			c.report(FailedCheck, FileDropped, f, raw, unmet(err))
+			return nil, false
+		}
+	}
+	if f.CheckName != nil {
+		if err := f.CheckName(c.name(), v); err != nil {
 			c.report(FailedCheck, FileDropped, f, raw, unmet(err))
 			return nil, false
 		}

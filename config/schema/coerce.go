@@ -18,6 +18,13 @@ func manualIsDefault(v *jsonedit.Value) *jsonedit.Value {
 	return v
 }
 
+func trueIsDisable(v *jsonedit.Value) *jsonedit.Value {
+	if v.True() {
+		return jsonedit.NewString("disable")
+	}
+	return v
+}
+
 func nameAsList(v *jsonedit.Value) *jsonedit.Value {
 	if spelledWith(v.Str(), "_-") {
 		return jsonedit.NewArray(v)

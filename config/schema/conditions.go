@@ -34,6 +34,10 @@ func notEmpty(v *jsonedit.Value) error {
 	return unless(v.Text != "" || v.Len() > 0, "must not be empty")
 }
 
+func noEmptyList(v *jsonedit.Value) error {
+	return unless(!v.Is(jsonedit.Array) || v.Len() > 0, "must not be empty")
+}
+
 func trimmed(v *jsonedit.Value) error {
 	ok := v.Text != "" && v.Text == strings.TrimSpace(v.Text)
 	return unless(ok, "must not be empty, or start or end with a blank")
@@ -61,6 +65,25 @@ func absoluteURL(v *jsonedit.Value) error {
 		ok = host != "" && !strings.ContainsAny(host, " <>")
 	}
 	return unless(ok, "must be a full URL, such as https://example.com/path")
+}
+
+func webURL(v *jsonedit.Value) error {
+	scheme, _, _ := strings.Cut(strings.ToLower(v.Text), ":")
+	isWeb := scheme == "http" || scheme == "https"
+	return unless(isWeb && absoluteURL(v) == nil, "must be an http or https URL")
+}
+
+func namedAsListed(name string, marketplace *jsonedit.Value) error {
+	source := marketplace.Get("source")
+	agrees := source.Get("source").Str() != "settings" || source.Get("name").Str() == name
+	return unless(agrees, "source.name has to be the name that it is listed under")
+}
+
+func pluginsWithSources(plugins *jsonedit.Value) error {
+	lacksOne := func(plugin *jsonedit.Value) bool {
+		return plugin.Get("name").Str() == "" || plugin.Get("source") == nil
+	}
+	return unless(!slices.ContainsFunc(plugins.Items, lacksOne), "each plugin needs a name and a source")
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }

@@ -37,6 +37,8 @@ type Field struct {
 	Coerce func(*jsonedit.Value) *jsonedit.Value
 	// Check is a further condition, without which Claude Code rejects the value.
 	Check func(*jsonedit.Value) error
+	// CheckName is Check for the value of a free name, where the two have to agree.
+	CheckName func(name string, v *jsonedit.Value) error
 	// Advise is a condition that ccdial sets on what it writes, though Claude Code would load the
 	// value.
 	// The name is the value's key, which matters in a map.

@@ -29,7 +29,7 @@ var accountKeys = []Field{
 		Lock:    true,
 		Help:    "Allows only this way of signing in."},
 	{Name: "forceLoginGatewayUrl", Label: "Sign-in gateway", Type: Text, Scopes: User | Managed,
-		Cost:  Ignored,
+		Cost: Ignored, Check: notEmpty,
 		Stake: Sends,
 		Help:  "The address of the gateway to sign in through."},
 	{Name: "forceLoginOrgUUID", Label: "Required organization", Type: Text | List,

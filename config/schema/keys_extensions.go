@@ -31,6 +31,7 @@ var extensionKeys = []Field{
 	{Name: "extraKnownMarketplaces", Label: "Marketplaces", Type: Object, Cost: Ignored, NeedsTrust: true,
 		Help: "Further places to install plugins from, each under a name.",
 		Each: &Field{Label: "Marketplace", Type: Object, Cost: Ignored, Merge: Whole, Stake: Runs,
+			CheckName: namedAsListed,
 			Fields: []Field{
 				{Name: "source", Label: "Source", Type: Object, Required: true,
 					Cost: VoidsParent, Tag: "source", Variants: marketplaceSources,
@@ -162,7 +163,7 @@ var extensionKeys = []Field{
 		Help:  "Other files cannot add to the allowed MCP servers."},
 	{Name: "desktopMcpServersListScope", Label: "Reach of MCP lists on desktop", Type: Text,
 		Choices: []string{"code", "all", "off"}, Open: true, Default: "code",
-		Scopes: Managed, Cost: Ignored, Strictest: `"all"`, Null: NullLocks,
+		Scopes: Managed, Cost: Replaced, Strictest: `"all"`, Null: NullLocks,
 		Help: "Which parts of the desktop app obey the allowed and denied MCP servers."},
 	{Name: "managedMcpServers", Label: "Managed MCP servers", Type: Object,
 		Scopes: Managed, Cost: Ignored, Stripped: true,

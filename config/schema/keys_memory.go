@@ -14,7 +14,7 @@ var memoryKeys = []Field{
 		Cost: Ignored, Variable: "CLAUDE_CODE_AUTO_COMPACT_WINDOW",
 		Help: "The context size, in tokens, that counts as full."},
 	{Name: "fileCheckpointingEnabled", Label: "File checkpoints", Type: Switch, Default: "true",
-		Pane:     Memory,
+		Pane: Memory, Null: NullIsAbsent,
 		Variable: "CLAUDE_CODE_DISABLE_FILE_CHECKPOINTING", VariableDisables: true,
 		Help: "Snapshots each file before an edit, so that /rewind can restore it."},
 	{Name: "autoMemoryEnabled", Label: "Automatic memory", Type: Switch, Default: "true", Pane: Memory,

@@ -40,7 +40,7 @@ var modelKeys = []Field{
 		Lock: true,
 		Help: "No session uses more effort than this. Of several ceilings the lowest holds."},
 	{Name: "lockedEffortLevel", Label: "Locked effort", Type: Text, Choices: effortLevels,
-		Scopes: Managed, Cost: Ignored, Lock: true,
+		Scopes: Managed, Stripped: true, Cost: Ignored, Lock: true,
 		Help: "Every session uses this effort, whatever any setting, flag or variable says."},
 	{Name: "alwaysThinkingEnabled", Label: "Thinking", Type: Switch, Default: "true", Common: true,
 		Variable: "MAX_THINKING_TOKENS",

@@ -120,7 +120,7 @@ var sandboxKeys = []Field{
 								Default: "false",
 								Help:    "Decrypts just the hosts that a rule or a masked secret calls for."},
 							{Name: "extraCaCertPaths", Label: "Further authorities", Type: List,
-								Stake: Grants, Each: &text,
+								Stake: Grants, Each: &Field{Type: Text, Check: notEmpty},
 								Help: "PEM files with certificates that commands trust as well."},
 						}},
 				}},

@@ -55,7 +55,7 @@ var (
 	ruleURLPath = Field{Name: "path", Label: "Path", Type: Text | List,
 		Cost: VoidsParent, Each: &vitalText, Help: "Within the domain. One, or a list."}
 	rulePath = Field{Name: "path", Label: "Path", Type: Text | List, Required: true,
-		Cost: VoidsParent, Each: &vitalText, Help: "One, or a list."}
+		Cost: VoidsParent, Each: &vitalText, Check: noEmptyList, Help: "One, or a list."}
 	ruleWrites = Field{Name: "access", Label: "Access", Type: Text, Choices: []string{"write"},
 		Cost: Ignored, Help: "With write, reading stays open."}
 	ruleCondition = Field{Name: "when", Label: "Only when", Type: Text,

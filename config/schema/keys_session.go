@@ -116,7 +116,7 @@ var sessionKeys = []Field{
 		Help:     "Superseded by enableArtifact."},
 	{Name: "disableDeepLinkRegistration", Label: "Disable deep links", Type: Text,
 		Choices:   []string{"disable"},
-		Strictest: `"disable"`, Null: NullIsAbsent, ChoiceLabels: banLabel,
+		Strictest: `"disable"`, Null: NullIsAbsent, ChoiceLabels: banLabel, Coerce: trueIsDisable,
 		Help: "Keeps Claude Code from claiming claude-cli:// links."},
 	{Name: "disableReplyCheck", Label: "Disable reply check", Type: Switch, Scopes: Managed,
 		Help: "Drops the reminder to reply in Claude Tag sessions on your own runners."},

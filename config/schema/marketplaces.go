@@ -29,7 +29,7 @@ var marketplaceSources = []Field{
 		{Name: "package", Label: "Package", Type: Text, Check: notEmpty, Required: true,
 			Cost: VoidsParent},
 		{Name: "version", Label: "Version", Type: Text, Cost: VoidsParent},
-		{Name: "registry", Label: "Registry", Type: Text, Cost: VoidsParent},
+		{Name: "registry", Label: "Registry", Type: Text, Cost: VoidsParent, Check: webURL},
 	}},
 	{Name: "file", Label: "File", Type: Object, Fields: []Field{
 		sourceKind,
@@ -55,14 +55,21 @@ var marketplaceSources = []Field{
 	}},
 	{Name: "settings", Label: "Listed here", Type: Object, Fields: []Field{
 		sourceKind,
-		{Name: "name", Label: "Name", Type: Text, Required: true, Cost: VoidsParent},
-		{Name: "plugins", Label: "Plugins", Type: List, Required: true, Cost: VoidsParent},
-		{Name: "owner", Label: "Owner", Type: Object, Cost: VoidsParent},
+		sourceName,
+		{Name: "plugins", Label: "Plugins", Type: List, Required: true, Cost: VoidsParent,
+			Check: pluginsWithSources},
+		{Name: "owner", Label: "Owner", Type: Object, Cost: VoidsParent, Fields: []Field{
+			sourceName,
+			{Name: "email", Label: "Email", Type: Text, Cost: VoidsParent},
+			{Name: "url", Label: "URL", Type: Text, Cost: VoidsParent},
+		}},
 	}},
 }
 
 var (
-	sourceKind   = Field{Name: "source", Label: "Kind", Type: Text, Required: true, Cost: VoidsParent}
+	sourceKind = Field{Name: "source", Label: "Kind", Type: Text, Required: true, Cost: VoidsParent}
+	sourceName = Field{Name: "name", Label: "Name", Type: Text, Required: true, Cost: VoidsParent,
+		Check: notEmpty}
 	sourceRef    = Field{Name: "ref", Label: "Branch or tag", Type: Text, Cost: VoidsParent}
 	sourcePath   = Field{Name: "path", Label: "Path in the repository", Type: Text, Cost: VoidsParent}
 	sourceSparse = Field{Name: "sparsePaths", Label: "Sparse paths", Type: List, Cost: VoidsParent,

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -55,7 +56,7 @@ func derive(release string) *Catalogue {
 	c := *Newest()
 	c.Release = release
 	c.root = copyField(&c.root, map[*Field]*Field{})
-	for _, s := range history {
+	for _, s := range history() {
 		if semver.Compare(release, s.by) >= 0 {
 			continue
 		}
@@ -131,8 +132,8 @@ func (f *Field) inner(name string) []*Field {
 	switch {
 	case f.Each != nil && (name == "*" || name == "[]"):
 		return []*Field{f.Each}
-	case f.Each != nil && isItem:
-		candidates = f.Each.Variants
+	case isItem:
+		candidates = cmp.Or(f.Each, f).Variants
 		name = kind
 	}
 	var fields []*Field

@@ -89,7 +89,10 @@ func (r Row) Children() []Row {
 		fixed = append(fixed, r.Field.Tag)
 	}
 	for _, name := range fixed {
-		rows = append(rows, r.Child(name))
+		// A field that is too new for the release is not offered.
+		if row := r.Child(name); row.Field.Since == "" || row.Value != nil {
+			rows = append(rows, row)
+		}
 	}
 	for _, member := range r.Value.Fields() {
 		if !slices.Contains(fixed, member.Name) {
