@@ -78,7 +78,7 @@ func runDoctor(a *app, opts *doctorOptions) error {
 	if opts.fix {
 		return runFix(a, opts, subject)
 	}
-	problems := report.NewProblems(a.loaded.Places, doctor.Examine(subject), opts.view)
+	problems := report.NewProblems(a.loaded, doctor.Examine(subject), opts.view)
 	return cmp.Or(a.show(problems), failedIf(len(problems.Findings) > 0))
 }
 
@@ -91,7 +91,7 @@ func failedIf(faulty bool) error {
 
 // doctorSubject returns all the settings, or with --file that file alone.
 func doctorSubject(a *app) (doctor.Subject, error) {
-	settings, err := a.config()
+	settings, err := a.configAsking(config.AskAlways)
 	if err != nil || a.shared.file == "" {
 		return doctor.Subject{Config: settings}, err
 	}
@@ -117,7 +117,7 @@ func runFix(a *app, opts *doctorOptions, subject doctor.Subject) error {
 		return err
 	}
 	result := report.Repairs{
-		Problems: report.NewProblems(a.loaded.Places, plan.Left, opts.view),
+		Problems: report.NewProblems(a.loaded, plan.Left, opts.view),
 		Repaired: plan.Repaired,
 	}
 	switch {

@@ -19,6 +19,7 @@ import (
 // Problems is the doctor's report.
 type Problems struct {
 	doctor.Report
+	Release Release `json:"release"`
 
 	places config.Places
 	view   ProblemsView
@@ -33,11 +34,11 @@ type ProblemsView struct {
 }
 
 // NewProblems returns the result for a report.
-func NewProblems(places config.Places, report doctor.Report, view ProblemsView) Problems {
+func NewProblems(settings *config.Config, report doctor.Report, view ProblemsView) Problems {
 	if view.NoNotes {
 		report.Notes = []doctor.Finding{}
 	}
-	return Problems{Report: report, places: places, view: view}
+	return Problems{Report: report, Release: NewRelease(settings), places: settings.Places, view: view}
 }
 
 // Lines lists the findings as a compiler would, then the notes, and sums them up.
@@ -68,7 +69,8 @@ func (p Problems) Lines() []rich.Line {
 			lines = append(lines, rich.Verbatim(p.annotation(f)))
 		}
 	}
-	return append(append(lines, p.silences()...), p.summary())
+	release := append(rich.Line{rich.Muted("For Claude Code ")}, p.Release.Line()...)
+	return append(append(lines, p.silences()...), release, p.summary())
 }
 
 func (p Problems) headline(f doctor.Finding, severity rich.Span) rich.Line {

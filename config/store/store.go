@@ -58,8 +58,12 @@ func (r Result) After(before *config.Config) *config.Config {
 	return before.With(files...)
 }
 
-// Plan works out what [Store.Commit] would do, and writes nothing.
+// Plan works out what [Store.Commit] would do, and writes nothing. Where the installed release is
+// not the catalogue's, it may wait for one start of Claude Code.
 func (s Store) Plan(edits ...Edit) (Result, error) {
+	if slices.ContainsFunc(edits, func(e Edit) bool { return e.target.Scope&schema.Writable != 0 }) {
+		s.Config = s.Config.Asking(config.AskIfUnsure)
+	}
 	var result Result
 	for _, target := range targetsOf(edits) {
 		change, err := s.plan(target, edits)
@@ -70,7 +74,28 @@ func (s Store) Plan(edits ...Edit) (Result, error) {
 			result.Changes = append(result.Changes, change)
 		}
 	}
+	if caveat := s.unverified(result.Changes); caveat != "" {
+		result.Notes = append(result.Notes, caveat)
+	}
 	return result, nil
+}
+
+// unverified says why the installed release has not seen the new files, if it should have.
+func (s Store) unverified(changes []Change) string {
+	release := s.Config.Release
+	for _, change := range changes {
+		if change.Scope&schema.Writable == 0 {
+			continue
+		}
+		why := release.Err
+		if release.IsOlder() || release.IsNewer() {
+			why = s.Config.ParseFile(change.target(), change.After).Unverified
+		}
+		if why != nil {
+			return release.Caveat(why)
+		}
+	}
+	return ""
 }
 
 // Commit saves the edits as one change. The title names it in the history: "set model". Files are
