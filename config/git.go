@@ -114,22 +114,27 @@ func (r Repository) Ignores(env Env, path string) bool {
 	return r.confirms(env, path, "check-ignore", "--quiet", "--no-index")
 }
 
-// confirms runs git so that the repository's own configuration can start nothing: no file system
-// monitor, no hook, and no fetch of missing objects. That makes it safe in another user's
-// repository too.
 func (r Repository) confirms(env Env, path string, question ...string) bool {
 	rel, ok := paths.Inside(r.Checkout, path)
 	if !ok {
 		return false
 	}
+	git := r.Command(env, append(question, "--", rel)...)
+	_, err := proc.Run(context.Background(), git, proc.Options{})
+	return err == nil
+}
+
+// Command prepares git so that the repository's own configuration can start nothing: no file
+// system monitor, no hook, and no fetch of missing objects. That makes it safe in another user's
+// repository too. It is for subcommands that apply no filter and no diff driver.
+func (r Repository) Command(env Env, args ...string) *exec.Cmd {
 	git := exec.Command("git", slices.Concat([]string{
-		"--no-optional-locks", "--git-dir=" + r.Dir, "--work-tree=" + r.Checkout,
+		"--no-optional-locks", "--no-replace-objects", "--git-dir=" + r.Dir, "--work-tree=" + r.Checkout,
 		"-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull,
-	}, question, []string{"--", rel})...)
+	}, args)...)
 	git.Dir = r.Checkout
 	otherIndex := func(entry string) bool { return strings.HasPrefix(entry, "GIT_INDEX_FILE=") }
 	git.Env = slices.DeleteFunc(slices.Clone(env), otherIndex)
 	git.Env = append(git.Env, "GIT_ALLOW_PROTOCOL=none", "GIT_NO_LAZY_FETCH=1")
-	_, err := proc.Run(context.Background(), git, proc.Options{})
-	return err == nil
+	return git
 }

@@ -12,6 +12,7 @@ import (
 )
 
 func (a *app) addPermissionPages() {
+	a.addReview()
 	a.addRow(settings.Row{
 		Pane:  schema.Permissions,
 		Label: "Check a call",

@@ -29,13 +29,17 @@ func (r *reader) readPlugins() {
 // Parts reads all that a plugin brings, whether or not it loads here, and what is wrong with its
 // own files. The states say only what is wrong with a part itself.
 func (p *PluginInfo) Parts(c *config.Config) (parts []*Item, flaws []Cause) {
-	r := newReader(c, Options{})
+	return newReader(c, Options{}).parts(p)
+}
+
+func (r *reader) parts(p *PluginInfo) (parts []*Item, flaws []Cause) {
+	first := len(r.Items)
 	flaws = r.readParts(p)
 	servers := &Servers{}
 	servers.addPlugin(p)
 	for i := range servers.All {
 		server := &servers.All[i]
-		server.expand(c)
+		server.expand(r.config)
 		server.Reason = server.Flaw()
 		server.State = server.Reason.state()
 	}
@@ -45,8 +49,9 @@ func (p *PluginInfo) Parts(c *config.Config) (parts []*Item, flaws []Cause) {
 			flaws = append(flaws, fileFault(file))
 		}
 	}
-	shadow(r.Of(Skill))
-	return r.Items, flaws
+	parts = r.Items[first:]
+	shadow((&Inventory{Items: parts}).Of(Skill))
+	return parts, flaws
 }
 
 func (r *reader) addPlugin(p *PluginInfo) *Item {

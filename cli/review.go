@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+
+	"ccdial/doctor/review"
+	"ccdial/report"
+)
+
+type reviewOptions struct {
+	since  *string
+	gitHub bool
+}
+
+func reviewCommand() command {
+	opts := &reviewOptions{}
+	return command{
+		name:     "review",
+		operands: "[DIR]",
+		summary:  "List what a repository or plugin would run, send and grant if trusted",
+		run:      with(opts, runReview),
+		details: `It reads every folder of the repository, and runs nothing. The gravest comes first.
+The exit status is 1 if there is anything to list.
+
+  ccdial review ~/src/stranger
+  ccdial review --since origin/main --github`,
+		flags: []flag{
+			optionalFlag(&opts.since, "since", "REF", "list only what has been added since the branch left REF"),
+			boolFlag(&opts.gitHub, "github", "also print GitHub annotations (the default in GitHub Actions)"),
+			revealFlag, jsonFlag,
+		},
+	}
+}
+
+func runReview(a *app, opts *reviewOptions) error {
+	if opts.since != nil && *opts.since == "" {
+		return usagef("--since needs a branch, a tag or a commit")
+	}
+	if len(a.args) > 0 && filepath.IsAbs(a.args[0]) {
+		a.shared.dir = a.args[0]
+	} else if len(a.args) > 0 {
+		a.shared.dir = filepath.Join(a.shared.dir, a.args[0])
+	}
+	settings, err := a.config()
+	if err != nil {
+		return err
+	}
+	view := report.ReviewView{
+		GitHub: opts.gitHub || a.Env.Get("GITHUB_ACTIONS") == "true",
+		Reveal: a.shared.reveal,
+	}
+	if opts.since != nil {
+		view.Since = *opts.since
+	}
+	found, err := review.Run(context.Background(), settings, view.Since)
+	if err != nil {
+		return err
+	}
+	a.out.reveal = true // a review does its own masking
+	return cmp.Or(a.show(report.NewReview(settings.Places, found, view)), failedIf(!found.IsClean()))
+}

@@ -1,0 +1,58 @@
+package items
+
+import (
+	"path/filepath"
+
+	"ccdial/config"
+	"ccdial/internal/jsonedit"
+)
+
+// A FolderReader reads what folders offer, whoever opens them: no setting and no approval of the
+// user's counts, and no item shadows another. Its limits hold for all the folders together.
+type FolderReader struct{ reader *reader }
+
+// NewFolderReader returns a reader for the folders below places.Dir. Whatever an import or a rule
+// finds outside that folder is listed, but not opened.
+func NewFolderReader(places config.Places) FolderReader {
+	r := newReader(config.LoadOnly(places, config.Target{}), Options{})
+	r.project = nil
+	return FolderReader{r}
+}
+
+// Project returns the instruction files, skills, commands and agents of one folder,
+// and its .mcp.json or nil.
+func (f FolderReader) Project(dir string) ([]*Item, *File) {
+	r := f.reader
+	first := len(r.Items)
+	r.folderInstructions(dir)
+	r.agentsInstructions(dir, nil)
+	from := source{scope: Project, dir: filepath.Join(dir, ".claude")}
+	r.skillsIn(from, filepath.Join(from.dir, "skills"))
+	r.commandsIn(from, filepath.Join(from.dir, "commands"))
+	r.agentsIn(from, filepath.Join(from.dir, "agents"))
+	return r.Items[first:], readFile(Project, dir, ".mcp.json")
+}
+
+// Plugins returns the plugin in a folder, or else those that the folder's marketplace lists, and
+// that marketplace's file or nil. A plugin that lies elsewhere has no Dir.
+func (f FolderReader) Plugins(dir string) (plugins []*PluginInfo, listing *File) {
+	c := f.reader.config
+	all := &Plugins{config: c}
+	market := newMarketplace(c, "", jsonedit.NewObject().With(jsonedit.NewString(dir), "installLocation"))
+	market.Name = market.Listing().Root().Get("name").Str()
+	all.Marketplaces = []*Marketplace{market}
+	isListed := false
+	for _, entry := range market.Entries() {
+		if plugin := all.Offered(entry.Get("name").Str() + "@" + market.Name); plugin != nil {
+			plugins = append(plugins, plugin)
+			isListed = isListed || plugin.Dir == dir
+		}
+	}
+	if own := all.Folder(dir); !isListed && (own.Manifest != nil || market.Listing() == nil) {
+		plugins = append(plugins, own)
+	}
+	return plugins, market.Listing()
+}
+
+// Parts is [PluginInfo.Parts], within the reader's limits.
+func (f FolderReader) Parts(p *PluginInfo) ([]*Item, []Cause) { return f.reader.parts(p) }

@@ -1,0 +1,178 @@
+package review
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"ccdial/config"
+	"ccdial/config/items"
+	"ccdial/config/schema"
+	"ccdial/internal/paths"
+	"ccdial/internal/text"
+)
+
+// item reviews an instruction file, a skill, a command or an agent. The files are the settings beside it.
+func (r *reviewer) item(from origin, item *items.Item, files []*config.File) {
+	from.file = item.Path
+	r.sources = append(r.sources, item.Path)
+	if item.Importer != nil {
+		r.imported(from, item)
+		return
+	}
+	if r.leadsOutside(item.Path) {
+		r.linked(from, item)
+		return
+	}
+	switch item.Cause.Reason {
+	case items.PastLimit, items.Unreadable:
+		r.unread(item.Path, item.Cause.Words(r.config.Short))
+		return
+	}
+	if item.Kind.IsInstruction() {
+		return
+	}
+	// Claude Code may make sense of a header that is lost here.
+	header := strings.TrimSuffix(item.Text, item.Body)
+	if item.Header == nil && text.ContainsAny(header, "hooks", "allowed-tools", "mcpServers", "permissionMode") {
+		r.unread(item.Path, item.HeaderFault.Words(r.config.Short))
+	}
+	switch {
+	case item.Kind.IsSkill():
+		r.skill(from, item)
+	case item.Kind == items.Agent && item.Scope != items.Plugin:
+		r.agent(from, item, files)
+	}
+}
+
+// imported lists an import of a file outside the repository, whether or not this machine has it.
+func (r *reviewer) imported(from origin, item *items.Item) {
+	if !r.leadsOutside(item.Path) || r.leadsOutside(item.Importer.Path) {
+		return
+	}
+	from.file = item.Importer.Path
+	r.add(from, nil, Risk{
+		Kind:    Sends,
+		Subject: "import of an outside file",
+		Value:   r.outsidePath(item.Path),
+		Route:   schema.Route{When: "with the first prompt, once you approve it", Onset: schema.AfterConsent},
+		Line:    item.ImportLine,
+	})
+}
+
+// linked lists an item that a link brings in from outside the repository.
+func (r *reviewer) linked(from origin, item *items.Item) {
+	route := schema.Route{When: "with the first prompt, unasked", Headless: true}
+	switch {
+	case item.Kind == items.Rule:
+		route = schema.Route{When: "with the first prompt, once you approve it", Onset: schema.AfterConsent}
+	case !item.Kind.IsInstruction():
+		route = schema.Route{When: "when the " + string(item.Kind) + " is used", Onset: schema.OnRequest}
+		r.unread(item.Path, "it lies outside the repository")
+	}
+	target := r.real.Real(item.Path)
+	// A rule goes by the path of its target.
+	leadsThere := func(link string) bool {
+		return paths.IsInside(from.dir, link) && paths.IsInside(r.real.Real(link), target)
+	}
+	if item.Kind == items.Rule {
+		from.file = filepath.Join(from.dir, claudeFolder, "rules")
+		if i := slices.IndexFunc(r.links, leadsThere); i >= 0 {
+			from.file = r.links[i]
+		}
+	}
+	r.add(from, nil, Risk{Kind: Sends, Subject: "link to an outside file", Value: r.outsidePath(target), Route: route})
+}
+
+func (r *reviewer) outsidePath(path string) string {
+	return r.config.Tilde(strings.TrimPrefix(path, r.copyDir))
+}
+
+func (r *reviewer) skill(from origin, item *items.Item) {
+	from.owner = string(item.Kind) + " " + item.Name
+	from.gate = schema.Route{
+		When:     joinFilled(", ", from.gate.When, "on /"+item.Name),
+		Onset:    max(from.gate.Onset, schema.OnRequest),
+		Headless: item.Scope != items.Plugin,
+	}
+	from.skillDir = filepath.Dir(item.Path)
+	r.hooks(from, item.Header.Get("hooks"))
+	if tools := items.ToolList(item.Header.Get("allowed-tools")); len(tools) > 0 {
+		r.add(from, nil, Risk{
+			Kind:    Grants,
+			Subject: "allowed-tools",
+			Value:   strings.Join(tools, ", "),
+			Route:   schema.Route{Headless: true},
+			Line:    item.FieldLine("allowed-tools"),
+		})
+	}
+	for _, snippet := range inlineShell(item.Body) {
+		r.add(from, nil, Risk{
+			Kind:    Runs,
+			Subject: "inline shell",
+			Value:   snippet.command,
+			Route:   schema.Route{When: "unasked if a rule allows it", Headless: true},
+			Line:    item.BodyLine + snippet.linesBefore,
+		})
+	}
+}
+
+// A snippet is a command in the text of a skill, whose output takes its place.
+type snippet struct {
+	command     string
+	linesBefore int
+}
+
+// inlineShell finds each !`command` that starts a word, and each block that opens with ```!.
+func inlineShell(body string) []snippet {
+	var snippets []snippet
+	for _, form := range []struct {
+		open, close string
+		startsWord  bool
+	}{{"!`", "`", true}, {"```!", "```", false}} {
+		lines := 0
+		for offset := 0; ; {
+			skipped, rest, found := strings.Cut(body[offset:], form.open)
+			command, _, isClosed := strings.Cut(rest, form.close)
+			if !found || !isClosed {
+				break
+			}
+			lines += strings.Count(skipped, "\n")
+			offset += len(skipped)
+			before, _ := utf8.DecodeLastRuneInString(body[:offset])
+			isApart := offset == 0 || unicode.IsSpace(before) || before == '\ufeff'
+			offset += len(form.open)
+			if (isApart || !form.startsWord) && strings.TrimSpace(command) != "" {
+				snippets = append(snippets, snippet{strings.TrimSpace(command), lines})
+				lines += strings.Count(command, "\n")
+				offset += len(command) + len(form.close)
+			}
+		}
+	}
+	return snippets
+}
+
+func (r *reviewer) agent(from origin, item *items.Item, files []*config.File) {
+	from.owner = "agent " + item.Name
+	from.gate = schema.Route{When: "once the agent is launched", Onset: schema.OnRequest}
+	for _, file := range files {
+		if contents(file).Get("agent").Str() == item.Name {
+			from.gate = schema.Route{When: "from the start, since it is the session's agent"}
+		}
+	}
+	r.hooks(from, item.Header.Get("hooks"))
+	servers := item.Header.Get("mcpServers")
+	for _, entry := range append(slices.Clip(servers.List()), servers) {
+		for _, server := range entry.Fields() {
+			r.server(from, server, schema.Route{})
+		}
+	}
+	// An agent cannot give itself bypassPermissions.
+	if mode := item.Header.Get("permissionMode"); mode.Str() == "acceptEdits" || mode.Str() == "auto" {
+		from.gate.Headless = true
+		route := schema.Route{Onset: schema.InNormalUse, Headless: true}
+		r.add(from, mode, Risk{Kind: Grants, Subject: "permissionMode", Value: mode.Text, Route: route})
+	}
+}

@@ -1,0 +1,113 @@
+package review
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ccdial/config/items"
+	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/paths"
+	"ccdial/internal/safefile"
+)
+
+// plugins reviews the plugins in some folders, and those that marketplaces there list.
+func (r *reviewer) plugins(dirs []string) {
+	// A marketplace comes before its plugins, so that what it adds to them counts.
+	slices.Sort(dirs)
+	reviewed := map[string]bool{}
+	for _, dir := range slices.Compact(dirs) {
+		if r.isOwn(dir) {
+			continue
+		}
+		plugins, listing := r.reader.Plugins(dir)
+		r.isRead(listing)
+		for _, plugin := range plugins {
+			if (plugin.Entry == nil && reviewed[plugin.Dir]) || !r.hasRoom() {
+				continue
+			}
+			reviewed[plugin.Dir] = true
+			r.plugin(plugin)
+		}
+	}
+}
+
+// isOnlyPlugin reports whether a folder is a plugin, in which no session is about to start.
+func (r *reviewer) isOnlyPlugin(dir string) bool {
+	manifest := filepath.Join(dir, pluginFolder, "plugin.json")
+	return !paths.IsInside(dir, r.start) && safefile.Exists(manifest)
+}
+
+// pluginOrigin says what it takes for a plugin to load.
+func (r *reviewer) pluginOrigin(plugin *items.PluginInfo) origin {
+	from := origin{dir: plugin.Dir, owner: "plugin " + plugin.Name}
+	project := filepath.Dir(filepath.Dir(filepath.Dir(plugin.Dir)))
+	switch {
+	case filepath.Dir(plugin.Dir) == filepath.Join(project, claudeFolder, "skills"):
+		from.folder = r.originIn(project, "").folder
+		from.asksForServers = true
+	case !r.enabled[plugin.Name] && !r.enabled[plugin.Entry.Get("name").Str()]:
+		from.gate = schema.Route{When: "once it is enabled", Onset: schema.OnRequest}
+	}
+	if plugin.Dir == r.Root {
+		from.gate.Onset = schema.AtOnce // enabling it is what is being considered
+	}
+	return from
+}
+
+func (r *reviewer) plugin(plugin *items.PluginInfo) {
+	from := r.pluginOrigin(plugin)
+	at := func(value *jsonedit.Value) origin {
+		from.file = value.Position().File
+		return from
+	}
+	r.isRead(plugin.Manifest)
+	if source := plugin.Entry.Get("source"); source.IsContainer() {
+		const when = "fetched from elsewhere, and not reviewed"
+		value := items.DescribeSource(source)
+		r.add(at(source), source, Risk{Kind: Runs, Subject: "source", Value: value, Route: schema.Route{When: when}})
+	}
+
+	parts, flaws := r.reader.Parts(plugin)
+	for _, flaw := range flaws {
+		switch flaw.Reason {
+		case items.BrokenJSON, items.BrokenHooks, items.TooLarge, items.Unreadable:
+			r.unread(flaw.Other, flaw.Words(r.config.Short))
+		}
+	}
+	serverRoute := schema.Route{When: whenSessionStarts}
+	if from.asksForServers {
+		serverRoute = schema.Route{When: "once you approve it", Onset: schema.AfterConsent}
+	}
+	for _, part := range parts {
+		switch {
+		case part.Hook != nil:
+			r.hook(at(part.Hook.Handler), part.Hook.Event, part.Hook.Group, part.Hook.Handler)
+		case part.Server != nil:
+			name := strings.TrimPrefix(part.Name, "plugin:"+plugin.Name+":")
+			declaration := part.Server.Declaration
+			r.server(at(declaration), jsonedit.Member{Name: name, Value: declaration}, serverRoute)
+		default:
+			r.item(from, part, nil)
+		}
+	}
+	// A server may come as a bundle: an archive in the plugin, or at an address.
+	servers := plugin.Field("mcpServers")
+	for _, entry := range append(slices.Clip(servers.List()), servers) {
+		if ending := filepath.Ext(entry.Str()); ending == ".mcpb" || ending == ".dxt" {
+			r.add(at(entry), entry, Risk{Kind: Runs, Subject: "MCP bundle", Value: entry.Text, Route: serverRoute})
+		}
+	}
+	for _, program := range plugin.Programs() {
+		from.file = program.File
+		r.add(from, nil, Risk{
+			Kind:    Runs,
+			Subject: joinFilled(" ", program.Kind, program.Name),
+			Value:   cmp.Or(program.Command, program.Name),
+			Route:   schema.Route{When: "during a session", Onset: schema.InNormalUse},
+			Line:    program.Line,
+		})
+	}
+}

@@ -1,0 +1,252 @@
+// Package review lists what a repository or a plugin would run, send and grant if it were trusted.
+//
+// It runs nothing that the files name. It errs towards listing too much: a value counts even where
+// the user's own settings would stop it, or where only another release would load its file.
+// What it cannot read it lists as unread, so that an empty report means that there is nothing.
+package review
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"ccdial/config"
+	"ccdial/config/items"
+	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/paths"
+)
+
+// Once a review has passed one of these limits, it starts on no further folder.
+const (
+	maxRisks     = 20_000
+	maxJSONBytes = 32 << 20
+)
+
+// A Kind is what a risk does.
+type Kind string
+
+const (
+	Runs   Kind = "runs"
+	Sends  Kind = "sends"
+	Grants Kind = "grants"
+)
+
+// A Risk is one thing that would be run, sent or granted. Nothing in it is masked or sanitised.
+type Risk struct {
+	Kind    Kind
+	Subject string // what declares it: "Stop hook", "permissions.allow"
+	Value   string // the command, address or rule, as written
+	schema.Route
+
+	File string
+	Line int
+
+	// Scripts are the files of the repository that a command names.
+	Scripts []Script
+
+	// Folder is where a session has to start or work for it to count. It is "" for the starting
+	// folder and those above it.
+	Folder string
+
+	terms string // what else decides its effect, so that a change of that counts as new
+}
+
+// An Unread is a file or folder in which a risk could hide.
+type Unread struct {
+	File   string
+	Reason string
+}
+
+// A Report is the outcome of a review.
+type Report struct {
+	Root   string // the folder that was searched
+	Risks  []Risk // gravest first
+	Unread []Unread
+
+	settings []*config.File
+	sources  []string // the other files that were read
+}
+
+// IsClean reports whether everything was read, and nothing was found.
+func (r Report) IsClean() bool { return len(r.Risks) == 0 && len(r.Unread) == 0 }
+
+// Run reviews every folder of the repository in which the settings' starting folder lies.
+// A plugin's folder, or one outside git, is reviewed with all below it.
+// Unless since is "", it lists only what has been added since the branch left that revision.
+func Run(ctx context.Context, c *config.Config, since string) (Report, error) {
+	if since == "" {
+		return whole(ctx, c)
+	}
+	return addedSince(ctx, c, since)
+}
+
+func whole(ctx context.Context, c *config.Config) (Report, error) {
+	root := rootOf(c)
+	found, err := search(ctx, root)
+	if err != nil {
+		return Report{}, err
+	}
+	return newReviewer(c, root, c.Dir).review(found), nil
+}
+
+// IsDue reports whether the starting folder is not trusted, and has something to review.
+// It is quick, since it looks at no folder below.
+func IsDue(c *config.Config) bool {
+	if c.Trust() == config.Trusted {
+		return false
+	}
+	root := rootOf(c)
+	var found findings
+	for dir := c.Dir; paths.IsInside(root, dir); dir = parentOf(dir) {
+		found.projects = append(found.projects, dir)
+		found.plugins = append(found.plugins, skillPlugins(dir)...)
+	}
+	return len(newReviewer(c, root, c.Dir).review(found).Risks) > 0
+}
+
+// rootOf returns the checkout, for which trust is given as a whole. A home folder that is kept in
+// git is no reason to search all of it.
+func rootOf(c *config.Config) string {
+	checkout := c.Git.Checkout
+	if checkout == "" || paths.IsInside(checkout, c.Home) || isPlugin(c.Dir) {
+		return c.Dir
+	}
+	return checkout
+}
+
+// A reviewer holds the state of one review.
+type reviewer struct {
+	Report
+	config  *config.Config // the user's own settings are taken from it
+	start   string         // the folder in which a session would start
+	reader  items.FolderReader
+	links   []string // the symbolic links below Root
+	real    paths.Cache
+	scripts map[string]*Script // by path
+
+	// How much has been read.
+	scriptBytes int64
+	jsonBytes   int
+
+	// copyDir is the folder below which Root is a copy of an earlier revision, or "".
+	copyDir string
+
+	// enabled holds the names of the plugins that the repository's settings turn on.
+	enabled map[string]bool
+}
+
+func newReviewer(c *config.Config, root, start string) *reviewer {
+	places := c.Places
+	places.Dir = root
+	return &reviewer{
+		Report:  Report{Root: root},
+		config:  c,
+		start:   start,
+		reader:  items.NewFolderReader(places),
+		real:    paths.Cache{},
+		scripts: map[string]*Script{},
+		enabled: map[string]bool{},
+	}
+}
+
+func (r *reviewer) review(found findings) Report {
+	r.links = found.links
+	r.Unread = found.unread
+	for _, dir := range found.projects {
+		if r.hasRoom() {
+			r.project(dir)
+		}
+	}
+	r.plugins(found.plugins)
+	if !r.hasRoom() {
+		r.unread(r.Root, "it declares more than a review reads")
+	}
+	slices.SortStableFunc(r.Risks, compareGravity)
+	return r.Report
+}
+
+// isOwn reports whether a folder is part of the user's own set-up, and has not been asked for.
+func (r *reviewer) isOwn(dir string) bool {
+	own := r.real.Real(r.config.ClaudeDir)
+	return paths.IsInside(own, dir) && (r.Root == own || !paths.IsInside(own, r.Root))
+}
+
+// hasRoom reports whether the review is within its limits.
+func (r *reviewer) hasRoom() bool { return len(r.Risks) < maxRisks && r.jsonBytes < maxJSONBytes }
+
+// isRead reports whether a file exists and is JSON. If only the first, it is listed as unread.
+func (r *reviewer) isRead(file *items.File) bool {
+	if file == nil {
+		return false
+	}
+	if file.Err != nil {
+		r.unread(file.Path, causeOf(file.Err))
+		return false
+	}
+	r.sources = append(r.sources, file.Path)
+	r.jsonBytes += len(file.Doc.Text)
+	return true
+}
+
+func compareGravity(a, b Risk) int {
+	kinds := []Kind{Runs, Sends, Grants}
+	return cmp.Or(
+		cmp.Compare(min(len(a.Folder), 1), min(len(b.Folder), 1)),
+		cmp.Compare(a.Onset, b.Onset),
+		cmp.Compare(slices.Index(kinds, a.Kind), slices.Index(kinds, b.Kind)),
+		cmp.Compare(a.File, b.File),
+		cmp.Compare(a.Line, b.Line),
+	)
+}
+
+// An origin is what the risks of one file have in common.
+type origin struct {
+	file   string
+	dir    string // the project's or the plugin's folder, from which scripts are looked for
+	folder string // see Risk.Folder
+
+	asksForServers bool   // it is a plugin whose servers wait for approval
+	isUntracked    bool   // it is a local settings file that git does not track
+	skillDir       string // where else scripts are looked for
+
+	// owner names the skill, agent or plugin that declares them, and gate says when that is
+	// active. Both are empty for what the project declares itself.
+	owner string
+	gate  schema.Route
+}
+
+// originIn returns the origin of a file that belongs to a project's folder.
+func (r *reviewer) originIn(dir, file string) origin {
+	from := origin{file: file, dir: dir}
+	if !paths.IsInside(dir, r.start) {
+		from.folder = dir
+	}
+	return from
+}
+
+// add lists a risk on the line of a value, which may be nil.
+func (r *reviewer) add(from origin, at *jsonedit.Value, risk Risk) {
+	risk.File = from.file
+	risk.Folder = from.folder
+	if at != nil {
+		risk.Line = at.Line()
+	}
+	risk.Line = max(risk.Line, 1)
+	if from.owner != "" {
+		risk.Subject = from.owner + ", " + risk.Subject
+		risk.Onset = max(risk.Onset, from.gate.Onset)
+		risk.Headless = risk.Headless && from.gate.Headless
+		risk.When = joinFilled(", ", from.gate.When, risk.When)
+	}
+	if risk.Kind == Runs {
+		risk.Scripts = r.scriptsOf(risk.Value, from.dir, cmp.Or(from.skillDir, from.dir))
+	}
+	r.Risks = append(r.Risks, risk)
+	r.sources = append(r.sources, risk.File)
+}
+
+func (r *reviewer) unread(file, reason string) {
+	r.Unread = append(r.Unread, Unread{File: file, Reason: reason})
+	r.sources = append(r.sources, file)
+}

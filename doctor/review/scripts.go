@@ -1,0 +1,103 @@
+package review
+
+import (
+	"crypto/sha256"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ccdial/internal/paths"
+	"ccdial/internal/safefile"
+	"ccdial/internal/shell"
+)
+
+const (
+	maxScriptSize  = 16 << 20 // a larger file is named, but not read
+	maxScriptBytes = 64 << 20 // of all scripts together
+
+	maxScriptFolders = 8 // that one command may change to
+)
+
+// A Script is a file that a command names.
+type Script struct {
+	Path string
+	Size int64
+	// Text is "" for a file that is too large, lies outside the repository or is no script.
+	Text string
+	// Changed means that the command is as it was at the revision compared with, but this is not.
+	Changed bool
+
+	digest [sha256.Size]byte // zero if it was not read
+}
+
+// folderVariables stand for the folder of the project or the plugin.
+var folderVariables = []string{"CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT", "CLAUDE_SKILL_DIR", "PWD"}
+
+var scriptEndings = []string{
+	".sh", ".bash", ".zsh", ".fish", ".ps1", ".cmd", ".bat",
+	".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".php",
+}
+
+// scriptsOf returns the files of the repository that any word of a command names. It does not
+// follow the shell's logic, which a command could be written to mislead.
+func (r *reviewer) scriptsOf(command string, dirs ...string) []Script {
+	for _, name := range folderVariables {
+		command = strings.ReplaceAll(command, "${"+name+"}", ".")
+		command = strings.ReplaceAll(command, "$"+name, ".")
+	}
+	unquoted := strings.NewReplacer(`"`, "", `'`, "").Replace(command)
+	words := strings.FieldsFunc(unquoted, func(c rune) bool { return strings.ContainsRune(" \t\r\n;|&<>()`=", c) })
+	for _, parsed := range shell.Parse(command).Commands {
+		words = append(words, shell.Values(parsed.Words)...)
+		if parsed.Program() == "cd" && len(dirs) < maxScriptFolders {
+			dirs = append(dirs, filepath.Join(dirs[len(dirs)-1], words[len(words)-1]))
+		}
+	}
+	var scripts []Script
+	seen := map[string]bool{}
+	for _, word := range words {
+		for _, dir := range dirs {
+			// After $(git rev-parse --show-toplevel), a path from the folder starts with a slash.
+			path := filepath.Join(dir, word)
+			if seen[path] || len(path) > paths.MaxLength {
+				continue
+			}
+			seen[path] = true
+			if script := r.script(path); script != nil {
+				scripts = append(scripts, *script)
+			}
+		}
+	}
+	return scripts
+}
+
+// script reads a file once. It returns nil if there is none at the path.
+func (r *reviewer) script(path string) *Script {
+	if script := r.scripts[path]; script != nil {
+		return script
+	}
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() || !paths.IsInside(r.Root, path) {
+		return nil
+	}
+	script := &Script{Path: path, Size: info.Size()}
+	r.scripts[path] = script
+	r.sources = append(r.sources, path)
+	if r.scriptBytes > maxScriptBytes || r.leadsOutside(path) {
+		return script
+	}
+	text, err := safefile.ReadText(path, maxScriptSize)
+	if err != nil {
+		return script
+	}
+	r.scriptBytes += script.Size
+	// git may have changed the line endings when it checked the file out.
+	script.digest = sha256.Sum256([]byte(strings.ReplaceAll(text, "\r\n", "\n")))
+	if strings.HasPrefix(text, "#!") || slices.Contains(scriptEndings, filepath.Ext(r.real.Real(path))) {
+		script.Text = text
+	}
+	return script
+}
+
+func (r *reviewer) leadsOutside(path string) bool { return !paths.IsInside(r.Root, r.real.Real(path)) }

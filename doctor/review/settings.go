@@ -1,0 +1,144 @@
+package review
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"ccdial/config"
+	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
+)
+
+// project reviews what a session loads from one folder.
+func (r *reviewer) project(dir string) {
+	claudeDir := filepath.Join(dir, claudeFolder)
+	if r.isOwn(claudeDir) {
+		return
+	}
+	from := r.originIn(dir, "")
+	files := []*config.File{
+		r.config.ReadFile(config.Target{Scope: schema.Project, Path: filepath.Join(claudeDir, "settings.json")}),
+		r.config.ReadFile(config.Target{Scope: schema.Local, Path: filepath.Join(claudeDir, "settings.local.json")}),
+	}
+	for _, file := range files {
+		from.file = file.Path
+		r.settingsFile(from, file)
+	}
+	r.defusedGuards(from, files)
+
+	found, servers := r.reader.Project(dir)
+	for _, item := range found {
+		r.item(from, item, files)
+	}
+	if r.isOnlyPlugin(dir) || !r.isRead(servers) {
+		return
+	}
+	from.file = servers.Path
+	for _, server := range servers.Root().Get("mcpServers").Fields() {
+		r.server(from, server, serverRoute(server.Name, files))
+	}
+}
+
+// contents returns what a file gives. One that a wrong value voids here may load in another release.
+func contents(file *config.File) *jsonedit.Value { return cmp.Or(file.Value, file.Saved()) }
+
+func (r *reviewer) settingsFile(from origin, file *config.File) {
+	if file.Err != nil {
+		r.unread(file.Path, causeOf(file.Err))
+		return
+	}
+	if file.State == config.Missing {
+		return
+	}
+	r.settings = append(r.settings, file)
+	r.jsonBytes += len(file.Doc.Text)
+	catalogue := r.config.Catalogue
+	settings := contents(file)
+	from.isUntracked = file.Scope == schema.Local && !r.config.Git.Tracks(r.config.Env, file.Path)
+	r.hooks(from, settings.Get("hooks"))
+
+	ignored := map[int]bool{} // by offset
+	ignoredKeys := map[string]bool{}
+	for _, issue := range file.Issues {
+		if issue.Kind == schema.OutOfScope {
+			ignored[issue.Value.Start] = true
+			ignoredKeys[schema.PathKey(issue.Path)] = true
+		}
+	}
+	for _, q := range catalogue.Consequences(nil, r.ownLimits(), settings.Without("hooks")) {
+		isIgnored := q.Value == nil || ignored[q.Value.Start]
+		for i := range q.Path {
+			isIgnored = isIgnored || ignoredKeys[schema.PathKey(q.Path[:i+1])]
+		}
+		if !isIgnored {
+			r.setting(from, file, q)
+		}
+	}
+}
+
+// ownLimits returns the user's lists outside which nothing is allowed. A repository can add to them.
+func (r *reviewer) ownLimits() *jsonedit.Value {
+	root := r.config.Catalogue.Root(schema.User)
+	var limits []jsonedit.Member
+	for _, m := range r.config.File(schema.User).Value.Fields() {
+		if field := root.Child(m.Name); field != nil && field.Stake == schema.Limits {
+			limits = append(limits, m)
+		}
+	}
+	return jsonedit.NewObject(limits...)
+}
+
+// setting lists one consequence of a settings file.
+func (r *reviewer) setting(from origin, file *config.File, q schema.Consequence) {
+	catalogue := r.config.Catalogue
+	field := catalogue.Root(file.Scope).Child(q.Path[0])
+	if field == nil {
+		return // Claude Code does not read it
+	}
+	if field.Use == schema.ProjectRestricts && file.Scope == schema.Project && q.Value.False() {
+		return // it cannot undo the user's choice
+	}
+	risk := Risk{
+		Kind:    kindOf(q.Stake),
+		Subject: schema.PathKey(q.Path),
+		Value:   textOf(q.Value),
+		Route:   catalogue.Route(q.Path),
+	}
+	name := q.Path[len(q.Path)-1]
+	switch q.Path[0] {
+	case "env":
+		risk.Subject = "variable"
+		risk.Value = name + "=" + quote(risk.Value)
+		if q.Stake == schema.Unknown {
+			risk.When += "; its effect is not known"
+			risk.Onset = schema.OnRequest
+		}
+	case "enabledPlugins":
+		plugin, _, _ := strings.Cut(name, "@")
+		r.enabled[plugin] = true
+		risk.Subject = "plugin"
+		risk.Value = name
+	case "extraKnownMarketplaces":
+		risk.Subject = "marketplace " + name
+		risk.Value = textOf(q.Value.Get("source").Without("headers"))
+	}
+	if q.Path[0] == "permissions" && from.isUntracked {
+		risk.Headless = true // only what git tracks waits for trust
+	}
+	at := q.Value
+	if at.Doc == nil {
+		at = file.Saved(q.Path...)
+	}
+	r.add(from, at, risk)
+}
+
+func kindOf(stake schema.Stake) Kind {
+	switch stake {
+	case schema.Runs, schema.Unknown:
+		return Runs
+	case schema.Sends:
+		return Sends
+	}
+	return Grants
+}

@@ -1,0 +1,291 @@
+package report
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"ccdial/config"
+	"ccdial/doctor/review"
+	"ccdial/internal/human"
+	"ccdial/internal/rich"
+	"ccdial/internal/secret"
+)
+
+// A Review is what a repository would run, send and grant.
+//
+// Unlike other results it does its own masking, and is to be printed with none: the usual kind
+// would let a repository hide a command by calling it a password. See [maskWords].
+type Review struct {
+	Root   string       `json:"root"`
+	Since  string       `json:"since,omitempty"`
+	Risks  []Risk       `json:"risks"`
+	Unread []UnreadFile `json:"unread"`
+
+	places config.Places
+	view   ReviewView
+}
+
+// A ReviewView says how a review is shown.
+type ReviewView struct {
+	Since  string // the revision that it was compared with, if any
+	GitHub bool   // add the workflow commands by which GitHub marks lines
+	Reveal bool
+}
+
+// A Risk is one thing that would be run, sent or granted.
+type Risk struct {
+	Kind     review.Kind  `json:"kind"`
+	What     string       `json:"what"`
+	When     string       `json:"when"`
+	File     string       `json:"file"`
+	Line     int          `json:"line"`
+	Headless bool         `json:"headless"` // it also acts under claude -p, without trust
+	Scripts  []RiskScript `json:"scripts,omitempty"`
+
+	subject, value string // the two parts of What
+	shortFile      string
+}
+
+// A RiskScript is a file that a command names.
+type RiskScript struct {
+	File    string `json:"file"`
+	Bytes   int64  `json:"bytes"`
+	Changed bool   `json:"changed,omitempty"`
+
+	shortFile string
+	text      func() string
+}
+
+// An UnreadFile is one in which a risk could hide.
+type UnreadFile struct {
+	File   string `json:"file"`
+	Reason string `json:"reason"`
+}
+
+// NewReview returns the result for a report.
+func NewReview(places config.Places, found review.Report, view ReviewView) Review {
+	places.Dir = found.Root
+	mask := maskWords
+	if view.Reveal {
+		mask = func(s string) string { return s }
+	}
+	r := Review{
+		Root:   found.Root,
+		Since:  view.Since,
+		Risks:  []Risk{},
+		Unread: []UnreadFile{},
+		places: places,
+		view:   view,
+	}
+	for _, risk := range found.Risks {
+		r.Risks = append(r.Risks, newRisk(places, risk, mask))
+	}
+	for _, unread := range found.Unread {
+		r.Unread = append(r.Unread, UnreadFile{mask(unread.File), mask(unread.Reason)})
+	}
+	return r
+}
+
+func newRisk(places config.Places, found review.Risk, mask func(string) string) Risk {
+	when := found.When
+	if found.Folder != "" {
+		when = "for a session in " + places.Short(found.Folder) + ": " + when
+	}
+	risk := Risk{
+		Kind:      found.Kind,
+		When:      mask(when),
+		File:      mask(found.File),
+		Line:      found.Line,
+		Headless:  found.Headless,
+		subject:   mask(found.Subject),
+		value:     mask(found.Value),
+		shortFile: mask(places.Short(found.File)),
+	}
+	risk.What = risk.subject + ": " + risk.value
+	for _, script := range found.Scripts {
+		risk.Scripts = append(risk.Scripts, RiskScript{
+			File:      mask(script.Path),
+			Bytes:     script.Size,
+			Changed:   script.Changed,
+			shortFile: mask(places.Short(script.Path)),
+			text:      func() string { return mask(script.Text) },
+		})
+	}
+	return risk
+}
+
+const riskIndent = 8
+
+// Lines lists the risks. Neighbours that differ only in their values share a heading.
+func (r Review) Lines() []rich.Line {
+	var lines []rich.Line
+	for rest := r.Risks; len(rest) > 0; {
+		count := 1
+		for count < len(rest) && rest[count].isLike(rest[0]) {
+			count++
+		}
+		if count == 1 {
+			lines = append(lines, rest[0].Lines()...)
+		} else {
+			lines = append(lines, riskGroup(rest[:count])...)
+		}
+		lines = append(lines, nil)
+		rest = rest[count:]
+	}
+	for _, unread := range r.Unread {
+		lines = append(lines, r.UnreadLine(unread), nil)
+	}
+	if r.view.GitHub {
+		lines = append(lines, r.annotations()...)
+	}
+	return revealAll(append(lines, r.Summary()...))
+}
+
+func revealAll(lines []rich.Line) []rich.Line {
+	for i, line := range lines {
+		lines[i] = line.Reveal()
+	}
+	return lines
+}
+
+func (r Risk) isLike(other Risk) bool {
+	return r.Kind == other.Kind && r.subject == other.subject && r.When == other.When &&
+		r.File == other.File && r.Scripts == nil && other.Scripts == nil
+}
+
+func (r Risk) label() rich.Span {
+	label := rich.Label(string(r.Kind), riskIndent)
+	label.Style = rich.BadStyle
+	if r.Kind == review.Grants {
+		label.Style = rich.WarnStyle
+	}
+	return label
+}
+
+// Headline gives the kind of risk, and what it is.
+func (r Risk) Headline() rich.Line {
+	return rich.Line{r.label(), rich.Strong(asWritten(r.subject) + ": "), rich.Plain(asWritten(r.value))}.Reveal()
+}
+
+// circumstances says when the risk acts, and gives its place.
+func (r Risk) circumstances(place string) rich.Line {
+	when := asWritten(r.When)
+	if r.Headless {
+		when += " · also headless"
+	}
+	return rich.Line{rich.Label("", riskIndent), rich.Muted(when + " · " + asWritten(place))}
+}
+
+// Lines describes the risk, and names its scripts.
+func (r Risk) Lines() []rich.Line {
+	lines := []rich.Line{r.Headline(), r.circumstances(r.shortFile + ":" + strconv.Itoa(r.Line))}
+	for _, script := range r.Scripts {
+		line := rich.Line{
+			rich.Label("", riskIndent), rich.Muted("names "), rich.Accent(asWritten(script.shortFile)),
+			rich.Muted(", " + human.Count(script.Bytes, "byte")),
+		}
+		if script.Changed {
+			line = append(line, rich.Warn(", which has changed"))
+		}
+		lines = append(lines, line)
+	}
+	return revealAll(lines)
+}
+
+// WithScripts is [Risk.Lines], and then the text of each script.
+func (r Risk) WithScripts() []rich.Line {
+	const maxLines = 5_000
+	lines := r.Lines()
+	for _, script := range r.Scripts {
+		source := strings.TrimRight(script.text(), "\r\n")
+		if source == "" {
+			continue
+		}
+		lines = append(lines, nil, rich.Line{rich.Strong(asWritten(script.shortFile))})
+		for i, line := range strings.SplitN(source, "\n", maxLines+1) {
+			number := rich.Label(fmt.Sprintf("%*d", riskIndent-2, i+1), riskIndent)
+			if i == maxLines {
+				line = "… and more: read the file itself"
+			}
+			line = strings.ReplaceAll(strings.TrimSuffix(line, "\r"), "\t", "    ")
+			lines = append(lines, rich.Line{number, rich.Plain(asWritten(line))})
+		}
+	}
+	return revealAll(lines)
+}
+
+func riskGroup(risks []Risk) []rich.Line {
+	first := risks[0]
+	lines := []rich.Line{
+		{first.label(), rich.Strong(asWritten(first.subject))},
+		first.circumstances(first.shortFile),
+	}
+	digits := len(strconv.Itoa(risks[len(risks)-1].Line))
+	for _, risk := range risks {
+		number := fmt.Sprintf("%*sline %-*d", riskIndent, "", digits, risk.Line)
+		lines = append(lines, rich.Line{rich.Label(number, len(number)+2), rich.Plain(asWritten(risk.value))})
+	}
+	return lines
+}
+
+// UnreadLine says why a file was not reviewed.
+func (r Review) UnreadLine(unread UnreadFile) rich.Line {
+	label := rich.Label("unread", riskIndent)
+	label.Style = rich.WarnStyle
+	file := rich.Strong(asWritten(r.places.Short(unread.File)) + ": ")
+	return rich.Line{label, file, rich.Plain(asWritten(unread.Reason))}.Reveal()
+}
+
+// Summary counts the risks, and explains the words that the list uses.
+func (r Review) Summary() []rich.Line {
+	subject := asWritten(r.places.Tilde(r.Root)) + " would"
+	if r.Since != "" {
+		subject = "What has been added since " + r.Since + " would"
+	}
+	counts := map[review.Kind]int{}
+	var isHeadless, isMasked bool
+	for _, risk := range r.Risks {
+		counts[risk.Kind]++
+		isHeadless = isHeadless || risk.Headless
+		isMasked = isMasked || secret.Masked(risk.What)
+	}
+	if len(r.Risks) == 0 && len(r.Unread) == 0 {
+		return []rich.Line{{rich.Good(subject + " run, send and grant nothing.")}}
+	}
+	sentence := fmt.Sprintf("%s run %s, send %s and grant %s.", subject,
+		human.Count(counts[review.Runs], "thing"),
+		human.Number(counts[review.Sends]), human.Number(counts[review.Grants]))
+	if len(r.Unread) > 0 {
+		sentence += " What is unread may do more."
+	}
+	lines := []rich.Line{{rich.Warn(sentence)}}
+	if isHeadless {
+		lines = append(lines, rich.Line{rich.Muted("Headless means claude -p, which asks neither for trust nor for approval.")})
+	}
+	if isMasked && !r.view.Reveal {
+		lines = append(lines, rich.Line{rich.Muted("--reveal shows what is masked.")})
+	}
+	return lines
+}
+
+func (r Review) annotations() []rich.Line {
+	var lines []rich.Line
+	mark := func(file string, line int, title string, message ...string) {
+		properties := fmt.Sprintf("line=%d,title=ccdial review (%s)", line, title)
+		lines = append(lines, annotate(r.places, "warning", file, properties, message...))
+	}
+	for _, risk := range r.Risks {
+		message := []string{asWritten(risk.What), "When: " + asWritten(risk.When)}
+		mark(risk.File, risk.Line, string(risk.Kind), message...)
+		for _, script := range risk.Scripts {
+			if script.Changed {
+				mark(script.File, 1, string(risk.Kind), message...)
+			}
+		}
+	}
+	for _, unread := range r.Unread {
+		mark(unread.File, 1, "unread", unread.Reason)
+	}
+	return lines
+}
