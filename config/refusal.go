@@ -64,7 +64,7 @@ func refusalAt(v *jsonedit.Value, kind RefusalKind, name string) *Refusal {
 }
 
 // Refusal returns a [*Refusal] if Claude Code would not start, and otherwise nil.
-// Version limits are held against the release of the catalogue.
+// Version limits are held against the release that answers are for.
 func (c *Config) Refusal() error {
 	if _, err := c.Global(); err != nil {
 		return &Refusal{Kind: BrokenGlobalFile, Path: c.GlobalFile, Err: err}
@@ -100,7 +100,7 @@ func stopsStart(root *schema.Field, f *File) error {
 }
 
 func (c *Config) unmetPolicy(policy *jsonedit.Value) *Refusal {
-	release := c.Catalogue.Release
+	release := c.Release.Version
 	if v := policy.Get("requiredMinimumVersion"); semver.Compare(release, v.Str()) < 0 {
 		return refusalAt(v, ReleaseTooOld, release)
 	}
