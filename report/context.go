@@ -31,6 +31,7 @@ type Context struct {
 	ShowAll   bool             `json:"-"` // Lines folds no long list
 
 	settings *config.Config
+	secrets  Secrets
 	now      time.Time
 }
 
@@ -96,6 +97,7 @@ func ReadContext(settings *config.Config, reads []string, secrets Secrets) Conte
 		SkillBudget: SkillBudget{Limit: inventory.Budget.Limit, Wanted: inventory.Budget.Wanted},
 		Inventory:   inventory,
 		settings:    settings,
+		secrets:     secrets,
 	}
 	for _, item := range inventory.Items {
 		r.Items = append(r.Items, newContextItem(settings, item, secrets))

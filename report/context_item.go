@@ -8,6 +8,7 @@ import (
 	"ccdial/config/items"
 	"ccdial/internal/human"
 	"ccdial/internal/rich"
+	"ccdial/internal/secret"
 	"ccdial/internal/shell"
 )
 
@@ -24,6 +25,10 @@ func (r Context) Details(item ContextItem) ContextDetails {
 	details := ContextDetails{ContextItem: item, context: r}
 	if !item.Item.IsGarbled() {
 		details.Text = item.Item.Text
+	}
+	// A private key runs over many lines, so it is found only in the whole text.
+	if !r.secrets {
+		details.Text = secret.Mask(details.Text)
 	}
 	return details
 }
@@ -55,7 +60,8 @@ func (r Context) Facts(item ContextItem) []rich.Line {
 		command = append(command, shell.Quote(word))
 	}
 	plain := func(label, value string) rich.Fact { return rich.NewFact(label, rich.Plain(value)) }
-	lines := []rich.Line{{rich.Strong(item.Item.ShortName(r.settings.Places)), rich.Muted("  " + string(item.Kind))}}
+	name := item.Item.ShortName(r.settings.Places)
+	lines := []rich.Line{{rich.Strong(name), rich.Muted("  " + string(item.Kind))}}
 	lines = append(lines, rich.Facts(
 		rich.NewFact("State", r.stateSpan(item)),
 		plain("From", strings.TrimSpace(r.origin(item)+" "+item.Plugin)),

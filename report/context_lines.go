@@ -59,7 +59,9 @@ func (r Context) Sections() []ContextSection {
 			}
 		}
 		if section.Kind != items.Memory {
-			slices.SortStableFunc(section.Items, func(a, b ContextItem) int { return cmp.Compare(weight(b), weight(a)) })
+			slices.SortStableFunc(section.Items, func(a, b ContextItem) int {
+				return cmp.Compare(weight(b), weight(a))
+			})
 		}
 	}
 	return slices.DeleteFunc(sections, func(s ContextSection) bool { return len(s.Items) == 0 })
@@ -257,10 +259,12 @@ func (r Context) Lines() []rich.Line {
 		}
 	}
 	if len(r.Items) == 0 {
-		lines = append(lines, rich.Line{rich.Muted("There are no instruction files, skills, agents, servers or plugins.")})
+		const nothing = "There are no instruction files, skills, agents, servers or plugins."
+		lines = append(lines, rich.Line{rich.Muted(nothing)})
 	}
 	if r.Inventory.SubfoldersCut {
-		lines = append(lines, nil, rich.Line{rich.Muted("Only the nearest 2,000 subfolders were searched for what waits in them.")})
+		const cut = "Only the nearest 2,000 subfolders were searched for what waits in them."
+		lines = append(lines, nil, rich.Line{rich.Muted(cut)})
 	}
 	return lines
 }

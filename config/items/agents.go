@@ -14,6 +14,9 @@ import (
 // AllTools is what the model is told of an agent whose tools are not limited.
 const AllTools = "All tools"
 
+// maxCheckedTools is how many names of one field are held against the catalogue.
+const maxCheckedTools = 200
+
 // nearestFirst returns the sources of agents or styles, winner first.
 func (r *reader) nearestFirst(folder string) []source {
 	return slices.Concat([]source{r.managedSource()}, r.projectSources(folder), []source{r.userSource()})
@@ -29,7 +32,7 @@ func (r *reader) readAgents() {
 // agentsIn reads each Markdown file below a folder. In a plugin, subfolders become part of the name.
 func (r *reader) agentsIn(from source, dir string) {
 	for _, path := range r.filesBelow(from, Agent, dir) {
-		if !r.isMarkdown(from, Agent, path) {
+		if !r.isMarkdown(from, Agent, path) || (from.scope != Plugin && r.isReadme(path)) {
 			continue
 		}
 		within := from
@@ -38,6 +41,15 @@ func (r *reader) agentsIn(from source, dir string) {
 		}
 		r.agent(within, path)
 	}
+}
+
+// isReadme reports whether a file only describes its folder, and so was not meant to load.
+func (r *reader) isReadme(path string) bool {
+	if !strings.EqualFold(filepath.Base(path), "README.md") {
+		return false
+	}
+	probe := &Item{Path: path}
+	return r.load(probe, maxMarkdownSize) && probe.Header.Get("name") == nil
 }
 
 // agent reads one agent. Until its header gives a name, it goes by its file's.
@@ -94,7 +106,8 @@ func agentFault(item *Item) Cause {
 		case scalarText(value) != "" || value.IsContainer():
 			return Cause{Reason: NotAString, Line: item.FieldLine(field), Subject: field}
 		default:
-			return Cause{Reason: MissingField, Line: cmp.Or(item.HeaderFault.Line, item.FieldLine(field)), Subject: field}
+			line := cmp.Or(item.HeaderFault.Line, item.FieldLine(field))
+			return Cause{Reason: MissingField, Line: line, Subject: field}
 		}
 	}
 	if strings.Contains(item.Name, ":") || strings.HasPrefix(item.Name, "-") {
@@ -119,11 +132,13 @@ func describeTools(header *jsonedit.Value) string {
 
 func (r *reader) checkTools(item *Item) {
 	catalogue := r.config.Catalogue
-	if tools := item.Header.Get("tools"); tools != nil && len(ToolList(tools)) == 0 && !tools.Is(jsonedit.Array) {
+	tools := item.Header.Get("tools")
+	if tools != nil && len(ToolList(tools)) == 0 && !tools.Is(jsonedit.Array) {
 		item.flaw(Cause{Reason: NoTools, Line: item.FieldLine("tools")})
 	}
 	for _, field := range []string{"tools", "disallowedTools"} {
-		for _, entry := range ToolList(item.Header.Get(field)) {
+		entries := ToolList(item.Header.Get(field))
+		for _, entry := range entries[:min(len(entries), maxCheckedTools)] {
 			name, _, _ := strings.Cut(entry, "(")
 			_, _, isMCP := rule.SplitMCP(name)
 			if name != "*" && !isMCP && catalogue.Tool(name).Name == "" {
@@ -137,6 +152,7 @@ func (r *reader) checkTools(item *Item) {
 func (r *reader) settleAgents() {
 	agents := r.Of(Agent)
 	r.lockOut(agents, "agents")
+	r.dropRepeats(agents)
 	shadow(agents)
 	for _, text := range r.config.InForce("permissions", "deny").Strings() {
 		denial, err := rule.Parse(text, rule.Deny)

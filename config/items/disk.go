@@ -109,13 +109,13 @@ func (r *reader) load(item *Item, maxSize int64) bool {
 		item.stop(Cause{Reason: PastLimit, Subject: "64 MiB or 20,000 files"})
 		return false
 	}
-	contents, err := safefile.ReadText(item.Path, maxSize)
+	contents, err := safefile.Read(item.Path, maxSize)
 	if err != nil {
 		item.stop(readFailure(err, maxSize))
 		return false
 	}
 	r.totalSize += len(contents)
-	item.Markdown = ParseMarkdown(item.Path, contents)
+	item.Markdown = ParseMarkdown(item.Path, string(contents))
 	if item.IsGarbled() {
 		item.flaw(Cause{Reason: Garbled})
 	}

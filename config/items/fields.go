@@ -144,8 +144,9 @@ func (r *reader) readHooks(item *Item) Cause {
 	if len(members) == 0 {
 		return Cause{}
 	}
-	if hooks := item.Header.Get("hooks"); hooks != nil && !hooks.Is(jsonedit.Object) && !hooks.Is(jsonedit.Null) {
-		return Cause{Reason: BrokenHooks, Line: item.FieldLine("hooks"), Subject: "hooks has to be a map of events"}
+	hooks := item.Header.Get("hooks")
+	if hooks != nil && !hooks.Is(jsonedit.Object) && !hooks.Is(jsonedit.Null) {
+		return Cause{Reason: BrokenHooks, Line: item.FieldLine("hooks"), Subject: "they have to be a map of events"}
 	}
 	result := r.config.Catalogue.Check(jsonedit.NewObject(members...).At(item.Header), schema.User)
 	item.Hooks = result.Value.Get("hooks")

@@ -1,10 +1,7 @@
 package items
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -93,6 +90,9 @@ func isFence(line string) bool { return strings.TrimRightFunc(line, unicode.IsSp
 
 // lateHeader finds what was meant as a header a few lines into a file.
 func lateHeader(text string) Cause {
+	if strings.HasPrefix(text, fence+"\r") {
+		return Cause{Reason: BrokenHeader, Line: 1, Subject: "its lines end in CR alone"}
+	}
 	const linesToSearch = 5
 	lines := strings.SplitN(text, "\n", linesToSearch+2)
 	for i := 1; i < len(lines)-1; i++ {
@@ -118,40 +118,6 @@ func parseHeader(header string) (*yaml.Node, error) {
 		return parseYAML(repair(header))
 	}
 	return root, nil
-}
-
-func parseYAML(text string) (*yaml.Node, error) {
-	var document yaml.Node
-	if err := yaml.Unmarshal([]byte(text), &document); err != nil || len(document.Content) == 0 {
-		return nil, err
-	}
-	root := document.Content[0]
-	return root, checkIndents(text, root)
-}
-
-// checkIndents refuses a quoted value that goes on in an unindented line. So does Claude Code's
-// parser, while ours lets it pass.
-func checkIndents(text string, root *yaml.Node) error {
-	var lines []string
-	for i := 1; root.Kind == yaml.MappingNode && root.Style == 0 && i < len(root.Content); i += 2 {
-		value := root.Content[i]
-		if value.Style&(yaml.DoubleQuotedStyle|yaml.SingleQuotedStyle) == 0 {
-			continue
-		}
-		if lines == nil {
-			lines = strings.Split(text, "\n")
-		}
-		end := len(lines)
-		if i+1 < len(root.Content) {
-			end = min(end, root.Content[i+1].Line-1)
-		}
-		for _, line := range lines[min(value.Line, end):end] {
-			if line != "" && !strings.ContainsAny(line[:1], " \t\r#") {
-				return errors.New("the further lines of a quoted value have to be indented")
-			}
-		}
-	}
-	return nil
 }
 
 // repair turns leading tabs into spaces, and quotes the values that YAML could trip over.
@@ -209,7 +175,8 @@ func brokenHeader(header string, err error) Cause {
 		return cause
 	}
 	lines := strings.Split(header, "\n")
-	for start := 0; start < len(lines); {
+	const maxLinesToSearch = 500
+	for start := 0; start < min(len(lines), maxLinesToSearch); {
 		end := start + 1
 		for end < len(lines) && !startsField(lines[end]) {
 			end++
@@ -278,75 +245,4 @@ func yamlMessage(err error) string {
 		return rest
 	}
 	return message
-}
-
-// headerValue converts the YAML that ends at an offset of the document. Anything but a map gives nil.
-func headerValue(doc *jsonedit.Document, end int, root *yaml.Node) (*jsonedit.Value, error) {
-	if root == nil || root.Kind != yaml.MappingNode {
-		return nil, nil
-	}
-	c := converter{doc: doc}
-	for i := range end {
-		if doc.Text[i] == '\n' {
-			c.lineStarts = append(c.lineStarts, i+1)
-		}
-	}
-	value := c.value(root)
-	if c.count > maxHeaderValues {
-		return nil, fmt.Errorf("it stands for more than the %d values that ccdial reads", maxHeaderValues)
-	}
-	return value, nil
-}
-
-// A converter turns YAML into the values that the rest of ccdial works with.
-type converter struct {
-	doc        *jsonedit.Document
-	lineStarts []int // of the header's lines
-	count      int
-}
-
-func (c *converter) offset(node *yaml.Node) int {
-	return c.lineStarts[min(max(node.Line, 1), len(c.lineStarts))-1]
-}
-
-func (c *converter) value(node *yaml.Node) *jsonedit.Value {
-	c.count++
-	start := c.offset(node)
-	v := &jsonedit.Value{Kind: jsonedit.Null, Text: "null", Doc: c.doc, Start: start, End: start}
-	if c.count > maxHeaderValues {
-		return v
-	}
-	switch node = cmp.Or(node.Alias, node); node.Kind {
-	case yaml.ScalarNode:
-		return scalar(node).At(v)
-	case yaml.SequenceNode:
-		var list []*jsonedit.Value
-		for i := 0; i < len(node.Content) && c.count <= maxHeaderValues; i++ {
-			list = append(list, c.value(node.Content[i]))
-		}
-		return jsonedit.NewArray(list...).At(v)
-	case yaml.MappingNode:
-		var members []jsonedit.Member
-		for i := 0; i+1 < len(node.Content) && c.count <= maxHeaderValues; i += 2 {
-			name := node.Content[i]
-			value := c.value(node.Content[i+1])
-			members = append(members, jsonedit.Member{Name: name.Value, Value: value, Start: c.offset(name)})
-		}
-		return jsonedit.NewObject(members...).At(v)
-	}
-	return v
-}
-
-func scalar(node *yaml.Node) *jsonedit.Value {
-	switch node.ShortTag() {
-	case "!!null":
-		return &jsonedit.Value{Kind: jsonedit.Null, Text: "null"}
-	case "!!bool":
-		return jsonedit.NewBool(strings.EqualFold(node.Value, "true"))
-	case "!!int", "!!float":
-		if number, err := strconv.ParseFloat(node.Value, 64); err == nil {
-			return jsonedit.NewNumber(number)
-		}
-	}
-	return jsonedit.NewString(node.Value)
 }

@@ -10,7 +10,12 @@ import (
 	"ccdial/internal/safefile"
 )
 
-const maxImportDepth = 4
+const (
+	maxImportDepth = 4
+
+	// maxMentions is how many of them ccdial looks up on disk, in all files together.
+	maxMentions = 5_000
+)
 
 // importEndings are those of the files that can be imported, besides files without one.
 const importEndings = " md txt text json yaml yml toml xml csv html htm css scss sass less js ts tsx jsx " +
@@ -22,7 +27,11 @@ const importEndings = " md txt text json yaml yml toml xml csv html htm css scss
 // importFile follows a mention in a file whose real place is dir. A mention that names no file,
 // and does not look as if it should, is taken for a person or a package.
 func (r *reader) importFile(importer *Item, dir string, m mention) {
-	if len(r.Items) > maxItems || len(m.path) > paths.MaxLength {
+	r.mentionCount++
+	if r.mentionCount == maxMentions+1 {
+		importer.flaw(Cause{Reason: PastLimit, Line: m.line, Subject: "5,000 words that start with @"})
+	}
+	if r.mentionCount > maxMentions || len(m.path) > paths.MaxLength {
 		return
 	}
 	written := m.path
@@ -51,8 +60,8 @@ func (r *reader) importFile(importer *Item, dir string, m mention) {
 		item.stop(Cause{Reason: ImportEnding, Subject: "." + endingOf(path)})
 	case item.Depth() > maxImportDepth:
 		item.stop(Cause{Reason: ImportTooDeep, Subject: written})
-	case r.needsApproval(item):
-		item.stop(Cause{Reason: Outside, Subject: written})
+	case r.whyOutside(item) != NoReason:
+		item.stop(Cause{Reason: r.whyOutside(item), Subject: written})
 	default:
 		r.instruction(item)
 	}
@@ -71,9 +80,10 @@ func endingOf(path string) string {
 
 // looksLikeFile tells @docs/a.md and @./notes from @alice, @types/node and @Component.
 func looksLikeFile(written string) bool {
-	isPath := func(start string) bool { return strings.HasPrefix(written, start) }
+	starts := func(start string) bool { return strings.HasPrefix(written, start) }
+	isPath := slices.ContainsFunc([]string{"./", "../", "~/"}, starts)
 	documents := []string{"md", "mdx", "mdc", "txt", "json", "yaml", "yml", "toml"}
-	return slices.ContainsFunc([]string{"./", "../", "~/"}, isPath) || slices.Contains(documents, endingOf(written))
+	return isPath || slices.Contains(documents, endingOf(written))
 }
 
 // meantImport returns the import that finds a file which was named from a folder above dir, or "".
@@ -90,10 +100,15 @@ func (r *reader) meantImport(dir, written string) string {
 	return ""
 }
 
-// needsApproval reports whether a file lies outside the starting folder, where that is not allowed.
-func (r *reader) needsApproval(item *Item) bool {
-	if item.Scope == User || r.project.Get("hasClaudeMdExternalIncludesApproved").True() {
-		return false
+// whyOutside returns the reason not to load a file that lies outside the starting folder, if any.
+func (r *reader) whyOutside(item *Item) Reason {
+	switch {
+	case item.Scope == User || paths.IsInside(r.links.Real(r.config.Dir), r.links.Real(item.Path)):
+		return NoReason
+	case r.inSubfolder:
+		return OutsideFromSubfolder
+	case r.project.Get("hasClaudeMdExternalIncludesApproved").True():
+		return NoReason
 	}
-	return !paths.IsInside(r.links.Real(r.config.Dir), r.links.Real(item.Path))
+	return Outside
 }

@@ -154,9 +154,8 @@ func (r *reader) rules(from source, base string) {
 		}
 		first := len(r.Items)
 		rule := r.add(from, Rule, real, real)
-		linksOut := !paths.IsInside(r.links.Real(from.dir), real) && r.needsApproval(rule)
-		if linksOut {
-			rule.stop(Cause{Reason: Outside})
+		if reason := r.whyOutside(rule); reason != NoReason && !paths.IsInside(r.links.Real(from.dir), real) {
+			rule.stop(Cause{Reason: reason})
 		}
 		if !isImportable(real) {
 			rule.stop(Cause{Reason: WrongFormat})
@@ -174,8 +173,11 @@ func (r *reader) rules(from source, base string) {
 // instruction reads an instruction file that has been listed, and then those that it imports.
 func (r *reader) instruction(item *Item) {
 	real := r.links.Real(item.Path)
-	r.instructions[real] = item
 	r.exclude(item, item.Path)
+	// Excluding a link leaves its target free to load under its own name.
+	if item.Cause.Reason != Excluded || real == item.Path {
+		r.instructions[real] = item
+	}
 	if item.Scope != User && item.Scope != Managed && r.DenyRule != nil {
 		if rule := r.DenyRule(item.Path); rule != "" {
 			item.stop(Cause{Reason: ReadDenied, Subject: rule})

@@ -25,7 +25,8 @@ func (inventory *Inventory) Lookup(places config.Places, typed string) (*Item, e
 		for _, item := range inventory.Items {
 			names = append(names, item.ShortName(places))
 		}
-		return nil, fmt.Errorf("nothing here is called %s%s", typed, schema.DidYouMean(schema.Nearest(typed, names)))
+		hint := schema.DidYouMean(schema.Nearest(typed, names))
+		return nil, fmt.Errorf("nothing here is called %s%s", typed, hint)
 	}
 
 	var choices []string

@@ -204,10 +204,10 @@ func (s *blockScanner) opensCode(text string) bool {
 }
 
 // blockTags start an HTML block whatever follows them. Any other tag has to be alone on its line.
-const blockTags = "address article aside blockquote body caption center col colgroup dd details " +
+const blockTags = " address article aside blockquote body caption center col colgroup dd details " +
 	"dialog dir div dl dt fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 head header hr " +
 	"html iframe legend li link main menu meta nav ol option p param search section summary table " +
-	"tbody td tfoot th thead title tr ul"
+	"tbody td tfoot th thead title tr ul "
 
 func (s *blockScanner) opensHTML(text string) bool {
 	name, length := htmlTag(text)
@@ -218,7 +218,7 @@ func (s *blockScanner) opensHTML(text string) bool {
 		return false
 	case text[1] != '/' && slices.Contains([]string{"pre", "script", "style", "textarea"}, name):
 		s.closer = "</" + name + ">"
-	case slices.Contains(strings.Fields(blockTags), name), length == len(text) && s.block != paragraphBlock:
+	case strings.Contains(blockTags, " "+name+" "), length == len(text) && s.block != paragraphBlock:
 		s.closer = ""
 	default:
 		return false

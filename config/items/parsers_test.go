@@ -105,3 +105,11 @@ func TestMentionsKnowTheirLines(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
+
+// Claude Code loads such a header, so a reader that refused it would overlook what it grants.
+func TestHeaderWithOddBytes(t *testing.T) {
+	m := ParseMarkdown("a.md", "---\na: x\x1b[1m \\/ caf\xe9\nb: \"\\/\\\\/\"\n---\n")
+	if m.Header.Get("a").Str() != "x\x1b[1m \\/ caf\ufffd" || m.Header.Get("b").Str() != `/\/` {
+		t.Errorf("got %s, %+v", m.Header.Inline(), m.HeaderFault)
+	}
+}

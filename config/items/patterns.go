@@ -8,7 +8,7 @@ import (
 	"ccdial/internal/jsonedit"
 )
 
-// maxPatterns is how far ccdial expands the braces of one pattern.
+// maxPatterns is how far ccdial expands the braces of one item's patterns.
 const maxPatterns = 1000
 
 // pathPatterns returns the patterns of a header's paths field, or none if they stand for every file.
@@ -93,6 +93,9 @@ func expandBraces(pattern string) []string {
 func matchesPatterns(written []string, file string) bool {
 	var patterns []string
 	for _, pattern := range written {
+		if len(patterns) >= maxPatterns {
+			break
+		}
 		for _, expanded := range expandBraces(strings.ToLower(pattern)) {
 			patterns = append(patterns, strings.TrimSuffix(expanded, "/**"))
 		}

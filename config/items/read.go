@@ -95,6 +95,8 @@ type reader struct {
 
 	instructions map[string]*Item // by real path
 	agentsFiles  bool             // AGENTS.md files are read
+	inSubfolder  bool             // the start of the session has been read
+	mentionCount int
 }
 
 func newReader(c *config.Config, options Options) *reader {
@@ -191,19 +193,6 @@ func (r *reader) lockOut(items []*Item, word string) {
 			item.stop(Cause{Reason: TurnedOff, Subject: safeModeVariable})
 		case locked && item.Scope != Managed && item.Scope != Plugin:
 			item.stop(Cause{Reason: PluginsOnly})
-		}
-	}
-}
-
-// shadow stops each item whose name an earlier one has.
-func shadow(items []*Item) {
-	winners := map[string]*Item{}
-	for _, item := range items {
-		switch winner := winners[item.Name]; {
-		case winner != nil:
-			item.stop(Cause{Reason: Replaced, Other: winner.Path})
-		case item.Loads():
-			winners[item.Name] = item
 		}
 	}
 }

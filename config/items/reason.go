@@ -74,6 +74,7 @@ const (
 	ImportEnding
 	ImportTooDeep
 	Outside
+	OutsideFromSubfolder
 
 	// Headers. A skill or rule has these as flaws; an agent is lost to them.
 	NoHeader
@@ -273,6 +274,8 @@ var reasons = [...]struct {
 		words: "files that end in {subject} cannot be imported"},
 	ImportTooDeep: {id: "import-too-deep", state: NotLoaded, inImporter: true,
 		words: "it is more than four imports away"},
+	OutsideFromSubfolder: {id: "outside-from-subfolder", state: NotLoaded, inImporter: true,
+		words: "it lies outside the starting folder, where a subfolder's files cannot reach"},
 	Outside: {id: "outside", state: NotLoaded, inImporter: true,
 		words: "it lies outside the starting folder, and such imports have not been approved"},
 

@@ -141,29 +141,6 @@ func firstTextLine(body string) string {
 	return line
 }
 
-// dropRepeats stops each skill whose file an earlier one reaches by another path.
-func (r *reader) dropRepeats(skills []*Item) {
-	// Following links takes the system's time, so only files with the same text are compared.
-	byText := map[string]*Item{}
-	byPath := map[string]*Item{}
-	for _, item := range skills {
-		if !item.Loads() || item.Scope == Plugin {
-			continue
-		}
-		twin := byText[item.Text]
-		if twin == nil {
-			byText[item.Text] = item
-			continue
-		}
-		byPath[r.links.Real(twin.Path)] = twin
-		if earlier := byPath[r.links.Real(item.Path)]; earlier != nil {
-			item.stop(Cause{Reason: SameFile, Other: earlier.Path})
-		} else {
-			byPath[r.links.Real(item.Path)] = item
-		}
-	}
-}
-
 // settleSkills applies what depends on the settings and on the other skills.
 func (r *reader) settleSkills() {
 	skills := r.Of(Skill)

@@ -42,6 +42,7 @@ func (r *reader) style(from source, path string) *Item {
 func (r *reader) settleStyles() {
 	styles := r.Of(OutputStyle)
 	r.lockOut(styles, "")
+	r.dropRepeats(styles)
 	shadow(styles)
 	active := slices.IndexFunc(styles, func(item *Item) bool {
 		return item.Loads() && item.Scope == Plugin && saysYes(scalarText(item.Header.Get("force-for-plugin")))

@@ -14,6 +14,7 @@ const maxSubfolders = 2_000
 
 // readSubfolders reads what a folder below the starting one brings once a file in it is read.
 func (r *reader) readSubfolders() {
+	r.inSubfolder = true
 	var entered []string
 	for _, read := range r.Reads {
 		for _, dir := range slices.Backward(upward(filepath.Dir(read))) {
@@ -43,12 +44,13 @@ func (r *reader) readSubfolders() {
 func (r *reader) foldersWithItems() []string {
 	marks := []string{"CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude"}
 	skipped := []string{"node_modules", "vendor", "venv", "__pycache__", "target"}
+	isMark := func(entry fs.DirEntry) bool { return slices.Contains(marks, entry.Name()) }
 	var found []string
 	queue := []string{r.config.Dir}
 	for i := 0; i < len(queue); i++ {
 		entries := r.list(queue[i])
 		delete(r.listings, queue[i])
-		if i > 0 && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return slices.Contains(marks, e.Name()) }) {
+		if i > 0 && slices.ContainsFunc(entries, isMark) {
 			found = append(found, queue[i])
 		}
 		for _, entry := range entries {

@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"ccdial/config"
+	"ccdial/config/rule"
 	"ccdial/config/schema"
 	"ccdial/config/store"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/paths"
-	"ccdial/internal/shell"
 )
 
 // SwitchScope returns where turning an item on or off is saved unless the user chooses: in the
@@ -105,13 +105,15 @@ func (item *Item) toggle(c *config.Config, scope schema.Scope) (toggle, error) {
 	list := func(entries ...string) []*jsonedit.Value { return jsonedit.NewStrings(entries...).Items }
 	switch {
 	case item.Scope == Auto:
-		return toggle{path: []string{"autoMemoryEnabled"}, on: jsonedit.NewBool(true), off: jsonedit.NewBool(false)}, nil
+		path := []string{"autoMemoryEnabled"}
+		return toggle{path: path, on: jsonedit.NewBool(true), off: jsonedit.NewBool(false)}, nil
 	case item.Kind.IsInstruction() && item.Scope == Managed:
 		return toggle{}, errors.New("managed instructions always load")
 	case item.Kind.IsInstruction():
 		return toggle{path: []string{ExcludesKey}, entries: list(excludePatterns(c, item.Path, scope)...)}, nil
 	case item.Kind == Agent:
-		return toggle{path: []string{"permissions", "deny"}, entries: list("Agent("+item.Name+")", "Task("+item.Name+")")}, nil
+		rules := list(rule.For("Agent", item.Name), rule.For("Task", item.Name))
+		return toggle{path: []string{"permissions", "deny"}, entries: rules}, nil
 	case item.Kind == OutputStyle:
 		return toggle{path: []string{StyleKey}, on: text(item.Name), off: text("default"), isChoice: true}, nil
 	case item.Kind == PluginKind:
@@ -123,7 +125,7 @@ func (item *Item) toggle(c *config.Config, scope schema.Scope) (toggle, error) {
 		entry := jsonedit.NewObject(jsonedit.Member{Name: "serverName", Value: text(item.Name)})
 		return toggle{path: []string{"deniedMcpServers"}, entries: []*jsonedit.Value{entry}}, nil
 	case item.Scope == Plugin:
-		return toggle{}, fmt.Errorf("no setting reaches it but that of its whole plugin, %s", shell.Quote(item.Plugin))
+		return toggle{}, fmt.Errorf("only its whole plugin can, as %s", item.Plugin)
 	case item.Kind.IsSkill():
 		return toggle{path: []string{OverridesKey, item.Name}, on: text("on"), off: text("off")}, nil
 	}

@@ -44,17 +44,17 @@ func (c *Catalogue) Sizing(model string) Sizing {
 		"sonnet-4", "3-7-sonnet", "3-5-sonnet", "haiku-4-5", "3-5-haiku", "3-haiku"}
 	sizing := Sizing{
 		Window:          1_000_000,
-		Base:            15_350,
+		Base:            13_970,
 		SkillCharacters: 3,
 		Weights:         TokenWeights{0.18, 0.81, 0.33, 0.74, 0.05, 1.05, 0.57, 0.42, 0.93},
 	}
 	switch {
 	case name == "opus-4-7" || name == "sonnet-5":
-		sizing.Base = 27_600
+		sizing.Base = 26_200
 	case slices.Contains(older, name):
 		sizing = Sizing{
 			Window:          200_000,
-			Base:            20_240,
+			Base:            19_200,
 			SkillCharacters: 4,
 			Weights:         TokenWeights{0.08, 0.30, 0.33, 0.57, 0.07, 0.99, 0.59, 0.42, 0.93},
 		}

@@ -62,7 +62,8 @@ func (b *bench) withItems(plugins, skills int) *world {
 	w.write("home/.claude/plugins/known_marketplaces.json", fmt.Sprintf(
 		`{"market": {"source": {"source": "github", "repo": "bench/market"}, "installLocation": %q,
 		"lastUpdated": "2026-01-01T00:00:00Z"}}`, filepath.Dir(filepath.Dir(listing))))
-	w.write("home/.claude/plugins/installed_plugins.json", `{"version": 2, "plugins": {`+strings.Join(installed, ",")+`}}`)
+	w.write("home/.claude/plugins/installed_plugins.json",
+		`{"version": 2, "plugins": {`+strings.Join(installed, ",")+`}}`)
 	w.write("home/.claude/settings.json", `{"enabledPlugins": {`+strings.Join(enabled, ",")+`}}`)
 	return w
 }

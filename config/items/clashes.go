@@ -1,0 +1,43 @@
+package items
+
+import "slices"
+
+// dropRepeats stops each item whose file an earlier one reaches by another path.
+// For this, the project's come last.
+func (r *reader) dropRepeats(items []*Item) {
+	isProjects := func(item *Item) bool { return item.Scope == Project }
+	others := slices.DeleteFunc(slices.Clone(items), isProjects)
+	projects := slices.DeleteFunc(slices.Clone(items), func(item *Item) bool { return !isProjects(item) })
+	// Following links takes the system's time, so only files with the same text are compared.
+	byText := map[string]*Item{}
+	byPath := map[string]*Item{}
+	for _, item := range append(others, projects...) {
+		if !item.Loads() || item.Scope == Plugin {
+			continue
+		}
+		twin := byText[item.Text]
+		if twin == nil {
+			byText[item.Text] = item
+			continue
+		}
+		byPath[r.links.Real(twin.Path)] = twin
+		if earlier := byPath[r.links.Real(item.Path)]; earlier != nil {
+			item.stop(Cause{Reason: SameFile, Other: earlier.Path})
+		} else {
+			byPath[r.links.Real(item.Path)] = item
+		}
+	}
+}
+
+// shadow stops each item whose name an earlier one has.
+func shadow(items []*Item) {
+	winners := map[string]*Item{}
+	for _, item := range items {
+		switch winner := winners[item.Name]; {
+		case winner != nil:
+			item.stop(Cause{Reason: Replaced, Other: winner.Path})
+		case item.Loads():
+			winners[item.Name] = item
+		}
+	}
+}
