@@ -51,3 +51,7 @@ func (c *Checker) lineMeets(r *commandRule, text string) bool {
 		})
 	})
 }
+
+// WouldAsk reports whether the call needs approval, although a mode or a setting may turn the
+// question into a refusal. A hook's ask still opens a prompt for it.
+func (v Verdict) WouldAsk() bool { return v.grade != allowed && v.grade != denied }

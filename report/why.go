@@ -13,13 +13,18 @@ import (
 // A Why explains a setting: each file's value, and which one counts.
 type Why struct {
 	Value
+	PluginHooks []Hook `json:"pluginHooks,omitempty"`
 
 	settings *config.Config
 }
 
 // NewWhy explains a setting.
 func NewWhy(settings *config.Config, s schema.Setting, secrets Secrets) Why {
-	return Why{Value: NewValue(settings.Resolve(s), secrets), settings: settings}
+	return Why{
+		Value:       NewValue(settings.Resolve(s), secrets),
+		PluginHooks: pluginHooks(settings, s),
+		settings:    settings,
+	}
 }
 
 // Cautions is empty, since the lines say it all.
@@ -28,7 +33,7 @@ func (Why) Cautions() []string { return nil }
 // Lines explains a section by the settings that files have in it, since each has rules of its own.
 func (w Why) Lines() []rich.Line {
 	if !w.resolution.Section {
-		return w.explain(w.resolution)
+		return append(w.explain(w.resolution), pluginHookLines(w.PluginHooks)...)
 	}
 	var lines []rich.Line
 	for _, s := range w.settings.Catalogue.Settings() {

@@ -18,6 +18,9 @@ func (a *app) addSettingsPages() {
 	a.settingsOptions.Edit = func(setting schema.Setting) widget.View {
 		editor := settings.NewEditor(a.ws, setting)
 		editor.Playground = a.checkPage
+		if setting.Holds == schema.HookDefinitions {
+			editor.Playground = a.hookTrialPage
+		}
 		return editor
 	}
 	a.settingsOptions.Applies = func(setting schema.Setting) string {

@@ -107,6 +107,7 @@ func newApp(options Options) *app {
 
 	a.addSettingsPages()
 	a.addPermissionPages()
+	a.addHookPages()
 	a.addAddonPages()
 	a.addThemes()
 	a.notices = append(a.notices, func() rich.Line { return report.NewRelease(a.ws.Config).Notice() })

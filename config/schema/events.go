@@ -34,9 +34,22 @@ type Event struct {
 	// ForgivesMissingScript means that an exit with 2 stops nothing when the script was not found.
 	ForgivesMissingScript bool
 
+	// Tells says which texts of a hook reach the model. It is 0 where that has not been measured.
+	Tells HookText
+
 	SkippedTypes     []string // the types of handler that it does not run
 	IgnoresOnFailure bool
 }
+
+// A HookText is a set of the kinds of text that a hook can answer with.
+type HookText uint8
+
+const (
+	PlainOutput  HookText = 1 << iota // standard output that is not JSON, with exit 0
+	AddedContext                      // additionalContext
+	BlockReason                       // standard error with exit 2, or the reason of a block
+	StopReason                        // the reason beside "continue": false
+)
 
 // A Subject is what the matchers of an event are tried on.
 type Subject struct {
@@ -85,8 +98,10 @@ var compactionTrigger = Subject{Noun: "the trigger", Values: []string{"manual", 
 
 var events = []Event{
 	{Name: "PreToolUse", Help: "Before a tool runs. Can allow or stop it.",
-		AboutCall: true, Guard: true, Blocks: "the call"},
-	{Name: "PostToolUse", Help: "After a tool has run.", AboutCall: true},
+		AboutCall: true, Guard: true, Blocks: "the call",
+		Tells: AddedContext | BlockReason | StopReason},
+	{Name: "PostToolUse", Help: "After a tool has run.", AboutCall: true,
+		Tells: AddedContext | BlockReason | StopReason},
 	{Name: "PostToolUseFailure", Help: "After a tool has failed.", AboutCall: true},
 	{Name: "PostToolBatch", Help: "After all the tool calls of one reply.", IgnoresMatcher: true},
 	{Name: "PermissionDenied", Help: "After auto mode has refused a call.", AboutCall: true},
@@ -97,15 +112,17 @@ var events = []Event{
 			"agent_needs_input", "agent_completed", "worker_permission_prompt", "push_notification",
 		}}},
 	{Name: "UserPromptSubmit", Help: "When you send a prompt.",
-		IgnoresMatcher: true, Blocks: "the prompt"},
+		IgnoresMatcher: true, Blocks: "the prompt", Tells: PlainOutput | AddedContext},
 	{Name: "UserPromptExpansion", Help: "When a slash command becomes a prompt."},
 	{Name: "SessionStart", Help: "When a session starts or resumes.", AtStart: true,
+		Tells:        PlainOutput | AddedContext,
 		SkippedTypes: []string{"http", "prompt", "agent"},
 		Subject: Subject{Noun: "how the session began", Values: []string{
 			"startup", "resume", "clear", "compact", "fork",
 		}}},
 	{Name: "Stop", Help: "When Claude finishes a turn.", IgnoresMatcher: true,
-		IgnoresOnFailure: true, Blocks: "the end of the turn", ForgivesMissingScript: true},
+		IgnoresOnFailure: true, Blocks: "the end of the turn", ForgivesMissingScript: true,
+		Tells: AddedContext | BlockReason | StopReason},
 	{Name: "StopFailure", Help: "When an API error ends a turn.", BarsOnly: true,
 		Subject: Subject{Noun: "the kind of error", Open: true, Values: []string{
 			"rate_limit", "overloaded", "authentication_failed", "billing_error", "invalid_request",
@@ -123,7 +140,7 @@ var events = []Event{
 			"clear", "resume", "logout", "prompt_input_exit", "other",
 		}}},
 	{Name: "PermissionRequest", Help: "When a permission prompt opens. Can answer it.",
-		AboutCall: true, Guard: true, SkippedTypes: []string{"agent"}},
+		AboutCall: true, Guard: true, SkippedTypes: []string{"agent"}, Tells: BlockReason},
 	{Name: "Setup", Help: "When a repository is set up or maintained.", AtStart: true,
 		SkippedTypes: []string{"http", "prompt", "agent"},
 		Subject:      Subject{Noun: "the trigger", Values: []string{"init", "maintenance"}}},

@@ -10,6 +10,8 @@ import (
 	"ccdial/permit/lint"
 )
 
+const disableAll = "disableAllHooks"
+
 // A Defusal is a hook that could stop something, and the entry that takes this power from it.
 type Defusal struct {
 	Guard *Hook
@@ -59,7 +61,7 @@ func Defused(c *config.Config) []Defusal {
 // disablingLayer returns the file of the repository that alone sets disableAllHooks, or nil.
 func disablingLayer(c *config.Config) *config.Layer {
 	var disabler *config.Layer
-	for _, layer := range c.Resolve(c.Catalogue.Known("disableAllHooks")).Layers {
+	for _, layer := range c.Resolve(c.Catalogue.Known(disableAll)).Layers {
 		switch {
 		case !layer.Value.True():
 		case layer.File.Scope&schema.Repository == 0:

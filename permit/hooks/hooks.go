@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/shell"
+	"ccdial/permit"
 	"ccdial/permit/lint"
 )
 
@@ -27,13 +29,8 @@ type Hook struct {
 	Scope   schema.Scope // of the file; for a plugin, of the settings that enable it
 	Plugin  *Plugin      // nil for a hook of the settings
 	Idle    Reason       // why it never runs; the zero Reason if it does
-}
 
-// A Plugin is what a hook needs to know of the plugin that brings it.
-type Plugin struct {
-	ID      string // name@marketplace
-	Root    string
-	DataDir string
+	kept *record // of a hook that is switched off
 }
 
 // List returns the hooks of every settings file and enabled plugin, those that never run
@@ -43,10 +40,12 @@ func List(c *config.Config) []*Hook {
 	for _, layer := range c.Resolve(c.Catalogue.Known("hooks")).Layers {
 		from := Hook{File: layer.File.Path, Scope: layer.File.Scope}
 		if layer.Standing != config.InForce {
-			from.Idle = Reason{Kind: NotInForce, Setting: layer.Reason}
+			from.Idle = notInForce(layer.Reason)
 		}
 		all = append(all, read(c.Catalogue, from, layer.Saved, layer.Value)...)
 	}
+	all = append(all, ofPlugins(c)...)
+	markForbiddenURLs(c, all)
 	markReplaced(c.Catalogue, all)
 	return all
 }
@@ -54,14 +53,14 @@ func List(c *config.Config) []*Hook {
 // read returns the hooks of a map of events as it is saved. loaded is what Claude Code keeps
 // of it. Each hook starts as a copy of from.
 func read(catalogue *schema.Catalogue, from Hook, saved, loaded *jsonedit.Value) []*Hook {
-	kept := map[int]*jsonedit.Value{} // by their place in the file
+	isLoaded := map[int]bool{} // by their place in the file
 	for _, h := range flatten(catalogue, from, loaded) {
-		kept[h.Handler.Start] = h.Handler
+		isLoaded[h.Handler.Start] = true
 	}
 	all := flatten(catalogue, from, saved)
 	for _, h := range all {
 		if h.Runs() {
-			h.Idle.Kind = h.fault(kept[h.Handler.Start] != nil)
+			h.Idle.Kind = h.fault(isLoaded[h.Handler.Start])
 		}
 	}
 	return all
@@ -102,6 +101,21 @@ func (h *Hook) fault(isLoaded bool) ReasonKind {
 
 // RootPlaceholder stands for a plugin's folder in the commands of its hooks.
 const RootPlaceholder = "${CLAUDE_PLUGIN_ROOT}"
+
+// markForbiddenURLs finds the HTTP hooks that allowedHttpHookUrls leaves out, if it is set.
+func markForbiddenURLs(c *config.Config, all []*Hook) {
+	allowed := c.Resolve(c.Catalogue.Known("allowedHttpHookUrls")).Value
+	for _, h := range all {
+		if allowed == nil || !h.Runs() || h.Type() != "http" {
+			continue
+		}
+		url := h.Handler.Get("url").Str()
+		fits := func(pattern string) bool { return permit.MatchWildcard(pattern, url) }
+		if !slices.ContainsFunc(allowed.Strings(), fits) {
+			h.Idle.Kind = ForbiddenURL
+		}
+	}
+}
 
 // markReplaced finds the hooks for which a later copy runs every time.
 func markReplaced(catalogue *schema.Catalogue, all []*Hook) {
@@ -144,6 +158,9 @@ func (h *Hook) identity() string {
 	}
 	return strings.Join(parts, "\x00")
 }
+
+// IsCopyOf reports whether Claude Code takes two hooks of one event for the same.
+func (h *Hook) IsCopyOf(other *Hook) bool { return h.identity() == other.identity() }
 
 // ID is a short name for the hook. It stays the same when the hook moves within its file.
 func (h *Hook) ID() string {

@@ -23,6 +23,7 @@ const (
 	TypeSkipped  ReasonKind = "type-skipped"
 	NoCallToTest ReasonKind = "no-call-to-test"
 	NoPluginRoot ReasonKind = "no-plugin-root"
+	ForbiddenURL ReasonKind = "forbidden-url"
 	Replaced     ReasonKind = "replaced"
 	SwitchedOff  ReasonKind = "switched-off" // ccdial keeps it, and the file does not have it
 )
@@ -31,7 +32,10 @@ const (
 const (
 	MatcherMisses   ReasonKind = "matcher"
 	ConditionMisses ReasonKind = "condition"
+	Preempted       ReasonKind = "preempted"
 )
+
+func notInForce(cause config.Reason) Reason { return Reason{Kind: NotInForce, Setting: cause} }
 
 // Words words the reason.
 func (r Reason) Words(places config.Places) string {
@@ -46,10 +50,14 @@ func (r Reason) Words(places config.Places) string {
 		return `its "if" is tested against a tool call, and this event has none`
 	case NoPluginRoot:
 		return "it uses " + RootPlaceholder + ", and is not a plugin's"
+	case ForbiddenURL:
+		return "allowedHttpHookUrls leaves out its address"
 	case Replaced:
 		return "the copy at " + r.By.Place(places) + " runs in its place"
 	case SwitchedOff:
 		return "it is switched off"
+	case Preempted:
+		return "the call is settled before it gets a say"
 	case MatcherMisses:
 		return "its matcher does not fit"
 	case ConditionMisses:

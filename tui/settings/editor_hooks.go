@@ -39,12 +39,13 @@ func (e *Editor) editHooks(options *form.Options) {
 		return []rich.Line{rich.Textf("That is %s: timeouts are in seconds.", inWords(row.Value.Float()))}
 	}
 	options.MoreKeys = func(row form.Row) []widget.Binding {
-		if e.readOnly != "" || len(row.Path) < groupDepth {
-			return nil
+		edits := e.readOnly == ""
+		inGroup := len(row.Path) >= groupDepth && e.form.Draft().Get(row.Path[:groupDepth]...).Is(jsonedit.Object)
+		return []widget.Binding{
+			widget.Key("m", "matcher", func() { e.editMatcher(row) }).When(edits && inGroup),
+			widget.Key("t", "try", e.try).When(e.Playground != nil),
+			widget.Key("r", "recipe", e.pickRecipe).When(edits),
 		}
-		group := e.form.Draft().Get(row.Path[:groupDepth]...)
-		edit := widget.Key("m", "matcher", func() { e.editMatcher(row) })
-		return []widget.Binding{edit.When(group.Is(jsonedit.Object))}
 	}
 }
 

@@ -1,0 +1,47 @@
+package doctor
+
+import (
+	"fmt"
+
+	"ccdial/config/schema"
+	"ccdial/permit/hooks"
+)
+
+// checkDefusedHooks reports each entry that takes a guard's power away, at that entry.
+func (s *survey) checkDefusedHooks() {
+	byEntry := map[string][]hooks.Defusal{}
+	for _, d := range hooks.Defused(s.Config) {
+		byEntry[d.File] = append(byEntry[d.File], d)
+	}
+	for _, e := range s.exams {
+		reported := map[int]bool{}
+		for _, d := range byEntry[e.file.Path] {
+			if !reported[d.At.Start] {
+				reported[d.At.Start] = true
+				e.add(s.defusedFinding(d))
+			}
+		}
+	}
+}
+
+func (s *survey) defusedFinding(d hooks.Defusal) Finding {
+	f := Finding{
+		Effect:     NeverMatches,
+		Path:       []string{"hooks", d.Guard.Event.Name},
+		offset:     d.At.Start,
+		Message:    d.String(),
+		Loses:      fmt.Sprintf("the guard at %s does not hold here", d.Guard.Place(s.Places)),
+		Protection: true,
+		Fix:        "delete this copy, as the other runs anyway",
+	}
+	isOthers := d.Scope&schema.Repository != 0 && !d.Guard.FromRepository()
+	switch d.How {
+	case hooks.AllDisabled:
+		f.Path = []string{"disableAllHooks"}
+		f.Fix = "delete it, or set it to false in the Local file"
+		f.note = d.Scope != schema.Project // in the Local file it is the user's own choice
+	case hooks.ShorterTimeout:
+		f.note = !isOthers // the guard may well be quick enough
+	}
+	return f
+}

@@ -1,0 +1,76 @@
+package try
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/netip"
+	"os"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"ccdial/internal/proc"
+)
+
+// post sends the payload to an HTTP hook, directly, and follows no redirect.
+func (s *session) post(ctx context.Context, run *Run, limit time.Duration) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("%w after %v", proc.ErrTimeLimit, limit))
+	defer cancel()
+	url := run.Handler.Get("url").Str()
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, strings.NewReader(s.payload))
+	if err != nil {
+		return err
+	}
+	request.Header.Set("Content-Type", "application/json")
+	for _, header := range run.Handler.Get("headers").Fields() {
+		value := os.Expand(header.Value.Str(), func(name string) string { return s.headerVariable(run, name) })
+		request.Header.Set(header.Name, value)
+	}
+	dialer := net.Dialer{Control: func(_, address string, _ syscall.RawConn) error {
+		return refusePrivate(address)
+	}}
+	transport := http.Transport{DialContext: dialer.DialContext, DisableKeepAlives: true}
+	response, err := transport.RoundTrip(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxOutput))
+	run.End = Replied
+	run.Exit = response.StatusCode
+	run.Stdout = string(body)
+	if len(body) == maxOutput {
+		return proc.ErrOutputLimit
+	}
+	return err
+}
+
+// headerVariable returns a variable that both the hook and the settings allow, or else "".
+func (s *session) headerVariable(run *Run, name string) string {
+	limit := s.config.Resolve(s.config.Catalogue.Known("httpHookAllowedEnvVars")).Value
+	isAllowed := slices.Contains(run.Handler.Get("allowedEnvVars").Strings(), name) &&
+		(limit == nil || slices.Contains(limit.Strings(), name))
+	if !isAllowed || name == "ANTHROPIC_API_KEY" {
+		return ""
+	}
+	return s.env.Get(name)
+}
+
+// refusePrivate fails for the addresses that Claude Code keeps its hooks from. Loopback is free.
+func refusePrivate(address string) error {
+	peer, err := netip.ParseAddrPort(address)
+	if err != nil {
+		return err
+	}
+	ip := peer.Addr().Unmap()
+	isCarrier := netip.MustParsePrefix("100.64.0.0/10").Contains(ip)
+	if ip.IsPrivate() || ip.IsLinkLocalUnicast() || ip.IsUnspecified() || isCarrier {
+		return errors.New("Claude Code posts to no private or link-local address")
+	}
+	return nil
+}

@@ -1,0 +1,204 @@
+package try
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"ccdial/config"
+	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/proc"
+	"ccdial/permit/hooks"
+)
+
+// A Run is what one hook did, and what that means.
+type Run struct {
+	*hooks.Hook
+	End    End
+	Exit   int // the exit status, or the HTTP status
+	Err    error
+	Stdout string
+	Stderr string
+	Took   time.Duration
+	Answer
+}
+
+// An End is how a run ended. Its value is the name in JSON.
+type End string
+
+// Ends that a real session would see too.
+const (
+	Exited   End = "exited"
+	Replied  End = "replied" // an HTTP hook, with any status
+	TimedOut End = "timed-out"
+	Failed   End = "failed" // it could not start, was killed, or could not be reached
+)
+
+// Ends that leave the hook's real answer unknown.
+const (
+	Stopped      End = "stopped" // at ccdial's limit on time or output
+	HeldBack     End = "held-back"
+	NeedsSession End = "needs-session"
+)
+
+// IsKnown reports whether a real session would have got the same answer.
+func (e End) IsKnown() bool { return e != Stopped && e != HeldBack && e != NeedsSession }
+
+const maxOutput = 1 << 20
+
+// A session is what the hooks of one trial share.
+type session struct {
+	config  *config.Config
+	env     config.Env
+	payload string
+	maxTime time.Duration
+}
+
+// newSession puts the files that a hook may expect into folder.
+func (p *Plan) newSession(folder string, options Options) (*session, error) {
+	s := &session{config: p.config, maxTime: cmp.Or(options.MaxTime, DefaultMaxTime)}
+	payload := p.payload
+	transcript := filepath.Join(folder, trialID+".jsonl")
+	if payload.Get("transcript_path").Str() == "" {
+		payload = payload.With(jsonedit.NewString(transcript), "transcript_path")
+	}
+	s.payload = payload.String() + "\n"
+
+	s.env = slices.Concat(p.config.Env, p.variables(options.Untrusted))
+	s.env = append(s.env,
+		"PWD="+p.config.Dir,
+		"CLAUDECODE=1",
+		"CLAUDE_PROJECT_DIR="+p.config.Dir,
+		"CLAUDE_PID="+strconv.Itoa(os.Getpid()),
+		"CLAUDE_CODE_SESSION_ID="+trialID,
+		"CLAUDE_CODE_ENTRYPOINT=cli",
+		"CLAUDE_CODE_SESSION_ATTENDED=1")
+	if level := payload.Get("effort", "level").Str(); level != "" {
+		s.env = append(s.env, "CLAUDE_EFFORT="+level)
+	}
+	if p.Event.AtStart {
+		s.env = append(s.env, "CLAUDE_ENV_FILE="+filepath.Join(folder, "env.sh"))
+	}
+	return s, os.WriteFile(transcript, nil, 0o600)
+}
+
+// variables returns the env of the settings, lowest first.
+func (p *Plan) variables(withUntrusted bool) []string {
+	var variables []string
+	for _, layer := range p.config.Resolve(p.config.Catalogue.Known("env")).Layers {
+		if layer.Standing != config.InForce || (p.isUntrustedFile(layer.File) && !withUntrusted) {
+			continue
+		}
+		for _, field := range layer.Value.Fields() {
+			variables = append(variables, field.Name+"="+field.Value.Text)
+		}
+	}
+	return variables
+}
+
+// UntrustedVariables returns the NAME=value that a project which is not trusted gives to
+// every hook. PATH or BASH_ENV is enough to make the user's own hook run its code.
+func (p *Plan) UntrustedVariables() []string {
+	own := p.variables(false)
+	isOwn := func(variable string) bool { return slices.Contains(own, variable) }
+	return slices.DeleteFunc(p.variables(true), isOwn)
+}
+
+func (p *Plan) isUntrustedFile(f *config.File) bool {
+	return f.Scope&schema.Repository != 0 && p.config.Trust() != config.Trusted
+}
+
+func (s *session) run(ctx context.Context, run *Run) {
+	limit := min(run.Timeout(), s.maxTime)
+	started := time.Now()
+	switch run.Type() {
+	case "command":
+		run.Err = s.runCommand(ctx, run, limit)
+	case "http":
+		run.Err = s.post(ctx, run, limit)
+	default:
+		run.End = NeedsSession
+		return
+	}
+	run.Took = time.Since(started)
+	isLate := errors.Is(run.Err, proc.ErrTimeLimit)
+	switch {
+	case isLate && limit == run.Timeout():
+		run.End = TimedOut
+	case isLate, errors.Is(run.Err, proc.ErrOutputLimit):
+		run.End = Stopped
+	case run.Err != nil:
+		run.End = Failed
+	}
+}
+
+func (s *session) runCommand(ctx context.Context, run *Run, limit time.Duration) error {
+	env := slices.Clip(s.env)
+	var placeholders []string
+	if plugin := run.Plugin; plugin != nil {
+		if err := os.MkdirAll(plugin.DataDir, 0o755); err != nil {
+			return err
+		}
+		env = append(env, "CLAUDE_PLUGIN_ROOT="+plugin.Root, "CLAUDE_PLUGIN_DATA="+plugin.DataDir)
+		placeholders = []string{hooks.RootPlaceholder, plugin.Root, "${CLAUDE_PLUGIN_DATA}", plugin.DataDir}
+	}
+	words := s.words(run.Handler, placeholders)
+	cmd := &exec.Cmd{Path: s.find(words[0]), Args: words, Dir: s.config.Dir, Env: env}
+	cmd.Stdin = strings.NewReader(s.payload)
+	if cmd.Path == "" {
+		return errors.New(words[0] + " is not on the PATH")
+	}
+	result, err := proc.Run(ctx, cmd, proc.Options{MaxTime: limit, MaxOutput: maxOutput, Tethered: true})
+	run.End = Exited
+	run.Stdout = result.Stdout
+	run.Stderr = result.Stderr
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() {
+		run.Exit = exit.ExitCode()
+		return nil
+	}
+	return err
+}
+
+// words returns the program that a handler starts, and its arguments.
+func (s *session) words(handler *jsonedit.Value, placeholders []string) []string {
+	command := handler.Get("command").Str()
+	if args := handler.Get("args"); args != nil {
+		replacer := strings.NewReplacer(append(placeholders, "${CLAUDE_PROJECT_DIR}", s.config.Dir)...)
+		words := append([]string{command}, args.Strings()...)
+		for i, word := range words {
+			words[i] = replacer.Replace(word)
+		}
+		return words
+	}
+	command = strings.NewReplacer(placeholders...).Replace(command)
+	switch {
+	case handler.Get("shell").Str() == "powershell":
+		program := cmp.Or(s.find("pwsh"), "powershell")
+		return []string{program, "-NoProfile", "-NonInteractive", "-Command", command}
+	case runtime.GOOS == "windows":
+		return []string{cmp.Or(s.env.Get("CLAUDE_CODE_GIT_BASH_PATH"), "bash"), "-c", command}
+	}
+	return []string{"/bin/sh", "-c", command}
+}
+
+// find looks a program up on the PATH that the hooks get, and returns "" if it is not there.
+func (s *session) find(program string) string {
+	if filepath.Base(program) != program {
+		return program
+	}
+	for _, folder := range filepath.SplitList(s.env.Get("PATH")) {
+		if path, err := exec.LookPath(filepath.Join(s.config.Abs(folder), program)); err == nil {
+			return path
+		}
+	}
+	return ""
+}

@@ -1,0 +1,276 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+
+	"ccdial/config"
+	"ccdial/config/schema"
+	"ccdial/internal/human"
+	"ccdial/internal/rich"
+	"ccdial/internal/shell"
+	"ccdial/permit/hooks"
+)
+
+// A Hook is one handler, with where it is written and whether it runs.
+type Hook struct {
+	ID      string           `json:"id"`
+	Event   string           `json:"event"`
+	Matcher string           `json:"matcher,omitempty"`
+	If      string           `json:"if,omitempty"`
+	Type    string           `json:"type"`
+	Command string           `json:"command"` // or the address, prompt or tool
+	Async   bool             `json:"async,omitempty"`
+	Scope   schema.Scope     `json:"scope"`
+	Plugin  string           `json:"plugin,omitempty"`
+	File    string           `json:"file"`
+	Line    int              `json:"line,omitempty"`
+	Runs    bool             `json:"runs"`
+	Cause   hooks.ReasonKind `json:"cause,omitempty"`
+	Reason  string           `json:"reason,omitempty"`
+
+	Untrusted bool   `json:"untrusted,omitempty"`
+	Defused   string `json:"defused,omitempty"`
+
+	Source *hooks.Hook `json:"-"`
+	place  string
+}
+
+// newHook words a hook, and the reason why it does not run, if there is one.
+func newHook(c *config.Config, h *hooks.Hook, idle hooks.Reason) Hook {
+	result := Hook{
+		ID:        h.ID(),
+		Event:     h.Event.Name,
+		Matcher:   h.Matcher,
+		If:        h.Condition(),
+		Type:      h.Type(),
+		Command:   h.What(),
+		Async:     h.InBackground(),
+		Scope:     h.Scope,
+		File:      h.File,
+		Runs:      idle.Kind == "",
+		Cause:     idle.Kind,
+		Reason:    idle.Words(c.Places),
+		Untrusted: h.FromRepository() && c.Trust() != config.Trusted,
+		Source:    h,
+		place:     h.Place(c.Places),
+	}
+	if !h.IsOff() {
+		result.Line = h.Handler.Line()
+	}
+	if h.Plugin != nil {
+		result.Plugin = h.Plugin.ID
+	}
+	return result
+}
+
+// Owner names the plugin, or else the scope.
+func (h Hook) Owner() string { return cmp.Or(h.Plugin, h.Scope.Title()) }
+
+// Mark shows in one column whether the hook runs.
+func (h Hook) Mark() rich.Span {
+	switch {
+	case h.Defused != "":
+		return rich.Bad("!")
+	case h.Runs:
+		return rich.Good("●")
+	case h.Cause == hooks.SwitchedOff:
+		return rich.Muted("○")
+	}
+	return rich.Warn("✗")
+}
+
+// When says what selects the hook.
+func (h Hook) When() string { return cmp.Or(h.If, h.Matcher, "*") }
+
+// remark is what a reader has to know beyond the hook's row, or nil.
+func (h Hook) remark() rich.Line {
+	switch {
+	case h.Defused != "":
+		return rich.Line{rich.Bad("Defused: " + h.Defused)}
+	case h.Cause == hooks.SwitchedOff:
+		return rich.Line{rich.Muted("Off; to switch it on: ccdial hooks on " + h.ID)}
+	case !h.Runs:
+		return rich.Line{rich.Warn("Does not run: " + h.Reason)}
+	}
+	return nil
+}
+
+// Details describes the hook in full.
+func (h Hook) Details() []rich.Line {
+	facts := []rich.Fact{
+		rich.NewFact("Runs", rich.Plain(h.Command)),
+		rich.NewFact("Event", rich.Plain(h.Event), rich.Muted(" · "+h.Source.Event.Help)),
+	}
+	add := func(applies bool, label, value string) {
+		if applies {
+			facts = append(facts, rich.NewFact(label, rich.Plain(value)))
+		}
+	}
+	add(h.Matcher != "", "Matcher", h.Matcher)
+	add(h.If != "", "Only if", h.If)
+	add(h.Async, "Timing", "in the background, so it decides nothing")
+	add(h.Source.Handler.Get("timeout") != nil, "Timeout", h.Source.Timeout().String())
+	add(true, "From", h.Owner()+" · "+h.place)
+	add(h.Untrusted && h.Runs, "Trust", untrustedHooks)
+	lines := rich.Facts(facts...)
+	if remark := h.remark(); remark != nil {
+		lines = append(lines, remark)
+	}
+	return lines
+}
+
+const untrustedHooks = "this folder is not trusted; a terminal session asks first, and claude -p does not"
+
+// Hooks lists the hooks of every scope and plugin, by event.
+type Hooks struct {
+	Hooks []Hook `json:"hooks"`
+
+	cautions []string
+}
+
+// NewHooks lists them, those that are switched off included.
+func NewHooks(c *config.Config) (Hooks, error) {
+	all, err := hooks.WithSwitchedOff(c)
+	defused := map[string]string{}
+	for _, d := range hooks.Defused(c) {
+		defused[d.Guard.Place(c.Places)+d.Guard.ID()] = whereWritten(c.Places, d.File, d.At.Line()) + ": " + d.String()
+	}
+	result := Hooks{Hooks: []Hook{}}
+	for _, h := range all {
+		row := newHook(c, h, h.Idle)
+		row.Defused = defused[row.place+row.ID]
+		result.Hooks = append(result.Hooks, row)
+	}
+	// The order does not depend on whether a hook is on, so that a row stays where it is.
+	rank := func(h Hook) int {
+		return slices.IndexFunc(c.Catalogue.Events, func(e schema.Event) bool { return e.Name == h.Event })
+	}
+	slices.SortStableFunc(result.Hooks, func(a, b Hook) int {
+		return cmp.Or(rank(a)-rank(b), cmp.Compare(a.Event, b.Event), cmp.Compare(a.Plugin, b.Plugin),
+			cmp.Compare(a.Scope, b.Scope), cmp.Compare(a.Matcher, b.Matcher), cmp.Compare(a.Command, b.Command))
+	})
+	result.cautions = hookCautions(c)
+	return result, err
+}
+
+// hookCautions names the files whose hooks cannot even be listed.
+func hookCautions(c *config.Config) []string {
+	var cautions []string
+	for _, file := range c.Distinct() {
+		if file.Err != nil {
+			cautions = append(cautions, "no hook of this file runs: "+c.Shorten(file.Err))
+		}
+	}
+	return cautions
+}
+
+// Cautions names the files that cannot be read.
+func (r Hooks) Cautions() []string { return r.cautions }
+
+// CountHooks says in a few words how many hooks run: "3 in force, 1 from plugins".
+func CountHooks(c *config.Config) string {
+	var running, ofPlugins int
+	for _, h := range hooks.List(c) {
+		if !h.Runs() {
+			continue
+		}
+		running++
+		if h.Plugin != nil {
+			ofPlugins++
+		}
+	}
+	switch {
+	case running == 0:
+		return "None in force"
+	case ofPlugins == 0:
+		return human.Number(running) + " in force"
+	}
+	return human.Number(running) + " in force, " + human.Number(ofPlugins) + " from plugins"
+}
+
+// Lines gives each hook two lines, under its event.
+func (r Hooks) Lines() []rich.Line {
+	if len(r.Hooks) == 0 {
+		return []rich.Line{{rich.Plain("There are no hooks. "), rich.Muted("ccdial hooks add lists some recipes.")}}
+	}
+	const indent = 4
+	var lines []rich.Line
+	for i, h := range r.Hooks {
+		if i == 0 || h.Event != r.Hooks[i-1].Event {
+			lines = append(lines, rich.Line{rich.Strong(h.Event)})
+		}
+		lines = append(lines, h.heading(), rich.Line{rich.Label("", indent), rich.Plain(h.Command)})
+		if remark := h.remark(); remark != nil {
+			lines = append(lines, append(rich.Line{rich.Label("", indent)}, remark...))
+		}
+	}
+	if slices.ContainsFunc(r.Hooks, func(h Hook) bool { return h.Untrusted && h.Runs }) {
+		lines = append(lines, rich.Warning(rich.Capitalize(untrustedHooks)+"."))
+	}
+	return lines
+}
+
+func (h Hook) heading() rich.Line {
+	origin := "  " + h.Owner() + " · " + h.place
+	if h.Async {
+		origin += " · in the background"
+	}
+	return rich.Line{rich.Plain("  "), h.Mark(), rich.Plain(" " + h.ID + "  "), rich.Accent(h.When()), rich.Muted(origin)}
+}
+
+// Recipes lists the recipes for new hooks.
+type Recipes struct {
+	Recipes []hooks.Recipe `json:"recipes"`
+}
+
+// Lines gives each recipe with a command that uses it.
+func (r Recipes) Lines() []rich.Line {
+	var lines []rich.Line
+	for _, recipe := range r.Recipes {
+		example := "  ccdial hooks add " + recipe.Name + " " + shell.Quote(recipe.Example)
+		lines = append(lines, rich.Line{rich.Plain(recipe.Summary)}, rich.Unwrapped(rich.Accent(example)))
+	}
+	return lines
+}
+
+// SwitchCautions says where a hook does not do as it has just been switched to.
+func SwitchCautions(after *config.Config, switched *hooks.Hook) []string {
+	var cautions []string
+	wasOff := switched.IsOff()
+	for _, h := range hooks.List(after) {
+		switch {
+		case !wasOff && h.Runs() && h.IsCopyOf(switched):
+			cautions = append(cautions, "a copy of it at "+h.Place(after.Places)+" still runs")
+		case wasOff && !h.Runs() && h.ID() == switched.ID():
+			cautions = append(cautions, "it is back, but does not run: "+h.Idle.Words(after.Places))
+		}
+	}
+	return cautions
+}
+
+// pluginHooks returns the hooks of plugins, which no settings file shows, for the key that holds hooks.
+func pluginHooks(c *config.Config, s schema.Setting) []Hook {
+	if s.Holds != schema.HookDefinitions {
+		return nil
+	}
+	var found []Hook
+	for _, h := range hooks.List(c) {
+		if h.Plugin != nil {
+			found = append(found, newHook(c, h, h.Idle))
+		}
+	}
+	return found
+}
+
+func pluginHookLines(found []Hook) []rich.Line {
+	if len(found) == 0 {
+		return nil
+	}
+	lines := []rich.Line{nil, {rich.Strong("From plugins")}}
+	for _, h := range found {
+		what := rich.Plain(h.Event + ": " + h.Command)
+		lines = append(lines, rich.Row(h.Mark(), rich.Plain(h.Plugin), what, rich.Muted(h.place), rich.Warn(h.Reason)))
+	}
+	return lines
+}
