@@ -99,7 +99,7 @@ func addPresets(a *app) error {
 		return err
 	}
 	for _, p := range named {
-		if warning := p.Warning(file.Scope); warning != "" {
+		if warning := p.Warning(writer.Config.Catalogue, file.Scope); warning != "" {
 			a.warn("%s: %s", p.Name, warning)
 		}
 	}

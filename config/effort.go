@@ -8,8 +8,11 @@ import (
 )
 
 // Effort returns the setting that holds a model's effort. An alias and its ID both work as the
-// name, so it uses whichever the files already do.
+// name, so it uses whichever the files already do. An older release has one effort for all models.
 func (c *Config) Effort(model string) schema.Setting {
+	if c.Catalogue.Known("modelSettings").Since != "" {
+		return c.Catalogue.Known("effortLevel")
+	}
 	id := c.Catalogue.ModelID(model)
 	if c.Merged().Get("modelSettings", id, "effortLevel") != nil {
 		model = id

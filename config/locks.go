@@ -90,6 +90,8 @@ func (c *Config) applyLocksAndTrust(l *Layer, s schema.Setting) {
 func (c *Config) ReadOnly(s schema.Setting, scope schema.Scope) string {
 	f := c.FileFor(s, scope)
 	switch {
+	case s.Since != "":
+		return "it " + schema.Cause{Kind: schema.TooNew, Name: s.Since}.String()
 	case s.Scopes&f.Scope == 0:
 		return "it " + s.Scopes.OnlyIn()
 	case f.Err != nil:

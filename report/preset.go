@@ -33,7 +33,7 @@ type Preset struct {
 
 	preset       preset.Preset
 	present, all int
-	scope        schema.Scope
+	warning      string
 	file         string // as it is shown
 }
 
@@ -47,7 +47,8 @@ func NewPresets(settings *config.Config, file *config.File, presets []preset.Pre
 		result.Presets = append(result.Presets, Preset{
 			Name: p.Name, Summary: p.Summary, Note: p.Note, RunsCode: p.RunsCode,
 			Enabled: state == preset.On, State: state, Rules: p.Rules(), Switches: p.Switches,
-			preset: p, present: present, all: all, scope: file.Scope, file: settings.Short(file.Path),
+			warning: p.Warning(settings.Catalogue, file.Scope),
+			preset:  p, present: present, all: all, file: settings.Short(file.Path),
 		})
 	}
 	return result
@@ -151,8 +152,8 @@ func (p Preset) stateSpan() rich.Span {
 func (p Preset) Details(width int) []rich.Line {
 	const labelWidth = len("Allow  ")
 	lines := []rich.Line{{rich.Strong(p.Summary)}}
-	if warning := p.preset.Warning(p.scope); warning != "" {
-		lines = append(lines, rich.Warning(warning))
+	if p.warning != "" {
+		lines = append(lines, rich.Warning(p.warning))
 	}
 	if p.Note != "" {
 		lines = append(lines, rich.Line{rich.Plain(p.Note)})

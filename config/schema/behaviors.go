@@ -13,8 +13,6 @@ const (
 	WideReadDenial Behavior = "2.1.287"
 	// A repository's files cannot choose bypassPermissions.
 	RepositoryCannotBypass Behavior = "2.1.287"
-	// `claude plugin install` and its like take --json.
-	PluginChangesAsJSON Behavior = "2.1.287"
 	// A project's "disableAllHooks": false does not undo the user's true.
 	UserHookBanHolds Behavior = "2.1.358"
 	// Fewer commands count as read-only: not `[ -f x ]`, `echo $HOME` or a here-document.

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"slices"
+	"strings"
 
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/semver"
@@ -103,6 +104,7 @@ func history() []period {
 			nullable: `* policyHelper.*`,
 			values: []valueChange{
 				{"permissions.defaultMode", takeOneSpelling},
+				{sourceKeys("[npm].package"), func(f *Field) { f.Check = packageName }},
 				{"spinnerTipsOverride.tips", func(f *Field) {
 					f.Required = true
 					f.Each.Type = Text
@@ -142,6 +144,13 @@ func sourceKeys(fields ...string) (keys string) {
 func takeOneSpelling(f *Field) {
 	f.respell = f.Coerce
 	f.Coerce = nil
+}
+
+func packageName(v *jsonedit.Value) error {
+	isPlain := spelledWith(v.Text, "@/._-") && v.Text == strings.ToLower(v.Text)
+	isScoped := strings.HasPrefix(v.Text, "@") && strings.Count(v.Text, "/") == 1
+	isName := isScoped || !strings.ContainsAny(v.Text, "@/")
+	return unless(isPlain && isName && !strings.Contains(v.Text, ".."), "must be the name of an npm package")
 }
 
 func autoModeOfRepository(_ string, v *jsonedit.Value, scope Scope) Cause {

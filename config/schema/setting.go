@@ -189,6 +189,10 @@ func (c *Catalogue) nearestKey(key string) string {
 // Parse reads a value as a user types it: on or off, a number, plain text, or JSON for a structure.
 // It goes by the field's type alone; [Field.Validate] says whether the value is right.
 func (f *Field) Parse(typed string) (*jsonedit.Value, error) {
+	if f.respell != nil {
+		value, err := f.original.Parse(typed)
+		return f.Respell(nil, value), err
+	}
 	word := strings.TrimSpace(typed)
 	if on, ok := parseSwitch(word); ok && f.Type&Switch != 0 && (f.Type&Number == 0 || len(word) > 1) {
 		return jsonedit.NewBool(on), nil

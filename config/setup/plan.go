@@ -44,6 +44,9 @@ func (s Setup) Install(parts ...*Part) (*Plan, error) {
 		p.record.Untouched = digest(p.record.Original)
 	}
 	for _, part := range parts {
+		if err := lacksArguments(s.Store.Config, part); err != nil && len(s.hooksOf(part)) > 0 {
+			return nil, err
+		}
 		if part.takeover != nil {
 			p.takeOver(part)
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"ccdial/config"
+	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 )
 
@@ -101,10 +102,23 @@ func (s Setup) entry(name, program string) Entry {
 	return Entry{name, OtherBinary, program}
 }
 
+// lacksArguments returns an error if the release would run ccdial without the arguments of its
+// hooks, and so send the model a list of the settings.
+func lacksArguments(c *config.Config, p *Part) error {
+	if c.Catalogue.Has(schema.HookArguments) {
+		return nil
+	}
+	return fmt.Errorf("%s cannot work in Claude Code %s, which drops the arguments of a hook; "+
+		"update it to %s or later", p.Label, c.Catalogue.Release, schema.HookArguments)
+}
+
 // obstacles says what keeps the part's entries in the User file from counting.
 func obstacles(c *config.Config, p *Part) (found []string) {
 	var paths [][]string
 	if len(p.hooks) > 0 {
+		if err := lacksArguments(c, p); err != nil {
+			return []string{err.Error() + "."}
+		}
 		paths = append(paths, []string{"hooks"})
 	}
 	if p.takeover != nil {

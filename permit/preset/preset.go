@@ -72,9 +72,14 @@ func (p Preset) retired() []Rule {
 	return retired
 }
 
-// Warning says what a preset that runs project code risks in a scope, or is "".
-func (p Preset) Warning(scope schema.Scope) string {
+// Warning says what a preset risks in a scope, or leaves open in an older release. It may be "".
+func (p Preset) Warning(c *schema.Catalogue, scope schema.Scope) string {
+	isRead := func(text string) bool { return strings.HasPrefix(text, "Read(") }
 	switch {
+	case !c.Has(schema.WideReadDenial) && slices.ContainsFunc(p.Deny, isRead):
+		return "In Claude Code " + c.Release + " its Read rules stop fewer calls: git diff FILE, " +
+			"input from < FILE and the Write tool get past them. Update to " +
+			string(schema.WideReadDenial) + " or later."
 	case !p.RunsCode:
 		return ""
 	case scope == schema.User:

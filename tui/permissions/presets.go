@@ -104,7 +104,7 @@ func (p *Presets) dialog(chosen preset.Preset, file *config.File, proposed propo
 	caution := report.KeptRules(proposed.Change)
 	if adding {
 		dialog = &widget.Confirm{Heading: "Add " + chosen.Name + "?", Yes: "Add", Safe: len(chosen.Allow) == 0}
-		caution = chosen.Warning(file.Scope)
+		caution = chosen.Warning(p.ws.Config.Catalogue, file.Scope)
 	}
 	if caution != "" {
 		dialog.Body = []rich.Line{rich.Warning(rich.Capitalize(caution)), nil}

@@ -122,6 +122,9 @@ func modelOf(effort schema.Setting) string { return effort.Path[1] }
 
 // efforts returns the levels that can be saved for the model of an effort setting.
 func (t *Tab) efforts(s schema.Setting) []string {
+	if s.Holds != schema.ModelEffort {
+		return s.Choices
+	}
 	model := modelOf(s)
 	for _, offer := range t.offers.Models {
 		if offer.Value == model || offer.ID == model {
