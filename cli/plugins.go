@@ -25,18 +25,13 @@ func pluginCommands() []command {
 			}),
 		}
 	}
-	show := func(
-		name, operands, summary string, run func(context.Context, *app, *claude.Client) error,
-	) command {
-		return command{
-			name:     name,
-			operands: operands,
-			summary:  summary,
-			run:      needsClaude(run),
-			flags:    []flag{jsonFlag},
-		}
+	all := boolFlag(&opts.all, "all", "also list the plugins that are built into Claude Code")
+	list := command{
+		name:    "plugins",
+		summary: "List installed and available plugins, and the marketplaces",
+		run:     with(opts, listPlugins),
+		flags:   []flag{all, jsonFlag},
 	}
-	list := show("plugins", "", "List installed and available plugins, and the marketplaces", listPlugins)
 	list.details = `PLUGIN is name@marketplace, or the name alone if only one marketplace has it.
 Claude Code does the fetching; ccdial keeps your settings file as you wrote it.`
 	alias := list
@@ -44,18 +39,43 @@ Claude Code does the fetching; ccdial keeps your settings file as you wrote it.`
 	alias.hidden = true
 
 	return []command{list, alias,
-		change(plugin.Install, "PLUGIN", "Install a plugin", scopeFlag, accept),
+		{
+			name:     "plugins show",
+			operands: "PLUGIN",
+			summary:  "List what a plugin, or a folder, brings and runs",
+			run:      showPlugin,
+			flags:    []flag{jsonFlag},
+			complete: namesFor(plugin.Install),
+		},
+		change(plugin.Install, "PLUGIN", "Show what a plugin brings, and install it",
+			scopeFlag, accept, yesFlag),
 		change(plugin.Uninstall, "PLUGIN", "Uninstall a plugin", installedScope),
 		change(plugin.Update, "PLUGIN", "Update a plugin", installedScope, accept),
 		change(plugin.Enable, "PLUGIN", "Turn a plugin on", installedScope, dryRunFlag),
 		change(plugin.Disable, "PLUGIN", "Turn a plugin off", installedScope, dryRunFlag),
-		show("plugins marketplace list", "", "List the marketplaces", listMarketplaces),
+		{
+			name:    "plugins marketplace list",
+			summary: "List the marketplaces",
+			run:     listMarketplaces,
+			flags:   []flag{jsonFlag},
+		},
 		change(plugin.AddMarketplace, "SOURCE",
 			"Add a marketplace: owner/repo, an address or a folder", scopeFlag),
 		change(plugin.UpdateMarketplace, "[NAME]", "Fetch one marketplace again, or all"),
 		change(plugin.RemoveMarketplace, "NAME", "Remove a marketplace and its plugins", yesFlag),
-		show("plugins session", "", "List the plugins that a new session here loads", loadPlugins),
-		show("plugins try", "FOLDER", "See whether a local plugin loads, without installing it", loadPlugins),
+		{
+			name:    "plugins session",
+			summary: "List the plugins that a new session here loads",
+			run:     needsClaude(opts.loadPlugins),
+			flags:   []flag{all, jsonFlag},
+		},
+		{
+			name:     "plugins try",
+			operands: "FOLDER",
+			summary:  "See whether a local plugin loads, without installing it",
+			run:      needsClaude(opts.loadPlugins),
+			flags:    []flag{jsonFlag},
+		},
 	}
 }
 
@@ -63,47 +83,63 @@ func pluginManager(a *app, client *claude.Client) *plugin.Manager {
 	return &plugin.Manager{Client: client, Places: a.loaded.Places}
 }
 
-// namesFor completes a verb's operand from the settings, which needs no claude.
+// namesFor completes a verb's operand.
 func namesFor(verb plugin.Verb) func(*app) []string {
-	key := "enabledPlugins"
-	switch verb {
-	case plugin.Install, plugin.AddMarketplace:
+	if verb == plugin.AddMarketplace {
 		return nil
-	case plugin.UpdateMarketplace, plugin.RemoveMarketplace:
-		key = "extraKnownMarketplaces"
 	}
 	return func(a *app) (names []string) {
 		settings, err := a.config()
 		if err != nil || len(a.args) > 0 {
 			return nil
 		}
-		for _, entry := range settings.Merged().Get(key).Fields() {
-			names = append(names, entry.Name)
+		inventory := plugin.List(settings)
+		switch verb {
+		case plugin.Install:
+			return inventory.IDs()
+		case plugin.UpdateMarketplace, plugin.RemoveMarketplace:
+			for _, market := range inventory.Marketplaces {
+				names = append(names, market.Name)
+			}
+			return names
 		}
-		return names
+		return inventory.InstalledIDs()
 	}
 }
 
-func listPlugins(ctx context.Context, a *app, client *claude.Client) error {
-	inventory, err := pluginManager(a, client).List(ctx)
+func listPlugins(a *app, opts *pluginOptions) error {
+	settings, err := a.config()
 	if err != nil {
 		return err
 	}
-	result := report.NewPlugins(inventory, a.loaded.Places)
+	result := report.NewPlugins(plugin.List(settings), settings.Places)
 	result.Width = a.out.width()
+	result.ShowBuiltIn = opts.all
 	return a.show(result)
 }
 
-func listMarketplaces(ctx context.Context, a *app, client *claude.Client) error {
-	inventory, err := pluginManager(a, client).List(ctx)
+func listMarketplaces(a *app) error {
+	settings, err := a.config()
 	if err != nil {
 		return err
 	}
-	return a.show(report.NewMarketplaces(report.NewPlugins(inventory, a.loaded.Places)))
+	return a.show(report.NewMarketplaces(report.NewPlugins(plugin.List(settings), settings.Places)))
+}
+
+func showPlugin(a *app) error {
+	settings, err := a.config()
+	if err != nil {
+		return err
+	}
+	found, err := plugin.Find(settings, a.args[0])
+	if err != nil {
+		return err
+	}
+	return a.show(report.NewPluginContents(settings, found))
 }
 
 // loadPlugins shows what the child loads; given a folder, only what comes from that.
-func loadPlugins(ctx context.Context, a *app, client *claude.Client) error {
+func (opts *pluginOptions) loadPlugins(ctx context.Context, a *app, client *claude.Client) error {
 	reload, err := client.ReloadPlugins(ctx, false)
 	if err != nil {
 		return err
@@ -117,7 +153,9 @@ func loadPlugins(ctx context.Context, a *app, client *claude.Client) error {
 		}
 		reload.Errors = max(0, reload.Errors-otherErrors)
 	}
-	if err := a.show(report.NewLoadedPlugins(reload, trial)); err != nil || reload.Errors == 0 {
+	result := report.NewLoadedPlugins(reload, trial)
+	result.ShowBuiltIn = opts.all
+	if err := a.show(result); err != nil || reload.Errors == 0 {
 		return err
 	}
 	return fmt.Errorf(

@@ -8,11 +8,14 @@ import (
 	"strings"
 
 	"ccdial/claude/plugin"
+	"ccdial/config"
 	"ccdial/config/schema"
+	"ccdial/report"
 )
 
 type pluginOptions struct {
 	acceptCommand string
+	all           bool
 }
 
 func (opts *pluginOptions) changePlugins(
@@ -37,12 +40,43 @@ func (opts *pluginOptions) changePlugins(
 			err = askOrInterrupt(ctx, a, question)
 		}
 	default:
-		change, err = manager.Complete(ctx, change)
+		change, err = plugin.Complete(a.loaded, change)
 	}
 	if err != nil {
 		return err
 	}
+	if verb == plugin.Install && !a.shared.json {
+		return installPlugin(ctx, a, manager, change)
+	}
 	return applyPluginChange(ctx, a, manager, change)
+}
+
+// installPlugin shows what the plugin brings and runs first, and asks if there is a person to ask.
+// Files that had to be fetched are shown afterwards, before any session has loaded them.
+func installPlugin(ctx context.Context, a *app, manager *plugin.Manager, change plugin.Change) error {
+	show := func(settings *config.Config) (complete bool) {
+		found, err := plugin.Find(settings, change.Name)
+		if err != nil {
+			return false // Claude Code says what it makes of the name
+		}
+		a.out.print(append(report.NewPluginContents(settings, found).Lines(), nil)...)
+		return found.Dir != ""
+	}
+	if err := plugin.CheckFetched(change.Name); err != nil {
+		return err
+	}
+	shown := show(a.loaded)
+	if mayAsk(a) {
+		question := fmt.Sprintf("Install %s in %s?", change.Name, change.Scope.Title())
+		if err := askOrInterrupt(ctx, a, question); err != nil {
+			return err
+		}
+	}
+	err := applyPluginChange(ctx, a, manager, change)
+	if err == nil && !shown {
+		show(config.Load(manager.Places))
+	}
+	return err
 }
 
 // updateMarketplaces goes on after a failure.
@@ -51,9 +85,9 @@ func updateMarketplaces(ctx context.Context, a *app, manager *plugin.Manager) er
 	if err != nil {
 		return err
 	}
-	markets, err := manager.Marketplaces(ctx)
+	markets := plugin.List(a.loaded).Marketplaces
 	var all plugin.Outcome
-	if err == nil && len(markets) == 0 {
+	if len(markets) == 0 {
 		all.Message = "There is no marketplace to update."
 	}
 	for _, m := range markets {

@@ -8,6 +8,7 @@ import (
 	"ccdial/claude"
 	"ccdial/claude/plugin"
 	"ccdial/config"
+	"ccdial/config/items"
 	"ccdial/internal/human"
 	"ccdial/internal/rich"
 )
@@ -18,6 +19,9 @@ type Plugins struct {
 
 	// Width is that of the terminal, or 0.
 	Width int `json:"-"`
+
+	// ShowBuiltIn gives each of Claude Code's own plugins a row. JSON always has them.
+	ShowBuiltIn bool `json:"-"`
 
 	places config.Places
 }
@@ -30,13 +34,24 @@ func NewPlugins(inventory plugin.Inventory, places config.Places) Plugins {
 // Lines gives a table for each of the three lists.
 func (p Plugins) Lines() []rich.Line {
 	var installed, available []rich.Line
+	folded := 0
 	for _, entry := range p.Installed {
+		if p.Folds(entry) {
+			folded++
+			continue
+		}
 		state := rich.Muted("off")
-		if entry.Enabled {
+		if len(entry.Errors) > 0 {
+			state = rich.Bad("error")
+		} else if entry.Enabled {
 			state = rich.Good("on")
 		}
 		installed = append(installed, rich.Row(
-			rich.Plain("  "+entry.ID), state, rich.Plain(entry.Scope), rich.Plain(entry.Version), p.summary(entry.Description),
+			rich.Plain("  "+entry.ID),
+			state,
+			rich.Plain(entry.Scope),
+			rich.Plain(entry.Version),
+			p.summary(entry.Description),
 		))
 	}
 	for _, entry := range p.Available {
@@ -44,13 +59,27 @@ func (p Plugins) Lines() []rich.Line {
 	}
 	return slices.Concat(
 		pluginSection("Installed", installed),
+		foldedLine("  ", folded),
 		pluginSection("Available", available),
 		Marketplaces{p}.Lines(),
 	)
 }
 
-// Cautions gives what Claude Code remarks on each plugin, once for all its scopes.
-func (p Plugins) Cautions() (cautions []string) {
+// Folds reports whether a plugin gets no row: it is Claude Code's own, and as it comes.
+func (p Plugins) Folds(entry plugin.Installed) bool {
+	return entry.BuiltIn() && entry.Enabled && !p.ShowBuiltIn
+}
+
+func foldedLine(indent string, count int) []rich.Line {
+	if count == 0 {
+		return nil
+	}
+	return []rich.Line{{rich.Muted(indent + "+ " + human.Number(count) + " built in (--all lists them)")}}
+}
+
+// Cautions gives what is wrong with each plugin, once for all its scopes.
+func (p Plugins) Cautions() []string {
+	cautions := slices.Clone(p.Problems)
 	sameID := func(a, b plugin.Installed) bool { return a.ID == b.ID }
 	for _, entry := range slices.CompactFunc(slices.Clone(p.Installed), sameID) {
 		for _, remark := range slices.Concat(entry.Errors, entry.Notes) {
@@ -86,7 +115,7 @@ func (p Plugins) InstalledDetails(entry plugin.Installed) (lines []rich.Line) {
 		rich.NewFact("About", rich.Plain(entry.Description)),
 		rich.NewFact("Version", rich.Plain(entry.Version)),
 		rich.NewFact("Author", rich.Plain(entry.Author)),
-		rich.NewFact("Folder", rich.Plain(p.places.Tilde(entry.Path))),
+		rich.NewFact("Folder", rich.Plain(p.places.Tilde(entry.Folder))),
 	)...)
 }
 
@@ -138,6 +167,8 @@ func (m Marketplaces) Lines() []rich.Line {
 type LoadedPlugins struct {
 	Plugins []LoadedPlugin `json:"plugins"`
 	Errors  int            `json:"errors"` // parts that did not load
+
+	ShowBuiltIn bool `json:"-"`
 }
 
 // A LoadedPlugin is one of them, with the commands and subagents that it adds.
@@ -160,7 +191,12 @@ func NewLoadedPlugins(reload claude.Reload, onlyTrials bool) LoadedPlugins {
 // Lines gives each plugin a row, and then the command that uses each one on trial.
 func (l LoadedPlugins) Lines() []rich.Line {
 	var rows, commands []rich.Line
+	folded := 0
 	for _, p := range l.Plugins {
+		if items.MarketplaceOf(p.Source) == items.BuiltIn && !l.ShowBuiltIn {
+			folded++
+			continue
+		}
 		rows = append(
 			rows,
 			rich.Row(rich.Plain(p.Source), rich.Plain(p.Version), rich.Muted(strings.Join(p.Adds, ", "))),
@@ -172,5 +208,5 @@ func (l LoadedPlugins) Lines() []rich.Line {
 			)
 		}
 	}
-	return append(rows, commands...)
+	return slices.Concat(rows, foldedLine("", folded), commands)
 }

@@ -26,8 +26,8 @@ import (
 )
 
 // Main runs the program and returns its exit status. Its modes are hung, crash,
-// garbage, old, signed-out, subscriber (a plan with limits), built-in (it lists a
-// plugin of its own) and clean-up (it notes a clean-up, as Claude Code does after some seconds).
+// garbage, old, signed-out, subscriber (a plan with limits), no-input (see
+// serverCommand) and clean-up (it notes a clean-up, as Claude Code does after some seconds).
 func Main() int {
 	args := os.Args[1:]
 	mode := os.Getenv("FAKE_CLAUDE")

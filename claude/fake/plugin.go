@@ -13,27 +13,22 @@ import (
 	"ccdial/internal/jsonedit"
 )
 
-// state is what the plugin commands remember between runs.
+// state is what Claude Code's two records of plugins hold.
 type state struct {
 	Marketplaces []marketplace
 	Installed    []installed
 }
 
 type marketplace struct {
-	Name     string `json:"name"`
-	Source   string `json:"source"`
-	Path     string `json:"path"`
-	Location string `json:"installLocation"`
+	Name string
+	Path string
 }
 
 type installed struct {
-	ID          string `json:"id"`
-	Version     string `json:"version"`
+	ID          string `json:"-"`
 	Scope       string `json:"scope"`
-	Enabled     bool   `json:"enabled"`
-	InstallPath string `json:"installPath,omitempty"`
-	DisplayName string `json:"displayName,omitempty"`
-	Summary     string `json:"summary,omitempty"`
+	InstallPath string `json:"installPath"`
+	Version     string `json:"version"`
 	ProjectPath string `json:"projectPath,omitempty"`
 }
 
@@ -50,12 +45,6 @@ func pluginCommand(args []string) int {
 
 	var result object
 	switch verb {
-	case "list":
-		s.list()
-		return 0
-	case "marketplace list":
-		emit(append([]marketplace{}, s.Marketplaces...))
-		return 0
 	case "marketplace add":
 		result = s.addMarketplace(operand, scope)
 	case "marketplace update":
@@ -67,7 +56,7 @@ func pluginCommand(args []string) int {
 	case "uninstall", "update":
 		result = s.change(verb, operand, scope)
 	}
-	writeFile(statePath(), toValue(s))
+	s.write()
 	emit(result)
 	if result["outcome"] != "ok" {
 		return 1
@@ -83,36 +72,13 @@ func failed(code, format string, args ...any) object {
 	return object{"outcome": "failed", "failureCode": code, "message": fmt.Sprintf(format, args...)}
 }
 
-func (s *state) list() {
-	available := []object{}
-	for _, market := range s.Marketplaces {
-		for _, entry := range readCatalog(market.Path).Get("plugins").List() {
-			id := entry.Get("name").Str() + "@" + market.Name
-			if !slices.ContainsFunc(s.Installed, func(p installed) bool { return p.ID == id }) {
-				available = append(available, object{"pluginId": id, "name": entry.Get("name"), "marketplaceName": market.Name,
-					"description": entry.Get("description"), "source": entry.Get("source")})
-			}
-		}
-	}
-	for i, plugin := range s.Installed {
-		s.Installed[i].Enabled = enabled(plugin.ID)
-	}
-	listed := append([]installed{}, s.Installed...)
-	if os.Getenv("FAKE_CLAUDE") == "built-in" {
-		const id = "cc-plugin-agents-md@builtin"
-		listed = append(listed, installed{ID: id, Version: "unknown", Scope: "user", Enabled: true,
-			DisplayName: "AGENTS.md", Summary: "AGENTS.md as project instructions"})
-	}
-	fmt.Println(toValue(object{"installed": listed, "available": available}).Indent())
-}
-
 func (s *state) addMarketplace(dir, scope string) object {
 	dir, _ = filepath.Abs(dir)
 	name := readCatalog(dir).Get("name").Str()
 	if name == "" {
 		return failed("not_found", "Path does not exist: %s", dir)
 	}
-	s.Marketplaces = append(s.Marketplaces, marketplace{name, "directory", dir, dir})
+	s.Marketplaces = append(s.Marketplaces, marketplace{name, dir})
 	rewriteSettings(
 		scope,
 		toValue(object{"source": object{"source": "directory", "path": dir}}),
@@ -245,12 +211,35 @@ func settingsPath(scope string) string {
 	return filepath.Join(configDir(), "settings.json")
 }
 
-func statePath() string { return filepath.Join(configDir(), "plugins", "fake.json") }
+func recordPath(name string) string { return filepath.Join(configDir(), "plugins", name) }
 
 func readState() (s state) {
-	data, _ := os.ReadFile(statePath())
-	json.Unmarshal(data, &s)
+	for _, known := range readJSON(recordPath("known_marketplaces.json")).Fields() {
+		s.Marketplaces = append(s.Marketplaces, marketplace{known.Name, known.Value.Get("installLocation").Str()})
+	}
+	for _, plugin := range readJSON(recordPath("installed_plugins.json")).Get("plugins").Fields() {
+		for _, record := range plugin.Value.List() {
+			installation := installed{ID: plugin.Name}
+			json.Unmarshal([]byte(record.String()), &installation)
+			s.Installed = append(s.Installed, installation)
+		}
+	}
 	return s
+}
+
+func (s *state) write() {
+	known := object{}
+	for _, market := range s.Marketplaces {
+		source := object{"source": "directory", "path": market.Path}
+		known[market.Name] = object{"source": source, "installLocation": market.Path}
+	}
+	writeFile(recordPath("known_marketplaces.json"), toValue(known))
+
+	plugins := map[string][]installed{}
+	for _, plugin := range s.Installed {
+		plugins[plugin.ID] = append(plugins[plugin.ID], plugin)
+	}
+	writeFile(recordPath("installed_plugins.json"), toValue(object{"version": 2, "plugins": plugins}))
 }
 
 func readCatalog(dir string) *jsonedit.Value {

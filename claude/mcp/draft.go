@@ -39,8 +39,9 @@ func ParseDraft(line string) (Draft, error) {
 	if IsJSON(line) || (isAddress(line) && !strings.Contains(line, " ")) {
 		return Draft{Words: []string{line}}, nil
 	}
-	commands := shell.Parse(line).Commands
-	if len(commands) != 1 || len(commands[0].Words) == 0 || len(commands[0].Redirections) > 0 {
+	parsed := shell.Parse(line)
+	commands := parsed.Commands
+	if parsed.Malformed || len(commands) != 1 || len(commands[0].Words) == 0 || len(commands[0].Redirections) > 0 {
 		return Draft{}, errors.New("that is not one command; a server is started without a shell")
 	}
 	draft := Draft{Words: shell.Values(commands[0].Words)}

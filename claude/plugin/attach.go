@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"ccdial/claude"
+	"ccdial/config"
 	"ccdial/internal/paths"
 	"ccdial/internal/shell"
 )
@@ -16,14 +17,9 @@ import (
 // Attach loads a local plugin folder into the child as a trial. It installs
 // nothing. Hold is as for [claude.Client.ReloadPlugins].
 func (m *Manager) Attach(ctx context.Context, folder string, hold bool) (claude.Reload, error) {
-	typed := strings.Trim(strings.TrimSpace(folder), `"'`) // a dropped folder comes quoted
-	folder = paths.Real(paths.Abs(m.Places.Home, m.Places.Dir, typed))
-	info, err := os.Stat(folder)
+	folder, err := folderAt(m.Places, folder)
 	if err != nil {
-		return claude.Reload{}, fmt.Errorf("%s: %w", m.Places.Tilde(folder), errors.Unwrap(err))
-	}
-	if !info.IsDir() {
-		return claude.Reload{}, fmt.Errorf("%s is not a folder", m.Places.Tilde(folder))
+		return claude.Reload{}, err
 	}
 	reload, err := m.Client.ReloadPlugins(ctx, hold, folder)
 	fromFolder := func(p claude.LoadedPlugin) bool {
@@ -36,6 +32,20 @@ func (m *Manager) Attach(ctx context.Context, folder string, hold bool) (claude.
 		)
 	}
 	return reload, err
+}
+
+// folderAt returns the real path of a folder that a user has typed.
+func folderAt(places config.Places, typed string) (string, error) {
+	typed = strings.Trim(strings.TrimSpace(typed), `"'`) // a dropped folder comes quoted
+	folder := paths.Real(places.Abs(typed))
+	info, err := os.Stat(folder)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", places.Tilde(folder), errors.Unwrap(err))
+	}
+	if !info.IsDir() {
+		return "", fmt.Errorf("%s is not a folder", places.Tilde(folder))
+	}
+	return folder, nil
 }
 
 // TrialCommand starts a session of the user's own with a local plugin folder.

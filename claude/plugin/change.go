@@ -9,6 +9,7 @@ import (
 
 	"ccdial/claude"
 	"ccdial/config"
+	"ccdial/config/items"
 	"ccdial/config/schema"
 	"ccdial/config/store"
 	"ccdial/internal/jsonedit"
@@ -16,7 +17,7 @@ import (
 )
 
 const (
-	enabledKey      = "enabledPlugins"
+	enabledKey      = items.EnabledPluginsKey
 	marketplacesKey = "extraKnownMarketplaces"
 )
 
@@ -81,10 +82,8 @@ func (e *ConsentError) Error() string { return "the marketplace wants to run: " 
 
 // Apply makes a change, and records what it does to settings in the history.
 func (m *Manager) Apply(ctx context.Context, s store.Store, change Change) (outcome Outcome, err error) {
-	if isBuiltIn(change.Name) && !change.Toggles() {
-		return Outcome{}, fmt.Errorf(
-			"%s is part of Claude Code, and can only be enabled or disabled", change.Name,
-		)
+	if err := CheckFetched(change.Name); err != nil && !change.Toggles() {
+		return Outcome{}, err
 	}
 	s.Config = config.Load(m.Places)
 	if change.Toggles() {
@@ -173,7 +172,7 @@ func (c Change) writes(file *config.File) bool {
 	case Update, UpdateMarketplace:
 		return false
 	case RemoveMarketplace:
-		fromIt := func(plugin jsonedit.Member) bool { return marketplaceOf(plugin.Name) == c.Name }
+		fromIt := func(plugin jsonedit.Member) bool { return items.MarketplaceOf(plugin.Name) == c.Name }
 		return file.Value.Get(marketplacesKey, c.Name) != nil || slices.ContainsFunc(
 			file.Value.Get(enabledKey).Fields(), fromIt,
 		)
@@ -207,8 +206,4 @@ func (m *Manager) run(ctx context.Context, change Change) (message string, err e
 		return "", result.Consent
 	}
 	return "", claude.Refusal(result.Message)
-}
-
-func (m *Manager) isThisProject(dir string) bool {
-	return slices.Contains([]string{m.Places.Dir, m.Places.Git.Checkout, m.Places.Git.Root}, paths.Real(dir))
 }

@@ -1,29 +1,28 @@
 // Package plugin lists and changes Claude Code's plugins and marketplaces.
 //
-// Fetching and removing are left to claude's own commands. Those rewrite a
-// settings file whole, in their own layout and without the entries that they
-// ignore, so the user's text is put back and only the real change is saved.
+// Lists come from the files. Fetching and removing are left to claude's own commands. Those
+// rewrite a settings file whole, in their own layout and without the entries that they ignore,
+// so the user's text is put back and only the real change is saved.
 package plugin
 
 import (
 	"cmp"
-	"context"
-	"path/filepath"
+	"fmt"
 	"slices"
 	"strings"
 
-	"ccdial/claude"
-	"ccdial/internal/jsonedit"
-	"ccdial/internal/safefile"
+	"ccdial/config"
+	"ccdial/config/items"
 )
-
-const maxManifest = 1 << 20
 
 // An Inventory is what is installed for this project, and what could be.
 type Inventory struct {
 	Installed    []Installed   `json:"installed"`
 	Available    []Available   `json:"available"`
 	Marketplaces []Marketplace `json:"marketplaces"`
+
+	// Problems are files that cannot be read, and plugins that are enabled and not there.
+	Problems []string `json:"problems,omitempty"`
 }
 
 // Installed is one installation. A plugin may have one in each scope.
@@ -42,12 +41,24 @@ type Installed struct {
 	// Only a built-in plugin has these.
 	DisplayName string `json:"displayName,omitempty"`
 	Summary     string `json:"summary,omitempty"`
+
+	// Folder is where it is read, which for a marketplace in a folder is not Path.
+	Folder string `json:"-"`
 }
 
-// BuiltIn reports whether the plugin is part of Claude Code. It can only be turned on and off.
-func (p Installed) BuiltIn() bool { return isBuiltIn(p.ID) }
+// BuiltIn reports whether the plugin is part of Claude Code.
+func (p Installed) BuiltIn() bool { return items.MarketplaceOf(p.ID) == items.BuiltIn }
 
-func isBuiltIn(id string) bool { return strings.HasSuffix(id, "@builtin") }
+// CheckFetched says why a plugin cannot be installed, updated or uninstalled, if it cannot.
+func CheckFetched(id string) error {
+	switch items.MarketplaceOf(id) {
+	case items.BuiltIn:
+		return fmt.Errorf("%s is part of Claude Code, and can only be enabled or disabled", id)
+	case items.InSkillsFolder:
+		return fmt.Errorf("%s is a folder in skills/, and can only be enabled or disabled", id)
+	}
+	return nil
+}
 
 // Available is a plugin that a marketplace offers.
 type Available struct {
@@ -61,134 +72,143 @@ type Available struct {
 // A Marketplace is a catalogue of plugins.
 type Marketplace struct {
 	Name    string `json:"name"`
-	Kind    string `json:"kind"`   // github, git, url, directory…
-	Source  string `json:"source"` // masked
+	Kind    string `json:"kind"` // github, git, url, directory…
+	Source  string `json:"source"`
 	Plugins int    `json:"plugins"`
 }
 
-// List asks claude for the inventory. It starts no session.
-func (m *Manager) List(ctx context.Context) (Inventory, error) {
-	var plugins struct {
-		Installed []Installed       `json:"installed"`
-		Available []*jsonedit.Value `json:"available"`
-	}
-	listed := make(chan error, 1)
-	go func() {
-		listed <- m.Client.Run(
-			ctx, claude.Quick, []string{"plugin", "list", "--json", "--available"}, &plugins,
-		)
-	}()
-	markets, err := m.Marketplaces(ctx)
-	if err := cmp.Or(<-listed, err); err != nil {
-		return Inventory{}, err
-	}
-	if plugins.Installed == nil {
-		return Inventory{}, claude.UnknownShape("plugin list")
+// List reads the inventory, and starts nothing. The user's own plugins come first.
+func List(c *config.Config) Inventory {
+	found := items.ReadPlugins(c)
+	inventory := Inventory{Installed: []Installed{}, Available: []Available{}, Marketplaces: []Marketplace{}}
+	for _, problem := range found.Problems {
+		inventory.Problems = append(inventory.Problems, c.Shorten(problem))
 	}
 
-	inventory := Inventory{[]Installed{}, []Available{}, markets}
-	seen := map[string]bool{}
-	counts := map[string]int{}
-	count := func(id string) (first bool) {
-		first = !seen[id]
-		if first {
-			seen[id] = true
-			counts[marketplaceOf(id)]++
+	listed := map[string]bool{}
+	for _, p := range found.All {
+		if p.Installations == nil && p.Dir == "" {
+			inventory.Problems = append(inventory.Problems, p.ID+": "+Explain(c, p.Fault))
+			continue
 		}
-		return first
+		listed[p.ID] = true
+		inventory.Installed = append(inventory.Installed, installations(c, p)...)
 	}
-	for _, plugin := range plugins.Installed {
-		if plugin.Project == "" || m.isThisProject(plugin.Project) {
-			plugin.complete()
-			inventory.Installed = append(inventory.Installed, plugin)
-			count(plugin.ID)
-		}
+	slices.SortStableFunc(inventory.Installed, func(a, b Installed) int {
+		return strings.Compare(a.ID, b.ID)
+	})
+	for _, p := range c.Catalogue.BuiltInPlugins() {
+		inventory.Installed = append(inventory.Installed, Installed{
+			ID:          p.ID,
+			Enabled:     !c.Merged().Get(items.EnabledPluginsKey, p.ID).False(),
+			Scope:       string(items.User),
+			Description: p.Summary,
+			DisplayName: p.Label,
+			Summary:     p.Summary,
+		})
 	}
-	for _, entry := range plugins.Available {
-		if id := entry.Get("pluginId").Str(); count(id) {
-			inventory.Available = append(inventory.Available, Available{id, marketplaceOf(id),
-				entry.Get("version").Str(), entry.Get("description").Str(), describeSource(entry.Get("source"))})
-		}
+
+	for _, market := range found.Marketplaces {
+		inventory.addMarketplace(c, market, listed)
 	}
-	for i := range markets {
-		markets[i].Plugins = counts[markets[i].Name]
-	}
-	slices.SortStableFunc(inventory.Installed, ownFirst)
 	slices.SortStableFunc(inventory.Available, func(a, b Available) int {
 		return strings.Compare(a.ID, b.ID)
 	})
-	return inventory, nil
+	return inventory
 }
 
-// ownFirst orders the user's plugins before Claude Code's, and each group by id.
-func ownFirst(a, b Installed) int {
-	switch {
-	case a.BuiltIn() == b.BuiltIn():
-		return strings.Compare(a.ID, b.ID)
-	case a.BuiltIn():
-		return 1
+func installations(c *config.Config, p *items.PluginInfo) (all []Installed) {
+	records := p.Installations
+	if records == nil {
+		records = []items.Installation{{Scope: p.Scope, Path: p.Dir}}
 	}
-	return -1
-}
-
-// Marketplaces lists them without a count of their plugins. It reads Claude
-// Code's own record where that is in its usual place, which saves a process.
-func (m *Manager) Marketplaces(ctx context.Context) ([]Marketplace, error) {
-	markets := []Marketplace{}
-	add := func(name string, source *jsonedit.Value) {
-		markets = append(
-			markets,
-			Marketplace{Name: name, Kind: source.Get("source").Str(), Source: describeSource(source)},
-		)
-	}
-	moved := slices.ContainsFunc(m.Places.Env, func(entry string) bool {
-		return strings.HasPrefix(entry, "CLAUDE_CODE_PLUGIN_")
-	})
-	if known := readJSON(m.Places.ClaudeDir, "plugins", "known_marketplaces.json"); known != nil && !moved {
-		for _, market := range known.Fields() {
-			add(market.Name, market.Value.Get("source"))
+	for _, record := range records {
+		entry := Installed{
+			ID:          p.ID,
+			Enabled:     p.Enabled,
+			Scope:       string(record.Scope),
+			Version:     cmp.Or(record.Version, p.Field("version").Str()),
+			Description: p.Field("description").Str(),
+			Author:      p.Field("author", "name").Str(),
+			Path:        record.Path,
+			Project:     record.Project,
+			Folder:      p.Dir,
 		}
-		return markets, nil
+		if p.Enabled && !p.Loads() {
+			entry.Errors = []string{"Not loaded: " + Explain(c, p.Fault)}
+		}
+		if note := overrideNote(c, entry); note != "" {
+			entry.Notes = []string{note}
+		}
+		all = append(all, entry)
 	}
-	var listed []*jsonedit.Value
-	err := m.Client.Run(ctx, claude.Quick, []string{"plugin", "marketplace", "list", "--json"}, &listed)
-	for _, market := range listed {
-		add(market.Get("name").Str(), market)
-	}
-	return markets, err
+	return all
 }
 
-func marketplaceOf(id string) string { return id[strings.LastIndexByte(id, '@')+1:] }
-
-// describeSource says where something comes from, whichever field holds that.
-func describeSource(source *jsonedit.Value) string {
-	if command := source.Get("command"); command != nil {
-		return "the output of " + command.Str()
+// overrideNote names the higher scope that undoes the choice in an installation's own.
+func overrideNote(c *config.Config, p Installed) string {
+	var own *config.File
+	note := ""
+	for _, file := range c.Files {
+		choice := file.Value.Get(items.EnabledPluginsKey, p.ID)
+		switch {
+		case choice == nil:
+		case file.Scope == p.Layer() && choice.True() != p.Enabled:
+			own = file
+		case own != nil && p.Enabled:
+			note = fmt.Sprintf("It is off in %s, but %s turns it on", own.Scope.Title(), file.Scope.Title())
+		case own != nil:
+			note = fmt.Sprintf("It is on in %s, but %s turns it off", own.Scope.Title(), file.Scope.Title())
+		}
 	}
-	return cmp.Or(
-		source.Get("repo"), source.Get("url"), source.Get("package"), source.Get("path"), source,
-	).Str()
+	return note
 }
 
-// complete adds what the list leaves out, and masks what may quote a source. A plugin need not have a manifest.
-func (p *Installed) complete() {
-	var manifest *jsonedit.Value
-	if p.Path != "" { // or the project's own manifest would be read
-		manifest = readJSON(p.Path, ".claude-plugin", "plugin.json")
+// addMarketplace adds a marketplace, and those of its plugins that are not listed yet.
+func (inventory *Inventory) addMarketplace(
+	c *config.Config, market *items.Marketplace, listed map[string]bool,
+) {
+	inventory.Marketplaces = append(inventory.Marketplaces, Marketplace{
+		Name:    market.Name,
+		Kind:    market.Kind(),
+		Source:  items.DescribeSource(market.Source),
+		Plugins: len(market.Entries()),
+	})
+	problem := ""
+	switch listing := market.Listing(); {
+	case market.ForbiddenBy != "":
+		problem = market.ForbiddenBy + " rules it out"
+	case listing == nil:
+		problem = "its list is gone; `ccdial plugins marketplace update` fetches it again"
+	case listing.Err != nil:
+		problem = c.Shorten(listing.Err)
 	}
-	p.Description = cmp.Or(manifest.Get("description").Str(), p.Summary)
-	p.Author = manifest.Get("author", "name").Str()
-	if p.BuiltIn() && p.Version == "unknown" {
-		p.Version = ""
+	if problem != "" {
+		inventory.Problems = append(inventory.Problems, "marketplace "+market.Name+": "+problem)
+		return
+	}
+	for _, entry := range market.Entries() {
+		name := entry.Get("name").Str()
+		id := name + "@" + market.Name
+		if name == "" || listed[id] {
+			continue
+		}
+		listed[id] = true
+		inventory.Available = append(inventory.Available, Available{
+			ID:          id,
+			Marketplace: market.Name,
+			Version:     entry.Get("version").Str(),
+			Description: entry.Get("description").Str(),
+			Source:      items.DescribeSource(entry.Get("source")),
+		})
 	}
 }
 
-// readJSON returns nil for a file that is missing or damaged.
-func readJSON(path ...string) *jsonedit.Value {
-	data, _ := safefile.Read(filepath.Join(path...), maxManifest)
-	doc, err := jsonedit.Parse("", data)
-	if err != nil {
-		return nil
+// Explain words what is wrong with a plugin, with the place to change.
+func Explain(c *config.Config, cause items.Cause) string {
+	words := cause.Words(c.Short)
+	if cause.Other == "" {
+		return words
 	}
-	return doc.Root
+	return fmt.Sprintf("%s (%s:%d)", words, c.Short(cause.Other), max(cause.Line, 1))
 }

@@ -1,42 +1,32 @@
 package plugin
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"ccdial/config"
+	"ccdial/config/items"
 	"ccdial/config/schema"
 )
 
 // Complete fills in a change to a plugin as a user types it: the marketplace
 // may be missing from its name, and its scope may be 0 for the obvious one.
-func (m *Manager) Complete(ctx context.Context, change Change) (Change, error) {
-	if id, scope := inSettings(config.Load(m.Places), change.Name); change.Toggles() && scope != 0 {
+func Complete(c *config.Config, change Change) (_ Change, err error) {
+	if id, scope := inSettings(c, change.Name); change.Toggles() && scope != 0 {
 		change.Name = id
-		return change.orIn(scope), nil // the settings know it, so claude is not needed
+		return change.orIn(scope), nil
 	}
+	// Claude Code may yet find it, in a marketplace that it has to fetch first.
 	if change.Verb == Install && strings.Contains(change.Name, "@") {
 		return change.orIn(schema.User), nil
 	}
-	inventory, err := m.List(ctx)
-	if err != nil {
-		return change, err
-	}
-
-	var ids []string
-	for _, p := range inventory.Installed {
-		ids = append(ids, p.ID)
-	}
+	inventory := List(c)
 	if change.Verb == Install {
-		for _, p := range inventory.Available {
-			ids = append(ids, p.ID)
-		}
-		change.Name, err = pick(change.Name, ids, "on offer")
+		change.Name, err = pick(change.Name, inventory.IDs(), "on offer")
 		return change.orIn(schema.User), err
 	}
-	change.Name, err = pick(change.Name, ids, "installed")
+	change.Name, err = pick(change.Name, inventory.InstalledIDs(), "installed")
 	if err != nil || change.Scope != 0 {
 		return change, err
 	}
@@ -54,6 +44,49 @@ func (m *Manager) Complete(ctx context.Context, change Change) (Change, error) {
 		return change, fmt.Errorf("%s is installed by managed policy", change.Name)
 	}
 	return change, nil
+}
+
+// InstalledIDs names each installed plugin once.
+func (inventory Inventory) InstalledIDs() (ids []string) {
+	for _, p := range inventory.Installed {
+		ids = append(ids, p.ID)
+	}
+	return slices.Compact(ids)
+}
+
+// IDs names the installed plugins, and then those on offer.
+func (inventory Inventory) IDs() []string {
+	ids := inventory.InstalledIDs()
+	for _, p := range inventory.Available {
+		ids = append(ids, p.ID)
+	}
+	return ids
+}
+
+// Find returns the plugin that a name stands for: as it is installed, or else as it is on offer.
+// A name with a slash is a folder.
+func Find(c *config.Config, name string) (*items.PluginInfo, error) {
+	found := items.ReadPlugins(c)
+	if name == "." || strings.ContainsAny(name, `/\`) {
+		dir, err := folderAt(c.Places, name)
+		if err != nil {
+			return nil, err
+		}
+		return found.Folder(dir), nil
+	}
+	id, err := pick(name, List(c).IDs(), "installed or on offer")
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range found.All {
+		if p.ID == id && (p.Dir != "" || p.Installations != nil) {
+			return p, nil
+		}
+	}
+	if offered := found.Offered(id); offered != nil {
+		return offered, nil
+	}
+	return nil, fmt.Errorf("%s is part of Claude Code, and has no files to show", id)
 }
 
 // Layer returns the scope of the installation. One that the user cannot write counts as managed.
@@ -94,7 +127,7 @@ func inSettings(c *config.Config, name string) (id string, scope schema.Scope) {
 func pick(name string, ids []string, state string) (string, error) {
 	var matches, known []string
 	for _, id := range ids {
-		bare := strings.TrimSuffix(id, "@"+marketplaceOf(id))
+		bare := strings.TrimSuffix(id, "@"+items.MarketplaceOf(id))
 		known = append(known, id, bare)
 		if (name == id || name == bare) && !slices.Contains(matches, id) {
 			matches = append(matches, id)

@@ -41,8 +41,6 @@ func TestPluginKeepsTheUsersFile(t *testing.T) {
 		w.want(w.run("ccdial", "history"), "plugins install greeter@demo", "plugins disable greeter@demo")
 		w.want(w.run("ccdial", "plugins", "try", place("~/demo/plugins/greeter")), "/greeter:greet", "--plugin-dir")
 
-		w.want(w.run("ccdial", "plugins"), "@builtin", "AGENTS.md as project instructions")
-
 		w.run("ccdial", "plugins", "marketplace", "remove", "demo", "--yes")
 		if got := w.read("~/.claude/settings.json"); got != settings {
 			w.Errorf("the file ends as\n%s", got)
@@ -163,10 +161,10 @@ func TestOwnServersStartAwayFromAnUntrustedProject(t *testing.T) {
 func TestMigrationKeepsTheUsersFile(t *testing.T) {
 	sandboxed(t, func(w *world) {
 		const settings = "{\n\t\"model\":   %q,\n\t\"permissions\": {\"allow\": [\"Bash(\"]}\n}\n"
-		for _, command := range []string{"mcp", "plugins"} {
+		for _, command := range []string{"mcp", "plugins session", "mcp add a true"} {
 			w.write("~/.claude.json", "{}")
 			w.write("~/.claude/settings.json", fmt.Sprintf(settings, "claude-opus-4-1"))
-			w.run("ccdial", command)
+			w.run("ccdial", strings.Fields(command)...)
 			if got := w.read("~/.claude/settings.json"); got != fmt.Sprintf(settings, "opus") {
 				w.Errorf("after %s, the file is\n%s", command, got)
 			}

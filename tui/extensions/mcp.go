@@ -108,11 +108,16 @@ func (t *MCPTab) load(prepare func(context.Context) error) {
 	t.stopLoad()
 	t.stopLoad = widget.Go(t.host, list, func(servers []mcp.Server, err error) {
 		t.err = err
-		t.live = err == nil
 		if err != nil {
 			servers = setup.OnDisk()
 		}
+		// The child may know more servers than the files, and the top row should stay selected.
+		atTop := !t.live && t.list.Index() == 0
+		t.live = err == nil
 		t.show(servers)
+		if atTop {
+			t.list.Select(0)
+		}
 		if t.signIn != nil {
 			t.signIn.observe(servers, err)
 		}

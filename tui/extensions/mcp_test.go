@@ -33,7 +33,9 @@ func openMCP(t *testing.T, variables ...string) *fixture {
 	places.Env = append(environ, places.Env...)
 	f := &fixture{t: t, log: log, client: mcp.NewClient(places, time.Now)}
 	t.Cleanup(f.client.Close)
-	f.Screen = tuitest.Show(t, 80, 24, NewMCPTab(workspace.New(config.Load(places), time.Now), f.client, func(link string) error {
+	ws := workspace.New(config.Load(places), time.Now)
+	ws.Delegate = mcp.Delegate(t.Context(), f.client, places, time.Now)
+	f.Screen = tuitest.Show(t, 80, 24, NewMCPTab(ws, f.client, func(link string) error {
 		f.opened = append(f.opened, link)
 		return nil
 	}))
@@ -81,6 +83,18 @@ func TestList(t *testing.T) {
 	f.Golden("mcp-wide")
 	f.Resize(40, 14)
 	f.Golden("mcp-narrow")
+}
+
+func TestAddAndRemove(t *testing.T) {
+	f := openMCP(t)
+	enter(f.Screen, "n", "docs")
+	f.Paste("https://example.com/mcp")
+	f.Press("tab")
+	f.Golden("mcp-add")
+	f.Press("enter")
+	f.Want("docs starts once it is approved")
+	f.Press("home", "down", "delete")
+	f.Golden("mcp-remove")
 }
 
 func TestApproval(t *testing.T) {

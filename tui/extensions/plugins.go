@@ -1,11 +1,12 @@
 package extensions
 
 import (
+	"context"
 	"slices"
 
 	"ccdial/claude"
 	"ccdial/claude/plugin"
-	"ccdial/internal/jsonedit"
+	"ccdial/config"
 	"ccdial/internal/rich"
 	"ccdial/internal/text"
 	"ccdial/tui/widget"
@@ -22,11 +23,12 @@ const (
 // A row is an entry of any of the lists. Its details and actions are made only
 // while it is selected.
 type row struct {
-	name    string
-	state   rich.Span
-	scope   string
-	summary string
-	trial   bool // a local folder that only ccdial's session has
+	name     string
+	state    rich.Span
+	scope    string
+	summary  string
+	trial    bool // a local folder that only ccdial's session has
+	hasFiles bool // a plugin, named by its ID, whose parts can be read
 
 	details func() []rich.Line
 	actions func() []widget.Action // nil for a row that only has open
@@ -35,7 +37,7 @@ type row struct {
 
 func (r row) same(other row) bool { return r.name == other.name && r.scope == other.scope }
 
-// A source is the state of one question to Claude Code.
+// A source is the state of one reading of the files, or of one question to Claude Code.
 type source struct {
 	asked, answered bool
 	err             error
@@ -65,14 +67,15 @@ type PluginsTab struct {
 	rows     []row  // of this section, that match the search
 	widths   [3]int // of their first columns
 
-	inventory  plugin.Inventory
-	listing    source
-	listedWith *jsonedit.Value // the enabledPlugins setting, when the inventory was asked for
-	loaded     claude.Reload
-	loading    source
+	inventory   plugin.Inventory
+	listing     source
+	showBuiltIn bool
+	loaded      claude.Reload
+	loading     source
 
 	progress string // the change under way, if any
 	stop     func() // cuts it short
+	unseen   bool   // the plugin that is being installed could not be read beforehand
 }
 
 // NewPluginsTab returns the tab, which runs nothing before it is shown.
@@ -84,7 +87,7 @@ func (t *PluginsTab) Title() string { return "Plugins" }
 
 func (t *PluginsTab) Start(host widget.Host) {
 	t.host = host
-	t.ws.OnChange(host, t.listIfStale)
+	t.ws.OnChange(host, t.listIfVisible)
 	t.search.OnChange = func() {
 		t.fill()
 		t.list().Select(0)
@@ -102,21 +105,14 @@ func (t *PluginsTab) Start(host widget.Host) {
 
 func (t *PluginsTab) SetVisible(visible bool) {
 	t.visible = visible
-	t.listIfStale()
+	t.listIfVisible()
 }
 
-// listIfStale lists at first, and again if plugins were turned on or off elsewhere.
-func (t *PluginsTab) listIfStale() {
-	if !t.visible || t.progress != "" {
-		return
-	}
-	if !t.listing.asked || !jsonedit.Equal(t.listedWith, t.enabledPlugins()) {
+// listIfVisible follows the files, unless a change is under way.
+func (t *PluginsTab) listIfVisible() {
+	if t.visible && t.progress == "" {
 		t.listAgain()
 	}
-}
-
-func (t *PluginsTab) enabledPlugins() *jsonedit.Value {
-	return t.ws.Config.Merged().Get("enabledPlugins")
 }
 
 func (t *PluginsTab) Closed() {
@@ -144,11 +140,12 @@ func (t *PluginsTab) refresh() {
 
 func (t *PluginsTab) listAgain() {
 	t.listing.restart()
-	t.listedWith = t.enabledPlugins()
-	t.listing.cancel = widget.Go(t.host, t.manager.List, func(inventory plugin.Inventory, err error) {
+	list := func(context.Context) (plugin.Inventory, error) {
+		return plugin.List(config.Load(t.manager.Places)), nil
+	}
+	t.listing.cancel = widget.Go(t.host, list, func(inventory plugin.Inventory, _ error) {
 		t.inventory = inventory
 		t.listing.answered = true
-		t.listing.err = err
 		t.fill()
 	})
 }
@@ -197,13 +194,20 @@ func (t *PluginsTab) Keys() []widget.Binding {
 	}
 
 	keys := append(t.sections.Keys("list"), t.rowKeys()...)
+	hasBuiltIn := t.sections.Index == installed || t.sections.Index == session
 	hasNone := t.sections.Index != session && len(t.inventory.Marketplaces) == 0
 	wantsMarketplace := t.sections.Index == marketplaces || hasNone
 	return slices.Concat(keys, []widget.Binding{
 		widget.Key("a", "add marketplace", t.askMarketplace).When(t.ready() && wantsMarketplace),
 		widget.Key("l", "load folder", t.askFolder).When(t.sections.Index == session && t.canReload()),
+		widget.Key("b", "built-in", t.toggleBuiltIn).When(hasBuiltIn),
 		widget.Key("r", "refresh", t.refresh),
 	}, browsing)
+}
+
+func (t *PluginsTab) toggleBuiltIn() {
+	t.showBuiltIn = !t.showBuiltIn
+	t.fill()
 }
 
 func (t *PluginsTab) rowKeys() []widget.Binding {
@@ -212,6 +216,9 @@ func (t *PluginsTab) rowKeys() []widget.Binding {
 		return nil
 	}
 	view := func() { t.host.Push(&widget.Message{Heading: selected.name, Body: selected.details()}) }
+	if selected.hasFiles {
+		view = func() { t.viewContents(selected.name) }
+	}
 	if selected.actions == nil {
 		return []widget.Binding{selected.open, widget.Key("v", "view details", view).Quiet()}
 	}

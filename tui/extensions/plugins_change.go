@@ -10,6 +10,7 @@ import (
 	"ccdial/config/schema"
 	"ccdial/config/store"
 	"ccdial/internal/rich"
+	"ccdial/report"
 	"ccdial/tui/widget"
 )
 
@@ -59,13 +60,16 @@ func (t *PluginsTab) apply(change plugin.Change, done func(error)) {
 		}
 		done(nil)
 		t.report(outcome)
+		if change.Verb == plugin.Install && t.unseen {
+			t.viewContents(change.Name)
+		}
 		if t.manager.Client.Started() && t.canReload() {
 			t.reload()
 		}
 	})
 }
 
-// showToggled does not wait for Claude Code's new list, so that the next key acts on the new state.
+// showToggled does not wait for the new list, so that the next key acts on the new state.
 func (t *PluginsTab) showToggled(change plugin.Change) {
 	for i := range t.inventory.Installed {
 		if p := &t.inventory.Installed[i]; p.ID == change.Name {
@@ -103,10 +107,50 @@ func (t *PluginsTab) confirm(change plugin.Change, button, consequence string) {
 	})
 }
 
+// start makes a change. An installation first shows what the plugin brings and runs, and asks.
+func (t *PluginsTab) start(change plugin.Change) {
+	if change.Verb != plugin.Install {
+		t.apply(change, t.failIf)
+		return
+	}
+	t.readContents(change.Name, func(contents report.PluginContents) {
+		t.unseen = contents.Folder == ""
+		t.host.Push(&widget.Confirm{
+			Heading: "Install " + change.Name + " in " + change.Scope.Title() + "?",
+			Body:    contents.Details(),
+			Yes:     "Install",
+			OnYes:   t.applier(change),
+		})
+	})
+}
+
+func (t *PluginsTab) viewContents(id string) {
+	t.readContents(id, func(contents report.PluginContents) {
+		t.host.Push(&widget.Message{Heading: id, Body: contents.Details()})
+	})
+}
+
+func (t *PluginsTab) readContents(id string, done func(report.PluginContents)) {
+	settings := t.ws.Config
+	read := func(context.Context) (report.PluginContents, error) {
+		found, err := plugin.Find(settings, id)
+		if err != nil {
+			return report.PluginContents{}, err
+		}
+		return report.NewPluginContents(settings, found), nil
+	}
+	widget.Go(t.host, read, func(contents report.PluginContents, err error) {
+		t.failIf(err)
+		if err == nil {
+			done(contents)
+		}
+	})
+}
+
 // pickScope offers each verb in each scope.
 func (t *PluginsTab) pickScope(name string, verbs ...plugin.Verb) {
 	var changes []plugin.Change
-	picker := &widget.Picker{Heading: name, OnPick: func(i int) { t.applier(changes[i])() }}
+	picker := &widget.Picker{Heading: name, OnPick: func(i int) { t.start(changes[i]) }}
 	for _, verb := range verbs {
 		for _, scope := range schema.Writable.Each() {
 			changes = append(changes, plugin.Change{Verb: verb, Name: name, Scope: scope})

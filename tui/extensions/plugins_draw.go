@@ -11,6 +11,9 @@ import (
 
 func (t *PluginsTab) Draw(r screen.Region) {
 	t.sections.Draw(r)
+	if !t.ready() && t.sections.Index != session {
+		return // the files are read within a frame
+	}
 	if !t.ready() {
 		_, r = r.SplitTop(1)
 		widget.Pending(widget.Rule(r), "Asking Claude Code…", t.source().err)
@@ -41,8 +44,18 @@ func (t *PluginsTab) banner() []rich.Line {
 	case t.sections.Index == session && t.loaded.Errors > 0:
 		count := human.Count(t.loaded.Errors, "error")
 		return []rich.Line{rich.Warning("The last reload had " + count + ". Press r to try again.")}
+	case t.sections.Index == session:
+		return []rich.Line{{rich.Muted("This is ccdial's own session. In yours, use /reload-plugins.")}}
 	}
-	return nil
+	const maxProblems = 3
+	var lines []rich.Line
+	for _, problem := range t.inventory.Problems[:min(len(t.inventory.Problems), maxProblems)] {
+		lines = append(lines, rich.Warning(problem))
+	}
+	if more := len(t.inventory.Problems) - maxProblems; more > 0 {
+		lines = append(lines, rich.Line{rich.Muted("`ccdial plugins` lists " + human.Number(more) + " more.")})
+	}
+	return lines
 }
 
 func (t *PluginsTab) emptiness() string {

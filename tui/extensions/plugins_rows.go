@@ -10,20 +10,30 @@ import (
 )
 
 func (t *PluginsTab) described() report.Plugins {
-	return report.NewPlugins(t.inventory, t.ws.Config.Places)
+	described := report.NewPlugins(t.inventory, t.ws.Config.Places)
+	described.ShowBuiltIn = t.showBuiltIn
+	return described
 }
 
 func (t *PluginsTab) installedRows() (rows []row) {
 	for _, p := range t.inventory.Installed {
+		if t.described().Folds(p) {
+			continue
+		}
 		state := rich.Muted("○ Off")
 		if len(p.Errors) > 0 {
 			state = rich.Bad("✗ Error")
 		} else if p.Enabled {
 			state = rich.Good("● On")
 		}
-		rows = append(rows, row{name: p.ID, state: state, scope: rich.Capitalize(p.Scope), summary: p.Description,
-			actions: func() []widget.Action { return t.installedActions(p) },
-			details: func() []rich.Line { return t.described().InstalledDetails(p) },
+		rows = append(rows, row{
+			name:     p.ID,
+			state:    state,
+			scope:    rich.Capitalize(p.Scope),
+			summary:  p.Description,
+			hasFiles: !p.BuiltIn(),
+			actions:  func() []widget.Action { return t.installedActions(p) },
+			details:  func() []rich.Line { return t.described().InstalledDetails(p) },
 		})
 	}
 	return rows
@@ -52,7 +62,7 @@ func (t *PluginsTab) installedActions(p plugin.Installed) []widget.Action {
 			Do:    func() { t.pickScope(p.ID, plugin.Enable, plugin.Disable) },
 		},
 	}
-	if p.BuiltIn() {
+	if plugin.CheckFetched(p.ID) != nil {
 		return toggles
 	}
 	return append(toggles, []widget.Action{
@@ -68,7 +78,7 @@ func (t *PluginsTab) installedActions(p plugin.Installed) []widget.Action {
 func (t *PluginsTab) availableRows() (rows []row) {
 	for _, p := range t.inventory.Available {
 		install := widget.Key("enter i", "install", func() { t.pickScope(p.ID, plugin.Install) })
-		rows = append(rows, row{name: p.ID, summary: p.Description, open: install,
+		rows = append(rows, row{name: p.ID, summary: p.Description, open: install, hasFiles: true,
 			details: func() []rich.Line { return t.described().AvailableDetails(p) },
 		})
 	}

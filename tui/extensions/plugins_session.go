@@ -25,7 +25,9 @@ func (t *PluginsTab) sessionRows() []row {
 	rows := []row{{name: "Load local folder…", open: widget.Key("enter", "load folder", t.askFolder),
 		details: func() []rich.Line { return []rich.Line{{rich.Plain(aboutTrials)}} }}}
 	for _, p := range t.loaded.Plugins {
-		rows = append(rows, t.loadedRow(p))
+		if p.Path != "builtin" || t.showBuiltIn {
+			rows = append(rows, t.loadedRow(p))
+		}
 	}
 	return rows
 }

@@ -41,7 +41,9 @@ func TestLifeOfAPlugin(t *testing.T) {
 	enter(s, "ctrl+u", "~/demo")
 	s.Press("right")
 	s.Golden("plugins-available")
-	s.Press("i", "down", "down", "enter", "i", "enter", "left", "down", "space")
+	s.Press("i", "down", "down", "enter")
+	s.Golden("plugins-install")
+	s.Press("y", "i", "enter", "y", "left", "down", "space")
 	s.Golden("plugins-installed")
 	s.Press("enter")
 	s.Golden("plugins-actions")
@@ -61,6 +63,8 @@ func TestMarketplaceCommandIsShownFirst(t *testing.T) {
 	s, log := openPlugins(t)
 	enter(s, "a", "~/tools")
 	s.Press("right", "i", "enter")
+	s.Want("known until they are fetched")
+	s.Press("y")
 	s.Golden("plugins-consent")
 	if strings.Contains(log(), "--accept-command") {
 		t.Fatal("the command was accepted unasked")
@@ -101,5 +105,7 @@ func TestReloadErrorsAreCounted(t *testing.T) {
 
 func TestFault(t *testing.T) {
 	s, _ := openPlugins(t, "FAKE_CLAUDE=old")
+	s.Want("Press a to add one")
+	s.Press("left")
 	s.Golden("plugins-too-old")
 }
