@@ -50,6 +50,12 @@ func (a *app) configAsking(inquiry config.Inquiry) (*config.Config, error) {
 	if err != nil {
 		return nil, err
 	}
+	if a.shared.managed != "" {
+		if a.shared.file != "" {
+			return nil, usagef("--file reads one file alone, so it goes without --managed")
+		}
+		places.TrialPolicy = places.Abs(a.shared.managed)
+	}
 	a.program = release.New(places, release.Options{Named: a.shared.release, Now: a.Now})
 	a.loaded = readSettings(a, places.WithProgram(a.program))
 	if inquiry != config.AskNothing {

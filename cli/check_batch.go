@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"ccdial/config"
@@ -26,6 +27,11 @@ type batch struct {
 	rules    *policy.Policy
 	expect   *permit.List // for the lines that expect nothing themselves
 
+	tester *policy.Tester
+	// inWords means that the input is a test for people, as its first comment or test shows.
+	inWords bool
+	caveats []string // given so far
+
 	answered int
 	missed   int // of those, how many were not decided as expected
 	refused  int // lines that could not be read
@@ -39,6 +45,7 @@ func checkBatch(a *app, b *batch) error {
 		return err
 	}
 	defer input.Close()
+	b.tester = policy.NewTester(b.rules)
 	reader := bufio.NewReaderSize(input, 64<<10)
 	if start, _ := reader.Peek(2); string(start) == "\xff\xfe" || string(start) == "\xfe\xff" {
 		return errors.New("the input is in UTF-16; save it as UTF-8")
@@ -51,7 +58,7 @@ func checkBatch(a *app, b *batch) error {
 		line, err := readBatchLine(reader)
 		switch {
 		case err == io.EOF:
-			return b.outcome()
+			return b.outcome(a)
 		case err == errBatchLineTooLong:
 			err = b.refuse(a, number, err)
 		case err == nil && line != "":
@@ -94,6 +101,10 @@ func readBatchLine(reader *bufio.Reader) (string, error) {
 }
 
 func (b *batch) answer(a *app, number int, line string) error {
+	if !strings.HasPrefix(line, "{") && !strings.HasPrefix(line, "[") {
+		return b.answerInWords(a, number, line)
+	}
+	b.inWords = false
 	test, err := policy.ParseCase(b.settings.Catalogue, line)
 	if err != nil {
 		return b.refuse(a, number, err)
@@ -110,17 +121,51 @@ func (b *batch) answer(a *app, number int, line string) error {
 	return nil
 }
 
+func (b *batch) answerInWords(a *app, number int, line string) error {
+	tested, err := b.tester.Test(line)
+	isFirst := b.answered+b.refused == 0
+	b.inWords = b.inWords || (!a.shared.json && (tested != nil || (isFirst && err == nil)))
+	if err != nil {
+		return b.refuse(a, number, err)
+	}
+	if tested == nil {
+		return nil
+	}
+	b.answered++
+	answer := report.NewAssertion(b.settings.Places, number, tested)
+	if !answer.OK {
+		b.missed++
+	}
+	if a.shared.json {
+		return a.out.printJSONLine(answer)
+	}
+	a.out.print(answer.Lines()...)
+	for _, caveat := range answer.Caveats {
+		if !slices.Contains(b.caveats, caveat) {
+			b.caveats = append(b.caveats, caveat)
+			a.warn("line %d: %s", number, caveat)
+		}
+	}
+	return nil
+}
+
 func (b *batch) refuse(a *app, number int, cause error) error {
 	b.refused++
 	message := fmt.Sprintf("line %d: %v", number, cause)
-	err := a.out.printJSONLine(report.BatchError{Error: message})
+	var err error
+	if !b.inWords {
+		err = a.out.printJSONLine(report.BatchError{Error: message})
+	}
 	a.complain("error", message)
 	return err
 }
 
 // outcome fails unless there were calls, and all went as expected.
-func (b *batch) outcome() error {
+func (b *batch) outcome(a *app) error {
 	switch {
+	case b.inWords && b.answered > 0:
+		a.out.print(report.TestSummary(b.answered-b.missed, b.missed, b.refused))
+		return failedIf(b.missed+b.refused > 0)
 	case b.missed == 1:
 		return errors.New("1 call was not decided as expected")
 	case b.missed > 1:

@@ -79,6 +79,7 @@ func (f flag) withHelp(help string) flag {
 type sharedOptions struct {
 	dir           string
 	release       string
+	managed       string
 	noUpdateCheck bool
 	json          bool
 	reveal        bool
@@ -114,6 +115,8 @@ var (
 		choices: []string{"user", "project", "local"}, set: (*sharedOptions).setScope}
 	fileFlag = flag{name: "file", value: "PATH", help: "use this settings file in place of a scope's",
 		set: (*sharedOptions).setFile}
+	managedFlag = flag{name: "managed", value: "FILE", help: "try this file in place of the managed settings",
+		set: (*sharedOptions).setManaged}
 	dryRunFlag = flag{name: "dry-run", help: "print the diff and write nothing",
 		set: func(o *sharedOptions, _ string) error { o.dryRun = true; return nil }}
 	yesFlag = flag{name: "yes", help: "do not ask first",
@@ -144,6 +147,14 @@ func (o *sharedOptions) setFile(path string) error {
 		return errors.New("needs a path")
 	}
 	o.file = path
+	return nil
+}
+
+func (o *sharedOptions) setManaged(path string) error {
+	if path == "" {
+		return errors.New("needs a path")
+	}
+	o.managed = path
 	return nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"path/filepath"
 
+	"ccdial/config"
 	"ccdial/doctor/review"
 	"ccdial/report"
 )
@@ -43,7 +44,7 @@ func runReview(a *app, opts *reviewOptions) error {
 	} else if len(a.args) > 0 {
 		a.shared.dir = filepath.Join(a.shared.dir, a.args[0])
 	}
-	settings, err := a.config()
+	settings, err := a.configAsking(config.AskNothing)
 	if err != nil {
 		return err
 	}

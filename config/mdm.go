@@ -21,9 +21,9 @@ type devicePolicy struct {
 }
 
 // withDevicePolicy adds this machine's device policy to the files. Someone who
-// moves the managed folder wants none of the machine's managed settings.
+// moves the managed folder, or tries a policy, wants none of the machine's managed settings.
 func (p Places) withDevicePolicy(files []*File) []*File {
-	if p.Env.Get("CCDIAL_MANAGED_DIR") != "" {
+	if p.Env.Get("CCDIAL_MANAGED_DIR") != "" || p.TrialPolicy != "" {
 		return files
 	}
 	return p.applyPolicies(files, systemPolicies(p))

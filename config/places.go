@@ -31,6 +31,9 @@ type Places struct {
 	GlobalFile string // .claude.json, Claude Code's own state
 	ManagedDir string
 
+	// TrialPolicy is a file to read in place of managed-settings.json and any device policy, or "".
+	TrialPolicy string
+
 	ConfigDir string // ccdial's preferences
 	StateDir  string // ccdial's history, logs and locks
 
@@ -86,6 +89,7 @@ func Locate(env Env, dir string) (Places, error) {
 // At returns the places for a session that starts in another folder, with the same Claude Code.
 func (p Places) At(dir string) (Places, error) {
 	there, err := Locate(p.Env, dir)
+	there.TrialPolicy = p.TrialPolicy
 	there.program = p.program
 	there.setRelease(p.Release)
 	return there, err
@@ -202,7 +206,8 @@ func (p Places) Targets() []Target {
 	if root := p.Git.Root; root != "" && root != p.Dir && root != filepath.Clean(p.Home) && ownFolder(root) {
 		targets = append(targets, local(root))
 	}
-	targets = append(targets, Target{schema.Managed, filepath.Join(p.ManagedDir, "managed-settings.json")})
+	policy := cmp.Or(p.TrialPolicy, filepath.Join(p.ManagedDir, "managed-settings.json"))
+	targets = append(targets, Target{schema.Managed, policy})
 	dropIns, _ := os.ReadDir(p.DropInDir())
 	for _, entry := range dropIns {
 		if name := entry.Name(); strings.HasSuffix(name, ".json") && name[0] != '.' && !entry.IsDir() {

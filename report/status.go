@@ -10,6 +10,7 @@ import (
 	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/doctor"
+	"ccdial/doctor/review"
 	"ccdial/internal/human"
 	"ccdial/internal/rich"
 	"ccdial/internal/secret"
@@ -42,7 +43,8 @@ type Overview struct {
 	Locks     []string           `json:"locks"`
 	Variables []OverviewVariable `json:"variables"`
 	Problems  int                `json:"problems"`
-	Silenced  int                `json:"silenced"` // findings that their files keep out of Problems
+	ReviewDue bool               `json:"reviewDue"` // it is not trusted, and would run, send or grant something
+	Silenced  int                `json:"silenced"`  // findings that their files keep out of Problems
 
 	places  config.Places
 	trusted bool
@@ -82,6 +84,7 @@ func NewOverview(c *config.Config) Overview {
 		Variables: []OverviewVariable{},
 		Problems:  len(examined.Findings),
 		Silenced:  len(examined.Silenced),
+		ReviewDue: review.IsDue(c),
 		places:    c.Places,
 		trusted:   c.Trust() == config.Trusted,
 	}
@@ -134,6 +137,10 @@ func (o Overview) Lines() []rich.Line {
 	}
 	lines := []rich.Line{statusLine("Folder", rich.Plain(o.places.Tilde(o.Dir))), trust}
 	lines = append(lines, statusLine("Claude Code", o.Release.Line()...), problems)
+	if o.ReviewDue {
+		due := rich.Warn("Its files run, send or grant something")
+		lines = append(lines, statusLine("Review", due, rich.Muted(" · see ccdial review")))
+	}
 	if o.Refusal != "" {
 		lines = append(lines, statusLine("Refused", rich.Bad(o.Refusal)))
 	}

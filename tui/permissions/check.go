@@ -26,6 +26,7 @@ type Check struct {
 	field  widget.Field
 	viewer widget.Viewer
 	mode   permit.Mode // empty until the user picks one
+	trial  string      // the managed policy being tried, or ""
 	policy *sharedPolicy
 	answer widget.Loader[answer]
 }
@@ -60,6 +61,9 @@ func (p *Check) Badge() string {
 	if len(p.drafts) > 0 {
 		return "with the unsaved draft"
 	}
+	if p.trial != "" {
+		return "under " + p.ws.Config.Short(p.trial)
+	}
 	return ""
 }
 
@@ -73,7 +77,13 @@ func (p *Check) reload() {
 	saved := p.ws.Config
 	drafts := p.drafts
 	trial := policy.Trial{Mode: p.mode}
-	read := func() *policy.Policy { return policy.New(saved.With(drafts...), trial) }
+	managed := p.trial
+	read := func() *policy.Policy {
+		if managed != "" {
+			return policy.New(saved.WithPolicy(managed), trial)
+		}
+		return policy.New(saved.With(drafts...), trial)
+	}
 	p.policy = &sharedPolicy{get: sync.OnceValue(read)}
 	p.ask()
 }
@@ -132,11 +142,13 @@ func examples(mode permit.Mode) []rich.Line {
 
 func (p *Check) Keys() []widget.Binding {
 	change := p.answer.Value.change
+	isSaved := len(p.drafts) == 0 && p.trial == ""
 	keys := []widget.Binding{
-		widget.Key("enter", "make the change", p.confirm).When(change != nil && len(p.drafts) == 0),
+		widget.Key("enter", "make the change", p.confirm).When(change != nil && isSaved),
 		widget.Key("enter", "", nil),
 		widget.Key("ctrl+t", "mode", p.nextMode),
-		widget.Key("ctrl+r", "replay past calls", p.replay),
+		widget.Key("ctrl+r", "replay past calls", p.replay).When(p.trial == ""),
+		widget.Key("ctrl+o", "try a policy", p.askForPolicy).When(len(p.drafts) == 0),
 		widget.Key("pageup", "scroll", func() { p.viewer.ScrollPage(-1) }).Quiet(),
 		widget.Key("pagedown", "scroll", func() { p.viewer.ScrollPage(1) }).Quiet(),
 	}

@@ -1,0 +1,27 @@
+package config
+
+import (
+	"fmt"
+
+	"ccdial/config/schema"
+)
+
+// WithPolicy reads the settings afresh, as they would be if the file at path were rolled out in
+// place of managed-settings.json and any device policy. With "", it reads them as they are.
+func (c *Config) WithPolicy(path string) *Config {
+	start := c.start
+	start.TrialPolicy = path
+	return Load(start)
+}
+
+// TrialFault says why the policy on trial cannot be tried, or is nil.
+func (c *Config) TrialFault() error {
+	file := c.fileAt(Target{schema.Managed, c.TrialPolicy})
+	switch {
+	case c.TrialPolicy == "":
+		return nil
+	case file == nil || file.State == Missing:
+		return fmt.Errorf("%s does not exist", c.TrialPolicy)
+	}
+	return file.Problem()
+}

@@ -1,0 +1,111 @@
+package doctor
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"ccdial/config"
+	"ccdial/config/items"
+	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
+	"ccdial/permit/hooks"
+)
+
+// A Loss is something that works here today, and would not under a managed policy.
+type Loss struct {
+	What string `json:"what"`
+	Why  string `json:"why"`
+	File string `json:"file"`
+	Line int    `json:"line"`
+}
+
+// Losses lists the values, hooks, servers, plugins and other items that the policy on trial in
+// these settings would stop.
+func Losses(after *config.Config) []Loss {
+	before := after.WithPolicy("")
+	return slices.Concat(lostValues(before, after), lostHooks(before, after), lostItems(before, after))
+}
+
+func lostValues(before, after *config.Config) []Loss {
+	counts := func(layer config.Layer) bool {
+		return layer.Standing == config.InForce || layer.Standing == config.WaitsForTrust
+	}
+	settings := after.Catalogue.Settings()
+	for _, variable := range before.Merged().Get("env").Fields() {
+		settings = append(settings, after.Catalogue.Known("env", variable.Name))
+	}
+	var losses []Loss
+	for _, setting := range settings {
+		if setting.Own() || setting.Holds == schema.HookDefinitions {
+			continue
+		}
+		for _, old := range before.Resolve(setting).Layers {
+			resolution := after.Resolve(setting)
+			layer, isThere := resolution.Layer(old.File.Target)
+			isKept := isThere && counts(layer)
+			isSame := resolution.Inactive.Kind == 0 && resolution.Value != nil &&
+				jsonedit.Equal(resolution.Value, old.Value)
+			if !counts(old) || isKept || isSame {
+				continue
+			}
+			why := "the new policy does not have it"
+			if isThere {
+				why = layer.Reason.String()
+			} else if resolution.Sources()&schema.Managed != 0 {
+				why = "the new policy has another value"
+			}
+			losses = append(losses, Loss{setting.Key(), why, old.File.Path, old.Saved.Line()})
+		}
+	}
+	return losses
+}
+
+func lostHooks(before, after *config.Config) []Loss {
+	now := map[string]*hooks.Hook{}
+	for _, hook := range hooks.List(after) {
+		if known := now[hook.ID()]; known == nil || !known.Runs() {
+			now[hook.ID()] = hook
+		}
+	}
+	var losses []Loss
+	for _, old := range hooks.List(before) {
+		hook := now[old.ID()]
+		// A plugin's hooks are among its items, and a hook that a copy replaces still runs.
+		if !old.Runs() || old.Plugin != nil || (hook != nil && (hook.Runs() || hook.Idle.Kind == hooks.Replaced)) {
+			continue
+		}
+		why := "the new policy does not have it"
+		if hook != nil {
+			why = hook.Idle.Words(after.Places)
+		}
+		what := fmt.Sprintf("%s hook %s", old.Event.Name, old.What())
+		losses = append(losses, Loss{what, why, old.File, old.Handler.Line()})
+	}
+	return losses
+}
+
+func lostItems(before, after *config.Config) []Loss {
+	type identity struct {
+		kind       items.Kind
+		name, path string
+		line       int
+	}
+	works := func(item *items.Item) bool {
+		return item.Loads() || item.State == items.OnDemand || item.State == items.NeedsApproval
+	}
+	now := map[identity]*items.Item{}
+	for _, item := range items.Read(after, items.Options{}).Items {
+		now[identity{item.Kind, item.Name, item.Path, item.Line}] = item
+	}
+	var losses []Loss
+	for _, old := range items.Read(before, items.Options{}).Items {
+		// The parts of a plugin that no longer loads are not listed at all.
+		item := now[identity{old.Kind, old.Name, old.Path, old.Line}]
+		if works(old) && item != nil && !works(item) {
+			what := string(old.Kind) + " " + after.Tilde(old.Name)
+			losses = append(losses, Loss{what, item.Cause.Words(after.Short), old.Path, cmp.Or(old.Line, 1)})
+		}
+	}
+	return losses
+}

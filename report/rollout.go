@@ -1,0 +1,33 @@
+package report
+
+import (
+	"ccdial/config"
+	"ccdial/doctor"
+	"ccdial/internal/human"
+	"ccdial/internal/rich"
+)
+
+// A Rollout is the doctor's report under a policy on trial, and what that policy would stop.
+type Rollout struct {
+	Problems
+	Losses []doctor.Loss `json:"losses"`
+}
+
+// Lines puts the losses below the report.
+func (r Rollout) Lines() []rich.Line {
+	return append(append(r.Problems.Lines(), nil), LossLines(r.places, r.Losses)...)
+}
+
+// LossLines lists what the policy on trial would stop.
+func LossLines(places config.Places, losses []doctor.Loss) []rich.Line {
+	policy := places.Short(places.TrialPolicy)
+	if len(losses) == 0 {
+		return []rich.Line{{rich.Good(policy + " would stop no setting, hook, server or plugin here.")}}
+	}
+	lines := []rich.Line{{rich.Warn(policy + " would stop " + human.Count(len(losses), "thing") + " here:")}}
+	for _, loss := range losses {
+		place := rich.Muted(" (" + whereWritten(places, loss.File, loss.Line) + ")")
+		lines = append(lines, rich.Line{rich.Label("", 2), rich.Strong(loss.What), rich.Plain(": " + loss.Why), place})
+	}
+	return lines
+}
