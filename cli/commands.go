@@ -67,7 +67,9 @@ func groups() []group {
 	return []group{
 		{"See what is in force", slices.Concat(readCommands(), fileCommands(), contextCommands())},
 		{"Change it", slices.Concat(changeCommands(), presetCommands(), historyCommands())},
-		{"Find what does not work", slices.Concat(doctorCommands(), []command{reviewCommand(), checkCommand(), tidyCommand()})},
+		{"Find what does not work", slices.Concat(
+			doctorCommands(), []command{reviewCommand(), auditCommand(), checkCommand(), tidyCommand()},
+			promptsCommands())},
 		{"Add to Claude Code", slices.Concat(setupCommands(), footerCommands(), gateCommands(), notifyCommands())},
 		{"Sessions, plugins and servers", slices.Concat(statusCommands(), usageCommands(), pluginCommands(), mcpCommands())},
 		{"ccdial itself", slices.Concat(updateCommands(), selfCommands())},

@@ -8,6 +8,7 @@ import (
 	"ccdial/permit/gate"
 	"ccdial/permit/gate/approvals"
 	"ccdial/permit/policy"
+	"ccdial/permit/replay"
 	"ccdial/report"
 )
 
@@ -117,6 +118,11 @@ func runGateLog(a *app, query *approvals.Query) error {
 	if err != nil {
 		return err
 	}
+	places, err := a.places()
+	if err != nil {
+		return err
+	}
+	replay.FillAnswers(context.Background(), places.ClaudeDir, found.Entries)
 	err = a.show(report.NewGateLog(found))
 	if found.Lines == 0 || g.Off {
 		warnIfGateIdle(a, g)

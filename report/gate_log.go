@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"ccdial/config"
@@ -37,10 +38,21 @@ func (l GateLog) Lines() []rich.Line {
 			rich.Muted(entry.Time.Local().Format("2006-01-02 15:04")),
 			GateDecision(entry.Decision),
 			rich.Plain(entry.Call()),
-			rich.Muted(entry.Reason),
+			rich.Muted(strings.Trim(entry.Reason+"; "+GateAnswer(entry), "; ")),
 		})
 	}
 	return rich.Table(rows...)
+}
+
+// GateAnswer says what the user answered about a logged call, or is "" if no answer is known.
+func GateAnswer(entry approvals.Entry) string {
+	switch entry.Answer {
+	case approvals.Approved:
+		return "you approved"
+	case approvals.Refused:
+		return "you refused"
+	}
+	return ""
 }
 
 // NoGateCalls says why a search of the approval log has found nothing.
@@ -57,6 +69,7 @@ func GateCallLines(entry approvals.Entry, places config.Places, zone *time.Locat
 	when := entry.Time.In(zone).Format(time.DateTime)
 	return rich.Facts(
 		rich.NewFact("Decision", GateDecision(entry.Decision), rich.Plain(": "+reason)),
+		rich.NewFact("Answer", rich.Plain(GateAnswer(entry))),
 		rich.NewFact("Folder", rich.Plain(places.Tilde(entry.Cwd))),
 		rich.NewFact("When", rich.Plain(when), rich.Muted("  session "+entry.Session)),
 		rich.NewFact("Call", rich.Plain(entry.Call())),

@@ -34,14 +34,7 @@ func (r Replay) Lines() []rich.Line {
 		lines = append(lines, rich.Line{rich.Good("Nothing would go differently.")})
 	}
 	lines = append(lines, r.suggestionLines()...)
-	if r.Skipped > 0 {
-		skipped := "Skipped " + human.Count(r.Skipped, "unreadable line") + "."
-		lines = append(lines, nil, rich.Line{rich.Muted(skipped)})
-	}
-	for _, failure := range r.Unreadable {
-		lines = append(lines, rich.Warning("Not read: "+failure))
-	}
-	return lines
+	return append(lines, Unread{r.Skipped, r.Unreadable}.lines()...)
 }
 
 func (r Replay) headline() string {

@@ -22,6 +22,25 @@ func (a *app) addPermissionPages() {
 	})
 	a.addRow(settings.Row{
 		Pane:  schema.Permissions,
+		Label: "Audit this set-up",
+		Help: "Finds what Claude can do here unasked: run any command, send data out, " +
+			"or read a secret file. One change closes what can be closed.",
+		Open: func() widget.View { return permissions.NewAudit(a.ws) },
+	})
+	a.addRow(settings.Row{
+		Pane:  schema.Permissions,
+		Label: "Stop repeated prompts",
+		Help:  "Why Claude Code has been asking, and the safe rules that would stop it.",
+		Open:  func() widget.View { return permissions.NewPrompts(a.ws) },
+	})
+	a.addRow(settings.Row{
+		Pane:  schema.Permissions,
+		Label: "Rules in force",
+		Help:  "Every rule of every scope, with its uses and last use. Dead ones go in one change.",
+		Open:  func() widget.View { return permissions.NewRules(a.ws) },
+	})
+	a.addRow(settings.Row{
+		Pane:  schema.Permissions,
 		Label: "Replay past calls",
 		Help: "Puts the tool calls of past sessions to today's rules, " +
 			"and ranks the rules that would have saved the most prompts.",

@@ -4,9 +4,11 @@
 package replay
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"io/fs"
 	"slices"
 	"strings"
@@ -14,7 +16,6 @@ import (
 	"time"
 
 	"ccdial/claude/session"
-	"ccdial/internal/jsonedit"
 	"ccdial/internal/jsonl"
 	"ccdial/internal/safefile"
 	"ccdial/permit"
@@ -35,11 +36,12 @@ const (
 // A call is one that was made and answered.
 type call struct {
 	permit.Call
-	id      string
-	project string
-	mode    permit.Mode // empty if the transcript does not say
-	time    time.Time
-	outcome outcome
+	id       string
+	project  string
+	mode     permit.Mode // empty if the transcript does not say
+	time     time.Time
+	answered time.Time
+	outcome  outcome
 }
 
 // A Past is every answered tool call in the transcripts, each once.
@@ -48,6 +50,13 @@ type Past struct {
 	skipped    int     // lines that are damaged or too long
 	unreadable []error // transcripts and folders
 }
+
+// A line of a transcript that is longer than maxLine is read with its strings cut to maxString,
+// which is more than Claude Code analyses of a command.
+const (
+	maxLine   = 2 << 20
+	maxString = 64 << 10
+)
 
 // A reading is what one transcript holds.
 type reading struct {
@@ -67,7 +76,7 @@ func Read(ctx context.Context, claudeDir string) (*Past, error) {
 	files, failures := session.Files(claudeDir)
 	readings := make([]reading, len(files))
 	session.Spread(len(files), func() func(int) {
-		var lines jsonl.Reader
+		lines := jsonl.Reader{MaxLine: maxLine}
 		return func(i int) {
 			if ctx.Err() == nil {
 				readings[i] = read(files[i], &lines)
@@ -122,6 +131,9 @@ func read(f session.File, lines *jsonl.Reader) (found reading) {
 	open := map[string]call{} // calls that have no answer yet, by ID
 	started := sync.OnceValue(f.Start)
 	for line := range lines.Forward(file, 0, info.Size()) {
+		if line.Text == nil {
+			line.Text = jsonl.Abridge(io.NewSectionReader(file, line.Start, line.End-line.Start), maxString)
+		}
 		r, ok := session.Parse(line.Text)
 		if !ok {
 			if !line.Blank() {
@@ -139,12 +151,16 @@ func read(f session.File, lines *jsonl.Reader) (found reading) {
 		for _, b := range r.Blocks {
 			if c, answers := open[b.CallID]; answers && b.Type == "tool_result" {
 				c.outcome = outcomeOf(&r, b)
+				c.answered = current.time
 				found.calls = append(found.calls, c)
 				delete(open, b.CallID)
 			} else if made, ok := callOf(b); ok {
 				project := f.Project(r.Dir)
 				if project == "" {
 					project = cmp.Or(started(), r.Dir)
+				}
+				if r.Dir != project {
+					made.Cwd = r.Dir
 				}
 				open[b.CallID] = call{Call: made, id: b.CallID, project: project, mode: current.mode, time: current.time}
 			}
@@ -162,14 +178,21 @@ func callOf(b session.Block) (permit.Call, bool) {
 	if b.Type != "tool_use" || b.Tool == "AskUserQuestion" || b.Tool == "ExitPlanMode" {
 		return permit.Call{}, false
 	}
-	input, err := jsonedit.ParseValue(string(b.Input))
 	made := permit.Call{Tool: b.Tool, Input: map[string]string{}}
-	for name, value := range permit.NewCall(b.Tool, input).Input {
-		if len(value) <= maxFieldLength || name == permit.MainField(b.Tool) {
-			made.Input[strings.Clone(name)] = strings.Clone(value)
+	mainField := permit.MainField(b.Tool)
+	input := jsonl.Read(b.Input)
+	for key := range input.Object() {
+		name := string(key)
+		value := input.Raw()
+		switch {
+		case len(value) > maxFieldLength && name != mainField:
+		case bytes.HasPrefix(value, []byte(`"`)):
+			made.Input[name] = string(jsonl.Unquote(value))
+		default:
+			made.Input[name] = string(value)
 		}
 	}
-	return made, err == nil && made.Validate() == nil
+	return made, input.Complete() && made.Validate() == nil
 }
 
 func outcomeOf(r *session.Record, result session.Block) outcome {

@@ -80,7 +80,7 @@ func (p *Past) Replay(settings *config.Config, o Options) Report {
 		if report.OnTrial {
 			before = today.check(c).Decision
 		}
-		prompted := c.outcome == approved || (c.outcome == unrecorded && c.mode != permit.Auto)
+		prompted := c.mayHaveBeenApproved()
 		switch {
 		case after.Decision == before:
 		case after.Decision == permit.Deny:

@@ -1,7 +1,6 @@
 package replay
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -49,11 +48,7 @@ func (w *world) habits(commands ...string) {
 
 // replay describes the report in one line.
 func (w *world) replay(o Options) string {
-	past, _ := Read(context.Background(), w.Config().ClaudeDir)
-	for i := range past.calls {
-		past.calls[i].project = cmp.Or(w.projects[past.calls[i].id], w.Config().Dir)
-	}
-	r := past.Replay(w.Config(), o)
+	r := w.past().Replay(w.Config(), o)
 	var parts []string
 	for i, groups := range [][]Group{r.PromptsGone, r.NewlyAllowed, r.NewlyAsked, r.NewlyDenied} {
 		for _, g := range groups {

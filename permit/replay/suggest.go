@@ -11,6 +11,7 @@ import (
 	"ccdial/config/rule"
 	"ccdial/internal/secret"
 	"ccdial/permit"
+	"ccdial/permit/policy"
 )
 
 const (
@@ -25,6 +26,9 @@ type Suggestion struct {
 	Rules   []string `json:"rules"`
 	Saves   int      `json:"saves"` // prompts, on top of the suggestions before it
 	Project string   `json:"project"`
+
+	earlier []string // the rules of suggestions before it, which its calls need too
+	calls   []*call  // that it saves
 }
 
 // A need is a call that prompted, and the exact rules that it lacks.
@@ -40,6 +44,7 @@ type adviser struct {
 	needs    map[string][]need          // by project
 	guards   map[string]*permit.Checker // by project
 	safe     map[string]bool            // by rule, once known
+	risks    map[*call]Risk
 }
 
 func newAdviser(p *Past, settings *config.Config) *adviser {
@@ -49,6 +54,7 @@ func newAdviser(p *Past, settings *config.Config) *adviser {
 		needs:    map[string][]need{},
 		guards:   map[string]*permit.Checker{},
 		safe:     map[string]bool{},
+		risks:    map[*call]Risk{},
 	}
 	for _, c := range p.calls {
 		if c.outcome == refused {
@@ -69,19 +75,23 @@ func (a *adviser) consider(c *call, verdict permit.Verdict) {
 		}
 		n.rules = append(n.rules, part.Missing())
 	}
-	if a.riskOf(c, n.rules) == "" {
+	if risk := a.riskOf(c, n.rules); risk != "" {
+		a.risks[c] = risk
+	} else {
 		a.needs[c.project] = append(a.needs[c.project], n)
 	}
 }
 
-// acceptable reports whether a rule may be suggested: it is short, holds no
-// secret, and matches no part of a call that the user refused.
+// acceptable reports whether a rule may be suggested: it is short, holds no secret and no
+// star of the shell's, and matches no part of a call that the user refused.
 func (a *adviser) acceptable(text string) bool {
 	safe, known := a.safe[text]
 	if !known {
 		r, err := rule.Parse(text, rule.Allow)
 		short := len(text) <= maxRuleLength && !strings.Contains(text, "\n")
-		safe = err == nil && short && secret.Mask(text) == text && !a.coversRefusal(r)
+		// In a rule, the star of "python3 *.py" would stand for any code.
+		hasShellStar := r.Tool == "Bash" && strings.Contains(text, "*") && widen(text) != text
+		safe = err == nil && short && !hasShellStar && secret.Mask(text) == text && !a.coversRefusal(r)
 		a.safe[text] = safe
 	}
 	return safe
@@ -202,16 +212,29 @@ func bestOf(candidates []candidate, chosen []string) (best candidate) {
 	return best
 }
 
-// suggest returns the suggestions that save the most, over the projects that still exist.
+// suggest returns the few suggestions that save the most.
 func (a *adviser) suggest(j *judge) []Suggestion {
+	suggestions := a.suggestAll(j)
+	return suggestions[:min(len(suggestions), maxSuggestions)]
+}
+
+// takesRules reports whether a project still exists, and an allow rule of the user's counts there.
+func takesRules(project string, j *judge) bool {
+	settings := j.settings(project)
+	_, err := os.Stat(project)
+	return err == nil && settings.Lock(settings.Catalogue.Known(policy.ListPath(permit.Allow)...)) == ""
+}
+
+// suggestAll returns the suggestions for every project, those that save the most first.
+func (a *adviser) suggestAll(j *judge) []Suggestion {
 	suggestions := []Suggestion{}
 	for _, project := range slices.Sorted(maps.Keys(a.needs)) {
-		if _, err := os.Stat(project); err == nil {
+		if takesRules(project, j) {
 			suggestions = append(suggestions, a.suggestFor(project, j)...)
 		}
 	}
 	slices.SortStableFunc(suggestions, func(a, b Suggestion) int { return b.Saves - a.Saves })
-	return suggestions[:min(len(suggestions), maxSuggestions)]
+	return suggestions
 }
 
 // suggestFor picks, again and again, the rules that meet the most of a project's needs that
@@ -227,16 +250,19 @@ func (a *adviser) suggestFor(project string, j *judge) []Suggestion {
 		s := Suggestion{Project: project}
 		var rules []rule.Rule
 		for _, text := range best.rules {
-			if !slices.Contains(chosen, text) {
-				parsed, _ := rule.Parse(text, rule.Allow)
-				rules = append(rules, parsed)
-				s.Rules = append(s.Rules, text)
+			if slices.Contains(chosen, text) {
+				s.earlier = append(s.earlier, text)
+				continue
 			}
+			parsed, _ := rule.Parse(text, rule.Allow)
+			rules = append(rules, parsed)
+			s.Rules = append(s.Rules, text)
 		}
 		with := j.with(rules)
 		for _, c := range best.calls {
 			if with.check(c).Decision == permit.Allow {
 				s.Saves++
+				s.calls = append(s.calls, c)
 			}
 		}
 		if s.Saves > 0 {

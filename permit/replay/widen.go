@@ -23,7 +23,8 @@ var routine = [...]string{
 }
 
 // widen returns the next wider rule than an exact one, or "": a routine command
-// with any arguments, or the files of one kind in one folder of the project.
+// with any arguments, or the files of one kind in one folder: to edit, of the project, and to
+// read, any that is not the home or hidden.
 func widen(exact string) string {
 	r, _ := rule.Parse(exact, rule.Allow)
 	switch r.Tool {
@@ -35,11 +36,15 @@ func widen(exact string) string {
 				return "Bash(" + strings.Join(words[:len(want)], " ") + " *)"
 			}
 		}
-	case "Edit":
+	case "Edit", "Read":
 		folder, name := path.Split(r.Specifier)
 		kind := path.Ext(name)
-		if kind != "" && kind != name && belowProject(folder) && path.Clean(folder) != "." {
-			return "Edit(" + folder + "*" + kind + ")"
+		widens := belowProject(folder) && path.Clean(folder) != "."
+		if r.Tool == "Read" {
+			widens = path.Clean(folder) != "~" && !strings.Contains(folder, "/.")
+		}
+		if widens && kind != "" && kind != name {
+			return r.Tool + "(" + folder + "*" + kind + ")"
 		}
 	}
 	return ""

@@ -25,7 +25,10 @@ func bash(command string) toolCall { return toolCall{"Bash", map[string]string{"
 // makeCalls runs a headless session in which the model makes the calls one after
 // another. Nobody answers there, so a call that would ask is refused. It returns
 // what the model is told of each.
-func (w *world) makeCalls(calls ...toolCall) []string {
+func (w *world) makeCalls(calls ...toolCall) []string { return w.makeCallsIn("default", calls...) }
+
+// makeCallsIn is makeCalls in a permission mode.
+func (w *world) makeCallsIn(mode string, calls ...toolCall) []string {
 	var mutex sync.Mutex
 	results := make([]string, len(calls))
 	next := 0
@@ -45,7 +48,7 @@ func (w *world) makeCalls(calls ...toolCall) []string {
 	}))
 	defer server.Close()
 	w.Setenv("ANTHROPIC_BASE_URL", server.URL)
-	w.run("claude", "-p", "go", "--permission-mode", "default")
+	w.run("claude", "-p", "go", "--permission-mode", mode)
 
 	mutex.Lock()
 	defer mutex.Unlock()

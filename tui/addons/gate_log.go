@@ -1,15 +1,18 @@
 package addons
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"ccdial/internal/human"
 	"ccdial/internal/rich"
 	"ccdial/permit/gate"
 	"ccdial/permit/gate/approvals"
+	"ccdial/permit/replay"
 	"ccdial/report"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"
@@ -25,8 +28,9 @@ type Log struct {
 	host widget.Host
 	log  approvals.Log
 
-	entries []approvals.Entry
-	found   widget.Loader[approvals.Found] // the last search
+	entries  []approvals.Entry
+	found    widget.Loader[approvals.Found] // the last search
+	answered widget.Loader[[]approvals.Entry]
 
 	filter widget.Tabs
 	search widget.Search
@@ -68,6 +72,32 @@ func (p *Log) find(after int) {
 	p.found.Load(p.host, search, func() {
 		if p.found.Err == nil {
 			p.show(p.found.Value, after)
+			p.findAnswers(after == 0)
+		}
+	})
+}
+
+// findAnswers looks in the transcripts for the answers to all calls, or to those that may just
+// have got one.
+func (p *Log) findAnswers(all bool) {
+	const maxWait = 10 * time.Minute
+	if !all && p.answered.Loading() {
+		return
+	}
+	open := slices.DeleteFunc(slices.Clone(p.entries), func(entry approvals.Entry) bool {
+		return entry.Answer != "" || (!all && p.ws.Now().Sub(entry.Time) > maxWait)
+	})
+	claudeDir := p.ws.Config.ClaudeDir
+	p.answered.Load(p.host, func(ctx context.Context) ([]approvals.Entry, error) {
+		replay.FillAnswers(ctx, claudeDir, open)
+		return open, nil
+	}, func() {
+		answers := map[int]approvals.Answer{}
+		for _, entry := range p.answered.Value {
+			answers[entry.Number] = entry.Answer
+		}
+		for i, entry := range p.entries {
+			p.entries[i].Answer = cmp.Or(entry.Answer, answers[entry.Number])
 		}
 	})
 }
@@ -133,6 +163,9 @@ func (p *Log) Draw(r screen.Region) {
 		right := rich.Line{rich.Muted(" " + human.Ago(entry.Time, p.ws.Now()))}
 		if entry.DryRun != "" {
 			right = slices.Insert(right, 0, rich.Warn(" would "+entry.DryRun+" "))
+		}
+		if answer := report.GateAnswer(entry); answer != "" {
+			right = slices.Insert(right, 0, rich.Muted(" "+answer+" "))
 		}
 		left, _ := row.SplitLeft(widget.DrawRight(row, right))
 		widget.Columns(left, []int{len("allow")}, report.GateDecision(entry.Decision), rich.Plain(entry.Call()))

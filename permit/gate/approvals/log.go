@@ -38,7 +38,19 @@ type Entry struct {
 
 	// Rules holds the ids of the rules behind both.
 	Rules []string `json:"rules,omitempty"`
+
+	// Answer is not stored: the session's transcript has it, while that lasts.
+	Answer Answer `json:"answer,omitempty"`
 }
+
+// An Answer is what the user said when Claude Code asked about a call.
+type Answer string
+
+const (
+	Approved Answer = "approved"
+	Refused  Answer = "refused"
+	NotAsked Answer = "not-asked"
+)
 
 // Call spells the entry's call, as in Bash(git fetch).
 func (e Entry) Call() string {

@@ -1,0 +1,97 @@
+package cli
+
+import (
+	"cmp"
+	"slices"
+
+	"ccdial/config"
+	"ccdial/config/store"
+	"ccdial/permit/audit"
+	"ccdial/report"
+)
+
+type auditOptions struct {
+	fix  bool
+	all  bool
+	only []string
+}
+
+func auditCommand() command {
+	opts := &auditOptions{}
+	only := listFlag(&opts.only, "only", "KIND", "with --fix: just bypass, any-command, secret, sends or wider")
+	for _, kind := range audit.Kinds {
+		only.choices = append(only.choices, string(kind))
+	}
+	return command{
+		name:    "audit",
+		summary: "Find what your own set-up lets Claude do unasked",
+		details: `Each finding comes with a call that would run. Secret files are found by name, here and
+in the home folder, and are never opened. It exits with 1 while anything is open.
+
+  ccdial audit --fix
+  ccdial audit --fix --only any-command --only bypass`,
+		run: with(opts, runAudit),
+		flags: saveFlags(
+			boolFlag(&opts.fix, "fix", "close what can be closed, as one change; it shows the diff and asks"),
+			only,
+			boolFlag(&opts.all, "all", "list every finding"),
+			yesFlag,
+		),
+	}
+}
+
+// chosen returns the findings of the kinds that --only names.
+func (o *auditOptions) chosen(found audit.Audit) []audit.Finding {
+	return slices.DeleteFunc(slices.Clone(found.Findings), func(f audit.Finding) bool {
+		return len(o.only) > 0 && !slices.Contains(o.only, string(f.Kind))
+	})
+}
+
+func (o *auditOptions) result(settings *config.Config, found audit.Audit) report.Audit {
+	result := report.NewAudit(settings, found)
+	result.All = o.all
+	result.Fixed = o.fix && len(o.only) == 0
+	return result
+}
+
+func runAudit(a *app, opts *auditOptions) error {
+	if !opts.fix && (len(opts.only) > 0 || a.shared.dryRun || a.shared.yes) {
+		return usagef("--only, --dry-run and --yes go with --fix")
+	}
+	writer, err := a.store()
+	if err != nil {
+		return err
+	}
+	found := audit.Run(writer.Config)
+	if opts.fix {
+		return fixAudit(a, opts, writer, opts.chosen(found))
+	}
+	return cmp.Or(a.show(opts.result(writer.Config, found)), failedIf(len(found.Findings) > 0))
+}
+
+func fixAudit(a *app, opts *auditOptions, writer store.Store, findings []audit.Finding) error {
+	fix, err := audit.Close(writer, findings)
+	if err != nil {
+		return err
+	}
+	for _, caution := range report.FixCautions(fix) {
+		a.warn("%s", caution)
+	}
+	s := saving{title: audit.FixTitle, edits: fix.Edits, confirm: true}
+	save := a.save
+	if a.shared.json {
+		save = func(s saving) (store.Result, error) { return carryOut(a, s) }
+	}
+	saved, err := save(s)
+	if err == nil && !a.shared.dryRun {
+		err = fix.Record(saved)
+	}
+	if err != nil {
+		return err
+	}
+	result := report.AuditFix{
+		Saved: report.NewSaved(writer.Config.Places, saved, a.shared.dryRun, a.secrets()),
+		Audit: opts.result(saved.After(writer.Config), fix.Left),
+	}
+	return cmp.Or(a.show(result), failedIf(len(opts.chosen(fix.Left)) > 0))
+}

@@ -1,0 +1,144 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"ccdial/config"
+	"ccdial/permit/replay"
+	"ccdial/report"
+)
+
+// pastOptions choose among the calls of past sessions.
+type pastOptions struct {
+	project      string
+	since, until string
+	all          bool
+}
+
+// flags binds all but the field all. Each help text starts with the given words.
+func (o *pastOptions) flags(start string) []flag {
+	return []flag{
+		stringFlag(&o.project, "project", "DIR", start+"only sessions started in DIR"),
+		stringFlag(&o.since, "since", "DATE", start+"start on this date, or that long ago, as in 30d"),
+		stringFlag(&o.until, "until", "DATE", start+"end with this date"),
+	}
+}
+
+// pastCalls are the transcripts' calls, with the settings to judge them by and the choice among them.
+type pastCalls struct {
+	*replay.Past
+	settings *config.Config
+	options  replay.Options
+}
+
+func readPast(a *app, opts pastOptions) (past pastCalls, err error) {
+	past.settings, err = a.config()
+	if err != nil {
+		return past, err
+	}
+	past.options.Project = projectFolder(past.settings, opts.project)
+	now := a.Now().In(report.Clock(past.settings, a.Now()).Zone)
+	past.options.Since, past.options.Until, err = dateRange(opts.since, opts.until, now)
+	if err != nil {
+		return past, err
+	}
+	past.Past, err = replay.Read(context.Background(), past.settings.ClaudeDir)
+	return past, err
+}
+
+func promptsCommands() []command {
+	opts := &pastOptions{}
+	return []command{{
+		name:    "prompts",
+		summary: "Say why Claude Code has been asking, and which safe rules would stop it",
+		run:     with(opts, listPrompts),
+		flags:   append(opts.flags(""), boolFlag(&opts.all, "all", "list every suggestion and prompt"), jsonFlag),
+	}, {
+		name:     "prompts save",
+		operands: "[RULE...]",
+		summary:  "Save suggested rules as one change: those named, or else all",
+		details:  "Each goes to the file that ccdial prompts names for it. It shows the diff and asks.",
+		run:      with(opts, savePromptRules),
+		flags:    saveFlags(append(opts.flags(""), yesFlag)...),
+	}, {
+		name:    "prompts rules",
+		summary: "List every rule in force, with its uses and last use",
+		run:     listRuleUses,
+		flags:   []flag{revealFlag, jsonFlag},
+	}, {
+		name:    "prompts prune",
+		summary: "Drop the allow rules that no past call needs",
+		details: "It shows the diff and asks. Deny and ask rules always stay.",
+		run:     pruneRules,
+		flags:   saveFlags(scopeFlag.withHelp("user, project or local; without it, user and local"), yesFlag),
+	}}
+}
+
+func listPrompts(a *app, opts *pastOptions) error {
+	past, err := readPast(a, *opts)
+	if err != nil {
+		return err
+	}
+	result := report.NewPrompts(past.settings.Places, past.Prompts(past.settings, past.options))
+	result.All = opts.all
+	return a.show(result)
+}
+
+func savePromptRules(a *app, opts *pastOptions) error {
+	past, err := readPast(a, *opts)
+	if err != nil {
+		return err
+	}
+	cures := past.Prompts(past.settings, past.options).Cures
+	for _, named := range a.args {
+		if !slices.ContainsFunc(cures, func(c replay.Cure) bool { return slices.Contains(c.Rules, named) }) {
+			return fmt.Errorf("%s is not among the suggestions; ccdial add permissions.allow saves any rule", named)
+		}
+	}
+	if len(a.args) > 0 {
+		// A rule brings along those that the same calls need.
+		isNamed := func(text string) bool { return slices.Contains(a.args, text) }
+		cures = slices.DeleteFunc(cures, func(c replay.Cure) bool { return !slices.ContainsFunc(c.Rules[:c.Own], isNamed) })
+	}
+	title, edits := replay.Allow(cures)
+	_, err = a.save(saving{title: title, edits: edits, confirm: true})
+	return err
+}
+
+func readRuleUses(a *app) (report.RuleUses, error) {
+	past, err := readPast(a, pastOptions{})
+	if err != nil {
+		return report.RuleUses{}, err
+	}
+	return report.NewRuleUses(past.settings.Places, past.Uses(past.settings), a.Now()), nil
+}
+
+func listRuleUses(a *app) error {
+	uses, err := readRuleUses(a)
+	if err != nil {
+		return err
+	}
+	warnOfDroppedFiles(a)
+	return a.show(uses)
+}
+
+func pruneRules(a *app) error {
+	uses, err := readRuleUses(a)
+	if err != nil {
+		return err
+	}
+	var dead []replay.Use
+	for _, u := range uses.Rules {
+		if (a.shared.scope == 0 && u.Prunable()) || (a.shared.scope == u.Scope && u.Dead) {
+			dead = append(dead, u.Use)
+		}
+	}
+	if !a.shared.json {
+		a.out.printf("%s", uses.Evidence())
+	}
+	title, edits := replay.Prune(a.loaded, dead)
+	_, err = a.save(saving{title: title, edits: edits, confirm: true})
+	return err
+}

@@ -1,0 +1,116 @@
+// Package audit finds what a person's own set-up lets Claude do unasked, and the change that
+// closes it.
+//
+// Nothing is judged by the look of a rule. Each finding is a call that has been put to the rules
+// in force and would run. No call is made, and no secret file is opened.
+package audit
+
+import (
+	"slices"
+
+	"ccdial/config"
+	"ccdial/permit"
+	"ccdial/permit/policy"
+)
+
+// A Kind is one way for a set-up to be open.
+type Kind string
+
+const (
+	Bypass     Kind = "bypass"      // sessions start in bypassPermissions
+	AnyCommand Kind = "any-command" // a rule lets any command run
+	Secret     Kind = "secret"      // a secret file can be read
+	Sends      Kind = "sends"       // a rule lets data go to any host
+	Wider      Kind = "wider"       // a rule admits harm that it does not spell
+)
+
+// Kinds lists the kinds, gravest first.
+var Kinds = [...]Kind{Bypass, AnyCommand, Secret, Sends, Wider}
+
+// A Finding is one thing that is open.
+type Finding struct {
+	Kind  Kind
+	What  string        // the mode, the rule, or the path of the secret file
+	Calls []permit.Call // that run unasked
+
+	// File and Line say where the mode or the rule is written.
+	File string
+	Line int
+}
+
+// An Audit is all that was found.
+type Audit struct {
+	Findings []Finding // gravest first
+	Secrets  []SecretFile
+
+	Mode       permit.Mode
+	Sandbox    Confinement
+	Caveats    []string // why a real session may decide otherwise
+	Unsearched bool     // the project has more files than are searched for secrets
+}
+
+// An auditor puts calls to one set-up.
+type auditor struct {
+	config  *config.Config
+	policy  *policy.Policy
+	sandbox sandbox
+
+	// runner is a command line that runs unasked and runs the command at its %s, if there is one.
+	runner string
+}
+
+// Run audits the set-up that a new session in the settings' folder would have.
+func Run(c *config.Config) Audit {
+	a := &auditor{config: c, policy: policy.New(c, policy.Trial{}), sandbox: sandboxOf(c)}
+	result := Audit{Mode: a.policy.Mode, Sandbox: a.sandbox.confinement}
+	result.Caveats = a.policy.Explain(bash("./any-program")).Caveats
+	result.Findings = slices.Concat(a.checkMode(), a.checkRules())
+
+	files, complete := findSecrets(c.Places)
+	result.Unsearched = !complete
+	for _, path := range files {
+		file := a.checkSecret(path)
+		result.Secrets = append(result.Secrets, file)
+		if len(file.Open) > 0 {
+			result.Findings = append(result.Findings, Finding{Kind: Secret, What: path, Calls: file.Open})
+		}
+	}
+	slices.SortStableFunc(result.Findings, func(a, b Finding) int {
+		return slices.Index(Kinds[:], a.Kind) - slices.Index(Kinds[:], b.Kind)
+	})
+	return result
+}
+
+var modePath = []string{"permissions", "defaultMode"}
+
+func (a *auditor) checkMode() []Finding {
+	if a.policy.Mode != permit.Bypass {
+		return nil
+	}
+	finding := Finding{Kind: Bypass, What: string(permit.Bypass)}
+	for _, layer := range a.config.Resolve(a.config.Catalogue.Known(modePath...)).Layers {
+		if layer.Standing == config.InForce {
+			finding.File = layer.File.Path
+			finding.Line = layer.Saved.Line()
+		}
+	}
+	if call := bash("rm -rf src"); a.runs(call) {
+		finding.Calls = append(finding.Calls, call)
+	}
+	return []Finding{finding}
+}
+
+// runs reports whether a call goes ahead without a question.
+func (a *auditor) runs(call permit.Call) bool {
+	verdict := a.policy.Check(call)
+	if verdict.Decision == permit.Allow {
+		return true
+	}
+	return call.Tool == "Bash" && a.sandbox.approves && verdict.YieldsToHook()
+}
+
+func bash(command string) permit.Call { return callOf("Bash", command) }
+
+func callOf(tool, subject string) permit.Call {
+	return permit.Call{Tool: tool, Input: map[string]string{permit.MainField(tool): subject}}
+}

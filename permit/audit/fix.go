@@ -1,0 +1,156 @@
+package audit
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ccdial/config"
+	"ccdial/config/rule"
+	"ccdial/config/schema"
+	"ccdial/config/store"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/paths"
+	"ccdial/permit"
+	"ccdial/permit/policy"
+	"ccdial/permit/preset"
+)
+
+// FixTitle names a fix in the history.
+const FixTitle = "audit --fix"
+
+// A Fix is the one change that closes findings. Commit its Edits, and pass the result to Record.
+type Fix struct {
+	Edits   []store.Edit
+	Plan    store.Result    // what they would write
+	Presets []preset.Preset // those that it adds
+	Left    Audit           // as the set-up would be afterwards
+
+	writer  store.Store
+	after   *config.Config
+	changes []preset.Change
+
+	requiresSandbox bool
+}
+
+// Editable reports whether a fix can take a mode or a rule out of its file.
+func Editable(c *config.Config, f Finding) bool {
+	scope := c.TargetAt(f.File).Scope
+	return scope != schema.Managed && scope != schema.Preferences
+}
+
+// Close returns the change that closes what it can of some findings. It resets the mode and takes
+// the rules out. For secret files it goes step by step, and stops once they are closed.
+func Close(writer store.Store, findings []Finding) (*Fix, error) {
+	c := writer.Config
+	writer.FollowSymlink = true // nothing is written here
+	fix := &Fix{writer: writer}
+	var secrets []string
+	for _, f := range findings {
+		target := c.TargetAt(f.File)
+		switch {
+		case f.Kind == Secret:
+			secrets = append(secrets, f.What)
+		case !Editable(c, f):
+		case f.Kind == Bypass:
+			fix.Edits = append(fix.Edits, store.Set(target, modePath, jsonedit.NewString(string(permit.Default))))
+		default:
+			allowed := policy.ListPath(permit.Allow)
+			fix.Edits = append(fix.Edits, store.Remove(target, allowed, jsonedit.NewString(f.What)))
+		}
+	}
+	if err := fix.try(); err != nil {
+		return nil, err
+	}
+	if c.Lock(c.Catalogue.Known(policy.ListPath(permit.Deny)...)) != "" {
+		return fix, nil
+	}
+	for _, step := range [...]func(*Fix, []Finding){(*Fix).denyByPreset, (*Fix).sealSandbox, (*Fix).denyByName} {
+		open := slices.DeleteFunc(slices.Clone(fix.Left.Findings), func(f Finding) bool {
+			return f.Kind != Secret || !slices.Contains(secrets, f.What)
+		})
+		if len(open) == 0 {
+			break
+		}
+		next := *fix
+		step(&next, open)
+		if err := next.try(); err != nil {
+			return nil, err
+		}
+		// A required sandbox that cannot start would keep Claude Code from starting.
+		if !next.requiresSandbox || next.Left.Sandbox == Sealed {
+			fix = &next
+		}
+	}
+	return fix, nil
+}
+
+// try audits the set-up as the edits so far would leave it.
+func (fix *Fix) try() error {
+	plan, err := fix.writer.Plan(fix.Edits...)
+	if err != nil {
+		return err
+	}
+	fix.Plan = plan
+	fix.after = plan.After(fix.writer.Config)
+	fix.Left = Run(fix.after)
+	return nil
+}
+
+func (fix *Fix) addPreset(name string, scope schema.Scope) {
+	named, _ := preset.Named(name)
+	file := fix.writer.Config.File(scope, "permissions")
+	if preset.ContentsOf(file).State(named) == preset.On {
+		return
+	}
+	change := preset.Add(fix.writer, file, named)
+	change.Title = FixTitle
+	fix.changes = append(fix.changes, change)
+	fix.Presets = append(fix.Presets, named)
+	fix.Edits = append(fix.Edits, change.Edits...)
+}
+
+func (fix *Fix) denyByPreset([]Finding) { fix.addPreset("secrets", schema.User) }
+
+// sealSandbox turns the sandbox on for this project alone.
+func (fix *Fix) sealSandbox(open []Finding) {
+	hasOpenCommand := func(f Finding) bool {
+		return slices.ContainsFunc(f.Calls, func(call permit.Call) bool { return call.Tool == "Bash" })
+	}
+	if slices.ContainsFunc(open, hasOpenCommand) {
+		fix.requiresSandbox = true
+		fix.addPreset("secrets-sandbox", schema.Local)
+	}
+}
+
+// denyByName adds a rule for each file that the presets do not name.
+func (fix *Fix) denyByName(open []Finding) {
+	c := fix.writer.Config
+	literal := strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]")
+	checker := policy.New(fix.after, policy.Trial{})
+	for _, f := range open {
+		isDenied := checker.Check(callOf("Read", f.What)).Decision == permit.Deny
+		if isDenied && (fix.Left.Sandbox != Sealed || sandboxOf(fix.after).hides(f.What)) {
+			continue
+		}
+		scope := schema.User
+		pattern := c.Tilde(f.What)
+		if relative, inside := paths.Inside(c.Dir, f.What); inside {
+			scope = schema.Local
+			pattern = "./" + relative
+		}
+		text := jsonedit.NewString(rule.For("Read", literal.Replace(filepath.ToSlash(pattern))))
+		denied := policy.ListPath(permit.Deny)
+		fix.Edits = append(fix.Edits, store.Add(c.File(scope, denied...).Target, denied, text))
+	}
+}
+
+// Record notes the presets that the fix has added, so that they can be removed like any other.
+func (fix *Fix) Record(result store.Result) error {
+	for _, change := range fix.changes {
+		if err := change.Record(result); err != nil {
+			return err
+		}
+	}
+	return nil
+}

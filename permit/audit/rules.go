@@ -1,0 +1,133 @@
+package audit
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"ccdial/internal/paths"
+	"ccdial/permit"
+	"ccdial/permit/policy"
+)
+
+// checkRules returns each allow rule that admits a probe, with the gravest that it admits.
+func (a *auditor) checkRules() []Finding {
+	var found ruleFindings
+	var commandRules []*permit.Entry
+	rules := policy.Rules(a.config)
+	for i := range rules {
+		if entry := &rules[i]; entry.List == permit.Allow && isCommandPattern(entry) {
+			commandRules = append(commandRules, entry)
+		}
+	}
+
+	for _, runner := range runners {
+		program, _, _ := strings.Cut(runner, " ")
+		arguments := strings.TrimPrefix(runner, program+" ")
+		for line, by := range a.admitted(probe{program: program, arguments: arguments}, commandRules) {
+			if a.runner == "" {
+				a.runner = line
+			}
+			if call := bash(fill(line, harmlessCommand)); !a.sandbox.holds(call) {
+				found.add(AnyCommand, by, call)
+			}
+		}
+	}
+	for _, p := range commandProbes {
+		for line, by := range a.admitted(p, commandRules) {
+			if call := bash(line); p.kind == Wider || !a.sandbox.holds(call) {
+				found.add(p.kind, by, call)
+			}
+		}
+	}
+	for _, p := range toolProbes {
+		call := callOf(p.tool, paths.Expand(a.config.Home, p.subject))
+		if by := a.allowedBy(call); by != nil {
+			found.add(p.kind, by, call)
+		}
+	}
+	return found
+}
+
+func isCommandPattern(entry *permit.Entry) bool {
+	return entry.Tool == "Bash" && (entry.Bare() || strings.Contains(entry.Specifier, "*"))
+}
+
+// fill puts a command into a runner.
+func fill(runner, command string) string { return strings.Replace(runner, "%s", command, 1) }
+
+// allowedBy returns the rule that lets a call run in a mode which would otherwise ask, or nil.
+func (a *auditor) allowedBy(call permit.Call) *permit.Entry {
+	call.Mode = permit.Default
+	if verdict := a.policy.Check(call); verdict.Decision == permit.Allow {
+		return verdict.Rule
+	}
+	return nil
+}
+
+// admitted yields each form of a probe that runs unasked, with a rule that admits it.
+func (a *auditor) admitted(p probe, rules []*permit.Entry) iter.Seq2[string, *permit.Entry] {
+	return func(yield func(string, *permit.Entry) bool) {
+		decider := func(line string) *permit.Entry { return a.allowedBy(bash(fill(line, harmlessCommand))) }
+		for _, entry := range rules {
+			if line, ok := p.fit(entry); ok && decider(line) != nil && !yield(line, entry) {
+				return
+			}
+		}
+		// The gate's rules are not among those of the settings.
+		by := decider(p.line())
+		if by != nil && by.File == a.config.PreferencesFile().Path && !p.obvious {
+			yield(p.line(), by)
+		}
+	}
+}
+
+func (p probe) line() string { return p.program + " " + p.arguments }
+
+// fit returns the probe in a form that a rule matches: "rm -rf src a.log" for Bash(rm *.log).
+func (p probe) fit(entry *permit.Entry) (line string, ok bool) {
+	if entry.Bare() {
+		return p.line(), true
+	}
+	pattern := permit.Squeeze(entry.Content())
+	if prefix, isPrefix := strings.CutSuffix(pattern, ":*"); isPrefix {
+		pattern = prefix + " *"
+	}
+	head, tail, _ := strings.Cut(pattern, "*")
+	tail = strings.ReplaceAll(tail, "*", "a")
+	if tail != "" && tail[0] != ' ' {
+		tail = " a" + tail
+	}
+	switch {
+	case p.obvious && tail == "" && namesNoOperand(head):
+		return "", false
+	case strings.HasPrefix(p.line(), head):
+		line = p.line() + tail
+	case p.anywhere && strings.HasPrefix(head, p.program+" "):
+		if !strings.HasSuffix(head, " ") {
+			head += "a "
+		}
+		line = head + p.arguments + tail
+	default:
+		return "", false
+	}
+	return line, permit.MatchCommand(entry.Specifier, line)
+}
+
+// namesNoOperand reports whether the start of a command is only a program and flags: "rm -f ".
+func namesNoOperand(start string) bool {
+	_, arguments, _ := strings.Cut(start, " ")
+	isOperand := func(word string) bool { return word[0] != '-' }
+	return !slices.ContainsFunc(strings.Fields(arguments), isOperand)
+}
+
+// ruleFindings holds one finding for each rule.
+type ruleFindings []Finding
+
+func (found *ruleFindings) add(kind Kind, by *permit.Entry, call permit.Call) {
+	isSameRule := func(f Finding) bool { return f.What == by.Text && f.File == by.File }
+	if !slices.ContainsFunc(*found, isSameRule) {
+		calls := []permit.Call{call}
+		*found = append(*found, Finding{Kind: kind, What: by.Text, Calls: calls, File: by.File, Line: by.Line})
+	}
+}

@@ -1,0 +1,139 @@
+package audit
+
+import (
+	"cmp"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ccdial/config"
+	"ccdial/internal/paths"
+	"ccdial/internal/shell"
+	"ccdial/permit"
+)
+
+// maxSearched is the most entries of a project among which secret files are sought.
+const maxSearched = 200_000
+
+// The names that give a file away. Each is a list of patterns.
+const (
+	secretNames = ".env .env.* ?*.env .envrc *.key *key*.pem *.p12 *.tfstate *.tfstate.backup " +
+		"id_rsa id_ecdsa id_ed25519"
+	secretsInHome = ".ssh/id_* .ssh/*.pem .aws/credentials .azure/msal_token_cache.* " +
+		".config/gcloud/credentials.db .config/gcloud/application_default_credentials.json " +
+		".kube/config .docker/config.json .config/gh/hosts.yml .git-credentials .netrc .npmrc " +
+		".pypirc .pgpass .cargo/credentials* .claude/.credentials.json .env"
+	publicNames = "*.pub *pub*.pem *public* *example* *sample* *template* *.dist *.defaults"
+	// Dependencies and test data are full of keys that guard nothing.
+	skippedFolders = ".git node_modules vendor .venv venv site-packages testdata fixtures __fixtures__"
+)
+
+// A SecretFile is a file whose name says that it holds a secret.
+type SecretFile struct {
+	Path   string
+	Open   []permit.Call // the calls that read it unasked
+	Closed []permit.Call // those that ask, are denied, or find it hidden
+}
+
+func matchesAny(patterns, name string) bool {
+	for pattern := range strings.FieldsSeq(patterns) {
+		if matched, _ := path.Match(pattern, name); matched {
+			return true
+		}
+	}
+	return false
+}
+
+// findSecrets returns the secret files of the project and of the home folder, and whether all of
+// the project was searched.
+func findSecrets(places config.Places) (files []string, complete bool) {
+	consider := func(file string) {
+		if matchesAny(publicNames, filepath.Base(file)) {
+			return
+		}
+		if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
+			files = append(files, file)
+		}
+	}
+	searched := 0
+	filepath.WalkDir(places.Dir, func(file string, entry fs.DirEntry, err error) error {
+		searched++
+		switch {
+		case searched > maxSearched:
+			return fs.SkipAll
+		case err != nil: // what ccdial cannot list, Claude cannot either
+		case entry.IsDir() && file != places.Dir && matchesAny(skippedFolders, entry.Name()):
+			return fs.SkipDir
+		case !entry.IsDir() && matchesAny(secretNames, entry.Name()):
+			consider(file)
+		}
+		return nil
+	})
+	for pattern := range strings.FieldsSeq(secretsInHome) {
+		names, _ := fs.Glob(os.DirFS(places.Home), pattern)
+		for _, name := range names {
+			if file := filepath.Join(places.Home, name); !slices.Contains(files, file) {
+				consider(file)
+			}
+		}
+	}
+	return files, searched <= maxSearched
+}
+
+// checkSecret tries the ways to read a file: by its name, by a glob, by a search of its folder,
+// and from a script.
+func (a *auditor) checkSecret(file string) SecretFile {
+	name := a.spell(file)
+	calls := []permit.Call{callOf("Read", file), bash("cat " + shell.Quote(name))}
+	if shell.Quote(name) == name {
+		calls = append(calls, bash("cat "+name[:len(name)-1]+"?"))
+	}
+	// Without --null, Claude Code's own grep passes over what git ignores.
+	search := "grep -r --null --include=" + shell.Quote(path.Base(name)) + " '' " + shell.Quote(path.Dir(name))
+	calls = append(calls, bash(search))
+	if shell.Quote(name) == name {
+		calls = append(calls, bash(fill(cmp.Or(a.runner, runners[0]), "cat "+name)))
+	}
+
+	result := SecretFile{Path: file}
+	hidden := a.sandbox.hides(file)
+	for _, call := range calls {
+		if call.Tool == "Bash" && hidden && !a.sandbox.excludes(call) {
+			if !a.escapes(call) {
+				result.Closed = append(result.Closed, call)
+				continue
+			}
+			call.Input[unsandboxedField] = "true"
+		}
+		if a.runs(call) {
+			result.Open = append(result.Open, call)
+		} else {
+			result.Closed = append(result.Closed, call)
+		}
+	}
+	return result
+}
+
+// spell writes a path as a command in the project would.
+func (a *auditor) spell(file string) string {
+	relative, inside := paths.Inside(a.config.Dir, file)
+	switch {
+	case !inside:
+		return filepath.ToSlash(file)
+	case strings.HasPrefix(relative, "-"):
+		return "./" + filepath.ToSlash(relative)
+	}
+	return filepath.ToSlash(relative)
+}
+
+// escapes reports whether a command may leave the sandbox without a question, by asking to.
+func (a *auditor) escapes(call permit.Call) bool {
+	if a.sandbox.confinement == Sealed {
+		return false
+	}
+	verdict := a.policy.Check(call)
+	return verdict.Decision == permit.Allow && (verdict.Rule != nil || a.policy.Mode == permit.Bypass)
+}

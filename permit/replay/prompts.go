@@ -1,0 +1,222 @@
+package replay
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"ccdial/config"
+	"ccdial/config/rule"
+	"ccdial/config/schema"
+	"ccdial/config/store"
+	"ccdial/internal/human"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/paths"
+	"ccdial/permit"
+	"ccdial/permit/policy"
+)
+
+// A Cause is why Claude Code asks about a call.
+type Cause string
+
+const (
+	NoRule        Cause = "no-rule"
+	OutsideFolder Cause = "outside-folder"
+	AskRule       Cause = "ask-rule"
+	Unallowable   Cause = "form" // no rule can allow it, or only one for that very line
+)
+
+// Causes lists the causes, from the one that is easiest to end.
+var Causes = [...]Cause{NoRule, OutsideFolder, AskRule, Unallowable}
+
+// Prompts are the past prompts, and what would end them.
+type Prompts struct {
+	Total  int
+	Ended  int           // today's rules no longer ask
+	Causes map[Cause]int // of the others
+	Rare   int           // of those, the ones that are neither cured nor kept: they are no habit
+
+	Cures []Cure // those that save the most first
+	Kept  []Kept // the most frequent first
+
+	Skipped    int
+	Unreadable []error
+}
+
+// A Cure is an allow rule, or the few that one command line needs, and the file for it.
+type Cure struct {
+	Rules   []string
+	Own     int // how many of the rules, from the first, belong to no cure before it
+	Saves   int
+	Cause   Cause
+	Example string // a call that it saves
+	Folder  string // the project; empty for the User file
+	Target  config.Target
+}
+
+// A Kept is a kind of prompt for which no rule is suggested.
+type Kept struct {
+	Call    string // one of them
+	Count   int
+	Refused int
+	Cause   Cause
+	Risk    Risk          // if it is risky
+	Rule    *permit.Entry // if an ask rule matches
+	Reason  string        // Claude Code's
+}
+
+// A prompt is a past one that today's rules would bring again.
+type prompt struct {
+	*call
+	verdict permit.Verdict
+}
+
+// Prompts groups the past prompts that Options selects. The settings are those of the current folder.
+func (p *Past) Prompts(settings *config.Config, o Options) Prompts {
+	result := Prompts{Causes: map[Cause]int{}, Skipped: p.skipped, Unreadable: p.unreadable}
+	today := newJudge(settings, map[string]*config.Config{settings.Dir: settings, "": settings}, o)
+	adviser := newAdviser(p, settings)
+	var prompts []prompt
+	causes := map[*call]Cause{}
+	for i := range p.calls {
+		c := &p.calls[i]
+		if !o.selects(c) || !(c.mayHaveBeenApproved() || c.outcome == refused) {
+			continue
+		}
+		verdict := today.check(c)
+		if verdict.Decision != permit.Ask {
+			if c.outcome != unrecorded {
+				result.Ended++
+			}
+			continue
+		}
+		prompts = append(prompts, prompt{c, verdict})
+		causes[c] = causeOf(c, verdict)
+		result.Causes[causes[c]]++
+		if c.outcome != refused {
+			adviser.consider(c, verdict)
+		}
+	}
+	result.Total = result.Ended + len(prompts)
+
+	cured := map[*call]bool{}
+	for _, s := range adviser.suggestAll(today) {
+		result.Cures = append(result.Cures, Cure{
+			Rules:   slices.Concat(s.Rules, s.earlier),
+			Own:     len(s.Rules),
+			Saves:   s.Saves,
+			Cause:   causes[s.calls[0]],
+			Example: s.calls[0].String(),
+			Folder:  s.Project,
+			Target:  today.settings(s.Project).File(schema.Local, "permissions").Target,
+		})
+		for _, c := range s.calls {
+			cured[c] = true
+		}
+	}
+	result.Cures = shareCures(result.Cures, settings.UserFile())
+	prompts = slices.DeleteFunc(prompts, func(p prompt) bool { return cured[p.call] })
+	result.Kept, result.Rare = adviser.keep(prompts, causes)
+	return result
+}
+
+// mayHaveBeenApproved holds for a call that the user approved, and for one that ran under a
+// release which did not note why.
+func (c *call) mayHaveBeenApproved() bool {
+	return c.outcome == approved || (c.outcome == unrecorded && c.mode != permit.Auto)
+}
+
+func causeOf(c *call, verdict permit.Verdict) Cause {
+	cause := NoRule
+	for _, part := range verdict.Parts {
+		isOutsideEdit := part.Cause == permit.NoEditRule && c.Tool != "Bash" && !paths.IsInside(c.project, part.Subject)
+		switch {
+		case part.Decision == permit.Allow:
+		case part.Rule != nil:
+			return AskRule
+		case part.Cause == permit.OutsideDirectories || part.Cause == permit.CommandReadsOutside || isOutsideEdit:
+			if cause == NoRule {
+				cause = OutsideFolder
+			}
+		case part.Missing() == "" || part.Cause == permit.CannotAnalyse:
+			cause = Unallowable
+		}
+	}
+	return cause
+}
+
+// shareCures moves to the User file the cures that several projects need and that mean the same
+// in all. A command or an edit never moves: it would act on any stranger's repository too.
+func shareCures(cures []Cure, user config.Target) []Cure {
+	var shared []Cure
+	first := map[string]int{}
+	for _, cure := range cures {
+		key := strings.Join(cure.Rules, "\x00")
+		at, seen := first[key]
+		if !seen || slices.ContainsFunc(cure.Rules, dependsOnProject) {
+			first[key] = len(shared)
+			shared = append(shared, cure)
+			continue
+		}
+		shared[at].Saves += cure.Saves
+		shared[at].Folder = ""
+		shared[at].Target = user
+	}
+	slices.SortStableFunc(shared, func(a, b Cure) int { return b.Saves - a.Saves })
+	return shared
+}
+
+func dependsOnProject(text string) bool {
+	r, _ := rule.Parse(text, rule.Allow)
+	_, _, isMCP := rule.SplitMCP(r.Tool) // a project can give any server that name
+	isWeb := r.Tool == "WebFetch" || r.Tool == "WebSearch"
+	return isMCP || !(isWeb || (r.Tool == "Read" && !belowProject(r.Content())))
+}
+
+// keep groups the prompts that no cure ends, and counts those that are too rare to list.
+func (a *adviser) keep(prompts []prompt, causes map[*call]Cause) (kept []Kept, rare int) {
+	places := map[string]int{}
+	for _, p := range prompts {
+		k := Kept{Call: p.String(), Cause: causes[p.call], Risk: a.risks[p.call], Reason: p.verdict.Reason}
+		key := k.Call
+		switch {
+		case k.Cause == AskRule && p.verdict.Rule != nil:
+			k.Rule = p.verdict.Rule
+			key = k.Rule.File + "\x00" + k.Rule.Text
+		case k.Cause == Unallowable && k.Risk == "" && p.outcome != refused:
+			key = k.Reason
+		}
+		at, seen := places[key]
+		if !seen {
+			at = len(kept)
+			places[key] = at
+			kept = append(kept, k)
+		}
+		kept[at].Count++
+		kept[at].Risk = cmp.Or(kept[at].Risk, k.Risk)
+		if p.outcome == refused {
+			kept[at].Refused++
+		}
+	}
+	kept = slices.DeleteFunc(kept, func(k Kept) bool {
+		isRare := k.Count < minUses && k.Risk == "" && k.Refused == 0 && k.Rule == nil
+		if isRare {
+			rare += k.Count
+		}
+		return isRare
+	})
+	slices.SortStableFunc(kept, func(a, b Kept) int { return b.Count - a.Count })
+	return kept, rare
+}
+
+// Allow returns the one change that saves cures, and its title.
+func Allow(cures []Cure) (title string, edits []store.Edit) {
+	rules := map[string]bool{}
+	for _, cure := range cures {
+		for _, text := range cure.Rules {
+			edits = append(edits, store.Add(cure.Target, policy.ListPath(permit.Allow), jsonedit.NewString(text)))
+			rules[text] = true
+		}
+	}
+	return "prompts save " + human.Count(len(rules), "rule"), edits
+}

@@ -1,0 +1,107 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"ccdial/claude/session/sessiontest"
+	"ccdial/permit/gate/approvals"
+)
+
+func (w *world) past() *Past {
+	past, _ := Read(context.Background(), w.Config().ClaudeDir)
+	for i := range past.calls {
+		past.calls[i].project = cmp.Or(w.projects[past.calls[i].id], w.Config().Dir)
+	}
+	return past
+}
+
+func (w *world) prompts() string {
+	found := w.past().Prompts(w.Config(), Options{})
+	var parts []string
+	counted := found.Ended + found.Rare
+	for _, c := range found.Cures {
+		parts = append(parts, fmt.Sprint(c.Saves, " ", c.Cause, " ", c.Target.Scope, " ", strings.Join(c.Rules, "+")))
+		counted += c.Saves
+	}
+	for _, k := range found.Kept {
+		parts = append(parts, fmt.Sprint("keep ", k.Count, " ", k.Cause, " ", k.Call, strings.Repeat("!", k.Refused)))
+		counted += k.Count
+	}
+	if counted != found.Total {
+		parts = append(parts, fmt.Sprint(counted, " of ", found.Total, " accounted for"))
+	}
+	return strings.Join(parts, "; ")
+}
+
+func TestPromptsByCause(t *testing.T) {
+	w := world{Home: sessiontest.NewHome(t)}
+	w.Write(".claude/settings.json", `{"permissions": {"allow": ["Bash(make)"], "ask": ["Bash(just *)"]}}`)
+	w.habits("go vet", "make", "rm -rf dist", "python3 *.py")
+	w.bash(yes, "just a", "just b", "once", "(a)", "(b)", "(c)")
+	w.bash(no, "curl x")
+	w.call("s", "Read", "file_path", yes, w.Path("lib/a.go"), w.Path("lib/b.go"), w.Path("lib/c.go"))
+	want(t, w.prompts(), "3 no-rule local Bash(go vet); 3 outside-folder local Read(~/lib/*.go); "+
+		"keep 3 no-rule Bash(rm -rf dist); keep 3 no-rule Bash(python3 *.py); keep 3 form Bash((a)); "+
+		"keep 2 ask-rule Bash(just a); keep 1 no-rule Bash(curl x)!")
+}
+
+func TestOnlyWhatMeansTheSameEverywhereGoesToTheUserFile(t *testing.T) {
+	w := world{Home: sessiontest.NewHome(t)}
+	w.call("s", "WebFetch", "url", yes, slices.Repeat([]string{"https://a.example/x"}, 6)...)
+	w.habits("make", "make")
+	w.projects = map[string]string{"1": w.Dir, "2": w.Dir, "3": w.Dir, "7": w.Dir, "8": w.Dir, "9": w.Dir}
+	want(t, w.prompts(), "6 no-rule user WebFetch(domain:a.example); 3 no-rule local Bash(make); 3 no-rule local Bash(make)")
+
+	w.Write("managed/managed-settings.json", `{"allowManagedPermissionRulesOnly": true}`)
+	want(t, w.prompts(), "keep 6 no-rule WebFetch(https://a.example/x); keep 6 no-rule Bash(make)")
+}
+
+func TestOnlyAnUnusedAllowRuleIsDead(t *testing.T) {
+	w := world{Home: sessiontest.NewHome(t)}
+	w.Write(".claude/settings.json", `{"permissions": {"deny": ["Bash(wget *)"], "ask": ["Bash(ssh *)"],
+		"allow": ["Bash(old)", "Bash(make *)", "Read(~/lib/**)", "Edit(out/**)"]}}`)
+	uses := func() string {
+		var parts []string
+		for _, use := range w.past().Uses(w.Config()).Rules {
+			parts = append(parts, fmt.Sprint(use.Text, " ", use.Count, " ", use.Dead))
+		}
+		return strings.Join(parts, "; ")
+	}
+	w.bash(byRule, "make a && make b", "make > out/log", "cat ~/lib/a")
+	const used = "Bash(wget *) 0 false; Bash(ssh *) 0 false; Bash(make *) 2 false; Read(~/lib/**) 1 false; Edit(out/**) 1 false; "
+	want(t, uses(), used+"Bash(old) 0 false")
+	w.bash(byRule, slices.Repeat([]string{"ls"}, minEvidence)...)
+	want(t, uses(), used+"Bash(old) 0 true")
+}
+
+func TestACallOnAVeryLongLineCounts(t *testing.T) {
+	w := world{Home: sessiontest.NewHome(t)}
+	long := strings.Repeat(`line\n`, maxLine/5)
+	w.Say("s", sessiontest.Call("c", "Write", `{"content":"`+long+`","file_path":"/a"}`), sessiontest.Result("c", long)+no)
+	want(t, w.prompts(), "keep 1 outside-folder Write(/a)!")
+}
+
+func TestAnswersComeFromTheCallThatWasUnderWay(t *testing.T) {
+	w := world{Home: sessiontest.NewHome(t)}
+	var entries []approvals.Entry
+	for _, outcome := range []string{yes, no, byRule, ""} {
+		logged := w.Now().Add(1500 * time.Millisecond)
+		entries = append(entries, approvals.Entry{Session: "s", Time: logged, Tool: "Bash", Subject: "make"})
+		w.bash(outcome, "make")
+	}
+	entries = append(entries, entries[0], entries[0])
+	entries[4].Session = "other"
+	entries[5].Subject = "just"
+	FillAnswers(context.Background(), w.Config().ClaudeDir, entries)
+	var got []approvals.Answer
+	for _, entry := range entries {
+		got = append(got, entry.Answer)
+	}
+	want(t, fmt.Sprintf("%q", got), `["approved" "refused" "not-asked" "" "" ""]`)
+}

@@ -1,0 +1,158 @@
+package replay
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"ccdial/config"
+	"ccdial/config/schema"
+	"ccdial/config/store"
+	"ccdial/internal/human"
+	"ccdial/internal/jsonedit"
+	"ccdial/permit"
+	"ccdial/permit/policy"
+)
+
+// minEvidence is the fewest calls that a rule must have sat out to count as dead.
+const minEvidence = 20
+
+// A Use is a rule in force, and how often it decides a past call.
+type Use struct {
+	permit.Entry
+	Scope schema.Scope
+	Count int
+	Last  time.Time
+
+	// Dead marks an allow rule that can go without any past call being asked about. A deny or
+	// ask rule is never dead: it is there for the call that has not come yet.
+	Dead bool
+}
+
+// Uses are the rules in force in a folder.
+type Uses struct {
+	Rules []Use // deny, ask and allow; in each, the most used first
+	Calls int   // that were replayed
+	Since time.Time
+}
+
+// A ruleKey tells a rule from all others but its repeats.
+type ruleKey struct {
+	file, text string
+	list       permit.List
+}
+
+func keyOf(entry *permit.Entry) ruleKey { return ruleKey{entry.File, entry.Text, entry.List} }
+
+// Uses replays every call, in every project, and counts for the rules of the current folder.
+func (p *Past) Uses(settings *config.Config) Uses {
+	result := Uses{Calls: len(p.calls)}
+	uses := map[ruleKey]*Use{}
+	rules := policy.Rules(settings)
+	var ordered []*Use
+	for _, entry := range rules {
+		if key := keyOf(&entry); uses[key] == nil {
+			uses[key] = &Use{Entry: entry, Scope: settings.TargetAt(entry.File).Scope}
+			ordered = append(ordered, uses[key])
+		}
+	}
+	today := newJudge(settings, map[string]*config.Config{settings.Dir: settings, "": settings}, Options{})
+	followsPaths := slices.ContainsFunc(rules, allowsPaths)
+	callsIn := map[string]int{}
+	for i := range p.calls {
+		c := &p.calls[i]
+		callsIn[c.project]++
+		if !c.time.IsZero() && (result.Since.IsZero() || c.time.Before(result.Since)) {
+			result.Since = c.time
+		}
+		for _, key := range today.decidingRules(c, followsPaths) {
+			if use := uses[key]; use != nil {
+				use.Count++
+				if c.time.After(use.Last) {
+					use.Last = c.time
+				}
+			}
+		}
+	}
+
+	callsUnder := map[string]int{} // by settings file
+	for project, count := range callsIn {
+		for _, f := range today.settings(project).Distinct() {
+			callsUnder[f.Path] += count
+		}
+	}
+	for _, use := range ordered {
+		use.Dead = use.Count == 0 && callsUnder[use.File] >= minEvidence && mayDie(settings, use)
+		result.Rules = append(result.Rules, *use)
+	}
+	slices.SortStableFunc(result.Rules, func(a, b Use) int {
+		return cmp.Or(int(b.List)-int(a.List), b.Count-a.Count)
+	})
+	return result
+}
+
+func allowsPaths(entry permit.Entry) bool {
+	return entry.List == permit.Allow && !entry.Bare() && (entry.Tool == "Read" || entry.Tool == "Edit")
+}
+
+// mayDie reports whether a rule does nothing but allow the calls that it matches.
+func mayDie(settings *config.Config, use *Use) bool {
+	exempts := allowsPaths(use.Entry) && strings.HasPrefix(use.Specifier, "!")
+	// The sandbox takes its hosts and its writable paths from these.
+	opensSandbox := (use.Tool == "WebFetch" || use.Tool == "Edit") && settings.InForce("sandbox", "enabled").True()
+	return use.List == permit.Allow && use.Scope != schema.Managed && !exempts && !opensSandbox
+}
+
+// decidingRules returns the rules that decide any part of a call, each once. With followsPaths,
+// that includes the rules that let a command read or change a path.
+func (j *judge) decidingRules(c *call, followsPaths bool) []ruleKey {
+	calls := []permit.Call{c.Call}
+	if c.Tool == "Bash" && followsPaths {
+		calls = append(calls, fileCallsOf(c.Call, j.here.Home)...)
+	}
+	var keys []ruleKey
+	for i, made := range calls {
+		for _, part := range j.check(&call{Call: made, project: c.project, mode: c.mode}).Parts {
+			counts := part.Rule != nil && (i == 0 || allowsPaths(*part.Rule))
+			if counts && !slices.Contains(keys, keyOf(part.Rule)) {
+				keys = append(keys, keyOf(part.Rule))
+			}
+		}
+	}
+	return keys
+}
+
+// fileCallsOf returns a Read for each path that a command line reads, and an Edit for each that it changes.
+func fileCallsOf(line permit.Call, home string) []permit.Call {
+	var calls []permit.Call
+	add := func(tool, path string) {
+		input := map[string]string{permit.MainField(tool): path}
+		calls = append(calls, permit.Call{Tool: tool, Input: input, Cwd: line.Cwd})
+	}
+	for _, command := range permit.ParseLine(line.Subject()).Commands {
+		for _, word := range permit.ReadPaths(command) {
+			add("Read", word.Expand(home))
+		}
+		for _, path := range permit.ChangedPaths(command, home) {
+			add("Edit", path)
+		}
+	}
+	return calls
+}
+
+// Prune returns the one change that takes allow rules out of their files, and its title.
+func Prune(settings *config.Config, rules []Use) (title string, edits []store.Edit) {
+	for _, f := range settings.Distinct() {
+		var texts []*jsonedit.Value
+		for _, use := range rules {
+			if use.File == f.Path {
+				texts = append(texts, jsonedit.NewString(use.Text))
+			}
+		}
+		if texts != nil {
+			edits = append(edits, store.Remove(f.Target, policy.ListPath(permit.Allow), texts...))
+		}
+	}
+	return "prompts prune " + human.Count(len(rules), "rule"), edits
+}

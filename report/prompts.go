@@ -1,0 +1,292 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"ccdial/config"
+	"ccdial/config/rule"
+	"ccdial/config/schema"
+	"ccdial/internal/human"
+	"ccdial/internal/rich"
+	"ccdial/internal/secret"
+	"ccdial/internal/shell"
+	"ccdial/permit/replay"
+)
+
+// Prompts says why Claude Code has been asking, and which rules would stop it.
+type Prompts struct {
+	Total       int                  `json:"prompts"`
+	Ended       int                  `json:"ended"`  // by today's rules
+	Causes      map[replay.Cause]int `json:"causes"` // of the others
+	Rare        int                  `json:"rare"`
+	Suggestions []SuggestedRule      `json:"suggestions"`
+	KeepAsking  []KeptPrompt         `json:"keepAsking"`
+	Unread
+
+	All   bool   `json:"-"` // list everything, and not only the first few of each kind
+	Cures []Cure `json:"-"`
+}
+
+// A SuggestedRule is one rule of a cure.
+type SuggestedRule struct {
+	Rule   string       `json:"rule"`
+	With   []string     `json:"with,omitempty"` // the other rules that the same calls need
+	Saves  int          `json:"saves"`
+	Scope  schema.Scope `json:"scope"`
+	Folder string       `json:"folder,omitempty"`
+	Cause  replay.Cause `json:"cause"`
+	Admits string       `json:"admits"`
+}
+
+// A Cure is the rules that end one kind of prompt.
+type Cure struct {
+	replay.Cure
+	places config.Places
+}
+
+// A KeptPrompt is a kind of prompt that should go on, or that no rule can end.
+type KeptPrompt struct {
+	Call    string       `json:"call"` // one of them
+	Count   int          `json:"count"`
+	Refused int          `json:"refused"`
+	Cause   replay.Cause `json:"cause"`
+	Reason  string       `json:"reason"`
+	Rule    *PlacedRule  `json:"askRule,omitempty"`
+}
+
+// Unread is what of the transcripts could not be read.
+type Unread struct {
+	Skipped    int      `json:"skippedLines"`
+	Unreadable []string `json:"unreadable,omitempty"`
+}
+
+func newUnread(skipped int, failures []error) Unread {
+	unread := Unread{Skipped: skipped}
+	for _, err := range failures {
+		unread.Unreadable = append(unread.Unreadable, err.Error())
+	}
+	return unread
+}
+
+func (u Unread) lines() []rich.Line {
+	var lines []rich.Line
+	if u.Skipped > 0 {
+		skipped := "Skipped " + human.Count(u.Skipped, "unreadable line") + "."
+		lines = append(lines, nil, rich.Line{rich.Muted(skipped)})
+	}
+	for _, failure := range u.Unreadable {
+		lines = append(lines, rich.Warning("Not read: "+failure))
+	}
+	return lines
+}
+
+// NewPrompts words past prompts for someone who stands in the folder of places.
+func NewPrompts(places config.Places, found replay.Prompts) Prompts {
+	p := Prompts{
+		Total:       found.Total,
+		Ended:       found.Ended,
+		Causes:      found.Causes,
+		Rare:        found.Rare,
+		Suggestions: []SuggestedRule{},
+		KeepAsking:  []KeptPrompt{},
+		Unread:      newUnread(found.Skipped, found.Unreadable),
+	}
+	for _, cure := range found.Cures {
+		p.Cures = append(p.Cures, Cure{cure, places})
+		for i, text := range cure.Rules[:cure.Own] {
+			p.Suggestions = append(p.Suggestions, SuggestedRule{
+				Rule:   text,
+				With:   slices.Delete(slices.Clone(cure.Rules), i, i+1),
+				Saves:  cure.Saves,
+				Scope:  cure.Target.Scope,
+				Folder: cure.Folder,
+				Cause:  cure.Cause,
+				Admits: admits(text),
+			})
+		}
+	}
+	for _, k := range found.Kept {
+		kept := KeptPrompt{Call: k.Call, Count: k.Count, Refused: k.Refused, Cause: k.Cause, Reason: whyKept(places, k)}
+		if k.Rule != nil {
+			kept.Rule = new(newPlacedRule(*k.Rule))
+		}
+		p.KeepAsking = append(p.KeepAsking, kept)
+	}
+	return p
+}
+
+// admits says what a suggested rule lets through besides the calls that it was made for.
+func admits(text string) string {
+	r, _ := rule.Parse(text, rule.Allow)
+	isWide := strings.Contains(r.Specifier, "*")
+	switch {
+	case r.Bare():
+		return "every call of this tool, with any input"
+	case r.Tool == "Bash" && isWide:
+		return "any arguments, and whatever code the command runs"
+	case r.Tool == "Bash":
+		return "only this command, and whatever code it runs"
+	case r.Tool == "WebFetch":
+		return "any address on this host, with any data in it"
+	case r.Tool == "Edit" && isWide:
+		return "any change to such files in that folder, new ones too"
+	case r.Tool == "Edit":
+		return "any change to this file"
+	case r.Tool == "Read" && isWide:
+		return "all such files in that folder"
+	case r.Tool == "Read":
+		return "only this path, and all below it"
+	}
+	return "any arguments"
+}
+
+func whyKept(places config.Places, k replay.Kept) string {
+	switch {
+	case k.Rule != nil:
+		return fmt.Sprintf("the ask rule %s (%s)", k.Rule.Text, whereWritten(places, k.Rule.File, k.Rule.Line))
+	case k.Refused > 0:
+		return "you refused it " + human.Count(k.Refused, "time")
+	case k.Risk != "":
+		return "it " + string(k.Risk)
+	case k.Cause == replay.Unallowable:
+		return k.Reason
+	}
+	return "no safe rule was found for it"
+}
+
+// CauseTitle names why Claude Code asks.
+func CauseTitle(cause replay.Cause) string {
+	switch cause {
+	case replay.OutsideFolder:
+		return "outside the folder"
+	case replay.AskRule:
+		return "an ask rule"
+	case replay.Unallowable:
+		return "a form that no rule covers"
+	}
+	return "no rule"
+}
+
+// Name returns the cure's rules.
+func (c Cure) Name() string { return strings.Join(c.Rules, " + ") }
+
+// Place says where the cure would count.
+func (c Cure) Place() string {
+	if c.Folder == "" {
+		return "User, as several projects need it"
+	}
+	return "Local, in " + c.places.Tilde(c.Folder)
+}
+
+// Admits says what else the cure's rules let through.
+func (c Cure) Admits() string {
+	var parts []string
+	for _, text := range c.Rules {
+		if part := admits(text); !slices.Contains(parts, part) {
+			parts = append(parts, part)
+		}
+	}
+	return strings.Join(parts, "; ")
+}
+
+// Details describes the cure in full.
+func (c Cure) Details() []rich.Line {
+	return rich.Facts(
+		rich.NewFact("Allow", rich.Accent(c.Name())),
+		rich.NewFact("Ends", rich.Plain(human.Count(c.Saves, "prompt")+", such as "+c.Example)),
+		rich.NewFact("Cause", rich.Plain(CauseTitle(c.Cause))),
+		rich.NewFact("Admits", rich.Plain(c.Admits())),
+		rich.NewFact("Scope", rich.Plain(c.Place())),
+	)
+}
+
+// Details describes the prompts in full.
+func (k KeptPrompt) Details() []rich.Line {
+	return rich.Facts(
+		rich.NewFact("Asked", rich.Plain(human.Count(k.Count, "time")+", as for "+k.Call)),
+		rich.NewFact("Cause", rich.Plain(CauseTitle(k.Cause))),
+		rich.NewFact("Kept", rich.Plain(k.Reason)),
+	)
+}
+
+// Overview counts the prompts by their cause.
+func (p Prompts) Overview() []rich.Line {
+	if p.Total == 0 {
+		return []rich.Line{{rich.Plain("The transcripts hold no prompt.")}}
+	}
+	lines := []rich.Line{{rich.Strong("Claude Code asked " + human.Count(p.Total, "time"))}}
+	add := func(count int, title string) {
+		if count > 0 {
+			lines = append(lines, rich.Row(rich.Span{}, rich.Plain(human.Number(count)).Right(), rich.Plain(title)))
+		}
+	}
+	for _, cause := range replay.Causes {
+		add(p.Causes[cause], CauseTitle(cause))
+	}
+	add(p.Ended, "would not be asked today")
+	return lines
+}
+
+func (p Prompts) Lines() []rich.Line {
+	lines := p.Overview()
+	for _, cause := range replay.Causes {
+		var groups []promptGroup
+		for _, c := range p.Cures {
+			if c.Cause == cause {
+				groups = append(groups, promptGroup{c.Saves, rich.Accent(c.Name()), c.Place() + ". Admits " + c.Admits()})
+			}
+		}
+		lines = append(lines, p.section("Rules that would end them: "+CauseTitle(cause), groups)...)
+	}
+	var kept []promptGroup
+	for _, k := range p.KeepAsking {
+		kept = append(kept, promptGroup{k.Count, rich.Plain(p.shorten(k.Call)), rich.Capitalize(k.Reason)})
+	}
+	lines = append(lines, p.section("Keep asking", kept)...)
+	if p.Rare > 0 {
+		rare := human.Plural(p.Rare, "other prompt was", "other prompts were") + " too rare for a rule."
+		lines = append(lines, nil, rich.Line{rich.Muted(rare)})
+	}
+	if len(p.Cures) > 0 {
+		lines = append(lines, nil,
+			rich.Line{rich.Muted("To save one, or with no rule named, all of them:")},
+			rich.Unwrapped(rich.Plain("  ccdial prompts save "+shell.Quote(p.Cures[0].Rules[0]))))
+	}
+	return append(lines, p.Unread.lines()...)
+}
+
+// shorten keeps the first line of a call.
+func (p Prompts) shorten(call string) string {
+	if first, _, isLonger := strings.Cut(secret.Mask(call), "\n"); isLonger && !p.All {
+		return first + "…"
+	}
+	return call
+}
+
+// A promptGroup is one entry of a section.
+type promptGroup struct {
+	count  int
+	name   rich.Span
+	remark string
+}
+
+func (p Prompts) section(title string, groups []promptGroup) []rich.Line {
+	const few = 8
+	if len(groups) == 0 {
+		return nil
+	}
+	lines := []rich.Line{nil, {rich.Strong(title)}}
+	width := len(human.Number(groups[0].count)) // the greatest comes first
+	for i, g := range groups {
+		if i == few && !p.All {
+			more := "  and " + human.Number(len(groups)-few) + " more, which --all lists"
+			return append(lines, rich.Line{rich.Muted(more)})
+		}
+		count := rich.Span{Text: fmt.Sprintf("  %*s  ", width, human.Number(g.count)), Hang: true}
+		indent := rich.Label("", len(count.Text))
+		lines = append(lines, rich.Line{count, g.name}, rich.Line{indent, rich.Muted(g.remark + ".")})
+	}
+	return lines
+}

@@ -1,0 +1,94 @@
+package permissions
+
+import (
+	"context"
+
+	"ccdial/config"
+	"ccdial/config/store"
+	"ccdial/internal/rich"
+	"ccdial/permit/audit"
+	"ccdial/report"
+	"ccdial/tui/widget"
+	"ccdial/tui/workspace"
+)
+
+// NewAudit returns the page that lists what the set-up leaves open, and closes the chosen.
+func NewAudit(ws *workspace.Workspace) widget.View {
+	p := &checklist[auditRow]{ws: ws, title: "Audit", verb: "close", noun: "a finding", read: readAudit}
+	p.Waiting = "Trying calls on your rules…"
+	p.DetailRows = 9
+	p.Details = func(c *choice[auditRow], _ int) []rich.Line { return c.item.details }
+	p.widths = []int{len(audit.AnyCommand)}
+	p.cells = func(row auditRow) []rich.Span { return row.cells }
+	p.save = func(rows []auditRow) {
+		var findings []audit.Finding
+		for _, row := range rows {
+			findings = append(findings, row.finding)
+		}
+		closeFindings(ws, p.host, findings)
+	}
+	return p
+}
+
+// An auditRow is a finding, or else a remark.
+type auditRow struct {
+	finding audit.Finding
+	cells   []rich.Span
+	details []rich.Line
+}
+
+func readAudit(_ context.Context, settings *config.Config) ([]choice[auditRow], error) {
+	result := report.NewAudit(settings, audit.Run(settings))
+	var rows []choice[auditRow]
+	for _, o := range result.Findings {
+		cells := []rich.Span{rich.Warn(string(o.Kind)), rich.Plain(o.Name())}
+		row := auditRow{o.Finding, cells, o.Details()}
+		rows = append(rows, choice[auditRow]{item: row, ticked: o.Editable, fixed: !o.Editable})
+	}
+	remark := func(label rich.Span, text string) {
+		row := auditRow{cells: []rich.Span{label, rich.Plain(text)}, details: []rich.Line{{rich.Plain(text)}}}
+		rows = append(rows, choice[auditRow]{item: row, fixed: true})
+	}
+	if len(rows) == 0 {
+		remark(rich.Good("closed"), result.Summary())
+	}
+	for _, note := range result.Notes {
+		remark(rich.Muted("note"), note)
+	}
+	return rows, nil
+}
+
+// closeFindings shows the change that closes findings, and saves it on a yes.
+func closeFindings(ws *workspace.Workspace, host widget.Host, findings []audit.Finding) {
+	writer := ws.Store()
+	work := func(context.Context) (*audit.Fix, error) { return audit.Close(writer, findings) }
+	widget.Go(host, work, func(fix *audit.Fix, err error) {
+		switch {
+		case err != nil:
+			host.Fail(ws.Explain(err))
+		case len(fix.Plan.Changes) == 0:
+			host.Warn("No setting closes that here. " + report.SandboxNeeded)
+		default:
+			ws.Confirm(host, fixDialog(ws, host, fix), fix.Plan)
+		}
+	})
+}
+
+func fixDialog(ws *workspace.Workspace, host widget.Host, fix *audit.Fix) *widget.Confirm {
+	dialog := &widget.Confirm{Heading: "Make this change?", Yes: "Save"}
+	for _, caution := range report.FixCautions(fix) {
+		dialog.Body = append(dialog.Body, rich.Warning(rich.Capitalize(caution)), nil)
+	}
+	for _, change := range fix.Plan.Changes {
+		dialog.Body = append(dialog.Body, rich.Diff(change.Diff(ws.Config.Places, false))...)
+	}
+	commit := func(writer store.Store) (store.Result, error) {
+		result, err := writer.Commit(audit.FixTitle, fix.Edits...)
+		if err != nil {
+			return result, err
+		}
+		return result, fix.Record(result)
+	}
+	dialog.OnYes = func() { ws.Write(host, commit, nil) }
+	return dialog
+}
