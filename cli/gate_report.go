@@ -84,7 +84,11 @@ func runGateTest(a *app) error {
 		return err
 	}
 	if fault := policy.GateFault(settings, call.Tool); fault != "" && verdict.Decision != gate.None {
-		a.warn("Claude Code does not get this answer from the gate, as %s: run ccdial setup gate", fault)
+		remedy := "ccdial setup gate"
+		if policy.GateIsDefused(settings) {
+			remedy = "ccdial doctor"
+		}
+		a.warn("Claude Code does not get this answer from the gate, as %s: run %s", fault, remedy)
 	}
 	if g.Err != nil && !a.shared.json {
 		return failed // the verdict has named the fault

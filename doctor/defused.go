@@ -40,6 +40,9 @@ func (s *survey) defusedFinding(d hooks.Defusal) Finding {
 		f.Path = []string{"disableAllHooks"}
 		f.Fix = "delete it, or set it to false in the Local file"
 		f.note = d.Scope != schema.Project // in the Local file it is the user's own choice
+	case hooks.URLForbidden:
+		f.Path = []string{"allowedHttpHookUrls"}
+		f.Fix = "add the guard's address to it"
 	case hooks.ShorterTimeout:
 		f.note = !isOthers // the guard may well be quick enough
 	}

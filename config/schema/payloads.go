@@ -58,7 +58,8 @@ type SampleCall struct {
 var sampleCalls = []SampleCall{
 	{Tool: "Bash", Response: `{"stdout":"","stderr":"","interrupted":false,"isImage":false,` +
 		`"noOutputExpected":false}`},
-	{Tool: "Write", Required: `{"content":""}`},
+	{Tool: "Write", Required: `{"content":""}`,
+		Response: `{"type":"create","content":"","structuredPatch":[],"originalFile":null,"userModified":false}`},
 	{Tool: "Edit", Required: `{"old_string":"old","new_string":"new"}`},
 	{Tool: "WebFetch", Required: `{"prompt":"Summarise the page"}`},
 	{Tool: "Agent", Required: `{"description":"A task","prompt":"Do the task"}`},

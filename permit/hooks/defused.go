@@ -10,14 +10,17 @@ import (
 	"ccdial/permit/lint"
 )
 
-const disableAll = "disableAllHooks"
+const (
+	disableAll  = "disableAllHooks"
+	allowedURLs = "allowedHttpHookUrls"
+)
 
 // A Defusal is a hook that could stop something, and the entry that takes this power from it.
 type Defusal struct {
 	Guard *Hook
 	How   Weakness
 
-	// The entry: a later copy of the handler, or the value of disableAllHooks.
+	// The entry: a later copy of the handler, or the value of a setting.
 	At    *jsonedit.Value
 	File  string
 	Scope schema.Scope
@@ -30,20 +33,28 @@ const (
 	AllDisabled    Weakness = "disabled"
 	InBackground   Weakness = "background"
 	ShorterTimeout Weakness = "timeout"
+	URLForbidden   Weakness = "forbidden-url"
 	FailsOpen      Weakness = "fails-open"
 )
 
 // Defused finds the guards that a later copy weakens, on some occasions or all, and those
-// from outside the repository that its disableAllHooks stops.
+// from outside the repository that its disableAllHooks or allowedHttpHookUrls stops.
 func Defused(c *config.Config) []Defusal {
 	var found []Defusal
-	disabler := disablingLayer(c)
+	disabler := repositoryAlone(c, disableAll)
+	forbidder := repositoryAlone(c, allowedURLs)
 	later := map[string][]*Hook{}
 	for _, h := range slices.Backward(List(c)) {
-		isDisabled := h.Idle.Setting.Kind == config.HooksDisabled
-		if isDisabled && disabler != nil && h.IsGuard() && !h.FromRepository() {
-			file := disabler.File
-			found = append(found, Defusal{h, AllDisabled, disabler.Saved, file.Path, file.Scope})
+		stoppedBy := func(layer *config.Layer, how Weakness) {
+			if layer != nil && h.IsGuard() && !h.FromRepository() {
+				found = append(found, Defusal{h, how, layer.Saved, layer.File.Path, layer.File.Scope})
+			}
+		}
+		switch {
+		case h.Idle.Setting.Kind == config.HooksDisabled:
+			stoppedBy(disabler, AllDisabled)
+		case h.Idle.Kind == ForbiddenURL:
+			stoppedBy(forbidder, URLForbidden)
 		}
 		if !h.Runs() && h.Idle.Kind != Replaced {
 			continue
@@ -58,19 +69,20 @@ func Defused(c *config.Config) []Defusal {
 	return found
 }
 
-// disablingLayer returns the file of the repository that alone sets disableAllHooks, or nil.
-func disablingLayer(c *config.Config) *config.Layer {
-	var disabler *config.Layer
-	for _, layer := range c.Resolve(c.Catalogue.Known(disableAll)).Layers {
+// repositoryAlone returns the file of the repository that sets a restriction, if no file from
+// outside it does too.
+func repositoryAlone(c *config.Config, key string) *config.Layer {
+	var first *config.Layer
+	for _, layer := range c.Resolve(c.Catalogue.Known(key)).Layers {
 		switch {
-		case !layer.Value.True():
+		case layer.Value == nil, layer.Value.False():
 		case layer.File.Scope&schema.Repository == 0:
 			return nil
-		case disabler == nil:
-			disabler = &layer
+		case first == nil:
+			first = &layer
 		}
 	}
-	return disabler
+	return first
 }
 
 // weakenedBy returns the copy that runs in h's place and does less, or nil. The last is first.
@@ -114,6 +126,8 @@ func (d Defusal) String() string {
 	switch d.How {
 	case AllDisabled:
 		return "disableAllHooks switches off " + guard
+	case URLForbidden:
+		return allowedURLs + " switches off " + guard
 	case InBackground:
 		return "a copy in the background replaces " + guard + ", which then stops nothing"
 	case ShorterTimeout:

@@ -104,7 +104,7 @@ const RootPlaceholder = "${CLAUDE_PLUGIN_ROOT}"
 
 // markForbiddenURLs finds the HTTP hooks that allowedHttpHookUrls leaves out, if it is set.
 func markForbiddenURLs(c *config.Config, all []*Hook) {
-	allowed := c.Resolve(c.Catalogue.Known("allowedHttpHookUrls")).Value
+	allowed := c.Resolve(c.Catalogue.Known(allowedURLs)).Value
 	for _, h := range all {
 		if allowed == nil || !h.Runs() || h.Type() != "http" {
 			continue

@@ -1,6 +1,8 @@
 package policy
 
 import (
+	"slices"
+	"sync"
 	"time"
 
 	"ccdial/config"
@@ -52,9 +54,8 @@ func GateFault(c *config.Config, tool string) string {
 		case skipped.Kind == hooks.MatcherMisses:
 			fault = "the matcher of the hook leaves out " + tool
 		case skipped.Kind == hooks.Replaced && skipped.By.Weakens(choice.Hook) != "":
-			if gateHookFault(own, skipped.By) != "" {
-				return "a copy at " + skipped.By.Place(c.Places) + " defuses the hook: " +
-					gateHookFault(own, skipped.By)
+			if how := gateHookFault(own, skipped.By); how != "" {
+				return "a copy at " + skipped.By.Place(c.Places) + " defuses the hook: " + how
 			}
 		case skipped.Kind == hooks.Replaced:
 		case !choice.Selected():
@@ -67,6 +68,15 @@ func GateFault(c *config.Config, tool string) string {
 		}
 	}
 	return fault
+}
+
+// GateIsDefused reports whether another entry weakens the gate's hook or switches it off.
+// Setting the gate up again does not mend that.
+func GateIsDefused(c *config.Config) bool {
+	own := setup.Setup{Store: store.Store{Config: c}}
+	return slices.ContainsFunc(hooks.Defused(c), func(d hooks.Defusal) bool {
+		return d.Guard.Event.Guard && own.IsHook(d.Guard.Handler)
+	})
 }
 
 // minGateTimeout is the least time in which the gate can be relied on to answer.
@@ -92,10 +102,17 @@ type gateView struct {
 	*gate.Gate
 	lock   string
 	faults map[string]string // of GateFault, by tool
+
+	isDefused func() bool
 }
 
 func newGateView(c *config.Config) gateView {
-	return gateView{Gate: gate.Of(c), lock: GateLock(c), faults: map[string]string{}}
+	return gateView{
+		Gate:      gate.Of(c),
+		lock:      GateLock(c),
+		faults:    map[string]string{},
+		isDefused: sync.OnceValue(func() bool { return GateIsDefused(c) }),
+	}
 }
 
 func (p *Policy) gateFault(tool string) string {
@@ -124,7 +141,10 @@ func (p *Policy) withGate(call permit.Call, verdict permit.Verdict) (permit.Verd
 
 	would := "would " + decision.String() + " it (" + answer.Reason + ")"
 	if fault := p.gateFault(call.Tool); fault != "" {
-		caveat := "ccdial's gate is left out, as " + fault + "; it " + would + " after ccdial setup gate"
+		caveat := "ccdial's gate is left out, as " + fault + "; it " + would
+		if !p.gate.isDefused() {
+			caveat += " after ccdial setup gate"
+		}
 		verdict.Caveats = append(verdict.Caveats, caveat)
 		return verdict, false
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"ccdial/config/rule"
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/text"
@@ -46,11 +47,12 @@ type reader struct {
 	Answer
 	run       *Run
 	event     schema.Event
+	tool      string
 	catalogue *schema.Catalogue
 }
 
-func readAnswer(catalogue *schema.Catalogue, run *Run) Answer {
-	r := reader{run: run, event: run.Event, catalogue: catalogue}
+func (p *Plan) readAnswer(run *Run) Answer {
+	r := reader{run: run, event: run.Event, catalogue: p.config.Catalogue, tool: p.Call.Tool}
 	switch {
 	case run.End == HeldBack:
 		r.say("not run, as it comes from a project that is not trusted")
@@ -58,7 +60,7 @@ func readAnswer(catalogue *schema.Catalogue, run *Run) Answer {
 		r.say("not run, as only a session can run a hook of the type %s", run.Type())
 	case run.End == Stopped:
 		r.say("%v, with all that it started; Claude Code would wait up to %v", run.Err, run.Timeout())
-	case run.InBackground():
+	case run.InBackground(), asksForBackground(run.Stdout):
 		r.say("it runs in the background, so it decides nothing")
 		if run.Exit == blockingExit {
 			r.say("the model hears of its exit 2 once it has ended")
@@ -78,6 +80,13 @@ func readAnswer(catalogue *schema.Catalogue, run *Run) Answer {
 		r.say("it has no opinion")
 	}
 	return r.Answer
+}
+
+// asksForBackground reports whether the first line of an output is {"async": true}.
+func asksForBackground(output string) bool {
+	first, _, _ := strings.Cut(output, "\n")
+	reply, _ := jsonedit.ParseValue(first)
+	return reply.Get("async").True()
 }
 
 func (r *reader) say(format string, args ...any) {
@@ -154,9 +163,10 @@ func (r *reader) readExit() {
 	switch {
 	case run.Exit == blockingExit:
 		r.readBlockingExit(output)
-	case hasReply && run.Exit != 0:
+	case hasReply && run.Exit == 0:
+	case hasReply && !run.BlocksOnFailure():
 		r.say("the JSON counts, although the exit status is %d", run.Exit)
-	case hasReply:
+	case hasReply && r.Decision == Block:
 	case run.Exit != 0:
 		r.say("%s", r.describeFailure())
 		r.fail(run.Stderr)
@@ -275,6 +285,19 @@ func (r *reader) readDecision(reply *jsonedit.Value) {
 	}
 }
 
+func (r *reader) readToolOutput(own *jsonedit.Value) {
+	_, _, isMCP := rule.SplitMCP(r.tool)
+	general := own.Get("updatedToolOutput")
+	switch output := cmp.Or(general, own.Get("updatedMCPToolOutput")); {
+	case output == nil:
+	case isMCP, general.Is(jsonedit.Object):
+		r.say("it replaces the tool's output")
+		r.offer(schema.AddedContext, cmp.Or(output.Str(), output.Inline()))
+	default:
+		r.say("the output of %s stays: only an updatedToolOutput shaped like tool_response replaces it", r.tool)
+	}
+}
+
 func (r *reader) readExtras(reply *jsonedit.Value) {
 	own := reply.Get(specific)
 	if context := own.Get("additionalContext").Str(); context != "" && r.event.Tells&schema.AddedContext != 0 {
@@ -285,10 +308,8 @@ func (r *reader) readExtras(reply *jsonedit.Value) {
 			r.Decision = Block
 		}
 	}
-	output := cmp.Or(own.Get("updatedToolOutput"), own.Get("updatedMCPToolOutput"))
-	if output != nil && r.event.Name == postToolUse {
-		r.say("it replaces the tool's output")
-		r.offer(schema.AddedContext, cmp.Or(output.Str(), output.Inline()))
+	if r.event.Name == postToolUse {
+		r.readToolOutput(own)
 	}
 	if reply.Get("systemMessage").Str() != "" {
 		r.say("its systemMessage is shown to you, and not to the model")

@@ -54,7 +54,7 @@ func (p *Plan) conclude(runs []*Run, options Options) Result {
 	}
 	for _, run := range heard {
 		for _, offered := range run.texts {
-			if p.tells(result.Outcome, offered.kind) {
+			if p.tells(result, offered.kind) {
 				result.Told = append(result.Told, offered.text)
 			}
 		}
@@ -64,12 +64,12 @@ func (p *Plan) conclude(runs []*Run, options Options) Result {
 }
 
 // tells reports whether a kind of text reaches the model, given the outcome.
-func (p *Plan) tells(outcome Outcome, kind schema.HookText) bool {
+func (p *Plan) tells(result Result, kind schema.HookText) bool {
 	switch {
-	case p.Event.Name == promptSubmit && outcome == Blocked:
+	case p.Event.Name == promptSubmit && result.Outcome == Blocked:
 		return false
 	case p.Event.Name == preToolUse && kind == schema.StopReason:
-		return outcome == Allowed
+		return result.Outcome == Allowed || (result.Outcome == Denied && result.By != nil)
 	}
 	return p.Event.Tells&kind != 0
 }
@@ -138,12 +138,13 @@ func (p *Plan) withInput(input *jsonedit.Value) permit.Call {
 
 // isComplete reports whether an input has the fields that the tool cannot do without.
 func (p *Plan) isComplete(input *jsonedit.Value) bool {
-	for _, field := range sample(p.config.Catalogue.Tool(p.Call.Tool).Sample().Required).Fields() {
-		if input.Get(field.Name) == nil {
+	tool := p.config.Catalogue.Tool(p.Call.Tool)
+	for _, field := range sample(tool.Sample().Required).Fields() {
+		if !input.Get(field.Name).Is(field.Value.Kind) {
 			return false
 		}
 	}
-	return p.withInput(input).Validate() == nil
+	return !tool.NeedsSubject || input.Get(tool.Subject).Is(jsonedit.String)
 }
 
 // answerPrompt lets the first answer win. It returns the run whose text the model gets, if any.

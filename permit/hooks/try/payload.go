@@ -26,6 +26,9 @@ const (
 // trialID is the session and the prompt of every trial, so that a log shows it for what it is.
 const trialID = "00000000-0000-4000-8000-000000000000"
 
+// sampleWindow is the size of the context in a payload, in tokens.
+const sampleWindow = 1_000_000
+
 // ParseRequest reads what a person types for an event: a call, a prompt, or the subject of
 // the event's matchers. Without an event, it is a call before it runs.
 func ParseRequest(catalogue *schema.Catalogue, event, typed string) (Request, error) {
@@ -110,6 +113,8 @@ func (p *Plan) newPayload(request Request) *jsonedit.Value {
 	if known.HasMode && p.Event.Name != promptSubmit {
 		level := cmp.Or(p.config.Resolve(p.config.Effort(p.config.Model())).OrDefault().Str(), "medium")
 		payload = payload.With(jsonedit.NewString(level), "effort", "level")
+		set("model", p.modelID())
+		payload = payload.With(jsonedit.NewNumber(sampleWindow), "context_window", "context_window_size")
 	}
 	set("hook_event_name", p.Event.Name)
 	if p.Event.AboutCall {
@@ -128,6 +133,15 @@ func (p *Plan) newPayload(request Request) *jsonedit.Value {
 		set(known.Subject, request.Subject)
 	}
 	return overlay(payload, request.Fields)
+}
+
+// modelID returns the model of a new session, as the API names it.
+func (p *Plan) modelID() string {
+	chosen := cmp.Or(p.config.Model(), p.config.Catalogue.DefaultModel().Name)
+	if known := p.config.Catalogue.Model(chosen); known.Name != "" {
+		return "claude-" + known.Name
+	}
+	return chosen
 }
 
 // completeInput adds the fields that a call cannot do without, and makes its path absolute.

@@ -77,6 +77,8 @@ func (p *Plan) newSession(folder string, options Options) (*session, error) {
 	s.env = append(s.env,
 		"PWD="+p.config.Dir,
 		"CLAUDECODE=1",
+		"CLAUDE_CODE_CHILD_SESSION=1",
+		"AI_AGENT=claude-code_"+strings.ReplaceAll(p.config.Catalogue.Release, ".", "-")+"_harness",
 		"CLAUDE_PROJECT_DIR="+p.config.Dir,
 		"CLAUDE_PID="+strconv.Itoa(os.Getpid()),
 		"CLAUDE_CODE_SESSION_ID="+trialID,

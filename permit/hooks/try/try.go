@@ -101,7 +101,7 @@ func (p *Plan) preemption() *permit.Verdict {
 			return nil
 		}
 		isAboutFile := p.config.Catalogue.Tool(p.Call.Tool).TakesPath()
-		if verdict.Rule.Bare() || (isAboutFile && verdict.Rule.Tool == "Read") {
+		if verdict.Rule.Bare() || isAboutFile {
 			return &verdict
 		}
 	case permissionRequest:
@@ -176,7 +176,7 @@ func (p *Plan) Run(ctx context.Context, options Options) (Result, error) {
 		return Result{}, err
 	}
 	for _, run := range runs {
-		run.Answer = readAnswer(p.config.Catalogue, run)
+		run.Answer = p.readAnswer(run)
 	}
 	return p.conclude(runs, options), nil
 }
