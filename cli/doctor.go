@@ -129,6 +129,10 @@ func runFix(a *app, opts *doctorOptions, subject doctor.Subject) error {
 	if err != nil {
 		return err
 	}
+	if plan.IsForecast() && !a.shared.dryRun {
+		subject.Config = subject.Reloader()()
+		result.Problems = report.NewProblems(a.loaded, doctor.Examine(subject), opts.view)
+	}
 	if len(plan.Repaired) > 0 && !a.shared.json {
 		a.out.print(nil)
 		if a.shared.dryRun {
@@ -137,7 +141,7 @@ func runFix(a *app, opts *doctorOptions, subject doctor.Subject) error {
 	}
 	// A dry run leaves every fault in place.
 	isUnrepaired := a.shared.dryRun && len(plan.Repaired) > 0
-	return cmp.Or(a.show(result), failedIf(isUnrepaired || len(plan.Left.Findings) > 0))
+	return cmp.Or(a.show(result), failedIf(isUnrepaired || len(result.Findings) > 0))
 }
 
 // chooseRepairs works out the repairs, names those that grant, and asks about them if it can.

@@ -135,7 +135,9 @@ func TestCases(t *testing.T) {
 			var got []spot
 			var messages []string
 			for _, f := range found {
-				got = append(got, spot{strings.TrimPrefix(f.File, root+"/"), f.Line, cmp.Or(f.Effect, "note")})
+				for _, line := range append(f.AlsoOn, f.Line) {
+					got = append(got, spot{strings.TrimPrefix(f.File, root+"/"), line, cmp.Or(f.Effect, "note")})
+				}
 				messages = append(messages, f.Message)
 				if f.Message == "" || f.Fix == "" || f.Loses == "" && !f.IsNote() {
 					t.Errorf("incomplete: %+v", f)

@@ -1,5 +1,7 @@
 package doctor
 
+import "ccdial/config/items"
+
 // A Check is one kind of fault that the doctor looks for.
 type Check struct {
 	// ID names the check in reports and in a file's list of silenced checks. It never changes.
@@ -20,6 +22,8 @@ const (
 	preferencesFile                      // ccdial's own
 	stateFile                            // .claude.json
 	serverFile                           // .mcp.json
+	keybindingsFile                      // keybindings.json
+	itemFile                             // instructions, a skill, an agent, a style or a manifest
 	strayFile                            // one that Claude Code does not read
 
 	anyFile = ^fileKind(0)
@@ -32,10 +36,15 @@ func Checks() []Check {
 		Findings: "A dangling link, a folder, an unreadable or oversized file, " +
 			"a root that is not an object",
 	}, {
-		ID: "syntax", files: anyFile &^ strayFile, each: (*exam).checkSyntax,
+		ID: "keybinding", once: (*survey).checkKeybindings,
+		Findings: "A `keybindings.json` of the wrong shape; a misspelt context, action or key",
+		Notes:    "An unknown context or action, which may be newer than ccdial",
+	}, {
+		ID: "syntax", files: anyFile &^ (strayFile | itemFile), each: (*exam).checkSyntax,
 		Findings: "Stray and missing commas, comments, wrong quotes, bare backslashes, " +
 			"invisible characters, unpaired brackets, a second object, conflict markers, " +
-			"an encoding that Claude Code cannot read; in `.mcp.json` and `.claude.json` too",
+			"an encoding that Claude Code cannot read; in `.mcp.json`, `.claude.json` and " +
+			"`keybindings.json` too",
 	}, {
 		ID: "stray-file", once: (*survey).checkStrayFiles,
 		Findings: "`setting.json`, `settings.jsonc`, `hooks.json`, " +
@@ -125,6 +134,44 @@ func Checks() []Check {
 		ID: "variable", files: settingsFile, each: (*exam).checkVariables,
 		Findings: "An object or a misspelt variable in `env`",
 		Notes:    "`$HOME` or `~` in a value",
+	}, {
+		ID: "api", files: settingsFile, each: (*exam).checkAPIVariables,
+		Findings: "An `ANTHROPIC_BASE_URL` that ends in `/v1`",
+		Notes:    "An API key beside a token",
+	}, {
+		ID: "name", files: settingsFile, each: (*exam).checkNames,
+		Findings: "A model, agent or output style that does not exist",
+		Notes:    "A model that only a gateway could know; your own default that other projects may have",
+	}, {
+		ID: "unloaded", files: settingsFile, each: (*exam).checkUnloadingRules,
+		Findings: "A `Read` deny rule that keeps a `CLAUDE.md` or a rule from loading",
+		Notes:    "One that keeps out an import",
+	}, {
+		ID: "instructions", once: itemsOf(items.Memory),
+		Findings: "An instruction file with the wrong name or place; an import that finds nothing; " +
+			"`globs` for `paths`; a pattern that no file fits; an `AGENTS.md` that a private file switches off",
+		Notes: "An `AGENTS.md` beside a shared `CLAUDE.md`, an import from outside, auto memory that is cut",
+	}, {
+		ID: "skill", once: itemsOf(items.Skill),
+		Findings: "A skill or command with the wrong name or place; a header that is lost; " +
+			"a misspelt switch; a malformed hook",
+		Notes: "One that another hides; descriptions that are cut or left out",
+	}, {
+		ID: "agent", once: itemsOf(items.Agent),
+		Findings: "An agent that does not load; `allowed-tools` for `tools`; a misspelt tool, model or mode",
+		Notes:    "A tool that ccdial does not know; other files among the agents",
+	}, {
+		ID: "style", once: itemsOf(items.OutputStyle),
+		Findings: "An output style with the wrong name or place, or whose header is lost",
+	}, {
+		ID: "server", once: (*survey).checkServers,
+		Findings: "An MCP server that is skipped, such as a `url` without a `type`; " +
+			"a command that does not exist; `~` and `${env:NAME}`; a `disabled` field",
+		Notes: "A variable that is not set; a program that is not on ccdial's `PATH`",
+	}, {
+		ID: "plugin", once: itemsOf(items.PluginKind),
+		Findings: "An enabled plugin that does not load: its marketplace, folder, manifest or a dependency",
+		Notes:    "One that a project asks for and you have not installed; parts that its author has to mend",
 	}, {
 		ID: "preference", files: preferencesFile, each: (*exam).checkPreferences,
 		Findings: "A wrong value in ccdial's own file",

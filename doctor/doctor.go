@@ -1,5 +1,5 @@
-// Package doctor finds what in Claude Code's settings does not load, is
-// ignored, never matches or leaks, and works out the repairs.
+// Package doctor finds what in Claude Code's settings and other files does not load,
+// is ignored, never matches or leaks, and works out the repairs.
 //
 // [Checks] is the table of all that it looks for. [Examine] runs that table
 // over loaded settings, and [Preview] over a change that has not been saved.
@@ -15,6 +15,7 @@ import (
 	"sync"
 
 	"ccdial/config"
+	"ccdial/config/items"
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/paths"
@@ -27,6 +28,11 @@ type Subject struct {
 	// Alone says that the settings are one file that the user has named, perhaps
 	// from another machine. What depends on this machine is then a note at most.
 	Alone bool
+
+	settingsOnly bool // leave out the faults of other files, which no change to a setting brings
+	// repaired holds, by path, the findings that a plan has repaired in files other than
+	// settings. Those files are read from the disk, where the repairs have not been made.
+	repaired map[string][]Finding
 }
 
 // A Report is the outcome of an examination. Each list has dead protections first.
@@ -39,7 +45,10 @@ type Report struct {
 }
 
 // Examine runs every check. It looks at the file system, and may ask git.
-func Examine(subject Subject) Report {
+func Examine(subject Subject) Report { return examine(subject).folded() }
+
+// examine reports each place of a fault by itself.
+func examine(subject Subject) Report {
 	s := newSurvey(subject)
 	for _, check := range Checks() {
 		s.run(check)
@@ -71,6 +80,9 @@ type survey struct {
 	exams   []*exam
 	running string // the ID of the check under way
 
+	inventory    func() *items.Inventory
+	examsByPath  map[string]*exam
+	servers      *items.Servers              // nil if the subject is alone
 	serverNames  []string                    // of the MCP servers that are set up, as rules spell them
 	nestedByName map[string][]schema.Setting // made when the first unknown key needs it
 }
@@ -80,6 +92,7 @@ type exam struct {
 	*survey
 	file   *config.File
 	kind   fileKind
+	saveAs schema.Scope    // for a file other than settings: whose it is, if ccdial may change it
 	root   *jsonedit.Value // as written; nil unless the file is a JSON object
 	index  pathIndex
 	linter *lint.Linter
@@ -92,7 +105,8 @@ type exam struct {
 
 // newSurvey starts an exam of each file that the subject is known to have.
 func newSurvey(subject Subject) *survey {
-	s := &survey{Subject: subject}
+	s := &survey{Subject: subject, examsByPath: map[string]*exam{}}
+	s.inventory = sync.OnceValue(s.readItems)
 	for _, file := range s.Distinct() {
 		s.include(settingsFile, file, file.Saved())
 	}
@@ -113,6 +127,7 @@ func (s *survey) include(kind fileKind, file *config.File, root *jsonedit.Value)
 	e.loadFaults = sync.OnceValue(e.findLoadFaults)
 	e.resolved = sync.OnceValue(e.resolveLayers)
 	s.exams = append(s.exams, e)
+	s.examsByPath[file.Path] = e
 	return e
 }
 
@@ -134,6 +149,7 @@ func (s *survey) report() Report {
 		silenced := e.silencedChecks()
 		for _, f := range e.finish() {
 			switch {
+			case s.isRepaired(f):
 			case slices.Contains(silenced, f.Check) && e.maySilence(f):
 				f.Fixable = false
 				f.Grants = nil
@@ -178,7 +194,7 @@ func (e *exam) offsetsWithFindings() map[int]bool {
 // writable reports whether ccdial may save a repair to the file.
 func (e *exam) writable() bool {
 	if e.kind != settingsFile && e.kind != preferencesFile {
-		return false
+		return e.saveAs != 0 && e.repaired[e.file.Path] == nil
 	}
 	if e.file.Scope == schema.Local {
 		return !e.Shared(e.file)

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/secret"
 	"ccdial/internal/text"
@@ -28,6 +29,8 @@ type Finding struct {
 	File   string `json:"file"`
 	Line   int    `json:"line"` // the one that a person has to change
 	Column int    `json:"column"`
+	// AlsoOn lists the further lines of the file that have the same fault.
+	AlsoOn []int  `json:"alsoOn,omitempty"`
 	Check  string `json:"check"`            // the ID of the check that found it
 	Effect Effect `json:"effect,omitempty"` // none for a note
 
@@ -53,7 +56,12 @@ type Finding struct {
 	offset int             // of the fault in the file's text
 	value  *jsonedit.Value // at Path
 	note   bool
+	doc    *jsonedit.Document // that the repair is for
+	saveAs schema.Scope       // of a file other than settings
 	repair *repair
+
+	cause  string    // the same for faults of one origin, where their messages are not
+	places []Finding // the findings that this one stands for, if several
 }
 
 // IsNote reports whether this is advice, and not a certain fault.
@@ -108,6 +116,8 @@ func (e *exam) finish() []Finding {
 		case f.repair != nil && e.writable():
 			f.Fixable = true
 			f.Grants = f.repair.grants
+			f.saveAs = e.saveAs
+			f.doc = e.file.Doc
 		}
 	}
 	return e.found

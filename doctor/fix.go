@@ -18,6 +18,7 @@ type Plan struct {
 
 	before, after Subject
 	files         []*config.File // those that changed, with their new contents
+	fileEdits     []store.Edit   // for the files that are not settings
 }
 
 // Edits returns what the store needs to save the plan. The save
@@ -31,8 +32,12 @@ func (p Plan) Edits() []store.Edit {
 			}
 		}
 	}
-	return edits
+	return append(edits, p.fileEdits...)
 }
+
+// IsForecast reports whether Left may be incomplete, because a file other than
+// settings can have faults that only show once its repair has been saved.
+func (p Plan) IsForecast() bool { return len(p.fileEdits) > 0 }
 
 // Grants lists, once each, what the repairs would turn on.
 func (p Plan) Grants() []string {
@@ -48,7 +53,7 @@ func (p Plan) Grants() []string {
 // It may wait for Claude Code, which judges the repaired files.
 func Fix(subject Subject, grant bool) Plan {
 	subject.Config = subject.Asking(config.AskAlways)
-	plan := Plan{Repaired: []Finding{}, Left: Examine(subject), before: subject, after: subject}
+	plan := Plan{Repaired: []Finding{}, Left: examine(subject), before: subject, after: subject}
 	for range maxRounds {
 		wanted := plan.Left.Findings
 		if !grant {
@@ -58,7 +63,7 @@ func Fix(subject Subject, grant bool) Plan {
 			break
 		}
 	}
-	return plan
+	return plan.folded()
 }
 
 // FixOne makes the repair of one of the subject's findings, whatever it grants.
@@ -67,17 +72,17 @@ func FixOne(subject Subject, f Finding) Plan {
 	subject.Config = subject.Asking(config.AskAlways)
 	plan := Plan{before: subject, after: subject}
 	if f.Effect != FileNotLoaded {
-		plan.repair([]Finding{f}, f.NeedsGrant())
-		return plan
+		plan.repair(f.unfolded(), f.NeedsGrant())
+		return plan.folded()
 	}
-	wanted := Examine(subject).causes(f.File)
+	wanted := examine(subject).causes(f.File)
 	for range maxRounds {
 		if !plan.repair(wanted, slices.ContainsFunc(wanted, Finding.NeedsGrant)) {
 			break
 		}
 		wanted = plan.Left.causes(f.File)
 	}
-	return plan
+	return plan.folded()
 }
 
 // NeedsGrant reports whether the repair takes a deliberate yes.
@@ -94,8 +99,11 @@ func (p *Plan) repair(findings []Finding, grant bool) (changed bool) {
 			changed = true
 		}
 	}
+	if p.repairOtherFiles(findings) {
+		changed = true
+	}
 	if changed {
-		p.Left = Examine(p.after)
+		p.Left = examine(p.after)
 	}
 	return changed
 }

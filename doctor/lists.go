@@ -56,6 +56,7 @@ func (e *exam) checkEntries(key string, judges ...entryJudge) {
 // addFlaw completes and adds the finding for a string that has a flaw.
 func (e *exam) addFlaw(f Finding, flaw *lint.Flaw, text *jsonedit.Value) {
 	f.Message = flaw.Problem
+	f.cause = strings.TrimPrefix(flaw.Problem, brief(text.Text))
 	f.Fix = flaw.Advice
 	f.note = flaw.Doubt
 	if len(flaw.Repair) == 1 {

@@ -16,7 +16,8 @@ type Forecast struct {
 // Preview examines the settings as a change would leave them. It is how the commands and the
 // editors that write learn what is wrong with a value, so that they need no checks of their own.
 func Preview(before Subject, after *config.Config) Forecast {
-	report := Examine(Subject{Config: after, Alone: before.Alone})
+	before.settingsOnly = true
+	report := examine(Subject{Config: after, Alone: before.Alone, settingsOnly: true})
 	return Forecast{before: before, all: slices.Concat(report.Findings, report.Notes)}
 }
 
@@ -25,7 +26,7 @@ func (f Forecast) New() []Finding {
 	if len(f.all) == 0 {
 		return nil
 	}
-	earlier := Examine(f.before)
+	earlier := examine(f.before)
 	known := map[identity]int{}
 	for _, finding := range slices.Concat(earlier.Findings, earlier.Notes) {
 		known[finding.identity()]++

@@ -67,6 +67,8 @@ func (e *exam) lostUnlessLoaded(root *jsonedit.Value) string {
 	switch {
 	case e.kind == serverFile:
 		return "none of its servers starts"
+	case e.kind == keybindingsFile:
+		return lostBindings
 	case e.kind == stateFile, e.file.Scope == schema.Managed:
 		return refusesToStart
 	}
@@ -84,8 +86,15 @@ func (e *exam) checkSyntax() {
 	mended, err := jsonedit.ParseValue(diagnosis.Mended)
 	f := Finding{Effect: FileNotLoaded, Loses: e.lostUnlessLoaded(mended)}
 	if err == nil {
-		f.Protection = e.protects(nil, mended)
-		f.repair = &repair{text: diagnosis.Mended, grants: e.grants(nil, mended)}
+		f.repair = &repair{text: diagnosis.Mended}
+		switch e.kind {
+		case serverFile:
+			f.repair.grants = serverGrants(mended.Get("mcpServers"))
+		case keybindingsFile:
+		default:
+			f.Protection = e.protects(nil, mended)
+			f.repair.grants = e.grants(nil, mended)
+		}
 	} else {
 		f.Protection = e.mentionsProtection(doc.Text)
 	}

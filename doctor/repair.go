@@ -5,15 +5,19 @@ import (
 	"strings"
 
 	"ccdial/config"
+	"ccdial/config/store"
 	"ccdial/internal/jsonedit"
 )
 
-// A repair is a change to one file: new text, or edits to its tree, or a move within it.
+// A repair is a change to one file: new text, edits to its tree or to its text,
+// a move within it, or another place for it.
 type repair struct {
-	text   string // for a file that does not parse
-	edits  []edit
-	move   *move
-	grants []string
+	text       string // for a file that does not parse
+	edits      []edit
+	move       *move
+	splice     *splice
+	relocation []store.Edit
+	grants     []string
 }
 
 // An edit changes one entry of a list or an object.

@@ -82,6 +82,7 @@ func (e *exam) checkRuleList(list rule.List) {
 func (e *exam) flawedRule(entry ruleEntry, flaw *lint.Flaw, present map[string]bool) Finding {
 	f := entry.finding()
 	f.Message = naming(entry.Text, flaw.Problem)
+	f.cause = flaw.Problem
 	f.Fix = flaw.Advice
 	f.note = flaw.Doubt
 	if _, err := rule.Parse(entry.Text, entry.list); err != nil {

@@ -95,6 +95,7 @@ func (e *exam) addFailure(f Finding, failed *failure, command *jsonedit.Value) {
 	f.Fix = failed.Fix
 	f.Command = failed.Command
 	f.note = failed.note
+	f.cause = failed.cause
 	if here, ok := e.underThisHome(failed.script); ok {
 		f.repair = e.replacingScript(f.Path, command, failed.script, here)
 		if f.repair != nil {
@@ -173,8 +174,10 @@ func (e *exam) judgeUnopened(s script, path string, err error) *failure {
 	case missing && s.hint != "":
 		failed = fails(s.written+" is not found: "+s.hint,
 			"write the path so that it reaches the script")
+		failed.cause = s.hint
 	case missing:
 		failed = fails(e.Short(path)+" does not exist", "put the script there, or correct the path")
+		failed.cause = outermostMissing(path)
 	case errors.Is(err, safefile.ErrFolder) && s.direct:
 		failed = fails(e.Short(path)+" is a folder", "name the script in it")
 	default:
@@ -273,6 +276,14 @@ func (s *survey) shellWord(path string) string {
 // inProjectWord writes a path of the project so that a hook finds it in any folder.
 func inProjectWord(relative string) string {
 	return `"$` + projectVariable + `"/` + shell.Quote(filepath.ToSlash(filepath.Clean(relative)))
+}
+
+// outermostMissing returns the first part of a path that does not exist, such as another machine's home.
+func outermostMissing(path string) string {
+	for folder := filepath.Dir(path); folder != path && !exists(folder); folder = filepath.Dir(path) {
+		path = folder
+	}
+	return path
 }
 
 func exists(path string) bool {

@@ -11,16 +11,17 @@ import (
 
 // includeServerFiles adds each .mcp.json that a session here reads.
 func (s *survey) includeServerFiles() {
-	servers := items.ReadServers(s.Config)
-	for _, declared := range servers.Files {
+	s.servers = items.ReadServers(s.Config)
+	for _, declared := range s.servers.Files {
 		if declared.Scope != items.Project {
 			continue
 		}
 		file := otherFile(declared.Path, declared.Doc)
 		file.Err = declared.Err
-		s.include(serverFile, file, declared.Root())
+		e := s.include(serverFile, file, declared.Root())
+		e.saveAs = s.scopeToSave(items.Project, file.Path)
 	}
-	for _, server := range servers.All {
+	for _, server := range s.servers.All {
 		s.serverNames = append(s.serverNames, asInRules(server.Name))
 	}
 }

@@ -57,7 +57,7 @@ var modelKeys = []Field{
 		Holds: AgentName,
 		Help:  "Runs the main conversation with a subagent's prompt, tools and model."},
 	{Name: "outputStyle", Label: "Output style", Type: Text,
-		Suggestions: []string{"default", "Explanatory", "Learning"},
+		Suggestions: []string{"default", "Proactive", "Concise", "Explanatory", "Learning"},
 		Holds:       OutputStyleName,
 		Common:      true,
 		Help:        "The name of the style in which Claude writes its replies."},

@@ -17,6 +17,8 @@ type Change struct {
 
 	// Server is set for a change to .claude.json. The contents then hold that one fact alone.
 	Server *ServerKey `json:"server,omitempty"`
+	// Plain is set for a file that is not settings.
+	Plain *Plain `json:"plain,omitempty"`
 }
 
 func (c Change) target() config.Target { return config.Target{Scope: c.Scope, Path: c.Path} }
@@ -28,6 +30,9 @@ func (c Change) isOf(f *config.File) bool {
 
 // Diff shows the change as a unified diff, with secrets masked unless they are to be revealed.
 func (c Change) Diff(p config.Places, reveal bool) string {
+	if c.isMove() {
+		return c.moveDiff(p)
+	}
 	show := config.RedactText
 	if reveal {
 		show = func(text string) string { return text }

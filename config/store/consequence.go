@@ -31,6 +31,9 @@ func (s Store) Consequences(r Result) []schema.Consequence {
 			all = append(all, change.serverConsequences()...)
 			continue
 		}
+		if change.Plain != nil {
+			continue // whoever makes such an edit has to ask
+		}
 		before := s.Config.ParseFile(change.target(), change.Before)
 		after := s.Config.ParseFile(change.target(), change.After)
 		compare(before.Value, after.Value)

@@ -23,7 +23,7 @@ func (r Result) Differences() []Difference {
 	for _, change := range r.Changes {
 		before, _ := jsonedit.Parse(change.Path, change.Before)
 		after, _ := jsonedit.Parse(change.Path, change.After)
-		if holdsSettings(before) && holdsSettings(after) {
+		if !change.isMove() && holdsSettings(before) && holdsSettings(after) {
 			found = appendDifferences(found, nil, before.Root, after.Root)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 // so it keeps whatever else has changed since the file was last read.
 type Edit struct {
 	target config.Target
+	plain  *Plain // nil for a settings file
 	// Exactly one is set. Unlike a tree, bytes are not vetted, and can replace a file that is not JSON.
 	tree  func(root *jsonedit.Value) (*jsonedit.Value, error)
 	bytes func(old []byte) ([]byte, error)

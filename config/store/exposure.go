@@ -25,6 +25,9 @@ func (e *ExposureError) Error() string {
 // Exposure returns the first secret that the result brings into a shared file, or nil.
 func (s Store) Exposure(result Result) *ExposureError {
 	for _, change := range result.Changes {
+		if change.isMove() {
+			continue // it was as shared where it came from
+		}
 		isProject := change.Scope == schema.Project
 		real := paths.Real(change.Path)
 		if !isProject && config.FindRepository(filepath.Dir(real)).Checkout == "" {

@@ -16,6 +16,9 @@ import (
 
 // plan applies the edits of one file to its present contents.
 func (s Store) plan(t config.Target, edits []Edit) (Change, error) {
+	if plain := plainOf(t, edits); plain != nil {
+		return s.planPlain(t, plain, edits)
+	}
 	path, err := s.writablePath(t)
 	if err != nil {
 		return Change{}, err

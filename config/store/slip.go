@@ -66,7 +66,7 @@ func (s Store) slipIn(field *schema.Field, name string) string {
 	case name != strings.TrimSpace(name) || strings.ContainsFunc(name, unicode.IsControl):
 		return "has a stray blank or control character"
 	case field.Holds == schema.ModelChoice:
-		return slipInModel(name, s.Config.Catalogue.Known("model").Suggestions)
+		return SlipInModel(s.Config.Catalogue, name)
 	}
 	if nearest := schema.Nearest(name, field.Suggestions); nearest != "" {
 		return "is not a built-in name" + schema.DidYouMean(nearest)
@@ -74,8 +74,10 @@ func (s Store) slipIn(field *schema.Field, name string) string {
 	return ""
 }
 
-// slipInModel lets unfamiliar names through, since providers and gateways have their own.
-func slipInModel(model string, aliases []string) string {
+// SlipInModel says what is wrong with the name of a model, or is "". It lets unfamiliar names
+// through, since providers and gateways have their own.
+func SlipInModel(catalogue *schema.Catalogue, model string) string {
+	aliases := catalogue.Known("model").Suggestions
 	name := strings.TrimSuffix(model, "[1m]")
 	if slices.Contains(aliases, name) {
 		return ""

@@ -1,4 +1,4 @@
-// Package store is the only writer of settings files.
+// Package store is the only writer of settings files, and of the user's other files.
 //
 // A save locks its files, reads them afresh, applies its edits, and refuses a result that Claude
 // Code would reject or ignore. It then records one history entry and replaces each file atomically.
@@ -84,7 +84,7 @@ func (s Store) Plan(edits ...Edit) (Result, error) {
 func (s Store) unverified(changes []Change) string {
 	release := s.Config.Release
 	for _, change := range changes {
-		if change.Scope&schema.Writable == 0 {
+		if change.Scope&schema.Writable == 0 || change.Plain != nil {
 			continue
 		}
 		why := release.Err
@@ -154,7 +154,7 @@ func targetsOf(edits []Edit) []config.Target {
 // write records the entry first, so that whatever a kill leaves can be undone.
 func (s Store) write(entry Entry, result *Result) error {
 	for _, change := range result.Changes {
-		if change.Scope == schema.Local && change.After != nil {
+		if change.Scope == schema.Local && change.After != nil && change.Plain == nil {
 			if err := s.keepOutOfGit(change.Path, result); err != nil {
 				return err
 			}
@@ -198,6 +198,13 @@ func (s Store) putBack(written []Change) error {
 }
 
 func (s Store) replace(c Change, old, new []byte) error {
+	if err := s.replaceContents(c, old, new); err != nil || c.Plain == nil {
+		return err
+	}
+	return s.finishPlain(c, old, new)
+}
+
+func (s Store) replaceContents(c Change, old, new []byte) error {
 	if new == nil {
 		return safefile.Remove(c.Path, old)
 	}
@@ -205,7 +212,7 @@ func (s Store) replace(c Change, old, new []byte) error {
 		Path:     c.Path,
 		Old:      old,
 		New:      new,
-		Private:  c.Scope&(schema.Project|schema.Managed) == 0,
+		Private:  c.Scope&(schema.Project|schema.Managed) == 0 || c.isMove(),
 		Recovery: s.recoveryPath(c.Path),
 	})
 }

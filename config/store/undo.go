@@ -86,7 +86,7 @@ func (s Store) reversal(e Entry) []Edit {
 			}
 			return reverted, nil
 		}
-		edits = append(edits, Edit{target: change.target(), bytes: revert})
+		edits = append(edits, Edit{target: change.target(), plain: change.Plain, bytes: revert})
 	}
 	return edits
 }
@@ -96,6 +96,9 @@ func (s Store) reversal(e Entry) []Edit {
 func (s Store) revert(c Change, current []byte) ([]byte, error) {
 	if sameContents(current, c.After) || sameContents(current, c.Before) {
 		return c.Before, nil
+	}
+	if c.Plain != nil {
+		return nil, fmt.Errorf("%s has changed since", c.Path)
 	}
 	target := c.target()
 	before := s.Config.ParseFile(target, c.Before)

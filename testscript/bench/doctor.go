@@ -17,6 +17,13 @@ func measureDoctor(b *bench) {
 	b.compare("A repository with three files, 40 rules, a hook and three faults", 30, ours, w.floor(), theirs)
 	b.atLeast("`doctor` is faster than `claude doctor`", theirs.wall()/ours.wall(), 50, "x")
 
+	w = b.withItems(20, 200)
+	ours = w.ccdial("`ccdial doctor`", "doctor").expecting("No problems found")
+	theirs = w.rival("`claude doctor`", b.peer("claude"), "doctor")
+	theirs.env = []string{"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1"}
+	b.compare("The doctor with 20 plugins and 200 skills", 15, ours, w.floor(), theirs)
+	b.atLeast("`doctor` with 20 plugins and 200 skills is faster", theirs.wall()/ours.wall(), 20, "x")
+
 	large := b.withFaults(3000).doctor("3,000 rules")
 	huge := b.withFaults(30000).doctor("30,000 rules")
 	b.compare("`doctor`, where half the rules might shadow the others", 7, large, huge)

@@ -1,0 +1,160 @@
+package store
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"ccdial/config"
+	"ccdial/config/schema"
+	"ccdial/internal/paths"
+	"ccdial/internal/safefile"
+)
+
+// maxPlainSize is the size past which a file that is not settings is neither changed nor moved.
+const maxPlainSize = 4 << 20
+
+// A Plain marks a change to a file that is not settings, such as a skill, a script or .mcp.json.
+// The store takes its contents as they are. It locks, records and undoes them like any other.
+type Plain struct {
+	// Mode is given to a file that has to be created. Zero leaves that to the scope and the umask.
+	Mode fs.FileMode `json:"mode,omitempty"`
+	// Counterpart is the other path of a move.
+	Counterpart string `json:"counterpart,omitempty"`
+}
+
+// WriteFile is [Rewrite] for a file that is not settings. The scope says whose it is.
+// The mode is that of [Plain].
+func WriteFile(t config.Target, old, new []byte, mode fs.FileMode) Edit {
+	return Rewrite(t, old, new).asPlain(&Plain{Mode: mode})
+}
+
+func (e Edit) asPlain(plain *Plain) Edit {
+	e.plain = plain
+	return e
+}
+
+// Move returns the edits that take a file, or all that is in a folder, to another path.
+// It refuses links, and a path that is taken.
+func Move(scope schema.Scope, from, to string) ([]Edit, error) {
+	const (
+		maxFiles     = 200
+		maxTotalSize = 16 << 20
+	)
+	var arrivals, departures []Edit
+	totalSize := 0
+	err := filepath.WalkDir(from, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		contents, readErr := safefile.ReadForSave(path, maxPlainSize)
+		info, infoErr := entry.Info()
+		target := to + path[len(from):]
+		totalSize += len(contents)
+		switch {
+		case readErr != nil || infoErr != nil:
+			return cmp.Or(readErr, infoErr)
+		case safefile.Exists(target):
+			return errors.New(target + " exists already")
+		case len(arrivals) == maxFiles || totalSize > maxTotalSize:
+			return fmt.Errorf("%s holds more than %d files or 16 MiB", from, maxFiles)
+		}
+		mode := info.Mode().Perm()
+		arrival := Rewrite(config.Target{Scope: scope, Path: target}, nil, contents)
+		departure := Rewrite(config.Target{Scope: scope, Path: path}, contents, nil)
+		arrivals = append(arrivals, arrival.asPlain(&Plain{Mode: mode, Counterpart: path}))
+		departures = append(departures, departure.asPlain(&Plain{Mode: mode, Counterpart: target}))
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	// In this order, a save that is killed leaves two copies and never none.
+	return slices.Concat(arrivals, departures), nil
+}
+
+// plainOf returns the mark of the edits for a target, or nil if that is a settings file.
+func plainOf(t config.Target, edits []Edit) *Plain {
+	for _, edit := range edits {
+		if edit.plain != nil && edit.target.Path == t.Path {
+			return edit.plain
+		}
+	}
+	return nil
+}
+
+// planPlain is [Store.plan] for a file that is not settings.
+func (s Store) planPlain(t config.Target, plain *Plain, edits []Edit) (Change, error) {
+	path, err := s.writablePath(t)
+	if err := cmp.Or(err, s.folderStaysInProject(t)); err != nil {
+		return Change{}, err
+	}
+	before, err := safefile.ReadForSave(path, maxPlainSize)
+	if err != nil {
+		return Change{}, err
+	}
+	after, err := s.edit(t, before, edits)
+	if err != nil {
+		return Change{}, err
+	}
+	return Change{Scope: t.Scope, Path: path, Before: before, After: after, Plain: plain}, nil
+}
+
+// folderStaysInProject is [Store.staysInProject] for a file at any depth below .claude.
+func (s Store) folderStaysInProject(t config.Target) error {
+	folder := filepath.Dir(t.Path)
+	top := s.claudeFolderAbove(t.Path)
+	if t.Scope&schema.Repository == 0 || top == "" || top == s.Config.ClaudeDir {
+		return nil
+	}
+	project := paths.Real(filepath.Dir(top))
+	checkout := cmp.Or(config.FindRepository(project).Checkout, project)
+	if real := paths.Real(folder); !paths.IsInside(checkout, real) {
+		return fmt.Errorf("%s leads out of the project, to %s", folder, real)
+	}
+	return nil
+}
+
+// claudeFolderAbove returns the nearest .claude folder, or the user's own, that holds a path, or "".
+func (s Store) claudeFolderAbove(path string) string {
+	for folder := filepath.Dir(path); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if filepath.Base(folder) == ".claude" || folder == s.Config.ClaudeDir {
+			return folder
+		}
+	}
+	return ""
+}
+
+// finishPlain gives a new file its mode, and removes the folders below .claude that a file leaves empty.
+func (s Store) finishPlain(c Change, old, new []byte) error {
+	if old == nil && c.Plain.Mode != 0 {
+		return os.Chmod(c.Path, c.Plain.Mode)
+	}
+	top := s.claudeFolderAbove(c.Path)
+	if new != nil || top == "" {
+		return nil
+	}
+	for folder := filepath.Dir(c.Path); folder != top; folder = filepath.Dir(folder) {
+		// A link to a folder would be removed whatever that holds.
+		info, err := os.Lstat(folder)
+		if err != nil || !info.IsDir() || os.Remove(folder) != nil {
+			break
+		}
+	}
+	return nil
+}
+
+// isMove reports whether the change is one half of a move.
+func (c Change) isMove() bool { return c.Plain != nil && c.Plain.Counterpart != "" }
+
+// moveDiff shows a move once, where the file arrives.
+func (c Change) moveDiff(p config.Places) string {
+	if c.After == nil {
+		return ""
+	}
+	return "rename from " + p.Short(c.Plain.Counterpart) + "\nrename to " + p.Short(c.Path) + "\n"
+}

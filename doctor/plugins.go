@@ -1,0 +1,72 @@
+package doctor
+
+import (
+	"strings"
+
+	"ccdial/config/items"
+	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/shell"
+)
+
+// officialMarketplace is the one that Claude Code adds by itself.
+const officialMarketplace = "claude-plugins-official"
+
+// judgePlugin words a fault of a plugin that is enabled, or of one of its own files.
+func (f *itemFault) judgePlugin() bool {
+	plugin := f.item.PluginInfo
+	f.Message = "plugin " + brief(plugin.ID) + ": " + f.Message
+	f.cause += " " + f.about.Subject
+	if !plugin.Loads() {
+		f.Loses = "nothing that the plugin brings is there"
+	}
+	if f.in.kind == settingsFile {
+		f.Effect = NeverMatches
+		f.Path = []string{items.EnabledPluginsKey, plugin.ID}
+		f.offset += max(strings.Index(f.in.lineAt(f.offset), jsonedit.Quote(plugin.ID)), 0)
+	}
+	// A repository may name plugins for those who want them, and Claude Code offers to install these.
+	isOffer := f.in.file.Scope == schema.Project
+	market := plugin.Marketplace()
+	switch f.about.Reason {
+	case items.UnknownMarketplace:
+		f.Fix = "add the marketplace, or delete this line"
+		isDeclared := f.in.Merged().Get("extraKnownMarketplaces", market) != nil
+		f.note = isOffer || isDeclared || market == officialMarketplace
+	case items.NotInstalled, items.PluginGone:
+		f.suggest("run", "ccdial plugins install "+shell.Quote(plugin.ID))
+		f.note = isOffer && f.about.Reason == items.NotInstalled
+	case items.MarketplaceUnreadable:
+		f.suggest("run", "claude plugin marketplace update "+shell.Quote(market))
+	case items.Delisted:
+		f.Fix = "correct the name, update the marketplace, or delete this line"
+	case items.MarketplaceForbidden:
+		f.Fix = "turn the plugin off, or have an administrator change the policy"
+	case items.MissingDependency:
+		f.Fix = "install and enable " + brief(f.about.Subject)
+	case items.NeedsTrust:
+		f.Fix = "trust the folder when Claude Code asks"
+		f.note = true
+	default:
+		f.judgePluginFile()
+	}
+	return true
+}
+
+// judgePluginFile offers a repair only in a skills folder. An installed copy is its author's to mend.
+func (f *itemFault) judgePluginFile() {
+	plugin := f.item.PluginInfo
+	if plugin.Marketplace() != items.InSkillsFolder {
+		f.Fix = "update the plugin, or tell its author"
+		f.note = plugin.Loads()
+		return
+	}
+	if f.about.Meant == "" {
+		return
+	}
+	f.Fix = "write " + brief(jsonedit.Quote(f.about.Meant))
+	f.repair = f.replacingWord(jsonedit.Quote(f.about.Subject), jsonedit.Quote(f.about.Meant))
+	if f.repair != nil {
+		f.repair.grants = []string{"the plugin " + brief(plugin.ID) + ", with all that it runs"}
+	}
+}
