@@ -10,6 +10,7 @@ import (
 
 	"ccdial/claude"
 	"ccdial/claude/mcp"
+	"ccdial/config"
 	"ccdial/config/store"
 	"ccdial/report"
 )
@@ -31,7 +32,7 @@ func mcpCommands() []command {
 		name:    "mcp",
 		summary: "List the MCP servers, and whether they connect",
 		flags:   []flag{offline, wait, jsonFlag},
-		run:     needsClaude(opts.listServers),
+		run:     opts.orOffline(opts.listServers, listServersOnDisk),
 		details: `The servers are started in a Claude Code session of ccdial's own. None from .mcp.json
 is started until you approve it. Without trust only your own are, from an empty folder.`,
 	}
@@ -59,12 +60,10 @@ is started until you approve it. Without trust only your own are, from an empty 
 			return opts.switchServer(ctx, a, client, on)
 		}
 	}
-	commands := []command{
-		list,
-		alias,
-		forServer("show", "Show one server and its tools", opts.showServer, offline),
-	}
-	return append(append(commands, serverChangeCommands()...),
+	show := forServer("show", "Show one server and its tools", nil, offline)
+	show.run = opts.orOffline(opts.showServer, showServerOnDisk)
+	commands := append([]command{list, alias, show}, serverChangeCommands()...)
+	return append(commands,
 		forServer("reconnect", "Connect to a server again, in ccdial's own session", send(mcp.Connect)),
 		forServer("enable", "Turn a server on in this project", turn(true)),
 		forServer("disable", "Turn a server off in this project", turn(false)),
@@ -90,7 +89,7 @@ func parseWait(text string) (time.Duration, error) {
 }
 
 func serverNames(a *app) []string {
-	settings, err := a.config()
+	settings, err := a.configAsking(config.AskNothing)
 	if err != nil || len(a.args) > 0 {
 		return nil
 	}
@@ -99,9 +98,6 @@ func serverNames(a *app) []string {
 
 func (opts *mcpOptions) listServers(ctx context.Context, a *app, client *claude.Client) error {
 	setup := mcp.Survey(a.loaded)
-	if opts.offline {
-		return a.show(report.NewServersOnDisk(setup, a.loaded.Places))
-	}
 	servers, err := mcp.Await(ctx, client, setup, opts.wait, "")
 	if err != nil {
 		return err
@@ -109,14 +105,34 @@ func (opts *mcpOptions) listServers(ctx context.Context, a *app, client *claude.
 	return a.show(report.NewServers(servers, setup, a.loaded.Places))
 }
 
-func (opts *mcpOptions) showServer(ctx context.Context, a *app, client *claude.Client) (err error) {
-	setup := mcp.Survey(a.loaded)
-	var server mcp.Server
-	if opts.offline {
-		server, err = mcp.Find(setup.OnDisk(), a.args[0])
-	} else {
-		server, err = mcp.AwaitOne(ctx, client, setup, opts.wait, a.args[0])
+func (opts *mcpOptions) showServer(ctx context.Context, a *app, client *claude.Client) error {
+	server, err := mcp.AwaitOne(ctx, client, mcp.Survey(a.loaded), opts.wait, a.args[0])
+	if err != nil {
+		return err
 	}
+	return a.show(report.NewServer(server, a.loaded.Places))
+}
+
+// orOffline makes a command that asks the child, or with --offline only reads the files.
+func (opts *mcpOptions) orOffline(live serverAction, onDisk func(*app, *mcp.Setup) error) func(*app) error {
+	return func(a *app) error {
+		if !opts.offline {
+			return needsClaude(live)(a)
+		}
+		settings, err := a.configAsking(config.AskNothing)
+		if err != nil {
+			return err
+		}
+		return onDisk(a, mcp.Survey(settings))
+	}
+}
+
+func listServersOnDisk(a *app, setup *mcp.Setup) error {
+	return a.show(report.NewServersOnDisk(setup, a.loaded.Places))
+}
+
+func showServerOnDisk(a *app, setup *mcp.Setup) error {
+	server, err := mcp.Find(setup.OnDisk(), a.args[0])
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 
 	"ccdial/claude"
 	"ccdial/claude/plugin"
+	"ccdial/config"
 	"ccdial/internal/human"
 	"ccdial/report"
 )
@@ -89,7 +90,7 @@ func namesFor(verb plugin.Verb) func(*app) []string {
 		return nil
 	}
 	return func(a *app) (names []string) {
-		settings, err := a.config()
+		settings, err := a.configAsking(config.AskNothing)
 		if err != nil || len(a.args) > 0 {
 			return nil
 		}
@@ -108,7 +109,7 @@ func namesFor(verb plugin.Verb) func(*app) []string {
 }
 
 func listPlugins(a *app, opts *pluginOptions) error {
-	settings, err := a.config()
+	settings, err := a.configAsking(config.AskNothing)
 	if err != nil {
 		return err
 	}
@@ -119,7 +120,7 @@ func listPlugins(a *app, opts *pluginOptions) error {
 }
 
 func listMarketplaces(a *app) error {
-	settings, err := a.config()
+	settings, err := a.configAsking(config.AskNothing)
 	if err != nil {
 		return err
 	}
@@ -127,7 +128,7 @@ func listMarketplaces(a *app) error {
 }
 
 func showPlugin(a *app) error {
-	settings, err := a.config()
+	settings, err := a.configAsking(config.AskNothing)
 	if err != nil {
 		return err
 	}

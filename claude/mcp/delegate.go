@@ -54,16 +54,7 @@ func apply(
 	ctx context.Context, client *claude.Client, places config.Places, change store.ServerChange,
 ) error {
 	if change.Switch {
-		if err := Survey(config.Load(places)).CheckToggle(); err != nil {
-			return err
-		}
-		if err := client.RestartIfStale(ctx); err != nil {
-			return err
-		}
-		enabled := change.New == nil
-		request := Toggle.request(change.Name)
-		request.Enabled = &enabled
-		return client.Do(ctx, request, nil)
+		return toggle(ctx, client, places, change)
 	}
 
 	scope := "user"
@@ -81,6 +72,37 @@ func apply(
 		return errors.Join(err, declare(ctx, client, scope, change.Name, change.Old))
 	}
 	return err
+}
+
+// toggle has the child turn a server on or off. The file decides whether that worked: the child
+// answers before it has saved, and reports an error for a server that is on but does not connect.
+func toggle(
+	ctx context.Context, client *claude.Client, places config.Places, change store.ServerChange,
+) error {
+	const (
+		maxSaveDelay = 3 * time.Second
+		pause        = 10 * time.Millisecond
+	)
+	if err := Survey(config.Load(places)).CheckToggle(); err != nil {
+		return err
+	}
+	if err := client.RestartIfStale(ctx); err != nil {
+		return err
+	}
+	enabled := change.New == nil
+	request := Toggle.request(change.Name)
+	request.Enabled = &enabled
+	refusal := client.Do(ctx, request, nil)
+	if _, isFault := errors.AsType[*claude.Fault](refusal); isFault {
+		return refusal
+	}
+	for deadline := time.Now().Add(maxSaveDelay); time.Now().Before(deadline); time.Sleep(pause) {
+		global, _ := config.Load(places).Global()
+		if jsonedit.Equal(change.In(global), change.New) {
+			return nil
+		}
+	}
+	return refusal
 }
 
 // declare adds a server. The declaration may hold secrets, and any user of the machine can read

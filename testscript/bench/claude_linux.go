@@ -8,7 +8,7 @@ import (
 
 func init() { register("claude", "Plugins and MCP", measureClaude) }
 
-// measureClaude shows what ccdial adds to the Claude Code that it has to ask.
+// measureClaude compares what ccdial reads from the files, and what it adds where it has to ask.
 func measureClaude(b *bench) {
 	program := b.peer("claude")
 	if program == "" {
@@ -26,9 +26,20 @@ func measureClaude(b *bench) {
 	}
 
 	w := b.withMarketplace(program, 200)
-	w.ccdial("install", "plugins", "install", "plugin0@market").once()
-	ours := w.ccdial("`ccdial plugins disable`", "plugins", "disable", "plugin0@market")
-	theirs := w.rival("`claude plugin disable`", program, "plugin", "disable", "plugin0@market")
+	for i := range 20 {
+		w.ccdial("install", "plugins", "install", fmt.Sprintf("plugin%d@market", i)).once()
+	}
+	ours := w.ccdial("`ccdial plugins`", "plugins")
+	theirs := w.rival("`claude plugin list`", program, "plugin", "list")
+	show := w.ccdial("`ccdial plugins show`", "plugins", "show", "plugin19")
+	ours.want = "plugin19@market"
+	theirs.want = "plugin19@market"
+	tab := w.ccdial("The Plugins tab", "--tab", "plugins").toFirstFrame("plugin0@market")
+	b.compare("Listing 20 installed plugins", 7, ours, show, tab, theirs)
+	b.atLeast("`plugins` is faster than `claude plugin list`", theirs.wall()/ours.wall(), 15, "x")
+
+	ours = w.ccdial("`ccdial plugins disable`", "plugins", "disable", "plugin0@market")
+	theirs = w.rival("`claude plugin disable`", program, "plugin", "disable", "plugin0@market")
 	ours.before = func() { w.ccdial("enable", "plugins", "enable", "plugin0@market").once() }
 	theirs.before = ours.before
 	b.compare("Turning a plugin off", 7, ours, theirs)
@@ -40,7 +51,11 @@ func measureClaude(b *bench) {
 	theirs = w.rival("`claude mcp list`", program, "mcp", "list")
 	ours.want = "failed"
 	theirs.want = "Failed"
-	b.compare("Checking one MCP server", 7, ours, w.ccdial("The MCP tab", "--tab", "mcp").toFirstFrame("ailed"), theirs)
+	offline := w.ccdial("`ccdial mcp --offline`", "mcp", "--offline")
+	listed := w.ccdial("The MCP tab, with the servers listed", "--tab", "mcp").toFirstFrame("broken")
+	checked := w.ccdial("The MCP tab, with them checked", "--tab", "mcp").toFirstFrame("ailed")
+	b.compare("Checking one MCP server, beside 20 plugins", 7, ours, offline, listed, checked, theirs)
+	b.atMost("`mcp` takes about as long as `claude mcp list`", ours.wall()/theirs.wall(), 1.7, "x")
 }
 
 // withMarketplace returns a world with Claude Code on its PATH, and a marketplace of that many plugins.

@@ -20,7 +20,8 @@ func TestServersAreAddedRemovedAndPutBack(t *testing.T) {
 		}
 		for _, scope := range []string{"user", "local"} {
 			w.run("ccdial", "mcp", "add", "db", "--scope", scope, "--env", "TOKEN=hunter2hunter2", "true")
-			w.want(strings.ToLower(w.run("claude", "mcp", "get", "db")), "scope: "+scope, "hunter2hunter2")
+			w.want(strings.ToLower(w.run("claude", "mcp", "get", "db")), "scope: "+scope, "token=")
+			has("hunter2hunter2", true)
 			w.run("ccdial", "mcp", "remove", "db")
 			has("hunter2hunter2", false)
 			w.run("ccdial", "undo", "-C", place("~"))
@@ -75,6 +76,10 @@ func TestPluginListAgreesWithClaudeCode(t *testing.T) {
 		}
 		ours := list("ccdial", "plugins", "--json")
 		theirs := list("claude", "plugin", "list", "--json", "--available")
+		// Which of its own plugins Claude Code lists depends on its environment.
+		ours = slices.DeleteFunc(ours, func(p plugin) bool {
+			return strings.HasSuffix(p.ID, "@builtin") && !slices.Contains(theirs, p)
+		})
 		if !slices.Equal(ours, theirs) {
 			w.Errorf("ccdial lists\n%v\nand Claude Code\n%v", ours, theirs)
 		}

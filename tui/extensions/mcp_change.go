@@ -74,7 +74,7 @@ func (t *MCPTab) askTarget(name string) {
 		return err
 	}
 	prompt := &widget.Prompt{Heading: "Add " + name, Verb: "add", Field: widget.Field{Validate: validate}}
-	chosen := offerScopes(prompt, "An address, a command such as KEY=value npx -y server, or its JSON.")
+	chosen := offerScopes(prompt, "An address, JSON, or a command: MODE=fast npx -y server")
 	prompt.Accept = func(line string, done func(error)) {
 		scope := chosen()
 		declaration, _ := typedDeclaration(line) // the field has accepted it
