@@ -80,6 +80,8 @@ func (p *Prober) start(ctx context.Context, program, path string) (err error) {
 		"PATH=" + path,
 		"HOME=" + p.home,
 		"USERPROFILE=" + p.home,
+		"TMPDIR=" + p.home,
+		"TEMP=" + p.home,
 		"CLAUDE_CONFIG_DIR=" + p.claudeDir(),
 		"GIT_CEILING_DIRECTORIES=" + p.home,
 		"ANTHROPIC_BASE_URL=http://" + p.api.Addr().String(),

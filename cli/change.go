@@ -127,7 +127,7 @@ func runSet(a *app) error {
 	if err != nil {
 		return err
 	}
-	value, err := store.ParseNewValue(a.loaded.Release, s.Setting, a.args[1])
+	value, err := store.Store{Config: a.loaded}.ParseNewValue(s.Setting, a.args[1])
 	switch {
 	case err != nil && s.Type == schema.List:
 		return fmt.Errorf("%s: %w; for one entry, use ccdial add", s.Key(), err)

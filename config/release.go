@@ -43,6 +43,7 @@ type Inquiry uint8
 
 const (
 	AskNothing  Inquiry = iota // only remembered answers count
+	AskVersion                 // the same, but the release is found out
 	AskIfUnsure                // all on an older release; on a newer, those that the catalogue faults
 	AskAlways
 )
@@ -113,7 +114,9 @@ func (c *Config) Verified(inquiry Inquiry) *Config {
 }
 
 // NeedsProgram reports whether [Config.Verified] could change anything.
-func (c *Config) NeedsProgram() bool { return c.Release.Source == Unreadable || c.differs() }
+func (c *Config) NeedsProgram() bool {
+	return c.program != nil && (c.Release.Source == Unreadable || c.differs())
+}
 
 func (p Places) differs() bool { return p.Release.IsOlder() || p.Release.IsNewer() }
 
@@ -135,7 +138,7 @@ func (p Places) Check(root *jsonedit.Value, scope schema.Scope) Checked {
 	isWanted := p.Release.IsOlder() || p.inquiry == AskAlways ||
 		slices.ContainsFunc(checked.Issues, mayBeNewer)
 	ask := func(root *jsonedit.Value) (schema.Answer, error) {
-		return p.program.Answer(root, isWanted && p.inquiry != AskNothing)
+		return p.program.Answer(root, isWanted && p.inquiry >= AskIfUnsure)
 	}
 	program := schema.Program{Release: p.Release.Version, Ask: ask}
 	result, err := p.Catalogue.Overrule(checked.Result, root, scope, program)

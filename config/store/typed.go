@@ -48,20 +48,30 @@ func (s Store) ParseNewKey(key string) (schema.Setting, error) {
 	return s.ParseKey(key)
 }
 
-// ParseNewValue is [ParseValue] for a release. A newer one may take a type that the catalogue
-// lacks, and has switches that it does not know to be any.
-func ParseNewValue(release config.Release, s schema.Setting, typed string) (*jsonedit.Value, error) {
-	value, err := ParseValue(s, typed)
-	if !release.IsNewer() || s.Own() {
+// ParseNewValue is [ParseValue] for the installed release. A newer one may take a type that the
+// catalogue lacks, and only it can tell whether "off" is a word of a new key, or false.
+func (s Store) ParseNewValue(setting schema.Setting, typed string) (*jsonedit.Value, error) {
+	value, err := ParseValue(setting, typed)
+	if !s.Config.Release.IsNewer() || setting.Own() {
 		return value, err
 	}
-	if word := strings.ToLower(typed); (err != nil || s.Unlisted()) && (word == "on" || word == "off") {
-		return jsonedit.NewBool(word == "on"), nil
+	isSwitchWord := typed == "on" || typed == "off"
+	if isSwitchWord && (err != nil || setting.Unlisted()) {
+		asSwitch := jsonedit.NewBool(typed == "on")
+		if s.isTaken(jsonedit.NewObject().With(asSwitch, setting.Path...)) {
+			return asSwitch, nil
+		}
 	}
 	if other, invalid := jsonedit.ParseValue(typed); err != nil && invalid == nil {
 		return other, other.Doc.Ambiguity()
 	}
 	return value, err
+}
+
+// isTaken reports whether the installed release finds no fault with the values of some settings.
+func (s Store) isTaken(root *jsonedit.Value) bool {
+	issues := s.Config.Asking(config.AskIfUnsure).Check(root, schema.User).Issues
+	return !slices.ContainsFunc(issues, beyondForce)
 }
 
 // indexAsStep takes a key as messages write it: hooks.Stop[0].matcher. The [1m] of a model is no index.

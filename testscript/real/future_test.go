@@ -63,6 +63,8 @@ func buildCutBack(t *testing.T) {
 	}
 	put("cut_back.go", cutBack)
 	edit("catalogue.go", "const newestRelease =", `const newestRelease, _ = "2.1.328",`, "return newest()", "return cutBack()")
+	// The rest of the code is today's, and names some of the later keys.
+	edit("setting.go", `panic("schema: no setting " + strings.Join(path, "."))`, "return newest().Known(path...)")
 	edit("release.go", "*Newest()", "*newest()")
 	overlay, _ := json.Marshal(map[string]map[string]string{"Replace": replaced})
 	put("overlay.json", string(overlay))
@@ -106,7 +108,7 @@ func TestFuture(t *testing.T) {
 		w.want(w.run(old, "effective"), `"preset": "standard"`, "Interrupt", "customHeadersHelper")
 
 		w.run(old, "set", "sandbox.credentials.preset", "none")
-		w.want(fails("set", "sandbox.credentials.preset", `"off"`), "rejects it", "standard")
+		w.want(fails("set", "sandbox.credentials.preset", "off"), "rejects it", "standard")
 		w.want(fails("set", "noSuchKey", "1"), "unknown setting")
 
 		w.write("~/.claude/settings.json",

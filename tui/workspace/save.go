@@ -4,7 +4,6 @@ import (
 	"errors"
 	"strings"
 
-	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/config/store"
 	"ccdial/tui/widget"
@@ -111,7 +110,7 @@ func (w *Workspace) enqueue(s save) {
 			<-previous.written
 		}
 		a.result, a.err = s.write(writer)
-		a.after = w.read(config.AskIfUnsure)
+		a.after = w.read()
 		return w.finishOldest
 	}
 	s.host.Spawn(widget.Task{Kind: widget.Essential, Work: work})

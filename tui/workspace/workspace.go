@@ -39,6 +39,7 @@ type Workspace struct {
 	// Saves run one at a time, in order, and no reading of the files overtakes one.
 	queue     []*attempt
 	reader    widget.Loader[reading]
+	verifier  widget.Loader[*config.Config]
 	confirmed []schema.Consequence // while the yes of a [Workspace.Confirm] starts its save
 }
 
@@ -122,7 +123,7 @@ func (w *Workspace) readIf(changed func() bool) {
 		if !changed() {
 			return reading{}, nil
 		}
-		return w.read(config.AskAlways), nil
+		return w.read(), nil
 	}
 	w.reader.Load(w.host, read, func() {
 		if w.reader.Value.settings != nil {
@@ -131,8 +132,8 @@ func (w *Workspace) readIf(changed func() bool) {
 	})
 }
 
-func (w *Workspace) read(inquiry config.Inquiry) reading {
-	settings := w.reload().Verified(inquiry)
+func (w *Workspace) read() reading {
+	settings := w.reload().Verified(config.AskVersion)
 	settings.Settle()
 	return inspect(settings)
 }
@@ -140,6 +141,25 @@ func (w *Workspace) read(inquiry config.Inquiry) reading {
 func (w *Workspace) replace(r reading) {
 	w.Config = r.settings
 	w.obstacles = r.obstacles
+	w.tellListeners()
+	if w.host != nil && r.settings.NeedsProgram() {
+		w.verify(r.settings)
+	}
+}
+
+// verify has the installed Claude Code judge the files, which are shown meanwhile as the catalogue
+// reads them. It asks as the doctor does, since the header counts the doctor's findings.
+func (w *Workspace) verify(settings *config.Config) {
+	ask := func(context.Context) (*config.Config, error) { return settings.Verified(config.AskAlways), nil }
+	w.verifier.Load(w.host, ask, func() {
+		if w.Config == settings && !slices.Equal(w.verifier.Value.Files, settings.Files) {
+			w.Config = w.verifier.Value
+			w.tellListeners()
+		}
+	})
+}
+
+func (w *Workspace) tellListeners() {
 	for _, id := range slices.Sorted(maps.Keys(w.listeners)) {
 		w.listeners[id]()
 	}
