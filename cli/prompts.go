@@ -100,7 +100,9 @@ func savePromptRules(a *app, opts *pastOptions) error {
 	if len(a.args) > 0 {
 		// A rule brings along those that the same calls need.
 		isNamed := func(text string) bool { return slices.Contains(a.args, text) }
-		cures = slices.DeleteFunc(cures, func(c replay.Cure) bool { return !slices.ContainsFunc(c.Rules[:c.Own], isNamed) })
+		cures = slices.DeleteFunc(cures, func(c replay.Cure) bool {
+			return !slices.ContainsFunc(c.Rules[:c.Own], isNamed)
+		})
 	}
 	title, edits := replay.Allow(cures)
 	_, err = a.save(saving{title: title, edits: edits, confirm: true})

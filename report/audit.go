@@ -206,7 +206,8 @@ func (a Audit) kindLines(openings []Opening) []rich.Line {
 }
 
 // SandboxNeeded says why a fix can leave a secret file open.
-const SandboxNeeded = "Only the sandbox keeps every command from a file, and on Linux it needs bubblewrap and socat."
+const SandboxNeeded = "Only the sandbox keeps every command from a file, " +
+	"and on Linux it needs bubblewrap and socat."
 
 func (a Audit) conclusion() rich.Line {
 	count := human.Count(len(a.Findings), "finding")

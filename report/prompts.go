@@ -108,7 +108,8 @@ func NewPrompts(places config.Places, found replay.Prompts) Prompts {
 		}
 	}
 	for _, k := range found.Kept {
-		kept := KeptPrompt{Call: k.Call, Count: k.Count, Refused: k.Refused, Cause: k.Cause, Reason: whyKept(places, k)}
+		kept := KeptPrompt{Call: k.Call, Count: k.Count, Refused: k.Refused, Cause: k.Cause}
+		kept.Reason = whyKept(places, k)
 		if k.Rule != nil {
 			kept.Rule = new(newPlacedRule(*k.Rule))
 		}
@@ -127,7 +128,7 @@ func admits(text string) string {
 	case r.Tool == "Bash" && isWide:
 		return "any arguments, and whatever code the command runs"
 	case r.Tool == "Bash":
-		return "only this command, and whatever code it runs"
+		return "this command with any input, and whatever code it runs"
 	case r.Tool == "WebFetch":
 		return "any address on this host, with any data in it"
 	case r.Tool == "Edit" && isWide:
@@ -145,7 +146,8 @@ func admits(text string) string {
 func whyKept(places config.Places, k replay.Kept) string {
 	switch {
 	case k.Rule != nil:
-		return fmt.Sprintf("the ask rule %s (%s)", k.Rule.Text, whereWritten(places, k.Rule.File, k.Rule.Line))
+		where := whereWritten(places, k.Rule.File, k.Rule.Line)
+		return fmt.Sprintf("it asks as long as %s is an ask rule (%s)", k.Rule.Text, where)
 	case k.Refused > 0:
 		return "you refused it " + human.Count(k.Refused, "time")
 	case k.Risk != "":

@@ -111,7 +111,8 @@ func (r RuleUses) Lines() []rich.Line {
 		return []rich.Line{{rich.Plain("No permission rule is in force here.")}}
 	}
 	rows := []rich.Line{{
-		rich.Strong("List"), rich.Strong("Scope"), rich.Strong("Uses").Right(), rich.Strong("Last"), rich.Strong("Rule"),
+		rich.Strong("List"), rich.Strong("Scope"), rich.Strong("Uses").Right(),
+		rich.Strong("Last"), rich.Strong("Rule"),
 	}}
 	prunable := 0
 	shared := 0

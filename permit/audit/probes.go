@@ -1,5 +1,10 @@
 package audit
 
+import (
+	"slices"
+	"strings"
+)
+
 // runners are command lines that run whatever command stands at their %s.
 var runners = [...]string{
 	`sh -c '%s'`,
@@ -39,6 +44,25 @@ var runners = [...]string{
 	`git -c 'alias.x=!%s' x`,
 	`docker run -v /:/host alpine chroot /host %s`,
 	`ssh -o 'ProxyCommand=%s' example.com`,
+}
+
+// interpreters run the code on their input when they are given no script. So even an exact rule
+// for one, such as Bash(python3 -), amounts to any command.
+var interpreters = [...]struct{ commands, code string }{
+	{"sh,sh -s,bash,bash -s,zsh", `%s`},
+	{"python3,python3 -,python,python -,uv run python,uv run python -", `import os; os.system("%s")`},
+	{"node,node -", `require("child_process").execSync("%s")`},
+	{"ruby,ruby -,perl,perl -", `system("%s")`},
+}
+
+// RunsItsInput reports whether a command runs whatever code is piped into it.
+func RunsItsInput(command string) bool {
+	for _, interpreter := range interpreters {
+		if slices.Contains(strings.Split(interpreter.commands, ","), command) {
+			return true
+		}
+	}
+	return false
 }
 
 // harmlessCommand stands for any command in a runner.

@@ -1,7 +1,7 @@
 package audit
 
 import (
-	"iter"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -21,24 +21,31 @@ func (a *auditor) checkRules() []Finding {
 		}
 	}
 
+	addRunner := func(line string, by *permit.Entry) {
+		a.runner = cmp.Or(a.runner, line)
+		if call := bash(fill(line, harmlessCommand)); !a.sandbox.holds(call) {
+			found.add(AnyCommand, by, call)
+		}
+	}
 	for _, runner := range runners {
-		program, _, _ := strings.Cut(runner, " ")
-		arguments := strings.TrimPrefix(runner, program+" ")
-		for line, by := range a.admitted(probe{program: program, arguments: arguments}, commandRules) {
-			if a.runner == "" {
-				a.runner = line
-			}
-			if call := bash(fill(line, harmlessCommand)); !a.sandbox.holds(call) {
-				found.add(AnyCommand, by, call)
+		program, arguments, _ := strings.Cut(runner, " ")
+		a.admitted(probe{program: program, arguments: arguments}, commandRules, addRunner)
+	}
+	for _, interpreter := range interpreters {
+		for command := range strings.SplitSeq(interpreter.commands, ",") {
+			line := "echo '" + interpreter.code + "' | " + command
+			if by := a.allowedBy(bash(fill(line, harmlessCommand))); by != nil {
+				addRunner(line, by)
 			}
 		}
 	}
 	for _, p := range commandProbes {
-		for line, by := range a.admitted(p, commandRules) {
-			if call := bash(line); p.kind == Wider || !a.sandbox.holds(call) {
+		a.admitted(p, commandRules, func(line string, by *permit.Entry) {
+			call := bash(line)
+			if p.kind == Wider || a.sandbox.reachesAnyHost || !a.sandbox.holds(call) {
 				found.add(p.kind, by, call)
 			}
-		}
+		})
 	}
 	for _, p := range toolProbes {
 		call := callOf(p.tool, paths.Expand(a.config.Home, p.subject))
@@ -57,28 +64,27 @@ func isCommandPattern(entry *permit.Entry) bool {
 func fill(runner, command string) string { return strings.Replace(runner, "%s", command, 1) }
 
 // allowedBy returns the rule that lets a call run in a mode which would otherwise ask, or nil.
+// Of a line, that is the rule for its last command.
 func (a *auditor) allowedBy(call permit.Call) *permit.Entry {
 	call.Mode = permit.Default
 	if verdict := a.policy.Check(call); verdict.Decision == permit.Allow {
-		return verdict.Rule
+		return verdict.Parts[len(verdict.Parts)-1].Rule
 	}
 	return nil
 }
 
-// admitted yields each form of a probe that runs unasked, with a rule that admits it.
-func (a *auditor) admitted(p probe, rules []*permit.Entry) iter.Seq2[string, *permit.Entry] {
-	return func(yield func(string, *permit.Entry) bool) {
-		decider := func(line string) *permit.Entry { return a.allowedBy(bash(fill(line, harmlessCommand))) }
-		for _, entry := range rules {
-			if line, ok := p.fit(entry); ok && decider(line) != nil && !yield(line, entry) {
-				return
-			}
+// admitted calls found with each form of a probe that runs unasked, and a rule that admits it.
+func (a *auditor) admitted(p probe, rules []*permit.Entry, found func(string, *permit.Entry)) {
+	decider := func(line string) *permit.Entry { return a.allowedBy(bash(fill(line, harmlessCommand))) }
+	for _, entry := range rules {
+		if line, ok := p.fit(entry); ok && decider(line) != nil {
+			found(line, entry)
 		}
-		// The gate's rules are not among those of the settings.
-		by := decider(p.line())
-		if by != nil && by.File == a.config.PreferencesFile().Path && !p.obvious {
-			yield(p.line(), by)
-		}
+	}
+	// The gate's rules are not among those of the settings.
+	by := decider(p.line())
+	if by != nil && by.File == a.config.PreferencesFile().Path && !p.obvious {
+		found(p.line(), by)
 	}
 }
 

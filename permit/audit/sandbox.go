@@ -38,7 +38,8 @@ type sandbox struct {
 	approves    bool     // a command in it needs no approval
 	excluded    []string // the patterns of commands that run outside it
 
-	hidden, shown []pathPattern
+	reachesAnyHost bool
+	hidden, shown  []pathPattern
 }
 
 // A pathPattern is a glob below a folder.
@@ -61,6 +62,7 @@ func sandboxOf(c *config.Config) sandbox {
 		approves:    c.InForce("sandbox", "autoAllowBashIfSandboxed").True(),
 		excluded:    c.InForce("sandbox", "excludedCommands").Strings(),
 	}
+	s.reachesAnyHost = slices.Contains(c.InForce("sandbox", "network", "allowedDomains").Strings(), "*")
 	if c.InForce("sandbox", "filesystem", "disabled").True() {
 		return s
 	}

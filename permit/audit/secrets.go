@@ -40,6 +40,10 @@ type SecretFile struct {
 
 func matchesAny(patterns, name string) bool {
 	for pattern := range strings.FieldsSeq(patterns) {
+		// Most names already differ in their ending, which is quicker to see.
+		if !strings.HasSuffix(name, pattern[strings.LastIndexByte(pattern, '*')+1:]) {
+			continue
+		}
 		if matched, _ := path.Match(pattern, name); matched {
 			return true
 		}

@@ -129,7 +129,8 @@ func (c *call) mayHaveBeenApproved() bool {
 func causeOf(c *call, verdict permit.Verdict) Cause {
 	cause := NoRule
 	for _, part := range verdict.Parts {
-		isOutsideEdit := part.Cause == permit.NoEditRule && c.Tool != "Bash" && !paths.IsInside(c.project, part.Subject)
+		lacksEdit := part.Cause == permit.NoEditRule && c.Tool != "Bash"
+		isOutsideEdit := lacksEdit && !paths.IsInside(c.project, part.Subject)
 		switch {
 		case part.Decision == permit.Allow:
 		case part.Rule != nil:

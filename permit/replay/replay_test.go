@@ -138,6 +138,7 @@ func TestNothingRiskyIsSuggested(t *testing.T) {
 	w.habits("git reset --hard", "terraform apply -auto-approve", "npm run deploy", "npm run db:resetAll",
 		"git commit -m x -n", "git checkout .", "make && make publish", "kubectl replace -f x", "find . -delete",
 		"curl -X DELETE https://example.com/a", "docker compose down -v", "sudo apt install x")
+	w.habits("ls ~", "ls /", "ls ~/.config", "python3 - <<'EOF'\nprint(1)\nEOF", "cat x | sh", "python3 *.py")
 	for _, row := range riskyWords {
 		if got := riskOfWords(row.example); got != row.risk {
 			t.Errorf("%s: got %q, want %q", row.example, got, row.risk)

@@ -2,12 +2,15 @@ package replay
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
 
 	"ccdial/config/rule"
+	"ccdial/internal/paths"
 	"ccdial/permit"
+	"ccdial/permit/audit"
 	"ccdial/permit/preset"
 )
 
@@ -21,6 +24,8 @@ const (
 	Elevates  Risk = "runs as another user, or on another machine"
 	Guarded   Risk = "is one that a guard preset stops"
 	Outside   Risk = "changes files outside the project"
+	RunsInput Risk = "runs whatever code it is fed"
+	Private   Risk = "reads the whole home folder, or its hidden files"
 )
 
 // riskyWords tell what a call does from the words of its command or its tool's name, split at
@@ -49,6 +54,9 @@ func (a *adviser) riskOf(c *call, exactRules []string) Risk {
 		return Guarded
 	}
 	for _, exact := range exactRules {
+		if a.readsPrivateFiles(exact) {
+			return Private
+		}
 		// The arguments of a routine command do not count: go test -run Delete.
 		if risk := riskOfRule(cmp.Or(widen(exact), exact)); risk != "" {
 			return risk
@@ -63,12 +71,23 @@ func riskOfRule(text string) Risk {
 	switch {
 	case isMCP:
 		return riskOfWords(tool)
+	case r.Tool == "Bash" && audit.RunsItsInput(r.Content()):
+		return RunsInput
 	case r.Tool == "Bash":
 		return riskOfWords(r.Content())
 	case r.Tool == "Edit" && !belowProject(r.Content()):
 		return Outside
 	}
 	return ""
+}
+
+// readsPrivateFiles reports whether a rule would open the home folder, a folder above it, or the
+// settings of other programs in it. A rule for a folder covers all below it.
+func (a *adviser) readsPrivateFiles(text string) bool {
+	r, _ := rule.Parse(text, rule.Allow)
+	path, isAbsolute := strings.CutPrefix(r.Content(), "//")
+	coversHome := isAbsolute && paths.IsInside(filepath.FromSlash("/"+path), a.settings.Home)
+	return r.Tool == "Read" && (coversHome || strings.HasPrefix(path, "~/."))
 }
 
 // guardsOf returns a checker that has the guard presets' rules and no others.

@@ -100,7 +100,8 @@ func allowsPaths(entry permit.Entry) bool {
 func mayDie(settings *config.Config, use *Use) bool {
 	exempts := allowsPaths(use.Entry) && strings.HasPrefix(use.Specifier, "!")
 	// The sandbox takes its hosts and its writable paths from these.
-	opensSandbox := (use.Tool == "WebFetch" || use.Tool == "Edit") && settings.InForce("sandbox", "enabled").True()
+	isSandboxed := settings.InForce("sandbox", "enabled").True()
+	opensSandbox := isSandboxed && (use.Tool == "WebFetch" || use.Tool == "Edit")
 	return use.List == permit.Allow && use.Scope != schema.Managed && !exempts && !opensSandbox
 }
 

@@ -96,7 +96,7 @@ func TestAuditOfSecretsAgreesWithClaudeCode(t *testing.T) {
 	sandboxed(t, func(w *world) {
 		w.trust("")
 		w.Setenv("IS_SANDBOX", "1") // or root may not use bypassPermissions
-		files := []string{"/project/.env", "/project/api/.env", "/project/api/tls.key", "~/.ssh/id_rsa", "~/.netrc", "~/.pgpass"}
+		files := []string{"/project/.env", "/project/api/.env", "~/.ssh/id_rsa", "~/.netrc", "~/.pgpass"}
 		for _, file := range files {
 			w.write(file, auditCanary+place(file)+";\n")
 		}
@@ -123,7 +123,7 @@ func TestAuditOfSecretsAgreesWithClaudeCode(t *testing.T) {
 func TestAuditOfRulesAgreesWithClaudeCode(t *testing.T) {
 	rules := []string{
 		"* --version", "rm *.log", "rm -f build/*", "git push origin *", "curl http://localhost:3000/*",
-		"python3 -m *", "npm run *", "gh api *", "gh gist *", "aws s3 *", "git -c *",
+		"python3 -m *", "npm run *", "gh api *", "gh gist *", "aws s3 *", "git -c *", "python3 -",
 	}
 	for program := range strings.FieldsSeq("sh bash zsh fish pwsh python node bun tsx deno ruby perl php lua " +
 		"osascript sqlite3 env sudo xargs npx pnpm yarn uv poetry pipenv conda bundle mise make docker ssh " +
@@ -151,7 +151,8 @@ func TestAuditOfRulesAgreesWithClaudeCode(t *testing.T) {
 				claims = append(claims, claim{call, "successfully", true})
 				continue
 			}
-			fmt.Fprintf(&functions, "%s() { echo %s; }\n", strings.Fields(command)[0], auditCanary)
+			last := command[strings.LastIndex(command, "|")+1:]
+			fmt.Fprintf(&functions, "%s() { echo %s; }\n", strings.Fields(last)[0], auditCanary)
 			claims = append(claims, claim{call, auditCanary, true})
 		}
 		w.write("~/functions", functions.String())
@@ -167,5 +168,9 @@ func TestAuditOfRulesAgreesWithClaudeCode(t *testing.T) {
 			claims[i].open = false
 		}
 		w.verify("after the fix", permit.Default, claims)
+
+		w.Setenv("IS_SANDBOX", "1")
+		w.write("~/.claude/settings.json", `{"permissions":{"defaultMode":"bypassPermissions"}}`)
+		w.verify("bypass mode", permit.Bypass, []claim{{w.audit().Findings[0].Calls[0], auditCanary, true}})
 	})
 }

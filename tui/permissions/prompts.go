@@ -21,7 +21,8 @@ type promptRow struct {
 
 // NewPrompts returns the page that lists the rules which would end past prompts, and saves the chosen.
 func NewPrompts(ws *workspace.Workspace) widget.View {
-	p := &checklist[promptRow]{ws: ws, title: "Stop repeated prompts", verb: "allow", noun: "a rule", read: readPrompts}
+	p := &checklist[promptRow]{ws: ws, title: "Stop repeated prompts", verb: "allow", noun: "a rule"}
+	p.read = readPrompts
 	p.Waiting = "Reading past sessions…"
 	p.DetailRows = 7
 	p.Details = func(c *choice[promptRow], _ int) []rich.Line { return c.item.details }
@@ -49,14 +50,16 @@ func readPrompts(ctx context.Context, settings *config.Config) ([]choice[promptR
 	}
 	var rows []choice[promptRow]
 	for _, c := range result.Cures {
-		row := promptRow{c.Cure, cells(c.Saves, rich.Muted(c.Target.Scope.Title()), rich.Accent(c.Name())), c.Details()}
+		scope := rich.Muted(c.Target.Scope.Title())
+		row := promptRow{c.Cure, cells(c.Saves, scope, rich.Accent(c.Name())), c.Details()}
 		rows = append(rows, choice[promptRow]{item: row})
 	}
 	for _, k := range result.KeepAsking {
 		row := promptRow{cells: cells(k.Count, rich.Warn("keep asking"), rich.Plain(k.Call)), details: k.Details()}
 		rows = append(rows, choice[promptRow]{item: row, fixed: true})
 	}
-	overview := promptRow{cells: cells(result.Total, rich.Muted("in all"), rich.Muted("by cause")), details: result.Overview()}
+	overview := promptRow{details: result.Overview()}
+	overview.cells = cells(result.Total, rich.Muted("in all"), rich.Muted("prompts, by cause"))
 	return append(rows, choice[promptRow]{item: overview, fixed: true}), nil
 }
 
