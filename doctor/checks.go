@@ -113,6 +113,11 @@ func Checks() []Check {
 		Notes: "Milliseconds given as seconds, `/dev/tty`, a guard in the background, " +
 			"an `onFailure` that is ignored",
 	}, {
+		ID: "defused", once: (*survey).checkDefusedHooks,
+		Findings: "A repeated hook, `disableAllHooks` or `allowedHttpHookUrls` " +
+			"that keeps a guard or the gate from stopping anything",
+		Notes: "A shorter timeout of your own; `disableAllHooks` in the Local file",
+	}, {
 		ID: "script", files: settingsFile, each: (*exam).checkScripts,
 		Findings: "A hook, status line or helper script that is missing, not executable, " +
 			"or has a broken `#!` line; a quotation mark that is never closed",

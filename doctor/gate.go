@@ -71,7 +71,7 @@ func (e *exam) checkGateOrder() {
 func (e *exam) checkGateHook() {
 	g := gate.Of(e.Config)
 	live := slices.IndexFunc(g.Rules, func(r *gate.Rule) bool { return r.Err == nil && r.State() == "on" })
-	if g.Off || live < 0 {
+	if g.Off || live < 0 || policy.GateIsDefused(e.Config) { // the last has a check of its own
 		return
 	}
 	if fault := policy.GateFault(e.Config, "Bash"); fault != "" {

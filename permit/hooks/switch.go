@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -56,7 +57,7 @@ func WithSwitchedOff(c *config.Config) ([]*Hook, error) {
 				continue
 			}
 			h := r.hook(c.Catalogue, file.Target)
-			if !listed[h.File+h.ID()] && r.Off != r.isUndone(c) {
+			if !listed[h.File+h.ID()] && r.Off != r.entry(c).Undone {
 				all = append(all, h)
 			}
 			listed[h.File+h.ID()] = true
@@ -70,13 +71,27 @@ func (r record) hook(catalogue *schema.Catalogue, file config.Target) *Hook {
 	return flatten(catalogue, from, jsonedit.NewObject().With(jsonedit.NewArray(r.Group), r.Event))[0]
 }
 
-func (r record) isUndone(c *config.Config) bool {
+// entry returns the record's change from the history, or the zero Entry.
+func (r record) entry(c *config.Config) store.Entry {
 	for entry := range (store.Store{Config: c}).History() {
+		if entry.ID == r.Change && entry.Title == r.Title {
+			return entry
+		}
 		if entry.ID <= r.Change {
-			return entry.ID == r.Change && entry.Title == r.Title && entry.Undone
+			break
 		}
 	}
-	return false
+	return store.Entry{}
+}
+
+// restore puts the hook back. A file that is as switching off left it gets its very bytes again.
+func (r record) restore(c *config.Config, target config.Target) store.Edit {
+	changes := r.entry(c).Changes
+	file := c.ReadFile(target)
+	if r.Off && len(changes) == 1 && file.Doc != nil && bytes.Equal(file.Doc.Bytes(), changes[0].After) {
+		return store.Rewrite(target, changes[0].After, changes[0].Before)
+	}
+	return store.Transform(target, r.putBack)
 }
 
 // Find returns the one hook that has this ID, or this text in its command.
@@ -126,7 +141,7 @@ func NewSwitch(c *config.Config, h *Hook) (Switch, error) {
 	if h.IsOff() {
 		s.Title = "hooks on " + h.Label()
 		s.record = *h.kept
-		s.Edit = store.Transform(target, s.record.putBack)
+		s.Edit = s.record.restore(c, target)
 	} else {
 		s.Title = "hooks off " + h.Label()
 		s.record = recordOf(h)
