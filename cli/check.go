@@ -31,7 +31,7 @@ func checkCommand() command {
 		boolFlag(&opts.trusted, "trusted", "decide as if the folder were trusted, which a fresh checkout is not"),
 		stringFlag(&opts.expect, "expect", "DECISION", "exit with 1 unless it is allow, ask or deny",
 			"allow", "ask", "deny"),
-		boolFlag(&opts.batch, "batch", "check a call for each line of JSON on standard input, or in the file named"),
+		boolFlag(&opts.batch, "batch", "run a test for each line of standard input, or of the file named"),
 		boolFlag(&opts.history, "history", "replay the tool calls of past sessions, and suggest rules"),
 	}
 	return command{
@@ -39,15 +39,22 @@ func checkCommand() command {
 		operands: "[CALL...]",
 		summary:  "Say what Claude Code would decide for a tool call, and why",
 		run:      with(opts, runCheck),
-		flags:    slices.Concat(flags, historyFlags(&opts.replay), []flag{fileFlag, revealFlag, jsonFlag}),
+		flags:    slices.Concat(flags, historyFlags(&opts.replay), []flag{fileFlag, managedFlag, revealFlag, jsonFlag}),
 		details: `A call is Tool(subject), a tool's name, or a shell command. Nothing is run.
 
   ccdial check 'npm test && git push'
   ccdial check 'Read(.env)' --mode acceptEdits
   ccdial check 'Bash(make lint)' --with 'allow:Bash(make *)'
 
-With --batch, each line is {"tool": "Bash", "input": {"command": "ls"}} and gets one line of
-JSON. A line may add a "mode", and "expect": "allow", "ask" or "deny". Any miss makes the status 1.`,
+With --batch, each line is a test, and any miss makes the status 1:
+
+  deny Bash(curl example.com)     # also allow and ask
+  mode plan                       # for the calls below
+  setting sandbox.enabled is on   # also "is not", "has" and "lacks"
+  server github is off
+
+A line may also be {"tool": "Bash", "input": {"command": "ls"}}, with an optional "mode" and
+"expect". It then gets one line of JSON.`,
 	}
 }
 
@@ -73,6 +80,9 @@ func (o *checkOptions) expected() *permit.List {
 }
 
 func runCheck(a *app, opts *checkOptions) error {
+	if err := checkTrialPolicy(a); err != nil {
+		return err
+	}
 	trial, err := opts.trial()
 	switch {
 	case err != nil:
@@ -114,6 +124,18 @@ func runCheck(a *app, opts *checkOptions) error {
 		return fmt.Errorf("expected %s, but it is %s", want, result.Decision)
 	}
 	return nil
+}
+
+// checkTrialPolicy keeps a --managed file that does not load from passing for an empty policy.
+func checkTrialPolicy(a *app) error {
+	if a.shared.managed == "" {
+		return nil
+	}
+	settings, err := a.config()
+	if err != nil {
+		return err
+	}
+	return settings.TrialFault()
 }
 
 // typedCall joins operands that the shell has split: a tool and its subject, or the words of a command.

@@ -10,6 +10,7 @@ import (
 	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/doctor"
+	"ccdial/doctor/review"
 	"ccdial/report"
 )
 
@@ -42,6 +43,7 @@ know, wait for --grant, or for a yes of their own.
 			boolFlag(&opts.view.GitHub, "github", "also print GitHub annotations (the default in GitHub Actions)"),
 			boolFlag(&opts.view.NoNotes, "no-notes", "print findings only"),
 			boolFlag(&opts.view.Silenced, "silenced", "also list what the files silence"),
+			managedFlag.withHelp("try this file as the managed settings, and list what it would stop"),
 			yesFlag, dryRunFlag, followFlag, jsonFlag,
 		},
 	}}
@@ -66,6 +68,8 @@ func runDoctor(a *app, opts *doctorOptions) error {
 		return usagef("--yes goes with --fix")
 	case a.shared.dryRun && !opts.fix:
 		return usagef("--dry-run goes with --fix")
+	case a.shared.managed != "" && opts.fix:
+		return usagef("--managed only tries a policy, so it goes without --fix")
 	case a.shared.scope != 0 && a.shared.file == "":
 		return usagef("--scope goes with --file; without it, every scope is examined")
 	}
@@ -79,7 +83,26 @@ func runDoctor(a *app, opts *doctorOptions) error {
 		return runFix(a, opts, subject)
 	}
 	problems := report.NewProblems(a.loaded, doctor.Examine(subject), opts.view)
-	return cmp.Or(a.show(problems), failedIf(len(problems.Findings) > 0))
+	if a.shared.managed != "" {
+		return showRollout(a, problems)
+	}
+	err = a.show(problems)
+	if !subject.Alone && !a.shared.json && review.IsDue(a.loaded) {
+		a.complain("hint", "this folder is not trusted; ccdial review lists what it would run, send and grant")
+	}
+	return cmp.Or(err, failedIf(len(problems.Findings) > 0))
+}
+
+// showRollout adds to the problems what the policy on trial would stop, if it loads at all.
+func showRollout(a *app, problems report.Problems) error {
+	if fault := a.loaded.TrialFault(); fault != nil {
+		if len(problems.Findings) == 0 {
+			return fault
+		}
+		return cmp.Or(a.show(problems), fault)
+	}
+	rollout := report.Rollout{Problems: problems, Losses: report.List(doctor.Losses(a.loaded))}
+	return cmp.Or(a.show(rollout), failedIf(len(problems.Findings)+len(rollout.Losses) > 0))
 }
 
 func failedIf(faulty bool) error {

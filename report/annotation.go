@@ -24,5 +24,6 @@ func annotate(places config.Places, level, path, properties string, message ...s
 	for i, line := range message {
 		escaped[i] = strings.ReplaceAll(text.Sanitize(line), "%", "%25")
 	}
-	return rich.Verbatim(fmt.Sprintf("::%s file=%s,%s::%s", level, path, properties, strings.Join(escaped, "%0A")))
+	body := strings.Join(escaped, "%0A")
+	return rich.Verbatim(fmt.Sprintf("::%s file=%s,%s::%s", level, path, properties, body))
 }

@@ -1,9 +1,7 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,7 +9,6 @@ import (
 	"ccdial/config"
 	"ccdial/doctor"
 	"ccdial/internal/human"
-	"ccdial/internal/paths"
 	"ccdial/internal/rich"
 	"ccdial/internal/text"
 )
@@ -66,7 +63,7 @@ func (p Problems) Lines() []rich.Line {
 	}
 	if p.view.GitHub {
 		for _, f := range slices.Concat(p.Findings, p.Notes) {
-			lines = append(lines, rich.Verbatim(p.annotation(f)))
+			lines = append(lines, p.annotation(f))
 		}
 	}
 	release := append(rich.Line{rich.Muted("For Claude Code ")}, p.Release.Line()...)
@@ -144,28 +141,18 @@ func (p Problems) summary() rich.Line {
 }
 
 // annotation writes the workflow command by which GitHub marks a line.
-func (p Problems) annotation(f doctor.Finding) string {
+func (p Problems) annotation(f doctor.Finding) rich.Line {
 	level := "error"
 	if f.IsNote() {
 		level = "notice"
 	}
-	path := f.File
-	workspace := cmp.Or(p.places.Env.Get("GITHUB_WORKSPACE"), p.places.Git.Checkout, p.places.Dir)
-	if inside, ok := paths.Inside(workspace, path); ok {
-		path = filepath.ToSlash(inside)
-	}
-	path = strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C").Replace(text.Sanitize(path))
-
 	message := []string{f.Message}
 	if f.Loses != "" {
 		message = append(message, "Effect: "+f.Loses)
 	}
 	message = append(message, "Fix: "+f.Fix)
-	for i, line := range message {
-		message[i] = strings.ReplaceAll(text.Sanitize(line), "%", "%25")
-	}
-	return fmt.Sprintf("::%s file=%s,line=%d,col=%d,title=ccdial doctor (%s)::%s",
-		level, path, f.Line, f.Column, f.Check, strings.Join(message, "%0A"))
+	properties := fmt.Sprintf("line=%d,col=%d,title=ccdial doctor (%s)", f.Line, f.Column, f.Check)
+	return annotate(p.places, level, f.File, properties, message...)
 }
 
 // Repairs is what doctor --fix did, and what is left. Its lines are those of what is left.

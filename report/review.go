@@ -165,7 +165,8 @@ func (r Risk) label() rich.Span {
 
 // Headline gives the kind of risk, and what it is.
 func (r Risk) Headline() rich.Line {
-	return rich.Line{r.label(), rich.Strong(asWritten(r.subject) + ": "), rich.Plain(asWritten(r.value))}.Reveal()
+	subject := rich.Strong(asWritten(r.subject) + ": ")
+	return rich.Line{r.label(), subject, rich.Plain(asWritten(r.value))}.Reveal()
 }
 
 // circumstances says when the risk acts, and gives its place.
@@ -261,7 +262,8 @@ func (r Review) Summary() []rich.Line {
 	}
 	lines := []rich.Line{{rich.Warn(sentence)}}
 	if isHeadless {
-		lines = append(lines, rich.Line{rich.Muted("Headless means claude -p, which asks neither for trust nor for approval.")})
+		const note = "Headless means claude -p, which asks neither for trust nor for approval."
+		lines = append(lines, rich.Line{rich.Muted(note)})
 	}
 	if isMasked && !r.view.Reveal {
 		lines = append(lines, rich.Line{rich.Muted("--reveal shows what is masked.")})

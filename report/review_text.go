@@ -30,7 +30,7 @@ func maskWords(s string) string {
 		_, isCertain := slices.BinarySearchFunc(certain, span.Start, func(other secret.Span, start int) int {
 			return other.Start - start
 		})
-		isKeyBlock := isCertain && strings.HasPrefix(word, "-----BEGIN") && !text.ContainsAny(word, "$", ";", "|", "`")
+		isKeyBlock := isCertain && isPrivateKey(word)
 		couldBeCode := strings.ContainsAny(word, " \t\r\n;|&`<>(") || strings.Contains(word, "${")
 		if !isKeyBlock && (couldBeCode || (!isCertain && used[nameBefore(s[:span.Start])])) {
 			continue
@@ -40,6 +40,13 @@ func maskWords(s string) string {
 		copied = span.End
 	}
 	return masked.String() + s[copied:]
+}
+
+// isPrivateKey reports whether a text is a PEM block with nothing but base64 between its marks.
+func isPrivateKey(s string) bool {
+	parts := strings.Split(s, "-----")
+	return len(parts) == 5 && parts[0] == "" && !strings.ContainsAny(parts[2], " \t.") &&
+		!strings.ContainsAny(s, "$;|&`<>(")
 }
 
 func isNameCharacter(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }

@@ -14,9 +14,8 @@ type FolderReader struct{ reader *reader }
 // NewFolderReader returns a reader for the folders below places.Dir. Whatever an import or a rule
 // finds outside that folder is listed, but not opened.
 func NewFolderReader(places config.Places) FolderReader {
-	r := newReader(config.LoadOnly(places, config.Target{}), Options{})
-	r.project = nil
-	return FolderReader{r}
+	places.GlobalFile = ""
+	return FolderReader{newReader(config.LoadOnly(places, config.Target{}), Options{})}
 }
 
 // Project returns the instruction files, skills, commands and agents of one folder,

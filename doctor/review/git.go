@@ -145,7 +145,10 @@ func (r repository) dropIgnored(report *Report) error {
 		isIgnored[file] = false
 		// git refuses a path behind a link or in a submodule.
 		folder := filepath.Dir(file)
-		if !isAsked && paths.Real(folder) == folder && config.FindRepository(folder).Checkout == r.config.Git.Checkout {
+		if isAsked || paths.Real(folder) != folder {
+			return
+		}
+		if config.FindRepository(folder).Checkout == r.config.Git.Checkout {
 			request.WriteString(file + "\x00")
 		}
 	}

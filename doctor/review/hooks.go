@@ -70,7 +70,8 @@ func (r *reviewer) defusedGuards(from origin, files []*config.File) {
 	together.Files = slices.Concat([]*config.File{r.config.File(schema.User)}, files)
 	own := setup.Setup{Store: store.Store{Config: r.config}}
 	for _, defusal := range hooks.Defused(together) {
-		if defusal.Guard.FromRepository() || defusal.Scope&schema.Repository == 0 || defusal.How == hooks.AllDisabled {
+		isByRepository := defusal.Scope&schema.Repository != 0
+		if !isByRepository || defusal.Guard.FromRepository() || defusal.How == hooks.AllDisabled {
 			continue
 		}
 		subject := "switches off your guard"

@@ -18,18 +18,19 @@ import (
 func (r *reviewer) item(from origin, item *items.Item, files []*config.File) {
 	from.file = item.Path
 	r.sources = append(r.sources, item.Path)
-	if item.Importer != nil {
+	switch isOutside := r.leadsOutside(item.Path); {
+	case isOutside && item.Importer != nil:
 		r.imported(from, item)
 		return
-	}
-	if r.leadsOutside(item.Path) {
+	case isOutside:
 		r.linked(from, item)
 		return
 	}
-	switch item.Cause.Reason {
-	case items.PastLimit, items.Unreadable:
-		r.unread(item.Path, item.Cause.Words(r.config.Short))
-		return
+	for _, cause := range append([]items.Cause{item.Cause}, item.Flaws...) {
+		if cause.Reason == items.PastLimit || cause.Reason == items.Unreadable {
+			r.unread(item.Path, cause.Words(r.config.Short))
+			break
+		}
 	}
 	if item.Kind.IsInstruction() {
 		return
@@ -49,7 +50,7 @@ func (r *reviewer) item(from origin, item *items.Item, files []*config.File) {
 
 // imported lists an import of a file outside the repository, whether or not this machine has it.
 func (r *reviewer) imported(from origin, item *items.Item) {
-	if !r.leadsOutside(item.Path) || r.leadsOutside(item.Importer.Path) {
+	if r.leadsOutside(item.Importer.Path) {
 		return
 	}
 	from.file = item.Importer.Path
@@ -83,7 +84,8 @@ func (r *reviewer) linked(from origin, item *items.Item) {
 			from.file = r.links[i]
 		}
 	}
-	r.add(from, nil, Risk{Kind: Sends, Subject: "link to an outside file", Value: r.outsidePath(target), Route: route})
+	const subject = "link to an outside file"
+	r.add(from, nil, Risk{Kind: Sends, Subject: subject, Value: r.outsidePath(target), Route: route})
 }
 
 func (r *reviewer) outsidePath(path string) string {

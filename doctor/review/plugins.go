@@ -65,9 +65,9 @@ func (r *reviewer) plugin(plugin *items.PluginInfo) {
 	}
 	r.isRead(plugin.Manifest)
 	if source := plugin.Entry.Get("source"); source.IsContainer() {
-		const when = "fetched from elsewhere, and not reviewed"
+		route := schema.Route{When: "fetched from elsewhere, and not reviewed"}
 		value := items.DescribeSource(source)
-		r.add(at(source), source, Risk{Kind: Runs, Subject: "source", Value: value, Route: schema.Route{When: when}})
+		r.add(at(source), source, Risk{Kind: Runs, Subject: "source", Value: value, Route: route})
 	}
 
 	parts, flaws := r.reader.Parts(plugin)

@@ -102,7 +102,9 @@ func IsDue(c *config.Config) bool {
 		found.projects = append(found.projects, dir)
 		found.plugins = append(found.plugins, skillPlugins(dir)...)
 	}
-	return len(newReviewer(c, root, c.Dir).review(found).Risks) > 0
+	r := newReviewer(c, root, c.Dir)
+	r.maxRisks = 1
+	return len(r.review(found).Risks) > 0
 }
 
 // rootOf returns the checkout, for which trust is given as a whole. A home folder that is kept in
@@ -125,6 +127,8 @@ type reviewer struct {
 	real    paths.Cache
 	scripts map[string]*Script // by path
 
+	maxRisks int
+
 	// How much has been read.
 	scriptBytes int64
 	jsonBytes   int
@@ -140,13 +144,14 @@ func newReviewer(c *config.Config, root, start string) *reviewer {
 	places := c.Places
 	places.Dir = root
 	return &reviewer{
-		Report:  Report{Root: root},
-		config:  c,
-		start:   start,
-		reader:  items.NewFolderReader(places),
-		real:    paths.Cache{},
-		scripts: map[string]*Script{},
-		enabled: map[string]bool{},
+		Report:   Report{Root: root},
+		config:   c,
+		start:    start,
+		maxRisks: maxRisks,
+		reader:   items.NewFolderReader(places),
+		real:     paths.Cache{},
+		scripts:  map[string]*Script{},
+		enabled:  map[string]bool{},
 	}
 }
 
@@ -173,7 +178,7 @@ func (r *reviewer) isOwn(dir string) bool {
 }
 
 // hasRoom reports whether the review is within its limits.
-func (r *reviewer) hasRoom() bool { return len(r.Risks) < maxRisks && r.jsonBytes < maxJSONBytes }
+func (r *reviewer) hasRoom() bool { return len(r.Risks) < r.maxRisks && r.jsonBytes < maxJSONBytes }
 
 // isRead reports whether a file exists and is JSON. If only the first, it is listed as unread.
 func (r *reviewer) isRead(file *items.File) bool {

@@ -47,7 +47,8 @@ func (r *reviewer) scriptsOf(command string, dirs ...string) []Script {
 		command = strings.ReplaceAll(command, "$"+name, ".")
 	}
 	unquoted := strings.NewReplacer(`"`, "", `'`, "").Replace(command)
-	words := strings.FieldsFunc(unquoted, func(c rune) bool { return strings.ContainsRune(" \t\r\n;|&<>()`=", c) })
+	endsWord := func(c rune) bool { return strings.ContainsRune(" \t\r\n;|&<>()`=", c) }
+	words := strings.FieldsFunc(unquoted, endsWord)
 	for _, parsed := range shell.Parse(command).Commands {
 		words = append(words, shell.Values(parsed.Words)...)
 		if parsed.Program() == "cd" && len(dirs) < maxScriptFolders {

@@ -17,15 +17,18 @@ func (r *reviewer) project(dir string) {
 		return
 	}
 	from := r.originIn(dir, "")
-	files := []*config.File{
-		r.config.ReadFile(config.Target{Scope: schema.Project, Path: filepath.Join(claudeDir, "settings.json")}),
-		r.config.ReadFile(config.Target{Scope: schema.Local, Path: filepath.Join(claudeDir, "settings.local.json")}),
+	read := func(scope schema.Scope, name string) *config.File {
+		return r.config.ReadFile(config.Target{Scope: scope, Path: filepath.Join(claudeDir, name)})
 	}
+	files := []*config.File{read(schema.Project, "settings.json"), read(schema.Local, "settings.local.json")}
 	for _, file := range files {
 		from.file = file.Path
 		r.settingsFile(from, file)
 	}
 	r.defusedGuards(from, files)
+	if !r.hasRoom() {
+		return
+	}
 
 	found, servers := r.reader.Project(dir)
 	for _, item := range found {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,7 +20,7 @@ import (
 // Files that git ignores are no part of a branch, and are left out.
 func addedSince(ctx context.Context, c *config.Config, ref string) (Report, error) {
 	if c.Git.Checkout == "" {
-		return Report{}, errors.New(c.Tilde(c.Dir) + " is in no git repository, so there is nothing to compare with")
+		return Report{}, fmt.Errorf("%s is in no git repository, so it has no history", c.Tilde(c.Dir))
 	}
 	git := repository{ctx, c}
 	commit, err := git.branchPoint(ref)

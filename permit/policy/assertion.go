@@ -48,10 +48,9 @@ func NewTester(policy *Policy) *Tester { return &Tester{policy: policy} }
 // Test judges a line. It returns nil for a comment or a mode. It refuses whatever it would have
 // to guess at, lest a test pass that tests nothing.
 func (t *Tester) Test(line string) (*Assertion, error) {
-	line = strings.TrimSpace(withoutComment(line))
-	verb, rest := cutWord(line)
+	verb, rest := cutWord(strings.TrimSpace(withoutComment(line)))
 	verb = strings.ToLower(verb)
-	assertion := &Assertion{Text: line}
+	assertion := &Assertion{Text: verb + " " + rest}
 	if decision, isDecision := rule.ListNamed(verb); isDecision {
 		return assertion, t.testCall(assertion, decision, rest)
 	}
