@@ -100,7 +100,7 @@ func addPresets(a *app) error {
 	}
 	for _, p := range named {
 		if warning := p.Warning(writer.Config.Catalogue, file.Scope); warning != "" {
-			a.warn("%s: %s", p.Name, warning)
+			a.warn("%s (%s)", warning, p.Name) // after "secrets:", a word would be masked
 		}
 	}
 	s := saving{warnings: report.NextPresets(named, file, a.shared.file != "")}

@@ -106,7 +106,12 @@ func dashUnlessAlphanumeric(r rune) rune {
 // Check decides a call.
 func (c *Checker) Check(call Call) Verdict {
 	call.Tool = CurrentName(call.Tool)
-	return c.during(call).check(call)
+	now := c.during(call)
+	verdict := now.check(call)
+	if c.session.Catalogue.IsOlder() {
+		return now.forOlderRelease(call, verdict)
+	}
+	return verdict
 }
 
 func (c *Checker) check(call Call) Verdict {

@@ -9,12 +9,15 @@ type Behavior string
 const (
 	// A hook's args are passed to its command. Before, the bare command ran.
 	HookArguments Behavior = "2.1.142"
-	// A Read deny rule holds against `wc < file`, `git diff file` and the Write tool.
-	WideReadDenial Behavior = "2.1.287"
+	// Deny and ask rules hold beyond the plain case: a Read rule against `wc < file`, `git diff file`
+	// and the Write tool, and a Bash rule against `/bin/rm` and `(rm x)`.
+	ThoroughRules Behavior = "2.1.287"
 	// A repository's files cannot choose bypassPermissions.
 	RepositoryCannotBypass Behavior = "2.1.287"
 	// A project's "disableAllHooks": false does not undo the user's true.
 	UserHookBanHolds Behavior = "2.1.358"
+	// A deny rule for a command holds after xargs and its flags: `xargs -0 rm`.
+	RulesPassXargs Behavior = "2.1.358"
 	// Fewer commands count as read-only: not `[ -f x ]`, `echo $HOME` or a here-document.
 	NarrowReadOnlyCommands Behavior = "2.1.358"
 )

@@ -74,12 +74,11 @@ func (p Preset) retired() []Rule {
 
 // Warning says what a preset risks in a scope, or leaves open in an older release. It may be "".
 func (p Preset) Warning(c *schema.Catalogue, scope schema.Scope) string {
-	isRead := func(text string) bool { return strings.HasPrefix(text, "Read(") }
 	switch {
-	case !c.Has(schema.WideReadDenial) && slices.ContainsFunc(p.Deny, isRead):
-		return "In Claude Code " + c.Release + " its Read rules stop fewer calls: git diff FILE, " +
-			"input from < FILE and the Write tool get past them. Update to " +
-			string(schema.WideReadDenial) + " or later."
+	case !c.Has(schema.ThoroughRules) && len(p.Deny)+len(p.Ask) > 0:
+		return "In Claude Code " + c.Release + " these rules stop only plain calls: git diff FILE, " +
+			"< FILE, a subshell or a program's full path gets past them. Update to " +
+			string(schema.ThoroughRules) + " or later."
 	case !p.RunsCode:
 		return ""
 	case scope == schema.User:

@@ -57,7 +57,8 @@ func (m *mockAPI) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	delta := `{"type":"text_delta","text":"done"}`
 	stop := "end_turn"
 	if m.call != nil && len(request.Tools) > 0 {
-		block = fmt.Sprintf(`{"type":"tool_use","id":"toolu_%d","name":%s,"input":{}}`, m.answers, m.call.Get("tool"))
+		const form = `{"type":"tool_use","id":"toolu_%d","name":%s,"input":{}}`
+		block = fmt.Sprintf(form, m.answers, m.call.Get("tool"))
 		delta = `{"type":"input_json_delta","partial_json":` + jsonedit.Quote(m.call.Get("input").String()) + "}"
 		stop = "tool_use"
 		m.call = nil
