@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ccdial/config"
+	"ccdial/config/items"
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/rich"
@@ -188,6 +189,13 @@ func completeKeyThenValue(a *app) []string {
 		return nil
 	case s.Type&schema.Switch != 0:
 		return []string{"on", "off"}
+	case items.KindNamedBy(s.Field) != "":
+		var found []string
+		for _, choice := range items.Read(a.loaded, items.Options{}).Choices(s.Field) {
+			firstLine, _, _ := strings.Cut(choice.Description, "\n")
+			found = append(found, choice.Name+"\t"+firstLine)
+		}
+		return found
 	}
 	return slices.Concat(s.Choices, s.Suggestions)
 }

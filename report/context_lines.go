@@ -244,7 +244,7 @@ func (r Context) Lines() []rich.Line {
 	largest := r.Largest()
 	for _, section := range r.Sections() {
 		lines = append(lines, nil, rich.Line{rich.Strong(section.Title), rich.Muted("  " + r.Summary(section))})
-		rows, folded := r.fold(section)
+		rows, folded := r.Fold(section)
 		for _, item := range rows {
 			cells := r.Cells(item, largest)
 			cells[0].Text = fmt.Sprintf("  %-*s", contextBarWidth, cells[0].Text)
@@ -269,8 +269,8 @@ func (r Context) Lines() []rich.Line {
 	return lines
 }
 
-// fold leaves out the end of a long list, but not what needs attention or what a read has brought.
-func (r Context) fold(section ContextSection) (rows []ContextItem, folded int) {
+// Fold leaves out the end of a long list, but not what needs attention or what a read has brought.
+func (r Context) Fold(section ContextSection) (rows []ContextItem, folded int) {
 	plain := 0
 	troubled := 0
 	for _, item := range section.Items {

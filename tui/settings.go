@@ -60,13 +60,6 @@ func (a *app) askForOffers(ctx context.Context) (settings.Offers, error) {
 			Efforts:     model.Efforts,
 		})
 	}
-	for _, agent := range info.Agents {
-		offer := settings.Offer{Value: agent.Name, Description: agent.Description}
-		offers.Agents = append(offers.Agents, offer)
-	}
-	for _, style := range info.OutputStyles {
-		offers.OutputStyles = append(offers.OutputStyles, settings.Offer{Value: style})
-	}
 	return offers, err
 }
 

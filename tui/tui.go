@@ -1,7 +1,7 @@
 // Package tui puts the screen together, and is all of it that the command line sees.
 //
 // The packages below it are the kit (term, screen, widget, loop, form, workspace) and the views
-// (settings, permissions, addons, sessions, extensions). Each package of views has a file
+// (settings, permissions, addons, sessions, extensions, inventory). Each package of views has a file
 // of the same name here, which adds its tabs and rows. The Help tab is here too.
 package tui
 
@@ -46,7 +46,7 @@ type Killed = loop.Killed
 
 // TabNames lists the tabs and panes that the screen can open on.
 func TabNames() []string {
-	tabs := []string{"settings", "plugins", "status", "usage", "mcp", "help"}
+	tabs := []string{"settings", "plugins", "status", "usage", "mcp", "context", "help"}
 	return append(tabs, settings.PaneNames()...)
 }
 
@@ -109,6 +109,7 @@ func newApp(options Options) *app {
 	a.addPermissionPages()
 	a.addHookPages()
 	a.addAddonPages()
+	a.addInstructionsPage()
 	a.addThemes()
 	a.notices = append(a.notices, func() rich.Line { return report.NewRelease(a.ws.Config).Notice() })
 	a.addUpdateNotice(options.Updater)
@@ -120,6 +121,7 @@ func newApp(options Options) *app {
 		a.statusTab(),
 		a.usageTab(),
 		a.mcpTab(),
+		a.contextTab(),
 		newHelpTab(options.Commands, a.askForHelp),
 	}
 	return a

@@ -46,8 +46,9 @@ type App struct {
 	grid          screen.Grid
 	status        status
 	windowTitle   string
-	clipboard     string // waiting to be sent
-	alerts        string // likewise
+	clipboard     string       // waiting to be sent
+	alerts        string       // likewise
+	editRequest   *EditRequest // likewise
 	focus         term.Kind
 
 	work          work

@@ -26,6 +26,7 @@ func Run(in, out *os.File, getenv func(string) string, options Options) (err err
 	}
 	l := &loop{
 		terminal: terminal,
+		getenv:   getenv,
 		renderer: screen.Renderer{Depth: rich.Detect(getenv), ASCII: terminal.ASCII()},
 	}
 	defer func() {
@@ -49,6 +50,7 @@ func Run(in, out *os.File, getenv func(string) string, options Options) (err err
 type loop struct {
 	app      *App
 	terminal *term.Terminal
+	getenv   func(string) string
 	renderer screen.Renderer
 	decoder  term.Decoder
 
@@ -127,6 +129,11 @@ func (l *loop) handle(events []term.Event) error {
 			l.repaint()
 		default:
 			l.app.Handle(event)
+		}
+		if request := l.app.EditRequest(); request != nil {
+			if err := l.edit(request); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

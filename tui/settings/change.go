@@ -85,7 +85,7 @@ func (t *Tab) switchKeys(r *row) []widget.Binding {
 // valueKeys are for text, a number, or one of several choices.
 func (t *Tab) valueKeys(r *row) []widget.Binding {
 	edit := widget.Key("space", "edit", func() { t.prompt(r) })
-	if _, offered := t.offers.of(r.Setting); !offered && r.Choices == nil {
+	if _, offered := t.offers.of(r.Setting); !offered && !namesItem(r) && r.Choices == nil {
 		return []widget.Binding{edit}
 	}
 	space := widget.Key("space", "next choice", func() { t.step(r, 1) }).Quiet()

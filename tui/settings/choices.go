@@ -1,9 +1,12 @@
 package settings
 
 import (
+	"cmp"
+	"context"
 	"slices"
 
 	"ccdial/config"
+	"ccdial/config/items"
 	"ccdial/config/schema"
 	"ccdial/config/store"
 	"ccdial/internal/jsonedit"
@@ -12,8 +15,8 @@ import (
 
 // Offers are the choices that only a running Claude Code knows.
 type Offers struct {
-	Models, Agents, OutputStyles []Offer
-	Applied                      string // the model that a session gets when none is set
+	Models  []Offer
+	Applied string // the model that a session gets when none is set
 }
 
 // An Offer is one choice.
@@ -25,15 +28,7 @@ type Offer struct {
 
 // of returns the offers for a setting, and reports whether it is one that Claude Code has any for.
 func (o Offers) of(s schema.Setting) ([]Offer, bool) {
-	switch s.Holds {
-	case schema.ModelChoice:
-		return o.Models, !s.Own()
-	case schema.AgentName:
-		return o.Agents, true
-	case schema.OutputStyleName:
-		return o.OutputStyles, true
-	}
-	return nil, false
+	return o.Models, s.Holds == schema.ModelChoice && !s.Own()
 }
 
 // An offerRequest is the one time that Claude Code is asked.
@@ -98,6 +93,12 @@ func (t *Tab) offersFor(r *row) []Offer {
 			offers = append(offers, Offer{Value: value})
 		}
 	}
+	if namesItem(r) {
+		offers = nil
+		for _, c := range cmp.Or(t.inventory.Value, &items.Inventory{}).Choices(r.Field) {
+			offers = append(offers, Offer{Value: c.Name, Description: c.Description})
+		}
+	}
 	lacks := func(value string) bool {
 		return value != "" && !slices.ContainsFunc(offers, func(o Offer) bool { return o.Value == value })
 	}
@@ -152,6 +153,10 @@ func (t *Tab) loosens(r *row, value *jsonedit.Value) bool {
 
 // step saves the next choice, or the previous one. It passes over those that loosen permissions.
 func (t *Tab) step(r *row, by int) {
+	if namesItem(r) && !t.inventory.Loaded {
+		t.withItems(r, func(r *row) { t.step(r, by) })
+		return
+	}
 	choices := t.choices(r)
 	if len(choices) == 0 {
 		t.pick(r)
@@ -179,6 +184,10 @@ func (t *Tab) step(r *row, by int) {
 
 // pick lists the choices, so that one can be saved without passing through the others.
 func (t *Tab) pick(r *row) {
+	if namesItem(r) {
+		t.withItems(r, t.openPicker)
+		return
+	}
 	if !t.awaitsOffers(r.Setting) {
 		t.openPicker(r)
 		return
@@ -188,6 +197,20 @@ func (t *Tab) pick(r *row) {
 		// The user may have moved on, and the rows have been made again.
 		if current := t.current(); current != nil && current.id == r.id {
 			t.openPicker(current)
+		}
+	})
+}
+
+// namesItem reports whether the row's choices are the agents or the styles.
+func namesItem(r *row) bool { return items.KindNamedBy(r.Field) != "" }
+
+// withItems reads the agents and styles from disk, and then acts on the row if it is still selected.
+func (t *Tab) withItems(r *row, act func(*row)) {
+	settings := t.ws.Config
+	read := func(context.Context) (*items.Inventory, error) { return items.Read(settings, items.Options{}), nil }
+	t.inventory.Load(t.host, read, func() {
+		if current := t.current(); current != nil && current.id == r.id {
+			act(current)
 		}
 	})
 }

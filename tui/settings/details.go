@@ -21,7 +21,7 @@ func (t *Tab) drawDetailsBeside(r screen.Region, row *row) {
 	heading, body := r.SplitTop(2)
 	end := heading.Print(0, 0, row.label, rich.StrongStyle)
 	if row.Field == nil {
-		widget.Paragraphs(body, t.description(row))
+		widget.Paragraphs(body, t.pageDetails(row)...)
 		return
 	}
 	if end+2+text.Width(row.Key()) <= r.Width {
@@ -41,12 +41,21 @@ func (t *Tab) drawDetailsBeside(r screen.Region, row *row) {
 	widget.Paragraphs(body, lines...)
 }
 
+// pageDetails describes a row that is only the way to a page.
+func (t *Tab) pageDetails(row *row) []rich.Line {
+	lines := []rich.Line{t.description(row)}
+	if row.details != nil {
+		lines = append(lines, row.details()...)
+	}
+	return lines
+}
+
 // detailsBelow always keeps the context and the warnings. It gives up the choices and the sources
 // first, and then the end of the description.
 func (t *Tab) detailsBelow(row *row, width, height int) []rich.Line {
 	description := t.description(row)
 	if row.Field == nil {
-		return []rich.Line{description}
+		return t.pageDetails(row)
 	}
 	vital := append([]rich.Line{t.context(row)}, t.warnings(row)...)
 	room := height - widget.Height(width, vital...)

@@ -91,6 +91,7 @@ func (p *Problems) Keys() []widget.Binding {
 		widget.Key("f", "fix", func() { p.propose(fixOne) }).When(row.Fixable),
 		widget.Key("a", "fix all safe", func() { p.propose(fixSafe) }).When(anySafe),
 		widget.Key("space", "read", func() { p.read(row) }),
+		widget.Key("e", "edit", func() { p.host.Edit(row.File, row.Line, p.watch.examine) }).Quiet(),
 		widget.Key("c", "copy place", func() { p.host.Copy(place) }).Quiet(),
 		widget.Key("y", "copy command", func() { p.host.Copy(row.Command) }).When(row.Command != ""),
 	}, always)
@@ -99,7 +100,7 @@ func (p *Problems) Keys() []widget.Binding {
 func (p *Problems) jump(f doctor.Finding) {
 	if !p.reveal(f) {
 		place := report.FindingPlace(p.watch.ws.Config.Places, f)
-		p.host.Warn("No setting stands for this. Edit " + place + ".")
+		p.host.Warn("No setting stands for this. Edit " + place + " (e).")
 		return
 	}
 	p.host.ShowTab("Settings")

@@ -8,6 +8,7 @@ import (
 	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/internal/human"
+	"ccdial/internal/rich"
 	"ccdial/tui/widget"
 )
 
@@ -19,8 +20,9 @@ type row struct {
 	common          bool
 	locked          string // why it cannot be changed in any scope
 
-	value func() string
-	open  func() widget.View
+	value   func() string
+	details func() []rich.Line
+	open    func() widget.View
 
 	// These are worked out when they are first drawn.
 	resolution *config.Resolution
@@ -73,6 +75,7 @@ func (t *Tab) addPageRow(page Row) {
 		t.all = append(t.all, own)
 	}
 	t.all[i].value = page.Value
+	t.all[i].details = page.Details
 	t.all[i].open = page.Open
 }
 

@@ -9,8 +9,10 @@ import (
 	"strings"
 
 	"ccdial/config"
+	"ccdial/config/items"
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/rich"
 	"ccdial/tui/widget"
 	"ccdial/tui/workspace"
 )
@@ -36,7 +38,8 @@ type Row struct {
 	Key         string
 	Pane        schema.Pane
 	Label, Help string
-	Value       func() string // optional
+	Value       func() string      // optional
+	Details     func() []rich.Line // optional: shown below the help
 	Open        func() widget.View
 }
 
@@ -54,6 +57,8 @@ type Tab struct {
 	Options
 	ws   *workspace.Workspace
 	host widget.Host
+
+	inventory widget.Loader[*items.Inventory] // for the names of agents and styles
 
 	focus  area
 	panes  widget.Tabs

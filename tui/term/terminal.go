@@ -8,10 +8,12 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"os/signal"
 	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"golang.org/x/term"
@@ -112,6 +114,33 @@ func (t *Terminal) Restore() {
 		t.release()
 		signal.Stop(t.signals)
 	})
+}
+
+// Run lends the terminal to a program, and returns how that ended. Everything needs repainting
+// afterwards. An error says that the terminal could not be taken over again.
+func (t *Terminal) Run(cmd *exec.Cmd) (outcome, err error) {
+	t.stopReading()
+	t.leave()
+	cmd.Stdin = t.in
+	cmd.Stdout = t.out
+	cmd.Stderr = t.out
+	outcome = cmd.Run()
+	// A Ctrl+C or Ctrl+\ was for the program.
+	for range len(t.signals) {
+		if sig := <-t.signals; sig != os.Interrupt && sig != syscall.SIGQUIT {
+			select {
+			case t.signals <- sig:
+			default:
+			}
+		}
+	}
+	if err := t.resumeReading(); err != nil {
+		return outcome, err
+	}
+	t.input = make(chan []byte, cap(t.input))
+	err = t.enter()
+	go t.forwardInput()
+	return outcome, err
 }
 
 // Write sends p to the terminal.

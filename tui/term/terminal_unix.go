@@ -17,9 +17,8 @@ type system struct {
 	stopReader, stopWriter *os.File
 }
 
-func (t *Terminal) prepare() (err error) {
-	t.system.stopReader, t.system.stopWriter, err = os.Pipe()
-	if err != nil {
+func (t *Terminal) prepare() error {
+	if err := t.resumeReading(); err != nil {
 		return err
 	}
 	// SIGTSTP is left alone: once Go has caught it, it never stops the process again.
@@ -28,7 +27,15 @@ func (t *Terminal) prepare() (err error) {
 	return nil
 }
 
-func (t *Terminal) release() {
+// resumeReading readies the system for a new reader.
+func (t *Terminal) resumeReading() (err error) {
+	t.system.stopReader, t.system.stopWriter, err = os.Pipe()
+	return err
+}
+
+func (t *Terminal) release() { t.stopReading() }
+
+func (t *Terminal) stopReading() {
 	t.system.stopWriter.Close()
 	for range t.input {
 		// Wait for the reader, so that it takes no key meant for the shell.

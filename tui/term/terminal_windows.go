@@ -53,6 +53,19 @@ func (t *Terminal) watchSize() {
 	}
 }
 
+// stopReading cancels until the reader has gone, since it may be between two reads.
+func (t *Terminal) stopReading() {
+	for isOpen := true; isOpen; {
+		windows.CancelIoEx(windows.Handle(t.in.Fd()), nil)
+		select {
+		case _, isOpen = <-t.input:
+		case <-time.After(10 * time.Millisecond):
+		}
+	}
+}
+
+func (t *Terminal) resumeReading() error { return nil }
+
 func (t *Terminal) release() {
 	windows.CancelIoEx(windows.Handle(t.in.Fd()), nil)
 	windows.SetConsoleMode(windows.Handle(t.out.Fd()), t.system.outputMode)

@@ -125,6 +125,10 @@ type Host interface {
 	// Copy sends text to the clipboard, and says so. Call it only for a key
 	// press, and show the text too: not every terminal obeys.
 	Copy(text string)
+	// Edit hands the terminal to the user's editor, at a line of a file with an
+	// absolute path. Call it only for a key press. Then, which may be nil, runs
+	// when the screen is back; a failure is shown in the status line.
+	Edit(path string, line int, then func())
 	// Alert sends a bell or a notification sequence to the terminal as it is,
 	// after the next frame. The caller sanitises any text inside it.
 	Alert(sequence string)
