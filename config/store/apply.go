@@ -63,10 +63,10 @@ func (s Source) Edits(t config.Target, insertions ...Insertion) []Edit {
 	}
 	var edits []Edit
 	if rest.Len() > 0 || own.Len() == 0 {
-		edits = append(edits, s.merge(t, rest, insertions), s.requireLoads(t))
+		edits = append(edits, s.merge(t, rest, insertions), RequireLoads(s.places, t))
 	}
 	if own.Len() > 0 {
-		edits = append(edits, s.merge(preferences, own, insertions), s.requireLoads(preferences))
+		edits = append(edits, s.merge(preferences, own, insertions), RequireLoads(s.places, preferences))
 	}
 	return edits
 }
@@ -91,15 +91,6 @@ func (s Source) Locate(err error) error {
 		value = s.Root.Get(path...)
 	}
 	return fmt.Errorf("%s: %w", value.Position(), err)
-}
-
-func (s Source) requireLoads(t config.Target) Edit {
-	return Edit{target: t, bytes: func(contents []byte) ([]byte, error) {
-		if problem := s.places.ParseFile(t, contents).Problem(); problem != nil {
-			return nil, &BrokenFileError{fmt.Errorf("%w, so nothing in that file applies", problem)}
-		}
-		return contents, nil
-	}}
 }
 
 func (s Source) merge(t config.Target, partial *jsonedit.Value, insertions []Insertion) Edit {

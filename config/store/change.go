@@ -1,6 +1,9 @@
 package store
 
 import (
+	"fmt"
+	"strings"
+
 	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/internal/diff"
@@ -44,7 +47,15 @@ func (c Change) Diff(p config.Places, reveal bool) string {
 		return p.Short(c.Path)
 	}
 	header := "--- " + name(c.Before) + "\n+++ " + name(c.After) + "\n"
+	if c.changesMode() {
+		header += fmt.Sprintf("mode %o → %o\n", c.Plain.OldMode, c.Plain.Mode)
+	}
+	if c.Plain != nil && (isBinary(c.Before) || isBinary(c.After)) {
+		return header + "a binary file\n"
+	}
 	return header + diff.Hunks(textOf(c.Before), textOf(c.After), show)
 }
 
 func textOf(contents []byte) string { return jsonedit.Decode("", contents).Text }
+
+func isBinary(contents []byte) bool { return strings.Contains(textOf(contents), "\x00") }

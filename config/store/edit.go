@@ -14,9 +14,11 @@ import (
 type Edit struct {
 	target config.Target
 	plain  *Plain // nil for a settings file
+
 	// Exactly one is set. Unlike a tree, bytes are not vetted, and can replace a file that is not JSON.
-	tree  func(root *jsonedit.Value) (*jsonedit.Value, error)
-	bytes func(old []byte) ([]byte, error)
+	tree   func(root *jsonedit.Value) (*jsonedit.Value, error)
+	bytes  func(old []byte) ([]byte, error)
+	server *ServerChange
 }
 
 // Target returns the file that the edit changes.
@@ -35,6 +37,16 @@ func Rewrite(t config.Target, old, new []byte) Edit {
 			return nil, &ConflictError{Target: t}
 		}
 		return new, nil
+	}}
+}
+
+// RequireLoads changes nothing, and fails the save if the file would not load after the edits before it.
+func RequireLoads(places config.Places, t config.Target) Edit {
+	return Edit{target: t, bytes: func(contents []byte) ([]byte, error) {
+		if problem := places.ParseFile(t, contents).Problem(); problem != nil {
+			return nil, &BrokenFileError{fmt.Errorf("%w, so nothing in that file applies", problem)}
+		}
+		return contents, nil
 	}}
 }
 

@@ -23,6 +23,10 @@ const maxPlainSize = 4 << 20
 type Plain struct {
 	// Mode is given to a file that has to be created. Zero leaves that to the scope and the umask.
 	Mode fs.FileMode `json:"mode,omitempty"`
+	// OldMode is set where a file that stays gets Mode in place of this one.
+	OldMode fs.FileMode `json:"oldMode,omitempty"`
+	// IsRecord marks a file of ccdial's own; see [Record].
+	IsRecord bool `json:"record,omitempty"`
 	// Counterpart is the other path of a move.
 	Counterpart string `json:"counterpart,omitempty"`
 }
@@ -31,6 +35,29 @@ type Plain struct {
 // The mode is that of [Plain].
 func WriteFile(t config.Target, old, new []byte, mode fs.FileMode) Edit {
 	return Rewrite(t, old, new).asPlain(&Plain{Mode: mode})
+}
+
+// WriteFileAndMode is [WriteFile] for a file that stays, and has oldMode now.
+func WriteFileAndMode(t config.Target, old, new []byte, oldMode, mode fs.FileMode) Edit {
+	return Rewrite(t, old, new).asPlain(&Plain{Mode: mode, OldMode: oldMode})
+}
+
+// Record changes a private file in ccdial's state folder along with a save, so that the two are
+// written, rolled back and undone together. The function runs after the edits that come before it.
+func Record(path string, mode fs.FileMode, change func(old []byte) ([]byte, error)) Edit {
+	target := config.Target{Scope: schema.Preferences, Path: path}
+	return Edit{target: target, plain: &Plain{Mode: mode, IsRecord: true}, bytes: change}
+}
+
+func (c Change) isRecord() bool    { return c.Plain != nil && c.Plain.IsRecord }
+func (c Change) changesMode() bool { return c.Plain != nil && c.Plain.OldMode != 0 }
+
+// reversed returns the mark of the change that takes this one back.
+func (p *Plain) reversed() *Plain {
+	if p == nil || p.OldMode == 0 {
+		return p
+	}
+	return &Plain{Mode: p.OldMode, OldMode: p.Mode}
 }
 
 func (e Edit) asPlain(plain *Plain) Edit {
@@ -93,7 +120,11 @@ func (s Store) planPlain(t config.Target, plain *Plain, edits []Edit) (Change, e
 	if err := cmp.Or(err, s.folderStaysInProject(t)); err != nil {
 		return Change{}, err
 	}
-	before, err := safefile.ReadForSave(path, maxPlainSize)
+	limit := int64(maxPlainSize)
+	if plain.IsRecord {
+		limit = maxHistorySize
+	}
+	before, err := safefile.ReadForSave(path, limit)
 	if err != nil {
 		return Change{}, err
 	}
@@ -131,11 +162,14 @@ func (s Store) claudeFolderAbove(path string) string {
 
 // finishPlain gives a new file its mode, and removes the folders below .claude that a file leaves empty.
 func (s Store) finishPlain(c Change, old, new []byte) error {
-	if old == nil && c.Plain.Mode != 0 {
+	if (old == nil && c.Plain.Mode != 0) || c.changesMode() {
 		return os.Chmod(c.Path, c.Plain.Mode)
 	}
 	top := s.claudeFolderAbove(c.Path)
-	if new != nil || top == "" {
+	if c.isRecord() {
+		top = s.Config.StateDir
+	}
+	if new != nil || top == "" || !paths.IsInside(top, c.Path) {
 		return nil
 	}
 	for folder := filepath.Dir(c.Path); folder != top; folder = filepath.Dir(folder) {

@@ -2,6 +2,7 @@ package store
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"iter"
 	"os"
@@ -24,6 +25,8 @@ const (
 	pruneEvery     = 16
 )
 
+var errTooLarge = errors.New("the change is too large to be kept for undo; make it in parts")
+
 // An Entry is one save.
 type Entry struct {
 	Version int       `json:"version"`
@@ -31,6 +34,7 @@ type Entry struct {
 	Title   string    `json:"title"`
 	Undoes  int       `json:"undoes,omitempty"` // the entry that this one took back
 	Changes []Change  `json:"changes"`
+	Records []Change  `json:"records,omitempty"`
 
 	ID     int   `json:"-"`
 	Undone bool  `json:"-"`
@@ -42,7 +46,7 @@ type Entry struct {
 }
 
 // Result returns what the entry's save did.
-func (e Entry) Result() Result { return Result{Changes: e.Changes, ID: e.ID} }
+func (e Entry) Result() Result { return Result{Changes: e.Changes, Records: e.Records, ID: e.ID} }
 
 func (s Store) historyDir() string { return filepath.Join(s.Config.StateDir, "history") }
 
@@ -104,10 +108,18 @@ func (s Store) read(id int) Entry {
 	return e
 }
 
-func (s Store) record(e Entry) (id int, err error) {
+func (e Entry) encode() ([]byte, error) {
 	e.Version = historyVersion
 	e.Title = secret.Mask(e.Title)
 	data, err := json.Marshal(e)
+	if len(data) > maxHistorySize {
+		return nil, errTooLarge
+	}
+	return data, err
+}
+
+func (s Store) record(e Entry) (id int, err error) {
+	data, err := e.encode()
 	if err != nil {
 		return 0, err
 	}

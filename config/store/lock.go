@@ -50,6 +50,9 @@ func (s Store) recoveryPath(path string) string {
 // Recover repairs the files that a killed save left half written, and reports whether there were any.
 func (s Store) Recover() bool {
 	repaired := s.recoverSnapshot()
+	if s.recoverPending() {
+		repaired = true
+	}
 	for _, f := range s.Config.Files {
 		if f.Err == nil || !safefile.Exists(s.recoveryPath(f.Path)) {
 			continue

@@ -42,6 +42,13 @@ func (p place) child(name string) place {
 	return place{append(slices.Clip(p.path), name), p.field.Child(name), p.insertions}
 }
 
+// Overlay lays partial settings over those of a file, which the field describes: objects merge,
+// lists gain what they lack, and null unsets. A list that Claude Code takes whole is replaced.
+func Overlay(field *schema.Field, root, partial *jsonedit.Value, insertions ...Insertion) (*jsonedit.Value, error) {
+	merged, err := place{field: field, insertions: insertions}.overlay(root, partial)
+	return cmp.Or(merged, jsonedit.NewObject()), err
+}
+
 // overlay returns have with want laid over it, or nil if that unsets it.
 func (p place) overlay(have, want *jsonedit.Value) (*jsonedit.Value, error) {
 	takenWhole := p.field != nil && p.field.Merge == schema.Whole
@@ -113,7 +120,7 @@ func (p place) sameVariant(have, want *jsonedit.Value) bool {
 // join returns the list with the items that it lacks, and with those that it has brought up to date.
 func (p place) join(list, items []*jsonedit.Value) (*jsonedit.Value, error) {
 	list = slices.Clone(list)
-	if len(p.path) == 2 && p.path[0] == "hooks" {
+	if p.holdsHooks() {
 		return jsonedit.NewArray(joinHooks(list, items)...), nil
 	}
 	items = updateEntries(list, items, p.identity())
@@ -136,6 +143,8 @@ func (p place) join(list, items []*jsonedit.Value) (*jsonedit.Value, error) {
 	}
 	return jsonedit.NewArray(list...), nil
 }
+
+func (p place) holdsHooks() bool { return len(p.path) == 2 && p.path[0] == "hooks" }
 
 func (p place) identity() []string {
 	key := strings.Join(p.path, ".")
@@ -188,17 +197,18 @@ func updateEntries(list, items []*jsonedit.Value, identity []string) (unmatched 
 	return unmatched
 }
 
+func hookKey(group, hook *jsonedit.Value) string {
+	return jsonedit.Quote(group.Get("matcher").Str()) + identify(hook, hookIdentity)
+}
+
 // joinHooks updates each hook that some group with the same matcher has already. The others come
 // in a group of their own.
 func joinHooks(groups, wanted []*jsonedit.Value) []*jsonedit.Value {
 	type position struct{ group, hook int }
-	keyOf := func(group, hook *jsonedit.Value) string {
-		return jsonedit.Quote(group.Get("matcher").Str()) + identify(hook, hookIdentity)
-	}
 	positions := make(map[string][]position)
 	for g, group := range groups {
 		for h, hook := range group.Get("hooks").List() {
-			key := keyOf(group, hook)
+			key := hookKey(group, hook)
 			positions[key] = append(positions[key], position{g, h})
 		}
 	}
@@ -207,7 +217,7 @@ func joinHooks(groups, wanted []*jsonedit.Value) []*jsonedit.Value {
 		hooks := group.Get("hooks").List()
 		var fresh []*jsonedit.Value
 		for _, hook := range hooks {
-			versions := positions[keyOf(group, hook)]
+			versions := positions[hookKey(group, hook)]
 			if versions == nil {
 				fresh = append(fresh, hook)
 			}

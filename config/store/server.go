@@ -110,72 +110,96 @@ func (s Store) ReadServer(key ServerKey) (*jsonedit.Value, error) {
 	return key.In(global), err
 }
 
-// PlanServer works out what [Store.CommitServer] would do, and writes nothing.
-func (s Store) PlanServer(change ServerChange) (Result, error) {
-	current, err := s.ReadServer(change.ServerKey)
-	switch {
-	case err != nil:
-		return Result{}, err
-	case jsonedit.Equal(current, change.New):
-		return Result{}, nil
-	case !jsonedit.Equal(current, change.Old):
-		file := s.Config.GlobalFile
-		return Result{}, fmt.Errorf("the server %s has changed since, in %s", change.Name, file)
-	}
-	return Result{Changes: []Change{change.Record(s.Config.Places)}}, nil
-}
+// SetServer has [Store.Delegate] make a change to .claude.json as part of a save.
+func SetServer(change ServerChange) Edit { return Edit{server: &change} }
 
-// CommitServer has [Store.Delegate] make a change to .claude.json, and records what came of it.
+func (e Edit) isServer() bool { return e.server != nil }
+
+// PlanServer is [Store.Plan] for one server.
+func (s Store) PlanServer(change ServerChange) (Result, error) { return s.Plan(SetServer(change)) }
+
+// CommitServer is [Store.Commit] for one server.
 func (s Store) CommitServer(title string, change ServerChange) (Result, error) {
-	return s.commitServer(Entry{Title: title}, change)
+	return s.Commit(title, SetServer(change))
 }
 
-func (s Store) commitServer(entry Entry, change ServerChange) (Result, error) {
-	plan, err := s.PlanServer(change)
-	if err != nil || len(plan.Changes) == 0 {
-		return plan, err
-	}
-	if s.Delegate == nil {
-		return Result{}, errors.New("only Claude Code can change " + s.Config.GlobalFile)
-	}
-	if err := s.approve(plan); err != nil {
-		return Result{}, err
-	}
-
-	// The plan is recorded first, so that a kill cannot lose a server that is being removed.
-	entry.Time = s.Now()
-	entry.Changes = plan.Changes
-	entry.Unfinished = true
-	planned, _ := s.record(entry) // the second record reports what is in the way
-	failure := s.Delegate(change)
-	wanted := change.New
-	change.New, err = s.ReadServer(change.ServerKey)
-	if err != nil {
-		return Result{}, errors.Join(failure, err)
-	}
-	s.forget(planned)
-	if jsonedit.Equal(change.Old, change.New) {
-		if failure == nil {
-			failure = fmt.Errorf("claude reported success, but %s is as it was", s.Config.GlobalFile)
+// planServers returns the changes of those edits that are for .claude.json.
+func (s Store) planServers(edits []Edit) (changes []Change, err error) {
+	for _, edit := range edits {
+		if !edit.isServer() {
+			continue
 		}
-		return Result{}, failure
+		change := edit.server
+		current, err := s.ReadServer(change.ServerKey)
+		switch {
+		case err != nil:
+			return nil, err
+		case jsonedit.Equal(current, change.New):
+			continue
+		case !jsonedit.Equal(current, change.Old):
+			file := s.Config.GlobalFile
+			return nil, fmt.Errorf("the server %s has changed since, in %s", change.Name, file)
+		}
+		changes = append(changes, change.Record(s.Config.Places))
 	}
+	return changes, nil
+}
 
-	result := Result{Changes: []Change{change.Record(s.Config.Places)}}
-	if lost := missingFields(wanted, change.New); lost != nil && failure == nil {
-		note := "Claude Code left out what it does not read: " + strings.Join(lost, ", ") + "."
-		result.Notes = append(result.Notes, note)
+// moveServer takes a fact from whatever it is now to a value, and returns what Claude Code saved.
+func (s Store) moveServer(key ServerKey, wanted *jsonedit.Value) (saved *jsonedit.Value, err error) {
+	old, err := s.ReadServer(key)
+	switch {
+	case err != nil || jsonedit.Equal(old, wanted):
+		return old, err
+	case s.Delegate == nil:
+		return nil, errors.New("only Claude Code can change " + s.Config.GlobalFile)
 	}
-	entry.Changes = result.Changes
-	entry.Unfinished = false
-	if failure != nil {
-		entry.Undoes = 0 // it got only part of the way
+	failure := s.Delegate(ServerChange{ServerKey: key, Old: old, New: wanted})
+	saved, err = s.ReadServer(key)
+	if failure == nil && err == nil && jsonedit.Equal(old, saved) {
+		failure = fmt.Errorf("claude reported success, but %s is as it was", s.Config.GlobalFile)
 	}
-	result.ID, err = s.record(entry)
+	return saved, errors.Join(failure, err)
+}
+
+// makeServerChange carries out a change, and corrects it to what Claude Code made of it.
+func (s Store) makeServerChange(c *Change) (notes []string, err error) {
+	change := c.serverChange()
+	saved, err := s.moveServer(change.ServerKey, change.New)
 	if err != nil {
-		result.Notes = append(result.Notes, unrecordedNote(err))
+		return nil, err
 	}
-	return result, failure
+	c.After = change.excerpt(saved)
+	if lost := missingFields(change.New, saved); lost != nil {
+		notes = append(notes, "Claude Code left out what it does not read: "+strings.Join(lost, ", ")+".")
+	}
+	return notes, nil
+}
+
+// serverFields are those of a declaration that Claude Code keeps.
+var serverFields = [...]string{
+	"type", "command", "args", "env", "url", "headers", "headersHelper", "oauth", "timeout", "alwaysLoad",
+}
+
+// SameServer reports whether two declarations mean the same to Claude Code, which fills in
+// defaults when it saves one, and leaves out what it does not read.
+func SameServer(a, b *jsonedit.Value) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	isDefault := func(name string, v *jsonedit.Value) bool {
+		return v == nil || (v.IsContainer() && v.Len() == 0) || (name == "type" && v.Str() == "stdio")
+	}
+	for _, m := range slices.Concat(a.Fields(), b.Fields()) {
+		inA := a.Get(m.Name)
+		inB := b.Get(m.Name)
+		leftOut := (inA == nil || inB == nil) && !slices.Contains(serverFields[:], m.Name)
+		bothDefault := isDefault(m.Name, inA) && isDefault(m.Name, inB)
+		if !leftOut && !bothDefault && !jsonedit.Equal(inA, inB) {
+			return false
+		}
+	}
+	return true
 }
 
 func missingFields(wanted, saved *jsonedit.Value) (names []string) {
@@ -187,16 +211,21 @@ func missingFields(wanted, saved *jsonedit.Value) (names []string) {
 	return names
 }
 
-// serverReversal returns the change that takes an entry back, if that is about .claude.json.
-func (s Store) serverReversal(e Entry) (change ServerChange, isServer bool, err error) {
-	if len(e.Changes) != 1 || e.Changes[0].Server == nil {
-		return ServerChange{}, false, nil
+// serverReversal returns the edit that takes back one of an entry's changes to .claude.json.
+func (s Store) serverReversal(e Entry, c Change) (Edit, error) {
+	if c.Path != s.Config.GlobalFile {
+		const advice = "set CLAUDE_CONFIG_DIR as it was then"
+		return Edit{}, fmt.Errorf("change %d was made in %s; %s", e.ID, c.Path, advice)
 	}
-	if path := e.Changes[0].Path; path != s.Config.GlobalFile {
-		err = fmt.Errorf("change %d was made in %s; set CLAUDE_CONFIG_DIR as it was then", e.ID, path)
+	made := c.serverChange()
+	if e.Unfinished {
+		// A server is replaced in two steps, and the entry has yet to learn what was saved.
+		current, _ := s.ReadServer(made.ServerKey)
+		if current == nil || SameServer(current, made.New) {
+			made.New = current
+		}
 	}
-	made := e.Changes[0].serverChange()
-	return ServerChange{ServerKey: made.ServerKey, Old: made.New, New: made.Old}, true, err
+	return SetServer(ServerChange{ServerKey: made.ServerKey, Old: made.New, New: made.Old}), nil
 }
 
 // ServerFile is the name of the file that declares a project's servers.

@@ -2,13 +2,13 @@
 //
 // A save locks its files, reads them afresh, applies its edits, and refuses a result that Claude
 // Code would reject or ignore. It then records one history entry and replaces each file atomically.
-// It is all or nothing: if one file fails, those already written are put back.
+// It is all or nothing: if one file fails, those already written are put back, and after a kill
+// [Store.Recover] does so.
 package store
 
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -35,14 +35,20 @@ type Store struct {
 
 	// Delegate has Claude Code make a change to .claude.json, which ccdial never writes.
 	Delegate func(ServerChange) error
+
+	locksEachFile bool // as it is written, because the save does not hold the locks throughout
 }
 
 // A Result is what a save did, or would do.
 type Result struct {
 	Changes []Change // of the files whose bytes differ
+	Records []Change // to ccdial's own records, which are not shown; see [Record]
 	ID      int      // the history entry, or 0 if there is none
 	Notes   []string // what else the user should know, as whole sentences
 }
+
+// IsEmpty reports whether there is nothing to write, not even a record.
+func (r Result) IsEmpty() bool { return len(r.Changes)+len(r.Records) == 0 }
 
 // After returns the settings as the result leaves them.
 func (r Result) After(before *config.Config) *config.Config {
@@ -64,13 +70,20 @@ func (s Store) Plan(edits ...Edit) (Result, error) {
 	if slices.ContainsFunc(edits, func(e Edit) bool { return e.target.Scope&schema.Writable != 0 }) {
 		s.Config = s.Config.Asking(config.AskIfUnsure)
 	}
-	var result Result
+	servers, err := s.planServers(edits)
+	if err != nil {
+		return Result{}, err
+	}
+	result := Result{Changes: servers}
 	for _, target := range targetsOf(edits) {
 		change, err := s.plan(target, edits)
-		if err != nil {
+		switch {
+		case err != nil:
 			return Result{}, err
-		}
-		if !sameContents(change.Before, change.After) {
+		case sameContents(change.Before, change.After) && !change.changesMode():
+		case change.isRecord():
+			result.Records = append(result.Records, change)
+		default:
 			result.Changes = append(result.Changes, change)
 		}
 	}
@@ -84,7 +97,7 @@ func (s Store) Plan(edits ...Edit) (Result, error) {
 func (s Store) unverified(changes []Change) string {
 	release := s.Config.Release
 	for _, change := range changes {
-		if change.Scope&schema.Writable == 0 || change.Plain != nil {
+		if change.Scope&schema.Writable == 0 || change.Plain != nil || change.Server != nil {
 			continue
 		}
 		why := release.Err
@@ -98,21 +111,30 @@ func (s Store) unverified(changes []Change) string {
 	return ""
 }
 
-// Commit saves the edits as one change. The title names it in the history: "set model". Files are
-// written in the order of their first edits.
+// Commit saves the edits as one change. The title names it in the history: "set model". Servers
+// come first, then the files in the order of their first edits, and then the records.
 func (s Store) Commit(title string, edits ...Edit) (Result, error) {
 	return s.commit(Entry{Title: title}, edits)
 }
 
 func (s Store) commit(entry Entry, edits []Edit) (Result, error) {
-	unlock, err := s.lock(targetsOf(edits))
+	release, err := s.lockSeveral(edits)
 	if err != nil {
 		return Result{}, err
 	}
-	defer unlock()
+	defer release()
+	// Starting Claude Code takes the User file's lock; see [Store.GuardStart].
+	s.locksEachFile = slices.ContainsFunc(edits, Edit.isServer)
+	if !s.locksEachFile {
+		unlock, err := s.lock(targetsOf(edits))
+		if err != nil {
+			return Result{}, err
+		}
+		defer unlock()
+	}
 	for attempt := 1; ; attempt++ {
 		result, err := s.Plan(edits...)
-		if err != nil || len(result.Changes) == 0 {
+		if err != nil || result.IsEmpty() {
 			return result, err
 		}
 		if err := s.approve(result); err != nil {
@@ -144,77 +166,11 @@ func targetsOf(edits []Edit) []config.Target {
 	var targets []config.Target
 	for _, edit := range edits {
 		samePath := func(t config.Target) bool { return t.Path == edit.target.Path }
-		if !slices.ContainsFunc(targets, samePath) {
+		if !edit.isServer() && !slices.ContainsFunc(targets, samePath) {
 			targets = append(targets, edit.target)
 		}
 	}
 	return targets
-}
-
-// write records the entry first, so that whatever a kill leaves can be undone.
-func (s Store) write(entry Entry, result *Result) error {
-	for _, change := range result.Changes {
-		if change.Scope == schema.Local && change.After != nil && change.Plain == nil {
-			if err := s.keepOutOfGit(change.Path, result); err != nil {
-				return err
-			}
-		}
-	}
-	entry.Time = s.Now()
-	entry.Changes = result.Changes
-	entry.Unfinished = true
-	id, err := s.record(entry)
-	if err != nil {
-		result.Notes = append(result.Notes, unrecordedNote(err))
-	}
-	result.ID = id
-
-	for i, change := range result.Changes {
-		err := s.replace(change, change.Before, change.After)
-		if err == nil {
-			continue
-		}
-		if stuck := s.putBack(result.Changes[:i]); stuck != nil {
-			return fmt.Errorf("%v; and %v", err, stuck)
-		}
-		s.forget(id)
-		return err
-	}
-	s.markFinished(id)
-	return nil
-}
-
-func unrecordedNote(cause error) string {
-	return "This change cannot be undone, as the history could not be written: " + cause.Error()
-}
-
-func (s Store) putBack(written []Change) error {
-	for _, change := range slices.Backward(written) {
-		if err := s.replace(change, change.After, change.Before); err != nil {
-			return fmt.Errorf("%s could not be put back (ccdial undo will try again): %v", change.Path, err)
-		}
-	}
-	return nil
-}
-
-func (s Store) replace(c Change, old, new []byte) error {
-	if err := s.replaceContents(c, old, new); err != nil || c.Plain == nil {
-		return err
-	}
-	return s.finishPlain(c, old, new)
-}
-
-func (s Store) replaceContents(c Change, old, new []byte) error {
-	if new == nil {
-		return safefile.Remove(c.Path, old)
-	}
-	return safefile.Replace(safefile.Change{
-		Path:     c.Path,
-		Old:      old,
-		New:      new,
-		Private:  c.Scope&(schema.Project|schema.Managed) == 0 || c.isMove(),
-		Recovery: s.recoveryPath(c.Path),
-	})
 }
 
 // sameContents tells an empty file from a missing one.

@@ -38,21 +38,22 @@ func (s Store) Undoable(id int) (Entry, error) {
 
 // PlanUndo works out what [Store.Undo] would do, and writes nothing.
 func (s Store) PlanUndo(e Entry) (Result, error) {
-	change, isServer, err := s.serverReversal(e)
-	switch {
-	case err != nil:
+	edits, err := s.reversal(e)
+	if err != nil {
 		return Result{}, err
-	case isServer:
-		return s.PlanServer(change)
 	}
-	return s.Plan(s.reversal(e)...)
+	return s.Plan(edits...)
 }
 
 // Undo takes back one entry, as a new entry.
 func (s Store) Undo(e Entry) (Result, error) {
 	undo := Entry{Title: e.UndoTitle(), Undoes: e.ID}
-	result, err := s.commitReversal(undo, e)
-	if err == nil && len(result.Changes) == 0 {
+	edits, err := s.reversal(e)
+	if err != nil {
+		return Result{}, err
+	}
+	result, err := s.commit(undo, edits)
+	if err == nil && result.IsEmpty() {
 		// It has been put back already, by hand or by an undo that was cut short. Say so in the
 		// history, or undo would stop here for good.
 		undo.Time = s.Now()
@@ -61,24 +62,21 @@ func (s Store) Undo(e Entry) (Result, error) {
 	return result, err
 }
 
-func (s Store) commitReversal(undo, e Entry) (Result, error) {
-	change, isServer, err := s.serverReversal(e)
-	switch {
-	case err != nil:
-		return Result{}, err
-	case isServer:
-		return s.commitServer(undo, change)
-	}
-	return s.commit(undo, s.reversal(e))
-}
-
 // UndoTitle is the title of the entry that takes this one back.
 func (e Entry) UndoTitle() string { return fmt.Sprintf("undo %d: %s", e.ID, e.Title) }
 
 // reversal returns the edits that take the entry back.
-func (s Store) reversal(e Entry) []Edit {
+func (s Store) reversal(e Entry) ([]Edit, error) {
 	var edits []Edit
-	for _, change := range slices.Backward(e.Changes) {
+	for _, change := range slices.Backward(slices.Concat(e.Changes, e.Records)) {
+		if change.Server != nil {
+			edit, err := s.serverReversal(e, change)
+			if err != nil {
+				return nil, err
+			}
+			edits = append(edits, edit)
+			continue
+		}
 		revert := func(current []byte) ([]byte, error) {
 			reverted, err := s.revert(change, current)
 			if err != nil {
@@ -86,9 +84,9 @@ func (s Store) reversal(e Entry) []Edit {
 			}
 			return reverted, nil
 		}
-		edits = append(edits, Edit{target: change.target(), plain: change.Plain, bytes: revert})
+		edits = append(edits, Edit{target: change.target(), plain: change.Plain.reversed(), bytes: revert})
 	}
-	return edits
+	return edits, nil
 }
 
 // revert gives a file that is as the change left it its old bytes again. In any other, only the
@@ -96,6 +94,9 @@ func (s Store) reversal(e Entry) []Edit {
 func (s Store) revert(c Change, current []byte) ([]byte, error) {
 	if sameContents(current, c.After) || sameContents(current, c.Before) {
 		return c.Before, nil
+	}
+	if c.isRecord() {
+		return nil, errors.New("a later change builds on it; undo that one first")
 	}
 	if c.Plain != nil {
 		return nil, fmt.Errorf("%s has changed since", c.Path)
