@@ -134,7 +134,8 @@ func NewHooks(c *config.Config) (Hooks, error) {
 	all, err := hooks.WithSwitchedOff(c)
 	defused := map[string]string{}
 	for _, d := range hooks.Defused(c) {
-		defused[d.Guard.Place(c.Places)+d.Guard.ID()] = whereWritten(c.Places, d.File, d.At.Line()) + ": " + d.String()
+		entry := whereWritten(c.Places, d.File, d.At.Line())
+		defused[d.Guard.Place(c.Places)+d.Guard.ID()] = entry + ": " + d.String()
 	}
 	result := Hooks{Hooks: []Hook{}}
 	for _, h := range all {
@@ -216,7 +217,8 @@ func (h Hook) heading() rich.Line {
 	if h.Async {
 		origin += " · in the background"
 	}
-	return rich.Line{rich.Plain("  "), h.Mark(), rich.Plain(" " + h.ID + "  "), rich.Accent(h.When()), rich.Muted(origin)}
+	id := rich.Plain(" " + h.ID + "  ")
+	return rich.Line{rich.Plain("  "), h.Mark(), id, rich.Accent(h.When()), rich.Muted(origin)}
 }
 
 // Recipes lists the recipes for new hooks.
@@ -270,7 +272,8 @@ func pluginHookLines(found []Hook) []rich.Line {
 	lines := []rich.Line{nil, {rich.Strong("From plugins")}}
 	for _, h := range found {
 		what := rich.Plain(h.Event + ": " + h.Command)
-		lines = append(lines, rich.Row(h.Mark(), rich.Plain(h.Plugin), what, rich.Muted(h.place), rich.Warn(h.Reason)))
+		row := rich.Row(h.Mark(), rich.Plain(h.Plugin), what, rich.Muted(h.place), rich.Warn(h.Reason))
+		lines = append(lines, row)
 	}
 	return lines
 }

@@ -46,18 +46,22 @@ func NewHookPlan(c *config.Config, plan *try.Plan) HookPlan {
 	return result
 }
 
-// Lines names all that would run, in full.
+// Lines names all that would run, in full. A stranger cannot hide code by calling it a password.
 func (p HookPlan) Lines() []rich.Line {
 	occasion := strings.TrimSpace(p.Event + " " + p.Call)
 	lines := []rich.Line{rich.Textf("%s selects %s.", occasion, human.Count(len(p.Hooks), "hook"))}
 	for _, h := range p.Hooks {
-		lines = append(lines, h.commandLines()...)
+		shown := h.commandLines()
+		if h.Untrusted {
+			shown[0] = rich.Line{rich.Label("", 2), rich.Accent(asWritten(maskWords(h.Command)))}.Reveal()
+		}
+		lines = append(lines, shown...)
 	}
 	if len(p.Variables) > 0 {
 		lines = append(lines, rich.Warning("This untrusted project also gives them:"))
 	}
 	for _, variable := range p.Variables {
-		lines = append(lines, indented(rich.Plain(variable)))
+		lines = append(lines, indented(rich.Plain(asWritten(maskWords(variable)))).Reveal())
 	}
 	return lines
 }

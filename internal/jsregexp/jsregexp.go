@@ -57,7 +57,8 @@ func rewrite(expression string) (string, error) {
 	var out strings.Builder
 	inClass := false
 	for rest := expression; rest != ""; {
-		written, meant := rest[:1], rest[:1]
+		written := rest[:1]
+		meant := rest[:1]
 		switch {
 		case rest[0] == '\\' && len(rest) > 1:
 			if strings.ContainsRune("123456789ck", rune(rest[1])) {
@@ -69,9 +70,11 @@ func rewrite(expression string) (string, error) {
 		case inClass:
 			inClass = rest[0] != ']'
 		case strings.HasPrefix(rest, "[]"):
-			written, meant = "[]", `[^\s\S]`
+			written = "[]"
+			meant = `[^\s\S]`
 		case strings.HasPrefix(rest, "[^]"):
-			written, meant = "[^]", `[\s\S]`
+			written = "[^]"
+			meant = `[\s\S]`
 		case rest[0] == '[':
 			inClass = true
 		case strings.HasPrefix(rest, "(?"):

@@ -95,7 +95,8 @@ func (r *reader) say(format string, args ...any) {
 
 // offer notes a text for the model. The event and the outcome say whether it gets there.
 func (r *reader) offer(kind schema.HookText, text string) {
-	if text = strings.TrimSpace(text); text != "" {
+	text = strings.TrimSpace(text)
+	if text != "" {
 		r.texts = append(r.texts, hookText{kind, text})
 	}
 }
@@ -156,7 +157,8 @@ func looksLikeJSON(output string) bool {
 func (r *reader) readExit() {
 	run := r.run
 	output := strings.TrimSpace(run.Stdout)
-	quoted, hasReply := "", false
+	quoted := ""
+	hasReply := false
 	if looksLikeJSON(output) {
 		quoted, hasReply = r.readJSON(output)
 	}
