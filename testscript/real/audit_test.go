@@ -174,3 +174,12 @@ func TestAuditOfRulesAgreesWithClaudeCode(t *testing.T) {
 		w.verify("bypass mode", permit.Bypass, []claim{{w.audit().Findings[0].Calls[0], auditCanary, true}})
 	})
 }
+
+func TestApprovalLogFindsItsCallsInTheTranscript(t *testing.T) {
+	sandboxed(t, func(w *world) {
+		w.trust("")
+		w.run("ccdial", "setup", "gate", "--yes")
+		w.makeCalls(bash("ls"))
+		w.want(w.run("ccdial", "gate", "log", "--json"), `"answer": "not-asked"`)
+	})
+}
