@@ -184,10 +184,11 @@ func (t *Tab) Keys() []widget.Binding {
 	switch current := t.current(); {
 	case current.item != nil:
 		item := *current.item
+		isLost := item.State == items.NotLoaded && item.NeedsAttention()
 		keys = []widget.Binding{
 			widget.Key("enter", "read", func() { t.host.Push(newReader(t.latest.Value, item)) }),
 			widget.Key("e", "edit", func() { edit(t.host, item, t.load) }),
-			widget.Key("space", switchWords(item), func() { t.flip(item) }),
+			widget.Key("space", switchWords(item), func() { t.flip(item) }).When(!isLost),
 		}
 	case current.folded > 0:
 		keys = []widget.Binding{widget.Key("enter", "show all", func() { t.unfold(current.section.Kind) })}
