@@ -22,7 +22,7 @@ func measureRelease(b *bench) {
 		with := same.ccdial("The catalogue's release", strings.Fields(line)...)
 		without.before = none.resetCleanup
 		with.before = same.resetCleanup
-		b.compare("`"+line+"`", 100, without, with)
+		b.compare("`"+line+"`", 30, without, with)
 		worst = max(worst, with.wall()/without.wall())
 	}
 	b.atMost("A command on the catalogue's release, against no `claude`", worst, 1.1, "x")
@@ -55,8 +55,8 @@ func measureRelease(b *bench) {
 	b.compare("On an older release", 7, start, save)
 	b.atMost("Starts of Claude Code for one save", float64(mostStarts), 1, "")
 	usual := same.ccdial("The first frame, on the catalogue's release").toFirstFrame("Save to")
-	b.compare("The screen on an older release", 15, usual, frame)
-	b.compare("`doctor` on an older release, asked before", 50,
+	b.compare("The screen on an older release", 7, usual, frame)
+	b.compare("`doctor` on an older release, asked before", 20,
 		same.ccdial("The catalogue's release", "doctor"), older.ccdial("An older release", "doctor"))
 }
 

@@ -102,7 +102,9 @@ func (w *Workspace) ReadOnly(s schema.Setting, scope schema.Scope) string {
 // Start begins to follow the files. The host must last as long as the screen.
 func (w *Workspace) Start(host widget.Host) {
 	w.host = host
-	if w.Config.NeedsGit() || w.Config.NeedsProgram() {
+	if w.Config.NeedsProgram() {
+		host.After(0, w.Reload) // so that no start of Claude Code competes with the first frame
+	} else if w.Config.NeedsGit() {
 		w.Reload()
 	}
 	widget.Every(host, watchInterval, func() { w.readIf(w.Config.Changed) })
