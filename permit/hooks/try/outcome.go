@@ -2,6 +2,7 @@ package try
 
 import (
 	"cmp"
+	"os"
 	"slices"
 
 	"ccdial/config/schema"
@@ -207,6 +208,10 @@ func (p *Plan) addCaveats(result *Result, options Options) {
 	add(lacksVariables, "the env of this untrusted project was left out")
 	add(p.Event.Tells == 0, "ccdial does not know all that Claude Code does with an answer to "+p.Event.Name)
 	add(p.Event.Sample().Event == "", "the payload has only the fields that all events share, and those given")
+	if p.Event.Name == postToolUse && p.config.Catalogue.Tool(p.Call.Tool).Kind == schema.EditsFiles {
+		_, err := os.Stat(p.Call.Subject())
+		add(err != nil, "the call was not carried out, so the hooks found no such file")
+	}
 	if p.Event.Name == preToolUse && result.Outcome == Asked {
 		occasion := hooks.Occasion{Event: permissionRequest, Subject: p.Call.Tool}
 		next := hooks.Choose(p.config.Catalogue, hooks.List(p.config), occasion)
