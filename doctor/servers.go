@@ -11,7 +11,11 @@ import (
 
 // includeServerFiles adds each .mcp.json that a session here reads.
 func (s *survey) includeServerFiles() {
-	s.servers = items.ReadServers(s.Config)
+	if s.examinesItems() {
+		s.servers = s.inventory().Servers
+	} else {
+		s.servers = items.ReadServers(s.Config)
+	}
 	for _, declared := range s.servers.Files {
 		if declared.Scope != items.Project {
 			continue
