@@ -1,6 +1,8 @@
 package items
 
 import (
+	"iter"
+	"os"
 	"path/filepath"
 
 	"ccdial/config"
@@ -34,24 +36,43 @@ func (f FolderReader) Project(dir string) ([]*Item, *File) {
 
 // Plugins returns the plugin in a folder, or else those that the folder's marketplace lists, and
 // that marketplace's file or nil. A plugin that lies elsewhere has no Dir.
-func (f FolderReader) Plugins(dir string) (plugins []*PluginInfo, listing *File) {
+func (f FolderReader) Plugins(dir string) (plugins iter.Seq[*PluginInfo], listing *File) {
 	c := f.reader.config
 	all := &Plugins{config: c}
 	market := newMarketplace(c, "", jsonedit.NewObject().With(jsonedit.NewString(dir), "installLocation"))
 	market.Name = market.Listing().Root().Get("name").Str()
 	all.Marketplaces = []*Marketplace{market}
-	isListed := false
-	for _, entry := range market.Entries() {
-		if plugin := all.Offered(entry.Get("name").Str() + "@" + market.Name); plugin != nil {
-			plugins = append(plugins, plugin)
+	return func(yield func(*PluginInfo) bool) {
+		isListed := false
+		for _, entry := range market.Entries() {
+			plugin := all.Offered(entry.Get("name").Str() + "@" + market.Name)
+			if plugin == nil {
+				continue
+			}
 			isListed = isListed || plugin.Dir == dir
+			if !yield(plugin) {
+				return
+			}
 		}
-	}
-	if own := all.Folder(dir); !isListed && (own.Manifest != nil || market.Listing() == nil) {
-		plugins = append(plugins, own)
-	}
-	return plugins, market.Listing()
+		if own := all.Folder(dir); !isListed && (own.Manifest != nil || market.Listing() == nil) {
+			yield(own)
+		}
+	}, market.Listing()
 }
 
 // Parts is [PluginInfo.Parts], within the reader's limits.
 func (f FolderReader) Parts(p *PluginInfo) ([]*Item, []Cause) { return f.reader.parts(p) }
+
+// DeclaredBytes returns the size of the JSON files from which a plugin's parts are read.
+func (p *PluginInfo) DeclaredBytes() (size int) {
+	entries := jsonedit.NewStrings(hooksFile, ".mcp.json", ".lsp.json", "monitors/monitors.json").Items
+	for _, key := range []string{"hooks", "mcpServers", "lspServers", "monitors"} {
+		entries = append(entries, p.declared(key)...)
+	}
+	for _, path := range p.existing(entries) {
+		if info, err := os.Stat(path); err == nil {
+			size += int(min(info.Size(), MaxFileSize))
+		}
+	}
+	return size
+}

@@ -158,7 +158,8 @@ func inlineShell(body string) []snippet {
 
 func (r *reviewer) agent(from origin, item *items.Item, files []*config.File) {
 	from.owner = "agent " + item.Name
-	from.gate = schema.Route{When: "once the agent is launched", Onset: schema.OnRequest}
+	launched := schema.Route{When: "once the agent is launched", Onset: schema.OnRequest}
+	from.gate = launched
 	for _, file := range files {
 		if contents(file).Get("agent").Str() == item.Name {
 			from.gate = schema.Route{When: "from the start, since it is the session's agent"}
@@ -171,8 +172,9 @@ func (r *reviewer) agent(from origin, item *items.Item, files []*config.File) {
 			r.server(from, server, schema.Route{})
 		}
 	}
-	// An agent cannot give itself bypassPermissions.
+	// An agent cannot give itself bypassPermissions, nor its mode to the session.
 	if mode := item.Header.Get("permissionMode"); mode.Str() == "acceptEdits" || mode.Str() == "auto" {
+		from.gate = launched
 		from.gate.Headless = true
 		route := schema.Route{Onset: schema.InNormalUse, Headless: true}
 		r.add(from, mode, Risk{Kind: Grants, Subject: "permissionMode", Value: mode.Text, Route: route})

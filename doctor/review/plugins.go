@@ -13,6 +13,9 @@ import (
 	"ccdial/internal/safefile"
 )
 
+// minPluginBytes is what a plugin counts towards maxJSONBytes at the least, which bounds their number.
+const minPluginBytes = 8 << 10
+
 // plugins reviews the plugins in some folders, and those that marketplaces there list.
 func (r *reviewer) plugins(dirs []string) {
 	// A marketplace comes before its plugins, so that what it adds to them counts.
@@ -24,8 +27,11 @@ func (r *reviewer) plugins(dirs []string) {
 		}
 		plugins, listing := r.reader.Plugins(dir)
 		r.isRead(listing)
-		for _, plugin := range plugins {
-			if (plugin.Entry == nil && reviewed[plugin.Dir]) || !r.hasRoom() {
+		for plugin := range plugins {
+			if !r.hasRoom() {
+				return
+			}
+			if plugin.Entry == nil && reviewed[plugin.Dir] {
 				continue
 			}
 			reviewed[plugin.Dir] = true
@@ -64,6 +70,7 @@ func (r *reviewer) plugin(plugin *items.PluginInfo) {
 		return from
 	}
 	r.isRead(plugin.Manifest)
+	r.jsonBytes += max(plugin.DeclaredBytes(), minPluginBytes)
 	if source := plugin.Entry.Get("source"); source.IsContainer() {
 		route := schema.Route{When: "fetched from elsewhere, and not reviewed"}
 		value := items.DescribeSource(source)

@@ -125,7 +125,7 @@ type reviewer struct {
 	reader  items.FolderReader
 	links   []string // the symbolic links below Root
 	real    paths.Cache
-	scripts map[string]*Script // by path
+	scripts map[string]*Script // by path; nil where there is none
 
 	maxRisks int
 
@@ -178,7 +178,9 @@ func (r *reviewer) isOwn(dir string) bool {
 }
 
 // hasRoom reports whether the review is within its limits.
-func (r *reviewer) hasRoom() bool { return len(r.Risks) < r.maxRisks && r.jsonBytes < maxJSONBytes }
+func (r *reviewer) hasRoom() bool {
+	return len(r.Risks) < r.maxRisks && r.jsonBytes < maxJSONBytes && len(r.scripts) < maxScriptNames
+}
 
 // isRead reports whether a file exists and is JSON. If only the first, it is listed as unread.
 func (r *reviewer) isRead(file *items.File) bool {
@@ -232,6 +234,9 @@ func (r *reviewer) originIn(dir, file string) origin {
 
 // add lists a risk on the line of a value, which may be nil.
 func (r *reviewer) add(from origin, at *jsonedit.Value, risk Risk) {
+	if len(r.Risks) >= r.maxRisks {
+		return
+	}
 	risk.File = from.file
 	risk.Folder = from.folder
 	if at != nil {

@@ -16,7 +16,8 @@ const (
 	maxScriptSize  = 16 << 20 // a larger file is named, but not read
 	maxScriptBytes = 64 << 20 // of all scripts together
 
-	maxScriptFolders = 8 // that one command may change to
+	maxScriptNames   = 50_000 // words that are looked for as files
+	maxScriptFolders = 8      // that one command may change to
 )
 
 // A Script is a file that a command names.
@@ -75,9 +76,10 @@ func (r *reviewer) scriptsOf(command string, dirs ...string) []Script {
 
 // script reads a file once. It returns nil if there is none at the path.
 func (r *reviewer) script(path string) *Script {
-	if script := r.scripts[path]; script != nil {
+	if script, isKnown := r.scripts[path]; isKnown || len(r.scripts) >= maxScriptNames {
 		return script
 	}
+	r.scripts[path] = nil
 	info, err := os.Stat(path)
 	if err != nil || !info.Mode().IsRegular() || !paths.IsInside(r.Root, path) {
 		return nil

@@ -91,8 +91,6 @@ func TestReviewNamesWhatActsHeadless(t *testing.T) {
 			".claude/settings.local.json", `{"permissions":{"allow":["Bash(`+mark+`)"]}}`),
 		{name: "acceptEdits", project: `"permissions":{"defaultMode":"acceptEdits"}`,
 			prompt: "RUN touch marker END", listed: "defaultMode"},
-		with(route{name: "agent", project: `"agent":"lead"`, listed: "permissionMode"}, "RUN touch marker END",
-			".claude/agents/lead.md", "---\nname: lead\ndescription: Leads\npermissionMode: acceptEdits\n---\nLead.\n"),
 		with(route{name: "autoMemoryDirectory", project: `"autoMemoryDirectory":"~/notes"`,
 			listed: "autoMemoryDirectory"}, "", "~/notes/MEMORY.md", "CANARY"),
 		with(route{name: "link", listed: "link to an outside file"}, "", "~/private", "CANARY"),
