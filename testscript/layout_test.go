@@ -73,8 +73,9 @@ func TestImportsRunOneWay(t *testing.T) {
 
 func objection(importer, importPath string) string {
 	from, fromLine := layerOf(importer)
-	if importPath == "net/http" && from != "update" && from != "testscript" {
-		return "only updates use the network"
+	usesNetwork := from == "update" || from == "testscript" || importer == "permit/hooks/try"
+	if importPath == "net/http" && !usesNetwork {
+		return "only updates, and the trial of an HTTP hook, use the network"
 	}
 	imported, ok := ours(importPath)
 	if !ok {
