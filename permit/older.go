@@ -55,8 +55,9 @@ func (c *Checker) isPlainMatch(call Call, part Part) bool {
 	rule := part.Rule
 	kind := c.session.Catalogue.Tool(call.Tool).Kind
 	ruleKind := c.session.Catalogue.Tool(rule.Tool).Kind
+	stopsWrite := c.session.Catalogue.Has(schema.ReadDenialStopsWrite)
 	switch {
-	case call.Tool == "Write" && ruleKind == schema.ReadsFiles:
+	case call.Tool == "Write" && ruleKind == schema.ReadsFiles && !stopsWrite:
 		return false
 	case rule.Bare() || (ruleKind != schema.RunsCommand && !isAboutFiles(ruleKind)):
 		return true

@@ -9,9 +9,11 @@ type Behavior string
 const (
 	// A hook's args are passed to its command. Before, the bare command ran.
 	HookArguments Behavior = "2.1.142"
-	// Deny and ask rules hold beyond the plain case: a Read rule against `wc < file`, `git diff file`
-	// and the Write tool, and a Bash rule against `/bin/rm` and `(rm x)`.
-	ThoroughRules Behavior = "2.1.287"
+	// A Read deny rule holds against the Write tool.
+	ReadDenialStopsWrite Behavior = "2.1.287"
+	// Deny and ask rules hold beyond the plain case: Read(*.pem) outside the project and against
+	// `wc < file`, and a Bash rule against `/bin/rm` and `(rm x)`.
+	ThoroughRules Behavior = "2.1.328"
 	// A repository's files cannot choose bypassPermissions.
 	RepositoryCannotBypass Behavior = "2.1.287"
 	// A project's "disableAllHooks": false does not undo the user's true.

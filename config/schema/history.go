@@ -104,6 +104,9 @@ func history() []period {
 			nullable: `* policyHelper.*`,
 			values: []valueChange{
 				{"permissions.defaultMode", takeOneSpelling},
+				{"permissions.allow[] permissions.ask[] permissions.deny[]", func(f *Field) {
+					f.CheckName = prefixMarkLast
+				}},
 				{sourceKeys("[npm].package"), func(f *Field) { f.Check = packageName }},
 				{"spinnerTipsOverride.tips", func(f *Field) {
 					f.Required = true
@@ -144,6 +147,11 @@ func sourceKeys(fields ...string) (keys string) {
 func takeOneSpelling(f *Field) {
 	f.respell = f.Coerce
 	f.Coerce = nil
+}
+
+func prefixMarkLast(_ string, v *jsonedit.Value) error {
+	isMisplaced := strings.Contains(v.Text, ":*") && !strings.HasSuffix(v.Text, ":*)")
+	return unless(!strings.HasPrefix(v.Text, "Bash(") || !isMisplaced, "may have :* only at its end")
 }
 
 func packageName(v *jsonedit.Value) error {

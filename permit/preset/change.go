@@ -31,8 +31,11 @@ func Add(s store.Store, f *config.File, presets ...Preset) Change {
 	var retired []Rule
 	for _, p := range presets {
 		for _, r := range p.Rules() {
-			edit := store.Add(f.Target, policy.ListPath(r.List), jsonedit.NewString(r.Text))
-			change.Edits = append(change.Edits, edit)
+			list := s.Config.Catalogue.Known(policy.ListPath(r.List)...)
+			text := jsonedit.NewString(r.Text)
+			if list.Each.Issues(text, f.Scope) == nil { // an older release may be unable to read it
+				change.Edits = append(change.Edits, store.Add(f.Target, list.Path, text))
+			}
 		}
 		for _, s := range p.Switches {
 			change.Edits = append(change.Edits, store.Set(f.Target, s.path(), jsonedit.NewBool(s.On)))

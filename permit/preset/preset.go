@@ -77,7 +77,7 @@ func (p Preset) Warning(c *schema.Catalogue, scope schema.Scope) string {
 	switch {
 	case !c.Has(schema.ThoroughRules) && len(p.Deny)+len(p.Ask) > 0:
 		return "In Claude Code " + c.Release + " these rules stop only plain calls: git diff FILE, " +
-			"< FILE, a subshell or a program's full path gets past them. Update to " +
+			"< FILE, a subshell or a program's full path may get past them. Update to " +
 			string(schema.ThoroughRules) + " or later."
 	case !p.RunsCode:
 		return ""
