@@ -57,7 +57,12 @@ func (e *exam) wrongValue(fault loadFault) Finding {
 	v := fault.Value
 	_, isRule := ruleList(fault.Path)
 	meansUnset := v.Kind == jsonedit.Null || (v.False() && onlyDisables(fault.Field))
+	olderForm := fault.Field.Respell(nil, v)
 	switch fitted := e.fit(fault.Field, v); {
+	case olderForm != v:
+		f.Message += "; only a later Claude Code takes that"
+		f.Fix = "write " + spell(fault.Path, olderForm) + ", which means the same"
+		f.repair = e.reviving(fault.Path, v, olderForm)
 	case meansUnset:
 		if !fault.Field.Required {
 			f.Fix = "delete it, which is how a setting is left unset"

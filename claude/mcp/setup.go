@@ -92,7 +92,7 @@ func (s *Setup) OnDisk() []Server {
 			continue
 		case item.State == items.Disabled:
 			server.Status = Disabled
-		case item.Consent != items.Given:
+		case item.Consent != items.Given && item.Flaw() == items.NoReason:
 			server.holdForConsent()
 		case item.State != items.Loaded:
 			server.holdBack(NotStarted, server.whySkipped(), "")

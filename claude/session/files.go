@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"ccdial/internal/jsonl"
+	"ccdial/internal/parallel"
 	"ccdial/internal/safefile"
 )
 
@@ -44,7 +45,7 @@ func find(claudeDir string, subagents bool) ([]File, []error) {
 	folders := top.list(root)
 
 	finders := make([]finder, len(folders))
-	Spread(len(folders), func() func(int) {
+	parallel.Spread(len(folders), func() func(int) {
 		return func(i int) {
 			// A project's folder may be a link, as after moving a repository.
 			if folder := folders[i]; !folder.Type().IsRegular() {

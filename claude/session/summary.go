@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"ccdial/internal/jsonl"
+	"ccdial/internal/parallel"
 	"ccdial/internal/secret"
 	"ccdial/internal/shell"
 )
@@ -49,7 +50,7 @@ func (s Summary) ResumeCommand() string {
 // only what its File says.
 func Summarize(files []File) []Summary {
 	summaries := make([]Summary, len(files))
-	Spread(len(files), func() func(int) {
+	parallel.Spread(len(files), func() func(int) {
 		var lines jsonl.Reader
 		return func(i int) { summaries[i] = summarize(files[i], &lines) }
 	})

@@ -10,6 +10,7 @@ import (
 
 	"ccdial/config/rule"
 	"ccdial/internal/jsonl"
+	"ccdial/internal/parallel"
 	"ccdial/internal/safefile"
 )
 
@@ -50,7 +51,7 @@ func ReadUses(claudeDir, stateDir string) *Uses {
 		}
 	}
 	var lock sync.Mutex
-	Spread(len(grown), func() func(int) {
+	parallel.Spread(len(grown), func() func(int) {
 		var reader jsonl.Reader
 		return func(i int) { uses.scan(&reader, &lock, grown[i], before[grown[i].Path]) }
 	})

@@ -17,6 +17,7 @@ import (
 
 	"ccdial/claude/session"
 	"ccdial/config"
+	"ccdial/internal/parallel"
 	"ccdial/internal/paths"
 	"ccdial/internal/safefile"
 )
@@ -167,7 +168,7 @@ func (h *History) catchUp(ctx context.Context, o Options) bool {
 	var mutex sync.Mutex
 	var done int64
 	found := newMerger(h, total)
-	session.Spread(len(jobs), func() func(int) {
+	parallel.Spread(len(jobs), func() func(int) {
 		var s scanner
 		return func(i int) {
 			if ctx.Err() != nil {

@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
+	"ccdial/internal/parallel"
 	"ccdial/internal/paths"
 	"ccdial/internal/safefile"
 )
@@ -31,11 +33,16 @@ const (
 type disk struct {
 	links     paths.Cache
 	listings  map[string][]fs.DirEntry
-	totalSize int
+	ahead     map[string]markdownFile // read before their turn, by path
+	totalSize atomic.Int64
 }
 
-func newDisk() disk {
-	return disk{links: paths.Cache{}, listings: map[string][]fs.DirEntry{}}
+func newDisk() *disk {
+	return &disk{
+		links:    paths.Cache{},
+		listings: map[string][]fs.DirEntry{},
+		ahead:    map[string]markdownFile{},
+	}
 }
 
 // list returns a folder's entries by name. Of a larger folder it returns maxFolderEntries and one.
@@ -103,19 +110,60 @@ func (r *reader) addPastLimit(from source, kind Kind, dir string) {
 	r.add(from, kind, dir, dir).stop(Cause{Reason: PastLimit, Subject: limit})
 }
 
+// A markdownFile is the outcome of reading one.
+type markdownFile struct {
+	Markdown
+	failure Cause
+}
+
+// readMarkdown is safe for concurrent use.
+func (d *disk) readMarkdown(path string, maxSize int64) markdownFile {
+	if d.totalSize.Load() > maxTotalSize {
+		return markdownFile{failure: pastTotalLimit}
+	}
+	text, err := safefile.ReadText(path, maxSize)
+	if err != nil {
+		return markdownFile{failure: readFailure(err, maxSize)}
+	}
+	d.totalSize.Add(int64(len(text)))
+	return markdownFile{Markdown: ParseMarkdown(path, text)}
+}
+
+var pastTotalLimit = Cause{Reason: PastLimit, Subject: "64 MiB or 20,000 files"}
+
+// readAhead reads files on every core, and keeps those that could be read for [reader.load].
+func (d *disk) readAhead(names []string, maxSize int64) {
+	files := make([]markdownFile, len(names))
+	parallel.Spread(len(names), func() func(int) {
+		return func(i int) { files[i] = d.readMarkdown(names[i], maxSize) }
+	})
+	for i, file := range files {
+		if file.failure.Reason == NoReason {
+			d.ahead[names[i]] = file
+		}
+	}
+}
+
+func (d *disk) exists(path string) bool {
+	_, wasRead := d.ahead[path]
+	return wasRead || safefile.Exists(path)
+}
+
 // load reads an item's Markdown file, or stops the item and reports false.
 func (r *reader) load(item *Item, maxSize int64) bool {
-	if r.totalSize > maxTotalSize || len(r.Items) > maxItems {
-		item.stop(Cause{Reason: PastLimit, Subject: "64 MiB or 20,000 files"})
+	if len(r.Items) > maxItems {
+		item.stop(pastTotalLimit)
 		return false
 	}
-	contents, err := safefile.Read(item.Path, maxSize)
-	if err != nil {
-		item.stop(readFailure(err, maxSize))
+	file, wasRead := r.ahead[item.Path]
+	if !wasRead {
+		file = r.readMarkdown(item.Path, maxSize)
+	}
+	if file.failure.Reason != NoReason {
+		item.stop(file.failure)
 		return false
 	}
-	r.totalSize += len(contents)
-	item.Markdown = ParseMarkdown(item.Path, string(contents))
+	item.Markdown = file.Markdown
 	if item.IsGarbled() {
 		item.flaw(Cause{Reason: Garbled})
 	}

@@ -13,7 +13,6 @@ import (
 
 // readPlugins lists the plugins, the parts of those that load, and the MCP servers of every scope.
 func (r *reader) readPlugins() {
-	r.Plugins = ReadPlugins(r.config)
 	for _, p := range r.Plugins.All {
 		item := r.addPlugin(p)
 		if p.Loads() {

@@ -43,7 +43,9 @@ type Inventory struct {
 // file is recorded in its item.
 func Read(c *config.Config, options Options) *Inventory {
 	r := newReader(c, options)
+	r.Plugins = ReadPlugins(c)
 	r.readInstructions()
+	r.readSkillsAhead()
 	r.readSkills()
 	r.readAgents()
 	r.readStyles()
@@ -89,7 +91,7 @@ func (inventory *Inventory) Of(kind Kind) []*Item {
 type reader struct {
 	*Inventory
 	Options
-	disk
+	*disk
 	config  *config.Config
 	project *jsonedit.Value // the starting folder's entry in .claude.json
 

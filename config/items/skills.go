@@ -21,6 +21,24 @@ const (
 	maxFirstLine = 100
 )
 
+// readSkillsAhead reads the skills in the usual places all at once, as they are most of the files.
+func (r *reader) readSkillsAhead() {
+	sources := append(r.projectSources("skills"), r.userSource())
+	for _, p := range r.Plugins.All {
+		if p.Loads() && p.Dir != "" {
+			sources = append(sources, source{dir: p.Dir})
+		}
+	}
+	var files []string
+	for _, from := range sources {
+		dir := filepath.Join(from.dir, "skills")
+		for _, entry := range r.list(dir) {
+			files = append(files, filepath.Join(dir, entry.Name(), skillFile))
+		}
+	}
+	r.readAhead(files[:min(len(files), maxItems)], maxSkillSize)
+}
+
 // readSkills reads the skills and then the commands, each winner first.
 func (r *reader) readSkills() {
 	own := []source{r.managedSource(), r.userSource()}
@@ -47,7 +65,7 @@ func (r *reader) skillsIn(from source, dir string) {
 		case entry.Name() == "synced" && from.scope != Plugin:
 		case entry.Type().IsRegular():
 			r.flatSkill(from, folder)
-		case safefile.Exists(path):
+		case r.exists(path):
 			r.skill(from, Skill, entry.Name(), path)
 		case from.scope != Plugin && safefile.Exists(filepath.Join(folder, ".claude-plugin", "plugin.json")):
 			// It is a plugin.

@@ -38,6 +38,10 @@ const firstStandIn = 0xF0000
 // hideRefused replaces what only Claude Code's parser takes as text: control characters, and the
 // JSON escapes \/ and \ud83d\ude80. It returns them in the order of their stand-ins.
 func hideRefused(text string) (string, []string) {
+	unusual := func(r rune) bool { return r != '\n' && (r < ' ' || r > '~' || r == '\\') }
+	if !strings.ContainsFunc(text, unusual) {
+		return text, nil
+	}
 	var shown strings.Builder
 	var hidden []string
 	for text != "" {

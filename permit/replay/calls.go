@@ -17,6 +17,7 @@ import (
 
 	"ccdial/claude/session"
 	"ccdial/internal/jsonl"
+	"ccdial/internal/parallel"
 	"ccdial/internal/safefile"
 	"ccdial/permit"
 )
@@ -75,7 +76,7 @@ type modeChange struct {
 func Read(ctx context.Context, claudeDir string) (*Past, error) {
 	files, failures := session.Files(claudeDir)
 	readings := make([]reading, len(files))
-	session.Spread(len(files), func() func(int) {
+	parallel.Spread(len(files), func() func(int) {
 		lines := jsonl.Reader{MaxLine: maxLine}
 		return func(i int) {
 			if ctx.Err() == nil {

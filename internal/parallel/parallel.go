@@ -1,4 +1,5 @@
-package session
+// Package parallel spreads jobs over the cores.
+package parallel
 
 import (
 	"runtime"
