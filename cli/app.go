@@ -71,7 +71,8 @@ func readSettings(a *app, places config.Places) *config.Config {
 		return config.LoadOnly(places, target)
 	}
 	settings := config.Load(places)
-	if (store.Store{Config: settings}).Recover() {
+	delegate := mcp.Delegate(context.Background(), nil, settings.Places, a.Now)
+	if (store.Store{Config: settings, Now: a.Now, Delegate: delegate}).Recover() {
 		a.warn("a save was cut short earlier; its file has been put right")
 		return config.Load(places)
 	}

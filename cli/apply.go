@@ -1,72 +1,155 @@
 package cli
 
 import (
-	"errors"
-	"fmt"
 	"os"
+	"os/signal"
+	"syscall"
 
+	"ccdial/config/schema"
+	"ccdial/config/sets"
 	"ccdial/config/store"
-	"ccdial/internal/paths"
 	"ccdial/permit/gate"
+	"ccdial/report"
 )
 
 type applyOptions struct {
-	check bool
+	name         *string
+	check, exact bool
 }
 
 func applyCommand() command {
 	opts := &applyOptions{}
-	check := boolFlag(&opts.check, "check", "write nothing, and exit with 1 if anything would change")
 	return command{
 		name:     "apply",
-		operands: "FILE",
-		summary:  "Bring a scope in line with a partial settings file",
-		flags:    append(changeFlags(), check),
-		run:      with(opts, runApply),
-		details: `Objects merge, lists gain what they lack, and null unsets. It is all or nothing, and
-running it again changes nothing. A FILE of - is standard input.
+		operands: "SOURCE",
+		summary:  "Bring a scope in line with a partial settings file or a folder",
+		flags: saveFlags(scopeFlag, fileFlag, forceFlag,
+			yesFlag.withHelp("agree to what the source runs, grants, overwrites or shares"),
+			optionalFlag(&opts.name, "as", "NAME", "take out what this name brought before and no longer has"),
+			boolFlag(&opts.check, "check", "write nothing, and exit with 1 if anything would change"),
+			boolFlag(&opts.exact, "exact", "with --check, also count what the scope has beyond the source")),
+		run: with(opts, runApply),
+		details: `Objects merge, lists gain what they lack, and null unsets. It is all or nothing, one
+undo takes it back, and running it again changes nothing. SOURCE is a partial settings
+file, what config export prints, a folder shaped like .claude, or - for standard input.
+A folder or an export takes a yes for what it runs, grants or overwrites.
 
-  ssh host ccdial apply - < team.json`,
+  ssh host ccdial apply - < team.json
+  ccdial apply ~/dotfiles/claude --as dotfiles`,
 	}
 }
 
 func runApply(a *app, opts *applyOptions) error {
-	file, err := a.file()
-	if err != nil {
-		return err
+	if opts.exact && !opts.check {
+		return usagef("--exact goes with --check")
 	}
-	source, err := readSource(a, a.args[0])
-	if err != nil {
-		return err
+	var set sets.Set
+	if opts.name != nil {
+		set.Name = *opts.name
+		if err := sets.CheckName(set.Name); err != nil {
+			return usagef("--as: %v", err)
+		}
 	}
 	if opts.check {
 		a.shared.dryRun = true
 	}
-	result, err := a.save(saving{
-		title:    "apply " + source.Name,
-		edits:    source.Edits(file.Target, gate.Insertion()),
-		settings: source.Settings(),
-		showDiff: true,
-	})
+	file, err := a.file()
 	if err != nil {
-		return source.Locate(err)
+		return err
 	}
-	if opts.check && len(result.Changes) > 0 {
+	source, err := readSource(a, file.Scope, a.args[0])
+	if err != nil {
+		return err
+	}
+	installer := installerFor(a, a.loaded)
+	set.Source = source.Fitted(installer, file.Target)
+	change, err := sets.NewChange(installer.Store, file.Target, []sets.Set{set}, gate.Insertion())
+	if err != nil {
+		return err
+	}
+
+	s := saving{title: "apply " + source.Name, settings: source.Given(a.loaded.Catalogue), target: file.Target}
+	if set.Name != "" {
+		s.title += " --as " + set.Name
+	}
+	if len(source.LeftOut) > 0 {
+		s.warnings = []string{"left out, as no part of a set-up: " + report.FewNames(source.LeftOut)}
+	}
+	s.confirm = source.Kind != sets.Partial
+	applied, result, err := applyChange(a, s, change)
+	if err != nil {
+		return set.Source.Locate(err)
+	}
+	applied.Set = set.Name
+	if opts.exact {
+		applied.Extra, err = change.Extra(installer)
+		if err != nil {
+			return err
+		}
+		applied.Drift = applied.Drift || len(applied.Extra) > 0
+	}
+	if err := a.show(applied); err != nil {
+		return err
+	}
+	if opts.check && applied.Drift {
 		return failed
 	}
-	return nil
+	return offerWantedPart(a, s, result)
 }
 
-// readSource reads pipes too, as in apply <(curl …).
-func readSource(a *app, name string) (store.Source, error) {
-	places := a.loaded.Places
+func readSource(a *app, scope schema.Scope, name string) (sets.Source, error) {
 	if name == "-" {
-		return store.ReadSource(places, "standard input", a.Stdin)
+		return sets.Read(scope, "standard input", a.Stdin)
 	}
-	file, err := os.Open(paths.Abs(places.Home, places.Dir, name))
+	return sets.Open(a.loaded.Places, scope, name)
+}
+
+// applyChange saves a change of sets. With s.confirm, its consequences take a yes first.
+func applyChange(a *app, s saving, change *sets.Change) (report.Applied, store.Result, error) {
+	s.edits = change.Edits
+	needsYes := s.confirm
+	s.confirm = false
+	asked := false
+	if needsYes && !a.shared.yes && !a.shared.dryRun {
+		var err error
+		asked, err = agreeToConsequences(a, change)
+		if err != nil {
+			return report.Applied{}, store.Result{}, err
+		}
+	}
+
+	// A connection that drops, or Ctrl+C, must not stop the save between two files.
+	signals := make(chan os.Signal, 1)
+	if !mayAsk(a) || asked {
+		signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	}
+	result, err := carryOut(a, s)
+	signal.Stop(signals)
 	if err != nil {
-		return store.Source{}, fmt.Errorf("%s: %w", name, errors.Unwrap(err))
+		return report.Applied{}, result, err
 	}
-	defer file.Close()
-	return store.ReadSource(places, name, file)
+	applied := report.NewApplied(newSave(a, s, result, !asked), change, result)
+	applied.Agreed = asked || !needsYes
+	return applied, result, nil
+}
+
+func agreeToConsequences(a *app, change *sets.Change) (asked bool, err error) {
+	writer, err := a.store()
+	if err != nil {
+		return false, err
+	}
+	plan, err := writer.Plan(change.Edits...)
+	if err != nil {
+		return false, err
+	}
+	consequences := change.Consequences(plan)
+	if len(consequences) == 0 {
+		return false, nil
+	}
+	if a.shared.json {
+		return false, usagef("--json needs --yes or --dry-run here, as there is no asking")
+	}
+	a.out.print(report.DiffLines(a.loaded.Places, plan.Changes, a.secrets())...)
+	a.out.print(report.ConsequenceLines(consequences)...)
+	return true, agree(a, "Make this change?")
 }

@@ -83,9 +83,6 @@ func fixAudit(a *app, opts *auditOptions, writer store.Store, findings []audit.F
 		save = func(s saving) (store.Result, error) { return carryOut(a, s) }
 	}
 	saved, err := save(s)
-	if err == nil && !a.shared.dryRun {
-		err = fix.Record(saved)
-	}
 	if err != nil {
 		return err
 	}

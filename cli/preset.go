@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 
 	"ccdial/config"
 	"ccdial/config/schema"
@@ -107,7 +106,11 @@ func addPresets(a *app) error {
 	for _, path := range preset.Paths(named...) {
 		s.settings = append(s.settings, a.loaded.Catalogue.Known(path...))
 	}
-	return savePresets(a, s, preset.Add(writer, file, named...))
+	change, err := preset.Add(writer, file, named...)
+	if err != nil {
+		return err
+	}
+	return savePresets(a, s, change)
 }
 
 func upgradePresets(a *app) error {
@@ -120,7 +123,11 @@ func upgradePresets(a *app) error {
 		chosen := a.shared.scope == 0 || a.shared.scope == file.Scope
 		outdated := preset.OutdatedIn(file)
 		if chosen && file.Scope != schema.Managed && len(outdated) > 0 {
-			changes = append(changes, preset.Add(writer, file, outdated...))
+			change, err := preset.Add(writer, file, outdated...)
+			if err != nil {
+				return err
+			}
+			changes = append(changes, change)
 		}
 	}
 	return savePresets(a, saving{title: "preset upgrade"}, changes...)
@@ -135,7 +142,10 @@ func removePresets(a *app, opts *presetRemoveOptions) error {
 	if err != nil {
 		return err
 	}
-	change := preset.Remove(writer, file, opts.all, named...)
+	change, err := preset.Remove(writer, file, opts.all, named...)
+	if err != nil {
+		return err
+	}
 	if note := report.KeptRules(change); note != "" {
 		a.warn("%s; --all removes such rules too", note)
 	}
@@ -150,13 +160,6 @@ func savePresets(a *app, s saving, changes ...preset.Change) error {
 	}
 	s.confirm = isTerminal(a.Stdin) && !a.shared.json
 	s.showDiff = !s.confirm
-	result, err := a.save(s)
-	if err != nil || a.shared.dryRun {
-		return err
-	}
-	for _, change := range changes {
-		change.Title = s.title
-		err = errors.Join(err, change.Record(result))
-	}
+	_, err := a.save(s)
 	return err
 }

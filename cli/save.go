@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
+	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/config/store"
 	"ccdial/report"
@@ -14,6 +16,7 @@ type saving struct {
 	title    string // for the history: "set model"
 	edits    []store.Edit
 	settings []schema.Setting // to warn about, if what is saved turns out not to be in force
+	target   config.Target    // where those are saved, if not in the file of the first edit
 	warnings []string         // to give in any case
 	confirm  bool             // show the diff and ask, unless --yes is given
 	showDiff bool
@@ -31,10 +34,15 @@ func (a *app) save(s saving) (store.Result, error) {
 	if err := reportSave(a, s, result, s.showDiff || a.shared.dryRun || unasked); err != nil {
 		return result, err
 	}
+	return result, offerWantedPart(a, s, result)
+}
+
+// offerWantedPart offers to set up the part of ccdial without which the new values do nothing.
+func offerWantedPart(a *app, s saving, result store.Result) error {
 	if part := wantedPart(a, s.settings, result); part != nil && mayAsk(a) {
-		return result, offerSetup(a, part)
+		return offerSetup(a, part)
 	}
-	return result, nil
+	return nil
 }
 
 // saveForJSON is [app.save] for a command that would ask first, and prints JSON of its own.
@@ -105,12 +113,16 @@ func agree(a *app, question string) error {
 
 // reportSave prints what a save did, and warns of what will not work as saved.
 func reportSave(a *app, s saving, result store.Result, showDiff bool) error {
+	return a.show(newSave(a, s, result, showDiff))
+}
+
+func newSave(a *app, s saving, result store.Result, showDiff bool) report.Save {
 	saved := report.NewSaved(a.loaded.Places, result, a.shared.dryRun, a.secrets())
 	answer := report.NewSave(saved, result.Notes, saveCautions(a, s, result))
 	answer.Title = s.title
 	answer.Values = s.values
 	answer.ShowDiff = showDiff
-	return a.show(answer)
+	return answer
 }
 
 func saveCautions(a *app, s saving, result store.Result) []string {
@@ -125,7 +137,8 @@ func saveCautions(a *app, s saving, result store.Result) []string {
 	}
 	after := result.After(a.loaded)
 	alone := a.shared.file != ""
-	cautions = append(cautions, report.Caveats(a.loaded, after, s.edits[0].Target(), s.settings, alone)...)
+	target := cmp.Or(s.target, s.edits[0].Target())
+	cautions = append(cautions, report.Caveats(a.loaded, after, target, s.settings, alone)...)
 	if alone {
 		return cautions
 	}

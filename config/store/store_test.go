@@ -130,7 +130,9 @@ func TestApply(t *testing.T) {
 	} {
 		f := newFixture(t, c.have)
 		for range 2 {
-			f.save(Source{Root: value(c.partial), places: f.Config.Places}.Edits(f.user)...)
+			f.save(Transform(f.user, func(root *jsonedit.Value) (*jsonedit.Value, error) {
+				return Overlay(f.Config.Catalogue.Root(f.user.Scope), root, value(c.partial))
+			}))
 			f.want(c.want)
 		}
 	}

@@ -19,16 +19,16 @@ import (
 // FixTitle names a fix in the history.
 const FixTitle = "audit --fix"
 
-// A Fix is the one change that closes findings. Commit its Edits, and pass the result to Record.
+// A Fix is the one change that closes findings. Commit its Edits.
 type Fix struct {
 	Edits   []store.Edit
 	Plan    store.Result    // what they would write
 	Presets []preset.Preset // those that it adds
 	Left    Audit           // as the set-up would be afterwards
 
-	writer  store.Store
-	after   *config.Config
-	changes []preset.Change
+	writer store.Store
+	after  *config.Config
+	err    error // of the last step
 
 	requiresSandbox bool
 }
@@ -87,6 +87,9 @@ func Close(writer store.Store, findings []Finding) (*Fix, error) {
 
 // try audits the set-up as the edits so far would leave it.
 func (fix *Fix) try() error {
+	if fix.err != nil {
+		return fix.err
+	}
 	plan, err := fix.writer.Plan(fix.Edits...)
 	if err != nil {
 		return err
@@ -103,9 +106,11 @@ func (fix *Fix) addPreset(name string, scope schema.Scope) {
 	if preset.ContentsOf(file).State(named) == preset.On {
 		return
 	}
-	change := preset.Add(fix.writer, file, named)
-	change.Title = FixTitle
-	fix.changes = append(fix.changes, change)
+	change, err := preset.Add(fix.writer, file, named)
+	if err != nil {
+		fix.err = err
+		return
+	}
 	fix.Presets = append(fix.Presets, named)
 	fix.Edits = append(fix.Edits, change.Edits...)
 }
@@ -143,14 +148,4 @@ func (fix *Fix) denyByName(open []Finding) {
 		denied := policy.ListPath(permit.Deny)
 		fix.Edits = append(fix.Edits, store.Add(c.File(scope, denied...).Target, denied, text))
 	}
-}
-
-// Record notes the presets that the fix has added, so that they can be removed like any other.
-func (fix *Fix) Record(result store.Result) error {
-	for _, change := range fix.changes {
-		if err := change.Record(result); err != nil {
-			return err
-		}
-	}
-	return nil
 }

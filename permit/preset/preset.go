@@ -2,7 +2,7 @@
 // settings file or takes them out again.
 //
 // A preset is on in a file that has all its rules, whoever wrote them. Taking
-// it out removes only those that adding it put there, which a ledger remembers.
+// it out removes only those that adding it put there, as each preset is a named set.
 package preset
 
 import (

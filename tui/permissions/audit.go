@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"ccdial/config"
-	"ccdial/config/store"
 	"ccdial/internal/rich"
 	"ccdial/permit/audit"
 	"ccdial/report"
@@ -82,13 +81,6 @@ func fixDialog(ws *workspace.Workspace, host widget.Host, fix *audit.Fix) *widge
 	for _, change := range fix.Plan.Changes {
 		dialog.Body = append(dialog.Body, rich.Diff(change.Diff(ws.Config.Places, false))...)
 	}
-	commit := func(writer store.Store) (store.Result, error) {
-		result, err := writer.Commit(audit.FixTitle, fix.Edits...)
-		if err != nil {
-			return result, err
-		}
-		return result, fix.Record(result)
-	}
-	dialog.OnYes = func() { ws.Write(host, commit, nil) }
+	dialog.OnYes = func() { ws.Save(host, audit.FixTitle, fix.Edits, nil) }
 	return dialog
 }

@@ -81,9 +81,12 @@ func (p *Presets) confirm(chosen preset.Preset, adding bool) {
 	file := p.file()
 	widget.Go(p.host, func(context.Context) (proposed proposal, err error) {
 		if adding {
-			proposed.Change = preset.Add(writer, file, chosen)
+			proposed.Change, err = preset.Add(writer, file, chosen)
 		} else {
-			proposed.Change = preset.Remove(writer, file, false, chosen)
+			proposed.Change, err = preset.Remove(writer, file, false, chosen)
+		}
+		if err != nil {
+			return proposed, err
 		}
 		proposed.plan, err = writer.Plan(proposed.Edits...)
 		return proposed, err
@@ -112,7 +115,7 @@ func (p *Presets) dialog(chosen preset.Preset, file *config.File, proposed propo
 	diff := proposed.plan.Changes[0].Diff(p.ws.Config.Places, false)
 	dialog.Body = append(dialog.Body, rich.Diff(diff)...)
 	dialog.OnYes = func() {
-		p.ws.Write(p.host, proposed.commit, func(result store.Result, err error) {
+		p.ws.Save(p.host, proposed.Title, proposed.Edits, func(result store.Result, err error) {
 			p.ws.Report(p.host, result, err)
 			if adding && err == nil {
 				p.warnOfCaveats(chosen, file.Target)
@@ -120,14 +123,6 @@ func (p *Presets) dialog(chosen preset.Preset, file *config.File, proposed propo
 		})
 	}
 	return dialog
-}
-
-func (p proposal) commit(writer store.Store) (store.Result, error) {
-	result, err := writer.Commit(p.Title, p.Edits...)
-	if err != nil {
-		return result, err
-	}
-	return result, p.Record(result)
 }
 
 // warnOfCaveats says so if what was just saved is not in force.

@@ -1,0 +1,222 @@
+package sets
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"ccdial/config"
+	"ccdial/config/schema"
+	"ccdial/config/store"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/secret"
+)
+
+// A layout says how an area's object falls into leaves, and how a source's part is laid over it.
+type layout struct {
+	area    Area
+	field   *schema.Field
+	overlay func(root, part *jsonedit.Value) (*jsonedit.Value, error)
+}
+
+// flatLayout is for an object whose members are each taken whole.
+func flatLayout(area Area) layout {
+	overlay := func(root, part *jsonedit.Value) (*jsonedit.Value, error) {
+		given := part.Index()
+		members := slices.Clone(root.Fields())
+		for i, m := range members {
+			members[i].Value = cmp.Or(given[m.Name], m.Value)
+			delete(given, m.Name)
+		}
+		for _, m := range part.Fields() {
+			if given[m.Name] != nil {
+				members = append(members, m)
+			}
+		}
+		return jsonedit.NewObject(members...), nil
+	}
+	return layout{area, &schema.Field{Each: &schema.Field{Merge: schema.Whole}}, overlay}
+}
+
+// values returns those of the leaves of an object, by key.
+func (l layout) values(root *jsonedit.Value) map[string]*jsonedit.Value {
+	values := make(map[string]*jsonedit.Value)
+	for _, leaf := range store.Leaves(l.field, root) {
+		values[leaf.Key()] = leaf.Value
+	}
+	return values
+}
+
+// An outcome is what applying the sets did in one area.
+type outcome struct {
+	holdings map[string][]Holding // afterwards, by set
+	kept     []store.Leaf         // no longer in their set, but edited since it put them there
+	replaced []store.Leaf         // the user's own, or edited, as they were
+	skipped  []store.Leaf         // masked in the source
+	extra    []store.Leaf         // beyond the last source
+}
+
+// applySets returns an area's object with each set applied in turn.
+func (c *Change) applySets(l layout, root *jsonedit.Value) (*jsonedit.Value, error) {
+	out := outcome{holdings: make(map[string][]Holding)}
+	for name, r := range c.records {
+		out.holdings[name] = r.Holdings[l.area]
+	}
+	for _, set := range c.sets {
+		a := newApplication(l, set, c.part(set.Source, l.area), &out)
+		before := l.values(root)
+		var err error
+		root, err = l.overlay(a.takeOut(root), a.part)
+		if err != nil {
+			return nil, err
+		}
+		a.takeStock(before, root)
+	}
+	c.outcomes[l.area] = out
+	return root, nil
+}
+
+// An application is that of one set in one area. Its maps are by the keys of leaves.
+type application struct {
+	layout
+	*outcome
+	name   string
+	part   *jsonedit.Value // of the source, less what is masked
+	wanted map[string]*jsonedit.Value
+	masked map[string]bool
+	held   map[string]Holding
+	shared map[string]Holding // what the other sets hold
+}
+
+func newApplication(l layout, set Set, part *jsonedit.Value, out *outcome) application {
+	a := application{
+		layout:  l,
+		outcome: out,
+		name:    set.Name,
+		part:    part,
+		masked:  make(map[string]bool),
+		held:    make(map[string]Holding),
+		shared:  make(map[string]Holding),
+	}
+	if set.Source.Kind != Partial {
+		a.skipMasked()
+	}
+	a.wanted = l.values(a.part)
+	for _, leaf := range set.Adopted {
+		a.held[leaf.Key()] = Holding{Leaf: leaf}
+	}
+	for _, name := range slices.Sorted(maps.Keys(out.holdings)) {
+		shares := name != ProfileSet && set.Name != ProfileSet && set.Adopted == nil
+		for _, h := range out.holdings[name] {
+			if name == set.Name {
+				a.held[h.Key()] = h
+			} else if shares {
+				a.shared[h.Key()] = h
+			}
+		}
+	}
+	return a
+}
+
+func isMasked(leaf store.Leaf) bool {
+	return secret.Masked(leaf.Value.String()) || slices.ContainsFunc(leaf.Path, secret.Masked)
+}
+
+func (a *application) skipMasked() {
+	for _, leaf := range store.Leaves(a.field, a.part) {
+		if isMasked(leaf) {
+			a.masked[leaf.Key()] = true
+			a.skipped = append(a.skipped, leaf)
+		}
+	}
+	a.part = store.MapLeaves(a.field, a.part, func(leaf store.Leaf) *jsonedit.Value {
+		if isMasked(leaf) {
+			return nil
+		}
+		return leaf.Value
+	})
+}
+
+// isSkipped reports whether the source has a masked version of a leaf, which then stays as it is.
+func (a application) isSkipped(leaf store.Leaf) bool {
+	if len(a.masked) == 0 {
+		return false
+	}
+	leaf.Value = config.Redact(strings.Join(leaf.Path, "."), leaf.Value)
+	return a.masked[leaf.Key()]
+}
+
+// takeOut undoes what the set did last time, except where that is to be done again.
+func (a application) takeOut(root *jsonedit.Value) *jsonedit.Value {
+	seen := make(map[string]bool)
+	return store.MapLeaves(a.field, root, func(leaf store.Leaf) *jsonedit.Value {
+		key := leaf.Key()
+		h, isHeld := a.held[key]
+		if !isHeld || seen[key] { // of two copies, only the last is the set's
+			return leaf.Value
+		}
+		seen[key] = true
+		isEdited := !jsonedit.Equal(leaf.Value, h.Value)
+		switch {
+		case a.isSkipped(leaf) || jsonedit.Equal(leaf.Value, a.wanted[key]):
+			return leaf.Value
+		case isEdited && a.wanted[key] == nil:
+			a.kept = append(a.kept, leaf)
+			return leaf.Value
+		case a.wanted[key] != nil: // it keeps its place, and loses the details that the set has dropped
+			return cmp.Or(h.Was, a.wanted[key])
+		case jsonedit.Equal(leaf.Value, a.shared[key].Value):
+			return leaf.Value
+		}
+		return h.Was
+	})
+}
+
+// takeStock works out what the set holds, now that root has taken the place of before.
+func (a application) takeStock(before map[string]*jsonedit.Value, root *jsonedit.Value) {
+	var holdings []Holding
+	a.extra = nil
+	seen := make(map[string]bool)
+	for _, leaf := range store.Leaves(a.field, root) {
+		key := leaf.Key()
+		if seen[key] {
+			continue
+		}
+		seen[key] = true
+		h, isHeld := a.held[key]
+		if a.wanted[key] == nil {
+			if !a.isSkipped(leaf) {
+				a.extra = append(a.extra, leaf)
+			} else if isHeld {
+				holdings = append(holdings, h)
+			}
+			continue
+		}
+
+		old := before[key]
+		isSame := jsonedit.Equal(old, leaf.Value)
+		if other := a.shared[key]; !isHeld && old != nil && jsonedit.Equal(old, other.Value) {
+			h = other
+			isHeld = true
+		}
+		if old != nil && !isSame && !jsonedit.Equal(old, h.Value) {
+			a.replaced = append(a.replaced, store.Leaf{Path: leaf.Path, Value: old, InList: leaf.InList})
+		}
+		switch {
+		case isHeld:
+			holdings = append(holdings, Holding{leaf, h.Was})
+		case !isSame:
+			holdings = append(holdings, Holding{leaf, old})
+		case a.name == ProfileSet:
+			holdings = append(holdings, Holding{Leaf: leaf})
+		}
+	}
+	// In a fixed order, so that a file which Claude Code has reordered changes no record.
+	keys := make(map[*jsonedit.Value]string, len(holdings))
+	for _, h := range holdings {
+		keys[h.Value] = h.Key()
+	}
+	slices.SortFunc(holdings, func(x, y Holding) int { return cmp.Compare(keys[x.Value], keys[y.Value]) })
+	a.holdings[a.name] = holdings
+}
