@@ -19,7 +19,7 @@ func gateCommands() []command {
 	opts := &gateRuleOptions{}
 	return []command{
 		gateListCommand("gate", "Allow, deny or ask about tool calls by your own rules"),
-		gateListCommand("gate list", "List the auto-approval rules, with their matches"),
+		gateListCommand("gate list", "List the gate rules, with their matches"),
 		{name: "gate add", summary: "Add a rule that allows, denies or asks about tool calls",
 			run: with(opts, runGateAdd), flags: opts.newRuleFlags(), details: gateAddDetails},
 		{name: "gate edit", operands: "RULE", summary: "Change a rule, given by number or name",
@@ -173,7 +173,7 @@ func runGatePromote(a *app, opts *gateRuleOptions) error {
 		return err
 	}
 	if len(found.Entries) == 0 {
-		return errors.New("the approval log has no such call")
+		return errors.New("the gate log has no such call")
 	}
 	start, err := g.Promote(found.Entries[0])
 	if kind, _, _ := opts.pattern(); err != nil && kind == gate.Any {

@@ -12,7 +12,7 @@ func hookCommand() command {
 	folders := &dispatch.Folders{}
 	return command{
 		name:    "hook",
-		summary: "What Claude Code runs for alerts and auto-approval; JSON on stdin",
+		summary: "What Claude Code runs for alerts and the gate; JSON on stdin",
 		details: `ccdial setup installs it. It always exits 0. It ignores CCDIAL_CONFIG_DIR and
 CCDIAL_STATE_DIR, since a project's settings can set them.`,
 		flags: []flag{

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"time"
+	"unicode"
 
 	"ccdial/claude"
 	"ccdial/claude/usage"
@@ -34,9 +35,9 @@ func usageCommands() []command {
 			stringFlag(&opts.query.By, "by", "GROUP",
 				"day (the default), week, month, block, model, project, branch or session", groupings...),
 			stringFlag(&opts.since, "since", "DATE",
-				"start on this date: 2027-01-31, 2027-01, today, yesterday, last-week or 7d"),
+				"start then: 2027-01-31, 2027-01, 2027-01-31T14:00, today, last-week, 24h, 7d or 1w"),
 			stringFlag(&opts.until, "until", "DATE", "end with this date"),
-			stringFlag(&opts.query.Model, "model", "MODEL", "count only this model"),
+			stringFlag(&opts.query.Model, "model", "MODEL", "count only this model, or family such as opus"),
 			stringFlag(&opts.project, "project", "DIR", "count only sessions started in DIR"),
 			stringFlag(&opts.query.Branch, "branch", "BRANCH", "count only this branch"),
 			stringFlag(&opts.query.Session, "session", "ID", "count only the session whose id starts so"),
@@ -58,11 +59,20 @@ after Claude Code deletes its transcripts.
 }
 
 func parseZone(name string) (*time.Location, error) {
-	zone, err := time.LoadLocation(name)
-	if err != nil {
-		return nil, fmt.Errorf("takes a zone such as UTC or Europe/Berlin, not %q", name)
+	// Zones are spelled as UTC, America/New_York or Etc/GMT+2, and typed in any case.
+	capitalized := []byte(strings.ToLower(strings.ReplaceAll(name, " ", "_")))
+	for i, letter := range capitalized {
+		if i == 0 || strings.IndexByte("/_-", capitalized[i-1]) >= 0 {
+			capitalized[i] = byte(unicode.ToUpper(rune(letter)))
+		}
 	}
-	return zone, nil
+	abbreviations := strings.NewReplacer("Us/", "US/", "Gmt", "GMT", "Utc", "UTC")
+	for _, spelling := range []string{name, strings.ToUpper(name), abbreviations.Replace(string(capitalized))} {
+		if zone, err := time.LoadLocation(spelling); err == nil {
+			return zone, nil
+		}
+	}
+	return nil, fmt.Errorf("takes a zone such as UTC or Europe/Berlin, not %q", name)
 }
 
 func showLimits(ctx context.Context, a *app, client *claude.Client) error {

@@ -27,7 +27,7 @@ func GateDecision(decision string) rich.Span {
 	return rich.Muted(decision)
 }
 
-// A GateRule is an auto-approval rule, and how often it has matched.
+// A GateRule is a gate rule, and how often it has matched.
 type GateRule struct {
 	Number    int         `json:"number"`
 	Name      string      `json:"name"`
@@ -44,7 +44,7 @@ type GateRule struct {
 	now  time.Time
 }
 
-// NewGateRule takes the rule's matches from the summary of the approval log.
+// NewGateRule takes the rule's matches from the summary of the gate log.
 func NewGateRule(r *gate.Rule, summary approvals.Summary, now time.Time) GateRule {
 	matches := summary.Rules[r.ID()]
 	return GateRule{
@@ -120,7 +120,7 @@ func (r GateRule) row() rich.Line {
 	}
 }
 
-// GateRules is the list of auto-approval rules.
+// GateRules is the list of gate rules.
 type GateRules struct {
 	Enabled bool       `json:"enabled"`
 	Rules   []GateRule `json:"rules"` // those that can be read
@@ -152,7 +152,7 @@ func (l GateRules) Lines() []rich.Line {
 		return nil
 	default:
 		const advice = "Add one with ccdial gate add, or ccdial gate promote."
-		return []rich.Line{rich.Textf("There are no auto-approval rules. %s", advice)}
+		return []rich.Line{rich.Textf("There are no gate rules. %s", advice)}
 	}
 	var heading rich.Line
 	for _, name := range strings.Fields("# ACTION STATE TOOL KIND PATTERN FOLDER MATCHES LAST NAME") {

@@ -12,7 +12,7 @@ import (
 	"ccdial/permit/gate/approvals"
 )
 
-// GateLog is the calls that a search of the approval log has found.
+// GateLog is the calls that a search of the gate log has found.
 type GateLog struct {
 	Entries []approvals.Entry `json:"entries"` // oldest first
 
@@ -55,7 +55,7 @@ func GateAnswer(entry approvals.Entry) string {
 	return ""
 }
 
-// NoGateCalls says why a search of the approval log has found nothing.
+// NoGateCalls says why a search of the gate log has found nothing.
 func NoGateCalls(found approvals.Found) string {
 	if found.Lines == 0 {
 		return "No call has been logged yet."

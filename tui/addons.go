@@ -17,7 +17,7 @@ func (a *app) addAddonPages() {
 	a.addRow(settings.Row{
 		Pane:  schema.General,
 		Label: "Setup",
-		Help: "Whether ccdial's footer, alerts and auto-approval are installed " +
+		Help: "Whether ccdial's footer, alerts and gate are installed " +
 			"in your Claude Code settings.",
 		Value: a.oncePerConfig(func() string { return addons.SetupSummary(a.ws, a.program) }),
 		Open:  func() widget.View { return addons.NewSetup(a.ws, a.program) },
@@ -36,7 +36,7 @@ func (a *app) addGate() {
 	})
 	a.addRow(settings.Row{
 		Pane:  schema.Permissions,
-		Label: "Auto-approve log",
+		Label: "Gate log",
 		Help: "Every tool call that the gate was asked about, and what it decided. " +
 			"Any of them can become a rule.",
 		Open: func() widget.View { return addons.NewLog(a.ws) },
@@ -46,7 +46,7 @@ func (a *app) addGate() {
 func (a *app) addAlerts() {
 	a.addRow(settings.Row{
 		Pane:  schema.General,
-		Label: "Notification test",
+		Label: "Test alert",
 		Help: "Sends a sample alert and explains its route: the terminal, the protocol, the focus, " +
 			"and anything in the way.",
 		Open: func() widget.View { return addons.NewAlerts(a.ws, a.program) },

@@ -1,10 +1,7 @@
 package usage
 
 import (
-	"fmt"
 	"sort"
-	"strconv"
-	"strings"
 	"time"
 )
 
@@ -77,44 +74,4 @@ func (h *History) blockStarts() []int64 {
 
 func firstFrom(responses []response, t time.Time) int {
 	return sort.Search(len(responses), func(i int) bool { return responses[i].time >= t.UnixMilli() })
-}
-
-// ParseDate returns the span of time that a user's date stands for, in now's
-// zone: a day, a month, a name such as "yesterday" or "last-week", or a number
-// of days such as "7d", which is the first of that many days ending today.
-func ParseDate(text string, now time.Time) (start, end time.Time, err error) {
-	year, month, day := now.Date()
-	within := func(span Grouping, year int, month time.Month, day int) (start, end time.Time, _ error) {
-		start, end = span.period(dayStart(year, month, day, now.Location()))
-		return start, end, nil
-	}
-	switch text {
-	case "today":
-		return within(Day, year, month, day)
-	case "yesterday":
-		return within(Day, year, month, day-1)
-	case "this-week":
-		return within(Week, year, month, day)
-	case "last-week":
-		return within(Week, year, month, day-7)
-	case "this-month":
-		return within(Month, year, month, 1)
-	case "last-month":
-		return within(Month, year, month-1, 1)
-	}
-	digits, relative := strings.CutSuffix(text, "d")
-	if days, err := strconv.ParseUint(digits, 10, 16); relative && err == nil && days > 0 {
-		return within(Day, year, month, day+1-int(days))
-	}
-	for _, layout := range [...]string{"20060102", "2006-1-2"} {
-		if t, err := time.Parse(layout, text); err == nil {
-			return within(Day, t.Year(), t.Month(), t.Day())
-		}
-	}
-	if t, err := time.Parse("2006-1", text); err == nil {
-		return within(Month, t.Year(), t.Month(), 1)
-	}
-	return start, end, fmt.Errorf(
-		"%q is not a date such as 2027-01-31, 2027-01, today, yesterday, last-week or 7d", text,
-	)
 }

@@ -20,8 +20,8 @@ type Query struct {
 	// Either may be zero.
 	Since, Until time.Time
 
-	// Each of these that is not empty must match. A model matches by its
-	// ModelName, and a session by the start of its id.
+	// Each of these that is not empty must match. A model matches by its name in any
+	// spelling or by its family, and a session by the start of its id.
 	Model, Project, Branch, Session string
 }
 
@@ -158,10 +158,19 @@ func (h *History) Report(q Query) Report {
 }
 
 func (q *Query) selects(s *source) bool {
-	return (q.Model == "" || schema.ModelName(q.Model) == schema.ModelName(s.model)) &&
+	return (q.Model == "" || q.selectsModel(s.model)) &&
 		(q.Project == "" || q.Project == s.project) &&
 		(q.Branch == "" || q.Branch == s.branch) &&
 		strings.HasPrefix(s.session, q.Session)
+}
+
+// selectsModel takes "claude-opus-4-5", "Opus 4.5" and "opus" alike for claude-opus-4-5-20251101.
+func (q *Query) selectsModel(id string) bool {
+	name := schema.ModelName(id)
+	spoken := schema.ModelName("claude-" + strings.ReplaceAll(q.Model, " ", "-"))
+	return strings.EqualFold(schema.ModelName(q.Model), name) ||
+		spoken == name ||
+		spoken == q.Prices.list().Family(id)
 }
 
 func (t *tally) resolve(s *source) sourceState {

@@ -69,23 +69,23 @@ var alertPreferences = []Field{
 	{Name: "retentionDays", Label: "Notification log: days kept", Type: Number,
 		Range: Range{Min: "1", Max: "3650", Whole: true}, Default: "30", Cost: Ignored,
 		Stake: Deletes,
-		Help:  "A session's record is deleted this long after its last event. The approval log is never trimmed."},
+		Help:  "A session's record is deleted this long after its last event. The gate log is never trimmed."},
 	{Name: "eventsPerSession", Label: "Notification log: events kept", Type: Number,
 		Range: Range{Min: "1", Max: "10000", Whole: true}, Default: "500", Cost: Ignored,
 		Stake: Deletes,
-		Help:  "Beyond this many in one session, the oldest go first. The approval log is never trimmed."},
+		Help:  "Beyond this many in one session, the oldest go first. The gate log is never trimmed."},
 }
 
 var gatePreferences = []Field{
-	{Name: "enabled", Label: "Auto-approve", Type: Switch, Default: "true", Cost: Ignored,
+	{Name: "enabled", Label: "Gate", Type: Switch, Default: "true", Cost: Ignored,
 		Stake: Grants | Protects,
-		Help:  "The kill switch. Off, no auto-approve rule decides anything, deny rules included, and no call is logged."},
-	{Name: "rules", Label: "Auto-approve rules", Type: List, Cost: Ignored, StakeOf: gateRuleStake,
+		Help:  "The kill switch. Off, no gate rule decides anything, deny rules included, and no call is logged."},
+	{Name: "rules", Label: "Gate rules", Type: List, Cost: Ignored, StakeOf: gateRuleStake,
 		Each: &Field{Type: Object, KeepsUnknown: true, Cost: VoidsParent, Fields: gateRuleFields},
 		Help: "Ordered rules that allow, deny or ask about a tool call before Claude Code does. The first match decides."},
 }
 
-// gateRuleFields describe one auto-approval rule. Package gate knows which ones can match.
+// gateRuleFields describe one gate rule. Package gate knows which ones can match.
 var gateRuleFields = []Field{
 	{Name: "name", Type: Text, Cost: VoidsParent},
 	{Name: "tool", Type: Text, Required: true, Cost: VoidsParent},

@@ -24,9 +24,9 @@ var Alerts = Part{
 	takeover: &takeover{path: []string{"preferredNotifChannel"}, holds: isMuted, fill: mute, carry: carryMethod},
 }
 
-// Gate puts the auto-approval rules before every tool call.
+// Gate puts the gate rules before every tool call.
 var Gate = Part{
-	Name: "gate", Label: "Auto-approval",
+	Name: "gate", Label: "Gate",
 	Summary:     "Answers tool calls by your own rules. It decides nothing until you add some.",
 	preferences: []string{"gate"},
 	hooks:       []hook{{event: "PreToolUse"}},

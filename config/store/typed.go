@@ -15,7 +15,7 @@ import (
 )
 
 // ParseKey finds the setting that a user names. One that the catalogue lacks is accepted if a
-// file has it, or with [Store.Force].
+// file has it, or with [Store.Force]. A variable's name stands for env.NAME.
 func (s Store) ParseKey(key string) (schema.Setting, error) {
 	key = indexAsStep(strings.TrimSpace(key))
 	setting, err := s.Config.Catalogue.Lookup(key)
@@ -35,16 +35,58 @@ func (s Store) ParseKey(key string) (schema.Setting, error) {
 	if slices.ContainsFunc(entry, schema.IsIndex) && slices.ContainsFunc(s.Config.Files, hasEntry) {
 		return schema.Unlisted(steps...), nil
 	}
+	if s.isVariable(key) {
+		return s.Config.Catalogue.Lookup("env." + key)
+	}
+	if meant := s.keyMeant(key); meant != "" && !s.Force {
+		return setting, &schema.UnknownKeyError{Key: key, Nearest: meant}
+	}
 	if s.Force && !slices.Contains(steps, "") {
 		return schema.Unlisted(steps...), nil
 	}
 	return setting, err
 }
 
+// isVariable reports whether a key is the bare name of an environment variable, such as
+// ANTHROPIC_BASE_URL. A name that nothing here knows has to have an underscore, and be no
+// setting's name in capitals, as CLEANUP_PERIOD_DAYS is.
+func (s Store) isVariable(key string) bool {
+	const letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+	if key == "" || strings.Trim(key, letters) != "" {
+		return false
+	}
+	hasIt := func(f *config.File) bool { return f.Saved("env", key) != nil }
+	isKnown := s.Config.Catalogue.Variable(key).Stake != schema.Unknown
+	if isKnown || slices.ContainsFunc(s.Config.Files, hasIt) {
+		return true
+	}
+	isSpelling := func(setting schema.Setting) bool {
+		return strings.EqualFold(setting.Name, strings.ReplaceAll(key, "_", ""))
+	}
+	return strings.Contains(key, "_") && !slices.ContainsFunc(s.Config.Catalogue.Everything(), isSpelling)
+}
+
+// keyMeant returns the key of the setting that has a word or words as its label, or "".
+// Effort is saved by model, so that leads to the key for the model in force.
+func (s Store) keyMeant(label string) string {
+	catalogue := s.Config.Catalogue
+	effort := s.Config.Effort(cmp.Or(s.Config.Model(), catalogue.DefaultModel().Alias))
+	if strings.EqualFold(label, "effort") {
+		return effort.Key()
+	}
+	label = strings.NewReplacer("-", " ", "_", " ").Replace(label)
+	for _, setting := range catalogue.Settings() {
+		if strings.EqualFold(label, setting.Label) {
+			return setting.Key()
+		}
+	}
+	return ""
+}
+
 // ParseNewKey is [Store.ParseKey] for a key that is about to get a value. On a release that is
 // newer than the catalogue any key may be right, so that is left for the save to find out.
 func (s Store) ParseNewKey(key string) (schema.Setting, error) {
-	s.Force = s.Force || s.Config.Release.IsNewer()
+	s.Force = s.Force || (s.Config.Release.IsNewer() && s.keyMeant(key) == "")
 	return s.ParseKey(key)
 }
 

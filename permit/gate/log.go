@@ -12,10 +12,10 @@ import (
 	"ccdial/permit/gate/approvals"
 )
 
-// Log returns the approval log.
+// Log returns the gate log.
 func (g *Gate) Log() approvals.Log { return approvals.Log{StateDir: g.places.StateDir} }
 
-// Record adds a call and its verdict to the approval log, unless the gate is off.
+// Record adds a call and its verdict to the gate log, unless the gate is off.
 func (g *Gate) Record(call permit.Call, verdict Verdict, sessionID string, now time.Time) error {
 	if g.Off {
 		return nil

@@ -118,7 +118,7 @@ func TestAWidenedExceptionHidesNothing(t *testing.T) {
 	}
 }
 
-// The approval log holds these, so a change would reset every user's match counts.
+// The gate log holds these, so a change would reset every user's match counts.
 func TestARuleKeepsItsID(t *testing.T) {
 	r := Rule{Tool: "Bash", Kind: Literal, Pattern: "git fetch"}
 	if got := r.ID(); got != "3vg3j9wzwjhfr" {

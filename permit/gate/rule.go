@@ -166,7 +166,7 @@ func (r *Rule) Value() *jsonedit.Value {
 
 // ID names what the rule does, so its matches are still counted after it is
 // moved, renamed or switched, and start again when its meaning changes. The
-// approval log stores it.
+// gate log stores it.
 func (r *Rule) ID() string {
 	hash := fnv.New64a()
 	for _, part := range [...]string{r.Tool, string(r.Kind), r.Pattern, r.Cwd, r.Action.String()} {

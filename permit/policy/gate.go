@@ -124,7 +124,7 @@ func (p *Policy) gateFault(tool string) string {
 	return fault
 }
 
-// withGate lets ccdial's own auto-approval rules have their say, as far as
+// withGate lets ccdial's own gate rules have their say, as far as
 // Claude Code heeds a hook. It reports whether they decide.
 func (p *Policy) withGate(call permit.Call, verdict permit.Verdict) (permit.Verdict, bool) {
 	settings := func() gate.Settings {

@@ -15,7 +15,7 @@ import (
 // A call is logged within this time of the transcript's records of it and of its result.
 const clockSlack = 2 * time.Second
 
-// FillAnswers gives each entry of the approval log that lacks one the answer that its session's
+// FillAnswers gives each entry of the gate log that lacks one the answer that its session's
 // transcript records. An entry stays without where that is gone, or does not tell.
 func FillAnswers(ctx context.Context, claudeDir string, entries []approvals.Entry) {
 	calls := map[string][]call{} // by session

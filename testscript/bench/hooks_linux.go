@@ -69,7 +69,7 @@ func (w *world) hookCall(name, command string) *rival {
 	return w.hookEvent(name, `"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"`+command+`"}`, `"allow"`)
 }
 
-// logCalls fills the approval log with variations on a line that the hook wrote.
+// logCalls fills the gate log with variations on a line that the hook wrote.
 func (w *world) logCalls(count int) {
 	w.hookCall("", "tail -20").once()
 	path := filepath.Join(w.home, ".local/state/ccdial/approvals.jsonl")

@@ -46,7 +46,7 @@ func (w *world) views() (rivals []*rival) {
 		{"Status", "Settings files"}, {"Usage", "No usage yet"}, {"Help", "Subagents"},
 		{"Allow rules", "Bash(tool0 run"}, {"Problems", "─ Problems"}, {"Check a call", "Type a call"},
 		{"Presets", "git-guard"}, {"History", "changed nothing"}, {"Footer", "Preview of"}, {"Setup", "Missing"},
-		{"Auto-approve log", "No call has been"}, {"Notification test", "Sent a test"},
+		{"Gate log", "No call has been"}, {"Test alert", "Sent a test"},
 	} {
 		r := w.ccdial(view[0])
 		r.sample = func() sample {

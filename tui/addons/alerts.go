@@ -44,7 +44,7 @@ func notifier(ws *workspace.Workspace) *notify.Notifier {
 	return notify.New(ws.Config.Places, ws.Config.Preferences(), ws.Now)
 }
 
-func (p *alertsPage) Title() string { return "Test notification" }
+func (p *alertsPage) Title() string { return "Test alert" }
 
 func (p *alertsPage) Start(host widget.Host) {
 	p.host = host

@@ -22,7 +22,7 @@ import (
 // A search reaches the whole log, and shows this many of its newest results.
 const maxGateEntries = 1000
 
-// Log is the page that searches the approval log, and promotes calls to rules.
+// Log is the page that searches the gate log, and promotes calls to rules.
 type Log struct {
 	ws   *workspace.Workspace
 	host widget.Host
@@ -48,7 +48,7 @@ func NewLog(ws *workspace.Workspace) *Log {
 	return p
 }
 
-func (p *Log) Title() string { return "Approval log" }
+func (p *Log) Title() string { return "Gate log" }
 
 func (p *Log) Start(host widget.Host) {
 	p.host = host

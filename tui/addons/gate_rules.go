@@ -47,7 +47,7 @@ func NewRules(ws *workspace.Workspace, program string) *Rules {
 	return p
 }
 
-func (p *Rules) Title() string { return "Auto-approve rules" }
+func (p *Rules) Title() string { return "Gate rules" }
 
 func (p *Rules) Badge() string {
 	if p.gate.Off {

@@ -136,7 +136,7 @@ func TestLogSearchesFollowsAndPromotes(t *testing.T) {
 	f.Advance(refreshInterval)
 	f.Want("npm ci", "2/2")
 	f.Press("p", "ctrl+enter", "esc", "esc")
-	f.Want("Auto-approve rules", "Bash(npm test)")
+	f.Want("Gate rules", "Bash(npm test)")
 	if promoted := gate.Load(f.places).Rules[4]; promoted.State() != "dry-run" {
 		t.Errorf("the promoted rule is %s", promoted.State())
 	}

@@ -15,19 +15,28 @@ import (
 type EditRequest struct {
 	Path string
 	Line int
+	// Program, unless nil, gets the terminal in the editor's place.
+	Program *exec.Cmd
 	// Done tells the view that the editor has ended, or could not start.
 	Done func(error)
 }
 
 func (h *host) Edit(path string, line int, then func()) {
-	h.app.editRequest = &EditRequest{Path: path, Line: line, Done: func(err error) {
+	h.handOver(&EditRequest{Path: path, Line: line}, then)
+}
+
+func (h *host) Run(cmd *exec.Cmd, then func()) { h.handOver(&EditRequest{Program: cmd}, then) }
+
+func (h *host) handOver(request *EditRequest, then func()) {
+	h.app.editRequest = request
+	request.Done = func(err error) {
 		if err != nil {
 			h.Fail(err)
 		}
 		if then != nil && !h.closed() {
 			then()
 		}
-	}}
+	}
 }
 
 // EditRequest returns the request that a view has made since the last call, or nil.
@@ -39,14 +48,21 @@ func (a *App) EditRequest() *EditRequest {
 
 // edit hands the terminal to the user's editor. Its error says that the terminal did not come back.
 func (l *loop) edit(request *EditRequest) error {
-	cmd, failure := editorCommand(l.getenv, request.Path, request.Line)
-	if failure != nil {
-		request.Done(failure)
-		return nil
+	cmd := request.Program
+	name := "the editor"
+	if cmd != nil {
+		name = filepath.Base(cmd.Path)
+	} else {
+		var failure error
+		cmd, failure = editorCommand(l.getenv, request.Path, request.Line)
+		if failure != nil {
+			request.Done(failure)
+			return nil
+		}
 	}
 	failure, err := l.terminal.Run(cmd)
 	if failure != nil {
-		failure = fmt.Errorf("the editor failed: %w", failure)
+		failure = fmt.Errorf("%s failed: %w", name, failure)
 	}
 	l.repaint()
 	request.Done(failure)

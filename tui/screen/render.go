@@ -177,6 +177,10 @@ func asciiFor(cluster string) string {
 		return "x"
 	case "█", "▉", "▊", "▋", "▌", "▍", "▎", "▏":
 		return "#"
+	case "■":
+		return "#"
+	case "□":
+		return "="
 	case "…", "░":
 		return "."
 	}

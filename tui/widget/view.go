@@ -36,6 +36,7 @@ package widget
 
 import (
 	"context"
+	"os/exec"
 	"time"
 
 	"ccdial/tui/screen"
@@ -129,6 +130,8 @@ type Host interface {
 	// absolute path. Call it only for a key press. Then, which may be nil, runs
 	// when the screen is back; a failure is shown in the status line.
 	Edit(path string, line int, then func())
+	// Run is like Edit for any program. Its standard streams are set here.
+	Run(cmd *exec.Cmd, then func())
 	// Alert sends a bell or a notification sequence to the terminal as it is,
 	// after the next frame. The caller sanitises any text inside it.
 	Alert(sequence string)

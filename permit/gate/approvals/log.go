@@ -1,4 +1,4 @@
-// Package approvals keeps the approval log: every tool call that the gate was
+// Package approvals keeps the gate log: every tool call that the gate was
 // asked about, and what it decided.
 //
 // The log is one JSON object a line, and is only ever appended to, so a hook
@@ -63,7 +63,7 @@ func (e Entry) Call() string {
 	return e.Tool + "(" + e.Subject + ")"
 }
 
-// A Log is the approval log in a state folder.
+// A Log is the gate log in a state folder.
 type Log struct{ StateDir string }
 
 // Path returns the log's file.
