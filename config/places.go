@@ -27,6 +27,9 @@ type Places struct {
 	Dir  string // where a session would start
 	Git  Repository
 
+	// Platform is the system that answers are for. The folders are this machine's all the same.
+	Platform paths.Platform
+
 	ClaudeDir  string // ~/.claude, or CLAUDE_CONFIG_DIR
 	GlobalFile string // .claude.json, Claude Code's own state
 	ManagedDir string
@@ -89,6 +92,7 @@ func Locate(env Env, dir string) (Places, error) {
 // At returns the places for a session that starts in another folder, with the same Claude Code.
 func (p Places) At(dir string) (Places, error) {
 	there, err := Locate(p.Env, dir)
+	there.Platform = p.Platform
 	there.TrialPolicy = p.TrialPolicy
 	there.program = p.program
 	there.setRelease(p.Release)

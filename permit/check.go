@@ -7,6 +7,7 @@ import (
 
 	"ccdial/config/rule"
 	"ccdial/config/schema"
+	"ccdial/internal/paths"
 )
 
 // A Checker decides calls for one session. It is as safe for concurrent use as
@@ -14,11 +15,13 @@ import (
 type Checker struct {
 	session     Session
 	lists       [Deny + 1]*ruleList
+	platform    paths.Platform
 	start       string
 	cwd         string // where relative paths start
 	home        string
 	directories []string // all working directories
 	notes       string   // Claude Code's folder for this project
+	tasks       string   // and for its task lists
 
 	// The allow rules differ by mode, and are prepared when a mode first needs them.
 	allows       func() *ruleList
@@ -30,13 +33,16 @@ func New(session Session) *Checker {
 	if session.Catalogue == nil {
 		session.Catalogue = schema.Newest()
 	}
-	c := &Checker{session: session, start: slashed(session.Start), home: slashed(session.Home)}
+	c := &Checker{session: session, platform: session.Platform}
+	c.start = c.platform.Portable(session.Start)
+	c.home = c.platform.Portable(session.Home)
 	c.cwd = c.start
 	for _, directory := range append([]string{"."}, session.Directories...) {
 		c.directories = append(c.directories, c.aliases(c.absolute(directory, c.start))...)
 	}
-	project := strings.Map(dashUnlessAlphanumeric, session.Start)
-	c.notes = slashed(session.ClaudeDir) + "/projects/" + project
+	claudeDir := c.platform.Portable(session.ClaudeDir)
+	c.notes = claudeDir + "/projects/" + strings.Map(dashUnlessAlphanumeric, c.platform.Spell(c.start))
+	c.tasks = claudeDir + "/tasks"
 	c.lists[Deny] = c.prepare(Deny, Default)
 	c.lists[Ask] = c.prepare(Ask, Default)
 	c.allows = sync.OnceValue(func() *ruleList { return c.prepare(Allow, Default) })
@@ -123,7 +129,7 @@ func (c *Checker) check(call Call) Verdict {
 	}
 	asks := c.lists[Ask].matchTool(call)
 	allows := c.lists[Allow].matchTool(call)
-	if allows != nil && staysInside(allows) && !c.inside(c.aliases(parts[0].Subject)) {
+	if allows != nil && staysInside(allows) && !c.inside(c.aliases(c.platform.Portable(parts[0].Subject))) {
 		allows = nil
 	}
 	if asks != nil && c.skipsAsk(asks, parts[0]) {

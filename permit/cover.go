@@ -9,8 +9,8 @@ import (
 )
 
 // A Coverage finds, among many rules, those that match every call that another
-// rule matches, in any project. It is sound: it may miss a cover, but it never
-// reports a false one. A look-up does not slow down with the number of rules.
+// rule matches, in any project and on any system. It is sound: it may miss a
+// cover, but it never reports a false one. A look-up does not slow down with the number of rules.
 type Coverage struct {
 	bare     map[string][]*Entry // by the name in the rule
 	globs    []*Entry
@@ -69,7 +69,7 @@ func countExemptions(entries []Entry) map[*Entry]int {
 	for i := len(entries) - 1; i >= 0; i-- {
 		if entry := &entries[i]; isPathRule(entry) {
 			g := group{entry.File, entry.Tool, entry.List}
-			if compilePath(entry).exempts {
+			if compileForCover(entry).exempts {
 				seen[g]++
 			}
 			counts[entry] = seen[g]
@@ -88,7 +88,7 @@ func (c *Coverage) addPattern(entry *Entry) {
 		pattern := compileHost(entry)
 		c.hosts.add(pattern.literals(), pattern)
 	case isPathRule(entry) && c.exemptions[entry] == 0:
-		pattern := compilePath(entry)
+		pattern := compileForCover(entry)
 		c.paths.add(pattern.literals(), pattern)
 	}
 }
@@ -213,7 +213,7 @@ func (c *Coverage) offerPatterns(entry *Entry, offer func(by *Entry, covers bool
 			}
 		}
 	case isPathRule(entry):
-		pattern := compilePath(entry)
+		pattern := compileForCover(entry)
 		for by := range c.paths.candidates(strings.Join(pattern.segments, "/")) {
 			if !offer(by.entry, by.covers(pattern)) {
 				return

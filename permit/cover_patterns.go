@@ -48,8 +48,15 @@ func (r hostRule) covers(other hostRule) bool {
 	return r.matches(labels)
 }
 
+// compileForCover reads a pattern as Windows does. One file may serve every system, and
+// the others read a pattern the same way or cannot match it.
+func compileForCover(entry *Entry) pathRule { return compilePath(paths.Windows, entry) }
+
 func (r pathRule) covers(other pathRule) (covers bool) {
 	if r.entry.Tool != other.entry.Tool || other.exempts || len(other.segments) == 0 {
+		return false
+	}
+	if IsWindowsPattern(r.entry.Content()) && !IsWindowsPattern(other.entry.Content()) {
 		return false
 	}
 	names := other.segments
@@ -84,8 +91,8 @@ func coversInSandbox(by, entry *Entry) (covers bool) {
 	}
 	wide := spelledSegments(by)
 	narrow := spelledSegments(entry)
-	anchor := compilePath(by).anchor
-	if anchor != compilePath(entry).anchor {
+	anchor := compileForCover(by).anchor
+	if anchor != compileForCover(entry).anchor {
 		return false
 	}
 	if slices.ContainsFunc(wide, hasGlob) && (by.Tool == "Edit" || anchor == atRoot) {
@@ -97,7 +104,7 @@ func coversInSandbox(by, entry *Entry) (covers bool) {
 
 // spelledSegments returns the segments of a path rule as they are written, after its anchor.
 func spelledSegments(entry *Entry) []string {
-	pattern := strings.TrimSuffix(entry.Content(), "/**")
+	pattern := strings.TrimSuffix(patternOn(paths.Windows, entry), "/**")
 	pattern = strings.TrimPrefix(pattern, "./")
 	return paths.Names(strings.TrimPrefix(pattern, "~/"))
 }

@@ -3,48 +3,16 @@ package permit
 import (
 	"cmp"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"ccdial/config/rule"
-	"ccdial/internal/paths"
 )
 
-// slashed writes a path the way that rules see it: C:\x is /c/x.
-func slashed(name string) string {
-	if volume := filepath.VolumeName(name); len(volume) == len("C:") {
-		name = "/" + strings.ToLower(volume[:1]) + name[len(volume):]
-	}
-	return filepath.ToSlash(name)
-}
-
-// absolute returns the clean path that a name has when seen from a folder.
-func (c *Checker) absolute(name, folder string) string {
-	name = slashed(name)
-	if rest, ok := paths.CutHome(name); ok {
-		return path.Join(c.home, rest)
-	}
-	if path.IsAbs(name) {
-		return path.Clean(name)
-	}
-	return path.Join(folder, name)
-}
-
-// aliases returns a path and, if links lead elsewhere, its target.
-func (c *Checker) aliases(name string) []string {
-	if c.session.Resolve != nil {
-		if target := slashed(c.session.Resolve(name)); target != name {
-			return []string{name, target}
-		}
-	}
-	return []string{name}
-}
-
 // matchAny returns a rule that covers one of the aliases of a file.
-func (groups pathRules) matchAny(aliases []string) *Entry {
+func (rules *pathRules) matchAny(aliases []string) *Entry {
 	for _, alias := range aliases {
-		if entry := groups.match(alias); entry != nil {
+		if entry := rules.match(alias); entry != nil {
 			return entry
 		}
 	}
@@ -52,9 +20,9 @@ func (groups pathRules) matchAny(aliases []string) *Entry {
 }
 
 // matchAll returns a rule for a file if all its aliases are covered.
-func (groups pathRules) matchAll(aliases []string) (entry *Entry) {
+func (rules *pathRules) matchAll(aliases []string) (entry *Entry) {
 	for _, alias := range aliases {
-		entry = groups.match(alias)
+		entry = rules.match(alias)
 		if entry == nil {
 			break
 		}
@@ -80,8 +48,8 @@ func isBelow(folder, name string) bool {
 
 // checkRead decides for Read, Glob and Grep.
 func (c *Checker) checkRead(name string) Part {
-	name = c.absolute(name, c.cwd)
-	return c.judgeRead(c.aliases(name)).about(name)
+	name = c.absolute(strings.TrimSpace(name), c.cwd)
+	return c.judgeRead(c.aliases(name)).about(c.platform.Spell(name))
 }
 
 func (c *Checker) judgeRead(aliases []string) Part {
@@ -94,7 +62,10 @@ func (c *Checker) judgeRead(aliases []string) Part {
 	if entry := c.lists[Ask].reads.matchAny(aliases); entry != nil {
 		return byRule(entry)
 	}
-	if isAmbiguousOnWindows(aliases[0]) {
+	if slices.ContainsFunc(aliases, c.platform.IsUNC) {
+		return because(NetworkPath)
+	}
+	if c.isAmbiguous(aliases[0]) {
 		return because(AmbiguousName)
 	}
 	part := c.mayRead(aliases)
@@ -118,7 +89,7 @@ func (c *Checker) mayRead(aliases []string) Part {
 	case c.isClaudes(aliases):
 		return because(OwnNotes)
 	}
-	allows := c.lists[Allow].reads
+	allows := &c.lists[Allow].reads
 	if entry := allows.matchAll(aliases); entry != nil {
 		return byRule(entry)
 	}
@@ -127,13 +98,13 @@ func (c *Checker) mayRead(aliases []string) Part {
 
 // isClaudes reports whether a file holds the project's sessions, memory or tasks.
 func (c *Checker) isClaudes(aliases []string) bool {
-	return isBelow(c.notes, aliases[0]) || isBelow(slashed(c.session.ClaudeDir)+"/tasks", aliases[0])
+	return isBelow(c.notes, aliases[0]) || isBelow(c.tasks, aliases[0])
 }
 
 // checkEdit decides for Edit, Write and NotebookEdit.
 func (c *Checker) checkEdit(tool, name string) Part {
-	name = c.absolute(name, c.cwd)
-	return c.judgeEdit(tool, c.aliases(name)).about(name)
+	name = c.absolute(strings.TrimSpace(name), c.cwd)
+	return c.judgeEdit(tool, c.aliases(name)).about(c.platform.Spell(name))
 }
 
 func (c *Checker) judgeEdit(tool string, aliases []string) Part {
@@ -174,7 +145,9 @@ func (c *Checker) mayWrite(aliases []string, freeInside bool) Part {
 		return because(OwnMemory)
 	case slices.ContainsFunc(aliases, Protected):
 		return because(ProtectedPath)
-	case slices.ContainsFunc(aliases, isAmbiguousOnWindows):
+	case slices.ContainsFunc(aliases, c.platform.IsUNC):
+		return because(NetworkPath)
+	case slices.ContainsFunc(aliases, c.isAmbiguous):
 		part := because(AmbiguousName)
 		part.grade = guarded // it could be a protected one
 		return part
@@ -183,7 +156,7 @@ func (c *Checker) mayWrite(aliases []string, freeInside bool) Part {
 	if inside && freeInside {
 		return becauseOf(ModeAcceptsEdits, c.session.Mode)
 	}
-	allows := c.lists[Allow].edits
+	allows := &c.lists[Allow].edits
 	if entry := allows.matchAll(aliases); entry != nil {
 		return byRule(entry)
 	}
@@ -195,7 +168,7 @@ func (c *Checker) mayWrite(aliases []string, freeInside bool) Part {
 }
 
 // missingPathRule returns the rule for the first alias that the allow rules miss.
-func (c *Checker) missingPathRule(tool string, aliases []string, allows pathRules) string {
+func (c *Checker) missingPathRule(tool string, aliases []string, allows *pathRules) string {
 	if len(aliases) > 1 && allows.match(aliases[0]) != nil {
 		return c.pathRuleFor(tool, aliases[1])
 	}
@@ -204,23 +177,21 @@ func (c *Checker) missingPathRule(tool string, aliases []string, allows pathRule
 
 // pathRuleFor writes a rule for one path that means the same in every settings file.
 func (c *Checker) pathRuleFor(tool, name string) string {
-	pattern := "/" + name
+	pattern := "//" + strings.TrimLeft(name, "/")
 	// ./a would match an a at any depth, so only a deeper path is written from the start directory.
 	if rest, ok := below(c.start, name); ok && c.start != "/" && strings.Count(rest, "/") > 1 {
 		pattern = "." + rest
 	} else if rest, ok := below(c.home, name); ok && c.home != "/" && rest != "" {
 		pattern = "~" + rest
 	}
-	if hasGlob(pattern) {
-		pattern = strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]").Replace(pattern)
-	}
-	return rule.For(tool, pattern)
+	return rule.For(tool, EscapeGlob(pattern))
 }
 
 // globFolder returns the folder before a pattern's first wildcard, or a plain path itself.
 func globFolder(pattern string) string {
 	if at := strings.IndexAny(pattern, "*?["); at >= 0 {
-		return path.Dir(pattern[:at])
+		folder, _ := path.Split(pattern[:at])
+		return cmp.Or(folder, ".")
 	}
 	return pattern
 }

@@ -99,15 +99,8 @@ func startsWithRedirection(line string, command shell.Command) bool {
 // isPlainPath reports whether a path lies where its rule starts from, in the same case.
 // A relative pattern such as *.pem has not always reached beyond the project.
 func (c *Checker) isPlainPath(rule *Entry, name string) bool {
-	switch {
-	case strings.HasPrefix(rule.Specifier, "//"):
-		return true
-	case strings.HasPrefix(rule.Specifier, "~/"):
-		return strings.HasPrefix(name, c.home)
-	case strings.HasPrefix(rule.Specifier, "/") && rule.Base != "":
-		return strings.HasPrefix(name, slashed(rule.Base))
-	}
-	return strings.HasPrefix(name, c.start) && !strings.HasPrefix(rule.Specifier, "#")
+	folder := c.anchorFolder(compilePath(c.platform, rule))
+	return strings.HasPrefix(c.platform.Portable(name), folder) && !strings.HasPrefix(rule.Specifier, "#")
 }
 
 // hasPlainPaths reports whether every release knows which paths a command touches, and how.

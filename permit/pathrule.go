@@ -28,9 +28,27 @@ type pathRule struct {
 	order      int      // in its group
 }
 
-func compilePath(entry *Entry) pathRule {
+// IsWindowsPattern reports whether a pattern starts as C:\, C:/ or ~\ does. Only there do
+// backslashes separate folders, and only on Windows.
+func IsWindowsPattern(pattern string) bool {
+	return paths.HasDrive(pattern) || strings.HasPrefix(pattern, `~\`)
+}
+
+// patternOn returns the pattern of a path rule as a platform reads it: C:\dir is //c/dir on Windows.
+func patternOn(platform paths.Platform, entry *Entry) string {
+	pattern := strings.TrimRight(entry.Content(), " ")
+	switch {
+	case !platform.IsWindows() || !IsWindowsPattern(pattern):
+		return pattern
+	case paths.HasDrive(pattern):
+		return "/" + platform.Portable(pattern)
+	}
+	return platform.Portable(pattern)
+}
+
+func compilePath(platform paths.Platform, entry *Entry) pathRule {
 	rule := pathRule{entry: entry}
-	pattern := strings.ToLower(strings.TrimRight(entry.Content(), " "))
+	pattern := strings.ToLower(patternOn(platform, entry))
 	switch {
 	case strings.HasPrefix(pattern, "//"):
 		rule.anchor = atRoot
@@ -136,28 +154,45 @@ type pathGroup struct {
 	count        int
 }
 
-type pathRules []pathGroup
+// pathRules are the patterns of one tool in one list.
+type pathRules struct {
+	groups []pathGroup
+	// respell gives another spelling of a path that the list sees through. It may be nil.
+	respell func(path string) string
+}
 
-func (groups *pathRules) add(rule pathRule, folder string) {
+func (rules *pathRules) add(rule pathRule, folder string) {
 	anyCase := rule.entry.List != Allow
 	if anyCase {
 		folder = strings.ToLower(folder)
 	}
 	isItsGroup := func(g pathGroup) bool { return g.file == rule.entry.File && g.folder == folder }
-	at := slices.IndexFunc(*groups, isItsGroup)
+	at := slices.IndexFunc(rules.groups, isItsGroup)
 	if at < 0 {
-		at = len(*groups)
-		*groups = append(*groups, pathGroup{file: rule.entry.File, folder: folder, anyCase: anyCase})
+		at = len(rules.groups)
+		added := pathGroup{file: rule.entry.File, folder: folder, anyCase: anyCase}
+		rules.groups = append(rules.groups, added)
 	}
-	group := &(*groups)[at]
+	group := &rules.groups[at]
 	group.count++
 	rule.order = group.count
 	group.rules.add(rule.literals(), &rule)
 }
 
 // match returns the rule that covers an absolute, clean path.
-func (groups pathRules) match(path string) *Entry {
-	for _, group := range groups {
+func (rules *pathRules) match(path string) *Entry {
+	entry := rules.matchAsSpelled(path)
+	if entry != nil || rules.respell == nil {
+		return entry
+	}
+	if other := rules.respell(path); other != path {
+		return rules.matchAsSpelled(other)
+	}
+	return nil
+}
+
+func (rules *pathRules) matchAsSpelled(path string) *Entry {
+	for _, group := range rules.groups {
 		if group.anyCase {
 			path = strings.ToLower(path)
 		}

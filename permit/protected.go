@@ -1,10 +1,12 @@
 package permit
 
 import (
+	"path"
 	"slices"
 	"strings"
 
 	"ccdial/internal/paths"
+	"ccdial/internal/text"
 )
 
 // Protected reports whether Claude Code asks before changing a slash-separated
@@ -39,13 +41,26 @@ var protectedFiles = [...]string{
 	".pre-commit-config.yaml", "lefthook.yml", "lefthook.yaml", ".lefthook.yml", ".lefthook.yaml",
 }
 
-// isAmbiguousOnWindows reports whether a path has a short name such as
-// PROGRA~1, or a dot or space at its end.
-func isAmbiguousOnWindows(name string) bool {
+// isAmbiguous reports whether Windows could take a path for another: it has a short name such as
+// PROGRA~1, a dot or space at the end of a name, a device for its extension, or a :stream.
+// Claude Code minds all but the last on every system.
+func (c *Checker) isAmbiguous(name string) bool {
 	for i := 1; i < len(name); i++ {
 		if name[i-1] == '~' && name[i] >= '0' && name[i] <= '9' {
 			return true
 		}
 	}
-	return strings.HasSuffix(name, ".") || strings.HasSuffix(name, " ") || strings.Contains(name, "/.../")
+	if text.ContainsAny(name+"/", "./", " /") || isDevice(strings.TrimPrefix(path.Ext(name), ".")) {
+		return true
+	}
+	return c.platform.IsWindows() && strings.Contains(name, ":")
+}
+
+// isDevice reports whether Windows reserves a name, as it does CON and LPT1.
+func isDevice(name string) bool {
+	name = strings.ToLower(name)
+	if len(name) == len("com1") && name[3] >= '1' && name[3] <= '9' {
+		return listed("com lpt", name[:3])
+	}
+	return len(name) == len("con") && listed("con prn aux nul", name)
 }

@@ -35,6 +35,7 @@ const (
 	NoEditRule
 	ProtectedPath
 	AmbiguousName
+	NetworkPath
 	PlanAsksAboutEdits
 	ReadsBlocked
 	WritesBlocked
@@ -100,6 +101,7 @@ var causes = [...]struct {
 	NoEditRule:         {open, "no Edit rule allows it"},
 	ProtectedPath:      {guarded, "it is a protected path, which no allow rule lifts"},
 	AmbiguousName:      {open, "Windows could read the name as another file's"},
+	NetworkPath:        {guarded, "it is a network or device path, which no allow rule lifts"},
 	PlanAsksAboutEdits: {mustAsk, "plan mode asks about every edit"},
 	ReadsBlocked:       {denied, "blockReadsOutsideWorkingDirectories is on"},
 	WritesBlocked:      {denied, "blockWritesOutsideWorkingDirectories is on"},

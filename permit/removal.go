@@ -71,7 +71,7 @@ func (c *Checker) checkRemoved(command shell.Command, folder string, uncertain b
 		if file.Dynamic && couldBeAnything(name, hasWord(words, isRecursiveFlag)) {
 			return becauseOf(RemovesAnything, file.Value)
 		}
-		critical := c.isCritical(name, folder) || (uncertain && !path.IsAbs(name) && isEverything(path.Base(name)))
+		critical := c.isCritical(name, folder) || (uncertain && !c.platform.IsAbs(name) && isEverything(path.Base(name)))
 		if file.Dynamic {
 			critical = listed("$PWD ${PWD} $(pwd) `pwd`", name)
 		}
@@ -103,5 +103,6 @@ func (c *Checker) isCritical(name, folder string) bool {
 	if isEverything(path.Base(target)) {
 		target = path.Dir(target)
 	}
-	return path.Dir(target) == "/" || target == c.home || isBelow(target, c.start) || isBelow(target, folder)
+	holdsWork := isBelow(target, c.start) || isBelow(target, folder)
+	return c.platform.IsNearRoot(target) || target == c.home || holdsWork
 }

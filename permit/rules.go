@@ -1,7 +1,6 @@
 package permit
 
 import (
-	"cmp"
 	"strings"
 
 	"ccdial/config/rule"
@@ -94,20 +93,23 @@ func staysInside(entry *Entry) bool {
 
 // addPath files a path rule under each folder that it starts from.
 func (c *Checker) addPath(rules *pathRules, entry *Entry) {
-	compiled := compilePath(entry)
 	switch {
-	case compiled.anchor == atRoot:
-		rules.add(compiled, "/")
-	case compiled.anchor == atHome:
-		rules.add(compiled, c.home)
-	case compiled.anchor == atBase:
-		rules.add(compiled, cmp.Or(slashed(entry.Base), c.start))
+	case rules.respell != nil:
 	case entry.List == Allow:
-		rules.add(compiled, c.start)
-	default:
+		rules.respell = c.bySystemLink
+	case entry.List == Deny:
+		rules.respell = c.platform.Plain
+	}
+	compiled := compilePath(c.platform, entry)
+	if compiled.anchor == atStart && entry.List != Allow {
 		for _, directory := range c.directories {
 			rules.add(compiled, directory)
 		}
+		return
+	}
+	rules.add(compiled, c.anchorFolder(compiled))
+	if moved, ok := c.atTarget(compiled); ok {
+		rules.add(moved, "/")
 	}
 }
 

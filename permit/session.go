@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"ccdial/config/schema"
+	"ccdial/internal/paths"
 )
 
 // A Mode is a permission mode, by its name in the settings.
@@ -47,6 +48,7 @@ func ModeNames() []string {
 // A Session is everything but the call that a decision depends on.
 type Session struct {
 	Catalogue *schema.Catalogue // nil for the newest release's
+	Platform  paths.Platform    // the system whose paths the session and its calls have
 
 	Rules []Entry // those in force
 	Mode  Mode

@@ -91,9 +91,9 @@ func (c *Checker) narrowRules(call Call, verdict Verdict) []string {
 		}
 		return []string{rule.For("Bash", line), tool}
 	case schema.ReadsFiles:
-		return []string{c.pathRuleFor("Read", verdict.Subject), tool}
+		return []string{c.pathRuleFor("Read", c.platform.Portable(verdict.Subject)), tool}
 	case schema.EditsFiles:
-		return []string{c.pathRuleFor("Edit", verdict.Subject), tool}
+		return []string{c.pathRuleFor("Edit", c.platform.Portable(verdict.Subject)), tool}
 	case schema.FetchesURL:
 		return []string{rule.For(tool, "domain:"+verdict.Subject), tool}
 	case schema.StartsAgent, schema.RunsSkill:

@@ -21,7 +21,7 @@ func (c *Checker) checkTool(call Call) []Part {
 func (c *Checker) checkWhole(kind schema.ToolKind, call Call) Part {
 	switch kind {
 	case schema.ReadsFiles:
-		return c.checkRead(pathRead(call))
+		return c.checkRead(c.pathRead(call))
 	case schema.EditsFiles:
 		return c.checkEdit(call.Tool, call.Subject())
 	case schema.FetchesURL:
@@ -43,9 +43,9 @@ func (c *Checker) checkWhole(kind schema.ToolKind, call Call) Part {
 
 // pathRead returns the file or folder that a call reads. An absolute pattern
 // takes Glob out of its folder.
-func pathRead(call Call) string {
-	if pattern := slashed(call.Input["pattern"]); call.Tool == "Glob" && strings.HasPrefix(pattern, "/") {
-		return globFolder(pattern)
+func (c *Checker) pathRead(call Call) string {
+	if pattern := call.Input["pattern"]; call.Tool == "Glob" && c.platform.IsAbs(pattern) {
+		return globFolder(c.platform.ToSlash(pattern))
 	}
 	return call.Subject()
 }

@@ -105,7 +105,7 @@ func (w *walk) move(to shell.Word, leads bool) {
 	name := to.Expand(w.home)
 	w.moves++
 	w.lastFolder = w.absolute(name, w.lastFolder)
-	plain := (path.IsAbs(name) || strings.HasPrefix(name, "./")) && !to.Dynamic
+	plain := (w.platform.IsAbs(name) || strings.HasPrefix(name, "./")) && !to.Dynamic
 	w.plainStart = leads && plain && w.inside(w.aliases(w.lastFolder))
 	if w.plainStart && w.isChain {
 		w.folder = w.lastFolder
@@ -126,7 +126,7 @@ func (w *walk) checkArrivals(arguments []shell.Word) Part {
 	}
 	last := len(files) - 1
 	for _, source := range files[:last] {
-		name := path.Join(files[last].Expand(w.home), path.Base(source.Expand(w.home)))
+		name := path.Join(files[last].Expand(w.home), path.Base(w.platform.ToSlash(source.Expand(w.home))))
 		if entry := w.denial(writes, name, w.aliases(w.absolute(name, w.folder))); entry != nil {
 			part := byRule(entry)
 			part.Reason = "could write " + name + ": " + part.Reason
@@ -144,7 +144,7 @@ func describe(t target) string {
 }
 
 func (w *walk) checkTarget(t target, program string) Part {
-	name := t.Expand(w.home)
+	name := w.platform.ToSlash(t.Expand(w.home))
 	writing := t.has(writes)
 	w.writes = w.writes || writing
 	switch {
@@ -164,6 +164,8 @@ func (w *walk) checkTarget(t target, program string) Part {
 	switch {
 	case !writing && w.session.BlockReads && !w.inside(aliases):
 		return because(CommandReadsOutside)
+	case !writing && w.platform.IsUNC(name):
+		return becauseOf(PathNeedsApproval, "a network path")
 	case !writing:
 		finding = w.mayRead(aliases[len(aliases)-1:]) // unlike the Read tool, by where a link leads alone
 	case !hasGlob(name):
@@ -177,7 +179,7 @@ func (w *walk) checkTarget(t target, program string) Part {
 
 // noteUse records what the line as a whole is judged by.
 func (w *walk) noteUse(t target, name, program string) {
-	top, _, _ := strings.Cut(path.Clean(name), "/")
+	top, _, _ := strings.Cut(path.Clean(w.platform.Portable(name)), "/")
 	relative := top != "" && top != "~"
 	switch {
 	case t.has(writes) && listed("HEAD objects refs hooks", top):
@@ -247,7 +249,7 @@ func (w *walk) mayReadOutside(words []shell.Word) bool {
 		return true
 	}
 	return hasWord(words[1:], func(word string) bool {
-		leaves := path.IsAbs(word) || strings.HasPrefix(word, "~") || strings.HasPrefix(word, "..")
+		leaves := w.platform.IsAbs(word) || strings.HasPrefix(word, "~") || strings.HasPrefix(word, "..")
 		return leaves && !w.inside([]string{w.absolute(word, w.folder)})
 	})
 }
@@ -284,5 +286,5 @@ func (w *walk) onlyReads() bool {
 }
 
 func (c *Checker) deniesReads() bool {
-	return len(c.lists[Deny].reads) > 0 || c.lists[Deny].tools["Read"] != nil
+	return len(c.lists[Deny].reads.groups) > 0 || c.lists[Deny].tools["Read"] != nil
 }

@@ -9,13 +9,14 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/schema"
+	"ccdial/internal/paths"
 	"ccdial/permit"
 )
 
 func checkerFor(t *testing.T, release string, files map[string]string) *permit.Checker {
 	places := load(t, files).Places
 	places.Catalogue = schema.For(release)
-	return asRecorded(sessionOf(config.Load(places), Trial{}))
+	return asRecorded(paths.Linux, sessionOf(config.Load(places), Trial{}))
 }
 
 // Each file of testdata/older holds calls that its release lets through, and the newest denies.

@@ -9,6 +9,7 @@ import (
 
 	"ccdial/config"
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/paths"
 	"ccdial/permit"
 )
 
@@ -32,7 +33,8 @@ func load(t testing.TB, files map[string]string) *config.Config {
 	}
 	for name, text := range files {
 		if name == "home/.claude.json" {
-			text = strings.ReplaceAll(text, `"/project"`, jsonedit.Quote(filepath.ToSlash(project)))
+			key := jsonedit.Quote(filepath.ToSlash(project))
+			text = strings.NewReplacer(`"/project"`, key, `"C:/project"`, key).Replace(text)
 		}
 		path := filepath.Join(root, name)
 		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
@@ -53,8 +55,17 @@ func load(t testing.TB, files map[string]string) *config.Config {
 }
 
 // asRecorded moves a session to the folders in which the recordings were made.
-func asRecorded(session permit.Session) *permit.Checker {
-	session.Start, session.Home, session.ClaudeDir, session.Resolve = "/project", "/home/user", "/home/user/.claude", nil
+func asRecorded(platform paths.Platform, session permit.Session) *permit.Checker {
+	session.Platform = platform
+	session.Resolve = nil
+	session.Start = "/project"
+	session.Home = "/home/user"
+	session.ClaudeDir = "/home/user/.claude"
+	if platform == paths.Windows {
+		session.Start = `C:\project`
+		session.Home = `C:\users\user`
+		session.ClaudeDir = `C:\users\user\.claude`
+	}
 	for i := range session.Rules {
 		if session.Rules[i].Base != "" {
 			session.Rules[i].Base = session.ClaudeDir
@@ -78,7 +89,11 @@ func TestRecordedDecisions(t *testing.T) {
 			if err := json.Unmarshal([]byte(line), &r); err != nil {
 				t.Fatal(err)
 			}
-			checker := asRecorded(sessionOf(load(t, r.Files), Trial{}))
+			platform := paths.Linux
+			if filepath.Base(name) == "windows.jsonl" {
+				platform = paths.Windows
+			}
+			checker := asRecorded(platform, sessionOf(load(t, r.Files), Trial{}))
 			for _, recorded := range r.Calls {
 				call := permit.NewCall(recorded.Get("tool").Str(), recorded.Get("input"))
 				if got, want := checker.Check(call), recorded.Get("expect").Str(); got.Decision.String() != want {

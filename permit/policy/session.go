@@ -18,6 +18,7 @@ func sessionOf(c *config.Config, trial Trial) permit.Session {
 	savedMode, _ := permit.ModeNamed(c.InForce("permissions", "defaultMode").Str())
 	session := permit.Session{
 		Catalogue: c.Catalogue,
+		Platform:  c.Platform,
 		Rules:     trial.savedRules(c),
 		Mode:      cmp.Or(trial.Mode, savedMode, permit.Default),
 		Start:     c.Dir,

@@ -9,6 +9,7 @@ import (
 	"ccdial/config/store"
 	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/paths"
 	"ccdial/permit"
 	"ccdial/permit/lint"
 )
@@ -41,13 +42,19 @@ const (
 func Tidy(c *config.Config, files ...*config.File) []Surplus {
 	var found []Surplus
 	others := Rules(c)
+	links := permit.New(permit.Session{
+		Platform: c.Platform,
+		Start:    c.Dir,
+		Home:     c.Home,
+		Resolve:  paths.Cache{}.Real,
+	})
 	for _, f := range files {
 		if f.State != config.Loaded {
 			continue
 		}
 		first := len(found)
 		for list := permit.Allow; list <= permit.Deny; list++ {
-			t := tidier{config: c, file: f, list: list, linter: lint.New(c.Places, f.Scope)}
+			t := tidier{config: c, file: f, list: list, linter: lint.New(c.Places, f.Scope), links: links}
 			found = append(found, t.run(others)...)
 		}
 		// What this file may lose cannot cover for the next one.
@@ -72,6 +79,7 @@ type tidier struct {
 	file   *config.File
 	list   permit.List
 	linter *lint.Linter
+	links  *permit.Checker // without rules
 
 	entries  []permit.Entry // the list's own, then those of the same list in files that reach as far
 	indexes  []int          // of its own, in the list
@@ -155,7 +163,7 @@ func breadth(scope schema.Scope) int {
 // certain finds a cover under which a rule can go without any risk.
 func (t *tidier) certain(entry *permit.Entry) (Surplus, bool) {
 	for cover := range t.coverage.Of(entry) {
-		if !t.isMarked(cover.Entry) && t.risk(entry, cover) == NoRisk {
+		if t.mayRestOn(entry, cover) && t.risk(entry, cover) == NoRisk {
 			return Surplus{By: cover.Entry}, true
 		}
 	}
@@ -170,11 +178,16 @@ func (t *tidier) offered(entry *permit.Entry) (Surplus, bool) {
 		}
 	}
 	for cover := range t.coverage.Of(entry) {
-		if !t.isMarked(cover.Entry) {
+		if t.mayRestOn(entry, cover) {
 			return Surplus{By: cover.Entry, Risk: t.risk(entry, cover), Difference: cover.Caveat}, true
 		}
 	}
 	return Surplus{}, false
+}
+
+// mayRestOn reports whether a cover stays, and reaches where the rule's links lead.
+func (t *tidier) mayRestOn(entry *permit.Entry, cover permit.Cover) bool {
+	return !t.isMarked(cover.Entry) && !t.links.LeavesByLink(entry, cover.Entry)
 }
 
 func (t *tidier) risk(entry *permit.Entry, cover permit.Cover) Risk {

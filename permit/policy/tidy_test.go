@@ -9,12 +9,14 @@ import (
 
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/paths"
 	"ccdial/permit"
 )
 
 // A vocabulary is small, so that its rules and calls often meet.
 type vocabulary struct {
 	*rand.Rand
+	platform            paths.Platform
 	programs, arguments []string
 }
 
@@ -49,6 +51,10 @@ func (v vocabulary) rule(kind int) string {
 		return "Bash(" + v.one("", "", "", "", "*", "* ") + v.command() + v.one("", "", " *", ":*", "*", " * x", " * | b") + ")"
 	case 1:
 		pattern := v.one("", "", "./", "/", "~/", "//", "!") + v.some(2, "/", "x", "x", "y", "x*", "*", "**", "?", "[xy]", "X")
+		if v.IntN(2) == 0 { // in a file that several systems share
+			pattern = v.one("C:/", `c:\`, "//c/", `~\`, "~/", "**/", "//tmp/", "//private/tmp/") +
+				v.some(2, v.one("/", "/", `\`), "x", "x", "y", "*", "**", "\u00e9", "e\u0301", "e*")
+		}
 		return v.one("Read(", "Read(", "Edit(") + pattern + v.one("", "", "/", "/**") + ")"
 	case 2:
 		return "WebFetch(domain:" + v.some(3, ".", "x", "y", "*", "x*") + ")"
@@ -58,8 +64,20 @@ func (v vocabulary) rule(kind int) string {
 		"Agent", "Task(x)", "Agent(x)", "Skill(x)", "Skill(x:*)", "Skill")
 }
 
+func (v vocabulary) path() string {
+	folder := v.one("", "", "~/", "~/.claude/", "/", "/more/", "/PROJECT/", "/c/")
+	switch {
+	case v.IntN(2) == 0:
+	case v.platform == paths.Windows:
+		return v.one(`C:\`, "c:/", `D:\`, `\\?\C:\`, `\\x\`, `C:\USERS\user\`) + v.some(3, `\`, "x", "y", "x.", "y:z")
+	case v.platform == paths.MacOS:
+		return v.one(folder, "/tmp/", "/private/tmp/") + v.some(3, "/", "x", "y", "\u00e9", "e\u0301")
+	}
+	return folder + v.some(3, "/", "x", "y", "xy")
+}
+
 func (v vocabulary) call(kind int) string {
-	path := v.one("", "", "~/", "~/.claude/", "/", "/more/", "/PROJECT/") + v.some(3, "/", "x", "y", "xy")
+	path := v.path()
 	switch kind {
 	case 0:
 		return "Bash(" + v.command() + ")"
@@ -94,7 +112,7 @@ func (v vocabulary) settings(kind, most int, mode permit.Mode) []byte {
 	return []byte(jsonedit.NewObject().With(permissions, "permissions").String())
 }
 
-// Whatever other rules a project adds, in any mode, tidying changes no verdict.
+// Whatever other rules a project adds, in any mode and on any system, tidying changes no verdict.
 func TestTidyChangesNoVerdict(t *testing.T) {
 	empty := load(t, nil)
 	user, local := empty.File(schema.User).Target, empty.File(schema.Local).Target
@@ -125,14 +143,20 @@ func TestTidyChangesNoVerdict(t *testing.T) {
 		}
 
 		project := empty.ParseFile(other, v.settings(kind, 4, ""))
-		before := asRecorded(sessionOf(empty.With(file, project), Trial{}))
-		after := asRecorded(sessionOf(empty.With(tidied, project), Trial{}))
-		for range 150 {
-			call, _ := permit.ParseCall(v.call(kind))
-			call.Mode = permit.Modes[v.IntN(len(permit.Modes))] // switched to during the session
-			if was, is := before.Check(call).Decision, after.Check(call).Decision; was != is {
-				t.Fatalf("%q in %s mode was %s and is %s\nbefore: %s\nafter: %s\nbeside: %s",
-					call, call.Mode, was, is, file.Doc.Text, tidied.Doc.Text, project.Doc.Text)
+		platforms := paths.Platforms[:]
+		if kind != 1 { // only paths differ
+			platforms = platforms[:1]
+		}
+		for _, v.platform = range platforms {
+			before := asRecorded(v.platform, sessionOf(empty.With(file, project), Trial{}))
+			after := asRecorded(v.platform, sessionOf(empty.With(tidied, project), Trial{}))
+			for range 120 {
+				call, _ := permit.ParseCall(v.call(kind))
+				call.Mode = permit.Modes[v.IntN(len(permit.Modes))] // switched to during the session
+				if was, is := before.Check(call).Decision, after.Check(call).Decision; was != is {
+					t.Fatalf("%q on %s in %s mode was %s and is %s\nbefore: %s\nafter: %s\nbeside: %s",
+						call, v.platform, call.Mode, was, is, file.Doc.Text, tidied.Doc.Text, project.Doc.Text)
+				}
 			}
 		}
 	}
