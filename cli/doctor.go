@@ -15,27 +15,32 @@ import (
 )
 
 type doctorOptions struct {
-	fix, grant bool
-	view       report.ProblemsView
+	fix, grant, all bool
+	view            report.ProblemsView
 }
 
 func doctorCommands() []command {
 	opts := &doctorOptions{}
 	return []command{{
-		name:    "doctor",
-		summary: "Find what does not load, is ignored, never matches or leaks",
-		run:     with(opts, runDoctor),
+		name:     "doctor",
+		operands: "[DIR...]",
+		summary:  "Find what does not load, is ignored, never matches or leaks",
+		run:      with(opts, runDoctor),
 		details: `A finding is a certain fault, and makes the exit status 1. A note is advice, and does not.
 Each ends with the ID of its check, which a file can list under "` + doctor.SilenceKey + `".
 Nothing that the settings name is run.
+
+With folders, or --all, it examines each, and lists what they share once.
 
 --fix makes the repairs that have one right answer, as one change that undo takes back.
 Those that would run, allow or delete something, or turn on a key that ccdial does not
 know, wait for --grant, or for a yes of their own.
 
   ccdial doctor --fix --dry-run
+  ccdial doctor --all
   ccdial doctor --file .claude/settings.json --github`,
 		flags: []flag{
+			boolFlag(&opts.all, "all", "examine every folder that Claude Code knows"),
 			boolFlag(&opts.fix, "fix", "repair what has one right repair"),
 			boolFlag(&opts.grant, "grant", "with --fix, also make the repairs that run, allow or delete"),
 			onlyOnce(fileFlag.withHelp("examine this file alone")),
@@ -61,7 +66,15 @@ func onlyOnce(file flag) flag {
 }
 
 func runDoctor(a *app, opts *doctorOptions) error {
+	if err := takeFileOperand(a); err != nil {
+		return err
+	}
+	isAcross := opts.all || len(a.args) > 0
 	switch {
+	case opts.all && len(a.args) > 0:
+		return usagef("--all examines every known folder, so it goes without naming any")
+	case isAcross && (a.shared.file != "" || a.shared.managed != ""):
+		return usagef("--file and --managed are for one folder; choose it with -C")
 	case opts.grant && !opts.fix:
 		return usagef("--grant goes with --fix")
 	case a.shared.yes && !opts.fix:
@@ -79,15 +92,25 @@ func runDoctor(a *app, opts *doctorOptions) error {
 	}
 	opts.view.Width = a.out.width()
 	opts.view.GitHub = opts.view.GitHub || a.Env.Get("GITHUB_ACTIONS") == "true"
-	if opts.fix {
-		return runFix(a, opts, subject)
+	work := oneSubject(a, opts, subject)
+	if isAcross {
+		work, err = severalProjects(a, opts, subject.Config)
+		if err != nil {
+			return err
+		}
 	}
-	problems := report.NewProblems(a.loaded, doctor.Examine(subject), opts.view)
+	if !subject.Alone && a.shared.managed == "" {
+		defer warnOfOutside(a, work)()
+	}
+	if opts.fix {
+		return runFix(a, opts, work)
+	}
+	problems := work.examine()
 	if a.shared.managed != "" {
 		return showRollout(a, problems)
 	}
 	err = a.show(problems)
-	if !subject.Alone && !a.shared.json && review.IsDue(a.loaded) {
+	if !subject.Alone && !isAcross && !a.shared.json && review.IsDue(a.loaded) {
 		a.complain("hint", "this folder is not trusted; ccdial review lists what it would run, send and grant")
 	}
 	return cmp.Or(err, failedIf(len(problems.Findings) > 0))
@@ -133,9 +156,9 @@ func doctorSubject(a *app) (doctor.Subject, error) {
 }
 
 // runFix makes the doctor's repairs, and reports what is left.
-func runFix(a *app, opts *doctorOptions, subject doctor.Subject) error {
+func runFix(a *app, opts *doctorOptions, work doctorWork) error {
 	const title = "doctor --fix"
-	plan, err := chooseRepairs(a, opts.grant, subject)
+	plan, err := chooseRepairs(a, opts.grant, work.fix)
 	if err != nil {
 		return err
 	}
@@ -153,8 +176,7 @@ func runFix(a *app, opts *doctorOptions, subject doctor.Subject) error {
 		return err
 	}
 	if plan.IsForecast() && !a.shared.dryRun {
-		subject.Config = subject.Reloader()()
-		result.Problems = report.NewProblems(a.loaded, doctor.Examine(subject), opts.view)
+		result.Problems = work.examineAfresh()
 	}
 	if len(plan.Repaired) > 0 && !a.shared.json {
 		a.out.print(nil)
@@ -168,12 +190,12 @@ func runFix(a *app, opts *doctorOptions, subject doctor.Subject) error {
 }
 
 // chooseRepairs works out the repairs, names those that grant, and asks about them if it can.
-func chooseRepairs(a *app, grant bool, subject doctor.Subject) (doctor.Plan, error) {
+func chooseRepairs(a *app, grant bool, fix func(grant bool) doctor.Plan) (doctor.Plan, error) {
 	const granting = "run, allow or delete what nothing does today:"
 	list := func(heading string, plan doctor.Plan) {
 		a.out.print(report.GrantingRepairs(a.loaded.Places, heading, plan)...)
 	}
-	plan := doctor.Fix(subject, grant)
+	plan := fix(grant)
 	switch {
 	case a.shared.json:
 		return plan, nil
@@ -183,7 +205,7 @@ func chooseRepairs(a *app, grant bool, subject doctor.Subject) (doctor.Plan, err
 	case !slices.ContainsFunc(plan.Left.Findings, doctor.Finding.NeedsGrant):
 		return plan, nil
 	}
-	whole := doctor.Fix(subject, true)
+	whole := fix(true)
 	if !mayAsk(a) {
 		list("These repairs need --grant, as they may "+granting, whole)
 		return plan, nil

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,30 +14,42 @@ import (
 
 type historyOptions struct {
 	all, diff bool
+	by        report.Author
+}
+
+type undoOptions struct {
+	only []string
 }
 
 func historyCommands() []command {
 	opts := &historyOptions{}
+	undo := &undoOptions{}
 	return []command{
 		{
 			name:     "history",
 			operands: "[ID]",
-			summary:  "List ccdial's past changes, or show one's diff",
+			summary:  "List past changes, ccdial's and others', or show one's diff",
 			run:      with(opts, runHistory),
 			flags: []flag{
 				boolFlag(&opts.all, "all", "list more than the newest 20"),
 				boolFlag(&opts.diff, "diff", "show each change's diff"),
+				stringFlag(&opts.by, "by", "WHO", "list only those by ccdial, or by outside", "ccdial", "outside"),
 				revealFlag, jsonFlag,
 			},
+			details: `What another program has changed in the settings, in .mcp.json or in the servers of
+.claude.json is an entry by "outside". Once it has been listed, the footer stops naming it.`,
 		},
 		{
 			name:     "undo",
 			operands: "[ID]",
-			summary:  "Take back the last change, or a chosen one",
-			run:      runUndo,
-			flags:    saveFlags(yesFlag),
+			summary:  "Take back ccdial's last change, or any chosen one",
+			run:      with(undo, runUndo),
+			flags:    saveFlags(listFlag(&undo.only, "only", "KEY", "take back only this key; may be repeated"), yesFlag),
 			details: `Only that change is taken back: later edits, by anyone, stay. If the same value has
-changed again since, undo refuses. To redo, undo the undo by its ID.`,
+changed again since, undo refuses. To redo, undo the undo by its ID.
+
+  ccdial undo 12 --only permissions.deny
+  ccdial undo 12 --only mcpServers.github`,
 		},
 	}
 }
@@ -63,14 +76,24 @@ func runHistory(a *app, opts *historyOptions) error {
 	if err != nil {
 		return err
 	}
+	writer.NoteOutside()
+	unseen := writer.Unseen()
 	entries := []report.PastChange{}
+	var listed []int
+	isFull := func() bool { return len(entries) >= maxListed && !opts.all }
 	for e := range writer.History() {
-		if id == 0 || e.ID == id {
+		isWanted := (id == 0 || e.ID == id) && (opts.by == "" || e.Outside == (opts.by == report.ByOutside))
+		// An entry that the footer names is listed however old it is.
+		if isWanted && (!isFull() || slices.Contains(unseen, e.ID)) {
 			entries = append(entries, report.NewPastChange(a.loaded.Places, e, a.secrets()))
+			listed = append(listed, e.ID)
 		}
-		if e.ID <= id || (len(entries) == maxListed && !opts.all) {
+		if e.ID <= id || (isFull() && (unseen == nil || e.ID <= slices.Min(unseen))) {
 			break
 		}
+	}
+	if !a.shared.json { // which a program reads
+		writer.MarkSeen(listed...)
 	}
 	if id != 0 && len(entries) == 0 {
 		return fmt.Errorf("the history has no change %d", id)
@@ -78,7 +101,7 @@ func runHistory(a *app, opts *historyOptions) error {
 	return a.show(report.History{Entries: entries, ShowDiffs: opts.diff || id != 0})
 }
 
-func runUndo(a *app) error {
+func runUndo(a *app, opts *undoOptions) error {
 	id, err := parseEntryID(a.args)
 	if err != nil {
 		return err
@@ -88,6 +111,9 @@ func runUndo(a *app) error {
 		return err
 	}
 	entry, err := writer.Undoable(id)
+	if err == nil && opts.only != nil {
+		entry, err = entry.Part(opts.only)
+	}
 	if err != nil {
 		return err
 	}

@@ -27,6 +27,7 @@ type globalState struct {
 	stamp    stamp
 	text     func() (string, error)
 	parsed   func() (*jsonedit.Value, error)
+	whole    func() (*jsonedit.Value, error) // with every project
 	searches atomic.Int64
 }
 
@@ -44,13 +45,26 @@ func newGlobalState(p Places) *globalState {
 		if err != nil {
 			return nil, err
 		}
-		here := filepath.ToSlash(p.Dir)
-		key := p.ProjectKey()
+		concerns := p.concerningProjects()
 		return jsonedit.Skim(g.path, text, func(parent, name string) bool {
-			return parent == "projects" && name != key && !strings.HasPrefix(here, name)
+			return parent == "projects" && !concerns(name)
 		})
 	})
+	g.whole = sync.OnceValues(func() (*jsonedit.Value, error) {
+		text, err := g.text()
+		if err != nil {
+			return nil, err
+		}
+		return jsonedit.Skim(g.path, text, func(string, string) bool { return false })
+	})
 	return g
+}
+
+// concerningProjects picks the names under "projects" that can bear on the starting folder.
+func (p Places) concerningProjects() func(name string) bool {
+	here := filepath.ToSlash(p.Dir)
+	key := p.ProjectKey()
+	return func(name string) bool { return name == key || strings.HasPrefix(here, name) }
 }
 
 func (g *globalState) changed() bool { return !g.stamp.same(stampOf(g.path)) }

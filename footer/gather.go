@@ -104,9 +104,17 @@ func (s *Session) gather(needs source, c *config.Config) {
 	}
 }
 
-// bookmarkFolder is the one place that the footer writes to, or "". A repository's env reaches
-// this process, so a variable that its settings may have set has no say in where that is.
+// bookmarkFolder is the one place that the footer writes to, or "".
 func bookmarkFolder(c *config.Config) string {
+	if state := stateFolder(c); state != "" {
+		return filepath.Join(state, "footer")
+	}
+	return ""
+}
+
+// stateFolder is ccdial's, or "". A repository's env reaches this process, so a variable that its
+// settings may have set has no say in where that is.
+func stateFolder(c *config.Config) string {
 	state := c.StateDir
 	env := slices.DeleteFunc(slices.Clone(c.Env), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
@@ -117,10 +125,7 @@ func bookmarkFolder(c *config.Config) string {
 		places, _ := config.Locate(env, c.Dir)
 		state = places.StateDir
 	}
-	if state == "" {
-		return ""
-	}
-	return filepath.Join(state, "footer")
+	return state
 }
 
 func repositoryMaySet(c *config.Config, variable string) bool {

@@ -8,12 +8,27 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/schema"
+	"ccdial/config/store"
 	"ccdial/internal/jsonedit"
 )
 
 func notices(c *config.Config, started, now time.Time) []string {
-	all := []string{notLoaded(c), needsSignIn(c, started, now)}
+	all := []string{notLoaded(c), changedOutside(c), needsSignIn(c, started, now)}
 	return slices.DeleteFunc(all, func(notice string) bool { return notice == "" })
+}
+
+// changedOutside names what another program has done, until the user has seen it in the history.
+func changedOutside(c *config.Config) string {
+	places := c.Places
+	places.StateDir = stateFolder(c)
+	if places.StateDir == "" {
+		return ""
+	}
+	alarms := store.Alarms(places)
+	if len(alarms) == 0 {
+		return ""
+	}
+	return store.DescribeAlarms(alarms) + " (ccdial history)"
 }
 
 func notLoaded(c *config.Config) string {

@@ -16,7 +16,8 @@ import (
 // Problems is the doctor's report.
 type Problems struct {
 	doctor.Report
-	Release Release `json:"release"`
+	Release Release         `json:"release"`
+	Health  []doctor.Health `json:"projects,omitempty"` // where several are examined
 
 	places config.Places
 	view   ProblemsView
@@ -66,6 +67,7 @@ func (p Problems) Lines() []rich.Line {
 			lines = append(lines, p.annotation(f))
 		}
 	}
+	lines = append(lines, Projects{p.Health, p.places}.Lines()...)
 	release := append(rich.Line{rich.Muted("For Claude Code ")}, p.Release.Line()...)
 	return append(append(lines, p.silences()...), release, p.summary())
 }

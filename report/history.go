@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -14,7 +15,7 @@ import (
 // EmptyHistory is what there is to say of a history with no entries.
 const EmptyHistory = "ccdial has changed nothing yet."
 
-// A History is ccdial's past changes, newest first.
+// A History is the past changes, ccdial's and others', newest first.
 type History struct {
 	Entries []PastChange `json:"history"`
 
@@ -25,8 +26,10 @@ type History struct {
 type PastChange struct {
 	ID         int           `json:"id"`
 	Time       time.Time     `json:"time,omitzero"`
+	By         Author        `json:"by"`
 	Title      string        `json:"title"`
 	Undoes     int           `json:"undoes,omitempty"`
+	Only       []string      `json:"only,omitempty"`
 	Undone     bool          `json:"undone"`
 	Unfinished bool          `json:"unfinished,omitempty"`
 	Values     []ValueChange `json:"values"`
@@ -35,6 +38,14 @@ type PastChange struct {
 
 	summary string
 }
+
+// An Author is who made a change.
+type Author string
+
+const (
+	ByCcdial  Author = "ccdial"
+	ByOutside Author = "outside" // another program, or a person with an editor
+)
 
 // A ValueChange is one setting before and after. Where it was unset, that field is left out.
 type ValueChange struct {
@@ -53,7 +64,9 @@ func NewPastChange(places config.Places, e store.Entry, secrets Secrets) PastCha
 		}
 		values = append(values, ValueChange{Key: d.Key(), Old: d.Old, New: d.New})
 	}
-	return PastChange{
+	change := PastChange{
+		By:         ByCcdial,
+		Only:       e.Only,
 		ID:         e.ID,
 		Time:       e.Time,
 		Title:      e.Title,
@@ -65,6 +78,19 @@ func NewPastChange(places config.Places, e store.Entry, secrets Secrets) PastCha
 		Error:      ErrorText(e.Err),
 		summary:    store.Describe(differences),
 	}
+	if e.Outside {
+		change.By = ByOutside
+		change.summary = "" // its title says so in words
+	}
+	return change
+}
+
+// Headline is the title, which for a change by others says so.
+func (c PastChange) Headline() string {
+	if c.By == ByOutside {
+		return "outside: " + c.Title
+	}
+	return c.Title
 }
 
 // Summary names the values that changed, or is "" if only the layout did.
@@ -98,9 +124,10 @@ func (c PastChange) row() rich.Line {
 	for _, file := range c.Files {
 		files = append(files, file.shortPath())
 	}
-	title := rich.Plain(c.Title)
+	files = slices.Compact(files)
+	title := rich.Plain(c.Headline())
 	if c.Remark() != "" {
-		title = rich.Muted(c.Title + " (" + c.Remark() + ")")
+		title = rich.Muted(c.Headline() + " (" + c.Remark() + ")")
 	}
 	return rich.Row(id,
 		rich.Muted(c.Time.Local().Format("2006-01-02 15:04")),

@@ -28,10 +28,11 @@ func (a *app) addSettingsPages() {
 	}
 	a.settingsOptions.AfterSave = a.offerSetup
 	a.addProblems()
+	a.notices = append(a.notices, func() rich.Line { return report.AlarmNotice(a.ws.Alarms()) })
 	a.addRow(settings.Row{
 		Pane:  schema.General,
 		Label: "History",
-		Help:  "Every change that ccdial has made, with its diff. Any of them can be taken back.",
+		Help:  "Every change, by ccdial or by another program, with its diff. Any can be taken back.",
 		Open:  func() widget.View { return settings.NewHistory(a.ws) },
 	})
 	a.addRow(settings.Row{

@@ -10,6 +10,8 @@ type Model struct {
 	NoEffort bool // it takes no effort level
 	// OwnEffort means that the effortLevel of the User file does not reach it.
 	OwnEffort bool
+	// MigratesTo is the alias that Claude Code writes in its place in the User file, once.
+	MigratesTo string
 }
 
 // A Price is what the API charges, in US dollars for a million tokens.
@@ -57,6 +59,11 @@ func (c *Catalogue) ModelID(model string) string {
 	return model
 }
 
+// MigratesModel reports whether Claude Code itself changes the user's model from one to the other.
+func (c *Catalogue) MigratesModel(from, to string) bool {
+	return to != "" && c.Model(from).MigratesTo == to
+}
+
 // Known reports whether the catalogue has the model.
 func (m Model) Known() bool { return m.Name != "" }
 
@@ -81,8 +88,8 @@ var models = []Model{
 	{Name: "opus-4-7", Price: Price{5, 25, 6.25, 10, 0.50, 6, 1, 0}},
 	{Name: "opus-4-6", Price: Price{5, 25, 6.25, 10, 0.50, 6, 1, 0}},
 	{Name: "opus-4-5", Price: Price{5, 25, 6.25, 10, 0.50, 1, 1, 0}},
-	{Name: "opus-4-1", NoEffort: true, Price: Price{15, 75, 18.75, 30, 1.50, 1, 1, 0}},
-	{Name: "opus-4", NoEffort: true, Price: Price{15, 75, 18.75, 30, 1.50, 1, 1, 0}},
+	{Name: "opus-4-1", NoEffort: true, MigratesTo: "opus", Price: Price{15, 75, 18.75, 30, 1.50, 1, 1, 0}},
+	{Name: "opus-4", NoEffort: true, MigratesTo: "opus", Price: Price{15, 75, 18.75, 30, 1.50, 1, 1, 0}},
 	{Name: "3-opus", NoEffort: true, Price: Price{15, 75, 18.75, 30, 1.50, 1, 1, 0}},
 	{Name: "sonnet-5-6", Alias: "sonnet", OwnEffort: true,
 		Price: Price{2, 10, 2.50, 4, 0.10, 1, 1, 0}},

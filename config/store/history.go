@@ -23,16 +23,20 @@ const (
 	maxEntries     = 1000
 	maxHistorySize = 64 << 20
 	pruneEvery     = 16
+
+	// Changes by others have their own allowance, so that they never push out one of ccdial's.
+	maxOutsideEntries = 300
 )
 
 var errTooLarge = errors.New("the change is too large to be kept for undo; make it in parts")
 
-// An Entry is one save.
+// An Entry is one save, or what others were found to have changed.
 type Entry struct {
 	Version int       `json:"version"`
 	Time    time.Time `json:"time"`
 	Title   string    `json:"title"`
 	Undoes  int       `json:"undoes,omitempty"` // the entry that this one took back
+	Only    []string  `json:"only,omitempty"`   // the keys, if it took back only those
 	Changes []Change  `json:"changes"`
 	Records []Change  `json:"records,omitempty"`
 
@@ -43,6 +47,11 @@ type Entry struct {
 	// Unfinished says that the save was killed, or is still under way: its files may or may not
 	// have been written. An empty file beside the entry marks it.
 	Unfinished bool `json:"-"`
+	// Outside says that another program, or a person, made the change. It too is marked by an empty
+	// file, which can be told without reading the entry.
+	Outside bool `json:"-"`
+
+	part []string // see [Entry.Part]
 }
 
 // Result returns what the entry's save did.
@@ -55,6 +64,8 @@ func (s Store) entryPath(id int) string {
 }
 
 func (s Store) unfinishedPath(id int) string { return s.entryPath(id) + ".unfinished" }
+
+func (s Store) outsidePath(id int) string { return s.entryPath(id) + ".outside" }
 
 // ids lists the entries, newest first.
 func (s Store) ids() []int {
@@ -79,8 +90,9 @@ func (s Store) History() iter.Seq[Entry] {
 		for _, id := range s.ids() {
 			e := s.read(id)
 			e.Undone = undone[id]
+			e.Outside = safefile.Exists(s.outsidePath(id))
 			// An undo that was cut short has yet to be made.
-			if !e.Undone && !e.Unfinished {
+			if !e.Undone && !e.Unfinished && e.Only == nil {
 				undone[e.Undoes] = true
 			}
 			if !yield(e) {
@@ -133,9 +145,8 @@ func (s Store) record(e Entry) (id int, err error) {
 	if len(ids) > 0 {
 		id = ids[0] + 1
 	}
-	if !e.Unfinished {
-		s.markFinished(id) // a kill may have left a mark with no entry
-	} else if err := safefile.WriteState(s.unfinishedPath(id), nil); err != nil {
+	err = errors.Join(setMark(s.unfinishedPath(id), e.Unfinished), setMark(s.outsidePath(id), e.Outside))
+	if err != nil {
 		return 0, err
 	}
 	if err := safefile.WriteState(s.entryPath(id), data); err != nil {
@@ -147,11 +158,33 @@ func (s Store) record(e Entry) (id int, err error) {
 	return id, nil
 }
 
+func setMark(path string, isSet bool) error {
+	if isSet {
+		return safefile.WriteState(path, nil)
+	}
+	os.Remove(path) // a kill may have left a mark with no entry
+	return nil
+}
+
 func (s Store) prune(ids []int) {
+	var own, outside []int
+	for _, id := range ids {
+		if safefile.Exists(s.outsidePath(id)) {
+			outside = append(outside, id)
+		} else {
+			own = append(own, id)
+		}
+	}
+	s.keepNewest(own, maxEntries)
+	s.keepNewest(outside, maxOutsideEntries)
+}
+
+func (s Store) keepNewest(ids []int, limit int) {
 	var size int64
 	for kept, id := range ids {
-		if kept >= maxEntries || size > maxHistorySize {
+		if kept >= limit || size > maxHistorySize {
 			s.forget(id)
+			s.MarkSeen(id)
 		} else if info, err := os.Stat(s.entryPath(id)); err == nil {
 			size += info.Size()
 		}
@@ -162,5 +195,6 @@ func (s Store) markFinished(id int) { os.Remove(s.unfinishedPath(id)) }
 
 func (s Store) forget(id int) {
 	os.Remove(s.entryPath(id))
+	os.Remove(s.outsidePath(id))
 	os.Remove(s.unfinishedPath(id))
 }

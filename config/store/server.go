@@ -154,8 +154,15 @@ func (s Store) moveServer(key ServerKey, wanted *jsonedit.Value) (saved *jsonedi
 	case s.Delegate == nil:
 		return nil, errors.New("only Claude Code can change " + s.Config.GlobalFile)
 	}
+	// The lock keeps another ccdial from taking this for a change by others.
+	if unlock, err := s.lock([]config.Target{{Path: s.Config.GlobalFile}}); err == nil {
+		defer unlock()
+	}
 	failure := s.Delegate(ServerChange{ServerKey: key, Old: old, New: wanted})
 	saved, err = s.ReadServer(key)
+	if err == nil {
+		s.rememberOwnServer(key, saved)
+	}
 	if failure == nil && err == nil && jsonedit.Equal(old, saved) {
 		failure = fmt.Errorf("claude reported success, but %s is as it was", s.Config.GlobalFile)
 	}

@@ -73,6 +73,7 @@ func (s Store) takeSnapshot(title string, wait time.Duration, targets []config.T
 	snapshot := &Snapshot{store: s, lock: lock}
 	_, err = s.restoreAbandoned()
 	if err == nil {
+		s.noteOutsideIn(targets)
 		err = snapshot.save(title, targets)
 	}
 	if err != nil {
@@ -164,6 +165,7 @@ func (s *Snapshot) restoreFiles() (Result, error) {
 		if sameContents(change.Before, change.After) {
 			continue
 		}
+		s.store.rememberOwn(change, change.After)
 		result.Changes = append(result.Changes, change)
 		if change.Scope == schema.Local {
 			failures = append(failures, s.store.keepOutOfGit(change.Path, &result))

@@ -115,8 +115,8 @@ func TestAFailedFilePutsTheOthersBack(t *testing.T) {
 		f.put(project.Path, fmt.Sprintf(`{"a": %d}`, writes))
 		return root.With(value(`"opus"`), "model"), nil
 	}))
-	if f.want(`{"a": 1}`); err == nil || len(f.ids()) > 0 {
-		t.Errorf("got %v and %d history entries, want an error and none", err, len(f.ids()))
+	if f.want(`{"a": 1}`); err == nil || len(f.ids()) > len(f.outsideTitles()) {
+		t.Errorf("got %v, want an error and no entry of ccdial's own", err)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"ccdial/config"
 	"ccdial/config/schema"
@@ -14,11 +15,11 @@ import (
 // ErrNothingToUndo says that every change in the history has been undone.
 var ErrNothingToUndo = errors.New("there is nothing to undo")
 
-// Undoable finds the entry to take back. With an id of 0, that is the newest change that is
-// neither an undo nor undone.
+// Undoable finds the entry to take back. With an id of 0, that is ccdial's own newest change
+// that is neither an undo nor undone.
 func (s Store) Undoable(id int) (Entry, error) {
 	for e := range s.History() {
-		isNewest := id == 0 && !e.Undone && e.Undoes == 0
+		isNewest := id == 0 && !e.Undone && e.Undoes == 0 && !e.Outside
 		if e.ID != id && !isNewest {
 			continue
 		}
@@ -47,7 +48,7 @@ func (s Store) PlanUndo(e Entry) (Result, error) {
 
 // Undo takes back one entry, as a new entry.
 func (s Store) Undo(e Entry) (Result, error) {
-	undo := Entry{Title: e.UndoTitle(), Undoes: e.ID}
+	undo := Entry{Title: e.UndoTitle(), Undoes: e.ID, Only: e.part}
 	edits, err := s.reversal(e)
 	if err != nil {
 		return Result{}, err
@@ -59,11 +60,19 @@ func (s Store) Undo(e Entry) (Result, error) {
 		undo.Time = s.Now()
 		result.ID, err = s.record(undo)
 	}
+	if err == nil && e.part == nil {
+		s.MarkSeen(e.ID)
+	}
 	return result, err
 }
 
 // UndoTitle is the title of the entry that takes this one back.
-func (e Entry) UndoTitle() string { return fmt.Sprintf("undo %d: %s", e.ID, e.Title) }
+func (e Entry) UndoTitle() string {
+	if e.part != nil {
+		return fmt.Sprintf("undo %d, only %s", e.ID, strings.Join(e.part, " and "))
+	}
+	return fmt.Sprintf("undo %d: %s", e.ID, e.Title)
+}
 
 // reversal returns the edits that take the entry back.
 func (s Store) reversal(e Entry) ([]Edit, error) {
@@ -78,7 +87,7 @@ func (s Store) reversal(e Entry) ([]Edit, error) {
 			continue
 		}
 		revert := func(current []byte) ([]byte, error) {
-			reverted, err := s.revert(change, current)
+			reverted, err := s.revert(e, change, current)
 			if err != nil {
 				return nil, fmt.Errorf("change %d (%s) cannot be undone: %w", e.ID, e.Title, err)
 			}
@@ -91,7 +100,10 @@ func (s Store) reversal(e Entry) ([]Edit, error) {
 
 // revert gives a file that is as the change left it its old bytes again. In any other, only the
 // change's own values are put back.
-func (s Store) revert(c Change, current []byte) ([]byte, error) {
+func (s Store) revert(e Entry, c Change, current []byte) ([]byte, error) {
+	if e.Outside || e.part != nil {
+		return s.revertKeys(c, e.part, current)
+	}
 	if sameContents(current, c.After) || sameContents(current, c.Before) {
 		return c.Before, nil
 	}
@@ -116,13 +128,25 @@ func (s Store) revert(c Change, current []byte) ([]byte, error) {
 	if conflict != nil {
 		return nil, fmt.Errorf("%s has changed since, in %s", schema.PathKey(conflict), c.Path)
 	}
-	doc, err := now.Doc.Patch(root)
+	return s.patchKeepingLoaded(c, current, root)
+}
+
+// patchKeepingLoaded makes contents spell root, unless that would stop a file from loading which
+// does now, and did before the change.
+func (s Store) patchKeepingLoaded(c Change, contents []byte, root *jsonedit.Value) ([]byte, error) {
+	now, _ := jsonedit.Parse(c.Path, contents)
+	doc, err := now.Patch(root)
 	if err != nil {
 		return nil, err
 	}
-	reverted := s.Config.CheckFile(target, doc)
-	loadedSoFar := now.State != config.NotLoaded && before.State != config.NotLoaded
-	if loadedSoFar && reverted.State == config.NotLoaded {
+	if c.isAboutServers() {
+		return doc.Bytes(), nil
+	}
+	loads := func(contents []byte) bool {
+		return s.Config.ParseFile(c.target(), contents).State != config.NotLoaded
+	}
+	reverted := s.Config.CheckFile(c.target(), doc)
+	if reverted.State == config.NotLoaded && loads(contents) && loads(c.Before) {
 		return nil, fmt.Errorf("later edits depend on it: %w", reverted.Problem())
 	}
 	return doc.Bytes(), nil

@@ -23,6 +23,7 @@ func (s Store) write(entry Entry, result *Result) error {
 			}
 		}
 	}
+	s.noteOutside(result.Changes)
 	entry.Time = s.Now()
 	entry.Changes = result.Changes
 	entry.Records = result.Records
@@ -109,8 +110,12 @@ func (s Store) replace(c Change, old, new []byte) error {
 		}
 		defer unlock()
 	}
-	if err := s.replaceContents(c, old, new); err != nil || c.Plain == nil {
+	if err := s.replaceContents(c, old, new); err != nil {
 		return err
+	}
+	s.rememberOwn(c, new)
+	if c.Plain == nil {
+		return nil
 	}
 	return s.finishPlain(c, old, new)
 }

@@ -1,5 +1,6 @@
 // Package dispatch answers the events that Claude Code sends to ccdial: a tool call
-// goes to the gate, and every other event to the alerts.
+// goes to the gate, and every other event to the alerts. At a session's first prompt it
+// also notes what other programs have changed in the settings.
 //
 // A failure never approves a call. Where the event could be read, it asks.
 package dispatch
@@ -16,6 +17,7 @@ import (
 
 	"ccdial/claude"
 	"ccdial/config"
+	"ccdial/config/store"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/secret"
 	"ccdial/notify"
@@ -25,8 +27,9 @@ import (
 )
 
 const (
-	maxPayload = 64 << 20 // bytes
-	toolEvent  = "PreToolUse"
+	maxPayload  = 64 << 20 // bytes
+	toolEvent   = "PreToolUse"
+	promptEvent = "UserPromptSubmit"
 )
 
 // Folders are the places that setup writes into the hook's arguments. An empty
@@ -155,6 +158,9 @@ func answerFor(verdict gate.Verdict) string {
 func (h Hook) alert(places config.Places, payload *jsonedit.Value) string {
 	if h.Env.Get(claude.ChildVariable) != "" || strings.HasPrefix(h.Env.Get("CLAUDE_CODE_ENTRYPOINT"), "sdk") {
 		return "" // nobody sits at a session that a program drives
+	}
+	if eventOf(payload) == promptEvent && store.IsFirstPrompt(places, payload.Get("session_id").Str()) {
+		store.Store{Config: h.settingsAt(h.startOf(payload)), Now: h.Now}.NoteOutside()
 	}
 	call := permit.CallOf(payload)
 	sequence := notify.New(places, config.LoadPreferences(places), h.Now).Handle(notify.Event{

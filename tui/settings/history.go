@@ -24,7 +24,7 @@ type historyItem struct {
 	diff   []rich.Line
 }
 
-// A historyPage lists ccdial's past changes with their diffs, and takes any of them back.
+// A historyPage lists the past changes with their diffs, and takes any of them back.
 type historyPage struct {
 	widget.Browser[historyItem]
 	ws   *workspace.Workspace
@@ -48,6 +48,18 @@ func (p *historyPage) Start(host widget.Host) {
 	p.host = host
 	p.ws.OnChange(host, p.load)
 	p.load()
+	p.markSeen(store.Store.Unseen)
+}
+
+// markSeen ends the alarms of some entries. One that arrives while the page is open has to be
+// opened, since the user may be elsewhere.
+func (p *historyPage) markSeen(entries func(store.Store) []int) {
+	writer := p.ws.Store()
+	mark := func(context.Context) (struct{}, error) {
+		writer.MarkSeen(entries(writer)...)
+		return struct{}{}, nil
+	}
+	widget.Go(p.host, mark, func(struct{}, error) { p.ws.LookOutside() })
 }
 
 func (p *historyPage) load() {
@@ -86,7 +98,8 @@ func (p *historyPage) Keys() []widget.Binding {
 	}
 	entry := item.entry
 	showDiff := func() {
-		p.host.Push(&widget.Message{Heading: entry.Title, Body: p.diff(item)})
+		p.markSeen(func(store.Store) []int { return []int{entry.ID} })
+		p.host.Push(&widget.Message{Heading: p.describe(item).Headline(), Body: p.diff(item)})
 	}
 	undo := func() { p.ws.Undo(p.host, entry.ID) }
 	return append(p.Browser.Keys(),
@@ -97,7 +110,7 @@ func (p *historyPage) Keys() []widget.Binding {
 func (p *historyPage) drawRow(item *historyItem, row screen.Region) {
 	change := p.describe(item)
 	when := human.Ago(change.Time, p.ws.Now())
-	text := cmp.Or(change.Summary(), change.Title)
+	text := cmp.Or(change.Summary(), change.Headline())
 	if change.Undoes != 0 && change.Summary() != "" {
 		text = "undo " + strconv.Itoa(change.Undoes) + ": " + text
 	}

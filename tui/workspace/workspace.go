@@ -41,6 +41,9 @@ type Workspace struct {
 	reader    widget.Loader[reading]
 	verifier  widget.Loader[*config.Config]
 	confirmed []schema.Consequence // while the yes of a [Workspace.Confirm] starts its save
+
+	outside    widget.Loader[outsideLook]
+	looksAgain bool // once the look that is under way has ended
 }
 
 // A reading is the settings at one moment, with what keeps each file from being changed.
@@ -108,6 +111,8 @@ func (w *Workspace) Start(host widget.Host) {
 		w.Reload()
 	}
 	widget.Every(host, watchInterval, func() { w.readIf(w.Config.Changed) })
+	w.LookOutside()
+	widget.Every(host, outsideInterval, w.LookOutside)
 }
 
 // Reload reads the files again, in the background.
@@ -144,6 +149,7 @@ func (w *Workspace) replace(r reading) {
 	w.Config = r.settings
 	w.obstacles = r.obstacles
 	w.tellListeners()
+	w.LookOutside()
 	if w.host != nil && r.settings.NeedsProgram() {
 		w.verify(r.settings)
 	}

@@ -1,0 +1,45 @@
+package report
+
+import (
+	"strconv"
+
+	"ccdial/config/store"
+	"ccdial/internal/rich"
+	"ccdial/internal/text"
+)
+
+// OutsideChanges returns the newest changes by other programs that have not been undone.
+// It records none: see [store.Store.NoteOutside].
+func OutsideChanges(s store.Store, limit int) []PastChange {
+	const maxSearched = 200
+	changes := []PastChange{}
+	searched := 0
+	for entry := range s.History() {
+		if searched++; len(changes) == limit || searched > maxSearched {
+			break
+		}
+		if entry.Outside && !entry.Undone && entry.Err == nil {
+			changes = append(changes, NewPastChange(s.Config.Places, entry, Masked))
+		}
+	}
+	return changes
+}
+
+// AlarmNotice is what the header says of alarms. Its first span can be dropped for room.
+func AlarmNotice(alarms []store.Alarm) rich.Line {
+	const maxWidth = 48
+	if len(alarms) == 0 {
+		return nil
+	}
+	words := text.Cut(text.Sanitize(store.DescribeAlarms(alarms)), maxWidth)
+	return rich.Line{rich.Warn(words + " · "), rich.Warn("changed outside")}
+}
+
+// AlarmCaution is what a command says of alarms.
+func AlarmCaution(alarms []store.Alarm) string {
+	command := "ccdial history"
+	if newest := alarms[0].ID; alarms[len(alarms)-1].ID == newest {
+		command += " " + strconv.Itoa(newest)
+	}
+	return "changed outside ccdial: " + store.DescribeAlarms(alarms) + "; see " + command
+}
