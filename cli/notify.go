@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strconv"
@@ -24,7 +25,8 @@ func notifyCommands() []command {
 			run:     runNotifyTest,
 			flags:   []flag{jsonFlag},
 			details: `The sample goes out whatever the focus and the hour. Run it where you run Claude Code:
-in the same terminal, tmux and SSH session.`,
+in the same terminal, tmux and SSH session. It also goes to notifications.webhook and
+notifications.command, if they are set, and fails if one of them does not take it.`,
 		},
 		{
 			name:    "notify log",
@@ -32,6 +34,7 @@ in the same terminal, tmux and SSH session.`,
 			run:     with(opts, runNotifyLog),
 			flags:   []flag{newestFlag(&opts.limit), jsonFlag},
 		},
+		{name: notify.ForwardCommand, run: runNotifyForward, hidden: true},
 		runCommand(),
 		monitorCommand(),
 		hookCommand(),
@@ -73,6 +76,14 @@ func runNotifyTest(a *app) error {
 	}
 	test := report.NewAlertTest(settings, sample, setupObstacles(a, &setup.Alerts))
 	return errors.Join(a.show(test), test.Problem)
+}
+
+func runNotifyForward(a *app) error {
+	places, err := a.places()
+	if err != nil {
+		return err
+	}
+	return newNotifier(a, places).Forward(context.Background())
 }
 
 func runNotifyLog(a *app, opts *notifyLogOptions) error {

@@ -160,6 +160,13 @@ func (h handler) idle(kind waitKind, alert Alert) string {
 		return ""
 	case stale || state == waitState{}:
 		return h.atOnce(alert, userIsIdle)
+	case state.Unforwarded:
+		alert.Body = plain(state.Body, 2*maxBody)
+		if outcome, _ := h.due(h.Survey(), userIsIdle); outcome == Sent && h.muted(alert.Category) == "" {
+			h.record.startForwarding(alert)
+		}
+		h.remember(kind, alert, Sent)
+		return ""
 	case state.Settled != "":
 		h.record.log(Debug, alert, NotSent, state.Settled)
 		return ""
@@ -182,6 +189,10 @@ func (h handler) remember(kind waitKind, alert Alert, outcome Outcome) {
 		state.Body = alert.Body
 	case Sent:
 		state.Settled = alreadySent
+	case forwardingHeld:
+		state.Body = alert.Body
+		state.Settled = alreadySent
+		state.Unforwarded = true
 	case NotSent:
 		state.Settled = "it was not wanted when it happened"
 	}
@@ -209,22 +220,11 @@ func (n *Notifier) raise(r record, alert Alert, when presence, survey func() Sit
 	site := survey()
 	route := site.Route(n.Settings.Method, n.Settings.Channels[alert.Category].Sound)
 
-	var reason string
-	switch {
-	case site.Focus == Focused:
-		return without(NotSent, "the terminal is focused ("+site.FocusSource+")")
-	case site.Focus == Unfocused:
-		reason = "the terminal is unfocused (" + site.FocusSource + ")"
-	case route.KittyDecides:
+	outcome, reason := n.due(site, when)
+	if route.KittyDecides {
 		reason = "kitty shows it only if unfocused"
-	case n.Settings.SilentWhenUnknown:
-		return without(NotSent, "focus is unknown, and notifications.whenFocusUnknown is silent")
-	case when == userIsPresent:
-		return without(NotSent, "focus is unknown, and Claude Code saw you at the keyboard")
-	case when == idleMayFollow:
-		return without(Held, "focus is unknown, so it waits for Claude Code's idle notification")
-	default:
-		reason = "focus is unknown and the session is idle"
+	} else if outcome != Sent {
+		return without(outcome, reason)
 	}
 
 	delivery := n.send(alert, route)
@@ -239,7 +239,33 @@ func (n *Notifier) raise(r record, alert Alert, when presence, survey func() Sit
 		reason += "; " + delivery.Failure.Error()
 	}
 	r.log(level, alert, Sent, reason)
+
+	// What kitty knows of focus does not come back, so forwarding goes without it.
+	switch {
+	case outcome == Sent:
+		r.startForwarding(alert)
+	case outcome == Held && len(n.destinations()) > 0:
+		r.log(Info, alert, Held, "its forwarding waits for Claude Code's idle notification")
+		return delivery.Sequence, forwardingHeld
+	}
 	return delivery.Sequence, Sent
+}
+
+// due says whether the user is away, so that an alert is to go now, and why.
+func (n *Notifier) due(site Site, when presence) (outcome Outcome, reason string) {
+	switch {
+	case site.Focus == Focused:
+		return NotSent, "the terminal is focused (" + site.FocusSource + ")"
+	case site.Focus == Unfocused:
+		return Sent, "the terminal is unfocused (" + site.FocusSource + ")"
+	case n.Settings.SilentWhenUnknown:
+		return NotSent, "focus is unknown, and notifications.whenFocusUnknown is silent"
+	case when == userIsPresent:
+		return NotSent, "focus is unknown, and Claude Code saw you at the keyboard"
+	case when == idleMayFollow:
+		return Held, "focus is unknown, so it waits for Claude Code's idle notification"
+	}
+	return Sent, "focus is unknown and the session is idle"
 }
 
 // ClaudeMuted reports whether Claude Code's own alerts are turned off.

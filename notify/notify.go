@@ -6,18 +6,24 @@
 // notification. How it goes is its Route, which follows from the user's method
 // and from the terminal, SSH and tmux that stand between the session and them.
 //
+// An alert that goes out is also forwarded to the user's webhook and command, if
+// they have set any, by a process for which nothing waits.
+//
 // A hook has no terminal, so nothing here writes to one: the functions that
 // send return the bytes, for Claude Code or the caller to write.
 package notify
 
 import (
+	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"ccdial/config"
 	"ccdial/internal/text"
+	"ccdial/notify/forward"
 )
 
 // A Category is a reason to alert. Its value is its name in the preferences.
@@ -35,6 +41,7 @@ type Alert struct {
 	Category Category
 	Title    string
 	Body     string
+	Project  string // its folder, as it was given
 }
 
 // A Notifier sends alerts from one process.
@@ -43,6 +50,10 @@ type Notifier struct {
 	StateDir string
 	Getenv   func(name string) string
 	Now      func() time.Time
+
+	// For the programs that forward an alert.
+	home    string
+	environ []string
 }
 
 // New returns a notifier with the user's preferences, as they were read.
@@ -52,6 +63,9 @@ func New(places config.Places, preferences *config.File, now func() time.Time) *
 		StateDir: places.StateDir,
 		Getenv:   places.Env.Get,
 		Now:      now,
+		home:     places.Home,
+		environ: append(slices.Clip(places.Env),
+			"CCDIAL_CONFIG_DIR="+places.ConfigDir, "CCDIAL_STATE_DIR="+places.StateDir),
 	}
 }
 
@@ -71,7 +85,7 @@ func newAlert(category Category, dir, wanted string) Alert {
 	if dir != "" {
 		title += " · " + filepath.Base(dir)
 	}
-	return Alert{category, plain(title, maxTitle), plain(wanted, maxBody)}
+	return Alert{category, plain(title, maxTitle), plain(wanted, maxBody), dir}
 }
 
 // plain returns text that is masked, safe for a terminal, on one line and short.
@@ -99,6 +113,8 @@ type Delivery struct {
 	Route    Route
 	Sequence string // to write to the terminal
 	Failure  error  // why the desktop did not show it
+
+	Forwarded []forward.Result // of a test, which waits for them
 }
 
 // Problem says why nothing at all was sent.
@@ -120,7 +136,7 @@ func (n *Notifier) send(alert Alert, route Route) Delivery {
 		route.Desktop = false
 		route.Bell = true
 	}
-	return Delivery{route, route.sequence(alert, channel, n.Now()), failure}
+	return Delivery{Route: route, Sequence: route.sequence(alert, channel, n.Now()), Failure: failure}
 }
 
 // Test sends a sample from the project in dir, whatever the focus and the
@@ -128,7 +144,11 @@ func (n *Notifier) send(alert Alert, route Route) Delivery {
 func (n *Notifier) Test(dir string, site Site) Delivery {
 	route := site.Route(n.Settings.Method, n.Settings.Channels[InputNeeded].Sound)
 	route.KittyDecides = false
-	delivery := n.send(newAlert(InputNeeded, dir, "This is a test alert from ccdial"), route)
+	alert := newAlert(InputNeeded, dir, "This is a test alert from ccdial")
+	delivery := n.send(alert, route)
 	delivery.Sequence = site.wrap(delivery.Sequence)
+	if n.Settings.Method != Disabled {
+		delivery.Forwarded = forward.Send(context.Background(), n.message(alert, "test"), n.destinations())
+	}
 	return delivery
 }

@@ -33,6 +33,9 @@ const (
 	Sent    Outcome = "sent"
 	Held    Outcome = "held"
 	NotSent Outcome = "not-sent"
+
+	// forwardingHeld is Sent for the terminal and Held for forwarding. The log has an entry for each.
+	forwardingHeld Outcome = "forwarding-held"
 )
 
 // An Entry says why an alert was or was not sent.
@@ -86,6 +89,9 @@ type waitState struct {
 	Prompt  string `json:"prompt,omitempty"`
 	Body    string `json:"body,omitempty"`    // of the alert that is held
 	Settled string `json:"settled,omitempty"` // why no alert is needed
+
+	// Unforwarded says that the terminal has had the alert, and only its forwarding is held.
+	Unforwarded bool `json:"unforwarded,omitempty"`
 }
 
 func recordsDir(stateDir string) string { return filepath.Join(stateDir, "alerts") }

@@ -1,6 +1,7 @@
 package notify
 
 import (
+	"cmp"
 	"encoding/base64"
 	"strconv"
 	"strings"
@@ -113,6 +114,21 @@ func (r Route) String() string {
 	return strings.Join(parts, " and ")
 }
 
+// Permissions names what the user has to allow before the route shows anything. Neither the
+// system, named as in runtime.GOOS, nor the terminal asks for it or reports that it is missing.
+func (r Route) Permissions(system string, terminal Terminal) []string {
+	var needed []string
+	if r.Desktop && system == "darwin" {
+		needed = append(needed, "macOS shows it only if Script Editor may send notifications: "+
+			"System Settings → Notifications → Script Editor")
+	}
+	if r.Protocol == OSC9 && cmp.Or(terminal.Name, "iTerm2") == "iTerm2" {
+		needed = append(needed, "iTerm2 shows it only with Settings → Profiles → Terminal → "+
+			"Filter Alerts → Send escape sequence-generated alerts")
+	}
+	return needed
+}
+
 // sequence returns the bytes for the terminal: one or two OSCs, each ended by
 // BEL, and then the bell.
 func (r Route) sequence(alert Alert, channel Channel, now time.Time) string {
@@ -121,7 +137,10 @@ func (r Route) sequence(alert Alert, channel Channel, now time.Time) string {
 	case OSC9:
 		sequence = osc("9;" + alert.Title + ": " + alert.Body)
 	case OSC777:
-		sequence = osc("777;notify;" + strings.ReplaceAll(alert.Title, ";", ",") + ";" + alert.Body)
+		// The form has no escapes, and WezTerm ends even the body at a semicolon.
+		const lookalike = "\u037e" // the Greek question mark
+		title := strings.ReplaceAll(alert.Title, ";", ",")
+		sequence = osc("777;notify;" + title + ";" + strings.ReplaceAll(alert.Body, ";", lookalike))
 	case OSC99:
 		// An id that is used again would replace the earlier alert.
 		start := "99;i=ccdial-" + strconv.FormatInt(now.UnixMicro(), 36)

@@ -30,7 +30,10 @@ func TestRoute(t *testing.T) {
 		{"LC_TERMINAL=iTerm2 SSH_TTY=1", Auto, "OSC 9", "OSC 9"},
 		{"TERM=xterm-kitty SSH_CONNECTION=1", Auto, "OSC 99", "OSC 99"},
 		{"TERM=xterm-ghostty LC_TERMINAL=iTerm2", Auto, "OSC 777", "OSC 777"},
-		{"TERM_PROGRAM=vscode KITTY_WINDOW_ID=1", Auto, "desktop and bell", "desktop"},
+		{"TERM_PROGRAM=vscode TERM_PROGRAM_VERSION=1.120.0-insider", Auto, "OSC 99", "OSC 99"},
+		{"TERM_PROGRAM=vscode TERM_PROGRAM_VERSION=1.99.3 KITTY_WINDOW_ID=1", Auto, "desktop and bell", "desktop"},
+		{"TERM_PROGRAM=vscode TERM_PROGRAM_VERSION=2.4.7", Auto, "desktop and bell", "desktop"},
+		{"TERM_PROGRAM=WarpTerminal", Auto, "OSC 777", "OSC 777"},
 		{"TERM=xterm", Auto, "desktop and bell", "desktop"},
 		{"SSH_CLIENT=1", Auto, "bell", "bell"},
 		{"SSH_CLIENT=1", Ghostty, "OSC 777", "OSC 777"},
@@ -76,6 +79,21 @@ func TestTmux(t *testing.T) {
 	}
 }
 
+func TestPermissions(t *testing.T) {
+	for _, test := range []struct{ system, env, want string }{
+		{"darwin", "TERM_PROGRAM=Apple_Terminal", "Script Editor"},
+		{"linux", "LC_TERMINAL=iTerm2 SSH_TTY=1", "Send escape sequence-generated alerts"},
+		{"darwin", "TERM=xterm-kitty", ""},
+		{"linux", "TERM=xterm", ""},
+	} {
+		site := (&Notifier{Getenv: environment(test.env)}).Survey()
+		got := strings.Join(site.Route(Auto, true).Permissions(test.system, site.Terminal), "")
+		if !strings.Contains(got, test.want) || (got == "") != (test.want == "") {
+			t.Errorf("%s with %q: got %q", test.system, test.env, got)
+		}
+	}
+}
+
 func TestOnlyTheOSCIsWrappedForTmux(t *testing.T) {
 	got := Site{Multiplexer: "tmux"}.wrap("\x1b]9;hi\a\a")
 	if want := "\x1bPtmux;\x1b\x1b]9;hi\a\x1b\\\a"; got != want {
@@ -102,9 +120,10 @@ func TestDesktopTextIsNeverCode(t *testing.T) {
 func FuzzAnyTextGivesOneAcceptableSequence(f *testing.F) {
 	f.Add("/src/9;4", "a\x1b]52;c;x\a\u009c\nb")
 	f.Add("\xff;", strings.Repeat("\x01界", 4000))
+	f.Add("/src", strings.Repeat(";", 300))
 	acceptable := map[Protocol]*regexp.Regexp{
 		OSC9:   regexp.MustCompile(`^\x1b\]9;Claude\P{Cc}*\a$`),
-		OSC777: regexp.MustCompile(`^\x1b\]777;notify;Claude[^;\p{Cc}]*;\P{Cc}*\a$`),
+		OSC777: regexp.MustCompile(`^\x1b\]777;notify;Claude[^;\p{Cc}]*;[^;\p{Cc}]*\a$`),
 		OSC99:  regexp.MustCompile(`^(\x1b\]99;[\w:=-]+;[\w+/=]*\a){2}$`),
 	}
 	f.Fuzz(func(t *testing.T, dir, wanted string) {

@@ -7,6 +7,7 @@ import (
 	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
+	"ccdial/notify/forward"
 )
 
 // Settings are the user's preferences for alerts.
@@ -19,6 +20,10 @@ type Settings struct {
 	LogLevel          Level
 	RetentionDays     int
 	EventsPerSession  int
+
+	Webhook       string
+	WebhookFormat forward.Format
+	Command       string
 }
 
 // A Channel is how one category of alerts is sent.
@@ -40,6 +45,9 @@ func readSettings(preferences *config.File) Settings {
 		LogLevel:          Level(get("logLevel").Str()),
 		RetentionDays:     int(get("retentionDays").Float()),
 		EventsPerSession:  int(get("eventsPerSession").Float()),
+		Webhook:           get("webhook").Str(),
+		WebhookFormat:     forward.Format(get("webhookFormat").Str()),
+		Command:           get("command").Str(),
 	}
 	settings.QuietHours, _ = schema.ParseWindow(get("quietHours").Str())
 	for _, category := range [...]Category{InputNeeded, Requested, TurnFinished, Stuck} {

@@ -3,6 +3,8 @@ package notify
 import (
 	"cmp"
 	"strings"
+
+	"ccdial/internal/semver"
 )
 
 // A Focus says whether the user is looking at a terminal.
@@ -43,6 +45,9 @@ func (n *Notifier) Survey() Site {
 		Terminal: terminalOf(n.Getenv),
 		Remote:   cmp.Or(n.Getenv("SSH_CONNECTION"), n.Getenv("SSH_CLIENT"), n.Getenv("SSH_TTY")) != "",
 		Focus:    FocusUnknown,
+	}
+	if site.Terminal.Name == "VS Code" && !vsCodeShowsAlerts(n.Getenv("TERM_PROGRAM_VERSION")) {
+		site.Terminal.Protocol = ""
 	}
 	switch {
 	case n.Getenv("TMUX") != "":
@@ -88,6 +93,12 @@ func terminalOf(getenv func(string) string) Terminal {
 	return Terminal{}
 }
 
+// vsCodeShowsAlerts reports whether a version knows OSC 99, which came with 1.110. Editors that
+// derive from VS Code keep its name and count their own versions, as in Cursor's 2.4.
+func vsCodeShowsAlerts(version string) bool {
+	return version == "" || (strings.HasPrefix(version, "1.") && semver.Compare(version, "1.110.0") >= 0)
+}
+
 // recognise finds a terminal in a name such as "xterm-kitty" or "iTerm2 3.5".
 func recognise(name, clue string) Terminal {
 	name = strings.ToLower(name)
@@ -110,8 +121,8 @@ var terminals = [...]struct {
 	{"foot", "foot", "", OSC777},
 	{"Alacritty", "alacritty", "ALACRITTY_WINDOW_ID", ""},
 	{"Terminal.app", "apple_terminal", "", ""},
-	{"VS Code", "vscode", "", ""},
-	{"Warp", "warpterminal", "", ""},
+	{"VS Code", "vscode", "", OSC99},
+	{"Warp", "warpterminal", "", OSC777},
 	{"Konsole", "konsole", "KONSOLE_VERSION", ""},
 	{"Windows Terminal", "ms-terminal", "WT_SESSION", ""},
 	{"a VTE terminal", "vte", "VTE_VERSION", ""},

@@ -2,7 +2,10 @@ package report
 
 import (
 	"errors"
+	"fmt"
+	"runtime"
 	"slices"
+	"strings"
 	"time"
 
 	"ccdial/config"
@@ -13,6 +16,7 @@ import (
 // An AlertTest is a sample alert, with how it went and what is in the way of real ones.
 type AlertTest struct {
 	Sent     bool          `json:"sent"`
+	SentBy   []string      `json:"sentBy"` // the route, the webhook and the command, as far as they took it
 	Method   notify.Method `json:"method"`
 	Terminal string        `json:"terminal"`
 	Route    string        `json:"route"`
@@ -20,7 +24,7 @@ type AlertTest struct {
 	Sequence string        `json:"sequence"`
 	Facts    []AlertFact   `json:"facts"`
 
-	Problem error `json:"-"` // why nothing was sent
+	Problem error `json:"-"` // why nothing was sent, or why it was not forwarded
 
 	desktopFailure error
 }
@@ -56,6 +60,9 @@ func NewAlertTest(settings *config.Config, sample SampleAlert, obstacles []strin
 		{"Protocol", protocol},
 		{"Focus", describeFocus(n.Settings, site, route)},
 	}
+	for _, permission := range route.Permissions(runtime.GOOS, site.Terminal) {
+		facts = append(facts, AlertFact{"Needs", permission})
+	}
 	if quiet := n.Settings.QuietHours; quiet.Contains(n.Now()) {
 		text := "it is within " + quiet.String() + ", so only critical alerts go out"
 		facts = append(facts, AlertFact{"Quiet", text})
@@ -67,19 +74,37 @@ func NewAlertTest(settings *config.Config, sample SampleAlert, obstacles []strin
 		facts = append(facts, AlertFact{"In the way", obstacle})
 	}
 
+	var taken []string
+	var refusals []error
+	missedTerminal := sample.NoTerminal && delivery.Sequence != "" && !delivery.Route.Desktop
 	problem := delivery.Problem()
-	if sample.NoTerminal && delivery.Sequence != "" && !delivery.Route.Desktop {
+	if problem == nil && !missedTerminal {
+		taken = append(taken, delivery.Route.String())
+	}
+	for _, result := range delivery.Forwarded {
+		if result.Failure == nil {
+			taken = append(taken, result.Destination)
+		} else {
+			refusals = append(refusals, fmt.Errorf("not sent by %s: %w", result.Destination, result.Failure))
+		}
+	}
+	if missedTerminal && len(delivery.Forwarded) == 0 {
 		problem = errors.New("no alert was sent: there is no terminal to send it to")
 	}
+	if site.Remote && len(delivery.Forwarded) == 0 && site.Multiplexer != "" {
+		text := "nobody hears a detached session; notifications.webhook can reach your phone"
+		facts = append(facts, AlertFact{"When away", text})
+	}
 	return AlertTest{
-		Sent:           problem == nil,
+		Sent:           len(taken) > 0,
+		SentBy:         append([]string{}, taken...),
 		Method:         n.Settings.Method,
 		Terminal:       site.Terminal.Name,
 		Route:          delivery.Route.String(),
 		Focus:          site.Focus,
 		Sequence:       delivery.Sequence,
 		Facts:          facts,
-		Problem:        problem,
+		Problem:        errors.Join(problem, errors.Join(refusals...)),
 		desktopFailure: delivery.Failure,
 	}
 }
@@ -124,7 +149,9 @@ func (t AlertTest) FactLines() []rich.Line {
 }
 
 // Outcome says that the sample was sent, and how.
-func (t AlertTest) Outcome() string { return "Sent a test alert by " + t.Route + "." }
+func (t AlertTest) Outcome() string {
+	return "Sent a test alert by " + strings.Join(t.SentBy, ", and by ") + "."
+}
 
 func (t AlertTest) Lines() []rich.Line {
 	if !t.Sent {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"ccdial/update/release/compile"
 )
 
 // layers lists the top-level folders from the top down. A package imports only
@@ -47,10 +49,10 @@ func layerOf(pkg string) (folder string, line int) {
 
 // ours returns an import path relative to the module, if it lies inside it.
 func ours(importPath string) (pkg string, ok bool) {
-	if importPath == "ccdial" {
+	if importPath == compile.Module() {
 		return ".", true
 	}
-	return strings.CutPrefix(importPath, "ccdial/")
+	return strings.CutPrefix(importPath, compile.Module()+"/")
 }
 
 func TestImportsRunOneWay(t *testing.T) {
@@ -73,9 +75,10 @@ func TestImportsRunOneWay(t *testing.T) {
 
 func objection(importer, importPath string) string {
 	from, fromLine := layerOf(importer)
-	usesNetwork := from == "update" || from == "testscript" || importer == "permit/hooks/try"
+	usesNetwork := from == "update" || from == "testscript" ||
+		importer == "permit/hooks/try" || importer == "notify/forward"
 	if importPath == "net/http" && !usesNetwork {
-		return "only updates, and the trial of an HTTP hook, use the network"
+		return "only updates, the user's webhook and the trial of an HTTP hook use the network"
 	}
 	imported, ok := ours(importPath)
 	if !ok {
@@ -128,7 +131,7 @@ func TestNothingHeavyIsLinked(t *testing.T) {
 		if slices.Contains(heavy, path) {
 			t.Errorf("the binary links %s", path)
 		}
-		if !slices.Contains([]string{"", "ccdial", "golang.org/x/sys", "golang.org/x/term", "go.yaml.in/yaml/v3"}, module) {
+		if !slices.Contains([]string{"", compile.Module(), "golang.org/x/sys", "golang.org/x/term", "go.yaml.in/yaml/v3"}, module) {
 			t.Errorf("the binary links %s, from another module", path)
 		}
 	}

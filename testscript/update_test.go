@@ -62,7 +62,7 @@ var publish = sync.OnceValues(func() (*publisher, error) {
 	p.server.StartTLS()
 
 	tool, keyFile := filepath.Join(p.dir, "release"), filepath.Join(p.dir, "key.pem")
-	if err := (compile.Program{Package: "ccdial/update/release", Output: tool}).Build(); err != nil {
+	if err := (compile.Program{Package: compile.Module() + "/update/release", Output: tool}).Build(); err != nil {
 		return nil, err
 	}
 	build := func(version string) []string {

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"time"
 
+	"ccdial/internal/proc"
 	"ccdial/update/manifest"
 )
 
@@ -96,20 +96,15 @@ func (u *Updater) lastFailure() (version, cause string) {
 // It returns that version if it is known, and never waits for the network.
 func (u *Updater) Detach() (version string, err error) {
 	version = u.pending()
-	if (version == "" && !u.checkIsDue()) || u.obstacle() != nil {
+	if (version == "" && !u.checkIsDue()) || u.feedAskedToWait() || u.obstacle() != nil {
 		return "", nil
 	}
-	// All three streams are the null device: any that it inherited would keep
-	// an SSH connection open, or Claude Code waiting for its hook.
 	cmd := exec.Command(u.Program, "update", "--"+BackgroundFlag)
-	cmd.Dir = filepath.VolumeName(u.Program) + string(filepath.Separator)
 	cmd.Env = append(slices.Clip(u.Environ), "CCDIAL_STATE_DIR="+u.StateDir)
-	cmd.SysProcAttr = detached()
-	withholdInheritedFiles()
-	if err := cmd.Start(); err != nil {
+	if err := proc.Detach(cmd); err != nil {
 		return "", fmt.Errorf("cannot start the installer: %w", err)
 	}
-	return version, cmd.Process.Release()
+	return version, nil
 }
 
 // InstallUnattended is the work of the process that Detach starts. It leaves

@@ -51,8 +51,8 @@ func withLimit(ctx context.Context, limit time.Duration) (context.Context, conte
 	return context.WithTimeoutCause(ctx, limit, fmt.Errorf("stopped after %v", limit))
 }
 
-// download copies a file of at most limit bytes from the feed to w.
-func (u *Updater) download(ctx context.Context, reference string, limit int64, w io.Writer) error {
+// downloadOnce copies a file of at most limit bytes from the feed to w.
+func (u *Updater) downloadOnce(ctx context.Context, reference string, limit int64, w io.Writer) error {
 	address, err := url.Parse(u.feed)
 	if err == nil {
 		address, err = address.JoinPath("/").Parse(reference)
@@ -74,7 +74,7 @@ func (u *Updater) download(ctx context.Context, reference string, limit int64, w
 		return fmt.Errorf("cannot download from %s: %w", address.Host, explain(err))
 	}
 
-	body, err := get(ctx, address, u.version)
+	body, err := u.get(ctx, address)
 	if err != nil {
 		return failed(err)
 	}
@@ -101,15 +101,16 @@ func (u *Updater) download(ctx context.Context, reference string, limit int64, w
 
 // get follows redirects to any host, since the signature is what is trusted,
 // but never off HTTPS. It sends nothing about the user.
-func get(ctx context.Context, address *url.URL, version string) (io.ReadCloser, error) {
+func (u *Updater) get(ctx context.Context, address *url.URL) (io.ReadCloser, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
 	if err != nil {
 		return nil, err
 	}
-	request.Header.Set("User-Agent", manifest.Product+"/"+version)
+	request.Header.Set("User-Agent", manifest.Product+"/"+u.version)
 	client := http.Client{
 		Transport: &http.Transport{
 			Proxy:                  http.ProxyFromEnvironment,
+			TLSClientConfig:        u.tls,
 			DisableKeepAlives:      true,
 			MaxResponseHeaderBytes: 64 << 10,
 		},
@@ -129,8 +130,7 @@ func get(ctx context.Context, address *url.URL, version string) (io.ReadCloser, 
 	}
 	if response.StatusCode != http.StatusOK {
 		response.Body.Close()
-		code := response.StatusCode
-		return nil, fmt.Errorf("the server answered %d %s", code, http.StatusText(code))
+		return nil, refusalOf(response, u.Now())
 	}
 	return response.Body, nil
 }

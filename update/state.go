@@ -2,6 +2,7 @@ package update
 
 import (
 	"encoding/json"
+	"errors"
 	"path/filepath"
 	"time"
 
@@ -25,6 +26,8 @@ type record struct {
 	Version string    `json:"version,omitempty"` // the latest known, or the one installed or rolled back
 	Status  status    `json:"status"`
 	Error   string    `json:"error,omitempty"`
+
+	RetryAt time.Time `json:"retryAt,omitzero"` // before which the feed has asked not to be called
 }
 
 type status string
@@ -59,6 +62,9 @@ func (u *Updater) store(name, version string, state status, failure error) error
 		r.Status = failed
 		r.Error = failure.Error()
 	}
+	if refused, ok := errors.AsType[*refusal](failure); ok && refused.retryAfter > 0 {
+		r.RetryAt = r.Time.Add(refused.retryAfter)
+	}
 	data, err := json.Marshal(r)
 	if err != nil {
 		return err
@@ -80,6 +86,12 @@ func (u *Updater) checkIsDue() bool {
 	check := u.load(checkFile)
 	age := u.Now().Sub(check.Time)
 	return check.Format <= recordFormat && (age < 0 || age >= 24*time.Hour)
+}
+
+// feedAskedToWait reports whether the latest check or installation met a Retry-After that still holds.
+func (u *Updater) feedAskedToWait() bool {
+	holds := func(r record) bool { return !u.Now().Before(r.Time) && u.Now().Before(r.RetryAt) }
+	return holds(u.load(checkFile)) || holds(u.load(installFile))
 }
 
 func (u *Updater) lock() (*safefile.Lock, error) {

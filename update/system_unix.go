@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strconv"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -58,17 +57,4 @@ func copyProgram(to, from string) error {
 		return err
 	}
 	return os.WriteFile(to, data, 0o755)
-}
-
-func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
-
-// withholdInheritedFiles keeps from our children the descriptors that our own
-// parent left open; Go does so only for those that it opened itself.
-func withholdInheritedFiles() {
-	entries, _ := os.ReadDir("/dev/fd")
-	for _, entry := range entries {
-		if fd, err := strconv.Atoi(entry.Name()); err == nil && fd > 2 {
-			syscall.CloseOnExec(fd)
-		}
-	}
 }

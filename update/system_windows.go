@@ -4,9 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"syscall"
-
-	"golang.org/x/sys/windows"
 )
 
 const programSuffix = ".exe"
@@ -34,10 +31,3 @@ func (u *Updater) swapIn(next, keep string) error {
 	}
 	return nil
 }
-
-func detached() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{CreationFlags: windows.DETACHED_PROCESS | windows.CREATE_NEW_PROCESS_GROUP}
-}
-
-// withholdInheritedFiles has nothing to do: Go hands a child only the handles it names.
-func withholdInheritedFiles() {}

@@ -14,9 +14,11 @@ package update
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"strings"
 	"time"
 
 	"ccdial/update/manifest"
@@ -32,21 +34,29 @@ var (
 // TimeLimit is how long an installation may take, unless the user says otherwise.
 const TimeLimit = 10 * time.Minute
 
-// Version returns the release's version, such as "1.2.0". A build from source
-// gives "devel", with the commit where Go recorded one.
+// Version returns the version of a release, or of what "go install URL@VERSION" built, such as
+// "1.2.0". A build in a clone gives "devel", with the commit where Go recorded one.
 func Version() string {
 	if version != "" {
 		return version
 	}
-	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, setting := range info.Settings {
-			if setting.Key == "vcs.revision" {
-				return fmt.Sprintf("devel-%.12s", setting.Value)
-			}
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return "devel"
+	}
+	if installedByGo(info) {
+		return strings.TrimPrefix(info.Main.Version, "v")
+	}
+	for _, setting := range info.Settings {
+		if setting.Key == "vcs.revision" {
+			return fmt.Sprintf("devel-%.12s", setting.Value)
 		}
 	}
 	return "devel"
 }
+
+// installedByGo reports whether Go downloaded the source, in which case it records a checksum.
+func installedByGo(info *debug.BuildInfo) bool { return info.Main.Sum != "" }
 
 // Released reports whether this binary is a release. Any other neither checks
 // for updates nor installs them.
@@ -66,15 +76,27 @@ type Updater struct {
 	Options
 	version, feed, keys string
 	stallLimit          time.Duration // the longest silence from the server
+	tls                 *tls.Config   // nil but in tests
+	after               func(time.Duration) <-chan time.Time
 }
 
 // New returns the updater of the running release.
 func New(options Options) (*Updater, error) {
 	if !Released() {
-		return nil, errors.New("this ccdial was built from source and does not update itself; " +
-			"pull and build it again")
+		advice := "pull and build it again"
+		if info, ok := debug.ReadBuildInfo(); ok && installedByGo(info) {
+			advice = "run go install " + info.Main.Path + "@latest"
+		}
+		return nil, errors.New("this ccdial was built from source and does not update itself; " + advice)
 	}
-	return &Updater{options, version, cmp.Or(options.Mirror, feed), keys, 30 * time.Second}, nil
+	return &Updater{
+		Options:    options,
+		version:    version,
+		feed:       cmp.Or(options.Mirror, feed),
+		keys:       keys,
+		stallLimit: 30 * time.Second,
+		after:      time.After,
+	}, nil
 }
 
 // Check asks the feed for its version now, and reports whether that is newer

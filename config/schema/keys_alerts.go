@@ -1,7 +1,9 @@
 package schema
 
 import (
+	"errors"
 	"fmt"
+	"net/url"
 	"strings"
 	"time"
 
@@ -43,6 +45,14 @@ var alertPreferences = []Field{
 		Cost:    Ignored,
 		Choices: []string{"idle", "silent"}, ChoiceLabels: []string{"When idle", "Never"},
 		Help: "Outside ccdial run, tmux and kitty, nothing says whether you are looking. Alerts then wait until Claude Code finds you idle, or stay silent."},
+	{Name: "webhook", Label: "Notification webhook", Type: Text, Check: webAddress, Cost: Ignored,
+		Stake: Sends,
+		Help:  "A URL to which each alert is also posted, such as an ntfy topic or a Slack webhook, with the host, project and session."},
+	{Name: "webhookFormat", Label: "Notification webhook format", Type: Text, Default: "auto", Cost: Ignored,
+		Choices: []string{"auto", "json", "ntfy", "slack"}, ChoiceLabels: []string{"Auto", "JSON", "ntfy", "Slack"},
+		Help: "Auto knows hooks.slack.com and hosts that start with ntfy, and posts JSON to any other."},
+	{Name: "command", Label: "Notification command", Type: Text, Cost: Ignored, Stake: Runs,
+		Help: "A shell line to run for each alert, which it gets in CCDIAL_TITLE and CCDIAL_BODY, and as JSON on stdin."},
 	{Name: "urgency", Type: Object, Section: true, Cost: Ignored, KeepsUnknown: true, Fields: []Field{
 		{Name: "actionsRequired", Label: "Notification urgency: input", Type: Text,
 			Choices: urgencies, Default: "normal", Cost: Ignored, Help: urgencyHelp},
@@ -107,6 +117,14 @@ func gateRuleStake(rule *jsonedit.Value) Stake {
 		return Grants
 	}
 	return Protects
+}
+
+func webAddress(v *jsonedit.Value) error {
+	address, err := url.Parse(v.Str())
+	if err != nil || address.Hostname() == "" || (address.Scheme != "https" && address.Scheme != "http") {
+		return errors.New("expected a URL that starts with https:// or http://")
+	}
+	return nil
 }
 
 func dailyWindow(v *jsonedit.Value) error {

@@ -11,6 +11,7 @@ type class int
 const (
 	ordinary class = iota
 	vague          // "key", "auth": a secret only if the value looks like one
+	endpoint       // "webhook": a secret if it is an address, since whoever knows it can post
 	private        // holds secrets among other things, like a list of headers
 	token
 	password
@@ -107,6 +108,8 @@ func classifyWord(word, previous string, capitals bool) class {
 			return vague
 		}
 		return ordinary
+	case "webhook":
+		return endpoint
 	case "cookie", "cookies", "dsn", "secrets":
 		return private
 	case "authorization", "bearer", "jwt", "credential", "credentials", "creds":

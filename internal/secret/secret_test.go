@@ -274,3 +274,14 @@ func BenchmarkMask(b *testing.B) {
 		})
 	}
 }
+
+func TestAWebhookIsASecretIfItIsAnAddress(t *testing.T) {
+	for text, want := range map[string]string{
+		`{"webhook": "https://ntfy.example.com/topic"}`: `{"webhook": "` + Placeholder + `"}`,
+		"webhook: enabled": "webhook: enabled",
+	} {
+		if got := Mask(text); got != want {
+			t.Errorf("got %s", got)
+		}
+	}
+}

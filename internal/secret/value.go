@@ -28,6 +28,8 @@ func judgeValue(c class, value string) verdict {
 		return harmless
 	case c == vague && (len(value) < 16 || !looksRandom(value)):
 		return harmless
+	case c == endpoint && !strings.Contains(value, "://"):
+		return harmless
 	case c < token, isSample(value), strings.ContainsAny(value, " \t{<"), strings.Contains(value, "://"):
 		return possible
 	case c == password && len(value) >= 8 && (looksRandom(value) || variety(value) >= 3):

@@ -122,9 +122,9 @@ func (r release) buildBinary(platform string) (manifest.Binary, error) {
 		name += ".exe"
 	}
 	program := compile.Program{Output: filepath.Join(r.out, name), OS: system, Arch: arch, Stamps: []string{
-		"ccdial/update.version=" + r.version,
-		"ccdial/update.feed=" + r.feed.String(),
-		"ccdial/update.keys=" + r.trusted,
+		compile.Module() + "/update.version=" + r.version,
+		compile.Module() + "/update.feed=" + r.feed.String(),
+		compile.Module() + "/update.keys=" + r.trusted,
 	}}
 	if err := program.Build(); err != nil {
 		return manifest.Binary{}, err

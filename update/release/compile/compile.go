@@ -3,13 +3,20 @@
 package compile
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
+	"reflect"
 	"runtime"
 	"strings"
 )
+
+// Module returns the path of this module, which publishing it under a URL changes.
+func Module() string {
+	return strings.TrimSuffix(reflect.TypeFor[Program]().PkgPath(), "/update/release/compile")
+}
 
 // A Program is one binary to build, from anywhere inside the module.
 type Program struct {
@@ -26,7 +33,7 @@ func (p Program) Build() error {
 	for _, stamp := range p.Stamps {
 		linkFlags += " -X " + stamp
 	}
-	pkg := cmp.Or(p.Package, "ccdial")
+	pkg := cmp.Or(p.Package, Module())
 	cmd := exec.Command("go", "build", "-trimpath", "-buildvcs=false",
 		"-ldflags", linkFlags, "-o", p.Output, pkg)
 	cmd.Env = append(os.Environ(),
@@ -35,6 +42,25 @@ func (p Program) Build() error {
 		"GOOS="+cmp.Or(p.OS, runtime.GOOS), "GOARCH="+cmp.Or(p.Arch, runtime.GOARCH))
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("go build %s: %w\n%s", pkg, err, strings.TrimSpace(string(output)))
+	}
+	return p.checkStamps()
+}
+
+// checkStamps looks for each value in the binary, since the linker drops in silence a stamp that
+// names no variable. Under -trimpath the binary has no record of the linker's flags to be found.
+func (p Program) checkStamps() error {
+	if len(p.Stamps) == 0 {
+		return nil
+	}
+	binary, err := os.ReadFile(p.Output)
+	if err != nil {
+		return err
+	}
+	for _, stamp := range p.Stamps {
+		variable, value, _ := strings.Cut(stamp, "=")
+		if !bytes.Contains(binary, []byte(value)) {
+			return fmt.Errorf("%s has no variable %s to stamp", p.Output, variable)
+		}
 	}
 	return nil
 }
