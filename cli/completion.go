@@ -15,12 +15,13 @@ import (
 
 func completionCommand() command {
 	return command{
-		name: "completion", operands: "SHELL", summary: "Print the completion script for bash, zsh or fish",
+		name: "completion", operands: "SHELL", summary: "Print the completion script for bash, zsh, fish or powershell",
 		run:      runCompletion,
-		complete: func(*app) []string { return []string{"bash", "zsh", "fish"} },
+		complete: func(*app) []string { return []string{"bash", "zsh", "fish", "powershell"} },
 		details: `  source <(ccdial completion bash)     in ~/.bashrc
   source <(ccdial completion zsh)      in ~/.zshrc, after compinit
-  ccdial completion fish | source      in ~/.config/fish/config.fish`,
+  ccdial completion fish | source      in ~/.config/fish/config.fish
+  ccdial completion powershell | Out-String | Invoke-Expression     in $PROFILE`,
 	}
 }
 
@@ -58,6 +59,27 @@ if [[ $funcstack[1] == _ccdial ]]; then _ccdial "$@"; else compdef _ccdial ccdia
     end
 end
 complete -c ccdial -f -a '(__ccdial_complete)'`
+
+	// Windows PowerShell drops an empty argument, so the last word always gets the opening quote
+	// that unquoted takes off again. That also keeps its backslashes.
+	powerShellCompletion = `Register-ArgumentCompleter -Native -CommandName ccdial, ccdial.exe -ScriptBlock {
+    param($typed, $line, $cursor)
+    $before = $line.CommandElements | Select-Object -Skip 1 |
+        Where-Object { $_.Extent.EndOffset -lt $cursor }
+    $words = @($before | ForEach-Object {
+        if ($_.StringConstantType) { $_.Value } else { $_.Extent.Text }
+    })
+    $last = "'" + $typed.Trim("'", '"')
+    ccdial __complete @words $last 2>$null | ForEach-Object {
+        $word, $description = $_ -split '\t', 2
+        if (-not $description) { $description = $word }
+        $text = $word
+        if ($word -notmatch '^[\w./:=-]+$') {
+            $text = "'" + [Management.Automation.Language.CodeGeneration]::EscapeSingleQuotedStringContent($word) + "'"
+        }
+        [Management.Automation.CompletionResult]::new($text, $word, 'ParameterValue', $description)
+    }
+}`
 )
 
 func runCompletion(a *app) error {
@@ -69,8 +91,10 @@ func runCompletion(a *app) error {
 		script = zshCompletion
 	case "fish":
 		script = fishCompletion
+	case "powershell":
+		script = powerShellCompletion
 	default:
-		return usagef("the shell is bash, zsh or fish, not %q", a.args[0])
+		return usagef("the shell is bash, zsh, fish or powershell, not %q", a.args[0])
 	}
 	a.out.print(rich.Verbatim(script))
 	return nil

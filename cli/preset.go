@@ -121,7 +121,7 @@ func upgradePresets(a *app) error {
 	var changes []preset.Change
 	for _, file := range a.loaded.Distinct() {
 		chosen := a.shared.scope == 0 || a.shared.scope == file.Scope
-		outdated := preset.OutdatedIn(file)
+		outdated := preset.OutdatedIn(a.loaded, file)
 		if chosen && file.Scope != schema.Managed && len(outdated) > 0 {
 			change, err := preset.Add(writer, file, outdated...)
 			if err != nil {

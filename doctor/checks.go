@@ -100,6 +100,11 @@ func Checks() []Check {
 		Findings: "An allow or ask rule that a stronger list covers, in any file",
 		Notes:    "Your own rule under a stricter project",
 	}, {
+		ID: "powershell", once: (*survey).checkTwins,
+		Findings: "Where the PowerShell tool is on, a `Bash` deny rule or guard hook " +
+			"with nothing like it for PowerShell",
+		Notes: "A deny for all of `Bash`",
+	}, {
 		ID: "hook-shape", files: settingsFile, each: (*exam).checkHookShapes,
 		Findings: "A malformed group or handler, or one outside its event",
 	}, {
@@ -120,7 +125,8 @@ func Checks() []Check {
 	}, {
 		ID: "script", files: settingsFile, each: (*exam).checkScripts,
 		Findings: "A hook, status line or helper script that is missing, not executable, " +
-			"or has a broken `#!` line; a quotation mark that is never closed",
+			"or has a broken `#!` line; a quotation mark that is never closed; on Windows, " +
+			"backslashes that Git Bash drops, a quoted program in PowerShell, and `npx` with `args`",
 		Notes: "A program that is not on ccdial's `PATH`",
 	}, {
 		ID: "relative-script", files: settingsFile, each: (*exam).checkRelativeScripts,

@@ -39,6 +39,8 @@ func isShellLine(handler *jsonedit.Value) bool {
 // scriptsOf returns the scripts of a handler's command, or of a helper's if handler is nil.
 func (e *exam) scriptsOf(command, handler *jsonedit.Value) []script {
 	switch {
+	case isShellLine(handler) && e.RunsLinesInPowerShell():
+		return nil
 	case isShellLine(handler):
 		return e.scriptsOfLine(command.Text)
 	case handler.Get("shell").Str() == "powershell":

@@ -116,6 +116,9 @@ func (e *exam) replacingScript(path []string, command *jsonedit.Value, s script,
 
 // findFailure returns why a command cannot run, or nil. The handler is nil for a helper.
 func (e *exam) findFailure(command, handler *jsonedit.Value) *failure {
+	if failed := e.failureOnWindows(command.Text, handler); failed != nil {
+		return failed
+	}
 	if isShellLine(handler) && hasOpenQuote(command.Text) && runtime.GOOS != "windows" {
 		failed := fails("a quotation mark in the command is never closed, so the shell refuses it",
 			"close it")
@@ -151,6 +154,9 @@ func (e *exam) judgeScript(s script) *failure {
 		return nil // Git Bash maps these
 	}
 	path := e.Abs(s.path)
+	if s.direct && e.Platform.IsWindows() && exists(path+".exe") {
+		return nil
+	}
 	file, info, err := safefile.Open(path)
 	if err != nil {
 		return e.judgeUnopened(s, path, err)

@@ -13,11 +13,15 @@ var codeRunners = [...]string{
 
 // SetAside reports whether auto mode ignores a rule, as one that lets any code run.
 func SetAside(entry *Entry) bool {
-	if entry.List != Allow || entry.Tool != "Bash" {
+	if entry.List != Allow || (entry.Tool != "Bash" && entry.Tool != "PowerShell") {
 		return false
 	}
+	specifier := entry.Specifier
+	if entry.Tool == "PowerShell" {
+		specifier = strings.ToLower(specifier)
+	}
 	for _, runner := range codeRunners {
-		if rest, ok := strings.CutPrefix(entry.Specifier, runner); ok && leavesCodeOpen(rest) {
+		if rest, ok := strings.CutPrefix(specifier, runner); ok && leavesCodeOpen(rest) {
 			return true
 		}
 	}

@@ -64,18 +64,26 @@ func (c *Checker) prepare(list List, mode Mode) *ruleList {
 }
 
 // Allowing returns a checker for the same session with an exact allow rule for
-// each of some commands or whole lines. A star in one is only a star.
-func (c *Checker) Allowing(commands ...string) *Checker {
+// each of some of a tool's commands or whole lines. A star in one is only a star.
+func (c *Checker) Allowing(tool string, commands ...string) *Checker {
+	ruleTool := c.session.Catalogue.Tool(tool).RuleTool()
 	widen := func(prepare func() *ruleList) func() *ruleList {
 		return sync.OnceValue(func() *ruleList {
 			wider := *prepare()
+			rules := &wider.commands
+			if tool == "PowerShell" {
+				rules = &wider.powerShell
+			}
 			exact := make(map[string]*Entry, len(commands))
-			maps.Copy(exact, wider.commands.exact)
+			maps.Copy(exact, rules.exact)
 			for _, text := range commands {
-				exactly := Rule{Text: rule.For("Bash", text), List: Allow, Tool: "Bash", Specifier: text}
+				exactly := Rule{Text: rule.For(ruleTool, text), List: Allow, Tool: ruleTool, Specifier: text}
+				if tool == "PowerShell" {
+					text = foldCommand(text)
+				}
 				exact[text] = &Entry{Rule: exactly}
 			}
-			wider.commands.exact = exact
+			rules.exact = exact
 			return &wider
 		})
 	}

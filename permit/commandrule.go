@@ -19,8 +19,9 @@ type commandRule struct {
 	pattern wildcard // nil for an exact rule and for the :* spelling
 }
 
-func compileCommand(entry *Entry) *commandRule {
-	content := entry.Content()
+func compileCommand(entry *Entry) *commandRule { return compileContent(entry, entry.Content()) }
+
+func compileContent(entry *Entry, content string) *commandRule {
 	if prefix, ok := strings.CutSuffix(content, ":*"); ok {
 		return &commandRule{entry: entry, kind: commandPrefix, head: Squeeze(prefix)}
 	}
@@ -75,14 +76,13 @@ func Squeeze(text string) string {
 	return string(squeezed)
 }
 
-// commandRules holds the Bash(…) rules of one list.
+// commandRules holds the Bash(…) or the PowerShell(…) rules of one list.
 type commandRules struct {
 	exact    map[string]*Entry
 	patterns literalIndex[*commandRule]
 }
 
-func (rules *commandRules) add(entry *Entry) {
-	rule := compileCommand(entry)
+func (rules *commandRules) add(rule *commandRule) {
 	if rule.kind != exactCommand {
 		rules.patterns.add(rule.literals(), rule)
 	}
@@ -91,7 +91,7 @@ func (rules *commandRules) add(entry *Entry) {
 		if rules.exact == nil {
 			rules.exact = map[string]*Entry{}
 		}
-		rules.exact[rule.head] = entry
+		rules.exact[rule.head] = rule.entry
 	}
 }
 

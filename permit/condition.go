@@ -24,6 +24,8 @@ func (c *Checker) MeetsCondition(condition string, call Call) bool {
 	switch tool := c.session.Catalogue.Tool(call.Tool); {
 	case tool.Kind == schema.RunsCommand:
 		return c.lineMeets(compileCommand(entry), call.Subject())
+	case tool.Kind == schema.RunsPowerShell:
+		return powerShellMeets(entry, call.Subject())
 	case tool.TakesPath():
 		var rules pathRules
 		c.addPath(&rules, entry)

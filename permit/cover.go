@@ -12,12 +12,13 @@ import (
 // rule matches, in any project and on any system. It is sound: it may miss a
 // cover, but it never reports a false one. A look-up does not slow down with the number of rules.
 type Coverage struct {
-	bare     map[string][]*Entry // by the name in the rule
-	globs    []*Entry
-	byText   map[string][]*Entry
-	commands literalIndex[*commandRule]
-	paths    literalIndex[pathRule]
-	hosts    literalIndex[hostRule]
+	bare       map[string][]*Entry // by the name in the rule
+	globs      []*Entry
+	byText     map[string][]*Entry
+	commands   literalIndex[*commandRule]
+	powerShell literalIndex[*Entry]
+	paths      literalIndex[pathRule]
+	hosts      literalIndex[hostRule]
 
 	// exemptions counts, for each path rule, the ! rules after it in its list.
 	exemptions map[*Entry]int
@@ -84,6 +85,10 @@ func (c *Coverage) addPattern(entry *Entry) {
 		if pattern := compileCommand(entry); pattern.kind != exactCommand {
 			c.commands.add(pattern.literals(), pattern)
 		}
+	case entry.Tool == "PowerShell":
+		for _, pattern := range compilePowerShell(entry) {
+			c.powerShell.add(pattern.literals(), entry)
+		}
 	case entry.Tool == "WebFetch":
 		pattern := compileHost(entry)
 		c.hosts.add(pattern.literals(), pattern)
@@ -134,6 +139,8 @@ func relateToBare(by, entry *Entry) (caveat string, covers bool) {
 	case entry.Tool == "Bash" && entry.List != Deny:
 		return "the bare rule counts differently in auto mode, with a &, " +
 			"and against a deny rule that spans a pipe", true
+	case entry.Tool == "PowerShell" && entry.List == Allow:
+		return "auto mode sets the bare rule aside", true
 	case entry.Tool == "WebFetch":
 		return "the sandbox takes its hosts from domain rules", true
 	}
@@ -202,6 +209,16 @@ func (c *Coverage) offerPatterns(entry *Entry, offer func(by *Entry, covers bool
 		pattern := compileCommand(entry)
 		for by := range c.commands.candidates(Squeeze(strings.Join(pattern.literals(), anyText) + " ")) {
 			if !offer(by.entry, by.entry != entry && by.covers(pattern)) {
+				return
+			}
+		}
+	case entry.Tool == "PowerShell":
+		var spellings strings.Builder
+		for _, pattern := range compilePowerShell(entry) {
+			spellings.WriteString(strings.Join(pattern.literals(), anyText) + " ")
+		}
+		for by := range c.powerShell.candidates(spellings.String()) {
+			if !offer(by, by != entry && coversInPowerShell(by, entry)) {
 				return
 			}
 		}

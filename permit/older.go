@@ -59,6 +59,8 @@ func (c *Checker) isPlainMatch(call Call, part Part) bool {
 	switch {
 	case call.Tool == "Write" && ruleKind == schema.ReadsFiles && !stopsWrite:
 		return false
+	case kind == schema.RunsPowerShell && !rule.Bare():
+		return isPlainPowerShellMatch(call, part)
 	case rule.Bare() || (ruleKind != schema.RunsCommand && !isAboutFiles(ruleKind)):
 		return true
 	case kind != schema.RunsCommand:

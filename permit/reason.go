@@ -59,6 +59,7 @@ const (
 	DeniedInScript
 	RemovesAnything
 	RemovesCritical
+	RemovalRefused
 )
 
 // A grade is a tool's own answer, before bare rules and the mode have their say.
@@ -125,6 +126,7 @@ var causes = [...]struct {
 	DeniedInScript:        {mustAsk, "a deny rule matches a command in its script"},
 	RemovesAnything:       {mustAsk, "removes %s, which could be anything at run time"},
 	RemovesCritical:       {mustAsk, "removes %s, which needs approval in every mode"},
+	RemovalRefused:        {denied, "Remove-Item may not name a root, a folder in one, home or a last *"},
 }
 
 // because returns the part that a cause decides.
@@ -170,7 +172,5 @@ func (c *Checker) caveats(call Call, v Verdict) []string {
 		"plan mode hands this to auto mode's classifier where that is available, which may allow or deny it")
 	add(c.session.Sandboxed && call.Tool == "Bash" && undecided,
 		"the sandbox is on: if it can hold this command, it runs there without a question")
-	add(call.Tool == "PowerShell" && v.grade != denied,
-		"PowerShell(…) rules are not compared with the command here")
 	return caveats
 }

@@ -24,6 +24,7 @@ type ruleList struct {
 	fields    []fieldRule
 
 	commands     commandRules
+	powerShell   commandRules
 	reads, edits pathRules
 	hosts        literalIndex[hostRule]
 	agents       []*Entry
@@ -58,7 +59,9 @@ func (c *Checker) add(list *ruleList, entry *Entry) {
 	}
 	switch tool {
 	case "Bash":
-		list.commands.add(entry)
+		list.commands.add(compileCommand(entry))
+	case "PowerShell":
+		list.powerShell.addPowerShell(entry)
 	case "Read":
 		c.addPath(&list.reads, entry)
 	case "Edit":

@@ -90,6 +90,8 @@ func (c *Checker) narrowRules(call Call, verdict Verdict) []string {
 			return []string{rule.For("Bash", forms[len(forms)-1]), rule.For("Bash", line), tool}
 		}
 		return []string{rule.For("Bash", line), tool}
+	case schema.RunsPowerShell:
+		return []string{rule.For(tool, verdict.Subject), rule.For(tool, strings.TrimSpace(call.Subject())), tool}
 	case schema.ReadsFiles:
 		return []string{c.pathRuleFor("Read", c.platform.Portable(verdict.Subject)), tool}
 	case schema.EditsFiles:

@@ -11,8 +11,11 @@ import (
 // checkTool runs a tool's own check.
 func (c *Checker) checkTool(call Call) []Part {
 	kind := c.session.Catalogue.Tool(call.Tool).Kind
-	if kind == schema.RunsCommand {
+	switch kind {
+	case schema.RunsCommand:
 		return c.checkLine(call.Subject())
+	case schema.RunsPowerShell:
+		return c.checkPowerShell(call.Subject())
 	}
 	return []Part{c.checkWhole(kind, call)}
 }

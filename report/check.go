@@ -118,7 +118,7 @@ func newPlacedRule(entry permit.Entry) PlacedRule {
 		Rule:        entry.Text,
 		File:        entry.File,
 		Line:        entry.Line,
-		hasWildcard: entry.Tool == "Bash" && strings.Contains(entry.Specifier, "*"),
+		hasWildcard: (entry.Tool == "Bash" || entry.Tool == "PowerShell") && strings.Contains(entry.Specifier, "*"),
 	}
 }
 

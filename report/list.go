@@ -49,7 +49,7 @@ func NewSettingList(settings *config.Config, options ListOptions) SettingList {
 	if options.Scope != 0 {
 		files = []*config.File{settings.File(options.Scope, "permissions")}
 	}
-	list.Presets = preset.EnabledIn(files...)
+	list.Presets = preset.EnabledIn(settings, files...)
 	return list
 }
 

@@ -42,6 +42,7 @@ func NewPresets(settings *config.Config, file *config.File, presets []preset.Pre
 	result := Presets{File: file.Path, settings: settings}
 	contents := preset.ContentsOf(file)
 	for _, p := range presets {
+		p = p.For(settings)
 		state := contents.State(p)
 		present, all := contents.Count(p)
 		result.Presets = append(result.Presets, Preset{
@@ -72,7 +73,7 @@ func (r Presets) Lines() []rich.Line {
 	if slices.ContainsFunc(r.Presets, func(p Preset) bool { return p.State == preset.Outdated }) {
 		lines = append(lines, rich.Warning("To bring those that are outdated up to date: ccdial preset upgrade"))
 	}
-	others := slices.DeleteFunc(preset.EnabledIn(r.settings.Distinct()...), func(e preset.Enabled) bool {
+	others := slices.DeleteFunc(preset.EnabledIn(r.settings, r.settings.Distinct()...), func(e preset.Enabled) bool {
 		return e.File == r.File
 	})
 	return append(lines, EnabledPresetLines(r.settings.Places, others)...)

@@ -122,12 +122,13 @@ func NewPrompts(places config.Places, found replay.Prompts) Prompts {
 func admits(text string) string {
 	r, _ := rule.Parse(text, rule.Allow)
 	isWide := strings.Contains(r.Specifier, "*")
+	isCommand := r.Tool == "Bash" || r.Tool == "PowerShell"
 	switch {
 	case r.Bare():
 		return "every call of this tool, with any input"
-	case r.Tool == "Bash" && isWide:
+	case isCommand && isWide:
 		return "any arguments, and whatever code the command runs"
-	case r.Tool == "Bash":
+	case isCommand:
 		return "this command with any input, and whatever code it runs"
 	case r.Tool == "WebFetch":
 		return "any address on this host, with any data in it"

@@ -52,7 +52,7 @@ func (a *app) addPermissionPages() {
 		Help: "Curated sets of rules: protect secrets, guard git, or stop the prompts of a toolchain. " +
 			"None is on by default.",
 		Value: a.oncePerConfig(func() string {
-			return report.PresetNames(preset.EnabledIn(a.ws.Config.Distinct()...))
+			return report.PresetNames(preset.EnabledIn(a.ws.Config, a.ws.Config.Distinct()...))
 		}),
 		Open: func() widget.View { return permissions.NewPresets(a.ws) },
 	})

@@ -34,11 +34,12 @@ type Tool struct {
 type ToolKind uint8
 
 const (
-	NeedsRule   ToolKind = iota // it asks unless a rule allows it
-	RunsCommand                 // by the commands of its line
-	ReadsFiles                  // by its path, under Read rules
-	EditsFiles                  // by its path, under Edit rules
-	FetchesURL                  // by its host
+	NeedsRule      ToolKind = iota // it asks unless a rule allows it
+	RunsCommand                    // by the commands of its line
+	RunsPowerShell                 // likewise, in that language and under its own rules
+	ReadsFiles                     // by its path, under Read rules
+	EditsFiles                     // by its path, under Edit rules
+	FetchesURL                     // by its host
 	StartsAgent
 	RunsSkill
 	AsksUser // it exists to ask, so it always does
@@ -57,6 +58,9 @@ func (c *Catalogue) Tool(name string) Tool {
 
 // Exists reports whether the release has the tool.
 func (t Tool) Exists() bool { return t.Name != "" && !t.Retired }
+
+// RunsLine reports whether its calls are command lines, of either shell.
+func (t Tool) RunsLine() bool { return t.Kind == RunsCommand || t.Kind == RunsPowerShell }
 
 // TakesPath reports whether its calls are judged by a path.
 func (t Tool) TakesPath() bool { return t.Kind == ReadsFiles || t.Kind == EditsFiles }
@@ -133,7 +137,8 @@ var tools = []Tool{
 		BuiltIn: []string{"Explore", "Plan"}},
 	{Name: "Skill", Kind: RunsSkill, Subject: "skill", NeedsSubject: true, Everyday: true},
 	{Name: "NotebookEdit", Kind: EditsFiles, Subject: "notebook_path", NeedsSubject: true},
-	{Name: "PowerShell", Subject: "command", Options: shellOptions},
+	{Name: "PowerShell", Kind: RunsPowerShell, Subject: "command", NeedsSubject: true,
+		Options: shellOptions},
 	{Name: "Monitor", Kind: RunsCommand, Subject: "command"},
 
 	{Name: "AskUserQuestion", Kind: AsksUser, TakesNoPattern: true},

@@ -47,6 +47,9 @@ func canRun(env config.Env, program string) bool {
 		return len(onPath(env, program)) > 0
 	}
 	info, err := os.Stat(program)
+	if err != nil && runtime.GOOS == "windows" { // where the ending may be left out
+		info, err = os.Stat(program + ".exe")
+	}
 	return err == nil && info.Mode().IsRegular() && (runtime.GOOS == "windows" || info.Mode()&0o111 != 0)
 }
 

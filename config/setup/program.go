@@ -89,5 +89,6 @@ func (s Setup) isThisBinary(program string) bool {
 	if filepath.Base(program) == program && len(found) > 0 {
 		program = found[0]
 	}
-	return program == s.Program || sameFile(program, s.Program)
+	lacksEnding := s.Store.Config.Platform.IsWindows() && sameFile(program+".exe", s.Program)
+	return program == s.Program || sameFile(program, s.Program) || lacksEnding
 }

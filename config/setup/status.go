@@ -75,6 +75,9 @@ func (s Setup) Status(p *Part) Status {
 	if status.State != Missing {
 		status.Warnings = obstacles(s.Store.Config, p)
 	}
+	if status.State != Missing && p == &Footer {
+		status.Warnings = append(status.Warnings, s.footerWarnings(root.Get(p.takeover.key()))...)
+	}
 	return status
 }
 

@@ -102,6 +102,7 @@ func (fix *Fix) try() error {
 
 func (fix *Fix) addPreset(name string, scope schema.Scope) {
 	named, _ := preset.Named(name)
+	named = named.For(fix.writer.Config)
 	file := fix.writer.Config.File(scope, "permissions")
 	if preset.ContentsOf(file).State(named) == preset.On {
 		return

@@ -16,7 +16,7 @@ func (a *auditor) checkRules() []Finding {
 	var commandRules []*permit.Entry
 	rules := policy.Rules(a.config)
 	for i := range rules {
-		if entry := &rules[i]; entry.List == permit.Allow && isCommandPattern(entry) {
+		if entry := &rules[i]; entry.List == permit.Allow && isCommandPattern(entry, "Bash") {
 			commandRules = append(commandRules, entry)
 		}
 	}
@@ -53,11 +53,14 @@ func (a *auditor) checkRules() []Finding {
 			found.add(p.kind, by, call)
 		}
 	}
+	if a.config.PowerShellIsOn() {
+		a.checkPowerShellRules(rules, &found)
+	}
 	return found
 }
 
-func isCommandPattern(entry *permit.Entry) bool {
-	return entry.Tool == "Bash" && (entry.Bare() || strings.Contains(entry.Specifier, "*"))
+func isCommandPattern(entry *permit.Entry, tool string) bool {
+	return entry.Tool == tool && (entry.Bare() || strings.Contains(entry.Specifier, "*"))
 }
 
 // fill puts a command into a runner.

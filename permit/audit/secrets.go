@@ -101,6 +101,9 @@ func (a *auditor) checkSecret(file string) SecretFile {
 	if shell.Quote(name) == name {
 		calls = append(calls, bash(fill(cmp.Or(a.runner, runners[0]), "cat "+name)))
 	}
+	if a.config.PowerShellIsOn() {
+		calls = append(calls, powerShellReads(name)...)
+	}
 
 	result := SecretFile{Path: file}
 	hidden := a.sandbox.hides(file)

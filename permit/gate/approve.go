@@ -19,8 +19,6 @@ func (s *subject) objection(m matches) string {
 	switch {
 	case settings.Lock != "":
 		return first.String() + ", decides nothing, as " + settings.Lock
-	case s.call.Tool == "PowerShell":
-		return doesNotCover(first, "PowerShell")
 	case mode == permit.Plan && isShellTool(s.call.Tool):
 		return doesNotCover(first, "a command in plan mode")
 	case slices.ContainsFunc(s.parts, part.reachesCcdial):
@@ -37,10 +35,11 @@ func (s *subject) objection(m matches) string {
 // lineObjection asks the permission engine, with each covered command as an allow rule.
 func (s *subject) lineObjection(m matches, checker *permit.Checker, mode permit.Mode) string {
 	// An exact rule allows even a line that cannot be analysed. Only a literal is that exact.
-	opaque := permit.ParseLine(s.line).Opaque != ""
+	// In PowerShell, no rule does.
+	opaque := s.call.Tool != powerShellTool && permit.ParseLine(s.line).Opaque != ""
 	var covered []string
 	for i, r := range m.byPart {
-		command, isCommand := s.parts[i].(*commandPart)
+		command, isCommand := s.parts[i].(linePart)
 		switch {
 		case r == nil:
 		case !isCommand:
@@ -54,7 +53,7 @@ func (s *subject) lineObjection(m matches, checker *permit.Checker, mode permit.
 		}
 	}
 
-	verdict := checker.Allowing(covered...).Check(s.call)
+	verdict := checker.Allowing(s.call.Tool, covered...).Check(s.call)
 	if verdict.Decision == permit.Allow {
 		return ""
 	}
@@ -67,7 +66,7 @@ func (s *subject) lineObjection(m matches, checker *permit.Checker, mode permit.
 // covers reports whether an allow has matched the command with some text.
 func (s *subject) covers(m matches, text string) bool {
 	for i, r := range m.byPart {
-		if command, ok := s.parts[i].(*commandPart); ok && r != nil && command.Text == text {
+		if command, ok := s.parts[i].(linePart); ok && r != nil && command.written() == text {
 			return true
 		}
 	}

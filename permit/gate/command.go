@@ -110,7 +110,7 @@ func (p *commandPart) folderAfter(command shell.Command, folder string) string {
 	return p.folders.absolute(folder, target.Expand(p.folders.home))
 }
 
-// ruleText returns the text of the exact Claude Code rule that allows the command.
+func (p *commandPart) written() string  { return p.Text }
 func (p *commandPart) ruleText() string { return p.allowForms[0] }
 
 func (p *commandPart) coveredBy(r *Rule) (covered bool, nearMiss string) {
@@ -130,25 +130,28 @@ func (p *commandPart) coveredBy(r *Rule) (covered bool, nearMiss string) {
 	return false, nearMiss
 }
 
-// setAsideInAuto reports whether a rule that covers the command is as wide as
-// one that auto mode ignores, such as Bash(python *).
 func (p *commandPart) setAsideInAuto(r *Rule) bool {
+	return takesAnyCode(r, "Bash", p.allowForms[len(p.allowForms)-1], r.matchesCommand)
+}
+
+// takesAnyCode is setAsideInAuto for a command, given how its tool compares the rule with a text.
+func takesAnyCode(r *Rule, tool, command string, matches func(string) bool) bool {
 	setAside := func(specifier string) bool {
-		same := permit.Rule{List: permit.Allow, Tool: "Bash", Specifier: specifier}
+		same := permit.Rule{List: permit.Allow, Tool: tool, Specifier: specifier}
 		return permit.SetAside(&permit.Entry{Rule: same})
 	}
 	switch {
 	case r.Kind == Literal:
 		return false
-	case r.matchesCommand(filler): // it takes any program
+	case matches(filler): // it takes any program
 		return true
 	case r.Kind == Glob && setAside(r.Pattern):
 		return true
 	}
-	words := strings.Fields(p.allowForms[len(p.allowForms)-1])
+	words := strings.Fields(command)
 	for count := 1; count <= min(len(words), 2); count++ { // "python", or "npm run"
 		runner := strings.Join(words[:count], " ")
-		if setAside(runner+" *") && r.matchesCommand(runner+" "+filler) {
+		if setAside(runner+" *") && matches(runner+" "+filler) {
 			return true
 		}
 	}
@@ -188,11 +191,16 @@ func (p *commandPart) namedFiles() *commandFiles {
 	return p.files
 }
 
-// locate returns what a name may stand for. A cd may fail, so it is also tried from where the line starts.
 func (p *commandPart) locate(command placedCommand, name string) []string {
-	found := p.folders.aliases(p.folders.absolute(command.folder, name))
-	if command.folder != p.folders.cwd {
-		found = append(found, p.folders.aliases(p.folders.absolute(p.folders.cwd, name))...)
+	return p.folders.locate(command.folder, name)
+}
+
+// locate returns what a name may stand for after a cd to a folder. That may fail, so it is also
+// tried from where the line starts.
+func (f *folders) locate(folder, name string) []string {
+	found := f.aliases(f.absolute(folder, name))
+	if folder != f.cwd {
+		found = append(found, f.aliases(f.absolute(f.cwd, name))...)
 	}
 	return found
 }

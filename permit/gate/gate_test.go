@@ -141,7 +141,7 @@ func TestAllowedCommands(t *testing.T) {
 		{name: "a rule for every call has the same limits", rules: []string{"allow *"}, calls: calls{
 			"allow": {"rm x", "Read(/etc/hosts)", "mcp__a__b", "ccdial list", "bash build.sh", "du ~", "make *"},
 			None: {
-				"echo $(id)", "eval x", "find . -exec rm {} +", "PowerShell(ls)", "cat ../x", "Write(.git/config)",
+				"echo $(id)", "eval x", "find . -exec rm {} +", "PowerShell(iex a)", "cat ../x", "Write(.git/config)",
 				"AskUserQuestion", "timeout 5 /bin/sh -c 'echo $(id) > f'", "ls | xargs -n1 sh -c x",
 			},
 		}},

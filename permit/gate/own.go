@@ -96,6 +96,11 @@ func changesCcdial(command shell.Command) bool {
 	if shell.Name(command.Program()) != "ccdial" {
 		return false
 	}
+	return len(command.Words) == 1 || !onlyReads(command.Words[1].Value)
+}
+
+// onlyReads reports whether one of ccdial's commands never writes.
+func onlyReads(subcommand string) bool {
 	readOnly := strings.Fields("list get why effective check usage status history version help")
-	return len(command.Words) == 1 || !slices.Contains(readOnly, command.Words[1].Value)
+	return slices.Contains(readOnly, subcommand)
 }

@@ -143,6 +143,9 @@ func mayShare(a, b *Rule, tool string) bool {
 	if !isShellTool(tool) {
 		return isFileRule || b.namesTool(tool)
 	}
+	if tool == powerShellTool { // where one program has many names
+		return isFileRule || b.namesTool(tool)
+	}
 	ours := a.programOf()
 	if ours.name == "" || (isFileRule && ours.takesFiles) {
 		return true

@@ -24,6 +24,18 @@ type part interface {
 	reachesCcdial() bool
 }
 
+// A linePart is one command of a line, in either shell.
+type linePart interface {
+	written() string
+
+	// ruleText returns the text of the exact Claude Code rule that allows the command.
+	ruleText() string
+
+	// setAsideInAuto reports whether a rule that covers the command is as wide as
+	// one that auto mode ignores, such as Bash(python *).
+	setAsideInAuto(*Rule) bool
+}
+
 // A subject is a call, taken apart.
 type subject struct {
 	call     permit.Call
@@ -43,7 +55,11 @@ func newSubject(call permit.Call, session Session, f *folders) *subject {
 	case commandSubject:
 		s.line = strings.TrimSpace(s.text)
 		s.squeezedLine = permit.Squeeze(s.line)
-		s.parts = splitLine(call.Tool, s.line, f)
+		if call.Tool == powerShellTool {
+			s.parts = splitPowerShell(s.line, f)
+		} else {
+			s.parts = splitLine(call.Tool, s.line, f)
+		}
 	case pathSubject:
 		s.text = cmp.Or(s.text, defaultPath(call, f))
 		s.parts = []part{newPathPart(call, s.text, f)}
@@ -111,7 +127,11 @@ func (s *subject) spelledBy(r *Rule) bool {
 
 // spannedBy reports whether a deny or an ask matches the line as a whole, as "curl * | sh" does.
 func (s *subject) spannedBy(r *Rule) bool {
-	return s.line != "" && r.refusesCommandsOf(s.call.Tool) && r.spans(s.squeezedLine)
+	if s.line == "" || !r.refusesCommandsOf(s.call.Tool) {
+		return false
+	}
+	isPowerShell := s.call.Tool == powerShellTool
+	return r.spans(s.squeezedLine) || (isPowerShell && r.matchesPowerShell(permit.PowerShellLineForms(s.line)))
 }
 
 // matchedBy reports whether a rule, taken alone, matches some part of the call.

@@ -156,7 +156,7 @@ func caution(rules []*Rule, index int) string {
 	switch {
 	case r.Action != permit.Allow:
 		return ""
-	case r.takesEveryCall() && r.namesTool("Bash"):
+	case r.takesEveryCall() && (r.namesTool("Bash") || r.namesTool(powerShellTool)):
 		return "this rule allows nearly every shell command"
 	case r.Kind == Any || r.Kind == Regex:
 		return ""

@@ -19,8 +19,11 @@ type commandPattern struct {
 
 func bash(specifier string) string { return ruleFor("Bash", specifier) }
 
-// judgeCommand judges a Bash rule that has a specifier.
+// judgeCommand judges a Bash or a PowerShell rule that has a specifier.
 func judgeCommand(r rule.Rule) *Flaw {
+	if r.Tool == "PowerShell" {
+		return judgePowerShell(r)
+	}
 	text := r.Specifier
 	if r.List == rule.Allow && isScrap(text) {
 		f := doubt("this is a scrap of a longer script, saved when the script was approved",

@@ -41,9 +41,9 @@ func (l *Linter) Rules(texts []string, list rule.List) []*Flaw {
 	return flaws
 }
 
-// takesCommandRules holds for the tool whose rules are patterns of shell commands.
+// takesCommandRules holds for the tools whose rules are patterns of shell commands.
 func takesCommandRules(tool schema.Tool) bool {
-	return tool.Kind == schema.RunsCommand && tool.RuleTool() == tool.Name
+	return tool.RunsLine() && tool.RuleTool() == tool.Name
 }
 
 func allowsAnyCommand(specifier string) bool {

@@ -23,6 +23,9 @@ type Change struct {
 func Add(s store.Store, f *config.File, presets ...Preset) (Change, error) {
 	named := asSets(s, f, presets)
 	for i, p := range presets {
+		if s.Config.PowerShellIsOn() || ContentsOf(f).hasTwinsOf(p) {
+			p = p.withTwins()
+		}
 		named[i].Source = sets.Source{Kind: sets.Partial, Settings: p.settings()}
 	}
 	change, err := sets.NewChange(s, f.Target, named)
@@ -88,7 +91,7 @@ func (p Preset) settings() *jsonedit.Value {
 }
 
 // everyRule returns the rules that the preset has, or had in an earlier release.
-func (p Preset) everyRule() []Rule { return slices.Concat(p.Rules(), p.retired()) }
+func (p Preset) everyRule() []Rule { return slices.Concat(p.withTwins().Rules(), p.retired()) }
 
 func (r Rule) leaf() store.Leaf {
 	return store.Leaf{Path: policy.ListPath(r.List), Value: jsonedit.NewString(r.Text), InList: true}

@@ -60,7 +60,7 @@ type State string
 const (
 	Off      State = "off"
 	Partial  State = "partial"
-	Outdated State = "outdated" // whole, as an earlier release had it
+	Outdated State = "outdated" // whole, as an earlier release had it or without its PowerShell twins
 	On       State = "on"
 )
 
@@ -74,7 +74,7 @@ func (c Contents) State(p Preset) State {
 	switch {
 	case present == all:
 		return On
-	case slices.ContainsFunc(earlierForms, isWholeForm):
+	case isWholeForm(p.withoutTwins()), slices.ContainsFunc(earlierForms, isWholeForm):
 		return Outdated
 	case slices.ContainsFunc(p.Rules(), func(r Rule) bool { return c.rules[r] }):
 		return Partial
@@ -91,7 +91,7 @@ type Enabled struct {
 }
 
 // EnabledIn lists the presets that are on, in today's form or an earlier one, file by file.
-func EnabledIn(files ...*config.File) []Enabled {
+func EnabledIn(c *config.Config, files ...*config.File) []Enabled {
 	enabled := []Enabled{}
 	for _, f := range files {
 		contents := ContentsOf(f)
@@ -99,7 +99,7 @@ func EnabledIn(files ...*config.File) []Enabled {
 			continue
 		}
 		for _, p := range All {
-			if state := contents.State(p); state == On || state == Outdated {
+			if state := contents.State(p.For(c)); state == On || state == Outdated {
 				enabled = append(enabled, Enabled{p.Name, f.Scope, f.Path, state == Outdated})
 			}
 		}
@@ -108,11 +108,11 @@ func EnabledIn(files ...*config.File) []Enabled {
 }
 
 // OutdatedIn returns the presets that a file has in an earlier form.
-func OutdatedIn(f *config.File) []Preset {
+func OutdatedIn(c *config.Config, f *config.File) []Preset {
 	contents := ContentsOf(f)
 	var outdated []Preset
 	for _, p := range All {
-		if contents.State(p) == Outdated {
+		if contents.State(p.For(c)) == Outdated {
 			outdated = append(outdated, p)
 		}
 	}

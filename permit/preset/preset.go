@@ -108,7 +108,7 @@ func Named(name string) (Preset, error) {
 func Guards() []Rule {
 	var guards []Rule
 	for _, p := range All {
-		for _, r := range p.Rules() {
+		for _, r := range p.withTwins().Rules() {
 			if r.List != rule.Allow {
 				guards = append(guards, r)
 			}

@@ -129,7 +129,7 @@ func (c *call) mayHaveBeenApproved() bool {
 func causeOf(c *call, verdict permit.Verdict) Cause {
 	cause := NoRule
 	for _, part := range verdict.Parts {
-		lacksEdit := part.Cause == permit.NoEditRule && c.Tool != "Bash"
+		lacksEdit := part.Cause == permit.NoEditRule && !runsLine(c.Tool)
 		isOutsideEdit := lacksEdit && !paths.IsInside(c.project, part.Subject)
 		switch {
 		case part.Decision == permit.Allow:

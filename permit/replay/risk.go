@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"ccdial/config/rule"
+	"ccdial/config/schema"
 	"ccdial/internal/paths"
 	"ccdial/permit"
 	"ccdial/permit/audit"
@@ -45,6 +46,7 @@ var riskyWords = [...]struct {
 	{Deploys, "prod production staging live", "vercel --prod"},
 	{Publishes, "publish unpublish release push upload merge send post put patch", "git push"},
 	{Publishes, "create update edit write comment close", "mcp__github__create_issue"},
+	{Elevates, "runas executionpolicy", "Set-ExecutionPolicy Bypass"},
 	{Elevates, "sudo doas su ssh scp sftp exec", "ssh host uptime"},
 }
 
@@ -65,16 +67,20 @@ func (a *adviser) riskOf(c *call, exactRules []string) Risk {
 	return ""
 }
 
+func runsLine(tool string) bool { return schema.Newest().Tool(tool).RunsLine() }
+
 func riskOfRule(text string) Risk {
 	r, _ := rule.Parse(text, rule.Allow)
 	_, tool, isMCP := rule.SplitMCP(r.Tool)
 	switch {
 	case isMCP:
 		return riskOfWords(tool)
-	case r.Tool == "Bash" && audit.RunsItsInput(r.Content()):
+	case runsLine(r.Tool) && audit.RunsItsInput(r.Content()):
 		return RunsInput
 	case r.Tool == "Bash":
 		return riskOfWords(r.Content())
+	case r.Tool == "PowerShell": // ri is Remove-Item
+		return riskOfWords(strings.Join(permit.PowerShellLineForms(r.Content()), " ") + " " + r.Content())
 	case r.Tool == "Edit" && !belowProject(r.Content()):
 		return Outside
 	}

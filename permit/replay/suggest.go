@@ -90,7 +90,7 @@ func (a *adviser) acceptable(text string) bool {
 		r, err := rule.Parse(text, rule.Allow)
 		short := len(text) <= maxRuleLength && !strings.Contains(text, "\n")
 		// In a rule, the star of "python3 *.py" would stand for any code.
-		hasShellStar := r.Tool == "Bash" && strings.Contains(text, "*") && widen(text) != text
+		hasShellStar := runsLine(r.Tool) && strings.Contains(text, "*") && widen(text) != text
 		safe = err == nil && short && !hasShellStar && secret.Mask(text) == text && !a.coversRefusal(r)
 		a.safe[text] = safe
 	}

@@ -11,6 +11,7 @@ import (
 	"ccdial/config/store"
 	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/powershell"
 	"ccdial/permit"
 	"ccdial/permit/policy"
 )
@@ -109,7 +110,7 @@ func mayDie(settings *config.Config, use *Use) bool {
 // that includes the rules that let a command read or change a path.
 func (j *judge) decidingRules(c *call, followsPaths bool) []ruleKey {
 	calls := []permit.Call{c.Call}
-	if c.Tool == "Bash" && followsPaths {
+	if runsLine(c.Tool) && followsPaths {
 		calls = append(calls, fileCallsOf(c.Call, j.here.Home)...)
 	}
 	var keys []ruleKey
@@ -130,6 +131,18 @@ func fileCallsOf(line permit.Call, home string) []permit.Call {
 	add := func(tool, path string) {
 		input := map[string]string{permit.MainField(tool): path}
 		calls = append(calls, permit.Call{Tool: tool, Input: input, Cwd: line.Cwd})
+	}
+	if line.Tool == "PowerShell" {
+		for _, command := range powershell.Parse(line.Subject()).Commands {
+			read, changed := permit.PowerShellPaths(command)
+			for _, path := range read {
+				add("Read", path)
+			}
+			for _, path := range changed {
+				add("Edit", path)
+			}
+		}
+		return calls
 	}
 	for _, command := range permit.ParseLine(line.Subject()).Commands {
 		for _, word := range permit.ReadPaths(command) {

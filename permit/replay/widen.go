@@ -28,12 +28,12 @@ var routine = [...]string{
 func widen(exact string) string {
 	r, _ := rule.Parse(exact, rule.Allow)
 	switch r.Tool {
-	case "Bash":
+	case "Bash", "PowerShell":
 		words := strings.Fields(r.Specifier)
 		for _, known := range routine {
 			want := strings.Fields(known)
 			if len(words) >= len(want) && slices.EqualFunc(words[:len(want)], want, fits) {
-				return "Bash(" + strings.Join(words[:len(want)], " ") + " *)"
+				return r.Tool + "(" + strings.Join(words[:len(want)], " ") + " *)"
 			}
 		}
 	case "Edit", "Read":

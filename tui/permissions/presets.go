@@ -51,7 +51,7 @@ func (p *Presets) load() {
 }
 
 func (p *Presets) Keys() []widget.Binding {
-	chosen := preset.All[p.List.Index()]
+	chosen := preset.All[p.List.Index()].For(p.ws.Config)
 	state := p.Selected().State
 	add := func() { p.confirm(chosen, true) }
 	remove := func() { p.confirm(chosen, false) }

@@ -25,6 +25,9 @@ const (
 //go:embed install.sh
 var installScript string
 
+//go:embed install.ps1
+var windowsInstallScript string
+
 // A release is what the flags of build ask for.
 type release struct {
 	version   string
@@ -146,20 +149,23 @@ func (r release) reference(name string) string {
 	return name
 }
 
-// describe writes the checksums, the install script and the manifest.
+// describe writes the checksums, the install scripts and the manifest.
 func (r release) describe(m manifest.Manifest) error {
-	var sums, cases strings.Builder
+	var sums, cases, windowsCases strings.Builder
 	for _, binary := range m.Binaries {
 		fmt.Fprintf(&sums, "%s  %s\n", binary.SHA256, path.Base(binary.URL))
-		if !strings.HasPrefix(binary.Platform, "windows/") {
-			address := r.feed.JoinPath(binary.URL)
+		address := r.feed.JoinPath(binary.URL)
+		if strings.HasPrefix(binary.Platform, "windows/") {
+			fmt.Fprintf(&windowsCases, "    '%s' = '%s', '%s'\n", binary.Platform, address, binary.SHA256)
+		} else {
 			fmt.Fprintf(&cases, "    %s) url='%s' sha256=%s ;;\n", binary.Platform, address, binary.SHA256)
 		}
 	}
 	const platformsMark = "    # The release command puts each platform's line here.\n"
 	files := map[string][]byte{
-		"SHA256SUMS": []byte(sums.String()),
-		"install.sh": []byte(strings.Replace(installScript, platformsMark, cases.String(), 1)),
+		"SHA256SUMS":  []byte(sums.String()),
+		"install.sh":  []byte(strings.Replace(installScript, platformsMark, cases.String(), 1)),
+		"install.ps1": []byte(strings.Replace(windowsInstallScript, platformsMark, windowsCases.String(), 1)),
 	}
 	if r.key != nil {
 		signed, err := m.Sign(r.key)

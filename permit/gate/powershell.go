@@ -1,0 +1,162 @@
+package gate
+
+import (
+	"slices"
+	"strings"
+
+	"ccdial/internal/powershell"
+	"ccdial/permit"
+)
+
+const powerShellTool = "PowerShell"
+
+// A powerShellPart is one command of a PowerShell line.
+type powerShellPart struct {
+	powershell.Command
+	folders   *folders
+	folder    string // where the cds before it lead
+	denyForms []string
+}
+
+// splitPowerShell returns a part for each command of a line.
+func splitPowerShell(line string, f *folders) (parts []part) {
+	parsed := powershell.Parse(line)
+	if parsed.Malformed {
+		for _, fragment := range powershell.Fragments(line) {
+			parsed.Commands = append(parsed.Commands, powershell.Parse(fragment).Commands...)
+		}
+	}
+	folder := f.cwd
+	for _, command := range parsed.Commands {
+		parts = append(parts, &powerShellPart{command, f, folder, refusedForms(command, 0)})
+		if to, _ := permit.PowerShellPaths(command); permit.ChangesFolder(command) && len(to) > 0 {
+			folder = f.absolute(folder, to[0])
+		}
+	}
+	return parts
+}
+
+// refusedForms returns what denies and asks are compared with. Unlike Claude Code's rules, they
+// see through a program's folder, and into the line that a command hands to another shell.
+func refusedForms(command powershell.Command, depth int) []string {
+	forms := permit.PowerShellDenyForms(command)
+	if len(command.Words) == 0 {
+		return forms
+	}
+	name := programName(command)
+	command.Words = slices.Concat([]powershell.Word{{Value: name}}, command.Words[1:])
+	forms = append(forms, permit.PowerShellDenyForms(command)...)
+	if depth == maxScriptDepth {
+		return forms
+	}
+	for _, inner := range powershell.Parse(scriptOf(command)).Commands {
+		forms = append(forms, refusedForms(inner, depth+1)...)
+	}
+	return forms
+}
+
+// programName returns git for C:\tools\Git.exe.
+func programName(command powershell.Command) string {
+	name := strings.ToLower(command.Name())
+	return strings.TrimSuffix(name[strings.LastIndexAny(name, `/\`)+1:], ".exe")
+}
+
+// scriptRunners run their arguments as a line, after any options.
+var scriptRunners = [...]string{
+	"pwsh", "powershell", "invoke-expression", "iex", "cmd", "bash", "sh", "wsl", "sudo",
+}
+
+// scriptOf returns the line that a command hands to another shell, or "".
+func scriptOf(command powershell.Command) string {
+	if !slices.Contains(scriptRunners[:], programName(command)) {
+		return ""
+	}
+	var script []string
+	for _, word := range command.Words[1:] {
+		isSwitch := strings.HasPrefix(word.Value, "-") || (len(word.Value) == len("/c") && word.Value[0] == '/')
+		switch {
+		case strings.EqualFold(word.Value, "-Command"): // what came before was the value of an option
+			script = nil
+		case script != nil || !isSwitch:
+			script = append(script, word.Value)
+		}
+	}
+	return strings.Join(script, " ")
+}
+
+// matchesPowerShell is matchesCommand for the forms of a PowerShell command, in which case is ignored.
+func (r *Rule) matchesPowerShell(forms []string) bool {
+	switch r.Kind {
+	case Literal:
+		isForm := func(form string) bool { return slices.Contains(forms, form) }
+		return slices.ContainsFunc(permit.PowerShellLineForms(r.Pattern), isForm)
+	case Glob:
+		return permit.MatchPowerShell(r.Pattern, forms...)
+	}
+	return slices.ContainsFunc(forms, r.matchesText)
+}
+
+func (p *powerShellPart) refusedBy(r *Rule) bool {
+	if r.namesTool(powerShellTool) && (r.matchesPowerShell(p.denyForms) || r.matchesCommand(p.Text)) {
+		return true
+	}
+	if r.Kind == Any { // a rule for all of a file tool does not reach commands
+		return false
+	}
+	refuses := func(name string) bool {
+		return slices.ContainsFunc(p.locate(name), func(path string) bool { return p.folders.refuses(r, path) })
+	}
+	read, changed := permit.PowerShellPaths(p.Command)
+	return (r.namesTool("Read") && slices.ContainsFunc(read, refuses)) ||
+		(r.namesTool("Edit") && slices.ContainsFunc(changed, refuses))
+}
+
+func (p *powerShellPart) locate(name string) []string {
+	return p.folders.locate(p.folder, strings.ReplaceAll(name, `\`, "/"))
+}
+
+func (p *powerShellPart) coveredBy(r *Rule) (covered bool, nearMiss string) {
+	text := permit.Squeeze(p.Text)
+	switch {
+	case r.Kind == Regex && !r.matchesText(text):
+		return false, ""
+	case r.Kind == Regex && !r.regex.matchesStart(text, 0):
+		return false, brief(text) + ": a regex that allows must match from the command's start"
+	case r.Kind != Regex && !r.matchesPowerShell(permit.PowerShellAllowForms(p.Command)):
+		return false, ""
+	case r.Kind != Literal && scriptOf(p.Command) != "":
+		return false, "what another shell runs"
+	}
+	return true, ""
+}
+
+func (p *powerShellPart) written() string  { return p.Text }
+func (p *powerShellPart) ruleText() string { return p.Text }
+
+func (p *powerShellPart) setAsideInAuto(r *Rule) bool {
+	matches := func(text string) bool { return r.matchesPowerShell([]string{text}) || r.matchesCommand(text) }
+	return takesAnyCode(r, powerShellTool, p.Text, matches)
+}
+
+// reachesCcdial tries every word as a path, since it cannot know which ones are.
+func (p *powerShellPart) reachesCcdial() bool {
+	if p.folders.mentionsOwn(p.Text) || p.folders.mentionsOwn(strings.ReplaceAll(p.Text, `\`, "/")) {
+		return true
+	}
+	arguments := p.Words[min(1, len(p.Words)):]
+	if programName(p.Command) == "ccdial" && (len(arguments) == 0 || !onlyReads(arguments[0].Value)) {
+		return true
+	}
+	isOwn := func(path string) bool { return p.folders.isOwn(path) || p.folders.surroundsOwn(path) }
+	for _, word := range slices.Concat(arguments, p.Outputs) {
+		if _, value, _ := word.Parameter(); value != nil {
+			word = *value
+		}
+		for name := range strings.SplitSeq(word.Value[strings.IndexByte(word.Value, '=')+1:], ",") {
+			if slices.ContainsFunc(p.locate(name), isOwn) {
+				return true
+			}
+		}
+	}
+	return false
+}
