@@ -37,6 +37,9 @@ func (c *Config) Consequences(after *Config) []schema.Consequence {
 // DescribeConsequence says what a person is asked to agree to, with secrets masked:
 // "runs Stop hook: ./notify.sh", "removes permissions.deny: Read(.env)".
 func DescribeConsequence(q schema.Consequence) string {
+	if q.File != "" {
+		return "changes " + q.File + ", which Claude Code may follow or run"
+	}
 	if q.Value == nil {
 		return describe(q, nil)
 	}

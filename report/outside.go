@@ -15,7 +15,8 @@ func OutsideChanges(s store.Store, limit int) []PastChange {
 	changes := []PastChange{}
 	searched := 0
 	for entry := range s.History() {
-		if searched++; len(changes) == limit || searched > maxSearched {
+		searched++
+		if len(changes) == limit || searched > maxSearched {
 			break
 		}
 		if entry.Outside && !entry.Undone && entry.Err == nil {

@@ -37,6 +37,8 @@ type Consequence struct {
 	// Value is the new value, the new entry of a list or the new handler of a hook. Where a
 	// protection goes it is the old one. It is nil where the setting goes back to its default.
 	Value *jsonedit.Value
+	// File names, in place of all that, a skill, a script or another file whose contents are not judged.
+	File string
 }
 
 // Loosens reports whether Claude may do more than before.

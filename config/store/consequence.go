@@ -32,7 +32,12 @@ func (s Store) Consequences(r Result) []schema.Consequence {
 			continue
 		}
 		if change.Plain != nil {
-			continue // whoever makes such an edit has to ask
+			// Whoever makes such an edit has to ask, but an undo shows nothing beforehand.
+			isDeparture := change.isMove() && change.After == nil
+			if r.isUndo && !isDeparture {
+				all = append(all, schema.Consequence{Stake: schema.Runs, File: s.Config.Short(change.Path)})
+			}
+			continue
 		}
 		before := s.Config.ParseFile(change.target(), change.Before)
 		after := s.Config.ParseFile(change.target(), change.After)

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"testing"
 
+	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/safefile"
@@ -173,4 +174,19 @@ func TestOutsideEntriesPushOutNoneOfOurs(t *testing.T) {
 		t.Error(err)
 	}
 	f.want("{}")
+}
+
+func TestUndoOfAnAgentTakesAYes(t *testing.T) {
+	f := newFixture(t, "{}")
+	agent := config.Target{Scope: schema.User, Path: filepath.Join(f.Config.ClaudeDir, "agents", "dba.md")}
+	f.put(agent.Path, "allowed-tools: Read")
+	f.save(WriteFile(agent, []byte("allowed-tools: Read"), []byte("tools: Read"), 0))
+	var asked []schema.Consequence
+	f.Approve = func(r Result) error {
+		asked = f.Consequences(r)
+		return nil
+	}
+	if err := f.undo(0); err != nil || len(asked) != 1 || filepath.Base(asked[0].File) != "dba.md" {
+		t.Errorf("got %v, after asking about %v", err, asked)
+	}
 }

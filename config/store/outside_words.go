@@ -294,7 +294,7 @@ func entriesWords(d Difference, entries []*jsonedit.Value, verb string) string {
 	case isRules && list == rule.Allow && verb == "added":
 		return allowedWords(d.Path, entries)
 	case isRules && count == 1:
-		return fmt.Sprintf("%s rule %s %s", list, brief(entries[0]), verb)
+		return fmt.Sprintf("%s rule %s %s", list, ruleWords(entries[0]), verb)
 	case isRules:
 		return human.Count(count, list.String()+" rule") + " " + verb
 	case isHooks && count == 1:
@@ -311,7 +311,7 @@ func allowedWords(path []string, rules []*jsonedit.Value) string {
 	var named []string
 	for _, r := range rules {
 		if len(named) < maxNamed && (len(rules) <= maxNamed || !isAlwaysAllow(path, r)) {
-			named = append(named, brief(r))
+			named = append(named, ruleWords(r))
 		}
 	}
 	if named == nil {
@@ -323,6 +323,9 @@ func allowedWords(path []string, rules []*jsonedit.Value) string {
 	}
 	return words + " allowed"
 }
+
+// ruleWords masks a rule while it is whole, since a secret that is cut short has lost its shape.
+func ruleWords(r *jsonedit.Value) string { return brief(config.Redact("", r)) }
 
 // withArticle goes by sound, as in "an Elicitation" and "a UserPromptSubmit".
 func withArticle(event string) string {

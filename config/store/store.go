@@ -45,6 +45,8 @@ type Result struct {
 	Records []Change // to ccdial's own records, which are not shown; see [Record]
 	ID      int      // the history entry, or 0 if there is none
 	Notes   []string // what else the user should know, as whole sentences
+
+	isUndo bool
 }
 
 // IsEmpty reports whether there is nothing to write, not even a record.
@@ -137,6 +139,7 @@ func (s Store) commit(entry Entry, edits []Edit) (Result, error) {
 		if err != nil || result.IsEmpty() {
 			return result, err
 		}
+		result.isUndo = entry.Undoes != 0
 		if err := s.approve(result); err != nil {
 			return Result{}, err
 		}

@@ -43,7 +43,9 @@ func (s Store) PlanUndo(e Entry) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	return s.Plan(edits...)
+	result, err := s.Plan(edits...)
+	result.isUndo = true
+	return result, err
 }
 
 // Undo takes back one entry, as a new entry.
