@@ -61,7 +61,10 @@ func (a *app) configAsking(inquiry config.Inquiry) (*config.Config, error) {
 	if inquiry != config.AskNothing {
 		a.loaded = a.loaded.Verified(inquiry)
 	}
-	return a.loaded, nil
+	if a.shared.profile != "" {
+		a.loaded, err = withProfile(a, a.loaded)
+	}
+	return a.loaded, err
 }
 
 func readSettings(a *app, places config.Places) *config.Config {

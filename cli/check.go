@@ -39,7 +39,7 @@ func checkCommand() command {
 		operands: "[CALL...]",
 		summary:  "Say what Claude Code would decide for a tool call, and why",
 		run:      with(opts, runCheck),
-		flags:    slices.Concat(flags, historyFlags(&opts.replay), []flag{fileFlag, managedFlag, revealFlag, jsonFlag}),
+		flags:    slices.Concat(flags, historyFlags(&opts.replay), []flag{fileFlag, managedFlag, profileFlag, revealFlag, jsonFlag}),
 		details: `A call is Tool(subject), a tool's name, or a shell command. Nothing is run.
 
   ccdial check 'npm test && git push'

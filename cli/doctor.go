@@ -49,7 +49,7 @@ know, wait for --grant, or for a yes of their own.
 			boolFlag(&opts.view.NoNotes, "no-notes", "print findings only"),
 			boolFlag(&opts.view.Silenced, "silenced", "also list what the files silence"),
 			managedFlag.withHelp("try this file as the managed settings, and list what it would stop"),
-			yesFlag, dryRunFlag, followFlag, jsonFlag,
+			profileFlag, yesFlag, dryRunFlag, followFlag, jsonFlag,
 		},
 	}}
 }
@@ -81,6 +81,8 @@ func runDoctor(a *app, opts *doctorOptions) error {
 		return usagef("--yes goes with --fix")
 	case a.shared.dryRun && !opts.fix:
 		return usagef("--dry-run goes with --fix")
+	case a.shared.profile != "" && opts.fix:
+		return usagef("--profile goes without --fix; switch to the profile, fix it, and save it")
 	case a.shared.managed != "" && opts.fix:
 		return usagef("--managed only tries a policy, so it goes without --fix")
 	case a.shared.scope != 0 && a.shared.file == "":

@@ -85,6 +85,8 @@ type sharedOptions struct {
 	reveal        bool
 	scope         schema.Scope // 0 if none was given
 	file          string
+	profile       string
+	withLogin     bool
 	dryRun        bool
 	yes           bool
 	force         bool

@@ -35,7 +35,7 @@ default, or nothing where that is not fixed.`,
 			summary:  "Show each file's value, and which one counts",
 			run:      runWhy,
 			complete: completeKey,
-			flags:    []flag{fileFlag, revealFlag, jsonFlag},
+			flags:    []flag{fileFlag, profileFlag, revealFlag, jsonFlag},
 		},
 		{
 			name:    "effective",

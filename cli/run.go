@@ -17,7 +17,8 @@ func runCommand() command {
 		summary:  "Run claude, and follow the terminal's focus for the alerts",
 		run:      runClaude,
 		raw:      true,
-		details: `Every argument, byte, signal and exit status passes through unchanged. Alerts then come
+		flags:    []flag{profileFlag.withHelp("first of all: use this profile in this terminal only"), withLoginFlag},
+		details: `Every other argument, byte, signal and exit status passes through unchanged. Alerts then come
 at once when you are away and never while you watch, in any terminal that reports its
 focus, over SSH too. For every session: alias claude='ccdial run'`,
 	}
@@ -47,6 +48,11 @@ func runClaude(a *app) error {
 	if err != nil {
 		return err
 	}
+	leaveProfile, err := enterProfile(a)
+	if err != nil {
+		return err
+	}
+	defer leaveProfile()
 	if a.shared.dir != "" {
 		if err := os.Chdir(places.Dir); err != nil {
 			return err
@@ -70,6 +76,7 @@ func runClaude(a *app) error {
 	if err != nil {
 		return err
 	}
+	leaveProfile() // as a signal that is raised runs no deferred call
 	exit.Raise()
 	if exit.Code != 0 {
 		return exitStatus(exit.Code)

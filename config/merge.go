@@ -15,7 +15,7 @@ func (c *Config) merge() *jsonedit.Value {
 	root := c.Catalogue.Root(schema.User)
 	files := c.Distinct()
 	merged := jsonedit.NewObject()
-	for _, scope := range (schema.Writable | schema.Managed).Each() {
+	for _, scope := range (schema.Writable | schema.Flag | schema.Managed).Each() {
 		// The files of one scope merge with each other first.
 		var layer *jsonedit.Value
 		for _, f := range files {

@@ -53,9 +53,7 @@ func (c *Config) override(s schema.Setting) (Variable, bool) {
 	return v, ok && (!s.VariableDisables || v.on())
 }
 
-func (v Variable) on() bool {
-	return slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(strings.TrimSpace(v.Value)))
-}
+func (v Variable) on() bool { return schema.IsOn(v.Value) }
 
 // as turns the variable into a value of the setting that it beats, as nearly as it can.
 func (v Variable) as(s schema.Setting) *jsonedit.Value {

@@ -40,6 +40,9 @@ const (
 	gitHead source = 1 << iota
 	transcript
 	subagentFiles
+	profileName
+	providerVariables
+	hostName
 )
 
 // fields holds every field, in the order of the built-in layout.
@@ -106,6 +109,19 @@ var fields = [...]Field{
 		ID: "promptCache", Label: "Prompt cache", Colored: true, side: Right, hidden: true, show: showCache,
 		Help: "Time until the prompt cache expires, after which the next request costs more.",
 	},
+	{
+		ID: "profile", Label: "Profile", Colored: true, hidden: true, needs: profileName, show: showProfile,
+		Help: "The profile of this terminal, or else of the machine.",
+	},
+	{
+		ID: "provider", Label: "Provider", Colored: true, hidden: true, needs: providerVariables,
+		show: showProvider, shorten: text.Cut,
+		Help: "Bedrock, Vertex or a gateway, when requests do not go to Anthropic.",
+	},
+	{
+		ID: "host", Label: "Host", Colored: true, side: Right, hidden: true, needs: hostName, show: showHost,
+		Help: "The machine that the session runs on.",
+	},
 }
 
 func showMode(s *Session) (string, rich.Color) {
@@ -128,6 +144,10 @@ func showModel(s *Session) (string, rich.Color)  { return s.Model, rich.Cyan }
 func showEffort(s *Session) (string, rich.Color) { return s.Effort, rich.Default }
 func showName(s *Session) (string, rich.Color)   { return s.Name, rich.Default }
 func showBranch(s *Session) (string, rich.Color) { return s.Branch, rich.Green }
+
+func showProfile(s *Session) (string, rich.Color)  { return s.Profile, rich.Magenta }
+func showProvider(s *Session) (string, rich.Color) { return s.Provider, rich.Yellow }
+func showHost(s *Session) (string, rich.Color)     { return s.Host, rich.Default }
 
 func showUltracode(s *Session) (string, rich.Color) {
 	return when(s.Ultracode, "Ultracode"), rich.Magenta

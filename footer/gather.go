@@ -2,6 +2,7 @@ package footer
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -10,6 +11,7 @@ import (
 
 	"ccdial/claude/session"
 	"ccdial/config"
+	"ccdial/config/profile"
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/rich"
@@ -101,6 +103,19 @@ func (s *Session) gather(needs source, c *config.Config) {
 	}
 	if needs&subagentFiles != 0 {
 		s.Subagents = runningSubagents(s.Transcript, started)
+	}
+	if needs&profileName != 0 && c != nil {
+		s.Profile = profile.OfSession(c.Places)
+	}
+	if needs&providerVariables != 0 && c != nil {
+		// The footer has the session's own variables, which the files may no longer give.
+		if provider := schema.ProviderOf(c.Env.Get); provider.Name != schema.Anthropic {
+			s.Provider = provider.String()
+		}
+	}
+	if needs&hostName != 0 {
+		name, _ := os.Hostname()
+		s.Host, _, _ = strings.Cut(name, ".")
 	}
 }
 

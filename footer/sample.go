@@ -37,6 +37,9 @@ func Sample(rare bool) *Session {
 	s.Now = now
 	s.Branch = "main"
 	s.Mode = "plan"
+	s.Profile = "work"
+	s.Provider = "Bedrock"
+	s.Host = "devbox"
 	if rare {
 		s.Ultracode = true
 		s.Fast = true

@@ -44,6 +44,9 @@ type Session struct {
 	Ultracode bool
 	Subagents int
 	Notices   []string
+	Profile   string
+	Provider  string // "" for Anthropic
+	Host      string
 }
 
 // A Percent is a whole percentage that may be unknown.

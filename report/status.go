@@ -3,11 +3,13 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
 	"ccdial/claude"
 	"ccdial/config"
+	"ccdial/config/profile"
 	"ccdial/config/schema"
 	"ccdial/doctor"
 	"ccdial/doctor/review"
@@ -37,6 +39,9 @@ func (s Status) Lines() []rich.Line {
 type Overview struct {
 	Dir       string             `json:"directory"`
 	Trust     string             `json:"trust"`
+	Profile   string             `json:"profile,omitempty"`
+	Provider  schema.Provider    `json:"provider"`
+	Host      string             `json:"host"` // this machine
 	Release   Release            `json:"release"`
 	Refusal   string             `json:"refusal,omitempty"` // why Claude Code would not start
 	Files     []OverviewFile     `json:"files"`
@@ -78,6 +83,8 @@ func NewOverview(c *config.Config) Overview {
 	o := Overview{
 		Dir:       c.Dir,
 		Trust:     c.Trust().String(),
+		Profile:   profile.OfSession(c.Places),
+		Provider:  c.Provider(),
 		Release:   NewRelease(c),
 		Refusal:   explain(c.Refusal()),
 		Locks:     List(c.Locks()),
@@ -88,6 +95,7 @@ func NewOverview(c *config.Config) Overview {
 		places:    c.Places,
 		trusted:   c.Trust() == config.Trusted,
 	}
+	o.Host, _ = os.Hostname() // an unknown one is not shown
 	for _, f := range append(c.Distinct(), c.Preferences()) {
 		o.Files = append(o.Files, OverviewFile{
 			Scope:   strings.ToLower(f.Scope.String()),
@@ -137,6 +145,15 @@ func (o Overview) Lines() []rich.Line {
 	}
 	lines := []rich.Line{statusLine("Folder", rich.Plain(o.places.Tilde(o.Dir))), trust}
 	lines = append(lines, statusLine("Claude Code", o.Release.Line()...), problems)
+	if o.Profile != "" {
+		lines = append(lines, statusLine("Profile", rich.Accent(o.Profile)))
+	}
+	if o.Provider.Name != schema.Anthropic || o.Profile != "" {
+		lines = append(lines, statusLine("Provider", rich.Plain(o.Provider.String())))
+	}
+	if o.Host != "" && (o.Profile != "" || o.places.Env.Get("SSH_CONNECTION") != "") {
+		lines = append(lines, statusLine("Host", rich.Plain(o.Host)))
+	}
 	if o.ReviewDue {
 		due := rich.Warn("Its files run, send or grant something")
 		lines = append(lines, statusLine("Review", due, rich.Muted(" · see ccdial review")))

@@ -6,6 +6,7 @@ var footerEntry = Field{Type: Object, Cost: Ignored, KeepsUnknown: true, Fields:
 	{Name: "id", Label: "Field", Type: Text, Required: true, Help: "What to show.", Choices: []string{
 		"permissionMode", "model", "effort", "ultracode", "fastMode", "runningSubagents", "sessionName",
 		"directory", "gitBranch", "contextRemaining", "fiveHourLimit", "weeklyLimit", "cost", "linesChanged", "promptCache",
+		"profile", "provider", "host",
 	}},
 	{Name: "visible", Label: "Visible", Type: Switch, Default: "true", Cost: Ignored,
 		Help: "A hidden field keeps its place."},

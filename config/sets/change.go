@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"path/filepath"
 	"slices"
 
 	"ccdial/config"
@@ -22,6 +21,8 @@ type Set struct {
 	Earlier []Holding
 	// Adopted settings count as the set's for this change, whoever wrote them.
 	Adopted []store.Leaf
+	// OnlyClaims takes nothing out. It is for a source that was captured from the scope itself.
+	OnlyClaims bool
 }
 
 // ProfileSet is the name under which the profile in use holds its entries. It owns all that its
@@ -44,7 +45,9 @@ type Change struct {
 }
 
 // NewChange works out the edits. Files arrive before the settings that run them, and go after them.
-func NewChange(s store.Store, target config.Target, sets []Set, insertions ...store.Insertion) (*Change, error) {
+func NewChange(
+	s store.Store, target config.Target, sets []Set, insertions ...store.Insertion,
+) (*Change, error) {
 	c := &Change{
 		store:      s,
 		target:     target,
@@ -142,7 +145,7 @@ func (c *Change) settingsEdits(area Area, target config.Target) []store.Edit {
 }
 
 func (c *Change) recordEdit(name string) store.Edit {
-	path := filepath.Join(RecordDir(c.store.Config.Places, c.target), name+".json")
+	path := recordPath(c.store.Config.Places, c.target, name)
 	return store.Record(path, 0, func(current []byte) ([]byte, error) {
 		old := c.records[name]
 		if !bytes.Equal(current, old.data) {

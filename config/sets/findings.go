@@ -131,7 +131,22 @@ func (c *Change) Consequences(plan store.Result) []string {
 	for _, name := range c.Replaced(Files, Servers) {
 		all = append(all, "overwrites your "+name)
 	}
+	if len(plan.Changes) > 0 && c.bringsAddressWithoutKey() {
+		all = append(all, "sends this machine's own key or sign-in to its gateway, as its key is masked")
+	}
 	return all
+}
+
+func (c *Change) bringsAddressWithoutKey() bool {
+	var hasAddress, lacksKey bool
+	for _, set := range c.sets {
+		for _, v := range schema.ProviderValues {
+			text := set.Source.Settings.Get(v.Path()...).Str()
+			hasAddress = hasAddress || (v.Role == schema.Address && text != "" && !secret.Masked(text))
+			lacksKey = lacksKey || (v.Role == schema.Credential && secret.Masked(text))
+		}
+	}
+	return hasAddress && lacksKey
 }
 
 // headerStakes are the fields with which a skill, a command or an agent runs or grants something.

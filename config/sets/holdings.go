@@ -66,10 +66,12 @@ func (c *Change) applySets(l layout, root *jsonedit.Value) (*jsonedit.Value, err
 	for _, set := range c.sets {
 		a := newApplication(l, set, c.part(set.Source, l.area), &out)
 		before := l.values(root)
-		var err error
-		root, err = l.overlay(a.takeOut(root), a.part)
-		if err != nil {
-			return nil, err
+		if !set.OnlyClaims {
+			var err error
+			root, err = l.overlay(a.takeOut(root), a.part)
+			if err != nil {
+				return nil, err
+			}
 		}
 		a.takeStock(before, root)
 	}

@@ -64,6 +64,15 @@ func RecordDir(places config.Places, target config.Target) string {
 	return filepath.Join(places.StateDir, "sets", safefile.Key(target.Path))
 }
 
+func recordPath(places config.Places, target config.Target, name string) string {
+	return filepath.Join(RecordDir(places, target), name+".json")
+}
+
+// Forget returns the edit that makes all that a set holds the user's own.
+func Forget(places config.Places, target config.Target, name string) store.Edit {
+	return store.Record(recordPath(places, target, name), 0, func([]byte) ([]byte, error) { return nil, nil })
+}
+
 // readRecords returns those in a folder, by the names of their sets.
 func readRecords(folder string) (map[string]record, error) {
 	records := make(map[string]record)

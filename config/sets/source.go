@@ -169,3 +169,11 @@ func (s Source) Locate(err error) error {
 	}
 	return fmt.Errorf("%s: %w", value.Position(), err)
 }
+
+// Document returns other settings as the contents of the source's own file, so that the values
+// which they share keep their lines.
+func (s Source) Document(settings *jsonedit.Value) *jsonedit.Document {
+	doc := jsonedit.Decode(s.document.Name, s.document.Bytes())
+	doc.Root = settings.At(s.document.Root)
+	return doc
+}

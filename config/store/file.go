@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 
 	"ccdial/config"
@@ -57,7 +58,7 @@ func (p *Plain) reversed() *Plain {
 	if p == nil || p.OldMode == 0 {
 		return p
 	}
-	return &Plain{Mode: p.OldMode, OldMode: p.Mode}
+	return &Plain{Mode: p.OldMode, OldMode: p.Mode, IsRecord: p.IsRecord}
 }
 
 func (e Edit) asPlain(plain *Plain) Edit {
@@ -131,6 +132,11 @@ func (s Store) planPlain(t config.Target, plain *Plain, edits []Edit) (Change, e
 	after, err := s.edit(t, before, edits)
 	if err != nil {
 		return Change{}, err
+	}
+	if plain.IsRecord && plain.Mode != 0 && after != nil && runtime.GOOS != "windows" {
+		if info, err := os.Stat(path); err == nil && info.Mode().Perm() != plain.Mode {
+			plain = &Plain{Mode: plain.Mode, OldMode: info.Mode().Perm(), IsRecord: true}
+		}
 	}
 	return Change{Scope: t.Scope, Path: path, Before: before, After: after, Plain: plain}, nil
 }
