@@ -11,6 +11,7 @@ import (
 
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/testhome"
 )
 
 // A world is a home, a project and an /etc, in the form in which the recordings describe them.
@@ -57,7 +58,7 @@ func (w world) load(t *testing.T) *Config {
 	for name, target := range w.Symlinks {
 		must(t, os.Symlink(target, place(name)))
 	}
-	env := Env{"HOME=" + root + "/home", "CCDIAL_MANAGED_DIR=" + root + "/etc/claude-code"}
+	env := testhome.Environ(filepath.Join(root, "home"), "CCDIAL_MANAGED_DIR="+root+"/etc/claude-code")
 	for name, value := range w.Env {
 		env = append(env, name+"="+inWorld.Replace(value))
 	}

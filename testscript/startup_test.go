@@ -7,6 +7,8 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+
+	"ccdial/update/release/compile"
 )
 
 // The footer and the hooks start the binary all the time, so what happens
@@ -38,7 +40,7 @@ func TestStartUpAllocatesLittle(t *testing.T) {
 			continue
 		}
 		total += allocations
-		if strings.HasPrefix(pkg, "ccdial") && allocations > maxPackageInitAllocations {
+		if strings.HasPrefix(pkg, compile.Module()) && allocations > maxPackageInitAllocations {
 			t.Errorf("%s allocates %d times at start-up; use literals or sync.OnceValue", pkg, allocations)
 		}
 	}

@@ -68,7 +68,7 @@ func (s *shared) build() error {
 	if coverageFolder() == "" {
 		return compile.Program{Output: s.ccdial()}.Build()
 	}
-	build := exec.Command("go", "build", "-race", "-cover", "-buildvcs=false", "-o", s.ccdial(), "ccdial")
+	build := exec.Command("go", "build", "-race", "-cover", "-buildvcs=false", "-o", s.ccdial(), compile.Module())
 	build.Stderr = os.Stderr
 	return build.Run()
 }

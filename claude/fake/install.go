@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"ccdial/config"
+	"ccdial/internal/testhome"
 )
 
 // TestMain runs a package's tests, or the fake when the test binary was
@@ -25,23 +26,32 @@ func TestMain(m *testing.M) {
 // empty home, and a function that reads the fake's log.
 func Environ(t *testing.T, extra ...string) (environ []string, log func() string) {
 	t.Helper()
-	if runtime.GOOS == "windows" {
-		t.Skip("needs a symbolic link")
-	}
 	home := t.TempDir()
-	self, err := os.Executable()
-	if err == nil {
-		err = os.Symlink(self, filepath.Join(home, "claude"))
-	}
-	if err != nil {
+	if err := install(home); err != nil {
 		t.Fatal(err)
 	}
 	logFile := filepath.Join(home, "log")
-	environ = []string{"HOME=" + home, "PATH=" + home, "FAKE_CLAUDE_LOG=" + logFile}
+	environ = testhome.Environ(home, "PATH="+home, "FAKE_CLAUDE_LOG="+logFile)
 	return append(environ, extra...), func() string {
 		data, _ := os.ReadFile(logFile)
 		return string(data)
 	}
+}
+
+// install puts the test binary in dir, as claude. On Windows a link would take a privilege.
+func install(dir string) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	if runtime.GOOS != "windows" {
+		return os.Symlink(self, filepath.Join(dir, "claude"))
+	}
+	program, err := os.ReadFile(self)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(dir, "claude.exe"), program, 0o700)
 }
 
 // Script returns the variable that makes the fake give these answers first.
@@ -76,10 +86,10 @@ func Project(t *testing.T, files map[string]string) config.Places {
 		write(name, text)
 	}
 	places, err := config.Locate(
-		config.Env{"HOME=" + home, "CCDIAL_MANAGED_DIR=" + filepath.Join(home, "managed")}, dir,
+		testhome.Environ(home, "CCDIAL_MANAGED_DIR="+filepath.Join(home, "managed")), dir,
 	)
 	if err != nil {
-		t.Skip(err) // Windows names its folders in other variables
+		t.Fatal(err)
 	}
 	return places
 }

@@ -12,6 +12,7 @@ import (
 	"ccdial/claude/fake"
 	"ccdial/config/schema"
 	"ccdial/config/store"
+	"ccdial/internal/testhome"
 )
 
 func TestMain(m *testing.M) { fake.TestMain(m) }
@@ -23,7 +24,7 @@ func newManager(t *testing.T, files map[string]string) *Manager {
 	if err := fake.WriteMarketplace(filepath.Join(places.Home, "demo")); err != nil {
 		t.Fatal(err)
 	}
-	environ, _ := fake.Environ(t, "HOME="+places.Home)
+	environ, _ := fake.Environ(t, testhome.Environ(places.Home)...)
 	client := claude.New(environ, places.Dir, func(dir string) claude.Folder { return claude.Folder{Dir: dir} })
 	t.Cleanup(client.Close)
 	return &Manager{Client: client, Places: places}

@@ -118,9 +118,10 @@ func (b *bench) installPrograms() error {
 	if err := os.Mkdir(b.program(""), 0o755); err != nil {
 		return err
 	}
-	for _, pkg := range []string{"ccdial", "ccdial/testscript/bench/floor", "ccdial/testscript/bench"} {
+	module := compile.Module()
+	for _, pkg := range []string{module, module + "/testscript/bench/floor", module + "/testscript/bench"} {
 		built := filepath.Join(b.dir, "built")
-		if pkg == "ccdial" && *binary != "" {
+		if pkg == module && *binary != "" {
 			built = *binary
 		} else if err := (compile.Program{Package: pkg, Output: built}).Build(); err != nil {
 			return err

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"ccdial/update/release/compile"
 )
 
 // cutBack makes 2.1.328 the newest release that the schema package knows, and forgets all later keys.
@@ -70,7 +72,7 @@ func buildCutBack(t *testing.T) {
 	put("overlay.json", string(overlay))
 
 	build := exec.Command("go", "build", "-trimpath", "-buildvcs=false",
-		"-overlay", filepath.Join(dir, "overlay.json"), "-o", filepath.Join(bin, "ccdial-2.1.328"), "ccdial")
+		"-overlay", filepath.Join(dir, "overlay.json"), "-o", filepath.Join(bin, "ccdial-2.1.328"), compile.Module())
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)

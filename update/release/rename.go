@@ -22,8 +22,8 @@ import (
 // that path: the code that needs it asks compile.Module. It writes only once every file is read.
 func rename(root, from, address string) error {
 	to := strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(address, "https://"), "/"), ".git")
-	// Go names an installed program after the last part, apart from a major version.
-	shape := `^[a-z0-9-]+(\.[a-z0-9-]+)+(/[\w.~-]+)*/` + manifest.Product + `(/v[0-9]+)?$`
+	// Go names an installed program after the last part.
+	shape := `^[a-z0-9-]+(\.[a-z0-9-]+)+(/[\w.~-]+)*/` + manifest.Product + `$`
 	if !regexp.MustCompile(shape).MatchString(to) {
 		return fmt.Errorf("%q is not an address such as example.com/you/%s", address, manifest.Product)
 	}
