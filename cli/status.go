@@ -13,23 +13,25 @@ import (
 )
 
 type statusOptions struct {
-	all  bool
-	live bool
+	all      bool
+	live     bool
+	projects bool
 }
 
 func statusCommands() []command {
 	opts := &statusOptions{}
 	return []command{{
-		name: "status", summary: "Show what applies in this folder, and your sessions",
+		name: "status", summary: "Show what applies in this folder, your sessions, and what needs you",
 		run: with(opts, showStatus),
 		flags: []flag{
 			boolFlag(&opts.all, "all", "list more than the latest 5 past sessions"),
+			boolFlag(&opts.projects, "projects", "also read the health, prompts and cost of recent projects"),
 			boolFlag(&opts.live, "live", "also ask claude for its version, account, model and effort"),
 			jsonFlag,
 		},
 	}, {
 		name: "status find", operands: "WORD...",
-		summary: "Find sessions by title, first prompt, folder, branch or id",
+		summary: "Find sessions by what was said and run in them, or by title, folder or branch",
 		run:     findSessions, flags: []flag{jsonFlag},
 	}, {
 		name: "status rename", operands: "ID TITLE",
@@ -51,6 +53,16 @@ func showStatus(a *app, opts *statusOptions) error {
 		Overview: report.NewOverview(settings),
 		Sessions: report.NewSessions(listSessions(a, settings.ClaudeDir, limit), a.Now(), a.out.width()),
 	}
+	installer := installerFor(a, settings)
+	installer.Store.NoteOutside()
+	status.Attention = report.NewAttention(status.Overview, installer, a.Now())
+	if opts.projects {
+		activity, err := report.ReadActivity(context.Background(), settings, a.Now())
+		if err != nil {
+			return err
+		}
+		status.Attention = status.Attention.With(activity)
+	}
 	if !opts.live {
 		return a.show(status)
 	}
@@ -69,13 +81,18 @@ func findSessions(a *app) error {
 	if err != nil {
 		return err
 	}
-	query := strings.Join(a.args, " ")
-	listed := listSessions(a, settings.ClaudeDir, math.MaxInt)
-	listed = slices.DeleteFunc(listed, func(l session.Listing) bool { return !l.Matches(query) })
-	if len(listed) == 0 && !a.shared.json {
-		return fmt.Errorf("no session matches %q", query)
+	typed := strings.Join(a.args, " ")
+	query := session.NewQuery(typed)
+	hits, failures := session.Search(context.Background(), settings.ClaudeDir, query)
+	for _, failure := range failures {
+		a.warn("%v", failure)
 	}
-	return a.show(report.NewSessions(listed, a.Now(), a.out.width()))
+	listed, _ := session.List(settings.ClaudeDir, math.MaxInt, nil) // it fails where the search has
+	listed = slices.DeleteFunc(listed, func(l session.Listing) bool { return !l.Matches(query, hits[l.ID]) })
+	if len(listed) == 0 && !a.shared.json {
+		return fmt.Errorf("no session matches %q", typed)
+	}
+	return a.show(report.NewSessions(listed, a.Now(), a.out.width()).Found(hits))
 }
 
 func listSessions(a *app, claudeDir string, limit int) []session.Listing {

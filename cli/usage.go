@@ -108,6 +108,9 @@ func showUsage(a *app, opts *usageOptions) error {
 
 	result := report.NewUsage(history, query, history.Report(query), settings.Places)
 	result.Width = a.out.width()
+	if !opts.csv {
+		result.Spending = report.NewSpending(history, query, a.Now())
+	}
 	result.ReadTitles()
 	cautions := result.Cautions()
 	switch {

@@ -2,6 +2,9 @@ package report
 
 import (
 	"cmp"
+	"errors"
+	"io/fs"
+	"strings"
 	"time"
 
 	"ccdial/claude/session"
@@ -15,6 +18,7 @@ type Sessions struct {
 	Sessions []Session `json:"sessions"`
 
 	listed []session.Listing
+	hits   map[string]session.Hit
 	now    time.Time
 	width  int
 }
@@ -32,6 +36,8 @@ type Session struct {
 	Active     time.Time `json:"lastActive,omitzero"`
 	Transcript string    `json:"transcript,omitempty"`
 	Resume     string    `json:"resume"`
+	Pane       string    `json:"tmuxPane,omitempty"`
+	Match      string    `json:"match,omitempty"` // what a search has found in it
 }
 
 // NewSessions describes sessions, for a terminal of some width or 0.
@@ -52,10 +58,78 @@ func NewSessions(listed []session.Listing, now time.Time, width int) Sessions {
 		if l.Process != nil {
 			s.WaitingFor = l.Process.WaitingFor
 			s.PID = l.Process.PID
+			s.Pane = l.Process.Tmux
 		}
 		result.Sessions = append(result.Sessions, s)
 	}
 	return result
+}
+
+// Found adds what a search has found in each session.
+func (s Sessions) Found(hits map[string]session.Hit) Sessions {
+	s.hits = hits
+	for i := range s.Sessions {
+		s.Sessions[i].Match = hits[s.Sessions[i].ID].Entry.Text
+	}
+	return s
+}
+
+// NotRead words the failure to read a transcript, or a folder of them.
+func NotRead(places config.Places, err error) string {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return "Not read: " + places.Tilde(failure.Path) + ": " + failure.Err.Error()
+	}
+	return "Not read: " + err.Error()
+}
+
+// Speaker names who said or ran an entry.
+func Speaker(hit session.Hit) string {
+	switch {
+	case hit.Entry.Kind == session.Call:
+		return hit.Entry.Tool
+	case hit.File.Subagent:
+		return "Subagent"
+	case hit.Entry.Kind == session.Prompt:
+		return "You"
+	case hit.Entry.Kind == session.Reply:
+		return "Claude"
+	}
+	return "Note"
+}
+
+// Highlight marks a query's words in a line whose text has been masked.
+func Highlight(line rich.Line, query session.Query) rich.Line {
+	var marked rich.Line
+	for _, span := range line {
+		lower := strings.ToLower(span.Text)
+		// Where another case has another length, a place in one text is not that in the other.
+		for len(lower) == len(span.Text) && !span.Hang {
+			start, end := firstWord(lower, query.Words)
+			if start == end {
+				break
+			}
+			marked = append(marked,
+				rich.Span{Text: span.Text[:start], Style: span.Style},
+				rich.Span{Text: span.Text[start:end], Style: MatchStyle})
+			span.Text = span.Text[end:]
+			lower = lower[end:]
+		}
+		marked = append(marked, span)
+	}
+	return marked
+}
+
+// MatchStyle is that of the words which a search has found.
+var MatchStyle = rich.Style{FG: rich.Yellow, Attr: rich.Reverse}
+
+func firstWord(text string, words []string) (start, end int) {
+	for _, word := range words {
+		if i := strings.Index(text, word); i >= 0 && (start == end || i < start) {
+			start = i
+			end = i + len(word)
+		}
+	}
+	return start, end
 }
 
 // Lines gives each session a row, and another for the command that resumes it.
@@ -75,6 +149,10 @@ func (s Sessions) Lines() []rich.Line {
 			rows,
 			rich.Row(SessionState(&l, s.now), rich.Plain(title).Max(cmp.Or(s.width, 120)-stateWidth)),
 		)
+		if hit := s.hits[l.ID]; hit.Entry.Text != "" && hit.Entry.Text != title {
+			match := rich.Accent(Speaker(hit) + ": " + hit.Entry.Text)
+			rows = append(rows, rich.Row(rich.Plain(""), match.Max(cmp.Or(s.width, 120)-stateWidth)))
+		}
 		if l.Path != "" {
 			rows = append(rows, rich.Row(rich.Plain(""), rich.Muted(l.ResumeCommand())))
 		}

@@ -21,18 +21,20 @@ import (
 
 // Status is the answer of the status command. The Status tab shows its parts as they arrive.
 type Status struct {
+	Attention
 	Overview
 	Claude *Forecast `json:"claude,omitempty"` // nil unless Claude Code was asked
 	Sessions
 }
 
-// Lines puts the three parts one below the other.
+// Lines puts the parts one below the other, with what needs the user last, where the eye is.
 func (s Status) Lines() []rich.Line {
 	lines := s.Overview.Lines()
 	if s.Claude != nil {
 		lines = append(lines, s.Claude.Lines()...)
 	}
-	return slices.Concat(lines, []rich.Line{nil, {rich.Strong("Sessions")}}, s.Sessions.Lines())
+	heading := []rich.Line{nil, {rich.Strong("Sessions")}}
+	return slices.Concat(lines, heading, s.Sessions.Lines(), s.Attention.Lines())
 }
 
 // An Overview is what applies in one folder.
@@ -62,6 +64,8 @@ type OverviewFile struct {
 	State   config.State `json:"state"`
 	Keys    int          `json:"keys"`
 	Problem string       `json:"problem,omitempty"`
+
+	label string
 }
 
 // An OverviewVariable overrides a setting.
@@ -103,8 +107,10 @@ func NewOverview(c *config.Config) Overview {
 			State:   f.State,
 			Keys:    f.Value.Len(),
 			Problem: explain(f.Problem()),
+			label:   rich.Capitalize(strings.ToLower(f.Scope.String())),
 		})
 	}
+	o.Files[len(o.Files)-1].label = "ccdial's own"
 	for _, v := range c.Overrides() {
 		o.Variables = append(o.Variables, OverviewVariable{v.Name, secret.MaskValue(v.Name, v.Value), v.Source})
 	}
@@ -113,7 +119,7 @@ func NewOverview(c *config.Config) Overview {
 
 // statusLine keeps the values of all of the status in one column, though its parts are built apart.
 func statusLine(label string, value ...rich.Span) rich.Line {
-	const labelWidth = 13
+	const labelWidth = 14
 	return append(rich.Line{rich.Label(label, labelWidth)}, value...)
 }
 
@@ -166,12 +172,12 @@ func (o Overview) Lines() []rich.Line {
 	for _, v := range o.Variables {
 		variables = append(variables, fmt.Sprintf("%s=%s, from %s", v.Name, v.Value, v.Source))
 	}
-	lines = append(lines, statusList("Locks", o.Locks)...)
+	lines = append(lines, statusList("Policy locks", o.Locks)...)
 	lines = append(lines, statusList("Overrides", variables)...)
 
 	lines = append(lines, nil, rich.Line{rich.Strong("Settings files")})
 	for _, f := range o.Files {
-		lines = append(lines, statusLine(rich.Capitalize(f.Scope), f.state(), rich.Plain(o.places.Short(f.Path))))
+		lines = append(lines, statusLine(f.label, f.state(), rich.Plain(o.places.Short(f.Path))))
 		if f.Problem != "" {
 			lines = append(lines, statusLine("", rich.Bad(f.Problem)))
 		}
@@ -184,6 +190,8 @@ func (f OverviewFile) state() rich.Span {
 
 	state := rich.Muted(string(f.State))
 	switch f.State {
+	case config.Missing:
+		state = rich.Muted("no file")
 	case config.Loaded:
 		state = rich.Plain("loaded, " + human.Count(f.Keys, "key"))
 	case config.NotLoaded:

@@ -28,11 +28,13 @@ type Usage struct {
 	Estimated map[string]string `json:"estimatedModels"` // and the model whose prices stand in
 	Skipped   usage.Lines       `json:"skippedLines"`
 	Failures  int               `json:"unreadableFiles"`
+	Spending
 
 	// Width is that of the terminal, or 0.
 	Width int `json:"-"`
 
 	query   usage.Query
+	answer  usage.Report
 	history *usage.History
 	places  config.Places
 }
@@ -45,6 +47,8 @@ type UsageRow struct {
 	Start   time.Time `json:"start"`
 	End     time.Time `json:"end"`
 	Models  []string  `json:"models"`
+
+	CostByModel map[string]float64 `json:"costByModel"` // of the models that have a price
 	UsageTotals
 }
 
@@ -65,7 +69,7 @@ func newUsageTotals(t usage.Totals) UsageTotals {
 func NewUsage(history *usage.History, query usage.Query, answer usage.Report, places config.Places) *Usage {
 	u := &Usage{
 		By:        query.By,
-		Rows:      make([]UsageRow, len(answer.Rows)),
+		Rows:      newUsageRows(answer.Rows),
 		Total:     newUsageTotals(answer.Total),
 		Basis:     "Cost is at API prices",
 		Unpriced:  List(answer.Unpriced),
@@ -73,37 +77,52 @@ func NewUsage(history *usage.History, query usage.Query, answer usage.Report, pl
 		Skipped:   history.Skipped,
 		Failures:  len(history.Unreadable),
 		query:     query,
+		answer:    answer,
 		history:   history,
 		places:    places,
 	}
 	if query.Prices.Overridden() {
 		u.Basis += ", with overrides"
 	}
-	for i, row := range answer.Rows {
-		u.Rows[i] = UsageRow{
+	return u
+}
+
+func newUsageRows(rows []usage.Row) []UsageRow {
+	worded := make([]UsageRow, len(rows))
+	for i, row := range rows {
+		worded[i] = UsageRow{
 			Key:         row.Key,
 			Project:     row.Project,
 			Start:       row.Start,
 			End:         row.End,
 			Models:      row.Models,
+			CostByModel: map[string]float64{},
 			UsageTotals: newUsageTotals(row.Totals),
 		}
+		for _, share := range row.Shares {
+			if share.Priced() {
+				worded[i].CostByModel[share.Model] = share.Cost
+			}
+		}
 	}
-	return u
+	return worded
 }
 
-// ReadTitles looks up the titles of the sessions, if those are the rows.
+// ReadTitles looks up the titles of the longest sessions, and of the rows if those are sessions.
 func (u *Usage) ReadTitles() {
-	if u.By != usage.Session {
-		return
+	lists := [][]UsageRow{u.Longest}
+	if u.By == usage.Session {
+		lists = append(lists, u.Rows)
 	}
 	listed := map[string]bool{}
-	for _, row := range u.Rows {
+	for _, row := range slices.Concat(lists...) {
 		listed[row.Key] = true
 	}
 	found := session.Find(u.places.ClaudeDir, func(id string) bool { return listed[id] })
-	for i := range u.Rows {
-		u.Rows[i].Title = found[u.Rows[i].Key].Title()
+	for _, rows := range lists {
+		for i := range rows {
+			rows[i].Title = found[rows[i].Key].Title()
+		}
 	}
 }
 
@@ -122,12 +141,15 @@ func (u *Usage) Label(row UsageRow) string {
 	return row.Key
 }
 
-// Lines gives the table and its footnotes.
+// Lines gives the table, what the money went on, and the footnotes.
 func (u *Usage) Lines() []rich.Line {
 	var lines []rich.Line
 	switch {
 	case len(u.Rows) > 0:
-		lines = u.table()
+		lines = u.withBars(u.table())
+		if spending := u.Spending.Lines(u.Width); spending != nil {
+			lines = slices.Concat(lines, []rich.Line{nil}, spending)
+		}
 	case u.history.Empty():
 		folder := u.places.Tilde(filepath.Join(u.places.ClaudeDir, "projects"))
 		lines = append(lines, rich.Textf("No usage found in %s.", folder))
@@ -136,6 +158,22 @@ func (u *Usage) Lines() []rich.Line {
 	}
 	footnotes := strings.Join(append([]string{u.Basis}, u.Footnotes()...), ". ") + "."
 	return append(lines, nil, rich.Line{rich.Muted(footnotes)})
+}
+
+const minBarWidth, maxBarWidth = 12, 40
+
+// withBars puts a bar after each row of the table, on a terminal that has room for them.
+func (u *Usage) withBars(table []rich.Line) []rich.Line {
+	lines := rich.Layout(0, table...)
+	width := min(u.Width-lines[0].Width()-len("  "), maxBarWidth)
+	if width < minBarWidth || u.Total.Totals.Cost == 0 {
+		return table
+	}
+	bars := NewUsageBars(u.answer, func(t usage.Totals) float64 { return t.Cost })
+	for i, row := range u.answer.Rows {
+		lines[i+1] = slices.Concat(lines[i+1], rich.Line{rich.Plain("  ")}, bars.Bar(row, width))
+	}
+	return append(lines, nil, bars.Legend())
 }
 
 // table writes counts in full, unless that would crowd the terminal.
@@ -154,7 +192,7 @@ func (u *Usage) table() []rich.Line {
 	rows, figuresWidth := u.figures(human.Number)
 	room := maxLabel
 	if u.Width > 0 {
-		if min(labelWidth, minLabel)+figuresWidth > u.Width {
+		if min(labelWidth, minLabel)+figuresWidth+len("  ")+minBarWidth > u.Width {
 			rows, figuresWidth = u.figures(human.Compact)
 		}
 		room = min(room, max(u.Width-figuresWidth, len(time.DateOnly)))
@@ -227,7 +265,7 @@ func (u *Usage) Cautions() (cautions []string) {
 		cautions = append(cautions, "Usage ledger: "+strings.ReplaceAll(err.Error(), "\n", "; "))
 	}
 	if unreadable := u.history.Unreadable; len(unreadable) > 0 {
-		caution := fmt.Sprintf("Not read: %v", unreadable[0])
+		caution := NotRead(u.places, unreadable[0])
 		if len(unreadable) > 1 {
 			caution += fmt.Sprintf(" (and %d more)", len(unreadable)-1)
 		}

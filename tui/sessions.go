@@ -2,12 +2,18 @@ package tui
 
 import (
 	"path/filepath"
+	"slices"
 	"sync/atomic"
 	"time"
 
 	"ccdial/claude/summary"
 	"ccdial/config"
+	"ccdial/config/setup"
+	"ccdial/report"
+	"ccdial/tui/addons"
+	"ccdial/tui/permissions"
 	"ccdial/tui/sessions"
+	"ccdial/tui/settings"
 	"ccdial/tui/widget"
 )
 
@@ -16,7 +22,27 @@ func (a *app) statusTab() widget.View {
 		TranscriptEnv: a.transcripts,
 		Live:          a.client,
 		Summaries:     a.summaries(),
+		Installer:     func() setup.Setup { return addons.Installer(a.ws, a.program) },
+		Page:          a.stepPage,
+		History:       func(id int) widget.View { return settings.NewHistoryAt(a.ws, id) },
+		OnChange:      a.ws.OnChange,
 	})
+}
+
+// stepPage returns the page on which one of the Status tab's next steps is taken.
+func (a *app) stepPage(kind report.StepKind) widget.View {
+	switch kind {
+	case report.ProblemsStep:
+		isProblems := func(row settings.Row) bool { return row.Label == "Problems" }
+		return a.settingsOptions.Rows[slices.IndexFunc(a.settingsOptions.Rows, isProblems)].Open()
+	case report.ReviewStep:
+		return permissions.NewReview(a.ws)
+	case report.AuditStep:
+		return permissions.NewAudit(a.ws)
+	case report.PromptsStep:
+		return permissions.NewPrompts(a.ws)
+	}
+	return addons.NewSetup(a.ws, a.program)
 }
 
 func (a *app) usageTab() widget.View {

@@ -33,6 +33,7 @@ const (
 // hold anything else.
 type Entry struct {
 	Kind     Kind
+	Offset   int64     // of its line in the transcript
 	Time     time.Time // zero if the record has none
 	Text     string
 	Tool     string // of a call
@@ -135,9 +136,7 @@ func (e *Excerpt) read(line jsonl.Line) (entries []Entry, whole bool) {
 	switch {
 	case ok:
 		for _, entry := range r.entries() {
-			entry.Time = r.Time
-			entry.Text = secret.Mask(strings.Trim(entry.Text, "\r\n"))
-			entries = append(entries, entry)
+			entries = append(entries, r.complete(entry, line))
 		}
 	case line.Open:
 		return nil, false
@@ -145,6 +144,14 @@ func (e *Excerpt) read(line jsonl.Line) (entries []Entry, whole bool) {
 		e.Skipped++
 	}
 	return entries, true
+}
+
+// complete gives one of the record's entries its time and place, and masks its text.
+func (r *Record) complete(entry Entry, line jsonl.Line) Entry {
+	entry.Time = r.Time
+	entry.Offset = line.Start
+	entry.Text = secret.Mask(strings.Trim(entry.Text, "\r\n"))
+	return entry
 }
 
 func (r *Record) entries() []Entry {

@@ -14,8 +14,8 @@ type Listing struct {
 }
 
 // List returns the running sessions, and then up to limit, which is at least
-// one, of the latest others. It reads only the transcripts that have changed
-// since an earlier list.
+// one, of the latest others that are not empty. Of the transcripts in an earlier
+// list it reads only those that have changed.
 func List(claudeDir string, limit int, earlier []Listing) ([]Listing, []error) {
 	running := Running(claudeDir)
 	files, failures := Past(claudeDir)
@@ -67,6 +67,7 @@ func (m summaryCache) latest(files []File, limit int) []Summary {
 	for len(files) > 0 && (len(summaries) < limit || files[0].Modified.After(summaries[limit-1].Active)) {
 		n := min(len(files), max(limit, len(summaries)))
 		summaries = append(summaries, m.summarize(files[:n])...)
+		summaries = slices.DeleteFunc(summaries, func(s Summary) bool { return s.Empty })
 		files = files[n:]
 		slices.SortStableFunc(summaries, func(a, b Summary) int {
 			return cmp.Or(b.Active.Compare(a.Active), cmp.Compare(a.Path, b.Path))
@@ -98,20 +99,14 @@ func (l *Listing) State() string {
 	return string(l.Process.State)
 }
 
-// Matches reports whether each word of a query is, in any case, in the session's
-// title, first prompt, folder, branch, id or state.
-func (l *Listing) Matches(query string) bool {
-	if query == "" {
+// Matches reports whether each word of a query is in the session's title, first prompt, folder,
+// branch, id or state, or else in what a search has found in it.
+func (l *Listing) Matches(q Query, found Hit) bool {
+	if found.words == q.all() {
 		return true
 	}
 	texts := []string{l.Name, l.Prompt, l.Dir, l.Branch, l.ID, l.State()}
-	all := strings.ToLower(strings.Join(texts, "\n"))
-	for word := range strings.FieldsSeq(strings.ToLower(query)) {
-		if !strings.Contains(all, word) {
-			return false
-		}
-	}
-	return true
+	return found.words|q.wordsIn(strings.Join(texts, "\n")) == q.all()
 }
 
 // Identify returns the transcript of the one session whose id starts with a prefix.

@@ -144,15 +144,40 @@ func blocks(content []byte) []Block {
 	return list
 }
 
-// Text returns the words of the block, without images and the like.
+// Text returns the words of the block, without images and the like, and without color codes.
 func (b Block) Text() string {
 	var parts []string
 	for _, part := range blocks(b.content) {
 		if c := jsonl.Read(part.content); part.Type == "text" {
-			parts = append(parts, c.Text())
+			parts = append(parts, withoutColor(c.Text()))
 		}
 	}
 	return strings.Join(parts, "\n")
+}
+
+// withoutColor drops the sequences that set a color, and the one that grep sends with each to
+// erase the rest of the line. Any other stays, and is spelled out where it is shown.
+func withoutColor(text string) string {
+	const introducer = "\x1b["
+
+	var plain strings.Builder
+	for {
+		before, after, found := strings.Cut(text, introducer)
+		if !found && plain.Len() == 0 {
+			return text
+		}
+		plain.WriteString(before)
+		if !found {
+			return plain.String()
+		}
+		text = strings.TrimLeft(after, "0123456789;:")
+		if strings.HasPrefix(text, "m") || strings.HasPrefix(text, "K") {
+			text = text[1:]
+		} else {
+			plain.WriteString(introducer)
+			text = after
+		}
+	}
 }
 
 // Prompt returns what the user typed, if the record is such a prompt. Claude

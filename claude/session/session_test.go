@@ -48,7 +48,7 @@ func TestListGoesByMessagesAndNotByFileTimes(t *testing.T) {
 	dir := t.TempDir()
 	for day := 1; day <= 9; day++ {
 		path := write(t, filepath.Join(dir, "projects", "p", fmt.Sprint(day, ".jsonl")),
-			fmt.Sprintf(`{"type":"user","timestamp":"2020-01-0%dT00:00:00Z"}`, day))
+			fmt.Sprintf(`{"type":"user","timestamp":"2020-01-0%dT00:00:00Z","message":{"content":"Hi"}}`, day))
 		os.Chtimes(path, time.Time{}, time.Date(2021, 1, 10-day, 0, 0, 0, 0, time.UTC))
 	}
 	register := func(pid int, entry string) { write(t, filepath.Join(dir, "sessions", fmt.Sprint(pid, ".json")), entry) }

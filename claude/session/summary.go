@@ -32,6 +32,7 @@ type Summary struct {
 	Branch string
 	Model  string
 	Active time.Time // of the last message
+	Empty  bool      // it has no name, and nothing was asked or answered
 }
 
 // Title returns the session's name, or else the start of its first prompt.
@@ -77,6 +78,7 @@ func (s *Summary) read(file io.ReaderAt, lines *jsonl.Reader) {
 	s.Branch = BranchName(s.Branch)
 	s.Name = oneLine(cmp.Or(late.custom, early.custom, late.generated, early.generated))
 	s.Prompt = oneLine(cmp.Or(s.Prompt, late.prompt))
+	s.Empty = s.Title() == "" && s.Model == "" && s.Size <= farEnd
 }
 
 // labels are the texts that a session may be listed by.
@@ -121,6 +123,7 @@ func (s *Summary) readEnd(file io.ReaderAt, lines *jsonl.Reader) (latest labels)
 
 // readStart finds the session's folder and first prompt, and its early labels.
 func (s *Summary) readStart(file io.ReaderAt, lines *jsonl.Reader) (early labels) {
+	var command string // the latest, which stands for the prompt if the model answers it
 	for line := range lines.Forward(file, 0, min(s.Size, farEnd)) {
 		r, ok := Parse(line.Text)
 		if !ok {
@@ -134,6 +137,14 @@ func (s *Summary) readStart(file io.ReaderAt, lines *jsonl.Reader) (early labels
 		}
 		if s.Prompt == "" {
 			s.Prompt, _ = r.Prompt()
+		}
+		if s.Prompt == "" && r.Type == "assistant" {
+			s.Prompt = command
+		}
+		if s.Prompt == "" && r.Type == "user" && len(r.Blocks) > 0 {
+			if text := r.Blocks[0].Text(); element(text, "command-name") != "" {
+				command = gist(text)
+			}
 		}
 		if s.Prompt != "" && line.End > nearEnd/2 {
 			break

@@ -173,6 +173,9 @@ func (e *encoder) sources(h *History) {
 		e.texts(key.session, key.model)
 		e.numbers(b.input, b.output, b.read, b.write5m, b.write1h, b.searches, int64(math.Float64bits(b.cost)))
 	}
+	for _, s := range h.sources {
+		e.texts(s.agent)
+	}
 }
 
 func (e *encoder) marks(marks map[string]mark) {
@@ -231,12 +234,18 @@ func (d *decoder) text() string {
 func (d *decoder) sources(h *History) {
 	h.sources = make([]source, d.length())
 	for i := range h.sources {
-		h.sources[i] = source{d.text(), d.text(), d.text(), d.text(), d.text(), d.text()}
+		h.sources[i] = source{
+			session: d.text(), project: d.text(), branch: d.text(),
+			model: d.text(), speed: d.text(), region: d.text(),
+		}
 	}
 	for range d.length() {
 		key := billKey{d.text(), d.text()}
 		tokens := counts{d.number(), d.number(), d.number(), d.number(), d.number(), d.number()}
 		h.addBill(key, bill{tokens, math.Float64frombits(uint64(d.number()))})
+	}
+	for i := range h.sources {
+		h.sources[i].agent = d.text()
 	}
 }
 

@@ -44,6 +44,7 @@ type History struct {
 	sources   []source
 	marks     map[string]mark // by the transcript's path
 	bills     map[billKey]bill
+	misses    []uint32 // by response: see findCacheMisses
 
 	// unverified marks responses from a damaged ledger that had no way to tell which were hit.
 	unverified bool
@@ -76,6 +77,7 @@ type response struct {
 type source struct {
 	session, project, branch string
 	model, speed, region     string
+	agent                    string // the name of a subagent's transcript; empty for the session's own
 }
 
 // Options say where a history is.
@@ -124,6 +126,7 @@ func Load(ctx context.Context, o Options) (*History, error) {
 				h.LedgerTrouble = errors.Join(h.LedgerTrouble, err)
 			}
 		}
+		h.misses = h.findCacheMisses()
 		return h, nil
 	}
 }
@@ -168,6 +171,7 @@ func (h *History) catchUp(ctx context.Context, o Options) bool {
 	var mutex sync.Mutex
 	var done int64
 	found := newMerger(h, total)
+	found.readsAll = known == 0
 	parallel.Spread(len(jobs), func() func(int) {
 		var s scanner
 		return func(i int) {

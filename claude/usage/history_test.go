@@ -85,6 +85,8 @@ func TestRecordedSession(t *testing.T) {
 	h, _ := Load(context.Background(), Options{ClaudeDir: "../session/testdata/claude"})
 	// Claude Code's own figures, from the session's cost-state record.
 	want := Totals{Input: 22800, Output: 760, CacheCreation: 5700, CacheRead: 171000, Responses: 19, Cost: 0.1691}
+	want.SubagentCost = 2 * want.Cost / 19 // the responses are all alike
+	want.round()
 	report := h.Report(Query{By: Session, Zone: time.UTC})
 	if report.Total != want || len(report.Rows) != 1 || h.Skipped != (Lines{}) {
 		t.Errorf("got %+v and skipped %+v, want %+v", report, h.Skipped, want)

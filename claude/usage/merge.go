@@ -14,6 +14,8 @@ type merger struct {
 	sources map[source]uint32
 	places  map[uint64]place // by id; only what is new, so a warm run indexes little
 	fresh   []response
+
+	readsAll bool // every transcript is read from its start
 }
 
 type place struct{ index, rank int32 }
@@ -77,10 +79,14 @@ func (m *merger) add(b *batch, age int) {
 }
 
 // keepOld puts the ledger's copy of a response in place of the one just read. A
-// version 1 ledger has no regions, so the region is always the transcript's.
+// version 1 ledger has no regions or subagents, so those come from the transcripts.
 func (m *merger) keepOld(old response, fresh *response) {
 	from := m.history.sources[old.source]
-	from.region = m.history.sources[fresh.source].region
+	read := m.history.sources[fresh.source]
+	from.region = read.region
+	if m.readsAll && read.session == from.session {
+		from.agent = read.agent
+	}
 	*fresh = old
 	fresh.source = m.number(from)
 }

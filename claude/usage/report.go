@@ -40,6 +40,12 @@ type Totals struct {
 
 	// Estimated counts the responses that are priced like those of another model.
 	Estimated int64 `json:"estimatedResponses"`
+
+	// CacheMisses counts the responses that wrote to the cache what had been there before.
+	// CacheMissCost is what that cost more than reading it would have.
+	CacheMisses   int64   `json:"cacheMisses"`
+	CacheMissCost float64 `json:"cacheMissCost"`
+	SubagentCost  float64 `json:"subagentCost"`
 }
 
 // Tokens returns the sum of the four kinds.
@@ -59,7 +65,32 @@ type Row struct {
 	Start, End time.Time
 
 	Models []string
+	Shares []Share
 	Totals
+}
+
+// A Share is one model's part of some totals. In a list, the dearest comes first.
+type Share struct {
+	Model string // its ModelName
+	Totals
+}
+
+// shareOf returns the index of a model's share, which it adds if need be.
+func shareOf(shares *[]Share, model string) int {
+	index := slices.IndexFunc(*shares, func(s Share) bool { return s.Model == model })
+	if index < 0 {
+		index = len(*shares)
+		*shares = append(*shares, Share{Model: model})
+	}
+	return index
+}
+
+func dearestFirst(a, b Totals) int {
+	return cmp.Or(cmp.Compare(b.Cost, a.Cost), cmp.Compare(b.Tokens(), a.Tokens()))
+}
+
+func sortShares(shares []Share) {
+	slices.SortStableFunc(shares, func(a, b Share) int { return dearestFirst(a.Totals, b.Totals) })
 }
 
 // A Report answers a query. Spans of time are in order, and other rows come
@@ -67,6 +98,7 @@ type Row struct {
 type Report struct {
 	Rows     []Row
 	Total    Totals
+	Shares   []Share
 	Unpriced []string // the models that have no price
 
 	// Estimated holds, for each model whose cost is an estimate, the model whose prices stand in.
@@ -101,6 +133,7 @@ type sourceState struct {
 	resolved, selected bool
 	rate               *rate // nil if there is no price
 	row                int   // plus one: the row that its last response went to
+	share              int   // of that row
 }
 
 // A tally is a report in the making.
@@ -110,13 +143,15 @@ type tally struct {
 	report  Report
 	rows    []Row
 	rowOf   map[[2]string]int
-	rates   map[source]*rate // by the fields that bear on the price
+	rates   map[source]*rate  // by the fields that bear on the price
+	names   map[string]string // of models, by their ids
 	blocks  []int64
 }
 
 // Report totals the responses that q selects.
 func (h *History) Report(q Query) Report {
 	t := tally{Query: q, history: h, rowOf: map[[2]string]int{}, rates: map[source]*rate{}}
+	t.names = map[string]string{}
 	t.report.Estimated = map[string]string{}
 	if q.By == Block {
 		t.blocks = h.blockStarts()
@@ -125,14 +160,15 @@ func (h *History) Report(q Query) Report {
 	if !q.Until.IsZero() {
 		responses = responses[:firstFrom(responses, q.Until)]
 	}
+	first := 0
 	if !q.Since.IsZero() {
-		responses = responses[firstFrom(responses, q.Since):]
+		first = firstFrom(responses, q.Since)
 	}
 
 	states := make([]sourceState, len(h.sources))
 	timed := q.By.Timed()
 	periodEnd := int64(math.MinInt64)
-	for i := range responses {
+	for i := first; i < len(responses); i++ {
 		r := &responses[i]
 		state := &states[r.source]
 		source := &h.sources[r.source]
@@ -147,14 +183,22 @@ func (h *History) Report(q Query) Report {
 		}
 		if state.row == 0 || (timed && state.row != len(t.rows)) {
 			state.row = t.join(source, r.time) + 1
+			state.share = shareOf(&t.rows[state.row-1].Shares, t.modelName(source.model))
 		}
 		row := &t.rows[state.row-1]
-		row.add(r, state.rate)
+		row.Shares[state.share].add(r, state.rate, int64(h.misses[i]), source.agent != "")
 		if !timed {
 			row.End = time.UnixMilli(r.time)
 		}
 	}
 	return t.finish()
+}
+
+func (t *tally) modelName(id string) string {
+	if t.names[id] == "" {
+		t.names[id] = schema.ModelName(id)
+	}
+	return t.names[id]
 }
 
 func (q *Query) selects(s *source) bool {
@@ -243,7 +287,7 @@ func (t *tally) join(s *source, at int64) int {
 	return index
 }
 
-func (t *Totals) add(r *response, rate *rate) {
+func (t *Totals) add(r *response, rate *rate, missed int64, bySubagent bool) {
 	t.Input += int64(r.input)
 	t.Output += int64(r.output)
 	t.CacheCreation += int64(r.write5m) + int64(r.write1h)
@@ -254,9 +298,18 @@ func (t *Totals) add(r *response, rate *rate) {
 		t.Unpriced++
 		return
 	}
-	t.Cost += rate.cost(counts{
+	used := counts{
 		int64(r.input), int64(r.output), int64(r.read), int64(r.write5m), int64(r.write1h), int64(r.searches),
-	})
+	}
+	cost := rate.cost(used)
+	t.Cost += cost
+	if bySubagent {
+		t.SubagentCost += cost
+	}
+	if missed > 0 {
+		t.CacheMisses++
+		t.CacheMissCost += cost - rate.cost(used.hit(missed))
+	}
 	if rate.estimatedAs != "" {
 		t.Estimated++
 	}
@@ -272,27 +325,41 @@ func (t *Totals) addTotals(other Totals) {
 	t.Cost += other.Cost
 	t.Unpriced += other.Unpriced
 	t.Estimated += other.Estimated
+	t.CacheMisses += other.CacheMisses
+	t.CacheMissCost += other.CacheMissCost
+	t.SubagentCost += other.SubagentCost
+}
+
+// round hides the errors of binary fractions, far below a cent.
+func (t *Totals) round() {
+	for _, cost := range [...]*float64{&t.Cost, &t.CacheMissCost, &t.SubagentCost} {
+		*cost = math.Round(*cost*1e9) / 1e9
+	}
 }
 
 func (t *tally) finish() Report {
-	// Rounding hides the errors of binary fractions, far below a cent.
-	round := func(cost float64) float64 { return math.Round(cost*1e9) / 1e9 }
-
 	report := t.report
 	report.Rows = t.rows
 	for i := range t.rows {
 		row := &t.rows[i]
 		row.Start = row.Start.In(t.Zone)
 		row.End = row.End.In(t.Zone)
-		row.Cost = round(row.Cost)
+		for j := range row.Shares {
+			share := &row.Shares[j]
+			row.addTotals(share.Totals)
+			overall := shareOf(&report.Shares, share.Model)
+			report.Shares[overall].addTotals(share.Totals)
+			share.round()
+		}
+		row.round()
 		slices.Sort(row.Models)
+		sortShares(row.Shares)
 		report.Total.addTotals(row.Totals)
 	}
-	report.Total.Cost = round(report.Total.Cost)
+	report.Total.round()
+	sortShares(report.Shares)
 	if !t.By.Timed() {
-		slices.SortStableFunc(report.Rows, func(a, b Row) int {
-			return cmp.Or(cmp.Compare(b.Cost, a.Cost), cmp.Compare(b.Tokens(), a.Tokens()))
-		})
+		slices.SortStableFunc(report.Rows, func(a, b Row) int { return dearestFirst(a.Totals, b.Totals) })
 	}
 	slices.Sort(report.Unpriced)
 	report.Unpriced = slices.Compact(report.Unpriced)

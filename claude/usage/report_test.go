@@ -141,7 +141,7 @@ func TestOverrides(t *testing.T) {
 	own, _ := jsonedit.ParseValue(`{"opus-5": {"output": 0}, "mine": {"input": 1, "output": 1}, "half-priced": {"input": 1}}`)
 	var got []string
 	for _, row := range w.load().Report(Query{By: Model, Zone: time.UTC, Prices: newPrices(schema.Newest(), contract, own)}).Rows {
-		got = append(got, row.ModelNames(), row.Dollars())
+		got = append(got, row.Shares[0].Model, row.Dollars())
 	}
 	if want := "opus-5 $7.50 sonnet-5 $3.00 mine $2.00 half-priced unpriced"; strings.Join(got, " ") != want {
 		t.Errorf("got %v, want %s", got, want)

@@ -5,6 +5,8 @@ import (
 	"context"
 	"hash/fnv"
 	"math"
+	"path/filepath"
+	"strings"
 	"time"
 
 	"ccdial/claude/session"
@@ -203,9 +205,17 @@ func (s *scanner) source() uint32 {
 			model:   cmp.Or(string(r.text(modelID)), unknown),
 			speed:   string(r.text(speedName)),
 			region:  string(r.text(regionName)),
+			agent:   s.agent(),
 		})
 	}
 	return s.current
+}
+
+func (s *scanner) agent() string {
+	if !s.file.Subagent {
+		return ""
+	}
+	return strings.TrimSuffix(filepath.Base(s.file.Path), ".jsonl")
 }
 
 // project returns the folder that the session started in, given one that it worked in.

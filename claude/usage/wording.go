@@ -1,11 +1,6 @@
 package usage
 
-import (
-	"strings"
-
-	"ccdial/config/schema"
-	"ccdial/internal/human"
-)
+import "ccdial/internal/human"
 
 // Dollars writes the cost. A "~" marks one that holds an estimate, and a "+" one
 // that leaves out unpriced responses.
@@ -21,13 +16,4 @@ func (t Totals) Dollars() string {
 		cost += "+"
 	}
 	return cost
-}
-
-// ModelNames lists the row's models briefly.
-func (r Row) ModelNames() string {
-	names := make([]string, len(r.Models))
-	for i, model := range r.Models {
-		names[i] = schema.ModelName(model)
-	}
-	return strings.Join(names, ", ")
 }

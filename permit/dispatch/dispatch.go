@@ -119,7 +119,7 @@ func (h Hook) decide(places config.Places, payload *jsonedit.Value) string {
 	g := gate.Load(places)
 	verdict := g.Decide(call, session)
 	if err := g.Record(call, verdict, payload.Get("session_id").Str(), h.Now()); err != nil {
-		h.Warn("the call is not in the approval log: " + err.Error())
+		h.Warn("the call is not in the gate log: " + err.Error())
 	}
 	return answerFor(verdict)
 }

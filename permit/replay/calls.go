@@ -74,7 +74,13 @@ type modeChange struct {
 
 // Read gathers the calls in Claude Code's folder. It fails only if ctx is cancelled.
 func Read(ctx context.Context, claudeDir string) (*Past, error) {
+	return ReadSince(ctx, claudeDir, time.Time{})
+}
+
+// ReadSince is [Read] without the transcripts that have not been written to since some time.
+func ReadSince(ctx context.Context, claudeDir string, since time.Time) (*Past, error) {
 	files, failures := session.Files(claudeDir)
+	files = slices.DeleteFunc(files, func(f session.File) bool { return f.Modified.Before(since) })
 	readings := make([]reading, len(files))
 	parallel.Spread(len(files), func() func(int) {
 		lines := jsonl.Reader{MaxLine: maxLine}

@@ -38,6 +38,7 @@ func measureUsage(b *bench) {
 		}
 	}
 	measureViewer(b)
+	measureIdleStatus(b)
 }
 
 func measureHistory(b *bench, w *world, claudeDir string, truth *sessiontest.Tokens) {
@@ -85,9 +86,16 @@ func measureHistory(b *bench, w *world, claudeDir string, truth *sessiontest.Tok
 
 	name := fmt.Sprintf("%.0f MB", megabytes)
 	rounds := min(max(int(4000/megabytes), 3), 20)
-	rivals = append(rivals, w.ccdial("`status --all`", "status", "--all"), w.ccdial("`status find`", "status", "find", "e"),
+	// No entry holds both words, so the search cannot stop early in any transcript.
+	find := w.ccdial("`status find`", "status", "find", "refund", "kubectl", "--json")
+	rivals = append(rivals, find,
+		w.ccdial("`status --all`", "status", "--all"),
+		w.ccdial("`status --projects`", "status", "--projects"),
 		w.ccdial("`check --history`", "check", "--history"))
 	b.compare(fmt.Sprintf("%s in %d transcripts, all in the page cache", name, len(files)), rounds, rivals...)
+	if megabytes >= 90 {
+		b.atMost("`status find` takes of a first `usage`, "+name, find.wall()/cold.wall(), 2, "x")
+	}
 	if megabytes >= 290 {
 		b.atLeast("`usage` is faster than ccusage on its first run, "+name, theirs.wall()/cold.wall(), 6, "x")
 		b.atLeast("`usage` is faster than ccusage on later runs, "+name, theirs.wall()/warm.wall(), 30, "x")
@@ -115,4 +123,35 @@ func measureViewer(b *bench) {
 	large := opening(200)
 	b.compare("From Enter to the end of a transcript on screen", 15, opening(2), large)
 	b.atMost("Opening a 200 MB transcript", large.wall(), 50, " ms")
+}
+
+// measureIdleStatus leaves the Status tab alone on each of its lists, while one session waits.
+func measureIdleStatus(b *bench) {
+	const sessions, projects, rest = 20_000, 100, 10 * time.Second
+
+	w := b.newWorld()
+	for i := range sessions {
+		w.write(fmt.Sprintf("home/.claude/projects/-src-p%d/s%d.jsonl", i%projects, i), fmt.Sprintf(
+			`{"type":"user","timestamp":%q,"cwd":"/src/p%d","message":{"content":"Task %d"}}`+"\n",
+			time.Now().UTC().Format(time.RFC3339), i%projects, i))
+	}
+	w.write("home/.claude/sessions/1.json", `{"sessionId":"s0","status":"waiting"}`)
+	d, _ := w.ccdial("ccdial", "--tab", "status").open("None yet")
+	defer d.Close()
+
+	printHeadings("The Status tab at rest, with 20,000 sessions", "Idle CPU, %")
+	most := 0.0
+	measure := func(section string) {
+		time.Sleep(2 * time.Second) // for the collector
+		before := d.cpu()
+		time.Sleep(rest)
+		idle := 100 * float64(d.cpu()-before) / float64(rest)
+		printRow(section, figure(idle))
+		most = max(most, idle)
+	}
+	measure("Overview")
+	d.press("Right")
+	d.shows(fmt.Sprint("/", sessions))
+	measure("Sessions")
+	b.atMost("The Status tab's idle CPU, with 20,000 sessions", most, 1, "%")
 }

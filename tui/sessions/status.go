@@ -9,7 +9,7 @@ import (
 	"ccdial/claude"
 	"ccdial/claude/session"
 	"ccdial/claude/summary"
-	"ccdial/config"
+	"ccdial/config/setup"
 	"ccdial/internal/rich"
 	"ccdial/report"
 	"ccdial/tui/screen"
@@ -35,11 +35,17 @@ type StatusEnv struct {
 	TranscriptEnv
 	Live      StatusLive // may be nil
 	Summaries Summaries  // may be nil
+
+	Installer func() setup.Setup                // for the settings as they are now
+	Page      func(report.StepKind) widget.View // on which a step is taken
+	History   func(id int) widget.View          // opened on an entry
+	OnChange  func(widget.Host, func())         // optional: tells of changes by other programs
 }
 
 const (
 	overviewSection = iota
 	sessionsSection
+	folderSection
 )
 
 // A StatusTab is the Status tab.
@@ -50,8 +56,8 @@ type StatusTab struct {
 	visible  bool
 	sessions sessions
 
-	surveyed *config.Config
-	overview []rich.Line
+	overview overview
+
 	forecast []rich.Line // nil until Claude Code is about to be asked
 	asking   bool
 	viewer   widget.Viewer
@@ -64,8 +70,18 @@ func (t *StatusTab) Title() string { return "Status" }
 
 func (t *StatusTab) Start(host widget.Host) {
 	t.host = host
-	t.sections = widget.Tabs{Names: []string{"Overview", "Sessions"}, OnChange: t.update}
+	t.sections = widget.Tabs{Names: []string{"Overview", "Sessions", "This folder"}, OnChange: t.update}
+	t.overview = overview{env: t.env, host: host, sessions: &t.sessions}
+	t.overview.showProject = func(folder string) {
+		t.sessions.showFolder(folder)
+		t.show(sessionsSection)
+	}
+	t.overview.start()
+	t.sessions.onChange = t.overview.layOut
 	t.sessions.start(host, t.env)
+	if t.env.OnChange != nil {
+		t.env.OnChange(host, func() { t.overview.surveyed = nil })
+	}
 	widget.Every(host, time.Second, t.update)
 }
 
@@ -74,37 +90,31 @@ func (t *StatusTab) SetVisible(visible bool) {
 	t.update()
 }
 
+func (t *StatusTab) show(section int) { t.sections.Move(section - t.sections.Index) }
+
+func (t *StatusTab) isOn(section int) bool { return t.visible && t.sections.Index == section }
+
 func (t *StatusTab) update() {
+	t.overview.isOnScreen = t.isOn(overviewSection)
 	if !t.visible {
 		return
 	}
-	t.sessions.wantAll = t.sessions.wantAll || t.sections.Index == sessionsSection
+	t.sessions.wantAll = t.sessions.wantAll || t.isOn(sessionsSection)
 	t.sessions.update()
-	if t.forecast == nil && t.env.Live != nil && t.onOverview() {
+	t.overview.update()
+	if t.forecast == nil && t.env.Live != nil && t.isOn(folderSection) {
 		t.askUnlessPassing()
-	}
-	if c := t.env.Config(); c != t.surveyed {
-		t.surveyed = c
-		widget.Go(t.host, func(context.Context) ([]rich.Line, error) {
-			return report.NewOverview(c).Lines(), nil
-		}, func(lines []rich.Line, _ error) {
-			if c == t.surveyed {
-				t.overview = lines
-			}
-		})
 	}
 }
 
-func (t *StatusTab) onOverview() bool { return t.visible && t.sections.Index == overviewSection }
-
-// askUnlessPassing starts no claude for a user who is on the way to the sessions or another tab.
+// askUnlessPassing starts no claude for a user who is on the way to another section.
 func (t *StatusTab) askUnlessPassing() {
 	const delay = 400 * time.Millisecond
 
 	t.forecast = report.ForecastSection()
 	t.host.After(delay, func() {
 		t.forecast = nil
-		if t.onOverview() {
+		if t.isOn(folderSection) {
 			t.ask()
 		}
 	})
@@ -134,19 +144,33 @@ func (t *StatusTab) Keys() []widget.Binding {
 	case t.sections.Index == sessionsSection:
 		return append(t.sections.Keys("section"), s.keys()...)
 	}
-	// Here the keys of a session act on the one that the list has selected, and bring it into view.
+	own := append(t.viewer.Keys(), widget.Key("a", "ask again", t.ask).When(t.env.Live != nil && !t.asking))
+	if t.sections.Index == overviewSection {
+		own = t.overview.keys()
+	}
+	return slices.Concat(own, t.sections.Keys("section"), t.sessionKeys())
+}
+
+// sessionKeys lead from another section to the list. They act on the overview's session if one is
+// selected, and else on the list's.
+func (t *StatusTab) sessionKeys() []widget.Binding {
+	s := &t.sessions
 	l := s.selected()
+	if row := t.overview.selected(); row.session != nil && t.sections.Index == overviewSection {
+		l = row.session
+	}
 	inList := func(do func(*session.Listing)) func() {
 		return func() {
-			t.sections.Move(1)
+			t.show(sessionsSection)
 			do(l)
 		}
 	}
-	return slices.Concat(t.sections.Keys("section"), t.viewer.Keys(), []widget.Binding{
-		widget.Key("r", "rename session", inList(s.rename)).When(l.Path != ""),
+	search := func(*session.Listing) { s.search.Active = true }
+	return []widget.Binding{
+		widget.Key("/", "search sessions", inList(search)),
+		widget.Key("r", "rename session", inList(s.rename)).When(l.Path != "").Quiet(),
 		widget.Key("g", "generate title", inList(s.generateTitle)).When(s.mayAsk(l)).Quiet(),
-		widget.Key("a", "ask again", t.ask).When(t.env.Live != nil && !t.asking),
-	})
+	}
 }
 
 func (t *StatusTab) Draw(r screen.Region) {
@@ -155,12 +179,15 @@ func (t *StatusTab) Draw(r screen.Region) {
 		widget.DrawRight(r, states)
 	}
 	_, r = r.SplitTop(1)
-	if t.sections.Index == sessionsSection {
+	switch t.sections.Index {
+	case overviewSection:
+		t.overview.draw(widget.Rule(r))
+	case sessionsSection:
 		t.sessions.draw(r)
-		return
+	case folderSection:
+		if survey := &t.overview.survey; survey.Loaded {
+			t.viewer.SetLines(slices.Concat(survey.Value.folder.Lines(), t.forecast))
+		}
+		t.viewer.Draw(widget.Rule(r))
 	}
-	if t.overview != nil {
-		t.viewer.SetLines(slices.Concat(t.overview, t.forecast))
-	}
-	t.viewer.Draw(widget.Rule(r))
 }

@@ -21,20 +21,33 @@ type sessions struct {
 	env  StatusEnv
 	host widget.Host
 
-	all      []session.Listing
+	onChange func() // the list has been read again
+
+	lister   session.Lister
+	outdated bool               // the next update is to look at every transcript
 	shown    []*session.Listing // those that match the search
-	failures []error
-	wantAll  bool // the section has been opened
+	wantAll  bool               // the section has been opened
 	loading  bool
 	loaded   bool
 
 	list   widget.List
 	search widget.Search
+	folder string // if not empty, only the sessions that started there are shown
+
+	query      session.Query
+	found      widget.Loader[found]
+	stopSearch func() // calls off a search that has not begun; nil if there is none
 
 	// What Claude Code has said, or is being asked, by session id.
 	contexts  map[string]claude.ContextUse
 	summaries map[string]summary.Summary
 	asking    map[string]string
+}
+
+// found is the outcome of a search of the transcripts.
+type found struct {
+	hits     map[string]session.Hit
+	failures []error
 }
 
 func (s *sessions) start(host widget.Host, env StatusEnv) {
@@ -44,59 +57,123 @@ func (s *sessions) start(host widget.Host, env StatusEnv) {
 	s.summaries = map[string]summary.Summary{}
 	s.asking = map[string]string{}
 	s.list.OnChange = s.recall
-	s.search.OnChange = func() {
-		s.filter()
-		s.list.Select(0)
-		s.recall()
+	s.search.Placeholder = "search what was said and run"
+	s.search.OnChange = s.find
+}
+
+// find filters the list at once, and again when the transcripts have been searched.
+func (s *sessions) find() {
+	s.query = session.NewQuery(s.search.Text())
+	s.found.Cancel()
+	s.found.Value = found{}
+	s.filter()
+	s.list.Select(0)
+	s.recall()
+	if s.stopSearch != nil {
+		s.stopSearch()
+		s.stopSearch = nil
 	}
+	if len(s.query.Words) == 0 {
+		return
+	}
+	claudeDir := s.env.Config().ClaudeDir
+	query := s.query
+	s.stopSearch = s.host.After(searchDelay, func() {
+		s.stopSearch = nil
+		s.found.Load(s.host, func(ctx context.Context) (f found, _ error) {
+			f.hits, f.failures = session.Search(ctx, claudeDir, query)
+			return f, nil
+		}, func() {
+			if s.search.Active {
+				s.shown = nil // nothing has been chosen yet, so the newest is selected
+			}
+			s.filter()
+		})
+	})
+}
+
+func (s *sessions) isSearching() bool { return s.stopSearch != nil || s.found.Loading() }
+
+// showFolder limits the list to one project, or with "" lifts that.
+func (s *sessions) showFolder(folder string) {
+	s.folder = folder
+	s.search.SetText("")
+	s.find()
+}
+
+// relist reads the list again, after something that may have changed any session.
+func (s *sessions) relist() {
+	s.outdated = true
+	s.update()
 }
 
 // update lists the sessions again: the first screen of them, and then if they
 // are wanted, all.
 func (s *sessions) update() {
 	type listed struct {
-		all      []session.Listing
-		failures []error
+		session.Lister
+		changed bool
 	}
 	if s.loading {
 		return
 	}
 	claudeDir := s.env.Config().ClaudeDir
+	now := s.env.Now()
 	limit := firstScreen
-	earlier := s.all
 	if s.wantAll && s.loaded {
 		limit = math.MaxInt
 	}
+	lister := s.lister
+	if s.outdated {
+		lister = lister.Outdated()
+	}
+	s.outdated = false
 	s.loading = true
 	widget.Go(s.host, func(context.Context) (l listed, _ error) {
-		l.all, l.failures = session.List(claudeDir, limit, earlier)
+		l.Lister, l.changed = lister.Update(claudeDir, limit, now)
 		return l, nil
 	}, func(l listed, _ error) {
-		selected := s.selected()
-		s.all = l.all
-		s.failures = l.failures
+		s.lister = l.Lister
 		s.loading = false
 		s.loaded = true
-		s.filter()
-		if i := slices.IndexFunc(s.shown, func(l *session.Listing) bool { return l.ID == selected.ID }); i >= 0 {
-			s.list.Select(i)
+		if l.changed {
+			s.filter()
+			s.onChange()
 		}
-		s.recall()
-		if s.wantAll && limit == firstScreen {
+		if s.outdated || (s.wantAll && limit == firstScreen) {
 			s.update()
 		}
 	})
 }
 
+// running returns the sessions that run, which come first.
+func (s *sessions) running() []session.Listing {
+	all := s.lister.Listings
+	count := 0
+	for count < len(all) && all[count].Process != nil {
+		count++
+	}
+	return all[:count]
+}
+
+// filter keeps the selection on its session, if that is still shown.
 func (s *sessions) filter() {
-	s.shown = nil
-	for i := range s.all {
-		l := &s.all[i]
-		if l.Matches(s.search.Text()) {
-			s.shown = append(s.shown, l)
+	selected := s.selected().ID
+	at := 0
+	s.shown = s.shown[:0]
+	for i := range s.lister.Listings {
+		l := &s.lister.Listings[i]
+		if (s.folder != "" && l.Dir != s.folder) || !l.Matches(s.query, s.found.Value.hits[l.ID]) {
+			continue
 		}
+		if l.ID == selected {
+			at = len(s.shown)
+		}
+		s.shown = append(s.shown, l)
 	}
 	s.list.SetLen(len(s.shown))
+	s.list.Select(at)
+	s.recall()
 }
 
 // selected returns an empty listing if there is none.
@@ -129,21 +206,39 @@ func (s *sessions) mayAsk(l *session.Listing) bool {
 	return l.Path != "" && s.asking[l.ID] == "" && s.env.Live != nil
 }
 
+// read opens a transcript, on what the search has found in it if anything.
+func (s *sessions) read(l *session.Listing) {
+	hit, isHit := s.found.Value.hits[l.ID]
+	switch {
+	case l.Path == "":
+		s.host.Warn("This session has no transcript until its first prompt")
+	case isHit:
+		holder := l.Summary
+		holder.File = hit.File
+		s.host.Push(NewTranscriptAt(holder, s.env.TranscriptEnv, s.query.In(hit.Entry), hit.Entry.Offset))
+	default:
+		s.host.Push(NewTranscript(l.Summary, s.env.TranscriptEnv))
+	}
+}
+
 func (s *sessions) keys() []widget.Binding {
 	l := s.selected()
 	onDisk := l.Path != ""
-	read := func() { s.host.Push(NewTranscript(l.Summary, s.env.TranscriptEnv)) }
-	tooEarly := func() { s.host.Warn("This session has no transcript until its first prompt") }
+	read := func() { s.read(l) }
+	inTmux := l.Process != nil && l.Process.Tmux != ""
 	summarize := widget.Key("s", "summary", func() { s.summarize(l) })
 	if s.env.Summaries == nil || !s.env.Summaries.Enabled() {
 		summarize = summarize.Quiet()
 	}
 	return slices.Concat(s.list.Keys(), []widget.Binding{
 		widget.Key("enter", "read", read).When(onDisk),
-		widget.Key("enter r", "", tooEarly).When(l.ID != "" && !onDisk),
+		widget.Key("enter r", "", read).When(l.ID != "" && !onDisk),
+		widget.Key("o", "resume", func() { s.resume(l) }).When(onDisk && l.Process == nil),
+		widget.Key("o", "go to pane", func() { s.goToPane(l) }).When(inTmux),
+	}, s.search.Keys(), []widget.Binding{
+		widget.Key("esc", "all projects", func() { s.showFolder("") }).When(s.folder != ""),
 		widget.Key("r", "rename", func() { s.rename(l) }).When(onDisk),
 		widget.Key("g", "generate title", func() { s.generateTitle(l) }).When(s.mayAsk(l)),
-	}, s.search.Keys(), []widget.Binding{
 		widget.Key("c", "copy command", func() { s.host.Copy(l.ResumeCommand()) }).When(onDisk),
 		widget.Key("x", "context use", func() { s.measureContext(l) }).When(s.mayAsk(l)),
 		summarize.When(s.mayAsk(l) && s.env.Summaries != nil),
@@ -170,7 +265,7 @@ func (s *sessions) offerTitle(l *session.Listing, title string) {
 				done(err)
 				if err == nil {
 					s.host.Flash("Renamed")
-					s.update()
+					s.relist()
 				}
 			})
 		},

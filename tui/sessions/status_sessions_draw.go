@@ -19,10 +19,7 @@ import (
 func (s *sessions) states() rich.Line {
 	running := 0
 	waiting := 0
-	for _, l := range s.all {
-		if l.Process == nil {
-			break
-		}
+	for _, l := range s.running() {
 		running++
 		if l.Process.State == session.Waiting {
 			waiting++
@@ -39,20 +36,29 @@ func (s *sessions) states() rich.Line {
 }
 
 func (s *sessions) draw(r screen.Region) {
-	s.search.Draw(r, s.list.Counter())
+	counter := s.list.Counter()
+	if s.isSearching() {
+		counter = "Searching… " + counter
+	}
+	if s.folder != "" {
+		counter = text.CutLeft(s.env.Config().Tilde(s.folder), r.Width/3) + " · " + counter
+	}
+	s.search.Draw(r, counter)
 	_, r = r.SplitTop(1)
 	r = widget.Rule(r)
-	if len(s.failures) > 0 {
+	if failures := slices.Concat(s.lister.Failures, s.found.Value.failures); len(failures) > 0 {
 		var foot screen.Region
 		r, foot = r.SplitBottom(1)
-		widget.Draw(foot, rich.Warning("Not read: "+s.failures[0].Error()))
+		widget.Draw(foot, rich.Warning(report.NotRead(s.env.Config().Places, failures[0])))
 	}
 
 	switch {
 	case !s.loaded:
 		widget.Notice(r, rich.Line{rich.Muted("Reading sessions…")})
-	case len(s.all) == 0:
+	case len(s.lister.Listings) == 0:
 		widget.Notice(r, rich.Line{rich.Muted("No sessions yet. They appear here once you have run claude.")})
+	case len(s.shown) == 0 && s.isSearching():
+		widget.Notice(r, rich.Line{rich.Muted("Searching the transcripts…")})
 	case len(s.shown) == 0:
 		widget.Notice(r, rich.Line{rich.Muted("No session matches.")})
 	default:
@@ -64,15 +70,14 @@ func (s *sessions) draw(r screen.Region) {
 }
 
 func (s *sessions) drawRow(i int, r screen.Region) {
-	const stateWidth = 11
-
 	l := s.shown[i]
 	widget.Draw(r, rich.Line{report.SessionState(l, s.env.Now())})
 	end := r.Width
 	if r.Width >= 50 && l.Dir != "" {
 		end = r.PrintRight(0, text.Cut(filepath.Base(l.Dir), r.Width/5), rich.MutedStyle) - 2
 	}
-	r.Print(stateWidth, 0, text.Cut(l.Label(), end-stateWidth), rich.PlainStyle)
+	title := rich.Line{rich.Plain(text.Cut(l.Label(), end-stateWidth))}
+	widget.Draw(r.Sub(stateWidth, 0, end-stateWidth, 1), report.Highlight(title, s.query))
 }
 
 // details describes a session: as a table beside the list, or in brief below it.
@@ -93,6 +98,15 @@ func (s *sessions) details(l *session.Listing, wide bool) []rich.Line {
 		lines = append(lines, rich.Line{rich.Accent(doing)})
 	}
 
+	if hit, isHit := s.found.Value.hits[l.ID]; isHit {
+		const maxNarrowWidth = 130
+		said := hit.Entry.Text
+		if !wide {
+			said = text.Cut(said, maxNarrowWidth)
+		}
+		match := rich.Line{rich.Label("Found", 9), rich.Muted(report.Speaker(hit) + ": "), rich.Plain(said)}
+		lines = append(lines, report.Highlight(match, s.query))
+	}
 	if p := l.Process; p != nil {
 		state := rich.Capitalize(string(p.State)) + " since " + clock.Stamp(p.Since, now)
 		place := fmt.Sprint("pid ", p.PID)
@@ -104,7 +118,7 @@ func (s *sessions) details(l *session.Listing, wide bool) []rich.Line {
 		add("Active", clock.Stamp(l.Active, now))
 	}
 	add("Folder", s.env.Config().Tilde(l.Dir), l.Branch, l.Model)
-	if l.Path != "" {
+	if l.Path != "" && l.Process == nil {
 		add("Resume", l.ResumeCommand())
 	}
 	if use, ok := s.contexts[l.ID]; ok {

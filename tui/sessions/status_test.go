@@ -2,13 +2,22 @@ package sessions
 
 import (
 	"context"
+	"fmt"
+	"os"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
 
 	"ccdial/claude"
 	"ccdial/claude/session/sessiontest"
+	"ccdial/config/setup"
+	"ccdial/config/store"
+	"ccdial/report"
+	"ccdial/tui/loop"
+	"ccdial/tui/term"
 	"ccdial/tui/tuitest"
+	"ccdial/tui/widget"
 )
 
 type child struct{}
@@ -25,23 +34,135 @@ func (child) Title(_ context.Context, text string) (string, error) {
 	return "About " + strings.Fields(text)[2], nil
 }
 
-func showStatus(t *testing.T, home *sessiontest.Home) *tuitest.Screen {
-	return tuitest.Show(t, 80, 24, NewStatusTab(StatusEnv{TranscriptEnv: NewTranscriptEnv(home.Config, home.Now), Live: child{}}))
+func newStatusTab(home *sessiontest.Home) *StatusTab {
+	page := func(name string) widget.View { return &widget.Message{Heading: "Page for " + name} }
+	return NewStatusTab(StatusEnv{
+		TranscriptEnv: NewTranscriptEnv(home.Config, home.Now),
+		Live:          child{},
+		Installer: func() setup.Setup {
+			return setup.Setup{Store: store.Store{Config: home.Config(), Now: home.Now}, Program: "/bin/ccdial"}
+		},
+		Page:    func(kind report.StepKind) widget.View { return page(string(kind)) },
+		History: func(id int) widget.View { return page(fmt.Sprint("entry ", id)) },
+	})
 }
 
-func TestOverview(t *testing.T) {
+func showStatus(t *testing.T, home *sessiontest.Home) *tuitest.Screen {
+	return tuitest.Show(t, 80, 24, newStatusTab(home))
+}
+
+// showUnsettled returns a screen on which no work has finished yet.
+func showUnsettled(t *testing.T, view widget.View) *tuitest.Screen {
+	s := tuitest.Open(t, 80, 24, loop.Options{Tabs: []widget.View{tuitest.Blank{}, view}})
+	s.App.Handle(term.Press("tab"))
+	return s
+}
+
+// breakProjects puts a file where the folder of transcripts should be.
+func breakProjects(home *sessiontest.Home) { home.Write(".claude/projects", "") }
+
+func TestFirstRun(t *testing.T) {
+	s := showUnsettled(t, newStatusTab(sessiontest.NewHome(t)))
+	s.Golden("status-loading")
+	s.App.Handle(term.Press("right"))
+	s.Golden("status-sessions-loading")
+	s.Settle()
+	s.Golden("status-sessions-empty")
+	s.Press("left")
+	s.Golden("status-empty")
+	s.Press("1")
+	s.Want("Page for setup")
+}
+
+func TestUnreadableTranscripts(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows takes a file in a folder's place for a missing folder")
+	}
+	home := sessiontest.NewHome(t)
+	breakProjects(home)
+	s := showStatus(t, home)
+	s.Golden("status-failed")
+	s.Press("right")
+	s.Golden("status-sessions-failed")
+	showUsage(t, home, nil).Golden("usage-failed")
+}
+
+func TestWhatNeedsTheUser(t *testing.T) {
+	home := sessiontest.NewHome(t)
+	home.Write(".claude/settings.json", `{"permissions": {"deny": ["Bash(curl *)"]}}`)
+	store.Store{Config: home.Config(), Now: home.Now}.NoteOutside()
+	home.Write(".claude/settings.json", `{"permissions": {"allow": ["Bash"]}}`)
+	store.Store{Config: home.Config(), Now: home.Now}.NoteOutside()
+	home.Write("shop/.claude/settings.json", `{"model": }`)
+	home.Write("shop/.env", "")
+
+	const paid = `"type":"assistant","message":{"id":%q,"model":"claude-opus-5","usage":{"output_tokens":100000}}`
+	home.Say("gone", sessiontest.Prompt("Speed up checkout"), fmt.Sprintf(paid, "a"))
+	home.Project = home.Config().Dir
+	path := home.Say("s", sessiontest.Prompt("Fix refunds"), fmt.Sprintf(paid, "b"))
+	home.Run("s", "waiting")
+	home.Clock = home.Clock.Add(4 * time.Minute)
+	if err := os.Chtimes(path, home.Clock, home.Clock); err != nil {
+		t.Fatal(err)
+	}
+
+	s := showStatus(t, home)
+	s.Want("› ! 4m", "Fix refunds")
+	s.Press("end", "up")
+	s.Golden("status-full")
+	s.Resize(120, 35)
+	s.Press("up")
+	s.Golden("status-wide")
+	s.Resize(40, 20)
+	s.Golden("status-narrow")
+	s.Resize(80, 24)
+	s.Press("enter")
+	s.Want("Page for entry 1")
+	s.Press("esc", "2")
+	s.Want("Page for problems")
+
+	s.Press("esc", "down", "enter")
+	s.Want("[Sessions]", "Fix refunds")
+	s.WantNot("Speed up checkout")
+	s.Press("esc")
+	s.Want("Speed up checkout")
+
+	home.Run("s", "busy")
+	s.Press("left")
+	s.WantNot("Waiting for you")
+}
+
+func TestThisFolder(t *testing.T) {
 	home := sessiontest.NewHome(t)
 	home.Write(".claude/settings.json", `{"model": "opus", "env": {"ANTHROPIC_MODEL": "sonnet"}}`)
 	home.Write("shop/.claude/settings.json", `{"model": }`)
 	home.Write("managed/managed-settings.json", `{"allowManagedHooksOnly": true}`)
 	s := showStatus(t, home)
+	s.Press("left")
 	s.WantNot("2.1.328")
 	s.Advance(time.Second)
-	s.Golden("status-overview")
+	s.Golden("status-folder")
 
 	home.Write("shop/.claude/settings.json", `{}`)
 	s.Advance(time.Second)
 	s.WantNot("not loaded")
+}
+
+func TestSearchingWhatWasSaidAndRun(t *testing.T) {
+	home := sessiontest.NewHome(t)
+	home.Say("empty", sessiontest.Prompt("<command-name>/clear</command-name>"))
+	home.Say("other", sessiontest.Prompt("Tidy up"), sessiontest.Result("c0", "terraform"))
+	home.Say("s", sessiontest.Prompt("Ship it"), sessiontest.Call("c1", "Bash", `{"command":"Terraform plan"}`))
+	chat(home, 0, 300)
+	s := showStatus(t, home)
+	s.Press("/")
+	s.Want("1/2")
+	s.Type("terraform")
+	s.Golden("status-searching")
+	s.Advance(time.Second)
+	s.Golden("status-found")
+	s.Press("enter", "enter")
+	s.Want("▸ Bash Terraform plan", "/ terraform", "1/1")
 }
 
 func TestModelOfAFolderThatIsNotTrusted(t *testing.T) {
@@ -53,6 +174,7 @@ func TestModelOfAFolderThatIsNotTrusted(t *testing.T) {
 		home := sessiontest.NewHome(t)
 		home.Write("shop/.claude/settings.json", settings)
 		s := showStatus(t, home)
+		s.Press("left")
 		s.Advance(time.Second)
 		s.Want(want)
 	}
@@ -67,7 +189,7 @@ func TestRenamingFromTheOverview(t *testing.T) {
 	s.Press("enter")
 	s.Want("[Sessions]", "Rounding")
 	s.Advance(time.Second)
-	s.Press("left")
+	s.Press("right")
 	s.WantNot("2.1.328") // claude has not been started on the way
 }
 
@@ -88,6 +210,7 @@ func TestSessions(t *testing.T) {
 	s.Want("! waiting", "1 waiting for you", "claude --resume old")
 
 	s.Type("/refund")
+	s.Advance(time.Second)
 	s.Press("enter", "c")
 	if got := s.App.Clipboard(); got != "cd /src/shop && claude --resume old" {
 		t.Errorf("copied %q", got)

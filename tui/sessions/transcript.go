@@ -26,6 +26,7 @@ type Transcript struct {
 	window
 	settings settings
 	viewer   widget.Viewer
+	search   transcriptSearch
 	expanded bool  // show reasoning and whole outputs
 	paused   bool  // the user has scrolled away from the end
 	chosen   *item // the reply that the user picked to copy
@@ -51,7 +52,10 @@ func (p *Transcript) Start(host widget.Host) {
 
 	p.host = host
 	p.settings = p.env.settings()
-	p.jumpToEnd()
+	p.startSearch()
+	if !p.search.holding {
+		p.jumpToEnd()
+	}
 	widget.Every(host, interval, func() {
 		// A session that has ended is only watched for being resumed.
 		p.ticks++
@@ -96,8 +100,12 @@ func (p *Transcript) spinner() string {
 func (p *Transcript) following() bool { return p.settings.autoScroll && !p.paused }
 
 func (p *Transcript) Keys() []widget.Binding {
+	if p.search.field.Active {
+		return p.search.field.Keys()
+	}
 	scroll := func(move func(int), by int) func() {
 		return func() {
+			p.search.holding = false
 			move(by)
 			p.paused = p.paused || by < 0
 			p.chosen = nil
@@ -109,7 +117,7 @@ func (p *Transcript) Keys() []widget.Binding {
 		detail = "less"
 	}
 	hasReply := p.target() != nil
-	return []widget.Binding{
+	return append(p.searchKeys(), []widget.Binding{
 		widget.Key("up", "scroll", scroll(p.viewer.Scroll, -1)).Quiet(),
 		widget.Key("down", "scroll", scroll(p.viewer.Scroll, 1)).Quiet(),
 		widget.Key("pgup", "page", scroll(p.viewer.ScrollPage, -1)),
@@ -124,7 +132,7 @@ func (p *Transcript) Keys() []widget.Binding {
 			p.restyle()
 		}),
 		widget.Key("a", "agents", p.pickSubagent).When(p.delegated),
-	}
+	}...)
 }
 
 func (p *Transcript) pickSubagent() {
@@ -159,6 +167,7 @@ func (p *Transcript) target() *item {
 }
 
 func (p *Transcript) choose(step int) {
+	p.search.holding = false
 	for i := slices.Index(p.items, p.target()) + step; 0 <= i && i < len(p.items); i += step {
 		if it := p.items[i]; it.Kind == session.Reply {
 			p.chosen = it
@@ -195,6 +204,9 @@ func (p *Transcript) Draw(r screen.Region) {
 		widget.Notice(body, rich.Failure(p.err.Error()))
 	case p.opened:
 		widget.Notice(body, rich.Line{rich.Muted("Nothing has been said in this session yet.")})
+	}
+	if p.search.isShown() {
+		p.search.field.Draw(foot.Row(0), p.search.counter())
 	}
 	foot = foot.Row(1)
 	edge := widget.DrawRight(foot, rich.Line{rich.Muted(p.position())})

@@ -9,6 +9,7 @@ import (
 	"ccdial/internal/human"
 	"ccdial/internal/rich"
 	"ccdial/internal/text"
+	"ccdial/report"
 )
 
 // An item is an entry with its place on the page.
@@ -87,7 +88,7 @@ func (p *Transcript) layOut(anchor *item, top int) {
 			prompted = false
 		}
 		if it.lines == nil {
-			it.lines = p.render(it)
+			it.lines = p.markMatches(it, p.render(it))
 		}
 		it.first = len(p.lines)
 		p.lines = append(p.lines, it.lines...)
@@ -111,12 +112,26 @@ func (p *Transcript) highlight(target *item) {
 	p.viewer.SetLines(p.lines)
 }
 
+// markMatches highlights the search's words, if the item or its result has them all.
+func (p *Transcript) markMatches(it *item, lines []rich.Line) []rich.Line {
+	query := p.search.query
+	if query.Matches(it.Entry) || (it.result != nil && query.Matches(it.result.Entry)) {
+		for i, line := range lines {
+			lines[i] = report.Highlight(line, query)
+		}
+	}
+	return lines
+}
+
+// isWhole reports whether an item is shown with nothing left out.
+func (p *Transcript) isWhole(it *item) bool { return p.expanded || p.search.query.Matches(it.Entry) }
+
 func (p *Transcript) render(it *item) []rich.Line {
 	switch it.Kind {
 	case session.Prompt, session.Reply:
 		return append([]rich.Line{nil, p.heading(it)}, indent("  ", it.Text, rich.PlainStyle)...)
 	case session.Thinking:
-		if p.expanded {
+		if p.isWhole(it) {
 			return append(
 				[]rich.Line{nil, {rich.Muted("  Thinking")}},
 				indent("  │ ", it.Text, rich.MutedStyle)...,
@@ -132,7 +147,7 @@ func (p *Transcript) render(it *item) []rich.Line {
 			return p.renderOutput(it)
 		}
 	case session.Notice:
-		return indent("  · ", p.abridge(it.Text, 3)+taskTime(it, p.settings), rich.MutedStyle)
+		return indent("  · ", p.abridge(it, 3)+taskTime(it, p.settings), rich.MutedStyle)
 	case session.Stopped:
 		return indent("  ✗ ", it.Text, rich.WarnStyle)
 	case session.Took:
@@ -183,7 +198,7 @@ func taskTime(it *item, s settings) string {
 }
 
 func (p *Transcript) renderCall(it *item) []rich.Line {
-	lines := indent("    ", p.abridge(it.Text, 2), rich.PlainStyle)
+	lines := indent("    ", p.abridge(it, 2), rich.PlainStyle)
 	lines[0] = rich.Line{lines[0][0], rich.Accent(it.Tool + " "), lines[0][1]}
 	lines[0][0].Text = "  ▸ "
 	if it.result == nil {
@@ -194,20 +209,20 @@ func (p *Transcript) renderCall(it *item) []rich.Line {
 }
 
 func (p *Transcript) renderOutput(it *item) []rich.Line {
-	output := cmp.Or(p.abridge(it.Text, 2), "(no output)")
+	output := cmp.Or(p.abridge(it, 2), "(no output)")
 	if it.Failed {
 		return indent("    ✗ ", output, rich.BadStyle)
 	}
 	return indent("    │ ", output, rich.MutedStyle)
 }
 
-// abridge keeps the start of the first few lines, unless the page is expanded.
-func (p *Transcript) abridge(s string, keep int) string {
+// abridge keeps the start of an item's first few lines, unless it is shown whole.
+func (p *Transcript) abridge(it *item, keep int) string {
 	const maxWidth = 140
-	if p.expanded {
-		return s
+	if p.isWhole(it) {
+		return it.Text
 	}
-	lines := strings.SplitN(s, "\n", keep+1)
+	lines := strings.SplitN(it.Text, "\n", keep+1)
 	for i, line := range lines[:min(keep, len(lines))] {
 		lines[i] = text.Cut(text.Lines(line)[0], maxWidth)
 	}

@@ -178,3 +178,24 @@ func TestTornReplacedAndDeleted(t *testing.T) {
 	v.poll()
 	v.Want("three", "no longer on disk")
 }
+
+func TestSearchingTheWholeTranscript(t *testing.T) {
+	home := sessiontest.NewHome(t)
+	output := `one\ntwo\nthree\n\u001b[1;31mNeed\u001b[0m\u001b[Kle in the output`
+	home.Say("s", sessiontest.Call("c", "Bash", `{"command":"make"}`), sessiontest.Result("c", output))
+	chat(home, 0, 300)
+	home.Say("s", sessiontest.Reply("A needle in the middle"))
+	v := open(t, home, chat(home, 300, 600), 16)
+	v.Type("/NEEDLE")
+	v.Advance(time.Second)
+	v.Want("A needle in the middle", "2/2")
+	v.Press("enter", "n")
+	v.Golden("transcript-found")
+	v.Press("N")
+	v.Want("A needle in the middle")
+	v.Press("esc", "end")
+	v.Want("answer 599.")
+	v.Type("/nowhere")
+	v.Advance(time.Second)
+	v.Want("No match", "answer 599.")
+}

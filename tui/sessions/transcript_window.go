@@ -68,6 +68,7 @@ func (p *Transcript) read(
 		}
 		if err == nil {
 			use(r.excerpt)
+			p.holdMatch()
 			p.extend()
 		}
 	})
@@ -76,6 +77,7 @@ func (p *Transcript) read(
 func (p *Transcript) jumpToEnd() {
 	p.paused = false
 	p.chosen = nil
+	p.search.holding = false
 	if p.opened && !p.later {
 		p.viewer.End()
 		return
@@ -94,6 +96,7 @@ func (p *Transcript) reopen() {
 func (p *Transcript) jumpToStart() {
 	p.paused = true
 	p.chosen = nil
+	p.search.holding = false
 	if !p.earlier {
 		p.viewer.Home()
 		return

@@ -3,7 +3,9 @@ package sessions
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -58,8 +60,9 @@ type UsageTab struct {
 	host widget.Host
 
 	history   *usage.History
-	progress  *atomic.Int64 // in percent; nil unless a scan is under way
-	sessions  map[string]session.Summary
+	progress  *atomic.Int64              // in percent; nil unless a scan is under way
+	sessions  map[string]session.Summary // those whose titles have been needed
+	titles    widget.Loader[map[string]session.Summary]
 	limits    claude.Limits
 	limitsErr error
 
@@ -68,6 +71,7 @@ type UsageTab struct {
 	span, measure int
 	report        usage.Report
 	worded        *report.Usage
+	bars          report.UsageBars
 	recent        [len(spans)]usage.Totals
 }
 
@@ -111,7 +115,7 @@ func (t *UsageTab) refresh() {
 		stopRedrawing()
 		t.history = history
 		t.progress = nil
-		t.sessions = nil
+		t.sessions = map[string]session.Summary{}
 		t.tally()
 	})
 	if t.env.Live != nil {
@@ -141,6 +145,8 @@ func (t *UsageTab) tally() {
 	complete := t.within(query, spans[t.span])
 	t.report = t.history.Report(complete)
 	t.worded = report.NewUsage(t.history, complete, t.report, t.env.Config().Places)
+	t.worded.Spending = report.NewSpending(t.history, complete, t.env.Now())
+	t.bars = report.NewUsageBars(t.report, measures[t.measure].of)
 	if query.By.Timed() {
 		slices.Reverse(t.report.Rows)
 	} else {
@@ -156,13 +162,50 @@ func (t *UsageTab) tally() {
 			t.recent[i] = t.history.Report(t.within(query, s)).Total
 		}
 	}
-	if query.By == usage.Session && t.sessions == nil {
-		t.sessions = map[string]session.Summary{}
-		claudeDir := t.env.Config().ClaudeDir
-		widget.Go(t.host, func(context.Context) (map[string]session.Summary, error) {
-			return session.Find(claudeDir, func(string) bool { return true }), nil
-		}, func(found map[string]session.Summary, _ error) { t.sessions = found })
+	t.readTitles()
+}
+
+// readTitles looks up the sessions on screen that have not been looked up yet.
+func (t *UsageTab) readTitles() {
+	named := t.worded.Longest
+	if t.worded.By == usage.Session {
+		named = t.worded.Rows
 	}
+	wanted := map[string]session.Summary{}
+	for _, row := range named {
+		if _, known := t.sessions[row.Key]; !known {
+			wanted[row.Key] = session.Summary{}
+		}
+	}
+	if len(wanted) == 0 {
+		return
+	}
+	claudeDir := t.env.Config().ClaudeDir
+	t.titles.Load(t.host, func(context.Context) (map[string]session.Summary, error) {
+		maps.Copy(wanted, session.Find(claudeDir, func(id string) bool {
+			_, isWanted := wanted[id]
+			return isWanted
+		}))
+		return wanted, nil
+	}, func() { maps.Copy(t.sessions, t.titles.Value) })
+}
+
+// spending says what the money of the period went on.
+func (t *UsageTab) spending(width int) []rich.Line {
+	for i, row := range t.worded.Longest {
+		t.worded.Longest[i].Title = t.sessions[row.Key].Title()
+	}
+	return t.worded.Spending.Lines(width)
+}
+
+func (t *UsageTab) showSpending() {
+	const width = 70
+	advice := rich.Muted("The cache lapses after a pause of 5 minutes, or of an hour on some plans, " +
+		"and when tools or instructions change. The parts overlap: a subagent can miss the cache.")
+	t.host.Push(&widget.Message{
+		Heading: "Where the money went: " + strings.ToLower(spans[t.span].name),
+		Body:    append(t.spending(width), nil, rich.Line{advice}),
+	})
 }
 
 func (t *UsageTab) selected() (usage.Row, bool) {
@@ -189,7 +232,7 @@ func (t *UsageTab) Keys() []widget.Binding {
 	row, selected := t.selected()
 	query := t.level().query
 	by, deeper := finer(query)
-	summary, onDisk := t.sessions[row.Key]
+	summary := t.sessions[row.Key]
 	read := func() { t.host.Push(NewTranscript(summary, t.env.TranscriptEnv)) }
 	back := func() {
 		t.levels = t.levels[:len(t.levels)-1]
@@ -197,7 +240,7 @@ func (t *UsageTab) Keys() []widget.Binding {
 	}
 
 	return slices.Concat(t.groupings.Keys("group"), t.level().list.Keys(), []widget.Binding{
-		widget.Key("enter", "drill down", func() {
+		widget.Key("enter", "open", func() {
 			inner := query.Narrow(row)
 			inner.By = by
 			t.levels = append(t.levels, &level{name: t.label(row), query: inner})
@@ -206,11 +249,12 @@ func (t *UsageTab) Keys() []widget.Binding {
 		widget.Key("esc", "back", back).When(len(t.levels) > 1),
 		widget.Key("backspace", "back", back).When(len(t.levels) > 1).Quiet(),
 		widget.Key("enter", "", nil).When(len(t.levels) > 1),
-		widget.Key("o", "transcript", read).When(query.By == usage.Session && onDisk),
+		widget.Key("o", "transcript", read).When(query.By == usage.Session && summary.Path != ""),
 		widget.Key("p", "period", func() {
 			t.span = (t.span + 1) % len(spans)
 			t.tally()
 		}),
+		widget.Key("w", "where it went", t.showSpending).When(selected),
 		widget.Key("r", "refresh", t.refresh).When(t.progress == nil),
 		widget.Key("b", "bars", func() {
 			t.measure = (t.measure + 1) % len(measures)

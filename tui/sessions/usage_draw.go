@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"ccdial/claude/usage"
@@ -25,6 +26,15 @@ func (t *UsageTab) Draw(r screen.Region) {
 	}
 	widget.Draw(r, t.spanTotals(r.Width))
 	_, r = r.SplitTop(1)
+	const minHeightForSummary = 14
+	if r.Height >= minHeightForSummary && !widget.Wide(r) {
+		for _, line := range [...]rich.Line{t.worded.ChangeLine(), t.worded.Brief()} {
+			if line != nil {
+				widget.Draw(r.Inset(1, 0), line)
+				_, r = r.SplitTop(1)
+			}
+		}
+	}
 	limits := report.NewLimits(t.limits, t.env.Clock(), t.env.Now()).Gauges(min(24, r.Width/4))
 	for _, line := range limits[:min(len(limits), r.Height/3)] {
 		widget.Draw(r.Inset(1, 0), line)
@@ -54,8 +64,21 @@ func (t *UsageTab) Draw(r screen.Region) {
 	default:
 		chart, details := widget.Split(r, 3)
 		t.drawChart(chart)
-		widget.Paragraphs(details, t.details(row, widget.Wide(r))...)
+		lines := t.details(row, widget.Wide(r))
+		if spending := t.spending(details.Width); widget.Wide(r) && spending != nil {
+			heading := rich.Line{rich.Strong(t.periodName())}
+			lines = slices.Concat([]rich.Line{heading}, spending, []rich.Line{nil}, lines)
+		}
+		widget.Paragraphs(details, lines...)
 	}
+}
+
+// periodName names all that the chart shows.
+func (t *UsageTab) periodName() string {
+	if len(t.levels) > 1 {
+		return text.Cut(t.level().name, 30) + " · " + strings.ToLower(spans[t.span].name)
+	}
+	return spans[t.span].name
 }
 
 func (t *UsageTab) reading() string {
@@ -140,6 +163,8 @@ func (t *UsageTab) drawChart(r screen.Region) {
 		counted = "Output"
 	}
 
+	r, legend := r.SplitBottom(min(r.Height/6, 1))
+	widget.Draw(legend.Inset(2, 0), t.bars.Legend())
 	head, r := r.SplitTop(1)
 	head = head.Inset(2, 0)
 	head = head.Sub(0, 0, head.PrintRight(0, numbers(counted, "Cost"), rich.MutedStyle), 1)
@@ -153,10 +178,6 @@ func (t *UsageTab) drawChart(r screen.Region) {
 		head.Print(labelWidth, 0, "Bars: "+size.name, rich.MutedStyle)
 	}
 
-	largest := 0.0
-	for _, row := range t.report.Rows {
-		largest = max(largest, size.of(row.Totals))
-	}
 	t.level().list.Draw(r, func(i int, r screen.Region) {
 		row := t.report.Rows[i]
 		room := r.PrintRight(0, numbers(human.Compact(count(row.Totals)), row.Dollars()), rich.PlainStyle)
@@ -164,11 +185,8 @@ func (t *UsageTab) drawChart(r screen.Region) {
 		if by == usage.Project {
 			cut = text.CutLeft
 		}
-		if width := room - labelWidth; width >= minBar && largest > 0 {
-			widget.Draw(
-				r.Sub(labelWidth, 0, width, 1),
-				rich.Line{rich.Bar(size.of(row.Totals)/largest, width, rich.AccentStyle)},
-			)
+		if width := room - labelWidth - 1; width >= minBar {
+			widget.Draw(r.Sub(labelWidth, 0, width, 1), t.bars.Bar(row, width))
 			room = labelWidth - 2
 		}
 		r.Print(0, 0, cut(t.label(row), room), rich.PlainStyle)
@@ -180,13 +198,25 @@ type figure struct{ label, value string }
 
 // details describes a row: as a table beside the chart, or in brief below it.
 func (t *UsageTab) details(row usage.Row, wide bool) []rich.Line {
+	const maxTitleWidth = 90
+
 	clock := t.env.Clock()
 	now := t.env.Now()
 	facts := []figure{{"Responses", human.Number(row.Responses)}}
 	if row.WebSearches > 0 {
 		facts = append(facts, figure{"Searches", human.Number(row.WebSearches)})
 	}
-	facts = append(facts, figure{"Models", row.ModelNames()})
+	if row.CacheMissCost > 0 {
+		facts = append(facts, figure{"Cache misses", report.CostShare(row.CacheMissCost, row.Cost)})
+	}
+	if row.SubagentCost > 0 {
+		facts = append(facts, figure{"Subagents", report.CostShare(row.SubagentCost, row.Cost)})
+	}
+	var models []rich.Line
+	for _, share := range row.Shares {
+		cost := rich.Plain(share.Dollars() + "  ")
+		models = append(models, rich.Line{t.bars.Mark(share.Model), rich.Muted(" " + share.Model + " "), cost})
+	}
 	var places []figure
 	if row.Project != "" {
 		places = append(places, figure{"Project", t.env.Config().Tilde(row.Project)})
@@ -206,8 +236,8 @@ func (t *UsageTab) details(row usage.Row, wide bool) []rich.Line {
 	}
 
 	if !wide {
-		var lines []rich.Line
-		for _, group := range [...][]figure{tokens(human.Compact), facts, places} {
+		lines := []rich.Line{slices.Concat(models...)}
+		for _, group := range [...][]figure{tokens(human.Compact), append(facts, places...)} {
 			var line rich.Line
 			for _, fact := range group {
 				line = append(line, rich.Muted(fact.label+" "), rich.Plain(fact.value+"  "))
@@ -216,13 +246,12 @@ func (t *UsageTab) details(row usage.Row, wide bool) []rich.Line {
 		}
 		return lines
 	}
-	lines := []rich.Line{{rich.Strong(t.label(row))}}
+	lines := append([]rich.Line{{rich.Strong(text.Cut(t.label(row), maxTitleWidth))}}, models...)
 	aligned := func(n int64) string { return text.PadLeft(human.Number(n), len(human.Number(row.Tokens()))) }
-	facts = append(facts, figure{"Cost", row.Dollars()})
-	for _, group := range [...][]figure{tokens(aligned), facts, places} {
+	for _, group := range [...][]figure{tokens(aligned), append(facts, places...)} {
 		lines = append(lines, nil)
 		for _, fact := range group {
-			lines = append(lines, rich.Line{rich.Label(fact.label, 13), rich.Plain(fact.value)})
+			lines = append(lines, rich.Line{rich.Label(fact.label, 14), rich.Plain(fact.value)})
 		}
 	}
 	return lines

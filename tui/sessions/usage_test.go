@@ -27,7 +27,9 @@ func TestChartsAndDrillingDown(t *testing.T) {
 	}
 	s := showUsage(t, home, plan{home.Now().Add(time.Hour)})
 	s.Golden("usage-days")
-	s.Press("right", "right", "enter", "down", "enter")
+	s.Press("w")
+	s.Golden("usage-spending")
+	s.Press("esc", "right", "right", "enter", "down", "enter")
 	s.Resize(120, 30)
 	s.Golden("usage-drilled")
 	s.Press("o")
@@ -39,8 +41,10 @@ func TestChartsAndDrillingDown(t *testing.T) {
 
 func TestRefreshAndUnpricedModels(t *testing.T) {
 	home := sessiontest.NewHome(t)
-	s := showUsage(t, home, nil)
-	s.Want("No usage yet")
+	s := showUnsettled(t, NewUsageTab(UsageEnv{TranscriptEnv: NewTranscriptEnv(home.Config, home.Now)}))
+	s.Golden("usage-loading")
+	s.Settle()
+	s.Golden("usage-empty")
 	home.Say("s", `"type":"assistant","message":{"id":"a","model":"novel","usage":{"output_tokens":2000000}}`)
 	s.Press("r")
 	s.Want("unpriced", "No price for novel", "2.0M")

@@ -3,6 +3,7 @@ package settings
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strconv"
 
 	"ccdial/config/store"
@@ -29,11 +30,16 @@ type historyPage struct {
 	widget.Browser[historyItem]
 	ws   *workspace.Workspace
 	host widget.Host
+
+	wanted int // the entry to select once the list has been read, or 0
 }
 
 // NewHistory returns the History page.
-func NewHistory(ws *workspace.Workspace) widget.View {
-	p := &historyPage{ws: ws}
+func NewHistory(ws *workspace.Workspace) widget.View { return NewHistoryAt(ws, 0) }
+
+// NewHistoryAt returns the History page with an entry selected.
+func NewHistoryAt(ws *workspace.Workspace, id int) widget.View {
+	p := &historyPage{ws: ws, wanted: id}
 	p.Waiting = "Reading the history…"
 	p.Empty = rich.Line{rich.Muted(report.EmptyHistory)}
 	p.DetailRows = 10
@@ -60,6 +66,14 @@ func (p *historyPage) markSeen(entries func(store.Store) []int) {
 		return struct{}{}, nil
 	}
 	widget.Go(p.host, mark, func(struct{}, error) { p.ws.LookOutside() })
+}
+
+func (p *historyPage) Draw(r screen.Region) {
+	if p.wanted != 0 && len(p.Items) > 0 {
+		p.List.Select(slices.IndexFunc(p.Items, func(item historyItem) bool { return item.entry.ID == p.wanted }))
+		p.wanted = 0
+	}
+	p.Browser.Draw(r)
 }
 
 func (p *historyPage) load() {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -16,13 +17,16 @@ type Home struct {
 	Dir   string
 	Clock time.Time
 
+	Project string // where sessions start; at first /src/shop
+
 	t      testing.TB
 	config *config.Config
 }
 
 // NewHome returns an empty home, at noon on 2 January 2027.
 func NewHome(t testing.TB) *Home {
-	return &Home{t: t, Dir: t.TempDir(), Clock: time.Date(2027, 1, 2, 12, 0, 0, 0, time.UTC)}
+	noon := time.Date(2027, 1, 2, 12, 0, 0, 0, time.UTC)
+	return &Home{t: t, Dir: t.TempDir(), Clock: noon, Project: "/src/shop"}
 }
 
 // Now reads the clock.
@@ -53,16 +57,18 @@ func (h *Home) Write(name, contents string) {
 }
 
 // Say adds records, each given as its fields, to the transcript of a session in
-// /src/shop, and returns its path. Every record takes a second.
+// the project, and returns its path. Every record takes a second.
 func (h *Home) Say(id string, records ...string) string {
-	path := h.Path(".claude/projects/-src-shop/" + id + ".jsonl")
+	folder := regexp.MustCompile(`[^A-Za-z0-9]`).ReplaceAllString(h.Project, "-")
+	path := h.Path(".claude/projects/" + folder + "/" + id + ".jsonl")
 	var lines strings.Builder
 	for _, fields := range records {
 		h.Clock = h.Clock.Add(time.Second)
 		fmt.Fprintf(
 			&lines,
-			`{"timestamp":%q,"cwd":"/src/shop","gitBranch":"main",%s}`+"\n",
+			`{"timestamp":%q,"cwd":%q,"gitBranch":"main",%s}`+"\n",
 			h.Clock.Format(time.RFC3339),
+			h.Project,
 			fields,
 		)
 	}
@@ -79,8 +85,9 @@ func (h *Home) Say(id string, records ...string) string {
 func (h *Home) Run(id, state string) {
 	h.Write(fmt.Sprintf(".claude/sessions/%d.json", os.Getpid()),
 		fmt.Sprintf(
-			`{"sessionId":%q,"cwd":"/src/shop","status":%q,"statusUpdatedAt":%d}`,
+			`{"sessionId":%q,"cwd":%q,"status":%q,"statusUpdatedAt":%d}`,
 			id,
+			h.Project,
 			state,
 			h.Clock.UnixMilli(),
 		))
