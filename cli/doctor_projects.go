@@ -2,6 +2,9 @@ package cli
 
 import (
 	"os"
+	"runtime/debug"
+	"slices"
+	"sync"
 
 	"ccdial/config"
 	"ccdial/config/store"
@@ -12,6 +15,7 @@ import (
 // doctorWork is what the doctor can do with one folder or file, or with several projects.
 type doctorWork struct {
 	subjects      doctor.Projects
+	onlyReads     bool // so changes by others can be noted meanwhile
 	examine       func() report.Problems
 	examineAfresh func() report.Problems // after a repair has been saved
 	fix           func(grant bool) doctor.Plan
@@ -34,14 +38,17 @@ func oneSubject(a *app, opts *doctorOptions, subject doctor.Subject) doctorWork 
 
 // severalProjects works on the folders that the operands name, or else on all that are known.
 func severalProjects(a *app, opts *doctorOptions, here *config.Config) (doctorWork, error) {
+	// Each examination leaves little behind, so collecting less often costs a few megabytes.
+	debug.SetGCPercent(300)
 	projects, err := loadProjects(a, here)
 	examine := func() report.Problems {
 		found, health := projects.Examine()
 		return report.NewProblems(a.loaded, found, opts.view).Across(projects, health)
 	}
 	return doctorWork{
-		subjects: projects,
-		examine:  examine,
+		subjects:  projects,
+		onlyReads: !opts.fix,
+		examine:   examine,
 		examineAfresh: func() report.Problems {
 			if fresh, err := loadProjects(a, here.Reloader()()); err == nil {
 				projects = fresh
@@ -90,19 +97,28 @@ func takeFileOperand(a *app) error {
 // that names what the user has yet to see of that, for the end of the report.
 func warnOfOutside(a *app, work doctorWork) func() {
 	var alarms []store.Alarm
-	isNamed := map[store.Alarm]bool{}
-	for _, subject := range work.subjects {
-		store.Store{Config: subject.Config, Now: a.Now}.NoteOutside()
-		for _, alarm := range store.Alarms(subject.Places) {
-			if !isNamed[alarm] {
-				isNamed[alarm] = true
-				alarms = append(alarms, alarm)
-			}
-		}
+	var noting sync.WaitGroup
+	noting.Go(func() { alarms = noteOutside(a, work.subjects) })
+	if !work.onlyReads {
+		noting.Wait()
 	}
 	return func() {
+		noting.Wait()
 		if alarms != nil && !a.shared.json {
 			a.warn("%s", report.AlarmCaution(alarms))
 		}
 	}
+}
+
+// noteOutside returns the alarms of all the projects, each once.
+func noteOutside(a *app, projects doctor.Projects) (alarms []store.Alarm) {
+	for _, project := range projects {
+		store.Store{Config: project.Config, Now: a.Now}.NoteOutside()
+		for _, alarm := range store.Alarms(project.Places) {
+			if !slices.Contains(alarms, alarm) {
+				alarms = append(alarms, alarm)
+			}
+		}
+	}
+	return alarms
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strconv"
 
 	"ccdial/config/store"
@@ -39,8 +40,9 @@ func AlarmNotice(alarms []store.Alarm) rich.Line {
 // AlarmCaution is what a command says of alarms.
 func AlarmCaution(alarms []store.Alarm) string {
 	command := "ccdial history"
-	if newest := alarms[0].ID; alarms[len(alarms)-1].ID == newest {
-		command += " " + strconv.Itoa(newest)
+	id := alarms[0].ID
+	if !slices.ContainsFunc(alarms, func(other store.Alarm) bool { return other.ID != id }) {
+		command += " " + strconv.Itoa(id)
 	}
 	return "changed outside ccdial: " + store.DescribeAlarms(alarms) + "; see " + command
 }
