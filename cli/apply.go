@@ -5,6 +5,7 @@ import (
 	"os/signal"
 	"syscall"
 
+	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/config/sets"
 	"ccdial/config/store"
@@ -17,17 +18,35 @@ type applyOptions struct {
 	check, exact bool
 }
 
+func (opts *applyOptions) flags() []flag {
+	return []flag{
+		optionalFlag(&opts.name, "as", "NAME", "take out what this name brought before and no longer has"),
+		boolFlag(&opts.check, "check", "write nothing, and exit with 1 if anything would change"),
+		boolFlag(&opts.exact, "exact", "with --check, also count what the scope has beyond the source"),
+	}
+}
+
+func (opts *applyOptions) validate() error {
+	if opts.exact && !opts.check {
+		return usagef("--exact goes with --check")
+	}
+	if opts.name == nil {
+		return nil
+	}
+	if err := sets.CheckName(*opts.name); err != nil {
+		return usagef("--as: %v", err)
+	}
+	return nil
+}
+
 func applyCommand() command {
 	opts := &applyOptions{}
 	return command{
 		name:     "apply",
 		operands: "SOURCE",
 		summary:  "Bring a scope in line with a partial settings file or a folder",
-		flags: saveFlags(scopeFlag, fileFlag, forceFlag,
-			yesFlag.withHelp("agree to what the source runs, grants, overwrites or shares"),
-			optionalFlag(&opts.name, "as", "NAME", "take out what this name brought before and no longer has"),
-			boolFlag(&opts.check, "check", "write nothing, and exit with 1 if anything would change"),
-			boolFlag(&opts.exact, "exact", "with --check, also count what the scope has beyond the source")),
+		flags: saveFlags(append(opts.flags(), scopeFlag, fileFlag, forceFlag,
+			yesFlag.withHelp("agree to what the source runs, grants, overwrites or shares"))...),
 		run: with(opts, runApply),
 		details: `Objects merge, lists gain what they lack, and null unsets. It is all or nothing, one
 undo takes it back, and running it again changes nothing. SOURCE is a partial settings
@@ -40,15 +59,12 @@ A folder or an export takes a yes for what it runs, grants or overwrites.
 }
 
 func runApply(a *app, opts *applyOptions) error {
-	if opts.exact && !opts.check {
-		return usagef("--exact goes with --check")
+	if err := opts.validate(); err != nil {
+		return err
 	}
 	var set sets.Set
 	if opts.name != nil {
 		set.Name = *opts.name
-		if err := sets.CheckName(set.Name); err != nil {
-			return usagef("--as: %v", err)
-		}
 	}
 	if opts.check {
 		a.shared.dryRun = true
@@ -81,6 +97,9 @@ func runApply(a *app, opts *applyOptions) error {
 		return set.Source.Locate(err)
 	}
 	applied.Set = set.Name
+	if known := a.loaded.Release.Source; known == config.Installed || known == config.Named {
+		applied.ClaudeCode = a.loaded.Release.Version
+	}
 	if opts.exact {
 		applied.Extra, err = change.Extra(installer)
 		if err != nil {

@@ -54,6 +54,7 @@ list or structure. The words default and null unset it. Nothing else in the file
 			complete: completeListThenItem,
 		},
 		applyCommand(),
+		pushCommand(),
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 func selfCommands() []command {
 	return []command{
+		uninstallCommand(),
 		completionCommand(),
 		{name: "__complete", raw: true, hidden: true, neverFails: true, run: runComplete},
 		{name: "version", summary: "Print the version", run: runVersion, flags: []flag{jsonFlag}},

@@ -95,10 +95,15 @@ func runSetup(a *app, opts *setupOptions) error {
 	if err != nil {
 		return err
 	}
-	return carryOutSetup(a, installer, plan)
+	save, err := saveSetup(a, installer, plan)
+	if err != nil {
+		return err
+	}
+	return a.show(save)
 }
 
-func carryOutSetup(a *app, installer setup.Setup, plan *setup.Plan) error {
+// saveSetup carries a plan out, after a yes.
+func saveSetup(a *app, installer setup.Setup, plan *setup.Plan) (report.Save, error) {
 	warnings := plan.Warnings
 	result := plan.Result
 	asked := len(plan.Changes) > 0 && !a.shared.yes && !a.shared.dryRun
@@ -108,17 +113,17 @@ func carryOutSetup(a *app, installer setup.Setup, plan *setup.Plan) error {
 		}
 		warnings = nil
 		if err := confirm(a, result, "Make this change?"); err != nil {
-			return err
+			return report.Save{}, err
 		}
 	}
 	if !a.shared.dryRun {
 		var err error
 		result, err = commit(a, installer.Store, plan.Commit)
 		if err != nil {
-			return err
+			return report.Save{}, err
 		}
 	}
-	return reportSave(a, saving{title: plan.Title, warnings: warnings}, result, !asked)
+	return newSave(a, saving{title: plan.Title, warnings: warnings}, result, !asked), nil
 }
 
 // wantedPart returns a part without which a saved preference does nothing, or nil.

@@ -13,12 +13,13 @@ import (
 type Applied struct {
 	Save
 	Set          string   `json:"set,omitempty"`
-	Drift        bool     `json:"drift"`        // the scope was not in line with the source
-	Consequences []string `json:"consequences"` // what it runs, sends, grants or overwrites
-	Replaced     []string `json:"replaced"`     // the user's own values, or those edited since
-	Kept         []string `json:"kept"`         // no longer in the set, but edited since
-	Skipped      []string `json:"skipped"`      // masked in the source
-	Extra        []string `json:"extra"`        // beyond the source; only looked for on request
+	ClaudeCode   string   `json:"claudeCode,omitempty"` // the release that it was checked for, if one is known
+	Drift        bool     `json:"drift"`                // the scope was not in line with the source
+	Consequences []string `json:"consequences"`         // what it runs, sends, grants or overwrites
+	Replaced     []string `json:"replaced"`             // the user's own values, or those edited since
+	Kept         []string `json:"kept"`                 // no longer in the set, but edited since
+	Skipped      []string `json:"skipped"`              // masked in the source
+	Extra        []string `json:"extra"`                // beyond the source; only looked for on request
 
 	// Agreed says that the consequences have been shown already, or need not be.
 	Agreed bool `json:"-"`

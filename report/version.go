@@ -4,6 +4,7 @@ import (
 	"runtime"
 
 	"ccdial/config/schema"
+	"ccdial/config/sets"
 	"ccdial/internal/rich"
 	"ccdial/update"
 )
@@ -13,6 +14,8 @@ type Version struct {
 	ClaudeCode string `json:"claudeCode"` // the newest release that it knows
 	Platform   string `json:"platform"`
 	Version    string `json:"version"`
+
+	SourceFormat int `json:"sourceFormat"` // by which a push tells whether this ccdial will do
 }
 
 // NewVersion describes the running program.
@@ -21,6 +24,8 @@ func NewVersion() Version {
 		ClaudeCode: schema.Newest().Release,
 		Platform:   runtime.GOOS + "/" + runtime.GOARCH,
 		Version:    update.Version(),
+
+		SourceFormat: sets.StreamVersion,
 	}
 }
 

@@ -137,9 +137,20 @@ func (u *Updater) stage(ctx context.Context, path string, binary manifest.Binary
 	}
 	defer file.Close()
 
+	if err := u.downloadBinary(ctx, binary, file, report); err != nil {
+		return err
+	}
+	keepGroup(file, old)
+	return errors.Join(file.Chmod(old.Mode().Perm()), file.Sync(), file.Close())
+}
+
+// downloadBinary fails unless what it wrote has the signed size and hash.
+func (u *Updater) downloadBinary(
+	ctx context.Context, binary manifest.Binary, w io.Writer, report func(received int64),
+) error {
 	hash := sha256.New()
 	received := &counter{report: report}
-	if err := u.download(ctx, binary.URL, binary.Size, io.MultiWriter(file, hash, received)); err != nil {
+	if err := u.download(ctx, binary.URL, binary.Size, io.MultiWriter(w, hash, received)); err != nil {
 		return err
 	}
 	if received.total < binary.Size {
@@ -148,8 +159,7 @@ func (u *Updater) stage(ctx context.Context, path string, binary manifest.Binary
 	if hex.EncodeToString(hash.Sum(nil)) != binary.SHA256 {
 		return errors.New("the download does not have the SHA-256 that the manifest gives")
 	}
-	keepGroup(file, old)
-	return errors.Join(file.Chmod(old.Mode().Perm()), file.Sync(), file.Close())
+	return nil
 }
 
 type counter struct {

@@ -11,8 +11,10 @@ import (
 	"ccdial/internal/secret"
 )
 
+// StreamVersion is the newest form of a [Source.Stream] that this ccdial reads.
+const StreamVersion = 1
+
 const (
-	streamVersion = 1
 	streamStart   = `{"ccdialSource":`
 	maxStreamSize = 32 << 20
 )
@@ -32,7 +34,7 @@ type stream struct {
 // Stream returns the source in a form that [Read] takes on another machine.
 func (s Source) Stream() ([]byte, error) {
 	out := stream{
-		Version:      streamVersion,
+		Version:      StreamVersion,
 		Name:         s.Name,
 		IsFolder:     s.Kind == Folder,
 		Origin:       s.Origin,
@@ -64,7 +66,7 @@ func readStream(name string, data []byte) (Source, error) {
 	var in stream
 	err := json.Unmarshal(data, &in)
 	switch {
-	case in.Version > streamVersion:
+	case in.Version > StreamVersion:
 		return Source{}, errors.New(name + " comes from a newer ccdial; update this one")
 	case err != nil:
 		return Source{}, fmt.Errorf("%s did not arrive whole, so nothing was written: %w", name, err)

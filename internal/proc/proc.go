@@ -89,11 +89,23 @@ type Process struct {
 // and output. It has no time limit, and is tethered.
 func Start(cmd *exec.Cmd) (*Process, error) { return start(cmd, true) }
 
+// StartOnTerminal is [Start] for a program that may have to prompt, as ssh does for a password. It
+// shares this process's terminal and signals, and what it starts in turn is not ended with it.
+func StartOnTerminal(cmd *exec.Cmd) (*Process, error) {
+	return watch(cmd, func() (kill func(), err error) {
+		return func() { cmd.Process.Kill() }, cmd.Start()
+	})
+}
+
 func start(cmd *exec.Cmd, tethered bool) (*Process, error) {
+	return watch(cmd, func() (kill func(), err error) { return startGroup(cmd, tethered) })
+}
+
+func watch(cmd *exec.Cmd, launch func() (kill func(), err error)) (*Process, error) {
 	p := &Process{done: make(chan struct{}), stderr: cappedBuffer{max: maxStderr}}
 	cmd.Stderr = &p.stderr
 	cmd.WaitDelay = pipeDelay
-	kill, err := startGroup(cmd, tethered)
+	kill, err := launch()
 	if err != nil {
 		return nil, err
 	}

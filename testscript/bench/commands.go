@@ -55,7 +55,8 @@ func (w *world) readingCommands() []*rival {
 		{"config", "settings.json"}, {"config show", "opus"}, {"config export", "opus"},
 		{"doctor", "No problems"}, {"check make", "To allow it"}, {"tidy --dry-run", ""}, {"preset", "git-guard"},
 		{"hooks", ""}, {"hooks try --dry-run make", "selects"},
-		{"status", "Trust"}, {"setup --status", "ooter"}, {"gate test ls", ""}, {"notify log", ""},
+		{"status", "Trust"}, {"setup --status", "ooter"}, {"uninstall --dry-run", "To remove"},
+		{"gate test ls", ""}, {"notify log", ""},
 		{"completion bash", "ccdial"}, {"help", "Usage"}, {"version", "ccdial"},
 	} {
 		rivals = append(rivals, w.command(command[0]).expecting(command[1]))
