@@ -92,11 +92,13 @@ func runApply(a *app, opts *applyOptions) error {
 		s.warnings = []string{"left out, as no part of a set-up: " + report.FewNames(source.LeftOut)}
 	}
 	s.confirm = source.Kind != sets.Partial
+	s.showDiff = true
 	applied, result, err := applyChange(a, s, change)
 	if err != nil {
 		return set.Source.Locate(err)
 	}
 	applied.Set = set.Name
+	applied.Agreed = applied.Agreed || !s.confirm
 	if known := a.loaded.Release.Source; known == config.Installed || known == config.Named {
 		applied.ClaudeCode = a.loaded.Release.Version
 	}
@@ -147,8 +149,8 @@ func applyChange(a *app, s saving, change *sets.Change) (report.Applied, store.R
 	if err != nil {
 		return report.Applied{}, result, err
 	}
-	applied := report.NewApplied(newSave(a, s, result, !asked), change, result)
-	applied.Agreed = asked || !needsYes
+	applied := report.NewApplied(newSave(a, s, result, s.showDiff && !asked), change, result)
+	applied.Agreed = asked
 	return applied, result, nil
 }
 

@@ -68,7 +68,7 @@ func (w *world) writingCommands() (rivals []*rival) {
 	w.write("project/team.json", `{"model": "haiku", "permissions": {"deny": ["Read(./secrets/**)"]}}`)
 	for _, line := range []string{
 		"set cleanupPeriodDays 7", "unset model", "add permissions.allow WebSearch", "remove permissions.allow mcp__server__tool3",
-		"apply team.json", "preset add git-guard", "setup footer --yes",
+		"apply team.json", "preset add git-guard", "setup footer --yes", "profile save work",
 	} {
 		r := w.command(line)
 		r.name = fmt.Sprintf("`%s`, synced to disk", r.args[0])

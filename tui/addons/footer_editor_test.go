@@ -83,7 +83,7 @@ func TestScreens(t *testing.T) {
 func TestEditing(t *testing.T) {
 	w := openFooterEditor(t, 80, 24, installed)
 	w.Press("ctrl+up", "left", "c")
-	w.Want("Permission mode keeps its own colour", "1/15")
+	w.Want("Permission mode keeps its own colour", "1/18")
 	w.Press("down", "c", "down", "esc", "c", "right", "C")
 	w.Want("Default layout")
 
@@ -93,7 +93,7 @@ func TestEditing(t *testing.T) {
 	w.wantSaved("effort " + rare + " | " + right)
 	w.Press("space", "right", "ctrl+down")
 	w.wantSaved("effort " + rare + " | " + right + " model:blue")
-	w.Want("15/15", "Custom layout")
+	w.Want("18/18", "Custom layout")
 	w.Press("left", "ctrl+down", "c", "home", "enter")
 	w.wantSaved("effort " + rare + " model | " + right)
 
