@@ -113,8 +113,10 @@ func (s Save) Lines() []rich.Line {
 	if !s.Changed {
 		lines = append(lines, rich.Textf("Nothing to change."))
 	}
-	for _, file := range s.Files {
-		if !s.DryRun {
+	for i, file := range s.Files {
+		// Several servers in .claude.json are one file.
+		isRepeat := i > 0 && s.Files[i-1].change.Path == file.change.Path
+		if !s.DryRun && !isRepeat {
 			title := rich.Muted(" (" + s.Title + ")")
 			lines = append(lines, rich.Line{rich.Good(file.verb()), rich.Plain(" " + file.shortPath()), title})
 		}
