@@ -5,11 +5,15 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"io/fs"
 	"math/bits"
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"ccdial/internal/jsonl"
 	"ccdial/internal/parallel"
@@ -20,8 +24,8 @@ import (
 type Query struct {
 	Words []string // in lower case
 
-	// needles has, for each word, the part that a line has to hold once it is folded.
-	needles [][]byte
+	// needles has, for each word, some texts of which a folded line with that word holds one.
+	needles [][][]byte
 }
 
 // A wordSet has a bit for each word of a query.
@@ -33,17 +37,36 @@ func NewQuery(typed string) Query {
 
 	words := strings.Fields(strings.ToLower(typed))
 	q := Query{Words: words[:min(len(words), maxWords)]}
-	mayBeSpelledOtherwise := func(r rune) bool { return r < ' ' || r > '~' || strings.ContainsRune(`"\/<>&'`, r) }
 	for _, word := range q.Words {
-		var longest string
-		for part := range strings.FieldsFuncSeq(word, mayBeSpelledOtherwise) {
-			if len(part) > len(longest) {
-				longest = part
-			}
-		}
-		q.needles = append(q.needles, fold(nil, []byte(longest)))
+		q.needles = append(q.needles, needlesFor(word))
 	}
 	return q
+}
+
+// needlesFor returns the longest part of a word that JSON has only one way to write. If that is too
+// short to rule much out, a letter outside ASCII serves, in each of its cases and spellings.
+func needlesFor(word string) (needles [][]byte) {
+	const minLength = 3
+
+	var longest string
+	mayBeEscaped := func(r rune) bool { return r < ' ' || r > '~' || strings.ContainsRune(`"\/<>&'`, r) }
+	for part := range strings.FieldsFuncSeq(word, mayBeEscaped) {
+		if len(part) > len(longest) {
+			longest = part
+		}
+	}
+	at := strings.IndexFunc(word, func(r rune) bool { return r >= utf8.RuneSelf })
+	if len(longest) >= minLength || at < 0 {
+		return [][]byte{fold(nil, []byte(longest))}
+	}
+	first, _ := utf8.DecodeRuneInString(word[at:])
+	for letter := unicode.SimpleFold(first); ; letter = unicode.SimpleFold(letter) {
+		escaped := fmt.Appendf(nil, `\u%04x`, utf16.AppendRune(nil, letter)[0])
+		needles = append(needles, fold(nil, []byte(string(letter))), fold(nil, escaped))
+		if letter == first {
+			return needles
+		}
+	}
 }
 
 // fold writes text over buffer with one bit set in each byte, which makes an ASCII letter lower
@@ -224,8 +247,9 @@ func (s *searcher) wordsThatMayBeIn(line []byte) (possible wordSet) {
 		return s.all() // a color code may stand inside a word
 	}
 	s.folded = fold(s.folded, line)
-	for i, needle := range s.needles {
-		if bytes.Contains(s.folded, needle) {
+	isInLine := func(needle []byte) bool { return bytes.Contains(s.folded, needle) }
+	for i, needles := range s.needles {
+		if slices.ContainsFunc(needles, isInLine) {
 			possible |= 1 << i
 		}
 	}
@@ -237,10 +261,12 @@ func (s *searcher) wordsThatMayBeIn(line []byte) (possible wordSet) {
 func isOutput(line []byte) bool {
 	const openingSize = 320
 
+	// Each mark starts with a byte that is rare there, which is what makes looking for it quick.
 	opening := line[:min(len(line), openingSize)]
-	return bytes.Contains(opening, []byte(`"content":[{"tool_use_id":`)) ||
-		bytes.Contains(opening, []byte(`"content":[{"type":"tool_result"`)) ||
-		bytes.Contains(opening, []byte(`,"attachment":{"type":`))
+	return bytes.HasPrefix(opening, []byte(`{"type":"api-request`)) ||
+		bytes.Contains(opening, []byte(`[{"tool_use_id":`)) ||
+		bytes.Contains(opening, []byte(`[{"type":"tool_result"`)) ||
+		bytes.Contains(opening, []byte(`hment":{"type":`)) // of "attachment"
 }
 
 func entriesOf(line jsonl.Line) []Entry {

@@ -27,7 +27,9 @@ type StatusLive interface {
 type Summaries interface {
 	Enabled() bool
 	Cached(sessionID string) (summary.Summary, bool)
-	Summarize(ctx context.Context, sessionID string, conversation func() (string, error)) (summary.Summary, error)
+	Summarize(
+		ctx context.Context, sessionID string, conversation func() (string, error),
+	) (summary.Summary, error)
 }
 
 // A StatusEnv is what the tab needs from outside.

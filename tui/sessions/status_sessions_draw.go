@@ -108,7 +108,10 @@ func (s *sessions) details(l *session.Listing, wide bool) []rich.Line {
 		lines = append(lines, report.Highlight(match, s.query))
 	}
 	if p := l.Process; p != nil {
-		state := rich.Capitalize(string(p.State)) + " since " + clock.Stamp(p.Since, now)
+		state := rich.Capitalize(string(p.State))
+		if !p.Since.IsZero() {
+			state += " since " + clock.Stamp(p.Since, now)
+		}
 		place := fmt.Sprint("pid ", p.PID)
 		if p.Tmux != "" {
 			place += " in tmux " + p.Tmux
