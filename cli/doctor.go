@@ -11,11 +11,13 @@ import (
 	"ccdial/config/schema"
 	"ccdial/doctor"
 	"ccdial/doctor/review"
+	"ccdial/internal/paths"
 	"ccdial/report"
 )
 
 type doctorOptions struct {
 	fix, grant, all bool
+	platform        string
 	view            report.ProblemsView
 }
 
@@ -45,6 +47,7 @@ know, wait for --grant, or for a yes of their own.
 			boolFlag(&opts.grant, "grant", "with --fix, also make the repairs that run, allow or delete"),
 			onlyOnce(fileFlag.withHelp("examine this file alone")),
 			scopeFlag.withHelp("with --file, read it as user, project or local"),
+			stringFlag(&opts.platform, "platform", "SYSTEM", "judge the files as that system would", "linux", "macos", "windows"),
 			boolFlag(&opts.view.GitHub, "github", "also print GitHub annotations (the default in GitHub Actions)"),
 			boolFlag(&opts.view.NoNotes, "no-notes", "print findings only"),
 			boolFlag(&opts.view.Silenced, "silenced", "also list what the files silence"),
@@ -91,6 +94,12 @@ func runDoctor(a *app, opts *doctorOptions) error {
 	subject, err := doctorSubject(a)
 	if err != nil {
 		return err
+	}
+	if platform, ok := paths.PlatformNamed(opts.platform); ok {
+		subject.Config = subject.On(platform)
+	}
+	if !subject.Platform.IsNative() && !a.shared.json {
+		defer a.complain("note", "judged for "+subject.Platform.String()+", without looking for its scripts and folders")
 	}
 	opts.view.Width = a.out.width()
 	opts.view.GitHub = opts.view.GitHub || a.Env.Get("GITHUB_ACTIONS") == "true"

@@ -26,6 +26,9 @@ const (
 	Empty     State = "empty" // nothing is wrong with it, but it gives no key
 	Loaded    State = "loaded"
 	NotLoaded State = "not-loaded"
+	// Outranked is for a managed file that the policy of a higher [Channel] takes the place of.
+	// That is no fault, and its Value holds the few keys that still count.
+	Outranked State = "outranked"
 )
 
 // A File is one settings file, read and checked. It does not change afterwards.
@@ -36,6 +39,9 @@ type File struct {
 	Doc    *jsonedit.Document // nil if it could not be read at all
 	Value  *jsonedit.Value    // what Claude Code takes from it, or nil
 	Issues []schema.Issue
+
+	Channel     Channel
+	OutrankedBy string // the path of the policy that takes its place
 
 	// Unverified says why the catalogue had to do where the installed program should have answered.
 	Unverified error

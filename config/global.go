@@ -3,7 +3,6 @@ package config
 import (
 	"errors"
 	"io/fs"
-	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -60,13 +59,6 @@ func newGlobalState(p Places) *globalState {
 	return g
 }
 
-// concerningProjects picks the names under "projects" that can bear on the starting folder.
-func (p Places) concerningProjects() func(name string) bool {
-	here := filepath.ToSlash(p.Dir)
-	key := p.ProjectKey()
-	return func(name string) bool { return name == key || strings.HasPrefix(here, name) }
-}
-
 func (g *globalState) changed() bool { return !g.stamp.same(stampOf(g.path)) }
 
 // get searches the text for the last name of the path first, which mostly saves parsing it.
@@ -87,41 +79,3 @@ func mayHold(text, name string) bool {
 // Global returns the contents of .claude.json, which are nil if there is none. Of its projects,
 // it leaves out those that have nothing to do with the starting folder.
 func (c *Config) Global() (*jsonedit.Value, error) { return c.global.parsed() }
-
-// Trust is how far the user has told Claude Code to trust the starting folder.
-type Trust uint8
-
-const (
-	Untrusted    Trust = iota
-	TrustedAbove       // through a parent, outside git: enough for hooks and variables, but not for rules
-	Trusted
-)
-
-func (t Trust) String() string { return [...]string{"not trusted", "parent trusted", "trusted"}[t] }
-
-// ProjectKey is the starting folder's name under "projects" in .claude.json.
-func (p Places) ProjectKey() string {
-	if p.Git.Root != "" {
-		return filepath.ToSlash(p.Git.Root)
-	}
-	return filepath.ToSlash(p.Dir)
-}
-
-// Trust is [Config.Trust] for one who has not read the settings.
-func (p Places) Trust() Trust { return newConfig(p, nil).Trust() }
-
-// Trust reads the answer that the user gave to Claude Code's trust dialog.
-func (c *Config) Trust() Trust {
-	accepted := func(dir string) bool {
-		return c.global.get("projects", filepath.ToSlash(dir)).Get("hasTrustDialogAccepted").True()
-	}
-	if accepted(c.ProjectKey()) {
-		return Trusted
-	}
-	for dir := c.Dir; c.Git.Root == "" && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if accepted(filepath.Dir(dir)) {
-			return TrustedAbove
-		}
-	}
-	return Untrusted
-}

@@ -3,7 +3,6 @@ package config
 import (
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 
 	"ccdial/config/schema"
@@ -35,7 +34,7 @@ func (c *Config) whyInactive(s schema.Setting, value *jsonedit.Value) Reason {
 	switch {
 	case s.Obsolete:
 		return Reason{Kind: Obsolete}
-	case s.System != "" && s.System != runtime.GOOS:
+	case s.System != "" && s.System != c.Platform.GOOS():
 		return Reason{Kind: OtherSystem, Name: s.System}
 	case s.Holds == schema.ModelChoice:
 		return c.whyRuledOut(value.Str())
@@ -88,7 +87,7 @@ func (c *Config) whyRuledOut(model string) Reason {
 // whyNoSandbox names a program that the sandbox needs on Linux, and that a session would not find.
 func (c *Config) whyNoSandbox() Reason {
 	path, known := c.Variable("PATH")
-	if runtime.GOOS != "linux" || !known {
+	if c.Platform.GOOS() != "linux" || !c.Platform.IsNative() || !known {
 		return Reason{}
 	}
 	for _, program := range []struct{ name, file, key string }{

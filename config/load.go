@@ -14,6 +14,7 @@ type Config struct {
 	Files []*File // Claude Code's, lowest first, missing ones included
 
 	start       Places // before any file moved the User scope
+	serverStamp stamp
 	global      *globalState
 	preferences func() *File
 	merged      func() *jsonedit.Value
@@ -24,11 +25,12 @@ type Config struct {
 // ccdial's preferences, .claude.json and git are consulted only when something depends on them.
 func Load(start Places) *Config {
 	p := start
+	serverStamp := stampOf(p.serverCache().Path)
 	var files []*File
 	for _, target := range p.Targets() {
 		files = append(files, p.ReadFile(target))
 	}
-	files = p.withDevicePolicy(files)
+	files = p.withDeliveredPolicies(files)
 	// The user's own file, or a managed one, can send Claude Code to another folder for the User
 	// scope.
 	for _, f := range slices.Backward(files) {
@@ -40,6 +42,7 @@ func Load(start Places) *Config {
 	}
 	c := newConfig(p, files)
 	c.start = start
+	c.serverStamp = serverStamp
 	return c
 }
 
@@ -199,7 +202,7 @@ func (c *Config) Changed() bool {
 			return true
 		}
 	}
-	return c.global.changed()
+	return c.global.changed() || !c.serverStamp.same(stampOf(c.start.serverCache().Path))
 }
 
 // fileAt returns the file that was read from a target, or nil.

@@ -9,14 +9,23 @@ import (
 	"ccdial/internal/jsonedit"
 )
 
-// managed returns the value of the highest managed file that has the path.
+// managed returns the value of the highest managed file that has the path, or a true that
+// holds from an outranked one.
 func (c *Config) managed(path ...string) *jsonedit.Value {
+	var highest *jsonedit.Value
 	for _, f := range slices.Backward(c.Files) {
-		if v := f.Value.Get(path...); v != nil && f.Scope == schema.Managed {
+		v := f.Value.Get(path...)
+		switch {
+		case v == nil || f.Scope != schema.Managed:
+		case f.State != Outranked:
+			highest = cmp.Or(highest, v)
+		case v.True() && schema.TrueWinsAmongSources(strings.Join(path, ".")):
 			return v
+		default:
+			return cmp.Or(highest, v)
 		}
 	}
-	return nil
+	return highest
 }
 
 // Lock returns the managed setting under which only managed values of s count, or "".

@@ -17,7 +17,7 @@ func systemPolicies(p Places) []devicePolicy {
 	for _, user := range []string{cmp.Or(p.Env.Get("USER"), filepath.Base(p.Home)), ""} {
 		path := filepath.Join("/Library/Managed Preferences", user, "com.anthropic.claudecode.plist")
 		read := func() ([]byte, error) { return readProfile(path) }
-		policies = append(policies, devicePolicy{path: path, read: read})
+		policies = append(policies, devicePolicy{channel: Device, path: path, read: read})
 	}
 	return policies
 }

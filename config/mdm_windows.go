@@ -9,8 +9,8 @@ func systemPolicies(Places) []devicePolicy {
 	machine := func() ([]byte, error) { return readPolicy(registry.LOCAL_MACHINE) }
 	user := func() ([]byte, error) { return readPolicy(registry.CURRENT_USER) }
 	return []devicePolicy{
-		{path: `HKLM\` + policyKey, read: machine},
-		{path: `HKCU\` + policyKey, read: user, lastResort: true},
+		{channel: Device, path: `HKLM\` + policyKey, read: machine},
+		{channel: UserRegistry, path: `HKCU\` + policyKey, read: user},
 	}
 }
 

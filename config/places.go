@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"unicode"
 
 	"ccdial/config/schema"
 	"ccdial/internal/paths"
@@ -44,6 +45,8 @@ type Places struct {
 	// Until [Places.WithProgram], that is the newest release.
 	Release   Release
 	Catalogue *schema.Catalogue
+
+	hasLowerCaseDrive bool // Dir was entered as c:\x, which some editors do
 
 	program Program
 	inquiry Inquiry
@@ -116,6 +119,7 @@ func (p *Places) setDir(dir string) error {
 		return fmt.Errorf("cannot start in %s: %w", cmp.Or(abs, dir), cmp.Or(errors.Unwrap(err), err))
 	}
 	p.Git = FindRepository(p.Dir)
+	p.hasLowerCaseDrive = paths.HasDrive(abs) && unicode.IsLower(rune(abs[0]))
 	return nil
 }
 
@@ -233,7 +237,7 @@ func (p Places) TargetAt(path string) Target {
 	folder := filepath.Base(filepath.Dir(path))
 	isHome := safefile.Exists(filepath.Dir(path) + ".json") // .claude.json lies beside .claude
 	switch {
-	case strings.HasPrefix(name, "managed-settings") || folder == "managed-settings.d":
+	case strings.HasPrefix(name, "managed-settings") || folder == "managed-settings.d" || path == p.serverCache().Path:
 		return Target{schema.Managed, path}
 	case name == "settings.local.json":
 		return Target{schema.Local, path}

@@ -44,6 +44,7 @@ const (
 
 	HigherFile    // that of Scope replaces it
 	StricterFile  // that of Scope holds against it
+	HigherPolicy  // the one at the path Name takes the place of its file
 	Beaten        // by something that is no file's value of this setting
 	Locked        // by the managed setting Name
 	HooksDisabled // in Scope
@@ -77,6 +78,8 @@ func (r Reason) String() string {
 		return "by " + r.Scope.Title()
 	case StricterFile:
 		return "the stricter value in " + r.Scope.Title() + " holds"
+	case HigherPolicy:
+		return "the policy in " + r.Name + " takes the place of this file"
 	case Beaten:
 		return "by " + r.By.String()
 	case Locked:

@@ -88,6 +88,9 @@ func (c *Config) Refusal() error {
 
 // stopsStart returns the fault of a managed file that Claude Code does not put up with, or nil.
 func stopsStart(root *schema.Field, f *File) error {
+	if f.State == Outranked || f.Channel == UserRegistry {
+		return nil
+	}
 	if f.fatal {
 		return f.Problem()
 	}
@@ -139,7 +142,7 @@ func (c *Config) mayUseProvider(provider string) bool {
 		return on
 	case "anthropic":
 		endpoint, moved := c.Variable("ANTHROPIC_BASE_URL")
-		return !moved || strings.Contains(endpoint.Value, "api.anthropic.com")
+		return !moved || isAnthropics(endpoint.Value)
 	}
 	return true
 }

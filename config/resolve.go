@@ -13,7 +13,7 @@ import (
 type Layer struct {
 	File     *File
 	Saved    *jsonedit.Value // as the file spells it
-	Value    *jsonedit.Value // as Claude Code reads it, less the entries that do nothing; nil if Rejected
+	Value    *jsonedit.Value // as Claude Code reads it, less the entries that do nothing; nil if it reads none
 	Standing Standing
 	Reason   Reason // why it is not in force, or a remark if it is
 	Limit    Reason // what a value in force fails to do
@@ -140,6 +140,9 @@ func (c *Config) layer(f *File, s schema.Setting) (Layer, bool) {
 	case f.State == NotLoaded:
 		l.judge(Rejected, Reason{Kind: FileDropped, Text: c.Shorten(f.Problem())})
 		return l, true
+	case f.State == Outranked && l.Value == nil:
+		l.judge(Ignored, Reason{Kind: HigherPolicy, Name: c.Short(f.OutrankedBy)})
+		return l, true
 	case l.Value == nil:
 		l.judge(Rejected, Reason{Kind: LeftOut})
 	}
@@ -208,6 +211,9 @@ func demote(layers []Layer, standing Standing, reason Reason) {
 
 // holdsAgainst reports whether a lower file's value beats a higher one's, by being stricter.
 func (r *Resolution) holdsAgainst(low, high *Layer) bool {
+	if low.File.State == Outranked && high.File.State != Outranked && schema.TrueWinsAmongSources(r.Key()) {
+		return low.Value.True() && high.Value.False()
+	}
 	switch r.Use {
 	case schema.TrueWins:
 		return low.Value.True() && high.Value.False()

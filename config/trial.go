@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"ccdial/config/schema"
+	"ccdial/internal/paths"
 )
 
 // WithPolicy reads the settings afresh, as they would be if the file at path were rolled out in
@@ -24,4 +25,12 @@ func (c *Config) TrialFault() error {
 		return fmt.Errorf("%s does not exist", c.TrialPolicy)
 	}
 	return file.Problem()
+}
+
+// On returns the same files as another system would judge them.
+func (c *Config) On(platform paths.Platform) *Config {
+	next := c.With()
+	next.Platform = platform
+	next.start.Platform = platform
+	return next
 }

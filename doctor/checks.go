@@ -92,7 +92,7 @@ func Checks() []Check {
 		Findings: "Malformed rules; unknown tools; `Write(path)` and others that are never " +
 			"consulted; regular expressions and lists; a `:*` that is misplaced or follows half " +
 			"a word; `/abs`, `$HOME` and " +
-			"`../` paths; an allow for a protected path; a server under nearly its name; " +
+			"`../` paths; drives and backslashes where the system does not read them; an allow for a protected path; a server under nearly its name; " +
 			"a retired tool denied without its successor",
 		Notes: "Other retired tools, scraps of scripts, an allow for any command",
 	}, {
@@ -206,6 +206,10 @@ func Checks() []Check {
 		Findings: "Anything else over which Claude Code refuses to start: a release, provider or " +
 			"sign-in that the policy forbids, a required sandbox that cannot run",
 		Notes: "With `--file`, those that depend on the machine",
+	}, {
+		ID: "policy", once: (*survey).checkPolicySources,
+		Notes: "A managed file that a profile, the registry or the server outranks; " +
+			"a `policyHelper` or WSL inheritance, behind which ccdial cannot see",
 	}, {
 		ID: "silence", files: anyFile, each: (*exam).checkSilences,
 		Notes: "A list of silenced checks that names no check, or does not count here",

@@ -199,7 +199,7 @@ func (e *exam) writable() bool {
 	if e.file.Scope == schema.Local {
 		return !e.Shared(e.file)
 	}
-	return !paths.IsInside(e.ManagedDir, e.file.Path)
+	return e.file.Channel == config.OnDisk && !paths.IsInside(e.ManagedDir, e.file.Path)
 }
 
 // otherFile wraps a document that is not one of the settings files.

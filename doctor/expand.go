@@ -2,7 +2,6 @@ package doctor
 
 import (
 	"cmp"
-	"runtime"
 	"slices"
 	"strings"
 )
@@ -17,7 +16,7 @@ type expansion struct {
 // expand does to a word of a line what the shell will.
 // It fails where only a session can tell.
 func (e *exam) expand(word, line string) (result expansion, ok bool) {
-	if bare := strings.Trim(word, `"'`); runtime.GOOS != "windows" && isWindowsPath(bare) {
+	if bare := strings.Trim(word, `"'`); !e.Platform.IsWindows() && isWindowsPath(bare) {
 		return expansion{path: bare, hint: "it is written for Windows"}, !e.Alone
 	}
 	var path strings.Builder

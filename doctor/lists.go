@@ -67,14 +67,25 @@ func (e *exam) addFlaw(f Finding, flaw *lint.Flaw, text *jsonedit.Value) {
 }
 
 func (e *exam) judgeFolder(text string) *lint.Flaw {
-	info, err := os.Stat(paths.Abs(e.Home, e.Dir, text))
+	platform := e.Platform
+	if flaw := judgeFolderOn(platform, text); flaw != nil {
+		return flaw
+	}
+	folder := platform.Abs(platform.Portable(e.Home), platform.Portable(e.Dir), text)
+	// A look at a share would sign in to its host.
+	canLook := platform.IsNative() && !platform.IsUNC(folder)
+	var info os.FileInfo
+	err := os.ErrNotExist
+	if canLook {
+		info, err = os.Stat(platform.Spell(folder))
+	}
 	switch {
 	case err == nil && info.IsDir():
 	case err == nil:
 		return &lint.Flaw{
 			Problem: brief(text) + " is a file, not a folder", Advice: correctIt, Doubt: true,
 		}
-	case strings.HasPrefix(text, "$"):
+	case strings.HasPrefix(text, "$"), strings.HasPrefix(text, "%"):
 		return &lint.Flaw{
 			Problem: "variables are not expanded in the name of a folder",
 			Advice:  "write ~/ for your home, or the whole path",
@@ -84,8 +95,22 @@ func (e *exam) judgeFolder(text string) *lint.Flaw {
 			Problem: "this takes a folder, not a pattern",
 			Advice:  "name the folder alone, which covers all below it",
 		}
-	case !e.Alone:
+	case !e.Alone && canLook:
 		return &lint.Flaw{Problem: brief(text) + " does not exist", Advice: correctIt, Doubt: true}
+	}
+	return nil
+}
+
+// judgeFolderOn finds the two spellings that work in a rule on Windows, and not for a folder.
+func judgeFolderOn(platform paths.Platform, text string) *lint.Flaw {
+	switch {
+	case platform.IsWindows() && strings.HasPrefix(text, `~\`):
+		return &lint.Flaw{Problem: "only ~/ stands for the home folder here", Repair: []string{platform.ToSlash(text)}}
+	case platform.IsUNC(text) && platform.Drive(text[1:]) != "":
+		return &lint.Flaw{
+			Problem: "here two slashes start the name of a server, not of a drive",
+			Repair:  []string{platform.Spell(text[1:])},
+		}
 	}
 	return nil
 }

@@ -69,7 +69,7 @@ func (e *exam) lostUnlessLoaded(root *jsonedit.Value) string {
 		return "none of its servers starts"
 	case e.kind == keybindingsFile:
 		return lostBindings
-	case e.kind == stateFile, e.file.Scope == schema.Managed:
+	case e.kind == stateFile, e.file.Scope == schema.Managed && e.file.Channel != config.UserRegistry:
 		return refusesToStart
 	}
 	return lostWithFile(root)

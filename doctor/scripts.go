@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -119,7 +118,7 @@ func (e *exam) findFailure(command, handler *jsonedit.Value) *failure {
 	if failed := e.failureOnWindows(command.Text, handler); failed != nil {
 		return failed
 	}
-	if isShellLine(handler) && hasOpenQuote(command.Text) && runtime.GOOS != "windows" {
+	if isShellLine(handler) && hasOpenQuote(command.Text) && !e.Platform.IsWindows() {
 		failed := fails("a quotation mark in the command is never closed, so the shell refuses it",
 			"close it")
 		failed.exitsTwo = true
@@ -147,10 +146,13 @@ func hasOpenQuote(text string) bool {
 
 // judgeScript returns why a script cannot run, or nil.
 func (e *exam) judgeScript(s script) *failure {
+	if !e.Platform.IsNative() {
+		return nil // another system has other files
+	}
 	if s.isOnPath() {
 		return e.judgeProgram(s.path)
 	}
-	if runtime.GOOS == "windows" && strings.HasPrefix(s.path, "/") {
+	if e.Platform.IsWindows() && strings.HasPrefix(s.path, "/") {
 		return nil // Git Bash maps these
 	}
 	path := e.Abs(s.path)
@@ -162,7 +164,7 @@ func (e *exam) judgeScript(s script) *failure {
 		return e.judgeUnopened(s, path, err)
 	}
 	defer file.Close()
-	if !s.direct || runtime.GOOS == "windows" {
+	if !s.direct || e.Platform.IsWindows() {
 		return nil
 	}
 	if info.Mode()&0o111 == 0 {
@@ -219,7 +221,7 @@ func (e *exam) judgeFirstLine(path string, file io.Reader) *failure {
 
 // judgeProgram is for a bare name. A session's PATH may be longer than ours, so a miss is a note.
 func (e *exam) judgeProgram(name string) *failure {
-	if e.Alone || runtime.GOOS == "windows" || shell.IsBuiltIn(name) {
+	if e.Alone || e.Platform.IsWindows() || shell.IsBuiltIn(name) {
 		return nil
 	}
 	path, _ := e.Variable("PATH")
@@ -273,7 +275,7 @@ func (e *exam) underThisHome(s script) (word string, ok bool) {
 
 // shellWord writes an absolute path so that a shell reads it back, in any folder.
 func (s *survey) shellWord(path string) string {
-	if rest, ok := paths.Inside(s.Home, path); ok && rest != "." && runtime.GOOS != "windows" {
+	if rest, ok := paths.Inside(s.Home, path); ok && rest != "." && !s.Platform.IsWindows() {
 		return "~/" + shell.Quote(rest)
 	}
 	return shell.Quote(path)

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -241,7 +240,8 @@ func (e serverExam) checkSwitch() bool {
 func (e serverExam) checkCommand() bool {
 	value := e.Declaration.Get("command")
 	command := value.Str()
-	if e.Transport() != "stdio" || strings.Contains(command, "${") || runtime.GOOS == "windows" {
+	canLook := e.Platform.IsNative() && !e.Platform.IsWindows()
+	if e.Transport() != "stdio" || strings.Contains(command, "${") || !canLook {
 		return false
 	}
 	f := e.finding(NeverMatches, value, "", "")

@@ -104,7 +104,7 @@ func coversInSandbox(by, entry *Entry) (covers bool) {
 
 // spelledSegments returns the segments of a path rule as they are written, after its anchor.
 func spelledSegments(entry *Entry) []string {
-	pattern := strings.TrimSuffix(patternOn(paths.Windows, entry), "/**")
+	pattern := strings.TrimSuffix(PatternOn(paths.Windows, entry.Rule), "/**")
 	pattern = strings.TrimPrefix(pattern, "./")
 	return paths.Names(strings.TrimPrefix(pattern, "~/"))
 }

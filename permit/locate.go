@@ -11,13 +11,7 @@ import (
 // checker, all paths are portable: see [paths.Platform].
 
 // absolute returns the clean path that a name has when seen from a folder.
-// Even on Windows only ~/ is the home folder, and ~\ is not.
-func (c *Checker) absolute(name, folder string) string {
-	if name == "~" || strings.HasPrefix(name, "~/") {
-		return c.platform.Join(c.home, "."+name[1:])
-	}
-	return c.platform.Join(folder, name)
-}
+func (c *Checker) absolute(name, folder string) string { return c.platform.Abs(c.home, folder, name) }
 
 // aliases returns a path and, if it leads elsewhere, its target.
 func (c *Checker) aliases(name string) []string {
@@ -29,9 +23,7 @@ func (c *Checker) aliases(name string) []string {
 
 // follow returns where a path leads: through its links, and on Windows from \dir to C:\dir.
 func (c *Checker) follow(name string) string {
-	if c.platform.Drive(name) == "" && !c.platform.IsUNC(name) {
-		name = c.platform.Drive(c.start) + name
-	}
+	name = c.platform.OnDrive(c.start, name)
 	if c.session.Resolve == nil {
 		return name
 	}
@@ -46,6 +38,16 @@ var systemLinks = [...]struct{ link, target string }{
 	{"/bin", "/usr/bin"},
 	{"/lib", "/usr/lib"},
 	{"/sbin", "/usr/sbin"},
+}
+
+// SystemLinkIn returns the folder at the start of a path that may be such a link, or "".
+func SystemLinkIn(name string) string {
+	for _, known := range systemLinks {
+		if isBelow(known.link, name) {
+			return known.link
+		}
+	}
+	return ""
 }
 
 // bySystemLink writes a path by way of the system's own link to it, if it has one.
@@ -78,7 +80,7 @@ func (c *Checker) linkedStart(rule pathRule) (start, target string, segments int
 	if rule.anchor == atStart || rule.entry.List == Allow {
 		return c.start, c.start, 0
 	}
-	names := paths.Names(strings.TrimPrefix(patternOn(c.platform, rule.entry), "~"))
+	names := paths.Names(strings.TrimPrefix(PatternOn(c.platform, rule.entry.Rule), "~"))
 	for segments < len(names) && isLiteralName(names[segments]) {
 		segments++
 	}

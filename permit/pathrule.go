@@ -34,9 +34,9 @@ func IsWindowsPattern(pattern string) bool {
 	return paths.HasDrive(pattern) || strings.HasPrefix(pattern, `~\`)
 }
 
-// patternOn returns the pattern of a path rule as a platform reads it: C:\dir is //c/dir on Windows.
-func patternOn(platform paths.Platform, entry *Entry) string {
-	pattern := strings.TrimRight(entry.Content(), " ")
+// PatternOn returns the pattern of a path rule as a platform reads it: C:\dir is //c/dir on Windows.
+func PatternOn(platform paths.Platform, r Rule) string {
+	pattern := strings.TrimRight(r.Content(), " ")
 	switch {
 	case !platform.IsWindows() || !IsWindowsPattern(pattern):
 		return pattern
@@ -48,7 +48,7 @@ func patternOn(platform paths.Platform, entry *Entry) string {
 
 func compilePath(platform paths.Platform, entry *Entry) pathRule {
 	rule := pathRule{entry: entry}
-	pattern := strings.ToLower(patternOn(platform, entry))
+	pattern := strings.ToLower(PatternOn(platform, entry.Rule))
 	switch {
 	case strings.HasPrefix(pattern, "//"):
 		rule.anchor = atRoot

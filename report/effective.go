@@ -70,11 +70,14 @@ func (e Effective) Cautions() []string {
 }
 
 // DroppedFiles gives a caution for each file that Claude Code does not load, and one if it is
-// unverified which files it does.
+// unverified which files it does, or unknown what the policy is.
 func DroppedFiles(settings *config.Config) []string {
 	var cautions []string
 	if why := settings.Unverified(); why != nil {
 		cautions = append(cautions, settings.Release.Caveat(why))
+	}
+	if hidden := settings.PolicyCaveat(); hidden != "" {
+		cautions = append(cautions, hidden)
 	}
 	for _, f := range settings.Distinct() {
 		if problem := f.Problem(); problem != nil {

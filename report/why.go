@@ -14,21 +14,31 @@ import (
 type Why struct {
 	Value
 	PluginHooks []Hook `json:"pluginHooks,omitempty"`
+	Caveat      string `json:"caveat,omitempty"` // why the managed settings are not known
 
 	settings *config.Config
 }
 
 // NewWhy explains a setting.
 func NewWhy(settings *config.Config, s schema.Setting, secrets Secrets) Why {
-	return Why{
+	why := Why{
 		Value:       NewValue(settings.Resolve(s), secrets),
 		PluginHooks: pluginHooks(settings, s),
 		settings:    settings,
 	}
+	if !s.Own() {
+		why.Caveat = settings.PolicyCaveat()
+	}
+	return why
 }
 
-// Cautions is empty, since the lines say it all.
-func (Why) Cautions() []string { return nil }
+// Cautions says if a policy that ccdial cannot see may decide otherwise. The lines say all else.
+func (w Why) Cautions() []string {
+	if w.Caveat == "" {
+		return nil
+	}
+	return []string{w.Caveat}
+}
 
 // Lines explains a section by the settings that files have in it, since each has rules of its own.
 func (w Why) Lines() []rich.Line {

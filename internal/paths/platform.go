@@ -130,6 +130,22 @@ func (p Platform) Join(folder, name string) string {
 	return p.clean(name)
 }
 
+// Abs is [Platform.Join], with ~/ for the home folder. Even on Windows, ~\ is an ordinary name.
+func (p Platform) Abs(home, folder, name string) string {
+	if name == "~" || strings.HasPrefix(name, "~/") {
+		return p.Join(home, "."+name[1:])
+	}
+	return p.Join(folder, name)
+}
+
+// OnDrive puts a portable path that has no drive, as \dir on Windows, on that of a folder.
+func (p Platform) OnDrive(folder, name string) string {
+	if p.root(name) != "" {
+		return name
+	}
+	return p.Drive(folder) + name
+}
+
 // clean keeps a .. from leaving its drive or share.
 func (p Platform) clean(name string) string {
 	root := p.root(name)

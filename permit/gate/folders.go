@@ -2,8 +2,6 @@ package gate
 
 import (
 	"cmp"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,65 +11,65 @@ import (
 )
 
 // folders knows where one call is made, and compares paths with patterns from there.
+// Its paths are portable: see [paths.Platform].
 type folders struct {
 	start string // the project's root
 	cwd   string // where the shell is
 	home  string
 
-	places config.Places
-	links  paths.Cache // nil for a made-up call, which follows no links
-	own    []string    // see ownPaths
+	platform paths.Platform
+	places   config.Places
+	links    paths.Cache // nil for a made-up call, which follows no links
+	own      []string    // see ownPaths
 }
 
 func newFolders(places config.Places, start, cwd string) *folders {
+	platform := places.Platform
 	return &folders{
-		start:  filepath.Clean(start),
-		cwd:    filepath.Clean(cmp.Or(cwd, start)),
-		home:   filepath.Clean(places.Home),
-		places: places,
-		links:  paths.Cache{},
+		start:    platform.Join("", start),
+		cwd:      platform.Join("", cmp.Or(cwd, start)),
+		home:     platform.Join("", places.Home),
+		platform: platform,
+		places:   places,
+		links:    paths.Cache{},
 	}
 }
 
-func (f *folders) known() bool { return isAbs(f.start) && isAbs(f.cwd) }
-
-// isAbs also takes /x for absolute on Windows, where Claude Code's shell writes paths so.
-func isAbs(path string) bool { return filepath.IsAbs(path) || strings.HasPrefix(path, "/") }
+func (f *folders) known() bool { return f.platform.IsAbs(f.start) && f.platform.IsAbs(f.cwd) }
 
 // holds reports whether a clean path is a folder or lies in it. It is
 // paths.IsInside without the cleaning, for it runs once for each rule and path.
 func holds(folder, path string) bool {
 	rest, ok := strings.CutPrefix(path, folder)
-	if !ok || folder == "" {
-		return false
-	}
-	return rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(folder[len(folder)-1])
+	return ok && folder != "" && (rest == "" || rest[0] == '/' || folder == "/")
 }
 
-func (f *folders) absolute(folder, name string) string {
-	if isAbs(name) {
-		return filepath.Clean(name)
-	}
-	return paths.Abs(f.home, folder, name)
-}
+func (f *folders) absolute(folder, name string) string { return f.platform.Abs(f.home, folder, name) }
 
-// aliases returns a path and, if links lead elsewhere, its target.
-func (f *folders) aliases(path string) []string {
-	if f.links == nil {
-		return []string{path}
-	}
-	return slices.Compact([]string{path, f.links.Real(path)})
-}
-
-// leadsTo follows the links in a path, except those that lead to the project or to home.
-func (f *folders) leadsTo(path string) string {
+// follow returns where a path leads: to the file that the system opens, and through its links.
+func (f *folders) follow(path string) string {
+	path = f.platform.OnDrive(f.start, f.platform.Plain(path))
 	if f.links == nil {
 		return path
 	}
-	target := f.links.Real(path)
-	for _, folder := range [...]string{f.start, f.home} {
-		if rest, ok := paths.Inside(f.links.Real(folder), target); ok {
-			return filepath.Join(folder, rest)
+	return f.platform.Follow(path, f.links.Real)
+}
+
+// aliases returns a path and each other one that it stands for.
+func (f *folders) aliases(path string) []string {
+	return slices.Compact([]string{path, f.platform.Plain(path), f.follow(path)})
+}
+
+// leadsTo follows a path, but keeps the links that lead to the project or to home, and the
+// system's own, such as /tmp on macOS.
+func (f *folders) leadsTo(path string) string {
+	target := f.follow(path)
+	for _, folder := range [...]string{f.start, f.home, permit.SystemLinkIn(path)} {
+		if folder == "" || folder == "/" {
+			continue
+		}
+		if followed := f.follow(folder); holds(followed, target) {
+			return folder + target[len(followed):]
 		}
 	}
 	return target
@@ -87,7 +85,7 @@ func (f *folders) inScope(r *Rule) bool {
 		return r.Action != permit.Allow
 	}
 	pattern := r.Cwd
-	if !strings.HasPrefix(pattern, "~") && !isAbs(pattern) {
+	if !strings.HasPrefix(pattern, "~") && !f.platform.IsAbs(pattern) {
 		pattern = "/**/" + pattern
 	}
 	if r.Action == permit.Allow {
@@ -102,12 +100,12 @@ func (f *folders) inScope(r *Rule) bool {
 func (f *folders) refuses(r *Rule, path string) bool {
 	switch r.Kind {
 	case Literal:
-		return f.refusesByGlob(escapeGlob(r.Pattern), path)
+		return f.refusesByGlob(permit.EscapeGlob(r.Pattern), path)
 	case Glob:
 		return f.refusesByGlob(r.Pattern, path)
 	}
 	fromStart, inside := f.fromStart(path)
-	return r.matchesText(filepath.ToSlash(path)) || (inside && r.matchesText(fromStart))
+	return r.matchesText(f.platform.Spell(path)) || (inside && r.matchesText(fromStart))
 }
 
 // allows compares an allow with a clean, absolute path.
@@ -116,13 +114,13 @@ func (f *folders) allows(r *Rule, path string) bool {
 	case Any:
 		return true
 	case Literal:
-		return path == f.absolute(f.start, r.Pattern)
+		return path == f.absolute(f.start, f.platform.ToSlash(r.Pattern))
 	case Glob:
 		return f.allowsByGlob(r.Pattern, path)
 	}
 	// Only a regex that spells the root, as ^/srv/ does, meets the whole path.
-	if isAbs(examples(r.regex.tree)[0]) {
-		return r.regex.matchesStart(filepath.ToSlash(path), 0)
+	if f.platform.IsAbs(examples(r.regex.tree)[0]) {
+		return r.regex.matchesStart(f.platform.Spell(path), 0)
 	}
 	fromStart, inside := f.fromStart(path)
 	return inside && r.regex.matchesStart(fromStart, 0)
@@ -133,7 +131,7 @@ func (f *folders) fromStart(path string) (rest string, inside bool) {
 	if !holds(f.start, path) {
 		return "", false
 	}
-	return strings.TrimLeft(filepath.ToSlash(path[len(f.start):]), "/"), true
+	return strings.TrimLeft(path[len(f.start):], "/"), true
 }
 
 // allowsByGlob starts a relative pattern at the project's root. One with no slash matches at any depth there.
@@ -151,34 +149,48 @@ func (f *folders) allowsByGlob(pattern, path string) bool {
 // refusesByGlob ignores case, and lets a relative pattern start anywhere.
 func (f *folders) refusesByGlob(pattern, path string) bool {
 	from, rest := f.anchor(pattern)
-	rest = strings.ToLower(rest)
 	path = strings.ToLower(path)
-	if from == "" {
-		return permit.MatchPath("**/"+rest, filepath.ToSlash(path))
+	matches := func(folder, pattern string) bool {
+		return matchBelow(strings.ToLower(folder), strings.ToLower(pattern), path)
 	}
-	for _, alias := range f.aliases(from) {
-		if matchBelow(strings.ToLower(alias), rest, path) {
-			return true
-		}
+	if from == "" {
+		return permit.MatchPath("**/"+strings.ToLower(rest), path)
+	}
+	if matches(from, rest) {
+		return true
+	}
+	// The pattern also holds where the links that it names lead.
+	named, wild := cutLiteral(rest)
+	if matches(f.follow(f.platform.Join(from, "./"+named)), wild) {
+		return true
 	}
 	// In a Claude Code rule, /secrets starts at the project and //etc at the root.
 	fromProject := strings.HasPrefix(pattern, "/") && !strings.HasPrefix(pattern, "//")
-	return fromProject && matchBelow(strings.ToLower(f.start), rest, path)
+	return fromProject && matches(f.start, rest)
+}
+
+// cutLiteral splits a pattern before its first name that has a wildcard.
+func cutLiteral(pattern string) (named, wild string) {
+	first := strings.IndexAny(pattern, `*?[\`)
+	if first < 0 {
+		return pattern, ""
+	}
+	end := strings.LastIndexByte(pattern[:first], '/') + 1
+	return pattern[:end], pattern[end:]
 }
 
 // anchor splits a pattern into the folder that it starts from and the rest. The
 // folder is "" for a relative pattern that stays in the project.
 func (f *folders) anchor(pattern string) (from, rest string) {
-	pattern = filepath.ToSlash(pattern)
+	pattern = f.platform.Portable(pattern)
 	if pattern == ".." || strings.HasPrefix(pattern, "../") {
-		pattern = filepath.ToSlash(filepath.Join(f.start, pattern))
+		pattern = f.platform.Join(f.start, pattern)
 	}
 	if rest, ok := paths.CutHome(pattern); ok {
 		return f.home, rest
 	}
-	if isAbs(pattern) {
-		volume := filepath.VolumeName(pattern)
-		return volume + string(filepath.Separator), pattern[len(volume):]
+	if rest, ok := strings.CutPrefix(pattern, "/"); ok {
+		return "/", rest
 	}
 	if pattern == "." || pattern == "./" {
 		return f.start, ""
@@ -192,13 +204,5 @@ func matchBelow(folder, pattern, path string) bool {
 		return false
 	}
 	// The leading name lets an empty pattern match the folder itself.
-	return permit.MatchPath("top/"+pattern, "top/"+filepath.ToSlash(path[len(folder):]))
-}
-
-// escapeGlob returns the glob that matches just one path.
-func escapeGlob(path string) string {
-	if !strings.ContainsAny(path, "*?[") {
-		return path
-	}
-	return strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]").Replace(path)
+	return permit.MatchPath("top/"+pattern, "top/"+path[len(folder):])
 }

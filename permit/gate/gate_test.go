@@ -95,8 +95,10 @@ type decisionTest struct {
 }
 
 func (test decisionTest) run(t *testing.T, places config.Places) {
-	g := load(t, places, test.rules...)
-	session := sessionWith(t, places, test.claude...)
+	test.check(t, load(t, places, test.rules...), sessionWith(t, places, test.claude...))
+}
+
+func (test decisionTest) check(t *testing.T, g *Gate, session Session) {
 	for want, typed := range test.calls {
 		for _, text := range typed {
 			call, err := permit.ParseCall(text)

@@ -71,7 +71,7 @@ func (g *Gate) Promote(entry approvals.Entry) (Rule, error) {
 		Tool:    entry.Tool,
 		Kind:    Literal,
 		Pattern: entry.Subject,
-		Cwd:     filepath.ToSlash(escapeGlob(paths.Tilde(g.places.Home, entry.Cwd))),
+		Cwd:     filepath.ToSlash(permit.EscapeGlob(paths.Tilde(g.places.Home, entry.Cwd))),
 		Action:  permit.Allow,
 		DryRun:  true,
 	}

@@ -2,7 +2,6 @@ package gate
 
 import (
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -20,11 +19,12 @@ func (f *folders) ownPaths() []string {
 	if f.own != nil || f.links == nil {
 		return f.own
 	}
-	for _, path := range []string{f.places.ConfigDir, f.places.StateDir, f.places.PreferencesFile().Path} {
-		f.own = append(f.own, strings.ToLower(path), strings.ToLower(f.links.Real(path)))
-	}
-	if program, err := os.Executable(); err == nil {
-		f.own = append(f.own, strings.ToLower(program))
+	program, _ := os.Executable()
+	for _, name := range []string{f.places.ConfigDir, f.places.StateDir, f.places.PreferencesFile().Path, program} {
+		if name != "" {
+			path := f.platform.Join("", name)
+			f.own = append(f.own, strings.ToLower(path), strings.ToLower(f.follow(path)))
+		}
 	}
 	f.own = slices.Compact(f.own)
 	return f.own
@@ -41,9 +41,8 @@ func (f *folders) surroundsOwn(path string) bool {
 	if holds(path, f.home) || holds(path, f.cwd) {
 		return false
 	}
-	pattern := filepath.ToSlash(strings.ToLower(path))
+	pattern := strings.ToLower(path)
 	return slices.ContainsFunc(f.ownPaths(), func(own string) bool {
-		own = filepath.ToSlash(own)
 		if !strings.ContainsAny(pattern, "*?[") {
 			return holds(pattern, own)
 		}
@@ -55,14 +54,20 @@ func (f *folders) surroundsOwn(path string) bool {
 
 // mentionsOwn finds one of ccdial's folders inside a script or a JSON text.
 func (f *folders) mentionsOwn(text string) bool {
-	text = strings.ToLower(strings.ReplaceAll(text, `\\`, `\`))
-	home := strings.ToLower(f.home) + string(filepath.Separator)
+	text = strings.ToLower(f.platform.Portable(strings.ReplaceAll(text, `\\`, `\`)))
+	// As in %APPDATA%\ccdial and $env:LOCALAPPDATA\ccdial.
+	for _, variable := range [...]string{"appdata%", "appdata}", "appdata"} {
+		if f.platform.IsWindows() && strings.Contains(text, variable+"/ccdial") {
+			return true
+		}
+	}
+	home := strings.ToLower(f.home) + "/"
 	return slices.ContainsFunc(f.ownPaths(), func(own string) bool {
 		// From home, as in .config/ccdial, is enough, but a single name is not.
-		if fromHome := strings.TrimPrefix(own, home); strings.ContainsRune(fromHome, filepath.Separator) {
+		if fromHome := strings.TrimPrefix(own, home); strings.Contains(fromHome, "/") {
 			own = fromHome
 		}
-		return strings.Contains(text, own)
+		return strings.Contains(text, own) || strings.Contains(text, strings.ToLower(f.platform.Spell(own)))
 	})
 }
 

@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -29,7 +28,7 @@ func newPathPart(call permit.Call, written string, f *folders) pathPart {
 	case "Grep":
 		p.search = call.Input["glob"]
 	}
-	p.aliases = f.aliases(f.absolute(f.cwd, written))
+	p.aliases = f.aliases(f.absolute(f.cwd, strings.TrimSpace(written)))
 	return p
 }
 
@@ -54,7 +53,7 @@ func (p pathPart) refusedBy(r *Rule) bool {
 	if !p.reachedBy(r) {
 		return false
 	}
-	if p.tool == "Glob" && isAbs(p.search) && p.folders.refuses(r, filepath.Clean(p.search)) {
+	if p.tool == "Glob" && p.folders.platform.IsAbs(p.search) && p.folders.refuses(r, p.searched()) {
 		return true
 	}
 	return slices.ContainsFunc(p.aliases, func(path string) bool { return p.folders.refuses(r, path) })
@@ -66,11 +65,11 @@ func (p pathPart) coveredBy(r *Rule) (covered bool, nearMiss string) {
 	case r.Kind == Any:
 		return true, ""
 	case !p.folders.allows(r, path):
-		if r.Kind == Regex && r.matchesText(filepath.ToSlash(path)) {
+		if r.Kind == Regex && r.matchesText(p.folders.platform.Spell(path)) {
 			nearMiss = brief(p.written) + ": a regex that allows must match from the project's root"
 		}
 		return false, nearMiss
-	case climbsBack(p.written) || !p.folders.allows(r, p.folders.leadsTo(path)):
+	case climbsBack(p.folders.platform.ToSlash(p.written)) || !p.folders.allows(r, p.folders.leadsTo(path)):
 		return false, "a path that may lead elsewhere"
 	case !p.searchStaysIn(r):
 		return false, "a search that leads elsewhere"
@@ -89,6 +88,9 @@ func climbsBack(path string) bool {
 	return firstName >= 0 && slices.Contains(names[firstName:], "..")
 }
 
+// searched returns the search pattern as an absolute path.
+func (p pathPart) searched() string { return p.folders.platform.Join(p.aliases[0], p.search) }
+
 // searchStaysIn reports whether no choice in a search pattern such as {a,b}
 // starts elsewhere or climbs, and no link that it names leaves the rule.
 func (p pathPart) searchStaysIn(r *Rule) bool {
@@ -96,11 +98,11 @@ func (p pathPart) searchStaysIn(r *Rule) bool {
 		return true
 	}
 	for choice := range strings.FieldsFuncSeq(p.search, func(c rune) bool { return c == '{' || c == ',' }) {
-		if isAbs(choice) || choice[0] == '~' || strings.Contains(choice, "..") {
+		if p.folders.platform.IsAbs(choice) || choice[0] == '~' || strings.Contains(choice, "..") {
 			return false
 		}
 	}
-	named := filepath.Join(p.aliases[0], p.search)
+	named := p.searched()
 	target := p.folders.leadsTo(named)
 	return target == named || p.folders.allows(r, target)
 }

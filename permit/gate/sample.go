@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -23,7 +22,7 @@ type sample struct {
 
 // subject takes the sample apart as if Claude Code had no settings and the disk no links.
 func (c sample) subject() *subject {
-	home := filepath.FromSlash("/home/" + filler)
+	home := "/home/" + filler
 	f := &folders{home: home}
 	f.start = f.absolute(home, c.folder)
 	f.cwd = f.start

@@ -11,11 +11,13 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/schema"
+	"ccdial/internal/paths"
 )
 
 // A Linter judges the patterns of one file. It is not safe for concurrent use.
 type Linter struct {
 	catalogue *schema.Catalogue
+	platform  paths.Platform
 	home      string
 	claude    string // Claude Code's own folder
 	start     string // where the session starts
@@ -28,6 +30,7 @@ type Linter struct {
 func New(places config.Places, scope schema.Scope) *Linter {
 	l := &Linter{
 		catalogue: places.Catalogue,
+		platform:  places.Platform,
 		home:      places.Home,
 		claude:    places.ClaudeDir,
 		start:     places.Dir,

@@ -1,9 +1,8 @@
 package lint
 
 import (
+	"cmp"
 	"fmt"
-	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -20,10 +19,10 @@ func (l *Linter) judgePath(r rule.Rule) *Flaw {
 	if strings.HasPrefix(path, "!") {
 		return nil
 	}
-	if f := foreignNotation(tool, path); f != nil {
-		return f
+	if l.platform.IsWindows() && permit.IsWindowsPattern(path) {
+		path = permit.PatternOn(l.platform, r)
 	}
-	if f := l.variablePath(tool, path); f != nil {
+	if f := cmp.Or(foreignNotation(tool, path), l.variablePath(tool, path), l.platformPath(r, path)); f != nil {
 		return f
 	}
 	relative := strings.TrimPrefix(path, "./")
@@ -34,7 +33,7 @@ func (l *Linter) judgePath(r rule.Rule) *Flaw {
 	case path == "~":
 		return repairable("a lone ~ is not the home folder", ruleFor(tool, "~/**"))
 	case strings.HasPrefix(path, "../"), path == "..":
-		absolute := filepath.ToSlash(filepath.Join(l.start, path))
+		absolute := l.platform.Join(l.platform.Portable(l.start), path)
 		return flaw("a path cannot climb out of its folder with ..",
 			"write it from the root or from home, as in "+ruleFor(tool, "/"+absolute))
 	case text.ContainsAny(relative, "/../", "/./"):
@@ -87,8 +86,6 @@ func foreignNotation(tool, path string) *Flaw {
 		return repairable("one rule holds one pattern", rulesFor(tool, strings.Split(path, "|"))...)
 	case len(commaParts) > 1 && all(commaParts, looksLikePath) && !strings.Contains(path, "["):
 		return repairable("one rule holds one pattern", rulesFor(tool, commaParts)...)
-	case runtime.GOOS != "windows":
-		return windowsPath(tool, path)
 	}
 	return nil
 }
@@ -105,26 +102,10 @@ func looksLikePath(part string) bool {
 	return strings.ContainsAny(part, ".*") && !strings.Contains(strings.TrimSpace(part), " ")
 }
 
-// windowsPath finds drives and backslashes, on a system that has neither.
-func windowsPath(tool, path string) *Flaw {
-	drive, rest, _ := strings.Cut(strings.TrimLeft(path, "/"), ":")
-	if len(drive) == 1 && (strings.HasPrefix(rest, `\`) || strings.HasPrefix(rest, "/")) {
-		return flaw("this is a Windows path", "write this machine's path, with // in front")
-	}
-	for _, after := range strings.Split(path, `\`)[1:] {
-		// Before any other sign, a backslash is an escape.
-		if name, _ := leadingName(after); name != "" || strings.HasPrefix(after, "**") {
-			slashed := strings.NewReplacer(`\\`, "/", `\`, "/").Replace(path)
-			return repairable("a backslash does not separate folders", ruleFor(tool, slashed))
-		}
-	}
-	return nil
-}
-
 // variablePath finds a path that begins with $NAME, ${NAME} or %NAME%.
 func (l *Linter) variablePath(tool, path string) *Flaw {
 	const problem = "variables are not expanded in rules"
-	first, rest, _ := strings.Cut(strings.TrimLeft(path, "/"), "/")
+	first, rest, _ := strings.Cut(strings.TrimLeft(l.platform.ToSlash(path), "/"), "/")
 	name := strings.Trim(first, "${}%")
 	if name == first || strings.HasPrefix(first, "{") {
 		return nil
@@ -185,9 +166,11 @@ func (l *Linter) singleSlash(tool, path string) *Flaw {
 	}
 	fromRoot := ruleFor(tool, "/"+path)
 	startsWith := func(folder string) bool {
-		return strings.HasPrefix(path, filepath.ToSlash(folder)+"/")
+		return strings.HasPrefix(path, l.platform.Portable(folder)+"/")
 	}
 	switch {
+	case l.platform.Drive(path) != "": // /c/dir
+		return repairable(problem, fromRoot)
 	case slices.Contains(rootFolders, first), startsWith(l.start), startsWith(l.home):
 		return repairable(problem, fromRoot)
 	case slices.Contains(rootOrProjectFolders, first):

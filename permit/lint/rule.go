@@ -7,6 +7,7 @@ import (
 
 	"ccdial/config/rule"
 	"ccdial/config/schema"
+	"ccdial/permit"
 )
 
 // Rule returns what is wrong with one entry of a permission list, or nil.
@@ -185,6 +186,9 @@ func (l *Linter) malformed(text, cause string) *Flaw {
 		return judgeMCP(name, specifier, cause)
 	case !tool.Exists():
 		return l.misnamed(text, cause)
+	case closed && tool.TakesPath() && permit.IsWindowsPattern(specifier) && strings.Contains(specifier, `\`):
+		// In C:\dir\ and C:\app\(admin), the backslash escapes the parenthesis.
+		return repairable(cause, ruleFor(name, withSlashes(specifier)))
 	case !strings.Contains(text, ")"): // Bash(make *
 		return repairable(cause, text+")")
 	case strings.HasSuffix(text, "):*"): // Bash(make):*

@@ -40,6 +40,9 @@ func loadingCaveats(c *config.Config) []string {
 	if why := c.Unverified(); why != nil {
 		caveats = append(caveats, fmt.Sprintf("unverified for Claude Code %s: %s", c.Release.Version, c.Shorten(why)))
 	}
+	if hidden := c.PolicyCaveat(); hidden != "" {
+		caveats = append(caveats, hidden)
+	}
 	for _, f := range c.Distinct() {
 		if problem := f.Problem(); problem != nil {
 			const notLoaded = "no rule of this file counts, as Claude Code does not load it: "

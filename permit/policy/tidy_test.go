@@ -3,6 +3,8 @@ package policy
 import (
 	"maps"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -162,5 +164,31 @@ func TestTidyChangesNoVerdict(t *testing.T) {
 	}
 	if dropped < 1000 {
 		t.Errorf("only %d rules were dropped, which proves little", dropped)
+	}
+}
+
+func TestTidyKeepsDenyRulesThatReachFurther(t *testing.T) {
+	for rules, want := range map[string]string{
+		`"Read(**/*.pem)", "Read(C:/keys/a.pem)"`:   "",
+		`"Read(**/*)", "Read(~\\.ssh\\**)"`:         "",
+		`"Read(~\\a\\**)", "Read(~/a/b)"`:           "",
+		`"Read(~/a/**)", "Read(~/a/link/**)"`:       "",
+		`"Read(~/a/**)", "Read(~/a/folder/**)"`:     "Read(~/a/folder/**)",
+		`"Read(C:\\keys\\**)", "Read(c:/keys/a/b)"`: "Read(c:/keys/a/b)",
+	} {
+		settings := load(t, map[string]string{
+			"home/.claude/settings.json": `{"permissions": {"deny": [` + rules + `]}}`,
+			"home/a/folder/file":         "",
+		})
+		if err := os.Symlink(settings.Dir, filepath.Join(settings.Home, "a", "link")); err != nil {
+			t.Skip(err)
+		}
+		got := ""
+		for _, surplus := range Tidy(settings, settings.File(schema.User)) {
+			got += surplus.Text
+		}
+		if got != want {
+			t.Errorf("of %s, tidy offers %q, want %q", rules, got, want)
+		}
 	}
 }
