@@ -15,8 +15,9 @@ func (a *app) addAddonPages() {
 		Open:  func() widget.View { return addons.NewFooterEditor(a.ws, a.program) },
 	})
 	a.addRow(settings.Row{
-		Pane:  schema.General,
-		Label: "Setup",
+		Pane:    schema.General,
+		Heading: schema.AddonsHeading,
+		Label:   "Setup",
 		Help: "Whether ccdial's footer, alerts and gate are installed " +
 			"in your Claude Code settings.",
 		Value: a.oncePerConfig(func() string { return addons.SetupSummary(a.ws, a.program) }),
@@ -37,6 +38,7 @@ func (a *app) addGate() {
 	a.addRow(settings.Row{
 		Pane:  schema.Permissions,
 		Label: "Gate log",
+		Gist:  "What it decided",
 		Help: "Every tool call that the gate was asked about, and what it decided. " +
 			"Any of them can become a rule.",
 		Open: func() widget.View { return addons.NewLog(a.ws) },

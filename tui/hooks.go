@@ -21,6 +21,7 @@ func (a *app) addHookPages() {
 	a.addRow(settings.Row{
 		Pane:  schema.Hooks,
 		Label: "Try hooks",
+		Gist:  "See what they answer",
 		Help:  "Runs the hooks that an event selects, and says what Claude Code makes of their answers.",
 		Open:  func() widget.View { return a.hookTrialPage(nil) },
 	})

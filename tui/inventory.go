@@ -12,6 +12,7 @@ func (a *app) addInstructionsPage() {
 	a.onStart(memory.Start)
 	a.addRow(settings.Row{
 		Pane:    schema.Memory,
+		Heading: schema.InstructionsHeading,
 		Label:   "Instruction files",
 		Help:    "CLAUDE.md files, their imports and rules, in the order in which the model gets them.",
 		Value:   memory.Summary,

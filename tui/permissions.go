@@ -16,6 +16,7 @@ func (a *app) addPermissionPages() {
 	a.addRow(settings.Row{
 		Pane:  schema.Permissions,
 		Label: "Check a call",
+		Gist:  "Would it be allowed?",
 		Help: "Type a command or another tool call, and see whether Claude Code would allow it, " +
 			"ask or refuse, and which rule decides.",
 		Open: func() widget.View { return a.checkPage(nil) },
@@ -23,6 +24,7 @@ func (a *app) addPermissionPages() {
 	a.addRow(settings.Row{
 		Pane:  schema.Permissions,
 		Label: "Audit this set-up",
+		Gist:  "What is left open",
 		Help: "Finds what Claude can do here unasked: run any command, send data out, " +
 			"or read a secret file. One change closes what can be closed.",
 		Open: func() widget.View { return permissions.NewAudit(a.ws) },
@@ -30,18 +32,21 @@ func (a *app) addPermissionPages() {
 	a.addRow(settings.Row{
 		Pane:  schema.Permissions,
 		Label: "Stop repeated prompts",
+		Gist:  "Rules that would help",
 		Help:  "Why Claude Code has been asking, and the safe rules that would stop it.",
 		Open:  func() widget.View { return permissions.NewPrompts(a.ws) },
 	})
 	a.addRow(settings.Row{
 		Pane:  schema.Permissions,
 		Label: "Rules in force",
+		Gist:  "Used and unused",
 		Help:  "Every rule of every scope, with its uses and last use. Dead ones go in one change.",
 		Open:  func() widget.View { return permissions.NewRules(a.ws) },
 	})
 	a.addRow(settings.Row{
 		Pane:  schema.Permissions,
 		Label: "Replay past calls",
+		Gist:  "Under today's rules",
 		Help: "Puts the tool calls of past sessions to today's rules, " +
 			"and ranks the rules that would have saved the most prompts.",
 		Open: func() widget.View { return permissions.NewPastCalls(a.ws.Config, replay.Options{}) },
@@ -59,6 +64,7 @@ func (a *app) addPermissionPages() {
 	a.addRow(settings.Row{
 		Pane:  schema.Permissions,
 		Label: "Tidy rules",
+		Gist:  "Drop the needless",
 		Help: "Drop the permission rules that are repeated, covered by another, " +
 			"or left over from a shell script.",
 		Open: func() widget.View { return permissions.NewTidy(a.ws) },

@@ -16,6 +16,7 @@ func (a *app) addReview() {
 	a.addRow(settings.Row{
 		Pane:  schema.Permissions,
 		Label: "Review this repository",
+		Gist:  "Before you trust it",
 		Help: "What its hooks, helpers, servers, skills and plugins would run, send and grant " +
 			"if it were trusted. Nothing is run.",
 		Open: func() widget.View { return permissions.NewReview(a.ws) },

@@ -6,6 +6,7 @@ import (
 
 	"ccdial/config/schema"
 	"ccdial/doctor"
+	"ccdial/internal/jsonedit"
 	"ccdial/internal/rich"
 	"ccdial/report"
 	"ccdial/tui/addons"
@@ -27,19 +28,39 @@ func (a *app) addSettingsPages() {
 		return addons.Installer(a.ws, a.program).Applies(setting)
 	}
 	a.settingsOptions.AfterSave = a.offerSetup
+	a.settingsOptions.IsOwnHook = a.isOwnHook
 	a.addProblems()
 	a.notices = append(a.notices, func() rich.Line { return report.AlarmNotice(a.ws.Alarms()) })
+	a.onStart(a.dismissMendedErrors)
 	a.addRow(settings.Row{
 		Pane:  schema.General,
 		Label: "History",
+		Gist:  "Changes, and undo",
 		Help:  "Every change, by ccdial or by another program, with its diff. Any can be taken back.",
 		Open:  func() widget.View { return settings.NewHistory(a.ws) },
 	})
 	a.addRow(settings.Row{
 		Pane:  schema.General,
 		Label: "Paths",
+		Gist:  "Files in use",
 		Help:  "The files and folders in use here. They follow from the environment, and cannot be set.",
 		Open:  a.pathsPage,
+	})
+}
+
+func (a *app) isOwnHook(handler *jsonedit.Value) bool {
+	return addons.Installer(a.ws, a.program).IsHook(handler)
+}
+
+// dismissMendedErrors takes an error off the status line once a file that was in the way is mended.
+func (a *app) dismissMendedErrors(host widget.Host) {
+	before := a.ws.Blocked()
+	a.ws.OnChange(host, func() {
+		now := a.ws.Blocked()
+		if now < before {
+			host.Dismiss()
+		}
+		before = now
 	})
 }
 
@@ -69,13 +90,20 @@ func (a *app) addProblems() {
 	a.onStart(watch.Start)
 	a.notices = append(a.notices, watch.Notice)
 	a.settingsOptions.Repair = watch.Cause
+	open := func() widget.View {
+		watch.ClosePage()
+		return settings.NewProblems(watch, a.revealFinding)
+	}
+	a.keys = append(a.keys, func(host widget.Host) widget.Binding {
+		return widget.Key("!", "problems", func() { host.Push(open()) })
+	})
 	a.addRow(settings.Row{
 		Pane:  schema.General,
 		Label: "Problems",
 		Help: "What the doctor finds: files that do not load, entries that do nothing, " +
 			"and secrets in shared files.",
 		Value: watch.Summary,
-		Open:  func() widget.View { return settings.NewProblems(watch, a.revealFinding) },
+		Open:  open,
 	})
 }
 

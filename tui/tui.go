@@ -10,7 +10,6 @@ import (
 	"errors"
 	"os"
 	"runtime/debug"
-	"slices"
 	"time"
 
 	"ccdial/claude"
@@ -44,9 +43,12 @@ type Options struct {
 // Killed is the error of a screen that a signal ended, or whose terminal went away.
 type Killed = loop.Killed
 
+// configTab is what Claude Code calls the Settings tab.
+const configTab = "config"
+
 // TabNames lists the tabs and panes that the screen can open on.
 func TabNames() []string {
-	tabs := []string{"settings", "plugins", "status", "usage", "mcp", "context", "help"}
+	tabs := []string{"settings", "plugins", "status", "usage", "mcp", "context", "help", configTab}
 	return append(tabs, settings.PaneNames()...)
 }
 
@@ -63,7 +65,7 @@ func Run(options Options) error {
 	a := newApp(options)
 	defer a.client.Close()
 	tab := options.Tab
-	if a.settings.ShowPane(tab) {
+	if tab == configTab || a.settings.ShowPane(tab) {
 		tab = ""
 	}
 	return loop.Run(options.Stdin, options.Stdout, getenv, loop.Options{
@@ -73,6 +75,7 @@ func Run(options Options) error {
 		Header:   a.header,
 		Theme:    a.theme,
 		Commands: a.palette,
+		Keys:     a.globalKeys,
 	})
 }
 
@@ -89,8 +92,9 @@ type app struct {
 
 	tabs     []widget.View
 	commands []loop.Command
-	starts   []func(widget.Host) // run before the first frame
-	notices  []func() rich.Line  // for the right end of the tab bar
+	keys     []func(widget.Host) widget.Binding // those that work on every tab and page
+	starts   []func(widget.Host)                // run before the first frame
+	notices  []func() rich.Line                 // for the right end of the tab bar
 }
 
 func newApp(options Options) *app {
@@ -105,7 +109,6 @@ func newApp(options Options) *app {
 	current := func() *config.Config { return a.ws.Config }
 	a.transcripts = sessions.NewTranscriptEnv(current, options.Now)
 
-	a.addSettingsPages()
 	a.addPermissionPages()
 	a.addHookPages()
 	a.addAddonPages()
@@ -113,6 +116,7 @@ func newApp(options Options) *app {
 	a.addThemes()
 	a.notices = append(a.notices, func() rich.Line { return report.NewRelease(a.ws.Config).Notice() })
 	a.addUpdateNotice(options.Updater)
+	a.addSettingsPages() // last, since a narrow tab bar keeps the last notices
 
 	a.settings = settings.NewTab(a.ws, a.settingsOptions)
 	a.tabs = []widget.View{
@@ -172,17 +176,10 @@ func (a *app) header() rich.Line {
 	return line
 }
 
-func (a *app) palette() []loop.Command {
-	commands := slices.Clone(a.commands)
-	for _, to := range a.settings.Destinations() {
-		goThere := func(host widget.Host) {
-			host.ShowTab(a.settings.Title())
-			to.Select()
-			if to.Open != nil {
-				host.Push(to.Open())
-			}
-		}
-		commands = append(commands, loop.Command{Title: to.Label, Detail: to.Detail, Run: goThere})
+func (a *app) globalKeys(host widget.Host) []widget.Binding {
+	var keys []widget.Binding
+	for _, key := range a.keys {
+		keys = append(keys, key(host))
 	}
-	return commands
+	return keys
 }

@@ -102,8 +102,13 @@ type Field struct {
 	// How it is shown. Pane and Live pass down to the fields inside.
 	Pane    Pane
 	Section bool // only groups its fields, which are the settings
-	Common  bool // listed in General without being asked for
 	Live    bool // a change reaches sessions that are running
+
+	// How the screen words it. See [Headings] for its place.
+	WhenUnset string    // what holds without a value, where there is no Default
+	Unit      string    // what a whole number counts, or a list holds, in the singular
+	Meanings  []Meaning // of the Choices
+	Formerly  string    // an earlier label, which a search still finds
 }
 
 // Content is what a value is to Claude Code, where its type does not tell.

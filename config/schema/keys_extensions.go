@@ -2,7 +2,8 @@ package schema
 
 // extensionKeys cover plugins, skills and MCP servers.
 var extensionKeys = []Field{
-	{Name: "enabledPlugins", Label: "Enabled plugins", Type: Object, Common: true,
+	{Name: "enabledPlugins", Label: "Enabled plugins", Type: Object,
+		Unit: "plugin",
 		Help: "Which plugins are on, each named plugin@marketplace.",
 		Each: &Field{Label: "Enabled", Type: Switch | List, Stake: Runs, Each: &vitalText}},
 	{Name: "pluginConfigs", Label: "Plugin options", Type: Object, Scopes: User | Managed,
@@ -116,10 +117,10 @@ var extensionKeys = []Field{
 		Default: "0.01",
 		Help:    "The part of the context, up to 1, that the list of skills may take."},
 	{Name: "enableAllProjectMcpServers", Label: "Trust all project MCP servers", Type: Switch,
-		Common:    true,
 		Strictest: "false", Null: NullIsAbsent, NeedsTrust: true,
-		Stake: Runs,
-		Help:  "Starts every server in a project's .mcp.json without asking."},
+		Stake:     Runs,
+		WhenUnset: "Off",
+		Help:      "Starts every server in a project's .mcp.json without asking."},
 	{Name: "enabledMcpjsonServers", Label: "Approved project MCP servers", Type: List,
 		Coerce: nameAsList, NeedsTrust: true, Each: &vitalText,
 		Stake: Runs,

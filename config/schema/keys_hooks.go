@@ -7,18 +7,20 @@ func hookKeys(events []Event) []Field {
 		lists[i] = Field{Name: event.Name, Type: List, Cost: Ignored, Each: &hookGroup,
 			Help: event.Help, guard: event.Guard}
 	}
-	definitions := Field{Name: "hooks", Label: "Definitions", Type: Object, Pane: Hooks, Live: true,
+	definitions := Field{Name: "hooks", Label: "Hooks", Type: Object, Pane: Hooks, Live: true,
 		Holds: HookDefinitions, Cost: Ignored, RunsAsHook: true, Fields: lists,
-		Help: "What to run when something happens in a session. The hooks of all files run."}
+		Formerly: "Definitions",
+		Help:     "What to run when something happens in a session. The hooks of all files run."}
 	return append([]Field{definitions}, hookLimits...)
 }
 
 var hookLimits = []Field{
-	{Name: "disableAllHooks", Label: "Disable all", Type: Switch, Pane: Hooks, Live: true,
-		Stake: Grants | Protects,
-		Use:   ProjectRestricts,
-		Lock:  true,
-		Help:  "Stops every hook, plugins' too, and the status line. Only a managed On stops managed hooks."},
+	{Name: "disableAllHooks", Label: "Disable all hooks", Type: Switch, Pane: Hooks, Live: true,
+		Stake:     Grants | Protects,
+		Use:       ProjectRestricts,
+		Lock:      true,
+		WhenUnset: "Off", Formerly: "Disable all",
+		Help: "Stops every hook, plugins' too, and the status line. Only a managed On stops managed hooks."},
 	{Name: "allowManagedHooksOnly", Label: "Managed hooks only", Type: Switch, Pane: Hooks,
 		Scopes: Managed, Strictest: "true", Null: NullIsAbsent,
 		Stake: Grants | Protects,

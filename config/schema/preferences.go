@@ -5,16 +5,17 @@ package schema
 var preferences = Field{Type: Object, KeepsUnknown: true, Fields: []Field{
 	{Name: "presentation", Type: Object, Section: true, Cost: Ignored, KeepsUnknown: true,
 		Fields: []Field{
-			{Name: "footer", Label: "Footer", Type: List, Each: &footerEntry, Common: true, Cost: Ignored,
+			{Name: "footer", Label: "Footer", Type: List, Each: &footerEntry, Cost: Ignored,
 				Help: "The fields of the status line that ccdial draws in Claude Code, with their order, sides and colours."},
 			{Name: "theme", Label: "Theme of ccdial", Type: Text,
 				Choices: []string{"terminal", "dark", "light", "contrast", "mono"},
-				Default: "terminal", Common: true, Cost: Ignored,
-				Help: "The colours of this screen. terminal uses the terminal's own, and so suits any background."},
+				Default: "terminal", Cost: Ignored,
+				Meanings: ownThemeMeanings,
+				Help:     "The colours of this screen. terminal uses the terminal's own, and so suits any background."},
 			{Name: "showStatusInTerminalTab", Label: "Show activity in tab title", Type: Switch,
-				Default: "true", Common: true,
-				Cost: Ignored,
-				Help: "While ccdial follows a session, its terminal tab shows whether the session is busy."},
+				Default: "true",
+				Cost:    Ignored,
+				Help:    "While ccdial follows a session, its terminal tab shows whether the session is busy."},
 		}},
 	{Name: "editing", Type: Object, Section: true, Cost: Ignored, KeepsUnknown: true, Fields: []Field{
 		{Name: "followSymlink", Label: "Write through a linked User file", Type: Switch,
@@ -27,7 +28,7 @@ var preferences = Field{Type: Object, KeepsUnknown: true, Fields: []Field{
 		KeepsUnknown: true,
 		Fields:       gatePreferences},
 	{Name: "summaries", Type: Object, Section: true, Cost: Ignored, KeepsUnknown: true, Fields: []Field{
-		{Name: "enabled", Label: "Session summaries", Type: Switch, Default: "false", Common: true,
+		{Name: "enabled", Label: "Session summaries", Type: Switch, Default: "false",
 			Cost: Ignored,
 			Help: "Lets you ask for a summary of a session in Status. Each one costs a model call."},
 		{Name: "refreshMinutes", Label: "Summary refresh interval", Type: Number,
@@ -46,7 +47,7 @@ var preferences = Field{Type: Object, KeepsUnknown: true, Fields: []Field{
 	}},
 	{Name: "updates", Type: Object, Section: true, Cost: Ignored, KeepsUnknown: true, Fields: []Field{
 		{Name: "autoInstall", Label: "Automatic updates", Type: Switch, Default: "false",
-			Common: true, Cost: Ignored,
+			Cost: Ignored,
 			Help: "Installs a new ccdial in the background after you leave. Off only tells you of it. Claude Code is not affected."},
 	}},
 	usagePreferences,

@@ -25,7 +25,7 @@ func NewList(ws *workspace.Workspace) *List {
 	p := &List{ws: ws}
 	p.Browser = widget.Browser[report.Hook]{
 		Waiting:    "Reading the hooks…",
-		Empty:      rich.Line{rich.Muted("There are no hooks. Add one under Definitions.")},
+		Empty:      rich.Line{rich.Muted("There are no hooks. Add one under Hooks.")},
 		DetailRows: 8,
 		Row:        drawHook,
 		Details:    func(h *report.Hook, _ int) []rich.Line { return h.Details() },

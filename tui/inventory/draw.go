@@ -35,14 +35,16 @@ func (t *Tab) Draw(r screen.Region) {
 			rich.Line{rich.Muted("A CLAUDE.md in this folder would be the first thing.")})
 		return
 	}
-	list, details := widget.Split(r, detailRows)
-	nameWidth := t.nameWidth(list.Width)
-	t.list.Draw(list, func(i int, row screen.Region) { t.drawRow(t.rows[i], row, nameWidth) })
+	longest := t.longestName()
+	details := t.list.DrawWithDetails(r, detailRows, func(i int, row screen.Region) {
+		// The names get as much as they need, up to half of what the bars leave.
+		const minWidth = 14
+		t.drawRow(t.rows[i], row, min(longest, max((row.Width-barWidth-tokensWidth)/2, minWidth)))
+	})
 	widget.Paragraphs(details, t.details()...)
 }
 
-// nameWidth leaves the names as much as they need, up to half of what the bars leave.
-func (t *Tab) nameWidth(listWidth int) int {
+func (t *Tab) longestName() int {
 	widest := 0
 	for _, row := range t.rows {
 		if row.item != nil {
@@ -50,8 +52,7 @@ func (t *Tab) nameWidth(listWidth int) int {
 			widest = max(widest, text.Width(name)+2*row.item.Item.Depth())
 		}
 	}
-	const minWidth = 14
-	return min(widest, max((listWidth-barWidth-tokensWidth)/2, minWidth))
+	return widest
 }
 
 func (t *Tab) drawRow(row row, r screen.Region, nameWidth int) {

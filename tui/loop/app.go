@@ -31,6 +31,9 @@ type Options struct {
 	Header   func() rich.Line // the right end of the tab bar; its first spans go if space is short
 	Theme    func() string    // the name of the theme
 	Commands func() []Command // what the palette offers besides tabs and keys
+
+	// Keys lists what works on every tab and page that leaves those keys alone. Its host is Start's.
+	Keys func(widget.Host) []widget.Binding
 }
 
 // An App is the state of the screen, apart from any terminal. [Run] drives it
@@ -201,15 +204,25 @@ func (a *App) commonKeys(t *tab) []widget.Binding {
 		leave = top.Leave
 		q = func() { a.Handle(term.Press("esc")) }
 	}
-	noDialog := !top.isDialog()
-	return []widget.Binding{
-		widget.Key("tab", "next tab", func() { a.cycle(1) }).Quiet().When(noDialog),
-		widget.Key("shift+tab", "previous tab", func() { a.cycle(-1) }).Quiet().When(noDialog),
-		widget.Key("ctrl+p", "palette", a.openPalette).Quiet().When(noDialog),
-		widget.Key("?", "keys", a.openKeyList).When(noDialog),
-		widget.Key("enter esc", help, leave),
-		widget.Key("q", help, q).Quiet(),
+	var keys []widget.Binding
+	if !top.isDialog() {
+		keys = []widget.Binding{
+			widget.Key("tab", "next tab", func() { a.cycle(1) }),
+			widget.Key("shift+tab", "previous tab", func() { a.cycle(-1) }).Quiet(),
+			widget.Key("ctrl+p", "go to", a.openPalette),
+		}
+		if a.options.Keys != nil {
+			keys = append(keys, a.options.Keys(a.root)...)
+		}
+		// A page has its hint line to itself.
+		if len(t.stack) > 1 {
+			for i := range keys {
+				keys[i] = keys[i].Quiet()
+			}
+		}
+		keys = append(keys, widget.Key("?", "keys", a.openKeyList))
 	}
+	return append(keys, widget.Key("enter esc", help, leave), widget.Key("q", help, q).Quiet())
 }
 
 func (a *App) cycle(by int) {

@@ -32,6 +32,7 @@ func (a *App) Draw() *screen.Grid {
 	a.drawTabBar(bar)
 	drawStack(body, a.current())
 	a.drawStatus(rest)
+	frame.JoinRules()
 	drawHints(hints, widget.Hints(a.keys(a.current())))
 
 	if a.options.Theme != nil {
@@ -43,7 +44,7 @@ func (a *App) Draw() *screen.Grid {
 }
 
 func (a *App) drawTabBar(r screen.Region) {
-	bar := widget.Tabs{Index: slices.Index(a.tabs, a.current())}
+	bar := widget.Tabs{Index: slices.Index(a.tabs, a.current()), Filled: true}
 	for _, t := range a.tabs {
 		bar.Names = append(bar.Names, t.view.Title())
 	}
@@ -135,9 +136,19 @@ func (a *App) drawStatus(r screen.Region) {
 // lastHints are the keys whose hints stay longest on a line that is too short, the very last at the end.
 var lastHints = []string{"?", "ctrl+s", "enter", "esc"}
 
-// importance is a hint's place among lastHints, or -1.
-func importance(h widget.Hint) int {
-	return slices.IndexFunc(lastHints, func(key string) bool { return slices.Contains(h.Keys, key) })
+// importance ranks hints: after lastHints come a view's first few, and then the ways to other tabs.
+func importance(position int, h widget.Hint) int {
+	const firstFew = 3
+	if i := slices.IndexFunc(lastHints, func(key string) bool { return slices.Contains(h.Keys, key) }); i >= 0 {
+		return 3 + i
+	}
+	switch {
+	case h.Keys[0] == "tab" || h.Keys[0] == "ctrl+p":
+		return 1
+	case position < firstFew:
+		return 2
+	}
+	return 0
 }
 
 // drawHints draws the hints that fit. Of those that matter least, the rightmost goes first.
@@ -150,7 +161,7 @@ func drawHints(r screen.Region, hints []widget.Hint) {
 	for len(hints) > 1 && hintLine(hints, narrowGap).Width() > r.Width {
 		least := len(hints) - 1
 		for i, hint := range slices.Backward(hints) {
-			if importance(hint) < importance(hints[least]) {
+			if importance(i, hint) < importance(least, hints[least]) {
 				least = i
 			}
 		}

@@ -111,10 +111,20 @@ type status struct {
 	until time.Duration // 0 for the next key
 }
 
-func (h *host) Flash(message string) {
+func (h *host) Flash(message string) { h.showBriefly(rich.Success(message)) }
+
+func (h *host) Note(message string) { h.showBriefly(rich.Line{rich.Plain(message)}) }
+
+func (h *host) Dismiss() {
+	if h.app.status.until == 0 {
+		h.app.status = status{}
+	}
+}
+
+func (h *host) showBriefly(message rich.Line) {
 	const lifetime = 4 * time.Second
 	a := h.app
-	a.status = status{rich.Success(message), a.clock + lifetime}
+	a.status = status{message, a.clock + lifetime}
 	a.root.After(lifetime, func() {
 		if 0 < a.status.until && a.status.until <= a.clock {
 			a.status = status{}

@@ -11,6 +11,7 @@ import (
 type Command struct {
 	Title  string
 	Detail string // dimmed, and searched too
+	Words  string // searched, and not shown
 	// Run gets a host that pushes onto whichever tab is current.
 	Run func(widget.Host)
 }
@@ -23,7 +24,8 @@ func (a *App) openPalette() {
 		OnPick:     func(i int) { commands[i].Run(a.root) },
 	}
 	for _, command := range commands {
-		picker.Choices = append(picker.Choices, widget.Choice{Label: command.Title, Detail: command.Detail})
+		choice := widget.Choice{Label: command.Title, Detail: command.Detail, Words: command.Words}
+		picker.Choices = append(picker.Choices, choice)
 	}
 	a.root.Push(picker)
 }

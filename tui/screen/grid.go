@@ -189,6 +189,24 @@ func (r Region) Restyle(change func(rich.Style) rich.Style) {
 	}
 }
 
+// JoinRules joins each dimmed upright rule in r to the level rules at its ends.
+func (r Region) JoinRules() {
+	upright := cell{cluster: "│", style: rich.MutedStyle}
+	level := cell{cluster: "─", style: rich.MutedStyle}
+	for y := r.y + 1; y < r.y+r.Height; y++ {
+		above := r.grid.row(y - 1)[r.x:][:r.Width]
+		below := r.grid.row(y)[r.x:][:r.Width]
+		for x := range above {
+			switch {
+			case above[x] == level && below[x] == upright:
+				above[x].cluster = "┬"
+			case above[x] == upright && below[x] == level:
+				below[x].cluster = "┴"
+			}
+		}
+	}
+}
+
 // ShowCursor puts the terminal's cursor in r, for this frame.
 func (r Region) ShowCursor(x, y int) {
 	if 0 <= x && x < r.Width && 0 <= y && y < r.Height {

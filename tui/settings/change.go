@@ -17,92 +17,125 @@ import (
 // A slot is one setting in one file.
 type slot struct{ file, key string }
 
-func (t *Tab) rowKeys(r *row) []widget.Binding {
+// rowKeys returns what Enter does on a row, and its other keys.
+func (t *Tab) rowKeys(r *row) (enter widget.Binding, more []widget.Binding) {
 	if r == nil {
-		return nil
+		return widget.Key("enter", "", nil), nil
 	}
-	enter := func(help string, do func()) []widget.Binding {
-		return []widget.Binding{widget.Key("enter space", help, do)}
-	}
-	open := func() { t.host.Push(r.open()) }
-	edit := func() { t.host.Push(t.Edit(r.Setting)) }
-	if r.id == moreID {
-		return enter("show", t.toggleMore)
-	}
+	help, act := t.action(r)
+	enter = widget.Key("enter", help, act)
+	space := widget.Key("space", "", act)
 	if r.Field == nil {
-		return enter("open", open)
+		return enter, []widget.Binding{space}
 	}
 
-	var keys []widget.Binding
-	readOnly := t.readOnly(r)
 	switch {
-	case r.open != nil:
-		keys = enter("open", open)
-	case r.Type == 0:
-		keys = enter("view", func() { t.view(r) })
-	case r.Structured() && readOnly != "":
-		keys = enter("view", edit)
-	case r.Structured():
-		keys = enter("edit", edit)
-	case readOnly != "":
-		warn := func() { t.host.Warn("Read-only: " + readOnly) }
-		keys = []widget.Binding{widget.Key("left right space", "", warn)}
-	case r.Type == schema.Switch || len(r.Choices) == 1:
-		keys = t.switchKeys(r)
-	default:
-		keys = t.valueKeys(r)
+	case r.open != nil || r.Type == 0 || r.Structured():
+	case t.readOnly(r) != "":
+		more = []widget.Binding{widget.Key("left right", "", act)}
+	case r.isSwitch():
+		more = t.switchKeys(r)
+	case t.hasChoices(r):
+		more = t.choiceKeys(r)
 	}
-
 	// What a scope cannot hold can still be taken out of it.
-	help := "reset"
+	reset := "reset"
 	if t.saved(r) == nil {
-		help = ""
+		reset = ""
 	}
-	return append(keys, widget.Key("delete", help, func() { t.reset(r) }))
+	return enter, append(more,
+		space,
+		widget.Key("delete", reset, func() { t.reset(r) }),
+		widget.Key("e", "open file", func() { t.openFile(r) }))
 }
 
-// switchKeys are for a switch, or for a setting whose only choice is set or not.
-func (t *Tab) switchKeys(r *row) []widget.Binding {
-	var other *jsonedit.Value
+// action returns the main thing that can be done with a row.
+func (t *Tab) action(r *row) (help string, act func()) {
+	edit := func() { t.host.Push(t.Edit(r.Setting)) }
+	switch {
+	case r.id == moreID:
+		return "show", t.toggleMore
+	case r.open != nil:
+		return "open", func() { t.host.Push(r.open()) }
+	case r.Type == 0:
+		return "view", func() { t.view(r) }
+	case r.Structured() && t.readOnly(r) != "":
+		return "view", edit
+	case r.Structured():
+		return "edit", edit
+	case t.readOnly(r) != "":
+		return "why not", func() { t.host.Warn("Read-only: " + t.readOnly(r)) }
+	case r.isSwitch():
+		return "switch", func() { t.save(r, t.opposite(r)) }
+	case t.hasChoices(r):
+		return "pick", func() { t.pick(r) }
+	}
+	return "edit", func() { t.prompt(r) }
+}
+
+// isSwitch also holds for a setting whose only choice is set or not.
+func (r *row) isSwitch() bool { return r.Type == schema.Switch || len(r.Choices) == 1 }
+
+// opposite returns the value that a switch does not have.
+func (t *Tab) opposite(r *row) *jsonedit.Value {
 	switch {
 	case r.Type == schema.Switch:
-		other = jsonedit.NewBool(!t.startingValue(r).True())
+		return jsonedit.NewBool(!t.startingValue(r).True())
 	case t.saved(r) == nil:
-		other = jsonedit.NewString(r.Choices[0])
+		return jsonedit.NewString(r.Choices[0])
 	}
+	return nil
+}
+
+func (t *Tab) switchKeys(r *row) []widget.Binding {
+	other := t.opposite(r)
 	toggle := func() { t.save(r, other) }
 	if t.loosens(r, other) {
 		refuse := func() { t.host.Warn("That loosens permissions. Press Space to be asked.") }
-		return []widget.Binding{widget.Key("space", "change", toggle), widget.Key("left right", "", refuse)}
+		return []widget.Binding{widget.Key("left right", "", refuse)}
 	}
-	return []widget.Binding{
-		widget.Key("left", "change", toggle),
-		widget.Key("right", "change", toggle),
-		widget.Key("space", "next choice", toggle).Quiet(),
-	}
+	return []widget.Binding{widget.Key("left", "change", toggle), widget.Key("right", "change", toggle)}
 }
 
-// valueKeys are for text, a number, or one of several choices.
-func (t *Tab) valueKeys(r *row) []widget.Binding {
-	edit := widget.Key("space", "edit", func() { t.prompt(r) })
-	if _, offered := t.offers.of(r.Setting); !offered && !namesItem(r) && r.Choices == nil {
-		return []widget.Binding{edit}
-	}
-	space := widget.Key("space", "next choice", func() { t.step(r, 1) }).Quiet()
+func (t *Tab) hasChoices(r *row) bool {
+	_, offered := t.offers.of(r.Setting)
+	return offered || namesItem(r) || r.Choices != nil
+}
+
+func (t *Tab) choiceKeys(r *row) []widget.Binding {
+	space := widget.Key("space", "next choice", func() { t.step(r, 1) })
 	if r.Choices == nil && !r.stepsOnSpace() {
-		space = edit
+		space = widget.Key("space", "type a value", func() { t.prompt(r) })
 	}
 	return []widget.Binding{
 		widget.Key("left", "change", func() { t.step(r, -1) }),
 		widget.Key("right", "change", func() { t.step(r, 1) }),
-		space,
-		widget.Key("p", "pick", func() { t.pick(r) }),
+		space.Quiet(),
+		widget.Key("p", "", func() { t.pick(r) }),
 	}
 }
 
 // stepsOnSpace holds for the default model and the default agent. Space types other free text.
 func (r *row) stepsOnSpace() bool {
-	return r.Common && (r.Holds == schema.ModelChoice || r.Holds == schema.AgentName)
+	return !r.isUnderMore() && (r.Holds == schema.ModelChoice || r.Holds == schema.AgentName)
+}
+
+// openFile opens the user's editor on the row's value: the selected scope's, or else the highest.
+func (t *Tab) openFile(r *row) {
+	file := t.file(r)
+	layers := t.resolve(r).Layers
+	if file.Saved(r.Path...) == nil && len(layers) > 0 {
+		file = layers[len(layers)-1].File
+	}
+	if file.State == config.Missing {
+		t.host.Note("There is no " + t.ws.Config.Short(file.Path) + " yet. Saving a value makes it.")
+		return
+	}
+	line := 1
+	if saved := file.Saved(r.Path...); saved != nil {
+		line = saved.Line()
+	}
+	t.host.Edit(file.Path, line, t.ws.Reload)
 }
 
 // saved returns what the selected scope holds, or will once the saves under way are done.
@@ -129,7 +162,7 @@ func (t *Tab) reset(r *row) {
 	scope := t.file(r).Scope.Title()
 	switch {
 	case saved == nil:
-		t.host.Flash("Not set in " + scope + ", so there is nothing to reset.")
+		t.host.Note("Not set in " + scope + ", so there is nothing to reset.")
 	case saved.Len() == 0 || t.loosens(r, nil):
 		t.save(r, nil)
 	default:
@@ -172,7 +205,13 @@ func (t *Tab) change(r *row, seen, value *jsonedit.Value) (title string, edits [
 
 func (t *Tab) report(r *row, result store.Result, err error) {
 	t.ws.Report(t.host, result, err)
-	if err == nil && t.AfterSave != nil {
+	if err != nil {
+		return
+	}
+	if caveat := t.ws.Config.Caveat(r.Setting, t.file(r).Target); caveat != "" && t.saved(r) != nil {
+		t.host.Warn(strings.Join(append([]string{"Saved. " + rich.Capitalize(caveat) + "."}, result.Notes...), " "))
+	}
+	if t.AfterSave != nil {
 		t.AfterSave(t.host, r.Setting)
 	}
 }

@@ -90,7 +90,7 @@ func (t *Tab) offersFor(r *row) []Offer {
 	if !offered || len(offers) == 0 {
 		offers = nil
 		for _, value := range t.builtInChoices(r.Setting) {
-			offers = append(offers, Offer{Value: value})
+			offers = append(offers, Offer{Value: value, Description: r.Meaning(value).Help})
 		}
 	}
 	if namesItem(r) {
@@ -178,7 +178,7 @@ func (t *Tab) step(r *row, by int) {
 		}
 	}
 	if len(choices) > 1 {
-		t.host.Warn("The other choices loosen permissions. Press p to pick one.")
+		t.host.Warn("The other choices loosen permissions. Press Enter to pick one.")
 	}
 }
 
@@ -192,7 +192,7 @@ func (t *Tab) pick(r *row) {
 		t.openPicker(r)
 		return
 	}
-	t.host.Flash("Asking Claude Code what it offers…")
+	t.host.Note("Asking Claude Code what it offers…")
 	t.askForOffers(func() {
 		// The user may have moved on, and the rows have been made again.
 		if current := t.current(); current != nil && current.id == r.id {
@@ -224,8 +224,12 @@ func (t *Tab) openPicker(r *row) {
 	picker := &widget.Picker{Heading: t.heading(r)}
 	current := t.currentChoice(r, choices)
 	for i, c := range choices {
+		label := "Default"
+		if c.value != nil {
+			label = config.Words(r.Setting, c.value)
+		}
 		picker.Choices = append(picker.Choices, widget.Choice{
-			Label:   config.Summary(r.Setting, c.value),
+			Label:   label,
 			Detail:  c.description,
 			Current: i == current,
 		})

@@ -90,8 +90,8 @@ func TestAYesCoversOnlyWhatItNamed(t *testing.T) {
 	const more = `{"permissions": {"deny": ["Read", "Edit"]}}`
 	f.put(user, more)
 	f.Press("y")
-	f.Want("removes permissions.deny: Edit")
-	f.WantNot("removes permissions.deny: Read")
+	f.Want("Deny rules will no longer have Edit")
+	f.WantNot("no longer have Read")
 	f.wantFile(user, more)
 	f.Press("y")
 	f.wantFile(user, "{}")

@@ -7,12 +7,9 @@ import (
 	"strings"
 
 	"ccdial/config"
-	"ccdial/config/schema"
 	"ccdial/internal/human"
 	"ccdial/internal/rich"
-	"ccdial/internal/secret"
 	"ccdial/internal/text"
-	"ccdial/report"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"
 )
@@ -21,41 +18,50 @@ func (t *Tab) drawDetailsBeside(r screen.Region, row *row) {
 	heading, body := r.SplitTop(2)
 	end := heading.Print(0, 0, row.label, rich.StrongStyle)
 	if row.Field == nil {
-		widget.Paragraphs(body, t.pageDetails(row)...)
+		widget.Paragraphs(body, pageDetails(row, rich.Line{rich.Plain(row.help)}, nil)...)
 		return
 	}
 	if end+2+text.Width(row.Key()) <= r.Width {
 		heading.PrintRight(0, row.Key(), rich.MutedStyle)
 	} else {
 		heading.Print(0, 1, row.Key(), rich.MutedStyle)
+		_, body = body.SplitTop(1)
 	}
 
-	lines := []rich.Line{t.description(row), nil, t.context(row)}
-	blocks := [][]rich.Line{t.warnings(row), t.sources(row, r.Width), t.choiceLine(row), t.entries(row, r)}
-	for _, block := range blocks {
+	lines := []rich.Line{{rich.Plain(row.help)}, nil}
+	if context := t.context(row); context.Width() <= r.Width {
+		lines = append(lines, context)
+	} else {
+		lines = append(lines, context[:1], rich.Line{rich.Muted(t.whenItApplies(row))})
+	}
+	lines = append(lines, t.warnings(row)...)
+	add := func(title string, block []rich.Line) {
 		if len(block) > 0 {
-			lines = append(lines, nil)
+			lines = append(lines, nil, rich.Line{{Text: title, Style: headingStyle}})
 			lines = append(lines, block...)
 		}
 	}
+	add("By scope", sayLines(row, t.everyScope(row), r.Width))
+	add("Choices", t.choiceLines(row))
+	const titleRows = 2
+	add("Entries", t.entryLines(row, r.Width, body.Height-widget.Height(r.Width, lines...)-titleRows))
 	widget.Paragraphs(body, lines...)
 }
 
-// pageDetails describes a row that is only the way to a page.
-func (t *Tab) pageDetails(row *row) []rich.Line {
-	lines := []rich.Line{t.description(row)}
+// pageDetails describes a row that is only the way to a page, after some first lines.
+func pageDetails(row *row, lines ...rich.Line) []rich.Line {
 	if row.details != nil {
 		lines = append(lines, row.details()...)
 	}
 	return lines
 }
 
-// detailsBelow always keeps the context and the warnings. It gives up the choices and the sources
-// first, and then the end of the description.
+// detailsBelow always keeps the context and the warnings. It gives up the entries, the choices and
+// the sources first, and then the end of the description.
 func (t *Tab) detailsBelow(row *row, width, height int) []rich.Line {
 	description := t.description(row)
 	if row.Field == nil {
-		return t.pageDetails(row)
+		return pageDetails(row, description)
 	}
 	vital := append([]rich.Line{t.context(row)}, t.warnings(row)...)
 	room := height - widget.Height(width, vital...)
@@ -64,7 +70,10 @@ func (t *Tab) detailsBelow(row *row, width, height int) []rich.Line {
 		return append([]rich.Line{description}, vital...)
 	}
 	lines := append([]rich.Line{description}, vital...)
-	for _, line := range slices.Concat(t.sources(row, width), t.choiceLine(row)) {
+	if entries := t.entryLines(row, width, height-widget.Height(width, lines...)); entries != nil {
+		return append(lines, entries...)
+	}
+	for _, line := range slices.Concat(sayLines(row, t.says(row), width), t.choiceParagraph(row)) {
 		if widget.Height(width, lines...)+widget.Height(width, line) > height {
 			break
 		}
@@ -76,7 +85,7 @@ func (t *Tab) detailsBelow(row *row, width, height int) []rich.Line {
 func (t *Tab) description(r *row) rich.Line {
 	help := r.help
 	if r.Field != nil && r.Default != "" && !r.Structured() {
-		help += " Default: " + config.Summary(r.Setting, r.DefaultValue()) + "."
+		help += " Default: " + config.Words(r.Setting, nil) + "."
 	}
 	return rich.Line{rich.Muted("Description: "), rich.Plain(help)}
 }
@@ -98,7 +107,7 @@ func (t *Tab) context(r *row) rich.Line {
 	case !saved:
 		parts = []string{"From " + resolution.Source(), "Not set in " + here}
 	case layer.Standing == config.Overridden:
-		value := config.Summary(r.Setting, layer.Saved)
+		value := config.Words(r.Setting, layer.Saved)
 		parts = []string{here + " value: " + value, "Overridden by " + resolution.Source()}
 	case layer.Standing == config.InForce:
 		parts = []string{"Saved in " + here}
@@ -111,7 +120,7 @@ func (t *Tab) context(r *row) rich.Line {
 		parts = append(parts, "Also supplied by "+config.JoinScopes(others))
 	}
 	return rich.Line{
-		rich.Strong(strings.Join(parts, " · ")),
+		rich.Accent(strings.Join(parts, " · ")),
 		rich.Muted(" · " + t.whenItApplies(r)),
 	}
 }
@@ -131,6 +140,9 @@ func (t *Tab) warnings(r *row) (lines []rich.Line) {
 	if reason := t.readOnly(r); reason != "" && file.Err == nil {
 		warn("Read-only: " + reason + ".")
 	}
+	if r.dormant.Kind != 0 && !t.isSet(r) {
+		lines = append(lines, rich.Line{rich.Muted("It would do nothing for now: " + r.dormant.String() + ".")})
+	}
 	if file.State == config.NotLoaded {
 		notLoaded(file)
 	}
@@ -146,7 +158,7 @@ func (t *Tab) warnings(r *row) (lines []rich.Line) {
 			if n := l.Faults(r.Setting); n > 0 {
 				warn(fmt.Sprintf("In %s, %s nothing.", l.File.Scope.Title(), human.Plural(n, "entry does", "entries do")))
 			}
-		case l.File == file && len(lines) > 0 && l.Standing == config.Ignored: // being read-only has said it
+		case l.File == file && t.readOnly(r) != "" && l.Standing == config.Ignored: // being read-only has said it
 		default:
 			warn("Saved in " + l.File.Scope.Title() + ", but does nothing: " + l.Reason.String() + ".")
 		}
@@ -155,71 +167,6 @@ func (t *Tab) warnings(r *row) (lines []rich.Line) {
 		if f.Err != nil && f != file && !r.Own() {
 			notLoaded(f)
 		}
-	}
-	return lines
-}
-
-// sources lists what the why command does: each value, highest first, with a dot on those in force.
-func (t *Tab) sources(r *row, width int) []rich.Line {
-	const (
-		minSource  = len("Project")
-		minValue   = 10
-		maxValue   = 20
-		usualPlace = len(".claude/settings.local.json:99")
-		spacing    = 6 // the mark and two gaps
-	)
-	var lines []rich.Line
-	for _, say := range report.Says(t.ws.Config, *t.resolve(r)) {
-		source := text.Pad(say.Source, max(text.Width(say.Source), minSource))
-		room := width - spacing - text.Width(source)
-		valueWidth := min(max(room-usualPlace, minValue), maxValue)
-		value := text.Pad(config.Summary(r.Setting, say.Value), valueWidth)
-		entry := rich.Muted(" " + source + "  " + value + "  ")
-		if say.InForce {
-			entry.Style = rich.PlainStyle
-		}
-		place := rich.Muted(text.CutLeft(say.Place, room-valueWidth))
-		lines = append(lines, rich.Line{say.Mark(), entry, place})
-	}
-	return lines
-}
-
-func (t *Tab) choiceLine(r *row) []rich.Line {
-	if len(r.Choices) < 2 {
-		return nil
-	}
-	line := rich.Line{rich.Label("Choices:", 9)}
-	for i, choice := range r.Choices {
-		if i > 0 {
-			line = append(line, rich.Muted(", "))
-		}
-		span := rich.Muted(r.ChoiceLabel(choice))
-		if choice == t.resolve(r).OrDefault().Str() {
-			span.Style = rich.AccentStyle
-		}
-		line = append(line, span)
-	}
-	return []rich.Line{line}
-}
-
-// entries previews what is in force in a list or a map: no more of it than could fit.
-func (t *Tab) entries(r *row, room screen.Region) []rich.Line {
-	hasPlainEntries := r.Each != nil && (r.Each.Type == schema.Text || r.Each.Type&schema.Switch != 0)
-	if !hasPlainEntries {
-		return nil
-	}
-	var lines []rich.Line
-	add := func(entry string) {
-		lines = append(lines, rich.Line{rich.Muted(text.Cut(entry, room.Width))})
-	}
-	value := t.resolve(r).Value
-	items := value.List()
-	for i, item := range items[:min(len(items), room.Height)] {
-		add(config.Redact(config.ItemName(r.Name, value, i), item).Text)
-	}
-	members := value.Fields()
-	for _, m := range members[:min(len(members), room.Height)] {
-		add(secret.Mask(m.Name) + " = " + config.Redact(m.Name, m.Value).Text)
 	}
 	return lines
 }

@@ -1,22 +1,59 @@
 package settings
 
 import (
-	"strconv"
+	"fmt"
+	"strings"
 
 	"ccdial/config"
+	"ccdial/config/schema"
 	"ccdial/internal/rich"
 	"ccdial/internal/text"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"
 )
 
-const detailRows = 6
+const (
+	minDetailRows = 6
+	columnGap     = 2
+)
+
+var headingStyle = rich.Style{FG: rich.Magenta, Attr: rich.Bold}
 
 func (t *Tab) Draw(r screen.Region) {
 	t.panes.Focused = t.focus == inPanes
 	t.search.Active = t.focus == inSearch
 	t.list.Blurred = t.focus != inList
+	t.list.Empty = "No setting in this pane matches. Ctrl+P searches them all."
+	if !t.searching() {
+		t.list.Empty = "Everything in this pane is at its default. Press c to see it."
+	}
 
+	r = widget.Rule(t.drawTop(r))
+	list, details := widget.Split(r, max(minDetailRows, r.Height/3))
+	longestLabel := 0
+	for _, row := range t.shown {
+		longestLabel = max(longestLabel, text.Width(row.label))
+	}
+	t.list.Draw(list, func(i int, line screen.Region) {
+		t.drawRow(line, t.shown[i], newColumns(line.Width, longestLabel))
+	})
+
+	current := t.current()
+	switch {
+	case current == nil:
+	case widget.Wide(r):
+		t.drawDetailsBeside(details, current)
+	default:
+		if current.Field != nil {
+			r.Sub(0, list.Height, r.Width-1, 1).PrintRight(0, " "+current.Key()+" ", rich.MutedStyle)
+		}
+		details = details.Inset(1, 0)
+		widget.Paragraphs(details, t.detailsBelow(current, details.Width, details.Height)...)
+	}
+}
+
+// drawTop draws the panes, the scope and the search field, and returns the rest of r.
+func (t *Tab) drawTop(r screen.Region) screen.Region {
 	paneRow, r := r.SplitTop(1)
 	searchRow, r := r.SplitTop(1)
 	scope := rich.Line{rich.Muted("Save to: "), {Text: t.ws.Scope.Title(), Style: rich.SelectedStyle}}
@@ -26,94 +63,134 @@ func (t *Tab) Draw(r screen.Region) {
 	} else {
 		searchRow, _ = searchRow.SplitLeft(widget.DrawRight(searchRow, scope) - 3)
 	}
-	t.search.Draw(searchRow.Sub(1, 0, searchRow.Width, 1), t.list.Counter())
+	t.search.Draw(searchRow.Sub(1, 0, searchRow.Width, 1), t.counter())
+	return r
+}
 
-	list, details := widget.Split(widget.Rule(r), detailRows)
-	labelWidth := 0
-	for _, row := range t.shown {
-		labelWidth = max(labelWidth, text.Width(row.label))
-	}
-	t.list.Draw(list, func(i int, line screen.Region) { t.drawRow(line, t.shown[i], labelWidth) })
-
-	current := t.current()
-	switch {
-	case current == nil:
-	case widget.Wide(r):
-		t.drawDetailsBeside(details, current)
-	default:
-		if current.Field != nil {
-			r.Sub(0, 1+list.Height, r.Width-1, 1).PrintRight(0, " "+current.Key()+" ", rich.MutedStyle)
+// counter gives the selection's place, as in "7/48". Headings do not count.
+func (t *Tab) counter() string {
+	var position, total int
+	for i, r := range t.shown {
+		if !r.isHeading {
+			total++
 		}
-		widget.Paragraphs(details.Inset(1, 0), t.detailsBelow(current, details.Width-2, details.Height)...)
+		if i == t.list.Index() {
+			position = total
+		}
 	}
+	if t.changedOnly && !t.searching() {
+		return fmt.Sprintf("changed only · %d/%d", position, total)
+	}
+	return fmt.Sprintf("%d/%d", position, total)
 }
 
-func (t *Tab) drawRow(line screen.Region, r *row, longestLabel int) {
-	labelWidth, valueWidth := columnWidths(line.Width, longestLabel)
-	label, value, source := t.cells(r)
-	if source.Text == "" {
-		valueWidth = line.Width
-	}
-	widget.Columns(line, []int{labelWidth, valueWidth}, label, value, source)
+// columns says where the cells of a row start. A long label pushes its value to the right, and a
+// long source starts further left.
+type columns struct {
+	value, source int
+	key           int // the row's width where there is no room for keys
 }
 
-// columnWidths shares a row between its label and its value, and leaves the rest to the source.
-func columnWidths(width, longestLabel int) (label, value int) {
+func newColumns(width, longestLabel int) columns {
 	const (
-		gap        = 2
-		minLabel   = 30
-		maxLabel   = 38
-		minValue   = 10
+		maxLabel   = 30
 		maxValue   = 28
-		minSource  = len("! Not loaded")
-		fullSource = len("User + Project")
+		minSource  = len("2 scopes")
+		fullSource = len("! Needs trust")
+		minKey     = 28
 	)
-	label = min(longestLabel, max(width/2, width-gap-minValue), maxLabel)
-	// The longest labels give way before the sources do.
-	if room := width - minValue - minSource - 2*gap; room >= minLabel {
-		label = min(label, room)
+	c := columns{value: min(longestLabel, maxLabel, width/2) + columnGap, key: width}
+	c.source = c.value + maxValue + columnGap
+	if key := c.source + fullSource + columnGap; width-key >= minKey {
+		c.key = key
+	} else {
+		c.source = width - minSource
 	}
-	value = min(width-label-gap, maxValue)
-	if room := width - label - 2*gap; room >= minValue+minSource {
-		value = min(value, max(room-fullSource, minValue))
-	}
-	return label, value
+	return c
 }
 
-// cells dims whatever is at its default, so that what has been set stands out.
-func (t *Tab) cells(r *row) (label, value, source rich.Span) {
-	label = rich.Plain(r.label)
+func (t *Tab) drawRow(line screen.Region, r *row, at columns) {
+	if r.isHeading {
+		line.Print(0, 0, r.label, headingStyle)
+		return
+	}
 	if r.Field == nil {
+		x := max(line.Print(0, 0, r.label, rich.PlainStyle)+columnGap, at.value)
+		x = line.Print(x, 0, "› ", rich.AccentStyle)
+		gist := r.gist
 		if r.value != nil {
-			value = rich.Muted(r.value())
+			gist = r.value()
 		}
-		return label, value, source
+		line.Print(x, 0, gist, rich.MutedStyle)
+		return
 	}
-	resolution := t.resolve(r)
-	saved := t.file(r).Saved(r.Path...)
-	if t.readOnly(r) != "" {
-		label = rich.Muted(r.label)
-	}
-	value = rich.Accent(config.Summary(r.Setting, resolution.Value))
-	// A structure that only wraps a command, as the status line does, shows that command.
-	counted := r.Structured() && resolution.Value.Get("command") == nil
-	switch {
-	case r.value != nil:
-		value.Text = r.value()
-	case counted && saved.IsContainer():
-		value.Text = strconv.Itoa(config.Size(r.Setting, saved)) + " saved"
-	case counted && saved == nil && resolution.Value.IsContainer():
-		value = rich.Muted("0 saved")
-	}
-	if resolution.Value != nil {
-		source = rich.Muted(resolution.Source())
+
+	const minValue = 8
+	cells, key := line.SplitLeft(at.key)
+	key.Print(0, 0, text.CutLeft(r.Key(), key.Width), rich.MutedStyle)
+	label, value, source := t.cells(r)
+	label.Text = text.Cut(label.Text, cells.Width-columnGap-minValue)
+	x := max(widget.Draw(cells, rich.Line{label})+columnGap, at.value)
+	// The value has the room of the source too, where the two do not fit.
+	sourceX := min(at.source, cells.Width-text.Width(source.Text))
+	room := sourceX - columnGap - x
+	isCrowded := room < min(text.Width(value.Text), minValue)
+	if isCrowded || (source.Text == defaultSource && room < text.Width(value.Text)) {
+		room = cells.Width - x
 	} else {
+		cells.Print(sourceX, 0, source.Text, source.Style)
+	}
+	widget.Draw(cells.Sub(x, 0, room, 1), t.withPreview(r, value, room))
+}
+
+const defaultSource = "Default"
+
+// cells dims what is at its default or does nothing for now, so that what counts stands out.
+func (t *Tab) cells(r *row) (label, value, source rich.Span) {
+	resolution := t.resolve(r)
+	label = rich.Plain(r.label)
+	if t.readOnly(r) != "" || r.dormant.Kind != 0 {
+		label.Style = rich.MutedStyle
+	}
+	value = rich.Accent(config.Words(r.Setting, resolution.Value))
+	if r.value != nil {
+		value.Text = r.value()
+	}
+	if resolution.Value == nil || r.dormant.Kind != 0 {
 		value.Style = rich.MutedStyle
 	}
-	if mark := fault(resolution, t.file(r)); mark != "" {
+
+	scopes := resolution.Sources().Each()
+	mark := fault(resolution, t.file(r))
+	switch {
+	case t.isLockedByPolicy(r):
+		source = rich.Warn("Locked")
+	case mark != "":
 		source = rich.Warn("! " + mark)
+	case resolution.Value == nil:
+		source = rich.Muted(defaultSource)
+	case resolution.Sources() == schema.Preferences:
+		source = rich.Plain("ccdial")
+	case resolution.From.Kind == 0 && len(scopes) > 1:
+		source = rich.Plain(fmt.Sprintf("%d scopes", len(scopes)))
+	default:
+		source = rich.Plain(resolution.Source())
 	}
 	return label, value, source
+}
+
+// withPreview follows the count of a list with its entries, if there is room for them all.
+func (t *Tab) withPreview(r *row, count rich.Span, room int) rich.Line {
+	const maxPreviewed = 4
+	list := t.resolve(r).Value
+	if r.value != nil || list.Len() > maxPreviewed || len(list.Strings()) == 0 {
+		return rich.Line{count}
+	}
+	line := rich.Line{count, rich.Muted("  " + strings.Join(entryTexts(r.Setting, list, maxPreviewed), ", "))}
+	if line.Width() > room {
+		return rich.Line{count}
+	}
+	return line
 }
 
 // fault says in a word or two that some file's value does nothing. The selected file's

@@ -156,7 +156,7 @@ func (e *Editor) save() {
 		e.offerEmpty()
 	default:
 		e.host.Close()
-		e.host.Flash("Nothing has changed.")
+		e.host.Note("Nothing has changed.")
 	}
 }
 

@@ -64,7 +64,7 @@ func TestRulesMoveInOneSave(t *testing.T) {
 	}
 
 	w.Press("ctrl+s")
-	w.Want("Loosen permissions?", "removes permissions.deny: Bash(rm *)")
+	w.Want("Loosen permissions?", "Deny rules will no longer have Bash(rm *)")
 	w.Press("y")
 	w.holds(user, `{"permissions":{"deny":["mcp__*"],"ask":["Bash(rm *)"]}}`)
 	w.holds(local, `{"permissions":{"deny":["Read(/notes)"]}}`)
@@ -116,7 +116,7 @@ func TestGuidedHook(t *testing.T) {
 	w.Press("end", "enter")
 	w.Type("\rdocs\rlint\r")
 	w.Golden("editor-guide-review")
-	for _, step := range []string{"› lint", "› docs", "MCP tool ✓", "› Bash", "PreToolUse ✓"} {
+	for _, step := range []string{"› lint", "› docs", "MCP tool ●", "› Bash", "PreToolUse ✓"} {
 		w.Press("esc")
 		w.Want(step)
 	}

@@ -69,7 +69,7 @@ func (e *Editor) move(row form.Row, to move) {
 	if caveat := e.moveCaveat(to); caveat != "" {
 		e.host.Warn(caveat)
 	} else {
-		e.host.Flash("Moves to " + to.destination() + " when you save.")
+		e.host.Note("Moves to " + to.destination() + " when you save.")
 	}
 }
 

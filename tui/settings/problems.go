@@ -49,12 +49,12 @@ func (p *Problems) Title() string { return "Problems" }
 
 func (p *Problems) Start(host widget.Host) {
 	p.host = host
-	p.watch.changed = p.refresh
+	p.watch.page = p
 	p.refresh()
 	p.watch.examine() // a script may have been put right, which changes no setting
 }
 
-func (p *Problems) Closed() { p.watch.changed = nil }
+func (p *Problems) Closed() { p.watch.page = nil }
 
 func (p *Problems) refresh() {
 	if !p.watch.latest.Loaded {
@@ -205,7 +205,7 @@ func (row problem) severity() rich.Span {
 	case row.Effect == doctor.ExposedSecret:
 		return rich.Bad("Secret")
 	case row.Protection:
-		return rich.Bad("Unguarded")
+		return rich.Bad("Not safe")
 	}
 	return rich.Warn("No effect")
 }

@@ -16,10 +16,10 @@ import (
 // A Watch keeps the doctor's report on the workspace up to date,
 // for the header, the Settings tab and the Problems page.
 type Watch struct {
-	ws      *workspace.Workspace
-	host    widget.Host
-	latest  widget.Loader[examination]
-	changed func() // tells the page, while it is open
+	ws     *workspace.Workspace
+	host   widget.Host
+	latest widget.Loader[examination]
+	page   *Problems // while it is open
 }
 
 // An examination is a report, and the settings that it is of.
@@ -43,10 +43,17 @@ func (w *Watch) examine() {
 	w.latest.Load(w.host, func(context.Context) (examination, error) {
 		return examination{subject, doctor.Examine(subject)}, nil
 	}, func() {
-		if w.changed != nil {
-			w.changed()
+		if w.page != nil {
+			w.page.refresh()
 		}
 	})
+}
+
+// ClosePage closes the Problems page, on whichever tab it is open.
+func (w *Watch) ClosePage() {
+	if w.page != nil {
+		w.page.host.Close()
+	}
 }
 
 // report is empty until the first examination is done.
@@ -58,7 +65,7 @@ func (w *Watch) Notice() rich.Line {
 	if count == 0 {
 		return nil
 	}
-	return rich.Line{rich.Bad(human.Count(count, "problem"))}
+	return rich.Line{rich.Bad("! " + human.Count(count, "problem"))}
 }
 
 // Summary is the value of the row that opens the page.

@@ -30,6 +30,8 @@ type Options struct {
 	Applies func(schema.Setting) string
 	// AfterSave may offer what a setting needs before its new value works. It is optional.
 	AfterSave func(widget.Host, schema.Setting)
+	// IsOwnHook reports whether a hook's handler runs ccdial. It is optional.
+	IsOwnHook func(handler *jsonedit.Value) bool
 }
 
 // A Row opens a page. With a Key it takes over the row of that setting, and otherwise it is a row
@@ -37,7 +39,9 @@ type Options struct {
 type Row struct {
 	Key         string
 	Pane        schema.Pane
+	Heading     string // one of the catalogue's, to be first under; by default Tools
 	Label, Help string
+	Gist        string             // a few words, shown where there is no Value
 	Value       func() string      // optional
 	Details     func() []rich.Line // optional: shown below the help
 	Open        func() widget.View
@@ -65,12 +69,15 @@ type Tab struct {
 	search widget.Search
 	list   widget.List
 
+	builtFrom    *config.Config
+	places       map[string]place
 	all          []*row
-	shown        []*row
+	shown        []*row // with their headings
+	changedOnly  bool
 	selected     [schema.PaneCount]string // the ID of each pane's row
 	beforeSearch string                   // the selection when the search began
 	expanded     [schema.PaneCount]bool
-	pinned       map[string]bool // uncommon rows that have been seen, and so stay
+	pinned       map[string]bool // rows that have been sought or changed, and so stay listed
 
 	pending   map[slot]*jsonedit.Value // the values of saves that have not finished
 	unoffered map[string]string        // by key: a value that was saved without being on offer
@@ -82,6 +89,7 @@ func NewTab(ws *workspace.Workspace, options Options) *Tab {
 	t := &Tab{
 		Options:   options,
 		ws:        ws,
+		places:    places(),
 		pinned:    map[string]bool{},
 		pending:   map[slot]*jsonedit.Value{},
 		unoffered: map[string]string{},
@@ -92,7 +100,7 @@ func NewTab(ws *workspace.Workspace, options Options) *Tab {
 	t.panes.OnChange = t.dropQuery
 	t.list.OnTop = func() { t.focus = inSearch }
 	t.list.OnChange = t.remember
-	t.list.Empty = "No setting in this pane matches. Ctrl+P searches them all."
+	t.list.Heading = func(i int) bool { return t.shown[i].isHeading }
 	t.search.OnChange = t.queryChanged
 	t.rebuild()
 	return t
@@ -103,7 +111,9 @@ func (t *Tab) Title() string { return "Settings" }
 func (t *Tab) Start(host widget.Host) {
 	t.host = host
 	t.ws.OnChange(host, t.rebuild)
-	t.rebuild()
+	if t.builtFrom != t.ws.Config {
+		t.rebuild()
+	}
 }
 
 func (t *Tab) pane() schema.Pane { return schema.Pane(t.panes.Index) }
@@ -146,11 +156,14 @@ func (t *Tab) queryChanged() {
 func (t *Tab) relevance(r *row) int {
 	query := strings.ToLower(strings.TrimSpace(t.search.Text()))
 	switch {
-	case strings.EqualFold(r.Key(), query) || strings.EqualFold(r.label, query):
+	case r.isHeading:
+		return -1
+	case strings.EqualFold(r.Key(), query), strings.EqualFold(r.label, query),
+		strings.EqualFold(r.formerly(), query):
 		return 4
 	case !t.search.Matches(r.label):
 		return 0
-	case !r.common:
+	case r.isUnderMore():
 		return 1
 	case strings.HasPrefix(strings.ToLower(r.label), query):
 		return 3
@@ -160,9 +173,11 @@ func (t *Tab) relevance(r *row) int {
 
 // dropQuery ends the search, and stays on the selected row.
 func (t *Tab) dropQuery() {
+	if r := t.current(); r != nil && t.searching() {
+		t.pinned[r.id] = true
+	}
 	t.search.SetText("")
 	t.beforeSearch = ""
-	t.pinned[t.selected[t.pane()]] = true
 	t.filter()
 }
 
@@ -171,6 +186,7 @@ func (t *Tab) cancelSearch() {
 	if t.beforeSearch != "" {
 		t.selected[t.pane()] = t.beforeSearch
 	}
+	t.search.SetText("")
 	t.dropQuery()
 }
 
@@ -213,12 +229,14 @@ func (t *Tab) goTo(r *row) {
 	t.focus = inList
 	t.panes.Index = int(r.pane)
 	t.selected[r.pane] = r.id
+	t.pinned[r.id] = true
 	t.dropQuery()
 }
 
 // A Destination is a row, for the palette.
 type Destination struct {
 	Label, Detail string
+	Words         string // what else finds it
 	Select        func()
 	Open          func() widget.View // for a row that is only the way to a page
 }
@@ -230,6 +248,7 @@ func (t *Tab) Destinations() []Destination {
 		destinations[i] = Destination{
 			Label:  r.label,
 			Detail: r.pane.String(),
+			Words:  r.formerly() + "\n" + r.help,
 			Select: func() { t.goTo(r) },
 			Open:   r.open,
 		}
@@ -261,15 +280,26 @@ func (t *Tab) Keys() []widget.Binding {
 			cancel,
 		}, t.search.Field.Keys()...)
 	}
+	// A short hint line keeps the first of these.
+	act, more := t.rowKeys(t.current())
+	changed := "changed only"
+	if t.changedOnly {
+		changed = "show all"
+	}
 	return slices.Concat(
-		[]widget.Binding{widget.Key("enter", "stay here", t.dropQuery).When(t.searching()), cancel},
-		t.rowKeys(t.current()),
 		[]widget.Binding{
+			widget.Key("enter", "stay here", t.dropQuery).When(t.searching()),
+			cancel,
+			act,
 			t.scopeKey(),
 			widget.Key("/", "search", focusOn(inSearch)),
-			widget.Key("u", "undo", t.undo),
 			widget.Key("[", "pane", func() { t.panes.Move(-1) }),
 			widget.Key("]", "pane", func() { t.panes.Move(1) }),
+			widget.Key("c", changed, t.toggleChangedOnly),
+		},
+		more,
+		[]widget.Binding{
+			widget.Key("u", "undo", t.undo),
 			widget.Key("r", "read the files again", func() {
 				t.ws.Reload()
 				t.host.Flash("Read the files again.")

@@ -117,8 +117,8 @@ func (b *Browser[T]) Draw(r screen.Region) {
 	case len(b.Items) == 0:
 		Notice(r, b.Empty)
 	default:
-		list, details := Split(r, b.DetailRows)
-		b.List.Draw(list, func(i int, row screen.Region) { b.Row(&b.Items[i], row) })
+		drawRow := func(i int, row screen.Region) { b.Row(&b.Items[i], row) }
+		details := b.List.DrawWithDetails(r, b.DetailRows, drawRow)
 		// Each line takes a row or more, so one line past the region is enough to show that it goes on.
 		lines := b.Details(b.Selected(), details.Width)
 		Paragraphs(details, lines[:min(len(lines), details.Height+1)]...)

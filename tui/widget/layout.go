@@ -1,7 +1,10 @@
 package widget
 
 import (
+	"strings"
+
 	"ccdial/internal/rich"
+	"ccdial/internal/text"
 	"ccdial/tui/screen"
 )
 
@@ -23,13 +26,66 @@ func ListWidth(r screen.Region) int {
 // the rule between them. In a wide region the details are beside the list.
 // Otherwise they are below it, in detailRows rows or half of r if that is less.
 func Split(r screen.Region, detailRows int) (list, details screen.Region) {
-	if Wide(r) {
-		list, details = r.SplitLeft(ListWidth(r))
+	return split(r, ListWidth(r), detailRows)
+}
+
+// split puts the details below a list that has the whole width, and otherwise beside it.
+func split(r screen.Region, listWidth, detailRows int) (list, details screen.Region) {
+	if listWidth < r.Width {
+		list, details = r.SplitLeft(listWidth)
 		details.Sub(0, 0, 1, r.Height).Fill("│", rich.MutedStyle)
 		return list, details.Sub(2, 0, r.Width, r.Height)
 	}
 	list, details = r.SplitBottom(min(detailRows, r.Height/2) + 1)
 	return list, Rule(details)
+}
+
+// A listLayout is the width that a list's rows were found to need in a region of some size.
+type listLayout struct{ width, height, length, listWidth int }
+
+// DrawWithDetails draws the list as [Split] would have it, and returns the region of the details.
+// Where that would cut many rows, the list gets more columns: two thirds of r, or all of it if the
+// details then still have their rows below.
+func (l *List) DrawWithDetails(r screen.Region, detailRows int, drawRow func(int, screen.Region)) screen.Region {
+	// A list that a search shortens keeps its layout.
+	if was := l.layout; was.width != r.Width || was.height != r.Height || was.length < l.length {
+		l.layout = listLayout{r.Width, r.Height, l.length, l.widthNeeded(r, detailRows, drawRow)}
+	}
+	if Wide(r) {
+		detailRows = max(detailRows, r.Height-l.layout.length-1)
+	}
+	list, details := split(r, l.layout.listWidth, detailRows)
+	l.Draw(list, drawRow)
+	return details
+}
+
+func (l *List) widthNeeded(r screen.Region, detailRows int, drawRow func(int, screen.Region)) int {
+	const minRowsAbove = 16 // a list of which this many rows show is none the worse for the details below
+	twoThirds := r.Width * 2 / 3
+	switch {
+	case !Wide(r) || l.fits(ListWidth(r), drawRow):
+		return ListWidth(r)
+	case l.fits(twoThirds, drawRow) || r.Height-detailRows-1 < min(l.length, minRowsAbove):
+		return twoThirds
+	}
+	return r.Width
+}
+
+// fits reports whether at most a fifth of the list's first rows would be cut at a width.
+func (l *List) fits(width int, drawRow func(int, screen.Region)) bool {
+	const maxTried = 40
+	var grid screen.Grid
+	trial := grid.Reset(width, min(l.length, maxTried))
+	for i := range trial.Height {
+		drawRow(i, trial.Row(i).Inset(2, 0))
+	}
+	cut := 0
+	for row := range strings.Lines(grid.String()) {
+		if strings.Contains(row, text.Ellipsis) {
+			cut++
+		}
+	}
+	return cut <= trial.Height/5
 }
 
 // Rule draws a line across the top of r and returns the rest.

@@ -18,6 +18,7 @@ type List struct {
 
 	length, index int
 	top, height   int
+	layout        listLayout
 }
 
 // SetLen says how many rows there are, and keeps the selection among them.
@@ -100,8 +101,8 @@ func (l *List) Draw(r screen.Region, drawRow func(i int, row screen.Region)) {
 		if i == l.index && l.Blurred {
 			r.Print(0, y, "›", rich.MutedStyle)
 		} else if i == l.index {
-			r.Print(0, y, "›", rich.SelectedStyle)
-			row.Restyle(highlight)
+			r.Print(0, y, "›", rich.PlainStyle)
+			r.Sub(0, y, r.Width-1, 1).Restyle(highlight)
 		}
 	}
 	drawMore(r, l.top > 0, l.top+r.Height < l.length)
@@ -116,11 +117,36 @@ func (l *List) scroll(height int) {
 	l.top = max(min(l.top, l.length-height), 0)
 }
 
+// The selection is white on deep blue. Its colours are fixed, since no pair from the terminal's own
+// palette is legible on both dark and light backgrounds.
+const (
+	selectionColor  = rich.Indexed | 26
+	onSelection     = rich.Indexed | 231
+	goodOnSelection = rich.Indexed | 157
+	warnOnSelection = rich.Indexed | 229
+	badOnSelection  = rich.Indexed | 224
+)
+
+// highlight returns a style as it is in the selected row. What has a background of its own keeps it.
 func highlight(s rich.Style) rich.Style {
-	if s == rich.PlainStyle {
-		return rich.SelectedStyle
+	if s.BG != rich.Default {
+		return s
 	}
-	s.Attr = (s.Attr &^ rich.Dim) | rich.Bold
+	s.BG = selectionColor
+	switch s.FG {
+	case rich.Default, rich.AccentStyle.FG:
+		s.FG = onSelection
+	case rich.GoodStyle.FG:
+		s.FG = goodOnSelection
+	case rich.WarnStyle.FG:
+		s.FG = warnOnSelection
+	case rich.BadStyle.FG:
+		s.FG = badOnSelection
+	}
+	if s.Attr&rich.Dim == 0 {
+		s.Attr |= rich.Bold
+	}
+	s.Attr &^= rich.Dim
 	return s
 }
 

@@ -13,6 +13,7 @@ import (
 type Choice struct {
 	Label   string
 	Detail  string // dimmed, beside the label
+	Words   string // what else a search finds it by
 	Current bool   // marked, and selected at first
 }
 
@@ -56,9 +57,9 @@ func (p *Picker) Start(host Host) {
 }
 
 // filter puts first the labels that start with the query, then those that hold
-// its words, then the choices that need their detail to match.
+// its words, then the choices that need their detail, or their further words, to match.
 func (p *Picker) filter() {
-	var byStart, byLabel, byDetail []int
+	var byStart, byLabel, byDetail, byWords []int
 	query := strings.ToLower(p.search.Text())
 	for i, choice := range p.Choices {
 		switch {
@@ -68,9 +69,11 @@ func (p *Picker) filter() {
 			byLabel = append(byLabel, i)
 		case p.search.Matches(choice.Label, choice.Detail):
 			byDetail = append(byDetail, i)
+		case p.search.Matches(choice.Label, choice.Detail, choice.Words):
+			byWords = append(byWords, i)
 		}
 	}
-	p.matches = slices.Concat(byStart, byLabel, byDetail)
+	p.matches = slices.Concat(byStart, byLabel, byDetail, byWords)
 	p.list.SetLen(len(p.matches))
 	p.list.Select(0)
 }
@@ -127,7 +130,7 @@ func (p *Picker) Draw(r screen.Region) {
 		choice := p.Choices[p.matches[i]]
 		x := row.Print(0, 0, choice.Label, rich.PlainStyle)
 		if choice.Current {
-			x = row.Print(x, 0, " ✓", rich.GoodStyle)
+			x = row.Print(x, 0, " ●", rich.AccentStyle)
 		}
 		row.Print(max(min(p.labelWidth, row.Width/2), x)+2, 0, choice.Detail, rich.MutedStyle)
 	})

@@ -10,6 +10,7 @@ type Tabs struct {
 	Names    []string
 	Index    int
 	Focused  bool   // the row has the keyboard, among other parts that could
+	Filled   bool   // the current name always stands on the colour of the selection
 	OnChange func() // optional
 }
 
@@ -50,17 +51,33 @@ func (t *Tabs) line(first, last int) rich.Line {
 		line = append(line, rich.Muted("‹"))
 	}
 	for i := first; i <= last; i++ {
-		span := rich.Plain(" " + t.Names[i] + " ")
 		if i == t.Index {
-			span = rich.Span{Text: "[" + t.Names[i] + "]", Style: rich.SelectedStyle}
-			if t.Focused {
-				span.Style = span.Style.With(rich.Reverse)
-			}
+			line = append(line, t.current()...)
+		} else {
+			line = append(line, rich.Plain(" "+t.Names[i]+" "))
 		}
-		line = append(line, span)
 	}
 	if last < len(t.Names)-1 {
 		line = append(line, rich.Muted("›"))
 	}
 	return line
+}
+
+// current puts the current name in brackets. On a colour they vanish, and so show only where there is none.
+func (t *Tabs) current() rich.Line {
+	name := rich.SelectedStyle
+	brackets := rich.SelectedStyle
+	switch {
+	case t.Focused: // in reverse, which shows without colour too
+		name = rich.Style{FG: selectionColor, BG: onSelection, Attr: rich.Bold | rich.Reverse}
+		brackets = name
+	case t.Filled:
+		name = rich.Style{FG: onSelection, BG: selectionColor, Attr: rich.Bold}
+		brackets = rich.Style{FG: selectionColor, BG: selectionColor}
+	}
+	return rich.Line{
+		{Text: "[", Style: brackets},
+		{Text: t.Names[t.Index], Style: name},
+		{Text: "]", Style: brackets},
+	}
 }

@@ -118,6 +118,10 @@ type Host interface {
 
 	// Flash shows good news in the status line for a few seconds.
 	Flash(message string)
+	// Note is like Flash, for news that is neither good nor bad.
+	Note(message string)
+	// Dismiss takes a caution or an error off the status line, once its cause has gone.
+	Dismiss()
 	// Warn shows a caution in the status line until the next key.
 	Warn(message string)
 	// Fail shows an error in the status line until the next key. It calls off

@@ -84,9 +84,7 @@ func (w *Workspace) askToAgree(s save, consequences []schema.Consequence) widget
 		dialog.Heading = "Loosen permissions?"
 		dialog.Yes = "Loosen"
 	}
-	for _, q := range consequences {
-		dialog.Body = append(dialog.Body, rich.Warning("It "+config.DescribeConsequence(q)))
-	}
+	dialog.Body = consentLines(w.Config.Catalogue, consequences)
 	dialog.OnYes = func() {
 		s.agreed = slices.Concat(s.agreed, consequences)
 		w.enqueue(s)

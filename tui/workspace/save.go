@@ -149,3 +149,6 @@ func (w *Workspace) Report(host widget.Host, result store.Result, err error) {
 func (w *Workspace) Explain(err error) error {
 	return errors.New(w.Config.Shorten(err))
 }
+
+// Blocked counts the files that take no change, as they are broken, linked or read-only.
+func (w *Workspace) Blocked() int { return len(w.obstacles) }
