@@ -138,7 +138,7 @@ var lastHints = []string{"?", "ctrl+s", "enter", "esc"}
 
 // importance ranks hints: after lastHints come a view's first few, and then the ways to other tabs.
 func importance(position int, h widget.Hint) int {
-	const firstFew = 3
+	const firstFew = 2
 	if i := slices.IndexFunc(lastHints, func(key string) bool { return slices.Contains(h.Keys, key) }); i >= 0 {
 		return 3 + i
 	}

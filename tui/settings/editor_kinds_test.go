@@ -116,7 +116,7 @@ func TestGuidedHook(t *testing.T) {
 	w.Press("end", "enter")
 	w.Type("\rdocs\rlint\r")
 	w.Golden("editor-guide-review")
-	for _, step := range []string{"› lint", "› docs", "MCP tool ●", "› Bash", "PreToolUse ✓"} {
+	for _, step := range []string{"› lint", "› docs", "MCP tool ●", "› Bash", "PreToolUse ●"} {
 		w.Press("esc")
 		w.Want(step)
 	}
