@@ -102,11 +102,14 @@ func (c *Checker) isReadOnlyInPowerShell(command powershell.Command) bool {
 	}
 	switch strings.ToLower(command.Name()) {
 	case "git":
-		return isReadOnlyGit(arguments)
+		comparesOutside := hasAnyOf(arguments, "diff") && slices.ContainsFunc(command.Words[1:], mayLeadOutside)
+		return isReadOnlyGit(arguments) && !comparesOutside
 	case "docker":
 		return isReadOnlyDocker(arguments)
 	case "whoami", "hostname", "ipconfig", "tasklist", "tree":
-		return len(command.Words) == 1
+		return !slices.ContainsFunc(command.Words[1:], func(word powershell.Word) bool {
+			return !listed("/all /a /f", strings.ToLower(word.Value)) // each only shows more
+		})
 	case "findstr", "where.exe":
 		return !slices.ContainsFunc(command.Words[1:], mayLeadOutside)
 	}
@@ -117,11 +120,11 @@ func (c *Checker) isReadOnlyInPowerShell(command powershell.Command) bool {
 	})
 }
 
-// mayLeadOutside tells ~/a, ../a and /a/b from src/a and the switch /i.
+// mayLeadOutside tells ~/a, ../a and /a/b from src/a, main..HEAD and the switch /i.
 func mayLeadOutside(word powershell.Word) bool {
 	name := operand{Word: word}.name()
 	isAbsolute := paths.HasDrive(name) || (strings.HasPrefix(name, "/") && strings.Count(name, "/") > 1)
-	return isAbsolute || strings.HasPrefix(name, "~") || strings.Contains(name, "..")
+	return isAbsolute || strings.HasPrefix(name, "~") || listed(strings.ReplaceAll(name, "/", " "), "..")
 }
 
 // ChangesFolder reports whether a command is cd or one of its kind.
@@ -139,8 +142,7 @@ func runsUnseenCode(command powershell.Command) bool {
 		return known.runsCode
 	}
 	return slices.ContainsFunc(command.Words[1:], func(word powershell.Word) bool {
-		name, _, _ := word.Parameter()
-		return isPowerShell(word.Value) || (name != "" && strings.HasPrefix("verb", name))
+		return isPowerShell(word.Value) || strings.HasSuffix(strings.ToLower(word.Value), "runas")
 	})
 }
 
@@ -164,4 +166,20 @@ func powerShellMeets(entry *Entry, text string) bool {
 func isPlainPowerShellMatch(call Call, part Part) bool {
 	isLiteral := powershell.Parse(call.Subject()).Opaque == ""
 	return isLiteral && part.Rule.Tool == call.Tool && MatchCommand(part.Rule.Specifier, part.Subject)
+}
+
+// BashOnly returns the Bash rules that would have changed the decision on a PowerShell command.
+func (c *Checker) BashOnly(verdict Verdict) []NearMiss {
+	var misses []NearMiss
+	for _, part := range verdict.Parts[:min(len(verdict.Parts), maxCompared)] {
+		for i := range c.session.Rules {
+			entry := &c.session.Rules[i]
+			matters := entry.List > part.Decision || (entry.List == Allow && part.Cause == NoRule)
+			if matters && entry.Tool == "Bash" && !entry.Bare() &&
+				MatchCommand(entry.Specifier, Squeeze(part.Subject)) {
+				misses = append(misses, NearMiss{entry, "a Bash rule does not reach PowerShell"})
+			}
+		}
+	}
+	return misses
 }

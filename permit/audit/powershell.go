@@ -21,7 +21,8 @@ var powerShellProbes = [...]probe{
 
 func inPowerShell(line string) permit.Call { return callOf("PowerShell", line) }
 
-// checkPowerShellRules adds each allow rule that admits a probe in PowerShell. The sandbox holds none of them.
+// checkPowerShellRules adds each allow rule that admits a probe in PowerShell.
+// The sandbox is not counted on there.
 func (a *auditor) checkPowerShellRules(rules []permit.Entry, found *ruleFindings) {
 	probes := slices.Concat(powerShellProbes[:], commandProbes[:])
 	for _, runner := range runners {

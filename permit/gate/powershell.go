@@ -16,6 +16,7 @@ type powerShellPart struct {
 	folders   *folders
 	folder    string // where the cds before it lead
 	denyForms []string
+	scripts   []string // the lines that it hands to another shell
 }
 
 // splitPowerShell returns a part for each command of a line.
@@ -28,7 +29,9 @@ func splitPowerShell(line string, f *folders) (parts []part) {
 	}
 	folder := f.cwd
 	for _, command := range parsed.Commands {
-		parts = append(parts, &powerShellPart{command, f, folder, refusedForms(command, 0)})
+		p := &powerShellPart{Command: command, folders: f, folder: folder}
+		p.include(command, 0)
+		parts = append(parts, p)
 		if to, _ := permit.PowerShellPaths(command); permit.ChangesFolder(command) && len(to) > 0 {
 			folder = f.absolute(folder, to[0])
 		}
@@ -36,23 +39,25 @@ func splitPowerShell(line string, f *folders) (parts []part) {
 	return parts
 }
 
-// refusedForms returns what denies and asks are compared with. Unlike Claude Code's rules, they
-// see through a program's folder, and into the line that a command hands to another shell.
-func refusedForms(command powershell.Command, depth int) []string {
-	forms := permit.PowerShellDenyForms(command)
+// include adds a command to what denies and asks are compared with. Unlike Claude Code's rules,
+// they see through a program's folder, and into the line that a command hands to another shell.
+func (p *powerShellPart) include(command powershell.Command, depth int) {
 	if len(command.Words) == 0 {
-		return forms
+		return
 	}
-	name := programName(command)
-	command.Words = slices.Concat([]powershell.Word{{Value: name}}, command.Words[1:])
-	forms = append(forms, permit.PowerShellDenyForms(command)...)
-	if depth == maxScriptDepth {
-		return forms
+	p.denyForms = append(p.denyForms, permit.PowerShellDenyForms(command)...)
+	command.Words = slices.Concat([]powershell.Word{{Value: programName(command)}}, command.Words[1:])
+	p.denyForms = append(p.denyForms, permit.PowerShellDenyForms(command)...)
+
+	// In iex (iex (a)), each level would find all those below it again.
+	script := scriptOf(command)
+	if script == "" || depth == maxScriptDepth || slices.Contains(p.scripts, script) {
+		return
 	}
-	for _, inner := range powershell.Parse(scriptOf(command)).Commands {
-		forms = append(forms, refusedForms(inner, depth+1)...)
+	p.scripts = append(p.scripts, script)
+	for _, inner := range powershell.Parse(script).Commands {
+		p.include(inner, depth+1)
 	}
-	return forms
 }
 
 // programName returns git for C:\tools\Git.exe.
@@ -124,7 +129,7 @@ func (p *powerShellPart) coveredBy(r *Rule) (covered bool, nearMiss string) {
 		return false, brief(text) + ": a regex that allows must match from the command's start"
 	case r.Kind != Regex && !r.matchesPowerShell(permit.PowerShellAllowForms(p.Command)):
 		return false, ""
-	case r.Kind != Literal && scriptOf(p.Command) != "":
+	case r.Kind != Literal && p.scripts != nil:
 		return false, "what another shell runs"
 	}
 	return true, ""

@@ -33,6 +33,11 @@ func (p *Policy) nearMisses(call permit.Call, now permit.Verdict) []permit.NearM
 			add(miss.Rule, miss.Why)
 		}
 	}
+	if call.Tool == "PowerShell" {
+		for _, miss := range p.checker.BashOnly(now) {
+			add(miss.Rule, miss.Why)
+		}
+	}
 	return misses
 }
 

@@ -19,7 +19,7 @@ func TestRulesAreSoundAndDistinct(t *testing.T) {
 	linter := lint.New(places, schema.Project)
 	var entries []permit.Entry
 	for _, p := range All {
-		for _, r := range p.Rules() {
+		for _, r := range p.withTwins().Rules() {
 			parsed, err := rule.Parse(r.Text, r.List)
 			flaw := linter.Rule(r.Text, r.List)
 			if err != nil || flaw != nil || strings.HasPrefix(parsed.Specifier, "!") {

@@ -46,8 +46,7 @@ var riskyWords = [...]struct {
 	{Deploys, "prod production staging live", "vercel --prod"},
 	{Publishes, "publish unpublish release push upload merge send post put patch", "git push"},
 	{Publishes, "create update edit write comment close", "mcp__github__create_issue"},
-	{Elevates, "runas executionpolicy", "Set-ExecutionPolicy Bypass"},
-	{Elevates, "sudo doas su ssh scp sftp exec", "ssh host uptime"},
+	{Elevates, "sudo doas su runas ssh scp sftp exec", "ssh host uptime"},
 }
 
 // riskOf returns why no rule should allow a call, given the exact rules that it lacks, or "".
