@@ -8,6 +8,7 @@ import (
 	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/config/store"
+	"ccdial/doctor"
 	"ccdial/report"
 )
 
@@ -138,7 +139,13 @@ func saveCautions(a *app, s saving, result store.Result) []string {
 	after := result.After(a.loaded)
 	alone := a.shared.file != ""
 	target := cmp.Or(s.target, s.edits[0].Target())
-	cautions = append(cautions, report.Caveats(a.loaded, after, target, s.settings, alone)...)
+	before := doctor.Subject{Config: a.loaded, Alone: alone}
+	for _, change := range result.Changes {
+		if a.shared.dryRun && change.After != nil {
+			before.Coming = append(before.Coming, change.Path)
+		}
+	}
+	cautions = append(cautions, report.Caveats(before, after, target, s.settings)...)
 	if alone {
 		return cautions
 	}

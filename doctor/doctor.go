@@ -28,6 +28,8 @@ type Subject struct {
 	// Alone says that the settings are one file that the user has named, perhaps
 	// from another machine. What depends on this machine is then a note at most.
 	Alone bool
+	// Coming lists the files that a change is yet to write. A script among them counts as sound.
+	Coming []string
 
 	settingsOnly bool // leave out the faults of other files, which no change to a setting brings
 	// repaired holds, by path, the findings that a plan has repaired in files other than

@@ -17,7 +17,8 @@ type Forecast struct {
 // editors that write learn what is wrong with a value, so that they need no checks of their own.
 func Preview(before Subject, after *config.Config) Forecast {
 	before.settingsOnly = true
-	report := examine(Subject{Config: after, Alone: before.Alone, settingsOnly: true})
+	changed := Subject{Config: after, Alone: before.Alone, Coming: before.Coming, settingsOnly: true}
+	report := examine(changed)
 	return Forecast{before: before, all: slices.Concat(report.Findings, report.Notes)}
 }
 

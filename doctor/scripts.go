@@ -159,6 +159,9 @@ func (e *exam) judgeScript(s script) *failure {
 	if s.direct && e.Platform.IsWindows() && exists(path+".exe") {
 		return nil
 	}
+	if slices.Contains(e.Coming, path) {
+		return nil
+	}
 	file, info, err := safefile.Open(path)
 	if err != nil {
 		return e.judgeUnopened(s, path, err)

@@ -13,8 +13,10 @@ import (
 )
 
 // Caveats says which of the settings that were saved to a target are not in force or cannot work,
-// and why. With alone, the target is judged by itself.
-func Caveats(before, after *config.Config, t config.Target, saved []schema.Setting, alone bool) []string {
+// and why.
+func Caveats(
+	before doctor.Subject, after *config.Config, t config.Target, saved []schema.Setting,
+) []string {
 	var caveats []string
 	var explained []schema.Setting
 	for _, setting := range saved {
@@ -26,7 +28,7 @@ func Caveats(before, after *config.Config, t config.Target, saved []schema.Setti
 	if !slices.ContainsFunc(saved, worthExamining) {
 		return caveats
 	}
-	forecast := doctor.Preview(doctor.Subject{Config: before, Alone: alone}, after)
+	forecast := doctor.Preview(before, after)
 	for _, f := range forecast.New() {
 		// A finding on a whole setting repeats its caveat. One on an entry of it does not.
 		isRepeat := !f.Blocks && f.Effect != doctor.ExposedSecret && f.File == t.Path &&
