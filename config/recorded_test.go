@@ -29,7 +29,8 @@ func (w world) load(t *testing.T) *Config {
 	t.Helper()
 	root, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
-	inWorld := strings.NewReplacer("/home/user", root+"/home", "/project", root+"/project")
+	slashed := filepath.ToSlash(root)
+	inWorld := strings.NewReplacer("/home/user", slashed+"/home", "/project", slashed+"/project")
 	place := func(name string) string {
 		path := filepath.Join(root, name)
 		must(t, os.MkdirAll(filepath.Dir(path), 0o755))

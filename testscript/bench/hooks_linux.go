@@ -37,7 +37,23 @@ func measureHooks(b *bench) {
 	search.want = "tool0 run 0"
 	b.compare("Reading a log of a million calls", 5, first, again, search, large.floor())
 
+	measureForwarding(b)
 	measureRelay(b)
+}
+
+// measureForwarding times the hook alone: nothing waits for the process that it leaves behind.
+func measureForwarding(b *bench) {
+	alert := func(name, preferences string) *rival {
+		w := b.newWorld()
+		w.write("home/.config/ccdial/settings.json", preferences)
+		w.write("home/.local/state/ccdial/focus/1", "unfocused")
+		hook := w.hookEvent(name, `"hook_event_name":"Stop"`, "terminalSequence")
+		hook.env = []string{"TERM=xterm-kitty", "CCDIAL_RUN=1"}
+		return hook
+	}
+	b.compare("An alert that is also forwarded", 40,
+		alert("To a command that takes a second", `{"notifications": {"command": "sleep 1"}}`),
+		alert("Not forwarded", "{}"))
 }
 
 // withGateRules gives a world rules of all three kinds in equal parts.
