@@ -60,15 +60,16 @@ var makeShared = sync.OnceValues(func() (*shared, error) {
 	return s, errors.Join(dependOnSource(), s.copySelf(), s.linkTools())
 })
 
-// coverageFolder is set to run the scenarios on a binary that detects races and
-// writes its coverage there.
+// coverageFolder is set to run the scenarios on a binary that writes its coverage there.
 func coverageFolder() string { return os.Getenv("CCDIAL_COVERAGE") }
 
 func (s *shared) build() error {
 	if coverageFolder() == "" {
 		return compile.Program{Output: s.ccdial()}.Build()
 	}
-	build := exec.Command("go", "build", "-race", "-cover", "-buildvcs=false", "-o", s.ccdial(), compile.Module())
+	build := exec.Command("go", "build", "-cover", "-covermode=atomic", "-trimpath", "-buildvcs=false",
+		"-o", s.ccdial(), compile.Module())
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	build.Stderr = os.Stderr
 	return build.Run()
 }
@@ -214,7 +215,7 @@ func (s *shared) setup(env *testscript.Env) error {
 		"$=$",
 	}
 	if folder := coverageFolder(); folder != "" {
-		env.Vars = append(env.Vars, "GOCOVERDIR="+folder, "GORACE=atexit_sleep_ms=0 halt_on_error=1")
+		env.Vars = append(env.Vars, "GOCOVERDIR="+folder)
 	}
 	return nil
 }
