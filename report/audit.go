@@ -205,9 +205,21 @@ func (a Audit) kindLines(openings []Opening) []rich.Line {
 	return append(lines, nil)
 }
 
-// SandboxNeeded says why a fix can leave a secret file open.
-const SandboxNeeded = "Only the sandbox keeps every command from a file, " +
-	"and on Linux it needs bubblewrap and socat."
+// WhyOpen says why a fix can leave a secret file open.
+func (a Audit) WhyOpen() string {
+	if a.leaksInPowerShell() {
+		return "PowerShell reads some files whatever the rules deny. " +
+			"To be asked about all its calls: ccdial add permissions.ask PowerShell"
+	}
+	return "Only the sandbox keeps every command from a file, and on Linux it needs bubblewrap and socat."
+}
+
+func (a Audit) leaksInPowerShell() bool {
+	isPowerShell := func(call permit.Call) bool { return call.Tool == "PowerShell" }
+	return slices.ContainsFunc(a.Findings, func(o Opening) bool {
+		return o.Kind == audit.Secret && slices.ContainsFunc(o.Finding.Calls, isPowerShell)
+	})
+}
 
 func (a Audit) conclusion() rich.Line {
 	count := human.Count(len(a.Findings), "finding")
@@ -217,8 +229,8 @@ func (a Audit) conclusion() rich.Line {
 		return rich.Success(a.Summary())
 	case !a.Fixed:
 		return rich.Textf("%s. To see the change that closes what can be closed: ccdial audit --fix", count)
-	case hasSecret && a.Sandbox != audit.Sealed:
-		return rich.Textf("%s left. %s", count, SandboxNeeded)
+	case hasSecret && (a.Sandbox != audit.Sealed || a.leaksInPowerShell()):
+		return rich.Textf("%s left. %s", count, a.WhyOpen())
 	}
 	return rich.Textf("%s left.", count)
 }

@@ -66,7 +66,7 @@ func closeFindings(ws *workspace.Workspace, host widget.Host, findings []audit.F
 		case err != nil:
 			host.Fail(ws.Explain(err))
 		case len(fix.Plan.Changes) == 0:
-			host.Warn("No setting closes that here. " + report.SandboxNeeded)
+			host.Warn("No setting closes that here. " + report.NewAudit(writer.Config, fix.Left).WhyOpen())
 		default:
 			ws.Confirm(host, fixDialog(ws, host, fix), fix.Plan)
 		}
