@@ -47,7 +47,8 @@ know, wait for --grant, or for a yes of their own.
 			boolFlag(&opts.grant, "grant", "with --fix, also make the repairs that run, allow or delete"),
 			onlyOnce(fileFlag.withHelp("examine this file alone")),
 			scopeFlag.withHelp("with --file, read it as user, project or local"),
-			stringFlag(&opts.platform, "platform", "SYSTEM", "judge the files as that system would", "linux", "macos", "windows"),
+			stringFlag(&opts.platform, "platform", "SYSTEM", "judge the files as that system would",
+				"linux", "macos", "windows"),
 			boolFlag(&opts.view.GitHub, "github", "also print GitHub annotations (the default in GitHub Actions)"),
 			boolFlag(&opts.view.NoNotes, "no-notes", "print findings only"),
 			boolFlag(&opts.view.Silenced, "silenced", "also list what the files silence"),
@@ -99,7 +100,8 @@ func runDoctor(a *app, opts *doctorOptions) error {
 		subject.Config = subject.On(platform)
 	}
 	if !subject.Platform.IsNative() && !a.shared.json {
-		defer a.complain("note", "judged for "+subject.Platform.String()+", without looking for its scripts and folders")
+		const judged = "judged for %s, without looking for its scripts and folders"
+		defer a.complain("note", fmt.Sprintf(judged, subject.Platform))
 	}
 	opts.view.Width = a.out.width()
 	opts.view.GitHub = opts.view.GitHub || a.Env.Get("GITHUB_ACTIONS") == "true"

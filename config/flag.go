@@ -14,6 +14,7 @@ func (c *Config) WithFlag(file *File) *Config {
 		at = len(next.Files)
 	}
 	next.Files = slices.Insert(next.Files, at, file)
+	next.Files = c.start.withServerReconsidered(next.Files)
 	return next
 }
 

@@ -237,7 +237,7 @@ func (p Places) TargetAt(path string) Target {
 	folder := filepath.Base(filepath.Dir(path))
 	isHome := safefile.Exists(filepath.Dir(path) + ".json") // .claude.json lies beside .claude
 	switch {
-	case strings.HasPrefix(name, "managed-settings") || folder == "managed-settings.d" || path == p.serverCache().Path:
+	case strings.HasPrefix(name, "managed-settings"), folder == "managed-settings.d", path == p.serverCache().Path:
 		return Target{schema.Managed, path}
 	case name == "settings.local.json":
 		return Target{schema.Local, path}

@@ -141,8 +141,7 @@ func (c *Config) mayUseProvider(provider string) bool {
 		_, on := c.Variable("CLAUDE_CODE_USE_" + strings.ToUpper(provider))
 		return on
 	case "anthropic":
-		endpoint, moved := c.Variable("ANTHROPIC_BASE_URL")
-		return !moved || isAnthropics(endpoint.Value)
+		return c.Provider().Name != schema.Gateway
 	}
 	return true
 }

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"net/url"
 	"path/filepath"
 	"slices"
 
@@ -25,32 +24,39 @@ func (p Places) serverPolicy(files []*File) *File {
 	return f
 }
 
+func isFromServer(f *File) bool { return f.Channel == Server }
+
+// withServerReconsidered reads the managed settings afresh if a file that came later has changed
+// whether the server's policy applies, as a profile for another provider does.
+func (p Places) withServerReconsidered(files []*File) []*File {
+	applies := p.ClaudeDir != "" && p.TrialPolicy == "" && p.serverPolicy(files) != nil
+	if applies == slices.ContainsFunc(files, isFromServer) {
+		return files
+	}
+	files = slices.DeleteFunc(files, func(f *File) bool { return f.Scope == schema.Managed })
+	for _, target := range p.Targets() {
+		if target.Scope == schema.Managed {
+			files = append(files, p.ReadFile(target))
+		}
+	}
+	return p.withDeliveredPolicies(files)
+}
+
 // asksServer reports whether a session signs in to Anthropic's own API. That is settled before
 // a repository's variables count.
 func (p Places) asksServer(files []*File) bool {
-	variable := func(name string) Variable {
+	variable := func(name string) string {
 		for _, f := range slices.Backward(files) {
-			if v := f.Value.Get("env", name); v != nil && f.Scope&schema.Repository == 0 {
-				return Variable{Value: v.Text}
+			if v := f.Value.Get("env", name); v != nil && f.Scope&schema.Repository == 0 && !isFromServer(f) {
+				return v.Text
 			}
 		}
-		return Variable{Value: p.Env.Get(name)}
+		return p.Env.Get(name)
 	}
-	for _, name := range schema.ProviderSwitches {
-		if variable(name).on() {
-			return false
-		}
-	}
-	if endpoint := variable("ANTHROPIC_BASE_URL").Value; endpoint != "" && !isAnthropics(endpoint) {
+	if schema.ProviderOf(variable).Name != schema.Anthropic {
 		return false
 	}
-	hasKey := variable("ANTHROPIC_API_KEY").Value != "" || variable("CLAUDE_CODE_OAUTH_TOKEN").Value != ""
-	return hasKey || p.isSignedIn()
-}
-
-func isAnthropics(endpoint string) bool {
-	address, err := url.Parse(endpoint)
-	return err == nil && address.Host == "api.anthropic.com"
+	return variable("ANTHROPIC_API_KEY") != "" || variable("CLAUDE_CODE_OAUTH_TOKEN") != "" || p.isSignedIn()
 }
 
 // isSignedIn goes by what a sign-in leaves on disk. On macOS that lies in the keychain,

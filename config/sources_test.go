@@ -2,6 +2,8 @@ package config
 
 import (
 	"io/fs"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -111,5 +113,26 @@ func TestOnlyTheChosenSourceHasAHelper(t *testing.T) {
 		if _, got := c.settings.HiddenPolicy(); got != c.want {
 			t.Errorf("%s: hidden is %v", name, got)
 		}
+	}
+}
+
+func TestAFlagForAnotherProviderLosesTheServersPolicy(t *testing.T) {
+	folder := t.TempDir()
+	for name, text := range map[string]string{
+		"remote-settings.json":  `{"model": "opus"}`,
+		"managed-settings.json": `{"model": "haiku"}`,
+	} {
+		if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	settings := Load(Places{
+		Catalogue: schema.Newest(), Dir: folder, ClaudeDir: folder, ManagedDir: folder,
+		Env: Env{"ANTHROPIC_API_KEY=made-up", "CCDIAL_MANAGED_DIR=" + folder},
+	})
+	flag := settings.ParseFile(Target{schema.Flag, "flag"}, []byte(`{"env": {"CLAUDE_CODE_USE_BEDROCK": "1"}}`))
+	got := settings.InForce("model").Str() + " " + settings.WithFlag(flag).InForce("model").Str()
+	if got != "opus haiku" {
+		t.Errorf("without and with the flag, the model is %s", got)
 	}
 }

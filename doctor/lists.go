@@ -105,7 +105,10 @@ func (e *exam) judgeFolder(text string) *lint.Flaw {
 func judgeFolderOn(platform paths.Platform, text string) *lint.Flaw {
 	switch {
 	case platform.IsWindows() && strings.HasPrefix(text, `~\`):
-		return &lint.Flaw{Problem: "only ~/ stands for the home folder here", Repair: []string{platform.ToSlash(text)}}
+		return &lint.Flaw{
+			Problem: "only ~/ stands for the home folder here",
+			Repair:  []string{platform.ToSlash(text)},
+		}
 	case platform.IsUNC(text) && platform.Drive(text[1:]) != "":
 		return &lint.Flaw{
 			Problem: "here two slashes start the name of a server, not of a drive",

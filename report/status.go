@@ -46,6 +46,7 @@ type Overview struct {
 	Host      string             `json:"host"` // this machine
 	Release   Release            `json:"release"`
 	Refusal   string             `json:"refusal,omitempty"` // why Claude Code would not start
+	Caveat    string             `json:"caveat,omitempty"`  // why the managed settings are not known
 	Files     []OverviewFile     `json:"files"`
 	Locks     []string           `json:"locks"`
 	Variables []OverviewVariable `json:"variables"`
@@ -64,6 +65,7 @@ type OverviewFile struct {
 	State   config.State `json:"state"`
 	Keys    int          `json:"keys"`
 	Problem string       `json:"problem,omitempty"`
+	Remark  string       `json:"remark,omitempty"` // what outranks it
 
 	label string
 }
@@ -91,6 +93,7 @@ func NewOverview(c *config.Config) Overview {
 		Provider:  c.Provider(),
 		Release:   NewRelease(c),
 		Refusal:   explain(c.Refusal()),
+		Caveat:    c.PolicyCaveat(),
 		Locks:     List(c.Locks()),
 		Variables: []OverviewVariable{},
 		Problems:  len(examined.Findings),
@@ -107,6 +110,7 @@ func NewOverview(c *config.Config) Overview {
 			State:   f.State,
 			Keys:    f.Value.Len(),
 			Problem: explain(f.Problem()),
+			Remark:  c.Outranking(f),
 			label:   rich.Capitalize(strings.ToLower(f.Scope.String())),
 		})
 	}
@@ -167,6 +171,12 @@ func (o Overview) Lines() []rich.Line {
 	if o.Refusal != "" {
 		lines = append(lines, statusLine("Refused", rich.Bad(o.Refusal)))
 	}
+	if o.Caveat != "" {
+		lines = append(lines, statusLine("Policy", rich.Warn("Unknown: "+o.Caveat)))
+	} else if o.places.InWSL() {
+		const unread = "ccdial does not read the Windows registry, where a policy could be extended to WSL"
+		lines = append(lines, statusLine("Policy", rich.Muted(unread)))
+	}
 
 	var variables []string
 	for _, v := range o.Variables {
@@ -180,6 +190,9 @@ func (o Overview) Lines() []rich.Line {
 		lines = append(lines, statusLine(f.label, f.state(), rich.Plain(o.places.Short(f.Path))))
 		if f.Problem != "" {
 			lines = append(lines, statusLine("", rich.Bad(f.Problem)))
+		}
+		if f.Remark != "" {
+			lines = append(lines, statusLine("", rich.Muted(f.Remark)))
 		}
 	}
 	return lines

@@ -51,9 +51,3 @@ func (c *Catalogue) CommonKeys() []CommonKey {
 func TrueWinsAmongSources(key string) bool {
 	return slices.ContainsFunc(commonKeys[:], func(k CommonKey) bool { return k.TrueWins && k.Key == key })
 }
-
-// ProviderSwitches are the variables that send a session to another provider than Anthropic.
-var ProviderSwitches = [...]string{
-	"CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY",
-	"CLAUDE_CODE_USE_MANTLE", "CLAUDE_CODE_USE_ANTHROPIC_AWS",
-}

@@ -196,7 +196,8 @@ func (p Platform) Plain(name string) string {
 	names := strings.Split(name, "/")
 	for i, whole := range names {
 		file, _, _ := strings.Cut(whole, ":")
-		if file = strings.TrimRight(file, ". "); file != "" {
+		file = strings.TrimRight(file, ". ")
+		if file != "" {
 			names[i] = file
 		}
 	}

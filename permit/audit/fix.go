@@ -3,7 +3,6 @@ package audit
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"ccdial/config"
 	"ccdial/config/rule"
@@ -132,7 +131,6 @@ func (fix *Fix) sealSandbox(open []Finding) {
 // denyByName adds a rule for each file that the presets do not name.
 func (fix *Fix) denyByName(open []Finding) {
 	c := fix.writer.Config
-	literal := strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]")
 	checker := policy.New(fix.after, policy.Trial{})
 	for _, f := range open {
 		isDenied := checker.Check(callOf("Read", f.What)).Decision == permit.Deny
@@ -145,7 +143,7 @@ func (fix *Fix) denyByName(open []Finding) {
 			scope = schema.Local
 			pattern = "./" + relative
 		}
-		text := jsonedit.NewString(rule.For("Read", literal.Replace(filepath.ToSlash(pattern))))
+		text := jsonedit.NewString(rule.For("Read", permit.EscapeGlob(filepath.ToSlash(pattern))))
 		denied := policy.ListPath(permit.Deny)
 		fix.Edits = append(fix.Edits, store.Add(c.File(scope, denied...).Target, denied, text))
 	}

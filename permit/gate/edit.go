@@ -10,7 +10,6 @@ import (
 	"ccdial/config/schema"
 	"ccdial/config/store"
 	"ccdial/internal/jsonedit"
-	"ccdial/internal/paths"
 	"ccdial/permit"
 )
 
@@ -114,7 +113,8 @@ func (g *Gate) change(rules []*Rule, r *Rule, startNumber int) Change {
 func (g *Gate) prepare(draft Rule, replaced *Rule) (*Rule, error) {
 	// A folder such as . or ../x is taken from where ccdial runs.
 	if first, _, _ := strings.Cut(filepath.ToSlash(draft.Cwd), "/"); first == "." || first == ".." {
-		draft.Cwd = filepath.ToSlash(paths.Tilde(g.places.Home, filepath.Join(permit.EscapeGlob(g.places.Dir), draft.Cwd)))
+		folder := filepath.Join(permit.EscapeGlob(g.places.Dir), draft.Cwd)
+		draft.Cwd = filepath.ToSlash(g.places.Tilde(folder))
 	}
 	r := readRules([]*jsonedit.Value{draft.Value()})[0]
 	if replaced != nil && replaced.Is(r) {

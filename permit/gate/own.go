@@ -20,7 +20,8 @@ func (f *folders) ownPaths() []string {
 		return f.own
 	}
 	program, _ := os.Executable()
-	for _, name := range []string{f.places.ConfigDir, f.places.StateDir, f.places.PreferencesFile().Path, program} {
+	preferences := f.places.PreferencesFile().Path
+	for _, name := range []string{f.places.ConfigDir, f.places.StateDir, preferences, program} {
 		if name != "" {
 			path := f.platform.Join("", name)
 			f.own = append(f.own, strings.ToLower(path), strings.ToLower(f.follow(path)))

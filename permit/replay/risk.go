@@ -2,7 +2,6 @@ package replay
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -91,7 +90,8 @@ func riskOfRule(text string) Risk {
 func (a *adviser) readsPrivateFiles(text string) bool {
 	r, _ := rule.Parse(text, rule.Allow)
 	path, isAbsolute := strings.CutPrefix(r.Content(), "//")
-	coversHome := isAbsolute && paths.IsInside(filepath.FromSlash("/"+path), a.settings.Home)
+	home := a.settings.Platform.Portable(a.settings.Home)
+	coversHome := isAbsolute && paths.IsInside(strings.ToLower("/"+path), strings.ToLower(home))
 	return r.Tool == "Read" && (coversHome || strings.HasPrefix(path, "~/."))
 }
 

@@ -117,6 +117,7 @@ func (a *adviser) coversRefusal(r rule.Rule) bool {
 // checkerOf returns a checker for a project that has these rules alone.
 func (a *adviser) checkerOf(project string, rules ...rule.Rule) *permit.Checker {
 	session := permit.Session{
+		Platform:  a.settings.Platform,
 		Mode:      permit.Default,
 		Start:     cmp.Or(project, a.settings.Dir),
 		Home:      a.settings.Home,
