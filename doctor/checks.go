@@ -189,7 +189,7 @@ func Checks() []Check {
 		Notes:    "An unknown key there",
 	}, {
 		ID: "gate-rule", files: preferencesFile, each: (*exam).checkGateRules,
-		Findings: "An auto-approval rule that cannot be read, or can never match",
+		Findings: "A gate rule that cannot be read, or can never match",
 		Notes:    "One that can never match and is switched off",
 	}, {
 		ID: "gate-order", files: preferencesFile, each: (*exam).checkGateOrder,

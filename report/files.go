@@ -64,7 +64,7 @@ func (c Contents) Lines() []rich.Line {
 	for _, f := range c.files {
 		if len(c.files) > 1 || f.Doc == nil {
 			path := rich.Plain("  " + c.settings.Tilde(f.Path) + "  ")
-			lines = append(lines, rich.Unwrapped(rich.Strong("# "+f.Scope.Title()), path, FileState(f)))
+			lines = append(lines, rich.Unwrapped(rich.Strong("# "+fileLabel(f.Scope)), path, FileState(f)))
 		}
 		if f.Doc != nil {
 			contents := strings.TrimRight(c.secrets.File(f.Doc.Text), "\r\n")

@@ -111,10 +111,9 @@ func NewOverview(c *config.Config) Overview {
 			Keys:    f.Value.Len(),
 			Problem: explain(f.Problem()),
 			Remark:  c.Outranking(f),
-			label:   rich.Capitalize(strings.ToLower(f.Scope.String())),
+			label:   fileLabel(f.Scope),
 		})
 	}
-	o.Files[len(o.Files)-1].label = "ccdial's own"
 	for _, v := range c.Overrides() {
 		o.Variables = append(o.Variables, OverviewVariable{v.Name, secret.MaskValue(v.Name, v.Value), v.Source})
 	}

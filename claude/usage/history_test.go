@@ -279,6 +279,7 @@ func TestOneDamagedByteCostsAtMostOneBlock(t *testing.T) {
 		if err != nil || !condition.damaged || h.marks != nil {
 			t.Fatalf("byte %d: got %+v, %v", i, condition, err)
 		}
+		h.misses = h.findCacheMisses()
 		total := h.Report(Query{By: Model, Zone: time.UTC}).Total
 		if total.Output != total.Responses || total.Responses < responses-responsesPerBlock || total.Unpriced > 0 {
 			t.Fatalf("byte %d: got %+v", i, total)

@@ -43,7 +43,7 @@ func measureScreen(b *bench) {
 // views returns a rival for each tab and page that needs no Claude Code.
 func (w *world) views() (rivals []*rival) {
 	for _, view := range [][2]string{
-		{"Status", "Settings files"}, {"Usage", "No usage yet"}, {"Help", "Subagents"},
+		{"Status", "None yet"}, {"Usage", "No usage yet"}, {"Help", "Subagents"},
 		{"Allow rules", "Bash(tool0 run"}, {"Problems", "─ Problems"}, {"Check a call", "Type a call"},
 		{"Presets", "git-guard"}, {"History", "changed nothing"}, {"Footer", "Preview of"}, {"Setup", "Missing"},
 		{"Gate log", "No call has been"}, {"Test alert", "Sent a test"},

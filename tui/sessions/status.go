@@ -99,6 +99,7 @@ func (t *StatusTab) isOn(section int) bool { return t.visible && t.sections.Inde
 func (t *StatusTab) update() {
 	t.overview.isOnScreen = t.isOn(overviewSection)
 	if !t.visible {
+		t.overview.stopReading()
 		return
 	}
 	t.sessions.wantAll = t.sessions.wantAll || t.isOn(sessionsSection)

@@ -69,12 +69,23 @@ func (o *overview) update() {
 		o.readAt = time.Time{}
 		o.resurvey()
 	}
+	if !o.isOnScreen {
+		o.stopReading()
+	}
 	isStale := o.readAt.IsZero() || (now.Sub(o.readAt) > maxAge && len(o.sessions.running()) > 0)
 	if o.isOnScreen && isStale && o.survey.Loaded {
 		o.readAt = now
 		o.activity.Load(o.host, func(ctx context.Context) (report.Activity, error) {
 			return report.ReadActivity(ctx, settings, now)
 		}, o.layOut)
+	}
+}
+
+// stopReading leaves the cores to what the user has gone to.
+func (o *overview) stopReading() {
+	if o.activity.Loading() {
+		o.activity.Cancel()
+		o.readAt = time.Time{}
 	}
 }
 

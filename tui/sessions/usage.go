@@ -84,7 +84,11 @@ func (t *UsageTab) Start(host widget.Host) {
 	t.host = host
 	t.levels = []*level{{query: usage.Query{By: usage.Day}}}
 	for _, by := range usage.Groupings {
-		t.groupings.Names = append(t.groupings.Names, rich.Capitalize(string(by)))
+		name := rich.Capitalize(string(by))
+		if by == usage.Block {
+			name = "5 hours"
+		}
+		t.groupings.Names = append(t.groupings.Names, name)
 	}
 	t.groupings.OnChange = func() {
 		t.level().query.By = usage.Groupings[t.groupings.Index]
