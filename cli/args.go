@@ -32,7 +32,7 @@ func parse(a *app, words []string) error {
 	a.args = line.operands
 	switch {
 	case line.has("help", "h"):
-		a.command = command{run: runHelp}
+		a.command = command{run: with(&helpOptions{all: line.has("all")}, runHelp)}
 		a.args = strings.Fields(line.command.name)
 		return nil
 	case line.has("version", "v") && line.command.name == "":

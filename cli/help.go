@@ -14,17 +14,35 @@ func selfCommands() []command {
 		completionCommand(),
 		{name: "__complete", raw: true, hidden: true, neverFails: true, run: runComplete},
 		{name: "version", summary: "Print the version", run: runVersion, flags: []flag{jsonFlag}},
-		{name: "help", operands: "[COMMAND...]", summary: "Explain a command", run: runHelp,
-			complete: func(a *app) []string { return subcommands(allCommands(), strings.Join(a.args, " ")) }},
+		helpCommand(),
+	}
+}
+
+type helpOptions struct{ all bool }
+
+func helpCommand() command {
+	opts := &helpOptions{}
+	return command{
+		name:     "help",
+		operands: "[COMMAND...]",
+		summary:  "Explain a command",
+		flags:    []flag{boolFlag(&opts.all, "all", "say what every command does")},
+		run:      with(opts, runHelp),
+		complete: func(a *app) []string { return subcommands(allCommands(), strings.Join(a.args, " ")) },
 	}
 }
 
 func runVersion(a *app) error { return a.show(report.NewVersion()) }
 
-func runHelp(a *app) error {
+func runHelp(a *app, opts *helpOptions) error {
 	a.out.reveal = true // an example is no secret
 	if len(a.args) == 0 {
-		a.out.print(overviewLines()...)
+		a.out.print(introductionLines()...)
+		if opts.all {
+			a.out.print(referenceLines()...)
+		} else {
+			a.out.print(overviewLines()...)
+		}
 		return nil
 	}
 	name := strings.Join(a.args, " ")
@@ -57,13 +75,48 @@ func helpLines(cmd command) []rich.Line {
 	return lines
 }
 
-func overviewLines() []rich.Line {
-	lines := []rich.Line{
+func introductionLines() []rich.Line {
+	return []rich.Line{
 		{rich.Plain("ccdial shows, explains and safely changes how Claude Code is set up.")},
 		nil,
 		{rich.Strong("Usage: "), rich.Plain("ccdial [--tab NAME]     opens the screen")},
 		{rich.Plain("       ccdial COMMAND [FLAG...]")},
 	}
+}
+
+// maxNamesPerRow keeps the overview within 80 columns.
+const maxNamesPerRow = 6
+
+// overviewLines has the main jobs and the commands' names. With the introduction, it fits 24 rows.
+func overviewLines() []rich.Line {
+	job := func(what, typed string) rich.Line {
+		return rich.Row(rich.Plain("  "+what), rich.Accent("ccdial "+typed))
+	}
+	lines := []rich.Line{
+		rich.Row(),
+		rich.Row(rich.Strong("Start here")),
+		job("Find what is broken", "doctor"),
+		job("See why a value is in force", "why model"),
+		job("See what a session loads", "context"),
+		job("Stop repeated prompts", "prompts"),
+		job("Find what is left open", "audit"),
+		rich.Row(),
+		rich.Row(rich.Strong("Commands")),
+	}
+	for _, g := range groups() {
+		title := g.title
+		for names := range slices.Chunk(subcommands(g.commands, ""), maxNamesPerRow) {
+			lines = append(lines, rich.Row(rich.Plain("  "+title), rich.Accent(strings.Join(names, ", "))))
+			title = ""
+		}
+	}
+	more := rich.Plain("ccdial help COMMAND explains one; ccdial help --all says what each does.")
+	return append(lines, nil, rich.Line{more})
+}
+
+// referenceLines has every command with its summary, and what all of them share.
+func referenceLines() []rich.Line {
+	var lines []rich.Line
 	for _, g := range groups() {
 		lines = append(lines, commandTable(g.title, topLevel(g.commands))...)
 	}

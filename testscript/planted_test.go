@@ -131,7 +131,7 @@ var colours = regexp.MustCompile(`\x1b\[[\d;]*m`)
 
 // commandNames reads the commands and their subcommands from the help.
 func commandNames(ts *testscript.TestScript) (names []string) {
-	ts.Check(ts.Exec("ccdial", "help"))
+	ts.Check(ts.Exec("ccdial", "help", "--all"))
 	for _, top := range regexp.MustCompile(`(?m)^  ([a-z]+)( \[COMMAND\])?`).FindAllStringSubmatch(ts.ReadFile("stdout"), -1) {
 		if names = append(names, top[1]); top[2] != "" {
 			ts.Check(ts.Exec("ccdial", "help", top[1]))
