@@ -65,7 +65,7 @@ type group struct {
 
 func groups() []group {
 	return []group{
-		{"See what is in force", slices.Concat(readCommands(), fileCommands(), contextCommands())},
+		{"See what is in force", slices.Concat(readCommands(), fileCommands(), contextCommands(), paneCommands())},
 		{"Change it", slices.Concat(changeCommands(), presetCommands(), profileCommands(), hooksCommands(), historyCommands())},
 		{"Find what does not work", slices.Concat(
 			doctorCommands(), []command{reviewCommand(), auditCommand(), checkCommand(), tidyCommand()},

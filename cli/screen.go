@@ -20,6 +20,21 @@ func screenCommand() command {
 	return command{run: with(opts, runScreen), flags: []flag{tab, scopeFlag, jsonFlag, revealFlag}}
 }
 
+// paneCommands open a pane by the name of Claude Code's slash command. Help leaves them to --tab.
+func paneCommands() []command {
+	var commands []command
+	for _, pane := range []string{"permissions", "sandbox", "memory"} {
+		commands = append(commands, command{
+			name:    pane,
+			summary: "Open the screen on this pane",
+			run:     with(&screenOptions{tab: pane}, runScreen),
+			flags:   []flag{scopeFlag, jsonFlag, revealFlag},
+			hidden:  true,
+		})
+	}
+	return commands
+}
+
 func runScreen(a *app, opts *screenOptions) error {
 	if a.shared.json || !a.out.isTerminal() || !isTerminal(a.Stdin) {
 		return runList(a, &report.ListOptions{})

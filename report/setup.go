@@ -4,7 +4,9 @@ import (
 	"strings"
 
 	"ccdial/config"
+	"ccdial/config/schema"
 	"ccdial/config/setup"
+	"ccdial/internal/jsonedit"
 	"ccdial/internal/rich"
 )
 
@@ -89,12 +91,39 @@ func (s Setup) Cautions() []string {
 
 // SetupPlanLines shows what a plan would do, for a person to agree to.
 func SetupPlanLines(places config.Places, plan *setup.Plan, secrets Secrets) []rich.Line {
-	var lines []rich.Line
+	return append(planRemarks(plan), DiffLines(places, plan.Changes, secrets)...)
+}
+
+func planRemarks(plan *setup.Plan) (lines []rich.Line) {
 	for _, warning := range plan.Warnings {
 		lines = append(lines, rich.Warning(warning))
 	}
 	for _, note := range plan.Notes {
 		lines = append(lines, rich.Line{rich.Plain(note)})
 	}
-	return append(lines, DiffLines(places, plan.Changes, secrets)...)
+	return lines
+}
+
+// SetupPlanSummary is [SetupPlanLines] with one line for each User setting that changes, so that
+// all of ccdial's hooks take one.
+func SetupPlanSummary(settings *config.Config, plan *setup.Plan) []rich.Line {
+	lines := planRemarks(plan)
+	for _, change := range plan.Changes {
+		lines = append(lines, rich.Line{rich.Strong("Changes " + settings.Short(change.Path))})
+	}
+	before := settings.Files[0]
+	after := plan.After(settings).Files[0]
+	for _, s := range settings.Catalogue.Settings() {
+		from := before.Saved(s.Path...)
+		to := after.Saved(s.Path...)
+		if s.Own() || jsonedit.Equal(from, to) {
+			continue
+		}
+		change := config.Words(s, from) + " → " + config.Words(s, to)
+		if s.Holds == schema.HookDefinitions {
+			change += "; only ccdial's are touched"
+		}
+		lines = append(lines, rich.Line{rich.Label("  "+s.Label, 28), rich.Plain(change)})
+	}
+	return lines
 }

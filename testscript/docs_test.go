@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
+
+	"ccdial/testscript/terminal"
 )
 
 const pictureScenario = "testdata/script/readme-picture.txtar"
@@ -29,18 +31,38 @@ func readPages(t *testing.T) map[string]string {
 	return pages
 }
 
-func readPicture(t *testing.T) (world []txtar.File, picture string) {
+// readPictures parts the files that the scenario starts with from its styled screens.
+func readPictures(t *testing.T) (world, pictures []txtar.File) {
 	archive, err := txtar.ParseFile(pictureScenario)
 	if err != nil {
 		t.Fatal(err)
 	}
-	last := len(archive.Files) - 1
-	return archive.Files[:last], string(archive.Files[last].Data)
+	for _, file := range archive.Files {
+		if strings.HasSuffix(file.Name, ".picture") {
+			pictures = append(pictures, file)
+		} else {
+			world = append(world, file)
+		}
+	}
+	return world, pictures
 }
 
 func TestReadmeShowsTheRealScreen(t *testing.T) {
-	if _, picture := readPicture(t); !strings.Contains(readPages(t)["../README.md"], picture) {
-		t.Errorf("README.md does not hold the picture of %s", pictureScenario)
+	_, pictures := readPictures(t)
+	for _, picture := range pictures {
+		path := "docs/pictures/" + strings.TrimSuffix(picture.Name, ".picture") + ".svg"
+		want := terminal.SVG(string(picture.Data))
+		if *update {
+			if err := os.WriteFile("../"+path, []byte(want), 0o644); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if have, _ := os.ReadFile("../" + path); string(have) != want {
+			t.Errorf("%s is not the screen of %s; -update draws it again", path, pictureScenario)
+		}
+		if !strings.Contains(readPages(t)["../README.md"], "("+path+")") {
+			t.Errorf("README.md does not show %s", path)
+		}
 	}
 }
 
@@ -60,7 +82,7 @@ func TestDocLinksLeadSomewhere(t *testing.T) {
 // but must be one that ccdial understands.
 func TestDocExamples(t *testing.T) {
 	folder := t.TempDir()
-	world, _ := readPicture(t)
+	world, _ := readPictures(t)
 	blocks := regexp.MustCompile("(?ms)^```(sh|console)\n(.*?)^```$")
 	commands := regexp.MustCompile(`(?m)^ccdial (?:[^'\n#]|'[^']*')*`)
 	// The examples turn the sandbox on, which needs these two programs to be there.

@@ -21,6 +21,7 @@ func (a *app) addSettingsPages() {
 		editor.Playground = a.checkPage
 		if setting.Holds == schema.HookDefinitions {
 			editor.Playground = a.hookTrialPage
+			editor.IsOwnHook = a.isOwnHook
 		}
 		return editor
 	}

@@ -40,3 +40,6 @@ func packageManager(program string) (advice string) {
 	}
 	return ""
 }
+
+// CanInstall reports whether this binary is one that [Updater.Install] may replace.
+func (u *Updater) CanInstall() bool { return u.obstacle() == nil }

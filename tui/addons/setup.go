@@ -132,7 +132,8 @@ func offerPlan(
 		default:
 			ws.Confirm(host, &widget.Confirm{
 				Heading: verb + " " + strings.Join(names, ", "),
-				Body:    report.SetupPlanLines(ws.Config.Places, plan, report.Masked),
+				Body:    report.SetupPlanSummary(ws.Config, plan),
+				Whole:   report.SetupPlanLines(ws.Config.Places, plan, report.Masked),
 				Yes:     verb,
 				OnYes:   func() { ws.Write(host, plan.Commit, nil) },
 			}, plan.Result)

@@ -96,7 +96,7 @@ func (f *Form) drawRow(r screen.Region, l *level, row Row) {
 	}
 
 	value := rich.Plain(f.summary(row))
-	if row.Value == nil {
+	if row.Value == nil && row.Unfold == nil {
 		value = rich.Muted("Not set")
 	} else if row.Label != "" {
 		value = rich.Accent(value.Text)

@@ -170,6 +170,9 @@ func (f *Form) Keys() []widget.Binding {
 		keys = append(keys, widget.Key("a", "add", f.add))
 	}
 	edit := func() { f.Edit(row) }
+	if row.Unfold != nil {
+		keys = append(keys, widget.Key("enter space", "show", row.Unfold))
+	}
 	keys = append(keys,
 		widget.Key("enter", f.verb(row), edit).When(hasRow),
 		widget.Key("space", f.verb(row), edit).Quiet().When(hasRow),

@@ -19,6 +19,9 @@ type Row struct {
 	Lead    string // dimmed, before the value
 	Summary string // shown in place of the value, if not empty
 
+	// Unfold makes this a row that stands for others, and has no value. Enter calls it.
+	Unfold func()
+
 	freeName bool // an entry of a map
 }
 

@@ -71,7 +71,10 @@ func (t *Tab) choiceLines(r *row) []rich.Line {
 		return nil
 	}
 	names := t.choiceNames(r)
-	width := rich.Line{slices.MaxFunc(names, func(a, b rich.Span) int { return len(a.Text) - len(b.Text) })}.Width()
+	width := 0
+	for _, name := range names {
+		width = max(width, text.Width(name.Text))
+	}
 	var lines []rich.Line
 	for i, name := range names {
 		mark := "  "

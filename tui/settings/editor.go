@@ -20,19 +20,22 @@ import (
 type Editor struct {
 	// Playground, if set, opens a page that tries tool calls against settings.
 	Playground func(*config.Config) widget.View
+	// IsOwnHook, if set, tells the handlers that run ccdial. They share a row until it is opened.
+	IsOwnHook func(*jsonedit.Value) bool
 
 	ws       *workspace.Workspace
 	setting  schema.Setting
 	target   config.Target
 	readOnly string // the reason, if there is one
 
-	host       widget.Host
-	form       *form.Form
-	resolution config.Resolution
-	onDraft    adviser
-	onTyped    adviser
-	moves      []move
-	saving     bool
+	host          widget.Host
+	form          *form.Form
+	resolution    config.Resolution
+	onDraft       adviser
+	onTyped       adviser
+	moves         []move
+	saving        bool
+	showsOwnHooks bool
 }
 
 // NewEditor returns the editor of a setting in the workspace's present scope. Where

@@ -3,8 +3,10 @@ package settings
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strings"
 
+	"ccdial/config/schema"
 	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/rich"
@@ -79,8 +81,33 @@ func (e *Editor) hookRows(draft *jsonedit.Value) []form.Row {
 			}
 		}
 	}
+	rows = e.foldOwnHooks(rows)
 	leadWithMatchers(draft, rows)
 	return rows
+}
+
+// foldOwnHooks puts one last row in place of those of ccdial's own hooks.
+func (e *Editor) foldOwnHooks(rows []form.Row) []form.Row {
+	if e.IsOwnHook == nil || e.showsOwnHooks {
+		return rows
+	}
+	others := slices.DeleteFunc(slices.Clone(rows), func(row form.Row) bool {
+		return len(row.Path) == hookDepth && e.IsOwnHook(row.Value)
+	})
+	own := len(rows) - len(others)
+	if own < 2 {
+		return rows
+	}
+	return append(others, form.Row{
+		Path:    []string{"ccdial"},
+		Field:   &schema.Field{Help: "The hooks that send alerts and run the gate. Setup takes them out."},
+		Label:   "ccdial",
+		Summary: human.Count(own, "hook") + " of its own",
+		Unfold: func() {
+			e.showsOwnHooks = true
+			e.form.Set(e.form.Draft())
+		},
+	})
 }
 
 // leadWithMatchers puts the matcher of each row's group before its value, in one column.

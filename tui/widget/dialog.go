@@ -51,8 +51,9 @@ func (m *Message) Draw(r screen.Region) { m.viewer.Draw(r) }
 type Confirm struct {
 	Heading string
 	Body    []rich.Line
-	Yes, No string // the buttons; by default "Yes" and "Cancel"
-	Safe    bool   // nothing is lost by a yes, so start on that button
+	Whole   []rich.Line // optional: what Body sums up, which d shows in its place
+	Yes, No string      // the buttons; by default "Yes" and "Cancel"
+	Safe    bool        // nothing is lost by a yes, so start on that button
 	OnYes   func()
 	OnNo    func() // optional
 
@@ -83,7 +84,14 @@ func (c *Confirm) Keys() []Binding {
 		Key("n esc", "no", func() { c.answer(false) }),
 		Key("enter", "choose", func() { c.answer(c.buttons.Index == yesButton) }),
 		Key("tab shift+tab", "", func() { c.buttons.Move(1) }),
+		Key("d", "whole diff", c.showWhole).When(c.Whole != nil),
 	}, c.buttons.Keys("switch"), c.viewer.Keys())
+}
+
+func (c *Confirm) showWhole() {
+	c.Body = c.Whole
+	c.Whole = nil
+	c.viewer.SetLines(c.Body)
 }
 
 func (c *Confirm) answer(yes bool) {

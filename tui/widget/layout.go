@@ -46,7 +46,9 @@ type listLayout struct{ width, height, length, listWidth int }
 // DrawWithDetails draws the list as [Split] would have it, and returns the region of the details.
 // Where that would cut many rows, the list gets more columns: two thirds of r, or all of it if the
 // details then still have their rows below.
-func (l *List) DrawWithDetails(r screen.Region, detailRows int, drawRow func(int, screen.Region)) screen.Region {
+func (l *List) DrawWithDetails(
+	r screen.Region, detailRows int, drawRow func(int, screen.Region),
+) screen.Region {
 	// A list that a search shortens keeps its layout.
 	if was := l.layout; was.width != r.Width || was.height != r.Height || was.length < l.length {
 		l.layout = listLayout{r.Width, r.Height, l.length, l.widthNeeded(r, detailRows, drawRow)}

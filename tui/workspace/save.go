@@ -151,4 +151,11 @@ func (w *Workspace) Explain(err error) error {
 }
 
 // Blocked counts the files that take no change, as they are broken, linked or read-only.
-func (w *Workspace) Blocked() int { return len(w.obstacles) }
+func (w *Workspace) Blocked() (count int) {
+	for _, f := range append(w.Config.Distinct(), w.Config.Preferences()) {
+		if f.Err != nil || w.obstacles[f.Path] != "" {
+			count++
+		}
+	}
+	return count
+}
