@@ -215,7 +215,7 @@ func (o *overview) keys() []widget.Binding {
 }
 
 func (o *overview) sessionKeys(l *session.Listing) []widget.Binding {
-	read := func() { o.sessions.read(l) }
+	read := func() { o.sessions.read(l, session.Hit{}) }
 	if l.Process.Tmux == "" {
 		return []widget.Binding{widget.Key("enter", "read", read)}
 	}

@@ -99,7 +99,7 @@ func (o *overview) details(row overviewRow, wide bool) []rich.Line {
 	var lines []rich.Line
 	switch {
 	case row.session != nil:
-		return o.sessions.details(row.session, wide)
+		return o.sessions.details(row.session, session.Hit{}, wide)
 	case row.step != nil:
 		name = row.step.Title
 		lines = []rich.Line{{rich.Plain(row.step.Reason)}, nil, inShell(row.step.Command)}

@@ -207,12 +207,11 @@ func (s *sessions) mayAsk(l *session.Listing) bool {
 }
 
 // read opens a transcript, on what the search has found in it if anything.
-func (s *sessions) read(l *session.Listing) {
-	hit, isHit := s.found.Value.hits[l.ID]
+func (s *sessions) read(l *session.Listing, hit session.Hit) {
 	switch {
 	case l.Path == "":
 		s.host.Warn("This session has no transcript until its first prompt")
-	case isHit:
+	case hit.File.Path != "":
 		holder := l.Summary
 		holder.File = hit.File
 		s.host.Push(NewTranscriptAt(holder, s.env.TranscriptEnv, s.query.In(hit.Entry), hit.Entry.Offset))
@@ -224,7 +223,7 @@ func (s *sessions) read(l *session.Listing) {
 func (s *sessions) keys() []widget.Binding {
 	l := s.selected()
 	onDisk := l.Path != ""
-	read := func() { s.read(l) }
+	read := func() { s.read(l, s.found.Value.hits[l.ID]) }
 	inTmux := l.Process != nil && l.Process.Tmux != ""
 	summarize := widget.Key("s", "summary", func() { s.summarize(l) })
 	if s.env.Summaries == nil || !s.env.Summaries.Enabled() {

@@ -62,7 +62,7 @@ func (s *sessions) draw(r screen.Region) {
 	case len(s.shown) == 0:
 		widget.Notice(r, rich.Line{rich.Muted("No session matches.")})
 	default:
-		lines := s.details(s.selected(), widget.Wide(r))
+		lines := s.details(s.selected(), s.found.Value.hits[s.selected().ID], widget.Wide(r))
 		list, details := widget.Split(r, max(5, widget.Height(r.Width, lines...)))
 		s.list.Draw(list, s.drawRow)
 		widget.Paragraphs(details, lines...)
@@ -81,7 +81,7 @@ func (s *sessions) drawRow(i int, r screen.Region) {
 }
 
 // details describes a session: as a table beside the list, or in brief below it.
-func (s *sessions) details(l *session.Listing, wide bool) []rich.Line {
+func (s *sessions) details(l *session.Listing, hit session.Hit, wide bool) []rich.Line {
 	clock := s.env.Clock()
 	now := s.env.Now()
 	var lines []rich.Line
@@ -98,7 +98,7 @@ func (s *sessions) details(l *session.Listing, wide bool) []rich.Line {
 		lines = append(lines, rich.Line{rich.Accent(doing)})
 	}
 
-	if hit, isHit := s.found.Value.hits[l.ID]; isHit {
+	if hit.File.Path != "" {
 		const maxNarrowWidth = 130
 		said := hit.Entry.Text
 		if !wide {

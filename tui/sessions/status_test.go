@@ -163,6 +163,11 @@ func TestSearchingWhatWasSaidAndRun(t *testing.T) {
 	s.Golden("status-found")
 	s.Press("enter", "enter")
 	s.Want("▸ Bash Terraform plan", "/ terraform", "1/1")
+
+	home.Run("s", "waiting")
+	s.Press("esc", "esc", "left")
+	s.Want("Waiting for you")
+	s.WantNot("Found")
 }
 
 func TestModelOfAFolderThatIsNotTrusted(t *testing.T) {
