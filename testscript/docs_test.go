@@ -16,12 +16,26 @@ import (
 	"ccdial/testscript/terminal"
 )
 
-const pictureScenario = "testdata/script/readme-picture.txtar"
+const (
+	pictureScenario = "testdata/script/readme-picture.txtar"
+	guideWorld      = "testdata/docs/guide.txtar"
+)
+
+// timeOfDay matches the time of a history entry, which an example cannot foresee.
+const timeOfDay = `[0-9]{4}-[0-9]{2}-[0-9]{2} [0-9]{2}:[0-9]{2}`
+
+// exampleScript runs a command, and fails only on wrong usage.
+const exampleScript = `{ %s
+} >"$WORK/printed" 2>&1
+status=$?
+sed -E 's/` + timeOfDay + `/TIME/g' "$WORK/printed"
+[ $status -lt 2 ]`
 
 func readPages(t *testing.T) map[string]string {
 	paths, _ := filepath.Glob("../docs/*.md")
+	developers, _ := filepath.Glob("../docs/dev/*.md")
 	pages := make(map[string]string)
-	for _, path := range append(paths, "../README.md", "../CHANGELOG.md") {
+	for _, path := range slices.Concat(paths, developers, []string{"../README.md", "../CHANGELOG.md"}) {
 		data, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)
@@ -66,6 +80,16 @@ func TestReadmeShowsTheRealScreen(t *testing.T) {
 	}
 }
 
+func TestReadmeListsEveryPage(t *testing.T) {
+	pages := readPages(t)
+	for path := range pages {
+		link := "(" + strings.TrimPrefix(path, "../") + ")"
+		if path != "../README.md" && !strings.Contains(pages["../README.md"], link) {
+			t.Errorf("README.md has no link to %s", link)
+		}
+	}
+}
+
 func TestDocLinksLeadSomewhere(t *testing.T) {
 	link := regexp.MustCompile(`\]\(([^)#:]+)(#[^)]*)?\)`)
 	for path, page := range readPages(t) {
@@ -79,10 +103,15 @@ func TestDocLinksLeadSomewhere(t *testing.T) {
 
 // TestDocExamples makes a scenario of each page. A command in a console block must print what the
 // page says. One in an sh block may be refused, as the page's folders and plugins are not there,
-// but must be one that ccdial understands.
+// but must be one that ccdial understands. The guide has files of its own, in guideWorld.
 func TestDocExamples(t *testing.T) {
 	folder := t.TempDir()
 	world, _ := readPictures(t)
+	guide, err := txtar.ParseFile(guideWorld)
+	if err != nil {
+		t.Fatal(err)
+	}
+	times := regexp.MustCompile(timeOfDay)
 	blocks := regexp.MustCompile("(?ms)^```(sh|console)\n(.*?)^```$")
 	commands := regexp.MustCompile(`(?m)^ccdial (?:[^'\n#]|'[^']*')*`)
 	// The examples turn the sandbox on, which needs these two programs to be there.
@@ -90,11 +119,15 @@ func TestDocExamples(t *testing.T) {
 		"exec touch $WORK/bin/bwrap $WORK/bin/socat\nexec chmod +x $WORK/bin/bwrap $WORK/bin/socat\n"
 	for path, page := range readPages(t) {
 		scenario := &txtar.Archive{Comment: []byte(start), Files: slices.Clone(world)}
+		if path == "../docs/guide.md" {
+			scenario.Comment = append(scenario.Comment, guide.Comment...)
+			scenario.Files = guide.Files
+		}
 		add := func(command, check, want string) {
 			name := fmt.Sprint("example", len(scenario.Files))
 			scenario.Files = append(scenario.Files,
-				txtar.File{Name: name + ".sh", Data: []byte("{ " + command + "\n} 2>&1\n[ $? -lt 2 ]")},
-				txtar.File{Name: name + ".out", Data: []byte(want)})
+				txtar.File{Name: name + ".sh", Data: fmt.Appendf(nil, exampleScript, command)},
+				txtar.File{Name: name + ".out", Data: []byte(times.ReplaceAllString(want, "TIME"))})
 			scenario.Comment = fmt.Appendf(scenario.Comment, "exec sh $WORK/%s.sh\n%s\n", name, strings.ReplaceAll(check, "NAME", name))
 		}
 		for _, block := range blocks.FindAllStringSubmatch(page, -1) {
@@ -106,7 +139,11 @@ func TestDocExamples(t *testing.T) {
 			}
 			for _, step := range strings.Split("\n"+block[2], "\n$ ")[1:] {
 				command, output, _ := strings.Cut(step, "\n")
-				add(command, "cmp stdout $WORK/NAME.out", strings.TrimRight(output, "\n")+"\n")
+				output = strings.TrimRight(output, "\n")
+				if output != "" {
+					output += "\n"
+				}
+				add(command, "cmp stdout $WORK/NAME.out", output)
 			}
 		}
 		name := "docs-" + strings.TrimSuffix(filepath.Base(path), ".md") + ".txtar"

@@ -1,4 +1,4 @@
-# Publishes a release for each tag such as v1.2.3; docs/releasing.md has the set-up.
+# Publishes a release for each tag such as v1.2.3; docs/dev/releasing.md has the set-up.
 name: Release
 
 on:

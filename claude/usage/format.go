@@ -10,7 +10,7 @@ import (
 )
 
 // A ledger is a header line and then blocks, each with a checksum of its own, so that
-// damage costs only the block that it hits. docs/usage.md describes the format.
+// damage costs only the block that it hits. docs/dev/formats.md describes the format.
 const (
 	ledgerHeader  = "ccdial usage ledger %d\n"
 	ledgerVersion = 2

@@ -94,7 +94,7 @@ func (b *bench) printGoals() {
 
 const page = `# Benchmarks
 
-[One command](testing.md#benchmarks) writes this page. Trust the ratios more than the milliseconds, which belong to one
+[One command](dev/testing.md#benchmarks) writes this page. Trust the ratios more than the milliseconds, which belong to one
 machine: %s/%s, %d cores of %s, on %s. The binary has %.1f MB, and was built by %s.
 %s
 ## Method

@@ -4,7 +4,7 @@
 //	go run ./update/release keygen FILE
 //	go run ./update/release build -version 1.2.3 -feed URL -key FILE
 //
-// docs/releasing.md describes them.
+// docs/dev/releasing.md describes them.
 package main
 
 import (
