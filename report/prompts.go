@@ -241,7 +241,8 @@ func (p Prompts) Lines() []rich.Line {
 				groups = append(groups, promptGroup{c.Saves, rich.Accent(c.Name()), c.Place() + ". Admits " + c.Admits()})
 			}
 		}
-		lines = append(lines, p.section("Rules that would end them: "+CauseTitle(cause), groups)...)
+		title := "Rules that would end them (cause: " + CauseTitle(cause) + ")"
+		lines = append(lines, p.section(title, groups)...)
 	}
 	var kept []promptGroup
 	for _, k := range p.KeepAsking {
