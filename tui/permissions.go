@@ -54,6 +54,7 @@ func (a *app) addPermissionPages() {
 	a.addRow(settings.Row{
 		Pane:  schema.Permissions,
 		Label: "Presets",
+		Gist:  "Ready-made rules",
 		Help: "Curated sets of rules: protect secrets, guard git, or stop the prompts of a toolchain. " +
 			"None is on by default.",
 		Value: a.oncePerConfig(func() string {

@@ -12,7 +12,7 @@ import (
 // The geometry and the colours of a picture.
 const (
 	cellWidth  = 9
-	cellHeight = 19
+	cellHeight = 18
 	baseline   = 14
 	margin     = 12
 

@@ -127,8 +127,12 @@ func (r *Renderer) move(x, y int) {
 		return
 	}
 	r.out = append(r.out, "\x1b["...)
-	r.out = append(strconv.AppendInt(r.out, int64(y+1), 10), ';')
-	r.out = append(strconv.AppendInt(r.out, int64(x+1), 10), 'H')
+	if y == r.y && x > r.x { // forward is shorter
+		r.out = append(strconv.AppendInt(r.out, int64(x-r.x), 10), 'C')
+	} else {
+		r.out = append(strconv.AppendInt(r.out, int64(y+1), 10), ';')
+		r.out = append(strconv.AppendInt(r.out, int64(x+1), 10), 'H')
+	}
 	r.x = x
 	r.y = y
 }

@@ -49,7 +49,8 @@ func (t *Tab) rowKeys(r *row) (enter widget.Binding, more []widget.Binding) {
 		widget.Key("e", "open file", func() { t.openFile(r) }))
 }
 
-// action returns the main thing that can be done with a row.
+// action returns the main thing that can be done with a row. Its words are equally long, so that
+// the hint line stands still as the cursor moves.
 func (t *Tab) action(r *row) (help string, act func()) {
 	edit := func() { t.host.Push(t.Edit(r.Setting)) }
 	switch {
@@ -64,11 +65,11 @@ func (t *Tab) action(r *row) (help string, act func()) {
 	case r.Structured():
 		return "edit", edit
 	case t.readOnly(r) != "":
-		return "why not", func() { t.host.Warn("Read-only: " + t.readOnly(r)) }
+		return "why?", func() { t.host.Warn("Read-only: " + t.readOnly(r)) }
 	case r.isSwitch():
-		return "switch", func() { t.save(r, t.opposite(r)) }
+		return "edit", func() { t.save(r, t.opposite(r)) }
 	case t.hasChoices(r):
-		return "pick", func() { t.pick(r) }
+		return "edit", func() { t.pick(r) }
 	}
 	return "edit", func() { t.prompt(r) }
 }

@@ -96,7 +96,7 @@ func (t *Tab) choiceParagraph(r *row) []rich.Line {
 	line := rich.Line{rich.Label("Choices:", 9)}
 	for i, name := range t.choiceNames(r) {
 		if i > 0 {
-			line = append(line, rich.Muted(", "))
+			line = append(line, rich.Plain(", "))
 		}
 		line = append(line, name)
 	}

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -119,7 +120,7 @@ func (t *Tab) drawRow(line screen.Region, r *row, at columns) {
 		x = line.Print(x, 0, "› ", rich.AccentStyle)
 		gist := r.gist
 		if r.value != nil {
-			gist = r.value()
+			gist = cmp.Or(r.value(), gist)
 		}
 		line.Print(x, 0, gist, rich.MutedStyle)
 		return
@@ -127,7 +128,11 @@ func (t *Tab) drawRow(line screen.Region, r *row, at columns) {
 
 	const minValue = 8
 	cells, key := line.SplitLeft(at.key)
-	key.Print(0, 0, text.CutLeft(r.Key(), key.Width), rich.MutedStyle)
+	name := r.Key()
+	if len(name) > key.Width {
+		name = text.Ellipsis + r.Path[len(r.Path)-1]
+	}
+	key.Print(0, 0, name, rich.MutedStyle)
 	label, value, source := t.cells(r)
 	label.Text = text.Cut(label.Text, cells.Width-columnGap-minValue)
 	x := max(widget.Draw(cells, rich.Line{label})+columnGap, at.value)

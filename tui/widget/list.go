@@ -143,10 +143,7 @@ func highlight(s rich.Style) rich.Style {
 	case rich.BadStyle.FG:
 		s.FG = badOnSelection
 	}
-	if s.Attr&rich.Dim == 0 {
-		s.Attr |= rich.Bold
-	}
-	s.Attr &^= rich.Dim
+	s.Attr = (s.Attr &^ rich.Dim) | rich.Bold
 	return s
 }
 
