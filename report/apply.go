@@ -44,7 +44,7 @@ func (a Applied) Lines() []rich.Line {
 		lines = append(lines, ConsequenceLines(a.Consequences)...)
 	}
 	if a.Set != "" {
-		lines = append(lines, namedLines("Replaced, though not as the set had left it:", a.Replaced)...)
+		lines = append(lines, namedLines("Replaced, and kept for undo:", a.Replaced)...)
 	}
 	lines = append(lines, namedLines("Kept, as it was edited since:", a.Kept)...)
 	lines = append(lines, namedLines("Skipped, as it is masked in the source:", a.Skipped)...)

@@ -62,7 +62,7 @@ func Add(
 		return Change{}, err
 	}
 	if flaw := (&items.Server{Name: name, Declaration: declaration}).Flaw(); flaw != items.NoReason {
-		return Change{}, fmt.Errorf("Claude Code would skip %s: %v", name, flaw)
+		return Change{}, fmt.Errorf("%s would be skipped by Claude Code: %v", name, flaw)
 	}
 	change := Change{
 		Title:   "mcp add " + name,

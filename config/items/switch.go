@@ -129,7 +129,7 @@ func (item *Item) toggle(c *config.Config, scope schema.Scope) (toggle, error) {
 	case item.Kind.IsSkill():
 		return toggle{path: []string{OverridesKey, item.Name}, on: text("on"), off: text("off")}, nil
 	}
-	return toggle{}, errors.New("Claude Code has no setting that turns it on or off")
+	return toggle{}, errors.New("no setting of Claude Code turns it on or off")
 }
 
 // excludePatterns returns the entries of claudeMdExcludes that stand for one file. The Project

@@ -12,6 +12,7 @@ import (
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/paths"
 	"ccdial/internal/safefile"
+	"ccdial/internal/shell"
 )
 
 // plan applies the edits of one file to its present contents.
@@ -126,7 +127,8 @@ func (s Store) tracked(path string) bool {
 
 func errTracked(path string) error {
 	return fmt.Errorf("%s is tracked by git, so it is not private; "+
-		"untrack it with git rm --cached, or use another scope", path)
+		"use another scope, or untrack it: git -C %s rm --cached %s",
+		path, shell.Quote(filepath.Dir(path)), shell.Quote(filepath.Base(path)))
 }
 
 // Obstacle says why a file would refuse any change, as far as can be told beforehand.

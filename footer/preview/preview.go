@@ -116,7 +116,7 @@ func (command Command) refusal(c *config.Config) error {
 		}
 	}
 	if c.Trust() == config.Untrusted && command.File.Scope&schema.Repository != 0 {
-		return errors.New("Claude Code has not been told to trust this folder")
+		return errors.New("this folder is not trusted by Claude Code")
 	}
 	return nil
 }

@@ -7,10 +7,9 @@ import (
 	"unicode/utf8"
 )
 
-const (
-	endOfText rune = -1
-	maxDepth       = 32 // of brackets within brackets
-)
+const endOfText rune = -1
+
+const maxDepth = 32 // of brackets within brackets
 
 type parser struct {
 	src   string

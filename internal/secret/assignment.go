@@ -66,6 +66,9 @@ func (s *scanner) assignment(start, end int) match {
 	if c == ordinary && s.isEscape(start) {
 		c = classify(name[1:])
 	}
+	if strings.EqualFold(name, "pwd") && strings.HasSuffix(s.text[:start], ";") {
+		c = password // in a connection string, and not the current folder
+	}
 	inBraces := strings.HasSuffix(s.text[:start], "${")
 	switch {
 	case c == ordinary:
@@ -135,6 +138,8 @@ func (s *scanner) operand(c class, name string, start int) match {
 			m.verdict = min(m.verdict, possible)
 		}
 		return m
+	case len(value) >= minOperandLength && strings.Contains(name, "_") && strings.ContainsAny(value, digits):
+		return m // aws_secret_access_key VALUE
 	}
 	return match{}
 }

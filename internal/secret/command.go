@@ -18,7 +18,7 @@ type form int
 const (
 	plain      form = iota // -p SECRET or -pSECRET
 	joinedOnly             // -pSECRET; after a blank stands something else
-	withUser               // -u USER:SECRET
+	withUser               // -u USER:SECRET, or -b NAME=SECRET
 	store                  // as plain; and each NAME=SECRET, and standard input
 )
 
@@ -45,7 +45,7 @@ var commands = [...]command{
 	{"keytool", []string{"-storepass", "-keypass"}, plain},
 	{"add-generic-password", []string{"-w"}, plain}, // security, on macOS
 	{"add-internet-password", []string{"-w"}, plain},
-	{"curl", []string{"-u", "--user", "-U", "--proxy-user"}, withUser},
+	{"curl", []string{"-u", "--user", "-U", "--proxy-user", "-b"}, withUser},
 	{"openssl", []string{"-pass", "-passin", "-passout"}, withUser}, // -passin pass:SECRET
 	{"secret set", valueFlags, store},                               // gh, az keyvault
 	{"secret put", valueFlags, store},                               // wrangler
@@ -122,8 +122,9 @@ func (s *scanner) flagValue(start int) match {
 	q := quoteAt(s.text, start)
 	start += len(q)
 	if s.command.form == withUser {
-		user, _, ok := strings.Cut(s.text[start:valueEnd(s.text, start, start+maxJudged, q)], ":")
-		if !ok || user == "env" || user == "file" {
+		pair := s.text[start:valueEnd(s.text, start, start+maxJudged, q)]
+		user := before(pair, ":=")
+		if user == pair || user == "env" || user == "file" {
 			return match{}
 		}
 		start += len(user) + 1

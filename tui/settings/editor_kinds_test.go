@@ -50,7 +50,7 @@ func TestRulesMoveInOneSave(t *testing.T) {
 	w.Press("down", "enter", "m", "end", "enter")
 	w.Want("Its leading / will then stand for ~/shop.", "2 entries move on save")
 	w.Press("m", "enter")
-	w.Want("Not moved: in an allow rule")
+	w.Want("not moved: in an allow rule")
 	w.holds(local, "")
 
 	var tried *config.Config

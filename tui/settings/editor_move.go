@@ -61,7 +61,7 @@ func (e *Editor) askWhereTo(row form.Row, lists []schema.Setting) {
 // move takes a row out of the draft, for the save to add it to its new list.
 func (e *Editor) move(row form.Row, to move) {
 	if issues := to.setting.Each.Issues(to.entry, to.target.Scope); len(issues) > 0 {
-		e.host.Fail(fmt.Errorf("Not moved: %w", issues[0]))
+		e.host.Fail(fmt.Errorf("not moved: %w", issues[0]))
 		return
 	}
 	e.moves = append(e.moves, to)

@@ -70,7 +70,7 @@ func refusePrivate(address string) error {
 	ip := peer.Addr().Unmap()
 	isCarrier := netip.MustParsePrefix("100.64.0.0/10").Contains(ip)
 	if ip.IsPrivate() || ip.IsLinkLocalUnicast() || ip.IsUnspecified() || isCarrier {
-		return errors.New("Claude Code posts to no private or link-local address")
+		return errors.New("a private or link-local address gets no post from Claude Code")
 	}
 	return nil
 }
