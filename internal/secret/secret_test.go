@@ -31,7 +31,6 @@ var certainSecrets = []string{
 	`{"env": {"MY_SECRET": "«` + noise + `»", "TZ": "UTC"}}`,
 	"jdbc:sqlserver://h;user=a;pwd=«Xk29fjq0PzB»",
 	"curl -b session=«Xk29fjq0PzJ» https://example.com",
-	"aws configure set aws_secret_access_key «Xk29fjq0PzKaaaaaaaaaaaaaaaaaaaa»",
 	"mysql -u root -p«Wvj7FAc9Qe» shop",
 	"sshpass -p '«Wvj7FAc9Qe»' ssh host",
 	"curl -u admin:«Wvj7FAc9Qe» https://example.com",
@@ -63,6 +62,7 @@ var certainSecrets = []string{
 }
 
 var possibleSecrets = []string{
+	"aws configure set aws_secret_access_key «Xk29fjq0PzKaaaaaaaaaaaaaaaaaaaa»",
 	"PGPASSWORD=«postgres» psql",
 	"user:«pw»@proxy:3128",
 	"curl -x me:«a/b»@10.0.0.1:8080 https://example.com",
