@@ -8,15 +8,17 @@ import (
 	"testing"
 
 	"ccdial/config/rule"
+	"ccdial/internal/paths"
 )
 
 // Decisions are held against recordings of Claude Code in package policy.
 
 func testSession(t testing.TB) Session {
-	return Session{Mode: Default, Start: "/project", Home: "/home/user", ClaudeDir: "/home/user/.claude", Rules: slices.Concat(
-		entriesOf(t, Allow, "Bash(make *)", "Edit(src/**)"),
-		entriesOf(t, Ask, "Bash(git push *)"),
-		entriesOf(t, Deny, "Bash(make deploy *)", "Bash(* --force)", "Read(.env)"))}
+	return Session{Platform: paths.Linux, Mode: Default, Start: "/project", Home: "/home/user",
+		ClaudeDir: "/home/user/.claude", Rules: slices.Concat(
+			entriesOf(t, Allow, "Bash(make *)", "Edit(src/**)"),
+			entriesOf(t, Ask, "Bash(git push *)"),
+			entriesOf(t, Deny, "Bash(make deploy *)", "Bash(* --force)", "Read(.env)"))}
 }
 
 func mustCall(t testing.TB, text string) Call {

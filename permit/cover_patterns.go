@@ -106,7 +106,7 @@ func coversInSandbox(by, entry *Entry) (covers bool) {
 func spelledSegments(entry *Entry) []string {
 	pattern := strings.TrimSuffix(PatternOn(paths.Windows, entry.Rule), "/**")
 	pattern = strings.TrimPrefix(pattern, "./")
-	return paths.Names(strings.TrimPrefix(pattern, "~/"))
+	return patternSegments(strings.TrimPrefix(pattern, "~/"))
 }
 
 // segmentCovers reports whether one segment of a pattern matches all that another does.

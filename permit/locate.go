@@ -3,8 +3,6 @@ package permit
 import (
 	"path"
 	"strings"
-
-	"ccdial/internal/paths"
 )
 
 // From a name in a call or a rule to the paths that it stands for. Inside the
@@ -80,7 +78,7 @@ func (c *Checker) linkedStart(rule pathRule) (start, target string, segments int
 	if rule.anchor == atStart || rule.entry.List == Allow {
 		return c.start, c.start, 0
 	}
-	names := paths.Names(strings.TrimPrefix(PatternOn(c.platform, rule.entry.Rule), "~"))
+	names := patternSegments(strings.TrimPrefix(PatternOn(c.platform, rule.entry.Rule), "~"))
 	for segments < len(names) && isLiteralName(names[segments]) {
 		segments++
 	}
@@ -104,7 +102,7 @@ func (c *Checker) atTarget(rule pathRule) (moved pathRule, ok bool) {
 	moved = rule
 	moved.anchor = atRoot
 	literal := strings.ReplaceAll(EscapeGlob(strings.ToLower(target)), `\`, `\\`)
-	moved.segments = append(paths.Names(literal), rule.segments[segments:]...)
+	moved.segments = append(patternSegments(literal), rule.segments[segments:]...)
 	return moved, true
 }
 

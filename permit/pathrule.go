@@ -71,7 +71,7 @@ func compilePath(platform paths.Platform, entry *Entry) pathRule {
 	if !strings.Contains(pattern, "/") && !(allBelow && entry.List == Allow) {
 		pattern = "**/" + pattern
 	}
-	rule.segments = paths.Names(pattern)
+	rule.segments = patternSegments(pattern)
 	if last := len(rule.segments) - 1; last >= 0 && rule.segments[last] == "**" {
 		rule.segments[last] = "*"
 	}
@@ -140,7 +140,7 @@ func matchDepths(pattern, names []string, match func(pattern, name string) bool,
 // MatchPath reports whether a pattern matches a slash-separated path or a
 // folder above it. *, ? and [ab] stay within a name, and ** spans names.
 func MatchPath(pattern, path string) (matched bool) {
-	segments := paths.Names(strings.TrimSuffix(pattern, "/**"))
+	segments := patternSegments(strings.TrimSuffix(pattern, "/**"))
 	matchDepths(segments, paths.Names(path), matchSegment, func(int) { matched = true })
 	return matched
 }
@@ -234,4 +234,9 @@ func (g pathGroup) match(path string) *Entry {
 func below(folder, path string) (rest string, ok bool) {
 	rest, ok = strings.CutPrefix(path, folder)
 	return rest, ok && folder != "" && (rest == "" || rest[0] == '/' || folder == "/")
+}
+
+// patternSegments splits a pattern at its slashes. A backslash in one escapes, on Windows too.
+func patternSegments(pattern string) []string {
+	return strings.FieldsFunc(pattern, func(r rune) bool { return r == '/' })
 }

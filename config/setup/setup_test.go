@@ -115,7 +115,11 @@ func TestEntriesWrittenByHandAreTakenOver(t *testing.T) {
 		t.Errorf("status %+v", status)
 	}
 	h.do(Setup.Install, &Footer, &Gate)
-	h.wantSettings(`{"statusLine":{"type":"command","command":"'/opt/my tools/ccdial' footer","refreshInterval":9},
+	program := "'/opt/my tools/ccdial'"
+	if h.places.Platform.IsWindows() {
+		program = "/opt/'my tools'/ccdial"
+	}
+	h.wantSettings(`{"statusLine":{"type":"command","command":"` + program + ` footer","refreshInterval":9},
 		"hooks":{"PreToolUse":[{"hooks":[{"type":"command","command":"/opt/my tools/ccdial","timeout":5,"args":` +
 		jsonedit.NewStrings(h.setup().hookArguments()...).String() + `}]}]}}`)
 	h.do(Setup.Remove, Parts...)

@@ -32,21 +32,35 @@ func startGroup(cmd *exec.Cmd, _ bool) (kill func(), err error) {
 	return kill, nil
 }
 
+// startInJob holds the program still until it is in the job. Otherwise it could start a child
+// outside the job, or end first, which Windows reports as "access denied".
 func startInJob(cmd *exec.Cmd, job windows.Handle) error {
-	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW | windows.CREATE_SUSPENDED}
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	handle, err := windows.OpenProcess(
-		windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE, false, uint32(cmd.Process.Pid),
-	)
-	if err == nil {
-		defer windows.CloseHandle(handle)
-		err = windows.AssignProcessToJobObject(job, handle)
-	}
+	err := assignAndResume(cmd.Process.Pid, job)
 	if err != nil {
 		cmd.Process.Kill()
 		cmd.Wait()
 	}
 	return err
+}
+
+func assignAndResume(pid int, job windows.Handle) error {
+	const access = windows.PROCESS_SET_QUOTA | windows.PROCESS_TERMINATE | windows.PROCESS_SUSPEND_RESUME
+	process, err := windows.OpenProcess(access, false, uint32(pid))
+	if err != nil {
+		return err
+	}
+	defer windows.CloseHandle(process)
+	if err := windows.AssignProcessToJobObject(job, process); err != nil {
+		return err
+	}
+	// Go keeps no handle of the first thread, which ResumeThread would need.
+	status, _, _ := windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess").Call(uintptr(process))
+	if status != 0 {
+		return windows.NTStatus(status)
+	}
+	return nil
 }

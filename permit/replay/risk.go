@@ -8,7 +8,6 @@ import (
 
 	"ccdial/config/rule"
 	"ccdial/config/schema"
-	"ccdial/internal/paths"
 	"ccdial/permit"
 	"ccdial/permit/audit"
 	"ccdial/permit/preset"
@@ -91,7 +90,8 @@ func (a *adviser) readsPrivateFiles(text string) bool {
 	r, _ := rule.Parse(text, rule.Allow)
 	path, isAbsolute := strings.CutPrefix(r.Content(), "//")
 	home := a.settings.Platform.Portable(a.settings.Home)
-	coversHome := isAbsolute && paths.IsInside(strings.ToLower("/"+path), strings.ToLower(home))
+	folder := strings.ToLower(strings.TrimSuffix("/"+path, "/") + "/")
+	coversHome := isAbsolute && strings.HasPrefix(strings.ToLower(home+"/"), folder)
 	return r.Tool == "Read" && (coversHome || strings.HasPrefix(path, "~/."))
 }
 
