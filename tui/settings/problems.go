@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"ccdial/config/store"
@@ -188,7 +189,13 @@ func (p *Problems) details(row *problem, width int) []rich.Line {
 }
 
 func drawProblem(row *problem, r screen.Region) {
-	widget.Columns(r, []int{len("Not loaded")}, row.severity(), rich.Plain(row.Message))
+	message := row.Message
+	if filepath.Ext(row.File) != ".json" {
+		// A finding about a skill, an agent or an instruction file names no key to tell it by.
+		folder, name := filepath.Split(row.File)
+		message = filepath.Join(filepath.Base(folder), name) + ": " + message
+	}
+	widget.Columns(r, []int{len("Not loaded")}, row.severity(), rich.Plain(message))
 }
 
 // severity says in a word or two how bad a problem is.
