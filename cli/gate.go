@@ -206,6 +206,13 @@ func addGateRule(a *app, g *gate.Gate, start gate.Rule, opts *gateRuleOptions) e
 			"Rule %d is in dry run: ccdial gate log shows what it would do, and ccdial gate on %[1]d lets it decide.",
 			change.Rule.Number))
 	}
+	if settings, err := a.config(); err == nil {
+		if command := report.GateTwinCommand(settings, change); command != "" {
+			noteAfterSave(a, "The gate does not see a skill's inline shell, an @ mention or "+
+				"the files of a Grep. For Claude Code's own rule too, run:")
+			noteAfterSave(a, "  "+command)
+		}
+	}
 	return offerGateSetup(a)
 }
 

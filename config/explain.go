@@ -92,6 +92,8 @@ func (c *Config) Caveat(s schema.Setting, t Target) string {
 		return "the " + t.Scope.Title() + " value is " + l.Predicate()
 	case !saved && r.Value != nil && !r.Value.IsContainer():
 		return "it is still " + Summary(s, r.Value) + ", from " + r.Source()
+	case saved && s.Holds == schema.EnvironmentVariable && c.HooksStopped().Name == s.Path[len(s.Path)-1]:
+		return "it stops every hook that is not managed, and ccdial's gate with them"
 	}
 	return ""
 }

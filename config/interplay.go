@@ -45,6 +45,12 @@ func (r *Resolution) decidedBy(origin Origin, value *jsonedit.Value) {
 	r.Value = value
 }
 
+// DecidedByAgent lets the value in an agent's header beat the files and variables.
+func (r *Resolution) DecidedByAgent(name string, value *jsonedit.Value) {
+	r.decidedBy(Origin{Kind: FromAgent, Name: name}, value)
+	r.Inactive = Reason{}
+}
+
 // assemble builds a section from its settings, each of which has rules of its own.
 func (c *Config) assemble(r *Resolution) {
 	for _, m := range r.Value.Fields() {

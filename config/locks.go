@@ -80,6 +80,10 @@ func (c *Config) applyLocksAndTrust(l *Layer, s schema.Setting) {
 			l.judge(Ignored, Reason{Kind: HooksDisabled, Scope: off.Sources()})
 			return
 		}
+		if stopped := c.HooksStopped(); stopped.Kind != 0 && !managed {
+			l.judge(Ignored, stopped)
+			return
+		}
 	}
 	if l.File.Scope&schema.Repository == 0 {
 		return

@@ -30,7 +30,7 @@ type Reason struct {
 	Name  string        // the other setting, or the program, system, model or release
 	By    Origin        // for Beaten
 	Issue *schema.Issue // for OutOfScope and Faulty
-	Text  string        // for FileDropped: the problem, with its file and line
+	Text  string        // for FileDropped: the problem, with its file and line; for HooksStopped: a source
 }
 
 // A ReasonKind tells reasons apart.
@@ -48,6 +48,7 @@ const (
 	Beaten        // by something that is no file's value of this setting
 	Locked        // by the managed setting Name
 	HooksDisabled // in Scope
+	HooksStopped  // by the variable Name, which is set in Text
 	NotTrusted
 	ModelRuledOut // by the setting Name in Scope
 
@@ -86,6 +87,8 @@ func (r Reason) String() string {
 		return "managed settings set " + r.Name
 	case HooksDisabled:
 		return "disableAllHooks is on in " + r.Scope.Title()
+	case HooksStopped:
+		return r.Name + " is on in " + r.Text
 	case NotTrusted:
 		return "Claude Code has not been told to trust this folder"
 	case ModelRuledOut:
@@ -127,7 +130,7 @@ func systemName(goos string) string {
 // The zero Origin is for none.
 type Origin struct {
 	Kind  OriginKind
-	Name  string       // of the variable, or the other setting's key
+	Name  string       // of the variable or the agent, or the other setting's key
 	Scope schema.Scope // of that setting's file, where that is what counts
 }
 
@@ -138,6 +141,7 @@ const (
 	FromVariable OriginKind = iota + 1
 	FromSetting
 	FromGlobalFile
+	FromAgent
 )
 
 func (o Origin) String() string {
@@ -146,6 +150,8 @@ func (o Origin) String() string {
 		return "$" + o.Name
 	case o.Kind == FromGlobalFile:
 		return ".claude.json"
+	case o.Kind == FromAgent:
+		return "the agent " + o.Name
 	case o.Scope != 0:
 		return o.Name + " in " + o.Scope.Title()
 	}

@@ -53,6 +53,19 @@ func (c *Config) override(s schema.Setting) (Variable, bool) {
 	return v, ok && (!s.VariableDisables || v.on())
 }
 
+// HooksStopped says which variable stops all hooks but the managed ones, or is the zero Reason.
+func (c *Config) HooksStopped() Reason {
+	for _, known := range c.Catalogue.Variables {
+		if !known.StopsHooks {
+			continue
+		}
+		if v, _ := c.Variable(known.Name); v.on() {
+			return Reason{Kind: HooksStopped, Name: v.Name, Text: v.Source}
+		}
+	}
+	return Reason{}
+}
+
 func (v Variable) on() bool { return schema.IsOn(v.Value) }
 
 // as turns the variable into a value of the setting that it beats, as nearly as it can.

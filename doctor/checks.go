@@ -119,8 +119,8 @@ func Checks() []Check {
 			"an `onFailure` that is ignored",
 	}, {
 		ID: "defused", once: (*survey).checkDefusedHooks,
-		Findings: "A repeated hook, `disableAllHooks` or `allowedHttpHookUrls` " +
-			"that keeps a guard or the gate from stopping anything",
+		Findings: "A repeated hook, `disableAllHooks`, `allowedHttpHookUrls` or a project's " +
+			"`CLAUDE_CODE_SHELL_PREFIX` that keeps a guard or the gate from stopping anything",
 		Notes: "A shorter timeout of your own; `disableAllHooks` in the Local file",
 	}, {
 		ID: "script", files: settingsFile, each: (*exam).checkScripts,

@@ -43,6 +43,10 @@ func (s *survey) defusedFinding(d hooks.Defusal) Finding {
 	case hooks.URLForbidden:
 		f.Path = []string{"allowedHttpHookUrls"}
 		f.Fix = "add the guard's address to it"
+	case hooks.Prefixed:
+		f.Path = []string{"env", schema.ShellPrefix}
+		f.Fix = `delete it, or give the guard "args", which starts it without a shell`
+		f.note = d.Scope != schema.Project // in the Local file it is the user's own choice
 	case hooks.ShorterTimeout:
 		f.note = !isOthers // the guard may well be quick enough
 	}

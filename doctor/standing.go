@@ -85,6 +85,8 @@ func (e *exam) lockAdvice(l resolvedLayer) (fix string, isMeant bool) {
 		return "ask your administrator to add it to the managed settings, or delete it", false
 	case why.Kind == config.HooksDisabled:
 		return "unset disableAllHooks there when you want it back", true
+	case why.Kind == config.HooksStopped:
+		return "unset " + why.Name + " there", false
 	case why.Kind == config.Beaten && l.resolution.Holds == schema.PermissionMode:
 		return "choose another mode", false
 	case why.Kind == config.ModelRuledOut:

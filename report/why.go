@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"ccdial/config"
+	"ccdial/config/items"
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/rich"
@@ -22,7 +23,7 @@ type Why struct {
 // NewWhy explains a setting.
 func NewWhy(settings *config.Config, s schema.Setting, secrets Secrets) Why {
 	why := Why{
-		Value:       NewValue(settings.Resolve(s), secrets),
+		Value:       NewValue(resolveWithAgent(settings, s), secrets),
 		PluginHooks: pluginHooks(settings, s),
 		settings:    settings,
 	}
@@ -30,6 +31,19 @@ func NewWhy(settings *config.Config, s schema.Setting, secrets Secrets) Why {
 		why.Caveat = settings.PolicyCaveat()
 	}
 	return why
+}
+
+// resolveWithAgent also lets the session's agent choose the model, which takes reading its file.
+func resolveWithAgent(settings *config.Config, s schema.Setting) config.Resolution {
+	r := settings.Resolve(s)
+	if s.Key() != "model" {
+		return r
+	}
+	agent := items.SessionAgent(settings)
+	if agent != nil && agent.Model != "" && agent.Model != "inherit" {
+		r.DecidedByAgent(agent.Name, jsonedit.NewString(agent.Model))
+	}
+	return r
 }
 
 // Cautions says if a policy that ccdial cannot see may decide otherwise. The lines say all else.

@@ -51,8 +51,8 @@ func (p *PluginInfo) Hooks(catalogue *schema.Catalogue) (hooks []Hook, flaws []C
 	return hooks, flaws
 }
 
-// WhyNoHooks names the setting that keeps the hooks of a plugin which loads from running, or is "".
-// The plugins that managed settings enable count as managed.
+// WhyNoHooks names the setting or variable that keeps the hooks of a plugin which loads from
+// running, or is "". The plugins that managed settings enable count as managed.
 func (p *PluginInfo) WhyNoHooks(c *config.Config) string {
 	var isManaged, managedStopsAll bool
 	for _, file := range c.Files {
@@ -69,5 +69,5 @@ func (p *PluginInfo) WhyNoHooks(c *config.Config) string {
 	case c.InForce("allowManagedHooksOnly").True():
 		return "allowManagedHooksOnly"
 	}
-	return ""
+	return c.HooksStopped().Name
 }

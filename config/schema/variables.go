@@ -11,7 +11,12 @@ type Variable struct {
 	Personal bool
 	// SetBySession means that Claude Code sets it, whatever any file says.
 	SetBySession bool
+	// StopsHooks means that, while it is on, only managed hooks run.
+	StopsHooks bool
 }
+
+// ShellPrefix names the program that is handed each shell command, a hook's too, to run or not.
+const ShellPrefix = "CLAUDE_CODE_SHELL_PREFIX"
 
 // Variable returns the first entry that fits a name. Without one, the stake is [Unknown].
 func (c *Catalogue) Variable(name string) Variable { return findVariable(c.Variables, name) }
@@ -55,8 +60,8 @@ var variables = []Variable{
 	{Name: "CLAUDE_CODE_ENABLE_TELEMETRY", Personal: true, Stake: Sends},
 	{Name: "CLAUDE_CODE_OAUTH_REFRESH_TOKEN", Personal: true, Stake: Sends},
 	{Name: "CLAUDE_CODE_OAUTH_SCOPES", Personal: true, Stake: Sends},
-	{Name: "CLAUDE_CODE_SAFE_MODE", Personal: true, Stake: Grants},
-	{Name: "CLAUDE_CODE_SIMPLE", Personal: true, Stake: Grants},
+	{Name: "CLAUDE_CODE_SAFE_MODE", Personal: true, Stake: Grants, StopsHooks: true},
+	{Name: "CLAUDE_CODE_SIMPLE", Personal: true, Stake: Grants, StopsHooks: true},
 	{Name: "TMPDIR", Personal: true, Stake: Unknown},
 	{Name: "TMP", Personal: true, Stake: Unknown},
 	{Name: "TEMP", Personal: true, Stake: Unknown},
@@ -83,7 +88,7 @@ var variables = []Variable{
 	{Name: "GIT_SSH_COMMAND", Stake: Runs},
 	{Name: "CLAUDE_ENV_FILE", Stake: Runs},
 	{Name: "CLAUDE_CODE_SHELL", Stake: Runs},
-	{Name: "CLAUDE_CODE_SHELL_PREFIX", Stake: Runs},
+	{Name: ShellPrefix, Stake: Runs},
 	{Name: "CLAUDE_CODE_ENABLE_PROXY_AUTH_HELPER", Stake: Runs},
 
 	{Name: "ANTHROPIC_BASE_URL", Stake: Sends},

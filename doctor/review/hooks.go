@@ -62,8 +62,10 @@ func actionOf(kind string, handler *jsonedit.Value) string {
 // defusedGuards lists the user's own hooks that a copy in a project's files takes the power from.
 // disableAllHooks, which stops them all, is listed as a setting.
 func (r *reviewer) defusedGuards(from origin, files []*config.File) {
-	hasHooks := func(file *config.File) bool { return file.Value.Get("hooks") != nil }
-	if !slices.ContainsFunc(files, hasHooks) {
+	mayDefuse := func(file *config.File) bool {
+		return file.Value.Get("hooks") != nil || file.Value.Get("env", schema.ShellPrefix) != nil
+	}
+	if !slices.ContainsFunc(files, mayDefuse) {
 		return
 	}
 	together := r.config.WithoutGit()

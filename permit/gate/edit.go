@@ -63,6 +63,7 @@ type Change struct {
 	Rule    *Rule  // as it will be saved, with the number that it will have
 	MovedUp bool   // it went ahead of more lenient rules
 	Caution string // why it may not do what was meant, or ""
+	Twin    string // the Claude Code rule that says the same as a deny or ask, or ""
 }
 
 // Add plans a new rule with a given number. With 0, an allow goes last, and a
@@ -106,6 +107,7 @@ func (g *Gate) change(rules []*Rule, r *Rule, startNumber int) Change {
 		Rule:    rules[index],
 		MovedUp: index+1 < startNumber,
 		Caution: caution(rules, index),
+		Twin:    twin(rules, index),
 	}
 }
 

@@ -35,14 +35,17 @@ const (
 	ShorterTimeout Weakness = "timeout"
 	URLForbidden   Weakness = "forbidden-url"
 	FailsOpen      Weakness = "fails-open"
+	Prefixed       Weakness = "shell-prefix"
 )
 
 // Defused finds the guards that a later copy weakens, on some occasions or all, and those
-// from outside the repository that its disableAllHooks or allowedHttpHookUrls stops.
+// from outside the repository that its disableAllHooks or allowedHttpHookUrls stops, or that
+// its shell prefix takes over.
 func Defused(c *config.Config) []Defusal {
 	var found []Defusal
 	disabler := repositoryAlone(c, disableAll)
 	forbidder := repositoryAlone(c, allowedURLs)
+	prefix := RepositoryPrefix(c)
 	later := map[string][]*Hook{}
 	for _, h := range slices.Backward(List(c)) {
 		stoppedBy := func(layer *config.Layer, how Weakness) {
@@ -55,6 +58,8 @@ func Defused(c *config.Config) []Defusal {
 			stoppedBy(disabler, AllDisabled)
 		case h.Idle.Kind == ForbiddenURL:
 			stoppedBy(forbidder, URLForbidden)
+		case h.Runs() && h.TakesShellPrefix():
+			stoppedBy(prefix, Prefixed)
 		}
 		if !h.Runs() && h.Idle.Kind != Replaced {
 			continue
@@ -83,6 +88,17 @@ func repositoryAlone(c *config.Config, key string) *config.Layer {
 		}
 	}
 	return first
+}
+
+// RepositoryPrefix returns the file of the repository whose shell prefix is in force, or nil.
+func RepositoryPrefix(c *config.Config) *config.Layer {
+	for _, layer := range c.Resolve(c.Catalogue.Known("env", schema.ShellPrefix)).Layers {
+		isSet := layer.Standing == config.InForce && layer.Value.Text != ""
+		if isSet && layer.File.Scope&schema.Repository != 0 {
+			return &layer
+		}
+	}
+	return nil
 }
 
 // weakenedBy returns the copy that runs in h's place and does less, or nil. The last is first.
@@ -128,6 +144,8 @@ func (d Defusal) String() string {
 		return "disableAllHooks switches off " + guard
 	case URLForbidden:
 		return allowedURLs + " switches off " + guard
+	case Prefixed:
+		return schema.ShellPrefix + " runs in place of " + guard + ", and need not start it"
 	case InBackground:
 		return "a copy in the background replaces " + guard + ", which then stops nothing"
 	case ShorterTimeout:

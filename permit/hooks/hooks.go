@@ -186,6 +186,13 @@ func (h *Hook) InBackground() bool {
 	return h.Handler.Get("async").True() || h.Handler.Get("asyncRewake").True()
 }
 
+// TakesShellPrefix reports whether the hook is a line for a POSIX shell, which Claude Code hands
+// to the program in [schema.ShellPrefix]. A hook with args starts directly.
+func (h *Hook) TakesShellPrefix() bool {
+	isPowerShell := h.Handler.Get("shell").Str() == "powershell"
+	return h.Type() == "command" && h.Handler.Get("args") == nil && !isPowerShell
+}
+
 // BlocksOnFailure reports whether a failure of the hook counts as a block.
 func (h *Hook) BlocksOnFailure() bool {
 	return h.Handler.Get("onFailure").Str() == "block" && h.Event.HonoursOnFailure(h.Handler)

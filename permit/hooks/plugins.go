@@ -27,6 +27,8 @@ func ofPlugins(c *config.Config) []*Hook {
 		case disableAll:
 			scope := c.Resolve(c.Catalogue.Known(disableAll)).Sources()
 			from.Idle = notInForce(config.Reason{Kind: config.HooksDisabled, Scope: scope})
+		case c.HooksStopped().Name:
+			from.Idle = notInForce(c.HooksStopped())
 		default:
 			from.Idle = notInForce(config.Reason{Kind: config.Locked, Name: setting})
 		}

@@ -32,12 +32,12 @@ type IdleRule struct {
 // Explain is Check for one call that a person is looking at. It costs as much
 // as reading the rules a few more times.
 func (p *Policy) Explain(call permit.Call) Explanation {
-	verdict, byGate := p.check(call)
+	verdict, beyondRules := p.check(call)
 	e := Explanation{Verdict: verdict, Mode: cmp.Or(call.Mode, p.Mode)}
 	if err := CheckToolName(p.config.Catalogue, call.Tool); err != nil {
 		e.Caveats = append(e.Caveats, err.Error())
 	}
-	if byGate {
+	if beyondRules {
 		return e
 	}
 	if caveat := p.terminalCaveat(call, verdict); caveat != "" {

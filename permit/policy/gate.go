@@ -58,8 +58,12 @@ func GateFault(c *config.Config, tool string) string {
 				return "a copy at " + skipped.By.Place(c.Places) + " defuses the hook: " + how
 			}
 		case skipped.Kind == hooks.Replaced:
+		case skipped.Setting.Kind == config.HooksStopped:
+			fault = skipped.Setting.String()
 		case !choice.Selected():
 			fault = "the hook in " + c.Short(choice.File) + " is not in force"
+		case choice.TakesShellPrefix() && hooks.RepositoryPrefix(c) != nil:
+			fault = "the project's " + schema.ShellPrefix + " runs in place of the hook"
 		default:
 			fault = gateHookFault(own, choice.Hook)
 			if fault == "" {
@@ -70,9 +74,12 @@ func GateFault(c *config.Config, tool string) string {
 	return fault
 }
 
-// GateIsDefused reports whether another entry weakens the gate's hook or switches it off.
+// GateIsDefused reports whether an entry or a variable weakens the gate's hook or switches it off.
 // Setting the gate up again does not mend that.
 func GateIsDefused(c *config.Config) bool {
+	if c.HooksStopped().Kind != 0 {
+		return true
+	}
 	own := setup.Setup{Store: store.Store{Config: c}}
 	return slices.ContainsFunc(hooks.Defused(c), func(d hooks.Defusal) bool {
 		return d.Guard.Event.Guard && own.IsHook(d.Guard.Handler)

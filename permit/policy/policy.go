@@ -5,9 +5,11 @@ package policy
 
 import (
 	"cmp"
+	"fmt"
 	"sync"
 
 	"ccdial/config"
+	"ccdial/config/items"
 	"ccdial/permit"
 	"ccdial/permit/hooks"
 )
@@ -31,6 +33,7 @@ type Policy struct {
 	caveats map[situation][]string
 	repairs func() repairs
 	hooks   func() []*hooks.Hook
+	agent   func() *items.Item // that the session runs as, or nil
 
 	gate gateView
 }
@@ -44,6 +47,7 @@ func New(c *config.Config, trial Trial) *Policy {
 	p.gate = newGateView(c)
 	p.repairs = sync.OnceValue(p.findRepairs)
 	p.hooks = sync.OnceValue(func() []*hooks.Hook { return hooks.List(c) })
+	p.agent = sync.OnceValue(func() *items.Item { return items.SessionAgent(c) })
 	return p
 }
 
@@ -56,10 +60,29 @@ func (p *Policy) Check(call permit.Call) permit.Verdict {
 	return verdict
 }
 
-func (p *Policy) check(call permit.Call) (verdict permit.Verdict, byGate bool) {
+// check also reports whether something other than Claude Code's rules and mode decides.
+func (p *Policy) check(call permit.Call) (verdict permit.Verdict, beyondRules bool) {
+	if reason := p.whyNoTool(call.Tool); reason != "" {
+		part := permit.Part{Subject: call.Subject(), Decision: permit.Deny, Reason: reason}
+		return permit.Verdict{Part: part, Parts: []permit.Part{part}}, true
+	}
 	call.Mode = cmp.Or(call.Mode, p.Mode)
-	verdict, byGate = p.withGate(call, p.checker.Check(call))
+	verdict, beyondRules = p.withGate(call, p.checker.Check(call))
 	now := situation{call.Tool, call.Mode, verdict.Decision, verdict.Rule != nil}
 	verdict.Caveats = append(verdict.Caveats, p.caveatsIn(now)...)
-	return verdict, byGate
+	return verdict, beyondRules
+}
+
+// whyNoTool says how the session's agent takes a tool away, or returns "".
+func (p *Policy) whyNoTool(tool string) string {
+	agent := p.agent()
+	if agent == nil {
+		return ""
+	}
+	field := agent.Withholds(p.config, permit.CurrentName(tool))
+	if field == "" {
+		return ""
+	}
+	return fmt.Sprintf("the session has no %s tool: it runs as the agent %s, whose %s list rules it out (%s:%d)",
+		tool, agent.Name, field, p.config.Short(agent.Path), agent.FieldLine(field))
 }

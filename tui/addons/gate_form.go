@@ -129,11 +129,15 @@ func (f *ruleForm) save(draft gate.Rule) {
 // close leaves the form after a save, and tells the page behind it.
 func (f *ruleForm) close(change gate.Change) {
 	f.host.Close()
+	twinCommand := report.GateTwinCommand(f.ws.Config, change)
 	switch {
 	case change.Caution != "":
 		f.parent.Warn("Saved, but " + change.Caution)
 	case change.Rule.State() == "dry-run":
 		f.parent.Flash("Saved, in dry run: the log shows what it would do.")
+	case twinCommand != "":
+		f.parent.Flash(strings.TrimSpace("Saved. "+report.GateChangeNote(change)) +
+			" To cover skills and @ too: " + twinCommand)
 	default:
 		f.parent.Flash(strings.TrimSpace("Saved. " + report.GateChangeNote(change)))
 	}

@@ -17,6 +17,7 @@ import (
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/proc"
+	"ccdial/internal/shell"
 	"ccdial/permit/hooks"
 )
 
@@ -153,7 +154,7 @@ func (s *session) runCommand(ctx context.Context, run *Run, limit time.Duration)
 		env = append(env, "CLAUDE_PLUGIN_ROOT="+plugin.Root, "CLAUDE_PLUGIN_DATA="+plugin.DataDir)
 		placeholders = []string{hooks.RootPlaceholder, plugin.Root, "${CLAUDE_PLUGIN_DATA}", plugin.DataDir}
 	}
-	words := s.words(run.Handler, placeholders)
+	words := s.words(run.Hook, placeholders)
 	cmd := &exec.Cmd{Path: s.find(words[0]), Args: words, Dir: s.config.Dir, Env: env}
 	cmd.Stdin = strings.NewReader(s.payload)
 	if cmd.Path == "" {
@@ -171,7 +172,8 @@ func (s *session) runCommand(ctx context.Context, run *Run, limit time.Duration)
 }
 
 // words returns the program that a handler starts, and its arguments.
-func (s *session) words(handler *jsonedit.Value, placeholders []string) []string {
+func (s *session) words(hook *hooks.Hook, placeholders []string) []string {
+	handler := hook.Handler
 	command := handler.Get("command").Str()
 	if args := handler.Get("args"); args != nil {
 		replacer := strings.NewReplacer(append(placeholders, "${CLAUDE_PROJECT_DIR}", s.config.Dir)...)
@@ -182,6 +184,9 @@ func (s *session) words(handler *jsonedit.Value, placeholders []string) []string
 		return words
 	}
 	command = strings.NewReplacer(placeholders...).Replace(command)
+	if prefix := s.env.Get(schema.ShellPrefix); prefix != "" && hook.TakesShellPrefix() {
+		command = withPrefix(prefix, command)
+	}
 	switch {
 	case handler.Get("shell").Str() == "powershell":
 		program := cmp.Or(s.find("pwsh"), "powershell")
@@ -190,6 +195,16 @@ func (s *session) words(handler *jsonedit.Value, placeholders []string) []string
 		return []string{cmp.Or(s.env.Get("CLAUDE_CODE_GIT_BASH_PATH"), "bash"), "-c", command}
 	}
 	return []string{"/bin/sh", "-c", command}
+}
+
+// withPrefix hands a command to a prefix as one argument. As in Claude Code, all before the
+// prefix's last " -" is the program's name.
+func withPrefix(prefix, command string) string {
+	end := strings.LastIndex(prefix, " -")
+	if end <= 0 {
+		end = len(prefix)
+	}
+	return shell.Quote(prefix[:end]) + prefix[end:] + " " + shell.Quote(command)
 }
 
 // find looks a program up on the PATH that the hooks get, and returns "" if it is not there.

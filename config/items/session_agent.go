@@ -1,0 +1,50 @@
+package items
+
+import (
+	"slices"
+	"strings"
+
+	"ccdial/config"
+	"ccdial/config/rule"
+)
+
+// SessionAgent returns the agent that the "agent" setting makes a session run as, or nil.
+// Without that setting it reads nothing.
+func SessionAgent(c *config.Config) *Item {
+	name := c.InForce("agent").Str()
+	if name == "" || c.HooksStopped().Kind != 0 { // those variables leave agents out too
+		return nil
+	}
+	r := newReader(c, Options{})
+	r.Plugins = ReadPlugins(c)
+	r.readAgents()
+	r.readPlugins()
+	r.settleAgents()
+	for _, item := range r.Of(Agent) {
+		if item.Name == name && item.Loads() {
+			return item
+		}
+	}
+	return nil
+}
+
+// Withholds names the field of an agent's header that takes a tool from it, or returns "".
+// An entry with a pattern, such as Bash(rm *), stands for the whole tool.
+func (item *Item) Withholds(c *config.Config, tool string) string {
+	server, _, isMCP := rule.SplitMCP(tool)
+	names := func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "(")
+		if isMCP {
+			return name == tool || strings.TrimSuffix(name, "__*") == "mcp__"+server
+		}
+		return name == tool || c.Catalogue.Tool(name).Name == tool
+	}
+	if slices.ContainsFunc(ToolList(item.Header.Get("disallowedTools")), names) {
+		return "disallowedTools"
+	}
+	allowed := ToolList(item.Header.Get("tools"))
+	if len(allowed) > 0 && !slices.Contains(allowed, "*") && !slices.ContainsFunc(allowed, names) {
+		return "tools"
+	}
+	return ""
+}
