@@ -108,11 +108,8 @@ func saveSetup(a *app, installer setup.Setup, plan *setup.Plan) (report.Save, er
 	result := plan.Result
 	asked := len(plan.Changes) > 0 && !a.shared.yes && !a.shared.dryRun
 	if asked {
-		for _, warning := range warnings {
-			a.warn("%s", warning)
-		}
 		warnings = nil
-		if err := confirm(a, result, "Make this change?"); err != nil {
+		if err := confirmSetup(a, plan); err != nil {
 			return report.Save{}, err
 		}
 	}
@@ -124,6 +121,23 @@ func saveSetup(a *app, installer setup.Setup, plan *setup.Plan) (report.Save, er
 		}
 	}
 	return newSave(a, saving{title: plan.Title, warnings: warnings}, result, !asked), nil
+}
+
+// confirmSetup shows a plan and asks. A diff that would not fit a screen, as that of ccdial's
+// hooks does not, is summed up.
+func confirmSetup(a *app, plan *setup.Plan) error {
+	const question = "Make this change?"
+	const screenHeight = 24
+	diff := report.DiffLines(a.loaded.Places, plan.Changes, a.secrets())
+	if len(diff) > screenHeight && mayAsk(a) {
+		a.out.print(report.SetupPlanSummary(a.loaded, plan)...)
+		a.out.printf("--dry-run prints the whole diff.")
+		return agree(a, question)
+	}
+	for _, warning := range plan.Warnings {
+		a.warn("%s", warning)
+	}
+	return confirm(a, plan.Result, question)
 }
 
 // wantedPart returns a part without which a saved preference does nothing, or nil.

@@ -132,8 +132,8 @@ func (c PastChange) row() rich.Line {
 	return rich.Row(id,
 		rich.Muted(c.Time.Local().Format("2006-01-02 15:04")),
 		title,
-		rich.Muted(strings.Join(files, ", ")),
-		rich.Plain(c.summary))
+		rich.Muted(strings.Join(files, ", ")).Max(48),
+		rich.Plain(c.summary).Max(72))
 }
 
 func (h History) Lines() []rich.Line {
