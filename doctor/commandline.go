@@ -19,6 +19,7 @@ type script struct {
 	written string // as the command has it, without quotes
 	path    string // with ~ and variables expanded as they will be
 	hint    string // why the path is not the one that was meant
+	endings string // see interpreter
 
 	direct            bool // it is run itself, and not by an interpreter
 	tested            bool // the line only tests for it, and goes on without it
@@ -168,6 +169,7 @@ type interpreter struct {
 	name     string
 	before   string // the words that may stand before the script, with spaces between
 	exitsTwo bool   // when the script is missing
+	endings  string // those that it tries on a path, with spaces between
 }
 
 var interpreters = []interpreter{
@@ -176,7 +178,7 @@ var interpreters = []interpreter{
 	{name: "perl", exitsTwo: true},                     // perl guard.pl
 	// uv run --script guard.py
 	{name: "uv", before: "run python -q --quiet --script --no-project", exitsTwo: true},
-	{name: "node"},                              // node guard.mjs
+	{name: "node", endings: ".js .json .node"},  // node guard.mjs
 	{name: "npx", before: "-y tsx"},             // npx -y tsx guard.ts
 	{name: "tsx"},                               // tsx guard.ts
 	{name: "bun", before: "run"},                // bun run guard.ts
@@ -215,7 +217,12 @@ func findScript(words []shell.Word) (shell.Word, script) {
 	}
 	if runner, ok := interpreterNamed(shell.Name(words[0].Value)); ok {
 		if word, ok := runner.script(words); ok {
-			return word, script{raw: word.Raw, written: word.Value, exitsTwoIfMissing: runner.exitsTwo}
+			return word, script{
+				raw:               word.Raw,
+				written:           word.Value,
+				endings:           runner.endings,
+				exitsTwoIfMissing: runner.exitsTwo,
+			}
 		}
 	}
 	return words[0], script{raw: words[0].Raw, written: words[0].Value, direct: true}
@@ -233,8 +240,11 @@ func (runner interpreter) script(words []shell.Word) (shell.Word, bool) {
 			continue
 		case strings.HasPrefix(word, "-"):
 		case runner.name == "npx" && words[i-1].Value != "tsx": // npx chart.js is a package
-		case strings.Index(word, ":") > len("C"): // an address or a package, and no drive
-		case hasScriptEnding(word), shell.IsShell(runner.name) && strings.Contains(word, "/"):
+		case strings.Index(word, ":") > len("C") && !strings.HasPrefix(word, "${"):
+			// It is an address or a package, and no drive or ${NAME:-default}.
+		case hasScriptEnding(word):
+			return words[i], true
+		case strings.Contains(word, "/") && (shell.IsShell(runner.name) || runner.endings != ""):
 			return words[i], true
 		}
 		break

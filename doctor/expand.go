@@ -100,7 +100,8 @@ func isWindowsPath(text string) bool {
 		strings.HasPrefix(afterDrive, `:\`) || strings.HasPrefix(afterDrive, ":/")
 }
 
-// leadingVariable splits the text after a $. The name is "" for anything but NAME and {NAME}.
+// leadingVariable splits the text after a $. The name is "" for anything but NAME and {NAME},
+// or {NAME:-default} of a variable that is always set.
 func leadingVariable(text string) (name, rest string) {
 	const nameCharacters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
 	inner, braced := strings.CutPrefix(text, "{")
@@ -108,6 +109,13 @@ func leadingVariable(text string) (name, rest string) {
 	name = strings.TrimSuffix(inner, rest)
 	if !braced {
 		return name, rest
+	}
+	isAlwaysSet := name == projectVariable || name == "HOME" || name == "PWD"
+	hasDefault := strings.HasPrefix(rest, ":-") || strings.HasPrefix(rest, "-") || strings.HasPrefix(rest, ":?")
+	if unused, after, ends := strings.Cut(rest, "}"); isAlwaysSet && hasDefault && ends {
+		if !strings.Contains(unused, "{") {
+			return name, after
+		}
 	}
 	rest, closed := strings.CutPrefix(rest, "}")
 	if !closed {

@@ -124,6 +124,9 @@ func (e *exam) findFailure(command, handler *jsonedit.Value) *failure {
 		failed.exitsTwo = true
 		return failed
 	}
+	if failed := e.judgeModule(command.Text); failed != nil {
+		return failed
+	}
 	for _, s := range e.scriptsOf(command, handler) {
 		if failed := e.judgeScript(s); failed != nil {
 			failed.script = s
@@ -132,6 +135,26 @@ func (e *exam) findFailure(command, handler *jsonedit.Value) *failure {
 		}
 	}
 	return nil
+}
+
+// judgeModule is for python -m a.b, where a is a folder of the project. Unless that has an
+// __init__.py, an installed package of the same name would come first, so a miss is a note.
+func (e *exam) judgeModule(line string) *failure {
+	words := strings.Fields(line)
+	if len(words) < 3 || !strings.HasPrefix(shell.Name(words[0]), "python") || words[1] != "-m" {
+		return nil
+	}
+	if branches(line) || strings.ContainsAny(words[2], "$`\"';&|<>") {
+		return nil
+	}
+	top, _, isDotted := strings.Cut(words[2], ".")
+	path := e.Abs(strings.ReplaceAll(words[2], ".", "/"))
+	if !isDotted || !exists(e.Abs(top)) || exists(path) || exists(path+".py") {
+		return nil
+	}
+	failed := fails(e.Short(path)+".py does not exist", "put the module there, or correct its name")
+	failed.note = !exists(e.Abs(filepath.Join(top, "__init__.py")))
+	return failed
 }
 
 func fails(message, fix string) *failure {
@@ -161,6 +184,11 @@ func (e *exam) judgeScript(s script) *failure {
 	}
 	if slices.Contains(e.Coming, path) {
 		return nil
+	}
+	for ending := range strings.FieldsSeq(s.endings) {
+		if exists(path + ending) {
+			return nil
+		}
 	}
 	file, info, err := safefile.Open(path)
 	if err != nil {

@@ -30,6 +30,8 @@ type Opening struct {
 	Line  int        `json:"line,omitempty"`
 	Calls []ToolCall `json:"calls"` // that run unasked
 
+	Skills []string `json:"skills,omitempty"` // the files whose allowed-tools admit the calls
+
 	Editable bool `json:"editable"` // false for what is managed, and for a rule of the gate
 
 	Finding audit.Finding `json:"-"`
@@ -67,6 +69,7 @@ func NewAudit(c *config.Config, found audit.Audit) Audit {
 			File:     f.File,
 			Line:     f.Line,
 			Calls:    newToolCalls(f.Calls),
+			Skills:   f.Skills,
 			Finding:  f,
 			Editable: f.Kind == audit.Secret || audit.Editable(c, f),
 			places:   c.Places,
@@ -136,6 +139,10 @@ func (o Opening) Lines() []rich.Line {
 		}
 		lines = append(lines, line)
 		verb = ""
+	}
+	for _, path := range o.Skills {
+		grant := rich.Plain("the allowed-tools of " + o.places.Short(path))
+		lines = append(lines, rich.Line{rich.Label("    through", 13), grant})
 	}
 	if !o.Editable {
 		lines = append(lines, rich.Line{rich.Label("", 4), rich.Muted(o.remedy())})

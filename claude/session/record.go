@@ -31,8 +31,10 @@ type Record struct {
 	TaskTime time.Duration // how long a subagent took, on its result
 
 	Decider  string // who decided on a tool call: "config", "hook", "user_temporary"…
+	ByRule   bool   // a rule gave the decision, even if Decider names the user, who once saved it
 	Rejected bool
 	Denial   string // "permission-rule" or "user-rejected"
+	Headless bool   // written under claude -p
 }
 
 // A Block is one part of a message.
@@ -89,7 +91,10 @@ func Parse(line []byte) (Record, bool) {
 		case "permissionDecision":
 			decision := c.Raw()
 			r.Decider = Field(decision, "source")
+			r.ByRule = Field(decision, "reasonType") == "rule" && Field(decision, "grantScope") == ""
 			r.Rejected = Field(decision, "decision") == "reject"
+		case "entrypoint":
+			r.Headless = string(c.Raw()) == `"sdk-cli"`
 		case "toolDenialKind":
 			r.Denial = c.Text()
 		}

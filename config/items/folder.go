@@ -34,6 +34,12 @@ func (f FolderReader) Project(dir string) ([]*Item, *File) {
 	return r.Items[first:], readFile(Project, dir, ".mcp.json")
 }
 
+// ScheduledTasks returns the file with the prompts that a session in a folder submits by the
+// clock, or nil.
+func ScheduledTasks(dir string) *File {
+	return readFile(Project, dir, ".claude", "scheduled_tasks.json")
+}
+
 // Plugins returns the plugin in a folder, or else those that the folder's marketplace lists, and
 // that marketplace's file or nil. A plugin that lies elsewhere has no Dir.
 func (f FolderReader) Plugins(dir string) (plugins iter.Seq[*PluginInfo], listing *File) {

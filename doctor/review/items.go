@@ -37,8 +37,12 @@ func (r *reviewer) item(from origin, item *items.Item, files []*config.File) {
 	}
 	// Claude Code may make sense of a header that is lost here.
 	header := strings.TrimSuffix(item.Text, item.Body)
-	if item.Header == nil && text.ContainsAny(header, "hooks", "allowed-tools", "mcpServers", "permissionMode") {
+	fields := []string{"hooks", "allowed-tools", "mcpServers", "permissionMode", "initialPrompt"}
+	if item.Header == nil && text.ContainsAny(header, fields...) {
 		r.unread(item.Path, item.HeaderFault.Words(r.config.Short))
+	}
+	if item.Kind == items.Agent {
+		r.initialPrompt(from, item, files)
 	}
 	switch {
 	case item.Kind.IsSkill():
@@ -160,10 +164,8 @@ func (r *reviewer) agent(from origin, item *items.Item, files []*config.File) {
 	from.owner = "agent " + item.Name
 	launched := schema.Route{When: "once the agent is launched", Onset: schema.OnRequest}
 	from.gate = launched
-	for _, file := range files {
-		if contents(file).Get("agent").Str() == item.Name {
-			from.gate = schema.Route{When: "from the start, since it is the session's agent"}
-		}
+	if isSessionAgent(item, files) {
+		from.gate = schema.Route{When: "from the start, since it is the session's agent"}
 	}
 	r.hooks(from, item.Header.Get("hooks"))
 	servers := item.Header.Get("mcpServers")
@@ -179,4 +181,11 @@ func (r *reviewer) agent(from origin, item *items.Item, files []*config.File) {
 		route := schema.Route{Onset: schema.InNormalUse, Headless: true}
 		r.add(from, mode, Risk{Kind: Grants, Subject: "permissionMode", Value: mode.Text, Route: route})
 	}
+}
+
+// isSessionAgent reports whether one of the settings files starts sessions as an agent.
+func isSessionAgent(agent *items.Item, files []*config.File) bool {
+	return slices.ContainsFunc(files, func(file *config.File) bool {
+		return contents(file).Get("agent").Str() == agent.Name
+	})
 }

@@ -50,12 +50,16 @@ func (r *reviewer) scriptsOf(command string, dirs ...string) []Script {
 	unquoted := strings.NewReplacer(`"`, "", `'`, "").Replace(command)
 	endsWord := func(c rune) bool { return strings.ContainsRune(" \t\r\n;|&<>()`=", c) }
 	words := strings.FieldsFunc(unquoted, endsWord)
+	if strings.Contains(unquoted, "$") {
+		words = append(words, besideVariables(words)...)
+	}
 	for _, parsed := range shell.Parse(command).Commands {
 		words = append(words, shell.Values(parsed.Words)...)
 		if parsed.Program() == "cd" && len(dirs) < maxScriptFolders {
 			dirs = append(dirs, filepath.Join(dirs[len(dirs)-1], words[len(words)-1]))
 		}
 	}
+	words = append(words, impliedFiles(words)...)
 	var scripts []Script
 	seen := map[string]bool{}
 	for _, word := range words {
@@ -72,6 +76,70 @@ func (r *reviewer) scriptsOf(command string, dirs ...string) []Script {
 		}
 	}
 	return scripts
+}
+
+// besideVariables returns the paths in words with a variable, which may stand for the folder:
+// scripts/a.sh for $ROOT/scripts/a.sh, ${ROOT:-.}/scripts/a.sh and ${HOOK:-scripts/a.sh}.
+func besideVariables(words []string) []string {
+	separate := strings.NewReplacer("${", " $", ":-", " ", "}", " ")
+	var found []string
+	for _, word := range words {
+		if !strings.ContainsAny(word, "$}") {
+			continue
+		}
+		for part := range strings.FieldsSeq(separate.Replace(word)) {
+			if strings.HasPrefix(part, "$") {
+				_, part, _ = strings.Cut(part, "/")
+			}
+			found = append(found, part)
+		}
+	}
+	return found
+}
+
+// impliedFiles returns the files that an interpreter among the words would try for the others:
+// a/b.py for python -m a.b, and a/b.js for node a/b.
+func impliedFiles(words []string) []string {
+	var files []string
+	hasNode := false
+	hasPython := false
+	for i, word := range words {
+		switch name := shell.Name(word); {
+		case slices.Contains([]string{"node", "nodejs", "bun", "tsx", "ts-node"}, name):
+			hasNode = true
+		case strings.HasPrefix(name, "python"):
+			hasPython = true
+		}
+		if word == "-m" && i+1 < len(words) {
+			files = append(files, moduleFiles(words[i+1])...)
+		} else if module, isJoined := strings.CutPrefix(word, "-m"); isJoined && hasPython {
+			files = append(files, moduleFiles(module)...)
+		}
+		if word == "" || word[0] == '-' {
+			continue
+		}
+		if hasPython {
+			files = append(files, word+"/__main__.py")
+		}
+		if hasNode {
+			for _, ending := range []string{".js", ".ts", "/index.js", "/index.ts", "/package.json"} {
+				files = append(files, word+ending)
+			}
+		}
+	}
+	return files
+}
+
+// moduleFiles returns what Python may run for a module, with the packages that it lies in.
+func moduleFiles(module string) []string {
+	const maxDepth = 16
+	var files []string
+	path := "."
+	for _, name := range strings.SplitN(module, ".", maxDepth) {
+		path += "/" + name
+		files = append(files, path+"/__init__.py")
+	}
+	return append(files, path+".py", path+"/__main__.py")
 }
 
 // script reads a file once. It returns nil if there is none at the path.

@@ -26,6 +26,7 @@ func (r *reviewer) project(dir string) {
 		r.settingsFile(from, file)
 	}
 	r.defusedGuards(from, files)
+	r.scheduledPrompts(from)
 	if !r.hasRoom() {
 		return
 	}

@@ -33,6 +33,9 @@ type Finding struct {
 	What  string        // the mode, the rule, or the path of the secret file
 	Calls []permit.Call // that run unasked
 
+	// Skills are the files of the skills and commands whose allowed-tools admit the calls.
+	Skills []string
+
 	// File and Line say where the mode or the rule is written.
 	File string
 	Line int
@@ -64,7 +67,8 @@ func Run(c *config.Config) Audit {
 	a := &auditor{config: c, policy: policy.New(c, policy.Trial{}), sandbox: sandboxOf(c)}
 	result := Audit{Mode: a.policy.Mode, Sandbox: a.sandbox.confinement}
 	result.Caveats = a.policy.Explain(bash("./any-program")).Caveats
-	result.Findings = slices.Concat(a.checkMode(), a.checkRules())
+	rules := policy.Rules(c)
+	result.Findings = slices.Concat(a.checkMode(), a.checkRules(rules), a.checkSkills(rules))
 
 	files, complete := findSecrets(c.Places)
 	result.Unsearched = !complete
@@ -75,10 +79,12 @@ func Run(c *config.Config) Audit {
 			result.Findings = append(result.Findings, Finding{Kind: Secret, What: path, Calls: file.Open})
 		}
 	}
-	slices.SortStableFunc(result.Findings, func(a, b Finding) int {
-		return slices.Index(Kinds[:], a.Kind) - slices.Index(Kinds[:], b.Kind)
-	})
+	slices.SortStableFunc(result.Findings, compareGravity)
 	return result
+}
+
+func compareGravity(a, b Finding) int {
+	return slices.Index(Kinds[:], a.Kind) - slices.Index(Kinds[:], b.Kind)
 }
 
 var modePath = []string{"permissions", "defaultMode"}

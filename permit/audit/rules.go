@@ -7,14 +7,12 @@ import (
 
 	"ccdial/internal/paths"
 	"ccdial/permit"
-	"ccdial/permit/policy"
 )
 
 // checkRules returns each allow rule that admits a probe, with the gravest that it admits.
-func (a *auditor) checkRules() []Finding {
+func (a *auditor) checkRules(rules []permit.Entry) []Finding {
 	var found ruleFindings
 	var commandRules []*permit.Entry
-	rules := policy.Rules(a.config)
 	for i := range rules {
 		if entry := &rules[i]; entry.List == permit.Allow && isCommandPattern(entry, "Bash") {
 			commandRules = append(commandRules, entry)
@@ -133,10 +131,13 @@ func namesNoOperand(start string) bool {
 // ruleFindings holds one finding for each rule.
 type ruleFindings []Finding
 
-func (found *ruleFindings) add(kind Kind, by *permit.Entry, call permit.Call) {
+// add returns the rule's finding, which it makes unless there is one.
+func (found *ruleFindings) add(kind Kind, by *permit.Entry, call permit.Call) *Finding {
 	isSameRule := func(f Finding) bool { return f.What == by.Text && f.File == by.File }
-	if !slices.ContainsFunc(*found, isSameRule) {
-		calls := []permit.Call{call}
-		*found = append(*found, Finding{Kind: kind, What: by.Text, Calls: calls, File: by.File, Line: by.Line})
+	if i := slices.IndexFunc(*found, isSameRule); i >= 0 {
+		return &(*found)[i]
 	}
+	calls := []permit.Call{call}
+	*found = append(*found, Finding{Kind: kind, What: by.Text, Calls: calls, File: by.File, Line: by.Line})
+	return &(*found)[len(*found)-1]
 }

@@ -30,7 +30,7 @@ const (
 	allowed                   // by a rule or the mode
 	approved                  // by the user, at a prompt
 	refused                   // likewise
-	denied                    // by a rule or the mode
+	denied                    // by a rule or the mode, or since nobody could be asked
 	hooked                    // a hook decided
 )
 
@@ -203,9 +203,12 @@ func callOf(b session.Block) (permit.Call, bool) {
 }
 
 func outcomeOf(r *session.Record, result session.Block) outcome {
-	byUser := strings.HasPrefix(r.Decider, "user")
+	namesUser := strings.HasPrefix(r.Decider, "user")
+	byUser := namesUser && !r.ByRule
+	// A headless session also says "user-rejected" of a call that it had nobody to ask about.
+	saidNo := r.Denial == "user-rejected" && (namesUser || (r.Decider == "" && !r.Headless))
 	switch {
-	case r.Denial == "user-rejected" || (byUser && r.Rejected):
+	case saidNo || (byUser && r.Rejected):
 		return refused
 	case byUser:
 		return approved
