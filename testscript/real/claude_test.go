@@ -83,6 +83,8 @@ func TestUntrustedProjectRunsNothing(t *testing.T) {
 		s.Press("Left")
 		s.await("Load local folder")
 		s.Press("Tab")
+		s.await("Next steps")
+		s.Press("Right", "Right")
 		s.await("ANTHROPIC_API_KEY")
 		s.Press("Tab", "Tab")
 		s.await("Not started")
