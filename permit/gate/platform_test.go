@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"ccdial/config"
+	"ccdial/internal/jsonedit"
 	"ccdial/internal/paths"
 	"ccdial/permit"
 )
@@ -73,4 +74,14 @@ func TestADenyHoldsWhereItsLinksLead(t *testing.T) {
 		"deny": {"Read(docs/a.md)"},
 		None:   {"Read(docs/a.txt)"},
 	}}.run(t, places)
+}
+
+// This needs no folders on disk, so it runs on Windows too, where a made-up path needs a drive.
+func TestANewDenyGoesAheadOfAnAllowOnEverySystem(t *testing.T) {
+	allow, _ := jsonedit.ParseValue(`{"tool": "Bash", "glob": "git *", "action": "allow"}`)
+	deny, _ := jsonedit.ParseValue(`{"tool": "Bash", "glob": "git push *", "action": "deny"}`)
+	rules, err := insert([]*jsonedit.Value{allow}, deny)
+	if err != nil || len(rules) != 2 || rules[0].Get("action").Str() != "deny" {
+		t.Errorf("got %v, %v", rules, err)
+	}
 }

@@ -22,8 +22,12 @@ type sample struct {
 
 // subject takes the sample apart as if Claude Code had no settings and the disk no links.
 func (c sample) subject() *subject {
+	f := &folders{}
 	home := "/home/" + filler
-	f := &folders{home: home}
+	if f.platform.IsWindows() {
+		home = f.platform.Join("", "C:"+home)
+	}
+	f.home = home
 	f.start = f.absolute(home, c.folder)
 	f.cwd = f.start
 	settings := func() Settings {
