@@ -9,7 +9,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"runtime/debug"
 	"time"
 
 	"ccdial/claude"
@@ -59,8 +58,6 @@ func Run(options Options) error {
 	if getenv("TERM") == "dumb" {
 		return errors.New("this terminal cannot show the screen; ccdial help lists the commands")
 	}
-	// The screen stays open for hours on a small heap, which by default may grow to 4 MB of garbage.
-	debug.SetGCPercent(50)
 
 	a := newApp(options)
 	defer a.client.Close()

@@ -85,9 +85,10 @@ func namedCcdial(program string) bool {
 }
 
 func (s Setup) isThisBinary(program string) bool {
-	found := onPath(s.Store.Config.Env, program)
-	if filepath.Base(program) == program && len(found) > 0 {
-		program = found[0]
+	if filepath.Base(program) == program {
+		if found := onPath(s.Store.Config.Env, program); len(found) > 0 {
+			program = found[0]
+		}
 	}
 	lacksEnding := s.Store.Config.Platform.IsWindows() && sameFile(program+".exe", s.Program)
 	return program == s.Program || sameFile(program, s.Program) || lacksEnding

@@ -31,7 +31,7 @@ func measureEditor(b *bench) {
 func (w *world) editorLatencies() (latencies []float64) {
 	d, _ := w.ccdial("ccdial", "--tab", "permissions").open("Allow rules")
 	defer d.Close()
-	must(d.Press("Down", "Enter"))
+	must(d.Press("Down", "Down", "Down", "Down", "Enter"))
 	d.shows("tool0 run")
 	for _, action := range editorActions {
 		must(d.Press(action.start))

@@ -80,7 +80,15 @@ func (t *tab) page() int {
 
 // New starts a screen of the given size. The caller must call Close.
 func New(options Options, width, height int) *App {
+	a := newHolding(options, width, height)
+	a.work.release()
+	return a
+}
+
+// newHolding is [New], except that the slow work of the start waits for [work.release].
+func newHolding(options Options, width, height int) *App {
 	a := &App{options: options, width: width, height: height}
+	a.work.holding = true
 	a.work.wake = make(chan struct{}, 1)
 	a.root = a.newHost(context.Background(), nil, nil)
 	for _, view := range options.Tabs {

@@ -42,7 +42,7 @@ func Run(in, out *os.File, getenv func(string) string, options Options) (err err
 	}()
 
 	width, height := terminal.Size()
-	l.app = New(options, width, height)
+	l.app = newHolding(options, width, height)
 	return l.run()
 }
 
@@ -67,6 +67,7 @@ func (l *loop) run() error {
 				return Killed{syscall.SIGHUP}
 			}
 		}
+		l.app.work.release()
 		if err := l.step(); err != nil {
 			return err
 		}

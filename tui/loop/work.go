@@ -20,6 +20,10 @@ type work struct {
 
 	// The tasks whose results have not run yet. Only the loop counts them.
 	brief, essential int
+
+	// While holding, tasks other than saves wait in held, so that none delays the first frame.
+	holding bool
+	held    []func()
 }
 
 // A crash is a panic, with the stack of the goroutine that raised it.
@@ -73,11 +77,23 @@ func (w *work) spawn(task widget.Task) {
 			}
 		})
 	}
-	if task.Kind == widget.Essential {
+	switch {
+	case task.Kind == widget.Essential:
 		w.saves.Go(run)
-	} else {
+	case w.holding:
+		w.held = append(w.held, run)
+	default:
 		go run()
 	}
+}
+
+// release starts the tasks that were held.
+func (w *work) release() {
+	for _, run := range w.held {
+		go run()
+	}
+	w.holding = false
+	w.held = nil
 }
 
 // Wake delivers a value when RunPosted has something to run.
