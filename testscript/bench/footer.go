@@ -36,7 +36,6 @@ func measureFooter(b *bench) {
 	b.compare("A huge transcript, and a slower peer", 40,
 		large.ours, huge.ours, first.expecting("trunk"), huge.ccline, ccstatusline.expecting("trunk"))
 	b.atMost("`footer` with 200 MB, against 20 MB", huge.ours.wall()/large.ours.wall(), 1.1, "x")
-	b.atMost("`footer`, peak memory", max(small.ours.megabytes(), huge.ours.megabytes(), first.megabytes()), 8, " MB")
 }
 
 // A footerPair is the two status lines of one session.

@@ -199,3 +199,21 @@ func TestSearchingTheWholeTranscript(t *testing.T) {
 	v.Advance(time.Second)
 	v.Want("No match", "answer 599.")
 }
+
+func TestATranscriptThatIsLoadingEmptyOrGone(t *testing.T) {
+	home := sessiontest.NewHome(t)
+	path := home.Say("s", `"type":"summary","summary":"Nothing yet"`)
+	files, _ := session.Past(home.Path(".claude"))
+	listing := session.Summarize(files)[0]
+	env := NewTranscriptEnv(home.Config, home.Now)
+
+	s := showUnsettled(t, NewTranscript(listing, env))
+	s.Golden("transcript-loading")
+	s.Settle()
+	s.Golden("transcript-empty")
+
+	if err := os.Remove(path); err != nil {
+		t.Fatal(err)
+	}
+	tuitest.ShowPage(t, 200, 24, NewTranscript(listing, env)).Want("✗")
+}
