@@ -162,6 +162,7 @@ func (t *Tab) entries(r *row, limit int) (entries []entry, total int) {
 			texts = t.hookTexts(l.Value)
 		}
 		for _, text := range texts {
+			text = secret.Mask(text) // before wrapping can part a secret from the flag that marks it
 			if !slices.ContainsFunc(entries, func(e entry) bool { return e.text == text }) {
 				entries = append(entries, entry{text, l.File.Scope.Title()})
 			}
