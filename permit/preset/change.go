@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ccdial/config"
+	"ccdial/config/schema"
 	"ccdial/config/sets"
 	"ccdial/config/store"
 	"ccdial/internal/jsonedit"
@@ -26,7 +27,7 @@ func Add(s store.Store, f *config.File, presets ...Preset) (Change, error) {
 		if s.Config.PowerShellIsOn() || ContentsOf(f).hasTwinsOf(p) {
 			p = p.withTwins()
 		}
-		named[i].Source = sets.Source{Kind: sets.Partial, Settings: p.settings()}
+		named[i].Source = sets.Source{Kind: sets.Partial, Settings: p.settings(s.Config.Catalogue, f.Scope)}
 	}
 	change, err := sets.NewChange(s, f.Target, named)
 	if err != nil {
@@ -76,11 +77,14 @@ func asSets(s store.Store, f *config.File, presets []Preset) []sets.Set {
 	return named
 }
 
-// settings returns the preset as partial settings.
-func (p Preset) settings() *jsonedit.Value {
+// settings returns the preset as partial settings, less any rule that an older release cannot read.
+func (p Preset) settings(catalogue *schema.Catalogue, scope schema.Scope) *jsonedit.Value {
 	root := jsonedit.NewObject()
 	for _, r := range p.Rules() {
 		leaf := r.leaf()
+		if catalogue.Known(leaf.Path...).Each.Issues(leaf.Value, scope) != nil {
+			continue
+		}
 		list := append(slices.Clip(root.Get(leaf.Path...).List()), leaf.Value)
 		root = root.With(jsonedit.NewArray(list...), leaf.Path...)
 	}
