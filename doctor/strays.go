@@ -73,6 +73,10 @@ type stray struct {
 
 // readStray returns nil unless the file has contents, and is not read under another name.
 func (s *survey) readStray(path string) *stray {
+	// By its name, since another process may have created the file after the settings were read.
+	if slices.ContainsFunc(s.Files, func(f *config.File) bool { return f.Path == path }) {
+		return nil
+	}
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil
