@@ -73,8 +73,8 @@ type stray struct {
 
 // readStray returns nil unless the file has contents, and is not read under another name.
 func (s *survey) readStray(path string) *stray {
-	// By its name, since another process may have created the file after the settings were read.
-	if slices.ContainsFunc(s.Files, func(f *config.File) bool { return f.Path == path }) {
+	// By name first: a save by another process gives the file a new identity between two looks.
+	if s.examsByPath[path] != nil {
 		return nil
 	}
 	info, err := os.Stat(path)
