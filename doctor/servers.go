@@ -7,6 +7,7 @@ import (
 	"ccdial/config/items"
 	"ccdial/config/rule"
 	"ccdial/config/schema"
+	"ccdial/internal/ascii"
 )
 
 // includeServerFiles adds each .mcp.json that a session here reads.
@@ -72,12 +73,4 @@ func (e *exam) checkServerName(entry ruleEntry) {
 }
 
 // asInRules spells a server's name as its tools have it: "my server" is my_server.
-func asInRules(server string) string {
-	return strings.Map(func(c rune) rune {
-		switch {
-		case c == '-', '0' <= c && c <= '9', 'a' <= c && c <= 'z', 'A' <= c && c <= 'Z':
-			return c
-		}
-		return '_'
-	}, server)
-}
+func asInRules(server string) string { return ascii.ToName(server, "-", '_') }

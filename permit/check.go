@@ -2,11 +2,11 @@ package permit
 
 import (
 	"maps"
-	"strings"
 	"sync"
 
 	"ccdial/config/rule"
 	"ccdial/config/schema"
+	"ccdial/internal/ascii"
 	"ccdial/internal/paths"
 )
 
@@ -41,7 +41,7 @@ func New(session Session) *Checker {
 		c.directories = append(c.directories, c.aliases(c.absolute(directory, c.start))...)
 	}
 	claudeDir := c.platform.Portable(session.ClaudeDir)
-	c.notes = claudeDir + "/projects/" + strings.Map(dashUnlessAlphanumeric, c.platform.Spell(c.start))
+	c.notes = claudeDir + "/projects/" + ascii.ToName(c.platform.Spell(c.start), "", '-')
 	c.tasks = claudeDir + "/tasks"
 	c.lists[Deny] = c.prepare(Deny, Default)
 	c.lists[Ask] = c.prepare(Ask, Default)
@@ -108,13 +108,6 @@ func (c *Checker) during(call Call) *Checker {
 		now.lists[Allow] = c.allows()
 	}
 	return &now
-}
-
-func dashUnlessAlphanumeric(r rune) rune {
-	if isAlphanumeric(r) {
-		return r
-	}
-	return '-'
 }
 
 // Check decides a call.

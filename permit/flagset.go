@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/internal/ascii"
 	"ccdial/internal/shell"
 	"ccdial/internal/text"
 )
@@ -60,7 +61,7 @@ func (f flagSet) parse(arguments []shell.Word) (operands []string, ok bool) {
 func (f flagSet) acceptsValue(flag, value string, attached bool) bool {
 	switch {
 	case listed(f.numeric, flag):
-		return shell.IsNumber(value)
+		return ascii.IsNumber(value)
 	case isFlag(value):
 		return f.isGit && attached && flag == "--sort" // --sort=-date
 	}
@@ -69,8 +70,8 @@ func (f flagSet) acceptsValue(flag, value string, attached bool) bool {
 
 // standsAlone reports whether a word is one or more known flags that need no further word.
 func (f flagSet) standsAlone(word string) bool {
-	isCount := f.isGit && shell.IsNumber(word[1:])                                // -5
-	isGlued := f.glued && shell.IsNumber(word[2:]) && listed(f.numeric, word[:2]) // -A3
+	isCount := f.isGit && ascii.IsNumber(word[1:])                                // -5
+	isGlued := f.glued && ascii.IsNumber(word[2:]) && listed(f.numeric, word[:2]) // -A3
 	if isCount || isGlued || listed(f.plain, word) {
 		return true
 	}

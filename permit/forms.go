@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/internal/ascii"
 	"ccdial/internal/shell"
 )
 
@@ -84,7 +85,7 @@ func spellingOf(c shell.Command) spelling {
 // hasVariable reports whether the first $ of a word comes before a name.
 func hasVariable(word shell.Word) bool {
 	_, after, _ := strings.Cut(word.Raw, "$")
-	return after != "" && consistsOf(after[:1], "_") && !shell.IsNumber(after[:1])
+	return after != "" && consistsOf(after[:1], "_") && !ascii.IsNumber(after[:1])
 }
 
 func appendNew(forms []string, form string) []string {

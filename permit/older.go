@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ccdial/config/schema"
+	"ccdial/internal/paths"
 	"ccdial/internal/shell"
 )
 
@@ -112,7 +113,7 @@ func (c *Checker) hasPlainPaths(rule *Entry, command shell.Command) bool {
 	}
 	return !slices.ContainsFunc(targetsOf(command), func(t target) bool {
 		name := t.Expand(c.home)
-		return t.access == reads|redirected || climbsBack(name) || !c.isPlainPath(rule, c.absolute(name, c.cwd))
+		return t.access == reads|redirected || paths.ClimbsBack(name) || !c.isPlainPath(rule, c.absolute(name, c.cwd))
 	})
 }
 

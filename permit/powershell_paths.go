@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/internal/paths"
 	"ccdial/internal/powershell"
 )
 
@@ -178,7 +179,7 @@ func doubtAboutOperand(name string) string {
 		return "a path with a quote, a backtick, $ or %"
 	case strings.HasPrefix(name, "//"):
 		return "a network path"
-	case climbsBack(name):
+	case paths.ClimbsBack(name):
 		return "a .. after a folder's name"
 	}
 	return ""

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/internal/ascii"
 	"ccdial/internal/paths"
 	"ccdial/internal/text"
 )
@@ -46,7 +47,7 @@ var protectedFiles = [...]string{
 // Claude Code minds all but the last on every system.
 func (c *Checker) isAmbiguous(name string) bool {
 	for i := 1; i < len(name); i++ {
-		if name[i-1] == '~' && name[i] >= '0' && name[i] <= '9' {
+		if name[i-1] == '~' && ascii.IsDigit(name[i]) {
 			return true
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/internal/ascii"
 	"ccdial/internal/shell"
 )
 
@@ -47,7 +48,7 @@ func (c *Checker) hasReadOnlyArguments(program string, arguments []shell.Word) b
 	case "cd":
 		return !hasWord(arguments, func(word string) bool { return isFlag(word) && word != "-" })
 	case "history":
-		return len(arguments) == 0 || (len(arguments) == 1 && shell.IsNumber(arguments[0].Value))
+		return len(arguments) == 0 || (len(arguments) == 1 && ascii.IsNumber(arguments[0].Value))
 	case "ifconfig":
 		return len(arguments) == 0 || (len(arguments) == 1 && !isFlag(arguments[0].Value))
 	case "ip":

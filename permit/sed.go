@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode"
 
+	"ccdial/internal/ascii"
 	"ccdial/internal/shell"
 )
 
@@ -57,7 +58,7 @@ func (s sed) isReadOnly() bool {
 	for command := range strings.SplitSeq(s.script, ";") {
 		lines, prints := strings.CutSuffix(strings.TrimSpace(command), "p")
 		from, to, isRange := strings.Cut(lines, ",")
-		byNumber := shell.IsNumber(from) && (!isRange || shell.IsNumber(to))
+		byNumber := ascii.IsNumber(from) && (!isRange || ascii.IsNumber(to))
 		if !prints || (lines != "" && !byNumber) {
 			return false
 		}

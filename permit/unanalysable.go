@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/internal/ascii"
 	"ccdial/internal/shell"
 	"ccdial/internal/text"
 )
@@ -97,7 +98,7 @@ func oddTest(program string, arguments []shell.Word) string {
 	for i := 1; i < len(arguments)-1; i++ {
 		switch arguments[i].Value {
 		case "-eq", "-ne", "-lt", "-le", "-gt", "-ge":
-			if !shell.IsNumber(arguments[i-1].Value) || !shell.IsNumber(arguments[i+1].Value) {
+			if !ascii.IsNumber(arguments[i-1].Value) || !ascii.IsNumber(arguments[i+1].Value) {
 				return "a numeric test of something that is not a number"
 			}
 		case "-a", "-o":

@@ -219,24 +219,10 @@ func doubtAbout(t target, name string) string {
 		return "changing files by a pattern"
 	case t.access == reads|redirected && hasGlob(name):
 		return "input from a pattern"
-	case climbsBack(name):
+	case paths.ClimbsBack(name):
 		return "a .. after a folder's name"
 	}
 	return ""
-}
-
-// climbsBack reports whether a path has a .. after a name, as a/../b has.
-func climbsBack(name string) bool {
-	named := false
-	for segment := range strings.SplitSeq(name, "/") {
-		if segment == ".." && named {
-			return true
-		}
-		if segment != ".." && segment != "." && segment != "" {
-			named = true
-		}
-	}
-	return false
 }
 
 // mayReadOutside guesses for a program whose operands Claude Code does not know.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/internal/ascii"
 	"ccdial/internal/shell"
 )
 
@@ -43,11 +44,4 @@ func hasAnyOf(words []shell.Word, list string) bool {
 }
 
 // consistsOf reports whether text has only ASCII letters, digits and the given others.
-func consistsOf(text, others string) bool {
-	isOdd := func(r rune) bool { return !isAlphanumeric(r) && !strings.ContainsRune(others, r) }
-	return !strings.ContainsFunc(text, isOdd)
-}
-
-func isAlphanumeric(r rune) bool {
-	return (r >= '0' && r <= '9') || (r >= 'a' && r <= 'z') || (r >= 'A' && r <= 'Z')
-}
+func consistsOf(text, others string) bool { return text == "" || ascii.IsName(text, others) }

@@ -76,13 +76,13 @@ func asWritten(s string) string {
 	var out strings.Builder
 	for s != "" {
 		first, _ := utf8.DecodeRuneInString(s)
-		rest := strings.TrimLeftFunc(s, func(r rune) bool { return r == first || (isBlank(first) && isBlank(r)) })
+		rest := strings.TrimLeftFunc(s, func(r rune) bool { return r == first || (looksBlank(first) && looksBlank(r)) })
 		run := s[:len(s)-len(rest)]
 		s = rest
 		switch count := utf8.RuneCountInString(run); {
 		case count < minPadding:
 			out.WriteString(run)
-		case !isBlank(first):
+		case !looksBlank(first):
 			fmt.Fprintf(&out, "[%s × %c]", human.Number(count), first)
 		case strings.Contains(run, "\n"):
 			fmt.Fprintf(&out, " [%s blanks and line breaks]\n", human.Number(count))
@@ -94,5 +94,7 @@ func asWritten(s string) string {
 	return strings.ReplaceAll(text.Sanitize(out.String()), "##[", `#\x23[`)
 }
 
-// isBlank includes the Braille and Hangul characters that are drawn as spaces.
-func isBlank(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("\u2800\u3164\uffa0", r) }
+// looksBlank includes the Braille and Hangul characters that are drawn as spaces.
+func looksBlank(r rune) bool {
+	return unicode.IsSpace(r) || strings.ContainsRune("\u2800\u3164\uffa0", r)
+}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"ccdial/internal/ascii"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/shell"
 )
@@ -20,11 +21,7 @@ type Draft struct {
 
 // CheckName says why Claude Code would not add a server of that name.
 func CheckName(name string) error {
-	forbidden := func(r rune) bool {
-		isLetter := ('a' <= r && r <= 'z') || ('A' <= r && r <= 'Z')
-		return !isLetter && !strings.ContainsRune("0123456789-_", r)
-	}
-	if name == "" || strings.ContainsFunc(name, forbidden) {
+	if !ascii.IsName(name, "-_") {
 		return errors.New("a server's name has only letters, digits, - and _")
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"ccdial/config/rule"
+	"ccdial/internal/ascii"
 	"ccdial/internal/jsonl"
 	"ccdial/internal/parallel"
 	"ccdial/internal/safefile"
@@ -147,10 +148,5 @@ func (u *Uses) add(record *Record) {
 // Server returns when a server was last used. In the names of its tools, each character of its
 // own name that is not a letter, a digit or a dash has become _.
 func (u *Uses) Server(name string) time.Time {
-	return u.Servers[strings.Map(func(r rune) rune {
-		if r == '-' || ('a' <= r && r <= 'z') || ('A' <= r && r <= 'Z') || ('0' <= r && r <= '9') {
-			return r
-		}
-		return '_'
-	}, name)]
+	return u.Servers[ascii.ToName(name, "-", '_')]
 }

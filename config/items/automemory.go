@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"ccdial/config"
+	"ccdial/internal/ascii"
 	"ccdial/internal/paths"
 	"ccdial/internal/safefile"
 )
@@ -23,12 +24,7 @@ func AutoMemoryDir(c *config.Config) string {
 	if dir := paths.Expand(c.Home, c.InForce("autoMemoryDirectory").Str()); filepath.IsAbs(dir) {
 		return filepath.Clean(dir)
 	}
-	key := strings.Map(func(r rune) rune {
-		if ('a' <= r && r <= 'z') || ('A' <= r && r <= 'Z') || ('0' <= r && r <= '9') {
-			return r
-		}
-		return '-'
-	}, c.ProjectKey())
+	key := ascii.ToName(c.ProjectKey(), "", '-')
 	return filepath.Join(c.ClaudeDir, "projects", key, "memory")
 }
 

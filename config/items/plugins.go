@@ -8,6 +8,7 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/schema"
+	"ccdial/internal/ascii"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/paths"
 	"ccdial/internal/safefile"
@@ -211,21 +212,11 @@ func (p *Plugins) fromMarketplace(
 }
 
 func (p *Plugins) newPlugin(id string) *PluginInfo {
-	plain := func(r rune) rune {
-		if r < 128 && (r == '_' || isAlphanumeric(byte(r))) {
-			return r
-		}
-		return '-'
-	}
 	return &PluginInfo{
 		ID:      id,
 		Name:    strings.TrimSuffix(id, "@"+MarketplaceOf(id)),
-		dataDir: filepath.Join(p.dir, "data", strings.Map(plain, id)),
+		dataDir: filepath.Join(p.dir, "data", ascii.ToName(id, "_", '-')),
 	}
-}
-
-func isAlphanumeric(c byte) bool {
-	return ('0' <= c && c <= '9') || ('a' <= c && c <= 'z') || ('A' <= c && c <= 'Z')
 }
 
 // scopeThatNames returns the highest scope whose enabledPlugins has the plugin.

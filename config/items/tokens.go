@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"ccdial/config/schema"
+	"ccdial/internal/ascii"
 )
 
 func (r *reader) sizing() schema.Sizing {
@@ -38,13 +39,13 @@ func estimate(text string, weights schema.TokenWeights) int {
 	for _, r := range text {
 		run := outside
 		switch {
-		case 'a' <= r && r <= 'z':
+		case ascii.IsLower(r):
 			total += weights.Lower
 			run = inWord
-		case 'A' <= r && r <= 'Z':
+		case ascii.IsUpper(r):
 			total += weights.Upper
 			run = inWord
-		case '0' <= r && r <= '9':
+		case ascii.IsDigit(r):
 			total += weights.Digit
 			run = inWord
 		case r == '\n':

@@ -88,7 +88,7 @@ func For(tool, content string) string {
 // when it loads a file; a rule that parses may still match nothing. The error
 // gives the cause and does not repeat the rule.
 func Parse(text string, list List) (Rule, error) {
-	if strings.TrimFunc(text, isBlank) == "" {
+	if strings.TrimFunc(text, isJavaScriptSpace) == "" {
 		return Rule{}, errors.New("the rule is blank")
 	}
 	tool, specifier, err := split(text)
@@ -107,8 +107,8 @@ func Parse(text string, list List) (Rule, error) {
 	return Rule{Text: text, List: list, Tool: tool, Specifier: specifier}, nil
 }
 
-// isBlank reports whether JavaScript trims r.
-func isBlank(r rune) bool {
+// isJavaScriptSpace reports whether JavaScript trims r.
+func isJavaScriptSpace(r rune) bool {
 	return r == '\ufeff' || (r != '\u0085' && unicode.IsSpace(r))
 }
 
@@ -142,7 +142,7 @@ func split(text string) (tool, specifier string, err error) {
 		return "", "", errors.New("a ) has no ( before it")
 	case closed < open:
 		return "", "", errors.New("the ( is never closed")
-	case closed < len(text)-1 && strings.TrimFunc(text[closed+1:], isBlank) == "":
+	case closed < len(text)-1 && strings.TrimFunc(text[closed+1:], isJavaScriptSpace) == "":
 		return "", "", errors.New("there is a space after the closing parenthesis")
 	case closed < len(text)-1:
 		return "", "", errors.New("there is text after the closing parenthesis")

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"ccdial/internal/ascii"
 	"ccdial/internal/jsonedit"
 )
 
@@ -26,7 +27,7 @@ func trueIsDisable(v *jsonedit.Value) *jsonedit.Value {
 }
 
 func nameAsList(v *jsonedit.Value) *jsonedit.Value {
-	if spelledWith(v.Str(), "_-") {
+	if ascii.IsName(v.Str(), "_-") {
 		return jsonedit.NewArray(v)
 	}
 	return v

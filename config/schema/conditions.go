@@ -5,10 +5,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"ccdial/config/rule"
+	"ccdial/internal/ascii"
 	"ccdial/internal/jsonedit"
 )
 
@@ -58,7 +57,7 @@ func absolutePath(v *jsonedit.Value) error {
 // absoluteURL follows JavaScript's URL, which asks for little but a scheme.
 func absoluteURL(v *jsonedit.Value) error {
 	scheme, rest, ok := strings.Cut(strings.TrimSpace(v.Text), ":")
-	ok = ok && spelledWith(scheme, "+-.") && !isDigit(scheme[0])
+	ok = ok && ascii.IsName(scheme, "+-.") && !ascii.IsDigit(scheme[0])
 	scheme = strings.ToLower(scheme)
 	if scheme == "http" || scheme == "https" {
 		host, _, _ := strings.Cut(strings.TrimLeft(rest, "/"), "/")
@@ -86,28 +85,18 @@ func pluginsWithSources(plugins *jsonedit.Value) error {
 	return unless(!slices.ContainsFunc(plugins.Items, lacksOne), "each plugin needs a name and a source")
 }
 
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
-// spelledWith reports whether text is one or more ASCII letters, digits and the other bytes given.
-func spelledWith(text, others string) bool {
-	return text != "" && !strings.ContainsFunc(text, func(r rune) bool {
-		alphanumeric := r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r))
-		return !alphanumeric && !strings.ContainsRune(others, r)
-	})
-}
-
 func identifier(v *jsonedit.Value) error { return VariableName(v.Text) }
 
 // VariableName says why a shell could not use a variable of this name.
 func VariableName(name string) error {
-	return unless(spelledWith(name, "_") && !isDigit(name[0]),
+	return unless(ascii.IsName(name, "_") && !ascii.IsDigit(name[0]),
 		"a variable's name is made of letters, digits and _, and does not start with a digit")
 }
 
 func variableName(name string, _ *jsonedit.Value) error { return VariableName(name) }
 
 func plainServerName(v *jsonedit.Value) error {
-	return unless(spelledWith(v.Text, "_-"), "must be made of letters, digits, - and _")
+	return unless(ascii.IsName(v.Text, "_-"), "must be made of letters, digits, - and _")
 }
 
 func exactlyOneField(v *jsonedit.Value) error {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/internal/ascii"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/semver"
 )
@@ -155,7 +156,7 @@ func prefixMarkLast(_ string, v *jsonedit.Value) error {
 }
 
 func packageName(v *jsonedit.Value) error {
-	isPlain := spelledWith(v.Text, "@/._-") && v.Text == strings.ToLower(v.Text)
+	isPlain := ascii.IsName(v.Text, "@/._-") && v.Text == strings.ToLower(v.Text)
 	isScoped := strings.HasPrefix(v.Text, "@") && strings.Count(v.Text, "/") == 1
 	isName := isScoped || !strings.ContainsAny(v.Text, "@/")
 	return unless(isPlain && isName && !strings.Contains(v.Text, ".."), "must be the name of an npm package")

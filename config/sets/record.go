@@ -11,6 +11,7 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/store"
+	"ccdial/internal/ascii"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/safefile"
 )
@@ -48,12 +49,7 @@ type record struct {
 
 // CheckName refuses a name that a user may not give to a set. Names with a dot are ccdial's own.
 func CheckName(name string) error {
-	isOther := func(r rune) bool {
-		isLetter := ('a' <= r && r <= 'z') || ('A' <= r && r <= 'Z')
-		isDigit := '0' <= r && r <= '9'
-		return !isLetter && !isDigit && r != '-' && r != '_'
-	}
-	if name == "" || name[0] == '-' || len(name) > maxNameLength || strings.ContainsFunc(name, isOther) {
+	if !ascii.IsName(name, "-_") || name[0] == '-' || len(name) > maxNameLength {
 		return fmt.Errorf("%q cannot be a name: use up to %d letters, digits, - and _", name, maxNameLength)
 	}
 	return nil

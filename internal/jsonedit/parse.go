@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"ccdial/internal/ascii"
 )
 
 // MaxDepth is how deeply lists and objects may nest.
@@ -86,8 +88,6 @@ func (p *parser) skipSpace() {
 
 func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' || c == '\r' }
 
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
 func (p *parser) peek() byte {
 	if p.at < len(p.text) {
 		return p.text[p.at]
@@ -133,7 +133,7 @@ func (p *parser) value() *Value {
 	case c == '[':
 		v.Kind = Array
 		v.Items = p.array()
-	case c == '-' || isDigit(c):
+	case c == '-' || ascii.IsDigit(c):
 		v.Kind = Number
 		v.Text = p.number()
 	case c == 't':
@@ -244,7 +244,7 @@ func (p *parser) number() string {
 
 func (p *parser) digits() {
 	start := p.at
-	for isDigit(p.peek()) {
+	for ascii.IsDigit(p.peek()) {
 		p.at++
 	}
 	if p.at == start {

@@ -63,3 +63,18 @@ func Abs(home, folder, path string) string {
 func Names(path string) []string {
 	return strings.FieldsFunc(filepath.ToSlash(path), func(r rune) bool { return r == '/' })
 }
+
+// ClimbsBack reports whether a path with forward slashes has a .. after a name, as a/../b has.
+// The name may be a link, so the text does not say where such a path leads.
+func ClimbsBack(path string) bool {
+	afterName := false
+	for name := range strings.SplitSeq(path, "/") {
+		if name == ".." && afterName {
+			return true
+		}
+		if name != ".." && name != "." && name != "" {
+			afterName = true
+		}
+	}
+	return false
+}

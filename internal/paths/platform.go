@@ -4,6 +4,8 @@ import (
 	"path"
 	"runtime"
 	"strings"
+
+	"ccdial/internal/ascii"
 )
 
 // A Platform is a system's way of naming files. Its methods read only the text
@@ -67,9 +69,9 @@ func HasDrive(name string) bool {
 	return hasDriveLetter(name) && len(name) > len("C:") && (name[2] == '/' || name[2] == '\\')
 }
 
-func hasDriveLetter(name string) bool { return len(name) > 1 && name[1] == ':' && isLetter(name[0]) }
-
-func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
+func hasDriveLetter(name string) bool {
+	return len(name) > 1 && name[1] == ':' && ascii.IsLetter(name[0])
+}
 
 // IsAbs reports whether a name starts at a root: that of a drive, a share or the current drive.
 func (p Platform) IsAbs(name string) bool {
@@ -100,7 +102,7 @@ func (p Platform) Portable(name string) string {
 // Drive returns the /c at the start of a portable path on Windows, or "".
 func (p Platform) Drive(name string) string {
 	const length = len("/c")
-	if !p.IsWindows() || len(name) < length || name[0] != '/' || !isLetter(name[1]) {
+	if !p.IsWindows() || len(name) < length || name[0] != '/' || !ascii.IsLetter(name[1]) {
 		return ""
 	}
 	if len(name) > length && name[length] != '/' {

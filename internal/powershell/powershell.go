@@ -5,7 +5,11 @@
 // Of the rest of the language it reads only enough to find the commands inside.
 package powershell
 
-import "strings"
+import (
+	"strings"
+
+	"ccdial/internal/ascii"
+)
 
 // A Line is a parsed command line.
 type Line struct {
@@ -53,7 +57,7 @@ type Word struct {
 // Parameter reads a word such as -Recurse or -Path:a.txt. The name is in lower case.
 func (w Word) Parameter() (name string, value *Word, ok bool) {
 	name = strings.TrimLeft(w.Value, dashes)
-	if w.Quoted || name == w.Value || name == "" || !isLetter(rune(name[0])) {
+	if w.Quoted || name == w.Value || name == "" || !ascii.IsLetter(name[0]) {
 		return "", nil, false
 	}
 	name, attached, _ := strings.Cut(name, ":")
@@ -77,7 +81,7 @@ func Fragments(text string) []string {
 
 // Quote writes text as one literal argument.
 func Quote(text string) string {
-	startsPlainly := text != "" && (isLetter(rune(text[0])) || strings.ContainsRune(`./\`, rune(text[0])))
+	startsPlainly := text != "" && (ascii.IsLetter(text[0]) || strings.ContainsRune(`./\`, rune(text[0])))
 	if startsPlainly && !strings.ContainsFunc(text, needsQuotes) {
 		return text
 	}
@@ -101,7 +105,3 @@ func isSingleQuote(r rune) bool { return r == '\'' || (r >= '‘' && r <= '‛')
 func isDoubleQuote(r rune) bool { return r == '"' || (r >= '“' && r <= '„') }
 
 func isQuote(r rune) bool { return isSingleQuote(r) || isDoubleQuote(r) }
-
-func isLetter(r rune) bool { return (r >= 'a' && r <= 'z') || (r >= 'A' && r <= 'Z') }
-
-func isDigit(r rune) bool { return r >= '0' && r <= '9' }

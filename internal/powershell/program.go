@@ -1,6 +1,10 @@
 package powershell
 
-import "strings"
+import (
+	"strings"
+
+	"ccdial/internal/ascii"
+)
 
 // ProgramWord writes an absolute path with forward slashes so that both PowerShell and sh run it:
 // C:/'Program Files'/a.exe. It never starts with a quote, which to PowerShell would be a string.
@@ -35,5 +39,5 @@ func quoteForBoth(name string) string {
 
 // needsQuotes leaves out the backslash, which only sh would take for an escape.
 func needsQuotes(r rune) bool {
-	return !isLetter(r) && !isDigit(r) && !strings.ContainsRune(`_./\:-`, r)
+	return !ascii.IsAlphanumeric(r) && !strings.ContainsRune(`_./\:-`, r)
 }

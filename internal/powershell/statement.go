@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"ccdial/internal/ascii"
 )
 
 const endOfText rune = -1
@@ -208,7 +210,7 @@ func (p *parser) bareWord() string {
 
 // isNumber holds for 42, 1.5, 1+2 and 1..3, and not for 7z.
 func isNumber(word string) bool {
-	return word != "" && isDigit(rune(word[0])) && strings.Trim(word, "0123456789.+-*/") == ""
+	return word != "" && ascii.IsDigit(word[0]) && strings.Trim(word, "0123456789.+-*/") == ""
 }
 
 func (p *parser) command(command Command) (following Command) {

@@ -1,6 +1,10 @@
 package secret
 
-import "strings"
+import (
+	"strings"
+
+	"ccdial/internal/ascii"
+)
 
 // addressEnders are the bytes that end an address in a rule, a command or JSON source.
 const addressEnders = " \t\r\n\"'\\`"
@@ -77,7 +81,7 @@ func cutHost(text string) (host string, hasPort bool) {
 // isServer reports whether text begins with what can only be a host, and no version or branch.
 func isServer(text string) bool {
 	host, hasPort := cutHost(text)
-	isDomain := strings.Contains(host, ".") && isLetter(host[len(host)-1])
+	isDomain := strings.Contains(host, ".") && ascii.IsLetter(host[len(host)-1])
 	return hasPort || isDomain || host == "localhost"
 }
 
@@ -98,7 +102,7 @@ func (s *scanner) bareUserInfo(i int) match {
 	if host == "" || host == "sha256" || strings.Contains(value, "://") {
 		return match{}
 	}
-	if !isEndpoint && !(isLetter(host[0]) && (isStrong || isRandom)) {
+	if !isEndpoint && !(ascii.IsLetter(host[0]) && (isStrong || isRandom)) {
 		return match{}
 	}
 	m := s.password(start, start+at)
@@ -196,7 +200,7 @@ func announcesKey(path string) bool {
 	inHooks := strings.Contains(path, "hook/") || strings.Contains(path, "hooks/")
 	path = strings.TrimSuffix(path, "/")
 	last := path[strings.LastIndexByte(path, '/')+1:]
-	isVersion := len(last) == 2 && last[0] == 'v' && isDigit(last[1])
+	isVersion := len(last) == 2 && last[0] == 'v' && ascii.IsDigit(last[1])
 	isEndpoint := last == "mcp" || last == "ping" || last == "push"
 	return isVersion || isEndpoint || inHooks || classify(last) > vague || last == "key"
 }

@@ -1,6 +1,10 @@
 package secret
 
-import "strings"
+import (
+	"strings"
+
+	"ccdial/internal/ascii"
+)
 
 // A quote is what ends a value: a quotation mark as it is written, or one of
 // the constants below.
@@ -114,7 +118,7 @@ func isHeader(name string) bool {
 	if strings.EqualFold(name, "authorization") || strings.EqualFold(name, "cookie") {
 		return true
 	}
-	return strings.Contains(name, "-") && (isUpper(name[0]) || strings.HasPrefix(name, "x-"))
+	return strings.Contains(name, "-") && (ascii.IsUpper(name[0]) || strings.HasPrefix(name, "x-"))
 }
 
 // minOperandLength is that of the shortest word that is taken for a secret by its looks.

@@ -17,7 +17,7 @@ func MaskJSON(source string) string {
 			continue
 		}
 		end := stringEnd(source, start)
-		text := unquote(source[start:end])
+		text := literalText(source[start:end])
 		if masked := Mask(text); masked != text {
 			out.WriteString(source[copied:start])
 			out.WriteString(jsonedit.Quote(masked))
@@ -45,7 +45,7 @@ func stringEnd(source string, start int) int {
 	return len(source)
 }
 
-func unquote(literal string) string {
+func literalText(literal string) string {
 	if !strings.Contains(literal, `\`) {
 		return strings.Trim(literal, `"`)
 	}

@@ -3,6 +3,8 @@ package secret
 import (
 	"slices"
 	"strings"
+
+	"ccdial/internal/ascii"
 )
 
 // A class is what a name says about its value.
@@ -35,7 +37,7 @@ func classify(name string) class {
 	var buffer [128]byte
 	var previous []byte
 	for start := 0; start < len(name); {
-		if !isLetter(name[start]) {
+		if !ascii.IsLetter(name[start]) {
 			if name[start] == '.' {
 				found = min(found, vague)
 			}
@@ -47,7 +49,7 @@ func classify(name string) class {
 			buffer[i] = name[i] | 0x20
 		}
 		word := buffer[start:end]
-		switch c := classifyWord(string(word), string(previous), isUpper(name[end-1])); {
+		switch c := classifyWord(string(word), string(previous), ascii.IsUpper(name[end-1])); {
 		case c != ordinary:
 			found = max(found, c)
 		case negates(string(word)) && found == ordinary && previous == nil, isPublic(string(word)):
@@ -65,9 +67,9 @@ func classify(name string) class {
 // HTTPHeaderCase.
 func wordEnd(name string, start int) int {
 	end := start + 1
-	for end < len(name) && isLetter(name[end]) {
-		beginsWord := isLower(name[end-1]) || (end+1 < len(name) && isLower(name[end+1]))
-		if isUpper(name[end]) && beginsWord {
+	for end < len(name) && ascii.IsLetter(name[end]) {
+		beginsWord := ascii.IsLower(name[end-1]) || (end+1 < len(name) && ascii.IsLower(name[end+1]))
+		if ascii.IsUpper(name[end]) && beginsWord {
 			break
 		}
 		end++
@@ -171,14 +173,9 @@ func describes(word string) bool {
 
 const digits = "0123456789"
 
-func isLower(c byte) bool  { return 'a' <= c && c <= 'z' }
-func isUpper(c byte) bool  { return 'A' <= c && c <= 'Z' }
-func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
-func isLetter(c byte) bool { return isLower(c | 0x20) }
-
 // inWord reports whether c can be part of a name or of a token.
 func inWord(c byte) bool {
-	return isLetter(c) || isDigit(c) || c == '_' || c == '-' || c == '.'
+	return ascii.IsAlphanumeric(c) || c == '_' || c == '-' || c == '.'
 }
 
 // firstWord returns the name or token that text begins with.

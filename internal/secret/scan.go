@@ -1,6 +1,10 @@
 package secret
 
-import "strings"
+import (
+	"strings"
+
+	"ccdial/internal/ascii"
+)
 
 // A scanner walks a text word by word, and stops at each secret.
 type scanner struct {
@@ -51,7 +55,7 @@ func (s *scanner) token(start, end int) match {
 		start++
 	}
 	for i := start; i+minTokenLength <= end; i++ {
-		if i > start && (isLetter(s.text[i-1]) || isDigit(s.text[i-1])) {
+		if i > start && ascii.IsAlphanumeric(s.text[i-1]) {
 			continue
 		}
 		if v, kind := judgeShape(s.text[i:end]); v != harmless {

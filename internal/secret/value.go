@@ -1,6 +1,10 @@
 package secret
 
-import "strings"
+import (
+	"strings"
+
+	"ccdial/internal/ascii"
+)
 
 // A verdict says how surely some text is a secret.
 type verdict int
@@ -24,7 +28,7 @@ func head(text string) string {
 func judgeValue(c class, value string) verdict {
 	value = head(value)
 	switch {
-	case c == ordinary, isBlank(value), isReference(value), isPath(value):
+	case c == ordinary, holdsNothing(value), isReference(value), isPath(value):
 		return harmless
 	case c == vague && (len(value) < 16 || !looksRandom(value)):
 		return harmless
@@ -40,8 +44,8 @@ func judgeValue(c class, value string) verdict {
 	return possible
 }
 
-// isBlank reports whether value is a switch, a wildcard or already masked and perhaps cut.
-func isBlank(value string) bool {
+// holdsNothing reports whether value is a switch, a wildcard or already masked and perhaps cut.
+func holdsNothing(value string) bool {
 	switch value {
 	case "", "0", "1", "true", "false", "null", "*":
 		return true
@@ -60,7 +64,7 @@ func isReference(value string) bool {
 		return false
 	}
 	end := 1
-	for end < len(value) && (isLetter(value[end]) || isDigit(value[end]) || value[end] == '_') {
+	for end < len(value) && (ascii.IsAlphanumeric(value[end]) || value[end] == '_') {
 		end++
 	}
 	if value[0] == '%' {
@@ -107,7 +111,7 @@ func looksRandom(text string) bool {
 	for i := 1; i < len(text); i++ {
 		a := text[i-1]
 		b := text[i]
-		if (isLower(a) && isUpper(b)) || (isLetter(a) && isDigit(b)) || (isDigit(a) && isLetter(b)) {
+		if (ascii.IsLower(a) && ascii.IsUpper(b)) || (ascii.IsLetter(a) && ascii.IsDigit(b)) || (ascii.IsDigit(a) && ascii.IsLetter(b)) {
 			switches++
 		}
 	}
@@ -119,11 +123,11 @@ func variety(text string) int {
 	var lower, upper, digit, sign int
 	for i := range len(text) {
 		switch c := text[i]; {
-		case isLower(c):
+		case ascii.IsLower(c):
 			lower = 1
-		case isUpper(c):
+		case ascii.IsUpper(c):
 			upper = 1
-		case isDigit(c):
+		case ascii.IsDigit(c):
 			digit = 1
 		case !inWord(c):
 			sign = 1

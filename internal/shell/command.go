@@ -1,6 +1,10 @@
 package shell
 
-import "strings"
+import (
+	"strings"
+
+	"ccdial/internal/ascii"
+)
 
 // command reads one simple command, and reports whether it names a program.
 func (p *parser) command() (runs bool) {
@@ -193,7 +197,7 @@ var redirectionOperators = [...]string{
 // redirection reads one into the command, and reports whether there was one.
 func (p *parser) redirection(c *Command) bool {
 	start := p.pos
-	for isDigit(p.peek()) {
+	for ascii.IsDigit(p.peek()) {
 		p.pos++
 	}
 	next := p.peek()

@@ -3,7 +3,11 @@
 // does. Nothing is run or expanded, and the time is linear in the input.
 package shell
 
-import "strings"
+import (
+	"strings"
+
+	"ccdial/internal/ascii"
+)
 
 // A Line is a parsed command line.
 type Line struct {
@@ -89,7 +93,7 @@ func (r Redirection) Reads() bool {
 
 // Writes reports whether the target is a file to be written, other than /dev/null.
 func (r Redirection) Writes() bool {
-	if r.Operator == ">&" && (IsNumber(r.Target.Value) || r.Target.Value == "-") {
+	if r.Operator == ">&" && (ascii.IsNumber(r.Target.Value) || r.Target.Value == "-") {
 		return false
 	}
 	return strings.Contains(r.Operator, ">") && r.Target.Value != "/dev/null"
@@ -126,7 +130,7 @@ func misleadingText(text string) string {
 	previous := ' '
 	for i, r := range text {
 		switch rest := text[i:]; {
-		case r >= 'a' && r <= 'z': // the usual case, first
+		case ascii.IsLower(r): // the usual case, first
 		case r < ' ' && r != '\t' && r != '\n', r == 0x7f:
 			return "a control character"
 		case isOddSpace(r):
@@ -182,17 +186,12 @@ func isOddSpace(r rune) bool {
 
 const digits = "0123456789"
 
-func isDigit(c byte) bool { return c >= '0' && c <= '9' }
-
-func isNameStart(c byte) bool { return c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') }
-
-// IsNumber reports whether text is one or more digits.
-func IsNumber(text string) bool { return text != "" && strings.Trim(text, digits) == "" }
+func isNameStart(c byte) bool { return c == '_' || ascii.IsLetter(c) }
 
 // leadingName returns the variable name that text starts with, if any.
 func leadingName(text string) string {
 	n := 0
-	for n < len(text) && (isNameStart(text[n]) || (n > 0 && isDigit(text[n]))) {
+	for n < len(text) && (isNameStart(text[n]) || (n > 0 && ascii.IsDigit(text[n]))) {
 		n++
 	}
 	return text[:n]

@@ -3,6 +3,8 @@ package shell
 import (
 	"strings"
 	"unicode/utf8"
+
+	"ccdial/internal/ascii"
 )
 
 // wordEnds holds the bytes that end a word outside quotes.
@@ -225,7 +227,7 @@ func (p *parser) knownVariable(w *partialWord) bool {
 func (p *parser) variable(w *partialWord, where context) (dynamic bool) {
 	p.pos++
 	name := leadingName(p.src[p.pos:])
-	if name == "" && (isDigit(p.peek()) || strings.IndexByte("?$!#-@*[", p.peek()) >= 0) {
+	if name == "" && (ascii.IsDigit(p.peek()) || strings.IndexByte("?$!#-@*[", p.peek()) >= 0) {
 		name = p.src[p.pos : p.pos+1]
 	}
 	p.pos += len(name)

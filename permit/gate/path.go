@@ -69,7 +69,7 @@ func (p pathPart) coveredBy(r *Rule) (covered bool, nearMiss string) {
 			nearMiss = brief(p.written) + ": a regex that allows must match from the project's root"
 		}
 		return false, nearMiss
-	case climbsBack(p.folders.platform.ToSlash(p.written)) || !p.folders.allows(r, p.folders.leadsTo(path)):
+	case paths.ClimbsBack(p.folders.platform.ToSlash(p.written)) || !p.folders.allows(r, p.folders.leadsTo(path)):
 		return false, "a path that may lead elsewhere"
 	case !p.searchStaysIn(r):
 		return false, "a search that leads elsewhere"
@@ -79,13 +79,6 @@ func (p pathPart) coveredBy(r *Rule) (covered bool, nearMiss string) {
 
 func (p pathPart) reachesCcdial() bool {
 	return p.edits && slices.ContainsFunc(p.aliases, p.folders.isOwn)
-}
-
-// climbsBack reports whether a path has a .. after a name, which may be a link.
-func climbsBack(path string) bool {
-	names := paths.Names(path)
-	firstName := slices.IndexFunc(names, func(name string) bool { return name != ".." && name != "." })
-	return firstName >= 0 && slices.Contains(names[firstName:], "..")
 }
 
 // searched returns the search pattern as an absolute path.

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"ccdial/config/rule"
+	"ccdial/internal/ascii"
 	"ccdial/internal/shell"
 	"ccdial/internal/text"
 )
@@ -56,7 +57,7 @@ func isPlainCommand(text string) bool {
 			break
 		}
 	}
-	return isName(words, " _-/=@") && isName(words[len(words)-1:], "_-")
+	return ascii.IsName(words, " _-/=@") && ascii.IsName(words[len(words)-1:], "_-")
 }
 
 // isScrap finds "do echo $f", "fi" and "# a comment".
@@ -77,7 +78,7 @@ func (p commandPattern) program() string {
 // pasted finds what came along from a web page, a manual or another notation.
 func (p commandPattern) pasted() *Flaw {
 	source := p.text
-	if inner, ok := unquote(source); ok && strings.HasSuffix(inner, "*") {
+	if inner, ok := cutQuotes(source); ok && strings.HasSuffix(inner, "*") {
 		return repairable("the quotation marks are taken as part of the command", bash(inner))
 	}
 	if negated, _ := leadingName(source[1:]); source[0] == '!' && negated != "" {
@@ -99,7 +100,7 @@ func (p commandPattern) pasted() *Flaw {
 			"write - or -- for it")
 	case strings.HasSuffix(source, "*)"):
 		return repairable("the rule has one ) too many", bash(strings.TrimSuffix(source, ")")))
-	case closed && isName(placeholder, "_-"), // git commit -m <message>
+	case closed && ascii.IsName(placeholder, "_-"), // git commit -m <message>
 		strings.HasSuffix(source, " ...") && p.program() != "go": // npm ...
 		return flaw("a rule knows only the * wildcard, not <name> or ...", "write * for it")
 	}
@@ -123,7 +124,7 @@ func (p commandPattern) commandList() *Flaw {
 			return repairable(problem, rulesFor("Bash", parts)...)
 		case all(parts, isStartOfName): // curl*|wget*
 			return flaw(problem, "write a rule for each: "+strings.Join(rulesFor("Bash", parts), ", "))
-		case all(parts, startsWithProgram) && isName(strings.TrimSpace(parts[0]), " _-"), // ls|cat
+		case all(parts, startsWithProgram) && ascii.IsName(strings.TrimSpace(parts[0]), " _-"), // ls|cat
 			separator == "," && strings.HasSuffix(p.program(), ","): // ruff, black
 			return flaw(problem, "write a rule for each")
 		}
@@ -133,13 +134,13 @@ func (p commandPattern) commandList() *Flaw {
 
 func takesAnyArguments(pattern string) bool {
 	pattern = strings.TrimSpace(pattern)
-	return isName(pattern, " _-./:*") &&
+	return ascii.IsName(pattern, " _-./:*") &&
 		(strings.HasSuffix(pattern, ":*") || strings.HasSuffix(pattern, " *"))
 }
 
 func isStartOfName(pattern string) bool {
 	start, isWild := strings.CutSuffix(strings.TrimSpace(pattern), "*")
-	return isWild && isName(start, " _-")
+	return isWild && ascii.IsName(start, " _-")
 }
 
 func startsWithProgram(pattern string) bool {
@@ -151,7 +152,7 @@ func startsWithProgram(pattern string) bool {
 func (p commandPattern) bracketList() *Flaw {
 	for _, syntax := range []listSyntax{braceList, groupList} {
 		before, list, _ := syntax.first(p.bare)
-		isList := isName(list, " _-:*"+syntax.separator) && !strings.Contains(list, " | ")
+		isList := ascii.IsName(list, " _-:*"+syntax.separator) && !strings.Contains(list, " | ")
 		if !isList || !awaitsSubcommand(before) {
 			continue
 		}
@@ -189,7 +190,7 @@ func (p commandPattern) regularExpression() *Flaw {
 	glob, anchored := strings.CutSuffix(strings.TrimPrefix(p.text, "^"), "$")
 	glob = strings.NewReplacer(".*", "*", `\s+`, " ").Replace(glob)
 	hasPlainEnd := anchored || strings.HasSuffix(glob, "*")
-	if !hasPlainEnd || !isName(glob, " _-/:*(|)") || strings.HasPrefix(glob, "*") {
+	if !hasPlainEnd || !ascii.IsName(glob, " _-/:*(|)") || strings.HasPrefix(glob, "*") {
 		return f
 	}
 	if strings.ContainsAny(glob, "(|)") {
@@ -222,7 +223,7 @@ func (p commandPattern) isExpression() (certain, possible bool) {
 		return p.list != rule.Allow || isProgram(program), true
 	}
 	subcommand, endsInAny := strings.CutSuffix(strings.TrimPrefix(rest, " "), ".*") // git push.*
-	return endsInAny && hasSubcommands(program) && isName(subcommand, "-"), false
+	return endsInAny && hasSubcommands(program) && ascii.IsName(subcommand, "-"), false
 }
 
 // misplacedColon finds a colon that was meant to part a command from its arguments.
@@ -258,7 +259,7 @@ func (p commandPattern) misplacedColon() *Flaw {
 
 // partsCommand reports whether no real command has a colon between these two.
 func partsCommand(before, after string) bool {
-	if !isName(before, " _-") || strings.HasSuffix(before, " ") || strings.HasPrefix(after, "//") {
+	if !ascii.IsName(before, " _-") || strings.HasSuffix(before, " ") || strings.HasPrefix(after, "//") {
 		return false
 	}
 	switch words := strings.Fields(before); {
@@ -310,7 +311,7 @@ func (p commandPattern) unfinishedWord() *Flaw {
 	ending := word[len(name):]
 	isProgramWord := blank < 0
 	switch {
-	case name == "" || ending == "" || !isName(name[len(name)-1:], "_-"):
+	case name == "" || ending == "" || !ascii.IsName(name[len(name)-1:], "_-"):
 		return nil // ./, ~/ and = are words
 	case takesExpressions(p.program()):
 		return nil // in grep password=:* the word is what to search for

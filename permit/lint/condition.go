@@ -7,6 +7,7 @@ import (
 
 	"ccdial/config/rule"
 	"ccdial/config/schema"
+	"ccdial/internal/ascii"
 )
 
 // Condition returns what is wrong with the "if" of a handler in a group with this matcher, or nil.
@@ -35,7 +36,7 @@ func (l *Linter) judgeCondition(matched []string, text string) *Flaw {
 	case strings.HasPrefix(text, "mcp__"):
 	case err != nil:
 		return l.malformed(text, err.Error())
-	case strings.Contains(r.Tool, "*") && isName(r.Tool, "*"):
+	case strings.Contains(r.Tool, "*") && ascii.IsName(r.Tool, "*"):
 		return flaw(`"if" takes no wildcard in the tool's name`, "name the tool, or delete it")
 	case !l.isTool(r.Tool):
 		return l.misnamed(text, noSuchTool(r.Tool))

@@ -1,6 +1,10 @@
 package lint
 
-import "strings"
+import (
+	"strings"
+
+	"ccdial/internal/ascii"
+)
 
 func domainRule(host string) string { return ruleFor("WebFetch", "domain:"+strings.TrimSpace(host)) }
 
@@ -48,7 +52,7 @@ func misaddressed(address, problem string) *Flaw {
 	host, path, _ := strings.Cut(strings.TrimSuffix(address, ":*"), "/")
 	host, port, _ := strings.Cut(host, ":")
 	switch {
-	case !isName(host, ".-*"):
+	case !ascii.IsName(host, ".-*"):
 		return flaw(problem, "write WebFetch(domain:example.com)")
 	case port != "" || strings.Trim(path, "*") != "":
 		return flaw(problem, "write "+domainRule(host)+", which covers the whole host")

@@ -10,6 +10,7 @@ import (
 
 	"ccdial/config/rule"
 	"ccdial/config/schema"
+	"ccdial/internal/ascii"
 	"ccdial/internal/text"
 )
 
@@ -27,7 +28,7 @@ func exactNames(event schema.Event, matcher string) []string {
 	if event.BarsOnly {
 		signs = "_|"
 	}
-	if !isName(matcher, signs) {
+	if !ascii.IsName(matcher, signs) {
 		return nil
 	}
 	return splitAtAny(matcher, "|,")
@@ -218,7 +219,7 @@ func invalidInJavaScript(matcher string, err error) string {
 func canSpellName(tree *syntax.Regexp) bool {
 	switch tree.Op {
 	case syntax.OpLiteral:
-		return isName(string(tree.Rune), "_-")
+		return ascii.IsName(string(tree.Rune), "_-")
 	case syntax.OpAlternate:
 		return slices.ContainsFunc(tree.Sub, canSpellName)
 	case syntax.OpConcat, syntax.OpCapture, syntax.OpPlus:

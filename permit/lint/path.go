@@ -8,6 +8,7 @@ import (
 
 	"ccdial/config/rule"
 	"ccdial/config/schema"
+	"ccdial/internal/ascii"
 	"ccdial/internal/text"
 	"ccdial/permit"
 )
@@ -40,7 +41,7 @@ func (l *Linter) judgePath(r rule.Rule) *Flaw {
 		return flaw("paths are compared after . and .. are resolved", "write the path without them")
 	case strings.HasPrefix(path, "~.") && hasFolder: // ~.ssh/id_rsa
 		return repairable("home is written ~/, with the slash", ruleFor(tool, "~/"+path[1:]))
-	case strings.HasPrefix(path, "~") && isName(first[1:], "_-") && hasFolder:
+	case strings.HasPrefix(path, "~") && ascii.IsName(first[1:], "_-") && hasFolder:
 		return flaw("only ~/ stands for a home folder, not ~name/",
 			"write ~/ for your own, or the whole path with // in front")
 	case strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "//"):
@@ -65,7 +66,7 @@ func isGuarded(path string) bool {
 
 // foreignNotation finds the ways of writing paths that a gitignore line lacks.
 func foreignNotation(tool, path string) *Flaw {
-	if inner, ok := unquote(path); ok {
+	if inner, ok := cutQuotes(path); ok {
 		return repairable("the quotation marks are taken as part of the path", ruleFor(tool, inner))
 	}
 	if _, list, _ := braceList.first(path); list != "" {
@@ -130,7 +131,7 @@ func (l *Linter) variablePath(tool, path string) *Flaw {
 
 // IsVariableName tells $GOPATH from a $ that is plain text, as in $id.tsx or $1.
 func IsVariableName(name string) bool {
-	return isName(name, "_") && name == strings.ToUpper(name) && len(name) > len("ID")
+	return ascii.IsName(name, "_") && name == strings.ToUpper(name) && len(name) > len("ID")
 }
 
 var (

@@ -7,6 +7,7 @@ import (
 
 	"ccdial/config/rule"
 	"ccdial/config/schema"
+	"ccdial/internal/ascii"
 	"ccdial/permit"
 )
 
@@ -74,7 +75,7 @@ func (l *Linter) judgeRule(text string, list rule.List) *Flaw {
 		return nil
 	}
 	// Tool(field:value) tests a field of the call's input. One letter is a drive.
-	if field, value, ok := strings.Cut(r.Specifier, ":"); ok && len(field) > 1 && isName(field, "_") {
+	if field, value, ok := strings.Cut(r.Specifier, ":"); ok && len(field) > 1 && ascii.IsName(field, "_") {
 		if namesSubject(tool, field) && value != "*" {
 			return repairable(field+": is taken as part of the pattern",
 				ruleFor(r.Tool, strings.TrimSpace(value)))
@@ -214,7 +215,7 @@ func (l *Linter) malformed(text, cause string) *Flaw {
 // judgeName judges a rule that loads, and whose tool is not a built-in one.
 func (l *Linter) judgeName(r rule.Rule) *Flaw {
 	if rest, isMCP := strings.CutPrefix(r.Tool, "mcp__"); isMCP {
-		if isName(rest, "_-*") && !strings.HasSuffix(r.Tool, "__") {
+		if ascii.IsName(rest, "_-*") && !strings.HasSuffix(r.Tool, "__") {
 			return nil
 		}
 		return judgeMCP(r.Tool, "", "the name of an MCP tool has only letters, digits, _ and -")
@@ -234,7 +235,7 @@ func noSuchTool(name string) string { return fmt.Sprintf("no tool is called %q",
 // fitsSomeTool holds for a name with a wildcard, such as Web* or m*, that may stand for a tool.
 func (l *Linter) fitsSomeTool(pattern string) bool {
 	start, _, isWild := strings.Cut(pattern, "*")
-	if !isWild || !isName(pattern, "_-*") {
+	if !isWild || !ascii.IsName(pattern, "_-*") {
 		return false
 	}
 	names := append(l.catalogue.ToolNames(), "mcp__")
@@ -321,7 +322,7 @@ func judgeMCP(name, specifier, problem string) *Flaw {
 		return flaw(problem, "name each server, as in mcp__github")
 	case specifier != "" && specifier != "*":
 		return flaw(problem, "write "+stem+" for all its calls, or mcp__server__tool for one tool")
-	case isName(stem, "_-"):
+	case ascii.IsName(stem, "_-"):
 		return repairable(problem, stem)
 	}
 	return flaw(problem, "write mcp__server__tool, with _ for each other sign in the server's name")

@@ -3,6 +3,8 @@ package lint
 import (
 	"slices"
 	"strings"
+
+	"ccdial/internal/ascii"
 )
 
 // ruleFor writes the rule Tool(specifier), or Tool alone if that says the same.
@@ -78,23 +80,10 @@ func (s listSyntax) first(text string) (before, list, after string) {
 	return "", "", ""
 }
 
-// isName reports whether text is one or more ASCII letters, digits and others.
-func isName(text, others string) bool {
-	return text != "" && !strings.ContainsFunc(text, func(c rune) bool { return !inName(c, others) })
-}
-
-func inName(c rune, others string) bool {
-	switch {
-	case 'a' <= c && c <= 'z', 'A' <= c && c <= 'Z', '0' <= c && c <= '9':
-		return true
-	}
-	return strings.ContainsRune(others, c)
-}
-
 // leadingName splits text after its first run of letters, digits and underscores.
 func leadingName(text string) (name, rest string) {
-	rest = strings.TrimLeftFunc(text, func(c rune) bool { return inName(c, "_") })
-	return strings.TrimSuffix(text, rest), rest
+	name = ascii.LeadingName(text, "_")
+	return name, text[len(name):]
 }
 
 // all reports whether every text passes the test.
@@ -115,8 +104,8 @@ func splitAtAny(text, separators string) []string {
 	return parts
 }
 
-// unquote returns what stands between the quotation marks around all of text.
-func unquote(text string) (inner string, ok bool) {
+// cutQuotes returns what stands between the quotation marks around all of text.
+func cutQuotes(text string) (inner string, ok bool) {
 	for _, mark := range []string{`"`, "'"} {
 		rest, opens := strings.CutPrefix(text, mark)
 		inner, after, closes := strings.Cut(rest, mark)

@@ -6,6 +6,7 @@ import (
 	"context"
 	"strings"
 
+	"ccdial/internal/ascii"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/jsonl"
 )
@@ -94,7 +95,7 @@ func (s *search) mayHold(line []byte) bool {
 	}
 	s.lowered = append(s.lowered[:0], line...)
 	for i, c := range s.lowered {
-		if 'A' <= c && c <= 'Z' {
+		if ascii.IsUpper(c) {
 			s.lowered[i] = c + 'a' - 'A'
 		}
 	}
