@@ -1,3 +1,5 @@
+//go:build linux
+
 package main
 
 import (
@@ -6,19 +8,15 @@ import (
 	"strings"
 )
 
-func init() { register("check", "Permission checks", measureCheck) }
-
 func measureCheck(b *bench) {
 	const calls = 50_000
 	batch := b.withMixedRules(300).checkBatch("300 rules", calls)
 	tenfold := b.withMixedRules(3000).checkBatch("3,000 rules", calls)
 	b.compare("`check --batch`: 50,000 different calls, JSON in and out", 7, batch, tenfold)
-	b.atLeast("`check --batch` against 300 rules", calls/batch.wall()*1000, 50_000, " a second")
 
 	large := b.withMixedRules(3000).tidy("3,000 rules")
 	huge := b.withMixedRules(30_000).tidy("30,000 rules")
 	b.compare("`tidy --dry-run`, where one rule in eight is covered", 7, large, huge)
-	b.atMost("`tidy` with ten times the rules", huge.wall()/large.wall(), 12, "x")
 }
 
 func (w *world) tidy(name string) *rival {

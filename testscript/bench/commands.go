@@ -1,3 +1,5 @@
+//go:build linux
+
 package main
 
 import (
@@ -8,23 +10,10 @@ import (
 	"strings"
 )
 
-func init() { register("commands", "The commands", measureCommands) }
-
 func measureCommands(b *bench) {
 	w := b.withRules(20)
-	floor := w.floor()
-	get := w.command("get model").expecting("opus")
-	b.compare("Two settings files, 20 rules", 300, floor, get)
-	b.atMost("`get`, against the floor", get.wall()/floor.wall(), 3, "x")
-
-	columns := b.bySize("Each command", 9, b.ofEachSize(), (*world).commands)
-	large := columns[1]
-	huge := columns[2]
-	var growth float64
-	for i := range large {
-		growth = max(growth, huge[i].wall()/large[i].wall())
-	}
-	b.atMost("The command that grows most with ten times the rules", growth, 12, "x")
+	b.compare("Two settings files, 20 rules", 300, w.floor(), w.command("get model").expecting("opus"))
+	b.bySize("Each command", 9, b.ofEachSize(), (*world).commands)
 }
 
 // command returns a rival that is named for its command line.

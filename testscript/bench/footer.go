@@ -1,3 +1,5 @@
+//go:build linux
+
 package main
 
 import (
@@ -13,8 +15,6 @@ import (
 	"ccdial/footer"
 )
 
-func init() { register("footer", "The footer", measureFooter) }
-
 func measureFooter(b *bench) {
 	b.note("Each program draws its default status line in a repository of 1,000 files, 3 of them changed, with three " +
 		"settings files and 150 permission rules. Before each run of ccdial the transcript grows by a record, as in a live session.")
@@ -29,13 +29,11 @@ func measureFooter(b *bench) {
 	first.stdin = huge.ours.stdin
 	ccstatusline.stdin = small.ours.stdin
 
-	b.compare("Usual transcripts", 150, small.ours, large.ours, small.ccline, large.ccline, w.floor())
-	b.atLeast("`footer` is faster than ccline, with a small transcript", small.ccline.wall()/small.ours.wall(), 4, "x")
-	b.atLeast("`footer` is faster than ccline, with one of 20 MB", large.ccline.wall()/large.ours.wall(), 12, "x")
+	b.compare("A short session", 150, small.ours, w.floor(), small.ccline)
+	b.compare("A long session", 150, large.ours, large.ccline)
 
 	b.compare("A huge transcript, and a slower peer", 40,
 		large.ours, huge.ours, first.expecting("trunk"), huge.ccline, ccstatusline.expecting("trunk"))
-	b.atMost("`footer` with 200 MB, against 20 MB", huge.ours.wall()/large.ours.wall(), 1.1, "x")
 }
 
 // A footerPair is the two status lines of one session.

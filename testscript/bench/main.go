@@ -1,3 +1,5 @@
+//go:build linux
+
 // Bench measures ccdial against an empty Go program and against its peers.
 //
 //	go run ./testscript/bench [-only AREA] [-peers DIR] [-claude PATH] [-binary PATH] [-write]
@@ -7,7 +9,7 @@
 // the sandbox's own start-up is outside every timing, and no peer can reach this
 // machine's files or network. Without bubblewrap it measures ccdial alone.
 //
-// An area is one file that calls [register]; doctor.go is an example.
+// An area is one file, and a row of [areas]; doctor.go is an example.
 package main
 
 import (
@@ -42,11 +44,21 @@ type area struct {
 	measure       func(*bench)
 }
 
-var areas []area
-
-// register adds an area, from the init function of its file.
-func register(name, heading string, measure func(*bench)) {
-	areas = append(areas, area{name, heading, measure})
+var areas = []area{
+	{"commands", "The commands", measureCommands},
+	{"doctor", "The doctor", measureDoctor},
+	{"projects", "The doctor in many projects", measureProjects},
+	{"context", "Context", measureContext},
+	{"screen", "The screen", measureScreen},
+	{"editor", "The rule editor", measureEditor},
+	{"footer", "The footer", measureFooter},
+	{"hooks", "The hook and `run`", measureHooks},
+	{"check", "Permission checks", measureCheck},
+	{"prompts", "`prompts` and `audit`", measurePrompts},
+	{"review", "Reviewing a repository", measureReview},
+	{"usage", "Usage and transcripts", measureUsage},
+	{"extensions", "Plugins and MCP", measureExtensions},
+	{"release", "The installed release", measureRelease},
 }
 
 func main() {
@@ -85,7 +97,6 @@ func measureAreas(b *bench) {
 		a.measure(b)
 		must(os.RemoveAll(b.worlds()))
 	}
-	b.printGoals()
 }
 
 func buildAndMeasure() error {

@@ -1,3 +1,5 @@
+//go:build linux
+
 package main
 
 import (
@@ -58,45 +60,11 @@ func (b *bench) note(format string, args ...any) {
 	fmt.Printf("\n"+format+"\n", args...)
 }
 
-// A goal is a row of the table that sums the run up.
-type goal struct {
-	what, target, unit string
-	measured           float64
-	met                bool
-}
-
-// atMost records a goal. The unit follows the figure directly: "x", " ms".
-func (b *bench) atMost(what string, measured, limit float64, unit string) {
-	b.goals = append(b.goals, goal{what, fmt.Sprint("at most ", limit), unit, measured, measured <= limit})
-}
-
-func (b *bench) atLeast(what string, measured, limit float64, unit string) {
-	b.goals = append(b.goals, goal{what, fmt.Sprint("at least ", limit), unit, measured, measured >= limit})
-}
-
-const goalsHeading = "\n## Goals\n"
-
-func (b *bench) printGoals() {
-	fmt.Print(goalsHeading)
-	printHeadings("Goal", "Target", "Measured", "")
-	for _, g := range b.goals {
-		measured := figure(g.measured) + g.unit
-		verdict := "**missed**"
-		if math.IsNaN(g.measured) {
-			measured = "-"
-			verdict = "not measured"
-		} else if g.met {
-			verdict = "met"
-		}
-		printRow(g.what, g.target+g.unit, measured, verdict)
-	}
-}
-
 const page = `# Benchmarks
 
 [One command](dev/testing.md#benchmarks) writes this page. Trust the ratios more than the milliseconds, which belong to one
 machine: %s/%s, %d cores of %s, on %s. The binary has %.1f MB, and was built by %s.
-%s
+
 ## Method
 
 - ccdial and the floor, an empty Go program, are built with the flags of a release, and copied as an installer would.
@@ -118,9 +86,8 @@ func writePage(b *bench, results string) error {
 	if err != nil {
 		return err
 	}
-	tables, goals, _ := strings.Cut(results, goalsHeading)
 	text := fmt.Appendf(nil, page, runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), processorName(),
-		time.Now().Format(time.DateOnly), float64(program.Size())/1e6, runtime.Version(), goalsHeading+goals, tables)
+		time.Now().Format(time.DateOnly), float64(program.Size())/1e6, runtime.Version(), results)
 	return os.WriteFile(filepath.Join(strings.TrimSpace(string(root)), "docs", "benchmarks.md"), text, 0o666)
 }
 

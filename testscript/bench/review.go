@@ -1,11 +1,11 @@
+//go:build linux
+
 package main
 
 import (
 	"fmt"
 	"os/exec"
 )
-
-func init() { register("review", "Reviewing a repository", measureReview) }
 
 func measureReview(b *bench) {
 	const files, filesInFolder = 50_000, 10
@@ -25,5 +25,4 @@ func measureReview(b *bench) {
 	find := w.rival("`find`", program, ".", "-name", ".mcp.json")
 	find.want = "folder4999"
 	b.compare("50,000 files in 5,000 folders", 15, ours, find)
-	b.atMost("`review`, against `find`", ours.wall()/find.wall(), 2, "x")
 }

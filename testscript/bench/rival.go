@@ -1,3 +1,5 @@
+//go:build linux
+
 package main
 
 import (
@@ -115,8 +117,7 @@ func (r *rival) once() sample {
 	return sample{wall: wall, cpu: cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()}
 }
 
-// wall returns the median wall time in milliseconds, or NaN for a rival that was
-// left out; a goal with such a figure reads "not measured".
+// wall returns the median wall time in milliseconds, or NaN for a rival that was left out.
 func (r *rival) wall() float64 { return median(r.walls) }
 
 // cpu is like wall, for the time on a processor.

@@ -1,3 +1,5 @@
+//go:build linux
+
 package main
 
 import (
@@ -18,7 +20,8 @@ func (b *bench) ofEachSize() []*world {
 }
 
 // bySize times the same rows in each world, and prints them with a column for each world.
-func (b *bench) bySize(title string, rounds int, worlds []*world, rows func(*world) []*rival) (columns [][]*rival) {
+func (b *bench) bySize(title string, rounds int, worlds []*world, rows func(*world) []*rival) {
+	var columns [][]*rival
 	headings := []string{fmt.Sprintf("%s, in ms; %d rounds", title, rounds)}
 	for _, w := range worlds {
 		headings = append(headings, w.label)
@@ -33,7 +36,6 @@ func (b *bench) bySize(title string, rounds int, worlds []*world, rows func(*wor
 		}
 		printRow(cells...)
 	}
-	return columns
 }
 
 // withRules returns a world with user and project settings, the first of which

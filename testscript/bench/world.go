@@ -1,3 +1,5 @@
+//go:build linux
+
 package main
 
 import (
@@ -9,9 +11,8 @@ import (
 
 // A bench is the measuring run, which each area is given in turn.
 type bench struct {
-	dir   string
-	made  int // worlds so far
-	goals []goal
+	dir  string
+	made int // worlds so far
 }
 
 // program returns the path of "ccdial" or of another program built for the run.

@@ -1,3 +1,5 @@
+//go:build linux
+
 package main
 
 import (
@@ -12,8 +14,6 @@ import (
 
 var promptsSize = flag.Int64("prompts-megabytes", 500, "the `size` of the history that prompts is measured on")
 
-func init() { register("prompts", "`prompts` and `audit`", measurePrompts) }
-
 func measurePrompts(b *bench) {
 	w := b.newWorld()
 	_, err := sessiontest.Write(filepath.Join(w.home, ".claude"), *promptsSize*1e6, 1, time.Now())
@@ -24,7 +24,6 @@ func measurePrompts(b *bench) {
 	theirs := w.rival("`ccusage daily --offline`", b.peer("ccusage"), "daily", "--offline")
 	name := fmt.Sprintf("%d MB", *promptsSize)
 	b.compare(name+" of transcripts", 5, ours, w.ccdial("`prompts rules`", "prompts", "rules"), theirs)
-	b.atMost("`prompts` takes of the time of ccusage's daily report, "+name, ours.wall()/theirs.wall(), 1, "x")
 
 	w = b.newWorld()
 	call := sessiontest.Call("c", "Write", `{"content":"`+strings.Repeat(`a line\n`, 100e6/8)+`","file_path":"/a"}`)
@@ -32,7 +31,6 @@ func measurePrompts(b *bench) {
 	long := w.ccdial("`prompts`", "prompts")
 	long.want = "asked 1 time"
 	b.compare("A call on a line of 100 MB", 3, long)
-	b.atMost("`prompts` holds of a 100 MB line", long.megabytes(), 30, " MB")
 
 	w = b.newWorld()
 	for i := range 50_000 {

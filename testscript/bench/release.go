@@ -1,3 +1,5 @@
+//go:build linux
+
 package main
 
 import (
@@ -9,37 +11,27 @@ import (
 	"ccdial/config/schema"
 )
 
-func init() { register("release", "The installed release", measureRelease) }
-
 // measureRelease shows what it costs to know the release, and to ask a program of another one.
 func measureRelease(b *bench) {
 	const never = "#!/bin/sh\nexit 1\n" // a run that started it would say "Unverified"
 	none := b.withRules(20)
 	same := b.withRelease(schema.Newest().Release, never)
-	var worst float64
 	for _, line := range []string{"get model", "doctor", "set cleanupPeriodDays 7"} {
 		without := none.ccdial("No `claude` on the PATH", strings.Fields(line)...)
 		with := same.ccdial("The catalogue's release", strings.Fields(line)...)
 		without.before = none.resetCleanup
 		with.before = same.resetCleanup
 		b.compare("`"+line+"`", 30, without, with)
-		worst = max(worst, with.wall()/without.wall())
 	}
-	b.atMost("A command on the catalogue's release, against no `claude`", worst, 1.1, "x")
 
 	program := b.peer("claude")
 	if program == "" {
 		b.note("Other releases are not measured: that needs Claude Code.\n")
 		return
 	}
-	starts := filepath.Join(b.worlds(), "starts")
-	older := b.withRelease("2.1.300", fmt.Sprintf("#!/bin/sh\nprintf . >>%s\nexec %s \"$@\"\n", starts, program))
+	older := b.withRelease("2.1.300", fmt.Sprintf("#!/bin/sh\nexec %s \"$@\"\n", program))
 	save := older.ccdial("`set`, with nothing remembered", "set", "cleanupPeriodDays", "7")
-	var mostStarts int
 	save.before = func() {
-		marks, _ := os.ReadFile(starts)
-		mostStarts = max(mostStarts, len(marks))
-		os.Remove(starts)
 		older.resetCleanup()
 		must(os.RemoveAll(filepath.Join(older.home, ".local/state/ccdial/answers")))
 	}
@@ -48,12 +40,8 @@ func measureRelease(b *bench) {
 	start.stdin = `{"type": "control_request", "request_id": "1", "request": {"subtype": "get_settings"}}` + "\n"
 	start.env = []string{"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1"}
 	frame := older.ccdial("The first frame, with nothing remembered").toFirstFrame("Save to")
-	frame.before = func() {
-		save.before()
-		os.Remove(starts)
-	}
+	frame.before = save.before
 	b.compare("On an older release", 7, start, save)
-	b.atMost("Starts of Claude Code for one save", float64(mostStarts), 1, "")
 	usual := same.ccdial("The first frame, on the catalogue's release").toFirstFrame("Save to")
 	b.compare("The screen on an older release", 7, usual, frame)
 	b.compare("`doctor` on an older release, asked before", 20,

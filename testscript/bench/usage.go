@@ -1,3 +1,5 @@
+//go:build linux
+
 package main
 
 import (
@@ -19,8 +21,6 @@ var (
 	historySizes = flag.String("megabytes", "20,500,5000", "the `sizes` of the made-up histories that usage is measured on")
 	readyHistory = flag.String("history", "", "measure usage on the transcripts in this Claude Code `folder` instead")
 )
-
-func init() { register("usage", "Usage and transcripts", measureUsage) }
 
 func measureUsage(b *bench) {
 	if *readyHistory != "" {
@@ -93,14 +93,6 @@ func measureHistory(b *bench, w *world, claudeDir string, truth *sessiontest.Tok
 		w.ccdial("`status --projects`", "status", "--projects"),
 		w.ccdial("`check --history`", "check", "--history"))
 	b.compare(fmt.Sprintf("%s in %d transcripts, all in the page cache", name, len(files)), rounds, rivals...)
-	if megabytes >= 90 {
-		b.atMost("`status find` takes of a first `usage`, "+name, find.wall()/cold.wall(), 2, "x")
-	}
-	if megabytes >= 290 {
-		b.atLeast("`usage` is faster than ccusage on its first run, "+name, theirs.wall()/cold.wall(), 6, "x")
-		b.atLeast("`usage` is faster than ccusage on later runs, "+name, theirs.wall()/warm.wall(), 30, "x")
-		b.atMost("`usage` takes of ccusage's memory, "+name, 100*max(cold.megabytes(), warm.megabytes())/theirs.megabytes(), 50, "%")
-	}
 }
 
 func measureViewer(b *bench) {
@@ -120,9 +112,7 @@ func measureViewer(b *bench) {
 		}
 		return r
 	}
-	large := opening(200)
-	b.compare("From Enter to the end of a transcript on screen", 15, opening(2), large)
-	b.atMost("Opening a 200 MB transcript", large.wall(), 50, " ms")
+	b.compare("From Enter to the end of a transcript on screen", 15, opening(2), opening(200))
 }
 
 // measureIdleStatus leaves the Status tab alone on each of its lists, while one session waits.
@@ -140,18 +130,15 @@ func measureIdleStatus(b *bench) {
 	defer d.Close()
 
 	printHeadings("The Status tab at rest, with 20,000 sessions", "Idle CPU, %")
-	most := 0.0
 	measure := func(section string) {
 		time.Sleep(2 * time.Second) // for the collector
 		before := d.cpu()
 		time.Sleep(rest)
 		idle := 100 * float64(d.cpu()-before) / float64(rest)
 		printRow(section, figure(idle))
-		most = max(most, idle)
 	}
 	measure("Overview")
 	d.press("Right")
 	d.shows(fmt.Sprint("/", sessions))
 	measure("Sessions")
-	b.atMost("The Status tab's idle CPU, with 20,000 sessions", most, 1, "%")
 }

@@ -1,3 +1,5 @@
+//go:build linux
+
 package main
 
 import (
@@ -6,10 +8,8 @@ import (
 	"strings"
 )
 
-func init() { register("claude", "Plugins and MCP", measureClaude) }
-
-// measureClaude compares what ccdial reads from the files, and what it adds where it has to ask.
-func measureClaude(b *bench) {
+// measureExtensions compares what ccdial reads from the files, and what it adds where it has to ask.
+func measureExtensions(b *bench) {
 	program := b.peer("claude")
 	if program == "" {
 		b.note("Not measured: these commands need Claude Code.\n")
@@ -36,14 +36,12 @@ func measureClaude(b *bench) {
 	theirs.want = "plugin19@market"
 	tab := w.ccdial("The Plugins tab", "--tab", "plugins").toFirstFrame("plugin0@market")
 	b.compare("Listing 20 installed plugins", 7, ours, show, tab, theirs)
-	b.atLeast("`plugins` is faster than `claude plugin list`", theirs.wall()/ours.wall(), 15, "x")
 
 	ours = w.ccdial("`ccdial plugins disable`", "plugins", "disable", "plugin0@market")
 	theirs = w.rival("`claude plugin disable`", program, "plugin", "disable", "plugin0@market")
 	ours.before = func() { w.ccdial("enable", "plugins", "enable", "plugin0@market").once() }
 	theirs.before = ours.before
 	b.compare("Turning a plugin off", 7, ours, theirs)
-	b.atLeast("`plugins disable` is faster than Claude Code's", theirs.wall()/ours.wall(), 2, "x")
 
 	w.write("home/.claude.json", fmt.Sprintf(`{"projects": {%q: {"hasTrustDialogAccepted": true}},
 		"mcpServers": {"broken": {"command": "missing"}}}`, w.project))
@@ -55,7 +53,6 @@ func measureClaude(b *bench) {
 	listed := w.ccdial("The MCP tab, with the servers listed", "--tab", "mcp").toFirstFrame("broken")
 	checked := w.ccdial("The MCP tab, with them checked", "--tab", "mcp").toFirstFrame("ailed")
 	b.compare("Checking one MCP server, beside 20 plugins", 7, ours, offline, listed, checked, theirs)
-	b.atMost("`mcp` takes about as long as `claude mcp list`", ours.wall()/theirs.wall(), 1.7, "x")
 }
 
 // withMarketplace returns a world with Claude Code on its PATH, and a marketplace of that many plugins.

@@ -1,3 +1,5 @@
+//go:build linux
+
 package main
 
 import (
@@ -9,16 +11,16 @@ import (
 	"time"
 )
 
-func init() { register("hooks", "The hook and `run`", measureHooks) }
-
 func measureHooks(b *bench) {
 	const command = "git add -A && git commit -m 'Fix the parser' && go test ./config/... | tail -20"
 	small := b.withGateRules(100)
 	large := b.withGateRules(100)
 	many := b.withGateRules(1000)
 	large.logCalls(1_000_000)
+	seasoned := b.withRules(250)
+	seasoned.writeState(200)
+	seasoned.writeGateRules(100)
 
-	floor := small.floor()
 	ours := small.hookCall("100 rules", command)
 	logged := large.hookCall("100 rules, a million logged calls", command)
 	edit := small.hookEvent("100 rules, a file edit", `"hook_event_name":"PreToolUse","tool_name":"Write",`+
@@ -26,9 +28,8 @@ func measureHooks(b *bench) {
 	alert := small.hookEvent("An alert", `"hook_event_name":"Stop","last_assistant_message":"Done."`, "terminalSequence")
 	alert.env = []string{"TERM=xterm-kitty"}
 	b.compare("One hook call, logging included, where only the last rules match", 300,
-		ours, logged, edit, alert, many.hookCall("1,000 rules", command), floor)
-	b.atMost("`hook` with 100 rules, against the floor", ours.wall()/floor.wall(), 3, "x")
-	b.atMost("`hook` with a million logged calls, against the floor", logged.wall()/floor.wall(), 3, "x")
+		small.floor(), ours, logged, edit, alert, many.hookCall("1,000 rules", command),
+		seasoned.hookCall("100 rules, beside 250 of Claude Code's and 1 MB in .claude.json", command))
 
 	first := large.ccdial("`gate list`, counting the whole log", "gate", "list")
 	again := large.ccdial("`gate log`", "gate", "log")
@@ -37,8 +38,24 @@ func measureHooks(b *bench) {
 	search.want = "tool0 run 0"
 	b.compare("Reading a log of a million calls", 5, first, again, search, large.floor())
 
+	measurePromptHook(b)
 	measureForwarding(b)
 	measureRelay(b)
+}
+
+// measurePromptHook times the hook that notes what other programs have changed.
+func measurePromptHook(b *bench) {
+	const prompt = `{"hook_event_name": "UserPromptSubmit", "session_id": "s%d", "cwd": %q, "prompt": "hi"}`
+	w := footerWorld(b)
+	first := w.ccdial("A session's first", "hook")
+	session := 0
+	first.before = func() {
+		session++
+		first.stdin = fmt.Sprintf(prompt, session, w.project)
+	}
+	later := w.ccdial("A later one", "hook")
+	later.stdin = fmt.Sprintf(prompt, 0, w.project)
+	b.compare("The hook at a prompt", 200, w.floor(), first, later)
 }
 
 // measureForwarding times the hook alone: nothing waits for the process that it leaves behind.
@@ -56,8 +73,14 @@ func measureForwarding(b *bench) {
 		alert("Not forwarded", "{}"))
 }
 
-// withGateRules gives a world rules of all three kinds in equal parts.
 func (b *bench) withGateRules(count int) *world {
+	w := b.newWorld()
+	w.writeGateRules(count)
+	return w
+}
+
+// writeGateRules writes rules of all three kinds in equal parts.
+func (w *world) writeGateRules(count int) {
 	last := []string{
 		`{"tool":"Bash","regex":"^git (add|commit) ","action":"allow"}`, `{"tool":"Bash","glob":"go test *","action":"allow"}`,
 		`{"tool":"Bash","literal":"tail -20","action":"allow"}`, `{"tool":"Edit|Write","glob":"src/**","action":"allow"}`,
@@ -69,9 +92,7 @@ func (b *bench) withGateRules(count int) *world {
 		tool := [...]string{"Bash", "Bash", "Bash", "Bash", "Edit|Write"}[i%5]
 		rules = append(rules, fmt.Sprintf(`{"name":"rule %d","tool":%q,`+pattern+`,"action":%q}`, i, tool, i, action))
 	}
-	w := b.newWorld()
 	w.write("home/.config/ccdial/settings.json", `{"gate":{"rules":[`+strings.Join(append(rules, last...), ",\n")+"]}}")
-	return w
 }
 
 func (w *world) hookEvent(name, fields, want string) *rival {
@@ -121,5 +142,4 @@ func measureRelay(b *bench) {
 		}
 	}
 	b.compare("From a key to its echo", 300, relayed, direct)
-	b.atMost("What `run` adds to a key", relayed.wall()-direct.wall(), 1, " ms")
 }

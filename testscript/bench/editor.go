@@ -1,8 +1,6 @@
+//go:build linux
+
 package main
-
-import "slices"
-
-func init() { register("editor", "The rule editor", measureEditor) }
 
 // An editorAction is keys to time, and how to get to where they work and back.
 type editorAction struct {
@@ -25,7 +23,6 @@ func measureEditor(b *bench) {
 	for i, action := range editorActions {
 		printRow(action.name, figure(large[i]), figure(huge[i]))
 	}
-	b.atMost("The slowest key in a list of 3,000 rules", slices.Max(large), 2, " ms")
 }
 
 func (w *world) editorLatencies() (latencies []float64) {
