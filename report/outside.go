@@ -9,24 +9,6 @@ import (
 	"ccdial/internal/text"
 )
 
-// OutsideChanges returns the newest changes by other programs that have not been undone.
-// It records none: see [store.Store.NoteOutside].
-func OutsideChanges(s store.Store, limit int) []PastChange {
-	const maxSearched = 200
-	changes := []PastChange{}
-	searched := 0
-	for entry := range s.History() {
-		searched++
-		if len(changes) == limit || searched > maxSearched {
-			break
-		}
-		if entry.Outside && !entry.Undone && entry.Err == nil {
-			changes = append(changes, NewPastChange(s.Config.Places, entry, Masked))
-		}
-	}
-	return changes
-}
-
 // AlarmNotice is what the header says of alarms. Its first span can be dropped for room.
 func AlarmNotice(alarms []store.Alarm) rich.Line {
 	const maxWidth = 48

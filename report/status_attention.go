@@ -54,7 +54,8 @@ type OutsideChange struct {
 	Title  string    `json:"title"`
 	Unseen bool      `json:"unseen"` // it removed a protection or brought a command, and nobody has looked
 
-	Diff []rich.Line `json:"-"`
+	Diff    []rich.Line `json:"-"` // nil until [Attention.ReadDiffs]
+	heading store.Entry
 }
 
 // NewAttention gathers what can be known without reading transcripts.
@@ -106,7 +107,7 @@ func setupStep(installer setup.Setup) (step Step, isDue bool) {
 			return step, true
 		}
 	}
-	for entry := range installer.Store.History() {
+	for entry := range installer.Store.Headings() {
 		if !entry.Outside {
 			step.isOptional = true
 			break
@@ -117,17 +118,26 @@ func setupStep(installer setup.Setup) (step Step, isDue bool) {
 
 // outsideChanges returns those of the last days, and older ones that have not been seen.
 func outsideChanges(s store.Store, now time.Time) []OutsideChange {
-	const maxSearched = 20
-
 	unseen := s.Unseen()
+	since := now.AddDate(0, 0, -recentDays)
 	changes := []OutsideChange{}
 	var others []OutsideChange
-	for _, past := range OutsideChanges(s, maxSearched) {
-		change := OutsideChange{ID: past.ID, Time: past.Time, Title: past.Title, Diff: past.Diff()}
-		change.Unseen = slices.Contains(unseen, past.ID)
-		if change.Unseen {
+	for e := range s.Headings() {
+		if e.Err != nil {
+			continue
+		}
+		isWanted := e.Time.After(since) && len(others) < maxOutsideChanges
+		unseenRemain := len(unseen) > 0 && slices.Min(unseen) <= e.ID
+		if len(changes) == maxOutsideChanges || (!isWanted && !unseenRemain) {
+			break
+		}
+		change := OutsideChange{ID: e.ID, Time: e.Time, Title: e.Title, heading: e}
+		change.Unseen = slices.Contains(unseen, e.ID)
+		switch {
+		case !e.Outside || e.Undone:
+		case change.Unseen:
 			changes = append(changes, change)
-		} else if past.Time.After(now.AddDate(0, 0, -recentDays)) {
+		case isWanted:
 			others = append(others, change)
 		}
 	}
@@ -150,6 +160,13 @@ func (a Attention) With(activity Activity) Attention {
 	a.Steps = List(append(steps, optional...))
 	a.Steps = a.Steps[:min(len(a.Steps), maxSteps)]
 	return a
+}
+
+// ReadDiffs reads what each of the changes did to its files.
+func (a Attention) ReadDiffs(s store.Store) {
+	for i, change := range a.Changes {
+		a.Changes[i].Diff = NewPastChange(s.Config.Places, s.WithChanges(change.heading), Masked).Diff()
+	}
 }
 
 // Line says when the change was found, and what it was.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -84,11 +85,24 @@ func (s Store) ids() []int {
 }
 
 // History reads the entries as they are asked for, newest first.
-func (s Store) History() iter.Seq[Entry] {
+func (s Store) History() iter.Seq[Entry] { return s.entries(s.read) }
+
+// Headings is [Store.History] without the changes and records, which take most of the time to read.
+func (s Store) Headings() iter.Seq[Entry] { return s.entries(s.readHeading) }
+
+// WithChanges returns the whole entry for one of [Store.Headings].
+func (s Store) WithChanges(heading Entry) Entry {
+	e := s.read(heading.ID)
+	e.Undone = heading.Undone
+	e.Outside = heading.Outside
+	return e
+}
+
+func (s Store) entries(read func(id int) Entry) iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {
 		undone := make(map[int]bool)
 		for _, id := range s.ids() {
-			e := s.read(id)
+			e := read(id)
 			e.Undone = undone[id]
 			e.Outside = safefile.Exists(s.outsidePath(id))
 			// An undo that was cut short has yet to be made.
@@ -103,12 +117,28 @@ func (s Store) History() iter.Seq[Entry] {
 }
 
 func (s Store) read(id int) Entry {
-	var e Entry
 	data, err := safefile.Read(s.entryPath(id), maxHistorySize)
 	if err != nil {
 		return Entry{ID: id, Err: err}
 	}
-	err = json.Unmarshal(data, &e)
+	return s.decode(id, data)
+}
+
+// readHeading relies on the order of an [Entry]'s fields.
+func (s Store) readHeading(id int) Entry {
+	data, err := safefile.Read(s.entryPath(id), maxHistorySize)
+	if err != nil {
+		return Entry{ID: id, Err: err}
+	}
+	if heading, _, found := bytes.Cut(data, []byte(`,"changes":`)); found {
+		data = append(heading, '}')
+	}
+	return s.decode(id, data)
+}
+
+func (s Store) decode(id int, data []byte) Entry {
+	var e Entry
+	err := json.Unmarshal(data, &e)
 	switch {
 	case e.Version > historyVersion:
 		return Entry{ID: id, Err: fmt.Errorf("%s was written by a newer ccdial", s.entryPath(id))}

@@ -94,7 +94,9 @@ func (o *overview) resurvey() {
 	now := o.env.Now()
 	o.survey.Load(o.host, func(context.Context) (survey, error) {
 		folder := report.NewOverview(installer.Store.Config)
-		return survey{folder, report.NewAttention(folder, installer, now)}, nil
+		attention := report.NewAttention(folder, installer, now)
+		attention.ReadDiffs(installer.Store)
+		return survey{folder, attention}, nil
 	}, func() {
 		o.layOut()
 		o.update()
