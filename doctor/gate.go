@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strconv"
 
+	"ccdial/config/rule"
 	"ccdial/internal/jsonedit"
-	"ccdial/permit"
 	"ccdial/permit/gate"
 	"ccdial/permit/policy"
 )
@@ -39,7 +39,7 @@ func (e *exam) checkGateRules() {
 		} else if err := r.NeverMatches(); err != nil {
 			f := atGateRule(r, NeverMatches, r.String()+": "+err.Error())
 			f.Loses = "it does not " + r.Action.String() + " what it was meant to"
-			f.Protection = r.Action != permit.Allow
+			f.Protection = r.Action != rule.Allow
 			f.note = r.Off
 			f.suggest("correct it, or remove it with", remove)
 			e.add(f)

@@ -2,6 +2,8 @@ package permit
 
 import (
 	"strings"
+
+	"ccdial/config/rule"
 )
 
 // codeRunners are the commands after which a wildcard lets any code run.
@@ -13,7 +15,7 @@ var codeRunners = [...]string{
 
 // SetAside reports whether auto mode ignores a rule, as one that lets any code run.
 func SetAside(entry *Entry) bool {
-	if entry.List != Allow || (entry.Tool != "Bash" && entry.Tool != "PowerShell") {
+	if entry.List != rule.Allow || (entry.Tool != "Bash" && entry.Tool != "PowerShell") {
 		return false
 	}
 	specifier := entry.Specifier

@@ -60,7 +60,7 @@ func (c *Checker) restrictionOnLine(text string, line shell.Line, sofar grade) *
 	if sofar != allowed && (line.Pipeline || slices.ContainsFunc(line.Commands, removes)) {
 		triesWildcards = true
 	}
-	for _, list := range [...]List{Deny, Ask} {
+	for _, list := range [...]rule.List{rule.Deny, rule.Ask} {
 		rules := &c.lists[list].commands
 		entry := rules.exact[text]
 		if entry == nil && strings.ContainsAny(text, `"'`) {
@@ -86,7 +86,7 @@ func withoutQuotes(line shell.Line) string {
 
 // checkRestrictions returns the part for a command as deny and ask rules leave it.
 func (c *Checker) checkRestrictions(command shell.Command, forms []string) Part {
-	for _, list := range [...]List{Deny, Ask} {
+	for _, list := range [...]rule.List{rule.Deny, rule.Ask} {
 		if entry := c.lists[list].commands.match(forms, true); entry != nil {
 			return byRule(entry).about(command.Text)
 		}
@@ -121,7 +121,7 @@ func (c *Checker) checkOpaque(text, what string) Part {
 	if c.session.BlockReads {
 		return becauseOf(CannotAnalyseWhileBlocked, what)
 	}
-	entry := c.lists[Allow].commands.exact[text]
+	entry := c.lists[rule.Allow].commands.exact[text]
 	if entry != nil && !strings.HasSuffix(entry.Specifier, ":*") {
 		return byRule(entry)
 	}
@@ -132,7 +132,7 @@ func (c *Checker) checkOpaque(text, what string) Part {
 func (c *Checker) checkCommands(text string, line shell.Line) []Part {
 	var wholeRule *Entry
 	if !line.Pipeline {
-		wholeRule = c.lists[Allow].commands.exact[text]
+		wholeRule = c.lists[rule.Allow].commands.exact[text]
 	}
 	parts := make([]Part, 0, len(line.Commands))
 	walk := newWalk(c, text, line)
@@ -175,7 +175,7 @@ func (c *Checker) checkPermission(command shell.Command, computed string, wholeR
 		return because(NoProgram)
 	}
 	forms := AllowForms(command, c.home)
-	if entry := c.lists[Allow].commands.match(forms, c.allowsThroughXargs(command)); entry != nil {
+	if entry := c.lists[rule.Allow].commands.match(forms, c.allowsThroughXargs(command)); entry != nil {
 		return byRule(entry)
 	}
 	readOnly := c.isReadOnly(command)

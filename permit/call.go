@@ -52,10 +52,10 @@ func CallOf(payload *jsonedit.Value) Call {
 }
 
 // MainField returns the input field that a tool's rules are about, or "".
-func MainField(tool string) string { return schema.Newest().Tool(tool).Subject }
+func MainField(tool string) string { return schema.ToolNamed(tool).Subject }
 
 // CurrentName returns what a tool is called today. Rules may use a former name.
-func CurrentName(tool string) string { return cmp.Or(schema.Newest().Tool(tool).Name, tool) }
+func CurrentName(tool string) string { return cmp.Or(schema.ToolNamed(tool).Name, tool) }
 
 // Subject returns what the call is about: its command, path, address or name.
 func (c Call) Subject() string { return c.Input[MainField(c.Tool)] }
@@ -76,7 +76,7 @@ func (c Call) Validate() error {
 	if c.Tool == "" {
 		return errors.New("the call names no tool")
 	}
-	tool := schema.Newest().Tool(c.Tool)
+	tool := schema.ToolNamed(c.Tool)
 	if _, given := c.Input[tool.Subject]; tool.NeedsSubject && !given {
 		return fmt.Errorf("a %s call needs a %s", c.Tool, tool.Subject)
 	}
@@ -109,7 +109,7 @@ func ParseCall(text string) (Call, error) {
 // main field, the subject is its whole input as JSON.
 func callAbout(tool, subject string) Call {
 	call := Call{Tool: tool, Input: map[string]string{}}
-	known := schema.Newest().Tool(tool)
+	known := schema.ToolNamed(tool)
 	switch {
 	case known.Subject == "":
 		input, err := jsonedit.ParseValue(cmp.Or(subject, "{}"))
@@ -136,10 +136,8 @@ func isToolName(text string) bool {
 
 // properName returns the everyday tool that name spells in another case, or "".
 func properName(name string) string {
-	for _, tool := range schema.Newest().Tools {
-		if tool.Everyday && strings.EqualFold(name, tool.Name) {
-			return tool.Name
-		}
+	if tool := schema.ToolInAnyCase(name); tool.Everyday {
+		return tool.Name
 	}
 	return ""
 }

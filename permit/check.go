@@ -14,7 +14,7 @@ import (
 // the session's functions are.
 type Checker struct {
 	session     Session
-	lists       [Deny + 1]*ruleList
+	lists       [rule.Deny + 1]*ruleList
 	platform    paths.Platform
 	start       string
 	cwd         string // where relative paths start
@@ -43,15 +43,15 @@ func New(session Session) *Checker {
 	claudeDir := c.platform.Portable(session.ClaudeDir)
 	c.notes = claudeDir + "/projects/" + ascii.ToName(c.platform.Spell(c.start), "", '-')
 	c.tasks = claudeDir + "/tasks"
-	c.lists[Deny] = c.prepare(Deny, Default)
-	c.lists[Ask] = c.prepare(Ask, Default)
-	c.allows = sync.OnceValue(func() *ruleList { return c.prepare(Allow, Default) })
-	c.allowsInAuto = sync.OnceValue(func() *ruleList { return c.prepare(Allow, Auto) })
+	c.lists[rule.Deny] = c.prepare(rule.Deny, Default)
+	c.lists[rule.Ask] = c.prepare(rule.Ask, Default)
+	c.allows = sync.OnceValue(func() *ruleList { return c.prepare(rule.Allow, Default) })
+	c.allowsInAuto = sync.OnceValue(func() *ruleList { return c.prepare(rule.Allow, Auto) })
 	return c
 }
 
 // prepare indexes the rules of a list that count in a mode.
-func (c *Checker) prepare(list List, mode Mode) *ruleList {
+func (c *Checker) prepare(list rule.List, mode Mode) *ruleList {
 	prepared := &ruleList{}
 	for i := range c.session.Rules {
 		entry := &c.session.Rules[i]
@@ -77,7 +77,7 @@ func (c *Checker) Allowing(tool string, commands ...string) *Checker {
 			exact := make(map[string]*Entry, len(commands))
 			maps.Copy(exact, rules.exact)
 			for _, text := range commands {
-				exactly := Rule{Text: rule.For(ruleTool, text), List: Allow, Tool: ruleTool, Specifier: text}
+				exactly := rule.Rule{Text: rule.For(ruleTool, text), List: rule.Allow, Tool: ruleTool, Specifier: text}
 				if tool == "PowerShell" {
 					text = foldCommand(text)
 				}
@@ -103,9 +103,9 @@ func (c *Checker) during(call Call) *Checker {
 		now.cwd = c.absolute(call.Cwd, c.start)
 	}
 	if now.session.Mode == Auto {
-		now.lists[Allow] = c.allowsInAuto()
+		now.lists[rule.Allow] = c.allowsInAuto()
 	} else {
-		now.lists[Allow] = c.allows()
+		now.lists[rule.Allow] = c.allows()
 	}
 	return &now
 }
@@ -123,13 +123,13 @@ func (c *Checker) Check(call Call) Verdict {
 
 func (c *Checker) check(call Call) Verdict {
 	var parts []Part
-	if entry := c.lists[Deny].matchTool(call); entry != nil {
+	if entry := c.lists[rule.Deny].matchTool(call); entry != nil {
 		parts = []Part{byRule(entry).about(call.Subject())}
 	} else {
 		parts = c.checkTool(call)
 	}
-	asks := c.lists[Ask].matchTool(call)
-	allows := c.lists[Allow].matchTool(call)
+	asks := c.lists[rule.Ask].matchTool(call)
+	allows := c.lists[rule.Allow].matchTool(call)
 	if allows != nil && staysInside(allows) && !c.inside(c.aliases(c.platform.Portable(parts[0].Subject))) {
 		allows = nil
 	}
@@ -151,8 +151,8 @@ func (c *Checker) skipsAsk(asks *Entry, part Part) bool {
 
 // maySkip reports whether webFetchAllowRulesSkipAsk is about a pair of rules.
 func maySkip(allows, asks *Entry) bool {
-	isSite := allows.List == Allow && allows.Tool == "WebFetch" && !allows.Bare()
-	isWholeTool := asks.List == Ask && asks.Tool == "WebFetch" && asks.Bare()
+	isSite := allows.List == rule.Allow && allows.Tool == "WebFetch" && !allows.Bare()
+	isWholeTool := asks.List == rule.Ask && asks.Tool == "WebFetch" && asks.Bare()
 	return isSite && isWholeTool && allows.Managed && asks.Managed
 }
 
@@ -169,16 +169,16 @@ func (c *Checker) settle(part *Part, asks, allows *Entry) {
 	}
 	switch {
 	case part.grade == allowed:
-		part.Decision = Allow
+		part.Decision = rule.Allow
 	case part.grade == denied:
-		part.Decision = Deny
+		part.Decision = rule.Deny
 	case c.session.Mode == DontAsk:
-		part.Decision = Deny
+		part.Decision = rule.Deny
 		part.Reason += refusedByMode
 	case c.session.NeverAsk:
-		part.Decision = Deny
+		part.Decision = rule.Deny
 		part.Reason += refusedBySetting
 	default:
-		part.Decision = Ask
+		part.Decision = rule.Ask
 	}
 }

@@ -16,9 +16,9 @@ import (
 func testSession(t testing.TB) Session {
 	return Session{Platform: paths.Linux, Mode: Default, Start: "/project", Home: "/home/user",
 		ClaudeDir: "/home/user/.claude", Rules: slices.Concat(
-			entriesOf(t, Allow, "Bash(make *)", "Edit(src/**)"),
-			entriesOf(t, Ask, "Bash(git push *)"),
-			entriesOf(t, Deny, "Bash(make deploy *)", "Bash(* --force)", "Read(.env)"))}
+			entriesOf(t, rule.Allow, "Bash(make *)", "Edit(src/**)"),
+			entriesOf(t, rule.Ask, "Bash(git push *)"),
+			entriesOf(t, rule.Deny, "Bash(make deploy *)", "Bash(* --force)", "Read(.env)"))}
 }
 
 func mustCall(t testing.TB, text string) Call {
@@ -96,8 +96,8 @@ func TestSuggest(t *testing.T) {
 		var words []string
 		if change, ok := checker.Suggest(mustCall(t, call)); ok {
 			words = []string{change.Decision.String()}
-			for _, rule := range change.Add {
-				words = append(words, "+"+rule.Text)
+			for _, r := range change.Add {
+				words = append(words, "+"+r.Text)
 			}
 			for _, entry := range change.Remove {
 				words = append(words, "-"+entry.Text)
@@ -111,9 +111,9 @@ func TestSuggest(t *testing.T) {
 
 func TestCommandReadsWhereALinkLeads(t *testing.T) {
 	session := testSession(t)
-	session.Rules = entriesOf(t, Allow, "Read(~/notes/**)")
+	session.Rules = entriesOf(t, rule.Allow, "Read(~/notes/**)")
 	session.Resolve = strings.NewReplacer("/project/notes", "/home/user/notes").Replace
-	for call, want := range map[string]List{"cat notes/a": Allow, "Read(notes/a)": Ask} {
+	for call, want := range map[string]rule.List{"cat notes/a": rule.Allow, "Read(notes/a)": rule.Ask} {
 		if got := New(session).Check(mustCall(t, call)).Decision; got != want {
 			t.Errorf("%s: got %s, want %s", call, got, want)
 		}
@@ -123,7 +123,7 @@ func TestCommandReadsWhereALinkLeads(t *testing.T) {
 func TestLinksNeedBothEndsAllowed(t *testing.T) {
 	session := testSession(t)
 	session.Resolve = strings.NewReplacer("/project/src/out", "/etc", "/project/settings", "/project/.env").Replace
-	for call, want := range map[string]List{"Edit(src/out/a)": Ask, "cat src/out/a": Ask, "Read(settings)": Deny, "Edit(src/a)": Allow} {
+	for call, want := range map[string]rule.List{"Edit(src/out/a)": rule.Ask, "cat src/out/a": rule.Ask, "Read(settings)": rule.Deny, "Edit(src/a)": rule.Allow} {
 		if got := New(session).Check(mustCall(t, call)).Decision; got != want {
 			t.Errorf("%s: got %s, want %s", call, got, want)
 		}
@@ -171,9 +171,9 @@ func TestWildcardAgreesWithRegexp(t *testing.T) {
 // A matcher that backtracked would not finish.
 func TestHostilePatternsFinish(t *testing.T) {
 	session := testSession(t)
-	session.Rules = entriesOf(t, Deny, "Bash("+strings.Repeat("*a", 200)+"*b*)", "Read("+strings.Repeat("**/a/", 200)+"b)")
+	session.Rules = entriesOf(t, rule.Deny, "Bash("+strings.Repeat("*a", 200)+"*b*)", "Read("+strings.Repeat("**/a/", 200)+"b)")
 	for _, call := range []string{strings.Repeat("a", 9000), "Read(" + strings.Repeat("a/", 5000) + "a)", strings.Repeat("sudo ", 1900) + "a"} {
-		if New(session).Check(mustCall(t, call)).Decision == Deny {
+		if New(session).Check(mustCall(t, call)).Decision == rule.Deny {
 			t.Errorf("%.20s… is denied", call)
 		}
 	}
@@ -186,14 +186,14 @@ func FuzzCheck(f *testing.F) {
 	f.Add("WebFetch(domain:*.a)", "WebFetch(b.a/%)")
 	f.Add("Bash(a:b*)", "xargs -n 1 grep -A3 '' | git log --format=a; timeout; cd; find; cp; [ -gt ]")
 	f.Fuzz(func(t *testing.T, text, typed string) {
-		parsed, ruleErr := rule.Parse(text, Deny)
+		parsed, ruleErr := rule.Parse(text, rule.Deny)
 		call, callErr := ParseCall(typed)
 		if ruleErr != nil || callErr != nil || strings.Contains(text, "!") {
 			return
 		}
 		checker := New(testSession(t))
 		checker.Suggest(call)
-		if before, after := checker.Check(call), checker.after(Change{Add: []Rule{parsed}}).Check(call); after.Decision < before.Decision {
+		if before, after := checker.Check(call), checker.after(Change{Add: []rule.Rule{parsed}}).Check(call); after.Decision < before.Decision {
 			t.Errorf("%q turns %s into %s for %q", text, before.Decision, after.Decision, typed)
 		}
 	})

@@ -1,6 +1,10 @@
 package permit
 
-import "strings"
+import (
+	"strings"
+
+	"ccdial/config/rule"
+)
 
 // A commandKind says how a Bash rule is compared with a command.
 type commandKind uint8
@@ -56,7 +60,7 @@ func (r *commandRule) matches(text string) bool {
 
 // passesXargs reports whether the rule also matches its command after "xargs ".
 func (r *commandRule) passesXargs() bool {
-	return r.kind == commandPrefix || r.entry.List != Allow || r.pattern[len(r.pattern)-1] == ""
+	return r.kind == commandPrefix || r.entry.List != rule.Allow || r.pattern[len(r.pattern)-1] == ""
 }
 
 // Squeeze turns each run of blanks into one space, as rules see a command.
@@ -82,16 +86,16 @@ type commandRules struct {
 	patterns literalIndex[*commandRule]
 }
 
-func (rules *commandRules) add(rule *commandRule) {
-	if rule.kind != exactCommand {
-		rules.patterns.add(rule.literals(), rule)
+func (rules *commandRules) add(r *commandRule) {
+	if r.kind != exactCommand {
+		rules.patterns.add(r.literals(), r)
 	}
 	// To a whole line, the :* spelling is the same as an exact rule.
-	if rule.pattern == nil && rules.exact[rule.head] == nil {
+	if r.pattern == nil && rules.exact[r.head] == nil {
 		if rules.exact == nil {
 			rules.exact = map[string]*Entry{}
 		}
-		rules.exact[rule.head] = rule.entry
+		rules.exact[r.head] = r.entry
 	}
 }
 
@@ -104,10 +108,10 @@ func (rules *commandRules) match(forms []string, throughXargs bool) *Entry {
 		}
 		form = Squeeze(form)
 		inner, viaXargs := strings.CutPrefix(form, "xargs ")
-		for rule := range rules.patterns.candidates(form) {
-			triesInner := viaXargs && throughXargs && rule.passesXargs()
-			if rule.matches(form) || (triesInner && rule.matches(inner)) {
-				return rule.entry
+		for r := range rules.patterns.candidates(form) {
+			triesInner := viaXargs && throughXargs && r.passesXargs()
+			if r.matches(form) || (triesInner && r.matches(inner)) {
+				return r.entry
 			}
 		}
 	}
@@ -119,9 +123,9 @@ func (rules *commandRules) match(forms []string, throughXargs bool) *Entry {
 func (rules *commandRules) matchAcross(line string) *Entry {
 	line = Squeeze(strings.ReplaceAll(line, "|", " | "))
 	line = strings.ReplaceAll(line, "| |", "||")
-	for rule := range rules.patterns.candidates(line) {
-		if rule.pattern != nil && rule.matches(line) && !strings.Contains(rule.entry.Specifier, ">") {
-			return rule.entry
+	for r := range rules.patterns.candidates(line) {
+		if r.pattern != nil && r.matches(line) && !strings.Contains(r.entry.Specifier, ">") {
+			return r.entry
 		}
 	}
 	return nil
@@ -130,5 +134,5 @@ func (rules *commandRules) matchAcross(line string) *Entry {
 // MatchCommand reports whether the specifier of a Bash rule matches one
 // squeezed form of a command.
 func MatchCommand(specifier, form string) bool {
-	return compileCommand(&Entry{Rule: Rule{Specifier: specifier}}).matches(form)
+	return compileCommand(&Entry{Rule: rule.Rule{Specifier: specifier}}).matches(form)
 }

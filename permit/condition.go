@@ -12,14 +12,14 @@ import (
 // MeetsCondition reports whether a call matches the "if" of a hook. That is one rule, which
 // names the call's own tool: Edit(…) misses a Write, and mcp__db a tool of that server.
 func (c *Checker) MeetsCondition(condition string, call Call) bool {
-	parsed, err := rule.Parse(strings.TrimSuffix(condition, "()"), Deny)
+	parsed, err := rule.Parse(strings.TrimSuffix(condition, "()"), rule.Deny)
 	if err != nil || CurrentName(parsed.Tool) != CurrentName(call.Tool) {
 		return false
 	}
 	if parsed.Bare() {
 		return true
 	}
-	parsed.List = Allow // so that a folder in a path is the one in the start directory
+	parsed.List = rule.Allow // so that a folder in a path is the one in the start directory
 	entry := &Entry{Rule: parsed}
 	switch tool := c.session.Catalogue.Tool(call.Tool); {
 	case tool.Kind == schema.RunsCommand:

@@ -63,7 +63,7 @@ func isPathRule(entry *Entry) bool {
 func countExemptions(entries []Entry) map[*Entry]int {
 	type group struct {
 		file, tool string
-		list       List
+		list       rule.List
 	}
 	counts := map[*Entry]int{}
 	seen := map[group]int{}
@@ -123,7 +123,7 @@ func relate(by, entry *Entry) (caveat string, covers bool) {
 	if by.Bare() && !entry.Bare() {
 		return relateToBare(by, entry)
 	}
-	if entry.List == Deny && isPathRule(entry) && !coversInSandbox(by, entry) {
+	if entry.List == rule.Deny && isPathRule(entry) && !coversInSandbox(by, entry) {
 		return "the sandbox goes by how a denied path is spelled", true
 	}
 	return "", true
@@ -136,10 +136,10 @@ func relateToBare(by, entry *Entry) (caveat string, covers bool) {
 		return "", false // it reaches other tools, and the paths in commands
 	case by.List != entry.List:
 		return "", true
-	case entry.Tool == "Bash" && entry.List != Deny:
+	case entry.Tool == "Bash" && entry.List != rule.Deny:
 		return "the bare rule counts differently in auto mode, with a &, " +
 			"and against a deny rule that spans a pipe", true
-	case entry.Tool == "PowerShell" && entry.List == Allow:
+	case entry.Tool == "PowerShell" && entry.List == rule.Allow:
 		return "auto mode sets the bare rule aside", true
 	case entry.Tool == "WebFetch":
 		return "the sandbox takes its hosts from domain rules", true
@@ -184,7 +184,7 @@ func globCovers(by, entry *Entry) bool {
 		name = serverRule(name) + "__" + anyText
 	}
 	// A bare Read deny does more than stop Read.
-	return MatchWildcard(by.Tool, name) && !(name == "Read" && entry.List == Deny)
+	return MatchWildcard(by.Tool, name) && !(name == "Read" && entry.List == rule.Deny)
 }
 
 // repeats reports whether two rules with the same text mean the same.
@@ -196,7 +196,7 @@ func (c *Coverage) repeats(by, entry *Entry) bool {
 	}
 	// An ask rule for one skill or agent does nothing, so it covers only its like.
 	askIsIdle := entry.Tool == "Skill" || CurrentName(entry.Tool) == "Agent"
-	return !askIsIdle || by.List != Ask || entry.List == Ask
+	return !askIsIdle || by.List != rule.Ask || entry.List == rule.Ask
 }
 
 // anyText stands for a star in a pattern that is matched as if it were a text.

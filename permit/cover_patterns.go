@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/config/rule"
 	"ccdial/internal/paths"
 )
 
@@ -75,7 +76,7 @@ func (r pathRule) startsWherever(other pathRule) bool {
 	case r.anchor == atRoot && len(r.segments) > 0 && r.segments[0] == "**":
 		return true
 	case r.anchor == atBase && r.entry.Base == "" && other.anchor == atStart:
-		return other.entry.List == Allow // the others reach into additional directories
+		return other.entry.List == rule.Allow // the others reach into additional directories
 	case r.anchor == atStart && other.anchor == atBase:
 		return other.entry.Base == ""
 	}

@@ -53,13 +53,13 @@ func (c *Checker) checkRead(name string) Part {
 }
 
 func (c *Checker) judgeRead(aliases []string) Part {
-	if entry := c.lists[Deny].reads.matchAny(aliases); entry != nil {
+	if entry := c.lists[rule.Deny].reads.matchAny(aliases); entry != nil {
 		return byRule(entry)
 	}
 	if c.session.BlockReads && !c.inside(aliases) && !c.isClaudes(aliases) {
 		return because(ReadsBlocked)
 	}
-	if entry := c.lists[Ask].reads.matchAny(aliases); entry != nil {
+	if entry := c.lists[rule.Ask].reads.matchAny(aliases); entry != nil {
 		return byRule(entry)
 	}
 	if slices.ContainsFunc(aliases, c.platform.IsUNC) {
@@ -72,7 +72,7 @@ func (c *Checker) judgeRead(aliases []string) Part {
 	if part.grade == allowed {
 		return part
 	}
-	if entry := c.lists[Allow].edits.matchAll(aliases); entry != nil {
+	if entry := c.lists[rule.Allow].edits.matchAll(aliases); entry != nil {
 		return byRule(entry) // what may be edited may be read
 	}
 	if mode := c.session.Mode; mode == Auto || (mode == Plan && c.session.ClassifiesPlan) {
@@ -89,7 +89,7 @@ func (c *Checker) mayRead(aliases []string) Part {
 	case c.isClaudes(aliases):
 		return because(OwnNotes)
 	}
-	allows := &c.lists[Allow].reads
+	allows := &c.lists[rule.Allow].reads
 	if entry := allows.matchAll(aliases); entry != nil {
 		return byRule(entry)
 	}
@@ -108,7 +108,7 @@ func (c *Checker) checkEdit(tool, name string) Part {
 }
 
 func (c *Checker) judgeEdit(tool string, aliases []string) Part {
-	deny := c.lists[Deny]
+	deny := c.lists[rule.Deny]
 	entry := deny.edits.matchAny(aliases)
 	if entry == nil && tool != "NotebookEdit" { // the others may not change what may not be read
 		entry = cmp.Or(deny.tools["Read"], deny.reads.matchAny(aliases))
@@ -120,7 +120,7 @@ func (c *Checker) judgeEdit(tool string, aliases []string) Part {
 	if c.session.BlockWrites && !c.inside(aliases) && !isMemory {
 		return because(WritesBlocked)
 	}
-	if entry := c.lists[Ask].edits.matchAny(aliases); entry != nil {
+	if entry := c.lists[rule.Ask].edits.matchAny(aliases); entry != nil {
 		return byRule(entry)
 	}
 	if c.session.Mode == Plan && !isMemory {
@@ -156,7 +156,7 @@ func (c *Checker) mayWrite(aliases []string, freeInside bool) Part {
 	if inside && freeInside {
 		return becauseOf(ModeAcceptsEdits, c.session.Mode)
 	}
-	allows := &c.lists[Allow].edits
+	allows := &c.lists[rule.Allow].edits
 	if entry := allows.matchAll(aliases); entry != nil {
 		return byRule(entry)
 	}

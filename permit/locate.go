@@ -3,6 +3,8 @@ package permit
 import (
 	"path"
 	"strings"
+
+	"ccdial/config/rule"
 )
 
 // From a name in a call or a rule to the paths that it stands for. Inside the
@@ -59,14 +61,14 @@ func (c *Checker) bySystemLink(name string) string {
 }
 
 // anchorFolder returns the folder that a pattern starts from.
-func (c *Checker) anchorFolder(rule pathRule) string {
+func (c *Checker) anchorFolder(r pathRule) string {
 	switch {
-	case rule.anchor == atRoot:
+	case r.anchor == atRoot:
 		return "/"
-	case rule.anchor == atHome:
+	case r.anchor == atHome:
 		return c.home
-	case rule.anchor == atBase && rule.entry.Base != "":
-		return c.platform.Portable(rule.entry.Base)
+	case r.anchor == atBase && r.entry.Base != "":
+		return c.platform.Portable(r.entry.Base)
 	}
 	return c.start
 }
@@ -74,15 +76,15 @@ func (c *Checker) anchorFolder(rule pathRule) string {
 // linkedStart returns the path that a deny or ask rule spells out before its first wildcard,
 // where that leads, and how many of the rule's segments it takes. Claude Code follows the
 // links there, unless the pattern is relative.
-func (c *Checker) linkedStart(rule pathRule) (start, target string, segments int) {
-	if rule.anchor == atStart || rule.entry.List == Allow {
+func (c *Checker) linkedStart(r pathRule) (start, target string, segments int) {
+	if r.anchor == atStart || r.entry.List == rule.Allow {
 		return c.start, c.start, 0
 	}
-	names := patternSegments(strings.TrimPrefix(PatternOn(c.platform, rule.entry.Rule), "~"))
+	names := patternSegments(strings.TrimPrefix(PatternOn(c.platform, r.entry.Rule), "~"))
 	for segments < len(names) && isLiteralName(names[segments]) {
 		segments++
 	}
-	start = path.Join(c.anchorFolder(rule), path.Join(names[:segments]...))
+	start = path.Join(c.anchorFolder(r), path.Join(names[:segments]...))
 	if c.platform.IsWindows() && c.platform.Drive(start) == "" { // //host/share or //**
 		return start, start, segments
 	}
@@ -94,15 +96,15 @@ func isLiteralName(name string) bool {
 }
 
 // atTarget returns a rule as it applies where its links lead, if it names any.
-func (c *Checker) atTarget(rule pathRule) (moved pathRule, ok bool) {
-	start, target, segments := c.linkedStart(rule)
+func (c *Checker) atTarget(r pathRule) (moved pathRule, ok bool) {
+	start, target, segments := c.linkedStart(r)
 	if target == start {
 		return pathRule{}, false
 	}
-	moved = rule
+	moved = r
 	moved.anchor = atRoot
 	literal := strings.ReplaceAll(EscapeGlob(strings.ToLower(target)), `\`, `\\`)
-	moved.segments = append(patternSegments(literal), rule.segments[segments:]...)
+	moved.segments = append(patternSegments(literal), r.segments[segments:]...)
 	return moved, true
 }
 

@@ -33,10 +33,10 @@ func TestLinksInRules(t *testing.T) {
 		session.Rules = append(session.Rules, Entry{Rule: parsed})
 	}
 	checker := New(session)
-	for want, names := range map[List]string{
-		Allow: "/var/a/x /private/var/a/x /private/var/b/x /var/work/x /private/var/work/x",
-		Ask:   "/var/b/x /home/open/x /real/open/x /real/home/x /real/project/x",
-		Deny:  "/private/var/keys/x /real/home/a/x.pem",
+	for want, names := range map[rule.List]string{
+		rule.Allow: "/var/a/x /private/var/a/x /private/var/b/x /var/work/x /private/var/work/x",
+		rule.Ask:   "/var/b/x /home/open/x /real/open/x /real/home/x /real/project/x",
+		rule.Deny:  "/private/var/keys/x /real/home/a/x.pem",
 	} {
 		for name := range strings.FieldsSeq(names) {
 			call, _ := ParseCall("Read(" + name + ")")
@@ -48,13 +48,13 @@ func TestLinksInRules(t *testing.T) {
 }
 
 func TestCommandsOnWindows(t *testing.T) {
-	parsed, _ := rule.Parse(`Read(C:\keys\**)`, Deny)
+	parsed, _ := rule.Parse(`Read(C:\keys\**)`, rule.Deny)
 	checker := New(Session{
 		Platform: paths.Windows, Start: `C:\work\shop`, Home: `C:\Users\me`, Mode: Bypass, Rules: []Entry{{Rule: parsed}},
 	})
-	for line, want := range map[string]List{
-		"cat /c/keys/a": Deny, "cat C:/keys/a": Deny, `cat '..\..\keys\a'`: Deny, "cat /d/keys/a": Allow,
-		"rm -rf /c/Windows": Ask, "rm -rf D:/": Ask, "rm -rf /c/Windows/Temp": Allow,
+	for line, want := range map[string]rule.List{
+		"cat /c/keys/a": rule.Deny, "cat C:/keys/a": rule.Deny, `cat '..\..\keys\a'`: rule.Deny, "cat /d/keys/a": rule.Allow,
+		"rm -rf /c/Windows": rule.Ask, "rm -rf D:/": rule.Ask, "rm -rf /c/Windows/Temp": rule.Allow,
 	} {
 		call, _ := ParseCall(line)
 		if got := checker.Check(call); got.Decision != want {

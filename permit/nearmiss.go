@@ -30,7 +30,7 @@ func (c *Checker) NearMisses(verdict Verdict) []NearMiss {
 		forAllow := squeezeAll(AllowForms(command, c.home))
 		for i := range c.session.Rules {
 			entry := &c.session.Rules[i]
-			matters := entry.List > part.Decision || (entry.List == Allow && part.grade == open)
+			matters := entry.List > part.Decision || (entry.List == rule.Allow && part.grade == open)
 			if !matters || entry.Tool != "Bash" || entry.Bare() {
 				continue
 			}
@@ -53,7 +53,7 @@ func squeezeAll(forms []string) []string {
 // deny and for allow rules. It returns "" if it matches, or is about something else.
 func (r *commandRule) whyNot(forms, forAllow []string) string {
 	if slices.ContainsFunc(forms, r.matches) {
-		if r.entry.List != Allow || slices.ContainsFunc(forAllow, r.matches) {
+		if r.entry.List != rule.Allow || slices.ContainsFunc(forAllow, r.matches) {
 			return ""
 		}
 		return "an allow rule does not see past most variables and wrappers, a program's folder, or quotes"

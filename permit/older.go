@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/config/rule"
 	"ccdial/config/schema"
 	"ccdial/internal/paths"
 	"ccdial/internal/shell"
@@ -18,7 +19,7 @@ func (c *Checker) forOlderRelease(call Call, verdict Verdict) Verdict {
 	facts := c.session.Catalogue
 	var caveats []string
 	weaker := *c
-	for _, list := range [...]List{Deny, Ask} {
+	for _, list := range [...]rule.List{rule.Deny, rule.Ask} {
 		isByList := func(part Part) bool { return part.Rule != nil && part.Rule.List == list }
 		holds := func(part Part) bool {
 			return isByList(part) && (facts.Has(behaviorBehind(part)) || c.isPlainMatch(call, part))
@@ -53,19 +54,19 @@ func behaviorBehind(part Part) schema.Behavior {
 
 // isPlainMatch reports whether the rule of a part meets the call in a way that every release sees.
 func (c *Checker) isPlainMatch(call Call, part Part) bool {
-	rule := part.Rule
+	entry := part.Rule
 	kind := c.session.Catalogue.Tool(call.Tool).Kind
-	ruleKind := c.session.Catalogue.Tool(rule.Tool).Kind
+	ruleKind := c.session.Catalogue.Tool(entry.Tool).Kind
 	stopsWrite := c.session.Catalogue.Has(schema.ReadDenialStopsWrite)
 	switch {
 	case call.Tool == "Write" && ruleKind == schema.ReadsFiles && !stopsWrite:
 		return false
-	case kind == schema.RunsPowerShell && !rule.Bare():
+	case kind == schema.RunsPowerShell && !entry.Bare():
 		return isPlainPowerShellMatch(call, part)
-	case rule.Bare() || (ruleKind != schema.RunsCommand && !isAboutFiles(ruleKind)):
+	case entry.Bare() || (ruleKind != schema.RunsCommand && !isAboutFiles(ruleKind)):
 		return true
 	case kind != schema.RunsCommand:
-		return c.isPlainPath(rule, part.Subject)
+		return c.isPlainPath(entry, part.Subject)
 	}
 	line := ParseLine(call.Subject())
 	if !isPlainLine(line) || strings.Contains(call.Subject(), "\n") {
@@ -76,10 +77,10 @@ func (c *Checker) isPlainMatch(call Call, part Part) bool {
 			return command.Text == part.Subject && !startsWithRedirection(call.Subject(), command)
 		}
 		return slices.ContainsFunc(line.Commands, isCommand) && part.Subject == Squeeze(part.Subject) &&
-			MatchCommand(rule.Specifier, part.Subject)
+			MatchCommand(entry.Specifier, part.Subject)
 	}
 	return !slices.ContainsFunc(line.Commands, func(command shell.Command) bool {
-		return !c.hasPlainPaths(rule, command)
+		return !c.hasPlainPaths(entry, command)
 	})
 }
 
@@ -101,19 +102,19 @@ func startsWithRedirection(line string, command shell.Command) bool {
 
 // isPlainPath reports whether a path lies where its rule starts from, in the same case.
 // A relative pattern such as *.pem has not always reached beyond the project.
-func (c *Checker) isPlainPath(rule *Entry, name string) bool {
-	folder := c.anchorFolder(compilePath(c.platform, rule))
-	return strings.HasPrefix(c.platform.Portable(name), folder) && !strings.HasPrefix(rule.Specifier, "#")
+func (c *Checker) isPlainPath(entry *Entry, name string) bool {
+	folder := c.anchorFolder(compilePath(c.platform, entry))
+	return strings.HasPrefix(c.platform.Portable(name), folder) && !strings.HasPrefix(entry.Specifier, "#")
 }
 
 // hasPlainPaths reports whether every release knows which paths a command touches, and how.
-func (c *Checker) hasPlainPaths(rule *Entry, command shell.Command) bool {
+func (c *Checker) hasPlainPaths(entry *Entry, command shell.Command) bool {
 	if listed("cp mv tee sed awk find git cd", command.Program()) {
 		return false
 	}
 	return !slices.ContainsFunc(targetsOf(command), func(t target) bool {
 		name := t.Expand(c.home)
-		return t.access == reads|redirected || paths.ClimbsBack(name) || !c.isPlainPath(rule, c.absolute(name, c.cwd))
+		return t.access == reads|redirected || paths.ClimbsBack(name) || !c.isPlainPath(entry, c.absolute(name, c.cwd))
 	})
 }
 
@@ -121,7 +122,7 @@ func (c *Checker) hasPlainPaths(rule *Entry, command shell.Command) bool {
 // written in a way that once counted as harmless: [ -f x ], echo $HOME, ls ~/a, git show stash@{1}.
 func (c *Checker) isRefusedForItsForm(call Call, verdict Verdict) bool {
 	isLine := c.session.Catalogue.Tool(call.Tool).Kind == schema.RunsCommand
-	if !isLine || verdict.Decision != Deny || verdict.grade == denied || verdict.Rule != nil {
+	if !isLine || verdict.Decision != rule.Deny || verdict.grade == denied || verdict.Rule != nil {
 		return false
 	}
 	line := ParseLine(call.Subject())

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/config/rule"
 	"ccdial/internal/paths"
 )
 
@@ -35,7 +36,7 @@ func IsWindowsPattern(pattern string) bool {
 }
 
 // PatternOn returns the pattern of a path rule as a platform reads it: C:\dir is //c/dir on Windows.
-func PatternOn(platform paths.Platform, r Rule) string {
+func PatternOn(platform paths.Platform, r rule.Rule) string {
 	pattern := strings.TrimRight(r.Content(), " ")
 	switch {
 	case !platform.IsWindows() || !IsWindowsPattern(pattern):
@@ -47,35 +48,35 @@ func PatternOn(platform paths.Platform, r Rule) string {
 }
 
 func compilePath(platform paths.Platform, entry *Entry) pathRule {
-	rule := pathRule{entry: entry}
+	r := pathRule{entry: entry}
 	pattern := strings.ToLower(PatternOn(platform, entry.Rule))
 	switch {
 	case strings.HasPrefix(pattern, "//"):
-		rule.anchor = atRoot
+		r.anchor = atRoot
 		pattern = pattern[1:]
 	case strings.HasPrefix(pattern, "~/"):
-		rule.anchor = atHome
+		r.anchor = atHome
 		pattern = pattern[1:]
-	case strings.HasPrefix(pattern, "/") && (entry.Base != "" || entry.List != Allow):
-		rule.anchor = atBase
+	case strings.HasPrefix(pattern, "/") && (entry.Base != "" || entry.List != rule.Allow):
+		r.anchor = atBase
 	default:
-		pattern, rule.exempts = strings.CutPrefix(strings.TrimPrefix(pattern, "./"), "!")
+		pattern, r.exempts = strings.CutPrefix(strings.TrimPrefix(pattern, "./"), "!")
 	}
 
 	pattern, allBelow := strings.CutSuffix(pattern, "/**")
 	if allBelow && pattern == "" {
 		pattern = "/*"
 	}
-	pattern, rule.folderOnly = strings.CutSuffix(pattern, "/")
+	pattern, r.folderOnly = strings.CutSuffix(pattern, "/")
 	// A lone name matches at any depth. So does dir/**, but not in an allow rule.
-	if !strings.Contains(pattern, "/") && !(allBelow && entry.List == Allow) {
+	if !strings.Contains(pattern, "/") && !(allBelow && entry.List == rule.Allow) {
 		pattern = "**/" + pattern
 	}
-	rule.segments = patternSegments(pattern)
-	if last := len(rule.segments) - 1; last >= 0 && rule.segments[last] == "**" {
-		rule.segments[last] = "*"
+	r.segments = patternSegments(pattern)
+	if last := len(r.segments) - 1; last >= 0 && r.segments[last] == "**" {
+		r.segments[last] = "*"
 	}
-	return rule
+	return r
 }
 
 // literals returns texts that every path that the rule matches contains.
@@ -161,22 +162,22 @@ type pathRules struct {
 	respell func(path string) string
 }
 
-func (rules *pathRules) add(rule pathRule, folder string) {
-	anyCase := rule.entry.List != Allow
+func (rules *pathRules) add(r pathRule, folder string) {
+	anyCase := r.entry.List != rule.Allow
 	if anyCase {
 		folder = strings.ToLower(folder)
 	}
-	isItsGroup := func(g pathGroup) bool { return g.file == rule.entry.File && g.folder == folder }
+	isItsGroup := func(g pathGroup) bool { return g.file == r.entry.File && g.folder == folder }
 	at := slices.IndexFunc(rules.groups, isItsGroup)
 	if at < 0 {
 		at = len(rules.groups)
-		added := pathGroup{file: rule.entry.File, folder: folder, anyCase: anyCase}
+		added := pathGroup{file: r.entry.File, folder: folder, anyCase: anyCase}
 		rules.groups = append(rules.groups, added)
 	}
 	group := &rules.groups[at]
 	group.count++
-	rule.order = group.count
-	group.rules.add(rule.literals(), &rule)
+	r.order = group.count
+	group.rules.add(r.literals(), &r)
 }
 
 // match returns the rule that covers an absolute, clean path.
@@ -210,21 +211,21 @@ func (rules *pathRules) matchAsSpelled(path string) *Entry {
 func (g pathGroup) match(path string) *Entry {
 	var names []string
 	var last []*pathRule // by depth
-	for rule := range g.rules.candidates(path) {
+	for r := range g.rules.candidates(path) {
 		if last == nil {
 			names = paths.Names(path)
 			last = make([]*pathRule, len(names)+1)
 		}
-		matchDepths(rule.segments, names, matchSegment, func(n int) {
-			applies := n < len(names) || !rule.folderOnly
-			if applies && (last[n] == nil || last[n].order < rule.order) {
-				last[n] = rule
+		matchDepths(r.segments, names, matchSegment, func(n int) {
+			applies := n < len(names) || !r.folderOnly
+			if applies && (last[n] == nil || last[n].order < r.order) {
+				last[n] = r
 			}
 		})
 	}
-	for _, rule := range last {
-		if rule != nil && !rule.exempts {
-			return rule.entry
+	for _, r := range last {
+		if r != nil && !r.exempts {
+			return r.entry
 		}
 	}
 	return nil

@@ -10,15 +10,4 @@ package permit
 
 import "ccdial/config/rule"
 
-// A Rule is one entry of a list.
-type Rule = rule.Rule
-
-// A List is one of the three lists of rules, and also a decision on a call.
 type List = rule.List
-
-// The decisions, from the weakest.
-const (
-	Allow = rule.Allow
-	Ask   = rule.Ask
-	Deny  = rule.Deny
-)

@@ -21,7 +21,7 @@ func (c *Checker) checkPowerShell(text string) []Part {
 			parts = append(parts, c.restrictionOn(fragment, PowerShellLineForms(fragment)))
 		}
 	}
-	wholeRule := c.lists[Allow].powerShell.exact[foldCommand(text)]
+	wholeRule := c.lists[rule.Allow].powerShell.exact[foldCommand(text)]
 	for _, command := range line.Commands {
 		part := c.restrictionOn(command.Text, PowerShellDenyForms(command))
 		if part.grade == allowed {
@@ -62,7 +62,7 @@ func (p *Part) worsenBeyondRules(finding Part) {
 
 // restrictionOn returns the part for a command or a line as deny and ask rules leave it.
 func (c *Checker) restrictionOn(subject string, forms []string) Part {
-	for _, list := range [...]List{Deny, Ask} {
+	for _, list := range [...]rule.List{rule.Deny, rule.Ask} {
 		if entry := c.lists[list].powerShell.match(forms, false); entry != nil {
 			return byRule(entry).about(subject)
 		}
@@ -72,7 +72,7 @@ func (c *Checker) restrictionOn(subject string, forms []string) Part {
 
 // permissionFor looks for anything that allows a command, its paths aside.
 func (c *Checker) permissionFor(command powershell.Command, wholeRule *Entry) Part {
-	if entry := c.lists[Allow].powerShell.match(PowerShellAllowForms(command), false); entry != nil {
+	if entry := c.lists[rule.Allow].powerShell.match(PowerShellAllowForms(command), false); entry != nil {
 		return byRule(entry)
 	}
 	switch {
@@ -174,7 +174,7 @@ func (c *Checker) BashOnly(verdict Verdict) []NearMiss {
 	for _, part := range verdict.Parts[:min(len(verdict.Parts), maxCompared)] {
 		for i := range c.session.Rules {
 			entry := &c.session.Rules[i]
-			matters := entry.List > part.Decision || (entry.List == Allow && part.Cause == NoRule)
+			matters := entry.List > part.Decision || (entry.List == rule.Allow && part.Cause == NoRule)
 			if matters && entry.Tool == "Bash" && !entry.Bare() &&
 				MatchCommand(entry.Specifier, Squeeze(part.Subject)) {
 				misses = append(misses, NearMiss{entry, "a Bash rule does not reach PowerShell"})

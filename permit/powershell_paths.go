@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/config/rule"
 	"ccdial/internal/paths"
 	"ccdial/internal/powershell"
 )
@@ -132,9 +133,9 @@ func (c *Checker) checkOperand(o operand, removes bool) Part {
 	}
 
 	aliases := c.aliases(c.absolute(globFolder(name), c.cwd))
-	denies := c.lists[Deny].reads
+	denies := c.lists[rule.Deny].reads
 	if o.has(writes) {
-		denies = c.lists[Deny].edits
+		denies = c.lists[rule.Deny].edits
 	}
 	if entry := denies.matchAny(aliases); entry != nil {
 		return byRule(entry)

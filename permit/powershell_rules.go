@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/config/rule"
 	"ccdial/internal/powershell"
 )
 
@@ -49,7 +50,7 @@ func (rules *commandRules) addPowerShell(entry *Entry) {
 // MatchPowerShell reports whether the specifier of a PowerShell rule matches one of some forms.
 func MatchPowerShell(specifier string, forms ...string) bool {
 	matches := func(r *commandRule) bool { return slices.ContainsFunc(forms, r.matches) }
-	return slices.ContainsFunc(compilePowerShell(&Entry{Rule: Rule{Specifier: specifier}}), matches)
+	return slices.ContainsFunc(compilePowerShell(&Entry{Rule: rule.Rule{Specifier: specifier}}), matches)
 }
 
 // PowerShellLineForms returns the texts that rules are compared with for a line as it stands.

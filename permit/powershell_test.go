@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"ccdial/config/rule"
 )
 
 func powerShellCall(line string) Call {
@@ -47,7 +49,7 @@ func TestDroppingACoveredPowerShellRuleChangesNoVerdict(t *testing.T) {
 		var rules []Entry
 		for range 2 {
 			text := "PowerShell(" + line() + pick("", "*", " *", ":*", " * b") + ")"
-			rules = append(rules, entriesOf(t, List(random.IntN(3)), text)...)
+			rules = append(rules, entriesOf(t, rule.List(random.IntN(3)), text)...)
 		}
 		if !isCovered(rules, &rules[1]) {
 			continue

@@ -1,6 +1,10 @@
 package permit
 
-import "strings"
+import (
+	"strings"
+
+	"ccdial/config/rule"
+)
 
 // A Cause is the kind of reason behind a decision. Logic reads the cause, and
 // only people read its words.
@@ -143,7 +147,7 @@ func becauseOf[T ~string](cause Cause, detail T) Part {
 
 // byRule returns the part that a matching rule decides.
 func byRule(entry *Entry) Part {
-	causeOf := [...]Cause{Allow: AllowRuleMatches, Ask: AskRuleMatches, Deny: DenyRuleMatches}
+	causeOf := [...]Cause{rule.Allow: AllowRuleMatches, rule.Ask: AskRuleMatches, rule.Deny: DenyRuleMatches}
 	part := because(causeOf[entry.List])
 	part.Rule = entry
 	return part

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/config/rule"
 	"ccdial/internal/shell"
 )
 
@@ -23,7 +24,7 @@ func (c *Checker) checkRemoval(command shell.Command, folder string, uncertain b
 		return part
 	}
 	for _, inner := range script {
-		if entry := c.lists[Deny].commands.match(DenyForms(inner, c.home), true); entry != nil {
+		if entry := c.lists[rule.Deny].commands.match(DenyForms(inner, c.home), true); entry != nil {
 			finding := because(DeniedInScript)
 			finding.Rule = entry
 			part.worsen(finding)

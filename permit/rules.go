@@ -9,7 +9,7 @@ import (
 
 // An Entry is a rule and the place where it is written.
 type Entry struct {
-	Rule
+	rule.Rule
 	File string
 	Line int
 	Base string // the folder that a pattern /p starts from; empty for the start directory
@@ -78,19 +78,19 @@ func (c *Checker) add(list *ruleList, entry *Entry) {
 
 // reachesFurther compares two bare rules of one list for the same tool.
 func reachesFurther(entry, other *Entry) bool {
-	if entry.List == Allow {
+	if entry.List == rule.Allow {
 		return staysInside(other) && !staysInside(entry)
 	}
-	return entry.List == Ask && entry.Tool == "WebFetch" && other.Managed && !entry.Managed
+	return entry.List == rule.Ask && entry.Tool == "WebFetch" && other.Managed && !entry.Managed
 }
 
 // staysInside reports whether a rule, such as Read(*), allows its tool only
 // inside the working directories.
 func staysInside(entry *Entry) bool {
-	if entry.List != Allow || !entry.Starred() {
+	if entry.List != rule.Allow || !entry.Starred() {
 		return false
 	}
-	kind := schema.Newest().Tool(entry.Tool).Kind
+	kind := schema.ToolNamed(entry.Tool).Kind
 	return kind == schema.ReadsFiles || kind == schema.EditsFiles
 }
 
@@ -98,13 +98,13 @@ func staysInside(entry *Entry) bool {
 func (c *Checker) addPath(rules *pathRules, entry *Entry) {
 	switch {
 	case rules.respell != nil:
-	case entry.List == Allow:
+	case entry.List == rule.Allow:
 		rules.respell = c.bySystemLink
-	case entry.List == Deny:
+	case entry.List == rule.Deny:
 		rules.respell = c.platform.Plain
 	}
 	compiled := compilePath(c.platform, entry)
-	if compiled.anchor == atStart && entry.List != Allow {
+	if compiled.anchor == atStart && entry.List != rule.Allow {
 		for _, directory := range c.directories {
 			rules.add(compiled, directory)
 		}
@@ -120,7 +120,7 @@ func (c *Checker) addPath(rules *pathRules, entry *Entry) {
 func compileField(entry *Entry) (fieldRule, bool) {
 	name, value, ok := strings.Cut(entry.Content(), ":")
 	isFieldName := ok && name != "" && !strings.ContainsAny(name, " /*")
-	if !isFieldName || entry.List == Allow || name == MainField(entry.Tool) {
+	if !isFieldName || entry.List == rule.Allow || name == MainField(entry.Tool) {
 		return fieldRule{}, false
 	}
 	return fieldRule{entry, name, parseWildcard(value)}, true

@@ -11,9 +11,9 @@ import (
 
 // A Change is a change of rules, and the decision that a call would get after it.
 type Change struct {
-	Add      []Rule
+	Add      []rule.Rule
 	Remove   []Entry
-	Decision List
+	Decision rule.List
 }
 
 // The most rules that one suggestion takes out, and puts in.
@@ -27,12 +27,12 @@ const (
 // stop it. Every suggestion has been tried.
 func (c *Checker) Suggest(call Call) (Change, bool) {
 	verdict := c.Check(call)
-	if verdict.Decision == Allow {
+	if verdict.Decision == rule.Allow {
 		return c.restrict(call, verdict)
 	}
 	var change Change
 	best := Change{Decision: verdict.Decision}
-	for next := verdict; next.Decision != Allow && len(change.Remove) < maxRemoved; {
+	for next := verdict; next.Decision != rule.Allow && len(change.Remove) < maxRemoved; {
 		if !change.loosen(next) {
 			break
 		}
@@ -50,10 +50,10 @@ func (c *Checker) Suggest(call Call) (Change, bool) {
 func (change *Change) loosen(verdict Verdict) bool {
 	before := len(change.Add) + len(change.Remove)
 	for _, part := range verdict.Parts {
-		if part.Rule != nil && part.Rule.List != Allow && !slices.Contains(change.Remove, *part.Rule) {
+		if part.Rule != nil && part.Rule.List != rule.Allow && !slices.Contains(change.Remove, *part.Rule) {
 			change.Remove = append(change.Remove, *part.Rule)
 		}
-		missing, err := rule.Parse(part.Missing(), Allow)
+		missing, err := rule.Parse(part.Missing(), rule.Allow)
 		if err == nil && len(change.Add) < maxAdded && !slices.Contains(change.Add, missing) {
 			change.Add = append(change.Add, missing)
 		}
@@ -64,14 +64,14 @@ func (change *Change) loosen(verdict Verdict) bool {
 // restrict looks for the narrowest ask rule, or else deny rule, that stops an allowed call.
 func (c *Checker) restrict(call Call, verdict Verdict) (Change, bool) {
 	for _, text := range c.narrowRules(call, verdict) {
-		for _, list := range [...]List{Ask, Deny} {
+		for _, list := range [...]rule.List{rule.Ask, rule.Deny} {
 			narrow, err := rule.Parse(text, list)
 			if err != nil {
 				continue
 			}
-			change := Change{Add: []Rule{narrow}}
+			change := Change{Add: []rule.Rule{narrow}}
 			change.Decision = c.after(change).Check(call).Decision
-			if change.Decision != Allow {
+			if change.Decision != rule.Allow {
 				return change, true
 			}
 		}

@@ -54,7 +54,7 @@ func (c *Checker) pathRead(call Call) string {
 }
 
 func (c *Checker) checkAgent(name string) Part {
-	for _, entry := range c.lists[Deny].agents {
+	for _, entry := range c.lists[rule.Deny].agents {
 		if entry.Content() == name {
 			return byRule(entry).about(name)
 		}
@@ -63,7 +63,7 @@ func (c *Checker) checkAgent(name string) Part {
 }
 
 func (c *Checker) checkSkill(name string) Part {
-	for _, list := range [...]List{Deny, Allow} {
+	for _, list := range [...]rule.List{rule.Deny, rule.Allow} {
 		for _, entry := range c.lists[list].skills {
 			if matchesSkill(entry, name) {
 				return byRule(entry).about(name)

@@ -1,5 +1,7 @@
 package permit
 
+import "ccdial/config/rule"
+
 // A Verdict is what Claude Code will do with a call.
 type Verdict struct {
 	Part             // the part that decides
@@ -18,7 +20,7 @@ func (v Verdict) YieldsToRule() bool { return v.grade == allowed || v.Missing() 
 // A Part is the decision on one thing that a call does.
 type Part struct {
 	Subject  string // a command, path, host or name; empty for the call as a whole
-	Decision List
+	Decision rule.List
 	Cause    Cause
 	Reason   string // the cause in words
 	Rule     *Entry // the rule that decides, if one does
@@ -43,8 +45,8 @@ func (p Part) about(subject string) Part {
 }
 
 // lacking returns the part with the allow rule that it lacks.
-func (p Part) lacking(rule string) Part {
-	p.missing = rule
+func (p Part) lacking(text string) Part {
+	p.missing = text
 	return p
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/config/rule"
 	"ccdial/internal/paths"
 	"ccdial/internal/shell"
 )
@@ -197,12 +198,12 @@ func (w *walk) denial(how access, name string, aliases []string) *Entry {
 		aliases = append(w.aliases(w.absolute(globFolder(name), w.lastFolder)), aliases...)
 	}
 	if how.has(writes) && !how.has(copied) && !hasGlob(name) {
-		if entry := w.lists[Deny].edits.matchAny(aliases); entry != nil {
+		if entry := w.lists[rule.Deny].edits.matchAny(aliases); entry != nil {
 			return entry
 		}
 	}
 	if how.has(reads) {
-		return w.lists[Deny].reads.matchAny(aliases)
+		return w.lists[rule.Deny].reads.matchAny(aliases)
 	}
 	return nil
 }
@@ -272,5 +273,5 @@ func (w *walk) onlyReads() bool {
 }
 
 func (c *Checker) deniesReads() bool {
-	return len(c.lists[Deny].reads.groups) > 0 || c.lists[Deny].tools["Read"] != nil
+	return len(c.lists[rule.Deny].reads.groups) > 0 || c.lists[rule.Deny].tools["Read"] != nil
 }

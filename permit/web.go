@@ -54,7 +54,7 @@ func (c *Checker) checkFetch(address string) Part {
 	}
 	host := cleanHost(parsed.Hostname())
 	labels := strings.Split(host, ".")
-	for _, list := range [...]List{Deny, Ask, Allow} {
+	for _, list := range [...]rule.List{rule.Deny, rule.Ask, rule.Allow} {
 		for candidate := range c.lists[list].hosts.candidates(host) {
 			if candidate.matches(labels) {
 				return byRule(candidate.entry).about(host)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ccdial/config"
+	"ccdial/config/rule"
 	"ccdial/internal/rich"
 	"ccdial/internal/secret"
 	"ccdial/internal/text"
@@ -34,11 +35,11 @@ type CallCheck struct {
 
 // A CallDecision is a decision, its reason, and the rule behind it if there is one.
 type CallDecision struct {
-	Decision permit.List `json:"decision"`
-	Reason   string      `json:"reason"`
-	Rule     string      `json:"rule,omitempty"`
-	File     string      `json:"file,omitempty"`
-	Line     int         `json:"line,omitempty"`
+	Decision rule.List `json:"decision"`
+	Reason   string    `json:"reason"`
+	Rule     string    `json:"rule,omitempty"`
+	File     string    `json:"file,omitempty"`
+	Line     int       `json:"line,omitempty"`
 }
 
 // A CallPart is the decision on one command, path or host of a call.
@@ -51,17 +52,17 @@ type CallPart struct {
 
 // A RuleChange is the smallest change of rules that leads to another decision.
 type RuleChange struct {
-	Decision permit.List  `json:"decision"`
+	Decision rule.List    `json:"decision"`
 	Add      []PlacedRule `json:"add,omitempty"`
 	Remove   []PlacedRule `json:"remove,omitempty"`
 }
 
 // A PlacedRule is a permission rule, and where it is written if it has been saved.
 type PlacedRule struct {
-	List permit.List `json:"list"`
-	Rule string      `json:"rule"`
-	File string      `json:"file,omitempty"`
-	Line int         `json:"line,omitempty"`
+	List rule.List `json:"list"`
+	Rule string    `json:"rule"`
+	File string    `json:"file,omitempty"`
+	Line int       `json:"line,omitempty"`
 
 	hasWildcard bool // it is a Bash rule with a *
 }
@@ -162,11 +163,11 @@ func (c CallCheck) Lines() []rich.Line {
 	return lines
 }
 
-func verdictWording(decision permit.List) (mark rich.Span, outcome string) {
+func verdictWording(decision rule.List) (mark rich.Span, outcome string) {
 	switch decision {
-	case permit.Allow:
+	case rule.Allow:
 		return rich.Good("✓ allow"), "it runs without a question"
-	case permit.Ask:
+	case rule.Ask:
 		return rich.Warn("? ask"), "Claude Code asks you first"
 	}
 	return rich.Bad("✗ deny"), "Claude Code refuses it"
@@ -211,9 +212,9 @@ func (c CallCheck) changeLines() []rich.Line {
 		return []rich.Line{{rich.Muted("No rule for this call alone changes that.")}}
 	}
 	goal := [...]string{
-		permit.Allow: "To allow it",
-		permit.Ask:   "To be asked",
-		permit.Deny:  "To refuse it",
+		rule.Allow: "To allow it",
+		rule.Ask:   "To be asked",
+		rule.Deny:  "To refuse it",
 	}[c.Change.Decision]
 	steps := c.Change.steps(c.places)
 	if len(steps) == 1 {
@@ -245,13 +246,13 @@ func (c RuleChange) steps(places config.Places) []string {
 // A BatchAnswer is the answer to one line of a batch of calls.
 type BatchAnswer struct {
 	CallDecision
-	Caveats []string     `json:"caveats,omitempty"`
-	Expect  *permit.List `json:"expect,omitempty"`
-	OK      *bool        `json:"ok,omitempty"`
+	Caveats []string   `json:"caveats,omitempty"`
+	Expect  *rule.List `json:"expect,omitempty"`
+	OK      *bool      `json:"ok,omitempty"`
 }
 
 // NewBatchAnswer compares a verdict with the decision that is expected, if any is.
-func NewBatchAnswer(verdict permit.Verdict, expect *permit.List) BatchAnswer {
+func NewBatchAnswer(verdict permit.Verdict, expect *rule.List) BatchAnswer {
 	answer := BatchAnswer{CallDecision: newCallDecision(verdict.Part), Caveats: verdict.Caveats, Expect: expect}
 	if expect != nil {
 		answer.OK = new(*expect == verdict.Decision)

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"ccdial/config/rule"
 	"ccdial/internal/human"
 	"ccdial/internal/rich"
-	"ccdial/permit"
 	"ccdial/permit/gate"
 	"ccdial/permit/gate/approvals"
 )
@@ -29,16 +29,16 @@ func GateDecision(decision string) rich.Span {
 
 // A GateRule is a gate rule, and how often it has matched.
 type GateRule struct {
-	Number    int         `json:"number"`
-	Name      string      `json:"name"`
-	Tool      string      `json:"tool"`
-	Kind      string      `json:"kind"`
-	Pattern   string      `json:"pattern"`
-	Cwd       string      `json:"cwd"`
-	Action    permit.List `json:"action"`
-	State     string      `json:"state"`
-	Matches   int         `json:"matches"`
-	LastMatch time.Time   `json:"lastMatch,omitzero"`
+	Number    int       `json:"number"`
+	Name      string    `json:"name"`
+	Tool      string    `json:"tool"`
+	Kind      string    `json:"kind"`
+	Pattern   string    `json:"pattern"`
+	Cwd       string    `json:"cwd"`
+	Action    rule.List `json:"action"`
+	State     string    `json:"state"`
+	Matches   int       `json:"matches"`
+	LastMatch time.Time `json:"lastMatch,omitzero"`
 
 	rule *gate.Rule
 	now  time.Time

@@ -4,10 +4,10 @@ import (
 	"time"
 
 	"ccdial/config"
+	"ccdial/config/rule"
 	"ccdial/config/schema"
 	"ccdial/internal/human"
 	"ccdial/internal/rich"
-	"ccdial/permit"
 	"ccdial/permit/replay"
 )
 
@@ -56,7 +56,7 @@ func NewRuleUses(places config.Places, uses replay.Uses, now time.Time) RuleUses
 func (u RuleUse) Prunable() bool { return u.Dead && u.Scope != schema.Project }
 
 // Droppable reports whether the rule may be chosen to go, dead or not.
-func (u RuleUse) Droppable() bool { return u.List == permit.Allow && u.Scope != schema.Managed }
+func (u RuleUse) Droppable() bool { return u.List == rule.Allow && u.Scope != schema.Managed }
 
 func (u RuleUse) last() rich.Span {
 	switch {
@@ -87,7 +87,7 @@ func (u RuleUse) Details() []rich.Line {
 		meaning = "No past call needs it."
 	case u.Dead:
 		meaning = "None of your past calls needs it, but others who share this file may."
-	case u.Uses == 0 && u.List != permit.Allow:
+	case u.Uses == 0 && u.List != rule.Allow:
 		meaning = "It has stopped no call so far, and stands guard all the same."
 	}
 	return []rich.Line{

@@ -47,10 +47,24 @@ const (
 )
 
 // Tool returns the tool of a name, which may be a former or a retired one, or else the zero Tool.
-func (c *Catalogue) Tool(name string) Tool {
-	for i := range c.Tools {
-		if tool := &c.Tools[i]; tool.Name == name || slices.Contains(tool.FormerNames, name) {
+func (c *Catalogue) Tool(name string) Tool { return ToolNamed(name) }
+
+// ToolNamed is [Catalogue.Tool] for code that only reads a call or a rule. A tool's name and
+// fields mean the same in every release.
+func ToolNamed(name string) Tool {
+	for i := range tools {
+		if tool := &tools[i]; tool.Name == name || slices.Contains(tool.FormerNames, name) {
 			return *tool
+		}
+	}
+	return Tool{}
+}
+
+// ToolInAnyCase returns the tool that a name spells in whatever case, or else the zero Tool.
+func ToolInAnyCase(name string) Tool {
+	for i := range tools {
+		if strings.EqualFold(tools[i].Name, name) {
+			return tools[i]
 		}
 	}
 	return Tool{}

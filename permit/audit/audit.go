@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"ccdial/config"
+	"ccdial/config/rule"
 	"ccdial/permit"
 	"ccdial/permit/policy"
 )
@@ -109,7 +110,7 @@ func (a *auditor) checkMode() []Finding {
 // runs reports whether a call goes ahead without a question.
 func (a *auditor) runs(call permit.Call) bool {
 	verdict := a.policy.Check(call)
-	if verdict.Decision == permit.Allow {
+	if verdict.Decision == rule.Allow {
 		return true
 	}
 	return call.Tool == "Bash" && a.sandbox.approves && verdict.YieldsToHook()

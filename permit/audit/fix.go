@@ -54,14 +54,14 @@ func Close(writer store.Store, findings []Finding) (*Fix, error) {
 		case f.Kind == Bypass:
 			fix.Edits = append(fix.Edits, store.Set(target, modePath, jsonedit.NewString(string(permit.Default))))
 		default:
-			allowed := policy.ListPath(permit.Allow)
+			allowed := policy.ListPath(rule.Allow)
 			fix.Edits = append(fix.Edits, store.Remove(target, allowed, jsonedit.NewString(f.What)))
 		}
 	}
 	if err := fix.try(); err != nil {
 		return nil, err
 	}
-	if c.Lock(c.Catalogue.Known(policy.ListPath(permit.Deny)...)) != "" {
+	if c.Lock(c.Catalogue.Known(policy.ListPath(rule.Deny)...)) != "" {
 		return fix, nil
 	}
 	for _, step := range [...]func(*Fix, []Finding){(*Fix).denyByPreset, (*Fix).sealSandbox, (*Fix).denyByName} {
@@ -133,7 +133,7 @@ func (fix *Fix) denyByName(open []Finding) {
 	c := fix.writer.Config
 	checker := policy.New(fix.after, policy.Trial{})
 	for _, f := range open {
-		isDenied := checker.Check(callOf("Read", f.What)).Decision == permit.Deny
+		isDenied := checker.Check(callOf("Read", f.What)).Decision == rule.Deny
 		if isDenied && (fix.Left.Sandbox != Sealed || sandboxOf(fix.after).hides(f.What)) {
 			continue
 		}
@@ -144,7 +144,7 @@ func (fix *Fix) denyByName(open []Finding) {
 			pattern = "./" + relative
 		}
 		text := jsonedit.NewString(rule.For("Read", permit.EscapeGlob(filepath.ToSlash(pattern))))
-		denied := policy.ListPath(permit.Deny)
+		denied := policy.ListPath(rule.Deny)
 		fix.Edits = append(fix.Edits, store.Add(c.File(scope, denied...).Target, denied, text))
 	}
 }

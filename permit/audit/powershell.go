@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/config/rule"
 	"ccdial/internal/powershell"
 	"ccdial/permit"
 )
@@ -39,7 +40,7 @@ func (a *auditor) checkPowerShellRules(rules []permit.Entry, found *ruleFindings
 		}
 		for i := range rules {
 			entry := &rules[i]
-			if entry.List != permit.Allow || !isCommandPattern(entry, "PowerShell") {
+			if entry.List != rule.Allow || !isCommandPattern(entry, "PowerShell") {
 				continue
 			}
 			if line, ok := p.fit(entry); ok && a.allowedBy(inPowerShell(line)) != nil {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/config/rule"
 	"ccdial/internal/paths"
 	"ccdial/permit"
 )
@@ -14,7 +15,7 @@ func (a *auditor) checkRules(rules []permit.Entry) []Finding {
 	var found ruleFindings
 	var commandRules []*permit.Entry
 	for i := range rules {
-		if entry := &rules[i]; entry.List == permit.Allow && isCommandPattern(entry, "Bash") {
+		if entry := &rules[i]; entry.List == rule.Allow && isCommandPattern(entry, "Bash") {
 			commandRules = append(commandRules, entry)
 		}
 	}
@@ -68,7 +69,7 @@ func fill(runner, command string) string { return strings.Replace(runner, "%s", 
 // Of a line, that is the rule for its last command.
 func (a *auditor) allowedBy(call permit.Call) *permit.Entry {
 	call.Mode = permit.Default
-	if verdict := a.policy.Check(call); verdict.Decision == permit.Allow {
+	if verdict := a.policy.Check(call); verdict.Decision == rule.Allow {
 		return verdict.Parts[len(verdict.Parts)-1].Rule
 	}
 	return nil

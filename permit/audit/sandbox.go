@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"ccdial/config"
+	"ccdial/config/rule"
 	"ccdial/internal/paths"
 	"ccdial/permit"
 	"ccdial/permit/policy"
@@ -79,7 +80,7 @@ func sandboxOf(c *config.Config) sandbox {
 func deniedByRules(c *config.Config) []pathPattern {
 	var patterns []pathPattern
 	for _, entry := range policy.Rules(c) {
-		if entry.List != permit.Deny || entry.Tool != "Read" || entry.Bare() {
+		if entry.List != rule.Deny || entry.Tool != "Read" || entry.Bare() {
 			continue
 		}
 		spelled := entry.Content()

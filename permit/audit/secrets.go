@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"ccdial/config"
+	"ccdial/config/rule"
 	"ccdial/internal/paths"
 	"ccdial/internal/shell"
 	"ccdial/permit"
@@ -142,5 +143,5 @@ func (a *auditor) escapes(call permit.Call) bool {
 		return false
 	}
 	verdict := a.policy.Check(call)
-	return verdict.Decision == permit.Allow && (verdict.Rule != nil || a.policy.Mode == permit.Bypass)
+	return verdict.Decision == rule.Allow && (verdict.Rule != nil || a.policy.Mode == permit.Bypass)
 }

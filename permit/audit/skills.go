@@ -13,7 +13,7 @@ import (
 // checkSkills returns each rule that lets the model invoke a skill or command whose
 // allowed-tools admit a probe. Without such a rule, Claude Code asks before it invokes one.
 func (a *auditor) checkSkills(rules []permit.Entry) []Finding {
-	allowsSkill := func(e permit.Entry) bool { return e.List == permit.Allow && e.Tool == "Skill" }
+	allowsSkill := func(e permit.Entry) bool { return e.List == rule.Allow && e.Tool == "Skill" }
 	if !slices.ContainsFunc(rules, allowsSkill) && a.allowedBy(callOf("Skill", "any")) == nil {
 		return nil
 	}
@@ -53,7 +53,7 @@ func (a *auditor) checkGranted(tools []string) []Finding {
 	var trial policy.Trial
 	var entries []permit.Entry
 	for _, tool := range tools {
-		if parsed, err := rule.Parse(tool, permit.Allow); err == nil {
+		if parsed, err := rule.Parse(tool, rule.Allow); err == nil {
 			trial.Rules = append(trial.Rules, parsed)
 			entries = append(entries, permit.Entry{Rule: parsed})
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/config/rule"
 	"ccdial/permit"
 )
 
@@ -54,7 +55,7 @@ func (s *subject) lineObjection(m matches, checker *permit.Checker, mode permit.
 	}
 
 	verdict := checker.Allowing(s.call.Tool, covered...).Check(s.call)
-	if verdict.Decision == permit.Allow {
+	if verdict.Decision == rule.Allow {
 		return ""
 	}
 	if verdict.Subject != "" && verdict.YieldsToRule() && !s.covers(m, verdict.Subject) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/config/rule"
 	"ccdial/internal/shell"
 	"ccdial/permit"
 )
@@ -137,7 +138,7 @@ func (p *commandPart) setAsideInAuto(r *Rule) bool {
 // takesAnyCode is setAsideInAuto for a command, given how its tool compares the rule with a text.
 func takesAnyCode(r *Rule, tool, command string, matches func(string) bool) bool {
 	setAside := func(specifier string) bool {
-		same := permit.Rule{List: permit.Allow, Tool: tool, Specifier: specifier}
+		same := rule.Rule{List: rule.Allow, Tool: tool, Specifier: specifier}
 		return permit.SetAside(&permit.Entry{Rule: same})
 	}
 	switch {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/config/rule"
 	"ccdial/internal/text"
 	"ccdial/permit"
 )
@@ -30,7 +31,7 @@ type Decision string
 // None leaves the call to Claude Code.
 const None Decision = "none"
 
-func decisionOf(action permit.List) Decision { return Decision(action.String()) }
+func decisionOf(action rule.List) Decision { return Decision(action.String()) }
 
 // A Verdict is a decision and its grounds.
 type Verdict struct {
@@ -45,7 +46,7 @@ type Verdict struct {
 // Unable is the verdict when the rules cannot be applied. It asks, so that a
 // deny is never lost in silence.
 func Unable(cause error) Verdict {
-	return Verdict{Decision: decisionOf(permit.Ask), Reason: "the rules cannot be read: " + cause.Error()}
+	return Verdict{Decision: decisionOf(rule.Ask), Reason: "the rules cannot be read: " + cause.Error()}
 }
 
 func verdictOf(rules ...*Rule) Verdict {
@@ -93,7 +94,7 @@ func (s *subject) judge(rules []*Rule) Verdict {
 	if objection == "" {
 		return verdictOf(first.allows...)
 	}
-	refusals := slices.DeleteFunc(slices.Clone(rules), func(r *Rule) bool { return r.Action == permit.Allow })
+	refusals := slices.DeleteFunc(slices.Clone(rules), func(r *Rule) bool { return r.Action == rule.Allow })
 	if refusal := s.firstMatches(refusals).refusal; refusal != nil {
 		return verdictOf(refusal)
 	}
@@ -117,12 +118,12 @@ func (s *subject) firstMatches(rules []*Rule) matches {
 		if !s.folders.inScope(r) {
 			continue
 		}
-		if r.Action == permit.Allow {
+		if r.Action == rule.Allow {
 			s.matchAllow(r, &m)
 		} else {
 			s.matchRefusal(r, &m)
 		}
-		if m.refusal != nil && m.refusal.Action == permit.Deny {
+		if m.refusal != nil && m.refusal.Action == rule.Deny {
 			break
 		}
 	}

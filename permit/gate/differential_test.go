@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"ccdial/config/rule"
 	"ccdial/permit"
 )
 
@@ -86,8 +87,8 @@ func TestAnAllowApprovesWhatTheSameRulesWould(t *testing.T) {
 		for range 100 {
 			call := callOf("Bash", m.line())
 			verdict := g.Decide(call, session)
-			want := claude.Check(call).Decision == permit.Allow
-			needed := want && settings.Checker.Check(call).Decision != permit.Allow
+			want := claude.Check(call).Decision == rule.Allow
+			needed := want && settings.Checker.Check(call).Decision != rule.Allow
 			switch {
 			case verdict.Decision == "allow" && !want:
 				t.Errorf("%s mode, %q: %q is approved, and Claude Code would not allow it", mode, twins, call.Subject())
@@ -120,7 +121,7 @@ func TestADenyMatchesAllThatTheSameRuleWould(t *testing.T) {
 			if fileTool := m.seldom("Read", "Edit", "Write", "NotebookEdit", "Grep", "Glob"); fileTool != "" {
 				call = callOf(fileTool, m.path())
 			}
-			if claude.Check(call).Decision != permit.Deny {
+			if claude.Check(call).Decision != rule.Deny {
 				continue
 			}
 			denied++

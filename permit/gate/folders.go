@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ccdial/config"
+	"ccdial/config/rule"
 	"ccdial/internal/paths"
 	"ccdial/permit"
 )
@@ -82,13 +83,13 @@ func (f *folders) inScope(r *Rule) bool {
 		return true
 	}
 	if !f.known() {
-		return r.Action != permit.Allow
+		return r.Action != rule.Allow
 	}
 	pattern := r.Cwd
 	if !strings.HasPrefix(pattern, "~") && !f.platform.IsAbs(pattern) {
 		pattern = "/**/" + pattern
 	}
-	if r.Action == permit.Allow {
+	if r.Action == rule.Allow {
 		allows := func(path string) bool { return f.allowsByGlob(pattern, path) }
 		return slices.ContainsFunc(f.aliases(f.cwd), allows)
 	}

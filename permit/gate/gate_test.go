@@ -336,7 +336,7 @@ func FuzzAnAllowApprovesNoMoreThanTheSameRule(f *testing.F) {
 		g.Decide(callOf("Read", text), session)
 		g.Decide(callOf("WebFetch", text), session)
 		call := callOf("Bash", text)
-		if g.Decide(call, session).Decision == "allow" && claude.Check(call).Decision != permit.Allow {
+		if g.Decide(call, session).Decision == "allow" && claude.Check(call).Decision != rule.Allow {
 			t.Errorf("%q is allowed", text)
 		}
 	})

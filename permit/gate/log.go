@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"ccdial/config/rule"
 	"ccdial/internal/paths"
 	"ccdial/internal/secret"
 	"ccdial/permit"
@@ -72,7 +73,7 @@ func (g *Gate) Promote(entry approvals.Entry) (Rule, error) {
 		Kind:    Literal,
 		Pattern: entry.Subject,
 		Cwd:     filepath.ToSlash(permit.EscapeGlob(paths.Tilde(g.places.Home, entry.Cwd))),
-		Action:  permit.Allow,
+		Action:  rule.Allow,
 		DryRun:  true,
 	}
 	switch {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/config/rule"
 	"ccdial/config/schema"
 	"ccdial/internal/paths"
 	"ccdial/permit"
@@ -21,7 +22,7 @@ type pathPart struct {
 
 func newPathPart(call permit.Call, written string, f *folders) pathPart {
 	p := pathPart{tool: call.Tool, written: written, folders: f}
-	p.edits = schema.Newest().Tool(call.Tool).Kind == schema.EditsFiles
+	p.edits = schema.ToolNamed(call.Tool).Kind == schema.EditsFiles
 	switch call.Tool {
 	case "Glob":
 		p.search = call.Input["pattern"]
@@ -39,7 +40,7 @@ func (p pathPart) reachedBy(r *Rule) bool {
 	switch {
 	case r.namesTool(p.tool):
 		return true
-	case p.edits && r.Action == permit.Deny && r.namesTool("Read"):
+	case p.edits && r.Action == rule.Deny && r.namesTool("Read"):
 		return true
 	case r.Kind == Any:
 		return false

@@ -35,7 +35,7 @@ type Rule struct {
 	Kind    Kind
 	Pattern string
 	Cwd     string // a glob for the session's folder; empty for everywhere
-	Action  permit.List
+	Action  rule.List
 	Off     bool
 	DryRun  bool
 

@@ -107,7 +107,7 @@ const (
 )
 
 func subjectKindOf(name string) subjectKind {
-	switch tool := schema.Newest().Tool(name); {
+	switch tool := schema.ToolNamed(name); {
 	case tool.Subject == "command":
 		return commandSubject
 	case tool.Kind == schema.ReadsFiles, tool.Kind == schema.EditsFiles:

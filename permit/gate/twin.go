@@ -5,14 +5,13 @@ import (
 	"strings"
 
 	"ccdial/config/rule"
-	"ccdial/permit"
 )
 
 // twin writes a deny or ask about commands or files as a Claude Code rule, which also holds where
 // no hook is asked. It returns "" if such a rule would refuse calls that the gate lets through.
 func twin(rules []*Rule, index int) string {
 	r := rules[index]
-	if r.Action == permit.Allow || r.State() != "on" || r.Cwd != "" || r.Kind == Regex {
+	if r.Action == rule.Allow || r.State() != "on" || r.Cwd != "" || r.Kind == Regex {
 		return ""
 	}
 	isException := func(earlier *Rule) bool {

@@ -8,11 +8,11 @@ import (
 	"strconv"
 	"strings"
 
+	"ccdial/config/rule"
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/secret"
 	"ccdial/internal/shell"
-	"ccdial/permit"
 )
 
 // ValidateSetting checks the rules, if there are any, in a value that is to be saved at a path.
@@ -63,16 +63,14 @@ func (r *Rule) NeverMatches() error {
 // checkToolNames refuses a name that Claude Code has no tool for. A retired one
 // may stand beside others, as in Edit|MultiEdit, and one with a star is not checked.
 func checkToolNames(names string) error {
-	catalogue := schema.Newest()
 	for name := range strings.SplitSeq(names, "|") {
-		isName := func(tool schema.Tool) bool { return tool.Exists() && strings.EqualFold(tool.Name, name) }
-		tool := catalogue.Tool(name)
+		tool := schema.ToolNamed(name)
 		switch {
 		case strings.Contains(name, "*"), strings.HasPrefix(strings.ToLower(name), "mcp__"):
-		case tool.Exists(), slices.ContainsFunc(catalogue.Tools, isName):
+		case tool.Exists(), schema.ToolInAnyCase(name).Exists():
 		case tool.Retired && name != names:
 		default:
-			meant := cmp.Or(tool.Successor, catalogue.MeantTool(name))
+			meant := cmp.Or(tool.Successor, schema.Newest().MeantTool(name))
 			return errors.New("Claude Code has no tool " + name + schema.DidYouMean(meant))
 		}
 	}
@@ -93,7 +91,7 @@ func (r *Rule) checkPatternFor(tool string) error {
 	case pathSubject:
 		return checkPath(r.Pattern, r.Kind)
 	case addressSubject:
-		if r.Kind == Literal && r.Action == permit.Allow && !strings.Contains(r.Pattern, "://") {
+		if r.Kind == Literal && r.Action == rule.Allow && !strings.Contains(r.Pattern, "://") {
 			return errors.New("is compared with a whole URL; for a host, make it a glob")
 		}
 	}
@@ -104,7 +102,7 @@ func (r *Rule) checkCommand() error {
 	if r.Kind == Literal && strings.HasSuffix(r.Pattern, ":*") {
 		return errors.New("takes :* as it stands; make it a glob")
 	}
-	if r.Kind != Glob || r.Action != permit.Allow {
+	if r.Kind != Glob || r.Action != rule.Allow {
 		return nil
 	}
 	if line := shell.Parse(r.sampleTexts("x")[0]); line.Opaque == "" && len(line.Commands) > 1 {
@@ -154,7 +152,7 @@ func caution(rules []*Rule, index int) string {
 		return hidden[0].Problem()
 	}
 	switch {
-	case r.Action != permit.Allow:
+	case r.Action != rule.Allow:
 		return ""
 	case r.takesEveryCall() && (r.namesTool("Bash") || r.namesTool(powerShellTool)):
 		return "this rule allows nearly every shell command"
@@ -168,7 +166,7 @@ func caution(rules []*Rule, index int) string {
 	switch {
 	case verdict.Decision == None:
 		return verdict.Reason
-	case verdict.Decision != decisionOf(permit.Allow):
+	case verdict.Decision != decisionOf(rule.Allow):
 		return verdict.Reason + ", comes first and will " + string(verdict.Decision) + " such calls"
 	}
 	return ""

@@ -114,7 +114,7 @@ func (t *Tester) setMode(name string) error {
 	return nil
 }
 
-func (t *Tester) testCall(a *Assertion, want permit.List, written string) error {
+func (t *Tester) testCall(a *Assertion, want rule.List, written string) error {
 	call, err := permit.ParseCall(written)
 	if err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"ccdial/config"
+	"ccdial/config/rule"
 	"ccdial/permit"
 	"ccdial/permit/hooks"
 )
@@ -12,7 +13,7 @@ import (
 type situation struct {
 	tool     string
 	mode     permit.Mode
-	decision permit.List
+	decision rule.List
 	byRule   bool
 }
 
@@ -25,7 +26,7 @@ func (p *Policy) caveatsIn(s situation) []string {
 	if ban := modeBan(p.config, s.mode); ban != "" {
 		caveats = append(caveats, fmt.Sprintf("%s keeps a real session out of %s mode", ban, s.mode))
 	}
-	if s.decision != permit.Deny || !s.byRule { // no hook lifts a deny rule
+	if s.decision != rule.Deny || !s.byRule { // no hook lifts a deny rule
 		caveats = append(caveats, p.hookCaveats(s)...)
 	}
 	p.caveats[s] = caveats
@@ -71,7 +72,7 @@ func (p *Policy) hookCaveats(s situation) []string {
 		}
 	}
 	add("PreToolUse", "runs first and may decide otherwise")
-	if s.decision == permit.Ask {
+	if s.decision == rule.Ask {
 		add("PermissionRequest", "may answer in your place")
 	}
 	return caveats

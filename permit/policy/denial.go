@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"ccdial/config"
+	"ccdial/config/rule"
 	"ccdial/permit"
 )
 
@@ -19,7 +20,7 @@ func ReadDenial(c *config.Config) func(path string) string {
 	policy := sync.OnceValue(func() *Policy { return New(c, Trial{Mode: permit.Default}) })
 	return func(path string) string {
 		verdict := policy().Check(permit.Call{Tool: "Read", Input: map[string]string{"file_path": path}})
-		if verdict.Decision != permit.Deny || verdict.Rule == nil {
+		if verdict.Decision != rule.Deny || verdict.Rule == nil {
 			return ""
 		}
 		return verdict.Rule.Text

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"ccdial/config"
+	"ccdial/config/rule"
 	"ccdial/config/schema"
 	"ccdial/config/store"
 	"ccdial/internal/jsonedit"
@@ -54,7 +55,7 @@ func (p *Policy) Explain(call permit.Call) Explanation {
 	return e
 }
 
-func holdsSecret(rule permit.Rule) bool { return secret.Mask(rule.Text) != rule.Text }
+func holdsSecret(r rule.Rule) bool { return secret.Mask(r.Text) != r.Text }
 
 // terminalCaveat says how an interactive session would differ when nothing has
 // chosen the mode. A headless one then decides as Check does.
@@ -66,9 +67,9 @@ func (p *Policy) terminalCaveat(call permit.Call, verdict permit.Verdict) string
 	const startsInAuto = "with no defaultMode, a terminal starts in auto mode"
 	call.Mode = permit.Auto
 	switch {
-	case verdict.Decision == permit.Ask && verdict.YieldsToHook():
+	case verdict.Decision == rule.Ask && verdict.YieldsToHook():
 		return startsInAuto + " and may not ask"
-	case verdict.Decision == permit.Allow && p.checker.Check(call).Decision != permit.Allow:
+	case verdict.Decision == rule.Allow && p.checker.Check(call).Decision != rule.Allow:
 		return startsInAuto + ", which sets this rule aside and lets its classifier decide"
 	}
 	return ""
@@ -117,9 +118,9 @@ func Edits(c *config.Config, scope schema.Scope, change permit.Change) ([]store.
 		}
 		edits = append(edits, store.Remove(target, ListPath(entry.List), jsonedit.NewString(entry.Text)))
 	}
-	for _, rule := range change.Add {
-		path := ListPath(rule.List)
-		edits = append(edits, store.Add(c.File(scope, path...).Target, path, jsonedit.NewString(rule.Text)))
+	for _, added := range change.Add {
+		path := ListPath(added.List)
+		edits = append(edits, store.Add(c.File(scope, path...).Target, path, jsonedit.NewString(added.Text)))
 	}
 	return edits, nil
 }

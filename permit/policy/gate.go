@@ -29,7 +29,7 @@ func GateSession(c *config.Config) gate.Session {
 
 // GateLock says why no allow of the gate may count, or returns "".
 func GateLock(c *config.Config) string {
-	if lock := c.Lock(c.Catalogue.Known(ListPath(permit.Allow)...)); lock != "" {
+	if lock := c.Lock(c.Catalogue.Known(ListPath(rule.Allow)...)); lock != "" {
 		return "managed settings set " + lock
 	}
 	// A project's env reaches the hook, which would then miss the settings that really count.
@@ -140,7 +140,7 @@ func (p *Policy) withGate(call permit.Call, verdict permit.Verdict) (permit.Verd
 	answer := p.gate.Decide(call, gate.Session{Start: p.config.Dir, Settings: settings})
 	decision, decides := rule.ListNamed(string(answer.Decision))
 	if !decides {
-		if answer.Reason != "" && !p.gate.Off && verdict.Decision != permit.Allow {
+		if answer.Reason != "" && !p.gate.Off && verdict.Decision != rule.Allow {
 			verdict.Caveats = append(verdict.Caveats, "ccdial's gate does not approve it: "+answer.Reason)
 		}
 		return verdict, false
@@ -155,12 +155,12 @@ func (p *Policy) withGate(call permit.Call, verdict permit.Verdict) (permit.Verd
 		verdict.Caveats = append(verdict.Caveats, caveat)
 		return verdict, false
 	}
-	if decision == permit.Ask && verdict.Decision == permit.Deny {
+	if decision == rule.Ask && verdict.Decision == rule.Deny {
 		verdict.Caveats = append(verdict.Caveats, "ccdial's gate "+would+", which cannot overrule this")
 		return verdict, false
 	}
-	if decision == permit.Ask && (call.Mode == permit.DontAsk || p.session.NeverAsk) {
-		decision = permit.Deny
+	if decision == rule.Ask && (call.Mode == permit.DontAsk || p.session.NeverAsk) {
+		decision = rule.Deny
 	}
 
 	part := permit.Part{Subject: call.Subject(), Decision: decision}
@@ -168,7 +168,7 @@ func (p *Policy) withGate(call permit.Call, verdict permit.Verdict) (permit.Verd
 	if answer.Rules != nil {
 		first := answer.Rules[0]
 		part.Rule = &permit.Entry{
-			Rule: permit.Rule{Text: first.Call(), List: first.Action, Tool: first.Tool},
+			Rule: rule.Rule{Text: first.Call(), List: first.Action, Tool: first.Tool},
 			File: p.config.PreferencesFile().Path,
 			Line: first.Saved.Line(),
 		}

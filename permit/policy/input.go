@@ -30,7 +30,7 @@ func ParseRule(text string) (rule.Rule, error) {
 // A Case is one line of a policy's test.
 type Case struct {
 	Call   permit.Call
-	Expect *permit.List // nil if any decision will do
+	Expect *rule.List // nil if any decision will do
 }
 
 // caseFields are the fields of a case. A name and a comment are for its readers alone.

@@ -62,7 +62,7 @@ func (p *Policy) findRepairs() repairs {
 	return found
 }
 
-func (r *repairs) add(c *config.Config, list permit.List, layer config.Layer) {
+func (r *repairs) add(c *config.Config, list rule.List, layer config.Layer) {
 	linter := lint.New(c.Places, layer.File.Scope)
 	for _, item := range layer.Saved.List() {
 		flaw := linter.Rule(item.Str(), list)
@@ -76,7 +76,7 @@ func (r *repairs) add(c *config.Config, list permit.List, layer config.Layer) {
 				strings.Replace(item.Str(), "(/", "(//", 1),
 			}
 		}
-		written := entryAt(c, layer.File, item, permit.Rule{Text: item.Str(), List: list})
+		written := entryAt(c, layer.File, item, rule.Rule{Text: item.Str(), List: list})
 		for _, text := range meant {
 			if parsed, err := rule.Parse(text, list); err == nil && text != written.Text {
 				repaired := entryAt(c, layer.File, item, parsed)

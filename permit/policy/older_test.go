@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"ccdial/config"
+	"ccdial/config/rule"
 	"ccdial/config/schema"
 	"ccdial/internal/paths"
 	"ccdial/permit"
@@ -39,7 +40,7 @@ func TestNoFalseDenyOnOlderReleases(t *testing.T) {
 			checker := checkerFor(t, release, r.Files)
 			for _, recorded := range r.Calls {
 				call := permit.NewCall(recorded.Get("tool").Str(), recorded.Get("input"))
-				if got := checker.Check(call); got.Decision == permit.Deny && recorded.Get("expect").Str() != "deny" {
+				if got := checker.Check(call); got.Decision == rule.Deny && recorded.Get("expect").Str() != "deny" {
 					t.Errorf("%s, %s: %q is said to be denied: %s", release, r.Name, call, got.Reason)
 				}
 			}
@@ -57,7 +58,7 @@ func TestPlainDenialsHoldOnOlderReleases(t *testing.T) {
 		{Tool: "Read", Input: map[string]string{"file_path": "/home/user/.ssh/id_rsa"}},
 		{Tool: "WebSearch"},
 	} {
-		if got := checker.Check(call); got.Decision != permit.Deny || got.Caveats != nil {
+		if got := checker.Check(call); got.Decision != rule.Deny || got.Caveats != nil {
 			t.Errorf("%q gets %s, with the caveats %q", call, got.Decision, got.Caveats)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/items"
+	"ccdial/config/rule"
 	"ccdial/permit"
 	"ccdial/permit/hooks"
 )
@@ -17,7 +18,7 @@ import (
 // A Trial is a change to try without saving it.
 type Trial struct {
 	Mode    permit.Mode // empty for the one that the settings choose
-	Rules   []permit.Rule
+	Rules   []rule.Rule
 	Trusted bool // count what waits for the folder to be trusted
 }
 
@@ -63,7 +64,7 @@ func (p *Policy) Check(call permit.Call) permit.Verdict {
 // check also reports whether something other than Claude Code's rules and mode decides.
 func (p *Policy) check(call permit.Call) (verdict permit.Verdict, beyondRules bool) {
 	if reason := p.whyNoTool(call.Tool); reason != "" {
-		part := permit.Part{Subject: call.Subject(), Decision: permit.Deny, Reason: reason}
+		part := permit.Part{Subject: call.Subject(), Decision: rule.Deny, Reason: reason}
 		return permit.Verdict{Part: part, Parts: []permit.Part{part}}, true
 	}
 	call.Mode = cmp.Or(call.Mode, p.Mode)

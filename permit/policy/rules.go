@@ -11,7 +11,7 @@ import (
 )
 
 // ListPath returns where a list of rules stands in a settings file.
-func ListPath(list permit.List) []string { return []string{"permissions", list.String()} }
+func ListPath(list rule.List) []string { return []string{"permissions", list.String()} }
 
 // Rules returns the rules in force: those of loaded files that neither wait
 // for trust nor are set aside by a managed lock.
@@ -32,9 +32,9 @@ func (t Trial) savedRules(c *config.Config) []permit.Entry {
 }
 
 // ruleLayers yields what each file has for each list of rules, in force or not.
-func ruleLayers(c *config.Config) iter.Seq2[permit.List, config.Layer] {
-	return func(yield func(permit.List, config.Layer) bool) {
-		for list := permit.Allow; list <= permit.Deny; list++ {
+func ruleLayers(c *config.Config) iter.Seq2[rule.List, config.Layer] {
+	return func(yield func(rule.List, config.Layer) bool) {
+		for list := rule.Allow; list <= rule.Deny; list++ {
 			for _, layer := range c.Resolve(c.Catalogue.Known(ListPath(list)...)).Layers {
 				if !yield(list, layer) {
 					return
@@ -45,7 +45,7 @@ func ruleLayers(c *config.Config) iter.Seq2[permit.List, config.Layer] {
 }
 
 // entriesIn returns the rules in a file's list, without those that Claude Code skips.
-func entriesIn(c *config.Config, f *config.File, list permit.List, items *jsonedit.Value) []permit.Entry {
+func entriesIn(c *config.Config, f *config.File, list rule.List, items *jsonedit.Value) []permit.Entry {
 	entries := make([]permit.Entry, 0, len(items.List()))
 	for _, item := range items.List() {
 		if parsed, err := rule.Parse(item.Str(), list); err == nil {
@@ -64,7 +64,7 @@ func Base(c *config.Config, file config.Target) string {
 }
 
 // entryAt places a rule where an item of a file stands.
-func entryAt(c *config.Config, f *config.File, item *jsonedit.Value, parsed permit.Rule) permit.Entry {
+func entryAt(c *config.Config, f *config.File, item *jsonedit.Value, parsed rule.Rule) permit.Entry {
 	entry := permit.Entry{Rule: parsed, File: f.Path, Line: item.Line(), Managed: f.Scope == schema.Managed}
 	if base := Base(c, f.Target); base != c.Dir {
 		entry.Base = base

@@ -53,7 +53,7 @@ func Tidy(c *config.Config, files ...*config.File) []Surplus {
 			continue
 		}
 		first := len(found)
-		for list := permit.Allow; list <= permit.Deny; list++ {
+		for list := rule.Allow; list <= rule.Deny; list++ {
 			t := tidier{config: c, file: f, list: list, linter: lint.New(c.Places, f.Scope), links: links}
 			found = append(found, t.run(others)...)
 		}
@@ -77,7 +77,7 @@ func EditableFiles(c *config.Config) []*config.File {
 type tidier struct {
 	config *config.Config
 	file   *config.File
-	list   permit.List
+	list   rule.List
 	linter *lint.Linter
 	links  *permit.Checker // without rules
 
@@ -226,7 +226,7 @@ func Drop(rules []Surplus) []store.Edit {
 
 // withoutSurplus returns a file's settings less some of its rules.
 func withoutSurplus(root *jsonedit.Value, rules []Surplus) *jsonedit.Value {
-	for list := permit.Allow; list <= permit.Deny; list++ {
+	for list := rule.Allow; list <= rule.Deny; list++ {
 		items := slices.Clone(root.Get(ListPath(list)...).List())
 		for _, surplus := range rules {
 			if surplus.List == list {

@@ -84,7 +84,7 @@ func (p *Past) Prompts(settings *config.Config, o Options) Prompts {
 			continue
 		}
 		verdict := today.check(c)
-		if verdict.Decision != permit.Ask {
+		if verdict.Decision != rule.Ask {
 			if c.outcome != unrecorded {
 				result.Ended++
 			}
@@ -132,7 +132,7 @@ func causeOf(c *call, verdict permit.Verdict) Cause {
 		lacksEdit := part.Cause == permit.NoEditRule && !runsLine(c.Tool)
 		isOutsideEdit := lacksEdit && !paths.IsInside(c.project, part.Subject)
 		switch {
-		case part.Decision == permit.Allow:
+		case part.Decision == rule.Allow:
 		case part.Rule != nil:
 			return AskRule
 		case part.Cause == permit.OutsideDirectories || part.Cause == permit.CommandReadsOutside || isOutsideEdit:
@@ -215,7 +215,7 @@ func Allow(cures []Cure) (title string, edits []store.Edit) {
 	rules := map[string]bool{}
 	for _, cure := range cures {
 		for _, text := range cure.Rules {
-			edits = append(edits, store.Add(cure.Target, policy.ListPath(permit.Allow), jsonedit.NewString(text)))
+			edits = append(edits, store.Add(cure.Target, policy.ListPath(rule.Allow), jsonedit.NewString(text)))
 			rules[text] = true
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"ccdial/config"
+	"ccdial/config/rule"
 	"ccdial/permit"
 	"ccdial/permit/policy"
 )
@@ -83,16 +84,16 @@ func (p *Past) Replay(settings *config.Config, o Options) Report {
 		prompted := c.mayHaveBeenApproved()
 		switch {
 		case after.Decision == before:
-		case after.Decision == permit.Deny:
+		case after.Decision == rule.Deny:
 			deniedNow.add(c, after)
-		case after.Decision == permit.Ask:
+		case after.Decision == rule.Ask:
 			askedNow.add(c, after)
-		case prompted && before == permit.Ask:
+		case prompted && before == rule.Ask:
 			gone.add(c, after)
 		default:
 			allowedNow.add(c, after)
 		}
-		if prompted && after.Decision == permit.Ask {
+		if prompted && after.Decision == rule.Ask {
 			adviser.consider(c, after)
 		}
 	}
@@ -116,17 +117,17 @@ func (r *Report) count(o outcome) {
 
 // decision returns what the rules of the time decided. Where the transcript
 // cannot tell, it assumes as little change from today's verdict as it can.
-func (c *call) decision(today permit.Verdict) permit.List {
+func (c *call) decision(today permit.Verdict) rule.List {
 	classified := c.mode == permit.Auto && today.Rule == nil
 	switch {
 	case c.outcome == approved || c.outcome == refused:
-		return permit.Ask
+		return rule.Ask
 	case c.outcome == hooked || c.outcome == unrecorded || classified:
-		return min(today.Decision, permit.Ask)
+		return min(today.Decision, rule.Ask)
 	case c.outcome == denied:
-		return permit.Deny
+		return rule.Deny
 	}
-	return permit.Allow
+	return rule.Allow
 }
 
 // A judge keeps a policy for each project and mode.
@@ -142,7 +143,7 @@ func newJudge(here *config.Config, projects map[string]*config.Config, o Options
 }
 
 // with returns a judge that also has some allow rules.
-func (j *judge) with(rules []permit.Rule) *judge {
+func (j *judge) with(rules []rule.Rule) *judge {
 	o := j.options
 	o.Rules = slices.Concat(o.Rules, rules)
 	return newJudge(j.here, j.projects, o)

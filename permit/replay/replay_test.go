@@ -10,7 +10,7 @@ import (
 
 	"ccdial/claude/session/sessiontest"
 	"ccdial/config"
-	"ccdial/permit"
+	"ccdial/config/rule"
 	"ccdial/permit/policy"
 )
 
@@ -98,8 +98,8 @@ func TestTrialsAndDrafts(t *testing.T) {
 	w := world{Home: sessiontest.NewHome(t)}
 	w.Write(".claude/settings.json", `{"permissions": {"allow": ["Bash(make *)"]}}`)
 	w.habits("make test", "just test")
-	rule, _ := policy.ParseRule("allow:Bash(just *)")
-	want(t, w.replay(Options{Trial: policy.Trial{Rules: []permit.Rule{rule}}}), "gone 3 Bash(just test)")
+	just, _ := policy.ParseRule("allow:Bash(just *)")
+	want(t, w.replay(Options{Trial: policy.Trial{Rules: []rule.Rule{just}}}), "gone 3 Bash(just test)")
 
 	draft := w.Config().ParseFile(w.Config().UserFile(), []byte(`{"permissions": {"deny": ["Bash(just *)"]}}`))
 	want(t, w.replay(Options{Drafts: []*config.File{draft}}), "asked 3 Bash(make test); denied 3 Bash(just test); add 3 Bash(make test)")

@@ -64,7 +64,7 @@ func (a *adviser) riskOf(c *call, exactRules []string) Risk {
 	return ""
 }
 
-func runsLine(tool string) bool { return schema.Newest().Tool(tool).RunsLine() }
+func runsLine(tool string) bool { return schema.ToolNamed(tool).RunsLine() }
 
 func riskOfRule(text string) Risk {
 	r, _ := rule.Parse(text, rule.Allow)

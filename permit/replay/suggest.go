@@ -67,7 +67,7 @@ func newAdviser(p *Past, settings *config.Config) *adviser {
 func (a *adviser) consider(c *call, verdict permit.Verdict) {
 	n := need{call: c}
 	for _, part := range verdict.Parts {
-		if part.Decision == permit.Allow {
+		if part.Decision == rule.Allow {
 			continue
 		}
 		if part.Missing() == "" {
@@ -223,7 +223,7 @@ func (a *adviser) suggest(j *judge) []Suggestion {
 func takesRules(project string, j *judge) bool {
 	settings := j.settings(project)
 	_, err := os.Stat(project)
-	return err == nil && settings.Lock(settings.Catalogue.Known(policy.ListPath(permit.Allow)...)) == ""
+	return err == nil && settings.Lock(settings.Catalogue.Known(policy.ListPath(rule.Allow)...)) == ""
 }
 
 // suggestAll returns the suggestions for every project, those that save the most first.
@@ -261,7 +261,7 @@ func (a *adviser) suggestFor(project string, j *judge) []Suggestion {
 		}
 		with := j.with(rules)
 		for _, c := range best.calls {
-			if with.check(c).Decision == permit.Allow {
+			if with.check(c).Decision == rule.Allow {
 				s.Saves++
 				s.calls = append(s.calls, c)
 			}

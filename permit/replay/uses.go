@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"ccdial/config"
+	"ccdial/config/rule"
 	"ccdial/config/schema"
 	"ccdial/config/store"
 	"ccdial/internal/human"
@@ -41,7 +42,7 @@ type Uses struct {
 // A ruleKey tells a rule from all others but its repeats.
 type ruleKey struct {
 	file, text string
-	list       permit.List
+	list       rule.List
 }
 
 func keyOf(entry *permit.Entry) ruleKey { return ruleKey{entry.File, entry.Text, entry.List} }
@@ -94,7 +95,7 @@ func (p *Past) Uses(settings *config.Config) Uses {
 }
 
 func allowsPaths(entry permit.Entry) bool {
-	return entry.List == permit.Allow && !entry.Bare() && (entry.Tool == "Read" || entry.Tool == "Edit")
+	return entry.List == rule.Allow && !entry.Bare() && (entry.Tool == "Read" || entry.Tool == "Edit")
 }
 
 // mayDie reports whether a rule does nothing but allow the calls that it matches.
@@ -103,7 +104,7 @@ func mayDie(settings *config.Config, use *Use) bool {
 	// The sandbox takes its hosts and its writable paths from these.
 	isSandboxed := settings.InForce("sandbox", "enabled").True()
 	opensSandbox := isSandboxed && (use.Tool == "WebFetch" || use.Tool == "Edit")
-	return use.List == permit.Allow && use.Scope != schema.Managed && !exempts && !opensSandbox
+	return use.List == rule.Allow && use.Scope != schema.Managed && !exempts && !opensSandbox
 }
 
 // decidingRules returns the rules that decide any part of a call, each once. With followsPaths,
@@ -165,7 +166,7 @@ func Prune(settings *config.Config, rules []Use) (title string, edits []store.Ed
 			}
 		}
 		if texts != nil {
-			edits = append(edits, store.Remove(f.Target, policy.ListPath(permit.Allow), texts...))
+			edits = append(edits, store.Remove(f.Target, policy.ListPath(rule.Allow), texts...))
 		}
 	}
 	return "prompts prune " + human.Count(len(rules), "rule"), edits

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"ccdial/config"
+	"ccdial/config/rule"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/paths"
 	"ccdial/permit"
@@ -92,7 +93,7 @@ func (c comparison) worthReplaying(calls []*jsonedit.Value) ([]*jsonedit.Value, 
 	places.Catalogue = c.catalogue
 	rules := policy.New(config.Load(places), policy.Trial{})
 	return slices.DeleteFunc(calls, func(call *jsonedit.Value) bool {
-		return rules.Check(permit.NewCall(call.Get("tool").Str(), call.Get("input"))).Decision != permit.Deny
+		return rules.Check(permit.NewCall(call.Get("tool").Str(), call.Get("input"))).Decision != rule.Deny
 	}), nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"os"
 	"slices"
 
+	"ccdial/config/rule"
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/permit"
@@ -118,7 +119,7 @@ func (p *Plan) decideCall(result *Result, arrivals []*Run) {
 		break
 	}
 	verdict := p.rules.Rules().Check(call)
-	isRefusedOutright := verdict.Decision == permit.Deny && !verdict.WouldAsk()
+	isRefusedOutright := verdict.Decision == rule.Deny && !verdict.WouldAsk()
 	switch {
 	case best.Decision == Ask && !isRefusedOutright:
 		result.decide(Asked, best, "a hook has you asked")
@@ -162,7 +163,7 @@ func (p *Plan) answerPrompt(result *Result, arrivals []*Run) []*Run {
 			continue
 		}
 		verdict := p.rules.Rules().Check(p.withInput(cmp.Or(run.updatedInput, p.payload.Get("tool_input"))))
-		if verdict.Decision == permit.Deny {
+		if verdict.Decision == rule.Deny {
 			result.follow(verdict)
 			result.Reason += " the changed input"
 		} else {

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"ccdial/config"
+	"ccdial/config/rule"
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/permit"
@@ -105,7 +106,7 @@ func (p *Plan) preemption() *permit.Verdict {
 			return &verdict
 		}
 	case permissionRequest:
-		if verdict := p.rules.Check(p.Call); verdict.Decision != permit.Ask {
+		if verdict := p.rules.Check(p.Call); verdict.Decision != rule.Ask {
 			return &verdict
 		}
 	}
