@@ -30,36 +30,58 @@ type File struct {
 
 // Files returns every transcript in Claude Code's folder, those of subagents
 // included, oldest first. It also returns what it could not look into.
-func Files(claudeDir string) ([]File, []error) { return find(claudeDir, true) }
+func Files(claudeDir string) ([]File, []error) {
+	return find(claudeDir, func(string) bool { return true }, withSubagents)
+}
 
 // Past returns the transcripts of sessions, without subagents, newest first.
 func Past(claudeDir string) ([]File, []error) {
-	files, failures := find(claudeDir, false)
+	return pastWhere(claudeDir, func(string) bool { return true })
+}
+
+func pastWhere(claudeDir string, wanted func(id string) bool) ([]File, []error) {
+	files, failures := find(claudeDir, wanted, withoutSubagents)
 	slices.Reverse(files)
 	return files, failures
 }
 
-func find(claudeDir string, subagents bool) ([]File, []error) {
-	root := filepath.Join(claudeDir, "projects")
-	top := finder{}
-	folders := top.list(root)
+const withSubagents, withoutSubagents = true, false
 
-	finders := make([]finder, len(folders))
-	parallel.Spread(len(folders), func() func(int) {
-		return func(i int) {
-			// A project's folder may be a link, as after moving a repository.
-			if folder := folders[i]; !folder.Type().IsRegular() {
-				finders[i] = finder{folder: folder.Name(), subagents: subagents}
-				finders[i].walk(filepath.Join(root, folder.Name()), "")
+// find spreads the sessions over the cores, not the projects: most sessions may be in one.
+func find(claudeDir string, wanted func(id string) bool, subagents bool) ([]File, []error) {
+	type job struct {
+		folder, dir string
+		entry       fs.DirEntry
+	}
+	var all finder
+	var jobs []job
+	root := filepath.Join(claudeDir, "projects")
+	for _, folder := range all.list(root) {
+		if folder.Type().IsRegular() { // a project's folder may be a link, as after moving a repository
+			continue
+		}
+		dir := filepath.Join(root, folder.Name())
+		for _, entry := range all.list(dir) {
+			if (subagents || !entry.IsDir()) && wanted(strings.TrimSuffix(entry.Name(), ".jsonl")) {
+				jobs = append(jobs, job{folder.Name(), dir, entry})
 			}
 		}
-	})
-	for _, f := range finders {
-		top.files = append(top.files, f.files...)
-		top.failures = append(top.failures, f.failures...)
 	}
-	sortByAge(top.files)
-	return top.files, top.failures
+
+	found := make([]finder, len(jobs))
+	parallel.Spread(len(jobs), func() func(int) {
+		return func(i int) {
+			found[i] = finder{folder: jobs[i].folder, subagents: subagents}
+			found[i].visit(jobs[i].dir, jobs[i].entry, "")
+		}
+	})
+	all.files = make([]File, 0, len(jobs))
+	for _, f := range found {
+		all.files = append(all.files, f.files...)
+		all.failures = append(all.failures, f.failures...)
+	}
+	sortByAge(all.files)
+	return all.files, all.failures
 }
 
 func sortByAge(files []File) {
@@ -71,7 +93,7 @@ func sortByAge(files []File) {
 	})
 }
 
-// A finder collects the transcripts of one project.
+// A finder collects transcripts of one project.
 type finder struct {
 	folder    string
 	subagents bool
@@ -92,31 +114,36 @@ func (f *finder) note(err error) {
 	}
 }
 
-// walk reads dir, which lies inside the folder of the session parent, if any.
+// walk reads dir, which lies inside the folder of the session parent.
 func (f *finder) walk(dir, parent string) {
 	for _, entry := range f.list(dir) {
-		path := dir + string(filepath.Separator) + entry.Name()
-		id, isTranscript := strings.CutSuffix(entry.Name(), ".jsonl")
-		switch {
-		case entry.IsDir():
-			if f.subagents && entry.Name() != "tool-results" {
-				f.walk(path, cmp.Or(parent, entry.Name()))
-			}
-		case isTranscript:
-			// Older releases kept subagents beside their sessions.
-			subagent := parent != "" || strings.HasPrefix(id, "agent-")
-			info, err := os.Stat(path)
-			f.note(err)
-			if err == nil && info.Mode().IsRegular() && (f.subagents || !subagent) {
-				f.files = append(f.files, File{
-					Path:     path,
-					Folder:   f.folder,
-					ID:       cmp.Or(parent, id),
-					Subagent: subagent,
-					Size:     info.Size(),
-					Modified: info.ModTime(),
-				})
-			}
+		f.visit(dir, entry, parent)
+	}
+}
+
+// visit takes in one entry of dir. The parent is "" in a project's own folder.
+func (f *finder) visit(dir string, entry fs.DirEntry, parent string) {
+	id, isTranscript := strings.CutSuffix(entry.Name(), ".jsonl")
+	// Older releases kept subagents beside their sessions.
+	isSubagent := parent != "" || strings.HasPrefix(id, "agent-")
+	path := dir + string(filepath.Separator) + entry.Name()
+	switch {
+	case entry.IsDir():
+		if entry.Name() != "tool-results" {
+			f.walk(path, cmp.Or(parent, entry.Name()))
+		}
+	case isTranscript && (f.subagents || !isSubagent):
+		info, err := os.Stat(path)
+		f.note(err)
+		if err == nil && info.Mode().IsRegular() {
+			f.files = append(f.files, File{
+				Path:     path,
+				Folder:   f.folder,
+				ID:       cmp.Or(parent, id),
+				Subagent: isSubagent,
+				Size:     info.Size(),
+				Modified: info.ModTime(),
+			})
 		}
 	}
 }

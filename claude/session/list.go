@@ -111,10 +111,8 @@ func (l *Listing) Matches(q Query, found Hit) bool {
 
 // Identify returns the transcript of the one session whose id starts with a prefix.
 func Identify(claudeDir, prefix string) (File, error) {
-	files, _ := Past(claudeDir)
-	files = slices.DeleteFunc(files, func(f File) bool {
-		return prefix == "" || !strings.HasPrefix(f.ID, prefix)
-	})
+	matches := func(id string) bool { return prefix != "" && strings.HasPrefix(id, prefix) }
+	files, _ := pastWhere(claudeDir, matches)
 	if len(files) == 0 {
 		return File{}, fmt.Errorf("no session's id starts with %q; ccdial status --all lists them", prefix)
 	}

@@ -5,7 +5,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -163,9 +162,9 @@ func (f File) titleFile() string { return filepath.Join(f.folder(), "custom-titl
 
 // Find returns, by id, the summaries of the wanted sessions that still have a transcript.
 func Find(claudeDir string, wanted func(id string) bool) map[string]Summary {
-	files, _ := Past(claudeDir)
+	files, _ := pastWhere(claudeDir, wanted)
 	byID := map[string]Summary{}
-	for _, s := range Summarize(slices.DeleteFunc(files, func(f File) bool { return !wanted(f.ID) })) {
+	for _, s := range Summarize(files) {
 		byID[s.ID] = s
 	}
 	return byID

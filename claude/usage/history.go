@@ -112,8 +112,15 @@ func Load(ctx context.Context, o Options) (*History, error) {
 	const maxAttempts = 3
 
 	for attempt := 1; ; attempt++ {
+		var files []session.File
+		var unreadable []error
+		var listing sync.WaitGroup
+		listing.Go(func() { files, unreadable = session.Files(o.ClaudeDir) })
 		h, ledger := openLedger(o.Ledger, o.Locks)
-		changed := h.catchUp(ctx, o)
+		listing.Wait()
+
+		h.Unreadable = unreadable
+		changed := h.catchUp(ctx, files, o.Progress)
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
@@ -162,8 +169,7 @@ func (h *History) plan(files []session.File) (jobs []job, total int64) {
 }
 
 // catchUp reads the transcripts that have changed, and reports whether any had.
-func (h *History) catchUp(ctx context.Context, o Options) bool {
-	files, failures := session.Files(o.ClaudeDir)
+func (h *History) catchUp(ctx context.Context, files []session.File, progress func(done, total int64)) bool {
 	known := len(h.marks)
 	jobs, total := h.plan(files)
 	changed := len(h.marks) != known
@@ -188,17 +194,16 @@ func (h *History) catchUp(ctx context.Context, o Options) bool {
 				h.marks[j.file.Path] = b.mark
 				changed = true
 			} else if !errors.Is(err, fs.ErrNotExist) {
-				failures = append(failures, err)
+				h.Unreadable = append(h.Unreadable, err)
 			}
 			done += j.unread()
-			if o.Progress != nil {
-				o.Progress(done, total)
+			if progress != nil {
+				progress(done, total)
 			}
 		}
 	})
 	found.finish()
 
-	h.Unreadable = failures
 	for _, m := range h.marks {
 		h.Skipped.Damaged += m.skipped.Damaged
 		h.Skipped.Unfinished += m.skipped.Unfinished

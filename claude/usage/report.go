@@ -359,7 +359,9 @@ func (t *tally) finish() Report {
 	report.Total.round()
 	sortShares(report.Shares)
 	if !t.By.Timed() {
-		slices.SortStableFunc(report.Rows, func(a, b Row) int { return dearestFirst(a.Totals, b.Totals) })
+		slices.SortFunc(report.Rows, func(a, b Row) int {
+			return cmp.Or(dearestFirst(a.Totals, b.Totals), a.Start.Compare(b.Start), cmp.Compare(a.Key, b.Key))
+		})
 	}
 	slices.Sort(report.Unpriced)
 	report.Unpriced = slices.Compact(report.Unpriced)
