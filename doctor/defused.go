@@ -10,7 +10,7 @@ import (
 // checkDefusedHooks reports each entry that takes a guard's power away, at that entry.
 func (s *survey) checkDefusedHooks() {
 	byEntry := map[string][]hooks.Defusal{}
-	for _, d := range hooks.Defused(s.Config) {
+	for _, d := range hooks.Defused(s.Config, hooks.ListWith(s.Config, s.plugins())) {
 		byEntry[d.File] = append(byEntry[d.File], d)
 	}
 	for _, e := range s.exams {
@@ -30,7 +30,7 @@ func (s *survey) defusedFinding(d hooks.Defusal) Finding {
 		Path:       []string{"hooks", d.Guard.Event.Name},
 		offset:     d.At.Start,
 		Message:    d.String(),
-		Loses:      fmt.Sprintf("the guard at %s does not hold here", d.Guard.Place(s.Places)),
+		Loses:      fmt.Sprintf("the guard at %s does not hold here", d.Guard.Place(s.viewer())),
 		Protection: true,
 		Fix:        "delete this copy, as the other runs anyway",
 	}

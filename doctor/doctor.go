@@ -30,12 +30,25 @@ type Subject struct {
 	Alone bool
 	// Coming lists the files that a change is yet to write. A script among them counts as sound.
 	Coming []string
+	// ViewedFrom is the folder from which findings name paths, if that is not the settings' own.
+	ViewedFrom string
 
-	settingsOnly bool // leave out the faults of other files, which no change to a setting brings
+	disk         *items.Disk // what the subjects of one examination of several projects share, or nil
+	settingsOnly bool        // leave out the faults of other files, which no change to a setting brings
 	// repaired holds, by path, the findings that a plan has repaired in files other than
 	// settings. Those files are read from the disk, where the repairs have not been made.
 	repaired map[string][]Finding
 }
+
+// viewer returns the places as the person who reads the report has them.
+func (s Subject) viewer() config.Places {
+	places := s.Places
+	places.Dir = cmp.Or(s.ViewedFrom, s.Dir)
+	return places
+}
+
+// Short writes a path for the person who reads the report.
+func (s Subject) Short(path string) string { return s.viewer().Short(path) }
 
 // A Report is the outcome of an examination. Each list has dead protections first.
 type Report struct {
@@ -83,6 +96,7 @@ type survey struct {
 	running string // the ID of the check under way
 
 	inventory    func() *items.Inventory
+	plugins      func() *items.Plugins
 	examsByPath  map[string]*exam
 	servers      *items.Servers              // nil if the subject is alone
 	serverNames  []string                    // of the MCP servers that are set up, as rules spell them
@@ -109,6 +123,7 @@ type exam struct {
 func newSurvey(subject Subject) *survey {
 	s := &survey{Subject: subject, examsByPath: map[string]*exam{}}
 	s.inventory = sync.OnceValue(s.readItems)
+	s.plugins = sync.OnceValue(s.readPlugins)
 	for _, file := range s.Distinct() {
 		s.include(settingsFile, file, file.Saved())
 	}

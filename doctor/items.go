@@ -18,7 +18,14 @@ const maxItemSize = 4 << 20
 const lostBindings = "none of its bindings applies"
 
 func (s *survey) readItems() *items.Inventory {
-	return items.Read(s.Config, items.Options{DenyRule: policy.ReadDenial(s.Config)})
+	return items.Read(s.Config, items.Options{DenyRule: policy.ReadDenial(s.Config), Disk: s.disk})
+}
+
+func (s *survey) readPlugins() *items.Plugins {
+	if s.examinesItems() {
+		return s.inventory().Plugins
+	}
+	return items.ReadPlugins(s.Config)
 }
 
 // examinesItems reports whether the files besides settings are part of the subject.

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"ccdial/config"
+	"ccdial/config/items"
 	"ccdial/config/schema"
 	"ccdial/internal/parallel"
 	"ccdial/internal/paths"
@@ -30,6 +31,7 @@ func LoadProjects(c *config.Config, folders []string, inquiry config.Inquiry) (P
 	all := make(Projects, len(folders))
 	failures := make([]error, len(folders))
 	inParallel(len(folders), func(i int) {
+		all[i].ViewedFrom = c.Dir
 		all[i].Config, failures[i] = c.LoadAt(folders[i])
 		if failures[i] == nil && inquiry != config.AskNothing {
 			all[i].Config = all[i].Verified(inquiry)
@@ -69,7 +71,13 @@ func (p Projects) Examine() (Report, []Health) {
 
 func (p Projects) examineEach() []Report {
 	reports := make([]Report, len(p))
-	inParallel(len(p), func(i int) { reports[i] = examine(p[i]) })
+	disk := &items.Disk{}
+	inParallel(len(p), func(i int) {
+		subject := p[i]
+		subject.disk = disk
+		reports[i] = examine(subject)
+		disk.Forget(subject.Dir)
+	})
 	return reports
 }
 

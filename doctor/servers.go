@@ -15,7 +15,7 @@ func (s *survey) includeServerFiles() {
 	if s.examinesItems() {
 		s.servers = s.inventory().Servers
 	} else {
-		s.servers = items.ReadServers(s.Config)
+		s.servers = s.plugins().Servers()
 	}
 	for _, declared := range s.servers.Files {
 		if declared.Scope != items.Project {

@@ -23,7 +23,7 @@ type ContextDetails struct {
 // Details returns all that there is to know of an item.
 func (r Context) Details(item ContextItem) ContextDetails {
 	details := ContextDetails{ContextItem: item, context: r}
-	if !item.Item.IsGarbled() {
+	if !item.Item.IsGarbled {
 		details.Text = item.Item.Text
 	}
 	// A private key runs over many lines, so it is found only in the whole text.

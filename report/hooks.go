@@ -133,7 +133,7 @@ type Hooks struct {
 func NewHooks(c *config.Config) (Hooks, error) {
 	all, err := hooks.WithSwitchedOff(c)
 	defused := map[string]string{}
-	for _, d := range hooks.Defused(c) {
+	for _, d := range hooks.Defused(c, hooks.List(c)) {
 		entry := whereWritten(c.Places, d.File, d.At.Line())
 		defused[d.Guard.Place(c.Places)+d.Guard.ID()] = entry + ": " + d.String()
 	}

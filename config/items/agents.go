@@ -92,7 +92,7 @@ func (r *reader) agent(from source, path string) *Item {
 // agentFault returns what in its header keeps an agent from loading.
 func agentFault(item *Item) Cause {
 	if item.Header == nil {
-		if item.IsGarbled() {
+		if item.IsGarbled {
 			return Cause{Reason: Unreadable, Subject: "not UTF-8 text"}
 		}
 		if fault := item.HeaderFault; fault.Reason != NoReason && fault.Reason != TextAsHeader {

@@ -10,7 +10,6 @@ import (
 	"ccdial/config"
 	"ccdial/internal/ascii"
 	"ccdial/internal/paths"
-	"ccdial/internal/safefile"
 )
 
 // How much of MEMORY.md is sent.
@@ -36,7 +35,7 @@ func (r *reader) autoMemory() {
 	from := source{scope: Auto}
 	path := filepath.Join(dir, "MEMORY.md")
 	item := r.add(from, Memory, path, path)
-	if !safefile.Exists(path) {
+	if !r.exists(path) {
 		item.Body = r.memoryIndex(dir)
 	} else if r.load(item, maxInstructionSize) {
 		item.Body, _ = scanBody(item.Body, item.BodyLine)

@@ -65,7 +65,8 @@ func (r *reader) listSkills(skills []*Item) {
 	}
 
 	global, _ := r.config.Global()
-	uses := func(item *Item) float64 { return global.Get("skillUsage", item.Name, "usageCount").Float() }
+	usage := global.Get("skillUsage")
+	uses := func(item *Item) float64 { return usage.Get(item.Name, "usageCount").Float() }
 	slices.SortStableFunc(listed, func(a, b *Item) int { return cmp.Compare(uses(b), uses(a)) })
 	for _, item := range listed {
 		size := len(": ") + utf8.RuneCountInString(item.Description)

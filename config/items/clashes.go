@@ -20,11 +20,11 @@ func (r *reader) dropRepeats(items []*Item) {
 			byText[item.Text] = item
 			continue
 		}
-		byPath[r.links.Real(twin.Path)] = twin
-		if earlier := byPath[r.links.Real(item.Path)]; earlier != nil {
+		byPath[r.real(twin.Path)] = twin
+		if earlier := byPath[r.real(item.Path)]; earlier != nil {
 			item.stop(Cause{Reason: SameFile, Other: earlier.Path})
 		} else {
-			byPath[r.links.Real(item.Path)] = item
+			byPath[r.real(item.Path)] = item
 		}
 	}
 }

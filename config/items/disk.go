@@ -3,14 +3,17 @@ package items
 import (
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-	"sync/atomic"
+	"sync"
+	"syscall"
 
-	"ccdial/internal/parallel"
+	"ccdial/internal/human"
+	"ccdial/internal/jsonedit"
 	"ccdial/internal/paths"
 	"ccdial/internal/safefile"
 )
@@ -22,92 +25,94 @@ const (
 	maxMarkdownSize    = 1 << 20 // a command, agent or style
 )
 
-// ccdial's own limits. What lies past one is not read, and an item says so.
-const (
-	maxFolderEntries = 5_000 // in one folder such as skills/, with all below it
-	maxItems         = 20_000
-	maxTotalSize     = 64 << 20
-)
+// A Disk remembers what it has read, so that each file and folder is looked at once. It notices
+// no later change. The zero Disk is ready, and is safe for concurrent use.
+type Disk struct {
+	listings  memo[[]fs.DirEntry]
+	names     memo[bool]
+	folders   memo[bool]
+	markdown  memo[markdownFile]
+	jsonFiles memo[*File]
 
-// A disk reads folders and files within the limits, and lists each folder only once.
-type disk struct {
-	links     paths.Cache
-	listings  map[string][]fs.DirEntry
-	ahead     map[string]markdownFile // read before their turn, by path
-	totalSize atomic.Int64
+	linksMutex sync.Mutex
+	links      paths.Cache
 }
 
-func newDisk() *disk {
-	return &disk{
-		links:    paths.Cache{},
-		listings: map[string][]fs.DirEntry{},
-		ahead:    map[string]markdownFile{},
-	}
+// A memo holds an answer for each path.
+type memo[T any] struct {
+	mutex   sync.Mutex
+	answers map[string]T
 }
 
-// list returns a folder's entries by name. Of a larger folder it returns maxFolderEntries and one.
-func (d *disk) list(dir string) []fs.DirEntry {
-	entries, listed := d.listings[dir]
-	if listed {
-		return entries
+// get asks only if it has no answer yet, and lets other goroutines go on meanwhile.
+func (m *memo[T]) get(path string, ask func() T) T {
+	m.mutex.Lock()
+	answer, isKnown := m.answers[path]
+	m.mutex.Unlock()
+	if isKnown {
+		return answer
 	}
-	// The closing dot makes the system refuse anything but a folder, and so not wait on a FIFO.
-	if folder, err := os.Open(dir + string(filepath.Separator) + "."); err == nil {
-		entries, _ = folder.ReadDir(maxFolderEntries + 1)
-		folder.Close()
+	answer = ask()
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if m.answers == nil {
+		m.answers = map[string]T{}
 	}
+	m.answers[path] = answer
+	return answer
+}
+
+func (m *memo[T]) forgetBelow(dir string) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	prefix := dir + string(filepath.Separator)
+	maps.DeleteFunc(m.answers, func(path string, _ T) bool { return strings.HasPrefix(path, prefix) })
+}
+
+// Forget frees the contents of the files below a folder.
+func (d *Disk) Forget(dir string) {
+	d.markdown.forgetBelow(dir)
+	d.jsonFiles.forgetBelow(dir)
+}
+
+func (d *Disk) list(dir string) []fs.DirEntry {
+	return d.listings.get(dir, func() []fs.DirEntry { return sortedEntries(dir) })
+}
+
+// sortedEntries returns a folder's entries by name. Of a larger folder it returns
+// maxFolderEntries and one.
+func sortedEntries(dir string) []fs.DirEntry {
+	entries, _ := safefile.List(dir, maxFolderEntries+1)
 	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
-	d.listings[dir] = entries
 	return entries
 }
 
-func (d *disk) isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
+// exists reports whether anything has the name, a link that leads nowhere included.
+func (d *Disk) exists(path string) bool {
+	return d.names.get(path, func() bool { return safefile.Exists(path) })
+}
+
+func (d *Disk) isFolder(path string) bool {
+	return d.folders.get(path, func() bool {
+		info, err := os.Stat(path)
+		return err == nil && info.IsDir()
+	})
 }
 
 // leadsToFolder reports whether an entry of dir is a folder, or a link to one.
-func (d *disk) leadsToFolder(dir string, entry fs.DirEntry) bool {
+func (d *Disk) leadsToFolder(dir string, entry fs.DirEntry) bool {
 	isLink := entry.Type()&fs.ModeSymlink != 0
 	return entry.IsDir() || (isLink && d.isFolder(filepath.Join(dir, entry.Name())))
 }
 
-// filesBelow returns the files at any depth below a folder. It follows links, and enters each
-// folder once. If there are too many, an item of the kind says so.
-func (r *reader) filesBelow(from source, kind Kind, root string) []string {
-	var files []string
-	entered := map[string]bool{}
-	count := 0
-	var enter func(dir string)
-	enter = func(dir string) {
-		entries := r.list(dir)
-		if len(entries) == 0 || entered[r.links.Real(dir)] {
-			return
-		}
-		entered[r.links.Real(dir)] = true
-		for _, entry := range entries {
-			count++
-			path := filepath.Join(dir, entry.Name())
-			switch {
-			case count > maxFolderEntries:
-				return
-			case r.leadsToFolder(dir, entry):
-				enter(path)
-			default:
-				files = append(files, path)
-			}
-		}
+// real follows the links of a path.
+func (d *Disk) real(path string) string {
+	d.linksMutex.Lock()
+	defer d.linksMutex.Unlock()
+	if d.links == nil {
+		d.links = paths.Cache{}
 	}
-	enter(root)
-	if count > maxFolderEntries {
-		r.addPastLimit(from, kind, root)
-	}
-	return files
-}
-
-func (r *reader) addPastLimit(from source, kind Kind, dir string) {
-	limit := strconv.Itoa(maxFolderEntries) + " entries"
-	r.add(from, kind, dir, dir).stop(Cause{Reason: PastLimit, Subject: limit})
+	return d.links.Real(path)
 }
 
 // A markdownFile is the outcome of reading one.
@@ -116,66 +121,63 @@ type markdownFile struct {
 	failure Cause
 }
 
-// readMarkdown is safe for concurrent use.
-func (d *disk) readMarkdown(path string, maxSize int64) markdownFile {
-	if d.totalSize.Load() > maxTotalSize {
-		return markdownFile{failure: pastTotalLimit}
-	}
-	text, err := safefile.ReadText(path, maxSize)
-	if err != nil {
-		return markdownFile{failure: readFailure(err, maxSize)}
-	}
-	d.totalSize.Add(int64(len(text)))
-	return markdownFile{Markdown: ParseMarkdown(path, text)}
-}
-
-var pastTotalLimit = Cause{Reason: PastLimit, Subject: "64 MiB or 20,000 files"}
-
-// readAhead reads files on every core, and keeps those that could be read for [reader.load].
-func (d *disk) readAhead(names []string, maxSize int64) {
-	files := make([]markdownFile, len(names))
-	parallel.Spread(len(names), func() func(int) {
-		return func(i int) { files[i] = d.readMarkdown(names[i], maxSize) }
-	})
-	for i, file := range files {
-		if file.failure.Reason == NoReason {
-			d.ahead[names[i]] = file
+func (d *Disk) readMarkdown(path string, maxSize int64) markdownFile {
+	// One file may be read under two limits, as a skill and as an import.
+	key := path + "\x00" + strconv.FormatInt(maxSize, 10)
+	return d.markdown.get(key, func() markdownFile {
+		text, err := safefile.ReadText(path, maxSize)
+		if err != nil {
+			return markdownFile{failure: ReadFailure(err)}
 		}
-	}
+		return markdownFile{Markdown: ParseMarkdown(path, text)}
+	})
 }
 
-func (d *disk) exists(path string) bool {
-	_, wasRead := d.ahead[path]
-	return wasRead || safefile.Exists(path)
+// A File is a JSON file that exists.
+type File struct {
+	Scope Scope
+	Path  string
+	Doc   *jsonedit.Document // nil if it could not be read at all
+	Err   error              // why it is not JSON; it names the file
 }
 
-// load reads an item's Markdown file, or stops the item and reports false.
-func (r *reader) load(item *Item, maxSize int64) bool {
-	if len(r.Items) > maxItems {
-		item.stop(pastTotalLimit)
-		return false
+// Root returns the file's contents. A file that is missing or broken has none.
+func (f *File) Root() *jsonedit.Value {
+	if f == nil || f.Err != nil {
+		return nil
 	}
-	file, wasRead := r.ahead[item.Path]
-	if !wasRead {
-		file = r.readMarkdown(item.Path, maxSize)
-	}
-	if file.failure.Reason != NoReason {
-		item.stop(file.failure)
-		return false
-	}
-	item.Markdown = file.Markdown
-	if item.IsGarbled() {
-		item.flaw(Cause{Reason: Garbled})
-	}
-	return true
+	return f.Doc.Root
 }
 
-func readFailure(err error, maxSize int64) Cause {
-	var tooLarge *safefile.TooLargeError
-	switch {
-	case errors.As(err, &tooLarge):
-		return Cause{Reason: TooLarge, Subject: strconv.FormatInt(maxSize, 10) + " bytes"}
-	case errors.Is(err, fs.ErrNotExist):
+// readJSON returns nil if there is no such file.
+func (d *Disk) readJSON(scope Scope, names ...string) *File {
+	path := filepath.Join(names...)
+	file := d.jsonFiles.get(path, func() *File {
+		data, err := safefile.Read(path, MaxFileSize)
+		switch {
+		case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
+			return nil
+		case err != nil:
+			return &File{Err: err}
+		}
+		doc, err := jsonedit.Parse(path, data)
+		return &File{Doc: doc, Err: err}
+	})
+	if file == nil {
+		return nil
+	}
+	return &File{Scope: scope, Path: path, Doc: file.Doc, Err: file.Err}
+}
+
+// ReadFailure says why a file could not be read or parsed, without its name.
+func ReadFailure(err error) Cause {
+	if syntax, ok := errors.AsType[*jsonedit.SyntaxError](err); ok {
+		return Cause{Reason: BrokenJSON, Line: syntax.Line, Subject: syntax.Cause}
+	}
+	if tooLarge, ok := errors.AsType[*safefile.TooLargeError](err); ok {
+		return Cause{Reason: TooLarge, Subject: human.Number(tooLarge.Limit) + " bytes"}
+	}
+	if errors.Is(err, fs.ErrNotExist) {
 		return Cause{Reason: BrokenLink}
 	}
 	for errors.Unwrap(err) != nil {

@@ -31,21 +31,20 @@ func (f FolderReader) Project(dir string) ([]*Item, *File) {
 	r.skillsIn(from, filepath.Join(from.dir, "skills"))
 	r.commandsIn(from, filepath.Join(from.dir, "commands"))
 	r.agentsIn(from, filepath.Join(from.dir, "agents"))
-	return r.Items[first:], readFile(Project, dir, ".mcp.json")
+	return r.Items[first:], r.readJSON(Project, dir, ".mcp.json")
 }
 
 // ScheduledTasks returns the file with the prompts that a session in a folder submits by the
 // clock, or nil.
-func ScheduledTasks(dir string) *File {
-	return readFile(Project, dir, ".claude", "scheduled_tasks.json")
+func (f FolderReader) ScheduledTasks(dir string) *File {
+	return f.reader.readJSON(Project, dir, ".claude", "scheduled_tasks.json")
 }
 
 // Plugins returns the plugin in a folder, or else those that the folder's marketplace lists, and
 // that marketplace's file or nil. A plugin that lies elsewhere has no Dir.
 func (f FolderReader) Plugins(dir string) (plugins iter.Seq[*PluginInfo], listing *File) {
-	c := f.reader.config
-	all := &Plugins{config: c}
-	market := newMarketplace(c, "", jsonedit.NewObject().With(jsonedit.NewString(dir), "installLocation"))
+	all := &Plugins{config: f.reader.config, disk: f.reader.Disk}
+	market := all.newMarketplace("", jsonedit.NewObject().With(jsonedit.NewString(dir), "installLocation"))
 	market.Name = market.Listing().Root().Get("name").Str()
 	all.Marketplaces = []*Marketplace{market}
 	return func(yield func(*PluginInfo) bool) {

@@ -26,6 +26,9 @@ const (
 type Markdown struct {
 	Text string // the whole file, without a byte order mark
 
+	// IsGarbled means that the file is binary, or text in an encoding other than UTF-8.
+	IsGarbled bool
+
 	// Header is an object whose values know their lines. It is nil without a header that loads.
 	Header *jsonedit.Value
 
@@ -40,6 +43,7 @@ type Markdown struct {
 func ParseMarkdown(path, contents string) Markdown {
 	text := strings.TrimPrefix(contents, byteOrderMark)
 	m := Markdown{Text: text, Body: text, BodyLine: 1}
+	m.IsGarbled = strings.Contains(text, "\x00") || !utf8.ValidString(text)
 	firstLine, rest, _ := strings.Cut(text, "\n")
 	if !isFence(firstLine) {
 		m.HeaderFault = lateHeader(text)
@@ -68,11 +72,6 @@ func ParseMarkdown(path, contents string) Markdown {
 		m.HeaderFault = Cause{Reason: HeaderCutShort, Line: 2 + strings.Count(header, "\n")}
 	}
 	return m
-}
-
-// IsGarbled reports whether the file is binary, or text in an encoding other than UTF-8.
-func (m Markdown) IsGarbled() bool {
-	return strings.Contains(m.Text, "\x00") || !utf8.ValidString(m.Text)
 }
 
 // FieldLine returns the line of a field's name in the header, or 0.

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"ccdial/internal/paths"
-	"ccdial/internal/safefile"
 )
 
 const (
@@ -36,13 +35,13 @@ func (r *reader) importFile(importer *Item, dir string, m mention) {
 	}
 	written := m.path
 	path := paths.Abs(r.config.Home, dir, written)
-	if !safefile.Exists(path) {
+	if !r.exists(path) {
 		written = strings.TrimRight(written, ".,;:!?)")
 		path = paths.Abs(r.config.Home, dir, written)
 	}
 	info, err := os.Stat(path)
 	isFile := err == nil && !info.IsDir()
-	real := r.links.Real(path)
+	real := r.real(path)
 	if r.instructions[real] != nil || (!isFile && !looksLikeFile(written)) {
 		return
 	}
@@ -89,7 +88,7 @@ func looksLikeFile(written string) bool {
 // meantImport returns the import that finds a file which was named from a folder above dir, or "".
 func (r *reader) meantImport(dir, written string) string {
 	for _, above := range upward(dir)[1:] {
-		if path := filepath.Join(above, written); safefile.Exists(path) {
+		if path := filepath.Join(above, written); r.exists(path) {
 			relative, _ := filepath.Rel(dir, path)
 			return filepath.ToSlash(relative)
 		}
@@ -103,11 +102,11 @@ func (r *reader) meantImport(dir, written string) string {
 // whyOutside returns the reason not to load a file that lies outside the starting folder, if any.
 func (r *reader) whyOutside(item *Item) Reason {
 	switch {
-	case item.Scope == User || paths.IsInside(r.links.Real(r.config.Dir), r.links.Real(item.Path)):
+	case item.Scope == User || paths.IsInside(r.real(r.config.Dir), r.real(item.Path)):
 		return NoReason
 	case r.inSubfolder:
 		return OutsideFromSubfolder
-	case r.project.Get("hasClaudeMdExternalIncludesApproved").True():
+	case r.projectState().Get("hasClaudeMdExternalIncludesApproved").True():
 		return NoReason
 	}
 	return Outside

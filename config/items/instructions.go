@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"ccdial/internal/paths"
-	"ccdial/internal/safefile"
 )
 
 const (
@@ -99,7 +98,7 @@ func (r *reader) agentsInstructions(dir string, displacer *Item) {
 	for _, path := range []string{filepath.Join(dir, "AGENTS.md"), filepath.Join(dir, ".claude", "AGENTS.md")} {
 		if cause.Reason == NoReason {
 			r.instructionFile(Project, path)
-		} else if safefile.Exists(path) && r.instructions[r.links.Real(path)] == nil {
+		} else if r.exists(path) && r.instructions[r.real(path)] == nil {
 			item := r.add(source{scope: Project}, Memory, path, path)
 			r.load(item, maxInstructionSize)
 			item.stop(cause)
@@ -140,7 +139,7 @@ func (r *reader) managedText() {
 }
 
 func (r *reader) instructionFile(scope Scope, path string) {
-	if safefile.Exists(path) && r.instructions[r.links.Real(path)] == nil {
+	if r.exists(path) && r.instructions[r.real(path)] == nil {
 		r.instruction(r.add(source{scope: scope}, Memory, path, path))
 	}
 }
@@ -148,13 +147,13 @@ func (r *reader) instructionFile(scope Scope, path string) {
 // rules reads a rules folder, whose patterns count from base.
 func (r *reader) rules(from source, base string) {
 	for _, path := range r.filesBelow(from, Rule, filepath.Join(from.dir, "rules")) {
-		real := r.links.Real(path)
+		real := r.real(path)
 		if r.instructions[real] != nil || !r.isMarkdown(from, Rule, path) {
 			continue
 		}
 		first := len(r.Items)
 		rule := r.add(from, Rule, real, real)
-		if reason := r.whyOutside(rule); reason != NoReason && !paths.IsInside(r.links.Real(from.dir), real) {
+		if reason := r.whyOutside(rule); reason != NoReason && !paths.IsInside(r.real(from.dir), real) {
 			rule.stop(Cause{Reason: reason})
 		}
 		if !isImportable(real) {
@@ -172,14 +171,14 @@ func (r *reader) rules(from source, base string) {
 
 // instruction reads an instruction file that has been listed, and then those that it imports.
 func (r *reader) instruction(item *Item) {
-	real := r.links.Real(item.Path)
+	real := r.real(item.Path)
 	r.exclude(item, item.Path)
 	// Excluding a link leaves its target free to load under its own name.
 	if item.Cause.Reason != Excluded || real == item.Path {
 		r.instructions[real] = item
 	}
-	if item.Scope != User && item.Scope != Managed && r.DenyRule != nil {
-		if rule := r.DenyRule(item.Path); rule != "" {
+	if item.Scope != User && item.Scope != Managed && r.options.DenyRule != nil {
+		if rule := r.options.DenyRule(item.Path); rule != "" {
 			item.stop(Cause{Reason: ReadDenied, Subject: rule})
 		}
 	}

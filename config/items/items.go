@@ -7,13 +7,8 @@ package items
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
-	"path/filepath"
-	"syscall"
 
 	"ccdial/internal/jsonedit"
-	"ccdial/internal/safefile"
 )
 
 // MaxFileSize is the size past which a JSON file is not read.
@@ -139,34 +134,3 @@ func (item *Item) stop(cause Cause) {
 }
 
 func (item *Item) flaw(cause Cause) { item.Flaws = append(item.Flaws, cause) }
-
-// A File is a JSON file that exists.
-type File struct {
-	Scope Scope
-	Path  string
-	Doc   *jsonedit.Document // nil if it could not be read at all
-	Err   error              // why it is not JSON; it names the file
-}
-
-// Root returns the file's contents. A file that is missing or broken has none.
-func (f *File) Root() *jsonedit.Value {
-	if f == nil || f.Err != nil {
-		return nil
-	}
-	return f.Doc.Root
-}
-
-// readFile returns nil if there is no such file.
-func readFile(scope Scope, path ...string) *File {
-	f := &File{Scope: scope, Path: filepath.Join(path...)}
-	data, err := safefile.Read(f.Path, MaxFileSize)
-	switch {
-	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
-		return nil
-	case err != nil:
-		f.Err = err
-	default:
-		f.Doc, f.Err = jsonedit.Parse(f.Path, data)
-	}
-	return f
-}

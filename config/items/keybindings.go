@@ -1,7 +1,6 @@
 package items
 
 import (
-	"errors"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -11,19 +10,16 @@ import (
 )
 
 func (r *reader) readKeybindings() {
-	f := readFile(User, r.config.ClaudeDir, "keybindings.json")
+	f := r.readJSON(User, r.config.ClaudeDir, "keybindings.json")
 	if f == nil {
 		return
 	}
 	item := r.add(r.userSource(), Keybindings, "keybindings.json", f.Path)
-	if f.Doc == nil {
-		item.stop(readFailure(f.Err, MaxFileSize))
-		return
+	if f.Doc != nil {
+		item.Markdown = Markdown{Text: f.Doc.Text, Body: f.Doc.Text, BodyLine: 1}
 	}
-	item.Markdown = Markdown{Text: f.Doc.Text, Body: f.Doc.Text, BodyLine: 1}
-	var syntax *jsonedit.SyntaxError
-	if errors.As(f.Err, &syntax) {
-		item.stop(Cause{Reason: BrokenJSON, Line: syntax.Line, Subject: syntax.Cause})
+	if f.Err != nil {
+		item.stop(ReadFailure(f.Err))
 		return
 	}
 	if cause := bindingsFault(f.Root()); cause.Reason != NoReason {

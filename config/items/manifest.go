@@ -2,21 +2,23 @@ package items
 
 import (
 	"cmp"
-	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"ccdial/internal/jsonedit"
-	"ccdial/internal/safefile"
 )
 
 // partKeys are the fields by which a manifest, or a marketplace's entry, lists parts.
 var partKeys = []string{"commands", "agents", "skills", "hooks", "outputStyles"}
 
+func (d *Disk) hasManifest(dir string) bool {
+	return d.exists(filepath.Join(dir, manifestFolder, "plugin.json"))
+}
+
 // readManifest reads plugin.json, which may be missing, and notes what loses the whole plugin.
 func (p *PluginInfo) readManifest() {
-	p.Manifest = readFile(Plugin, p.Dir, manifestFolder, "plugin.json")
+	p.Manifest = p.disk.readJSON(Plugin, p.Dir, manifestFolder, "plugin.json")
 	if p.Manifest == nil {
 		return
 	}
@@ -59,10 +61,7 @@ func manifestFault(manifest *File) Cause {
 
 // fileFault says why a JSON file gave nothing.
 func fileFault(file *File) Cause {
-	cause := readFailure(file.Err, MaxFileSize)
-	if syntax, ok := errors.AsType[*jsonedit.SyntaxError](file.Err); ok {
-		cause = Cause{Reason: BrokenJSON, Line: syntax.Line, Subject: syntax.Cause}
-	}
+	cause := ReadFailure(file.Err)
 	cause.Other = file.Path
 	return cause
 }
@@ -81,7 +80,7 @@ func (p *PluginInfo) ownField(key string) *jsonedit.Value {
 // pathOf returns the file or folder that an entry names, or "" if the plugin has no such thing.
 func (p *PluginInfo) pathOf(entry *jsonedit.Value) string {
 	path := filepath.Join(p.Dir, entry.Str())
-	if p.Dir == "" || !filepath.IsLocal(entry.Str()) || !safefile.Exists(path) {
+	if p.Dir == "" || !filepath.IsLocal(entry.Str()) || !p.disk.exists(path) {
 		return ""
 	}
 	return path
@@ -106,7 +105,7 @@ func (p *PluginInfo) declarations(entries []*jsonedit.Value, usual string) (all 
 			continue
 		}
 		seen[path] = true
-		if file := readFile(Plugin, path); file != nil {
+		if file := p.disk.readJSON(Plugin, path); file != nil {
 			all = append(all, declaration{file: file, value: file.Root()})
 		}
 	}
@@ -146,8 +145,7 @@ func (p *PluginInfo) Programs() (programs []Program) {
 		}
 	}
 	if bin := p.pathOf(jsonedit.NewString("bin")); bin != "" {
-		files := newDisk()
-		for _, entry := range files.list(bin) {
+		for _, entry := range p.disk.list(bin) {
 			path := filepath.Join(bin, entry.Name())
 			programs = append(programs, Program{"executable", entry.Name(), "bin/" + entry.Name(), path, 1})
 		}

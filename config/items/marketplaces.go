@@ -32,9 +32,9 @@ type Marketplace struct {
 	entries func() map[string]*jsonedit.Value
 }
 
-func newMarketplace(c *config.Config, name string, record *jsonedit.Value) *Marketplace {
+func (p *Plugins) newMarketplace(name string, record *jsonedit.Value) *Marketplace {
 	m := &Marketplace{Name: name, Source: record.Get("source")}
-	m.ForbiddenBy = forbiddenBy(c, m.Source)
+	m.ForbiddenBy = forbiddenBy(p.config, m.Source)
 	location := record.Get("installLocation").Str()
 	m.Dir = location
 	path := filepath.Join(location, manifestFolder, "marketplace.json")
@@ -46,7 +46,7 @@ func newMarketplace(c *config.Config, name string, record *jsonedit.Value) *Mark
 		if !filepath.IsAbs(location) {
 			return nil
 		}
-		return readFile(Plugin, path)
+		return p.disk.readJSON(Plugin, path)
 	})
 	m.entries = sync.OnceValue(func() map[string]*jsonedit.Value {
 		entries := map[string]*jsonedit.Value{}

@@ -4,8 +4,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"ccdial/internal/safefile"
 )
 
 // This file finds what was meant for Claude Code, and lies where it does not look.
@@ -28,7 +26,7 @@ func (r *reader) isMarkdown(from source, kind Kind, path string) bool {
 	}
 	otherFormats := []string{".yaml", ".yml", ".json", ".toml"}
 	switch ending = strings.ToLower(ending); {
-	case safefile.Exists(stem+".md") && ending != ".md":
+	case r.exists(stem+".md") && ending != ".md":
 	case slices.Contains([]string{".md", ".mdc", ".mdx", ".markdown"}, ending):
 		r.addMiss(from, kind, name, path, Cause{Reason: Misnamed, Meant: stem + ".md"})
 	case kind == Agent && slices.Contains(otherFormats, ending), kind == Command && ending == ".toml":
@@ -50,7 +48,7 @@ func (r *reader) misnamedInstructions() {
 	r.otherSpellings(project, project.dir, "CLAUDE.md")
 	r.singularFolder(project, Rule, "rules")
 	path := filepath.Join(project.dir, "CLAUDE.local.md")
-	if safefile.Exists(path) && r.instructions[r.links.Real(path)] == nil {
+	if r.exists(path) && r.instructions[r.real(path)] == nil {
 		cause := Cause{Reason: Misplaced, Meant: filepath.Join(c.Dir, "CLAUDE.local.md")}
 		r.addMiss(source{scope: Local}, Memory, path, path, cause)
 	}
@@ -65,7 +63,7 @@ func (r *reader) otherSpellings(from source, dir string, names ...string) {
 			path := filepath.Join(dir, entry.Name())
 			meant := filepath.Join(dir, name)
 			// Where the file system ignores case, the right name finds the file.
-			if !safefile.Exists(meant) && r.instructions[r.links.Real(path)] == nil {
+			if !r.exists(meant) && r.instructions[r.real(path)] == nil {
 				r.addMiss(from, Memory, path, path, Cause{Reason: Misnamed, Meant: meant})
 			}
 		}
@@ -82,7 +80,7 @@ func (r *reader) singularFolder(from source, kind Kind, folder string) {
 		path = filepath.Join(r.config.ManagedDir, folder)
 		cause.Reason = Misplaced
 	}
-	if len(r.list(path)) > 0 && r.links.Real(path) != r.links.Real(meant) {
+	if len(r.list(path)) > 0 && r.real(path) != r.real(meant) {
 		r.addMiss(from, kind, path, path, cause)
 	}
 }
@@ -111,7 +109,7 @@ func (r *reader) flatSkill(from source, path string) {
 // missedSkills looks into a folder of skills/ that has no SKILL.md.
 func (r *reader) missedSkills(from source, dir string) {
 	for _, entry := range r.list(dir) {
-		if len(r.Items) > maxItems {
+		if r.tally.isFull() {
 			return
 		}
 		path := filepath.Join(dir, entry.Name())
@@ -120,7 +118,7 @@ func (r *reader) missedSkills(from source, dir string) {
 		case lower == "skill.md" || lower == "skills.md":
 			cause := Cause{Reason: Misnamed, Meant: filepath.Join(dir, skillFile)}
 			r.addMiss(from, Skill, filepath.Base(dir), path, cause)
-		case r.leadsToFolder(dir, entry) && safefile.Exists(nested):
+		case r.leadsToFolder(dir, entry) && r.exists(nested):
 			cause := Cause{Reason: Misplaced, Meant: filepath.Join(filepath.Dir(dir), entry.Name(), skillFile)}
 			r.addMiss(from, Skill, entry.Name(), nested, cause)
 		}

@@ -7,20 +7,21 @@ import (
 	"strings"
 
 	"ccdial/config"
+	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
-	"ccdial/internal/safefile"
 )
 
 // readPlugins lists the plugins, the parts of those that load, and the MCP servers of every scope.
 func (r *reader) readPlugins() {
-	for _, p := range r.Plugins.All {
-		item := r.addPlugin(p)
-		if p.Loads() {
-			item.Flaws = r.readParts(p)
+	plugins := r.Plugins.All
+	r.inParallel(len(plugins), func(fork *reader, i int) {
+		item := fork.addPlugin(plugins[i])
+		if plugins[i].Loads() {
+			item.Flaws = fork.readParts(plugins[i])
 		}
-	}
+	})
 	r.lockOut(r.Of(PluginHook), "")
-	r.Servers = readServers(r.config, r.Plugins)
+	r.Servers = r.Plugins.Servers()
 	r.addServers(r.Servers)
 	r.lockOut(r.Of(MCPServer), "")
 }
@@ -28,7 +29,7 @@ func (r *reader) readPlugins() {
 // Parts reads all that a plugin brings, whether or not it loads here, and what is wrong with its
 // own files. The states say only what is wrong with a part itself.
 func (p *PluginInfo) Parts(c *config.Config) (parts []*Item, flaws []Cause) {
-	return newReader(c, Options{}).parts(p)
+	return newReader(c, Options{Disk: p.disk}).parts(p)
 }
 
 func (r *reader) parts(p *PluginInfo) (parts []*Item, flaws []Cause) {
@@ -177,7 +178,7 @@ func (r *reader) namedCommand(p *PluginInfo, from source, command jsonedit.Membe
 	}
 	if description := command.Value.Get("description").Str(); description != "" {
 		item.Description = description
-		item.Listed = !saysYes(scalarText(item.Header.Get("disable-model-invocation")))
+		item.Listed = !schema.IsOn(scalarText(item.Header.Get("disable-model-invocation")))
 		item.Flaws = slices.DeleteFunc(item.Flaws, func(c Cause) bool { return c.Reason == NoDescription })
 	}
 }
@@ -203,7 +204,7 @@ func (r *reader) pluginSkills(p *PluginInfo, from source) {
 	for _, folder := range folders {
 		path := filepath.Join(folder, skillFile)
 		switch {
-		case !safefile.Exists(path):
+		case !r.exists(path):
 			read[folder] = true
 			r.skillsIn(from, folder)
 		case !read[filepath.Dir(folder)]:

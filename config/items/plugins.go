@@ -7,11 +7,9 @@ import (
 	"strings"
 
 	"ccdial/config"
-	"ccdial/config/schema"
 	"ccdial/internal/ascii"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/paths"
-	"ccdial/internal/safefile"
 )
 
 const (
@@ -43,6 +41,7 @@ type PluginInfo struct {
 	Fault Cause
 
 	dataDir string
+	disk    *Disk
 }
 
 // An Installation is one record of installed_plugins.json.
@@ -85,18 +84,22 @@ type Plugins struct {
 	Problems     []error // Claude Code's own records that cannot be read
 
 	config *config.Config
+	disk   *Disk
 	dir    string
 }
 
 // ReadPlugins finds the plugins and works out which ones load. It reads none of their parts.
-func ReadPlugins(c *config.Config) *Plugins {
+func ReadPlugins(c *config.Config) *Plugins { return newReader(c, Options{}).findPlugins() }
+
+func (r *reader) findPlugins() *Plugins {
+	c := r.config
 	moved, _ := c.Variable("CLAUDE_CODE_PLUGIN_CACHE_DIR")
-	p := &Plugins{config: c, dir: filepath.Join(c.ClaudeDir, "plugins")}
+	p := &Plugins{config: c, disk: r.Disk, dir: filepath.Join(c.ClaudeDir, "plugins")}
 	if moved.Value != "" {
 		p.dir = c.Abs(moved.Value)
 	}
 	for _, known := range p.record("known_marketplaces.json").Fields() {
-		p.Marketplaces = append(p.Marketplaces, newMarketplace(c, known.Name, known.Value))
+		p.Marketplaces = append(p.Marketplaces, p.newMarketplace(known.Name, known.Value))
 	}
 
 	records := p.record("installed_plugins.json").Get("plugins")
@@ -116,13 +119,13 @@ func ReadPlugins(c *config.Config) *Plugins {
 			p.All = append(p.All, p.fromMarketplace(id, installations, choices[id]))
 		}
 	}
-	p.addFromSkillsFolders(choices)
+	p.addFromSkillsFolders(append([]source{r.userSource()}, r.projectSources("skills")...), choices)
 	p.checkDependencies()
 	return p
 }
 
 func (p *Plugins) record(name string) *jsonedit.Value {
-	file := readFile(Plugin, p.dir, name)
+	file := p.disk.readJSON(Plugin, p.dir, name)
 	if file != nil && file.Err != nil {
 		p.Problems = append(p.Problems, file.Err)
 	}
@@ -198,7 +201,7 @@ func (p *Plugins) fromMarketplace(
 		fault.Reason = Delisted
 	case plugin.Dir == "":
 		fault.Reason = NotInstalled
-	case !filepath.IsAbs(plugin.Dir) || !safefile.Exists(plugin.Dir):
+	case !filepath.IsAbs(plugin.Dir) || !p.disk.exists(plugin.Dir):
 		fault.Reason = PluginGone
 		plugin.Dir = ""
 	}
@@ -216,6 +219,7 @@ func (p *Plugins) newPlugin(id string) *PluginInfo {
 		ID:      id,
 		Name:    strings.TrimSuffix(id, "@"+MarketplaceOf(id)),
 		dataDir: filepath.Join(p.dir, "data", ascii.ToName(id, "_", '-')),
+		disk:    p.disk,
 	}
 }
 
@@ -226,7 +230,7 @@ func (p *Plugins) scopeThatNames(id string) Scope {
 			return Scope(file.Scope.String())
 		}
 	}
-	return Scope(schema.User.String())
+	return User
 }
 
 // at places a cause where a value is written.
@@ -247,7 +251,7 @@ func (p *Plugins) Offered(id string) *PluginInfo {
 		return nil
 	}
 	plugin.Entry = market.entries()[plugin.Name]
-	if dir := market.folderOf(plugin.Entry); dir != "" && safefile.Exists(dir) {
+	if dir := market.folderOf(plugin.Entry); dir != "" && p.disk.exists(dir) {
 		plugin.Dir = dir
 		plugin.readManifest()
 	}
@@ -258,7 +262,7 @@ func (p *Plugins) Offered(id string) *PluginInfo {
 func (p *Plugins) Folder(dir string) *PluginInfo { return p.inFolder(dir, Inline) }
 
 func (p *Plugins) inFolder(dir, marketplace string) *PluginInfo {
-	named := &PluginInfo{Name: filepath.Base(dir), Dir: dir}
+	named := &PluginInfo{Name: filepath.Base(dir), Dir: dir, disk: p.disk}
 	named.readManifest()
 	plugin := p.newPlugin(named.Name + "@" + marketplace)
 	plugin.Dir = dir
@@ -269,15 +273,14 @@ func (p *Plugins) inFolder(dir, marketplace string) *PluginInfo {
 }
 
 // addFromSkillsFolders adds the folders of skills/ that have a manifest. They are on by default.
-func (p *Plugins) addFromSkillsFolders(choices map[string]*jsonedit.Value) {
+func (p *Plugins) addFromSkillsFolders(sources []source, choices map[string]*jsonedit.Value) {
 	c := p.config
-	r := &reader{config: c, disk: newDisk()}
 	kind := jsonedit.NewObject().With(jsonedit.NewString(InSkillsFolder), "source")
-	for _, from := range append([]source{r.userSource()}, r.projectSources("skills")...) {
+	for _, from := range sources {
 		skills := filepath.Join(from.dir, "skills")
-		for _, entry := range r.list(skills) {
+		for _, entry := range p.disk.list(skills) {
 			dir := filepath.Join(skills, entry.Name())
-			if !safefile.Exists(filepath.Join(dir, manifestFolder, "plugin.json")) {
+			if !p.disk.hasManifest(dir) {
 				continue
 			}
 			plugin := p.inFolder(dir, InSkillsFolder)

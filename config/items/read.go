@@ -1,12 +1,15 @@
 package items
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"ccdial/config"
+	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/parallel"
 	"ccdial/internal/paths"
 )
 
@@ -20,6 +23,9 @@ type Options struct {
 
 	// DenyRule returns the Read deny rule that covers a path, or "". With nil, none does.
 	DenyRule func(path string) string
+
+	// Disk lets the reads for several folders share the user's files. It may be nil.
+	Disk *Disk
 }
 
 // An Inventory is everything that lies on disk for a session in one folder.
@@ -43,9 +49,8 @@ type Inventory struct {
 // file is recorded in its item.
 func Read(c *config.Config, options Options) *Inventory {
 	r := newReader(c, options)
-	r.Plugins = ReadPlugins(c)
+	r.Plugins = r.findPlugins()
 	r.readInstructions()
-	r.readSkillsAhead()
 	r.readSkills()
 	r.readAgents()
 	r.readStyles()
@@ -90,10 +95,10 @@ func (inventory *Inventory) Of(kind Kind) []*Item {
 // A reader holds the state of one [Read].
 type reader struct {
 	*Inventory
-	Options
-	*disk
+	*Disk
+	options Options
+	tally   *tally
 	config  *config.Config
-	project *jsonedit.Value // the starting folder's entry in .claude.json
 
 	instructions map[string]*Item // by real path
 	agentsFiles  bool             // AGENTS.md files are read
@@ -102,15 +107,30 @@ type reader struct {
 }
 
 func newReader(c *config.Config, options Options) *reader {
-	global, _ := c.Global()
 	return &reader{
 		Inventory:    &Inventory{},
-		Options:      options,
-		disk:         newDisk(),
+		Disk:         cmp.Or(options.Disk, &Disk{}),
+		options:      options,
+		tally:        &tally{},
 		config:       c,
-		project:      global.Get("projects", c.ProjectKey()),
 		instructions: map[string]*Item{},
 	}
+}
+
+// inParallel does jobs on every core, and lists their items in the order of the jobs. Each gets a
+// fork of the reader, which has no items yet and must not read instruction files.
+func (r *reader) inParallel(count int, job func(fork *reader, i int)) {
+	found := make([][]*Item, count)
+	parallel.Spread(count, func() func(int) {
+		fork := *r
+		fork.Inventory = &Inventory{}
+		return func(i int) {
+			fork.Items = nil
+			job(&fork, i)
+			found[i] = fork.Items
+		}
+	})
+	r.Items = append(r.Items, slices.Concat(found...)...)
 }
 
 // A source is a folder that holds skills/, commands/, agents/ and output-styles/.
@@ -132,6 +152,7 @@ func (r *reader) add(from source, kind Kind, name, path string) *Item {
 		State:  Loaded,
 	}
 	r.Items = append(r.Items, item)
+	r.tally.items.Add(1)
 	return item
 }
 
@@ -174,11 +195,7 @@ func upward(dir string) []string {
 // isSet reports whether a variable that acts as a switch is on.
 func (r *reader) isSet(variable string) bool {
 	v, _ := r.config.Variable(variable)
-	return saysYes(v.Value)
-}
-
-func saysYes(text string) bool {
-	return slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(strings.TrimSpace(text)))
+	return schema.IsOn(v.Value)
 }
 
 const safeModeVariable = "CLAUDE_CODE_SAFE_MODE"
@@ -209,7 +226,7 @@ func (r *reader) awaitPaths(item *Item, base string) {
 		relative, ok := paths.Inside(base, read)
 		return ok && matchesPatterns(item.Paths, filepath.ToSlash(relative))
 	}
-	if slices.ContainsFunc(r.Reads, matches) {
+	if slices.ContainsFunc(r.options.Reads, matches) {
 		item.State = Triggered
 		return
 	}
@@ -218,4 +235,10 @@ func (r *reader) awaitPaths(item *Item, base string) {
 		Line:    item.FieldLine("paths"),
 		Subject: strings.Join(item.Paths, ", "),
 	})
+}
+
+// projectState returns the starting folder's entry in .claude.json.
+func (r *reader) projectState() *jsonedit.Value {
+	global, _ := r.config.Global()
+	return global.Get("projects", r.config.ProjectKey())
 }

@@ -2,7 +2,6 @@ package items
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 
 	"ccdial/config"
@@ -68,28 +67,27 @@ type Servers struct {
 }
 
 // ReadServers reads the declarations of every scope, and works out which ones count.
-func ReadServers(c *config.Config) *Servers { return readServers(c, ReadPlugins(c)) }
+func ReadServers(c *config.Config) *Servers { return ReadPlugins(c).Servers() }
 
-func readServers(c *config.Config, plugins *Plugins) *Servers {
+// Servers is [ReadServers] for a caller that has read the plugins.
+func (p *Plugins) Servers() *Servers {
+	c := p.config
 	s := &Servers{}
 	global, err := c.Global()
 	s.GlobalErr = err
 	project := global.Get("projects", c.ProjectKey())
 
-	exclusive := readFile(Managed, c.ManagedDir, "managed-mcp.json")
+	exclusive := p.disk.readJSON(Managed, c.ManagedDir, "managed-mcp.json")
 	s.addFile(exclusive)
 	s.addManagedSettings(c)
 	s.add(Local, c.GlobalFile, "", project.Get("mcpServers"))
-	for dir := c.Dir; ; dir = filepath.Dir(dir) {
-		s.addFile(readFile(Project, dir, ".mcp.json"))
-		if dir == filepath.Dir(dir) {
-			break
-		}
+	for _, dir := range upward(c.Dir) {
+		s.addFile(p.disk.readJSON(Project, dir, ".mcp.json"))
 	}
 	s.add(User, c.GlobalFile, "", global.Get("mcpServers"))
-	for _, p := range plugins.All {
-		if p.Loads() {
-			s.addPlugin(p)
+	for _, plugin := range p.All {
+		if plugin.Loads() {
+			s.addPlugin(plugin)
 		}
 	}
 	for i := range s.All {

@@ -16,7 +16,7 @@ func SessionAgent(c *config.Config) *Item {
 		return nil
 	}
 	r := newReader(c, Options{})
-	r.Plugins = ReadPlugins(c)
+	r.Plugins = r.findPlugins()
 	r.readAgents()
 	r.readPlugins()
 	r.settleAgents()

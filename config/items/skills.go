@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"ccdial/internal/safefile"
+	"ccdial/config/schema"
 )
 
 const (
@@ -20,24 +20,6 @@ const (
 	// maxFirstLine is where the first line of text is cut, when it stands in for a description.
 	maxFirstLine = 100
 )
-
-// readSkillsAhead reads the skills in the usual places all at once, as they are most of the files.
-func (r *reader) readSkillsAhead() {
-	sources := append(r.projectSources("skills"), r.userSource())
-	for _, p := range r.Plugins.All {
-		if p.Loads() && p.Dir != "" {
-			sources = append(sources, source{dir: p.Dir})
-		}
-	}
-	var files []string
-	for _, from := range sources {
-		dir := filepath.Join(from.dir, "skills")
-		for _, entry := range r.list(dir) {
-			files = append(files, filepath.Join(dir, entry.Name(), skillFile))
-		}
-	}
-	r.readAhead(files[:min(len(files), maxItems)], maxSkillSize)
-}
 
 // readSkills reads the skills and then the commands, each winner first.
 func (r *reader) readSkills() {
@@ -58,24 +40,27 @@ func (r *reader) skillsIn(from source, dir string) {
 	if len(entries) > maxFolderEntries {
 		r.addPastLimit(from, Skill, dir)
 	}
-	for _, entry := range entries {
-		folder := filepath.Join(dir, entry.Name())
-		path := filepath.Join(folder, skillFile)
-		switch {
-		case entry.Name() == "synced" && from.scope != Plugin:
-		case entry.Type().IsRegular():
-			r.flatSkill(from, folder)
-		case r.exists(path):
-			r.skill(from, Skill, entry.Name(), path)
-		case from.scope != Plugin && safefile.Exists(filepath.Join(folder, ".claude-plugin", "plugin.json")):
-			// It is a plugin.
-		case r.leadsToFolder(dir, entry):
-			r.missedSkills(from, folder)
-		case entry.Type()&fs.ModeSymlink != 0 && strings.HasSuffix(folder, ".md"):
-			r.flatSkill(from, folder)
-		case entry.Type()&fs.ModeSymlink != 0:
-			r.addMiss(from, Skill, entry.Name(), folder, Cause{Reason: BrokenLink})
-		}
+	r.inParallel(len(entries), func(fork *reader, i int) { fork.skillsEntry(from, dir, entries[i]) })
+}
+
+func (r *reader) skillsEntry(from source, dir string, entry fs.DirEntry) {
+	folder := filepath.Join(dir, entry.Name())
+	path := filepath.Join(folder, skillFile)
+	isLink := entry.Type()&fs.ModeSymlink != 0
+	switch {
+	case entry.Name() == "synced" && from.scope != Plugin:
+	case entry.Type().IsRegular():
+		r.flatSkill(from, folder)
+	case r.exists(path):
+		r.skill(from, Skill, entry.Name(), path)
+	case from.scope != Plugin && r.hasManifest(folder):
+		// It is a plugin.
+	case r.leadsToFolder(dir, entry):
+		r.missedSkills(from, folder)
+	case isLink && strings.HasSuffix(folder, ".md"):
+		r.flatSkill(from, folder)
+	case isLink:
+		r.addMiss(from, Skill, entry.Name(), folder, Cause{Reason: BrokenLink})
 	}
 }
 
@@ -130,13 +115,13 @@ func (r *reader) skill(from source, kind Kind, name, path string) *Item {
 	if whenToUse != "" {
 		item.Description += " - " + whenToUse
 	}
-	item.Listed = !saysYes(scalarText(header.Get("disable-model-invocation")))
+	item.Listed = !schema.IsOn(scalarText(header.Get("disable-model-invocation")))
 	if item.Listed && from.scope == Plugin && description == "" && whenToUse == "" {
 		item.Listed = false
 		item.flaw(Cause{Reason: NoDescription})
 	}
 	invocable := header.Get("user-invocable")
-	item.Menu = invocable == nil || saysYes(scalarText(invocable))
+	item.Menu = invocable == nil || schema.IsOn(scalarText(invocable))
 	if item.Menu && strings.Contains(name, " ") {
 		item.Menu = false
 		item.flaw(Cause{Reason: NotInMenu})

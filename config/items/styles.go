@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"ccdial/config/schema"
 )
 
 // StyleKey is the setting that names the output style in use.
@@ -45,7 +47,7 @@ func (r *reader) settleStyles() {
 	r.dropRepeats(styles)
 	shadow(styles)
 	active := slices.IndexFunc(styles, func(item *Item) bool {
-		return item.Loads() && item.Scope == Plugin && saysYes(scalarText(item.Header.Get("force-for-plugin")))
+		return item.Loads() && item.Scope == Plugin && schema.IsOn(scalarText(item.Header.Get("force-for-plugin")))
 	})
 	if active < 0 {
 		name := r.config.InForce(StyleKey).Str()

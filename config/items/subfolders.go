@@ -16,7 +16,7 @@ const maxSubfolders = 2_000
 func (r *reader) readSubfolders() {
 	r.inSubfolder = true
 	var entered []string
-	for _, read := range r.Reads {
+	for _, read := range r.options.Reads {
 		for _, dir := range slices.Backward(upward(filepath.Dir(read))) {
 			if dir != r.config.Dir && paths.IsInside(r.config.Dir, dir) && !slices.Contains(entered, dir) {
 				entered = append(entered, dir)
@@ -25,11 +25,11 @@ func (r *reader) readSubfolders() {
 		}
 	}
 	for _, item := range r.Items {
-		if item.Kind.IsInstruction() && item.State == Triggered && slices.Contains(r.Reads, item.Path) {
+		if item.Kind.IsInstruction() && item.State == Triggered && slices.Contains(r.options.Reads, item.Path) {
 			item.stop(Cause{Reason: ReadItself})
 		}
 	}
-	if !r.Subfolders {
+	if !r.options.Subfolders {
 		return
 	}
 	for _, dir := range r.foldersWithItems() {
@@ -48,8 +48,7 @@ func (r *reader) foldersWithItems() []string {
 	var found []string
 	queue := []string{r.config.Dir}
 	for i := 0; i < len(queue); i++ {
-		entries := r.list(queue[i])
-		delete(r.listings, queue[i])
+		entries := sortedEntries(queue[i])
 		if i > 0 && slices.ContainsFunc(entries, isMark) {
 			found = append(found, queue[i])
 		}

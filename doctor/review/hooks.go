@@ -71,7 +71,7 @@ func (r *reviewer) defusedGuards(from origin, files []*config.File) {
 	together := r.config.WithoutGit()
 	together.Files = slices.Concat([]*config.File{r.config.File(schema.User)}, files)
 	own := setup.Setup{Store: store.Store{Config: r.config}}
-	for _, defusal := range hooks.Defused(together) {
+	for _, defusal := range hooks.Defused(together, hooks.List(together)) {
 		isByRepository := defusal.Scope&schema.Repository != 0
 		if !isByRepository || defusal.Guard.FromRepository() || defusal.How == hooks.AllDisabled {
 			continue

@@ -36,7 +36,7 @@ func (r *reviewer) initialPrompt(from origin, agent *items.Item, files []*config
 
 // scheduledPrompts lists the tasks of a project. A new schedule makes a task new.
 func (r *reviewer) scheduledPrompts(from origin) {
-	file := items.ScheduledTasks(from.dir)
+	file := r.reader.ScheduledTasks(from.dir)
 	if !r.isRead(file) {
 		return
 	}

@@ -2,10 +2,7 @@ package review
 
 import (
 	"context"
-	"errors"
-	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -47,7 +44,7 @@ func search(ctx context.Context, root string) (findings, error) {
 			return found, err
 		}
 		dir := queue[0]
-		entries, err := list(dir, left+1)
+		entries, err := safefile.List(dir, left+1)
 		if err != nil {
 			found.unread = append(found.unread, Unread{dir, causeOf(err)})
 		}
@@ -89,21 +86,6 @@ func (f *findings) note(dir string, entries []fs.DirEntry) (subfolders []string)
 	return subfolders
 }
 
-// list returns up to limit entries of a folder, in any order.
-func list(dir string, limit int) ([]fs.DirEntry, error) {
-	// The closing dot makes the system refuse anything but a folder, and so not wait on a FIFO.
-	folder, err := os.Open(dir + string(filepath.Separator) + ".")
-	if err != nil {
-		return nil, err
-	}
-	defer folder.Close()
-	entries, err := folder.ReadDir(limit)
-	if errors.Is(err, io.EOF) {
-		err = nil
-	}
-	return entries, err
-}
-
 // isOtherWorktree reports whether a folder is a second checkout of the same repository.
 func isOtherWorktree(repository config.Repository, dir string, entries []fs.DirEntry) bool {
 	isGitFile := func(entry fs.DirEntry) bool { return entry.Name() == ".git" && entry.Type().IsRegular() }
@@ -123,7 +105,7 @@ func isPlugin(dir string) bool {
 // skillPlugins returns the plugins in a project's skills folder, which may lie behind links.
 func skillPlugins(dir string) []string {
 	skills := filepath.Join(dir, claudeFolder, "skills")
-	entries, _ := list(skills, maxEntries)
+	entries, _ := safefile.List(skills, maxEntries)
 	var plugins []string
 	for _, entry := range entries {
 		if folder := filepath.Join(skills, entry.Name()); safefile.Exists(filepath.Join(folder, pluginFolder)) {

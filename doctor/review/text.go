@@ -1,10 +1,10 @@
 package review
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
+	"ccdial/config/items"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/shell"
 )
@@ -20,15 +20,7 @@ func joinFilled(separator string, parts ...string) string {
 }
 
 // causeOf words an error without the name of its file.
-func causeOf(err error) string {
-	if syntax, ok := errors.AsType[*jsonedit.SyntaxError](err); ok {
-		return "it is not JSON: " + syntax.Cause
-	}
-	for errors.Unwrap(err) != nil {
-		err = errors.Unwrap(err)
-	}
-	return strings.TrimPrefix(err.Error(), "is ")
-}
+func causeOf(err error) string { return items.ReadFailure(err).Words(nil) }
 
 // textOf returns a string as it is, and any other value as JSON.
 func textOf(v *jsonedit.Value) string {

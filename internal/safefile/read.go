@@ -6,7 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"strings"
+	"unsafe"
 
 	"ccdial/internal/paths"
 )
@@ -30,16 +30,25 @@ func Read(path string, limit int64) ([]byte, error) {
 	return data, withPath(path, err)
 }
 
-// ReadText is [Read] for a large file that is wanted as a string, and spares it a second copy.
+// ReadText is [Read] for a file that is wanted as a string, and spares it a second copy.
 func ReadText(path string, limit int64) (string, error) {
-	file, info, err := Open(path)
+	data, err := Read(path, limit)
+	return unsafe.String(unsafe.SliceData(data), len(data)), err // nothing else holds the bytes
+}
+
+// List returns up to limit entries of a folder, in any order.
+func List(dir string, limit int) ([]fs.DirEntry, error) {
+	// The closing dot makes the system refuse anything but a folder.
+	folder, err := os.OpenFile(dir+string(os.PathSeparator)+".", os.O_RDONLY|neverWait, 0)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	defer file.Close()
-	var text strings.Builder
-	err = copyAll(&text, file, info, limit)
-	return text.String(), withPath(path, err)
+	defer folder.Close()
+	entries, err := folder.ReadDir(limit)
+	if errors.Is(err, io.EOF) {
+		return nil, nil
+	}
+	return entries, err
 }
 
 // ReadForSave is [Read] for a file that is about to be replaced. It also
@@ -107,28 +116,18 @@ func openForSave(path string, flag int) (*os.File, fs.FileInfo, error) {
 }
 
 func readAll(file *os.File, info fs.FileInfo, limit int64) ([]byte, error) {
-	var data bytes.Buffer
-	if err := copyAll(&data, file, info, limit); err != nil {
+	if info.Size() > limit {
+		return nil, &TooLargeError{limit}
+	}
+	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	size, err := data.ReadFrom(io.LimitReader(file, limit+1))
+	if err != nil {
 		return nil, err
 	}
+	if size > limit {
+		return nil, &TooLargeError{limit}
+	}
 	return data.Bytes(), nil
-}
-
-type buffer interface {
-	io.Writer
-	Grow(int)
-}
-
-func copyAll(to buffer, file *os.File, info fs.FileInfo, limit int64) error {
-	if info.Size() > limit {
-		return &TooLargeError{limit}
-	}
-	to.Grow(int(info.Size()) + bytes.MinRead)
-	size, err := io.Copy(to, io.LimitReader(file, limit+1))
-	if err == nil && size > limit {
-		return &TooLargeError{limit}
-	}
-	return err
 }
 
 // openHolding opens path for a save, or reports ErrMoved if the file no longer

@@ -38,16 +38,16 @@ const (
 	Prefixed       Weakness = "shell-prefix"
 )
 
-// Defused finds the guards that a later copy weakens, on some occasions or all, and those
+// Defused finds, in a [List], the guards that a later copy weakens, on some occasions or all, and those
 // from outside the repository that its disableAllHooks or allowedHttpHookUrls stops, or that
 // its shell prefix takes over.
-func Defused(c *config.Config) []Defusal {
+func Defused(c *config.Config, all []*Hook) []Defusal {
 	var found []Defusal
 	disabler := repositoryAlone(c, disableAll)
 	forbidder := repositoryAlone(c, allowedURLs)
 	prefix := RepositoryPrefix(c)
 	later := map[string][]*Hook{}
-	for _, h := range slices.Backward(List(c)) {
+	for _, h := range slices.Backward(all) {
 		stoppedBy := func(layer *config.Layer, how Weakness) {
 			if layer != nil && h.IsGuard() && !h.FromRepository() {
 				found = append(found, Defusal{h, how, layer.Saved, layer.File.Path, layer.File.Scope})

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"ccdial/config"
+	"ccdial/config/items"
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/shell"
@@ -35,7 +36,10 @@ type Hook struct {
 
 // List returns the hooks of every settings file and enabled plugin, those that never run
 // included. They are in the order in which Claude Code gathers them.
-func List(c *config.Config) []*Hook {
+func List(c *config.Config) []*Hook { return ListWith(c, items.ReadPlugins(c)) }
+
+// ListWith is [List] for a caller that has read the plugins.
+func ListWith(c *config.Config, plugins *items.Plugins) []*Hook {
 	var all []*Hook
 	for _, layer := range c.Resolve(c.Catalogue.Known("hooks")).Layers {
 		from := Hook{File: layer.File.Path, Scope: layer.File.Scope}
@@ -44,7 +48,7 @@ func List(c *config.Config) []*Hook {
 		}
 		all = append(all, read(c.Catalogue, from, layer.Saved, layer.Value)...)
 	}
-	all = append(all, ofPlugins(c)...)
+	all = append(all, ofPlugins(c, plugins)...)
 	markForbiddenURLs(c, all)
 	markReplaced(c.Catalogue, all)
 	return all

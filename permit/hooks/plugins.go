@@ -14,9 +14,9 @@ type Plugin struct {
 }
 
 // ofPlugins returns the hooks of the plugins that load.
-func ofPlugins(c *config.Config) []*Hook {
+func ofPlugins(c *config.Config, plugins *items.Plugins) []*Hook {
 	var all []*Hook
-	for _, info := range items.ReadPlugins(c).All {
+	for _, info := range plugins.All {
 		if !info.Loads() {
 			continue
 		}

@@ -17,9 +17,11 @@ func ReadDenial(c *config.Config) func(path string) string {
 	if !slices.ContainsFunc(c.Files, isSet) {
 		return nil
 	}
-	policy := sync.OnceValue(func() *Policy { return New(c, Trial{Mode: permit.Default}) })
+	rules := sync.OnceValue(func() *permit.Checker {
+		return permit.New(sessionOf(c, Trial{Mode: permit.Default}))
+	})
 	return func(path string) string {
-		verdict := policy().Check(permit.Call{Tool: "Read", Input: map[string]string{"file_path": path}})
+		verdict := rules().Check(permit.Call{Tool: "Read", Input: map[string]string{"file_path": path}})
 		if verdict.Decision != rule.Deny || verdict.Rule == nil {
 			return ""
 		}

@@ -81,7 +81,7 @@ func GateIsDefused(c *config.Config) bool {
 		return true
 	}
 	own := setup.Setup{Store: store.Store{Config: c}}
-	return slices.ContainsFunc(hooks.Defused(c), func(d hooks.Defusal) bool {
+	return slices.ContainsFunc(hooks.Defused(c, hooks.List(c)), func(d hooks.Defusal) bool {
 		return d.Guard.Event.Guard && own.IsHook(d.Guard.Handler)
 	})
 }
