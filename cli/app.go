@@ -1,12 +1,9 @@
 package cli
 
 import (
-	"bufio"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"strings"
 
 	"ccdial/claude/mcp"
 	"ccdial/claude/release"
@@ -14,8 +11,6 @@ import (
 	"ccdial/config/schema"
 	"ccdial/config/store"
 	"ccdial/internal/rich"
-	"ccdial/internal/secret"
-	"ccdial/internal/text"
 	"ccdial/report"
 )
 
@@ -129,6 +124,20 @@ func (a *app) show(result report.Result) error {
 	return nil
 }
 
+// narrate prints lines for a person, besides the result. With --json it prints nothing.
+func (a *app) narrate(lines ...rich.Line) {
+	if !a.shared.json {
+		a.out.print(lines...)
+	}
+}
+
+// remark is [app.complain] for what only a person needs. With --json it prints nothing.
+func (a *app) remark(kind, message string) {
+	if !a.shared.json {
+		a.complain(kind, message)
+	}
+}
+
 // warn prints a caution on standard error.
 func (a *app) warn(format string, args ...any) {
 	a.complain("warning", fmt.Sprintf(format, args...))
@@ -155,19 +164,4 @@ func (a *app) tell(lines ...rich.Line) {
 	stderr.reveal = a.shared.reveal
 	stderr.print(lines...)
 	stderr.Flush()
-}
-
-// ask puts a question to the user, and fails where there is none to answer it.
-func (a *app) ask(question string) (yes bool, err error) {
-	a.out.Flush()
-	if !isTerminal(a.Stdin) {
-		return false, errors.New("nothing was changed: there is no terminal to ask on, so pass --yes")
-	}
-	if !a.shared.reveal {
-		question = secret.Mask(question)
-	}
-	fmt.Fprint(a.Stderr, text.Sanitize(question), " [y/N] ")
-	answer, _ := bufio.NewReader(a.Stdin).ReadString('\n') // no answer is a no
-	answer = strings.ToLower(strings.TrimSpace(answer))
-	return answer == "y" || answer == "yes", nil
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"ccdial/config"
@@ -20,9 +21,9 @@ type applyOptions struct {
 
 func (opts *applyOptions) flags() []flag {
 	return []flag{
-		optionalFlag(&opts.name, "as", "NAME", "take out what this name brought before and no longer has"),
+		optionalFlag(&opts.name, "as", "NAME", "remember the source under this name, so that what you later drop from it is removed too"),
 		boolFlag(&opts.check, "check", "write nothing, and exit with 1 if anything would change"),
-		boolFlag(&opts.exact, "exact", "with --check, also count what the scope has beyond the source"),
+		boolFlag(&opts.exact, "exact", "with --check, also count entries that the source lacks"),
 	}
 }
 
@@ -39,23 +40,24 @@ func (opts *applyOptions) validate() error {
 	return nil
 }
 
-func applyCommand() command {
+func applyCommands() []command {
 	opts := &applyOptions{}
-	return command{
+	return []command{{
 		name:     "apply",
 		operands: "SOURCE",
-		summary:  "Bring a scope in line with a partial settings file or a folder",
+		summary:  "Merge a settings file or a folder into your set-up",
 		flags: saveFlags(append(opts.flags(), scopeFlag, fileFlag, forceFlag,
 			yesFlag.withHelp("agree to what the source runs, grants, overwrites or shares"))...),
 		run: with(opts, runApply),
-		details: `Objects merge, lists gain what they lack, and null unsets. It is all or nothing, one
-undo takes it back, and running it again changes nothing. SOURCE is a partial settings
-file, what config export prints, a folder shaped like .claude, or - for standard input.
-A folder or an export takes a yes for what it runs, grants or overwrites.
+		details: `SOURCE is a file with some settings, a folder shaped like .claude, what config export prints,
+or - for standard input. Objects merge, lists gain the entries that they lack, and null unsets a key.
+
+Either all of it is saved or none. Running it again changes nothing, and one undo takes it back.
+With a folder or an export, it asks before anything that runs, grants or overwrites.
 
   ssh host ccdial apply - < team.json
   ccdial apply ~/dotfiles/claude --as dotfiles`,
-	}
+	}}
 }
 
 func runApply(a *app, opts *applyOptions) error {
@@ -167,10 +169,6 @@ func agreeToConsequences(a *app, change *sets.Change) (asked bool, err error) {
 	if len(consequences) == 0 {
 		return false, nil
 	}
-	if a.shared.json {
-		return false, usagef("--json needs --yes or --dry-run here, as there is no asking")
-	}
-	a.out.print(report.DiffLines(a.loaded.Places, plan.Changes, a.secrets())...)
-	a.out.print(report.ConsequenceLines(consequences)...)
-	return true, agree(a, "Make this change?")
+	lines := slices.Concat(a.diff(plan), report.ConsequenceLines(consequences))
+	return true, a.propose(changeQuestion, lines...)
 }

@@ -6,7 +6,6 @@ import (
 	"unicode"
 
 	"ccdial/config"
-	"ccdial/config/schema"
 	"ccdial/internal/paths"
 )
 
@@ -40,13 +39,17 @@ func parse(a *app, words []string) error {
 		a.shared.json = line.has("json")
 		return nil
 	case line.command.run == nil:
-		return unknownCommand(commands, line.command.name, line.operands)
+		return unknownCommand(commands, line.command, line.operands)
 	case line.pending != "":
 		return usagef("%s needs a value", dashed(line.pending))
 	}
-	for _, given := range line.flags {
+	for i, given := range line.flags {
 		if err := bind(a, given); err != nil {
 			return err
+		}
+		differs := func(earlier givenFlag) bool { return earlier.name == given.name && earlier.value != given.value }
+		if !a.command.flag(given.name).repeats && slices.ContainsFunc(line.flags[:i], differs) {
+			return usagef("%s was given twice, and takes only one value", dashed(given.name))
 		}
 	}
 	return line.command.checkOperands(line.operands)
@@ -116,6 +119,9 @@ func (line *commandLine) addWord(word string, commands []command) {
 			line.command = cmd
 			return
 		}
+		if word == "list" && line.command.lists {
+			return
+		}
 	}
 	line.operands = append(line.operands, word)
 }
@@ -163,51 +169,6 @@ func (f *flag) choose(value string) (string, error) {
 		return lower, nil
 	}
 	choices := strings.Join(f.choices, ", ")
-	return "", usagef("%s is one of %s, not %q%s", dashed(f.name), choices, value, didYouMean(value, f.choices))
-}
-
-// checkOperands checks the number of operands against what the help promises.
-func (cmd command) checkOperands(operands []string) error {
-	beforeOptional, _, _ := strings.Cut(cmd.operands, "[")
-	if required := strings.Fields(beforeOptional); len(operands) < len(required) {
-		return usagef("%s needs %s", cmd.title(), strings.Join(required[len(operands):], " "))
-	}
-	repeats := cmd.raw || strings.Contains(cmd.operands, "...") || strings.Contains(cmd.operands, "…")
-	maxOperands := len(strings.Fields(cmd.operands))
-	switch {
-	case repeats || len(operands) <= maxOperands:
-		return nil
-	case maxOperands == 0:
-		return unknownCommand(allCommands(), cmd.name, operands)
-	}
-	return usagef("too many operands for %s; put quotes around one that has spaces", cmd.usage())
-}
-
-func unknownFlag(cmd command, name string) error {
-	var known []string
-	for _, f := range cmd.shownFlags() {
-		known = append(known, dashed(f.name))
-	}
-	advice := didYouMean(name, known)
-	if advice == "" && strings.HasPrefix(cmd.operands, "KEY ") {
-		advice = "; put -- before a value that starts with a dash"
-	}
-	return usagef("%s has no flag %s%s", cmd.title(), dashed(name), advice)
-}
-
-func unknownCommand(commands []command, parent string, operands []string) error {
-	words := subcommands(commands, parent)
-	title := command{name: parent}.title()
-	switch {
-	case len(operands) == 0:
-		return usagef("%s needs one of %s", title, strings.Join(words, ", "))
-	case len(words) == 0:
-		return usagef("%s takes no operands", title)
-	}
-	return usagef("%s has no command %q%s", title, operands[0], didYouMean(operands[0], words))
-}
-
-// didYouMean returns the end of a sentence that names the nearest known word, or "".
-func didYouMean(typed string, known []string) string {
-	return schema.DidYouMean(schema.Nearest(typed, known))
+	advice := didYouMean(value, f.choices)
+	return "", usagef("%s is one of %s, not %q%s", dashed(f.name), choices, value, advice)
 }

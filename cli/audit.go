@@ -16,13 +16,13 @@ type auditOptions struct {
 	only []string
 }
 
-func auditCommand() command {
+func auditCommands() []command {
 	opts := &auditOptions{}
-	only := listFlag(&opts.only, "only", "KIND", "with --fix: just bypass, any-command, secret, sends or wider")
+	only := listFlag(&opts.only, "only", "KIND", "with --fix, close only this kind: bypass, any-command, secret, sends or wider")
 	for _, kind := range audit.Kinds {
 		only.choices = append(only.choices, string(kind))
 	}
-	return command{
+	return []command{{
 		name:    "audit",
 		summary: "Find what your own set-up lets Claude do unasked",
 		details: `Each finding comes with a call that would run. Secret files are found by name, here and
@@ -32,12 +32,12 @@ in the home folder, and are never opened. It exits with 1 while anything is open
   ccdial audit --fix --only any-command --only bypass`,
 		run: with(opts, runAudit),
 		flags: saveFlags(
-			boolFlag(&opts.fix, "fix", "close what can be closed, as one change; it shows the diff and asks"),
+			boolFlag(&opts.fix, "fix", "close what can be closed, after showing the diff"),
 			only,
 			boolFlag(&opts.all, "all", "list every finding"),
 			yesFlag,
 		),
-	}
+	}}
 }
 
 // chosen returns the findings of the kinds that --only names.
@@ -77,17 +77,12 @@ func fixAudit(a *app, opts *auditOptions, writer store.Store, findings []audit.F
 	for _, caution := range report.FixCautions(fix) {
 		a.warn("%s", caution)
 	}
-	s := saving{title: audit.FixTitle, edits: fix.Edits, confirm: true}
-	save := a.save
-	if a.shared.json {
-		save = func(s saving) (store.Result, error) { return carryOut(a, s) }
-	}
-	saved, err := save(s)
+	saved, err := a.saveFirst(saving{title: audit.FixTitle, edits: fix.Edits, confirm: true})
 	if err != nil {
 		return err
 	}
 	result := report.AuditFix{
-		Saved: report.NewSaved(writer.Config.Places, saved, a.shared.dryRun, a.secrets()),
+		Saved: a.saved(saved),
 		Audit: opts.result(saved.After(writer.Config), fix.Left),
 	}
 	return cmp.Or(a.show(result), failedIf(len(opts.chosen(fix.Left)) > 0))

@@ -11,51 +11,63 @@ import (
 	"ccdial/report"
 )
 
-func changeCommands() []command {
-	flags := changeFlags()
-	return []command{
-		{
-			name:     "set",
-			operands: "KEY VALUE",
-			summary:  "Set one value",
-			flags:    flags,
-			run:      runSet,
-			complete: completeKeyThenValue,
-			details: `The key's type says how the value is read: on or off, a number, text, or JSON for a
-list or structure. The words default and null unset it. Nothing else in the file changes.
+func setCommands() []command {
+	return []command{{
+		name:     "set",
+		operands: "KEY VALUE",
+		summary:  "Set one value",
+		details: `Write the value as its key needs it: on or off, a number, text, or JSON for a list or a
+structure. The words default and null unset the key. Nothing else in the file changes.
 
   ccdial set model opus
   ccdial set sandbox.enabled on --scope project
-  ccdial set env.AWS_PROFILE dev --scope local`,
-		},
-		{
-			name:     "unset",
-			operands: "KEY",
-			summary:  "Remove one value from a scope",
-			flags:    flags,
-			run:      runUnset,
-			complete: completeKey,
-		},
-		{
-			name:     "add",
-			operands: "KEY ITEM...",
-			summary:  "Add the entries that a list lacks",
-			flags:    flags,
-			run:      runAdd,
-			complete: completeListThenItem,
-			details:  `  ccdial add permissions.allow 'Bash(npm test *)' 'Bash(npm run lint)'`,
-		},
-		{
-			name:     "remove",
-			operands: "KEY ITEM...",
-			summary:  "Take entries out of a list",
-			flags:    flags,
-			run:      runRemove,
-			complete: completeListThenItem,
-		},
-		applyCommand(),
-		pushCommand(),
-	}
+  ccdial set env.AWS_PROFILE dev --scope local
+
+ccdial list WORD finds keys, and ccdial undo takes the change back.`,
+		flags:    changeFlags(),
+		run:      runSet,
+		complete: completeKeyThenValue,
+	}}
+}
+
+func unsetCommands() []command {
+	return []command{{
+		name:     "unset",
+		operands: "KEY",
+		summary:  "Remove one value from a file",
+		details: `Another file's value, or else the default, then applies.
+
+  ccdial unset model --scope local`,
+		flags:    changeFlags(),
+		run:      runUnset,
+		complete: completeKey,
+	}}
+}
+
+func addCommands() []command {
+	return []command{{
+		name:     "add",
+		operands: "KEY ITEM...",
+		summary:  "Add entries to a list",
+		details: `An entry that the list already has is not added again.
+
+  ccdial add permissions.allow 'Bash(npm test *)' 'Bash(npm run lint)'`,
+		flags:    changeFlags(),
+		run:      runAdd,
+		complete: completeListThenItem,
+	}}
+}
+
+func removeCommands() []command {
+	return []command{{
+		name:     "remove",
+		operands: "KEY ITEM...",
+		summary:  "Take entries out of a list",
+		details:  `  ccdial remove permissions.allow 'Bash(curl *)' --scope local`,
+		flags:    changeFlags(),
+		run:      runRemove,
+		complete: completeListThenItem,
+	}}
 }
 
 func changeFlags() []flag {

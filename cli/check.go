@@ -23,7 +23,7 @@ type checkOptions struct {
 	replay  pastOptions
 }
 
-func checkCommand() command {
+func checkCommands() []command {
 	opts := &checkOptions{}
 	flags := []flag{
 		stringFlag(&opts.mode, "mode", "MODE", "decide in this permission mode", permit.ModeNames()...),
@@ -32,15 +32,16 @@ func checkCommand() command {
 		stringFlag(&opts.expect, "expect", "DECISION", "exit with 1 unless it is allow, ask or deny",
 			"allow", "ask", "deny"),
 		boolFlag(&opts.batch, "batch", "run a test for each line of standard input, or of the file named"),
-		boolFlag(&opts.history, "history", "replay the tool calls of past sessions, and suggest rules"),
+		boolFlag(&opts.history, "history", "replay past sessions, and list the calls that would now go differently"),
 	}
-	return command{
+	return []command{{
 		name:     "check",
 		operands: "[CALL...]",
-		summary:  "Say what Claude Code would decide for a tool call, and why",
+		summary:  "Say whether a tool call is allowed, and by which rule",
 		run:      with(opts, runCheck),
 		flags:    slices.Concat(flags, historyFlags(&opts.replay), []flag{fileFlag, managedFlag, profileFlag, revealFlag, jsonFlag}),
-		details: `A call is Tool(subject), a tool's name, or a shell command. Nothing is run.
+		details: `A call is Tool(subject), a tool's name, or a shell command. The answer counts the rules
+of every file, the mode and the gate. Nothing is run; to run your own hooks too, use ccdial hooks try.
 
   ccdial check 'npm test && git push'
   ccdial check 'Read(.env)' --mode acceptEdits
@@ -55,7 +56,7 @@ With --batch, each line is a test, and any miss makes the status 1:
 
 A line may also be {"tool": "Bash", "input": {"command": "ls"}}, with an optional "mode" and
 "expect". It then gets one line of JSON.`,
-	}
+	}}
 }
 
 func (o *checkOptions) trial() (policy.Trial, error) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"slices"
 	"strings"
@@ -77,7 +78,11 @@ func openBatch(a *app) (io.ReadCloser, error) {
 	case len(a.args) == 0 || a.args[0] == "-":
 		return io.NopCloser(a.Stdin), nil
 	}
-	return os.Open(a.args[0])
+	file, err := os.Open(a.loaded.Abs(a.args[0]))
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, fmt.Errorf("%s: %w", a.args[0], failure.Err)
+	}
+	return file, err
 }
 
 // readBatchLine returns the next line, trimmed. It passes over the rest of one that is too long.

@@ -40,21 +40,3 @@ func needsClaude(run func(context.Context, *app, *claude.Client) error) func(*ap
 		})
 	}
 }
-
-// askOrInterrupt is [app.ask] for a command that has taken over the interrupt. A "no" is the error [failed].
-func askOrInterrupt(ctx context.Context, a *app, question string) error {
-	answered := make(chan error, 1)
-	go func() {
-		yes, err := a.ask(question)
-		if err == nil && !yes {
-			err = failed
-		}
-		answered <- err
-	}()
-	select {
-	case err := <-answered:
-		return err
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}

@@ -10,7 +10,7 @@ type command struct {
 	name     string // one word, or two for a subcommand: "config show"
 	operands string // as help shows them, and as they are counted: "KEY [VALUE]", "KEY ITEM..."
 	summary  string // one line, with no full stop
-	details  string // further paragraphs and examples, for "help NAME"
+	details  string // for "help NAME": paragraphs, which it wraps, and indented examples
 	flags    []flag
 	run      func(*app) error
 
@@ -20,6 +20,7 @@ type command struct {
 	// misused, if there is one, runs in place of run when the command line is wrong.
 	misused func(a *app, mistake error) error
 
+	lists      bool // it also answers to "NAME list"
 	raw        bool // everything after the name is an operand, flags too
 	neverFails bool // the exit status is always 0
 	hidden     bool
@@ -47,50 +48,109 @@ func (cmd command) flag(name string) *flag {
 // takes reports whether the command lists a shared flag.
 func (cmd command) takes(shared flag) bool { return cmd.flag(shared.name) != nil }
 
-// shownFlags returns the flags that may be suggested for the command.
-func (cmd command) shownFlags() []flag {
-	return slices.DeleteFunc(slices.Concat(cmd.flags, globalFlags), func(f flag) bool { return f.hidden })
-}
+func (cmd command) allFlags() []flag { return slices.Concat(cmd.flags, globalFlags) }
 
 // with returns the run of a command whose flags are bound to options.
 func with[Options any](options *Options, run func(*app, *Options) error) func(*app) error {
 	return func(a *app) error { return run(a, options) }
 }
 
-// A group is a heading of the help, with its commands.
+// A family is the commands whose names start with one word. They are built only when needed.
+type family struct {
+	name     string
+	commands func() []command
+}
+
+// A group is a heading of the help, with its commands. Help leaves out the group with no title.
 type group struct {
 	title    string
-	commands []command
+	families []family
 }
 
 func groups() []group {
 	return []group{
-		{"See what is in force", slices.Concat(readCommands(), fileCommands(), contextCommands(), paneCommands())},
-		{"Change it", slices.Concat(changeCommands(), presetCommands(), profileCommands(), hooksCommands(), historyCommands())},
-		{"Find what does not work", slices.Concat(
-			doctorCommands(), []command{reviewCommand(), auditCommand(), checkCommand(), tidyCommand()},
-			promptsCommands())},
-		{"Add to Claude Code", slices.Concat(setupCommands(), footerCommands(), gateCommands(), notifyCommands())},
-		{"Sessions, plugins and servers", slices.Concat(statusCommands(), usageCommands(), pluginCommands(), mcpCommands())},
-		{"ccdial itself", slices.Concat(updateCommands(), selfCommands())},
+		{"See how things stand", []family{
+			{"status", statusCommands},
+			{"list", listCommands},
+			{"why", whyCommands},
+			{"context", contextCommands},
+			{"hooks", hooksCommands},
+			{"usage", usageCommands},
+		}},
+		{"Change a setting", []family{
+			{"set", setCommands},
+			{"unset", unsetCommands},
+			{"add", addCommands},
+			{"remove", removeCommands},
+			{"history", historyCommands},
+			{"undo", undoCommands},
+		}},
+		{"Find faults and risks", []family{
+			{"doctor", doctorCommands},
+			{"audit", auditCommands},
+			{"review", reviewCommands},
+		}},
+		{"Work on permissions", []family{
+			{"check", checkCommands},
+			{"prompts", promptsCommands},
+			{"preset", presetCommands},
+			{"tidy", tidyCommands},
+			{"gate", gateCommands},
+		}},
+		{"Reuse a set-up", []family{
+			{"apply", applyCommands},
+			{"push", pushCommands},
+			{"profile", profileCommands},
+		}},
+		{"Add to Claude Code", []family{
+			{"setup", setupCommands},
+			{"notify", notifyCommands},
+			{"run", runCommands},
+			{"plugins", pluginCommands},
+			{"mcp", mcpCommands},
+		}},
+		{"For scripts and hooks", []family{
+			{"get", getCommands},
+			{"effective", effectiveCommands},
+			{"config", fileCommands},
+			{"footer", footerCommands},
+			{"hook", hookCommands},
+		}},
+		{"ccdial itself", []family{
+			{"update", updateCommands},
+			{"uninstall", uninstallCommands},
+			{"completion", completionCommands},
+			{"version", versionCommands},
+			{"help", helpCommands},
+		}},
+		{"", []family{
+			{"permissions", paneCommands("permissions")},
+			{"sandbox", paneCommands("sandbox")},
+			{"memory", paneCommands("memory")},
+			{monitorName, monitorCommands},
+			{completerName, completerCommands},
+		}},
 	}
 }
 
-// commandsFor spares the two commands that Claude Code runs all day the building of the whole table.
+// commandsFor builds only the family that the first word names, if it names one.
 func commandsFor(words []string) []command {
-	switch {
-	case len(words) > 0 && words[0] == "footer":
-		return footerCommands()
-	case len(words) > 0 && words[0] == "hook":
-		return []command{hookCommand()}
+	for _, g := range groups() {
+		for _, f := range g.families {
+			if len(words) > 0 && words[0] == f.name {
+				return f.commands()
+			}
+		}
 	}
 	return allCommands()
 }
 
 func allCommands() []command {
-	commands := make([]command, 0, 64)
+	var commands []command
 	for _, g := range groups() {
-		commands = append(commands, g.commands...)
+		for _, f := range g.families {
+			commands = append(commands, f.commands()...)
+		}
 	}
 	return commands
 }

@@ -13,16 +13,26 @@ import (
 	"ccdial/internal/text"
 )
 
-func completionCommand() command {
-	return command{
-		name: "completion", operands: "SHELL", summary: "Print the completion script for bash, zsh, fish or powershell",
+func completionCommands() []command {
+	return []command{{
+		name:     "completion",
+		operands: "SHELL",
+		summary:  "Print the script for tab completion in a shell",
 		run:      runCompletion,
 		complete: func(*app) []string { return []string{"bash", "zsh", "fish", "powershell"} },
-		details: `  source <(ccdial completion bash)     in ~/.bashrc
+		details: `SHELL is bash, zsh, fish or powershell. Load the script when your shell starts:
+
+  source <(ccdial completion bash)     in ~/.bashrc
   source <(ccdial completion zsh)      in ~/.zshrc, after compinit
   ccdial completion fish | source      in ~/.config/fish/config.fish
   ccdial completion powershell | Out-String | Invoke-Expression     in $PROFILE`,
-	}
+	}}
+}
+
+const completerName = "__complete"
+
+func completerCommands() []command {
+	return []command{{name: completerName, run: runComplete, raw: true, hidden: true, neverFails: true}}
 }
 
 // The scripts only relay: "ccdial __complete WORD..." prints what can stand for the last word,
@@ -164,7 +174,7 @@ func candidates(a app, words []string, typed string) []string {
 		}
 		return nil
 	case strings.HasPrefix(typed, "-"):
-		for _, f := range a.command.shownFlags() {
+		for _, f := range a.command.allFlags() {
 			found = append(found, dashed(f.name)+"\t"+f.help)
 		}
 		return found

@@ -16,15 +16,17 @@ type contextOptions struct {
 
 func contextCommands() []command {
 	options := &contextOptions{}
-	readFlag := listFlag(&options.reads, "read", "PATH", "as if the model had read this file")
-	allFlag := boolFlag(&options.all, "all", "fold no long list")
+	readFlag := listFlag(&options.reads, "read", "PATH", "answer as if the model had read this file")
+	allFlag := boolFlag(&options.all, "all", "list every item, however many there are")
 	const names = "NAME is a name or a path, as ccdial context shows it. Where kinds share a name, " +
 		"write skill:NAME, agent:NAME, output-style:NAME or mcp:NAME."
 	return []command{{
 		name:    "context",
-		summary: "Show what a session loads here, what it costs, and why the rest does not load",
-		details: "It reads instruction files, skills, commands, agents, output styles, MCP servers, " +
-			"plugins and key bindings from disk, and starts nothing. Tokens are estimates.",
+		summary: "Show what a session loads, and what that costs",
+		lists:   true,
+		details: `It lists instruction files, skills, commands, agents, output styles, MCP servers, plugins and
+key bindings, and gives the reason for each that does not load. It only reads files, and starts
+nothing. Tokens are estimates.`,
 		flags: []flag{readFlag, allFlag, jsonFlag, revealFlag},
 		run:   with(options, listContext),
 	}, {

@@ -2,16 +2,17 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 
 	"ccdial/config"
 	"ccdial/config/schema"
+	"ccdial/config/store"
 	"ccdial/doctor"
 	"ccdial/doctor/review"
 	"ccdial/internal/paths"
+	"ccdial/internal/rich"
 	"ccdial/report"
 )
 
@@ -26,47 +27,36 @@ func doctorCommands() []command {
 	return []command{{
 		name:     "doctor",
 		operands: "[DIR...]",
-		summary:  "Find what does not load, is ignored, never matches or leaks",
+		summary:  "Find what is broken, ignored or leaking, and repair it",
 		run:      with(opts, runDoctor),
-		details: `A finding is a certain fault, and makes the exit status 1. A note is advice, and does not.
-Each ends with the ID of its check, which a file can list under "` + doctor.SilenceKey + `".
-Nothing that the settings name is run.
+		details: `An error is a certain fault, and makes the exit status 1. A note is only advice. Each ends
+with the ID of its check. To silence one, list that ID in its file under "` + doctor.SilenceKey + `".
+The doctor runs nothing that the settings name.
 
-With folders, or --all, it examines each, and lists what they share once.
+With folders, or with --all, it examines each of them, and lists shared problems once.
 
---fix makes the repairs that have one right answer, as one change that undo takes back.
-Those that would run, allow or delete something, or turn on a key that ccdial does not
-know, wait for --grant, or for a yes of their own.
+--fix makes the repairs that have one right answer, as one change that undo takes back. A repair
+that would run, allow or delete something, or turn on a key that ccdial does not know, needs --grant
+or a yes of its own.
 
   ccdial doctor --fix --dry-run
   ccdial doctor --all
   ccdial doctor --file .claude/settings.json --github`,
 		flags: []flag{
 			boolFlag(&opts.all, "all", "examine every folder that Claude Code knows"),
-			boolFlag(&opts.fix, "fix", "repair what has one right repair"),
+			boolFlag(&opts.fix, "fix", "make the repairs that have one right answer"),
 			boolFlag(&opts.grant, "grant", "with --fix, also make the repairs that run, allow or delete"),
-			onlyOnce(fileFlag.withHelp("examine this file alone")),
+			fileFlag.withHelp("examine this file alone"),
 			scopeFlag.withHelp("with --file, read it as user, project or local"),
-			stringFlag(&opts.platform, "platform", "SYSTEM", "judge the files as that system would",
+			stringFlag(&opts.platform, "platform", "SYSTEM", "judge the files for linux, macos or windows",
 				"linux", "macos", "windows"),
 			boolFlag(&opts.view.GitHub, "github", "also print GitHub annotations (the default in GitHub Actions)"),
-			boolFlag(&opts.view.NoNotes, "no-notes", "print findings only"),
+			boolFlag(&opts.view.NoNotes, "no-notes", "leave out the notes"),
 			boolFlag(&opts.view.Silenced, "silenced", "also list what the files silence"),
 			managedFlag.withHelp("try this file as the managed settings, and list what it would stop"),
 			profileFlag, yesFlag, dryRunFlag, followFlag, jsonFlag,
 		},
 	}}
-}
-
-// onlyOnce keeps a second --file from quietly taking the place of the first.
-func onlyOnce(file flag) flag {
-	file.set = func(shared *sharedOptions, path string) error {
-		if shared.file != "" {
-			return errors.New("takes one file; run doctor once for each")
-		}
-		return shared.setFile(path)
-	}
-	return file
 }
 
 func runDoctor(a *app, opts *doctorOptions) error {
@@ -99,9 +89,9 @@ func runDoctor(a *app, opts *doctorOptions) error {
 	if platform, ok := paths.PlatformNamed(opts.platform); ok {
 		subject.Config = subject.On(platform)
 	}
-	if !subject.Platform.IsNative() && !a.shared.json {
+	if !subject.Platform.IsNative() {
 		const judged = "judged for %s, without looking for its scripts and folders"
-		defer a.complain("note", fmt.Sprintf(judged, subject.Platform))
+		defer a.remark("note", fmt.Sprintf(judged, subject.Platform))
 	}
 	opts.view.Width = a.out.width()
 	opts.view.GitHub = opts.view.GitHub || a.Env.Get("GITHUB_ACTIONS") == "true"
@@ -123,8 +113,8 @@ func runDoctor(a *app, opts *doctorOptions) error {
 		return showRollout(a, problems)
 	}
 	err = a.show(problems)
-	if !subject.Alone && !isAcross && !a.shared.json && review.IsDue(a.loaded) {
-		a.complain("hint", "this folder is not trusted; ccdial review lists what it would run, send and grant")
+	if !subject.Alone && !isAcross && review.IsDue(a.loaded) {
+		a.remark("hint", "this folder is not trusted; ccdial review lists what it would run, send and grant")
 	}
 	return cmp.Or(err, failedIf(len(problems.Findings) > 0))
 }
@@ -179,23 +169,20 @@ func runFix(a *app, opts *doctorOptions, work doctorWork) error {
 		Problems: report.NewProblems(a.loaded, plan.Left, opts.view),
 		Repaired: plan.Repaired,
 	}
-	switch {
-	case a.shared.json:
-		result.Saved, err = saveForJSON(a, title, plan.Edits())
-	case len(plan.Repaired) > 0:
-		_, err = a.save(saving{title: title, edits: plan.Edits(), confirm: true})
-	}
-	if err != nil {
-		return err
+	result.Saved = a.saved(store.Result{})
+	if len(plan.Repaired) > 0 {
+		saved, err := a.saveFirst(saving{title: title, edits: plan.Edits(), confirm: true})
+		if err != nil {
+			return err
+		}
+		result.Saved = a.saved(saved)
+		a.narrate(nil)
+		if a.shared.dryRun {
+			a.narrate(rich.Textf("Nothing was changed. After this repair:"))
+		}
 	}
 	if plan.IsForecast() && !a.shared.dryRun {
 		result.Problems = work.examineAfresh()
-	}
-	if len(plan.Repaired) > 0 && !a.shared.json {
-		a.out.print(nil)
-		if a.shared.dryRun {
-			a.out.printf("Nothing was changed. After this repair:")
-		}
 	}
 	// A dry run leaves every fault in place.
 	isUnrepaired := a.shared.dryRun && len(plan.Repaired) > 0
@@ -206,12 +193,10 @@ func runFix(a *app, opts *doctorOptions, work doctorWork) error {
 func chooseRepairs(a *app, grant bool, fix func(grant bool) doctor.Plan) (doctor.Plan, error) {
 	const granting = "run, allow or delete what nothing does today:"
 	list := func(heading string, plan doctor.Plan) {
-		a.out.print(report.GrantingRepairs(a.loaded.Places, heading, plan)...)
+		a.narrate(report.GrantingRepairs(a.loaded.Places, heading, plan)...)
 	}
 	plan := fix(grant)
 	switch {
-	case a.shared.json:
-		return plan, nil
 	case grant:
 		list("These repairs may "+granting, plan)
 		return plan, nil

@@ -104,8 +104,8 @@ func warnOfOutside(a *app, work doctorWork) func() {
 	}
 	return func() {
 		noting.Wait()
-		if alarms != nil && !a.shared.json {
-			a.warn("%s", report.AlarmCaution(alarms))
+		if alarms != nil {
+			a.remark("warning", report.AlarmCaution(alarms))
 		}
 	}
 }

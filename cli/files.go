@@ -25,6 +25,7 @@ func fileCommands() []command {
 		{
 			name:    "config",
 			summary: "List the settings files and ccdial's folders",
+			details: "These commands show the files as they are. To see what is in force, use ccdial list.",
 			run:     with(options, listFiles),
 			flags:   []flag{jsonFlag},
 		},
@@ -39,11 +40,11 @@ func fileCommands() []command {
 			summary: "Bundle the files as JSON, to share",
 			run:     with(options, exportFiles),
 			flags: []flag{
-				stringFlag(&options.output, "output", "PATH", "write a new file, not standard output"),
+				stringFlag(&options.output, "output", "PATH", "write to this new file"),
 				which, revealFlag, jsonFlag,
 			},
-			details: `Secrets are masked, and ccdial never saves a masked value back. Like config show, it
-leaves out managed policy and merges nothing.`,
+			details: `It prints the same as config show --json, which ccdial apply can read. Secrets are masked, and
+apply skips a masked value. Managed settings are left out.`,
 		},
 	}
 }

@@ -16,8 +16,8 @@ type flag struct {
 	name    string
 	value   string // what help calls its value; "" if it takes none
 	help    string
+	repeats bool     // it may be given more than once, and each value counts
 	choices []string // if there are any, no other value is accepted
-	hidden  bool     // left out of help and completion
 
 	// set stores a value. Its error completes a sentence that starts with the flag: "takes a number".
 	set func(shared *sharedOptions, value string) error
@@ -44,9 +44,11 @@ func optionalFlag(field **string, name, value, help string, choices ...string) f
 
 // listFlag binds a flag that may be repeated.
 func listFlag(field *[]string, name, value, help string) flag {
-	return parsedFlag(field, name, value, help, func(text string) ([]string, error) {
+	f := parsedFlag(field, name, value, help, func(text string) ([]string, error) {
 		return append(*field, text), nil
 	})
+	f.repeats = true
+	return f
 }
 
 // countFlag binds a flag that takes a number from 1 up.
@@ -115,7 +117,7 @@ var (
 		set: func(o *sharedOptions, _ string) error { o.reveal = true; return nil }}
 	scopeFlag = flag{name: "scope", value: "SCOPE", help: "user (the default), project or local",
 		choices: []string{"user", "project", "local"}, set: (*sharedOptions).setScope}
-	fileFlag = flag{name: "file", value: "PATH", help: "use this settings file in place of a scope's",
+	fileFlag = flag{name: "file", value: "PATH", help: "use this settings file instead of a scope",
 		set: (*sharedOptions).setFile}
 	managedFlag = flag{name: "managed", value: "FILE", help: "try this file in place of the managed settings",
 		set: (*sharedOptions).setManaged}
@@ -124,7 +126,7 @@ var (
 	yesFlag = flag{name: "yes", help: "do not ask first",
 		set: func(o *sharedOptions, _ string) error { o.yes = true; return nil }}
 	forceFlag = flag{name: "force",
-		help: "write a key that is newer than ccdial, or a value that would do nothing",
+		help: "save an unknown key, or a value that would do nothing",
 		set:  func(o *sharedOptions, _ string) error { o.force = true; return nil }}
 	followFlag = flag{name: "follow-symlink", help: "if the User file is a link, write to its target",
 		set: func(o *sharedOptions, _ string) error { o.followSymlink = true; return nil }}

@@ -10,6 +10,7 @@ import (
 	"ccdial/config/rule"
 	"ccdial/config/setup"
 	"ccdial/config/store"
+	"ccdial/internal/rich"
 	"ccdial/permit/gate"
 	"ccdial/permit/gate/approvals"
 	"ccdial/report"
@@ -18,8 +19,7 @@ import (
 func gateCommands() []command {
 	opts := &gateRuleOptions{}
 	return []command{
-		gateListCommand("gate", "Allow, deny or ask about tool calls by your own rules"),
-		gateListCommand("gate list", "List the gate rules, with their matches"),
+		gateListCommand(),
 		{name: "gate add", summary: "Add a rule that allows, denies or asks about tool calls",
 			run: with(opts, runGateAdd), flags: opts.newRuleFlags(), details: gateAddDetails},
 		{name: "gate edit", operands: "RULE", summary: "Change a rule, given by number or name",
@@ -28,16 +28,16 @@ func gateCommands() []command {
 			run: runGateRemove, flags: saveFlags(), complete: completeGateRules},
 		{name: "gate move", operands: "RULE PLACE", summary: "Move a rule to a number, or up, down, first or last",
 			run: runGateMove, flags: saveFlags(), complete: completeGateRules},
-		{name: "gate on", operands: "[RULE]", summary: "Turn the gate on, or one rule, which ends its dry run",
+		{name: "gate on", operands: "[RULE]", summary: "Turn the gate on, or let one rule decide",
 			run: func(a *app) error { return switchGate(a, "on") }, flags: saveFlags(),
 			complete: completeGateRules},
-		{name: "gate off", operands: "[RULE]", summary: "Turn the gate off (the kill switch), or one rule",
+		{name: "gate off", operands: "[RULE]", summary: "Turn the whole gate off, or one rule",
 			run: func(a *app) error { return switchGate(a, "off") }, flags: saveFlags(),
 			complete: completeGateRules},
 		gateTestCommand(),
 		gateLogCommand(),
 		{name: "gate promote", operands: "[NUMBER]",
-			summary: "Make a dry-run rule of a logged call, by default the last",
+			summary: "Turn a logged call (the last one) into a dry-run rule",
 			run:     with(opts, runGatePromote), flags: opts.newRuleFlags()},
 	}
 }
@@ -249,8 +249,8 @@ func saveGateChange(a *app, detail string, change gate.Change) error {
 
 // noteAfterSave prints a sentence, if there is one, for a person whose change has been made.
 func noteAfterSave(a *app, note string) {
-	if note != "" && !a.shared.json && !a.shared.dryRun {
-		a.out.printf("%s", note)
+	if note != "" && !a.shared.dryRun {
+		a.narrate(rich.Textf("%s", note))
 	}
 }
 

@@ -14,11 +14,20 @@ import (
 
 type gateListOptions struct{ filter string }
 
-func gateListCommand(name, summary string) command {
+func gateListCommand() command {
 	opts := &gateListOptions{filter: "all"}
-	const filters = "all, allow, deny, ask, dry-run or disabled"
-	flags := []flag{stringFlag(&opts.filter, "filter", "FILTER", filters, gate.Filters...), revealFlag, jsonFlag}
-	return command{name: name, summary: summary, run: with(opts, runGateList), flags: flags}
+	const filters = "list all, allow, deny, ask, dry-run or disabled rules"
+	filter := stringFlag(&opts.filter, "filter", "FILTER", filters, gate.Filters...)
+	return command{
+		name:    "gate",
+		summary: "List the rules by which ccdial answers prompts for you",
+		details: `The gate is a hook that allows, denies or asks about tool calls. Unlike Claude Code's own rules,
+it has regular expressions, folders, dry runs and a log. ccdial setup gate installs it. Where a plain
+rule will do, use ccdial add permissions.allow.`,
+		run:   with(opts, runGateList),
+		lists: true,
+		flags: []flag{filter, revealFlag, jsonFlag},
+	}
 }
 
 func runGateList(a *app, opts *gateListOptions) error {
@@ -39,18 +48,15 @@ func runGateList(a *app, opts *gateListOptions) error {
 
 // warnIfGateIdle says what keeps the rules from deciding, if anything does.
 func warnIfGateIdle(a *app, g *gate.Gate) {
-	if a.shared.json {
-		return
-	}
 	if g.Off {
-		a.warn("the gate is off, so no rule decides and no call is logged; ccdial gate on turns it on")
+		a.remark("warning", "the gate is off, so no rule decides and no call is logged; ccdial gate on turns it on")
 	}
 	for _, obstacle := range setupObstacles(a, &setup.Gate) {
-		a.warn("%s", obstacle)
+		a.remark("warning", obstacle)
 	}
 	if settings, err := a.config(); err == nil && len(g.Filter("allow")) > 0 {
 		if lock := policy.GateLock(settings); lock != "" {
-			a.warn("the gate's allow rules decide nothing, as %s", lock)
+			a.remark("warning", "the gate's allow rules decide nothing, as "+lock)
 		}
 	}
 }
@@ -59,8 +65,9 @@ func gateTestCommand() command {
 	return command{
 		name:     "gate test",
 		operands: "CALL...",
-		summary:  "Say what the gate would do with a call",
-		details: `Nothing is run, logged or counted. -C sets the session's folder.
+		summary:  "Say what the gate alone would do with a call",
+		details: `Nothing is run, logged or counted. -C sets the session's folder. For Claude Code's
+whole decision, with its own rules and the gate, use ccdial check.
 
   ccdial gate test 'git fetch && git status'
   ccdial gate test 'Edit(src/main.go)'`,

@@ -8,84 +8,92 @@ import (
 	"ccdial/report"
 )
 
-func selfCommands() []command {
-	return []command{
-		uninstallCommand(),
-		completionCommand(),
-		{name: "__complete", raw: true, hidden: true, neverFails: true, run: runComplete},
-		{name: "version", summary: "Print the version", run: runVersion, flags: []flag{jsonFlag}},
-		helpCommand(),
-	}
+// maxHelpWidth holds in a pipe and on a wide terminal too.
+const maxHelpWidth = 80
+
+func versionCommands() []command {
+	return []command{{name: "version", summary: "Print the version", run: runVersion, flags: []flag{jsonFlag}}}
 }
+
+func runVersion(a *app) error { return a.show(report.NewVersion()) }
 
 type helpOptions struct{ all bool }
 
-func helpCommand() command {
+func helpCommands() []command {
 	opts := &helpOptions{}
-	return command{
+	return []command{{
 		name:     "help",
 		operands: "[COMMAND...]",
 		summary:  "Explain a command",
 		flags:    []flag{boolFlag(&opts.all, "all", "say what every command does")},
 		run:      with(opts, runHelp),
 		complete: func(a *app) []string { return subcommands(allCommands(), strings.Join(a.args, " ")) },
-	}
+	}}
 }
-
-func runVersion(a *app) error { return a.show(report.NewVersion()) }
 
 func runHelp(a *app, opts *helpOptions) error {
 	a.out.reveal = true // an example is no secret
-	if len(a.args) == 0 {
-		a.out.print(introductionLines()...)
-		if opts.all {
-			a.out.print(referenceLines()...)
-		} else {
-			a.out.print(overviewLines()...)
-		}
-		return nil
-	}
-	name := strings.Join(a.args, " ")
-	family := slices.DeleteFunc(allCommands(), func(cmd command) bool {
-		return cmd.hidden || !cmd.isWithin(name)
-	})
-	if len(family) == 0 {
-		return unknownCommand(allCommands(), "", []string{name})
-	}
-	if family[0].name == name {
-		a.out.print(helpLines(family[0])...)
-		family = family[1:]
-	}
-	if len(family) > 0 {
-		a.out.print(commandTable("Commands", family)...)
+	a.out.maxWidth = maxHelpWidth
+	switch {
+	case len(a.args) > 0:
+		return explainCommand(a, strings.Fields(strings.Join(a.args, " ")))
+	case opts.all:
+		a.out.print(slices.Concat(introductionLines(), referenceLines())...)
+	default:
+		a.out.print(slices.Concat(introductionLines(), overviewLines())...)
 	}
 	return nil
 }
 
-func helpLines(cmd command) []rich.Line {
-	lines := []rich.Line{
-		{rich.Strong("Usage: "), rich.Plain(cmd.usage())},
-		nil,
-		{rich.Plain(cmd.summary + ".")},
+func explainCommand(a *app, words []string) error {
+	commands := commandsFor(words)
+	line := readCommandLine(words, commands)
+	cmd := line.command
+	if cmd.name == "" || (len(line.operands) > 0 && cmd.operands == "") {
+		a.command = cmd // for the hint
+		return unknownCommand(commands, cmd, line.operands)
 	}
-	if cmd.details != "" {
-		lines = append(lines, nil, rich.Verbatim(cmd.details))
+	below := slices.DeleteFunc(commands, func(other command) bool {
+		return other.hidden || other.name == cmd.name || !other.isWithin(cmd.name)
+	})
+	if cmd.run == nil {
+		a.out.print(usageLine(cmd.title() + " COMMAND"))
+		a.out.print(section("Commands", commandRows(below))...)
+		return nil
 	}
-	lines = append(lines, flagTable(slices.Concat(cmd.flags, []flag{dirFlag}))...)
+	a.out.print(usageLine(cmd.usage()), nil, rich.Textf("%s.", cmd.summary))
+	a.out.print(detailLines(cmd.details)...)
+	a.out.print(section("Flags", flagRows(slices.Concat(cmd.flags, []flag{dirFlag})))...)
+	a.out.print(section("Commands", commandRows(below))...)
+	return nil
+}
+
+func usageLine(typed string) rich.Line { return rich.Line{rich.Strong("Usage: "), rich.Plain(typed)} }
+
+// detailLines joins the lines of each paragraph, so that it wraps anew. Examples stay as they are.
+func detailLines(details string) []rich.Line {
+	if details == "" {
+		return nil
+	}
+	var lines []rich.Line
+	for paragraph := range strings.SplitSeq(details, "\n\n") {
+		if strings.HasPrefix(paragraph, " ") {
+			lines = append(lines, nil, rich.Verbatim(paragraph))
+		} else {
+			lines = append(lines, nil, rich.Textf("%s", strings.ReplaceAll(paragraph, "\n", " ")))
+		}
+	}
 	return lines
 }
 
 func introductionLines() []rich.Line {
 	return []rich.Line{
-		{rich.Plain("ccdial shows, explains and safely changes how Claude Code is set up.")},
+		rich.Textf("ccdial shows, explains and safely changes how Claude Code is set up."),
 		nil,
-		{rich.Strong("Usage: "), rich.Plain("ccdial [--tab NAME]     opens the screen")},
-		{rich.Plain("       ccdial COMMAND [FLAG...]")},
+		usageLine("ccdial [--tab NAME]     opens the screen"),
+		rich.Textf("       ccdial COMMAND [FLAG...]"),
 	}
 }
-
-// maxNamesPerRow keeps the overview within 80 columns.
-const maxNamesPerRow = 6
 
 // overviewLines has the main jobs and the commands' names. With the introduction, it fits 24 rows.
 func overviewLines() []rich.Line {
@@ -93,8 +101,8 @@ func overviewLines() []rich.Line {
 		return rich.Row(rich.Plain("  "+what), rich.Accent("ccdial "+typed))
 	}
 	lines := []rich.Line{
-		rich.Row(),
-		rich.Row(rich.Strong("Start here")),
+		nil,
+		{rich.Strong("Start here")},
 		job("Find what is broken", "doctor"),
 		job("See why a value is in force", "why model"),
 		job("See what a session loads", "context"),
@@ -103,61 +111,70 @@ func overviewLines() []rich.Line {
 		rich.Row(),
 		rich.Row(rich.Strong("Commands")),
 	}
-	for _, g := range groups() {
-		title := g.title
-		for names := range slices.Chunk(subcommands(g.commands, ""), maxNamesPerRow) {
-			lines = append(lines, rich.Row(rich.Plain("  "+title), rich.Accent(strings.Join(names, ", "))))
-			title = ""
+	for _, g := range shownGroups() {
+		var names []string
+		for _, f := range g.families {
+			names = append(names, f.name)
 		}
+		lines = append(lines, rich.Row(rich.Plain("  "+g.title), rich.Accent(strings.Join(names, ", "))))
 	}
-	more := rich.Plain("ccdial help COMMAND explains one; ccdial help --all says what each does.")
-	return append(lines, nil, rich.Line{more})
+	more := rich.Textf("ccdial help COMMAND explains one; ccdial help --all says what each does.")
+	return append(lines, nil, more)
+}
+
+func shownGroups() []group {
+	return slices.DeleteFunc(groups(), func(g group) bool { return g.title == "" })
 }
 
 // referenceLines has every command with its summary, and what all of them share.
 func referenceLines() []rich.Line {
 	var lines []rich.Line
-	for _, g := range groups() {
-		lines = append(lines, commandTable(g.title, topLevel(g.commands))...)
-	}
-	lines = append(lines, flagTable(globalFlags)...)
-	statuses := rich.Plain("Exit status: 0 done; 1 refused, failed or faults found; 2 wrong usage.")
-	return append(lines, nil, rich.Line{statuses})
-}
-
-// topLevel folds the subcommands of each command into one row.
-func topLevel(commands []command) []command {
-	var top []command
-	for _, name := range subcommands(commands, "") {
-		first := slices.IndexFunc(commands, func(cmd command) bool { return cmd.isWithin(name) })
-		cmd := commands[first]
-		if len(subcommands(commands, name)) > 0 {
-			cmd.name = name
-			cmd.operands = "[COMMAND]"
+	for _, g := range shownGroups() {
+		var heads []command
+		for _, f := range g.families {
+			heads = append(heads, f.head())
 		}
-		top = append(top, cmd)
+		// Blank rows and headings are rows too, so that all groups align as one table.
+		lines = append(lines, rich.Row(), rich.Row(rich.Strong(g.title)))
+		lines = append(lines, commandRows(heads)...)
 	}
-	return top
+	lines = append(lines, section("Flags of every command", flagRows(globalFlags))...)
+	return append(lines, nil, rich.Textf("Exit status: 0 done; 1 refused, failed or faults found; 2 wrong usage."))
 }
 
-// commandTable starts with a blank row, so that the tables of several groups align as one.
-func commandTable(title string, commands []command) []rich.Line {
-	rows := []rich.Line{rich.Row(), rich.Row(rich.Strong(title))}
+// head returns one command that stands for the family.
+func (f family) head() command {
+	commands := f.commands()
+	head := commands[0]
+	if len(commands) > 1 {
+		head.name = f.name
+		head.operands = "[COMMAND]"
+	}
+	return head
+}
+
+// section puts a blank line and a title before the rows, if there are any.
+func section(title string, rows []rich.Line) []rich.Line {
+	if len(rows) == 0 {
+		return nil
+	}
+	return append([]rich.Line{nil, {rich.Strong(title)}}, rows...)
+}
+
+func commandRows(commands []command) (rows []rich.Line) {
 	for _, cmd := range commands {
-		typed := strings.TrimSpace(cmd.name + " " + cmd.operands)
-		rows = append(rows, rich.Row(rich.Accent("  "+typed), rich.Plain(cmd.summary)))
+		rows = append(rows, helpRow(cmd.name+" "+cmd.operands, cmd.summary))
 	}
 	return rows
 }
 
-// flagTable starts with a blank line, which ends any table before it.
-func flagTable(flags []flag) []rich.Line {
-	rows := []rich.Line{nil, {rich.Strong("Flags")}}
+func flagRows(flags []flag) (rows []rich.Line) {
 	for _, f := range flags {
-		if !f.hidden {
-			typed := strings.TrimSpace(dashed(f.name) + " " + f.value)
-			rows = append(rows, rich.Row(rich.Accent("  "+typed), rich.Plain(f.help)))
-		}
+		rows = append(rows, helpRow(dashed(f.name)+" "+f.value, f.help))
 	}
 	return rows
+}
+
+func helpRow(typed, meaning string) rich.Line {
+	return rich.Row(rich.Accent("  "+strings.TrimSpace(typed)), rich.Plain(meaning))
 }

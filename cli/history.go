@@ -23,35 +23,40 @@ type undoOptions struct {
 
 func historyCommands() []command {
 	opts := &historyOptions{}
-	undo := &undoOptions{}
-	return []command{
-		{
-			name:     "history",
-			operands: "[ID]",
-			summary:  "List past changes, ccdial's and others', or show one's diff",
-			run:      with(opts, runHistory),
-			flags: []flag{
-				boolFlag(&opts.all, "all", "list more than the newest 20"),
-				boolFlag(&opts.diff, "diff", "show each change's diff"),
-				stringFlag(&opts.by, "by", "WHO", "list only those by ccdial, or by outside", "ccdial", "outside"),
-				revealFlag, jsonFlag,
-			},
-			details: `What another program has changed in the settings, in .mcp.json or in the servers of
-.claude.json is an entry by "outside". Once it has been listed, the footer stops naming it.`,
+	return []command{{
+		name:     "history",
+		operands: "[ID]",
+		summary:  "List past changes, by ccdial and by other programs",
+		details: `With an ID, it shows that change's diff. When another program changes the settings, .mcp.json
+or the servers in .claude.json, the entry is marked "outside". The footer points such a change out
+until you have seen it here.`,
+		run:   with(opts, runHistory),
+		lists: true,
+		flags: []flag{
+			boolFlag(&opts.all, "all", "list all changes, not only the newest 20"),
+			boolFlag(&opts.diff, "diff", "show each change's diff"),
+			stringFlag(&opts.by, "by", "WHO", "list only the changes by ccdial, or from outside",
+				"ccdial", "outside"),
+			revealFlag, jsonFlag,
 		},
-		{
-			name:     "undo",
-			operands: "[ID]",
-			summary:  "Take back ccdial's last change, or any chosen one",
-			run:      with(undo, runUndo),
-			flags:    saveFlags(listFlag(&undo.only, "only", "KEY", "take back only this key; may be repeated"), yesFlag),
-			details: `Only that change is taken back: later edits, by anyone, stay. If the same value has
-changed again since, undo refuses. To redo, undo the undo by its ID.
+	}}
+}
+
+func undoCommands() []command {
+	opts := &undoOptions{}
+	only := listFlag(&opts.only, "only", "KEY", "take back only this key; may be repeated")
+	return []command{{
+		name:     "undo",
+		operands: "[ID]",
+		summary:  "Take back ccdial's last change, or one from the history",
+		details: `Only that change is taken back, and later edits stay. If the same value has changed again
+since, undo refuses. To redo a change, undo the undo by its ID.
 
   ccdial undo 12 --only permissions.deny
   ccdial undo 12 --only mcpServers.github`,
-		},
-	}
+		run:   with(opts, runUndo),
+		flags: saveFlags(only, yesFlag),
+	}}
 }
 
 // parseEntryID returns 0 if no ID is given.
@@ -135,7 +140,7 @@ func runUndo(a *app, opts *undoOptions) error {
 			a.warn("%s", warning)
 		}
 		warnings = nil
-		if err := confirm(a, result, "Undo it?"); err != nil {
+		if err := a.propose("Undo it?", a.diff(result)...); err != nil {
 			return err
 		}
 	}

@@ -8,12 +8,13 @@ import (
 	"ccdial/permit/dispatch"
 )
 
-func hookCommand() command {
+func hookCommands() []command {
 	folders := &dispatch.Folders{}
-	return command{
+	return []command{{
 		name:    "hook",
-		summary: "What Claude Code runs for alerts and the gate; JSON on stdin",
-		details: `ccdial setup installs it. It always exits 0. It ignores CCDIAL_CONFIG_DIR and
+		summary: "Answer a hook event; Claude Code runs this",
+		details: `ccdial setup installs it for the alerts and the gate. It reads the event as JSON on standard
+input, and always exits with 0. It ignores CCDIAL_CONFIG_DIR and
 CCDIAL_STATE_DIR, since a project's settings can set them.`,
 		flags: []flag{
 			stringFlag(&folders.Config, "config-dir", "DIR", "the folder of ccdial's preferences"),
@@ -23,12 +24,12 @@ CCDIAL_STATE_DIR, since a project's settings can set them.`,
 		run:        func(a *app) error { return runHook(a, *folders, nil) },
 		misused:    func(a *app, misuse error) error { return runHook(a, *folders, misuse) },
 		neverFails: true,
-	}
+	}}
 }
 
 func runHook(a *app, folders dispatch.Folders, misuse error) error {
 	if isTerminal(a.Stdin) {
-		const advice = "hook reads an event from Claude Code; to try things by hand, use gate test or notify test"
+		const advice = "hook reads an event from Claude Code; try ccdial gate test or ccdial notify test"
 		return cmp.Or(misuse, errors.New(advice))
 	}
 	h := dispatch.Hook{

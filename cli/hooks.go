@@ -13,7 +13,8 @@ func hooksCommands() []command {
 	const naming = "HOOK is an ID from ccdial hooks, or text that only one hook's command has."
 	return []command{{
 		name:    "hooks",
-		summary: "List the hooks of every scope and plugin, and why any does not run",
+		summary: "List every hook, and why any does not run",
+		lists:   true,
 		flags:   []flag{fileFlag, revealFlag, jsonFlag},
 		run:     listHooks,
 	}, hooksTryCommand(), {

@@ -30,15 +30,14 @@ func mcpCommands() []command {
 	offline := boolFlag(&opts.offline, "offline", "read the files alone, and start nothing")
 	list := command{
 		name:    "mcp",
+		lists:   true,
 		summary: "List the MCP servers, and whether they connect",
 		flags:   []flag{offline, wait, jsonFlag},
 		run:     opts.orOffline(opts.listServers, listServersOnDisk),
-		details: `The servers are started in a Claude Code session of ccdial's own. None from .mcp.json
-is started until you approve it. Without trust only your own are, from an empty folder.`,
+		details: `The servers are started in a Claude Code session of ccdial's own. A server of .mcp.json
+starts only once you approve it. In a folder that is not trusted, only your own servers start, and
+they run in an empty folder.`,
 	}
-	alias := list
-	alias.name = "mcp list"
-	alias.hidden = true
 
 	forServer := func(verb, summary string, run serverAction, flags ...flag) command {
 		return command{
@@ -62,7 +61,7 @@ is started until you approve it. Without trust only your own are, from an empty 
 	}
 	show := forServer("show", "Show one server and its tools", nil, offline)
 	show.run = opts.orOffline(opts.showServer, showServerOnDisk)
-	commands := append([]command{list, alias, show}, serverChangeCommands()...)
+	commands := append([]command{list, show}, serverChangeCommands()...)
 	return append(commands,
 		forServer("reconnect", "Connect to a server again, in ccdial's own session", send(mcp.Connect)),
 		forServer("enable", "Turn a server on in this project", turn(true)),
@@ -195,9 +194,7 @@ func approveServer(a *app) error {
 	if err != nil {
 		return err
 	}
-	if !a.shared.json {
-		a.out.print(report.NewServer(server, settings.Places).Approval()...)
-	}
+	a.narrate(report.NewServer(server, settings.Places).Approval()...)
 	_, err = a.save(saving{title: "mcp approve " + server.Name, edits: []store.Edit{edit}, confirm: true})
 	return err
 }

@@ -143,12 +143,8 @@ func newServerSave(a *app, change mcp.Change, result store.Result) report.Save {
 	if change.Warning != "" {
 		s.warnings = []string{change.Warning}
 	}
-	saved := report.NewSaved(a.loaded.Places, result, a.shared.dryRun, a.secrets())
-	answer := report.NewSave(saved, result.Notes, saveCautions(a, s, result))
-	answer.Title = change.Title
-	answer.ShowDiff = a.shared.dryRun
-	if saved.Changed && !saved.DryRun {
-		answer.Values = change.Summary
+	if len(result.Changes) > 0 && !a.shared.dryRun {
+		s.values = change.Summary
 	}
-	return answer
+	return newSave(a, s, result, a.shared.dryRun)
 }

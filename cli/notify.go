@@ -35,9 +35,6 @@ notifications.command, if they are set, and fails if one of them does not take i
 			flags:   []flag{newestFlag(&opts.limit), jsonFlag},
 		},
 		{name: notify.ForwardCommand, run: runNotifyForward, hidden: true},
-		runCommand(),
-		monitorCommand(),
-		hookCommand(),
 	}
 }
 

@@ -29,17 +29,15 @@ func pluginCommands() []command {
 	all := boolFlag(&opts.all, "all", "also list the plugins that are built into Claude Code")
 	list := command{
 		name:    "plugins",
-		summary: "List installed and available plugins, and the marketplaces",
+		lists:   true,
+		summary: "List plugins and marketplaces",
 		run:     with(opts, listPlugins),
 		flags:   []flag{all, jsonFlag},
 	}
 	list.details = `PLUGIN is name@marketplace, or the name alone if only one marketplace has it.
 Claude Code does the fetching; ccdial keeps your settings file as you wrote it.`
-	alias := list
-	alias.name = "plugins list"
-	alias.hidden = true
 
-	return []command{list, alias,
+	return []command{list,
 		{
 			name:     "plugins show",
 			operands: "PLUGIN",

@@ -14,12 +14,15 @@ type presetRemoveOptions struct{ all bool }
 func presetCommands() []command {
 	readFlags := []flag{scopeFlag, fileFlag, jsonFlag}
 	removal := &presetRemoveOptions{}
-	allFlag := boolFlag(&removal.all, "all", "also remove those of its rules that were written some other way")
+	allFlag := boolFlag(&removal.all, "all", "also remove its rules where you added them yourself")
 	return []command{{
 		name:    "preset",
-		summary: "List the curated sets of permission rules",
-		flags:   readFlags,
-		run:     listPresets,
+		summary: "List ready-made sets of permission rules",
+		details: `  ccdial preset show git-guard
+  ccdial preset add secrets git-guard`,
+		lists: true,
+		flags: readFlags,
+		run:   listPresets,
 	}, {
 		name:     "preset show",
 		operands: "NAME...",
@@ -158,7 +161,7 @@ func savePresets(a *app, s saving, changes ...preset.Change) error {
 		s.title = cmp.Or(s.title, change.Title)
 		s.edits = append(s.edits, change.Edits...)
 	}
-	s.confirm = isTerminal(a.Stdin) && !a.shared.json
+	s.confirm = mayAsk(a)
 	s.showDiff = !s.confirm
 	_, err := a.save(s)
 	return err

@@ -22,6 +22,8 @@ type printer struct {
 	file   *os.File
 	env    config.Env
 	reveal bool
+
+	maxWidth int // if not 0, lines wrap there at the latest, in a pipe too
 }
 
 func newPrinter(file *os.File, env config.Env) *printer {
@@ -39,13 +41,16 @@ func (p *printer) isTerminal() bool { return isTerminal(p.file) }
 // width returns the columns that output should fit, or 0 when it is not going to a terminal.
 func (p *printer) width() int {
 	width, _, _ := term.GetSize(int(p.file.Fd()))
+	if p.maxWidth > 0 && (width == 0 || width > p.maxWidth) {
+		return p.maxWidth
+	}
 	return width
 }
 
 // printf prints one line of plain text.
 func (p *printer) printf(format string, args ...any) { p.print(rich.Textf(format, args...)) }
 
-// print prints lines. On a terminal they are wrapped, and in colour.
+// print prints lines. On a terminal they are wrapped, and in color.
 func (p *printer) print(lines ...rich.Line) {
 	onTerminal := p.isTerminal()
 	depth := rich.Detect(p.env.Get)

@@ -17,21 +17,19 @@ var (
 	profileFlag = flag{name: "profile", value: "NAME", help: "answer for a session of ccdial run --profile NAME",
 		set: func(o *sharedOptions, name string) error { o.profile = name; return sets.CheckName(name) }}
 	withLoginFlag = flag{name: "with-login",
-		help: "let this machine's Claude sign-in go to a gateway with no key",
+		help: "let this machine's Claude sign-in go to the profile's gateway, if that has no key",
 		set:  func(o *sharedOptions, _ string) error { o.withLogin = true; return nil }}
 )
 
 func profileCommands() []command {
 	return []command{{
 		name:    "profile",
-		summary: "List the saved set-ups",
-		flags:   []flag{jsonFlag},
-		run:     listProfiles,
-	}, {
-		name:    "profile list",
-		summary: "List the saved set-ups",
-		flags:   []flag{jsonFlag},
-		run:     listProfiles,
+		summary: "List your named set-ups, to switch between",
+		details: `A profile is a whole User set-up under a name, such as work or home. One is in use at a time.
+To add some settings to what you have, use ccdial apply.`,
+		lists: true,
+		flags: []flag{jsonFlag},
+		run:   listProfiles,
 	}, {
 		name:     "profile save",
 		operands: "NAME",
@@ -46,7 +44,9 @@ servers, which then belong to that profile. It changes none of them.`,
 		operands: "NAME",
 		summary:  "Switch this machine to a profile",
 		details: `The last profile's entries go, except those edited since. Your own and ccdial's stay.
-For one terminal only: ccdial run --profile NAME`,
+To use a profile in one terminal only:
+
+  ccdial run --profile NAME`,
 		flags:    saveFlags(yesFlag, withLoginFlag),
 		run:      useProfile,
 		complete: completeProfile,

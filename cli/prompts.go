@@ -52,13 +52,16 @@ func promptsCommands() []command {
 	opts := &pastOptions{}
 	return []command{{
 		name:    "prompts",
-		summary: "Say why Claude Code has been asking, and which safe rules would stop it",
-		run:     with(opts, listPrompts),
-		flags:   append(opts.flags(""), boolFlag(&opts.all, "all", "list every suggestion and prompt"), jsonFlag),
+		summary: "Find safe rules that would stop repeated prompts",
+		details: `It reads your past sessions, and says why Claude Code asked. It suggests no rule for a call that
+you refused, or that looks risky. To drop rules that you no longer need, use ccdial tidy.`,
+		run:   with(opts, listPrompts),
+		lists: true,
+		flags: append(opts.flags(""), boolFlag(&opts.all, "all", "list every suggestion and prompt"), jsonFlag),
 	}, {
 		name:     "prompts save",
 		operands: "[RULE...]",
-		summary:  "Save suggested rules as one change: those named, or else all",
+		summary:  "Save the suggested rules that you name, or all",
 		details:  "Each goes to the file that ccdial prompts names for it. It shows the diff and asks.",
 		run:      with(opts, savePromptRules),
 		flags:    saveFlags(append(opts.flags(""), yesFlag)...),
@@ -69,9 +72,9 @@ func promptsCommands() []command {
 		flags:   []flag{revealFlag, jsonFlag},
 	}, {
 		name:    "prompts prune",
-		summary: "Drop the allow rules that no past call needs",
-		details: "It shows the diff and asks. Deny and ask rules always stay.",
-		run:     pruneRules,
+		summary: "The same as ccdial tidy --unused",
+		hidden:  true,
+		run:     dropUnusedRules,
 		flags:   saveFlags(scopeFlag.withHelp("user, project or local; without it, user and local"), yesFlag),
 	}}
 }
@@ -124,23 +127,4 @@ func listRuleUses(a *app) error {
 	}
 	warnOfDroppedFiles(a)
 	return a.show(uses)
-}
-
-func pruneRules(a *app) error {
-	uses, err := readRuleUses(a)
-	if err != nil {
-		return err
-	}
-	var dead []replay.Use
-	for _, u := range uses.Rules {
-		if (a.shared.scope == 0 && u.Prunable()) || (a.shared.scope == u.Scope && u.Dead) {
-			dead = append(dead, u.Use)
-		}
-	}
-	if !a.shared.json {
-		a.out.printf("%s", uses.Evidence())
-	}
-	title, edits := replay.Prune(a.loaded, dead)
-	_, err = a.save(saving{title: title, edits: edits, confirm: true})
-	return err
 }

@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"ccdial/config"
@@ -36,12 +38,12 @@ type pushOptions struct {
 	timeout time.Duration
 }
 
-func pushCommand() command {
+func pushCommands() []command {
 	opts := &pushOptions{}
-	return command{
+	return []command{{
 		name:     "push",
 		operands: "SOURCE HOST...",
-		summary:  "Apply a source on other machines over ssh, bringing ccdial along",
+		summary:  "Run apply on other machines, over ssh",
 		flags: append(opts.flags(),
 			boolFlag(&opts.secrets, "secrets", "send the source's secrets too"),
 			stringFlag(&opts.binary, "binary", "FILE", "the ccdial for hosts that lack one"),
@@ -49,13 +51,15 @@ func pushCommand() command {
 				parseTimeout),
 			yesFlag, forceFlag, followFlag, jsonFlag),
 		run: with(opts, runPush),
-		details: `SOURCE is what apply takes, and goes into each host's User scope. A HOST is what ssh
-takes, with your ssh configuration. What would run or be granted is shown, and takes one
-yes for all hosts. Secrets stay here, and are named, unless you pass --secrets.
+		details: `SOURCE is anything that apply takes. It goes into each host's User scope. A HOST is a name
+as you would give it to ssh. A host that has no ccdial gets one.
+
+It shows what would change, and asks once for all hosts. Secrets stay on this machine unless you
+pass --secrets.
 
   ccdial push ~/.claude web1 web2 --as mine
   ccdial push ~/.claude web1 web2 --as mine --check`,
-	}
+	}}
 }
 
 func runPush(a *app, opts *pushOptions) error {
@@ -98,12 +102,9 @@ func runPush(a *app, opts *pushOptions) error {
 	}
 	if !a.shared.yes {
 		job.Agree = func(hosts []*push.Host) error {
-			if a.shared.json {
-				return usagef("--json needs --yes or --check here, as there is no asking")
-			}
-			a.out.print(describe(hosts).PlanLines()...)
+			plan := describe(hosts).PlanLines()
 			shown = true
-			return agree(a, "Push this?")
+			return a.propose("Push this?", plan...)
 		}
 	}
 	hosts, err := job.Run(names)
@@ -140,7 +141,7 @@ func newPushJob(a *app, opts *pushOptions, source sets.Source, hostCount int) (p
 		MaxLoginTime: cmp.Or(opts.timeout, maxLoginTime),
 		MaxSilence:   cmp.Or(opts.timeout, maxHostSilence),
 	}
-	job.Progress = newHostProgress(a.Stderr).set
+	job.Progress = hostProgress(a.Stderr)
 	if job.SSH.MayPrompt {
 		job.SSH.MaxLoginTime = job.SSH.MaxSilence // a person may be typing
 	}
@@ -200,4 +201,27 @@ func binaryForHosts(a *app, named string) (func(platform string) ([]byte, error)
 		}
 		return updater.Fetch(context.Background(), platform)
 	}, nil
+}
+
+// hostProgress shows the hosts that are busy, on one line that is gone when none is.
+func hostProgress(out *os.File) func(host, activity string) {
+	var mu sync.Mutex
+	line := progressLine{out: out}
+	activities := make(map[string]string)
+	return func(host, activity string) {
+		mu.Lock()
+		defer mu.Unlock()
+		activities[host] = activity
+		if activity == "" {
+			delete(activities, host)
+		}
+		var parts []string
+		if len(activities) > 1 {
+			parts = append(parts, fmt.Sprint(len(activities), " hosts to go"))
+		}
+		for _, name := range slices.Sorted(maps.Keys(activities)) {
+			parts = append(parts, name+": "+activities[name])
+		}
+		line.set(strings.Join(parts, " · "))
+	}
 }

@@ -6,46 +6,71 @@ import (
 	"ccdial/report"
 )
 
-func readCommands() []command {
-	oneScope := scopeFlag.withHelp("only what user, project or local has saved")
+func listCommands() []command {
 	listing := &report.ListOptions{}
-	return []command{
-		{
-			name:    "list",
-			summary: "List the values that are set, with their sources",
-			run:     with(listing, runList),
-			flags: []flag{
-				boolFlag(&listing.All, "all", "list the settings at their defaults too"),
-				oneScope, fileFlag, revealFlag, jsonFlag,
-			},
+	return []command{{
+		name:     "list",
+		operands: "[WORD...]",
+		summary:  "List the settings in force, and where each comes from",
+		details: `Without words, it lists the settings that a file or a variable sets. With words, it finds
+the settings whose key or description has them all, including those at their defaults.
+
+  ccdial list
+  ccdial list sandbox network
+
+To see each file's value for one key, use ccdial why.`,
+		run: with(listing, runList),
+		flags: []flag{
+			boolFlag(&listing.All, "all", "also list the settings at their defaults"),
+			savedScopeFlag(), fileFlag, revealFlag, jsonFlag,
 		},
-		{
-			name:     "get",
-			operands: "KEY",
-			summary:  "Print the value that is in force",
-			run:      runGet,
-			complete: completeKey,
-			flags:    []flag{oneScope, fileFlag, revealFlag, jsonFlag},
-			details: `Text is printed bare, and anything else as JSON. A setting that nothing sets prints its
-default, or nothing where that is not fixed.`,
-		},
-		{
-			name:     "why",
-			operands: "KEY",
-			summary:  "Show each file's value, and which one counts",
-			run:      runWhy,
-			complete: completeKey,
-			flags:    []flag{fileFlag, profileFlag, revealFlag, jsonFlag},
-		},
-		{
-			name:    "effective",
-			summary: "Print the merged settings",
-			run:     runEffective,
-			flags:   []flag{fileFlag, revealFlag, jsonFlag},
-			details: `This is what Claude Code itself reports after loading and merging. A value can stand
-there and still do nothing; list and why know of that.`,
-		},
-	}
+	}}
+}
+
+func whyCommands() []command {
+	return []command{{
+		name:     "why",
+		operands: "KEY",
+		summary:  "Show each file's value for a key, and which one counts",
+		details: `A KEY can also be a whole section, or the name of a variable. ccdial list WORD finds keys.
+
+  ccdial why model
+  ccdial why permissions
+  ccdial why ANTHROPIC_BASE_URL`,
+		run:      runWhy,
+		complete: completeKey,
+		flags:    []flag{fileFlag, profileFlag, revealFlag, jsonFlag},
+	}}
+}
+
+func getCommands() []command {
+	return []command{{
+		name:     "get",
+		operands: "KEY",
+		summary:  "Print the value in force and nothing else",
+		details: `Text is printed without quotes, and anything else as JSON. For a setting that is not set, it
+prints the default, or nothing if there is no fixed default.
+
+To see where the value comes from, use ccdial why.`,
+		run:      runGet,
+		complete: completeKey,
+		flags:    []flag{savedScopeFlag(), fileFlag, revealFlag, jsonFlag},
+	}}
+}
+
+func effectiveCommands() []command {
+	return []command{{
+		name:    "effective",
+		summary: "Print the merged settings as JSON",
+		details: `This is what Claude Code has after it loads and merges the files. A value can be there and
+still do nothing, as when a variable overrides it. ccdial list and ccdial why say when that is so.`,
+		run:   runEffective,
+		flags: []flag{fileFlag, revealFlag, jsonFlag},
+	}}
+}
+
+func savedScopeFlag() flag {
+	return scopeFlag.withHelp("show only what user, project or local has saved")
 }
 
 func runList(a *app, options *report.ListOptions) error {
@@ -54,6 +79,7 @@ func runList(a *app, options *report.ListOptions) error {
 		return err
 	}
 	namesSettingsFile := a.shared.file != "" && len(settings.Files) > 0
+	options.Words = a.args
 	options.Scope = a.shared.scope
 	options.NoPreferences = a.shared.scope != 0 || namesSettingsFile
 	options.Secrets = a.secrets()
@@ -76,8 +102,8 @@ func runGet(a *app) error {
 		value = report.NewSavedValue(resolution, file, a.secrets())
 	}
 	warnOfDroppedFiles(a)
-	if value.Value == nil && a.out.isTerminal() && !a.shared.json {
-		a.out.print(rich.Line{rich.Muted("(not set)")})
+	if value.Value == nil && a.out.isTerminal() {
+		a.narrate(rich.Line{rich.Muted("(not set)")})
 	}
 	return a.show(value)
 }

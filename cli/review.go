@@ -15,15 +15,15 @@ type reviewOptions struct {
 	gitHub bool
 }
 
-func reviewCommand() command {
+func reviewCommands() []command {
 	opts := &reviewOptions{}
-	return command{
+	return []command{{
 		name:     "review",
 		operands: "[DIR]",
-		summary:  "List what a repository or plugin would run, send and grant if trusted",
+		summary:  "List what a repository would run, send and grant",
 		run:      with(opts, runReview),
-		details: `It reads every folder of the repository, and runs nothing. The gravest comes first.
-The exit status is 1 if there is anything to list.
+		details: `Run it before you trust someone else's repository or plugin. It reads every folder, runs nothing,
+and lists the greatest risks first. The exit status is 1 if there is anything to list.
 
   ccdial review ~/src/stranger
   ccdial review --since origin/main --github`,
@@ -32,7 +32,7 @@ The exit status is 1 if there is anything to list.
 			boolFlag(&opts.gitHub, "github", "also print GitHub annotations (the default in GitHub Actions)"),
 			revealFlag, jsonFlag,
 		},
-	}
+	}}
 }
 
 func runReview(a *app, opts *reviewOptions) error {

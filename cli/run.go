@@ -10,29 +10,31 @@ import (
 	"ccdial/notify/relay"
 )
 
-func runCommand() command {
-	return command{
+func runCommands() []command {
+	return []command{{
 		name:     "run",
 		operands: "[ARG...]",
-		summary:  "Run claude, and follow the terminal's focus for the alerts",
+		summary:  "Run claude, with alerts only while you look away",
 		run:      runClaude,
 		raw:      true,
-		flags:    []flag{profileFlag.withHelp("first of all: use this profile in this terminal only"), withLoginFlag},
-		details: `Every other argument, byte, signal and exit status passes through unchanged. Alerts then come
-at once when you are away and never while you watch, in any terminal that reports its
-focus, over SSH too. For every session: alias claude='ccdial run'`,
-	}
+		flags:    []flag{profileFlag.withHelp("use this profile in this terminal only; put it before claude's arguments"), withLoginFlag},
+		details: `It follows the terminal's focus, over SSH too, so an alert comes at once when you are away and
+never while you watch. Arguments, input, output, signals and the exit status pass through unchanged.
+To use it for every session:
+
+  alias claude='ccdial run'`,
+	}}
 }
 
 const monitorName = "run-monitor"
 
-// monitorCommand is the process that "run" puts between itself and claude.
-func monitorCommand() command {
+// monitorCommands has the process that "run" puts between itself and claude.
+func monitorCommands() []command {
 	run := func(a *app) error {
 		relay.Monitor(a.args, a.Env)
 		return nil
 	}
-	return command{name: monitorName, operands: "PROGRAM [ARG...]", run: run, raw: true, hidden: true}
+	return []command{{name: monitorName, run: run, raw: true, hidden: true}}
 }
 
 func runClaude(a *app) error {

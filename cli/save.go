@@ -46,10 +46,17 @@ func offerWantedPart(a *app, s saving, result store.Result) error {
 	return nil
 }
 
-// saveForJSON is [app.save] for a command that would ask first, and prints JSON of its own.
-func saveForJSON(a *app, title string, edits []store.Edit) (report.Saved, error) {
-	result, err := carryOut(a, saving{title: title, edits: edits, confirm: true})
-	return report.NewSaved(a.loaded.Places, result, a.shared.dryRun, a.secrets()), err
+// saveFirst is [app.save] for a command that has a result of its own to show afterwards. With
+// --json it prints nothing, and that result holds [app.saved].
+func (a *app) saveFirst(s saving) (store.Result, error) {
+	if a.shared.json {
+		return carryOut(a, s)
+	}
+	return a.save(s)
+}
+
+func (a *app) saved(result store.Result) report.Saved {
+	return report.NewSaved(a.loaded.Places, result, a.shared.dryRun, a.secrets())
 }
 
 func carryOut(a *app, s saving) (store.Result, error) {
@@ -65,7 +72,7 @@ func carryOut(a *app, s saving) (store.Result, error) {
 		if err != nil || len(plan.Changes) == 0 {
 			return plan, err
 		}
-		if err := confirm(a, plan, "Make this change?"); err != nil {
+		if err := a.propose(changeQuestion, a.diff(plan)...); err != nil {
 			return store.Result{}, err
 		}
 	}
@@ -81,35 +88,11 @@ func commit(a *app, writer store.Store, save func(store.Store) (store.Result, er
 		return result, err
 	}
 	a.warn("%s", a.loaded.Shorten(err))
-	if err := agree(a, "Share the secret?"); err != nil {
+	if err := a.propose("Share the secret?"); err != nil {
 		return store.Result{}, err
 	}
 	writer.ShareSecrets = true
 	return save(writer)
-}
-
-// mayAsk reports whether there is a person to put an unforeseen question to.
-func mayAsk(a *app) bool {
-	return !a.shared.json && !a.shared.dryRun && !a.shared.yes && isTerminal(a.Stdin) && isTerminal(a.Stderr)
-}
-
-// confirm shows the diff of a plan, and asks.
-func confirm(a *app, plan store.Result, question string) error {
-	if a.shared.json {
-		return usagef("--json needs --yes or --dry-run here, as there is no asking")
-	}
-	a.out.print(report.DiffLines(a.loaded.Places, plan.Changes, a.secrets())...)
-	return agree(a, question)
-}
-
-// agree asks, and returns [failed] for a no.
-func agree(a *app, question string) error {
-	yes, err := a.ask(question)
-	if err == nil && !yes {
-		a.out.printf("Nothing was changed.")
-		return failed
-	}
-	return err
 }
 
 // reportSave prints what a save did, and warns of what will not work as saved.
@@ -118,8 +101,7 @@ func reportSave(a *app, s saving, result store.Result, showDiff bool) error {
 }
 
 func newSave(a *app, s saving, result store.Result, showDiff bool) report.Save {
-	saved := report.NewSaved(a.loaded.Places, result, a.shared.dryRun, a.secrets())
-	answer := report.NewSave(saved, result.Notes, saveCautions(a, s, result))
+	answer := report.NewSave(a.saved(result), result.Notes, saveCautions(a, s, result))
 	answer.Title = s.title
 	answer.Values = s.values
 	answer.ShowDiff = showDiff

@@ -20,19 +20,17 @@ func screenCommand() command {
 	return command{run: with(opts, runScreen), flags: []flag{tab, scopeFlag, jsonFlag, revealFlag}}
 }
 
-// paneCommands open a pane by the name of Claude Code's slash command. Help leaves them to --tab.
-func paneCommands() []command {
-	var commands []command
-	for _, pane := range []string{"permissions", "sandbox", "memory"} {
-		commands = append(commands, command{
+// paneCommands opens a pane by the name of Claude Code's slash command. Help leaves that to --tab.
+func paneCommands(pane string) func() []command {
+	return func() []command {
+		return []command{{
 			name:    pane,
 			summary: "Open the screen on this pane",
 			run:     with(&screenOptions{tab: pane}, runScreen),
 			flags:   []flag{scopeFlag, jsonFlag, revealFlag},
 			hidden:  true,
-		})
+		}}
 	}
-	return commands
 }
 
 func runScreen(a *app, opts *screenOptions) error {
@@ -51,7 +49,7 @@ func runScreen(a *app, opts *screenOptions) error {
 		Scope:    cmp.Or(a.shared.scope, schema.User),
 		Tab:      opts.tab,
 		Program:  programPath(a),
-		Commands: listedCommands(),
+		Commands: commandsForHelpTab(),
 		Updater:  backgroundUpdater(a),
 	})
 	if killed, ok := errors.AsType[tui.Killed](err); ok {
@@ -66,8 +64,7 @@ func runScreen(a *app, opts *screenOptions) error {
 	return nil
 }
 
-// listedCommands returns the commands that the Help tab shows.
-func listedCommands() []tui.Command {
+func commandsForHelpTab() []tui.Command {
 	var listed []tui.Command
 	for _, command := range allCommands() {
 		if !command.hidden {

@@ -9,6 +9,7 @@ import (
 	"ccdial/config/schema"
 	"ccdial/config/setup"
 	"ccdial/config/store"
+	"ccdial/internal/rich"
 	"ccdial/report"
 )
 
@@ -21,7 +22,7 @@ func setupCommands() []command {
 	return []command{{
 		name:     "setup",
 		operands: "[PART...]",
-		summary:  "Put ccdial's footer, alerts and gate into your settings, or take them out",
+		summary:  "Install ccdial's footer, alerts and gate",
 		run:      with(opts, runSetup),
 		complete: func(*app) []string { return partNames() },
 		details: `A PART is footer, alerts or gate; with none, all three. Setup changes only your User
@@ -46,8 +47,7 @@ func partNames() (names []string) {
 func parseParts(names []string) ([]*setup.Part, error) {
 	for _, name := range names {
 		if !slices.Contains(partNames(), name) {
-			nearest := schema.Nearest(name, partNames())
-			return nil, usagef("setup has no part %q%s", name, schema.DidYouMean(nearest))
+			return nil, usagef("setup has no part %q%s", name, didYouMean(name, partNames()))
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(setup.Parts), func(part *setup.Part) bool {
@@ -126,18 +126,16 @@ func saveSetup(a *app, installer setup.Setup, plan *setup.Plan) (report.Save, er
 // confirmSetup shows a plan and asks. A diff that would not fit a screen, as that of ccdial's
 // hooks does not, is summed up.
 func confirmSetup(a *app, plan *setup.Plan) error {
-	const question = "Make this change?"
 	const screenHeight = 24
-	diff := report.DiffLines(a.loaded.Places, plan.Changes, a.secrets())
+	diff := a.diff(plan.Result)
 	if len(diff) > screenHeight && mayAsk(a) {
 		a.out.print(report.SetupPlanSummary(a.loaded, plan)...)
-		a.out.printf("--dry-run prints the whole diff.")
-		return agree(a, question)
+		return a.propose(changeQuestion, rich.Textf("--dry-run prints the whole diff."))
 	}
 	for _, warning := range plan.Warnings {
 		a.warn("%s", warning)
 	}
-	return confirm(a, plan.Result, question)
+	return a.propose(changeQuestion, diff...)
 }
 
 // wantedPart returns a part without which a saved preference does nothing, or nil.

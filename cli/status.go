@@ -21,21 +21,21 @@ type statusOptions struct {
 func statusCommands() []command {
 	opts := &statusOptions{}
 	return []command{{
-		name: "status", summary: "Show what applies in this folder, your sessions, and what needs you",
+		name: "status", summary: "Sum up this folder, your sessions and what to do next",
 		run: with(opts, showStatus),
 		flags: []flag{
-			boolFlag(&opts.all, "all", "list more than the latest 5 past sessions"),
+			boolFlag(&opts.all, "all", "list all past sessions, not only the latest 5"),
 			boolFlag(&opts.projects, "projects", "also read the health, prompts and cost of recent projects"),
 			boolFlag(&opts.live, "live", "also ask claude for its version, account, model and effort"),
 			jsonFlag,
 		},
 	}, {
 		name: "status find", operands: "WORD...",
-		summary: "Find sessions by what was said and run in them, or by title, folder or branch",
+		summary: "Find sessions by their text, title, folder or branch",
 		run:     findSessions, flags: []flag{jsonFlag},
 	}, {
 		name: "status rename", operands: "ID TITLE",
-		summary: "Give a session a title; the start of its id is enough",
+		summary: "Give a session a title; the start of its ID is enough",
 		run:     renameSession,
 	}}
 }

@@ -5,29 +5,46 @@ import (
 	"slices"
 
 	"ccdial/config"
+	"ccdial/internal/rich"
 	"ccdial/permit/policy"
+	"ccdial/permit/replay"
 	"ccdial/report"
 )
 
 type tidyOptions struct {
-	all bool
+	all    bool
+	unused bool
 }
 
-func tidyCommand() command {
+func tidyCommands() []command {
 	opts := &tidyOptions{}
 	all := boolFlag(&opts.all, "all", "tidy the User, Project and Local files together")
-	return command{
+	unused := boolFlag(&opts.unused, "unused", "drop the allow rules that no past call needs")
+	return []command{{
 		name:    "tidy",
-		summary: "Drop the permission rules that others in the same list cover",
+		summary: "Drop permission rules that are redundant or unused",
 		run:     with(opts, runTidy),
-		flags:   saveFlags(scopeFlag, fileFlag, all, yesFlag),
-		details: `A rule is dropped only if that changes no verdict, in any project or mode. The rest
-are offered one by one on a terminal, and --yes leaves them alone: shell debris, a rule that only
-another file covers, or one under a rule that auto mode ignores, such as Bash(npm run *).`,
-	}
+		flags:   saveFlags(scopeFlag, fileFlag, all, unused, yesFlag),
+		details: `It drops a rule that another in the same list covers, if that changes no decision in any
+project or mode. On a terminal it also asks about each doubtful rule, such as a scrap of a script, or
+a rule that only another file covers. --yes leaves the doubtful ones alone.
+
+With --unused it drops the allow rules that no call of your past sessions needs, from the User and
+Local files or the one that --scope names. Deny and ask rules stay. ccdial prompts rules shows how
+often each rule was used.
+
+  ccdial tidy --all
+  ccdial tidy --unused`,
+	}}
 }
 
 func runTidy(a *app, opts *tidyOptions) error {
+	if opts.unused && (opts.all || a.shared.file != "") {
+		return usagef("--unused goes without --all and --file; choose a file with --scope")
+	}
+	if opts.unused {
+		return dropUnusedRules(a)
+	}
 	settings, err := a.config()
 	if err != nil {
 		return err
@@ -45,14 +62,11 @@ func runTidy(a *app, opts *tidyOptions) error {
 	others := slices.DeleteFunc(policy.EditableFiles(settings), tidied)
 	result := report.NewTidy(settings, dropped, offered, others)
 	title := policy.DropTitle(dropped)
-	if a.shared.json {
-		result.Saved, err = saveForJSON(a, title, policy.Drop(dropped))
-	} else {
-		_, err = a.save(saving{title: title, edits: policy.Drop(dropped), confirm: true})
-	}
+	saved, err := a.saveFirst(saving{title: title, edits: policy.Drop(dropped), confirm: true})
 	if err != nil {
 		return err
 	}
+	result.Saved = a.saved(saved)
 	return a.show(result)
 }
 
@@ -77,16 +91,13 @@ func filesToTidy(a *app, settings *config.Config, opts *tidyOptions) ([]*config.
 // chooseSurplus shows the rules that can surely go, and asks about each of the
 // others. With nobody to ask, those come back as offered.
 func chooseSurplus(a *app, settings *config.Config, found []policy.Surplus) (dropped, offered []policy.Surplus, err error) {
-	interactive := isTerminal(a.Stdin) && !a.shared.yes && !a.shared.dryRun && !a.shared.json
 	for _, surplus := range found {
 		drop := surplus.Risk == policy.NoRisk
-		if !drop && !interactive {
+		if !drop && !mayAsk(a) {
 			offered = append(offered, surplus)
 			continue
 		}
-		if !a.shared.json {
-			a.out.print(report.NewSurplusRule(settings.Places, surplus).Lines()...)
-		}
+		a.narrate(report.NewSurplusRule(settings.Places, surplus).Lines()...)
 		if !drop {
 			drop, err = a.ask("Drop it?")
 			if err != nil {
@@ -98,4 +109,15 @@ func chooseSurplus(a *app, settings *config.Config, found []policy.Surplus) (dro
 		}
 	}
 	return dropped, offered, nil
+}
+
+func dropUnusedRules(a *app) error {
+	uses, err := readRuleUses(a)
+	if err != nil {
+		return err
+	}
+	a.narrate(rich.Textf("%s", uses.Evidence()))
+	title, edits := replay.Prune(a.loaded, uses.Unused(a.shared.scope))
+	_, err = a.save(saving{title: title, edits: edits, confirm: true})
+	return err
 }

@@ -17,11 +17,11 @@ type uninstallOptions struct {
 	deleteData bool
 }
 
-func uninstallCommand() command {
+func uninstallCommands() []command {
 	opts := &uninstallOptions{}
-	return command{
+	return []command{{
 		name:    "uninstall",
-		summary: "Take ccdial's entries out of your settings, and offer to delete its folders",
+		summary: "Take ccdial out of your settings, and delete its data",
 		run:     with(opts, runUninstall),
 		flags: saveFlags(
 			boolFlag(&opts.deleteData, "delete-data", "with --yes, also delete ccdial's folders"),
@@ -30,12 +30,12 @@ func uninstallCommand() command {
 		details: `The footer, alerts and gate go, and what they replaced comes back. What you changed
 through ccdial stays. Its folders hold copies of your settings, secrets included, and
 go only after a second yes. Hooks that are switched off are then kept in a file.`,
-	}
+	}}
 }
 
 func runUninstall(a *app, opts *uninstallOptions) error {
 	if opts.deleteData && !a.shared.yes && !a.shared.dryRun && !mayAsk(a) {
-		return errors.New("nothing was changed: there is no asking here, so --delete-data needs --yes")
+		return errors.New("nothing was changed: ccdial cannot ask here, so --delete-data needs --yes")
 	}
 	settings, err := a.configAsking(config.AskNothing)
 	if err != nil {

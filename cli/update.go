@@ -27,14 +27,16 @@ func updateCommands() []command {
 		name:    "update",
 		summary: "Install the latest release of ccdial",
 		details: `A release is installed only if it is signed, newer, and able to run here.
-To have that happen by itself: ccdial set updates.autoInstall on`,
+To install new releases automatically:
+
+  ccdial set updates.autoInstall on`,
 		run: with(opts, runUpdate),
 		flags: []flag{
 			boolFlag(&opts.check, "check", "only say whether there is a newer release"),
 			boolFlag(&opts.rollback, "rollback", "go back to the release before the last update"),
 			parsedFlag(&opts.timeout, "timeout", "TIME", "give up after this long (10m by default)", parseTimeout),
 			boolFlag(&opts.background, update.BackgroundFlag,
-				"as an automatic update: no output, no rolled-back release"),
+				"print nothing, and skip a release that you rolled back"),
 			jsonFlag,
 		},
 	}}
@@ -93,30 +95,14 @@ func runUpdate(a *app, opts *updateOptions) error {
 		}
 		return a.show(report.NewRollback(outcome))
 	}
-	progress, finish := downloadProgress(a.Stderr)
-	outcome, err := updater.Install(ctx, opts.timeout, progress)
-	finish()
+	progress := progressLine{out: a.Stderr}
+	outcome, err := updater.Install(ctx, opts.timeout, func(version string, received, total int64) {
+		percent := 100 * received / max(total, 1)
+		progress.set(fmt.Sprintf("Downloading %s: %3d%% of %.1f MB", version, percent, float64(total)/1e6))
+	})
+	progress.set("")
 	if err != nil {
 		return err
 	}
 	return a.show(report.NewUpdate(outcome))
-}
-
-// downloadProgress keeps one line up to date, if out is a terminal; finish ends the line.
-func downloadProgress(out *os.File) (progress update.Progress, finish func()) {
-	visible := isTerminal(out)
-	shown := int64(-1)
-	progress = func(version string, received, total int64) {
-		percent := 100 * received / max(total, 1)
-		if visible && percent != shown {
-			shown = percent
-			fmt.Fprintf(out, "\rDownloading %s: %3d%% of %.1f MB", version, percent, float64(total)/1e6)
-		}
-	}
-	finish = func() {
-		if shown >= 0 {
-			fmt.Fprintln(out)
-		}
-	}
-	return progress, finish
 }

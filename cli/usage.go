@@ -29,18 +29,18 @@ func usageCommands() []command {
 		groupings = append(groupings, string(by))
 	}
 	return []command{{
-		name: "usage", summary: "Show tokens and cost, from Claude Code's transcripts",
+		name: "usage", summary: "Show the tokens and cost of your sessions",
 		run: with(opts, showUsage),
 		flags: []flag{
 			stringFlag(&opts.query.By, "by", "GROUP",
 				"day (the default), week, month, block, model, project, branch or session", groupings...),
 			stringFlag(&opts.since, "since", "DATE",
-				"start then: 2027-01-31, 2027-01, 2027-01-31T14:00, today, last-week, 24h, 7d or 1w"),
+				"start at a time such as 2027-01-31, 2027-01, 2027-01-31T14:00, today, last-week, 24h, 7d or 1w"),
 			stringFlag(&opts.until, "until", "DATE", "end with this date"),
 			stringFlag(&opts.query.Model, "model", "MODEL", "count only this model, or family such as opus"),
 			stringFlag(&opts.project, "project", "DIR", "count only sessions started in DIR"),
 			stringFlag(&opts.query.Branch, "branch", "BRANCH", "count only this branch"),
-			stringFlag(&opts.query.Session, "session", "ID", "count only the session whose id starts so"),
+			stringFlag(&opts.query.Session, "session", "ID", "count only this session; the start of its ID is enough"),
 			parsedFlag(&opts.query.Zone, "timezone", "ZONE",
 				"divide days in this zone, such as UTC or Europe/Berlin", parseZone),
 			boolFlag(&opts.csv, "csv", "print CSV"),
@@ -159,23 +159,16 @@ func dateRange(since, until string, now time.Time) (start, end time.Time, err er
 
 // loadUsage shows a terminal the progress of a scan that takes a while.
 func loadUsage(a *app, places config.Places) (*usage.History, error) {
-	const delay, interval = 400 * time.Millisecond, 100 * time.Millisecond
+	const delay = 400 * time.Millisecond
 
 	options := usage.Locate(places)
-	shown := false
-	if isTerminal(a.Stderr) {
-		next := a.Now().Add(delay)
-		options.Progress = func(done, total int64) {
-			if now := a.Now(); now.After(next) {
-				fmt.Fprintf(a.Stderr, "\rReading transcripts: %d%%", done*100/max(total, 1))
-				next = now.Add(interval)
-				shown = true
-			}
+	progress := progressLine{out: a.Stderr}
+	defer progress.set("")
+	start := a.Now()
+	options.Progress = func(done, total int64) {
+		if a.Now().Sub(start) > delay {
+			progress.set(fmt.Sprintf("Reading transcripts: %d%%", done*100/max(total, 1)))
 		}
 	}
-	history, err := usage.Load(context.Background(), options)
-	if shown {
-		fmt.Fprintf(a.Stderr, "\r%*s\r", len("Reading transcripts: 100%"), "")
-	}
-	return history, err
+	return usage.Load(context.Background(), options)
 }

@@ -16,10 +16,12 @@ type SettingList struct {
 	Presets  []preset.Enabled `json:"presets"`
 
 	settings *config.Config
+	words    []string
 }
 
 // ListOptions choose what a [SettingList] holds.
 type ListOptions struct {
+	Words         []string     // only the settings that have them all, at their defaults too
 	All           bool         // the settings at their defaults too
 	Scope         schema.Scope // only what this scope has saved; 0 for what is in force
 	NoPreferences bool
@@ -28,9 +30,9 @@ type ListOptions struct {
 
 // NewSettingList lists settings in the order of their keys.
 func NewSettingList(settings *config.Config, options ListOptions) SettingList {
-	list := SettingList{Settings: []Value{}, settings: settings}
+	list := SettingList{Settings: []Value{}, settings: settings, words: options.Words}
 	for _, s := range settings.Listed() {
-		if s.Own() && options.NoPreferences {
+		if (s.Own() && options.NoPreferences) || !mentionsAll(s, options.Words) {
 			continue
 		}
 		r := settings.Resolve(s)
@@ -38,7 +40,8 @@ func NewSettingList(settings *config.Config, options ListOptions) SettingList {
 		if options.Scope != 0 {
 			value = NewSavedValue(r, settings.File(options.Scope, s.Path...), options.Secrets)
 		}
-		if options.All || value.resolution.Value != nil || len(value.Layers) > 0 {
+		isSet := value.resolution.Value != nil || len(value.Layers) > 0
+		if options.All || len(options.Words) > 0 || isSet {
 			list.Settings = append(list.Settings, value)
 		}
 	}
@@ -53,8 +56,22 @@ func NewSettingList(settings *config.Config, options ListOptions) SettingList {
 	return list
 }
 
+func mentionsAll(s schema.Setting, words []string) bool {
+	for _, word := range words {
+		described := strings.ToLower(s.Key() + " " + s.Label + " " + s.Help)
+		if !strings.Contains(described, strings.ToLower(word)) {
+			return false
+		}
+	}
+	return true
+}
+
 // Lines gives each setting a row: its key, value, source, and what is amiss with it.
 func (l SettingList) Lines() []rich.Line {
+	if len(l.Settings) == 0 && len(l.words) > 0 {
+		typed := strings.Join(l.words, " ")
+		return []rich.Line{rich.Textf("No setting matches %q; ccdial list --all shows every key.", typed)}
+	}
 	if len(l.Settings) == 0 {
 		return []rich.Line{rich.Textf("Nothing is set; ccdial list --all shows the defaults.")}
 	}
@@ -66,6 +83,9 @@ func (l SettingList) Lines() []rich.Line {
 		}
 		remarks := strings.Join(l.remarks(v), "; ")
 		lines = append(lines, rich.Row(rich.Plain(v.Key), listedValue(v), rich.Muted(v.source), rich.Warn(remarks)))
+	}
+	if len(l.words) > 0 {
+		return lines
 	}
 	return append(lines, EnabledPresetLines(l.settings.Places, l.Presets)...)
 }

@@ -55,6 +55,16 @@ func NewRuleUses(places config.Places, uses replay.Uses, now time.Time) RuleUses
 // rule of the Project file.
 func (u RuleUse) Prunable() bool { return u.Dead && u.Scope != schema.Project }
 
+// Unused returns the dead rules of a scope or, for scope 0, those that are [RuleUse.Prunable].
+func (r RuleUses) Unused(scope schema.Scope) (unused []replay.Use) {
+	for _, u := range r.Rules {
+		if (scope == 0 && u.Prunable()) || (scope == u.Scope && u.Dead) {
+			unused = append(unused, u.Use)
+		}
+	}
+	return unused
+}
+
 // Droppable reports whether the rule may be chosen to go, dead or not.
 func (u RuleUse) Droppable() bool { return u.List == rule.Allow && u.Scope != schema.Managed }
 
@@ -126,10 +136,10 @@ func (r RuleUses) Lines() []rich.Line {
 	}
 	lines := append(rich.Table(rows...), nil, rich.Line{rich.Muted(r.Evidence())})
 	if prunable > 0 {
-		lines = append(lines, rich.Textf("To drop %s: ccdial prompts prune", human.Count(prunable, "dead rule")))
+		lines = append(lines, rich.Textf("To drop %s: ccdial tidy --unused", human.Count(prunable, "dead rule")))
 	}
 	if shared > 0 {
-		const hint = "To drop %s that others may need: ccdial prompts prune --scope project"
+		const hint = "To drop %s that others may need: ccdial tidy --unused --scope project"
 		lines = append(lines, rich.Textf(hint, human.Count(shared, "dead rule")))
 	}
 	return lines

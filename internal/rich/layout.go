@@ -70,16 +70,18 @@ func Facts(facts ...Fact) []Line {
 	return lines
 }
 
-// Layout turns lines into the rows that show them: it masks secrets, then aligns tables and wraps
-// paragraphs. At a width of 0, as in a pipe, nothing is wrapped or cut.
+// Layout turns lines into the rows that show them: it masks secrets, then aligns tables, and wraps
+// what is too wide. At a width of 0, as in a pipe, nothing is wrapped or cut.
 func Layout(width int, lines ...Line) []Line {
 	rows := make([]Line, 0, len(lines))
 	for i, line := range alignTables(lines, width > 0) {
-		isParagraph := !lines[i].isRow() && (len(line) == 0 || line[0].Form == Paragraph)
-		if width > 0 && isParagraph {
-			rows = append(rows, line.Wrap(width)...)
-		} else {
+		switch {
+		case width == 0:
 			rows = append(rows, line.Mask())
+		case lines[i].isRow():
+			rows = append(rows, wrapRow(line, width)...)
+		default:
+			rows = append(rows, wrapParagraph(line, width)...)
 		}
 	}
 	return rows
@@ -156,7 +158,7 @@ func pad(cells Line, widths []int) Line {
 		if gap > 0 {
 			row = append(row, blank(gap))
 		}
-		row = append(row, Span{Text: cell.Text, Style: cell.Style, Public: true})
+		row = append(row, Span{Text: cell.Text, Style: cell.Style, Form: cell.Form, Public: true})
 		gap = spare + columnGap
 	}
 	return row

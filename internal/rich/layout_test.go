@@ -39,23 +39,49 @@ func TestLayout(t *testing.T) {
 		Facts(
 			NewFact("Session", Plain("7c9e6679-7425-40de")),
 			NewFact("Empty"),
-			NewFact("Why", Plain("words that have to be wrapped")),
+			NewFact("Why", Plain("words that are so many that they have to be wrapped")),
 		),
-		[]Line{Unwrapped(Plain("a command that is wider than the terminal"))},
+		[]Line{Unwrapped(Plain("a command that is much wider than the terminal"))},
 	)
 	want := `PASSWORD=[redacted-secret]      7  a lon…
 
 short                       1,000
 Session  7c9e6679-7425-40de
-Why      words that have to be
-         wrapped
-a command that is wider than the terminal
+Why      words that are so many that they
+         have to be wrapped
+a command that is much wider than the terminal
 `
-	if got := joined(Layout(30, lines...)); got != want {
+	if got := joined(Layout(41, lines...)); got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}
 	if got := joined(Layout(0, lines...)); !strings.Contains(got, "a long remark") {
 		t.Errorf("a pipe got cut text:\n%s", got)
+	}
+}
+
+func TestWideRowsWrapAndCommandsStayWhole(t *testing.T) {
+	lines := []Line{
+		Row(Plain("name"), Plain("a description that wraps in its own column")),
+		nil,
+		Row(Plain("7"), Plain("a title that fills most of the row"), Plain("file"), Plain("remark")),
+		nil,
+		Row(Plain("id"), Command("cd ~/shop && claude --resume 7c9e6679-7425")),
+		Advice("To repair it", "ccdial doctor --fix"),
+		Advice("To see the rules of one", "ccdial preset show NAME"),
+	}
+	want := `name  a description that wraps in its
+      own column
+
+7  a title that fills most of the row
+     file  remark
+
+id  cd ~/shop && claude --resume 7c9e6679-7425
+To repair it: ccdial doctor --fix
+To see the rules of one:
+  ccdial preset show NAME
+`
+	if got := joined(Layout(40, lines...)); got != want {
+		t.Errorf("got\n%swant\n%s", got, want)
 	}
 }
 

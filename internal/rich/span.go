@@ -30,7 +30,7 @@ type Span struct {
 	Public bool
 	// Link is the address that the text leads to, in the output of a status line.
 	Link string
-	// Form, on the first span of a line, says how a command prints the line.
+	// Form, on the first span of a line, says how a command prints the line. See also [Command].
 	Form Form
 
 	// For a cell of a [Table].
@@ -69,6 +69,9 @@ func Warn(s string) Span { return Span{Text: s, Style: WarnStyle} }
 
 // Bad returns s as an error.
 func Bad(s string) Span { return Span{Text: s, Style: BadStyle} }
+
+// Command returns s as something to type. At the end of a line or as a cell, [Layout] never breaks it.
+func Command(s string) Span { return Span{Text: s, Style: AccentStyle, Form: Code} }
 
 // Label returns the left column of a "name  value" line, at least width
 // columns wide. The value wraps beside it.
