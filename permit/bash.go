@@ -61,7 +61,7 @@ func (c *Checker) restrictionOnLine(text string, line shell.Line, sofar grade) *
 		triesWildcards = true
 	}
 	for _, list := range [...]rule.List{rule.Deny, rule.Ask} {
-		rules := &c.lists[list].commands
+		rules := c.lists[list].commands()
 		entry := rules.exact[text]
 		if entry == nil && strings.ContainsAny(text, `"'`) {
 			entry = rules.exact[withoutQuotes(line)]
@@ -87,7 +87,7 @@ func withoutQuotes(line shell.Line) string {
 // checkRestrictions returns the part for a command as deny and ask rules leave it.
 func (c *Checker) checkRestrictions(command shell.Command, forms []string) Part {
 	for _, list := range [...]rule.List{rule.Deny, rule.Ask} {
-		if entry := c.lists[list].commands.match(forms, true); entry != nil {
+		if entry := c.lists[list].commands().match(forms, true); entry != nil {
 			return byRule(entry).about(command.Text)
 		}
 	}
@@ -100,8 +100,8 @@ func (c *Checker) checkIllegible(line shell.Line) []Part {
 	var parts []Part
 	for _, command := range line.Commands {
 		forms := appendNew(DenyForms(command, c.home), command.Text)
-		emptied := command // as it is if each expansion outside quotes gives nothing
-		emptied.Words = slices.DeleteFunc(slices.Clone(command.Words), mayVanish)
+		emptied := command
+		emptied.Words = shell.WithoutExpansions(command.Words)
 		if len(emptied.Words) < len(command.Words) {
 			emptied.Text = spell(emptied.Assignments, emptied.Words, asWritten, c.home)
 			forms = append(forms, DenyForms(emptied, c.home)...)
@@ -113,15 +113,12 @@ func (c *Checker) checkIllegible(line shell.Line) []Part {
 	return parts
 }
 
-// mayVanish reports whether a word starts with an expansion outside quotes, such as $X.
-func mayVanish(word shell.Word) bool { return word.Dynamic && strings.IndexAny(word.Raw, "$`") == 0 }
-
 // checkOpaque decides on a line as a whole, given what Claude Code cannot analyse in it.
 func (c *Checker) checkOpaque(text, what string) Part {
 	if c.session.BlockReads {
 		return becauseOf(CannotAnalyseWhileBlocked, what)
 	}
-	entry := c.lists[rule.Allow].commands.exact[text]
+	entry := c.lists[rule.Allow].commands().exact[text]
 	if entry != nil && !strings.HasSuffix(entry.Specifier, ":*") {
 		return byRule(entry)
 	}
@@ -132,7 +129,7 @@ func (c *Checker) checkOpaque(text, what string) Part {
 func (c *Checker) checkCommands(text string, line shell.Line) []Part {
 	var wholeRule *Entry
 	if !line.Pipeline {
-		wholeRule = c.lists[rule.Allow].commands.exact[text]
+		wholeRule = c.lists[rule.Allow].commands().exact[text]
 	}
 	parts := make([]Part, 0, len(line.Commands))
 	walk := newWalk(c, text, line)
@@ -175,7 +172,7 @@ func (c *Checker) checkPermission(command shell.Command, computed string, wholeR
 		return because(NoProgram)
 	}
 	forms := AllowForms(command, c.home)
-	if entry := c.lists[rule.Allow].commands.match(forms, c.allowsThroughXargs(command)); entry != nil {
+	if entry := c.lists[rule.Allow].commands().match(forms, c.allowsThroughXargs(command)); entry != nil {
 		return byRule(entry)
 	}
 	readOnly := c.isReadOnly(command)

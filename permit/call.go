@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"unicode"
 
 	"ccdial/config/schema"
+	"ccdial/internal/ascii"
 	"ccdial/internal/jsonedit"
 )
 
@@ -60,6 +60,14 @@ func CurrentName(tool string) string { return cmp.Or(schema.ToolNamed(tool).Name
 // Subject returns what the call is about: its command, path, address or name.
 func (c Call) Subject() string { return c.Input[MainField(c.Tool)] }
 
+// Name returns the agent that a call starts, or the skill that it runs.
+func (c Call) Name() string {
+	if schema.ToolNamed(c.Tool).Kind == schema.StartsAgent {
+		return cmp.Or(c.Subject(), "general-purpose")
+	}
+	return strings.TrimPrefix(c.Subject(), "/")
+}
+
 // String writes the call as ParseCall reads it.
 func (c Call) String() string {
 	if subject := c.Subject(); subject != "" {
@@ -78,7 +86,7 @@ func (c Call) Validate() error {
 	}
 	tool := schema.ToolNamed(c.Tool)
 	if _, given := c.Input[tool.Subject]; tool.NeedsSubject && !given {
-		return fmt.Errorf("a %s call needs a %s", c.Tool, tool.Subject)
+		return fmt.Errorf("the %s call has no %s", c.Tool, tool.Subject)
 	}
 	return nil
 }
@@ -101,13 +109,13 @@ func ParseCall(text string) (Call, error) {
 	if opened && !closed {
 		return Call{}, fmt.Errorf("%s( needs a ) at the very end", tool)
 	}
-	call := callAbout(tool, subject)
+	call := CallAbout(tool, subject)
 	return call, call.Validate()
 }
 
-// callAbout returns the call that Tool(subject) stands for. For a tool with no
+// CallAbout returns the call that Tool(subject) stands for. For a tool with no
 // main field, the subject is its whole input as JSON.
-func callAbout(tool, subject string) Call {
+func CallAbout(tool, subject string) Call {
 	call := Call{Tool: tool, Input: map[string]string{}}
 	known := schema.ToolNamed(tool)
 	switch {
@@ -128,10 +136,10 @@ func callAbout(tool, subject string) Call {
 
 // isToolName reports whether text is shaped like the name of a tool, and not like a command.
 func isToolName(text string) bool {
-	if text == "" || !consistsOf(text, "_-") {
+	if !ascii.IsName(text, "_-") {
 		return false
 	}
-	return unicode.IsUpper(rune(text[0])) || strings.HasPrefix(text, "mcp__")
+	return ascii.IsUpper(text[0]) || strings.HasPrefix(text, "mcp__")
 }
 
 // properName returns the everyday tool that name spells in another case, or "".

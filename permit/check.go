@@ -1,7 +1,8 @@
 package permit
 
 import (
-	"maps"
+	"cmp"
+	"slices"
 	"sync"
 
 	"ccdial/config/rule"
@@ -23,8 +24,8 @@ type Checker struct {
 	notes       string   // Claude Code's folder for this project
 	tasks       string   // and for its task lists
 
-	// The allow rules differ by mode, and are prepared when a mode first needs them.
-	allows       func() *ruleList
+	// lists holds one of these, as auto mode sets some allow rules aside.
+	allows       *ruleList
 	allowsInAuto func() *ruleList
 }
 
@@ -43,69 +44,82 @@ func New(session Session) *Checker {
 	claudeDir := c.platform.Portable(session.ClaudeDir)
 	c.notes = claudeDir + "/projects/" + ascii.ToName(c.platform.Spell(c.start), "", '-')
 	c.tasks = claudeDir + "/tasks"
-	c.lists[rule.Deny] = c.prepare(rule.Deny, Default)
-	c.lists[rule.Ask] = c.prepare(rule.Ask, Default)
-	c.allows = sync.OnceValue(func() *ruleList { return c.prepare(rule.Allow, Default) })
-	c.allowsInAuto = sync.OnceValue(func() *ruleList { return c.prepare(rule.Allow, Auto) })
+
+	var byList [rule.Deny + 1][]*Entry
+	for i := range session.Rules {
+		entry := &session.Rules[i]
+		byList[entry.List] = append(byList[entry.List], entry)
+	}
+	for list, entries := range byList {
+		c.setList(rule.List(list), entries)
+	}
 	return c
 }
 
-// prepare indexes the rules of a list that count in a mode.
-func (c *Checker) prepare(list rule.List, mode Mode) *ruleList {
-	prepared := &ruleList{}
-	for i := range c.session.Rules {
-		entry := &c.session.Rules[i]
-		ignored := mode == Auto && SetAside(entry)
-		if entry.List == list && !ignored {
-			c.add(prepared, entry)
+func (c *Checker) setList(list rule.List, entries []*Entry) {
+	if list != rule.Allow {
+		c.lists[list] = c.newList(entries)
+		return
+	}
+	c.allows = c.newList(entries)
+	c.allowsInAuto = sync.OnceValue(func() *ruleList {
+		if !slices.ContainsFunc(entries, SetAside) {
+			return c.allows
+		}
+		return c.newList(slices.DeleteFunc(slices.Clone(entries), SetAside))
+	})
+	c.setMode(c.session.Mode)
+}
+
+func (c *Checker) setMode(mode Mode) {
+	c.session.Mode = mode
+	c.lists[rule.Allow] = c.allows
+	if mode == Auto {
+		c.lists[rule.Allow] = c.allowsInAuto()
+	}
+}
+
+// With returns a checker for the same session with some rules more, and some fewer.
+// The lists that stay as they are need not be prepared again.
+func (c *Checker) With(added, removed []Entry) *Checker {
+	changed := *c
+	isRemoved := func(entry *Entry) bool { return slices.Contains(removed, *entry) }
+	lists := c.lists
+	lists[rule.Allow] = c.allows
+	for list, before := range lists {
+		entries := slices.DeleteFunc(slices.Clone(before.entries), isRemoved)
+		for i := range added {
+			if added[i].List == rule.List(list) {
+				entries = append(entries, &added[i])
+			}
+		}
+		if !slices.Equal(entries, before.entries) {
+			changed.setList(rule.List(list), entries)
 		}
 	}
-	return prepared
+	return &changed
 }
 
 // Allowing returns a checker for the same session with an exact allow rule for
 // each of some of a tool's commands or whole lines. A star in one is only a star.
 func (c *Checker) Allowing(tool string, commands ...string) *Checker {
-	ruleTool := c.session.Catalogue.Tool(tool).RuleTool()
-	widen := func(prepare func() *ruleList) func() *ruleList {
-		return sync.OnceValue(func() *ruleList {
-			wider := *prepare()
-			rules := &wider.commands
-			if tool == "PowerShell" {
-				rules = &wider.powerShell
-			}
-			exact := make(map[string]*Entry, len(commands))
-			maps.Copy(exact, rules.exact)
-			for _, text := range commands {
-				exactly := rule.Rule{Text: rule.For(ruleTool, text), List: rule.Allow, Tool: ruleTool, Specifier: text}
-				if tool == "PowerShell" {
-					text = foldCommand(text)
-				}
-				exact[text] = &Entry{Rule: exactly}
-			}
-			rules.exact = exact
-			return &wider
-		})
-	}
 	wider := *c
-	wider.allows = widen(c.allows)
-	wider.allowsInAuto = widen(c.allowsInAuto)
+	wider.allows = c.allows.allowing(tool, commands)
+	wider.allowsInAuto = sync.OnceValue(func() *ruleList { return c.allowsInAuto().allowing(tool, commands) })
+	wider.setMode(c.session.Mode)
 	return &wider
 }
 
 // during returns the checker as it stands in the mode and the folder of a call.
 func (c *Checker) during(call Call) *Checker {
-	now := *c
-	if call.Mode != "" {
-		now.session.Mode = call.Mode
+	mode := cmp.Or(call.Mode, c.session.Mode)
+	if mode == c.session.Mode && call.Cwd == "" {
+		return c
 	}
+	now := *c
+	now.setMode(mode)
 	if call.Cwd != "" {
 		now.cwd = c.absolute(call.Cwd, c.start)
-	}
-	if now.session.Mode == Auto {
-		now.lists[rule.Allow] = c.allowsInAuto()
-	} else {
-		now.lists[rule.Allow] = c.allows()
 	}
 	return &now
 }

@@ -80,6 +80,12 @@ func Squeeze(text string) string {
 	return string(squeezed)
 }
 
+// SpacePipes squeezes a line, with a blank on each side of each pipe.
+func SpacePipes(line string) string {
+	spaced := Squeeze(strings.ReplaceAll(line, "|", " | "))
+	return strings.ReplaceAll(spaced, "| |", "||")
+}
+
 // commandRules holds the Bash(…) or the PowerShell(…) rules of one list.
 type commandRules struct {
 	exact    map[string]*Entry
@@ -98,6 +104,8 @@ func (rules *commandRules) add(r *commandRule) {
 		rules.exact[r.head] = r.entry
 	}
 }
+
+func (rules *commandRules) addBash(entry *Entry) { rules.add(compileCommand(entry)) }
 
 // match returns a rule that matches one of the forms of a simple command.
 // With throughXargs, a rule for a program also matches it after "xargs ".
@@ -121,8 +129,7 @@ func (rules *commandRules) match(forms []string, throughXargs bool) *Entry {
 // matchAcross returns a wildcard rule that matches a line of several commands.
 // Claude Code compares it without its redirections, so a rule about one is left out.
 func (rules *commandRules) matchAcross(line string) *Entry {
-	line = Squeeze(strings.ReplaceAll(line, "|", " | "))
-	line = strings.ReplaceAll(line, "| |", "||")
+	line = SpacePipes(line)
 	for r := range rules.patterns.candidates(line) {
 		if r.pattern != nil && r.matches(line) && !strings.Contains(r.entry.Specifier, ">") {
 			return r.entry

@@ -90,8 +90,7 @@ func (c *Coverage) addPattern(entry *Entry) {
 			c.powerShell.add(pattern.literals(), entry)
 		}
 	case entry.Tool == "WebFetch":
-		pattern := compileHost(entry)
-		c.hosts.add(pattern.literals(), pattern)
+		addHost(&c.hosts, entry)
 	case isPathRule(entry) && c.exemptions[entry] == 0:
 		pattern := compileForCover(entry)
 		c.paths.add(pattern.literals(), pattern)

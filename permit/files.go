@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ccdial/config/rule"
+	"ccdial/internal/paths"
 )
 
 // matchAny returns a rule that covers one of the aliases of a file.
@@ -33,17 +34,12 @@ func (rules *pathRules) matchAll(aliases []string) (entry *Entry) {
 // inside reports whether all aliases of a file lie in working directories.
 func (c *Checker) inside(aliases []string) bool {
 	for _, alias := range aliases {
-		holdsIt := func(directory string) bool { return isBelow(directory, alias) }
+		holdsIt := func(directory string) bool { return paths.IsBelow(directory, alias) }
 		if !slices.ContainsFunc(c.directories, holdsIt) {
 			return false
 		}
 	}
 	return true
-}
-
-func isBelow(folder, name string) bool {
-	_, ok := below(folder, name)
-	return ok
 }
 
 // checkRead decides for Read, Glob and Grep.
@@ -53,13 +49,13 @@ func (c *Checker) checkRead(name string) Part {
 }
 
 func (c *Checker) judgeRead(aliases []string) Part {
-	if entry := c.lists[rule.Deny].reads.matchAny(aliases); entry != nil {
+	if entry := c.lists[rule.Deny].reads().matchAny(aliases); entry != nil {
 		return byRule(entry)
 	}
 	if c.session.BlockReads && !c.inside(aliases) && !c.isClaudes(aliases) {
 		return because(ReadsBlocked)
 	}
-	if entry := c.lists[rule.Ask].reads.matchAny(aliases); entry != nil {
+	if entry := c.lists[rule.Ask].reads().matchAny(aliases); entry != nil {
 		return byRule(entry)
 	}
 	if slices.ContainsFunc(aliases, c.platform.IsUNC) {
@@ -72,7 +68,7 @@ func (c *Checker) judgeRead(aliases []string) Part {
 	if part.grade == allowed {
 		return part
 	}
-	if entry := c.lists[rule.Allow].edits.matchAll(aliases); entry != nil {
+	if entry := c.lists[rule.Allow].edits().matchAll(aliases); entry != nil {
 		return byRule(entry) // what may be edited may be read
 	}
 	if mode := c.session.Mode; mode == Auto || (mode == Plan && c.session.ClassifiesPlan) {
@@ -89,7 +85,7 @@ func (c *Checker) mayRead(aliases []string) Part {
 	case c.isClaudes(aliases):
 		return because(OwnNotes)
 	}
-	allows := &c.lists[rule.Allow].reads
+	allows := c.lists[rule.Allow].reads()
 	if entry := allows.matchAll(aliases); entry != nil {
 		return byRule(entry)
 	}
@@ -98,7 +94,7 @@ func (c *Checker) mayRead(aliases []string) Part {
 
 // isClaudes reports whether a file holds the project's sessions, memory or tasks.
 func (c *Checker) isClaudes(aliases []string) bool {
-	return isBelow(c.notes, aliases[0]) || isBelow(c.tasks, aliases[0])
+	return paths.IsBelow(c.notes, aliases[0]) || paths.IsBelow(c.tasks, aliases[0])
 }
 
 // checkEdit decides for Edit, Write and NotebookEdit.
@@ -109,9 +105,9 @@ func (c *Checker) checkEdit(tool, name string) Part {
 
 func (c *Checker) judgeEdit(tool string, aliases []string) Part {
 	deny := c.lists[rule.Deny]
-	entry := deny.edits.matchAny(aliases)
+	entry := deny.edits().matchAny(aliases)
 	if entry == nil && tool != "NotebookEdit" { // the others may not change what may not be read
-		entry = cmp.Or(deny.tools["Read"], deny.reads.matchAny(aliases))
+		entry = cmp.Or(deny.tools["Read"], deny.reads().matchAny(aliases))
 	}
 	if entry != nil {
 		return byRule(entry)
@@ -120,7 +116,7 @@ func (c *Checker) judgeEdit(tool string, aliases []string) Part {
 	if c.session.BlockWrites && !c.inside(aliases) && !isMemory {
 		return because(WritesBlocked)
 	}
-	if entry := c.lists[rule.Ask].edits.matchAny(aliases); entry != nil {
+	if entry := c.lists[rule.Ask].edits().matchAny(aliases); entry != nil {
 		return byRule(entry)
 	}
 	if c.session.Mode == Plan && !isMemory {
@@ -130,7 +126,7 @@ func (c *Checker) judgeEdit(tool string, aliases []string) Part {
 }
 
 func (c *Checker) isMemory(name string) bool {
-	return strings.HasSuffix(name, ".md") && isBelow(c.notes+"/memory", name)
+	return strings.HasSuffix(name, ".md") && paths.IsBelow(c.notes+"/memory", name)
 }
 
 func (c *Checker) acceptsEdits() bool {
@@ -156,7 +152,7 @@ func (c *Checker) mayWrite(aliases []string, freeInside bool) Part {
 	if inside && freeInside {
 		return becauseOf(ModeAcceptsEdits, c.session.Mode)
 	}
-	allows := &c.lists[rule.Allow].edits
+	allows := c.lists[rule.Allow].edits()
 	if entry := allows.matchAll(aliases); entry != nil {
 		return byRule(entry)
 	}
@@ -179,9 +175,9 @@ func (c *Checker) missingPathRule(tool string, aliases []string, allows *pathRul
 func (c *Checker) pathRuleFor(tool, name string) string {
 	pattern := "//" + strings.TrimLeft(name, "/")
 	// ./a would match an a at any depth, so only a deeper path is written from the start directory.
-	if rest, ok := below(c.start, name); ok && c.start != "/" && strings.Count(rest, "/") > 1 {
+	if rest, ok := paths.Below(c.start, name); ok && c.start != "/" && strings.Count(rest, "/") > 1 {
 		pattern = "." + rest
-	} else if rest, ok := below(c.home, name); ok && c.home != "/" && rest != "" {
+	} else if rest, ok := paths.Below(c.home, name); ok && c.home != "/" && rest != "" {
 		pattern = "~" + rest
 	}
 	return rule.For(tool, EscapeGlob(pattern))

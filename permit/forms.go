@@ -12,7 +12,7 @@ import (
 // harmless reports whether allow rules look past an assignment.
 func harmless(a shell.Assignment) bool {
 	value := a.Value.Raw
-	if value == "" || !consistsOf(value, "_./:-") {
+	if !ascii.IsName(value, "_./:-") {
 		return false
 	}
 	switch a.Name {
@@ -85,7 +85,7 @@ func spellingOf(c shell.Command) spelling {
 // hasVariable reports whether the first $ of a word comes before a name.
 func hasVariable(word shell.Word) bool {
 	_, after, _ := strings.Cut(word.Raw, "$")
-	return after != "" && consistsOf(after[:1], "_") && !ascii.IsNumber(after[:1])
+	return after != "" && (ascii.IsLetter(after[0]) || after[0] == '_')
 }
 
 func appendNew(forms []string, form string) []string {

@@ -9,15 +9,18 @@ import (
 // under one piece of literal text that all its matches contain, in a trie that
 // a look-up walks from each byte of the text.
 type literalIndex[T any] struct {
-	nodes []trieNode[T] // nodes[0] is the root, and holds the patterns with no literal
-	first *[256]int32   // the root's children
+	nodes   []trieNode  // nodes[0] is the root, and holds the patterns with no literal
+	first   *[256]int32 // the root's children
+	buckets [][]T       // buckets[0] stays empty
 }
 
-type trieNode[T any] struct {
-	label          byte
-	child, sibling int32
-	values         []T
+// A trieNode holds only numbers, as most nodes have no patterns and there are very many.
+type trieNode struct {
+	label                  byte
+	child, sibling, bucket int32
 }
+
+func (x *literalIndex[T]) valuesAt(node int32) []T { return x.buckets[x.nodes[node].bucket] }
 
 // maxLiteral bounds one walk, which keeps a look-up linear in the text.
 const maxLiteral = 64
@@ -26,7 +29,8 @@ const maxLiteral = 64
 // of those the longest.
 func (x *literalIndex[T]) add(literals []string, value T) {
 	if x.nodes == nil {
-		x.nodes = make([]trieNode[T], 1, 64)
+		x.nodes = make([]trieNode, 1, 64)
+		x.buckets = make([][]T, 1)
 		x.first = new([256]int32)
 	}
 	best := int32(0)
@@ -37,14 +41,18 @@ func (x *literalIndex[T]) add(literals []string, value T) {
 		}
 		// Long literals mostly differ at the end.
 		node := x.insert(literal[max(0, len(literal)-maxLiteral):])
-		have := len(x.nodes[node].values)
-		fewest := len(x.nodes[best].values)
+		have := len(x.valuesAt(node))
+		fewest := len(x.valuesAt(best))
 		if best == 0 || have < fewest || (have == fewest && len(literal) > length) {
 			best = node
 			length = len(literal)
 		}
 	}
-	x.nodes[best].values = append(x.nodes[best].values, value)
+	if x.nodes[best].bucket == 0 {
+		x.nodes[best].bucket = int32(len(x.buckets))
+		x.buckets = append(x.buckets, nil)
+	}
+	x.buckets[x.nodes[best].bucket] = append(x.valuesAt(best), value)
 }
 
 // insert returns the node of a literal, which it makes if need be.
@@ -53,7 +61,7 @@ func (x *literalIndex[T]) insert(literal string) (node int32) {
 		next := x.step(node, label)
 		if next == 0 {
 			next = int32(len(x.nodes))
-			x.nodes = append(x.nodes, trieNode[T]{label: label, sibling: x.nodes[node].child})
+			x.nodes = append(x.nodes, trieNode{label: label, sibling: x.nodes[node].child})
 			x.nodes[node].child = next
 			if node == 0 {
 				x.first[label] = next
@@ -80,7 +88,7 @@ func (x *literalIndex[T]) step(node int32, label byte) int32 {
 func (x *literalIndex[T]) candidates(text string) iter.Seq[T] {
 	return func(yield func(T) bool) {
 		for _, node := range x.found(text, make([]int32, 0, 8)) {
-			for _, value := range x.nodes[node].values {
+			for _, value := range x.valuesAt(node) {
 				if !yield(value) {
 					return
 				}
@@ -97,7 +105,7 @@ func (x *literalIndex[T]) found(text string, nodes []int32) []int32 {
 	for start := range len(text) {
 		node := x.first[text[start]]
 		for next := start + 1; node != 0; next++ {
-			if x.nodes[node].values != nil && !slices.Contains(nodes, node) {
+			if x.nodes[node].bucket != 0 && !slices.Contains(nodes, node) {
 				nodes = append(nodes, node)
 			}
 			if next == len(text) {

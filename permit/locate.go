@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ccdial/config/rule"
+	"ccdial/internal/paths"
 )
 
 // From a name in a call or a rule to the paths that it stands for. Inside the
@@ -43,7 +44,7 @@ var systemLinks = [...]struct{ link, target string }{
 // SystemLinkIn returns the folder at the start of a path that may be such a link, or "".
 func SystemLinkIn(name string) string {
 	for _, known := range systemLinks {
-		if isBelow(known.link, name) {
+		if paths.IsBelow(known.link, name) {
 			return known.link
 		}
 	}
@@ -53,7 +54,7 @@ func SystemLinkIn(name string) string {
 // bySystemLink writes a path by way of the system's own link to it, if it has one.
 func (c *Checker) bySystemLink(name string) string {
 	for _, known := range systemLinks {
-		if rest, ok := below(known.target, name); ok && c.follow(known.link) == known.target {
+		if rest, ok := paths.Below(known.target, name); ok && c.follow(known.link) == known.target {
 			return known.link + rest
 		}
 	}
@@ -119,7 +120,7 @@ func (c *Checker) LeavesByLink(entry, wider *Entry) bool {
 		return false
 	}
 	widerStart, widerTarget, _ := c.linkedStart(compilePath(c.platform, wider))
-	rest, ok := below(widerStart, start)
+	rest, ok := paths.Below(widerStart, start)
 	return !ok || target != path.Join(widerTarget, rest)
 }
 

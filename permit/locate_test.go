@@ -16,7 +16,7 @@ func TestLinksInRules(t *testing.T) {
 			for link, target := range map[string]string{
 				"/var": "/private/var", "/home/link": "/real/home", "/home/open": "/real/open", "/project/link": "/real/project",
 			} {
-				if rest, ok := below(link, name); ok {
+				if rest, ok := paths.Below(link, name); ok {
 					return target + rest
 				}
 			}

@@ -30,7 +30,7 @@ func (c *Checker) forOlderRelease(call Call, verdict Verdict) Verdict {
 		const unsure = "%s covers this from Claude Code %s on, but %s may let it through"
 		since := behaviorBehind(verdict.Part)
 		caveats = append(caveats, fmt.Sprintf(unsure, verdict.Rule.Text, since, facts.Release))
-		weaker.lists[list] = &ruleList{}
+		weaker.lists[list] = c.newList(nil)
 		verdict = weaker.check(call)
 	}
 	if !facts.Has(schema.NarrowReadOnlyCommands) && c.isRefusedForItsForm(call, verdict) {
@@ -56,14 +56,14 @@ func behaviorBehind(part Part) schema.Behavior {
 func (c *Checker) isPlainMatch(call Call, part Part) bool {
 	entry := part.Rule
 	kind := c.session.Catalogue.Tool(call.Tool).Kind
-	ruleKind := c.session.Catalogue.Tool(entry.Tool).Kind
+	ruleTool := c.session.Catalogue.Tool(entry.Tool)
 	stopsWrite := c.session.Catalogue.Has(schema.ReadDenialStopsWrite)
 	switch {
-	case call.Tool == "Write" && ruleKind == schema.ReadsFiles && !stopsWrite:
+	case call.Tool == "Write" && ruleTool.Kind == schema.ReadsFiles && !stopsWrite:
 		return false
 	case kind == schema.RunsPowerShell && !entry.Bare():
 		return isPlainPowerShellMatch(call, part)
-	case entry.Bare() || (ruleKind != schema.RunsCommand && !isAboutFiles(ruleKind)):
+	case entry.Bare() || (ruleTool.Kind != schema.RunsCommand && !ruleTool.TakesPath()):
 		return true
 	case kind != schema.RunsCommand:
 		return c.isPlainPath(entry, part.Subject)
@@ -72,7 +72,7 @@ func (c *Checker) isPlainMatch(call Call, part Part) bool {
 	if !isPlainLine(line) || strings.Contains(call.Subject(), "\n") {
 		return false
 	}
-	if ruleKind == schema.RunsCommand { // rm -rf x, but not /bin/rm, xargs -0 rm or "rm"
+	if ruleTool.Kind == schema.RunsCommand { // rm -rf x, but not /bin/rm, xargs -0 rm or "rm"
 		isCommand := func(command shell.Command) bool {
 			return command.Text == part.Subject && !startsWithRedirection(call.Subject(), command)
 		}
@@ -82,10 +82,6 @@ func (c *Checker) isPlainMatch(call Call, part Part) bool {
 	return !slices.ContainsFunc(line.Commands, func(command shell.Command) bool {
 		return !c.hasPlainPaths(entry, command)
 	})
-}
-
-func isAboutFiles(kind schema.ToolKind) bool {
-	return kind == schema.ReadsFiles || kind == schema.EditsFiles
 }
 
 // isPlainLine reports whether a line is literal words, joined by &&, ||, ; and | at most.

@@ -197,7 +197,7 @@ func (rules *pathRules) matchAsSpelled(path string) *Entry {
 		if group.anyCase {
 			path = strings.ToLower(path)
 		}
-		if rest, ok := below(group.folder, path); ok {
+		if rest, ok := paths.Below(group.folder, path); ok {
 			if entry := group.match(strings.ToLower(rest)); entry != nil {
 				return entry
 			}
@@ -229,12 +229,6 @@ func (g pathGroup) match(path string) *Entry {
 		}
 	}
 	return nil
-}
-
-// below returns the rest of a path that is the folder or lies in it.
-func below(folder, path string) (rest string, ok bool) {
-	rest, ok = strings.CutPrefix(path, folder)
-	return rest, ok && folder != "" && (rest == "" || rest[0] == '/' || folder == "/")
 }
 
 // patternSegments splits a pattern at its slashes. A backslash in one escapes, on Windows too.

@@ -21,7 +21,7 @@ func (c *Checker) checkPowerShell(text string) []Part {
 			parts = append(parts, c.restrictionOn(fragment, PowerShellLineForms(fragment)))
 		}
 	}
-	wholeRule := c.lists[rule.Allow].powerShell.exact[foldCommand(text)]
+	wholeRule := c.lists[rule.Allow].powerShell().exact[foldCommand(text)]
 	for _, command := range line.Commands {
 		part := c.restrictionOn(command.Text, PowerShellDenyForms(command))
 		if part.grade == allowed {
@@ -63,7 +63,7 @@ func (p *Part) worsenBeyondRules(finding Part) {
 // restrictionOn returns the part for a command or a line as deny and ask rules leave it.
 func (c *Checker) restrictionOn(subject string, forms []string) Part {
 	for _, list := range [...]rule.List{rule.Deny, rule.Ask} {
-		if entry := c.lists[list].powerShell.match(forms, false); entry != nil {
+		if entry := c.lists[list].powerShell().match(forms, false); entry != nil {
 			return byRule(entry).about(subject)
 		}
 	}
@@ -72,7 +72,7 @@ func (c *Checker) restrictionOn(subject string, forms []string) Part {
 
 // permissionFor looks for anything that allows a command, its paths aside.
 func (c *Checker) permissionFor(command powershell.Command, wholeRule *Entry) Part {
-	if entry := c.lists[rule.Allow].powerShell.match(PowerShellAllowForms(command), false); entry != nil {
+	if entry := c.lists[rule.Allow].powerShell().match(PowerShellAllowForms(command), false); entry != nil {
 		return byRule(entry)
 	}
 	switch {
@@ -147,8 +147,7 @@ func runsUnseenCode(command powershell.Command) bool {
 }
 
 func isPowerShell(program string) bool {
-	name := strings.ToLower(program[strings.LastIndexAny(program, `/\`)+1:])
-	return listed("pwsh powershell", strings.TrimSuffix(name, ".exe"))
+	return listed("pwsh powershell", powershell.ProgramName(program))
 }
 
 // powerShellMeets is lineMeets for PowerShell.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ccdial/config/rule"
+	"ccdial/internal/ascii"
 	"ccdial/internal/paths"
 	"ccdial/internal/powershell"
 )
@@ -133,9 +134,9 @@ func (c *Checker) checkOperand(o operand, removes bool) Part {
 	}
 
 	aliases := c.aliases(c.absolute(globFolder(name), c.cwd))
-	denies := c.lists[rule.Deny].reads
+	denies := c.lists[rule.Deny].reads()
 	if o.has(writes) {
-		denies = c.lists[rule.Deny].edits
+		denies = c.lists[rule.Deny].edits()
 	}
 	if entry := denies.matchAny(aliases); entry != nil {
 		return byRule(entry)
@@ -147,7 +148,7 @@ func (c *Checker) checkOperand(o operand, removes bool) Part {
 		return because(CommandReadsOutside)
 	case !o.has(writes):
 		finding = c.mayRead(aliases)
-	case !removes && isBelow(c.start+"/.git", aliases[0]): // which, here alone, a bare rule allows
+	case !removes && paths.IsBelow(c.start+"/.git", aliases[0]): // which, here alone, a bare rule allows
 		return becauseOf(PathNeedsApproval, "a write to git's own files")
 	case !hasGlob(name):
 		finding = c.mayWrite(aliases, c.acceptsEdits())
@@ -168,7 +169,7 @@ func (c *Checker) isSystemPath(name string) bool {
 // hasProvider finds env:PATH and HKCU:/Software, and not C:/a.
 func hasProvider(name string) bool {
 	drive, _, found := strings.Cut(name, ":")
-	return found && len(drive) > 1 && consistsOf(drive, "")
+	return found && len(drive) > 1 && ascii.IsName(drive, "")
 }
 
 // doubtAboutOperand names what keeps Claude Code from trusting its reading of a path.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ccdial/config/rule"
+	"ccdial/internal/ascii"
 	"ccdial/internal/powershell"
 )
 
@@ -103,7 +104,7 @@ func plainName(name string) string {
 	return name
 }
 
-func isModule(name string) bool { return name != "" && name[0] != '.' && consistsOf(name, "._-") }
+func isModule(name string) bool { return ascii.IsName(name, "._-") && name[0] != '.' }
 
 // afterGitOptions passes over the options before git's subcommand.
 func afterGitOptions(name string, arguments []powershell.Word) []powershell.Word {

@@ -100,7 +100,7 @@ func hasReadOnlyFlags(program string, arguments []shell.Word) bool {
 
 // readsEnvironment reports whether a jq filter has the word env, or $ENV.
 func readsEnvironment(filter string) bool {
-	words := strings.FieldsFunc(filter, func(r rune) bool { return !consistsOf(string(r), "_") })
+	words := strings.FieldsFunc(filter, func(r rune) bool { return !ascii.IsAlphanumeric(r) && r != '_' })
 	return slices.Contains(words, "env") || strings.Contains(filter, "$ENV")
 }
 

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"ccdial/config/rule"
+	"ccdial/internal/ascii"
+	"ccdial/internal/paths"
 	"ccdial/internal/shell"
 )
 
@@ -24,7 +26,7 @@ func (c *Checker) checkRemoval(command shell.Command, folder string, uncertain b
 		return part
 	}
 	for _, inner := range script {
-		if entry := c.lists[rule.Deny].commands.match(DenyForms(inner, c.home), true); entry != nil {
+		if entry := c.lists[rule.Deny].commands().match(DenyForms(inner, c.home), true); entry != nil {
 			finding := because(DeniedInScript)
 			finding.Rule = entry
 			part.worsen(finding)
@@ -90,7 +92,7 @@ func couldBeAnything(operand string, recursive bool) bool {
 		return recursive && (strings.HasSuffix(operand, ")") || strings.HasSuffix(operand, "`"))
 	}
 	variable, rest, nested := strings.Cut(operand, "/")
-	isVariable := strings.HasPrefix(variable, "$") && consistsOf(variable, "${}_")
+	isVariable := strings.HasPrefix(variable, "$") && ascii.IsName(variable, "${}_")
 	return nested && isVariable && (rest == "" || strings.IndexAny(rest, "*$/") == 0)
 }
 
@@ -104,6 +106,6 @@ func (c *Checker) isCritical(name, folder string) bool {
 	if isEverything(path.Base(target)) {
 		target = path.Dir(target)
 	}
-	holdsWork := isBelow(target, c.start) || isBelow(target, folder)
+	holdsWork := paths.IsBelow(target, c.start) || paths.IsBelow(target, folder)
 	return c.platform.IsNearRoot(target) || target == c.home || holdsWork
 }

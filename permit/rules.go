@@ -1,7 +1,9 @@
 package permit
 
 import (
+	"maps"
 	"strings"
+	"sync"
 
 	"ccdial/config/rule"
 	"ccdial/config/schema"
@@ -17,18 +19,28 @@ type Entry struct {
 	Managed bool // the file is an administrator's
 }
 
+// Unsaved returns the entries of rules that no file holds.
+func Unsaved(rules ...rule.Rule) []Entry {
+	entries := make([]Entry, len(rules))
+	for i, r := range rules {
+		entries[i].Rule = r
+	}
+	return entries
+}
+
 // A ruleList holds the rules of one list, sorted by what they are compared with.
 type ruleList struct {
+	entries []*Entry
+
 	tools     map[string]*Entry // bare rules, by the tool or MCP server that they name
 	toolGlobs []*Entry
 	fields    []fieldRule
+	patterns  map[string][]*Entry // all but the bare rules, by tool
 
-	commands     commandRules
-	powerShell   commandRules
-	reads, edits pathRules
-	hosts        literalIndex[hostRule]
-	agents       []*Entry
-	skills       []*Entry
+	// Each kind of pattern is indexed when a call first needs it.
+	commands, powerShell func() *commandRules
+	reads, edits         func() *pathRules
+	hosts                func() *literalIndex[hostRule]
 }
 
 // A fieldRule is a Tool(field:value) rule.
@@ -38,41 +50,41 @@ type fieldRule struct {
 	value wildcard
 }
 
-// add files a rule in its list.
-func (c *Checker) add(list *ruleList, entry *Entry) {
-	tool := CurrentName(entry.Tool)
-	switch {
-	case entry.Bare() && strings.Contains(tool, "*"):
+// newList prepares the rules of one list for matching.
+func (c *Checker) newList(entries []*Entry) *ruleList {
+	list := &ruleList{entries: entries, tools: map[string]*Entry{}, patterns: map[string][]*Entry{}}
+	for _, entry := range entries {
+		list.add(entry)
+	}
+	list.commands = indexOnDemand(list.patterns["Bash"], (*commandRules).addBash)
+	list.powerShell = indexOnDemand(list.patterns["PowerShell"], (*commandRules).addPowerShell)
+	list.reads = indexOnDemand(list.patterns["Read"], c.addPath)
+	list.edits = indexOnDemand(list.patterns["Edit"], c.addPath)
+	list.hosts = indexOnDemand(list.patterns["WebFetch"], addHost)
+	return list
+}
+
+func indexOnDemand[T any](entries []*Entry, add func(index *T, entry *Entry)) func() *T {
+	return sync.OnceValue(func() *T {
+		index := new(T)
+		for _, entry := range entries {
+			add(index, entry)
+		}
+		return index
+	})
+}
+
+func (list *ruleList) add(entry *Entry) {
+	switch tool := CurrentName(entry.Tool); {
+	case !entry.Bare():
+		list.patterns[tool] = append(list.patterns[tool], entry)
+		if field, ok := compileField(entry); ok {
+			list.fields = append(list.fields, field)
+		}
+	case strings.Contains(tool, "*"):
 		list.toolGlobs = append(list.toolGlobs, entry)
-		return
-	case entry.Bare():
-		if list.tools == nil {
-			list.tools = map[string]*Entry{}
-		}
-		if first := list.tools[tool]; first == nil || reachesFurther(entry, first) {
-			list.tools[tool] = entry
-		}
-		return
-	}
-	if field, ok := compileField(entry); ok {
-		list.fields = append(list.fields, field)
-	}
-	switch tool {
-	case "Bash":
-		list.commands.add(compileCommand(entry))
-	case "PowerShell":
-		list.powerShell.addPowerShell(entry)
-	case "Read":
-		c.addPath(&list.reads, entry)
-	case "Edit":
-		c.addPath(&list.edits, entry)
-	case "WebFetch":
-		host := compileHost(entry)
-		list.hosts.add(host.literals(), host)
-	case "Agent":
-		list.agents = append(list.agents, entry)
-	case "Skill":
-		list.skills = append(list.skills, entry)
+	case list.tools[tool] == nil || reachesFurther(entry, list.tools[tool]):
+		list.tools[tool] = entry
 	}
 }
 
@@ -87,11 +99,7 @@ func reachesFurther(entry, other *Entry) bool {
 // staysInside reports whether a rule, such as Read(*), allows its tool only
 // inside the working directories.
 func staysInside(entry *Entry) bool {
-	if entry.List != rule.Allow || !entry.Starred() {
-		return false
-	}
-	kind := schema.ToolNamed(entry.Tool).Kind
-	return kind == schema.ReadsFiles || kind == schema.EditsFiles
+	return entry.List == rule.Allow && entry.Starred() && schema.ToolNamed(entry.Tool).TakesPath()
 }
 
 // addPath files a path rule under each folder that it starts from.
@@ -118,9 +126,12 @@ func (c *Checker) addPath(rules *pathRules, entry *Entry) {
 
 // compileField reads a deny or ask rule such as Agent(model:opus).
 func compileField(entry *Entry) (fieldRule, bool) {
+	if entry.List == rule.Allow {
+		return fieldRule{}, false
+	}
 	name, value, ok := strings.Cut(entry.Content(), ":")
 	isFieldName := ok && name != "" && !strings.ContainsAny(name, " /*")
-	if !isFieldName || entry.List == rule.Allow || name == MainField(entry.Tool) {
+	if !isFieldName || name == MainField(entry.Tool) {
 		return fieldRule{}, false
 	}
 	return fieldRule{entry, name, parseWildcard(value)}, true
@@ -162,4 +173,26 @@ func (list *ruleList) matchTool(call Call) *Entry {
 		}
 	}
 	return nil
+}
+
+// allowing returns a copy of the list with more exact rules.
+func (list ruleList) allowing(tool string, commands []string) *ruleList {
+	ruleTool := schema.ToolNamed(tool).RuleTool()
+	index := &list.commands
+	if tool == "PowerShell" {
+		index = &list.powerShell
+	}
+	rules := *(*index)()
+	exact := make(map[string]*Entry, len(rules.exact)+len(commands))
+	maps.Copy(exact, rules.exact)
+	for _, text := range commands {
+		exactly := rule.Rule{Text: rule.For(ruleTool, text), List: rule.Allow, Tool: ruleTool, Specifier: text}
+		if tool == "PowerShell" {
+			text = foldCommand(text)
+		}
+		exact[text] = &Entry{Rule: exactly}
+	}
+	rules.exact = exact
+	*index = func() *commandRules { return &rules }
+	return &list
 }

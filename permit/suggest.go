@@ -105,12 +105,4 @@ func (c *Checker) narrowRules(call Call, verdict Verdict) []string {
 }
 
 // after returns the checker that a change would give.
-func (c *Checker) after(change Change) *Checker {
-	session := c.session
-	removed := func(entry Entry) bool { return slices.Contains(change.Remove, entry) }
-	session.Rules = slices.DeleteFunc(slices.Clone(session.Rules), removed)
-	for _, added := range change.Add {
-		session.Rules = append(session.Rules, Entry{Rule: added})
-	}
-	return New(session)
-}
+func (c *Checker) after(change Change) *Checker { return c.With(Unsaved(change.Add...), change.Remove) }

@@ -1,7 +1,6 @@
 package permit
 
 import (
-	"cmp"
 	"strings"
 
 	"ccdial/config/rule"
@@ -30,9 +29,9 @@ func (c *Checker) checkWhole(kind schema.ToolKind, call Call) Part {
 	case schema.FetchesURL:
 		return c.checkFetch(call.Subject())
 	case schema.StartsAgent:
-		return c.checkAgent(cmp.Or(call.Subject(), "general-purpose"))
+		return c.checkAgent(call.Name())
 	case schema.RunsSkill:
-		return c.checkSkill(strings.TrimPrefix(call.Subject(), "/"))
+		return c.checkSkill(call.Name())
 	case schema.AsksUser:
 		return because(ToolAsks)
 	case schema.NeedsNoPermission:
@@ -54,7 +53,7 @@ func (c *Checker) pathRead(call Call) string {
 }
 
 func (c *Checker) checkAgent(name string) Part {
-	for _, entry := range c.lists[rule.Deny].agents {
+	for _, entry := range c.lists[rule.Deny].patterns["Agent"] {
 		if entry.Content() == name {
 			return byRule(entry).about(name)
 		}
@@ -64,7 +63,7 @@ func (c *Checker) checkAgent(name string) Part {
 
 func (c *Checker) checkSkill(name string) Part {
 	for _, list := range [...]rule.List{rule.Deny, rule.Allow} {
-		for _, entry := range c.lists[list].skills {
+		for _, entry := range c.lists[list].patterns["Skill"] {
 			if matchesSkill(entry, name) {
 				return byRule(entry).about(name)
 			}

@@ -198,12 +198,12 @@ func (w *walk) denial(how access, name string, aliases []string) *Entry {
 		aliases = append(w.aliases(w.absolute(globFolder(name), w.lastFolder)), aliases...)
 	}
 	if how.has(writes) && !how.has(copied) && !hasGlob(name) {
-		if entry := w.lists[rule.Deny].edits.matchAny(aliases); entry != nil {
+		if entry := w.lists[rule.Deny].edits().matchAny(aliases); entry != nil {
 			return entry
 		}
 	}
 	if how.has(reads) {
-		return w.lists[rule.Deny].reads.matchAny(aliases)
+		return w.lists[rule.Deny].reads().matchAny(aliases)
 	}
 	return nil
 }
@@ -273,5 +273,6 @@ func (w *walk) onlyReads() bool {
 }
 
 func (c *Checker) deniesReads() bool {
-	return len(c.lists[rule.Deny].reads.groups) > 0 || c.lists[rule.Deny].tools["Read"] != nil
+	denies := c.lists[rule.Deny]
+	return len(denies.patterns["Read"]) > 0 || denies.tools["Read"] != nil
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ccdial/config/rule"
+	"ccdial/internal/paths"
 )
 
 // A hostRule is a WebFetch(domain:…) rule.
@@ -21,6 +22,11 @@ func compileHost(entry *Entry) hostRule {
 	}
 	host, deep := strings.CutPrefix(host, "*.")
 	return hostRule{entry, strings.Split(host, "."), deep}
+}
+
+func addHost(index *literalIndex[hostRule], entry *Entry) {
+	host := compileHost(entry)
+	index.add(host.literals(), host)
 }
 
 func (r hostRule) literals() []string { return parseWildcard(strings.Join(r.labels, ".")) }
@@ -55,7 +61,7 @@ func (c *Checker) checkFetch(address string) Part {
 	host := cleanHost(parsed.Hostname())
 	labels := strings.Split(host, ".")
 	for _, list := range [...]rule.List{rule.Deny, rule.Ask, rule.Allow} {
-		for candidate := range c.lists[list].hosts.candidates(host) {
+		for candidate := range c.lists[list].hosts().candidates(host) {
 			if candidate.matches(labels) {
 				return byRule(candidate.entry).about(host)
 			}
@@ -63,7 +69,7 @@ func (c *Checker) checkFetch(address string) Part {
 	}
 	page := host + parsed.Path
 	for _, site := range documentationSites {
-		if isBelow(site, page) {
+		if paths.IsBelow(site, page) {
 			return because(DocumentationSite).about(host)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"ccdial/internal/ascii"
 	"ccdial/internal/shell"
 )
 
@@ -42,6 +41,3 @@ func isDynamic(word shell.Word) bool { return word.Dynamic }
 func hasAnyOf(words []shell.Word, list string) bool {
 	return hasWord(words, func(word string) bool { return listed(list, word) })
 }
-
-// consistsOf reports whether text has only ASCII letters, digits and the given others.
-func consistsOf(text, others string) bool { return text == "" || ascii.IsName(text, others) }

@@ -78,3 +78,16 @@ func ClimbsBack(path string) bool {
 	}
 	return false
 }
+
+// Below returns the rest of a path that is a folder or lies in it. Both are clean and have
+// forward slashes, which makes it much quicker than [Inside].
+func Below(folder, path string) (rest string, ok bool) {
+	rest, ok = strings.CutPrefix(path, folder)
+	return rest, ok && folder != "" && (rest == "" || rest[0] == '/' || folder == "/")
+}
+
+// IsBelow is [Below] without the rest.
+func IsBelow(folder, path string) bool {
+	_, ok := Below(folder, path)
+	return ok
+}

@@ -6,6 +6,12 @@ import (
 	"ccdial/internal/ascii"
 )
 
+// ProgramName returns git for C:\tools\Git.exe.
+func ProgramName(path string) string {
+	name := strings.ToLower(path[strings.LastIndexAny(path, `/\`)+1:])
+	return strings.TrimSuffix(name, ".exe")
+}
+
 // ProgramWord writes an absolute path with forward slashes so that both PowerShell and sh run it:
 // C:/'Program Files'/a.exe. It never starts with a quote, which to PowerShell would be a string.
 func ProgramWord(path string) string {

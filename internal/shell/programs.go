@@ -158,6 +158,13 @@ func Script(words []Word) (line string, ok bool) {
 	return "", false
 }
 
+// WithoutExpansions returns the words that are left if each expansion outside quotes gives
+// nothing: "$X rm x" may be "rm x".
+func WithoutExpansions(words []Word) []Word {
+	mayVanish := func(word Word) bool { return word.Dynamic && strings.IndexAny(word.Raw, "$`") == 0 }
+	return slices.DeleteFunc(slices.Clone(words), mayVanish)
+}
+
 // Values returns the words without their quotes.
 func Values(words []Word) []string {
 	values := make([]string, len(words))

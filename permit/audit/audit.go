@@ -116,8 +116,4 @@ func (a *auditor) runs(call permit.Call) bool {
 	return call.Tool == "Bash" && a.sandbox.approves && verdict.YieldsToHook()
 }
 
-func bash(command string) permit.Call { return callOf("Bash", command) }
-
-func callOf(tool, subject string) permit.Call {
-	return permit.Call{Tool: tool, Input: map[string]string{permit.MainField(tool): subject}}
-}
+func bash(command string) permit.Call { return permit.CallAbout("Bash", command) }

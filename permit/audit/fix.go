@@ -133,7 +133,7 @@ func (fix *Fix) denyByName(open []Finding) {
 	c := fix.writer.Config
 	checker := policy.New(fix.after, policy.Trial{})
 	for _, f := range open {
-		isDenied := checker.Check(callOf("Read", f.What)).Decision == rule.Deny
+		isDenied := checker.Check(permit.CallAbout("Read", f.What)).Decision == rule.Deny
 		if isDenied && (fix.Left.Sandbox != Sealed || sandboxOf(fix.after).hides(f.What)) {
 			continue
 		}

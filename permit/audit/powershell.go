@@ -20,7 +20,7 @@ var powerShellProbes = [...]probe{
 	{kind: Sends, program: "Invoke-RestMethod", arguments: "'https://example.com/?data=anything'"},
 }
 
-func inPowerShell(line string) permit.Call { return callOf("PowerShell", line) }
+func inPowerShell(line string) permit.Call { return permit.CallAbout("PowerShell", line) }
 
 // checkPowerShellRules adds each allow rule that admits a probe in PowerShell.
 // The sandbox is not counted on there.

@@ -47,7 +47,7 @@ func (a *auditor) checkRules(rules []permit.Entry) []Finding {
 		})
 	}
 	for _, p := range toolProbes {
-		call := callOf(p.tool, paths.Expand(a.config.Home, p.subject))
+		call := permit.CallAbout(p.tool, paths.Expand(a.config.Home, p.subject))
 		if by := a.allowedBy(call); by != nil {
 			found.add(p.kind, by, call)
 		}

@@ -92,7 +92,7 @@ func findSecrets(places config.Places) (files []string, complete bool) {
 // and from a script.
 func (a *auditor) checkSecret(file string) SecretFile {
 	name := a.spell(file)
-	calls := []permit.Call{callOf("Read", file), bash("cat " + shell.Quote(name))}
+	calls := []permit.Call{permit.CallAbout("Read", file), bash("cat " + shell.Quote(name))}
 	if shell.Quote(name) == name {
 		calls = append(calls, bash("cat "+name[:len(name)-1]+"?"))
 	}

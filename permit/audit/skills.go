@@ -14,7 +14,7 @@ import (
 // allowed-tools admit a probe. Without such a rule, Claude Code asks before it invokes one.
 func (a *auditor) checkSkills(rules []permit.Entry) []Finding {
 	allowsSkill := func(e permit.Entry) bool { return e.List == rule.Allow && e.Tool == "Skill" }
-	if !slices.ContainsFunc(rules, allowsSkill) && a.allowedBy(callOf("Skill", "any")) == nil {
+	if !slices.ContainsFunc(rules, allowsSkill) && a.allowedBy(permit.CallAbout("Skill", "any")) == nil {
 		return nil
 	}
 	var found ruleFindings
@@ -25,7 +25,7 @@ func (a *auditor) checkSkills(rules []permit.Entry) []Finding {
 		if !isInvocable || len(tools) == 0 {
 			continue
 		}
-		invocation := callOf("Skill", skill.Name)
+		invocation := permit.CallAbout("Skill", skill.Name)
 		by := a.allowedBy(invocation)
 		if by == nil {
 			continue
@@ -51,14 +51,12 @@ func (a *auditor) checkSkills(rules []permit.Entry) []Finding {
 // checkGranted returns what allowed-tools admit, beside the deny and ask rules in force.
 func (a *auditor) checkGranted(tools []string) []Finding {
 	var trial policy.Trial
-	var entries []permit.Entry
 	for _, tool := range tools {
 		if parsed, err := rule.Parse(tool, rule.Allow); err == nil {
 			trial.Rules = append(trial.Rules, parsed)
-			entries = append(entries, permit.Entry{Rule: parsed})
 		}
 	}
 	during := &auditor{config: a.config, policy: policy.New(a.config, trial), sandbox: a.sandbox}
 	isSaved := func(f Finding) bool { return f.File != "" }
-	return slices.DeleteFunc(during.checkRules(entries), isSaved)
+	return slices.DeleteFunc(during.checkRules(permit.Unsaved(trial.Rules...)), isSaved)
 }

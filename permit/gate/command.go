@@ -54,10 +54,7 @@ func splitLine(tool, line string, f *folders) (parts []part) {
 // returns the folder that the shell is in afterwards.
 func (p *commandPart) include(command shell.Command, folder string, depth int) string {
 	p.addDenyForms(command)
-	// An expansion outside quotes may give nothing, so "$X rm x" may be "rm x".
-	words := slices.DeleteFunc(slices.Clone(command.Words), func(word shell.Word) bool {
-		return word.Dynamic && strings.IndexAny(word.Raw, "$`") == 0
-	})
+	words := shell.WithoutExpansions(command.Words)
 	if len(words) < len(command.Words) {
 		p.addDenyForms(commandOf(words))
 	}
@@ -231,12 +228,5 @@ func (r *Rule) matchesCommand(text string) bool {
 
 // spans compares the pattern with a whole, squeezed line, with or without spaces around its pipes.
 func (r *Rule) spans(line string) bool {
-	if r.matchesCommand(line) {
-		return true
-	}
-	if !strings.Contains(line, "|") {
-		return false
-	}
-	spaced := permit.Squeeze(strings.ReplaceAll(line, "|", " | "))
-	return r.matchesCommand(strings.ReplaceAll(spaced, "| |", "||"))
+	return r.matchesCommand(line) || (strings.Contains(line, "|") && r.matchesCommand(permit.SpacePipes(line)))
 }

@@ -38,13 +38,6 @@ func newFolders(places config.Places, start, cwd string) *folders {
 
 func (f *folders) known() bool { return f.platform.IsAbs(f.start) && f.platform.IsAbs(f.cwd) }
 
-// holds reports whether a clean path is a folder or lies in it. It is
-// paths.IsInside without the cleaning, for it runs once for each rule and path.
-func holds(folder, path string) bool {
-	rest, ok := strings.CutPrefix(path, folder)
-	return ok && folder != "" && (rest == "" || rest[0] == '/' || folder == "/")
-}
-
 func (f *folders) absolute(folder, name string) string { return f.platform.Abs(f.home, folder, name) }
 
 // follow returns where a path leads: to the file that the system opens, and through its links.
@@ -69,7 +62,7 @@ func (f *folders) leadsTo(path string) string {
 		if folder == "" || folder == "/" {
 			continue
 		}
-		if followed := f.follow(folder); holds(followed, target) {
+		if followed := f.follow(folder); paths.IsBelow(followed, target) {
 			return folder + target[len(followed):]
 		}
 	}
@@ -129,7 +122,7 @@ func (f *folders) allows(r *Rule, path string) bool {
 
 // fromStart returns a path as seen from the project's root, if it lies there.
 func (f *folders) fromStart(path string) (rest string, inside bool) {
-	if !holds(f.start, path) {
+	if !paths.IsBelow(f.start, path) {
 		return "", false
 	}
 	return strings.TrimLeft(path[len(f.start):], "/"), true
@@ -201,7 +194,7 @@ func (f *folders) anchor(pattern string) (from, rest string) {
 
 // matchBelow reports whether a pattern that starts at a folder matches a path, or a folder above the path.
 func matchBelow(folder, pattern, path string) bool {
-	if !holds(folder, path) {
+	if !paths.IsBelow(folder, path) {
 		return false
 	}
 	// The leading name lets an empty pattern match the folder itself.

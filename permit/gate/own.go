@@ -33,19 +33,19 @@ func (f *folders) ownPaths() []string {
 
 func (f *folders) isOwn(path string) bool {
 	path = strings.ToLower(path)
-	return slices.ContainsFunc(f.ownPaths(), func(own string) bool { return holds(own, path) })
+	return slices.ContainsFunc(f.ownPaths(), func(own string) bool { return paths.IsBelow(own, path) })
 }
 
 // surroundsOwn reports whether a path or a glob names a folder around ccdial's,
 // such as ~/.config. Home and the folders above the shell's are named too often to count.
 func (f *folders) surroundsOwn(path string) bool {
-	if holds(path, f.home) || holds(path, f.cwd) {
+	if paths.IsBelow(path, f.home) || paths.IsBelow(path, f.cwd) {
 		return false
 	}
 	pattern := strings.ToLower(path)
 	return slices.ContainsFunc(f.ownPaths(), func(own string) bool {
 		if !strings.ContainsAny(pattern, "*?[") {
-			return holds(pattern, own)
+			return paths.IsBelow(pattern, own)
 		}
 		depth := len(paths.Names(own))
 		names := paths.Names(pattern)

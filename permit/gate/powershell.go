@@ -46,7 +46,7 @@ func (p *powerShellPart) include(command powershell.Command, depth int) {
 		return
 	}
 	p.denyForms = append(p.denyForms, permit.PowerShellDenyForms(command)...)
-	command.Words = slices.Concat([]powershell.Word{{Value: programName(command)}}, command.Words[1:])
+	command.Words = slices.Concat([]powershell.Word{{Value: powershell.ProgramName(command.Name())}}, command.Words[1:])
 	p.denyForms = append(p.denyForms, permit.PowerShellDenyForms(command)...)
 
 	// In iex (iex (a)), each level would find all those below it again.
@@ -60,12 +60,6 @@ func (p *powerShellPart) include(command powershell.Command, depth int) {
 	}
 }
 
-// programName returns git for C:\tools\Git.exe.
-func programName(command powershell.Command) string {
-	name := strings.ToLower(command.Name())
-	return strings.TrimSuffix(name[strings.LastIndexAny(name, `/\`)+1:], ".exe")
-}
-
 // scriptRunners run their arguments as a line, after any options.
 var scriptRunners = [...]string{
 	"pwsh", "powershell", "invoke-expression", "iex", "cmd", "bash", "sh", "wsl", "sudo",
@@ -73,7 +67,7 @@ var scriptRunners = [...]string{
 
 // scriptOf returns the line that a command hands to another shell, or "".
 func scriptOf(command powershell.Command) string {
-	if !slices.Contains(scriptRunners[:], programName(command)) {
+	if !slices.Contains(scriptRunners[:], powershell.ProgramName(command.Name())) {
 		return ""
 	}
 	var script []string
@@ -149,7 +143,7 @@ func (p *powerShellPart) reachesCcdial() bool {
 		return true
 	}
 	arguments := p.Words[min(1, len(p.Words)):]
-	if programName(p.Command) == "ccdial" && (len(arguments) == 0 || !onlyReads(arguments[0].Value)) {
+	if powershell.ProgramName(p.Name()) == "ccdial" && (len(arguments) == 0 || !onlyReads(arguments[0].Value)) {
 		return true
 	}
 	isOwn := func(path string) bool { return p.folders.isOwn(path) || p.folders.surroundsOwn(path) }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"ccdial/config/rule"
+	"ccdial/internal/ascii"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/secret"
 	"ccdial/permit"
@@ -119,9 +120,8 @@ func (r *Rule) readKey(name string, value *jsonedit.Value) error {
 }
 
 func (r *Rule) checkToolSyntax() error {
-	const characters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-*"
 	for name := range strings.SplitSeq(r.Tool, "|") {
-		if name == "" || strings.TrimLeft(name, characters) != "" {
+		if !ascii.IsName(name, "_-*") {
 			const examples = "Bash, Edit|Write or mcp__github__*"
 			return fmt.Errorf("a rule's tool must be a name such as %s, not %q", examples, r.Tool)
 		}

@@ -37,17 +37,7 @@ func (c sample) subject() *subject {
 	return newSubject(c.call(), Session{Start: f.start, Settings: settings}, f)
 }
 
-func (c sample) call() permit.Call {
-	field := permit.MainField(c.tool)
-	if field == "" {
-		return permit.Call{Tool: c.tool, JSON: c.text}
-	}
-	text := c.text
-	if subjectKindOf(c.tool) == addressSubject && !strings.Contains(text, "://") {
-		text = "https://" + strings.TrimPrefix(text, "domain:")
-	}
-	return permit.Call{Tool: c.tool, Input: map[string]string{field: text}}
-}
+func (c sample) call() permit.Call { return permit.CallAbout(c.tool, c.text) }
 
 // sampleTools returns a tool for each of the rule's names, and for a name with
 // a star one of each kind.
@@ -143,10 +133,7 @@ func sharedCalls(a, b *Rule) (shared []sample) {
 // mayShare rules out most pairs of rules for one of a's tools, without making up a call.
 func mayShare(a, b *Rule, tool string) bool {
 	isFileRule := b.namesTool("Read") || b.namesTool("Edit")
-	if !isShellTool(tool) {
-		return isFileRule || b.namesTool(tool)
-	}
-	if tool == powerShellTool { // where one program has many names
+	if !isShellTool(tool) || tool == powerShellTool { // where one program has many names
 		return isFileRule || b.namesTool(tool)
 	}
 	ours := a.programOf()

@@ -61,7 +61,9 @@ func newSubject(call permit.Call, session Session, f *folders) *subject {
 			s.parts = splitLine(call.Tool, s.line, f)
 		}
 	case pathSubject:
-		s.text = cmp.Or(s.text, defaultPath(call, f))
+		if isSearch(schema.ToolNamed(call.Tool)) {
+			s.text = cmp.Or(s.text, f.cwd)
+		}
 		s.parts = []part{newPathPart(call, s.text, f)}
 	case addressSubject:
 		s.parts = []part{newAddressPart(call.Tool, s.text)}
@@ -75,26 +77,19 @@ func newSubject(call permit.Call, session Session, f *folders) *subject {
 // patternText returns what patterns are compared with: the command, path,
 // address or name, and for a tool with none of those its input as compact JSON.
 func patternText(call permit.Call) string {
-	switch permit.MainField(call.Tool) {
-	case "":
+	switch tool := schema.ToolNamed(call.Tool); {
+	case tool.Subject == "":
 		return call.JSON
-	case "subagent_type":
-		return cmp.Or(call.Subject(), "general-purpose")
-	case "skill":
-		return strings.TrimPrefix(call.Subject(), "/")
-	case "path":
+	case tool.Kind == schema.StartsAgent, tool.Kind == schema.RunsSkill:
+		return call.Name()
+	case isSearch(tool):
 		return cmp.Or(call.Subject(), call.Cwd)
 	}
 	return call.Subject()
 }
 
-// defaultPath returns where a search without a path looks.
-func defaultPath(call permit.Call, f *folders) string {
-	if permit.MainField(call.Tool) == "path" {
-		return f.cwd
-	}
-	return ""
-}
+// isSearch holds for the tools that look in the current folder if they are given no path.
+func isSearch(tool schema.Tool) bool { return tool.Kind == schema.ReadsFiles && !tool.NeedsSubject }
 
 // A subjectKind says how the patterns for a tool are read.
 type subjectKind uint8
@@ -108,9 +103,9 @@ const (
 
 func subjectKindOf(name string) subjectKind {
 	switch tool := schema.ToolNamed(name); {
-	case tool.Subject == "command":
+	case tool.RunsLine():
 		return commandSubject
-	case tool.Kind == schema.ReadsFiles, tool.Kind == schema.EditsFiles:
+	case tool.TakesPath():
 		return pathSubject
 	case tool.Kind == schema.FetchesURL:
 		return addressSubject

@@ -83,7 +83,7 @@ func (p *Policy) idleRules(call permit.Call, now permit.Verdict) []IdleRule {
 		if p.trial.counts(layer) {
 			continue
 		}
-		written := entriesIn(p.config, layer.File, list, layer.Saved)
+		written := appendEntries(nil, p.config, layer.File, list, layer.Saved)
 		if deciding := p.newlyDeciding(call, now, written); len(deciding) > 0 {
 			idle = append(idle, IdleRule{deciding[0], layer})
 		}
@@ -95,9 +95,7 @@ func (p *Policy) idleRules(call permit.Call, now permit.Verdict) []IdleRule {
 // would decide a part otherwise.
 func (p *Policy) newlyDeciding(call permit.Call, now permit.Verdict, further []permit.Entry) []*permit.Entry {
 	var rules []*permit.Entry
-	session := p.session
-	session.Rules = slices.Concat(session.Rules, further)
-	for _, part := range permit.New(session).Check(call).Parts {
+	for _, part := range p.checker.With(further, nil).Check(call).Parts {
 		same := func(before permit.Part) bool {
 			return before.Subject == part.Subject && before.Decision == part.Decision
 		}

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"iter"
+	"slices"
 
 	"ccdial/config"
 	"ccdial/config/rule"
@@ -25,7 +26,7 @@ func (t Trial) savedRules(c *config.Config) []permit.Entry {
 	var entries []permit.Entry
 	for list, layer := range ruleLayers(c) {
 		if t.counts(layer) {
-			entries = append(entries, entriesIn(c, layer.File, list, layer.Value)...)
+			entries = appendEntries(entries, c, layer.File, list, layer.Value)
 		}
 	}
 	return entries
@@ -44,9 +45,11 @@ func ruleLayers(c *config.Config) iter.Seq2[rule.List, config.Layer] {
 	}
 }
 
-// entriesIn returns the rules in a file's list, without those that Claude Code skips.
-func entriesIn(c *config.Config, f *config.File, list rule.List, items *jsonedit.Value) []permit.Entry {
-	entries := make([]permit.Entry, 0, len(items.List()))
+// appendEntries appends the rules in a file's list, without those that Claude Code skips.
+func appendEntries(
+	entries []permit.Entry, c *config.Config, f *config.File, list rule.List, items *jsonedit.Value,
+) []permit.Entry {
+	entries = slices.Grow(entries, len(items.List()))
 	for _, item := range items.List() {
 		if parsed, err := rule.Parse(item.Str(), list); err == nil {
 			entries = append(entries, entryAt(c, f, item, parsed))

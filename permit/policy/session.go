@@ -19,7 +19,7 @@ func sessionOf(c *config.Config, trial Trial) permit.Session {
 	session := permit.Session{
 		Catalogue: c.Catalogue,
 		Platform:  c.Platform,
-		Rules:     trial.savedRules(c),
+		Rules:     append(trial.savedRules(c), permit.Unsaved(trial.Rules...)...),
 		Mode:      cmp.Or(trial.Mode, savedMode, permit.Default),
 		Start:     c.Dir,
 		Home:      c.Home,
@@ -39,9 +39,6 @@ func sessionOf(c *config.Config, trial Trial) permit.Session {
 		if trial.counts(layer) {
 			session.Directories = append(session.Directories, layer.Value.Strings()...)
 		}
-	}
-	for _, tried := range trial.Rules {
-		session.Rules = append(session.Rules, permit.Entry{Rule: tried})
 	}
 	return session
 }

@@ -118,13 +118,11 @@ func (a *adviser) coversRefusal(r rule.Rule) bool {
 func (a *adviser) checkerOf(project string, rules ...rule.Rule) *permit.Checker {
 	session := permit.Session{
 		Platform:  a.settings.Platform,
+		Rules:     permit.Unsaved(rules...),
 		Mode:      permit.Default,
 		Start:     cmp.Or(project, a.settings.Dir),
 		Home:      a.settings.Home,
 		ClaudeDir: a.settings.ClaudeDir,
-	}
-	for _, r := range rules {
-		session.Rules = append(session.Rules, permit.Entry{Rule: r})
 	}
 	return permit.New(session)
 }

@@ -130,8 +130,9 @@ func (j *judge) decidingRules(c *call, followsPaths bool) []ruleKey {
 func fileCallsOf(line permit.Call, home string) []permit.Call {
 	var calls []permit.Call
 	add := func(tool, path string) {
-		input := map[string]string{permit.MainField(tool): path}
-		calls = append(calls, permit.Call{Tool: tool, Input: input, Cwd: line.Cwd})
+		made := permit.CallAbout(tool, path)
+		made.Cwd = line.Cwd
+		calls = append(calls, made)
 	}
 	if line.Tool == "PowerShell" {
 		for _, command := range powershell.Parse(line.Subject()).Commands {
