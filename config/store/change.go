@@ -26,6 +26,14 @@ type Change struct {
 
 func (c Change) target() config.Target { return config.Target{Scope: c.Scope, Path: c.Path} }
 
+func (c Change) isOfServer() bool   { return c.Server != nil }
+func (c Change) isOfSettings() bool { return c.Server == nil && c.Plain == nil }
+
+// reversed returns the change that takes this one back.
+func (c Change) reversed() Change {
+	return Change{Scope: c.Scope, Path: c.Path, Before: c.After, After: c.Before, Plain: c.Plain.reversed()}
+}
+
 // isOf reports whether the change is to the file, perhaps through a link.
 func (c Change) isOf(f *config.File) bool {
 	return f.Path == c.Path || (f.Scope == c.Scope && paths.Real(f.Path) == c.Path)

@@ -105,20 +105,10 @@ func Move(scope schema.Scope, from, to string) ([]Edit, error) {
 	return slices.Concat(arrivals, departures), nil
 }
 
-// plainOf returns the mark of the edits for a target, or nil if that is a settings file.
-func plainOf(t config.Target, edits []Edit) *Plain {
-	for _, edit := range edits {
-		if edit.plain != nil && edit.target.Path == t.Path {
-			return edit.plain
-		}
-	}
-	return nil
-}
-
 // planPlain is [Store.plan] for a file that is not settings.
 func (s Store) planPlain(t config.Target, plain *Plain, edits []Edit) (Change, error) {
 	path, err := s.writablePath(t)
-	if err := cmp.Or(err, s.folderStaysInProject(t)); err != nil {
+	if err != nil {
 		return Change{}, err
 	}
 	limit := int64(maxPlainSize)
@@ -141,21 +131,6 @@ func (s Store) planPlain(t config.Target, plain *Plain, edits []Edit) (Change, e
 	return Change{Scope: t.Scope, Path: path, Before: before, After: after, Plain: plain}, nil
 }
 
-// folderStaysInProject is [Store.staysInProject] for a file at any depth below .claude.
-func (s Store) folderStaysInProject(t config.Target) error {
-	folder := filepath.Dir(t.Path)
-	top := s.claudeFolderAbove(t.Path)
-	if t.Scope&schema.Repository == 0 || top == "" || top == s.Config.ClaudeDir {
-		return nil
-	}
-	project := paths.Real(filepath.Dir(top))
-	checkout := cmp.Or(config.FindRepository(project).Checkout, project)
-	if real := paths.Real(folder); !paths.IsInside(checkout, real) {
-		return fmt.Errorf("%s leads out of the project, to %s", folder, real)
-	}
-	return nil
-}
-
 // claudeFolderAbove returns the nearest .claude folder, or the user's own, that holds a path, or "".
 func (s Store) claudeFolderAbove(path string) string {
 	for folder := filepath.Dir(path); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
@@ -166,26 +141,22 @@ func (s Store) claudeFolderAbove(path string) string {
 	return ""
 }
 
-// finishPlain gives a new file its mode, and removes the folders below .claude that a file leaves empty.
-func (s Store) finishPlain(c Change, old, new []byte) error {
-	if (old == nil && c.Plain.Mode != 0) || c.changesMode() {
-		return os.Chmod(c.Path, c.Plain.Mode)
-	}
+// removeEmptyFolders removes those below .claude, or the state folder, that a file leaves empty.
+func (s Store) removeEmptyFolders(c Change) {
 	top := s.claudeFolderAbove(c.Path)
 	if c.isRecord() {
 		top = s.Config.StateDir
 	}
-	if new != nil || top == "" || !paths.IsInside(top, c.Path) {
-		return nil
+	if !paths.IsInside(top, c.Path) {
+		return
 	}
 	for folder := filepath.Dir(c.Path); folder != top; folder = filepath.Dir(folder) {
 		// A link to a folder would be removed whatever that holds.
 		info, err := os.Lstat(folder)
-		if err != nil || !info.IsDir() || os.Remove(folder) != nil {
-			break
+		if err == nil && (!info.IsDir() || os.Remove(folder) != nil) {
+			return
 		}
 	}
-	return nil
 }
 
 // isMove reports whether the change is one half of a move.

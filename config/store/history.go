@@ -175,6 +175,11 @@ func (s Store) record(e Entry) (id int, err error) {
 	if len(ids) > 0 {
 		id = ids[0] + 1
 	}
+	if e.Unfinished {
+		if err := safefile.WriteState(s.pendingPath(), []byte(strconv.Itoa(id))); err != nil {
+			return 0, err
+		}
+	}
 	err = errors.Join(setMark(s.unfinishedPath(id), e.Unfinished), setMark(s.outsidePath(id), e.Outside))
 	if err != nil {
 		return 0, err

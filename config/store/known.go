@@ -55,19 +55,30 @@ func (s Store) watchedFiles() []config.Target {
 		path := filepath.Join(dir, ServerFile)
 		candidates = append(candidates, config.Target{Scope: schema.Project, Path: path})
 	}
-	var files []config.Target
-	for _, t := range candidates {
+	isReadOnly := func(t config.Target) bool { return t.Scope&schema.Writable == 0 }
+	return distinct(slices.DeleteFunc(candidates, isReadOnly))
+}
+
+// distinct keeps the first of the targets that have one path.
+func distinct(targets []config.Target) (kept []config.Target) {
+	for _, t := range targets {
 		samePath := func(other config.Target) bool { return other.Path == t.Path }
-		if t.Scope&schema.Writable != 0 && !slices.ContainsFunc(files, samePath) {
-			files = append(files, t)
+		if !slices.ContainsFunc(kept, samePath) {
+			kept = append(kept, t)
 		}
 	}
-	return files
+	return kept
+}
+
+// mayBeWatched is a quick test. A settings file is plain while it is being moved.
+func (c Change) mayBeWatched() bool {
+	isPlainJSON := c.Plain != nil && !c.Plain.IsRecord && filepath.Ext(c.Path) == ".json"
+	return c.isOfSettings() || isPlainJSON
 }
 
 // watchedAs returns the name under which the file of a change is watched, here or in another project.
 func (s Store) watchedAs(c Change) (name string, isWatched bool) {
-	if c.Server != nil || c.isRecord() {
+	if !c.mayBeWatched() {
 		return "", false
 	}
 	if _, isKnown := s.lastKnown(c.Path); isKnown {
@@ -84,9 +95,9 @@ func (s Store) watchedAs(c Change) (name string, isWatched bool) {
 
 // rememberOwn keeps what ccdial has put in a file from being taken for a change by others.
 // The caller holds the file's lock.
-func (s Store) rememberOwn(c Change, contents []byte) {
+func (s Store) rememberOwn(c Change) {
 	if name, isWatched := s.watchedAs(c); isWatched {
-		s.remember(name, contents)
+		s.remember(name, c.After)
 	}
 }
 

@@ -1,23 +1,34 @@
 package store
 
 import (
+	"errors"
 	"path/filepath"
 	"slices"
 	"time"
 
-	"ccdial/config"
 	"ccdial/internal/paths"
 	"ccdial/internal/safefile"
 )
 
 const maxLockWait = 15 * time.Second
 
-// lock takes the files' locks in one agreed order, and repairs any file that a killed save left
-// half written.
-func (s Store) lock(targets []config.Target) (unlock func(), err error) {
-	var files []string
-	for _, t := range targets {
-		files = append(files, paths.Real(t.Path))
+// lockSaves waits for any other save, and puts right one that was killed. An error names the file
+// that is to be saved.
+func (s Store) lockSaves(path string) (unlock func(), err error) {
+	lock, err := safefile.Acquire(s.lockDir(), s.pendingPath(), maxLockWait)
+	if failure, ok := errors.AsType[*safefile.Error](err); ok {
+		return nil, &safefile.Error{Path: path, Err: failure.Err}
+	}
+	s.recoverPending()
+	return lock.Release, nil
+}
+
+// lock keeps files from being compared with their last known state, or restored from a snapshot.
+// It takes the locks in one agreed order, and repairs any file that a kill left half written.
+func (s Store) lock(files ...string) (unlock func(), err error) {
+	files = slices.Clone(files)
+	for i, file := range files {
+		files[i] = paths.Real(file)
 	}
 	slices.Sort(files)
 
@@ -45,22 +56,4 @@ func (s Store) lockDir() string { return filepath.Join(s.Config.StateDir, "locks
 
 func (s Store) recoveryPath(path string) string {
 	return filepath.Join(s.Config.StateDir, "recovery", safefile.Key(path))
-}
-
-// Recover repairs the files that a killed save left half written, and reports whether there were any.
-func (s Store) Recover() bool {
-	repaired := s.recoverSnapshot()
-	if s.recoverPending() {
-		repaired = true
-	}
-	for _, f := range s.Config.Files {
-		if f.Err == nil || !safefile.Exists(s.recoveryPath(f.Path)) {
-			continue
-		}
-		if unlock, err := s.lock([]config.Target{f.Target}); err == nil {
-			unlock()
-			repaired = true
-		}
-	}
-	return repaired
 }

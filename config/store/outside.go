@@ -29,23 +29,21 @@ const (
 // nothing is.
 func (s Store) NoteOutside() bool { return s.noteOutside(nil) }
 
-// noteOutside is [Store.NoteOutside] before a save, which holds the locks of its own files.
+// noteOutside also looks at the files that are about to be saved, which may be another project's.
 func (s Store) noteOutside(saving []Change) bool {
-	l := &look{Store: s}
-	var done []string
+	var targets []config.Target
 	for _, change := range saving {
 		if name, isWatched := s.watchedAs(change); isWatched {
-			l.compareFile(config.Target{Scope: change.Scope, Path: name}, change.Before)
-			done = append(done, name)
+			targets = append(targets, config.Target{Scope: change.Scope, Path: name})
 		}
 	}
 	// During a snapshot, it is ccdial that has Claude Code rewrite the files.
 	if !safefile.Exists(s.snapshotPath()) {
-		for _, t := range s.watchedFiles() {
-			if !slices.Contains(done, t.Path) {
-				l.atFile(t)
-			}
-		}
+		targets = append(targets, s.watchedFiles()...)
+	}
+	l := &look{Store: s}
+	for _, t := range distinct(targets) {
+		l.atFile(t)
 	}
 	l.atServers()
 	return l.finish()
@@ -82,7 +80,7 @@ func (l *look) tryLock(path string) bool {
 
 func (l *look) atFile(t config.Target) {
 	known, isKnown := l.lastKnown(t.Path)
-	contents, err := readIfThere(t.Path)
+	contents, err := readIfThere(t.Path, config.MaxFileSize)
 	if err != nil || (isKnown && sameContents(known, contents)) {
 		return
 	}
@@ -95,15 +93,15 @@ func (l *look) atFile(t config.Target) {
 	}
 	contents, err = safefile.ReadSettled(paths.Real(t.Path), config.MaxFileSize, isJSON)
 	if err != nil && !errors.Is(err, safefile.ErrBeingWritten) {
-		contents, err = readIfThere(t.Path) // a file that ccdial could not write is watched too
+		contents, err = readIfThere(t.Path, config.MaxFileSize) // a file that ccdial could not write is watched too
 	}
 	if err == nil {
 		l.compareFile(t, contents)
 	}
 }
 
-func readIfThere(path string) ([]byte, error) {
-	contents, err := safefile.Read(path, config.MaxFileSize)
+func readIfThere(path string, limit int64) ([]byte, error) {
+	contents, err := safefile.Read(path, limit)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}

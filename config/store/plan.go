@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	"ccdial/config"
 	"ccdial/config/schema"
@@ -17,8 +16,10 @@ import (
 
 // plan applies the edits of one file to its present contents.
 func (s Store) plan(t config.Target, edits []Edit) (Change, error) {
-	if plain := plainOf(t, edits); plain != nil {
-		return s.planPlain(t, plain, edits)
+	for _, edit := range edits {
+		if edit.plain != nil {
+			return s.planPlain(t, edit.plain, edits)
+		}
 	}
 	path, err := s.writablePath(t)
 	if err != nil {
@@ -64,9 +65,8 @@ func looksComplete(contents []byte) bool {
 	return false
 }
 
-// edit applies those of the edits that are for the target. A run of tree edits is vetted as one.
+// edit applies the edits of one file. A run of tree edits is vetted as one.
 func (s Store) edit(t config.Target, contents []byte, edits []Edit) ([]byte, error) {
-	edits = slices.DeleteFunc(slices.Clone(edits), func(e Edit) bool { return e.target.Path != t.Path })
 	for len(edits) > 0 {
 		trees := 0
 		for trees < len(edits) && edits[trees].tree != nil {
@@ -149,7 +149,7 @@ func (s Store) Obstacle(f *config.File) error {
 // writablePath returns the path to write for a target, unless its place forbids writing.
 func (s Store) writablePath(t config.Target) (string, error) {
 	real := paths.Real(t.Path)
-	if _, inside := paths.Inside(paths.Real(s.Config.ManagedDir), real); inside {
+	if paths.IsInside(paths.Real(s.Config.ManagedDir), real) {
 		return "", fmt.Errorf("%s is managed policy, which ccdial only reads", t.Path)
 	}
 	if real == paths.Real(s.Config.GlobalFile) {
@@ -168,14 +168,14 @@ func (s Store) writablePath(t config.Target) (string, error) {
 
 // staysInProject keeps a repository, which chooses its own links, from steering a save elsewhere.
 func (s Store) staysInProject(t config.Target) error {
-	folder := filepath.Dir(t.Path)
-	if t.Scope&schema.Repository == 0 || filepath.Base(folder) != ".claude" || folder == s.Config.ClaudeDir {
+	top := s.claudeFolderAbove(t.Path)
+	if t.Scope&schema.Repository == 0 || top == "" || top == s.Config.ClaudeDir {
 		return nil
 	}
-	project := paths.Real(filepath.Dir(folder))
+	project := paths.Real(filepath.Dir(top))
 	checkout := cmp.Or(config.FindRepository(project).Checkout, project)
-	real := paths.Real(folder)
-	if _, inside := paths.Inside(checkout, real); !inside {
+	folder := filepath.Dir(t.Path)
+	if real := paths.Real(folder); !paths.IsInside(checkout, real) {
 		return fmt.Errorf("%s is a link that leads out of the project, to %s", folder, real)
 	}
 	return nil

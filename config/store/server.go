@@ -113,8 +113,6 @@ func (s Store) ReadServer(key ServerKey) (*jsonedit.Value, error) {
 // SetServer has [Store.Delegate] make a change to .claude.json as part of a save.
 func SetServer(change ServerChange) Edit { return Edit{server: &change} }
 
-func (e Edit) isServer() bool { return e.server != nil }
-
 // PlanServer is [Store.Plan] for one server.
 func (s Store) PlanServer(change ServerChange) (Result, error) { return s.Plan(SetServer(change)) }
 
@@ -126,10 +124,10 @@ func (s Store) CommitServer(title string, change ServerChange) (Result, error) {
 // planServers returns the changes of those edits that are for .claude.json.
 func (s Store) planServers(edits []Edit) (changes []Change, err error) {
 	for _, edit := range edits {
-		if !edit.isServer() {
+		change := edit.server
+		if change == nil {
 			continue
 		}
-		change := edit.server
 		current, err := s.ReadServer(change.ServerKey)
 		switch {
 		case err != nil:
@@ -155,7 +153,7 @@ func (s Store) moveServer(key ServerKey, wanted *jsonedit.Value) (saved *jsonedi
 		return nil, errors.New("only Claude Code can change " + s.Config.GlobalFile)
 	}
 	// The lock keeps another ccdial from taking this for a change by others.
-	if unlock, err := s.lock([]config.Target{{Path: s.Config.GlobalFile}}); err == nil {
+	if unlock, err := s.lock(s.Config.GlobalFile); err == nil {
 		defer unlock()
 	}
 	failure := s.Delegate(ServerChange{ServerKey: key, Old: old, New: wanted})

@@ -139,11 +139,11 @@ func (s Store) restoreAbandoned() (rewritten bool, err error) {
 }
 
 func (s *Snapshot) restoreFiles() (Result, error) {
-	var targets []config.Target
+	var files []string
 	for _, change := range s.saved.Changes {
-		targets = append(targets, change.target())
+		files = append(files, change.Path)
 	}
-	unlock, err := s.store.lock(targets)
+	unlock, err := s.store.lock(files...)
 	if err != nil {
 		return Result{}, err
 	}
@@ -165,7 +165,7 @@ func (s *Snapshot) restoreFiles() (Result, error) {
 		if sameContents(change.Before, change.After) {
 			continue
 		}
-		s.store.rememberOwn(change, change.After)
+		s.store.rememberOwn(change)
 		result.Changes = append(result.Changes, change)
 		if change.Scope == schema.Local {
 			failures = append(failures, s.store.keepOutOfGit(change.Path, &result))
@@ -209,7 +209,7 @@ func (s *Snapshot) restoreFile(c Change) ([]byte, error) {
 		return c.Before, nil // a migration changes something; this is the user tidying up
 	}
 	if err == nil && !sameContents(found, restored) {
-		err = s.store.replace(c, found, restored)
+		err = s.store.replaceContents(Change{Scope: c.Scope, Path: c.Path, Before: found, After: restored})
 	}
 	if err != nil {
 		return found, err

@@ -1,13 +1,14 @@
 // Package store is the only writer of settings files, and of the user's other files.
 //
-// A save locks its files, reads them afresh, applies its edits, and refuses a result that Claude
-// Code would reject or ignore. It then records one history entry and replaces each file atomically.
-// It is all or nothing: if one file fails, those already written are put back, and after a kill
-// [Store.Recover] does so.
+// A save waits for any other, reads its files afresh, applies its edits, and refuses a result that
+// Claude Code would reject or ignore. It then records one history entry and replaces each file
+// atomically. It is all or nothing: if one file fails, those already written are put back, and after
+// a kill [Store.Recover] does so.
 package store
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -35,8 +36,6 @@ type Store struct {
 
 	// Delegate has Claude Code make a change to .claude.json, which ccdial never writes.
 	Delegate func(ServerChange) error
-
-	locksEachFile bool // as it is written, because the save does not hold the locks throughout
 }
 
 // A Result is what a save did, or would do.
@@ -51,6 +50,9 @@ type Result struct {
 
 // IsEmpty reports whether there is nothing to write, not even a record.
 func (r Result) IsEmpty() bool { return len(r.Changes)+len(r.Records) == 0 }
+
+// steps lists the changes in the order in which they are made.
+func (r Result) steps() []Change { return slices.Concat(r.Changes, r.Records) }
 
 // After returns the settings as the result leaves them.
 func (r Result) After(before *config.Config) *config.Config {
@@ -77,8 +79,8 @@ func (s Store) Plan(edits ...Edit) (Result, error) {
 		return Result{}, err
 	}
 	result := Result{Changes: servers}
-	for _, target := range targetsOf(edits) {
-		change, err := s.plan(target, edits)
+	for _, ofFile := range byFile(edits) {
+		change, err := s.plan(ofFile[0].target, ofFile)
 		switch {
 		case err != nil:
 			return Result{}, err
@@ -99,7 +101,7 @@ func (s Store) Plan(edits ...Edit) (Result, error) {
 func (s Store) unverified(changes []Change) string {
 	release := s.Config.Release
 	for _, change := range changes {
-		if change.Scope&schema.Writable == 0 || change.Plain != nil || change.Server != nil {
+		if change.Scope&schema.Writable == 0 || !change.isOfSettings() {
 			continue
 		}
 		why := release.Err
@@ -120,20 +122,14 @@ func (s Store) Commit(title string, edits ...Edit) (Result, error) {
 }
 
 func (s Store) commit(entry Entry, edits []Edit) (Result, error) {
-	release, err := s.lockSeveral(edits)
+	if len(edits) == 0 {
+		return Result{}, nil
+	}
+	unlock, err := s.lockSaves(cmp.Or(edits[0].target.Path, s.Config.GlobalFile))
 	if err != nil {
 		return Result{}, err
 	}
-	defer release()
-	// Starting Claude Code takes the User file's lock; see [Store.GuardStart].
-	s.locksEachFile = slices.ContainsFunc(edits, Edit.isServer)
-	if !s.locksEachFile {
-		unlock, err := s.lock(targetsOf(edits))
-		if err != nil {
-			return Result{}, err
-		}
-		defer unlock()
-	}
+	defer unlock()
 	for attempt := 1; ; attempt++ {
 		result, err := s.Plan(edits...)
 		if err != nil || result.IsEmpty() {
@@ -165,15 +161,21 @@ func (s Store) approve(result Result) error {
 	return nil
 }
 
-func targetsOf(edits []Edit) []config.Target {
-	var targets []config.Target
+// byFile groups the edits of each file, in the order of their first ones.
+func byFile(edits []Edit) (groups [][]Edit) {
+	places := make(map[string]int)
 	for _, edit := range edits {
-		samePath := func(t config.Target) bool { return t.Path == edit.target.Path }
-		if !edit.isServer() && !slices.ContainsFunc(targets, samePath) {
-			targets = append(targets, edit.target)
+		if edit.server != nil {
+			continue
+		}
+		if place, isKnown := places[edit.target.Path]; isKnown {
+			groups[place] = append(groups[place], edit)
+		} else {
+			places[edit.target.Path] = len(groups)
+			groups = append(groups, []Edit{edit})
 		}
 	}
-	return targets
+	return groups
 }
 
 // sameContents tells an empty file from a missing one.

@@ -79,7 +79,7 @@ func (e Entry) UndoTitle() string {
 // reversal returns the edits that take the entry back.
 func (s Store) reversal(e Entry) ([]Edit, error) {
 	var edits []Edit
-	for _, change := range slices.Backward(slices.Concat(e.Changes, e.Records)) {
+	for _, change := range slices.Backward(e.Result().steps()) {
 		if change.Server != nil {
 			edit, err := s.serverReversal(e, change)
 			if err != nil {

@@ -251,7 +251,12 @@ func (f *Folder) head(name string) []byte {
 }
 
 func (f *Folder) add(name string, kind Kind) {
-	f.files = append(f.files, name)
+	if kind == Profiles {
+		// They go before the history, which tells a run after a kill that they are ccdial's.
+		f.files = slices.Insert(f.files, 0, name)
+	} else {
+		f.files = append(f.files, name)
+	}
 	if !slices.Contains(f.Holds, kind) {
 		f.Holds = append(f.Holds, kind)
 	}

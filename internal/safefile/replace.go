@@ -20,6 +20,8 @@ type Change struct {
 	// Private makes a new file readable by its owner alone; otherwise the
 	// umask decides. An existing file keeps its mode.
 	Private bool
+	// Mode, unless it is zero, is given to a new file whatever the umask.
+	Mode fs.FileMode
 
 	// Recovery is where a copy is kept while the file is being written in
 	// place: a path in a private folder, the same for every save of this file
@@ -86,7 +88,7 @@ func (s save) perform(steps ...step) error {
 func (s save) run() error {
 	// First, because a stage that was linked into place but not yet unlinked
 	// makes the file look hard-linked.
-	removeStages(filepath.Dir(s.Path), stagePrefix(s.Path), 0)
+	RemoveStages(s.Path)
 
 	if s.Old == nil {
 		return withPath(s.Path, s.create())
@@ -111,7 +113,12 @@ func (s save) create() error {
 		mode = 0o600
 	}
 	return s.stageAndCommit(mode,
-		func(stage *os.File) error { return inheritOwner(stage.Name()) },
+		func(stage *os.File) error {
+			if err := inheritOwner(stage.Name()); err != nil || s.Mode == 0 {
+				return err
+			}
+			return stage.Chmod(s.Mode)
+		},
 		func(stage string) error {
 			err := renameNew(stage, s.Path)
 			if errors.Is(err, fs.ErrExist) {

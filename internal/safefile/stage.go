@@ -25,6 +25,9 @@ func createStage(target string, mode fs.FileMode) (*os.File, error) {
 	return os.OpenFile(filepath.Join(filepath.Dir(target), name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 }
 
+// RemoveStages deletes what a killed [Replace] of path has left beside it. The next one does so too.
+func RemoveStages(path string) { removeStages(filepath.Dir(path), stagePrefix(path), 0) }
+
 // removeStages deletes the stages that killed writers left in folder, of those
 // that start with prefix and are at least minAge old.
 func removeStages(folder, prefix string, minAge time.Duration) {
