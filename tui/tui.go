@@ -61,11 +61,15 @@ func Run(options Options) error {
 
 	a := newApp(options)
 	defer a.client.Close()
-	tab := options.Tab
+	return loop.Run(options.Stdin, options.Stdout, getenv, a.openingOn(options.Tab))
+}
+
+// openingOn returns the screen for the loop to run, starting on a tab or a pane.
+func (a *app) openingOn(tab string) loop.Options {
 	if tab == configTab || a.settings.ShowPane(tab) {
 		tab = ""
 	}
-	return loop.Run(options.Stdin, options.Stdout, getenv, loop.Options{
+	return loop.Options{
 		Tabs:     a.tabs,
 		Tab:      tab,
 		Start:    a.start,
@@ -73,7 +77,7 @@ func Run(options Options) error {
 		Theme:    a.theme,
 		Commands: a.palette,
 		Keys:     a.globalKeys,
-	})
+	}
 }
 
 // An app is the parts of the screen, and what they share.
