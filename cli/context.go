@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"ccdial/config/items"
 	"ccdial/config/store"
@@ -36,23 +37,23 @@ nothing. Tokens are estimates.`,
 		details:  names,
 		flags:    []flag{readFlag, jsonFlag, revealFlag},
 		run:      with(options, showContextItem),
-		complete: completeItem,
+		complete: completeOneItem,
 	}, {
 		name:     "context off",
-		operands: "NAME",
-		summary:  "Turn an item off, through Claude Code's setting for it",
+		operands: "NAME...",
+		summary:  "Turn items off, through Claude Code's settings for them",
 		details:  names,
 		flags: saveFlags(scopeFlag.withHelp(
 			"local or project for here, user for every project; by default, wherever the item belongs")),
-		run:      func(a *app) error { return switchItem(a, false) },
+		run:      func(a *app) error { return switchItems(a, false) },
 		complete: completeItem,
 	}, {
 		name:     "context on",
-		operands: "NAME",
-		summary:  "Turn an item back on, or choose an output style",
+		operands: "NAME...",
+		summary:  "Turn items back on, or choose an output style",
 		details:  names,
 		flags:    saveFlags(scopeFlag.withHelp("change only this scope: user, project or local")),
-		run:      func(a *app) error { return switchItem(a, true) },
+		run:      func(a *app) error { return switchItems(a, true) },
 		complete: completeItem,
 	}}
 }
@@ -93,12 +94,9 @@ func showContextItem(a *app, options *contextOptions) error {
 	return a.show(context.Details(item))
 }
 
-func switchItem(a *app, on bool) error {
+// switchItems turns all the named items on or off as one change, or none of them.
+func switchItems(a *app, on bool) error {
 	context, err := readContext(a)
-	if err != nil {
-		return err
-	}
-	item, err := context.Lookup(a.args[0])
 	if err != nil {
 		return err
 	}
@@ -108,11 +106,21 @@ func switchItem(a *app, on bool) error {
 		word = "on"
 		turn = (*items.Item).TurnOn
 	}
-	name := item.Item.ShortName(a.loaded.Places)
-	s := saving{title: "context " + word + " " + name}
-	s.edits, err = turn(item.Item, a.loaded, a.shared.scope)
-	if err != nil {
-		return fmt.Errorf("%s cannot be turned %s: %w", name, word, err)
+	s := saving{title: "context " + word}
+	var named []report.ContextItem
+	for _, typed := range a.args {
+		item, err := context.Lookup(typed)
+		if err != nil {
+			return err
+		}
+		name := item.Item.ShortName(a.loaded.Places)
+		edits, err := turn(item.Item, a.loaded, a.shared.scope)
+		if err != nil {
+			return fmt.Errorf("%s cannot be turned %s: %w", name, word, err)
+		}
+		named = append(named, item)
+		s.title += " " + name
+		s.edits = append(s.edits, edits...)
 	}
 
 	writer, err := a.store()
@@ -124,11 +132,13 @@ func switchItem(a *app, on bool) error {
 		return err
 	}
 	after := report.ReadContext(plan.After(a.loaded), nil, a.secrets())
-	if caveat := after.SwitchCaveat(item, on); caveat != "" {
-		if len(plan.Changes) == 0 && on {
-			return errors.New(caveat)
+	for _, item := range named {
+		if caveat := after.SwitchCaveat(item, on); caveat != "" {
+			s.warnings = append(s.warnings, caveat)
 		}
-		s.warnings = []string{caveat}
+	}
+	if on && len(plan.Changes) == 0 && s.warnings != nil {
+		return errors.New(strings.Join(s.warnings, "; "))
 	}
 	s.values = store.Describe(plan.Differences())
 	_, err = a.save(s)
@@ -137,11 +147,18 @@ func switchItem(a *app, on bool) error {
 
 func completeItem(a *app) (names []string) {
 	context, err := readContext(a)
-	if err != nil || len(a.args) > 0 {
+	if err != nil {
 		return nil
 	}
 	for _, item := range context.Items {
 		names = append(names, item.Item.ShortName(a.loaded.Places)+"\t"+string(item.Kind))
 	}
 	return names
+}
+
+func completeOneItem(a *app) []string {
+	if len(a.args) > 0 {
+		return nil
+	}
+	return completeItem(a)
 }

@@ -10,8 +10,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"ccdial/config"
+	"ccdial/config/store"
 	"ccdial/internal/jsonedit"
 )
 
@@ -62,13 +64,13 @@ func readCases(t testing.TB) (cases []*testCase) {
 			}
 			file := ""
 			for _, line := range lines[1:] {
-				switch mark, rest, _ := strings.Cut(line, " "); mark {
-				case "---":
+				switch mark, rest, _ := strings.Cut(line, " "); {
+				case mark == "---" && rest != "": // alone, it is the fence of a header
 					file = cmp.Or(paths[rest], rest)
 					c.Files[file] = ""
-				case ">>>":
+				case mark == ">>>":
 					c.fixed[file] = rest
-				case "+++":
+				case mark == "+++":
 					c.granted[file] = rest
 				default:
 					line, effect, marked := strings.Cut(line, " <- ")
@@ -213,5 +215,21 @@ func TestEveryUnknownKeyIsExamined(t *testing.T) {
 	root := plan.files[0].Saved()
 	if root.Len() != 2 || root.Get("env").Len() != variables || root.Get("permissions", "deny") == nil {
 		t.Errorf("%d findings are left", len(plan.Left.Findings))
+	}
+}
+
+// PowerShell's > writes UTF-16, which Claude Code reads in settings and nowhere else.
+func TestServersSavedAsUTF16(t *testing.T) {
+	saved := &jsonedit.Document{Text: `{"mcpServers": {"a": {"command": "sh"}}}`, Encoding: jsonedit.UTF16LEWithBOM}
+	_, subject := build(t, map[string]string{"project/.mcp.json": string(saved.Bytes())})
+	found := Examine(subject).Findings
+	if len(found) != 1 || found[0].Effect != FileNotLoaded || !found[0].NeedsGrant() {
+		t.Fatalf("found %+v", found)
+	}
+	if _, err := (store.Store{Config: subject.Config, Now: time.Now}).Commit("fix", Fix(subject, true).Edits()...); err != nil {
+		t.Fatal(err)
+	}
+	if data, _ := os.ReadFile(found[0].File); string(data) != saved.Text {
+		t.Errorf("it becomes %q", data)
 	}
 }

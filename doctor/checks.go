@@ -21,7 +21,7 @@ const (
 	settingsFile    fileKind = 1 << iota // one of Claude Code's, in any scope
 	preferencesFile                      // ccdial's own
 	stateFile                            // .claude.json
-	serverFile                           // .mcp.json
+	serverFile                           // .mcp.json or managed-mcp.json
 	keybindingsFile                      // keybindings.json
 	itemFile                             // instructions, a skill, an agent, a style or a manifest
 	strayFile                            // one that Claude Code does not read
@@ -32,9 +32,9 @@ const (
 // Checks returns the checks, in the order in which they run.
 func Checks() []Check {
 	return []Check{{
-		ID: "file", files: settingsFile | preferencesFile, each: (*exam).checkReadable,
+		ID: "file", files: settingsFile | preferencesFile | serverFile, each: (*exam).checkReadable,
 		Findings: "A dangling link, a folder, an unreadable or oversized file, " +
-			"a root that is not an object",
+			"a root that is not an object; a `.mcp.json` in UTF-16",
 	}, {
 		ID: "keybinding", once: (*survey).checkKeybindings,
 		Findings: "A `keybindings.json` of the wrong shape; a misspelt context, action or key",
@@ -165,12 +165,13 @@ func Checks() []Check {
 	}, {
 		ID: "skill", once: itemsOf(items.Skill),
 		Findings: "A skill or command with the wrong name or place; a header that is lost; " +
-			"a misspelt switch; a malformed hook",
+			"a misspelt switch; a hook that is malformed, fits nothing or lacks its script",
 		Notes: "One that another hides; descriptions that are cut or left out",
 	}, {
 		ID: "agent", once: itemsOf(items.Agent),
-		Findings: "An agent that does not load; `allowed-tools` for `tools`; a misspelt tool, model or mode",
-		Notes:    "A tool that ccdial does not know; other files among the agents",
+		Findings: "An agent that does not load; `allowed-tools` for `tools`; a misspelt tool, model or mode; " +
+			"a faulty hook",
+		Notes: "A tool that ccdial does not know; other files among the agents",
 	}, {
 		ID: "style", once: itemsOf(items.OutputStyle),
 		Findings: "An output style with the wrong name or place, or whose header is lost",

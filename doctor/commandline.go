@@ -109,8 +109,9 @@ func (e *exam) scriptsOfLine(text string) []script {
 		s.path = expanded.path
 		s.hint = expanded.hint
 		s.afterCd = afterCd
-		if !decidesStatus(line, i, text) || strings.Contains(text, "${CLAUDE_PLUGIN_ROOT}") {
-			s.exitsTwoIfMissing = false // with that placeholder, the hook never starts
+		neverStarts := e.pluginRoot == "" && strings.Contains(text, "${CLAUDE_PLUGIN_ROOT}")
+		if !decidesStatus(line, i, text) || neverStarts {
+			s.exitsTwoIfMissing = false
 		}
 		scripts = append(scripts, s)
 		if !line.Pipeline || strings.ContainsAny(text, ";&\n") {

@@ -108,15 +108,18 @@ type exam struct {
 	*survey
 	file   *config.File
 	kind   fileKind
-	saveAs schema.Scope    // for a file other than settings: whose it is, if ccdial may change it
+	owner  items.Scope     // of a file other than settings
 	root   *jsonedit.Value // as written; nil unless the file is a JSON object
 	index  pathIndex
 	linter *lint.Linter
 	found  []Finding
 
+	pluginRoot string // what CLAUDE_PLUGIN_ROOT holds for its hooks: a skill's folder, or ""
+
 	// What several checks read is worked out once.
 	loadFaults func() []loadFault
 	resolved   func() []resolvedLayer
+	saveAs     func() schema.Scope // under which the store may change an owner's file, or 0
 }
 
 // newSurvey starts an exam of each file that the subject is known to have.
@@ -139,12 +142,18 @@ func newSurvey(subject Subject) *survey {
 
 // include adds a file to those that are reported on.
 func (s *survey) include(kind fileKind, file *config.File, root *jsonedit.Value) *exam {
+	e := s.newExam(kind, file, root)
+	s.exams = append(s.exams, e)
+	s.examsByPath[file.Path] = e
+	return e
+}
+
+func (s *survey) newExam(kind fileKind, file *config.File, root *jsonedit.Value) *exam {
 	e := &exam{survey: s, file: file, kind: kind, root: root, index: pathIndex{}}
 	e.linter = lint.New(s.Places, file.Scope)
 	e.loadFaults = sync.OnceValue(e.findLoadFaults)
 	e.resolved = sync.OnceValue(e.resolveLayers)
-	s.exams = append(s.exams, e)
-	s.examsByPath[file.Path] = e
+	e.saveAs = sync.OnceValue(func() schema.Scope { return s.scopeToSave(e.owner, file.Path) })
 	return e
 }
 
@@ -211,7 +220,7 @@ func (e *exam) offsetsWithFindings() map[int]bool {
 // writable reports whether ccdial may save a repair to the file.
 func (e *exam) writable() bool {
 	if e.kind != settingsFile && e.kind != preferencesFile {
-		return e.saveAs != 0 && e.repaired[e.file.Path] == nil
+		return e.saveAs() != 0 && e.repaired[e.file.Path] == nil
 	}
 	if e.file.Scope == schema.Local {
 		return !e.Shared(e.file)

@@ -83,6 +83,10 @@ func (e *exam) hookVariable(name string) (value expansion, known bool) {
 		return expansion{path: e.Home}, true
 	case name == projectVariable, name == "PWD":
 		return expansion{path: e.Dir}, true
+	case name == "CLAUDE_PLUGIN_ROOT" && e.pluginRoot != "":
+		return expansion{path: e.pluginRoot}, true
+	case name == "CLAUDE_SKILL_DIR" && e.pluginRoot != "":
+		return expansion{hint: "a skill's hooks get its folder as CLAUDE_PLUGIN_ROOT"}, true
 	case name == "CLAUDE_PLUGIN_ROOT":
 		return expansion{hint: "CLAUDE_PLUGIN_ROOT is set only for the hooks of a plugin"}, true
 	case slices.Contains(slipsForProject, name):

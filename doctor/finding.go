@@ -116,7 +116,7 @@ func (e *exam) finish() []Finding {
 		case f.repair != nil && e.writable():
 			f.Fixable = true
 			f.Grants = f.repair.grants
-			f.saveAs = e.saveAs
+			f.saveAs = e.saveAs()
 			f.doc = e.file.Doc
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"ccdial/config"
-	"ccdial/config/schema"
 	"ccdial/config/store"
 )
 
@@ -141,12 +140,7 @@ func (p *Plan) repairFile(file *config.File, findings []Finding, grant bool) (ch
 	}
 	p.files = slices.DeleteFunc(p.files, func(other *config.File) bool { return other == file })
 	p.files = append(p.files, repaired)
-	p.after.Config = p.after.With(repaired)
-	if file.Scope == schema.User {
-		// In the home folder the same file is the project's as well.
-		asProject := config.Target{Scope: schema.Project, Path: file.Path}
-		p.after.Config = p.after.With(p.after.CheckFile(asProject, doc))
-	}
+	p.after = p.after.after([]*config.File{repaired}, p.after.repaired)
 	return true
 }
 

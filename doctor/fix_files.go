@@ -95,6 +95,9 @@ func editsFor(findings []Finding) (edits []store.Edit, made []Finding) {
 	switch {
 	case first.repair.relocation != nil:
 		return first.repair.relocation, findings[:1]
+	case first.repair.plainText:
+		repaired = &jsonedit.Document{Text: first.doc.Text}
+		made = findings[:1]
 	case first.repair.splice != nil:
 		repaired, made = spliceAll(first.doc, findings)
 	default:

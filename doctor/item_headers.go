@@ -132,15 +132,16 @@ func (f *itemFault) judgeField() bool {
 }
 
 func (f *itemFault) judgeValue() bool {
-	field, value, _ := strings.Cut(f.about.Subject, ": ")
-	_, meant, _ := strings.Cut(f.about.Meant, ": ")
+	field := f.about.Field
+	value := f.about.Subject
+	meant := f.about.Meant
 	f.cause = ""
 	f.weighField(field, meant)
 	if field == "user-invocable" {
 		f.Loses = "it is missing from the menu"
 	}
 	if meant != "" {
-		f.Fix = "write " + f.about.Meant
+		f.Fix = "write " + field + ": " + meant
 		f.repair = f.replacingWord(value, meant)
 	}
 	f.note = value == ""
@@ -148,7 +149,7 @@ func (f *itemFault) judgeValue() bool {
 }
 
 func (f *itemFault) judgeTool() bool {
-	field, _, _ := strings.Cut(f.in.lineAt(f.offset), ":")
+	field := f.about.Field
 	meant := f.about.Meant
 	if meant == "" || slices.Contains(items.ToolList(f.item.Header.Get(field)), meant) {
 		f.Fix = "delete it, unless it is newer than ccdial"

@@ -21,6 +21,8 @@ func judgeOf(reason items.Reason) itemJudge {
 		return certain("put a readable UTF-8 file in its place")
 	case items.BrokenLink:
 		return certain("restore what it leads to, or remove the link")
+	case items.WrongEncoding:
+		return (*itemFault).judgeSavedForm
 	case items.TooLarge:
 		return certain("make it smaller")
 	case items.PastLimit:
@@ -120,7 +122,7 @@ func (f *itemFault) judgePlace() bool {
 		return true
 	}
 	f.Fix = "move " + f.in.Short(from) + " to " + f.in.Short(to)
-	if filepath.Base(filepath.Dir(to)) != "NAME" {
+	if filepath.Base(filepath.Dir(to)) != items.AnyName {
 		f.repair = f.relocating(from, to)
 	}
 	return true
@@ -146,6 +148,12 @@ func (f *itemFault) judgeEncoding() bool {
 	f.Loses = "the model cannot read it"
 	f.Fix = "save it as UTF-8"
 	f.note = !strings.Contains(f.item.Text, "\x00") // a few letters of Latin-1 do little harm
+	return true
+}
+
+func (f *itemFault) judgeSavedForm() bool {
+	f.Fix = saveAsPlainText
+	f.repair = &repair{plainText: true}
 	return true
 }
 

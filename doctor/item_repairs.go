@@ -18,7 +18,7 @@ import (
 // splicing returns the repair that changes a stretch of the file's text, or nil if that is not safe.
 func (f *itemFault) splicing(s splice) *repair {
 	doc := f.in.file.Doc
-	if f.in.saveAs == 0 || doc == nil || doc.Encoding == jsonedit.UTF16LEWithBOM {
+	if f.in.saveAs() == 0 || doc == nil || doc.Encoding == jsonedit.UTF16LEWithBOM {
 		return nil
 	}
 	if !f.item.Kind.IsSkill() && f.item.Kind != items.Agent && f.item.Header == nil {
@@ -89,10 +89,10 @@ func (f *itemFault) quotingHeader() *repair {
 
 // relocating returns the repair that moves a file or a folder, or nil if the store would not.
 func (f *itemFault) relocating(from, to string) *repair {
-	if f.in.saveAs == 0 || f.in.scopeToSave(f.item.Scope, to) == 0 {
+	if f.in.saveAs() == 0 || f.in.scopeToSave(f.item.Scope, to) == 0 {
 		return nil
 	}
-	edits, err := store.Move(f.in.saveAs, from, to)
+	edits, err := store.Move(f.in.saveAs(), from, to)
 	if err != nil {
 		return nil
 	}
@@ -134,12 +134,8 @@ func (s *survey) itemGrants(kind items.Kind, file items.Markdown) []string {
 	for _, tool := range items.ToolList(header.Get("allowed-tools")) {
 		granted = append(granted, "allow "+secret.Mask(tool)+" while the skill runs")
 	}
-	// The shell lines of a skill are written !`date`, or in a block that opens with ```!.
-	for _, opening := range []string{"!`", "```!"} {
-		for _, rest := range strings.Split(file.Body, opening)[1:] {
-			command, _, _ := strings.Cut(rest, "`")
-			granted = append(granted, "a skill's command: "+secret.Mask(strings.TrimSpace(command)))
-		}
+	for _, snippet := range file.Snippets() {
+		granted = append(granted, "a skill's command: "+secret.Mask(snippet.Command))
 	}
 	return granted
 }

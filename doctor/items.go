@@ -3,9 +3,12 @@ package doctor
 // This file turns the causes that package items has recorded into findings.
 
 import (
+	"path/filepath"
 	"strings"
 
+	"ccdial/config"
 	"ccdial/config/items"
+	"ccdial/config/schema"
 	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/safefile"
@@ -65,6 +68,9 @@ func (s *survey) checkItem(item *items.Item) {
 		}
 		if item.Kind == items.Agent && item.Model != "inherit" && item.Scope != items.Plugin {
 			s.checkAgentModel(item)
+		}
+		if item.Hooks != nil && item.Scope != items.Plugin {
+			s.checkItemHooks(item)
 		}
 	}
 }
@@ -136,7 +142,7 @@ func (s *survey) examOf(scope items.Scope, path string) *exam {
 		file.Doc = jsonedit.Decode(path, data)
 	}
 	e := s.include(itemFile, file, nil)
-	e.saveAs = s.scopeToSave(scope, path)
+	e.owner = scope
 	return e
 }
 
@@ -219,4 +225,26 @@ func (s *survey) checkAgentModel(item *items.Item) {
 	f.Fix = "write an alias such as sonnet, a model's ID, or inherit"
 	f.note = !isCertain
 	f.in.add(f.Finding)
+}
+
+// checkItemHooks examines the hooks in a header as those of a settings file. It offers no repairs,
+// since those are edits to JSON.
+func (s *survey) checkItemHooks(item *items.Item) {
+	asSettings := &config.File{Target: config.Target{Scope: schema.User, Path: item.Path}}
+	hooks := s.newExam(itemFile, asSettings, jsonedit.NewObject().With(item.Hooks, "hooks"))
+	if item.Kind == items.Skill {
+		hooks.pluginRoot = filepath.Dir(item.Path)
+	}
+	hooks.checkHookMatchers()
+	hooks.checkHookHandlers()
+	hooks.checkScripts()
+	hooks.checkRelativeScripts()
+	for _, f := range hooks.found {
+		f.repair = nil
+		f.Path = nil
+		// The file is read again, and may have changed since.
+		if e := s.examOf(item.Scope, item.Path); e.text() == item.Text {
+			e.add(f)
+		}
+	}
 }

@@ -44,6 +44,8 @@ func (f *itemFault) judgePlugin() bool {
 		f.Fix = "turn the plugin off, or have an administrator change the policy"
 	case items.MissingDependency:
 		f.Fix = "install and enable " + brief(f.about.Subject)
+	case items.BrokenRecord:
+		f.Fix = "mend the file, and " + saveAsPlainText
 	case items.NeedsTrust:
 		f.Fix = "trust the folder when Claude Code asks"
 		f.note = true
@@ -60,6 +62,9 @@ func (f *itemFault) judgePluginFile() {
 		f.Fix = "update the plugin, or tell its author"
 		f.note = plugin.Loads()
 		return
+	}
+	if f.about.Reason == items.WrongEncoding {
+		f.Fix = saveAsPlainText
 	}
 	if f.about.Meant == "" {
 		return

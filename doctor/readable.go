@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"ccdial/config"
+	"ccdial/config/items"
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/jsonmend"
@@ -20,6 +21,10 @@ const refusesToStart = "Claude Code refuses to start"
 
 // checkReadable reports a file that cannot be read, or whose JSON is not an object.
 func (e *exam) checkReadable() {
+	if e.kind == serverFile {
+		e.checkServerFile()
+		return
+	}
 	f := Finding{Effect: FileNotLoaded, Loses: lostWithFile(nil)}
 	switch file := e.file; {
 	case file.State == config.Missing:
@@ -65,6 +70,8 @@ func whyUnreadable(file *config.File) (message, fix string) {
 // lostUnlessLoaded says what it costs that the file, with this root, does not load.
 func (e *exam) lostUnlessLoaded(root *jsonedit.Value) string {
 	switch {
+	case e.kind == serverFile && e.owner == items.Managed:
+		return "none of its servers starts, and it keeps all others from starting"
 	case e.kind == serverFile:
 		return "none of its servers starts"
 	case e.kind == keybindingsFile:
@@ -73,6 +80,27 @@ func (e *exam) lostUnlessLoaded(root *jsonedit.Value) string {
 		return refusesToStart
 	}
 	return lostWithFile(root)
+}
+
+const saveAsPlainText = "save it as UTF-8, without a byte order mark"
+
+// checkServerFile reports a list of servers that cannot be read, whatever its syntax.
+func (e *exam) checkServerFile() {
+	if e.file.Err == nil {
+		return
+	}
+	cause := items.ReadFailure(e.file.Err)
+	f := Finding{Effect: FileNotLoaded, Message: cause.Words(e.Short), Loses: e.lostUnlessLoaded(nil)}
+	switch cause.Reason {
+	case items.BrokenJSON:
+		return
+	case items.WrongEncoding:
+		f.Fix = saveAsPlainText
+		f.repair = &repair{plainText: true, grants: serverGrants(e.file.Doc.Root.Get("mcpServers"))}
+	default:
+		f.Fix = "put a plain, readable file in its place"
+	}
+	e.add(f)
 }
 
 // checkSyntax reports each kind of slip in a text once, at its first place.

@@ -9,10 +9,11 @@ import (
 	"ccdial/internal/jsonedit"
 )
 
-// A repair is a change to one file: new text, edits to its tree or to its text,
+// A repair is a change to one file: new text, another encoding, edits to its tree or its text,
 // a move within it, or another place for it.
 type repair struct {
 	text       string // for a file that does not parse
+	plainText  bool   // the text stays, and is saved as UTF-8 without a byte order mark
 	edits      []edit
 	move       *move
 	splice     *splice

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/config/items"
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/paths"
@@ -252,14 +253,8 @@ func (e *exam) judgeFirstLine(path string, file io.Reader) *failure {
 
 // judgeProgram is for a bare name. A session's PATH may be longer than ours, so a miss is a note.
 func (e *exam) judgeProgram(name string) *failure {
-	if e.Alone || e.Platform.IsWindows() || shell.IsBuiltIn(name) {
+	if e.Alone || e.Platform.IsWindows() || shell.IsBuiltIn(name) || items.FindsProgram(e.Config, name) {
 		return nil
-	}
-	path, _ := e.Variable("PATH")
-	for _, folder := range filepath.SplitList(path.Value) {
-		if exists(e.Abs(filepath.Join(folder, name))) {
-			return nil
-		}
 	}
 	if word := e.findNearby(name); word != "" {
 		return fails("a bare name is looked for on the PATH only, and "+name+" is not there",

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 
 	"ccdial/config"
+	"ccdial/config/items"
 	"ccdial/config/schema"
 	"ccdial/internal/paths"
 	"ccdial/internal/secret"
@@ -12,7 +13,7 @@ import (
 
 // checkSecrets reports the secrets in a file that others get, whether or not it loads.
 func (e *exam) checkSecrets() {
-	if e.file.Doc == nil || e.file.Scope == schema.Managed {
+	if e.file.Doc == nil || e.file.Scope == schema.Managed || e.owner == items.Managed {
 		return
 	}
 	spans := secret.Find(e.file.Doc.Text)

@@ -10,7 +10,7 @@ import (
 	"ccdial/internal/ascii"
 )
 
-// includeServerFiles adds each .mcp.json that a session here reads.
+// includeServerFiles adds each .mcp.json that a session here reads, and managed-mcp.json.
 func (s *survey) includeServerFiles() {
 	if s.examinesItems() {
 		s.servers = s.inventory().Servers
@@ -18,13 +18,13 @@ func (s *survey) includeServerFiles() {
 		s.servers = s.plugins().Servers()
 	}
 	for _, declared := range s.servers.Files {
-		if declared.Scope != items.Project {
-			continue
+		if declared.Scope == items.Plugin {
+			continue // its plugin has the finding
 		}
 		file := otherFile(declared.Path, declared.Doc)
 		file.Err = declared.Err
 		e := s.include(serverFile, file, declared.Root())
-		e.saveAs = s.scopeToSave(items.Project, file.Path)
+		e.owner = declared.Scope
 	}
 	for _, server := range s.servers.All {
 		s.serverNames = append(s.serverNames, asInRules(server.Name))

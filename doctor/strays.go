@@ -82,6 +82,9 @@ func (s *survey) readStray(path string) *stray {
 		return nil
 	}
 	isExamined := slices.ContainsFunc(s.exams, func(e *exam) bool {
+		if e.file.Doc == nil {
+			return false
+		}
 		other, err := os.Stat(e.file.Path)
 		return err == nil && os.SameFile(info, other)
 	})

@@ -93,7 +93,12 @@ func (r Context) stateSpan(item ContextItem) rich.Span {
 		return rich.Plain("Loads " + item.Reason)
 	}
 	words := "Not loaded: " + item.Reason
-	if path, line := item.Item.Place(item.Item.Cause); line > 1 || path != item.Path {
+	path, line := item.Item.Place(item.Item.Cause)
+	if setting := item.Item.Cause.Setting.Position(); setting.File != "" {
+		path = setting.File
+		line = setting.Line
+	}
+	if line > 1 || path != item.Path {
 		words += fmt.Sprintf(" (%s:%d)", r.settings.Short(path), line)
 	}
 	if item.NeedsAttention() {

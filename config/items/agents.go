@@ -142,8 +142,10 @@ func (r *reader) checkTools(item *Item) {
 			name, _, _ := strings.Cut(entry, "(")
 			_, _, isMCP := rule.SplitMCP(name)
 			if name != "*" && !isMCP && catalogue.Tool(name).Name == "" {
-				line := item.FieldLine(field)
-				item.flaw(Cause{Reason: UnknownTool, Line: line, Subject: name, Meant: catalogue.MeantTool(name)})
+				item.flaw(Cause{
+					Reason: UnknownTool, Line: item.FieldLine(field),
+					Field: field, Subject: name, Meant: catalogue.MeantTool(name),
+				})
 			}
 		}
 	}
@@ -154,15 +156,15 @@ func (r *reader) settleAgents() {
 	r.lockOut(agents, "agents")
 	r.dropRepeats(agents)
 	shadow(agents)
-	for _, text := range r.config.InForce("permissions", "deny").Strings() {
-		denial, err := rule.Parse(text, rule.Deny)
+	for _, entry := range r.config.InForce("permissions", "deny").List() {
+		denial, err := rule.Parse(entry.Str(), rule.Deny)
 		if err != nil || r.config.Catalogue.Tool(denial.Tool).Kind != schema.StartsAgent {
 			continue
 		}
 		for _, item := range agents {
 			if denial.Bare() || denial.Specifier == item.Name {
 				item.Listed = false
-				item.stop(Cause{Reason: AgentDenied, Subject: text})
+				item.stop(Cause{Reason: AgentDenied, Subject: entry.Str(), Setting: entry})
 			}
 		}
 	}

@@ -18,8 +18,8 @@ const (
 	maxMemoryCharacters = 25_000
 )
 
-// AutoMemoryDir returns the folder in which Claude keeps its notes on the project.
-func AutoMemoryDir(c *config.Config) string {
+// autoMemoryDir returns the folder in which Claude keeps its notes on the project.
+func autoMemoryDir(c *config.Config) string {
 	if dir := paths.Expand(c.Home, c.InForce("autoMemoryDirectory").Str()); filepath.IsAbs(dir) {
 		return filepath.Clean(dir)
 	}
@@ -28,7 +28,7 @@ func AutoMemoryDir(c *config.Config) string {
 }
 
 func (r *reader) autoMemory() {
-	dir := AutoMemoryDir(r.config)
+	dir := autoMemoryDir(r.config)
 	if len(r.list(dir)) == 0 {
 		return
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"ccdial/config/schema"
@@ -49,7 +50,7 @@ func (r *reader) listSkills(skills []*Item) {
 		if !item.Listed {
 			continue
 		}
-		description := escape.Replace(strings.Join(strings.Fields(item.Description), " "))
+		description := escape.Replace(oneLine(item.Description))
 		if utf8.RuneCountInString(description) > maxDescription {
 			description = firstCharacters(description, maxDescription-1) + "…"
 			line := item.FieldLine("description")
@@ -96,4 +97,27 @@ func skillLabel(item *Item) string {
 		return "- " + item.Name
 	}
 	return "- " + item.Name + " (" + alias + ")"
+}
+
+// oneLine puts a space in the place of each run of line breaks and other invisible characters.
+func oneLine(text string) string {
+	var line strings.Builder
+	previous := ' '
+	inRun := false
+	for _, r := range text {
+		isInvisible := unicode.IsControl(r) ||
+			(r >= utf8.RuneSelf && unicode.In(r, unicode.Cf, unicode.Zl, unicode.Zp))
+		// Emoji and Persian words need their joiners.
+		if unicode.Is(unicode.Join_Control, r) && previous >= utf8.RuneSelf {
+			isInvisible = false
+		}
+		if !isInvisible {
+			line.WriteRune(r)
+		} else if !inRun {
+			line.WriteByte(' ')
+		}
+		previous = r
+		inRun = isInvisible
+	}
+	return line.String()
 }

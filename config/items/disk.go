@@ -149,7 +149,24 @@ func (f *File) Root() *jsonedit.Value {
 	return f.Doc.Root
 }
 
-// readJSON returns nil if there is no such file.
+// An EncodingError is for a JSON file that Claude Code cannot read as it is saved.
+type EncodingError struct {
+	Path     string
+	Encoding jsonedit.Encoding
+}
+
+func (e *EncodingError) Error() string { return e.Path + ": " + ReadFailure(e).Words(nil) }
+
+// readPlainJSON is [Disk.readJSON] for the files of plugins that may have no byte order mark.
+func (d *Disk) readPlainJSON(names ...string) *File {
+	file := d.readJSON(Plugin, names...)
+	if file.Root() != nil && file.Doc.Encoding != jsonedit.UTF8 {
+		file.Err = &EncodingError{file.Path, file.Doc.Encoding}
+	}
+	return file
+}
+
+// readJSON returns nil if there is no such file. Only settings may be in UTF-16.
 func (d *Disk) readJSON(scope Scope, names ...string) *File {
 	path := filepath.Join(names...)
 	file := d.jsonFiles.get(path, func() *File {
@@ -161,6 +178,9 @@ func (d *Disk) readJSON(scope Scope, names ...string) *File {
 			return &File{Err: err}
 		}
 		doc, err := jsonedit.Parse(path, data)
+		if err == nil && doc.Encoding == jsonedit.UTF16LEWithBOM {
+			err = &EncodingError{path, doc.Encoding}
+		}
 		return &File{Doc: doc, Err: err}
 	})
 	if file == nil {
@@ -176,6 +196,12 @@ func ReadFailure(err error) Cause {
 	}
 	if tooLarge, ok := errors.AsType[*safefile.TooLargeError](err); ok {
 		return Cause{Reason: TooLarge, Subject: human.Number(tooLarge.Limit) + " bytes"}
+	}
+	if saved, ok := errors.AsType[*EncodingError](err); ok {
+		if saved.Encoding == jsonedit.UTF8WithBOM {
+			return Cause{Reason: WrongEncoding, Subject: "with a byte order mark"}
+		}
+		return Cause{Reason: WrongEncoding, Subject: "as UTF-16"}
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return Cause{Reason: BrokenLink}

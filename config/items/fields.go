@@ -98,11 +98,10 @@ func checkValue(item *Item, f headerField, member jsonedit.Member) {
 	value := scalarText(member.Value)
 	isChoice := func(choice string) bool { return strings.EqualFold(choice, value) }
 	if f.choices != nil && !slices.ContainsFunc(f.choices, isChoice) {
-		cause := Cause{Reason: IgnoredValue, Line: member.Position().Line, Subject: f.name + ": " + value}
-		if nearest := schema.Nearest(value, f.choices); nearest != "" {
-			cause.Meant = f.name + ": " + nearest
-		}
-		item.flaw(cause)
+		item.flaw(Cause{
+			Reason: IgnoredValue, Line: member.Position().Line,
+			Field: f.name, Subject: value, Meant: schema.Nearest(value, f.choices),
+		})
 	}
 	// In "Fix issue #12", no comment was meant.
 	_, written, _ := splitField(firstLineOf(item.Text[member.Start:]))

@@ -2,12 +2,14 @@ package items
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
+	"ccdial/internal/ascii"
 	"ccdial/internal/jsonedit"
 )
 
@@ -113,24 +115,60 @@ func parseHeader(header string) (*yaml.Node, error) {
 		header += "\n"
 	}
 	root, err := parseYAML(header)
-	if err != nil {
-		return parseYAML(repair(header))
+	if err == nil {
+		return root, nil
 	}
-	return root, nil
-}
-
-// repair turns leading tabs into spaces, and quotes the values that YAML could trip over.
-// Every line keeps its number.
-func repair(header string) string {
-	lines := strings.Split(header, "\n")
-	for i, line := range lines {
-		unindented := strings.TrimLeft(line, "\t")
-		lines[i] = strings.Repeat("  ", len(line)-len(unindented)) + unindented
-		if name, value, ok := splitField(line); ok && needsQuotes(value) {
-			lines[i] = quotedField(name, value)
+	// With CRLF, Claude Code tries without tabs first, and is more careful with its quotes.
+	if strings.Contains(header, "\r\n") {
+		root, err = parseYAML(mapLines(header, withoutTabs))
+		if err == nil || slices.ContainsFunc(strings.Split(header, "\n"), hasOwnMeaning) {
+			return root, err
 		}
 	}
+	return parseYAML(mapLines(header, repairLine))
+}
+
+func mapLines(text string, change func(line string) string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = change(line)
+	}
 	return strings.Join(lines, "\n")
+}
+
+// repairLine turns leading tabs into spaces, or quotes a value that YAML could trip over.
+func repairLine(line string) string {
+	if name, value, ok := splitField(line); ok && needsQuotes(value) {
+		return quotedField(name, value)
+	}
+	return withoutTabs(line)
+}
+
+func withoutTabs(line string) string {
+	unindented := strings.TrimLeft(line, "\t")
+	return strings.Repeat("  ", len(line)-len(unindented)) + unindented
+}
+
+// hasOwnMeaning reports whether the repair would quote what YAML reads as more than text.
+func hasOwnMeaning(line string) bool {
+	_, value, ok := splitField(line)
+	if !ok || !needsQuotes(value) {
+		return false
+	}
+	switch value[0] {
+	case '&', '!', '|', '>', '"', '\'': // an anchor, a tag, a block or a quotation
+		return true
+	case '{':
+		if _, err := parseYAML("map: " + value); err == nil {
+			return true
+		}
+	case '*': // *base is an alias, and *.ts is not
+		name, _, _ := strings.Cut(strings.ReplaceAll(value[1:], ",", " "), " ")
+		if name != "" && ascii.IsName(name, "_-") {
+			return true
+		}
+	}
+	return strings.Contains(value, " #")
 }
 
 // splitField takes apart an unindented "name: value" whose name has only letters, _ and -.

@@ -205,11 +205,11 @@ func (r *reader) exclude(item *Item, path string) {
 	if item.Scope == Managed {
 		return
 	}
-	for _, pattern := range r.config.Merged().Get(ExcludesKey).Strings() {
+	for _, pattern := range r.config.Merged().Get(ExcludesKey).List() {
 		// A backslash is a separator on every system, so nothing can be escaped.
-		glob := strings.ReplaceAll(pattern, `\`, "/")
+		glob := strings.ReplaceAll(pattern.Str(), `\`, "/")
 		if glob == filepath.ToSlash(path) || matchesGlob(glob, filepath.ToSlash(path)) {
-			item.stop(Cause{Reason: Excluded, Subject: pattern})
+			item.stop(Cause{Reason: Excluded, Subject: pattern.Str(), Setting: pattern})
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"ccdial/internal/jsonedit"
 )
@@ -39,7 +40,8 @@ func manifestFault(manifest *File) Cause {
 		return fileFault(manifest)
 	}
 	name := manifest.Root().Get("name")
-	if name.Str() == "" || strings.Contains(name.Str(), " ") {
+	isBlank := func(r rune) bool { return r == ' ' || unicode.IsControl(r) }
+	if name.Str() == "" || strings.ContainsFunc(name.Str(), isBlank) {
 		meant := strings.ToLower(strings.Join(strings.Fields(name.Str()), "-"))
 		return at(name, Cause{Reason: BadPluginName, Subject: name.Str(), Meant: meant})
 	}
@@ -105,7 +107,7 @@ func (p *PluginInfo) declarations(entries []*jsonedit.Value, usual string) (all 
 			continue
 		}
 		seen[path] = true
-		if file := p.disk.readJSON(Plugin, path); file != nil {
+		if file := p.disk.readPlainJSON(path); file != nil {
 			all = append(all, declaration{file: file, value: file.Root()})
 		}
 	}

@@ -85,6 +85,9 @@ func (r *reader) singularFolder(from source, kind Kind, folder string) {
 	}
 }
 
+// AnyName stands in a path for the name that a skill has yet to be given.
+const AnyName = "NAME"
+
 // flatSkill lists a skills/NAME.md.
 func (r *reader) flatSkill(from source, path string) {
 	name, ok := strings.CutSuffix(filepath.Base(path), ".md")
@@ -100,7 +103,7 @@ func (r *reader) flatSkill(from source, path string) {
 		name = probe.Header.Get("name").Str()
 	}
 	if !filepath.IsLocal(name) || filepath.Base(name) != name {
-		name = "NAME"
+		name = AnyName
 	}
 	meant := filepath.Join(filepath.Dir(path), name, skillFile)
 	r.addMiss(from, Skill, name, path, Cause{Reason: Misplaced, Meant: meant})

@@ -44,11 +44,6 @@ func (r *reader) parts(p *PluginInfo) (parts []*Item, flaws []Cause) {
 		server.State = server.Reason.state()
 	}
 	r.addServers(servers)
-	for _, file := range servers.Files {
-		if file.Err != nil {
-			flaws = append(flaws, fileFault(file))
-		}
-	}
 	parts = r.Items[first:]
 	shadow((&Inventory{Items: parts}).Of(Skill))
 	return parts, flaws
@@ -72,7 +67,10 @@ func (r *reader) addServers(servers *Servers) {
 		item := r.add(from, MCPServer, server.Name, server.File)
 		item.Line = server.Line()
 		item.Server = server
-		item.stop(Cause{Reason: server.Reason})
+		item.stop(Cause{Reason: server.Reason, Setting: server.stoppedBy})
+		if program := server.missingProgram(r.config); program != "" && item.Loads() {
+			item.flaw(Cause{Reason: NoProgram, Subject: program})
+		}
 	}
 }
 
@@ -107,6 +105,11 @@ func (r *reader) readParts(p *PluginInfo) (flaws []Cause) {
 		item.Hook = &hooks[i]
 		if setting := p.WhyNoHooks(r.config); setting != "" {
 			item.stop(Cause{Reason: HooksOff, Subject: setting})
+		}
+	}
+	for _, d := range p.serverDeclarations() {
+		if d.file != nil && d.file.Err != nil {
+			flaws = append(flaws, fileFault(d.file))
 		}
 	}
 	return append(flaws, hookFlaws...)

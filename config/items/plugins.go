@@ -86,6 +86,8 @@ type Plugins struct {
 	config *config.Config
 	disk   *Disk
 	dir    string
+
+	brokenRecord Cause // of one of the Problems
 }
 
 // ReadPlugins finds the plugins and works out which ones load. It reads none of their parts.
@@ -125,9 +127,10 @@ func (r *reader) findPlugins() *Plugins {
 }
 
 func (p *Plugins) record(name string) *jsonedit.Value {
-	file := p.disk.readJSON(Plugin, p.dir, name)
+	file := p.disk.readPlainJSON(p.dir, name)
 	if file != nil && file.Err != nil {
 		p.Problems = append(p.Problems, file.Err)
+		p.brokenRecord = fileFault(file)
 	}
 	return file.Root()
 }
@@ -208,7 +211,11 @@ func (p *Plugins) fromMarketplace(
 	if filepath.IsAbs(plugin.Dir) {
 		plugin.readManifest()
 	}
-	if fault.Reason != NoReason {
+	isUnrecorded := fault.Reason == UnknownMarketplace || fault.Reason == NotInstalled
+	if broken := p.brokenRecord; isUnrecorded && broken.Reason != NoReason {
+		plugin.Fault = Cause{Reason: BrokenRecord, Other: broken.Other, Line: broken.Line}
+		plugin.Fault.Subject = broken.Words(p.config.Short)
+	} else if fault.Reason != NoReason {
 		plugin.Fault = at(choice, fault)
 	}
 	return plugin

@@ -3,6 +3,8 @@ package items
 import (
 	"path/filepath"
 	"strings"
+
+	"ccdial/internal/jsonedit"
 )
 
 // A Reason says why an item does not simply load, or does not work as it was meant.
@@ -30,6 +32,7 @@ const (
 	SameURL
 	SwitchedOff
 	Unapproved
+	NoProgram // a flaw
 
 	// Plugins. Other is the file to change, and Line is in that.
 	PluginOff
@@ -39,6 +42,7 @@ const (
 	Delisted
 	NotInstalled
 	PluginGone
+	BrokenRecord
 	NeedsTrust
 	MissingDependency
 	BadPluginName // Meant is the name without its spaces, if it has one
@@ -52,6 +56,7 @@ const (
 	// Any file.
 	Unreadable
 	BrokenLink
+	WrongEncoding
 	TooLarge
 	PastLimit
 	Misnamed  // Meant is the right path
@@ -96,7 +101,7 @@ const (
 	TextAsHeader
 	CommentInValue // Meant is the line in quotes
 	IgnoredField
-	IgnoredValue // Subject is "field: value"
+	IgnoredValue // Meant is the nearest one, if any
 	NoTools
 	UnknownTool // Meant is the nearest one, if any
 	HookIgnored
@@ -121,9 +126,13 @@ const (
 type Cause struct {
 	Reason  Reason
 	Line    int    // in the file that [Item.Place] names; 0 for the whole file
+	Field   string // of the header, where the Subject is one of its values
 	Subject string // the field, value, pattern or rule that it is about
 	Other   string // the path of another file or folder that has a part in it
 	Meant   string // what would be right in place of the Subject, where that is clear
+
+	// Setting is the value in the settings that turns the item off, if there is one.
+	Setting *jsonedit.Value
 }
 
 // Words puts the cause as the end of a sentence about the item. Paths go through short.
@@ -144,7 +153,8 @@ func (c Cause) Words(short func(path string) string) string {
 	if other != "" {
 		other = short(other)
 	}
-	return strings.NewReplacer("{subject}", c.Subject, "{other}", other, "{meant}", meant).Replace(words)
+	particulars := []string{"{field}", c.Field, "{subject}", c.Subject, "{other}", other, "{meant}", meant}
+	return strings.NewReplacer(particulars...).Replace(words)
 }
 
 // String words a reason that has no particulars, as those of servers have none.
@@ -197,6 +207,8 @@ var reasons = [...]struct {
 		words: "it is switched off in this project"},
 	Unapproved: {id: "unapproved", state: NeedsApproval,
 		words: "it has not been approved"},
+	NoProgram: {id: "no-program", state: Loaded,
+		words: "its program {subject} is not found from here"},
 
 	PluginOff: {id: "plugin-off", state: Disabled,
 		words: "enabledPlugins does not turn it on"},
@@ -212,6 +224,8 @@ var reasons = [...]struct {
 		words: "it is enabled, but not installed for this project"},
 	PluginGone: {id: "plugin-gone", state: NotLoaded,
 		words: "its folder is gone"},
+	BrokenRecord: {id: "broken-record", state: NotLoaded,
+		words: "Claude Code's record {other} is lost, as {subject}"},
 	NeedsTrust: {id: "needs-trust", state: NotLoaded,
 		words: "it lies in a project that is not trusted"},
 	MissingDependency: {id: "missing-dependency", state: NotLoaded,
@@ -235,6 +249,8 @@ var reasons = [...]struct {
 		words: "it cannot be read: {subject}"},
 	BrokenLink: {id: "broken-link", state: NotLoaded,
 		words: "it is a link that leads nowhere"},
+	WrongEncoding: {id: "wrong-encoding", state: NotLoaded,
+		words: "it is saved {subject}, which Claude Code does not read in such a file"},
 	TooLarge: {id: "too-large", state: NotLoaded,
 		words: "it is larger than {subject}"},
 	PastLimit: {id: "past-limit", state: NotLoaded,
@@ -312,7 +328,7 @@ var reasons = [...]struct {
 	IgnoredField: {id: "ignored-field", state: Loaded,
 		words: "{subject} is ignored; the field is called {meant}"},
 	IgnoredValue: {id: "ignored-value", state: Loaded,
-		words: "{subject} is not a value that it can have"},
+		words: "{subject} is not a value that {field} can have"},
 	NoTools: {id: "no-tools", state: Loaded,
 		words: "its tools field is empty, so it gets none"},
 	UnknownTool: {id: "unknown-tool", state: Loaded,

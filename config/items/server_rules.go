@@ -34,7 +34,8 @@ type serverRules struct {
 	switchedOff     []string
 
 	approveAll bool
-	consent    map[string]Consent
+	approved   map[string]bool
+	refusals   map[string]*jsonedit.Value // by name
 }
 
 // newServerRules takes the project's entry in .claude.json, and whether managed-mcp.json exists.
@@ -46,7 +47,8 @@ func newServerRules(c *config.Config, project *jsonedit.Value, managedFileOnly b
 		allowed:         c.InForce("allowedMcpServers"),
 		denied:          c.InForce("deniedMcpServers"),
 		switchedOff:     project.Get("disabledMcpServers").Strings(),
-		consent:         map[string]Consent{},
+		approved:        map[string]bool{},
+		refusals:        map[string]*jsonedit.Value{},
 	}
 
 	// A repository cannot approve its own servers before it is trusted.
@@ -57,12 +59,12 @@ func newServerRules(c *config.Config, project *jsonedit.Value, managedFileOnly b
 	for _, place := range []*jsonedit.Value{approvals, project} {
 		rules.approveAll = rules.approveAll || place.Get(approveAllKey).True()
 		for _, name := range place.Get(ApprovedKey).Strings() {
-			rules.consent[name] = Given
+			rules.approved[name] = true
 		}
 	}
 	for _, place := range []*jsonedit.Value{c.Merged(), project} {
-		for _, name := range place.Get(RejectedKey).Strings() {
-			rules.consent[name] = Refused
+		for _, name := range place.Get(RejectedKey).List() {
+			rules.refusals[name.Str()] = name
 		}
 	}
 	return rules
@@ -92,7 +94,21 @@ func (r serverRules) apply(servers []Server) {
 			s.Reason = r.whyNotStarted(s)
 		}
 		s.State = s.Reason.state()
+		s.stoppedBy = r.settingBehind(s)
 	}
+}
+
+// settingBehind returns the entry or the list that gives a server its Reason, or nil.
+func (r serverRules) settingBehind(s *Server) *jsonedit.Value {
+	switch s.Reason {
+	case Denied:
+		return r.denied.List()[slices.IndexFunc(r.denied.List(), s.matches)]
+	case NotAllowed:
+		return r.allowed
+	case Rejected:
+		return r.refusals[s.Name]
+	}
+	return nil
 }
 
 // target spells out where a server is reached, or the program that it is.
@@ -104,13 +120,12 @@ func (s *Server) target() string {
 }
 
 func (r serverRules) consentTo(s *Server) Consent {
-	if !s.IsOffered() {
+	switch {
+	case !s.IsOffered():
 		return Given
-	}
-	if consent, answered := r.consent[s.Name]; answered {
-		return consent
-	}
-	if r.approveAll {
+	case r.refusals[s.Name] != nil:
+		return Refused
+	case r.approveAll || r.approved[s.Name]:
 		return Given
 	}
 	return NotAsked

@@ -2,11 +2,15 @@ package items
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/paths"
+	"ccdial/internal/safefile"
 )
 
 // A Server is one declaration of an MCP server. Nothing in it is masked.
@@ -29,7 +33,8 @@ type Server struct {
 	Unset  []UnsetVariable
 
 	expanded   *jsonedit.Value
-	inSettings bool // declared in managedMcpServers
+	stoppedBy  *jsonedit.Value // the setting behind the Reason, if there is one
+	inSettings bool            // declared in managedMcpServers
 }
 
 // Line returns the line of the declaration in its file.
@@ -46,6 +51,30 @@ func (s Server) Transport() string {
 
 // URL returns the address of a server that is not a program.
 func (s Server) URL() string { return s.Declaration.Get("url").Str() }
+
+// missingProgram returns the command, as written, of a local server whose program is not there.
+func (s Server) missingProgram(c *config.Config) string {
+	command := s.Expanded().Declaration.Get("command").Str()
+	canLook := c.Platform.IsNative() && !c.Platform.IsWindows()
+	if s.Transport() != "stdio" || !canLook || strings.Contains(command, "${") {
+		return ""
+	}
+	if FindsProgram(c, command) {
+		return ""
+	}
+	return s.Declaration.Get("command").Str()
+}
+
+// FindsProgram reports whether a path, or a bare name on the PATH of a session, leads to a file.
+func FindsProgram(c *config.Config, command string) bool {
+	if strings.Contains(command, "/") {
+		return safefile.Exists(paths.Abs("", c.Dir, command))
+	}
+	path, _ := c.Variable("PATH")
+	return slices.ContainsFunc(filepath.SplitList(path.Value), func(folder string) bool {
+		return safefile.Exists(c.Abs(filepath.Join(folder, command)))
+	})
+}
 
 // IsOffered reports whether the project offers the server: in a .mcp.json, or by a plugin in its
 // skills folder. Such a server needs the user's approval.
@@ -137,10 +166,14 @@ func (s *Servers) addFile(f *File) {
 	}
 }
 
+func (p *PluginInfo) serverDeclarations() []declaration {
+	return p.declarations(oneOrMany(p.ownField("mcpServers")), ".mcp.json")
+}
+
 // addPlugin adds the servers of a plugin's manifest, and then those of its .mcp.json.
 func (s *Servers) addPlugin(p *PluginInfo) {
 	first := len(s.All)
-	for _, d := range p.declarations(oneOrMany(p.ownField("mcpServers")), ".mcp.json") {
+	for _, d := range p.serverDeclarations() {
 		if d.file != nil {
 			s.Files = append(s.Files, d.file)
 		}

@@ -3,6 +3,7 @@ package items_test
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,14 +14,18 @@ import (
 	"ccdial/config/items"
 )
 
-// A recording is what Claude Code 2.1.358 made of some files: each server that it listed.
+// A recording is what Claude Code 2.1.358 made of some files.
 type recording struct {
 	Name     string
 	Files    map[string]string
+	Base64   map[string][]byte
 	Symlinks map[string]string
 	Git      bool
 	Cwd      string
+	Env      map[string]string
+	Reads    []string
 	Want     []string
+	Expect   struct{ Items []recordedItem }
 }
 
 // load lays the files out below a temporary folder, which stands for the root.
@@ -31,7 +36,12 @@ func (r recording) load(t *testing.T) *config.Config {
 	}
 	prefix := `"` + filepath.ToSlash(root)
 	move := strings.NewReplacer(`"/project`, prefix+"/project", `"/home/user`, prefix+"/home")
-	for name, text := range r.Files {
+	files := map[string]string{}
+	maps.Copy(files, r.Files)
+	for name, data := range r.Base64 {
+		files[name] = string(data)
+	}
+	for name, text := range files {
 		path := filepath.Join(root, name)
 		os.MkdirAll(filepath.Dir(path), 0o700)
 		if err := os.WriteFile(path, []byte(move.Replace(text)), 0o600); err != nil {
@@ -44,15 +54,20 @@ func (r recording) load(t *testing.T) *config.Config {
 		os.Mkdir(filepath.Join(root, "project", ".git"), 0o700)
 	}
 	for link, target := range r.Symlinks {
+		os.MkdirAll(filepath.Dir(filepath.Join(root, link)), 0o700)
 		if err := os.Symlink(target, filepath.Join(root, link)); err != nil {
 			t.Skip(err)
 		}
 	}
 	home := filepath.Join(root, "home")
-	places, err := config.Locate(config.Env{
+	env := config.Env{
 		"HOME=" + home, "USERPROFILE=" + home, "APPDATA=" + home, "LOCALAPPDATA=" + home,
 		"CCDIAL_MANAGED_DIR=" + filepath.Join(root, "etc", "claude-code"),
-	}, dir)
+	}
+	for name, value := range r.Env {
+		env = append(env, name+"="+value)
+	}
+	places, err := config.Locate(env, dir)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -135,7 +135,7 @@ func (r *reader) skill(from source, kind Kind, name, path string) *Item {
 // firstTextLine returns the first line that is not blank, without the marks of a heading.
 func firstTextLine(body string) string {
 	line := strings.TrimSpace(firstLineOf(strings.TrimSpace(body)))
-	if title := strings.TrimLeft(line, "#"); strings.HasPrefix(title, " ") {
+	if title := strings.TrimLeft(line, "#"); title != strings.TrimSpace(title) {
 		line = strings.TrimSpace(title)
 	}
 	if utf8.RuneCountInString(line) > maxFirstLine {
@@ -163,7 +163,7 @@ func (r *reader) settleSkills() {
 		case "off":
 			item.Listed = false
 			item.Menu = false
-			item.stop(Cause{Reason: SkillOff})
+			item.stop(Cause{Reason: SkillOff, Setting: overrides.Get(item.Name)})
 		}
 	}
 	r.listSkills(skills)

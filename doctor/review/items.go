@@ -4,8 +4,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"ccdial/config"
 	"ccdial/config/items"
@@ -114,50 +112,15 @@ func (r *reviewer) skill(from origin, item *items.Item) {
 			Line:    item.FieldLine("allowed-tools"),
 		})
 	}
-	for _, snippet := range inlineShell(item.Body) {
+	for _, snippet := range item.Snippets() {
 		r.add(from, nil, Risk{
 			Kind:    Runs,
 			Subject: "inline shell",
-			Value:   snippet.command,
+			Value:   snippet.Command,
 			Route:   schema.Route{When: "unasked if a rule allows it", Headless: true},
-			Line:    item.BodyLine + snippet.linesBefore,
+			Line:    snippet.Line,
 		})
 	}
-}
-
-// A snippet is a command in the text of a skill, whose output takes its place.
-type snippet struct {
-	command     string
-	linesBefore int
-}
-
-// inlineShell finds each !`command` that starts a word, and each block that opens with ```!.
-func inlineShell(body string) []snippet {
-	var snippets []snippet
-	for _, form := range []struct {
-		open, close string
-		startsWord  bool
-	}{{"!`", "`", true}, {"```!", "```", false}} {
-		lines := 0
-		for offset := 0; ; {
-			skipped, rest, found := strings.Cut(body[offset:], form.open)
-			command, _, isClosed := strings.Cut(rest, form.close)
-			if !found || !isClosed {
-				break
-			}
-			lines += strings.Count(skipped, "\n")
-			offset += len(skipped)
-			before, _ := utf8.DecodeLastRuneInString(body[:offset])
-			isApart := offset == 0 || unicode.IsSpace(before) || before == '\ufeff'
-			offset += len(form.open)
-			if (isApart || !form.startsWord) && strings.TrimSpace(command) != "" {
-				snippets = append(snippets, snippet{strings.TrimSpace(command), lines})
-				lines += strings.Count(command, "\n")
-				offset += len(command) + len(form.close)
-			}
-		}
-	}
-	return snippets
 }
 
 func (r *reviewer) agent(from origin, item *items.Item, files []*config.File) {

@@ -80,7 +80,7 @@ func (r *reviewer) plugin(plugin *items.PluginInfo) {
 	parts, flaws := r.reader.Parts(plugin)
 	for _, flaw := range flaws {
 		switch flaw.Reason {
-		case items.BrokenJSON, items.BrokenHooks, items.TooLarge, items.Unreadable:
+		case items.BrokenJSON, items.WrongEncoding, items.BrokenHooks, items.TooLarge, items.Unreadable:
 			r.unread(flaw.Other, flaw.Words(r.config.Short))
 		}
 	}
