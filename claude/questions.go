@@ -8,8 +8,11 @@ import (
 	"sync"
 )
 
-// maxQuestions bounds the queue. A server that asks for more is refused.
-const maxQuestions = 64
+// A server that asks for more is refused.
+const (
+	maxQuestions    = 64
+	maxQuestionSize = 256 << 10 // bytes, far more than anyone would read
+)
 
 // ErrWithdrawn means that a question has been answered already, or that its
 // asker no longer waits.
@@ -99,7 +102,10 @@ func (q *Questions) add(from *child, id string, body json.RawMessage) bool {
 		Subtype string `json:"subtype"`
 		Question
 	}
-	if q == nil || json.Unmarshal(body, &request) != nil || request.Subtype != "elicitation" {
+	if q == nil || len(body) > maxQuestionSize {
+		return false
+	}
+	if json.Unmarshal(body, &request) != nil || request.Subtype != "elicitation" {
 		return false
 	}
 	request.from = from

@@ -62,7 +62,7 @@ func readTranscript(path, folder string, now time.Time) bookmark {
 	}
 	from := mark.position.Offset
 	end := from
-	lines := jsonl.Reader{MaxLine: maxRecord}
+	lines := jsonl.Reader{SkipAbove: maxRecord}
 	var room ending
 	for line := range lines.Forward(file, from, info.Size()) {
 		if line.Text == nil {

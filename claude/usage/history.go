@@ -57,7 +57,7 @@ func (h *History) Empty() bool { return len(h.responses) == 0 }
 type Lines struct {
 	Damaged    int `json:"damaged"`    // not a whole record
 	Unfinished int `json:"unfinished"` // a last line that ends inside its record
-	Oversized  int `json:"oversized"`  // longer than jsonl.MaxLine
+	Oversized  int `json:"oversized"`  // too long even when abridged
 	Unknown    int `json:"unknown"`    // a record of a type that is not known; no fault, so only JSON has it
 }
 

@@ -35,16 +35,23 @@ type parser struct {
 	slab    []Value
 	items   []*Value
 	members []Member
-	decoded []byte
 
 	omit      func(parent, name string) bool // see [Skim]
 	parent    string
 	omitting  bool  // what is read is only checked
 	discarded Value // stands for every value that is omitted
+
+	outlining bool // see [Outline]
+	room      int  // for more lists and objects, in bytes of their text
 }
 
 func (d *Document) parse(omit func(parent, name string) bool) error {
-	p := parser{doc: d, text: d.Text, omit: omit}
+	return d.parseWith(&parser{omit: omit})
+}
+
+func (d *Document) parseWith(p *parser) error {
+	p.doc = d
+	p.text = d.Text
 	// JavaScript's idea of blank takes in more than JSON's.
 	if strings.Trim(p.text, " \t\r\n\v\f\u00a0\ufeff") == "" {
 		return nil
@@ -123,6 +130,7 @@ func (p *parser) value() *Value {
 	v.Start = p.at
 
 	switch c := p.peek(); {
+	case p.outlining && p.folds(v):
 	case c == '"':
 		v.Kind = String
 		v.Text = p.string()
@@ -255,7 +263,7 @@ func (p *parser) digits() {
 // string returns a slice of the text itself unless there is something to decode.
 func (p *parser) string() string {
 	p.at++
-	p.decoded = p.decoded[:0]
+	var decoded strings.Builder
 	start := p.at
 	for {
 		i := plainRun(p.text, p.at)
@@ -266,15 +274,23 @@ func (p *parser) string() string {
 			if p.omitting {
 				return ""
 			}
-			if len(p.decoded) > 0 {
-				text = string(p.decoded) + text
+			if decoded.Len() > 0 {
+				decoded.WriteString(text)
+				text = decoded.String()
 			}
 			if !utf8.ValidString(text) {
 				return string([]rune(text)) // each stray byte becomes U+FFFD
 			}
 			return text
 		case p.peek() == '\\':
-			p.decoded = utf8.AppendRune(append(p.decoded, p.text[start:i]...), p.escape())
+			escaped := p.escape()
+			if !p.omitting {
+				if decoded.Len() == 0 {
+					decoded.Grow(closingQuote(p.text, i) - start)
+				}
+				decoded.WriteString(p.text[start:i])
+				decoded.WriteRune(escaped)
+			}
 			start = p.at
 		case i == len(p.text) || p.peek() == '\n' || p.peek() == '\r':
 			p.fail("a string is not closed on its line")
@@ -284,6 +300,16 @@ func (p *parser) string() string {
 			return ""
 		}
 	}
+}
+
+// closingQuote returns where the string that goes on at i ends, or else the end of the text.
+func closingQuote(text string, i int) int {
+	for ; i < len(text) && text[i] != '"'; i++ {
+		if text[i] == '\\' {
+			i++
+		}
+	}
+	return min(i, len(text))
 }
 
 // plainRun returns the end of the characters from i that stand for themselves in a string.

@@ -84,6 +84,7 @@ func (v *Value) format(s style, m margin) string {
 		return ""
 	}
 	p := printer{style: s}
+	p.Grow(v.End - v.Start)
 	p.value(v, m)
 	return p.String()
 }
@@ -97,7 +98,7 @@ func Quote(text string) string {
 
 func (p *printer) value(v *Value, m margin) {
 	switch {
-	case v.IsContainer():
+	case v.IsContainer() && v.Text == "": // not folded: see [Outline]
 		p.container(v, m)
 	case v.Kind != String:
 		p.WriteString(v.Text)

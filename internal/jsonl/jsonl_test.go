@@ -117,10 +117,10 @@ func TestLinesLoseLeadingDebris(t *testing.T) {
 	}
 }
 
-// endless is a file with one line just over the limit, and then a short one.
+// endless is a file with one line that cannot be abridged, and then a short one.
 type endless struct{}
 
-const endlessSize = MaxLine + 2*blockSize
+const endlessSize = maxAbridged + 2*blockSize
 
 func (endless) ReadAt(p []byte, offset int64) (int, error) {
 	clear(p)

@@ -7,8 +7,8 @@ import (
 	"iter"
 )
 
-// MaxLine is the length of the longest line that is held in memory.
-const MaxLine = 128 << 20
+// maxLine is the length of the longest line that is held whole.
+const maxLine = 2 << 20
 
 // blockSize is small enough for a block to stay in the processor's cache
 // between the read and the scan.
@@ -16,8 +16,8 @@ const blockSize = 128 << 10
 
 // A Line is one line of a file.
 type Line struct {
-	// Text has no newline, and is valid until the next line is read. It is
-	// nil for a line longer than MaxLine.
+	// Text has no newline, and is valid until the next line is read. A line of megabytes
+	// loses the ends of its long strings and lists. It is nil if that is not enough.
 	Text []byte
 
 	// Start is the offset of the line and End that of the next one.
@@ -33,14 +33,14 @@ func (l Line) Blank() bool { return l.Text != nil && len(bytes.TrimSpace(l.Text)
 // A Reader splits files into lines. Its zero value is ready for use, and it
 // keeps its buffer from one file to the next.
 type Reader struct {
-	// MaxLine, if set, takes the place of the constant, and so bounds the memory.
-	MaxLine int
+	// SkipAbove, if set, is the length above which a line is not abridged, and has no text.
+	SkipAbove int
 
 	buffer []byte
 	err    error
 }
 
-func (r *Reader) maxLine() int { return cmp.Or(r.MaxLine, MaxLine) }
+func (r *Reader) maxLine() int { return cmp.Or(r.SkipAbove, maxLine) }
 
 // Err returns the error that ended the last pass early, if one did.
 func (r *Reader) Err() error { return r.err }
@@ -77,7 +77,7 @@ func (r *Reader) Forward(file io.ReaderAt, from, to int64) iter.Seq[Line] {
 				text := rest[:searched+i]
 				rest = rest[len(text)+1:]
 				end := next - int64(len(rest))
-				if !yield(r.line(text, start, end, false)) {
+				if !yield(r.line(file, text, start, end, false)) {
 					return
 				}
 				start = end
@@ -88,7 +88,7 @@ func (r *Reader) Forward(file io.ReaderAt, from, to int64) iter.Seq[Line] {
 			held = len(rest)
 		}
 		if start < next {
-			yield(r.line(r.buffer[:held], start, next, true))
+			yield(r.line(file, r.buffer[:held], start, next, true))
 		}
 	}
 }
@@ -100,6 +100,7 @@ func (r *Reader) Backward(file io.ReaderAt, from, to int64) iter.Seq[Line] {
 		r.err = nil
 		var block []byte // the part of the file from base that is yet to be searched
 		base := to
+		isOpen := false // the last line has no newline
 		for end := to; end > from; {
 			i := bytes.LastIndexByte(block[:max(0, min(end-1-base, int64(len(block))))], '\n')
 			if i < 0 && base > from {
@@ -108,6 +109,9 @@ func (r *Reader) Backward(file io.ReaderAt, from, to int64) iter.Seq[Line] {
 				block = r.load(file, base, size)
 				if r.err != nil {
 					return
+				}
+				if base+size == to {
+					isOpen = block[size-1] != '\n'
 				}
 				continue
 			}
@@ -125,8 +129,8 @@ func (r *Reader) Backward(file io.ReaderAt, from, to int64) iter.Seq[Line] {
 				block = nil
 				base = start
 			}
-			text, closed := bytes.CutSuffix(text, []byte{'\n'})
-			if !yield(r.line(text, start, end, !closed && text != nil)) {
+			text = bytes.TrimSuffix(text, []byte{'\n'})
+			if !yield(r.line(file, text, start, end, end == to && isOpen)) {
 				return
 			}
 			end = start
@@ -134,9 +138,15 @@ func (r *Reader) Backward(file io.ReaderAt, from, to int64) iter.Seq[Line] {
 	}
 }
 
-func (r *Reader) line(text []byte, start, end int64, open bool) Line {
-	if end-start > int64(r.maxLine()) {
+// line ignores the text of a line that is too long to have been held.
+func (r *Reader) line(file io.ReaderAt, text []byte, start, end int64, open bool) Line {
+	switch size := end - start; {
+	case size <= int64(r.maxLine()):
+	case r.SkipAbove > 0:
 		text = nil
+	default:
+		text = abridge(io.NewSectionReader(file, start, size))
+		text = bytes.TrimSuffix(text, []byte{'\n'})
 	}
 	// A crash can leave a run of zeros before a record, and an editor a byte order mark.
 	if len(text) > 0 && text[0] != '{' {

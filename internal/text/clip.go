@@ -10,11 +10,11 @@ import (
 // Clip masks s, and then cuts it to a number of bytes and an ellipsis. It is for text that is stored
 // or sent, and unlike [Cut] does not sanitise.
 func Clip(s string, maxBytes int) string {
-	s = secret.Mask(s)
-	if len(s) <= maxBytes {
-		return s
+	start, isCut := secret.MaskStart(s, maxBytes)
+	if isCut {
+		return start + Ellipsis
 	}
-	return strings.ToValidUTF8(s[:maxBytes], "") + Ellipsis
+	return start
 }
 
 // ContainsAny reports whether s holds any of the parts.

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"ccdial/claude"
+	"ccdial/claude/session"
 	"ccdial/config"
 	"ccdial/config/store"
 	"ccdial/internal/jsonedit"
@@ -95,19 +96,22 @@ func readPayload(stdin io.Reader) (*jsonedit.Value, error) {
 		return nil, err
 	}
 	if len(data) > maxPayload {
-		return nil, fmt.Errorf("the event is larger than %d MiB", maxPayload>>20)
+		// Its name comes before its data, and says whether a call waits for an answer.
+		event := jsonedit.NewString(session.Field(data, "hook_event_name"))
+		payload := jsonedit.NewObject().With(event, "hook_event_name")
+		return payload, fmt.Errorf("the event is larger than %d MiB", maxPayload>>20)
 	}
-	doc, err := jsonedit.Parse("stdin", data)
+	payload, err := jsonedit.Outline("stdin", data)
 	if err != nil {
 		return nil, err
 	}
-	switch event := eventOf(doc.Root); {
+	switch event := eventOf(payload); {
 	case event == "":
 		return nil, errors.New("stdin is not a hook event: it has no hook_event_name")
-	case event == toolEvent && doc.Root.Get("tool_name").Str() == "":
+	case event == toolEvent && payload.Get("tool_name").Str() == "":
 		return nil, errors.New("the event has no tool_name")
 	}
-	return doc.Root, nil
+	return payload, nil
 }
 
 func (h Hook) decide(places config.Places, payload *jsonedit.Value) string {

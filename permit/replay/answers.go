@@ -28,7 +28,7 @@ func FillAnswers(ctx context.Context, claudeDir string, entries []approvals.Entr
 		return
 	}
 	files, _ := session.Files(claudeDir)
-	lines := jsonl.Reader{MaxLine: maxLine}
+	var lines jsonl.Reader
 	for _, f := range files {
 		if _, wanted := calls[f.ID]; wanted && ctx.Err() == nil {
 			calls[f.ID] = append(calls[f.ID], read(f, &lines).calls...)

@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"io/fs"
 	"slices"
 	"strings"
@@ -52,13 +51,6 @@ type Past struct {
 	unreadable []error // transcripts and folders
 }
 
-// A line of a transcript that is longer than maxLine is read with its strings cut to maxString,
-// which is more than Claude Code analyses of a command.
-const (
-	maxLine   = 2 << 20
-	maxString = 64 << 10
-)
-
 // A reading is what one transcript holds.
 type reading struct {
 	calls   []call
@@ -83,7 +75,7 @@ func ReadSince(ctx context.Context, claudeDir string, since time.Time) (*Past, e
 	files = slices.DeleteFunc(files, func(f session.File) bool { return f.Modified.Before(since) })
 	readings := make([]reading, len(files))
 	parallel.Spread(len(files), func() func(int) {
-		lines := jsonl.Reader{MaxLine: maxLine}
+		var lines jsonl.Reader
 		return func(i int) {
 			if ctx.Err() == nil {
 				readings[i] = read(files[i], &lines)
@@ -138,9 +130,6 @@ func read(f session.File, lines *jsonl.Reader) (found reading) {
 	open := map[string]call{} // calls that have no answer yet, by ID
 	started := sync.OnceValue(f.Start)
 	for line := range lines.Forward(file, 0, info.Size()) {
-		if line.Text == nil {
-			line.Text = jsonl.Abridge(io.NewSectionReader(file, line.Start, line.End-line.Start), maxString)
-		}
 		r, ok := session.Parse(line.Text)
 		if !ok {
 			if !line.Blank() {

@@ -82,7 +82,7 @@ func TestOnlyAnUnusedAllowRuleIsDead(t *testing.T) {
 
 func TestACallOnAVeryLongLineCounts(t *testing.T) {
 	w := world{Home: sessiontest.NewHome(t)}
-	long := strings.Repeat(`line\n`, maxLine/5)
+	long := strings.Repeat(`line\n`, 1<<20)
 	w.Say("s", sessiontest.Call("c", "Write", `{"content":"`+long+`","file_path":"/a"}`), sessiontest.Result("c", long)+no)
 	want(t, w.prompts(), "keep 1 outside-folder Write(/a)!")
 }

@@ -38,9 +38,26 @@ func measureHooks(b *bench) {
 	search.want = "tool0 run 0"
 	b.compare("Reading a log of a million calls", 5, first, again, search, large.floor())
 
+	measureLargeEvents(b)
 	measurePromptHook(b)
 	measureForwarding(b)
 	measureRelay(b)
+}
+
+// measureLargeEvents shows whether memory follows the size of an MCP tool's data, whatever its shape.
+func measureLargeEvents(b *bench) {
+	const size = 10e6
+	w := b.withGateRules(100)
+	event := func(name, event, member, data string) *rival {
+		const fields = `"hook_event_name":%q,"tool_name":"mcp__db__query",%q:{"data":%s}`
+		return w.hookEvent(name, fmt.Sprintf(fields, event, member, data), "")
+	}
+	text := `"` + strings.Repeat(`A line.\n `, size/10) + `"`
+	numbers := "[" + strings.Repeat("1,", size/2) + "1]"
+	b.compare("A hook call with 10 MB from an MCP tool", 5,
+		event("Its input is one text", "PreToolUse", "tool_input", text),
+		event("Its input is five million numbers", "PreToolUse", "tool_input", numbers),
+		event("Its result is five million numbers", "PostToolUse", "tool_response", numbers))
 }
 
 // measurePromptHook times the hook that notes what other programs have changed.

@@ -8,7 +8,6 @@ package approvals
 
 import (
 	"path/filepath"
-	"strings"
 	"time"
 
 	"ccdial/internal/jsonl"
@@ -94,16 +93,12 @@ func (l Log) Append(e Entry) error {
 		Session:  e.Session,
 		Cwd:      secret.Mask(e.Cwd),
 		Tool:     e.Tool,
-		Subject:  secret.Mask(e.Subject),
 		Decision: e.Decision,
 		Reason:   secret.Mask(e.Reason),
 		DryRun:   e.DryRun,
 		Rules:    e.Rules,
 	}
-	if len(r.Subject) > maxSubject {
-		r.Subject = strings.ToValidUTF8(r.Subject[:maxSubject], "")
-		r.Cut = true
-	}
+	r.Subject, r.Cut = secret.MaskStart(e.Subject, maxSubject)
 	_, _, err := l.store().Append(r)
 	return err
 }
