@@ -47,7 +47,8 @@ func (a *app) configAsking(inquiry config.Inquiry) (*config.Config, error) {
 	}
 	if a.shared.managed != "" {
 		if a.shared.file != "" {
-			return nil, usagef("--file reads one file alone, so it goes without --managed")
+			return nil, usagef("--file reads one file alone, so it goes without --managed; " +
+				"to examine a policy by itself: ccdial doctor --file FILE --scope managed")
 		}
 		places.TrialPolicy = places.Abs(a.shared.managed)
 	}

@@ -22,7 +22,7 @@ type applyOptions struct {
 func (opts *applyOptions) flags() []flag {
 	return []flag{
 		optionalFlag(&opts.name, "as", "NAME", "remember the source under this name, so that what you later drop from it is removed too"),
-		boolFlag(&opts.check, "check", "write nothing, and exit with 1 if anything would change"),
+		boolFlag(&opts.check, "check", "write nothing, and exit with 1 if anything would change or does not work"),
 		boolFlag(&opts.exact, "exact", "with --check, also count entries that the source lacks"),
 	}
 }
@@ -90,9 +90,7 @@ func runApply(a *app, opts *applyOptions) error {
 	if set.Name != "" {
 		s.title += " --as " + set.Name
 	}
-	if len(source.LeftOut) > 0 {
-		s.warnings = []string{"left out, as no part of a set-up: " + report.FewNames(source.LeftOut)}
-	}
+	s.warnings = report.LeftOutCaution(source.LeftOut)
 	s.confirm = source.Kind != sets.Partial
 	s.showDiff = true
 	applied, result, err := applyChange(a, s, change)
@@ -100,6 +98,7 @@ func runApply(a *app, opts *applyOptions) error {
 		return set.Source.Locate(err)
 	}
 	applied.Set = set.Name
+	applied.Problems = report.SourceProblems(beforeSave(a, result), result.After(a.loaded), file.Target, set.Source)
 	applied.Agreed = applied.Agreed || !s.confirm
 	if known := a.loaded.Release.Source; known == config.Installed || known == config.Named {
 		applied.ClaudeCode = a.loaded.Release.Version
@@ -114,7 +113,7 @@ func runApply(a *app, opts *applyOptions) error {
 	if err := a.show(applied); err != nil {
 		return err
 	}
-	if opts.check && applied.Drift {
+	if opts.check && (applied.Drift || len(applied.Problems) > 0) {
 		return failed
 	}
 	return offerWantedPart(a, s, result)
@@ -127,7 +126,7 @@ func readSource(a *app, scope schema.Scope, name string) (sets.Source, error) {
 	return sets.Open(a.loaded.Places, scope, name)
 }
 
-// applyChange saves a change of sets. With s.confirm, its consequences take a yes first.
+// applyChange saves a change of sets. With s.confirm, its risks take a yes first.
 func applyChange(a *app, s saving, change *sets.Change) (report.Applied, store.Result, error) {
 	s.edits = change.Edits
 	needsYes := s.confirm
@@ -135,7 +134,7 @@ func applyChange(a *app, s saving, change *sets.Change) (report.Applied, store.R
 	asked := false
 	if needsYes && !a.shared.yes && !a.shared.dryRun {
 		var err error
-		asked, err = agreeToConsequences(a, change)
+		asked, err = agreeToRisks(a, change)
 		if err != nil {
 			return report.Applied{}, store.Result{}, err
 		}
@@ -156,7 +155,7 @@ func applyChange(a *app, s saving, change *sets.Change) (report.Applied, store.R
 	return applied, result, nil
 }
 
-func agreeToConsequences(a *app, change *sets.Change) (asked bool, err error) {
+func agreeToRisks(a *app, change *sets.Change) (asked bool, err error) {
 	writer, err := a.store()
 	if err != nil {
 		return false, err
@@ -165,10 +164,10 @@ func agreeToConsequences(a *app, change *sets.Change) (asked bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	consequences := change.Consequences(plan)
-	if len(consequences) == 0 {
+	risks := change.Risks(plan)
+	if len(risks) == 0 {
 		return false, nil
 	}
-	lines := slices.Concat(a.diff(plan), report.ConsequenceLines(consequences))
+	lines := slices.Concat(a.diff(plan), report.RiskLines(risks))
 	return true, a.propose(changeQuestion, lines...)
 }

@@ -24,6 +24,8 @@ type doctorOptions struct {
 
 func doctorCommands() []command {
 	opts := &doctorOptions{}
+	readAs := scopeFlag.withHelp("with --file, read it as user, project, local or managed settings")
+	readAs.choices = []string{"user", "project", "local", "managed"}
 	return []command{{
 		name:     "doctor",
 		operands: "[DIR...]",
@@ -41,13 +43,14 @@ or a yes of its own.
 
   ccdial doctor --fix --dry-run
   ccdial doctor --all
+  ccdial doctor --file draft-policy.json --scope managed
   ccdial doctor --file .claude/settings.json --github`,
 		flags: []flag{
 			boolFlag(&opts.all, "all", "examine every folder that Claude Code knows"),
 			boolFlag(&opts.fix, "fix", "make the repairs that have one right answer"),
 			boolFlag(&opts.grant, "grant", "with --fix, also make the repairs that run, allow or delete"),
 			fileFlag.withHelp("examine this file alone"),
-			scopeFlag.withHelp("with --file, read it as user, project or local"),
+			readAs,
 			stringFlag(&opts.platform, "platform", "SYSTEM", "judge the files for linux, macos or windows",
 				"linux", "macos", "windows"),
 			boolFlag(&opts.view.GitHub, "github", "also print GitHub annotations (the default in GitHub Actions)"),

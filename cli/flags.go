@@ -132,10 +132,7 @@ var (
 		set: func(o *sharedOptions, _ string) error { o.followSymlink = true; return nil }}
 )
 
-func (o *sharedOptions) setScope(name string) (err error) {
-	o.scope, err = schema.ParseScope(name)
-	return err
-}
+func (o *sharedOptions) setScope(name string) error { return o.scope.UnmarshalText([]byte(name)) }
 
 func (o *sharedOptions) setRelease(version string) error {
 	o.release = strings.TrimPrefix(version, "v")

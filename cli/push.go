@@ -87,6 +87,7 @@ func runPush(a *app, opts *pushOptions) error {
 	if !opts.secrets {
 		source = source.WithoutSecrets()
 	}
+	source, held := source.WithWholeProviders()
 	job, err := newPushJob(a, opts, source, len(names))
 	if err != nil {
 		return err
@@ -97,6 +98,7 @@ func runPush(a *app, opts *pushOptions) error {
 		result := report.NewPush(hosts, source.LeftOut)
 		result.Check = opts.check
 		result.SendSecrets = opts.secrets
+		result.Held = held
 		result.Shown = shown
 		return result
 	}
@@ -129,7 +131,7 @@ func wantedPrompt(h *push.Host) bool {
 }
 
 func newPushJob(a *app, opts *pushOptions, source sets.Source, hostCount int) (push.Job, error) {
-	job := push.Job{Check: opts.check, Flags: applyFlags(a, opts)}
+	job := push.Job{Source: source, Check: opts.check, Flags: applyFlags(a, opts)}
 	program, err := exec.LookPath("ssh")
 	if err != nil {
 		return job, errors.New("push needs ssh, and there is none on the PATH")
@@ -146,10 +148,6 @@ func newPushJob(a *app, opts *pushOptions, source sets.Source, hostCount int) (p
 		job.SSH.MaxLoginTime = job.SSH.MaxSilence // a person may be typing
 	}
 	job.Binary, err = binaryForHosts(a, opts.binary)
-	if err != nil {
-		return job, err
-	}
-	job.Stream, err = source.Stream()
 	return job, err
 }
 

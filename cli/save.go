@@ -119,17 +119,21 @@ func saveCautions(a *app, s saving, result store.Result) []string {
 		return cautions
 	}
 	after := result.After(a.loaded)
-	alone := a.shared.file != ""
 	target := cmp.Or(s.target, s.edits[0].Target())
-	before := doctor.Subject{Config: a.loaded, Alone: alone}
+	cautions = append(cautions, report.Caveats(beforeSave(a, result), after, target, s.settings)...)
+	if a.shared.file != "" {
+		return cautions
+	}
+	return append(cautions, report.SetupCaveats(installerFor(a, after), s.settings)...)
+}
+
+// beforeSave returns the settings for the doctor to compare a result with.
+func beforeSave(a *app, result store.Result) doctor.Subject {
+	before := doctor.Subject{Config: a.loaded, Alone: a.shared.file != ""}
 	for _, change := range result.Changes {
 		if a.shared.dryRun && change.After != nil {
 			before.Coming = append(before.Coming, change.Path)
 		}
 	}
-	cautions = append(cautions, report.Caveats(before, after, target, s.settings)...)
-	if alone {
-		return cautions
-	}
-	return append(cautions, report.SetupCaveats(installerFor(a, after), s.settings)...)
+	return before
 }

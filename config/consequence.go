@@ -16,7 +16,7 @@ func (c *Config) Consequences(after *Config) []schema.Consequence {
 	seen := make(map[string]bool)
 	compare := func(from, to *jsonedit.Value) {
 		for _, q := range c.Catalogue.Consequences(nil, from, to) {
-			if text := describe(q, q.Value); !seen[text] {
+			if text := riskWith(q, q.Value).String(); !seen[text] {
 				seen[text] = true
 				all = append(all, q)
 			}
@@ -34,19 +34,54 @@ func (c *Config) Consequences(after *Config) []schema.Consequence {
 	return all
 }
 
+// A Risk is one thing that a person is asked to agree to, in words and with its secrets masked.
+type Risk struct {
+	Kind RiskKind `json:"kind"`
+	What string   `json:"what"` // "Stop hook: ./notify.sh"
+}
+
+// A RiskKind is what a change does with the subject of a [Risk].
+type RiskKind string
+
+const (
+	Runs       RiskKind = "runs"
+	Sends      RiskKind = "sends"
+	Loosens    RiskKind = "loosens"
+	Removes    RiskKind = "removes" // a protection
+	Deletes    RiskKind = "deletes"
+	Overwrites RiskKind = "overwrites"
+	SetsOther  RiskKind = "sets" // a key that ccdial does not know
+)
+
+// String completes a sentence that starts with "It": "removes permissions.deny: Read(.env)".
+func (r Risk) String() string {
+	switch r.Kind {
+	case Sends, Deletes:
+		return string(r.Kind) + " data through " + r.What
+	case Overwrites:
+		return "overwrites your " + r.What
+	}
+	return string(r.Kind) + " " + r.What
+}
+
+// RiskOf words the consequence of a change to the settings.
+func RiskOf(q schema.Consequence) Risk {
+	if q.Value == nil {
+		return riskWith(q, nil)
+	}
+	return riskWith(q, Redact(q.Path[len(q.Path)-1], q.Value))
+}
+
 // DescribeConsequence says what a person is asked to agree to, with secrets masked:
 // "runs Stop hook: ./notify.sh", "removes permissions.deny: Read(.env)".
 func DescribeConsequence(q schema.Consequence) string {
 	if q.File != "" {
 		return "changes " + q.File + ", which Claude Code may follow or run"
 	}
-	if q.Value == nil {
-		return describe(q, nil)
-	}
-	return describe(q, Redact(q.Path[len(q.Path)-1], q.Value))
+	return RiskOf(q).String()
 }
 
-func describe(q schema.Consequence, value *jsonedit.Value) string {
+func riskWith(q schema.Consequence, value *jsonedit.Value) Risk {
 	subject := schema.PathKey(q.Path)
 	value = cmp.Or(value, jsonedit.NewString("its default"))
 	text := value.Text
@@ -57,20 +92,20 @@ func describe(q schema.Consequence, value *jsonedit.Value) string {
 		subject = q.Event + " hook"
 		text = does
 	}
-	verb := "sets"
+	kind := SetsOther
 	switch q.Stake {
 	case schema.Runs:
-		verb = "runs"
+		kind = Runs
 	case schema.Sends:
-		verb = "sends data by"
+		kind = Sends
 	case schema.Grants:
-		verb = "loosens"
+		kind = Loosens
 	case schema.Protects:
-		verb = "removes"
+		kind = Removes
 	case schema.Deletes:
-		verb = "deletes by"
+		kind = Deletes
 	}
-	return verb + " " + subject + ": " + text
+	return Risk{kind, subject + ": " + text}
 }
 
 // HandlerAction returns what the handler of a hook does, in its own words, or "" for anything else.

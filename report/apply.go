@@ -2,8 +2,10 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
+	"ccdial/config"
 	"ccdial/config/sets"
 	"ccdial/config/store"
 	"ccdial/internal/rich"
@@ -12,52 +14,111 @@ import (
 // An Applied is what applying a source did, or would do.
 type Applied struct {
 	Save
-	Set          string   `json:"set,omitempty"`
-	ClaudeCode   string   `json:"claudeCode,omitempty"` // the release that it was checked for, if one is known
-	Drift        bool     `json:"drift"`                // the scope was not in line with the source
-	Consequences []string `json:"consequences"`         // what it runs, sends, grants or overwrites
-	Replaced     []string `json:"replaced"`             // the user's own values, or those edited since
-	Kept         []string `json:"kept"`                 // no longer in the set, but edited since
-	Skipped      []string `json:"skipped"`              // masked in the source
-	Extra        []string `json:"extra"`                // beyond the source; only looked for on request
+	Set          string        `json:"set,omitempty"`
+	ClaudeCode   string        `json:"claudeCode,omitempty"` // the release that it was checked for, if one is known
+	Drift        bool          `json:"drift"`                // the scope was not in line with the source
+	Risks        []config.Risk `json:"risks"`                // what it runs, sends, grants or overwrites
+	Consequences []string      `json:"consequences"`         // the same, as sentences
+	Problems     []string      `json:"problems"`             // what it brings, and does not work here
+	Replaced     []string      `json:"replaced"`             // the user's own values, or those edited since
+	Kept         []string      `json:"kept"`                 // no longer in the set, but edited since
+	Skipped      []string      `json:"skipped"`              // masked in the source
+	Extra        []string      `json:"extra"`                // beyond the source; only looked for on request
 
 	// Agreed says that the consequences have been shown already, or need not be.
 	Agreed bool `json:"-"`
 }
 
-// NewApplied describes a change whose edits have been planned or committed, with this result.
+// NewApplied describes a change whose edits have been planned or committed.
 func NewApplied(save Save, change *sets.Change, result store.Result) Applied {
-	return Applied{
+	applied := Applied{
 		Save:         save,
 		Drift:        save.Changed,
-		Consequences: change.Consequences(result),
+		Risks:        change.Risks(result),
+		Consequences: []string{},
+		Problems:     []string{},
 		Replaced:     change.Replaced(),
 		Kept:         change.Kept(),
 		Skipped:      change.Skipped(),
 		Extra:        []string{},
 	}
+	for _, risk := range applied.Risks {
+		applied.Consequences = append(applied.Consequences, risk.String())
+	}
+	return applied
 }
 
 func (a Applied) Lines() []rich.Line {
 	lines := a.Save.Lines()
 	if !a.Agreed {
-		lines = append(lines, ConsequenceLines(a.Consequences)...)
+		lines = append(lines, RiskLines(a.Risks)...)
 	}
-	if a.Set != "" {
+	if a.Set != "" && a.DryRun {
+		lines = append(lines, namedLines("Would replace your own:", a.Replaced)...)
+	} else if a.Set != "" {
 		lines = append(lines, namedLines("Replaced, and kept for undo:", a.Replaced)...)
 	}
-	lines = append(lines, namedLines("Kept, as it was edited since:", a.Kept)...)
-	lines = append(lines, namedLines("Skipped, as it is masked in the source:", a.Skipped)...)
-	return append(lines, namedLines("Beyond the source:", a.Extra)...)
+	return slices.Concat(lines,
+		namedLines(keptHeading, a.Kept),
+		namedLines("Skipped, as it is masked in the source:", a.Skipped),
+		namedLines(extraHeading, a.Extra),
+		namedLines("From the source, but not working here:", a.Problems))
 }
 
-// ConsequenceLines lists what a source runs, sends, grants or overwrites.
-func ConsequenceLines(consequences []string) []rich.Line {
-	var lines []rich.Line
-	for _, consequence := range consequences {
-		lines = append(lines, rich.Warning("It "+consequence))
+// Cautions leaves out what the lines give as problems.
+func (a Applied) Cautions() []string { return without(a.Save.Cautions(), a.Problems) }
+
+func without(all, some []string) []string {
+	return slices.DeleteFunc(slices.Clone(all), func(s string) bool { return slices.Contains(some, s) })
+}
+
+const (
+	keptHeading  = "No longer in the source, but kept, as it was edited since:"
+	extraHeading = "Not in the source:"
+)
+
+var riskHeadings = [...]struct {
+	kind    config.RiskKind
+	heading string
+}{
+	{config.Runs, "What it runs:"},
+	{config.Sends, "Where it sends data:"},
+	{config.Loosens, "What it allows:"},
+	{config.Removes, "Protections that it takes away:"},
+	{config.Deletes, "Settings that delete data:"},
+	{config.Overwrites, "What it overwrites:"},
+	{config.SetsOther, "Settings that ccdial does not know:"},
+}
+
+// RiskLines lists what a source runs, sends, grants or overwrites, under a heading for each kind.
+func RiskLines(risks []config.Risk) (lines []rich.Line) {
+	for _, section := range riskSections(risks) {
+		lines = append(lines, section...)
 	}
 	return lines
+}
+
+func riskSections(risks []config.Risk) (sections [][]rich.Line) {
+	for _, row := range riskHeadings {
+		section := []rich.Line{rich.Warning(row.heading)}
+		for _, risk := range risks {
+			if risk.Kind == row.kind {
+				section = append(section, indented(rich.Plain(risk.What)))
+			}
+		}
+		if len(section) > 1 {
+			sections = append(sections, section)
+		}
+	}
+	return sections
+}
+
+// LeftOutCaution names what a source's folder holds besides its set-up, if anything.
+func LeftOutCaution(names []string) []string {
+	if len(names) == 0 {
+		return nil
+	}
+	return []string{"these are not part of a set-up, and were left out: " + FewNames(names)}
 }
 
 func namedLines(heading string, names []string) []rich.Line {
@@ -66,7 +127,7 @@ func namedLines(heading string, names []string) []rich.Line {
 	}
 	lines := []rich.Line{{rich.Strong(heading)}}
 	for _, name := range names {
-		lines = append(lines, rich.Line{rich.Plain("  " + name)})
+		lines = append(lines, rich.Line{rich.Label("", 2), rich.Plain(name)})
 	}
 	return lines
 }

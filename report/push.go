@@ -15,6 +15,7 @@ type Push struct {
 	Hosts []*push.Host `json:"hosts"`
 
 	LeftOut     []string `json:"leftOut"` // in the source's folder, and no part of a set-up
+	Held        []string `json:"-"`       // the addresses that stay with their keys
 	SendSecrets bool     `json:"-"`
 	Shown       bool     `json:"-"` // the plan has been, by [Push.PlanLines]
 }
@@ -23,7 +24,8 @@ type Push struct {
 func NewPush(hosts []*push.Host, leftOut []string) Push {
 	for _, h := range hosts {
 		h.Files = List(h.Files)
-		lists := []*[]string{&h.Consequences, &h.Replaced, &h.Kept, &h.Skipped, &h.Extra, &h.Warnings}
+		h.Risks = List(h.Risks)
+		lists := []*[]string{&h.Problems, &h.Consequences, &h.Replaced, &h.Kept, &h.Skipped, &h.Extra, &h.Warnings}
 		for _, list := range lists {
 			*list = List(*list)
 		}
@@ -38,48 +40,76 @@ func (p Push) OK() bool {
 	})
 }
 
-// Lines ends with a line a host.
+// Lines ends with a line for each host. After a check, it has the diffs too.
 func (p Push) Lines() []rich.Line {
-	var lines []rich.Line
-	if !p.Shown {
-		lines = p.grouped(p.details)
+	if p.Shown {
+		return p.table()
 	}
-	return append(lines, p.table()...)
-}
-
-// PlanLines shows what a person is asked to agree to.
-func (p Push) PlanLines() []rich.Line {
-	p.Check = true
 	lines := p.grouped(func(h *push.Host) [][]rich.Line {
-		return append(p.details(h), installation(h))
+		if p.Check {
+			return append(hostDiffs(h), p.details(h)...)
+		}
+		return p.details(h)
 	})
-	return append(lines, p.table()...)
+	return slices.Concat(lines, p.heldLines(), p.table())
 }
 
-// details returns all that there is to say of a host besides its line, in parts that other hosts
-// may have too.
-func (p Push) details(h *push.Host) (parts [][]rich.Line) {
-	if p.Check {
-		for _, file := range h.Files {
-			parts = append(parts, rich.Diff(file.Diff))
-		}
+// PlanLines shows what a person is asked to agree to. Diffs that would push the risks off the
+// screen are summed up.
+func (p Push) PlanLines() []rich.Line {
+	const maxDiffLines = 40
+	p.Check = true
+	changes := hostDiffs
+	if len(p.grouped(hostDiffs)) > maxDiffLines {
+		changes = hostFiles
 	}
-	skipped := "Left out as secret, unless you pass --secrets"
-	if p.SendSecrets {
-		skipped = "Left out, as masked in the source:"
+	lines := p.grouped(func(h *push.Host) [][]rich.Line {
+		return slices.Concat(changes(h), p.details(h), [][]rich.Line{installation(h)})
+	})
+	return slices.Concat(lines, p.heldLines(), p.table())
+}
+
+func (p Push) heldLines() (lines []rich.Line) {
+	for _, key := range p.Held {
+		const why = " stays here with its key, since the gateway would get each host's own key instead."
+		lines = append(lines, rich.Warning(key+why), nil)
 	}
-	parts = append(parts,
-		namedLines("Replaces the host's own:", h.Replaced),
-		namedLines("Kept, as it was edited since:", h.Kept),
-		namedLines(skipped, h.Skipped),
-		namedLines("Beyond the source:", h.Extra))
-	for _, warning := range h.Warnings {
-		parts = append(parts, []rich.Line{rich.Warning(warning)})
-	}
-	for _, line := range ConsequenceLines(h.Consequences) {
-		parts = append(parts, []rich.Line{line})
+	return lines
+}
+
+func hostDiffs(h *push.Host) (parts [][]rich.Line) {
+	for _, file := range h.Files {
+		parts = append(parts, rich.Diff(file.Diff))
 	}
 	return parts
+}
+
+func hostFiles(h *push.Host) [][]rich.Line {
+	var names []string
+	for _, file := range h.Files {
+		names = append(names, h.Tilde(file.Path))
+	}
+	return [][]rich.Line{namedLines("Files that change (--check prints the diffs):", slices.Compact(names))}
+}
+
+// details returns all that there is to say of a host besides its line and its files, in parts that
+// other hosts may have too.
+func (p Push) details(h *push.Host) [][]rich.Line {
+	skipped := "Left out as secret, unless you pass --secrets:"
+	if p.SendSecrets {
+		skipped = "Left out, as it is masked in the source:"
+	}
+	parts := [][]rich.Line{
+		namedLines("Replaces the host's own:", h.Replaced),
+		namedLines(keptHeading, h.Kept),
+		namedLines(skipped, without(h.Skipped, p.Held)),
+		namedLines(extraHeading, h.Extra),
+		namedLines("Does not work there:", h.Problems),
+	}
+	for _, warning := range without(h.Warnings, h.Problems) {
+		parts = append(parts, []rich.Line{rich.Warning(warning)})
+	}
+	return append(parts, riskSections(h.Risks)...)
 }
 
 func installation(h *push.Host) []rich.Line {
@@ -149,6 +179,8 @@ func hostState(state push.State) rich.Span {
 		return rich.Good("in line")
 	case push.Applied:
 		return rich.Good("applied")
+	case push.Faulty:
+		return rich.Warn("faulty")
 	case push.Drifted:
 		return rich.Warn("differs")
 	}
@@ -160,14 +192,21 @@ func (p Push) summary(h *push.Host) string {
 	case push.Failed:
 		return h.Error
 	case push.Unknown:
-		return "as it was or fully applied, which --check tells: " + h.Error
+		return h.Error + "; it is either unchanged or fully applied, and --check says which"
+	}
+	changed := " changed"
+	if p.Check {
+		changed = " to change"
 	}
 	var facts []string
 	if len(h.Files) > 0 {
-		facts = append(facts, human.Count(len(h.Files), "file"))
+		facts = append(facts, human.Count(len(h.Files), "file")+changed)
+	}
+	if len(h.Problems) > 0 {
+		facts = append(facts, human.Count(len(h.Problems), "problem"))
 	}
 	if len(h.Extra) > 0 {
-		facts = append(facts, human.Number(len(h.Extra))+" beyond the source")
+		facts = append(facts, human.Number(len(h.Extra))+" not in the source")
 	}
 	if h.Brought && !p.Check {
 		facts = append(facts, "installed ccdial "+h.Ccdial)
@@ -178,9 +217,4 @@ func (p Push) summary(h *push.Host) string {
 	return strings.Join(append(facts, "Claude Code "+h.ClaudeCode), ", ")
 }
 
-func (p Push) Cautions() []string {
-	if len(p.LeftOut) == 0 {
-		return nil
-	}
-	return []string{"left out, as no part of a set-up: " + FewNames(p.LeftOut)}
-}
+func (p Push) Cautions() []string { return LeftOutCaution(p.LeftOut) }

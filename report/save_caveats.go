@@ -7,6 +7,7 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/schema"
+	"ccdial/config/sets"
 	"ccdial/config/setup"
 	"ccdial/doctor"
 	"ccdial/internal/jsonedit"
@@ -34,10 +35,62 @@ func Caveats(
 		isRepeat := !f.Blocks && f.Effect != doctor.ExposedSecret && f.File == t.Path &&
 			slices.ContainsFunc(explained, func(s schema.Setting) bool { return schema.Within(s.Path, f.Path) })
 		if !f.IsNote() && !f.FromLoader && !isRepeat {
-			caveats = append(caveats, fmt.Sprintf("%s:%d: %s", after.Short(f.File), f.Line, f.Message))
+			caveats = append(caveats, findingCaveat(after.Places, f))
 		}
 	}
 	return caveats
+}
+
+func findingCaveat(places config.Places, f doctor.Finding) string {
+	return fmt.Sprintf("%s:%d: %s", places.Short(f.File), f.Line, f.Message)
+}
+
+// SourceProblems says what of a source does not work once it is in the target, be it new there or
+// not. A value that another scope overrides is no problem: that is what scopes are for.
+func SourceProblems(
+	before doctor.Subject, after *config.Config, t config.Target, source sets.Source,
+) []string {
+	problems := []string{}
+	var ignored []schema.Setting
+	for _, setting := range source.Given(after.Catalogue) {
+		if layer, _ := after.Resolve(setting).Layer(t); layer.Standing == config.Ignored {
+			problems = append(problems, setting.Key()+": "+after.Caveat(setting, t))
+			ignored = append(ignored, setting)
+		}
+	}
+	files := after.Distinct()
+	i := slices.IndexFunc(files, func(f *config.File) bool { return f.Path == t.Path })
+	if i < 0 {
+		return problems
+	}
+	for _, f := range doctor.Preview(before, after).At(t.Path, nil) {
+		isRepeat := slices.ContainsFunc(ignored, func(s schema.Setting) bool { return schema.Within(f.Path, s.Path) })
+		isFault := !f.IsNote() && f.Effect != doctor.ExposedSecret
+		if isFault && !isRepeat && isFrom(source.Settings, files[i].Saved(), f.Path) {
+			problems = append(problems, findingCaveat(after.Places, f))
+		}
+	}
+	return problems
+}
+
+// isFrom reports whether the source has the value at a path of a file. An entry of a list may stand
+// at another place there.
+func isFrom(source, file *jsonedit.Value, path []string) bool {
+	first := slices.IndexFunc(path, schema.IsIndex)
+	if first < 0 {
+		return len(path) > 0 && source.Get(path...) != nil
+	}
+	end := len(path)
+	for !schema.IsIndex(path[end-1]) {
+		end--
+	}
+	return holds(source.Get(path[:first]...), file.Get(path[:end]...))
+}
+
+func holds(whole, part *jsonedit.Value) bool {
+	return jsonedit.Equal(whole, part) ||
+		slices.ContainsFunc(whole.List(), func(item *jsonedit.Value) bool { return holds(item, part) }) ||
+		slices.ContainsFunc(whole.Fields(), func(m jsonedit.Member) bool { return holds(m.Value, part) })
 }
 
 // worthExamining spares the doctor, who reads every rule of every file, a plain top-level value

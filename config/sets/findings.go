@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"ccdial/config"
-	"ccdial/config/items"
 	"ccdial/config/schema"
 	"ccdial/config/setup"
 	"ccdial/config/store"
@@ -116,69 +115,4 @@ func (c *Change) capture() (present Source, err error) {
 		present.Servers = doc.Root.Get(serversKey)
 	}
 	return present, err
-}
-
-// Consequences words all that a person has to agree to before a plan of the change is saved:
-// what it runs, sends, grants or overwrites.
-func (c *Change) Consequences(plan store.Result) []string {
-	all := []string{}
-	for _, q := range c.store.Consequences(plan) {
-		all = append(all, config.DescribeConsequence(q))
-	}
-	for _, file := range c.written {
-		all = append(all, file.consequences()...)
-	}
-	for _, name := range c.Replaced(Files, Servers) {
-		all = append(all, "overwrites your "+name)
-	}
-	if len(plan.Changes) > 0 && c.bringsAddressWithoutKey() {
-		all = append(all, "sends this machine's own key or sign-in to its gateway, as its key is masked")
-	}
-	return all
-}
-
-func (c *Change) bringsAddressWithoutKey() bool {
-	var hasAddress, lacksKey bool
-	for _, set := range c.sets {
-		for _, v := range schema.ProviderValues {
-			text := set.Source.Settings.Get(v.Path()...).Str()
-			hasAddress = hasAddress || (v.Role == schema.Address && text != "" && !secret.Masked(text))
-			lacksKey = lacksKey || (v.Role == schema.Credential && secret.Masked(text))
-		}
-	}
-	return hasAddress && lacksKey
-}
-
-// headerStakes are the fields with which a skill, a command or an agent runs or grants something.
-var headerStakes = [...]struct{ field, verb string }{
-	{"allowed-tools", "loosens"},
-	{"permissionMode", "loosens"},
-	{"hooks", "runs"},
-	{"mcpServers", "runs"},
-}
-
-func (f File) consequences() (all []string) {
-	if !isMarkdown(f.Path) {
-		top, _, _ := strings.Cut(f.Path, "/")
-		if f.Executable || hasScriptExtension(f.Path) || top == "hooks" || top == "scripts" {
-			return []string{"brings a script: " + f.Path}
-		}
-		return nil
-	}
-	markdown := items.ParseMarkdown(f.Path, string(f.Contents))
-	header := strings.TrimSuffix(markdown.Text, markdown.Body)
-	for _, stake := range headerStakes {
-		subject := stake.verb + " " + stake.field + " in " + f.Path
-		if value := markdown.Header.Get(stake.field); value != nil {
-			all = append(all, subject+": "+config.Redact(stake.field, value).String())
-		} else if markdown.Header == nil && strings.Contains(header, stake.field) {
-			all = append(all, subject) // Claude Code may read a header that ccdial cannot
-		}
-	}
-	for line := range strings.Lines(markdown.Body) {
-		if text.ContainsAny(line, "!`", "```!") {
-			all = append(all, "runs a command in "+f.Path+": "+strings.TrimSpace(line))
-		}
-	}
-	return all
 }

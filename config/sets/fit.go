@@ -60,6 +60,7 @@ func (s Source) Fitted(installer setup.Setup, target config.Target) Source {
 	}
 	if target.Scope != schema.Project {
 		s.Settings = installer.Fit(s.Settings)
+		s.fittedTo = &installer
 	}
 	return s
 }

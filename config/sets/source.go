@@ -21,6 +21,7 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/schema"
+	"ccdial/config/setup"
 	"ccdial/config/store"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/paths"
@@ -46,6 +47,7 @@ type Source struct {
 	LeftOut  []string // what its folder holds that is not carried
 
 	document *jsonedit.Document // that the settings were read from
+	fittedTo *setup.Setup       // once [Source.Fitted] has made ccdial's entries run this ccdial
 }
 
 // A File is a part of a folder source that is not settings.

@@ -4,15 +4,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 
-	"ccdial/config"
 	"ccdial/internal/jsonedit"
-	"ccdial/internal/secret"
 )
 
-// StreamVersion is the newest form of a [Source.Stream] that this ccdial reads.
-const StreamVersion = 1
+// StreamVersion is the newest form of a [Source.Stream] that this ccdial reads. It also stands for
+// what apply answers: from 2 on, that has the risks and the problems.
+const StreamVersion = 2
 
 const (
 	streamStart   = `{"ccdialSource":`
@@ -91,18 +89,4 @@ func readStream(name string, data []byte) (Source, error) {
 		return Source{}, fmt.Errorf("%s: %w", name, err)
 	}
 	return source, nil
-}
-
-// WithoutSecrets masks the secrets in the settings and servers, and withholds each file that
-// certainly holds one. Whoever applies the result skips those by name.
-func (s Source) WithoutSecrets() Source {
-	s.Settings = config.Redact("", s.Settings)
-	s.Servers = config.Redact("", s.Servers)
-	s.Files = slices.Clone(s.Files)
-	for i, file := range s.Files {
-		if len(secret.Find(string(file.Contents))) > 0 {
-			s.Files[i] = File{Path: file.Path, Withheld: true}
-		}
-	}
-	return s
 }

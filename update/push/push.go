@@ -11,11 +11,15 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
+	"ccdial/config"
+	"ccdial/config/sets"
+	"ccdial/config/store"
 	"ccdial/internal/shell"
 	"ccdial/internal/ssh"
 )
@@ -29,7 +33,7 @@ const (
 
 // A Job is one source for any number of hosts.
 type Job struct {
-	Stream []byte   // the source, as apply reads it
+	Source sets.Source
 	Flags  []string // for apply
 	Check  bool     // only find out what would change
 	SSH    ssh.Options
@@ -38,8 +42,8 @@ type Job struct {
 	Binary func(platform string) ([]byte, error)
 	// Progress is told, from any goroutine, what a host is at; "" when it waits or is done.
 	Progress func(host, activity string)
-	// Agree, if there is one, is shown all plans before any host is changed, provided that one has
-	// consequences. Its error ends the job.
+	// Agree, if there is one, is shown all plans before any host is changed, provided that one
+	// [Host.NeedsYes]. Its error ends the job.
 	Agree func([]*Host) error
 }
 
@@ -50,6 +54,7 @@ const (
 	InLine  State = "in-line"
 	Drifted State = "drifted"
 	Applied State = "applied"
+	Faulty  State = "faulty"  // it has the source, or all that it can take, and some of that does not work
 	Failed  State = "failed"  // its set-up is as it was
 	Unknown State = "unknown" // the connection was lost: it is as it was, or fully applied
 )
@@ -69,20 +74,23 @@ type Host struct {
 	program string // as the shell is to run it
 	folder  string // the temporary one
 	home    string
+	leftOut []string // the servers that it cannot take
 }
 
 // An Answer is what apply printed on the host.
 type Answer struct {
-	ClaudeCode   string   `json:"claudeCode,omitempty"` // the release that is installed there
-	ID           int      `json:"id,omitempty"`         // in the host's history
-	Drift        bool     `json:"drift"`
-	Files        []File   `json:"files"`
-	Consequences []string `json:"consequences"`
-	Replaced     []string `json:"replaced"`
-	Kept         []string `json:"kept"`
-	Skipped      []string `json:"skipped"`
-	Extra        []string `json:"extra"`
-	Warnings     []string `json:"warnings"`
+	ClaudeCode   string        `json:"claudeCode,omitempty"` // the release that is installed there
+	ID           int           `json:"id,omitempty"`         // in the host's history
+	Drift        bool          `json:"drift"`
+	Files        []File        `json:"files"`
+	Risks        []config.Risk `json:"risks"`
+	Problems     []string      `json:"problems"`
+	Consequences []string      `json:"consequences"`
+	Replaced     []string      `json:"replaced"`
+	Kept         []string      `json:"kept"`
+	Skipped      []string      `json:"skipped"`
+	Extra        []string      `json:"extra"`
+	Warnings     []string      `json:"warnings"`
 }
 
 // A File is the change to one file of a host.
@@ -91,12 +99,23 @@ type File struct {
 	Diff string `json:"diff"`
 }
 
-// NeedsYes reports whether applying would run, grant or overwrite something, or install ccdial.
-func (h *Host) NeedsYes() bool {
-	return h.State != Failed && (h.Brought || len(h.Consequences) > 0)
+// holdsServers reports whether this is the file that only Claude Code may write.
+func (f File) holdsServers() bool { return path.Base(f.Path) == ".claude.json" }
+
+// Tilde writes a path of the host as its user would.
+func (h *Host) Tilde(file string) string {
+	if rest, inHome := strings.CutPrefix(file, h.home+"/"); inHome {
+		return "~/" + rest
+	}
+	return file
 }
 
-// Run returns the hosts in the order of their names. The error is that of [Job.Agree].
+// NeedsYes reports whether applying would run, grant or overwrite something, or install ccdial.
+func (h *Host) NeedsYes() bool {
+	return h.State != Failed && (h.Brought || len(h.Risks) > 0)
+}
+
+// Run returns the hosts in the order given. The error is that of [Job.Agree].
 func (j Job) Run(names []string) ([]*Host, error) {
 	var hosts []*Host
 	for _, name := range names {
@@ -187,7 +206,26 @@ func (r *run) plan(h *Host) error {
 	if err := r.provideCcdial(h); err != nil {
 		return err
 	}
-	if err := r.upload(h, "source", r.Stream); err != nil {
+	if err := r.try(h, r.Source); err != nil || !slices.ContainsFunc(h.Files, File.holdsServers) {
+		return err
+	}
+	found, err := h.shell.Run("(" + widenPath + "; command -v claude)")
+	if err != nil || found.Status == 0 {
+		return err
+	}
+	for _, server := range r.Source.Servers.Fields() {
+		h.leftOut = append(h.leftOut, sets.Name(sets.Servers, store.Leaf{Path: []string{server.Name}}))
+	}
+	return r.try(h, r.Source.WithoutServers())
+}
+
+// try sends a source, and finds out what it would change.
+func (r *run) try(h *Host, source sets.Source) error {
+	stream, err := source.Stream()
+	if err != nil {
+		return err
+	}
+	if err := r.upload(h, "source", stream); err != nil {
 		return err
 	}
 	return r.check(h)
@@ -210,13 +248,13 @@ func (r *run) check(h *Host) error {
 
 // checkAgain refuses a host that has changed, while the user read its plan, so that more would run.
 func (r *run) checkAgain(h *Host) error {
-	agreed := h.Consequences
+	agreed := h.Risks
 	if err := r.check(h); err != nil {
 		return err
 	}
-	for _, consequence := range h.Consequences {
-		if !slices.Contains(agreed, consequence) {
-			return errors.New("it changed while you were asked, so push again: now it " + consequence)
+	for _, risk := range h.Risks {
+		if !slices.Contains(agreed, risk) {
+			return fmt.Errorf("it changed while you were asked, and now the push also %v; push again", risk)
 		}
 	}
 	return nil
@@ -244,7 +282,7 @@ func (r *run) applyCommand(program, mode string) string {
 	return strings.Join(words, " ") + ` <"$folder/source"`
 }
 
-// takeAnswer reads what apply printed. The state is the host's if it was not in line.
+// takeAnswer reads what apply printed. The state, Drifted or Applied, is what a difference means.
 func (h *Host) takeAnswer(result ssh.Result, state State) error {
 	// ccdial's own entries are worked out for the copy that runs, and will name the installed one.
 	printed := strings.ReplaceAll(result.Stdout, h.folder+"/ccdial", h.home+"/"+installPath)
@@ -259,9 +297,19 @@ func (h *Host) takeAnswer(result ssh.Result, state State) error {
 		return cmp.Or(result.Err(), errors.New("its ccdial gave no answer that can be read"))
 	}
 	h.Answer = answer
-	h.State = InLine
-	if answer.Drift {
-		h.State = state
+	h.Skipped = slices.DeleteFunc(h.Skipped, func(name string) bool { return slices.Contains(h.leftOut, name) })
+	for _, name := range h.leftOut {
+		h.Problems = append(h.Problems, "MCP "+name+" is left out; install Claude Code there, and push again")
+	}
+	switch {
+	case h.Drift && state == Drifted:
+		h.State = Drifted
+	case len(h.Problems) > 0:
+		h.State = Faulty
+	case h.Drift:
+		h.State = Applied
+	default:
+		h.State = InLine
 	}
 	return nil
 }
