@@ -7,7 +7,7 @@ import (
 	"ccdial/claude/plugin"
 	"ccdial/config"
 	"ccdial/config/items"
-	"ccdial/internal/jsonedit"
+	"ccdial/doctor/review"
 	"ccdial/internal/rich"
 )
 
@@ -32,7 +32,7 @@ type PluginContents struct {
 
 // A PluginRun is something that a plugin has run, or an address that it is connected to.
 type PluginRun struct {
-	Kind string `json:"kind"` // hook, server, language server, monitor, hook module or executable
+	Kind string `json:"kind"` // such as hook, server, inline shell, monitor or executable
 	Name string `json:"name"` // a hook's is its event and matcher
 	What string `json:"what"`
 	File string `json:"file"`
@@ -73,65 +73,24 @@ func NewPluginContents(c *config.Config, p *items.PluginInfo) PluginContents {
 			result.Problems = append(result.Problems, item.Name+" does not load: "+item.Cause.Words(c.Short))
 			continue
 		}
-		result.add(item)
+		if item.Kind != items.PluginHook && item.Kind != items.MCPServer {
+			result.Parts = append(result.Parts, PluginPart{
+				Kind:        item.Kind,
+				Name:        item.Name,
+				Description: item.Description,
+				Grants:      items.ToolList(item.AllowedTools),
+				Path:        item.Path,
+			})
+		}
 	}
-	for _, program := range p.Programs() {
-		result.Runs = append(result.Runs, PluginRun{
-			Kind: program.Kind,
-			Name: program.Name,
-			What: program.Command,
-			File: program.File,
-			Line: program.Line,
-		})
+	for _, risk := range review.Plugin(c, p) {
+		// The parts have the grants, and Source says what lies elsewhere.
+		if risk.Kind != review.Grants && risk.Part != review.ElsewherePart {
+			run := PluginRun{Kind: risk.Part, Name: risk.Name, What: risk.Value, File: risk.File, Line: risk.Line}
+			result.Runs = append(result.Runs, run)
+		}
 	}
 	return result
-}
-
-func (p *PluginContents) add(item *items.Item) {
-	run := PluginRun{Kind: "server", Name: item.Name, File: item.Path, Line: item.Line}
-	switch item.Kind {
-	case items.PluginHook:
-		p.addHook(item.Path, item.Hook.Event, item.Hook.Group, item.Hook.Handler)
-	case items.MCPServer:
-		run.What = item.Server.URL()
-		if item.Server.Transport() == "stdio" {
-			run.What = strings.Join(item.Server.CommandLine(), " ")
-		}
-		p.Runs = append(p.Runs, run)
-		if helper := item.Server.Declaration.Get("headersHelper"); helper != nil {
-			run.What = helper.Str()
-			run.Line = helper.Line()
-			p.Runs = append(p.Runs, run)
-		}
-	default:
-		part := PluginPart{Kind: item.Kind, Name: item.Name, Description: item.Description, Path: item.Path}
-		if item.Kind.IsSkill() {
-			part.Grants = items.ToolList(item.Header.Get("allowed-tools"))
-		}
-		p.Parts = append(p.Parts, part)
-		p.addOwnHooks(item)
-	}
-}
-
-// addOwnHooks adds the hooks that a skill has in its header.
-func (p *PluginContents) addOwnHooks(item *items.Item) {
-	for _, event := range item.Hooks.Fields() {
-		for _, group := range event.Value.List() {
-			for _, handler := range group.Get("hooks").List() {
-				p.addHook(item.Path, "/"+item.Name+": "+event.Name, group, handler)
-			}
-		}
-	}
-}
-
-func (p *PluginContents) addHook(file, event string, group, handler *jsonedit.Value) {
-	p.Runs = append(p.Runs, PluginRun{
-		Kind: "hook",
-		Name: strings.TrimSpace(event + " " + group.Get("matcher").Str()),
-		What: config.HandlerAction(handler),
-		File: file,
-		Line: handler.Line(),
-	})
 }
 
 // Lines names the plugin, and then gives its details.
@@ -152,7 +111,7 @@ func (p PluginContents) Details() []rich.Line {
 
 	var runs, parts []rich.Line
 	for _, run := range p.Runs {
-		label := rich.Muted("  " + run.Kind + " " + run.Name + ": ")
+		label := rich.Muted("  " + strings.TrimSpace(run.Kind+" "+run.Name) + ": ")
 		runs = append(runs, rich.Line{label, rich.Accent(run.What)})
 	}
 	for _, part := range p.Parts {

@@ -95,6 +95,9 @@ type Item struct {
 	Tools       string // of an agent, as the model is told them
 	Active      bool   // the style is the one in use
 
+	// AllowedTools is the value that lists what a skill may do unasked. See [ToolList].
+	AllowedTools *jsonedit.Value
+
 	// Hooks are those of a skill's or agent's header that load, shaped as in the settings.
 	Hooks *jsonedit.Value
 

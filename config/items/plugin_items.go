@@ -179,6 +179,7 @@ func (r *reader) namedCommand(p *PluginInfo, from source, command jsonedit.Membe
 	default:
 		return
 	}
+	item.AllowedTools = cmp.Or(command.Value.Get("allowedTools"), item.Header.Get("allowed-tools"))
 	if description := command.Value.Get("description").Str(); description != "" {
 		item.Description = description
 		item.Listed = !schema.IsOn(scalarText(item.Header.Get("disable-model-invocation")))

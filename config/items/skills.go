@@ -109,6 +109,7 @@ func (r *reader) skill(from source, kind Kind, name, path string) *Item {
 	}
 
 	header := item.Header
+	item.AllowedTools = header.Get("allowed-tools")
 	description := strings.TrimSpace(scalarText(header.Get("description")))
 	whenToUse := scalarText(header.Get("when_to_use"))
 	item.Description = cmp.Or(description, firstTextLine(item.Body), placeholder)

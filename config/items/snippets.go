@@ -1,9 +1,14 @@
 package items
 
+// This file finds what the text of a skill brings in when the skill is used.
+
 import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"ccdial/internal/ascii"
+	"ccdial/internal/paths"
 )
 
 // A Snippet is a command in the text of a skill, whose output takes its place.
@@ -40,4 +45,45 @@ func (m Markdown) Snippets() []Snippet {
 		}
 	}
 	return snippets
+}
+
+// An Attachment is a file or folder that a skill names after an @. It is sent with the skill's
+// text, wherever it lies, and nobody is asked.
+type Attachment struct {
+	Path string // as written
+	Line int
+}
+
+// Attachments finds each @path and @"a path" that starts a word, in code blocks too.
+func (m Markdown) Attachments() []Attachment {
+	var found []Attachment
+	number := m.BodyLine
+	for line := range strings.Lines(m.Body) {
+		before := ' '
+		for i, r := range line {
+			startsWord := unicode.IsSpace(before) || before >= utf8.RuneSelf
+			before = r
+			if r != '@' || !startsWord {
+				continue
+			}
+			if path := attachedPath(line[i+1 : min(len(line), i+paths.MaxLength)]); path != "" {
+				found = append(found, Attachment{path, number})
+			}
+		}
+		number++
+	}
+	return found
+}
+
+// attachedPath returns the path at the start of text, without a range of lines such as #L1-9.
+func attachedPath(text string) string {
+	quoted, isQuoted := strings.CutPrefix(text, `"`)
+	if path, _, isClosed := strings.Cut(quoted, `"`); isQuoted && isClosed {
+		return path
+	}
+	if end := strings.IndexFunc(text, unicode.IsSpace); end >= 0 {
+		text = text[:end]
+	}
+	path, _, _ := strings.Cut(text, "#")
+	return strings.TrimRightFunc(path, func(r rune) bool { return r != '_' && !ascii.IsAlphanumeric(r) })
 }

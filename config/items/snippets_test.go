@@ -44,3 +44,14 @@ func FuzzSnippets(f *testing.F) {
 		}
 	})
 }
+
+func FuzzAttachments(f *testing.F) {
+	f.Add(`@a, @"b c" x@d @e#L1 。@f @"`)
+	f.Fuzz(func(t *testing.T, before string) {
+		body := before + "\n@~/last"
+		found := Markdown{Body: body}.Attachments()
+		if want := (Attachment{"~/last", strings.Count(body, "\n")}); !slices.Contains(found, want) {
+			t.Errorf("the last one is missing from %+v", found)
+		}
+	})
+}

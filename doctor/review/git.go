@@ -65,14 +65,30 @@ func (r repository) branchPoint(ref string) (string, error) {
 	return cmp.Or(strings.TrimSpace(shared), commit), nil
 }
 
+// The modes that git gives to its entries.
+const (
+	linkMode       = "120000"
+	executableMode = "100755"
+)
+
+// mayProtect reports whether a file of a commit can hold a rule or a guard.
+func mayProtect(name string) bool {
+	_, below, isInClaudeFolder := strings.Cut("/"+name, "/"+claudeFolder+"/")
+	if isInClaudeFolder {
+		return strings.HasPrefix(below, "settings") || path.Ext(name) == ".md" || path.Ext(name) == ".json"
+	}
+	return path.Base(name) == "hooks.json" || path.Base(path.Dir(name)) == pluginFolder
+}
+
 // A blob is a file or a link in a commit.
 type blob struct {
 	id, path string
 	size     int
-	isLink   bool
+	mode     string
 }
 
-// copyFiles writes below dir, as a commit has them, the wanted files, all settings files and all links.
+// copyFiles writes below dir, as a commit has them, the wanted files, all that may protect,
+// and all links.
 func (r repository) copyFiles(commit, dir string, wanted []string) error {
 	blobs, err := r.blobs(commit, wanted)
 	if err != nil {
@@ -101,9 +117,12 @@ func (r repository) copyFiles(commit, dir string, wanted []string) error {
 		rest = rest[b.size+1:]
 		// A file that cannot be copied counts as new, which is the safe side.
 		root.MkdirAll(path.Dir(b.path), 0o700)
-		if b.isLink {
+		switch b.mode {
+		case linkMode:
 			root.Symlink(contents, b.path)
-		} else {
+		case executableMode:
+			root.WriteFile(b.path, []byte(contents), 0o700)
+		default:
 			root.WriteFile(b.path, []byte(contents), 0o600)
 		}
 	}
@@ -121,8 +140,7 @@ func (r repository) blobs(commit string, wanted []string) ([]blob, error) {
 	var blobs []blob
 	for entry := range strings.SplitSeq(listing, "\x00") {
 		details, name, _ := strings.Cut(entry, "\t")
-		isLink := strings.HasPrefix(details, "120000")
-		if !isLink && !isWanted[name] && !strings.Contains("/"+name, "/"+claudeFolder+"/settings") {
+		if !strings.HasPrefix(details, linkMode) && !isWanted[name] && !mayProtect(name) {
 			continue
 		}
 		fields := strings.Fields(details) // mode, type, ID, size
@@ -130,7 +148,7 @@ func (r repository) blobs(commit string, wanted []string) ([]blob, error) {
 			continue
 		}
 		if size, err := strconv.Atoi(fields[3]); err == nil && size <= maxScriptSize {
-			blobs = append(blobs, blob{id: fields[2], path: name, size: size, isLink: isLink})
+			blobs = append(blobs, blob{id: fields[2], path: name, size: size, mode: fields[0]})
 		}
 	}
 	return blobs, err

@@ -27,8 +27,12 @@ func (r *reviewer) hooks(from origin, events *jsonedit.Value) {
 func (r *reviewer) hook(from origin, eventName string, group, handler *jsonedit.Value) {
 	event := r.config.Catalogue.Event(eventName)
 	risk := Risk{Kind: Runs, Subject: eventName + " hook", Route: event.Route(), terms: handler.Key()}
+	risk.Part = "hook"
+	risk.Name = eventName
+	risk.isGuard = event.Guard
 	if matcher := group.Get("matcher").Str(); matcher != "" && !event.IgnoresMatcher {
 		risk.Subject += " on " + matcher
+		risk.Name += " " + matcher
 	}
 	switch kind := handler.Get("type").Str(); kind {
 	case "http":

@@ -94,35 +94,6 @@ func (r *reviewer) outsidePath(path string) string {
 	return r.config.Tilde(strings.TrimPrefix(path, r.copyDir))
 }
 
-func (r *reviewer) skill(from origin, item *items.Item) {
-	from.owner = string(item.Kind) + " " + item.Name
-	from.gate = schema.Route{
-		When:     joinFilled(", ", from.gate.When, "on /"+item.Name),
-		Onset:    max(from.gate.Onset, schema.OnRequest),
-		Headless: item.Scope != items.Plugin,
-	}
-	from.skillDir = filepath.Dir(item.Path)
-	r.hooks(from, item.Header.Get("hooks"))
-	if tools := items.ToolList(item.Header.Get("allowed-tools")); len(tools) > 0 {
-		r.add(from, nil, Risk{
-			Kind:    Grants,
-			Subject: "allowed-tools",
-			Value:   strings.Join(tools, ", "),
-			Route:   schema.Route{Headless: true},
-			Line:    item.FieldLine("allowed-tools"),
-		})
-	}
-	for _, snippet := range item.Snippets() {
-		r.add(from, nil, Risk{
-			Kind:    Runs,
-			Subject: "inline shell",
-			Value:   snippet.Command,
-			Route:   schema.Route{When: "unasked if a rule allows it", Headless: true},
-			Line:    snippet.Line,
-		})
-	}
-}
-
 func (r *reviewer) agent(from origin, item *items.Item, files []*config.File) {
 	from.owner = "agent " + item.Name
 	launched := schema.Route{When: "once the agent is launched", Onset: schema.OnRequest}

@@ -16,6 +16,9 @@ import (
 // minPluginBytes is what a plugin counts towards maxJSONBytes at the least, which bounds their number.
 const minPluginBytes = 8 << 10
 
+// ElsewherePart is the Part of a plugin whose files are fetched from outside its marketplace.
+const ElsewherePart = "source"
+
 // plugins reviews the plugins in some folders, and those that marketplaces there list.
 func (r *reviewer) plugins(dirs []string) {
 	// A marketplace comes before its plugins, so that what it adds to them counts.
@@ -49,6 +52,7 @@ func (r *reviewer) isOnlyPlugin(dir string) bool {
 // pluginOrigin says what it takes for a plugin to load.
 func (r *reviewer) pluginOrigin(plugin *items.PluginInfo) origin {
 	from := origin{dir: plugin.Dir, owner: "plugin " + plugin.Name}
+	from.serverPrefix = "plugin:" + plugin.Name + ":"
 	project := filepath.Dir(filepath.Dir(filepath.Dir(plugin.Dir)))
 	switch {
 	case filepath.Dir(plugin.Dir) == filepath.Join(project, claudeFolder, "skills"):
@@ -74,7 +78,7 @@ func (r *reviewer) plugin(plugin *items.PluginInfo) {
 	if source := plugin.Entry.Get("source"); source.IsContainer() {
 		route := schema.Route{When: "fetched from elsewhere, and not reviewed"}
 		value := items.DescribeSource(source)
-		r.add(at(source), source, Risk{Kind: Runs, Subject: "source", Value: value, Route: route})
+		r.add(at(source), source, Risk{Kind: Runs, Subject: ElsewherePart, Value: value, Route: route})
 	}
 
 	parts, flaws := r.reader.Parts(plugin)
@@ -93,7 +97,7 @@ func (r *reviewer) plugin(plugin *items.PluginInfo) {
 		case part.Hook != nil:
 			r.hook(at(part.Hook.Handler), part.Hook.Event, part.Hook.Group, part.Hook.Handler)
 		case part.Server != nil:
-			name := strings.TrimPrefix(part.Name, "plugin:"+plugin.Name+":")
+			name := strings.TrimPrefix(part.Name, from.serverPrefix)
 			declaration := part.Server.Declaration
 			r.server(at(declaration), jsonedit.Member{Name: name, Value: declaration}, serverRoute)
 		default:
@@ -112,6 +116,8 @@ func (r *reviewer) plugin(plugin *items.PluginInfo) {
 		r.add(from, nil, Risk{
 			Kind:    Runs,
 			Subject: joinFilled(" ", program.Kind, program.Name),
+			Part:    program.Kind,
+			Name:    program.Name,
 			Value:   cmp.Or(program.Command, program.Name),
 			Route:   schema.Route{When: "during a session", Onset: schema.InNormalUse},
 			Line:    program.Line,

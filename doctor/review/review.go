@@ -8,6 +8,7 @@ package review
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 	"slices"
 
 	"ccdial/config"
@@ -39,6 +40,9 @@ type Risk struct {
 	Value   string // the command, address or rule, as written
 	schema.Route
 
+	// Part and Name are the Subject for a list of one plugin's parts: "hook" and "PreToolUse Bash".
+	Part, Name string
+
 	File string
 	Line int
 
@@ -49,7 +53,8 @@ type Risk struct {
 	// folder and those above it.
 	Folder string
 
-	terms string // what else decides its effect, so that a change of that counts as new
+	isGuard bool   // it is a hook that can stop a call
+	terms   string // what else decides its effect, so that a change of that counts as new
 }
 
 // An Unread is a file or folder in which a risk could hide.
@@ -65,7 +70,7 @@ type Report struct {
 	Unread []Unread
 
 	settings []*config.File
-	sources  []string // the other files that were read
+	sources  []string // the other files that were read, or looked for
 }
 
 // IsClean reports whether everything was read, and nothing was found.
@@ -75,19 +80,35 @@ func (r Report) IsClean() bool { return len(r.Risks) == 0 && len(r.Unread) == 0 
 // A plugin's folder, or one outside git, is reviewed with all below it.
 // Unless since is "", it lists only what has been added since the branch left that revision.
 func Run(ctx context.Context, c *config.Config, since string) (Report, error) {
-	if since == "" {
-		return whole(ctx, c)
+	if since != "" {
+		return addedSince(ctx, c, since)
 	}
-	return addedSince(ctx, c, since)
-}
-
-func whole(ctx context.Context, c *config.Config) (Report, error) {
-	root := rootOf(c)
-	found, err := search(ctx, root)
+	r, err := whole(ctx, c)
 	if err != nil {
 		return Report{}, err
 	}
-	return newReviewer(c, root, c.Dir).review(found), nil
+	r.gitPrograms(ctx)
+	slices.SortStableFunc(r.Risks, compareGravity)
+	return r.Report, nil
+}
+
+// Plugin lists the risks of one plugin, in the order of its parts.
+func Plugin(c *config.Config, plugin *items.PluginInfo) []Risk {
+	root := paths.Cache{}.Real(plugin.Dir)
+	r := newReviewer(c, root, root)
+	r.plugin(plugin)
+	return r.Risks
+}
+
+func whole(ctx context.Context, c *config.Config) (*reviewer, error) {
+	root := rootOf(c)
+	found, err := search(ctx, root)
+	if err != nil {
+		return nil, err
+	}
+	r := newReviewer(c, root, c.Dir)
+	r.review(found)
+	return r, nil
 }
 
 // IsDue reports whether the starting folder is not trusted, and has something to review.
@@ -213,9 +234,11 @@ type origin struct {
 	dir    string // the project's or the plugin's folder, from which scripts are looked for
 	folder string // see Risk.Folder
 
-	asksForServers bool   // it is a plugin whose servers wait for approval
-	isUntracked    bool   // it is a local settings file that git does not track
-	skillDir       string // where else scripts are looked for
+	asksForServers bool        // it is a plugin whose servers wait for approval
+	serverPrefix   string      // of the names of a plugin's servers
+	isUntracked    bool        // it is a local settings file that git does not track
+	skill          *items.Item // that declares them, or nil
+	line           int         // of them all, for a command whose text stands in a manifest
 
 	// owner names the skill, agent or plugin that declares them, and gate says when that is
 	// active. Both are empty for what the project declares itself.
@@ -242,7 +265,13 @@ func (r *reviewer) add(from origin, at *jsonedit.Value, risk Risk) {
 	if at != nil {
 		risk.Line = at.Line()
 	}
-	risk.Line = max(risk.Line, 1)
+	risk.Line = cmp.Or(from.line, risk.Line, 1)
+	risk.Part = cmp.Or(risk.Part, risk.Subject)
+	skillDir := from.dir
+	if from.skill != nil {
+		skillDir = filepath.Dir(from.skill.Path)
+		risk.Name = joinFilled(": ", "/"+from.skill.Name, risk.Name)
+	}
 	if from.owner != "" {
 		risk.Subject = from.owner + ", " + risk.Subject
 		risk.Onset = max(risk.Onset, from.gate.Onset)
@@ -250,7 +279,7 @@ func (r *reviewer) add(from origin, at *jsonedit.Value, risk Risk) {
 		risk.When = joinFilled(", ", from.gate.When, risk.When)
 	}
 	if risk.Kind == Runs {
-		risk.Scripts = r.scriptsOf(risk.Value, from.dir, cmp.Or(from.skillDir, from.dir))
+		risk.Scripts = r.scriptsOf(risk.Value, from.dir, skillDir)
 	}
 	r.Risks = append(r.Risks, risk)
 	r.sources = append(r.sources, risk.File)

@@ -2,8 +2,10 @@ package review
 
 import (
 	"crypto/sha256"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -30,6 +32,7 @@ type Script struct {
 	Changed bool
 
 	digest [sha256.Size]byte // zero if it was not read
+	flaw   string            // why the system would not start it by itself, or ""
 }
 
 // folderVariables stand for the folder of the project or the plugin.
@@ -148,13 +151,13 @@ func (r *reviewer) script(path string) *Script {
 		return script
 	}
 	r.scripts[path] = nil
+	r.sources = append(r.sources, path) // an earlier revision may have it
 	info, err := os.Stat(path)
 	if err != nil || !info.Mode().IsRegular() || !paths.IsInside(r.Root, path) {
 		return nil
 	}
 	script := &Script{Path: path, Size: info.Size()}
 	r.scripts[path] = script
-	r.sources = append(r.sources, path)
 	if r.scriptBytes > maxScriptBytes || r.leadsOutside(path) {
 		return script
 	}
@@ -165,6 +168,7 @@ func (r *reviewer) script(path string) *Script {
 	r.scriptBytes += script.Size
 	// git may have changed the line endings when it checked the file out.
 	script.digest = sha256.Sum256([]byte(strings.ReplaceAll(text, "\r\n", "\n")))
+	script.flaw = flawOf(info, text)
 	if strings.HasPrefix(text, "#!") || slices.Contains(scriptEndings, filepath.Ext(r.real.Real(path))) {
 		script.Text = text
 	}
@@ -172,3 +176,15 @@ func (r *reviewer) script(path string) *Script {
 }
 
 func (r *reviewer) leadsOutside(path string) bool { return !paths.IsInside(r.Root, r.real.Real(path)) }
+
+func flawOf(info fs.FileInfo, text string) string {
+	firstLine, _, _ := strings.Cut(text, "\n")
+	switch {
+	case runtime.GOOS == "windows":
+	case info.Mode()&0o111 == 0:
+		return "is not executable"
+	case strings.HasPrefix(firstLine, "#!") && strings.HasSuffix(firstLine, "\r"):
+		return "has Windows line ends, which break its #! line"
+	}
+	return ""
+}

@@ -29,6 +29,8 @@ func serverRoute(name string, files []*config.File) schema.Route {
 func (r *reviewer) server(from origin, server jsonedit.Member, route schema.Route) {
 	declaration := server.Value
 	risk := Risk{Subject: "MCP server " + server.Name, Route: route, terms: declaration.Key()}
+	risk.Part = "server"
+	risk.Name = from.serverPrefix + server.Name
 	if command := declaration.Get("command"); command != nil {
 		risk.Kind = Runs
 		risk.Value = commandLine(declaration)
@@ -42,9 +44,12 @@ func (r *reviewer) server(from origin, server jsonedit.Member, route schema.Rout
 		r.add(from, url, risk)
 	}
 	if helper := declaration.Get("headersHelper"); helper != nil {
-		route.Headless = false
-		subject := risk.Subject + ", headersHelper"
-		r.add(from, helper, Risk{Kind: Runs, Subject: subject, Value: textOf(helper), Route: route})
+		risk.Kind = Runs
+		risk.Subject += ", headersHelper"
+		risk.Value = textOf(helper)
+		risk.Route = route
+		risk.Headless = false
+		r.add(from, helper, risk)
 	}
 }
 

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"ccdial/config"
-	"ccdial/config/schema"
 	"ccdial/internal/paths"
 )
 
@@ -27,10 +26,12 @@ func addedSince(ctx context.Context, c *config.Config, ref string) (Report, erro
 	if err != nil {
 		return Report{}, err
 	}
-	now, err := whole(ctx, c)
+	current, err := whole(ctx, c)
 	if err != nil {
 		return Report{}, err
 	}
+
+	now := current.Report
 
 	copyDir, err := os.MkdirTemp("", "ccdial-review-")
 	if err != nil {
@@ -56,7 +57,8 @@ func addedSince(ctx context.Context, c *config.Config, ref string) (Report, erro
 
 	added := newReviewer(c, now.Root, c.Dir)
 	added.keepNew(now, earlier)
-	added.lostProtections(earlier.Report)
+	added.lostSettings(earlier.Report)
+	added.lostGuards(now, earlier.Report)
 	slices.SortStableFunc(added.Risks, compareGravity)
 	err = git.dropIgnored(&added.Report)
 	return added.Report, err
@@ -77,7 +79,11 @@ func (r *reviewer) keepNew(now Report, earlier *reviewer) {
 			return false
 		}
 		old := earlier.script(earlier.Root + now.relative(script.Path))
-		return old != nil && old.digest == script.digest
+		if old == nil {
+			return false
+		}
+		startsToRun := old.flaw != "" && script.flaw == ""
+		return old.digest == script.digest && !startsToRun
 	}
 	known := map[string]bool{}
 	for _, risk := range earlier.Risks {
@@ -95,33 +101,6 @@ func (r *reviewer) keepNew(now Report, earlier *reviewer) {
 	for _, unread := range now.Unread {
 		if !isUnchanged(r.script(unread.File)) {
 			r.Unread = append(r.Unread, unread)
-		}
-	}
-}
-
-// lostProtections lists the deny rules, guards and switches that earlier settings files had.
-func (r *reviewer) lostProtections(earlier Report) {
-	catalogue := r.config.Catalogue
-	for _, old := range earlier.settings {
-		file := r.config.ReadFile(config.Target{Scope: old.Scope, Path: r.Root + earlier.relative(old.Path)})
-		// What the file states itself has been listed already.
-		for _, q := range catalogue.Consequences(nil, old.Value, file.Value) {
-			isGone := q.Stake == schema.Protects || (q.Stake == schema.Grants && q.Value == nil)
-			if !isGone {
-				continue
-			}
-			risk := Risk{
-				Kind:    Grants,
-				Subject: "no longer has " + schema.PathKey(q.Path),
-				Value:   textOf(old.Value.Get(q.Path...)),
-				Route:   catalogue.Route(nil),
-			}
-			if q.Event != "" {
-				risk.Value = config.HandlerAction(q.Value)
-			} else if q.Value != nil {
-				risk.Value = textOf(q.Value)
-			}
-			r.add(r.originIn(filepath.Dir(filepath.Dir(file.Path)), file.Path), file.Saved(q.Path...), risk)
 		}
 	}
 }
