@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"ccdial/config/profile"
 	"ccdial/config/schema"
 	"ccdial/internal/human"
 	"ccdial/tui/addons"
@@ -25,6 +26,7 @@ func (a *app) addAddonPages() {
 	})
 	a.addGate()
 	a.addAlerts()
+	a.addProfiles()
 }
 
 func (a *app) addGate() {
@@ -54,4 +56,15 @@ func (a *app) addAlerts() {
 		Open: func() widget.View { return addons.NewAlerts(a.ws, a.program) },
 	})
 	a.onStart(func(host widget.Host) { addons.WatchStuck(a.ws, host) })
+}
+
+func (a *app) addProfiles() {
+	a.addRow(settings.Row{
+		Pane:  schema.General,
+		Label: "Profiles",
+		Gist:  "Work, personal…",
+		Help:  "Whole User set-ups under names, such as work and personal. Save one, or switch to another.",
+		Value: a.oncePerConfig(func() string { return profile.InUse(a.ws.Config.Places) }),
+		Open:  func() widget.View { return addons.NewProfiles(a.ws, a.program) },
+	})
 }

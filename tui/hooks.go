@@ -4,6 +4,7 @@ import (
 	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/report"
+	"ccdial/tui/addons"
 	"ccdial/tui/hookview"
 	"ccdial/tui/settings"
 	"ccdial/tui/widget"
@@ -14,9 +15,9 @@ func (a *app) addHookPages() {
 		Pane:  schema.Hooks,
 		Label: "All hooks",
 		Help: "The hooks of every scope and plugin, and why any of them does not run. " +
-			"One can be switched off, and on again.",
+			"One can be turned off, and on again.",
 		Value: a.oncePerConfig(func() string { return report.CountHooks(a.ws.Config) }),
-		Open:  func() widget.View { return hookview.NewList(a.ws) },
+		Open:  func() widget.View { return hookview.NewList(a.ws, addons.Installer(a.ws, a.program).IsHook) },
 	})
 	a.addRow(settings.Row{
 		Pane:  schema.Hooks,

@@ -32,6 +32,8 @@ func (a *app) palette() []loop.Command {
 			to.Select()
 			if to.Open != nil {
 				host.Push(to.Open())
+			} else {
+				host.ClosePages()
 			}
 		}
 		byLabel[to.Label] = goThere
@@ -45,7 +47,13 @@ func (a *app) palette() []loop.Command {
 				byLabel[job.place](host)
 			}
 		}
-		commands = append(commands, loop.Command{Title: job.title, Detail: job.place, Words: job.words, Run: run})
+		commands = append(commands, loop.Command{
+			Title:  job.title,
+			Detail: job.place,
+			Words:  job.words,
+			Leads:  true,
+			Run:    run,
+		})
 	}
 	commands = append(commands, a.commands...)
 	return append(commands, rows...)

@@ -113,7 +113,6 @@ func newApp(options Options) *app {
 	a.addPermissionPages()
 	a.addHookPages()
 	a.addAddonPages()
-	a.addProfiles()
 	a.addInstructionsPage()
 	a.addThemes()
 	a.notices = append(a.notices, func() rich.Line { return report.NewRelease(a.ws.Config).Notice() })

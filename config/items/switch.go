@@ -16,9 +16,9 @@ import (
 	"ccdial/internal/paths"
 )
 
-// switchScope returns where turning an item on or off is saved unless the user chooses: in the
+// SwitchScope returns where turning an item on or off is saved unless the user chooses: in the
 // User file for what every project has, and otherwise in the Local file.
-func (item *Item) switchScope() schema.Scope {
+func (item *Item) SwitchScope() schema.Scope {
 	if item.Scope == User {
 		return schema.User
 	}
@@ -38,9 +38,9 @@ type toggle struct {
 }
 
 // TurnOff returns the edits that turn the item off, in the file of a scope or, for 0, of its
-// [Item.switchScope].
+// [Item.SwitchScope].
 func (item *Item) TurnOff(c *config.Config, scope schema.Scope) ([]store.Edit, error) {
-	scope = cmp.Or(scope, item.switchScope())
+	scope = cmp.Or(scope, item.SwitchScope())
 	t, err := item.toggle(c, scope)
 	if err != nil {
 		return nil, err
@@ -63,7 +63,7 @@ func (item *Item) TurnOn(c *config.Config, scope schema.Scope) ([]store.Edit, er
 		return nil, err
 	}
 	if t.isChoice || (t.on != nil && scope != 0) {
-		file := c.File(cmp.Or(scope, item.switchScope()), t.path...)
+		file := c.File(cmp.Or(scope, item.SwitchScope()), t.path...)
 		if current := c.Merged().Get(t.path...); scope == 0 && current != nil {
 			file = writableHolder(c, t.path, file)
 		}

@@ -48,15 +48,14 @@ func (p *alertsPage) Title() string { return "Test alert" }
 
 func (p *alertsPage) Start(host widget.Host) {
 	p.host = host
-	p.ws.OnChange(host, p.show)
-	p.show()
+	p.ws.Follow(host, p.show)
 	p.send()
 }
 
 func (p *alertsPage) Keys() []widget.Binding {
 	install := func() { Install(p.host, p.ws, p.program, &setup.Alerts) }
 	return append([]widget.Binding{
-		widget.Key("s", "set up", install).When(p.hooks.State != setup.Installed),
+		widget.Key("i", "install", install).When(p.hooks.State != setup.Installed),
 		widget.Key("space t", "send again", p.send),
 	}, p.viewer.Keys()...)
 }

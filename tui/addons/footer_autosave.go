@@ -45,7 +45,7 @@ func (e *footerEditor) want(value *jsonedit.Value) {
 
 // retry saves over whatever the file holds now: the user has been told of any conflict.
 func (e *footerEditor) retry() {
-	e.saves.confirmed = footer.Saved(e.work.Config)
+	e.saves.confirmed = footer.Saved(e.ws.Config)
 	e.saves.failure = nil
 	e.save()
 }
@@ -57,7 +57,7 @@ func (e *footerEditor) save() {
 	}
 	a.running = true
 	a.pending = false
-	file := e.work.Config.PreferencesFile()
+	file := e.ws.Config.PreferencesFile()
 	path := footer.Preference()
 	value := a.wanted
 	title := "set presentation.footer"
@@ -65,15 +65,16 @@ func (e *footerEditor) save() {
 		title = "unset presentation.footer"
 	}
 	edits := []store.Edit{store.Expect(file, path, a.confirmed), store.Set(file, path, value)}
-	e.work.Save(e.host, title, edits, func(_ store.Result, err error) {
+	e.ws.Save(e.host, title, edits, func(_ store.Result, err error) {
 		a.running = false
 		if err != nil {
-			a.failure = e.work.Explain(err)
+			a.failure = e.ws.Explain(err)
 			a.pending = true
 			e.closing = false
 			return
 		}
-		switch a.confirmed = value; {
+		a.confirmed = value
+		switch {
 		case a.pending:
 			e.save()
 		case e.closing:

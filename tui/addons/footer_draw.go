@@ -43,7 +43,7 @@ func indent(c *config.Config) int { return 2 + footer.Padding(c) - margin }
 
 // preview is the footer as Claude Code would get it in a terminal of that width.
 func (e *footerEditor) preview(layout footer.Layout, columns int) rich.Line {
-	return layout.Line(footer.Sample(e.selected.Rare), footer.Width(columns, footer.Padding(e.work.Config)))
+	return layout.Line(footer.Sample(e.selected.Rare), footer.Width(columns, footer.Padding(e.ws.Config)))
 }
 
 func (e *footerEditor) drawPreview(r screen.Region) (rest screen.Region) {
@@ -53,7 +53,7 @@ func (e *footerEditor) drawPreview(r screen.Region) (rest screen.Region) {
 		layout[e.index()].Swatch = swatchAt(e.palette.focus)
 	}
 	draw := func(y, columns int) {
-		x := indent(e.work.Config)
+		x := indent(e.ws.Config)
 		for _, span := range e.preview(layout, columns) {
 			x = r.Print(x, y, span.Text, span.Style)
 		}
@@ -133,7 +133,7 @@ func (e *footerEditor) details() []rich.Line {
 		return []rich.Line{help, e.problem}
 	}
 	return []rich.Line{
-		help, {rich.Muted(FooterSummary(e.work.Config) + " · saved as you go · Ctrl+R resets")},
+		help, {rich.Muted(FooterSummary(e.ws.Config) + " · saved as you go · Ctrl+R resets")},
 	}
 }
 

@@ -21,7 +21,7 @@ func FooterSummary(c *config.Config) string {
 }
 
 type footerEditor struct {
-	work    *workspace.Workspace
+	ws      *workspace.Workspace
 	program string
 	host    widget.Host
 
@@ -40,8 +40,8 @@ type footerEditor struct {
 }
 
 // NewFooterEditor returns the editor. Program is the path under which it would install the footer.
-func NewFooterEditor(work *workspace.Workspace, program string) widget.View {
-	return &footerEditor{work: work, program: program}
+func NewFooterEditor(ws *workspace.Workspace, program string) widget.View {
+	return &footerEditor{ws: ws, program: program}
 }
 
 func (e *footerEditor) Title() string { return "Footer" }
@@ -54,23 +54,22 @@ func (e *footerEditor) Start(host widget.Host) {
 	e.host = host
 	e.list.Heading = func(row int) bool { return e.entryAt(row) < 0 }
 	e.list.OnChange = func() { e.selected = e.layout[e.entryAt(e.list.Index())].Field }
-	e.follow()
-	e.work.OnChange(host, e.follow)
+	e.ws.Follow(host, e.follow)
 }
 
 // follow takes in the settings as they are now, except over edits that are not saved yet.
 func (e *footerEditor) follow() {
 	if e.saves.idle() {
-		e.saves.confirmed = footer.Saved(e.work.Config)
+		e.saves.confirmed = footer.Saved(e.ws.Config)
 		e.layout = footer.ParseLayout(e.saves.confirmed)
 		e.reselect()
 	}
-	status := Installer(e.work, e.program).Status(&setup.Footer)
+	status := Installer(e.ws, e.program).Status(&setup.Footer)
 	e.problem = nil
 	e.missing = status.State != setup.Installed
 	switch {
-	case e.work.Config.Preferences().Err != nil:
-		e.problem = rich.Failure(e.work.Explain(e.work.Config.Preferences().Err).Error())
+	case e.ws.Config.Preferences().Err != nil:
+		e.problem = rich.Failure(e.ws.Explain(e.ws.Config.Preferences().Err).Error())
 	case status.State == setup.Missing:
 		e.problem = rich.Warning("Claude Code does not use this footer yet. Press i to install it.")
 	case e.missing:
@@ -124,7 +123,7 @@ func (e *footerEditor) Keys() []widget.Binding {
 			widget.Key("c C", "", cancel))
 	}
 	failed := e.saves.failure != nil
-	return append(e.list.Keys(),
+	keys := append(e.list.Keys(),
 		widget.Key("enter", "retry", e.retry).When(failed),
 		widget.Key("esc", "discard", e.host.Leave).When(failed),
 		widget.Key("space", "show/hide", e.change(func(i int) {
@@ -132,22 +131,20 @@ func (e *footerEditor) Keys() []widget.Binding {
 		})),
 		widget.Key("left", "side", e.change(func(i int) { e.layout.MoveTo(i, footer.Left) })),
 		widget.Key("right", "side", e.change(func(i int) { e.layout.MoveTo(i, footer.Right) })),
-		widget.Key("ctrl+up", "order", e.shift(-1)),
-		widget.Key("ctrl+down", "order", e.shift(1)),
-		// Some desktops keep Ctrl with an arrow for themselves.
-		widget.Key("K", "move the field up or down", e.shift(-1)).Quiet(),
-		widget.Key("J", "move the field up or down", e.shift(1)).Quiet(),
+	)
+	keys = append(keys, widget.ReorderKeys(e.shift)...)
+	return append(keys,
 		widget.Key("c", "colour", e.openPalette),
 		widget.Key("C", "", e.openPalette),
 		widget.Key("i", "install", e.install).When(e.missing),
 		widget.Key("p", "try statusLine", e.tryCommand),
 		widget.Key("ctrl+r", "reset", e.reset),
-		widget.Key("esc", "close", e.close),
+		widget.Key("esc", "back", e.close),
 		widget.Key("enter", "", e.close))
 }
 
-func (e *footerEditor) shift(step int) func() {
-	return e.change(func(i int) { e.layout.Shift(i, step) })
+func (e *footerEditor) shift(by int) {
+	e.change(func(i int) { e.layout.Shift(i, by) })()
 }
 
 func (e *footerEditor) openPalette() {
@@ -164,7 +161,7 @@ func (e *footerEditor) applyColor() {
 	e.change(func(i int) { e.layout[i].Swatch = swatch })()
 }
 
-func (e *footerEditor) install() { Install(e.host, e.work, e.program, &setup.Footer) }
+func (e *footerEditor) install() { Install(e.host, e.ws, e.program, &setup.Footer) }
 
 func (e *footerEditor) close() {
 	e.closing = true

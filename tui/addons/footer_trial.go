@@ -12,16 +12,16 @@ import (
 )
 
 func (e *footerEditor) tryCommand() {
-	if _, found := preview.Find(e.work.Config, preview.AnyScope); !found {
+	if _, found := preview.Find(e.ws.Config, preview.AnyScope); !found {
 		e.host.Warn("No settings file has a statusLine command.")
 		return
 	}
-	e.host.Push(&trial{work: e.work, columns: e.columns})
+	e.host.Push(&trial{ws: e.ws, columns: e.columns})
 }
 
 // A trial is a page that runs the statusLine command in force, whosever it is, on a sample session.
 type trial struct {
-	work    *workspace.Workspace
+	ws      *workspace.Workspace
 	host    widget.Host
 	columns int
 
@@ -42,9 +42,9 @@ func (t *trial) Keys() []widget.Binding {
 }
 
 func (t *trial) run() {
-	settings := t.work.Config
+	settings := t.ws.Config
 	columns := t.columns
-	now := t.work.Now()
+	now := t.ws.Now()
 	command, found := preview.Find(settings, preview.AnyScope)
 	if !found {
 		t.host.Close()
@@ -73,7 +73,7 @@ func (t *trial) Draw(r screen.Region) {
 	if len(t.rows) > 0 {
 		output, rest := r.SplitTop(min(len(t.rows), r.Height/2))
 		for y, row := range t.rows {
-			x := indent(t.work.Config)
+			x := indent(t.ws.Config)
 			for _, span := range row {
 				if span.Link != "" {
 					span.Style = span.Style.With(rich.Underline)

@@ -57,7 +57,7 @@ func (p *Rules) notice() rich.Line {
 	case p.gate.Err != nil:
 		return rich.Failure("Every call asks until this is fixed: " + p.ws.Explain(p.gate.Err).Error())
 	case p.hook.State == setup.Missing:
-		return rich.Warning("Claude Code does not ask the gate yet. Press s to set it up.")
+		return rich.Warning("Claude Code does not ask the gate yet. Press i to install it.")
 	case p.hook.Obstacles() != nil:
 		return rich.Warning(rich.Capitalize(p.hook.Obstacles()[0]))
 	case p.lock != "":

@@ -2,6 +2,7 @@ package addons
 
 import (
 	"cmp"
+	"errors"
 	"strings"
 
 	"ccdial/config/rule"
@@ -38,31 +39,20 @@ var ruleFields = schema.Field{Type: schema.Object, Fields: []schema.Field{
 		Help: "Optional. Claude is told it when the rule denies a call."},
 }}
 
-// A ruleForm is the dialog that adds a rule or changes one.
+// A ruleForm adds a rule or changes one.
 type ruleForm struct {
-	*form.Dialog
-	ws     *workspace.Workspace
-	parent widget.Host
-	intro  []rich.Line
-	old    *gate.Rule // nil for a new rule
-	start  gate.Rule
-	saved  func(*gate.Rule) // optional
-
-	host   widget.Host
-	saving bool
+	ws    *workspace.Workspace
+	host  widget.Host // of the page that opens it
+	old   *gate.Rule  // nil for a new rule
+	start gate.Rule
+	saved func(*gate.Rule) // optional
 }
 
-func (f *ruleForm) Title() string {
+func (f ruleForm) open(intro []rich.Line) {
+	heading := "Edit rule"
 	if f.old == nil {
-		return "New rule"
+		heading = "New rule"
 	}
-	return "Edit rule"
-}
-
-func (f *ruleForm) Unsaved() bool { return f.Changed() }
-
-func (f *ruleForm) Start(host widget.Host) {
-	f.host = host
 	r := f.start
 	answers := jsonedit.NewObject().
 		With(jsonedit.NewString(r.Pattern), "pattern").
@@ -72,17 +62,17 @@ func (f *ruleForm) Start(host widget.Host) {
 		With(jsonedit.NewString(r.Cwd), "folder").
 		With(jsonedit.NewString(r.State()), "state").
 		With(jsonedit.NewString(r.Name), "name")
-	f.Dialog = form.NewDialog(f.intro, &ruleFields, answers,
-		form.Button{Label: "Save", Submits: true, Press: f.submit},
-		form.Button{Label: "Cancel", Press: func(*jsonedit.Value) { host.Leave() }})
+	f.host.Push(&form.Entry{
+		Heading: heading,
+		Verb:    "save",
+		Intro:   intro,
+		Object:  &ruleFields,
+		Answers: answers,
+		Accept:  f.accept,
+	})
 }
 
-func (f *ruleForm) Keys() []widget.Binding {
-	own := []widget.Binding{f.Submit("ctrl+s", "save"), widget.Key("ctrl+o", "", nil)}
-	return append(own, f.Dialog.Keys()...)
-}
-
-func (f *ruleForm) submit(answers *jsonedit.Value) {
+func (f ruleForm) accept(answers *jsonedit.Value, done func(error)) {
 	r := f.start
 	r.Name = strings.TrimSpace(answers.Get("name").Str())
 	r.Tool = strings.TrimSpace(answers.Get("tool").Str())
@@ -95,13 +85,13 @@ func (f *ruleForm) submit(answers *jsonedit.Value) {
 	}
 	if r.Kind != gate.Any && strings.TrimSpace(r.Pattern) == "" {
 		// Or a form that is saved untouched would allow every command.
-		f.Remark = rich.Failure("Type a pattern. The glob * matches every call.")
-	} else if !f.saving {
-		f.save(r)
+		done(errors.New("type a pattern; the glob * matches every call"))
+		return
 	}
+	f.save(r, done)
 }
 
-func (f *ruleForm) save(draft gate.Rule) {
+func (f ruleForm) save(draft gate.Rule, done func(error)) {
 	verb := "edit"
 	if f.old == nil {
 		verb = "add " + draft.Title()
@@ -115,31 +105,29 @@ func (f *ruleForm) save(draft gate.Rule) {
 		}
 		return change.Edits, err
 	}
-	f.saving = true
-	saveRules(f.ws, f.host, verb, f.old, plan, func(_ store.Result, err error) {
-		f.saving = false
+	f.ws.Write(f.host, saveRule(verb, f.old, plan), func(_ store.Result, err error) {
 		if err != nil {
-			f.Remark = rich.Failure(rich.Capitalize(f.ws.Explain(err).Error()))
+			done(f.ws.Explain(err))
 			return
 		}
-		f.close(change)
+		done(nil)
+		f.report(change)
 	})
 }
 
-// close leaves the form after a save, and tells the page behind it.
-func (f *ruleForm) close(change gate.Change) {
-	f.host.Close()
+// report tells the page what has been saved.
+func (f ruleForm) report(change gate.Change) {
 	twinCommand := report.GateTwinCommand(f.ws.Config, change)
 	switch {
 	case change.Caution != "":
-		f.parent.Warn("Saved, but " + change.Caution)
+		f.host.Warn("Saved, but " + change.Caution)
 	case change.Rule.State() == "dry-run":
-		f.parent.Flash("Saved, in dry run: the log shows what it would do.")
+		f.host.Flash("Saved, in dry run: the log shows what it would do.")
 	case twinCommand != "":
-		f.parent.Flash(strings.TrimSpace("Saved. "+report.GateChangeNote(change)) +
+		f.host.Flash(strings.TrimSpace("Saved. "+report.GateChangeNote(change)) +
 			" To cover skills and @ too: " + twinCommand)
 	default:
-		f.parent.Flash(strings.TrimSpace("Saved. " + report.GateChangeNote(change)))
+		f.host.Flash(strings.TrimSpace("Saved. " + report.GateChangeNote(change)))
 	}
 	if f.saved != nil {
 		f.saved(change.Rule)

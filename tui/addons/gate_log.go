@@ -124,21 +124,24 @@ func (p *Log) Keys() []widget.Binding {
 	}
 	return slices.Concat([]widget.Binding{
 		widget.Key("p", "promote to a rule", p.promote).When(len(p.entries) > 0),
-		widget.Key("enter space", "whole call", func() {
-			entry := p.entries[p.list.Index()]
-			p.host.Push(&widget.Message{Heading: "Call " + strconv.Itoa(entry.Number), Body: p.details(entry)})
-		}).When(len(p.entries) > 0),
+		widget.Key("enter", "view details", p.view).When(len(p.entries) > 0),
+		widget.Key("v space", "", p.view).When(len(p.entries) > 0),
 	}, p.search.Keys(), p.filter.Keys("filter"), p.list.Keys())
 }
 
 func (p *Log) promote() {
 	r, err := gate.Of(p.ws.Config).Promote(p.entries[p.list.Index()])
-	dialog := &ruleForm{ws: p.ws, parent: p.host, start: r}
+	var intro []rich.Line
 	if err != nil {
 		const advice = ". Put a * for that part, and match as a glob."
-		dialog.intro = []rich.Line{rich.Warning(rich.Capitalize(err.Error()) + advice)}
+		intro = []rich.Line{rich.Warning(rich.Capitalize(err.Error()) + advice)}
 	}
-	p.host.Push(dialog)
+	ruleForm{ws: p.ws, host: p.host, start: r}.open(intro)
+}
+
+func (p *Log) view() {
+	entry := p.entries[p.list.Index()]
+	p.host.Push(&widget.Message{Heading: "Call " + strconv.Itoa(entry.Number), Body: p.details(entry)})
 }
 
 func (p *Log) Draw(r screen.Region) {
@@ -156,6 +159,10 @@ func (p *Log) Draw(r screen.Region) {
 		return
 	}
 
+	if len(p.entries) == 0 {
+		widget.Notice(r, rich.Line{rich.Muted(p.list.Empty)})
+		return
+	}
 	list, details := widget.Split(r, 5)
 	p.list.Blurred = p.search.Active
 	p.list.Draw(list, func(i int, row screen.Region) {
@@ -170,9 +177,7 @@ func (p *Log) Draw(r screen.Region) {
 		left, _ := row.SplitLeft(widget.DrawRight(row, right))
 		widget.Columns(left, []int{len("allow")}, report.GateDecision(entry.Decision), rich.Plain(entry.Call()))
 	})
-	if len(p.entries) > 0 {
-		widget.Paragraphs(details, p.details(p.entries[p.list.Index()])...)
-	}
+	widget.Paragraphs(details, p.details(p.entries[p.list.Index()])...)
 }
 
 func (p *Log) details(entry approvals.Entry) []rich.Line {

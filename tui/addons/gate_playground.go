@@ -32,7 +32,7 @@ func (t *playground) highlights(r *gate.Rule) bool {
 func (p *Rules) playgroundKeys() []widget.Binding {
 	return append(p.trial.field.Keys(),
 		widget.Key("enter down", "rules", func() { p.trial.typing = false }),
-		widget.Key("esc", "end test", p.endTrial))
+		widget.Key("esc", "stop trying", p.endTrial))
 }
 
 func (p *Rules) endTrial() {
@@ -82,7 +82,7 @@ func (t *playground) draw(r screen.Region) (rest screen.Region) {
 		resultRows = 4
 	}
 	line, r := r.SplitTop(1)
-	_, field := line.SplitLeft(widget.Draw(line, rich.Line{rich.Strong("Test  ")}))
+	_, field := line.SplitLeft(widget.Draw(line, rich.Line{rich.Strong("Try  ")}))
 	t.field.Blurred = !t.typing
 	t.field.Draw(field)
 	result, rest := r.SplitTop(resultRows)

@@ -118,42 +118,51 @@ func (p *Rules) Keys() []widget.Binding {
 	if p.trial.typing {
 		return p.playgroundKeys()
 	}
-	r := p.selected()
-	readable := r != nil && r.Err == nil
-	killSwitch := "turn gate off"
-	if p.gate.Off {
-		killSwitch = "turn gate on"
-	}
 	install := func() { Install(p.host, p.ws, p.program, &setup.Gate) }
-	switchRule := func() { p.toggle(r, func(r *gate.Rule) { r.Off = !r.Off }) }
-	switchDryRun := func() { p.toggle(r, func(r *gate.Rule) { r.DryRun = !r.DryRun }) }
-	return slices.Concat([]widget.Binding{
-		widget.Key("s", "set up", install).When(p.hook.State != setup.Installed),
+	keys := []widget.Binding{
+		widget.Key("i", "install", install).When(p.hook.State != setup.Installed),
 		widget.Key("a", "add", func() { p.edit(nil) }),
-		widget.Key("enter e", "edit", func() { p.edit(r) }).When(readable),
-		widget.Key("space", "on/off", switchRule).When(readable),
-		widget.Key("t", "test", func() { p.trial.typing = true }),
+	}
+	r := p.selected()
+	if r != nil && r.Err == nil {
+		flip := func() { p.toggle(r, func(r *gate.Rule) { r.Off = !r.Off }) }
+		keys = append(keys,
+			widget.Key("enter", "edit", func() { p.edit(r) }),
+			widget.Key("space", widget.SwitchWords(!r.Off), flip))
+	}
+	keys = append(keys,
+		widget.Key("t", "try", func() { p.trial.typing = true }),
 		widget.Key("l", "log", func() { p.host.Push(NewLog(p.ws)) }),
-		widget.Key("x", killSwitch, p.switchGate),
-		widget.Key("d", "dry run", switchDryRun).When(readable),
-		widget.Key("shift+up K", "move up", func() { p.move(r, -1, false) }).When(r != nil),
-		widget.Key("shift+down J", "move down", func() { p.move(r, 1, false) }).When(r != nil),
-		widget.Key("delete", "delete", func() { p.remove(r) }).When(r != nil),
-		widget.Key("u", "undo", func() { p.ws.Undo(p.host, 0) }),
-		widget.Key("esc", "end test", p.endTrial).When(p.trial.field.Text() != ""),
-	}, p.filter.Keys("filter"), p.list.Keys())
+		widget.Key("x", widget.SwitchWords(!p.gate.Off)+" the gate", p.switchGate))
+	if r != nil {
+		keys = append(keys, p.moreKeys(r)...)
+	}
+	keys = append(keys,
+		p.ws.UndoKey(p.host),
+		widget.Key("esc", "stop trying", p.endTrial).When(p.trial.field.Text() != ""))
+	return slices.Concat(keys, p.filter.Keys("filter"), p.list.Keys())
+}
+
+// moreKeys are those for the selected rule that a short hint line can do without.
+func (p *Rules) moreKeys(r *gate.Rule) []widget.Binding {
+	flipDryRun := func() { p.toggle(r, func(r *gate.Rule) { r.DryRun = !r.DryRun }) }
+	view := func() { p.host.Push(&widget.Message{Heading: "Details", Body: p.describe(r).Lines()}) }
+	keys := []widget.Binding{
+		widget.Key("d", "dry run", flipDryRun).When(r.Err == nil),
+		widget.Key("delete", "remove", func() { p.remove(r) }),
+		widget.ViewKey(view),
+	}
+	return append(keys, widget.ReorderKeys(func(by int) { p.move(r, by, false) })...)
 }
 
 // A ruleEditor returns the edits that change a gate, given its reading of the rule in question.
 type ruleEditor func(*gate.Gate, *gate.Rule) ([]store.Edit, error)
 
-// saveRules finds the rule again in the file as it is when its turn comes, so that
+// saveRule returns a save that finds the rule again in the file as it is when its turn comes, so that
 // keys pressed faster than saves finish still add up.
-func saveRules(ws *workspace.Workspace, host widget.Host, verb string, r *gate.Rule, change ruleEditor,
-	done func(store.Result, error)) {
-	places := ws.Config.Places
-	ws.Write(host, func(s store.Store) (store.Result, error) {
-		g := gate.Load(places)
+func saveRule(verb string, r *gate.Rule, change ruleEditor) workspace.Writer {
+	return func(s store.Store) (store.Result, error) {
+		g := gate.Load(s.Config.Places)
 		title := "gate " + verb
 		var fresh *gate.Rule
 		if r != nil {
@@ -168,16 +177,17 @@ func saveRules(ws *workspace.Workspace, host widget.Host, verb string, r *gate.R
 			return store.Result{}, err
 		}
 		return s.Commit(strings.TrimSpace(title), edits...)
-	}, done)
+	}
 }
 
 func (p *Rules) toggle(r *gate.Rule, flip func(*gate.Rule)) {
-	saveRules(p.ws, p.host, "edit", r, func(g *gate.Gate, old *gate.Rule) ([]store.Edit, error) {
+	replace := func(g *gate.Gate, old *gate.Rule) ([]store.Edit, error) {
 		draft := *old
 		flip(&draft)
 		change, err := g.Replace(old, draft)
 		return change.Edits, err
-	}, nil)
+	}
+	p.ws.Write(p.host, saveRule("edit", r, replace), nil)
 }
 
 // A hidingError stops a move by which a stricter rule would lose calls.
@@ -200,7 +210,7 @@ func (p *Rules) move(r *gate.Rule, by int, confirmed bool) {
 		}
 		return edits, nil
 	}
-	saveRules(p.ws, p.host, "move", r, plan, func(_ store.Result, err error) {
+	p.ws.Write(p.host, saveRule("move", r, plan), func(_ store.Result, err error) {
 		if hiding, ok := errors.AsType[hidingError](err); ok {
 			p.host.Push(&widget.Confirm{
 				Heading: "Loosen permissions?",
@@ -216,17 +226,18 @@ func (p *Rules) move(r *gate.Rule, by int, confirmed bool) {
 
 func (p *Rules) remove(r *gate.Rule) {
 	removal := func(g *gate.Gate, r *gate.Rule) ([]store.Edit, error) { return g.Remove(r), nil }
-	dialog := &widget.Confirm{
-		Heading: "Delete this rule?",
-		Body:    p.describe(r).Lines(),
-		Yes:     "Delete",
-		OnYes:   func() { saveRules(p.ws, p.host, "remove", r, removal, nil) },
-	}
-	writer := p.ws.Store()
 	edits := p.gate.Remove(r)
-	plan := func(context.Context) (store.Result, error) { return writer.Plan(edits...) }
-	// A plan that fails has no consequences to agree to, and the save will say why it fails.
-	widget.Go(p.host, plan, func(plan store.Result, _ error) { p.ws.Confirm(p.host, dialog, plan) })
+	summary := p.describe(r).Lines()
+	p.ws.Propose(p.host, func(planner store.Store) (workspace.Proposal, error) {
+		plan, err := planner.Plan(edits...)
+		return workspace.Proposal{
+			Plan:    plan,
+			Write:   saveRule("remove", r, removal),
+			Heading: "Remove this rule?",
+			Yes:     "Remove",
+			Summary: summary,
+		}, err
+	})
 }
 
 func (p *Rules) switchGate() {
@@ -243,5 +254,5 @@ func (p *Rules) edit(old *gate.Rule) {
 	if old != nil {
 		start = *old
 	}
-	p.host.Push(&ruleForm{ws: p.ws, parent: p.host, old: old, start: start, saved: p.reveal})
+	ruleForm{ws: p.ws, host: p.host, old: old, start: start, saved: p.reveal}.open(nil)
 }

@@ -18,7 +18,6 @@ type profilesPage struct {
 	widget.Browser[report.Profile]
 
 	ws      *workspace.Workspace
-	host    widget.Host
 	program string
 }
 
@@ -26,7 +25,7 @@ type profilesPage struct {
 func NewProfiles(ws *workspace.Workspace, program string) widget.View {
 	p := &profilesPage{ws: ws, program: program}
 	p.Waiting = "Reading the profiles…"
-	p.Empty = rich.Line{rich.Muted("No profiles. Press s to keep the User set-up under a name.")}
+	p.Empty = rich.Line{rich.Muted("No profiles. Press a to keep the User set-up under a name.")}
 	p.DetailRows = 7
 	p.Details = (*report.Profile).Details
 	p.Row = func(item *report.Profile, row screen.Region) {
@@ -38,14 +37,13 @@ func NewProfiles(ws *workspace.Workspace, program string) widget.View {
 func (p *profilesPage) Title() string { return "Profiles" }
 
 func (p *profilesPage) Start(host widget.Host) {
-	p.host = host
-	p.ws.OnChange(host, p.load)
-	p.load()
+	p.Host = host
+	p.ws.Follow(host, p.load)
 }
 
 func (p *profilesPage) load() {
 	places := p.ws.Config.Places
-	p.Load(p.host, func(context.Context) ([]report.Profile, error) {
+	p.Load(func(context.Context) ([]report.Profile, error) {
 		return report.NewProfiles(places).Profiles, nil
 	})
 }
@@ -58,8 +56,8 @@ func (p *profilesPage) Keys() []widget.Binding {
 			widget.Key("delete", "remove", func() { p.remove(item.Name) }))
 	}
 	return append(keys,
-		widget.Key("s", "save as", p.askName),
-		widget.Key("u", "undo", func() { p.ws.Undo(p.host, 0) }))
+		widget.Key("a", "add", p.askName),
+		p.ws.UndoKey(p.Host))
 }
 
 func (p *profilesPage) askName() {
@@ -75,94 +73,67 @@ func (p *profilesPage) askName() {
 			}
 			return writer.Commit(change.Title, change.Edits...)
 		}
-		p.ws.Write(p.host, save, func(result store.Result, err error) {
+		p.ws.Write(p.Host, save, func(result store.Result, err error) {
 			done(err)
-			if err == nil {
-				p.finish("Saved as "+name+".", change.Warnings)
+			switch message := "Saved as " + name + "."; {
+			case err != nil:
+			case len(change.Warnings) > 0:
+				p.Host.Warn(message + " " + rich.Capitalize(change.Warnings[0]))
+			default:
+				p.Host.Flash(message)
 			}
 		})
 	}
-	p.host.Push(prompt)
-}
-
-func (p *profilesPage) finish(message string, warnings []string) {
-	p.load()
-	if len(warnings) > 0 {
-		p.host.Warn(message + " " + rich.Capitalize(warnings[0]))
-		return
-	}
-	p.host.Flash(message)
-}
-
-// A profileSwitch is a change of profile, and what it would write.
-type profileSwitch struct {
-	profile.Change
-	plan store.Result
-	body []rich.Line
-}
-
-func planSwitch(writer store.Store, name string) (s profileSwitch, err error) {
-	chosen, err := profile.Read(writer.Config.Places, name)
-	if err != nil {
-		return s, err
-	}
-	s.Change, err = chosen.Use(writer, false)
-	if err != nil {
-		return s, err
-	}
-	writer.FollowSymlink = true // only to show the diff; the save asks
-	s.plan, err = writer.Plan(s.Edits...)
-	if err != nil {
-		return s, err
-	}
-	for _, warning := range s.Warnings {
-		s.body = append(s.body, rich.Warning(warning))
-	}
-	saved := report.NewSaved(writer.Config.Places, s.plan, true, report.Masked)
-	applied := report.NewApplied(report.Save{Saved: saved}, s.Change.Change, s.plan)
-	applied.Set = name
-	s.body = append(s.body, applied.Lines()...)
-	s.body = append(s.body, report.DiffLines(writer.Config.Places, s.plan.Changes, report.Masked)...)
-	return s, nil
+	p.Host.Push(prompt)
 }
 
 func (p *profilesPage) use(name string) {
-	writer := p.ws.Store()
-	plan := func(context.Context) (profileSwitch, error) { return planSwitch(writer, name) }
-	widget.Go(p.host, plan, func(s profileSwitch, err error) {
-		switch {
-		case err != nil:
-			p.host.Fail(p.ws.Explain(err))
-		case s.plan.IsEmpty():
-			p.host.Flash(name + " is in use already.")
-		default:
-			dialog := &widget.Confirm{Heading: "Switch to " + name + "?", Yes: "Switch", Body: s.body}
-			dialog.OnYes = func() { p.save(s.Title, s.Edits, "Now using "+name+", from the next session on.") }
-			p.ws.Confirm(p.host, dialog, s.plan)
-		}
+	p.ws.Propose(p.Host, func(planner store.Store) (workspace.Proposal, error) {
+		proposal, err := proposeSwitch(planner, name)
+		proposal.Done = p.ws.Announce(p.Host, "Now using "+name+", from the next session on.")
+		return proposal, err
 	})
+}
+
+func proposeSwitch(planner store.Store, name string) (proposal workspace.Proposal, err error) {
+	places := planner.Config.Places
+	chosen, err := profile.Read(places, name)
+	if err != nil {
+		return proposal, err
+	}
+	change, err := chosen.Use(planner, false)
+	if err != nil {
+		return proposal, err
+	}
+	proposal, err = workspace.NewProposal(planner, change.Title, change.Edits...)
+	if err != nil {
+		return proposal, err
+	}
+	proposal.Heading = "Switch to " + name + "?"
+	proposal.Yes = "Switch"
+	if proposal.Plan.IsEmpty() {
+		proposal.Nothing = name + " is in use already."
+	}
+	for _, warning := range change.Warnings {
+		proposal.Caution(warning)
+	}
+	saved := report.NewSaved(places, proposal.Plan, true, report.Masked)
+	applied := report.NewApplied(report.Save{Saved: saved}, change.Change, proposal.Plan)
+	applied.Set = name
+	proposal.Intro = append(proposal.Intro, applied.Lines()...)
+	return proposal, nil
 }
 
 func (p *profilesPage) remove(name string) {
 	title, edits, err := profile.Remove(p.ws.Config.Places, name)
 	if err != nil {
-		p.host.Fail(p.ws.Explain(err))
+		p.Host.Fail(p.ws.Explain(err))
 		return
 	}
-	p.host.Push(&widget.Confirm{
+	p.Host.Push(&widget.Confirm{
 		Heading: "Remove " + name + "?",
 		Yes:     "Remove",
 		Body:    []rich.Line{rich.Textf("The set-up stays as it is. Undo brings the profile back.")},
-		OnYes:   func() { p.save(title, edits, "Removed "+name+".") },
-	})
-}
-
-func (p *profilesPage) save(title string, edits []store.Edit, message string) {
-	p.ws.Save(p.host, title, edits, func(result store.Result, err error) {
-		if err != nil {
-			p.ws.Report(p.host, result, err)
-			return
-		}
-		p.finish(message, nil)
+		OnYes:   func() { p.ws.Save(p.Host, title, edits, p.ws.Announce(p.Host, "Removed "+name+".")) },
 	})
 }

@@ -161,8 +161,8 @@ func (t *MCPTab) Keys() []widget.Binding {
 		keys = widget.Menu(t.host, server.Name, t.actions(server))
 	}
 	keys = append(keys,
-		widget.Key("n", "new server", t.askName),
-		widget.Key("u", "undo", t.undo).Quiet(),
+		widget.Key("a", "add", t.askForServer),
+		t.ws.UndoKey(t.host),
 		widget.Key("r", "refresh", t.refresh),
 	)
 	if len(t.servers) == 0 {
@@ -170,5 +170,3 @@ func (t *MCPTab) Keys() []widget.Binding {
 	}
 	return slices.Concat(keys, t.search.Keys(), t.list.Keys())
 }
-
-func (t *MCPTab) undo() { t.ws.Undo(t.host, 0) }

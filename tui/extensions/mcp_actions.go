@@ -9,6 +9,7 @@ import (
 	"ccdial/internal/rich"
 	"ccdial/report"
 	"ccdial/tui/widget"
+	"ccdial/tui/workspace"
 )
 
 // actions lists what can be done with a server now. One whose request this
@@ -25,7 +26,7 @@ func (t *MCPTab) actions(server mcp.Server) []widget.Action {
 	running := known && server.Status != mcp.Disabled
 
 	offer(server.Status == mcp.Unapproved || server.Status == mcp.Rejected, "",
-		widget.Action{Key: "a", Label: "approve", Do: func() { t.confirmApproval(server) }})
+		widget.Action{Key: "space", Label: "approve", Do: func() { t.confirmApproval(server) }})
 	offer(running && server.Remote() && server.Status != mcp.Connected, mcp.SignIn,
 		widget.Action{Key: "s", Label: "sign in", Do: func() { t.startSignIn(name) }})
 	offer(running, mcp.Reconnect,
@@ -37,13 +38,13 @@ func (t *MCPTab) actions(server mcp.Server) []widget.Action {
 	offer(running && t.setup.CheckToggle() == nil, mcp.Toggle,
 		widget.Action{
 			Key:   "space",
-			Label: "disable",
+			Label: "turn off",
 			Do:    t.applier(name, "Disabling", mcp.Switch(t.ws.Config, name, false)),
 		})
 	offer(known && !running, mcp.Toggle,
 		widget.Action{
 			Key:   "space",
-			Label: "enable",
+			Label: "turn on",
 			Do:    t.applier(name, "Enabling", mcp.Switch(t.ws.Config, name, true)),
 		})
 	offer(running && server.Remote() && server.Status != mcp.NeedsAuth, mcp.SignOut,
@@ -51,10 +52,10 @@ func (t *MCPTab) actions(server mcp.Server) []widget.Action {
 	remove := func() { t.confirmRemoval(server) }
 	offer(server.Layer() != 0, "", widget.Action{Key: "delete", Label: "remove", Quiet: true, Do: remove})
 
-	return append(actions, widget.Action{Key: "v", Label: "view details", Quiet: true, Do: func() {
+	return append(actions, widget.ViewAction(func() {
 		details := report.NewServer(server, t.ws.Config.Places).Details()
 		t.host.Push(&widget.Message{Heading: name, Body: details})
-	}})
+	}))
 }
 
 // sender returns an action that shows progress in the server's row, and then the outcome.
@@ -91,28 +92,20 @@ func (t *MCPTab) confirmSignOut(server string) {
 }
 
 func (t *MCPTab) confirmApproval(server mcp.Server) {
-	edit, err := mcp.Approval(t.ws.Config, server.Name)
-	if err != nil {
-		t.host.Fail(err)
-		return
-	}
-	dialog := &widget.Confirm{
-		Heading: "Approve " + server.Name + "?",
-		Body:    report.NewServer(server, t.ws.Config.Places).Approval(),
-		Yes:     "Approve",
-		OnYes:   func() { t.approve(server.Name, edit) },
-	}
-	writer := t.ws.Store()
-	plan := func(context.Context) (store.Result, error) { return writer.Plan(edit) }
-	widget.Go(t.host, plan, func(plan store.Result, _ error) {
-		t.ws.Confirm(t.host, dialog, plan) // the save reports what is in its way
-	})
-}
-
-func (t *MCPTab) approve(server string, edit store.Edit) {
-	t.ws.Save(t.host, "mcp approve "+server, []store.Edit{edit}, func(result store.Result, err error) {
-		t.ws.Report(t.host, result, err)
-		t.refresh()
+	t.ws.Propose(t.host, func(planner store.Store) (workspace.Proposal, error) {
+		edit, err := mcp.Approval(planner.Config, server.Name)
+		if err != nil {
+			return workspace.Proposal{}, err
+		}
+		proposal, err := workspace.NewProposal(planner, "mcp approve "+server.Name, edit)
+		proposal.Heading = "Approve " + server.Name + "?"
+		proposal.Yes = "Approve"
+		proposal.Summary = report.NewServer(server, planner.Config.Places).Approval()
+		proposal.Done = func(result store.Result, err error) {
+			t.ws.Report(t.host, result, err)
+			t.refresh()
+		}
+		return proposal, err
 	})
 }
 

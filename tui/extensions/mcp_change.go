@@ -54,68 +54,42 @@ func (t *MCPTab) confirmRemoval(server mcp.Server) {
 	})
 }
 
-// askName is the first of the two steps that add a server.
-func (t *MCPTab) askName() {
-	t.host.Push(&widget.Prompt{
-		Heading: "Add an MCP server",
-		Body:    []rich.Line{rich.Textf("Its name, which its tools will carry: mcp__NAME__TOOL.")},
-		Verb:    "next",
-		Field:   widget.Field{Validate: mcp.CheckName},
-		Accept: func(name string, done func(error)) {
-			done(nil)
-			t.askTarget(name)
-		},
+func (t *MCPTab) askForServer() {
+	name := schema.Field{Name: "name", Label: "Name", Help: "Its tools will carry it: mcp__NAME__TOOL."}
+	target := schema.Field{
+		Name:  "target",
+		Label: "Server",
+		Help:  "An address, JSON, or a command: MODE=fast npx -y server",
+	}
+	t.host.Push(newAddition("Add an MCP server", t.add, name, target))
+}
+
+func (t *MCPTab) add(answers *jsonedit.Value, scope schema.Scope, done func(error)) {
+	name := strings.TrimSpace(answers.Get("name").Str())
+	change, err := t.addition(scope, name, answers.Get("target").Str())
+	if err != nil {
+		done(err)
+		return
+	}
+	t.apply(name, "Adding", change, func(err error) {
+		done(err)
+		if idle := mcp.WhyIdle(t.ws.Config, scope, name); err == nil && idle != "" {
+			t.host.Warn("Added to " + scope.Title() + "; " + idle)
+		}
 	})
 }
 
-func (t *MCPTab) askTarget(name string) {
-	validate := func(line string) error {
-		_, err := typedDeclaration(line)
-		return err
+func (t *MCPTab) addition(scope schema.Scope, name, target string) (mcp.Change, error) {
+	if err := mcp.CheckName(name); err != nil {
+		return mcp.Change{}, err
 	}
-	prompt := &widget.Prompt{Heading: "Add " + name, Verb: "add", Field: widget.Field{Validate: validate}}
-	chosen := offerScopes(prompt, "An address, JSON, or a command: MODE=fast npx -y server")
-	prompt.Accept = func(line string, done func(error)) {
-		scope := chosen()
-		declaration, _ := typedDeclaration(line) // the field has accepted it
-		change, err := mcp.Add(t.ws.Config, scope, name, declaration)
-		if err != nil {
-			done(err)
-			return
-		}
-		t.apply(name, "Adding", change, func(err error) {
-			done(err)
-			if idle := mcp.WhyIdle(t.ws.Config, scope, name); err == nil && idle != "" {
-				t.host.Warn("Added to " + scope.Title() + "; " + idle)
-			}
-		})
-	}
-	t.host.Push(prompt)
-}
-
-func typedDeclaration(line string) (*jsonedit.Value, error) {
-	draft, err := mcp.ParseDraft(line)
+	draft, err := mcp.ParseDraft(target)
 	if err != nil {
-		return nil, err
+		return mcp.Change{}, err
 	}
-	return draft.Declaration()
-}
-
-// offerScopes has a prompt say where it saves, and lets Tab change that. It returns the choice.
-func offerScopes(prompt *widget.Prompt, intro string) (chosen func() schema.Scope) {
-	scopes := schema.Writable.Each()
-	describe := func() {
-		scope := scopes[0]
-		reach := rich.Muted(": for " + mcp.Reach(scope) + ".")
-		prompt.Body = []rich.Line{
-			{rich.Plain(intro)},
-			{rich.Muted("Saved in "), rich.Accent(scope.Title()), reach},
-		}
+	declaration, err := draft.Declaration()
+	if err != nil {
+		return mcp.Change{}, err
 	}
-	describe()
-	prompt.Extra = []widget.Binding{widget.Key("tab", "scope", func() {
-		scopes = append(scopes[1:], scopes[0])
-		describe()
-	})}
-	return func() schema.Scope { return scopes[0] }
+	return mcp.Add(t.ws.Config, scope, name, declaration)
 }

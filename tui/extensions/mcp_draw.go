@@ -10,7 +10,6 @@ import (
 )
 
 const (
-	labelWidth  = 9
 	statusWidth = 15
 	scopeWidth  = 8
 )
@@ -20,7 +19,7 @@ func (t *MCPTab) Draw(r screen.Region) {
 	case t.setup == nil:
 		return // the files are read within a frame
 	case len(t.servers) == 0:
-		advice := rich.Muted("Press n to add one, or install a plugin that brings one.")
+		advice := rich.Muted("Press a to add one, or install a plugin that brings one.")
 		lines := []rich.Line{{rich.Strong("No MCP servers")}, nil, {advice}}
 		widget.Notice(r, append(lines, t.problems()...)...)
 		return

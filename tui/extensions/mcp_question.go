@@ -113,7 +113,7 @@ func (d *questionDialog) Badge() string {
 
 func (d *questionDialog) Keys() []widget.Binding {
 	if d.sending {
-		return []widget.Binding{widget.Typing(func(string) {}), widget.Key("enter esc tab shift+tab", "", nil)}
+		return widget.IgnoreInput("enter esc tab shift+tab")
 	}
 	keys := append(d.Dialog.Keys(), widget.Key("esc", "cancel", func() { d.send("cancel", nil) }))
 	if d.question.Mode == "url" {

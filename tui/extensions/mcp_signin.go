@@ -65,7 +65,7 @@ func (p *signInPage) observe(servers []mcp.Server, err error) {
 func (p *signInPage) Keys() []widget.Binding {
 	cancel := widget.Key("esc", "cancel", p.host.Close)
 	if p.sending {
-		return []widget.Binding{widget.Typing(func(string) {}), widget.Key("enter", "", nil), cancel}
+		return append(widget.IgnoreInput("enter"), cancel)
 	}
 	return slices.Concat(
 		p.tab.linkKeys("ctrl+o", "ctrl+y", p.authorization.URL),

@@ -78,7 +78,7 @@ func TestList(t *testing.T) {
 	f.Press("down", "v")
 	f.Want("2 tools", "form  read-only")
 	f.Press("esc", "space")
-	f.Want("○ Disabled", "Space enable")
+	f.Want("○ Disabled", "Space turn on")
 	f.Resize(120, 14)
 	f.Golden("mcp-wide")
 	f.Resize(40, 14)
@@ -87,11 +87,13 @@ func TestList(t *testing.T) {
 
 func TestAddAndRemove(t *testing.T) {
 	f := openMCP(t)
-	enter(f.Screen, "n", "docs")
+	enter(f.Screen, "a", "docs")
+	f.Press("ctrl+s")
+	f.Want("Server is required")
 	f.Paste("https://example.com/mcp")
-	f.Press("tab")
+	f.Press("tab", "right")
 	f.Golden("mcp-add")
-	f.Press("enter")
+	f.Press("ctrl+s")
 	f.Want("docs starts once it is approved")
 	f.Press("home", "down", "delete")
 	f.Golden("mcp-remove")
@@ -99,7 +101,7 @@ func TestAddAndRemove(t *testing.T) {
 
 func TestApproval(t *testing.T) {
 	f := openMCP(t)
-	f.Press("end", "a")
+	f.Press("end", "space")
 	f.Golden("mcp-approve")
 	f.Press("y")
 	if starts := strings.Split(f.log(), "claude "); len(starts) != 3 || !strings.Contains(starts[1], `["theirs"]`) || strings.Contains(starts[2], "theirs") {

@@ -37,15 +37,15 @@ type row struct {
 
 func (r row) same(other row) bool { return r.name == other.name && r.scope == other.scope }
 
-// A source is the state of one reading of the files, or of one question to Claude Code.
-type source struct {
+// A reloadState says how far Claude Code has got with loading the plugins of ccdial's session.
+type reloadState struct {
 	asked, answered bool
 	err             error
 	cancel          func()
 }
 
 // restart calls off the last question, ahead of a new one.
-func (s *source) restart() {
+func (s *reloadState) restart() {
 	if s.cancel != nil {
 		s.cancel()
 	}
@@ -67,11 +67,10 @@ type PluginsTab struct {
 	rows     []row  // of this section, that match the search
 	widths   [3]int // of their first columns
 
-	inventory   plugin.Inventory
-	listing     source
+	listing     widget.Loader[plugin.Inventory]
 	showBuiltIn bool
 	loaded      claude.Reload
-	loading     source
+	reloading   reloadState
 
 	progress string // the change under way, if any
 	stop     func() // cuts it short
@@ -95,8 +94,8 @@ func (t *PluginsTab) Start(host widget.Host) {
 	t.sections.Names = []string{"Installed", "Available", "Marketplaces", "Session"}
 	t.sections.OnChange = func() {
 		t.search.SetText("")
-		if !t.source().asked {
-			t.refresh()
+		if t.sections.Index == session && !t.reloading.asked {
+			t.reload()
 		}
 		t.rows = nil
 		t.fill()
@@ -123,13 +122,6 @@ func (t *PluginsTab) Closed() {
 
 func (t *PluginsTab) list() *widget.List { return &t.lists[t.sections.Index] }
 
-func (t *PluginsTab) source() *source {
-	if t.sections.Index == session {
-		return &t.loading
-	}
-	return &t.listing
-}
-
 func (t *PluginsTab) refresh() {
 	if t.sections.Index == session {
 		t.reload()
@@ -139,15 +131,10 @@ func (t *PluginsTab) refresh() {
 }
 
 func (t *PluginsTab) listAgain() {
-	t.listing.restart()
 	list := func(context.Context) (plugin.Inventory, error) {
 		return plugin.List(config.Load(t.manager.Places)), nil
 	}
-	t.listing.cancel = widget.Go(t.host, list, func(inventory plugin.Inventory, _ error) {
-		t.inventory = inventory
-		t.listing.answered = true
-		t.fill()
-	})
+	t.listing.Load(t.host, list, t.fill)
 }
 
 // fill makes the rows, and keeps the selection on the same entry.
@@ -181,7 +168,13 @@ func (t *PluginsTab) selected() (row, bool) {
 	return t.rows[t.list().Index()], true
 }
 
-func (t *PluginsTab) ready() bool { return t.source().answered && t.source().err == nil }
+// ready reports whether the section on screen has something to list.
+func (t *PluginsTab) ready() bool {
+	if t.sections.Index == session {
+		return t.reloading.answered && t.reloading.err == nil
+	}
+	return t.listing.Loaded
+}
 
 func (t *PluginsTab) Keys() []widget.Binding {
 	if t.search.Active {
@@ -190,17 +183,18 @@ func (t *PluginsTab) Keys() []widget.Binding {
 	browsing := slices.Concat(t.search.Keys(), t.list().Keys())
 	if t.progress != "" {
 		busy := []widget.Binding{widget.Key("esc", "stop", t.stop), widget.Key("enter", "", nil)}
-		return slices.Concat(busy, t.sections.Keys("list"), browsing)
+		return slices.Concat(busy, t.sections.Keys("section"), browsing)
 	}
 
-	keys := append(t.sections.Keys("list"), t.rowKeys()...)
+	keys := append(t.sections.Keys("section"), t.rowKeys()...)
 	hasBuiltIn := t.sections.Index == installed || t.sections.Index == session
-	hasNone := t.sections.Index != session && len(t.inventory.Marketplaces) == 0
+	hasNone := t.sections.Index != session && len(t.listing.Value.Marketplaces) == 0
 	wantsMarketplace := t.sections.Index == marketplaces || hasNone
 	return slices.Concat(keys, []widget.Binding{
 		widget.Key("a", "add marketplace", t.askMarketplace).When(t.ready() && wantsMarketplace),
 		widget.Key("l", "load folder", t.askFolder).When(t.sections.Index == session && t.canReload()),
 		widget.Key("b", "built-in", t.toggleBuiltIn).When(hasBuiltIn),
+		t.ws.UndoKey(t.host).When(t.sections.Index != session),
 		widget.Key("r", "refresh", t.refresh),
 	}, browsing)
 }
@@ -220,10 +214,8 @@ func (t *PluginsTab) rowKeys() []widget.Binding {
 		view = func() { t.viewContents(selected.name) }
 	}
 	if selected.actions == nil {
-		return []widget.Binding{selected.open, widget.Key("v", "view details", view).Quiet()}
+		return []widget.Binding{selected.open, widget.ViewKey(view)}
 	}
-	actions := append(
-		selected.actions(), widget.Action{Key: "v", Label: "view details", Quiet: true, Do: view},
-	)
+	actions := append(selected.actions(), widget.ViewAction(view))
 	return append([]widget.Binding{selected.open}, widget.Menu(t.host, selected.name, actions)...)
 }

@@ -9,6 +9,7 @@ import (
 	"ccdial/claude/plugin"
 	"ccdial/config/schema"
 	"ccdial/config/store"
+	"ccdial/internal/jsonedit"
 	"ccdial/internal/rich"
 	"ccdial/report"
 	"ccdial/tui/widget"
@@ -71,8 +72,8 @@ func (t *PluginsTab) apply(change plugin.Change, done func(error)) {
 
 // showToggled does not wait for the new list, so that the next key acts on the new state.
 func (t *PluginsTab) showToggled(change plugin.Change) {
-	for i := range t.inventory.Installed {
-		if p := &t.inventory.Installed[i]; p.ID == change.Name {
+	for i := range t.listing.Value.Installed {
+		if p := &t.listing.Value.Installed[i]; p.ID == change.Name {
 			p.Enabled = change.Verb == plugin.Enable
 		}
 	}
@@ -154,7 +155,7 @@ func (t *PluginsTab) pickScope(name string, verbs ...plugin.Verb) {
 	for _, verb := range verbs {
 		for _, scope := range schema.Writable.Each() {
 			changes = append(changes, plugin.Change{Verb: verb, Name: name, Scope: scope})
-			label := rich.Capitalize(string(verb)) + " in " + scope.Title()
+			label := rich.Capitalize(verbWords(verb)) + " in " + scope.Title()
 			picker.Choices = append(picker.Choices, widget.Choice{Label: label, Detail: mcp.Reach(scope)})
 		}
 	}
@@ -162,22 +163,22 @@ func (t *PluginsTab) pickScope(name string, verbs ...plugin.Verb) {
 }
 
 func (t *PluginsTab) askMarketplace() {
-	prompt := &widget.Prompt{
-		Heading: "Add a marketplace",
-		Verb:    "add",
-		Field:   widget.Field{Validate: notBlank},
+	source := schema.Field{
+		Name:  "source",
+		Label: "Source",
+		Help:  "A GitHub owner/repo, a git or https address, or a folder.",
 	}
-	chosen := offerScopes(prompt, "A GitHub owner/repo, a git or https address, or a folder.")
-	prompt.Accept = func(source string, done func(error)) {
-		source = strings.TrimSpace(source)
-		t.apply(plugin.Change{Verb: plugin.AddMarketplace, Name: source, Scope: chosen()}, done)
+	add := func(answers *jsonedit.Value, scope schema.Scope, done func(error)) {
+		typed := strings.TrimSpace(answers.Get(source.Name).Str())
+		t.apply(plugin.Change{Verb: plugin.AddMarketplace, Name: typed, Scope: scope}, done)
 	}
-	t.host.Push(prompt)
+	t.host.Push(newAddition("Add a marketplace", add, source))
 }
 
-func notBlank(text string) error {
-	if strings.TrimSpace(text) == "" {
-		return errors.New("type or paste it first")
+// verbWords names a change as the other lists do.
+func verbWords(verb plugin.Verb) string {
+	if verb == plugin.Enable || verb == plugin.Disable {
+		return widget.SwitchWords(verb == plugin.Disable)
 	}
-	return nil
+	return string(verb)
 }

@@ -16,7 +16,7 @@ func (t *PluginsTab) Draw(r screen.Region) {
 	}
 	if !t.ready() {
 		_, r = r.SplitTop(1)
-		widget.Pending(widget.Rule(r), "Asking Claude Code…", t.source().err)
+		widget.Pending(widget.Rule(r), "Asking Claude Code…", t.reloading.err)
 		return
 	}
 	counter := ""
@@ -49,10 +49,10 @@ func (t *PluginsTab) banner() []rich.Line {
 	}
 	const maxProblems = 3
 	var lines []rich.Line
-	for _, problem := range t.inventory.Problems[:min(len(t.inventory.Problems), maxProblems)] {
+	for _, problem := range t.listing.Value.Problems[:min(len(t.listing.Value.Problems), maxProblems)] {
 		lines = append(lines, rich.Warning(problem))
 	}
-	if more := len(t.inventory.Problems) - maxProblems; more > 0 {
+	if more := len(t.listing.Value.Problems) - maxProblems; more > 0 {
 		lines = append(lines, rich.Line{rich.Muted("`ccdial plugins` lists " + human.Number(more) + " more.")})
 	}
 	return lines
@@ -62,7 +62,7 @@ func (t *PluginsTab) emptiness() string {
 	switch {
 	case t.search.Text() != "":
 		return "Nothing matches."
-	case len(t.inventory.Marketplaces) == 0:
+	case len(t.listing.Value.Marketplaces) == 0:
 		return "Plugins come from marketplaces, and there is none yet.\nPress a to add one."
 	case t.sections.Index == installed:
 		return "No plugin is installed.\nPress → to see what is available."

@@ -10,13 +10,13 @@ import (
 )
 
 func (t *PluginsTab) described() report.Plugins {
-	described := report.NewPlugins(t.inventory, t.ws.Config.Places)
+	described := report.NewPlugins(t.listing.Value, t.ws.Config.Places)
 	described.ShowBuiltIn = t.showBuiltIn
 	return described
 }
 
 func (t *PluginsTab) installedRows() (rows []row) {
-	for _, p := range t.inventory.Installed {
+	for _, p := range t.listing.Value.Installed {
 		if t.described().Folds(p) {
 			continue
 		}
@@ -42,8 +42,8 @@ func (t *PluginsTab) installedRows() (rows []row) {
 func (t *PluginsTab) installedActions(p plugin.Installed) []widget.Action {
 	scope := p.Layer()
 	update := widget.Action{
-		Key:   "u",
-		Label: "update",
+		Key:   "f",
+		Label: "fetch update",
 		Do:    t.applier(plugin.Change{Verb: plugin.Update, Name: p.ID, Scope: scope}),
 	}
 	if scope == schema.Managed { // the organisation's to turn off or remove
@@ -54,7 +54,7 @@ func (t *PluginsTab) installedActions(p plugin.Installed) []widget.Action {
 		toggle.Verb = plugin.Disable
 	}
 	toggles := []widget.Action{
-		{Key: "space", Label: string(toggle.Verb), Do: t.applier(toggle)},
+		{Key: "space", Label: verbWords(toggle.Verb), Do: t.applier(toggle)},
 		{
 			Key:   "s",
 			Label: "on or off by scope",
@@ -76,7 +76,7 @@ func (t *PluginsTab) installedActions(p plugin.Installed) []widget.Action {
 }
 
 func (t *PluginsTab) availableRows() (rows []row) {
-	for _, p := range t.inventory.Available {
+	for _, p := range t.listing.Value.Available {
 		install := widget.Key("enter i", "install", func() { t.pickScope(p.ID, plugin.Install) })
 		rows = append(rows, row{name: p.ID, summary: p.Description, open: install, hasFiles: true,
 			details: func() []rich.Line { return t.described().AvailableDetails(p) },
@@ -86,7 +86,7 @@ func (t *PluginsTab) availableRows() (rows []row) {
 }
 
 func (t *PluginsTab) marketplaceRows() (rows []row) {
-	for _, m := range t.inventory.Marketplaces {
+	for _, m := range t.listing.Value.Marketplaces {
 		source := t.ws.Config.Tilde(m.Source)
 		rows = append(rows, row{
 			name:    m.Name,
@@ -95,8 +95,8 @@ func (t *PluginsTab) marketplaceRows() (rows []row) {
 			actions: func() []widget.Action {
 				return []widget.Action{
 					{
-						Key:   "u",
-						Label: "update",
+						Key:   "f",
+						Label: "fetch update",
 						Do:    t.applier(plugin.Change{Verb: plugin.UpdateMarketplace, Name: m.Name}),
 					},
 					{Key: "delete", Label: "remove", Quiet: true, Do: func() {

@@ -65,15 +65,15 @@ func (t *PluginsTab) loadedRow(p claude.LoadedPlugin) row {
 
 // reload has the child load its plugins again.
 func (t *PluginsTab) reload() {
-	t.loading.restart()
-	t.loading.cancel = t.load(true, func(ctx context.Context, hold bool) (claude.Reload, error) {
+	t.reloading.restart()
+	t.reloading.cancel = t.load(true, func(ctx context.Context, hold bool) (claude.Reload, error) {
 		return t.manager.Client.ReloadPlugins(ctx, hold)
 	}, func(err error) {
 		if err == errDeclined {
 			err = nil
 		}
-		t.loading.answered = true
-		t.loading.err = err
+		t.reloading.answered = true
+		t.reloading.err = err
 		if err != nil && t.sections.Index != session {
 			t.host.Warn("Saved, but the reload failed: " + err.Error())
 		}
@@ -99,10 +99,17 @@ func (t *PluginsTab) askFolder() {
 				rich.Plain("The plugin's folder, absolute or from the project. With trust, its MCP servers start."),
 			},
 		},
-		Field:  widget.Field{Validate: notBlank},
+		Field:  widget.Field{Validate: checkFolder},
 		Verb:   "load",
 		Accept: t.attach,
 	})
+}
+
+func checkFolder(typed string) error {
+	if strings.TrimSpace(typed) == "" {
+		return errors.New("type or paste it first")
+	}
+	return nil
 }
 
 func (t *PluginsTab) attach(folder string, done func(error)) {
@@ -114,8 +121,8 @@ func (t *PluginsTab) attach(folder string, done func(error)) {
 		if err != nil {
 			return
 		}
-		t.loading.answered = true
-		t.loading.err = nil
+		t.reloading.answered = true
+		t.reloading.err = nil
 		t.fill()
 		t.selectNew(before)
 		if t.loaded.Errors > 0 {

@@ -33,12 +33,18 @@ func enter(s *tuitest.Screen, key, text string) {
 	s.Press("enter")
 }
 
+func addMarketplace(s *tuitest.Screen, key, source string) {
+	s.Press(key)
+	s.Paste(source)
+	s.Press("ctrl+s")
+}
+
 func TestLifeOfAPlugin(t *testing.T) {
 	s, log := openPlugins(t)
 	s.Want("Press a to add one")
-	enter(s, "a", "~/nope")
-	s.Want("Path does not exist", "› ~/nope")
-	enter(s, "ctrl+u", "~/demo")
+	addMarketplace(s, "a", "~/nope")
+	s.Want("Path does not exist", "~/nope")
+	addMarketplace(s, "ctrl+u", "~/demo")
 	s.Press("right")
 	s.Golden("plugins-available")
 	s.Press("i", "down", "down", "enter")
@@ -61,7 +67,7 @@ func TestLifeOfAPlugin(t *testing.T) {
 
 func TestMarketplaceCommandIsShownFirst(t *testing.T) {
 	s, log := openPlugins(t)
-	enter(s, "a", "~/tools")
+	addMarketplace(s, "a", "~/tools")
 	s.Press("right", "i", "enter")
 	s.Want("known until they are fetched")
 	s.Press("y")
@@ -89,7 +95,7 @@ func TestLocalFolder(t *testing.T) {
 
 	reloads := strings.Count(log(), "reload_plugins")
 	s.Press("left")
-	enter(s, "a", "~/demo")
+	addMarketplace(s, "a", "~/demo")
 	if got := strings.Count(log(), "reload_plugins"); got != reloads+1 {
 		t.Errorf("%d reloads followed a change", got-reloads)
 	}

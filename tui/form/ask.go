@@ -34,7 +34,7 @@ func (f *Form) Ask(q Question) {
 	case field.Type == schema.Text && field.Choices != nil && !field.Open:
 		f.askChoice(q)
 	default:
-		f.prompt(q, func(typed string) (*jsonedit.Value, error) { return f.parse(q.Row, typed) })
+		f.askText(q)
 	}
 }
 
@@ -55,7 +55,23 @@ func (f *Form) askChoice(q Question) {
 		}
 		choices = append(choices, choice)
 	}
-	f.pick(q, choices, func(i int) { q.Answer(jsonedit.NewString(q.Field.Choices[i])) })
+	if f.NewerRelease != "" {
+		choices = append(choices, OtherChoice())
+	}
+	f.pick(q, choices, func(i int) {
+		if i == len(q.Field.Choices) {
+			f.askText(q)
+		} else {
+			q.Answer(jsonedit.NewString(q.Field.Choices[i]))
+		}
+	})
+}
+
+// OtherChoice ends the choices of a value that can also be typed.
+func OtherChoice() widget.Choice { return widget.Choice{Label: "Other…", Detail: "type a value"} }
+
+func (f *Form) askText(q Question) {
+	f.prompt(q, func(typed string) (*jsonedit.Value, error) { return f.parse(q.Row, typed) })
 }
 
 // AskAgain returns to the last step of a question about an object of several

@@ -188,12 +188,15 @@ func (d *Dialog) Draw(r screen.Region) {
 	}
 	labelWidth := 0
 	for _, row := range d.rows {
-		labelWidth = max(labelWidth, text.Width(row.Label))
+		labelWidth = max(labelWidth, text.Width(row.title()))
 	}
 	d.list.Select(d.focus)
 	d.list.Blurred = d.focused() == nil
 	d.list.Draw(list, func(i int, line screen.Region) {
-		line = d.rows[i].drawLabel(line, min(labelWidth, line.Width*2/5), d.tried)
+		line = d.rows[i].drawLabel(line, labelWidth)
+		if d.tried {
+			line = d.rows[i].drawFault(line)
+		}
 		d.rows[i].drawValue(line, i == d.focus)
 	})
 }

@@ -9,7 +9,6 @@ import (
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/rich"
 	"ccdial/internal/secret"
-	"ccdial/internal/text"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"
 )
@@ -176,16 +175,12 @@ func (r *inlineRow) step(by int) {
 	}
 }
 
-// drawLabel returns the rest of the line.
-func (r *inlineRow) drawLabel(line screen.Region, width int, showFaults bool) screen.Region {
-	mark := rich.Plain("   ")
-	if _, err := r.answer(); err != nil && showFaults {
-		mark = rich.Bad(" ✗ ")
-	} else if r.Field.Required {
-		mark = rich.Warn(" * ")
+// drawFault marks a row whose answer is wrong, as a [Form] does, and returns the rest of the line.
+func (r *inlineRow) drawFault(line screen.Region) (rest screen.Region) {
+	if _, err := r.answer(); err != nil {
+		line, _ = line.SplitLeft(line.PrintRight(0, "  ! invalid", rich.WarnStyle))
 	}
-	_, rest := line.SplitLeft(widget.Draw(line, rich.Line{rich.Plain(text.Pad(r.Label, width)), mark}))
-	return rest
+	return line
 }
 
 func (r *inlineRow) drawValue(line screen.Region, focused bool) {

@@ -85,9 +85,7 @@ func (f *Form) emptyMessage(l *level) string {
 
 func (f *Form) drawRow(r screen.Region, l *level, row Row) {
 	if row.Label != "" {
-		var label screen.Region
-		label, r = r.SplitLeft(min(l.labelWidth, r.Width*3/5) + 3)
-		widget.Draw(label, rich.Line{rich.Plain(text.Cut(row.title(), label.Width-2))})
+		r = row.drawLabel(r, l.labelWidth)
 	}
 
 	if row.Lead != "" {
@@ -110,6 +108,13 @@ func (f *Form) drawRow(r screen.Region, l *level, row Row) {
 	widget.Draw(r, rich.Line{value, mark})
 }
 
+// drawLabel draws the row's label in a column for labels of some width, and returns the rest of the line.
+func (r Row) drawLabel(line screen.Region, width int) (rest screen.Region) {
+	label, rest := line.SplitLeft(min(width, line.Width*3/5) + 3)
+	label.Print(0, 0, text.Cut(r.title(), label.Width-2), rich.PlainStyle)
+	return rest
+}
+
 func (f *Form) mark(row Row) rich.Span {
 	issue, ok := f.issueOf(row)
 	switch {
@@ -117,6 +122,8 @@ func (f *Form) mark(row Row) rich.Span {
 		return f.Mark(row)
 	case !ok:
 		return rich.Span{}
+	case f.isUndecided(issue):
+		return rich.Muted("? newer")
 	case issue.Kind == schema.UnknownKey && len(issue.Path) == len(row.Path):
 		return rich.Muted("unknown")
 	case issue.Kind == schema.MissingField:
@@ -161,7 +168,7 @@ func (f *Form) details(l *level, r screen.Region) []rich.Line {
 	var lines []rich.Line
 	for _, issue := range f.issues {
 		if slices.Equal(issue.Path, l.Path) && l.opens() && issue.Kind != schema.UnknownKey {
-			lines = append(lines, explain(issue, l.Path))
+			lines = append(lines, f.explain(issue, l.Path))
 		}
 	}
 	row, hasRow := f.selected()
@@ -169,7 +176,7 @@ func (f *Form) details(l *level, r screen.Region) []rich.Line {
 		return append(lines, help(l.Field)...)
 	}
 	if issue, ok := f.issueOf(row); ok {
-		lines = append(lines, explain(issue, row.Path))
+		lines = append(lines, f.explain(issue, row.Path))
 	}
 	lines = append(lines, f.remarks(row)...)
 	summary := f.summary(row)
@@ -188,11 +195,14 @@ func (f *Form) details(l *level, r screen.Region) []rich.Line {
 }
 
 // explain describes an issue to someone who is looking at path.
-func explain(issue schema.Issue, path []string) rich.Line {
+func (f *Form) explain(issue schema.Issue, path []string) rich.Line {
+	if f.isUndecided(issue) {
+		return rich.Textf("Not known to ccdial. Claude Code %s is newer, and has the last word.", f.NewerRelease)
+	}
 	cause := issue.Cause.String()
 	if issue.Kind == schema.UnknownKey {
 		name := issue.Path[len(issue.Path)-1]
-		cause = "not known to Claude Code " + schema.Newest().Release + ", and kept as it is" +
+		cause = "not known to Claude Code " + f.Release + ", and kept as it is" +
 			schema.DidYouMean(schema.Nearest(name, schema.Names(issue.Field.Fields)))
 	}
 	message := rich.Capitalize(cause)

@@ -23,6 +23,12 @@ type Options struct {
 	Field    *schema.Field
 	Scope    schema.Scope // of the file that the value is for
 	ReadOnly bool
+	Release  string // of Claude Code, which Field describes
+
+	// NewerRelease is the installed one, if it is newer than that. It then decides, at the save, on
+	// the values and names that Field does not have, apart from those that it is known to reject.
+	NewerRelease string
+	Rejected     func() []schema.Issue
 
 	// Rows lists the top level, in place of the value's own entries. Add and
 	// Remove then have to do those jobs there.
@@ -129,8 +135,23 @@ func (f *Form) Finish() error {
 	return f.newFault(f.baseIssues, f.issues)
 }
 
+// MayBeNewer reports whether err is a fault that a later release of Claude Code may have made right.
+func MayBeNewer(err error) bool {
+	issue, ok := errors.AsType[schema.Issue](err)
+	return ok && (issue.Kind == schema.WrongValue || issue.Kind == schema.UnknownKey)
+}
+
+// mayBeNewer reports whether the installed release has a say on the issue.
+func (f *Form) mayBeNewer(issue schema.Issue) bool { return f.NewerRelease != "" && MayBeNewer(issue) }
+
+// isUndecided reports whether it has not had that say against the issue's value.
+func (f *Form) isUndecided(issue schema.Issue) bool {
+	isSame := func(rejected schema.Issue) bool { return rejected.Value == issue.Value }
+	return f.mayBeNewer(issue) && !slices.ContainsFunc(f.Rejected(), isSame)
+}
+
 func (f *Form) newFault(known, issues []schema.Issue) error {
-	faults := schema.NewIssues(known, issues)
+	faults := slices.DeleteFunc(schema.NewIssues(known, issues), f.mayBeNewer)
 	if len(faults) == 0 {
 		return nil
 	}
@@ -198,12 +219,14 @@ func (f *Form) entryKeys(row Row) []widget.Binding {
 	if row.Field.Required {
 		removeHelp = ""
 	}
-	return []widget.Binding{
+	keys := []widget.Binding{
 		widget.Key("delete", removeHelp, func() { f.remove(row) }),
 		widget.Key("n", "rename", func() { f.rename(row) }).Quiet().When(isChild && row.freeName),
-		widget.Key("ctrl+up", "reorder", func() { f.shift(row, -1) }).Quiet().When(inList),
-		widget.Key("ctrl+down", "reorder", func() { f.shift(row, 1) }).Quiet().When(inList),
 	}
+	for _, key := range widget.ReorderKeys(func(by int) { f.shift(row, by) }) {
+		keys = append(keys, key.Quiet().When(inList))
+	}
+	return keys
 }
 
 // showsTopEntries reports whether the top level is on screen, and is not a value of the wrong kind.

@@ -21,8 +21,7 @@ type jsonView struct {
 	secrets hiddenSecrets
 	edited  bool
 
-	checking bool
-	fault    error // found by the latest check
+	verdict widget.Loader[*jsonedit.Value] // its Err is what the latest check has found
 }
 
 func (f *Form) openJSON() {
@@ -38,30 +37,21 @@ func (f *Form) openJSON() {
 		s.viewer.SetLines([]rich.Line{{rich.Plain(text)}})
 	}
 	f.json = s
-	s.fault = f.newFault(f.baseIssues, f.issues)
+	s.verdict.Err = f.newFault(f.baseIssues, f.issues)
 }
 
 // checkJSON judges the text off the loop, so that typing in a long draft stays quick.
 func (f *Form) checkJSON(s *jsonView) {
-	if s.checking {
-		return
-	}
-	s.checking = true
 	text := s.field.Text()
 	known := f.baseIssues
-	widget.Go(f.host, func(context.Context) (*jsonedit.Value, error) {
+	check := func(context.Context) (*jsonedit.Value, error) {
 		value, err := s.parse(text)
 		if err != nil {
 			return nil, err
 		}
 		return value, f.newFault(known, f.issuesOf(value))
-	}, func(_ *jsonedit.Value, fault error) {
-		s.checking = false
-		s.fault = fault
-		if text != s.field.Text() {
-			f.checkJSON(s)
-		}
-	})
+	}
+	s.verdict.Load(f.host, check, nil)
 }
 
 // parse reads text and puts the secrets back.
@@ -127,8 +117,8 @@ func (f *Form) drawJSON(r screen.Region) {
 		return
 	}
 	verdict := rich.Success("Valid")
-	if s.fault != nil {
-		verdict = rich.Failure(s.fault.Error())
+	if s.verdict.Err != nil {
+		verdict = rich.Failure(s.verdict.Err.Error())
 	} else if s.secrets != nil {
 		verdict = append(verdict, rich.Muted(" · Each numbered mask keeps its secret"))
 	}

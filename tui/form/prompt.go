@@ -94,7 +94,11 @@ func (f *Form) validate(row Row) error {
 			return err
 		}
 	}
-	return validate(row, row.Value, f.Scope)
+	err := validate(row, row.Value, f.Scope)
+	if f.NewerRelease != "" && MayBeNewer(err) {
+		return nil
+	}
+	return err
 }
 
 var errMasked = errors.New("this holds a mask in place of a secret; type the secret itself")

@@ -4,7 +4,10 @@ package hookview
 import (
 	"context"
 
+	"ccdial/config/schema"
 	"ccdial/config/store"
+	"ccdial/internal/human"
+	"ccdial/internal/jsonedit"
 	"ccdial/internal/rich"
 	"ccdial/permit/hooks"
 	"ccdial/report"
@@ -13,87 +16,125 @@ import (
 	"ccdial/tui/workspace"
 )
 
-// A List is the page of all hooks, on which one can be switched off and on.
+// A List is the page of all hooks, on which one can be turned off and on.
 type List struct {
-	widget.Browser[report.Hook]
-	ws   *workspace.Workspace
-	host widget.Host
+	widget.Browser[row]
+	ws *workspace.Workspace
+
+	isOwn    func(handler *jsonedit.Value) bool
+	showsOwn bool
 }
 
-// NewList returns the page.
-func NewList(ws *workspace.Workspace) *List {
-	p := &List{ws: ws}
-	p.Browser = widget.Browser[report.Hook]{
-		Waiting:    "Reading the hooks…",
-		Empty:      rich.Line{rich.Muted("There are no hooks. Add one under Hooks.")},
-		DetailRows: 8,
-		Row:        drawHook,
-		Details:    func(h *report.Hook, _ int) []rich.Line { return h.Details() },
-	}
+// A row is a hook, or else stands for those of ccdial's own that run.
+type row struct {
+	report.Hook
+	folded int
+}
+
+// NewList returns the page. The hooks for which isOwn holds share a row until it is opened. It is
+// called off the loop.
+func NewList(ws *workspace.Workspace, isOwn func(handler *jsonedit.Value) bool) *List {
+	p := &List{ws: ws, isOwn: isOwn}
+	p.Waiting = "Reading the hooks…"
+	p.Empty = rich.Line{rich.Muted("No hooks. The Hooks row of this pane adds one.")}
+	p.DetailRows = 8
+	p.Row = (*row).draw
+	p.Details = (*row).details
 	return p
 }
 
-func drawHook(h *report.Hook, row screen.Region) {
-	widget.Columns(row, []int{1, 17, 12},
-		h.Mark(), rich.Plain(h.Event), rich.Muted(h.When()), rich.Plain(h.Command))
+func (r *row) draw(line screen.Region) {
+	widths := []int{1, len("PermissionRequest"), 12}
+	if r.folded > 0 {
+		count := rich.Plain(human.Count(r.folded, "hook") + " of its own")
+		widget.Columns(line, widths, rich.Good("●"), rich.Plain("ccdial"), rich.Span{}, count)
+		return
+	}
+	widget.Columns(line, widths,
+		r.Mark(), rich.Plain(r.Event), rich.Muted(r.When()), rich.Plain(r.Command))
+}
+
+func (r *row) details(int) []rich.Line {
+	if r.folded > 0 {
+		return []rich.Line{rich.Textf("The hooks that send alerts and run the gate. Setup takes them out.")}
+	}
+	return r.Details()
 }
 
 func (p *List) Title() string { return "All hooks" }
 
 func (p *List) Start(host widget.Host) {
-	p.host = host
-	p.ws.OnChange(host, p.load)
-	p.load()
+	p.Host = host
+	p.ws.Follow(host, p.load)
 }
 
 func (p *List) load() {
 	settings := p.ws.Config
-	p.Load(p.host, func(context.Context) ([]report.Hook, error) {
+	p.Cautions = nil
+	for _, file := range settings.Distinct() {
+		if file.Err != nil {
+			p.Cautions = append(p.Cautions, rich.Warning("No hook of this file runs: "+settings.Shorten(file.Err)))
+		}
+	}
+	folds := !p.showsOwn
+	p.Load(func(context.Context) ([]row, error) {
 		list, err := report.NewHooks(settings)
-		return list.Hooks, err
+		var rows []row
+		own := 0
+		for _, h := range list.Hooks {
+			// Nothing is hidden that is amiss, or that a repository or a plugin has brought.
+			isUsual := h.Runs && h.Defused == "" && h.Plugin == "" && h.Scope == schema.User
+			if folds && isUsual && p.isOwn(h.Source.Handler) {
+				own++
+			} else {
+				rows = append(rows, row{Hook: h})
+			}
+		}
+		if own > 0 {
+			rows = append(rows, row{folded: own})
+		}
+		return rows, err
 	})
 }
 
-func (p *List) Keys() []widget.Binding {
-	h := p.Selected()
-	verb := "switch off"
-	event := ""
-	if h != nil {
-		event = h.Event
-		if h.Source.IsOff() {
-			verb = "switch on"
-		}
-	}
-	return append(p.Browser.Keys(),
-		widget.Key("space", verb, func() { p.confirm(h.Source, verb) }).When(h != nil),
-		widget.Key("t enter", "try", func() { p.host.Push(NewTrial(p.ws, nil, event)) }),
-		widget.Key("u", "undo", func() { p.ws.Undo(p.host, 0) }))
+func (p *List) unfold() {
+	p.showsOwn = true
+	p.load()
 }
 
-// confirm shows the diff, and saves on a yes.
-func (p *List) confirm(h *hooks.Hook, verb string) {
-	change, err := hooks.NewSwitch(p.ws.Config, h)
-	if err != nil {
-		p.host.Warn(rich.Capitalize(err.Error()))
-		return
+func (p *List) Keys() []widget.Binding {
+	keys := p.Browser.Keys()
+	event := ""
+	switch r := p.Selected(); {
+	case r == nil:
+	case r.folded > 0:
+		keys = append(keys, widget.Key("enter space", "show", p.unfold))
+	default:
+		event = r.Event
+		verb := widget.SwitchWords(!r.Source.IsOff())
+		keys = append(keys, widget.Key("space", verb, func() { p.flip(r.Source, verb) }))
 	}
-	writer := p.ws.Store()
-	writer.FollowSymlink = true // nothing is written yet, and the save asks
-	plan := func(context.Context) (store.Result, error) { return writer.Plan(change.Edit) }
-	widget.Go(p.host, plan, func(plan store.Result, err error) {
+	try := func() { p.Host.Push(NewTrial(p.ws, nil, event)) }
+	return append(keys, widget.Key("enter t", "try", try), p.ws.UndoKey(p.Host))
+}
+
+// flip shows the diff that turns a hook off or on, and saves it on a yes.
+func (p *List) flip(h *hooks.Hook, verb string) {
+	p.ws.Propose(p.Host, func(planner store.Store) (workspace.Proposal, error) {
+		change, err := hooks.NewSwitch(planner.Config, h)
 		if err != nil {
-			p.host.Fail(p.ws.Explain(err))
-			return
+			return workspace.Proposal{}, err
 		}
-		dialog := &widget.Confirm{
+		plan, err := planner.Plan(change.Edit)
+		proposal := workspace.Proposal{
+			Plan:    plan,
+			Write:   change.Commit,
 			Heading: rich.Capitalize(verb) + " this hook?",
 			Yes:     rich.Capitalize(verb),
-			OnYes:   func() { p.ws.Write(p.host, change.Commit, nil) },
 		}
-		for _, caution := range report.SwitchCautions(plan.After(p.ws.Config), h) {
-			dialog.Body = append(dialog.Body, rich.Warning(rich.Capitalize(caution)))
+		for _, caution := range report.SwitchCautions(plan.After(planner.Config), h) {
+			proposal.Caution(caution)
 		}
-		dialog.Body = append(dialog.Body, report.DiffLines(p.ws.Config.Places, plan.Changes, false)...)
-		p.ws.Confirm(p.host, dialog, plan)
+		return proposal, err
 	})
 }

@@ -8,20 +8,18 @@ import (
 	"ccdial/internal/rich"
 	"ccdial/permit/hooks/try"
 	"ccdial/report"
-	"ccdial/tui/screen"
 	"ccdial/tui/widget"
 	"ccdial/tui/workspace"
 )
 
 // A Trial is the page that runs the hooks of an event, after a yes, and explains their answers.
 type Trial struct {
+	widget.Query // whose label is the event
+
 	ws    *workspace.Workspace
 	draft *config.Config // nil for the saved settings
 	host  widget.Host
 
-	event   string
-	field   widget.Field
-	viewer  widget.Viewer
 	preview widget.Loader[selection]
 	running widget.Loader[[]rich.Line]
 }
@@ -36,11 +34,11 @@ type selection struct {
 // settings and not the saved ones.
 func NewTrial(ws *workspace.Workspace, draft *config.Config, event string) *Trial {
 	p := &Trial{ws: ws, draft: draft}
-	p.field.OnChange = p.refresh
+	p.Field.OnChange = p.refresh
 	if !ws.Config.Catalogue.Event(event).Known() {
 		event = "PreToolUse"
 	}
-	p.event = event
+	p.Label = event
 	return p
 }
 
@@ -68,8 +66,8 @@ func (p *Trial) settings() *config.Config {
 // choose works out off the loop what the typed text selects.
 func (p *Trial) choose(then func(selection)) {
 	settings := p.settings()
-	event := p.event
-	typed := strings.TrimSpace(p.field.Text())
+	event := p.Label
+	typed := strings.TrimSpace(p.Field.Text())
 	read := func(context.Context) (selection, error) {
 		request, err := try.ParseRequest(settings.Catalogue, event, typed)
 		if err != nil {
@@ -83,23 +81,18 @@ func (p *Trial) choose(then func(selection)) {
 	}
 	p.preview.Load(p.host, read, func() {
 		if err := p.preview.Err; err != nil {
-			p.show(rich.Line{rich.Muted(rich.Capitalize(err.Error()))})
+			p.Show(rich.Line{rich.Muted(rich.Capitalize(err.Error()))})
 			return
 		}
-		p.show(p.preview.Value.shown.Lines()...)
+		p.Show(p.preview.Value.shown.Lines()...)
 		then(p.preview.Value)
 	})
 }
 
 func (p *Trial) refresh() {
 	p.running.Cancel()
-	p.field.Placeholder = try.Hint(p.settings().Catalogue, p.event)
+	p.Field.Placeholder = try.Hint(p.settings().Catalogue, p.Label)
 	p.choose(func(selection) {})
-}
-
-func (p *Trial) show(lines ...rich.Line) {
-	p.viewer.SetLines(lines)
-	p.viewer.Home()
 }
 
 func (p *Trial) Keys() []widget.Binding {
@@ -107,23 +100,19 @@ func (p *Trial) Keys() []widget.Binding {
 		widget.Key("esc", "stop", p.refresh).When(p.running.Loading()),
 		widget.Key("enter", "run", func() { p.choose(p.confirm) }),
 		widget.Key("ctrl+t", "event", p.pickEvent),
-		widget.Key("up", "scroll", func() { p.viewer.Scroll(-1) }).Quiet(),
-		widget.Key("down", "scroll", func() { p.viewer.Scroll(1) }).Quiet(),
-		widget.Key("pageup", "scroll", func() { p.viewer.ScrollPage(-1) }).Quiet(),
-		widget.Key("pagedown", "scroll", func() { p.viewer.ScrollPage(1) }).Quiet(),
 	}
-	return append(keys, p.field.Keys()...)
+	return append(keys, p.Query.Keys()...)
 }
 
 func (p *Trial) pickEvent() {
 	events := p.settings().Catalogue.Events
 	picker := &widget.Picker{Heading: "Event", OnPick: func(i int) {
-		p.event = events[i].Name
-		p.field.SetText("")
+		p.Label = events[i].Name
+		p.Field.SetText("")
 		p.refresh()
 	}}
 	for _, event := range events {
-		choice := widget.Choice{Label: event.Name, Detail: event.Help, Current: event.Name == p.event}
+		choice := widget.Choice{Label: event.Name, Detail: event.Help, Current: event.Name == p.Label}
 		picker.Choices = append(picker.Choices, choice)
 	}
 	p.host.Push(picker)
@@ -149,7 +138,7 @@ func (p *Trial) confirm(s selection) {
 
 func (p *Trial) run(plan *try.Plan) {
 	settings := p.settings()
-	p.show(rich.Line{rich.Muted("Running…")})
+	p.Show(rich.Line{rich.Muted("Running…")})
 	work := func(ctx context.Context) ([]rich.Line, error) {
 		result, err := plan.Run(ctx, try.Options{Untrusted: true})
 		if err != nil {
@@ -159,19 +148,10 @@ func (p *Trial) run(plan *try.Plan) {
 	}
 	p.running.Load(p.host, work, func() {
 		if err := p.running.Err; err != nil {
-			p.show(rich.Failure(rich.Capitalize(err.Error())))
+			p.Show(rich.Failure(rich.Capitalize(err.Error())))
 			return
 		}
-		p.show(p.running.Value...)
-		p.viewer.End() // where the outcome is
+		p.Show(p.running.Value...)
+		p.Answer.End() // where the outcome is
 	})
-}
-
-func (p *Trial) Draw(r screen.Region) {
-	top, rest := r.SplitTop(1)
-	prompt := rich.Line{rich.Strong(" " + p.event), rich.Accent(" › ")}
-	label, field := top.SplitLeft(prompt.Width())
-	widget.Draw(label, prompt)
-	p.field.Draw(field)
-	p.viewer.Draw(widget.Rule(rest).Inset(1, 0))
 }

@@ -28,7 +28,7 @@ func (r *reader) Start(host widget.Host) {
 
 // Keys closes the page after an edit, since the list is what reads the file again.
 func (r *reader) Keys() []widget.Binding {
-	open := widget.Key("e", "edit", func() { edit(r.host, r.details.ContextItem, r.host.Close) })
+	open := widget.Key("e", "open file", func() { edit(r.host, r.details.ContextItem, r.host.Close) })
 	return append(r.viewer.Keys(), open)
 }
 

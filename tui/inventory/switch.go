@@ -1,6 +1,7 @@
 package inventory
 
 import (
+	"cmp"
 	"fmt"
 
 	"ccdial/config/items"
@@ -18,11 +19,14 @@ func isOn(item report.ContextItem) bool {
 	return item.Item.Loads() || item.State == items.OnDemand
 }
 
-func switchWords(item report.ContextItem) string {
-	if isOn(item) {
-		return "turn off"
-	}
-	return "turn on"
+// reaches are the scopes that an item can be switched in.
+var reaches = []struct {
+	scope schema.Scope
+	label string
+}{
+	{schema.Local, "In this project, for you"},
+	{schema.Project, "In this project, for everyone"},
+	{schema.User, "In all your projects"},
 }
 
 // flip asks where to turn an item off, or where to choose it. Any other is turned on wherever it is off.
@@ -32,14 +36,18 @@ func (t *Tab) flip(item report.ContextItem) {
 		t.save(item, 0)
 		return
 	}
-	scopes := []schema.Scope{schema.Local, schema.Project, schema.User}
-	picker := &widget.Picker{
-		Heading: t.nameOf(item) + ": " + switchWords(item),
-		OnPick:  func(i int) { t.save(item, scopes[i]) },
+	picker := &widget.Picker{Heading: t.nameOf(item) + ": " + widget.SwitchWords(isOn(item))}
+	picker.OnPick = func(i int) {
+		t.lastScopes[item.Item.SwitchScope()] = reaches[i].scope
+		t.save(item, reaches[i].scope)
 	}
-	for i, label := range []string{"In this project, for you", "In this project, for everyone", "In all your projects"} {
-		file := t.ws.Config.Short(t.ws.Config.File(scopes[i]).Path)
-		picker.Choices = append(picker.Choices, widget.Choice{Label: label, Detail: file})
+	usual := item.Item.SwitchScope()
+	for i, reach := range reaches {
+		file := t.ws.Config.Short(t.ws.Config.File(reach.scope).Path)
+		picker.Choices = append(picker.Choices, widget.Choice{Label: reach.label, Detail: file})
+		if reach.scope == cmp.Or(t.lastScopes[usual], usual) {
+			picker.First = i
+		}
 	}
 	t.host.Push(picker)
 }

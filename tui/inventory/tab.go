@@ -10,6 +10,7 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/items"
+	"ccdial/config/schema"
 	"ccdial/internal/safefile"
 	"ccdial/report"
 	"ccdial/tui/widget"
@@ -35,6 +36,9 @@ type Tab struct {
 	list     widget.List
 	search   widget.Search
 	unfolded map[items.Kind]bool
+
+	// lastScopes has the scope last picked, by the one that the command would take for the item.
+	lastScopes map[schema.Scope]schema.Scope
 }
 
 // A row is a section's heading, one of its items, or the count of those that are folded away.
@@ -59,6 +63,7 @@ func (t *Tab) Title() string { return t.title }
 func (t *Tab) Start(host widget.Host) {
 	t.host = host
 	t.unfolded = map[items.Kind]bool{items.Memory: t.only == items.Memory}
+	t.lastScopes = map[schema.Scope]schema.Scope{}
 	t.list.Heading = func(i int) bool { return t.rows[i].isHeading() }
 	t.list.Empty = "Nothing matches."
 	t.search.OnChange = t.rebuild
@@ -184,18 +189,20 @@ func (t *Tab) Keys() []widget.Binding {
 	switch current := t.current(); {
 	case current.item != nil:
 		item := *current.item
+		read := func() { t.host.Push(newReader(t.latest.Value, item)) }
 		isLost := item.State == items.NotLoaded && item.NeedsAttention()
 		keys = []widget.Binding{
-			widget.Key("enter", "read", func() { t.host.Push(newReader(t.latest.Value, item)) }),
-			widget.Key("e", "edit", func() { edit(t.host, item, t.load) }),
-			widget.Key("space", switchWords(item), func() { t.flip(item) }).When(!isLost),
+			widget.Key("enter", "read", read),
+			widget.Key("v", "", read),
+			widget.Key("space", widget.SwitchWords(isOn(item)), func() { t.flip(item) }).When(!isLost),
+			widget.Key("e", "open file", func() { edit(t.host, item, t.load) }),
 		}
 	case current.folded > 0:
 		keys = []widget.Binding{widget.Key("enter", "show all", func() { t.unfold(current.section.Kind) })}
 	}
 	return slices.Concat(t.list.Keys(), keys, t.search.Keys(), []widget.Binding{
-		widget.Key("u", "undo", func() { t.ws.Undo(t.host, 0) }),
-		widget.Key("r", "read again", t.load).Quiet(),
+		t.ws.UndoKey(t.host),
+		widget.Key("r", "refresh", t.load).Quiet(),
 	})
 }
 

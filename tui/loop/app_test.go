@@ -84,7 +84,10 @@ func TestSheetAndPalette(t *testing.T) {
 	s.Type("FAULTS")
 	s.Press("enter")
 	s.Want("Problems row 0", "Enter/Esc back")
-	s.Press("q", "ctrl+p", "enter")
+	s.Press("ctrl+p", "enter") // the tab under the page
+	s.Press("ctrl+p")
+	s.Type("refresh")
+	s.Press("enter")
 	s.Want("Settings row 0", "Refreshed")
 	s.Advance(5 * time.Second)
 	s.WantNot("Refreshed")

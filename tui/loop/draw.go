@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"ccdial/internal/rich"
+	"ccdial/internal/text"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"
 )
@@ -93,7 +94,7 @@ func drawDialog(r screen.Region, dialog widget.Dialog) {
 		ends  = 2 // the rows of the border
 	)
 	width, height := dialog.Size(r.Width - sides)
-	width = max(width, rich.Line{rich.Plain(dialog.Title())}.Width()+2)
+	width = max(width, text.Width(dialog.Title())+2)
 	width = min(width+sides, r.Width)
 	height = min(height+ends, r.Height)
 	// A dialog that grows as the user types keeps its top where it is.
@@ -131,56 +132,4 @@ func (a *App) drawStatus(r screen.Region) {
 	if message != nil {
 		widget.Draw(r.Inset(1, 0), slices.Concat(rich.Line{rich.Plain(" ")}, message, rich.Line{rich.Plain(" ")}))
 	}
-}
-
-// lastHints are the keys whose hints stay longest on a line that is too short, the very last at the end.
-var lastHints = []string{"?", "ctrl+s", "enter", "esc"}
-
-// importance ranks hints: after lastHints come a view's first few, and then the ways to other tabs.
-func importance(position int, h widget.Hint) int {
-	const firstFew = 2
-	if i := slices.IndexFunc(lastHints, func(key string) bool { return slices.Contains(h.Keys, key) }); i >= 0 {
-		return 3 + i
-	}
-	switch {
-	case h.Keys[0] == "tab" || h.Keys[0] == "ctrl+p":
-		return 1
-	case position < firstFew:
-		return 2
-	}
-	return 0
-}
-
-// drawHints draws the hints that fit. Of those that matter least, the rightmost goes first.
-func drawHints(r screen.Region, hints []widget.Hint) {
-	const (
-		wideGap   = "   "
-		narrowGap = "  "
-	)
-	hints = slices.DeleteFunc(hints, func(h widget.Hint) bool { return h.Quiet })
-	for len(hints) > 1 && hintLine(hints, narrowGap).Width() > r.Width {
-		least := len(hints) - 1
-		for i, hint := range slices.Backward(hints) {
-			if importance(i, hint) < importance(least, hints[least]) {
-				least = i
-			}
-		}
-		hints = slices.Delete(hints, least, least+1)
-	}
-	line := hintLine(hints, wideGap)
-	if line.Width() > r.Width {
-		line = hintLine(hints, narrowGap)
-	}
-	widget.Draw(r, line)
-}
-
-func hintLine(hints []widget.Hint, gap string) rich.Line {
-	var line rich.Line
-	for i, hint := range hints {
-		if i > 0 {
-			line = append(line, rich.Plain(gap))
-		}
-		line = append(line, rich.Accent(hint.Label()), rich.Muted(" "+hint.Help))
-	}
-	return line
 }

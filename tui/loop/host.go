@@ -101,6 +101,12 @@ func (h *host) ShowTab(title string) bool {
 	return false
 }
 
+func (h *host) ClosePages() {
+	if stack := h.app.current().stack; len(stack) > 1 {
+		stack[1].Leave()
+	}
+}
+
 func (h *host) Quit() { h.app.discard(h.app.drafts(), func() { h.app.quitting = true }) }
 
 func (h *host) Leaving() bool { return h.closed() || h.app.quitting }

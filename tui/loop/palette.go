@@ -12,6 +12,7 @@ type Command struct {
 	Title  string
 	Detail string // dimmed, and searched too
 	Words  string // searched, and not shown
+	Leads  bool   // it is listed before the tabs and the keys
 	// Run gets a host that pushes onto whichever tab is current.
 	Run func(widget.Host)
 }
@@ -30,11 +31,30 @@ func (a *App) openPalette() {
 	a.root.Push(picker)
 }
 
-// commands lists the actions of the view in focus, the tabs, and the caller's commands.
+// commands lists the caller's leading commands, the tabs, the actions of the view in focus, and the
+// caller's other commands.
 func (a *App) commands() []Command {
-	var commands []Command
+	var commands, others []Command
+	if a.options.Commands != nil {
+		for _, command := range a.options.Commands() {
+			if command.Leads {
+				commands = append(commands, command)
+			} else {
+				others = append(others, command)
+			}
+		}
+	}
 	add := func(title, detail string, do func()) {
-		commands = append(commands, Command{Title: title, Detail: detail, Run: func(widget.Host) { do() }})
+		run := func(widget.Host) { do() }
+		commands = append(commands, Command{Title: title, Detail: detail, Run: run})
+	}
+	for _, t := range a.tabs {
+		add(t.view.Title(), "Tab", func() {
+			if t == a.current() {
+				a.root.ClosePages()
+			}
+			a.show(t)
+		})
 	}
 	own := ownHints(a.current())
 	for _, hint := range own.Hints {
@@ -42,12 +62,7 @@ func (a *App) commands() []Command {
 			add(rich.Capitalize(hint.Help), own.Title+" · "+hint.Label(), hint.Do)
 		}
 	}
-	for _, t := range a.tabs {
-		add(t.view.Title(), "Tab", func() { a.show(t) })
-	}
-	if a.options.Commands != nil {
-		commands = append(commands, a.options.Commands()...)
-	}
+	commands = append(commands, others...)
 	add("Keys", "Everything that works here · ?", a.openKeyList)
 	add("Quit", "Close ccdial · Ctrl+C", a.root.Quit)
 	return commands

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"ccdial/config"
+	"ccdial/config/store"
 	"ccdial/internal/rich"
 	"ccdial/permit/audit"
 	"ccdial/report"
@@ -13,18 +14,17 @@ import (
 
 // NewAudit returns the page that lists what the set-up leaves open, and closes the chosen.
 func NewAudit(ws *workspace.Workspace) widget.View {
-	p := &checklist[auditRow]{ws: ws, title: "Audit", verb: "close", noun: "a finding", read: readAudit}
+	p := &checklist[auditRow]{ws: ws, title: "Audit this set-up", verb: "close", noun: "a finding", read: readAudit}
 	p.Waiting = "Trying calls on your rules…"
 	p.DetailRows = 9
 	p.Details = func(c *choice[auditRow], _ int) []rich.Line { return c.item.details }
-	p.widths = []int{len(audit.AnyCommand)}
 	p.cells = func(row auditRow) []rich.Span { return row.cells }
 	p.save = func(rows []auditRow) {
 		var findings []audit.Finding
 		for _, row := range rows {
 			findings = append(findings, row.finding)
 		}
-		closeFindings(ws, p.host, findings)
+		closeFindings(ws, p.Host, findings)
 	}
 	return p
 }
@@ -59,28 +59,19 @@ func readAudit(_ context.Context, settings *config.Config) ([]choice[auditRow], 
 
 // closeFindings shows the change that closes findings, and saves it on a yes.
 func closeFindings(ws *workspace.Workspace, host widget.Host, findings []audit.Finding) {
-	writer := ws.Store()
-	work := func(context.Context) (*audit.Fix, error) { return audit.Close(writer, findings) }
-	widget.Go(host, work, func(fix *audit.Fix, err error) {
-		switch {
-		case err != nil:
-			host.Fail(ws.Explain(err))
-		case len(fix.Plan.Changes) == 0:
-			host.Warn("No setting closes that here. " + report.NewAudit(writer.Config, fix.Left).WhyOpen())
-		default:
-			ws.Confirm(host, fixDialog(ws, host, fix), fix.Plan)
+	ws.Propose(host, func(planner store.Store) (workspace.Proposal, error) {
+		fix, err := audit.Close(planner, findings)
+		if err != nil {
+			return workspace.Proposal{}, err
 		}
+		proposal, err := workspace.NewProposal(planner, audit.FixTitle, fix.Edits...)
+		if proposal.Plan.IsEmpty() {
+			whyOpen := report.NewAudit(planner.Config, fix.Left).WhyOpen()
+			proposal.Nothing = "No setting closes that here. " + whyOpen
+		}
+		for _, caution := range report.FixCautions(fix) {
+			proposal.Caution(caution)
+		}
+		return proposal, err
 	})
-}
-
-func fixDialog(ws *workspace.Workspace, host widget.Host, fix *audit.Fix) *widget.Confirm {
-	dialog := &widget.Confirm{Heading: "Make this change?", Yes: "Save"}
-	for _, caution := range report.FixCautions(fix) {
-		dialog.Body = append(dialog.Body, rich.Warning(rich.Capitalize(caution)), nil)
-	}
-	for _, change := range fix.Plan.Changes {
-		dialog.Body = append(dialog.Body, rich.Diff(change.Diff(ws.Config.Places, false))...)
-	}
-	dialog.OnYes = func() { ws.Save(host, audit.FixTitle, fix.Edits, nil) }
-	return dialog
 }

@@ -12,30 +12,22 @@ import (
 	"ccdial/permit/policy"
 	"ccdial/permit/replay"
 	"ccdial/report"
-	"ccdial/tui/screen"
 	"ccdial/tui/widget"
 	"ccdial/tui/workspace"
 )
 
 // A Check is the page that says, as a call is typed, what Claude Code would decide.
 type Check struct {
+	widget.Query
+
 	ws     *workspace.Workspace
 	drafts []*config.File
 	host   widget.Host
 
-	field  widget.Field
-	viewer widget.Viewer
-	mode   permit.Mode // empty until the user picks one
-	trial  string      // the managed policy being tried, or ""
-	policy *sharedPolicy
+	mode   permit.Mode           // empty until the user picks one
+	trial  string                // the managed policy being tried, or ""
+	policy func() *policy.Policy // read when first needed, and used by one answer at a time
 	answer widget.Loader[answer]
-}
-
-// A sharedPolicy is the policy for one state of the settings. It is read off the
-// loop when it is first needed, and used by one goroutine at a time.
-type sharedPolicy struct {
-	sync.Mutex
-	get func() *policy.Policy
 }
 
 type answer struct {
@@ -47,7 +39,7 @@ type answer struct {
 // NewCheck returns the page. With a draft, it answers for those settings and not for the saved ones.
 func NewCheck(ws *workspace.Workspace, draft *config.Config) *Check {
 	p := &Check{ws: ws}
-	p.field = widget.Field{Placeholder: "a command, or Tool(…)", Multiline: true, OnChange: p.ask}
+	p.Field = widget.Field{Placeholder: "a command, or Tool(…)", Multiline: true, OnChange: p.ask}
 	if draft != nil {
 		saved := func(f *config.File) bool { return slices.Contains(ws.Config.Files, f) }
 		p.drafts = slices.DeleteFunc(slices.Clone(draft.Files), saved)
@@ -69,8 +61,7 @@ func (p *Check) Badge() string {
 
 func (p *Check) Start(host widget.Host) {
 	p.host = host
-	p.ws.OnChange(host, p.reload)
-	p.reload()
+	p.ws.Follow(host, p.reload)
 }
 
 func (p *Check) reload() {
@@ -84,27 +75,17 @@ func (p *Check) reload() {
 		}
 		return policy.New(saved.With(drafts...), trial)
 	}
-	p.policy = &sharedPolicy{get: sync.OnceValue(read)}
+	p.policy = sync.OnceValue(read)
 	p.ask()
 }
 
 func (p *Check) ask() {
 	p.answer.Value.change = nil
-	shared := p.policy
+	rules := p.policy
 	places := p.ws.Config.Places
-	typed := p.field.Text()
-	find := func(ctx context.Context) (answer, error) {
-		shared.Lock()
-		defer shared.Unlock()
-		if err := ctx.Err(); err != nil {
-			return answer{}, err // a later key has overtaken this one
-		}
-		return answerTo(shared.get(), places, typed), nil
-	}
-	p.answer.Load(p.host, find, func() {
-		p.viewer.SetLines(p.answer.Value.lines)
-		p.viewer.Home()
-	})
+	typed := p.Field.Text()
+	find := func(context.Context) (answer, error) { return answerTo(rules(), places, typed), nil }
+	p.answer.Load(p.host, find, func() { p.Show(p.answer.Value.lines...) })
 }
 
 func answerTo(rules *policy.Policy, places config.Places, typed string) answer {
@@ -149,15 +130,8 @@ func (p *Check) Keys() []widget.Binding {
 		widget.Key("ctrl+t", "mode", p.nextMode),
 		widget.Key("ctrl+r", "replay past calls", p.replay).When(p.trial == ""),
 		widget.Key("ctrl+o", "try a policy", p.askForPolicy).When(len(p.drafts) == 0),
-		widget.Key("pageup", "scroll", func() { p.viewer.ScrollPage(-1) }).Quiet(),
-		widget.Key("pagedown", "scroll", func() { p.viewer.ScrollPage(1) }).Quiet(),
 	}
-	if !strings.Contains(p.field.Text(), "\n") {
-		keys = append(keys,
-			widget.Key("up", "scroll", func() { p.viewer.Scroll(-1) }).Quiet(),
-			widget.Key("down", "scroll", func() { p.viewer.Scroll(1) }).Quiet())
-	}
-	return append(keys, p.field.Keys()...)
+	return append(keys, p.Query.Keys()...)
 }
 
 func (p *Check) nextMode() {
@@ -180,13 +154,5 @@ func (p *Check) confirm() {
 		p.host.Fail(p.ws.Explain(err))
 		return
 	}
-	p.ws.Propose(p.host, "change rules from check", edits)
-}
-
-func (p *Check) Draw(r screen.Region) {
-	top, rest := r.SplitTop(p.field.Height(r.Width-3, max(r.Height/3, 1)))
-	prompt, field := top.SplitLeft(3)
-	widget.Draw(prompt, rich.Line{rich.Accent(" ›")})
-	p.field.Draw(field)
-	p.viewer.Draw(widget.Rule(rest).Inset(1, 0))
+	p.ws.ProposeEdits(p.host, "change rules from check", edits)
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"ccdial/config"
-	"ccdial/internal/rich"
 	"ccdial/permit/replay"
 	"ccdial/report"
 	"ccdial/tui/screen"
@@ -16,7 +15,8 @@ type PastCalls struct {
 	settings *config.Config
 	options  replay.Options
 
-	result *report.Replay // nil until it is made
+	host   widget.Host
+	result widget.Loader[report.Replay]
 	viewer widget.Viewer
 }
 
@@ -25,42 +25,49 @@ func NewPastCalls(settings *config.Config, options replay.Options) *PastCalls {
 	return &PastCalls{settings: settings, options: options}
 }
 
-func (p *PastCalls) Title() string { return "Past tool calls, replayed" }
+func (p *PastCalls) Title() string { return "Replay past calls" }
 
 func (p *PastCalls) Start(host widget.Host) {
-	widget.Go(host, func(ctx context.Context) (*replay.Report, error) {
+	p.host = host
+	p.load()
+}
+
+func (p *PastCalls) load() {
+	read := func(ctx context.Context) (report.Replay, error) {
 		past, err := replay.Read(ctx, p.settings.ClaudeDir)
 		if err != nil {
-			return nil, err
+			return report.Replay{}, err
 		}
-		return new(past.Replay(p.settings, p.options)), nil
-	}, func(replayed *replay.Report, err error) {
-		if err == nil {
-			p.result = new(report.NewReplay(*replayed, p.settings.Places))
-			p.viewer.SetLines(p.result.Lines())
-		}
-	})
+		return report.NewReplay(past.Replay(p.settings, p.options), p.settings.Places), nil
+	}
+	p.result.Load(p.host, read, p.show)
+}
+
+func (p *PastCalls) show() {
+	if p.result.Loaded {
+		p.viewer.SetLines(p.result.Value.Lines())
+	}
 }
 
 func (p *PastCalls) Keys() []widget.Binding {
-	if p.result == nil {
-		return nil
+	if !p.result.Loaded {
+		return []widget.Binding{widget.Key("r", "try again", p.load).When(p.result.Err != nil)}
 	}
-	help := "list all"
-	if p.result.All {
-		help = "list fewer"
+	help := "show all"
+	if p.result.Value.All {
+		help = "show fewer"
 	}
 	return append(p.viewer.Keys(), widget.Key("a", help, p.toggleAll))
 }
 
 func (p *PastCalls) toggleAll() {
-	p.result.All = !p.result.All
-	p.viewer.SetLines(p.result.Lines())
+	p.result.Value.All = !p.result.Value.All
+	p.show()
 }
 
 func (p *PastCalls) Draw(r screen.Region) {
-	if p.result == nil {
-		widget.Notice(r, rich.Line{rich.Muted("Replaying past tool calls…")})
+	if !p.result.Loaded {
+		widget.Pending(r, "Replaying past tool calls…", p.result.Err)
 		return
 	}
 	p.viewer.Draw(r)

@@ -1,8 +1,6 @@
 package permissions
 
 import (
-	"context"
-
 	"ccdial/config"
 	"ccdial/config/store"
 	"ccdial/internal/rich"
@@ -17,8 +15,7 @@ import (
 type Presets struct {
 	widget.Browser[report.Preset]
 
-	ws   *workspace.Workspace
-	host widget.Host
+	ws *workspace.Workspace
 }
 
 // NewPresets returns the page.
@@ -39,9 +36,8 @@ func (p *Presets) Badge() string {
 }
 
 func (p *Presets) Start(host widget.Host) {
-	p.host = host
-	p.ws.OnChange(host, p.load)
-	p.load()
+	p.Host = host
+	p.ws.Follow(host, p.load)
 }
 
 func (p *Presets) file() *config.File { return p.ws.Config.File(p.ws.Scope, "permissions") }
@@ -53,15 +49,15 @@ func (p *Presets) load() {
 func (p *Presets) Keys() []widget.Binding {
 	chosen := preset.All[p.List.Index()].For(p.ws.Config)
 	state := p.Selected().State
-	add := func() { p.confirm(chosen, true) }
-	remove := func() { p.confirm(chosen, false) }
-	return append(p.List.Keys(),
+	add := func() { p.add(chosen) }
+	remove := func() { p.remove(chosen) }
+	return append(p.Browser.Keys(),
 		widget.Key("enter space", "upgrade", add).When(state == preset.Outdated),
 		widget.Key("enter space", "add", add).When(state != preset.On),
 		widget.Key("enter space", "remove", remove),
 		widget.Key("delete", "remove", remove).When(state != preset.Off),
 		widget.Key("s", "scope", p.nextScope),
-		widget.Key("u", "undo", func() { p.ws.Undo(p.host, 0) }))
+		p.ws.UndoKey(p.Host))
 }
 
 func (p *Presets) nextScope() {
@@ -69,60 +65,43 @@ func (p *Presets) nextScope() {
 	p.load()
 }
 
-// A proposal is a change and what it would write.
-type proposal struct {
-	preset.Change
-	plan store.Result
-}
-
-// confirm shows the exact rules and the file, and saves on a yes.
-func (p *Presets) confirm(chosen preset.Preset, adding bool) {
-	writer := p.ws.Store()
+// add shows the exact rules and the file, and saves on a yes.
+func (p *Presets) add(chosen preset.Preset) {
 	file := p.file()
-	widget.Go(p.host, func(context.Context) (proposed proposal, err error) {
-		if adding {
-			proposed.Change, err = preset.Add(writer, file, chosen)
-		} else {
-			proposed.Change, err = preset.Remove(writer, file, false, chosen)
-		}
+	p.ws.Propose(p.Host, func(planner store.Store) (workspace.Proposal, error) {
+		change, err := preset.Add(planner, file, chosen)
 		if err != nil {
-			return proposed, err
+			return workspace.Proposal{}, err
 		}
-		proposed.plan, err = writer.Plan(proposed.Edits...)
-		return proposed, err
-	}, func(proposed proposal, err error) {
-		switch {
-		case err != nil:
-			p.host.Fail(p.ws.Explain(err))
-		case len(proposed.plan.Changes) == 0:
-			p.host.Warn("Nothing to remove: " + report.KeptRules(proposed.Change))
-		default:
-			p.ws.Confirm(p.host, p.dialog(chosen, file, proposed, adding), proposed.plan)
+		proposal, err := workspace.NewProposal(planner, change.Title, change.Edits...)
+		proposal.Heading = "Add " + chosen.Name + "?"
+		proposal.Yes = "Add"
+		proposal.Safe = len(chosen.Allow) == 0
+		proposal.Caution(chosen.Warning(planner.Config.Catalogue, file.Scope))
+		proposal.Done = func(result store.Result, err error) {
+			p.ws.Report(p.Host, result, err)
+			if err == nil {
+				p.warnOfCaveats(chosen, file.Target)
+			}
 		}
+		return proposal, err
 	})
 }
 
-func (p *Presets) dialog(chosen preset.Preset, file *config.File, proposed proposal, adding bool) *widget.Confirm {
-	dialog := &widget.Confirm{Heading: "Remove " + chosen.Name + "?", Yes: "Remove"}
-	caution := report.KeptRules(proposed.Change)
-	if adding {
-		dialog = &widget.Confirm{Heading: "Add " + chosen.Name + "?", Yes: "Add", Safe: len(chosen.Allow) == 0}
-		caution = chosen.Warning(p.ws.Config.Catalogue, file.Scope)
-	}
-	if caution != "" {
-		dialog.Body = []rich.Line{rich.Warning(rich.Capitalize(caution)), nil}
-	}
-	diff := proposed.plan.Changes[0].Diff(p.ws.Config.Places, false)
-	dialog.Body = append(dialog.Body, rich.Diff(diff)...)
-	dialog.OnYes = func() {
-		p.ws.Save(p.host, proposed.Title, proposed.Edits, func(result store.Result, err error) {
-			p.ws.Report(p.host, result, err)
-			if adding && err == nil {
-				p.warnOfCaveats(chosen, file.Target)
-			}
-		})
-	}
-	return dialog
+func (p *Presets) remove(chosen preset.Preset) {
+	file := p.file()
+	p.ws.Propose(p.Host, func(planner store.Store) (workspace.Proposal, error) {
+		change, err := preset.Remove(planner, file, false, chosen)
+		if err != nil {
+			return workspace.Proposal{}, err
+		}
+		proposal, err := workspace.NewProposal(planner, change.Title, change.Edits...)
+		proposal.Heading = "Remove " + chosen.Name + "?"
+		proposal.Yes = "Remove"
+		proposal.Nothing = "Nothing to remove: " + report.KeptRules(change)
+		proposal.Caution(report.KeptRules(change))
+		return proposal, err
+	})
 }
 
 // warnOfCaveats says so if what was just saved is not in force.
@@ -130,7 +109,7 @@ func (p *Presets) warnOfCaveats(added preset.Preset, target config.Target) {
 	settings := p.ws.Config
 	for _, path := range preset.Paths(added) {
 		if caveat := settings.Caveat(settings.Catalogue.Known(path...), target); caveat != "" {
-			p.host.Warn(rich.Capitalize(caveat))
+			p.Host.Warn(rich.Capitalize(caveat))
 		}
 	}
 }

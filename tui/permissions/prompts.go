@@ -24,9 +24,9 @@ func NewPrompts(ws *workspace.Workspace) widget.View {
 	p := &checklist[promptRow]{ws: ws, title: "Stop repeated prompts", verb: "allow", noun: "a rule"}
 	p.read = readPrompts
 	p.Waiting = "Reading past sessions…"
+	p.Empty = rich.Line{rich.Muted("Your past sessions hold no permission prompt.")}
 	p.DetailRows = 7
 	p.Details = func(c *choice[promptRow], _ int) []rich.Line { return c.item.details }
-	p.widths = []int{len("1,000"), len("keep asking")}
 	p.cells = func(row promptRow) []rich.Span { return row.cells }
 	p.save = func(rows []promptRow) {
 		var cures []replay.Cure
@@ -34,7 +34,7 @@ func NewPrompts(ws *workspace.Workspace) widget.View {
 			cures = append(cures, row.cure)
 		}
 		title, edits := replay.Allow(cures)
-		ws.Propose(p.host, title, edits)
+		ws.ProposeEdits(p.Host, title, edits)
 	}
 	return p
 }
@@ -45,6 +45,9 @@ func readPrompts(ctx context.Context, settings *config.Config) ([]choice[promptR
 		return nil, err
 	}
 	result := report.NewPrompts(settings.Places, past.Prompts(settings, replay.Options{}))
+	if result.Total == 0 && len(result.Overview()) <= 1 {
+		return nil, nil
+	}
 	cells := func(count int, label, name rich.Span) []rich.Span {
 		return []rich.Span{rich.Plain(human.Number(count)), label, name}
 	}
@@ -70,7 +73,6 @@ func NewRules(ws *workspace.Workspace) widget.View {
 	p.Empty = rich.Line{rich.Muted("No permission rule is in force here.")}
 	p.DetailRows = 5
 	p.Details = func(c *choice[report.RuleUse], _ int) []rich.Line { return c.item.Details() }
-	p.widths = []int{len("allow"), len("Project"), len("1,000"), len("just now")}
 	p.cells = report.RuleUse.Cells
 	p.read = func(ctx context.Context, settings *config.Config) ([]choice[report.RuleUse], error) {
 		past, err := replay.Read(ctx, settings.ClaudeDir)
@@ -89,7 +91,7 @@ func NewRules(ws *workspace.Workspace) widget.View {
 			uses = append(uses, u.Use)
 		}
 		title, edits := replay.Prune(ws.Config, uses)
-		ws.Propose(p.host, title, edits)
+		ws.ProposeEdits(p.Host, title, edits)
 	}
 	return p
 }

@@ -17,7 +17,6 @@ import (
 type Review struct {
 	widget.Browser[reviewItem]
 	ws    *workspace.Workspace
-	host  widget.Host
 	since string // the revision to compare with, or ""
 }
 
@@ -47,9 +46,8 @@ func (p *Review) Title() string {
 }
 
 func (p *Review) Start(host widget.Host) {
-	p.host = host
-	p.ws.OnChange(host, p.load)
-	p.load()
+	p.Host = host
+	p.ws.Follow(host, p.load)
 }
 
 func (p *Review) load() {
@@ -59,7 +57,7 @@ func (p *Review) load() {
 	if since != "" {
 		p.Empty = rich.Line{rich.Good("The branch adds nothing that runs, sends or grants anything.")}
 	}
-	p.Load(p.host, func(ctx context.Context) ([]reviewItem, error) {
+	p.Load(func(ctx context.Context) ([]reviewItem, error) {
 		found, err := review.Run(ctx, settings, since)
 		result := report.NewReview(settings.Places, found, report.ReviewView{Since: since})
 		var items []reviewItem
@@ -75,15 +73,16 @@ func (p *Review) load() {
 }
 
 func (p *Review) Keys() []widget.Binding {
-	item := p.Selected()
-	readAll := func() { p.host.Push(&widget.Message{Heading: "Review", Body: item.details()}) }
-	return append(p.Browser.Keys(),
-		widget.Key("enter", "read it all", readAll).When(item != nil),
-		widget.Key("s", "since a revision", p.askForRevision))
+	keys := []widget.Binding{
+		widget.Key("enter", "view details", p.ViewDetails).When(p.Selected() != nil),
+		widget.Key("v", "", p.ViewDetails).When(p.Selected() != nil),
+		widget.Key("s", "since a revision", p.askForRevision),
+	}
+	return append(keys, p.Browser.Keys()...)
 }
 
 func (p *Review) askForRevision() {
-	p.host.Push(&widget.Prompt{
+	p.Host.Push(&widget.Prompt{
 		Heading: "Since a revision",
 		Body:    []rich.Line{{rich.Muted("List only what this branch adds. Leave it empty to list all.")}},
 		Text:    p.since,

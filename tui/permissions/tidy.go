@@ -20,11 +20,10 @@ func NewTidy(ws *workspace.Workspace) widget.View {
 	p.Details = func(c *choice[policy.Surplus], _ int) []rich.Line {
 		return report.NewSurplusRule(ws.Config.Places, c.item).Lines()
 	}
-	p.widths = []int{len("allow")}
 	p.cells = func(s policy.Surplus) []rich.Span {
 		return []rich.Span{rich.Muted(s.List.String()), rich.Plain(s.Text)}
 	}
-	p.save = func(rules []policy.Surplus) { ws.Propose(p.host, policy.DropTitle(rules), policy.Drop(rules)) }
+	p.save = func(rules []policy.Surplus) { ws.ProposeEdits(p.Host, policy.DropTitle(rules), policy.Drop(rules)) }
 	return p
 }
 

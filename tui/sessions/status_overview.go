@@ -206,12 +206,11 @@ func (o *overview) keys() []widget.Binding {
 		open := func() { o.host.Push(o.env.History(row.change.ID)) }
 		keys = append(keys, widget.Key("enter", "see or undo", open))
 	case row.project != nil:
-		keys = append(keys,
-			widget.Key("enter", "sessions", func() { o.showProject(row.project.Folder) }),
-			widget.Key("d", "details", func() { o.showDetails(row) }).When(len(row.project.Findings) > 0))
+		keys = append(keys, widget.Key("enter", "sessions", func() { o.showProject(row.project.Folder) }))
 	}
+	keys = append(keys, widget.ViewKey(o.viewDetails).When(o.selected().id != ""))
 	for _, row := range o.stepRows() {
-		keys = append(keys, widget.Key(row.key, "step", func() { o.take(row.step) }))
+		keys = append(keys, widget.Key(row.key, "step", func() { o.take(row.step) }).Quiet())
 	}
 	return keys
 }
@@ -229,10 +228,6 @@ func (o *overview) sessionKeys(l *session.Listing) []widget.Binding {
 
 func (o *overview) take(step *report.Step) { o.host.Push(o.env.Page(step.Kind)) }
 
-func (o *overview) showDetails(row overviewRow) {
-	places := o.env.Config().Places
-	o.host.Push(&widget.Message{
-		Heading: places.Tilde(row.project.Folder),
-		Body:    o.projectDetails(row.project),
-	})
+func (o *overview) viewDetails() {
+	o.host.Push(&widget.Message{Heading: "Details", Body: o.details(o.selected(), true)})
 }

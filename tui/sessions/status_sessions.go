@@ -34,9 +34,8 @@ type sessions struct {
 	search widget.Search
 	folder string // if not empty, only the sessions that started there are shown
 
-	query      session.Query
-	found      widget.Loader[found]
-	stopSearch func() // calls off a search that has not begun; nil if there is none
+	query session.Query
+	found widget.Loader[found]
 
 	// What Claude Code has said, or is being asked, by session id.
 	contexts  map[string]claude.ContextUse
@@ -69,30 +68,22 @@ func (s *sessions) find() {
 	s.filter()
 	s.list.Select(0)
 	s.recall()
-	if s.stopSearch != nil {
-		s.stopSearch()
-		s.stopSearch = nil
-	}
 	if len(s.query.Words) == 0 {
 		return
 	}
 	claudeDir := s.env.Config().ClaudeDir
 	query := s.query
-	s.stopSearch = s.host.After(searchDelay, func() {
-		s.stopSearch = nil
-		s.found.Load(s.host, func(ctx context.Context) (f found, _ error) {
-			f.hits, f.failures = session.Search(ctx, claudeDir, query)
-			return f, nil
-		}, func() {
-			if s.search.Active {
-				s.shown = nil // nothing has been chosen yet, so the newest is selected
-			}
-			s.filter()
-		})
+	search := func(ctx context.Context) (f found, _ error) {
+		f.hits, f.failures = session.Search(ctx, claudeDir, query)
+		return f, nil
+	}
+	s.found.LoadSoon(s.host, search, func() {
+		if s.search.Active {
+			s.shown = nil // nothing has been chosen yet, so the newest is selected
+		}
+		s.filter()
 	})
 }
-
-func (s *sessions) isSearching() bool { return s.stopSearch != nil || s.found.Loading() }
 
 // showFolder limits the list to one project, or with "" lifts that.
 func (s *sessions) showFolder(folder string) {
@@ -224,6 +215,9 @@ func (s *sessions) keys() []widget.Binding {
 	l := s.selected()
 	onDisk := l.Path != ""
 	read := func() { s.read(l, s.found.Value.hits[l.ID]) }
+	view := func() {
+		s.host.Push(&widget.Message{Heading: "Details", Body: s.details(l, s.found.Value.hits[l.ID], true)})
+	}
 	inTmux := l.Process != nil && l.Process.Tmux != ""
 	summarize := widget.Key("s", "summary", func() { s.summarize(l) })
 	if s.env.Summaries == nil || !s.env.Summaries.Enabled() {
@@ -241,6 +235,7 @@ func (s *sessions) keys() []widget.Binding {
 		widget.Key("c", "copy command", func() { s.host.Copy(l.ResumeCommand()) }).When(onDisk),
 		widget.Key("x", "context use", func() { s.measureContext(l) }).When(s.mayAsk(l)),
 		summarize.When(s.mayAsk(l) && s.env.Summaries != nil),
+		widget.ViewKey(view).When(l.ID != ""),
 	})
 }
 

@@ -37,7 +37,7 @@ func (s *sessions) states() rich.Line {
 
 func (s *sessions) draw(r screen.Region) {
 	counter := s.list.Counter()
-	if s.isSearching() {
+	if s.found.Loading() {
 		counter = "Searching… " + counter
 	}
 	if s.folder != "" {
@@ -57,7 +57,7 @@ func (s *sessions) draw(r screen.Region) {
 		widget.Notice(r, rich.Line{rich.Muted("Reading sessions…")})
 	case len(s.lister.Listings) == 0:
 		widget.Notice(r, rich.Line{rich.Muted("No sessions yet. They appear here once you have run claude.")})
-	case len(s.shown) == 0 && s.isSearching():
+	case len(s.shown) == 0 && s.found.Loading():
 		widget.Notice(r, rich.Line{rich.Muted("Searching the transcripts…")})
 	case len(s.shown) == 0:
 		widget.Notice(r, rich.Line{rich.Muted("No session matches.")})

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	"ccdial/claude/session"
 	"ccdial/internal/rich"
@@ -12,15 +11,11 @@ import (
 	"ccdial/tui/widget"
 )
 
-// searchDelay lets a word be typed before transcripts are read for it.
-const searchDelay = 150 * time.Millisecond
-
 // A transcriptSearch looks through the whole transcript, and not only through the window.
 type transcriptSearch struct {
 	field   widget.Search
 	query   session.Query
 	matches widget.Loader[[]int64] // the offsets of their lines
-	stop    func()                 // calls off a search that has not begun; nil if there is none
 
 	offset  int64 // of the current match
 	holding bool  // the screen stays on that match while the window grows around it
@@ -44,29 +39,21 @@ func (p *Transcript) startSearch() {
 		s.matches.Value = nil
 		s.holding = false
 		p.restyle()
-		if s.stop != nil {
-			s.stop()
-			s.stop = nil
-		}
 		if len(s.query.Words) > 0 {
-			s.stop = p.host.After(searchDelay, func() {
-				s.stop = nil
-				p.findMatches(p.goToLastMatch)
-			})
+			s.matches.LoadSoon(p.host, p.finder(), p.goToLastMatch)
 		}
 	}
 	if s.holding {
-		p.findMatches(nil)
+		s.matches.Load(p.host, p.finder(), nil)
 		p.goTo(s.offset)
 	}
 }
 
-func (p *Transcript) findMatches(then func()) {
+// finder returns the work of finding the query as it is now.
+func (p *Transcript) finder() func(context.Context) ([]int64, error) {
 	path := p.session.Path
 	query := p.search.query
-	p.search.matches.Load(p.host, func(ctx context.Context) ([]int64, error) {
-		return session.Occurrences(ctx, path, query)
-	}, then)
+	return func(ctx context.Context) ([]int64, error) { return session.Occurrences(ctx, path, query) }
 }
 
 func (p *Transcript) goToLastMatch() {
@@ -139,7 +126,7 @@ func (s *transcriptSearch) counter() string {
 	switch {
 	case len(s.query.Words) == 0:
 		return ""
-	case s.stop != nil || s.matches.Loading():
+	case s.matches.Loading():
 		return "Searching…"
 	case s.matches.Err != nil:
 		return "Not read"

@@ -238,6 +238,7 @@ func (t *UsageTab) Keys() []widget.Binding {
 	by, deeper := finer(query)
 	summary := t.sessions[row.Key]
 	read := func() { t.host.Push(NewTranscript(summary, t.env.TranscriptEnv)) }
+	view := func() { t.host.Push(&widget.Message{Heading: "Details", Body: t.details(row, true)}) }
 	back := func() {
 		t.levels = t.levels[:len(t.levels)-1]
 		t.tally()
@@ -253,6 +254,7 @@ func (t *UsageTab) Keys() []widget.Binding {
 		widget.Key("esc", "back", back).When(len(t.levels) > 1),
 		widget.Key("backspace", "back", back).When(len(t.levels) > 1).Quiet(),
 		widget.Key("enter", "", nil).When(len(t.levels) > 1),
+		widget.ViewKey(view).When(selected),
 		widget.Key("o", "transcript", read).When(query.By == usage.Session && summary.Path != ""),
 		widget.Key("p", "period", func() {
 			t.span = (t.span + 1) % len(spans)

@@ -245,7 +245,11 @@ func (t *Tab) prompt(r *row) {
 		if err != nil || value == nil {
 			return nil, err
 		}
-		return value, r.Validate(value, file.Scope)
+		err = r.Validate(value, file.Scope)
+		if t.mayHaveNewerValues(r) && form.MayBeNewer(err) {
+			return value, nil
+		}
+		return value, err
 	}
 	accept := func(value *jsonedit.Value, done func(error)) {
 		title, edits := t.change(r, seen, value)

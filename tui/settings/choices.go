@@ -10,6 +10,7 @@ import (
 	"ccdial/config/schema"
 	"ccdial/config/store"
 	"ccdial/internal/jsonedit"
+	"ccdial/tui/form"
 	"ccdial/tui/widget"
 )
 
@@ -215,6 +216,10 @@ func (t *Tab) withItems(r *row, act func(*row)) {
 	})
 }
 
+// mayHaveNewerValues reports whether the installed release may take what the catalogue does not. The
+// save then asks it.
+func (t *Tab) mayHaveNewerValues(r *row) bool { return t.ws.Config.Release.IsNewer() && !r.Own() }
+
 func (t *Tab) openPicker(r *row) {
 	choices := t.choices(r)
 	if len(choices) == 0 {
@@ -234,8 +239,8 @@ func (t *Tab) openPicker(r *row) {
 			Current: i == current,
 		})
 	}
-	if r.Choices == nil || r.Open {
-		picker.Choices = append(picker.Choices, widget.Choice{Label: "Other…", Detail: "type a value"})
+	if r.Choices == nil || r.Open || t.mayHaveNewerValues(r) {
+		picker.Choices = append(picker.Choices, form.OtherChoice())
 	}
 	picker.OnPick = func(i int) {
 		if i == len(choices) {

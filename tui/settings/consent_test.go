@@ -84,7 +84,7 @@ func TestAResetThatUncoversALaxValueAsks(t *testing.T) {
 func TestAYesCoversOnlyWhatItNamed(t *testing.T) {
 	f := open(t, map[string]string{user: `{"permissions": {"deny": ["Read"]}}`})
 	unset := store.Unset(f.tab.ws.Config.UserFile(), []string{"permissions", "deny"})
-	f.tab.ws.Propose(f.tab.host, "unset", []store.Edit{unset})
+	f.tab.ws.ProposeEdits(f.tab.host, "unset", []store.Edit{unset})
 	f.Settle()
 
 	const more = `{"permissions": {"deny": ["Read", "Edit"]}}`

@@ -28,8 +28,27 @@ func (t *Tab) drawDetailsBeside(r screen.Region, row *row) {
 		_, body = body.SplitTop(1)
 	}
 
+	widget.Paragraphs(body, t.details(row, body.Width, body.Height)...)
+}
+
+// viewDetails opens all the details of the selected row, which a narrow screen has no room for.
+func (t *Tab) viewDetails() {
+	const (
+		width  = 68
+		height = 200
+	)
+	row := t.current()
+	body := pageDetails(row, rich.Line{rich.Plain(row.help)}, nil)
+	if row.Field != nil {
+		body = append([]rich.Line{{rich.Muted(row.Key())}, nil}, t.details(row, width, height)...)
+	}
+	t.host.Push(&widget.Message{Heading: row.label, Body: body})
+}
+
+// details describes a setting in full, and lists as many of its entries as the height leaves room for.
+func (t *Tab) details(row *row, width, height int) []rich.Line {
 	lines := []rich.Line{{rich.Plain(row.help)}, nil}
-	if context := t.context(row); context.Width() <= r.Width {
+	if context := t.context(row); context.Width() <= width {
 		lines = append(lines, context)
 	} else {
 		lines = append(lines, context[:1], rich.Line{rich.Muted(t.whenItApplies(row))})
@@ -41,11 +60,11 @@ func (t *Tab) drawDetailsBeside(r screen.Region, row *row) {
 			lines = append(lines, block...)
 		}
 	}
-	add("By scope", sayLines(row, t.everyScope(row), r.Width))
+	add("By scope", sayLines(row, t.everyScope(row), width))
 	add("Choices", t.choiceLines(row))
 	const titleRows = 2
-	add("Entries", t.entryLines(row, r.Width, body.Height-widget.Height(r.Width, lines...)-titleRows))
-	widget.Paragraphs(body, lines...)
+	add("Entries", t.entryLines(row, width, height-widget.Height(width, lines...)-titleRows))
+	return lines
 }
 
 // pageDetails describes a row that is only the way to a page, after some first lines.

@@ -135,7 +135,7 @@ func (t *Tab) drawRow(line screen.Region, r *row, at columns) {
 	key.Print(0, 0, name, rich.MutedStyle)
 	label, value, source := t.cells(r)
 	label.Text = text.Cut(label.Text, cells.Width-columnGap-minValue)
-	x := max(widget.Draw(cells, rich.Line{label})+columnGap, at.value)
+	x := max(widget.DrawSpan(cells, label)+columnGap, at.value)
 	// The value has the room of the source too, where the two do not fit.
 	sourceX := min(at.source, cells.Width-text.Width(source.Text))
 	room := sourceX - columnGap - x
@@ -145,7 +145,11 @@ func (t *Tab) drawRow(line screen.Region, r *row, at columns) {
 	} else {
 		cells.Print(sourceX, 0, source.Text, source.Style)
 	}
-	widget.Draw(cells.Sub(x, 0, room, 1), t.withPreview(r, value, room))
+	cell := cells.Sub(x, 0, room, 1)
+	end := widget.DrawSpan(cell, value) + columnGap
+	if preview := t.preview(r); end+text.Width(preview) <= room {
+		cell.Print(end, 0, preview, rich.MutedStyle)
+	}
 }
 
 const defaultSource = "Default"
@@ -157,7 +161,7 @@ func (t *Tab) cells(r *row) (label, value, source rich.Span) {
 	if t.readOnly(r) != "" || r.dormant.Kind != 0 {
 		label.Style = rich.MutedStyle
 	}
-	value = rich.Accent(config.Words(r.Setting, resolution.Value))
+	value = rich.Accent(r.words)
 	if r.value != nil {
 		value.Text = r.value()
 	}
@@ -184,18 +188,14 @@ func (t *Tab) cells(r *row) (label, value, source rich.Span) {
 	return label, value, source
 }
 
-// withPreview follows the count of a list with its entries, if there is room for them all.
-func (t *Tab) withPreview(r *row, count rich.Span, room int) rich.Line {
+// preview names the entries of a short list, to follow their count where there is room for them all.
+func (t *Tab) preview(r *row) string {
 	const maxPreviewed = 4
 	list := t.resolve(r).Value
 	if r.value != nil || list.Len() > maxPreviewed || len(list.Strings()) == 0 {
-		return rich.Line{count}
+		return ""
 	}
-	line := rich.Line{count, rich.Muted("  " + strings.Join(entryTexts(r.Setting, list, maxPreviewed), ", "))}
-	if line.Width() > room {
-		return rich.Line{count}
-	}
-	return line
+	return strings.Join(entryTexts(r.Setting, list, maxPreviewed), ", ")
 }
 
 // fault says in a word or two that some file's value does nothing. The selected file's

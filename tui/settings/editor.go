@@ -55,15 +55,19 @@ func (e *Editor) Start(host widget.Host) {
 		Field:    e.setting.Field,
 		Scope:    e.target.Scope,
 		ReadOnly: e.readOnly != "",
+		Release:  e.ws.Config.Catalogue.Release,
 		Context:  e.context,
+	}
+	if release := e.ws.Config.Release; release.IsNewer() && !e.setting.Own() {
+		options.NewerRelease = release.Version
+		options.Rejected = func() []schema.Issue { return e.file().Issues }
 	}
 	e.specialize(&options)
 	e.addAdvice(&options)
 	e.form = form.New(options, e.saved())
 	e.form.Start(host)
 	resolve := func() { e.resolution = e.ws.Config.Resolve(e.setting) }
-	resolve()
-	e.ws.OnChange(host, resolve)
+	e.ws.Follow(host, resolve)
 }
 
 // specialize adds what is particular to the thing that the setting holds.
@@ -121,7 +125,7 @@ func (e *Editor) Unsaved() bool { return !e.saving && (e.form.Unsaved() || len(e
 
 func (e *Editor) Keys() []widget.Binding {
 	if e.saving {
-		return []widget.Binding{widget.Typing(func(string) {}), widget.Key("enter esc", "", nil)}
+		return widget.IgnoreInput("enter esc")
 	}
 	edits := e.readOnly == ""
 	save := widget.Key("ctrl+s", "save", e.save)

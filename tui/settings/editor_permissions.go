@@ -30,8 +30,7 @@ func (e *Editor) editDirectories(options *form.Options) {
 
 // try opens the playground on the settings as a save would leave them.
 func (e *Editor) try() {
-	writer := e.ws.Store()
-	writer.FollowSymlink = true // nothing is written
+	writer := e.ws.Planner()
 	var edits []store.Edit
 	if e.Unsaved() {
 		edits = append(e.moveEdits(), store.Set(e.target, e.setting.Path, e.form.Draft()))

@@ -28,8 +28,7 @@ type historyItem struct {
 // A historyPage lists the past changes with their diffs, and takes any of them back.
 type historyPage struct {
 	widget.Browser[historyItem]
-	ws   *workspace.Workspace
-	host widget.Host
+	ws *workspace.Workspace
 
 	wanted int // the entry to select once the list has been read, or 0
 }
@@ -51,9 +50,8 @@ func NewHistoryAt(ws *workspace.Workspace, id int) widget.View {
 func (p *historyPage) Title() string { return "History" }
 
 func (p *historyPage) Start(host widget.Host) {
-	p.host = host
-	p.ws.OnChange(host, p.load)
-	p.load()
+	p.Host = host
+	p.ws.Follow(host, p.load)
 	p.markSeen(store.Store.Unseen)
 }
 
@@ -65,7 +63,7 @@ func (p *historyPage) markSeen(entries func(store.Store) []int) {
 		writer.MarkSeen(entries(writer)...)
 		return struct{}{}, nil
 	}
-	widget.Go(p.host, mark, func(struct{}, error) { p.ws.LookOutside() })
+	widget.Go(p.Host, mark, func(struct{}, error) { p.ws.LookOutside() })
 }
 
 func (p *historyPage) Draw(r screen.Region) {
@@ -78,7 +76,7 @@ func (p *historyPage) Draw(r screen.Region) {
 
 func (p *historyPage) load() {
 	writer := p.ws.Store()
-	p.Load(p.host, func(ctx context.Context) ([]historyItem, error) {
+	p.Load(func(ctx context.Context) ([]historyItem, error) {
 		var items []historyItem
 		for entry := range writer.History() {
 			if len(items) == maxHistoryEntries || ctx.Err() != nil {
@@ -113,27 +111,31 @@ func (p *historyPage) Keys() []widget.Binding {
 	entry := item.entry
 	showDiff := func() {
 		p.markSeen(func(store.Store) []int { return []int{entry.ID} })
-		p.host.Push(&widget.Message{Heading: p.describe(item).Headline(), Body: p.diff(item)})
+		p.Host.Push(&widget.Message{Heading: p.describe(item).Headline(), Body: p.diff(item)})
 	}
-	undo := func() { p.ws.Undo(p.host, entry.ID) }
-	return append(p.Browser.Keys(),
-		widget.Key("enter space", "whole diff", showDiff),
+	undo := func() { p.ws.Undo(p.Host, entry.ID) }
+	return append(p.List.Keys(),
+		widget.Key("enter", "view details", showDiff),
+		widget.Key("v space", "", showDiff),
 		widget.Key("u", "undo this change", undo).When(!entry.Undone && entry.Err == nil))
 }
 
 func (p *historyPage) drawRow(item *historyItem, row screen.Region) {
+	const maxSummary = 80
 	change := p.describe(item)
 	when := human.Ago(change.Time, p.ws.Now())
-	text := cmp.Or(change.Summary(), change.Headline())
+	said := cmp.Or(change.Summary(), change.Headline())
 	if change.Undoes != 0 && change.Summary() != "" {
-		text = "undo " + strconv.Itoa(change.Undoes) + ": " + text
+		said = "undo " + strconv.Itoa(change.Undoes) + ": " + said
+	} else if len(said) > maxSummary && !item.entry.Outside {
+		said = item.entry.Title + " · " + said // only the start will be seen
 	}
-	title := rich.Plain(text)
+	title := rich.Plain(said)
 	if change.Error != "" {
 		when = ""
 		title = rich.Bad("unreadable")
 	} else if change.Remark() != "" {
-		title = rich.Muted("(" + change.Remark() + ") " + text)
+		title = rich.Muted("(" + change.Remark() + ") " + said)
 	}
 	widget.Columns(row, []int{4, 12}, rich.Accent(strconv.Itoa(change.ID)), rich.Muted(when), title)
 }

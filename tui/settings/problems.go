@@ -1,7 +1,6 @@
 package settings
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -14,16 +13,15 @@ import (
 	"ccdial/report"
 	"ccdial/tui/screen"
 	"ccdial/tui/widget"
+	"ccdial/tui/workspace"
 )
 
 // Problems is the page that lists the doctor's findings, jumps to their settings and repairs them.
 type Problems struct {
 	widget.Browser[problem]
 
-	watch    *Watch
-	reveal   func(doctor.Finding) bool
-	host     widget.Host
-	planning widget.Loader[proposal]
+	watch  *Watch
+	reveal func(doctor.Finding) bool
 }
 
 // A problem is a row of the page.
@@ -49,7 +47,7 @@ func NewProblems(watch *Watch, reveal func(doctor.Finding) bool) *Problems {
 func (p *Problems) Title() string { return "Problems" }
 
 func (p *Problems) Start(host widget.Host) {
-	p.host = host
+	p.Host = host
 	p.watch.page = p
 	p.refresh()
 	p.watch.examine() // a script may have been put right, which changes no setting
@@ -60,6 +58,11 @@ func (p *Problems) Closed() { p.watch.page = nil }
 func (p *Problems) refresh() {
 	if !p.watch.latest.Loaded {
 		return
+	}
+	p.Cautions = nil
+	settings := p.watch.latest.Value.subject.Config
+	if why := settings.Unverified(); why != nil {
+		p.Cautions = []rich.Line{rich.Warning(settings.Release.Caveat(why))}
 	}
 	found := p.watch.report()
 	var rows []problem
@@ -74,8 +77,8 @@ func (p *Problems) refresh() {
 
 func (p *Problems) Keys() []widget.Binding {
 	always := []widget.Binding{
-		widget.Key("u", "undo", func() { p.watch.ws.Undo(p.host, 0) }),
-		widget.Key("r", "look again", p.watch.examine).Quiet(),
+		p.watch.ws.UndoKey(p.Host),
+		widget.Key("r", "refresh", p.watch.examine).Quiet(),
 	}
 	if p.Selected() == nil {
 		return always
@@ -91,92 +94,47 @@ func (p *Problems) Keys() []widget.Binding {
 		widget.Key("enter", "go to setting", func() { p.jump(row.Finding) }),
 		widget.Key("f", "fix", func() { p.propose(fixOne) }).When(row.Fixable),
 		widget.Key("a", "fix all safe", func() { p.propose(fixSafe) }).When(anySafe),
-		widget.Key("space", "read", func() { p.read(row) }),
-		widget.Key("e", "edit", func() { p.host.Edit(row.File, row.Line, p.watch.examine) }).Quiet(),
-		widget.Key("c", "copy place", func() { p.host.Copy(place) }).Quiet(),
-		widget.Key("y", "copy command", func() { p.host.Copy(row.Command) }).When(row.Command != ""),
+		widget.Key("space", "", p.ViewDetails),
+		widget.Key("e", "open file", func() { p.Host.Edit(row.File, row.Line, p.watch.examine) }).Quiet(),
+		widget.Key("c", "copy place", func() { p.Host.Copy(place) }).Quiet(),
+		widget.Key("y", "copy command", func() { p.Host.Copy(row.Command) }).When(row.Command != ""),
 	}, always)
 }
 
 func (p *Problems) jump(f doctor.Finding) {
 	if !p.reveal(f) {
 		place := report.FindingPlace(p.watch.ws.Config.Places, f)
-		p.host.Warn("No setting stands for this. Edit " + place + " (e).")
+		p.Host.Warn("No setting stands for this. Edit " + place + " (e).")
 		return
 	}
-	p.host.ShowTab("Settings")
-	p.host.Close()
-}
-
-// read shows a finding whose details do not fit under the list.
-func (p *Problems) read(row problem) {
-	granted := row.Grants
-	row.Grants = nil
-	body := p.details(&row, 0)
-	if granted != nil {
-		body = append(body, nil, rich.Textf("The repair grants:"))
-		body = append(body, report.GrantLines(granted)...)
-	}
-	p.host.Push(&widget.Message{Heading: "Problem", Body: body})
-}
-
-// A proposal is some repairs, and what saving them would do to the files.
-type proposal struct {
-	repairs doctor.Plan
-	save    store.Result
-	body    []rich.Line
+	p.Host.Close()
+	p.Host.ShowTab("Settings")
+	p.Host.ClosePages()
 }
 
 // propose works out repairs, and saves them once the user has seen what they change and grant.
 func (p *Problems) propose(plan func(doctor.Subject) doctor.Plan) {
-	subject := p.watch.latest.Value.subject
-	writer := p.watch.ws.Store()
-	writer.FollowSymlink = true // only to show the diff; the save asks
-	p.planning.Load(p.host, func(context.Context) (proposal, error) {
-		return newProposal(writer, plan(subject))
-	}, p.confirm)
-}
-
-func newProposal(writer store.Store, repairs doctor.Plan) (proposal, error) {
-	if len(repairs.Repaired) == 0 {
-		return proposal{}, errors.New("this cannot be repaired safely here; edit the file")
-	}
-	var body []rich.Line
-	if granted := repairs.Grants(); granted != nil {
-		body = append(body, rich.Warning("This may run, allow or delete what nothing does today:"))
-		body = append(body, report.GrantLines(granted)...)
-		body = append(body, nil)
-	}
-	save, err := writer.Plan(repairs.Edits()...)
-	for _, change := range save.Changes {
-		body = append(body, rich.Diff(change.Diff(writer.Config.Places, false))...)
-	}
-	return proposal{repairs: repairs, save: save, body: body}, err
-}
-
-func (p *Problems) confirm() {
 	ws := p.watch.ws
-	if err := p.planning.Err; err != nil {
-		p.host.Fail(ws.Explain(err))
-		return
-	}
-	offer := p.planning.Value
-	problems := human.Count(len(offer.repairs.Repaired), "problem")
-	dialog := &widget.Confirm{Heading: "Fix " + problems + "?", Body: offer.body, Yes: "Fix", Safe: true}
-	if offer.repairs.Grants() != nil {
-		dialog.Yes = "Fix and grant"
-		dialog.Safe = false
-	}
-	dialog.OnYes = func() {
-		ws.Save(p.host, "doctor --fix", offer.repairs.Edits(), func(_ store.Result, err error) {
-			if err != nil {
-				p.host.Fail(ws.Explain(err))
-				return
-			}
-			p.host.Flash("Fixed " + problems + ".")
-		})
-	}
-	ws.Confirm(p.host, dialog, offer.save)
+	subject := p.watch.latest.Value.subject
+	ws.Propose(p.Host, func(planner store.Store) (workspace.Proposal, error) {
+		repairs := plan(subject)
+		if len(repairs.Repaired) == 0 {
+			return workspace.Proposal{}, errors.New("this cannot be repaired safely here; edit the file")
+		}
+		problems := human.Count(len(repairs.Repaired), "problem")
+		proposal, err := workspace.NewProposal(planner, "doctor --fix", repairs.Edits()...)
+		proposal.Heading = "Fix " + problems + "?"
+		proposal.Yes = "Fix"
+		proposal.Safe = true
+		if granted := repairs.Grants(); granted != nil {
+			proposal.Caution("This may run, allow or delete what nothing does today:")
+			proposal.Intro = append(proposal.Intro, report.GrantLines(granted)...)
+			proposal.Yes = "Fix and grant"
+			proposal.Safe = false
+		}
+		proposal.Done = ws.Announce(p.Host, "Fixed "+problems+".")
+		return proposal, err
+	})
 }
 
 func (p *Problems) details(row *problem, width int) []rich.Line {
@@ -185,7 +143,13 @@ func (p *Problems) details(row *problem, width int) []rich.Line {
 		rich.Strong(row.Message),
 		rich.Muted(" [" + row.Check + "]"),
 	}
-	return append([]rich.Line{headline}, report.FindingDetails(row.Finding, width, "")...)
+	finding := row.Finding
+	var granted []rich.Line
+	if width == 0 && finding.Grants != nil {
+		granted = append([]rich.Line{nil, rich.Textf("The repair grants:")}, report.GrantLines(finding.Grants)...)
+		finding.Grants = nil // which the details would only sum up
+	}
+	return slices.Concat([]rich.Line{headline}, report.FindingDetails(finding, width, ""), granted)
 }
 
 func drawProblem(row *problem, r screen.Region) {

@@ -34,8 +34,7 @@ func NewWatch(ws *workspace.Workspace) *Watch { return &Watch{ws: ws} }
 // Start examines the settings now and after each change. The host must last as long as the screen.
 func (w *Watch) Start(host widget.Host) {
 	w.host = host
-	w.ws.OnChange(host, w.examine)
-	w.examine()
+	w.ws.Follow(host, w.examine)
 }
 
 func (w *Watch) examine() {
@@ -52,7 +51,7 @@ func (w *Watch) examine() {
 // ClosePage closes the Problems page, on whichever tab it is open.
 func (w *Watch) ClosePage() {
 	if w.page != nil {
-		w.page.host.Close()
+		w.page.Host.Close()
 	}
 }
 

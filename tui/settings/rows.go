@@ -29,6 +29,7 @@ type row struct {
 
 	// These are worked out when they are first drawn.
 	resolution *config.Resolution
+	words      string // for the value in force
 	dormant    config.Reason
 	applies    string
 }
@@ -260,6 +261,7 @@ func (t *Tab) resolve(r *row) *config.Resolution {
 	if r.resolution == nil {
 		resolution := t.ws.Config.Resolve(r.Setting)
 		r.resolution = &resolution
+		r.words = config.Words(r.Setting, resolution.Value)
 		r.dormant = t.ws.Config.Dormant(r.Setting)
 	}
 	return r.resolution

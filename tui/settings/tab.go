@@ -292,15 +292,16 @@ func (t *Tab) Keys() []widget.Binding {
 			cancel,
 			act,
 			t.scopeKey(),
-			widget.Key("/", "search", focusOn(inSearch)),
 			widget.Key("[", "pane", func() { t.panes.Move(-1) }),
 			widget.Key("]", "pane", func() { t.panes.Move(1) }),
+			widget.Key("/", "search", focusOn(inSearch)),
 			widget.Key("c", changed, t.toggleChangedOnly),
 		},
 		more,
 		[]widget.Binding{
 			widget.Key("u", "undo", t.undo),
-			widget.Key("r", "read the files again", func() {
+			widget.ViewKey(t.viewDetails).When(t.current() != nil),
+			widget.Key("r", "refresh", func() {
 				t.ws.Reload()
 				t.host.Flash("Read the files again.")
 			}).Quiet(),

@@ -3,6 +3,7 @@ package widget_test
 import (
 	"context"
 	"errors"
+	"strings"
 	"testing"
 
 	"ccdial/internal/rich"
@@ -13,13 +14,12 @@ import (
 
 type fruitPage struct {
 	widget.Browser[string]
-	host widget.Host
 }
 
 func (p *fruitPage) Title() string { return "Fruits" }
 
 func (p *fruitPage) Start(host widget.Host) {
-	p.host = host
+	p.Host = host
 	p.Waiting = "Picking…"
 	p.Empty = rich.Line{rich.Muted("No fruit.")}
 	p.DetailRows = 2
@@ -33,7 +33,7 @@ func TestBrowserShowsEachState(t *testing.T) {
 	s.Want("Picking…")
 
 	failure := errors.New("the tree is bare")
-	page.Load(page.host, func(context.Context) ([]string, error) { return []string{"fig", "pear"}, failure })
+	page.Load(func(context.Context) ([]string, error) { return []string{"fig", "pear"}, failure })
 	s.Settle()
 	s.Want("the tree is bare", "try again")
 
@@ -48,11 +48,49 @@ func TestBrowserShowsEachState(t *testing.T) {
 func TestBrowserDropsAnOlderRead(t *testing.T) {
 	page := &fruitPage{}
 	s := tuitest.ShowPage(t, 60, 16, page)
-	page.Load(page.host, func(ctx context.Context) ([]string, error) {
+	page.Load(func(ctx context.Context) ([]string, error) {
 		<-ctx.Done()
 		return []string{"stale"}, nil
 	})
-	page.Load(page.host, func(context.Context) ([]string, error) { return []string{"fresh"}, nil })
+	page.Load(func(context.Context) ([]string, error) { return []string{"fresh"}, nil })
 	s.Settle()
 	s.Want("Ripe fresh")
+}
+
+func TestBrowserOffersDetailsThatDoNotFit(t *testing.T) {
+	page := &fruitPage{}
+	s := tuitest.ShowPage(t, 60, 16, page)
+	page.SetItems([]string{"fig", strings.Repeat("pear ", 130) + "stalk"})
+	s.WantNot("view details")
+	s.Press("down")
+	s.Want("v view details")
+	s.WantNot("stalk")
+	s.Press("v", "end")
+	s.Want("stalk")
+}
+
+func TestALoaderSkipsTheReadsThatWereOvertaken(t *testing.T) {
+	page := &fruitPage{}
+	s := tuitest.ShowPage(t, 60, 16, page)
+	started := make(chan struct{})
+	release := make(chan struct{})
+	page.Load(func(context.Context) ([]string, error) {
+		close(started)
+		<-release
+		return nil, nil
+	})
+	<-started
+	reads := 0
+	for range 100 {
+		page.Load(func(context.Context) ([]string, error) {
+			reads++
+			return []string{"fig"}, nil
+		})
+	}
+	close(release)
+	s.Settle()
+	s.Want("Ripe fig")
+	if reads != 1 {
+		t.Errorf("%d of the waiting reads ran, want the last alone", reads)
+	}
 }

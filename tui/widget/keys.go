@@ -32,6 +32,37 @@ func Key(keys, help string, do func()) Binding {
 // earlier in the table.
 func Typing(typed func(text string)) Binding { return Binding{typed: typed} }
 
+// IgnoreInput makes typing and the named keys do nothing, for a view that waits for its work.
+func IgnoreInput(keys string) []Binding {
+	return []Binding{Typing(func(string) {}), Key(keys, "", nil)}
+}
+
+// ViewKey binds v, which on every list opens all that there is to say about the selected row.
+func ViewKey(view func()) Binding { return Key("v", "view details", view).Quiet() }
+
+// ReorderKeys binds the keys that move the selected row up, by -1, or down. Some desktops keep Ctrl
+// with an arrow for themselves, so there are others.
+func ReorderKeys(move func(by int)) []Binding {
+	up := func() { move(-1) }
+	down := func() { move(1) }
+	return []Binding{
+		Key("ctrl+up", "reorder", up),
+		Key("ctrl+down", "reorder", down),
+		Key("K", "reorder", up).Quiet(),
+		Key("J", "reorder", down).Quiet(),
+		Key("shift+up", "", up),
+		Key("shift+down", "", down),
+	}
+}
+
+// SwitchWords names what Space does to a thing that is on, or is not.
+func SwitchWords(isOn bool) string {
+	if isOn {
+		return "turn off"
+	}
+	return "turn on"
+}
+
 // Quiet keeps the binding off the hint line. The ? sheet and Help still list it.
 func (b Binding) Quiet() Binding {
 	b.quiet = true
@@ -91,12 +122,15 @@ type HintGroup struct {
 
 // Hints describes a table, leaving out the keys that earlier rows take.
 func Hints(table []Binding) []Hint {
-	var hints []Hint
+	hints := make([]Hint, 0, len(table))
 	for i, b := range table {
+		if b.help == "" {
+			continue
+		}
 		keys := slices.DeleteFunc(strings.Fields(b.keys), func(key string) bool {
 			return find(table, term.Press(key)) != i
 		})
-		if b.help == "" || len(keys) == 0 {
+		if len(keys) == 0 {
 			continue
 		}
 		if len(hints) > 0 {
@@ -114,6 +148,9 @@ func Hints(table []Binding) []Hint {
 
 // Label returns the hint's keys as people write them, as in "Ctrl+S" or "←/→".
 func (h Hint) Label() string {
+	if len(h.Keys) == 1 {
+		return keyLabel(h.Keys[0])
+	}
 	labels := make([]string, len(h.Keys))
 	for i, key := range h.Keys {
 		labels[i] = keyLabel(key)

@@ -26,7 +26,7 @@ func ListWidth(r screen.Region) int {
 // the rule between them. In a wide region the details are beside the list.
 // Otherwise they are below it, in detailRows rows or half of r if that is less.
 func Split(r screen.Region, detailRows int) (list, details screen.Region) {
-	return split(r, ListWidth(r), detailRows)
+	return split(r, ListWidth(r), min(detailRows, r.Height/2))
 }
 
 // split puts the details below a list that has the whole width, and otherwise beside it.
@@ -36,7 +36,7 @@ func split(r screen.Region, listWidth, detailRows int) (list, details screen.Reg
 		details.Sub(0, 0, 1, r.Height).Fill("│", rich.MutedStyle)
 		return list, details.Sub(2, 0, r.Width, r.Height)
 	}
-	list, details = r.SplitBottom(min(detailRows, r.Height/2) + 1)
+	list, details = r.SplitBottom(detailRows + 1)
 	return list, Rule(details)
 }
 
@@ -45,7 +45,7 @@ type listLayout struct{ width, height, length, listWidth int }
 
 // DrawWithDetails draws the list as [Split] would have it, and returns the region of the details.
 // Where that would cut many rows, the list gets more columns: two thirds of r, or all of it if the
-// details then still have their rows below.
+// details then still have their rows below. Details below also get the rows that the list leaves.
 func (l *List) DrawWithDetails(
 	r screen.Region, detailRows int, drawRow func(int, screen.Region),
 ) screen.Region {
@@ -53,9 +53,8 @@ func (l *List) DrawWithDetails(
 	if was := l.layout; was.width != r.Width || was.height != r.Height || was.length < l.length {
 		l.layout = listLayout{r.Width, r.Height, l.length, l.widthNeeded(r, detailRows, drawRow)}
 	}
-	if Wide(r) {
-		detailRows = max(detailRows, r.Height-l.layout.length-1)
-	}
+	spareRows := r.Height - l.layout.length - 1
+	detailRows = max(min(detailRows, r.Height/2), spareRows)
 	list, details := split(r, l.layout.listWidth, detailRows)
 	l.Draw(list, drawRow)
 	return details
@@ -73,13 +72,13 @@ func (l *List) widthNeeded(r screen.Region, detailRows int, drawRow func(int, sc
 	return r.Width
 }
 
-// fits reports whether at most a fifth of the list's first rows would be cut at a width.
+// fits reports whether at most a tenth of the list's rows, going by a sample, would be cut at a width.
 func (l *List) fits(width int, drawRow func(int, screen.Region)) bool {
 	const maxTried = 40
 	var grid screen.Grid
 	trial := grid.Reset(width, min(l.length, maxTried))
 	for i := range trial.Height {
-		drawRow(i, trial.Row(i).Inset(2, 0))
+		drawRow(i*l.length/trial.Height, trial.Row(i).Inset(2, 0))
 	}
 	cut := 0
 	for row := range strings.Lines(grid.String()) {
@@ -87,7 +86,7 @@ func (l *List) fits(width int, drawRow func(int, screen.Region)) bool {
 			cut++
 		}
 	}
-	return cut <= trial.Height/5
+	return cut <= trial.Height/10
 }
 
 // Rule draws a line across the top of r and returns the rest.
@@ -105,4 +104,14 @@ func Notice(r screen.Region, lines ...rich.Line) {
 	for i, row := range rows {
 		Draw(r.Sub((r.Width-row.Width())/2, top+i, r.Width, 1), row)
 	}
+}
+
+// Pending fills a view that has nothing to show yet: it is waiting, or has
+// failed with err and binds r to another try.
+func Pending(r screen.Region, waiting string, err error) {
+	if err == nil {
+		Notice(r, rich.Line{rich.Muted(waiting)})
+		return
+	}
+	Notice(r, rich.Failure(err.Error()), nil, rich.Line{rich.Muted("Press r to try again.")})
 }

@@ -25,3 +25,9 @@ func Menu(host Host, heading string, actions []Action) []Binding {
 	}
 	return keys
 }
+
+// ViewAction is [ViewKey] for a [Menu].
+func ViewAction(view func()) Action {
+	key := ViewKey(view)
+	return Action{Key: key.keys, Label: key.help, Quiet: true, Do: view}
+}

@@ -22,6 +22,7 @@ type Choice struct {
 type Picker struct {
 	Heading    string
 	Choices    []Choice
+	First      int  // the choice to start on, unless one is Current
 	Searchable bool // filter a short one too
 	OnPick     func(i int)
 	OnCancel   func() // optional
@@ -46,6 +47,7 @@ func (p *Picker) Start(host Host) {
 	p.search.Active = p.Searchable || len(p.Choices) > maxUnsearched
 	p.search.OnChange = p.filter
 	p.filter()
+	p.list.Select(p.First)
 	for i, choice := range p.Choices {
 		p.labelWidth = max(p.labelWidth, text.Width(choice.Label)+2)
 		p.fullWidth = max(p.fullWidth, text.Width(choice.Detail))
@@ -56,13 +58,15 @@ func (p *Picker) Start(host Host) {
 	p.fullWidth += p.labelWidth + 6
 }
 
-// filter puts first the labels that start with the query, then those that hold
-// its words, then the choices that need their detail, or their further words, to match.
+// filter puts first the labels that are the query, then those that start with it, then those that
+// hold its words, then the choices that need their detail, or their further words, to match.
 func (p *Picker) filter() {
-	var byStart, byLabel, byDetail, byWords []int
+	var exact, byStart, byLabel, byDetail, byWords []int
 	query := strings.ToLower(p.search.Text())
 	for i, choice := range p.Choices {
 		switch {
+		case strings.EqualFold(choice.Label, query):
+			exact = append(exact, i)
 		case strings.HasPrefix(strings.ToLower(choice.Label), query):
 			byStart = append(byStart, i)
 		case p.search.Matches(choice.Label):
@@ -73,7 +77,7 @@ func (p *Picker) filter() {
 			byWords = append(byWords, i)
 		}
 	}
-	p.matches = slices.Concat(byStart, byLabel, byDetail, byWords)
+	p.matches = slices.Concat(exact, byStart, byLabel, byDetail, byWords)
 	p.list.SetLen(len(p.matches))
 	p.list.Select(0)
 }

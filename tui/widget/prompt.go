@@ -48,7 +48,7 @@ func (p *Prompt) Close() { p.host.Close() }
 func (p *Prompt) Keys() []Binding {
 	cancel := Key("esc", "cancel", p.Close)
 	if p.busy {
-		return []Binding{Typing(func(string) {}), Key("enter", "", nil), cancel}
+		return append(IgnoreInput("enter"), cancel)
 	}
 	accept := Key("enter", cmp.Or(p.Verb, "save"), p.accept)
 	return slices.Concat([]Binding{accept}, p.Extra, p.Field.Keys(), []Binding{cancel})

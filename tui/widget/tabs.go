@@ -2,6 +2,7 @@ package widget
 
 import (
 	"ccdial/internal/rich"
+	"ccdial/internal/text"
 	"ccdial/tui/screen"
 )
 
@@ -22,11 +23,14 @@ func (t *Tabs) Move(by int) {
 	}
 }
 
-// Keys binds Left and Right, listed with the given help.
+// Keys binds Left and Right, listed with the given help. The brackets do the same, as they do where
+// the arrows have another job.
 func (t *Tabs) Keys(help string) []Binding {
 	return []Binding{
 		Key("left", help, func() { t.Move(-1) }),
 		Key("right", help, func() { t.Move(1) }),
+		Key("[", "", func() { t.Move(-1) }),
+		Key("]", "", func() { t.Move(1) }),
 	}
 }
 
@@ -35,7 +39,7 @@ func (t *Tabs) Keys(help string) []Binding {
 func (t *Tabs) Draw(r screen.Region) int {
 	first := 0
 	last := len(t.Names) - 1
-	for first < last && t.line(first, last).Width() > r.Width {
+	for first < last && t.width(first, last) > r.Width {
 		if last-t.Index > t.Index-first {
 			last--
 		} else {
@@ -45,8 +49,23 @@ func (t *Tabs) Draw(r screen.Region) int {
 	return Draw(r, t.line(first, last))
 }
 
+// width returns that of the line from one name to another.
+func (t *Tabs) width(first, last int) int {
+	width := 0
+	for _, name := range t.Names[first : last+1] {
+		width += text.Width(name) + 2
+	}
+	if first > 0 {
+		width++
+	}
+	if last < len(t.Names)-1 {
+		width++
+	}
+	return width
+}
+
 func (t *Tabs) line(first, last int) rich.Line {
-	var line rich.Line
+	line := make(rich.Line, 0, len(t.Names)+2)
 	if first > 0 {
 		line = append(line, rich.Muted("‹"))
 	}

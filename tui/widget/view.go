@@ -13,13 +13,14 @@
 //	func (f *fruits) Title() string { return "Fruits" }
 //
 //	func (f *fruits) Start(host widget.Host) {
+//		f.Host = host
 //		f.Waiting = "Picking…"
 //		f.Empty = rich.Line{rich.Muted("No fruit today.")}
 //		f.Row = func(name *string, row screen.Region) {
 //			row.Print(0, 0, *name, rich.PlainStyle)
 //		}
 //		f.Details = describeFruit
-//		f.Load(host, readFruits)
+//		f.Load(readFruits)
 //	}
 //
 //	func (f *fruits) Keys() []widget.Binding {
@@ -111,6 +112,8 @@ type Host interface {
 	// ShowTab switches to the tab with that title, in any case, and starts it
 	// if need be. It reports whether there is one.
 	ShowTab(title string) bool
+	// ClosePages closes all that covers the tab on screen, once the user has agreed to lose any drafts.
+	ClosePages()
 	// Quit ends the screen, once saves have finished and drafts are given up.
 	Quit()
 	// Leaving reports whether the view has closed, or the screen is about to.

@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"context"
 	"errors"
 	"slices"
 
@@ -138,40 +137,4 @@ func (w *Workspace) askToFollow(a *attempt, target string) widget.Dialog {
 		OnPick:   pick,
 		OnCancel: decline,
 	}
-}
-
-// Confirm opens a dialog that shows all of a planned change. Its yes stands for the one that
-// [Workspace.Write] would ask for, in the save that OnYes starts, as long as that save has no
-// consequence that the plan lacked. With such a yes at stake, the dialog starts on its no.
-func (w *Workspace) Confirm(host widget.Host, dialog *widget.Confirm, plan store.Result) {
-	shown := w.Store().Consequences(plan)
-	if slices.ContainsFunc(shown, func(q schema.Consequence) bool { return q.Stake&stakesOfAnySave != 0 }) {
-		dialog.Safe = false
-	}
-	save := dialog.OnYes
-	dialog.OnYes = func() {
-		w.confirmed = shown
-		save()
-		w.confirmed = nil
-	}
-	host.Push(dialog)
-}
-
-// Propose shows the diff of edits, and saves them as one change on a yes.
-func (w *Workspace) Propose(host widget.Host, title string, edits []store.Edit) {
-	writer := w.Store()
-	writer.FollowSymlink = true // only to show the diff; the save asks
-	plan := func(context.Context) (store.Result, error) { return writer.Plan(edits...) }
-	widget.Go(host, plan, func(plan store.Result, err error) {
-		if err != nil {
-			host.Fail(w.Explain(err))
-			return
-		}
-		dialog := &widget.Confirm{Heading: "Make this change?", Yes: "Save"}
-		for _, change := range plan.Changes {
-			dialog.Body = append(dialog.Body, rich.Diff(change.Diff(w.Config.Places, false))...)
-		}
-		dialog.OnYes = func() { w.Save(host, title, edits, nil) }
-		w.Confirm(host, dialog, plan)
-	})
 }

@@ -57,7 +57,7 @@ func commit(title string, edits []store.Edit) Writer {
 // sharing a secret, or to writing through a linked User file. The function runs again after a
 // yes. After a no, done gets [ErrDeclined], or for a link the error that names it.
 func (w *Workspace) Write(host widget.Host, write Writer, done Done) {
-	w.enqueue(save{host: host, write: write, done: done, stakes: stakesOfAnySave, agreed: w.confirmed})
+	w.enqueue(save{host: host, write: write, done: done, stakes: stakesOfAnySave})
 }
 
 // Undo takes back a history entry, and names the values that changed. An id of 0 means the newest
@@ -85,6 +85,11 @@ func (w *Workspace) Undo(host widget.Host, id int) {
 		host.Flash(message)
 	}
 	w.enqueue(save{host: host, write: undo, done: done, stakes: stakesOfKeyPress})
+}
+
+// UndoKey binds u to taking back the newest change.
+func (w *Workspace) UndoKey(host widget.Host) widget.Binding {
+	return widget.Key("u", "undo", func() { w.Undo(host, 0) })
 }
 
 func (w *Workspace) enqueue(s save) {
@@ -135,13 +140,20 @@ func (w *Workspace) finishOldest() {
 
 // Report shows the outcome of a save in the status line.
 func (w *Workspace) Report(host widget.Host, result store.Result, err error) {
-	switch {
-	case errors.Is(err, ErrDeclined):
-		host.Warn("Nothing was saved.")
-	case err != nil:
-		host.Fail(w.Explain(err))
-	default:
-		host.Flash(strings.Join(append([]string{"Saved."}, result.Notes...), " "))
+	w.Announce(host, "Saved.")(result, err)
+}
+
+// Announce returns a [Done] that is like [Workspace.Report], with a message of its own for success.
+func (w *Workspace) Announce(host widget.Host, message string) Done {
+	return func(result store.Result, err error) {
+		switch {
+		case errors.Is(err, ErrDeclined):
+			host.Warn("Nothing was saved.")
+		case err != nil:
+			host.Fail(w.Explain(err))
+		default:
+			host.Flash(strings.Join(append([]string{message}, result.Notes...), " "))
+		}
 	}
 }
 

@@ -37,10 +37,10 @@ type Workspace struct {
 	obstacles     map[string]string // by path: why a file takes no change
 
 	// Saves run one at a time, in order, and no reading of the files overtakes one.
-	queue     []*attempt
-	reader    widget.Loader[reading]
-	verifier  widget.Loader[*config.Config]
-	confirmed []schema.Consequence // while the yes of a [Workspace.Confirm] starts its save
+	queue    []*attempt
+	reader   widget.Loader[reading]
+	verifier widget.Loader[*config.Config]
+	proposal widget.Loader[Proposal]
 
 	outside    widget.Loader[outsideLook]
 	looksAgain bool // once the look that is under way has ended
@@ -186,7 +186,21 @@ func (w *Workspace) OnChange(host widget.Host, f func()) {
 	}
 }
 
-// Store returns the writer, for planning and for reading the history. Save through the workspace.
+// Follow calls f now, and then as [Workspace.OnChange] does.
+func (w *Workspace) Follow(host widget.Host, f func()) {
+	w.OnChange(host, f)
+	f()
+}
+
+// Planner returns a store for working out what a change would write. It looks through a linked User
+// file, which the save asks about.
+func (w *Workspace) Planner() store.Store {
+	planner := w.Store()
+	planner.FollowSymlink = true
+	return planner
+}
+
+// Store returns the store, for reading the history. Save through the workspace.
 func (w *Workspace) Store() store.Store {
 	return store.Store{
 		Config:        w.Config,
