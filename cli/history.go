@@ -85,11 +85,15 @@ func runHistory(a *app, opts *historyOptions) error {
 	unseen := writer.Unseen()
 	entries := []report.PastChange{}
 	var listed []int
+	showsDiffs := opts.diff || id != 0
 	isFull := func() bool { return len(entries) >= maxListed && !opts.all }
-	for e := range writer.History() {
+	for e := range writer.Headings() {
 		isWanted := (id == 0 || e.ID == id) && (opts.by == "" || e.Outside == (opts.by == report.ByOutside))
 		// An entry that the footer names is listed however old it is.
 		if isWanted && (!isFull() || slices.Contains(unseen, e.ID)) {
+			if showsDiffs || a.shared.json || e.Files == nil {
+				e = writer.WithChanges(e)
+			}
 			entries = append(entries, report.NewPastChange(a.loaded.Places, e, a.secrets()))
 			listed = append(listed, e.ID)
 		}
@@ -103,7 +107,7 @@ func runHistory(a *app, opts *historyOptions) error {
 	if id != 0 && len(entries) == 0 {
 		return fmt.Errorf("the history has no change %d", id)
 	}
-	return a.show(report.History{Entries: entries, ShowDiffs: opts.diff || id != 0})
+	return a.show(report.History{Entries: entries, ShowDiffs: showsDiffs})
 }
 
 func runUndo(a *app, opts *undoOptions) error {

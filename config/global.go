@@ -24,7 +24,6 @@ const (
 type globalState struct {
 	path     string
 	stamp    stamp
-	text     func() (string, error)
 	parsed   func() (*jsonedit.Value, error)
 	whole    func() (*jsonedit.Value, error) // with every project
 	searches atomic.Int64
@@ -32,7 +31,8 @@ type globalState struct {
 
 func newGlobalState(p Places) *globalState {
 	g := &globalState{path: p.GlobalFile, stamp: stampOf(p.GlobalFile)}
-	g.text = sync.OnceValues(func() (string, error) {
+	read := sync.OnceValues(func() (string, error) {
+		g.searches.Store(cheapSearches)
 		text, err := safefile.ReadText(g.path, maxGlobalSize)
 		if errors.Is(err, fs.ErrNotExist) {
 			return "", nil
@@ -40,7 +40,7 @@ func newGlobalState(p Places) *globalState {
 		return text, err
 	})
 	g.parsed = sync.OnceValues(func() (*jsonedit.Value, error) {
-		text, err := g.text()
+		text, err := read()
 		if err != nil {
 			return nil, err
 		}
@@ -50,7 +50,7 @@ func newGlobalState(p Places) *globalState {
 		})
 	})
 	g.whole = sync.OnceValues(func() (*jsonedit.Value, error) {
-		text, err := g.text()
+		text, err := read()
 		if err != nil {
 			return nil, err
 		}
@@ -61,19 +61,23 @@ func newGlobalState(p Places) *globalState {
 
 func (g *globalState) changed() bool { return !g.stamp.same(stampOf(g.path)) }
 
-// get searches the text for the last name of the path first, which mostly saves parsing it.
+// get searches the file for the last name of the path first, which mostly saves parsing it.
 func (g *globalState) get(path ...string) *jsonedit.Value {
-	if text, _ := g.text(); g.searches.Add(1) <= cheapSearches && !mayHold(text, path[len(path)-1]) {
+	if g.searches.Add(1) <= cheapSearches && !g.mayHold(path[len(path)-1]) {
 		return nil
 	}
 	root, _ := g.parsed()
 	return root.Get(path...)
 }
 
-// mayHold is false only if JSON text lacks the name, however the usual writers would escape it.
-func mayHold(text, name string) bool {
+// mayHold is false only if the file lacks the name, however the usual writers would escape it.
+func (g *globalState) mayHold(name string) bool {
 	escapable := func(r rune) bool { return r < ' ' || r > '~' || strings.ContainsRune(`"\/&<>'+=`+"`", r) }
-	return strings.ContainsFunc(name, escapable) || strings.Contains(text, name+`"`)
+	if strings.ContainsFunc(name, escapable) {
+		return true
+	}
+	found, _ := safefile.Contains(g.path, name+`"`) // what cannot be read holds nothing
+	return found
 }
 
 // Global returns the contents of .claude.json, which are nil if there is none. Of its projects,

@@ -89,6 +89,17 @@ func (c *Config) With(files ...*File) *Config {
 	return &next
 }
 
+// ParseFile is [Places.ParseFile], and spares the work for contents that have been loaded already.
+func (c *Config) ParseFile(t Target, data []byte) *File {
+	f := c.fileAt(t)
+	// Another release may have more to say by now, and a policy depends on the others.
+	isReusable := f != nil && f.Doc != nil && t.Scope&schema.Writable != 0 && !c.differs()
+	if isReusable && data != nil && f.Doc.Encoding == jsonedit.UTF8 && f.Doc.Text == string(data) {
+		return f
+	}
+	return c.Places.ParseFile(t, data)
+}
+
 // WithoutGit returns the settings on the assumption that git tracks no local file, for a
 // caller that cannot wait to ask.
 func (c *Config) WithoutGit() *Config {

@@ -40,7 +40,7 @@ func (c *Config) LoadAt(dir string) (*Config, error) {
 
 // sharedWith returns the state for another starting folder, which takes its part of this one's.
 func (g *globalState) sharedWith(p Places) *globalState {
-	shared := &globalState{path: g.path, stamp: g.stamp, text: g.text, whole: g.whole}
+	shared := &globalState{path: g.path, stamp: g.stamp, whole: g.whole}
 	shared.searches.Store(cheapSearches)
 	shared.parsed = sync.OnceValues(func() (*jsonedit.Value, error) {
 		root, err := g.whole()

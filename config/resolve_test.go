@@ -1,6 +1,8 @@
 package config
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -130,9 +132,17 @@ func TestRedact(t *testing.T) {
 }
 
 func TestEscapedNamesAreNotMissed(t *testing.T) {
-	for name, data := range map[string]string{"/café": `"/caf\u00e9"`, "/a/b": `"\/a\/b"`, "/R&D": `"/R\u0026D"`, "a": `"a"`} {
+	mayHold := func(data, name string) bool {
+		g := globalState{path: filepath.Join(t.TempDir(), ".claude.json")}
+		must(t, os.WriteFile(g.path, []byte(data), 0o600))
+		return g.mayHold(name)
+	}
+	acrossBlocks := strings.Repeat(" ", 16<<10-3) + `"block"`
+	for name, data := range map[string]string{
+		"/café": `"/caf\u00e9"`, "/a/b": `"\/a\/b"`, "/R&D": `"/R\u0026D"`, "a": `"a"`, "block": acrossBlocks,
+	} {
 		if !mayHold(data, name) {
-			t.Errorf("%s is said to lack %s", data, name)
+			t.Errorf("the file is said to lack %s", name)
 		}
 	}
 	if mayHold(`"ab"`, "a") {

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -36,7 +35,8 @@ type PastChange struct {
 	Files      []FileChange  `json:"files"`
 	Error      string        `json:"error,omitempty"`
 
-	summary string
+	summary    string
+	shortPaths []string
 }
 
 // An Author is who made a change.
@@ -56,9 +56,9 @@ type ValueChange struct {
 
 // NewPastChange describes an entry.
 func NewPastChange(places config.Places, e store.Entry, secrets Secrets) PastChange {
-	differences := e.Result().Differences()
+	e = e.Summarized()
 	values := []ValueChange{}
-	for _, d := range differences {
+	for _, d := range e.Result().Differences() {
 		if secrets == Masked {
 			d = d.Masked()
 		}
@@ -76,11 +76,13 @@ func NewPastChange(places config.Places, e store.Entry, secrets Secrets) PastCha
 		Values:     values,
 		Files:      fileChanges(places, e.Changes, secrets),
 		Error:      ErrorText(e.Err),
-		summary:    store.Describe(differences),
+		summary:    e.Summary,
+	}
+	for _, path := range e.Files {
+		change.shortPaths = append(change.shortPaths, places.Short(path))
 	}
 	if e.Outside {
 		change.By = ByOutside
-		change.summary = "" // its title says so in words
 	}
 	return change
 }
@@ -120,11 +122,6 @@ func (c PastChange) row() rich.Line {
 	if c.Error != "" {
 		return rich.Row(id, rich.Bad("unreadable"), rich.Muted(c.Error))
 	}
-	var files []string
-	for _, file := range c.Files {
-		files = append(files, file.shortPath())
-	}
-	files = slices.Compact(files)
 	title := rich.Plain(c.Headline())
 	if c.Remark() != "" {
 		title = rich.Muted(c.Headline() + " (" + c.Remark() + ")")
@@ -132,7 +129,7 @@ func (c PastChange) row() rich.Line {
 	return rich.Row(id,
 		rich.Muted(c.Time.Local().Format("2006-01-02 15:04")),
 		title,
-		rich.Muted(strings.Join(files, ", ")).Max(48),
+		rich.Muted(strings.Join(c.shortPaths, ", ")).Max(48),
 		rich.Plain(c.summary).Max(72))
 }
 

@@ -78,24 +78,33 @@ func (d Difference) Masked() Difference {
 // String names the values, with secrets masked: "model: opus → sonnet", or for a list,
 // "permissions.deny: + Read(.env), - WebFetch".
 func (d Difference) String() string {
-	const maxItems = 3
+	if absentOr(jsonedit.Array, d.Old) && absentOr(jsonedit.Array, d.New) {
+		items := slices.Concat(d.itemWords("+ ", d.New, d.Added()), d.itemWords("- ", d.Old, d.Removed()))
+		if len(items) > 0 {
+			return d.Key() + ": " + firstFew(items, maxNamedItems, ", ")
+		}
+	}
 	masked := d.Masked()
-	var items []string
-	for _, item := range masked.Added() {
-		items = append(items, "+ "+brief(item))
-	}
-	for _, item := range masked.Removed() {
-		items = append(items, "- "+brief(item))
-	}
-	lists := absentOr(jsonedit.Array, d.Old) && absentOr(jsonedit.Array, d.New)
-	if lists && len(items) > 0 {
-		return d.Key() + ": " + firstFew(items, maxItems, ", ")
-	}
-	if d.Old == nil {
+	switch {
+	case d.Old == nil:
 		// After a name such as API_KEY, the word "unset" would be masked as its value.
 		return d.Key() + ": " + brief(masked.New) + " (was unset)"
+	case d.New != nil && d.Old.Kind != d.New.Kind && brief(d.Old) == brief(d.New): // "30" → 30
+		return d.Key() + ": " + masked.Old.String() + " → " + masked.New.String()
 	}
 	return d.Key() + ": " + brief(masked.Old) + " → " + brief(masked.New)
+}
+
+const maxNamedItems = 3
+
+// itemWords words the first few of some items of a list, and leaves the others blank to be counted.
+func (d Difference) itemWords(sign string, list *jsonedit.Value, items []*jsonedit.Value) []string {
+	words := make([]string, len(items))
+	for i, item := range items[:min(len(items), maxNamedItems)] {
+		name := config.ItemName(strings.Join(d.Path, "."), list, slices.Index(list.Items, item))
+		words[i] = sign + brief(config.Redact(name, item))
+	}
+	return words
 }
 
 // Describe puts differences on one line, and counts those that would make it long.

@@ -38,8 +38,13 @@ type Entry struct {
 	Title   string    `json:"title"`
 	Undoes  int       `json:"undoes,omitempty"` // the entry that this one took back
 	Only    []string  `json:"only,omitempty"`   // the keys, if it took back only those
-	Changes []Change  `json:"changes"`
-	Records []Change  `json:"records,omitempty"`
+
+	// Files and Summary are all that a list needs of the changes; see [Entry.Summarized].
+	Files   []string `json:"files"`
+	Summary string   `json:"summary,omitempty"`
+
+	Changes []Change `json:"changes"`
+	Records []Change `json:"records,omitempty"`
 
 	ID     int   `json:"-"`
 	Undone bool  `json:"-"`
@@ -57,6 +62,22 @@ type Entry struct {
 
 // Result returns what the entry's save did.
 func (e Entry) Result() Result { return Result{Changes: e.Changes, Records: e.Records, ID: e.ID} }
+
+// Summarized fills in Files and Summary from the changes, unless the entry was saved with them.
+func (e Entry) Summarized() Entry {
+	if e.Files != nil {
+		return e
+	}
+	e.Files = []string{}
+	for _, change := range e.Changes {
+		e.Files = append(e.Files, change.Path)
+	}
+	e.Files = slices.Compact(e.Files)
+	if !e.Outside { // whose title says it in words
+		e.Summary = Describe(e.Result().Differences())
+	}
+	return e
+}
 
 func (s Store) historyDir() string { return filepath.Join(s.Config.StateDir, "history") }
 
@@ -126,14 +147,12 @@ func (s Store) read(id int) Entry {
 
 // readHeading relies on the order of an [Entry]'s fields.
 func (s Store) readHeading(id int) Entry {
-	data, err := safefile.Read(s.entryPath(id), maxHistorySize)
-	if err != nil {
-		return Entry{ID: id, Err: err}
+	const usualSize = 4 << 10
+	start, _ := safefile.ReadStart(s.entryPath(id), usualSize)
+	if heading, _, found := bytes.Cut(start, []byte(`,"changes":`)); found {
+		return s.decode(id, append(heading, '}'))
 	}
-	if heading, _, found := bytes.Cut(data, []byte(`,"changes":`)); found {
-		data = append(heading, '}')
-	}
-	return s.decode(id, data)
+	return s.read(id)
 }
 
 func (s Store) decode(id int, data []byte) Entry {
@@ -151,6 +170,7 @@ func (s Store) decode(id int, data []byte) Entry {
 }
 
 func (e Entry) encode() ([]byte, error) {
+	e = e.Summarized()
 	e.Version = historyVersion
 	e.Title = secret.Mask(e.Title)
 	data, err := json.Marshal(e)

@@ -188,8 +188,8 @@ func (l *look) add(change Change) {
 
 // isOfKilledSave reports whether ccdial made the change, and was killed before it could remember so.
 func (s Store) isOfKilledSave(found Change) bool {
-	for newest := range s.History() {
-		return newest.Unfinished && slices.ContainsFunc(newest.Changes, func(own Change) bool {
+	for newest := range s.Headings() {
+		return newest.Unfinished && slices.ContainsFunc(s.read(newest.ID).Changes, func(own Change) bool {
 			if own.Server != nil && found.Server != nil {
 				return *own.Server == *found.Server
 			}

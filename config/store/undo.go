@@ -18,11 +18,12 @@ var ErrNothingToUndo = errors.New("there is nothing to undo")
 // Undoable finds the entry to take back. With an id of 0, that is ccdial's own newest change
 // that is neither an undo nor undone.
 func (s Store) Undoable(id int) (Entry, error) {
-	for e := range s.History() {
+	for e := range s.Headings() {
 		isNewest := id == 0 && !e.Undone && e.Undoes == 0 && !e.Outside
 		if e.ID != id && !isNewest {
 			continue
 		}
+		e = s.WithChanges(e)
 		switch {
 		case e.Err != nil:
 			return e, fmt.Errorf("change %d cannot be undone: %w", e.ID, e.Err)

@@ -104,8 +104,8 @@ func (s Store) vetLocks(before *config.File, root *jsonedit.Value) error {
 			continue
 		}
 		value := root.Get(setting.Path...)
-		grew := len(value.String()) > len(before.Saved(setting.Path...).String())
-		if lock := s.Config.Lock(setting); lock != "" && grew {
+		lock := s.Config.Lock(setting)
+		if lock != "" && len(value.String()) > len(before.Saved(setting.Path...).String()) {
 			return &RefusedError{Issue: schema.Issue{
 				Kind:  schema.OutOfScope,
 				Path:  setting.Path,

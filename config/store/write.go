@@ -59,25 +59,41 @@ func (s Store) amend(id int, entry Entry) {
 
 // makeChanges returns, with an error, the changes that may have been made.
 func (s Store) makeChanges(result *Result) (made []Change, err error) {
+	// New files are synced together, before anything that could refer to them or that they replace.
+	var created, removed []string
 	for i, change := range result.steps() {
-		if change.Server == nil {
-			if err := s.replace(change); err != nil {
+		if change.syncsLater() {
+			created = append(created, change.Path)
+		} else {
+			if err := safefile.Sync(created); err != nil {
 				return made, err
 			}
-			made = append(made, change)
+			created = nil
+		}
+		if change.After == nil {
+			removed = append(removed, change.Path)
+		}
+		if change.Server != nil {
+			made = append(made, change) // Claude Code can fail halfway
+			notes, err := s.makeServerChange(&result.Changes[i])
+			if err != nil {
+				return made, err
+			}
+			result.Notes = append(result.Notes, notes...)
 			continue
 		}
-		made = append(made, change) // Claude Code can fail halfway
-		notes, err := s.makeServerChange(&result.Changes[i])
-		if err != nil {
+		if err := s.replace(change); err != nil {
 			return made, err
 		}
-		result.Notes = append(result.Notes, notes...)
+		made = append(made, change)
 	}
-	return nil, nil
+	return made, safefile.Sync(append(created, removed...))
 }
 
+func (c Change) syncsLater() bool { return c.Plain != nil && c.Before == nil }
+
 func (s Store) putBack(made []Change) error {
+	var files []string
 	for _, change := range slices.Backward(made) {
 		var err error
 		if change.Server != nil {
@@ -88,7 +104,9 @@ func (s Store) putBack(made []Change) error {
 		if err != nil {
 			return fmt.Errorf("%s could not be put back (ccdial undo will try again): %v", change.Path, err)
 		}
+		files = append(files, change.Path)
 	}
+	safefile.Sync(files) // they are back either way
 	return nil
 }
 
@@ -124,11 +142,12 @@ func (s Store) replaceContents(c Change) error {
 		}
 	}
 	change := safefile.Change{
-		Path:     c.Path,
-		Old:      c.Before,
-		New:      c.After,
-		Private:  c.Scope&(schema.Project|schema.Managed) == 0 || c.isMove(),
-		Recovery: s.recoveryPath(c.Path),
+		Path:      c.Path,
+		Old:       c.Before,
+		New:       c.After,
+		Private:   c.Scope&(schema.Project|schema.Managed) == 0 || c.isMove(),
+		SyncLater: c.syncsLater(),
+		Recovery:  s.recoveryPath(c.Path),
 	}
 	if c.Plain != nil {
 		change.Mode = c.Plain.Mode

@@ -7,7 +7,6 @@ package stored
 
 import (
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -241,12 +240,10 @@ func (f *Folder) isNamedForCcdial() bool { return filepath.Base(f.Path) == "ccdi
 
 // head returns a file's first bytes, or what no shape starts with if they cannot be read.
 func (f *Folder) head(name string) []byte {
-	file, _, err := safefile.Open(filepath.Join(f.Path, name))
+	head, err := safefile.ReadStart(filepath.Join(f.Path, name), 100)
 	if err != nil {
 		return []byte{0}
 	}
-	defer file.Close()
-	head, _ := io.ReadAll(io.LimitReader(file, 100))
 	return head
 }
 

@@ -39,7 +39,7 @@ func ReadText(path string, limit int64) (string, error) {
 // List returns up to limit entries of a folder, in any order.
 func List(dir string, limit int) ([]fs.DirEntry, error) {
 	// The closing dot makes the system refuse anything but a folder.
-	folder, err := os.OpenFile(dir+string(os.PathSeparator)+".", os.O_RDONLY|neverWait, 0)
+	folder, err := openFile(dir+string(os.PathSeparator)+".", os.O_RDONLY, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -49,6 +49,40 @@ func List(dir string, limit int) ([]fs.DirEntry, error) {
 		return nil, nil
 	}
 	return entries, err
+}
+
+// ReadStart is [Read] for at most the first size bytes of a file of any length.
+func ReadStart(path string, size int) ([]byte, error) {
+	file, _, err := Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, int64(size)))
+	return data, withPath(path, err)
+}
+
+// Contains reports whether a regular file holds a short text, and keeps none of it in memory.
+func Contains(path, text string) (bool, error) {
+	file, _, err := Open(path)
+	if err != nil {
+		return false, err
+	}
+	defer file.Close()
+	const blockSize = 16 << 10
+	block := make([]byte, blockSize+len(text))
+	for offset := int64(0); ; offset += blockSize {
+		size, err := file.ReadAt(block, offset)
+		if bytes.Contains(block[:size], []byte(text)) {
+			return true, nil
+		}
+		if err == io.EOF {
+			return false, nil
+		}
+		if err != nil {
+			return false, withPath(path, err)
+		}
+	}
 }
 
 // ReadForSave is [Read] for a file that is about to be replaced. It also
@@ -71,7 +105,7 @@ func ReadForSave(path string, limit int64) ([]byte, error) {
 // openRegular judges the open descriptor rather than the name, so the file
 // cannot be swapped between the check and its use.
 func openRegular(path string, flag int) (*os.File, fs.FileInfo, error) {
-	file, err := os.OpenFile(path, flag|neverWait, 0)
+	file, err := openFile(path, flag, 0)
 	if err != nil {
 		// A socket cannot be opened at all, nor a folder for writing.
 		if !errors.Is(err, fs.ErrNotExist) {

@@ -22,6 +22,8 @@ type Change struct {
 	Private bool
 	// Mode, unless it is zero, is given to a new file whatever the umask.
 	Mode fs.FileMode
+	// SyncLater leaves it to the caller to [Sync] a new file, along with others.
+	SyncLater bool
 
 	// Recovery is where a copy is kept while the file is being written in
 	// place: a path in a private folder, the same for every save of this file
@@ -44,15 +46,12 @@ func Replace(change Change) error {
 }
 
 // Remove deletes a file, unless it no longer holds old: that is [ErrMoved].
+// It leaves [Sync] to the caller.
 func Remove(path string, old []byte) error {
 	if err := stillHolds(path, old); err != nil {
 		return withPath(path, err)
 	}
-	if err := os.Remove(path); err != nil {
-		return withPath(path, err)
-	}
-	syncFolder(filepath.Dir(path))
-	return nil
+	return withPath(path, os.Remove(path))
 }
 
 // errInPlace says that this file cannot be replaced by a rename.
@@ -165,16 +164,25 @@ func (s save) stageAndCommit(
 		stage, err = createStage(s.Path, mode)
 		return err
 	}
+	syncsNow := !s.SyncLater || s.Old != nil
+	flush := func() error {
+		if !syncsNow {
+			return nil
+		}
+		return stage.Sync()
+	}
 	err := s.perform(
 		step{"stage", create},
 		step{"write", func() error { return writeAt(stage, s.New, 0) }},
 		step{"own", func() error { return setOwner(stage) }},
-		step{"sync", func() error { return stage.Sync() }},
+		step{"sync", flush},
 		step{"close", func() error { return stage.Close() }},
 		step{"commit", func() error { return commit(stage.Name()) }},
 	)
 	if err == nil {
-		syncFolder(filepath.Dir(s.Path))
+		if syncsNow {
+			syncFolder(filepath.Dir(s.Path))
+		}
 		return nil
 	}
 	if stage != nil {

@@ -22,7 +22,7 @@ func stagePrefix(target string) string {
 
 func createStage(target string, mode fs.FileMode) (*os.File, error) {
 	name := stagePrefix(target) + strconv.FormatUint(rand.Uint64(), 36) + stageSuffix
-	return os.OpenFile(filepath.Join(filepath.Dir(target), name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	return openFile(filepath.Join(filepath.Dir(target), name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 }
 
 // RemoveStages deletes what a killed [Replace] of path has left beside it. The next one does so too.
@@ -59,12 +59,4 @@ func makeFolders(folder string, mode fs.FileMode) error {
 		return nil
 	}
 	return err
-}
-
-// syncFolder makes a rename durable, where the system can.
-func syncFolder(folder string) {
-	if file, err := os.Open(folder); err == nil {
-		file.Sync()
-		file.Close()
-	}
 }

@@ -71,7 +71,7 @@ func openState(path string, flag int) (*os.File, error) {
 		return file, err
 	}
 	return inStateFolder(path, func() (*os.File, error) {
-		return os.OpenFile(path, flag|os.O_CREATE|noFollow|neverWait, 0o600)
+		return openFile(path, flag|os.O_CREATE|noFollow, 0o600)
 	})
 }
 

@@ -15,9 +15,25 @@ import (
 )
 
 const (
-	neverWait = unix.O_NONBLOCK | unix.O_NOCTTY
-	noFollow  = unix.O_NOFOLLOW
+	noFollow   = unix.O_NOFOLLOW
+	syncAccess = os.O_RDONLY // what a file has to be opened with to be synced
 )
+
+// openFile is [os.OpenFile], except that it does not wait on a FIFO or a device. Nor does it start
+// Go's poller, which is of no use for a file and costs a short command a tenth of its time.
+func openFile(path string, flag int, mode fs.FileMode) (*os.File, error) {
+	for {
+		descriptor, err := unix.Open(path, flag|unix.O_NONBLOCK|unix.O_NOCTTY|unix.O_CLOEXEC, uint32(mode))
+		if err == unix.EINTR {
+			continue
+		}
+		if err != nil {
+			return nil, &fs.PathError{Op: "open", Path: path, Err: err}
+		}
+		unix.FcntlInt(uintptr(descriptor), unix.F_SETFL, flag) // without O_NONBLOCK
+		return os.NewFile(uintptr(descriptor), path), nil
+	}
+}
 
 func tryLock(file *os.File) error {
 	err := unix.Flock(int(file.Fd()), unix.LOCK_EX|unix.LOCK_NB)

@@ -10,11 +10,15 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// Windows has no FIFOs among its files, and links are refused before the open.
 const (
-	neverWait = 0
-	noFollow  = 0
+	noFollow   = 0         // links are refused before the open
+	syncAccess = os.O_RDWR // what a file has to be opened with to be synced
 )
+
+// openFile never waits, as Windows has no FIFOs among its files.
+func openFile(path string, flag int, mode fs.FileMode) (*os.File, error) {
+	return os.OpenFile(path, flag, mode)
+}
 
 func tryLock(file *os.File) error {
 	const flags = windows.LOCKFILE_EXCLUSIVE_LOCK | windows.LOCKFILE_FAIL_IMMEDIATELY
