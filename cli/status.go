@@ -9,6 +9,7 @@ import (
 
 	"ccdial/claude"
 	"ccdial/claude/session"
+	"ccdial/doctor"
 	"ccdial/report"
 )
 
@@ -50,7 +51,7 @@ func showStatus(a *app, opts *statusOptions) error {
 		limit = math.MaxInt
 	}
 	status := report.Status{
-		Overview: report.NewOverview(settings),
+		Overview: report.NewOverview(settings, doctor.Examine(doctor.Subject{Config: settings})),
 		Sessions: report.NewSessions(listSessions(a, settings.ClaudeDir, limit), a.Now(), a.out.width()),
 	}
 	installer := installerFor(a, settings)

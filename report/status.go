@@ -77,9 +77,8 @@ type OverviewVariable struct {
 	Source string `json:"source"`
 }
 
-// NewOverview describes the settings. It runs the doctor, which may ask git.
-func NewOverview(c *config.Config) Overview {
-	examined := doctor.Examine(doctor.Subject{Config: c})
+// NewOverview describes the settings, and sums up the doctor's report on them.
+func NewOverview(c *config.Config, examined doctor.Report) Overview {
 	explain := func(err error) string {
 		if err == nil {
 			return ""

@@ -33,6 +33,8 @@ func init() { commands["monkey"] = positive(runMonkey) }
 // The keys leave out Ctrl+T, which shows a secret, and those that leave the screen.
 var (
 	movingKeys = strings.Fields(`Down Down Down Down Up Left Right Right Space Space Enter Enter End Home PageDown PageUp Esc`)
+	// These lead deeper, on most pages.
+	actingKeys = strings.Fields(`Enter Enter Enter Space Space a a y y y Delete Ctrl+S Ctrl+S u v t s f m i r Ctrl+J / ]`)
 	otherKeys  = strings.Fields(`Tab Shift+Tab Delete Backspace Insert Shift+Up Shift+Down Ctrl+Left Ctrl+Right Ctrl+Enter Alt+b
 		Ctrl+S Ctrl+P Ctrl+J Ctrl+U Ctrl+W Ctrl+K Ctrl+R Ctrl+Y FocusIn FocusOut / ? 0 1 9 - * ( " \ J K é 漢 y y n
 		a b c d e f g h i j k l m o p r s t u v w x z`)
@@ -45,13 +47,12 @@ var (
 	sizes = [][2]int{{80, 24}, {80, 24}, {200, 50}, {110, 30}, {109, 13}, {40, 14}, {30, 12}, {31, 60}, {29, 11}, {1, 1}}
 )
 
-// A monkey is one round of random input to the screen.
+// A monkey is one round of random input to the screen. What it sends follows from the seed alone,
+// whatever the screen shows.
 type monkey struct {
 	*program
 	random *rand.Rand
 	done   []string // its input so far, as lines of a scenario
-
-	tooSmall bool // the window is, so keys do nothing
 }
 
 // runMonkey opens the screen at an entry of the palette, waits for a text if one
@@ -66,11 +67,17 @@ func runMonkey(ts *testscript.TestScript, args []string) {
 		w.damaged = damagedFiles(ts)
 	}
 	for seed := *monkeySeed; seed < *monkeySeed+*monkeyRounds; seed++ {
-		start(ts, []string{"ccdial"})
-		m := &monkey{program: w.program, random: rand.New(rand.NewPCG(seed, place.Sum64()))}
-		m.open(args[0], args[1])
-		args[1] = "" // this round may remove what it names
-		err := m.play()
+		m := &monkey{random: rand.New(rand.NewPCG(seed, place.Sum64()))}
+		steps := m.plan()
+		var err error
+		// A key may close the program, and the rest then go to a new one.
+		for len(steps) > 0 && err == nil {
+			start(ts, []string{"ccdial"})
+			m.program = w.program
+			m.open(args[0], args[1])
+			args[1] = "" // the steps may remove what it names
+			steps, err = m.play(steps)
+		}
 		for path, state := range damagedFiles(ts) {
 			if w.damaged[path] == "" {
 				err = errors.Join(err, fmt.Errorf("%q is now damaged: %s", path, state))
@@ -83,6 +90,7 @@ func runMonkey(ts *testscript.TestScript, args []string) {
 }
 
 func (m *monkey) open(entry, text string) {
+	m.done = append(m.done, "start ccdial")
 	m.await([]string{"Settings"}, true)
 	m.check(errors.Join(m.press("Ctrl+P"), m.input("type "+entry, entry)))
 	if !regexp.MustCompile(`› +` + regexp.QuoteMeta(entry)).MatchString(m.dump(false)) {
@@ -92,60 +100,55 @@ func (m *monkey) open(entry, text string) {
 	m.await([]string{text}, true)
 }
 
-func (m *monkey) play() (err error) {
-	for step := 0; step < *monkeySteps && err == nil; step++ {
-		err = m.step()
+// play takes steps until the program ends, which after the last it must, and returns those left.
+func (m *monkey) play(steps []func() error) (left []func() error, err error) {
+	for len(steps) > 0 && err == nil {
+		err = steps[0]()
+		steps = steps[1:]
 	}
 	if err == nil {
 		err = m.leave()
 	}
 	if !errors.Is(err, terminal.ErrEnded) {
-		return err
+		return nil, err
 	}
 	state, err := m.Wait(*patience)
 	if err == nil && !state.Success() {
 		err = errors.New(state.String())
 	}
-	return errors.Join(err, m.Restored())
+	return steps, errors.Join(err, m.Restored())
 }
 
 func pick[T any](m *monkey, from []T) T { return from[m.random.IntN(len(from))] }
 
-func (m *monkey) step() error {
-	var key string
-	switch roll := m.random.IntN(100); {
-	case roll < 5, roll < 50 && m.tooSmall:
-		return m.resizeTo(pick(m, sizes))
-	case roll < 15:
-		pasted := pick(m, pastes)
-		return m.input(fmt.Sprintf("paste %.60q", pasted), "\x1b[200~"+pasted+"\x1b[201~")
-	case roll < 30:
-		key = pick(m, otherKeys)
-	case roll < 65:
-		key = pick(m, movingKeys)
-	default:
-		key = pick(m, append(m.hintedKeys(), "Down"))
-	}
-	// Closing would waste the rest of the round.
-	if (key == "Enter" || key == "Esc") && (m.tooSmall || regexp.MustCompile(key+`\S* close\n$`).MatchString(m.dump(false))) {
-		return nil
-	}
-	return m.press(key)
-}
-
-// hintedKeys returns the keys on the bottom line, which lead deeper than blind ones.
-func (m *monkey) hintedKeys() (keys []string) {
-	rows := strings.Split(strings.TrimSpace(m.dump(false)), "\n")
-	names := strings.NewReplacer("←", "Left", "→", "Right", "↑", "Up", "↓", "Down", "Del", "Delete")
-	for hint := range strings.SplitSeq(rows[len(rows)-1], "  ") {
-		label, _, _ := strings.Cut(strings.TrimSpace(hint), " ")
-		for key := range strings.SplitSeq(names.Replace(label), "/") {
-			if _, err := new(terminal.Emulator).Key(key); err == nil && key != "Ctrl+T" && key != "Esc" && key != "?" {
-				keys = append(keys, key)
+// plan makes all the steps of the round, before any is taken.
+func (m *monkey) plan() []func() error {
+	steps := make([]func() error, *monkeySteps)
+	tooSmall := false // the window is, so keys do nothing
+	for i := range steps {
+		press := func(keys []string) func() error {
+			key := pick(m, keys)
+			return func() error { return m.press(key) }
+		}
+		switch roll := m.random.IntN(100); {
+		case roll < 5, roll < 50 && tooSmall:
+			size := pick(m, sizes)
+			tooSmall = size[0] < 30
+			steps[i] = func() error { return m.resizeTo(size) }
+		case roll < 15:
+			pasted := pick(m, pastes)
+			steps[i] = func() error {
+				return m.input(fmt.Sprintf("paste %.60q", pasted), "\x1b[200~"+pasted+"\x1b[201~")
 			}
+		case roll < 30:
+			steps[i] = press(otherKeys)
+		case roll < 65:
+			steps[i] = press(movingKeys)
+		default:
+			steps[i] = press(actingKeys)
 		}
 	}
-	return keys
+	return steps
 }
 
 // leave presses Esc, and agrees to lose any draft, until the program ends.
@@ -176,7 +179,6 @@ func (m *monkey) press(key string) error {
 }
 
 func (m *monkey) resizeTo(size [2]int) error {
-	m.tooSmall = size[0] < 30
 	m.Resize(size[0], size[1]) // fails only once the program has ended
 	return m.input(fmt.Sprintf("resize %dx%d", size[0], size[1]), "")
 }

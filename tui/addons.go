@@ -3,6 +3,7 @@ package tui
 import (
 	"ccdial/config/profile"
 	"ccdial/config/schema"
+	"ccdial/config/setup"
 	"ccdial/internal/human"
 	"ccdial/tui/addons"
 	"ccdial/tui/settings"
@@ -68,3 +69,5 @@ func (a *app) addProfiles() {
 		Open:  func() widget.View { return addons.NewProfiles(a.ws, a.program) },
 	})
 }
+
+func (a *app) installer() setup.Setup { return addons.Installer(a.ws, a.program) }

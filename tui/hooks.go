@@ -4,7 +4,6 @@ import (
 	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/report"
-	"ccdial/tui/addons"
 	"ccdial/tui/hookview"
 	"ccdial/tui/settings"
 	"ccdial/tui/widget"
@@ -17,7 +16,7 @@ func (a *app) addHookPages() {
 		Help: "The hooks of every scope and plugin, and why any of them does not run. " +
 			"One can be turned off, and on again.",
 		Value: a.oncePerConfig(func() string { return report.CountHooks(a.ws.Config) }),
-		Open:  func() widget.View { return hookview.NewList(a.ws, addons.Installer(a.ws, a.program).IsHook) },
+		Open:  func() widget.View { return hookview.NewList(a.ws, a.installer().IsHook) },
 	})
 	a.addRow(settings.Row{
 		Pane:  schema.Hooks,

@@ -4,7 +4,6 @@ import (
 	"ccdial/config/schema"
 	"ccdial/tui/inventory"
 	"ccdial/tui/settings"
-	"ccdial/tui/widget"
 )
 
 func (a *app) addInstructionsPage() {
@@ -20,5 +19,3 @@ func (a *app) addInstructionsPage() {
 		Open:    memory.Page,
 	})
 }
-
-func (a *app) contextTab() widget.View { return inventory.NewTab(a.ws) }

@@ -2,13 +2,11 @@ package tui
 
 import (
 	"path/filepath"
-	"slices"
 	"sync/atomic"
 	"time"
 
 	"ccdial/claude/summary"
 	"ccdial/config"
-	"ccdial/config/setup"
 	"ccdial/report"
 	"ccdial/tui/addons"
 	"ccdial/tui/permissions"
@@ -22,7 +20,8 @@ func (a *app) statusTab() widget.View {
 		TranscriptEnv: a.transcripts,
 		Live:          a.client,
 		Summaries:     a.summaries(),
-		Installer:     func() setup.Setup { return addons.Installer(a.ws, a.program) },
+		Installer:     a.installer,
+		Examination:   a.watch.Examination,
 		Page:          a.stepPage,
 		History:       func(id int) widget.View { return settings.NewHistoryAt(a.ws, id) },
 		OnChange:      a.ws.OnChange,
@@ -33,8 +32,7 @@ func (a *app) statusTab() widget.View {
 func (a *app) stepPage(kind report.StepKind) widget.View {
 	switch kind {
 	case report.ProblemsStep:
-		isProblems := func(row settings.Row) bool { return row.Label == "Problems" }
-		return a.settingsOptions.Rows[slices.IndexFunc(a.settingsOptions.Rows, isProblems)].Open()
+		return a.problemsPage()
 	case report.ReviewStep:
 		return permissions.NewReview(a.ws)
 	case report.AuditStep:

@@ -26,7 +26,7 @@ func (a *app) addSettingsPages() {
 		return editor
 	}
 	a.settingsOptions.Applies = func(setting schema.Setting) string {
-		return addons.Installer(a.ws, a.program).Applies(setting)
+		return a.installer().Applies(setting)
 	}
 	a.settingsOptions.AfterSave = a.offerSetup
 	a.settingsOptions.IsOwnHook = a.isOwnHook
@@ -50,7 +50,7 @@ func (a *app) addSettingsPages() {
 }
 
 func (a *app) isOwnHook(handler *jsonedit.Value) bool {
-	return addons.Installer(a.ws, a.program).IsHook(handler)
+	return a.installer().IsHook(handler)
 }
 
 // dismissMendedErrors takes an error off the status line once a file that was in the way is mended.
@@ -67,7 +67,7 @@ func (a *app) dismissMendedErrors(host widget.Host) {
 
 // offerSetup offers to install what a preference that has just been turned on needs.
 func (a *app) offerSetup(host widget.Host, setting schema.Setting) {
-	if part, wanted := addons.Installer(a.ws, a.program).Wanted(setting); wanted {
+	if part, wanted := a.installer().Wanted(setting); wanted {
 		addons.Install(host, a.ws, a.program, part)
 	}
 }
@@ -87,25 +87,26 @@ func (a *app) askForOffers(ctx context.Context) (settings.Offers, error) {
 }
 
 func (a *app) addProblems() {
-	watch := settings.NewWatch(a.ws)
-	a.onStart(watch.Start)
-	a.notices = append(a.notices, watch.Notice)
-	a.settingsOptions.Repair = watch.Cause
-	open := func() widget.View {
-		watch.ClosePage()
-		return settings.NewProblems(watch, a.revealFinding)
-	}
+	a.onStart(a.watch.Start)
+	a.notices = append(a.notices, a.watch.Notice)
+	a.settingsOptions.Repair = a.watch.Cause
 	a.keys = append(a.keys, func(host widget.Host) widget.Binding {
-		return widget.Key("!", "problems", func() { host.Push(open()) })
+		return widget.Key("!", "problems", func() { host.Push(a.problemsPage()) })
 	})
 	a.addRow(settings.Row{
 		Pane:  schema.General,
 		Label: "Problems",
 		Help: "What the doctor finds: files that do not load, entries that do nothing, " +
 			"and secrets in shared files.",
-		Value: watch.Summary,
-		Open:  open,
+		Value: a.watch.Summary,
+		Open:  a.problemsPage,
 	})
+}
+
+// problemsPage closes the page wherever it is open already.
+func (a *app) problemsPage() widget.View {
+	a.watch.ClosePage()
+	return settings.NewProblems(a.watch, a.revealFinding)
 }
 
 // revealFinding selects a finding's row, and the scope of its file. It reports whether there is a row.

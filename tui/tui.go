@@ -1,8 +1,8 @@
 // Package tui puts the screen together, and is all of it that the command line sees.
 //
 // The packages below it are the kit (term, screen, widget, loop, form, workspace) and the views
-// (settings, permissions, addons, sessions, extensions, inventory). Each package of views has a file
-// of the same name here, which adds its tabs and rows. The Help tab is here too.
+// (settings, permissions, hookview, addons, sessions, extensions, inventory). The files here add their
+// tabs, and their rows of the Settings tab. The Help tab is here too.
 package tui
 
 import (
@@ -17,6 +17,8 @@ import (
 	"ccdial/config/schema"
 	"ccdial/internal/rich"
 	"ccdial/report"
+	"ccdial/tui/extensions"
+	"ccdial/tui/inventory"
 	"ccdial/tui/loop"
 	"ccdial/tui/sessions"
 	"ccdial/tui/settings"
@@ -84,6 +86,7 @@ func (a *app) openingOn(tab string) loop.Options {
 type app struct {
 	ws      *workspace.Workspace
 	client  *claude.Client // one child for all tabs, which starts when a tab first asks
+	watch   *settings.Watch
 	program string
 
 	transcripts sessions.TranscriptEnv
@@ -106,6 +109,7 @@ func newApp(options Options) *app {
 	}
 	a.ws.Scope = options.Scope
 	a.ws.Delegate = mcp.Delegate(context.Background(), a.client, options.Config.Places, options.Now)
+	a.watch = settings.NewWatch(a.ws)
 	a.onStart(a.ws.Start)
 	current := func() *config.Config { return a.ws.Config }
 	a.transcripts = sessions.NewTranscriptEnv(current, options.Now)
@@ -120,13 +124,14 @@ func newApp(options Options) *app {
 	a.addSettingsPages() // last, since a narrow tab bar keeps the last notices
 
 	a.settings = settings.NewTab(a.ws, a.settingsOptions)
+	openLink := func(link string) error { return mcp.OpenLink(options.Config.Env.Get, link) }
 	a.tabs = []widget.View{
 		a.settings,
-		a.pluginsTab(),
+		extensions.NewPluginsTab(a.ws, a.client),
 		a.statusTab(),
 		a.usageTab(),
-		a.mcpTab(),
-		a.contextTab(),
+		extensions.NewMCPTab(a.ws, a.client, openLink),
+		inventory.NewTab(a.ws),
 		newHelpTab(options.Commands, a.askForHelp),
 	}
 	return a

@@ -104,7 +104,7 @@ func (e *footerEditor) drawWithPalette(r screen.Region) {
 	height := min(e.palette.rows()+1, r.Height-1)
 	selected := e.list.Index()
 	row := max(min(e.top, selected), selected+1+height-r.Height)
-	for y := 0; y < r.Height && row < e.list.Len(); y, row = y+1, row+1 {
+	for y := 0; y < r.Height && row < e.list.Len(); y++ {
 		if e.entryAt(row) < 0 {
 			e.drawRow(row, r.Row(y))
 		} else {
@@ -115,6 +115,7 @@ func (e *footerEditor) drawWithPalette(r screen.Region) {
 			e.palette.draw(grid.Sub(0, y+1, grid.Width, height))
 			y += height
 		}
+		row++
 	}
 }
 

@@ -31,6 +31,9 @@ func (p *Rules) Draw(r screen.Region) {
 	}
 	r = widget.Rule(r)
 
+	if len(p.gate.Rules) == 0 && p.gate.Err != nil {
+		return // the notice says why there are none
+	}
 	if len(p.gate.Rules) == 0 {
 		widget.Notice(r, rich.Line{rich.Plain("No rules yet, so Claude Code decides every call.")},
 			rich.Line{rich.Muted("Press a to add one, or l to make one from a logged call.")})

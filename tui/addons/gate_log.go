@@ -39,7 +39,8 @@ type Log struct {
 
 // NewLog returns the page.
 func NewLog(ws *workspace.Workspace) *Log {
-	p := &Log{ws: ws, log: approvals.Log{StateDir: ws.Config.StateDir}, list: widget.List{Empty: "Reading the log…"}}
+	p := &Log{ws: ws, log: approvals.Log{StateDir: ws.Config.StateDir}}
+	p.list.Empty = "Reading the log…"
 	p.filter = widget.Tabs{Names: []string{"All"}, OnChange: p.restart}
 	for _, decision := range approvals.Decisions {
 		p.filter.Names = append(p.filter.Names, rich.Capitalize(decision))

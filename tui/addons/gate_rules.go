@@ -50,8 +50,11 @@ func NewRules(ws *workspace.Workspace, program string) *Rules {
 func (p *Rules) Title() string { return "Gate rules" }
 
 func (p *Rules) Badge() string {
-	if p.gate.Off {
+	switch {
+	case p.gate.Off:
 		return "gate off"
+	case p.hook.State == setup.Missing:
+		return "not installed"
 	}
 	return "gate on"
 }

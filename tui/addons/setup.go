@@ -59,10 +59,7 @@ func (p *setupPage) refresh() {
 		rows = append(rows, setupRow{setup.Parts[i], status, found.EntryRows(status)})
 	}
 	p.SetItems(rows)
-	p.Cautions = nil
-	if err := p.ws.Config.Files[0].Err; err != nil {
-		p.Cautions = []rich.Line{rich.Failure(p.ws.Explain(err).Error())}
-	}
+	p.Cautions = p.ws.NotLoaded()
 }
 
 func (p *setupPage) Keys() []widget.Binding {

@@ -70,7 +70,8 @@ func (t *PluginsTab) installedActions(p plugin.Installed) []widget.Action {
 		{Key: "i", Label: "add to a scope", Quiet: true, Do: func() { t.pickScope(p.ID, plugin.Install) }},
 		{Key: "delete", Label: "uninstall", Quiet: true, Do: func() {
 			t.confirm(plugin.Change{Verb: plugin.Uninstall, Name: p.ID, Scope: scope}, "Uninstall",
-				"It leaves the "+scope.Title()+" scope. If no other scope has it, Claude Code also deletes its options and data.")
+				"It leaves the "+scope.Title()+" scope. "+
+					"If no other scope has it, Claude Code also deletes its options and data.")
 		}},
 	}...)
 }

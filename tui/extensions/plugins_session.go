@@ -18,7 +18,8 @@ var errDeclined = errors.New("declined, so nothing was loaded")
 
 func (t *PluginsTab) canReload() bool { return !t.manager.Client.Lacks("reload_plugins") }
 
-const aboutTrials = "Tries a plugin in ccdial's own Claude Code session, to show whether it loads and what it adds. " +
+const aboutTrials = "Tries a plugin in ccdial's own Claude Code session, " +
+	"to show whether it loads and what it adds. " +
 	"Nothing is installed, and your other sessions do not get it."
 
 func (t *PluginsTab) sessionRows() []row {
@@ -126,7 +127,8 @@ func (t *PluginsTab) attach(folder string, done func(error)) {
 		t.fill()
 		t.selectNew(before)
 		if t.loaded.Errors > 0 {
-			t.host.Warn("Loaded, with " + human.Count(t.loaded.Errors, "error") + "; `claude plugin validate` names them")
+			count := human.Count(t.loaded.Errors, "error")
+			t.host.Warn("Loaded, with " + count + "; `claude plugin validate` names them")
 		} else {
 			t.host.Flash("Loaded " + strings.TrimSpace(folder))
 		}

@@ -70,12 +70,7 @@ func (p *List) Start(host widget.Host) {
 
 func (p *List) load() {
 	settings := p.ws.Config
-	p.Cautions = nil
-	for _, file := range settings.Distinct() {
-		if file.Err != nil {
-			p.Cautions = append(p.Cautions, rich.Warning("No hook of this file runs: "+settings.Shorten(file.Err)))
-		}
-	}
+	p.Cautions = p.ws.NotLoaded()
 	folds := !p.showsOwn
 	p.Load(func(context.Context) ([]row, error) {
 		list, err := report.NewHooks(settings)

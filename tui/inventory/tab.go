@@ -148,7 +148,8 @@ func isSame(a, b *report.ContextItem) bool {
 
 func (t *Tab) addSection(section *report.ContextSection) {
 	shown := slices.DeleteFunc(slices.Clone(section.Items), func(item report.ContextItem) bool {
-		return !t.search.Matches(item.Name, string(item.Kind), string(item.Scope), item.Reason, item.Item.Description)
+		return !t.search.Matches(item.Name, string(item.Kind), string(item.Scope),
+			item.Reason, item.Item.Description)
 	})
 	folded := 0
 	if t.search.Text() == "" && !t.unfolded[section.Kind] {

@@ -87,7 +87,8 @@ func editorCommand(getenv func(string) string, path string, line int) (*exec.Cmd
 func placeArguments(program, path string, line int) []string {
 	number := strconv.Itoa(line)
 	switch strings.TrimSuffix(filepath.Base(program), ".exe") {
-	case "vi", "vim", "nvim", "gvim", "mvim", "nano", "pico", "emacs", "emacsclient", "micro", "kak", "joe", "mg":
+	case "vi", "vim", "nvim", "gvim", "mvim", "nano", "pico",
+		"emacs", "emacsclient", "micro", "kak", "joe", "mg":
 		return []string{"+" + number, path}
 	case "code", "code-insiders", "codium", "cursor", "windsurf":
 		return []string{"--goto", path + ":" + number}

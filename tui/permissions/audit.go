@@ -14,7 +14,8 @@ import (
 
 // NewAudit returns the page that lists what the set-up leaves open, and closes the chosen.
 func NewAudit(ws *workspace.Workspace) widget.View {
-	p := &checklist[auditRow]{ws: ws, title: "Audit this set-up", verb: "close", noun: "a finding", read: readAudit}
+	p := &checklist[auditRow]{ws: ws, title: "Audit this set-up", verb: "close", noun: "a finding"}
+	p.read = readAudit
 	p.Waiting = "Trying calls on your rules…"
 	p.DetailRows = 9
 	p.Details = func(c *choice[auditRow], _ int) []rich.Line { return c.item.details }

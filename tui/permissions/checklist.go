@@ -55,6 +55,7 @@ func (p *checklist[T]) Start(host widget.Host) {
 
 func (p *checklist[T]) load() {
 	settings := p.ws.Config
+	p.Cautions = p.ws.NotLoaded()
 	p.Load(func(ctx context.Context) ([]choice[T], error) {
 		choices, err := p.read(ctx, settings)
 		p.layOut(choices)

@@ -43,6 +43,7 @@ func (p *Presets) Start(host widget.Host) {
 func (p *Presets) file() *config.File { return p.ws.Config.File(p.ws.Scope, "permissions") }
 
 func (p *Presets) load() {
+	p.Cautions = p.ws.NotLoaded()
 	p.SetItems(report.NewPresets(p.ws.Config, p.file(), preset.All).Presets)
 }
 

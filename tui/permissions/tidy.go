@@ -13,7 +13,8 @@ import (
 
 // NewTidy returns the page that lists the surplus rules, and drops the chosen ones.
 func NewTidy(ws *workspace.Workspace) widget.View {
-	p := &checklist[policy.Surplus]{ws: ws, title: "Tidy rules", verb: "drop", noun: "a rule", read: readSurplus}
+	p := &checklist[policy.Surplus]{ws: ws, title: "Tidy rules", verb: "drop", noun: "a rule"}
+	p.read = readSurplus
 	p.Waiting = "Comparing the rules…"
 	p.Empty = rich.Line{rich.Muted("No rule is repeated, covered by another, or shell debris.")}
 	p.DetailRows = 6

@@ -10,6 +10,7 @@ import (
 	"ccdial/claude/session"
 	"ccdial/claude/summary"
 	"ccdial/config/setup"
+	"ccdial/doctor"
 	"ccdial/internal/rich"
 	"ccdial/report"
 	"ccdial/tui/screen"
@@ -38,10 +39,11 @@ type StatusEnv struct {
 	Live      StatusLive // may be nil
 	Summaries Summaries  // may be nil
 
-	Installer func() setup.Setup                // for the settings as they are now
-	Page      func(report.StepKind) widget.View // on which a step is taken
-	History   func(id int) widget.View          // opened on an entry
-	OnChange  func(widget.Host, func())         // optional: tells of changes by other programs
+	Installer   func() setup.Setup                // for the settings as they are now
+	Examination func() func() doctor.Report       // of those, to be waited for off the loop
+	Page        func(report.StepKind) widget.View // on which a step is taken
+	History     func(id int) widget.View          // opened on an entry
+	OnChange    func(widget.Host, func())         // optional: tells of changes by other programs
 }
 
 const (

@@ -91,9 +91,10 @@ func (o *overview) stopReading() {
 
 func (o *overview) resurvey() {
 	installer := o.env.Installer()
+	examined := o.env.Examination()
 	now := o.env.Now()
 	o.survey.Load(o.host, func(context.Context) (survey, error) {
-		folder := report.NewOverview(installer.Store.Config)
+		folder := report.NewOverview(installer.Store.Config, examined())
 		attention := report.NewAttention(folder, installer, now)
 		attention.ReadDiffs(installer.Store)
 		return survey{folder, attention}, nil

@@ -13,6 +13,7 @@ import (
 	"ccdial/claude/session/sessiontest"
 	"ccdial/config/setup"
 	"ccdial/config/store"
+	"ccdial/doctor"
 	"ccdial/report"
 	"ccdial/tui/loop"
 	"ccdial/tui/term"
@@ -41,6 +42,10 @@ func newStatusTab(home *sessiontest.Home) *StatusTab {
 		Live:          child{},
 		Installer: func() setup.Setup {
 			return setup.Setup{Store: store.Store{Config: home.Config(), Now: home.Now}, Program: "/bin/ccdial"}
+		},
+		Examination: func() func() doctor.Report {
+			subject := doctor.Subject{Config: home.Config()}
+			return func() doctor.Report { return doctor.Examine(subject) }
 		},
 		Page:    func(kind report.StepKind) widget.View { return page(string(kind)) },
 		History: func(id int) widget.View { return page(fmt.Sprint("entry ", id)) },

@@ -115,7 +115,7 @@ func (t *UsageTab) refresh() {
 	stopRedrawing := widget.Every(t.host, 100*time.Millisecond, func() {})
 	widget.Go(t.host, func(ctx context.Context) (*usage.History, error) {
 		return usage.Load(ctx, options)
-	}, func(history *usage.History, _ error) {
+	}, func(history *usage.History, _ error) { // it fails only when it is cancelled
 		stopRedrawing()
 		t.history = history
 		t.progress = nil

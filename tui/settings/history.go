@@ -1,10 +1,10 @@
 package settings
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strconv"
+	"strings"
 
 	"ccdial/config/store"
 	"ccdial/internal/human"
@@ -121,21 +121,27 @@ func (p *historyPage) Keys() []widget.Binding {
 }
 
 func (p *historyPage) drawRow(item *historyItem, row screen.Region) {
-	const maxSummary = 80
 	change := p.describe(item)
-	when := human.Ago(change.Time, p.ws.Now())
-	said := cmp.Or(change.Summary(), change.Headline())
-	if change.Undoes != 0 && change.Summary() != "" {
-		said = "undo " + strconv.Itoa(change.Undoes) + ": " + said
-	} else if len(said) > maxSummary && !item.entry.Outside {
-		said = item.entry.Title + " · " + said // only the start will be seen
-	}
-	title := rich.Plain(said)
+	id := rich.Accent(strconv.Itoa(change.ID))
+	widths := []int{4, 12}
 	if change.Error != "" {
-		when = ""
-		title = rich.Bad("unreadable")
-	} else if change.Remark() != "" {
-		title = rich.Muted("(" + change.Remark() + ") " + said)
+		widget.Columns(row, widths, id, rich.Span{}, rich.Bad("unreadable"))
+		return
 	}
-	widget.Columns(row, []int{4, 12}, rich.Accent(strconv.Itoa(change.ID)), rich.Muted(when), title)
+	var parts []string
+	switch {
+	case change.Summary() == "":
+		parts = []string{change.Headline()}
+	case item.entry.Outside:
+		parts = []string{change.Summary()}
+	case change.Undoes != 0:
+		parts = []string{"undo " + strconv.Itoa(change.Undoes), change.Summary()}
+	default:
+		parts = []string{change.Title, change.Summary()}
+	}
+	title := rich.Plain(strings.Join(parts, " · "))
+	if change.Remark() != "" {
+		title = rich.Muted("(" + change.Remark() + ") " + title.Text)
+	}
+	widget.Columns(row, widths, id, rich.Muted(human.Ago(change.Time, p.ws.Now())), title)
 }

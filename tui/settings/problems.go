@@ -38,7 +38,7 @@ func NewProblems(watch *Watch, reveal func(doctor.Finding) bool) *Problems {
 		Waiting:    "Examining the settings…",
 		Empty:      rich.Success("No problems found."),
 		DetailRows: 10,
-		Row:        drawProblem,
+		Row:        p.drawRow,
 		Details:    p.details,
 	}
 	return p
@@ -152,12 +152,14 @@ func (p *Problems) details(row *problem, width int) []rich.Line {
 	return slices.Concat([]rich.Line{headline}, report.FindingDetails(finding, width, ""), granted)
 }
 
-func drawProblem(row *problem, r screen.Region) {
+func (p *Problems) drawRow(row *problem, r screen.Region) {
 	message := row.Message
 	if filepath.Ext(row.File) != ".json" {
 		// A finding about a skill, an agent or an instruction file names no key to tell it by.
 		folder, name := filepath.Split(row.File)
 		message = filepath.Join(filepath.Base(folder), name) + ": " + message
+	} else if row.Effect == doctor.FileNotLoaded {
+		message = p.watch.ws.Config.Short(row.File) + ": " + message
 	}
 	widget.Columns(r, []int{len("Not loaded")}, row.severity(), rich.Plain(message))
 }

@@ -3,6 +3,7 @@ package settings
 import (
 	"context"
 	"fmt"
+	"sync"
 
 	"ccdial/config"
 	"ccdial/doctor"
@@ -19,7 +20,8 @@ type Watch struct {
 	ws     *workspace.Workspace
 	host   widget.Host
 	latest widget.Loader[examination]
-	page   *Problems // while it is open
+	newest func() doctor.Report // examines once, for all who ask
+	page   *Problems            // while it is open
 }
 
 // An examination is a report, and the settings that it is of.
@@ -39,14 +41,19 @@ func (w *Watch) Start(host widget.Host) {
 
 func (w *Watch) examine() {
 	subject := doctor.Subject{Config: w.ws.Config}
+	examine := sync.OnceValue(func() doctor.Report { return doctor.Examine(subject) })
+	w.newest = examine
 	w.latest.Load(w.host, func(context.Context) (examination, error) {
-		return examination{subject, doctor.Examine(subject)}, nil
+		return examination{subject, examine()}, nil
 	}, func() {
 		if w.page != nil {
 			w.page.refresh()
 		}
 	})
 }
+
+// Examination returns a function that waits, off the loop, for the report on the settings as they are now.
+func (w *Watch) Examination() func() doctor.Report { return w.newest }
 
 // ClosePage closes the Problems page, on whichever tab it is open.
 func (w *Watch) ClosePage() {

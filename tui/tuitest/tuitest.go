@@ -161,22 +161,27 @@ func (s *Screen) WantNot(texts ...string) {
 // Golden compares the screen with testdata/NAME.golden.
 func (s *Screen) Golden(name string) {
 	s.t.Helper()
+	Golden(s.t, name, s.String())
+}
+
+// Golden is [Screen.Golden] for any text, such as several screens.
+func Golden(t testing.TB, name, got string) {
+	t.Helper()
 	path := filepath.Join("testdata", name+".golden")
-	got := s.String()
 	if *update {
 		if err := os.MkdirAll("testdata", 0o755); err != nil {
-			s.t.Fatal(err)
+			t.Fatal(err)
 		}
 		if err := os.WriteFile(path, []byte(got), 0o644); err != nil {
-			s.t.Fatal(err)
+			t.Fatal(err)
 		}
 	}
 	want, err := os.ReadFile(path)
 	if err != nil {
-		s.t.Fatalf("%v; run go test -update", err)
+		t.Fatalf("%v; run go test -update", err)
 	}
 	if got != string(want) {
-		s.t.Errorf("the screen differs from %s; if it should, run go test -update\ngot:\n%swant:\n%s",
+		t.Errorf("the screen differs from %s; if it should, run go test -update\ngot:\n%swant:\n%s",
 			path, got, want)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/config/store"
+	"ccdial/internal/rich"
 	"ccdial/internal/safefile"
 	"ccdial/tui/widget"
 )
@@ -100,6 +101,18 @@ func (w *Workspace) NextScope() {
 // ReadOnly says why the setting cannot be given a value in a scope, or is "".
 func (w *Workspace) ReadOnly(s schema.Setting, scope schema.Scope) string {
 	return cmp.Or(w.Config.ReadOnly(s, scope), w.obstacles[w.Config.FileFor(s, scope).Path])
+}
+
+// NotLoaded warns of each settings file that Claude Code takes nothing from, for a page that lists
+// what the files hold.
+func (w *Workspace) NotLoaded() (cautions []rich.Line) {
+	for _, f := range w.Config.Distinct() {
+		if f.State == config.NotLoaded {
+			caution := w.Config.Short(f.Path) + " is not loaded, so nothing in it counts. Press ! for the cause."
+			cautions = append(cautions, rich.Warning(caution))
+		}
+	}
+	return cautions
 }
 
 // Start begins to follow the files. The host must last as long as the screen.
