@@ -11,63 +11,6 @@ import (
 // maxTitleSource is how many characters of a session a title is made from.
 const maxTitleSource = 4000
 
-// ContextUse is how full a session's context window is.
-type ContextUse struct {
-	Tokens int
-	Max    int
-	Model  string
-	Parts  []ContextPart // what the tokens are spent on
-}
-
-// A ContextPart is one share of a context window.
-type ContextPart struct {
-	Name   string
-	Tokens int
-}
-
-// ContextUse resumes a session, which was started in dir, in a child of its
-// own. It changes no file, starts no server and calls no model.
-func (c *Client) ContextUse(ctx context.Context, sessionID, dir string) (ContextUse, error) {
-	ctx, done, err := c.begin(ctx)
-	if err != nil {
-		return ContextUse{}, err
-	}
-	defer done()
-
-	folder := Folder{Dir: dir, Trusted: c.survey(dir).Trusted}
-	child, _, err := c.initialize(ctx, folder, nil, "--resume="+sessionID)
-	if fault, ok := errors.AsType[*Fault](err); ok && strings.HasPrefix(fault.Detail, "No conversation found") {
-		return ContextUse{}, errors.New("claude finds no conversation in this session")
-	}
-	if err != nil {
-		return ContextUse{}, err
-	}
-	defer child.close()
-
-	var usage struct {
-		Tokens     int    `json:"totalTokens"`
-		Max        int    `json:"maxTokens"`
-		Model      string `json:"model"`
-		Categories []struct {
-			Name   string `json:"name"`
-			Tokens int    `json:"tokens"`
-			Kind   string `json:"kind"`
-		} `json:"categories"`
-	}
-	// Any other detail makes Claude Code count tokens through the API.
-	request := Request{Subtype: "get_context_usage", Detail: "summary"}
-	if err := child.request(ctx, c.timeout, request, &usage); err != nil {
-		return ContextUse{}, err
-	}
-	use := ContextUse{Tokens: usage.Tokens, Max: usage.Max, Model: usage.Model}
-	for _, category := range usage.Categories {
-		if category.Kind == "used" {
-			use.Parts = append(use.Parts, ContextPart{category.Name, category.Tokens})
-		}
-	}
-	return use, nil
-}
-
 // Title has a model name the conversation that opens with text. It costs one
 // small call, and saves nothing.
 func (c *Client) Title(ctx context.Context, text string) (string, error) {

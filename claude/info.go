@@ -6,6 +6,8 @@ import (
 	"errors"
 	"slices"
 	"strings"
+
+	"ccdial/internal/semver"
 )
 
 // Info is what a new session in the client's folder would have.
@@ -95,6 +97,9 @@ func (c *Client) Info(ctx context.Context) (Info, error) {
 	if err != nil && !errors.Is(err, ErrUnsupported) {
 		return Info{}, err
 	}
+	if info.Version == "" {
+		info.Version = c.Version(ctx)
+	}
 	info.Model = settings.Applied.Model
 	info.Effort = settings.Applied.Effort
 	info.Commands = slices.DeleteFunc(slices.Clone(info.Commands), func(command Command) bool {
@@ -113,9 +118,32 @@ func (c *Client) greeting(ctx context.Context) (Info, error) {
 	if err != nil {
 		return Info{}, err
 	}
+	return c.infoOf(s), nil
+}
+
+func (c *Client) infoOf(s *session) Info {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return s.info, nil
+	return s.info
+}
+
+// Version asks the program for its release, which older ones leave out of their greeting.
+// It is "" if the program does not say.
+func (c *Client) Version(ctx context.Context) string {
+	output, _ := c.Command(ctx, Quick, "", "--version")
+	return VersionIn(output)
+}
+
+// VersionIn finds the line "2.1.358 (Claude Code)". A wrapper may print others around it.
+func VersionIn(output string) string {
+	for line := range strings.Lines(output) {
+		version, found := strings.CutSuffix(strings.TrimSpace(line), " (Claude Code)")
+		version, _, _ = strings.Cut(version, "-") // 2.2.0-beta.1
+		if found && semver.IsPlain(version) {
+			return version
+		}
+	}
+	return ""
 }
 
 func (c *Client) requireSignIn(ctx context.Context) error {

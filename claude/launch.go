@@ -91,6 +91,10 @@ func command(environ []string, folder Folder, args ...string) (*exec.Cmd, error)
 	cmd := exec.Command(program, append(folder.flags(), args...)...)
 	cmd.Dir = folder.Dir
 	cmd.Env = append(env, "PWD="+folder.Dir)
+	if !folder.Servers {
+		// An @path in a summarised session stays text. Servers' instructions are attachments too.
+		cmd.Env = append(cmd.Env, "CLAUDE_CODE_DISABLE_ATTACHMENTS=1")
+	}
 	return cmd, nil
 }
 
@@ -116,6 +120,5 @@ func childEnvironment(environ []string) (env []string, path string) {
 		ChildVariable+"=1",
 		"NoDefaultCurrentDirectoryInExePath=1", // Windows looks in the current folder first
 		"DISABLE_AUTOUPDATER=1",                // the child may be ended at any moment
-		"CLAUDE_CODE_DISABLE_ATTACHMENTS=1",    // an @path in a summarised session stays text
 	), path
 }

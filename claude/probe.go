@@ -86,6 +86,7 @@ func (p *Prober) start(ctx context.Context, program, path string) (err error) {
 		"GIT_CEILING_DIRECTORIES=" + p.home,
 		"ANTHROPIC_BASE_URL=http://" + p.api.Addr().String(),
 		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
+		"CLAUDE_CODE_DISABLE_ATTACHMENTS=1",
 	})
 	p.child, err = talkTo(cmd, nil)
 	if err != nil {

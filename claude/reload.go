@@ -85,6 +85,14 @@ func (c *Client) ReloadPlugins(ctx context.Context, hold bool, folders ...string
 	return reload, nil
 }
 
+// Attach has each child from now on start with a plugin folder, and ends the one that runs.
+func (c *Client) Attach(dir string) {
+	c.mu.Lock()
+	c.attached = append(c.attached, dir)
+	c.mu.Unlock()
+	c.Restart()
+}
+
 // Detach forgets a folder added by [Client.ReloadPlugins]. No request unloads
 // one, so the child is ended.
 func (c *Client) Detach(dir string) {

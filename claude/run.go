@@ -20,21 +20,21 @@ func (c *Client) Run(ctx context.Context, pace Pace, args []string, result any) 
 
 // Command is [Client.Run] for a command that answers in prose. It returns the output, or
 // Claude Code's words for why it refuses.
-func (c *Client) Command(ctx context.Context, input string, args ...string) (string, error) {
+func (c *Client) Command(ctx context.Context, pace Pace, input string, args ...string) (string, error) {
 	var answer string
 	var refusal error
 	read := func(output proc.Result, exit error) bool {
 		answer = output.Stdout
 		status, failed := errors.AsType[*exec.ExitError](exit)
 		if failed && status.ExitCode() == 1 {
-			refusal = Refusal(output.Stderr)
+			refusal = Refusal(strings.TrimPrefix(output.Stderr, "✘"))
 			return !isTooOld(output.Stderr) && !forbidsServerFlags(output.Stderr)
 		}
 		refusal = nil
 		return exit == nil
 	}
 	folder := Folder{Dir: c.dir, Trusted: c.survey(c.dir).Trusted}
-	if err := c.execute(ctx, folder, Quick, input, args, read); err != nil {
+	if err := c.execute(ctx, folder, pace, input, args, read); err != nil {
 		return "", err
 	}
 	return answer, refusal

@@ -101,6 +101,7 @@ func (opts *mcpOptions) listServers(ctx context.Context, a *app, client *claude.
 	if err != nil {
 		return err
 	}
+	mcp.AddCosts(ctx, client, servers)
 	return a.show(report.NewServers(servers, setup, a.loaded.Places))
 }
 
@@ -109,7 +110,9 @@ func (opts *mcpOptions) showServer(ctx context.Context, a *app, client *claude.C
 	if err != nil {
 		return err
 	}
-	return a.show(report.NewServer(server, a.loaded.Places))
+	servers := []mcp.Server{server}
+	mcp.AddCosts(ctx, client, servers)
+	return a.show(report.NewServer(servers[0], a.loaded.Places))
 }
 
 // orOffline makes a command that asks the child, or with --offline only reads the files.

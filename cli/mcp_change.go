@@ -102,26 +102,35 @@ func removeServer(a *app) error {
 func (opts *mcpOptions) switchServer(
 	ctx context.Context, a *app, client *claude.Client, on bool,
 ) error {
-	setup := mcp.Survey(a.loaded)
 	name := a.args[0]
-	if err := setup.CheckToggle(); err != nil {
-		return fmt.Errorf("%s: %w", name, err)
-	}
-	// There is no need to wait for a server that is about to be stopped.
-	server, err := mcp.AwaitOne(ctx, client, setup, 0, name)
-	if err := cmp.Or(err, server.CheckKnown()); err != nil {
+	change, err := planSwitch(ctx, a.loaded, client, name, on)
+	if err != nil {
 		return err
 	}
-	change := mcp.Switch(a.loaded, name, on)
 	result, err := changeServer(ctx, a, client, change)
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
-	server, err = mcp.AwaitOne(ctx, client, setup, opts.wait, name)
+	server, err := mcp.AwaitOne(ctx, client, mcp.Survey(config.Load(a.loaded.Places)), opts.wait, name)
 	if err != nil {
 		return err
 	}
 	return a.show(report.SwitchedServer{Server: server, Save: newServerSave(a, change, result)})
+}
+
+func planSwitch(
+	ctx context.Context, c *config.Config, client *claude.Client, name string, on bool,
+) (mcp.Change, error) {
+	setup := mcp.Survey(c)
+	if server, _ := mcp.Find(setup.Declared, name); on && server.Denied() {
+		return mcp.Allow(c, server)
+	}
+	if err := setup.CheckToggle(); err != nil {
+		return mcp.Change{}, fmt.Errorf("%s: %w", name, err)
+	}
+	// There is no need to wait for a server that is about to be stopped.
+	server, err := mcp.AwaitOne(ctx, client, setup, 0, name)
+	return mcp.Switch(c, name, on), cmp.Or(err, server.CheckKnown())
 }
 
 func changeServer(

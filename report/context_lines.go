@@ -109,7 +109,7 @@ func (r Context) Summary(section ContextSection) string {
 		parts = append(parts, human.Compact(section.Tokens)+" tokens")
 	}
 	if section.Kind == items.MCPServer && loaded > 0 {
-		parts = append(parts, "their tools are not counted")
+		parts = append(parts, "not counted here: ccdial mcp shows their cost")
 	}
 	if unused > 0 && r.unusedWords() != "" {
 		parts = append(parts, human.Number(unused)+" "+r.unusedWords())

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"ccdial/claude"
 	"ccdial/claude/mcp"
 	"ccdial/config"
 	"ccdial/internal/human"
@@ -42,7 +43,10 @@ func (s Servers) Lines() (lines []rich.Line) {
 		remark := cmp.Or(server.Error, server.Target)
 		switch server.Status {
 		case mcp.Connected:
-			remark = ToolCount(server)
+			remark = ServerSize(server)
+			if server.Cost != nil && server.Cost.OnDemand > 0 {
+				remark += "; " + tokens(server.Cost.OnDemand) + " on demand"
+			}
 		case mcp.NotStarted:
 			remark = server.Cause
 		}
@@ -124,6 +128,7 @@ func (s Server) Origin() []rich.Line {
 	s.Error = ""
 	s.Note = ""
 	s.Program = ""
+	s.Cost = nil
 	return rich.Facts(s.facts()...)
 }
 
@@ -157,6 +162,7 @@ func (s Server) facts() []rich.Fact {
 		target,
 		rich.NewFact("Scope", rich.Plain(origin)),
 		rich.NewFact("Server", rich.Plain(s.Program)),
+		rich.NewFact("Context", rich.Plain(costInWords(s.Cost))),
 	}
 }
 
@@ -197,6 +203,29 @@ func ToolCount(server mcp.Server) string {
 	}
 	return human.Count(len(server.Tools), "tool")
 }
+
+// ServerSize is [ToolCount], and what the server takes of every session's context if that is known.
+func ServerSize(server mcp.Server) string {
+	if server.Cost == nil || server.Cost.AtStart == 0 {
+		return ToolCount(server)
+	}
+	return ToolCount(server) + ", " + tokens(server.Cost.AtStart)
+}
+
+func costInWords(cost *claude.ServerCost) string {
+	const onDemand = " as Claude looks its tools up"
+	switch {
+	case cost == nil:
+		return ""
+	case cost.OnDemand == 0:
+		return tokens(cost.AtStart) + " in every session"
+	case cost.AtStart == 0:
+		return "Up to " + tokens(cost.OnDemand) + onDemand
+	}
+	return tokens(cost.AtStart) + " in every session, and up to " + human.Compact(cost.OnDemand) + onDemand
+}
+
+func tokens(count int) string { return human.Compact(count) + " tokens" }
 
 // SignInSteps tells the user where to approve a sign-in. The address only works whole, so it is not masked.
 func SignInSteps(authorization mcp.Authorization) []rich.Line {

@@ -27,7 +27,8 @@ import (
 
 // Main runs the program and returns its exit status. Its modes are hung, crash,
 // garbage, old, signed-out, subscriber (a plan with limits), no-input (see
-// serverCommand) and clean-up (it notes a clean-up, as Claude Code does after some seconds).
+// serverCommand), no-json (2.1.198, whose plugin commands answer in prose)
+// and clean-up (it notes a clean-up, as Claude Code does after some seconds).
 func Main() int {
 	args := os.Args[1:]
 	mode := os.Getenv("FAKE_CLAUDE")
@@ -58,6 +59,9 @@ func Main() int {
 	}
 
 	switch {
+	case mode == "no-json" && slices.Contains(args, "--json"):
+		fmt.Fprintln(os.Stderr, "error: unknown option '--json'")
+		return 1
 	case slices.Contains(args, "plugin"):
 		return pluginCommand(args[slices.Index(args, "plugin")+1:])
 	case slices.Contains(args, "mcp"):
@@ -75,8 +79,11 @@ func Main() int {
 }
 
 func version(mode string) string {
-	if mode == "no-input" {
+	switch mode {
+	case "no-input":
 		return "2.1.287"
+	case "no-json":
+		return "2.1.198"
 	}
 	return "2.1.358"
 }

@@ -57,8 +57,16 @@ func pluginCommand(args []string) int {
 		result = s.change(verb, operand, scope)
 	}
 	s.write()
-	emit(result)
-	if result["outcome"] != "ok" {
+	succeeded := result["outcome"] == "ok"
+	switch {
+	case slices.Contains(args, "--json"):
+		emit(result)
+	case succeeded:
+		fmt.Println("Working…✔", result["message"])
+	default:
+		fmt.Fprintln(os.Stderr, "✘", result["message"])
+	}
+	if !succeeded {
 		return 1
 	}
 	return 0

@@ -149,6 +149,8 @@ func (s *session) replay(request *jsonedit.Value) *jsonedit.Value {
 
 func (s *session) greet(response *jsonedit.Value) *jsonedit.Value {
 	switch s.mode {
+	case "no-json":
+		return response.Without("response", "claude_code_version")
 	case "signed-out":
 		return response.Without("response", "account", "apiKeySource")
 	case "subscriber":

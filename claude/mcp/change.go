@@ -23,22 +23,22 @@ type Change struct {
 	Summary string // what it does: "Added db to User: for you, everywhere"
 	Warning string // what will not be as the user may expect, if anything
 
-	edit   *store.Edit // of a .mcp.json, or else nil
+	edits  []store.Edit // of a .mcp.json or of settings, or else nil
 	global store.ServerChange
 }
 
 // Plan works out what [Change.Commit] would do, and starts nothing.
 func (c Change) Plan(s store.Store) (store.Result, error) {
-	if c.edit != nil {
-		return s.Plan(*c.edit)
+	if c.edits != nil {
+		return s.Plan(c.edits...)
 	}
 	return s.PlanServer(c.global)
 }
 
 // Commit makes the change, as one entry of the history.
 func (c Change) Commit(s store.Store) (store.Result, error) {
-	if c.edit != nil {
-		return s.Commit(c.Title, *c.edit)
+	if c.edits != nil {
+		return s.Commit(c.Title, c.edits...)
 	}
 	return s.CommitServer(c.Title, c.global)
 }
@@ -152,13 +152,30 @@ func Switch(c *config.Config, name string, on bool) Change {
 	}
 }
 
+// Allow returns the change that takes a server that is [Server.Denied] out of the user's own lists.
+func Allow(c *config.Config, server Server) (Change, error) {
+	item := items.Item{Kind: items.MCPServer, Name: server.Name, Cause: items.Cause{Reason: items.Denied}}
+	edits, err := item.TurnOn(c, 0)
+	if err == nil && edits == nil {
+		place := server.item.StoppedBy.Position()
+		err = fmt.Errorf("%s is kept off by the entry of deniedMcpServers at %s:%d",
+			server.Name, c.Short(place.File), place.Line)
+	}
+	change := Change{
+		Title:   "mcp enable " + server.Name,
+		Summary: "Took " + server.Name + " out of deniedMcpServers",
+		edits:   edits,
+	}
+	return change, err
+}
+
 // setting completes a change with the step from one declaration to another.
 func (c Change) setting(
 	settings *config.Config, scope schema.Scope, file, name string, old, new *jsonedit.Value,
 ) (Change, error) {
 	if scope == schema.Project {
 		edit, err := editServerFile(file, name, new)
-		c.edit = &edit
+		c.edits = []store.Edit{edit}
 		return c, err
 	}
 	c.global = store.ServerChange{ServerKey: store.ServerKey{Name: name}, Old: old, New: new}

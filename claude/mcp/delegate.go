@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"ccdial/claude"
@@ -62,7 +61,7 @@ func apply(
 		scope = "local"
 	}
 	if change.Old != nil {
-		_, err := client.Command(ctx, "", "mcp", "remove", "--scope", scope, "--", change.Name)
+		_, err := client.Command(ctx, claude.Quick, "", "mcp", "remove", "--scope", scope, "--", change.Name)
 		if err != nil || change.New == nil {
 			return err
 		}
@@ -111,16 +110,15 @@ func declare(
 	ctx context.Context, client *claude.Client, scope, name string, declaration *jsonedit.Value,
 ) error {
 	add := func(input, argument string) error {
-		_, err := client.Command(ctx, input, "mcp", "add-json", "--scope", scope, "--", name, argument)
+		args := []string{"mcp", "add-json", "--scope", scope, "--", name, argument}
+		_, err := client.Command(ctx, claude.Quick, input, args...)
 		return err
 	}
 	err := add(declaration.String(), "-")
 	if _, isFault := errors.AsType[*claude.Fault](err); err == nil || isFault {
 		return err
 	}
-	answer, _ := client.Command(ctx, "", "--version")
-	version, _, _ := strings.Cut(answer, " ")
-	if semver.IsPlain(version) && semver.Compare(version, readsInputSince) < 0 {
+	if version := client.Version(ctx); version != "" && semver.Compare(version, readsInputSince) < 0 {
 		return add("", declaration.String())
 	}
 	return err

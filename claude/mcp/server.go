@@ -15,6 +15,7 @@ import (
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/secret"
+	"ccdial/internal/shell"
 )
 
 // A Status is the state of a server's connection.
@@ -54,6 +55,8 @@ type Server struct {
 	Tools     []Tool `json:"tools"`
 	File      string `json:"file,omitempty"` // where it is declared, if known
 
+	Cost *claude.ServerCost `json:"tokens,omitempty"` // nil unless it is known: see [AddCosts]
+
 	item items.Server // of one in [Setup.Declared]
 }
 
@@ -75,8 +78,15 @@ func (s *Server) CheckKnown() error {
 	if s.Known() {
 		return nil
 	}
-	return fmt.Errorf("%s is %s. %s", s.Name, s.Status, s.Note)
+	note := s.Note
+	if s.Status == Unapproved || s.Status == Rejected {
+		note += " To approve it: ccdial mcp approve " + shell.Quote(s.Name)
+	}
+	return fmt.Errorf("%s is not started. %s", s.Name, note)
 }
+
+// Denied reports whether deniedMcpServers keeps the server off, as `context off` does.
+func (s *Server) Denied() bool { return s.item.Reason == items.Denied }
 
 // Layer returns the scope that declares the server, or 0 for one that the user cannot edit.
 func (s *Server) Layer() schema.Scope {
@@ -152,6 +162,22 @@ func List(ctx context.Context, client *claude.Client, setup *Setup) ([]Server, e
 		return nil, err
 	}
 	return sortByName(setup.join(status.Servers)), nil
+}
+
+// AddCosts fills in what the connected servers take of the context, if this release can tell.
+func AddCosts(ctx context.Context, client *claude.Client, servers []Server) {
+	if !slices.ContainsFunc(servers, func(s Server) bool { return s.Status == Connected }) {
+		return
+	}
+	costOf, err := client.ServerCosts(ctx)
+	if err != nil {
+		return
+	}
+	for i, server := range servers {
+		if cost := costOf(server.Name); server.Status == Connected && cost != (claude.ServerCost{}) {
+			servers[i].Cost = &cost
+		}
+	}
 }
 
 func sortByName(servers []Server) []Server {

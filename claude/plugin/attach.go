@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,15 +22,19 @@ func (m *Manager) Attach(ctx context.Context, folder string, hold bool) (claude.
 	if err != nil {
 		return claude.Reload{}, err
 	}
-	reload, err := m.Client.ReloadPlugins(ctx, hold, folder)
 	fromFolder := func(p claude.LoadedPlugin) bool {
 		return p.Attached() && paths.IsInside(folder, p.Path) // it may be a folder of plugins
 	}
-	if err == nil && !reload.Held && !slices.ContainsFunc(reload.Plugins, fromFolder) {
+	reload, err := m.Client.ReloadPlugins(ctx, hold, folder)
+	if err != nil || reload.Held || slices.ContainsFunc(reload.Plugins, fromFolder) {
+		return reload, err
+	}
+	m.Client.Attach(folder) // 2.1.198 takes a folder only as it starts
+	reload, err = m.Client.ReloadPlugins(ctx, false)
+	if !slices.ContainsFunc(reload.Plugins, fromFolder) {
 		m.Client.Detach(folder) // or it would count as an error in every later reload
-		err = fmt.Errorf(
-			"no plugin loaded from %s; `claude plugin validate` says why", m.Places.Tilde(folder),
-		)
+		const words = "no plugin loaded from %s; `claude plugin validate` says why"
+		err = cmp.Or(err, fmt.Errorf(words, m.Places.Tilde(folder)))
 	}
 	return reload, err
 }

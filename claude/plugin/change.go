@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -121,20 +122,13 @@ func overridden(c *config.Config, change Change) string {
 			return "Saved, but Claude Code does not load the file: " + c.Shorten(file.Problem())
 		case file.Scope < change.Scope, value != nil && value.True() == (change.Verb != Disable):
 			return ""
-		case value.True():
-			return fmt.Sprintf(
-				"Saved in %s, but %s keeps %s on",
-				change.Scope.Title(),
-				file.Scope.Title(),
-				change.Name,
-			)
 		case value != nil:
-			return fmt.Sprintf(
-				"Saved in %s, but %s keeps %s off",
-				change.Scope.Title(),
-				file.Scope.Title(),
-				change.Name,
-			)
+			state := "off"
+			if value.True() {
+				state = "on"
+			}
+			const words = "Saved in %s, but %s keeps %s %s"
+			return fmt.Sprintf(words, change.Scope.Title(), file.Scope.Title(), change.Name, state)
 		}
 	}
 	return ""
@@ -150,7 +144,8 @@ func (m *Manager) delegate(ctx context.Context, s store.Store, change Change) (o
 		}
 		// Claude Code is not sent where a save of ccdial's own would be refused.
 		if change.writes(file) {
-			if _, err := s.Plan(store.Set(file.Target, []string{enabledKey, "probe@ccdial"}, jsonedit.NewBool(false))); err != nil {
+			probe := store.Set(file.Target, []string{enabledKey, "probe@ccdial"}, jsonedit.NewBool(false))
+			if _, err := s.Plan(probe); err != nil {
 				return Outcome{}, err
 			}
 		}
@@ -181,13 +176,6 @@ func (c Change) writes(file *config.File) bool {
 }
 
 func (m *Manager) run(ctx context.Context, change Change) (message string, err error) {
-	args := strings.Fields("plugin " + string(change.Verb) + " --json")
-	if change.Scope != 0 {
-		args = append(args, "--scope", change.Scope.String())
-	}
-	if change.Accept != "" {
-		args = append(args, "--accept-command", change.Accept)
-	}
 	if change.Verb == AddMarketplace {
 		change.Name = paths.Expand(m.Places.Home, change.Name)
 	}
@@ -196,14 +184,29 @@ func (m *Manager) run(ctx context.Context, change Change) (message string, err e
 		Message string        `json:"message"`
 		Consent *ConsentError `json:"shownCommand"`
 	}
-	if err := m.Client.Run(ctx, claude.Download, append(args, "--", change.Name), &result); err != nil {
-		return "", err
-	}
+	err = m.Client.Run(ctx, claude.Download, change.arguments("--json"), &result)
 	switch {
+	case errors.Is(err, claude.ErrTooOld): // 2.1.198 has no --json, and so has done nothing
+		output, err := m.Client.Command(ctx, claude.Download, "", change.arguments()...)
+		_, message, _ = strings.Cut(output, "✔")
+		return strings.TrimSpace(cmp.Or(message, output)), err
+	case err != nil:
+		return "", err
 	case result.Outcome == "ok":
 		return result.Message, nil
 	case result.Consent != nil && result.Consent.Digest != change.Accept:
 		return "", result.Consent
 	}
 	return "", claude.Refusal(result.Message)
+}
+
+func (c Change) arguments(flags ...string) []string {
+	args := append(strings.Fields("plugin "+string(c.Verb)), flags...)
+	if c.Scope != 0 {
+		args = append(args, "--scope", c.Scope.String())
+	}
+	if c.Accept != "" {
+		args = append(args, "--accept-command", c.Accept)
+	}
+	return append(args, "--", c.Name)
 }

@@ -90,7 +90,7 @@ func (p *Program) askVersion(found *install) *record {
 	options := proc.Options{MaxTime: p.timeout(maxVersionWait), MaxOutput: 64 << 10, Tethered: true}
 	output, err := proc.Run(p.closing, cmd, options)
 
-	said := &record{Version: versionIn(output.Stdout)}
+	said := &record{Version: claude.VersionIn(output.Stdout)}
 	switch {
 	case said.Version == "" && err != nil:
 		return p.failure(fmt.Errorf("claude --version failed: %w", err))
@@ -101,18 +101,6 @@ func (p *Program) askVersion(found *install) *record {
 		said.Until = p.Now().Add(wrapperPeriod)
 	}
 	return said
-}
-
-// versionIn finds the line "2.1.358 (Claude Code)". A wrapper may print others around it.
-func versionIn(output string) string {
-	for line := range strings.Lines(output) {
-		version, found := strings.CutSuffix(strings.TrimSpace(line), " (Claude Code)")
-		version, _, _ = strings.Cut(version, "-") // 2.2.0-beta.1
-		if found && semver.IsPlain(version) {
-			return version
-		}
-	}
-	return ""
 }
 
 // isWrapper reports whether a program is a script, or a version manager that stands in for many.

@@ -67,7 +67,7 @@ func (r *reader) addServers(servers *Servers) {
 		item := r.add(from, MCPServer, server.Name, server.File)
 		item.Line = server.Line()
 		item.Server = server
-		item.stop(Cause{Reason: server.Reason, Setting: server.stoppedBy})
+		item.stop(Cause{Reason: server.Reason, Setting: server.StoppedBy})
 		if program := server.missingProgram(r.config); program != "" && item.Loads() {
 			item.flaw(Cause{Reason: NoProgram, Subject: program})
 		}

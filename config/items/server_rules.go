@@ -94,7 +94,7 @@ func (r serverRules) apply(servers []Server) {
 			s.Reason = r.whyNotStarted(s)
 		}
 		s.State = s.Reason.state()
-		s.stoppedBy = r.settingBehind(s)
+		s.StoppedBy = r.settingBehind(s)
 	}
 }
 

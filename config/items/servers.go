@@ -33,7 +33,7 @@ type Server struct {
 	Unset  []UnsetVariable
 
 	expanded   *jsonedit.Value
-	stoppedBy  *jsonedit.Value // the setting behind the Reason, if there is one
+	StoppedBy  *jsonedit.Value // the setting behind the Reason, if there is one
 	inSettings bool            // declared in managedMcpServers
 }
 

@@ -99,11 +99,16 @@ func (t *MCPTab) poll() { t.load(func(context.Context) error { return nil }) }
 
 func (t *MCPTab) load(prepare func(context.Context) error) {
 	setup := t.setup
+	isSigningIn := t.signIn != nil
 	list := func(ctx context.Context) ([]mcp.Server, error) {
 		if err := prepare(ctx); err != nil {
 			return nil, err
 		}
-		return mcp.List(ctx, t.client, setup)
+		servers, err := mcp.List(ctx, t.client, setup)
+		if !isSigningIn && mcp.Settled(servers, "") {
+			mcp.AddCosts(ctx, t.client, servers)
+		}
+		return servers, err
 	}
 	t.stopLoad()
 	t.stopLoad = widget.Go(t.host, list, func(servers []mcp.Server, err error) {
@@ -159,6 +164,7 @@ func (t *MCPTab) Keys() []widget.Binding {
 	var keys []widget.Binding
 	if server, ok := t.selected(); ok {
 		keys = widget.Menu(t.host, server.Name, t.actions(server))
+		keys = append(keys, widget.Key("space", "", func() { t.explainSwitch(server) }).Quiet())
 	}
 	keys = append(keys,
 		widget.Key("a", "add", t.askForServer),

@@ -1,7 +1,9 @@
 package extensions
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"ccdial/claude/mcp"
@@ -47,6 +49,7 @@ func (t *MCPTab) actions(server mcp.Server) []widget.Action {
 			Label: "turn on",
 			Do:    t.applier(name, "Enabling", mcp.Switch(t.ws.Config, name, true)),
 		})
+	offer(server.Denied(), "", widget.Action{Key: "space", Label: "enable", Do: func() { t.allow(server) }})
 	offer(running && server.Remote() && server.Status != mcp.NeedsAuth, mcp.SignOut,
 		widget.Action{Key: "x", Label: "sign out", Quiet: true, Do: func() { t.confirmSignOut(name) }})
 	remove := func() { t.confirmRemoval(server) }
@@ -56,6 +59,21 @@ func (t *MCPTab) actions(server mcp.Server) []widget.Action {
 		details := report.NewServer(server, t.ws.Config.Places).Details()
 		t.host.Push(&widget.Message{Heading: name, Body: details})
 	}))
+}
+
+// explainSwitch answers the key that turns a server on or off, where it can do neither.
+func (t *MCPTab) explainSwitch(server mcp.Server) {
+	t.host.Fail(cmp.Or(server.CheckKnown(), t.setup.CheckToggle(), t.err,
+		errors.New("Claude Code cannot turn "+server.Name+" on or off just now")))
+}
+
+func (t *MCPTab) allow(server mcp.Server) {
+	change, err := mcp.Allow(t.ws.Config, server)
+	if err != nil {
+		t.host.Fail(err)
+		return
+	}
+	t.applier(server.Name, "Enabling", change)()
 }
 
 // sender returns an action that shows progress in the server's row, and then the outcome.

@@ -68,7 +68,7 @@ func (t *MCPTab) drawList(r screen.Region) {
 			rich.Plain(server.Name),
 			t.status(server),
 			rich.Muted(rich.Capitalize(server.Scope)),
-			rich.Muted(report.ToolCount(server)),
+			rich.Muted(report.ServerSize(server)),
 		)
 	})
 }

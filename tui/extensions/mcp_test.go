@@ -72,6 +72,12 @@ func formOf(properties string) string {
 	return `"requested_schema":{"type":"object","properties":{` + properties + `}}`
 }
 
+func TestSpaceSaysWhyAServerStaysOff(t *testing.T) {
+	f := openMCP(t)
+	f.Press("end", "space")
+	f.Want("theirs is not started")
+}
+
 func TestList(t *testing.T) {
 	f := openMCP(t)
 	f.Golden("mcp-list")
