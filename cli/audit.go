@@ -50,7 +50,7 @@ func (o *auditOptions) chosen(found audit.Audit) []audit.Finding {
 func (o *auditOptions) result(settings *config.Config, found audit.Audit) report.Audit {
 	result := report.NewAudit(settings, found)
 	result.All = o.all
-	result.Fixed = o.fix && len(o.only) == 0
+	result.Fixed = o.fix && (len(o.only) == 0 || slices.Contains(o.only, string(audit.Secret)))
 	return result
 }
 

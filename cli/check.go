@@ -73,7 +73,7 @@ func (o *checkOptions) trial() (policy.Trial, error) {
 }
 
 // expected returns the decision that --expect names, or nil.
-func (o *checkOptions) expected() *permit.List {
+func (o *checkOptions) expected() *rule.List {
 	if decision, ok := rule.ListNamed(o.expect); ok {
 		return &decision
 	}

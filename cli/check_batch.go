@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"ccdial/config"
-	"ccdial/permit"
+	"ccdial/config/rule"
 	"ccdial/permit/policy"
 	"ccdial/report"
 )
@@ -26,7 +26,7 @@ var errBatchLineTooLong = errors.New("it is longer than 16 MiB")
 type batch struct {
 	settings *config.Config
 	rules    *policy.Policy
-	expect   *permit.List // for the lines that expect nothing themselves
+	expect   *rule.List // for the lines that expect nothing themselves
 
 	tester *policy.Tester
 	// inWords means that the input is a test for people, as its first comment or test shows.

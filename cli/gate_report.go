@@ -91,11 +91,10 @@ func runGateTest(a *app) error {
 		return err
 	}
 	if fault := policy.GateFault(settings, call.Tool); fault != "" && verdict.Decision != gate.None {
-		remedy := "ccdial setup gate"
-		if policy.GateIsDefused(settings) {
-			remedy = "ccdial doctor"
+		if remedy := policy.GateRemedy(settings); remedy != "" {
+			fault += ": run " + remedy
 		}
-		a.warn("Claude Code does not get this answer from the gate, as %s: run %s", fault, remedy)
+		a.warn("Claude Code does not get this answer from the gate, as %s", fault)
 	}
 	if g.Err != nil && !a.shared.json {
 		return failed // the verdict has named the fault

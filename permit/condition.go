@@ -78,7 +78,3 @@ func (c *Checker) conditionForms(command shell.Command) []string {
 	}
 	return forms
 }
-
-// WouldAsk reports whether the call needs approval, although a mode or a setting may turn the
-// question into a refusal. A hook's ask still opens a prompt for it.
-func (v Verdict) WouldAsk() bool { return v.grade != allowed && v.grade != denied }

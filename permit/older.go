@@ -105,7 +105,12 @@ func (c *Checker) isPlainPath(entry *Entry, name string) bool {
 
 // hasPlainPaths reports whether every release knows which paths a command touches, and how.
 func (c *Checker) hasPlainPaths(entry *Entry, command shell.Command) bool {
-	if listed("cp mv tee sed awk find git cd", command.Program()) {
+	const rareReaders = "cmp comm tac rev fold fmt pr expand unexpand numfmt tsort egrep fgrep"
+	program := shell.Command{Words: unwrap(command.Words, forPaths)}.Program()
+	switch {
+	case listed("cp mv tee sed awk gawk mawk nawk find git cd", program),
+		listed(rareReaders, program) && !c.session.Catalogue.Has(schema.KnowsRareReaders),
+		len(attachedValues(command.Words, pathFlags)) > 0:
 		return false
 	}
 	return !slices.ContainsFunc(targetsOf(command), func(t target) bool {

@@ -80,6 +80,9 @@ func isStream(word shell.Word) bool {
 	return listed("/dev/null /dev/stdout /dev/stderr /dev/tty", word.Value)
 }
 
+// pathFlags give a file to read, in the form --flag=file.
+const pathFlags = "--files0-from --from-file --to-file"
+
 func filesRead(program string, arguments []shell.Word) []shell.Word {
 	switch program {
 	case "cd":
@@ -92,7 +95,7 @@ func filesRead(program string, arguments []shell.Word) []shell.Word {
 	case "cat", "head", "tail", "wc", "stat", "file", "diff", "cmp", "comm", "sort", "uniq",
 		"nl", "tac", "rev", "fold", "fmt", "pr", "expand", "unexpand", "numfmt", "tsort",
 		"od", "hexdump", "strings", "base64", "md5sum", "sha1sum", "sha256sum":
-		byFlag := attachedValues(arguments, "--files0-from --from-file --to-file")
+		byFlag := attachedValues(arguments, pathFlags)
 		return append(operands(arguments, ""), byFlag...)
 	case "cut", "paste", "column":
 		return operands(arguments, "-d --delimiter --delimiters -s -f -c -b -o")

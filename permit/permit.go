@@ -7,7 +7,3 @@
 // (bash.go, files.go, web.go, tools.go), and then the other rules for the whole
 // tool and the mode settle each grade into a decision.
 package permit
-
-import "ccdial/config/rule"
-
-type List = rule.List

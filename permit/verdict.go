@@ -1,6 +1,9 @@
 package permit
 
-import "ccdial/config/rule"
+import (
+	"ccdial/config/rule"
+	"ccdial/config/schema"
+)
 
 // A Verdict is what Claude Code will do with a call.
 type Verdict struct {
@@ -12,6 +15,18 @@ type Verdict struct {
 // YieldsToHook reports whether a PreToolUse hook's allow lets the call run. It
 // lifts neither a deny or ask rule nor the guard on a protected path.
 func (v Verdict) YieldsToHook() bool { return v.grade <= open }
+
+// PrecedesHooks reports whether a call is denied before any hook sees it. A deny rule for a
+// command is tried only afterwards, on what the hooks have made of the input.
+func (v Verdict) PrecedesHooks(call Call) bool {
+	return v.Cause == DenyRuleMatches && (v.Rule.Bare() || schema.ToolNamed(call.Tool).TakesPath())
+}
+
+// AsksForHook reports whether a PreToolUse hook's ask opens a prompt. In dontAsk mode it does
+// wherever the hook's allow would count, and under denyInsteadOfPrompting it never does.
+func (c *Checker) AsksForHook(verdict Verdict) bool {
+	return !c.session.NeverAsk && (verdict.YieldsToHook() || verdict.Decision == rule.Ask)
+}
 
 // YieldsToRule reports whether the call is allowed, or would be by a rule for
 // just its file, host or tool.

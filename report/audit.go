@@ -20,6 +20,8 @@ type Audit struct {
 
 	All   bool `json:"-"` // list every finding, and not only the first few of each kind
 	Fixed bool `json:"-"` // this is what a fix has left
+
+	sandboxFault error
 }
 
 // An Opening is one finding of an audit.
@@ -79,6 +81,7 @@ func NewAudit(c *config.Config, found audit.Audit) Audit {
 		worded := SecretFile{file.Path, newToolCalls(file.Open), newToolCalls(file.Closed)}
 		result.Secrets = append(result.Secrets, worded)
 	}
+	result.sandboxFault = found.SandboxFault
 	result.Notes = List(auditNotes(found))
 	return result
 }
@@ -89,7 +92,10 @@ func auditNotes(found audit.Audit) []string {
 	for _, caveat := range found.Caveats {
 		notes = append(notes, rich.Capitalize(caveat)+".")
 	}
-	if found.Sandbox == audit.Unavailable {
+	switch {
+	case found.Sandbox == audit.Unavailable && found.SandboxFault != nil:
+		notes = append(notes, "The sandbox is switched on, and every command fails. "+whyNoSandbox(found.SandboxFault))
+	case found.Sandbox == audit.Unavailable:
 		notes = append(notes, "The sandbox is switched on but cannot start here, so it is not counted. "+
 			"Linux needs bubblewrap and socat.")
 	}
@@ -97,6 +103,11 @@ func auditNotes(found audit.Audit) []string {
 		notes = append(notes, "This folder is too large to search whole, so secret files may be missing.")
 	}
 	return notes
+}
+
+func whyNoSandbox(fault error) string {
+	return "It cannot start here (" + fault.Error() + "). In a container, a weaker one may: " +
+		"ccdial set sandbox.enableWeakerNestedSandbox true"
 }
 
 // Heading says what findings of the opening's kind have in common.
@@ -144,7 +155,7 @@ func (o Opening) Lines() []rich.Line {
 		grant := rich.Plain("the allowed-tools of " + o.places.Short(path))
 		lines = append(lines, rich.Line{rich.Label("    through", 13), grant})
 	}
-	if !o.Editable {
+	if !o.Editable || o.Finding.InGit {
 		lines = append(lines, rich.Line{rich.Label("", 4), rich.Muted(o.remedy())})
 	}
 	return lines
@@ -153,7 +164,7 @@ func (o Opening) Lines() []rich.Line {
 // Details is Lines with a heading, and what closes the opening.
 func (o Opening) Details() []rich.Line {
 	lines := append([]rich.Line{{rich.Strong(o.Heading())}}, o.Lines()...)
-	if o.Editable {
+	if o.Editable && !o.Finding.InGit {
 		lines = append(lines, nil, rich.Line{rich.Muted(o.remedy())})
 	}
 	return lines
@@ -167,6 +178,8 @@ func (o Opening) remedy() string {
 		return "Only an administrator can change that file."
 	case o.Kind == audit.Bypass:
 		return "Closing it sets the mode to default."
+	case o.Finding.InGit:
+		return "Git tracks it, and no rule hides that. Take it out of the repository, and replace the secret."
 	case o.Kind == audit.Secret:
 		return "Closing it adds the secrets preset and, if that is not enough, turns the sandbox on here."
 	}
@@ -218,6 +231,9 @@ func (a Audit) WhyOpen() string {
 		return "PowerShell reads some files whatever the rules deny. " +
 			"To be asked about all its calls: ccdial add permissions.ask PowerShell"
 	}
+	if a.sandboxFault != nil {
+		return "Only the sandbox keeps every command from a file. " + whyNoSandbox(a.sandboxFault)
+	}
 	return "Only the sandbox keeps every command from a file, and on Linux it needs bubblewrap and socat."
 }
 
@@ -249,7 +265,13 @@ type AuditFix struct {
 }
 
 // Lines says what is still open. The save is shown earlier.
-func (f AuditFix) Lines() []rich.Line { return append([]rich.Line{nil}, f.Audit.Lines()...) }
+func (f AuditFix) Lines() []rich.Line {
+	lines := []rich.Line{nil}
+	if f.DryRun && f.Changed {
+		lines = append(lines, rich.Textf("Nothing has been saved. After this change, audit would say:"))
+	}
+	return append(lines, f.Audit.Lines()...)
+}
 
 // FixCautions says what to know before a fix is saved.
 func FixCautions(fix *audit.Fix) []string {

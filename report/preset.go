@@ -22,14 +22,15 @@ type Presets struct {
 
 // A Preset is one preset, as it stands in a file or would go into it.
 type Preset struct {
-	Name     string          `json:"name"`
-	Summary  string          `json:"summary"`
-	Note     string          `json:"note,omitempty"`
-	RunsCode bool            `json:"runsProjectCode"`
-	Enabled  bool            `json:"enabled"`
-	State    preset.State    `json:"state"`
-	Rules    []preset.Rule   `json:"rules"`
-	Switches []preset.Switch `json:"settings,omitempty"`
+	Name       string          `json:"name"`
+	Summary    string          `json:"summary"`
+	Note       string          `json:"note,omitempty"`
+	RunsCode   bool            `json:"runsProjectCode"`
+	Enabled    bool            `json:"enabled"`
+	State      preset.State    `json:"state"`
+	NotInForce string          `json:"notInForce,omitempty"` // why it does not do its job, although the file has it
+	Rules      []preset.Rule   `json:"rules"`
+	Switches   []preset.Switch `json:"settings,omitempty"`
 
 	preset       preset.Preset
 	present, all int
@@ -48,8 +49,9 @@ func NewPresets(settings *config.Config, file *config.File, presets []preset.Pre
 		result.Presets = append(result.Presets, Preset{
 			Name: p.Name, Summary: p.Summary, Note: p.Note, RunsCode: p.RunsCode,
 			Enabled: state == preset.On, State: state, Rules: p.Rules(), Switches: p.Switches,
-			warning: p.Warning(settings.Catalogue, file.Scope),
-			preset:  p, present: present, all: all, file: settings.Short(file.Path),
+			NotInForce: contents.WhyIdle(settings, p),
+			warning:    p.Warning(settings.Catalogue, file.Scope),
+			preset:     p, present: present, all: all, file: settings.Short(file.Path),
 		})
 	}
 	return result
@@ -72,6 +74,11 @@ func (r Presets) Lines() []rich.Line {
 	})
 	if slices.ContainsFunc(r.Presets, func(p Preset) bool { return p.State == preset.Outdated }) {
 		lines = append(lines, rich.Warning("To bring those that are outdated up to date: ccdial preset upgrade"))
+	}
+	for _, p := range r.Presets {
+		if p.NotInForce != "" {
+			lines = append(lines, p.idleWarning())
+		}
 	}
 	others := slices.DeleteFunc(preset.EnabledIn(r.settings, r.settings.Distinct()...), func(e preset.Enabled) bool {
 		return e.File == r.File
@@ -137,7 +144,14 @@ func (p Preset) Cells() rich.Line {
 	return rich.Line{rich.Plain(p.Name), p.stateSpan(), kind}
 }
 
+func (p Preset) idleWarning() rich.Line {
+	return rich.Warning(p.Name + " is not in force. " + p.NotInForce)
+}
+
 func (p Preset) stateSpan() rich.Span {
+	if p.NotInForce != "" {
+		return rich.Warn("not in force")
+	}
 	switch p.State {
 	case preset.On:
 		return rich.Good("on")
@@ -153,6 +167,9 @@ func (p Preset) stateSpan() rich.Span {
 func (p Preset) Details(width int) []rich.Line {
 	const labelWidth = len("Allow  ")
 	lines := []rich.Line{{rich.Strong(p.Summary)}}
+	if p.NotInForce != "" {
+		lines = append(lines, p.idleWarning())
+	}
 	if p.warning != "" {
 		lines = append(lines, rich.Warning(p.warning))
 	}

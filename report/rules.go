@@ -72,6 +72,8 @@ func (u RuleUse) last() rich.Span {
 	switch {
 	case u.Dead:
 		return rich.Warn("dead")
+	case u.Use.New:
+		return rich.Muted("new")
 	case u.LastUsed.IsZero():
 		return rich.Muted("-")
 	}
@@ -97,6 +99,8 @@ func (u RuleUse) Details() []rich.Line {
 		meaning = "No past call needs it."
 	case u.Dead:
 		meaning = "None of your past calls needs it, but others who share this file may."
+	case u.Use.New:
+		meaning = "No past call needs it, but it was added only lately."
 	case u.Uses == 0 && u.List != rule.Allow:
 		meaning = "It has stopped no call so far, and stands guard all the same."
 	}

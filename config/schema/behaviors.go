@@ -9,6 +9,10 @@ type Behavior string
 const (
 	// A hook's args are passed to its command. Before, the bare command ran.
 	HookArguments Behavior = "2.1.142"
+	// A hook's "onFailure": "block" turns its failure into a block.
+	FailedHookBlocks Behavior = "2.1.317"
+	// A Read deny rule holds against the rarer programs that print a file, such as tac and egrep.
+	KnowsRareReaders Behavior = "2.1.287"
 	// A Read deny rule holds against the Write tool.
 	ReadDenialStopsWrite Behavior = "2.1.287"
 	// Deny and ask rules hold beyond the plain case: Read(*.pem) outside the project and against

@@ -90,8 +90,14 @@ func (e Event) RunsType(handlerType string) bool {
 
 // HonoursOnFailure reports whether the onFailure of a handler has any effect under the event.
 func (e Event) HonoursOnFailure(handler *jsonedit.Value) bool {
-	inBackground := handler.Get("async").True() || handler.Get("asyncRewake").True()
-	return !inBackground && !e.IgnoresOnFailure
+	return !RunsInBackground(handler) && !e.IgnoresOnFailure
+}
+
+// RunsInBackground reports whether a session goes on without the answer of a hook's handler.
+// Only a command can be told to; an HTTP hook is waited for whatever it says.
+func RunsInBackground(handler *jsonedit.Value) bool {
+	isAsync := handler.Get("async").True() || handler.Get("asyncRewake").True()
+	return isAsync && handler.Get("type").Str() == "command"
 }
 
 var compactionTrigger = Subject{Noun: "the trigger", Values: []string{"manual", "auto"}}

@@ -1,6 +1,9 @@
 package schema
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A Variable is an environment variable that means something to Claude Code, or to what it starts.
 // Those that beat a setting are named by that setting's [Field].
@@ -17,6 +20,18 @@ type Variable struct {
 
 // ShellPrefix names the program that is handed each shell command, a hook's too, to run or not.
 const ShellPrefix = "CLAUDE_CODE_SHELL_PREFIX"
+
+// withheldFromHeaders are the credentials that were seen to stay out of an HTTP hook's headers,
+// even if its allowedEnvVars names them.
+var withheldFromHeaders = []string{
+	"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_CUSTOM_HEADERS", "ANTHROPIC_FOUNDRY_API_KEY",
+	"CLAUDE_CODE_OAUTH_TOKEN", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN", "AWS_BEARER_TOKEN_BEDROCK",
+	"GOOGLE_APPLICATION_CREDENTIALS", "AZURE_CLIENT_SECRET", "OTEL_EXPORTER_OTLP_HEADERS",
+	"ACTIONS_ID_TOKEN_REQUEST_TOKEN", "NPM_TOKEN", "SSH_SIGNING_KEY",
+}
+
+// WithheldFromHeaders reports whether a variable is empty in the headers of every HTTP hook.
+func WithheldFromHeaders(name string) bool { return slices.Contains(withheldFromHeaders, name) }
 
 // Variable returns the first entry that fits a name. Without one, the stake is [Unknown].
 func (c *Catalogue) Variable(name string) Variable { return findVariable(c.Variables, name) }

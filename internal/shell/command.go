@@ -220,6 +220,7 @@ func (p *parser) target(operator string) Redirection {
 	if strings.HasPrefix(operator, "&") {
 		p.computed("a " + operator)
 	}
+	redirection := Redirection{Operator: operator, Target: target}
 	switch {
 	case target.Raw == "":
 		p.malformed(syntaxError)
@@ -227,13 +228,13 @@ func (p *parser) target(operator string) Redirection {
 		p.computed("a here-string")
 	case operator == "<<" || operator == "<<-":
 		p.computed("a here-document")
-		p.expectDocument(operator, target)
+		redirection.document = p.expectDocument(operator, target)
 	case target.Dynamic, target.Home && target.Raw[0] != '"':
 		p.opaque("a redirection to a file that is chosen at run time")
 	case target.Raw == "-" && strings.HasSuffix(operator, "&"):
 		p.opaque("a closed descriptor")
 	}
-	return Redirection{operator, target}
+	return redirection
 }
 
 // A document is a here-document that has been announced.
@@ -241,10 +242,12 @@ type document struct {
 	delimiter string
 	indented  bool // <<-
 	expands   bool // the delimiter has no quotes
+	text      *string
 }
 
-func (p *parser) expectDocument(operator string, delimiter Word) {
-	d := document{delimiter.Value, operator == "<<-", delimiter.Raw == delimiter.Value}
+// expectDocument returns where the text will be, once the line has ended.
+func (p *parser) expectDocument(operator string, delimiter Word) *string {
+	d := document{delimiter.Value, operator == "<<-", delimiter.Raw == delimiter.Value, new(string)}
 	p.documents = append(p.documents, d)
 	p.skipBlanks()
 	switch {
@@ -255,6 +258,7 @@ func (p *parser) expectDocument(operator string, delimiter Word) {
 	case !p.done() && p.peek() != '\n':
 		p.opaque("text after a here-document's delimiter")
 	}
+	return d.text
 }
 
 // readDocuments reads the text of the here-documents announced on the line before.
@@ -278,6 +282,7 @@ func (p *parser) readDocuments() {
 			}
 		}
 		p.document = p.src[start:end]
+		*d.text = p.document
 		if d.expands {
 			text := parser{state: p.state, src: p.document}
 			text.expansionsUntil(0)

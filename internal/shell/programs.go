@@ -158,6 +158,40 @@ func Script(words []Word) (line string, ok bool) {
 	return "", false
 }
 
+// InputScript returns the line that a shell is fed as a here-string or a here-document.
+func InputScript(command Command) (line string, ok bool) {
+	if !IsShell(command.Program()) {
+		return "", false
+	}
+	for _, r := range slices.Backward(command.Redirections) {
+		if r.Operator == "<<<" {
+			return r.Target.Value, true
+		}
+		if r.document != nil {
+			return *r.document, true
+		}
+	}
+	return "", false
+}
+
+// FindActions returns the commands that a find runs with -exec and the like.
+func FindActions(words []Word) (commands [][]Word) {
+	if len(words) == 0 || Name(words[0].Value) != "find" {
+		return nil
+	}
+	start := 0
+	for i, word := range words {
+		switch value := word.Value; {
+		case start == 0 && slices.Contains([]string{"-exec", "-execdir", "-ok", "-okdir"}, value):
+			start = i + 1
+		case start > 0 && (value == ";" || (value == "+" && words[i-1].Value == "{}")):
+			commands = append(commands, words[start:i])
+			start = 0
+		}
+	}
+	return commands
+}
+
 // WithoutExpansions returns the words that are left if each expansion outside quotes gives
 // nothing: "$X rm x" may be "rm x".
 func WithoutExpansions(words []Word) []Word {

@@ -84,6 +84,8 @@ func (w Word) Expand(home string) string {
 type Redirection struct {
 	Operator string
 	Target   Word
+
+	document *string // the text of a here-document, which is read after its command
 }
 
 // Reads reports whether the target is a file to be read, other than /dev/null.

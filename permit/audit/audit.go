@@ -34,6 +34,9 @@ type Finding struct {
 	What  string        // the mode, the rule, or the path of the secret file
 	Calls []permit.Call // that run unasked
 
+	// InGit marks a secret file that git tracks, and shows whatever is denied or hidden.
+	InGit bool
+
 	// Skills are the files of the skills and commands whose allowed-tools admit the calls.
 	Skills []string
 
@@ -47,10 +50,13 @@ type Audit struct {
 	Findings []Finding // gravest first
 	Secrets  []SecretFile
 
-	Mode       permit.Mode
-	Sandbox    Confinement
-	Caveats    []string // why a real session may decide otherwise
-	Unsearched bool     // the project has more files than are searched for secrets
+	Mode         permit.Mode
+	Sandbox      Confinement
+	SandboxFault error    // why bubblewrap cannot start, if it was tried
+	Caveats      []string // why a real session may decide otherwise
+	Unsearched   bool     // the project has more files than are searched for secrets
+
+	sandbox sandbox
 }
 
 // An auditor puts calls to one set-up.
@@ -66,18 +72,19 @@ type auditor struct {
 // Run audits the set-up that a new session in the settings' folder would have.
 func Run(c *config.Config) Audit {
 	a := &auditor{config: c, policy: policy.New(c, policy.Trial{}), sandbox: sandboxOf(c)}
-	result := Audit{Mode: a.policy.Mode, Sandbox: a.sandbox.confinement}
+	result := Audit{Mode: a.policy.Mode, Sandbox: a.sandbox.confinement, SandboxFault: a.sandbox.fault, sandbox: a.sandbox}
 	result.Caveats = a.policy.Explain(bash("./any-program")).Caveats
 	rules := policy.Rules(c)
 	result.Findings = slices.Concat(a.checkMode(), a.checkRules(rules), a.checkSkills(rules))
 
-	files, complete := findSecrets(c.Places)
+	files, complete := findSecrets(c)
 	result.Unsearched = !complete
 	for _, path := range files {
 		file := a.checkSecret(path)
 		result.Secrets = append(result.Secrets, file)
 		if len(file.Open) > 0 {
-			result.Findings = append(result.Findings, Finding{Kind: Secret, What: path, Calls: file.Open})
+			finding := Finding{Kind: Secret, What: path, Calls: file.Open, InGit: file.inGit}
+			result.Findings = append(result.Findings, finding)
 		}
 	}
 	slices.SortStableFunc(result.Findings, compareGravity)

@@ -76,18 +76,22 @@ func TestSecretsAreFoundByNameAndClosed(t *testing.T) {
 	}
 	home := sessiontest.NewHome(t)
 	for _, name := range []string{
-		"shop/.env", "shop/a b/.env.tmp", ".ssh/id_rsa", ".pgpass", "bin/bwrap", "bin/socat",
+		"shop/.env", "shop/a b/.env.tmp", ".ssh/id_rsa", ".pgpass",
 		"shop/.env.example", "shop/cacert.pem", "shop/node_modules/x/.env", ".ssh/id_rsa.pub",
 	} {
 		home.Write(name, "x")
 	}
 	for _, program := range []string{"bin/bwrap", "bin/socat"} {
+		home.Write(program, "#!/bin/sh\n")
+		home.Write("broken/"+program, "#!/bin/sh\nexit 1\n")
 		os.Chmod(home.Path(program), 0o700)
+		os.Chmod(home.Path("broken/"+program), 0o700)
 	}
 	home.Write("shop/empty.key", "")
 	home.Write(".claude/settings.json", `{"permissions":{"allow":["Read"]}}`)
 
-	for path, wantLeft := range map[string]string{"bin": "", "nothing": ".env 2; a b/.env.tmp 1"} {
+	const unhidden = ".env 2; a b/.env.tmp 1"
+	for path, wantLeft := range map[string]string{"bin": "", "nothing": unhidden, "broken/bin": unhidden} {
 		places := home.Config().Places
 		places.Env = append(places.Env, "PATH="+home.Path(path))
 		c := config.Load(places)

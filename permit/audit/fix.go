@@ -1,8 +1,10 @@
 package audit
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"ccdial/config"
 	"ccdial/config/rule"
@@ -23,13 +25,14 @@ type Fix struct {
 	Edits   []store.Edit
 	Plan    store.Result    // what they would write
 	Presets []preset.Preset // those that it adds
-	Left    Audit           // as the set-up would be afterwards
+	Left    Audit           // as the set-up would be afterwards; its SandboxFault may be of a step not taken
 
 	writer store.Store
 	after  *config.Config
 	err    error // of the last step
 
 	requiresSandbox bool
+	sandboxFault    error
 }
 
 // Editable reports whether a fix can take a mode or a rule out of its file.
@@ -80,7 +83,12 @@ func Close(writer store.Store, findings []Finding) (*Fix, error) {
 		if !next.requiresSandbox || next.Left.Sandbox == Sealed {
 			fix = &next
 		}
+		fix.sandboxFault = next.sandboxFault
 	}
+	if err := fix.hideFromSubfolders(secrets); err != nil {
+		return nil, err
+	}
+	fix.Left.SandboxFault = fix.sandboxFault
 	return fix, nil
 }
 
@@ -96,6 +104,7 @@ func (fix *Fix) try() error {
 	fix.Plan = plan
 	fix.after = plan.After(fix.writer.Config)
 	fix.Left = Run(fix.after)
+	fix.sandboxFault = cmp.Or(fix.sandboxFault, fix.Left.SandboxFault)
 	return nil
 }
 
@@ -130,21 +139,49 @@ func (fix *Fix) sealSandbox(open []Finding) {
 
 // denyByName adds a rule for each file that the presets do not name.
 func (fix *Fix) denyByName(open []Finding) {
-	c := fix.writer.Config
 	checker := policy.New(fix.after, policy.Trial{})
 	for _, f := range open {
 		isDenied := checker.Check(permit.CallAbout("Read", f.What)).Decision == rule.Deny
-		if isDenied && (fix.Left.Sandbox != Sealed || sandboxOf(fix.after).hides(f.What)) {
-			continue
+		if !isDenied || (fix.Left.Sandbox == Sealed && !fix.Left.sandbox.hides(f.What)) {
+			fix.deny(f.What)
 		}
-		scope := schema.User
-		pattern := c.Tilde(f.What)
-		if relative, inside := paths.Inside(c.Dir, f.What); inside {
-			scope = schema.Local
-			pattern = "./" + relative
-		}
-		text := jsonedit.NewString(rule.For("Read", permit.EscapeGlob(filepath.ToSlash(pattern))))
-		denied := policy.ListPath(rule.Deny)
-		fix.Edits = append(fix.Edits, store.Add(c.File(scope, denied...).Target, denied, text))
 	}
+}
+
+// hideFromSubfolders names the secret files of a repository in full. Its Local file counts in all
+// its folders, but the preset's patterns hide only what lies below the one that a session starts in.
+func (fix *Fix) hideFromSubfolders(secrets []string) error {
+	c := fix.writer.Config
+	if c.Git.Checkout == "" || fix.Left.Sandbox != Sealed {
+		return nil
+	}
+	before := len(fix.Edits)
+	for _, file := range secrets {
+		if paths.IsInside(projectOf(c.Places), file) && !fix.Left.sandbox.hidesFromAnywhere(file, c.Dir) {
+			fix.deny(file)
+		}
+	}
+	if len(fix.Edits) == before {
+		return nil
+	}
+	return fix.try()
+}
+
+// deny adds a rule for one file: to the Local file for one of the project, and else to the User file.
+func (fix *Fix) deny(file string) {
+	c := fix.writer.Config
+	pattern := c.Platform.Portable(c.Tilde(file))
+	if strings.HasPrefix(pattern, "/") {
+		pattern = "/" + pattern
+	}
+	if relative, inside := paths.Inside(c.Dir, file); inside && c.Git.Checkout == "" {
+		pattern = "./" + filepath.ToSlash(relative)
+	}
+	scope := schema.User
+	if paths.IsInside(projectOf(c.Places), file) {
+		scope = schema.Local
+	}
+	denied := policy.ListPath(rule.Deny)
+	text := jsonedit.NewString(rule.For("Read", permit.EscapeGlob(pattern)))
+	fix.Edits = append(fix.Edits, store.Add(c.File(scope, denied...).Target, denied, text))
 }

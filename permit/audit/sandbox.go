@@ -36,6 +36,7 @@ const standardFolders = ".ssh .gnupg .aws .azure .config/gcloud .claude/.credent
 // A sandbox is what Claude Code's sandbox does to commands, as measured on Linux.
 type sandbox struct {
 	confinement Confinement
+	fault       error    // of [TrySandbox]
 	approves    bool     // a command in it needs no approval
 	excluded    []string // the patterns of commands that run outside it
 
@@ -57,6 +58,9 @@ func sandboxOf(c *config.Config) sandbox {
 		return sandbox{confinement: Unavailable}
 	case !c.InForce("sandbox", "enabled").True():
 		return sandbox{confinement: Unconfined}
+	}
+	if err := TrySandbox(c); err != nil {
+		return sandbox{confinement: Unavailable, fault: err}
 	}
 	s := sandbox{
 		confinement: Escapable,
@@ -152,6 +156,13 @@ func patternAt(c *config.Config, base, spelled string) pathPattern {
 func (s sandbox) hides(file string) bool {
 	matches := func(p pathPattern) bool { return p.matches(file) }
 	return slices.ContainsFunc(s.hidden, matches) && !slices.ContainsFunc(s.shown, matches)
+}
+
+// hidesFromAnywhere is hides for a session in whatever folder, as a relative rule starts there.
+func (s sandbox) hidesFromAnywhere(file, start string) bool {
+	isRelative := func(p pathPattern) bool { return p.folder == start }
+	s.hidden = slices.DeleteFunc(slices.Clone(s.hidden), isRelative)
+	return s.hides(file)
 }
 
 // excludes reports whether a command always runs outside the sandbox.

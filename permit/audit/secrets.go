@@ -37,6 +37,8 @@ type SecretFile struct {
 	Path   string
 	Open   []permit.Call // the calls that read it unasked
 	Closed []permit.Call // those that ask, are denied, or find it hidden
+
+	inGit bool
 }
 
 func matchesAny(patterns, name string) bool {
@@ -52,37 +54,50 @@ func matchesAny(patterns, name string) bool {
 	return false
 }
 
-// findSecrets returns the secret files of the project and of the home folder, and whether all of
-// the project was searched.
-func findSecrets(places config.Places) (files []string, complete bool) {
+// projectOf returns the whole checkout that a session starts in, or else its folder.
+func projectOf(places config.Places) string {
+	checkout := places.Git.Checkout
+	if checkout == "" || paths.IsInside(checkout, places.Home) {
+		return places.Dir
+	}
+	return checkout
+}
+
+// findSecrets returns the secret files of the project, of the other working directories and of
+// the home folder, and whether all of those directories were searched.
+func findSecrets(c *config.Config) (files []string, complete bool) {
 	consider := func(file string) {
-		if matchesAny(publicNames, filepath.Base(file)) {
+		if matchesAny(publicNames, filepath.Base(file)) || slices.Contains(files, file) {
 			return
 		}
 		if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
 			files = append(files, file)
 		}
 	}
+	folders := []string{projectOf(c.Places)}
+	for _, further := range c.InForce("permissions", "additionalDirectories").Strings() {
+		folders = append(folders, paths.Abs(c.Home, c.Dir, further))
+	}
 	searched := 0
-	filepath.WalkDir(places.Dir, func(file string, entry fs.DirEntry, err error) error {
-		searched++
-		switch {
-		case searched > maxSearched:
-			return fs.SkipAll
-		case err != nil: // what ccdial cannot list, Claude cannot either
-		case entry.IsDir() && file != places.Dir && matchesAny(skippedFolders, entry.Name()):
-			return fs.SkipDir
-		case !entry.IsDir() && matchesAny(secretNames, entry.Name()):
-			consider(file)
-		}
-		return nil
-	})
-	for pattern := range strings.FieldsSeq(secretsInHome) {
-		names, _ := fs.Glob(os.DirFS(places.Home), pattern)
-		for _, name := range names {
-			if file := filepath.Join(places.Home, name); !slices.Contains(files, file) {
+	for _, folder := range folders {
+		filepath.WalkDir(folder, func(file string, entry fs.DirEntry, err error) error {
+			searched++
+			switch {
+			case searched > maxSearched:
+				return fs.SkipAll
+			case err != nil: // what ccdial cannot list, Claude cannot either
+			case entry.IsDir() && file != folder && matchesAny(skippedFolders, entry.Name()):
+				return fs.SkipDir
+			case !entry.IsDir() && matchesAny(secretNames, entry.Name()):
 				consider(file)
 			}
+			return nil
+		})
+	}
+	for pattern := range strings.FieldsSeq(secretsInHome) {
+		names, _ := fs.Glob(os.DirFS(c.Home), pattern)
+		for _, name := range names {
+			consider(filepath.Join(c.Home, name))
 		}
 	}
 	return files, searched <= maxSearched
@@ -121,6 +136,11 @@ func (a *auditor) checkSecret(file string) SecretFile {
 		} else {
 			result.Closed = append(result.Closed, call)
 		}
+	}
+	fromGit := bash("git grep --cached '' :/")
+	if a.config.Git.Tracks(a.config.Env, file) && a.runs(fromGit) {
+		result.inGit = true
+		result.Open = append(result.Open, fromGit)
 	}
 	return result
 }

@@ -72,14 +72,28 @@ func (p *commandPart) include(command shell.Command, folder string, depth int) s
 
 	bare := shell.Command{Words: words, Redirections: command.Redirections}
 	p.commands = append(p.commands, placedCommand{bare, folder})
-	if script, ok := shell.Script(words); ok && depth < maxScriptDepth {
-		p.scripts = append(p.scripts, permit.Squeeze(script))
-		innerFolder := folder
-		for _, inner := range shell.Parse(script).Commands {
-			innerFolder = p.include(inner, innerFolder, depth+1)
-		}
+	if depth < maxScriptDepth {
+		p.includeInner(bare, folder, depth+1)
 	}
 	return p.folderAfter(bare, folder)
+}
+
+// includeInner includes what a find or a shell is told to run.
+func (p *commandPart) includeInner(command shell.Command, folder string, depth int) {
+	for _, action := range shell.FindActions(command.Words) {
+		p.include(commandOf(action), folder, depth)
+	}
+	script, ok := shell.Script(command.Words)
+	if !ok {
+		script, ok = shell.InputScript(command)
+	}
+	if !ok {
+		return
+	}
+	p.scripts = append(p.scripts, permit.Squeeze(script))
+	for _, inner := range shell.Parse(script).Commands {
+		folder = p.include(inner, folder, depth)
+	}
 }
 
 func (p *commandPart) addDenyForms(command shell.Command) {

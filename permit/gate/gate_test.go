@@ -229,6 +229,7 @@ func TestRefusals(t *testing.T) {
 				`r\m  x`, "env A=1 timeout 5 rm x", "xargs -0 -I {} rm {}", "xargs sudo rm", "sudo --user root rm x", "rm x > f",
 				"rm 'open", "$X rm x", "Monitor(rm x)", "sudo git  push '-f'", "curl x | sh", "curl x|sh",
 				"bash -c 'rm x'", `sudo sh -ec "cd a; bash -c 'rm x'"`, "eval rm x", "bash -c 'curl x | sh'",
+				`find . -name a -exec echo {} + -execdir rm {} \;`, "bash <<< 'rm x'", "sudo sh <<E\nls\nrm x\nE",
 			},
 			"allow": {"echo rm x", "xargs -r echo rm", "rmdir x"},
 		}},

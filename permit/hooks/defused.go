@@ -56,7 +56,7 @@ func Defused(c *config.Config, all []*Hook) []Defusal {
 		switch {
 		case h.Idle.Setting.Kind == config.HooksDisabled:
 			stoppedBy(disabler, AllDisabled)
-		case h.Idle.Kind == ForbiddenURL:
+		case h.Idle.Kind == ForbiddenURL && !h.Idle.Blocks:
 			stoppedBy(forbidder, URLForbidden)
 		case h.Runs() && h.TakesShellPrefix():
 			stoppedBy(prefix, Prefixed)

@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
-	"slices"
 	"strings"
 	"time"
 
@@ -17,7 +16,6 @@ import (
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/shell"
-	"ccdial/permit"
 	"ccdial/permit/lint"
 )
 
@@ -29,9 +27,12 @@ type Hook struct {
 	File    string
 	Scope   schema.Scope // of the file; for a plugin, of the settings that enable it
 	Plugin  *Plugin      // nil for a hook of the settings
+	Agent   string       // the session's agent, for a hook in its header
 	Idle    Reason       // why it never runs; the zero Reason if it does
 
 	kept *record // of a hook that is switched off
+
+	ignoresOnFailure bool // the release does not know that field
 }
 
 // List returns the hooks of every settings file and enabled plugin, those that never run
@@ -49,6 +50,7 @@ func ListWith(c *config.Config, plugins *items.Plugins) []*Hook {
 		all = append(all, read(c.Catalogue, from, layer.Saved, layer.Value)...)
 	}
 	all = append(all, ofPlugins(c, plugins)...)
+	all = append(all, ofSessionAgent(c)...)
 	markForbiddenURLs(c, all)
 	markReplaced(c.Catalogue, all)
 	return all
@@ -80,12 +82,17 @@ func flatten(catalogue *schema.Catalogue, from Hook, events *jsonedit.Value) []*
 				h := from
 				h.Event = event
 				h.Matcher = group.Get("matcher").Str()
-				h.Handler = handler
+				h.setHandler(catalogue, handler)
 				all = append(all, &h)
 			}
 		}
 	}
 	return all
+}
+
+func (h *Hook) setHandler(catalogue *schema.Catalogue, handler *jsonedit.Value) {
+	h.Handler = handler
+	h.ignoresOnFailure = !catalogue.Has(schema.FailedHookBlocks)
 }
 
 // fault finds what keeps a hook from running in a file that is in force.
@@ -105,21 +112,6 @@ func (h *Hook) fault(isLoaded bool) ReasonKind {
 
 // RootPlaceholder stands for a plugin's folder in the commands of its hooks.
 const RootPlaceholder = "${CLAUDE_PLUGIN_ROOT}"
-
-// markForbiddenURLs finds the HTTP hooks that allowedHttpHookUrls leaves out, if it is set.
-func markForbiddenURLs(c *config.Config, all []*Hook) {
-	allowed := c.Resolve(c.Catalogue.Known(allowedURLs)).Value
-	for _, h := range all {
-		if allowed == nil || !h.Runs() || h.Type() != "http" {
-			continue
-		}
-		url := h.Handler.Get("url").Str()
-		fits := func(pattern string) bool { return permit.MatchWildcard(pattern, url) }
-		if !slices.ContainsFunc(allowed.Strings(), fits) {
-			h.Idle.Kind = ForbiddenURL
-		}
-	}
-}
 
 // markReplaced finds the hooks for which a later copy runs every time.
 func markReplaced(catalogue *schema.Catalogue, all []*Hook) {
@@ -150,7 +142,7 @@ func (h *Hook) covers(catalogue *schema.Catalogue, other *Hook) bool {
 
 // identity is equal for the hooks of which Claude Code runs only the last.
 func (h *Hook) identity() string {
-	parts := []string{h.Event.Name, h.Type(), h.Condition()}
+	parts := []string{h.Event.Name, h.Type(), h.Condition(), h.Agent}
 	parts = append(parts, cmp.Or(h.Handler.Get("shell").Str(), "bash"))
 	for _, field := range [...]string{"command", "args", "url", "prompt", "server", "tool", "input"} {
 		if value := h.Handler.Get(field); value != nil {
@@ -186,9 +178,7 @@ func (h *Hook) Type() string { return h.Handler.Get("type").Str() }
 func (h *Hook) Condition() string { return h.Handler.Get("if").Str() }
 
 // InBackground reports whether the session goes on without the hook's answer.
-func (h *Hook) InBackground() bool {
-	return h.Handler.Get("async").True() || h.Handler.Get("asyncRewake").True()
-}
+func (h *Hook) InBackground() bool { return schema.RunsInBackground(h.Handler) }
 
 // TakesShellPrefix reports whether the hook is a line for a POSIX shell, which Claude Code hands
 // to the program in [schema.ShellPrefix]. A hook with args starts directly.
@@ -199,7 +189,8 @@ func (h *Hook) TakesShellPrefix() bool {
 
 // BlocksOnFailure reports whether a failure of the hook counts as a block.
 func (h *Hook) BlocksOnFailure() bool {
-	return h.Handler.Get("onFailure").Str() == "block" && h.Event.HonoursOnFailure(h.Handler)
+	isSet := h.Handler.Get("onFailure").Str() == "block"
+	return isSet && !h.ignoresOnFailure && h.Event.HonoursOnFailure(h.Handler)
 }
 
 // Timeout returns how long Claude Code waits for the hook.

@@ -37,7 +37,7 @@ func ofPlugins(c *config.Config, plugins *items.Plugins) []*Hook {
 			h := from
 			h.Event = c.Catalogue.Event(one.Event)
 			h.Matcher = one.Group.Get("matcher").Str()
-			h.Handler = one.Handler
+			h.setHandler(c.Catalogue, one.Handler)
 			h.File = one.Handler.Doc.Name
 			if h.Runs() {
 				h.Idle.Kind = h.fault(true)

@@ -11,6 +11,7 @@ type Reason struct {
 	Kind    ReasonKind
 	Setting config.Reason // for NotInForce
 	By      *Hook         // for Replaced
+	Blocks  bool          // for ForbiddenURL: that counts as a failure, and the hook blocks on one
 }
 
 // A ReasonKind tells reasons apart. Its value is the name in JSON.
@@ -51,6 +52,9 @@ func (r Reason) Words(places config.Places) string {
 	case NoPluginRoot:
 		return "it uses " + RootPlaceholder + ", and is not a plugin's"
 	case ForbiddenURL:
+		if r.Blocks {
+			return `allowedHttpHookUrls leaves out its address, so its "onFailure" blocks every time`
+		}
 		return "allowedHttpHookUrls leaves out its address"
 	case Replaced:
 		return "the copy at " + r.By.Place(places) + " runs in its place"

@@ -33,7 +33,7 @@ func Choose(catalogue *schema.Catalogue, all []*Hook, o Occasion) []Choice {
 		}
 		choice := Choice{Hook: h}
 		switch {
-		case !h.Runs() && h.Idle.Kind != Replaced:
+		case !h.Runs() && h.Idle.Kind != Replaced && !h.Idle.Blocks:
 			choice.Skipped = h.Idle
 		case !lint.Selects(catalogue, h.Event, h.Matcher, o.Subject):
 			choice.Skipped.Kind = MatcherMisses

@@ -133,6 +133,8 @@ func NewSwitch(c *config.Config, h *Hook) (Switch, error) {
 	switch {
 	case h.Plugin != nil:
 		return Switch{}, errors.New("a plugin's hooks go with the plugin: ccdial plugins disable " + h.Plugin.ID)
+	case h.Agent != "":
+		return Switch{}, errors.New("this hook is in the header of the agent " + h.Agent + ": edit " + c.Short(h.File))
 	case h.Scope&schema.Writable == 0:
 		return Switch{}, errors.New("this is a managed hook, which only an administrator can change")
 	}

@@ -4,7 +4,9 @@ import (
 	"fmt"
 
 	"ccdial/config"
+	"ccdial/config/items"
 	"ccdial/config/rule"
+	"ccdial/internal/ascii"
 	"ccdial/permit"
 	"ccdial/permit/hooks"
 )
@@ -15,6 +17,7 @@ type situation struct {
 	mode     permit.Mode
 	decision rule.List
 	byRule   bool
+	isFinal  bool // it is a denial that no hook can change
 }
 
 // caveatsIn names what in the settings could make a real session decide otherwise.
@@ -26,7 +29,7 @@ func (p *Policy) caveatsIn(s situation) []string {
 	if ban := modeBan(p.config, s.mode); ban != "" {
 		caveats = append(caveats, fmt.Sprintf("%s keeps a real session out of %s mode", ban, s.mode))
 	}
-	if s.decision != rule.Deny || !s.byRule { // no hook lifts a deny rule
+	if !s.isFinal {
 		caveats = append(caveats, p.hookCaveats(s)...)
 	}
 	p.caveats[s] = caveats
@@ -45,12 +48,34 @@ func loadingCaveats(c *config.Config) []string {
 		caveats = append(caveats, hidden)
 	}
 	for _, f := range c.Distinct() {
-		if problem := f.Problem(); problem != nil {
-			const notLoaded = "no rule of this file counts, as Claude Code does not load it: "
-			caveats = append(caveats, notLoaded+c.Shorten(problem))
+		if caveat := notLoadedCaveat(c, f); caveat != "" {
+			caveats = append(caveats, caveat)
 		}
 	}
 	return caveats
+}
+
+func notLoadedCaveat(c *config.Config, f *config.File) string {
+	problem := f.Problem()
+	if problem == nil {
+		return ""
+	}
+	return "no rule of this file counts, as Claude Code does not load it: " + c.Shorten(problem)
+}
+
+// serverCaveat says so if a tool belongs to an MCP server that is declared, and does not start.
+func (p *Policy) serverCaveat(tool string) string {
+	spelled, _, isMCP := rule.SplitMCP(tool)
+	if !isMCP {
+		return ""
+	}
+	servers := items.ReadServers(p.config)
+	for _, server := range servers.All {
+		if ascii.ToName(server.Name, "-", '_') == spelled && !servers.Starts(server.Name) {
+			return fmt.Sprintf("a session has no such tool, as the server %s is off: %s", server.Name, server.Reason)
+		}
+	}
+	return ""
 }
 
 // hookCaveats names the hooks that get a say on a call: the first of each file.
@@ -70,6 +95,10 @@ func (p *Policy) hookCaveats(s situation) []string {
 			}
 			caveats = append(caveats, fmt.Sprintf("%s %s (%s)", hook, effect, h.Place(p.config.Places)))
 		}
+	}
+	if s.decision == rule.Deny && s.byRule {
+		add("PreToolUse", "runs first, and gets the call past this rule if it rewrites it")
+		return caveats
 	}
 	add("PreToolUse", "runs first and may decide otherwise")
 	if s.decision == rule.Ask {

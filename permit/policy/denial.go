@@ -21,7 +21,7 @@ func ReadDenial(c *config.Config) func(path string) string {
 		return permit.New(sessionOf(c, Trial{Mode: permit.Default}))
 	})
 	return func(path string) string {
-		verdict := rules().Check(permit.Call{Tool: "Read", Input: map[string]string{"file_path": path}})
+		verdict := rules().Check(permit.CallAbout("Read", path))
 		if verdict.Decision != rule.Deny || verdict.Rule == nil {
 			return ""
 		}

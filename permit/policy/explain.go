@@ -38,6 +38,9 @@ func (p *Policy) Explain(call permit.Call) Explanation {
 	if err := CheckToolName(p.config.Catalogue, call.Tool); err != nil {
 		e.Caveats = append(e.Caveats, err.Error())
 	}
+	if caveat := p.serverCaveat(call.Tool); caveat != "" {
+		e.Caveats = append(e.Caveats, caveat)
+	}
 	if beyondRules {
 		return e
 	}
@@ -51,6 +54,10 @@ func (p *Policy) Explain(call permit.Call) Explanation {
 		}
 	}
 	e.Idle = p.idleRules(call, verdict)
+	for _, idle := range e.Idle { // whose reason says the same
+		same := notLoadedCaveat(p.config, idle.Layer.File)
+		e.Caveats = slices.DeleteFunc(e.Caveats, func(caveat string) bool { return caveat == same })
+	}
 	e.Misses = p.nearMisses(call, verdict)
 	return e
 }

@@ -58,7 +58,7 @@ func GateFault(c *config.Config, tool string) string {
 				return "a copy at " + skipped.By.Place(c.Places) + " defuses the hook: " + how
 			}
 		case skipped.Kind == hooks.Replaced:
-		case skipped.Setting.Kind == config.HooksStopped:
+		case skipped.Setting.Kind == config.HooksStopped, skipped.Setting.Kind == config.Locked:
 			fault = skipped.Setting.String()
 		case !choice.Selected():
 			fault = "the hook in " + c.Short(choice.File) + " is not in force"
@@ -86,6 +86,19 @@ func GateIsDefused(c *config.Config) bool {
 	})
 }
 
+// GateRemedy returns the command to run about a [GateFault], or "" if only an administrator can help.
+func GateRemedy(c *config.Config) string {
+	switch {
+	case c.Lock(c.Catalogue.Known("hooks")) != "":
+		return ""
+	case GateIsDefused(c), c.InForce("disableAllHooks").True():
+		return "ccdial doctor"
+	}
+	return gateSetup
+}
+
+const gateSetup = "ccdial setup gate"
+
 // minGateTimeout is the least time in which the gate can be relied on to answer.
 const minGateTimeout = time.Second
 
@@ -110,15 +123,15 @@ type gateView struct {
 	lock   string
 	faults map[string]string // of GateFault, by tool
 
-	isDefused func() bool
+	remedy func() string
 }
 
 func newGateView(c *config.Config) gateView {
 	return gateView{
-		Gate:      gate.Of(c),
-		lock:      GateLock(c),
-		faults:    map[string]string{},
-		isDefused: sync.OnceValue(func() bool { return GateIsDefused(c) }),
+		Gate:   gate.Of(c),
+		lock:   GateLock(c),
+		faults: map[string]string{},
+		remedy: sync.OnceValue(func() string { return GateRemedy(c) }),
 	}
 }
 
@@ -149,18 +162,19 @@ func (p *Policy) withGate(call permit.Call, verdict permit.Verdict) (permit.Verd
 	would := "would " + decision.String() + " it (" + answer.Reason + ")"
 	if fault := p.gateFault(call.Tool); fault != "" {
 		caveat := "ccdial's gate is left out, as " + fault + "; it " + would
-		if !p.gate.isDefused() {
-			caveat += " after ccdial setup gate"
+		if p.gate.remedy() == gateSetup {
+			caveat += " after " + gateSetup
 		}
 		verdict.Caveats = append(verdict.Caveats, caveat)
 		return verdict, false
 	}
-	if decision == rule.Ask && verdict.Decision == rule.Deny {
-		verdict.Caveats = append(verdict.Caveats, "ccdial's gate "+would+", which cannot overrule this")
-		return verdict, false
-	}
-	if decision == rule.Ask && (call.Mode == permit.DontAsk || p.session.NeverAsk) {
+	if decision == rule.Ask && !p.checker.AsksForHook(verdict) {
+		if verdict.Decision == rule.Deny {
+			verdict.Caveats = append(verdict.Caveats, "ccdial's gate "+would+", which cannot overrule this")
+			return verdict, false
+		}
 		decision = rule.Deny
+		answer.Reason += ", asks, and denyInsteadOfPrompting turns the question into a refusal"
 	}
 
 	part := permit.Part{Subject: call.Subject(), Decision: decision}

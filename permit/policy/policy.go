@@ -69,7 +69,8 @@ func (p *Policy) check(call permit.Call) (verdict permit.Verdict, beyondRules bo
 	}
 	call.Mode = cmp.Or(call.Mode, p.Mode)
 	verdict, beyondRules = p.withGate(call, p.checker.Check(call))
-	now := situation{call.Tool, call.Mode, verdict.Decision, verdict.Rule != nil}
+	isFinal := verdict.PrecedesHooks(call) || (beyondRules && verdict.Decision == rule.Deny)
+	now := situation{call.Tool, call.Mode, verdict.Decision, verdict.Rule != nil, isFinal}
 	verdict.Caveats = append(verdict.Caveats, p.caveatsIn(now)...)
 	return verdict, beyondRules
 }

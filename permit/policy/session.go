@@ -2,12 +2,11 @@ package policy
 
 import (
 	"cmp"
-	"path/filepath"
-	"strings"
+	"sync"
 
 	"ccdial/config"
+	"ccdial/config/items"
 	"ccdial/internal/paths"
-	"ccdial/internal/safefile"
 	"ccdial/permit"
 )
 
@@ -16,6 +15,7 @@ func sessionOf(c *config.Config, trial Trial) permit.Session {
 	isOn := func(path ...string) bool { return c.InForce(path...).True() }
 	isOff := func(path ...string) bool { return c.InForce(path...).False() }
 	savedMode, _ := permit.ModeNamed(c.InForce("permissions", "defaultMode").Str())
+	granting := sync.OnceValue(func() map[string]bool { return skillsThatGrantTools(c) })
 	session := permit.Session{
 		Catalogue: c.Catalogue,
 		Platform:  c.Platform,
@@ -33,7 +33,7 @@ func sessionOf(c *config.Config, trial Trial) permit.Session {
 		Sandboxed:          isOn("sandbox", "enabled") && !isOff("sandbox", "autoAllowBashIfSandboxed"),
 
 		Resolve:          paths.Cache{}.Real,
-		SkillGrantsTools: func(name string) bool { return skillGrantsTools(c.Places, name) },
+		SkillGrantsTools: func(name string) bool { return granting()[name] },
 	}
 	for _, layer := range c.Resolve(c.Catalogue.Known("permissions", "additionalDirectories")).Layers {
 		if trial.counts(layer) {
@@ -58,22 +58,14 @@ func modeBan(c *config.Config, mode permit.Mode) string {
 	return ""
 }
 
-// skillGrantsTools reports whether the front matter of a user's or project's
-// skill has allowed-tools.
-func skillGrantsTools(places config.Places, name string) bool {
-	if !filepath.IsLocal(name) {
-		return false
-	}
-	for _, folder := range [...]string{places.ClaudeDir, filepath.Join(places.Dir, ".claude")} {
-		for _, file := range [...]string{"skills/" + name + "/SKILL.md", "commands/" + name + ".md"} {
-			data, err := safefile.Read(filepath.Join(folder, file), config.MaxFileSize)
-			if err != nil {
-				continue
-			}
-			text, hasFront := strings.CutPrefix(strings.TrimPrefix(string(data), "\ufeff"), "---")
-			front, _, _ := strings.Cut(text, "\n---")
-			return hasFront && strings.Contains(front, "\nallowed-tools:")
+// skillsThatGrantTools returns the names of the skills and commands that have allowed-tools.
+func skillsThatGrantTools(c *config.Config) map[string]bool {
+	names := map[string]bool{}
+	for _, skill := range items.Read(c, items.Options{}).Of(items.Skill) {
+		isThere := skill.Loads() || skill.State == items.OnDemand
+		if isThere && len(items.ToolList(skill.Header.Get("allowed-tools"))) > 0 {
+			names[skill.Name] = true
 		}
 	}
-	return false
+	return names
 }

@@ -38,7 +38,8 @@ var All = []Preset{
 			"token files of the secrets preset. Your tests cannot read these files either, and commands " +
 			"need leave to write outside the project or to use the network. " +
 			"Claude Code will not start where the sandbox cannot: Linux needs bubblewrap and socat. " +
-			"Other projects' .env files, and what is committed to git, stay readable.",
+			"It hides the .env files below the folder that a session starts in. " +
+			"Any others, and what is committed to git, stay readable.",
 		Switches: []Switch{
 			{"sandbox.enabled", true},
 			{"sandbox.failIfUnavailable", true},

@@ -2,6 +2,7 @@ package preset
 
 import (
 	"slices"
+	"strings"
 
 	"ccdial/config"
 	"ccdial/config/rule"
@@ -117,4 +118,21 @@ func OutdatedIn(c *config.Config, f *config.File) []Preset {
 		}
 	}
 	return outdated
+}
+
+// WhyIdle says why a part of a preset that the file has is not in force, or returns "".
+func (c Contents) WhyIdle(settings *config.Config, p Preset) string {
+	if state := c.State(p); state != On && state != Outdated {
+		return ""
+	}
+	for _, path := range Paths(p) {
+		resolution := settings.Resolve(settings.Catalogue.Known(path...))
+		for _, layer := range resolution.Layers {
+			isSame := layer.Saved.Is(jsonedit.Bool) && jsonedit.Equal(layer.Saved, settings.InForce(path...))
+			if layer.File.Path == c.file.Path && layer.Standing != config.InForce && !isSame {
+				return strings.Join(path, ".") + ": " + layer.Reason.String()
+			}
+		}
+	}
+	return ""
 }

@@ -18,7 +18,7 @@ const clockSlack = 2 * time.Second
 // FillAnswers gives each entry of the gate log that lacks one the answer that its session's
 // transcript records. An entry stays without where that is gone, or does not tell.
 func FillAnswers(ctx context.Context, claudeDir string, entries []approvals.Entry) {
-	calls := map[string][]call{} // by session
+	calls := map[string][]*call{} // by session
 	for _, entry := range entries {
 		if entry.Answer == "" {
 			calls[entry.Session] = nil
@@ -43,11 +43,10 @@ func FillAnswers(ctx context.Context, claudeDir string, entries []approvals.Entr
 
 // answerTo finds the call that was under way when an entry was logged. Of equal calls, those
 // that need no slack count first, and they have to agree.
-func answerTo(entry approvals.Entry, calls []call) approvals.Answer {
+func answerTo(entry approvals.Entry, calls []*call) approvals.Answer {
 	for _, slack := range [...]time.Duration{0, clockSlack} {
 		var answers []approvals.Answer
-		for i := range calls {
-			c := &calls[i]
+		for _, c := range calls {
 			isUnderWay := c.time.Sub(entry.Time) <= slack && entry.Time.Sub(c.answered) <= slack
 			if isUnderWay && c.isLoggedAs(entry) {
 				answers = append(answers, c.outcome.answer())

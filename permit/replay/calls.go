@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"ccdial/claude/session"
+	"ccdial/config/schema"
 	"ccdial/internal/jsonl"
 	"ccdial/internal/parallel"
 	"ccdial/internal/safefile"
@@ -46,14 +47,14 @@ type call struct {
 
 // A Past is every answered tool call in the transcripts, each once.
 type Past struct {
-	calls      []call
+	calls      []*call
 	skipped    int     // lines that are damaged or too long
 	unreadable []error // transcripts and folders
 }
 
 // A reading is what one transcript holds.
 type reading struct {
-	calls   []call
+	calls   []*call
 	modes   []modeChange
 	skipped int
 	err     error
@@ -127,7 +128,7 @@ func read(f session.File, lines *jsonl.Reader) (found reading) {
 	defer file.Close()
 
 	var current modeChange
-	open := map[string]call{} // calls that have no answer yet, by ID
+	open := map[string]*call{} // calls that have no answer yet, by ID
 	started := sync.OnceValue(f.Start)
 	for line := range lines.Forward(file, 0, info.Size()) {
 		r, ok := session.Parse(line.Text)
@@ -158,7 +159,7 @@ func read(f session.File, lines *jsonl.Reader) (found reading) {
 				if r.Dir != project {
 					made.Cwd = r.Dir
 				}
-				open[b.CallID] = call{Call: made, id: b.CallID, project: project, mode: current.mode, time: current.time}
+				open[b.CallID] = &call{Call: made, id: b.CallID, project: project, mode: current.mode, time: current.time}
 			}
 		}
 	}
@@ -171,7 +172,7 @@ func read(f session.File, lines *jsonl.Reader) (found reading) {
 func callOf(b session.Block) (permit.Call, bool) {
 	const maxFieldLength = 512
 
-	if b.Type != "tool_use" || b.Tool == "AskUserQuestion" || b.Tool == "ExitPlanMode" {
+	if b.Type != "tool_use" || schema.ToolNamed(b.Tool).Kind == schema.AsksUser {
 		return permit.Call{}, false
 	}
 	made := permit.Call{Tool: b.Tool, Input: map[string]string{}}

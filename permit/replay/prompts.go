@@ -74,12 +74,11 @@ type prompt struct {
 // Prompts groups the past prompts that Options selects. The settings are those of the current folder.
 func (p *Past) Prompts(settings *config.Config, o Options) Prompts {
 	result := Prompts{Causes: map[Cause]int{}, Skipped: p.skipped, Unreadable: p.unreadable}
-	today := newJudge(settings, map[string]*config.Config{settings.Dir: settings, "": settings}, o)
+	today := newJudge(settings, o)
 	adviser := newAdviser(p, settings)
 	var prompts []prompt
 	causes := map[*call]Cause{}
-	for i := range p.calls {
-		c := &p.calls[i]
+	for _, c := range p.calls {
 		if !o.selects(c) || !(c.mayHaveBeenApproved() || c.outcome == refused) {
 			continue
 		}

@@ -10,7 +10,11 @@ import (
 	"time"
 
 	"ccdial/claude/session/sessiontest"
+	"ccdial/config/rule"
+	"ccdial/config/store"
+	"ccdial/internal/jsonedit"
 	"ccdial/permit/gate/approvals"
+	"ccdial/permit/policy"
 )
 
 func (w *world) past() *Past {
@@ -78,6 +82,15 @@ func TestOnlyAnUnusedAllowRuleIsDead(t *testing.T) {
 	want(t, uses(), used+"Bash(old) 0 false")
 	w.bash(byRule, slices.Repeat([]string{"ls"}, minEvidence)...)
 	want(t, uses(), used+"Bash(old) 0 true")
+
+	// One that was added after most of those calls has had no chance yet.
+	w.Clock = w.Clock.Add(time.Hour)
+	fresh := store.Add(w.Config().UserFile(), policy.ListPath(rule.Allow), jsonedit.NewString("Bash(fresh)"))
+	if _, err := (store.Store{Config: w.Config(), Now: w.Now}).Commit("add", fresh); err != nil {
+		t.Fatal(err)
+	}
+	w.Write("unrelated", "") // so that the settings are read again
+	want(t, uses(), used+"Bash(old) 0 true; Bash(fresh) 0 false")
 }
 
 func TestACallOnAVeryLongLineCounts(t *testing.T) {

@@ -61,17 +61,15 @@ func (p *Past) Replay(settings *config.Config, o Options) Report {
 	for _, err := range p.unreadable {
 		report.Unreadable = append(report.Unreadable, err.Error())
 	}
-	projects := map[string]*config.Config{settings.Dir: settings, "": settings}
-	today := newJudge(settings, projects, Options{})
-	tried := newJudge(settings, projects, o)
+	today := newJudge(settings, Options{})
+	tried := today.trying(o)
 	gone := groups{}
 	allowedNow := groups{}
 	askedNow := groups{}
 	deniedNow := groups{}
 	adviser := newAdviser(p, settings)
 
-	for i := range p.calls {
-		c := &p.calls[i]
+	for _, c := range p.calls {
 		if !o.selects(c) {
 			continue
 		}
@@ -138,15 +136,21 @@ type judge struct {
 	policies map[[2]string]*policy.Policy
 }
 
-func newJudge(here *config.Config, projects map[string]*config.Config, o Options) *judge {
-	return &judge{here, projects, o, map[[2]string]*policy.Policy{}}
+func newJudge(here *config.Config, o Options) *judge {
+	first := judge{here: here, projects: map[string]*config.Config{here.Dir: here, "": here}}
+	return first.trying(o)
+}
+
+// trying returns a judge with other options, which need not read the projects' settings again.
+func (j *judge) trying(o Options) *judge {
+	return &judge{j.here, j.projects, o, map[[2]string]*policy.Policy{}}
 }
 
 // with returns a judge that also has some allow rules.
 func (j *judge) with(rules []rule.Rule) *judge {
 	o := j.options
 	o.Rules = slices.Concat(o.Rules, rules)
-	return newJudge(j.here, j.projects, o)
+	return j.trying(o)
 }
 
 func (j *judge) check(c *call) permit.Verdict {

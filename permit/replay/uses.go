@@ -2,8 +2,10 @@ package replay
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"ccdial/config"
@@ -12,6 +14,7 @@ import (
 	"ccdial/config/store"
 	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/paths"
 	"ccdial/internal/powershell"
 	"ccdial/permit"
 	"ccdial/permit/policy"
@@ -30,6 +33,8 @@ type Use struct {
 	// Dead marks an allow rule that can go without any past call being asked about. A deny or
 	// ask rule is never dead: it is there for the call that has not come yet.
 	Dead bool
+	// New marks one that has no use either, but was added too lately to tell.
+	New bool
 }
 
 // Uses are the rules in force in a folder.
@@ -59,12 +64,9 @@ func (p *Past) Uses(settings *config.Config) Uses {
 			ordered = append(ordered, uses[key])
 		}
 	}
-	today := newJudge(settings, map[string]*config.Config{settings.Dir: settings, "": settings}, Options{})
+	today := newJudge(settings, Options{})
 	followsPaths := slices.ContainsFunc(rules, allowsPaths)
-	callsIn := map[string]int{}
-	for i := range p.calls {
-		c := &p.calls[i]
-		callsIn[c.project]++
+	for _, c := range p.calls {
 		if !c.time.IsZero() && (result.Since.IsZero() || c.time.Before(result.Since)) {
 			result.Since = c.time
 		}
@@ -78,14 +80,17 @@ func (p *Past) Uses(settings *config.Config) Uses {
 		}
 	}
 
-	callsUnder := map[string]int{} // by settings file
-	for project, count := range callsIn {
-		for _, f := range today.settings(project).Distinct() {
-			callsUnder[f.Path] += count
-		}
+	evidenceSince := p.evidenceSince(today)
+	isUnused := func(use *Use) bool {
+		_, hasEvidence := evidenceSince[use.File]
+		return use.Count == 0 && hasEvidence && onlyAllows(settings, use)
 	}
+	added := sync.OnceValue(func() map[ruleKey]bool { return addedSince(settings, evidenceSince) })
 	for _, use := range ordered {
-		use.Dead = use.Count == 0 && callsUnder[use.File] >= minEvidence && mayDie(settings, use)
+		if isUnused(use) {
+			use.New = added()[keyOf(&use.Entry)]
+			use.Dead = !use.New
+		}
 		result.Rules = append(result.Rules, *use)
 	}
 	slices.SortStableFunc(result.Rules, func(a, b Use) int {
@@ -94,12 +99,71 @@ func (p *Past) Uses(settings *config.Config) Uses {
 	return result
 }
 
+// evidenceSince returns, for each settings file that has applied to [minEvidence] calls, when the
+// last so many began.
+func (p *Past) evidenceSince(j *judge) map[string]time.Time {
+	byProject := map[string][]time.Time{}
+	for _, c := range p.calls {
+		byProject[c.project] = append(byProject[c.project], c.time)
+	}
+	byFile := map[string][]time.Time{}
+	for project, times := range byProject {
+		for _, f := range j.settings(project).Distinct() {
+			byFile[f.Path] = append(byFile[f.Path], times...)
+		}
+	}
+	since := map[string]time.Time{}
+	for file, times := range byFile {
+		if len(times) >= minEvidence {
+			slices.SortFunc(times, time.Time.Compare)
+			since[file] = times[len(times)-minEvidence]
+		}
+	}
+	return since
+}
+
+// addedSince returns the allow rules that the history shows to have entered a file after its time.
+// What an undo has brought back is not new.
+func addedSince(settings *config.Config, since map[string]time.Time) map[ruleKey]bool {
+	added := map[ruleKey]bool{}
+	earliest := slices.MinFunc(slices.Collect(maps.Values(since)), time.Time.Compare)
+	for entry := range (store.Store{Config: settings}).History() {
+		if entry.Err == nil && entry.Time.Before(earliest) {
+			break
+		}
+		for _, f := range settings.Distinct() {
+			isOfFile := func(change store.Change) bool { return paths.Real(change.Path) == paths.Real(f.Path) }
+			at := slices.IndexFunc(entry.Changes, isOfFile)
+			if at < 0 || entry.Undoes != 0 || entry.Time.Before(since[f.Path]) {
+				continue
+			}
+			before := allowRulesIn(entry.Changes[at].Before)
+			for text := range allowRulesIn(entry.Changes[at].After) {
+				if !before[text] {
+					added[ruleKey{f.Path, text, rule.Allow}] = true
+				}
+			}
+		}
+	}
+	return added
+}
+
+func allowRulesIn(contents []byte) map[string]bool {
+	rules := map[string]bool{}
+	if doc, err := jsonedit.Parse("", contents); err == nil {
+		for _, text := range doc.Root.Get(policy.ListPath(rule.Allow)...).Strings() {
+			rules[text] = true
+		}
+	}
+	return rules
+}
+
 func allowsPaths(entry permit.Entry) bool {
 	return entry.List == rule.Allow && !entry.Bare() && (entry.Tool == "Read" || entry.Tool == "Edit")
 }
 
-// mayDie reports whether a rule does nothing but allow the calls that it matches.
-func mayDie(settings *config.Config, use *Use) bool {
+// onlyAllows reports whether a rule does nothing but allow the calls that it matches.
+func onlyAllows(settings *config.Config, use *Use) bool {
 	exempts := allowsPaths(use.Entry) && strings.HasPrefix(use.Specifier, "!")
 	// The sandbox takes its hosts and its writable paths from these.
 	isSandboxed := settings.InForce("sandbox", "enabled").True()

@@ -108,6 +108,8 @@ func (r *reader) fail(text string) {
 		r.say(`"onFailure": "block" turns the failure into a block`)
 		r.Decision = Block
 		r.offer(schema.BlockReason, text)
+	case r.run.IsGuard() && !r.catalogue.Has(schema.FailedHookBlocks):
+		r.say(`a failure stops nothing; "onFailure" needs Claude Code %s or later`, schema.FailedHookBlocks)
 	case r.run.IsGuard() && !r.event.IgnoresOnFailure:
 		r.say(`a failure stops nothing, unless the hook has "onFailure": "block"`)
 	}
@@ -134,7 +136,7 @@ func (r *reader) block(how, reason string) {
 
 func (r *reader) readResponse() {
 	const firstSuccess, lastSuccess = 200, 299
-	body := strings.TrimSpace(r.run.Stdout)
+	body := trim(r.run.Stdout)
 	switch {
 	case r.run.Exit < firstSuccess || r.run.Exit > lastSuccess:
 		r.say("the status %d is a failure; only JSON with a status of 2xx decides", r.run.Exit)
@@ -142,7 +144,7 @@ func (r *reader) readResponse() {
 	case body == "":
 	case !looksLikeJSON(body):
 		r.say("the response is not a JSON object")
-		r.fail("")
+		r.fail(body)
 	default:
 		if quoted, ok := r.readJSON(body); !ok {
 			r.fail(quoted)
@@ -150,13 +152,16 @@ func (r *reader) readResponse() {
 	}
 }
 
+// trim takes blanks off an output as JavaScript does, to which a byte order mark is one.
+func trim(output string) string { return strings.TrimSpace(strings.TrimPrefix(output, "\ufeff")) }
+
 func looksLikeJSON(output string) bool {
 	return strings.HasPrefix(output, "{") && strings.HasSuffix(output, "}")
 }
 
 func (r *reader) readExit() {
 	run := r.run
-	output := strings.TrimSpace(run.Stdout)
+	output := trim(run.Stdout)
 	quoted := ""
 	hasReply := false
 	if looksLikeJSON(output) {

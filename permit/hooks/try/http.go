@@ -8,17 +8,22 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
-	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
 	"time"
 
+	"ccdial/config/schema"
 	"ccdial/internal/proc"
+	"ccdial/permit/hooks"
 )
 
 // post sends the payload to an HTTP hook, directly, and follows no redirect.
 func (s *session) post(ctx context.Context, run *Run, limit time.Duration) error {
+	if run.Idle.Kind == hooks.ForbiddenURL {
+		return errors.New("allowedHttpHookUrls leaves out its address")
+	}
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("%w after %v", proc.ErrTimeLimit, limit))
 	defer cancel()
 	url := run.Handler.Get("url").Str()
@@ -28,8 +33,11 @@ func (s *session) post(ctx context.Context, run *Run, limit time.Duration) error
 	}
 	request.Header.Set("Content-Type", "application/json")
 	for _, header := range run.Handler.Get("headers").Fields() {
-		value := os.Expand(header.Value.Str(), func(name string) string { return s.headerVariable(run, name) })
-		request.Header.Set(header.Name, value)
+		request.Header.Set(header.Name, s.fillHeader(run, header.Value.Str()))
+	}
+	if user := request.URL.User; user != nil {
+		password, _ := user.Password()
+		request.SetBasicAuth(user.Username(), password)
 	}
 	dialer := net.Dialer{Control: func(_, address string, _ syscall.RawConn) error {
 		return refusePrivate(address)
@@ -50,15 +58,24 @@ func (s *session) post(ctx context.Context, run *Run, limit time.Duration) error
 	return err
 }
 
+// fillHeader puts in each $NAME or ${NAME} that is written in capitals, and takes out line breaks.
+func (s *session) fillHeader(run *Run, value string) string {
+	reference := regexp.MustCompile(`\$[A-Z_][A-Z0-9_]*|\$\{[A-Z_][A-Z0-9_]*\}`)
+	value = reference.ReplaceAllStringFunc(value, func(written string) string {
+		return s.headerVariable(run, strings.Trim(written, "${}"))
+	})
+	return strings.NewReplacer("\r", "", "\n", "", "\x00", "").Replace(value)
+}
+
 // headerVariable returns a variable that both the hook and the settings allow, or else "".
 func (s *session) headerVariable(run *Run, name string) string {
 	limit := s.config.Resolve(s.config.Catalogue.Known("httpHookAllowedEnvVars")).Value
 	isAllowed := slices.Contains(run.Handler.Get("allowedEnvVars").Strings(), name) &&
 		(limit == nil || slices.Contains(limit.Strings(), name))
-	if !isAllowed || name == "ANTHROPIC_API_KEY" {
+	if !isAllowed || schema.WithheldFromHeaders(name) {
 		return ""
 	}
-	return s.env.Get(name)
+	return s.ownEnv.Get(name)
 }
 
 // refusePrivate fails for the addresses that Claude Code keeps its hooks from. Loopback is free.

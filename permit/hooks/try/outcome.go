@@ -119,10 +119,11 @@ func (p *Plan) decideCall(result *Result, arrivals []*Run) {
 		break
 	}
 	verdict := p.rules.Rules().Check(call)
-	isRefusedOutright := verdict.Decision == rule.Deny && !verdict.WouldAsk()
 	switch {
-	case best.Decision == Ask && !isRefusedOutright:
+	case best.Decision == Ask && p.rules.Rules().AsksForHook(verdict):
 		result.decide(Asked, best, "a hook has you asked")
+	case best.Decision == Ask && verdict.YieldsToHook():
+		result.decide(Denied, best, "a hook asks, and denyInsteadOfPrompting turns the question into a refusal")
 	case best.Decision == Allow && verdict.YieldsToHook():
 		result.decide(Allowed, best, "a hook allows the call")
 	case best.Decision != NoDecision:
@@ -131,6 +132,9 @@ func (p *Plan) decideCall(result *Result, arrivals []*Run) {
 	default:
 		result.follow(verdict)
 		result.Reason = "no hook decides, and " + result.Reason
+	}
+	if before := p.rules.Rules().Check(p.Call); before.Cause == permit.DenyRuleMatches && result.Outcome != Denied {
+		result.Caveats = append(result.Caveats, "the changed input gets past the deny rule "+before.Rule.Text)
 	}
 }
 

@@ -59,7 +59,8 @@ const maxOutput = 1 << 20
 // A session is what the hooks of one trial share.
 type session struct {
 	config  *config.Config
-	env     config.Env
+	ownEnv  config.Env // Claude Code's
+	env     config.Env // that, and what it adds for a command
 	payload string
 	maxTime time.Duration
 }
@@ -72,10 +73,10 @@ func (p *Plan) newSession(folder string, options Options) (*session, error) {
 	if payload.Get("transcript_path").Str() == "" {
 		payload = payload.With(jsonedit.NewString(transcript), "transcript_path")
 	}
-	s.payload = payload.String() + "\n"
+	s.payload = payload.String()
 
-	s.env = slices.Concat(p.config.Env, p.variables(options.Untrusted))
-	s.env = append(s.env,
+	s.ownEnv = slices.Concat(p.config.Env, p.variables(options.Untrusted))
+	s.env = append(slices.Clip(s.ownEnv),
 		"PWD="+p.config.Dir,
 		"CLAUDECODE=1",
 		"CLAUDE_CODE_CHILD_SESSION=1",
@@ -156,7 +157,7 @@ func (s *session) runCommand(ctx context.Context, run *Run, limit time.Duration)
 	}
 	words := s.words(run.Hook, placeholders)
 	cmd := &exec.Cmd{Path: s.find(words[0]), Args: words, Dir: s.config.Dir, Env: env}
-	cmd.Stdin = strings.NewReader(s.payload)
+	cmd.Stdin = strings.NewReader(s.payload + "\n")
 	if cmd.Path == "" {
 		return errors.New(words[0] + " is not on the PATH")
 	}

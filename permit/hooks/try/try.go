@@ -97,12 +97,7 @@ func (r Request) validate(catalogue *schema.Catalogue, event schema.Event) error
 func (p *Plan) preemption() *permit.Verdict {
 	switch p.Event.Name {
 	case preToolUse:
-		verdict := p.rules.Rules().Check(p.Call)
-		if verdict.Cause != permit.DenyRuleMatches {
-			return nil
-		}
-		isAboutFile := p.config.Catalogue.Tool(p.Call.Tool).TakesPath()
-		if verdict.Rule.Bare() || isAboutFile {
+		if verdict := p.rules.Rules().Check(p.Call); verdict.PrecedesHooks(p.Call) {
 			return &verdict
 		}
 	case permissionRequest:

@@ -63,6 +63,7 @@ func (w world) try(event, call string) Result {
 		"HOME=" + w.root + "/home/user",
 		"CCDIAL_MANAGED_DIR=" + w.root + "/etc/claude-code",
 		"PATH=/usr/bin:/bin",
+		"NPM_TOKEN=made-up",
 	}
 	places, err := config.Locate(env, w.root+"/project")
 	w.check(err)
@@ -171,6 +172,10 @@ func TestHTTPHooks(t *testing.T) {
 		case "/hang":
 			io.Copy(io.Discard, r.Body)
 			<-r.Context().Done()
+		case "/text":
+			fmt.Fprint(w, "not now")
+		case "/marked":
+			fmt.Fprint(w, "\ufeff"+`{"decision": "block", "reason": "no"}`)
 		case "/deny":
 			var payload struct{ Tool_name string }
 			json.NewDecoder(r.Body).Decode(&payload)
@@ -190,6 +195,13 @@ func TestHTTPHooks(t *testing.T) {
 		{"/hang", `, "timeout": 0.05`, TimedOut, Allowed, ""},
 		{"/deny", `, "headers": {"X-Seen": "$PATH,${HOME}"}, "allowedEnvVars": ["PATH"]`,
 			Replied, Denied, "Bash /usr/bin:/bin,"},
+		{"/deny", `, "headers": {"X-Seen": "$one $1 ${A:-b}\r\n[$NPM_TOKEN$CLAUDE_PROJECT_DIR]"},
+			"allowedEnvVars": ["one", "NPM_TOKEN", "CLAUDE_PROJECT_DIR"]`,
+			Replied, Denied, "Bash $one $1 ${A:-b}[]"},
+		{"/deny", `, "async": true`, Replied, Denied, "Bash"},
+		{"/text", "", Replied, Allowed, ""},
+		{"/text", `, "onFailure": "block"`, Replied, Denied, "not now"},
+		{"/marked", "", Replied, Denied, "no"},
 	} {
 		group := fmt.Sprintf(`{"hooks": [{"type": "http", "url": %q%s}]}`, server.URL+c.path, c.fields)
 		w := newWorld(t, withGroup(preToolUse, group))
