@@ -50,7 +50,7 @@ func Checks() []Check {
 		Findings: "`setting.json`, `settings.jsonc`, `hooks.json`, " +
 			"`~/.claude/settings.local.json`, a parent folder's project file, " +
 			"a drop-in not ending in `.json`, `.claude/mcp.json`, `.claudeignore`",
-		Notes: "A parent folder's project file, where this folder has its own",
+		Notes: "A parent folder's project file, where this folder has its own and lacks none of its protections",
 	}, {
 		ID: "secret", files: settingsFile | serverFile, each: (*exam).checkSecrets,
 		Findings: "A key, token or password in the project file, in `.mcp.json`, " +
@@ -158,6 +158,11 @@ func Checks() []Check {
 		Findings: "A `Read` deny rule that keeps a `CLAUDE.md` or a rule from loading",
 		Notes:    "One that keeps out an import",
 	}, {
+		ID: "switch", files: settingsFile, each: (*exam).checkItemSwitches,
+		Findings: "A relative pattern in `claudeMdExcludes`; a skill or a project's server that is " +
+			"turned on or off under nearly its name; `skillOverrides` for a plugin's skill",
+		Notes: "A server's name that may be meant for another project",
+	}, {
 		ID: "instructions", once: itemsOf(items.Memory),
 		Findings: "An instruction file with the wrong name or place; an import that finds nothing; " +
 			"`globs` for `paths`; a pattern that no file fits; an `AGENTS.md` that a private file switches off",
@@ -165,11 +170,11 @@ func Checks() []Check {
 	}, {
 		ID: "skill", once: itemsOf(items.Skill),
 		Findings: "A skill or command with the wrong name or place; a header that is lost; " +
-			"a misspelt switch; a hook that is malformed, fits nothing or lacks its script",
+			"a misspelt switch or allowed tool; a hook that is malformed, fits nothing or lacks its script",
 		Notes: "One that another hides; descriptions that are cut or left out",
 	}, {
 		ID: "agent", once: itemsOf(items.Agent),
-		Findings: "An agent that does not load; `allowed-tools` for `tools`; a misspelt tool, model or mode; " +
+		Findings: "An agent that does not load; `allowed-tools` for `tools`; a misspelt tool, skill, model or mode; " +
 			"a faulty hook",
 		Notes: "A tool that ccdial does not know; other files among the agents",
 	}, {

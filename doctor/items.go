@@ -3,12 +3,9 @@ package doctor
 // This file turns the causes that package items has recorded into findings.
 
 import (
-	"path/filepath"
 	"strings"
 
-	"ccdial/config"
 	"ccdial/config/items"
-	"ccdial/config/schema"
 	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/safefile"
@@ -66,11 +63,8 @@ func (s *survey) checkItem(item *items.Item) {
 		for _, flaw := range item.Flaws {
 			s.judgeCause(item, flaw)
 		}
-		if item.Kind == items.Agent && item.Model != "inherit" && item.Scope != items.Plugin {
-			s.checkAgentModel(item)
-		}
-		if item.Hooks != nil && item.Scope != items.Plugin {
-			s.checkItemHooks(item)
+		if item.Scope != items.Plugin {
+			s.checkFields(item)
 		}
 	}
 }
@@ -209,42 +203,6 @@ func (s *survey) checkKeybindings() {
 			s.checkItem(item)
 		} else if e.file.Doc != nil { // for the check of syntax
 			e.file.Doc, e.file.Err = jsonedit.Parse(item.Path, e.file.Doc.Bytes())
-		}
-	}
-}
-
-func (s *survey) checkAgentModel(item *items.Item) {
-	problem, isCertain := s.judgeModel(item.Model)
-	if problem == "" {
-		return
-	}
-	f := s.newItemFault(item, items.Cause{Line: item.FieldLine("model")})
-	f.Effect = NeverMatches
-	f.Message = problem
-	f.Loses = "the agent fails at its first request"
-	f.Fix = "write an alias such as sonnet, a model's ID, or inherit"
-	f.note = !isCertain
-	f.in.add(f.Finding)
-}
-
-// checkItemHooks examines the hooks in a header as those of a settings file. It offers no repairs,
-// since those are edits to JSON.
-func (s *survey) checkItemHooks(item *items.Item) {
-	asSettings := &config.File{Target: config.Target{Scope: schema.User, Path: item.Path}}
-	hooks := s.newExam(itemFile, asSettings, jsonedit.NewObject().With(item.Hooks, "hooks"))
-	if item.Kind == items.Skill {
-		hooks.pluginRoot = filepath.Dir(item.Path)
-	}
-	hooks.checkHookMatchers()
-	hooks.checkHookHandlers()
-	hooks.checkScripts()
-	hooks.checkRelativeScripts()
-	for _, f := range hooks.found {
-		f.repair = nil
-		f.Path = nil
-		// The file is read again, and may have changed since.
-		if e := s.examOf(item.Scope, item.Path); e.text() == item.Text {
-			e.add(f)
 		}
 	}
 }

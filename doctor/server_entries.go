@@ -89,7 +89,7 @@ func serverGrant(name string, declaration *jsonedit.Value) string {
 func (e serverExam) check() {
 	switch e.Reason {
 	case items.MissingType, items.UnknownType, items.MissingCommand, items.MissingURL,
-		items.NotText, items.BadTimeout, items.NotHTTPS, items.ReservedName:
+		items.NotText, items.BadTimeout, items.BadOption, items.NotHTTPS, items.ReservedName:
 		e.reportSkipped()
 	case items.NoReason, items.Unapproved:
 		if e.checkSwitch() || e.checkCommand() {
@@ -142,11 +142,16 @@ func (e serverExam) reportSkipped() {
 		}
 	case items.MissingCommand, items.MissingURL:
 		e.findMisnamedField(&f)
+		e.findCommandList(&f)
 	case items.NotText:
 		e.findNonText(&f)
 	case items.BadTimeout:
 		f.offset = nameStart(d.Get("timeout"))
 		f.Fix = "write a number of milliseconds, without quotes"
+	case items.BadOption:
+		name, _ := e.WrongField()
+		f = e.finding(EntryIgnored, d.Get(name), "Claude Code refuses this value of "+name, correctIt)
+		f.cause = name
 	case items.ReservedName:
 		f.Fix = "give it another name"
 	}
@@ -186,10 +191,27 @@ func (e serverExam) findMisnamedField(f *Finding) {
 	}
 }
 
-// findNonText points at the first value that is not text, and offers quotes if they mend them all.
+// findCommandList is for "command": ["npx", "server"], as other programs have it.
+func (e serverExam) findCommandList(f *Finding) {
+	command := e.Declaration.Get("command")
+	words := command.Strings()
+	if len(words) == 0 || len(words) != command.Len() {
+		return
+	}
+	const fix = `write the program alone, and the other words in "args"`
+	*f = e.finding(EntryIgnored, command, "the command is a list", fix)
+	if e.Declaration.Get("args") == nil {
+		split := e.Declaration.With(command.Items[0], "command").With(jsonedit.NewStrings(words[1:]...), "args")
+		f.repair = e.starting(replacement(e.Declaration, split))
+	}
+}
+
+// findNonText points at the first value that is not text, and offers quotes if they mend its field.
 func (e serverExam) findNonText(f *Finding) {
+	name, _ := e.WrongField()
+	f.offset = nameStart(e.Declaration.Get(name))
 	var edits []edit
-	for _, value := range e.values("args", "env", "headers") {
+	for _, value := range e.values(name) {
 		switch {
 		case value.Is(jsonedit.String):
 		case value.IsContainer() || value.Is(jsonedit.Null):

@@ -291,12 +291,36 @@ func (s *survey) straysInParents() {
 		if file == nil || !s.hasSettings(file.root) {
 			continue
 		}
-		s.reportStray(file, Finding{
+		own := s.File(schema.Project).Path
+		f := Finding{
 			Message: "project settings are read from the starting folder only, never from one above it",
-			Fix: "start Claude Code in " + s.Tilde(folder) +
-				", or give this folder a .claude/settings.json",
-			note: exists(filepath.Join(s.Dir, ".claude", "settings.json")),
-		})
+			Fix:     "start Claude Code in " + s.Tilde(folder) + ", or copy what should hold here into " + s.Short(own),
+		}
+		// A folder with its own file may be meant to differ, but hardly to be less safe.
+		if exists(own) {
+			lacking := s.protectionsLacking(file.root)
+			f.note = lacking == nil
+			f.Loses = "sessions here lack " + brief(inWords(lacking))
+		}
+		s.reportStray(file, f)
 		return
 	}
+}
+
+// protectionsLacking names the rules and guards of some settings that are not among those in force.
+func (s *survey) protectionsLacking(root *jsonedit.Value) []string {
+	var names []string
+	for _, q := range s.Catalogue.Consequences(nil, root, s.Merged()) {
+		switch {
+		case q.Stake != schema.Protects:
+		case q.Event != "":
+			names = append(names, "its "+q.Event+" hook")
+		default:
+			names = append(names, cmp.Or(q.Value.Str(), schema.PathKey(q.Path)))
+		}
+	}
+	if root.Get("sandbox", "enabled").True() && !s.Merged().Get("sandbox", "enabled").True() {
+		names = append(names, "the sandbox")
+	}
+	return distinct(names)
 }

@@ -1,7 +1,9 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -123,6 +125,8 @@ func (r Context) SwitchCaveat(before ContextItem, on bool) string {
 		isOn = item.Item.Active
 	}
 	switch reason := item.Item.Cause.Reason; {
+	case isOn == on && reason == items.Excluded:
+		return r.exclusionCaveat(item)
 	case isOn == on:
 		return ""
 	case item.Reason == "":
@@ -135,4 +139,18 @@ func (r Context) SwitchCaveat(before ContextItem, on bool) string {
 		return name + " is still off: " + item.Reason + "; this starts it: ccdial mcp enable " + shell.Quote(name)
 	}
 	return name + " is still off: " + item.Reason
+}
+
+// exclusionCaveat says where the text of an excluded file, or other text in its place, is still sent.
+func (r Context) exclusionCaveat(item ContextItem) string {
+	var caveats []string
+	checkout := filepath.Base(cmp.Or(r.settings.Git.Checkout, r.settings.Dir))
+	if strings.HasPrefix(item.Item.Cause.Subject, "**/"+checkout+"/") {
+		caveats = append(caveats, "that does not reach a clone or worktree whose folder is not called "+checkout)
+	}
+	if standIn := r.Inventory.StandIn(item.Item); standIn != nil {
+		name := standIn.ShortName(r.settings.Places)
+		caveats = append(caveats, name+" loads in its place; to stop that too: ccdial context off "+shell.Quote(name))
+	}
+	return strings.Join(caveats, ". ")
 }

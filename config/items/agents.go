@@ -84,7 +84,8 @@ func (r *reader) agent(from source, path string) *Item {
 		item.Model = "inherit"
 	}
 	item.Listed = true
-	item.Tools = describeTools(header)
+	item.tools = r.toolsOf(header)
+	item.Tools = describeTools(item.tools, ToolList(header.Get("disallowedTools")))
 	item.Sent = "- " + item.Name + ": " + item.Description + " (Tools: " + item.Tools + ")"
 	return item
 }
@@ -116,14 +117,30 @@ func agentFault(item *Item) Cause {
 	return Cause{}
 }
 
+// toolsOf returns the tools that an agent is limited to, or nil.
+func (r *reader) toolsOf(header *jsonedit.Value) []string {
+	tools := ToolList(header.Get("tools"))
+	if len(tools) == 0 || slices.Contains(tools, "*") {
+		return nil
+	}
+	// An agent with a memory gets the tools to keep it, which reach any other file too.
+	hasMemory := slices.Contains(memoryScopes, header.Get("memory").Str())
+	if hasMemory && !r.config.InForce("autoMemoryEnabled").False() {
+		for _, tool := range []string{"Write", "Edit", "Read"} {
+			if !slices.Contains(tools, tool) {
+				tools = append(tools, tool)
+			}
+		}
+	}
+	return tools
+}
+
 // describeTools says which tools an agent has, in the words that the model gets.
-func describeTools(header *jsonedit.Value) string {
-	allowed := ToolList(header.Get("tools"))
-	denied := ToolList(header.Get("disallowedTools"))
+func describeTools(allowed, denied []string) string {
 	switch {
-	case len(allowed) > 0 && !slices.Contains(allowed, "*"):
-		allowed = slices.DeleteFunc(allowed, func(name string) bool { return slices.Contains(denied, name) })
-		return cmp.Or(strings.Join(allowed, ", "), "None")
+	case allowed != nil:
+		isDenied := func(name string) bool { return slices.Contains(denied, name) }
+		return cmp.Or(strings.Join(slices.DeleteFunc(slices.Clone(allowed), isDenied), ", "), "None")
 	case len(denied) > 0:
 		return AllTools + " except " + strings.Join(denied, ", ")
 	}
@@ -155,7 +172,7 @@ func (r *reader) settleAgents() {
 	agents := r.Of(Agent)
 	r.lockOut(agents, "agents")
 	r.dropRepeats(agents)
-	shadow(agents)
+	shadow(lastInFolderFirst(agents))
 	for _, entry := range r.config.InForce("permissions", "deny").List() {
 		denial, err := rule.Parse(entry.Str(), rule.Deny)
 		if err != nil || r.config.Catalogue.Tool(denial.Tool).Kind != schema.StartsAgent {

@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"ccdial/config"
 	"ccdial/internal/ascii"
@@ -80,7 +79,7 @@ func cutMemory(text string) string {
 	characters := 0
 	for line := range strings.Lines(text) {
 		lines++
-		characters += utf8.RuneCountInString(line)
+		characters += length(line)
 		if lines > maxMemoryLines || characters > maxMemoryCharacters {
 			break
 		}
@@ -90,14 +89,4 @@ func cutMemory(text string) string {
 		return firstCharacters(text, maxMemoryCharacters)
 	}
 	return strings.TrimSpace(text[:end])
-}
-
-func firstCharacters(text string, count int) string {
-	for offset := range text {
-		if count == 0 {
-			return text[:offset]
-		}
-		count--
-	}
-	return text
 }

@@ -51,7 +51,7 @@ func (r *reader) listSkills(skills []*Item) {
 			continue
 		}
 		description := escape.Replace(oneLine(item.Description))
-		if utf8.RuneCountInString(description) > maxDescription {
+		if length(description) > maxDescription {
 			description = firstCharacters(description, maxDescription-1) + "…"
 			line := item.FieldLine("description")
 			item.flaw(Cause{Reason: DescriptionCut, Line: line, Subject: strconv.Itoa(maxDescription)})
@@ -60,8 +60,8 @@ func (r *reader) listSkills(skills []*Item) {
 		item.Sent = skillEntry(item)
 		if item.State == Loaded {
 			listed = append(listed, item)
-			room -= utf8.RuneCountInString(skillLabel(item) + "\n")
-			r.Budget.Wanted += utf8.RuneCountInString(item.Sent) + len("\n")
+			room -= length(skillLabel(item) + "\n")
+			r.Budget.Wanted += length(item.Sent) + len("\n")
 		}
 	}
 
@@ -70,7 +70,7 @@ func (r *reader) listSkills(skills []*Item) {
 	uses := func(item *Item) float64 { return usage.Get(item.Name, "usageCount").Float() }
 	slices.SortStableFunc(listed, func(a, b *Item) int { return cmp.Compare(uses(b), uses(a)) })
 	for _, item := range listed {
-		size := len(": ") + utf8.RuneCountInString(item.Description)
+		size := len(": ") + length(item.Description)
 		switch {
 		case item.Description == "":
 		case size <= room:

@@ -41,3 +41,18 @@ func shadow(items []*Item) {
 		}
 	}
 }
+
+// lastInFolderFirst turns around the agents or styles of each .claude folder, where of two with
+// one name the last counts.
+func lastInFolderFirst(items []*Item) []*Item {
+	items = slices.Clone(items)
+	for start := 0; start < len(items); {
+		end := start + 1
+		for end < len(items) && items[end].folder == items[start].folder {
+			end++
+		}
+		slices.Reverse(items[start:end])
+		start = end
+	}
+	return items
+}

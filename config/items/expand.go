@@ -1,6 +1,7 @@
 package items
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -63,20 +64,34 @@ func (s *Server) expandText(c *config.Config, value *jsonedit.Value) string {
 		rest = after
 		name, fallback, hasFallback := strings.Cut(reference, ":-")
 		filled, isSet := s.variable(c, name)
+		option, isOption := strings.CutPrefix(name, "user_config.")
 		switch {
+		case isOption && s.Plugin != nil && s.Plugin.Field("userConfig") != nil:
+			filled = s.option(c, option)
 		case isSet:
 		case hasFallback:
 			filled = fallback
 		default:
 			filled = "${" + reference + "}"
-			// Claude Code takes a plugin's options from its own store, which holds secrets.
-			if s.Plugin == nil || !strings.HasPrefix(name, "user_config.") {
-				s.Unset = append(s.Unset, UnsetVariable{Name: name, Line: value.Line()})
-			}
+			s.Unset = append(s.Unset, UnsetVariable{Name: name, Line: value.Line()})
 		}
 		text.WriteString(before)
 		text.WriteString(filled)
 	}
+}
+
+// option returns the value of one of the options of the server's plugin.
+func (s *Server) option(c *config.Config, name string) string {
+	declared := s.Plugin.Field("userConfig", name)
+	if declared.Get("sensitive").True() {
+		return "${user_config." + name + "}" // it is in Claude Code's store of secrets
+	}
+	value := cmp.Or(c.InForce("pluginConfigs").Get(s.Plugin.ID, "options", name), declared.Get("default"))
+	if declared == nil || (value == nil && declared.Get("required").True()) {
+		s.lacksOption = true
+		return "${user_config." + name + "}"
+	}
+	return cmp.Or(scalarText(value), strings.Join(value.Strings(), ","))
 }
 
 // An UnsetVariable is a ${NAME} that the server gets as that text.

@@ -17,6 +17,8 @@ type headerField struct {
 
 var switchValues = []string{"true", "false", "yes", "no", "on", "off", "1", "0"}
 
+var memoryScopes = []string{"user", "project", "local"}
+
 var skillFields = []headerField{
 	{name: "name"},
 	{name: "description"},
@@ -40,7 +42,7 @@ var agentFields = []headerField{
 		choices: []string{"default", "manual", "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions"}},
 	{name: "maxTurns"},
 	{name: "mcpServers"},
-	{name: "memory", choices: []string{"user", "project", "local"}},
+	{name: "memory", choices: memoryScopes},
 	{name: "isolation", choices: []string{"worktree", "remote"}},
 	{name: "hooks"},
 }

@@ -213,3 +213,20 @@ func (r *reader) exclude(item *Item, path string) {
 		}
 	}
 }
+
+// StandIn returns an AGENTS.md that is read while a project's CLAUDE.md is not, or nil.
+func (inventory *Inventory) StandIn(item *Item) *Item {
+	isOwn := func(item *Item) bool {
+		return item.Kind == Memory && item.Importer == nil && (item.Scope == Project || item.Scope == Local)
+	}
+	if !isOwn(item) || item.Loads() || filepath.Base(item.Path) == "AGENTS.md" {
+		return nil
+	}
+	for _, other := range inventory.Items {
+		waitsBesideIt := other.State == OnDemand && filepath.Dir(other.Path) == filepath.Dir(item.Path)
+		if isOwn(other) && filepath.Base(other.Path) == "AGENTS.md" && (other.Loads() || waitsBesideIt) {
+			return other
+		}
+	}
+	return nil
+}

@@ -104,6 +104,9 @@ type Item struct {
 	Server     *Server     // for an MCPServer
 	PluginInfo *PluginInfo // for a PluginKind
 	Hook       *Hook       // for a PluginHook
+
+	folder string   // the .claude or plugin folder that holds it
+	tools  []string // that an agent is limited to, or nil
 }
 
 // Loads reports whether a session has the item, after the reads that were asked about.

@@ -45,6 +45,11 @@ func manifestFault(manifest *File) Cause {
 		meant := strings.ToLower(strings.Join(strings.Fields(name.Str()), "-"))
 		return at(name, Cause{Reason: BadPluginName, Subject: name.Str(), Meant: meant})
 	}
+	for _, field := range manifest.Root().Fields() {
+		if wanted := wantedInManifest(field.Name, field.Value); wanted != "" {
+			return at(field.Value, Cause{Reason: BadManifestField, Field: field.Name, Subject: wanted})
+		}
+	}
 	for _, key := range append([]string{"mcpServers"}, partKeys...) {
 		for _, path := range oneOrMany(manifest.Root().Get(key)) {
 			isBundle := key == "mcpServers" && strings.Contains(path.Str(), "://")
@@ -59,6 +64,28 @@ func manifestFault(manifest *File) Cause {
 		}
 	}
 	return Cause{}
+}
+
+// wantedInManifest says what a field has to be, if its value loses the plugin, or returns "".
+// A wrong author, license or the like is only ignored.
+func wantedInManifest(name string, v *jsonedit.Value) string {
+	isPaths := v.Is(jsonedit.String) || onlyText(v, jsonedit.Array)
+	isIncomplete := func(option jsonedit.Member) bool {
+		lacks := func(field string) bool { return !option.Value.Get(field).Is(jsonedit.String) }
+		return slices.ContainsFunc([]string{"type", "title", "description"}, lacks)
+	}
+	switch {
+	case name == "version" && !v.Is(jsonedit.String):
+		return "text"
+	case name == "dependencies" && !v.Is(jsonedit.Array):
+		return "a list of plugins"
+	case name == "commands" && !isPaths && !v.Is(jsonedit.Object),
+		slices.Contains([]string{"agents", "skills", "outputStyles"}, name) && !isPaths:
+		return "a path, or a list of paths"
+	case name == "userConfig" && slices.ContainsFunc(v.Fields(), isIncomplete):
+		return "options that each have a type, a title and a description"
+	}
+	return ""
 }
 
 // fileFault says why a JSON file gave nothing.

@@ -30,8 +30,7 @@ type Options struct {
 
 // An Inventory is everything that lies on disk for a session in one folder.
 type Inventory struct {
-	// Items are in order of kind. Instruction files are in the order sent, each before its imports,
-	// and of other items with one name the winner comes first.
+	// Items are in order of kind. Instruction files are in the order sent, each before its imports.
 	Items []*Item
 
 	Servers *Servers
@@ -150,6 +149,7 @@ func (r *reader) add(from source, kind Kind, name, path string) *Item {
 		Path:   path,
 		Plugin: from.plugin,
 		State:  Loaded,
+		folder: from.dir,
 	}
 	r.Items = append(r.Items, item)
 	r.tally.items.Add(1)

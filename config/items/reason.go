@@ -21,6 +21,8 @@ const (
 	MissingURL
 	NotText
 	BadTimeout
+	BadOption
+	OptionUnset
 	NotHTTPS
 	ReservedName
 	ManagedFileOnly
@@ -48,6 +50,7 @@ const (
 	BadPluginName // Meant is the name without its spaces, if it has one
 	BadPartPath   // Meant is the path with its ./
 	AgentsFolder
+	BadManifestField
 	TwoManifests
 	MissingPart    // a flaw
 	NoHooksWrapper // a flaw
@@ -126,7 +129,7 @@ const (
 type Cause struct {
 	Reason  Reason
 	Line    int    // in the file that [Item.Place] names; 0 for the whole file
-	Field   string // of the header, where the Subject is one of its values
+	Field   string // of the header or manifest, where the Subject is about its value
 	Subject string // the field, value, pattern or rule that it is about
 	Other   string // the path of another file or folder that has a part in it
 	Meant   string // what would be right in place of the Subject, where that is clear
@@ -184,7 +187,11 @@ var reasons = [...]struct {
 	NotText: {id: "not-text", state: NotLoaded,
 		words: `"args", "env" and "headers" may hold only text`},
 	BadTimeout: {id: "bad-timeout", state: NotLoaded,
-		words: `its "timeout" is not a number`},
+		words: `its "timeout" is not a whole number above 0`},
+	BadOption: {id: "bad-option", state: NotLoaded,
+		words: `"oauth", "tools", "alwaysLoad" or "headersHelper" has a value that Claude Code refuses`},
+	OptionUnset: {id: "option-unset", state: NotLoaded,
+		words: "it needs an option of its plugin that is not set; /plugin in Claude Code sets it"},
 	NotHTTPS: {id: "not-https", state: NotLoaded,
 		words: "managedMcpServers takes only https addresses"},
 	ReservedName: {id: "reserved-name", state: NotLoaded,
@@ -236,6 +243,8 @@ var reasons = [...]struct {
 		words: "the path {subject} in its manifest has to start with ./"},
 	AgentsFolder: {id: "agents-folder", state: NotLoaded,
 		words: `"agents" in its manifest has to name .md files, and not {subject}`},
+	BadManifestField: {id: "bad-manifest-field", state: NotLoaded,
+		words: `"{field}" in its manifest has to be {subject}`},
 	TwoManifests: {id: "two-manifests", state: NotLoaded,
 		words: `it has a manifest, and its marketplace lists its parts with "strict": false`},
 	MissingPart: {id: "missing-part", state: Loaded,

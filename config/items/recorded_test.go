@@ -20,6 +20,7 @@ type recordedItem struct {
 	Name        string
 	State       items.State
 	Description *string
+	Tools       string
 }
 
 func TestRecordedItems(t *testing.T) {
@@ -63,6 +64,8 @@ func (r recording) compareItems(t *testing.T) {
 			t.Errorf("missing: %s", key)
 		case want.Description != nil && item.Description != *want.Description:
 			t.Errorf("%s: got %q, want %q", key, item.Description, *want.Description)
+		case item.Tools != want.Tools:
+			t.Errorf("%s: got the tools %q, want %q", key, item.Tools, want.Tools)
 		}
 	}
 	for key := range extra {

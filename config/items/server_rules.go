@@ -137,6 +137,8 @@ func (r serverRules) whyDropped(s *Server) Reason {
 		return flaw
 	}
 	switch {
+	case s.lacksOption:
+		return OptionUnset
 	case s.inSettings && !strings.HasPrefix(s.Declaration.Get("url").Str(), "https://"):
 		return NotHTTPS
 	case s.Scope == Managed:
@@ -216,47 +218,4 @@ func matchStars(pattern, text string) bool {
 		}
 	}
 	return found && strings.HasSuffix(rest, parts[len(parts)-1])
-}
-
-// Flaw says what makes Claude Code skip the declaration, if anything does.
-func (s *Server) Flaw() Reason {
-	d := s.Declaration
-	if slices.Contains([]string{"workspace", "computer-use", "claude-in-chrome"}, s.Name) {
-		return ReservedName
-	}
-	if !onlyText(d.Get("args"), jsonedit.Array) ||
-		!onlyText(d.Get("env"), jsonedit.Object) ||
-		!onlyText(d.Get("headers"), jsonedit.Object) {
-		return NotText
-	}
-	if timeout := d.Get("timeout"); timeout != nil && !timeout.Is(jsonedit.Number) {
-		return BadTimeout
-	}
-	switch s.Transport() {
-	case "stdio":
-		if d.Get("command").Str() != "" {
-			return NoReason
-		}
-		if d.Get("url") != nil && d.Get("type") == nil {
-			return MissingType
-		}
-		return MissingCommand
-	case "http", "sse", "ws":
-		if d.Get("url").Str() == "" {
-			return MissingURL
-		}
-		return NoReason
-	}
-	return UnknownType
-}
-
-// onlyText reports whether a value is absent, or a container of that kind that holds only strings.
-func onlyText(v *jsonedit.Value, kind jsonedit.Kind) bool {
-	if v == nil {
-		return true
-	}
-	notText := func(item *jsonedit.Value) bool { return !item.Is(jsonedit.String) }
-	return v.Is(kind) &&
-		!slices.ContainsFunc(v.Items, notText) &&
-		!slices.ContainsFunc(v.Members, func(m jsonedit.Member) bool { return notText(m.Value) })
 }

@@ -32,9 +32,10 @@ type Server struct {
 	Plugin *PluginInfo // that brings it, if one does
 	Unset  []UnsetVariable
 
-	expanded   *jsonedit.Value
-	StoppedBy  *jsonedit.Value // the setting behind the Reason, if there is one
-	inSettings bool            // declared in managedMcpServers
+	expanded    *jsonedit.Value
+	StoppedBy   *jsonedit.Value // the setting behind the Reason, if there is one
+	lacksOption bool            // of its plugin
+	inSettings  bool            // declared in managedMcpServers
 }
 
 // Line returns the line of the declaration in its file.

@@ -42,8 +42,7 @@ func (item *Item) Withholds(c *config.Config, tool string) string {
 	if slices.ContainsFunc(ToolList(item.Header.Get("disallowedTools")), names) {
 		return "disallowedTools"
 	}
-	allowed := ToolList(item.Header.Get("tools"))
-	if len(allowed) > 0 && !slices.Contains(allowed, "*") && !slices.ContainsFunc(allowed, names) {
+	if item.tools != nil && !slices.ContainsFunc(item.tools, names) {
 		return "tools"
 	}
 	return ""

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"ccdial/config/schema"
 )
@@ -139,7 +138,7 @@ func firstTextLine(body string) string {
 	if title := strings.TrimLeft(line, "#"); title != strings.TrimSpace(title) {
 		line = strings.TrimSpace(title)
 	}
-	if utf8.RuneCountInString(line) > maxFirstLine {
+	if length(line) > maxFirstLine {
 		return firstCharacters(line, maxFirstLine-len("...")) + "..."
 	}
 	return line

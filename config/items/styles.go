@@ -45,7 +45,7 @@ func (r *reader) settleStyles() {
 	styles := r.Of(OutputStyle)
 	r.lockOut(styles, "")
 	r.dropRepeats(styles)
-	shadow(styles)
+	shadow(lastInFolderFirst(styles))
 	active := slices.IndexFunc(styles, func(item *Item) bool {
 		return item.Loads() && item.Scope == Plugin && schema.IsOn(scalarText(item.Header.Get("force-for-plugin")))
 	})

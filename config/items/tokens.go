@@ -3,6 +3,7 @@ package items
 import (
 	"math"
 	"strings"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"ccdial/config/schema"
@@ -25,7 +26,7 @@ func (r *reader) estimateTokens() {
 	r.BaseTokens = sizing.Base + r.Budget.Bundled/sizing.SkillCharacters
 	for _, item := range r.Items {
 		if item.Kind.IsSkill() {
-			item.Tokens = (utf8.RuneCountInString(item.Sent) + 1) / sizing.SkillCharacters
+			item.Tokens = (length(item.Sent) + 1) / sizing.SkillCharacters
 		} else {
 			item.Tokens = estimate(item.Sent, sizing.Weights)
 		}
@@ -66,4 +67,24 @@ func estimate(text string, weights schema.TokenWeights) int {
 		previous = run
 	}
 	return int(math.Ceil(total))
+}
+
+// length counts characters as Claude Code's limits do, for which an emoji is two.
+func length(text string) int {
+	count := 0
+	for _, r := range text {
+		count += utf16.RuneLen(r)
+	}
+	return count
+}
+
+// firstCharacters returns the start of text, up to a [length].
+func firstCharacters(text string, count int) string {
+	for offset, r := range text {
+		count -= utf16.RuneLen(r)
+		if count < 0 {
+			return text[:offset]
+		}
+	}
+	return text
 }
