@@ -78,7 +78,8 @@ func headlessFlags() []string {
 // talkTo starts a command that speaks the control protocol.
 func talkTo(cmd *exec.Cmd, questions *Questions) (_ *child, err error) {
 	c := &child{questions: questions, dead: make(chan struct{}), waiting: map[string]chan reply{}}
-	if c.stdin, err = cmd.StdinPipe(); err != nil {
+	c.stdin, err = cmd.StdinPipe()
+	if err != nil {
 		return nil, err
 	}
 	output, sink := io.Pipe()
@@ -158,7 +159,8 @@ func (c *child) handle(m message) {
 	}
 }
 
-// refuse turns a request down without holding up the reader. A child that leaves too many refusals unread is ended.
+// refuse turns a request down without holding up the reader. A child that leaves too many
+// refusals unread is ended.
 func (c *child) refuse(id string) {
 	if c.unread.Add(1) > maxUnread {
 		c.abandon(&Fault{ErrGarbled, "it sends requests without reading the answers", doctorRemedy})

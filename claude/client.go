@@ -5,16 +5,9 @@ import (
 	"errors"
 	"reflect"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 )
-
-// TimeoutVariable names a duration, such as 30s, that replaces the default
-// time limit for one answer. Slower work gets a multiple of it.
-const TimeoutVariable = "CCDIAL_CLAUDE_TIMEOUT"
-
-const defaultTimeout = 15 * time.Second
 
 // A Client is the way to Claude Code. It starts one child on first use, and
 // another whenever that one has died. Its methods block, and may be called
@@ -66,16 +59,9 @@ type session struct {
 // New returns a client that starts Claude Code in dir with the variables in
 // environ. Survey says how far a folder is trusted, and is asked at each start.
 func New(environ []string, dir string, survey func(dir string) Folder) *Client {
-	c := &Client{environ: environ, dir: dir, survey: survey, timeout: defaultTimeout}
+	c := &Client{environ: environ, dir: dir, survey: survey, timeout: Timeout(environ, defaultTimeout)}
 	c.closing, c.cancel = context.WithCancel(context.Background())
 	c.Questions.changed = make(chan struct{}, 1)
-	for _, entry := range environ {
-		if value, ok := strings.CutPrefix(entry, TimeoutVariable+"="); ok {
-			if timeout, err := time.ParseDuration(value); err == nil && timeout > 0 {
-				c.timeout = timeout
-			}
-		}
-	}
 	return c
 }
 

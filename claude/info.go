@@ -67,7 +67,8 @@ func (a Account) String() string {
 }
 
 func (a Account) credential() string {
-	identity := slices.DeleteFunc([]string{a.Email, a.Organization, a.Plan}, func(s string) bool { return s == "" })
+	identity := []string{a.Email, a.Organization, a.Plan}
+	identity = slices.DeleteFunc(identity, func(s string) bool { return s == "" })
 	switch {
 	case len(identity) > 0:
 		return strings.Join(identity, " · ")

@@ -1,6 +1,10 @@
 package claude
 
-import "time"
+import (
+	"time"
+
+	"ccdial/config"
+)
 
 // A Request is a control request. Each subtype reads only its own fields.
 type Request struct {
@@ -28,6 +32,21 @@ const (
 	Remote               // waits for a server or a model
 	Download             // fetches a plugin or a marketplace
 )
+
+// TimeoutVariable names a duration, such as 30s, that replaces the usual
+// time limit for one answer. Slower work gets a multiple of it.
+const TimeoutVariable = "CCDIAL_CLAUDE_TIMEOUT"
+
+const defaultTimeout = 15 * time.Second
+
+// Timeout returns the user's limit for one answer, or else the usual one.
+func Timeout(env config.Env, usual time.Duration) time.Duration {
+	given, err := time.ParseDuration(env.Get(TimeoutVariable))
+	if err != nil || given <= 0 {
+		return usual
+	}
+	return given
+}
 
 func (c *Client) limit(pace Pace) time.Duration {
 	switch pace {

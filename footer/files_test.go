@@ -118,7 +118,7 @@ func TestReadingATranscriptTakesLittleMemory(t *testing.T) {
 	runtime.ReadMemStats(&before)
 	readTranscript(path, "", time.Now())
 	runtime.ReadMemStats(&after)
-	if used := after.TotalAlloc - before.TotalAlloc; used > 128<<10 {
+	if used := after.TotalAlloc - before.TotalAlloc; used > 512<<10 {
 		t.Errorf("it allocates %d bytes", used)
 	}
 }

@@ -89,17 +89,17 @@ func (s *Session) gather(needs source, c *config.Config) {
 		}
 	}
 	var started time.Time
-	var bookmarks string
+	var stateDir string
 	if c != nil {
 		pid, _ := strconv.Atoi(c.Env.Get("CLAUDE_PID"))
 		if process, ok := session.Registered(c.ClaudeDir, pid); ok {
 			started = process.Started
 		}
-		s.Notices = notices(c, started, s.Now)
-		bookmarks = bookmarkFolder(c)
+		stateDir = stateFolder(c)
+		s.Notices = notices(c, stateDir, started, s.Now)
 	}
 	if needs&transcript != 0 {
-		s.Mode, s.Ultracode = readTranscript(s.Transcript, bookmarks, s.Now).since(started)
+		s.Mode, s.Ultracode = readTranscript(s.Transcript, bookmarkFolder(stateDir), s.Now).since(started)
 	}
 	if needs&subagentFiles != 0 {
 		s.Subagents = runningSubagents(s.Transcript, started)
@@ -120,11 +120,11 @@ func (s *Session) gather(needs source, c *config.Config) {
 }
 
 // bookmarkFolder is the one place that the footer writes to, or "".
-func bookmarkFolder(c *config.Config) string {
-	if state := stateFolder(c); state != "" {
-		return filepath.Join(state, "footer")
+func bookmarkFolder(stateDir string) string {
+	if stateDir == "" {
+		return ""
 	}
-	return ""
+	return filepath.Join(stateDir, "footer")
 }
 
 // stateFolder is ccdial's, or "". A repository's env reaches this process, so a variable that its

@@ -12,18 +12,17 @@ import (
 	"ccdial/internal/jsonedit"
 )
 
-func notices(c *config.Config, started, now time.Time) []string {
-	all := []string{notLoaded(c), changedOutside(c), needsSignIn(c, started, now)}
+func notices(c *config.Config, stateDir string, started, now time.Time) []string {
+	all := []string{notLoaded(c), changedOutside(c.Places, stateDir), needsSignIn(c, started, now)}
 	return slices.DeleteFunc(all, func(notice string) bool { return notice == "" })
 }
 
 // changedOutside names what another program has done, until the user has seen it in the history.
-func changedOutside(c *config.Config) string {
-	places := c.Places
-	places.StateDir = stateFolder(c)
-	if places.StateDir == "" {
+func changedOutside(places config.Places, stateDir string) string {
+	if stateDir == "" {
 		return ""
 	}
+	places.StateDir = stateDir
 	alarms := store.Alarms(places)
 	if len(alarms) == 0 {
 		return ""
@@ -40,9 +39,8 @@ func notLoaded(c *config.Config) string {
 		return ""
 	case 1:
 		line := faultLine(dropped[0])
-		return dropped[0].Scope.Title() + " settings not loaded" + when(
-			line > 0, " (line "+strconv.Itoa(line)+")",
-		)
+		where := when(line > 0, " (line "+strconv.Itoa(line)+")")
+		return dropped[0].Scope.Title() + " settings not loaded" + where
 	}
 	return strconv.Itoa(len(dropped)) + " settings files not loaded"
 }

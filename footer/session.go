@@ -13,7 +13,6 @@ import (
 	"strconv"
 	"time"
 
-	"ccdial/claude/session"
 	"ccdial/internal/jsonl"
 )
 
@@ -91,13 +90,13 @@ func ParsePayload(payload []byte) Session {
 			s.Fast = c.Bool()
 		case "model":
 			model := c.Raw()
-			s.Model = cmp.Or(session.Field(model, "display_name"), session.Field(model, "id"))
+			s.Model = cmp.Or(jsonl.Field(model, "display_name"), jsonl.Field(model, "id"))
 		case "workspace":
 			workspace := c.Raw()
-			s.Dir = session.Field(workspace, "current_dir")
-			s.ProjectDir = session.Field(workspace, "project_dir")
+			s.Dir = jsonl.Field(workspace, "current_dir")
+			s.ProjectDir = jsonl.Field(workspace, "project_dir")
 		case "effort":
-			s.Effort = session.Field(c.Raw(), "level")
+			s.Effort = jsonl.Field(c.Raw(), "level")
 		case "context_window":
 			for key := range c.Object() {
 				if string(key) == "remaining_percentage" {

@@ -36,9 +36,6 @@ const (
 
 	// What marks a record is within this many bytes of its start or its end.
 	recordEdge = 768
-
-	// Of a longer record, such as a prompt with a picture, only the end is read.
-	maxRecord = 32 << 10
 )
 
 // readTranscript reads what has been added to a transcript since the last call
@@ -62,14 +59,8 @@ func readTranscript(path, folder string, now time.Time) bookmark {
 	}
 	from := mark.position.Offset
 	end := from
-	lines := jsonl.Reader{SkipAbove: maxRecord}
-	var room ending
-	for line := range lines.Forward(file, from, info.Size()) {
-		if line.Text == nil {
-			mark.noteEnding(file, line.End, &room)
-		} else {
-			mark.note(line.Text)
-		}
+	for line := range new(jsonl.Reader).Forward(file, from, info.Size()) {
+		mark.note(line.Text)
 		if !line.Open {
 			end = line.End
 		}
@@ -169,39 +160,13 @@ func (b *bookmark) noteMode(record []byte) {
 	}
 }
 
-const promptStart = `{"type":"user",`
-
-// An ending has room for the end of a record, and for a start to put before it.
-type ending [len(promptStart) + recordEdge]byte
-
-// noteEnding takes in the last members of a long record, as if they were all of a prompt.
-// Members of an inner object leave a brace too many, and so do not count.
-func (b *bookmark) noteEnding(file io.ReaderAt, end int64, room *ending) {
-	tail := room[len(promptStart):]
-	if _, err := file.ReadAt(tail, end-recordEdge); err != nil {
-		return
-	}
-	at := bytes.LastIndex(tail, []byte(`"permissionMode"`))
-	if sent := bytes.LastIndex(tail, []byte(`"timestamp"`)); sent >= 0 {
-		at = min(at, sent)
-	}
-	if at >= 0 {
-		copy(room[at:], promptStart)
-		b.noteMode(room[at:])
-	}
-}
-
 // ultracodeSwitch recognises the output of the command, which is written at
 // once, and the attachment, which follows the next prompt however the switch was made.
 func ultracodeSwitch(record session.Record, line []byte) (on, switched bool) {
 	if record.Type == "attachment" {
-		c := jsonl.Read(line)
-		for key := range c.Object() {
-			if string(key) == "attachment" {
-				kind := session.Field(c.Raw(), "type")
-				return kind == "ultra_effort_enter", kind == "ultra_effort_enter" || kind == "ultra_effort_exit"
-			}
-		}
+		kind := jsonl.Field(jsonl.Member(line, "attachment"), "type")
+		on = kind == "ultra_effort_enter"
+		return on, on || kind == "ultra_effort_exit"
 	}
 	if record.Type == "assistant" || len(record.Blocks) == 0 || record.Blocks[0].Type != "text" {
 		return false, false

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"ccdial/internal/ascii"
 	"ccdial/internal/jsonl"
 	"ccdial/internal/safefile"
 )
@@ -97,8 +98,7 @@ type waitState struct {
 func recordsDir(stateDir string) string { return filepath.Join(stateDir, "alerts") }
 
 func (n *Notifier) record(session, event string) record {
-	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"
-	if session == "" || len(session) > 128 || strings.Trim(session, safe) != "" {
+	if session == "" || len(session) > 128 || !ascii.IsName(session, "-_") {
 		session = "unnamed"
 	}
 	return record{n, session, plain(event, maxTitle)}

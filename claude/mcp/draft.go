@@ -38,7 +38,8 @@ func ParseDraft(line string) (Draft, error) {
 	}
 	parsed := shell.Parse(line)
 	commands := parsed.Commands
-	if parsed.Malformed || len(commands) != 1 || len(commands[0].Words) == 0 || len(commands[0].Redirections) > 0 {
+	isOne := !parsed.Malformed && len(commands) == 1
+	if !isOne || len(commands[0].Words) == 0 || len(commands[0].Redirections) > 0 {
 		return Draft{}, errors.New("that is not one command; a server is started without a shell")
 	}
 	draft := Draft{Words: shell.Values(commands[0].Words)}

@@ -206,10 +206,13 @@ func (s *Setup) join(reports []report) []Server {
 	unexpand := strings.NewReplacer(s.secrets...)
 	mask := func(text string) string { return secret.Mask(unexpand.Replace(text)) }
 	for _, live := range reports {
-		server := Server{Name: live.Name, Status: live.Status, Scope: cmp.Or(live.Source, live.Scope),
-			Error: mask(live.Error), Program: mask(
-				strings.TrimSpace(live.Info.Name + " " + live.Info.Version),
-			)}
+		server := Server{
+			Name:    live.Name,
+			Status:  live.Status,
+			Scope:   cmp.Or(live.Source, live.Scope),
+			Error:   mask(live.Error),
+			Program: mask(strings.TrimSpace(live.Info.Name + " " + live.Info.Version)),
+		}
 		if server.Scope == "dynamic" && s.Folder.ServerFile != "" {
 			server.Scope = "user"
 		}

@@ -173,7 +173,8 @@ func (s *Setup) CheckToggle() error {
 	if s.Folder.Trusted {
 		return nil
 	}
-	return errors.New("servers are turned on and off by folder, and this one is not trusted; run `claude` in it to trust it")
+	return errors.New("servers are turned on and off by folder, and this one is not trusted; " +
+		"run `claude` in it to trust it")
 }
 
 // noteUnreadable records a .mcp.json that gave no servers. Claude Code skips one with a

@@ -83,7 +83,8 @@ func (p *Program) probe(found *install, contents []byte) (claude.Probed, error) 
 		p.closeProber()
 	}
 	if p.prober == nil {
-		options := claude.ProbeOptions{Path: claude.SearchPath(p.places), Timeout: p.timeout(maxAnswerWait)}
+		timeout := claude.Timeout(p.places.Env, maxAnswerWait)
+		options := claude.ProbeOptions{Path: claude.SearchPath(p.places), Timeout: timeout}
 		prober, err := claude.StartProber(p.closing, found.path, options)
 		if err != nil {
 			return claude.Probed{}, err

@@ -122,15 +122,6 @@ func (p *Program) Close() {
 	p.endProber()
 }
 
-// timeout returns the user's limit for one answer of claude, or else the usual one.
-func (p *Program) timeout(usual time.Duration) time.Duration {
-	given, err := time.ParseDuration(p.places.Env.Get(claude.TimeoutVariable))
-	if err != nil || given <= 0 {
-		return usual
-	}
-	return given
-}
-
 // briefly words a failure without the remedy, which is for those who cannot do without claude.
 func briefly(err error) string {
 	if fault, ok := errors.AsType[*claude.Fault](err); ok && fault.Detail != "" {

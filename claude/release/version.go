@@ -87,7 +87,8 @@ func (p *Program) askVersion(found *install) *record {
 	cmd := exec.Command(found.path, "--version")
 	cmd.Dir = filepath.VolumeName(found.path) + string(filepath.Separator) // a shim reads its folder's files
 	cmd.Env = claude.Environment(p.places)
-	options := proc.Options{MaxTime: p.timeout(maxVersionWait), MaxOutput: 64 << 10, Tethered: true}
+	timeout := claude.Timeout(p.places.Env, maxVersionWait)
+	options := proc.Options{MaxTime: timeout, MaxOutput: 64 << 10, Tethered: true}
 	output, err := proc.Run(p.closing, cmd, options)
 
 	said := &record{Version: claude.VersionIn(output.Stdout)}

@@ -246,7 +246,7 @@ func Subject(input []byte) string {
 		"command", "file_path", "notebook_path", "url", "query", "pattern", "skill", "description",
 	}
 	for _, key := range keys {
-		if value := Field(input, key); value != "" {
+		if value := jsonl.Field(input, key); value != "" {
 			return value
 		}
 	}

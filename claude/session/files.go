@@ -186,7 +186,7 @@ func (f File) Start() string {
 	}
 	defer file.Close()
 	for line := range new(jsonl.Reader).Forward(file, 0, farEnd) {
-		if dir := Field(line.Text, "cwd"); dir != "" {
+		if dir := jsonl.Field(line.Text, "cwd"); dir != "" {
 			return cmp.Or(f.Project(dir), dir)
 		}
 	}

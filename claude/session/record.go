@@ -67,7 +67,7 @@ func Parse(line []byte) (Record, bool) {
 		case "permissionMode":
 			r.Mode = c.Text()
 		case "origin":
-			r.Origin = Field(c.Raw(), "kind")
+			r.Origin = jsonl.Field(c.Raw(), "kind")
 		case "isMeta", "isCompactSummary":
 			r.Meta = c.Bool() || r.Meta
 		case "isApiErrorMessage":
@@ -90,9 +90,9 @@ func Parse(line []byte) (Record, bool) {
 			}
 		case "permissionDecision":
 			decision := c.Raw()
-			r.Decider = Field(decision, "source")
-			r.ByRule = Field(decision, "reasonType") == "rule" && Field(decision, "grantScope") == ""
-			r.Rejected = Field(decision, "decision") == "reject"
+			r.Decider = jsonl.Field(decision, "source")
+			r.ByRule = jsonl.Field(decision, "reasonType") == "rule" && jsonl.Field(decision, "grantScope") == ""
+			r.Rejected = jsonl.Field(decision, "decision") == "reject"
 		case "entrypoint":
 			r.Headless = string(c.Raw()) == `"sdk-cli"`
 		case "toolDenialKind":
@@ -225,6 +225,3 @@ func BranchName(field string) string {
 	}
 	return secret.Mask(field)
 }
-
-// Field returns the string that a JSON object holds under key, or "".
-func Field(object []byte, key string) string { return string(jsonl.Unquote(jsonl.Member(object, key))) }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"ccdial/internal/jsonl"
+	"ccdial/internal/safefile"
 )
 
 // A State is what a running session is doing.
@@ -63,7 +64,8 @@ func Running(claudeDir string) []Process {
 // Registered reads the registry's entry for one process id, without asking
 // whether that process still runs.
 func Registered(claudeDir string, pid int) (Process, bool) {
-	data, err := os.ReadFile(filepath.Join(claudeDir, "sessions", strconv.Itoa(pid)+".json"))
+	const maxSize = 1 << 20
+	data, err := safefile.Read(filepath.Join(claudeDir, "sessions", strconv.Itoa(pid)+".json"), maxSize)
 	if err != nil || pid <= 0 {
 		return Process{}, false
 	}

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"ccdial/internal/jsonl"
 )
 
 func write(t *testing.T, path, contents string) string {
@@ -101,7 +103,7 @@ func TestRename(t *testing.T) {
 {"type":"agent-name","agentName":"A \"new\" name","sessionId":"s"}
 `
 	transcript, _ := os.ReadFile(f.Path)
-	if second, _ := os.ReadFile(f.titleFile()); string(transcript) != want || Field(second, "customTitle") != `A "new" name` {
+	if second, _ := os.ReadFile(f.titleFile()); string(transcript) != want || jsonl.Field(second, "customTitle") != `A "new" name` {
 		t.Errorf("got %s and %s", transcript, second)
 	}
 	os.Remove(f.Path)

@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"ccdial/internal/jsonl"
 )
 
 func (f File) subagentFolder() string { return filepath.Join(f.folder(), "subagents") }
@@ -25,8 +27,8 @@ func (f File) Subagents() []Summary {
 	for i := range summaries {
 		s := &summaries[i]
 		meta, _ := os.ReadFile(strings.TrimSuffix(s.Path, ".jsonl") + ".meta.json")
-		kind := cmp.Or(Field(meta, "agentType"), "Subagent")
-		s.Name = oneLine(kind + ": " + cmp.Or(Field(meta, "description"), s.Prompt))
+		kind := cmp.Or(jsonl.Field(meta, "agentType"), "Subagent")
+		s.Name = oneLine(kind + ": " + cmp.Or(jsonl.Field(meta, "description"), s.Prompt))
 	}
 	return summaries
 }

@@ -72,7 +72,7 @@ func (s *Summary) read(file io.ReaderAt, lines *jsonl.Reader) {
 	early := s.readStart(file, lines)
 	if late.custom == "" {
 		saved, _ := os.ReadFile(s.titleFile())
-		late.custom = Field(saved, "customTitle")
+		late.custom = jsonl.Field(saved, "customTitle")
 	}
 	s.Branch = BranchName(s.Branch)
 	s.Name = oneLine(cmp.Or(late.custom, early.custom, late.generated, early.generated))

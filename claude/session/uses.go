@@ -133,9 +133,9 @@ func (u *Uses) add(record *Record) {
 		case isMCP:
 			note(u.Servers, server)
 		case block.Tool == "Skill":
-			note(u.Skills, strings.TrimPrefix(Field(block.Input, "skill"), "/"))
+			note(u.Skills, strings.TrimPrefix(jsonl.Field(block.Input, "skill"), "/"))
 		case block.Tool == "Agent" || block.Tool == "Task":
-			note(u.Agents, Field(block.Input, "subagent_type"))
+			note(u.Agents, jsonl.Field(block.Input, "subagent_type"))
 		case block.Type == "text" && record.Type == "user":
 			_, typed, _ := strings.Cut(block.Text(), "<command-name>/")
 			if name, _, closed := strings.Cut(typed, "</command-name>"); closed {

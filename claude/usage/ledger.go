@@ -56,8 +56,9 @@ func openLedger(path, locks string) (*History, *ledger) {
 	}
 	l.condition = condition
 	if condition.damaged {
-		h.LedgerTrouble = fmt.Errorf("%s is damaged: %s could be kept, and the transcripts were read again; its bytes are in %s",
-			path, human.Count(len(h.responses), "response"), filepath.Base(l.damagedCopy()))
+		const words = "%s is damaged: %s could be kept, and the transcripts were read again; its bytes are in %s"
+		kept := human.Count(len(h.responses), "response")
+		h.LedgerTrouble = fmt.Errorf(words, path, kept, filepath.Base(l.damagedCopy()))
 	}
 	return h, l
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"slices"
 
-	"ccdial/claude/session"
 	"ccdial/internal/jsonl"
 )
 
@@ -160,10 +159,10 @@ func (r *record) advice() (all []advice) {
 	c := jsonl.Read(r.values[iterations])
 	for range c.Array() {
 		entry := c.Raw()
-		if session.Field(entry, "type") == "advisor_message" {
+		if jsonl.Field(entry, "type") == "advisor_message" {
 			usage := record{cursor: jsonl.Read(entry)}
 			usage.walk(usageObject)
-			all = append(all, advice{session.Field(entry, "model"), usage.counts()})
+			all = append(all, advice{jsonl.Field(entry, "model"), usage.counts()})
 		}
 	}
 	return all

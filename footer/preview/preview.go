@@ -5,6 +5,7 @@ package preview
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -80,11 +81,12 @@ func (command Command) Run(
 		dir = c.Home
 	}
 
-	cmd := shellCommand(command.Text)
+	env := environment(c, trusted)
+	cmd := shellCommand(env, command.Text)
 	cmd.Dir = dir
 	cmd.Stdin = bytes.NewReader(footer.SamplePayload(dir, now))
 	cmd.Env = append(
-		environment(c, trusted),
+		env,
 		"CLAUDE_PROJECT_DIR="+dir,
 		"COLUMNS="+strconv.Itoa(columns),
 		"LINES=24",
@@ -121,11 +123,11 @@ func (command Command) refusal(c *config.Config) error {
 	return nil
 }
 
-func shellCommand(line string) *exec.Cmd {
+func shellCommand(env config.Env, line string) *exec.Cmd {
 	if runtime.GOOS != "windows" {
 		return exec.Command("/bin/sh", "-c", line)
 	}
-	if bash, err := exec.LookPath("bash"); err == nil {
+	if bash, err := exec.LookPath(cmp.Or(env.Get("CLAUDE_CODE_GIT_BASH_PATH"), "bash")); err == nil {
 		return exec.Command(bash, "-c", line)
 	}
 	return exec.Command("powershell", "-NoProfile", "-Command", line)

@@ -128,7 +128,8 @@ func (c *Cursor) advance(closer byte) bool {
 // key reads a key and its colon. Keys are most of what a scan reads, so the
 // usual case, which is short, plain and tightly written, comes first.
 func (c *Cursor) key() []byte {
-	if text, start := c.text, c.at+1; start < len(text) && text[start-1] == '"' {
+	text := c.text
+	if start := c.at + 1; start < len(text) && text[start-1] == '"' {
 		if end := shortRun(text, start); end+1 < len(text) && text[end] == '"' && text[end+1] == ':' {
 			c.at = end + 2
 			return text[start:end]
@@ -208,7 +209,8 @@ func shortRun(text []byte, i int) int {
 
 // skipString moves past the string that opens at the cursor.
 func (c *Cursor) skipString() {
-	text, i := c.text, shortRun(c.text, c.at+1)
+	text := c.text
+	i := shortRun(text, c.at+1)
 	if i < len(text) && text[i] == '"' {
 		c.at = i + 1
 		return

@@ -2,7 +2,6 @@ package jsonl
 
 import (
 	"bytes"
-	"cmp"
 	"io"
 	"iter"
 )
@@ -33,14 +32,9 @@ func (l Line) Blank() bool { return l.Text != nil && len(bytes.TrimSpace(l.Text)
 // A Reader splits files into lines. Its zero value is ready for use, and it
 // keeps its buffer from one file to the next.
 type Reader struct {
-	// SkipAbove, if set, is the length above which a line is not abridged, and has no text.
-	SkipAbove int
-
 	buffer []byte
 	err    error
 }
-
-func (r *Reader) maxLine() int { return cmp.Or(r.SkipAbove, maxLine) }
 
 // Err returns the error that ended the last pass early, if one did.
 func (r *Reader) Err() error { return r.err }
@@ -54,10 +48,10 @@ func (r *Reader) Forward(file io.ReaderAt, from, to int64) iter.Seq[Line] {
 		start := from
 		next := from
 		for next < to {
-			if held > r.maxLine() {
+			if held > maxLine {
 				held = 0
 			}
-			want := min(int(min(blockSize, to-next)), r.maxLine())
+			want := int(min(blockSize, to-next))
 			r.reserve(held, held+want)
 			n, err := file.ReadAt(r.buffer[held:held+want], next)
 			if err == io.EOF {
@@ -77,7 +71,7 @@ func (r *Reader) Forward(file io.ReaderAt, from, to int64) iter.Seq[Line] {
 				text := rest[:searched+i]
 				rest = rest[len(text)+1:]
 				end := next - int64(len(rest))
-				if !yield(r.line(file, text, start, end, false)) {
+				if !yield(newLine(file, text, start, end, false)) {
 					return
 				}
 				start = end
@@ -88,7 +82,7 @@ func (r *Reader) Forward(file io.ReaderAt, from, to int64) iter.Seq[Line] {
 			held = len(rest)
 		}
 		if start < next {
-			yield(r.line(file, r.buffer[:held], start, next, true))
+			yield(newLine(file, r.buffer[:held], start, next, true))
 		}
 	}
 }
@@ -120,7 +114,7 @@ func (r *Reader) Backward(file io.ReaderAt, from, to int64) iter.Seq[Line] {
 			switch {
 			case end <= base+int64(len(block)):
 				text = block[i+1 : end-base]
-			case end-start <= int64(r.maxLine())+1:
+			case end-start <= maxLine+1:
 				// The line spans blocks: read it again in one piece.
 				text = r.load(file, start, end-start)
 				if r.err != nil {
@@ -130,7 +124,7 @@ func (r *Reader) Backward(file io.ReaderAt, from, to int64) iter.Seq[Line] {
 				base = start
 			}
 			text = bytes.TrimSuffix(text, []byte{'\n'})
-			if !yield(r.line(file, text, start, end, end == to && isOpen)) {
+			if !yield(newLine(file, text, start, end, end == to && isOpen)) {
 				return
 			}
 			end = start
@@ -138,13 +132,9 @@ func (r *Reader) Backward(file io.ReaderAt, from, to int64) iter.Seq[Line] {
 	}
 }
 
-// line ignores the text of a line that is too long to have been held.
-func (r *Reader) line(file io.ReaderAt, text []byte, start, end int64, open bool) Line {
-	switch size := end - start; {
-	case size <= int64(r.maxLine()):
-	case r.SkipAbove > 0:
-		text = nil
-	default:
+// newLine ignores the text of a line that is too long to have been held.
+func newLine(file io.ReaderAt, text []byte, start, end int64, open bool) Line {
+	if size := end - start; size > maxLine {
 		text = abridge(io.NewSectionReader(file, start, size))
 		text = bytes.TrimSuffix(text, []byte{'\n'})
 	}
@@ -164,7 +154,7 @@ func (r *Reader) load(file io.ReaderAt, offset, size int64) []byte {
 // reserve grows the buffer to size, keeping its first keep bytes.
 func (r *Reader) reserve(keep, size int) {
 	if size > len(r.buffer) {
-		grown := make([]byte, max(size, min(2*len(r.buffer), r.maxLine()+blockSize)))
+		grown := make([]byte, max(size, min(2*len(r.buffer), maxLine+blockSize)))
 		copy(grown, r.buffer[:keep])
 		r.buffer = grown
 	}

@@ -37,7 +37,8 @@ func (s *Stencil) Cut(c *Cursor, slot int) []byte {
 // Keep makes the draft the stencil, given the text that it was cut from.
 func (s *Stencil) Keep(text []byte) {
 	if len(text) <= blockSize {
-		s.text, s.holes, s.draft = append(s.text[:0], text...), s.draft, s.holes[:0]
+		s.text = append(s.text[:0], text...)
+		s.holes = append(s.holes[:0], s.draft...)
 	}
 }
 

@@ -50,3 +50,6 @@ func Member(object []byte, key string) []byte {
 	}
 	return nil
 }
+
+// Field returns the string that an object holds under key, or "".
+func Field(object []byte, key string) string { return string(Unquote(Member(object, key))) }

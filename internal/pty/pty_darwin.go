@@ -17,7 +17,8 @@ func unlock(master int) (string, error) {
 		}
 	}
 	var name [128]byte // the size that the request encodes
-	_, _, errno := syscall.Syscall(syscall.SYS_IOCTL, uintptr(master), unix.TIOCPTYGNAME, uintptr(unsafe.Pointer(&name)))
+	_, _, errno := syscall.Syscall(syscall.SYS_IOCTL,
+		uintptr(master), unix.TIOCPTYGNAME, uintptr(unsafe.Pointer(&name)))
 	if errno != 0 {
 		return "", errno
 	}

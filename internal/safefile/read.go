@@ -174,9 +174,8 @@ func openHolding(path string, flag int, want []byte) (*os.File, fs.FileInfo, err
 	if err != nil {
 		return nil, nil, err
 	}
-	data, err := readAll(file, info, int64(len(want)))
-	_, grew := err.(*TooLargeError)
-	if grew || (err == nil && !bytes.Equal(data, want)) {
+	same, err := holds(file, want)
+	if err == nil && !same {
 		err = ErrMoved
 	}
 	if err != nil {
@@ -184,6 +183,24 @@ func openHolding(path string, flag int, want []byte) (*os.File, fs.FileInfo, err
 		return nil, nil, err
 	}
 	return file, info, nil
+}
+
+// holds compares a piece at a time, so that a large file is not held twice.
+func holds(file io.Reader, want []byte) (bool, error) {
+	piece := make([]byte, min(len(want)+1, 64<<10))
+	for {
+		n, err := file.Read(piece)
+		rest, same := bytes.CutPrefix(want, piece[:n])
+		switch {
+		case !same:
+			return false, nil
+		case err == io.EOF:
+			return len(rest) == 0, nil
+		case err != nil:
+			return false, err
+		}
+		want = rest
+	}
 }
 
 // stillHolds reports ErrMoved unless path holds exactly want.

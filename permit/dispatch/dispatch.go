@@ -16,10 +16,10 @@ import (
 	"time"
 
 	"ccdial/claude"
-	"ccdial/claude/session"
 	"ccdial/config"
 	"ccdial/config/store"
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/jsonl"
 	"ccdial/internal/secret"
 	"ccdial/notify"
 	"ccdial/permit"
@@ -97,7 +97,7 @@ func readPayload(stdin io.Reader) (*jsonedit.Value, error) {
 	}
 	if len(data) > maxPayload {
 		// Its name comes before its data, and says whether a call waits for an answer.
-		event := jsonedit.NewString(session.Field(data, "hook_event_name"))
+		event := jsonedit.NewString(jsonl.Field(data, "hook_event_name"))
 		payload := jsonedit.NewObject().With(event, "hook_event_name")
 		return payload, fmt.Errorf("the event is larger than %d MiB", maxPayload>>20)
 	}
