@@ -137,7 +137,7 @@ func (line *commandLine) has(names ...string) bool {
 func bind(a *app, given givenFlag) error {
 	f := a.command.flag(given.name)
 	if f == nil {
-		return unknownFlag(a.command, given.name)
+		return unknownFlag(a.command, a.args, given.name)
 	}
 	if given.joined && f.value == "" {
 		return usagef("%s takes no value", dashed(f.name))

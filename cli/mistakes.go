@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ccdial/config/schema"
+	"ccdial/internal/secret"
 )
 
 // checkOperands checks the number of operands against what the help promises.
@@ -26,14 +27,18 @@ func (cmd command) checkOperands(operands []string) error {
 	return usagef("too many operands for %s; put quotes around one that has spaces", cmd.usage())
 }
 
-func unknownFlag(cmd command, name string) error {
+func unknownFlag(cmd command, operands []string, name string) error {
+	const dashes = "put -- before a value that starts with a dash"
 	var known []string
 	for _, f := range cmd.allFlags() {
 		known = append(known, dashed(f.name))
 	}
 	advice := didYouMean(name, known)
 	if advice == "" && strings.HasPrefix(cmd.operands, "KEY ") {
-		advice = "; put -- before a value that starts with a dash"
+		if len(operands) == 1 && secret.Named(operands[0]) {
+			return usagef(dashes) // the flag is that secret
+		}
+		advice = "; " + dashes
 	}
 	return usagef("%s has no flag %s%s", cmd.title(), dashed(name), advice)
 }

@@ -22,6 +22,9 @@ func Redact(name string, v *jsonedit.Value) *jsonedit.Value {
 			return jsonedit.NewString(masked)
 		}
 	case v.Is(jsonedit.Array):
+		if name == "args" {
+			v = redactArguments("", v)
+		}
 		items := slices.Clone(v.Items)
 		for i, item := range items {
 			items[i] = Redact(ItemName(name, v, i), item)
@@ -34,12 +37,29 @@ func Redact(name string, v *jsonedit.Value) *jsonedit.Value {
 		for i, m := range members {
 			members[i].Name = secret.Mask(m.Name)
 			members[i].Value = Redact(memberName(name, m), m.Value)
+			if m.Name == "args" {
+				members[i].Value = redactArguments(v.Get("command").Str(), members[i].Value)
+			}
 		}
 		if !slices.Equal(members, v.Members) {
 			return jsonedit.NewObject(members...)
 		}
 	}
 	return v
+}
+
+// redactArguments masks what only the program gives away, such as the -p of sshpass.
+func redactArguments(program string, list *jsonedit.Value) *jsonedit.Value {
+	words := []string{program}
+	for _, item := range list.List() {
+		words = append(words, item.Str())
+	}
+	for i, masked := range secret.MaskWords(words)[1:] {
+		if masked != words[i+1] {
+			list = list.With(jsonedit.NewString(masked), strconv.Itoa(i))
+		}
+	}
+	return list
 }
 
 // Redact is [Redact] for a value of the setting, which may be one item of a list.
@@ -50,7 +70,13 @@ func (r Resolution) Redact(v *jsonedit.Value) *jsonedit.Value {
 			v = Redact(ItemName(strings.Join(r.Path[:last], "."), l.File.Saved(r.Path[:last]...), i), v)
 		}
 	}
-	return Redact(r.Key(), v)
+	v = Redact(r.Key(), v)
+	if r.Path[last] == "args" {
+		for _, l := range r.Layers {
+			v = redactArguments(l.File.Saved(r.Path[:last]...).Get("command").Str(), v)
+		}
+	}
+	return v
 }
 
 // ItemName returns the name that an item of the list called name is masked by. In a list of
@@ -67,6 +93,9 @@ func ItemName(name string, list *jsonedit.Value, i int) string {
 func memberName(object string, m jsonedit.Member) string {
 	if object == "headers" || strings.HasSuffix(object, ".headers") {
 		return "headers." + m.Name
+	}
+	if m.Name == "value" || m.Name == "default" {
+		return object // as in "password": {"value": "…"}
 	}
 	return m.Name
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"ccdial/claude"
+	"ccdial/config"
 	"ccdial/config/items"
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
@@ -119,7 +120,7 @@ func (s *Server) mentions(dir string) bool {
 }
 
 // Declaration returns all that its file says about a server in [Setup.Declared], masked.
-func (s *Server) Declaration() string { return secret.Mask(s.item.Declaration.Inline()) }
+func (s *Server) Declaration() string { return config.Redact("", s.item.Declaration).Inline() }
 
 // Remote reports whether the server is reached by URL, and so may need a sign-in.
 func (s *Server) Remote() bool { return s.Transport != "stdio" && s.Transport != "sdk" }
@@ -129,7 +130,7 @@ func (s *Server) describe(config *jsonedit.Value) {
 	item := items.Server{Declaration: config}
 	s.Transport = item.Transport()
 	s.Tools = []Tool{}
-	words := item.CommandLine()
+	words := secret.MaskWords(item.CommandLine())
 	for i, word := range words {
 		if strings.ContainsAny(word, " \t\n\"'") {
 			words[i] = jsonedit.Quote(word)

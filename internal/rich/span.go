@@ -1,6 +1,7 @@
 package rich
 
 import (
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -79,9 +80,14 @@ func Label(s string, width int) Span {
 	return Span{Text: text.Pad(s, max(width, text.Width(s)+1)), Style: MutedStyle, Hang: true}
 }
 
-// Capitalize returns s with its first letter in upper case.
+// Capitalize returns s with its first letter in upper case, unless its first word is a name whose
+// spelling counts: ccdial, a key such as disableAllHooks, or a path.
 func Capitalize(s string) string {
-	if first, size := utf8.DecodeRuneInString(s); unicode.IsLower(first) {
+	word, _, _ := strings.Cut(s, " ")
+	word = strings.TrimRight(word, ".,:;")
+	isName := strings.HasPrefix(word, "ccdial") || strings.ContainsAny(word, "./_") ||
+		strings.ContainsFunc(word, unicode.IsUpper)
+	if first, size := utf8.DecodeRuneInString(s); unicode.IsLower(first) && !isName {
 		return string(unicode.ToUpper(first)) + s[size:]
 	}
 	return s

@@ -64,3 +64,16 @@ func TestDetect(t *testing.T) {
 		}
 	}
 }
+
+func TestCapitalizeKeepsNames(t *testing.T) {
+	for text, want := range map[string]string{
+		"it asks.":              "It asks.",
+		"ccdial's gate is off":  "ccdial's gate is off",
+		"disableAllHooks is on": "disableAllHooks is on",
+		"hooks/a.sh is missing": "hooks/a.sh is missing",
+	} {
+		if got := Capitalize(text); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

@@ -138,6 +138,8 @@ var webhooks = [...]webhook{
 	{"webhook.office.com", "/webhookb2/"},
 	{"api.vercel.com", "/v1/integrations/deploy/"},
 	{"hc-ping.com", "/"},
+	{"ntfy.sh", "/"},
+	{"sctapi.ftqq.com", "/"},
 	{"api.day.app", "/"},
 }
 

@@ -11,9 +11,10 @@ import (
 type quote string
 
 const (
-	bare   quote = ""   // a blank or a sign of the shell
-	header quote = "\n" // any quotation mark, or the end of the line
-	brace  quote = "}"  // the end of ${NAME:-value}
+	bare    quote = ""   // a blank or a sign of the shell
+	header  quote = "\n" // any quotation mark, or the end of the line
+	brace   quote = "}"  // the end of ${NAME:-value}
+	element quote = "</" // the end of <name>value</name>
 )
 
 // quoteAt returns the quotation mark at i, with the backslashes that escape it.
@@ -45,65 +46,135 @@ func (q quote) closer() string {
 func (s *scanner) assignment(start, end int) match {
 	name := s.text[start:end]
 	closing := quoteAt(s.text, end)
-	i := s.skipBlanks(end + len(closing))
+	i := s.skipBlanks(s.skipCloser(end, closing))
 	if i == len(s.text) {
 		return match{}
 	}
 	sign := s.text[i]
-	isFlag := name[0] == '-'
 	isQuoted := closing != bare
-	assigns := sign == '=' || sign == ':' || (sign == ',' && isFlag && isQuoted)
-	if !assigns {
-		followsBlank := i > end && !isQuoted                                          // name value
-		lacksColon := isQuoted && quoteAt(s.text, i) == closing && s.text[i-1] == ' ' // "name" "value"
-		if !followsBlank && !lacksColon {
-			return match{}
-		}
-		// In prose nearly every word is followed by a short one, which can be no secret.
-		isShort := strings.Contains(s.text[i:min(len(s.text), i+minOperandLength)], " ")
-		if isShort && !isFlag && !strings.EqualFold(name, "bearer") {
-			return match{}
-		}
+	isElement := sign == '>' && strings.HasSuffix(s.text[:start], "<")
+	assigns := sign == '=' || sign == ':' || (sign == ',' && name[0] == '-' && isQuoted)
+	if !assigns && !isElement && !s.mayBeOperand(start, end, i) {
+		return match{}
 	}
 
-	c := classify(name)
-	if c == ordinary && s.isEscape(start) {
-		c = classify(name[1:])
-	}
-	if strings.EqualFold(name, "pwd") && strings.HasSuffix(s.text[:start], ";") {
-		c = password // in a connection string, and not the current folder
-	}
+	c := s.classOf(start, end)
 	inBraces := strings.HasSuffix(s.text[:start], "${")
+	isVariable := strings.HasSuffix(s.text[:start], "$")
 	switch {
-	case c == ordinary:
+	case c == ordinary, strings.HasPrefix(s.text[i:], "=="):
 		return match{}
 	case inBraces && strings.HasPrefix(s.text[end:], ":-"): // ${NAME:-value}
 		return s.value(c, end+len(":-"), brace)
-	case inBraces, strings.HasSuffix(s.text[:start], "$"), strings.HasPrefix(s.text[i:], "=="):
-		return match{} // the variable is read or compared, not set
+	case isVariable && sign == '=' && !isQuoted: // $name = 'value', in PowerShell and PHP
+		return s.literal(c, s.skipBlanks(i+1))
+	case inBraces, isVariable:
+		return match{} // the variable is read, not set
+	case isElement && strings.Contains(head(s.text[i:]), "</"+name):
+		return s.value(c, i+1, element)
 	case !assigns:
 		return s.operand(c, name, i)
+	case strings.HasPrefix(s.text[i:], ":="), strings.HasPrefix(s.text[i:], "=> "):
+		return s.quoted(c, s.skipBlanks(i+2))
 	case sign == '=' && i == end: // NAME=value
 		return s.quoted(c, i+1)
 	case isQuoted:
 		return s.member(c, i, closing)
+	case sign == '=': // name = value
+		return s.quoted(c, s.skipBlanks(i+1))
 	}
+	return s.afterColon(c, start, end, i)
+}
 
-	at := s.skipBlanks(i + 1)
+// mayBeOperand reports whether what stands at i, with no sign before it, may be the value of the
+// name at text[start:end].
+func (s *scanner) mayBeOperand(start, end, i int) bool {
+	name := s.text[start:end]
+	closing := quoteAt(s.text, end)
+	followsBlank := closing == bare && s.skipBlanks(end) == i && i > end                 // name value
+	lacksColon := closing != bare && quoteAt(s.text, i) == closing && s.text[i-1] == ' ' // "name" "value"
+	if !followsBlank && !lacksColon {
+		return false
+	}
+	// In prose nearly every word is followed by a short one, which can be no secret.
+	isShort := strings.Contains(s.text[i:min(len(s.text), i+minOperandLength)], " ")
+	return !isShort || name[0] == '-' || strings.EqualFold(name, "bearer") || s.givesOperand(name, i)
+}
+
+// givesOperand reports whether a word after the name, at i, is surely its value: as in
+// setx NAME value, or PASSWORD 'value'.
+func (s *scanner) givesOperand(name string, i int) bool {
+	if s.command != nil && s.command.form == pair {
+		return name != "KEY" // as a usage line has it
+	}
+	return name == "PASSWORD" && strings.HasPrefix(s.text[i:], "'")
+}
+
+// classOf classifies the name at text[start:end], with the help of what comes before it.
+func (s *scanner) classOf(start, end int) class {
+	name := s.text[start:end]
+	if strings.EqualFold(name, "pwd") && strings.HasSuffix(s.text[:start], ";") {
+		return password // in a connection string, and not the current folder
+	}
+	c := classify(name)
+	if end < s.headersEnd && strings.HasPrefix(s.text[end:], `":`) {
+		return max(c, vague) // a header may carry a key under any name
+	}
+	if c == ordinary && s.isEscape(start) {
+		return classify(name[1:])
+	}
+	return c
+}
+
+// afterColon takes the value after the colon at i, which follows the name at text[start:end].
+func (s *scanner) afterColon(c class, start, end, i int) match {
+	at := i + 1
+	if strings.HasPrefix(s.text[at:], "** ") { // **Name:** value
+		at += len("**")
+	}
+	at = s.skipBlanks(at)
+	isSpaced := at > i+1
+	before := strings.TrimRight(s.text[max(0, start-8):start], `\"'`)
 	switch {
-	case sign == '=', at > i+1 && quoteAt(s.text, at) != bare: // name = value, name: "value"
+	case isSpaced && quoteAt(s.text, at) != bare:
 		return s.quoted(c, at)
-	case isHeader(name):
+	case isHeader(s.text[start:end]), strings.HasSuffix(before, "-H "):
 		return s.value(c, at, header)
-	case at == i+1:
+	case !isSpaced:
 		return s.operand(c, "", at) // more often a script called token:refresh
+	case strings.HasPrefix(s.text[at:], "`"):
+		return s.codeWord(c, at+1)
+	}
+	afterType := at + len(firstWord(s.text[at:]))
+	if afterType > at && strings.HasPrefix(s.text[afterType:], " = ") { // name: string = "value"
+		return s.literal(c, afterType+len(" = "))
 	}
 	return s.value(c, at, bare)
+}
+
+// codeWord takes the word at start, if a backtick ends it. With blanks it would be a command.
+func (s *scanner) codeWord(c class, start int) match {
+	end := start + len(before(head(s.text[start:]), "` \t\r\n\"\\"))
+	if !strings.HasPrefix(s.text[end:], "`") {
+		return match{}
+	}
+	return s.judged(c, start, end)
+}
+
+// literal takes the value at start only if it is in quotation marks: any other is code.
+func (s *scanner) literal(c class, start int) match {
+	if quoteAt(s.text, start) == bare {
+		return match{}
+	}
+	return s.quoted(c, start)
 }
 
 // member takes the value after the sign at i, which follows a name in the quotation marks q.
 func (s *scanner) member(c class, i int, q quote) match {
 	at := s.skipLineBreak(s.skipBlanks(i + 1))
+	if c >= token && strings.HasPrefix(s.text[at:], "["+string(q)) {
+		at += len("[")
+	}
 	switch {
 	case quoteAt(s.text, at) == bare:
 		return s.unquoted(c, at, q)
@@ -127,13 +198,13 @@ const minOperandLength = 12
 // operand takes the word at start, which follows name after a blank. Only
 // after a flag is it surely a value; elsewhere it has to look like a secret.
 func (s *scanner) operand(c class, name string, start int) match {
-	if strings.HasPrefix(s.text[start:], "-") {
+	if start == len(s.text) || s.text[start] == '-' {
 		return match{}
 	}
 	m := s.quoted(c, start)
 	value := s.text[m.Start:m.End]
 	switch {
-	case strings.HasPrefix(name, "-"):
+	case strings.HasPrefix(name, "-"), s.givesOperand(name, start):
 		return m
 	case strings.EqualFold(name, "bearer") && (len(value) >= 16 || strings.ContainsAny(value, digits)):
 		return m
@@ -200,6 +271,10 @@ func (s *scanner) value(c class, start int, q quote) match {
 		return match{}
 	}
 	end := valueEnd(s.text, start, start+maxJudged, q)
+	// In HEADERS=Authorization=Bearer value, the blank does not end it.
+	if last := start + strings.LastIndexByte(s.text[start:end], '=') + 1; last > start && q == bare {
+		end = max(end, valueEnd(s.text, last+schemeLength(s.text[last:]), start+maxJudged, q))
+	}
 	m := s.judged(c, start, end)
 	if m.verdict >= s.weakest && end >= start+maxJudged {
 		m.End = valueEnd(s.text, start, len(s.text), q)
@@ -258,6 +333,18 @@ func (s *scanner) skipLineBreak(i int) int {
 func (s *scanner) skipBlanks(i int) int {
 	for i < len(s.text) && (s.text[i] == ' ' || s.text[i] == '\t') {
 		i++
+	}
+	return i
+}
+
+// skipCloser passes over what closes the name that ends at i, as in "NAME", env["NAME"] or **Name**.
+func (s *scanner) skipCloser(i int, closing quote) int {
+	i += len(closing)
+	switch {
+	case closing != bare && strings.HasPrefix(s.text[i:], "]"):
+		return i + len("]")
+	case strings.HasPrefix(s.text[i:], "**"):
+		return i + len("**")
 	}
 	return i
 }

@@ -20,6 +20,8 @@ const (
 	joinedOnly             // -pSECRET; after a blank stands something else
 	withUser               // -u USER:SECRET, or -b NAME=SECRET
 	store                  // as plain; and each NAME=SECRET, and standard input
+	pair                   // NAME SECRET, where the name says so
+	next                   // SECRET, right after the command's words
 )
 
 // valueFlags are how the stores of secrets take a value.
@@ -45,7 +47,28 @@ var commands = [...]command{
 	{"keytool", []string{"-storepass", "-keypass"}, plain},
 	{"add-generic-password", []string{"-w"}, plain}, // security, on macOS
 	{"add-internet-password", []string{"-w"}, plain},
-	{"curl", []string{"-u", "--user", "-U", "--proxy-user", "-b"}, withUser},
+	{"twine", []string{"-p"}, plain},
+	{"cypher-shell", []string{"-p"}, plain},
+	{"mosquitto_pub", []string{"-P"}, plain},
+	{"ssh-keygen", []string{"-N", "-P"}, plain},
+	{"openssl enc", []string{"-k", "-pass"}, plain},
+	{"vercel", []string{"-t"}, plain},
+	{"setx", nil, pair},
+	{"setenv", nil, pair},
+	{"set -x", nil, pair}, // fish
+	{"set -gx", nil, pair},
+	{"set -Ux", nil, pair},
+	{"config set", nil, pair},    // npm, gcloud
+	{"configure set", nil, pair}, // aws
+	{"ccdial set", nil, pair},
+	{"ConvertTo-SecureString", nil, next},
+	{"vault login", nil, next},
+	{"cargo login", nil, next},
+	{"IDENTIFIED BY", nil, next}, // SQL
+	{"http -a", []string{"-a"}, withUser},
+	{"smbclient", []string{"-U"}, withUser},
+	{"lftp", []string{"-u"}, withUser},
+	{"curl", []string{"-u", "-su", "-sSu", "-ku", "--user", "-U", "--proxy-user", "-b"}, withUser},
 	{"openssl", []string{"-pass", "-passin", "-passout"}, withUser}, // -passin pass:SECRET
 	{"secret set", valueFlags, store},                               // gh, az keyvault
 	{"secret put", valueFlags, store},                               // wrangler
@@ -87,6 +110,20 @@ func endsCommand(text string, i int) bool {
 	return false
 }
 
+// nextWord takes the word after the current command's own, which end at i.
+func (s *scanner) nextWord(i int) match {
+	start := s.skipBlanks(i)
+	if start == i || strings.HasPrefix(s.text[start:], "-") {
+		return match{}
+	}
+	m := s.quoted(password, start)
+	isProse := quoteAt(s.text, start) == bare && !looksRandom(s.text[m.Start:m.End])
+	if isProse {
+		return match{}
+	}
+	return m
+}
+
 // argument looks for a secret that the word at text[start:end] gives to the current command.
 func (s *scanner) argument(start, end int) match {
 	word := s.text[start:end]
@@ -113,7 +150,13 @@ func (s *scanner) argument(start, end int) match {
 func (s *scanner) flagValue(start int) match {
 	rest := s.text[start:]
 	isSeparate := strings.HasPrefix(rest, " ")
+	itemEnd := string(quoteAt(s.text, start)) + ","
 	switch {
+	case itemEnd != "," && strings.HasPrefix(rest, itemEnd): // in a list of arguments
+		start = s.skipLineBreak(s.skipBlanks(start + len(itemEnd)))
+		if s.command.form == joinedOnly || quoteAt(s.text, start) == bare {
+			return match{}
+		}
 	case isSeparate && (s.command.form == joinedOnly || strings.HasPrefix(rest, " -")):
 		return match{}
 	case isSeparate, strings.HasPrefix(rest, "="):
@@ -122,9 +165,12 @@ func (s *scanner) flagValue(start int) match {
 	q := quoteAt(s.text, start)
 	start += len(q)
 	if s.command.form == withUser {
-		pair := s.text[start:valueEnd(s.text, start, start+maxJudged, q)]
-		user := before(pair, ":=")
-		if user == pair || user == "env" || user == "file" {
+		both := s.text[start:valueEnd(s.text, start, start+maxJudged, q)]
+		user := before(both, ":=%,")
+		if both == user+":" { // the key stands as the user
+			return s.judged(vague, start, start+len(user))
+		}
+		if user == both || user == "env" || user == "file" {
 			return match{}
 		}
 		start += len(user) + 1
@@ -177,7 +223,7 @@ func followsHelper(text string) bool {
 
 // readsSecret reports whether a command line takes a secret on its standard input.
 func readsSecret(line string) bool {
-	for _, sign := range [...]string{"sudo -S", "--password-stdin", "--with-token", "vercel env add"} {
+	for _, sign := range [...]string{"sudo -S", "--password-stdin", "--with-token", "chpasswd", "vercel env add"} {
 		if strings.Contains(line, sign) {
 			return true
 		}

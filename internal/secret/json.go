@@ -52,3 +52,23 @@ func literalText(literal string) string {
 	value, _ := jsonedit.ParseValue(literal) // the source is valid
 	return value.Str()
 }
+
+// objectLength measures the flat object that follows a member's name in JSON source, from the name's
+// closing quotation mark on. It is 0 if no object follows.
+func objectLength(text string) int {
+	const maxLength = 8 << 10
+	text = text[:min(len(text), maxLength)]
+	value, isMember := strings.CutPrefix(text, `":`)
+	if !isMember || !strings.HasPrefix(strings.TrimLeft(value, " "), "{") {
+		return 0
+	}
+	for i := len(`":`); i < len(text); i++ {
+		switch text[i] {
+		case '"':
+			i = stringEnd(text, i) - 1
+		case '}':
+			return i
+		}
+	}
+	return len(text)
+}

@@ -54,6 +54,7 @@ func classify(name string) class {
 			found = max(found, c)
 		case negates(string(word)) && found == ordinary && previous == nil, isPublic(string(word)):
 			return ordinary
+		case found == endpoint && string(word) == "url":
 		case describes(string(word)):
 			found = ordinary
 		}
@@ -112,7 +113,7 @@ func classifyWord(word, previous string, capitals bool) class {
 		return ordinary
 	case "webhook":
 		return endpoint
-	case "cookie", "cookies", "dsn", "secrets":
+	case "cookie", "cookies", "dsn", "secrets", "salt", "mnemonic", "otp":
 		return private
 	case "authorization", "bearer", "jwt", "credential", "credentials", "creds":
 		return token

@@ -14,6 +14,8 @@ type scanner struct {
 	command  *command // the one whose arguments are being read, if it takes a secret
 	inHelper bool     // the whole text is the command of a credential helper
 	address  address  // the latest one
+
+	headersEnd int // of the latest "headers": {…} in JSON source
 }
 
 type match struct {
@@ -111,6 +113,8 @@ func (s *scanner) introduced(start, end int) match {
 		return s.userInfo(word, authority)
 	case strings.HasSuffix(word, "-----BEGIN"):
 		return s.privateKey(end)
+	case word == "headers" && start >= s.headersEnd:
+		s.headersEnd = end + objectLength(rest)
 	case rest[0] == '/':
 		return s.webhook(word, end)
 	case rest[0] == ' ' && (word == "echo" || word == "printf"):
@@ -122,6 +126,9 @@ func (s *scanner) introduced(start, end int) match {
 	}
 	if command := commandAt(s.text[start:], word); command != nil && !inPath {
 		s.command = command
+		if command.form == next {
+			return s.nextWord(start + len(command.words))
+		}
 		return match{}
 	}
 	return s.assignment(start, end)

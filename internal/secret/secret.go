@@ -9,7 +9,10 @@
 // with or without JSON's escapes. Time is linear in its length.
 package secret
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Placeholder stands where a secret was. It needs no escaping in JSON.
 const Placeholder = "[redacted-secret]"
@@ -66,6 +69,38 @@ func MaskValue(name, value string) string {
 		return mask(scanner{text: value, weakest: possible, inHelper: isHelper(name)})
 	}
 	return value[:scheme] + Placeholder
+}
+
+// MaskWords masks the words of a command line that are kept apart, as in a list of arguments. The
+// program and its flags say which are secrets, and a blank inside a word does not end one.
+func MaskWords(words []string) []string {
+	words = slices.Clone(words)
+	for i := 1; i < len(words); i++ {
+		flag := words[i-1]
+		name, value, isAssignment := strings.Cut(words[i], "=")
+		switch {
+		case isAssignment && (flag == "-e" || flag == "--env"):
+			words[i] = name + "=" + MaskValue(name, value)
+		case strings.HasPrefix(flag, "-") && !strings.Contains(flag, "=") && !strings.HasPrefix(words[i], "-"):
+			words[i] = MaskValue(flag, words[i])
+		}
+	}
+
+	spans := Suspects(strings.Join(words, " "))
+	offset := 0
+	for i, word := range words {
+		var out strings.Builder
+		copied := 0
+		for ; len(spans) > 0 && spans[0].Start < offset+len(word); spans = spans[1:] {
+			if start := spans[0].Start - offset; start >= copied {
+				out.WriteString(word[copied:start] + Placeholder)
+				copied = min(spans[0].End-offset, len(word))
+			}
+		}
+		words[i] = out.String() + word[copied:]
+		offset += len(word) + len(" ")
+	}
+	return words
 }
 
 // Find returns, in order, the parts of text that are certainly secrets.

@@ -58,6 +58,8 @@ var certainSecrets = []string{
 	"https://hooks.slack.com/triggers/«T0A1B2C3/5120/9f8c1b7e4a2d6f3c5e0b»",
 	`{"apiKeyHelper": "echo '«zq_9fK2mX7pL4vB8nR3»'"}`,
 	`{"proxyAuthHelper": "sh -c '/bin/echo -n «zq_9fK2mX7pL4vB8nR3»'"}`,
+	"PASSWORD='«$ecret99»'",
+	"echo '«root:hunter2»' | chpasswd",
 	"${API_TOKEN:-«" + noise + "»}",
 }
 
@@ -96,6 +98,32 @@ var possibleSecrets = []string{
 	"OTEL_EXPORTER_OTLP_HEADERS=«x-team=abc»",
 	"send «" + noise + "» along",
 	"PASSWORD='«$ecret word»'",
+	`{"command": "sshpass", "args": ["-p", "«hunter2»", "ssh"]}`,
+	`{"token": ["«hunter2»"]}`,
+	`curl -H "apikey:«hunter2»" x`,
+	"curl -su admin:«hunter2» x",
+	"curl -u «Wvj7FAc9QeWJKY40uv»: x",
+	"curl -d done ntfy.sh/«my-topic»",
+	"twine upload -u __token__ -p «hunter2» dist/*",
+	"smbclient -U admin%«hunter2» //host/share",
+	"ccdial set env.DB_PASSWORD «hunter2» --scope local",
+	"npm config set //registry.example/:_authToken «hunter2»",
+	`setx API_KEY "«hunter2»"`,
+	"set -gx API_KEY «hunter2»",
+	`ConvertTo-SecureString "«hunter2»" -AsPlainText`,
+	`psql -c "ALTER USER app WITH PASSWORD '«hunter2»'"`,
+	"CREATE USER app IDENTIFIED BY '«hunter2»'",
+	"$password = '«hunter2»'",
+	`os.environ["API_KEY"] = "«hunter2»"`,
+	"'password' => '«hunter2»'",
+	`password := "«hunter2»"`,
+	`const token: string = "«hunter2»"`,
+	"<password>«hunter2»</password>",
+	"Password: `«hunter2»`",
+	"**Password:** «hunter2»",
+	"**Password**: «hunter2»",
+	"OTEL_EXPORTER_OTLP_HEADERS=«Authorization=Bearer hunter2» run",
+	"SLACK_WEBHOOK_URL=«https://chat.example/x/abc»",
 }
 
 var harmlessTexts = []string{
@@ -114,7 +142,9 @@ var harmlessTexts = []string{
 	"git show 3f786850e387550fdab836ed7e6dc881de23001b 123e4567-e89b-12d3-a456-426614174000",
 	"unknown key: modle", "the token has expired", "pip install sk-learn-extra-packages",
 	"claude-opus-4-1-20250805 us.anthropic.claude-sonnet-4-5-20250929-v1:0",
-	`[ "$TOKEN" == "x" ]`,
+	`[ "$TOKEN" == "x" ]`, `[ "$TOKEN" = "x" ]`, "$token = Get-Token", "Token: `gh auth token`",
+	"deploy --token-file <token> and more", "Bash(vault login *)", "run cargo login first",
+	"Bash(npm config set *)", "ccdial set KEY value",
 	"https://example.com:8443/users/ann@example.com http://[::1]:80/a@b file://C:/mail/a@b.c",
 	"mailto:ann@example.com --member=user:ann@example.com npm:left-pad@1.3.0 plugin:greeter@demo",
 	"docker pull node:20@sha256:9f8c1b7e docker://node:20@sha256:9f8c1b7e git@example.com:me/shop@v2",
@@ -191,6 +221,29 @@ func TestMaskValue(t *testing.T) {
 	} {
 		if got := MaskValue(c.name, c.value); got != c.want {
 			t.Errorf("MaskValue(%q, %q) = %q, want %q", c.name, c.value, got, c.want)
+		}
+	}
+}
+
+func TestAHeaderMayHoldAKeyUnderAnyName(t *testing.T) {
+	text, _, want := unmark(`{"headers": {"X-Team": "${TEAM}", "X-Thing": "«Wvj7FAc9QeWJKY40uv»"}, "id": "Wvj7FAc9QeWJKY40uv"}`)
+	if got := Mask(text); got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestMaskWords(t *testing.T) {
+	for _, marked := range []string{
+		"sshpass|-p|«hunter2»|ssh",
+		"mysql|-u|root|-p«hunter2»",
+		"curl|-u|me:«hunter2»|https://example.com",
+		"docker|run|-e|TOKEN=«two words»|image",
+		"tool|--token|«two words»|x",
+		"sh|-c|TOKEN=«hunter2» deploy",
+	} {
+		text, _, want := unmark(marked)
+		if got := strings.Join(MaskWords(strings.Split(text, "|")), "|"); got != want {
+			t.Errorf("got %s, want %s", got, want)
 		}
 	}
 }

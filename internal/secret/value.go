@@ -70,8 +70,10 @@ func isReference(value string) bool {
 	if value[0] == '%' {
 		return value[end:] == "%"
 	}
+	name := value[1:end]
+	isName := name != "" && (strings.ToUpper(name) == name || !strings.ContainsAny(name, digits)) // not $ecret99
 	rest := value[end:]
-	return end > 1 && (rest == "" || rest == "…" || rest[0] == '/' || strings.HasPrefix(rest, ":$"))
+	return isName && (rest == "" || rest == "…" || rest[0] == '/' || strings.HasPrefix(rest, ":$"))
 }
 
 // isIndirect reports whether text begins with a substitution.
