@@ -8,6 +8,7 @@ import (
 	"ccdial/claude/mcp"
 	"ccdial/claude/release"
 	"ccdial/config"
+	"ccdial/config/items"
 	"ccdial/config/schema"
 	"ccdial/config/store"
 	"ccdial/internal/rich"
@@ -69,10 +70,11 @@ func readSettings(a *app, places config.Places) *config.Config {
 		target.Scope = cmp.Or(a.shared.scope, target.Scope)
 		return config.LoadOnly(places, target)
 	}
+	places = places.WithAgents(items.AgentOf)
 	settings := config.Load(places)
 	delegate := mcp.Delegate(context.Background(), nil, settings.Places, a.Now)
 	if (store.Store{Config: settings, Now: a.Now, Delegate: delegate}).Recover() {
-		a.warn("a save was cut short earlier; its file has been put right")
+		a.warn("an earlier change was cut short, and has been taken back")
 		return config.Load(places)
 	}
 	return settings

@@ -128,6 +128,7 @@ func groups() []group {
 			{"sandbox", paneCommands("sandbox")},
 			{"memory", paneCommands("memory")},
 			{monitorName, monitorCommands},
+			{layerRemoverName, layerRemoverCommands},
 			{completerName, completerCommands},
 		}},
 	}

@@ -2,8 +2,12 @@ package cli
 
 import (
 	"os"
+	"os/exec"
+	"os/signal"
 	"slices"
+	"strconv"
 	"strings"
+	"syscall"
 
 	"ccdial/claude/release"
 	"ccdial/config"
@@ -139,6 +143,8 @@ func useProfile(a *app) error {
 		return err
 	}
 	s := saving{title: change.Title, warnings: change.Warnings, showDiff: a.shared.dryRun}
+	s.settings = chosen.Source.Given(writer.Config.Catalogue)
+	s.target = writer.Config.UserFile()
 	s.confirm = len(change.Replaced(sets.Files, sets.Servers)) > 0
 	s.showDiff = s.showDiff || s.confirm
 	applied, result, err := applyChange(a, s, change.Change)
@@ -200,7 +206,7 @@ func takeProfileFlags(a *app) error {
 }
 
 // enterProfile gives run the arguments and the environment of --profile, until leave is called.
-func enterProfile(a *app) (leave func(), err error) {
+func enterProfile(a *app, self string) (leave func(), err error) {
 	if err := takeProfileFlags(a); err != nil || a.shared.profile == "" {
 		return func() {}, err
 	}
@@ -220,12 +226,37 @@ func enterProfile(a *app) (leave func(), err error) {
 	if err != nil {
 		return nil, err
 	}
+	// Without a terminal claude takes the place of this process, so another has to clear up.
+	if !isTerminal(a.Stdin) || !isTerminal(a.Stdout) {
+		remover := exec.Command(self, layerRemoverName, strconv.Itoa(os.Getpid()))
+		remover.Env = a.Env
+		remover.Start() // failing that, the next session does
+	}
 	for _, caution := range report.LayerCautions(layer) {
 		a.warn("%s", caution)
 	}
 	a.args = append([]string{"--settings", path}, a.args...)
 	a.Env = layer.Env
 	return func() { os.Remove(path) }, nil
+}
+
+const layerRemoverName = "run-remove-layer"
+
+// layerRemoverCommands has the process that removes a session's layer after it.
+func layerRemoverCommands() []command {
+	run := func(a *app) error {
+		signal.Ignore(os.Interrupt, syscall.SIGTERM, syscall.SIGHUP) // which the whole group may get
+		places, err := a.places()
+		if err != nil {
+			return err
+		}
+		pid, err := strconv.Atoi(a.args[0])
+		if err == nil {
+			profile.RemoveWhenEnded(places, pid)
+		}
+		return err
+	}
+	return []command{{name: layerRemoverName, operands: "PID", run: run, hidden: true}}
 }
 
 // loadForSession has the installed release vouch for the layer: one that it dropped would leave

@@ -50,7 +50,7 @@ func runClaude(a *app) error {
 	if err != nil {
 		return err
 	}
-	leaveProfile, err := enterProfile(a)
+	leaveProfile, err := enterProfile(a, self)
 	if err != nil {
 		return err
 	}

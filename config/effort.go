@@ -66,9 +66,5 @@ func (c *Config) limitToCeiling(r *Resolution) {
 	if ceiling.Value == nil || rank(r.Value.Text) <= rank(ceiling.Value.Text) {
 		return
 	}
-	for i, l := range r.Layers {
-		if l.Standing == InForce && l.Limit.Kind == 0 {
-			r.Layers[i].Limit = Reason{Kind: EffortCeiling, Name: ceiling.Value.Text}
-		}
-	}
+	r.limit(Reason{Kind: EffortCeiling, Name: ceiling.Value.Text})
 }

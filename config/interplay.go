@@ -34,6 +34,9 @@ func (c *Config) applyPolicy(r *Resolution) {
 	if r.Holds == schema.EffortLevel || r.Holds == schema.ModelEffort {
 		c.limitToCeiling(r)
 	}
+	if r.Holds == schema.ModelChoice && r.Value != nil {
+		c.noteRedefinedAlias(r)
+	}
 }
 
 func (r *Resolution) decidedBy(origin Origin, value *jsonedit.Value) {
@@ -45,11 +48,8 @@ func (r *Resolution) decidedBy(origin Origin, value *jsonedit.Value) {
 	r.Value = value
 }
 
-// DecidedByAgent lets the value in an agent's header beat the files and variables.
-func (r *Resolution) DecidedByAgent(name string, value *jsonedit.Value) {
-	r.decidedBy(Origin{Kind: FromAgent, Name: name}, value)
-	r.Inactive = Reason{}
-}
+// remark adds one to the layers that are in force.
+func (r *Resolution) remark(reason Reason) { demote(r.Layers, InForce, reason) }
 
 // assemble builds a section from its settings, each of which has rules of its own.
 func (c *Config) assemble(r *Resolution) {
@@ -68,7 +68,7 @@ func (c *Config) assemble(r *Resolution) {
 
 // resolveMode puts the default mode in place of one that is banned.
 func (c *Config) resolveMode(r *Resolution) {
-	r.skipRepositoryAfterRefusal()
+	c.followRefusedMode(r)
 	for _, ban := range schema.ModeBans(r.Value.Str()) {
 		if c.resolveKey(ban).Value != nil {
 			r.decidedBy(Origin{Kind: FromSetting, Name: ban}, jsonedit.NewString("default"))
@@ -77,27 +77,67 @@ func (c *Config) resolveMode(r *Resolution) {
 	}
 }
 
-// skipRepositoryAfterRefusal follows Claude Code: where it refuses the mode of a repository's
-// highest file, it goes back to the user's mode, past the repository's other files.
-func (r *Resolution) skipRepositoryAfterRefusal() {
+// followRefusedMode follows Claude Code where it refuses the mode of a repository's highest file.
+// The repository's other files then lose their say, and the user's may too.
+func (c *Config) followRefusedMode(r *Resolution) {
 	winner := slices.IndexFunc(r.Layers, func(l Layer) bool { return l.Standing == InForce })
-	if winner < 0 || r.Layers[winner].File.Scope&schema.Repository == 0 {
+	if winner < 0 {
 		return
 	}
-	above := r.Layers[winner+1:]
-	refused := slices.IndexFunc(above, func(l Layer) bool { return l.Standing == Ignored })
-	if refused < 0 {
+	var refused *Layer
+	for i := winner + 1; i < len(r.Layers); i++ {
+		if r.Layers[i].Standing == Ignored {
+			refused = &r.Layers[i]
+		}
+	}
+	if refused == nil {
 		return
 	}
-	r.Layers[winner].judge(Overridden, Reason{Kind: HigherFile, Scope: above[refused].File.Scope})
+	r.Layers[winner].judge(Overridden, Reason{Kind: RefusedAbove, Scope: refused.File.Scope})
 	r.Value = nil
-	if user := &r.Layers[0]; user.File.Scope == schema.User && user.Standing == Overridden {
+	user := &r.Layers[0]
+	isUsable := user.File.Scope == schema.User && user.Standing == Overridden
+	if isUsable && c.Catalogue.KeepsUserMode(user.Value.Str(), refused.Value.Str()) {
 		user.judge(InForce, Reason{})
 		r.Value = user.Value
+	} else if isUsable {
+		user.Reason = r.Layers[winner].Reason
 	}
 }
 
-// Model returns the model that settings or variables choose, without a context suffix.
+// noteRedefinedAlias says so where a variable has an alias stand for another model. That is usual
+// with a cloud provider, and a limit only where the model is of another family.
+func (c *Config) noteRedefinedAlias(r *Resolution) {
+	alias := strings.TrimSuffix(r.Value.Str(), "[1m]")
+	v, isSet := c.aliasVariable(alias)
+	if !isSet {
+		return
+	}
+	reason := Reason{Kind: AliasRedefined, Name: v.Name, Text: v.Value}
+	if family := c.Catalogue.Family(v.Value); family == "" || family == alias {
+		r.remark(reason)
+	} else {
+		r.limit(reason)
+	}
+}
+
+func (c *Config) aliasVariable(alias string) (Variable, bool) {
+	if name := c.Catalogue.AliasVariable(alias); name != "" {
+		return c.Variable(name)
+	}
+	return Variable{}, false
+}
+
+// limit notes on the layers that are in force what their value fails to do.
+func (r *Resolution) limit(reason Reason) {
+	for i, l := range r.Layers {
+		if l.Standing == InForce && l.Limit.Kind == 0 {
+			r.Layers[i].Limit = reason
+		}
+	}
+}
+
+// Model returns the model that settings, variables or the agent choose, without a context suffix.
 // It is "" if none does, or if the choice is ruled out.
 func (c *Config) Model() string {
 	model := strings.TrimSuffix(c.InForce("model").Str(), "[1m]")

@@ -18,6 +18,7 @@ type Config struct {
 	global      *globalState
 	preferences func() *File
 	merged      func() *jsonedit.Value
+	agent       func() *Agent
 	tracked     func() []string // the local files that git tracks
 }
 
@@ -67,6 +68,7 @@ func newConfig(p Places, files []*File) *Config {
 	c := &Config{Places: p, Files: files, global: newGlobalState(p)}
 	c.preferences = sync.OnceValue(func() *File { return LoadPreferences(p) })
 	c.merged = sync.OnceValue(c.merge)
+	c.agent = sync.OnceValue(c.readAgent)
 	c.tracked = sync.OnceValue(c.askGit)
 	return c
 }
@@ -76,6 +78,7 @@ func (c *Config) With(files ...*File) *Config {
 	next := *c
 	next.Files = slices.Clone(c.Files)
 	next.merged = sync.OnceValue(next.merge)
+	next.agent = sync.OnceValue(next.readAgent)
 	for _, f := range files {
 		if f.Scope == schema.Preferences {
 			next.preferences = func() *File { return f }
@@ -113,6 +116,7 @@ func (c *Config) WithoutGit() *Config {
 func (c *Config) Settle() {
 	c.Preferences()
 	c.Trust()
+	c.agent()
 	if c.NeedsGit() {
 		c.tracked()
 	}

@@ -48,8 +48,9 @@ type Places struct {
 
 	hasLowerCaseDrive bool // Dir was entered as c:\x, which some editors do
 
-	program Program
-	inquiry Inquiry
+	program   Program
+	inquiry   Inquiry
+	findAgent func(*Config) *Agent
 }
 
 // Locate works out the places for a session that starts in dir. It reads no settings.
@@ -83,7 +84,8 @@ func Locate(env Env, dir string) (Places, error) {
 		state = env.Get("LOCALAPPDATA")
 		managed = `C:\Program Files\ClaudeCode`
 	}
-	p.ConfigDir, p.StateDir = p.own("CCDIAL_CONFIG_DIR", config), p.own("CCDIAL_STATE_DIR", state)
+	p.ConfigDir = p.own("CCDIAL_CONFIG_DIR", config)
+	p.StateDir = p.own("CCDIAL_STATE_DIR", state)
 	p.ManagedDir = p.Abs(cmp.Or(env.Get("CCDIAL_MANAGED_DIR"), managed))
 
 	if dirErr == nil && (p.ClaudeDir == "" || p.ConfigDir == "" || p.StateDir == "") {
@@ -98,6 +100,7 @@ func (p Places) At(dir string) (Places, error) {
 	there.Platform = p.Platform
 	there.TrialPolicy = p.TrialPolicy
 	there.program = p.program
+	there.findAgent = p.findAgent
 	there.setRelease(p.Release)
 	return there, err
 }

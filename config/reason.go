@@ -44,6 +44,7 @@ const (
 
 	HigherFile    // that of Scope replaces it
 	StricterFile  // that of Scope holds against it
+	RefusedAbove  // the mode in Scope is refused, and takes this one with it
 	HigherPolicy  // the one at the path Name takes the place of its file
 	Beaten        // by something that is no file's value of this setting
 	Locked        // by the managed setting Name
@@ -59,9 +60,11 @@ const (
 	OtherSystem    // it works only on the system Name
 	MissingProgram // the sandbox lacks Name
 
-	AsksForTrust  // a remark: only a session without a terminal uses it at once
-	MissesModel   // a limit: the model Name takes no notice of it
-	EffortCeiling // a limit: maxEffortLevel is Name
+	AsksForTrust   // a remark: only a session without a terminal uses it at once
+	AgentDecides   // a remark: Text says what
+	AliasRedefined // a remark or a limit: the variable Name has it stand for Text
+	MissesModel    // a limit: the model Name takes no notice of it
+	EffortCeiling  // a limit: maxEffortLevel is Name
 )
 
 // String words the reason. It may quote a secret.
@@ -79,6 +82,8 @@ func (r Reason) String() string {
 		return "by " + r.Scope.Title()
 	case StricterFile:
 		return "the stricter value in " + r.Scope.Title() + " holds"
+	case RefusedAbove:
+		return "Claude Code refuses the mode in " + r.Scope.Title() + ", and does not go back to this one"
 	case HigherPolicy:
 		return "the policy in " + r.Name + " takes the place of this file"
 	case Beaten:
@@ -107,6 +112,10 @@ func (r Reason) String() string {
 		return "the sandbox cannot start without " + r.Name + ", which is not installed"
 	case AsksForTrust:
 		return "an interactive session asks you to trust this folder first"
+	case AgentDecides:
+		return "a session " + r.Text
+	case AliasRedefined:
+		return "$" + r.Name + " makes it " + r.Text
 	case MissesModel:
 		return "does not reach " + r.Name + " or the other newest models, " +
 			"which need modelSettings." + r.Name + ".effortLevel"
@@ -132,6 +141,7 @@ type Origin struct {
 	Kind  OriginKind
 	Name  string       // of the variable or the agent, or the other setting's key
 	Scope schema.Scope // of that setting's file, where that is what counts
+	Place string       // the agent's file and line
 }
 
 // An OriginKind tells origins apart.

@@ -42,6 +42,7 @@ func (c *Config) Resolve(s schema.Setting) Resolution {
 	r := c.resolveIn(c.Distinct(), s)
 	c.interplay(&r)
 	c.outsideTheFiles(&r)
+	c.applyAgent(&r)
 	c.applyPolicy(&r)
 	c.markInactive(&r)
 	return r

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -38,19 +39,42 @@ func (c *Config) ShellDiffers(r Resolution) bool {
 func (c *Config) Overrides() []Variable {
 	var variables []Variable
 	for _, s := range c.Catalogue.Settings() {
-		if v, ok := c.override(s); ok && !slices.Contains(variables, v) {
+		if v, value := c.override(s); value != nil && !slices.Contains(variables, v) {
 			variables = append(variables, v)
 		}
 	}
 	return variables
 }
 
-func (c *Config) override(s schema.Setting) (Variable, bool) {
-	if s.Variable == "" {
-		return Variable{}, false
+// override returns the variable that beats a setting, and the value that it gives it.
+func (c *Config) override(s schema.Setting) (Variable, *jsonedit.Value) {
+	for _, name := range s.AlsoDisabledBy {
+		if v, _ := c.Variable(name); v.on() {
+			return v, disabled(s)
+		}
 	}
-	v, ok := c.Variable(s.Variable)
-	return v, ok && (!s.VariableDisables || v.on())
+	if s.Variable == "" {
+		return Variable{}, nil
+	}
+	switch v, isSet := c.Variable(s.Variable); {
+	case !isSet:
+	case !s.VariableDisables:
+		return v, v.as(s)
+	case v.on():
+		return v, disabled(s)
+	case v.off() && s.VariableEnables:
+		return v, jsonedit.NewBool(!s.Inverted)
+	}
+	return Variable{}, nil
+}
+
+// disabled returns what a setting comes to while a variable turns its feature off.
+func disabled(s schema.Setting) *jsonedit.Value {
+	if s.Type == schema.Switch {
+		return jsonedit.NewBool(s.Inverted)
+	}
+	strictest, _ := jsonedit.ParseValue(s.Strictest)
+	return cmp.Or(strictest, jsonedit.NewString("off"))
 }
 
 // HooksStopped says which variable stops all hooks but the managed ones, or is the zero Reason.
@@ -68,16 +92,14 @@ func (c *Config) HooksStopped() Reason {
 
 func (v Variable) on() bool { return schema.IsOn(v.Value) }
 
+func (v Variable) off() bool {
+	return slices.Contains([]string{"0", "false", "no", "off"}, strings.ToLower(strings.TrimSpace(v.Value)))
+}
+
 // as turns the variable into a value of the setting that it beats, as nearly as it can.
 func (v Variable) as(s schema.Setting) *jsonedit.Value {
-	switch {
-	case s.Type == schema.Switch && s.VariableDisables:
-		return jsonedit.NewBool(s.Inverted)
-	case s.Type == schema.Switch:
-		off := slices.Contains([]string{"0", "false", "no", "off"}, strings.ToLower(v.Value))
-		return jsonedit.NewBool(off == s.Inverted)
-	case s.VariableDisables:
-		return jsonedit.NewString("off")
+	if s.Type == schema.Switch {
+		return jsonedit.NewBool(v.off() == s.Inverted)
 	}
 	if value, err := s.Parse(v.Value); err == nil {
 		return value
@@ -87,8 +109,8 @@ func (v Variable) as(s schema.Setting) *jsonedit.Value {
 
 // outsideTheFiles lets variables beat the files, and .claude.json stand in for them.
 func (c *Config) outsideTheFiles(r *Resolution) {
-	if v, ok := c.override(r.Setting); ok {
-		r.decidedBy(Origin{Kind: FromVariable, Name: v.Name}, v.as(r.Setting))
+	if v, value := c.override(r.Setting); value != nil {
+		r.decidedBy(Origin{Kind: FromVariable, Name: v.Name}, value)
 		return
 	}
 	if r.Value != nil || !r.GlobalFallback {

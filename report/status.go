@@ -230,7 +230,8 @@ func NewForecast(info claude.Info, c *config.Config) *Forecast {
 	if c.Trust() == config.Trusted {
 		return f
 	}
-	if c.Resolve(c.Catalogue.Known("model")).Sources()&schema.Repository != 0 {
+	model := c.Resolve(c.Catalogue.Known("model"))
+	if model.Sources()&schema.Repository != 0 || model.From.Kind == config.FromAgent {
 		f.Model = c.Model()
 		f.Effort = ""
 		f.Saved = true

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"ccdial/config"
-	"ccdial/config/items"
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/rich"
@@ -23,7 +22,7 @@ type Why struct {
 // NewWhy explains a setting.
 func NewWhy(settings *config.Config, s schema.Setting, secrets Secrets) Why {
 	why := Why{
-		Value:       NewValue(resolveWithAgent(settings, s), secrets),
+		Value:       NewValue(settings.Resolve(s), secrets),
 		PluginHooks: pluginHooks(settings, s),
 		settings:    settings,
 	}
@@ -31,19 +30,6 @@ func NewWhy(settings *config.Config, s schema.Setting, secrets Secrets) Why {
 		why.Caveat = settings.PolicyCaveat()
 	}
 	return why
-}
-
-// resolveWithAgent also lets the session's agent choose the model, which takes reading its file.
-func resolveWithAgent(settings *config.Config, s schema.Setting) config.Resolution {
-	r := settings.Resolve(s)
-	if s.Key() != "model" {
-		return r
-	}
-	agent := items.SessionAgent(settings)
-	if agent != nil && agent.Model != "" && agent.Model != "inherit" {
-		r.DecidedByAgent(agent.Name, jsonedit.NewString(agent.Model))
-	}
-	return r
 }
 
 // Cautions says if a policy that ccdial cannot see may decide otherwise. The lines say all else.
@@ -148,7 +134,7 @@ type Say struct {
 func Says(settings *config.Config, r config.Resolution) []Say {
 	var says []Say
 	if r.From.Kind != 0 {
-		say := Say{Source: r.From.String(), Value: r.Value}
+		say := Say{Source: r.From.String(), Value: r.Value, Place: r.From.Place}
 		say.judge(config.Layer{Standing: config.InForce})
 		if r.Inactive.Kind != 0 {
 			say.judge(config.Layer{Standing: config.Inactive, Reason: r.Inactive})

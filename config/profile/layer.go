@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+	"time"
 
 	"ccdial/config"
 	"ccdial/config/items"
@@ -135,16 +136,29 @@ func (p Profile) staying(c *config.Config, settings *jsonedit.Value) (keys []str
 
 func layersDir(places config.Places) string { return filepath.Join(places.StateDir, "layers") }
 
+func layerPath(places config.Places, pid int) string {
+	return filepath.Join(layersDir(places), strconv.Itoa(pid)+".json")
+}
+
 // Write puts the layer in a private file, so that no secret is in an argument. The caller removes
-// the file when the session ends, if it is still there to do so.
+// the file when the session ends, or has [RemoveWhenEnded] do so.
 func (l Layer) Write(places config.Places) (path string, err error) {
 	RemoveEndedLayers(places)
-	path = filepath.Join(layersDir(places), strconv.Itoa(os.Getpid())+".json")
+	path = layerPath(places, os.Getpid())
 	return path, safefile.WriteState(path, []byte(l.File.Saved().Indent()+"\n"))
 }
 
-// RemoveEndedLayers removes the files of sessions that are over. Without a terminal, claude takes
-// the place of ccdial's process, and so nobody removes its file at once.
+// RemoveWhenEnded waits until this process's parent has ended, and then removes its layer.
+func RemoveWhenEnded(places config.Places, parent int) {
+	const interval = 100 * time.Millisecond
+	path := layerPath(places, parent)
+	for os.Getppid() == parent && safefile.Exists(path) {
+		time.Sleep(interval)
+	}
+	os.Remove(path)
+}
+
+// RemoveEndedLayers removes the files that killed sessions have left.
 func RemoveEndedLayers(places config.Places) {
 	entries, _ := os.ReadDir(layersDir(places)) // there may be none
 	for _, entry := range entries {

@@ -216,6 +216,7 @@ func (p Profile) Use(s store.Store, withLogin bool) (Change, error) {
 			change.Warnings = append(change.Warnings, v.Name+" is set outside the profile, and still applies")
 		}
 	}
+	change.Warnings = append(change.Warnings, p.projectMixes(s.Config)...)
 	return change, nil
 }
 

@@ -106,3 +106,18 @@ func (p Profile) checkStrays(places config.Places, user *jsonedit.Value, held []
 	}
 	return nil
 }
+
+// projectMixes names the provider values that the profile lacks and the project here adds to it.
+func (p Profile) projectMixes(c *config.Config) (warnings []string) {
+	for _, f := range c.Distinct() {
+		for _, v := range schema.ProviderValues {
+			if f.Scope&schema.Repository == 0 || p.has(v) || textAt(f.Value, v) == "" {
+				continue
+			}
+			warnings = append(warnings, fmt.Sprintf(
+				"in this project, %s (%s:%d) outranks the profile; to keep it out: ccdial run --profile %s",
+				v.Name, c.Short(f.Path), f.Value.Get(v.Path()...).Line(), p.Name))
+		}
+	}
+	return warnings
+}

@@ -20,6 +20,8 @@ const (
 	ThoroughRules Behavior = "2.1.328"
 	// A repository's files cannot choose bypassPermissions.
 	RepositoryCannotBypass Behavior = "2.1.287"
+	// A repository's mode that is refused gives way to the user's. Before, both were lost.
+	UserModeOutlastsRefusal Behavior = "2.1.358"
 	// A project's "disableAllHooks": false does not undo the user's true.
 	UserHookBanHolds Behavior = "2.1.358"
 	// A deny rule for a command holds after xargs and its flags: `xargs -0 rm`.

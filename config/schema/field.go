@@ -82,9 +82,12 @@ type Field struct {
 	Obsolete    bool     // it loads, and nothing reads it
 	Lock        bool     // as policy it restricts users, though it is no plain ban
 
-	Variable         string // an environment variable that beats it
-	VariableDisables bool   // the variable counts only when it is on, and then turns the feature off
-	Inverted         bool   // true turns the feature off
+	Variable         string   // an environment variable that beats it
+	VariableDisables bool     // the variable counts only when it is on, and then turns the feature off
+	VariableEnables  bool     // with VariableDisables: a variable that says off turns the feature on
+	AlsoDisabledBy   []string // further variables that turn the feature off while they are on
+	AgentBeats       bool     // the session's agent has its own value, which beats the variable too
+	Inverted         bool     // true turns the feature off
 
 	// What depends on it. See [Catalogue.Consequences].
 	Holds   Content

@@ -8,7 +8,7 @@ var (
 // modelKeys say which model answers, and how.
 var modelKeys = []Field{
 	{Name: "model", Label: "Default model", Type: Text,
-		Variable: "ANTHROPIC_MODEL", Suggestions: modelAliases,
+		Variable: "ANTHROPIC_MODEL", AgentBeats: true, Suggestions: modelAliases,
 		Holds:     ModelChoice,
 		WhenUnset: "Account's default",
 		Help:      "The model that a new session starts with: an alias such as opus, or a full model ID."},
@@ -46,8 +46,8 @@ var modelKeys = []Field{
 		Scopes: Managed, Stripped: true, Cost: Ignored, Lock: true,
 		Help: "Every session uses this effort, whatever any setting, flag or variable says."},
 	{Name: "alwaysThinkingEnabled", Label: "Thinking", Type: Switch, Default: "true",
-		Variable: "MAX_THINKING_TOKENS",
-		Help:     "Lets the model think before it answers. Some models think regardless."},
+		Variable: "MAX_THINKING_TOKENS", AlsoDisabledBy: []string{"CLAUDE_CODE_DISABLE_THINKING"},
+		Help: "Lets the model think before it answers. Some models think regardless."},
 	{Name: "showThinkingSummaries", Label: "Show thinking", Type: Switch, Default: "false",
 		Help: "Prints a digest of what the model was thinking."},
 	{Name: "fastMode", Label: "Fast mode", Type: Switch, Default: "false",

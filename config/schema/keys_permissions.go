@@ -18,6 +18,12 @@ func ModeBans(mode string) []string {
 	return nil
 }
 
+// KeepsUserMode reports whether a session starts in the User file's mode after it has refused a
+// repository's.
+func (c *Catalogue) KeepsUserMode(user, refused string) bool {
+	return user == refused || (c.Has(UserModeOutlastsRefusal) && user != "bypassPermissions")
+}
+
 // permissionKeys say which tool calls go ahead.
 var permissionKeys = []Field{
 	{Name: "permissions", Type: Object, Section: true, Pane: Permissions,
@@ -56,6 +62,7 @@ var permissionKeys = []Field{
 				Choices:   []string{"default", "plan", "acceptEdits", "auto", "dontAsk", "bypassPermissions"},
 				Strictest: `"default"`, Coerce: manualIsDefault, Limit: modeOfRepository,
 				Holds: PermissionMode, Lax: []string{"", "acceptEdits", "auto", "bypassPermissions"},
+				Variable: "CLAUDE_CODE_SUBPROCESS_ENV_SCRUB", VariableDisables: true,
 				WhenUnset: "Claude Code picks", Meanings: modeMeanings,
 				Help: "The mode that a session starts in. A repository's files cannot choose auto or bypassPermissions."},
 			{Name: "disableBypassPermissionsMode", Label: "Disable bypass mode", Type: Text,

@@ -23,7 +23,7 @@ var sessionKeys = []Field{
 		Deprecated: true,
 		Help:       "Superseded by attribution."},
 	{Name: "includeGitInstructions", Label: "Git instructions", Type: Switch, Default: "true",
-		Variable: "CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS", VariableDisables: true,
+		Variable: "CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS", VariableDisables: true, VariableEnables: true,
 		Help: "Tells the model how to write commits and pull requests."},
 	{Name: "cleanupPeriodDays", Label: "Keep transcripts", Type: Number,
 		Range: Range{Whole: true, Min: "1"}, Default: "30",

@@ -1,5 +1,7 @@
 package schema
 
+import "strings"
+
 // A Model is one that Claude Code can use. The zero Model stands for one that the catalogue lacks.
 type Model struct {
 	Name  string // as [ModelName] gives it
@@ -57,6 +59,14 @@ func (c *Catalogue) ModelID(model string) string {
 		return m.ID()
 	}
 	return model
+}
+
+// AliasVariable names the variable that has an alias stand for another model, or is "" for no alias.
+func (c *Catalogue) AliasVariable(alias string) string {
+	if alias == "" || c.Model(alias).Alias != alias {
+		return ""
+	}
+	return "ANTHROPIC_DEFAULT_" + strings.ToUpper(alias) + "_MODEL"
 }
 
 // MigratesModel reports whether Claude Code itself changes the user's model from one to the other.

@@ -64,6 +64,9 @@ func notes(s Setting) (notes []string) {
 	note(s.Live, "reaches running sessions")
 	note(s.NeedsTrust, "a repository's waits for trust")
 	note(s.Variable != "", "`"+s.Variable+"` beats it")
+	for _, name := range s.AlsoDisabledBy {
+		note(true, "`"+name+"` turns it off")
+	}
 	note(s.Needs != "" && s.Needs != s.Key(), "needs `"+s.Needs+"`")
 	note(s.Cost == Ignored, "a wrong value is ignored")
 	note(s.Deprecated, "deprecated")

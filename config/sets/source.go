@@ -144,9 +144,13 @@ func originAt(claudeDir string) Origin {
 
 // Given lists the settings that the source gives.
 func (s Source) Given(c *schema.Catalogue) []schema.Setting {
-	return slices.DeleteFunc(c.Settings(), func(setting schema.Setting) bool {
+	given := slices.DeleteFunc(c.Settings(), func(setting schema.Setting) bool {
 		return s.Settings.Get(setting.Path...) == nil
 	})
+	for _, variable := range s.Settings.Get("env").Fields() {
+		given = append(given, c.Known("env", variable.Name))
+	}
+	return given
 }
 
 // Locate adds the place in the source to an error about one of its values.
