@@ -94,20 +94,20 @@ func savePromptRules(a *app, opts *pastOptions) error {
 	if err != nil {
 		return err
 	}
-	cures := past.Prompts(past.settings, past.options).Cures
+	proposals := past.Prompts(past.settings, past.options).Proposals
 	for _, named := range a.args {
-		if !slices.ContainsFunc(cures, func(c replay.Cure) bool { return slices.Contains(c.Rules, named) }) {
+		if !slices.ContainsFunc(proposals, func(c replay.Proposal) bool { return slices.Contains(c.Rules, named) }) {
 			return fmt.Errorf("%s is not among the suggestions; ccdial add permissions.allow saves any rule", named)
 		}
 	}
 	if len(a.args) > 0 {
 		// A rule brings along those that the same calls need.
 		isNamed := func(text string) bool { return slices.Contains(a.args, text) }
-		cures = slices.DeleteFunc(cures, func(c replay.Cure) bool {
+		proposals = slices.DeleteFunc(proposals, func(c replay.Proposal) bool {
 			return !slices.ContainsFunc(c.Rules[:c.Own], isNamed)
 		})
 	}
-	title, edits := replay.Allow(cures)
+	title, edits := replay.Allow(proposals)
 	_, err = a.save(saving{title: title, edits: edits, confirm: true})
 	return err
 }

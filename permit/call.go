@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"ccdial/config/schema"
@@ -14,7 +15,7 @@ import (
 // A Call is one use of a tool.
 type Call struct {
 	Tool  string
-	Input map[string]string // the top-level fields: strings as they are, other values as JSON
+	Input Input
 
 	// JSON is the whole input in compact form. It is kept only for a tool with no
 	// main field, such as an MCP tool.
@@ -24,18 +25,41 @@ type Call struct {
 	Mode Mode   // the mode that the call is made in; empty for the session's
 }
 
+// An Input holds the top-level fields of a call's input. It is no map, since a call has few fields
+// and a history has many calls.
+type Input []Field
+
+// A Field has a string as it is, and any other value as JSON.
+type Field struct{ Name, Value string }
+
+// Lookup returns the value of a field, and whether the input has it.
+func (input Input) Lookup(name string) (value string, ok bool) {
+	for _, field := range slices.Backward(input) {
+		if field.Name == name {
+			return field.Value, true
+		}
+	}
+	return "", false
+}
+
+// Get returns the value of a field, or "".
+func (input Input) Get(name string) string {
+	value, _ := input.Lookup(name)
+	return value
+}
+
 // NewCall returns the call of a tool with the input that Claude Code gives it.
 func NewCall(tool string, input *jsonedit.Value) Call {
-	call := Call{Tool: tool, Input: map[string]string{}}
+	call := Call{Tool: tool}
 	if !input.Is(jsonedit.Object) {
 		return call
 	}
 	for _, field := range input.Fields() {
+		text := field.Value.Text
 		if field.Value.IsContainer() {
-			call.Input[field.Name] = field.Value.String()
-		} else {
-			call.Input[field.Name] = field.Value.Text
+			text = field.Value.String()
 		}
+		call.Input = append(call.Input, Field{field.Name, text})
 	}
 	if MainField(tool) == "" {
 		call.JSON = input.String()
@@ -58,7 +82,7 @@ func MainField(tool string) string { return schema.ToolNamed(tool).Subject }
 func CurrentName(tool string) string { return cmp.Or(schema.ToolNamed(tool).Name, tool) }
 
 // Subject returns what the call is about: its command, path, address or name.
-func (c Call) Subject() string { return c.Input[MainField(c.Tool)] }
+func (c Call) Subject() string { return c.Input.Get(MainField(c.Tool)) }
 
 // Name returns the agent that a call starts, or the skill that it runs.
 func (c Call) Name() string {
@@ -85,7 +109,7 @@ func (c Call) Validate() error {
 		return errors.New("the call names no tool")
 	}
 	tool := schema.ToolNamed(c.Tool)
-	if _, given := c.Input[tool.Subject]; tool.NeedsSubject && !given {
+	if _, given := c.Input.Lookup(tool.Subject); tool.NeedsSubject && !given {
 		return fmt.Errorf("the %s call has no %s", c.Tool, tool.Subject)
 	}
 	return nil
@@ -103,7 +127,7 @@ func ParseCall(text string) (Call, error) {
 		if proper := properName(strings.TrimSpace(tool)); opened && proper != "" {
 			return Call{}, fmt.Errorf("write the tool as %s(…), with no space and in that case", proper)
 		}
-		return Call{Tool: "Bash", Input: map[string]string{"command": text}}, nil
+		return CallAbout("Bash", text), nil
 	}
 	subject, closed := strings.CutSuffix(subject, ")")
 	if opened && !closed {
@@ -116,7 +140,7 @@ func ParseCall(text string) (Call, error) {
 // CallAbout returns the call that Tool(subject) stands for. For a tool with no
 // main field, the subject is its whole input as JSON.
 func CallAbout(tool, subject string) Call {
-	call := Call{Tool: tool, Input: map[string]string{}}
+	call := Call{Tool: tool}
 	known := schema.ToolNamed(tool)
 	switch {
 	case known.Subject == "":
@@ -127,9 +151,9 @@ func CallAbout(tool, subject string) Call {
 		call.JSON = subject
 	case subject == "":
 	case known.Kind == schema.FetchesURL && !strings.Contains(subject, "://"):
-		call.Input[known.Subject] = "https://" + strings.TrimPrefix(subject, "domain:")
+		call.Input = Input{{known.Subject, "https://" + strings.TrimPrefix(subject, "domain:")}}
 	default:
-		call.Input[known.Subject] = subject
+		call.Input = Input{{known.Subject, subject}}
 	}
 	return call
 }

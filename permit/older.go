@@ -115,7 +115,8 @@ func (c *Checker) hasPlainPaths(entry *Entry, command shell.Command) bool {
 	}
 	return !slices.ContainsFunc(targetsOf(command), func(t target) bool {
 		name := t.Expand(c.home)
-		return t.access == reads|redirected || paths.ClimbsBack(name) || !c.isPlainPath(entry, c.absolute(name, c.cwd))
+		isUnusual := t.access == reads|redirected || paths.ClimbsBack(name)
+		return isUnusual || !c.isPlainPath(entry, c.absolute(name, c.cwd))
 	})
 }
 

@@ -10,7 +10,7 @@ import (
 )
 
 func powerShellCall(line string) Call {
-	return Call{Tool: "PowerShell", Input: map[string]string{"command": line}}
+	return Call{Tool: "PowerShell", Input: Input{{"command", line}}}
 }
 
 func checkerWith(rules []Entry) *Checker {

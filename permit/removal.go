@@ -74,7 +74,8 @@ func (c *Checker) checkRemoved(command shell.Command, folder string, uncertain b
 		if file.Dynamic && couldBeAnything(name, hasWord(words, isRecursiveFlag)) {
 			return becauseOf(RemovesAnything, file.Value)
 		}
-		critical := c.isCritical(name, folder) || (uncertain && !c.platform.IsAbs(name) && isEverything(path.Base(name)))
+		emptiesUnknown := uncertain && !c.platform.IsAbs(name) && isEverything(path.Base(name))
+		critical := emptiesUnknown || c.isCritical(name, folder)
 		if file.Dynamic {
 			critical = listed("$PWD ${PWD} $(pwd) `pwd`", name)
 		}

@@ -167,7 +167,7 @@ func (list *ruleList) matchTool(call Call) *Entry {
 		}
 	}
 	for _, field := range list.fields {
-		value, ok := call.Input[field.name]
+		value, ok := call.Input.Lookup(field.name)
 		if ok && namesTool(field.entry.Tool, call.Tool) && field.value.matches(value) {
 			return field.entry
 		}

@@ -46,7 +46,7 @@ func (c *Checker) checkWhole(kind schema.ToolKind, call Call) Part {
 // pathRead returns the file or folder that a call reads. An absolute pattern
 // takes Glob out of its folder.
 func (c *Checker) pathRead(call Call) string {
-	if pattern := call.Input["pattern"]; call.Tool == "Glob" && c.platform.IsAbs(pattern) {
+	if pattern := call.Input.Get("pattern"); call.Tool == "Glob" && c.platform.IsAbs(pattern) {
 		return globFolder(c.platform.ToSlash(pattern))
 	}
 	return call.Subject()

@@ -25,11 +25,11 @@ type Prompts struct {
 	KeepAsking  []KeptPrompt         `json:"keepAsking"`
 	Unread
 
-	All   bool   `json:"-"` // list everything, and not only the first few of each kind
-	Cures []Cure `json:"-"`
+	All       bool       `json:"-"` // list everything, and not only the first few of each kind
+	Proposals []Proposal `json:"-"`
 }
 
-// A SuggestedRule is one rule of a cure.
+// A SuggestedRule is one rule of a proposal.
 type SuggestedRule struct {
 	Rule   string       `json:"rule"`
 	With   []string     `json:"with,omitempty"` // the other rules that the same calls need
@@ -40,9 +40,9 @@ type SuggestedRule struct {
 	Admits string       `json:"admits"`
 }
 
-// A Cure is the rules that end one kind of prompt.
-type Cure struct {
-	replay.Cure
+// A Proposal is the rules that end one kind of prompt.
+type Proposal struct {
+	replay.Proposal
 	places config.Places
 }
 
@@ -93,16 +93,16 @@ func NewPrompts(places config.Places, found replay.Prompts) Prompts {
 		KeepAsking:  []KeptPrompt{},
 		Unread:      newUnread(found.Skipped, found.Unreadable),
 	}
-	for _, cure := range found.Cures {
-		p.Cures = append(p.Cures, Cure{cure, places})
-		for i, text := range cure.Rules[:cure.Own] {
+	for _, proposal := range found.Proposals {
+		p.Proposals = append(p.Proposals, Proposal{proposal, places})
+		for i, text := range proposal.Rules[:proposal.Own] {
 			p.Suggestions = append(p.Suggestions, SuggestedRule{
 				Rule:   text,
-				With:   slices.Delete(slices.Clone(cure.Rules), i, i+1),
-				Saves:  cure.Saves,
-				Scope:  cure.Target.Scope,
-				Folder: cure.Folder,
-				Cause:  cure.Cause,
+				With:   slices.Delete(slices.Clone(proposal.Rules), i, i+1),
+				Saves:  proposal.Saves,
+				Scope:  proposal.Target.Scope,
+				Folder: proposal.Folder,
+				Cause:  proposal.Cause,
 				Admits: admits(text),
 			})
 		}
@@ -172,19 +172,19 @@ func CauseTitle(cause replay.Cause) string {
 	return "no rule"
 }
 
-// Name returns the cure's rules.
-func (c Cure) Name() string { return strings.Join(c.Rules, " + ") }
+// Name returns the proposal's rules.
+func (c Proposal) Name() string { return strings.Join(c.Rules, " + ") }
 
-// Place says where the cure would count.
-func (c Cure) Place() string {
+// Place says where the proposal would count.
+func (c Proposal) Place() string {
 	if c.Folder == "" {
 		return "User, as several projects need it"
 	}
 	return "Local, in " + c.places.Tilde(c.Folder)
 }
 
-// Admits says what else the cure's rules let through.
-func (c Cure) Admits() string {
+// Admits says what else the proposal's rules let through.
+func (c Proposal) Admits() string {
 	var parts []string
 	for _, text := range c.Rules {
 		if part := admits(text); !slices.Contains(parts, part) {
@@ -194,8 +194,8 @@ func (c Cure) Admits() string {
 	return strings.Join(parts, "; ")
 }
 
-// Details describes the cure in full.
-func (c Cure) Details() []rich.Line {
+// Details describes the proposal in full.
+func (c Proposal) Details() []rich.Line {
 	return rich.Facts(
 		rich.NewFact("Allow", rich.Accent(c.Name())),
 		rich.NewFact("Ends", rich.Plain(human.Count(c.Saves, "prompt")+", such as "+c.Example)),
@@ -236,7 +236,7 @@ func (p Prompts) Lines() []rich.Line {
 	lines := p.Overview()
 	for _, cause := range replay.Causes {
 		var groups []promptGroup
-		for _, c := range p.Cures {
+		for _, c := range p.Proposals {
 			if c.Cause == cause {
 				groups = append(groups, promptGroup{c.Saves, rich.Accent(c.Name()), c.Place() + ". Admits " + c.Admits()})
 			}
@@ -253,10 +253,10 @@ func (p Prompts) Lines() []rich.Line {
 		rare := human.Plural(p.Rare, "other prompt was", "other prompts were") + " too rare for a rule."
 		lines = append(lines, nil, rich.Line{rich.Muted(rare)})
 	}
-	if len(p.Cures) > 0 {
+	if len(p.Proposals) > 0 {
 		lines = append(lines, nil,
 			rich.Line{rich.Muted("To save one, or with no rule named, all of them:")},
-			rich.Unwrapped(rich.Plain("  ccdial prompts save "+shell.Quote(p.Cures[0].Rules[0]))))
+			rich.Unwrapped(rich.Plain("  ccdial prompts save "+shell.Quote(p.Proposals[0].Rules[0]))))
 	}
 	return append(lines, p.Unread.lines()...)
 }

@@ -103,8 +103,8 @@ func (p *RecentProject) examine(c *config.Config) {
 }
 
 func promptsSaved(prompts replay.Prompts) (saved int) {
-	for _, cure := range prompts.Cures {
-		saved += cure.Saves
+	for _, proposal := range prompts.Proposals {
+		saved += proposal.Saves
 	}
 	return saved
 }

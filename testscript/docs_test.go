@@ -116,7 +116,8 @@ func TestDocExamples(t *testing.T) {
 	commands := regexp.MustCompile(`(?m)^ccdial (?:[^'\n#]|'[^']*')*`)
 	// The examples turn the sandbox on, which needs these two programs to be there.
 	const start = "cd $HOME/shop\nfake claude\n" +
-		"exec touch $WORK/bin/bwrap $WORK/bin/socat\nexec chmod +x $WORK/bin/bwrap $WORK/bin/socat\n"
+		"exec sh -c 'echo \"#!/bin/sh\" >$WORK/bin/bwrap'\ncp $WORK/bin/bwrap $WORK/bin/socat\n" +
+		"exec chmod +x $WORK/bin/bwrap $WORK/bin/socat\n"
 	for path, page := range readPages(t) {
 		scenario := &txtar.Archive{Comment: []byte(start), Files: slices.Clone(world)}
 		if path == "../docs/guide.md" {

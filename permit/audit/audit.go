@@ -72,7 +72,12 @@ type auditor struct {
 // Run audits the set-up that a new session in the settings' folder would have.
 func Run(c *config.Config) Audit {
 	a := &auditor{config: c, policy: policy.New(c, policy.Trial{}), sandbox: sandboxOf(c)}
-	result := Audit{Mode: a.policy.Mode, Sandbox: a.sandbox.confinement, SandboxFault: a.sandbox.fault, sandbox: a.sandbox}
+	result := Audit{
+		Mode:         a.policy.Mode,
+		Sandbox:      a.sandbox.confinement,
+		SandboxFault: a.sandbox.fault,
+		sandbox:      a.sandbox,
+	}
 	result.Caveats = a.policy.Explain(bash("./any-program")).Caveats
 	rules := policy.Rules(c)
 	result.Findings = slices.Concat(a.checkMode(), a.checkRules(rules), a.checkSkills(rules))

@@ -28,7 +28,7 @@ const (
 const unsandboxedField = "dangerouslyDisableSandbox"
 
 // Unsandboxed reports whether a call asks to run outside the sandbox.
-func Unsandboxed(call permit.Call) bool { return call.Input[unsandboxedField] == "true" }
+func Unsandboxed(call permit.Call) bool { return call.Input.Get(unsandboxedField) == "true" }
 
 // standardFolders are what sandbox.credentials.preset hides in the home folder.
 const standardFolders = ".ssh .gnupg .aws .azure .config/gcloud .claude/.credentials.json"

@@ -129,7 +129,7 @@ func (a *auditor) checkSecret(file string) SecretFile {
 				result.Closed = append(result.Closed, call)
 				continue
 			}
-			call.Input[unsandboxedField] = "true"
+			call.Input = append(call.Input, permit.Field{Name: unsandboxedField, Value: "true"})
 		}
 		if a.runs(call) {
 			result.Open = append(result.Open, call)

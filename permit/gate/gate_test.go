@@ -81,7 +81,7 @@ func sessionWith(t testing.TB, places config.Places, rules ...string) Session {
 }
 
 func callOf(tool, subject string) permit.Call {
-	return permit.Call{Tool: tool, Input: map[string]string{permit.MainField(tool): subject}}
+	return permit.Call{Tool: tool, Input: permit.Input{{Name: permit.MainField(tool), Value: subject}}}
 }
 
 type calls map[Decision][]string

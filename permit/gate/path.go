@@ -25,9 +25,9 @@ func newPathPart(call permit.Call, written string, f *folders) pathPart {
 	p.edits = schema.ToolNamed(call.Tool).Kind == schema.EditsFiles
 	switch call.Tool {
 	case "Glob":
-		p.search = call.Input["pattern"]
+		p.search = call.Input.Get("pattern")
 	case "Grep":
-		p.search = call.Input["glob"]
+		p.search = call.Input.Get("glob")
 	}
 	p.aliases = f.aliases(f.absolute(f.cwd, strings.TrimSpace(written)))
 	return p
@@ -70,7 +70,8 @@ func (p pathPart) coveredBy(r *Rule) (covered bool, nearMiss string) {
 			nearMiss = brief(p.written) + ": a regex that allows must match from the project's root"
 		}
 		return false, nearMiss
-	case paths.ClimbsBack(p.folders.platform.ToSlash(p.written)) || !p.folders.allows(r, p.folders.leadsTo(path)):
+	case paths.ClimbsBack(p.folders.platform.ToSlash(p.written)),
+		!p.folders.allows(r, p.folders.leadsTo(path)):
 		return false, "a path that may lead elsewhere"
 	case !p.searchStaysIn(r):
 		return false, "a search that leads elsewhere"

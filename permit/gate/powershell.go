@@ -46,7 +46,8 @@ func (p *powerShellPart) include(command powershell.Command, depth int) {
 		return
 	}
 	p.denyForms = append(p.denyForms, permit.PowerShellDenyForms(command)...)
-	command.Words = slices.Concat([]powershell.Word{{Value: powershell.ProgramName(command.Name())}}, command.Words[1:])
+	program := powershell.Word{Value: powershell.ProgramName(command.Name())}
+	command.Words = slices.Concat([]powershell.Word{program}, command.Words[1:])
 	p.denyForms = append(p.denyForms, permit.PowerShellDenyForms(command)...)
 
 	// In iex (iex (a)), each level would find all those below it again.

@@ -82,7 +82,8 @@ func (r *Rule) checkPatternFor(tool string) error {
 	if r.Kind == Any {
 		return nil
 	}
-	if inner, ok := strings.CutPrefix(r.Pattern, tool+"("); ok && r.Kind != Regex && strings.HasSuffix(inner, ")") {
+	inner, isCall := strings.CutPrefix(r.Pattern, tool+"(")
+	if isCall && r.Kind != Regex && strings.HasSuffix(inner, ")") {
 		return fmt.Errorf("is only what stands between the parentheses: %s", strings.TrimSuffix(inner, ")"))
 	}
 	switch subjectKindOf(tool) {

@@ -1,12 +1,12 @@
 package hooks
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"ccdial/config"
@@ -24,46 +24,24 @@ func AllSwitchedOff(c *config.Config) ([]*Hook, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	isLedger := regexp.MustCompile(`^[0-9a-f]{32}\.jsonl$`).MatchString
 	var all []*Hook
 	for _, entry := range entries {
-		if !isLedger(entry.Name()) {
+		if filepath.Ext(entry.Name()) != ".jsonl" {
 			continue
 		}
-		off, err := switchedOffIn(c, filepath.Join(folder, entry.Name()))
+		records, err := stillOff(c, jsonl.Store[record]{Path: filepath.Join(folder, entry.Name())})
 		if err != nil {
-			return nil, fmt.Errorf("the hooks that are switched off cannot be read: %w", err)
+			return nil, err
 		}
-		all = append(all, off...)
+		for _, r := range records {
+			file := config.Target{Scope: schema.User}
+			if changes := r.entry(c).Changes; len(changes) > 0 {
+				file = config.Target{Scope: changes[0].Scope, Path: changes[0].Path}
+			}
+			all = append(all, r.hook(c.Catalogue, file))
+		}
 	}
 	return all, nil
-}
-
-func switchedOffIn(c *config.Config, ledger string) (off []*Hook, err error) {
-	records, err := jsonl.Store[record]{Path: ledger}.All()
-	if err != nil {
-		return nil, err
-	}
-	seen := make(map[string]bool)
-	for _, r := range slices.Backward(records) {
-		if r.Version > ledgerVersion {
-			return nil, errors.New(ledger + " was written by a newer ccdial; update this one")
-		}
-		if r.Group.Get("hooks", "0") == nil {
-			continue
-		}
-		identity := r.hook(c.Catalogue, c.UserFile()).ID()
-		entry := r.entry(c)
-		if !seen[identity] && r.Off != entry.Undone {
-			file := config.Target{Scope: schema.User}
-			if len(entry.Changes) > 0 {
-				file = config.Target{Scope: entry.Changes[0].Scope, Path: entry.Changes[0].Path}
-			}
-			off = append(off, r.hook(c.Catalogue, file))
-		}
-		seen[identity] = true
-	}
-	return off, nil
 }
 
 // Rescue writes hooks that are switched off to a new private file beside the User settings, where
@@ -72,11 +50,7 @@ func switchedOffIn(c *config.Config, ledger string) (off []*Hook, err error) {
 func Rescue(places config.Places, off []*Hook) (string, error) {
 	root := jsonedit.NewObject()
 	for _, h := range off {
-		file := h.File
-		if file == "" {
-			file = "unknown"
-		}
-		path := []string{file, "hooks", h.kept.Event}
+		path := []string{cmp.Or(h.File, "unknown"), "hooks", h.kept.Event}
 		groups := append(slices.Clip(root.Get(path...).List()), h.kept.Group)
 		root = root.With(jsonedit.NewArray(groups...), path...)
 	}

@@ -48,22 +48,40 @@ func WithSwitchedOff(c *config.Config) ([]*Hook, error) {
 		listed[h.File+h.ID()] = true
 	}
 	for _, file := range c.Distinct() {
-		records, err := ledgerOf(c.Places, file.Path).All()
+		records, err := stillOff(c, ledgerOf(c.Places, file.Path))
 		if err != nil {
-			return nil, fmt.Errorf("the hooks that are switched off cannot be read: %w", err)
+			return nil, err
 		}
-		for _, r := range slices.Backward(records) {
-			if r.Version != ledgerVersion || r.Group.Get("hooks", "0") == nil {
-				continue
-			}
-			h := r.hook(c.Catalogue, file.Target)
-			if !listed[h.File+h.ID()] && r.Off != r.entry(c).Undone {
+		for _, r := range records {
+			if h := r.hook(c.Catalogue, file.Target); !listed[h.File+h.ID()] {
 				all = append(all, h)
 			}
-			listed[h.File+h.ID()] = true
 		}
 	}
 	return all, nil
+}
+
+// stillOff returns the last record of each hook in a ledger, if that leaves the hook off.
+func stillOff(c *config.Config, ledger jsonl.Store[record]) (off []record, err error) {
+	records, err := ledger.All()
+	if err != nil {
+		return nil, fmt.Errorf("the hooks that are switched off cannot be read: %w", err)
+	}
+	seen := map[string]bool{}
+	for _, r := range slices.Backward(records) {
+		if r.Version > ledgerVersion {
+			return nil, errors.New(ledger.Path + " was written by a newer ccdial; update this one")
+		}
+		if r.Group.Get("hooks", "0") == nil {
+			continue
+		}
+		id := r.hook(c.Catalogue, c.UserFile()).ID()
+		if !seen[id] && r.Off != r.entry(c).Undone {
+			off = append(off, r)
+		}
+		seen[id] = true
+	}
+	return off, nil
 }
 
 func (r record) hook(catalogue *schema.Catalogue, file config.Target) *Hook {
@@ -134,7 +152,7 @@ func NewSwitch(c *config.Config, h *Hook) (Switch, error) {
 	case h.Plugin != nil:
 		return Switch{}, errors.New("a plugin's hooks go with the plugin: ccdial plugins disable " + h.Plugin.ID)
 	case h.Agent != "":
-		return Switch{}, errors.New("this hook is in the header of the agent " + h.Agent + ": edit " + c.Short(h.File))
+		return Switch{}, fmt.Errorf("this hook is in the header of the agent %s, in %s", h.Agent, c.Short(h.File))
 	case h.Scope&schema.Writable == 0:
 		return Switch{}, errors.New("this is a managed hook, which only an administrator can change")
 	}

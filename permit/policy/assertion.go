@@ -67,7 +67,8 @@ func (t *Tester) Test(line string) (*Assertion, error) {
 	case "server":
 		return assertion, t.testServer(assertion, rest)
 	}
-	if meant := schema.Nearest(verb, []string{"allow", "ask", "deny", "mode", "setting", "server"}); meant != "" {
+	verbs := []string{"allow", "ask", "deny", "mode", "setting", "server"}
+	if meant := schema.Nearest(verb, verbs); meant != "" {
 		return nil, fmt.Errorf("a line cannot start with %q; write %s", verb, meant)
 	}
 	return nil, fmt.Errorf("a line starts with allow, ask, deny, mode, setting, server, # or {, not %q", verb)

@@ -42,7 +42,8 @@ func loadingCaveats(c *config.Config) []string {
 		caveats = append(caveats, "Claude Code would not start: "+c.Shorten(err))
 	}
 	if why := c.Unverified(); why != nil {
-		caveats = append(caveats, fmt.Sprintf("unverified for Claude Code %s: %s", c.Release.Version, c.Shorten(why)))
+		unverified := fmt.Sprintf("unverified for Claude Code %s: %s", c.Release.Version, c.Shorten(why))
+		caveats = append(caveats, unverified)
 	}
 	if hidden := c.PolicyCaveat(); hidden != "" {
 		caveats = append(caveats, hidden)

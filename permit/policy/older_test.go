@@ -52,10 +52,10 @@ func TestPlainDenialsHoldOnOlderReleases(t *testing.T) {
 	checker := checkerFor(t, "2.1.198", map[string]string{"home/.claude/settings.json": `{"permissions":{
 		"defaultMode":"dontAsk","allow":["Bash(rm *)"],"deny":["Bash(rm -rf *)","Read(./.env)","Read(~/.ssh/**)","WebSearch"]}}`})
 	for _, call := range []permit.Call{
-		{Tool: "Bash", Input: map[string]string{"command": "ls && rm -rf build"}},
-		{Tool: "Bash", Input: map[string]string{"command": "cat .env | head"}},
-		{Tool: "Bash", Input: map[string]string{"command": "make deploy"}},
-		{Tool: "Read", Input: map[string]string{"file_path": "/home/user/.ssh/id_rsa"}},
+		permit.CallAbout("Bash", "ls && rm -rf build"),
+		permit.CallAbout("Bash", "cat .env | head"),
+		permit.CallAbout("Bash", "make deploy"),
+		permit.CallAbout("Read", "/home/user/.ssh/id_rsa"),
 		{Tool: "WebSearch"},
 	} {
 		if got := checker.Check(call); got.Decision != rule.Deny || got.Caveats != nil {

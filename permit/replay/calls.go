@@ -175,19 +175,19 @@ func callOf(b session.Block) (permit.Call, bool) {
 	if b.Type != "tool_use" || schema.ToolNamed(b.Tool).Kind == schema.AsksUser {
 		return permit.Call{}, false
 	}
-	made := permit.Call{Tool: b.Tool, Input: map[string]string{}}
+	made := permit.Call{Tool: b.Tool}
 	mainField := permit.MainField(b.Tool)
 	input := jsonl.Read(b.Input)
 	for key := range input.Object() {
 		name := string(key)
 		value := input.Raw()
-		switch {
-		case len(value) > maxFieldLength && name != mainField:
-		case bytes.HasPrefix(value, []byte(`"`)):
-			made.Input[name] = string(jsonl.Unquote(value))
-		default:
-			made.Input[name] = string(value)
+		if len(value) > maxFieldLength && name != mainField {
+			continue
 		}
+		if bytes.HasPrefix(value, []byte(`"`)) {
+			value = jsonl.Unquote(value)
+		}
+		made.Input = append(made.Input, permit.Field{Name: name, Value: string(value)})
 	}
 	return made, input.Complete() && made.Validate() == nil
 }

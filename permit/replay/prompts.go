@@ -34,19 +34,19 @@ type Prompts struct {
 	Total  int
 	Ended  int           // today's rules no longer ask
 	Causes map[Cause]int // of the others
-	Rare   int           // of those, the ones that are neither cured nor kept: they are no habit
+	Rare   int           // of those, the ones that are too rare for a proposal and are not kept
 
-	Cures []Cure // those that save the most first
-	Kept  []Kept // the most frequent first
+	Proposals []Proposal // those that save the most first
+	Kept      []Kept     // the most frequent first
 
 	Skipped    int
 	Unreadable []error
 }
 
-// A Cure is an allow rule, or the few that one command line needs, and the file for it.
-type Cure struct {
+// A Proposal is an allow rule, or the few that one command line needs, and the file for it.
+type Proposal struct {
 	Rules   []string
-	Own     int // how many of the rules, from the first, belong to no cure before it
+	Own     int // how many of the rules, from the first, belong to no proposal before it
 	Saves   int
 	Cause   Cause
 	Example string // a call that it saves
@@ -98,9 +98,9 @@ func (p *Past) Prompts(settings *config.Config, o Options) Prompts {
 	}
 	result.Total = result.Ended + len(prompts)
 
-	cured := map[*call]bool{}
+	ended := map[*call]bool{}
 	for _, s := range adviser.suggestAll(today) {
-		result.Cures = append(result.Cures, Cure{
+		result.Proposals = append(result.Proposals, Proposal{
 			Rules:   slices.Concat(s.Rules, s.earlier),
 			Own:     len(s.Rules),
 			Saves:   s.Saves,
@@ -110,11 +110,11 @@ func (p *Past) Prompts(settings *config.Config, o Options) Prompts {
 			Target:  today.settings(s.Project).File(schema.Local, "permissions").Target,
 		})
 		for _, c := range s.calls {
-			cured[c] = true
+			ended[c] = true
 		}
 	}
-	result.Cures = shareCures(result.Cures, settings.UserFile())
-	prompts = slices.DeleteFunc(prompts, func(p prompt) bool { return cured[p.call] })
+	result.Proposals = shareProposals(result.Proposals, settings.UserFile())
+	prompts = slices.DeleteFunc(prompts, func(p prompt) bool { return ended[p.call] })
 	result.Kept, result.Rare = adviser.keep(prompts, causes)
 	return result
 }
@@ -145,24 +145,24 @@ func causeOf(c *call, verdict permit.Verdict) Cause {
 	return cause
 }
 
-// shareCures moves to the User file the cures that several projects need and that mean the same
+// shareProposals moves to the User file the proposals that several projects need and that mean the same
 // in all. A command or an edit never moves: it would act on any stranger's repository too.
-func shareCures(cures []Cure, user config.Target) []Cure {
-	var shared []Cure
+func shareProposals(proposals []Proposal, user config.Target) []Proposal {
+	var shared []Proposal
 	first := map[string]int{}
-	for _, cure := range cures {
-		key := strings.Join(cure.Rules, "\x00")
+	for _, proposal := range proposals {
+		key := strings.Join(proposal.Rules, "\x00")
 		at, seen := first[key]
-		if !seen || slices.ContainsFunc(cure.Rules, dependsOnProject) {
+		if !seen || slices.ContainsFunc(proposal.Rules, dependsOnProject) {
 			first[key] = len(shared)
-			shared = append(shared, cure)
+			shared = append(shared, proposal)
 			continue
 		}
-		shared[at].Saves += cure.Saves
+		shared[at].Saves += proposal.Saves
 		shared[at].Folder = ""
 		shared[at].Target = user
 	}
-	slices.SortStableFunc(shared, func(a, b Cure) int { return b.Saves - a.Saves })
+	slices.SortStableFunc(shared, func(a, b Proposal) int { return b.Saves - a.Saves })
 	return shared
 }
 
@@ -173,7 +173,7 @@ func dependsOnProject(text string) bool {
 	return isMCP || !(isWeb || (r.Tool == "Read" && !belowProject(r.Content())))
 }
 
-// keep groups the prompts that no cure ends, and counts those that are too rare to list.
+// keep groups the prompts that no proposal ends, and counts those that are too rare to list.
 func (a *adviser) keep(prompts []prompt, causes map[*call]Cause) (kept []Kept, rare int) {
 	places := map[string]int{}
 	for _, p := range prompts {
@@ -209,12 +209,12 @@ func (a *adviser) keep(prompts []prompt, causes map[*call]Cause) (kept []Kept, r
 	return kept, rare
 }
 
-// Allow returns the one change that saves cures, and its title.
-func Allow(cures []Cure) (title string, edits []store.Edit) {
+// Allow returns the one change that saves proposals, and its title.
+func Allow(proposals []Proposal) (title string, edits []store.Edit) {
 	rules := map[string]bool{}
-	for _, cure := range cures {
-		for _, text := range cure.Rules {
-			edits = append(edits, store.Add(cure.Target, policy.ListPath(rule.Allow), jsonedit.NewString(text)))
+	for _, proposal := range proposals {
+		for _, text := range proposal.Rules {
+			edits = append(edits, store.Add(proposal.Target, policy.ListPath(rule.Allow), jsonedit.NewString(text)))
 			rules[text] = true
 		}
 	}

@@ -29,7 +29,7 @@ func (w *world) prompts() string {
 	found := w.past().Prompts(w.Config(), Options{})
 	var parts []string
 	counted := found.Ended + found.Rare
-	for _, c := range found.Cures {
+	for _, c := range found.Proposals {
 		parts = append(parts, fmt.Sprint(c.Saves, " ", c.Cause, " ", c.Target.Scope, " ", strings.Join(c.Rules, "+")))
 		counted += c.Saves
 	}

@@ -41,16 +41,17 @@ func (w *world) verify(setUp string, mode permit.Mode, claims []claim) {
 		if err != nil {
 			w.Fatal(err)
 		}
+		input := map[string]string{permit.MainField(call.Tool): call.Subject()}
 		if c.Unsandboxed {
-			call.Input["dangerouslyDisableSandbox"] = "true"
+			input["dangerouslyDisableSandbox"] = "true"
 		}
 		switch call.Tool {
 		case "Write":
-			call.Input["content"] = "x"
+			input["content"] = "x"
 		case "WebFetch":
 			w.Fatal("a fetch would need a network")
 		}
-		calls = append(calls, toolCall{call.Tool, call.Input})
+		calls = append(calls, toolCall{call.Tool, input})
 	}
 	opened := 0
 	for i, result := range w.makeCallsIn(string(mode), calls...) {

@@ -12,11 +12,11 @@ import (
 	"ccdial/tui/workspace"
 )
 
-// A promptRow is a cure, a prompt to keep, or the overview.
+// A promptRow is a proposal, a prompt to keep, or the overview.
 type promptRow struct {
-	cure    replay.Cure
-	cells   []rich.Span
-	details []rich.Line
+	proposal replay.Proposal
+	cells    []rich.Span
+	details  []rich.Line
 }
 
 // NewPrompts returns the page that lists the rules which would end past prompts, and saves the chosen.
@@ -29,11 +29,11 @@ func NewPrompts(ws *workspace.Workspace) widget.View {
 	p.Details = func(c *choice[promptRow], _ int) []rich.Line { return c.item.details }
 	p.cells = func(row promptRow) []rich.Span { return row.cells }
 	p.save = func(rows []promptRow) {
-		var cures []replay.Cure
+		var proposals []replay.Proposal
 		for _, row := range rows {
-			cures = append(cures, row.cure)
+			proposals = append(proposals, row.proposal)
 		}
-		title, edits := replay.Allow(cures)
+		title, edits := replay.Allow(proposals)
 		ws.ProposeEdits(p.Host, title, edits)
 	}
 	return p
@@ -52,9 +52,9 @@ func readPrompts(ctx context.Context, settings *config.Config) ([]choice[promptR
 		return []rich.Span{rich.Plain(human.Number(count)), label, name}
 	}
 	var rows []choice[promptRow]
-	for _, c := range result.Cures {
+	for _, c := range result.Proposals {
 		scope := rich.Muted(c.Target.Scope.Title())
-		row := promptRow{c.Cure, cells(c.Saves, scope, rich.Accent(c.Name())), c.Details()}
+		row := promptRow{c.Proposal, cells(c.Saves, scope, rich.Accent(c.Name())), c.Details()}
 		rows = append(rows, choice[promptRow]{item: row})
 	}
 	for _, k := range result.KeepAsking {

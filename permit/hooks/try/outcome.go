@@ -133,7 +133,8 @@ func (p *Plan) decideCall(result *Result, arrivals []*Run) {
 		result.follow(verdict)
 		result.Reason = "no hook decides, and " + result.Reason
 	}
-	if before := p.rules.Rules().Check(p.Call); before.Cause == permit.DenyRuleMatches && result.Outcome != Denied {
+	before := p.rules.Rules().Check(p.Call)
+	if before.Cause == permit.DenyRuleMatches && result.Outcome != Denied {
 		result.Caveats = append(result.Caveats, "the changed input gets past the deny rule "+before.Rule.Text)
 	}
 }
@@ -205,7 +206,7 @@ func (p *Plan) addCaveats(result *Result, options Options) {
 			result.Caveats = append(result.Caveats, caveat)
 		}
 	}
-	isUnknown := func(run *Run) bool { return !run.End.IsKnown() && !run.InBackground() }
+	isUnknown := func(run *Run) bool { return !run.End.isKnown() && !run.InBackground() }
 	lacksVariables := !options.Untrusted && len(result.Runs) > 0 && len(p.UntrustedVariables()) > 0
 	hasUnknown := slices.ContainsFunc(result.Runs, isUnknown)
 	result.Complete = !hasUnknown && !lacksVariables

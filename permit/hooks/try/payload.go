@@ -3,9 +3,7 @@ package try
 import (
 	"cmp"
 	"errors"
-	"maps"
 	"path/filepath"
-	"slices"
 
 	"ccdial/config"
 	"ccdial/config/schema"
@@ -49,9 +47,9 @@ func ParseRequest(catalogue *schema.Catalogue, event, typed string) (Request, er
 		if err != nil || !request.Input.Is(jsonedit.Object) {
 			return request, errors.New("write the input of " + call.Tool + ` as JSON: ({"name": "value"})`)
 		}
-		for _, name := range slices.Sorted(maps.Keys(call.Input)) {
-			if request.Input.Get(name) == nil {
-				request.Input = request.Input.With(jsonedit.NewString(call.Input[name]), name)
+		for _, field := range call.Input {
+			if request.Input.Get(field.Name) == nil {
+				request.Input = request.Input.With(jsonedit.NewString(field.Value), field.Name)
 			}
 		}
 	}

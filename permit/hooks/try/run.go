@@ -51,8 +51,8 @@ const (
 	NeedsSession End = "needs-session"
 )
 
-// IsKnown reports whether a real session would have got the same answer.
-func (e End) IsKnown() bool { return e != Stopped && e != HeldBack && e != NeedsSession }
+// isKnown reports whether a real session would have got the same answer.
+func (e End) isKnown() bool { return e != Stopped && e != HeldBack && e != NeedsSession }
 
 const maxOutput = 1 << 20
 

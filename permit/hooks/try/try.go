@@ -119,8 +119,8 @@ func (p *Plan) Selected() []*hooks.Hook {
 	return selected
 }
 
-// IsUntrusted reports whether a hook comes from a project that Claude Code does not trust.
-func (p *Plan) IsUntrusted(h *hooks.Hook) bool {
+// isUntrusted reports whether a hook comes from a project that Claude Code does not trust.
+func (p *Plan) isUntrusted(h *hooks.Hook) bool {
 	return h.FromRepository() && p.config.Trust() != config.Trusted
 }
 
@@ -128,7 +128,7 @@ func (p *Plan) IsUntrusted(h *hooks.Hook) bool {
 func (p *Plan) HasUntrusted() bool {
 	selected := p.Selected()
 	hasVariables := len(selected) > 0 && len(p.UntrustedVariables()) > 0
-	return hasVariables || slices.ContainsFunc(selected, p.IsUntrusted)
+	return hasVariables || slices.ContainsFunc(selected, p.isUntrusted)
 }
 
 // DefaultMaxTime is how long a hook gets at most, unless the options say otherwise.
@@ -163,7 +163,7 @@ func (p *Plan) Run(ctx context.Context, options Options) (Result, error) {
 	var group sync.WaitGroup
 	for i, h := range selected {
 		runs[i] = &Run{Hook: h, End: HeldBack}
-		if options.Untrusted || !p.IsUntrusted(h) {
+		if options.Untrusted || !p.isUntrusted(h) {
 			group.Go(func() { s.run(ctx, runs[i]) })
 		}
 	}
