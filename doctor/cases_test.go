@@ -105,7 +105,7 @@ func build(t testing.TB, files map[string]string) (string, Subject) {
 	bin := filepath.Join(root, "bin")
 	err = cmp.Or(err, os.Mkdir(bin, 0o700))
 	for _, program := range []string{"sh", "bwrap", "socat"} {
-		err = cmp.Or(err, os.WriteFile(filepath.Join(bin, program), nil, 0o700))
+		err = cmp.Or(err, os.WriteFile(filepath.Join(bin, program), []byte("#!/bin/sh\n"), 0o700))
 	}
 	places, failure := config.Locate(config.Env{
 		"HOME=" + filepath.Join(root, "home"), "PATH=" + bin,
@@ -231,5 +231,19 @@ func TestServersSavedAsUTF16(t *testing.T) {
 	}
 	if data, _ := os.ReadFile(found[0].File); string(data) != saved.Text {
 		t.Errorf("it becomes %q", data)
+	}
+}
+
+func TestSandboxThatCannotStart(t *testing.T) {
+	root, subject := build(t, map[string]string{"home/.claude/settings.json": `{"sandbox": {"enabled": true}}`})
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux uses bubblewrap")
+	}
+	const refusing = "#!/bin/sh\necho 'cannot mount proc' >&2; exit 1\n"
+	if err := os.WriteFile(filepath.Join(root, "bin", "bwrap"), []byte(refusing), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if notes := Examine(subject).Notes; len(notes) != 1 || !strings.HasSuffix(notes[0].Message, "cannot mount proc") {
+		t.Errorf("noted %+v", notes)
 	}
 }

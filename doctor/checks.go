@@ -50,7 +50,8 @@ func Checks() []Check {
 		Findings: "`setting.json`, `settings.jsonc`, `hooks.json`, " +
 			"`~/.claude/settings.local.json`, a parent folder's project file, " +
 			"a drop-in not ending in `.json`, `.claude/mcp.json`, `.claudeignore`",
-		Notes: "A parent folder's project file, where this folder has its own and lacks none of its protections",
+		Notes: "A parent folder's project file, where this folder has its own " +
+			"and lacks none of its protections",
 	}, {
 		ID: "secret", files: settingsFile | serverFile, each: (*exam).checkSecrets,
 		Findings: "A key, token or password in the project file, in `.mcp.json`, " +
@@ -92,7 +93,8 @@ func Checks() []Check {
 		Findings: "Malformed rules; unknown tools; `Write(path)` and others that are never " +
 			"consulted; regular expressions and lists; a `:*` that is misplaced or follows half " +
 			"a word; `/abs`, `$HOME` and " +
-			"`../` paths; drives and backslashes where the system does not read them; an allow for a protected path; a server under nearly its name; " +
+			"`../` paths; drives and backslashes where the system does not read them; " +
+			"an allow for a protected path; a server under nearly its name; " +
 			"a retired tool denied without its successor",
 		Notes: "Other retired tools, scraps of scripts, an allow for any command",
 	}, {
@@ -135,7 +137,7 @@ func Checks() []Check {
 	}, {
 		ID: "sandbox", files: settingsFile, each: (*exam).checkSandbox,
 		Findings: "Limits for a sandbox that nothing turns on",
-		Notes:    "The same where a file turns it off; a sandbox that lacks `bwrap` or `socat`",
+		Notes:    "The same where a file turns it off; a sandbox that lacks `bwrap` or `socat`, or cannot start",
 	}, {
 		ID: "list", files: settingsFile, each: (*exam).checkLists,
 		Findings: "A pattern in `additionalDirectories`, a rule or an address in a sandbox list, " +
@@ -170,12 +172,13 @@ func Checks() []Check {
 	}, {
 		ID: "skill", once: itemsOf(items.Skill),
 		Findings: "A skill or command with the wrong name or place; a header that is lost; " +
-			"a misspelt switch or allowed tool; a hook that is malformed, fits nothing or lacks its script",
+			"a misspelt switch or allowed tool; " +
+			"a hook that is malformed, fits nothing or lacks its script",
 		Notes: "One that another hides; descriptions that are cut or left out",
 	}, {
 		ID: "agent", once: itemsOf(items.Agent),
-		Findings: "An agent that does not load; `allowed-tools` for `tools`; a misspelt tool, skill, model or mode; " +
-			"a faulty hook",
+		Findings: "An agent that does not load; `allowed-tools` for `tools`; " +
+			"a misspelt tool, skill, model or mode; a faulty hook",
 		Notes: "A tool that ccdial does not know; other files among the agents",
 	}, {
 		ID: "style", once: itemsOf(items.OutputStyle),
@@ -187,8 +190,9 @@ func Checks() []Check {
 		Notes: "A variable that is not set; a program that is not on ccdial's `PATH`",
 	}, {
 		ID: "plugin", once: itemsOf(items.PluginKind),
-		Findings: "An enabled plugin that does not load: its marketplace, folder, manifest or a dependency",
-		Notes:    "One that a project asks for and you have not installed; parts that its author has to mend",
+		Findings: "An enabled plugin that does not load: its marketplace, folder, manifest or a dependency; " +
+			"a guard of its own whose script cannot run",
+		Notes: "One that a project asks for and you have not installed; parts that its author has to mend",
 	}, {
 		ID: "preference", files: preferencesFile, each: (*exam).checkPreferences,
 		Findings: "A wrong value in ccdial's own file",

@@ -33,11 +33,17 @@ type Subject struct {
 	// ViewedFrom is the folder from which findings name paths, if that is not the settings' own.
 	ViewedFrom string
 
-	disk         *items.Disk // what the subjects of one examination of several projects share, or nil
+	shared       *sharedWork // by the subjects of one examination of several projects, or nil
 	settingsOnly bool        // leave out the faults of other files, which no change to a setting brings
 	// repaired holds, by path, the findings that a plan has repaired in files other than
 	// settings. Those files are read from the disk, where the repairs have not been made.
 	repaired map[string][]Finding
+}
+
+// sharedWork is what has the same outcome in every project.
+type sharedWork struct {
+	disk          items.Disk
+	sandboxTrials sync.Map // from enableWeakerNestedSandbox to a func() error
 }
 
 // viewer returns the places as the person who reads the report has them.
@@ -59,7 +65,7 @@ type Report struct {
 	Silenced []Finding `json:"silenced"`
 }
 
-// Examine runs every check. It looks at the file system, and may ask git.
+// Examine runs every check. It looks at the file system, and may ask git and try bubblewrap.
 func Examine(subject Subject) Report { return examine(subject).folded() }
 
 // examine reports each place of a fault by itself.
@@ -114,7 +120,7 @@ type exam struct {
 	linter *lint.Linter
 	found  []Finding
 
-	pluginRoot string // what CLAUDE_PLUGIN_ROOT holds for its hooks: a skill's folder, or ""
+	pluginRoot string // what CLAUDE_PLUGIN_ROOT holds for its hooks: the folder of a skill or plugin, or ""
 
 	// What several checks read is worked out once.
 	loadFaults func() []loadFault
@@ -125,6 +131,7 @@ type exam struct {
 // newSurvey starts an exam of each file that the subject is known to have.
 func newSurvey(subject Subject) *survey {
 	s := &survey{Subject: subject, examsByPath: map[string]*exam{}}
+	s.shared = cmp.Or(s.shared, &sharedWork{})
 	s.inventory = sync.OnceValue(s.readItems)
 	s.plugins = sync.OnceValue(s.readPlugins)
 	for _, file := range s.Distinct() {

@@ -86,7 +86,7 @@ func (e *exam) hookVariable(name string) (value expansion, known bool) {
 	case name == "CLAUDE_PLUGIN_ROOT" && e.pluginRoot != "":
 		return expansion{path: e.pluginRoot}, true
 	case name == "CLAUDE_SKILL_DIR" && e.pluginRoot != "":
-		return expansion{hint: "a skill's hooks get its folder as CLAUDE_PLUGIN_ROOT"}, true
+		return expansion{hint: "a hook gets the folder of its skill or plugin as CLAUDE_PLUGIN_ROOT"}, true
 	case name == "CLAUDE_PLUGIN_ROOT":
 		return expansion{hint: "CLAUDE_PLUGIN_ROOT is set only for the hooks of a plugin"}, true
 	case slices.Contains(slipsForProject, name):

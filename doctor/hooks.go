@@ -66,7 +66,7 @@ func (h hookPart) command() string {
 }
 
 func (h hookPart) inBackground() bool {
-	return h.Get("async").True() || h.Get("asyncRewake").True()
+	return h.command() != "" && (h.Get("async").True() || h.Get("asyncRewake").True())
 }
 
 // checkHookMatchers looks for matchers and conditions that select nothing, or not as meant.
@@ -130,7 +130,7 @@ func (e *exam) adviseOnHandler(handler hookPart) {
 			fmt.Sprintf("a timeout is in seconds, so this is %.0f minutes", seconds/60),
 			fmt.Sprintf("write %g if you meant milliseconds", seconds/1000))
 	}
-	if handler.Get("async").True() && handler.event.Guard {
+	if handler.Get("async").True() && handler.inBackground() && handler.event.Guard {
 		advise("async", "a hook in the background cannot stop a call",
 			"delete it if the hook is a guard")
 	}
@@ -157,13 +157,18 @@ func looksLikeMilliseconds(timeout float64) bool {
 func (e *exam) checkHeaders(handler hookPart) {
 	for _, header := range handler.Get("headers").Fields() {
 		name := namedVariable(header.Value.Str())
-		if name == "" || slices.Contains(handler.Get("allowedEnvVars").Strings(), name) {
+		isWithheld := schema.WithheldFromHeaders(name)
+		if name == "" || (slices.Contains(handler.Get("allowedEnvVars").Strings(), name) && !isWithheld) {
 			continue
 		}
 		f := handler.finding("headers", header.Name)
 		f.Message = "a header gets only the variables in allowedEnvVars"
 		f.Loses = "$" + name + " is sent as empty text"
 		f.Fix = fmt.Sprintf(`add %q to the handler's "allowedEnvVars"`, name)
+		if isWithheld {
+			f.Message = "Claude Code never puts " + name + " into a hook's header"
+			f.Fix = "give the hook a token of its own, under another name"
+		}
 		e.add(f)
 	}
 }

@@ -98,11 +98,9 @@ func (s *survey) checkAllowedTools(skill *items.Item) {
 	}
 }
 
-// checkItemHooks examines the hooks in a header as those of a settings file. It offers no repairs,
-// since those are edits to JSON.
+// checkItemHooks examines the hooks in a header as those of a settings file.
 func (s *survey) checkItemHooks(item *items.Item) {
-	asSettings := &config.File{Target: config.Target{Scope: schema.User, Path: item.Path}}
-	hooks := s.newExam(itemFile, asSettings, jsonedit.NewObject().With(item.Hooks, "hooks"))
+	hooks := s.examOfHooks(item.Path, item.Hooks)
 	if item.Kind == items.Skill {
 		hooks.pluginRoot = filepath.Dir(item.Path)
 	}
@@ -111,11 +109,22 @@ func (s *survey) checkItemHooks(item *items.Item) {
 	hooks.checkScripts()
 	hooks.checkRelativeScripts()
 	for _, f := range hooks.found {
-		f.repair = nil
-		f.Path = nil
-		// The file is read again, and may have changed since.
-		if e := s.examOf(item.Scope, item.Path); e.text() == item.Text {
-			e.add(f)
-		}
+		s.addInItem(item, item.Text, f)
+	}
+}
+
+// examOfHooks returns an exam, which is not reported, of a settings file that held these hooks.
+func (s *survey) examOfHooks(path string, events *jsonedit.Value) *exam {
+	file := &config.File{Target: config.Target{Scope: schema.User, Path: path}}
+	return s.newExam(itemFile, file, jsonedit.NewObject().With(events, "hooks"))
+}
+
+// addInItem reports a finding of [survey.examOfHooks], unless the item's file has changed from
+// the text that was examined. Its repair is for a settings file, and is left out.
+func (s *survey) addInItem(item *items.Item, text string, f Finding) {
+	f.repair = nil
+	f.Path = nil
+	if e := s.examOf(item.Scope, item.Path); e.text() == text {
+		e.add(f)
 	}
 }

@@ -18,7 +18,7 @@ const maxItemSize = 4 << 20
 const lostBindings = "none of its bindings applies"
 
 func (s *survey) readItems() *items.Inventory {
-	return items.Read(s.Config, items.Options{DenyRule: policy.ReadDenial(s.Config), Disk: s.disk})
+	return items.Read(s.Config, items.Options{DenyRule: policy.ReadDenial(s.Config), Disk: &s.shared.disk})
 }
 
 func (s *survey) readPlugins() *items.Plugins {
@@ -40,8 +40,11 @@ func itemsOf(kind items.Kind) func(*survey) {
 		for _, item := range s.inventory().Of(kind) {
 			s.checkItem(item)
 		}
-		if kind == items.Skill {
+		switch kind {
+		case items.Skill:
 			s.checkSkillBudget()
+		case items.PluginKind:
+			s.checkPluginScripts()
 		}
 	}
 }

@@ -75,3 +75,29 @@ func (f *itemFault) judgePluginFile() {
 		f.repair.grants = []string{"the plugin " + brief(plugin.ID) + ", with all that it runs"}
 	}
 }
+
+// checkPluginScripts reports the hooks of plugins whose scripts cannot run. Unless one guards or
+// blocks, it is a note: that is for its author to mend.
+func (s *survey) checkPluginScripts() {
+	folders := map[string]string{}
+	for _, plugin := range s.plugins().All {
+		folders[plugin.ID] = plugin.Dir
+	}
+	for _, item := range s.inventory().Of(items.PluginHook) {
+		if !item.Loads() {
+			continue
+		}
+		group := item.Hook.Group.With(jsonedit.NewArray(item.Hook.Handler), "hooks")
+		hook := s.examOfHooks(item.Path, jsonedit.NewObject().With(jsonedit.NewArray(group), item.Hook.Event))
+		hook.pluginRoot = folders[item.Plugin]
+		hook.checkScripts()
+		for _, f := range hook.found {
+			f.Message = "plugin " + brief(item.Plugin) + ": " + f.Message
+			f.note = f.note || (!f.Protection && !f.Blocks)
+			if f.Command == "" {
+				f.Fix = "update the plugin, turn it off, or " + f.Fix
+			}
+			s.addInItem(item, item.Hook.Handler.Doc.Text, f)
+		}
+	}
+}

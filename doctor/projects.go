@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"ccdial/config"
-	"ccdial/config/items"
 	"ccdial/config/schema"
 	"ccdial/internal/parallel"
 	"ccdial/internal/paths"
@@ -71,12 +70,12 @@ func (p Projects) Examine() (Report, []Health) {
 
 func (p Projects) examineEach() []Report {
 	reports := make([]Report, len(p))
-	disk := &items.Disk{}
+	shared := &sharedWork{}
 	inParallel(len(p), func(i int) {
 		subject := p[i]
-		subject.disk = disk
+		subject.shared = shared
 		reports[i] = examine(subject)
-		disk.Forget(subject.Dir)
+		shared.disk.Forget(subject.Dir)
 	})
 	return reports
 }

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -157,4 +159,35 @@ func BenchmarkExamine(b *testing.B) {
 			})
 		}
 	}
+}
+
+// Whatever an item's file holds, each finding lies within it, and says what to do.
+func FuzzItems(f *testing.F) {
+	f.Add("---\nname: a\ndescription: \"x\" y\ntools: read\nallowed-tools: bash(a)\npaths: ./a\n---\n@b.md !`c`")
+	f.Add("---\r\nname: a\r\ndescription: b\r\nhooks:\r\n  Stop:\r\n  - hooks: [{type: command, command: ./a}]\r\n---")
+	f.Add(`{"name": "a b", "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "./a"}]}]}}`)
+	f.Add(`{"mcpServers": {"a": {"command": ["a"], "env": {"A": 1}}}, "bindings": [{"context": "chat", "bindings": {"a-b": null}}]}`)
+	names := []string{
+		"project/CLAUDE.md", "project/.claude/rules/a.md", "project/.claude/skills/a/SKILL.md",
+		"project/.claude/agents/a.md", "project/.claude/output-styles/a.md", "project/.mcp.json",
+		"home/.claude/keybindings.json", "home/.claude/skills/kit/.claude-plugin/plugin.json",
+	}
+	files := map[string]string{"home/.claude.json": trusted}
+	for _, name := range names {
+		files[name] = ""
+	}
+	root, subject := build(f, files)
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, name := range names {
+			if err := os.WriteFile(filepath.Join(root, name), []byte(text), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		plan := Fix(subject, true)
+		for _, found := range slices.Concat(plan.Repaired, plan.Left.Findings, plan.Left.Notes) {
+			if found.Line > strings.Count(text, "\n")+strings.Count(text, "\r")+1 || found.Fix == "" {
+				t.Errorf("%+v", found)
+			}
+		}
+	})
 }

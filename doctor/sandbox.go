@@ -1,8 +1,11 @@
 package doctor
 
 import (
+	"sync"
+
 	"ccdial/config"
 	"ccdial/internal/jsonedit"
+	"ccdial/permit/audit"
 )
 
 // checkSandbox reports the limits of a sandbox that is not on, or that cannot start.
@@ -29,7 +32,29 @@ func (e *exam) checkSandbox() {
 			Message: enabled.Inactive.String() + ", so commands are not sandboxed",
 			Fix:     "install " + enabled.Inactive.Name,
 		})
+	case enabled.Value.True() && settings.Get("enabled").True() && e.examinesItems():
+		e.trySandbox(enabled.Path)
 	}
+}
+
+// trySandbox makes only a note, since a session may run outside the container that ccdial is in.
+func (e *exam) trySandbox(path []string) {
+	isWeaker := e.InForce("sandbox", "enableWeakerNestedSandbox").True()
+	once := sync.OnceValue(func() error { return audit.TrySandbox(e.Config) })
+	trial, _ := e.shared.sandboxTrials.LoadOrStore(isWeaker, once)
+	err := trial.(func() error)()
+	if err == nil {
+		return
+	}
+	f := Finding{
+		Path: path, offset: nameStart(e.root.Get(path...)),
+		Message: "the sandbox cannot start here, so every command fails: " + brief(err.Error()),
+		Fix:     "let bubblewrap make namespaces, or turn the sandbox off",
+	}
+	if !isWeaker {
+		f.suggest("in a container, try", "ccdial set sandbox.enableWeakerNestedSandbox true")
+	}
+	e.note(f)
 }
 
 // limitsSandbox reports whether the sandbox's settings keep commands from some file or host.

@@ -45,7 +45,9 @@ func (e *exam) checkServersKey() {
 	if e.root.Get("mcpServers") != nil {
 		return
 	}
-	isServer := func(m jsonedit.Member) bool { return m.Value.Get("command") != nil || m.Value.Get("url") != nil }
+	isServer := func(m jsonedit.Member) bool {
+		return m.Value.Get("command") != nil || m.Value.Get("url") != nil
+	}
 	for _, m := range e.root.Fields() {
 		f := Finding{Effect: EntryIgnored, offset: m.Start, Loses: "none of these servers starts"}
 		switch {
@@ -308,7 +310,8 @@ func (e serverExam) checkCommand() bool {
 
 // checkReferences reports the variables that stay as text.
 func (e serverExam) checkReferences() {
-	texts := append(e.values("args", "env", "headers"), e.Declaration.Get("command"), e.Declaration.Get("url"))
+	texts := e.values("args", "env", "headers")
+	texts = append(texts, e.Declaration.Get("command"), e.Declaration.Get("url"))
 	for _, value := range texts {
 		if _, rest, isPrefixed := strings.Cut(value.Str(), "${env:"); isPrefixed {
 			name, _, _ := strings.Cut(rest, "}")

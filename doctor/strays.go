@@ -294,7 +294,8 @@ func (s *survey) straysInParents() {
 		own := s.File(schema.Project).Path
 		f := Finding{
 			Message: "project settings are read from the starting folder only, never from one above it",
-			Fix:     "start Claude Code in " + s.Tilde(folder) + ", or copy what should hold here into " + s.Short(own),
+			Fix: "start Claude Code in " + s.Tilde(folder) +
+				", or copy what should hold here into " + s.Short(own),
 		}
 		// A folder with its own file may be meant to differ, but hardly to be less safe.
 		if exists(own) {

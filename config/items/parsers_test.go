@@ -113,3 +113,15 @@ func TestHeaderWithOddBytes(t *testing.T) {
 		t.Errorf("got %s, %+v", m.Header.Inline(), m.HeaderFault)
 	}
 }
+
+func FuzzPatterns(f *testing.F) {
+	f.Add("src/**/*.{ts,tsx}", "src/a/b.ts")
+	f.Add("!./app/[id]/{a,{b}", "app/i/a")
+	f.Fuzz(func(t *testing.T, pattern, file string) {
+		matchesGlob(pattern, file)
+		matchesPatterns([]string{mendPattern(pattern)}, file)
+		if !strings.ContainsAny(file, `*?[]{}\`) && !matchesGlob(file, file) {
+			t.Errorf("%q does not match itself", file)
+		}
+	})
+}
