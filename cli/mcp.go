@@ -49,10 +49,12 @@ they run in an empty folder.`,
 			run:      needsClaude(run),
 		}
 	}
+	isKnown := (*mcp.Server).CheckKnown
+	isRemote := (*mcp.Server).CheckRemote
 	send := func(request mcp.Request) serverAction {
-		return opts.acting(func(ctx context.Context, a *app, client *claude.Client) error {
+		return func(ctx context.Context, a *app, client *claude.Client) error {
 			return request(ctx, client, a.args[0])
-		})
+		}
 	}
 	turn := func(on bool) serverAction {
 		return func(ctx context.Context, a *app, client *claude.Client) error {
@@ -63,11 +65,12 @@ they run in an empty folder.`,
 	show.run = opts.orOffline(opts.showServer, showServerOnDisk)
 	commands := append([]command{list, show}, serverChangeCommands()...)
 	return append(commands,
-		forServer("reconnect", "Connect to a server again, in ccdial's own session", send(mcp.Connect)),
+		forServer("reconnect", "Connect to a server again, in ccdial's own session",
+			opts.acting(isKnown, send(mcp.Connect))),
 		forServer("enable", "Turn a server on in this project", turn(true)),
 		forServer("disable", "Turn a server off in this project", turn(false)),
-		forServer("login", "Sign in to a server; works over SSH", opts.acting(signIn)),
-		forServer("logout", "Sign out of a server", send(mcp.Forget)),
+		forServer("login", "Sign in to a server; works over SSH", opts.acting(isRemote, signIn)),
+		forServer("logout", "Sign out of a server", opts.acting(isRemote, send(mcp.Forget))),
 		command{
 			name:     "mcp approve",
 			operands: "NAME",
@@ -142,12 +145,12 @@ func showServerOnDisk(a *app, setup *mcp.Setup) error {
 }
 
 // acting makes an action wait for its server first, and print the state that the server ends in.
-func (opts *mcpOptions) acting(action serverAction) serverAction {
+func (opts *mcpOptions) acting(check func(*mcp.Server) error, action serverAction) serverAction {
 	return func(ctx context.Context, a *app, client *claude.Client) error {
 		setup := mcp.Survey(a.loaded)
 		name := a.args[0]
 		server, err := mcp.AwaitOne(ctx, client, setup, opts.wait, name)
-		if err := cmp.Or(err, server.CheckKnown()); err != nil {
+		if err := cmp.Or(err, check(&server)); err != nil {
 			return err
 		}
 		if err := action(ctx, a, client); err != nil {

@@ -76,14 +76,21 @@ func (s *Server) Known() bool { return s.Note == "" }
 
 // CheckKnown says why the child cannot act on the server, if it cannot.
 func (s *Server) CheckKnown() error {
-	if s.Known() {
+	switch {
+	case s.Known():
 		return nil
+	case s.Status == Unapproved || s.Status == Rejected:
+		return fmt.Errorf("%s is not approved; run `ccdial mcp approve %s`", s.Name, shell.Quote(s.Name))
 	}
-	note := s.Note
-	if s.Status == Unapproved || s.Status == Rejected {
-		note += " To approve it: ccdial mcp approve " + shell.Quote(s.Name)
+	return fmt.Errorf("%s is not started. %s", s.Name, s.Note)
+}
+
+// CheckRemote is [Server.CheckKnown] for signing in or out.
+func (s *Server) CheckRemote() error {
+	if s.Known() && !s.Remote() {
+		return fmt.Errorf("%s is a program on this machine, and has no sign-in", s.Name)
 	}
-	return fmt.Errorf("%s is not started. %s", s.Name, note)
+	return s.CheckKnown()
 }
 
 // Denied reports whether deniedMcpServers keeps the server off, as `context off` does.

@@ -92,7 +92,7 @@ func (s *Setup) OnDisk() []Server {
 			continue
 		case item.State == items.Disabled:
 			server.Status = Disabled
-		case item.Consent != items.Given && item.Flaw() == items.NoReason:
+		case item.Consent != items.Given:
 			server.holdForConsent()
 		case item.State != items.Loaded:
 			server.holdBack(NotStarted, server.whySkipped(), "")
@@ -133,11 +133,14 @@ func (s *Setup) keepToApproved() {
 // holdForConsent marks a server of .mcp.json that the user has not agreed to.
 func (s *Server) holdForConsent() {
 	const offered = "The project offers this server"
-	if s.item.Consent == items.Refused {
+	switch {
+	case s.item.Flaw() != items.NoReason: // an approval would not start it
+		s.holdBack(NotStarted, s.whySkipped(), "")
+	case s.item.Consent == items.Refused:
 		s.holdBack(Rejected, offered+", and "+items.RejectedKey+" turns it down", "")
-		return
+	default:
+		s.holdBack(Unapproved, offered, "It is not started until you approve it.")
 	}
-	s.holdBack(Unapproved, offered, "It is not started until you approve it.")
 }
 
 const trustRemedy = "To trust it, run `claude` in it and accept the dialog."

@@ -64,11 +64,15 @@ func (t *MCPTab) drawList(r screen.Region) {
 	t.list.Empty = "Nothing matches."
 	t.list.Draw(r, func(i int, row screen.Region) {
 		server := t.shown[i]
+		size := report.ServerSize(server)
+		if gaps := 3 * 2; nameWidth+statusWidth+scopeWidth+gaps+text.Width(size) > row.Width {
+			size = report.ToolCount(server)
+		}
 		widget.Columns(row, []int{nameWidth, statusWidth, scopeWidth},
 			rich.Plain(server.Name),
 			t.status(server),
 			rich.Muted(rich.Capitalize(server.Scope)),
-			rich.Muted(report.ServerSize(server)),
+			rich.Muted(size),
 		)
 	})
 }

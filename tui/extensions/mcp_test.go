@@ -73,9 +73,10 @@ func formOf(properties string) string {
 }
 
 func TestSpaceSaysWhyAServerStaysOff(t *testing.T) {
-	f := openMCP(t)
-	f.Press("end", "space")
-	f.Want("theirs is not started")
+	const unknown = `{"request":{"subtype":"mcp_toggle"},"response":{"subtype":"error","error_code":"unsupported_request"}}`
+	f := openMCP(t, fake.Script(t, unknown))
+	f.Press("space", "space")
+	f.Want("cannot turn broken on or off")
 }
 
 func TestList(t *testing.T) {
