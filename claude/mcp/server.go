@@ -226,10 +226,10 @@ func (s *Setup) join(reports []report) []Server {
 		}
 		server.describe(live.Config)
 		server.Target = mask(server.Target)
-		for _, tool := range live.Tools {
-			tool.Name = mask(tool.Name)
-			tool.Description = mask(tool.Description)
-			server.Tools = append(server.Tools, tool)
+		server.Tools = append(server.Tools, live.Tools...)
+		for i, tool := range live.Tools {
+			server.Tools[i].Name = mask(tool.Name)
+			server.Tools[i].Description = mask(tool.Description)
 		}
 		if declared := declarations[server.Scope+" "+server.Name]; declared != nil {
 			server.Target = declared.Target
