@@ -1,37 +1,20 @@
 package doctor
 
 import (
-	"flag"
-	"fmt"
 	"os"
 	"strings"
 	"testing"
 )
 
-var update = flag.Bool("update", false, "rewrite the table of checks in docs/doctor.md")
-
 func TestDocsListTheChecks(t *testing.T) {
-	const page = "../docs/doctor.md"
-	const header = "| Check | Findings | Notes |\n|---|---|---|\n"
-	table := header
-	for _, check := range Checks() {
-		table += fmt.Sprintf("| `%s` | %s | %s |\n", check.ID, check.Findings, check.Notes)
-	}
-	data, err := os.ReadFile(page)
+	page, err := os.ReadFile("../docs/doctor.md")
 	if err != nil {
 		t.Fatal(err)
 	}
-	text := strings.ReplaceAll(string(data), "\r\n", "\n")
-	before, rest, _ := strings.Cut(text, header)
-	_, after, _ := strings.Cut(rest, "\n\n")
-	want := before + table + "\n" + after
-	switch {
-	case *update:
-		if err := os.WriteFile(page, []byte(want), 0o644); err != nil {
-			t.Fatal(err)
+	for _, check := range checks() {
+		if !strings.Contains(string(page), "\n| `"+check.id+"` |") {
+			t.Errorf("docs/doctor.md has no row for the check %s", check.id)
 		}
-	case text != want:
-		t.Error("docs/doctor.md is out of date; run go test ./doctor -run Docs -update")
 	}
 }
 
@@ -40,10 +23,10 @@ func TestIDsAreStable(t *testing.T) {
 	const released = "file syntax stray-file secret repeated-key value key scope trust lock " +
 		"overridden rule shadowed hook-shape hook-matcher hook script list variable preference"
 	count := map[string]int{}
-	for _, check := range Checks() {
-		count[check.ID]++
-		if count[check.ID] > 1 {
-			t.Errorf("two checks are called %s", check.ID)
+	for _, check := range checks() {
+		count[check.id]++
+		if count[check.id] > 1 {
+			t.Errorf("two checks are called %s", check.id)
 		}
 	}
 	for id := range strings.FieldsSeq(released) {

@@ -1,7 +1,7 @@
 // Package doctor finds what in Claude Code's settings and other files does not load,
 // is ignored, never matches or leaks, and works out the repairs.
 //
-// [Checks] is the table of all that it looks for. [Examine] runs that table
+// checks.go has the table of all that it looks for. [Examine] runs that table
 // over loaded settings, and [Preview] over a change that has not been saved.
 // [Fix] turns findings into new file contents, for the caller to show and
 // save. Nothing here writes, and nothing that the settings name is run.
@@ -71,7 +71,7 @@ func Examine(subject Subject) Report { return examine(subject).folded() }
 // examine reports each place of a fault by itself.
 func examine(subject Subject) Report {
 	s := newSurvey(subject)
-	for _, check := range Checks() {
+	for _, check := range checks() {
 		s.run(check)
 	}
 	return s.report()
@@ -164,8 +164,8 @@ func (s *survey) newExam(kind fileKind, file *config.File, root *jsonedit.Value)
 	return e
 }
 
-func (s *survey) run(check Check) {
-	s.running = check.ID
+func (s *survey) run(check check) {
+	s.running = check.id
 	if check.once != nil {
 		check.once(s)
 	}

@@ -54,8 +54,8 @@ func (e *exam) checkSilences() {
 		e.note(f)
 	}
 	var ids []string
-	for _, check := range Checks() {
-		ids = append(ids, check.ID)
+	for _, check := range checks() {
+		ids = append(ids, check.id)
 	}
 	for _, entry := range list.List() {
 		if slices.Contains(ids, entry.Str()) {

@@ -170,6 +170,7 @@ func (r *reader) checkTools(item *Item) {
 
 func (r *reader) settleAgents() {
 	agents := r.Of(Agent)
+	r.switchOff(agents)
 	r.lockOut(agents, "agents")
 	r.dropRepeats(agents)
 	shadow(lastInFolderFirst(agents))

@@ -108,23 +108,13 @@ func (r *reader) agentsInstructions(dir string, displacer *Item) {
 
 // switchOffInstructions applies what turns off whole scopes of instruction files.
 func (r *reader) switchOffInstructions(items []*Item) {
-	for _, variable := range []string{"CLAUDE_CODE_DISABLE_CLAUDE_MDS", safeModeVariable} {
-		if r.isSet(variable) {
-			stopAll(items, Cause{Reason: TurnedOff, Subject: variable})
-		}
-	}
+	r.switchOff(items)
 	if r.instructionFiles() == "managed-only" {
 		for _, item := range items {
 			if item.Scope != Managed && item.Scope != Auto {
 				item.stop(Cause{Reason: TurnedOff, Subject: instructionFilesOption})
 			}
 		}
-	}
-}
-
-func stopAll(items []*Item, cause Cause) {
-	for _, item := range items {
-		item.stop(cause)
 	}
 }
 

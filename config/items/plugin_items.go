@@ -20,10 +20,9 @@ func (r *reader) readPlugins() {
 			item.Flaws = fork.readParts(plugins[i])
 		}
 	})
-	r.lockOut(r.Of(PluginHook), "")
 	r.Servers = r.Plugins.Servers()
 	r.addServers(r.Servers)
-	r.lockOut(r.Of(MCPServer), "")
+	r.switchOff(r.Of(MCPServer))
 }
 
 // Parts reads all that a plugin brings, whether or not it loads here, and what is wrong with its

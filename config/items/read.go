@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"ccdial/config"
-	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/parallel"
 	"ccdial/internal/paths"
@@ -190,30 +189,6 @@ func upward(dir string) []string {
 		dirs = append(dirs, dir)
 	}
 	return dirs
-}
-
-// isSet reports whether a variable that acts as a switch is on.
-func (r *reader) isSet(variable string) bool {
-	v, _ := r.config.Variable(variable)
-	return schema.IsOn(v.Value)
-}
-
-const safeModeVariable = "CLAUDE_CODE_SAFE_MODE"
-
-// lockOut stops the items that safe mode rules out, or strictPluginOnlyCustomization by the
-// given word.
-func (r *reader) lockOut(items []*Item, word string) {
-	lock := r.config.InForce("strictPluginOnlyCustomization")
-	locked := word != "" && (lock.True() || slices.Contains(lock.Strings(), word))
-	safeMode := r.isSet(safeModeVariable)
-	for _, item := range items {
-		switch {
-		case safeMode:
-			item.stop(Cause{Reason: TurnedOff, Subject: safeModeVariable})
-		case locked && item.Scope != Managed && item.Scope != Plugin:
-			item.stop(Cause{Reason: PluginsOnly})
-		}
-	}
 }
 
 // awaitPaths makes an item with paths in its header wait for a file below base that matches them.

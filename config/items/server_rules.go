@@ -40,10 +40,9 @@ type serverRules struct {
 
 // newServerRules takes the project's entry in .claude.json, and whether managed-mcp.json exists.
 func newServerRules(c *config.Config, project *jsonedit.Value, managedFileOnly bool) serverRules {
-	locked := c.InForce("strictPluginOnlyCustomization")
 	rules := serverRules{
 		managedFileOnly: managedFileOnly,
-		pluginsOnly:     locked.True() || slices.Contains(locked.Strings(), "mcp"),
+		pluginsOnly:     isPluginsOnly(c, "mcp"),
 		allowed:         c.InForce("allowedMcpServers"),
 		denied:          c.InForce("deniedMcpServers"),
 		switchedOff:     project.Get("disabledMcpServers").Strings(),

@@ -1,6 +1,7 @@
 package items
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -26,6 +27,24 @@ func SessionAgent(c *config.Config) *Item {
 		}
 	}
 	return nil
+}
+
+// AgentOf is [SessionAgent] for [config.Places.WithAgents].
+func AgentOf(c *config.Config) *config.Agent {
+	item := SessionAgent(c)
+	if item == nil {
+		return nil
+	}
+	agent := &config.Agent{
+		Name:            item.Name,
+		Place:           fmt.Sprintf("%s:%d", c.Short(item.Path), item.FieldLine("model")),
+		Tools:           item.tools,
+		DisallowedTools: ToolList(item.Header.Get("disallowedTools")),
+	}
+	if item.Model != "inherit" {
+		agent.Model = item.Model
+	}
+	return agent
 }
 
 // Withholds names the field of an agent's header that takes a tool from it, or returns "".

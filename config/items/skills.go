@@ -147,6 +147,7 @@ func firstTextLine(body string) string {
 // settleSkills applies what depends on the settings and on the other skills.
 func (r *reader) settleSkills() {
 	skills := r.Of(Skill)
+	r.switchOff(skills)
 	r.lockOut(skills, "skills")
 	r.dropRepeats(skills)
 	shadow(skills)

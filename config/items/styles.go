@@ -43,7 +43,7 @@ func (r *reader) style(from source, path string) *Item {
 // settleStyles finds the style in use: one that a plugin forces, or else the one that is named.
 func (r *reader) settleStyles() {
 	styles := r.Of(OutputStyle)
-	r.lockOut(styles, "")
+	r.switchOff(styles)
 	r.dropRepeats(styles)
 	shadow(lastInFolderFirst(styles))
 	active := slices.IndexFunc(styles, func(item *Item) bool {
@@ -53,7 +53,7 @@ func (r *reader) settleStyles() {
 		name := r.config.InForce(StyleKey).Str()
 		active = slices.IndexFunc(styles, func(item *Item) bool { return item.Loads() && item.Name == name })
 	}
-	if active >= 0 {
+	if active >= 0 && !r.isSet(simpleVariable) {
 		styles[active].Active = true
 		styles[active].Sent = strings.TrimSpace(styles[active].Body)
 	}

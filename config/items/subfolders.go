@@ -106,6 +106,8 @@ func (r *reader) subfolderSkills(from source, skills string, state State) {
 	}
 	// Asking git takes a process, so it waits until a read makes the answer matter.
 	if state == Triggered && r.config.Git.Ignores(r.config.Env, dir) {
-		stopAll(r.Items[first:], Cause{Reason: TurnedOff, Subject: ".gitignore"})
+		for _, item := range r.Items[first:] {
+			item.stop(Cause{Reason: TurnedOff, Subject: ".gitignore"})
+		}
 	}
 }
