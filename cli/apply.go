@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"strings"
 	"syscall"
 
 	"ccdial/config"
@@ -23,14 +24,11 @@ func (opts *applyOptions) flags() []flag {
 	return []flag{
 		optionalFlag(&opts.name, "as", "NAME", "remember the source under this name, so that what you later drop from it is removed too"),
 		boolFlag(&opts.check, "check", "write nothing, and exit with 1 if anything would change or does not work"),
-		boolFlag(&opts.exact, "exact", "with --check, also count entries that the source lacks"),
+		boolFlag(&opts.exact, "exact", "also remove what the source lacks, after a yes; with --check, name it"),
 	}
 }
 
 func (opts *applyOptions) validate() error {
-	if opts.exact && !opts.check {
-		return usagef("--exact goes with --check")
-	}
 	if opts.name == nil {
 		return nil
 	}
@@ -60,6 +58,29 @@ With a folder or an export, it asks before anything that runs, grants or overwri
 	}}
 }
 
+func setsCommands() []command {
+	return []command{{
+		name:     "sets",
+		operands: "[NAME]",
+		summary:  "List what apply --as has put in place",
+		flags:    []flag{jsonFlag},
+		run:      runSets,
+		details:  `To take a set out: echo '{}' | ccdial apply - --as NAME`,
+	}}
+}
+
+func runSets(a *app) error {
+	settings, err := a.configAsking(config.AskNothing)
+	if err != nil {
+		return err
+	}
+	result, err := report.NewSets(settings, strings.Join(a.args, ""))
+	if err != nil {
+		return err
+	}
+	return a.show(result)
+}
+
 func runApply(a *app, opts *applyOptions) error {
 	if err := opts.validate(); err != nil {
 		return err
@@ -81,6 +102,9 @@ func runApply(a *app, opts *applyOptions) error {
 	}
 	installer := installerFor(a, a.loaded)
 	set.Source = source.Fitted(installer, file.Target)
+	if opts.exact {
+		set.Exact = &sets.Exact{Spares: installer.Owns, Removes: !opts.check}
+	}
 	change, err := sets.NewChange(installer.Store, file.Target, []sets.Set{set}, gate.Insertion())
 	if err != nil {
 		return err
@@ -91,7 +115,7 @@ func runApply(a *app, opts *applyOptions) error {
 		s.title += " --as " + set.Name
 	}
 	s.warnings = report.LeftOutCaution(source.LeftOut)
-	s.confirm = source.Kind != sets.Partial
+	s.confirm = source.Kind != sets.Partial || (opts.exact && !opts.check)
 	s.showDiff = true
 	applied, result, err := applyChange(a, s, change)
 	if err != nil {
@@ -104,14 +128,15 @@ func runApply(a *app, opts *applyOptions) error {
 		applied.ClaudeCode = a.loaded.Release.Version
 	}
 	if opts.exact {
-		applied.Extra, err = change.Extra(installer)
-		if err != nil {
-			return err
-		}
+		applied.Extra = change.Extra()
 		applied.Drift = applied.Drift || len(applied.Extra) > 0
 	}
 	if err := a.show(applied); err != nil {
 		return err
+	}
+	if file.Scope == schema.Project && set.Name != "" && !opts.exact && change.IsUnrecorded(set.Name) {
+		a.warn("this machine had no record of the set %s, so what it brought on another stays; "+
+			"--check --exact names all that the source lacks", set.Name)
 	}
 	if opts.check && (applied.Drift || len(applied.Problems) > 0) {
 		return failed

@@ -99,6 +99,7 @@ func groups() []group {
 		}},
 		{"Reuse a set-up", []family{
 			{"apply", applyCommands},
+			{"sets", setsCommands},
 			{"push", pushCommands},
 			{"profile", profileCommands},
 		}},

@@ -50,7 +50,8 @@ const (
 	Removes    RiskKind = "removes" // a protection
 	Deletes    RiskKind = "deletes"
 	Overwrites RiskKind = "overwrites"
-	SetsOther  RiskKind = "sets" // a key that ccdial does not know
+	Drops      RiskKind = "drops" // an entry that the source lacks
+	SetsOther  RiskKind = "sets"  // a key that ccdial does not know
 )
 
 // String completes a sentence that starts with "It": "removes permissions.deny: Read(.env)".
@@ -58,8 +59,8 @@ func (r Risk) String() string {
 	switch r.Kind {
 	case Sends, Deletes:
 		return string(r.Kind) + " data through " + r.What
-	case Overwrites:
-		return "overwrites your " + r.What
+	case Overwrites, Drops:
+		return string(r.Kind) + " your " + r.What
 	}
 	return string(r.Kind) + " " + r.What
 }

@@ -87,6 +87,7 @@ var riskHeadings = [...]struct {
 	{config.Removes, "Protections that it takes away:"},
 	{config.Deletes, "Settings that delete data:"},
 	{config.Overwrites, "What it overwrites:"},
+	{config.Drops, "What it removes, as the source lacks it:"},
 	{config.SetsOther, "Settings that ccdial does not know:"},
 }
 

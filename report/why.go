@@ -14,6 +14,7 @@ import (
 type Why struct {
 	Value
 	PluginHooks []Hook `json:"pluginHooks,omitempty"`
+	Sets        []Set  `json:"sets,omitempty"`   // that brought a part of it
 	Caveat      string `json:"caveat,omitempty"` // why the managed settings are not known
 
 	settings *config.Config
@@ -27,6 +28,7 @@ func NewWhy(settings *config.Config, s schema.Setting, secrets Secrets) Why {
 		settings:    settings,
 	}
 	if !s.Own() {
+		why.Sets = setsBehind(settings, why.resolution)
 		why.Caveat = settings.PolicyCaveat()
 	}
 	return why
@@ -40,8 +42,16 @@ func (w Why) Cautions() []string {
 	return []string{w.Caveat}
 }
 
-// Lines explains a section by the settings that files have in it, since each has rules of its own.
 func (w Why) Lines() []rich.Line {
+	lines := w.valueLines()
+	for _, set := range w.Sets {
+		lines = append(lines, set.originLine())
+	}
+	return lines
+}
+
+// valueLines explains a section by the settings that files have in it, since each has rules of its own.
+func (w Why) valueLines() []rich.Line {
 	if !w.resolution.Section {
 		return append(w.explain(w.resolution), pluginHookLines(w.PluginHooks)...)
 	}

@@ -114,7 +114,8 @@ func newChange(s store.Store, verb, name string, set sets.Set) (Change, error) {
 	return Change{Change: change, Title: "profile " + verb + " " + name}, nil
 }
 
-// Save captures the User set-up, less ccdial's own entries, and makes it the profile in use.
+// Save captures the User set-up, less ccdial's own entries and those of named sets, and makes it
+// the profile in use. A copy of a set would bring back what the set drops later.
 func Save(installer setup.Setup, name string) (Change, error) {
 	c := installer.Store.Config
 	if err := sets.CheckName(name); err != nil {
@@ -131,6 +132,13 @@ func Save(installer setup.Setup, name string) (Change, error) {
 			}
 			return leaf.Value
 		})
+	applied, err := sets.List(c.Places, c.UserFile())
+	if err != nil {
+		return Change{}, err
+	}
+	for _, set := range applied {
+		source = source.Without(c.Catalogue.Root(schema.User), set)
+	}
 	change, err := newChange(installer.Store, "save", name, sets.Set{Source: source, OnlyClaims: true})
 	if err != nil {
 		return Change{}, err
@@ -148,6 +156,9 @@ func Save(installer setup.Setup, name string) (Change, error) {
 
 	if slices.Contains(Names(c.Places), name) && InUse(c.Places) != name {
 		change.Warnings = append(change.Warnings, "this replaces the earlier "+name+"; ccdial undo brings it back")
+	}
+	for _, set := range applied {
+		change.Warnings = append(change.Warnings, "what the set "+set.Name+" brought stays in every profile")
 	}
 	for _, link := range source.LeftOut {
 		change.Warnings = append(change.Warnings, link+" is a link or cannot be read, so it stays in every profile")

@@ -23,6 +23,15 @@ type Set struct {
 	Adopted []store.Leaf
 	// OnlyClaims takes nothing out. It is for a source that was captured from the scope itself.
 	OnlyClaims bool
+	// Exact, if set, is for a source that is all that the scope should have.
+	Exact *Exact
+}
+
+// An Exact says what to do about the entries beyond a source. Files and servers count only against
+// a folder.
+type Exact struct {
+	Spares  func(store.Leaf) bool // the settings that do not count
+	Removes bool                  // takes them out, where [Change.Extra] would name them
 }
 
 // ProfileSet is the name under which the profile in use holds its entries. It owns all that its
@@ -42,6 +51,7 @@ type Change struct {
 	outcomes   map[Area]outcome
 	contents   map[string][]byte // of files, by digest
 	written    []File
+	extraLinks []string // that lead out of the scope's folder, and are never removed
 }
 
 // NewChange works out the edits. Files arrive before the settings that run them, and go after them.
@@ -105,8 +115,20 @@ func (c *Change) Held(name string, area Area) []Holding { return c.records[name]
 // concerns reports whether any of the sets brings or holds something in an area.
 func (c *Change) concerns(area Area) bool {
 	return slices.ContainsFunc(c.sets, func(set Set) bool {
-		return c.part(set.Source, area).Len() > 0 || len(c.Held(set.Name, area)) > 0
+		return c.part(set.Source, area).Len() > 0 || len(c.Held(set.Name, area)) > 0 || c.covers(set, area)
 	})
+}
+
+// covers reports whether a set has a say on all the files, or all the servers, of the scope.
+func (c *Change) covers(set Set, area Area) bool {
+	if set.Exact == nil || set.Source.Kind != Folder {
+		return false
+	}
+	if area == Files {
+		return c.target.Scope&(schema.User|schema.Project) != 0
+	}
+	isInUse := slices.Contains(c.store.Config.Targets(), c.target)
+	return area == Servers && (isInUse || c.target.Scope == schema.Project)
 }
 
 // part returns what a source has in an area.
@@ -125,7 +147,8 @@ func (c *Change) part(source Source, area Area) *jsonedit.Value {
 			members = append(members, m)
 		}
 	}
-	return jsonedit.NewObject(members...)
+	// In the release's spelling, or a value that is saved in another would never count as in place.
+	return c.store.Config.Catalogue.Root(c.target.Scope).Respell(nil, jsonedit.NewObject(members...))
 }
 
 // settingsEdits fail if the file would not load afterwards, as nothing would be in force.

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 
 	"ccdial/config"
 	"ccdial/config/items"
@@ -67,6 +68,13 @@ func (c *Change) readPresent() (map[string]presentFile, error) {
 		for _, h := range c.Held(set.Name, Files) {
 			names = append(names, h.Path[0])
 		}
+		if c.covers(set, Files) {
+			others, err := c.listOthers(set.Source)
+			if err != nil {
+				return nil, err
+			}
+			names = append(names, others...)
+		}
 	}
 	slices.Sort(names)
 	present := make(map[string]presentFile)
@@ -88,6 +96,21 @@ func (c *Change) readPresent() (map[string]presentFile, error) {
 		c.contents[file.digest()] = contents
 	}
 	return present, nil
+}
+
+// listOthers returns the files that the scope has now, and notes the links that the source lacks.
+func (c *Change) listOthers(source Source) (names []string, err error) {
+	present, err := Capture(c.store.Config.Places, c.folder())
+	for _, file := range present.Files {
+		names = append(names, file.Path)
+	}
+	for _, link := range present.LeftOut {
+		isGiven := func(f File) bool { return f.Path == link || strings.HasPrefix(f.Path, link+"/") }
+		if !slices.ContainsFunc(source.Files, isGiven) {
+			c.extraLinks = append(c.extraLinks, link)
+		}
+	}
+	return names, err
 }
 
 // fileEdits fail the save if a file has changed since, so that only what was shown is overwritten.

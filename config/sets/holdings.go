@@ -55,6 +55,7 @@ type outcome struct {
 	replaced []store.Leaf         // the user's own, or edited, as they were
 	skipped  []store.Leaf         // masked in the source
 	extra    []store.Leaf         // beyond the last source
+	dropped  []store.Leaf         // those, once they are taken out
 }
 
 // applySets returns an area's object with each set applied in turn.
@@ -65,6 +66,8 @@ func (c *Change) applySets(l layout, root *jsonedit.Value) (*jsonedit.Value, err
 	}
 	for _, set := range c.sets {
 		a := newApplication(l, set, c.part(set.Source, l.area), &out)
+		a.claims = set.Name == ProfileSet || (c.target.Scope == schema.Project && CheckName(set.Name) == nil)
+		a.spares = c.spared(set, l.area)
 		before := l.values(root)
 		if !set.OnlyClaims {
 			var err error
@@ -73,17 +76,33 @@ func (c *Change) applySets(l layout, root *jsonedit.Value) (*jsonedit.Value, err
 				return nil, err
 			}
 		}
+		if set.Exact != nil && set.Exact.Removes {
+			root = a.dropExtra(root)
+		}
 		a.takeStock(before, root)
 	}
 	c.outcomes[l.area] = out
 	return root, nil
 }
 
+func (c *Change) spared(set Set, area Area) func(store.Leaf) bool {
+	if area == Settings && set.Exact != nil {
+		return set.Exact.Spares
+	}
+	isBeyondReach := (area == Files || area == Servers) && !c.covers(set, area)
+	return func(store.Leaf) bool { return isBeyondReach }
+}
+
 // An application is that of one set in one area. Its maps are by the keys of leaves.
 type application struct {
 	layout
 	*outcome
-	name   string
+	name string
+	// spares picks what is never extra.
+	spares func(store.Leaf) bool
+	// claims takes as the set's what its source has and was there already. In a project, a
+	// colleague may have applied it.
+	claims bool
 	part   *jsonedit.Value // of the source, less what is masked
 	wanted map[string]*jsonedit.Value
 	masked map[string]bool
@@ -109,7 +128,7 @@ func newApplication(l layout, set Set, part *jsonedit.Value, out *outcome) appli
 		a.held[leaf.Key()] = Holding{Leaf: leaf}
 	}
 	for _, name := range slices.Sorted(maps.Keys(out.holdings)) {
-		shares := name != ProfileSet && set.Name != ProfileSet && set.Adopted == nil
+		shares := name != ProfileSet && set.Adopted == nil
 		for _, h := range out.holdings[name] {
 			if name == set.Name {
 				a.held[h.Key()] = h
@@ -175,6 +194,22 @@ func (a application) takeOut(root *jsonedit.Value) *jsonedit.Value {
 	})
 }
 
+func (a application) isExtra(leaf store.Leaf) bool {
+	return a.wanted[leaf.Key()] == nil && !a.isSkipped(leaf) && !a.spares(leaf)
+}
+
+// dropExtra takes out all that is beyond the source, whoever put it there.
+func (a application) dropExtra(root *jsonedit.Value) *jsonedit.Value {
+	a.kept = nil
+	a.dropped = slices.DeleteFunc(store.Leaves(a.field, root), func(l store.Leaf) bool { return !a.isExtra(l) })
+	return store.MapLeaves(a.field, root, func(leaf store.Leaf) *jsonedit.Value {
+		if a.isExtra(leaf) {
+			return nil
+		}
+		return leaf.Value
+	})
+}
+
 // takeStock works out what the set holds, now that root has taken the place of before.
 func (a application) takeStock(before map[string]*jsonedit.Value, root *jsonedit.Value) {
 	var holdings []Holding
@@ -188,9 +223,9 @@ func (a application) takeStock(before map[string]*jsonedit.Value, root *jsonedit
 		seen[key] = true
 		h, isHeld := a.held[key]
 		if a.wanted[key] == nil {
-			if !a.isSkipped(leaf) {
+			if a.isExtra(leaf) {
 				a.extra = append(a.extra, leaf)
-			} else if isHeld {
+			} else if isHeld && a.isSkipped(leaf) {
 				holdings = append(holdings, h)
 			}
 			continue
@@ -198,7 +233,7 @@ func (a application) takeStock(before map[string]*jsonedit.Value, root *jsonedit
 
 		old := before[key]
 		isSame := jsonedit.Equal(old, leaf.Value)
-		if other := a.shared[key]; !isHeld && old != nil && jsonedit.Equal(old, other.Value) {
+		if other := a.shared[key]; !isHeld && a.name != ProfileSet && old != nil && jsonedit.Equal(old, other.Value) {
 			h = other
 			isHeld = true
 		}
@@ -210,7 +245,7 @@ func (a application) takeStock(before map[string]*jsonedit.Value, root *jsonedit
 			holdings = append(holdings, Holding{leaf, h.Was})
 		case !isSame:
 			holdings = append(holdings, Holding{leaf, old})
-		case a.name == ProfileSet:
+		case a.claims:
 			holdings = append(holdings, Holding{Leaf: leaf})
 		}
 	}

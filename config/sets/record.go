@@ -32,6 +32,8 @@ const (
 	Servers     Area = "servers" // by name
 )
 
+var areas = []Area{Settings, Preferences, Files, Servers}
+
 // A Holding is something that a set put in place.
 type Holding struct {
 	store.Leaf

@@ -34,6 +34,9 @@ func (c *Change) Risks(plan store.Result) []config.Risk {
 	for _, name := range c.Replaced(Files, Servers) {
 		add(config.Overwrites, name)
 	}
+	for _, name := range c.names(func(o outcome) []store.Leaf { return o.dropped }) {
+		add(config.Drops, name)
+	}
 	if len(plan.Changes) > 0 && slices.ContainsFunc(c.sets, Set.lacksGatewayKey) {
 		add(config.Sends, "a gateway whose key is masked, so it gets the key or sign-in that is here")
 	}
