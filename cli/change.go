@@ -124,14 +124,13 @@ func (s changeSubject) items(a *app) ([]*jsonedit.Value, error) {
 	return store.ParseItems(s.Setting, s.file.Saved(s.Path...), a.args[1:])
 }
 
-// save makes one edit of the setting, under the verb's name in the history.
-func (s changeSubject) save(a *app, verb string, edit store.Edit, warnings ...string) error {
-	_, err := a.save(saving{
-		title:    verb + " " + s.Key(),
-		edits:    []store.Edit{edit},
-		settings: []schema.Setting{s.Setting},
-		warnings: warnings,
-	})
+// saving is one edit of the setting, under the verb's name in the history.
+func (s changeSubject) saving(verb string, edit store.Edit) saving {
+	return saving{title: verb + " " + s.Key(), edits: []store.Edit{edit}, settings: []schema.Setting{s.Setting}}
+}
+
+func (s changeSubject) save(a *app, verb string, edit store.Edit) error {
+	_, err := a.save(s.saving(verb, edit))
 	return err
 }
 
@@ -184,6 +183,9 @@ func runRemove(a *app) error {
 	if err != nil {
 		return err
 	}
-	warnings := report.HeldElsewhere(a.loaded, s.Setting, s.file, items)
-	return s.save(a, "remove", store.Remove(s.file.Target, s.Path, items...), warnings...)
+	removal := s.saving("remove", store.Remove(s.file.Target, s.Path, items...))
+	removal.warnings = report.HeldElsewhere(a.loaded, s.Setting, s.file, items)
+	removal.values = report.NotHeld(a.loaded, s.Setting, s.file, items)
+	_, err = a.save(removal)
+	return err
 }

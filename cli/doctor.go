@@ -3,11 +3,9 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"ccdial/config"
-	"ccdial/config/schema"
 	"ccdial/config/store"
 	"ccdial/doctor"
 	"ccdial/doctor/review"
@@ -151,14 +149,7 @@ func doctorSubject(a *app) (doctor.Subject, error) {
 	if file.State == config.Missing {
 		return doctor.Subject{}, fmt.Errorf("%s does not exist", file.Path)
 	}
-	// The rules and scripts of a project's file start from that project.
-	folder := filepath.Dir(file.Path)
-	if file.Scope&schema.Repository != 0 && filepath.Base(folder) == ".claude" {
-		settings = settings.With()
-		settings.Dir = filepath.Dir(folder)
-		settings.Git = config.FindRepository(settings.Dir)
-	}
-	return doctor.Subject{Config: settings, Alone: true}, nil
+	return doctor.OneFile(settings, file), nil
 }
 
 // runFix makes the doctor's repairs, and reports what is left.

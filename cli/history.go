@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -12,17 +10,12 @@ import (
 	"ccdial/report"
 )
 
-type historyOptions struct {
-	all, diff bool
-	by        report.Author
-}
-
 type undoOptions struct {
 	only []string
 }
 
 func historyCommands() []command {
-	opts := &historyOptions{}
+	opts := &report.HistoryQuery{}
 	return []command{{
 		name:     "history",
 		operands: "[ID]",
@@ -33,9 +26,9 @@ until you have seen it here.`,
 		run:   with(opts, runHistory),
 		lists: true,
 		flags: []flag{
-			boolFlag(&opts.all, "all", "list all changes, not only the newest 20"),
-			boolFlag(&opts.diff, "diff", "show each change's diff"),
-			stringFlag(&opts.by, "by", "WHO", "list only the changes by ccdial, or from outside",
+			boolFlag(&opts.All, "all", "list all changes, not only the newest 20"),
+			boolFlag(&opts.Diffs, "diff", "show each change's diff"),
+			stringFlag(&opts.By, "by", "WHO", "list only the changes by ccdial, or from outside",
 				"ccdial", "outside"),
 			revealFlag, jsonFlag,
 		},
@@ -71,9 +64,8 @@ func parseEntryID(args []string) (int, error) {
 	return id, nil
 }
 
-func runHistory(a *app, opts *historyOptions) error {
-	const maxListed = 20
-	id, err := parseEntryID(a.args)
+func runHistory(a *app, query *report.HistoryQuery) (err error) {
+	query.ID, err = parseEntryID(a.args)
 	if err != nil {
 		return err
 	}
@@ -81,33 +73,13 @@ func runHistory(a *app, opts *historyOptions) error {
 	if err != nil {
 		return err
 	}
-	writer.NoteOutside()
-	unseen := writer.Unseen()
-	entries := []report.PastChange{}
-	var listed []int
-	showsDiffs := opts.diff || id != 0
-	isFull := func() bool { return len(entries) >= maxListed && !opts.all }
-	for e := range writer.Headings() {
-		isWanted := (id == 0 || e.ID == id) && (opts.by == "" || e.Outside == (opts.by == report.ByOutside))
-		// An entry that the footer names is listed however old it is.
-		if isWanted && (!isFull() || slices.Contains(unseen, e.ID)) {
-			if showsDiffs || a.shared.json || e.Files == nil {
-				e = writer.WithChanges(e)
-			}
-			entries = append(entries, report.NewPastChange(a.loaded.Places, e, a.secrets()))
-			listed = append(listed, e.ID)
-		}
-		if e.ID <= id || (isFull() && (unseen == nil || e.ID <= slices.Min(unseen))) {
-			break
-		}
+	query.ForProgram = a.shared.json
+	query.Secrets = a.secrets()
+	history, err := report.ReadHistory(writer, *query)
+	if err != nil {
+		return err
 	}
-	if !a.shared.json { // which a program reads
-		writer.MarkSeen(listed...)
-	}
-	if id != 0 && len(entries) == 0 {
-		return fmt.Errorf("the history has no change %d", id)
-	}
-	return a.show(report.History{Entries: entries, ShowDiffs: showsDiffs})
+	return a.show(history)
 }
 
 func runUndo(a *app, opts *undoOptions) error {

@@ -49,13 +49,13 @@ func pushCommands() []command {
 			stringFlag(&opts.binary, "binary", "FILE", "the ccdial for hosts that lack one"),
 			parsedFlag(&opts.timeout, "timeout", "TIME", "give up on a host that is silent this long",
 				parseTimeout),
-			yesFlag, forceFlag, followFlag, jsonFlag),
+			dryRunFlag, yesFlag, forceFlag, followFlag, jsonFlag),
 		run: with(opts, runPush),
 		details: `SOURCE is anything that apply takes. It goes into each host's User scope. A HOST is a name
 as you would give it to ssh. A host that has no ccdial gets one.
 
-It shows what would change, and asks once for all hosts. Secrets stay on this machine unless you
-pass --secrets.
+It shows what would change, and asks once for all hosts. The secrets that ccdial recognises stay
+on this machine unless you pass --secrets.
 
   ccdial push ~/.claude web1 web2 --as mine
   ccdial push ~/.claude web1 web2 --as mine --check`,
@@ -84,8 +84,10 @@ func runPush(a *app, opts *pushOptions) error {
 		return err
 	}
 	source.Origin = cmp.Or(source.Origin, sets.Origin{Home: settings.Home, ClaudeDir: settings.ClaudeDir})
+	var doubtful []string
 	if !opts.secrets {
 		source = source.WithoutSecrets()
+		doubtful = source.FilesThatMayHoldSecrets()
 	}
 	source, held := source.WithWholeProviders()
 	job, err := newPushJob(a, opts, source, len(names))
@@ -96,7 +98,9 @@ func runPush(a *app, opts *pushOptions) error {
 	shown := false
 	describe := func(hosts []*push.Host) report.Push {
 		result := report.NewPush(hosts, source.LeftOut)
-		result.Check = opts.check
+		result.Check = job.Check
+		result.DryRun = !opts.check && a.shared.dryRun
+		result.Doubtful = doubtful
 		result.SendSecrets = opts.secrets
 		result.Held = held
 		result.Shown = shown
@@ -131,7 +135,7 @@ func wantedPrompt(h *push.Host) bool {
 }
 
 func newPushJob(a *app, opts *pushOptions, source sets.Source, hostCount int) (push.Job, error) {
-	job := push.Job{Source: source, Check: opts.check, Flags: applyFlags(a, opts)}
+	job := push.Job{Source: source, Check: opts.check || a.shared.dryRun, Flags: applyFlags(a, opts)}
 	program, err := exec.LookPath("ssh")
 	if err != nil {
 		return job, errors.New("push needs ssh, and there is none on the PATH")

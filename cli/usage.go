@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"strings"
 	"time"
-	"unicode"
 
 	"ccdial/claude"
 	"ccdial/claude/usage"
 	"ccdial/config"
+	"ccdial/internal/human"
 	"ccdial/internal/paths"
 	"ccdial/internal/rich"
 	"ccdial/report"
@@ -59,18 +59,8 @@ after Claude Code deletes its transcripts.
 }
 
 func parseZone(name string) (*time.Location, error) {
-	// Zones are spelled as UTC, America/New_York or Etc/GMT+2, and typed in any case.
-	capitalized := []byte(strings.ToLower(strings.ReplaceAll(name, " ", "_")))
-	for i, letter := range capitalized {
-		if i == 0 || strings.IndexByte("/_-", capitalized[i-1]) >= 0 {
-			capitalized[i] = byte(unicode.ToUpper(rune(letter)))
-		}
-	}
-	abbreviations := strings.NewReplacer("Us/", "US/", "Gmt", "GMT", "Utc", "UTC")
-	for _, spelling := range []string{name, strings.ToUpper(name), abbreviations.Replace(string(capitalized))} {
-		if zone, err := time.LoadLocation(spelling); err == nil {
-			return zone, nil
-		}
+	if zone := human.Zone(name); zone != nil {
+		return zone, nil
 	}
 	return nil, fmt.Errorf("takes a zone such as UTC or Europe/Berlin, not %q", name)
 }

@@ -53,12 +53,13 @@ type Finding struct {
 	// FromLoader says that it words one of the file's own Issues, which a form shows by itself.
 	FromLoader bool `json:"-"`
 
-	offset int             // of the fault in the file's text
-	value  *jsonedit.Value // at Path
-	note   bool
-	doc    *jsonedit.Document // that the repair is for
-	saveAs schema.Scope       // of a file other than settings
-	repair *repair
+	offset  int             // of the fault in the file's text
+	value   *jsonedit.Value // at Path
+	note    bool
+	subject string             // the start of Message, where that names a rule
+	doc     *jsonedit.Document // that the repair is for
+	saveAs  schema.Scope       // of a file other than settings
+	repair  *repair
 
 	cause  string    // the same for faults of one origin, where their messages are not
 	places []Finding // the findings that this one stands for, if several

@@ -87,7 +87,7 @@ func (s *survey) checkAllowedTools(skill *items.Item) {
 		}
 		f := s.newItemFault(skill, items.Cause{Line: skill.FieldLine("allowed-tools")})
 		f.Effect = NeverMatches
-		f.Message = naming(text, flaw.Problem)
+		f.sayOf(text, flaw.Problem)
 		f.Loses = "this rule does not allow what it names"
 		f.Fix = "write " + brief(inWords(flaw.Repair))
 		f.cause = flaw.Problem

@@ -140,7 +140,7 @@ func (e *exam) checkUnloadingRules() {
 			names += " and " + human.Count(len(lost)-1, "other file")
 		}
 		f := entry.finding()
-		f.Message = naming(entry.Text, "this deny rule also keeps "+names+" from loading")
+		f.sayOf(entry.Text, "this deny rule also keeps "+names+" from loading")
 		f.Loses = "the model never gets those instructions"
 		f.Protection = false
 		f.Fix = "narrow the rule; to leave instructions out on purpose, use " + items.ExcludesKey

@@ -81,7 +81,7 @@ func (e *exam) checkRuleList(list rule.List) {
 // flawedRule words the flaw of an entry. present holds the entries of its list.
 func (e *exam) flawedRule(entry ruleEntry, flaw *lint.Flaw, present map[string]bool) Finding {
 	f := entry.finding()
-	f.Message = naming(entry.Text, flaw.Problem)
+	f.sayOf(entry.Text, flaw.Problem)
 	f.cause = flaw.Problem
 	f.Fix = flaw.Advice
 	f.note = flaw.Doubt
@@ -120,15 +120,19 @@ func (e *exam) rewriteRule(f *Finding, entry *jsonedit.Value, rules []string) {
 	}
 }
 
-// naming puts a rule before what is wrong with it, unless it is too long to read at a glance.
-func naming(text, problem string) string {
+// sayOf puts a rule before what is wrong with it, unless it is too long to read at a glance.
+func (f *Finding) sayOf(rule, problem string) {
 	const maxLength = 48
-	text = secret.Mask(text)
-	if len(text) > maxLength || strings.TrimSpace(text) == "" {
-		return problem
+	rule = secret.Mask(rule)
+	f.subject = ""
+	if len(rule) <= maxLength && strings.TrimSpace(rule) != "" {
+		f.subject = rule + ": "
 	}
-	return text + ": " + problem
+	f.Message = f.subject + problem
 }
+
+// Problem is the message without the rule that it starts with, for a view that shows the rule.
+func (f Finding) Problem() string { return strings.TrimPrefix(f.Message, f.subject) }
 
 // ruleList returns the list that path is an entry of, if it is a list of rules.
 func ruleList(path []string) (rule.List, bool) {

@@ -49,7 +49,7 @@ func (e *exam) checkServerName(entry ruleEntry) {
 	f := entry.finding()
 	if near := schema.Nearest(server, servers); near != "" {
 		meant := "mcp__" + near + strings.TrimPrefix(entry.Text, "mcp__"+server)
-		f.Message = naming(entry.Text, "the server that is set up is called "+near)
+		f.sayOf(entry.Text, "the server that is set up is called "+near)
 		f.Fix = "write " + meant
 		f.note = folded(near) != folded(server)
 		if !f.note {
@@ -64,7 +64,7 @@ func (e *exam) checkServerName(entry ruleEntry) {
 			continue
 		}
 		verb, _, _ := strings.Cut(rest, "_")
-		f.Message = naming(entry.Text, "two underscores part a server from its tool")
+		f.sayOf(entry.Text, "two underscores part a server from its tool")
 		f.Fix = "write mcp__" + name + "__" + rest
 		f.note = !slices.Contains(toolVerbs, verb)
 		e.add(f)

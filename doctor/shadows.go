@@ -119,7 +119,7 @@ func (e *exam) shadowedRule(entry ruleEntry, by *permit.Entry) Finding {
 	}
 	f := entry.finding()
 	f.Protection = false
-	f.Message = naming(entry.Text, fmt.Sprintf(
+	f.sayOf(entry.Text, fmt.Sprintf(
 		"the %s rule %s %s covers this one, and always wins", by.List, brief(by.Text), where))
 	f.Fix = "narrow that rule, or delete this one"
 	f.Loses = "these calls are refused"

@@ -86,7 +86,7 @@ func (e *exam) checkRuleTwins(twins twinIndex) {
 		}
 		twin := twinOf(r)
 		f := entry.finding()
-		f.Message = naming(entry.Text, missesPowerShell)
+		f.sayOf(entry.Text, missesPowerShell)
 		f.cause = missesPowerShell
 		f.Loses = "the same command is not blocked in PowerShell"
 		switch cmdlet := cmdletIn(twin); {

@@ -251,7 +251,7 @@ func (a Audit) conclusion() rich.Line {
 	case len(a.Findings) == 0:
 		return rich.Success(a.Summary())
 	case !a.Fixed:
-		return rich.Textf("%s. To see the change that closes what can be closed: ccdial audit --fix", count)
+		return rich.Advice(count+". To close what can be closed, after a look at the diff", "ccdial audit --fix")
 	case hasSecret && (a.Sandbox != audit.Sealed || a.leaksInPowerShell()):
 		return rich.Textf("%s left. %s", count, a.WhyOpen())
 	}

@@ -156,7 +156,7 @@ func newContextItem(settings *config.Config, item *items.Item, secrets Secrets) 
 		shown.Description = &item.Description
 		shown.Active = &item.Active
 	case items.MCPServer:
-		shown.addServer(settings, secrets)
+		shown.addServer(secrets)
 	}
 	return shown
 }

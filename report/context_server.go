@@ -1,13 +1,10 @@
 package report
 
-import (
-	"ccdial/config"
-	"ccdial/internal/jsonedit"
-)
+import "ccdial/internal/jsonedit"
 
 // addServer says how an MCP server is started or reached. A ${VARIABLE} may hold a secret of any
 // shape, so it is filled in only when secrets are revealed.
-func (item *ContextItem) addServer(_ *config.Config, secrets Secrets) {
+func (item *ContextItem) addServer(secrets Secrets) {
 	server := *item.Item.Server
 	if secrets == Revealed {
 		server = server.Expanded()

@@ -81,7 +81,7 @@ func DroppedFiles(settings *config.Config) []string {
 	}
 	for _, f := range settings.Distinct() {
 		if problem := f.Problem(); problem != nil {
-			cautions = append(cautions, "Claude Code does not load "+settings.Shorten(problem))
+			cautions = append(cautions, "Claude Code loads nothing from this file: "+settings.Shorten(problem))
 		}
 	}
 	return cautions

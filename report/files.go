@@ -50,7 +50,12 @@ func NewFiles(settings *config.Config, scopes schema.Scope, secrets Secrets) Fil
 }
 
 // Lines lists the files and folders.
-func (f Files) Lines() []rich.Line { return rich.Table(PathRows(f.settings, f.files)...) }
+func (f Files) Lines() []rich.Line {
+	rows := rich.Table(PathRows(f.settings, f.files)...)
+	return slices.Concat(
+		[]rich.Line{{rich.Strong("Settings files")}}, rows[:len(f.files)],
+		[]rich.Line{nil, {rich.Strong("Other places")}}, rows[len(f.files):])
+}
 
 // Cautions names the files that do not load.
 func (f Files) Cautions() []string { return DroppedFiles(f.settings) }

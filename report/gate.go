@@ -151,8 +151,7 @@ func (l GateRules) Lines() []rich.Line {
 	case l.gate.Err != nil:
 		return nil
 	default:
-		const advice = "Add one with ccdial gate add, or ccdial gate promote."
-		return []rich.Line{rich.Textf("There are no gate rules. %s", advice)}
+		return []rich.Line{rich.Advice("There are no gate rules. To learn how to add one", "ccdial help gate add")}
 	}
 	var heading rich.Line
 	for _, name := range strings.Fields("# ACTION STATE TOOL KIND PATTERN FOLDER MATCHES LAST NAME") {

@@ -1,6 +1,8 @@
 package report
 
 import (
+	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -19,6 +21,48 @@ type History struct {
 	Entries []PastChange `json:"history"`
 
 	ShowDiffs bool `json:"-"`
+}
+
+// A HistoryQuery chooses among the past changes.
+type HistoryQuery struct {
+	ID         int    // only this one, with its diff; 0 for any
+	By         Author // "" for anyone
+	All        bool   // not only the newest
+	Diffs      bool
+	ForProgram bool // it is for JSON, which has every diff, and which nobody is known to see
+	Secrets    Secrets
+}
+
+// ReadHistory first records what others have changed. What it lists for a person counts as seen.
+func ReadHistory(s store.Store, q HistoryQuery) (History, error) {
+	const maxListed = 20
+	s.NoteOutside()
+	unseen := s.Unseen()
+	h := History{Entries: []PastChange{}, ShowDiffs: q.Diffs || q.ID != 0}
+	var listed []int
+	isFull := func() bool { return len(listed) >= maxListed && !q.All }
+	for e := range s.Headings() {
+		isWanted := (q.ID == 0 || e.ID == q.ID) && (q.By == "" || e.Outside == (q.By == ByOutside))
+		// An entry that the footer names is listed however old it is.
+		if isWanted && (!isFull() || slices.Contains(unseen, e.ID)) {
+			if h.ShowDiffs || q.ForProgram || e.Files == nil {
+				e = s.WithChanges(e)
+			}
+			h.Entries = append(h.Entries, NewPastChange(s.Config.Places, e, q.Secrets))
+			listed = append(listed, e.ID)
+		}
+		isPastUnseen := unseen == nil || e.ID <= slices.Min(unseen)
+		if e.ID <= q.ID || (isFull() && isPastUnseen) {
+			break
+		}
+	}
+	if q.ID != 0 && len(listed) == 0 {
+		return h, fmt.Errorf("the history has no change %d; ccdial history lists those that it has", q.ID)
+	}
+	if !q.ForProgram {
+		s.MarkSeen(listed...)
+	}
+	return h, nil
 }
 
 // A PastChange is one entry of the history.

@@ -193,7 +193,7 @@ func CountHooks(c *config.Config) string {
 // Lines gives each hook two lines, under its event.
 func (r Hooks) Lines() []rich.Line {
 	if len(r.Hooks) == 0 {
-		return []rich.Line{{rich.Plain("There are no hooks. "), rich.Muted("ccdial hooks add lists some recipes.")}}
+		return []rich.Line{rich.Advice("There are no hooks. To see some ready-made ones", "ccdial hooks add")}
 	}
 	const indent = 4
 	var lines []rich.Line

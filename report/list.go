@@ -82,7 +82,11 @@ func (l SettingList) Lines() []rich.Line {
 			continue // each variable has its own row
 		}
 		remarks := strings.Join(l.remarks(v), "; ")
-		lines = append(lines, rich.Row(rich.Plain(v.Key), listedValue(v), rich.Muted(v.source), rich.Warn(remarks)))
+		last := rich.Warn(remarks)
+		if remarks == "" && len(l.words) > 0 {
+			last = rich.Muted(r.Label)
+		}
+		lines = append(lines, rich.Row(rich.Plain(v.Key), listedValue(v), rich.Muted(v.source), last))
 	}
 	if len(l.words) > 0 {
 		return lines
@@ -96,6 +100,8 @@ func listedValue(v Value) rich.Span {
 	switch {
 	case v.Value == nil:
 		shown = "-"
+	case v.Value.IsContainer() && len(v.Layers) == 1 && !v.Layers[0].Value.IsContainer():
+		shown = bare(v.Layers[0].Value) // as it is written: Claude Code expands "attribution": false
 	case v.Value.Len() > maxWidth, v.Value.IsContainer() && len(bare(v.Value)) > maxWidth:
 		shown = config.Summary(v.resolution.Setting, v.Value)
 	default:
@@ -129,7 +135,7 @@ func (l SettingList) remarks(v Value) []string {
 		remarks = append(remarks, "inactive: "+inactive.String())
 	}
 	if l.settings.ShellDiffers(r) {
-		remarks = append(remarks, "shell differs")
+		remarks = append(remarks, "the shell has another value")
 	}
 	return remarks
 }

@@ -56,7 +56,7 @@ func (s Servers) Lines() (lines []rich.Line) {
 		)
 	}
 	if len(lines) == 0 {
-		lines = append(lines, rich.Line{rich.Muted("No MCP servers. Add one with `ccdial mcp add`.")})
+		lines = append(lines, rich.Advice("No MCP servers. To add one", "ccdial mcp add NAME TARGET"))
 	}
 	if s.Note != "" {
 		lines = append(lines, rich.Line{rich.Muted(s.Note)})

@@ -32,7 +32,7 @@ func fileLabel(scope schema.Scope) string {
 func FileState(f *config.File) rich.Span {
 	switch f.State {
 	case config.Loaded:
-		return rich.Good(human.Plural(f.Saved().Len(), "key", "keys"))
+		return rich.Good(human.Count(f.Saved().Len(), "key"))
 	case config.Missing:
 		return rich.Muted("no file")
 	case config.NotLoaded:

@@ -58,8 +58,7 @@ func (p Plugins) Lines() []rich.Line {
 		available = append(available, rich.Row(rich.Plain("  "+entry.ID), p.summary(entry.Description)))
 	}
 	return slices.Concat(
-		pluginSection("Installed", installed),
-		foldedLine("  ", folded),
+		pluginSection("Installed", append(installed, foldedLine("  ", folded)...)),
 		pluginSection("Available", available),
 		Marketplaces{p}.Lines(),
 	)

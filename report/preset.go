@@ -68,12 +68,12 @@ func (r Presets) Lines() []rich.Line {
 		lines = append(lines, rich.Row(rich.Plain(p.Name), p.stateSpan(), mark, rich.Plain(p.Summary)))
 	}
 	lines = append(lines, nil, rich.Line{
-		rich.Muted("In " + r.settings.Short(r.File) + ". "),
+		rich.Muted("On or off in " + r.settings.Short(r.File) + ". "),
 		rich.Warn("!"),
-		rich.Muted(" runs project code. For the rules: ccdial preset show NAME"),
-	})
+		rich.Muted(" marks those that run project code."),
+	}, rich.Advice("To see the rules of one", "ccdial preset show NAME"))
 	if slices.ContainsFunc(r.Presets, func(p Preset) bool { return p.State == preset.Outdated }) {
-		lines = append(lines, rich.Warning("To bring those that are outdated up to date: ccdial preset upgrade"))
+		lines = append(lines, rich.Advice("To update those that are outdated", "ccdial preset upgrade"))
 	}
 	for _, p := range r.Presets {
 		if p.NotInForce != "" {

@@ -16,6 +16,8 @@ type Push struct {
 
 	LeftOut     []string `json:"leftOut"` // in the source's folder, and no part of a set-up
 	Held        []string `json:"-"`       // the addresses that stay with their keys
+	Doubtful    []string `json:"-"`       // the files that are sent, and may hold a secret
+	DryRun      bool     `json:"-"`       // a check in which a difference is no failure
 	SendSecrets bool     `json:"-"`
 	Shown       bool     `json:"-"` // the plan has been, by [Push.PlanLines]
 }
@@ -36,7 +38,7 @@ func NewPush(hosts []*push.Host, leftOut []string) Push {
 // OK reports whether every host is in line with the source now.
 func (p Push) OK() bool {
 	return !slices.ContainsFunc(p.Hosts, func(h *push.Host) bool {
-		return h.State != push.InLine && h.State != push.Applied
+		return h.State != push.InLine && h.State != push.Applied && !(p.DryRun && h.State == push.Drifted)
 	})
 }
 
@@ -103,6 +105,7 @@ func (p Push) details(h *push.Host) [][]rich.Line {
 		namedLines("Replaces the host's own:", h.Replaced),
 		namedLines(keptHeading, h.Kept),
 		namedLines(skipped, without(h.Skipped, p.Held)),
+		namedLines("Sent as it is, though it may hold a secret:", p.doubtfulFor(h)),
 		namedLines(extraHeading, h.Extra),
 		namedLines("Does not work there:", h.Problems),
 	}
@@ -110,6 +113,12 @@ func (p Push) details(h *push.Host) [][]rich.Line {
 		parts = append(parts, []rich.Line{rich.Warning(warning)})
 	}
 	return append(parts, riskSections(h.Risks)...)
+}
+
+func (p Push) doubtfulFor(h *push.Host) []string {
+	return slices.DeleteFunc(slices.Clone(p.Doubtful), func(name string) bool {
+		return !slices.ContainsFunc(h.Files, func(f push.File) bool { return strings.HasSuffix(f.Path, "/"+name) })
+	})
 }
 
 func installation(h *push.Host) []rich.Line {

@@ -2,12 +2,10 @@ package report
 
 import (
 	"fmt"
-	"strings"
 
 	"ccdial/config"
 	"ccdial/internal/human"
 	"ccdial/internal/rich"
-	"ccdial/internal/shell"
 	"ccdial/permit/replay"
 )
 
@@ -90,29 +88,10 @@ func groupRemark(g replay.Group) rich.Span {
 	return rich.Span{}
 }
 
+// suggestionLines leaves the rules themselves to the prompts command, which can also save them.
 func (r Replay) suggestionLines() []rich.Line {
 	if len(r.Suggestions) == 0 {
 		return nil
 	}
-	lines := []rich.Line{nil, {rich.Strong("Allow rules that would have saved the most prompts")}}
-	for _, s := range r.Suggestions {
-		count := rich.Plain(human.Number(s.Saves)).Right()
-		rules := rich.Accent(strings.Join(s.Rules, " + "))
-		lines = append(lines, rich.Row(rich.Span{}, count, rules, rich.Muted("in "+r.places.Tilde(s.Project))))
-	}
-	return append(lines, nil,
-		rich.Line{rich.Muted("None covers a call that you refused. To save the first, for its project alone:")},
-		rich.Unwrapped(rich.Plain("  "+r.saveCommand(r.Suggestions[0]))))
-}
-
-func (r Replay) saveCommand(s replay.Suggestion) string {
-	words := []string{"ccdial", "add", "permissions.allow"}
-	for _, rule := range s.Rules {
-		words = append(words, shell.Quote(rule))
-	}
-	words = append(words, "--scope", "local")
-	if s.Project != r.places.Dir {
-		words = append(words, "-C", shell.Quote(s.Project))
-	}
-	return strings.Join(words, " ")
+	return []rich.Line{nil, rich.Advice("Safe rules would stop some of the prompts. To see them", "ccdial prompts")}
 }

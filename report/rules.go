@@ -140,11 +140,11 @@ func (r RuleUses) Lines() []rich.Line {
 	}
 	lines := append(rich.Table(rows...), nil, rich.Line{rich.Muted(r.Evidence())})
 	if prunable > 0 {
-		lines = append(lines, rich.Textf("To drop %s: ccdial tidy --unused", human.Count(prunable, "dead rule")))
+		lines = append(lines, rich.Advice("To drop "+human.Count(prunable, "dead rule"), "ccdial tidy --unused"))
 	}
 	if shared > 0 {
-		const hint = "To drop %s that others may need: ccdial tidy --unused --scope project"
-		lines = append(lines, rich.Textf(hint, human.Count(shared, "dead rule")))
+		words := "To drop " + human.Count(shared, "dead rule") + " that others may need"
+		lines = append(lines, rich.Advice(words, "ccdial tidy --unused --scope project"))
 	}
 	return lines
 }

@@ -22,7 +22,7 @@ func Caveats(
 	var explained []schema.Setting
 	for _, setting := range saved {
 		if caveat := after.Caveat(setting, t); caveat != "" {
-			caveats = append(caveats, setting.Key()+": "+caveat)
+			caveats = append(caveats, setting.Key()+": "+caveat+wayToWin(after, setting, t))
 			explained = append(explained, setting)
 		}
 	}
@@ -39,6 +39,17 @@ func Caveats(
 		}
 	}
 	return caveats
+}
+
+// wayToWin names the scope in which a value that a project's file overrides would count, or is "".
+func wayToWin(c *config.Config, s schema.Setting, t config.Target) string {
+	r := c.Resolve(s)
+	layer, _ := r.Layer(t)
+	isByProject := r.From.Kind == 0 && r.Sources()&schema.Repository != 0
+	if layer.Standing != config.Overridden || !isByProject || t.Scope == schema.Local {
+		return ""
+	}
+	return "; to make it count here, use --scope local"
 }
 
 func findingCaveat(places config.Places, f doctor.Finding) string {
@@ -118,6 +129,21 @@ func HeldElsewhere(
 		}
 	}
 	return caveats
+}
+
+// NotHeld says which of the items that are to leave a file's list are not in it.
+func NotHeld(c *config.Config, list schema.Setting, from *config.File, items []*jsonedit.Value) string {
+	var missing []string
+	for _, item := range items {
+		same := func(other *jsonedit.Value) bool { return jsonedit.Equal(other, item) }
+		if !slices.ContainsFunc(from.Saved(list.Path...).List(), same) {
+			missing = append(missing, cmp.Or(item.Str(), item.String()))
+		}
+	}
+	if missing == nil {
+		return ""
+	}
+	return fmt.Sprintf("%s in %s does not have %s.", list.Key(), c.Short(from.Path), FewNames(missing))
 }
 
 // SetupCaveats says what has to be done before saved preferences have any effect, each thing once.

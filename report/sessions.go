@@ -154,7 +154,9 @@ func (s Sessions) Lines() []rich.Line {
 			rows = append(rows, rich.Row(rich.Plain(""), match.Max(cmp.Or(s.width, 120)-stateWidth)))
 		}
 		if l.Path != "" {
-			rows = append(rows, rich.Row(rich.Plain(""), rich.Muted(l.ResumeCommand())))
+			resume := rich.Command(l.ResumeCommand())
+			resume.Style = rich.MutedStyle
+			rows = append(rows, rich.Row(rich.Plain(""), resume))
 		}
 	}
 	return rows

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strings"
 
 	"ccdial/config"
@@ -77,6 +78,9 @@ func (s Setup) Lines() []rich.Line {
 			lines = append(lines, append(rich.Row(rich.Strong(name)), row...))
 			name = ""
 		}
+	}
+	if slices.ContainsFunc(s.Parts, func(part setup.Status) bool { return part.State == setup.Missing }) {
+		lines = append(lines, nil, rich.Advice("To install what is missing", "ccdial setup"))
 	}
 	return lines
 }

@@ -108,8 +108,8 @@ func (t Tidy) Lines() []rich.Line {
 	for _, file := range t.others {
 		if count := len(policy.Tidy(t.settings, file)); count > 0 {
 			name := t.settings.Short(file.Path)
-			hint := fmt.Sprintf("%s could lose %s: ccdial tidy --all", name, human.Count(count, "rule"))
-			lines = append(lines, rich.Line{rich.Muted(hint)})
+			words := name + " could lose " + human.Count(count, "rule")
+			lines = append(lines, rich.Advice(words, "ccdial tidy --all"))
 		}
 	}
 	return lines

@@ -87,7 +87,7 @@ func (u Uninstall) Lines() (lines []rich.Line) {
 		}
 	}
 	if !u.Deleted && !u.DryRun && len(u.Folders) > 0 {
-		lines = append(lines, rich.Textf("The folders stay. To delete them: ccdial uninstall --delete-data"))
+		lines = append(lines, rich.Advice("The folders stay. To delete them", "ccdial uninstall --delete-data"))
 	}
 	if u.RemoveCommand == "" {
 		return append(lines, rich.Textf("Remove %s with the package manager that installed it.", u.Program))

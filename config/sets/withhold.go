@@ -26,6 +26,17 @@ func (s Source) WithoutSecrets() Source {
 	return s
 }
 
+// FilesThatMayHoldSecrets names the files in which a diff would mask something. That is too often
+// code or a sample to withhold them.
+func (s Source) FilesThatMayHoldSecrets() (names []string) {
+	for _, file := range s.Files {
+		if len(secret.Suspects(string(file.Contents))) > 0 {
+			names = append(names, file.Path)
+		}
+	}
+	return names
+}
+
 // WithoutServers masks every server.
 func (s Source) WithoutServers() Source {
 	masked := jsonedit.NewObject().With(jsonedit.NewString(secret.Placeholder), "command")

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 	_ "time/tzdata" // servers and Windows often have no zone files
+	"unicode"
 )
 
 // A Clock writes times as Claude Code's timeFormat and timeZone settings ask.
@@ -146,4 +147,22 @@ func numeric(letter byte, t time.Time) (n, width int, pad byte) {
 		}
 	}
 	return 0, 0, 0
+}
+
+// Zone returns the time zone of that name, typed in any case, or nil.
+func Zone(name string) *time.Location {
+	// Zones are spelled as UTC, America/New_York or Etc/GMT+2.
+	capitalized := []byte(strings.ToLower(strings.ReplaceAll(name, " ", "_")))
+	for i, letter := range capitalized {
+		if i == 0 || strings.IndexByte("/_-", capitalized[i-1]) >= 0 {
+			capitalized[i] = byte(unicode.ToUpper(rune(letter)))
+		}
+	}
+	abbreviations := strings.NewReplacer("Us/", "US/", "Gmt", "GMT", "Utc", "UTC")
+	for _, spelling := range []string{name, strings.ToUpper(name), abbreviations.Replace(string(capitalized))} {
+		if zone, err := time.LoadLocation(spelling); err == nil {
+			return zone
+		}
+	}
+	return nil
 }

@@ -81,11 +81,11 @@ func Label(s string, width int) Span {
 }
 
 // Capitalize returns s with its first letter in upper case, unless its first word is a name whose
-// spelling counts: ccdial, a key such as disableAllHooks, or a path.
+// spelling counts: ccdial, a key such as disableAllHooks, a path, or a rule.
 func Capitalize(s string) string {
 	word, _, _ := strings.Cut(s, " ")
-	word = strings.TrimRight(word, ".,:;")
-	isName := strings.HasPrefix(word, "ccdial") || strings.ContainsAny(word, "./_") ||
+	word = strings.TrimRight(word, ".,;")
+	isName := strings.HasPrefix(word, "ccdial") || strings.ContainsAny(word, "./_(:") ||
 		strings.ContainsFunc(word, unicode.IsUpper)
 	if first, size := utf8.DecodeRuneInString(s); unicode.IsLower(first) && !isName {
 		return string(unicode.ToUpper(first)) + s[size:]

@@ -111,10 +111,10 @@ func wrapRow(row Line, width int) []Line {
 	isCode := slices.ContainsFunc(rest, func(s Span) bool { return s.Form != Paragraph })
 	indent := lead.Width()
 	switch {
-	case isCode || len(starts) < 2:
+	case isCode:
 		return []Line{row}
-	case width-indent >= minColumnWidth:
-		return hang(lead, rest.Wrap(width-indent))
+	case width-indent >= minColumnWidth || len(starts) < 2:
+		return hang(lead, rest.Wrap(max(width-indent, minColumnWidth)))
 	}
 	indent = min(starts[1]+continuationIndent, width/4)
 	return append([]Line{lead.trimRight()}, hang(Line{blank(indent)}, rest.Wrap(width-indent))...)

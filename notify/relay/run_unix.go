@@ -25,7 +25,7 @@ import (
 // Run runs a job to its end. Without a terminal there is no focus to follow,
 // so the program replaces this process, and Run returns only if it cannot.
 func Run(job Job) (Exit, error) {
-	if !isTerminal(job.Stdin) || !isTerminal(job.Stdout) {
+	if !term.IsTerminal(int(job.Stdin.Fd())) || !term.IsTerminal(int(job.Stdout.Fd())) {
 		err := syscall.Exec(job.Path, append([]string{job.Path}, job.Args...), job.Env)
 		return Exit{}, fmt.Errorf("start %s: %w", job.Path, err)
 	}
@@ -68,8 +68,6 @@ func catch(to chan<- os.Signal, signals ...os.Signal) {
 	signal.Notify(to, slices.DeleteFunc(signals, signal.Ignored)...)
 }
 
-func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
-
 type relay struct {
 	Job
 	master  *os.File
@@ -92,7 +90,7 @@ func (r *relay) start(slave *os.File) error {
 	r.monitor.Stdin = slave
 	r.monitor.Stdout = slave
 	r.monitor.Stderr = r.Stderr
-	if isTerminal(r.Stderr) {
+	if term.IsTerminal(int(r.Stderr.Fd())) {
 		r.monitor.Stderr = slave
 	}
 	r.monitor.ExtraFiles = []*os.File{theirs}

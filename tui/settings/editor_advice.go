@@ -6,7 +6,6 @@ import (
 	"context"
 	"slices"
 	"strconv"
-	"strings"
 
 	"ccdial/config"
 	"ccdial/config/schema"
@@ -47,7 +46,7 @@ func (e *Editor) addAdvice(options *form.Options) {
 	options.Remarks = func(row form.Row) []rich.Line {
 		var lines []rich.Line
 		for _, f := range e.findingsOn(row) {
-			lines = append(lines, rich.Warning(remarkFor(f, row)))
+			lines = append(lines, rich.Warning(remarkFor(f)))
 		}
 		if ownRemarks != nil {
 			lines = append(lines, ownRemarks(row)...)
@@ -56,15 +55,13 @@ func (e *Editor) addAdvice(options *form.Options) {
 	}
 }
 
-// remarkFor writes a finding as two sentences, without repeating the row's value.
-func remarkFor(f doctor.Finding, row form.Row) string {
-	message := strings.TrimPrefix(f.Message, row.Value.Text+": ")
-	// A message that starts with a path or a command keeps its spelling.
-	firstWord, _, _ := strings.Cut(message, " ")
-	if !strings.Contains(f.Source, `"`+firstWord+`"`) && !strings.ContainsAny(firstWord, "./_") {
-		message = rich.Capitalize(message)
+// remarkFor writes a finding as two sentences.
+func remarkFor(f doctor.Finding) string {
+	problem := f.Problem()
+	if f.Check != "script" { // which starts with the name of a program
+		problem = rich.Capitalize(problem)
 	}
-	return message + ". " + rich.Capitalize(f.Fix) + "."
+	return problem + ". " + rich.Capitalize(f.Fix) + "."
 }
 
 func markFor(f doctor.Finding) rich.Span {

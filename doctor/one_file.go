@@ -1,0 +1,20 @@
+package doctor
+
+import (
+	"path/filepath"
+
+	"ccdial/config"
+	"ccdial/config/schema"
+)
+
+// OneFile returns the subject for settings that hold this file alone. The rules and scripts of a
+// project's file start from that project, wherever ccdial was started.
+func OneFile(settings *config.Config, file *config.File) Subject {
+	folder := filepath.Dir(file.Path)
+	if file.Scope&schema.Repository != 0 && filepath.Base(folder) == ".claude" {
+		settings = settings.With()
+		settings.Dir = filepath.Dir(folder)
+		settings.Git = config.FindRepository(settings.Dir)
+	}
+	return Subject{Config: settings, Alone: true}
+}
