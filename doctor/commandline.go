@@ -243,7 +243,7 @@ func (runner interpreter) script(words []shell.Word) (shell.Word, bool) {
 		case runner.name == "npx" && words[i-1].Value != "tsx": // npx chart.js is a package
 		case strings.Index(word, ":") > len("C") && !strings.HasPrefix(word, "${"):
 			// It is an address or a package, and no drive or ${NAME:-default}.
-		case hasScriptEnding(word):
+		case shell.HasScriptEnding(word):
 			return words[i], true
 		case strings.Contains(word, "/") && (shell.IsShell(runner.name) || runner.endings != ""):
 			return words[i], true
@@ -251,13 +251,4 @@ func (runner interpreter) script(words []shell.Word) (shell.Word, bool) {
 		break
 	}
 	return shell.Word{}, false
-}
-
-func hasScriptEnding(name string) bool {
-	switch filepath.Ext(name) {
-	case ".sh", ".bash", ".zsh", ".fish", ".ps1", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb",
-		".pl", ".php":
-		return true
-	}
-	return false
 }

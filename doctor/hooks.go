@@ -8,6 +8,7 @@ import (
 
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/shell"
 	"ccdial/permit/lint"
 )
 
@@ -221,7 +222,7 @@ func mayAssign(command, variable string) bool {
 // mayReadInput reports whether a command may get the event from standard input as well.
 func mayReadInput(command string) bool {
 	runsScript := slices.ContainsFunc(strings.Fields(command), func(word string) bool {
-		return hasScriptEnding(strings.Trim(word, `"'`))
+		return shell.HasScriptEnding(strings.Trim(word, `"'`))
 	})
 	return runsScript || strings.Contains(command, ".tool_") || strings.Contains(command, "$(cat")
 }

@@ -98,7 +98,7 @@ func (f *itemFault) relocating(from, to string) *repair {
 	}
 	r := &repair{relocation: edits}
 	filepath.WalkDir(from, func(path string, _ fs.DirEntry, _ error) error {
-		if text, err := safefile.ReadText(path, maxItemSize); err == nil {
+		if text, err := safefile.ReadText(path, items.MaxFileSize); err == nil {
 			r.grants = append(r.grants, f.in.itemGrants(f.item.Kind, items.ParseMarkdown(path, text))...)
 		}
 		// A folder of skills with a manifest is a plugin, which can bring hooks and servers.

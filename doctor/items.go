@@ -12,9 +12,6 @@ import (
 	"ccdial/permit/policy"
 )
 
-// maxItemSize is the most that Claude Code reads of any item's file.
-const maxItemSize = 4 << 20
-
 const lostBindings = "none of its bindings applies"
 
 func (s *survey) readItems() *items.Inventory {
@@ -135,7 +132,7 @@ func (s *survey) examOf(scope items.Scope, path string) *exam {
 		return e
 	}
 	file := otherFile(path, nil)
-	if data, err := safefile.Read(path, maxItemSize); err == nil {
+	if data, err := safefile.Read(path, items.MaxFileSize); err == nil {
 		file.Doc = jsonedit.Decode(path, data)
 	}
 	e := s.include(itemFile, file, nil)

@@ -267,7 +267,7 @@ func (e *exam) judgeProgram(name string) *failure {
 
 // findNearby looks for a script where people keep them, and returns the word that reaches it, or "".
 func (e *exam) findNearby(name string) string {
-	if !hasScriptEnding(name) {
+	if !shell.HasScriptEnding(name) {
 		return ""
 	}
 	for _, folder := range []string{".", ".claude/hooks", ".claude"} {

@@ -169,7 +169,7 @@ func eatenPath(line string) (shell.Word, bool) {
 	for _, command := range shell.Parse(line).Commands {
 		for _, word := range command.Words {
 			bare := shell.OutsideQuotes(word.Raw)
-			isPath := strings.Index(word.Raw, `:\`) == len("C") || hasScriptEnding(word.Value) ||
+			isPath := strings.Index(word.Raw, `:\`) == len("C") || shell.HasScriptEnding(word.Value) ||
 				strings.HasSuffix(word.Value, ".exe")
 			separates := strings.Count(bare, `\`) > strings.Count(word.Raw, `\ `)
 			if isPath && separates && !strings.Contains(word.Value, `\`) {

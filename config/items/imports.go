@@ -87,7 +87,7 @@ func looksLikeFile(written string) bool {
 
 // meantImport returns the import that finds a file which was named from a folder above dir, or "".
 func (r *reader) meantImport(dir, written string) string {
-	for _, above := range upward(dir)[1:] {
+	for _, above := range paths.Upward(dir)[1:] {
 		if path := filepath.Join(above, written); r.exists(path) {
 			relative, _ := filepath.Rel(dir, path)
 			return filepath.ToSlash(relative)

@@ -30,7 +30,7 @@ func (r *reader) readInstructions() {
 	var dirs []string
 	var ends []int // of each folder's items
 	first := len(r.Items)
-	for _, dir := range slices.Backward(upward(c.Dir)) {
+	for _, dir := range slices.Backward(paths.Upward(c.Dir)) {
 		// A worktree inside its main checkout has its own copy of all that is checked in.
 		if r.isMainCheckout(dir) {
 			r.instructionFile(Local, filepath.Join(dir, "CLAUDE.local.md"))

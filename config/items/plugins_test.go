@@ -1,26 +1,15 @@
 package items_test
 
 import (
-	"encoding/json"
 	"fmt"
-	"os"
 	"slices"
-	"strings"
 	"testing"
 
 	"ccdial/config/items"
 )
 
 func TestRecordedPlugins(t *testing.T) {
-	data, err := os.ReadFile("testdata/plugins.jsonl")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for line := range strings.Lines(string(data)) {
-		var r recording
-		if err := json.Unmarshal([]byte(line), &r); err != nil {
-			t.Fatal(err)
-		}
+	for _, r := range recordings(t, "plugins.jsonl") {
 		var got []string
 		for _, item := range items.Read(r.load(t), items.Options{}).Items {
 			if item.State != items.NotLoaded && item.State != items.Shadowed {

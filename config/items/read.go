@@ -166,7 +166,7 @@ func (r *reader) userSource() source { return source{scope: User, dir: r.config.
 func (r *reader) projectSources(folder string) []source {
 	git := r.config.Git
 	var sources []source
-	for _, dir := range upward(r.config.Dir) {
+	for _, dir := range paths.Upward(r.config.Dir) {
 		if dir == r.config.Home {
 			break
 		}
@@ -179,16 +179,6 @@ func (r *reader) projectSources(folder string) []source {
 		sources = append(sources, source{scope: Project, dir: filepath.Join(git.Root, ".claude")})
 	}
 	return slices.DeleteFunc(sources, func(s source) bool { return s.dir == r.config.ClaudeDir })
-}
-
-// upward returns dir and every folder above it.
-func upward(dir string) []string {
-	dirs := []string{dir}
-	for dir != filepath.Dir(dir) {
-		dir = filepath.Dir(dir)
-		dirs = append(dirs, dir)
-	}
-	return dirs
 }
 
 // awaitPaths makes an item with paths in its header wait for a file below base that matches them.

@@ -27,15 +27,7 @@ func TestRecordedItems(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("the cases have Unix paths")
 	}
-	data, err := os.ReadFile("testdata/items.jsonl")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for line := range strings.Lines(string(data)) {
-		var r recording
-		if err := json.Unmarshal([]byte(line), &r); err != nil {
-			t.Fatal(err)
-		}
+	for _, r := range recordings(t, "items.jsonl") {
 		t.Run(r.Name, func(t *testing.T) { r.compareItems(t) })
 	}
 }
@@ -71,4 +63,20 @@ func (r recording) compareItems(t *testing.T) {
 	for key := range extra {
 		t.Errorf("Claude Code does not have: %s", key)
 	}
+}
+
+func recordings(t *testing.T, name string) []recording {
+	data, err := os.ReadFile(filepath.Join("testdata", name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var all []recording
+	for line := range strings.Lines(string(data)) {
+		var r recording
+		if err := json.Unmarshal([]byte(line), &r); err != nil {
+			t.Fatal(err)
+		}
+		all = append(all, r)
+	}
+	return all
 }

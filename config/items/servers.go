@@ -111,7 +111,7 @@ func (p *Plugins) Servers() *Servers {
 	s.addFile(exclusive)
 	s.addManagedSettings(c)
 	s.add(Local, c.GlobalFile, "", project.Get("mcpServers"))
-	for _, dir := range upward(c.Dir) {
+	for _, dir := range paths.Upward(c.Dir) {
 		s.addFile(p.disk.readJSON(Project, dir, ".mcp.json"))
 	}
 	s.add(User, c.GlobalFile, "", global.Get("mcpServers"))

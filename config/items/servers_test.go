@@ -1,7 +1,6 @@
 package items_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"os"
@@ -75,15 +74,7 @@ func (r recording) load(t *testing.T) *config.Config {
 }
 
 func TestRecordedServers(t *testing.T) {
-	data, err := os.ReadFile("testdata/servers.jsonl")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for line := range strings.Lines(string(data)) {
-		var r recording
-		if err := json.Unmarshal([]byte(line), &r); err != nil {
-			t.Fatal(err)
-		}
+	for _, r := range recordings(t, "servers.jsonl") {
 		var got []string
 		for _, s := range items.ReadServers(r.load(t)).All {
 			if s.State != items.NotLoaded && s.State != items.Shadowed {

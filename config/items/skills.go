@@ -50,7 +50,7 @@ func (r *reader) skillsEntry(from source, dir string, entry fs.DirEntry) {
 	case entry.Name() == "synced" && from.scope != Plugin:
 	case entry.Type().IsRegular():
 		r.flatSkill(from, folder)
-	case r.exists(path):
+	case r.hasSkillFile(path):
 		r.skill(from, Skill, entry.Name(), path)
 	case from.scope != Plugin && r.hasManifest(folder):
 		// It is a plugin.
@@ -61,6 +61,12 @@ func (r *reader) skillsEntry(from source, dir string, entry fs.DirEntry) {
 	case isLink:
 		r.addMiss(from, Skill, entry.Name(), folder, Cause{Reason: BrokenLink})
 	}
+}
+
+// hasSkillFile reads the file at once, as it nearly always exists, and the Disk keeps it.
+func (r *reader) hasSkillFile(path string) bool {
+	isRead := !r.tally.isFull() && r.readMarkdown(path, maxSkillSize).failure.Reason == NoReason
+	return isRead || r.exists(path)
 }
 
 // commandsIn reads each Markdown file below a folder. The name of git/commit.md is git:commit.

@@ -17,7 +17,7 @@ func (r *reader) readSubfolders() {
 	r.inSubfolder = true
 	var entered []string
 	for _, read := range r.options.Reads {
-		for _, dir := range slices.Backward(upward(filepath.Dir(read))) {
+		for _, dir := range slices.Backward(paths.Upward(filepath.Dir(read))) {
 			if dir != r.config.Dir && paths.IsInside(r.config.Dir, dir) && !slices.Contains(entered, dir) {
 				entered = append(entered, dir)
 				r.subfolder(dir, Triggered)

@@ -119,7 +119,10 @@ func IsDue(c *config.Config) bool {
 	}
 	root := rootOf(c)
 	var found findings
-	for dir := c.Dir; paths.IsInside(root, dir); dir = parentOf(dir) {
+	for _, dir := range paths.Upward(c.Dir) {
+		if !paths.IsInside(root, dir) {
+			break
+		}
 		found.projects = append(found.projects, dir)
 		found.plugins = append(found.plugins, skillPlugins(dir)...)
 	}

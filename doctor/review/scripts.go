@@ -38,11 +38,6 @@ type Script struct {
 // folderVariables stand for the folder of the project or the plugin.
 var folderVariables = []string{"CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT", "CLAUDE_SKILL_DIR", "PWD"}
 
-var scriptEndings = []string{
-	".sh", ".bash", ".zsh", ".fish", ".ps1", ".cmd", ".bat",
-	".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".php",
-}
-
 // scriptsOf returns the files of the repository that any word of a command names. It does not
 // follow the shell's logic, which a command could be written to mislead.
 func (r *reviewer) scriptsOf(command string, dirs ...string) []Script {
@@ -169,7 +164,7 @@ func (r *reviewer) script(path string) *Script {
 	// git may have changed the line endings when it checked the file out.
 	script.digest = sha256.Sum256([]byte(strings.ReplaceAll(text, "\r\n", "\n")))
 	script.flaw = flawOf(info, text)
-	if strings.HasPrefix(text, "#!") || slices.Contains(scriptEndings, filepath.Ext(r.real.Real(path))) {
+	if strings.HasPrefix(text, "#!") || shell.HasScriptEnding(r.real.Real(path)) {
 		script.Text = text
 	}
 	return script

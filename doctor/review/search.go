@@ -114,11 +114,3 @@ func skillPlugins(dir string) []string {
 	}
 	return plugins
 }
-
-// parentOf returns the folder above, or "" at the top.
-func parentOf(dir string) string {
-	if parent := filepath.Dir(dir); parent != dir {
-		return parent
-	}
-	return ""
-}

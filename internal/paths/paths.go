@@ -91,3 +91,13 @@ func IsBelow(folder, path string) bool {
 	_, ok := Below(folder, path)
 	return ok
 }
+
+// Upward returns dir and every folder above it, nearest first.
+func Upward(dir string) []string {
+	dirs := []string{dir}
+	for dir != filepath.Dir(dir) {
+		dir = filepath.Dir(dir)
+		dirs = append(dirs, dir)
+	}
+	return dirs
+}

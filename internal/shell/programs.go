@@ -232,3 +232,13 @@ func OutsideQuotes(text string) string {
 	}
 	return string(masked)
 }
+
+// HasScriptEnding reports whether a file's name says that a shell or an interpreter runs it.
+func HasScriptEnding(name string) bool {
+	switch path.Ext(name) {
+	case ".sh", ".bash", ".zsh", ".fish", ".ps1", ".cmd", ".bat",
+		".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".php":
+		return true
+	}
+	return false
+}
