@@ -10,11 +10,8 @@ import (
 	"ccdial/tui/widget"
 )
 
-// A Command is one of ccdial's commands, as the Help tab lists it.
-type Command = helpEntry
-
-// A helpEntry is a key, a command or a subagent.
-type helpEntry struct {
+// A Command is an entry of the Help tab: a command of ccdial or of Claude Code, a key or a subagent.
+type Command struct {
 	Name        string
 	Note        string // a command's arguments, or a subagent's model
 	Description string
@@ -22,7 +19,7 @@ type helpEntry struct {
 
 // A claudeHelp is what Claude Code offers.
 type claudeHelp struct {
-	Commands, Subagents []helpEntry
+	Commands, Subagents []Command
 }
 
 const (
@@ -33,14 +30,15 @@ const (
 
 // A helpRow is an entry or, without a name, the heading of its group.
 type helpRow struct {
-	helpEntry
+	Command
 	group string
 }
 
 // A helpTab lists the keys that work now, the commands of ccdial, and the commands and subagents
 // that Claude Code offers in this folder.
 type helpTab struct {
-	own []helpEntry
+	own []Command
+	// ask runs off the loop, and only once the user opens a section that needs the answer.
 	ask func(context.Context) (claudeHelp, error)
 
 	host     widget.Host
@@ -51,12 +49,6 @@ type helpTab struct {
 
 	claude widget.Loader[claudeHelp]
 	asked  bool
-}
-
-// newHelpTab returns the tab. It calls ask off the loop, and only once the user opens
-// a section that needs the answer.
-func newHelpTab(own []helpEntry, ask func(context.Context) (claudeHelp, error)) *helpTab {
-	return &helpTab{own: own, ask: ask}
 }
 
 func (t *helpTab) Title() string { return "Help" }
@@ -99,9 +91,9 @@ func (t *helpTab) fill() {
 	switch t.sections.Index {
 	case shortcutSection:
 		for _, group := range t.host.Shortcuts() {
-			var entries []helpEntry
+			var entries []Command
 			for _, hint := range group.Hints {
-				entry := helpEntry{Name: hint.Label(), Description: rich.Capitalize(hint.Help)}
+				entry := Command{Name: hint.Label(), Description: rich.Capitalize(hint.Help)}
 				entries = append(entries, entry)
 			}
 			t.add(group.Title, entries)
@@ -115,7 +107,7 @@ func (t *helpTab) fill() {
 	t.list().SetLen(len(t.rows))
 }
 
-func (t *helpTab) add(group string, entries []helpEntry) {
+func (t *helpTab) add(group string, entries []Command) {
 	var rows []helpRow
 	for _, entry := range entries {
 		if t.search.Matches(entry.Name, entry.Description) {
@@ -210,14 +202,14 @@ func (a *app) askForHelp(ctx context.Context) (claudeHelp, error) {
 	info, err := a.client.Info(ctx)
 	var session claudeHelp
 	for _, command := range info.Commands {
-		session.Commands = append(session.Commands, helpEntry{
+		session.Commands = append(session.Commands, Command{
 			Name:        "/" + command.Name,
 			Note:        command.ArgumentHint,
 			Description: command.Description,
 		})
 	}
 	for _, agent := range info.Agents {
-		session.Subagents = append(session.Subagents, helpEntry{
+		session.Subagents = append(session.Subagents, Command{
 			Name:        agent.Name,
 			Note:        agent.Model,
 			Description: agent.Description,

@@ -18,8 +18,8 @@ type searchTab struct {
 func (s *searchTab) Keys() []widget.Binding { return s.search.Keys() }
 
 func openHelp(t *testing.T, ask func(context.Context) (claudeHelp, error)) *tuitest.Screen {
-	own := []helpEntry{{"get", "KEY", "Print one value"}, {"set", "KEY VALUE", "Change one value"}}
-	return tuitest.Open(t, 80, 24, loop.Options{Tabs: []widget.View{&searchTab{}, newHelpTab(own, ask)}})
+	own := []Command{{"get", "KEY", "Print one value"}, {"set", "KEY VALUE", "Change one value"}}
+	return tuitest.Open(t, 80, 24, loop.Options{Tabs: []widget.View{&searchTab{}, &helpTab{own: own, ask: ask}}})
 }
 
 func TestShortcutsFollowTheFocus(t *testing.T) {
@@ -37,8 +37,8 @@ func TestCommandsAndSubagents(t *testing.T) {
 			return claudeHelp{}, err
 		}
 		return claudeHelp{
-			Commands:  []helpEntry{{"/compact", "[instructions]", "Summarise the conversation"}},
-			Subagents: []helpEntry{{"Explore", "haiku", "Searches the code\nand reports"}, {"Plan", "", "Designs a change"}},
+			Commands:  []Command{{"/compact", "[instructions]", "Summarise the conversation"}},
+			Subagents: []Command{{"Explore", "haiku", "Searches the code\nand reports"}, {"Plan", "", "Designs a change"}},
 		}, nil
 	})
 	s.Press("tab", "right")

@@ -175,6 +175,33 @@ func TestProposalsAskAboutALinkedUserFile(t *testing.T) {
 	}
 }
 
+func TestAnEditorSaysThatItsSaveIsNotInForce(t *testing.T) {
+	w := openOn(t, newHome(t, nil), 80, 24)
+	w.goTo("Allow rules")
+	w.Press("s", "enter", "a")
+	w.Paste("Bash(make *)")
+	w.Press("enter", "ctrl+s", "y")
+	w.Want("! Saved.", "trust")
+}
+
+func TestSettingsShowAllTheirDetailsOnRequest(t *testing.T) {
+	w := openOn(t, newHome(t, nil), 80, 24)
+	w.goTo("Default permission mode")
+	w.WantNot("Only reads and plans")
+	w.Press("v", "end")
+	w.Want("Only reads and plans")
+}
+
+func TestContextOffersTheLastScopeAgain(t *testing.T) {
+	const skill = "---\ndescription: A skill\n---\n"
+	w := openOn(t, newHome(t, files{".claude/skills/a/SKILL.md": skill, ".claude/skills/b/SKILL.md": skill}), 80, 24)
+	w.goTo("Context")
+	w.Press("space")
+	w.Want("› In all your projects")
+	w.Press("home", "enter", "home", "space")
+	w.Want("b: turn off", "› In this project, for you")
+}
+
 func TestAllHooksFoldsThoseOfCcdial(t *testing.T) {
 	w := openOn(t, newHome(t, usualFiles), 80, 24)
 	w.goTo("All hooks")

@@ -32,7 +32,6 @@ func (a *app) addSettingsPages() {
 	a.settingsOptions.IsOwnHook = a.isOwnHook
 	a.addProblems()
 	a.notices = append(a.notices, func() rich.Line { return report.AlarmNotice(a.ws.Alarms()) })
-	a.onStart(a.dismissMendedErrors)
 	a.addRow(settings.Row{
 		Pane:  schema.General,
 		Label: "History",
@@ -51,18 +50,6 @@ func (a *app) addSettingsPages() {
 
 func (a *app) isOwnHook(handler *jsonedit.Value) bool {
 	return a.installer().IsHook(handler)
-}
-
-// dismissMendedErrors takes an error off the status line once a file that was in the way is mended.
-func (a *app) dismissMendedErrors(host widget.Host) {
-	before := a.ws.Blocked()
-	a.ws.OnChange(host, func() {
-		now := a.ws.Blocked()
-		if now < before {
-			host.Dismiss()
-		}
-		before = now
-	})
 }
 
 // offerSetup offers to install what a preference that has just been turned on needs.

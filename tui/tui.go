@@ -132,7 +132,7 @@ func newApp(options Options) *app {
 		a.usageTab(),
 		extensions.NewMCPTab(a.ws, a.client, openLink),
 		inventory.NewTab(a.ws),
-		newHelpTab(options.Commands, a.askForHelp),
+		&helpTab{own: options.Commands, ask: a.askForHelp},
 	}
 	return a
 }

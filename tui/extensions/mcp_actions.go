@@ -49,7 +49,7 @@ func (t *MCPTab) actions(server mcp.Server) []widget.Action {
 			Label: "turn on",
 			Do:    t.applier(name, "Enabling", mcp.Switch(t.ws.Config, name, true)),
 		})
-	offer(server.Denied(), "", widget.Action{Key: "space", Label: "enable", Do: func() { t.allow(server) }})
+	offer(server.Denied(), "", widget.Action{Key: "space", Label: "turn on", Do: func() { t.allow(server) }})
 	offer(running && server.Remote() && server.Status != mcp.NeedsAuth, mcp.SignOut,
 		widget.Action{Key: "x", Label: "sign out", Quiet: true, Do: func() { t.confirmSignOut(name) }})
 	remove := func() { t.confirmRemoval(server) }

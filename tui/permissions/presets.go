@@ -2,8 +2,8 @@ package permissions
 
 import (
 	"ccdial/config"
+	"ccdial/config/schema"
 	"ccdial/config/store"
-	"ccdial/internal/rich"
 	"ccdial/permit/preset"
 	"ccdial/report"
 	"ccdial/tui/screen"
@@ -79,12 +79,11 @@ func (p *Presets) add(chosen preset.Preset) {
 		proposal.Yes = "Add"
 		proposal.Safe = len(chosen.Allow) == 0
 		proposal.Caution(chosen.Warning(planner.Config.Catalogue, file.Scope))
-		proposal.Done = func(result store.Result, err error) {
-			p.ws.Report(p.Host, result, err)
-			if err == nil {
-				p.warnOfCaveats(chosen, file.Target)
-			}
+		var settings []schema.Setting
+		for _, path := range preset.Paths(chosen) {
+			settings = append(settings, planner.Config.Catalogue.Known(path...))
 		}
+		proposal.Done = p.ws.ReportOn(p.Host, file.Target, settings...)
 		return proposal, err
 	})
 }
@@ -103,14 +102,4 @@ func (p *Presets) remove(chosen preset.Preset) {
 		proposal.Caution(report.KeptRules(change))
 		return proposal, err
 	})
-}
-
-// warnOfCaveats says so if what was just saved is not in force.
-func (p *Presets) warnOfCaveats(added preset.Preset, target config.Target) {
-	settings := p.ws.Config
-	for _, path := range preset.Paths(added) {
-		if caveat := settings.Caveat(settings.Catalogue.Known(path...), target); caveat != "" {
-			p.Host.Warn(rich.Capitalize(caveat))
-		}
-	}
 }

@@ -167,7 +167,7 @@ func asciiFor(cluster string) string {
 		return "+"
 	case "›", "→", "▸", "≥":
 		return ">"
-	case "‹", "←":
+	case "‹", "←", "◂":
 		return "<"
 	case "↑":
 		return "^"
@@ -175,13 +175,11 @@ func asciiFor(cluster string) string {
 		return "v"
 	case "●", "•", "◆":
 		return "*"
-	case "○":
+	case "○", "◐", "◓", "◑", "◒":
 		return "o"
 	case "✗", "×":
 		return "x"
-	case "█", "▉", "▊", "▋", "▌", "▍", "▎", "▏":
-		return "#"
-	case "■":
+	case "█", "▉", "▊", "▋", "▌", "▍", "▎", "▏", "■":
 		return "#"
 	case "□":
 		return "="

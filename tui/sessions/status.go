@@ -36,8 +36,8 @@ type Summaries interface {
 // A StatusEnv is what the tab needs from outside.
 type StatusEnv struct {
 	TranscriptEnv
-	Live      StatusLive // may be nil
-	Summaries Summaries  // may be nil
+	Live      StatusLive
+	Summaries Summaries // may be nil
 
 	Installer   func() setup.Setup                // for the settings as they are now
 	Examination func() func() doctor.Report       // of those, to be waited for off the loop
@@ -107,7 +107,7 @@ func (t *StatusTab) update() {
 	t.sessions.wantAll = t.sessions.wantAll || t.isOn(sessionsSection)
 	t.sessions.update()
 	t.overview.update()
-	if t.forecast == nil && t.env.Live != nil && t.isOn(folderSection) {
+	if t.forecast == nil && t.isOn(folderSection) {
 		t.askUnlessPassing()
 	}
 }
@@ -149,7 +149,7 @@ func (t *StatusTab) Keys() []widget.Binding {
 	case t.sections.Index == sessionsSection:
 		return append(t.sections.Keys("section"), s.keys()...)
 	}
-	own := append(t.viewer.Keys(), widget.Key("a", "ask again", t.ask).When(t.env.Live != nil && !t.asking))
+	own := append(t.viewer.Keys(), widget.Key("a", "ask again", t.ask).When(!t.asking))
 	if t.sections.Index == overviewSection {
 		own = t.overview.keys()
 	}

@@ -194,7 +194,7 @@ func (s *sessions) recall() {
 
 // mayAsk reports whether Claude Code can be asked about a session now.
 func (s *sessions) mayAsk(l *session.Listing) bool {
-	return l.Path != "" && s.asking[l.ID] == "" && s.env.Live != nil
+	return l.Path != "" && s.asking[l.ID] == ""
 }
 
 // read opens a transcript, on what the search has found in it if anything.

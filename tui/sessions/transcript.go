@@ -24,6 +24,8 @@ type Transcript struct {
 	host    widget.Host
 
 	window
+	reading  // the latest
+	reader   widget.Loader[reading]
 	settings settings
 	viewer   widget.Viewer
 	search   transcriptSearch
@@ -31,8 +33,6 @@ type Transcript struct {
 	paused   bool  // the user has scrolled away from the end
 	chosen   *item // the reply that the user picked to copy
 
-	process     *session.Process // nil unless the session runs
-	delegated   bool             // it has subagents
 	ticks       int
 	visible     bool
 	windowTitle string

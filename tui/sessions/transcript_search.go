@@ -78,7 +78,7 @@ func (p *Transcript) goTo(offset int64) {
 	p.search.holding = true
 	p.paused = true
 	p.chosen = nil
-	if p.opened && p.cancel == nil && p.start.Offset <= offset && offset < p.end.Offset {
+	if p.opened && !p.reader.Loading() && p.start.Offset <= offset && offset < p.end.Offset {
 		p.holdMatch()
 		p.extend()
 		return

@@ -12,7 +12,6 @@ import (
 	"ccdial/claude/session"
 	"ccdial/internal/jsonl"
 	"ccdial/internal/rich"
-	"ccdial/tui/widget"
 )
 
 const (
@@ -30,11 +29,17 @@ type window struct {
 	marked         *item // the reply that is drawn as the one to copy
 
 	opened bool
-	err    error
-	cancel func() // not nil while a read is under way
 
 	asked time.Time // when the prompt of an untimed turn was seen to arrive
 	ended time.Time // when that turn's last reply was
+}
+
+// A reading is an excerpt, and the state of the session when it was read.
+type reading struct {
+	excerpt   session.Excerpt
+	process   *session.Process // nil unless the session runs
+	delegated bool             // it has subagents
+	err       error
 }
 
 // read gets an excerpt and the session's state off the loop. A newer read
@@ -42,32 +47,22 @@ type window struct {
 func (p *Transcript) read(
 	from func(string, int64) (session.Excerpt, error), offset int64, use func(session.Excerpt),
 ) {
-	type reading struct {
-		excerpt   session.Excerpt
-		process   *session.Process
-		delegated bool
-	}
-	if p.cancel != nil {
-		p.cancel()
-	}
 	file := &p.session.File
 	claudeDir := p.env.Config().ClaudeDir
-	p.cancel = widget.Go(p.host, func(context.Context) (r reading, err error) {
+	read := func(context.Context) (r reading, _ error) {
 		r.process = session.ProcessOf(session.Running(claudeDir), file.ID)
 		r.delegated = file.Delegated()
-		r.excerpt, err = from(file.Path, offset)
-		return r, err
-	}, func(r reading, err error) {
-		p.cancel = nil
-		p.process = r.process
-		p.delegated = r.delegated
-		p.err = err
-		p.markTitle()
-		if errors.Is(err, fs.ErrNotExist) {
-			p.err = errors.New("the transcript is no longer on disk")
+		r.excerpt, r.err = from(file.Path, offset)
+		if errors.Is(r.err, fs.ErrNotExist) {
+			r.err = errors.New("the transcript is no longer on disk")
 		}
-		if err == nil {
-			use(r.excerpt)
+		return r, nil
+	}
+	p.reader.Load(p.host, read, func() {
+		p.reading = p.reader.Value
+		p.markTitle()
+		if p.err == nil {
+			use(p.excerpt)
 			p.holdMatch()
 			p.extend()
 		}
@@ -121,7 +116,7 @@ func (p *Transcript) replace(e session.Excerpt) {
 func (p *Transcript) extend() {
 	first, last := p.viewer.Shown()
 	switch {
-	case p.cancel != nil:
+	case p.reader.Loading():
 	case p.later && (p.following() || last > len(p.lines)-margin):
 		p.read(session.ReadAfter, p.end.Offset, p.append)
 	case p.earlier && first < margin && (p.paused || len(p.lines) < margin):
@@ -131,16 +126,13 @@ func (p *Transcript) extend() {
 
 func (p *Transcript) poll() {
 	switch {
-	case p.cancel != nil:
+	case p.reader.Loading():
 	case !p.opened || (p.following() && len(p.items) > maxItems):
 		p.reopen()
 	case p.later:
 		// Only the session's state is wanted until the reader comes nearer.
-		p.read(
-			func(string, int64) (e session.Excerpt, _ error) { return e, nil },
-			0,
-			func(session.Excerpt) {},
-		)
+		nothing := func(string, int64) (e session.Excerpt, _ error) { return e, nil }
+		p.read(nothing, 0, func(session.Excerpt) {})
 	default:
 		p.read(session.ReadAfter, p.end.Offset, p.append)
 	}

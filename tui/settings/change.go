@@ -205,14 +205,8 @@ func (t *Tab) change(r *row, seen, value *jsonedit.Value) (title string, edits [
 }
 
 func (t *Tab) report(r *row, result store.Result, err error) {
-	t.ws.Report(t.host, result, err)
-	if err != nil {
-		return
-	}
-	if caveat := t.ws.Config.Caveat(r.Setting, t.file(r).Target); caveat != "" && t.saved(r) != nil {
-		t.host.Warn(strings.Join(append([]string{"Saved. " + rich.Capitalize(caveat) + "."}, result.Notes...), " "))
-	}
-	if t.AfterSave != nil {
+	t.ws.ReportOn(t.host, t.file(r).Target, r.Setting)(result, err)
+	if err == nil && t.AfterSave != nil {
 		t.AfterSave(t.host, r.Setting)
 	}
 }

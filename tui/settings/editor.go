@@ -215,7 +215,7 @@ func (e *Editor) commit(verb string, value *jsonedit.Value, others []store.Edit)
 		if err == nil {
 			e.host.Close()
 		}
-		e.ws.Report(e.host, result, err)
+		e.ws.ReportOn(e.host, e.target, e.setting)(result, err)
 	})
 }
 

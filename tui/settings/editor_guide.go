@@ -8,6 +8,7 @@ import (
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/rich"
+	"ccdial/permit/hooks"
 	"ccdial/tui/form"
 	"ccdial/tui/widget"
 )
@@ -36,16 +37,30 @@ func (g *guide) askEvent() {
 
 func (g *guide) choose(event schema.Event) {
 	g.event = event.Name
-	groups := g.form.Draft().Get(g.event)
 	switch {
-	case groups != nil && groups.Kind != jsonedit.Array:
-		g.host.Warn(g.event + " does not hold a list. Correct or remove it first.")
+	case !g.takesGroup():
 	case event.IgnoresMatcher:
 		g.matcher = nil
 		g.askAction(g.askEvent)
 	default:
 		g.askMatcher()
 	}
+}
+
+// takesGroup reports whether the draft's event can take another group, and warns if not.
+func (g *guide) takesGroup() bool {
+	groups := g.form.Draft().Get(g.event)
+	if groups != nil && groups.Kind != jsonedit.Array {
+		g.host.Warn(g.event + " does not hold a list. Correct or remove it first.")
+		return false
+	}
+	return true
+}
+
+func (g *guide) addGroup(group *jsonedit.Value) {
+	draft := g.form.Draft()
+	groups := append(slices.Clip(draft.Get(g.event).List()), group)
+	g.form.Set(draft.With(jsonedit.NewArray(groups...), g.event))
 }
 
 // group returns the place of the new hook's group: after the event's others.
@@ -100,14 +115,42 @@ func (g *guide) review(back func()) {
 // add puts the hook in a group of its own, and opens its optional fields.
 func (g *guide) add() {
 	hook := g.hook()
-	draft := g.form.Draft()
 	group := jsonedit.NewObject()
 	if g.matcher.Str() != "" {
 		group = group.With(g.matcher, "matcher")
 	}
-	group = group.With(jsonedit.NewArray(g.action), "hooks")
-	groups := append(slices.Clip(draft.Get(g.event).List()), group)
-	g.form.Set(draft.With(jsonedit.NewArray(groups...), g.event))
+	g.addGroup(group.With(jsonedit.NewArray(g.action), "hooks"))
 	g.form.Select(hook.Path)
 	g.form.Open(hook)
+}
+
+// pickRecipe adds a hook to the draft, from a recipe and its one value.
+func (g *guide) pickRecipe() {
+	recipes := hooks.Recipes()
+	picker := &widget.Picker{Heading: guidePrefix + "Recipe", OnPick: func(i int) { g.fillRecipe(recipes[i]) }}
+	for _, recipe := range recipes {
+		picker.Choices = append(picker.Choices, widget.Choice{Label: recipe.Name, Detail: recipe.Summary})
+	}
+	g.form.Push(picker)
+}
+
+func (g *guide) fillRecipe(recipe hooks.Recipe) {
+	g.event = recipe.Event
+	if !g.takesGroup() {
+		return
+	}
+	accept := func(value string, done func(error)) {
+		group, err := recipe.Group(value)
+		if err == nil {
+			g.addGroup(group)
+		}
+		done(err)
+	}
+	g.form.Push(&widget.Prompt{
+		Heading: guidePrefix + recipe.Name,
+		Body:    []rich.Line{{rich.Plain(recipe.Summary + ".")}},
+		Field:   widget.Field{Placeholder: recipe.Example},
+		Verb:    "add to the draft",
+		Accept:  accept,
+	})
 }

@@ -24,10 +24,8 @@ const (
 func (e *Editor) editHooks(options *form.Options) {
 	options.Rows = e.hookRows
 	options.Remove = e.removeHook
-	options.Add = func() {
-		g := &guide{host: e.host, form: e.form, catalogue: e.ws.Config.Catalogue}
-		g.askEvent()
-	}
+	newGuide := func() *guide { return &guide{host: e.host, form: e.form, catalogue: e.ws.Config.Catalogue} }
+	options.Add = func() { newGuide().askEvent() }
 	options.Mark = func(row form.Row) rich.Span {
 		if !isTimeout(row) {
 			return rich.Span{}
@@ -46,7 +44,7 @@ func (e *Editor) editHooks(options *form.Options) {
 		return []widget.Binding{
 			widget.Key("m", "matcher", func() { e.editMatcher(row) }).When(edits && inGroup),
 			widget.Key("t", "try", e.try).When(e.Playground != nil),
-			widget.Key("r", "recipe", e.pickRecipe).When(edits),
+			widget.Key("r", "recipe", func() { newGuide().pickRecipe() }).When(edits),
 		}
 	}
 }

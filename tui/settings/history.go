@@ -128,20 +128,24 @@ func (p *historyPage) drawRow(item *historyItem, row screen.Region) {
 		widget.Columns(row, widths, id, rich.Span{}, rich.Bad("unreadable"))
 		return
 	}
-	var parts []string
-	switch {
-	case change.Summary() == "":
-		parts = []string{change.Headline()}
-	case item.entry.Outside:
-		parts = []string{change.Summary()}
-	case change.Undoes != 0:
-		parts = []string{"undo " + strconv.Itoa(change.Undoes), change.Summary()}
-	default:
-		parts = []string{change.Title, change.Summary()}
-	}
-	title := rich.Plain(strings.Join(parts, " · "))
+	title := rich.Plain(rowText(change, item.entry.Outside))
 	if change.Remark() != "" {
 		title = rich.Muted("(" + change.Remark() + ") " + title.Text)
 	}
 	widget.Columns(row, widths, id, rich.Muted(human.Ago(change.Time, p.ws.Now())), title)
+}
+
+// rowText gives the values that changed, after the command where they alone would not tell it.
+func rowText(change *report.PastChange, isOutside bool) string {
+	summary := change.Summary()
+	key, _, _ := strings.Cut(summary, ":")
+	switch {
+	case summary == "":
+		return change.Headline()
+	case change.Undoes != 0:
+		return "undo " + strconv.Itoa(change.Undoes) + ": " + summary
+	case isOutside || strings.HasSuffix(change.Title, " "+key):
+		return summary
+	}
+	return change.Title + ": " + summary
 }

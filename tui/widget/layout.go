@@ -44,7 +44,7 @@ func split(r screen.Region, listWidth, detailRows int) (list, details screen.Reg
 type listLayout struct{ width, height, length, listWidth int }
 
 // DrawWithDetails draws the list as [Split] would have it, and returns the region of the details.
-// Where that would cut many rows, the list gets more columns: two thirds of r, or all of it if the
+// Where that would cut rows, the list gets more columns: two thirds of r, or all of it if the
 // details then still have their rows below. Details below also get the rows that the list leaves.
 func (l *List) DrawWithDetails(
 	r screen.Region, detailRows int, drawRow func(int, screen.Region),
@@ -61,19 +61,23 @@ func (l *List) DrawWithDetails(
 }
 
 func (l *List) widthNeeded(r screen.Region, detailRows int, drawRow func(int, screen.Region)) int {
-	const minRowsAbove = 16 // a list of which this many rows show is none the worse for the details below
+	const (
+		minRowsAbove = 16 // a list of which this many rows show is none the worse for the details below
+		maxCutShare  = 0.2
+	)
 	twoThirds := r.Width * 2 / 3
+	hasRowsAbove := r.Height-detailRows-1 >= min(l.length, minRowsAbove)
 	switch {
-	case !Wide(r) || l.fits(ListWidth(r), drawRow):
+	case !Wide(r) || l.cutShare(ListWidth(r), drawRow) == 0:
 		return ListWidth(r)
-	case l.fits(twoThirds, drawRow) || r.Height-detailRows-1 < min(l.length, minRowsAbove):
+	case !hasRowsAbove || l.cutShare(twoThirds, drawRow) <= maxCutShare:
 		return twoThirds
 	}
 	return r.Width
 }
 
-// fits reports whether at most a tenth of the list's rows, going by a sample, would be cut at a width.
-func (l *List) fits(width int, drawRow func(int, screen.Region)) bool {
+// cutShare returns the share of the rows that would be cut at a width, going by a sample.
+func (l *List) cutShare(width int, drawRow func(int, screen.Region)) float64 {
 	const maxTried = 40
 	var grid screen.Grid
 	trial := grid.Reset(width, min(l.length, maxTried))
@@ -86,7 +90,7 @@ func (l *List) fits(width int, drawRow func(int, screen.Region)) bool {
 			cut++
 		}
 	}
-	return cut <= trial.Height/10
+	return float64(cut) / float64(max(trial.Height, 1))
 }
 
 // Rule draws a line across the top of r and returns the rest.

@@ -4,8 +4,10 @@ import (
 	"errors"
 	"strings"
 
+	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/config/store"
+	"ccdial/internal/rich"
 	"ccdial/tui/widget"
 )
 
@@ -143,6 +145,24 @@ func (w *Workspace) Report(host widget.Host, result store.Result, err error) {
 	w.Announce(host, "Saved.")(result, err)
 }
 
+// ReportOn is [Workspace.Report] for a save of some settings in one file. It warns if a value that
+// the file now has is not in force.
+func (w *Workspace) ReportOn(host widget.Host, target config.Target, settings ...schema.Setting) Done {
+	return func(result store.Result, err error) {
+		w.Report(host, result, err)
+		if err != nil {
+			return
+		}
+		for _, setting := range settings {
+			_, isSaved := w.Config.Resolve(setting).Layer(target)
+			if caveat := w.Config.Caveat(setting, target); caveat != "" && isSaved {
+				message := "Saved. " + rich.Capitalize(caveat) + "."
+				host.Warn(strings.Join(append([]string{message}, result.Notes...), " "))
+			}
+		}
+	}
+}
+
 // Announce returns a [Done] that is like [Workspace.Report], with a message of its own for success.
 func (w *Workspace) Announce(host widget.Host, message string) Done {
 	return func(result store.Result, err error) {
@@ -162,8 +182,8 @@ func (w *Workspace) Explain(err error) error {
 	return errors.New(w.Config.Shorten(err))
 }
 
-// Blocked counts the files that take no change, as they are broken, linked or read-only.
-func (w *Workspace) Blocked() (count int) {
+// blocked counts the files that take no change, as they are broken, linked or read-only.
+func (w *Workspace) blocked() (count int) {
 	for _, f := range append(w.Config.Distinct(), w.Config.Preferences()) {
 		if f.Err != nil || w.obstacles[f.Path] != "" {
 			count++

@@ -35,7 +35,7 @@ type Workspace struct {
 	listeners     map[int]func()
 	lastListener  int
 	followSymlink bool
-	obstacles     map[string]string // by path: why a file takes no change
+	obstacles     map[string]string // by path: why a file takes no change; nil until that is known
 
 	// Saves run one at a time, in order, and no reading of the files overtakes one.
 	queue    []*attempt
@@ -77,17 +77,16 @@ func describeObstacle(settings *config.Config, err error) string {
 	return settings.Shorten(err)
 }
 
-// New starts from settings that have been read. What only git or Claude Code can tell waits until
-// after the first frame.
+// New starts from settings that have been read. Whether their files can be changed, and what only git
+// or Claude Code can tell, waits until after the first frame.
 func New(settings *config.Config, now func() time.Time) *Workspace {
-	w := &Workspace{
+	return &Workspace{
+		Config:    settings.WithoutGit(),
 		Scope:     schema.User,
 		Now:       now,
 		listeners: map[int]func(){},
 		reload:    settings.Reloader(),
 	}
-	w.replace(inspect(settings.WithoutGit()))
-	return w
 }
 
 // NextScope makes saves go to the next scope that can be written, around the end.
@@ -118,6 +117,13 @@ func (w *Workspace) NotLoaded() (cautions []rich.Line) {
 // Start begins to follow the files. The host must last as long as the screen.
 func (w *Workspace) Start(host widget.Host) {
 	w.host = host
+	first := w.Config
+	look := func(context.Context) (reading, error) { return inspect(first), nil }
+	widget.Go(host, look, func(r reading, _ error) {
+		if w.obstacles == nil {
+			w.obstacles = r.obstacles
+		}
+	})
 	if w.Config.NeedsProgram() {
 		host.After(0, w.Reload) // so that no start of Claude Code competes with the first frame
 	} else if w.Config.NeedsGit() {
@@ -159,8 +165,12 @@ func (w *Workspace) read() reading {
 }
 
 func (w *Workspace) replace(r reading) {
+	wasBlocked := w.blocked()
 	w.Config = r.settings
 	w.obstacles = r.obstacles
+	if w.host != nil && w.blocked() < wasBlocked {
+		w.host.Dismiss() // an error about a file that has been mended
+	}
 	w.tellListeners()
 	w.LookOutside()
 	if w.host != nil && r.settings.NeedsProgram() {
