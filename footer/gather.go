@@ -9,12 +9,14 @@ import (
 	"strings"
 	"time"
 
+	"ccdial/claude/release"
 	"ccdial/claude/session"
 	"ccdial/config"
 	"ccdial/config/profile"
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/rich"
+	"ccdial/internal/semver"
 )
 
 // Draw returns the status line for a payload, in the environment that Claude Code gave the
@@ -35,7 +37,7 @@ func Draw(payload []byte, env config.Env, now time.Time) (string, error) {
 	padding := 0
 	var c *config.Config
 	if err == nil {
-		c = config.Load(places)
+		c = loadFor(s.Release, places, now)
 		layout = ParseLayout(Saved(c))
 		padding = Padding(c)
 		err = layoutFault(c.Preferences())
@@ -51,6 +53,22 @@ func Draw(payload []byte, env config.Env, now time.Time) (string, error) {
 		depth = rich.NoColor
 	}
 	return Render(layout.Line(&s, width), depth), err
+}
+
+// loadFor reads the settings as the session's release does, as far as that is known without
+// starting it. A newer release is looked into only where the catalogue would drop a file.
+func loadFor(version string, places config.Places, now time.Time) *config.Config {
+	running := config.Release{Version: version}
+	if !semver.IsPlain(version) {
+		return config.Load(places)
+	}
+	if !running.IsOlder() {
+		if c := config.Load(places); !running.IsNewer() || len(droppedFiles(c)) == 0 {
+			return c
+		}
+	}
+	options := release.Options{Named: version, Now: func() time.Time { return now }}
+	return config.Load(places.WithProgram(release.New(places, options)))
 }
 
 // Preference is the path of the layout in ccdial's preferences.

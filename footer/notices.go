@@ -30,19 +30,27 @@ func changedOutside(places config.Places, stateDir string) string {
 	return store.DescribeAlarms(alarms) + " (ccdial history)"
 }
 
+func droppedFiles(c *config.Config) []*config.File {
+	return slices.DeleteFunc(c.Distinct(), func(f *config.File) bool { return f.State != config.NotLoaded })
+}
+
 func notLoaded(c *config.Config) string {
-	dropped := slices.DeleteFunc(c.Distinct(), func(f *config.File) bool {
-		return f.State != config.NotLoaded
-	})
-	switch len(dropped) {
-	case 0:
+	dropped := droppedFiles(c)
+	if len(dropped) == 0 {
 		return ""
-	case 1:
-		line := faultLine(dropped[0])
-		where := when(line > 0, " (line "+strconv.Itoa(line)+")")
-		return dropped[0].Scope.Title() + " settings not loaded" + where
 	}
-	return strconv.Itoa(len(dropped)) + " settings files not loaded"
+	files := strconv.Itoa(len(dropped)) + " settings files"
+	where := ""
+	if len(dropped) == 1 {
+		files = dropped[0].Scope.Title() + " settings"
+		line := faultLine(dropped[0])
+		where = when(line > 0, " (line "+strconv.Itoa(line)+")")
+	}
+	isCertain := func(f *config.File) bool { return f.Unverified == nil }
+	if c.Release.IsNewer() && !slices.ContainsFunc(dropped, isCertain) {
+		return files + " may not load (ccdial doctor)" // the doctor asks the release, and that is remembered
+	}
+	return files + " not loaded" + where
 }
 
 func faultLine(f *config.File) int {

@@ -22,6 +22,7 @@ type Session struct {
 	Home string // the folder that a path shows as ~
 
 	// From the payload.
+	Release    string // of Claude Code
 	Name       string
 	Model      string
 	Effort     string
@@ -75,111 +76,55 @@ func ParsePayload(payload []byte) Session {
 	// A number at the very end may have lost digits.
 	payload = bytes.TrimRight(bytes.TrimPrefix(payload, []byte("\ufeff")), "0123456789.eE+-")
 
-	var s Session
-	var cwd string
-	c := jsonl.Read(payload)
-	for key := range c.Object() {
-		switch string(key) {
-		case "cwd":
-			cwd = c.Text()
-		case "transcript_path":
-			s.Transcript = c.Text()
-		case "session_name":
-			s.Name = c.Text()
-		case "fast_mode":
-			s.Fast = c.Bool()
-		case "model":
-			model := c.Raw()
-			s.Model = cmp.Or(jsonl.Field(model, "display_name"), jsonl.Field(model, "id"))
-		case "workspace":
-			workspace := c.Raw()
-			s.Dir = jsonl.Field(workspace, "current_dir")
-			s.ProjectDir = jsonl.Field(workspace, "project_dir")
-		case "effort":
-			s.Effort = jsonl.Field(c.Raw(), "level")
-		case "context_window":
-			for key := range c.Object() {
-				if string(key) == "remaining_percentage" {
-					s.Context = readPercent(&c)
-				}
-			}
-		case "cost":
-			s.readCost(&c)
-		case "rate_limits":
-			s.readLimits(&c)
-		case "prompt_cache":
-			s.Cache = readCache(&c)
-		}
+	text := func(path ...string) string { return jsonl.Field(payload, path...) }
+	cost := jsonl.Member(payload, "cost")
+	s := Session{
+		Release:    text("version"),
+		Name:       text("session_name"),
+		Model:      cmp.Or(text("model", "display_name"), text("model", "id")),
+		Effort:     text("effort", "level"),
+		Fast:       isTrue(payload, "fast_mode"),
+		Dir:        cmp.Or(text("workspace", "current_dir"), text("cwd")),
+		Transcript: text("transcript_path"),
+		Context:    readPercent(jsonl.Member(payload, "context_window", "remaining_percentage")),
+		FiveHour:   readLimit(jsonl.Member(payload, "rate_limits", "five_hour")),
+		Weekly:     readLimit(jsonl.Member(payload, "rate_limits", "seven_day")),
+		Added:      jsonl.Count(jsonl.Member(cost, "total_lines_added")),
+		Removed:    jsonl.Count(jsonl.Member(cost, "total_lines_removed")),
+		Cache:      readCache(jsonl.Member(payload, "prompt_cache")),
 	}
-	s.Dir = cmp.Or(s.Dir, cwd)
-	s.ProjectDir = cmp.Or(s.ProjectDir, s.Dir)
+	s.ProjectDir = cmp.Or(text("workspace", "project_dir"), s.Dir)
+	s.Cost, _ = strconv.ParseFloat(string(jsonl.Member(cost, "total_cost_usd")), 64)
 	return s
 }
 
-func (s *Session) readCost(c *jsonl.Cursor) {
-	for key := range c.Object() {
-		switch string(key) {
-		case "total_cost_usd":
-			s.Cost, _ = strconv.ParseFloat(string(c.Raw()), 64)
-		case "total_lines_added":
-			s.Added = c.Count()
-		case "total_lines_removed":
-			s.Removed = c.Count()
-		}
+func isTrue(object []byte, key string) bool { return string(jsonl.Member(object, key)) == "true" }
+
+func readLimit(limit []byte) Limit {
+	return Limit{
+		Used:   readPercent(jsonl.Member(limit, "used_percentage")),
+		Resets: readEpoch(jsonl.Member(limit, "resets_at")),
 	}
 }
 
-func (s *Session) readLimits(c *jsonl.Cursor) {
-	for key := range c.Object() {
-		switch string(key) {
-		case "five_hour":
-			s.FiveHour = readLimit(c)
-		case "seven_day":
-			s.Weekly = readLimit(c)
-		}
+func readCache(cache []byte) Cache {
+	if !isTrue(cache, "warm") {
+		return Cache{InUse: isTrue(cache, "caching_observed")}
 	}
+	expires := readEpoch(jsonl.Member(cache, "expires_at"))
+	return Cache{InUse: !expires.IsZero(), Expires: expires}
 }
 
-func readLimit(c *jsonl.Cursor) (limit Limit) {
-	for key := range c.Object() {
-		switch string(key) {
-		case "used_percentage":
-			limit.Used = readPercent(c)
-		case "resets_at":
-			limit.Resets = readEpoch(c)
-		}
-	}
-	return limit
-}
-
-func readCache(c *jsonl.Cursor) (cache Cache) {
-	warm := false
-	for key := range c.Object() {
-		switch string(key) {
-		case "caching_observed":
-			cache.InUse = c.Bool()
-		case "warm":
-			warm = c.Bool()
-		case "expires_at":
-			cache.Expires = readEpoch(c)
-		}
-	}
-	if !warm {
-		return Cache{InUse: cache.InUse}
-	}
-	return Cache{InUse: !cache.Expires.IsZero(), Expires: cache.Expires}
-}
-
-func readPercent(c *jsonl.Cursor) Percent {
-	value, err := strconv.ParseFloat(string(c.Raw()), 64)
+func readPercent(number []byte) Percent {
+	value, err := strconv.ParseFloat(string(number), 64)
 	if err != nil || math.IsNaN(value) {
 		return Percent{}
 	}
 	return Percent{Value: int(math.Round(min(max(value, 0), 100))), Known: true}
 }
 
-func readEpoch(c *jsonl.Cursor) time.Time {
-	if seconds := c.Count(); seconds > 0 {
+func readEpoch(number []byte) time.Time {
+	if seconds := jsonl.Count(number); seconds > 0 {
 		return time.Unix(seconds, 0)
 	}
 	return time.Time{}

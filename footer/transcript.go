@@ -164,7 +164,7 @@ func (b *bookmark) noteMode(record []byte) {
 // once, and the attachment, which follows the next prompt however the switch was made.
 func ultracodeSwitch(record session.Record, line []byte) (on, switched bool) {
 	if record.Type == "attachment" {
-		kind := jsonl.Field(jsonl.Member(line, "attachment"), "type")
+		kind := jsonl.Field(line, "attachment", "type")
 		on = kind == "ultra_effort_enter"
 		return on, on || kind == "ultra_effort_exit"
 	}

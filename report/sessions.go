@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
+	"strconv"
 	"strings"
 	"time"
 
@@ -132,7 +133,7 @@ func firstWord(text string, words []string) (start, end int) {
 	return start, end
 }
 
-// Lines gives each session a row, and another for the command that resumes it.
+// Lines gives each session a row, and another for the way back to it.
 func (s Sessions) Lines() []rich.Line {
 	const stateWidth = 13
 
@@ -153,13 +154,22 @@ func (s Sessions) Lines() []rich.Line {
 			match := rich.Accent(Speaker(hit) + ": " + hit.Entry.Text)
 			rows = append(rows, rich.Row(rich.Plain(""), match.Max(cmp.Or(s.width, 120)-stateWidth)))
 		}
-		if l.Path != "" {
-			resume := rich.Command(l.ResumeCommand())
-			resume.Style = rich.MutedStyle
-			rows = append(rows, rich.Row(rich.Plain(""), resume))
-		}
+		rows = append(rows, rich.Row(rich.Plain(""), wayBack(l)))
 	}
 	return rows
+}
+
+// wayBack gives the command that resumes a session or, for one that runs, where it is.
+func wayBack(l session.Listing) rich.Span {
+	switch {
+	case l.Process == nil:
+		resume := rich.Command(l.ResumeCommand())
+		resume.Style = rich.MutedStyle
+		return resume
+	case l.Process.Tmux != "":
+		return rich.Muted(l.ID + " in " + l.Dir + ", tmux pane " + l.Process.Tmux)
+	}
+	return rich.Muted(l.ID + " in " + l.Dir + ", process " + strconv.Itoa(l.Process.PID))
 }
 
 // SessionState says what a running session is doing, or how long ago another was active.

@@ -83,7 +83,7 @@ func Parse(line []byte) (Record, bool) {
 		case "pendingBackgroundAgentCount":
 			r.Interim = c.Count() > 0
 		case "toolUseResult":
-			for key := range c.Object() {
+			for key := range c.Object() { // in one pass, as it may be long
 				if string(key) == "totalDurationMs" {
 					r.TaskTime = time.Duration(c.Count()) * time.Millisecond
 				}

@@ -40,16 +40,20 @@ func Count(raw []byte) int64 {
 	return n
 }
 
-// Member returns the value that an object holds under key, as written, or nil.
-func Member(object []byte, key string) []byte {
+// Member returns the value that an object holds under a key, or under a path of keys, as written.
+// It is nil if there is none.
+func Member(object []byte, path ...string) []byte {
+	if len(path) == 0 {
+		return object
+	}
 	c := Read(object)
 	for name := range c.Object() {
-		if string(name) == key {
-			return c.Raw()
+		if string(name) == path[0] {
+			return Member(c.Raw(), path[1:]...)
 		}
 	}
 	return nil
 }
 
-// Field returns the string that an object holds under key, or "".
-func Field(object []byte, key string) string { return string(Unquote(Member(object, key))) }
+// Field is [Member] for a string. Any other value gives "".
+func Field(object []byte, path ...string) string { return string(Unquote(Member(object, path...))) }

@@ -85,3 +85,15 @@ func TestPluginListAgreesWithClaudeCode(t *testing.T) {
 		}
 	})
 }
+
+func TestServersCostIsAskedWithoutACall(t *testing.T) {
+	sandboxed(t, func(w *world) {
+		w.trust("")
+		w.addMarketplace()
+		w.run("ccdial", "plugins", "install", "asker")
+		w.want(w.run("ccdial", "mcp"), "plugin:asker:asker  connected", "2 tools", "tokens")
+		if calls := w.api.Calls(); len(calls) > 0 {
+			w.Errorf("the API was called: %s", calls[0])
+		}
+	})
+}
