@@ -108,11 +108,11 @@ func (r Context) Summary(section ContextSection) string {
 	if section.Tokens > 0 {
 		parts = append(parts, human.Compact(section.Tokens)+" tokens")
 	}
-	if section.Kind == items.MCPServer && loaded > 0 {
-		parts = append(parts, "not counted here: ccdial mcp shows their cost")
-	}
 	if unused > 0 && r.unusedWords() != "" {
 		parts = append(parts, human.Number(unused)+" "+r.unusedWords())
+	}
+	if section.Kind == items.MCPServer && loaded > 0 {
+		parts = append(parts, "not counted here: ccdial mcp shows their cost")
 	}
 	return strings.Join(parts, ", ")
 }

@@ -60,13 +60,16 @@ func (m Markdown) Attachments() []Attachment {
 	number := m.BodyLine
 	for line := range strings.Lines(m.Body) {
 		before := ' '
+		end := 0 // of the last path
 		for i, r := range line {
 			startsWord := unicode.IsSpace(before) || before >= utf8.RuneSelf
 			before = r
-			if r != '@' || !startsWord {
+			if r != '@' || !startsWord || i < end {
 				continue
 			}
-			if path := attachedPath(line[i+1 : min(len(line), i+paths.MaxLength)]); path != "" {
+			path, length := attachedPath(line[i+1:])
+			end = i + 1 + length
+			if path != "" && len(path) <= paths.MaxLength {
 				found = append(found, Attachment{path, number})
 			}
 		}
@@ -75,15 +78,17 @@ func (m Markdown) Attachments() []Attachment {
 	return found
 }
 
-// attachedPath returns the path at the start of text, without a range of lines such as #L1-9.
-func attachedPath(text string) string {
-	quoted, isQuoted := strings.CutPrefix(text, `"`)
-	if path, _, isClosed := strings.Cut(quoted, `"`); isQuoted && isClosed {
-		return path
+// attachedPath returns the path at the start of text, without a range of lines such as #L1-9,
+// and how much of the text belongs to it.
+func attachedPath(text string) (path string, length int) {
+	if quoted, isQuoted := strings.CutPrefix(text, `"`); isQuoted {
+		path, _, _ = strings.Cut(quoted, `"`)
+		return strings.TrimSpace(path), 0 // an @ between the quotes may count too
 	}
 	if end := strings.IndexFunc(text, unicode.IsSpace); end >= 0 {
 		text = text[:end]
 	}
-	path, _, _ := strings.Cut(text, "#")
-	return strings.TrimRightFunc(path, func(r rune) bool { return r != '_' && !ascii.IsAlphanumeric(r) })
+	path, _, _ = strings.Cut(text, "#")
+	endsWord := func(r rune) bool { return r != '_' && !ascii.IsAlphanumeric(r) }
+	return strings.TrimRightFunc(path, endsWord), len(text)
 }

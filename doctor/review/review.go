@@ -154,8 +154,9 @@ type reviewer struct {
 	maxRisks int
 
 	// How much has been read.
-	scriptBytes int64
-	jsonBytes   int
+	scriptBytes     int64
+	jsonBytes       int
+	attachmentCount int
 
 	// copyDir is the folder below which Root is a copy of an earlier revision, or "".
 	copyDir string
@@ -203,7 +204,8 @@ func (r *reviewer) isOwn(dir string) bool {
 
 // hasRoom reports whether the review is within its limits.
 func (r *reviewer) hasRoom() bool {
-	return len(r.Risks) < r.maxRisks && r.jsonBytes < maxJSONBytes && len(r.scripts) < maxScriptNames
+	return len(r.Risks) < r.maxRisks && r.jsonBytes < maxJSONBytes &&
+		len(r.scripts)+r.attachmentCount < maxScriptNames
 }
 
 // isRead reports whether a file exists and is JSON. If only the first, it is listed as unread.

@@ -37,6 +37,7 @@ func (r *reviewer) skill(from origin, item *items.Item) {
 		})
 	}
 	for _, attachment := range item.Attachments() {
+		r.attachmentCount++
 		if r.hasRoom() && r.attachesOutside(from, attachment.Path) {
 			r.add(from, nil, Risk{
 				Kind:    Sends,
