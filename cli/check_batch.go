@@ -106,6 +106,9 @@ func readBatchLine(reader *bufio.Reader) (string, error) {
 }
 
 func (b *batch) answer(a *app, number int, line string) error {
+	if strings.Contains(line, "\r") {
+		return b.refuse(a, number, errors.New("its lines end in CR alone; save the file with LF or CRLF"))
+	}
 	if !strings.HasPrefix(line, "{") && !strings.HasPrefix(line, "[") {
 		return b.answerInWords(a, number, line)
 	}

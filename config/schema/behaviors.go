@@ -18,6 +18,10 @@ const (
 	// Deny and ask rules hold beyond the plain case: Read(*.pem) outside the project and against
 	// `wc < file`, and a Bash rule against `/bin/rm` and `(rm x)`.
 	ThoroughRules Behavior = "2.1.328"
+	// With no defaultMode, a session starts in auto mode.
+	StartsInAuto Behavior = "2.1.287"
+	// A headless one does not.
+	HeadlessStartsInDefault Behavior = "2.1.328"
 	// A repository's files cannot choose bypassPermissions.
 	RepositoryCannotBypass Behavior = "2.1.287"
 	// A repository's mode that is refused gives way to the user's. Before, both were lost.

@@ -91,6 +91,7 @@ func TestARuleThatCanNeverMatchIsRefused(t *testing.T) {
 		`"tool":"MultiEdit"`:                            "did you mean Edit?",
 		`"tool":"Read","glob":"$HOME/.ssh/**"`:          "~ is the home folder",
 		`"tool":"Read","regex":"^\\$HOME/"`:             "$HOME",
+		`"tool":"Bash","glob":"rm\u00a0*"`: "no-break space",
 		`"tool":"Read","regex":"^~/\\.ssh"`:             "never start with ~",
 		`"tool":"Edit","literal":"${TMPDIR}/x"`:         "not expanded",
 		`"tool":"Bash","cwd":"$HOME/work"`:              "the folder starts with $HOME",

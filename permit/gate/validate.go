@@ -100,6 +100,9 @@ func (r *Rule) checkPatternFor(tool string) error {
 }
 
 func (r *Rule) checkCommand() error {
+	if strings.Contains(r.Pattern, "\u00a0") {
+		return errors.New("has a no-break space, which is not the blank that commands have")
+	}
 	if r.Kind == Literal && strings.HasSuffix(r.Pattern, ":*") {
 		return errors.New("takes :* as it stands; make it a glob")
 	}

@@ -48,9 +48,6 @@ func NewTester(policy *Policy) *Tester { return &Tester{policy: policy} }
 // Test judges a line. It returns nil for a comment or a mode. It refuses whatever it would have
 // to guess at, lest a test pass that tests nothing.
 func (t *Tester) Test(line string) (*Assertion, error) {
-	if strings.Contains(strings.TrimSpace(line), "\r") {
-		return nil, errors.New("its lines end in CR alone; save the file with LF or CRLF")
-	}
 	verb, rest := cutWord(strings.TrimSpace(withoutComment(line)))
 	verb = strings.ToLower(verb)
 	assertion := &Assertion{Text: verb + " " + rest}

@@ -71,7 +71,10 @@ func (p *Policy) terminalCaveat(call permit.Call, verdict permit.Verdict) string
 	if chosen || modeBan(p.config, permit.Auto) != "" {
 		return ""
 	}
-	const startsInAuto = "with no defaultMode, a terminal starts in auto mode"
+	startsInAuto := "with no defaultMode, a terminal starts in auto mode"
+	if facts := p.config.Catalogue; facts.Has(schema.StartsInAuto) && !facts.Has(schema.HeadlessStartsInDefault) {
+		startsInAuto = "with no defaultMode, even a headless session of this release starts in auto mode"
+	}
 	call.Mode = permit.Auto
 	switch {
 	case verdict.Decision == rule.Ask && verdict.YieldsToHook():

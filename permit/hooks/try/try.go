@@ -74,7 +74,10 @@ func New(c *config.Config, request Request) (*Plan, error) {
 }
 
 func (r Request) validate(catalogue *schema.Catalogue, event schema.Event) error {
-	switch {
+	field := permit.MainField(r.Tool)
+	switch subject := r.Input.Get(field); {
+	case subject != nil && !subject.Is(jsonedit.String):
+		return fmt.Errorf("%s has to be text", field)
 	case !event.Known():
 		var names []string
 		for _, known := range catalogue.Events {
