@@ -45,8 +45,8 @@ func (a *abridger) Write(piece []byte) (int, error) {
 			a.takeStructure(piece[i])
 			continue
 		}
-		if a.isCut && !a.afterBackslash {
-			i += plainLength(piece[i:])
+		if !a.afterBackslash && a.hexLeft == 0 {
+			i += a.takePlain(piece[i:])
 		}
 		if i < len(piece) {
 			a.takeString(piece[i])
@@ -56,6 +56,17 @@ func (a *abridger) Write(piece []byte) (int, error) {
 		return 0, bytes.ErrTooLarge
 	}
 	return len(piece), nil
+}
+
+// takePlain takes the bytes of a string that need no decision, and returns their number.
+func (a *abridger) takePlain(text []byte) int {
+	if a.isCut {
+		return plainLength(text)
+	}
+	n := plainLength(text[:min(len(text), max(a.room, 0))])
+	a.kept = append(a.kept, text[:n]...)
+	a.room -= n
+	return n
 }
 
 // plainLength counts the bytes before the first quote or backslash.
