@@ -119,7 +119,7 @@ func judgedBy(a *app, err error) string {
 	if ok && a.loaded.Release.IsNewer() && refused.Unverified == nil {
 		return a.loaded.Release.Version
 	}
-	return schema.Newest().Release
+	return schema.NewestRelease
 }
 
 // mayBeNewKey reports whether err is about an unknown key that is no slip for a known one.

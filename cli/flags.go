@@ -137,7 +137,7 @@ func (o *sharedOptions) setScope(name string) error { return o.scope.UnmarshalTe
 func (o *sharedOptions) setRelease(version string) error {
 	o.release = strings.TrimPrefix(version, "v")
 	if !semver.IsPlain(o.release) {
-		return fmt.Errorf("takes a release of Claude Code, such as %s, not %q", schema.Newest().Release, version)
+		return fmt.Errorf("takes a release of Claude Code, such as %s, not %q", schema.NewestRelease, version)
 	}
 	return nil
 }

@@ -8,32 +8,6 @@ import (
 	"ccdial/internal/jsonedit"
 )
 
-// Consequences lists, each once, all that a person has to agree to before the settings become
-// those of after. It compares each file, since one that is overridden here may count elsewhere,
-// and then the merged settings, since a value that goes may uncover another.
-func (c *Config) Consequences(after *Config) []schema.Consequence {
-	var all []schema.Consequence
-	seen := make(map[string]bool)
-	compare := func(from, to *jsonedit.Value) {
-		for _, q := range c.Catalogue.Consequences(nil, from, to) {
-			if text := riskWith(q, q.Value).String(); !seen[text] {
-				seen[text] = true
-				all = append(all, q)
-			}
-		}
-	}
-	for _, f := range after.Distinct() {
-		var old *jsonedit.Value
-		if before := c.fileAt(f.Target); before != nil {
-			old = before.Value
-		}
-		compare(old, f.Value)
-	}
-	compare(c.Merged(), after.Merged())
-	compare(c.Preferences().Value, after.Preferences().Value)
-	return all
-}
-
 // A Risk is one thing that a person is asked to agree to, in words and with its secrets masked.
 type Risk struct {
 	Kind RiskKind `json:"kind"`

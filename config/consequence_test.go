@@ -60,14 +60,3 @@ func TestConsequences(t *testing.T) {
 		}
 	}
 }
-
-func TestRemovingAValueCanUncoverALaxOne(t *testing.T) {
-	before := world{Files: map[string]string{
-		"home/.claude/settings.json":          `{"skipWebFetchPreflight": true}`,
-		"project/.claude/settings.local.json": `{"skipWebFetchPreflight": false}`,
-	}}.load(t)
-	after := before.With(before.ParseFile(before.File(schema.Local).Target, nil))
-	if got := describeAll(before.Consequences(after)); got != "loosens skipWebFetchPreflight: true" {
-		t.Errorf("got %q", got)
-	}
-}

@@ -83,3 +83,14 @@ func (g *globalState) mayHold(name string) bool {
 // Global returns the contents of .claude.json, which are nil if there is none. Of its projects,
 // it leaves out those that have nothing to do with the starting folder.
 func (c *Config) Global() (*jsonedit.Value, error) { return c.global.parsed() }
+
+// LatestGlobal is [Config.Global] for the file as it is now.
+func (c *Config) LatestGlobal() (*jsonedit.Value, error) {
+	if c.global.changed() {
+		return c.ReadGlobal()
+	}
+	return c.Global()
+}
+
+// ReadGlobal is [Config.Global] for one who has not read the settings.
+func (p Places) ReadGlobal() (*jsonedit.Value, error) { return newGlobalState(p).parsed() }

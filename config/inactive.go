@@ -1,12 +1,12 @@
 package config
 
 import (
-	"os"
-	"path/filepath"
+	"cmp"
 	"slices"
 
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/paths"
 )
 
 const (
@@ -94,21 +94,10 @@ func (c *Config) whyNoSandbox() Reason {
 		{"bubblewrap", "bwrap", "bwrapPath"},
 		{"socat", "socat", "socatPath"},
 	} {
-		var candidates []string
-		for _, folder := range filepath.SplitList(path.Value) {
-			candidates = append(candidates, filepath.Join(folder, program.file))
-		}
-		if chosen := c.managed("sandbox", program.key); chosen != nil {
-			candidates = []string{chosen.Text}
-		}
-		if !slices.ContainsFunc(candidates, isProgram) {
+		file := cmp.Or(c.managed("sandbox", program.key).Str(), program.file)
+		if paths.Programs(path.Value, file) == nil {
 			return Reason{Kind: MissingProgram, Name: program.name}
 		}
 	}
 	return Reason{}
-}
-
-func isProgram(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0
 }

@@ -159,11 +159,7 @@ func (f *File) Preference(path ...string) *jsonedit.Value {
 	if value := f.Value.Get(path...); value != nil {
 		return value
 	}
-	field := schema.Newest().Root(schema.Preferences)
-	for _, name := range path {
-		field = field.Child(name)
-	}
-	return field.DefaultValue()
+	return schema.PreferenceDefault(path...)
 }
 
 // File returns the file of a scope that a change to the path should go to. Of the two local

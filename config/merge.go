@@ -59,7 +59,7 @@ func Merge(f *schema.Field, low, high *jsonedit.Value) *jsonedit.Value {
 	for i, m := range members {
 		child := f.Child(m.Name)
 		if child == nil && f == nil {
-			child = wholeAnywhere(m.Name)
+			child = schema.WholeAnywhere(m.Name)
 		}
 		members[i].Value = Merge(child, m.Value, highs[m.Name])
 	}
@@ -69,15 +69,6 @@ func Merge(f *schema.Field, low, high *jsonedit.Value) *jsonedit.Value {
 		}
 	}
 	return jsonedit.NewObject(members...)
-}
-
-// wholeAnywhere returns the top-level field of that name if it is taken whole: Claude Code goes by
-// the name alone, at any depth.
-func wholeAnywhere(name string) *schema.Field {
-	if f := schema.Newest().Root(schema.User).Child(name); f != nil && f.Merge == schema.Whole {
-		return f
-	}
-	return nil
 }
 
 // join drops repeated scalars, and keeps repeated objects and lists.

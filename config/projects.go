@@ -59,11 +59,3 @@ func (g *globalState) sharedWith(p Places) *globalState {
 	})
 	return shared
 }
-
-// LatestGlobal is [Config.Global] for the file as it is now.
-func (c *Config) LatestGlobal() (*jsonedit.Value, error) {
-	if c.global == nil || c.global.changed() {
-		return newGlobalState(c.Places).parsed()
-	}
-	return c.Global()
-}

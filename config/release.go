@@ -64,10 +64,10 @@ func (p *Places) setRelease(release Release) {
 }
 
 // IsOlder reports whether the release is from before the one that ccdial models exactly.
-func (r Release) IsOlder() bool { return semver.Compare(r.Version, schema.Newest().Release) < 0 }
+func (r Release) IsOlder() bool { return semver.Compare(r.Version, schema.NewestRelease) < 0 }
 
 // IsNewer reports whether the release came out after the catalogue was made.
-func (r Release) IsNewer() bool { return semver.Compare(r.Version, schema.Newest().Release) > 0 }
+func (r Release) IsNewer() bool { return semver.Compare(r.Version, schema.NewestRelease) > 0 }
 
 // Caveat tells the user that an answer rests on the catalogue alone, and why.
 func (r Release) Caveat(why error) string {

@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"ccdial/internal/paths"
 )
 
 // PowerShellIsOn reports whether a session has the PowerShell tool, which Bash rules and
@@ -24,11 +26,9 @@ func (c *Config) RunsLinesInPowerShell() bool {
 func (c *Config) hasGitBash() bool {
 	named, _ := c.Variable("CLAUDE_CODE_GIT_BASH_PATH")
 	candidates := []string{named.Value, filepath.Join(c.Env.Get("ProgramFiles"), "Git", "bin", "bash.exe")}
-	for _, folder := range filepath.SplitList(c.Env.Get("PATH")) {
+	for _, git := range paths.Programs(c.Env.Get("PATH"), "git.exe") {
 		// Git puts Git\cmd on the PATH, and Bash in Git\bin.
-		if isFile(filepath.Join(folder, "git.exe")) {
-			candidates = append(candidates, filepath.Join(folder, "..", "bin", "bash.exe"))
-		}
+		candidates = append(candidates, filepath.Join(git, "..", "..", "bin", "bash.exe"))
 	}
 	return slices.ContainsFunc(candidates, isFile)
 }

@@ -65,6 +65,6 @@ func (p Places) isSignedIn() bool {
 	if p.Platform.IsMacOS() || safefile.Exists(filepath.Join(p.ClaudeDir, ".credentials.json")) {
 		return true
 	}
-	global := newConfig(p, nil).global
+	global := newGlobalState(p)
 	return global.get("oauthAccount") != nil || global.get("primaryApiKey") != nil
 }

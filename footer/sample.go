@@ -20,7 +20,7 @@ func SamplePayload(dir string, now time.Time) []byte {
 	folder := jsonedit.NewString(dir)
 	payload, _ := jsonedit.ParseValue(samplePayload)
 	payload = payload.
-		With(jsonedit.NewString(schema.Newest().Release), "version").
+		With(jsonedit.NewString(schema.NewestRelease), "version").
 		With(folder, "cwd").
 		With(folder, "workspace", "current_dir").
 		With(folder, "workspace", "project_dir").

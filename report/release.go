@@ -28,7 +28,7 @@ func NewRelease(settings *config.Config) Release {
 		Version:   settings.Release.Version,
 		Source:    settings.Release.Source,
 		Program:   settings.Release.Path,
-		Catalogue: schema.Newest().Release,
+		Catalogue: schema.NewestRelease,
 		release:   settings.Release,
 	}
 	if why := settings.Unverified(); why != nil {

@@ -21,7 +21,7 @@ type Version struct {
 // NewVersion describes the running program.
 func NewVersion() Version {
 	return Version{
-		ClaudeCode: schema.Newest().Release,
+		ClaudeCode: schema.NewestRelease,
 		Platform:   runtime.GOOS + "/" + runtime.GOARCH,
 		Version:    update.Version(),
 

@@ -15,7 +15,7 @@ import (
 func printVersion() int {
 	release := os.Getenv("FAKE_CLAUDE_RELEASE")
 	if release == "" {
-		release = schema.Newest().Release
+		release = schema.NewestRelease
 	} else {
 		record("claude --version")
 	}

@@ -32,7 +32,7 @@ func (c Change) Plan(s store.Store) (store.Result, error) {
 	if c.edits != nil {
 		return s.Plan(c.edits...)
 	}
-	return s.PlanServer(c.global)
+	return s.Plan(store.SetServer(c.global))
 }
 
 // Commit makes the change, as one entry of the history.
@@ -40,7 +40,7 @@ func (c Change) Commit(s store.Store) (store.Result, error) {
 	if c.edits != nil {
 		return s.Commit(c.Title, c.edits...)
 	}
-	return s.CommitServer(c.Title, c.global)
+	return s.Commit(c.Title, store.SetServer(c.global))
 }
 
 // Reach says who gets what is saved in a scope.

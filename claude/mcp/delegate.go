@@ -96,7 +96,7 @@ func toggle(
 		return refusal
 	}
 	for deadline := time.Now().Add(maxSaveDelay); time.Now().Before(deadline); time.Sleep(pause) {
-		global, _ := config.Load(places).Global()
+		global, _ := places.ReadGlobal()
 		if jsonedit.Equal(change.In(global), change.New) {
 			return nil
 		}

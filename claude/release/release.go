@@ -96,7 +96,7 @@ func (p *Program) Release(mayStart bool) config.Release {
 		p.find()
 	}
 	found := p.install()
-	release := config.Release{Version: schema.Newest().Release, Source: config.Assumed}
+	release := config.Release{Version: schema.NewestRelease, Source: config.Assumed}
 	if found != nil {
 		release.Path = found.path
 	}

@@ -21,7 +21,8 @@ type Catalogue struct {
 	root Field
 }
 
-const newestRelease = "2.1.358"
+// NewestRelease is the last Claude Code that the tables describe.
+const NewestRelease = "2.1.358"
 
 // Newest returns the Catalogue of the newest release that ccdial knows.
 // Code that has a Config, or its Places, uses their Catalogue instead.
@@ -29,7 +30,7 @@ func Newest() *Catalogue { return newest() }
 
 var newest = sync.OnceValue(func() *Catalogue {
 	facts := Catalogue{
-		Release:   newestRelease,
+		Release:   NewestRelease,
 		Events:    events,
 		Tools:     tools,
 		Variables: variables,
@@ -55,4 +56,13 @@ func (c *Catalogue) Root(scope Scope) *Field {
 		return &preferences
 	}
 	return &c.root
+}
+
+// WholeAnywhere returns the top-level field of that name if it is taken whole: Claude Code goes by
+// the name alone, at any depth.
+func WholeAnywhere(name string) *Field {
+	if f := Newest().root.Child(name); f != nil && f.Merge == Whole {
+		return f
+	}
+	return nil
 }

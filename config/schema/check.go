@@ -165,20 +165,15 @@ func (c *checker) entry(f *Field, v, container *jsonedit.Value) (*jsonedit.Value
 		}
 	}
 	switch {
-	case cost == Replaced, c.managed && f.hasStandIn(v):
+	case cost == Replaced, c.hasStandIn(f, v):
 		c.settle(mark, StandsIn)
 		strictest, _ := jsonedit.ParseValue(f.Strictest)
 		return derived(strictest, v), true
-	case c.inGuard || cost == VoidsParent || (cost == VoidsFile && !c.managed):
+	case c.inGuard || cost == VoidsParent || (cost == VoidsFile && !c.containsFault()):
 		return nil, false
 	}
 	c.settle(mark, LeftOut)
 	return nil, true
-}
-
-// hasStandIn reports whether a managed file reads the Strictest value in place of a wrong one.
-func (f *Field) hasStandIn(wrong *jsonedit.Value) bool {
-	return f.Strictest != "" && (wrong.Kind != jsonedit.Null || f.Null == NullLocks)
 }
 
 // derived gives a tree the place of the value that it stands for.

@@ -100,7 +100,7 @@ func RunsInBackground(handler *jsonedit.Value) bool {
 	return isAsync && handler.Get("type").Str() == "command"
 }
 
-var compactionTrigger = Subject{Noun: "the trigger", Values: []string{"manual", "auto"}}
+var compactionTriggers = []string{"manual", "auto"}
 
 var events = []Event{
 	{Name: "PreToolUse", Help: "Before a tool runs. Can allow or stop it.",
@@ -136,8 +136,10 @@ var events = []Event{
 		}}},
 	{Name: "SubagentStart", Help: "When a subagent starts."},
 	{Name: "SubagentStop", Help: "When a subagent finishes.", IgnoresOnFailure: true},
-	{Name: "PreCompact", Help: "Before the conversation is compacted.", Subject: compactionTrigger},
-	{Name: "PostCompact", Help: "After the conversation is compacted.", Subject: compactionTrigger},
+	{Name: "PreCompact", Help: "Before the conversation is compacted.",
+		Subject: Subject{Noun: "the trigger", Values: compactionTriggers}},
+	{Name: "PostCompact", Help: "After the conversation is compacted.",
+		Subject: Subject{Noun: "the trigger", Values: compactionTriggers}},
 	{Name: "PreModelSwitch", Help: "Before the model changes."},
 	{Name: "PostModelSwitch", Help: "After the model has changed."},
 	{Name: "SessionEnd", Help: "When a session ends.",

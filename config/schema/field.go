@@ -347,8 +347,8 @@ func (f *Field) Expects() string {
 	return strings.Join(ways, ", or ")
 }
 
-// The items of most lists.
+// The items of most lists. As pointers, they leave the tables nothing to copy at start-up.
 var (
-	text      = Field{Type: Text}
-	vitalText = Field{Type: Text, Cost: VoidsParent}
+	plainText = &Field{Type: Text}
+	vitalText = &Field{Type: Text, Cost: VoidsParent}
 )

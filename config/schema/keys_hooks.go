@@ -26,11 +26,11 @@ var hookLimits = []Field{
 		Stake: Grants | Protects,
 		Help:  "The hooks in all other files do not run."},
 	{Name: "allowedHttpHookUrls", Label: "Allowed HTTP URLs", Type: List, Pane: Hooks,
-		Strictest: "[]", Null: NullLocks, Each: &text,
+		Strictest: "[]", Null: NullLocks, Each: plainText,
 		Stake: Limits,
 		Help:  "Where HTTP hooks may send events, with * as a wildcard. An empty list stops them all."},
 	{Name: "httpHookAllowedEnvVars", Label: "Allowed environment variables", Type: List, Pane: Hooks,
-		Strictest: "[]", Null: NullLocks, Each: &text,
+		Strictest: "[]", Null: NullLocks, Each: plainText,
 		Stake: Limits,
 		Help:  "The only variables that an HTTP hook may put into its headers."},
 }

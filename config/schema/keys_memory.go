@@ -30,7 +30,7 @@ var memoryKeys = []Field{
 	{Name: "autoDreamEnabled", Label: "Memory upkeep", Type: Switch, Pane: Memory,
 		Needs: "autoMemoryEnabled",
 		Help:  "Consolidates automatic memory in the background."},
-	{Name: "claudeMdExcludes", Label: "Excluded instructions", Type: List, Pane: Memory, Each: &vitalText,
+	{Name: "claudeMdExcludes", Label: "Excluded instructions", Type: List, Pane: Memory, Each: vitalText,
 		Help: "CLAUDE.md files to leave unread, as globs or absolute paths. Managed ones are always read."},
 	{Name: "claudeMd", Label: "Managed instructions", Type: Text, Pane: Memory, Scopes: Managed,
 		Help: "Text from the organization that every session reads, as if from a CLAUDE.md."},

@@ -78,7 +78,7 @@ var modelKeys = []Field{
 	{Name: "switchModelsOnFlag", Label: "Switch model when flagged", Type: Switch, Default: "true",
 		Help: "After a message is flagged, carries on with another model and does not pause."},
 	{Name: "availableModels", Label: "Available models", Type: List,
-		Strictest: "[]", Null: NullLocks, Merge: ManagedAlone, Each: &text,
+		Strictest: "[]", Null: NullLocks, Merge: ManagedAlone, Each: plainText,
 		Lock:      true,
 		WhenUnset: "No limit", Unit: "model",
 		Help: "The only models on offer in /model. An empty list leaves just the default one."},

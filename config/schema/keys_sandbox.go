@@ -23,7 +23,7 @@ var sandboxKeys = []Field{
 				Strictest: "false", Use: RepositoryRestricts,
 				Stake: Grants,
 				Help:  "A command that the sandbox stopped may ask to run outside it. A repository can only turn this off."},
-			{Name: "excludedCommands", Label: "Excluded commands", Type: List, Each: &text,
+			{Name: "excludedCommands", Label: "Excluded commands", Type: List, Each: plainText,
 				Stake:    Grants,
 				LockedBy: "sandbox.allowManagedExcludedCommandsOnly",
 				Unit:     "command",
@@ -41,12 +41,12 @@ var sandboxKeys = []Field{
 				Expand:    expandDomainRules,
 				Fields: []Field{
 					{Name: "allowedDomains", Label: "Allowed domains", Type: List,
-						LockedBy: "sandbox.network.allowManagedDomainsOnly", Each: &text,
+						LockedBy: "sandbox.network.allowManagedDomainsOnly", Each: plainText,
 						Stake: Grants,
 						Unit:  "domain",
 						Help:  "Hosts that commands reach with no prompt, such as *.example.com."},
 					{Name: "deniedDomains", Label: "Denied domains", Type: List,
-						Balances: []string{"allowedDomains"}, Each: &text,
+						Balances: []string{"allowedDomains"}, Each: plainText,
 						Stake: Protects,
 						Unit:  "domain",
 						Help:  "Hosts that commands cannot reach, allowed or not."},
@@ -65,7 +65,7 @@ var sandboxKeys = []Field{
 						Cost: Replaced, Strictest: `"everything"`, Lax: []string{"commands"},
 						Help: "With everything, they bind WebFetch, the browser and plugins' programs as well. macOS only."},
 					{Name: "trustGitOverSsh", Label: "Git hosts over SSH", Type: List, System: "darwin",
-						Stake: Grants, Each: &text,
+						Stake: Grants, Each: plainText,
 						Help: "Each host:port whose git connections are judged by repository. macOS only."},
 					{Name: "allowLocalPorts", Label: "Reachable local ports", Type: List,
 						System: "darwin", Stake: Grants,
@@ -81,7 +81,7 @@ var sandboxKeys = []Field{
 						Scopes:  Managed, Strictest: "true",
 						Stake: Protects,
 						Help:  "Other files cannot add to the allowed domains."},
-					{Name: "allowUnixSockets", Label: "Allowed Unix sockets", Type: List, Each: &text,
+					{Name: "allowUnixSockets", Label: "Allowed Unix sockets", Type: List, Each: plainText,
 						Stake:  Grants,
 						System: "darwin",
 						Help:   "The sockets that commands may connect to. macOS only."},
@@ -120,7 +120,7 @@ var sandboxKeys = []Field{
 							{Name: "caKeyPath", Label: "CA key path", Type: Text, Cost: VoidsParent,
 								Check: notEmpty,
 								Help:  "That certificate's private key."},
-							{Name: "excludeDomains", Label: "Excluded domains", Type: List, Each: &text,
+							{Name: "excludeDomains", Label: "Excluded domains", Type: List, Each: plainText,
 								Help: "Hosts whose traffic stays encrypted."},
 							{Name: "onlyWhereNeeded", Label: "Only where needed", Type: Switch,
 								Default: "false",
@@ -134,27 +134,27 @@ var sandboxKeys = []Field{
 				Strictest: `{"allowManagedReadPathsOnly":true,"disabled":false}`,
 				Expand:    expandPathRules,
 				Fields: []Field{
-					{Name: "allowWrite", Label: "Writable paths", Type: List, Each: &text,
+					{Name: "allowWrite", Label: "Writable paths", Type: List, Each: plainText,
 						Stake:     Grants,
 						StoppedBy: withoutFileLimits,
 						Unit:      "path",
 						Help:      "Where commands may write, beyond the working folders."},
 					{Name: "denyWrite", Label: "Read-only paths", Type: List,
 						Balances:  []string{"allowRead", "allowWrite"},
-						Each:      &text,
+						Each:      plainText,
 						Stake:     Protects,
 						StoppedBy: withoutFileLimits,
 						Unit:      "path",
 						Help:      "Where commands may not write."},
 					{Name: "denyRead", Label: "Unreadable paths", Type: List,
 						Balances:  []string{"allowRead", "allowWrite"},
-						Each:      &text,
+						Each:      plainText,
 						Stake:     Protects,
 						StoppedBy: withoutFileLimits,
 						Unit:      "path",
 						Help:      "What commands may not read."},
 					{Name: "allowRead", Label: "Readable paths", Type: List,
-						LockedBy: "sandbox.filesystem.allowManagedReadPathsOnly", Each: &text,
+						LockedBy: "sandbox.filesystem.allowManagedReadPathsOnly", Each: plainText,
 						Stake:     Grants,
 						StoppedBy: withoutFileLimits,
 						Unit:      "path",
@@ -277,7 +277,7 @@ var sandboxKeys = []Field{
 			{Name: "ignoreViolations", Label: "Ignored violations", Type: Object,
 				Stake: Grants,
 				Help:  "For each command pattern, the paths whose violations go unreported.",
-				Each:  &Field{Label: "Paths", Type: List, Cost: VoidsParent, Each: &vitalText}},
+				Each:  &Field{Label: "Paths", Type: List, Cost: VoidsParent, Each: vitalText}},
 			{Name: "enableWeakerNestedSandbox", Label: "Weaker nested sandbox", Type: Switch,
 				Default:   "false",
 				Strictest: "false",
@@ -312,7 +312,7 @@ var sandboxKeys = []Field{
 				Fields: []Field{
 					{Name: "command", Label: "Command", Type: Text, Required: true, Cost: VoidsParent,
 						Help: "Its name or path."},
-					{Name: "args", Label: "Arguments", Type: List, Cost: VoidsParent, Each: &vitalText,
+					{Name: "args", Label: "Arguments", Type: List, Cost: VoidsParent, Each: vitalText,
 						Holds: CommandArguments,
 						Help:  "Passed on every run."},
 				}},
@@ -347,23 +347,27 @@ const brokenAWSPairs = `[` +
 
 // The fields that a protected file and a protected variable share.
 var (
+	credentialModes   = []string{"deny", "mask"}
+	noMatchActions    = []string{"warn", "deny", "error"}
+	credentialFormats = []string{"jwt"}
+
 	credentialMode = Field{Name: "mode", Label: "Mode", Type: Text, Required: true,
-		Choices: []string{"deny", "mask"},
+		Choices: credentialModes,
 		Cost:    VoidsParent,
 		Help:    "deny withholds it. mask gives a dummy, which the proxy replaces on the way out."}
 	credentialExtract = Field{Name: "extract", Label: "Extract", Type: Text, Cost: IgnoredUnlessMasking,
 		Help: "A regular expression that captures just the secret."}
 	credentialNoMatch = Field{Name: "onExtractNoMatch", Label: "If nothing is extracted", Type: Text,
-		Choices: []string{"warn", "deny", "error"}, Default: "warn",
+		Choices: noMatchActions, Default: "warn",
 		Cost: IgnoredUnlessMasking,
 		Help: "What to do when that expression does not match."}
-	credentialDecode = Field{Name: "decode", Label: "Decode", Type: Text, Choices: []string{"jwt"},
+	credentialDecode = Field{Name: "decode", Label: "Decode", Type: Text, Choices: credentialFormats,
 		Cost: IgnoredUnlessMasking,
 		Help: "The secret's format, for masking parts of it."}
 	credentialClaims = Field{Name: "maskClaims", Label: "Claims to mask", Type: List,
-		Cost: IgnoredUnlessMasking, Each: &vitalText,
+		Cost: IgnoredUnlessMasking, Each: vitalText,
 		Help: "The parts of a decoded JWT that are secret."}
 	credentialHosts = Field{Name: "injectHosts", Label: "Hosts", Type: List,
-		Cost: IgnoredUnlessMasking, Each: &vitalText,
+		Cost: IgnoredUnlessMasking, Each: vitalText,
 		Help: "Those to which the proxy sends the true secret."}
 )

@@ -36,27 +36,29 @@ var guardedRequest = []Field{
 	{Name: "unless", Label: "Exceptions", Type: List, Cost: Ignored,
 		Help: "Paths, or narrower requests, that the rule lets through.",
 		Each: &Field{Type: Text | Object, Cost: Ignored, Fields: []Field{
-			{Name: "domain", Label: "Domain", Type: Text | List, Cost: VoidsParent, Each: &vitalText,
+			{Name: "domain", Label: "Domain", Type: Text | List, Cost: VoidsParent, Each: vitalText,
 				Help: "One, or a list."},
 			ruleURLPath, ruleCondition,
-			{Name: "mutations", Label: "Mutations", Type: List, Cost: VoidsParent, Each: &vitalText,
+			{Name: "mutations", Label: "Mutations", Type: List, Cost: VoidsParent, Each: vitalText,
 				Help: "The GraphQL mutations to let through."},
 		}}},
 	{Name: "yesLasts", Label: "A yes lasts", Type: Text, Choices: []string{"request", "session"},
 		Cost: Ignored,
 		Help: "For how long you are not asked again."},
-	{Name: "yesCovers", Label: "A yes covers", Type: Text | List, Cost: Ignored, Each: &vitalText,
+	{Name: "yesCovers", Label: "A yes covers", Type: Text | List, Cost: Ignored, Each: vitalText,
 		Help: "The paths that one approval opens."},
 }
 
 var (
+	writeAccess = []string{"write"}
+
 	ruleDomain = Field{Name: "domain", Label: "Domain", Type: Text | List, Required: true,
-		Cost: VoidsParent, Each: &vitalText, Help: "One, or a list."}
+		Cost: VoidsParent, Each: vitalText, Help: "One, or a list."}
 	ruleURLPath = Field{Name: "path", Label: "Path", Type: Text | List,
-		Cost: VoidsParent, Each: &vitalText, Help: "Within the domain. One, or a list."}
+		Cost: VoidsParent, Each: vitalText, Help: "Within the domain. One, or a list."}
 	rulePath = Field{Name: "path", Label: "Path", Type: Text | List, Required: true,
-		Cost: VoidsParent, Each: &vitalText, Check: noEmptyList, Help: "One, or a list."}
-	ruleWrites = Field{Name: "access", Label: "Access", Type: Text, Choices: []string{"write"},
+		Cost: VoidsParent, Each: vitalText, Check: noEmptyList, Help: "One, or a list."}
+	ruleWrites = Field{Name: "access", Label: "Access", Type: Text, Choices: writeAccess,
 		Cost: Ignored, Help: "With write, reading stays open."}
 	ruleCondition = Field{Name: "when", Label: "Only when", Type: Text,
 		Cost: VoidsParent, Help: "A condition on the request, in CEL."}

@@ -9,6 +9,10 @@ import (
 // A managed file is never dropped for a bad value. Claude Code keeps what it can, and errs on the
 // strict side.
 
+// PolicyKeepsTheRest means that a wrong value costs only itself, and the strictest stands in for it.
+// Before, its whole top-level key went, deny rules and all, and few keys had a stand-in.
+const PolicyKeepsTheRest Behavior = "2.1.287"
+
 func (c *checker) finishManaged(value *jsonedit.Value, hooksLost bool) Result {
 	if hooksLost {
 		value = value.Without("hooks")
@@ -22,6 +26,25 @@ func (c *checker) finishManaged(value *jsonedit.Value, hooksLost bool) Result {
 		return Result{Value: jsonedit.NewObject(), Issues: c.issues, Fatal: hooksLost}
 	}
 	return Result{Value: value, Issues: c.issues}
+}
+
+// containsFault reports whether a wrong value at the current path costs nothing around it.
+func (c *checker) containsFault() bool {
+	return c.managed && (len(c.steps) == 1 || c.catalogue.Has(PolicyKeepsTheRest))
+}
+
+// firstStandIns are the keys that had one before [PolicyKeepsTheRest].
+var firstStandIns = []string{
+	"availableModels", "enforceAvailableModels", "allowedMcpServers", "allowManagedMcpServersOnly",
+	"forceLoginOrgUUID",
+}
+
+// hasStandIn reports whether the Strictest value is read in place of a wrong one.
+func (c *checker) hasStandIn(f *Field, wrong *jsonedit.Value) bool {
+	if !c.managed || f.Strictest == "" || (wrong.Kind == jsonedit.Null && f.Null != NullLocks) {
+		return false
+	}
+	return c.catalogue.Has(PolicyKeepsTheRest) || slices.Contains(firstStandIns, f.Name)
 }
 
 // vanishesWhenEmptied reports whether a container goes too when none of its entries is left.

@@ -21,7 +21,7 @@ var marketplaceSources = []Field{
 		sourceKind,
 		{Name: "url", Label: "URL", Type: Text, Required: true, Cost: VoidsParent,
 			Check: absoluteURL, Help: "Of a marketplace.json."},
-		{Name: "headers", Label: "Headers", Type: Object, Cost: VoidsParent, Each: &vitalText},
+		{Name: "headers", Label: "Headers", Type: Object, Cost: VoidsParent, Each: vitalText},
 		{Name: "headersHelper", Label: "Headers command", Type: Text, Cost: VoidsParent},
 	}},
 	{Name: "npm", Label: "npm", Type: Object, Fields: []Field{
@@ -73,6 +73,6 @@ var (
 	sourceRef    = Field{Name: "ref", Label: "Branch or tag", Type: Text, Cost: VoidsParent}
 	sourcePath   = Field{Name: "path", Label: "Path in the repository", Type: Text, Cost: VoidsParent}
 	sourceSparse = Field{Name: "sparsePaths", Label: "Sparse paths", Type: List, Cost: VoidsParent,
-		Each: &vitalText}
+		Each: vitalText}
 	sourceSkipLFS = Field{Name: "skipLfs", Label: "Skip LFS", Type: Switch, Cost: VoidsParent}
 )

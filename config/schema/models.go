@@ -69,11 +69,6 @@ func (c *Catalogue) AliasVariable(alias string) string {
 	return "ANTHROPIC_DEFAULT_" + strings.ToUpper(alias) + "_MODEL"
 }
 
-// MigratesModel reports whether Claude Code itself changes the user's model from one to the other.
-func (c *Catalogue) MigratesModel(from, to string) bool {
-	return to != "" && c.Model(from).MigratesTo == to
-}
-
 // Known reports whether the catalogue has the model.
 func (m Model) Known() bool { return m.Name != "" }
 

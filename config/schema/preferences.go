@@ -1,5 +1,16 @@
 package schema
 
+import "ccdial/internal/jsonedit"
+
+// PreferenceDefault returns the built-in value of one of ccdial's own settings, or nil.
+func PreferenceDefault(path ...string) *jsonedit.Value {
+	field := &preferences
+	for _, name := range path {
+		field = field.Child(name)
+	}
+	return field.DefaultValue()
+}
+
 // preferences are ccdial's own settings. Each is read alone, so a wrong one never costs another,
 // and keys from a later release are kept.
 var preferences = Field{Type: Object, KeepsUnknown: true, Fields: []Field{
@@ -50,5 +61,5 @@ var preferences = Field{Type: Object, KeepsUnknown: true, Fields: []Field{
 			Cost: Ignored,
 			Help: "Installs a new ccdial in the background after you leave. Off only tells you of it. Claude Code is not affected."},
 	}},
-	usagePreferences,
+	{Name: "usage", Type: Object, Section: true, Cost: Ignored, KeepsUnknown: true, Fields: usagePreferences},
 }}

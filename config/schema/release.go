@@ -18,7 +18,7 @@ import (
 //
 // Any other release gets [Newest], whose Release then tells how far the facts reach.
 func For(release string) *Catalogue {
-	if semver.Compare(release, newestRelease) >= 0 {
+	if semver.Compare(release, NewestRelease) >= 0 {
 		return Newest()
 	}
 	known, ok := older.Load(release)
@@ -32,7 +32,7 @@ func For(release string) *Catalogue {
 var older sync.Map
 
 // IsOlder reports whether the catalogue is derived for a release before the newest.
-func (c *Catalogue) IsOlder() bool { return c.Release != newestRelease }
+func (c *Catalogue) IsOlder() bool { return c.Release != NewestRelease }
 
 // A period is what changed between two releases. The releases in between may have any part of it.
 // Keys are written as paths, apart from each other by blanks: "*" is any name in an object, "[]"

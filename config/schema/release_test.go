@@ -95,3 +95,17 @@ func BenchmarkDerive(b *testing.B) {
 		derive("2.1.198")
 	}
 }
+
+func TestAnOlderPolicyLosesAWholeKey(t *testing.T) {
+	policy, _ := jsonedit.ParseValue(`{"model": "opus", "allowManagedHooksOnly": 5, "availableModels": 5,
+		"permissions": {"defaultMode": 5, "deny": ["Read(a)"]}}`)
+	for release, want := range map[string]string{
+		"2.1.198": `{"model":"opus","availableModels":[]}`,
+		"2.1.287": `{"model":"opus","allowManagedHooksOnly":true,"availableModels":[],` +
+			`"permissions":{"defaultMode":"default","deny":["Read(a)"]}}`,
+	} {
+		if got := For(release).Check(policy, Managed).Value.String(); got != want {
+			t.Errorf("%s keeps %s, want %s", release, got, want)
+		}
+	}
+}

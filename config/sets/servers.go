@@ -52,7 +52,7 @@ func (c *Change) readGlobalServers() (servers *jsonedit.Value, key store.ServerK
 	if !slices.Contains(places.Targets(), c.target) {
 		return nil, key, fmt.Errorf("%s is not in use here, so its servers are out of reach", c.target.Path)
 	}
-	global, err := config.Load(places).Global()
+	global, err := places.ReadGlobal()
 	if c.target.Scope == schema.Local {
 		key.Project = places.ProjectKey()
 		global = global.Get("projects", key.Project)

@@ -36,7 +36,7 @@ func (s Setup) Fit(settings *jsonedit.Value) *jsonedit.Value {
 			return leaf.Value.With(fitted, "hooks", "0")
 		case key == Footer.takeover.key() && s.IsFooter(leaf.Value):
 			line := here.Get(key)
-			if canRun(s.Store.Config.Env, s.programOf(line, "footer")) && s.IsFooter(line) {
+			if s.canRun(s.programOf(line, "footer")) && s.IsFooter(line) {
 				return leaf.Value.With(line.Get("command"), "command")
 			}
 			return statusLine(s, leaf.Value)

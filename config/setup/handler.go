@@ -2,9 +2,6 @@ package setup
 
 import (
 	"cmp"
-	"os"
-	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -20,7 +17,7 @@ func (s Setup) HookFault(handler *jsonedit.Value) string {
 	c := s.Store.Config
 	program := s.programOf(handler, "hook")
 	switch {
-	case !canRun(c.Env, program):
+	case !s.canRun(program):
 		return "the hook runs " + c.Tilde(program) + ", which is missing or not executable"
 	case handler.Get("async").True():
 		return "the hook is async, so Claude Code does not wait for the answer"
@@ -42,15 +39,8 @@ func (s Setup) HookFault(handler *jsonedit.Value) string {
 	return ""
 }
 
-func canRun(env config.Env, program string) bool {
-	if filepath.Base(program) == program {
-		return len(onPath(env, program)) > 0
-	}
-	info, err := os.Stat(program)
-	if err != nil && runtime.GOOS == "windows" { // where the ending may be left out
-		info, err = os.Stat(program + ".exe")
-	}
-	return err == nil && info.Mode().IsRegular() && (runtime.GOOS == "windows" || info.Mode()&0o111 != 0)
+func (s Setup) canRun(program string) bool {
+	return paths.Programs(s.Store.Config.Env.Get("PATH"), program) != nil
 }
 
 // argumentsOf returns a handler's args, or else the words of its command line.

@@ -6,8 +6,8 @@ import (
 	"ccdial/config/schema"
 )
 
-// Lacking returns the part that has to be set up, or set up again, before a preference has any effect.
-func (s Setup) Lacking(setting schema.Setting) (*Part, bool) {
+// lacking returns the part that has to be set up, or set up again, before a preference has any effect.
+func (s Setup) lacking(setting schema.Setting) (*Part, bool) {
 	if schema.Within(setting.Path, autoInstall) {
 		return s.lackingSessionEnd()
 	}
@@ -20,7 +20,7 @@ func (s Setup) Lacking(setting schema.Setting) (*Part, bool) {
 func (s Setup) reached(part *Part) bool {
 	return !slices.ContainsFunc(s.Status(part).Entries, func(entry Entry) bool {
 		if entry.State == OtherBinary {
-			return !canRun(s.Store.Config.Env, entry.Program) || s.faultOf(entry.Name) != ""
+			return !s.canRun(entry.Program) || s.faultOf(entry.Name) != ""
 		}
 		return entry.State != Installed
 	})
@@ -69,7 +69,7 @@ func (s Setup) lackingSessionEnd() (*Part, bool) {
 	return nil, false
 }
 
-// Wanted is [Setup.Lacking] for a preference that has just been saved: it finds nothing where the
+// Wanted returns the part that a preference, just saved, needs set up. It finds nothing where the
 // user has switched something off or reset it.
 func (s Setup) Wanted(setting schema.Setting) (*Part, bool) {
 	value := s.Store.Config.Preferences().Saved(setting.Path...)
@@ -77,12 +77,12 @@ func (s Setup) Wanted(setting schema.Setting) (*Part, bool) {
 	if value == nil || value.False() || emptied || value.Str() == methodDisabled {
 		return nil, false
 	}
-	return s.Lacking(setting)
+	return s.lacking(setting)
 }
 
 // Applies says when a change to the setting starts to count.
 func (s Setup) Applies(setting schema.Setting) string {
-	if part, lacking := s.Lacking(setting); lacking {
+	if part, isLacking := s.lacking(setting); isLacking {
 		return "Applies after " + part.Command()
 	}
 	if len(s.Blocked(setting)) > 0 {

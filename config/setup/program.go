@@ -15,7 +15,7 @@ import (
 // Package managers keep each version in a folder of its own and move a link, and executable has
 // had such links resolved. So a name on the PATH comes first, and then the one that was typed.
 func StablePath(env config.Env, executable, typed string) string {
-	candidates := onPath(env, filepath.Base(typed))
+	candidates := paths.Programs(env.Get("PATH"), filepath.Base(typed))
 	if absolute, err := filepath.Abs(typed); err == nil {
 		candidates = append(candidates, absolute)
 	}
@@ -25,19 +25,6 @@ func StablePath(env config.Env, executable, typed string) string {
 		}
 	}
 	return executable
-}
-
-// onPath lists the files of that name in the PATH's absolute folders.
-func onPath(env config.Env, name string) (found []string) {
-	for _, folder := range filepath.SplitList(env.Get("PATH")) {
-		for _, suffix := range [...]string{"", ".exe"} {
-			path := filepath.Join(folder, name+suffix)
-			if _, err := os.Stat(path); err == nil && filepath.IsAbs(folder) {
-				found = append(found, path)
-			}
-		}
-	}
-	return found
 }
 
 func sameFile(a, b string) bool {
@@ -85,11 +72,9 @@ func namedCcdial(program string) bool {
 }
 
 func (s Setup) isThisBinary(program string) bool {
-	if filepath.Base(program) == program {
-		if found := onPath(s.Store.Config.Env, program); len(found) > 0 {
-			program = found[0]
-		}
+	if program == s.Program {
+		return true
 	}
-	lacksEnding := s.Store.Config.Platform.IsWindows() && sameFile(program+".exe", s.Program)
-	return program == s.Program || sameFile(program, s.Program) || lacksEnding
+	found := paths.Programs(s.Store.Config.Env.Get("PATH"), program)
+	return found != nil && sameFile(found[0], s.Program)
 }

@@ -22,9 +22,8 @@ func (l Leaf) Key() string {
 	if !l.InList {
 		return key
 	}
-	at := place{path: l.Path}
-	identity := identify(l.Value, at.identity())
-	if at.holdsHooks() {
+	identity := identify(l.Value, schema.IdentityAt(l.Path))
+	if schema.IsHookList(l.Path) {
 		identity = hookKey(l.Value, l.Value.Get("hooks", "0"))
 	}
 	if identity == "" {
@@ -62,7 +61,7 @@ func (p place) mapLeaves(v *jsonedit.Value, change func(Leaf) *jsonedit.Value) *
 		return p.mapMembers(v, change)
 	}
 	return mapItems(v, func(item *jsonedit.Value) *jsonedit.Value {
-		if p.holdsHooks() && item.Get("hooks").Is(jsonedit.Array) {
+		if schema.IsHookList(p.path) && item.Get("hooks").Is(jsonedit.Array) {
 			return p.mapGroup(item, change)
 		}
 		return change(Leaf{Path: p.path, Value: item, InList: true})

@@ -166,58 +166,17 @@ func fateOf(before, after *config.File) string {
 // isRoutine reports whether Claude Code makes such a difference in the course of a session.
 func (s Store) isRoutine(scope schema.Scope, d Difference) bool {
 	if scope == schema.Local { // where "always allow" saves
-		isUnusual := func(entry *jsonedit.Value) bool { return !isAlwaysAllow(d.Path, entry) }
+		isUnusual := func(entry *jsonedit.Value) bool { return !schema.IsAlwaysAllow(d.Path, entry) }
 		return len(d.Added()) > 0 && len(d.Removed()) == 0 && !slices.ContainsFunc(d.Added(), isUnusual)
 	}
-	if scope != schema.User {
-		return false
-	}
-	if slices.Equal(d.Path, []string{"model"}) {
-		return s.Config.Catalogue.MigratesModel(d.Old.Str(), d.New.Str())
-	}
-	return d.Old == nil && s.isMigrated(d.Path, d.New)
-}
-
-// isMigrated reports whether a new value in the User file is an old preference from .claude.json.
-// Claude Code copies most as they are. One that loosens or sends anything is never passed over.
-func (s Store) isMigrated(path []string, value *jsonedit.Value) bool {
-	if slices.Equal(path, []string{"env", "DISABLE_AUTOUPDATER"}) { // was "autoUpdates": false
-		return true
-	}
-	if len(path) > 1 || s.Config.Catalogue.Consequences(path, nil, value) != nil {
-		return false
-	}
 	global, _ := s.Config.LatestGlobal()
-	return jsonedit.Equal(global.Get(path...), value)
-}
-
-// isAlwaysAllow reports whether an entry is one that the answer to a permission prompt can add.
-// No prompt offers all of a tool that takes a command, a path or an address.
-func isAlwaysAllow(path []string, entry *jsonedit.Value) bool {
-	if slices.Equal(path, []string{"permissions", "additionalDirectories"}) {
-		return entry.Str() != "/" && entry.Str() != "~"
-	}
-	if list, isRules := ruleListAt(path); !isRules || list != rule.Allow {
-		return false
-	}
-	r, err := rule.Parse(entry.Str(), rule.Allow)
-	if _, tool, isMCP := rule.SplitMCP(r.Tool); isMCP {
-		return tool != "" && tool != "*"
-	}
-	return err == nil && (!r.Bare() || r.Text == "WebSearch")
+	return scope == schema.User && s.Config.Catalogue.Migrates(d.Path, d.Old, d.New, global)
 }
 
 // isEveryday reports whether a consequence is too slight for an alarm.
 func isEveryday(q schema.Consequence) bool {
 	return q.Stake&(schema.Unknown|schema.Deletes) != 0 ||
-		(q.Stake == schema.Grants && isAlwaysAllow(q.Path, q.Value))
-}
-
-func ruleListAt(path []string) (rule.List, bool) {
-	if len(path) != 2 || path[0] != "permissions" {
-		return 0, false
-	}
-	return rule.ListNamed(path[1])
+		(q.Stake == schema.Grants && schema.IsAlwaysAllow(q.Path, q.Value))
 }
 
 // differencePhrases returns nil where only the order of a list differs.
@@ -246,7 +205,7 @@ func (s Store) differencePhrases(d Difference, alarms []schema.Consequence) (phr
 
 	added := d.Added()
 	removed := d.Removed()
-	if len(d.Path) == 2 && d.Path[0] == "hooks" {
+	if schema.IsHookList(d.Path) {
 		added = s.newHandlers(d.Path, d.Old, d.New)
 		removed = s.newHandlers(d.Path, d.New, d.Old)
 	}
@@ -287,8 +246,8 @@ func valueWords(d Difference) string {
 
 // entriesWords names the entries that a list gains or loses, or counts them.
 func entriesWords(d Difference, entries []*jsonedit.Value, verb string) string {
-	list, isRules := ruleListAt(d.Path)
-	isHooks := d.Path[0] == "hooks"
+	list, isRules := schema.RuleListAt(d.Path)
+	isHooks := schema.IsHookList(d.Path)
 	count := len(entries)
 	switch {
 	case isRules && list == rule.Allow && verb == "added":
@@ -310,7 +269,7 @@ func allowedWords(path []string, rules []*jsonedit.Value) string {
 	const maxNamed = 2
 	var named []string
 	for _, r := range rules {
-		if len(named) < maxNamed && (len(rules) <= maxNamed || !isAlwaysAllow(path, r)) {
+		if len(named) < maxNamed && (len(rules) <= maxNamed || !schema.IsAlwaysAllow(path, r)) {
 			named = append(named, ruleWords(r))
 		}
 	}

@@ -16,21 +16,6 @@ type Insertion struct {
 	Insert func(list []*jsonedit.Value, item *jsonedit.Value) ([]*jsonedit.Value, error)
 }
 
-// identities name, for each list of objects, the fields that make two entries the same entry. One
-// that is given again with other details is updated, not repeated.
-var identities = []struct {
-	list   string
-	fields []string
-}{
-	{"presentation.footer", []string{"id"}},
-	{"sandbox.credentials.files", []string{"path"}},
-	{"sandbox.credentials.envVars", []string{"name"}},
-	{"sshConfigs", []string{"id"}},
-}
-
-// hookIdentity is what a hook does and for which calls. Its timeout and the like are details.
-var hookIdentity = []string{"type", "command", "args", "url", "prompt", "server", "tool", "input", "if"}
-
 // A place is a path in a settings file, with the field that describes it, if there is one.
 type place struct {
 	path       []string
@@ -120,10 +105,10 @@ func (p place) sameVariant(have, want *jsonedit.Value) bool {
 // join returns the list with the items that it lacks, and with those that it has brought up to date.
 func (p place) join(list, items []*jsonedit.Value) (*jsonedit.Value, error) {
 	list = slices.Clone(list)
-	if p.holdsHooks() {
+	if schema.IsHookList(p.path) {
 		return jsonedit.NewArray(joinHooks(list, items)...), nil
 	}
-	items = updateEntries(list, items, p.identity())
+	items = updateEntries(list, items, schema.IdentityAt(p.path))
 	present := newSet(list)
 	insertion := p.insertion()
 	for _, item := range items {
@@ -142,18 +127,6 @@ func (p place) join(list, items []*jsonedit.Value) (*jsonedit.Value, error) {
 		}
 	}
 	return jsonedit.NewArray(list...), nil
-}
-
-func (p place) holdsHooks() bool { return len(p.path) == 2 && p.path[0] == "hooks" }
-
-func (p place) identity() []string {
-	key := strings.Join(p.path, ".")
-	for _, row := range identities {
-		if row.list == key {
-			return row.fields
-		}
-	}
-	return nil
 }
 
 func (p place) insertion() *Insertion {
@@ -198,7 +171,7 @@ func updateEntries(list, items []*jsonedit.Value, identity []string) (unmatched 
 }
 
 func hookKey(group, hook *jsonedit.Value) string {
-	return jsonedit.Quote(group.Get("matcher").Str()) + identify(hook, hookIdentity)
+	return jsonedit.Quote(group.Get("matcher").Str()) + identify(hook, schema.HookIdentity)
 }
 
 // joinHooks updates each hook that some group with the same matcher has already. The others come

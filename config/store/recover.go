@@ -90,7 +90,7 @@ func (s Store) clearUp(c Change) {
 // isMade reports whether the file or the server is as the change leaves it.
 func (s Store) isMade(c Change) bool {
 	if c.Server != nil {
-		current, err := s.ReadServer(*c.Server)
+		current, err := s.readServer(*c.Server)
 		return err == nil && SameServer(current, c.serverChange().New)
 	}
 	contents, err := readIfThere(c.Path, maxHistorySize)
@@ -122,7 +122,7 @@ func (s Store) rollBack(e Entry) error {
 // is neither side of the change, it is newer.
 func (s Store) rememberFinal(c Change, isMade bool) {
 	if c.Server != nil {
-		current, _ := s.ReadServer(*c.Server)
+		current, _ := s.readServer(*c.Server)
 		s.rememberOwnServer(*c.Server, current)
 		return
 	}

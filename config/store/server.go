@@ -99,27 +99,19 @@ func rootOf(contents []byte) *jsonedit.Value {
 	return doc.Root
 }
 
-// ReadServer returns the fact as .claude.json has it now.
-func (s Store) ReadServer(key ServerKey) (*jsonedit.Value, error) {
+// readServer returns the fact as .claude.json has it now.
+func (s Store) readServer(key ServerKey) (*jsonedit.Value, error) {
 	places := s.Config.Places
 	if key.Project != "" {
 		places.Dir = filepath.FromSlash(key.Project)
 		places.Git = config.Repository{}
 	}
-	global, err := config.Load(places).Global()
+	global, err := places.ReadGlobal()
 	return key.In(global), err
 }
 
 // SetServer has [Store.Delegate] make a change to .claude.json as part of a save.
 func SetServer(change ServerChange) Edit { return Edit{server: &change} }
-
-// PlanServer is [Store.Plan] for one server.
-func (s Store) PlanServer(change ServerChange) (Result, error) { return s.Plan(SetServer(change)) }
-
-// CommitServer is [Store.Commit] for one server.
-func (s Store) CommitServer(title string, change ServerChange) (Result, error) {
-	return s.Commit(title, SetServer(change))
-}
 
 // planServers returns the changes of those edits that are for .claude.json.
 func (s Store) planServers(edits []Edit) (changes []Change, err error) {
@@ -128,7 +120,7 @@ func (s Store) planServers(edits []Edit) (changes []Change, err error) {
 		if change == nil {
 			continue
 		}
-		current, err := s.ReadServer(change.ServerKey)
+		current, err := s.readServer(change.ServerKey)
 		switch {
 		case err != nil:
 			return nil, err
@@ -145,7 +137,7 @@ func (s Store) planServers(edits []Edit) (changes []Change, err error) {
 
 // moveServer takes a fact from whatever it is now to a value, and returns what Claude Code saved.
 func (s Store) moveServer(key ServerKey, wanted *jsonedit.Value) (saved *jsonedit.Value, err error) {
-	old, err := s.ReadServer(key)
+	old, err := s.readServer(key)
 	switch {
 	case err != nil || jsonedit.Equal(old, wanted):
 		return old, err
@@ -157,7 +149,7 @@ func (s Store) moveServer(key ServerKey, wanted *jsonedit.Value) (saved *jsonedi
 		defer unlock()
 	}
 	failure := s.Delegate(ServerChange{ServerKey: key, Old: old, New: wanted})
-	saved, err = s.ReadServer(key)
+	saved, err = s.readServer(key)
 	if err == nil {
 		s.rememberOwnServer(key, saved)
 	}
@@ -181,11 +173,6 @@ func (s Store) makeServerChange(c *Change) (notes []string, err error) {
 	return notes, nil
 }
 
-// serverFields are those of a declaration that Claude Code keeps.
-var serverFields = [...]string{
-	"type", "command", "args", "env", "url", "headers", "headersHelper", "oauth", "timeout", "alwaysLoad",
-}
-
 // SameServer reports whether two declarations mean the same to Claude Code, which fills in
 // defaults when it saves one, and leaves out what it does not read.
 func SameServer(a, b *jsonedit.Value) bool {
@@ -198,7 +185,7 @@ func SameServer(a, b *jsonedit.Value) bool {
 	for _, m := range slices.Concat(a.Fields(), b.Fields()) {
 		inA := a.Get(m.Name)
 		inB := b.Get(m.Name)
-		leftOut := (inA == nil || inB == nil) && !slices.Contains(serverFields[:], m.Name)
+		leftOut := (inA == nil || inB == nil) && !slices.Contains(schema.ServerFields, m.Name)
 		bothDefault := isDefault(m.Name, inA) && isDefault(m.Name, inB)
 		if !leftOut && !bothDefault && !jsonedit.Equal(inA, inB) {
 			return false
@@ -225,7 +212,7 @@ func (s Store) serverReversal(e Entry, c Change) (Edit, error) {
 	made := c.serverChange()
 	if e.Unfinished {
 		// A server is replaced in two steps, and the entry has yet to learn what was saved.
-		current, _ := s.ReadServer(made.ServerKey)
+		current, _ := s.readServer(made.ServerKey)
 		if current == nil || SameServer(current, made.New) {
 			made.New = current
 		}

@@ -199,3 +199,15 @@ func TestHistoryVersion1(t *testing.T) {
 		t.Errorf("the history is %q", got)
 	}
 }
+
+func TestRemovingAValueCanUncoverALaxOne(t *testing.T) {
+	f := newFixture(t, `{"skipWebFetchPreflight": true}`)
+	local := f.Config.File(schema.Local).Target
+	f.put(local.Path, `{"skipWebFetchPreflight": false}`)
+	f.Config = f.Config.Reloader()()
+	plan, err := f.Plan(Unset(local, path("skipWebFetchPreflight")))
+	found := f.Consequences(plan)
+	if err != nil || len(found) != 1 || config.DescribeConsequence(found[0]) != "loosens skipWebFetchPreflight: true" {
+		t.Errorf("got %v, %v", found, err)
+	}
+}

@@ -22,7 +22,7 @@ import (
 )
 
 var cutBack = sync.OnceValue(func() *Catalogue {
-	c := derive(newestRelease)
+	c := derive(NewestRelease)
 	forget(&c.root)
 	return c
 })
@@ -64,7 +64,7 @@ func buildCutBack(t *testing.T) {
 		put(name, strings.NewReplacer(pairs...).Replace(string(source)))
 	}
 	put("cut_back.go", cutBack)
-	edit("catalogue.go", "const newestRelease =", `const newestRelease, _ = "2.1.328",`, "return newest()", "return cutBack()")
+	edit("catalogue.go", "const NewestRelease =", `const NewestRelease, _ = "2.1.328",`, "return newest()", "return cutBack()")
 	// The rest of the code is today's, and names some of the later keys.
 	edit("setting.go", `panic("schema: no setting " + strings.Join(path, "."))`, "return newest().Known(path...)")
 	edit("release.go", "*Newest()", "*newest()")
