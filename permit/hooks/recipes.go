@@ -61,7 +61,7 @@ func (r Recipe) Group(value string) (*jsonedit.Value, error) {
 	switch {
 	case value == "":
 		return nil, fmt.Errorf("%s needs a %s, such as %s", r.Name, r.Operand, shell.Quote(r.Example))
-	case r.Operand == "COMMAND" && shell.Parse(value+` "$edited"`).Malformed:
+	case r.Operand == "COMMAND" && shell.Parse(value+" FILE").Malformed:
 		return nil, errors.New("the shell cannot read this command")
 	}
 	group := jsonedit.NewObject()
@@ -76,11 +76,12 @@ func commandHandlers(command string) []*jsonedit.Value {
 	return []*jsonedit.Value{handler.With(jsonedit.NewString(command), "command")}
 }
 
-// formatAfterEdit needs no jq: inside the text of an edit every quote has a backslash, so
-// the first plain "file_path" is the call's own.
+// formatAfterEdit puts the formatter first, where a list shows it and the doctor looks for it. It
+// needs no jq: inside the text of an edit every quote has a backslash, so the first plain
+// "file_path" is the call's own.
 func formatAfterEdit(formatter string) []*jsonedit.Value {
-	const findFile = `edited=$(grep -o '"file_path":"[^"]*"' | head -n 1 | cut -d '"' -f 4)`
-	return commandHandlers(findFile + `; test ! -f "$edited" || ` + formatter + ` "$edited"`)
+	const editedFile = `"$(grep -o '"file_path":"[^"]*"' | head -n 1 | cut -d '"' -f 4)"`
+	return commandHandlers(formatter + " " + editedFile)
 }
 
 // protectPath has a handler for each tool, as an "if" names only one.

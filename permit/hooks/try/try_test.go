@@ -140,7 +140,7 @@ func TestRecipesDoTheirJob(t *testing.T) {
 		told, log           string
 	}{
 		{"format", "echo >ran.log", edit("Write", "a $(b).go"), Continues, "", "/project/a $(b).go\n"},
-		{"format", "echo >ran.log", edit("Edit", "gone.go"), Continues, "", ""},
+		{"format", "echo >ran.log", edit("Edit", "src/b.go"), Continues, "", "/project/src/b.go\n"},
 		{"protect", "db/**", edit("Edit", "db/a/b.sql"), Denied, "db/** is protected; do not change it", ""},
 		{"protect", "it's.txt", edit("Write", "a/it's.txt"), Denied, "it's.txt is protected; do not change it", ""},
 		{"protect", "db/**", edit("Write", "dbx/b.sql"), Asked, "", ""},
