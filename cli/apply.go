@@ -22,7 +22,8 @@ type applyOptions struct {
 
 func (opts *applyOptions) flags() []flag {
 	return []flag{
-		optionalFlag(&opts.name, "as", "NAME", "remember the source under this name, so that what you later drop from it is removed too"),
+		optionalFlag(&opts.name, "as", "NAME",
+			"remember the source under this name, so that what you later drop from it is removed too"),
 		boolFlag(&opts.check, "check", "write nothing, and exit with 1 if anything would change or does not work"),
 		boolFlag(&opts.exact, "exact", "also remove what the source lacks, after a yes; with --check, name it"),
 	}
@@ -122,7 +123,8 @@ func runApply(a *app, opts *applyOptions) error {
 		return set.Source.Locate(err)
 	}
 	applied.Set = set.Name
-	applied.Problems = report.SourceProblems(beforeSave(a, result), result.After(a.loaded), file.Target, set.Source)
+	after := result.After(a.loaded)
+	applied.Problems = report.SourceProblems(beforeSave(a, result), after, file.Target, set.Source)
 	applied.Agreed = applied.Agreed || !s.confirm
 	if known := a.loaded.Release.Source; known == config.Installed || known == config.Named {
 		applied.ClaudeCode = a.loaded.Release.Version

@@ -47,7 +47,9 @@ func parse(a *app, words []string) error {
 		if err := bind(a, given); err != nil {
 			return err
 		}
-		differs := func(earlier givenFlag) bool { return earlier.name == given.name && earlier.value != given.value }
+		differs := func(earlier givenFlag) bool {
+			return earlier.name == given.name && earlier.value != given.value
+		}
 		if !a.command.flag(given.name).repeats && slices.ContainsFunc(line.flags[:i], differs) {
 			return usagef("%s was given twice, and takes only one value", dashed(given.name))
 		}

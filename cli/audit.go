@@ -18,7 +18,8 @@ type auditOptions struct {
 
 func auditCommands() []command {
 	opts := &auditOptions{}
-	only := listFlag(&opts.only, "only", "KIND", "with --fix, close only this kind: bypass, any-command, secret, sends or wider")
+	only := listFlag(&opts.only, "only", "KIND",
+		"with --fix, close only this kind: bypass, any-command, secret, sends or wider")
 	for _, kind := range audit.Kinds {
 		only.choices = append(only.choices, string(kind))
 	}

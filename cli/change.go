@@ -101,12 +101,8 @@ type changeSubject struct {
 	file *config.File
 }
 
-func readChangeSubject(a *app) (changeSubject, error) { return subjectBy(a, store.Store.ParseKey) }
-
-// readNewSubject is [readChangeSubject] for a command that brings a value, which the save then vets.
-func readNewSubject(a *app) (changeSubject, error) { return subjectBy(a, store.Store.ParseNewKey) }
-
-func subjectBy(a *app, parse func(store.Store, string) (schema.Setting, error)) (changeSubject, error) {
+// readSubject takes ParseNewKey for a command that brings a value, which the save then vets.
+func readSubject(a *app, parse func(store.Store, string) (schema.Setting, error)) (changeSubject, error) {
 	writer, err := a.store()
 	if err != nil {
 		return changeSubject{}, err
@@ -135,7 +131,7 @@ func (s changeSubject) save(a *app, verb string, edit store.Edit) error {
 }
 
 func runSet(a *app) error {
-	s, err := readNewSubject(a)
+	s, err := readSubject(a, store.Store.ParseNewKey)
 	if err != nil {
 		return err
 	}
@@ -155,7 +151,7 @@ func runSet(a *app) error {
 }
 
 func runUnset(a *app) error {
-	s, err := readChangeSubject(a)
+	s, err := readSubject(a, store.Store.ParseKey)
 	if err != nil {
 		return err
 	}
@@ -163,7 +159,7 @@ func runUnset(a *app) error {
 }
 
 func runAdd(a *app) error {
-	s, err := readNewSubject(a)
+	s, err := readSubject(a, store.Store.ParseNewKey)
 	if err != nil {
 		return err
 	}
@@ -175,7 +171,7 @@ func runAdd(a *app) error {
 }
 
 func runRemove(a *app) error {
-	s, err := readChangeSubject(a)
+	s, err := readSubject(a, store.Store.ParseKey)
 	if err != nil {
 		return err
 	}

@@ -27,19 +27,22 @@ func checkCommands() []command {
 	opts := &checkOptions{}
 	flags := []flag{
 		stringFlag(&opts.mode, "mode", "MODE", "decide in this permission mode", permit.ModeNames()...),
-		listFlag(&opts.with, "with", "LIST:RULE", "also count this rule, as in 'allow:Bash(make *)'; may be repeated"),
+		listFlag(&opts.with, "with", "LIST:RULE",
+			"also count this rule, as in 'allow:Bash(make *)'; may be repeated"),
 		boolFlag(&opts.trusted, "trusted", "decide as if the folder were trusted, which a fresh checkout is not"),
 		stringFlag(&opts.expect, "expect", "DECISION", "exit with 1 unless it is allow, ask or deny",
 			"allow", "ask", "deny"),
 		boolFlag(&opts.batch, "batch", "run a test for each line of standard input, or of the file named"),
-		boolFlag(&opts.history, "history", "replay past sessions, and list the calls that would now go differently"),
+		boolFlag(&opts.history, "history",
+			"replay past sessions, and list the calls that would now go differently"),
 	}
+	shared := []flag{fileFlag, managedFlag, profileFlag, revealFlag, jsonFlag}
 	return []command{{
 		name:     "check",
 		operands: "[CALL...]",
 		summary:  "Say whether a tool call is allowed, and by which rule",
 		run:      with(opts, runCheck),
-		flags:    slices.Concat(flags, historyFlags(&opts.replay), []flag{fileFlag, managedFlag, profileFlag, revealFlag, jsonFlag}),
+		flags:    slices.Concat(flags, historyFlags(&opts.replay), shared),
 		details: `A call is Tool(subject), a tool's name, or a shell command. The answer counts the rules
 of every file, the mode and the gate. Nothing is run; to run your own hooks too, use ccdial hooks try.
 
@@ -152,4 +155,25 @@ func typedCall(operands []string) string {
 		words[i] = shell.Quote(operand)
 	}
 	return strings.Join(words, " ")
+}
+
+// historyFlags returns the flags of check that go with --history.
+func historyFlags(opts *pastOptions) []flag {
+	const start = "with --history: "
+	return append(opts.flags(start), boolFlag(&opts.all, "all", start+"list every call, in full"))
+}
+
+func checkHistory(a *app, opts pastOptions, trial policy.Trial) error {
+	if a.shared.file != "" {
+		return usagef("--history uses each project's own settings, so it goes without --file; " +
+			"try rules with --with")
+	}
+	past, err := readPast(a, opts)
+	if err != nil {
+		return err
+	}
+	past.options.Trial = trial
+	result := report.NewReplay(past.Replay(past.settings, past.options), past.settings.Places)
+	result.All = opts.all
+	return a.show(result)
 }

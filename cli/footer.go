@@ -23,8 +23,8 @@ func footerCommands() []command {
 	opts := &previewOptions{}
 	return []command{{
 		name: "footer", summary: "Draw the status line; Claude Code runs this", run: drawFooter, neverFails: true,
-		details: "Reads the session as JSON on standard input and prints one row. Install it with ccdial setup footer,\n" +
-			"and arrange it on the screen under General, Footer.",
+		details: `It reads the session as JSON on standard input, and prints one row. Install it with
+ccdial setup footer, and arrange it on the screen under General, Footer.`,
 	}, {
 		name: "footer preview", summary: "Run the statusLine command on a sample session",
 		run: with(opts, previewStatusLine),

@@ -42,8 +42,8 @@ func gateCommands() []command {
 	}
 }
 
-const gateAddDetails = `The first rule that matches decides. A deny or an ask goes ahead of the allows that could hide it.
-Without a pattern, a rule matches every call of its tool.
+const gateAddDetails = `The first rule that matches decides. A new deny or ask rule is put ahead
+of the allow rules that could hide it. Without a pattern, a rule matches every call of its tool.
 
   ccdial gate add --tool Bash --literal 'git fetch' --action allow
   ccdial gate add --tool Bash --glob 'git push *' --action ask --cwd '~/work/*'

@@ -139,7 +139,8 @@ func referenceLines() []rich.Line {
 		lines = append(lines, commandRows(heads)...)
 	}
 	lines = append(lines, section("Flags of every command", flagRows(globalFlags))...)
-	return append(lines, nil, rich.Textf("Exit status: 0 done; 1 refused, failed or faults found; 2 wrong usage."))
+	const statuses = "Exit status: 0 done; 1 refused, failed or faults found; 2 wrong usage."
+	return append(lines, nil, rich.Textf(statuses))
 }
 
 // head returns one command that stands for the family.

@@ -96,7 +96,8 @@ func savePromptRules(a *app, opts *pastOptions) error {
 	}
 	proposals := past.Prompts(past.settings, past.options).Proposals
 	for _, named := range a.args {
-		if !slices.ContainsFunc(proposals, func(c replay.Proposal) bool { return slices.Contains(c.Rules, named) }) {
+		hasIt := func(p replay.Proposal) bool { return slices.Contains(p.Rules, named) }
+		if !slices.ContainsFunc(proposals, hasIt) {
 			return fmt.Errorf("%s is not among the suggestions; ccdial add permissions.allow saves any rule", named)
 		}
 	}

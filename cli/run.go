@@ -17,7 +17,10 @@ func runCommands() []command {
 		summary:  "Run claude, with alerts only while you look away",
 		run:      runClaude,
 		raw:      true,
-		flags:    []flag{profileFlag.withHelp("use this profile in this terminal only; put it before claude's arguments"), withLoginFlag},
+		flags: []flag{
+			profileFlag.withHelp("use this profile in this terminal only; put it before claude's arguments"),
+			withLoginFlag,
+		},
 		details: `It follows the terminal's focus, over SSH too, so an alert comes at once when you are away and
 never while you watch. Arguments, input, output, signals and the exit status pass through unchanged.
 To use it for every session:

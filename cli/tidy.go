@@ -53,7 +53,7 @@ func runTidy(a *app, opts *tidyOptions) error {
 	if err != nil {
 		return err
 	}
-	dropped, offered, err := chooseSurplus(a, settings, policy.Tidy(settings, files...))
+	dropped, offered, err := chooseSurplus(a, policy.Tidy(settings, files...))
 	if err != nil {
 		return err
 	}
@@ -90,14 +90,14 @@ func filesToTidy(a *app, settings *config.Config, opts *tidyOptions) ([]*config.
 
 // chooseSurplus shows the rules that can surely go, and asks about each of the
 // others. With nobody to ask, those come back as offered.
-func chooseSurplus(a *app, settings *config.Config, found []policy.Surplus) (dropped, offered []policy.Surplus, err error) {
+func chooseSurplus(a *app, found []policy.Surplus) (dropped, offered []policy.Surplus, err error) {
 	for _, surplus := range found {
 		drop := surplus.Risk == policy.NoRisk
 		if !drop && !mayAsk(a) {
 			offered = append(offered, surplus)
 			continue
 		}
-		a.narrate(report.NewSurplusRule(settings.Places, surplus).Lines()...)
+		a.narrate(report.NewSurplusRule(a.loaded.Places, surplus).Lines()...)
 		if !drop {
 			drop, err = a.ask("Drop it?")
 			if err != nil {

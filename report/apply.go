@@ -1,9 +1,7 @@
 package report
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"ccdial/config"
 	"ccdial/config/sets"
@@ -15,7 +13,7 @@ import (
 type Applied struct {
 	Save
 	Set          string        `json:"set,omitempty"`
-	ClaudeCode   string        `json:"claudeCode,omitempty"` // the release that it was checked for, if one is known
+	ClaudeCode   string        `json:"claudeCode,omitempty"` // the release that it was checked for, if known
 	Drift        bool          `json:"drift"`                // the scope was not in line with the source
 	Risks        []config.Risk `json:"risks"`                // what it runs, sends, grants or overwrites
 	Consequences []string      `json:"consequences"`         // the same, as sentences
@@ -68,10 +66,6 @@ func (a Applied) Lines() []rich.Line {
 // Cautions leaves out what the lines give as problems.
 func (a Applied) Cautions() []string { return without(a.Save.Cautions(), a.Problems) }
 
-func without(all, some []string) []string {
-	return slices.DeleteFunc(slices.Clone(all), func(s string) bool { return slices.Contains(some, s) })
-}
-
 const (
 	keptHeading  = "No longer in the source, but kept, as it was edited since:"
 	extraHeading = "Not in the source:"
@@ -119,25 +113,5 @@ func LeftOutCaution(names []string) []string {
 	if len(names) == 0 {
 		return nil
 	}
-	return []string{"these are not part of a set-up, and were left out: " + FewNames(names)}
-}
-
-func namedLines(heading string, names []string) []rich.Line {
-	if len(names) == 0 {
-		return nil
-	}
-	lines := []rich.Line{{rich.Strong(heading)}}
-	for _, name := range names {
-		lines = append(lines, rich.Line{rich.Label("", 2), rich.Plain(name)})
-	}
-	return lines
-}
-
-// FewNames joins names, and counts those that would make the line long.
-func FewNames(names []string) string {
-	const maxNamed = 5
-	if len(names) <= maxNamed {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:maxNamed], ", "), len(names)-maxNamed)
+	return []string{"these are not part of a set-up, and were left out: " + fewNames(names)}
 }

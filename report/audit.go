@@ -94,7 +94,8 @@ func auditNotes(found audit.Audit) []string {
 	}
 	switch {
 	case found.Sandbox == audit.Unavailable && found.SandboxFault != nil:
-		notes = append(notes, "The sandbox is switched on, and every command fails. "+whyNoSandbox(found.SandboxFault))
+		const failing = "The sandbox is switched on, and every command fails. "
+		notes = append(notes, failing+whyNoSandbox(found.SandboxFault))
 	case found.Sandbox == audit.Unavailable:
 		notes = append(notes, "The sandbox is switched on but cannot start here, so it is not counted. "+
 			"Linux needs bubblewrap and socat.")
@@ -216,8 +217,7 @@ func (a Audit) kindLines(openings []Opening) []rich.Line {
 	lines := []rich.Line{{rich.Strong(openings[0].Heading())}}
 	for i, o := range openings {
 		if i == few && !a.All {
-			more := "  and " + human.Number(len(openings)-few) + " more, which --all lists"
-			lines = append(lines, rich.Line{rich.Muted(more)})
+			lines = append(lines, moreLine(len(openings)-few))
 			break
 		}
 		lines = append(lines, o.Lines()...)

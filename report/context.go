@@ -8,6 +8,7 @@ import (
 	"ccdial/claude/session"
 	"ccdial/config"
 	"ccdial/config/items"
+	"ccdial/internal/jsonedit"
 	"ccdial/permit/policy"
 )
 
@@ -202,4 +203,19 @@ func (r Context) Lookup(typed string) (ContextItem, error) {
 		return ContextItem{}, err
 	}
 	return r.Items[slices.Index(r.Inventory.Items, item)], nil
+}
+
+// addServer says how an MCP server is started or reached. A ${VARIABLE} may hold a secret of any
+// shape, so it is filled in only when secrets are revealed.
+func (item *ContextItem) addServer(secrets Secrets) {
+	server := *item.Item.Server
+	if secrets == Revealed {
+		server = server.Expanded()
+	}
+	item.Transport = server.Transport()
+	if item.Transport != "stdio" {
+		item.URL = server.URL()
+		return
+	}
+	item.Command = secrets.Value("args", jsonedit.NewStrings(server.CommandLine()...)).Strings()
 }

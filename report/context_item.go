@@ -150,7 +150,8 @@ func (r Context) exclusionCaveat(item ContextItem) string {
 	}
 	if standIn := r.Inventory.StandIn(item.Item); standIn != nil {
 		name := standIn.ShortName(r.settings.Places)
-		caveats = append(caveats, name+" loads in its place; to stop that too: ccdial context off "+shell.Quote(name))
+		command := "ccdial context off " + shell.Quote(name)
+		caveats = append(caveats, name+" loads in its place; to stop that too: "+command)
 	}
 	return strings.Join(caveats, ". ")
 }

@@ -37,13 +37,13 @@ func NewEffective(settings *config.Config, secrets Secrets) Effective {
 	e := Effective{
 		Effective: secrets.Value("", settings.Merged()),
 		Refused:   refusal != nil,
-		Reason:    ErrorText(refusal),
+		Reason:    errorText(refusal),
 		Release:   NewRelease(settings),
 		settings:  settings,
 		secrets:   secrets,
 	}
 	for _, f := range settings.Files {
-		e.Files = append(e.Files, MergedFile{f.Scope, f.Path, f.State, ErrorText(f.Problem())})
+		e.Files = append(e.Files, MergedFile{f.Scope, f.Path, f.State, errorText(f.Problem())})
 	}
 	return e
 }

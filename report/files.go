@@ -6,6 +6,7 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/schema"
+	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/rich"
 	"ccdial/internal/text"
@@ -42,7 +43,7 @@ func NewFiles(settings *config.Config, scopes schema.Scope, secrets Secrets) Fil
 			Scope:    f.Scope,
 			Path:     f.Path,
 			State:    f.State,
-			Error:    ErrorText(f.Problem()),
+			Error:    errorText(f.Problem()),
 			Settings: secrets.Value("", f.Saved()),
 		})
 	}
@@ -69,7 +70,7 @@ func (c Contents) Lines() []rich.Line {
 	for _, f := range c.files {
 		if len(c.files) > 1 || f.Doc == nil {
 			path := rich.Plain("  " + c.settings.Tilde(f.Path) + "  ")
-			lines = append(lines, rich.Unwrapped(rich.Strong("# "+fileLabel(f.Scope)), path, FileState(f)))
+			lines = append(lines, rich.Unwrapped(rich.Strong("# "+fileLabel(f.Scope)), path, fileState(f)))
 		}
 		if f.Doc != nil {
 			contents := strings.TrimRight(c.secrets.File(f.Doc.Text), "\r\n")
@@ -88,4 +89,38 @@ func (c Contents) Cautions() []string {
 		}
 	}
 	return cautions
+}
+
+// PathRows lists the files, and then the folders in use: a name, a path and, for a file, its state.
+func PathRows(settings *config.Config, files []*config.File) []rich.Line {
+	var rows []rich.Line
+	for _, f := range files {
+		path := rich.Plain(settings.Tilde(f.Path))
+		rows = append(rows, rich.Line{rich.Plain(fileLabel(f.Scope)), path, fileState(f)})
+	}
+	for _, place := range settings.Folders() {
+		rows = append(rows, rich.Line{rich.Plain(place.Name), rich.Plain(settings.Tilde(place.Path))})
+	}
+	return rows
+}
+
+// fileLabel tells ccdial's own file from those of Claude Code.
+func fileLabel(scope schema.Scope) string {
+	if scope == schema.Preferences {
+		return "ccdial's own"
+	}
+	return scope.Title()
+}
+
+// fileState says in a word or two whether a file has loaded.
+func fileState(f *config.File) rich.Span {
+	switch f.State {
+	case config.Loaded:
+		return rich.Good(human.Count(f.Saved().Len(), "key"))
+	case config.Missing:
+		return rich.Muted("no file")
+	case config.NotLoaded:
+		return rich.Bad("not loaded")
+	}
+	return rich.Muted(string(f.State))
 }

@@ -119,7 +119,7 @@ func NewPastChange(places config.Places, e store.Entry, secrets Secrets) PastCha
 		Unfinished: e.Unfinished,
 		Values:     values,
 		Files:      fileChanges(places, e.Changes, secrets),
-		Error:      ErrorText(e.Err),
+		Error:      errorText(e.Err),
 		summary:    e.Summary,
 	}
 	for _, path := range e.Files {

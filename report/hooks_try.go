@@ -66,8 +66,6 @@ func (p HookPlan) Lines() []rich.Line {
 	return lines
 }
 
-func indented(spans ...rich.Span) rich.Line { return append(rich.Line{rich.Label("", 4)}, spans...) }
-
 // commandLines gives the command, and where it comes from.
 func (h Hook) commandLines() []rich.Line {
 	origin := indented(rich.Muted(h.Owner() + " · " + h.place))
@@ -108,6 +106,9 @@ type HookTrial struct {
 	places config.Places
 }
 
+// maxOutputBytes is how much is kept of what a hook prints.
+const maxOutputBytes = 8 << 10
+
 // NewHookTrial words the result of a plan.
 func NewHookTrial(c *config.Config, plan *try.Plan, result try.Result) HookTrial {
 	selection := NewHookPlan(c, plan)
@@ -124,7 +125,7 @@ func NewHookTrial(c *config.Config, plan *try.Plan, result try.Result) HookTrial
 		places:   c.Places,
 	}
 	for _, told := range result.Told {
-		trial.Texts = append(trial.Texts, startOf(told))
+		trial.Texts = append(trial.Texts, text.Clip(told, maxOutputBytes))
 	}
 	if rule := result.Rule; rule != nil {
 		trial.Rule = rule.Text
@@ -139,8 +140,8 @@ func NewHookTrial(c *config.Config, plan *try.Plan, result try.Result) HookTrial
 			Hook:         selection.Hooks[i],
 			End:          run.End,
 			Milliseconds: run.Took.Milliseconds(),
-			Stdout:       startOf(run.Stdout),
-			Stderr:       startOf(run.Stderr),
+			Stdout:       text.Clip(run.Stdout, maxOutputBytes),
+			Stderr:       text.Clip(run.Stderr, maxOutputBytes),
 			Decision:     run.Decision.String(),
 			Meaning:      run.Meaning,
 		}
@@ -150,16 +151,6 @@ func NewHookTrial(c *config.Config, plan *try.Plan, result try.Result) HookTrial
 		trial.Hooks = append(trial.Hooks, worded)
 	}
 	return trial
-}
-
-// startOf keeps the start of a long output. What it cuts is masked first, since half a secret
-// has no shape to know it by.
-func startOf(output string) string {
-	const maxBytes = 8 << 10
-	if len(output) <= maxBytes {
-		return output
-	}
-	return text.Clip(secret.Mask(text.Clip(output, 2*maxBytes)), maxBytes)
 }
 
 // Lines explains each answer, and ends with the outcome.

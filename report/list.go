@@ -91,7 +91,7 @@ func (l SettingList) Lines() []rich.Line {
 	if len(l.words) > 0 {
 		return lines
 	}
-	return append(lines, EnabledPresetLines(l.settings.Places, l.Presets)...)
+	return append(lines, enabledPresetLines(l.settings.Places, l.Presets)...)
 }
 
 func listedValue(v Value) rich.Span {

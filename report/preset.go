@@ -28,7 +28,7 @@ type Preset struct {
 	RunsCode   bool            `json:"runsProjectCode"`
 	Enabled    bool            `json:"enabled"`
 	State      preset.State    `json:"state"`
-	NotInForce string          `json:"notInForce,omitempty"` // why it does not do its job, although the file has it
+	NotInForce string          `json:"notInForce,omitempty"` // why it does not work, though saved
 	Rules      []preset.Rule   `json:"rules"`
 	Switches   []preset.Switch `json:"settings,omitempty"`
 
@@ -80,10 +80,9 @@ func (r Presets) Lines() []rich.Line {
 			lines = append(lines, p.idleWarning())
 		}
 	}
-	others := slices.DeleteFunc(preset.EnabledIn(r.settings, r.settings.Distinct()...), func(e preset.Enabled) bool {
-		return e.File == r.File
-	})
-	return append(lines, EnabledPresetLines(r.settings.Places, others)...)
+	enabled := preset.EnabledIn(r.settings, r.settings.Distinct()...)
+	others := slices.DeleteFunc(enabled, func(e preset.Enabled) bool { return e.File == r.File })
+	return append(lines, enabledPresetLines(r.settings.Places, others)...)
 }
 
 // PresetDetails is [Presets] with all that there is to know of each.
@@ -98,8 +97,8 @@ func (r PresetDetails) Lines() []rich.Line {
 	return lines[1:]
 }
 
-// EnabledPresetLines gives a line to each file in which presets are on, after a blank one.
-func EnabledPresetLines(places config.Places, enabled []preset.Enabled) []rich.Line {
+// enabledPresetLines gives a line to each file in which presets are on, after a blank one.
+func enabledPresetLines(places config.Places, enabled []preset.Enabled) []rich.Line {
 	var lines []rich.Line
 	for len(enabled) > 0 {
 		file := enabled[0].File

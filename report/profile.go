@@ -46,7 +46,7 @@ func NewProfiles(places config.Places) Profiles {
 			Settings:    []string{},
 			Files:       []string{},
 			Servers:     []string{},
-			Error:       ErrorText(err),
+			Error:       errorText(err),
 			shortFolder: places.Tilde(saved.Dir),
 		}
 		for _, m := range saved.Source.Settings.Fields() {
@@ -102,7 +102,7 @@ func (p Profile) Details(int) []rich.Line {
 	facts := []rich.Fact{rich.NewFact("Provider", rich.Plain(p.Provider.String()))}
 	add := func(label string, names []string) {
 		if len(names) > 0 {
-			facts = append(facts, rich.NewFact(label, rich.Plain(FewNames(names))))
+			facts = append(facts, rich.NewFact(label, rich.Plain(fewNames(names))))
 		}
 	}
 	add("Settings", p.Settings)
@@ -118,7 +118,7 @@ func (p Profile) Details(int) []rich.Line {
 func LayerCautions(layer profile.Layer) (cautions []string) {
 	add := func(lead string, names []string) {
 		if len(names) > 0 {
-			cautions = append(cautions, lead+FewNames(names))
+			cautions = append(cautions, lead+fewNames(names))
 		}
 	}
 	add("blanked for this session, as not the profile's own: ", layer.Blanked)

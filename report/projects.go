@@ -44,13 +44,13 @@ func (p Projects) Lines() []rich.Line {
 	}
 	lines := []rich.Line{{rich.Plain("Checked " + p.Summary() + ".")}}
 	for _, h := range p.Faulty() {
-		lines = append(lines, rich.Row(rich.Plain("  "+p.places.Tilde(h.Folder)), HealthWords(h)))
+		lines = append(lines, rich.Row(rich.Plain("  "+p.places.Tilde(h.Folder)), healthWords(h)))
 	}
 	return lines
 }
 
-// HealthWords sums up one project: "3 problems, 1 dead protection".
-func HealthWords(h doctor.Health) rich.Span {
+// healthWords sums up one project: "3 problems, 1 dead protection".
+func healthWords(h doctor.Health) rich.Span {
 	switch {
 	case h.Findings == 0:
 		return rich.Good("no problems")

@@ -159,17 +159,17 @@ func whyKept(places config.Places, k replay.Kept) string {
 	return "no safe rule was found for it"
 }
 
-// CauseTitle names why Claude Code asks.
-func CauseTitle(cause replay.Cause) string {
+// causeTitle names why Claude Code asks.
+func causeTitle(cause replay.Cause) string {
 	switch cause {
 	case replay.OutsideFolder:
-		return "outside the folder"
+		return "outside the project"
 	case replay.AskRule:
-		return "an ask rule"
+		return "an ask rule matched"
 	case replay.Unallowable:
-		return "a form that no rule covers"
+		return "no rule can allow such a call"
 	}
-	return "no rule"
+	return "no rule allowed it"
 }
 
 // Name returns the proposal's rules.
@@ -199,7 +199,7 @@ func (c Proposal) Details() []rich.Line {
 	return rich.Facts(
 		rich.NewFact("Allow", rich.Accent(c.Name())),
 		rich.NewFact("Ends", rich.Plain(human.Count(c.Saves, "prompt")+", such as "+c.Example)),
-		rich.NewFact("Cause", rich.Plain(CauseTitle(c.Cause))),
+		rich.NewFact("Cause", rich.Plain(causeTitle(c.Cause))),
 		rich.NewFact("Admits", rich.Plain(c.Admits())),
 		rich.NewFact("Scope", rich.Plain(c.Place())),
 	)
@@ -209,7 +209,7 @@ func (c Proposal) Details() []rich.Line {
 func (k KeptPrompt) Details() []rich.Line {
 	return rich.Facts(
 		rich.NewFact("Asked", rich.Plain(human.Count(k.Count, "time")+", as for "+k.Call)),
-		rich.NewFact("Cause", rich.Plain(CauseTitle(k.Cause))),
+		rich.NewFact("Cause", rich.Plain(causeTitle(k.Cause))),
 		rich.NewFact("Kept", rich.Plain(k.Reason)),
 	)
 }
@@ -217,7 +217,7 @@ func (k KeptPrompt) Details() []rich.Line {
 // Overview counts the prompts by their cause.
 func (p Prompts) Overview() []rich.Line {
 	if p.Total == 0 {
-		return []rich.Line{{rich.Plain("The transcripts hold no prompt.")}}
+		return []rich.Line{{rich.Plain("Your past sessions have no permission prompts.")}}
 	}
 	lines := []rich.Line{{rich.Strong("Claude Code asked " + human.Count(p.Total, "time"))}}
 	add := func(count int, title string) {
@@ -226,7 +226,7 @@ func (p Prompts) Overview() []rich.Line {
 		}
 	}
 	for _, cause := range replay.Causes {
-		add(p.Causes[cause], CauseTitle(cause))
+		add(p.Causes[cause], causeTitle(cause))
 	}
 	add(p.Ended, "would not be asked today")
 	return lines
@@ -238,10 +238,11 @@ func (p Prompts) Lines() []rich.Line {
 		var groups []promptGroup
 		for _, c := range p.Proposals {
 			if c.Cause == cause {
-				groups = append(groups, promptGroup{c.Saves, rich.Accent(c.Name()), c.Place() + ". Admits " + c.Admits()})
+				remark := c.Place() + ". Allows " + c.Admits()
+				groups = append(groups, promptGroup{c.Saves, rich.Accent(c.Name()), remark})
 			}
 		}
-		title := "Rules that would end them (cause: " + CauseTitle(cause) + ")"
+		title := "Rules that would stop the prompts (" + causeTitle(cause) + ")"
 		lines = append(lines, p.section(title, groups)...)
 	}
 	var kept []promptGroup
@@ -255,7 +256,7 @@ func (p Prompts) Lines() []rich.Line {
 	}
 	if len(p.Proposals) > 0 {
 		lines = append(lines, nil,
-			rich.Line{rich.Muted("To save one, or with no rule named, all of them:")},
+			rich.Line{rich.Muted("To save a rule (name none to save them all):")},
 			rich.Unwrapped(rich.Plain("  ccdial prompts save "+shell.Quote(p.Proposals[0].Rules[0]))))
 	}
 	return append(lines, p.Unread.lines()...)
@@ -285,8 +286,7 @@ func (p Prompts) section(title string, groups []promptGroup) []rich.Line {
 	width := len(human.Number(groups[0].count)) // the greatest comes first
 	for i, g := range groups {
 		if i == few && !p.All {
-			more := "  and " + human.Number(len(groups)-few) + " more, which --all lists"
-			return append(lines, rich.Line{rich.Muted(more)})
+			return append(lines, moreLine(len(groups)-few))
 		}
 		count := rich.Span{Text: fmt.Sprintf("  %*s  ", width, human.Number(g.count)), Hang: true}
 		indent := rich.Label("", len(count.Text))

@@ -93,5 +93,6 @@ func (r Replay) suggestionLines() []rich.Line {
 	if len(r.Suggestions) == 0 {
 		return nil
 	}
-	return []rich.Line{nil, rich.Advice("Safe rules would stop some of the prompts. To see them", "ccdial prompts")}
+	const words = "Safe rules would stop some of the prompts. To see them"
+	return []rich.Line{nil, rich.Advice(words, "ccdial prompts")}
 }

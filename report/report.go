@@ -28,8 +28,8 @@ func List[T any](items []T) []T {
 	return items
 }
 
-// ErrorText returns the message of err, or "" for no error.
-func ErrorText(err error) string {
+// errorText returns the message of err, or "" for no error.
+func errorText(err error) string {
 	if err == nil {
 		return ""
 	}

@@ -76,7 +76,8 @@ func asWritten(s string) string {
 	var out strings.Builder
 	for s != "" {
 		first, _ := utf8.DecodeRuneInString(s)
-		rest := strings.TrimLeftFunc(s, func(r rune) bool { return r == first || (looksBlank(first) && looksBlank(r)) })
+		isAlike := func(r rune) bool { return r == first || (looksBlank(first) && looksBlank(r)) }
+		rest := strings.TrimLeftFunc(s, isAlike)
 		run := s[:len(s)-len(rest)]
 		s = rest
 		switch count := utf8.RuneCountInString(run); {

@@ -27,7 +27,8 @@ func LossLines(places config.Places, losses []doctor.Loss) []rich.Line {
 	lines := []rich.Line{{rich.Warn(policy + " would stop " + human.Count(len(losses), "thing") + " here:")}}
 	for _, loss := range losses {
 		place := rich.Muted(" (" + whereWritten(places, loss.File, loss.Line) + ")")
-		lines = append(lines, rich.Line{rich.Label("", 2), rich.Strong(loss.What), rich.Plain(": " + loss.Why), place})
+		why := rich.Plain(": " + loss.Why)
+		lines = append(lines, rich.Line{rich.Label("", 2), rich.Strong(loss.What), why, place})
 	}
 	return lines
 }

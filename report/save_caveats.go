@@ -75,7 +75,8 @@ func SourceProblems(
 		return problems
 	}
 	for _, f := range doctor.Preview(before, after).At(t.Path, nil) {
-		isRepeat := slices.ContainsFunc(ignored, func(s schema.Setting) bool { return schema.Within(f.Path, s.Path) })
+		covers := func(s schema.Setting) bool { return schema.Within(f.Path, s.Path) }
+		isRepeat := slices.ContainsFunc(ignored, covers)
 		isFault := !f.IsNote() && f.Effect != doctor.ExposedSecret
 		if isFault && !isRepeat && isFrom(source.Settings, files[i].Saved(), f.Path) {
 			problems = append(problems, findingCaveat(after.Places, f))
@@ -143,7 +144,7 @@ func NotHeld(c *config.Config, list schema.Setting, from *config.File, items []*
 	if missing == nil {
 		return ""
 	}
-	return fmt.Sprintf("%s in %s does not have %s.", list.Key(), c.Short(from.Path), FewNames(missing))
+	return fmt.Sprintf("%s in %s does not have %s.", list.Key(), c.Short(from.Path), fewNames(missing))
 }
 
 // SetupCaveats says what has to be done before saved preferences have any effect, each thing once.

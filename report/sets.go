@@ -80,5 +80,5 @@ func setsBehind(settings *config.Config, r config.Resolution) (found []Set) {
 }
 
 func (s Set) originLine() rich.Line {
-	return rich.Textf("The set %s brought to %s: %s", s.Name, s.Scope.Title(), FewNames(s.Entries))
+	return rich.Textf("The set %s brought to %s: %s", s.Name, s.Scope.Title(), fewNames(s.Entries))
 }

@@ -165,7 +165,7 @@ func (p RecentProject) Details(places config.Places, now time.Time) []rich.Line 
 		spent = append(spent, rich.Muted(" · subagents "+CostShare(p.Usage.SubagentCost, p.Usage.Cost)))
 	}
 	if len(p.Findings) > 0 {
-		health = HealthWords(p.health)
+		health = healthWords(p.health)
 	}
 	facts := []rich.Fact{rich.NewFact("Health", health)}
 	for _, f := range p.Findings {

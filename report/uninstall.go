@@ -82,7 +82,7 @@ func (u Uninstall) Lines() (lines []rich.Line) {
 		case len(folder.Others) == 0:
 			lines = append(lines, rich.Line{rich.Good("Deleted"), rich.Plain(" " + path)})
 		default:
-			left := " ccdial's files in " + path + ", and left " + FewNames(folder.Others)
+			left := " ccdial's files in " + path + ", and left " + fewNames(folder.Others)
 			lines = append(lines, rich.Line{rich.Good("Deleted"), rich.Plain(left)})
 		}
 	}

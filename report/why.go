@@ -72,15 +72,16 @@ func (w Why) valueLines() []rich.Line {
 }
 
 func (w Why) explain(r config.Resolution) []rich.Line {
-	value := rich.Muted("not set")
-	if v := r.OrDefault(); v != nil {
-		value = rich.Accent(w.brief(r, v))
-	}
 	source := r.Source()
 	if r.Inactive.Kind != 0 {
 		source += ", inactive"
 	}
-	lines := []rich.Line{{rich.Strong(r.Key()), rich.Plain(" = "), value, rich.Muted("  (" + source + ")")}}
+	headline := rich.Line{rich.Strong(r.Key()), rich.Plain(" is not set")}
+	if v := r.OrDefault(); v != nil {
+		value := rich.Accent(w.shown(r, v))
+		headline = rich.Line{headline[0], rich.Plain(" = "), value, rich.Muted("  (" + source + ")")}
+	}
+	lines := []rich.Line{headline}
 	if r.Help != "" {
 		lines = append(lines, rich.Line{rich.Muted(r.Help + " " + r.Applies() + ".")})
 	}
@@ -91,7 +92,7 @@ func (w Why) explain(r config.Resolution) []rich.Line {
 		lines = append(lines, rich.Textf("It %s.", r.Scopes.OnlyIn()))
 	}
 	for _, say := range says {
-		shown := rich.Plain(w.brief(r, say.Value))
+		shown := rich.Plain(w.shown(r, say.Value))
 		place := rich.Muted(say.Place)
 		lines = append(lines, rich.Row(say.Mark(), rich.Plain(say.Source), shown, place, say.Verdict))
 		if say.layer != nil {
@@ -105,7 +106,8 @@ func (w Why) explain(r config.Resolution) []rich.Line {
 	return lines
 }
 
-func (w Why) brief(r config.Resolution, v *jsonedit.Value) string {
+// shown counts the entries of a list or structure, which get rows of their own.
+func (w Why) shown(r config.Resolution, v *jsonedit.Value) string {
 	if v.IsContainer() {
 		return config.Count(r.Setting, v)
 	}

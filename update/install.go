@@ -18,6 +18,7 @@ import (
 
 	"ccdial/internal/proc"
 	"ccdial/internal/safefile"
+	"ccdial/internal/semver"
 	"ccdial/update/manifest"
 )
 
@@ -40,7 +41,9 @@ func (u *Updater) Install(ctx context.Context, limit time.Duration, progress Pro
 }
 
 // install is Install, except that it leaves out the version named by skip.
-func (u *Updater) install(ctx context.Context, limit time.Duration, skip string, progress Progress) (Outcome, error) {
+func (u *Updater) install(
+	ctx context.Context, limit time.Duration, skip string, progress Progress,
+) (Outcome, error) {
 	ctx, cancel := withLimit(ctx, limit)
 	defer cancel()
 	lock, current, err := u.begin(ctx)
@@ -126,7 +129,9 @@ func (u *Updater) replaceWith(ctx context.Context, release manifest.Manifest, pr
 
 // stage downloads a binary to path, which becomes executable only once its
 // size and hash are the signed ones.
-func (u *Updater) stage(ctx context.Context, path string, binary manifest.Binary, report func(received int64)) error {
+func (u *Updater) stage(
+	ctx context.Context, path string, binary manifest.Binary, report func(received int64),
+) error {
 	old, err := os.Stat(u.Program)
 	if err != nil {
 		return err
@@ -186,7 +191,7 @@ func (u *Updater) versionOf(ctx context.Context, program string) (string, error)
 		return "", fmt.Errorf("cannot run: %w", err)
 	}
 	words := strings.Fields(output.Stdout)
-	if len(words) < 2 || words[0] != manifest.Product || !manifest.ValidVersion(words[1]) {
+	if len(words) < 2 || words[0] != manifest.Product || !semver.IsPlain(words[1]) {
 		return "", errors.New("is not a release of ccdial")
 	}
 	return words[1], nil

@@ -314,5 +314,5 @@ func Find(servers []Server, name string) (found Server, err error) {
 
 func unknownServer(name string, names []string) error {
 	hint := schema.DidYouMean(schema.Nearest(name, names))
-	return fmt.Errorf("there is no server %q%s", name, hint)
+	return fmt.Errorf("there is no server %q%s", name, cmp.Or(hint, "; ccdial mcp --offline lists them"))
 }

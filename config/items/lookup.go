@@ -1,6 +1,7 @@
 package items
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -26,6 +27,7 @@ func (inventory *Inventory) Lookup(places config.Places, typed string) (*Item, e
 			names = append(names, item.ShortName(places))
 		}
 		hint := schema.DidYouMean(schema.Nearest(typed, names))
+		hint = cmp.Or(hint, "; ccdial context --all lists the names")
 		return nil, fmt.Errorf("nothing here is called %s%s", typed, hint)
 	}
 

@@ -1,8 +1,10 @@
 package human
 
 import (
+	"strings"
 	"testing"
 	"time"
+	"unicode/utf8"
 )
 
 func TestFigures(t *testing.T) {
@@ -39,4 +41,20 @@ func TestClock(t *testing.T) {
 			t.Errorf("%+v: got %q", test, got)
 		}
 	}
+}
+
+// Any timeFormat gives a time, and one with no directive stays as it is.
+func FuzzStrftime(f *testing.F) {
+	for _, pattern := range []string{"%H:%M", "%-I:%M %p", "%^a %_d", "%", "%-", "%é"} {
+		f.Add(pattern)
+	}
+	f.Fuzz(func(t *testing.T, pattern string) {
+		got := strftime(pattern, time.Unix(0, 0).UTC())
+		if !strings.Contains(pattern, "%") && got != pattern {
+			t.Errorf("got %q", got)
+		}
+		if utf8.ValidString(pattern) && !utf8.ValidString(got) {
+			t.Errorf("%q cuts a character", got)
+		}
+	})
 }

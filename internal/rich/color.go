@@ -6,14 +6,14 @@ import "strings"
 // value. Write the last two as constants: Indexed | 208, RGB | 0xFF8700.
 type Color uint32
 
-// The kinds of colour.
+// The kinds of color.
 const (
 	Default Color = 0
 	Indexed Color = 1 << 24
 	RGB     Color = 1 << 25
 )
 
-// The named colours follow the user's own palette, so they suit light and
+// The named colors follow the user's own palette, so they suit light and
 // dark backgrounds alike.
 const (
 	Black Color = Indexed + iota
@@ -26,10 +26,10 @@ const (
 	White
 )
 
-// Bright turns a named colour into its bright form: Bright | Black is grey.
+// Bright turns a named color into its bright form: Bright | Black is grey.
 const Bright Color = 8
 
-// Depth is how many colours a terminal shows.
+// Depth is how many colors a terminal shows.
 type Depth uint8
 
 // The depths, from least to most.
@@ -55,7 +55,7 @@ func Detect(getenv func(string) string) Depth {
 	return Colors16
 }
 
-// At returns the nearest colour that a terminal of the given depth can show.
+// At returns the nearest color that a terminal of the given depth can show.
 func (c Color) At(depth Depth) Color {
 	switch {
 	case depth == NoColor:
@@ -70,7 +70,7 @@ func (c Color) At(depth Depth) Color {
 	return c
 }
 
-// The 256-colour palette has 16 named colours, a 6x6x6 cube and 24 greys.
+// The 256-color palette has 16 named colors, a 6x6x6 cube and 24 greys.
 const (
 	cubeStart = 16
 	greyStart = 232
@@ -78,7 +78,7 @@ const (
 
 var cubeLevels = [6]int{0, 95, 135, 175, 215, 255}
 
-// channels returns the red, green and blue of a colour that is not a named one.
+// channels returns the red, green and blue of a color that is not a named one.
 func (c Color) channels() (r, g, b int) {
 	index := int(c & 0xFF)
 	switch {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"ccdial/internal/text"
 )
 
 func joined(rows []Line) string {
@@ -108,4 +110,28 @@ func TestSecretsSurviveNoSplitting(t *testing.T) {
 			t.Fatalf("the line itself became %q", line)
 		}
 	}
+}
+
+// Wrapping loses no text, and leaves no row too wide.
+func FuzzLayout(f *testing.F) {
+	f.Add("name", "a description that has to wrap in its column", "日本語 remark", uint8(10))
+	f.Add("", "", "one-very-long-word-without-any-blank-in-it-at-all", uint8(0))
+	f.Fuzz(func(t *testing.T, first, second, third string, extra uint8) {
+		width := 40 + int(extra)
+		row := Row(Plain(first), Plain(second), Plain(third)).Reveal()
+		if whole := row.String(); text.Sanitize(whole) != whole {
+			return
+		}
+		var shown strings.Builder
+		for _, line := range Layout(width, row) {
+			if line.Width() > width {
+				t.Errorf("%q is wider than %d", line, width)
+			}
+			shown.WriteString(line.String())
+		}
+		want := Layout(0, row)[0].String()
+		if strings.ReplaceAll(shown.String(), " ", "") != strings.ReplaceAll(want, " ", "") {
+			t.Errorf("got %q, want the text of %q", shown.String(), want)
+		}
+	})
 }

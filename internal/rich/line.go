@@ -63,7 +63,7 @@ func (l Line) Width() int {
 	return width
 }
 
-// Diff colours a unified diff.
+// Diff colors a unified diff.
 func Diff(diff string) []Line {
 	var lines []Line
 	for row := range strings.SplitSeq(strings.TrimRight(diff, "\n"), "\n") {

@@ -8,8 +8,8 @@ import (
 	"ccdial/internal/text"
 )
 
-// The styles, named for what they mean. They use the terminal's own colours.
-// Colour only ever repeats what a word or a sign already says.
+// The styles, named for what they mean. They use the terminal's own colors.
+// Color only ever repeats what a word or a sign already says.
 var (
 	PlainStyle    = Style{}
 	StrongStyle   = Style{Attr: Bold}           // headings

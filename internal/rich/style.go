@@ -23,7 +23,7 @@ const (
 // attrCodes holds the SGR code of each attribute, in order.
 const attrCodes = "123479"
 
-// A Style is a pair of colours and a set of attributes. The zero Style is the
+// A Style is a pair of colors and a set of attributes. The zero Style is the
 // terminal's plain text.
 type Style struct {
 	FG, BG Color

@@ -27,7 +27,7 @@ func TestRender(t *testing.T) {
 func TestPaletteColorsMapToThemselves(t *testing.T) {
 	for c := Indexed | cubeStart; c <= Indexed|255; c++ {
 		if got := nearestIndexed(c.channels()); got != c {
-			t.Errorf("colour %d became %d", c&0xFF, got&0xFF)
+			t.Errorf("color %d became %d", c&0xFF, got&0xFF)
 		}
 	}
 }

@@ -223,7 +223,8 @@ func followsHelper(text string) bool {
 
 // readsSecret reports whether a command line takes a secret on its standard input.
 func readsSecret(line string) bool {
-	for _, sign := range [...]string{"sudo -S", "--password-stdin", "--with-token", "chpasswd", "vercel env add"} {
+	signs := [...]string{"sudo -S", "--password-stdin", "--with-token", "chpasswd", "vercel env add"}
+	for _, sign := range signs {
 		if strings.Contains(line, sign) {
 			return true
 		}

@@ -113,7 +113,9 @@ func looksRandom(text string) bool {
 	for i := 1; i < len(text); i++ {
 		a := text[i-1]
 		b := text[i]
-		if (ascii.IsLower(a) && ascii.IsUpper(b)) || (ascii.IsLetter(a) && ascii.IsDigit(b)) || (ascii.IsDigit(a) && ascii.IsLetter(b)) {
+		changesCase := ascii.IsLower(a) && ascii.IsUpper(b)
+		changesKind := (ascii.IsLetter(a) && ascii.IsDigit(b)) || (ascii.IsDigit(a) && ascii.IsLetter(b))
+		if changesCase || changesKind {
 			switches++
 		}
 	}

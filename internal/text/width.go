@@ -4,7 +4,7 @@
 // Every function but [Next] treats its input as untrusted: it works on the
 // result of [Sanitize], so what it returns can be printed as it is, and a width
 // is always that of the printed form. Those that cut also mask secrets first.
-// Add colour afterwards.
+// Add color afterwards.
 package text
 
 import (

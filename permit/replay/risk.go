@@ -17,7 +17,7 @@ import (
 type Risk string
 
 const (
-	Destroys  Risk = "destroys"
+	Destroys  Risk = "can destroy data"
 	Deploys   Risk = "deploys"
 	Publishes Risk = "publishes"
 	Elevates  Risk = "runs as another user, or on another machine"

@@ -78,7 +78,7 @@ func Verify(file []byte, keys []ed25519.PublicKey) (Manifest, error) {
 		return Manifest{}, fmt.Errorf("the manifest is malformed: %w", err)
 	case m.Product != Product:
 		return Manifest{}, fmt.Errorf("the manifest is for %q, not for %s", m.Product, Product)
-	case !ValidVersion(m.Version):
+	case !semver.IsPlain(m.Version):
 		return Manifest{}, fmt.Errorf("the manifest's version, %q, is not of the form 1.2.3", m.Version)
 	}
 	return m, nil
@@ -110,10 +110,7 @@ func ParseKeys(list string) ([]ed25519.PublicKey, error) {
 	return keys, nil
 }
 
-// ValidVersion reports whether version is three numbers, as in 1.2.3.
-func ValidVersion(version string) bool { return semver.IsPlain(version) }
-
 // Newer reports whether both versions are valid and a is above b.
 func Newer(a, b string) bool {
-	return ValidVersion(a) && ValidVersion(b) && semver.Compare(a, b) > 0
+	return semver.IsPlain(a) && semver.IsPlain(b) && semver.Compare(a, b) > 0
 }

@@ -14,13 +14,12 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/internal/semver"
 	"ccdial/update/manifest"
 	"ccdial/update/release/compile"
 )
 
-const (
-	allPlatforms = "linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64,windows/arm64"
-)
+const allPlatforms = "linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64,windows/arm64"
 
 //go:embed install.sh
 var installScript string
@@ -62,7 +61,8 @@ func parseRelease(args []string) (r release, err error) {
 	flags := flag.NewFlagSet("build", flag.ExitOnError)
 	version := flags.String("version", "", "the `version`, as in 1.2.3 or v1.2.3")
 	feed := flags.String("feed", "", "the HTTPS `URL` of the folder that will hold the latest manifest")
-	keyFile := flags.String("key", "", "the `file` of the private key that signs; without it, no manifest is written")
+	keyFile := flags.String("key", "",
+		"the `file` of the private key that signs; without it, no manifest is written")
 	trust := flags.String("trust", "", "further public `keys` to accept updates from, separated by commas")
 	platforms := flags.String("platforms", allPlatforms, "the `platforms` to build")
 	flags.StringVar(&r.out, "out", "dist", "the `folder` to write")
@@ -73,7 +73,7 @@ func parseRelease(args []string) (r release, err error) {
 
 	r.version = strings.TrimPrefix(*version, "v")
 	r.platforms = strings.Split(*platforms, ",")
-	if !manifest.ValidVersion(r.version) {
+	if !semver.IsPlain(r.version) {
 		return r, errors.New("-version must be three numbers, as in 1.2.3")
 	}
 	for _, platform := range r.platforms {
@@ -84,7 +84,6 @@ func parseRelease(args []string) (r release, err error) {
 	// The address goes into a linker flag and into a quoted word of the install script.
 	r.feed, err = url.Parse(strings.TrimSuffix(*feed, "/") + "/")
 	isHTTPS := err == nil && r.feed.Scheme == "https" && r.feed.Host != ""
-	// The address goes into a linker flag and a shell script as it is.
 	if !isHTTPS || r.feed.User != nil || strings.ContainsAny(*feed, ` '"\?#`) {
 		return r, errors.New("-feed must be the plain https:// URL of a folder")
 	}
