@@ -1,6 +1,7 @@
 package sets
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -144,7 +145,7 @@ func (r *folderReader) read(places config.Places) error {
 	if isUsers {
 		r.Origin = Origin{Home: places.Home, ClaudeDir: places.ClaudeDir}
 		var global *jsonedit.Value
-		global, err = config.Load(places).Global()
+		global, err = places.ReadGlobal()
 		r.Servers = global.Get("mcpServers")
 	} else {
 		err = r.readServers()
@@ -177,7 +178,7 @@ func (r *folderReader) readObject(name string) (*jsonedit.Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(data) == 0 {
+	if len(bytes.TrimSpace(data)) == 0 {
 		data = []byte("{}\n") // as Claude Code reads an empty file
 	}
 	return parseObject(filepath.Join(r.Name, name), data)

@@ -24,6 +24,7 @@ import (
 	"ccdial/config/setup"
 	"ccdial/config/store"
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/jsonmend"
 	"ccdial/internal/paths"
 )
 
@@ -104,6 +105,10 @@ func parseObject(name string, data []byte) (*jsonedit.Document, error) {
 		return nil, errors.New(name + " is larger than 2 MiB")
 	}
 	doc, err := jsonedit.Parse(name, data)
+	if err != nil {
+		fault := jsonmend.Diagnose(doc.Text).Faults[0]
+		err = fmt.Errorf("%s: %s; %s", doc.Position(fault.Offset), fault.Problem, fault.Advice)
+	}
 	// The wrong encoding explains a syntax error better than the parser can.
 	if err := cmp.Or(doc.Ambiguity(), err); err != nil {
 		return nil, err

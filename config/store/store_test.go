@@ -211,3 +211,21 @@ func TestRemovingAValueCanUncoverALaxOne(t *testing.T) {
 		t.Errorf("got %v, %v", found, err)
 	}
 }
+
+// A damaged entry is listed, and undone or refused, without a crash.
+func FuzzEntry(f *testing.F) {
+	f.Add(`{"version":1,"title":"set a","changes":[{"scope":"user","path":"a","before":"eyJhIjogMX0=","after":null}]}`)
+	f.Add(`{"version":1,"changes":[{"scope":"local","server":{"name":"a"},"plain":{"counterpart":"b"}}],"only":["a"]}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		s := Store{Config: &config.Config{}}
+		e := s.decode(1, []byte(text)).Summarized()
+		if e.Err != nil && e.Changes != nil {
+			t.Errorf("a damaged entry has changes: %v", e.Err)
+		}
+		e.Part([]string{"a"})
+		s.reversal(e)
+		for _, change := range e.Changes {
+			change.Diff(config.Places{}, false)
+		}
+	})
+}

@@ -155,3 +155,13 @@ func TestStateIsPrivateAndSwept(t *testing.T) {
 	expect(t, stale, "")
 	expect(t, live, "x")
 }
+
+func FuzzParseRecovery(f *testing.F) {
+	f.Add("ccdial recovery 1 3\noldnew")
+	f.Fuzz(func(t *testing.T, saved string) {
+		before, after, err := parseRecovery([]byte(saved))
+		if err == nil && !strings.HasSuffix(saved, string(before)+string(after)) {
+			t.Errorf("%q gives %q and %q", saved, before, after)
+		}
+	})
+}
