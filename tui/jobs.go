@@ -5,12 +5,14 @@ import (
 	"ccdial/tui/widget"
 )
 
+const sessionsPlace = "Status › Sessions"
+
 // jobs are what people come to do, in the words that they would type into the palette.
 var jobs = []struct {
 	title, words string
-	place        string // the title of a tab, or the label of a row
+	place        string // the title of a tab, the label of a row, or sessionsPlace
 }{
-	{"Find or resume a session", "sessions transcripts conversations", "Status"},
+	{"Find or resume a session", "old past sessions transcripts conversations", sessionsPlace},
 	{"See what Claude Code costs", "tokens money spend bill limits", "Usage"},
 	{"Get asked less often", "prompts approve permission", "Stop repeated prompts"},
 	{"Keep secrets from Claude", "protect .env keys credentials", "Presets"},
@@ -25,7 +27,7 @@ var jobs = []struct {
 // palette lists the jobs, the commands that the views have added, and every row of the Settings tab.
 func (a *app) palette() []loop.Command {
 	var rows []loop.Command
-	byLabel := map[string]func(widget.Host){}
+	byLabel := map[string]func(widget.Host){sessionsPlace: a.showSessions}
 	for _, to := range a.settings.Destinations() {
 		goThere := func(host widget.Host) {
 			host.ShowTab(a.settings.Title())
@@ -57,4 +59,10 @@ func (a *app) palette() []loop.Command {
 	}
 	commands = append(commands, a.commands...)
 	return append(commands, rows...)
+}
+
+func (a *app) showSessions(host widget.Host) {
+	host.ShowTab(a.status.Title())
+	host.ClosePages()
+	a.status.ShowSessions()
 }

@@ -202,6 +202,64 @@ func TestContextOffersTheLastScopeAgain(t *testing.T) {
 	w.Want("b: turn off", "› In this project, for you")
 }
 
+func TestEachKindOfChangeCanBeTakenBack(t *testing.T) {
+	const skill = "---\ndescription: A skill\n---\n"
+	for name, c := range map[string]struct {
+		files files
+		page  string
+		keys  string
+	}{
+		"a renamed file":   {files{".claude/skills/a/skill.md": skill}, "Problems", "f y"},
+		"an edited header": {files{".claude/agents/a.md": "---\nname: a\ndescription: A\nallowed-tools: Read\n---\n"}, "Problems", "f y"},
+		"a mended file":    {files{userFile: `{"model": "opus",}`}, "Problems", "f y"},
+		"a mended server":  {files{"shop/.mcp.json": `{"mcpServers": {"a": {"url": "https://a.invalid"}}}`}, "Problems", "f y"},
+		"a skill":          {files{".claude/skills/a/SKILL.md": skill}, "Context", "space enter"},
+		"a hook":           {usualFiles, "All hooks", "space y"},
+		"a preset":         {nil, "Presets", "enter y"},
+		"dropped rules":    {usualFiles, "Tidy rules", "enter y"},
+		"closed gaps":      {usualFiles, "Audit this set-up", "enter y"},
+		"the setup":        {nil, "Setup", "a y"},
+		"a profile":        {usualFiles, "Profiles", "a w enter"},
+		"a gate rule":      {nil, "Gate rules", "a x ctrl+s y"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := openOn(t, newHome(t, c.files), 100, 30)
+			w.goTo(c.page)
+			w.Press(strings.Fields(c.keys)...)
+			w.Press("u")
+			if strings.Contains(w.String(), "y yes") {
+				w.Press("y")
+			}
+			w.Want("Undid: ")
+			for name, want := range c.files {
+				if got, err := os.ReadFile(filepath.Join(w.home, name)); string(got) != want {
+					t.Errorf("%s holds %q (%v), want %q", name, got, err, want)
+				}
+			}
+		})
+	}
+}
+
+func TestThePaletteFindsWhatWasMeant(t *testing.T) {
+	w := openOn(t, newHome(t, nil), 80, 24)
+	w.goTo("permision mode")
+	w.Want("› Default permission mode")
+	w.goTo("old session")
+	w.Want("[Sessions]")
+}
+
+func TestTryHooksKeepsTheCallForAnotherEvent(t *testing.T) {
+	w := openOn(t, newHome(t, nil), 80, 24)
+	w.goTo("Try hooks")
+	w.Paste("Edit(a.js)")
+	for _, c := range [][2]string{{"PostToolUse", "Edit(a.js)"}, {"UserPromptSubmit", "a prompt"}} {
+		w.Press("ctrl+t")
+		w.Paste(c[0])
+		w.Press("enter")
+		w.Want(c[0] + " › " + c[1])
+	}
+}
+
 func TestAllHooksFoldsThoseOfCcdial(t *testing.T) {
 	w := openOn(t, newHome(t, usualFiles), 80, 24)
 	w.goTo("All hooks")

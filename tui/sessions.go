@@ -15,7 +15,7 @@ import (
 	"ccdial/tui/widget"
 )
 
-func (a *app) statusTab() widget.View {
+func (a *app) newStatusTab() *sessions.StatusTab {
 	return sessions.NewStatusTab(sessions.StatusEnv{
 		TranscriptEnv: a.transcripts,
 		Live:          a.client,

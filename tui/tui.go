@@ -93,6 +93,7 @@ type app struct {
 
 	settings        *settings.Tab
 	settingsOptions settings.Options
+	status          *sessions.StatusTab
 
 	tabs     []widget.View
 	commands []loop.Command
@@ -124,11 +125,12 @@ func newApp(options Options) *app {
 	a.addSettingsPages() // last, since a narrow tab bar keeps the last notices
 
 	a.settings = settings.NewTab(a.ws, a.settingsOptions)
+	a.status = a.newStatusTab()
 	openLink := func(link string) error { return mcp.OpenLink(options.Config.Env.Get, link) }
 	a.tabs = []widget.View{
 		a.settings,
 		extensions.NewPluginsTab(a.ws, a.client),
-		a.statusTab(),
+		a.status,
 		a.usageTab(),
 		extensions.NewMCPTab(a.ws, a.client, openLink),
 		inventory.NewTab(a.ws),

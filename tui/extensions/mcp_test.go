@@ -79,6 +79,14 @@ func TestSpaceSaysWhyAServerStaysOff(t *testing.T) {
 	f.Want("cannot turn broken on or off")
 }
 
+func TestTheMenuTakesTheKeysThatItLists(t *testing.T) {
+	f := openMCP(t)
+	f.Press("down", "enter", "v")
+	f.Want("form  read-only")
+	f.Press("esc", "enter", "space")
+	f.Want("○ Disabled")
+}
+
 func TestList(t *testing.T) {
 	f := openMCP(t)
 	f.Golden("mcp-list")

@@ -108,7 +108,9 @@ func (p *Trial) pickEvent() {
 	events := p.settings().Catalogue.Events
 	picker := &widget.Picker{Heading: "Event", OnPick: func(i int) {
 		p.Label = events[i].Name
-		p.Field.SetText("")
+		if try.Hint(p.settings().Catalogue, p.Label) != p.Field.Placeholder {
+			p.Field.SetText("") // the event takes something else
+		}
 		p.refresh()
 	}}
 	for _, event := range events {

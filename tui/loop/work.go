@@ -3,8 +3,10 @@ package loop
 import (
 	"cmp"
 	"fmt"
-	"runtime/debug"
+	"path/filepath"
+	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -26,19 +28,33 @@ type work struct {
 	held    []func()
 }
 
-// A crash is a panic, with the stack of the goroutine that raised it.
+// A crash is a panic, with the place where it was raised.
 type crash struct {
 	value any
-	stack []byte
+	calls []string // the innermost first, each as "file.go:12"
 }
 
-func (c crash) Error() string { return fmt.Sprintf("internal error: %v\n\n%s", c.value, c.stack) }
+func (c crash) Error() string {
+	return fmt.Sprintf("internal error: %v (at %s)", c.value, strings.Join(c.calls, ", from "))
+}
 
+// asCrash is for the deferred function that has recovered value.
 func asCrash(value any) crash {
+	const maxCalls = 5
 	if c, ok := value.(crash); ok {
 		return c
 	}
-	return crash{value, debug.Stack()}
+	c := crash{value: value}
+	for skip := 2; len(c.calls) < maxCalls; skip++ {
+		_, file, line, ok := runtime.Caller(skip)
+		if !ok {
+			break
+		}
+		if folder := filepath.Base(filepath.Dir(file)); folder != "runtime" {
+			c.calls = append(c.calls, fmt.Sprintf("%s/%s:%d", folder, filepath.Base(file), line))
+		}
+	}
+	return c
 }
 
 func (w *work) post(f func()) {

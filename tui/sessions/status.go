@@ -94,6 +94,9 @@ func (t *StatusTab) SetVisible(visible bool) {
 	t.update()
 }
 
+// ShowSessions goes to that section, once the tab has been started.
+func (t *StatusTab) ShowSessions() { t.show(sessionsSection) }
+
 func (t *StatusTab) show(section int) { t.sections.Move(section - t.sections.Index) }
 
 func (t *StatusTab) isOn(section int) bool { return t.visible && t.sections.Index == section }

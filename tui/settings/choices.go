@@ -183,23 +183,24 @@ func (t *Tab) step(r *row, by int) {
 	}
 }
 
-// pick lists the choices, so that one can be saved without passing through the others.
+// pick lists the choices, so that one can be saved without passing through the others. The picker
+// opens before choices that take time are known, so that no key meant for it reaches the list.
 func (t *Tab) pick(r *row) {
-	if namesItem(r) {
-		t.withItems(r, t.openPicker)
+	picker := &widget.Picker{Heading: t.heading(r)}
+	switch {
+	case namesItem(r):
+		picker.Waiting = "Reading what there is…"
+		t.withItems(r, func(r *row) { t.offer(picker, r) })
+	case t.awaitsOffers(r.Setting):
+		picker.Waiting = "Asking Claude Code what it offers…"
+		t.askForOffers(func() { t.offer(picker, r) })
+	case len(t.choices(r)) == 0:
+		t.prompt(r)
 		return
+	default:
+		t.offer(picker, r)
 	}
-	if !t.awaitsOffers(r.Setting) {
-		t.openPicker(r)
-		return
-	}
-	t.host.Note("Asking Claude Code what it offers…")
-	t.askForOffers(func() {
-		// The user may have moved on, and the rows have been made again.
-		if current := t.current(); current != nil && current.id == r.id {
-			t.openPicker(current)
-		}
-	})
+	t.host.Push(picker)
 }
 
 // namesItem reports whether the row's choices are the agents or the styles.
@@ -220,28 +221,22 @@ func (t *Tab) withItems(r *row, act func(*row)) {
 // save then asks it.
 func (t *Tab) mayHaveNewerValues(r *row) bool { return t.ws.Config.Release.IsNewer() && !r.Own() }
 
-func (t *Tab) openPicker(r *row) {
+// offer fills a picker with the row's choices.
+func (t *Tab) offer(picker *widget.Picker, r *row) {
 	choices := t.choices(r)
-	if len(choices) == 0 {
-		t.prompt(r)
-		return
-	}
-	picker := &widget.Picker{Heading: t.heading(r)}
 	current := t.currentChoice(r, choices)
+	var shown []widget.Choice
 	for i, c := range choices {
 		label := "Default"
 		if c.value != nil {
 			label = config.Words(r.Setting, c.value)
 		}
-		picker.Choices = append(picker.Choices, widget.Choice{
-			Label:   label,
-			Detail:  c.description,
-			Current: i == current,
-		})
+		shown = append(shown, widget.Choice{Label: label, Detail: c.description, Current: i == current})
 	}
 	if r.Choices == nil || r.Open || t.mayHaveNewerValues(r) {
-		picker.Choices = append(picker.Choices, form.OtherChoice())
+		shown = append(shown, form.OtherChoice())
 	}
+	picker.SetChoices(shown)
 	picker.OnPick = func(i int) {
 		if i == len(choices) {
 			t.prompt(r)
@@ -249,5 +244,4 @@ func (t *Tab) openPicker(r *row) {
 			t.save(r, choices[i].value)
 		}
 	}
-	t.host.Push(picker)
 }

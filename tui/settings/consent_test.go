@@ -39,7 +39,7 @@ func TestNoKeyAloneLoosensAnything(t *testing.T) {
 			f.tab.Reveal(setting.Path)
 			before := f.tab.ws.Config
 			f.Press(key)
-			for _, q := range before.Consequences(f.tab.ws.Config) {
+			for _, q := range before.Catalogue.Consequences(nil, before.Merged(), f.tab.ws.Config.Merged()) {
 				if q.Loosens() {
 					t.Errorf("%s on %s loosened %v", key, setting.Key(), q.Path)
 				}

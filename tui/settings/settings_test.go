@@ -13,6 +13,7 @@ import (
 	"ccdial/config/schema"
 	"ccdial/config/store"
 	"ccdial/tui/loop"
+	"ccdial/tui/term"
 	"ccdial/tui/tuitest"
 	"ccdial/tui/widget"
 	"ccdial/tui/workspace"
@@ -276,7 +277,7 @@ func TestQueuedSavesNeedNoLoop(t *testing.T) {
 		}
 	}
 	f.Settle()
-	f.Want("Saved.")
+	f.Want("Nothing has changed.")
 }
 
 func TestASearchStartsOnTheLikeliestRow(t *testing.T) {
@@ -286,4 +287,24 @@ func TestASearchStartsOnTheLikeliestRow(t *testing.T) {
 		f.Type(query)
 		f.Want("› " + label)
 	}
+}
+
+func TestKeysTypedWhileClaudeCodeIsAskedGoToThePicker(t *testing.T) {
+	f := open(t, map[string]string{user: `{"model": "opus"}`})
+	answer := make(chan struct{})
+	f.tab.Ask = func(context.Context) (Offers, error) {
+		<-answer
+		return Offers{Models: []Offer{{Value: "opus"}, {Value: "sonnet"}}}, nil
+	}
+	f.goTo("model")
+	for _, key := range []string{"enter", "s", "o", "n", "enter"} {
+		f.App.Handle(term.Press(key))
+	}
+	f.Want("Asking Claude Code", "Save to: User")
+	close(answer)
+	f.Settle()
+	f.Press("enter")
+	f.wantFile(user, `{"model": "sonnet"}`)
+	f.Press("enter", "enter")
+	f.Want("Nothing has changed")
 }

@@ -1,9 +1,11 @@
 package widget
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"ccdial/config/schema"
 	"ccdial/internal/rich"
 	"ccdial/internal/text"
 	"ccdial/tui/screen"
@@ -14,26 +16,28 @@ type Choice struct {
 	Label   string
 	Detail  string // dimmed, beside the label
 	Words   string // what else a search finds it by
+	Key     string // optional: picks it at once
 	Current bool   // marked, and selected at first
 }
 
-// A Picker is a [Dialog] that picks one choice. Typing filters a long one. It
+// A Picker is a [Dialog] that picks one choice. Typing filters the choices. It
 // closes before it calls either function.
 type Picker struct {
 	Heading    string
 	Choices    []Choice
-	First      int  // the choice to start on, unless one is Current
-	Searchable bool // filter a short one too
+	First      int    // the choice to start on, unless one is Current
+	Searchable bool   // show the search field from the start, as a long one does
+	Waiting    string // optional: shown until [Picker.SetChoices], while what is typed is kept
 	OnPick     func(i int)
 	OnCancel   func() // optional
 	Steps      bool   // OnCancel goes back a step
 
-	host       Host
-	list       List
-	search     Search
-	matches    []int
-	labelWidth int
-	fullWidth  int
+	host        Host
+	list        List
+	search      Search
+	matches     []int
+	labelWidth  int
+	detailWidth int
 }
 
 // maxUnsearched is the most choices that go without a search field.
@@ -43,67 +47,120 @@ func (p *Picker) Title() string { return p.Heading }
 
 func (p *Picker) Start(host Host) {
 	p.host = host
-	p.list.Empty = "Nothing matches."
-	p.search.Active = p.Searchable || len(p.Choices) > maxUnsearched
 	p.search.OnChange = p.filter
-	p.filter()
-	p.list.Select(p.First)
-	for i, choice := range p.Choices {
-		p.labelWidth = max(p.labelWidth, text.Width(choice.Label)+2)
-		p.fullWidth = max(p.fullWidth, text.Width(choice.Detail))
-		if choice.Current {
-			p.list.Select(i)
-		}
+	p.list.Empty = p.Waiting
+	if p.Waiting == "" {
+		p.SetChoices(p.Choices)
 	}
-	p.fullWidth += p.labelWidth + 6
 }
 
-// filter puts first the labels that are the query, then those that start with it, then those that
-// hold its words, then the choices that need their detail, or their further words, to match.
+// SetChoices ends the waiting.
+func (p *Picker) SetChoices(choices []Choice) {
+	p.Choices = choices
+	p.Waiting = ""
+	p.list.Empty = "Nothing matches."
+	p.search.Active = p.search.Active || p.Searchable || len(choices) > maxUnsearched
+	p.filter()
+	first := p.First
+	for i, choice := range choices {
+		p.labelWidth = max(p.labelWidth, text.Width(choice.Label)+2)
+		p.detailWidth = max(p.detailWidth, text.Width(choice.Detail))
+		if choice.Current {
+			first = i
+		}
+	}
+	if p.search.Text() == "" {
+		p.list.Select(first)
+	}
+}
+
+// filter lists the choices that match the query, or failing that, what it may be a slip for.
 func (p *Picker) filter() {
+	p.matches = p.matching(p.search.Text())
+	if len(p.matches) == 0 {
+		p.matches = p.matching(p.corrected(p.search.Text()))
+	}
+	p.list.SetLen(len(p.matches))
+	p.list.Select(0)
+}
+
+// matching puts first the labels that are the query, then those that start with it, then those that
+// hold its words, then the choices that need their detail, or their further words, to match.
+func (p *Picker) matching(query string) []int {
 	var exact, byStart, byLabel, byDetail, byWords []int
-	query := strings.ToLower(p.search.Text())
+	query = strings.ToLower(query)
+	var search Search
+	search.SetText(query)
 	for i, choice := range p.Choices {
 		switch {
 		case strings.EqualFold(choice.Label, query):
 			exact = append(exact, i)
 		case strings.HasPrefix(strings.ToLower(choice.Label), query):
 			byStart = append(byStart, i)
-		case p.search.Matches(choice.Label):
+		case search.Matches(choice.Label):
 			byLabel = append(byLabel, i)
-		case p.search.Matches(choice.Label, choice.Detail):
+		case search.Matches(choice.Label, choice.Detail):
 			byDetail = append(byDetail, i)
-		case p.search.Matches(choice.Label, choice.Detail, choice.Words):
+		case search.Matches(choice.Label, choice.Detail, choice.Words):
 			byWords = append(byWords, i)
 		}
 	}
-	p.matches = slices.Concat(exact, byStart, byLabel, byDetail, byWords)
-	p.list.SetLen(len(p.matches))
-	p.list.Select(0)
+	return slices.Concat(exact, byStart, byLabel, byDetail, byWords)
+}
+
+// corrected replaces each word of a query with the nearest word of a label, if one is near.
+func (p *Picker) corrected(query string) string {
+	var known []string
+	for _, choice := range p.Choices {
+		known = append(known, strings.Fields(choice.Label)...)
+	}
+	words := strings.Fields(query)
+	for i, word := range words {
+		words[i] = cmp.Or(schema.Nearest(word, known), word)
+	}
+	return strings.Join(words, " ")
 }
 
 func (p *Picker) Keys() []Binding {
-	more := []Binding{
-		Key("space", "", p.pick),
-		Key("left", "", func() { p.list.move(-1) }),
-		Key("right", "", func() { p.list.move(1) }),
-	}
+	var keys []Binding
 	if p.search.Active {
-		more = p.search.Field.Keys()
+		keys = append(p.list.Keys(), p.search.Field.Keys()...)
+	} else {
+		keys = append(p.list.Keys(), p.keysBeforeSearch()...)
 	}
 	leave := "cancel"
 	if p.Steps {
 		leave = "back"
 	}
-	keys := slices.Concat(p.list.Keys(), more)
-	return append(keys, Key("enter", "choose", p.pick), Key("esc", leave, p.cancel))
+	return append(keys, Key("enter", "choose", p.pickSelected), Key("esc", leave, p.cancel))
 }
 
-func (p *Picker) pick() {
-	if len(p.matches) > 0 {
-		p.host.Close()
-		p.OnPick(p.matches[p.list.Index()])
+func (p *Picker) keysBeforeSearch() []Binding {
+	var keys []Binding
+	for i, choice := range p.Choices {
+		keys = append(keys, Key(choice.Key, "", func() { p.pick(i) }))
 	}
+	startSearch := func(typed string) {
+		p.search.Active = true
+		p.search.insert(typed)
+	}
+	return append(keys,
+		Key("space", "", p.pickSelected),
+		Key("left", "", func() { p.list.move(-1) }),
+		Key("right", "", func() { p.list.move(1) }),
+		Key("q", "", p.cancel),
+		Typing(startSearch))
+}
+
+func (p *Picker) pickSelected() {
+	if len(p.matches) > 0 {
+		p.pick(p.matches[p.list.Index()])
+	}
+}
+
+func (p *Picker) pick(i int) {
+	p.host.Close()
+	p.OnPick(i)
 }
 
 func (p *Picker) cancel() {
@@ -122,7 +179,8 @@ func (p *Picker) Size(maxWidth int) (width, height int) {
 	if p.search.Active {
 		height += 2
 	}
-	return min(max(p.fullWidth, dialogWidth/2), maxColumns, maxWidth), height
+	width = max(p.labelWidth+p.detailWidth+6, text.Width(p.Waiting)+4, dialogWidth/2)
+	return min(width, maxColumns, maxWidth), height
 }
 
 func (p *Picker) Draw(r screen.Region) {
@@ -153,7 +211,7 @@ func Menu(host Host, heading string, actions []Action) []Binding {
 	picker := &Picker{Heading: heading, OnPick: func(i int) { actions[i].Do() }}
 	keys := []Binding{Key("enter", "actions", func() { host.Push(picker) })}
 	for _, action := range actions {
-		choice := Choice{Label: rich.Capitalize(action.Label), Detail: keyLabel(action.Key)}
+		choice := Choice{Label: rich.Capitalize(action.Label), Detail: keyLabel(action.Key), Key: action.Key}
 		picker.Choices = append(picker.Choices, choice)
 		key := Key(action.Key, action.Label, action.Do)
 		if action.Quiet {

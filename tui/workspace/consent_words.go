@@ -18,6 +18,11 @@ func consentLines(catalogue *schema.Catalogue, consequences []schema.Consequence
 	var previous string
 	var stakes schema.Stake // of the setting so far
 	for i, q := range consequences {
+		if q.File != "" {
+			lines = append(lines, rich.Warning("This "+config.DescribeConsequence(q)+"."))
+			previous = ""
+			continue
+		}
 		setting, known := catalogue.At(q.Path...)
 		if !known {
 			setting = schema.Unlisted(q.Path...)

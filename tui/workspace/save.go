@@ -142,6 +142,10 @@ func (w *Workspace) finishOldest() {
 
 // Report shows the outcome of a save in the status line.
 func (w *Workspace) Report(host widget.Host, result store.Result, err error) {
+	if err == nil && result.IsEmpty() {
+		host.Note("Nothing has changed.")
+		return
+	}
 	w.Announce(host, "Saved.")(result, err)
 }
 
