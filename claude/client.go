@@ -48,7 +48,8 @@ type Client struct {
 
 // A session is the shared child, from the moment that it is first wanted.
 type session struct {
-	ready chan struct{} // closed once the fields below are set
+	wanted time.Time
+	ready  chan struct{} // closed once the fields below are set
 
 	folder Folder
 	child  *child
@@ -135,6 +136,16 @@ func (c *Client) Started() bool {
 	return c.session.usable()
 }
 
+// StartedAt returns when the shared child was started, or the zero time.
+func (c *Client) StartedAt() time.Time {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.session == nil {
+		return time.Time{}
+	}
+	return c.session.wanted
+}
+
 func (s *session) usable() bool {
 	if s == nil {
 		return false
@@ -157,7 +168,7 @@ func (c *Client) connect(ctx context.Context) (*session, error) {
 	}
 	if !c.session.usable() {
 		c.watchCleanup.Do(c.keepCleanupDue)
-		c.session = &session{ready: make(chan struct{})}
+		c.session = &session{wanted: time.Now(), ready: make(chan struct{})}
 		c.lacking = nil
 		var extra []string
 		for _, dir := range c.attached {

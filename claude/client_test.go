@@ -185,6 +185,18 @@ func TestQuestionsQueueAndSettleOnce(t *testing.T) {
 	}
 }
 
+func TestAnOversizedQuestionIsRefused(t *testing.T) {
+	question := `{"type":"control_request","request_id":"q","request":{"subtype":"elicitation","message":"` +
+		strings.Repeat("x", 300<<10) + `"}}`
+	client, _ := start(t, trusted,
+		fake.Script(t, `{"request":{"subtype":"ask"},"response":{"subtype":"success"},"then":[`+question+`]}`))
+	client.Do(t.Context(), claude.Request{Subtype: "ask"}, nil)
+	_, err := client.Info(t.Context()) // its answer follows the question
+	if open := client.Questions.Open(); err != nil || len(open) > 0 {
+		t.Errorf("%d are open, %v", len(open), err)
+	}
+}
+
 func TestCloseEndsWorkInFlight(t *testing.T) {
 	client, _ := start(t, trusted, "FAKE_CLAUDE=hung", claude.TimeoutVariable+"=1h")
 	var callers sync.WaitGroup

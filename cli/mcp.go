@@ -104,17 +104,18 @@ func (opts *mcpOptions) listServers(ctx context.Context, a *app, client *claude.
 	if err != nil {
 		return err
 	}
-	mcp.AddCosts(ctx, client, servers)
+	mcp.AddDetails(ctx, client, setup, servers)
 	return a.show(report.NewServers(servers, setup, a.loaded.Places))
 }
 
 func (opts *mcpOptions) showServer(ctx context.Context, a *app, client *claude.Client) error {
-	server, err := mcp.AwaitOne(ctx, client, mcp.Survey(a.loaded), opts.wait, a.args[0])
+	setup := mcp.Survey(a.loaded)
+	server, err := mcp.AwaitOne(ctx, client, setup, opts.wait, a.args[0])
 	if err != nil {
 		return err
 	}
 	servers := []mcp.Server{server}
-	mcp.AddCosts(ctx, client, servers)
+	mcp.AddDetails(ctx, client, setup, servers)
 	return a.show(report.NewServer(servers[0], a.loaded.Places))
 }
 

@@ -77,7 +77,7 @@ var otherNames = [...]struct{ command, names string }{
 	{"history", "log, diff"},
 	{"undo", "revert"},
 	{"context", "skills, agents"},
-	{"status", "sessions"},
+	{"status find", "sessions, session, resume, find"},
 	{"usage", "cost, tokens"},
 	{"mcp", "servers"},
 	{"setup", "init, install"},

@@ -10,6 +10,7 @@ import (
 	"ccdial/internal/human"
 	"ccdial/internal/rich"
 	"ccdial/internal/secret"
+	"ccdial/internal/text"
 )
 
 // Servers lists the MCP servers of a folder.
@@ -99,6 +100,12 @@ func (s Server) Lines() []rich.Line {
 // Details describes the server and each of its tools.
 func (s Server) Details() []rich.Line {
 	lines := rich.Facts(s.facts()...)
+	if s.Stderr != "" {
+		lines = append(lines, nil, rich.Line{rich.Strong("It printed")})
+		for _, line := range text.Lines(s.Stderr) {
+			lines = append(lines, rich.Line{rich.Plain(line)})
+		}
+	}
 	if s.Status != mcp.Connected {
 		return lines
 	}

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"ccdial/config"
 	"ccdial/config/items"
@@ -221,6 +222,10 @@ func WhyIdle(c *config.Config, scope schema.Scope, name string) string {
 		}
 		switch server.Reason {
 		case items.NoReason:
+			startsAtHome := func(word string) bool { return strings.HasPrefix(word, "~/") }
+			if slices.ContainsFunc(server.CommandLine(), startsAtHome) {
+				return name + " is started without a shell, so its ~ stays as it is; write " + homeVariable()
+			}
 			return ""
 		case items.Unapproved:
 			return fmt.Sprintf("%s starts once it is approved: `ccdial mcp approve %s`", name, name)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"runtime"
 	"strings"
 
 	"ccdial/internal/ascii"
@@ -42,11 +43,29 @@ func ParseDraft(line string) (Draft, error) {
 	if !isOne || len(commands[0].Words) == 0 || len(commands[0].Redirections) > 0 {
 		return Draft{}, errors.New("that is not one command; a server is started without a shell")
 	}
-	draft := Draft{Words: shell.Values(commands[0].Words)}
+	var draft Draft
+	for _, word := range commands[0].Words {
+		draft.Words = append(draft.Words, withHome(word))
+	}
 	for _, assignment := range commands[0].Assignments {
-		draft.Env = append(draft.Env, assignment.Name+"="+assignment.Value.Value)
+		draft.Env = append(draft.Env, assignment.Name+"="+withHome(assignment.Value))
 	}
 	return draft, nil
+}
+
+// withHome spells the ~ or $HOME that a shell would have expanded in the way that Claude Code does.
+func withHome(word shell.Word) string {
+	if strings.HasPrefix(word.Raw+"/", "~/") {
+		return homeVariable() + word.Value[1:]
+	}
+	return word.Expand(homeVariable())
+}
+
+func homeVariable() string {
+	if runtime.GOOS == "windows" {
+		return "${USERPROFILE}"
+	}
+	return "${HOME}"
 }
 
 // IsJSON reports whether a word stands for a whole declaration.

@@ -51,12 +51,13 @@ type Server struct {
 	Target    string `json:"target"`    // the command line or the URL
 	Program   string `json:"program,omitempty"`
 	Error     string `json:"error,omitempty"`
-	Note      string `json:"note,omitempty"` // why the child does not have it
-	Cause     string `json:"-"`              // the note without its remedy
+	Stderr    string `json:"stderr,omitempty"` // of a program that ended as it started
+	Note      string `json:"note,omitempty"`   // why the child does not have it
+	Cause     string `json:"-"`                // the note without its remedy
 	Tools     []Tool `json:"tools"`
 	File      string `json:"file,omitempty"` // where it is declared, if known
 
-	Cost *claude.ServerCost `json:"tokens,omitempty"` // nil unless it is known: see [AddCosts]
+	Cost *claude.ServerCost `json:"tokens,omitempty"` // nil unless it is known: see [AddDetails]
 
 	item items.Server // of one in [Setup.Declared]
 }
@@ -172,8 +173,14 @@ func List(ctx context.Context, client *claude.Client, setup *Setup) ([]Server, e
 	return sortByName(setup.join(status.Servers)), nil
 }
 
-// AddCosts fills in what the connected servers take of the context, if this release can tell.
-func AddCosts(ctx context.Context, client *claude.Client, servers []Server) {
+// AddDetails fills in what takes a while to learn: what servers cost, and why they ended.
+func AddDetails(ctx context.Context, client *claude.Client, setup *Setup, servers []Server) {
+	addCosts(ctx, client, servers)
+	setup.addStderr(ctx, servers, client.StartedAt())
+}
+
+// addCosts fills in what the connected servers take of the context, if this release can tell.
+func addCosts(ctx context.Context, client *claude.Client, servers []Server) {
 	if !slices.ContainsFunc(servers, func(s Server) bool { return s.Status == Connected }) {
 		return
 	}
@@ -211,25 +218,23 @@ func (s *Setup) join(reports []report) []Server {
 		declarations[s.Declared[i].Scope+" "+s.Declared[i].Name] = &s.Declared[i]
 	}
 	servers := []Server{}
-	unexpand := strings.NewReplacer(s.secrets...)
-	mask := func(text string) string { return secret.Mask(unexpand.Replace(text)) }
 	for _, live := range reports {
 		server := Server{
 			Name:    live.Name,
 			Status:  live.Status,
 			Scope:   cmp.Or(live.Source, live.Scope),
-			Error:   mask(live.Error),
-			Program: mask(strings.TrimSpace(live.Info.Name + " " + live.Info.Version)),
+			Error:   s.mask(live.Error),
+			Program: s.mask(strings.TrimSpace(live.Info.Name + " " + live.Info.Version)),
 		}
 		if server.Scope == "dynamic" && s.Folder.ServerFile != "" {
 			server.Scope = "user"
 		}
 		server.describe(live.Config)
-		server.Target = mask(server.Target)
+		server.Target = s.mask(server.Target)
 		server.Tools = append(server.Tools, live.Tools...)
 		for i, tool := range live.Tools {
-			server.Tools[i].Name = mask(tool.Name)
-			server.Tools[i].Description = mask(tool.Description)
+			server.Tools[i].Name = s.mask(tool.Name)
+			server.Tools[i].Description = s.mask(tool.Description)
 		}
 		if declared := declarations[server.Scope+" "+server.Name]; declared != nil {
 			server.Target = declared.Target

@@ -26,9 +26,10 @@ type Setup struct {
 	Problems []error  // files that cannot be read
 	Declared []Server // Pending stands for any that the child may start
 
-	// Claude Code reports addresses and commands with ${NAME} filled in. These
-	// pairs of a value and its ${NAME} take the secret ones out again.
-	secrets []string
+	// Claude Code reports addresses and commands with ${NAME} filled in. This
+	// takes the secret ones out again.
+	secrets *strings.Replacer
+	logs    string // the folder of Claude Code's
 
 	found *items.Servers
 }
@@ -37,7 +38,8 @@ type Setup struct {
 func Survey(c *config.Config) *Setup {
 	setup := &Setup{
 		Folder:  claude.Folder{Dir: c.Dir, Trusted: c.Trust() != config.Untrusted, Servers: true},
-		secrets: secretVariables(c),
+		secrets: strings.NewReplacer(secretVariables(c)...),
+		logs:    logsFolder(c.Places),
 	}
 	found := items.ReadServers(c)
 	setup.found = found
@@ -102,6 +104,9 @@ func (s *Setup) OnDisk() []Server {
 	return sortByName(servers)
 }
 
+func (s *Setup) mask(text string) string { return secret.Mask(s.secrets.Replace(text)) }
+
+// secretVariables returns pairs of a value and its ${NAME}.
 func secretVariables(c *config.Config) (pairs []string) {
 	const minLength = 6
 	add := func(name, value string) {

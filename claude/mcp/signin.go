@@ -90,7 +90,7 @@ func (a Authorization) Wait(
 				return err
 			}
 		case <-time.After(PollInterval):
-			servers, err := List(ctx, client, new(Setup))
+			servers, err := List(ctx, client, &Setup{secrets: strings.NewReplacer()})
 			if err != nil || a.Done(servers) {
 				return err
 			}

@@ -52,6 +52,9 @@ func (c Change) Diff(p config.Places, reveal bool) string {
 		if contents == nil {
 			return "/dev/null"
 		}
+		if c.Server != nil {
+			return p.Short(c.Path) + " (only what concerns " + c.Server.Name + ")"
+		}
 		return p.Short(c.Path)
 	}
 	header := "--- " + name(c.Before) + "\n+++ " + name(c.After) + "\n"

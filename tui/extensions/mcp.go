@@ -99,16 +99,11 @@ func (t *MCPTab) poll() { t.load(func(context.Context) error { return nil }) }
 
 func (t *MCPTab) load(prepare func(context.Context) error) {
 	setup := t.setup
-	isSigningIn := t.signIn != nil
 	list := func(ctx context.Context) ([]mcp.Server, error) {
 		if err := prepare(ctx); err != nil {
 			return nil, err
 		}
-		servers, err := mcp.List(ctx, t.client, setup)
-		if !isSigningIn && mcp.Settled(servers, "") {
-			mcp.AddCosts(ctx, t.client, servers)
-		}
-		return servers, err
+		return mcp.List(ctx, t.client, setup)
 	}
 	t.stopLoad()
 	t.stopLoad = widget.Go(t.host, list, func(servers []mcp.Server, err error) {
@@ -126,10 +121,21 @@ func (t *MCPTab) load(prepare func(context.Context) error) {
 		if t.signIn != nil {
 			t.signIn.observe(servers, err)
 		}
-		if err == nil && (t.signIn != nil || !mcp.Settled(servers, "")) {
+		switch {
+		case err != nil:
+		case t.signIn != nil || !mcp.Settled(servers, ""):
 			t.stopLoad = t.host.After(mcp.PollInterval, t.poll)
+		default:
+			t.loadDetails(setup, slices.Clone(servers))
 		}
 	})
+}
+
+func (t *MCPTab) loadDetails(setup *mcp.Setup, servers []mcp.Server) {
+	t.stopLoad = widget.Go(t.host, func(ctx context.Context) ([]mcp.Server, error) {
+		mcp.AddDetails(ctx, t.client, setup, servers)
+		return servers, nil
+	}, func(servers []mcp.Server, _ error) { t.show(servers) })
 }
 
 func (t *MCPTab) show(servers []mcp.Server) {
