@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"ccdial/config"
@@ -47,7 +48,7 @@ or a yes of its own.
 			boolFlag(&opts.all, "all", "examine every folder that Claude Code knows"),
 			boolFlag(&opts.fix, "fix", "make the repairs that have one right answer"),
 			boolFlag(&opts.grant, "grant", "with --fix, also make the repairs that run, allow or delete"),
-			fileFlag.withHelp("examine this file alone"),
+			fileFlag.withHelp("examine this file, or a folder shaped like .claude, alone"),
 			readAs,
 			stringFlag(&opts.platform, "platform", "SYSTEM", "judge the files for linux, macos or windows",
 				"linux", "macos", "windows"),
@@ -139,13 +140,31 @@ func failedIf(faulty bool) error {
 	return nil
 }
 
-// doctorSubject returns all the settings, or with --file that file alone.
+// doctorSubject returns all the settings, or with --file that file or folder alone.
 func doctorSubject(a *app) (doctor.Subject, error) {
+	places, err := a.places()
+	if err != nil {
+		return doctor.Subject{}, err
+	}
+	named := places.Abs(a.shared.file)
+	folder := ""
+	if a.shared.file != "" {
+		folder, err = doctor.FolderOf(named)
+		if err != nil {
+			return doctor.Subject{}, err
+		}
+	}
+	if folder != "" {
+		a.shared.file = filepath.Join(folder, "settings.json")
+	}
 	settings, err := a.configAsking(config.AskAlways)
 	if err != nil || a.shared.file == "" {
 		return doctor.Subject{Config: settings}, err
 	}
 	file, _ := a.file()
+	if folder != "" {
+		return doctor.OneFolder(settings, file, named), nil
+	}
 	if file.State == config.Missing {
 		return doctor.Subject{}, fmt.Errorf("%s does not exist", file.Path)
 	}

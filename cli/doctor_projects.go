@@ -29,7 +29,11 @@ func oneSubject(a *app, opts *doctorOptions, subject doctor.Subject) doctorWork 
 		subjects: doctor.Projects{subject},
 		examine:  examine,
 		examineAfresh: func() report.Problems {
-			subject.Config = subject.Reloader()()
+			if subject.Alone {
+				subject.Config = config.LoadOnly(subject.Places, subject.Files[0].Target)
+			} else {
+				subject.Config = subject.Reloader()()
+			}
 			return examine()
 		},
 		fix: func(grant bool) doctor.Plan { return doctor.Fix(subject, grant) },

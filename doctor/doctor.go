@@ -28,12 +28,15 @@ type Subject struct {
 	// Alone says that the settings are one file that the user has named, perhaps
 	// from another machine. What depends on this machine is then a note at most.
 	Alone bool
+	// Folder, for a subject that is alone, is shaped like .claude and examined with its settings.
+	Folder string
 	// Coming lists the files that a change is yet to write. A script among them counts as sound.
 	Coming []string
 	// ViewedFrom is the folder from which findings name paths, if that is not the settings' own.
 	ViewedFrom string
 
 	shared       *sharedWork // by the subjects of one examination of several projects, or nil
+	onlyItem     string      // the one file of the Folder that is reported on, or ""
 	settingsOnly bool        // leave out the faults of other files, which no change to a setting brings
 	// repaired holds, by path, the findings that a plan has repaired in files other than
 	// settings. Those files are read from the disk, where the repairs have not been made.
@@ -179,6 +182,9 @@ func (s *survey) run(check check) {
 func (s *survey) report() Report {
 	report := Report{Findings: []Finding{}, Notes: []Finding{}, Silenced: []Finding{}}
 	for _, e := range s.exams {
+		if s.onlyItem != "" && paths.Real(e.file.Path) != s.onlyItem {
+			continue
+		}
 		silenced := e.silencedChecks()
 		for _, f := range e.finish() {
 			switch {

@@ -3,8 +3,10 @@ package doctor
 // This file turns the causes that package items has recorded into findings.
 
 import (
+	"slices"
 	"strings"
 
+	"ccdial/config"
 	"ccdial/config/items"
 	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
@@ -15,7 +17,22 @@ import (
 const lostBindings = "none of its bindings applies"
 
 func (s *survey) readItems() *items.Inventory {
+	if s.Folder != "" {
+		return s.readFolder()
+	}
 	return items.Read(s.Config, items.Options{DenyRule: policy.ReadDenial(s.Config), Disk: &s.shared.disk})
+}
+
+// readFolder reads the Folder as the user's own, and leaves out what lies elsewhere.
+func (s *survey) readFolder() *items.Inventory {
+	places := s.Places
+	places.ClaudeDir = s.Folder
+	inventory := items.Read(config.LoadOnly(places, places.UserFile()), items.Options{})
+	inventory.Items = slices.DeleteFunc(inventory.Items, func(item *items.Item) bool {
+		isBrought := item.Cause.Reason == items.ImportMissing && s.brought(item.Path) != item.Path
+		return item.Scope != items.User || item.Kind == items.PluginKind || isBrought
+	})
+	return inventory
 }
 
 func (s *survey) readPlugins() *items.Plugins {
@@ -31,7 +48,7 @@ func (s *survey) examinesItems() bool { return !s.Alone && !s.settingsOnly }
 // itemsOf returns the check of one kind of item.
 func itemsOf(kind items.Kind) func(*survey) {
 	return func(s *survey) {
-		if !s.examinesItems() {
+		if !s.examinesItems() && s.Folder == "" {
 			return
 		}
 		for _, item := range s.inventory().Of(kind) {
@@ -193,7 +210,7 @@ func (s *survey) checkSkillBudget() {
 }
 
 func (s *survey) checkKeybindings() {
-	if !s.examinesItems() {
+	if !s.examinesItems() && s.Folder == "" {
 		return
 	}
 	for _, item := range s.inventory().Of(items.Keybindings) {

@@ -195,7 +195,8 @@ func (s Subject) after(files []*config.File, repaired map[string][]Finding) Subj
 	for _, file := range files {
 		// In the home folder the User file is the project's as well.
 		asProject := config.Target{Scope: schema.Project, Path: file.Path}
-		if file.Scope == schema.User && s.File(schema.Project).Target == asProject {
+		isIt := func(other *config.File) bool { return other.Target == asProject }
+		if file.Scope == schema.User && slices.ContainsFunc(s.Files, isIt) {
 			s.Config = s.With(s.CheckFile(asProject, file.Doc))
 		}
 	}

@@ -97,6 +97,7 @@ func (e serverExam) check() {
 		if e.checkSwitch() || e.checkCommand() {
 			return
 		}
+		e.checkArguments()
 		e.checkReferences()
 	}
 }
@@ -306,6 +307,37 @@ func (e serverExam) checkCommand() bool {
 	}
 	e.add(f)
 	return !f.note
+}
+
+// checkArguments reports a script that is not there, and a ~ that no shell expands.
+func (e serverExam) checkArguments() {
+	var words []shell.Word
+	for _, text := range e.CommandLine() {
+		words = append(words, shell.Word{Value: text})
+	}
+	if _, isShellLine := shell.Script(words); isShellLine || e.Transport() != "stdio" {
+		return
+	}
+	_, script := findScript(words)
+	for _, value := range e.values("args", "env") {
+		isScript := !script.direct && value.Text == script.written
+		rest, inHome := strings.CutPrefix(value.Str(), "~/")
+		switch {
+		case inHome:
+			meant := "${HOME}/" + rest
+			problem := "~ is not expanded in " + brief(value.Text)
+			f := e.finding(NeverMatches, value, problem, "write "+brief(meant))
+			f.cause = "~"
+			f.note = !isScript // the program may expand it itself
+			f.repair = e.starting(replacement(value, jsonedit.NewString(meant)))
+			e.add(f)
+		case isScript && filepath.IsAbs(value.Text) && !strings.Contains(value.Text, "${"):
+			script.path = value.Text
+			if failed := e.judgeScript(script); failed != nil {
+				e.add(e.finding(NeverMatches, value, failed.Message, failed.Fix))
+			}
+		}
+	}
 }
 
 // checkReferences reports the variables that stay as text.

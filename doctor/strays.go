@@ -130,9 +130,12 @@ func (s *survey) straysAmong(folder string, names []string, proper string) {
 		}
 		namedForClaude := strings.Contains(strings.ToLower(filepath.Base(filepath.Dir(path))), "claude")
 		if s.hasRulesOrHooks(file.root) || (namedForClaude && s.hasSettings(file.root)) {
-			s.reportStray(file, Finding{
-				Message: "Claude Code does not look for settings here", Fix: s.moveAdvice(proper),
-			})
+			f := Finding{Message: "Claude Code does not look for settings here", Fix: s.moveAdvice(proper)}
+			if name == "settings.json" {
+				leadIn := f.Fix + "; if this folder is a source for apply or push, examine it with"
+				f.suggest(leadIn, "ccdial doctor --file "+s.shellWord(folder))
+			}
+			s.reportStray(file, f)
 		}
 	}
 }
