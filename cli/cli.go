@@ -17,6 +17,7 @@ import (
 	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/config/store"
+	"ccdial/internal/shell"
 )
 
 // A System is all that ccdial takes from the process that it runs in.
@@ -93,6 +94,11 @@ func hintFor(a *app, err error) string {
 	_, broken := errors.AsType[*store.BrokenFileError](err)
 	_, slip := errors.AsType[*store.SlipError](err)
 	_, exposes := errors.AsType[*store.ExposureError](err)
+	if unknown, ok := errors.AsType[*schema.UnknownKeyError](err); ok && a.loaded != nil {
+		if hint := keyHint(a, unknown.Key); hint != "" {
+			return hint
+		}
+	}
 	switch {
 	case exposes && a.command.takes(scopeFlag):
 		return "--scope local keeps it out of git; --yes shares it all the same"
@@ -111,6 +117,23 @@ func hintFor(a *app, err error) string {
 		return "--force writes a key that is newer than Claude Code " + judgedBy(a, err)
 	}
 	return ""
+}
+
+// keyHint helps with a word that is no key but a part of some: it names the one that takes the value
+// given, or else the search.
+func keyHint(a *app, word string) (hint string) {
+	for _, s := range a.loaded.Catalogue.Settings() {
+		if !strings.Contains(strings.ToLower(s.Key()), strings.ToLower(word)) {
+			continue
+		}
+		hint = "ccdial list " + shell.Quote(word) + " finds the keys with that word"
+		for _, choice := range s.Choices {
+			if len(a.args) == 2 && strings.EqualFold(choice, a.args[1]) {
+				return choice + " is a value of " + s.Key()
+			}
+		}
+	}
+	return hint
 }
 
 // judgedBy names the release that lacks an unknown key: the installed one, if that has been asked.

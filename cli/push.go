@@ -84,6 +84,7 @@ func runPush(a *app, opts *pushOptions) error {
 		return err
 	}
 	source.Origin = cmp.Or(source.Origin, sets.Origin{Home: settings.Home, ClaudeDir: settings.ClaudeDir})
+	source = source.Relocated(settings.Places, paths.Abs(settings.Home, settings.Dir, a.args[0]))
 	var doubtful []string
 	if !opts.secrets {
 		source = source.WithoutSecrets()

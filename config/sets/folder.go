@@ -98,12 +98,15 @@ type folderReader struct {
 	totalSize int
 	// lenient leaves out what cannot be carried, where a stranger's folder would be refused.
 	lenient bool
+	// followsLinks is for the user's own folder, which dotfile managers fill with links.
+	followsLinks bool
 }
 
 // ReadFolder reads a folder shaped like .claude. Its servers are those of a .mcp.json inside it or,
-// for the user's own folder, those of the User scope. A link may not lead out of it.
+// for the user's own folder, those of the User scope. Only there may a link lead out.
 func ReadFolder(places config.Places, name, folder string) (Source, error) {
 	r := newFolderReader(name, folder)
+	r.followsLinks = r.root == paths.Real(places.ClaudeDir)
 	if err := r.read(places); err != nil {
 		return Source{}, err
 	}
@@ -168,7 +171,7 @@ func (r *folderReader) read(places config.Places) error {
 // readObject returns nil for a missing file.
 func (r *folderReader) readObject(name string) (*jsonedit.Document, error) {
 	real := paths.Real(filepath.Join(r.root, name))
-	if !r.lenient && !paths.IsInside(r.root, real) {
+	if !r.lenient && !r.followsLinks && !paths.IsInside(r.root, real) {
 		return nil, fmt.Errorf("%s: %w", r.Name, errLeadsOut(name, real))
 	}
 	data, err := safefile.Read(real, config.MaxFileSize)
@@ -244,7 +247,7 @@ func (r *folderReader) readEntry(name string, parents []string) error {
 	real := paths.Real(filepath.Join(r.root, name))
 	info, err := os.Stat(real)
 	switch {
-	case !paths.IsInside(r.root, real):
+	case !r.followsLinks && !paths.IsInside(r.root, real):
 		return r.cannotCarry(name, errLeadsOut(name, real))
 	case err != nil:
 		return r.cannotCarry(name, err)
@@ -274,7 +277,7 @@ func (r *folderReader) readEntry(name string, parents []string) error {
 
 func (r *folderReader) readFile(name, real string, mode fs.FileMode) error {
 	// A link must not bring along what the folder keeps to itself, such as a sign-in.
-	if relative, _ := paths.Inside(r.root, real); strings.HasPrefix(relative, ".") {
+	if relative, inside := paths.Inside(r.root, real); inside && strings.HasPrefix(relative, ".") {
 		return r.cannotCarry(name, fmt.Errorf("%s is a link to %s, which is not carried", name, relative))
 	}
 	contents, err := safefile.Read(real, items.MaxFileSize)

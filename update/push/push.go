@@ -70,11 +70,12 @@ type Host struct {
 	Replaces bool   `json:"-"`                // it has a file at [InstallPath]
 	Answer
 
-	shell   *ssh.Shell
-	program string // as the shell is to run it
-	folder  string // the temporary one
-	home    string
-	leftOut []string // the servers that it cannot take
+	shell    *ssh.Shell
+	program  string // as the shell is to run it
+	folder   string // the temporary one
+	home     string
+	leftOut  []string // the servers that it cannot take
+	withheld []string // what it would not get in any case
 }
 
 // An Answer is what apply printed on the host.
@@ -213,6 +214,7 @@ func (r *run) plan(h *Host) error {
 	if err != nil || found.Status == 0 {
 		return err
 	}
+	h.withheld = h.Skipped
 	for _, server := range r.Source.Servers.Fields() {
 		h.leftOut = append(h.leftOut, sets.Name(sets.Servers, store.Leaf{Path: []string{server.Name}}))
 	}
@@ -297,7 +299,9 @@ func (h *Host) takeAnswer(result ssh.Result, state State) error {
 		return cmp.Or(result.Err(), errors.New("its ccdial gave no answer that can be read"))
 	}
 	h.Answer = answer
-	h.Skipped = slices.DeleteFunc(h.Skipped, func(name string) bool { return slices.Contains(h.leftOut, name) })
+	if h.leftOut != nil {
+		h.Skipped = h.withheld
+	}
 	for _, name := range h.leftOut {
 		h.Problems = append(h.Problems, "MCP "+name+" is left out; install Claude Code there, and push again")
 	}
