@@ -4,6 +4,7 @@ package review
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"ccdial/config"
@@ -21,6 +22,17 @@ func (r *reviewer) lostSettings(earlier Report) {
 		from := r.originIn(filepath.Dir(filepath.Dir(file.Path)), file.Path)
 		r.newExemptions(from, old.Value, file.Value)
 		r.lostPlugins(from, old.Value, file.Value)
+		loses := "no longer has "
+		fault := slices.IndexFunc(file.Issues, func(i schema.Issue) bool { return i.Effect == schema.FileDropped })
+		if file.State == config.NotLoaded && old.State != config.NotLoaded {
+			loses = "with the file, loses "
+			if fault >= 0 {
+				issue := file.Issues[fault]
+				const subject = "the file no longer loads"
+				route := catalogue.Route(nil)
+				r.add(from, issue.Value, Risk{Kind: Grants, Subject: subject, Value: issue.Error(), Route: route})
+			}
+		}
 		// What the file states itself has been listed already.
 		for _, q := range catalogue.Consequences(nil, old.Value, file.Value) {
 			isGone := q.Stake == schema.Protects || (q.Stake == schema.Grants && q.Value == nil)
@@ -29,7 +41,7 @@ func (r *reviewer) lostSettings(earlier Report) {
 			}
 			risk := Risk{
 				Kind:    Grants,
-				Subject: "no longer has " + schema.PathKey(q.Path),
+				Subject: loses + schema.PathKey(q.Path),
 				Value:   textOf(old.Value.Get(q.Path...)),
 				Route:   catalogue.Route(nil),
 			}

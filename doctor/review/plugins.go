@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/config"
 	"ccdial/config/items"
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
@@ -123,4 +124,22 @@ func (r *reviewer) plugin(plugin *items.PluginInfo) {
 			Line:    program.Line,
 		})
 	}
+}
+
+// listedPlugin returns the starting folder as the plugin that a marketplace above it lists, or nil.
+// The marketplace's entry can add parts, and can stand in for the manifest.
+func listedPlugin(c *config.Config) *items.PluginInfo {
+	reader := items.NewFolderReader(c.Places)
+	for _, dir := range paths.Upward(c.Dir)[1:] {
+		if !safefile.Exists(filepath.Join(dir, pluginFolder, "marketplace.json")) {
+			continue
+		}
+		plugins, _ := reader.Plugins(dir)
+		for plugin := range plugins {
+			if plugin.Dir == c.Dir {
+				return plugin
+			}
+		}
+	}
+	return nil
 }

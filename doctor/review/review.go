@@ -83,7 +83,12 @@ func Run(ctx context.Context, c *config.Config, since string) (Report, error) {
 	if since != "" {
 		return addedSince(ctx, c, since)
 	}
-	r, err := whole(ctx, c)
+	root := rootOf(c)
+	plugin := listedPlugin(c)
+	if plugin != nil {
+		root = c.Dir
+	}
+	r, err := whole(ctx, c, root, plugin)
 	if err != nil {
 		return Report{}, err
 	}
@@ -100,13 +105,17 @@ func Plugin(c *config.Config, plugin *items.PluginInfo) []Risk {
 	return r.Risks
 }
 
-func whole(ctx context.Context, c *config.Config) (*reviewer, error) {
-	root := rootOf(c)
+// whole reviews all below root. If that is a plugin which a marketplace lists, listed is not nil.
+func whole(ctx context.Context, c *config.Config, root string, listed *items.PluginInfo) (*reviewer, error) {
 	found, err := search(ctx, root)
 	if err != nil {
 		return nil, err
 	}
 	r := newReviewer(c, root, c.Dir)
+	if listed != nil {
+		found.plugins = slices.DeleteFunc(found.plugins, func(dir string) bool { return dir == root })
+		r.plugin(listed)
+	}
 	r.review(found)
 	return r, nil
 }
@@ -182,7 +191,7 @@ func newReviewer(c *config.Config, root, start string) *reviewer {
 
 func (r *reviewer) review(found findings) Report {
 	r.links = found.links
-	r.Unread = found.unread
+	r.Unread = append(r.Unread, found.unread...)
 	for _, dir := range found.projects {
 		if r.hasRoom() {
 			r.project(dir)

@@ -26,7 +26,7 @@ func addedSince(ctx context.Context, c *config.Config, ref string) (Report, erro
 	if err != nil {
 		return Report{}, err
 	}
-	current, err := whole(ctx, c)
+	current, err := whole(ctx, c, rootOf(c), nil)
 	if err != nil {
 		return Report{}, err
 	}
