@@ -71,7 +71,7 @@ func removeCommands() []command {
 }
 
 func changeFlags() []flag {
-	yes := yesFlag.withHelp("put a secret into a shared file without asking")
+	yes := yesFlag.withHelp("do not ask before sharing a secret, or stopping the hooks that guard calls")
 	return saveFlags(scopeFlag, fileFlag, forceFlag, yes)
 }
 

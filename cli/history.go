@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -11,7 +12,8 @@ import (
 )
 
 type undoOptions struct {
-	only []string
+	only  []string
+	since bool
 }
 
 func historyCommands() []command {
@@ -37,6 +39,7 @@ until you have seen it here.`,
 
 func undoCommands() []command {
 	opts := &undoOptions{}
+	since := boolFlag(&opts.since, "since", "take back that change and all that ccdial has made since, in one step")
 	only := listFlag(&opts.only, "only", "KEY", "take back only this key; may be repeated")
 	return []command{{
 		name:     "undo",
@@ -45,10 +48,11 @@ func undoCommands() []command {
 		details: `Only that change is taken back, and later edits stay. If the same value has changed again
 since, undo refuses. To redo a change, undo the undo by its ID.
 
+  ccdial undo --since 12
   ccdial undo 12 --only permissions.deny
   ccdial undo 12 --only mcpServers.github`,
 		run:   with(opts, runUndo),
-		flags: saveFlags(only, yesFlag),
+		flags: saveFlags(only, since, yesFlag),
 	}}
 }
 
@@ -91,7 +95,14 @@ func runUndo(a *app, opts *undoOptions) error {
 	if err != nil {
 		return err
 	}
-	entry, err := writer.Undoable(id)
+	find := writer.Undoable
+	if opts.since {
+		if id == 0 || opts.only != nil {
+			return usagef("--since needs an ID, and goes without --only")
+		}
+		find = writer.Since
+	}
+	entry, err := find(id)
 	if err == nil && opts.only != nil {
 		entry, err = entry.Part(opts.only)
 	}
@@ -109,6 +120,10 @@ func runUndo(a *app, opts *undoOptions) error {
 		if consequence.Stake != schema.Unknown {
 			warnings = append(warnings, "this undo "+config.DescribeConsequence(consequence))
 		}
+	}
+	const maxWarnings = 8
+	if more := len(warnings) - maxWarnings; more > 1 {
+		warnings = append(warnings[:maxWarnings], fmt.Sprintf("and %d more like these; the diff has them all", more))
 	}
 	asked := len(warnings) > 0 && mayAsk(a)
 	if asked {

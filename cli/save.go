@@ -22,11 +22,16 @@ type saving struct {
 	confirm  bool             // show the diff and ask, unless --yes is given
 	showDiff bool
 	values   string // what changed, where the command line does not say
+
+	warnedOfHooks bool
 }
 
 // save carries out a change and reports it, as the flags of [saveFlags] ask. The result has no
 // changes if there was nothing to do; a "no" from the user is the error [failed].
 func (a *app) save(s saving) (store.Result, error) {
+	if err := agreeToStopGuards(a, &s); err != nil {
+		return store.Result{}, err
+	}
 	result, err := carryOut(a, s)
 	if err != nil {
 		return result, err
@@ -36,6 +41,25 @@ func (a *app) save(s saving) (store.Result, error) {
 		return result, err
 	}
 	return result, offerWantedPart(a, s, result)
+}
+
+// agreeToStopGuards asks a person first if a setting would, as a side effect, stop hooks that guard calls.
+func agreeToStopGuards(a *app, s *saving) error {
+	if s.confirm || len(s.settings) == 0 || !mayAsk(a) {
+		return nil
+	}
+	writer, err := a.store()
+	if err != nil {
+		return err
+	}
+	plan, _ := writer.Plan(s.edits...) // the save itself reports a failure
+	warning, stopsGuard := plan.After(a.loaded).HooksStoppedSince(a.loaded)
+	if !stopsGuard {
+		return nil
+	}
+	s.warnedOfHooks = true
+	a.warn("%s", warning)
+	return a.propose(changeQuestion)
 }
 
 // offerWantedPart offers to set up the part of ccdial without which the new values do nothing.
@@ -119,6 +143,9 @@ func saveCautions(a *app, s saving, result store.Result) []string {
 		return cautions
 	}
 	after := result.After(a.loaded)
+	if warning, _ := after.HooksStoppedSince(a.loaded); warning != "" && !s.warnedOfHooks {
+		cautions = append(cautions, warning)
+	}
 	target := cmp.Or(s.target, s.edits[0].Target())
 	cautions = append(cautions, report.Caveats(beforeSave(a, result), after, target, s.settings)...)
 	if a.shared.file != "" {

@@ -92,10 +92,38 @@ func (c *Config) Caveat(s schema.Setting, t Target) string {
 		return "the " + t.Scope.Title() + " value is " + l.Predicate()
 	case !saved && r.Value != nil && !r.Value.IsContainer():
 		return "it is still " + Summary(s, r.Value) + ", from " + r.Source()
-	case saved && s.Holds == schema.EnvironmentVariable && c.HooksStopped().Name == s.Path[len(s.Path)-1]:
-		return "it stops every hook that is not managed, and ccdial's gate with them"
 	}
 	return ""
+}
+
+// HooksStoppedSince warns of a change that leaves hooks in their files and keeps them from running,
+// or is "". It also reports whether a guard is among them: a hook that decides whether a call runs.
+func (c *Config) HooksStoppedSince(before *Config) (warning string, stopsGuard bool) {
+	hooks := c.Catalogue.Known("hooks")
+	var events []string
+	var cause Reason
+	for _, l := range c.Resolve(hooks).Layers {
+		if l.Standing != Ignored {
+			continue
+		}
+		if was, _ := before.Resolve(hooks).Layer(l.File.Target); was.Standing == InForce {
+			cause = l.Reason
+			for _, m := range was.Value.Fields() {
+				events = append(events, m.Name)
+				stopsGuard = stopsGuard || c.Catalogue.Event(m.Name).Guard
+			}
+		}
+	}
+	if events == nil {
+		return "", false
+	}
+	slices.Sort(events)
+	warning = cause.String() + ", which stops every hook that is not managed (" +
+		strings.Join(slices.Compact(events), ", ") + ")"
+	if stopsGuard {
+		warning += "; calls that a hook or ccdial's gate blocks now go through"
+	}
+	return warning, stopsGuard
 }
 
 // Listed returns the catalogue's settings, followed by what the files add to them: each variable,

@@ -19,7 +19,7 @@ func (c *Config) markInactive(r *Resolution) {
 	if r.Value == nil || r.Section {
 		return
 	}
-	r.Inactive = c.whyInactive(r.Setting, r.Value)
+	r.Inactive = c.WhyInactive(r.Setting, r.Value)
 	for _, l := range r.Layers {
 		if l.Standing == InForce && l.Reason.Kind == NoSuchSetting {
 			r.Inactive = l.Reason
@@ -30,7 +30,8 @@ func (c *Config) markInactive(r *Resolution) {
 	}
 }
 
-func (c *Config) whyInactive(s schema.Setting, value *jsonedit.Value) Reason {
+// WhyInactive says why a value would do nothing even where it wins, or is the zero Reason.
+func (c *Config) WhyInactive(s schema.Setting, value *jsonedit.Value) Reason {
 	switch {
 	case s.Obsolete:
 		return Reason{Kind: Obsolete}

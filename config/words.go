@@ -27,7 +27,7 @@ func Words(s schema.Setting, v *jsonedit.Value) string {
 
 // Dormant says why a setting would do nothing for now, whatever its value. It is the zero Reason
 // for one that counts.
-func (c *Config) Dormant(s schema.Setting) Reason { return c.whyInactive(s, nil) }
+func (c *Config) Dormant(s schema.Setting) Reason { return c.WhyInactive(s, nil) }
 
 // FixedByPolicy reports whether managed settings decide the value, so that no other file can
 // change it. Lists and structures add up, and so are never fixed.

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"ccdial/config"
@@ -49,7 +50,10 @@ func wayToWin(c *config.Config, s schema.Setting, t config.Target) string {
 	if layer.Standing != config.Overridden || !isByProject || t.Scope == schema.Local {
 		return ""
 	}
-	return "; to make it count here, use --scope local"
+	if why := c.WhyInactive(s, layer.Value); why.Kind != 0 {
+		return "; it would not count in any scope, as " + why.String()
+	}
+	return "; to make it count here, set it with --scope local"
 }
 
 func findingCaveat(places config.Places, f doctor.Finding) string {
@@ -79,6 +83,27 @@ func SourceProblems(
 		isRepeat := slices.ContainsFunc(ignored, covers)
 		isFault := !f.IsNote() && f.Effect != doctor.ExposedSecret
 		if isFault && !isRepeat && isFrom(source.Settings, files[i].Saved(), f.Path) {
+			problems = append(problems, findingCaveat(after.Places, f))
+		}
+	}
+	return append(problems, fileProblems(before, after, filepath.Dir(t.Path), source.Files)...)
+}
+
+// fileProblems gives the faults of those of a source's files that are in the folder already.
+func fileProblems(before doctor.Subject, after *config.Config, folder string, files []sets.File) []string {
+	brought := make(map[string]bool)
+	for _, file := range files {
+		brought[filepath.Join(folder, file.Path)] = true
+	}
+	for _, path := range before.Coming {
+		delete(brought, path)
+	}
+	if len(brought) == 0 {
+		return nil
+	}
+	var problems []string
+	for _, f := range doctor.Examine(doctor.Subject{Config: after, Coming: before.Coming}).Findings {
+		if brought[f.File] && f.Effect != doctor.ExposedSecret {
 			problems = append(problems, findingCaveat(after.Places, f))
 		}
 	}

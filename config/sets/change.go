@@ -94,7 +94,7 @@ func NewChange(
 }
 
 func (c *Change) readRecords() (err error) {
-	if !slices.ContainsFunc(c.sets, func(set Set) bool { return set.Name != "" }) {
+	if !slices.ContainsFunc(c.sets, func(set Set) bool { return set.Name != "" || set.Exact != nil }) {
 		return nil
 	}
 	c.records, err = readRecords(RecordDir(c.store.Config.Places, c.target))

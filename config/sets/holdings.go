@@ -195,10 +195,11 @@ func (a application) takeOut(root *jsonedit.Value) *jsonedit.Value {
 }
 
 func (a application) isExtra(leaf store.Leaf) bool {
-	return a.wanted[leaf.Key()] == nil && !a.isSkipped(leaf) && !a.spares(leaf)
+	key := leaf.Key()
+	return a.wanted[key] == nil && a.shared[key].Value == nil && !a.isSkipped(leaf) && !a.spares(leaf)
 }
 
-// dropExtra takes out all that is beyond the source, whoever put it there.
+// dropExtra takes out all that is beyond the source and the other sets.
 func (a application) dropExtra(root *jsonedit.Value) *jsonedit.Value {
 	a.kept = nil
 	a.dropped = slices.DeleteFunc(store.Leaves(a.field, root), func(l store.Leaf) bool { return !a.isExtra(l) })

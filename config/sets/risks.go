@@ -19,10 +19,14 @@ func (c *Change) Risks(plan store.Result) []config.Risk {
 	add := func(kind config.RiskKind, what string) { all = append(all, config.Risk{Kind: kind, What: what}) }
 	var ownEvents []string
 	for _, q := range c.store.Consequences(plan) {
-		if q.Stake == schema.Runs && c.isOwnHook(q.Value) {
+		isProviders := func(v schema.ProviderValue) bool { return slices.Equal(v.Path(), q.Path) }
+		switch {
+		case q.Stake == schema.Runs && c.isOwnHook(q.Value):
 			ownEvents = append(ownEvents, q.Event)
-		} else {
+		case q.Stake != schema.Unknown || !slices.ContainsFunc(schema.ProviderValues, isProviders):
 			all = append(all, config.RiskOf(q))
+		case q.Value.Str() != "": // a blank only keeps a key from being sent
+			add(config.Sends, config.RiskOf(q).What)
 		}
 	}
 	if ownEvents != nil {
@@ -79,6 +83,9 @@ func (f File) risks() (all []config.Risk) {
 	markdown := items.ParseMarkdown(f.Path, string(f.Contents))
 	header := strings.TrimSuffix(markdown.Text, markdown.Body)
 	for _, risk := range headerRisks {
+		if risk.field == "allowed-tools" && strings.HasPrefix(f.Path, "agents/") {
+			continue // an agent has no such field
+		}
 		subject := risk.field + " in " + f.Path
 		if value := markdown.Header.Get(risk.field); value != nil {
 			add(risk.kind, subject+": "+config.Redact(risk.field, value).String())

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -33,18 +34,20 @@ var errTooLarge = errors.New("the change is too large to be kept for undo; make 
 
 // An Entry is one save, or what others were found to have changed.
 type Entry struct {
-	Version int       `json:"version"`
-	Time    time.Time `json:"time"`
-	Title   string    `json:"title"`
-	Undoes  int       `json:"undoes,omitempty"` // the entry that this one took back
-	Only    []string  `json:"only,omitempty"`   // the keys, if it took back only those
+	Version  int       `json:"version"`
+	Time     time.Time `json:"time"`
+	Title    string    `json:"title"`
+	Undoes   int       `json:"undoes,omitempty"`   // the entry that this one took back
+	AndLater bool      `json:"andLater,omitempty"` // it took back all of ccdial's own since, too
+	Only     []string  `json:"only,omitempty"`     // the keys, if it took back only those
 
 	// Files and Summary are all that a list needs of the changes; see [Entry.Summarized].
 	Files   []string `json:"files"`
 	Summary string   `json:"summary,omitempty"`
 
-	Changes []Change `json:"changes"`
-	Records []Change `json:"records,omitempty"`
+	Changes  []Change `json:"changes"`
+	Excluded []string `json:"excluded,omitempty"` // the files that it had git ignore
+	Records  []Change `json:"records,omitempty"`
 
 	ID     int   `json:"-"`
 	Undone bool  `json:"-"`
@@ -57,7 +60,8 @@ type Entry struct {
 	// file, which can be told without reading the entry.
 	Outside bool `json:"-"`
 
-	part []string // see [Entry.Part]
+	part      []string // see [Entry.Part]
+	withLater bool     // see [Store.Since]
 }
 
 // Result returns what the entry's save did.
@@ -122,13 +126,17 @@ func (s Store) WithChanges(heading Entry) Entry {
 func (s Store) entries(read func(id int) Entry) iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {
 		undone := make(map[int]bool)
+		undoneFrom := math.MaxInt
 		for _, id := range s.ids() {
 			e := read(id)
-			e.Undone = undone[id]
 			e.Outside = safefile.Exists(s.outsidePath(id))
+			e.Undone = undone[id] || (id >= undoneFrom && !e.Outside)
 			// An undo that was cut short has yet to be made.
 			if !e.Undone && !e.Unfinished && e.Only == nil {
 				undone[e.Undoes] = true
+				if e.AndLater {
+					undoneFrom = e.Undoes
+				}
 			}
 			if !yield(e) {
 				return

@@ -172,7 +172,7 @@ func (s *Snapshot) restoreFiles() (Result, error) {
 		}
 	}
 	if len(result.Changes) > 0 {
-		entry := Entry{Title: s.saved.Title, Time: s.saved.Time, Changes: result.Changes}
+		entry := Entry{Title: s.saved.Title, Time: s.saved.Time, Changes: result.Changes, Excluded: result.excluded}
 		result.ID, err = s.store.record(entry)
 		failures = append(failures, err)
 	}

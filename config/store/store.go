@@ -45,7 +45,8 @@ type Result struct {
 	ID      int      // the history entry, or 0 if there is none
 	Notes   []string // what else the user should know, as whole sentences
 
-	isUndo bool
+	isUndo   bool
+	excluded []string
 }
 
 // IsEmpty reports whether there is nothing to write, not even a record.

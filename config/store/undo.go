@@ -51,7 +51,7 @@ func (s Store) PlanUndo(e Entry) (Result, error) {
 
 // Undo takes back one entry, as a new entry.
 func (s Store) Undo(e Entry) (Result, error) {
-	undo := Entry{Title: e.UndoTitle(), Undoes: e.ID, Only: e.part}
+	undo := Entry{Title: e.UndoTitle(), Undoes: e.ID, Only: e.part, AndLater: e.withLater}
 	edits, err := s.reversal(e)
 	if err != nil {
 		return Result{}, err
@@ -65,12 +65,18 @@ func (s Store) Undo(e Entry) (Result, error) {
 	}
 	if err == nil && e.part == nil {
 		s.MarkSeen(e.ID)
+		for _, path := range e.Excluded {
+			s.stopExcluding(path, &result)
+		}
 	}
 	return result, err
 }
 
 // UndoTitle is the title of the entry that takes this one back.
 func (e Entry) UndoTitle() string {
+	if e.withLater {
+		return fmt.Sprintf("undo %d and all since", e.ID)
+	}
 	if e.part != nil {
 		return fmt.Sprintf("undo %d, only %s", e.ID, strings.Join(e.part, " and "))
 	}

@@ -118,3 +118,48 @@ func withOldValues(after, before *jsonedit.Value, keys []string) *jsonedit.Value
 	}
 	return after
 }
+
+// Since returns ccdial's own changes from one entry on as a single one, for [Store.Undo]. Changes
+// that cancel out, as an undo and its entry do, then write nothing.
+func (s Store) Since(id int) (Entry, error) {
+	all := Entry{ID: id, withLater: true}
+	for heading := range s.Headings() {
+		if heading.ID < id {
+			break
+		}
+		if !heading.Outside {
+			e := s.read(heading.ID)
+			if e.Err != nil {
+				return all, fmt.Errorf("change %d cannot be undone: %w", e.ID, e.Err)
+			}
+			all.Title = e.Title
+			all.Changes = joinChanges(e.Result().steps(), all.Changes)
+			all.Excluded = append(all.Excluded, e.Excluded...)
+		}
+		if heading.ID == id {
+			return all, nil
+		}
+	}
+	return all, fmt.Errorf("the history has no change %d", id)
+}
+
+// joinChanges makes one change of two where the later starts from what the earlier left.
+func joinChanges(earlier, later []Change) []Change {
+	earlier = slices.Clone(earlier)
+	for i, first := range earlier {
+		next := slices.IndexFunc(later, func(c Change) bool {
+			isSameServer := c.Server != nil && first.Server != nil && *c.Server == *first.Server
+			return c.Path == first.Path && (c.Server == nil || isSameServer)
+		})
+		if next < 0 || !sameContents(first.After, later[next].Before) {
+			continue
+		}
+		earlier[i].After = later[next].After
+		// The mode to go back to is the first that a change has noted.
+		if first.Before != nil && !first.changesMode() && first.After != nil && later[next].Plain != nil {
+			earlier[i].Plain = later[next].Plain
+		}
+		later = slices.Delete(later, next, next+1)
+	}
+	return append(earlier, later...)
+}

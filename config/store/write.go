@@ -24,6 +24,7 @@ func (s Store) write(entry Entry, result *Result) error {
 	entry.Time = s.Now()
 	entry.Changes = result.Changes
 	entry.Records = result.Records
+	entry.Excluded = result.excluded
 	entry.Unfinished = true
 	id, err := s.record(entry)
 	defer os.Remove(s.pendingPath())
