@@ -43,7 +43,7 @@ which keeps a secret out of the shell's history. So does '${NAME}' in place of i
 			summary:  "Remove an MCP server",
 			run:      removeServer,
 			complete: serverNames,
-			flags:    saveFlags(scopeFlag.withHelp("user, project or local; by default, where it is")),
+			flags:    saveFlags(scopeFlag.withHelp("user, project or local; by default, where it is"), yesFlag),
 		},
 	}
 }
@@ -111,7 +111,14 @@ func (opts *mcpOptions) switchServer(
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
-	server, err := mcp.AwaitOne(ctx, client, mcp.Survey(config.Load(a.loaded.Places)), opts.wait, name)
+	if err := client.RestartIfStale(ctx); err != nil {
+		return err
+	}
+	setup := mcp.Survey(config.Load(a.loaded.Places))
+	server, err := mcp.AwaitOne(ctx, client, setup, opts.wait, name)
+	if offered, _ := setup.Offered(name); !on && offered.Status == mcp.Rejected {
+		server = offered // and not the user's own of that name
+	}
 	if err != nil {
 		return err
 	}
@@ -122,15 +129,16 @@ func planSwitch(
 	ctx context.Context, c *config.Config, client *claude.Client, name string, on bool,
 ) (mcp.Change, error) {
 	setup := mcp.Survey(c)
-	if server, _ := mcp.Find(setup.Declared, name); on && server.Denied() {
-		return mcp.Allow(c, server)
-	}
-	if err := setup.CheckToggle(); err != nil {
-		return mcp.Change{}, fmt.Errorf("%s: %w", name, err)
+	// Without trust, a server of the user's own cannot be turned off, so the name means the project's.
+	if offered, err := setup.Offered(name); err == nil && !on && !setup.Folder.Trusted {
+		return setup.Switch(c, offered, on)
 	}
 	// There is no need to wait for a server that is about to be stopped.
 	server, err := mcp.AwaitOne(ctx, client, setup, 0, name)
-	return mcp.Switch(c, name, on), cmp.Or(err, server.CheckKnown())
+	if err != nil {
+		return mcp.Change{}, err
+	}
+	return setup.Switch(c, server, on)
 }
 
 func changeServer(

@@ -19,7 +19,7 @@ func pluginCommands() []command {
 	change := func(verb plugin.Verb, operands, summary string, flags ...flag) command {
 		return command{
 			name: "plugins " + string(verb), operands: operands, summary: summary,
-			flags:    append(flags, followFlag, jsonFlag),
+			flags:    append(flags, yesFlag, followFlag, jsonFlag),
 			complete: namesFor(verb),
 			run: needsClaude(func(ctx context.Context, a *app, client *claude.Client) error {
 				return opts.changePlugins(ctx, a, pluginManager(a, client), verb)
@@ -47,7 +47,7 @@ Claude Code does the fetching; ccdial keeps your settings file as you wrote it.`
 			complete: namesFor(plugin.Install),
 		},
 		change(plugin.Install, "PLUGIN", "Show what a plugin brings, and install it",
-			scopeFlag, accept, yesFlag),
+			scopeFlag, accept),
 		change(plugin.Uninstall, "PLUGIN", "Uninstall a plugin", installedScope),
 		change(plugin.Update, "PLUGIN", "Update a plugin", installedScope, accept),
 		change(plugin.Enable, "PLUGIN", "Turn a plugin on", installedScope, dryRunFlag),
@@ -61,7 +61,7 @@ Claude Code does the fetching; ccdial keeps your settings file as you wrote it.`
 		change(plugin.AddMarketplace, "SOURCE",
 			"Add a marketplace: owner/repo, an address or a folder", scopeFlag),
 		change(plugin.UpdateMarketplace, "[NAME]", "Fetch one marketplace again, or all"),
-		change(plugin.RemoveMarketplace, "NAME", "Remove a marketplace and its plugins", yesFlag),
+		change(plugin.RemoveMarketplace, "NAME", "Remove a marketplace and its plugins"),
 		{
 			name:    "plugins session",
 			summary: "List the plugins that a new session here loads",

@@ -135,8 +135,31 @@ func findDeclared(c *config.Config, scope schema.Scope, name string) (items.Serv
 	return found, cmp.Or(readOnly, servers.GlobalErr, unknownServer(name, names))
 }
 
-// Switch returns the change that turns a server on or off in this project.
-func Switch(c *config.Config, name string, on bool) Change {
+// Switch returns the change that turns a server on or off in this project, by whichever means
+// keeps it off, or can.
+func (s *Setup) Switch(c *config.Config, server Server, on bool) (Change, error) {
+	switch {
+	case on && server.Denied():
+		return allow(c, server)
+	case !on && !server.Known() && server.item.IsOffered():
+		return reject(c, server.Name), nil
+	case !server.Known():
+		return Change{}, server.CheckKnown()
+	}
+	return toggling(c, server.Name, on), s.checkToggle()
+}
+
+// reject turns a server of .mcp.json down as Claude Code's own dialog does. That takes no trust.
+func reject(c *config.Config, name string) Change {
+	path := []string{items.RejectedKey}
+	return Change{
+		Title:   "mcp disable " + name,
+		Summary: "Turned down the project's server " + name + ", for you",
+		edits:   []store.Edit{store.Add(c.File(schema.Local, path...).Target, path, jsonedit.NewString(name))},
+	}
+}
+
+func toggling(c *config.Config, name string, on bool) Change {
 	off := jsonedit.NewBool(true)
 	key := store.ServerKey{Name: name, Project: c.ProjectKey(), Switch: true}
 	if on {
@@ -153,8 +176,8 @@ func Switch(c *config.Config, name string, on bool) Change {
 	}
 }
 
-// Allow returns the change that takes a server that is [Server.Denied] out of the user's own lists.
-func Allow(c *config.Config, server Server) (Change, error) {
+// allow returns the change that takes a server that is [Server.Denied] out of the user's own lists.
+func allow(c *config.Config, server Server) (Change, error) {
 	item := items.Item{Kind: items.MCPServer, Name: server.Name, Cause: items.Cause{Reason: items.Denied}}
 	edits, err := item.TurnOn(c, 0)
 	if err == nil && edits == nil {

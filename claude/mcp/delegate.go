@@ -82,7 +82,7 @@ func toggle(
 		maxSaveDelay = 3 * time.Second
 		pause        = 10 * time.Millisecond
 	)
-	if err := Survey(config.Load(places)).CheckToggle(); err != nil {
+	if err := Survey(config.Load(places)).checkToggle(); err != nil {
 		return err
 	}
 	if err := client.RestartIfStale(ctx); err != nil {

@@ -161,6 +161,9 @@ func (s *Setup) keepToOwnServers(c *config.Config) {
 	for i := range s.Declared {
 		server := &s.Declared[i]
 		switch {
+		case server.item.Consent == items.Refused:
+			server.holdForConsent()
+			continue
 		case server.item.Scope != items.User:
 			server.holdBack(NotStarted, "It belongs to this folder, which is not trusted", trustRemedy)
 			continue
@@ -176,13 +179,13 @@ func (s *Setup) keepToOwnServers(c *config.Config) {
 	}
 }
 
-// CheckToggle says why no server can be turned on or off, if none can.
-func (s *Setup) CheckToggle() error {
+// checkToggle says why the child can turn no server on or off, if it cannot.
+func (s *Setup) checkToggle() error {
 	if s.Folder.Trusted {
 		return nil
 	}
-	return errors.New("servers are turned on and off by folder, and this one is not trusted; " +
-		"run `claude` in it to trust it")
+	return errors.New("this folder is not trusted, so Claude Code keeps no such choice for it; " +
+		"`ccdial context off` and `ccdial context on` work in any folder")
 }
 
 // noteUnreadable records a .mcp.json that gave no servers. Claude Code skips one with a

@@ -24,10 +24,10 @@ func (t *MCPTab) actions(server mcp.Server) []widget.Action {
 		}
 	}
 	name := server.Name
-	known := t.live && server.Known()
-	running := known && server.Status != mcp.Disabled
+	running := t.live && server.Known() && server.Status != mcp.Disabled
 
-	offer(server.Status == mcp.Unapproved || server.Status == mcp.Rejected, "",
+	needsApproval := server.Status == mcp.Unapproved || server.Status == mcp.Rejected
+	offer(needsApproval, "",
 		widget.Action{Key: "space", Label: "approve", Do: func() { t.confirmApproval(server) }})
 	offer(running && server.Remote() && server.Status != mcp.Connected, mcp.SignIn,
 		widget.Action{Key: "s", Label: "sign in", Do: func() { t.startSignIn(name) }})
@@ -37,19 +37,12 @@ func (t *MCPTab) actions(server mcp.Server) []widget.Action {
 			Label: "reconnect",
 			Do:    t.sender(name, "Connecting", "Reconnected %s, in ccdial's own session only", mcp.Connect),
 		})
-	offer(running && t.setup.CheckToggle() == nil, mcp.Toggle,
-		widget.Action{
-			Key:   "space",
-			Label: "turn off",
-			Do:    t.applier(name, "Disabling", mcp.Switch(t.ws.Config, name, false)),
-		})
-	offer(known && !running, mcp.Toggle,
-		widget.Action{
-			Key:   "space",
-			Label: "turn on",
-			Do:    t.applier(name, "Enabling", mcp.Switch(t.ws.Config, name, true)),
-		})
-	offer(server.Denied(), "", widget.Action{Key: "space", Label: "turn on", Do: func() { t.allow(server) }})
+	change, err := t.setup.Switch(t.ws.Config, server, isOff(server))
+	turn := widget.Action{Key: "space", Label: "turn off", Do: t.applier(name, "Disabling", change)}
+	if isOff(server) {
+		turn = widget.Action{Key: "space", Label: "turn on", Do: t.applier(name, "Enabling", change)}
+	}
+	offer(t.live && err == nil && !needsApproval, mcp.Toggle, turn)
 	offer(running && server.Remote() && server.Status != mcp.NeedsAuth, mcp.SignOut,
 		widget.Action{Key: "x", Label: "sign out", Quiet: true, Do: func() { t.confirmSignOut(name) }})
 	remove := func() { t.confirmRemoval(server) }
@@ -63,18 +56,11 @@ func (t *MCPTab) actions(server mcp.Server) []widget.Action {
 
 // explainSwitch answers the key that turns a server on or off, where it can do neither.
 func (t *MCPTab) explainSwitch(server mcp.Server) {
-	t.host.Fail(cmp.Or(server.CheckKnown(), t.setup.CheckToggle(), t.err,
-		errors.New("Claude Code cannot turn "+server.Name+" on or off just now")))
+	_, err := t.setup.Switch(t.ws.Config, server, isOff(server))
+	t.host.Fail(cmp.Or(err, t.err, errors.New("Claude Code cannot turn "+server.Name+" on or off just now")))
 }
 
-func (t *MCPTab) allow(server mcp.Server) {
-	change, err := mcp.Allow(t.ws.Config, server)
-	if err != nil {
-		t.host.Fail(err)
-		return
-	}
-	t.applier(server.Name, "Enabling", change)()
-}
+func isOff(server mcp.Server) bool { return server.Status == mcp.Disabled || server.Denied() }
 
 // sender returns an action that shows progress in the server's row, and then the outcome.
 func (t *MCPTab) sender(server, progress, success string, send mcp.Request) func() {
