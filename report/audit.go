@@ -34,6 +34,8 @@ type Opening struct {
 
 	Skills []string `json:"skills,omitempty"` // the files whose allowed-tools admit the calls
 
+	Exceptions []audit.Exception `json:"exceptions,omitempty"` // to the sandbox, which let the calls through
+
 	Editable bool `json:"editable"` // false for what is managed, and for a rule of the gate
 
 	Finding audit.Finding `json:"-"`
@@ -66,15 +68,16 @@ func NewAudit(c *config.Config, found audit.Audit) Audit {
 	result := Audit{Findings: []Opening{}, Secrets: []SecretFile{}, Mode: found.Mode, Sandbox: found.Sandbox}
 	for _, f := range found.Findings {
 		result.Findings = append(result.Findings, Opening{
-			Kind:     f.Kind,
-			What:     f.What,
-			File:     f.File,
-			Line:     f.Line,
-			Calls:    newToolCalls(f.Calls),
-			Skills:   f.Skills,
-			Finding:  f,
-			Editable: f.Kind == audit.Secret || audit.Editable(c, f),
-			places:   c.Places,
+			Kind:       f.Kind,
+			What:       f.What,
+			File:       f.File,
+			Line:       f.Line,
+			Calls:      newToolCalls(f.Calls),
+			Skills:     f.Skills,
+			Finding:    f,
+			Exceptions: f.Exceptions,
+			Editable:   f.Kind == audit.Secret || audit.Editable(c, f),
+			places:     c.Places,
 		})
 	}
 	for _, file := range found.Secrets {
@@ -156,6 +159,11 @@ func (o Opening) Lines() []rich.Line {
 		grant := rich.Plain("the allowed-tools of " + o.places.Short(path))
 		lines = append(lines, rich.Line{rich.Label("    through", 13), grant})
 	}
+	for _, e := range o.Exceptions {
+		entry := rich.Plain(e.Entry + " in " + e.Key)
+		where := rich.Muted("  " + whereWritten(o.places, e.File, e.Line))
+		lines = append(lines, rich.Line{rich.Label("    through", 13), entry, where})
+	}
 	if !o.Editable || o.Finding.InGit {
 		lines = append(lines, rich.Line{rich.Label("", 4), rich.Muted(o.remedy())})
 	}
@@ -181,6 +189,8 @@ func (o Opening) remedy() string {
 		return "Closing it sets the mode to default."
 	case o.Finding.InGit:
 		return "Git tracks it, and no rule hides that. Take it out of the repository, and replace the secret."
+	case len(o.Exceptions) > 0:
+		return "Closing it takes that exception out of the sandbox's settings, unless it is managed."
 	case o.Kind == audit.Secret:
 		return "Closing it adds the secrets preset and, if that is not enough, turns the sandbox on here."
 	}

@@ -37,6 +37,9 @@ type Finding struct {
 	// InGit marks a secret file that git tracks, and shows whatever is denied or hidden.
 	InGit bool
 
+	// Exceptions are the entries of the sandbox's settings that let the calls at a secret file.
+	Exceptions []Exception
+
 	// Skills are the files of the skills and commands whose allowed-tools admit the calls.
 	Skills []string
 
@@ -69,9 +72,10 @@ type auditor struct {
 	runner string
 }
 
-// Run audits the set-up that a new session in the settings' folder would have.
+// Run audits the set-up that a new session in the settings' folder would have. That counts what
+// waits for trust, since a session in a terminal begins with giving it.
 func Run(c *config.Config) Audit {
-	a := &auditor{config: c, policy: policy.New(c, policy.Trial{}), sandbox: sandboxOf(c)}
+	a := &auditor{config: c, policy: policy.New(c, policy.Trial{Trusted: true}), sandbox: sandboxOf(c)}
 	result := Audit{
 		Mode:         a.policy.Mode,
 		Sandbox:      a.sandbox.confinement,
@@ -79,7 +83,11 @@ func Run(c *config.Config) Audit {
 		sandbox:      a.sandbox,
 	}
 	result.Caveats = a.policy.Explain(bash("./any-program")).Caveats
-	rules := policy.Rules(c)
+	rules := policy.RulesOnceTrusted(c)
+	if waitsForTrust(c) {
+		const note = "this folder is not trusted yet, but what it would then allow is counted"
+		result.Caveats = append(result.Caveats, note)
+	}
 	result.Findings = slices.Concat(a.checkMode(), a.checkRules(rules), a.checkSkills(rules))
 
 	files, complete := findSecrets(c)
@@ -89,11 +97,19 @@ func Run(c *config.Config) Audit {
 		result.Secrets = append(result.Secrets, file)
 		if len(file.Open) > 0 {
 			finding := Finding{Kind: Secret, What: path, Calls: file.Open, InGit: file.inGit}
+			finding.Exceptions = a.exceptionsFor(file)
 			result.Findings = append(result.Findings, finding)
 		}
 	}
 	slices.SortStableFunc(result.Findings, compareGravity)
 	return result
+}
+
+func waitsForTrust(c *config.Config) bool {
+	waits := func(layer config.Layer) bool { return layer.Standing == config.WaitsForTrust }
+	return slices.ContainsFunc([]string{"allow", "additionalDirectories"}, func(list string) bool {
+		return slices.ContainsFunc(c.Resolve(c.Catalogue.Known("permissions", list)).Layers, waits)
+	})
 }
 
 func compareGravity(a, b Finding) int {

@@ -67,7 +67,10 @@ func Close(writer store.Store, findings []Finding) (*Fix, error) {
 	if c.Lock(c.Catalogue.Known(policy.ListPath(rule.Deny)...)) != "" {
 		return fix, nil
 	}
-	for _, step := range [...]func(*Fix, []Finding){(*Fix).denyByPreset, (*Fix).sealSandbox, (*Fix).denyByName} {
+	steps := [...]func(*Fix, []Finding){
+		(*Fix).denyByPreset, (*Fix).sealSandbox, (*Fix).removeExceptions, (*Fix).denyByName,
+	}
+	for _, step := range steps {
 		open := slices.DeleteFunc(slices.Clone(fix.Left.Findings), func(f Finding) bool {
 			return f.Kind != Secret || !slices.Contains(secrets, f.What)
 		})
@@ -137,9 +140,24 @@ func (fix *Fix) sealSandbox(open []Finding) {
 	}
 }
 
+// removeExceptions takes out the entries that leave a file open although the sandbox is sealed.
+func (fix *Fix) removeExceptions(open []Finding) {
+	var removed []Exception
+	for _, f := range open {
+		for _, e := range f.Exceptions {
+			target := fix.writer.Config.TargetAt(e.File)
+			if target.Scope != schema.Managed && !slices.Contains(removed, e) {
+				removed = append(removed, e)
+				edit := store.Remove(target, strings.Split(e.Key, "."), jsonedit.NewString(e.Entry))
+				fix.Edits = append(fix.Edits, edit)
+			}
+		}
+	}
+}
+
 // denyByName adds a rule for each file that the presets do not name.
 func (fix *Fix) denyByName(open []Finding) {
-	checker := policy.New(fix.after, policy.Trial{})
+	checker := policy.New(fix.after, policy.Trial{Trusted: true})
 	for _, f := range open {
 		isDenied := checker.Check(permit.CallAbout("Read", f.What)).Decision == rule.Deny
 		if !isDenied || (fix.Left.Sandbox == Sealed && !fix.Left.sandbox.hides(f.What)) {

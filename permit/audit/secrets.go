@@ -22,7 +22,8 @@ const maxSearched = 200_000
 // The names that give a file away. Each is a list of patterns.
 const (
 	secretNames = ".env .env.* ?*.env .envrc *.key *key*.pem *.p12 *.tfstate *.tfstate.backup " +
-		"id_rsa id_ecdsa id_ed25519"
+		"id_rsa id_ecdsa id_ed25519 secrets.yml secrets.yaml secrets.json credentials.json " +
+		"*service-account*.json *service_account*.json"
 	secretsInHome = ".ssh/id_* .ssh/*.pem .aws/credentials .azure/msal_token_cache.* " +
 		".config/gcloud/credentials.db .config/gcloud/application_default_credentials.json " +
 		".kube/config .docker/config.json .config/gh/hosts.yml .git-credentials .netrc .npmrc " +

@@ -50,7 +50,7 @@ func (a *auditor) checkSkills(rules []permit.Entry) []Finding {
 
 // checkGranted returns what allowed-tools admit, beside the deny and ask rules in force.
 func (a *auditor) checkGranted(tools []string) []Finding {
-	var trial policy.Trial
+	trial := policy.Trial{Trusted: true}
 	for _, tool := range tools {
 		if parsed, err := rule.Parse(tool, rule.Allow); err == nil {
 			trial.Rules = append(trial.Rules, parsed)

@@ -38,7 +38,9 @@ func AllSwitchedOff(c *config.Config) ([]*Hook, error) {
 			if changes := r.entry(c).Changes; len(changes) > 0 {
 				file = config.Target{Scope: changes[0].Scope, Path: changes[0].Path}
 			}
-			all = append(all, r.hook(c.Catalogue, file))
+			if file.Path == "" || !r.isIn(c.ReadFile(file)) {
+				all = append(all, r.hook(c.Catalogue, file))
+			}
 		}
 	}
 	return all, nil

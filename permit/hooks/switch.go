@@ -215,6 +215,13 @@ func (r record) isHandler(handler *jsonedit.Value) bool {
 	return jsonedit.Equal(handler, r.Group.Get("hooks", "0"))
 }
 
+// isIn reports whether the hook is back in its file, as after a git checkout.
+func (r record) isIn(file *config.File) bool {
+	return slices.ContainsFunc(file.Saved("hooks", r.Event).List(), func(group *jsonedit.Value) bool {
+		return r.fits(group) && slices.ContainsFunc(group.Get("hooks").List(), r.isHandler)
+	})
+}
+
 // takeOut removes every copy under the same matcher, and the groups that this empties.
 func (r record) takeOut(root *jsonedit.Value) (*jsonedit.Value, error) {
 	var groups []*jsonedit.Value

@@ -72,7 +72,8 @@ func (p *Policy) terminalCaveat(call permit.Call, verdict permit.Verdict) string
 		return ""
 	}
 	startsInAuto := "with no defaultMode, a terminal starts in auto mode"
-	if facts := p.config.Catalogue; facts.Has(schema.StartsInAuto) && !facts.Has(schema.HeadlessStartsInDefault) {
+	facts := p.config.Catalogue
+	if facts.Has(schema.StartsInAuto) && !facts.Has(schema.HeadlessStartsInDefault) {
 		startsInAuto = "with no defaultMode, even a headless session of this release starts in auto mode"
 	}
 	call.Mode = permit.Auto

@@ -18,6 +18,9 @@ func ListPath(list rule.List) []string { return []string{"permissions", list.Str
 // for trust nor are set aside by a managed lock.
 func Rules(c *config.Config) []permit.Entry { return Trial{}.savedRules(c) }
 
+// RulesOnceTrusted is [Rules] with those that wait for the folder to be trusted.
+func RulesOnceTrusted(c *config.Config) []permit.Entry { return Trial{Trusted: true}.savedRules(c) }
+
 func (t Trial) counts(layer config.Layer) bool {
 	return layer.Standing == config.InForce || (t.Trusted && layer.Standing == config.WaitsForTrust)
 }
