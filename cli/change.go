@@ -125,8 +125,11 @@ func (s changeSubject) saving(verb string, edit store.Edit) saving {
 	return saving{title: verb + " " + s.Key(), edits: []store.Edit{edit}, settings: []schema.Setting{s.Setting}}
 }
 
-func (s changeSubject) save(a *app, verb string, edit store.Edit) error {
-	_, err := a.save(s.saving(verb, edit))
+// replace saves an edit that puts a value, or nil for none, in the place of the whole setting.
+func (s changeSubject) replace(a *app, verb string, edit store.Edit, value *jsonedit.Value) error {
+	change := s.saving(verb, edit)
+	change.warnings = report.LostProtections(a.loaded, s.Setting, s.file, value)
+	_, err := a.save(change)
 	return err
 }
 
@@ -147,7 +150,7 @@ func runSet(a *app) error {
 	if err := gate.ValidateSetting(s.Path, value); err != nil {
 		return err
 	}
-	return s.save(a, "set", store.Assign(a.loaded.Catalogue, s.file.Target, s.Setting, value))
+	return s.replace(a, "set", store.Assign(a.loaded.Catalogue, s.file.Target, s.Setting, value), value)
 }
 
 func runUnset(a *app) error {
@@ -155,7 +158,7 @@ func runUnset(a *app) error {
 	if err != nil {
 		return err
 	}
-	return s.save(a, "unset", store.Unset(s.file.Target, s.Path))
+	return s.replace(a, "unset", store.Unset(s.file.Target, s.Path), nil)
 }
 
 func runAdd(a *app) error {
@@ -167,7 +170,8 @@ func runAdd(a *app) error {
 	if err != nil {
 		return err
 	}
-	return s.save(a, "add", store.AddInOrder(s.file.Target, s.Path, items, gate.Insertion()))
+	_, err = a.save(s.saving("add", store.AddInOrder(s.file.Target, s.Path, items, gate.Insertion())))
+	return err
 }
 
 func runRemove(a *app) error {

@@ -52,6 +52,7 @@ func Run(system System) int {
 	err := parse(a, system.Args)
 	if err == nil {
 		a.out.reveal = a.shared.reveal
+		a.out.dir = a.shared.dir
 		err = a.command.run(a)
 	} else if a.command.misused != nil {
 		err = a.command.misused(a, err)
@@ -108,6 +109,8 @@ func hintFor(a *app, err error) string {
 		return "--force saves it as it is"
 	case misused:
 		return "see " + strings.TrimSpace("ccdial help "+a.command.name)
+	case broken && a.shared.dir != "":
+		return "the file was left as it is; to see how to repair it: ccdial doctor -C " + shell.Quote(a.shared.dir)
 	case broken:
 		return "the file was left as it is; ccdial doctor shows how to repair it"
 	case store.IsSymlink(err) && a.command.takes(followFlag) && !a.shared.followSymlink:

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"os"
+	"slices"
 	"strings"
 
 	"golang.org/x/term"
@@ -12,6 +13,7 @@ import (
 	"ccdial/config"
 	"ccdial/internal/rich"
 	"ccdial/internal/secret"
+	"ccdial/internal/shell"
 	"ccdial/internal/text"
 )
 
@@ -23,7 +25,8 @@ type printer struct {
 	env    config.Env
 	reveal bool
 
-	maxWidth int // if not 0, lines wrap there at the latest, in a pipe too
+	dir      string // that -C gave, which the next steps that are printed need too
+	maxWidth int    // if not 0, lines wrap there at the latest, in a pipe too
 }
 
 func newPrinter(file *os.File, env config.Env) *printer {
@@ -67,14 +70,21 @@ func (p *printer) print(lines ...rich.Line) {
 }
 
 func (p *printer) layOut(width int, lines []rich.Line) []rich.Line {
-	if !p.reveal {
+	if !p.reveal && p.dir == "" {
 		return rich.Layout(width, lines...)
 	}
-	revealed := make([]rich.Line, len(lines))
+	adjusted := make([]rich.Line, len(lines))
 	for i, line := range lines {
-		revealed[i] = line.Reveal()
+		adjusted[i] = slices.Clone(line)
+		for j := range line {
+			span := &adjusted[i][j]
+			span.Public = span.Public || p.reveal
+			if span.IsStep && p.dir != "" {
+				span.Text += " -C " + shell.Quote(p.dir)
+			}
+		}
 	}
-	return rich.Layout(width, revealed...)
+	return rich.Layout(width, adjusted...)
 }
 
 // sanitize returns the text of a span with as much of its layout as its form promises.

@@ -257,7 +257,7 @@ func (p Prompts) Lines() []rich.Line {
 	if len(p.Proposals) > 0 {
 		lines = append(lines, nil,
 			rich.Line{rich.Muted("To save a rule (name none to save them all):")},
-			rich.Unwrapped(rich.Plain("  ccdial prompts save "+shell.Quote(p.Proposals[0].Rules[0]))))
+			rich.Unwrapped(rich.Plain("  "), rich.NextStep("ccdial prompts save "+shell.Quote(p.Proposals[0].Rules[0]))))
 	}
 	return append(lines, p.Unread.lines()...)
 }

@@ -11,6 +11,7 @@ import (
 	"ccdial/config/sets"
 	"ccdial/config/setup"
 	"ccdial/doctor"
+	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
 )
 
@@ -155,6 +156,22 @@ func HeldElsewhere(
 		}
 	}
 	return caveats
+}
+
+// LostProtections names the deny rules and other protections that go when a whole list or section of
+// a file is replaced, since the command that does so names none of them.
+func LostProtections(c *config.Config, s schema.Setting, file *config.File, value *jsonedit.Value) []string {
+	old := file.Saved(s.Path...)
+	var lost []string
+	for _, q := range c.Catalogue.Consequences(s.Path, old, value) {
+		if q.Stake == schema.Protects && old.IsContainer() {
+			lost = append(lost, config.RiskOf(q).What)
+		}
+	}
+	if lost == nil {
+		return nil
+	}
+	return []string{"this takes away " + human.Count(len(lost), "protection") + ": " + fewNames(lost)}
 }
 
 // NotHeld says which of the items that are to leave a file's list are not in it.

@@ -188,7 +188,7 @@ func (a Attention) Lines() []rich.Line {
 	}
 	var steps, changes []rich.Line
 	for _, step := range a.Steps {
-		steps = append(steps, rich.Row(rich.Accent(step.Command), rich.Plain(step.Title)))
+		steps = append(steps, rich.Row(rich.NextStep(step.Command), rich.Plain(step.Title)))
 	}
 	for _, change := range a.Changes {
 		command := rich.Accent("ccdial history " + strconv.Itoa(change.ID))

@@ -27,7 +27,7 @@ func Unwrapped(spans ...Span) Line {
 }
 
 // Advice returns words and the command that they lead up to: "To repair it: ccdial doctor --fix".
-func Advice(words, command string) Line { return Line{Plain(words + ": "), Command(command)} }
+func Advice(words, command string) Line { return Line{Plain(words + ": "), NextStep(command)} }
 
 // Success returns a message marked as good news.
 func Success(message string) Line { return marked("✓ ", message, GoodStyle) }

@@ -34,6 +34,9 @@ type Span struct {
 	// Form, on the first span of a line, says how a command prints the line. See also [Command].
 	Form Form
 
+	// IsStep marks a [NextStep].
+	IsStep bool
+
 	// For a cell of a [Table].
 	Cell       bool
 	AlignRight bool
@@ -73,6 +76,13 @@ func Bad(s string) Span { return Span{Text: s, Style: BadStyle} }
 
 // Command returns s as something to type. At the end of a line or as a cell, [Layout] never breaks it.
 func Command(s string) Span { return Span{Text: s, Style: AccentStyle, Form: Code} }
+
+// NextStep is a [Command] of ccdial's that has to start in the same folder as the one that suggests it.
+func NextStep(s string) Span {
+	step := Command(s)
+	step.IsStep = true
+	return step
+}
 
 // Label returns the left column of a "name  value" line, at least width
 // columns wide. The value wraps beside it.

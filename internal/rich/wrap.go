@@ -107,7 +107,11 @@ func wrapRow(row Line, width int) []Line {
 		}
 	}
 	lead := slices.Clone(row[:overflow])
-	rest := row[overflow:]
+	rest := slices.Clone(row[overflow:])
+	// A cell's own indent counts as part of its column.
+	unindented := strings.TrimLeft(rest[0].Text, " ")
+	lead = append(lead, blank(len(rest[0].Text)-len(unindented)))
+	rest[0].Text = unindented
 	isCode := slices.ContainsFunc(rest, func(s Span) bool { return s.Form != Paragraph })
 	indent := lead.Width()
 	switch {
