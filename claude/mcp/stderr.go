@@ -55,8 +55,8 @@ func (s *Setup) addStderr(ctx context.Context, servers []Server, since time.Time
 			time.Sleep(pause)
 			stderr, isLogged = readFailure(folder, since)
 		}
-		if stderr = strings.TrimSpace(stderr); stderr != "" {
-			server.Stderr = text.Clip(s.mask(stderr), maxStderr)
+		server.Stderr = text.Clip(s.mask(strings.TrimSpace(stderr)), maxStderr)
+		if server.Stderr != "" {
 			server.Error += ": " + tellingLine(server.Stderr)
 		}
 	}
