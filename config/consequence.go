@@ -6,6 +6,7 @@ import (
 
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/secret"
 )
 
 // A Risk is one thing that a person is asked to agree to, in words and with its secrets masked.
@@ -65,6 +66,9 @@ func riskWith(q schema.Consequence, value *jsonedit.Value) Risk {
 	}
 	if does := HandlerAction(value); does != "" && q.Event != "" {
 		subject = q.Event + " hook"
+		if q.Matcher != "" {
+			subject += " for " + secret.Mask(q.Matcher)
+		}
 		text = does
 	}
 	kind := SetsOther

@@ -18,6 +18,7 @@ func describeAll(consequences []schema.Consequence) string {
 
 func TestConsequences(t *testing.T) {
 	const guard = `[{"matcher": "Bash", "hooks": [{"type": "command", "command": "./guard"}]}]`
+	edited := func(old, new string) string { return strings.Replace(guard, old, new, 1) }
 	for _, c := range []struct{ key, from, to, want string }{
 		{"verbose", ``, `true`, ""},
 		{"respondToBashCommands", ``, `true`, ""},
@@ -47,6 +48,11 @@ func TestConsequences(t *testing.T) {
 		{"env.DB_PASSWORD", ``, `"hunter22"`, "sets env.DB_PASSWORD: [redacted-secret]"},
 		{"hooks.PreToolUse", ``, guard, "runs PreToolUse hook: ./guard"},
 		{"hooks.PreToolUse", guard, ``, "removes PreToolUse hook: ./guard"},
+		{"hooks.PreToolUse", guard, edited(`"type"`, `"timeout": 9, "type"`), "runs PreToolUse hook: ./guard"},
+		{"hooks.PreToolUse", guard, edited(`"type"`, `"async": true, "type"`),
+			"runs PreToolUse hook: ./guard; removes PreToolUse hook: ./guard"},
+		{"hooks.PreToolUse", guard, edited("Bash", "Edit"),
+			"runs PreToolUse hook for Edit: ./guard; removes PreToolUse hook for Bash: ./guard"},
 		{"hooks.PostToolUse", guard, ``, ""},
 		{"enabledPlugins.a@b", ``, `false`, ""},
 		{"enabledPlugins.a@b", `false`, `true`, "runs enabledPlugins.a@b: true"},

@@ -102,3 +102,7 @@ func (c *Config) whyNoSandbox() Reason {
 	}
 	return Reason{}
 }
+
+// Dormant says why a setting would do nothing for now, whatever its value. It is the zero Reason
+// for one that counts.
+func (c *Config) Dormant(s schema.Setting) Reason { return c.WhyInactive(s, nil) }

@@ -2,6 +2,7 @@ package config
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"ccdial/config/schema"
@@ -224,4 +225,18 @@ func (c *Config) fileAt(t Target) *File {
 		}
 	}
 	return nil
+}
+
+// Shorten returns an error's message with the paths of the settings files as [Places.Short] writes
+// them.
+func (c *Config) Shorten(err error) string {
+	message := err.Error()
+	files := []string{c.PreferencesFile().Path, c.GlobalFile}
+	for _, f := range c.Files {
+		files = append(files, f.Path)
+	}
+	for _, path := range files {
+		message = strings.ReplaceAll(message, path, c.Short(path))
+	}
+	return message
 }

@@ -115,20 +115,24 @@ func (c *Config) ReadOnly(s schema.Setting, scope schema.Scope) string {
 	return ""
 }
 
-// Shorten returns an error's message with the paths of the settings files as [Places.Short] writes
-// them.
-func (c *Config) Shorten(err error) string {
-	message := err.Error()
-	for _, t := range append([]Target{c.PreferencesFile(), {Path: c.GlobalFile}}, c.targets()...) {
-		message = strings.ReplaceAll(message, t.Path, c.Short(t.Path))
+// FixedByPolicy reports whether managed settings decide the value, so that no other file can
+// change it. Lists and structures add up, and so are never fixed.
+func (r Resolution) FixedByPolicy() bool {
+	if r.From.Kind == FromSetting && r.From.Name == r.FixedBy {
+		return true
 	}
-	return message
-}
-
-func (c *Config) targets() []Target {
-	targets := make([]Target, len(c.Files))
-	for i, f := range c.Files {
-		targets[i] = f.Target
+	if r.Sources() != schema.Managed || r.Value.IsContainer() {
+		return false
 	}
-	return targets
+	switch r.Use {
+	case schema.TrueWins:
+		return r.Value.True()
+	case schema.FalseWins:
+		return r.Value.False()
+	case schema.LowestWins:
+		return r.Value.Str() == r.Choices[0]
+	case schema.RepositoryRestricts:
+		return r.Value.String() == r.Strictest
+	}
+	return true
 }

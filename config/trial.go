@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"slices"
 
 	"ccdial/config/schema"
 	"ccdial/internal/paths"
@@ -32,5 +33,17 @@ func (c *Config) On(platform paths.Platform) *Config {
 	next := c.With()
 	next.Platform = platform
 	next.start.Platform = platform
+	return next
+}
+
+// WithFlag returns the settings of a session that is given this file with --settings.
+func (c *Config) WithFlag(file *File) *Config {
+	next := c.With()
+	at := slices.IndexFunc(next.Files, func(f *File) bool { return f.Scope > schema.Flag })
+	if at < 0 {
+		at = len(next.Files)
+	}
+	next.Files = slices.Insert(next.Files, at, file)
+	next.Files = c.start.withServerReconsidered(next.Files)
 	return next
 }

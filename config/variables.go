@@ -121,3 +121,11 @@ func (c *Config) outsideTheFiles(r *Resolution) {
 		r.From = Origin{Kind: FromGlobalFile}
 	}
 }
+
+// Provider says where a session would send its requests.
+func (c *Config) Provider() schema.Provider {
+	return schema.ProviderOf(func(name string) string {
+		variable, _ := c.Variable(name)
+		return variable.Value
+	})
+}

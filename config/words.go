@@ -8,6 +8,47 @@ import (
 	"ccdial/internal/jsonedit"
 )
 
+// Summary describes a value in a few words, with secrets masked: On, opus, 3 entries.
+func Summary(s schema.Setting, v *jsonedit.Value) string {
+	switch {
+	case v == nil:
+		return "Default"
+	case v.True():
+		return "On"
+	case v.False():
+		return "Off"
+	case v.Get("command").Is(jsonedit.String):
+		return Redact("", v.Get("command")).Text
+	case v.IsContainer():
+		return Count(s, v)
+	case v.Kind == jsonedit.String && v.Text == "":
+		return `""`
+	}
+	return s.ChoiceLabel(Redact(s.Path[len(s.Path)-1], v).Text)
+}
+
+// Count puts the [Size] of a list or structure in words.
+func Count(s schema.Setting, v *jsonedit.Value) string {
+	if s.Holds == schema.HookDefinitions {
+		return human.Plural(Size(s, v), "hook", "hooks")
+	}
+	return human.Plural(Size(s, v), "entry", "entries")
+}
+
+// Size counts the entries of a list or structure. Hooks count by their actions.
+func Size(s schema.Setting, v *jsonedit.Value) int {
+	if s.Holds != schema.HookDefinitions || v.Kind != jsonedit.Object {
+		return v.Len()
+	}
+	actions := 0
+	for _, event := range v.Fields() {
+		for _, group := range event.Value.List() {
+			actions += len(group.Get("hooks").List())
+		}
+	}
+	return actions
+}
+
 // Words is [Summary] as the screen has it: "Accept edits", "30 days", "264 rules". No value gives
 // the built-in one.
 func Words(s schema.Setting, v *jsonedit.Value) string {
@@ -23,30 +64,4 @@ func Words(s schema.Setting, v *jsonedit.Value) string {
 		return human.Count(int64(v.Float()), s.Unit)
 	}
 	return cmp.Or(s.Meaning(v.Str()).Name, Summary(s, v))
-}
-
-// Dormant says why a setting would do nothing for now, whatever its value. It is the zero Reason
-// for one that counts.
-func (c *Config) Dormant(s schema.Setting) Reason { return c.WhyInactive(s, nil) }
-
-// FixedByPolicy reports whether managed settings decide the value, so that no other file can
-// change it. Lists and structures add up, and so are never fixed.
-func (r Resolution) FixedByPolicy() bool {
-	if r.From.Kind == FromSetting && r.From.Name == r.FixedBy {
-		return true
-	}
-	if r.Sources() != schema.Managed || r.Value.IsContainer() {
-		return false
-	}
-	switch r.Use {
-	case schema.TrueWins:
-		return r.Value.True()
-	case schema.FalseWins:
-		return r.Value.False()
-	case schema.LowestWins:
-		return r.Value.Str() == r.Choices[0]
-	case schema.RepositoryRestricts:
-		return r.Value.String() == r.Strictest
-	}
-	return true
 }

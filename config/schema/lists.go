@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"ccdial/config/rule"
+	"ccdial/internal/jsonedit"
 )
 
 // What the entries of some lists are, for whoever compares or joins them.
@@ -43,4 +44,15 @@ func RuleListAt(path []string) (rule.List, bool) {
 		return 0, false
 	}
 	return rule.ListNamed(path[1])
+}
+
+// Identify returns a key that is the same for two versions of one entry, or "" if it has none of the fields.
+func Identify(item *jsonedit.Value, fields []string) string {
+	var key strings.Builder
+	for _, name := range fields {
+		if value := item.Get(name); value != nil {
+			key.WriteString(name + value.Key())
+		}
+	}
+	return key.String()
 }

@@ -34,6 +34,8 @@ type Consequence struct {
 	Stake Stake    // one: Grants where something is allowed, Protects where a protection goes
 	Path  []string // of the setting, or of a hook's event; it has no list indexes
 	Event string   // for a hook
+	// Matcher is set for a hook that goes from one matcher to another, to tell the two apart.
+	Matcher string
 	// Value is the new value, the new entry of a list or the new handler of a hook. Where a
 	// protection goes it is the old one. It is nil where the setting goes back to its default.
 	Value *jsonedit.Value
@@ -192,13 +194,14 @@ func (w *stakeWalk) compareLimits(path []string, from, to *jsonedit.Value) {
 type entry struct {
 	identity string
 	value    *jsonedit.Value
+	matcher  string // of a hook
 }
 
 func wholeEntry(v *jsonedit.Value) []entry {
 	if v == nil {
 		return nil
 	}
-	return []entry{{v.Key(), v}}
+	return []entry{{identity: v.Key(), value: v}}
 }
 
 // entries returns the items of a list, or any other value as the only one.
@@ -208,7 +211,7 @@ func entries(v *jsonedit.Value) []entry {
 	}
 	all := make([]entry, len(v.Items))
 	for i, item := range v.Items {
-		all[i] = entry{item.Key(), item}
+		all[i] = entry{identity: item.Key(), value: item}
 	}
 	return all
 }
@@ -237,18 +240,36 @@ func missingFrom(entries, candidates []entry) []entry {
 	return slices.DeleteFunc(slices.Clone(candidates), func(e entry) bool { return present[e.identity] })
 }
 
-// compareHooks goes by handler. One whose matcher changes counts as gone, and as new.
+// compareHooks goes by handler. One whose matcher changes counts as gone, and as new. One that only
+// gets other details, such as a timeout, still guards unless it is no longer waited for.
 func (w *stakeWalk) compareHooks(path []string, from, to *jsonedit.Value) {
 	event := w.catalogue.Event(path[len(path)-1])
-	stake := Runs
-	if event.Guard {
-		stake |= Protects
+	added := missingFrom(handlers(from), handlers(to))
+	removed := missingFrom(handlers(to), handlers(from))
+	if !event.Guard {
+		removed = nil
 	}
-	start := len(w.found)
-	w.compareEntries(stake, nil, path, handlers(from), handlers(to))
-	for i := start; i < len(w.found); i++ {
-		w.found[i].Event = event.Name
+	byAction := func(hooks []entry) map[string]entry {
+		index := make(map[string]entry)
+		for _, h := range hooks {
+			index[Identify(h.value, HookIdentity)] = h
+		}
+		return index
 	}
+	note := func(stake Stake, hooks []entry, others map[string]entry) {
+		for _, h := range hooks {
+			q := Consequence{Stake: stake, Path: path, Event: event.Name, Value: h.value}
+			other, isEdited := others[Identify(h.value, HookIdentity)]
+			if isEdited && other.matcher != h.matcher {
+				q.Matcher = cmp.Or(h.matcher, "*")
+			} else if isEdited && stake == Protects && !RunsInBackground(other.value) {
+				continue
+			}
+			w.found = append(w.found, q)
+		}
+	}
+	note(Runs, added, byAction(removed))
+	note(Protects, removed, byAction(added))
 }
 
 // handlers lists those of an event's groups. A group without any may be a misplaced handler itself.
@@ -257,7 +278,7 @@ func handlers(groups *jsonedit.Value) []entry {
 	for _, group := range entries(groups) {
 		matcher := group.value.Get("matcher").Str()
 		for _, handler := range entries(cmp.Or(group.value.Get("hooks"), group.value)) {
-			all = append(all, entry{matcher + "\x00" + handler.identity, handler.value})
+			all = append(all, entry{matcher + "\x00" + handler.identity, handler.value, matcher})
 		}
 	}
 	return all

@@ -35,7 +35,7 @@ type Exact struct {
 }
 
 // ProfileSet is the name under which the profile in use holds its entries. It owns all that its
-// source has, even what was there first or belongs to another set too.
+// source has, even what was there first, but takes out nothing that another set holds.
 const ProfileSet = "profile.current"
 
 // A Change applies sets to one scope. Plan or commit its Edits as one save; each time, that brings

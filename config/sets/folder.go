@@ -174,11 +174,8 @@ func (r *folderReader) readObject(name string) (*jsonedit.Document, error) {
 	if !r.lenient && !r.followsLinks && !paths.IsInside(r.root, real) {
 		return nil, fmt.Errorf("%s: %w", r.Name, errLeadsOut(name, real))
 	}
-	data, err := safefile.Read(real, config.MaxFileSize)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	if err != nil {
+	data, err := safefile.ReadIfThere(real, config.MaxFileSize)
+	if err != nil || data == nil {
 		return nil, err
 	}
 	if len(bytes.TrimSpace(data)) == 0 {

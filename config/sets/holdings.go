@@ -234,8 +234,9 @@ func (a application) takeStock(before map[string]*jsonedit.Value, root *jsonedit
 
 		old := before[key]
 		isSame := jsonedit.Equal(old, leaf.Value)
-		if other := a.shared[key]; !isHeld && a.name != ProfileSet && old != nil && jsonedit.Equal(old, other.Value) {
-			h = other
+		isOthers := old != nil && jsonedit.Equal(old, a.shared[key].Value)
+		if !isHeld && isOthers && a.name != ProfileSet {
+			h = a.shared[key]
 			isHeld = true
 		}
 		if old != nil && !isSame && !jsonedit.Equal(old, h.Value) {

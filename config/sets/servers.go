@@ -2,9 +2,7 @@ package sets
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"slices"
 
@@ -68,12 +66,9 @@ func (c *Change) serverFileTarget() config.Target {
 // readServerFile returns nil contents if there is no such file.
 func (c *Change) readServerFile() (contents []byte, doc *jsonedit.Document, err error) {
 	path := c.serverFileTarget().Path
-	contents, err = safefile.Read(path, config.MaxFileSize)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, jsonedit.Decode(path, nil), nil
-	}
-	if err != nil {
-		return nil, nil, err
+	contents, err = safefile.ReadIfThere(path, config.MaxFileSize)
+	if err != nil || contents == nil {
+		return nil, jsonedit.Decode(path, nil), err
 	}
 	doc, err = parseObject(path, contents)
 	return contents, doc, err

@@ -4,9 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 
 	"ccdial/config"
@@ -36,11 +34,8 @@ func (s Setup) recordPath() string {
 // readRecord also returns the bytes that it read, for [record.write].
 func (s Setup) readRecord() (record, []byte, error) {
 	r := record{Version: recordVersion, Replaced: map[string]string{}}
-	data, err := safefile.Read(s.recordPath(), 8*config.MaxFileSize)
-	if errors.Is(err, fs.ErrNotExist) {
-		return r, nil, nil
-	}
-	if err != nil {
+	data, err := safefile.ReadIfThere(s.recordPath(), 8*config.MaxFileSize)
+	if err != nil || data == nil {
 		return r, nil, err
 	}
 	err = json.Unmarshal(data, &r)

@@ -54,7 +54,10 @@ func (s Store) stopExcluding(path string, result *Result) {
 	e, isInRepository := excludeLineOf(path)
 	old, _ := safefile.ReadForSave(e.list, config.MaxFileSize)
 	rest := strings.Replace("\n"+string(old), "\n"+e.line, "\n", 1)[1:]
-	if isInRepository && !safefile.Exists(path) && len(rest) < len(old) && s.saveExcludes(e.list, old, rest) == nil {
+	if !isInRepository || safefile.Exists(path) || len(rest) == len(old) {
+		return
+	}
+	if err := s.saveExcludes(e.list, old, rest); err == nil {
 		result.Notes = append(result.Notes, "Took it out of "+s.Config.Short(e.list)+" again.")
 	}
 }

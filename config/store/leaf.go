@@ -22,7 +22,7 @@ func (l Leaf) Key() string {
 	if !l.InList {
 		return key
 	}
-	identity := identify(l.Value, schema.IdentityAt(l.Path))
+	identity := schema.Identify(l.Value, schema.IdentityAt(l.Path))
 	if schema.IsHookList(l.Path) {
 		identity = hookKey(l.Value, l.Value.Get("hooks", "0"))
 	}

@@ -4,7 +4,6 @@ package store
 
 import (
 	"errors"
-	"io/fs"
 	"slices"
 	"strings"
 	"time"
@@ -31,33 +30,24 @@ func (s Store) NoteOutside() bool { return s.noteOutside(nil) }
 
 // noteOutside also looks at the files that are about to be saved, which may be another project's.
 func (s Store) noteOutside(saving []Change) bool {
-	var targets []config.Target
-	for _, change := range saving {
-		if name, isWatched := s.watchedAs(change); isWatched {
-			targets = append(targets, config.Target{Scope: change.Scope, Path: name})
-		}
-	}
+	targets := s.watchedAmong(saving)
 	// During a snapshot, it is ccdial that has Claude Code rewrite the files.
 	if !safefile.Exists(s.snapshotPath()) {
 		targets = append(targets, s.watchedFiles()...)
 	}
 	l := &look{Store: s}
-	for _, t := range distinct(targets) {
-		l.atFile(t)
-	}
+	l.atFiles(targets)
 	l.atServers()
 	return l.finish()
 }
 
-// noteOutsideIn is [Store.NoteOutside] for some files alone.
-func (s Store) noteOutsideIn(targets []config.Target) {
-	l := &look{Store: s}
-	for _, t := range targets {
-		if name, isWatched := s.watchedAs(Change{Path: t.Path}); isWatched {
-			l.atFile(config.Target{Scope: t.Scope, Path: name})
+func (s Store) watchedAmong(changes []Change) (targets []config.Target) {
+	for _, change := range changes {
+		if name, isWatched := s.watchedAs(change); isWatched {
+			targets = append(targets, config.Target{Scope: change.Scope, Path: name})
 		}
 	}
-	l.finish()
+	return targets
 }
 
 // A look is one comparison with the last known state. It locks only what differs, and holds those
@@ -78,9 +68,15 @@ func (l *look) tryLock(path string) bool {
 	return err == nil
 }
 
+func (l *look) atFiles(targets []config.Target) {
+	for _, t := range distinct(targets) {
+		l.atFile(t)
+	}
+}
+
 func (l *look) atFile(t config.Target) {
 	known, isKnown := l.lastKnown(t.Path)
-	contents, err := readIfThere(t.Path, config.MaxFileSize)
+	contents, err := safefile.ReadIfThere(t.Path, config.MaxFileSize)
 	if err != nil || (isKnown && sameContents(known, contents)) {
 		return
 	}
@@ -93,19 +89,11 @@ func (l *look) atFile(t config.Target) {
 	}
 	contents, err = safefile.ReadSettled(paths.Real(t.Path), config.MaxFileSize, isJSON)
 	if err != nil && !errors.Is(err, safefile.ErrBeingWritten) {
-		contents, err = readIfThere(t.Path, config.MaxFileSize) // a file that ccdial could not write is watched too
+		contents, err = safefile.ReadIfThere(t.Path, config.MaxFileSize) // a file that ccdial could not write is watched too
 	}
 	if err == nil {
 		l.compareFile(t, contents)
 	}
-}
-
-func readIfThere(path string, limit int64) ([]byte, error) {
-	contents, err := safefile.Read(path, limit)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	return contents, err
 }
 
 func isJSON(contents []byte) bool { return rootOf(contents) != nil }

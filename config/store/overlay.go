@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
@@ -138,17 +137,6 @@ func (p place) insertion() *Insertion {
 	return nil
 }
 
-// identify returns a key that is the same for two versions of one entry, or "" if it has none of the fields.
-func identify(item *jsonedit.Value, fields []string) string {
-	var key strings.Builder
-	for _, name := range fields {
-		if value := item.Get(name); value != nil {
-			key.WriteString(name + value.Key())
-		}
-	}
-	return key.String()
-}
-
 // updateEntries lays each item over the list's version of it, in place, and returns the items
 // of which there is none.
 func updateEntries(list, items []*jsonedit.Value, identity []string) (unmatched []*jsonedit.Value) {
@@ -157,11 +145,11 @@ func updateEntries(list, items []*jsonedit.Value, identity []string) (unmatched 
 	}
 	positions := make(map[string]int)
 	for i, entry := range slices.Backward(list) {
-		positions[identify(entry, identity)] = i
+		positions[schema.Identify(entry, identity)] = i
 	}
 	delete(positions, "")
 	for _, item := range items {
-		if i, found := positions[identify(item, identity)]; found {
+		if i, found := positions[schema.Identify(item, identity)]; found {
 			list[i] = update(list[i], item)
 		} else {
 			unmatched = append(unmatched, item)
@@ -171,7 +159,7 @@ func updateEntries(list, items []*jsonedit.Value, identity []string) (unmatched 
 }
 
 func hookKey(group, hook *jsonedit.Value) string {
-	return jsonedit.Quote(group.Get("matcher").Str()) + identify(hook, schema.HookIdentity)
+	return jsonedit.Quote(group.Get("matcher").Str()) + schema.Identify(hook, schema.HookIdentity)
 }
 
 // joinHooks updates each hook that some group with the same matcher has already. The others come

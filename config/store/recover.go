@@ -93,7 +93,7 @@ func (s Store) isMade(c Change) bool {
 		current, err := s.readServer(*c.Server)
 		return err == nil && SameServer(current, c.serverChange().New)
 	}
-	contents, err := readIfThere(c.Path, maxHistorySize)
+	contents, err := safefile.ReadIfThere(c.Path, maxHistorySize)
 	if err != nil || !sameContents(contents, c.After) {
 		return false
 	}

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -73,7 +72,6 @@ func (s Store) takeSnapshot(title string, wait time.Duration, targets []config.T
 	snapshot := &Snapshot{store: s, lock: lock}
 	_, err = s.restoreAbandoned()
 	if err == nil {
-		s.noteOutsideIn(targets)
 		err = snapshot.save(title, targets)
 	}
 	if err != nil {
@@ -85,16 +83,20 @@ func (s Store) takeSnapshot(title string, wait time.Duration, targets []config.T
 
 func (s *Snapshot) save(title string, targets []config.Target) error {
 	s.saved.Entry = Entry{Version: historyVersion, Title: title, Time: s.store.Now()}
-	if ids := s.store.ids(); len(ids) > 0 {
-		s.saved.Since = ids[0]
-	}
 	for _, target := range targets {
 		path := paths.Real(target.Path)
-		contents, err := safefile.Read(path, config.MaxFileSize)
-		if err == nil || errors.Is(err, fs.ErrNotExist) {
+		contents, err := safefile.ReadIfThere(path, config.MaxFileSize)
+		if err == nil {
 			change := Change{Scope: target.Scope, Path: path, Before: contents}
 			s.saved.Changes = append(s.saved.Changes, change)
 		}
+	}
+	// What others have changed until now must not pass for Claude Code's work.
+	earlier := &look{Store: s.store}
+	earlier.atFiles(s.store.watchedAmong(s.saved.Changes))
+	earlier.finish()
+	if ids := s.store.ids(); len(ids) > 0 {
+		s.saved.Since = ids[0]
 	}
 	data, err := json.Marshal(s.saved)
 	if err != nil {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 )
@@ -22,11 +21,8 @@ const (
 // leaves alone a file that is whole or that someone has edited since. The
 // caller holds the file's lock; without a copy, the call costs one failed open.
 func Recover(path, recovery string) (bool, error) {
-	saved, err := Read(recovery, maxRecovery)
-	if errors.Is(err, fs.ErrNotExist) {
-		return false, nil
-	}
-	if err != nil {
+	saved, err := ReadIfThere(recovery, maxRecovery)
+	if err != nil || saved == nil {
 		return false, err
 	}
 	before, after, err := parseRecovery(saved)

@@ -30,6 +30,15 @@ func Read(path string, limit int64) ([]byte, error) {
 	return data, withPath(path, err)
 }
 
+// ReadIfThere is [Read], and gives nil and no error for a missing file.
+func ReadIfThere(path string, limit int64) ([]byte, error) {
+	data, err := Read(path, limit)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return data, err
+}
+
 // ReadText is [Read] for a file that is wanted as a string, and spares it a second copy.
 func ReadText(path string, limit int64) (string, error) {
 	data, err := Read(path, limit)
