@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 
 	"ccdial/config"
@@ -8,6 +9,7 @@ import (
 	"ccdial/config/store"
 	"ccdial/internal/jsonedit"
 	"ccdial/permit/gate"
+	"ccdial/permit/policy"
 	"ccdial/report"
 )
 
@@ -171,6 +173,9 @@ func runAdd(a *app) error {
 		return err
 	}
 	_, err = a.save(s.saving("add", store.AddInOrder(s.file.Target, s.Path, items, gate.Insertion())))
+	if err != nil && !a.shared.force {
+		return cmp.Or(policy.ExplainSkipped(a.loaded.Places, s.file.Scope, s.Path, items), err)
+	}
 	return err
 }
 

@@ -6,10 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/config"
 	"ccdial/config/rule"
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/permit"
+	"ccdial/permit/lint"
 )
 
 // ParseRule reads a rule that follows its list's name, as in allow:Bash(make *).
@@ -25,6 +27,28 @@ func ParseRule(text string) (rule.Rule, error) {
 		return rule.Rule{}, fmt.Errorf("%s would be skipped by Claude Code: %w", written, err)
 	}
 	return parsed, nil
+}
+
+// ExplainSkipped says how to write the first of some entries that Claude Code would skip. It returns
+// nil if there is none, or if the path is not that of a list of rules.
+func ExplainSkipped(places config.Places, scope schema.Scope, path []string, entries []*jsonedit.Value) error {
+	list, isList := rule.ListNamed(path[len(path)-1])
+	if !isList || !slices.Equal(path, ListPath(list)) {
+		return nil
+	}
+	for _, entry := range entries {
+		text := entry.Text
+		if _, err := rule.Parse(text, list); err == nil || !entry.Is(jsonedit.String) {
+			continue
+		}
+		flaw := lint.New(places, scope).Rule(text, list)
+		advice := flaw.Advice
+		if flaw.Repair != nil {
+			advice = "write " + strings.Join(flaw.Repair, " and ")
+		}
+		return fmt.Errorf("%s: %q: %s; %s", strings.Join(path, "."), text, flaw.Problem, advice)
+	}
+	return nil
 }
 
 // A Case is one line of a policy's test.
