@@ -86,7 +86,7 @@ func (c *Config) Global() (*jsonedit.Value, error) { return c.global.parsed() }
 
 // LatestGlobal is [Config.Global] for the file as it is now.
 func (c *Config) LatestGlobal() (*jsonedit.Value, error) {
-	if c.global.changed() {
+	if c.global == nil || c.global.changed() { // a Config may have been given its Places alone
 		return c.ReadGlobal()
 	}
 	return c.Global()

@@ -89,9 +89,9 @@ func (r record) hook(catalogue *schema.Catalogue, file config.Target) *Hook {
 	return flatten(catalogue, from, jsonedit.NewObject().With(jsonedit.NewArray(r.Group), r.Event))[0]
 }
 
-// entry returns the record's change from the history, or the zero Entry.
+// entry returns the heading of the record's change in the history, or the zero Entry.
 func (r record) entry(c *config.Config) store.Entry {
-	for entry := range (store.Store{Config: c}).History() {
+	for entry := range (store.Store{Config: c}).Headings() {
 		if entry.ID == r.Change && entry.Title == r.Title {
 			return entry
 		}
@@ -104,7 +104,7 @@ func (r record) entry(c *config.Config) store.Entry {
 
 // restore puts the hook back. A file that is as switching off left it gets its very bytes again.
 func (r record) restore(c *config.Config, target config.Target) store.Edit {
-	changes := r.entry(c).Changes
+	changes := store.Store{Config: c}.WithChanges(r.entry(c)).Changes
 	file := c.ReadFile(target)
 	if r.Off && len(changes) == 1 && file.Doc != nil && bytes.Equal(file.Doc.Bytes(), changes[0].After) {
 		return store.Rewrite(target, changes[0].After, changes[0].Before)

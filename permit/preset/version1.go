@@ -41,7 +41,7 @@ func readVersion1(s store.Store, f *config.File) version1Holdings {
 		return held
 	}
 	undone := map[int]string{}
-	for entry := range s.History() {
+	for entry := range s.Headings() {
 		if entry.Undone {
 			undone[entry.ID] = entry.Title
 		}

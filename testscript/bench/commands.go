@@ -43,7 +43,7 @@ func (w *world) readingCommands() []*rival {
 		{"get model", "opus"}, {"why model", "overridden"}, {"list", "opus"}, {"effective", "opus"},
 		{"config", "settings.json"}, {"config show", "opus"}, {"config export", "opus"},
 		{"doctor", "No problems"}, {"check make", "To allow it"}, {"tidy --dry-run", ""}, {"preset", "git-guard"},
-		{"hooks", ""}, {"hooks try --dry-run make", "selects"},
+		{"sets", ""}, {"hooks", ""}, {"hooks try --dry-run make", "selects"},
 		{"status", "Trust"}, {"setup --status", "ooter"}, {"uninstall --dry-run", "To remove"},
 		{"gate test ls", ""}, {"notify log", ""},
 		{"completion bash", "ccdial"}, {"help", "Usage"}, {"version", "ccdial"},
