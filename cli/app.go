@@ -24,44 +24,48 @@ type app struct {
 	shared  sharedOptions
 	out     *printer
 
+	places  config.Places    // the folders in use; not known to a standalone command
 	loaded  *config.Config   // nil until config is called
 	program *release.Program // likewise
 }
 
-// places returns the folders in use, from the starting folder that -C gives.
-func (a *app) places() (config.Places, error) {
-	return config.Locate(a.Env, cmp.Or(a.shared.dir, "."))
+// locate finds the folders in use, from the starting folder that -C gives.
+func (a *app) locate() (err error) {
+	a.places, err = config.Locate(a.Env, cmp.Or(a.shared.dir, "."))
+	return err
 }
 
 // config returns the settings as the installed release reads them. They are read once. With --file,
 // they are those of that file alone.
-func (a *app) config() (*config.Config, error) { return a.configAsking(config.AskIfUnsure) }
+func (a *app) config() *config.Config { return a.configAsking(config.AskIfUnsure) }
 
 // configAsking is [app.config] for a command that may start claude for it less, or more.
-func (a *app) configAsking(inquiry config.Inquiry) (*config.Config, error) {
+func (a *app) configAsking(inquiry config.Inquiry) *config.Config {
 	if a.loaded != nil {
-		return a.loaded, nil
+		return a.loaded
 	}
-	places, err := a.places()
-	if err != nil {
-		return nil, err
-	}
-	if a.shared.managed != "" {
-		if a.shared.file != "" {
-			return nil, usagef("--file reads one file alone, so it goes without --managed; " +
-				"to examine a policy by itself: ccdial doctor --file FILE --scope managed")
-		}
-		places.TrialPolicy = places.Abs(a.shared.managed)
-	}
-	a.program = release.New(places, release.Options{Named: a.shared.release, Now: a.Now})
-	a.loaded = readSettings(a, places.WithProgram(a.program))
+	a.program = release.New(a.places, release.Options{Named: a.shared.release, Now: a.Now})
+	a.loaded = readSettings(a, a.places.WithProgram(a.program))
 	if inquiry != config.AskNothing {
 		a.loaded = a.loaded.Verified(inquiry)
 	}
-	if a.shared.profile != "" {
-		a.loaded, err = withProfile(a, a.loaded)
+	return a.loaded
+}
+
+// loadTrial reads the settings for a command that takes --managed or --profile.
+func (a *app) loadTrial(inquiry config.Inquiry) (err error) {
+	if a.shared.managed != "" && a.shared.file != "" {
+		return usagef("--file reads one file alone, so it goes without --managed; " +
+			"to examine a policy by itself: ccdial doctor --file FILE --scope managed")
 	}
-	return a.loaded, err
+	if a.shared.managed != "" {
+		a.places.TrialPolicy = a.places.Abs(a.shared.managed)
+	}
+	settings := a.configAsking(inquiry)
+	if a.shared.profile != "" {
+		a.loaded, err = withProfile(a, settings)
+	}
+	return err
 }
 
 func readSettings(a *app, places config.Places) *config.Config {
@@ -81,33 +85,28 @@ func readSettings(a *app, places config.Places) *config.Config {
 }
 
 // file returns the settings file that --file or --scope chooses for a change to the path.
-func (a *app) file(path ...string) (*config.File, error) {
-	settings, err := a.config()
+func (a *app) file(path ...string) *config.File {
+	settings := a.config()
 	switch {
-	case err != nil:
-		return nil, err
 	case a.shared.file == "":
-		return settings.File(cmp.Or(a.shared.scope, schema.User), path...), nil
+		return settings.File(cmp.Or(a.shared.scope, schema.User), path...)
 	case len(settings.Files) == 0:
-		return settings.Preferences(), nil
+		return settings.Preferences()
 	}
-	return settings.Files[0], nil
+	return settings.Files[0]
 }
 
 // store returns the writer, with the options that the flags give.
-func (a *app) store() (store.Store, error) {
-	settings, err := a.config()
-	writer := store.Store{
+func (a *app) store() store.Store {
+	settings := a.config()
+	return store.Store{
 		Config:        settings,
 		Now:           a.Now,
 		Force:         a.shared.force,
 		FollowSymlink: a.shared.followSymlink,
 		ShareSecrets:  a.shared.yes,
+		Delegate:      mcp.Delegate(context.Background(), nil, settings.Places, a.Now),
 	}
-	if err == nil {
-		writer.Delegate = mcp.Delegate(context.Background(), nil, settings.Places, a.Now)
-	}
-	return writer, err
 }
 
 // secrets says how a result is to show the values that are secret by their name.

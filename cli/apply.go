@@ -71,10 +71,7 @@ func setsCommands() []command {
 }
 
 func runSets(a *app) error {
-	settings, err := a.configAsking(config.AskNothing)
-	if err != nil {
-		return err
-	}
+	settings := a.configAsking(config.AskNothing)
 	result, err := report.NewSets(settings, strings.Join(a.args, ""))
 	if err != nil {
 		return err
@@ -93,10 +90,7 @@ func runApply(a *app, opts *applyOptions) error {
 	if opts.check {
 		a.shared.dryRun = true
 	}
-	file, err := a.file()
-	if err != nil {
-		return err
-	}
+	file := a.file()
 	source, err := readSource(a, file.Scope, a.args[0])
 	if err != nil {
 		return err
@@ -183,10 +177,7 @@ func applyChange(a *app, s saving, change *sets.Change) (report.Applied, store.R
 }
 
 func agreeToRisks(a *app, change *sets.Change) (asked bool, err error) {
-	writer, err := a.store()
-	if err != nil {
-		return false, err
-	}
+	writer := a.store()
 	plan, err := writer.Plan(change.Edits...)
 	if err != nil {
 		return false, err

@@ -31,11 +31,11 @@ func parse(a *app, words []string) error {
 	a.args = line.operands
 	switch {
 	case line.has("help", "h"):
-		a.command = command{run: with(&helpOptions{all: line.has("all")}, runHelp)}
+		a.command = command{run: with(&helpOptions{all: line.has("all")}, runHelp), standalone: true}
 		a.args = strings.Fields(line.command.name)
 		return nil
 	case line.has("version", "v") && line.command.name == "":
-		a.command = command{run: runVersion}
+		a.command = command{run: runVersion, standalone: true}
 		a.shared.json = line.has("json")
 		return nil
 	case line.command.run == nil:

@@ -59,10 +59,7 @@ func runAudit(a *app, opts *auditOptions) error {
 	if !opts.fix && (len(opts.only) > 0 || a.shared.dryRun || a.shared.yes) {
 		return usagef("--only, --dry-run and --yes go with --fix")
 	}
-	writer, err := a.store()
-	if err != nil {
-		return err
-	}
+	writer := a.store()
 	found := audit.Run(writer.Config)
 	if opts.fix {
 		return fixAudit(a, opts, writer, opts.chosen(found))

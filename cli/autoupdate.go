@@ -20,8 +20,7 @@ func backgroundUpdater(a *app) *update.Updater {
 
 // installsUpdates reads the preference afresh, since it may have changed in mid-session.
 func installsUpdates(a *app) bool {
-	places, _ := a.places()
-	return config.LoadPreferences(places).Preference("updates", "autoInstall").True()
+	return config.LoadPreferences(a.places).Preference("updates", "autoInstall").True()
 }
 
 // checkForUpdateMeanwhile checks for a release while a long command runs.

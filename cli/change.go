@@ -77,20 +77,11 @@ func changeFlags() []flag {
 	return saveFlags(scopeFlag, fileFlag, forceFlag, yes)
 }
 
-// setting looks up a key.
-func (a *app) setting(key string) (schema.Setting, error) {
-	writer, err := a.store()
-	if err != nil {
-		return schema.Setting{}, err
-	}
-	return writer.ParseKey(key)
-}
-
 // fileOf returns the file in which the flags say to read or change a setting.
 func (a *app) fileOf(s schema.Setting) (*config.File, error) {
 	switch {
 	case !s.Own() || a.shared.file != "":
-		return a.file(s.Path...)
+		return a.file(s.Path...), nil
 	case a.shared.scope != 0 && a.shared.scope != schema.User:
 		return nil, fmt.Errorf("%s is one of ccdial's own preferences, which are kept for the user alone", s.Key())
 	}
@@ -105,11 +96,7 @@ type changeSubject struct {
 
 // readSubject takes ParseNewKey for a command that brings a value, which the save then vets.
 func readSubject(a *app, parse func(store.Store, string) (schema.Setting, error)) (changeSubject, error) {
-	writer, err := a.store()
-	if err != nil {
-		return changeSubject{}, err
-	}
-	setting, err := parse(writer, a.args[0])
+	setting, err := parse(a.store(), a.args[0])
 	if err != nil {
 		return changeSubject{}, err
 	}

@@ -84,8 +84,12 @@ func (o *checkOptions) expected() *rule.List {
 }
 
 func runCheck(a *app, opts *checkOptions) error {
-	if err := checkTrialPolicy(a); err != nil {
+	if err := a.loadTrial(config.AskIfUnsure); err != nil {
 		return err
+	}
+	// A --managed file that does not load must not pass for an empty policy.
+	if a.shared.managed != "" && a.loaded.TrialFault() != nil {
+		return a.loaded.TrialFault()
 	}
 	trial, err := opts.trial()
 	switch {
@@ -100,10 +104,7 @@ func runCheck(a *app, opts *checkOptions) error {
 	case !opts.batch && len(a.args) == 0:
 		return usagef("ccdial check needs a call, such as 'Bash(git push)', or --batch or --history")
 	}
-	settings, err := a.config()
-	if err != nil {
-		return err
-	}
+	settings := a.config()
 	if a.shared.file != "" && len(settings.Files) > 0 && settings.Files[0].State == config.Missing {
 		return fmt.Errorf("%s does not exist", settings.Files[0].Path)
 	}
@@ -128,18 +129,6 @@ func runCheck(a *app, opts *checkOptions) error {
 		return fmt.Errorf("expected %s, but it is %s", want, result.Decision)
 	}
 	return nil
-}
-
-// checkTrialPolicy keeps a --managed file that does not load from passing for an empty policy.
-func checkTrialPolicy(a *app) error {
-	if a.shared.managed == "" {
-		return nil
-	}
-	settings, err := a.config()
-	if err != nil {
-		return err
-	}
-	return settings.TrialFault()
 }
 
 // typedCall joins operands that the shell has split: a tool and its subject, or the words of a command.

@@ -15,16 +15,13 @@ import (
 // withClaude runs work that needs Claude Code. An interrupt cancels the context, so
 // that the child is ended and files are put right first.
 func withClaude(a *app, work func(context.Context, *claude.Client) error) error {
-	settings, err := a.configAsking(config.AskNothing)
-	if err != nil {
-		return err
-	}
+	settings := a.configAsking(config.AskNothing)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	client := mcp.NewClient(settings.Places, a.Now)
 	defer client.Close()
 
-	err = work(ctx, client)
+	err := work(ctx, client)
 	if err != nil && ctx.Err() != nil {
 		return errors.New("interrupted")
 	}

@@ -51,9 +51,7 @@ func Run(system System) int {
 	a := &app{System: system, out: newPrinter(system.Stdout, system.Env)}
 	err := parse(a, system.Args)
 	if err == nil {
-		a.out.reveal = a.shared.reveal
-		a.out.dir = a.shared.dir
-		err = a.command.run(a)
+		err = start(a)
 	} else if a.command.misused != nil {
 		err = a.command.misused(a, err)
 	}
@@ -65,6 +63,17 @@ func Run(system System) int {
 		return int(done)
 	}
 	return int(status)
+}
+
+func start(a *app) error {
+	a.out.reveal = a.shared.reveal
+	a.out.dir = a.shared.dir
+	if !a.command.standalone {
+		if err := a.locate(); err != nil {
+			return err
+		}
+	}
+	return a.command.run(a)
 }
 
 // conclude prints the error that a command ended with, and returns the exit status for it.

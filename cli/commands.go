@@ -20,6 +20,7 @@ type command struct {
 	// misused, if there is one, runs in place of run when the command line is wrong.
 	misused func(a *app, mistake error) error
 
+	standalone bool // it needs no home folder, or finds its folders by itself
 	lists      bool // it also answers to "NAME list"
 	raw        bool // everything after the name is an operand, flags too
 	neverFails bool // the exit status is always 0

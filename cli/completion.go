@@ -15,11 +15,12 @@ import (
 
 func completionCommands() []command {
 	return []command{{
-		name:     "completion",
-		operands: "SHELL",
-		summary:  "Print the script for tab completion in a shell",
-		run:      runCompletion,
-		complete: func(*app) []string { return []string{"bash", "zsh", "fish", "powershell"} },
+		name:       "completion",
+		operands:   "SHELL",
+		summary:    "Print the script for tab completion in a shell",
+		run:        runCompletion,
+		standalone: true,
+		complete:   func(*app) []string { return []string{"bash", "zsh", "fish", "powershell"} },
 		details: `SHELL is bash, zsh, fish or powershell. Load the script when your shell starts:
 
   source <(ccdial completion bash)     in ~/.bashrc
@@ -32,7 +33,10 @@ func completionCommands() []command {
 const completerName = "__complete"
 
 func completerCommands() []command {
-	return []command{{name: completerName, run: runComplete, raw: true, hidden: true, neverFails: true}}
+	return []command{{
+		name: completerName, run: runComplete,
+		standalone: true, raw: true, hidden: true, neverFails: true,
+	}}
 }
 
 // The scripts only relay: "ccdial __complete WORD..." prints what can stand for the last word,
@@ -184,7 +188,7 @@ func candidates(a app, words []string, typed string) []string {
 			found = append(found, word+"\t"+cmd.summary)
 		}
 	}
-	if a.command.complete != nil {
+	if a.command.complete != nil && (a.command.standalone || a.locate() == nil) {
 		found = append(found, a.command.complete(&a)...)
 	}
 	return found
@@ -192,12 +196,9 @@ func candidates(a app, words []string, typed string) []string {
 
 // keysThat lists the keys that fit, those that the files add included, each with its label.
 func keysThat(a *app, fit func(schema.Setting) bool) []string {
-	settings := schema.Newest().Everything()
-	if loaded, err := a.configAsking(config.AskNothing); err == nil {
-		settings = slices.Concat(loaded.Catalogue.Everything(), loaded.Listed())
-	}
+	settings := a.configAsking(config.AskNothing)
 	var found []string
-	for _, s := range settings {
+	for _, s := range slices.Concat(settings.Catalogue.Everything(), settings.Listed()) {
 		if fit(s) {
 			found = append(found, s.Key()+"\t"+s.Label)
 		}
@@ -217,7 +218,7 @@ func completeKeyThenValue(a *app) []string {
 	if len(a.args) != 1 {
 		return completeKey(a)
 	}
-	s, err := a.setting(a.args[0])
+	s, err := a.store().ParseKey(a.args[0])
 	switch {
 	case err != nil:
 		return nil
@@ -238,7 +239,7 @@ func completeListThenItem(a *app) []string {
 	if len(a.args) == 0 {
 		return keysThat(a, func(s schema.Setting) bool { return s.Type&schema.List != 0 })
 	}
-	s, err := a.setting(a.args[0])
+	s, err := a.store().ParseKey(a.args[0])
 	if err != nil || !s.Type.Allows(jsonedit.Array) {
 		return nil
 	}

@@ -58,23 +58,17 @@ nothing. Tokens are estimates.`,
 	}}
 }
 
-func readContext(a *app, reads ...string) (report.Context, error) {
-	settings, err := a.config()
-	if err != nil {
-		return report.Context{}, err
-	}
+func readContext(a *app, reads ...string) report.Context {
+	settings := a.config()
 	var absolute []string
 	for _, path := range reads {
 		absolute = append(absolute, settings.Abs(path))
 	}
-	return report.ReadContext(settings, absolute, a.secrets()), nil
+	return report.ReadContext(settings, absolute, a.secrets())
 }
 
 func listContext(a *app, options *contextOptions) error {
-	context, err := readContext(a, options.reads...)
-	if err != nil {
-		return err
-	}
+	context := readContext(a, options.reads...)
 	context.AddUses(a.Now())
 	context.ShowAll = options.all
 	warnOfDroppedFiles(a)
@@ -82,10 +76,7 @@ func listContext(a *app, options *contextOptions) error {
 }
 
 func showContextItem(a *app, options *contextOptions) error {
-	context, err := readContext(a, options.reads...)
-	if err != nil {
-		return err
-	}
+	context := readContext(a, options.reads...)
 	context.AddUses(a.Now())
 	item, err := context.Lookup(a.args[0])
 	if err != nil {
@@ -96,10 +87,7 @@ func showContextItem(a *app, options *contextOptions) error {
 
 // switchItems turns all the named items on or off as one change, or none of them.
 func switchItems(a *app, on bool) error {
-	context, err := readContext(a)
-	if err != nil {
-		return err
-	}
+	context := readContext(a)
 	word := "off"
 	turn := (*items.Item).TurnOff
 	if on {
@@ -123,10 +111,7 @@ func switchItems(a *app, on bool) error {
 		s.edits = append(s.edits, edits...)
 	}
 
-	writer, err := a.store()
-	if err != nil {
-		return err
-	}
+	writer := a.store()
 	plan, err := writer.Plan(s.edits...)
 	if err != nil {
 		return err
@@ -146,10 +131,7 @@ func switchItems(a *app, on bool) error {
 }
 
 func completeItem(a *app) (names []string) {
-	context, err := readContext(a)
-	if err != nil {
-		return nil
-	}
+	context := readContext(a)
 	for _, item := range context.Items {
 		names = append(names, item.Item.ShortName(a.loaded.Places)+"\t"+string(item.Kind))
 	}

@@ -142,13 +142,10 @@ func failedIf(faulty bool) error {
 
 // doctorSubject returns all the settings, or with --file that file or folder alone.
 func doctorSubject(a *app) (doctor.Subject, error) {
-	places, err := a.places()
-	if err != nil {
-		return doctor.Subject{}, err
-	}
-	named := places.Abs(a.shared.file)
+	named := a.places.Abs(a.shared.file)
 	folder := ""
 	if a.shared.file != "" {
+		var err error
 		folder, err = doctor.FolderOf(named)
 		if err != nil {
 			return doctor.Subject{}, err
@@ -157,18 +154,17 @@ func doctorSubject(a *app) (doctor.Subject, error) {
 	if folder != "" {
 		a.shared.file = filepath.Join(folder, "settings.json")
 	}
-	settings, err := a.configAsking(config.AskAlways)
-	if err != nil || a.shared.file == "" {
-		return doctor.Subject{Config: settings}, err
+	if err := a.loadTrial(config.AskAlways); err != nil || a.shared.file == "" {
+		return doctor.Subject{Config: a.loaded}, err
 	}
-	file, _ := a.file()
+	file := a.file()
 	if folder != "" {
-		return doctor.OneFolder(settings, file, named), nil
+		return doctor.OneFolder(a.loaded, file, named), nil
 	}
 	if file.State == config.Missing {
 		return doctor.Subject{}, fmt.Errorf("%s does not exist", file.Path)
 	}
-	return doctor.OneFile(settings, file), nil
+	return doctor.OneFile(a.loaded, file), nil
 }
 
 // runFix makes the doctor's repairs, and reports what is left.

@@ -77,15 +77,11 @@ func loadProjects(a *app, here *config.Config) (doctor.Projects, error) {
 
 // takeFileOperand makes doctor FILE mean doctor --file FILE.
 func takeFileOperand(a *app) error {
-	places, err := a.places()
-	if err != nil {
-		return err
-	}
 	for _, operand := range a.args {
 		if operand == "" {
 			return usagef("doctor needs the name of a folder, not an empty one")
 		}
-		if info, err := os.Stat(places.Abs(operand)); err != nil || info.IsDir() {
+		if info, err := os.Stat(a.places.Abs(operand)); err != nil || info.IsDir() {
 			continue
 		}
 		if len(a.args) > 1 || a.shared.file != "" {

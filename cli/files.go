@@ -51,10 +51,7 @@ apply skips a masked value. Managed settings are left out.`,
 
 // chosenFiles reports the files that the user can edit, or those that --which picks.
 func chosenFiles(a *app, options *fileOptions) (report.Files, error) {
-	settings, err := a.config()
-	if err != nil {
-		return report.Files{}, err
-	}
+	settings := a.config()
 	scopes := schema.Writable | schema.Preferences
 	switch name := strings.TrimSuffix(options.which, "-settings"); name {
 	case "":

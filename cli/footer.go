@@ -22,7 +22,8 @@ type previewOptions struct {
 func footerCommands() []command {
 	opts := &previewOptions{}
 	return []command{{
-		name: "footer", summary: "Draw the status line; Claude Code runs this", run: drawFooter, neverFails: true,
+		name: "footer", summary: "Draw the status line; Claude Code runs this",
+		run: drawFooter, standalone: true, neverFails: true,
 		details: `It reads the session as JSON on standard input, and prints one row. Install it with
 ccdial setup footer, and arrange it on the screen under General, Footer.`,
 	}, {
@@ -57,10 +58,7 @@ func drawFooter(a *app) (err error) {
 }
 
 func previewStatusLine(a *app, opts *previewOptions) error {
-	settings, err := a.configAsking(config.AskNothing)
-	if err != nil {
-		return err
-	}
+	settings := a.configAsking(config.AskNothing)
 	command, found := preview.Find(settings, cmp.Or(a.shared.scope, preview.AnyScope))
 	if !found {
 		return errors.New("there is no statusLine command to preview; ccdial setup footer installs one")

@@ -116,29 +116,15 @@ func (o *gateRuleOptions) applyTo(r gate.Rule) (gate.Rule, error) {
 	return r, err
 }
 
-func loadGate(a *app) (*gate.Gate, error) {
-	places, err := a.places()
-	if err != nil {
-		return nil, err
-	}
-	return gate.Load(places), nil
-}
-
 // loadGateRule returns the gate, and the rule that the first operand names.
 func loadGateRule(a *app) (*gate.Gate, *gate.Rule, error) {
-	g, err := loadGate(a)
-	if err != nil {
-		return nil, nil, err
-	}
+	g := gate.Load(a.places)
 	r, err := g.Find(a.args[0])
 	return g, r, err
 }
 
 func completeGateRules(a *app) (candidates []string) {
-	g, err := loadGate(a)
-	if err != nil {
-		return nil
-	}
+	g := gate.Load(a.places)
 	for _, r := range g.Rules {
 		candidates = append(candidates, strconv.Itoa(r.Number)+"\t"+r.Title())
 	}
@@ -149,20 +135,15 @@ func runGateAdd(a *app, opts *gateRuleOptions) error {
 	if opts.tool == nil || opts.action == "" {
 		return usagef("ccdial gate add needs --tool and --action")
 	}
-	g, err := loadGate(a)
-	if err != nil {
-		return err
-	}
+	g := gate.Load(a.places)
 	return addGateRule(a, g, gate.Rule{}, opts)
 }
 
 func runGatePromote(a *app, opts *gateRuleOptions) error {
-	g, err := loadGate(a)
-	if err != nil {
-		return err
-	}
+	g := gate.Load(a.places)
 	query := approvals.Query{Limit: 1}
 	if len(a.args) > 0 {
+		var err error
 		query.Number, err = strconv.Atoi(strings.TrimPrefix(a.args[0], "#"))
 		if err != nil || query.Number < 1 {
 			return usagef("a NUMBER is one from ccdial gate log, not %q", a.args[0])
@@ -206,12 +187,10 @@ func addGateRule(a *app, g *gate.Gate, start gate.Rule, opts *gateRuleOptions) e
 			"Rule %d is in dry run: ccdial gate log shows what it would do, and ccdial gate on %[1]d lets it decide.",
 			change.Rule.Number))
 	}
-	if settings, err := a.config(); err == nil {
-		if command := report.GateTwinCommand(settings, change); command != "" {
-			noteAfterSave(a, "The gate does not see a skill's inline shell, an @ mention or "+
-				"the files of a Grep. For Claude Code's own rule too, run:")
-			noteAfterSave(a, "  "+command)
-		}
+	if command := report.GateTwinCommand(a.config(), change); command != "" {
+		noteAfterSave(a, "The gate does not see a skill's inline shell, an @ mention or "+
+			"the files of a Grep. For Claude Code's own rule too, run:")
+		noteAfterSave(a, "  "+command)
 	}
 	return offerGateSetup(a)
 }
@@ -222,11 +201,8 @@ func offerGateSetup(a *app) error {
 		return err
 	}
 	a.loaded = nil // the saves have changed the files
-	g, err := loadGate(a)
-	if err == nil {
-		warnIfGateIdle(a, g)
-	}
-	return err
+	warnIfGateIdle(a, gate.Load(a.places))
+	return nil
 }
 
 // saveGate saves edits under the command's name and a detail.
@@ -274,10 +250,7 @@ func runGateEdit(a *app, opts *gateRuleOptions) error {
 }
 
 func runGateRemove(a *app) error {
-	g, err := loadGate(a)
-	if err != nil {
-		return err
-	}
+	g := gate.Load(a.places)
 	var rules []*gate.Rule
 	var titles []string
 	for _, reference := range a.args {
@@ -333,10 +306,7 @@ func switchGate(a *app, state string) error {
 	if len(a.args) > 0 {
 		return runGateEdit(a, &gateRuleOptions{state: state})
 	}
-	g, err := loadGate(a)
-	if err != nil {
-		return err
-	}
+	g := gate.Load(a.places)
 	if err := saveGate(a, "", g.Switch(state == "on")); err != nil || state == "off" {
 		return err
 	}

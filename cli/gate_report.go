@@ -31,10 +31,7 @@ rule will do, use ccdial add permissions.allow.`,
 }
 
 func runGateList(a *app, opts *gateListOptions) error {
-	g, err := loadGate(a)
-	if err != nil {
-		return err
-	}
+	g := gate.Load(a.places)
 	summary, err := g.Log().Summarise()
 	if err != nil {
 		a.warn("matches cannot be counted: %v", err)
@@ -54,10 +51,8 @@ func warnIfGateIdle(a *app, g *gate.Gate) {
 	for _, obstacle := range setupObstacles(a, &setup.Gate) {
 		a.remark("warning", obstacle)
 	}
-	if settings, err := a.config(); err == nil && len(g.Filter("allow")) > 0 {
-		if lock := policy.GateLock(settings); lock != "" {
-			a.remark("warning", "the gate's allow rules decide nothing, as "+lock)
-		}
+	if lock := policy.GateLock(a.config()); lock != "" && len(g.Filter("allow")) > 0 {
+		a.remark("warning", "the gate's allow rules decide nothing, as "+lock)
 	}
 }
 
@@ -77,10 +72,7 @@ whole decision, with its own rules and the gate, use ccdial check.
 }
 
 func runGateTest(a *app) error {
-	settings, err := a.config()
-	if err != nil {
-		return err
-	}
+	settings := a.config()
 	call, err := permit.ParseCall(typedCall(a.args))
 	if err != nil {
 		return usageError(err.Error())
@@ -119,20 +111,13 @@ func gateLogCommand() command {
 }
 
 func runGateLog(a *app, query *approvals.Query) error {
-	g, err := loadGate(a)
-	if err != nil {
-		return err
-	}
+	g := gate.Load(a.places)
 	query.Words = a.args
 	found, err := g.Log().Find(context.Background(), *query)
 	if err != nil {
 		return err
 	}
-	places, err := a.places()
-	if err != nil {
-		return err
-	}
-	replay.FillAnswers(context.Background(), places.ClaudeDir, found.Entries)
+	replay.FillAnswers(context.Background(), a.places.ClaudeDir, found.Entries)
 	err = a.show(report.NewGateLog(found))
 	if found.Lines == 0 || g.Off {
 		warnIfGateIdle(a, g)

@@ -12,7 +12,13 @@ import (
 const maxHelpWidth = 80
 
 func versionCommands() []command {
-	return []command{{name: "version", summary: "Print the version", run: runVersion, flags: []flag{jsonFlag}}}
+	return []command{{
+		name:       "version",
+		summary:    "Print the version",
+		run:        runVersion,
+		flags:      []flag{jsonFlag},
+		standalone: true,
+	}}
 }
 
 func runVersion(a *app) error { return a.show(report.NewVersion()) }
@@ -22,12 +28,13 @@ type helpOptions struct{ all bool }
 func helpCommands() []command {
 	opts := &helpOptions{}
 	return []command{{
-		name:     "help",
-		operands: "[COMMAND...]",
-		summary:  "Explain a command",
-		flags:    []flag{boolFlag(&opts.all, "all", "say what every command does")},
-		run:      with(opts, runHelp),
-		complete: func(a *app) []string { return subcommands(allCommands(), strings.Join(a.args, " ")) },
+		name:       "help",
+		operands:   "[COMMAND...]",
+		summary:    "Explain a command",
+		flags:      []flag{boolFlag(&opts.all, "all", "say what every command does")},
+		run:        with(opts, runHelp),
+		standalone: true,
+		complete:   func(a *app) []string { return subcommands(allCommands(), strings.Join(a.args, " ")) },
 	}}
 }
 

@@ -73,10 +73,7 @@ func runHistory(a *app, query *report.HistoryQuery) (err error) {
 	if err != nil {
 		return err
 	}
-	writer, err := a.store()
-	if err != nil {
-		return err
-	}
+	writer := a.store()
 	query.ForProgram = a.shared.json
 	query.Secrets = a.secrets()
 	history, err := report.ReadHistory(writer, *query)
@@ -91,10 +88,7 @@ func runUndo(a *app, opts *undoOptions) error {
 	if err != nil {
 		return err
 	}
-	writer, err := a.store()
-	if err != nil {
-		return err
-	}
+	writer := a.store()
 	find := writer.Undoable
 	if opts.since {
 		if id == 0 || opts.only != nil {

@@ -23,6 +23,7 @@ CCDIAL_STATE_DIR, since a project's settings can set them.`,
 		},
 		run:        func(a *app) error { return runHook(a, *folders, nil) },
 		misused:    func(a *app, misuse error) error { return runHook(a, *folders, misuse) },
+		standalone: true,
 		neverFails: true,
 	}}
 }
@@ -39,7 +40,10 @@ func runHook(a *app, folders dispatch.Folders, misuse error) error {
 		Warn:    func(message string) { a.warn("%s", message) },
 		UserLeft: func(env config.Env) {
 			a.Env = env
-			startUpdate(a)
+			a.locate() // a starting folder that is gone does not matter here
+			if a.places.StateDir != "" {
+				startUpdate(a)
+			}
 		},
 	}
 	answer, err := h.Answer(a.Stdin, misuse)

@@ -46,10 +46,7 @@ func hooksCommands() []command {
 }
 
 func listHooks(a *app) error {
-	settings, err := a.config()
-	if err != nil {
-		return err
-	}
+	settings := a.config()
 	list, err := report.NewHooks(settings)
 	if err != nil {
 		return err
@@ -58,10 +55,7 @@ func listHooks(a *app) error {
 }
 
 func completeHook(a *app, off bool) (ids []string) {
-	settings, err := a.config()
-	if err != nil {
-		return nil
-	}
+	settings := a.config()
 	all, _ := hooks.WithSwitchedOff(settings)
 	for _, h := range all {
 		if h.IsOff() == off && h.Plugin == nil {
@@ -72,10 +66,7 @@ func completeHook(a *app, off bool) (ids []string) {
 }
 
 func switchHook(a *app, off bool) error {
-	writer, err := a.store()
-	if err != nil {
-		return err
-	}
+	writer := a.store()
 	all, err := hooks.WithSwitchedOff(a.loaded)
 	if err != nil {
 		return err
@@ -124,10 +115,7 @@ func addHook(a *app) error {
 		return usageError(err.Error())
 	}
 	path := []string{"hooks", recipe.Event}
-	file, err := a.file(path...)
-	if err != nil {
-		return err
-	}
+	file := a.file(path...)
 	_, err = a.save(saving{
 		title:    "hooks add " + recipe.Name,
 		edits:    []store.Edit{store.Add(file.Target, path, group)},

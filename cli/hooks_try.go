@@ -51,10 +51,7 @@ Any other field of it goes into the payload.`,
 }
 
 func tryHooks(a *app, opts *hooksTryOptions) error {
-	settings, err := a.config()
-	if err != nil {
-		return err
-	}
+	settings := a.config()
 	request, err := hookRequest(a, settings, opts.event)
 	if err != nil {
 		return usageError(err.Error())

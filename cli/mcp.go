@@ -91,8 +91,8 @@ func parseWait(text string) (time.Duration, error) {
 }
 
 func serverNames(a *app) []string {
-	settings, err := a.configAsking(config.AskNothing)
-	if err != nil || len(a.args) > 0 {
+	settings := a.configAsking(config.AskNothing)
+	if len(a.args) > 0 {
 		return nil
 	}
 	return slices.Compact(mcp.Names(mcp.Survey(settings).OnDisk()))
@@ -125,10 +125,7 @@ func (opts *mcpOptions) orOffline(live serverAction, onDisk func(*app, *mcp.Setu
 		if !opts.offline {
 			return needsClaude(live)(a)
 		}
-		settings, err := a.configAsking(config.AskNothing)
-		if err != nil {
-			return err
-		}
+		settings := a.configAsking(config.AskNothing)
 		return onDisk(a, mcp.Survey(settings))
 	}
 }
@@ -189,10 +186,7 @@ func signIn(ctx context.Context, a *app, client *claude.Client) error {
 }
 
 func approveServer(a *app) error {
-	settings, err := a.config()
-	if err != nil {
-		return err
-	}
+	settings := a.config()
 	server, err := mcp.Survey(settings).Offered(a.args[0])
 	if err != nil {
 		return err

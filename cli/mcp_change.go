@@ -49,10 +49,7 @@ which keeps a secret out of the shell's history. So does '${NAME}' in place of i
 }
 
 func addServer(a *app, draft *mcp.Draft) error {
-	settings, err := a.config()
-	if err != nil {
-		return err
-	}
+	settings := a.config()
 	name := a.args[0]
 	draft.Words = a.args[1:]
 	if draft.Words[0] == "-" {
@@ -144,10 +141,7 @@ func planSwitch(
 func changeServer(
 	ctx context.Context, a *app, client *claude.Client, change mcp.Change,
 ) (store.Result, error) {
-	writer, err := a.store()
-	if err != nil {
-		return store.Result{}, err
-	}
+	writer := a.store()
 	if a.shared.dryRun {
 		return change.Plan(writer)
 	}

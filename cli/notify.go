@@ -51,16 +51,13 @@ func newestFlag(limit *int) flag {
 	return parsedFlag(limit, "limit", "N", "show the newest N (20 by default; 0 for all)", parse)
 }
 
-func newNotifier(a *app, places config.Places) *notify.Notifier {
-	return notify.New(places, config.LoadPreferences(places), a.Now)
+func newNotifier(a *app) *notify.Notifier {
+	return notify.New(a.places, config.LoadPreferences(a.places), a.Now)
 }
 
 func runNotifyTest(a *app) error {
-	settings, err := a.config()
-	if err != nil {
-		return err
-	}
-	sample := report.SampleAlert{Notifier: newNotifier(a, settings.Places)}
+	settings := a.config()
+	sample := report.SampleAlert{Notifier: newNotifier(a)}
 	sample.Site = sample.Notifier.Survey()
 	sample.Delivery = sample.Notifier.Test(settings.Dir, sample.Site)
 	switch {
@@ -76,19 +73,11 @@ func runNotifyTest(a *app) error {
 }
 
 func runNotifyForward(a *app) error {
-	places, err := a.places()
-	if err != nil {
-		return err
-	}
-	return newNotifier(a, places).Forward(context.Background())
+	return newNotifier(a).Forward(context.Background())
 }
 
 func runNotifyLog(a *app, opts *notifyLogOptions) error {
-	places, err := a.places()
-	if err != nil {
-		return err
-	}
-	entries, err := notify.Log(places.StateDir, opts.limit)
+	entries, err := notify.Log(a.places.StateDir, opts.limit)
 	if err != nil {
 		return err
 	}

@@ -88,8 +88,8 @@ func namesFor(verb plugin.Verb) func(*app) []string {
 		return nil
 	}
 	return func(a *app) (names []string) {
-		settings, err := a.configAsking(config.AskNothing)
-		if err != nil || len(a.args) > 0 {
+		settings := a.configAsking(config.AskNothing)
+		if len(a.args) > 0 {
 			return nil
 		}
 		inventory := plugin.List(settings)
@@ -107,10 +107,7 @@ func namesFor(verb plugin.Verb) func(*app) []string {
 }
 
 func listPlugins(a *app, opts *pluginOptions) error {
-	settings, err := a.configAsking(config.AskNothing)
-	if err != nil {
-		return err
-	}
+	settings := a.configAsking(config.AskNothing)
 	result := report.NewPlugins(plugin.List(settings), settings.Places)
 	result.Width = a.out.width()
 	result.ShowBuiltIn = opts.all
@@ -118,18 +115,12 @@ func listPlugins(a *app, opts *pluginOptions) error {
 }
 
 func listMarketplaces(a *app) error {
-	settings, err := a.configAsking(config.AskNothing)
-	if err != nil {
-		return err
-	}
+	settings := a.configAsking(config.AskNothing)
 	return a.show(report.NewMarketplaces(report.NewPlugins(plugin.List(settings), settings.Places)))
 }
 
 func showPlugin(a *app) error {
-	settings, err := a.configAsking(config.AskNothing)
-	if err != nil {
-		return err
-	}
+	settings := a.configAsking(config.AskNothing)
 	found, err := plugin.Find(settings, a.args[0])
 	if err != nil {
 		return err

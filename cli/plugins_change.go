@@ -80,11 +80,8 @@ func installPlugin(ctx context.Context, a *app, manager *plugin.Manager, change 
 }
 
 // updateMarketplaces goes on after a failure.
-func updateMarketplaces(ctx context.Context, a *app, manager *plugin.Manager) error {
-	writer, err := a.store()
-	if err != nil {
-		return err
-	}
+func updateMarketplaces(ctx context.Context, a *app, manager *plugin.Manager) (err error) {
+	writer := a.store()
 	markets := plugin.List(a.loaded).Marketplaces
 	var all plugin.Outcome
 	if len(markets) == 0 {
@@ -104,10 +101,7 @@ func updateMarketplaces(ctx context.Context, a *app, manager *plugin.Manager) er
 }
 
 func applyPluginChange(ctx context.Context, a *app, manager *plugin.Manager, change plugin.Change) error {
-	writer, err := a.store()
-	if err != nil {
-		return err
-	}
+	writer := a.store()
 	save := saving{title: "plugins " + change.String()}
 	if a.shared.dryRun {
 		plan, err := plugin.Plan(writer, change)

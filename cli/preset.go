@@ -70,15 +70,11 @@ func namedPresets(a *app) (named []preset.Preset, file *config.File, err error) 
 		}
 		named = append(named, p)
 	}
-	file, err = a.file("permissions")
-	return named, file, err
+	return named, a.file("permissions"), nil
 }
 
 func listPresets(a *app) error {
-	file, err := a.file("permissions")
-	if err != nil {
-		return err
-	}
+	file := a.file("permissions")
 	warnOfDroppedFiles(a)
 	return a.show(report.NewPresets(a.loaded, file, preset.All))
 }
@@ -96,10 +92,7 @@ func addPresets(a *app) error {
 	if err != nil {
 		return err
 	}
-	writer, err := a.store()
-	if err != nil {
-		return err
-	}
+	writer := a.store()
 	for _, p := range named {
 		if warning := p.Warning(writer.Config.Catalogue, file.Scope); warning != "" {
 			a.warn("%s (%s)", warning, p.Name) // after "secrets:", a word would be masked
@@ -117,10 +110,7 @@ func addPresets(a *app) error {
 }
 
 func upgradePresets(a *app) error {
-	writer, err := a.store()
-	if err != nil {
-		return err
-	}
+	writer := a.store()
 	var changes []preset.Change
 	for _, file := range a.loaded.Distinct() {
 		chosen := a.shared.scope == 0 || a.shared.scope == file.Scope
@@ -141,10 +131,7 @@ func removePresets(a *app, opts *presetRemoveOptions) error {
 	if err != nil {
 		return err
 	}
-	writer, err := a.store()
-	if err != nil {
-		return err
-	}
+	writer := a.store()
 	change, err := preset.Remove(writer, file, opts.all, named...)
 	if err != nil {
 		return err

@@ -65,26 +65,15 @@ To use a profile in one terminal only:
 }
 
 func completeProfile(a *app) []string {
-	places, err := a.places()
-	if err != nil {
-		return nil
-	}
-	return profile.Names(places)
+	return profile.Names(a.places)
 }
 
 func listProfiles(a *app) error {
-	settings, err := a.configAsking(config.AskNothing)
-	if err != nil {
-		return err
-	}
-	return a.show(report.NewProfiles(settings.Places))
+	return a.show(report.NewProfiles(a.configAsking(config.AskNothing).Places))
 }
 
 func saveProfile(a *app) error {
-	settings, err := a.config()
-	if err != nil {
-		return err
-	}
+	settings := a.config()
 	change, err := profile.Save(installerFor(a, settings), a.args[0])
 	if err != nil {
 		return err
@@ -94,10 +83,7 @@ func saveProfile(a *app) error {
 }
 
 func removeProfile(a *app) error {
-	settings, err := a.config()
-	if err != nil {
-		return err
-	}
+	settings := a.config()
 	title, edits, err := profile.Remove(settings.Places, a.args[0])
 	if err != nil {
 		return err
@@ -130,10 +116,7 @@ func announce(a *app, save report.Save, result store.Result, done string) report
 }
 
 func useProfile(a *app) error {
-	writer, err := a.store()
-	if err != nil {
-		return err
-	}
+	writer := a.store()
 	chosen, err := profile.Read(writer.Config.Places, a.args[0])
 	if err != nil {
 		return err
@@ -214,15 +197,11 @@ func enterProfile(a *app, self string) (leave func(), err error) {
 	if slices.ContainsFunc(a.args, isSettings) {
 		return nil, usagef("--profile goes without --settings, as claude takes only one such file")
 	}
-	places, err := a.places()
+	layer, err := readLayer(a, loadForSession(a), a.shared.withLogin)
 	if err != nil {
 		return nil, err
 	}
-	layer, err := readLayer(a, loadForSession(a, places), a.shared.withLogin)
-	if err != nil {
-		return nil, err
-	}
-	path, err := layer.Write(places)
+	path, err := layer.Write(a.places)
 	if err != nil {
 		return nil, err
 	}
@@ -246,13 +225,9 @@ const layerRemoverName = "run-remove-layer"
 func layerRemoverCommands() []command {
 	run := func(a *app) error {
 		signal.Ignore(os.Interrupt, syscall.SIGTERM, syscall.SIGHUP) // which the whole group may get
-		places, err := a.places()
-		if err != nil {
-			return err
-		}
 		pid, err := strconv.Atoi(a.args[0])
 		if err == nil {
-			profile.RemoveWhenEnded(places, pid)
+			profile.RemoveWhenEnded(a.places, pid)
 		}
 		return err
 	}
@@ -261,7 +236,7 @@ func layerRemoverCommands() []command {
 
 // loadForSession has the installed release vouch for the layer: one that it dropped would leave
 // the machine's own key and gateway in force.
-func loadForSession(a *app, places config.Places) *config.Config {
-	program := release.New(places, release.Options{Named: a.shared.release, Now: a.Now})
-	return readSettings(a, places.WithProgram(program)).Asking(config.AskIfUnsure)
+func loadForSession(a *app) *config.Config {
+	program := release.New(a.places, release.Options{Named: a.shared.release, Now: a.Now})
+	return readSettings(a, a.places.WithProgram(program)).Asking(config.AskIfUnsure)
 }

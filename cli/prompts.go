@@ -34,10 +34,7 @@ type pastCalls struct {
 }
 
 func readPast(a *app, opts pastOptions) (past pastCalls, err error) {
-	past.settings, err = a.config()
-	if err != nil {
-		return past, err
-	}
+	past.settings = a.config()
 	past.options.Project = projectFolder(past.settings, opts.project)
 	now := a.Now().In(report.Clock(past.settings, a.Now()).Zone)
 	past.options.Since, past.options.Until, err = dateRange(opts.since, opts.until, now)

@@ -75,10 +75,7 @@ func runPush(a *app, opts *pushOptions) error {
 			names = append(names, name)
 		}
 	}
-	settings, err := a.configAsking(config.AskNothing)
-	if err != nil {
-		return err
-	}
+	settings := a.configAsking(config.AskNothing)
 	source, err := readSource(a, schema.User, a.args[0])
 	if err != nil {
 		return err

@@ -74,10 +74,7 @@ func savedScopeFlag() flag {
 }
 
 func runList(a *app, options *report.ListOptions) error {
-	settings, err := a.config()
-	if err != nil {
-		return err
-	}
+	settings := a.config()
 	namesSettingsFile := a.shared.file != "" && len(settings.Files) > 0
 	options.Words = a.args
 	options.Scope = a.shared.scope
@@ -88,7 +85,7 @@ func runList(a *app, options *report.ListOptions) error {
 }
 
 func runGet(a *app) error {
-	setting, err := a.setting(a.args[0])
+	setting, err := a.store().ParseKey(a.args[0])
 	if err != nil {
 		return err
 	}
@@ -109,7 +106,10 @@ func runGet(a *app) error {
 }
 
 func runWhy(a *app) error {
-	setting, err := a.setting(a.args[0])
+	if err := a.loadTrial(config.AskIfUnsure); err != nil {
+		return err
+	}
+	setting, err := a.store().ParseKey(a.args[0])
 	if err != nil {
 		return err
 	}
@@ -118,10 +118,7 @@ func runWhy(a *app) error {
 }
 
 func runEffective(a *app) error {
-	settings, err := a.config()
-	if err != nil {
-		return err
-	}
+	settings := a.config()
 	a.warnOfMissingFile()
 	effective := report.NewEffective(settings, a.secrets())
 	if err := a.show(effective); err != nil {

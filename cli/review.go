@@ -18,10 +18,11 @@ type reviewOptions struct {
 func reviewCommands() []command {
 	opts := &reviewOptions{}
 	return []command{{
-		name:     "review",
-		operands: "[DIR]",
-		summary:  "List what a repository would run, send and grant",
-		run:      with(opts, runReview),
+		name:       "review",
+		operands:   "[DIR]",
+		summary:    "List what a repository would run, send and grant",
+		run:        with(opts, runReview),
+		standalone: true,
 		details: `Run it before you trust someone else's repository or plugin. It reads every folder, runs nothing,
 and lists the greatest risks first. The exit status is 1 if there is anything to list.
 
@@ -44,10 +45,10 @@ func runReview(a *app, opts *reviewOptions) error {
 	} else if len(a.args) > 0 {
 		a.shared.dir = filepath.Join(a.shared.dir, a.args[0])
 	}
-	settings, err := a.configAsking(config.AskNothing)
-	if err != nil {
+	if err := a.locate(); err != nil {
 		return err
 	}
+	settings := a.configAsking(config.AskNothing)
 	view := report.ReviewView{
 		GitHub: opts.gitHub || a.Env.Get("GITHUB_ACTIONS") == "true",
 		Reveal: a.shared.reveal,

@@ -5,7 +5,6 @@ import (
 
 	"ccdial/claude"
 	"ccdial/claude/session"
-	"ccdial/config"
 	"ccdial/notify"
 	"ccdial/notify/relay"
 )
@@ -37,15 +36,11 @@ func monitorCommands() []command {
 		relay.Monitor(a.args, a.Env)
 		return nil
 	}
-	return []command{{name: monitorName, run: run, raw: true, hidden: true}}
+	return []command{{name: monitorName, run: run, standalone: true, raw: true, hidden: true}}
 }
 
 func runClaude(a *app) error {
-	places, err := a.places()
-	if err != nil {
-		return err
-	}
-	path, err := claude.Find(places)
+	path, err := claude.Find(a.places)
 	if err != nil {
 		return err
 	}
@@ -59,7 +54,7 @@ func runClaude(a *app) error {
 	}
 	defer leaveProfile()
 	if a.shared.dir != "" {
-		if err := os.Chdir(places.Dir); err != nil {
+		if err := os.Chdir(a.places.Dir); err != nil {
 			return err
 		}
 	}
@@ -73,9 +68,9 @@ func runClaude(a *app) error {
 		Stdout:         a.Stdout,
 		Stderr:         a.Stderr,
 		MonitorCommand: []string{self, monitorName},
-		StateDir:       places.StateDir,
+		StateDir:       a.places.StateDir,
 		Tick: func(focus notify.Focus, ours func(pid int) bool) string {
-			return alertStuck(a, places, focus, ours)
+			return alertStuck(a, focus, ours)
 		},
 	})
 	if err != nil {
@@ -91,15 +86,15 @@ func runClaude(a *app) error {
 }
 
 // alertStuck returns the alerts, for the terminal, about those of our sessions that have gone silent.
-func alertStuck(a *app, places config.Places, focus notify.Focus, ours func(pid int) bool) string {
+func alertStuck(a *app, focus notify.Focus, ours func(pid int) bool) string {
 	watcher := notify.Watcher{
 		Name:      "ccdial run",
 		Focus:     focus,
-		ClaudeDir: places.ClaudeDir,
+		ClaudeDir: a.places.ClaudeDir,
 		Watches:   func(process session.Process) bool { return ours(process.PID) },
 	}
 	sequence := ""
-	for _, stall := range newNotifier(a, places).CheckStuck(watcher) {
+	for _, stall := range newNotifier(a).CheckStuck(watcher) {
 		sequence += stall.Sequence
 	}
 	return sequence

@@ -48,10 +48,7 @@ func agreeToStopGuards(a *app, s *saving) error {
 	if s.confirm || len(s.settings) == 0 || !mayAsk(a) {
 		return nil
 	}
-	writer, err := a.store()
-	if err != nil {
-		return err
-	}
+	writer := a.store()
 	plan, _ := writer.Plan(s.edits...) // the save itself reports a failure
 	warning, stopsGuard := plan.After(a.loaded).HooksStoppedSince(a.loaded)
 	if !stopsGuard {
@@ -84,10 +81,7 @@ func (a *app) saved(result store.Result) report.Saved {
 }
 
 func carryOut(a *app, s saving) (store.Result, error) {
-	writer, err := a.store()
-	if err != nil {
-		return store.Result{}, err
-	}
+	writer := a.store()
 	if a.shared.dryRun {
 		return writer.Plan(s.edits...)
 	}

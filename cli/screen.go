@@ -37,11 +37,8 @@ func runScreen(a *app, opts *screenOptions) error {
 	if a.shared.json || !a.out.isTerminal() || !isTerminal(a.Stdin) {
 		return runList(a, &report.ListOptions{})
 	}
-	settings, err := a.configAsking(config.AskNothing)
-	if err != nil {
-		return err
-	}
-	err = tui.Run(tui.Options{
+	settings := a.configAsking(config.AskNothing)
+	err := tui.Run(tui.Options{
 		Stdin:    a.Stdin,
 		Stdout:   a.Stdout,
 		Now:      a.Now,

@@ -63,7 +63,7 @@ func programPath(a *app) string {
 
 // installerFor returns what sets this binary up in the settings.
 func installerFor(a *app, settings *config.Config) setup.Setup {
-	writer, _ := a.store() // the settings have been read by now
+	writer := a.store()
 	writer.Config = settings
 	return setup.Setup{Store: writer, Program: programPath(a)}
 }
@@ -76,10 +76,7 @@ func runSetup(a *app, opts *setupOptions) error {
 	if err != nil {
 		return err
 	}
-	settings, err := a.config()
-	if err != nil {
-		return err
-	}
+	settings := a.config()
 	installer := installerFor(a, settings)
 	if opts.status {
 		if err := settings.Files[0].Err; err != nil {
@@ -178,9 +175,5 @@ func offerSetup(a *app, part *setup.Part) error {
 
 // setupObstacles says what keeps Claude Code from running a part's hooks.
 func setupObstacles(a *app, part *setup.Part) []string {
-	settings, err := a.config()
-	if err != nil {
-		return nil
-	}
-	return installerFor(a, settings).Status(part).Obstacles()
+	return installerFor(a, a.config()).Status(part).Obstacles()
 }

@@ -42,10 +42,7 @@ func statusCommands() []command {
 }
 
 func showStatus(a *app, opts *statusOptions) error {
-	settings, err := a.config()
-	if err != nil {
-		return err
-	}
+	settings := a.config()
 	limit := 5
 	if opts.all {
 		limit = math.MaxInt
@@ -78,10 +75,7 @@ func showStatus(a *app, opts *statusOptions) error {
 }
 
 func findSessions(a *app) error {
-	settings, err := a.config()
-	if err != nil {
-		return err
-	}
+	settings := a.config()
 	typed := strings.Join(a.args, " ")
 	query := session.NewQuery(typed)
 	hits, failures := session.Search(context.Background(), settings.ClaudeDir, query)
@@ -105,10 +99,7 @@ func listSessions(a *app, claudeDir string, limit int) []session.Listing {
 }
 
 func renameSession(a *app) error {
-	settings, err := a.config()
-	if err != nil {
-		return err
-	}
+	settings := a.config()
 	file, err := session.Identify(settings.ClaudeDir, a.args[0])
 	if err != nil {
 		return err

@@ -45,10 +45,7 @@ func runTidy(a *app, opts *tidyOptions) error {
 	if opts.unused {
 		return dropUnusedRules(a)
 	}
-	settings, err := a.config()
-	if err != nil {
-		return err
-	}
+	settings := a.config()
 	files, err := filesToTidy(a, settings, opts)
 	if err != nil {
 		return err
@@ -75,10 +72,7 @@ func filesToTidy(a *app, settings *config.Config, opts *tidyOptions) ([]*config.
 		warnOfDroppedFiles(a)
 		return policy.EditableFiles(settings), nil
 	}
-	file, err := a.file("permissions")
-	if err != nil {
-		return nil, err
-	}
+	file := a.file("permissions")
 	if problem := file.Problem(); problem != nil {
 		return nil, fmt.Errorf("%w; the file does not load, and ccdial doctor shows how to repair it", problem)
 	}

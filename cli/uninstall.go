@@ -37,10 +37,7 @@ func runUninstall(a *app, opts *uninstallOptions) error {
 	if opts.deleteData && !a.shared.yes && !a.shared.dryRun && !mayAsk(a) {
 		return errors.New("nothing was changed: ccdial cannot ask here, so --delete-data needs --yes")
 	}
-	settings, err := a.configAsking(config.AskNothing)
-	if err != nil {
-		return err
-	}
+	settings := a.configAsking(config.AskNothing)
 	installer := installerFor(a, settings)
 	off, err := hooks.AllSwitchedOff(settings)
 	if err != nil {

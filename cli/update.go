@@ -30,7 +30,8 @@ func updateCommands() []command {
 To install new releases automatically:
 
   ccdial set updates.autoInstall on`,
-		run: with(opts, runUpdate),
+		run:        with(opts, runUpdate),
+		standalone: true,
 		flags: []flag{
 			boolFlag(&opts.check, "check", "only say whether there is a newer release"),
 			boolFlag(&opts.rollback, "rollback", "go back to the release before the last update"),
@@ -51,17 +52,13 @@ func parseTimeout(text string) (time.Duration, error) {
 }
 
 func newUpdater(a *app) (*update.Updater, error) {
-	places, err := a.places()
-	if places.StateDir == "" {
-		return nil, err
-	}
 	program, err := os.Executable()
 	if err != nil {
 		return nil, fmt.Errorf("cannot tell where this program is: %w", err)
 	}
 	return update.New(update.Options{
 		Program:  paths.Real(program),
-		StateDir: places.StateDir,
+		StateDir: a.places.StateDir,
 		Mirror:   a.Env.Get("CCDIAL_UPDATE_FEED"),
 		Environ:  a.Env,
 		Now:      a.Now,
@@ -71,6 +68,10 @@ func newUpdater(a *app) (*update.Updater, error) {
 func runUpdate(a *app, opts *updateOptions) error {
 	if (opts.check && opts.rollback) || (opts.background && (opts.check || opts.rollback)) {
 		return usagef("give only one of --check, --rollback and --background")
+	}
+	// A starting folder that is gone does not matter here.
+	if err := a.locate(); a.places.StateDir == "" {
+		return err
 	}
 	updater, err := newUpdater(a)
 	if err != nil {

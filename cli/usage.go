@@ -73,14 +73,11 @@ func showLimits(ctx context.Context, a *app, client *claude.Client) error {
 	return a.show(report.NewLimits(limits, report.Clock(a.loaded, a.Now()), a.Now()))
 }
 
-func showUsage(a *app, opts *usageOptions) error {
+func showUsage(a *app, opts *usageOptions) (err error) {
 	if opts.csv && a.shared.json {
 		return usagef("choose one of --json and --csv")
 	}
-	settings, err := a.configAsking(config.AskNothing)
-	if err != nil {
-		return err
-	}
+	settings := a.configAsking(config.AskNothing)
 	query := opts.query
 	query.Prices = usage.PricesIn(settings)
 	query.Project = projectFolder(settings, opts.project)
