@@ -112,11 +112,11 @@ func fileLabel(scope schema.Scope) string {
 	return scope.Title()
 }
 
-// fileState says in a word or two whether a file has loaded.
+// fileState says in a few words whether a file has loaded, and how many of its keys.
 func fileState(f *config.File) rich.Span {
 	switch f.State {
 	case config.Loaded:
-		return rich.Good(human.Count(f.Saved().Len(), "key"))
+		return rich.Plain("loaded, " + human.Count(f.Value.Len(), "key"))
 	case config.Missing:
 		return rich.Muted("no file")
 	case config.NotLoaded:

@@ -68,6 +68,7 @@ type OverviewFile struct {
 	Remark  string       `json:"remark,omitempty"` // what outranks it
 
 	label string
+	state rich.Span
 }
 
 // An OverviewVariable overrides a setting.
@@ -111,6 +112,7 @@ func NewOverview(c *config.Config, examined doctor.Report) Overview {
 			Problem: explain(f.Problem()),
 			Remark:  c.Outranking(f),
 			label:   fileLabel(f.Scope),
+			state:   fileState(f),
 		})
 	}
 	for _, v := range c.Overrides() {
@@ -185,7 +187,9 @@ func (o Overview) Lines() []rich.Line {
 
 	lines = append(lines, nil, rich.Line{rich.Strong("Settings files")})
 	for _, f := range o.Files {
-		lines = append(lines, statusLine(f.label, f.state(), rich.Plain(o.places.Short(f.Path))))
+		const stateWidth = 18
+		f.state.Text = text.Pad(f.state.Text, stateWidth)
+		lines = append(lines, statusLine(f.label, f.state, rich.Plain(o.places.Short(f.Path))))
 		if f.Problem != "" {
 			lines = append(lines, statusLine("", rich.Bad(f.Problem)))
 		}
@@ -194,22 +198,6 @@ func (o Overview) Lines() []rich.Line {
 		}
 	}
 	return lines
-}
-
-func (f OverviewFile) state() rich.Span {
-	const width = 18
-
-	state := rich.Muted(string(f.State))
-	switch f.State {
-	case config.Missing:
-		state = rich.Muted("no file")
-	case config.Loaded:
-		state = rich.Plain("loaded, " + human.Count(f.Keys, "key"))
-	case config.NotLoaded:
-		state = rich.Bad("not loaded")
-	}
-	state.Text = text.Pad(state.Text, width)
-	return state
 }
 
 // A Forecast is what a new session would run with.
