@@ -51,33 +51,19 @@ type File struct {
 	fatal     bool
 	stamp     stamp
 
-	indexBranches sync.Once
-	branches      map[string]branch
+	indexIssues sync.Once
+	issuesByKey map[string][]schema.Issue
 }
 
-// A branch is what a file has under one top-level key.
-type branch struct {
-	saved, value *jsonedit.Value
-	issues       []schema.Issue
-}
-
-// branch keeps resolving every key of a file from searching the whole file for each.
-func (f *File) branch(key string) branch {
-	f.indexBranches.Do(func() {
-		f.branches = make(map[string]branch)
-		for _, m := range f.Saved().Fields() {
-			f.branches[m.Name] = branch{saved: m.Value}
-		}
-		for _, m := range f.Value.Fields() {
-			f.branches[m.Name] = branch{saved: f.branches[m.Name].saved, value: m.Value}
-		}
+// issuesUnder keeps resolving every key of a file from going through all its issues for each.
+func (f *File) issuesUnder(key string) []schema.Issue {
+	f.indexIssues.Do(func() {
+		f.issuesByKey = make(map[string][]schema.Issue)
 		for _, issue := range f.Issues {
-			b := f.branches[issue.Path[0]]
-			b.issues = append(b.issues, issue)
-			f.branches[issue.Path[0]] = b
+			f.issuesByKey[issue.Path[0]] = append(f.issuesByKey[issue.Path[0]], issue)
 		}
 	})
-	return f.branches[key]
+	return f.issuesByKey[key]
 }
 
 // ReadFile reads and checks one file.

@@ -39,23 +39,17 @@ func newGlobalState(p Places) *globalState {
 		}
 		return text, err
 	})
-	g.parsed = sync.OnceValues(func() (*jsonedit.Value, error) {
+	skim := func(keeps func(project string) bool) (*jsonedit.Value, error) {
 		text, err := read()
 		if err != nil {
 			return nil, err
 		}
-		concerns := p.concerningProjects()
 		return jsonedit.Skim(g.path, text, func(parent, name string) bool {
-			return parent == "projects" && !concerns(name)
+			return parent == "projects" && !keeps(name)
 		})
-	})
-	g.whole = sync.OnceValues(func() (*jsonedit.Value, error) {
-		text, err := read()
-		if err != nil {
-			return nil, err
-		}
-		return jsonedit.Skim(g.path, text, func(string, string) bool { return false })
-	})
+	}
+	g.parsed = sync.OnceValues(func() (*jsonedit.Value, error) { return skim(p.concerningProjects()) })
+	g.whole = sync.OnceValues(func() (*jsonedit.Value, error) { return skim(func(string) bool { return true }) })
 	return g
 }
 

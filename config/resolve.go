@@ -126,13 +126,7 @@ func (r Resolution) Layer(f Target) (Layer, bool) {
 
 // layer judges one file's value alone. What it calls InForce may yet be overridden.
 func (c *Config) layer(f *File, s schema.Setting) (Layer, bool) {
-	b := f.branch(s.Path[0])
-	l := Layer{
-		File:     f,
-		Saved:    b.saved.Get(s.Path[1:]...),
-		Value:    b.value.Get(s.Path[1:]...),
-		Standing: InForce,
-	}
+	l := Layer{File: f, Saved: f.Saved(s.Path...), Value: f.Value.Get(s.Path...), Standing: InForce}
 	switch {
 	case l.Saved == nil && l.Value == nil:
 		return l, false
@@ -147,8 +141,9 @@ func (c *Config) layer(f *File, s schema.Setting) (Layer, bool) {
 	case l.Value == nil:
 		l.judge(Rejected, Reason{Kind: LeftOut})
 	}
-	for i := range slices.Backward(b.issues) {
-		issue := &b.issues[i]
+	issues := f.issuesUnder(s.Path[0])
+	for i := range slices.Backward(issues) {
+		issue := &issues[i]
 		switch around := schema.Within(s.Path, issue.Lost); {
 		case around && issue.Kind == schema.OutOfScope:
 			l.judge(Ignored, Reason{Kind: OutOfScope, Issue: issue})

@@ -117,6 +117,12 @@ func proposeSwitch(planner store.Store, name string) (proposal workspace.Proposa
 	for _, warning := range change.Warnings {
 		proposal.Caution(warning)
 	}
+	after := proposal.Plan.After(planner.Config)
+	for _, setting := range chosen.Source.Given(after.Catalogue) {
+		if caveat := after.Caveat(setting, after.UserFile()); caveat != "" {
+			proposal.Caution(setting.Key() + ": " + caveat)
+		}
+	}
 	saved := report.NewSaved(places, proposal.Plan, true, report.Masked)
 	applied := report.NewApplied(report.Save{Saved: saved}, change.Change, proposal.Plan)
 	applied.Set = name
