@@ -46,14 +46,14 @@ func NewHookPlan(c *config.Config, plan *try.Plan) HookPlan {
 	return result
 }
 
-// Lines names all that would run, in full. A stranger cannot hide code by calling it a password.
+// Lines names all that would run, in full.
 func (p HookPlan) Lines() []rich.Line {
 	occasion := strings.TrimSpace(p.Event + " " + p.Call)
 	lines := []rich.Line{rich.Textf("%s selects %s.", occasion, human.Count(len(p.Hooks), "hook"))}
 	for _, h := range p.Hooks {
 		shown := h.commandLines()
 		if h.Untrusted {
-			shown[0] = rich.Line{rich.Label("", 2), rich.Accent(asWritten(maskWords(h.Command)))}.Reveal()
+			shown[0] = rich.Line{rich.Label("", 2), inFull(h.Command)}
 		}
 		lines = append(lines, shown...)
 	}
@@ -61,7 +61,7 @@ func (p HookPlan) Lines() []rich.Line {
 		lines = append(lines, rich.Warning("This untrusted project also gives them:"))
 	}
 	for _, variable := range p.Variables {
-		lines = append(lines, indented(rich.Plain(asWritten(maskWords(variable)))).Reveal())
+		lines = append(lines, indented(inFull(variable)))
 	}
 	return lines
 }

@@ -112,7 +112,7 @@ func (p PluginContents) Details() []rich.Line {
 	var runs, parts []rich.Line
 	for _, run := range p.Runs {
 		label := rich.Muted("  " + strings.TrimSpace(run.Kind+" "+run.Name) + ": ")
-		runs = append(runs, rich.Line{label, rich.Accent(run.What)})
+		runs = append(runs, rich.Line{label, inFull(run.What)})
 	}
 	for _, part := range p.Parts {
 		summary, _, _ := strings.Cut(part.Description, "\n")
@@ -121,7 +121,7 @@ func (p PluginContents) Details() []rich.Line {
 		))
 		if part.Grants != nil {
 			label := rich.Muted("  " + string(part.Kind) + " " + part.Name + ", unasked: ")
-			runs = append(runs, rich.Line{label, rich.Accent(strings.Join(part.Grants, ", "))})
+			runs = append(runs, rich.Line{label, inFull(strings.Join(part.Grants, ", "))})
 		}
 	}
 	if p.Folder != "" {

@@ -10,9 +10,17 @@ import (
 	"unicode/utf8"
 
 	"ccdial/internal/human"
+	"ccdial/internal/rich"
 	"ccdial/internal/secret"
 	"ccdial/internal/text"
 )
+
+// inFull returns a stranger's command, in which no code can hide as a password or behind padding.
+func inFull(command string) rich.Span {
+	span := rich.Accent(asWritten(maskWords(command)))
+	span.Public = true
+	return span
+}
 
 // maskWords masks a secret only where it is one inert word. It leaves in sight what could be code,
 // as in TOKEN='x; sh evil', and a value that the text goes on to use, as in TOKEN=reboot; $TOKEN.
