@@ -10,7 +10,6 @@ import (
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/secret"
-	"ccdial/internal/text"
 )
 
 // An Effect is what a fault comes to.
@@ -131,12 +130,6 @@ func inWords(parts []string) string {
 	}
 	last := len(parts) - 1
 	return strings.Join(parts[:last], ", ") + " and " + parts[last]
-}
-
-// brief masks text and cuts it to a length that a sentence can bear.
-func brief(s string) string {
-	const maxBytes = 160
-	return text.Clip(s, maxBytes)
 }
 
 // nameStart returns the offset of the key that v is the value of, or of v if it is in a list.

@@ -11,6 +11,7 @@ import (
 	"ccdial/config/items"
 	"ccdial/config/rule"
 	"ccdial/config/schema"
+	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
 	"ccdial/permit/lint"
 )
@@ -62,9 +63,9 @@ func (s *survey) checkAgentSkills(agent *items.Item) {
 		}
 		f := s.newItemFault(agent, items.Cause{Line: agent.FieldLine("skills")})
 		f.Effect = NeverMatches
-		f.Message = "there is no skill " + brief(name)
+		f.Message = "there is no skill " + human.Brief(name)
 		f.Loses = "the agent starts without it"
-		f.Fix = "write " + brief(meant)
+		f.Fix = "write " + human.Brief(meant)
 		f.note = agent.Scope != items.Project // another project may have it
 		f.in.add(f.Finding)
 	}
@@ -89,7 +90,7 @@ func (s *survey) checkAllowedTools(skill *items.Item) {
 		f.Effect = NeverMatches
 		f.sayOf(text, flaw.Problem)
 		f.Loses = "this rule does not allow what it names"
-		f.Fix = "write " + brief(inWords(flaw.Repair))
+		f.Fix = "write " + human.Brief(inWords(flaw.Repair))
 		f.cause = flaw.Problem
 		if len(flaw.Repair) == 1 {
 			f.repair = f.replacingWord(text, flaw.Repair[0])

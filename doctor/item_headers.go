@@ -8,6 +8,7 @@ import (
 
 	"ccdial/config/items"
 	"ccdial/config/schema"
+	"ccdial/internal/human"
 )
 
 // A limit is a field of a header that keeps Claude from something.
@@ -78,7 +79,7 @@ func (f *itemFault) judgeLostHeader() bool {
 		f.weighLostFields(0)
 		f.Fix = "put the value in double quotes, on one line"
 		if f.about.Meant != "" {
-			f.Fix = "write " + brief(strings.TrimSpace(f.about.Meant))
+			f.Fix = "write " + human.Brief(strings.TrimSpace(f.about.Meant))
 			f.repair = f.quotingHeader()
 		}
 	}
@@ -164,7 +165,7 @@ func (f *itemFault) judgeTool() bool {
 		f.Loses = "the agent keeps " + meant
 		f.Protection = true
 	} else if f.repair != nil {
-		f.repair.grants = append(f.repair.grants, "the tool "+meant+" for the agent "+brief(f.item.Name))
+		f.repair.grants = append(f.repair.grants, "the tool "+meant+" for the agent "+human.Brief(f.item.Name))
 	}
 	return true
 }

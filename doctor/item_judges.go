@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ccdial/config/items"
+	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/paths"
 )
@@ -198,7 +199,7 @@ func (f *itemFault) judgeImport() bool {
 			f.repair = f.replacingWord("@"+written, "@"+f.about.Meant)
 		}
 		if f.repair != nil && !isDocument {
-			f.repair.grants = []string{"sending " + brief(f.about.Meant) + " to the model"}
+			f.repair.grants = []string{"sending " + human.Brief(f.about.Meant) + " to the model"}
 		}
 	}
 	return true
@@ -207,7 +208,7 @@ func (f *itemFault) judgeImport() bool {
 func (f *itemFault) judgePattern() bool {
 	f.Effect = NeverMatches
 	f.Loses = "reading such a file does not load it"
-	f.Fix = "write " + brief(f.about.Meant)
+	f.Fix = "write " + human.Brief(f.about.Meant)
 	// Between double quotes a backslash would have to be doubled.
 	if !strings.Contains(f.about.Meant, `\`) {
 		f.repair = f.replacingWord(f.about.Subject, f.about.Meant)

@@ -9,6 +9,7 @@ import (
 
 	"ccdial/config/items"
 	"ccdial/config/schema"
+	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
 	"ccdial/permit/lint"
 )
@@ -33,7 +34,7 @@ func (e *exam) judgeExclusion(pattern string) *lint.Flaw {
 	switch {
 	case inHome:
 		flaw := &lint.Flaw{Problem: "~ is not expanded in " + items.ExcludesKey}
-		flaw.Advice = "write " + brief(filepath.ToSlash(filepath.Join(e.Home, rest)))
+		flaw.Advice = "write " + human.Brief(filepath.ToSlash(filepath.Join(e.Home, rest)))
 		return flaw
 	case strings.HasPrefix(text, "**"), strings.HasPrefix(text, "*/"), isWindowsPath(text),
 		strings.ContainsAny(text[:1], "/{(!@+?["), lint.IsRemark(text):
@@ -42,7 +43,7 @@ func (e *exam) judgeExclusion(pattern string) *lint.Flaw {
 	// With **/ before it, a bare CLAUDE.md would also reach the user's own.
 	return &lint.Flaw{
 		Problem: "this pattern is held against whole paths, which start at the root",
-		Advice:  "write the whole path, or " + brief("**/"+strings.TrimPrefix(text, "./")) + " for any folder",
+		Advice:  "write the whole path, or " + human.Brief("**/"+strings.TrimPrefix(text, "./")) + " for any folder",
 	}
 }
 
@@ -59,8 +60,8 @@ func (e *exam) judgeServerChoice(name string) *lint.Flaw {
 		return nil
 	}
 	return &lint.Flaw{
-		Problem: "the server that the project offers is called " + brief(meant),
-		Advice:  "write " + brief(jsonedit.Quote(meant)),
+		Problem: "the server that the project offers is called " + human.Brief(meant),
+		Advice:  "write " + human.Brief(jsonedit.Quote(meant)),
 		Doubt:   folded(asInRules(name)) != folded(asInRules(meant)),
 	}
 }
@@ -87,10 +88,10 @@ func (e *exam) checkOverride(override jsonedit.Member) {
 		return
 	case meant.Scope == items.Plugin:
 		f.Message = items.OverridesKey + " does not reach the skills of a plugin"
-		f.Fix = "delete it, and turn off " + brief(meant.Plugin) + " or deny Skill(" + brief(meant.Name) + ")"
+		f.Fix = "delete it, and turn off " + human.Brief(meant.Plugin) + " or deny Skill(" + human.Brief(meant.Name) + ")"
 	default:
-		f.Message = "the skill goes by the name of its folder or file, " + brief(meant.Name)
-		f.Fix = "write " + brief(jsonedit.Quote(meant.Name))
+		f.Message = "the skill goes by the name of its folder or file, " + human.Brief(meant.Name)
+		f.Fix = "write " + human.Brief(jsonedit.Quote(meant.Name))
 	}
 	e.add(f)
 }

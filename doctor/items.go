@@ -122,7 +122,7 @@ func (s *survey) newItemFault(item *items.Item, cause items.Cause) *itemFault {
 	f.Fix = correctIt
 	switch {
 	case item.Importer != nil && path != item.Path:
-		f.Message = "the import of " + brief(s.Short(item.Path)) + " is lost: " + f.Message
+		f.Message = "the import of " + human.Brief(s.Short(item.Path)) + " is lost: " + f.Message
 		f.Loses = "the model never gets that text"
 	case item.State == items.NotLoaded:
 		f.Effect = FileNotLoaded

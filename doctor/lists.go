@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ccdial/config/rule"
+	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/paths"
 	"ccdial/permit/lint"
@@ -56,7 +57,7 @@ func (e *exam) checkEntries(key string, judges ...entryJudge) {
 // addFlaw completes and adds the finding for a string that has a flaw.
 func (e *exam) addFlaw(f Finding, flaw *lint.Flaw, text *jsonedit.Value) {
 	f.Message = flaw.Problem
-	f.cause = strings.TrimPrefix(flaw.Problem, brief(text.Text))
+	f.cause = strings.TrimPrefix(flaw.Problem, human.Brief(text.Text))
 	f.Fix = flaw.Advice
 	f.note = flaw.Doubt
 	if len(flaw.Repair) == 1 {
@@ -83,7 +84,7 @@ func (e *exam) judgeFolder(text string) *lint.Flaw {
 	case err == nil && info.IsDir():
 	case err == nil:
 		return &lint.Flaw{
-			Problem: brief(text) + " is a file, not a folder", Advice: correctIt, Doubt: true,
+			Problem: human.Brief(text) + " is a file, not a folder", Advice: correctIt, Doubt: true,
 		}
 	case strings.HasPrefix(text, "$"), strings.HasPrefix(text, "%"):
 		return &lint.Flaw{
@@ -96,7 +97,7 @@ func (e *exam) judgeFolder(text string) *lint.Flaw {
 			Advice:  "name the folder alone, which covers all below it",
 		}
 	case !e.Alone && canLook:
-		return &lint.Flaw{Problem: brief(text) + " does not exist", Advice: correctIt, Doubt: true}
+		return &lint.Flaw{Problem: human.Brief(text) + " does not exist", Advice: correctIt, Doubt: true}
 	}
 	return nil
 }
@@ -126,7 +127,7 @@ func (e *exam) judgeRuleInSandbox(text string) *lint.Flaw {
 	}
 	return &lint.Flaw{
 		Problem: "the sandbox's lists take no permission rules",
-		Advice:  "write " + brief(strings.TrimPrefix(parsed.Specifier, "domain:")) + " alone",
+		Advice:  "write " + human.Brief(strings.TrimPrefix(parsed.Specifier, "domain:")) + " alone",
 	}
 }
 
@@ -143,7 +144,7 @@ func judgeExcludedCommand(text string, list map[string]bool) *lint.Flaw {
 		return nil
 	}
 	return &lint.Flaw{
-		Problem: "this matches " + brief(text) + " only when it has no arguments",
+		Problem: "this matches " + human.Brief(text) + " only when it has no arguments",
 		Repair:  []string{text + " *"},
 		Doubt:   !lint.NeedsArguments(text),
 	}
@@ -158,7 +159,7 @@ func (e *exam) checkPluginNames() {
 			Effect: EntryIgnored, Path: []string{"enabledPlugins", m.Name}, offset: m.Start,
 			Message: "a plugin is named together with its marketplace",
 			Loses:   "the plugin stays off",
-			Fix:     "write " + brief(m.Name) + "@marketplace",
+			Fix:     "write " + human.Brief(m.Name) + "@marketplace",
 		})
 	}
 }

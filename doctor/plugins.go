@@ -5,6 +5,7 @@ import (
 
 	"ccdial/config/items"
 	"ccdial/config/schema"
+	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/shell"
 )
@@ -15,7 +16,7 @@ const officialMarketplace = "claude-plugins-official"
 // judgePlugin words a fault of a plugin that is enabled, or of one of its own files.
 func (f *itemFault) judgePlugin() bool {
 	plugin := f.item.PluginInfo
-	f.Message = "plugin " + brief(plugin.ID) + ": " + f.Message
+	f.Message = "plugin " + human.Brief(plugin.ID) + ": " + f.Message
 	f.cause += " " + f.about.Subject
 	if !plugin.Loads() {
 		f.Loses = "nothing that the plugin brings is there"
@@ -43,7 +44,7 @@ func (f *itemFault) judgePlugin() bool {
 	case items.MarketplaceForbidden:
 		f.Fix = "turn the plugin off, or have an administrator change the policy"
 	case items.MissingDependency:
-		f.Fix = "install and enable " + brief(f.about.Subject)
+		f.Fix = "install and enable " + human.Brief(f.about.Subject)
 	case items.BrokenRecord:
 		f.Fix = "mend the file, and " + saveAsPlainText
 	case items.NeedsTrust:
@@ -69,10 +70,10 @@ func (f *itemFault) judgePluginFile() {
 	if f.about.Meant == "" {
 		return
 	}
-	f.Fix = "write " + brief(jsonedit.Quote(f.about.Meant))
+	f.Fix = "write " + human.Brief(jsonedit.Quote(f.about.Meant))
 	f.repair = f.replacingWord(jsonedit.Quote(f.about.Subject), jsonedit.Quote(f.about.Meant))
 	if f.repair != nil {
-		f.repair.grants = []string{"the plugin " + brief(plugin.ID) + ", with all that it runs"}
+		f.repair.grants = []string{"the plugin " + human.Brief(plugin.ID) + ", with all that it runs"}
 	}
 }
 
@@ -92,7 +93,7 @@ func (s *survey) checkPluginScripts() {
 		hook.pluginRoot = folders[item.Plugin]
 		hook.checkScripts()
 		for _, f := range hook.found {
-			f.Message = "plugin " + brief(item.Plugin) + ": " + f.Message
+			f.Message = "plugin " + human.Brief(item.Plugin) + ": " + f.Message
 			f.note = f.note || (!f.Protection && !f.Blocks)
 			if f.Command == "" {
 				f.Fix = "update the plugin, turn it off, or " + f.Fix

@@ -60,12 +60,12 @@ func (s *survey) judgeModel(written string) (problem string, isCertain bool) {
 		return "", false
 	}
 	if slip := store.SlipInModel(s.Catalogue, name); slip != "" {
-		return brief(jsonedit.Quote(written)) + " " + slip, true
+		return human.Brief(jsonedit.Quote(written)) + " " + slip, true
 	}
 	if strings.Contains(name, "claude") || strings.HasPrefix(name, "arn:") {
 		return "", false
 	}
-	return "Anthropic's API has no model " + brief(written) + ", and no gateway is set here", false
+	return "Anthropic's API has no model " + human.Brief(written) + ", and no gateway is set here", false
 }
 
 func (s *survey) hasOtherProvider() bool {
@@ -98,9 +98,9 @@ func (e *exam) judgeItemName(f *Finding, field *schema.Field, value *jsonedit.Va
 			meant = item.Name
 		}
 	}
-	f.Message = "there is no " + strings.ReplaceAll(string(kind), "-", " ") + " " + brief(name)
+	f.Message = "there is no " + strings.ReplaceAll(string(kind), "-", " ") + " " + human.Brief(name)
 	f.Loses = "sessions start without it"
-	f.Fix = "write one of " + brief(strings.Join(names, ", "))
+	f.Fix = "write one of " + human.Brief(strings.Join(names, ", "))
 	if meant == "" {
 		// Other projects may have it, or a plugin that is yet to be installed.
 		f.note = e.file.Scope&schema.Repository == 0 || strings.Contains(name, ":")
@@ -112,7 +112,7 @@ func (e *exam) judgeItemName(f *Finding, field *schema.Field, value *jsonedit.Va
 	}
 	f.repair = e.reviving(f.Path, value, jsonedit.NewString(meant))
 	if kind == items.Agent {
-		f.repair.grants = append(f.repair.grants, "sessions that run as the agent "+brief(meant))
+		f.repair.grants = append(f.repair.grants, "sessions that run as the agent "+human.Brief(meant))
 	}
 }
 
@@ -159,7 +159,7 @@ func (e *exam) checkAPIVariables() {
 			Effect: NeverMatches, Path: path, offset: url.Start,
 			Message: baseURLVariable + " ends in /v1, which Claude Code adds by itself",
 			Loses:   "requests go to /v1/v1/messages",
-			Fix:     "write " + brief(base),
+			Fix:     "write " + human.Brief(base),
 			repair:  e.reviving(path, url, jsonedit.NewString(base)),
 		})
 	}

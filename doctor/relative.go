@@ -3,6 +3,7 @@ package doctor
 import (
 	"path/filepath"
 
+	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
 )
 
@@ -36,7 +37,7 @@ func (s script) followsFolder() bool {
 
 func (e *exam) relativeScript(handler hookPart, s script) Finding {
 	f := handler.finding("command")
-	f.Message = brief(s.written) + " is not found once Claude has changed folder with cd"
+	f.Message = human.Brief(s.written) + " is not found once Claude has changed folder with cd"
 	handler.weighFailure(&f, &failure{missing: true, exitsTwo: s.exitsTwoIfMissing})
 	f.Loses = "from then on " + f.Loses
 	// It works most of the time, which is enough unless it guards or blocks.

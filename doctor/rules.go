@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"ccdial/config/rule"
+	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/secret"
 	"ccdial/permit/lint"
@@ -101,7 +102,7 @@ func (e *exam) flawedRule(entry ruleEntry, flaw *lint.Flaw, present map[string]b
 	})
 	e.rewriteRule(&f, entry.Value, lacking)
 	if len(lacking) == 0 {
-		f.Fix = "delete it; the list has " + brief(inWords(flaw.Repair)) + " already"
+		f.Fix = "delete it; the list has " + human.Brief(inWords(flaw.Repair)) + " already"
 		f.Loses = doesNothing
 		f.Protection = false
 	}
@@ -110,12 +111,12 @@ func (e *exam) flawedRule(entry ruleEntry, flaw *lint.Flaw, present map[string]b
 
 // rewriteRule adds the repair that puts rules in the place of an entry.
 func (e *exam) rewriteRule(f *Finding, entry *jsonedit.Value, rules []string) {
-	f.Fix = "write " + brief(inWords(rules))
+	f.Fix = "write " + human.Brief(inWords(rules))
 	f.repair = e.replacing(f.Path, entry, jsonedit.NewStrings(rules...).Items...)
 	for _, text := range rules {
 		// Read(!.env.example) in a deny list takes a file out of it.
 		if strings.Contains(text, "(!") && f.Protection {
-			f.repair.grants = append(f.repair.grants, "the exemption "+brief(text))
+			f.repair.grants = append(f.repair.grants, "the exemption "+human.Brief(text))
 		}
 	}
 }

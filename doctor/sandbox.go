@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"ccdial/config"
+	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
 	"ccdial/permit/audit"
 )
@@ -48,7 +49,7 @@ func (e *exam) trySandbox(path []string) {
 	}
 	f := Finding{
 		Path: path, offset: nameStart(e.root.Get(path...)),
-		Message: "the sandbox cannot start here, so every command fails: " + brief(err.Error()),
+		Message: "the sandbox cannot start here, so every command fails: " + human.Brief(err.Error()),
 		Fix:     "let bubblewrap make namespaces, or turn the sandbox off",
 	}
 	if !isWeaker {

@@ -11,6 +11,7 @@ import (
 
 	"ccdial/config/items"
 	"ccdial/config/schema"
+	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/paths"
 	"ccdial/internal/safefile"
@@ -243,7 +244,7 @@ func (e *exam) judgeFirstLine(path string, file io.Reader) *failure {
 		return fails(e.Short(path)+" has Windows line ends, which break its #! line",
 			"save it with LF line ends")
 	case filepath.IsAbs(words[0]) && !exists(words[0]):
-		failed := fails(e.Short(path)+" needs "+brief(words[0])+", which does not exist",
+		failed := fails(e.Short(path)+" needs "+human.Brief(words[0])+", which does not exist",
 			"correct its #! line")
 		failed.note = e.Alone
 		return failed
@@ -260,7 +261,7 @@ func (e *exam) judgeProgram(name string) *failure {
 		return fails("a bare name is looked for on the PATH only, and "+name+" is not there",
 			"write "+word)
 	}
-	failed := fails(brief(name)+" is not on the PATH", "install it, or write its full path")
+	failed := fails(human.Brief(name)+" is not on the PATH", "install it, or write its full path")
 	failed.note = true
 	return failed
 }

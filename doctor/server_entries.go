@@ -11,6 +11,7 @@ import (
 
 	"ccdial/config/items"
 	"ccdial/config/schema"
+	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/paths"
 	"ccdial/internal/secret"
@@ -58,7 +59,7 @@ func (e *exam) checkServersKey() {
 			f.repair = &repair{edits: []edit{replacement(e.root, wrapped)}, grants: serverGrants(e.root)}
 			f.note = exists(filepath.Join(filepath.Dir(e.file.Path), ".claude-plugin")) // a plugin's needs no key
 		case slices.ContainsFunc(m.Value.Fields(), isServer):
-			f.Message = brief(jsonedit.Quote(m.Name)) + ` is not read; the key is "mcpServers"`
+			f.Message = human.Brief(jsonedit.Quote(m.Name)) + ` is not read; the key is "mcpServers"`
 			f.Fix = `write "mcpServers"`
 			f.repair = &repair{edits: []edit{renaming(m.Value, "mcpServers")}, grants: serverGrants(m.Value)}
 		default:
@@ -105,7 +106,7 @@ func (e serverExam) check() {
 // finding starts one at a value of the declaration.
 func (e serverExam) finding(effect Effect, at *jsonedit.Value, problem, fix string) Finding {
 	return Finding{
-		Effect: effect, offset: nameStart(at), Message: "server " + brief(e.Name) + ": " + problem,
+		Effect: effect, offset: nameStart(at), Message: "server " + human.Brief(e.Name) + ": " + problem,
 		Loses: "the server does not start", Fix: fix,
 	}
 }
@@ -182,7 +183,7 @@ func (e serverExam) findMisnamedField(f *Finding) {
 		if meant == "" || e.Declaration.Get(meant) != nil || m.Value.Str() == "" {
 			continue
 		}
-		problem := brief(jsonedit.Quote(m.Name)) + " is not read"
+		problem := human.Brief(jsonedit.Quote(m.Name)) + " is not read"
 		*f = e.finding(EntryIgnored, m.Value, problem, "write "+jsonedit.Quote(meant))
 		edits := []edit{renaming(m.Value, meant)}
 		if meant == "url" && e.Declaration.Get("type") == nil {
@@ -277,7 +278,7 @@ func (e serverExam) checkCommand() bool {
 	case inHome:
 		meant := "${HOME}/" + strings.TrimPrefix(rest, "/")
 		f.Message += "~ is not expanded in a command"
-		f.Fix = "write " + brief(meant)
+		f.Fix = "write " + human.Brief(meant)
 		f.cause = "~"
 		f.repair = e.starting(replacement(value, jsonedit.NewString(meant)))
 	case isPath && err == nil:
@@ -293,14 +294,14 @@ func (e serverExam) checkCommand() bool {
 		f.Message += "the command is the program alone, and is not split at spaces"
 		f.Fix = `move the other words into "args"`
 	case isPath:
-		f.Message += brief(command) + " does not exist"
+		f.Message += human.Brief(command) + " does not exist"
 		f.Fix = "install the program there, or correct the path"
 		f.cause = outermostMissing(path)
 		f.note = !filepath.IsAbs(command) // it may have to be built first, or belong to another project
 	case e.judgeProgram(command) == nil:
 		return false
 	default:
-		f.Message += brief(command) + " is not on the PATH"
+		f.Message += human.Brief(command) + " is not on the PATH"
 		f.Fix = "install it, or write its full path"
 		f.cause = command
 		f.note = true
@@ -325,8 +326,8 @@ func (e serverExam) checkArguments() {
 		switch {
 		case inHome:
 			meant := "${HOME}/" + rest
-			problem := "~ is not expanded in " + brief(value.Text)
-			f := e.finding(NeverMatches, value, problem, "write "+brief(meant))
+			problem := "~ is not expanded in " + human.Brief(value.Text)
+			f := e.finding(NeverMatches, value, problem, "write "+human.Brief(meant))
 			f.cause = "~"
 			f.note = !isScript // the program may expand it itself
 			f.repair = e.starting(replacement(value, jsonedit.NewString(meant)))
@@ -371,7 +372,7 @@ func (e serverExam) checkReferences() {
 
 func (e serverExam) reportSpelling(value *jsonedit.Value, written, name string) {
 	meant := "${" + name + "}"
-	f := e.finding(NeverMatches, value, brief(written)+" is not filled in", "write "+brief(meant))
+	f := e.finding(NeverMatches, value, human.Brief(written)+" is not filled in", "write "+human.Brief(meant))
 	f.Loses = "the server gets that very text"
 	f.cause = f.Loses
 	f.repair = e.starting(replacement(value, jsonedit.NewString(strings.ReplaceAll(value.Text, written, meant))))

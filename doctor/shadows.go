@@ -7,6 +7,7 @@ import (
 	"ccdial/config"
 	"ccdial/config/rule"
 	"ccdial/config/schema"
+	"ccdial/internal/human"
 	"ccdial/permit"
 	"ccdial/permit/policy"
 )
@@ -120,7 +121,7 @@ func (e *exam) shadowedRule(entry ruleEntry, by *permit.Entry) Finding {
 	f := entry.finding()
 	f.Protection = false
 	f.sayOf(entry.Text, fmt.Sprintf(
-		"the %s rule %s %s covers this one, and always wins", by.List, brief(by.Text), where))
+		"the %s rule %s %s covers this one, and always wins", by.List, human.Brief(by.Text), where))
 	f.Fix = "narrow that rule, or delete this one"
 	f.Loses = "these calls are refused"
 	if by.List == rule.Ask {

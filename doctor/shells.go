@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"ccdial/config/rule"
+	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/powershell"
 	"ccdial/internal/shell"
@@ -97,7 +98,7 @@ func (e *exam) checkRuleTwins(twins twinIndex) {
 			f.Fix = "PowerShell spells these flags otherwise: add PowerShell(" + cmdlet + " *), or a narrower rule"
 		default:
 			e.rewriteRule(&f, entry.Value, []string{r.Text, twin.Text})
-			f.Fix = "add " + brief(twin.Text)
+			f.Fix = "add " + human.Brief(twin.Text)
 		}
 		e.add(f)
 	}
@@ -146,7 +147,7 @@ func (e *exam) failureOnWindows(command string, handler *jsonedit.Value) *failur
 	case handler.Get("args").Is(jsonedit.Array):
 		name := strings.ToLower(path.Base(e.Platform.ToSlash(command)))
 		if slices.Contains(batchPrograms[:], name) || path.Ext(name) == ".cmd" || path.Ext(name) == ".bat" {
-			return fails(brief(name)+` is a batch file on Windows, and with "args" only a real program starts`,
+			return fails(human.Brief(name)+` is a batch file on Windows, and with "args" only a real program starts`,
 				`run node with the script, or write the whole line in "command" without "args"`)
 		}
 	case inPowerShell:
@@ -157,8 +158,8 @@ func (e *exam) failureOnWindows(command string, handler *jsonedit.Value) *failur
 		}
 	default:
 		if word, ok := eatenPath(command); ok {
-			return fails("Git Bash drops backslashes outside quotes, and so reads "+brief(word.Value),
-				"write "+brief(strings.ReplaceAll(word.Raw, `\`, "/")))
+			return fails("Git Bash drops backslashes outside quotes, and so reads "+human.Brief(word.Value),
+				"write "+human.Brief(strings.ReplaceAll(word.Raw, `\`, "/")))
 		}
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/schema"
+	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
 )
 
@@ -48,7 +49,7 @@ func (e *exam) checkSilences() {
 		f.Fix = `write it as ["script"]`
 		e.note(f)
 	case list.Len() > 0 && e.isFromStranger():
-		f.Message = "this file silences " + brief(inWords(list.Strings())) +
+		f.Message = "this file silences " + human.Brief(inWords(list.Strings())) +
 			", which does not count in a folder that is not trusted"
 		f.Fix = "nothing; what it would silence is reported"
 		e.note(f)
@@ -62,7 +63,7 @@ func (e *exam) checkSilences() {
 			continue
 		}
 		f.offset = entry.Start
-		f.Message = fmt.Sprintf("the doctor has no check %s", brief(entry.Inline()))
+		f.Message = fmt.Sprintf("the doctor has no check %s", human.Brief(entry.Inline()))
 		f.Message += schema.DidYouMean(schema.Nearest(entry.Str(), ids))
 		f.Fix = "write the ID that stands in brackets after a finding"
 		e.note(f)

@@ -10,6 +10,7 @@ import (
 	"ccdial/config"
 	"ccdial/config/rule"
 	"ccdial/config/schema"
+	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/jsonmend"
 	"ccdial/internal/safefile"
@@ -304,7 +305,7 @@ func (s *survey) straysInParents() {
 		if exists(own) {
 			lacking := s.protectionsLacking(file.root)
 			f.note = lacking == nil
-			f.Loses = "sessions here lack " + brief(inWords(lacking))
+			f.Loses = "sessions here lack " + human.Brief(inWords(lacking))
 		}
 		s.reportStray(file, f)
 		return

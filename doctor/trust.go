@@ -6,6 +6,7 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/schema"
+	"ccdial/internal/human"
 )
 
 // checkTrust reports the values that do not count while the folder is not trusted. It never
@@ -45,7 +46,7 @@ func (s *survey) repositoryRisks() string {
 		}
 		for _, q := range s.Catalogue.Consequences(nil, nil, file.Value) {
 			if q.Stake&(schema.Runs|schema.Sends) != 0 {
-				keys = append(keys, brief(schema.PathKey(q.Path)))
+				keys = append(keys, human.Brief(schema.PathKey(q.Path)))
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/schema"
+	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
 )
 
@@ -87,7 +88,7 @@ func (e *exam) wrongValue(fault loadFault) Finding {
 
 // spell writes the value at a path for a sentence.
 func spell(path []string, v *jsonedit.Value) string {
-	return brief(config.Redact(path[len(path)-1], v).Inline())
+	return human.Brief(config.Redact(path[len(path)-1], v).Inline())
 }
 
 // valueAdvice is for a wrong value that has no one repair.

@@ -88,11 +88,11 @@ func (d Difference) String() string {
 	switch {
 	case d.Old == nil:
 		// After a name such as API_KEY, the word "unset" would be masked as its value.
-		return d.Key() + ": " + brief(masked.New) + " (was unset)"
-	case d.New != nil && d.Old.Kind != d.New.Kind && brief(d.Old) == brief(d.New): // "30" → 30
+		return d.Key() + ": " + shortValue(masked.New) + " (was unset)"
+	case d.New != nil && d.Old.Kind != d.New.Kind && shortValue(d.Old) == shortValue(d.New): // "30" → 30
 		return d.Key() + ": " + masked.Old.String() + " → " + masked.New.String()
 	}
-	return d.Key() + ": " + brief(masked.Old) + " → " + brief(masked.New)
+	return d.Key() + ": " + shortValue(masked.Old) + " → " + shortValue(masked.New)
 }
 
 const maxNamedItems = 3
@@ -102,7 +102,7 @@ func (d Difference) itemWords(sign string, list *jsonedit.Value, items []*jsoned
 	words := make([]string, len(items))
 	for i, item := range items[:min(len(items), maxNamedItems)] {
 		name := config.ItemName(strings.Join(d.Path, "."), list, slices.Index(list.Items, item))
-		words[i] = sign + brief(config.Redact(name, item))
+		words[i] = sign + shortValue(config.Redact(name, item))
 	}
 	return words
 }
@@ -124,7 +124,7 @@ func firstFew(words []string, limit int, separator string) string {
 	return fmt.Sprintf("%s%sand %d more", strings.Join(words[:limit], separator), separator, len(words)-limit)
 }
 
-func brief(v *jsonedit.Value) string {
+func shortValue(v *jsonedit.Value) string {
 	const maxWidth = 80
 	switch {
 	case v == nil:

@@ -241,7 +241,7 @@ func valueWords(d Difference) string {
 	case d.New.IsContainer() || !jsonedit.Equal(d.New, d.Masked().New):
 		return d.Key() + " " + verbFor(d.Old, d.New)
 	}
-	return d.Key() + " set to " + brief(d.New)
+	return d.Key() + " set to " + shortValue(d.New)
 }
 
 // entriesWords names the entries that a list gains or loses, or counts them.
@@ -284,7 +284,7 @@ func allowedWords(path []string, rules []*jsonedit.Value) string {
 }
 
 // ruleWords masks a rule while it is whole, since a secret that is cut short has lost its shape.
-func ruleWords(r *jsonedit.Value) string { return brief(config.Redact("", r)) }
+func ruleWords(r *jsonedit.Value) string { return shortValue(config.Redact("", r)) }
 
 // withArticle goes by sound, as in "an Elicitation" and "a UserPromptSubmit".
 func withArticle(event string) string {

@@ -1,10 +1,12 @@
-// Package human writes numbers, durations and times for people to read.
+// Package human writes numbers, durations, times and excerpts for people to read.
 package human
 
 import (
 	"fmt"
 	"strconv"
 	"time"
+
+	"ccdial/internal/text"
 )
 
 // Number writes a count in full, as in "1,234,567".
@@ -96,4 +98,10 @@ func Ago(then, now time.Time) string {
 	default:
 		return fmt.Sprintf("%dd ago", minutes/(24*60))
 	}
+}
+
+// Brief masks a user's text, and cuts it to a length that a sentence can bear.
+func Brief(s string) string {
+	const maxBytes = 160
+	return text.Clip(s, maxBytes)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/internal/human"
 	"ccdial/internal/paths"
 	"ccdial/permit"
 )
@@ -73,7 +74,7 @@ func (p addressPart) coveredBy(r *Rule) (covered bool, nearMiss string) {
 	case Regex:
 		covered = p.allowedByRegex(&r.regex)
 		if !covered && r.matchesText(p.written) {
-			nearMiss = brief(p.written) + ": a regex that allows must match the whole host"
+			nearMiss = human.Brief(p.written) + ": a regex that allows must match the whole host"
 		}
 	default:
 		covered = r.matchesText(p.written)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ccdial/config/rule"
+	"ccdial/internal/human"
 	"ccdial/permit"
 )
 
@@ -28,7 +29,7 @@ func (s *subject) objection(m matches) string {
 		return s.lineObjection(m, settings.Checker, mode)
 	}
 	if verdict := settings.Checker.Check(s.call); !verdict.YieldsToRule() {
-		return doesNotCover(first, brief(s.text)+": "+verdict.Reason)
+		return doesNotCover(first, human.Brief(s.text)+": "+verdict.Reason)
 	}
 	return ""
 }
@@ -59,7 +60,7 @@ func (s *subject) lineObjection(m matches, checker *permit.Checker, mode permit.
 		return ""
 	}
 	if verdict.Subject != "" && verdict.YieldsToRule() && !s.covers(m, verdict.Subject) {
-		return "no rule allows " + brief(verdict.Subject)
+		return "no rule allows " + human.Brief(verdict.Subject)
 	}
 	return m.allows[0].String() + ", matches, but no allow rule is enough here: " + verdict.Reason
 }

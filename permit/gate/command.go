@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ccdial/config/rule"
+	"ccdial/internal/human"
 	"ccdial/internal/shell"
 	"ccdial/permit"
 )
@@ -132,7 +133,7 @@ func (p *commandPart) coveredBy(r *Rule) (covered bool, nearMiss string) {
 		case !r.matchesCommand(form):
 		case r.Kind == Regex && !r.regex.matchesStart(form, 0):
 			// Or the regex "git status" would allow "rm -rf x git status".
-			nearMiss = brief(form) + ": a regex that allows must match from the command's start"
+			nearMiss = human.Brief(form) + ": a regex that allows must match from the command's start"
 		case r.Kind != Literal && p.scripts != nil:
 			nearMiss = "what another shell runs"
 		default:

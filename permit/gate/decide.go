@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"ccdial/config/rule"
-	"ccdial/internal/text"
 	"ccdial/permit"
 )
 
@@ -176,6 +175,3 @@ func (s *subject) matchRefusal(r *Rule, m *matches) {
 func doesNotCover(r *Rule, what string) string {
 	return r.String() + ", does not cover " + what
 }
-
-// brief masks a part of a call and shortens it for a message.
-func brief(s string) string { return text.Clip(s, 120) }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"ccdial/config/store"
+	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
 )
 
@@ -136,7 +137,7 @@ func overrules(lenient, stricter *Rule, rules []*Rule) (Hidden, bool) {
 	}
 	for _, call := range sharedCalls(lenient, stricter) {
 		if slices.Contains(call.subject().judge(rules).Rules, lenient) {
-			return Hidden{Rule: stricter, By: lenient, Example: brief(call.call().String())}, true
+			return Hidden{Rule: stricter, By: lenient, Example: human.Brief(call.call().String())}, true
 		}
 	}
 	return Hidden{}, false

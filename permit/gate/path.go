@@ -6,6 +6,7 @@ import (
 
 	"ccdial/config/rule"
 	"ccdial/config/schema"
+	"ccdial/internal/human"
 	"ccdial/internal/paths"
 	"ccdial/permit"
 )
@@ -67,7 +68,7 @@ func (p pathPart) coveredBy(r *Rule) (covered bool, nearMiss string) {
 		return true, ""
 	case !p.folders.allows(r, path):
 		if r.Kind == Regex && r.matchesText(p.folders.platform.Spell(path)) {
-			nearMiss = brief(p.written) + ": a regex that allows must match from the project's root"
+			nearMiss = human.Brief(p.written) + ": a regex that allows must match from the project's root"
 		}
 		return false, nearMiss
 	case paths.ClimbsBack(p.folders.platform.ToSlash(p.written)),

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/internal/human"
 	"ccdial/internal/powershell"
 	"ccdial/permit"
 )
@@ -121,7 +122,7 @@ func (p *powerShellPart) coveredBy(r *Rule) (covered bool, nearMiss string) {
 	case r.Kind == Regex && !r.matchesText(text):
 		return false, ""
 	case r.Kind == Regex && !r.regex.matchesStart(text, 0):
-		return false, brief(text) + ": a regex that allows must match from the command's start"
+		return false, human.Brief(text) + ": a regex that allows must match from the command's start"
 	case r.Kind != Regex && !r.matchesPowerShell(permit.PowerShellAllowForms(p.Command)):
 		return false, ""
 	case r.Kind != Literal && p.scripts != nil:
