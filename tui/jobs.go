@@ -24,7 +24,7 @@ var jobs = []struct {
 	{"Take back a change", "undo revert", "History"},
 }
 
-// palette lists the jobs, the commands that the views have added, and every row of the Settings tab.
+// palette lists the jobs, the commands that the views have added, and all that the Settings tab leads to.
 func (a *app) palette() []loop.Command {
 	var rows []loop.Command
 	byLabel := map[string]func(widget.Host){sessionsPlace: a.showSessions}

@@ -152,6 +152,27 @@ func TestThePaletteUncoversASetting(t *testing.T) {
 	w.Want("─ Paths ─")
 }
 
+func TestThePaletteOpensAVariableInItsFile(t *testing.T) {
+	const localFile = "shop/.claude/settings.local.json"
+	w := openOn(t, newHome(t, files{
+		userFile:                       `{"env": {"ANTHROPIC_MODEL": "opus"}}`,
+		localFile:                      `{"env": {"A": "1", "ANTHROPIC_MODEL": "haiku"}}`,
+		"policy/managed-settings.json": `{"env": {"COMPANY": "1"}}`,
+	}), 80, 24)
+	w.goTo("ANTHROPIC_MODEL")
+	w.Want("Saved in Local", "› ANTHROPIC_MODEL")
+	w.Press("delete", "ctrl+s")
+	w.Want("Saved.", "Save to: User")
+	if got, _ := os.ReadFile(filepath.Join(w.home, localFile)); string(got) != `{"env": {"A": "1"}}` {
+		t.Errorf("the Local file holds %s", got)
+	}
+
+	w.goTo("$COMPANY")
+	w.Want("Saved in Managed", "Read-only")
+	w.goTo("CLAUDE_CODE_EFFORT_LEVEL") // which no file sets
+	w.Want("› Default effort")
+}
+
 func TestProposalsAskAboutALinkedUserFile(t *testing.T) {
 	for page, keys := range map[string][]string{
 		"Presets":           {"enter"},

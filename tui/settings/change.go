@@ -23,7 +23,10 @@ func (t *Tab) rowKeys(r *row) (enter widget.Binding, more []widget.Binding) {
 		return widget.Key("enter", "", nil), nil
 	}
 	help, act := t.action(r)
-	enter = widget.Key("enter", help, act)
+	enter = widget.Key("enter", help, func() {
+		t.dropQuery()
+		act()
+	})
 	space := widget.Key("space", "", act)
 	if r.Field == nil {
 		return enter, []widget.Binding{space}

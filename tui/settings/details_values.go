@@ -34,8 +34,8 @@ func (t *Tab) everyScope(r *row) []report.Say {
 // sayLines puts a dot on the values in force. One that is too long for its column gets a line of its own.
 func sayLines(r *row, says []report.Say, width int) []rich.Line {
 	const (
-		minSource  = len("Project")
-		valueWidth = 10
+		sourceWidth = len("Project")
+		valueWidth  = 10
 	)
 	var lines []rich.Line
 	for _, say := range says {
@@ -47,7 +47,7 @@ func sayLines(r *row, says []report.Say, width int) []rich.Line {
 		} else if say.Value != nil {
 			value.Text = config.Summary(r.Setting, say.Value)
 		}
-		source := rich.Muted(" " + text.Pad(say.Source, max(text.Width(say.Source), minSource)) + "  ")
+		source := rich.Muted(" " + text.Pad(say.Source, max(text.Width(say.Source), sourceWidth)) + "  ")
 		if say.InForce {
 			source.Style = rich.PlainStyle
 			value.Style = rich.PlainStyle
@@ -60,7 +60,7 @@ func sayLines(r *row, says []report.Say, width int) []rich.Line {
 			continue
 		}
 		place := rich.Muted(text.CutLeft(say.Place, width-lead.Width()))
-		lines = append(lines, append(lead, place), rich.Line{rich.Label("", minSource+4), value})
+		lines = append(lines, append(lead, place), rich.Line{rich.Label("", sourceWidth+4), value})
 	}
 	return lines
 }

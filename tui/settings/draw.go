@@ -16,6 +16,7 @@ import (
 const (
 	minDetailRows = 6
 	columnGap     = 2
+	minSource     = len("2 scopes")
 )
 
 var headingStyle = rich.Style{FG: rich.Magenta, Attr: rich.Bold}
@@ -96,7 +97,6 @@ func newColumns(width, longestLabel int) columns {
 	const (
 		maxLabel   = 30
 		maxValue   = 28
-		minSource  = len("2 scopes")
 		fullSource = len("! Needs trust")
 		minKey     = 28
 	)
@@ -136,10 +136,12 @@ func (t *Tab) drawRow(line screen.Region, r *row, at columns) {
 	label, value, source := t.cells(r)
 	label.Text = text.Cut(label.Text, cells.Width-columnGap-minValue)
 	x := max(widget.DrawSpan(cells, label)+columnGap, at.value)
-	// The value has the room of the source too, where the two do not fit.
+	// A long source is cut. The value has its room too, where even that does not fit.
+	maxSource := cells.Width - x - min(text.Width(value.Text), minValue) - columnGap
+	source.Text = text.Cut(source.Text, max(maxSource, minSource))
 	sourceX := min(at.source, cells.Width-text.Width(source.Text))
 	room := sourceX - columnGap - x
-	isCrowded := room < min(text.Width(value.Text), minValue)
+	isCrowded := text.Width(source.Text) > maxSource
 	if isCrowded || (source.Text == defaultSource && room < text.Width(value.Text)) {
 		room = cells.Width - x
 	} else {

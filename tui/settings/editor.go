@@ -26,7 +26,8 @@ type Editor struct {
 	ws       *workspace.Workspace
 	setting  schema.Setting
 	target   config.Target
-	readOnly string // the reason, if there is one
+	readOnly string   // the reason, if there is one
+	startAt  []string // optional: the path of the entry to select first
 
 	host          widget.Host
 	form          *form.Form
@@ -41,12 +42,15 @@ type Editor struct {
 // NewEditor returns the editor of a setting in the workspace's present scope. Where
 // that scope cannot be edited, it only shows.
 func NewEditor(w *workspace.Workspace, setting schema.Setting) *Editor {
-	return &Editor{
-		ws:       w,
-		setting:  setting,
-		target:   w.Config.FileFor(setting, w.Scope).Target,
-		readOnly: w.ReadOnly(setting, w.Scope),
+	return newEditorOf(w, setting, w.Config.FileFor(setting, w.Scope).Target)
+}
+
+func newEditorOf(w *workspace.Workspace, setting schema.Setting, target config.Target) *Editor {
+	e := &Editor{ws: w, setting: setting, target: target, readOnly: "this is managed policy"}
+	if target.Scope != schema.Managed {
+		e.readOnly = w.ReadOnly(setting, target.Scope)
 	}
+	return e
 }
 
 func (e *Editor) Start(host widget.Host) {
@@ -66,6 +70,7 @@ func (e *Editor) Start(host widget.Host) {
 	e.addAdvice(&options)
 	e.form = form.New(options, e.saved())
 	e.form.Start(host)
+	e.form.Select(e.startAt)
 	resolve := func() { e.resolution = e.ws.Config.Resolve(e.setting) }
 	e.ws.Follow(host, resolve)
 }

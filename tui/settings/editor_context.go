@@ -67,9 +67,9 @@ func (e *Editor) inspectOthers() {
 
 // inspect shows the setting as another file has it.
 func (e *Editor) inspect(target config.Target) {
-	reason := "the editor saves to " + e.target.Scope.Title()
-	if target.Scope == schema.Managed {
-		reason = "this is managed policy"
+	other := newEditorOf(e.ws, e.setting, target)
+	if target.Scope != schema.Managed {
+		other.readOnly = "the editor saves to " + e.target.Scope.Title()
 	}
-	e.host.Push(&Editor{ws: e.ws, setting: e.setting, target: target, readOnly: reason})
+	e.host.Push(other)
 }

@@ -150,6 +150,14 @@ func (r *row) formerly() string {
 	return r.Formerly
 }
 
+// variables names the variables that beat the row's setting, as "$ONE $OTHER".
+func (r *row) variables() string {
+	if r.Field == nil || r.Variable == "" {
+		return ""
+	}
+	return "$" + strings.Join(append([]string{r.Variable}, r.AlsoDisabledBy...), " $")
+}
+
 // isSet reports whether a file has the row's setting, be it in force or not.
 func (t *Tab) isSet(r *row) bool {
 	switch {
@@ -221,7 +229,7 @@ func (t *Tab) filter() {
 func (t *Tab) isListed(r *row) bool {
 	switch {
 	case t.searching():
-		return t.search.Matches(r.label, r.help, r.Key(), r.formerly())
+		return t.search.Matches(r.label, r.help, r.Key(), r.formerly(), r.variables())
 	case t.pinned[r.id]:
 		return true
 	case t.changedOnly:

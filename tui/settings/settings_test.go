@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -127,6 +128,8 @@ func TestFocusAndSearch(t *testing.T) {
 	f.Press("/")
 	f.Type("prUrl")
 	f.Press("down", "enter")
+	f.Want("Pull request link · User")
+	f.Press("esc")
 	f.Want("› Pull request link", "Show all")
 
 	f.Press("/")
@@ -307,4 +310,29 @@ func TestKeysTypedWhileClaudeCodeIsAskedGoToThePicker(t *testing.T) {
 	f.wantFile(user, `{"model": "sonnet"}`)
 	f.Press("enter", "enter")
 	f.Want("Nothing has changed")
+}
+
+func TestTheSecondEnterOpensASearchResult(t *testing.T) {
+	f := open(t, nil)
+	f.Press("/")
+	f.Type("environ\r\r")
+	f.Want("Editing env")
+}
+
+func TestASearchFindsASettingByItsVariable(t *testing.T) {
+	f := open(t, nil)
+	f.Press("/")
+	f.Type("ANTHROPIC_MODEL")
+	f.Want("› Default model")
+}
+
+func TestALongSourceIsCutAndNotDropped(t *testing.T) {
+	f := open(t, map[string]string{user: `{"model": "opus", "env": {"CLAUDE_CODE_EFFORT_LEVEL": "max"}}`})
+	row := regexp.MustCompile(`Default effort +[Mm]ax +\$CLAUDE`)
+	for width := 60; width <= 160; width++ {
+		f.Resize(width, 24)
+		if !row.MatchString(f.String()) {
+			t.Fatalf("at %d columns the row does not name its variable:\n%s", width, f)
+		}
+	}
 }

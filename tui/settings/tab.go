@@ -233,32 +233,6 @@ func (t *Tab) goTo(r *row) {
 	t.dropQuery()
 }
 
-// A Destination is a row, for the palette.
-type Destination struct {
-	Label, Detail string
-	Words         string // what else finds it
-	Select        func()
-	Open          func() widget.View // for a row that is only the way to a page
-}
-
-// Destinations lists the rows of every pane.
-func (t *Tab) Destinations() []Destination {
-	destinations := make([]Destination, len(t.all))
-	for i, r := range t.all {
-		destinations[i] = Destination{
-			Label:  r.label,
-			Detail: r.pane.String(),
-			Words:  r.formerly() + "\n" + r.help,
-			Select: func() { t.goTo(r) },
-			Open:   r.open,
-		}
-		if r.Field != nil {
-			destinations[i].Detail = r.Key()
-		}
-	}
-	return destinations
-}
-
 func (t *Tab) Keys() []widget.Binding {
 	focusOn := func(a area) func() { return func() { t.focus = a } }
 	cancel := widget.Key("esc", "cancel search", func() {
@@ -288,9 +262,8 @@ func (t *Tab) Keys() []widget.Binding {
 	}
 	return slices.Concat(
 		[]widget.Binding{
-			widget.Key("enter", "stay here", t.dropQuery).When(t.searching()),
-			cancel,
 			act,
+			cancel,
 			t.scopeKey(),
 			widget.Key("[", "pane", func() { t.panes.Move(-1) }),
 			widget.Key("]", "pane", func() { t.panes.Move(1) }),
