@@ -11,6 +11,7 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/schema"
+	"ccdial/config/store"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/jsonl"
 	"ccdial/internal/safefile"
@@ -35,7 +36,8 @@ func AllSwitchedOff(c *config.Config) ([]*Hook, error) {
 		}
 		for _, r := range records {
 			file := config.Target{Scope: schema.User}
-			if changes := r.entry(c).Changes; len(changes) > 0 {
+			changes := store.Store{Config: c}.WithChanges(r.entry(c)).Changes
+			if len(changes) > 0 {
 				file = config.Target{Scope: changes[0].Scope, Path: changes[0].Path}
 			}
 			if file.Path == "" || !r.isIn(c.ReadFile(file)) {
