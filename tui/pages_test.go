@@ -173,6 +173,12 @@ func TestThePaletteOpensAVariableInItsFile(t *testing.T) {
 	w.Want("› Default effort")
 }
 
+func TestAnEmptyKeyHidesNoPage(t *testing.T) {
+	w := openOn(t, newHome(t, files{userFile: `{"": {}}`}), 80, 24)
+	w.goTo("Take back a change")
+	w.Want("─ History ─")
+}
+
 func TestProposalsAskAboutALinkedUserFile(t *testing.T) {
 	for page, keys := range map[string][]string{
 		"Presets":           {"enter"},

@@ -27,6 +27,7 @@ func NewProfiles(ws *workspace.Workspace, program string) widget.View {
 	p.Waiting = "Reading the profiles…"
 	p.Empty = rich.Line{rich.Muted("No profiles. Press a to keep the User set-up under a name.")}
 	p.DetailRows = 7
+	p.ID = func(item report.Profile) string { return item.Name }
 	p.Details = (*report.Profile).Details
 	p.Row = func(item *report.Profile, row screen.Region) {
 		widget.Columns(row, []int{16, 8, 28}, item.Cells()...)

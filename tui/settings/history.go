@@ -42,6 +42,7 @@ func NewHistoryAt(ws *workspace.Workspace, id int) widget.View {
 	p.Waiting = "Reading the history…"
 	p.Empty = rich.Line{rich.Muted(report.EmptyHistory)}
 	p.DetailRows = 10
+	p.ID = func(item historyItem) string { return strconv.Itoa(item.entry.ID) }
 	p.Row = p.drawRow
 	p.Details = func(item *historyItem, _ int) []rich.Line { return p.diff(item) }
 	return p

@@ -25,6 +25,7 @@ func TestUndoingAChosenChange(t *testing.T) {
 	}
 	s := tuitest.ShowPage(t, 80, 24, NewHistory(ws))
 	s.Press("down", "u")
+	s.Want("› 1 ") // although the undo has added a row above
 	s.Golden("history-undone")
 	if got := ws.Config.Merged().String(); got != `{"language":"x"}` {
 		t.Errorf("the settings are %s", got)

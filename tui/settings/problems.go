@@ -40,6 +40,7 @@ func NewProblems(watch *Watch, reveal func(doctor.Finding) bool) *Problems {
 		DetailRows: 10,
 		Row:        p.drawRow,
 		Details:    p.details,
+		ID:         func(row problem) string { return row.File + "\n" + row.Message },
 	}
 	return p
 }

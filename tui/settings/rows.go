@@ -106,7 +106,7 @@ func (t *Tab) settingRow(s schema.Setting) *row {
 
 func (t *Tab) addPageRow(page Row) {
 	i := slices.IndexFunc(t.all, func(r *row) bool { return r.id == page.Key })
-	if i < 0 {
+	if page.Key == "" || i < 0 { // a file may have the key ""
 		i = len(t.all)
 		t.all = append(t.all, &row{
 			id:    page.Label,

@@ -2,6 +2,7 @@ package widget
 
 import (
 	"context"
+	"slices"
 
 	"ccdial/internal/rich"
 	"ccdial/tui/screen"
@@ -22,6 +23,8 @@ type Browser[T any] struct {
 	Row func(item *T, row screen.Region)
 	// Details describes an item, for a width. At a width of 0 it leaves nothing out.
 	Details func(item *T, width int) []rich.Line
+	// ID is optional. With it, the selection stays on its item while others come and go.
+	ID func(item T) string
 
 	Items []T
 	List  List
@@ -41,13 +44,21 @@ func (b *Browser[T]) Load(read func(context.Context) ([]T, error)) {
 	})
 }
 
-// SetItems shows items that need no reading, and keeps the selection's place.
+// SetItems shows items that need no reading, and keeps the selection's item, or else its place.
 func (b *Browser[T]) SetItems(items []T) {
 	b.loader.Cancel()
 	b.loader.Err = nil
 	b.loader.Loaded = true
+	old := b.Selected()
 	b.Items = items
 	b.List.SetLen(len(items))
+	if b.ID == nil || old == nil || len(items) == 0 {
+		return
+	}
+	isOld := func(item T) bool { return b.ID(item) == b.ID(*old) }
+	if i := slices.IndexFunc(items, isOld); i >= 0 && !isOld(*b.Selected()) {
+		b.List.Select(i)
+	}
 }
 
 // Selected returns the selected item, or nil if the list is not on screen.
