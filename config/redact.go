@@ -2,6 +2,7 @@ package config
 
 import (
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -114,4 +115,34 @@ func RedactText(text string) string {
 		return secret.Mask(text)
 	}
 	return doc.Text
+}
+
+// SecretSpans returns, in order, the parts of a document's text to hide when a piece of it is shown:
+// what looks like a secret, and each value that only its place gives away, such as a header's.
+func SecretSpans(doc *jsonedit.Document) []secret.Span {
+	suspects := secret.Suspects(doc.Text)
+	spans := slices.Clone(suspects)
+	var compare func(v, masked *jsonedit.Value)
+	compare = func(v, masked *jsonedit.Value) {
+		if v == masked {
+			return
+		}
+		for i, item := range v.Items {
+			compare(item, masked.Items[i])
+		}
+		for i, m := range v.Members {
+			compare(m.Value, masked.Members[i].Value)
+		}
+		next := sort.Search(len(suspects), func(i int) bool { return suspects[i].End > v.Start })
+		isSuspect := next < len(suspects) && suspects[next].Start < v.End
+		switch {
+		case v.Is(jsonedit.String) && !isSuspect:
+			spans = append(spans, secret.Span{Start: v.Start + len(`"`), End: v.End - len(`"`)})
+		case v.Is(jsonedit.Number) && !isSuspect:
+			spans = append(spans, secret.Span{Start: v.Start, End: v.End})
+		}
+	}
+	compare(doc.Root, Redact("", doc.Root))
+	slices.SortFunc(spans, func(a, b secret.Span) int { return a.Start - b.Start })
+	return spans
 }

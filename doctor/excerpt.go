@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"ccdial/config"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/secret"
 )
@@ -29,7 +30,7 @@ func newExcerpter(doc *jsonedit.Document) *excerpter {
 	if doc == nil {
 		return &excerpter{}
 	}
-	return &excerpter{text: doc.Text, secrets: secret.Suspects(doc.Text)}
+	return &excerpter{text: doc.Text, secrets: config.SecretSpans(doc)}
 }
 
 func (x *excerpter) advance(offset int) {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/config"
 	"ccdial/config/items"
 	"ccdial/config/schema"
 	"ccdial/internal/human"
@@ -86,7 +87,7 @@ func serverGrants(servers *jsonedit.Value) []string {
 }
 
 func serverGrant(name string, declaration *jsonedit.Value) string {
-	return secret.Mask("MCP server " + name + ": " + declaration.Inline())
+	return secret.Mask("MCP server " + name + ": " + config.Redact("", declaration).Inline())
 }
 
 func (e serverExam) check() {
