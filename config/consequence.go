@@ -65,10 +65,7 @@ func riskWith(q schema.Consequence, value *jsonedit.Value) Risk {
 		text = value.String()
 	}
 	if does := HandlerAction(value); does != "" && q.Event != "" {
-		subject = q.Event + " hook"
-		if q.Matcher != "" {
-			subject += " for " + secret.Mask(q.Matcher)
-		}
+		subject = secret.Mask(q.Hook())
 		text = does
 	}
 	kind := SetsOther

@@ -88,6 +88,10 @@ func (c *Config) Caveat(s schema.Setting, t Target) string {
 	r := c.Resolve(s)
 	l, saved := r.Layer(t)
 	switch {
+	case saved && l.Reason.Kind == HigherFile && r.From.Kind != 0: // that file loses too
+		return "the " + t.Scope.Title() + " value is overridden by " + r.Source() + ", which gives " + Summary(s, r.Value)
+	case saved && l.Reason.Kind == HigherFile && r.Value != nil:
+		return "the " + t.Scope.Title() + " value is overridden by " + r.Source()
 	case saved && (l.Standing != InForce || l.Limit.Kind != 0):
 		return "the " + t.Scope.Title() + " value is " + l.Predicate()
 	case !saved && r.Value != nil && !r.Value.IsContainer():

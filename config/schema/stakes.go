@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"ccdial/internal/jsonedit"
 )
@@ -36,6 +37,8 @@ type Consequence struct {
 	Event string   // for a hook
 	// Matcher is set for a hook that goes from one matcher to another, to tell the two apart.
 	Matcher string
+	// Edited names the fields that differ, for a hook that was there already.
+	Edited []string
 	// Value is the new value, the new entry of a list or the new handler of a hook. Where a
 	// protection goes it is the old one. It is nil where the setting goes back to its default.
 	Value *jsonedit.Value
@@ -246,30 +249,62 @@ func (w *stakeWalk) compareHooks(path []string, from, to *jsonedit.Value) {
 	event := w.catalogue.Event(path[len(path)-1])
 	added := missingFrom(handlers(from), handlers(to))
 	removed := missingFrom(handlers(to), handlers(from))
-	if !event.Guard {
-		removed = nil
-	}
-	byAction := func(hooks []entry) map[string]entry {
-		index := make(map[string]entry)
-		for _, h := range hooks {
-			index[Identify(h.value, HookIdentity)] = h
+	earlier := byAction(removed)
+	for _, h := range added {
+		q := Consequence{Stake: Runs, Path: path, Event: event.Name, Value: h.value}
+		if old, isEdited := earlier[Identify(h.value, HookIdentity)]; isEdited {
+			q.noteEdit(h, old)
 		}
-		return index
-	}
-	note := func(stake Stake, hooks []entry, others map[string]entry) {
-		for _, h := range hooks {
-			q := Consequence{Stake: stake, Path: path, Event: event.Name, Value: h.value}
-			other, isEdited := others[Identify(h.value, HookIdentity)]
-			if isEdited && other.matcher != h.matcher {
-				q.Matcher = cmp.Or(h.matcher, "*")
-			} else if isEdited && stake == Protects && !RunsInBackground(other.value) {
-				continue
-			}
+		isStricter := slices.Equal(q.Edited, []string{"onFailure"}) && h.value.Get("onFailure").Str() == "block"
+		if !isStricter {
 			w.found = append(w.found, q)
 		}
 	}
-	note(Runs, added, byAction(removed))
-	note(Protects, removed, byAction(added))
+	later := byAction(added)
+	for _, h := range removed {
+		q := Consequence{Stake: Protects, Path: path, Event: event.Name, Value: h.value}
+		next, isEdited := later[Identify(h.value, HookIdentity)]
+		if isEdited && next.matcher != h.matcher {
+			q.noteEdit(h, next)
+		}
+		stillGuards := isEdited && next.matcher == h.matcher && !RunsInBackground(next.value)
+		if event.Guard && !stillGuards {
+			w.found = append(w.found, q)
+		}
+	}
+}
+
+func byAction(hooks []entry) map[string]entry {
+	index := make(map[string]entry)
+	for _, h := range hooks {
+		index[Identify(h.value, HookIdentity)] = h
+	}
+	return index
+}
+
+// noteEdit says how a hook differs from another version of it.
+func (q *Consequence) noteEdit(hook, other entry) {
+	if hook.matcher != other.matcher {
+		q.Matcher = cmp.Or(hook.matcher, "*")
+		return
+	}
+	for _, name := range memberNames(other.value, hook.value) {
+		if !jsonedit.Equal(other.value.Get(name), hook.value.Get(name)) {
+			q.Edited = append(q.Edited, name)
+		}
+	}
+}
+
+// Hook names the hook of a consequence: "Stop hook", "PreToolUse hook for Bash", or
+// "Stop hook with another timeout". It may quote a secret.
+func (q Consequence) Hook() string {
+	switch {
+	case q.Matcher != "":
+		return q.Event + " hook for " + q.Matcher
+	case q.Edited != nil:
+		return q.Event + " hook with another " + strings.Join(q.Edited, " and ")
+	}
+	return q.Event + " hook"
 }
 
 // handlers lists those of an event's groups. A group without any may be a misplaced handler itself.

@@ -150,7 +150,9 @@ func originAt(claudeDir string) Origin {
 // Given lists the settings that the source gives.
 func (s Source) Given(c *schema.Catalogue) []schema.Setting {
 	given := slices.DeleteFunc(c.Settings(), func(setting schema.Setting) bool {
-		return s.Settings.Get(setting.Path...) == nil
+		// Beside the efforts of single models, the general one is meant for the others.
+		isFallback := setting.Holds == schema.EffortLevel && s.Settings.Get("modelSettings") != nil
+		return s.Settings.Get(setting.Path...) == nil || isFallback
 	})
 	for _, variable := range s.Settings.Get("env").Fields() {
 		given = append(given, c.Known("env", variable.Name))

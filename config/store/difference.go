@@ -3,6 +3,7 @@ package store
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"ccdial/config"
@@ -78,6 +79,9 @@ func (d Difference) Masked() Difference {
 // String names the values, with secrets masked: "model: opus → sonnet", or for a list,
 // "permissions.deny: + Read(.env), - WebFetch".
 func (d Difference) String() string {
+	if field, isEdit := d.editedField(); isEdit {
+		return field.String()
+	}
 	if absentOr(jsonedit.Array, d.Old) && absentOr(jsonedit.Array, d.New) {
 		items := slices.Concat(d.itemWords("+ ", d.New, d.Added()), d.itemWords("- ", d.Old, d.Removed()))
 		if len(items) > 0 {
@@ -93,6 +97,26 @@ func (d Difference) String() string {
 		return d.Key() + ": " + masked.Old.String() + " → " + masked.New.String()
 	}
 	return d.Key() + ": " + shortValue(masked.Old) + " → " + shortValue(masked.New)
+}
+
+// editedField finds the field, where all that differs in a list is one field of one entry.
+func (d Difference) editedField() (Difference, bool) {
+	if !d.Old.Is(jsonedit.Array) || !d.New.Is(jsonedit.Array) || d.Old.Len() != d.New.Len() {
+		return d, false
+	}
+	var found []Difference
+	for i, item := range d.New.Items {
+		if !item.Is(jsonedit.Object) || !d.Old.Items[i].Is(jsonedit.Object) {
+			return d, false
+		}
+		// They are masked while whole, as one field can say that another is a secret.
+		entry := Difference{append(slices.Clip(d.Path), strconv.Itoa(i)), d.Old.Items[i], item}.Masked()
+		found = appendDifferences(found, entry.Path, entry.Old, entry.New)
+	}
+	if len(found) != 1 {
+		return d, false
+	}
+	return found[0], true
 }
 
 const maxNamedItems = 3

@@ -206,8 +206,15 @@ func (s Store) differencePhrases(d Difference, alarms []schema.Consequence) (phr
 	added := d.Added()
 	removed := d.Removed()
 	if schema.IsHookList(d.Path) {
-		added = s.newHandlers(d.Path, d.Old, d.New)
-		removed = s.newHandlers(d.Path, d.New, d.Old)
+		var edited, editedBack []*jsonedit.Value
+		added, edited = s.newHandlers(d.Path, d.Old, d.New)
+		removed, editedBack = s.newHandlers(d.Path, d.New, d.Old)
+		if edited == nil {
+			edited = editedBack // one that only became stricter has no consequence
+		}
+		if edited != nil {
+			phrases = append(phrases, phrase{words: entriesWords(d, edited, "changed"), weight: weigh(anyStake)})
+		}
 	}
 	if len(removed) > 0 {
 		words := entriesWords(d, removed, "removed")
@@ -224,14 +231,18 @@ func (s Store) differencePhrases(d Difference, alarms []schema.Consequence) (phr
 	return phrases
 }
 
-// newHandlers lists the hooks that an event gains, however they are grouped.
-func (s Store) newHandlers(path []string, old, new *jsonedit.Value) (handlers []*jsonedit.Value) {
+// newHandlers lists the hooks that an event gains, however they are grouped, and those with other details.
+func (s Store) newHandlers(path []string, old, new *jsonedit.Value) (added, edited []*jsonedit.Value) {
 	for _, q := range s.Config.Catalogue.Consequences(path, old, new) {
-		if q.Stake == schema.Runs {
-			handlers = append(handlers, q.Value)
+		switch {
+		case q.Stake != schema.Runs:
+		case q.Edited != nil:
+			edited = append(edited, q.Value)
+		default:
+			added = append(added, q.Value)
 		}
 	}
-	return handlers
+	return added, edited
 }
 
 func valueWords(d Difference) string {

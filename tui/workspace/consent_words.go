@@ -72,9 +72,9 @@ func sentence(q schema.Consequence, setting schema.Setting, name string) string 
 	isEntry := setting.Type&schema.List != 0 && !q.Value.Is(jsonedit.Bool)
 	switch {
 	case q.Event != "" && q.Stake == schema.Protects:
-		return "This " + q.Event + " hook will no longer guard anything: " + whole
+		return "This " + q.Hook() + " will no longer guard anything: " + whole
 	case q.Event != "":
-		return "Claude Code will run this " + q.Event + " hook: " + whole
+		return "Claude Code will run this " + q.Hook() + ": " + whole
 	case q.Stake == schema.Protects && isEntry:
 		return name + " will no longer have " + whole
 	case q.Stake == schema.Protects:
