@@ -93,7 +93,7 @@ func showUsage(a *app, opts *usageOptions) (err error) {
 		return err
 	}
 
-	result := report.NewUsage(history, query, history.Report(query), settings.Places)
+	result := report.NewUsage(history, query, history.Report(query), settings)
 	result.Width = a.out.width()
 	if !opts.csv {
 		result.Spending = report.NewSpending(history, query, a.Now())

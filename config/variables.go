@@ -90,6 +90,28 @@ func (c *Config) HooksStopped() Reason {
 	return Reason{}
 }
 
+// CostlyVariables lists the variables that raise the bill. Their entries in the catalogue say how.
+func (c *Config) CostlyVariables() (costly []Variable) {
+	for _, known := range c.Catalogue.Variables {
+		if known.Cost == "" {
+			continue
+		}
+		v, isSet := c.Variable(known.Name)
+		if v.on() || (isSet && known.NamesModel && c.isDearerThanSession(v.Value)) {
+			costly = append(costly, v)
+		}
+	}
+	return costly
+}
+
+func (c *Config) isDearerThanSession(model string) bool {
+	session := c.Catalogue.DefaultModel()
+	if chosen := c.Model(); chosen != "" {
+		session = c.Catalogue.Model(chosen)
+	}
+	return session.Known() && c.Catalogue.Model(model).Price.Output > session.Price.Output
+}
+
 func (v Variable) on() bool { return schema.IsOn(v.Value) }
 
 func (v Variable) off() bool {

@@ -10,6 +10,8 @@ type check struct {
 	files fileKind      // the files that each is run on
 	each  func(*exam)   // looks at one file
 	once  func(*survey) // looks across files, or for further ones, which it includes
+
+	ofHook bool // each can judge a hook without the rest of its file
 }
 
 // A fileKind is a set of the kinds of file that are examined.
@@ -47,15 +49,16 @@ func checks() []check {
 		{id: "shadowed", once: (*survey).checkShadowedRules},
 		{id: "powershell", once: (*survey).checkTwins},
 		{id: "hook-shape", files: settingsFile, each: (*exam).checkHookShapes},
-		{id: "hook-matcher", files: settingsFile, each: (*exam).checkHookMatchers},
-		{id: "hook", files: settingsFile, each: (*exam).checkHookHandlers},
+		{id: "hook-matcher", files: settingsFile, each: (*exam).checkHookMatchers, ofHook: true},
+		{id: "hook", files: settingsFile, each: (*exam).checkHookHandlers, ofHook: true},
 		{id: "defused", once: (*survey).checkDefusedHooks},
-		{id: "script", files: settingsFile, each: (*exam).checkScripts},
-		{id: "relative-script", files: settingsFile, each: (*exam).checkRelativeScripts},
+		{id: "script", files: settingsFile, each: (*exam).checkScripts, ofHook: true},
+		{id: "relative-script", files: settingsFile, each: (*exam).checkRelativeScripts, ofHook: true},
 		{id: "sandbox", files: settingsFile, each: (*exam).checkSandbox},
 		{id: "list", files: settingsFile, each: (*exam).checkLists},
 		{id: "variable", files: settingsFile, each: (*exam).checkVariables},
 		{id: "api", files: settingsFile, each: (*exam).checkAPIVariables},
+		{id: "cost", files: settingsFile, each: (*exam).checkCost},
 		{id: "name", files: settingsFile, each: (*exam).checkNames},
 		{id: "unloaded", files: settingsFile, each: (*exam).checkUnloadingRules},
 		{id: "switch", files: settingsFile, each: (*exam).checkItemSwitches},

@@ -11,6 +11,7 @@ import (
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/paths"
 	"ccdial/internal/shell"
+	"ccdial/permit/hooks"
 )
 
 // A script is a file that a command cannot do without.
@@ -74,6 +75,9 @@ var inputReaders = []string{"cat", "echo", "printf", "jq", "read", "set"} // jq 
 
 // scriptsOfLine follows a shell line for as long as nothing in it can have made, or tested for, a file.
 func (e *exam) scriptsOfLine(text string) []script {
+	if command, ok := hooks.VerifiedCommand(text); ok {
+		text = command
+	}
 	line := shell.Parse(text)
 	scripts := e.failingTests(line, text)
 	if branches(text) {

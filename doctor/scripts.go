@@ -16,6 +16,7 @@ import (
 	"ccdial/internal/paths"
 	"ccdial/internal/safefile"
 	"ccdial/internal/shell"
+	"ccdial/permit/hooks"
 )
 
 const projectVariable = "CLAUDE_PROJECT_DIR"
@@ -77,9 +78,12 @@ func (h hookPart) weighFailure(f *Finding, failed *failure) {
 	if h.event.Guard {
 		blocked = "the call"
 	}
+	_, verifies := hooks.VerifiedCommand(h.command())
 	switch {
 	case blocked == "", h.inBackground(), failed.script.tested:
 		return
+	case verifies:
+		f.Loses = "the check fails, which blocks " + blocked + " once in every turn"
 	case failed.exitsTwo && h.event.Blocks != "" && !forgiven:
 		f.Loses = "the hook exits with status 2, which blocks " + blocked + " every time"
 	case blocksOnFailure:

@@ -39,6 +39,22 @@ func (e *exam) checkVariables() {
 	}
 }
 
+// checkCost notes the variables that raise the bill, at each entry with the value in force.
+func (e *exam) checkCost() {
+	if e.root.Get("env") == nil {
+		return
+	}
+	for _, v := range e.CostlyVariables() {
+		if entry := e.root.Get("env", v.Name); entry != nil && entry.Text == v.Value {
+			e.note(Finding{
+				Path: []string{"env", v.Name}, offset: nameStart(entry),
+				Message: v.Name + " raises the bill: " + e.Catalogue.Variable(v.Name).Cost,
+				Fix:     "delete it, unless you mean to pay for that",
+			})
+		}
+	}
+}
+
 // checkSettingsInEnv reports the top-level settings that stand among the variables.
 func (e *exam) checkSettingsInEnv() {
 	for _, m := range e.root.Get("env").Fields() {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"slices"
+	"strings"
 
 	"ccdial/config"
 	"ccdial/internal/human"
@@ -192,7 +193,8 @@ func (o Opening) remedy() string {
 	case len(o.Exceptions) > 0:
 		return "Closing it takes that exception out of the sandbox's settings, unless it is managed."
 	case o.Kind == audit.Secret:
-		return "Closing it adds the secrets preset and, if that is not enough, turns the sandbox on here."
+		return "Closing it adds the secrets preset and, if that is not enough, turns the sandbox on here, " +
+			"where it can start."
 	}
 	return "Closing it takes the rule out, so that such calls ask again."
 }
@@ -254,15 +256,49 @@ func (a Audit) leaksInPowerShell() bool {
 	})
 }
 
+// needsSandbox reports whether WhyOpen explains a finding that a fix has left.
+func (a Audit) needsSandbox(o Opening) bool {
+	return o.Kind == audit.Secret && (a.Sandbox != audit.Sealed || a.leaksInPowerShell())
+}
+
+// StillOpen says which of the chosen findings a fix leaves and why, or is "". a is what the fix leaves.
+func (a Audit) StillOpen(chosen []audit.Finding) string {
+	var names, reasons []string
+	for _, o := range a.Findings {
+		isSame := func(f audit.Finding) bool { return f.Kind == o.Kind && f.What == o.What && f.File == o.File }
+		if !slices.ContainsFunc(chosen, isSame) {
+			continue
+		}
+		names = append(names, o.Name())
+		reason := "The list says what still gets through."
+		switch {
+		case a.needsSandbox(o):
+			reason = a.WhyOpen()
+		case o.Finding.InGit:
+			reason = o.remedy()
+		}
+		if !slices.Contains(reasons, reason) {
+			reasons = append(reasons, reason)
+		}
+	}
+	if names == nil {
+		return ""
+	}
+	left := human.Count(len(names), "finding")
+	if len(names) <= 2 {
+		left = strings.Join(names, " and ")
+	}
+	return "this leaves " + left + " open. " + strings.Join(reasons, " ")
+}
+
 func (a Audit) conclusion() rich.Line {
 	count := human.Count(len(a.Findings), "finding")
-	hasSecret := slices.ContainsFunc(a.Findings, func(o Opening) bool { return o.Kind == audit.Secret })
 	switch {
 	case len(a.Findings) == 0:
 		return rich.Success(a.Summary())
 	case !a.Fixed:
 		return rich.Advice(count+". To close what can be closed, after a look at the diff", "ccdial audit --fix")
-	case hasSecret && (a.Sandbox != audit.Sealed || a.leaksInPowerShell()):
+	case slices.ContainsFunc(a.Findings, a.needsSandbox):
 		return rich.Textf("%s left. %s", count, a.WhyOpen())
 	}
 	return rich.Textf("%s left.", count)

@@ -108,8 +108,8 @@ func (r Context) Summary(section ContextSection) string {
 	if section.Tokens > 0 {
 		parts = append(parts, human.Compact(section.Tokens)+" tokens")
 	}
-	if unused > 0 && r.unusedWords() != "" {
-		parts = append(parts, human.Number(unused)+" "+r.unusedWords())
+	if days := r.daysOnRecord(); unused > 0 && days > 0 {
+		parts = append(parts, human.Number(unused)+" with no use in the "+human.Count(days, "day")+" on record")
 	}
 	if section.Kind == items.MCPServer && loaded > 0 {
 		parts = append(parts, "not counted here: ccdial mcp shows their cost")
@@ -117,13 +117,12 @@ func (r Context) Summary(section ContextSection) string {
 	return strings.Join(parts, ", ")
 }
 
-// unusedWords says for how long the transcripts show no use, or is "" if they cover no whole day.
-func (r Context) unusedWords() string {
-	days := int(r.now.Sub(r.UsedSince).Hours() / 24)
-	if r.UsedSince.IsZero() || days < 1 {
-		return ""
+// daysOnRecord counts the whole days that the transcripts cover. An item may be newer than that.
+func (r Context) daysOnRecord() int {
+	if r.UsedSince.IsZero() {
+		return 0
 	}
-	return "not used in " + human.Count(days, "day")
+	return int(r.now.Sub(r.UsedSince).Hours() / 24)
 }
 
 // BudgetWarning says that the list of skills is full, or is "".
@@ -232,8 +231,8 @@ func (r Context) lastUse(item ContextItem) string {
 	switch {
 	case !item.LastUsed.IsZero():
 		return "used " + human.Ago(item.LastUsed, r.now)
-	case item.isUsable():
-		return r.unusedWords()
+	case item.isUsable() && r.daysOnRecord() > 0:
+		return "no use on record"
 	}
 	return ""
 }

@@ -6,6 +6,7 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/schema"
+	"ccdial/doctor"
 	"ccdial/internal/human"
 	"ccdial/internal/rich"
 	"ccdial/internal/shell"
@@ -31,6 +32,10 @@ type Hook struct {
 
 	Untrusted bool   `json:"untrusted,omitempty"`
 	Defused   string `json:"defused,omitempty"`
+
+	// Problems and Notes are the doctor's, on a hook that Claude Code loads.
+	Problems []string `json:"problems,omitempty"`
+	Notes    []string `json:"notes,omitempty"`
 
 	Source *hooks.Hook `json:"-"`
 	place  string
@@ -67,10 +72,13 @@ func newHook(c *config.Config, h *hooks.Hook, idle hooks.Reason) Hook {
 // Owner names the plugin, or else the scope.
 func (h Hook) Owner() string { return cmp.Or(h.Plugin, h.Scope.Title()) }
 
+// IsAmiss reports whether a hook that Claude Code loads cannot do its job.
+func (h Hook) IsAmiss() bool { return h.Defused != "" || h.Problems != nil }
+
 // Mark shows in one column whether the hook runs.
 func (h Hook) Mark() rich.Span {
 	switch {
-	case h.Defused != "":
+	case h.IsAmiss():
 		return rich.Bad("!")
 	case h.Runs:
 		return rich.Good("●")
@@ -83,17 +91,38 @@ func (h Hook) Mark() rich.Span {
 // When says what selects the hook.
 func (h Hook) When() string { return cmp.Or(h.If, h.Matcher, "*") }
 
-// remark is what a reader has to know beyond the hook's row, or nil.
-func (h Hook) remark() rich.Line {
+// remarks are what a reader has to know beyond the hook's row.
+func (h Hook) remarks() (lines []rich.Line) {
+	add := func(remark rich.Span) { lines = append(lines, rich.Line{remark}) }
 	switch {
 	case h.Defused != "":
-		return rich.Line{rich.Bad("Defused: " + h.Defused)}
+		add(rich.Bad("Defused: " + h.Defused))
 	case h.Cause == hooks.SwitchedOff:
-		return rich.Line{rich.Muted("Off; to switch it on: ccdial hooks on " + h.ID)}
+		add(rich.Muted("Off; to switch it on: ccdial hooks on " + h.ID))
 	case !h.Runs:
-		return rich.Line{rich.Warn("Does not run: " + h.Reason)}
+		add(rich.Warn("Does not run: " + h.Reason))
 	}
-	return nil
+	for _, problem := range h.Problems {
+		add(rich.Bad("Problem: " + problem))
+	}
+	for _, note := range h.Notes {
+		add(rich.Muted("Note: " + note))
+	}
+	return lines
+}
+
+// addFindings words what the doctor finds in a hook that runs.
+func (h *Hook) addFindings(examiner doctor.HookExaminer) {
+	if !h.Runs {
+		return
+	}
+	for _, f := range examiner.Examine(h.Source) {
+		if fix := ". Fix: " + f.Fix; f.IsNote() {
+			h.Notes = append(h.Notes, f.Message+fix)
+		} else {
+			h.Problems = append(h.Problems, f.Message+"; "+f.Loses+fix)
+		}
+	}
 }
 
 // Details describes the hook in full.
@@ -113,11 +142,7 @@ func (h Hook) Details() []rich.Line {
 	add(h.Source.Handler.Get("timeout") != nil, "Timeout", h.Source.Timeout().String())
 	add(true, "From", h.Owner()+" · "+h.place)
 	add(h.Untrusted && h.Runs, "Trust", untrustedHooks)
-	lines := rich.Facts(facts...)
-	if remark := h.remark(); remark != nil {
-		lines = append(lines, remark)
-	}
-	return lines
+	return append(rich.Facts(facts...), h.remarks()...)
 }
 
 const untrustedHooks = "this folder is not trusted; a terminal session asks first, and claude -p does not"
@@ -138,8 +163,10 @@ func NewHooks(c *config.Config) (Hooks, error) {
 		defused[d.Guard.Place(c.Places)+d.Guard.ID()] = entry + ": " + d.String()
 	}
 	result := Hooks{Hooks: []Hook{}}
+	examiner := doctor.NewHookExaminer(c)
 	for _, h := range all {
 		row := newHook(c, h, h.Idle)
+		row.addFindings(examiner)
 		row.Defused = defused[row.place+row.ID]
 		result.Hooks = append(result.Hooks, row)
 	}
@@ -169,21 +196,28 @@ func hookCautions(c *config.Config) []string {
 // Cautions names the files that cannot be read.
 func (r Hooks) Cautions() []string { return r.cautions }
 
-// CountHooks says in a few words how many hooks run: "3 in force, 1 from plugins".
+// CountHooks says in a few words how many hooks run: "3 in force, 1 from plugins". If some
+// cannot do their job, it says that: "3 loaded, 1 with a problem".
 func CountHooks(c *config.Config) string {
-	var running, ofPlugins int
-	for _, h := range hooks.List(c) {
-		if !h.Runs() {
+	list, _ := NewHooks(c) // the error is about those that are switched off
+	var running, ofPlugins, amiss int
+	for _, h := range list.Hooks {
+		if !h.Runs {
 			continue
 		}
 		running++
-		if h.Plugin != nil {
+		if h.Plugin != "" {
 			ofPlugins++
+		}
+		if h.IsAmiss() {
+			amiss++
 		}
 	}
 	switch {
 	case running == 0:
 		return "None in force"
+	case amiss > 0:
+		return human.Number(running) + " loaded, " + human.Number(amiss) + " with a problem"
 	case ofPlugins == 0:
 		return human.Number(running) + " in force"
 	}
@@ -202,7 +236,7 @@ func (r Hooks) Lines() []rich.Line {
 			lines = append(lines, rich.Line{rich.Strong(h.Event)})
 		}
 		lines = append(lines, h.heading(), rich.Line{rich.Label("", indent), rich.Plain(h.Command)})
-		if remark := h.remark(); remark != nil {
+		for _, remark := range h.remarks() {
 			lines = append(lines, append(rich.Line{rich.Label("", indent)}, remark...))
 		}
 	}

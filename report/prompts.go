@@ -23,6 +23,7 @@ type Prompts struct {
 	Rare        int                  `json:"rare"`
 	Suggestions []SuggestedRule      `json:"suggestions"`
 	KeepAsking  []KeptPrompt         `json:"keepAsking"`
+	RareCalls   []KeptPrompt         `json:"rareCalls"` // those that Rare counts
 	Unread
 
 	All       bool       `json:"-"` // list everything, and not only the first few of each kind
@@ -88,7 +89,7 @@ func NewPrompts(places config.Places, found replay.Prompts) Prompts {
 		Total:       found.Total,
 		Ended:       found.Ended,
 		Causes:      found.Causes,
-		Rare:        found.Rare,
+		RareCalls:   []KeptPrompt{},
 		Suggestions: []SuggestedRule{},
 		KeepAsking:  []KeptPrompt{},
 		Unread:      newUnread(found.Skipped, found.Unreadable),
@@ -114,6 +115,14 @@ func NewPrompts(places config.Places, found replay.Prompts) Prompts {
 			kept.Rule = new(newPlacedRule(*k.Rule))
 		}
 		p.KeepAsking = append(p.KeepAsking, kept)
+	}
+	for _, k := range found.Rare {
+		rare := KeptPrompt{Call: k.Call, Count: k.Count, Cause: k.Cause, Reason: whyRare()}
+		if k.Cause == replay.Unallowable {
+			rare.Reason = k.Reason
+		}
+		p.RareCalls = append(p.RareCalls, rare)
+		p.Rare += k.Count
 	}
 	return p
 }
@@ -142,6 +151,10 @@ func admits(text string) string {
 		return "only this path, and all below it"
 	}
 	return "any arguments"
+}
+
+func whyRare() string {
+	return fmt.Sprintf("a rule is suggested after %d approvals in one project", replay.MinUses)
 }
 
 func whyKept(places config.Places, k replay.Kept) string {
@@ -245,13 +258,12 @@ func (p Prompts) Lines() []rich.Line {
 		title := "Rules that would stop the prompts (" + causeTitle(cause) + ")"
 		lines = append(lines, p.section(title, groups)...)
 	}
-	var kept []promptGroup
-	for _, k := range p.KeepAsking {
-		kept = append(kept, promptGroup{k.Count, rich.Plain(p.shorten(k.Call)), rich.Capitalize(k.Reason)})
-	}
-	lines = append(lines, p.section("Keep asking", kept)...)
-	if p.Rare > 0 {
-		rare := human.Plural(p.Rare, "other prompt was", "other prompts were") + " too rare for a rule."
+	lines = append(lines, p.section("Keep asking", p.groups(p.KeepAsking))...)
+	if p.All {
+		lines = append(lines, p.section("Too rare ("+whyRare()+")", p.groups(p.RareCalls))...)
+	} else if p.Rare > 0 {
+		rare := human.Plural(p.Rare, "other prompt was", "other prompts were") +
+			" too rare for a rule; --all lists every prompt."
 		lines = append(lines, nil, rich.Line{rich.Muted(rare)})
 	}
 	if len(p.Proposals) > 0 {
@@ -260,6 +272,17 @@ func (p Prompts) Lines() []rich.Line {
 			rich.Unwrapped(rich.Plain("  "), rich.NextStep("ccdial prompts save "+shell.Quote(p.Proposals[0].Rules[0]))))
 	}
 	return append(lines, p.Unread.lines()...)
+}
+
+func (p Prompts) groups(kept []KeptPrompt) (groups []promptGroup) {
+	for _, k := range kept {
+		group := promptGroup{count: k.Count, name: rich.Plain(p.shorten(k.Call))}
+		if k.Reason != whyRare() { // which the heading has
+			group.remark = rich.Capitalize(k.Reason)
+		}
+		groups = append(groups, group)
+	}
+	return groups
 }
 
 // shorten keeps the first line of a call.
@@ -289,8 +312,10 @@ func (p Prompts) section(title string, groups []promptGroup) []rich.Line {
 			return append(lines, moreLine(len(groups)-few))
 		}
 		count := rich.Span{Text: fmt.Sprintf("  %*s  ", width, human.Number(g.count)), Hang: true}
-		indent := rich.Label("", len(count.Text))
-		lines = append(lines, rich.Line{count, g.name}, rich.Line{indent, rich.Muted(g.remark + ".")})
+		lines = append(lines, rich.Line{count, g.name})
+		if g.remark != "" {
+			lines = append(lines, rich.Line{rich.Label("", len(count.Text)), rich.Muted(g.remark + ".")})
+		}
 	}
 	return lines
 }

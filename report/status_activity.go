@@ -64,7 +64,7 @@ func ReadActivity(ctx context.Context, c *config.Config, now time.Time) (Activit
 	slices.SortStableFunc(ever, func(a, b usage.Row) int { return b.End.Compare(a.End) })
 	query.Since = since
 	recent := history.Report(query)
-	a.Unread = NewUsage(history, query, recent, c.Places).Cautions()
+	a.Unread = NewUsage(history, query, recent, c).Cautions()
 	for _, row := range ever {
 		if len(a.Projects) == maxRecentProjects || ctx.Err() != nil {
 			break

@@ -28,6 +28,7 @@ type Usage struct {
 	Estimated map[string]string `json:"estimatedModels"` // and the model whose prices stand in
 	Skipped   usage.Lines       `json:"skippedLines"`
 	Failures  int               `json:"unreadableFiles"`
+	Costly    []CostlyVariable  `json:"costlyVariables"`
 	Spending
 
 	// Width is that of the terminal, or 0.
@@ -37,6 +38,18 @@ type Usage struct {
 	answer  usage.Report
 	history *usage.History
 	places  config.Places
+}
+
+// A CostlyVariable is a variable that is set now and raises the bill.
+type CostlyVariable struct {
+	Name   string `json:"name"`
+	Source string `json:"source"`
+	Cost   string `json:"cost"`
+}
+
+// Line says what it costs, and where it is set.
+func (v CostlyVariable) Line() rich.Line {
+	return rich.Warning(fmt.Sprintf("$%s (from %s) raises the bill: %s.", v.Name, v.Source, v.Cost))
 }
 
 // A UsageRow totals one group.
@@ -66,7 +79,7 @@ func newUsageTotals(t usage.Totals) UsageTotals {
 }
 
 // NewUsage words a history's answer to a query. Its sessions have no titles yet.
-func NewUsage(history *usage.History, query usage.Query, answer usage.Report, places config.Places) *Usage {
+func NewUsage(history *usage.History, query usage.Query, answer usage.Report, c *config.Config) *Usage {
 	u := &Usage{
 		By:        query.By,
 		Rows:      newUsageRows(answer.Rows),
@@ -79,7 +92,11 @@ func NewUsage(history *usage.History, query usage.Query, answer usage.Report, pl
 		query:     query,
 		answer:    answer,
 		history:   history,
-		places:    places,
+		places:    c.Places,
+		Costly:    []CostlyVariable{},
+	}
+	for _, v := range c.CostlyVariables() {
+		u.Costly = append(u.Costly, CostlyVariable{v.Name, v.Source, c.Catalogue.Variable(v.Name).Cost})
 	}
 	if query.Prices.Overridden() {
 		u.Basis += ", with overrides"
@@ -157,7 +174,11 @@ func (u *Usage) Lines() []rich.Line {
 		lines = append(lines, rich.Textf("No usage matches these flags."))
 	}
 	footnotes := strings.Join(append([]string{u.Basis}, u.Footnotes()...), ". ") + "."
-	return append(lines, nil, rich.Line{rich.Muted(footnotes)})
+	lines = append(lines, nil, rich.Line{rich.Muted(footnotes)})
+	for _, v := range u.Costly {
+		lines = append(lines, v.Line())
+	}
+	return lines
 }
 
 const minBarWidth, maxBarWidth = 12, 40

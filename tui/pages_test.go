@@ -2,6 +2,7 @@ package tui
 
 import (
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -289,6 +290,12 @@ func TestTryHooksKeepsTheCallForAnotherEvent(t *testing.T) {
 
 func TestAllHooksFoldsThoseOfCcdial(t *testing.T) {
 	w := openOn(t, newHome(t, usualFiles), 80, 24)
+	w.goTo("All hooks")
+	w.Want("Problem: " + program + " does not exist") // one that is amiss has its own row
+
+	files := maps.Clone(usualFiles)
+	files[userFile] = strings.Replace(files[userFile], "{", `{"x-ccdial-silence": ["script"],`, 1)
+	w = openOn(t, newHome(t, files), 80, 24)
 	w.goTo("All hooks")
 	w.Want("echo done", "1 hook of its own")
 	w.WantNot(program)

@@ -16,6 +16,10 @@ type Variable struct {
 	SetBySession bool
 	// StopsHooks means that, while it is on, only managed hooks run.
 	StopsHooks bool
+	// Cost says how it raises the bill while it is on, or is "".
+	Cost string
+	// NamesModel means that it has its Cost only if it names a dearer model than the session's.
+	NamesModel bool
 }
 
 // ShellPrefix names the program that is handed each shell command, a hook's too, to run or not.
@@ -54,6 +58,8 @@ func (v Variable) fits(name string) bool {
 	}
 	return name == v.Name
 }
+
+const paysInFull = " pays the full price for its whole context, with no cache"
 
 var variables = []Variable{
 	{Name: "CLAUDE_CODE_REMOTE", SetBySession: true},
@@ -120,6 +126,16 @@ var variables = []Variable{
 	{Name: "ANTHROPIC_API_KEY", Stake: Unknown},
 	{Name: "ANTHROPIC_AUTH_TOKEN", Stake: Unknown},
 	{Name: "DISABLE_AUTOUPDATER", Stake: Unknown},
+
+	{Name: "DISABLE_PROMPT_CACHING", Stake: Unknown, Cost: "each request" + paysInFull},
+	{Name: "DISABLE_PROMPT_CACHING_HAIKU", Stake: Unknown, Cost: "each request to Haiku" + paysInFull},
+	{Name: "DISABLE_PROMPT_CACHING_SONNET", Stake: Unknown, Cost: "each request to Sonnet" + paysInFull},
+	{Name: "DISABLE_PROMPT_CACHING_OPUS", Stake: Unknown, Cost: "each request to Opus" + paysInFull},
+	{Name: "DISABLE_PROMPT_CACHING_FABLE", Stake: Unknown, Cost: "each request to Fable" + paysInFull},
+	{
+		Name: "CLAUDE_CODE_SUBAGENT_MODEL", NamesModel: true,
+		Cost: "subagents run on a dearer model than the session",
+	},
 
 	{Name: "TZ"},
 	{Name: "LANG"},

@@ -113,7 +113,7 @@ func (f *folders) allows(r *Rule, path string) bool {
 		return f.allowsByGlob(r.Pattern, path)
 	}
 	// Only a regex that spells the root, as ^/srv/ does, meets the whole path.
-	if f.platform.IsAbs(examples(r.regex.tree)[0]) {
+	if f.platform.IsAbs(r.regex.examples()[0]) {
 		return r.regex.matchesStart(f.platform.Spell(path), 0)
 	}
 	fromStart, inside := f.fromStart(path)

@@ -106,10 +106,12 @@ func (h Hidden) Problem() string {
 // Hidden finds the hidden rules among those that are on. An exception hides nothing.
 func (g *Gate) Hidden() (found []Hidden) {
 	live := liveRules(g.Rules)
+	earlier := newRuleIndex()
 	for i, r := range live {
-		if hidden, ok := findHider(live[:i], r); ok {
+		if hidden, ok := findHider(earlier.mayOverrule(r), r, live[:i+1]); ok {
 			found = append(found, hidden)
 		}
+		earlier.add(r)
 	}
 	return found
 }
@@ -119,9 +121,9 @@ func liveRules(rules []*Rule) []*Rule {
 	return slices.DeleteFunc(slices.Clone(rules), isIdle)
 }
 
-func findHider(earlier []*Rule, r *Rule) (Hidden, bool) {
-	rules := append(slices.Clip(earlier), r)
-	for _, by := range earlier {
+// findHider returns the first of some suspects that hides r in a list of rules.
+func findHider(suspects []*Rule, r *Rule, rules []*Rule) (Hidden, bool) {
+	for _, by := range suspects {
 		if hidden, ok := overrules(by, r, rules); ok && !by.narrowerThan(r) {
 			return hidden, true
 		}
@@ -146,7 +148,7 @@ func overrules(lenient, stricter *Rule, rules []*Rule) (Hidden, bool) {
 // hiddenBy returns the rules after a given one that it hides, were they all on.
 func hiddenBy(r *Rule, later []*Rule) (found []Hidden) {
 	for _, other := range later {
-		if hidden, ok := findHider([]*Rule{r}, other); ok {
+		if hidden, ok := findHider([]*Rule{r}, other, []*Rule{r, other}); ok {
 			found = append(found, hidden)
 		}
 	}

@@ -91,7 +91,7 @@ func TestARuleThatCanNeverMatchIsRefused(t *testing.T) {
 		`"tool":"MultiEdit"`:                            "did you mean Edit?",
 		`"tool":"Read","glob":"$HOME/.ssh/**"`:          "~ is the home folder",
 		`"tool":"Read","regex":"^\\$HOME/"`:             "$HOME",
-		`"tool":"Bash","glob":"rm\u00a0*"`: "no-break space",
+		`"tool":"Bash","glob":"rm\u00a0*"`:              "no-break space",
 		`"tool":"Read","regex":"^~/\\.ssh"`:             "never start with ~",
 		`"tool":"Edit","literal":"${TMPDIR}/x"`:         "not expanded",
 		`"tool":"Bash","cwd":"$HOME/work"`:              "the folder starts with $HOME",
@@ -124,5 +124,36 @@ func TestARuleKeepsItsID(t *testing.T) {
 	r := Rule{Tool: "Bash", Kind: Literal, Pattern: "git fetch"}
 	if got := r.ID(); got != "3vg3j9wzwjhfr" {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestTheIndexLeavesOutOnlyRulesThatShareNoCall(t *testing.T) {
+	var written []string
+	for _, action := range []string{"allow", "ask", "deny"} {
+		for _, rest := range []string{
+			"Bash", "Bash glob git *", "Bash literal git push", "Bash regex push.*--force", "Bash glob cat *",
+			"Bash glob sudo *", "Monitor glob git *", "Bash|Read glob git*", "PowerShell glob git *", "*",
+			"Read glob .env", "Edit|Write glob src/**", "WebFetch", "mcp__a", "mcp__a__b",
+		} {
+			written = append(written, action+" "+rest)
+		}
+	}
+	rules := load(t, world(t), written...).Rules
+	index := newRuleIndex()
+	for _, r := range rules {
+		index.add(r)
+	}
+	for _, stricter := range rules {
+		found := index.mayOverrule(stricter)
+		for _, r := range rules {
+			if r.yieldsTo(stricter) && sharedCalls(r, stricter) != nil && !slices.Contains(found, r) {
+				t.Errorf("%s is left out for %s", r, stricter)
+			}
+		}
+	}
+	for _, other := range load(t, world(t), "deny Bash glob make *", "deny Edit glob *.lock", "deny mcp__c").Rules {
+		if slices.Contains(index.mayOverrule(other), rules[1]) {
+			t.Errorf("%s is compared with %s", rules[1], other)
+		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"regexp/syntax"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -15,6 +16,15 @@ type lazyRegex struct {
 	tree     *syntax.Regexp
 	required string // text that every match contains
 	compiled *regexp.Regexp
+	texts    []string // see examples
+}
+
+// examples returns some texts that the regex matches.
+func (r *lazyRegex) examples() []string {
+	if r.texts == nil {
+		r.texts = slices.Clip(examples(r.tree))
+	}
+	return r.texts
 }
 
 func parseRegex(source string) (lazyRegex, error) {

@@ -69,7 +69,7 @@ func (r *Rule) sampleTexts(star string) []string {
 	case Any:
 		return []string{star}
 	case Regex:
-		return examples(r.regex.tree)
+		return r.regex.examples()
 	case Glob:
 		pattern := strings.ReplaceAll(r.Pattern, "**", "*")
 		if prefix, ok := strings.CutSuffix(pattern, ":*"); ok {

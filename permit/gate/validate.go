@@ -149,7 +149,7 @@ func hasBraceList(pattern string) bool {
 func caution(rules []*Rule, index int) string {
 	r := rules[index]
 	earlier := liveRules(rules[:index])
-	if hidden, ok := findHider(earlier, r); ok {
+	if hidden, ok := findHider(earlier, r, append(slices.Clip(earlier), r)); ok {
 		return hidden.Problem()
 	}
 	if hidden := hiddenBy(r, liveRules(rules[index+1:])); hidden != nil {

@@ -98,9 +98,21 @@ func protectPath(path string) []*jsonedit.Value {
 	return handlers
 }
 
+// These stand around the command of the verify recipe, which does not run at a second stop.
+const (
+	beforeVerified = `grep -q '"stop_hook_active":true' || (`
+	afterVerified  = ") >&2 || { echo failed; exit 2; }"
+)
+
 // verifyBeforeStop prints a word on failure. With no output at all, Claude Code would take a
 // "No such file" among the errors for a missing script, and not block.
 func verifyBeforeStop(command string) []*jsonedit.Value {
-	const isSecondStop = `grep -q '"stop_hook_active":true'`
-	return commandHandlers(isSecondStop + " || (" + command + ") >&2 || { echo failed; exit 2; }")
+	return commandHandlers(beforeVerified + command + afterVerified)
+}
+
+// VerifiedCommand returns the user's command from a line that the verify recipe has written.
+func VerifiedCommand(line string) (command string, ok bool) {
+	rest, starts := strings.CutPrefix(line, beforeVerified)
+	command, ends := strings.CutSuffix(rest, afterVerified)
+	return command, starts && ends
 }

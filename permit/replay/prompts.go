@@ -34,10 +34,10 @@ type Prompts struct {
 	Total  int
 	Ended  int           // today's rules no longer ask
 	Causes map[Cause]int // of the others
-	Rare   int           // of those, the ones that are too rare for a proposal and are not kept
 
 	Proposals []Proposal // those that save the most first
 	Kept      []Kept     // the most frequent first
+	Rare      []Kept     // too rare for a proposal, with no reason to go on asking; in the same order
 
 	Skipped    int
 	Unreadable []error
@@ -173,8 +173,9 @@ func dependsOnProject(text string) bool {
 	return isMCP || !(isWeb || (r.Tool == "Read" && !belowProject(r.Content())))
 }
 
-// keep groups the prompts that no proposal ends, and counts those that are too rare to list.
-func (a *adviser) keep(prompts []prompt, causes map[*call]Cause) (kept []Kept, rare int) {
+// keep groups the prompts that no proposal ends, and sets apart those that are only too rare for one.
+func (a *adviser) keep(prompts []prompt, causes map[*call]Cause) (kept, rare []Kept) {
+	var groups []Kept
 	places := map[string]int{}
 	for _, p := range prompts {
 		k := Kept{Call: p.String(), Cause: causes[p.call], Risk: a.risks[p.call], Reason: p.verdict.Reason}
@@ -188,24 +189,24 @@ func (a *adviser) keep(prompts []prompt, causes map[*call]Cause) (kept []Kept, r
 		}
 		at, seen := places[key]
 		if !seen {
-			at = len(kept)
+			at = len(groups)
 			places[key] = at
-			kept = append(kept, k)
+			groups = append(groups, k)
 		}
-		kept[at].Count++
-		kept[at].Risk = cmp.Or(kept[at].Risk, k.Risk)
+		groups[at].Count++
+		groups[at].Risk = cmp.Or(groups[at].Risk, k.Risk)
 		if p.outcome == refused {
-			kept[at].Refused++
+			groups[at].Refused++
 		}
 	}
-	kept = slices.DeleteFunc(kept, func(k Kept) bool {
-		isRare := k.Count < minUses && k.Risk == "" && k.Refused == 0 && k.Rule == nil
-		if isRare {
-			rare += k.Count
+	slices.SortStableFunc(groups, func(a, b Kept) int { return b.Count - a.Count })
+	for _, k := range groups {
+		if k.Count < MinUses && k.Risk == "" && k.Refused == 0 && k.Rule == nil {
+			rare = append(rare, k)
+		} else {
+			kept = append(kept, k)
 		}
-		return isRare
-	})
-	slices.SortStableFunc(kept, func(a, b Kept) int { return b.Count - a.Count })
+	}
 	return kept, rare
 }
 

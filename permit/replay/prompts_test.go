@@ -28,7 +28,10 @@ func (w *world) past() *Past {
 func (w *world) prompts() string {
 	found := w.past().Prompts(w.Config(), Options{})
 	var parts []string
-	counted := found.Ended + found.Rare
+	counted := found.Ended
+	for _, k := range found.Rare {
+		counted += k.Count
+	}
 	for _, c := range found.Proposals {
 		parts = append(parts, fmt.Sprint(c.Saves, " ", c.Cause, " ", c.Target.Scope, " ", strings.Join(c.Rules, "+")))
 		counted += c.Saves

@@ -43,7 +43,7 @@ func (w *world) bash(answer string, commands ...string) {
 
 // habits makes each command often enough for a rule to be suggested.
 func (w *world) habits(commands ...string) {
-	w.bash(yes, slices.Repeat(commands, minUses)...)
+	w.bash(yes, slices.Repeat(commands, MinUses)...)
 }
 
 // replay describes the report in one line.
@@ -145,7 +145,7 @@ func TestNothingRiskyIsSuggested(t *testing.T) {
 		}
 		w.habits(row.example)
 	}
-	for range minUses {
+	for range MinUses {
 		w.call("s", "mcp__github__merge_pull_request", "number", yes, "1")
 		w.call("s", "Edit", "file_path", yes, w.Path("notes/a.md"))
 		w.call("s", "Read", "file_path", yes, w.Path(".ssh/id_rsa"))

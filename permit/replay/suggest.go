@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	minUses        = 3 // a call that was approved less often is no habit
+	MinUses        = 3 // a call that was approved less often is no habit
 	maxSuggestions = 10
 	maxCandidates  = 200 // the most frequent of a project, among which the best are sought
 	maxRuleLength  = 160
@@ -178,7 +178,7 @@ func (a *adviser) candidates(needs []need) []candidate {
 	mostUsedFirst := func(a, b candidate) int {
 		return cmp.Or(len(b.calls)-len(a.calls), len(a.rules)-len(b.rules), slices.Compare(a.rules, b.rules))
 	}
-	unfit := func(text string) bool { return uses[text] < minUses || !a.acceptable(text) }
+	unfit := func(text string) bool { return uses[text] < MinUses || !a.acceptable(text) }
 	var best []candidate
 	for _, c := range slices.SortedFunc(maps.Values(bySet), mostUsedFirst) {
 		if len(best) < maxCandidates && !slices.ContainsFunc(c.rules, unfit) {

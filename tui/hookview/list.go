@@ -78,7 +78,7 @@ func (p *List) load() {
 		own := 0
 		for _, h := range list.Hooks {
 			// Nothing is hidden that is amiss, or that a repository or a plugin has brought.
-			isUsual := h.Runs && h.Defused == "" && h.Plugin == "" && h.Scope == schema.User
+			isUsual := h.Runs && !h.IsAmiss() && h.Plugin == "" && h.Scope == schema.User
 			if folds && isUsual && p.isOwn(h.Source.Handler) {
 				own++
 			} else {

@@ -66,9 +66,11 @@ func closeFindings(ws *workspace.Workspace, host widget.Host, findings []audit.F
 			return workspace.Proposal{}, err
 		}
 		proposal, err := workspace.NewProposal(planner, audit.FixTitle, fix.Edits...)
+		left := report.NewAudit(planner.Config, fix.Left)
 		if proposal.Plan.IsEmpty() {
-			whyOpen := report.NewAudit(planner.Config, fix.Left).WhyOpen()
-			proposal.Nothing = "No setting closes that here. " + whyOpen
+			proposal.Nothing = "No setting closes that here. " + left.WhyOpen()
+		} else if open := left.StillOpen(findings); open != "" {
+			proposal.Caution(open)
 		}
 		for _, caution := range report.FixCautions(fix) {
 			proposal.Caution(caution)

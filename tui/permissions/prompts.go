@@ -57,13 +57,18 @@ func readPrompts(ctx context.Context, settings *config.Config) ([]choice[promptR
 		row := promptRow{c.Proposal, cells(c.Saves, scope, rich.Accent(c.Name())), c.Details()}
 		rows = append(rows, choice[promptRow]{item: row})
 	}
-	for _, k := range result.KeepAsking {
-		row := promptRow{cells: cells(k.Count, rich.Warn("keep asking"), rich.Plain(k.Call)), details: k.Details()}
-		rows = append(rows, choice[promptRow]{item: row, fixed: true})
+	show := func(label rich.Span, prompts []report.KeptPrompt) {
+		for _, k := range prompts {
+			row := promptRow{cells: cells(k.Count, label, rich.Plain(k.Call)), details: k.Details()}
+			rows = append(rows, choice[promptRow]{item: row, fixed: true})
+		}
 	}
+	show(rich.Warn("keep asking"), result.KeepAsking)
 	overview := promptRow{details: result.Overview()}
 	overview.cells = cells(result.Total, rich.Muted("in all"), rich.Muted("prompts, by cause"))
-	return append(rows, choice[promptRow]{item: overview, fixed: true}), nil
+	rows = append(rows, choice[promptRow]{item: overview, fixed: true})
+	show(rich.Muted("too rare"), result.RareCalls)
+	return rows, nil
 }
 
 // NewRules returns the page that lists the rules in force with their uses, and drops dead ones.

@@ -148,7 +148,7 @@ func (t *UsageTab) tally() {
 	t.groupings.Index = slices.Index(usage.Groupings, query.By)
 	complete := t.within(query, spans[t.span])
 	t.report = t.history.Report(complete)
-	t.worded = report.NewUsage(t.history, complete, t.report, t.env.Config().Places)
+	t.worded = report.NewUsage(t.history, complete, t.report, t.env.Config())
 	t.worded.Spending = report.NewSpending(t.history, complete, t.env.Now())
 	t.bars = report.NewUsageBars(t.report, measures[t.measure].of)
 	if query.By.Timed() {

@@ -116,6 +116,9 @@ func (t *UsageTab) notes() []rich.Line {
 	for _, caution := range t.worded.Cautions() {
 		notes = append(notes, rich.Warning(caution))
 	}
+	for _, v := range t.worded.Costly {
+		notes = append(notes, v.Line())
+	}
 	if t.limitsErr != nil {
 		notes = append(notes, rich.Line{rich.Muted("No plan limits: " + t.limitsErr.Error())})
 	}
