@@ -20,6 +20,7 @@ type Applied struct {
 	Problems     []string      `json:"problems"`             // what it brings, and does not work here
 	Replaced     []string      `json:"replaced"`             // the user's own values, or those edited since
 	Kept         []string      `json:"kept"`                 // no longer in the set, but edited since
+	Yielded      []string      `json:"yielded"`              // of a profile, where a named set has another value
 	Skipped      []string      `json:"skipped"`              // masked in the source
 	Extra        []string      `json:"extra"`                // beyond the source; only looked for on request
 
@@ -37,6 +38,7 @@ func NewApplied(save Save, change *sets.Change, result store.Result) Applied {
 		Problems:     []string{},
 		Replaced:     change.Replaced(),
 		Kept:         change.Kept(),
+		Yielded:      change.Yielded(),
 		Skipped:      change.Skipped(),
 		Extra:        []string{},
 	}
@@ -58,6 +60,7 @@ func (a Applied) Lines() []rich.Line {
 	}
 	return slices.Concat(lines,
 		namedLines(keptHeading, a.Kept),
+		namedLines("Not taken from the profile, as a named set has it:", a.Yielded),
 		namedLines("Skipped, as it is masked in the source:", a.Skipped),
 		namedLines(extraHeading, a.Extra),
 		namedLines("From the source, but not working here:", a.Problems))

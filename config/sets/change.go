@@ -35,7 +35,8 @@ type Exact struct {
 }
 
 // ProfileSet is the name under which the profile in use holds its entries. It owns all that its
-// source has, even what was there first, but takes out nothing that another set holds.
+// source has, even what was there first, but every other set stands above it: a switch neither takes
+// out nor overwrites what one of those holds.
 const ProfileSet = "profile.current"
 
 // A Change applies sets to one scope. Plan or commit its Edits as one save; each time, that brings

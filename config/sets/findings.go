@@ -54,6 +54,11 @@ func (c *Change) Replaced(only ...Area) []string {
 	return c.names(func(o outcome) []store.Leaf { return o.replaced }, only...)
 }
 
+// Yielded names what a profile does not bring, because a set has another value for it.
+func (c *Change) Yielded() []string {
+	return c.names(func(o outcome) []store.Leaf { return o.yielded })
+}
+
 // Skipped names what is masked in the source, and so stays as it is.
 func (c *Change) Skipped() []string {
 	return c.names(func(o outcome) []store.Leaf { return o.skipped })

@@ -53,6 +53,7 @@ type outcome struct {
 	holdings map[string][]Holding // afterwards, by set
 	kept     []store.Leaf         // no longer in their set, but edited since it put them there
 	replaced []store.Leaf         // the user's own, or edited, as they were
+	yielded  []store.Leaf         // of a profile, where a set has another value
 	skipped  []store.Leaf         // masked in the source
 	extra    []store.Leaf         // beyond the last source
 	dropped  []store.Leaf         // those, once they are taken out
@@ -66,6 +67,7 @@ func (c *Change) applySets(l layout, root *jsonedit.Value) (*jsonedit.Value, err
 	}
 	for _, set := range c.sets {
 		a := newApplication(l, set, c.part(set.Source, l.area), &out)
+		a.notesFound = CheckName(set.Name) == nil
 		a.claims = set.Name == ProfileSet || (c.target.Scope == schema.Project && CheckName(set.Name) == nil)
 		a.spares = c.spared(set, l.area)
 		before := l.values(root)
@@ -103,11 +105,14 @@ type application struct {
 	// claims takes as the set's what its source has and was there already. In a project, a
 	// colleague may have applied it.
 	claims bool
-	part   *jsonedit.Value // of the source, less what is masked
-	wanted map[string]*jsonedit.Value
-	masked map[string]bool
-	held   map[string]Holding
-	shared map[string]Holding // what the other sets hold
+	// notesFound holds such an entry as one that replaced itself, so that it outlasts the set and
+	// still no profile takes it away.
+	notesFound bool
+	part       *jsonedit.Value // of the source, less what is masked
+	wanted     map[string]*jsonedit.Value
+	masked     map[string]bool
+	held       map[string]Holding
+	shared     map[string]Holding // what the other sets hold
 }
 
 func newApplication(l layout, set Set, part *jsonedit.Value, out *outcome) application {
@@ -123,7 +128,6 @@ func newApplication(l layout, set Set, part *jsonedit.Value, out *outcome) appli
 	if set.Source.Kind != Partial {
 		a.skipMasked()
 	}
-	a.wanted = l.values(a.part)
 	for _, leaf := range set.Adopted {
 		a.held[leaf.Key()] = Holding{Leaf: leaf}
 	}
@@ -132,12 +136,35 @@ func newApplication(l layout, set Set, part *jsonedit.Value, out *outcome) appli
 		for _, h := range out.holdings[name] {
 			if name == set.Name {
 				a.held[h.Key()] = h
-			} else if shares {
+			} else if shares && (set.Name != ProfileSet || !isProviderValue(h.Leaf)) {
 				a.shared[h.Key()] = h
 			}
 		}
 	}
+	if set.Name == ProfileSet && !set.OnlyClaims {
+		a.yieldToSets()
+	}
+	a.wanted = l.values(a.part)
 	return a
+}
+
+// isProviderValue picks the one kind of entry in which a profile stands above a set. Its key must
+// not go to a set's gateway.
+func isProviderValue(leaf store.Leaf) bool {
+	return slices.ContainsFunc(schema.ProviderValues, func(v schema.ProviderValue) bool {
+		return slices.Equal(v.Path(), leaf.Path)
+	})
+}
+
+// yieldToSets leaves out of a profile what a set has another version of.
+func (a *application) yieldToSets() {
+	a.part = store.MapLeaves(a.field, a.part, func(leaf store.Leaf) *jsonedit.Value {
+		if other := a.shared[leaf.Key()].Value; other != nil && !jsonedit.Equal(other, leaf.Value) {
+			a.yielded = append(a.yielded, leaf)
+			return nil
+		}
+		return leaf.Value
+	})
 }
 
 func isMasked(leaf store.Leaf) bool {
@@ -182,6 +209,11 @@ func (a application) takeOut(root *jsonedit.Value) *jsonedit.Value {
 		switch {
 		case a.isSkipped(leaf) || jsonedit.Equal(leaf.Value, a.wanted[key]):
 			return leaf.Value
+		case a.name == ProfileSet && a.shared[key].Value != nil:
+			if isEdited || a.area == Files { // no copy is kept of a set's own file
+				return leaf.Value
+			}
+			return a.shared[key].Value
 		case isEdited && a.wanted[key] == nil:
 			a.kept = append(a.kept, leaf)
 			return leaf.Value
@@ -249,6 +281,8 @@ func (a application) takeStock(before map[string]*jsonedit.Value, root *jsonedit
 			holdings = append(holdings, Holding{leaf, old})
 		case a.claims:
 			holdings = append(holdings, Holding{Leaf: leaf})
+		case a.notesFound:
+			holdings = append(holdings, Holding{leaf, old})
 		}
 	}
 	// In a fixed order, so that a file which Claude Code has reordered changes no record.

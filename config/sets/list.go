@@ -51,14 +51,15 @@ func (s Applied) Within(field *schema.Field, root *jsonedit.Value, path []string
 	return leaves
 }
 
-// Without returns a captured source less what a set holds, unless that has been edited since.
+// Without returns a captured source less what a set holds, unless that has been edited since or
+// is a provider value.
 func (s Source) Without(field *schema.Field, set Applied) Source {
 	held := make(map[string]*jsonedit.Value)
 	for _, h := range set.Holdings[Settings] {
 		held[h.Key()] = h.Value
 	}
 	s.Settings = store.MapLeaves(field, s.Settings, func(leaf store.Leaf) *jsonedit.Value {
-		if jsonedit.Equal(held[leaf.Key()], leaf.Value) {
+		if jsonedit.Equal(held[leaf.Key()], leaf.Value) && !isProviderValue(leaf) {
 			return nil
 		}
 		return leaf.Value
