@@ -47,7 +47,8 @@ type Rule struct {
 
 	// These are worked out when first needed.
 	regex   lazyRegex
-	tools   []string // see sampleTools
+	tools   []string   // see sampleTools
+	samples []*subject // see ownSamples
 	program *program
 }
 

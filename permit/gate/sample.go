@@ -94,14 +94,20 @@ func (r *Rule) takesEveryCall() bool { return r.Kind == Any || (r.Kind == Glob &
 
 // matchesSamplesOf reports whether r matches every sample of another rule.
 func (r *Rule) matchesSamplesOf(other *Rule) bool {
-	for _, tool := range other.sampleTools() {
-		for _, text := range other.sampleTexts(filler) {
-			if !(sample{tool, text, other.sampleFolder()}).subject().matchedBy(r) {
-				return false
-			}
+	return !slices.ContainsFunc(other.ownSamples(), func(s *subject) bool { return !s.matchedBy(r) })
+}
+
+// ownSamples returns the calls that are made up from the rule alone, taken apart.
+func (r *Rule) ownSamples() []*subject {
+	if r.samples != nil {
+		return r.samples
+	}
+	for _, tool := range r.sampleTools() {
+		for _, text := range r.sampleTexts(filler) {
+			r.samples = append(r.samples, sample{tool, text, r.sampleFolder()}.subject())
 		}
 	}
-	return true
+	return r.samples
 }
 
 // narrowerThan reports whether a rule plainly matches a part of what another does, and not all of it.
