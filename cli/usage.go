@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"ccdial/claude"
@@ -93,11 +94,16 @@ func showUsage(a *app, opts *usageOptions) (err error) {
 		return err
 	}
 
-	result := report.NewUsage(history, query, history.Report(query), settings)
-	result.Width = a.out.width()
+	// The rows and the summary each go through every response.
+	var spending report.Spending
+	var summing sync.WaitGroup
 	if !opts.csv {
-		result.Spending = report.NewSpending(history, query, a.Now())
+		summing.Go(func() { spending = report.NewSpending(history, query, a.Now()) })
 	}
+	result := report.NewUsage(history, query, history.Report(query), settings)
+	summing.Wait()
+	result.Spending = spending
+	result.Width = a.out.width()
 	result.ReadTitles()
 	cautions := result.Cautions()
 	switch {
