@@ -144,5 +144,6 @@ func (r Row) opens() bool {
 // isLineOfList reports whether the row is free text in a draft that is one list. Such a list
 // holds no blanks or repeats, and takes several entries at once.
 func (r Row) isLineOfList() bool {
-	return len(r.Path) == 1 && r.Label == "" && r.Field.Type == schema.Text && r.Field.Choices == nil
+	isItem := r.Label == "" && !r.freeName
+	return len(r.Path) == 1 && isItem && r.Field.Type == schema.Text && r.Field.Choices == nil
 }

@@ -38,6 +38,7 @@ func NewList(ws *workspace.Workspace, isOwn func(handler *jsonedit.Value) bool) 
 	p.Waiting = "Reading the hooks…"
 	p.Empty = rich.Line{rich.Muted("No hooks. The Hooks row of this pane adds one.")}
 	p.DetailRows = 8
+	p.ID = func(r row) string { return r.ID }
 	p.Row = (*row).draw
 	p.Details = (*row).details
 	return p

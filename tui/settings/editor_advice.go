@@ -100,7 +100,11 @@ func (e *Editor) findingsOn(row form.Row) []doctor.Finding {
 		if isTyped {
 			draft = withValue(draft, row.Value, row.Path)
 		}
-		adviser.answer.Load(e.host, e.askDoctor(draft), nil)
+		load := adviser.answer.Load
+		if adviser.answer.Loading() { // keys come faster than answers, so wait for a pause
+			load = adviser.answer.LoadSoon
+		}
+		load(e.host, e.askDoctor(draft), nil)
 	}
 	if adviser.answer.Loading() {
 		return nil

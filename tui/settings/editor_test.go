@@ -12,6 +12,7 @@ import (
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/tui/loop"
+	"ccdial/tui/term"
 	"ccdial/tui/tuitest"
 	"ccdial/tui/widget"
 	"ccdial/tui/workspace"
@@ -193,4 +194,24 @@ func TestRandomKeysWriteOnlyWhatLoads(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestAnEmptyNameIsNoItemOfAList(t *testing.T) {
+	w := openEditor(t, "env", schema.User, files{user: `{"env": {"": "a"}}`})
+	w.Press("enter")
+	w.Want("Enter accept")
+}
+
+func TestAdviceWaitsForAPauseInQuickKeys(t *testing.T) {
+	const rules = `{"permissions": {"allow": ["Bash(a)", "Bash(b)", "Write(./c)"]}}`
+	w := openEditor(t, "permissions.allow", schema.User, files{user: rules})
+	w.Want("Write(./c)  !")
+	for range 2 {
+		w.App.Handle(term.Press("delete"))
+		w.App.Draw()
+	}
+	w.Settle()
+	w.WantNot("Write(./c)  !")
+	w.Advance(time.Second)
+	w.Want("Write(./c)  !")
 }
