@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"ccdial/config"
@@ -48,7 +47,7 @@ or a yes of its own.
 			boolFlag(&opts.all, "all", "examine every folder that Claude Code knows"),
 			boolFlag(&opts.fix, "fix", "make the repairs that have one right answer"),
 			boolFlag(&opts.grant, "grant", "with --fix, also make the repairs that run, allow or delete"),
-			fileFlag.withHelp("examine this file, or a folder shaped like .claude, alone"),
+			fileFlag.withHelp("examine this file, a folder shaped like .claude or a policy folder, alone"),
 			readAs,
 			stringFlag(&opts.platform, "platform", "SYSTEM", "judge the files for linux, macos or windows",
 				"linux", "macos", "windows"),
@@ -151,11 +150,21 @@ func doctorSubject(a *app) (doctor.Subject, error) {
 			return doctor.Subject{}, err
 		}
 	}
+	var targets []config.Target
 	if folder != "" {
-		a.shared.file = filepath.Join(folder, "settings.json")
+		var err error
+		targets, err = doctor.SettingsIn(a.places, folder)
+		if err != nil {
+			return doctor.Subject{}, err
+		}
+		a.shared.file = targets[0].Path
 	}
 	if err := a.loadTrial(config.AskAlways); err != nil || a.shared.file == "" {
 		return doctor.Subject{Config: a.loaded}, err
+	}
+	if len(targets) > 1 {
+		targets[0] = a.file().Target // as --scope has it
+		a.loaded = config.LoadOnly(a.loaded.Places, targets...).Verified(config.AskAlways)
 	}
 	file := a.file()
 	if folder != "" {

@@ -30,7 +30,11 @@ func oneSubject(a *app, opts *doctorOptions, subject doctor.Subject) doctorWork 
 		examine:  examine,
 		examineAfresh: func() report.Problems {
 			if subject.Alone {
-				subject.Config = config.LoadOnly(subject.Places, subject.Files[0].Target)
+				var targets []config.Target
+				for _, file := range subject.Files {
+					targets = append(targets, file.Target)
+				}
+				subject.Config = config.LoadOnly(subject.Places, targets...)
 			} else {
 				subject.Config = subject.Reloader()()
 			}

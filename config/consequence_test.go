@@ -49,12 +49,20 @@ func TestConsequences(t *testing.T) {
 		{"hooks.PreToolUse", ``, guard, "runs PreToolUse hook: ./guard"},
 		{"hooks.PreToolUse", guard, ``, "removes PreToolUse hook: ./guard"},
 		{"hooks.PreToolUse", guard, edited(`"type"`, `"timeout": 9, "type"`),
+			"runs PreToolUse hook with another timeout: ./guard; " +
+				"removes PreToolUse hook as it was (timeout from unset to 9): ./guard"},
+		{"hooks.PreToolUse", edited(`"type"`, `"timeout": 9, "type"`), guard,
 			"runs PreToolUse hook with another timeout: ./guard"},
+		{"hooks.PreToolUse", guard, edited(`"type"`, `"once": true, "type"`),
+			"runs PreToolUse hook with another once: ./guard; " +
+				"removes PreToolUse hook as it was (once from unset to true): ./guard"},
 		{"hooks.PreToolUse", guard, edited(`"type"`, `"onFailure": "block", "type"`), ""},
 		{"hooks.PreToolUse", edited(`"type"`, `"onFailure": "block", "type"`), guard,
-			"runs PreToolUse hook with another onFailure: ./guard"},
+			"runs PreToolUse hook with another onFailure: ./guard; " +
+				"removes PreToolUse hook as it was (onFailure from block to unset): ./guard"},
 		{"hooks.PreToolUse", guard, edited(`"type"`, `"async": true, "type"`),
-			"runs PreToolUse hook with another async: ./guard; removes PreToolUse hook: ./guard"},
+			"runs PreToolUse hook with another async: ./guard; " +
+				"removes PreToolUse hook as it was (async from unset to true): ./guard"},
 		{"hooks.PreToolUse", guard, edited("Bash", "Edit"),
 			"runs PreToolUse hook for Edit: ./guard; removes PreToolUse hook for Bash: ./guard"},
 		{"hooks.PostToolUse", guard, ``, ""},

@@ -54,12 +54,16 @@ func (c *Config) Reloader() func() *Config {
 	return func() *Config { return Load(start) }
 }
 
-// LoadOnly reads one file, as if there were no others.
-func LoadOnly(p Places, t Target) *Config {
-	if t.Scope == schema.Preferences {
-		return newConfig(p, nil).With(p.ReadFile(t))
+// LoadOnly reads some files, as if there were no others.
+func LoadOnly(p Places, targets ...Target) *Config {
+	var files []*File
+	for _, t := range targets {
+		files = append(files, p.ReadFile(t))
 	}
-	return newConfig(p, []*File{p.ReadFile(t)})
+	if targets[0].Scope == schema.Preferences {
+		return newConfig(p, nil).With(files...)
+	}
+	return newConfig(p, files)
 }
 
 // LoadPreferences reads ccdial's own file alone.

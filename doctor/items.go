@@ -29,7 +29,7 @@ func (s *survey) readFolder() *items.Inventory {
 	places.ClaudeDir = s.Folder
 	inventory := items.Read(config.LoadOnly(places, places.UserFile()), items.Options{})
 	inventory.Items = slices.DeleteFunc(inventory.Items, func(item *items.Item) bool {
-		isBrought := item.Cause.Reason == items.ImportMissing && s.brought(item.Path) != item.Path
+		isBrought := item.Cause.Reason == items.ImportMissing && exists(s.brought(item.Path))
 		return item.Scope != items.User || item.Kind == items.PluginKind || isBrought
 	})
 	return inventory

@@ -10,6 +10,7 @@ import (
 	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/internal/paths"
+	"ccdial/internal/safefile"
 )
 
 // OneFile returns the subject for settings that hold this file alone. The rules and scripts of a
@@ -48,6 +49,33 @@ func FolderOf(path string) (string, error) {
 	return "", fmt.Errorf("%s is no CLAUDE.md, and lies in no folder such as skills or agents", path)
 }
 
+// SettingsIn lists the settings files of a folder that is shaped like .claude, or like the folder
+// of the managed settings. The first lies in the folder itself, and may be missing.
+// It is an error if the folder holds nothing to examine.
+func SettingsIn(places config.Places, folder string) ([]config.Target, error) {
+	has := func(name string) bool { return safefile.Exists(filepath.Join(folder, name)) }
+	own := places.TargetAt(filepath.Join(folder, "settings.json"))
+	targets := []config.Target{own}
+	if own.Scope == schema.Project && has("settings.local.json") {
+		targets = append(targets, places.TargetAt(filepath.Join(folder, "settings.local.json")))
+	}
+	places.ManagedDir = folder
+	isOther := func(t config.Target) bool { return t.Scope != schema.Managed }
+	policy := slices.DeleteFunc(places.Targets(), isOther)
+	switch {
+	case len(policy) > 1 || safefile.Exists(policy[0].Path):
+		if !has("settings.json") {
+			return policy, nil
+		}
+		return append(targets, policy...), nil
+	case len(targets) > 1, has("settings.json"), has("CLAUDE.md"), has("keybindings.json"),
+		slices.ContainsFunc(itemFolders, has):
+		return targets, nil
+	}
+	return nil, fmt.Errorf("%s has nothing to examine: no settings.json, managed-settings.json, "+
+		"CLAUDE.md or folder such as skills", folder)
+}
+
 // OneFolder is [OneFile] for the settings of the [FolderOf] a path. It adds the folder's items,
 // or leaves only the one that the path names.
 func OneFolder(settings *config.Config, file *config.File, path string) Subject {
@@ -60,9 +88,17 @@ func OneFolder(settings *config.Config, file *config.File, path string) Subject 
 }
 
 // brought returns the Folder's own copy of a file below some .claude, or else the path itself.
+// A folder of user settings stands for ~/.claude, so what is installed there does not make up for
+// a file that it lacks. Only plugins come from elsewhere.
 func (s Subject) brought(path string) string {
 	_, below, isBelow := strings.Cut(filepath.ToSlash(path), "/.claude/")
-	if own := filepath.Join(s.Folder, below); s.Folder != "" && isBelow && exists(own) {
+	if s.Folder == "" || !isBelow {
+		return path
+	}
+	own := filepath.Join(s.Folder, below)
+	isOwed := s.Files[0].Scope == schema.User && path == filepath.Join(s.Home, ".claude", below) &&
+		!strings.HasPrefix(below, "plugins/")
+	if isOwed || exists(own) {
 		return own
 	}
 	return path

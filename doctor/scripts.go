@@ -229,7 +229,8 @@ func (e *exam) judgeUnopened(s script, path string, err error) *failure {
 		return nil
 	}
 	inProject := !filepath.IsAbs(s.path) || strings.Contains(s.written, projectVariable)
-	comesWithFile := inProject && e.file.Scope&schema.Repository != 0
+	inFolder := e.Folder != "" && path != e.Abs(s.path) // see [Subject.brought]
+	comesWithFile := inFolder || (inProject && e.file.Scope&schema.Repository != 0)
 	failed.note = e.Alone && s.hint == "" && !comesWithFile
 	failed.missing = missing
 	return failed

@@ -181,3 +181,13 @@ func (p *PluginInfo) Programs() (programs []Program) {
 	}
 	return programs
 }
+
+// Settings returns the settings that the plugin brings, in its manifest or in its settings.json,
+// and that file if there is one. Claude Code takes only agent and subagentStatusLine from them.
+func (p *PluginInfo) Settings() (all []*jsonedit.Value, file *File) {
+	for _, d := range p.declarations(p.declared("settings"), "settings.json") {
+		all = append(all, d.value)
+		file = cmp.Or(d.file, file)
+	}
+	return all, file
+}

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"slices"
+	"time"
 
 	"ccdial/internal/jsonedit"
 )
@@ -98,6 +99,15 @@ func (e Event) HonoursOnFailure(handler *jsonedit.Value) bool {
 func RunsInBackground(handler *jsonedit.Value) bool {
 	isAsync := handler.Get("async").True() || handler.Get("asyncRewake").True()
 	return isAsync && handler.Get("type").Str() == "command"
+}
+
+// HookTimeout returns how long Claude Code waits for a handler.
+func HookTimeout(handler *jsonedit.Value) time.Duration {
+	const defaultTimeout, maxSeconds = 10 * time.Minute, 1e9
+	if seconds := handler.Get("timeout").Float(); seconds > 0 {
+		return max(time.Duration(min(seconds, maxSeconds)*float64(time.Second)), time.Nanosecond)
+	}
+	return defaultTimeout
 }
 
 var compactionTriggers = []string{"manual", "auto"}

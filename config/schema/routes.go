@@ -40,7 +40,7 @@ func (c *Catalogue) Route(path []string) Route {
 // Route returns the route of the event's hooks.
 func (e Event) Route() Route {
 	route := Route{When: "at that event", Onset: InNormalUse, Headless: true}
-	if moment, _, _ := strings.Cut(e.Help, "."); moment != "" {
+	if moment, _, _ := strings.Cut(e.Help+" ", ". "); moment != "" {
 		route.When = strings.ToLower(moment[:1]) + moment[1:]
 	}
 	if e.AtStart {

@@ -37,6 +37,8 @@ type Consequence struct {
 	Event string   // for a hook
 	// Matcher is set for a hook that goes from one matcher to another, to tell the two apart.
 	Matcher string
+	// Weakened is set for a guard that stays, and says which detail may make it do less.
+	Weakened string
 	// Edited names the fields that differ, for a hook that was there already.
 	Edited []string
 	// Value is the new value, the new entry of a list or the new handler of a hook. Where a
@@ -244,7 +246,7 @@ func missingFrom(entries, candidates []entry) []entry {
 }
 
 // compareHooks goes by handler. One whose matcher changes counts as gone, and as new. One that only
-// gets other details, such as a timeout, still guards unless it is no longer waited for.
+// gets other details still guards, unless one of them weakens it.
 func (w *stakeWalk) compareHooks(path []string, from, to *jsonedit.Value) {
 	event := w.catalogue.Event(path[len(path)-1])
 	added := missingFrom(handlers(from), handlers(to))
@@ -267,7 +269,11 @@ func (w *stakeWalk) compareHooks(path []string, from, to *jsonedit.Value) {
 		if isEdited && next.matcher != h.matcher {
 			q.noteEdit(h, next)
 		}
-		stillGuards := isEdited && next.matcher == h.matcher && !RunsInBackground(next.value)
+		isInPlace := isEdited && next.matcher == h.matcher
+		if isInPlace {
+			q.Weakened = weakening(h.value, next.value)
+		}
+		stillGuards := isInPlace && q.Weakened == ""
 		if event.Guard && !stillGuards {
 			w.found = append(w.found, q)
 		}
@@ -301,10 +307,43 @@ func (q Consequence) Hook() string {
 	switch {
 	case q.Matcher != "":
 		return q.Event + " hook for " + q.Matcher
+	case q.Weakened != "":
+		return q.Event + " hook as it was (" + q.Weakened + ")"
 	case q.Edited != nil:
 		return q.Event + " hook with another " + strings.Join(q.Edited, " and ")
 	}
 	return q.Event + " hook"
+}
+
+// weakening names the first change by which a guard may do less, as in "timeout from 30 to 0.01",
+// or returns "". Every change counts that is not known to be harmless.
+func weakening(from, to *jsonedit.Value) string {
+	unset := jsonedit.NewString("unset")
+	for _, name := range memberNames(from, to) {
+		before := from.Get(name)
+		after := to.Get(name)
+		isHarmless := jsonedit.Equal(before, after)
+		switch name {
+		case "statusMessage":
+			isHarmless = true
+		case "timeout":
+			// Only for a command is the default known to be long.
+			isKnown := after != nil || before == nil || to.Get("type").Str() == "command"
+			isHarmless = isKnown && HookTimeout(to) >= HookTimeout(from)
+		case "async", "asyncRewake", "once":
+			isHarmless = isHarmless || !after.True()
+		case "onFailure":
+			isHarmless = isHarmless || before.Str() != "block"
+		}
+		switch {
+		case isHarmless:
+		case before.IsContainer() || after.IsContainer(): // headers may hold secrets
+			return name + " changed"
+		default:
+			return name + " from " + cmp.Or(before, unset).Text + " to " + cmp.Or(after, unset).Text
+		}
+	}
+	return ""
 }
 
 // handlers lists those of an event's groups. A group without any may be a misplaced handler itself.

@@ -63,7 +63,7 @@ func actionOf(kind string, handler *jsonedit.Value) string {
 	return textOf(handler)
 }
 
-// defusedGuards lists the user's own hooks that a copy in a project's files takes the power from.
+// defusedGuards lists the guards that a copy in a project's files takes the power from.
 // disableAllHooks, which stops them all, is listed as a setting.
 func (r *reviewer) defusedGuards(from origin, files []*config.File) {
 	mayDefuse := func(file *config.File) bool {
@@ -77,11 +77,14 @@ func (r *reviewer) defusedGuards(from origin, files []*config.File) {
 	own := setup.Setup{Store: store.Store{Config: r.config}}
 	for _, defusal := range hooks.Defused(together, hooks.List(together)) {
 		isByRepository := defusal.Scope&schema.Repository != 0
-		if !isByRepository || defusal.Guard.FromRepository() || defusal.How == hooks.AllDisabled {
+		if !isByRepository || defusal.How == hooks.AllDisabled {
 			continue
 		}
 		subject := "switches off your guard"
-		if own.IsHook(defusal.Guard.Handler) {
+		switch {
+		case defusal.Guard.FromRepository():
+			subject = "weakens its own guard"
+		case own.IsHook(defusal.Guard.Handler):
 			subject = "switches off ccdial's gate"
 		}
 		from.file = defusal.File

@@ -45,9 +45,13 @@ func (r *reviewer) lostSettings(earlier Report) {
 				Value:   textOf(old.Value.Get(q.Path...)),
 				Route:   catalogue.Route(nil),
 			}
-			if q.Event != "" {
+			switch {
+			case q.Weakened != "":
+				risk.Subject = "weakens a " + q.Event + " guard, with " + q.Weakened
 				risk.Value = config.HandlerAction(q.Value)
-			} else if q.Value != nil {
+			case q.Event != "":
+				risk.Value = config.HandlerAction(q.Value)
+			case q.Value != nil:
 				risk.Value = textOf(q.Value)
 			}
 			r.add(from, file.Saved(q.Path...), risk)

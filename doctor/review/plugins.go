@@ -112,6 +112,7 @@ func (r *reviewer) plugin(plugin *items.PluginInfo) {
 			r.add(at(entry), entry, Risk{Kind: Runs, Subject: "MCP bundle", Value: entry.Text, Route: serverRoute})
 		}
 	}
+	r.pluginSettings(from, plugin)
 	for _, program := range plugin.Programs() {
 		from.file = program.File
 		r.add(from, nil, Risk{
@@ -123,6 +124,23 @@ func (r *reviewer) plugin(plugin *items.PluginInfo) {
 			Route:   schema.Route{When: "during a session", Onset: schema.InNormalUse},
 			Line:    program.Line,
 		})
+	}
+}
+
+// pluginSettings lists what a plugin sets for the whole session.
+func (r *reviewer) pluginSettings(from origin, plugin *items.PluginInfo) {
+	all, file := plugin.Settings()
+	r.isRead(file)
+	for _, settings := range all {
+		add := func(route schema.Route, path ...string) {
+			if value := settings.Get(path...); value.Str() != "" {
+				from.file = value.Position().File
+				r.add(from, value, Risk{Kind: Runs, Subject: path[0], Value: value.Text, Route: route})
+			}
+		}
+		statusLine := []string{"subagentStatusLine", "command"}
+		add(r.config.Catalogue.Route(statusLine), statusLine...)
+		add(schema.Route{When: "each session starts as that agent, with its prompt"}, "agent")
 	}
 }
 

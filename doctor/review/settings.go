@@ -109,14 +109,17 @@ func (r *reviewer) setting(from origin, file *config.File, q schema.Consequence)
 		Value:   textOf(q.Value),
 		Route:   catalogue.Route(q.Path),
 	}
+	if q.Stake == schema.Unknown {
+		risk.When += "; its effect is not known"
+		risk.Onset = schema.OnRequest
+	}
 	name := q.Path[len(q.Path)-1]
 	switch q.Path[0] {
 	case "env":
 		risk.Subject = "variable"
 		risk.Value = name + "=" + quote(risk.Value)
 		if q.Stake == schema.Unknown {
-			risk.When += "; its effect is not known"
-			risk.Onset = schema.OnRequest
+			risk.Kind = Runs // many a program loads the code that a variable names
 		}
 	case "enabledPlugins":
 		plugin, _, _ := strings.Cut(name, "@")
@@ -139,7 +142,7 @@ func (r *reviewer) setting(from origin, file *config.File, q schema.Consequence)
 
 func kindOf(stake schema.Stake) Kind {
 	switch stake {
-	case schema.Runs, schema.Unknown:
+	case schema.Runs:
 		return Runs
 	case schema.Sends:
 		return Sends

@@ -194,13 +194,7 @@ func (h *Hook) BlocksOnFailure() bool {
 }
 
 // Timeout returns how long Claude Code waits for the hook.
-func (h *Hook) Timeout() time.Duration {
-	const defaultTimeout, maxSeconds = 10 * time.Minute, 1e9
-	if seconds := h.Handler.Get("timeout").Float(); seconds > 0 {
-		return max(time.Duration(min(seconds, maxSeconds)*float64(time.Second)), time.Nanosecond)
-	}
-	return defaultTimeout
-}
+func (h *Hook) Timeout() time.Duration { return schema.HookTimeout(h.Handler) }
 
 // What returns the whole command line, address, prompt or tool of the hook.
 func (h *Hook) What() string {

@@ -48,6 +48,24 @@ func judgeCommand(r rule.Rule) *Flaw {
 	return nil
 }
 
+// startWarning finds a Bash rule that works, but about which Claude Code warns at each start.
+func startWarning(r rule.Rule) *Flaw {
+	const warns = "Claude Code warns at each start about "
+	if strings.Contains(r.Specifier, ":*") && !strings.HasSuffix(r.Specifier, ":*") {
+		return doubt(warns+"a :* that is not at the end",
+			"write out what follows the colon; if a preset brought the rule, run ccdial preset upgrade")
+	}
+	before, after, _ := strings.Cut(r.Specifier, " * ") // git * main, git -C * status
+	_, options, _ := strings.Cut(before, " ")
+	isBeforeSubcommand := options == "" || (options[0] == '-' && !strings.Contains(options, " "))
+	subcommand, _ := leadingName(after)
+	if r.List == rule.Allow && isBeforeSubcommand && subcommand != "" && after[0] != '-' {
+		return doubt(warns+"a * before the subcommand, which allows any option there",
+			"write out what the * stands for")
+	}
+	return nil
+}
+
 // isPlainCommand holds for nearly all rules: whole words, perhaps with a wildcard at the end.
 func isPlainCommand(text string) bool {
 	words := text

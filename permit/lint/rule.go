@@ -36,6 +36,8 @@ func (l *Linter) Rules(texts []string, list rule.List) []*Flaw {
 		case takesCommandRules(tool) && list == rule.Allow && allowsAnyCommand(r.Specifier):
 			flaws[i] = doubt("this lets any command run without a prompt",
 				"allow the commands that you use, one by one")
+		case r.Tool == "Bash":
+			flaws[i] = startWarning(r)
 		case !r.Bare():
 			hasPattern[r.Tool] = true
 		}

@@ -55,10 +55,15 @@ var All = []Preset{
 	{
 		Name: "git-guard", Summary: "Stop the usual force pushes, and ask before git discards work",
 		Note: "Rules match text. An alias, sh -c, a script, or an unusual run of short flags gets past " +
-			"them, and so does git checkout FILE, which reads like a change of branch.",
+			"them, and so does git checkout FILE, which reads like a change of branch. " +
+			"git push origin :NAME, which deletes a branch, asks only for main, master, dev…, " +
+			"release… and refs/…; with --delete it always asks.",
 		Ask: []string{
 			"Bash(git push *--force-with-lease*)", "Bash(git push *--delete*)", "Bash(git push* -d *)",
-			"Bash(git push * :**)", "Bash(git push *--prune*)", "Bash(git push *--no-verify*)",
+			// Claude Code warns at each start about a rule with :* inside, so these name the branches.
+			"Bash(git push * :main*)", "Bash(git push * :master*)", "Bash(git push * :dev*)",
+			"Bash(git push * :release*)", "Bash(git push * :refs/*)",
+			"Bash(git push *--prune*)", "Bash(git push *--no-verify*)",
 			"Bash(git reset *--hard*)", "Bash(git clean *)", "Bash(git restore *)",
 			"Bash(git checkout* -- *)", "Bash(git checkout* .)", "Bash(git checkout* -f*)",
 			"Bash(git checkout *--force*)", "Bash(git switch* -f*)", "Bash(git switch *--force*)",

@@ -32,6 +32,29 @@ var earlierForms = []Preset{
 		},
 	},
 	{
+		Name: "git-guard",
+		Ask: []string{
+			"Bash(git push *--force-with-lease*)", "Bash(git push *--delete*)", "Bash(git push* -d *)",
+			"Bash(git push * :**)", "Bash(git push *--prune*)", "Bash(git push *--no-verify*)",
+			"Bash(git reset *--hard*)", "Bash(git clean *)", "Bash(git restore *)",
+			"Bash(git checkout* -- *)", "Bash(git checkout* .)", "Bash(git checkout* -f*)",
+			"Bash(git checkout *--force*)", "Bash(git switch* -f*)", "Bash(git switch *--force*)",
+			"Bash(git switch *--discard-changes*)", "Bash(git branch* -D*)", "Bash(git branch* -f*)",
+			"Bash(git branch *--force*)", "Bash(git stash drop *)", "Bash(git stash clear)",
+			"Bash(git worktree remove *)", "Bash(git reflog expire *)", "Bash(git filter-*)",
+			"Bash(git commit *--no-verify*)", "Bash(git commit* -n*)", "Bash(git commit* -an*)",
+			"Bash(git *core.hooksPath*)",
+			"Bash(git -* push*)", "Bash(git -* reset *--hard*)", "Bash(git -* clean*)",
+			"Bash(git -* restore *)", "Bash(git -* checkout *)", "Bash(git -* branch* -D*)",
+			"Bash(git -* commit *--no-verify*)", "Bash(git -* commit* -n*)",
+		},
+		Deny: []string{
+			"Bash(git push --force *)", "Bash(git push * --force)", "Bash(git push * --force *)",
+			"Bash(git push* -f*)", "Bash(git push* -uf*)", "Bash(git push* -qf*)", "Bash(git push* -vf*)",
+			"Bash(git push * +*)", "Bash(git push *--mirror*)",
+		},
+	},
+	{
 		Name: "release-guard",
 		Ask: []string{
 			"Bash(npm publish *)", "Bash(pnpm publish *)", "Bash(yarn publish *)",

@@ -21,7 +21,7 @@ func TestRulesAreSoundAndDistinct(t *testing.T) {
 	for _, p := range All {
 		for _, r := range p.withTwins().Rules() {
 			parsed, err := rule.Parse(r.Text, r.List)
-			flaw := linter.Rule(r.Text, r.List)
+			flaw := linter.Rules([]string{r.Text}, r.List)[0]
 			if err != nil || flaw != nil || strings.HasPrefix(parsed.Specifier, "!") {
 				t.Errorf("%s: %s: %v %+v", p.Name, r.Text, err, flaw)
 			}
