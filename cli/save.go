@@ -154,6 +154,8 @@ func beforeSave(a *app, result store.Result) doctor.Subject {
 	for _, change := range result.Changes {
 		if a.shared.dryRun && change.After != nil {
 			before.Coming = append(before.Coming, change.Path)
+		} else if a.shared.dryRun {
+			before.Going = append(before.Going, change.Path)
 		}
 	}
 	return before

@@ -32,6 +32,8 @@ type Subject struct {
 	Folder string
 	// Coming lists the files that a change is yet to write. A script among them counts as sound.
 	Coming []string
+	// Going lists those that it is yet to remove. A script among them counts as missing.
+	Going []string
 	// ViewedFrom is the folder from which findings name paths, if that is not the settings' own.
 	ViewedFrom string
 

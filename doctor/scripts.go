@@ -191,6 +191,9 @@ func (e *exam) judgeScript(s script) *failure {
 	if slices.Contains(e.Coming, path) {
 		return nil
 	}
+	if slices.Contains(e.Going, path) {
+		return e.judgeUnopened(s, path, fs.ErrNotExist)
+	}
 	for ending := range strings.FieldsSeq(s.endings) {
 		if exists(path + ending) {
 			return nil
