@@ -76,11 +76,14 @@ func (p *profilesPage) askName() {
 		}
 		p.ws.Write(p.Host, save, func(result store.Result, err error) {
 			done(err)
-			switch message := "Saved as " + name + "."; {
-			case err != nil:
-			case len(change.Warnings) > 0:
+			if err != nil {
+				return
+			}
+			p.Wanted = name
+			message := "Saved as " + name + "."
+			if len(change.Warnings) > 0 {
 				p.Host.Warn(message + " " + rich.Capitalize(change.Warnings[0]))
-			default:
+			} else {
 				p.Host.Flash(message)
 			}
 		})

@@ -2,7 +2,6 @@ package settings
 
 import (
 	"context"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -29,8 +28,6 @@ type historyItem struct {
 type historyPage struct {
 	widget.Browser[historyItem]
 	ws *workspace.Workspace
-
-	wanted int // the entry to select once the list has been read, or 0
 }
 
 // NewHistory returns the History page.
@@ -38,7 +35,8 @@ func NewHistory(ws *workspace.Workspace) widget.View { return NewHistoryAt(ws, 0
 
 // NewHistoryAt returns the History page with an entry selected.
 func NewHistoryAt(ws *workspace.Workspace, id int) widget.View {
-	p := &historyPage{ws: ws, wanted: id}
+	p := &historyPage{ws: ws}
+	p.Wanted = strconv.Itoa(id)
 	p.Waiting = "Reading the history…"
 	p.Empty = rich.Line{rich.Muted(report.EmptyHistory)}
 	p.DetailRows = 10
@@ -65,14 +63,6 @@ func (p *historyPage) markSeen(entries func(store.Store) []int) {
 		return struct{}{}, nil
 	}
 	widget.Go(p.Host, mark, func(struct{}, error) { p.ws.LookOutside() })
-}
-
-func (p *historyPage) Draw(r screen.Region) {
-	if p.wanted != 0 && len(p.Items) > 0 {
-		p.List.Select(slices.IndexFunc(p.Items, func(item historyItem) bool { return item.entry.ID == p.wanted }))
-		p.wanted = 0
-	}
-	p.Browser.Draw(r)
 }
 
 func (p *historyPage) load() {

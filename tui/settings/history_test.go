@@ -30,4 +30,5 @@ func TestUndoingAChosenChange(t *testing.T) {
 	if got := ws.Config.Merged().String(); got != `{"language":"x"}` {
 		t.Errorf("the settings are %s", got)
 	}
+	tuitest.ShowPage(t, 80, 24, NewHistoryAt(ws, 2)).Want("› 2 ")
 }

@@ -25,6 +25,8 @@ type Browser[T any] struct {
 	Details func(item *T, width int) []rich.Line
 	// ID is optional. With it, the selection stays on its item while others come and go.
 	ID func(item T) string
+	// Wanted is the ID of an item to select instead, when the items are next set.
+	Wanted string
 
 	Items []T
 	List  List
@@ -49,14 +51,15 @@ func (b *Browser[T]) SetItems(items []T) {
 	b.loader.Cancel()
 	b.loader.Err = nil
 	b.loader.Loaded = true
-	old := b.Selected()
+	id := b.Wanted
+	if old := b.Selected(); id == "" && old != nil && b.ID != nil {
+		id = b.ID(*old)
+	}
+	b.Wanted = ""
 	b.Items = items
 	b.List.SetLen(len(items))
-	if b.ID == nil || old == nil || len(items) == 0 {
-		return
-	}
-	isOld := func(item T) bool { return b.ID(item) == b.ID(*old) }
-	if i := slices.IndexFunc(items, isOld); i >= 0 && !isOld(*b.Selected()) {
+	hasID := func(item T) bool { return id != "" && b.ID(item) == id }
+	if i := slices.IndexFunc(items, hasID); i >= 0 && !hasID(*b.Selected()) {
 		b.List.Select(i)
 	}
 }
