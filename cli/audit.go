@@ -64,7 +64,26 @@ func runAudit(a *app, opts *auditOptions) error {
 	if opts.fix {
 		return fixAudit(a, opts, writer, opts.chosen(found))
 	}
-	return cmp.Or(a.show(opts.result(writer.Config, found)), failedIf(len(found.Findings) > 0))
+	result := opts.result(writer.Config, found)
+	if fix := idleFix(writer, found); fix != nil {
+		result = opts.result(writer.Config, fix.Left)
+		result.Fixed = true
+	}
+	return cmp.Or(a.show(result), failedIf(len(found.Findings) > 0))
+}
+
+// idleFix returns the fix for an audit of secret files alone if it would change nothing, so that
+// the result says why and does not advise --fix.
+func idleFix(writer store.Store, found audit.Audit) *audit.Fix {
+	isOther := func(f audit.Finding) bool { return f.Kind != audit.Secret }
+	if len(found.Findings) == 0 || slices.ContainsFunc(found.Findings, isOther) {
+		return nil
+	}
+	fix, err := audit.Close(writer, found.Findings)
+	if err != nil || !fix.Plan.IsEmpty() {
+		return nil
+	}
+	return fix
 }
 
 func fixAudit(a *app, opts *auditOptions, writer store.Store, findings []audit.Finding) error {

@@ -138,7 +138,7 @@ func admits(text string) string {
 	case isCommand && isWide:
 		return "any arguments, and whatever code the command runs"
 	case isCommand:
-		return "this command with any input, and whatever code it runs"
+		return "only this command, and whatever code it runs"
 	case r.Tool == "WebFetch":
 		return "any address on this host, with any data in it"
 	case r.Tool == "Edit" && isWide:

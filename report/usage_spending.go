@@ -169,7 +169,8 @@ func (s Spending) Lines(width int) []rich.Line {
 		rich.Muted(fmt.Sprintf(" in %d of %s sessions", len(s.Longest), human.Number(s.Sessions))))
 	for _, row := range s.Longest {
 		length := human.Count(row.Responses, "response")
-		title := rich.Plain(cmp.Or(row.Title, fmt.Sprintf("%s · %.8s", filepath.Base(row.Project), row.Key)))
+		name := cmp.Or(human.Brief(row.Title), fmt.Sprintf("%.8s", row.Key))
+		title := rich.Plain(filepath.Base(row.Project) + " · " + name)
 		lines = append(lines, rich.Row(
 			rich.Plain("  "+row.Dollars()).Right(),
 			rich.Muted(length).Right(),
