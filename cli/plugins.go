@@ -49,7 +49,7 @@ Claude Code does the fetching; ccdial keeps your settings file as you wrote it.`
 		change(plugin.Install, "PLUGIN", "Show what a plugin brings, and install it",
 			scopeFlag, accept),
 		change(plugin.Uninstall, "PLUGIN", "Uninstall a plugin", installedScope),
-		change(plugin.Update, "PLUGIN", "Update a plugin", installedScope, accept),
+		change(plugin.Update, "PLUGIN", "Show what is new in a plugin, and update it", installedScope, accept),
 		change(plugin.Enable, "PLUGIN", "Turn a plugin on", installedScope, dryRunFlag),
 		change(plugin.Disable, "PLUGIN", "Turn a plugin off", installedScope, dryRunFlag),
 		{

@@ -48,7 +48,29 @@ func (opts *pluginOptions) changePlugins(
 	if verb == plugin.Install && !a.shared.json {
 		return installPlugin(ctx, a, manager, change)
 	}
+	if verb == plugin.Update && !a.shared.json {
+		return updatePlugin(ctx, a, manager, change)
+	}
 	return applyPluginChange(ctx, a, manager, change)
+}
+
+// updatePlugin is [installPlugin] for what a new version adds.
+func updatePlugin(ctx context.Context, a *app, manager *plugin.Manager, change plugin.Change) error {
+	if err := plugin.CheckFetched(change.Name); err != nil {
+		return err
+	}
+	update := report.NewPluginUpdate(a.loaded, change)
+	a.out.print(append(update.Before, nil)...)
+	if mayAsk(a) {
+		if err := askOrInterrupt(ctx, a, "Update "+change.Name+"?"); err != nil {
+			return err
+		}
+	}
+	if err := applyPluginChange(ctx, a, manager, change); err != nil {
+		return err
+	}
+	a.out.print(update.After(config.Load(manager.Places))...)
+	return nil
 }
 
 // installPlugin shows what the plugin brings and runs first, and asks if there is a person to ask.

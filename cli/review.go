@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"strings"
 
 	"ccdial/config"
 	"ccdial/doctor/review"
@@ -39,6 +40,9 @@ and lists the greatest risks first. The exit status is 1 if there is anything to
 func runReview(a *app, opts *reviewOptions) error {
 	if opts.since != nil && *opts.since == "" {
 		return usagef("--since needs a branch, a tag or a commit")
+	}
+	if len(a.args) > 0 && (strings.Contains(a.args[0], "://") || strings.HasPrefix(a.args[0], "git@")) {
+		return usagef("review reads a folder, not an address; clone the repository first")
 	}
 	if len(a.args) > 0 && filepath.IsAbs(a.args[0]) {
 		a.shared.dir = a.args[0]

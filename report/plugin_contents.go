@@ -33,10 +33,12 @@ type PluginContents struct {
 // A PluginRun is something that a plugin has run, or an address that it is connected to.
 type PluginRun struct {
 	Kind string `json:"kind"` // such as hook, server, inline shell, monitor or executable
-	Name string `json:"name"` // a hook's is its event and matcher
+	Name string `json:"name"` // a hook's is its event, matcher and condition
 	What string `json:"what"`
 	File string `json:"file"`
 	Line int    `json:"line"`
+
+	fingerprint string
 }
 
 // A PluginPart is a skill, a command, an agent or an output style.
@@ -87,6 +89,7 @@ func NewPluginContents(c *config.Config, p *items.PluginInfo) PluginContents {
 		// The parts have the grants, and Source says what lies elsewhere.
 		if risk.Kind != review.Grants && risk.Part != review.ElsewherePart {
 			run := PluginRun{Kind: risk.Part, Name: risk.Name, What: risk.Value, File: risk.File, Line: risk.Line}
+			run.fingerprint = risk.Fingerprint()
 			result.Runs = append(result.Runs, run)
 		}
 	}
@@ -109,20 +112,13 @@ func (p PluginContents) Details() []rich.Line {
 		lines = append(lines, rich.Warning(problem))
 	}
 
-	var runs, parts []rich.Line
-	for _, run := range p.Runs {
-		label := rich.Muted("  " + strings.TrimSpace(run.Kind+" "+run.Name) + ": ")
-		runs = append(runs, rich.Line{label, inFull(run.What)})
-	}
+	runs := p.unseenRuns(map[string]bool{})
+	var parts []rich.Line
 	for _, part := range p.Parts {
 		summary, _, _ := strings.Cut(part.Description, "\n")
 		parts = append(parts, rich.Row(
 			rich.Muted("  "+string(part.Kind)), rich.Plain(part.Name), rich.Muted(summary).Max(60),
 		))
-		if part.Grants != nil {
-			label := rich.Muted("  " + string(part.Kind) + " " + part.Name + ", unasked: ")
-			runs = append(runs, rich.Line{label, inFull(strings.Join(part.Grants, ", "))})
-		}
 	}
 	if p.Folder != "" {
 		return slices.Concat(lines, pluginSection("Runs", runs), pluginSection("Brings", parts))
@@ -133,6 +129,26 @@ func (p PluginContents) Details() []rich.Line {
 	}
 	if runs != nil {
 		lines = append(lines, pluginSection("Its marketplace says that it runs", runs)...)
+	}
+	return lines
+}
+
+// unseenRuns lists what the plugin runs and grants, but for what is in seen. It adds that to seen.
+func (p PluginContents) unseenRuns(seen map[string]bool) (lines []rich.Line) {
+	add := func(label, what, fingerprint string) {
+		key := label + what + fingerprint
+		if !seen[key] {
+			lines = append(lines, rich.Line{rich.Muted("  " + label + ": "), inFull(what)})
+		}
+		seen[key] = true
+	}
+	for _, run := range p.Runs {
+		add(strings.TrimSpace(run.Kind+" "+run.Name), run.What, run.fingerprint)
+	}
+	for _, part := range p.Parts {
+		if part.Grants != nil {
+			add(string(part.Kind)+" "+part.Name+", unasked", strings.Join(part.Grants, ", "), "")
+		}
 	}
 	return lines
 }

@@ -265,6 +265,9 @@ func (r Review) Summary() []rich.Line {
 		const note = "Headless means claude -p, which asks neither for trust nor for approval."
 		lines = append(lines, rich.Line{rich.Muted(note)})
 	}
+	if r.Since == "" && len(r.Risks) > 0 {
+		lines = append(lines, rich.Line{rich.Muted("What your own settings stop is listed all the same.")})
+	}
 	if isMasked && !r.view.Reveal {
 		lines = append(lines, rich.Line{rich.Muted("--reveal shows what is masked.")})
 	}

@@ -210,6 +210,16 @@ func (s *Server) whySkipped() string {
 	return "Claude Code skips it: " + s.item.Reason.String()
 }
 
+// nameProgram puts the program's name into an error. For a server from --mcp-config, Claude Code
+// gives the transport in its place.
+func (s *Server) nameProgram(message string) string {
+	if s.Remote() {
+		return message
+	}
+	program := s.item.Declaration.Get("command").Str()
+	return strings.NewReplacer(`"stdio"`, `"`+program+`"`, `'stdio'`, `'`+program+`'`).Replace(message)
+}
+
 // join puts what the child reports together with what the files declare.
 func (s *Setup) join(reports []report) []Server {
 	declarations := map[string]*Server{}
@@ -239,6 +249,7 @@ func (s *Setup) join(reports []report) []Server {
 		if declared := declarations[server.Scope+" "+server.Name]; declared != nil {
 			server.Target = declared.Target
 			server.File = declared.File
+			server.Error = s.mask(declared.nameProgram(live.Error))
 		}
 		servers = append(servers, server)
 		reported[server.Name] = true

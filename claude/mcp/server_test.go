@@ -104,3 +104,18 @@ func TestOnlyWebLinksOpen(t *testing.T) {
 		}
 	}
 }
+
+func TestErrorNamesTheProgramOfAnOwnServer(t *testing.T) {
+	setup := Survey(config.Load(fake.Project(t, map[string]string{
+		".claude.json": `{"mcpServers":{"db":{"command":"db-mcp"}}}`,
+	})))
+	for said, want := range map[string]string{
+		`Executable not found in $PATH: "stdio"`: `Executable not found in $PATH: "db-mcp"`,
+		`EACCES: posix_spawn 'stdio'`:            `EACCES: posix_spawn 'db-mcp'`,
+	} {
+		servers := setup.join([]report{{Name: "db", Scope: "dynamic", Status: Failed, Error: said}})
+		if got := servers[0].Error; got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}

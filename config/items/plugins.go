@@ -265,6 +265,24 @@ func (p *Plugins) Offered(id string) *PluginInfo {
 	return plugin
 }
 
+// Recorded returns the copy that was made when a plugin was installed or last updated in a scope.
+// It has no Dir if there is none.
+func (p *Plugins) Recorded(id string, scope Scope) *PluginInfo {
+	plugin := p.newPlugin(id)
+	if offered := p.Offered(id); offered != nil {
+		plugin.Entry = offered.Entry
+	}
+	records := p.record("installed_plugins.json").Get("plugins", id)
+	for _, record := range installationsHere(p.config, records) {
+		if record.Scope == scope && filepath.IsAbs(record.Path) {
+			plugin.Dir = record.Path
+			plugin.readManifest()
+			break
+		}
+	}
+	return plugin
+}
+
 // Folder returns the plugin in any folder, as `claude --plugin-dir` would load it.
 func (p *Plugins) Folder(dir string) *PluginInfo { return p.inFolder(dir, Inline) }
 

@@ -54,6 +54,9 @@ func saidNo(err error) bool {
 // to tell, it returns that of ref.
 func (r repository) branchPoint(ref string) (string, error) {
 	commit, err := r.run("", "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
+	if saidNo(err) && strings.Contains(ref, "..") {
+		return "", fmt.Errorf("%q is a range; check out the branch, and give --since only its base", ref)
+	}
 	if saidNo(err) {
 		return "", fmt.Errorf("git knows no commit %q here; in a shallow clone, fetch it first", ref)
 	}

@@ -34,6 +34,10 @@ func (r *reviewer) hook(from origin, eventName string, group, handler *jsonedit.
 		risk.Subject += " on " + matcher
 		risk.Name += " " + matcher
 	}
+	if condition := handler.Get("if").Str(); condition != "" {
+		risk.Subject += " if " + condition
+		risk.Name += " if " + condition
+	}
 	switch kind := handler.Get("type").Str(); kind {
 	case "http":
 		sent := []string{"the event"}

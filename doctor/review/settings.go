@@ -2,6 +2,7 @@ package review
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -48,6 +49,17 @@ func (r *reviewer) project(dir string) {
 func contents(file *config.File) *jsonedit.Value { return cmp.Or(file.Value, file.Saved()) }
 
 func (r *reviewer) settingsFile(from origin, file *config.File) {
+	if file.Scope == schema.Local {
+		from.isUntracked = !r.isCommitted(file.Path)
+		if !from.isUntracked {
+			r.add(from, nil, Risk{
+				Kind:    Grants,
+				Subject: "committed to git",
+				Value:   filepath.Base(file.Path) + ", which replaces your own and all that it stops",
+				Route:   schema.Route{When: "on checkout"},
+			})
+		}
+	}
 	if file.Err != nil {
 		r.unread(file.Path, causeOf(file.Err))
 		return
@@ -59,7 +71,6 @@ func (r *reviewer) settingsFile(from origin, file *config.File) {
 	r.jsonBytes += len(file.Doc.Text)
 	catalogue := r.config.Catalogue
 	settings := contents(file)
-	from.isUntracked = file.Scope == schema.Local && !r.config.Git.Tracks(r.config.Env, file.Path)
 	r.hooks(from, settings.Get("hooks"))
 
 	ignored := map[int]bool{} // by offset
@@ -79,6 +90,12 @@ func (r *reviewer) settingsFile(from origin, file *config.File) {
 			r.setting(from, file, q)
 		}
 	}
+}
+
+// isCommitted reports whether git tracks a file that is there, if only as a link to nothing.
+func (r *reviewer) isCommitted(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil && (r.copyDir != "" || r.config.Git.Tracks(r.config.Env, path))
 }
 
 // ownLimits returns the user's lists outside which nothing is allowed. A repository can add to them.

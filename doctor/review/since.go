@@ -70,6 +70,15 @@ func (r Report) identity(risk Risk) string {
 	return strings.ReplaceAll(strings.Join(parts, "\x00"), "\r\n", "\n")
 }
 
+// Fingerprint is the same for a risk that two versions of a plugin share, scripts included.
+func (r Risk) Fingerprint() string {
+	text := fmt.Sprintf("%q", []string{r.Part, r.Name, r.Value, r.terms})
+	for _, script := range r.Scripts {
+		text += fmt.Sprint(script.Size, script.digest)
+	}
+	return text
+}
+
 func (r Report) relative(path string) string { return strings.TrimPrefix(path, r.Root) }
 
 // keepNew takes from a report what an earlier one does not have.

@@ -9,6 +9,7 @@ import (
 	"ccdial/config"
 	"ccdial/internal/rich"
 	"ccdial/internal/text"
+	"ccdial/report"
 	"ccdial/tui/widget"
 	"ccdial/tui/workspace"
 )
@@ -75,6 +76,8 @@ type PluginsTab struct {
 	progress string // the change under way, if any
 	stop     func() // cuts it short
 	unseen   bool   // the plugin that is being installed could not be read beforehand
+
+	update *report.PluginUpdate // the last one that was agreed to
 }
 
 // NewPluginsTab returns the tab, which runs nothing before it is shown.

@@ -7,6 +7,7 @@ import (
 
 	"ccdial/claude/mcp"
 	"ccdial/claude/plugin"
+	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/config/store"
 	"ccdial/internal/jsonedit"
@@ -36,9 +37,14 @@ func (t *PluginsTab) apply(change plugin.Change, done func(error)) {
 	ctx, stop := context.WithCancel(context.Background())
 	t.progress = change.String()
 	t.stop = stop
+	update := t.update
 	var outcome plugin.Outcome
+	var fetched []rich.Line
 	t.ws.Write(t.host, func(s store.Store) (_ store.Result, err error) {
 		outcome, err = t.manager.Apply(ctx, s, change)
+		if err == nil && change.Verb == plugin.Update {
+			fetched = update.After(config.Load(t.manager.Places))
+		}
 		return outcome.Result, err
 	}, func(_ store.Result, err error) {
 		stop()
@@ -63,6 +69,9 @@ func (t *PluginsTab) apply(change plugin.Change, done func(error)) {
 		t.report(outcome)
 		if change.Verb == plugin.Install && t.unseen {
 			t.viewContents(change.Name)
+		}
+		if fetched != nil {
+			t.host.Push(&widget.Message{Heading: change.Name, Body: fetched})
 		}
 		if t.manager.Client.Started() && t.canReload() {
 			t.reload()
@@ -121,6 +130,29 @@ func (t *PluginsTab) start(change plugin.Change) {
 			Body:    contents.Details(),
 			Yes:     "Install",
 			OnYes:   t.applier(change),
+		})
+	})
+}
+
+// askUpdate shows what the plugin will newly run, and asks.
+func (t *PluginsTab) askUpdate(change plugin.Change) {
+	settings := t.ws.Config
+	read := func(context.Context) (*report.PluginUpdate, error) {
+		return report.NewPluginUpdate(settings, change), plugin.CheckFetched(change.Name)
+	}
+	widget.Go(t.host, read, func(update *report.PluginUpdate, err error) {
+		if err != nil {
+			t.host.Fail(err)
+			return
+		}
+		t.host.Push(&widget.Confirm{
+			Heading: "Update " + change.Name + "?",
+			Body:    update.Before,
+			Yes:     "Update",
+			OnYes: func() {
+				t.update = update
+				t.apply(change, t.failIf)
+			},
 		})
 	})
 }

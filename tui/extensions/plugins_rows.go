@@ -44,7 +44,7 @@ func (t *PluginsTab) installedActions(p plugin.Installed) []widget.Action {
 	update := widget.Action{
 		Key:   "f",
 		Label: "fetch update",
-		Do:    t.applier(plugin.Change{Verb: plugin.Update, Name: p.ID, Scope: scope}),
+		Do:    func() { t.askUpdate(plugin.Change{Verb: plugin.Update, Name: p.ID, Scope: scope}) },
 	}
 	if scope == schema.Managed { // the organisation's to turn off or remove
 		return []widget.Action{update}
