@@ -138,6 +138,10 @@ func (r *reviewer) setting(from origin, file *config.File, q schema.Consequence)
 		if q.Stake == schema.Unknown {
 			risk.Kind = Runs // many a program loads the code that a variable names
 		}
+	case "disableAllHooks":
+		if q.Value.False() {
+			risk.When = "at once: hooks run even if you have switched them off"
+		}
 	case "enabledPlugins":
 		plugin, _, _ := strings.Cut(name, "@")
 		r.enabled[plugin] = true
