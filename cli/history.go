@@ -46,7 +46,8 @@ func undoCommands() []command {
 		operands: "[ID]",
 		summary:  "Take back ccdial's last change, or one from the history",
 		details: `Only that change is taken back, and later edits stay. If the same value has changed again
-since, undo refuses. To redo a change, undo the undo by its ID.
+since, undo refuses. To redo a change, undo the undo by its ID. Another program's change
+needs its ID too: without one, undo names any that is newer, and at a terminal asks first.
 
   ccdial undo --since 12
   ccdial undo 12 --only permissions.deny
@@ -96,7 +97,18 @@ func runUndo(a *app, opts *undoOptions) error {
 		}
 		find = writer.Since
 	}
+	if id == 0 && !a.shared.dryRun {
+		writer.NoteOutside()
+	}
 	entry, err := find(id)
+	var passedOver []string
+	if id == 0 {
+		passedOver = report.PassedOverCautions(writer.OutsideSince(entry.ID))
+	}
+	// Said at once, since such a change may be why the undo fails.
+	for _, caution := range passedOver {
+		a.remark("warning", caution)
+	}
 	if err == nil && opts.only != nil {
 		entry, err = entry.Part(opts.only)
 	}
@@ -119,13 +131,17 @@ func runUndo(a *app, opts *undoOptions) error {
 	if more := len(warnings) - maxWarnings; more > 1 {
 		warnings = append(warnings[:maxWarnings], fmt.Sprintf("and %d more like these; the diff has them all", more))
 	}
-	asked := len(warnings) > 0 && mayAsk(a)
+	asked := len(warnings)+len(passedOver) > 0 && mayAsk(a)
 	if asked {
 		for _, warning := range warnings {
 			a.warn("%s", warning)
 		}
 		warnings = nil
-		if err := a.propose("Undo it?", a.diff(result)...); err != nil {
+		question := "Undo it?"
+		if passedOver != nil {
+			question = fmt.Sprintf("Leave what is newer, and undo %d (%s)?", entry.ID, entry.Title)
+		}
+		if err := a.propose(question, a.diff(result)...); err != nil {
 			return err
 		}
 	}
@@ -135,6 +151,9 @@ func runUndo(a *app, opts *undoOptions) error {
 		if err != nil {
 			return err
 		}
+	}
+	if a.shared.json {
+		warnings = append(passedOver, warnings...)
 	}
 	undo := saving{title: entry.UndoTitle(), warnings: warnings, values: store.Describe(result.Differences())}
 	return reportSave(a, undo, result, !asked)

@@ -48,6 +48,7 @@ servers, which then belong to that profile. It changes none of them.`,
 		operands: "NAME",
 		summary:  "Switch this machine to a profile",
 		details: `The last profile's entries go, except those edited since. Your own and ccdial's stay.
+It asks before it drops an edit that no profile has; ccdial profile save keeps those.
 To use a profile in one terminal only:
 
   ccdial run --profile NAME`,
@@ -69,7 +70,7 @@ func completeProfile(a *app) []string {
 }
 
 func listProfiles(a *app) error {
-	return a.show(report.NewProfiles(a.configAsking(config.AskNothing).Places))
+	return a.show(report.NewProfiles(a.configAsking(config.AskNothing)))
 }
 
 func saveProfile(a *app) error {
@@ -128,16 +129,40 @@ func useProfile(a *app) error {
 	s := saving{title: change.Title, warnings: change.Warnings, showDiff: a.shared.dryRun}
 	s.settings = chosen.Source.Given(writer.Config.Catalogue)
 	s.target = writer.Config.UserFile()
-	s.confirm = len(change.Replaced(sets.Files, sets.Servers)) > 0
-	s.showDiff = s.showDiff || s.confirm
+	asked, err := agreeToDropEdits(a, &s, change)
+	if err != nil {
+		return chosen.Source.Locate(err)
+	}
 	applied, result, err := applyChange(a, s, change.Change)
 	if err != nil {
 		return chosen.Source.Locate(err)
 	}
 	applied.Set = chosen.Name
+	applied.Agreed = asked
 	done := "Now using " + chosen.Name + " (" + chosen.Provider().String() + "), from the next session on."
 	applied.Save = announce(a, applied.Save, result, done)
 	return a.show(applied)
+}
+
+// agreeToDropEdits takes a yes for a switch that drops edits which no profile has.
+func agreeToDropEdits(a *app, s *saving, change profile.Change) (asked bool, err error) {
+	plan, err := a.store().Plan(change.Edits...)
+	unsaved := change.Unsaved()
+	if err != nil || len(unsaved) == 0 {
+		return false, err
+	}
+	lines := report.UnsavedLines(a.places, unsaved)
+	switch {
+	case a.shared.dryRun:
+		a.narrate(lines...)
+	case a.shared.yes:
+		s.showDiff = true
+		s.warnings = append(s.warnings, report.UnsavedCaution(a.places, unsaved))
+	default:
+		lines = slices.Concat(a.diff(plan), report.RiskLines(change.Risks(plan)), lines)
+		return true, a.propose("Drop them and switch?", lines...)
+	}
+	return false, nil
 }
 
 // readLayer returns the layer of the profile that --profile names.

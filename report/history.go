@@ -65,6 +65,19 @@ func ReadHistory(s store.Store, q HistoryQuery) (History, error) {
 	return h, nil
 }
 
+// PassedOverCautions names the newer changes by others that an undo leaves, with what undoes each.
+func PassedOverCautions(newer []store.Entry) (cautions []string) {
+	const maxNamed = 3
+	for _, e := range newer[:min(len(newer), maxNamed)] {
+		cautions = append(cautions, fmt.Sprintf(
+			"a newer change was made outside ccdial (%s); to take that one back: ccdial undo %d", e.Title, e.ID))
+	}
+	if more := len(newer) - maxNamed; more > 0 {
+		cautions = append(cautions, fmt.Sprintf("and %d more: ccdial history --by outside", more))
+	}
+	return cautions
+}
+
 // A PastChange is one entry of the history.
 type PastChange struct {
 	ID         int           `json:"id"`

@@ -1,11 +1,14 @@
 package report
 
 import (
+	"cmp"
 	"strings"
 
 	"ccdial/config"
 	"ccdial/config/profile"
 	"ccdial/config/schema"
+	"ccdial/config/sets"
+	"ccdial/config/store"
 	"ccdial/internal/human"
 	"ccdial/internal/rich"
 )
@@ -22,6 +25,7 @@ type Profiles struct {
 type Profile struct {
 	Name     string          `json:"name"`
 	InUse    bool            `json:"inUse"`
+	Edited   []string        `json:"edited,omitempty"` // changed or removed while in use, and not saved
 	Provider schema.Provider `json:"provider"`
 	Folder   string          `json:"folder"`
 	Settings []string        `json:"settings"`
@@ -33,7 +37,8 @@ type Profile struct {
 }
 
 // NewProfiles reads every profile.
-func NewProfiles(places config.Places) Profiles {
+func NewProfiles(settings *config.Config) Profiles {
+	places := settings.Places
 	result := Profiles{Profiles: []Profile{}}
 	inUse := profile.InUse(places)
 	for _, name := range profile.Names(places) {
@@ -48,6 +53,9 @@ func NewProfiles(places config.Places) Profiles {
 			Servers:     []string{},
 			Error:       errorText(err),
 			shortFolder: places.Tilde(saved.Dir),
+		}
+		if row.InUse {
+			row.Edited, _ = sets.Edited(store.Store{Config: settings}, sets.ProfileSet) // a switch reports it
 		}
 		for _, m := range saved.Source.Settings.Fields() {
 			row.Settings = append(row.Settings, m.Name)
@@ -77,7 +85,9 @@ func (r Profiles) Lines() []rich.Line {
 // Cells returns the profile's name, whether it is in use, its provider and its size.
 func (p Profile) Cells() rich.Line {
 	state := rich.Plain("")
-	if p.InUse {
+	if len(p.Edited) > 0 {
+		state = rich.Warn("in use, edited")
+	} else if p.InUse {
 		state = rich.Good("in use")
 	}
 	if p.Error != "" {
@@ -105,6 +115,7 @@ func (p Profile) Details(int) []rich.Line {
 			facts = append(facts, rich.NewFact(label, rich.Plain(fewNames(names))))
 		}
 	}
+	add("Edited", p.Edited)
 	add("Settings", p.Settings)
 	add("Files", p.Files)
 	add("Servers", p.Servers)
@@ -112,6 +123,25 @@ func (p Profile) Details(int) []rich.Line {
 		rich.NewFact("Folder", rich.Plain(p.shortFolder)),
 		rich.NewFact("One terminal", rich.Accent("ccdial run --profile "+p.Name)))
 	return rich.Facts(facts...)
+}
+
+// UnsavedLines names the edits that a switch would drop, if any, and says how to keep them.
+func UnsavedLines(places config.Places, names []string) []rich.Line {
+	if len(names) == 0 {
+		return nil
+	}
+	return append(namedLines("The switch drops your edits to these, which no profile has:", names),
+		rich.Textf("To keep them, first run: %s", saveCommand(places)))
+}
+
+// UnsavedCaution is [UnsavedLines] for a switch that is made without a question.
+func UnsavedCaution(places config.Places, names []string) string {
+	return "this drops your unsaved edits to " + fewNames(names) +
+		"; to keep them, run ccdial undo and then " + saveCommand(places)
+}
+
+func saveCommand(places config.Places) string {
+	return "ccdial profile save " + cmp.Or(profile.InUse(places), "NAME")
 }
 
 // LayerCautions says how a session under a profile differs from a machine switched to it.

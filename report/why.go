@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -14,8 +15,9 @@ import (
 type Why struct {
 	Value
 	PluginHooks []Hook `json:"pluginHooks,omitempty"`
-	Sets        []Set  `json:"sets,omitempty"`   // that brought a part of it
-	Caveat      string `json:"caveat,omitempty"` // why the managed settings are not known
+	ForModel    *Value `json:"forModel,omitempty"` // the effort saved for the model in force
+	Sets        []Set  `json:"sets,omitempty"`     // that brought a part of it
+	Caveat      string `json:"caveat,omitempty"`   // why the managed settings are not known
 
 	settings *config.Config
 }
@@ -30,6 +32,12 @@ func NewWhy(settings *config.Config, s schema.Setting, secrets Secrets) Why {
 	if !s.Own() {
 		why.Sets = setsBehind(settings, why.resolution)
 		why.Caveat = settings.PolicyCaveat()
+	}
+	if s.Holds == schema.EffortLevel && len(s.Path) == 1 {
+		model := cmp.Or(settings.Model(), settings.Catalogue.DefaultModel().Alias)
+		if own := settings.Resolve(settings.Effort(model)); own.Key() != s.Key() && len(own.Layers) > 0 {
+			why.ForModel = new(NewValue(own, secrets))
+		}
 	}
 	return why
 }
@@ -46,6 +54,10 @@ func (w Why) Lines() []rich.Line {
 	lines := w.valueLines()
 	for _, set := range w.Sets {
 		lines = append(lines, set.originLine())
+	}
+	if w.ForModel != nil {
+		lines = append(lines, nil, rich.Textf("The model in force has a level of its own:"))
+		lines = append(lines, w.explain(w.ForModel.resolution)...)
 	}
 	return lines
 }

@@ -101,6 +101,18 @@ type Change struct {
 	*sets.Change
 	Title    string
 	Warnings []string
+
+	edited []string // of the profile that a switch leaves
+}
+
+// Unsaved names the edits that no profile has, and that a switch drops. Plan its Edits first.
+func (c Change) Unsaved() []string {
+	kept := c.Kept()
+	names := slices.DeleteFunc(slices.Concat(c.edited, c.Replaced()), func(name string) bool {
+		return slices.Contains(kept, name)
+	})
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // newChange makes a set the machine's profile.
@@ -209,6 +221,10 @@ func (p Profile) Use(s store.Store, withLogin bool) (Change, error) {
 	source := p.Source
 	source.Settings = settings
 	change, err := newChange(s, "use", p.Name, sets.Set{Source: source})
+	if err != nil {
+		return Change{}, err
+	}
+	change.edited, err = sets.Edited(s, sets.ProfileSet)
 	if err != nil {
 		return Change{}, err
 	}

@@ -38,6 +38,20 @@ func (s Store) Undoable(id int) (Entry, error) {
 	return Entry{}, ErrNothingToUndo
 }
 
+// OutsideSince returns the headings of the changes by others that are newer than an entry and not
+// undone, newest first. An undo without an ID passes over these.
+func (s Store) OutsideSince(id int) (newer []Entry) {
+	for e := range s.Headings() {
+		if e.ID <= id {
+			break
+		}
+		if e.Outside && !e.Undone && e.Err == nil {
+			newer = append(newer, e)
+		}
+	}
+	return newer
+}
+
 // PlanUndo works out what [Store.Undo] would do, and writes nothing.
 func (s Store) PlanUndo(e Entry) (Result, error) {
 	edits, err := s.reversal(e)

@@ -30,7 +30,7 @@ func NewProfiles(ws *workspace.Workspace, program string) widget.View {
 	p.ID = func(item report.Profile) string { return item.Name }
 	p.Details = (*report.Profile).Details
 	p.Row = func(item *report.Profile, row screen.Region) {
-		widget.Columns(row, []int{16, 8, 28}, item.Cells()...)
+		widget.Columns(row, []int{16, 14, 24}, item.Cells()...)
 	}
 	return p
 }
@@ -43,9 +43,9 @@ func (p *profilesPage) Start(host widget.Host) {
 }
 
 func (p *profilesPage) load() {
-	places := p.ws.Config.Places
+	settings := p.ws.Config
 	p.Load(func(context.Context) ([]report.Profile, error) {
-		return report.NewProfiles(places).Profiles, nil
+		return report.NewProfiles(settings).Profiles, nil
 	})
 }
 
@@ -118,6 +118,7 @@ func proposeSwitch(planner store.Store, name string) (proposal workspace.Proposa
 	if proposal.Plan.IsEmpty() {
 		proposal.Nothing = name + " is in use already."
 	}
+	proposal.Intro = report.UnsavedLines(places, change.Unsaved())
 	for _, warning := range change.Warnings {
 		proposal.Caution(warning)
 	}

@@ -119,24 +119,37 @@ func (p *historyPage) drawRow(item *historyItem, row screen.Region) {
 		widget.Columns(row, widths, id, rich.Span{}, rich.Bad("unreadable"))
 		return
 	}
-	title := rich.Plain(rowText(change, item.entry.Outside))
+	title := rich.Plain(p.rowText(change, item.entry))
 	if change.Remark() != "" {
 		title = rich.Muted("(" + change.Remark() + ") " + title.Text)
 	}
 	widget.Columns(row, widths, id, rich.Muted(human.Ago(change.Time, p.ws.Now())), title)
 }
 
-// rowText gives the values that changed, after the command where they alone would not tell it.
-func rowText(change *report.PastChange, isOutside bool) string {
+// rowText gives the command, the files other than the User settings, and the values that changed.
+func (p *historyPage) rowText(change *report.PastChange, entry store.Entry) string {
+	text := change.Headline()
 	summary := change.Summary()
-	key, _, _ := strings.Cut(summary, ":")
-	switch {
-	case summary == "":
-		return change.Headline()
-	case change.Undoes != 0:
-		return "undo " + strconv.Itoa(change.Undoes) + ": " + summary
-	case isOutside || strings.HasSuffix(change.Title, " "+key):
-		return summary
+	if change.Undoes != 0 && summary != "" {
+		text = "undo " + strconv.Itoa(change.Undoes)
 	}
-	return change.Title + ": " + summary
+	if key, values, _ := strings.Cut(summary, ": "); strings.HasSuffix(text, " "+key) {
+		summary = values
+	}
+	var files []string
+	for _, path := range entry.Summarized().Files {
+		if path != p.ws.Config.UserFile().Path {
+			files = append(files, p.ws.Config.Short(path))
+		}
+	}
+	if len(files) > 0 {
+		text += " in " + files[0]
+	}
+	if len(files) > 1 {
+		text += " and " + strconv.Itoa(len(files)-1) + " more"
+	}
+	if summary != "" {
+		text += ": " + summary
+	}
+	return text
 }

@@ -1,10 +1,12 @@
 package settings
 
 import (
+	"path/filepath"
 	"testing"
 	"time"
 
 	"ccdial/config"
+	"ccdial/config/schema"
 	"ccdial/config/store"
 	"ccdial/internal/jsonedit"
 	"ccdial/tui/tuitest"
@@ -31,4 +33,10 @@ func TestUndoingAChosenChange(t *testing.T) {
 		t.Errorf("the settings are %s", got)
 	}
 	tuitest.ShowPage(t, 80, 24, NewHistoryAt(ws, 2)).Want("› 2 ")
+
+	other := config.Target{Scope: schema.Project, Path: filepath.Join(home, "api", "settings.json")}
+	if _, err := ws.Store().Commit("set model", store.Set(other, []string{"model"}, jsonedit.NewString("x"))); err != nil {
+		t.Fatal(err)
+	}
+	tuitest.ShowPage(t, 80, 24, NewHistory(ws)).Want("set model in " + places.Short(other.Path) + ": x (was unset)")
 }

@@ -66,6 +66,8 @@ func (w *Workspace) Write(host widget.Host, write Writer, done Done) {
 // change.
 func (w *Workspace) Undo(host widget.Host, id int) {
 	var entry store.Entry
+	var newer []store.Entry
+	isChosen := id != 0
 	undo := func(s store.Store) (store.Result, error) {
 		var err error
 		entry, err = s.Undoable(id)
@@ -73,7 +75,11 @@ func (w *Workspace) Undo(host widget.Host, id int) {
 			return store.Result{}, err
 		}
 		id = entry.ID // a yes is for this entry, whatever has been saved meanwhile
-		return s.Undo(entry)
+		result, err := s.Undo(entry)
+		if !isChosen {
+			newer = s.OutsideSince(id)
+		}
+		return result, err
 	}
 	done := func(result store.Result, err error) {
 		if err != nil {
@@ -81,6 +87,10 @@ func (w *Workspace) Undo(host widget.Host, id int) {
 			return
 		}
 		message := "Undid: " + entry.Title
+		if newer != nil {
+			host.Warn(message + " · a newer outside change stays; see History")
+			return
+		}
 		if values := store.Describe(result.Differences()); values != "" {
 			message += " · " + values
 		}
