@@ -102,7 +102,7 @@ func runApply(a *app, opts *applyOptions) error {
 	}
 	change, err := sets.NewChange(installer.Store, file.Target, []sets.Set{set}, gate.Insertion())
 	if err != nil {
-		return err
+		return set.Source.Locate(err)
 	}
 
 	s := saving{title: "apply " + source.Name, settings: source.Given(a.loaded.Catalogue), target: file.Target}
@@ -110,6 +110,9 @@ func runApply(a *app, opts *applyOptions) error {
 		s.title += " --as " + set.Name
 	}
 	s.warnings = report.LeftOutCaution(source.LeftOut)
+	if file.Scope == schema.Project {
+		s.warnings = append(s.warnings, report.UserCopyCaution(set.Source.NamedInUserFolder(a.loaded))...)
+	}
 	s.confirm = source.Kind != sets.Partial || (opts.exact && !opts.check)
 	s.showDiff = true
 	applied, result, err := applyChange(a, s, change)

@@ -26,7 +26,7 @@ const (
 	Deletes    RiskKind = "deletes"
 	Overwrites RiskKind = "overwrites"
 	Drops      RiskKind = "drops" // an entry that the source lacks
-	SetsOther  RiskKind = "sets"  // a key that ccdial does not know
+	SetsOther  RiskKind = "sets"  // a key or a variable that ccdial does not know
 )
 
 // String completes a sentence that starts with "It": "removes permissions.deny: Read(.env)".
@@ -59,7 +59,9 @@ func DescribeConsequence(q schema.Consequence) string {
 
 func riskWith(q schema.Consequence, value *jsonedit.Value) Risk {
 	subject := schema.PathKey(q.Path)
-	value = cmp.Or(value, jsonedit.NewString("its default"))
+	if value == nil {
+		value = jsonedit.NewString(backToDefault(q.Path))
+	}
 	text := value.Text
 	if value.IsContainer() {
 		text = value.String()
@@ -82,6 +84,15 @@ func riskWith(q schema.Consequence, value *jsonedit.Value) Risk {
 		kind = Deletes
 	}
 	return Risk{kind, subject + ": " + text}
+}
+
+// backToDefault says what holds once a key is unset: "back to its default (30 days)".
+func backToDefault(path []string) string {
+	const words = "back to its default"
+	if setting, known := schema.Newest().At(path...); known {
+		return words + " (" + Words(setting, nil) + ")"
+	}
+	return words
 }
 
 // HandlerAction returns what the handler of a hook does, in its own words, or "" for anything else.

@@ -20,6 +20,7 @@ type Applied struct {
 	Problems     []string      `json:"problems"`             // what it brings, and does not work here
 	Replaced     []string      `json:"replaced"`             // the user's own values, or those edited since
 	Kept         []string      `json:"kept"`                 // no longer in the set, but edited since
+	Needed       []string      `json:"needed"`               // files no longer in the source, which a command names
 	Yielded      []string      `json:"yielded"`              // of a profile, where a named set has another value
 	Skipped      []string      `json:"skipped"`              // masked in the source
 	Extra        []string      `json:"extra"`                // beyond the source; only looked for on request
@@ -38,6 +39,7 @@ func NewApplied(save Save, change *sets.Change, result store.Result) Applied {
 		Problems:     []string{},
 		Replaced:     change.Replaced(),
 		Kept:         change.Kept(),
+		Needed:       change.Needed(),
 		Yielded:      change.Yielded(),
 		Skipped:      change.Skipped(),
 		Extra:        []string{},
@@ -60,6 +62,7 @@ func (a Applied) Lines() []rich.Line {
 	}
 	return slices.Concat(lines,
 		namedLines(keptHeading, a.Kept),
+		namedLines(neededHeading, a.Needed),
 		namedLines("Not taken from the profile, as a named set has it:", a.Yielded),
 		namedLines("Skipped, as it is masked in the source:", a.Skipped),
 		namedLines(extraHeading, a.Extra),
@@ -70,8 +73,9 @@ func (a Applied) Lines() []rich.Line {
 func (a Applied) Cautions() []string { return without(a.Save.Cautions(), a.Problems) }
 
 const (
-	keptHeading  = "No longer in the source, but kept, as it was edited since:"
-	extraHeading = "Not in the source:"
+	keptHeading   = "No longer in the source, but kept, as it was edited since:"
+	neededHeading = "Not in the source, but kept, as a hook or another command still names it:"
+	extraHeading  = "Not in the source:"
 )
 
 var riskHeadings = [...]struct {
@@ -85,7 +89,7 @@ var riskHeadings = [...]struct {
 	{config.Deletes, "Settings that delete data:"},
 	{config.Overwrites, "What it overwrites:"},
 	{config.Drops, "What it removes, as the source lacks it:"},
-	{config.SetsOther, "Settings that ccdial does not know:"},
+	{config.SetsOther, "Other variables and settings that it sets:"},
 }
 
 // RiskLines lists what a source runs, sends, grants or overwrites, under a heading for each kind.
@@ -109,6 +113,15 @@ func riskSections(risks []config.Risk) (sections [][]rich.Line) {
 		}
 	}
 	return sections
+}
+
+// UserCopyCaution names the files that a project gets, and that the source looks for in ~/.claude.
+func UserCopyCaution(names []string) []string {
+	if len(names) == 0 {
+		return nil
+	}
+	return []string{"the source names these in ~/.claude, so the project's copies are not used there: " +
+		fewNames(names)}
 }
 
 // LeftOutCaution names what a source's folder holds besides its set-up, if anything.

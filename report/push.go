@@ -27,7 +27,9 @@ func NewPush(hosts []*push.Host, leftOut []string) Push {
 	for _, h := range hosts {
 		h.Files = List(h.Files)
 		h.Risks = List(h.Risks)
-		lists := []*[]string{&h.Problems, &h.Consequences, &h.Replaced, &h.Kept, &h.Skipped, &h.Extra, &h.Warnings}
+		lists := []*[]string{
+			&h.Problems, &h.Consequences, &h.Replaced, &h.Kept, &h.Needed, &h.Skipped, &h.Extra, &h.Warnings,
+		}
 		for _, list := range lists {
 			*list = List(*list)
 		}
@@ -104,6 +106,7 @@ func (p Push) details(h *push.Host) [][]rich.Line {
 	parts := [][]rich.Line{
 		namedLines("Replaces the host's own:", h.Replaced),
 		namedLines(keptHeading, h.Kept),
+		namedLines(neededHeading, h.Needed),
 		namedLines(skipped, without(h.Skipped, p.Held)),
 		namedLines("Sent as it is, though it may hold a secret:", p.doubtfulFor(h)),
 		namedLines(extraHeading, h.Extra),

@@ -52,6 +52,7 @@ type Change struct {
 	outcomes   map[Area]outcome
 	contents   map[string][]byte // of files, by digest
 	written    []File
+	needed     []string // files that would go, but a command names them
 	extraLinks []string // that lead out of the scope's folder, and are never removed
 }
 
@@ -152,14 +153,18 @@ func (c *Change) part(source Source, area Area) *jsonedit.Value {
 	return c.store.Config.Catalogue.Root(c.target.Scope).Respell(nil, jsonedit.NewObject(members...))
 }
 
-// settingsEdits fail if the file would not load afterwards, as nothing would be in force.
-func (c *Change) settingsEdits(area Area, target config.Target) []store.Edit {
+func (c *Change) settingsLayout(area Area, target config.Target) layout {
 	field := c.store.Config.Catalogue.Root(target.Scope)
 	overlay := func(root, part *jsonedit.Value) (*jsonedit.Value, error) {
 		return store.Overlay(field, root, part, c.insertions...)
 	}
+	return layout{area, field, overlay}
+}
+
+// settingsEdits fail if the file would not load afterwards, as nothing would be in force.
+func (c *Change) settingsEdits(area Area, target config.Target) []store.Edit {
 	edits := []store.Edit{store.Transform(target, func(root *jsonedit.Value) (*jsonedit.Value, error) {
-		return c.applySets(layout{area, field, overlay}, root)
+		return c.applySets(c.settingsLayout(area, target), root)
 	})}
 	onlyRemoves := !slices.ContainsFunc(c.sets, func(set Set) bool { return set.Source.Settings != nil })
 	if onlyRemoves {

@@ -145,13 +145,12 @@ func (c *Change) fileEdits() (arrivals, departures []store.Edit, err error) {
 		}
 	}
 	news := after.Index()
-	for _, file := range files {
-		if news[file.Path] == nil {
-			removal := store.WriteFile(c.fileTarget(file), file.Contents, nil, present[file.Path].mode)
-			departures = append(departures, removal)
-		}
+	departing, err := c.withoutNeeded(slices.DeleteFunc(files, func(f File) bool { return news[f.Path] != nil }))
+	for _, file := range departing {
+		removal := store.WriteFile(c.fileTarget(file), file.Contents, nil, present[file.Path].mode)
+		departures = append(departures, removal)
 	}
-	return arrivals, departures, nil
+	return arrivals, departures, err
 }
 
 func (c *Change) fileTarget(file File) config.Target {

@@ -49,6 +49,9 @@ func (c *Change) Kept() []string {
 	return c.names(func(o outcome) []store.Leaf { return o.kept })
 }
 
+// Needed names the files that would go, and stay because a hook or another command names them.
+func (c *Change) Needed() []string { return append([]string{}, c.needed...) }
+
 // Replaced names what is overwritten although it is the user's own, or was edited since.
 func (c *Change) Replaced(only ...Area) []string {
 	return c.names(func(o outcome) []store.Leaf { return o.replaced }, only...)

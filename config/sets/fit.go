@@ -49,6 +49,9 @@ func (s Source) Fitted(installer setup.Setup, target config.Target) Source {
 	if s.Kind == Partial {
 		return s
 	}
+	if target.Scope == schema.Project && filepath.Base(filepath.Dir(target.Path)) == ".claude" {
+		s.Settings = s.aimedAtProject(installer.Store.Config.Places)
+	}
 	moves := s.moves(installer.Store.Config.Places, target)
 	s.Settings = mapStrings(s.Settings, moves.apply)
 	s.Servers = mapStrings(s.Servers, moves.apply)

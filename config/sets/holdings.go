@@ -285,11 +285,15 @@ func (a application) takeStock(before map[string]*jsonedit.Value, root *jsonedit
 			holdings = append(holdings, Holding{leaf, old})
 		}
 	}
-	// In a fixed order, so that a file which Claude Code has reordered changes no record.
+	sortHoldings(holdings)
+	a.holdings[a.name] = holdings
+}
+
+// sortHoldings gives a fixed order, so that a file which Claude Code has reordered changes no record.
+func sortHoldings(holdings []Holding) {
 	keys := make(map[*jsonedit.Value]string, len(holdings))
 	for _, h := range holdings {
 		keys[h.Value] = h.Key()
 	}
 	slices.SortFunc(holdings, func(x, y Holding) int { return cmp.Compare(keys[x.Value], keys[y.Value]) })
-	a.holdings[a.name] = holdings
 }

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"slices"
+
 	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
@@ -14,8 +16,11 @@ import (
 func (s Store) Consequences(r Result) []schema.Consequence {
 	var all []schema.Consequence
 	seen := make(map[string]bool)
-	compare := func(from, to *jsonedit.Value) {
+	compare := func(from, to, beneath *jsonedit.Value) {
 		for _, q := range s.Config.Catalogue.Consequences(nil, from, to) {
+			if q.Stake == schema.Deletes && q.Value == nil && beneath.Get(q.Path...) != nil {
+				continue // no default takes over, and the merged settings tell what does
+			}
 			identity := config.DescribeConsequence(q) + "\x00" + q.Value.String()
 			if !seen[identity] {
 				seen[identity] = true
@@ -26,6 +31,7 @@ func (s Store) Consequences(r Result) []schema.Consequence {
 
 	// The files were read afresh for the result, and s.Config may be older.
 	var reversal Result
+	result := r.After(s.Config)
 	for _, change := range r.Changes {
 		if change.isAboutServers() {
 			all = append(all, change.serverConsequences()...)
@@ -41,10 +47,15 @@ func (s Store) Consequences(r Result) []schema.Consequence {
 		}
 		before := s.Config.ParseFile(change.target(), change.Before)
 		after := s.Config.ParseFile(change.target(), change.After)
-		compare(before.Value, after.Value)
+		var beneath *jsonedit.Value
+		isProjects := change.target().Scope&(schema.Project|schema.Local) != 0
+		if isProjects && slices.Contains(s.Config.Targets(), change.target()) {
+			beneath = result.File(schema.User).Value
+		}
+		compare(before.Value, after.Value, beneath)
 		change.After = change.Before
 		reversal.Changes = append(reversal.Changes, change)
 	}
-	compare(reversal.After(s.Config).Merged(), r.After(s.Config).Merged())
+	compare(reversal.After(s.Config).Merged(), result.Merged(), nil)
 	return all
 }

@@ -89,6 +89,7 @@ type Answer struct {
 	Consequences []string      `json:"consequences"`
 	Replaced     []string      `json:"replaced"`
 	Kept         []string      `json:"kept"`
+	Needed       []string      `json:"needed"`
 	Skipped      []string      `json:"skipped"`
 	Extra        []string      `json:"extra"`
 	Warnings     []string      `json:"warnings"`

@@ -1,0 +1,207 @@
+package sets
+
+// This file keeps a set's scripts and the settings that run them together.
+
+import (
+	"bytes"
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"ccdial/config"
+	"ccdial/config/schema"
+	"ccdial/config/store"
+	"ccdial/internal/jsonedit"
+	"ccdial/internal/paths"
+	"ccdial/internal/safefile"
+)
+
+// spellings lists the ways in which a command may write a User scope's folder.
+func spellings(places config.Places, folder string) []string {
+	all := []string{filepath.ToSlash(folder)}
+	add := func(variable, rest string) {
+		for _, start := range []string{"$" + variable, "${" + variable + "}"} {
+			all = append(all, start+rest, `"`+start+`"`+rest)
+		}
+	}
+	if inHome, ok := paths.Inside(places.Home, folder); ok {
+		all = append(all, "~/"+filepath.ToSlash(inHome))
+		add("HOME", "/"+filepath.ToSlash(inHome))
+	}
+	add("CLAUDE_CONFIG_DIR", "")
+	return all
+}
+
+// movesOf takes a file from each of some folders to another.
+func movesOf(file File, folders []string, to string) (all moves) {
+	for _, folder := range folders {
+		all = append(all, move{folder + "/" + file.Path, to + "/" + file.Path})
+	}
+	return all
+}
+
+// isNamed reports whether a text has the path of a file in one of some folders.
+func isNamed(text string, file File, folders []string) bool {
+	return movesOf(file, folders, "").apply(text) != text
+}
+
+// commandsIn returns, a line each, the words of all that settings and servers run.
+func commandsIn(catalogue *schema.Catalogue, settings, servers *jsonedit.Value) string {
+	var lines strings.Builder
+	note := func(text string) string {
+		lines.WriteString(filepath.ToSlash(text) + "\n")
+		return text
+	}
+	for _, q := range catalogue.Consequences(nil, nil, settings) {
+		if q.Stake == schema.Runs {
+			mapStrings(q.Value, note)
+		}
+	}
+	mapStrings(servers, note)
+	return lines.String()
+}
+
+// commandsAfter returns what the settings in use, and the sets' servers, run after the change.
+func (c *Change) commandsAfter() (string, error) {
+	loaded := c.store.Config
+	data, err := safefile.ReadIfThere(c.target.Path, config.MaxFileSize)
+	if err != nil {
+		return "", err
+	}
+	before := cmp.Or(loaded.ParseFile(c.target, data).Saved(), jsonedit.NewObject())
+	after, err := c.applySets(c.settingsLayout(Settings, c.target), before)
+	if err != nil {
+		return "", err
+	}
+	commands := commandsIn(loaded.Catalogue, after, nil)
+	for _, file := range loaded.Distinct() {
+		if file.Path != c.target.Path {
+			commands += commandsIn(loaded.Catalogue, file.Value, nil)
+		}
+	}
+	for _, set := range c.sets {
+		commands += commandsIn(loaded.Catalogue, nil, set.Source.Servers)
+	}
+	return commands, nil
+}
+
+// withoutNeeded returns those of some departing files that no command names. The others stay with
+// their set, and go in the first change after which nothing names them.
+func (c *Change) withoutNeeded(departing []File) ([]File, error) {
+	if len(departing) == 0 {
+		return nil, nil
+	}
+	commands, err := c.commandsAfter()
+	if err != nil {
+		return nil, err
+	}
+	var needed []File
+	keep := func(isNeeded func(File) bool) {
+		departing = slices.DeleteFunc(departing, func(file File) bool {
+			stays := isNeeded(file)
+			if stays {
+				needed = append(needed, file)
+			}
+			return stays
+		})
+	}
+	keep(func(file File) bool { return c.namesOwn(commands, file) })
+	out := c.outcomes[Files]
+	for i := 0; i < len(needed); i++ { // the list grows by what a needed script names in turn
+		file := needed[i]
+		keep(func(other File) bool { return bytes.Contains(file.Contents, []byte(filepath.Base(other.Path))) })
+		c.needed = append(c.needed, file.Path)
+		out.dropped = slices.DeleteFunc(out.dropped, func(l store.Leaf) bool { return l.Path[0] == file.Path })
+		for _, set := range c.sets {
+			for _, h := range c.Held(set.Name, Files) {
+				if h.Path[0] == file.Path {
+					out.holdings[set.Name] = append(out.holdings[set.Name], h)
+					sortHoldings(out.holdings[set.Name])
+				}
+			}
+		}
+	}
+	c.outcomes[Files] = out
+	return departing, nil
+}
+
+// namesOwn reports whether commands name the scope's own copy of a file. In a project, that is any
+// path through .claude but the user's, since there are many ways to find a project's folder.
+func (c *Change) namesOwn(commands string, file File) bool {
+	places := c.store.Config.Places
+	commands = strings.NewReplacer(`"`, "", "'", "").Replace(commands)
+	if c.target.Scope == schema.User {
+		return isNamed(commands, file, spellings(places, c.folder()))
+	}
+	commands = movesOf(file, spellings(places, places.ClaudeDir), "").apply(commands)
+	return strings.Contains(commands, filepath.Base(c.folder())+"/"+file.Path)
+}
+
+// userFolders lists the ways in which a source may write the User scope's folder.
+func (s Source) userFolders(places config.Places) []string {
+	usual := filepath.Join(places.Home, ".claude")
+	return append(spellings(places, usual), filepath.ToSlash(cmp.Or(s.Origin.ClaudeDir, places.ClaudeDir)))
+}
+
+// aimedAtProject returns the settings with their hooks and status line running the project's copies
+// of the source's files. Only those commands are known to get CLAUDE_PROJECT_DIR.
+func (s Source) aimedAtProject(places config.Places) *jsonedit.Value {
+	folders := s.userFolders(places)
+	mentions := s.Settings.String()
+	var bare, quoted moves
+	for _, file := range s.Files {
+		if strings.Contains(mentions, file.Path) {
+			bare = append(bare, movesOf(file, folders, "${CLAUDE_PROJECT_DIR}/.claude")...)
+			quoted = append(quoted, movesOf(file, folders, `"$CLAUDE_PROJECT_DIR"/.claude`)...)
+		}
+	}
+	settings := s.Settings
+	aim := func(path ...string) {
+		handler := settings.Get(path...)
+		command := handler.Get("command").Str()
+		switch {
+		case handler.Get("args") != nil: // no shell reads it, and Claude Code fills in the variable
+			settings = settings.With(mapStrings(handler, bare.apply), path...)
+		case command != "" && !strings.ContainsAny(command, `'\`) && handler.Get("shell").Str() != "powershell":
+			parts := strings.Split(command, `"`)
+			for i := 1; i < len(parts); i += 2 { // those between quotes
+				parts[i] = bare.apply(parts[i])
+			}
+			if aimed := quoted.apply(strings.Join(parts, `"`)); aimed != command {
+				settings = settings.With(handler.With(jsonedit.NewString(aimed), "command"), path...)
+			}
+		}
+	}
+	aim("statusLine")
+	for _, event := range s.Settings.Get("hooks").Fields() {
+		for i, group := range event.Value.List() {
+			for j := range group.Get("hooks").List() {
+				aim("hooks", event.Name, strconv.Itoa(i), "hooks", strconv.Itoa(j))
+			}
+		}
+	}
+	return settings
+}
+
+// NamedInUserFolder lists the files of which a project gets a copy, while a command, a server or
+// another file of the source still names the one in the User scope's folder.
+func (s Source) NamedInUserFolder(loaded *config.Config) (names []string) {
+	folders := s.userFolders(loaded.Places)
+	var mentions strings.Builder
+	mentions.WriteString(commandsIn(loaded.Catalogue, s.Settings, s.Servers))
+	for _, file := range s.Files {
+		for line := range strings.Lines(string(file.Contents)) {
+			if strings.Contains(line, ".claude/") {
+				mentions.WriteString(line + "\n")
+			}
+		}
+	}
+	for _, file := range s.Files {
+		if strings.Contains(mentions.String(), file.Path) && isNamed(mentions.String(), file, folders) {
+			names = append(names, file.Path)
+		}
+	}
+	return names
+}
