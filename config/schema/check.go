@@ -248,7 +248,7 @@ func (c *checker) coerce(f *Field, v *jsonedit.Value) *jsonedit.Value {
 	if c.managed && quotable && quoted {
 		return jsonedit.NewBool(v.Text == "true").At(v)
 	}
-	if f.Coerce != nil {
+	if f.Coerce != nil && !(c.managed && f.StrictInPolicy) {
 		if other := f.Coerce(v); other != v {
 			return derived(other, v)
 		}

@@ -35,6 +35,8 @@ type Field struct {
 
 	// Coerce rewrites the other spellings of a value before it is checked.
 	Coerce func(*jsonedit.Value) *jsonedit.Value
+	// StrictInPolicy keeps Coerce from managed files.
+	StrictInPolicy bool
 	// Check is a further condition, without which Claude Code rejects the value.
 	Check func(*jsonedit.Value) error
 	// CheckName is Check for the value of a free name, where the two have to agree.
