@@ -51,6 +51,9 @@ func wayToWin(c *config.Config, s schema.Setting, t config.Target) string {
 	if layer.Standing != config.Overridden || !isByProject || t.Scope == schema.Local {
 		return ""
 	}
+	if jsonedit.Equal(layer.Value, r.Value) {
+		return ", which has the same value"
+	}
 	if why := c.WhyInactive(s, layer.Value); why.Kind != 0 {
 		return "; it would not count in any scope, as " + why.String()
 	}

@@ -136,16 +136,20 @@ func (c *Change) fileEdits() (arrivals, departures []store.Edit, err error) {
 	}
 
 	olds := before.Index()
+	var staying []File
 	for _, m := range after.Fields() {
+		file := present[m.Name].File
 		if !jsonedit.Equal(olds[m.Name], m.Value) {
 			contents := append([]byte{}, c.contents[digestOf(m.Value)]...) // never nil, which is no file
-			file := File{Path: m.Name, Contents: contents, Executable: m.Value.Get("executable").True()}
+			file = File{Path: m.Name, Contents: contents, Executable: m.Value.Get("executable").True()}
 			arrivals = append(arrivals, c.writeFile(present[m.Name], file))
 			c.written = append(c.written, file)
 		}
+		staying = append(staying, file)
 	}
 	news := after.Index()
-	departing, err := c.withoutNeeded(slices.DeleteFunc(files, func(f File) bool { return news[f.Path] != nil }))
+	departing := slices.DeleteFunc(files, func(f File) bool { return news[f.Path] != nil })
+	departing, err = c.withoutNeeded(departing, staying)
 	for _, file := range departing {
 		removal := store.WriteFile(c.fileTarget(file), file.Contents, nil, present[file.Path].mode)
 		departures = append(departures, removal)

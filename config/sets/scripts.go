@@ -87,9 +87,9 @@ func (c *Change) commandsAfter() (string, error) {
 	return commands, nil
 }
 
-// withoutNeeded returns those of some departing files that no command names. The others stay with
-// their set, and go in the first change after which nothing names them.
-func (c *Change) withoutNeeded(departing []File) ([]File, error) {
+// withoutNeeded returns those of some departing files that no command runs, itself or through a
+// script. The others stay with their set, and go in the first change after which nothing names them.
+func (c *Change) withoutNeeded(departing, staying []File) ([]File, error) {
 	if len(departing) == 0 {
 		return nil, nil
 	}
@@ -97,34 +97,45 @@ func (c *Change) withoutNeeded(departing []File) ([]File, error) {
 	if err != nil {
 		return nil, err
 	}
-	var needed []File
-	keep := func(isNeeded func(File) bool) {
-		departing = slices.DeleteFunc(departing, func(file File) bool {
-			stays := isNeeded(file)
-			if stays {
-				needed = append(needed, file)
+	unused := slices.Concat(departing, staying)
+	var used []File
+	use := func(isUsed func(File) bool) {
+		unused = slices.DeleteFunc(unused, func(file File) bool {
+			found := isUsed(file)
+			if found {
+				used = append(used, file)
 			}
-			return stays
+			return found
 		})
 	}
-	keep(func(file File) bool { return c.namesOwn(commands, file) })
+	use(func(file File) bool { return c.namesOwn(commands, file) })
+	for i := 0; i < len(used); i++ { // the list grows by what a script names in turn
+		script := used[i]
+		use(func(other File) bool {
+			return !isMarkdown(other.Path) && bytes.Contains(script.Contents, []byte(filepath.Base(other.Path)))
+		})
+		if at := slices.IndexFunc(departing, func(f File) bool { return f.Path == script.Path }); at >= 0 {
+			departing = slices.Delete(departing, at, at+1)
+			c.keepHolding(script.Path)
+		}
+	}
+	return departing, nil
+}
+
+// keepHolding leaves a file that was to go with the sets that held it.
+func (c *Change) keepHolding(path string) {
+	c.needed = append(c.needed, path)
 	out := c.outcomes[Files]
-	for i := 0; i < len(needed); i++ { // the list grows by what a needed script names in turn
-		file := needed[i]
-		keep(func(other File) bool { return bytes.Contains(file.Contents, []byte(filepath.Base(other.Path))) })
-		c.needed = append(c.needed, file.Path)
-		out.dropped = slices.DeleteFunc(out.dropped, func(l store.Leaf) bool { return l.Path[0] == file.Path })
-		for _, set := range c.sets {
-			for _, h := range c.Held(set.Name, Files) {
-				if h.Path[0] == file.Path {
-					out.holdings[set.Name] = append(out.holdings[set.Name], h)
-					sortHoldings(out.holdings[set.Name])
-				}
+	out.dropped = slices.DeleteFunc(out.dropped, func(l store.Leaf) bool { return l.Path[0] == path })
+	for _, set := range c.sets {
+		for _, h := range c.Held(set.Name, Files) {
+			if h.Path[0] == path {
+				out.holdings[set.Name] = append(out.holdings[set.Name], h)
+				sortHoldings(out.holdings[set.Name])
 			}
 		}
 	}
 	c.outcomes[Files] = out
-	return departing, nil
 }
 
 // namesOwn reports whether commands name the scope's own copy of a file. In a project, that is any

@@ -120,14 +120,19 @@ func withOldValues(after, before *jsonedit.Value, keys []string) *jsonedit.Value
 }
 
 // Since returns ccdial's own changes from one entry on as a single one, for [Store.Undo]. Changes
-// that cancel out, as an undo and its entry do, then write nothing.
+// that cancel out, as an undo and its entry do, then write nothing. So a change by others that one of
+// them takes back counts too.
 func (s Store) Since(id int) (Entry, error) {
 	all := Entry{ID: id, withLater: true}
+	takenBack := make(map[int]bool)
 	for heading := range s.Headings() {
 		if heading.ID < id {
 			break
 		}
-		if !heading.Outside {
+		if heading.Only == nil && !heading.AndLater {
+			takenBack[heading.Undoes] = true
+		}
+		if !heading.Outside || takenBack[heading.ID] {
 			e := s.read(heading.ID)
 			if e.Err != nil {
 				return all, fmt.Errorf("change %d cannot be undone: %w", e.ID, e.Err)

@@ -20,6 +20,10 @@ const (
 
 	maxScriptNames   = 50_000 // words that are looked for as files
 	maxScriptFolders = 8      // that one command may change to
+
+	maxScriptsFollowed = 16        // of one command, to the scripts that they name
+	maxHelpers         = 32        // that one script names
+	maxHelperSearch    = 256 << 10 // bytes of a script that are searched for them
 )
 
 // A Script is a file that a command names.
@@ -31,26 +35,33 @@ type Script struct {
 	// Changed means that the command is as it was at the revision compared with, but this is not.
 	Changed bool
 
-	digest [sha256.Size]byte // zero if it was not read
-	flaw   string            // why the system would not start it by itself, or ""
+	digest  [sha256.Size]byte // zero if it was not read
+	flaw    string            // why the system would not start it by itself, or ""
+	helpers []string          // the words in it that may name other scripts
 }
 
 // folderVariables stand for the folder of the project or the plugin.
 var folderVariables = []string{"CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT", "CLAUDE_SKILL_DIR", "PWD"}
 
-// scriptsOf returns the files of the repository that any word of a command names. It does not
-// follow the shell's logic, which a command could be written to mislead.
-func (r *reviewer) scriptsOf(command string, dirs ...string) []Script {
-	for _, name := range folderVariables {
-		command = strings.ReplaceAll(command, "${"+name+"}", ".")
-		command = strings.ReplaceAll(command, "$"+name, ".")
-	}
-	unquoted := strings.NewReplacer(`"`, "", `'`, "").Replace(command)
+// wordsIn returns each stretch of a command or a script that could be a path.
+func wordsIn(text string) []string {
+	unquoted := strings.NewReplacer(`"`, "", `'`, "").Replace(text)
 	endsWord := func(c rune) bool { return strings.ContainsRune(" \t\r\n;|&<>()`=", c) }
 	words := strings.FieldsFunc(unquoted, endsWord)
 	if strings.Contains(unquoted, "$") {
 		words = append(words, besideVariables(words)...)
 	}
+	return words
+}
+
+// scriptsOf returns the files of the repository that any word of a command names, and the scripts
+// that those name in turn. It does not follow the shell's logic, which could be written to mislead.
+func (r *reviewer) scriptsOf(command string, dirs ...string) []Script {
+	for _, name := range folderVariables {
+		command = strings.ReplaceAll(command, "${"+name+"}", ".")
+		command = strings.ReplaceAll(command, "$"+name, ".")
+	}
+	words := wordsIn(command)
 	for _, parsed := range shell.Parse(command).Commands {
 		words = append(words, shell.Values(parsed.Words)...)
 		if parsed.Program() == "cd" && len(dirs) < maxScriptFolders {
@@ -60,20 +71,37 @@ func (r *reviewer) scriptsOf(command string, dirs ...string) []Script {
 	words = append(words, impliedFiles(words)...)
 	var scripts []Script
 	seen := map[string]bool{}
-	for _, word := range words {
-		for _, dir := range dirs {
-			// After $(git rev-parse --show-toplevel), a path from the folder starts with a slash.
-			path := filepath.Join(dir, word)
-			if seen[path] || len(path) > paths.MaxLength {
-				continue
-			}
-			seen[path] = true
-			if script := r.script(path); script != nil {
-				scripts = append(scripts, *script)
+	find := func(words, dirs []string) {
+		for _, word := range words {
+			for _, dir := range dirs {
+				// After $(git rev-parse --show-toplevel), a path from the folder starts with a slash.
+				path := filepath.Join(dir, word)
+				if seen[path] || len(path) > paths.MaxLength {
+					continue
+				}
+				seen[path] = true
+				if script := r.script(path); script != nil {
+					scripts = append(scripts, *script)
+				}
 			}
 		}
 	}
+	find(words, dirs)
+	for i := 0; i < min(len(scripts), maxScriptsFollowed); i++ { // the list grows
+		find(scripts[i].helpers, append([]string{filepath.Dir(scripts[i].Path)}, dirs...))
+	}
 	return scripts
+}
+
+// helpersIn returns the first different words of a script that end as the name of a script does.
+func helpersIn(text string) []string {
+	var helpers []string
+	for _, word := range wordsIn(text[:min(len(text), maxHelperSearch)]) {
+		if len(helpers) < maxHelpers && shell.HasScriptEnding(word) && !slices.Contains(helpers, word) {
+			helpers = append(helpers, word)
+		}
+	}
+	return helpers
 }
 
 // besideVariables returns the paths in words with a variable, which may stand for the folder:
@@ -166,6 +194,7 @@ func (r *reviewer) script(path string) *Script {
 	script.flaw = flawOf(info, text)
 	if strings.HasPrefix(text, "#!") || shell.HasScriptEnding(r.real.Real(path)) {
 		script.Text = text
+		script.helpers = helpersIn(text)
 	}
 	return script
 }
