@@ -22,14 +22,15 @@ var writingCalls = []uint64{
 func traceWrites(cmd *exec.Cmd, visit func()) error {
 	runtime.LockOSThread() // only the thread that starts the program may trace it
 	defer runtime.UnlockOSThread()
-	cmd.SysProcAttr = &syscall.SysProcAttr{Ptrace: true}
+	// With a group of its own, the wait for its threads cannot take another scenario's child.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Ptrace: true, Setpgid: true}
 	if err := cmd.Start(); err != nil {
 		return err
 	}
 	defer cmd.Process.Release()
 	for {
 		var status unix.WaitStatus
-		thread, err := unix.Wait4(-1, &status, unix.WALL|unix.WNOTHREAD, nil)
+		thread, err := unix.Wait4(-cmd.Process.Pid, &status, unix.WALL, nil)
 		signal := status.StopSignal()
 		switch {
 		case err == unix.EINTR:
