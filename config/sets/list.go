@@ -18,10 +18,10 @@ type Applied struct {
 
 // List returns the sets of a scope, by name.
 func List(places config.Places, target config.Target) ([]Applied, error) {
-	records, err := readRecords(RecordDir(places, target))
+	records, err := readRecords(RecordDir(places, target), ProfileSet)
 	var all []Applied
 	for _, name := range slices.Sorted(maps.Keys(records)) {
-		if holdings := records[name].Holdings; name != ProfileSet && len(holdings) > 0 {
+		if holdings := records[name].Holdings; len(holdings) > 0 {
 			all = append(all, Applied{name, holdings})
 		}
 	}
@@ -41,14 +41,16 @@ func (s Applied) Names() []string {
 
 // Within returns those of the settings at or below a path that are still as the set put them.
 func (s Applied) Within(field *schema.Field, root *jsonedit.Value, path []string) (leaves []store.Leaf) {
-	present := layout{field: field}.values(root)
 	for _, h := range s.Holdings[Settings] {
-		isAbout := schema.Within(h.Path, path) || schema.Within(path, h.Path)
-		if isAbout && jsonedit.Equal(present[h.Key()], h.Value) {
+		if schema.Within(h.Path, path) || schema.Within(path, h.Path) {
 			leaves = append(leaves, h.Leaf)
 		}
 	}
-	return leaves
+	if leaves == nil {
+		return nil // without going through every rule of the file
+	}
+	present := layout{field: field}.values(root)
+	return slices.DeleteFunc(leaves, func(l store.Leaf) bool { return !jsonedit.Equal(present[l.Key()], l.Value) })
 }
 
 // Without returns a captured source less what a set holds, unless that has been edited since or

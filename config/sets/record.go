@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"ccdial/config"
@@ -72,12 +73,12 @@ func Forget(places config.Places, target config.Target, name string) store.Edit 
 }
 
 // readRecords returns those in a folder, by the names of their sets.
-func readRecords(folder string) (map[string]record, error) {
+func readRecords(folder string, except ...string) (map[string]record, error) {
 	records := make(map[string]record)
 	entries, _ := os.ReadDir(folder) // if it cannot be read, a save fails on it too
 	for _, entry := range entries {
 		name, isRecord := strings.CutSuffix(entry.Name(), ".json")
-		if !isRecord {
+		if !isRecord || slices.Contains(except, name) {
 			continue
 		}
 		r, err := readRecord(filepath.Join(folder, entry.Name()))
