@@ -72,7 +72,7 @@ func Forget(places config.Places, target config.Target, name string) store.Edit 
 	return store.Record(recordPath(places, target, name), 0, func([]byte) ([]byte, error) { return nil, nil })
 }
 
-// readRecords returns those in a folder, by the names of their sets.
+// readRecords returns those in a folder, by the names of their sets, apart from some.
 func readRecords(folder string, except ...string) (map[string]record, error) {
 	records := make(map[string]record)
 	entries, _ := os.ReadDir(folder) // if it cannot be read, a save fails on it too
