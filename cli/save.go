@@ -152,10 +152,15 @@ func saveCautions(a *app, s saving, result store.Result) []string {
 func beforeSave(a *app, result store.Result) doctor.Subject {
 	before := doctor.Subject{Config: a.loaded, Alone: a.shared.file != ""}
 	for _, change := range result.Changes {
-		if a.shared.dryRun && change.After != nil {
-			before.Coming = append(before.Coming, change.Path)
-		} else if a.shared.dryRun {
+		switch {
+		case !a.shared.dryRun:
+		case change.After == nil:
 			before.Going = append(before.Going, change.Path)
+		case change.EndsNotExecutable():
+			before.NotExecutable = append(before.NotExecutable, change.Path)
+			fallthrough
+		default:
+			before.Coming = append(before.Coming, change.Path)
 		}
 	}
 	return before

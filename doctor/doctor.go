@@ -30,8 +30,9 @@ type Subject struct {
 	Alone bool
 	// Folder, for a subject that is alone, is shaped like .claude and examined with its settings.
 	Folder string
-	// Coming lists the files that a change is yet to write. A script among them counts as sound.
-	Coming []string
+	// Coming lists the files that a change is yet to write. A script among them counts as sound,
+	// unless it is among NotExecutable too.
+	Coming, NotExecutable []string
 	// Going lists those that it is yet to remove. A script among them counts as missing.
 	Going []string
 	// ViewedFrom is the folder from which findings name paths, if that is not the settings' own.

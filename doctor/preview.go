@@ -18,6 +18,8 @@ type Forecast struct {
 func Preview(before Subject, after *config.Config) Forecast {
 	before.settingsOnly = true
 	changed := Subject{Config: after, Alone: before.Alone, Coming: before.Coming, settingsOnly: true}
+	changed.NotExecutable = before.NotExecutable
+	before.NotExecutable = nil
 	changed.Going = before.Going
 	before.Going = nil
 	report := examine(changed)

@@ -188,6 +188,10 @@ func (e *exam) judgeScript(s script) *failure {
 	if s.direct && e.Platform.IsWindows() && exists(path+".exe") {
 		return nil
 	}
+	needsExecuteBit := s.direct && !e.Platform.IsWindows()
+	if needsExecuteBit && slices.Contains(e.NotExecutable, path) {
+		return fails(e.Short(path)+" would not be executable", "run chmod +x on it in the source")
+	}
 	if slices.Contains(e.Coming, path) {
 		return nil
 	}
@@ -204,8 +208,8 @@ func (e *exam) judgeScript(s script) *failure {
 		return e.judgeUnopened(s, path, err)
 	}
 	defer file.Close()
-	if !s.direct || e.Platform.IsWindows() {
-		return nil
+	if failed := e.judgeSourced(path); failed != nil || !needsExecuteBit {
+		return failed
 	}
 	if info.Mode()&0o111 == 0 {
 		failed := fails(e.Short(path)+" is not executable", "")

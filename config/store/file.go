@@ -32,6 +32,12 @@ type Plain struct {
 	Counterpart string `json:"counterpart,omitempty"`
 }
 
+// EndsNotExecutable reports whether the change gives its file a mode without an execute bit.
+func (c Change) EndsNotExecutable() bool {
+	setsMode := c.Plain != nil && (c.Before == nil || c.Plain.OldMode != 0)
+	return setsMode && c.Plain.Mode&0o111 == 0
+}
+
 // WriteFile is [Rewrite] for a file that is not settings. The scope says whose it is.
 // The mode is that of [Plain].
 func WriteFile(t config.Target, old, new []byte, mode fs.FileMode) Edit {
