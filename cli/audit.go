@@ -64,11 +64,13 @@ func runAudit(a *app, opts *auditOptions) error {
 	if opts.fix {
 		return fixAudit(a, opts, writer, opts.chosen(found))
 	}
-	result := opts.result(writer.Config, found)
-	if fix := idleFix(writer, found); fix != nil {
-		result = opts.result(writer.Config, fix.Left)
-		result.Fixed = true
+	shown := found
+	fix := idleFix(writer, found)
+	if fix != nil {
+		shown = fix.Left
 	}
+	result := opts.result(writer.Config, shown)
+	result.Fixed = fix != nil
 	return cmp.Or(a.show(result), failedIf(len(found.Findings) > 0))
 }
 

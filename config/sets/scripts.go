@@ -97,6 +97,7 @@ func (c *Change) withoutNeeded(departing, staying []File) ([]File, error) {
 	if err != nil {
 		return nil, err
 	}
+	commands = strings.NewReplacer(`"`, "", "'", "").Replace(commands)
 	unused := slices.Concat(departing, staying)
 	var used []File
 	use := func(isUsed func(File) bool) {
@@ -138,11 +139,10 @@ func (c *Change) keepHolding(path string) {
 	c.outcomes[Files] = out
 }
 
-// namesOwn reports whether commands name the scope's own copy of a file. In a project, that is any
-// path through .claude but the user's, since there are many ways to find a project's folder.
+// namesOwn reports whether unquoted commands name the scope's own copy of a file. In a project, that
+// is any path through .claude but the user's, since there are many ways to find a project's folder.
 func (c *Change) namesOwn(commands string, file File) bool {
 	places := c.store.Config.Places
-	commands = strings.NewReplacer(`"`, "", "'", "").Replace(commands)
 	if c.target.Scope == schema.User {
 		return isNamed(commands, file, spellings(places, c.folder()))
 	}
