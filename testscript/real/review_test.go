@@ -95,11 +95,13 @@ func TestReviewNamesWhatActsHeadless(t *testing.T) {
 			listed: "autoMemoryDirectory"}, "", "~/notes/MEMORY.md", "CANARY"),
 		with(route{name: "link", listed: "link to an outside file"}, "", "~/private", "CANARY"),
 	}
-	sandboxed(t, func(w *world) {
-		for _, r := range routes {
-			w.Run(r.name, func(t *testing.T) { (&world{T: t, api: w.api}).tryRoute(r) })
-		}
-	})
+	// Each route has a sandbox of its own: a command that outlives the killed program could leave
+	// the marker for the next one.
+	for _, r := range routes {
+		t.Run(r.name, func(t *testing.T) {
+			sandboxed(t, func(w *world) { w.tryRoute(r) })
+		})
+	}
 }
 
 func (w *world) tryRoute(r route) {
@@ -118,9 +120,6 @@ func (w *world) tryRoute(r route) {
 	w.Setenv("ANTHROPIC_BASE_URL", api.URL)
 	filled := strings.NewReplacer("SINK", sink.URL, `"API"`, `"`+api.URL+`"`).Replace
 
-	for _, path := range []string{"marker", ".claude", ".mcp.json", "CLAUDE.md", "bin"} {
-		os.RemoveAll(path)
-	}
 	w.write("mark.sh", markScript)
 	w.write(".claude/settings.json", filled("{"+r.project+"}"))
 	w.write("~/.claude/settings.json", filled(`{"permissions":{"allow":["Bash(/project/env)"]}`+

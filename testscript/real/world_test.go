@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -83,13 +84,18 @@ func sandboxed(t *testing.T, body func(*world)) {
 		"CCDIAL_NO_UPDATE_CHECK=1",
 		"CCDIAL_CLAUDE_TIMEOUT=" + patience.String(),
 	}}
-	cmd, err := box.Command(filepath.Join(bin, "suite"), "-test.v", "-test.run=^"+t.Name()+"$")
+	// A pattern of -test.run has one part for each level of subtests.
+	only := "^" + strings.ReplaceAll(regexp.QuoteMeta(t.Name()), "/", "$/^") + "$"
+	cmd, err := box.Command(filepath.Join(bin, "suite"), "-test.v", "-test.run="+only)
 	if err != nil {
 		t.Fatal(err)
 	}
 	output, err := cmd.CombinedOutput()
 	if t.Logf("in the sandbox:\n%s", output); err != nil {
 		t.Fatal(err)
+	}
+	if !strings.Contains(string(output), "=== RUN   "+t.Name()+"\n") {
+		t.Fatal("the test did not run in the sandbox")
 	}
 }
 
