@@ -44,6 +44,9 @@ func (q quote) closer() string {
 // assignment looks for a value given to the name at text[start:end], as in
 // NAME=value, "name": "value", Name: value, --name value or "--name", "value".
 func (s *scanner) assignment(start, end int) match {
+	if rest := s.text[end:]; strings.HasPrefix(rest, " is ") || strings.HasPrefix(rest, " is: ") {
+		return s.stated(start, end)
+	}
 	name := s.text[start:end]
 	closing := quoteAt(s.text, end)
 	i := s.skipBlanks(s.skipCloser(end, closing))
@@ -84,6 +87,42 @@ func (s *scanner) assignment(start, end int) match {
 		return s.quoted(c, s.skipBlanks(i+1))
 	}
 	return s.afterColon(c, start, end, i)
+}
+
+// stated takes the value of a sentence such as "the password is hunter2", whose name is at
+// text[start:end]. In "the password is required" there is none, so the word must not be a plain one.
+func (s *scanner) stated(start, end int) match {
+	c := s.classOf(start, end)
+	if c == ordinary {
+		return match{}
+	}
+	at := s.skipBlanks(end + len(" is "))
+	var m match
+	switch {
+	case strings.HasPrefix(s.text[at:], "`"):
+		m = s.codeWord(c, at+1)
+	case quoteAt(s.text, at) != bare:
+		m = s.quoted(c, at)
+	default:
+		word := strings.TrimRight(before(head(s.text[at:]), addressEnders), ".,;:)")
+		if !isProse(word) {
+			m = s.judged(c, at, at+len(word))
+		}
+	}
+	value := s.text[m.Start:m.End]
+	if c != password && (len(value) < minOperandLength || !looksRandom(value)) {
+		return match{}
+	}
+	m.verdict = min(m.verdict, possible)
+	return m
+}
+
+// isProse reports whether word reads as part of a sentence: required, 12, base64-encoded, SHA256.
+func isProse(word string) bool {
+	const minLength = 6
+	isTerm := strings.Contains(word, "-") || word == "base64" || strings.HasPrefix(word, "SHA")
+	isPlain := isTerm || !strings.ContainsAny(word, digits+"@#$%")
+	return len(word) < minLength || (isPlain && !looksRandom(word))
 }
 
 // mayBeOperand reports whether what stands at i, with no sign before it, may be the value of the

@@ -16,12 +16,15 @@ type command struct {
 type form int
 
 const (
-	plain      form = iota // -p SECRET or -pSECRET
-	joinedOnly             // -pSECRET; after a blank stands something else
-	withUser               // -u USER:SECRET, or -b NAME=SECRET
-	store                  // as plain; and each NAME=SECRET, and standard input
-	pair                   // NAME SECRET, where the name says so
-	next                   // SECRET, right after the command's words
+	plain       form = iota // -p SECRET or -pSECRET
+	joinedOnly              // -pSECRET; after a blank stands something else
+	withUser                // -u USER:SECRET, or -b NAME=SECRET
+	store                   // as plain; and each NAME=SECRET, and standard input
+	pair                    // NAME SECRET, where the name says so
+	next                    // SECRET, right after the command's words
+	keyword                 // as plain; and AUTH SECRET or AUTH USER SECRET
+	logon                   // USER/SECRET@DATABASE
+	lastOperand             // FILE USER SECRET, where -b stands among the short flags
 )
 
 // valueFlags are how the stores of secrets take a value.
@@ -39,7 +42,14 @@ var commands = [...]command{
 	{"mongosh", []string{"-p"}, plain},
 	{"mongodump", []string{"-p"}, plain},
 	{"mongorestore", []string{"-p"}, plain},
-	{"redis-cli", []string{"-a", "--pass"}, plain},
+	{"redis-cli", []string{"-a", "--pass"}, keyword},
+	{"valkey-cli", []string{"-a", "--pass"}, keyword},
+	{"sqlplus", nil, logon},
+	{"sqlldr", nil, logon},
+	{"expdp", nil, logon},
+	{"impdp", nil, logon},
+	{"rman", nil, logon},
+	{"htpasswd", nil, lastOperand},
 	{"sqlcmd", []string{"-P"}, plain},
 	{"zip", []string{"-P"}, plain},
 	{"unzip", []string{"-P"}, plain},
@@ -50,6 +60,8 @@ var commands = [...]command{
 	{"twine", []string{"-p"}, plain},
 	{"cypher-shell", []string{"-p"}, plain},
 	{"mosquitto_pub", []string{"-P"}, plain},
+	{"mosquitto_sub", []string{"-P"}, plain},
+	{"mosquitto_passwd", nil, lastOperand},
 	{"ssh-keygen", []string{"-N", "-P"}, plain},
 	{"openssl enc", []string{"-k", "-pass"}, plain},
 	{"vercel", []string{"-t"}, plain},
@@ -64,6 +76,8 @@ var commands = [...]command{
 	{"ConvertTo-SecureString", nil, next},
 	{"vault login", nil, next},
 	{"cargo login", nil, next},
+	{"requirepass", nil, next}, // Redis
+	{"--requirepass", nil, next},
 	{"IDENTIFIED BY", nil, next}, // SQL
 	{"http -a", []string{"-a"}, withUser},
 	{"smbclient", []string{"-U"}, withUser},
@@ -117,8 +131,7 @@ func (s *scanner) nextWord(i int) match {
 		return match{}
 	}
 	m := s.quoted(password, start)
-	isProse := quoteAt(s.text, start) == bare && !looksRandom(s.text[m.Start:m.End])
-	if isProse {
+	if quoteAt(s.text, start) == bare && isProse(s.text[m.Start:m.End]) {
 		return match{}
 	}
 	return m
@@ -133,9 +146,65 @@ func (s *scanner) argument(start, end int) match {
 	if len(word) > 2 && slices.Contains(s.command.flags, word[:2]) {
 		return s.flagValue(start + 2)
 	}
-	if s.command.form != store {
+	switch s.command.form {
+	case store:
+		return s.stored(word, end)
+	case logon:
+		return s.logonPassword(start, end)
+	case keyword:
+		if strings.EqualFold(word, "auth") {
+			return s.lastOf(end, 1, 2)
+		}
+	case lastOperand:
+		if word[0] == '-' && strings.Contains(word, "b") {
+			return s.lastOf(end, 2, 6) // -nb USER SECRET, or -b -B -C 10 FILE USER SECRET
+		}
+	}
+	return match{}
+}
+
+// logonPassword takes the password that follows the user at text[start:end] and a slash.
+func (s *scanner) logonPassword(start, end int) match {
+	isUser := strings.IndexByte(` ="'`, s.text[start-1]) >= 0 && s.text[start] != '.'
+	if !isUser || !strings.HasPrefix(s.text[end:], "/") {
 		return match{}
 	}
+	start = end + len("/")
+	logon := s.text[start:valueEnd(s.text, start, start+maxJudged, bare)]
+	if at := strings.LastIndexByte(logon, '@'); at >= 0 {
+		return s.judged(password, start, start+at)
+	}
+	return s.quoted(password, start)
+}
+
+// lastOf takes the last word of the current command, if from fewest to most words follow i.
+// A longer run is a sentence.
+func (s *scanner) lastOf(i, fewest, most int) match {
+	var last match
+	for count := 0; count <= most; count++ {
+		i += len(quoteAt(s.text, i))
+		start := s.skipBlanks(i)
+		q := quoteAt(s.text, start)
+		end := valueEnd(s.text, start+len(q), start+maxJudged, q)
+		word := s.text[start+len(q) : end]
+		isOver := start == i || word == "" || isRedirection(word) || word[0] == '#'
+		if isOver && count >= fewest {
+			return last
+		}
+		if isOver {
+			break
+		}
+		last = s.quoted(password, start)
+		last.verdict = min(last.verdict, possible) // it is known only by its place
+		i = end
+	}
+	return match{}
+}
+
+func isRedirection(word string) bool { return word[0] == '>' || strings.HasPrefix(word, "2>") }
+
+// stored takes what follows a word, which ends at end, on the line of a store of secrets.
+func (s *scanner) stored(word string, end int) match {
 	rest := s.text[end:]
 	if word[0] != '-' && strings.HasPrefix(rest, "=") {
 		return s.quoted(password, end+1)

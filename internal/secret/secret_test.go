@@ -64,6 +64,22 @@ var certainSecrets = []string{
 }
 
 var possibleSecrets = []string{
+	"sqlplus -s scott/«tiger»@db:1521/shop @sql/report.sql",
+	"Bash(sqlplus scott/«tiger»:*)",
+	"expdp userid=scott/«tiger»@db",
+	"htpasswd -b .htpasswd ann «hunter2»",
+	"Bash(htpasswd -Bbc /etc/users ann '«two words»')",
+	"htpasswd -nb ann «hunter2» > users",
+	"mosquitto_passwd -b users ann «hunter2» && ls",
+	"redis-cli -h cache AUTH «hunter2»",
+	`"Bash(redis-cli auth ann «hunter2»)",`,
+	"redis-cli config set requirepass «hunter2»",
+	"The password is «hunter2».",
+	"the admin password is: `«letmein»`",
+	`the passphrase is "«two words»"`,
+	"The API key is «Wvj7FAc9QeWJKY40uv», for staging",
+	"Password: «hunter2»",
+	"- **Password**: «hunter2»",
 	"aws configure set aws_secret_access_key «Xk29fjq0PzKaaaaaaaaaaaaaaaaaaaa»",
 	"PGPASSWORD=«postgres» psql",
 	"user:«pw»@proxy:3128",
@@ -127,6 +143,10 @@ var possibleSecrets = []string{
 }
 
 var harmlessTexts = []string{
+	"sqlplus / as sysdba @sql/report.sql", "sqlplus scott/$PASSWORD@db", "Bash(redis-cli AUTH:*)",
+	"htpasswd -c users ann", "Bash(htpasswd -b *)", "redis-cli AUTH is how a client logs in",
+	"The password is required.", "the password is 12 characters", "the password is base64-encoded",
+	"the token is `deploy-token`", "the key is utf8mb4", "the password is $DB_PASSWORD",
 	"",
 	"Bash(gh secret:*)", "Bash(npm run token:refresh)", "Bash(PGPASSWORD=* psql:*)", "Bash(npx wrangler secret put:*)",
 	"echo Wvj7FAc9Qe | sudo tee x", "echo $PASS | sudo -S ls",
