@@ -65,27 +65,13 @@ func runAudit(a *app, opts *auditOptions) error {
 		return fixAudit(a, opts, writer, opts.chosen(found))
 	}
 	shown := found
-	fix := idleFix(writer, found)
+	fix := audit.IdleFix(writer.Config, found)
 	if fix != nil {
 		shown = fix.Left
 	}
 	result := opts.result(writer.Config, shown)
 	result.Fixed = fix != nil
 	return cmp.Or(a.show(result), failedIf(len(found.Findings) > 0))
-}
-
-// idleFix returns the fix for an audit of secret files alone if it would change nothing, so that
-// the result says why and does not advise --fix.
-func idleFix(writer store.Store, found audit.Audit) *audit.Fix {
-	isOther := func(f audit.Finding) bool { return f.Kind != audit.Secret }
-	if len(found.Findings) == 0 || slices.ContainsFunc(found.Findings, isOther) {
-		return nil
-	}
-	fix, err := audit.Close(writer, found.Findings)
-	if err != nil || !fix.Plan.IsEmpty() {
-		return nil
-	}
-	return fix
 }
 
 func fixAudit(a *app, opts *auditOptions, writer store.Store, findings []audit.Finding) error {

@@ -83,7 +83,7 @@ func ReadActivity(ctx context.Context, c *config.Config, now time.Time) (Activit
 		p.Needless = promptsSaved(prompts)
 		a.Projects = append(a.Projects, p)
 	}
-	a.steps = activitySteps(audit.Run(c), past.Prompts(c, replay.Options{Since: since}))
+	a.steps = activitySteps(closableGaps(c), past.Prompts(c, replay.Options{Since: since}))
 	return a, ctx.Err()
 }
 
@@ -109,11 +109,11 @@ func promptsSaved(prompts replay.Prompts) (saved int) {
 	return saved
 }
 
-func activitySteps(audited audit.Audit, prompts replay.Prompts) (steps []Step) {
-	if count := len(audited.Findings); count > 0 {
+func activitySteps(gaps int, prompts replay.Prompts) (steps []Step) {
+	if gaps > 0 {
 		steps = append(steps, Step{
 			Kind:    AuditStep,
-			Title:   "Close " + human.Count(count, "gap") + " in the permissions",
+			Title:   "Close " + human.Count(gaps, "gap") + " in the permissions",
 			Reason:  "Claude can do something here unasked: run any command, send data out, or read a secret.",
 			Command: "ccdial audit",
 		})
@@ -127,6 +127,21 @@ func activitySteps(audited audit.Audit, prompts replay.Prompts) (steps []Step) {
 		})
 	}
 	return steps
+}
+
+// closableGaps counts the findings of an audit, but for those that a fix is known to leave.
+func closableGaps(c *config.Config) int {
+	found := audit.Run(c)
+	if audit.IdleFix(c, found) != nil {
+		return 0
+	}
+	count := 0
+	for _, f := range found.Findings {
+		if f.Kind == audit.Secret || audit.Editable(c, f) {
+			count++
+		}
+	}
+	return count
 }
 
 // Cells returns the project's health, prompts and cost.

@@ -95,6 +95,20 @@ func Close(writer store.Store, findings []Finding) (*Fix, error) {
 	return fix, nil
 }
 
+// IdleFix returns the fix for an audit of secret files alone if it would change nothing, and
+// otherwise nil. Where there is one, nothing should offer to close the findings.
+func IdleFix(c *config.Config, found Audit) *Fix {
+	isOther := func(f Finding) bool { return f.Kind != Secret }
+	if len(found.Findings) == 0 || slices.ContainsFunc(found.Findings, isOther) {
+		return nil
+	}
+	fix, err := Close(store.Store{Config: c}, found.Findings)
+	if err != nil || !fix.Plan.IsEmpty() {
+		return nil
+	}
+	return fix
+}
+
 // try audits the set-up as the edits so far would leave it.
 func (fix *Fix) try() error {
 	if fix.err != nil {

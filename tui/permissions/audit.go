@@ -38,12 +38,18 @@ type auditRow struct {
 }
 
 func readAudit(_ context.Context, settings *config.Config) ([]choice[auditRow], error) {
-	result := report.NewAudit(settings, audit.Run(settings))
+	found := audit.Run(settings)
+	idle := audit.IdleFix(settings, found)
+	if idle != nil {
+		found = idle.Left
+	}
+	result := report.NewAudit(settings, found)
 	var rows []choice[auditRow]
 	for _, o := range result.Findings {
 		cells := []rich.Span{rich.Warn(string(o.Kind)), rich.Plain(o.Name())}
 		row := auditRow{o.Finding, cells, o.Details()}
-		rows = append(rows, choice[auditRow]{item: row, ticked: o.Editable, fixed: !o.Editable})
+		canClose := o.Editable && idle == nil
+		rows = append(rows, choice[auditRow]{item: row, ticked: canClose, fixed: !canClose})
 	}
 	remark := func(label rich.Span, text string) {
 		row := auditRow{cells: []rich.Span{label, rich.Plain(text)}, details: []rich.Line{{rich.Plain(text)}}}
@@ -51,6 +57,9 @@ func readAudit(_ context.Context, settings *config.Config) ([]choice[auditRow], 
 	}
 	if len(rows) == 0 {
 		remark(rich.Good("closed"), result.Summary())
+	}
+	if idle != nil {
+		remark(rich.Muted("note"), "No setting closes that here. "+result.WhyOpen())
 	}
 	for _, note := range result.Notes {
 		remark(rich.Muted("note"), note)
