@@ -56,13 +56,10 @@ var All = []Preset{
 		Name: "git-guard", Summary: "Stop the usual force pushes, and ask before git discards work",
 		Note: "Rules match text. An alias, sh -c, a script, or an unusual run of short flags gets past " +
 			"them, and so does git checkout FILE, which reads like a change of branch. " +
-			"git push origin :NAME, which deletes a branch, asks only for main, master, dev…, " +
-			"release… and refs/…; with --delete it always asks.",
+			"git push origin :NAME, which deletes a branch, asks if NAME begins with a to z, " +
+			"A to Z or a digit.",
 		Ask: []string{
 			"Bash(git push *--force-with-lease*)", "Bash(git push *--delete*)", "Bash(git push* -d *)",
-			// Claude Code warns at each start about a rule with :* inside, so these name the branches.
-			"Bash(git push * :main*)", "Bash(git push * :master*)", "Bash(git push * :dev*)",
-			"Bash(git push * :release*)", "Bash(git push * :refs/*)",
 			"Bash(git push *--prune*)", "Bash(git push *--no-verify*)",
 			"Bash(git reset *--hard*)", "Bash(git clean *)", "Bash(git restore *)",
 			"Bash(git checkout* -- *)", "Bash(git checkout* .)", "Bash(git checkout* -f*)",
@@ -76,6 +73,29 @@ var All = []Preset{
 			"Bash(git -* push*)", "Bash(git -* reset *--hard*)", "Bash(git -* clean*)",
 			"Bash(git -* restore *)", "Bash(git -* checkout *)", "Bash(git -* branch* -D*)",
 			"Bash(git -* commit *--no-verify*)", "Bash(git -* commit* -n*)",
+			// :NAME deletes a branch. Claude Code warns at each start about a :* inside a rule, and has
+			// no other wildcard, so each first character takes a rule.
+			"Bash(git push * :a*)", "Bash(git push * :b*)", "Bash(git push * :c*)",
+			"Bash(git push * :d*)", "Bash(git push * :e*)", "Bash(git push * :f*)",
+			"Bash(git push * :g*)", "Bash(git push * :h*)", "Bash(git push * :i*)",
+			"Bash(git push * :j*)", "Bash(git push * :k*)", "Bash(git push * :l*)",
+			"Bash(git push * :m*)", "Bash(git push * :n*)", "Bash(git push * :o*)",
+			"Bash(git push * :p*)", "Bash(git push * :q*)", "Bash(git push * :r*)",
+			"Bash(git push * :s*)", "Bash(git push * :t*)", "Bash(git push * :u*)",
+			"Bash(git push * :v*)", "Bash(git push * :w*)", "Bash(git push * :x*)",
+			"Bash(git push * :y*)", "Bash(git push * :z*)", "Bash(git push * :A*)",
+			"Bash(git push * :B*)", "Bash(git push * :C*)", "Bash(git push * :D*)",
+			"Bash(git push * :E*)", "Bash(git push * :F*)", "Bash(git push * :G*)",
+			"Bash(git push * :H*)", "Bash(git push * :I*)", "Bash(git push * :J*)",
+			"Bash(git push * :K*)", "Bash(git push * :L*)", "Bash(git push * :M*)",
+			"Bash(git push * :N*)", "Bash(git push * :O*)", "Bash(git push * :P*)",
+			"Bash(git push * :Q*)", "Bash(git push * :R*)", "Bash(git push * :S*)",
+			"Bash(git push * :T*)", "Bash(git push * :U*)", "Bash(git push * :V*)",
+			"Bash(git push * :W*)", "Bash(git push * :X*)", "Bash(git push * :Y*)",
+			"Bash(git push * :Z*)", "Bash(git push * :0*)", "Bash(git push * :1*)",
+			"Bash(git push * :2*)", "Bash(git push * :3*)", "Bash(git push * :4*)",
+			"Bash(git push * :5*)", "Bash(git push * :6*)", "Bash(git push * :7*)",
+			"Bash(git push * :8*)", "Bash(git push * :9*)",
 		},
 		Deny: []string{
 			"Bash(git push --force *)", "Bash(git push * --force)", "Bash(git push * --force *)",

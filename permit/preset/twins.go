@@ -35,8 +35,11 @@ func (p Preset) withoutTwins() Preset {
 func withTwins(texts []string) []string {
 	all := slices.Clip(texts)
 	for _, text := range texts {
-		if specifier, ok := strings.CutPrefix(text, "Bash("); ok {
-			all = append(all, "PowerShell("+specifier)
+		specifier, isBash := strings.CutPrefix(text, "Bash(")
+		twin := "PowerShell(" + specifier
+		isSame := func(other string) bool { return strings.EqualFold(other, twin) } // to PowerShell
+		if isBash && !slices.ContainsFunc(all[len(texts):], isSame) {
+			all = append(all, twin)
 		}
 	}
 	return all
