@@ -51,6 +51,15 @@ func chooseFreePort(ts *testscript.TestScript, args []string) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	ts.Check(err)
 	defer listener.Close()
+
+	// A connection that this end closes first keeps the port in TIME_WAIT. The system then gives
+	// it to no other test, and a server that asks for it by number still gets it.
+	client, err := net.Dial("tcp", listener.Addr().String())
+	ts.Check(err)
+	defer client.Close()
+	accepted, err := listener.Accept()
+	ts.Check(err)
+	ts.Check(accepted.Close())
 	ts.Setenv("PORT", fmt.Sprint(listener.Addr().(*net.TCPAddr).Port))
 }
 
