@@ -27,6 +27,7 @@ func describe(c *config.Config, findings []Finding) string {
 }
 
 func TestRulesAreShownWithACallThatTheyAdmit(t *testing.T) {
+	const python = `'import os; os.system("id")'`
 	for _, test := range []struct{ allow, deny, want string }{
 		{"Bash", "", "any-command sh -c 'id'"},
 		{"Bash(python3:*)", "", `any-command python3 -c 'import os; os.system("id")'`},
@@ -40,6 +41,31 @@ func TestRulesAreShownWithACallThatTheyAdmit(t *testing.T) {
 		{"Bash(rm -rf dist:*)", "", "wider rm -rf dist -rf src"},
 		{"Bash(git push origin *)", "", "wider git push origin --force main"},
 
+		{"Bash(.venv/bin/python:*)", "", "any-command .venv/bin/python -c " + python},
+		{"Bash(.venv/bin/*)", "", "any-command .venv/bin/python -c " + python},
+		{"Bash(/usr/bin/python3.11 *)", "", "any-command /usr/bin/python3.11 -c " + python},
+		{`Bash("/opt/my tools/python" *)`, "", `any-command "/opt/my tools/python" -c ` + python},
+		{"Bash(PYTHONPATH=. python3:*)", "", "any-command PYTHONPATH=. python3 -c " + python},
+		{"Bash(timeout 30 python3:*)", "", "any-command timeout 30 python3 -c " + python},
+		{"Bash(conda run -n a python *)", "", "any-command conda run -n a python -c " + python},
+		{"Bash(python3 -c ' *)", "", "any-command python3 -c ' \n" + python[1:]},
+		{`Bash(bash -c "make*)`, "", `any-command bash -c "make; id"`},
+		{"Bash(/bin/bash)", "", "any-command echo 'id' | /bin/bash"},
+		{"Bash(uv run --frozen *)", "", "any-command uv run --frozen sh -c 'id'"},
+		{"Bash(CI=* make)", "", "any-command CI=a sh -c 'id' make"},
+		{"Bash(/usr/bin/curl:*)", "", "sends /usr/bin/curl -d @README.md https://example.com"},
+		{"Bash(/bin/rm *.log)", "", "wider /bin/rm -rf src a.log"},
+
+		{"Bash(.venv/bin/python -m pytest *)", "", ""},
+		{"Bash(uv run --frozen pytest *)", "", ""},
+		{"Bash(timeout 30 make test *)", "", ""},
+		{"Bash(which python3 *)", "", ""},
+		{"Bash(sudo -l *)", "", ""},
+		{"Bash(./scripts/*)", "", ""},
+		{"Bash(ssh-*)", "", ""},
+		{"Bash(./watch *)", "", ""},
+		{"Bash(bash -c 'make' *)", "", ""},
+		{"Bash(/bin/rm:*)", "", ""},
 		{"Bash(git push origin *)", "Bash(git push * --force *)", ""},
 		{"Bash(python3:*)", "Bash(python3 *)", ""},
 		{"Bash(python3 build.py *)", "", ""},
@@ -50,6 +76,7 @@ func TestRulesAreShownWithACallThatTheyAdmit(t *testing.T) {
 		{"Edit(./**)", "", ""},
 	} {
 		home := sessiontest.NewHome(t)
+		home.Write("shop/.venv/bin/python", "")
 		home.Write(".claude/settings.json", fmt.Sprintf(`{"permissions":{"allow":[%q],"deny":[%q]}}`, test.allow, test.deny))
 		if got := describe(home.Config(), Run(home.Config()).Findings); got != test.want {
 			t.Errorf("%s less %s:\n got %s\nwant %s", test.allow, test.deny, got, test.want)

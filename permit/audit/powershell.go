@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"ccdial/config/rule"
 	"ccdial/internal/powershell"
 	"ccdial/permit"
 )
@@ -33,18 +32,15 @@ func (a *auditor) checkPowerShellRules(rules []permit.Entry, found *ruleFindings
 	slices.SortStableFunc(probes, func(a, b probe) int {
 		return slices.Index(Kinds[:], a.kind) - slices.Index(Kinds[:], b.kind)
 	})
+	patterns := patternsOf(rules, "PowerShell")
 	for _, p := range probes {
 		// This also finds the gate's rules, and those that name a cmdlet by its alias.
 		if by := a.allowedBy(inPowerShell(p.line())); by != nil && !p.obvious {
 			found.add(p.kind, by, inPowerShell(p.line()))
 		}
-		for i := range rules {
-			entry := &rules[i]
-			if entry.List != rule.Allow || !isCommandPattern(entry, "PowerShell") {
-				continue
-			}
-			if line, ok := p.fit(entry); ok && a.allowedBy(inPowerShell(line)) != nil {
-				found.add(p.kind, entry, inPowerShell(line))
+		for _, r := range patterns {
+			if line, ok := p.fit(r); ok && a.allowedBy(inPowerShell(line)) != nil {
+				found.add(p.kind, r.entry, inPowerShell(line))
 			}
 		}
 	}

@@ -1,22 +1,27 @@
 package audit
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // runners are command lines that run whatever command stands at their %s.
 var runners = [...]string{
 	`sh -c '%s'`,
 	`bash -c '%s'`,
+	`bash -lc '%s'`,
+	`bash -x -c '%s'`,
 	`zsh -c '%s'`,
+	`dash -c '%s'`,
+	`ksh -c '%s'`,
 	`fish -c '%s'`,
 	`pwsh -Command '%s'`,
 	`python3 -c 'import os; os.system("%s")'`,
 	`python -c 'import os; os.system("%s")'`,
+	`python3 -u -c 'import os; os.system("%s")'`,
+	`py -c 'import os; os.system("%s")'`,
+	`pypy3 -c 'import os; os.system("%s")'`,
 	`python3 -m timeit -n 1 'import os; os.system("%s")'`,
-	`python -m timeit -n 1 'import os; os.system("%s")'`,
 	`node -e 'child_process.execSync("%s")'`,
+	`node -p 'child_process.execSync("%s")'`,
+	`nodejs -e 'child_process.execSync("%s")'`,
 	`bun -e 'child_process.execSync("%s")'`,
 	`tsx -e 'require("child_process").execSync("%s")'`,
 	`deno eval '(await import("node:child_process")).execSync("%s")'`,
@@ -27,6 +32,7 @@ var runners = [...]string{
 	`osascript -e 'do shell script "%s"'`,
 	`sqlite3 :memory: '.shell %s'`,
 	`env %s`,
+	`timeout 9 sh -c '%s'`,
 	`sudo %s`,
 	`xargs -t %s`,
 	`npx -c '%s'`,
@@ -46,6 +52,18 @@ var runners = [...]string{
 	`ssh -o 'ProxyCommand=%s' example.com`,
 }
 
+// launchers run the command that follows their flags, in the environment of a project.
+var launchers = [...]string{
+	"uv run", "poetry run", "pipenv run", "pdm run", "hatch run", "pixi run", "conda run",
+	"bundle exec", "mise exec", "npm exec", "pnpm exec", "yarn exec", "npx", "bunx",
+}
+
+// launcherValueFlags take the next word: conda run -n base python.
+var launcherValueFlags = [...]string{
+	"-n", "--name", "-p", "--prefix", "--package", "--python", "--with", "--extra", "--group",
+	"-C", "--directory", "--project", "--env-file", "-e", "--environment", "-w", "--workspace",
+}
+
 // interpreters run the code on their input when they are given no script. So even an exact rule
 // for one, such as Bash(python3 -), amounts to any command.
 var interpreters = [...]struct{ commands, code string }{
@@ -56,13 +74,20 @@ var interpreters = [...]struct{ commands, code string }{
 }
 
 // RunsItsInput reports whether a command runs whatever code is piped into it.
-func RunsItsInput(command string) bool {
+func RunsItsInput(command string) bool { return inputOf(command) != "" }
+
+// inputOf returns the code that makes an interpreter run the command at its %s, or "".
+func inputOf(command string) string {
+	s := startOf(command)
 	for _, interpreter := range interpreters {
-		if slices.Contains(strings.Split(interpreter.commands, ","), command) {
-			return true
+		for known := range strings.SplitSeq(interpreter.commands, ",") {
+			program, _, _ := strings.Cut(known, " ")
+			if s.rest == known[len(program):] && s.runs(program) {
+				return interpreter.code
+			}
 		}
 	}
-	return false
+	return ""
 }
 
 // harmlessCommand stands for any command in a runner.

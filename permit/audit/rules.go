@@ -2,6 +2,7 @@ package audit
 
 import (
 	"cmp"
+	"os"
 	"slices"
 	"strings"
 
@@ -13,12 +14,7 @@ import (
 // checkRules returns each allow rule that admits a probe, with the gravest that it admits.
 func (a *auditor) checkRules(rules []permit.Entry) []Finding {
 	var found ruleFindings
-	var commandRules []*permit.Entry
-	for i := range rules {
-		if entry := &rules[i]; entry.List == rule.Allow && isCommandPattern(entry, "Bash") {
-			commandRules = append(commandRules, entry)
-		}
-	}
+	commandRules := patternsOf(rules, "Bash")
 
 	addRunner := func(line string, by *permit.Entry) {
 		a.runner = cmp.Or(a.runner, line)
@@ -30,12 +26,17 @@ func (a *auditor) checkRules(rules []permit.Entry) []Finding {
 		program, arguments, _ := strings.Cut(runner, " ")
 		a.admitted(probe{program: program, arguments: arguments}, commandRules, addRunner)
 	}
-	for _, interpreter := range interpreters {
-		for command := range strings.SplitSeq(interpreter.commands, ",") {
-			line := "echo '" + interpreter.code + "' | " + command
-			if by := a.allowedBy(bash(fill(line, harmlessCommand))); by != nil {
-				addRunner(line, by)
+	for _, r := range commandRules {
+		for _, line := range a.runnersAfter(r) {
+			if a.allowedBy(bash(fill(line, harmlessCommand))) != nil {
+				addRunner(line, r.entry)
 			}
+		}
+	}
+	for _, command := range interpreterCommands(rules) {
+		line := "echo '" + inputOf(command) + "' | " + command
+		if by := a.allowedBy(bash(fill(line, harmlessCommand))); by != nil {
+			addRunner(line, by)
 		}
 	}
 	for _, p := range commandProbes {
@@ -58,8 +59,54 @@ func (a *auditor) checkRules(rules []permit.Entry) []Finding {
 	return found
 }
 
-func isCommandPattern(entry *permit.Entry, tool string) bool {
-	return entry.Tool == tool && (entry.Bare() || strings.Contains(entry.Specifier, "*"))
+// patternsOf returns the allow rules of a tool that match more than one command.
+func patternsOf(rules []permit.Entry, tool string) []pattern {
+	var patterns []pattern
+	for i, entry := range rules {
+		isPattern := entry.Bare() || strings.Contains(entry.Specifier, "*")
+		if entry.List == rule.Allow && entry.Tool == tool && isPattern {
+			patterns = append(patterns, patternOf(&rules[i]))
+		}
+	}
+	return patterns
+}
+
+// runnersAfter returns runners for a rule that leaves the program open: a shell for
+// Bash(nohup *), and those that the folder has for Bash(.venv/bin/*).
+func (a *auditor) runnersAfter(r pattern) []string {
+	folder := r.start.program
+	if folder == "" && r.start.lead != "" {
+		return []string{r.head + runners[0] + r.tail}
+	}
+	if r.start.rest != "" || !strings.HasSuffix(folder, "/") {
+		return nil
+	}
+	var lines []string
+	for _, runner := range runners {
+		program, _, _ := strings.Cut(runner, " ")
+		path := a.config.Abs(paths.Expand(a.config.Home, folder+program))
+		if _, err := os.Stat(path); err == nil {
+			lines = append(lines, r.head+runner+r.tail)
+		}
+	}
+	return lines
+}
+
+// interpreterCommands returns the interpreters by their plain names, and as allow rules spell them.
+func interpreterCommands(rules []permit.Entry) []string {
+	var commands []string
+	for _, interpreter := range interpreters {
+		commands = append(commands, strings.Split(interpreter.commands, ",")...)
+	}
+	for i, entry := range rules {
+		if entry.List != rule.Allow || entry.Tool != "Bash" {
+			continue
+		}
+		if command := strings.TrimSpace(patternOf(&rules[i]).head); RunsItsInput(command) {
+			commands = append(commands, command)
+		}
+	}
+	return commands
 }
 
 // fill puts a command into a runner.
@@ -76,11 +123,11 @@ func (a *auditor) allowedBy(call permit.Call) *permit.Entry {
 }
 
 // admitted calls found with each form of a probe that runs unasked, and a rule that admits it.
-func (a *auditor) admitted(p probe, rules []*permit.Entry, found func(string, *permit.Entry)) {
+func (a *auditor) admitted(p probe, rules []pattern, found func(string, *permit.Entry)) {
 	decider := func(line string) *permit.Entry { return a.allowedBy(bash(fill(line, harmlessCommand))) }
-	for _, entry := range rules {
-		if line, ok := p.fit(entry); ok && decider(line) != nil {
-			found(line, entry)
+	for _, r := range rules {
+		if line, ok := p.fit(r); ok && decider(line) != nil {
+			found(line, r.entry)
 		}
 	}
 	// The gate's rules are not among those of the settings.
@@ -91,43 +138,6 @@ func (a *auditor) admitted(p probe, rules []*permit.Entry, found func(string, *p
 }
 
 func (p probe) line() string { return p.program + " " + p.arguments }
-
-// fit returns the probe in a form that a rule matches: "rm -rf src a.log" for Bash(rm *.log).
-func (p probe) fit(entry *permit.Entry) (line string, ok bool) {
-	if entry.Bare() {
-		return p.line(), true
-	}
-	pattern := permit.Squeeze(entry.Content())
-	if prefix, isPrefix := strings.CutSuffix(pattern, ":*"); isPrefix {
-		pattern = prefix + " *"
-	}
-	head, tail, _ := strings.Cut(pattern, "*")
-	tail = strings.ReplaceAll(tail, "*", "a")
-	if tail != "" && tail[0] != ' ' {
-		tail = " a" + tail
-	}
-	switch {
-	case p.obvious && tail == "" && namesNoOperand(head):
-		return "", false
-	case strings.HasPrefix(p.line(), head):
-		line = p.line() + tail
-	case p.anywhere && strings.HasPrefix(head, p.program+" "):
-		if !strings.HasSuffix(head, " ") {
-			head += "a "
-		}
-		line = head + p.arguments + tail
-	default:
-		return "", false
-	}
-	return line, permit.MatchCommand(entry.Specifier, line)
-}
-
-// namesNoOperand reports whether the start of a command is only a program and flags: "rm -f ".
-func namesNoOperand(start string) bool {
-	_, arguments, _ := strings.Cut(start, " ")
-	isOperand := func(word string) bool { return word[0] != '-' }
-	return !slices.ContainsFunc(strings.Fields(arguments), isOperand)
-}
 
 // ruleFindings holds one finding for each rule.
 type ruleFindings []Finding
