@@ -95,8 +95,12 @@ var commands = [...]command{
 	{"put-parameter", valueFlags, store},                            // aws ssm
 }
 
-// commandAt returns the command that text begins with, whose first word is given, or nil.
+// commandAt returns the command that text begins with, or nil. More follows its first word.
 func commandAt(text, first string) *command {
+	switch text[len(first)] {
+	case '(', ')', ':', '=', ',': // no argument follows, and the table is long
+		return nil
+	}
 	for i := range commands {
 		c := &commands[i]
 		if c.words[0] != first[0] || len(c.words) < len(first) {
