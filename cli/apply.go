@@ -11,6 +11,7 @@ import (
 	"ccdial/config/schema"
 	"ccdial/config/sets"
 	"ccdial/config/store"
+	"ccdial/doctor"
 	"ccdial/permit/gate"
 	"ccdial/report"
 )
@@ -115,13 +116,11 @@ func runApply(a *app, opts *applyOptions) error {
 	}
 	s.confirm = source.Kind != sets.Partial || (opts.exact && !opts.check)
 	s.showDiff = true
-	applied, result, err := applyChange(a, s, change)
+	applied, result, err := applyChange(a, s, change, set.Source)
 	if err != nil {
 		return set.Source.Locate(err)
 	}
 	applied.Set = set.Name
-	after := result.After(a.loaded)
-	applied.Problems = report.SourceProblems(beforeSave(a, result), after, file.Target, set.Source)
 	applied.Agreed = applied.Agreed || !s.confirm
 	if known := a.loaded.Release.Source; known == config.Installed || known == config.Named {
 		applied.ClaudeCode = a.loaded.Release.Version
@@ -150,15 +149,17 @@ func readSource(a *app, scope schema.Scope, name string) (sets.Source, error) {
 	return sets.Open(a.loaded.Places, scope, name)
 }
 
-// applyChange saves a change of sets. With s.confirm, its risks take a yes first.
-func applyChange(a *app, s saving, change *sets.Change) (report.Applied, store.Result, error) {
+// applyChange saves the change that brings a source. With s.confirm, its risks take a yes first.
+func applyChange(
+	a *app, s saving, change *sets.Change, source sets.Source,
+) (report.Applied, store.Result, error) {
 	s.edits = change.Edits
 	needsYes := s.confirm
 	s.confirm = false
 	asked := false
 	if needsYes && !a.shared.yes && !a.shared.dryRun {
 		var err error
-		asked, err = agreeToRisks(a, change)
+		asked, err = agreeToRisks(a, change, s.target, source)
 		if err != nil {
 			return report.Applied{}, store.Result{}, err
 		}
@@ -176,10 +177,11 @@ func applyChange(a *app, s saving, change *sets.Change) (report.Applied, store.R
 	}
 	applied := report.NewApplied(newSave(a, s, result, s.showDiff && !asked), change, result)
 	applied.Agreed = asked
+	applied.Problems = report.SourceProblems(beforeSave(a, result), result.After(a.loaded), s.target, source)
 	return applied, result, nil
 }
 
-func agreeToRisks(a *app, change *sets.Change) (asked bool, err error) {
+func agreeToRisks(a *app, change *sets.Change, t config.Target, source sets.Source) (asked bool, err error) {
 	writer := a.store()
 	plan, err := writer.Plan(change.Edits...)
 	if err != nil {
@@ -189,6 +191,8 @@ func agreeToRisks(a *app, change *sets.Change) (asked bool, err error) {
 	if len(risks) == 0 {
 		return false, nil
 	}
-	lines := slices.Concat(a.diff(plan), report.RiskLines(risks))
+	before := doctor.Subject{Config: a.loaded, Alone: a.shared.file != "", Planned: plan.Overlay()}
+	problems := report.SourceProblems(before, plan.After(a.loaded), t, source)
+	lines := slices.Concat(a.diff(plan), report.RiskLines(risks), report.ProblemLines(problems, false))
 	return true, a.propose(changeQuestion, lines...)
 }

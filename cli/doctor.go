@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"ccdial/config"
+	"ccdial/config/profile"
 	"ccdial/config/store"
 	"ccdial/doctor"
 	"ccdial/doctor/review"
@@ -189,6 +190,7 @@ func runFix(a *app, opts *doctorOptions, work doctorWork) error {
 	}
 	result.Saved = a.saved(store.Result{})
 	if len(plan.Repaired) > 0 {
+		edited := profile.Edited(a.loaded)
 		saved, err := a.saveFirst(saving{title: title, edits: plan.Edits(), confirm: true})
 		if err != nil {
 			return err
@@ -197,6 +199,8 @@ func runFix(a *app, opts *doctorOptions, work doctorWork) error {
 		a.narrate(nil)
 		if a.shared.dryRun {
 			a.narrate(rich.Textf("Nothing was changed. After this repair:"))
+		} else {
+			warnOfOldProfile(a, edited, saved)
 		}
 	}
 	if plan.IsForecast() && !a.shared.dryRun {

@@ -129,15 +129,16 @@ func useProfile(a *app) error {
 	s := saving{title: change.Title, warnings: change.Warnings, showDiff: a.shared.dryRun}
 	s.settings = chosen.Source.Given(writer.Config.Catalogue)
 	s.target = writer.Config.UserFile()
-	asked, err := agreeToDropEdits(a, &s, change)
+	asked, err := agreeToDropEdits(a, &s, change, chosen.Source)
 	if err != nil {
 		return chosen.Source.Locate(err)
 	}
-	applied, result, err := applyChange(a, s, change.Change)
+	applied, result, err := applyChange(a, s, change.Change, chosen.Source)
 	if err != nil {
 		return chosen.Source.Locate(err)
 	}
 	applied.Set = chosen.Name
+	applied.IsProfile = true
 	applied.Agreed = asked
 	done := "Now using " + chosen.Name + " (" + chosen.Provider().String() + "), from the next session on."
 	applied.Save = announce(a, applied.Save, result, done)
@@ -145,10 +146,10 @@ func useProfile(a *app) error {
 }
 
 // agreeToDropEdits takes a yes for a switch that drops edits which no profile has.
-func agreeToDropEdits(a *app, s *saving, change profile.Change) (asked bool, err error) {
+func agreeToDropEdits(a *app, s *saving, change profile.Change, source sets.Source) (asked bool, err error) {
 	plan, err := a.store().Plan(change.Edits...)
 	unsaved := change.Unsaved()
-	if err != nil || len(unsaved) == 0 {
+	if err != nil || unsaved.IsEmpty() {
 		return false, err
 	}
 	lines := report.UnsavedLines(a.places, unsaved)
@@ -159,10 +160,19 @@ func agreeToDropEdits(a *app, s *saving, change profile.Change) (asked bool, err
 		s.showDiff = true
 		s.warnings = append(s.warnings, report.UnsavedCaution(a.places, unsaved))
 	default:
-		lines = slices.Concat(a.diff(plan), report.RiskLines(change.Risks(plan)), lines)
-		return true, a.propose("Drop them and switch?", lines...)
+		problems := report.ProblemLines(report.PlanProblems(a.loaded, plan, s.target, source), true)
+		lines = slices.Concat(a.diff(plan), report.RiskLines(change.Risks(plan)), problems, lines)
+		return true, a.propose("Switch anyway?", lines...)
 	}
 	return false, nil
+}
+
+// warnOfOldProfile says how to keep a saved repair, if the profile in use has the faulty version.
+func warnOfOldProfile(a *app, before []string, saved store.Result) {
+	edited := profile.Edited(saved.After(a.loaded))
+	if slices.ContainsFunc(edited, func(name string) bool { return !slices.Contains(before, name) }) {
+		a.warn("%s", report.OldProfileCaution(a.places))
+	}
 }
 
 // readLayer returns the layer of the profile that --profile names.

@@ -151,18 +151,8 @@ func saveCautions(a *app, s saving, result store.Result) []string {
 // beforeSave returns the settings for the doctor to compare a result with.
 func beforeSave(a *app, result store.Result) doctor.Subject {
 	before := doctor.Subject{Config: a.loaded, Alone: a.shared.file != ""}
-	if !a.shared.dryRun {
-		return before // the files are on disk
-	}
-	for _, change := range result.Changes {
-		if change.After == nil {
-			before.Going = append(before.Going, change.Path)
-			continue
-		}
-		before.Coming = append(before.Coming, change.Path)
-		if change.EndsNotExecutable() {
-			before.NotExecutable = append(before.NotExecutable, change.Path)
-		}
+	if a.shared.dryRun { // or else the files are on disk
+		before.Planned = result.Overlay()
 	}
 	return before
 }

@@ -51,6 +51,9 @@ func RiskOf(q schema.Consequence) Risk {
 // DescribeConsequence says what a person is asked to agree to, with secrets masked:
 // "runs Stop hook: ./notify.sh", "removes permissions.deny: Read(.env)".
 func DescribeConsequence(q schema.Consequence) string {
+	if q.File != "" && q.Stake == schema.Deletes {
+		return "removes " + q.File
+	}
 	if q.File != "" {
 		return "changes " + q.File + ", which Claude Code may follow or run"
 	}

@@ -88,6 +88,8 @@ func (c *Config) Caveat(s schema.Setting, t Target) string {
 	r := c.Resolve(s)
 	l, saved := r.Layer(t)
 	switch {
+	case saved && l.Reason.Kind == HigherFile && jsonedit.Equal(l.Value, r.Value):
+		return "" // what the user wants is in force
 	case saved && l.Reason.Kind == HigherFile && r.From.Kind != 0: // that file loses too
 		return "the " + t.Scope.Title() + " value is overridden by " + r.Source() + ", which gives " + Summary(s, r.Value)
 	case saved && l.Reason.Kind == HigherFile && r.Value != nil:

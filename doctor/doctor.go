@@ -19,6 +19,7 @@ import (
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/paths"
+	"ccdial/internal/safefile"
 	"ccdial/permit/lint"
 )
 
@@ -30,11 +31,8 @@ type Subject struct {
 	Alone bool
 	// Folder, for a subject that is alone, is shaped like .claude and examined with its settings.
 	Folder string
-	// Coming lists the files that a change is yet to write. A script among them counts as sound,
-	// unless it is among NotExecutable too.
-	Coming, NotExecutable []string
-	// Going lists those that it is yet to remove. A script among them counts as missing.
-	Going []string
+	// Planned holds the files, other than settings, that a change is yet to write or remove.
+	Planned safefile.Overlay
 	// ViewedFrom is the folder from which findings name paths, if that is not the settings' own.
 	ViewedFrom string
 
@@ -137,7 +135,7 @@ type exam struct {
 // newSurvey starts an exam of each file that the subject is known to have.
 func newSurvey(subject Subject) *survey {
 	s := &survey{Subject: subject, examsByPath: map[string]*exam{}}
-	s.shared = cmp.Or(s.shared, &sharedWork{})
+	s.shared = cmp.Or(s.shared, &sharedWork{disk: items.Disk{Planned: s.Planned}})
 	s.inventory = sync.OnceValue(s.readItems)
 	s.plugins = sync.OnceValue(s.readPlugins)
 	for _, file := range s.Distinct() {

@@ -10,7 +10,6 @@ import (
 	"ccdial/config/items"
 	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
-	"ccdial/internal/safefile"
 	"ccdial/permit/policy"
 )
 
@@ -149,7 +148,7 @@ func (s *survey) examOf(scope items.Scope, path string) *exam {
 		return e
 	}
 	file := otherFile(path, nil)
-	if data, err := safefile.Read(path, items.MaxFileSize); err == nil {
+	if data, err := s.Planned.Read(path, items.MaxFileSize); err == nil {
 		file.Doc = jsonedit.Decode(path, data)
 	}
 	e := s.include(itemFile, file, nil)

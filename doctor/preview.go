@@ -5,6 +5,7 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/schema"
+	"ccdial/internal/safefile"
 )
 
 // A Forecast is what the doctor would say once a change was saved.
@@ -17,11 +18,8 @@ type Forecast struct {
 // editors that write learn what is wrong with a value, so that they need no checks of their own.
 func Preview(before Subject, after *config.Config) Forecast {
 	before.settingsOnly = true
-	changed := Subject{Config: after, Alone: before.Alone, Coming: before.Coming, settingsOnly: true}
-	changed.NotExecutable = before.NotExecutable
-	before.NotExecutable = nil
-	changed.Going = before.Going
-	before.Going = nil
+	changed := Subject{Config: after, Alone: before.Alone, Planned: before.Planned, settingsOnly: true}
+	before.Planned = safefile.Overlay{}
 	report := examine(changed)
 	return Forecast{before: before, all: slices.Concat(report.Findings, report.Notes)}
 }

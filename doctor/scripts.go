@@ -189,21 +189,12 @@ func (e *exam) judgeScript(s script) *failure {
 		return nil
 	}
 	needsExecuteBit := s.direct && !e.Platform.IsWindows()
-	if needsExecuteBit && slices.Contains(e.NotExecutable, path) {
-		return fails(e.Short(path)+" would not be executable", "run chmod +x on it in the source")
-	}
-	if slices.Contains(e.Coming, path) {
-		return nil
-	}
-	if slices.Contains(e.Going, path) {
-		return e.judgeUnopened(s, path, fs.ErrNotExist)
-	}
 	for ending := range strings.FieldsSeq(s.endings) {
-		if exists(path + ending) {
+		if e.Planned.Exists(path + ending) {
 			return nil
 		}
 	}
-	file, info, err := safefile.Open(path)
+	file, info, err := e.Planned.Open(path)
 	if err != nil {
 		return e.judgeUnopened(s, path, err)
 	}

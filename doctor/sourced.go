@@ -3,10 +3,8 @@ package doctor
 import (
 	"io/fs"
 	"path/filepath"
-	"slices"
 	"strings"
 
-	"ccdial/internal/safefile"
 	"ccdial/internal/text"
 )
 
@@ -17,7 +15,7 @@ func (e *exam) judgeSourced(path string) *failure {
 	if e.Platform.IsWindows() {
 		return nil
 	}
-	contents, _ := safefile.ReadText(path, maxSize) // a larger file is not followed
+	contents, _ := e.Planned.ReadText(path, maxSize) // a larger file is not followed
 	for line := range strings.Lines(strings.ReplaceAll(contents, `$(dirname "$0")`, filepath.Dir(path))) {
 		words := strings.Fields(line)
 		switch {
@@ -40,7 +38,7 @@ func (e *exam) judgeSourcedWord(word, line string) *failure {
 		return nil
 	}
 	path := e.brought(filepath.Clean(s.path))
-	if slices.Contains(e.Coming, path) || (exists(path) && !slices.Contains(e.Going, path)) {
+	if _, err := e.Planned.Stat(path); err == nil {
 		return nil
 	}
 	return e.judgeUnopened(script{written: word, path: s.path}, path, fs.ErrNotExist)

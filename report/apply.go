@@ -27,6 +27,8 @@ type Applied struct {
 
 	// Agreed says that the consequences have been shown already, or need not be.
 	Agreed bool `json:"-"`
+	// IsProfile says that the source is a profile.
+	IsProfile bool `json:"-"`
 }
 
 // NewApplied describes a change whose edits have been planned or committed.
@@ -66,7 +68,15 @@ func (a Applied) Lines() []rich.Line {
 		namedLines("Not taken from the profile, as a named set has it:", a.Yielded),
 		namedLines("Skipped, as it is masked in the source:", a.Skipped),
 		namedLines(extraHeading, a.Extra),
-		namedLines("From the source, but not working here:", a.Problems))
+		ProblemLines(a.Problems, a.IsProfile))
+}
+
+// ProblemLines lists what a source brings, and does not work here.
+func ProblemLines(problems []string, isProfile bool) []rich.Line {
+	if isProfile {
+		return namedLines("From the profile, but not working here:", problems)
+	}
+	return namedLines("From the source, but not working here:", problems)
 }
 
 // Cautions leaves out what the lines give as problems.

@@ -2,13 +2,12 @@ package report
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"ccdial/config"
 	"ccdial/config/profile"
 	"ccdial/config/schema"
-	"ccdial/config/sets"
-	"ccdial/config/store"
 	"ccdial/internal/human"
 	"ccdial/internal/rich"
 )
@@ -55,7 +54,7 @@ func NewProfiles(settings *config.Config) Profiles {
 			shortFolder: places.Tilde(saved.Dir),
 		}
 		if row.InUse {
-			row.Edited, _ = sets.Edited(store.Store{Config: settings}, sets.ProfileSet) // a switch reports it
+			row.Edited = profile.Edited(settings)
 		}
 		for _, m := range saved.Source.Settings.Fields() {
 			row.Settings = append(row.Settings, m.Name)
@@ -125,19 +124,34 @@ func (p Profile) Details(int) []rich.Line {
 	return rich.Facts(facts...)
 }
 
-// UnsavedLines names the edits that a switch would drop, if any, and says how to keep them.
-func UnsavedLines(places config.Places, names []string) []rich.Line {
-	if len(names) == 0 {
+// UnsavedLines names the edits that a switch would take back, if any, and says how to keep them.
+func UnsavedLines(places config.Places, unsaved profile.Unsaved) []rich.Line {
+	if unsaved.IsEmpty() {
 		return nil
 	}
-	return append(namedLines("The switch drops your edits to these, which no profile has:", names),
-		rich.Textf("To keep them, first run: %s", saveCommand(places)))
+	return slices.Concat(
+		namedLines("The switch puts back these, which you had removed:", unsaved.Removals),
+		namedLines("The switch drops your edits to these, which no profile has:", unsaved.Edits),
+		[]rich.Line{rich.Textf("To keep your version, first run: %s", saveCommand(places))})
 }
 
 // UnsavedCaution is [UnsavedLines] for a switch that is made without a question.
-func UnsavedCaution(places config.Places, names []string) string {
-	return "this drops your unsaved edits to " + fewNames(names) +
-		"; to keep them, run ccdial undo and then " + saveCommand(places)
+func UnsavedCaution(places config.Places, unsaved profile.Unsaved) string {
+	var effects []string
+	if unsaved.Removals != nil {
+		effects = append(effects, "puts back "+fewNames(unsaved.Removals)+", which you had removed")
+	}
+	if unsaved.Edits != nil {
+		effects = append(effects, "drops your unsaved edits to "+fewNames(unsaved.Edits))
+	}
+	return "this " + strings.Join(effects, ", and ") +
+		"; to keep your version, run ccdial undo and then " + saveCommand(places)
+}
+
+// OldProfileCaution is for a repair of something that the profile in use holds.
+func OldProfileCaution(places config.Places) string {
+	return "the profile " + profile.InUse(places) + " still has the faults, " +
+		"so a switch would bring them back; to keep the repairs, run " + saveCommand(places)
 }
 
 func saveCommand(places config.Places) string {

@@ -10,6 +10,7 @@ import (
 	"ccdial/config/schema"
 	"ccdial/config/sets"
 	"ccdial/config/setup"
+	"ccdial/config/store"
 	"ccdial/doctor"
 	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
@@ -51,9 +52,6 @@ func wayToWin(c *config.Config, s schema.Setting, t config.Target) string {
 	if layer.Standing != config.Overridden || !isByProject || t.Scope == schema.Local {
 		return ""
 	}
-	if jsonedit.Equal(layer.Value, r.Value) {
-		return ", which has the same value"
-	}
 	if why := c.WhyInactive(s, layer.Value); why.Kind != 0 {
 		return "; it would not count in any scope, as " + why.String()
 	}
@@ -93,20 +91,23 @@ func SourceProblems(
 	return append(problems, fileProblems(before, after, filepath.Dir(t.Path), source.Files)...)
 }
 
-// fileProblems gives the faults of those of a source's files that are in the folder already.
+// PlanProblems is [SourceProblems] for a plan that has not been saved.
+func PlanProblems(before *config.Config, plan store.Result, t config.Target, source sets.Source) []string {
+	subject := doctor.Subject{Config: before, Planned: plan.Overlay()}
+	return SourceProblems(subject, plan.After(before), t, source)
+}
+
+// fileProblems gives the faults of a source's files, once they are in the folder.
 func fileProblems(before doctor.Subject, after *config.Config, folder string, files []sets.File) []string {
 	brought := make(map[string]bool)
 	for _, file := range files {
 		brought[filepath.Join(folder, file.Path)] = true
 	}
-	for _, path := range before.Coming {
-		delete(brought, path)
-	}
 	if len(brought) == 0 {
 		return nil
 	}
 	var problems []string
-	for _, f := range doctor.Examine(doctor.Subject{Config: after, Coming: before.Coming}).Findings {
+	for _, f := range doctor.Examine(doctor.Subject{Config: after, Planned: before.Planned}).Findings {
 		if brought[f.File] && f.Effect != doctor.ExposedSecret {
 			problems = append(problems, findingCaveat(after.Places, f))
 		}

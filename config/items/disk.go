@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -28,6 +27,9 @@ const (
 // A Disk remembers what it has read, so that each file and folder is looked at once. It notices
 // no later change. The zero Disk is ready, and is safe for concurrent use.
 type Disk struct {
+	// Planned is read in place of the files that a change is yet to write or remove.
+	Planned safefile.Overlay
+
 	listings  memo[[]fs.DirEntry]
 	names     memo[bool]
 	folders   memo[bool]
@@ -76,25 +78,25 @@ func (d *Disk) Forget(dir string) {
 }
 
 func (d *Disk) list(dir string) []fs.DirEntry {
-	return d.listings.get(dir, func() []fs.DirEntry { return sortedEntries(dir) })
+	return d.listings.get(dir, func() []fs.DirEntry { return d.sortedEntries(dir) })
 }
 
 // sortedEntries returns a folder's entries by name. Of a larger folder it returns
 // maxFolderEntries and one.
-func sortedEntries(dir string) []fs.DirEntry {
-	entries, _ := safefile.List(dir, maxFolderEntries+1)
+func (d *Disk) sortedEntries(dir string) []fs.DirEntry {
+	entries := d.Planned.List(dir, maxFolderEntries+1)
 	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
 	return entries
 }
 
 // exists reports whether anything has the name, a link that leads nowhere included.
 func (d *Disk) exists(path string) bool {
-	return d.names.get(path, func() bool { return safefile.Exists(path) })
+	return d.names.get(path, func() bool { return d.Planned.Exists(path) })
 }
 
 func (d *Disk) isFolder(path string) bool {
 	return d.folders.get(path, func() bool {
-		info, err := os.Stat(path)
+		info, err := d.Planned.Stat(path)
 		return err == nil && info.IsDir()
 	})
 }
@@ -125,7 +127,7 @@ func (d *Disk) readMarkdown(path string, maxSize int64) markdownFile {
 	// One file may be read under two limits, as a skill and as an import.
 	key := path + "\x00" + strconv.FormatInt(maxSize, 10)
 	return d.markdown.get(key, func() markdownFile {
-		text, err := safefile.ReadText(path, maxSize)
+		text, err := d.Planned.ReadText(path, maxSize)
 		if err != nil {
 			return markdownFile{failure: ReadFailure(err)}
 		}
@@ -170,7 +172,7 @@ func (d *Disk) readPlainJSON(names ...string) *File {
 func (d *Disk) readJSON(scope Scope, names ...string) *File {
 	path := filepath.Join(names...)
 	file := d.jsonFiles.get(path, func() *File {
-		data, err := safefile.Read(path, MaxFileSize)
+		data, err := d.Planned.Read(path, MaxFileSize)
 		switch {
 		case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
 			return nil

@@ -1,7 +1,6 @@
 package items
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -39,7 +38,7 @@ func (r *reader) importFile(importer *Item, dir string, m mention) {
 		written = strings.TrimRight(written, ".,;:!?)")
 		path = paths.Abs(r.config.Home, dir, written)
 	}
-	info, err := os.Stat(path)
+	info, err := r.Planned.Stat(path)
 	isFile := err == nil && !info.IsDir()
 	real := r.real(path)
 	if r.instructions[real] != nil || (!isFile && !looksLikeFile(written)) {

@@ -48,7 +48,7 @@ func (r *reader) foldersWithItems() []string {
 	var found []string
 	queue := []string{r.config.Dir}
 	for i := 0; i < len(queue); i++ {
-		entries := sortedEntries(queue[i])
+		entries := r.sortedEntries(queue[i])
 		if i > 0 && slices.ContainsFunc(entries, isMark) {
 			found = append(found, queue[i])
 		}

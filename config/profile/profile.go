@@ -105,14 +105,38 @@ type Change struct {
 	edited []string // of the profile that a switch leaves
 }
 
-// Unsaved names the edits that no profile has, and that a switch drops. Plan its Edits first.
-func (c Change) Unsaved() []string {
+// Unsaved names the edits that no profile has, and that a switch takes back.
+type Unsaved struct {
+	Removals []string // what the user has removed, and the switch puts back
+	Edits    []string // the others
+}
+
+// IsEmpty reports whether the switch takes back nothing.
+func (u Unsaved) IsEmpty() bool { return len(u.Removals)+len(u.Edits) == 0 }
+
+// Unsaved returns what a switch takes back. Plan its Edits first.
+func (c Change) Unsaved() (unsaved Unsaved) {
 	kept := c.Kept()
-	names := slices.DeleteFunc(slices.Concat(c.edited, c.Replaced()), func(name string) bool {
-		return slices.Contains(kept, name)
-	})
+	added := c.Added()
+	names := slices.Concat(c.edited, c.Replaced())
 	slices.Sort(names)
-	return slices.Compact(names)
+	for _, name := range slices.Compact(names) {
+		if slices.Contains(added, name) {
+			unsaved.Removals = append(unsaved.Removals, name)
+		} else if !slices.Contains(kept, name) {
+			unsaved.Edits = append(unsaved.Edits, name)
+		}
+	}
+	return unsaved
+}
+
+// Edited names what has been changed or removed of the profile in use, and not saved.
+func Edited(c *config.Config) []string {
+	if InUse(c.Places) == "" {
+		return nil
+	}
+	names, _ := sets.Edited(store.Store{Config: c}, sets.ProfileSet) // a switch reports the error
+	return names
 }
 
 // newChange makes a set the machine's profile.

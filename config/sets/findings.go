@@ -57,6 +57,11 @@ func (c *Change) Replaced(only ...Area) []string {
 	return c.names(func(o outcome) []store.Leaf { return o.replaced }, only...)
 }
 
+// Added names what the sets bring, and the scope did not have.
+func (c *Change) Added() []string {
+	return c.names(func(o outcome) []store.Leaf { return o.added })
+}
+
 // Yielded names what a profile does not bring, because a set has another value for it.
 func (c *Change) Yielded() []string {
 	return c.names(func(o outcome) []store.Leaf { return o.yielded })

@@ -82,7 +82,7 @@ func (s Source) moves(places config.Places, target config.Target) (all moves) {
 	if target.Scope == schema.User {
 		add(s.Origin.ClaudeDir, places.ClaudeDir)
 		if places.ClaudeDir != filepath.Join(places.Home, ".claude") {
-			for _, home := range []string{"~", "$HOME", "${HOME}"} {
+			for _, home := range homeSpellings {
 				add(home+"/.claude", places.ClaudeDir)
 			}
 		}

@@ -18,6 +18,7 @@ import (
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/paths"
 	"ccdial/internal/safefile"
+	"ccdial/internal/shell"
 )
 
 const (
@@ -33,12 +34,11 @@ const (
 var (
 	carriedFolders = [...]string{"rules", "skills", "agents", "commands", "output-styles", "hooks", "scripts"}
 	carriedFiles   = [...]string{instructions, "keybindings.json"}
-	// Another file at the top is carried if it is Markdown or a script, and something names it.
-	scriptExtensions = [...]string{".sh", ".bash", ".zsh", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".ps1"}
-	litter           = [...]string{".git", ".DS_Store", "__pycache__"}
+	litter         = [...]string{".git", ".DS_Store", "__pycache__"}
 )
 
-// isCarried reports whether a source may have a file at this path.
+// isCarried reports whether a source may have a file at this path. Markdown or a script at the
+// top is carried only if something names it.
 func isCarried(name string) bool {
 	if !fs.ValidPath(name) || !filepath.IsLocal(name) || strings.ContainsAny(name, "\\\x00") {
 		return false
@@ -47,7 +47,7 @@ func isCarried(name string) bool {
 	if len(steps) > 1 {
 		return slices.Contains(carriedFolders[:], steps[0]) && !slices.ContainsFunc(steps, isLitter)
 	}
-	return slices.Contains(carriedFiles[:], name) || isMarkdown(name) || hasScriptExtension(name)
+	return slices.Contains(carriedFiles[:], name) || isMarkdown(name) || isScript(name)
 }
 
 func isLitter(name string) bool {
@@ -56,9 +56,7 @@ func isLitter(name string) bool {
 
 func isMarkdown(name string) bool { return strings.EqualFold(path.Ext(name), ".md") }
 
-func hasScriptExtension(name string) bool {
-	return slices.Contains(scriptExtensions[:], strings.ToLower(path.Ext(name)))
-}
+func isScript(name string) bool { return shell.HasScriptEnding(strings.ToLower(name)) }
 
 // check refuses a source that would write where it may not, or more than can be undone.
 func (s Source) check() error {

@@ -52,6 +52,7 @@ func (l layout) values(root *jsonedit.Value) map[string]*jsonedit.Value {
 type outcome struct {
 	holdings map[string][]Holding // afterwards, by set
 	kept     []store.Leaf         // no longer in their set, but edited since it put them there
+	added    []store.Leaf         // that the scope did not have
 	replaced []store.Leaf         // the user's own, or edited, as they were
 	yielded  []store.Leaf         // of a profile, where a set has another value
 	skipped  []store.Leaf         // masked in the source
@@ -67,7 +68,7 @@ func (c *Change) applySets(l layout, root *jsonedit.Value) (*jsonedit.Value, err
 	}
 	for _, set := range c.sets {
 		a := newApplication(l, set, c.part(set.Source, l.area), &out)
-		a.notesFound = CheckName(set.Name) == nil
+		a.notesFound = set.Name != ""
 		a.claims = set.Name == ProfileSet || (c.target.Scope == schema.Project && CheckName(set.Name) == nil)
 		a.spares = c.spared(set, l.area)
 		before := l.values(root)
@@ -135,7 +136,9 @@ func newApplication(l layout, set Set, part *jsonedit.Value, out *outcome) appli
 		shares := name != ProfileSet && set.Adopted == nil
 		for _, h := range out.holdings[name] {
 			if name == set.Name {
-				a.held[h.Key()] = h
+				if set.Adopted == nil || !h.WasFound() {
+					a.held[h.Key()] = h
+				}
 			} else if shares && (set.Name != ProfileSet || !isProviderValue(h.Leaf)) {
 				a.shared[h.Key()] = h
 			}
@@ -271,7 +274,9 @@ func (a application) takeStock(before map[string]*jsonedit.Value, root *jsonedit
 			h = a.shared[key]
 			isHeld = true
 		}
-		if old != nil && !isSame && !jsonedit.Equal(old, h.Value) {
+		if old == nil {
+			a.added = append(a.added, leaf)
+		} else if !isSame && !jsonedit.Equal(old, h.Value) {
 			a.replaced = append(a.replaced, store.Leaf{Path: leaf.Path, Value: old, InList: leaf.InList})
 		}
 		switch {

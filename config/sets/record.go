@@ -41,6 +41,9 @@ type Holding struct {
 	Was *jsonedit.Value `json:"was,omitempty"` // what it replaced, which comes back when it goes
 }
 
+// WasFound reports whether the entry was there before the set, and so outlasts it.
+func (h Holding) WasFound() bool { return jsonedit.Equal(h.Was, h.Value) }
+
 // A record is what one set holds in one scope.
 type record struct {
 	Version  int                `json:"version"`

@@ -16,16 +16,19 @@ func (s Source) Relocated(places config.Places, folder string) Source {
 	mentions := s.Settings.String() + s.Servers.String()
 	var all moves
 	add := func(from, to string) {
-		if from != to && strings.Contains(mentions, from) {
+		if from != to {
 			all = append(all, move{from, to})
 		}
 	}
 	for _, file := range s.Files {
+		if !strings.Contains(mentions, path.Base(file.Path)) {
+			continue
+		}
 		named := filepath.Join(folder, file.Path)
 		for _, here := range []string{named, paths.Real(named)} {
 			add(filepath.ToSlash(here), path.Join(s.Origin.ClaudeDir, file.Path))
 			if inHome, ok := paths.Inside(places.Home, here); ok {
-				for _, home := range []string{"~", "$HOME", "${HOME}"} {
+				for _, home := range homeSpellings {
 					add(path.Join(home, filepath.ToSlash(inHome)), path.Join(home, ".claude", file.Path))
 				}
 			}

@@ -75,7 +75,7 @@ func (f File) risks() (all []config.Risk) {
 	add := func(kind config.RiskKind, what string) { all = append(all, config.Risk{Kind: kind, What: what}) }
 	if !isMarkdown(f.Path) {
 		top, _, _ := strings.Cut(f.Path, "/")
-		if f.Executable || hasScriptExtension(f.Path) || top == "hooks" || top == "scripts" {
+		if f.Executable || isScript(f.Path) || top == "hooks" || top == "scripts" {
 			add(config.Runs, "the script "+f.Path)
 		}
 		return all

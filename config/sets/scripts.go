@@ -18,19 +18,20 @@ import (
 	"ccdial/internal/safefile"
 )
 
+// homeSpellings are the ways in which a command may write the home folder.
+var homeSpellings = [...]string{"~", "$HOME", "${HOME}", `"$HOME"`, `"${HOME}"`}
+
 // spellings lists the ways in which a command may write a User scope's folder.
 func spellings(places config.Places, folder string) []string {
 	all := []string{filepath.ToSlash(folder)}
-	add := func(variable, rest string) {
-		for _, start := range []string{"$" + variable, "${" + variable + "}"} {
-			all = append(all, start+rest, `"`+start+`"`+rest)
+	if inHome, ok := paths.Inside(places.Home, folder); ok {
+		for _, home := range homeSpellings {
+			all = append(all, home+"/"+filepath.ToSlash(inHome))
 		}
 	}
-	if inHome, ok := paths.Inside(places.Home, folder); ok {
-		all = append(all, "~/"+filepath.ToSlash(inHome))
-		add("HOME", "/"+filepath.ToSlash(inHome))
+	for _, variable := range []string{"$CLAUDE_CONFIG_DIR", "${CLAUDE_CONFIG_DIR}"} {
+		all = append(all, variable, `"`+variable+`"`)
 	}
-	add("CLAUDE_CONFIG_DIR", "")
 	return all
 }
 

@@ -40,8 +40,12 @@ func (s Store) Consequences(r Result) []schema.Consequence {
 		if change.Plain != nil {
 			// Whoever makes such an edit has to ask, but an undo shows nothing beforehand.
 			isDeparture := change.isMove() && change.After == nil
+			stake := schema.Runs
+			if change.After == nil {
+				stake = schema.Deletes
+			}
 			if r.isUndo && !isDeparture {
-				all = append(all, schema.Consequence{Stake: schema.Runs, File: s.Config.Short(change.Path)})
+				all = append(all, schema.Consequence{Stake: stake, File: s.Config.Short(change.Path)})
 			}
 			continue
 		}

@@ -32,10 +32,19 @@ type Plain struct {
 	Counterpart string `json:"counterpart,omitempty"`
 }
 
-// EndsNotExecutable reports whether the change gives its file a mode without an execute bit.
-func (c Change) EndsNotExecutable() bool {
-	setsMode := c.Plain != nil && (c.Before == nil || c.Plain.OldMode != 0)
-	return setsMode && c.Plain.Mode&0o111 == 0
+// Overlay returns the files other than settings as a plan would leave them.
+func (r Result) Overlay() (planned safefile.Overlay) {
+	for _, c := range r.Changes {
+		if c.Plain == nil || c.isRecord() {
+			continue
+		}
+		mode := c.Plain.Mode
+		if info, err := os.Stat(c.Path); err == nil && !c.changesMode() {
+			mode = info.Mode()
+		}
+		planned.Put(c.Path, c.After, mode)
+	}
+	return planned
 }
 
 // WriteFile is [Rewrite] for a file that is not settings. The scope says whose it is.

@@ -56,7 +56,7 @@ func Remove(s store.Store, f *config.File, all bool, presets ...Preset) (Change,
 	for _, p := range presets {
 		held := change.Held(p.setName(), sets.Settings)
 		for _, r := range p.everyRule() {
-			isIt := func(h sets.Holding) bool { return h.Key() == r.leaf().Key() }
+			isIt := func(h sets.Holding) bool { return h.Key() == r.leaf().Key() && !h.WasFound() }
 			if !all && present.rules[r] && !slices.ContainsFunc(held, isIt) {
 				removal.Kept = append(removal.Kept, r)
 			}

@@ -131,6 +131,8 @@ func proposeSwitch(planner store.Store, name string) (proposal workspace.Proposa
 	saved := report.NewSaved(places, proposal.Plan, true, report.Masked)
 	applied := report.NewApplied(report.Save{Saved: saved}, change.Change, proposal.Plan)
 	applied.Set = name
+	applied.IsProfile = true
+	applied.Problems = report.PlanProblems(planner.Config, proposal.Plan, after.UserFile(), chosen.Source)
 	proposal.Intro = append(proposal.Intro, applied.Lines()...)
 	return proposal, nil
 }

@@ -62,24 +62,24 @@ func (w *Workspace) Write(host widget.Host, write Writer, done Done) {
 	w.enqueue(save{host: host, write: write, done: done, stakes: stakesOfAnySave})
 }
 
-// Undo takes back a history entry, and names the values that changed. An id of 0 means the newest
-// change.
+// Undo takes back a history entry, and names the values that changed. An id of 0 means ccdial's own
+// newest change, and takes a yes if a newer one by someone else would stay.
 func (w *Workspace) Undo(host widget.Host, id int) {
 	var entry store.Entry
-	var newer []store.Entry
-	isChosen := id != 0
 	undo := func(s store.Store) (store.Result, error) {
 		var err error
 		entry, err = s.Undoable(id)
 		if err != nil {
 			return store.Result{}, err
 		}
+		isChosen := id != 0
 		id = entry.ID // a yes is for this entry, whatever has been saved meanwhile
-		result, err := s.Undo(entry)
 		if !isChosen {
-			newer = s.OutsideSince(id)
+			if newer := s.OutsideSince(id); newer != nil {
+				return store.Result{}, &passedOverError{entry, newer}
+			}
 		}
-		return result, err
+		return s.Undo(entry)
 	}
 	done := func(result store.Result, err error) {
 		if err != nil {
@@ -87,10 +87,6 @@ func (w *Workspace) Undo(host widget.Host, id int) {
 			return
 		}
 		message := "Undid: " + entry.Title
-		if newer != nil {
-			host.Warn(message + " · a newer outside change stays; see History")
-			return
-		}
 		if values := store.Describe(result.Differences()); values != "" {
 			message += " · " + values
 		}
