@@ -22,6 +22,8 @@ type Review struct {
 	Risks  []Risk       `json:"risks"`
 	Unread []UnreadFile `json:"unread"`
 
+	Covered []CoveredRule `json:"covered,omitempty"`
+
 	places config.Places
 	view   ReviewView
 }
@@ -63,6 +65,13 @@ type UnreadFile struct {
 	Reason string `json:"reason"`
 }
 
+// A CoveredRule is one that a branch has replaced with a wider one. It is no risk.
+type CoveredRule struct {
+	File string `json:"file"`
+	Rule string `json:"rule"`
+	By   string `json:"by"`
+}
+
 // NewReview returns the result for a report.
 func NewReview(places config.Places, found review.Report, view ReviewView) Review {
 	places.Dir = found.Root
@@ -83,6 +92,9 @@ func NewReview(places config.Places, found review.Report, view ReviewView) Revie
 	}
 	for _, unread := range found.Unread {
 		r.Unread = append(r.Unread, UnreadFile{mask(unread.File), mask(unread.Reason)})
+	}
+	for _, gone := range found.Covered {
+		r.Covered = append(r.Covered, CoveredRule{mask(gone.File), mask(gone.Rule), mask(gone.By)})
 	}
 	return r
 }
@@ -135,6 +147,10 @@ func (r Review) Lines() []rich.Line {
 	}
 	for _, unread := range r.Unread {
 		lines = append(lines, r.UnreadLine(unread), nil)
+	}
+	for _, gone := range r.Covered {
+		words := r.places.Short(gone.File) + ": " + gone.Rule + " is now covered by " + gone.By
+		lines = append(lines, rich.Line{rich.Label("note", riskIndent), rich.Plain(asWritten(words))}, nil)
 	}
 	if r.view.GitHub {
 		lines = append(lines, r.annotations()...)

@@ -262,9 +262,24 @@ func (w *stakeWalk) compareHooks(path []string, from, to *jsonedit.Value) {
 			w.found = append(w.found, q)
 		}
 	}
+	if event.Guard {
+		w.found = append(w.found, lostHooks(path, added, removed)...)
+	}
+}
+
+// LostHooks lists the hooks of an event that go or do less, between two settings files.
+// [Catalogue.Consequences] has these only for the events that guard a call.
+func LostHooks(event string, from, to *jsonedit.Value) []Consequence {
+	path := []string{"hooks", event}
+	before := handlers(from.Get(path...))
+	after := handlers(to.Get(path...))
+	return lostHooks(path, missingFrom(before, after), missingFrom(after, before))
+}
+
+func lostHooks(path []string, added, removed []entry) (lost []Consequence) {
 	later := byAction(added)
 	for _, h := range removed {
-		q := Consequence{Stake: Protects, Path: path, Event: event.Name, Value: h.value}
+		q := Consequence{Stake: Protects, Path: path, Event: path[len(path)-1], Value: h.value}
 		next, isEdited := later[Identify(h.value, HookIdentity)]
 		if isEdited && next.matcher != h.matcher {
 			q.noteEdit(h, next)
@@ -274,10 +289,11 @@ func (w *stakeWalk) compareHooks(path []string, from, to *jsonedit.Value) {
 			q.Weakened = weakening(h.value, next.value)
 		}
 		stillGuards := isInPlace && q.Weakened == ""
-		if event.Guard && !stillGuards {
-			w.found = append(w.found, q)
+		if !stillGuards {
+			lost = append(lost, q)
 		}
 	}
+	return lost
 }
 
 func byAction(hooks []entry) map[string]entry {

@@ -29,7 +29,7 @@ func (r *reviewer) hook(from origin, eventName string, group, handler *jsonedit.
 	risk := Risk{Kind: Runs, Subject: eventName + " hook", Route: event.Route(), terms: handler.Key()}
 	risk.Part = "hook"
 	risk.Name = eventName
-	risk.isGuard = event.Guard
+	risk.isGuard = event.Guard || (event.Blocks != "" && !schema.RunsInBackground(handler))
 	if matcher := group.Get("matcher").Str(); matcher != "" && !event.IgnoresMatcher {
 		risk.Subject += " on " + matcher
 		risk.Name += " " + matcher

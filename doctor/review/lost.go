@@ -12,6 +12,8 @@ import (
 	"ccdial/config/rule"
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
+	"ccdial/permit"
+	"ccdial/permit/policy"
 )
 
 // lostSettings lists the deny rules, guards and switches that earlier settings files had.
@@ -33,10 +35,11 @@ func (r *reviewer) lostSettings(earlier Report) {
 				r.add(from, issue.Value, Risk{Kind: Grants, Subject: subject, Value: issue.Error(), Route: route})
 			}
 		}
+		coverage := permit.NewCoverage(restrictionsOf(file))
 		// What the file states itself has been listed already.
-		for _, q := range catalogue.Consequences(nil, old.Value, file.Value) {
+		for _, q := range r.changes(old.Value, file.Value) {
 			isGone := q.Stake == schema.Protects || (q.Stake == schema.Grants && q.Value == nil)
-			if !isGone {
+			if !isGone || r.noteCover(file.Path, q, coverage) {
 				continue
 			}
 			risk := Risk{
@@ -59,11 +62,60 @@ func (r *reviewer) lostSettings(earlier Report) {
 	}
 }
 
+// changes returns the consequences between two versions of a file, with the loss of a hook that
+// can stop something other than a call, such as a prompt.
+func (r *reviewer) changes(old, settings *jsonedit.Value) []schema.Consequence {
+	catalogue := r.config.Catalogue
+	changes := catalogue.Consequences(nil, old, settings)
+	stopsNothing := func(q schema.Consequence) bool { return schema.RunsInBackground(q.Value) }
+	for _, event := range catalogue.Events {
+		if event.Blocks != "" && !event.Guard {
+			lost := schema.LostHooks(event.Name, old, settings)
+			changes = append(changes, slices.DeleteFunc(lost, stopsNothing)...)
+		}
+	}
+	return changes
+}
+
+// restrictionsOf returns the ask and deny rules of a file.
+func restrictionsOf(file *config.File) []permit.Entry {
+	var rules []rule.Rule
+	for _, list := range []rule.List{rule.Ask, rule.Deny} {
+		for _, text := range file.Value.Get(policy.ListPath(list)...).Strings() {
+			if parsed, err := rule.Parse(text, list); err == nil {
+				rules = append(rules, parsed)
+			}
+		}
+	}
+	return permit.Unsaved(rules...)
+}
+
+// noteCover reports whether what has gone is a rule that another stands in for, and lists it if so.
+func (r *reviewer) noteCover(file string, gone schema.Consequence, coverage *permit.Coverage) bool {
+	for _, list := range []rule.List{rule.Ask, rule.Deny} {
+		parsed, err := rule.Parse(gone.Value.Str(), list)
+		if err != nil || !slices.Equal(gone.Path, policy.ListPath(list)) {
+			continue
+		}
+		for by := range coverage.Of(&permit.Entry{Rule: parsed}) {
+			if by.Caveat == "" {
+				r.Covered = append(r.Covered, CoveredRule{
+					File: file,
+					Rule: list.String() + " " + parsed.Text,
+					By:   by.List.String() + " " + by.Text,
+				})
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // newExemptions lists each rule such as Read(!a) that has come to stand after an earlier
 // revision's rule, and so can take files out of it.
 func (r *reviewer) newExemptions(from origin, old, settings *jsonedit.Value) {
 	for _, list := range []rule.List{rule.Deny, rule.Ask} {
-		path := []string{"permissions", list.String()}
+		path := policy.ListPath(list)
 		lastPlace := map[string]int{} // in the old list, from 1
 		for i, entry := range old.Get(path...).List() {
 			lastPlace[entry.Str()] = i + 1

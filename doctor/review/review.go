@@ -53,7 +53,7 @@ type Risk struct {
 	// folder and those above it.
 	Folder string
 
-	isGuard bool   // it is a hook that can stop a call
+	isGuard bool   // it is a hook that can stop a call, a prompt or the end of a turn
 	terms   string // what else decides its effect, so that a change of that counts as new
 }
 
@@ -63,11 +63,20 @@ type Unread struct {
 	Reason string
 }
 
+// A CoveredRule is gone from a file, in which another one now does all that it did.
+type CoveredRule struct {
+	File     string
+	Rule, By string // each with its list: "deny Bash(rm *)"
+}
+
 // A Report is the outcome of a review.
 type Report struct {
 	Root   string // the folder that was searched
 	Risks  []Risk // gravest first
 	Unread []Unread
+
+	// Covered has the deny and ask rules that a branch has replaced with wider ones.
+	Covered []CoveredRule
 
 	settings []*config.File
 	sources  []string // the other files that were read, or looked for
