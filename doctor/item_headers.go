@@ -75,6 +75,9 @@ func (f *itemFault) judgeLostHeader() bool {
 		f.Loses = "the model never gets that text"
 		f.Fix = "delete the first --- line, or write each field as name: value"
 		f.note = f.item.Kind == items.Memory
+	case items.StrayCharacter:
+		f.weighLostFields(0)
+		f.Fix = "save it as plain text, with LF line ends and without that character"
 	case items.BrokenHeader:
 		f.weighLostFields(0)
 		f.Fix = "put the value in double quotes, on one line"

@@ -52,7 +52,8 @@ func judgeOf(reason items.Reason) itemJudge {
 
 	case items.NoHeader:
 		return (*itemFault).judgeHeaderless
-	case items.HeaderNotFirst, items.HeaderNotClosed, items.BrokenHeader, items.TextAsHeader:
+	case items.HeaderNotFirst, items.HeaderNotClosed, items.BrokenHeader, items.TextAsHeader,
+		items.StrayCharacter:
 		return (*itemFault).judgeLostHeader
 	case items.HeaderCutShort:
 		return (*itemFault).judgeCutHeader

@@ -22,6 +22,7 @@ const (
 const (
 	fence         = "---"
 	byteOrderMark = "\ufeff"
+	loneCR        = "a CR without an LF"
 )
 
 // Markdown is a file with an optional YAML header, as Claude Code reads it.
@@ -45,7 +46,8 @@ type Markdown struct {
 func ParseMarkdown(path, contents string) Markdown {
 	text := strings.TrimPrefix(contents, byteOrderMark)
 	m := Markdown{Text: text, Body: text, BodyLine: 1}
-	m.IsGarbled = strings.Contains(text, "\x00") || !utf8.ValidString(text)
+	// UTF-16 has a NUL byte beside each plain letter. A stray one does the rest no harm.
+	m.IsGarbled = !utf8.ValidString(text) || strings.Count(text, "\x00") > len(text)/4
 	firstLine, rest, _ := strings.Cut(text, "\n")
 	if !isFence(firstLine) {
 		m.HeaderFault = lateHeader(text)
@@ -60,6 +62,10 @@ func ParseMarkdown(path, contents string) Markdown {
 	m.Body = strings.TrimLeftFunc(body, unicode.IsSpace)
 	m.BodyLine = 1 + strings.Count(text[:len(text)-len(m.Body)], "\n")
 
+	if before, _, hasNUL := strings.Cut(header, "\x00"); hasNUL {
+		m.HeaderFault = Cause{Reason: StrayCharacter, Line: 2 + strings.Count(before, "\n"), Subject: "a NUL byte"}
+		return m
+	}
 	root, err := parseHeader(header)
 	if err == nil {
 		doc := &jsonedit.Document{Name: path, Text: text}
@@ -70,7 +76,7 @@ func ParseMarkdown(path, contents string) Markdown {
 		m.HeaderFault = brokenHeader(header, err)
 	case m.Header == nil && root != nil:
 		m.HeaderFault = Cause{Reason: TextAsHeader, Line: 2}
-	case header != "" && !strings.HasSuffix(header, "\n"):
+	case header != "" && !strings.HasSuffix(header, "\n") && !strings.HasSuffix(header, "\r"):
 		m.HeaderFault = Cause{Reason: HeaderCutShort, Line: 2 + strings.Count(header, "\n")}
 	}
 	return m
@@ -92,7 +98,10 @@ func isFence(line string) bool { return strings.TrimRightFunc(line, unicode.IsSp
 // lateHeader finds what was meant as a header a few lines into a file.
 func lateHeader(text string) Cause {
 	if strings.HasPrefix(text, fence+"\r") {
-		return Cause{Reason: BrokenHeader, Line: 1, Subject: "its lines end in CR alone"}
+		return Cause{Reason: StrayCharacter, Line: 1, Subject: loneCR}
+	}
+	if strings.HasPrefix(text, byteOrderMark) && strings.HasPrefix(strings.TrimLeft(text, byteOrderMark), fence) {
+		return Cause{Reason: StrayCharacter, Line: 1, Subject: "a second byte order mark"}
 	}
 	const linesToSearch = 5
 	lines := strings.SplitN(text, "\n", linesToSearch+2)
@@ -220,6 +229,9 @@ func brokenHeader(header string, err error) Cause {
 		}
 		field := strings.Join(lines[start:end], "\n")
 		if _, fieldErr := parseHeader(field); fieldErr != nil {
+			if before, _, hasCR := strings.Cut(strings.ReplaceAll(field+"\n", "\r\n", "\n"), "\r"); hasCR {
+				return Cause{Reason: StrayCharacter, Line: 2 + start + strings.Count(before, "\n"), Subject: loneCR}
+			}
 			cause.Subject = yamlMessage(fieldErr)
 			index, mended := mendField(lines[start:end])
 			cause.Line = 2 + start + index

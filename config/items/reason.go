@@ -89,6 +89,7 @@ const (
 	HeaderNotFirst
 	HeaderNotClosed
 	BrokenHeader // Meant is the line in quotes, if that mends it
+	StrayCharacter
 	MissingField
 	NotAString
 	BadName
@@ -312,6 +313,8 @@ var reasons = [...]struct {
 		words: "its header has no closing ---"},
 	BrokenHeader: {id: "broken-header", state: NotLoaded,
 		words: "its header is not valid YAML: {subject}"},
+	StrayCharacter: {id: "stray-character", state: NotLoaded,
+		words: "{subject} keeps its header from being read"},
 	MissingField: {id: "missing-field", state: NotLoaded,
 		words: "its header has no {subject}"},
 	NotAString: {id: "not-a-string", state: NotLoaded,
