@@ -31,6 +31,10 @@ func (opts *pluginOptions) changePlugins(
 	case plugin.AddMarketplace:
 		change.Scope = cmp.Or(change.Scope, schema.User)
 	case plugin.UpdateMarketplace:
+		if !a.shared.json {
+			update := report.NewMarketplaceUpdate(a.loaded)
+			defer func() { a.out.print(update.After(config.Load(manager.Places))...) }()
+		}
 		if change.Name == "" {
 			return updateMarketplaces(ctx, a, manager)
 		}

@@ -54,3 +54,32 @@ func (u *PluginUpdate) After(c *config.Config) []rich.Line {
 	}
 	return pluginSection("Runs from the next session, new or changed", runs)
 }
+
+// A MarketplaceUpdate tells what fetching a marketplace again makes the installed plugins run.
+// An entry can declare hooks and servers, which earlier releases take from the newest listing.
+type MarketplaceUpdate struct {
+	seen map[string]map[string]bool // by plugin
+}
+
+// NewMarketplaceUpdate notes what the plugins run before the update.
+func NewMarketplaceUpdate(c *config.Config) MarketplaceUpdate {
+	u := MarketplaceUpdate{seen: map[string]map[string]bool{}}
+	u.After(c)
+	return u
+}
+
+// After lists what is new or changed in each plugin, or returns nil.
+func (u MarketplaceUpdate) After(c *config.Config) (lines []rich.Line) {
+	for _, info := range items.ReadPlugins(c).All {
+		if !info.Loads() {
+			continue
+		}
+		if u.seen[info.ID] == nil {
+			u.seen[info.ID] = map[string]bool{}
+		}
+		if runs := NewPluginContents(c, info).unseenRuns(u.seen[info.ID]); runs != nil {
+			lines = append(lines, pluginSection(info.ID+" runs from the next session, new or changed", runs)...)
+		}
+	}
+	return lines
+}

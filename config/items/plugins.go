@@ -50,6 +50,8 @@ type Installation struct {
 	Path    string
 	Version string
 	Project string
+
+	declared *jsonedit.Value // see [Installation.entry]
 }
 
 // Cause returns why the plugin does not load, or the zero Cause.
@@ -157,10 +159,29 @@ func installationsHere(c *config.Config, records *jsonedit.Value) (here []Instal
 				Path:    record.Get("installPath").Str(),
 				Version: record.Get("version").Str(),
 				Project: project,
+
+				declared: record.Get("entryDeclarations"),
 			})
 		}
 	}
 	return here
+}
+
+// entry returns a marketplace's entry as it counts for this copy. Recent releases record the hooks
+// and servers that it declared at the time, and go by those. Earlier ones follow the marketplace.
+func (i Installation) entry(listed *jsonedit.Value) *jsonedit.Value {
+	if i.declared == nil || listed == nil {
+		return listed
+	}
+	for _, key := range []string{"hooks", "mcpServers"} {
+		switch recorded := i.declared.Get(key); {
+		case recorded == nil && listed.Get(key) != nil:
+			listed = listed.Without(key)
+		case !jsonedit.Equal(recorded, listed.Get(key)):
+			listed = listed.With(recorded, key)
+		}
+	}
+	return listed
 }
 
 // oneOrMany returns the entries of a list, or any other value as a list of one.
@@ -189,6 +210,8 @@ func (p *Plugins) fromMarketplace(
 		// Such a plugin loads once it is enabled, installed or not.
 		if market.isReadInPlace() {
 			plugin.Dir = cmp.Or(market.folderOf(plugin.Entry), plugin.Dir)
+		} else if installations != nil {
+			plugin.Entry = installations[0].entry(plugin.Entry)
 		}
 	}
 
@@ -276,6 +299,7 @@ func (p *Plugins) Recorded(id string, scope Scope) *PluginInfo {
 	for _, record := range installationsHere(p.config, records) {
 		if record.Scope == scope && filepath.IsAbs(record.Path) {
 			plugin.Dir = record.Path
+			plugin.Entry = record.entry(plugin.Entry)
 			plugin.readManifest()
 			break
 		}

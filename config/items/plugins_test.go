@@ -53,3 +53,29 @@ func TestVariablesAreFilledIn(t *testing.T) {
 		t.Errorf("unset: got %v", server.Unset)
 	}
 }
+
+func TestAnInstalledPluginKeepsTheServersThatWereRecorded(t *testing.T) {
+	for recorded, want := range map[string][]string{
+		``: {"new"},
+		`, "entryDeclarations": {"strict": true}`:                          nil,
+		`, "entryDeclarations": {"mcpServers": {"s": {"command": "old"}}}`: {"old"},
+	} {
+		c := recording{Files: map[string]string{
+			"home/.claude/settings.json": `{"enabledPlugins": {"a@m": true}}`,
+			"home/.claude/plugins/known_marketplaces.json": `{"m": {"installLocation": "/home/user/m",
+				"source": {"source": "github", "repo": "a/m"}}}`,
+			"home/.claude/plugins/installed_plugins.json": `{"version": 2, "plugins": {"a@m": [
+				{"scope": "user", "installPath": "/home/user/a"` + recorded + `}]}}`,
+			"home/m/.claude-plugin/marketplace.json": `{"name": "m", "owner": {"name": "o"}, "plugins": [
+				{"name": "a", "source": "./a", "mcpServers": {"s": {"command": "new"}}}]}`,
+			"home/a/README.md": "",
+		}}.load(t)
+		var got []string
+		for _, server := range items.ReadServers(c).All {
+			got = append(got, server.CommandLine()...)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("with %q: got %q, want %q", recorded, got, want)
+		}
+	}
+}

@@ -41,9 +41,16 @@ func (t *PluginsTab) apply(change plugin.Change, done func(error)) {
 	var outcome plugin.Outcome
 	var fetched []rich.Line
 	t.ws.Write(t.host, func(s store.Store) (_ store.Result, err error) {
+		var listNew func(*config.Config) []rich.Line
+		switch change.Verb {
+		case plugin.Update:
+			listNew = update.After
+		case plugin.UpdateMarketplace:
+			listNew = report.NewMarketplaceUpdate(s.Config).After
+		}
 		outcome, err = t.manager.Apply(ctx, s, change)
-		if err == nil && change.Verb == plugin.Update {
-			fetched = update.After(config.Load(t.manager.Places))
+		if err == nil && listNew != nil {
+			fetched = listNew(config.Load(t.manager.Places))
 		}
 		return outcome.Result, err
 	}, func(_ store.Result, err error) {
