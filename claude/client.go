@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -35,7 +36,8 @@ type Client struct {
 	cancel  context.CancelFunc
 	running sync.WaitGroup // work that Close must wait for
 
-	starts starts
+	starts       starts
+	wantsServers atomic.Bool // see [Client.Do]
 
 	watchCleanup sync.Once
 	cleanupSince time.Time // when the first process started
@@ -189,8 +191,18 @@ func (c *Client) connect(ctx context.Context) (*session, error) {
 
 func (c *Client) open(s *session, extra []string) {
 	defer close(s.ready)
-	s.folder = c.survey(c.dir)
+	s.folder = c.sharedFolder()
 	s.child, s.info, s.err = c.initialize(c.closing, s.folder, &c.Questions, extra...)
+}
+
+// sharedFolder says how the shared child would be started now.
+func (c *Client) sharedFolder() Folder {
+	folder := c.survey(c.dir)
+	if !c.wantsServers.Load() {
+		folder.Servers = false
+		folder.ServerFile = ""
+	}
+	return folder
 }
 
 // initialize starts a child and greets it.
@@ -216,16 +228,34 @@ func (c *Client) initialize(
 	return child, info, nil
 }
 
-// Do sends a request to the shared child, and decodes its answer into result
-// unless that is nil.
+// Do sends a request about servers or plugins to the shared child, and decodes its answer into
+// result unless that is nil. No MCP server starts before the first such request: a look at
+// the models or the help must not run what a branch has brought.
 func (c *Client) Do(ctx context.Context, request Request, result any) error {
+	c.startServers()
+	return c.ask(ctx, request, result)
+}
+
+// startServers lets each shared child start servers from now on, and ends one that has not.
+func (c *Client) startServers() {
+	c.mu.Lock()
+	s := c.session
+	wanted := c.wantsServers.Swap(true)
+	c.mu.Unlock()
+	if !wanted {
+		c.retire(s)
+	}
+}
+
+// ask is [Client.Do] for a request that needs no server.
+func (c *Client) ask(ctx context.Context, request Request, result any) error {
 	s, err := c.connect(ctx)
 	if err != nil {
 		return err
 	}
 	err = s.child.request(ctx, c.limit(request.Pace), request, result)
 	if err == errClosed && c.closing.Err() == nil {
-		return c.Do(ctx, request, result) // the child was replaced under the request
+		return c.ask(ctx, request, result) // the child was replaced under the request
 	}
 	if errors.Is(err, ErrUnsupported) {
 		c.mu.Lock()
@@ -249,7 +279,7 @@ func (c *Client) RestartIfStale(ctx context.Context) error {
 		return nil
 	}
 	s, err := c.connect(ctx)
-	if err == nil && !reflect.DeepEqual(s.folder, c.survey(c.dir)) {
+	if err == nil && !reflect.DeepEqual(s.folder, c.sharedFolder()) {
 		c.retire(s)
 	}
 	return err

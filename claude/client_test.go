@@ -60,12 +60,33 @@ func TestFlagsFollowTrust(t *testing.T) {
 		`claude --settings {` + guards + `,"disabledMcpjsonServers":["a"]} -p`:             {Trusted: true, Servers: true, Unapproved: []string{"a"}},
 	} {
 		client, log := start(t, func(dir string) claude.Folder { folder.Dir = dir; return folder })
-		if _, err := client.Info(t.Context()); err != nil {
+		if err := client.Do(t.Context(), claude.Request{Subtype: "mcp_status"}, nil); err != nil {
 			t.Fatal(err)
 		}
 		if !strings.HasPrefix(log(), want) || !strings.Contains(log(), "--no-session-persistence") {
 			t.Errorf("%+v: started as %s", folder, log())
 		}
+	}
+}
+
+func TestServersStartOnlyWhenAskedAbout(t *testing.T) {
+	client, log := start(t, trusted, "FAKE_CLAUDE=subscriber")
+	_, limitsErr := client.Limits(t.Context())
+	_, infoErr := client.Info(t.Context())
+	serversErr := client.Do(t.Context(), claude.Request{Subtype: "mcp_status"}, nil)
+	_, laterErr := client.Info(t.Context())
+	if err := errors.Join(limitsErr, infoErr, serversErr, laterErr); err != nil {
+		t.Fatal(err)
+	}
+	var starts []string
+	for line := range strings.Lines(log()) {
+		if flags, _, isStart := strings.Cut(line, " --settings "); isStart {
+			starts = append(starts, flags)
+		}
+	}
+	want := []string{"claude --setting-sources user --strict-mcp-config", "claude --strict-mcp-config", "claude"}
+	if !reflect.DeepEqual(starts, want) {
+		t.Errorf("started as %q, want %q", starts, want)
 	}
 }
 

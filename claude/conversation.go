@@ -14,15 +14,19 @@ const maxTitleSource = 4000
 // Title has a model name the conversation that opens with text. It costs one
 // small call, and saves nothing.
 func (c *Client) Title(ctx context.Context, text string) (string, error) {
-	if err := c.requireSignIn(ctx); err != nil {
+	info, err := c.greeting(ctx)
+	if err != nil {
 		return "", err
+	}
+	if info.Account.SignedOut() {
+		return "", signedOut()
 	}
 	var answer struct {
 		Title string `json:"title"`
 	}
 	request := Request{Subtype: "generate_session_title", Pace: Remote, Persist: new(false),
 		Description: cmp.Or(fmt.Sprintf("%.*s", maxTitleSource, text), " ")}
-	if err := c.Do(ctx, request, &answer); err != nil {
+	if err := c.ask(ctx, request, &answer); err != nil {
 		return "", err
 	}
 	if answer.Title == "" {

@@ -94,7 +94,7 @@ func (c *Client) Info(ctx context.Context) (Info, error) {
 			Effort string `json:"effort"`
 		} `json:"applied"`
 	}
-	err = c.Do(ctx, Request{Subtype: "get_settings"}, &settings)
+	err = c.ask(ctx, Request{Subtype: "get_settings"}, &settings)
 	if err != nil && !errors.Is(err, ErrUnsupported) {
 		return Info{}, err
 	}
@@ -145,12 +145,4 @@ func VersionIn(output string) string {
 		}
 	}
 	return ""
-}
-
-func (c *Client) requireSignIn(ctx context.Context) error {
-	info, err := c.greeting(ctx)
-	if err == nil && info.Account.SignedOut() {
-		return signedOut()
-	}
-	return err
 }

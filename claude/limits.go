@@ -27,11 +27,24 @@ type rateWindow struct {
 	Enabled     bool     `json:"is_enabled"`
 }
 
-// Limits asks for the plan's limits. It calls no model.
+// Limits asks for the plan's limits. They are the user's, so a child of its own reads none of
+// the project's settings. It calls no model.
 func (c *Client) Limits(ctx context.Context) (Limits, error) {
-	if err := c.requireSignIn(ctx); err != nil {
+	ctx, done, err := c.begin(ctx)
+	if err != nil {
 		return Limits{}, err
 	}
+	defer done()
+
+	child, info, err := c.initialize(ctx, Folder{Dir: c.dir}, nil)
+	if err != nil {
+		return Limits{}, err
+	}
+	defer child.close()
+	if info.Account.SignedOut() {
+		return Limits{}, signedOut()
+	}
+
 	var usage struct {
 		Plan  string `json:"subscription_type"`
 		Rates struct {
@@ -44,7 +57,8 @@ func (c *Client) Limits(ctx context.Context) (Limits, error) {
 			Extra    rateWindow   `json:"extra_usage"`
 		} `json:"rate_limits"`
 	}
-	if err := c.Do(ctx, Request{Subtype: "get_usage", Pace: Remote, SkipBehaviors: true}, &usage); err != nil {
+	request := Request{Subtype: "get_usage", SkipBehaviors: true}
+	if err := child.request(ctx, c.limit(Remote), request, &usage); err != nil {
 		return Limits{}, err
 	}
 
