@@ -19,7 +19,9 @@ const (
 
 // autoMemoryDir returns the folder in which Claude keeps its notes on the project.
 func autoMemoryDir(c *config.Config) string {
-	if dir := paths.Expand(c.Home, c.InForce("autoMemoryDirectory").Str()); filepath.IsAbs(dir) {
+	// Also while memory is off, so that the notes can be found and turned on again.
+	chosen := c.Resolve(c.Catalogue.Known("autoMemoryDirectory")).Value.Str()
+	if dir := paths.Expand(c.Home, chosen); filepath.IsAbs(dir) {
 		return filepath.Clean(dir)
 	}
 	key := ascii.ToName(c.ProjectKey(), "", '-')
@@ -46,8 +48,8 @@ func (r *reader) autoMemory() {
 		lines := strings.Count(item.Sent, "\n") + 1
 		item.flaw(Cause{Reason: MemoryCut, Line: item.BodyLine + lines, Subject: strconv.Itoa(lines)})
 	}
-	if r.config.InForce("autoMemoryEnabled").False() {
-		item.stop(Cause{Reason: TurnedOff, Subject: "autoMemoryEnabled"})
+	if enabled := r.config.Resolve(r.config.Catalogue.Known("autoMemoryEnabled")); enabled.Value.False() {
+		item.stop(Cause{Reason: TurnedOff, Subject: cmp.Or(enabled.From.Name, enabled.Key())})
 	}
 	if item.Sent == "" {
 		item.stop(Cause{Reason: Blank})
