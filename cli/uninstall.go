@@ -8,6 +8,7 @@ import (
 	"ccdial/config/setup"
 	"ccdial/config/stored"
 	"ccdial/internal/paths"
+	"ccdial/internal/shell"
 	"ccdial/permit/hooks"
 	"ccdial/report"
 	"ccdial/update"
@@ -39,6 +40,10 @@ func runUninstall(a *app, opts *uninstallOptions) error {
 	}
 	settings := a.configAsking(config.AskNothing)
 	installer := installerFor(a, settings)
+	for _, folder := range installer.Elsewhere() {
+		a.warn("%s has entries too, which fail once ccdial is gone; take them out first: "+
+			"CLAUDE_CONFIG_DIR=%s ccdial setup --remove", settings.Tilde(folder), shell.Quote(folder))
+	}
 	off, err := hooks.AllSwitchedOff(settings)
 	if err != nil {
 		return err

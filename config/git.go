@@ -45,6 +45,9 @@ func FindRepository(dir string) Repository {
 	}
 }
 
+// IsBare reports whether Root is a git folder, and no checkout.
+func (r Repository) IsBare() bool { return r.Root != "" && r.Root == r.CommonDir }
+
 // followLink reads the .git file of a worktree or a submodule.
 func (r *Repository) followLink(dotGit string) {
 	dir := pathIn(dotGit, "gitdir:")

@@ -214,7 +214,8 @@ func (p Places) Targets() []Target {
 	}
 	project := Target{schema.Project, filepath.Join(p.Dir, ".claude", "settings.json")}
 	targets := []Target{p.UserFile(), project, local(p.Dir)}
-	if root := p.Git.Root; root != "" && root != p.Dir && root != filepath.Clean(p.Home) && ownFolder(root) {
+	root := p.Git.Root
+	if root != "" && root != p.Dir && root != filepath.Clean(p.Home) && !p.Git.IsBare() && ownFolder(root) {
 		targets = append(targets, local(root))
 	}
 	policy := cmp.Or(p.TrialPolicy, filepath.Join(p.ManagedDir, "managed-settings.json"))

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"ccdial/config"
+	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/safefile"
 )
@@ -27,8 +28,32 @@ type record struct {
 	Untouched string `json:"untouched,omitempty"`
 }
 
-func (s Setup) recordPath() string {
-	return filepath.Join(s.Store.Config.StateDir, "setup", safefile.Key(s.userFile().Path)+".json")
+func (s Setup) recordPath() string { return s.recordPathOf(s.userFile().Path) }
+
+func (s Setup) recordPathOf(userFile string) string {
+	return filepath.Join(s.Store.Config.StateDir, "setup", safefile.Key(userFile)+".json")
+}
+
+// Elsewhere returns the folders, each once a CLAUDE_CONFIG_DIR, whose User file still has a part.
+func (s Setup) Elsewhere() (folders []string) {
+	seen := map[string]bool{s.recordPath(): true}
+	for entry := range s.Store.Headings() {
+		for _, path := range entry.Files {
+			record := s.recordPathOf(path)
+			if seen[record] {
+				continue
+			}
+			seen[record] = true
+			if !safefile.Exists(record) {
+				continue
+			}
+			file := s.Store.Config.ReadFile(config.Target{Scope: schema.User, Path: path})
+			if s.anyPresent(file.Saved()) {
+				folders = append(folders, filepath.Dir(path))
+			}
+		}
+	}
+	return folders
 }
 
 // readRecord also returns the bytes that it read, for [record.write].
