@@ -101,6 +101,7 @@ func NewUsage(history *usage.History, query usage.Query, answer usage.Report, c 
 	if query.Prices.Overridden() {
 		u.Basis += ", with overrides"
 	}
+	u.Basis += ", compactions left out"
 	return u
 }
 

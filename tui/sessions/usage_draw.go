@@ -112,7 +112,7 @@ func (t *UsageTab) notes() []rich.Line {
 	if t.progress != nil {
 		remarks = []string{t.reading()}
 	}
-	notes := []rich.Line{{rich.Muted(strings.Join(append([]string{t.worded.Basis}, remarks...), " · "))}}
+	notes := []rich.Line{{rich.Muted(strings.Join(append(remarks, t.worded.Basis), " · "))}}
 	for _, caution := range t.worded.Cautions() {
 		notes = append(notes, rich.Warning(caution))
 	}
