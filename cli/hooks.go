@@ -110,7 +110,7 @@ func addHook(a *app) error {
 	if err != nil {
 		return usageError(err.Error())
 	}
-	group, err := recipe.Group(strings.Join(a.args[1:], " "))
+	group, err := recipe.Group(strings.Join(a.args[1:], " "), a.config().Dir)
 	if err != nil {
 		return usageError(err.Error())
 	}

@@ -75,15 +75,14 @@ var inputReaders = []string{"cat", "echo", "printf", "jq", "read", "set"} // jq 
 
 // scriptsOfLine follows a shell line for as long as nothing in it can have made, or tested for, a file.
 func (e *exam) scriptsOfLine(text string) []script {
-	if command, ok := hooks.VerifiedCommand(text); ok {
-		text = command
-	}
+	recipe := hooks.ReadLine(text)
+	text = recipe.Command
 	line := shell.Parse(text)
 	scripts := e.failingTests(line, text)
 	if branches(text) {
 		return scripts
 	}
-	afterCd := false
+	afterCd := recipe.InProject
 	for i, command := range line.Commands {
 		switch program := command.Program(); {
 		case command.Nested || program == "":

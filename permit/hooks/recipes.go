@@ -3,10 +3,12 @@ package hooks
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"ccdial/config/rule"
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/safefile"
 	"ccdial/internal/shell"
 )
 
@@ -19,7 +21,7 @@ type Recipe struct {
 	Event   string `json:"event"`
 
 	matcher  string
-	handlers func(value string) []*jsonedit.Value
+	handlers func(value, project string) []*jsonedit.Value
 }
 
 // Recipes returns them all.
@@ -39,7 +41,7 @@ func Recipes() []Recipe {
 	}, {
 		Name: "brief", Summary: "Give Claude a command's output at the start of each session",
 		Operand: "COMMAND", Example: "git status --short",
-		Event: "SessionStart", handlers: commandHandlers,
+		Event: "SessionStart", handlers: briefAtStart,
 	}}
 }
 
@@ -55,8 +57,8 @@ func RecipeNamed(name string) (Recipe, error) {
 	return Recipe{}, fmt.Errorf("there is no recipe %s; there are %s", name, strings.Join(names, ", "))
 }
 
-// Group returns the entry for the list of the recipe's event.
-func (r Recipe) Group(value string) (*jsonedit.Value, error) {
+// Group returns the entry for the list of the recipe's event. The project is the folder to start in.
+func (r Recipe) Group(value, project string) (*jsonedit.Value, error) {
 	value = strings.TrimSpace(value)
 	switch {
 	case value == "":
@@ -68,7 +70,7 @@ func (r Recipe) Group(value string) (*jsonedit.Value, error) {
 	if r.matcher != "" {
 		group = group.With(jsonedit.NewString(r.matcher), "matcher")
 	}
-	return group.With(jsonedit.NewArray(r.handlers(value)...), "hooks"), nil
+	return group.With(jsonedit.NewArray(r.handlers(value, project)...), "hooks"), nil
 }
 
 func commandHandlers(command string) []*jsonedit.Value {
@@ -76,26 +78,42 @@ func commandHandlers(command string) []*jsonedit.Value {
 	return []*jsonedit.Value{handler.With(jsonedit.NewString(command), "command")}
 }
 
-// formatAfterEdit puts the formatter first, where a list shows it and the doctor looks for it. It
-// needs no jq: inside the text of an edit every quote has a backslash, so the first plain
-// "file_path" is the call's own.
-func formatAfterEdit(formatter string) []*jsonedit.Value {
+// formatAfterEdit needs no jq: inside the text of an edit every quote has a backslash, so the
+// first plain "file_path" is the call's own.
+func formatAfterEdit(formatter, _ string) []*jsonedit.Value {
 	const editedFile = `"$(grep -o '"file_path":"[^"]*"' | head -n 1 | cut -d '"' -f 4)"`
-	return commandHandlers(formatter + " " + editedFile)
+	return commandHandlers(toProject + formatter + " " + editedFile)
 }
 
 // protectPath has a handler for each tool, as an "if" names only one.
-func protectPath(path string) []*jsonedit.Value {
+func protectPath(path, project string) []*jsonedit.Value {
 	message := shell.Quote(path + " is protected; do not change it")
 	refusal := commandHandlers("echo " + message + " >&2; exit 2")[0]
-	if strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "//") {
-		path = "/" + path // in a rule, one slash starts at the project
-	}
 	var handlers []*jsonedit.Value
-	for _, tool := range [...]string{"Edit", "Write"} {
-		handlers = append(handlers, refusal.With(jsonedit.NewString(rule.For(tool, path)), "if"))
+	for _, pattern := range patternsFor(path, project) {
+		for _, tool := range [...]string{"Edit", "Write"} {
+			handlers = append(handlers, refusal.With(jsonedit.NewString(rule.For(tool, pattern)), "if"))
+		}
 	}
 	return handlers
+}
+
+// patternsFor spells a path for an "if". One leading slash may be meant as in a shell or as in a
+// rule, where it is the project's folder, so the disk decides. If both exist, both are protected.
+func patternsFor(path, project string) []string {
+	first, _, _ := strings.Cut(strings.TrimPrefix(path, "/"), "/")
+	fromRoot := "/" + path
+	switch {
+	case first == "..":
+		return []string{"/" + filepath.ToSlash(filepath.Join(project, path))}
+	case strings.HasPrefix(path, "**/") && !strings.ContainsAny(filepath.Base(path), "*."):
+		return []string{"/" + path} // **/secrets may be a folder, whose files fit only from a start
+	case !strings.HasPrefix(path, "/") || first == "" || !safefile.Exists("/"+first):
+		return []string{AnchoredPattern(path)}
+	case safefile.Exists(filepath.Join(project, first)):
+		return []string{path, fromRoot}
+	}
+	return []string{fromRoot}
 }
 
 // These stand around the command of the verify recipe, which does not run at a second stop.
@@ -104,15 +122,41 @@ const (
 	afterVerified  = ") >&2 || { echo failed; exit 2; }"
 )
 
-// verifyBeforeStop prints a word on failure. With no output at all, Claude Code would take a
-// "No such file" among the errors for a missing script, and not block.
-func verifyBeforeStop(command string) []*jsonedit.Value {
-	return commandHandlers(beforeVerified + command + afterVerified)
+func verifyBeforeStop(command, _ string) []*jsonedit.Value {
+	return commandHandlers(VerifyingLine(command))
+}
+
+func briefAtStart(command, _ string) []*jsonedit.Value {
+	return commandHandlers(toProject + command) // a session also starts after a compaction
+}
+
+// A Line is a hook's shell line, less what a recipe has put around the user's command.
+type Line struct {
+	Command   string
+	Verifies  bool // it is the verify recipe's
+	InProject bool // it first changes to the project's folder
+}
+
+// ReadLine takes a shell line apart. One that no recipe has written is all Command.
+func ReadLine(text string) Line {
+	var line Line
+	if strings.HasPrefix(text, beforeVerified) && strings.HasSuffix(text, afterVerified) {
+		line.Verifies = true
+		text = text[len(beforeVerified) : len(text)-len(afterVerified)]
+	}
+	line.Command, line.InProject = strings.CutPrefix(text, toProject)
+	return line
+}
+
+// VerifyingLine returns the line that the verify recipe writes for a command. It prints a word on
+// failure: with no output at all, Claude Code would take a "No such file" among the errors for a
+// missing script, and not block.
+func VerifyingLine(command string) string {
+	return beforeVerified + toProject + command + afterVerified
 }
 
 // VerifiedCommand returns the user's command from a line that the verify recipe has written.
-func VerifiedCommand(line string) (command string, ok bool) {
-	rest, starts := strings.CutPrefix(line, beforeVerified)
-	command, ends := strings.CutSuffix(rest, afterVerified)
-	return command, starts && ends
+func VerifiedCommand(text string) (command string, ok bool) {
+	line := ReadLine(text)
+	return line.Command, line.Verifies
 }

@@ -45,8 +45,24 @@ func (l *Linter) judgeCondition(matched []string, text string) *Flaw {
 			"add "+r.Tool+" to the matcher")
 	case takesCommandRules(l.catalogue.Tool(r.Tool)) && !r.Bare():
 		return judgeCommand(r)
+	case l.catalogue.Tool(r.Tool).TakesPath() && !r.Bare():
+		return l.judgeConditionPath(r)
 	}
 	return nil
+}
+
+// judgeConditionPath judges as for a rule, but one leading slash is the project in every file.
+func (l *Linter) judgeConditionPath(r rule.Rule) *Flaw {
+	if rest, fromRoot := strings.CutPrefix(r.Specifier, "//"); fromRoot {
+		first, _, _ := strings.Cut(rest, "/")
+		if !l.exists("/", first) && l.exists(l.start, first) {
+			return repairable("two leading slashes mean the root of the disk, which has no "+first,
+				ruleFor(r.Tool, "/"+rest))
+		}
+	}
+	inProject := *l
+	inProject.anchor = l.start
+	return inProject.judgePath(r)
 }
 
 // leavesOut reports whether the names are certainly those of other tools.

@@ -18,6 +18,7 @@ type guide struct {
 	host      widget.Host
 	form      *form.Form
 	catalogue *schema.Catalogue
+	project   string // its folder
 
 	event           string
 	matcher, action *jsonedit.Value
@@ -140,7 +141,7 @@ func (g *guide) fillRecipe(recipe hooks.Recipe) {
 		return
 	}
 	accept := func(value string, done func(error)) {
-		group, err := recipe.Group(value)
+		group, err := recipe.Group(value, g.project)
 		if err == nil {
 			g.addGroup(group)
 		}

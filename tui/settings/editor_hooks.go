@@ -24,7 +24,9 @@ const (
 func (e *Editor) editHooks(options *form.Options) {
 	options.Rows = e.hookRows
 	options.Remove = e.removeHook
-	newGuide := func() *guide { return &guide{host: e.host, form: e.form, catalogue: e.ws.Config.Catalogue} }
+	newGuide := func() *guide {
+		return &guide{host: e.host, form: e.form, catalogue: e.ws.Config.Catalogue, project: e.ws.Config.Dir}
+	}
 	options.Add = func() { newGuide().askEvent() }
 	options.Mark = func(row form.Row) rich.Span {
 		if !isTimeout(row) {

@@ -1,6 +1,7 @@
 package try
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,7 +20,7 @@ import (
 	"ccdial/permit/hooks"
 )
 
-// post sends the payload to an HTTP hook, directly, and follows no redirect.
+// post sends the payload to an HTTP hook, and follows no redirect.
 func (s *session) post(ctx context.Context, run *Run, limit time.Duration) error {
 	if run.Idle.Kind == hooks.ForbiddenURL {
 		return errors.New("allowedHttpHookUrls leaves out its address")
@@ -39,11 +40,7 @@ func (s *session) post(ctx context.Context, run *Run, limit time.Duration) error
 		password, _ := user.Password()
 		request.SetBasicAuth(user.Username(), password)
 	}
-	dialer := net.Dialer{Control: func(_, address string, _ syscall.RawConn) error {
-		return refusePrivate(address)
-	}}
-	transport := http.Transport{DialContext: dialer.DialContext, DisableKeepAlives: true}
-	response, err := transport.RoundTrip(request)
+	response, err := s.send(request)
 	if err != nil {
 		return err
 	}
@@ -56,6 +53,32 @@ func (s *session) post(ctx context.Context, run *Run, limit time.Duration) error
 		return proc.ErrOutputLimit
 	}
 	return err
+}
+
+// send takes the route that a session would: through its proxy, or else directly.
+func (s *session) send(request *http.Request) (*http.Response, error) {
+	proxy, err := proxyFor(s.ownEnv, request.URL)
+	if err != nil {
+		return nil, err
+	}
+	transport := http.Transport{DisableKeepAlives: true}
+	if proxy == nil {
+		dialer := net.Dialer{Control: func(_, address string, _ syscall.RawConn) error {
+			return refusePrivate(address)
+		}}
+		transport.DialContext = dialer.DialContext
+		return transport.RoundTrip(request)
+	}
+	transport.DialContext = func(_ context.Context, _, address string) (net.Conn, error) {
+		return tunnel(request.Context(), proxy, address)
+	}
+	response, err := transport.RoundTrip(request)
+	if err != nil {
+		const advice = "NO_PROXY can exempt the hook's host"
+		cause := cmp.Or(context.Cause(request.Context()), err)
+		return nil, fmt.Errorf("through the proxy at %s: %w; %s", proxy.Host, cause, advice)
+	}
+	return response, nil
 }
 
 // fillHeader puts in each $NAME or ${NAME} that is written in capitals, and takes out line breaks.

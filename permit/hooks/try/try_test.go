@@ -144,13 +144,14 @@ func TestRecipesDoTheirJob(t *testing.T) {
 		{"protect", "db/**", edit("Edit", "db/a/b.sql"), Denied, "db/** is protected; do not change it", ""},
 		{"protect", "it's.txt", edit("Write", "a/it's.txt"), Denied, "it's.txt is protected; do not change it", ""},
 		{"protect", "db/**", edit("Write", "dbx/b.sql"), Asked, "", ""},
+		{"protect", "/db/**", edit("Write", "db/b.sql"), Denied, "/db/** is protected; do not change it", ""},
 		{"verify", "echo No such file; false", "{}", Blocked, "No such file", ""},
 		{"verify", "false", `{"stop_hook_active": true}`, Continues, "", ""},
 		{"verify", "echo fine", "{}", Continues, "", ""},
 		{"brief", "echo on main", "{}", Continues, "on main", ""},
 	} {
 		recipe, _ := hooks.RecipeNamed(c.recipe)
-		group, err := recipe.Group(c.value)
+		group, err := recipe.Group(c.value, t.TempDir())
 		if err != nil {
 			t.Fatal(err)
 		}
