@@ -119,7 +119,7 @@ var (
 		choices: []string{"user", "project", "local"}, set: (*sharedOptions).setScope}
 	fileFlag = flag{name: "file", value: "PATH", help: "use this settings file instead of a scope",
 		set: (*sharedOptions).setFile}
-	managedFlag = flag{name: "managed", value: "FILE", help: "try this file in place of the managed settings",
+	managedFlag = flag{name: "managed", value: "PATH", help: "try this file or folder in place of the managed settings",
 		set: (*sharedOptions).setManaged}
 	dryRunFlag = flag{name: "dry-run", help: "print the diff and write nothing",
 		set: func(o *sharedOptions, _ string) error { o.dryRun = true; return nil }}

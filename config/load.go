@@ -26,7 +26,7 @@ type Config struct {
 // Load reads the files. Whatever is wrong with one is recorded in it, so Load cannot fail.
 // ccdial's preferences, .claude.json and git are consulted only when something depends on them.
 func Load(start Places) *Config {
-	p := start
+	p := start.withTrialFolder()
 	serverStamp := stampOf(p.serverCache().Path)
 	var files []*File
 	for _, target := range p.Targets() {

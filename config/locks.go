@@ -50,10 +50,10 @@ func (c *Config) pluginsOnly(kind string) bool {
 	return kinds.True() || slices.Contains(kinds.Strings(), kind)
 }
 
-// Locks lists the keys of all managed settings that forbid something, or keep other files' values
+// Locks lists all managed settings that forbid something, or keep other files' values
 // from counting. Permission rules and the sandbox's lists are not among them.
-func (c *Config) Locks() []string {
-	var locks []string
+func (c *Config) Locks() []schema.Setting {
+	var locks []schema.Setting
 	for _, s := range c.Catalogue.Settings() {
 		value := c.managed(s.Path...)
 		if !isOn(value) {
@@ -61,10 +61,17 @@ func (c *Config) Locks() []string {
 		}
 		isBan := s.Strictest == "true" || s.Strictest == `"disable"`
 		if s.Lock || s.Stake == schema.Limits || isBan {
-			locks = append(locks, s.Key())
+			locks = append(locks, s)
 		}
 	}
 	return locks
+}
+
+// CanWiden reports whether the setting is a list of all that is allowed, to which any file can add
+// whatever managed settings put in it.
+func (c *Config) CanWiden(s schema.Setting) bool {
+	isAllowList := s.Stake == schema.Limits && s.Type == schema.List
+	return isAllowList && s.Scopes&schema.Writable != 0 && c.Lock(s) == ""
 }
 
 func (c *Config) applyLocksAndTrust(l *Layer, s schema.Setting) {

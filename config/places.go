@@ -36,6 +36,7 @@ type Places struct {
 	ManagedDir string
 
 	// TrialPolicy is a file to read in place of managed-settings.json and any device policy, or "".
+	// A folder takes the place of the whole managed folder.
 	TrialPolicy string
 
 	ConfigDir string // ccdial's preferences
@@ -218,7 +219,10 @@ func (p Places) Targets() []Target {
 	if root != "" && root != p.Dir && root != filepath.Clean(p.Home) && !p.Git.IsBare() && ownFolder(root) {
 		targets = append(targets, local(root))
 	}
-	policy := cmp.Or(p.TrialPolicy, filepath.Join(p.ManagedDir, "managed-settings.json"))
+	policy := p.TrialPolicy
+	if policy == "" || policy == p.ManagedDir {
+		policy = filepath.Join(p.ManagedDir, "managed-settings.json")
+	}
 	targets = append(targets, Target{schema.Managed, policy})
 	dropIns, _ := os.ReadDir(p.DropInDir())
 	for _, entry := range dropIns {

@@ -2,30 +2,71 @@ package config
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"ccdial/config/schema"
 	"ccdial/internal/paths"
+	"ccdial/internal/safefile"
 )
 
-// WithPolicy reads the settings afresh, as they would be if the file at path were rolled out in
-// place of managed-settings.json and any device policy. With "", it reads them as they are.
+// ManagedServersName is the file of a policy folder whose servers take the place of all others.
+const ManagedServersName = "managed-mcp.json"
+
+// WithPolicy reads the settings afresh, as they would be if the file or folder at path were rolled
+// out: see [Places.TrialPolicy]. With "", it reads them as they are.
 func (c *Config) WithPolicy(path string) *Config {
 	start := c.start
 	start.TrialPolicy = path
 	return Load(start)
 }
 
+// withTrialFolder moves the managed folder to the one on trial. A file on trial brings its folder
+// along if more of a policy lies beside it.
+func (p Places) withTrialFolder() Places {
+	if p.TrialPolicy == "" {
+		return p
+	}
+	moved := p
+	moved.ManagedDir = p.TrialPolicy
+	if info, err := os.Stat(p.TrialPolicy); err == nil && info.IsDir() {
+		return moved
+	}
+	moved.ManagedDir = filepath.Dir(p.TrialPolicy)
+	if safefile.Exists(moved.DropInDir()) || moved.HasManagedServers() {
+		return moved
+	}
+	return p
+}
+
+// HasManagedServers reports whether managed-mcp.json exists, which keeps all other servers out.
+func (p Places) HasManagedServers() bool {
+	return safefile.Exists(filepath.Join(p.ManagedDir, ManagedServersName))
+}
+
 // TrialFault says why the policy on trial cannot be tried, or is nil.
 func (c *Config) TrialFault() error {
-	file := c.fileAt(Target{schema.Managed, c.TrialPolicy})
-	switch {
-	case c.TrialPolicy == "":
+	if c.TrialPolicy == "" {
 		return nil
-	case file == nil || file.State == Missing:
+	}
+	if !safefile.Exists(c.TrialPolicy) {
 		return fmt.Errorf("%s does not exist", c.TrialPolicy)
 	}
-	return file.Problem()
+	hasPolicy := c.HasManagedServers()
+	for _, f := range c.Files {
+		if f.Scope != schema.Managed || f.State == Missing {
+			continue
+		}
+		if err := f.Problem(); err != nil {
+			return err
+		}
+		hasPolicy = true
+	}
+	if !hasPolicy {
+		return fmt.Errorf("%s holds no managed settings", c.TrialPolicy)
+	}
+	return nil
 }
 
 // On returns the same files as another system would judge them.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ccdial/config/rule"
+	"ccdial/config/schema"
 	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/paths"
@@ -30,6 +31,7 @@ func (e *exam) checkLists() {
 		e.checkEntries("sandbox.filesystem."+name, e.judgeRuleInSandbox)
 	}
 	e.checkPluginNames()
+	e.checkAllowedServers()
 }
 
 // checkEntries reports the first flaw that the judges find in each string of the list at key.
@@ -160,6 +162,46 @@ func (e *exam) checkPluginNames() {
 			Message: "a plugin is named together with its marketplace",
 			Loses:   "the plugin stays off",
 			Fix:     "write " + human.Brief(m.Name) + "@marketplace",
+		})
+	}
+}
+
+// checkAllowedServers notes where allowedMcpServers holds less, or allows less, than it seems to.
+func (e *exam) checkAllowedServers() {
+	setting := e.Catalogue.Known("allowedMcpServers")
+	list := e.file.Value.Get(setting.Path...)
+	if list == nil {
+		return
+	}
+	isDraft := e.file.Scope == schema.Managed && (e.Alone || e.TrialPolicy != "")
+	if isDraft && e.CanWiden(setting) {
+		e.note(Finding{
+			Path: setting.Path, offset: nameStart(list),
+			Message: "users and projects can add servers to " + setting.Key(),
+			Fix:     "set " + setting.LockedBy + " to true, if only this list is to count",
+		})
+	}
+
+	firstWith := func(list *jsonedit.Value, field string) *jsonedit.Value {
+		for _, entry := range list.List() {
+			if entry.Get(field) != nil {
+				return entry
+			}
+		}
+		return nil
+	}
+	named := firstWith(list, "serverName")
+	for _, exact := range []struct{ field, kind string }{
+		{"serverCommand", "local"},
+		{"serverUrl", "remote"},
+	} {
+		if named == nil || firstWith(e.InForce(setting.Key()), exact.field) == nil {
+			continue
+		}
+		e.note(Finding{
+			Path: setting.Path, offset: named.Start,
+			Message: "a serverName allows no " + exact.kind + " server, as the list has a " + exact.field,
+			Fix:     "give each " + exact.kind + " server by its " + exact.field,
 		})
 	}
 }

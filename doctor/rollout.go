@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"ccdial/config"
 	"ccdial/config/items"
@@ -19,6 +20,8 @@ type Loss struct {
 	File string `json:"file"`
 	Line int    `json:"line"`
 }
+
+const notInNewPolicy = "the new policy does not have it"
 
 // Losses lists the values, hooks, servers, plugins and other items that the policy on trial in
 // these settings would stop.
@@ -49,7 +52,7 @@ func lostValues(before, after *config.Config) []Loss {
 			if !counts(old) || isKept || isSame {
 				continue
 			}
-			why := "the new policy does not have it"
+			why := notInNewPolicy
 			if isThere {
 				why = layer.Reason.String()
 			} else if resolution.Sources()&schema.Managed != 0 {
@@ -75,7 +78,7 @@ func lostHooks(before, after *config.Config) []Loss {
 		if !old.Runs() || old.Plugin != nil || (hook != nil && (hook.Runs() || hook.Idle.Kind == hooks.Replaced)) {
 			continue
 		}
-		why := "the new policy does not have it"
+		why := notInNewPolicy
 		if hook != nil {
 			why = hook.Idle.Words(after.Places)
 		}
@@ -91,21 +94,37 @@ func lostItems(before, after *config.Config) []Loss {
 		name, path string
 		line       int
 	}
+	// What a policy brings is the same item wherever the policy lies.
+	identify := func(item *items.Item, managedDir string) identity {
+		if item.Scope == items.Managed {
+			return identity{kind: item.Kind, name: strings.TrimPrefix(item.Name, managedDir)}
+		}
+		return identity{item.Kind, item.Name, item.Path, item.Line}
+	}
 	works := func(item *items.Item) bool {
 		return item.Loads() || item.State == items.OnDemand || item.State == items.NeedsApproval
 	}
 	now := map[identity]*items.Item{}
 	for _, item := range items.Read(after, items.Options{}).Items {
-		now[identity{item.Kind, item.Name, item.Path, item.Line}] = item
+		id := identify(item, after.ManagedDir)
+		if known := now[id]; known == nil || !works(known) {
+			now[id] = item
+		}
 	}
 	var losses []Loss
 	for _, old := range items.Read(before, items.Options{}).Items {
+		item := now[identify(old, before.ManagedDir)]
 		// The parts of a plugin that no longer loads are not listed at all.
-		item := now[identity{old.Kind, old.Name, old.Path, old.Line}]
-		if works(old) && item != nil && !works(item) {
-			what := string(old.Kind) + " " + after.Tilde(old.Name)
-			losses = append(losses, Loss{what, item.Cause.Words(after.Short), old.Path, cmp.Or(old.Line, 1)})
+		isPartOfLoss := item == nil && old.Scope != items.Managed
+		if !works(old) || isPartOfLoss || (item != nil && works(item)) {
+			continue
 		}
+		why := notInNewPolicy
+		if item != nil {
+			why = item.Cause.Words(after.Short)
+		}
+		what := string(old.Kind) + " " + after.Tilde(old.Name)
+		losses = append(losses, Loss{what, why, old.Path, cmp.Or(old.Line, 1)})
 	}
 	return losses
 }

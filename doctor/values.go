@@ -15,6 +15,10 @@ const correctIt = "correct it, or delete it"
 func (e *exam) checkValues() {
 	for _, fault := range e.loadFaults() {
 		switch {
+		case fault.Cause.Kind == schema.InQuotes:
+			f := e.faultFinding(fault)
+			f.Fix = "write " + fault.Cause.Name
+			e.note(f)
 		case fault.Kind == schema.Unwise:
 			f := e.faultFinding(fault)
 			f.Fix = correctIt

@@ -24,13 +24,14 @@ type Assertion struct {
 // NewAssertion returns the result for the line of that number.
 func NewAssertion(places config.Places, number int, tested *policy.Assertion) Assertion {
 	a := Assertion{
-		Number: number,
-		Test:   tested.Text,
-		OK:     tested.Holds,
-		Found:  tested.Found,
-		File:   tested.File,
-		Line:   tested.Line,
-		places: places,
+		Number:  number,
+		Test:    tested.Text,
+		OK:      tested.Holds,
+		Found:   tested.Found,
+		File:    tested.File,
+		Line:    tested.Line,
+		Caveats: tested.Caveats,
+		places:  places,
 	}
 	if tested.Verdict != nil {
 		decision := newCallDecision(tested.Verdict.Part)
@@ -40,7 +41,6 @@ func NewAssertion(places config.Places, number int, tested *policy.Assertion) As
 		}
 		a.File = decision.File
 		a.Line = decision.Line
-		a.Caveats = tested.Verdict.Caveats
 	}
 	return a
 }

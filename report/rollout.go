@@ -1,6 +1,8 @@
 package report
 
 import (
+	"path/filepath"
+
 	"ccdial/config"
 	"ccdial/doctor"
 	"ccdial/internal/human"
@@ -21,6 +23,9 @@ func (r Rollout) Lines() []rich.Line {
 // LossLines lists what the policy on trial would stop.
 func LossLines(places config.Places, losses []doctor.Loss) []rich.Line {
 	policy := places.Short(places.TrialPolicy)
+	if filepath.Dir(places.TrialPolicy) == places.ManagedDir {
+		policy += ", with the rest of its folder,"
+	}
 	if len(losses) == 0 {
 		return []rich.Line{{rich.Good(policy + " would stop no setting, hook, server or plugin here.")}}
 	}

@@ -49,6 +49,7 @@ type Overview struct {
 	Caveat    string             `json:"caveat,omitempty"`  // why the managed settings are not known
 	Files     []OverviewFile     `json:"files"`
 	Locks     []string           `json:"locks"`
+	Widenable []string           `json:"widenable"` // the Locks that are lists to which any file can add
 	Variables []OverviewVariable `json:"variables"`
 	Problems  int                `json:"problems"`
 	ReviewDue bool               `json:"reviewDue"` // it is not trusted, and would run, send or grant something
@@ -94,7 +95,8 @@ func NewOverview(c *config.Config, examined doctor.Report) Overview {
 		Release:   NewRelease(c),
 		Refusal:   explain(c.Refusal()),
 		Caveat:    c.PolicyCaveat(),
-		Locks:     List(c.Locks()),
+		Locks:     []string{},
+		Widenable: []string{},
 		Variables: []OverviewVariable{},
 		Problems:  len(examined.Findings),
 		Silenced:  len(examined.Silenced),
@@ -103,6 +105,7 @@ func NewOverview(c *config.Config, examined doctor.Report) Overview {
 		trusted:   c.Trust() == config.Trusted,
 	}
 	o.Host, _ = os.Hostname() // an unknown one is not shown
+	o.addLocks(c)
 	for _, f := range append(c.Distinct(), c.Preferences()) {
 		o.Files = append(o.Files, OverviewFile{
 			Scope:   strings.ToLower(f.Scope.String()),
@@ -125,6 +128,31 @@ func NewOverview(c *config.Config, examined doctor.Report) Overview {
 func statusLine(label string, value ...rich.Span) rich.Line {
 	const labelWidth = 14
 	return append(rich.Line{rich.Label(label, labelWidth)}, value...)
+}
+
+func (o *Overview) addLocks(c *config.Config) {
+	for _, lock := range c.Locks() {
+		o.Locks = append(o.Locks, lock.Key())
+		if c.CanWiden(lock) {
+			o.Widenable = append(o.Widenable, lock.Key())
+		}
+	}
+	if c.HasManagedServers() {
+		o.Locks = append(o.Locks, config.ManagedServersName)
+	}
+}
+
+func (o Overview) lockLines() []rich.Line {
+	lines := statusList("Policy locks", o.Locks)
+	for i, lock := range o.Locks {
+		switch {
+		case slices.Contains(o.Widenable, lock):
+			lines[i] = append(lines[i], rich.Warn(" · any settings file can add to it"))
+		case lock == config.ManagedServersName:
+			lines[i] = append(lines[i], rich.Muted(" · only its servers start"))
+		}
+	}
+	return lines
 }
 
 func statusList(label string, values []string) []rich.Line {
@@ -182,7 +210,7 @@ func (o Overview) Lines() []rich.Line {
 	for _, v := range o.Variables {
 		variables = append(variables, fmt.Sprintf("%s=%s, from %s", v.Name, v.Value, v.Source))
 	}
-	lines = append(lines, statusList("Policy locks", o.Locks)...)
+	lines = append(lines, o.lockLines()...)
 	lines = append(lines, statusList("Overrides", variables)...)
 
 	lines = append(lines, nil, rich.Line{rich.Strong("Settings files")})

@@ -10,7 +10,9 @@ import (
 	"sync"
 
 	"ccdial/config"
+	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/paths"
 )
 
 // The settings that say which marketplaces may be used.
@@ -68,7 +70,9 @@ func (m *Marketplace) Listing() *File { return m.listing() }
 func (m *Marketplace) Entries() []*jsonedit.Value { return m.Listing().Root().Get("plugins").List() }
 
 // isReadInPlace reports whether its plugins load from its own folder, and not from a copy.
-func (m *Marketplace) isReadInPlace() bool { return m.Kind() == "directory" || m.Kind() == "file" }
+func (m *Marketplace) isReadInPlace() bool { return isLocal(m.Kind()) }
+
+func isLocal(kind string) bool { return kind == "directory" || kind == "file" }
 
 // folderOf returns the folder of a plugin that lies within the marketplace, or "".
 func (m *Marketplace) folderOf(entry *jsonedit.Value) string {
@@ -85,7 +89,7 @@ func (m *Marketplace) folderOf(entry *jsonedit.Value) string {
 // forbiddenBy returns the managed setting that rules a source of plugins out, or "".
 func forbiddenBy(c *config.Config, source *jsonedit.Value) string {
 	for _, entry := range c.InForce(blockedMarketplacesKey).List() {
-		if matchesPattern(entry, source) || blocks(entry, source) {
+		if matchesPattern(entry, source) || blocks(c, entry, source) {
 			return blockedMarketplacesKey
 		}
 	}
@@ -123,8 +127,16 @@ func isSameSource(entry, source *jsonedit.Value) bool {
 }
 
 // blocks is wider than [isSameSource]: a repository is blocked by any of its addresses, and with
-// every branch and folder unless the entry names one.
-func blocks(entry, source *jsonedit.Value) bool {
+// every branch and folder unless the entry names one. A local path is blocked in any spelling,
+// though not through a link.
+func blocks(c *config.Config, entry, source *jsonedit.Value) bool {
+	kind := entry.Get("source").Str()
+	if isLocal(kind) && c.Catalogue.Has(schema.BlockedPathInAnySpelling) {
+		pathOf := func(v *jsonedit.Value) string {
+			return filepath.Clean(paths.Expand(c.Home, v.Get("path").Str()))
+		}
+		return kind == source.Get("source").Str() && strings.EqualFold(pathOf(entry), pathOf(source))
+	}
 	if addressOf(entry) == "" {
 		return isSameSource(entry, source)
 	}

@@ -29,6 +29,7 @@ const (
 	PluginsOnly
 	Denied
 	NotAllowed
+	NameNotEnough
 	Rejected
 	SameName
 	SameURL
@@ -205,6 +206,8 @@ var reasons = [...]struct {
 		words: "deniedMcpServers lists it"},
 	NotAllowed: {id: "not-allowed", state: NotLoaded,
 		words: "allowedMcpServers does not list it"},
+	NameNotEnough: {id: "not-allowed", state: NotLoaded,
+		words: "allowedMcpServers has only its name, and lists others by command or URL"},
 	Rejected: {id: "rejected", state: NotLoaded,
 		words: "disabledMcpjsonServers turns it down"},
 	SameName: {id: "same-name", state: Shadowed,

@@ -69,6 +69,22 @@ func newServerRules(c *config.Config, project *jsonedit.Value, managedFileOnly b
 	return rules
 }
 
+// KeepsOut reports whether a server that the user added under this name would not start, be it
+// local or remote, unless allowedMcpServers had its very command or address.
+func KeepsOut(c *config.Config, name string) bool {
+	rules := newServerRules(c, nil, c.HasManagedServers())
+	if rules.managedFileOnly || rules.pluginsOnly {
+		return true
+	}
+	for _, transport := range []string{"stdio", "http"} {
+		declaration := jsonedit.NewObject().With(jsonedit.NewString(transport), "type")
+		if rules.whyNotStarted(&Server{Name: name, Declaration: declaration}) == NoReason {
+			return false
+		}
+	}
+	return true
+}
+
 // apply sets the state of servers that are listed winner first.
 func (r serverRules) apply(servers []Server) {
 	takenNames := map[string]bool{}
@@ -102,7 +118,7 @@ func (r serverRules) settingBehind(s *Server) *jsonedit.Value {
 	switch s.Reason {
 	case Denied:
 		return r.denied.List()[slices.IndexFunc(r.denied.List(), s.matches)]
-	case NotAllowed:
+	case NotAllowed, NameNotEnough:
 		return r.allowed
 	case Rejected:
 		return r.refusals[s.Name]
@@ -156,6 +172,8 @@ func (r serverRules) whyNotStarted(s *Server) Reason {
 	switch {
 	case slices.ContainsFunc(r.denied.List(), s.matches):
 		return Denied
+	case !r.allows(s) && slices.ContainsFunc(r.allowed.List(), s.matches):
+		return NameNotEnough
 	case !r.allows(s):
 		return NotAllowed
 	case slices.Contains(r.switchedOff, s.Name):

@@ -15,6 +15,7 @@ const (
 	Unmet          CauseKind = iota + 1 // the field's type, choices, range or check
 	Absent                              // a required field; Detail says what it takes
 	ReadAsAbsent                        // Name is null, or false
+	InQuotes                            // a managed switch, which is read as Name
 	NotInCatalogue                      // the key
 	WrongScope                          // for the whole setting, or for what Name says
 	OnlyRestricts                       // a repository's file has the lax value Name
@@ -37,6 +38,9 @@ func (c Cause) String() string {
 		return "is required: " + c.Detail
 	case ReadAsAbsent:
 		return c.Name + " is read as no value"
+	case InQuotes:
+		return c.Name + " is in quotes, so Claude Code warns at each start, " +
+			"and a release before " + string(policyForgivesSpelling) + " may ignore it"
 	case NotInCatalogue:
 		return "unknown key"
 	case WrongScope:

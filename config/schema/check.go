@@ -147,7 +147,7 @@ func (c *checker) entry(f *Field, v, container *jsonedit.Value) (*jsonedit.Value
 		c.report(WrongValue, LeftOut, f, v, Cause{Kind: ReadAsAbsent, Name: "null"})
 		return nil, true
 	}
-	isOff := (c.managed && v.Text == "false") || (f.Coerce != nil && v.False())
+	isOff := (c.forgivesSpelling() && v.Text == "false") || (f.Coerce != nil && v.False())
 	if isOff && f.Strictest == `"disable"` {
 		c.report(WrongValue, LeftOut, f, v, Cause{Kind: ReadAsAbsent, Name: "false"})
 		return nil, true
@@ -245,7 +245,8 @@ func (c *checker) value(f *Field, raw *jsonedit.Value) (*jsonedit.Value, bool) {
 func (c *checker) coerce(f *Field, v *jsonedit.Value) *jsonedit.Value {
 	quotable := f.Type == Switch && (f.Quotable || f.Strictest != "")
 	quoted := v.Str() == "true" || v.Str() == "false"
-	if c.managed && quotable && quoted {
+	if quotable && quoted && c.forgivesSpelling() {
+		c.report(Unwise, Loads, f, v, Cause{Kind: InQuotes, Name: v.Text})
 		return jsonedit.NewBool(v.Text == "true").At(v)
 	}
 	if f.Coerce != nil && !(c.managed && f.StrictInPolicy) {

@@ -132,7 +132,8 @@ var extensionKeys = []Field{
 	{Name: "allowedMcpServers", Label: "Allowed MCP servers", Type: List,
 		Cost: Ignored, Strictest: "[]", Null: NullLocks, LockedBy: "allowManagedMcpServersOnly",
 		Stake: Limits,
-		Help:  "Once set, no other server can be added. Give each entry one of its three fields.",
+		Help: "Only the servers listed start. Any file can add to the list, unless policy sets " +
+			"allowManagedMcpServersOnly. Give each entry one of its three fields.",
 		Each: &Field{Type: Object, Cost: Ignored, Check: exactlyOneField, Fields: []Field{
 			{Name: "serverName", Label: "Name", Type: Text, Cost: VoidsParent, Check: plainServerName,
 				Help: "Of letters, digits, - and _."},

@@ -28,9 +28,9 @@ var hookLimits = []Field{
 	{Name: "allowedHttpHookUrls", Label: "Allowed HTTP URLs", Type: List, Pane: Hooks,
 		Strictest: "[]", Null: NullLocks, Each: plainText,
 		Stake: Limits,
-		Help:  "Where HTTP hooks may send events, with * as a wildcard. An empty list stops them all."},
+		Help:  "Where HTTP hooks may send events, with * as a wildcard. An empty list stops them all. Any file can add to it."},
 	{Name: "httpHookAllowedEnvVars", Label: "Allowed environment variables", Type: List, Pane: Hooks,
 		Strictest: "[]", Null: NullLocks, Each: plainText,
 		Stake: Limits,
-		Help:  "The only variables that an HTTP hook may put into its headers."},
+		Help:  "The only variables that an HTTP hook may put into its headers. Any file can add to them."},
 }

@@ -13,6 +13,14 @@ import (
 // Before, its whole top-level key went, deny rules and all, and few keys had a stand-in.
 const PolicyKeepsTheRest Behavior = "2.1.287"
 
+// policyForgivesSpelling means that many a managed switch may stand in quotes, and that false is
+// no value for a key that takes only "disable". Before, both were wrong values.
+const policyForgivesSpelling Behavior = "2.1.287"
+
+func (c *checker) forgivesSpelling() bool {
+	return c.managed && c.catalogue.Has(policyForgivesSpelling)
+}
+
 func (c *checker) finishManaged(value *jsonedit.Value, hooksLost bool) Result {
 	if hooksLost {
 		value = value.Without("hooks")

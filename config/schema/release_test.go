@@ -64,6 +64,27 @@ func TestOlderReleasesLoad(t *testing.T) {
 	}
 }
 
+func TestOlderReleasesTakeNoOtherSpellingInPolicy(t *testing.T) {
+	const (
+		quotedLock = `{"allowManagedHooksOnly":"true"}`
+		quotedOff  = `{"allowManagedMcpServersOnly":"false"}`
+		falseBan   = `{"permissions":{"disableBypassPermissionsMode":false,"deny":["Bash"]}}`
+	)
+	for _, c := range []struct{ release, file, want string }{
+		{"2.1.198", quotedLock, `{}`},
+		{"2.1.287", quotedLock, `{"allowManagedHooksOnly":true}`},
+		{"2.1.198", quotedOff, `{"allowManagedMcpServersOnly":true}`},
+		{"2.1.287", quotedOff, `{"allowManagedMcpServersOnly":false}`},
+		{"2.1.198", falseBan, `{}`},
+		{"2.1.287", falseBan, `{"permissions":{"deny":["Bash"]}}`},
+	} {
+		got := For(c.release).Check(parse(t, c.file), Managed)
+		if !jsonedit.Equal(got.Value, parse(t, c.want)) || len(got.Issues) != 1 {
+			t.Errorf("%s reads %s as %s, with the issues %v", c.release, c.file, got.Value, got.Issues)
+		}
+	}
+}
+
 func TestRespell(t *testing.T) {
 	for _, c := range []struct{ release, old, new, want string }{
 		{"2.1.198", `{}`, `{"attribution":false}`, `{"attribution":{"commit":"","pr":"","sessionUrl":false}}`},

@@ -36,6 +36,8 @@ type Assertion struct {
 	Holds bool
 	Found string // what is so, in words
 
+	Caveats []string // why it may show less than it seems to
+
 	// Verdict is for a call. File and Line say what decides, if that is written somewhere.
 	Verdict *permit.Verdict
 	File    string
@@ -127,6 +129,7 @@ func (t *Tester) testCall(a *Assertion, want rule.List, written string) error {
 	call.Mode = t.mode
 	verdict := t.policy.Check(call)
 	a.Verdict = &verdict
+	a.Caveats = verdict.Caveats
 	a.Holds = verdict.Decision == want
 	if t.mode != "" {
 		a.Text += " in " + string(t.mode) + " mode"
@@ -164,6 +167,11 @@ func (t *Tester) testSetting(a *Assertion, written string) error {
 		if err != nil {
 			return err
 		}
+		for _, item := range wanted {
+			if err := checkPossible(setting.Each, item); err != nil {
+				return fmt.Errorf("%s: %w", key, err)
+			}
+		}
 		differs := func(item *jsonedit.Value) bool {
 			isSame := func(other *jsonedit.Value) bool { return jsonedit.Equal(item, other) }
 			return slices.ContainsFunc(inForce.List(), isSame) != (relation == "has")
@@ -173,12 +181,32 @@ func (t *Tester) testSetting(a *Assertion, written string) error {
 		a.Holds = (resolution.Value == nil) == (relation == "is")
 	default:
 		wanted, err := store.ParseValue(setting, typed)
+		if err == nil {
+			err = checkPossible(setting.Field, wanted)
+		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", key, err)
+		}
+		if wanted != nil && setting.Coerce != nil {
+			wanted = setting.Coerce(wanted) // "manual" is in force as "default"
 		}
 		isOff := wanted.False() && inForce == nil // a switch that has no stated default
 		isDefault := wanted == nil && resolution.Value == nil
 		a.Holds = (isOff || isDefault || jsonedit.Equal(wanted, inForce)) == (relation == "is")
+	}
+	return nil
+}
+
+// checkPossible refuses a value that can never be in force, since "is not" and "lacks" would
+// always hold for it.
+func checkPossible(field *schema.Field, v *jsonedit.Value) error {
+	if field == nil || v == nil {
+		return nil
+	}
+	for _, issue := range field.Issues(v, schema.Managed) {
+		if issue.Effect != schema.Loads && issue.Kind != schema.OutOfScope {
+			return issue
+		}
 	}
 	return nil
 }
@@ -239,6 +267,10 @@ func (t *Tester) testServer(a *Assertion, written string) error {
 		if !starts {
 			a.Found = "it is off: " + server.Reason.String()
 		}
+	}
+	isDeclared := slices.ContainsFunc(t.servers.All, func(s items.Server) bool { return s.Name == name })
+	if wantsOff && !isDeclared && !items.KeepsOut(t.policy.config, name) {
+		a.Caveats = []string{name + " is off only because no file declares it; nothing would stop it"}
 	}
 	return nil
 }

@@ -13,7 +13,7 @@ import (
 
 // askForPolicy lets the page answer as if a file were the managed settings.
 func (p *Check) askForPolicy() {
-	const help = "Calls are then decided as if this file were the managed settings. " +
+	const help = "Calls are then decided as if this file or folder were the managed settings. " +
 		"Nothing is changed. Leave it empty to stop."
 	p.host.Push(&widget.Prompt{
 		Heading: "Try a managed policy",
