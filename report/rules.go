@@ -25,6 +25,7 @@ type RuleUse struct {
 	Uses     int          `json:"uses"`
 	LastUsed time.Time    `json:"lastUsed,omitzero"`
 	Dead     bool         `json:"dead"`
+	Skill    string       `json:"neededBySkill,omitempty"`
 
 	Use      replay.Use `json:"-"`
 	places   config.Places
@@ -42,6 +43,7 @@ func NewRuleUses(places config.Places, uses replay.Uses, now time.Time) RuleUses
 			Uses:       use.Count,
 			LastUsed:   use.Last,
 			Dead:       use.Dead,
+			Skill:      use.Skill,
 			Use:        use,
 			places:     places,
 			now:        now,
@@ -74,6 +76,8 @@ func (u RuleUse) last() rich.Span {
 		return rich.Warn("dead")
 	case u.Use.New:
 		return rich.Muted("new")
+	case u.Skill != "":
+		return rich.Muted("skill")
 	case u.LastUsed.IsZero():
 		return rich.Muted("-")
 	}
@@ -101,6 +105,8 @@ func (u RuleUse) Details() []rich.Line {
 		meaning = "None of your past calls needs it, but others who share this file may."
 	case u.Use.New:
 		meaning = "No past call needs it, but it was added only lately."
+	case u.Skill != "":
+		meaning = "No past call needs it, but a shell line of /" + u.Skill + " does."
 	case u.Uses == 0 && u.List != rule.Allow:
 		meaning = "It has stopped no call so far, and stands guard all the same."
 	}

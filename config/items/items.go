@@ -7,6 +7,7 @@ package items
 
 import (
 	"cmp"
+	"strings"
 
 	"ccdial/internal/jsonedit"
 )
@@ -111,6 +112,24 @@ type Item struct {
 
 // Loads reports whether a session has the item, after the reads that were asked about.
 func (item *Item) Loads() bool { return item.State == Loaded || item.State == Triggered }
+
+// Folder returns the .claude or plugin folder that holds the item.
+func (item *Item) Folder() string { return item.folder }
+
+// Aliases returns the names that a skill has from its header, besides its own.
+func (item *Item) Aliases() []string {
+	alias := item.Header.Get("name").Str()
+	switch {
+	case alias == "":
+		return nil
+	case item.Scope == Plugin:
+		plugin, _, _ := strings.Cut(item.Name, ":")
+		return []string{alias, plugin + ":" + alias}
+	case item.Kind == Skill:
+		return []string{alias}
+	}
+	return nil
+}
 
 // Depth counts the imports that lead to an instruction file.
 func (item *Item) Depth() int {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +14,7 @@ import (
 	"ccdial/config/rule"
 	"ccdial/config/store"
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/paths"
 	"ccdial/permit/gate/approvals"
 	"ccdial/permit/policy"
 )
@@ -94,6 +96,47 @@ func TestOnlyAnUnusedAllowRuleIsDead(t *testing.T) {
 	}
 	w.Write("unrelated", "") // so that the settings are read again
 	want(t, uses(), used+"Bash(old) 0 true; Bash(fresh) 0 false")
+}
+
+// deadRules makes enough calls to tell, and returns the rules that are then dead.
+func (w *world) deadRules() string {
+	w.bash(byRule, slices.Repeat([]string{"ls"}, minEvidence)...)
+	var dead []string
+	for _, use := range w.past().Uses(w.Config()).Rules {
+		if use.Dead {
+			dead = append(dead, use.Text)
+		}
+	}
+	return strings.Join(dead, " ")
+}
+
+func TestARuleThatASkillsLineNeedsIsNotDead(t *testing.T) {
+	w := world{Home: sessiontest.NewHome(t)}
+	w.Write(".claude/settings.json", `{"permissions": {"allow": ["Bash(old)", "Bash(make st)",
+		"Bash(just docs)", "Bash(gh pr view *)", "Bash(*/skills/a/run.sh)", "Bash(make there)"]}}`)
+	w.Write("shop/.claude/commands/st.md", "!`make st` !`just $1` !`gh pr view $ARGUMENTS | head`")
+	w.Write(".claude/skills/a/SKILL.md", "!`${CLAUDE_SKILL_DIR}/run.sh`")
+	w.Write("other/.claude/commands/b.md", "!`make there`")
+	w.projects = map[string]string{"1": w.Path("other")}
+	want(t, w.deadRules(), "Bash(old)")
+}
+
+func TestAUseInAWorktreeCountsAfterItIsGone(t *testing.T) {
+	w := world{Home: sessiontest.NewHome(t)}
+	w.Write("shop/.git/worktrees/kept/commondir", "../..")
+	w.Write("shop/.git/worktrees/kept/gitdir", paths.Real(w.Dir)+"/kept/.git")
+	w.Write("kept/.git", "gitdir: ../shop/.git/worktrees/kept")
+	w.Write("other/a", "")
+	w.Write(".claude.json", fmt.Sprintf(`{"projects":{%q:{"hasTrustDialogAccepted":true}}}`,
+		filepath.ToSlash(paths.Real(w.Path("shop")))))
+	w.Write("shop/.claude/settings.json", `{"permissions": {"allow":
+		["Bash(make gone)", "Bash(make kept)", "Bash(make other)", "Edit(/src/**)"]}}`)
+	w.bash(byRule, "make gone", "make kept", "make other")
+	w.call("s", "Edit", "file_path", byRule, w.Path("gone/src/a.go"))
+	w.projects = map[string]string{
+		"1": w.Path("gone"), "2": w.Path("kept"), "3": w.Path("other"), "4": w.Path("gone"),
+	}
+	want(t, w.deadRules(), "Bash(make other)")
 }
 
 func TestACallOnAVeryLongLineCounts(t *testing.T) {

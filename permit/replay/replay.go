@@ -132,18 +132,20 @@ func (c *call) decision(today permit.Verdict) rule.List {
 type judge struct {
 	here     *config.Config
 	projects map[string]*config.Config
+	gone     map[string]bool // the projects whose folders no longer exist
 	options  Options
 	policies map[[2]string]*policy.Policy
 }
 
 func newJudge(here *config.Config, o Options) *judge {
 	first := judge{here: here, projects: map[string]*config.Config{here.Dir: here, "": here}}
+	first.gone = map[string]bool{}
 	return first.trying(o)
 }
 
 // trying returns a judge with other options, which need not read the projects' settings again.
 func (j *judge) trying(o Options) *judge {
-	return &judge{j.here, j.projects, o, map[[2]string]*policy.Policy{}}
+	return &judge{j.here, j.projects, j.gone, o, map[[2]string]*policy.Policy{}}
 }
 
 // with returns a judge that also has some allow rules.
@@ -171,6 +173,7 @@ func (j *judge) settings(project string) *config.Config {
 		places, err := j.here.At(project)
 		if err != nil {
 			// The folder is gone, and the user's own rules are all that is left.
+			j.gone[project] = true
 			places = j.here.Places
 			places.Dir = project
 			places.Git = config.Repository{}

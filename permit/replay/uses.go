@@ -3,6 +3,7 @@ package replay
 import (
 	"cmp"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -35,6 +36,8 @@ type Use struct {
 	Dead bool
 	// New marks one that has no use either, but was added too lately to tell.
 	New bool
+	// Skill names a skill or command whose shell line needs a rule that has no other use.
+	Skill string
 }
 
 // Uses are the rules in force in a folder.
@@ -70,7 +73,15 @@ func (p *Past) Uses(settings *config.Config) Uses {
 		if !c.time.IsZero() && (result.Since.IsZero() || c.time.Before(result.Since)) {
 			result.Since = c.time
 		}
-		for _, key := range today.decidingRules(c, followsPaths) {
+		keys := today.decidingRules(c, followsPaths)
+		if today.mayBeCopyOfHere(c.project) {
+			for _, key := range today.decidingRules(c.movedTo(settings.Dir), followsPaths) {
+				if key.list == rule.Allow && !slices.Contains(keys, key) {
+					keys = append(keys, key)
+				}
+			}
+		}
+		for _, key := range keys {
 			if use := uses[key]; use != nil {
 				use.Count++
 				if c.time.After(use.Last) {
@@ -86,10 +97,12 @@ func (p *Past) Uses(settings *config.Config) Uses {
 		return use.Count == 0 && hasEvidence && onlyAllows(settings, use)
 	}
 	added := sync.OnceValue(func() map[ruleKey]bool { return addedSince(settings, evidenceSince) })
+	needed := sync.OnceValue(func() map[ruleKey]string { return today.neededBySkills(rules) })
 	for _, use := range ordered {
 		if isUnused(use) {
-			use.New = added()[keyOf(&use.Entry)]
-			use.Dead = !use.New
+			use.Skill = needed()[keyOf(&use.Entry)]
+			use.New = use.Skill == "" && added()[keyOf(&use.Entry)]
+			use.Dead = use.Skill == "" && !use.New
 		}
 		result.Rules = append(result.Rules, *use)
 	}
@@ -97,6 +110,34 @@ func (p *Past) Uses(settings *config.Config) Uses {
 		return cmp.Or(int(b.List)-int(a.List), b.Count-a.Count)
 	})
 	return result
+}
+
+// mayBeCopyOfHere reports whether a project is in another checkout of the current repository. One
+// that is gone may have been so, or may be the current folder under an earlier name.
+func (j *judge) mayBeCopyOfHere(project string) bool {
+	there := j.settings(project).Git
+	here := j.here.Git
+	return j.gone[project] || (there.Root == here.Root && there.Checkout != here.Checkout)
+}
+
+// movedTo returns the call as it would have been made in another project.
+func (c *call) movedTo(project string) *call {
+	move := func(path string) string {
+		if relative, inside := paths.Inside(c.project, path); inside && filepath.IsAbs(path) {
+			return filepath.Join(project, relative)
+		}
+		return path
+	}
+	moved := *c
+	moved.project = project
+	moved.Cwd = move(c.Cwd)
+	if !runsLine(c.Tool) {
+		moved.Input = nil
+		for _, field := range c.Input {
+			moved.Input = append(moved.Input, permit.Field{Name: field.Name, Value: move(field.Value)})
+		}
+	}
+	return &moved
 }
 
 // evidenceSince returns, for each settings file that has applied to [minEvidence] calls, when the
