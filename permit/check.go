@@ -24,6 +24,8 @@ type Checker struct {
 	notes       string   // Claude Code's folder for this project
 	tasks       string   // and for its task lists
 
+	settingsFiles func() []string // with their links followed
+
 	// lists holds one of these, as auto mode sets some allow rules aside.
 	allows       *ruleList
 	allowsInAuto func() *ruleList
@@ -44,6 +46,12 @@ func New(session Session) *Checker {
 	claudeDir := c.platform.Portable(session.ClaudeDir)
 	c.notes = claudeDir + "/projects/" + ascii.ToName(c.platform.Spell(c.start), "", '-')
 	c.tasks = claudeDir + "/tasks"
+	c.settingsFiles = sync.OnceValue(func() (targets []string) {
+		for _, file := range session.SettingsFiles {
+			targets = append(targets, c.follow(c.platform.Portable(file)))
+		}
+		return targets
+	})
 
 	var byList [rule.Deny + 1][]*Entry
 	for i := range session.Rules {

@@ -129,6 +129,11 @@ func (c *Checker) isMemory(name string) bool {
 	return strings.HasSuffix(name, ".md") && paths.IsBelow(c.notes+"/memory", name)
 }
 
+// isSettingsFile reports whether a file is what one of the session's settings files leads to.
+func (c *Checker) isSettingsFile(aliases []string) bool {
+	return slices.Contains(c.settingsFiles(), aliases[len(aliases)-1])
+}
+
 func (c *Checker) acceptsEdits() bool {
 	return c.session.Mode == AcceptEdits || c.session.Mode == Auto
 }
@@ -139,7 +144,7 @@ func (c *Checker) mayWrite(aliases []string, freeInside bool) Part {
 	switch {
 	case c.isMemory(aliases[0]):
 		return because(OwnMemory)
-	case slices.ContainsFunc(aliases, Protected):
+	case slices.ContainsFunc(aliases, Protected), c.isSettingsFile(aliases):
 		return because(ProtectedPath)
 	case slices.ContainsFunc(aliases, c.platform.IsUNC):
 		return because(NetworkPath)

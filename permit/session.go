@@ -58,6 +58,9 @@ type Session struct {
 	ClaudeDir   string   // Claude Code's own folder
 	Directories []string // further working directories: absolute, ~/… or from Start
 
+	// SettingsFiles are protected wherever their links lead.
+	SettingsFiles []string
+
 	NeverAsk       bool // denyInsteadOfPrompting
 	BlockReads     bool // blockReadsOutsideWorkingDirectories
 	BlockWrites    bool // blockWritesOutsideWorkingDirectories
@@ -70,6 +73,13 @@ type Session struct {
 
 	// Resolve follows the symbolic links in an absolute path. It may be nil.
 	Resolve func(path string) string
-	// SkillGrantsTools reports whether a skill has allowed-tools. It may be nil.
-	SkillGrantsTools func(name string) bool
+	// Skill returns the skill that answers to a name, or the zero value. It may be nil.
+	Skill func(name string) Skill
+}
+
+// A Skill is what decisions need to know of a skill or command.
+type Skill struct {
+	Name        string
+	Aliases     []string
+	GrantsTools bool // it has allowed-tools
 }

@@ -1,6 +1,8 @@
 package permit
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"ccdial/config/rule"
@@ -61,18 +63,31 @@ func (c *Checker) checkAgent(name string) Part {
 	return because(AgentIsFree).about(name)
 }
 
+// checkSkill lets a deny rule name a skill in any way. An allow rule has to use the skill's own
+// name, or the one in the call.
 func (c *Checker) checkSkill(name string) Part {
-	for _, list := range [...]rule.List{rule.Deny, rule.Allow} {
-		for _, entry := range c.lists[list].patterns["Skill"] {
-			if matchesSkill(entry, name) {
-				return byRule(entry).about(name)
-			}
-		}
+	var skill Skill
+	if c.session.Skill != nil {
+		skill = c.session.Skill(name)
 	}
-	if grants := c.session.SkillGrantsTools; grants != nil && grants(name) {
+	names := []string{name, cmp.Or(skill.Name, name)}
+	entry := cmp.Or(c.skillRule(rule.Deny, append(names, skill.Aliases...)), c.skillRule(rule.Allow, names))
+	if entry != nil {
+		return byRule(entry).about(name)
+	}
+	if skill.GrantsTools {
 		return because(SkillGrantsTools).about(name).lacking(rule.For("Skill", name))
 	}
 	return because(SkillIsFree).about(name)
+}
+
+func (c *Checker) skillRule(list rule.List, names []string) *Entry {
+	for _, entry := range c.lists[list].patterns["Skill"] {
+		if slices.ContainsFunc(names, func(name string) bool { return matchesSkill(entry, name) }) {
+			return entry
+		}
+	}
+	return nil
 }
 
 // matchesSkill takes Skill(na:*) and Skill(na *) for the start of a name.

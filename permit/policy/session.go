@@ -2,6 +2,7 @@ package policy
 
 import (
 	"cmp"
+	"path/filepath"
 	"sync"
 
 	"ccdial/config"
@@ -15,7 +16,7 @@ func sessionOf(c *config.Config, trial Trial) permit.Session {
 	isOn := func(path ...string) bool { return c.InForce(path...).True() }
 	isOff := func(path ...string) bool { return c.InForce(path...).False() }
 	savedMode, _ := permit.ModeNamed(c.InForce("permissions", "defaultMode").Str())
-	granting := sync.OnceValue(func() map[string]bool { return skillsThatGrantTools(c) })
+	skills := sync.OnceValue(func() map[string]permit.Skill { return skillsByName(c) })
 	session := permit.Session{
 		Catalogue: c.Catalogue,
 		Platform:  c.Platform,
@@ -32,9 +33,16 @@ func sessionOf(c *config.Config, trial Trial) permit.Session {
 		ClassifiesPlan:     !isOff("useAutoModeDuringPlan") && modeBan(c, permit.Auto) == "",
 		Sandboxed:          isOn("sandbox", "enabled") && !isOff("sandbox", "autoAllowBashIfSandboxed"),
 
-		Resolve:          paths.Cache{}.Real,
-		SkillGrantsTools: func(name string) bool { return granting()[name] },
+		Resolve: paths.Cache{}.Real,
+		Skill:   func(name string) permit.Skill { return skills()[name] },
 	}
+	for _, file := range c.Files {
+		if filepath.Dir(file.Path) != c.DropInDir() {
+			session.SettingsFiles = append(session.SettingsFiles, file.Path)
+		}
+	}
+	// This is the Local file of a session that starts in the home.
+	session.SettingsFiles = append(session.SettingsFiles, filepath.Join(c.ClaudeDir, "settings.local.json"))
 	for _, layer := range c.Resolve(c.Catalogue.Known("permissions", "additionalDirectories")).Layers {
 		if trial.counts(layer) {
 			session.Directories = append(session.Directories, layer.Value.Strings()...)
@@ -58,14 +66,21 @@ func modeBan(c *config.Config, mode permit.Mode) string {
 	return ""
 }
 
-// skillsThatGrantTools returns the names of the skills and commands that have allowed-tools.
-func skillsThatGrantTools(c *config.Config) map[string]bool {
-	names := map[string]bool{}
-	for _, skill := range items.Read(c, items.Options{}).Of(items.Skill) {
-		isThere := skill.Loads() || skill.State == items.OnDemand
-		if isThere && len(items.ToolList(skill.Header.Get("allowed-tools"))) > 0 {
-			names[skill.Name] = true
+// skillsByName returns the skills and commands under each name that they answer to.
+func skillsByName(c *config.Config) map[string]permit.Skill {
+	skills := map[string]permit.Skill{}
+	for _, item := range items.Read(c, items.Options{}).Of(items.Skill) {
+		if !item.Loads() && item.State != items.OnDemand {
+			continue
+		}
+		grantsTools := len(items.ToolList(item.AllowedTools)) > 0
+		skill := permit.Skill{Name: item.Name, Aliases: item.Aliases(), GrantsTools: grantsTools}
+		skills[skill.Name] = skill
+		for _, alias := range skill.Aliases {
+			if _, isTaken := skills[alias]; !isTaken {
+				skills[alias] = skill
+			}
 		}
 	}
-	return names
+	return skills
 }
