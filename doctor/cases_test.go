@@ -104,7 +104,7 @@ func build(t testing.TB, files map[string]string) (string, Subject) {
 	}
 	bin := filepath.Join(root, "bin")
 	err = cmp.Or(err, os.Mkdir(bin, 0o700))
-	for _, program := range []string{"sh", "bwrap", "socat"} {
+	for _, program := range []string{"sh", "bash", "python3", "node", "bwrap", "socat"} {
 		err = cmp.Or(err, os.WriteFile(filepath.Join(bin, program), []byte("#!/bin/sh\n"), 0o700))
 	}
 	places, failure := config.Locate(config.Env{

@@ -16,16 +16,19 @@ import (
 
 // A script is a file that a command cannot do without.
 type script struct {
-	raw     string // its word in a shell line, with quotes; "" if it cannot be replaced there
-	written string // as the command has it, without quotes
-	path    string // with ~ and variables expanded as they will be
-	hint    string // why the path is not the one that was meant
-	endings string // see interpreter
+	raw       string // its word in a shell line, with quotes; "" if it cannot be replaced there
+	written   string // as the command has it, without quotes
+	path      string // with ~ and variables expanded as they will be
+	hint      string // why the path is not the one that was meant
+	endings   string // see interpreter
+	runner    string // the interpreter that the command names, if any
+	runnerRaw string // its word, with quotes
 
 	direct            bool // it is run itself, and not by an interpreter
 	tested            bool // the line only tests for it, and goes on without it
 	afterCd           bool // the line has first changed to the project's folder
-	exitsTwoIfMissing bool // the whole command then ends with status 2
+	decidesStatus     bool // if it fails, the whole command ends with its status
+	exitsTwoIfMissing bool // its interpreter then ends with status 2
 }
 
 // isOnPath reports whether the script is a bare name, which the shell looks for on the PATH.
@@ -58,6 +61,7 @@ func (e *exam) scriptsOf(command, handler *jsonedit.Value) []script {
 // scriptsOfArguments is for a handler with "args", which no shell sees.
 func (e *exam) scriptsOfArguments(words []shell.Word) []script {
 	_, s := findScript(words)
+	s.decidesStatus = true
 	s.path = strings.ReplaceAll(s.written, "${"+projectVariable+"}", e.Dir)
 	switch {
 	case strings.Contains(s.path, "${"):
@@ -67,7 +71,10 @@ func (e *exam) scriptsOfArguments(words []shell.Word) []script {
 	case s.direct && strings.Contains(s.written, " "):
 		s.hint = `with "args", "command" is the program alone`
 	}
-	return []script{s}
+	if s.runner == "" || strings.ContainsAny(s.runner, "$~") {
+		return []script{s}
+	}
+	return []script{s, {written: s.runner, path: s.runner, direct: true}}
 }
 
 // inputReaders may come before a hook's script, and change nothing that it needs.
@@ -113,15 +120,31 @@ func (e *exam) scriptsOfLine(text string) []script {
 		s.hint = expanded.hint
 		s.afterCd = afterCd
 		neverStarts := e.pluginRoot == "" && strings.Contains(text, "${CLAUDE_PLUGIN_ROOT}")
-		if !decidesStatus(line, i, text) || neverStarts {
-			s.exitsTwoIfMissing = false
+		s.decidesStatus = decidesStatus(line, i, text) && !neverStarts
+		if s.isOnPath() && strings.Contains(text, "PATH=") {
+			return scripts
 		}
 		scripts = append(scripts, s)
+		if runner, ok := e.runnerOfLine(s, text); ok {
+			scripts = append(scripts, runner)
+		}
 		if !line.Pipeline || strings.ContainsAny(text, ";&\n") {
 			return scripts
 		}
 	}
 	return scripts
+}
+
+// runnerOfLine returns the interpreter of a script in a shell line, which has to be there too.
+func (e *exam) runnerOfLine(s script, text string) (script, bool) {
+	if s.runner == "" || strings.Contains(text, "PATH=") {
+		return script{}, false
+	}
+	expanded, ok := e.expand(s.runnerRaw, text)
+	return script{
+		raw: s.runnerRaw, written: s.runner, path: expanded.path, hint: expanded.hint,
+		direct: true, afterCd: s.afterCd,
+	}, ok
 }
 
 // branches reports whether a line has alternatives or functions, so that a script may be optional.
@@ -225,6 +248,8 @@ func findScript(words []shell.Word) (shell.Word, script) {
 				raw:               word.Raw,
 				written:           word.Value,
 				endings:           runner.endings,
+				runner:            words[0].Value,
+				runnerRaw:         words[0].Raw,
 				exitsTwoIfMissing: runner.exitsTwo,
 			}
 		}

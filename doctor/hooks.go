@@ -48,14 +48,18 @@ func (e *exam) hookHandlers() []hookPart {
 
 // finding starts the finding for a field that keeps the hook from running.
 func (h hookPart) finding(field ...string) Finding {
-	f := Finding{
+	return Finding{
 		Effect: NeverMatches, Path: childPath(h.path, field...), offset: h.Get(field...).Start,
-		Loses: "the hook does not run", Protection: h.event.Guard,
+		Loses: h.loses("the hook does not run"), Protection: h.event.Guard,
 	}
-	if f.Protection {
-		f.Loses += ", so the calls that it should check go unchecked"
+}
+
+// loses adds what a fault comes to if the hook is a guard.
+func (h hookPart) loses(fault string) string {
+	if h.event.Guard {
+		return fault + ", so the calls that it should check go unchecked"
 	}
-	return f
+	return fault
 }
 
 // command returns what a command handler runs, and "" for any other.

@@ -29,8 +29,11 @@ func (e *exam) checkRelativeScripts() {
 			continue
 		}
 		for _, s := range e.scriptsOf(handler.Get("command"), handler.Value) {
+			if !s.followsFolder() {
+				continue
+			}
 			// One that fails even here has a note of its own.
-			if s.followsFolder() && e.judgeScript(s) == nil {
+			if failed := e.judgeScript(s); failed == nil || failed.notOnPath {
 				if f := e.relativeScript(handler, s); !f.note || !e.Alone {
 					e.add(f)
 				}
@@ -80,7 +83,7 @@ func (s script) followsFolder() bool {
 func (e *exam) relativeScript(handler hookPart, s script) Finding {
 	f := handler.finding("command")
 	f.Message = human.Brief(s.written) + " is not found once Claude has changed folder with cd"
-	handler.weighFailure(&f, &failure{missing: true, exitsTwo: s.exitsTwoIfMissing})
+	handler.weighFailure(&f, &failure{missing: true, exitsTwo: s.decidesStatus && s.exitsTwoIfMissing})
 	f.Loses = "from then on " + f.Loses
 	// It works most of the time, which is enough unless it guards or blocks.
 	f.note = !handler.event.Guard && !f.Blocks

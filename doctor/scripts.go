@@ -23,10 +23,13 @@ const projectVariable = "CLAUDE_PROJECT_DIR"
 
 // A failure is why a command cannot run.
 type failure struct {
-	Finding         // its message, its fix, and whether it may be so only here and now
-	script   script // the one at fault, if any
-	missing  bool   // that script does not exist
-	exitsTwo bool   // the command ends with status 2, which for a hook means "block"
+	Finding          // its message, its fix, and whether it may be so only here and now
+	script    script // the one at fault, if any
+	missing   bool   // that script does not exist
+	partial   bool   // the command starts, and a part of it fails
+	notOnPath bool   // a program is not on ccdial's PATH
+	inBash    bool   // the line would work in bash
+	exitsTwo  bool   // the command ends with status 2, which for a hook means "block"
 }
 
 // checkScripts reports the commands that cannot run. It runs nothing,
@@ -38,6 +41,12 @@ func (e *exam) checkScripts() {
 		}
 		if failed := e.findFailure(handler.Get("command"), handler.Value); failed != nil {
 			f := handler.finding("command")
+			if failed.notOnPath && handler.event.Guard && !handler.inBackground() {
+				failed.note = false // a guard fails in silence, so it does not get the benefit of the doubt
+			}
+			if failed.partial {
+				f.Loses = handler.loses("the hook does not work as written")
+			}
 			handler.weighFailure(&f, failed)
 			e.addFailure(f, failed, handler.Get("command"))
 		}
@@ -78,11 +87,10 @@ func (h hookPart) weighFailure(f *Finding, failed *failure) {
 	if h.event.Guard {
 		blocked = "the call"
 	}
-	_, verifies := hooks.VerifiedCommand(h.command())
 	switch {
 	case blocked == "", h.inBackground(), failed.script.tested:
 		return
-	case verifies:
+	case hooks.ReadLine(h.command()).Verifies:
 		f.Loses = "the check fails, which blocks " + blocked + " once in every turn"
 	case failed.exitsTwo && h.event.Blocks != "" && !forgiven:
 		f.Loses = "the hook exits with status 2, which blocks " + blocked + " every time"
@@ -107,6 +115,10 @@ func (e *exam) addFailure(f Finding, failed *failure, command *jsonedit.Value) {
 			f.Fix = "write " + here + ", which is here"
 		}
 	}
+	if failed.inBash {
+		wrapped := jsonedit.NewString("bash -c " + shell.Quote(command.Text))
+		f.repair = e.reviving(f.Path, command, wrapped)
+	}
 	e.add(f)
 }
 
@@ -130,17 +142,27 @@ func (e *exam) findFailure(command, handler *jsonedit.Value) *failure {
 		failed.exitsTwo = true
 		return failed
 	}
-	if failed := e.judgeModule(command.Text); failed != nil {
+	isForSh := isShellLine(handler) && !e.Platform.IsWindows()
+	if failed := e.judgeForDash("sh", command.Text); failed != nil && isForSh {
+		failed.Message = "the command " + failed.Message
+		failed.Fix = "put the line inside bash -c '…'"
+		failed.inBash = true
+		return failed
+	}
+	if failed := e.judgeModule(hooks.ReadLine(command.Text).Command); failed != nil {
 		return failed
 	}
 	for _, s := range e.scriptsOf(command, handler) {
 		if failed := e.judgeScript(s); failed != nil {
 			failed.script = s
-			failed.exitsTwo = failed.missing && s.exitsTwoIfMissing
+			failed.exitsTwo = s.decidesStatus && (failed.exitsTwo || (failed.missing && s.exitsTwoIfMissing))
 			return failed
 		}
 	}
-	return nil
+	if !isForSh || !e.Platform.IsNative() {
+		return nil
+	}
+	return e.judgeUseOfJQ(command.Text)
 }
 
 // judgeModule is for python -m a.b, where a is a folder of the project. Unless that has an
@@ -199,15 +221,18 @@ func (e *exam) judgeScript(s script) *failure {
 		return e.judgeUnopened(s, path, err)
 	}
 	defer file.Close()
-	if failed := e.judgeSourced(path); failed != nil || !needsExecuteBit {
-		return failed
+	if !needsExecuteBit {
+		return e.judgeContents(s, path)
 	}
 	if info.Mode()&0o111 == 0 {
 		failed := fails(e.Short(path)+" is not executable", "")
 		failed.suggest("run", "chmod +x "+e.shellWord(path))
 		return failed
 	}
-	return e.judgeFirstLine(path, file)
+	if failed := e.judgeFirstLine(path, file); failed != nil {
+		return failed
+	}
+	return e.judgeContents(s, path)
 }
 
 func (e *exam) judgeUnopened(s script, path string, err error) *failure {
@@ -251,11 +276,19 @@ func (e *exam) judgeFirstLine(path string, file io.Reader) *failure {
 			"correct its #! line")
 		failed.note = e.Alone
 		return failed
+	case runnerOf(string(start)) != "":
+		failed := e.judgeProgram(runnerOf(string(start)))
+		if failed != nil {
+			failed.Message += ", and " + e.Short(path) + " needs it"
+			failed.Fix = "install it, or correct the #! line"
+		}
+		return failed
 	}
 	return nil
 }
 
-// judgeProgram is for a bare name. A session's PATH may be longer than ours, so a miss is a note.
+// judgeProgram is for a bare name. A session's PATH may be longer than ours, so a miss is a note,
+// unless the caller knows better.
 func (e *exam) judgeProgram(name string) *failure {
 	if e.Alone || e.Platform.IsWindows() || shell.IsBuiltIn(name) || items.FindsProgram(e.Config, name) {
 		return nil
@@ -266,6 +299,7 @@ func (e *exam) judgeProgram(name string) *failure {
 	}
 	failed := fails(human.Brief(name)+" is not on the PATH", "install it, or write its full path")
 	failed.note = true
+	failed.notOnPath = true
 	return failed
 }
 

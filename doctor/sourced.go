@@ -10,12 +10,7 @@ import (
 
 // judgeSourced returns the failure of a shell script that begins by sourcing a missing file, or nil.
 // It stops at the first line after which the rest may not run, or may be data.
-func (e *exam) judgeSourced(path string) *failure {
-	const maxSize = 64 << 10
-	if e.Platform.IsWindows() {
-		return nil
-	}
-	contents, _ := e.Planned.ReadText(path, maxSize) // a larger file is not followed
+func (e *exam) judgeSourced(path, contents string) *failure {
 	for line := range strings.Lines(strings.ReplaceAll(contents, `$(dirname "$0")`, filepath.Dir(path))) {
 		words := strings.Fields(line)
 		switch {

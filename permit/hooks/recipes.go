@@ -154,9 +154,3 @@ func ReadLine(text string) Line {
 func VerifyingLine(command string) string {
 	return beforeVerified + toProject + command + afterVerified
 }
-
-// VerifiedCommand returns the user's command from a line that the verify recipe has written.
-func VerifiedCommand(text string) (command string, ok bool) {
-	line := ReadLine(text)
-	return line.Command, line.Verifies
-}

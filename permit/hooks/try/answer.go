@@ -181,6 +181,8 @@ func (r *reader) readExit() {
 		r.fail(quoted)
 	case output != "":
 		r.readText(output)
+	case trim(run.Stderr) != "" && run.IsGuard():
+		r.say("exit 0 blocks nothing, whatever it has written to stderr")
 	}
 }
 
