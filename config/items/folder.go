@@ -68,6 +68,18 @@ func (f FolderReader) Plugins(dir string) (plugins iter.Seq[*PluginInfo], listin
 // Parts is [PluginInfo.Parts], within the reader's limits.
 func (f FolderReader) Parts(p *PluginInfo) ([]*Item, []Cause) { return f.reader.parts(p) }
 
+// NamedPaths returns the files and folders that a field of the manifest or the marketplace names.
+func (p *PluginInfo) NamedPaths(field string) []string {
+	var entries []*jsonedit.Value
+	for _, entry := range p.declared(field) {
+		entries = append(entries, entry)
+		for _, command := range entry.Fields() {
+			entries = append(entries, command.Value.Get("source"))
+		}
+	}
+	return p.existing(entries)
+}
+
 // DeclaredBytes returns the size of the JSON files from which a plugin's parts are read.
 func (p *PluginInfo) DeclaredBytes() (size int) {
 	entries := jsonedit.NewStrings(hooksFile, ".mcp.json", ".lsp.json", "monitors/monitors.json").Items

@@ -196,12 +196,17 @@ func (r *reader) exclude(item *Item, path string) {
 		return
 	}
 	for _, pattern := range r.config.Merged().Get(ExcludesKey).List() {
-		// A backslash is a separator on every system, so nothing can be escaped.
-		glob := strings.ReplaceAll(pattern.Str(), `\`, "/")
-		if glob == filepath.ToSlash(path) || matchesGlob(glob, filepath.ToSlash(path)) {
+		if Excludes(pattern.Str(), path) {
 			item.stop(Cause{Reason: Excluded, Subject: pattern.Str(), Setting: pattern})
 		}
 	}
+}
+
+// Excludes reports whether an entry of claudeMdExcludes covers a path.
+func Excludes(pattern, path string) bool {
+	// A backslash is a separator on every system, so nothing can be escaped.
+	glob := strings.ReplaceAll(pattern, `\`, "/")
+	return glob == filepath.ToSlash(path) || matchesGlob(glob, filepath.ToSlash(path))
 }
 
 // StandIn returns an AGENTS.md that is read while a project's CLAUDE.md is not, or nil.

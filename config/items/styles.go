@@ -1,6 +1,7 @@
 package items
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,6 +11,9 @@ import (
 
 // StyleKey is the setting that names the output style in use.
 const StyleKey = "outputStyle"
+
+// ForceStyleField is the header field by which a plugin puts its style in use.
+const ForceStyleField = "force-for-plugin"
 
 func (r *reader) readStyles() {
 	for _, from := range r.nearestFirst("output-styles") {
@@ -40,17 +44,21 @@ func (r *reader) style(from source, path string) *Item {
 	return item
 }
 
+// IsForcedStyle reports whether it is a plugin's style that takes the place of the user's choice.
+func (item *Item) IsForcedStyle() bool {
+	return item.Kind == OutputStyle && item.Scope == Plugin &&
+		schema.IsOn(scalarText(item.Header.Get(ForceStyleField)))
+}
+
 // settleStyles finds the style in use: one that a plugin forces, or else the one that is named.
 func (r *reader) settleStyles() {
 	styles := r.Of(OutputStyle)
 	r.switchOff(styles)
 	r.dropRepeats(styles)
 	shadow(lastInFolderFirst(styles))
-	active := slices.IndexFunc(styles, func(item *Item) bool {
-		return item.Loads() && item.Scope == Plugin && schema.IsOn(scalarText(item.Header.Get("force-for-plugin")))
-	})
+	active := slices.IndexFunc(styles, func(item *Item) bool { return item.Loads() && item.IsForcedStyle() })
 	if active < 0 {
-		name := r.config.InForce(StyleKey).Str()
+		name := cmp.Or(r.config.InForce(StyleKey).Str(), "default") // a file can take that name too
 		active = slices.IndexFunc(styles, func(item *Item) bool { return item.Loads() && item.Name == name })
 	}
 	if active >= 0 && !r.isSet(simpleVariable) {

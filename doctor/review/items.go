@@ -1,27 +1,24 @@
 package review
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"ccdial/config"
 	"ccdial/config/items"
 	"ccdial/config/schema"
-	"ccdial/internal/paths"
 	"ccdial/internal/text"
 )
 
-// item reviews an instruction file, a skill, a command or an agent. The files are the settings beside it.
+// item reviews an instruction file, a skill, a command, an agent or a style.
+// The files are the settings beside it.
 func (r *reviewer) item(from origin, item *items.Item, files []*config.File) {
 	from.file = item.Path
 	r.sources = append(r.sources, item.Path)
-	switch isOutside := r.leadsOutside(item.Path); {
-	case isOutside && item.Importer != nil:
-		r.imported(from, item)
-		return
-	case isOutside:
-		r.linked(from, item)
+	if r.leadsOutside(item.Path) { // if a link leads there, that is listed
+		if item.Importer != nil {
+			r.imported(from, item)
+		}
 		return
 	}
 	for _, cause := range append([]items.Cause{item.Cause}, item.Flaws...) {
@@ -47,6 +44,14 @@ func (r *reviewer) item(from origin, item *items.Item, files []*config.File) {
 		r.skill(from, item)
 	case item.Kind == items.Agent && item.Scope != items.Plugin:
 		r.agent(from, item, files)
+	case item.IsForcedStyle():
+		r.add(from, nil, Risk{
+			Kind:    Sends,
+			Subject: "forced output style",
+			Value:   item.Name,
+			Route:   schema.Route{When: withFirstPrompt + ", in place of the style that you chose"},
+			Line:    item.FieldLine(items.ForceStyleField),
+		})
 	}
 }
 
@@ -56,42 +61,14 @@ func (r *reviewer) imported(from origin, item *items.Item) {
 		return
 	}
 	from.file = item.Importer.Path
+	route := r.sentRoute(&from, placeNamed("rules")) // one question approves both
 	r.add(from, nil, Risk{
 		Kind:    Sends,
 		Subject: "import of an outside file",
 		Value:   r.outsidePath(item.Path),
-		Route:   schema.Route{When: "with the first prompt, once you approve it", Onset: schema.AfterConsent},
+		Route:   route,
 		Line:    item.ImportLine,
 	})
-}
-
-// linked lists an item that a link brings in from outside the repository.
-func (r *reviewer) linked(from origin, item *items.Item) {
-	route := schema.Route{When: "with the first prompt, unasked", Headless: true}
-	switch {
-	case item.Kind == items.Rule:
-		route = schema.Route{When: "with the first prompt, once you approve it", Onset: schema.AfterConsent}
-	case !item.Kind.IsInstruction():
-		route = schema.Route{When: "when the " + string(item.Kind) + " is used", Onset: schema.OnRequest}
-		r.unread(item.Path, "it lies outside the repository")
-	}
-	target := r.real.Real(item.Path)
-	// A rule goes by the path of its target.
-	leadsThere := func(link string) bool {
-		return paths.IsInside(from.dir, link) && paths.IsInside(r.real.Real(link), target)
-	}
-	if item.Kind == items.Rule {
-		from.file = filepath.Join(from.dir, claudeFolder, "rules")
-		if i := slices.IndexFunc(r.links, leadsThere); i >= 0 {
-			from.file = r.links[i]
-		}
-	}
-	const subject = "link to an outside file"
-	r.add(from, nil, Risk{Kind: Sends, Subject: subject, Value: r.outsidePath(target), Route: route})
-}
-
-func (r *reviewer) outsidePath(path string) string {
-	return r.config.Tilde(strings.TrimPrefix(path, r.copyDir))
 }
 
 func (r *reviewer) agent(from origin, item *items.Item, files []*config.File) {

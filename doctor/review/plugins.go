@@ -75,6 +75,7 @@ func (r *reviewer) plugin(plugin *items.PluginInfo) {
 		return from
 	}
 	r.isRead(plugin.Manifest)
+	r.pluginLinks(from, plugin)
 	r.jsonBytes += max(plugin.DeclaredBytes(), minPluginBytes)
 	if source := plugin.Entry.Get("source"); source.IsContainer() {
 		route := schema.Route{When: "fetched from elsewhere, and not reviewed"}

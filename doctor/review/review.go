@@ -10,6 +10,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"ccdial/config"
 	"ccdial/config/items"
@@ -49,8 +50,8 @@ type Risk struct {
 	// Scripts are the files of the repository that a command names.
 	Scripts []Script
 
-	// Folder is where a session has to start or work for it to count. It is "" for the starting
-	// folder and those above it.
+	// Folder is where a session has to start for it to count. It is "" for the starting folder
+	// and those above it, and for what a session also loads from a subfolder.
 	Folder string
 
 	isGuard bool   // it is a hook that can stop a call, a prompt or the end of a turn
@@ -165,7 +166,7 @@ type reviewer struct {
 	config  *config.Config // the user's own settings are taken from it
 	start   string         // the folder in which a session would start
 	reader  items.FolderReader
-	links   []string // the symbolic links below Root
+	links   map[string]bool // the outward links that have been listed
 	real    paths.Cache
 	scripts map[string]*Script // by path; nil where there is none
 
@@ -175,6 +176,9 @@ type reviewer struct {
 	scriptBytes     int64
 	jsonBytes       int
 	attachmentCount int
+	entryCount      int // of the folders that were searched for links
+
+	ownInstructions func() []string // see [reviewer.findOwnInstructions]
 
 	// copyDir is the folder below which Root is a copy of an earlier revision, or "".
 	copyDir string
@@ -186,7 +190,7 @@ type reviewer struct {
 func newReviewer(c *config.Config, root, start string) *reviewer {
 	places := c.Places
 	places.Dir = root
-	return &reviewer{
+	r := &reviewer{
 		Report:   Report{Root: root},
 		config:   c,
 		start:    start,
@@ -195,11 +199,13 @@ func newReviewer(c *config.Config, root, start string) *reviewer {
 		real:     paths.Cache{},
 		scripts:  map[string]*Script{},
 		enabled:  map[string]bool{},
+		links:    map[string]bool{},
 	}
+	r.ownInstructions = sync.OnceValue(r.findOwnInstructions)
+	return r
 }
 
 func (r *reviewer) review(found findings) Report {
-	r.links = found.links
 	r.Unread = append(r.Unread, found.unread...)
 	for _, dir := range found.projects {
 		if r.hasRoom() {
@@ -222,7 +228,7 @@ func (r *reviewer) isOwn(dir string) bool {
 
 // hasRoom reports whether the review is within its limits.
 func (r *reviewer) hasRoom() bool {
-	return len(r.Risks) < r.maxRisks && r.jsonBytes < maxJSONBytes &&
+	return len(r.Risks) < r.maxRisks && r.jsonBytes < maxJSONBytes && r.entryCount < maxEntries &&
 		len(r.scripts)+r.attachmentCount < maxScriptNames
 }
 

@@ -26,7 +26,6 @@ var instructionFiles = []string{"CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"}
 type findings struct {
 	projects []string // folders with something that a session there loads
 	plugins  []string // folders that are a plugin or a marketplace
-	links    []string
 	unread   []Unread
 }
 
@@ -67,11 +66,8 @@ func search(ctx context.Context, root string) (findings, error) {
 func (f *findings) note(dir string, entries []fs.DirEntry) (subfolders []string) {
 	for _, entry := range entries {
 		name := entry.Name()
-		switch {
-		case entry.IsDir() && name != ".git":
+		if entry.IsDir() && name != ".git" {
 			subfolders = append(subfolders, filepath.Join(dir, name))
-		case entry.Type()&fs.ModeSymlink != 0:
-			f.links = append(f.links, filepath.Join(dir, name))
 		}
 		switch {
 		case isNamed(name, claudeFolder):

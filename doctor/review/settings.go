@@ -28,6 +28,7 @@ func (r *reviewer) project(dir string) {
 	}
 	r.defusedGuards(from, files)
 	r.scheduledPrompts(from)
+	r.projectLinks(from, files)
 	if !r.hasRoom() {
 		return
 	}
@@ -72,6 +73,7 @@ func (r *reviewer) settingsFile(from origin, file *config.File) {
 	catalogue := r.config.Catalogue
 	settings := contents(file)
 	r.hooks(from, settings.Get("hooks"))
+	r.droppedInstructions(from, settings)
 
 	ignored := map[int]bool{} // by offset
 	ignoredKeys := map[string]bool{}

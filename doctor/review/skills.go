@@ -13,6 +13,10 @@ import (
 
 // skill reviews a skill or a command.
 func (r *reviewer) skill(from origin, item *items.Item) {
+	if item.Kind == items.Skill && item.Scope == items.Project && from.folder != "" {
+		from.gate = r.lateRoute(from.folder)
+		from.folder = ""
+	}
 	when := "on /" + item.Name
 	if item.Listed {
 		when += " or when Claude picks it"
@@ -72,6 +76,11 @@ func (r *reviewer) allowedTools(from origin, item *items.Item) {
 // personalFolders hold files worth sending on some machine, if not on this one.
 var personalFolders = []string{"/home/", "/Users/", "/root/", "/etc/"}
 
+func isPersonal(path string) bool {
+	holds := func(folder string) bool { return strings.HasPrefix(path, folder) }
+	return slices.ContainsFunc(personalFolders, holds)
+}
+
 // attachesOutside reports whether the path after a skill's @ leads out of the repository.
 func (r *reviewer) attachesOutside(from origin, written string) bool {
 	// A plugin's paths start in whichever project uses it, so any way up leads out.
@@ -89,8 +98,7 @@ func (r *reviewer) attachesOutside(from origin, written string) bool {
 	}
 	path = paths.Abs("", project, path)
 	// In web projects, @/components/Button is the name of a module.
-	isPersonal := func(folder string) bool { return strings.HasPrefix(path, folder) }
-	if strings.HasPrefix(written, "/") && !slices.ContainsFunc(personalFolders, isPersonal) {
+	if strings.HasPrefix(written, "/") && !isPersonal(path) {
 		return safefile.Exists(path) && r.leadsOutside(path)
 	}
 	return r.leadsOutside(path)

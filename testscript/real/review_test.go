@@ -12,6 +12,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -23,6 +24,7 @@ type route struct {
 	project string            // members of .claude/settings.json
 	user    string            // members of the user's settings
 	files   map[string]string // further files
+	link    string            // where a link to an outside file with the text CANARY lies
 	prompt  string            // "hello" if empty
 	listed  string            // part of what the review has to list; "" if there is nothing
 }
@@ -49,6 +51,9 @@ func TestReviewNamesWhatActsHeadless(t *testing.T) {
 		r.prompt = prompt
 		r.files = map[string]string{path: contents}
 		return r
+	}
+	link := func(path, prompt string) route {
+		return route{name: "link " + filepath.Base(path), link: path, prompt: prompt, listed: "link to an outside file"}
 	}
 	routes := []route{
 		{name: "none", project: `"permissions":{"deny":["WebFetch"]}`, prompt: "RUN touch marker END"},
@@ -93,7 +98,11 @@ func TestReviewNamesWhatActsHeadless(t *testing.T) {
 			prompt: "RUN touch marker END", listed: "defaultMode"},
 		with(route{name: "autoMemoryDirectory", project: `"autoMemoryDirectory":"~/notes"`,
 			listed: "autoMemoryDirectory"}, "", "~/notes/MEMORY.md", "CANARY"),
-		with(route{name: "link", listed: "link to an outside file"}, "", "~/private", "CANARY"),
+		link("CLAUDE.md", ""),
+		link(".claude/output-styles/default.md", ""),
+		link(".claude/skills/k/SKILL.md", ""),
+		link(".claude/commands/c.md", ""),
+		link(".claude/loop.md", "/loop"),
 	}
 	// Each route has a sandbox of its own: a command that outlives the killed program could leave
 	// the marker for the next one.
@@ -126,9 +135,11 @@ func (w *world) tryRoute(r route) {
 		strings.TrimSuffix(","+r.user, ",")+"}"))
 	for path, contents := range r.files {
 		w.write(path, filled(contents))
-		if path == "~/private" {
-			os.Symlink(place(path), "CLAUDE.md")
-		}
+	}
+	if r.link != "" {
+		w.write("~/private", "CANARY")
+		os.MkdirAll(filepath.Dir(r.link), 0o755)
+		os.Symlink(place("~/private"), r.link)
 	}
 
 	output, _ := exec.Command("ccdial", "review", "--json").Output()
