@@ -99,6 +99,11 @@ func addPresets(a *app) error {
 		}
 	}
 	s := saving{warnings: report.NextPresets(named, file, a.shared.file != "")}
+	for _, p := range named {
+		if gaps := report.PresetGaps(p.Name, p.Gaps(a.loaded)); gaps != "" {
+			s.warnings = append(s.warnings, gaps)
+		}
+	}
 	for _, path := range preset.Paths(named...) {
 		s.settings = append(s.settings, a.loaded.Catalogue.Known(path...))
 	}
@@ -139,7 +144,7 @@ func removePresets(a *app, opts *presetRemoveOptions) error {
 	if note := report.KeptRules(change); note != "" {
 		a.warn("%s; --all removes such rules too", note)
 	}
-	return savePresets(a, saving{}, change)
+	return savePresets(a, saving{warnings: report.PresetsElsewhere(a.loaded, file, named...)}, change)
 }
 
 // savePresets makes the changes as one save.

@@ -29,6 +29,7 @@ type Preset struct {
 	Enabled    bool            `json:"enabled"`
 	State      preset.State    `json:"state"`
 	NotInForce string          `json:"notInForce,omitempty"` // why it does not work, though saved
+	Gaps       []string        `json:"gaps,omitempty"`       // what it leaves open here
 	Rules      []preset.Rule   `json:"rules"`
 	Switches   []preset.Switch `json:"settings,omitempty"`
 
@@ -50,6 +51,7 @@ func NewPresets(settings *config.Config, file *config.File, presets []preset.Pre
 			Name: p.Name, Summary: p.Summary, Note: p.Note, RunsCode: p.RunsCode,
 			Enabled: state == preset.On, State: state, Rules: p.Rules(), Switches: p.Switches,
 			NotInForce: contents.WhyIdle(settings, p),
+			Gaps:       p.Gaps(settings),
 			warning:    p.Warning(settings.Catalogue, file.Scope),
 			preset:     p, present: present, all: all, file: settings.Short(file.Path),
 		})
@@ -78,6 +80,8 @@ func (r Presets) Lines() []rich.Line {
 	for _, p := range r.Presets {
 		if p.NotInForce != "" {
 			lines = append(lines, p.idleWarning())
+		} else if p.hasGaps() {
+			lines = append(lines, p.gapsWarning())
 		}
 	}
 	enabled := preset.EnabledIn(r.settings, r.settings.Distinct()...)
@@ -147,9 +151,18 @@ func (p Preset) idleWarning() rich.Line {
 	return rich.Warning(p.Name + " is not in force. " + p.NotInForce)
 }
 
+func (p Preset) gapsWarning() rich.Line {
+	return rich.Warning(rich.Capitalize(PresetGaps(p.Name, p.Gaps)))
+}
+
+func (p Preset) hasGaps() bool { return p.Enabled && len(p.Gaps) > 0 }
+
 func (p Preset) stateSpan() rich.Span {
 	if p.NotInForce != "" {
 		return rich.Warn("not in force")
+	}
+	if p.hasGaps() {
+		return rich.Warn("on, with gaps")
 	}
 	switch p.State {
 	case preset.On:
@@ -168,6 +181,9 @@ func (p Preset) Details(width int) []rich.Line {
 	lines := []rich.Line{{rich.Strong(p.Summary)}}
 	if p.NotInForce != "" {
 		lines = append(lines, p.idleWarning())
+	}
+	if len(p.Gaps) > 0 {
+		lines = append(lines, p.gapsWarning())
 	}
 	if p.warning != "" {
 		lines = append(lines, rich.Warning(p.warning))
@@ -212,6 +228,37 @@ func KeptRules(change preset.Change) string {
 		return kept[0].Text + " stays, as no preset put it there"
 	}
 	return fmt.Sprintf("%s and %d more stay, as no preset put them there", kept[0].Text, len(kept)-1)
+}
+
+// PresetGaps words what a preset leaves open, or is "".
+func PresetGaps(name string, gaps []string) string {
+	if len(gaps) == 0 {
+		return ""
+	}
+	return "the " + name + " preset has gaps: " + strings.Join(gaps, ", and ") +
+		"; to see what is open: ccdial audit"
+}
+
+// PresetsElsewhere says which other files keep on the presets that leave one file.
+func PresetsElsewhere(settings *config.Config, file *config.File, removed ...preset.Preset) []string {
+	var notes []string
+	for _, e := range preset.EnabledIn(settings, settings.Distinct()...) {
+		isRemoved := slices.ContainsFunc(removed, func(p preset.Preset) bool { return p.Name == e.Name })
+		if !isRemoved || e.File == file.Path {
+			continue
+		}
+		note := "the " + e.Name + " preset stays on in " + settings.Short(e.File)
+		command := "; to remove it there: ccdial preset remove " + e.Name
+		switch {
+		case e.Scope == schema.Managed:
+		case settings.File(e.Scope, "permissions").Path == e.File:
+			note += command + " --scope " + e.Scope.String()
+		default:
+			note += command + " --file " + shell.Quote(e.File)
+		}
+		notes = append(notes, note)
+	}
+	return notes
 }
 
 // NextPresets offers, for presets that were just added to a file, those that close what they leave open.

@@ -33,8 +33,8 @@ var All = []Preset{
 		},
 	},
 	{
-		Name: "secrets-sandbox", Summary: "Hide the project's .env files from every command",
-		Note: "It turns the sandbox on, with no way out for a command; that also hides the keys and " +
+		Name: "secrets-sandbox", Summary: "Hide the .env files below the starting folder from commands",
+		Note: "It turns the sandbox on, for all but sandbox.excludedCommands; that also hides the keys and " +
 			"token files of the secrets preset. Your tests cannot read these files either, and commands " +
 			"need leave to write outside the project or to use the network. " +
 			"Claude Code will not start where the sandbox cannot: Linux needs bubblewrap and socat. " +

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/config"
 	"ccdial/config/rule"
 	"ccdial/config/schema"
 	"ccdial/permit/policy"
@@ -86,6 +87,28 @@ func (p Preset) Warning(c *schema.Catalogue, scope schema.Scope) string {
 			"In User settings, that goes for every repository that you open."
 	}
 	return "These commands run this project's own code, which Claude can also edit."
+}
+
+// Gaps says what a preset that relies on the sandbox leaves open in this folder and set-up.
+func (p Preset) Gaps(c *config.Config) []string {
+	if !slices.Contains(p.Switches, Switch{"sandbox.enabled", true}) {
+		return nil
+	}
+	var gaps []string
+	if c.Git.Checkout != "" && c.Git.Checkout != c.Dir {
+		gaps = append(gaps, "in a session that starts here, it hides nothing in the rest of the repository")
+	}
+	var excluded []string
+	for _, layer := range c.Resolve(c.Catalogue.Known("sandbox", "excludedCommands")).Layers {
+		// They are inactive until the preset turns the sandbox on.
+		if layer.Standing == config.InForce || layer.Standing == config.Inactive {
+			excluded = append(excluded, layer.Saved.Strings()...)
+		}
+	}
+	if list := strings.Join(excluded, ", "); list != "" {
+		gaps = append(gaps, "it hides nothing from sandbox.excludedCommands ("+list+")")
+	}
+	return gaps
 }
 
 // Named returns the preset of that name.

@@ -79,6 +79,7 @@ func (p *Presets) add(chosen preset.Preset) {
 		proposal.Yes = "Add"
 		proposal.Safe = len(chosen.Allow) == 0
 		proposal.Caution(chosen.Warning(planner.Config.Catalogue, file.Scope))
+		proposal.Caution(report.PresetGaps(chosen.Name, chosen.Gaps(planner.Config)))
 		var settings []schema.Setting
 		for _, path := range preset.Paths(chosen) {
 			settings = append(settings, planner.Config.Catalogue.Known(path...))
@@ -100,6 +101,9 @@ func (p *Presets) remove(chosen preset.Preset) {
 		proposal.Yes = "Remove"
 		proposal.Nothing = "Nothing to remove: " + report.KeptRules(change)
 		proposal.Caution(report.KeptRules(change))
+		for _, note := range report.PresetsElsewhere(planner.Config, file, chosen) {
+			proposal.Caution(note)
+		}
 		return proposal, err
 	})
 }
