@@ -103,6 +103,7 @@ func namesNoOperand(start string) bool {
 type start struct {
 	lead    string // variables and wrappers: "CI=1 timeout 30 "
 	program string // as written: ".venv/bin/python3.12"
+	name    string // of the program: "python"
 	rest    string // " -c "
 }
 
@@ -123,7 +124,7 @@ func startOf(text string) start {
 		}
 		words = inner
 	}
-	s := start{program: words[0].Value}
+	s := start{program: words[0].Value, name: programName(words[0].Value)}
 	for _, word := range all[:len(all)-len(words)] {
 		s.lead += word.Value + " "
 	}
@@ -184,7 +185,9 @@ func onlyInforms(flag string) bool {
 }
 
 // runs reports whether the command is of a program, in whichever folder and version.
-func (s start) runs(program string) bool { return programName(s.program) == programName(program) }
+func (s start) runs(program string) bool {
+	return strings.HasPrefix(program, s.name) && s.name == programName(program)
+}
 
 // programName returns python for /usr/bin/python3.12 and for "C:\Python\python.exe".
 func programName(written string) string {
