@@ -86,6 +86,9 @@ func riskWith(q schema.Consequence, value *jsonedit.Value) Risk {
 	case schema.Deletes:
 		kind = Deletes
 	}
+	if setting, known := schema.Newest().At(q.Path...); known && setting.StopsHooks && !value.True() {
+		return Risk{Runs, "hooks again, with " + subject + ": " + text}
+	}
 	return Risk{kind, subject + ": " + text}
 }
 

@@ -34,6 +34,8 @@ func TestConsequences(t *testing.T) {
 		{"permissions.defaultMode", `"auto"`, `"bypassPermissions"`,
 			"loosens permissions.defaultMode: bypassPermissions"},
 		{"permissions.disableAutoMode", `"disable"`, ``, "removes permissions.disableAutoMode: disable"},
+		{"disableAllHooks", ``, `true`, "loosens disableAllHooks: true"},
+		{"disableAllHooks", `true`, ``, "runs hooks again, with disableAllHooks: back to its default (Off)"},
 		{"sandbox.enabled", ``, `true`, ""},
 		{"sandbox.enabled", `true`, ``, "loosens sandbox.enabled: back to its default (Off)"},
 		{"sandbox.allowUnsandboxedCommands", `false`, ``,

@@ -98,6 +98,8 @@ type Field struct {
 	Lax     []string                          // the choices that loosen, the laxest last; "" is for no value
 	guard   bool                              // it is the list of a guard [Event]
 
+	StopsHooks bool // it is a switch that lets hooks run again when it goes off
+
 	// What differs in the Catalogue of an older release. See [For].
 	Since        string                                // the release lacks it, and this later one has it
 	mayBeChecked bool                                  // the release may have it after all, and then rejects a wrong value
