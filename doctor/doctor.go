@@ -146,6 +146,8 @@ func newSurvey(subject Subject) *survey {
 	}
 	if !s.Alone {
 		s.includeStateFile()
+	}
+	if !s.Alone || s.isPolicyFolder() {
 		s.includeServerFiles()
 	}
 	return s

@@ -30,11 +30,13 @@ func OneFile(settings *config.Config, file *config.File) Subject {
 var itemFolders = []string{"skills", "agents", "commands", "rules", "output-styles"}
 
 // FolderOf returns the folder shaped like .claude that a path is, or that holds the Markdown file
-// at the path. It returns "" for any other file, which is taken for settings.
+// or managed-mcp.json at the path. It returns "" for any other file, which is taken for settings.
 func FolderOf(path string) (string, error) {
 	switch info, err := os.Stat(path); {
 	case err == nil && info.IsDir():
 		return path, nil
+	case err == nil && filepath.Base(path) == config.ManagedServersName:
+		return filepath.Dir(path), nil
 	case err != nil || !strings.EqualFold(filepath.Ext(path), ".md"):
 		return "", nil
 	}
@@ -63,7 +65,7 @@ func SettingsIn(places config.Places, folder string) ([]config.Target, error) {
 	isOther := func(t config.Target) bool { return t.Scope != schema.Managed }
 	policy := slices.DeleteFunc(places.Targets(), isOther)
 	switch {
-	case len(policy) > 1 || safefile.Exists(policy[0].Path):
+	case len(policy) > 1, has(managedSettingsName), has(config.ManagedServersName):
 		if !has("settings.json") {
 			return policy, nil
 		}
@@ -71,6 +73,11 @@ func SettingsIn(places config.Places, folder string) ([]config.Target, error) {
 	case len(targets) > 1, has("settings.json"), has("CLAUDE.md"), has("keybindings.json"),
 		slices.ContainsFunc(itemFolders, has):
 		return targets, nil
+	}
+	for _, name := range namesIn(folder) {
+		if properName(name) != "" {
+			return nil, fmt.Errorf("%s has nothing to examine: Claude Code does not read %s", folder, name)
+		}
 	}
 	return nil, fmt.Errorf("%s has nothing to examine: no settings.json, managed-settings.json, "+
 		"CLAUDE.md or folder such as skills", folder)
@@ -85,6 +92,19 @@ func OneFolder(settings *config.Config, file *config.File, path string) Subject 
 		subject.onlyItem = paths.Real(path)
 	}
 	return subject
+}
+
+// isPolicyFolder reports whether the Folder stands for that of the managed settings.
+func (s Subject) isPolicyFolder() bool {
+	isManaged := func(file *config.File) bool { return file.Scope == schema.Managed }
+	return s.Folder != "" && slices.ContainsFunc(s.Files, isManaged)
+}
+
+// asPolicy returns the places with the Folder as that of the managed settings.
+func (s Subject) asPolicy() config.Places {
+	places := s.Places
+	places.ManagedDir = s.Folder
+	return places
 }
 
 // brought returns the Folder's own copy of a file below some .claude, or else the path itself.

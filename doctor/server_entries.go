@@ -27,7 +27,7 @@ type serverExam struct {
 }
 
 func (s *survey) checkServers() {
-	if !s.examinesItems() {
+	if !s.examinesItems() && !s.isPolicyFolder() {
 		return
 	}
 	for _, e := range s.exams {
@@ -298,7 +298,8 @@ func (e serverExam) checkCommand() bool {
 		f.Message += human.Brief(command) + " does not exist"
 		f.Fix = "install the program there, or correct the path"
 		f.cause = outermostMissing(path)
-		f.note = !filepath.IsAbs(command) // it may have to be built first, or belong to another project
+		// It may have to be built first, or belong to another project or machine.
+		f.note = !filepath.IsAbs(command) || e.Alone
 	case e.judgeProgram(command) == nil:
 		return false
 	default:

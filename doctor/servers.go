@@ -12,9 +12,12 @@ import (
 
 // includeServerFiles adds each .mcp.json that a session here reads, and managed-mcp.json.
 func (s *survey) includeServerFiles() {
-	if s.examinesItems() {
+	switch {
+	case s.isPolicyFolder():
+		s.servers = items.ReadPolicyServers(s.Config, s.Folder)
+	case s.examinesItems():
 		s.servers = s.inventory().Servers
-	} else {
+	default:
 		s.servers = s.plugins().Servers()
 	}
 	for _, declared := range s.servers.Files {

@@ -32,11 +32,15 @@ var (
 	}
 )
 
-const unreadName = "Claude Code reads no file of this name"
+const (
+	unreadName          = "Claude Code reads no file of this name"
+	managedSettingsName = "managed-settings.json"
+)
 
 // checkStrayFiles looks for files that hold settings and have nearly the right name or place.
 func (s *survey) checkStrayFiles() {
 	if s.Alone {
+		s.straysInOwnFolder()
 		return
 	}
 	project := filepath.Join(s.Dir, ".claude")
@@ -44,7 +48,9 @@ func (s *survey) checkStrayFiles() {
 	if project != s.ClaudeDir {
 		s.straysInClaudeFolder(project)
 	}
-	s.straysInManagedFolder()
+	s.straysAmong(filepath.Dir(s.ManagedDir), []string{"claude/managed-settings.json"},
+		filepath.Join(s.ManagedDir, managedSettingsName))
+	s.straysInManagedFolder(s.Places)
 	s.straysInParents()
 
 	shared := filepath.Join(project, "settings.json")
@@ -63,6 +69,17 @@ func (s *survey) checkStrayFiles() {
 			Loses:   "Claude can read every file that it lists", Protection: true,
 			Fix: "write each line as a Read(…) rule in permissions.deny",
 		})
+	}
+}
+
+// straysInOwnFolder looks at the names in the Folder, if there is one.
+func (s *survey) straysInOwnFolder() {
+	switch {
+	case s.Folder == "":
+	case s.isPolicyFolder():
+		s.straysInManagedFolder(s.asPolicy())
+	default:
+		s.straysInClaudeFolder(s.Folder)
 	}
 }
 
@@ -233,7 +250,7 @@ func (s *survey) strayServers(path string) {
 var fileNameSlips = []meaning{
 	{"localsettings settingsjsonlocal settingslocal settinglocal configlocal", "settings.local.json"},
 	{"config permissions hooks hooks/hooks claude", "settings.json"},
-	{"managedsettings claudesettings usersettings projectsettings", "settings.json"},
+	{"managedsettings managedsetting claudesettings usersettings projectsettings", "settings.json"},
 }
 
 // properName returns the settings file that a name in a .claude folder is a slip for, or "".
@@ -255,26 +272,25 @@ func properName(name string) string {
 	return ""
 }
 
-func (s *survey) straysInManagedFolder() {
-	proper := filepath.Join(s.ManagedDir, "managed-settings.json")
-	s.straysAmong(filepath.Dir(s.ManagedDir), []string{"claude/managed-settings.json"}, proper)
-	for _, name := range namesIn(s.ManagedDir) {
+func (s *survey) straysInManagedFolder(places config.Places) {
+	proper := filepath.Join(places.ManagedDir, managedSettingsName)
+	for _, name := range namesIn(places.ManagedDir) {
 		if properName(name) == "" {
 			continue
 		}
-		file := s.readStray(filepath.Join(s.ManagedDir, name))
+		file := s.readStray(filepath.Join(places.ManagedDir, name))
 		if file != nil && s.hasSettings(file.root) {
 			s.reportStray(file, Finding{Message: unreadName, Fix: s.moveAdvice(proper)})
 		}
 	}
-	for _, name := range namesIn(s.DropInDir()) {
+	for _, name := range namesIn(places.DropInDir()) {
 		ending := strings.ToLower(filepath.Ext(name))
 		isYAML := ending == ".yaml" || ending == ".yml"
 		mayBeJSON := slices.Contains([]string{"", ".json", ".jsonc", ".conf", ".txt"}, ending)
 		if name[0] == '.' || (!isYAML && !mayBeJSON) {
 			continue // set aside on purpose, as 10-team.json.disabled is
 		}
-		file := s.readStray(filepath.Join(s.DropInDir(), name))
+		file := s.readStray(filepath.Join(places.DropInDir(), name))
 		if file != nil && (isYAML || s.hasSettings(file.root)) {
 			s.reportStray(file, Finding{
 				Message: "a drop-in is read only if its name ends in .json",

@@ -99,6 +99,21 @@ type Servers struct {
 // ReadServers reads the declarations of every scope, and works out which ones count.
 func ReadServers(c *config.Config) *Servers { return ReadPlugins(c).Servers() }
 
+// ReadPolicyServers reads only the declarations of a policy folder, which need not be installed.
+// It tells what is wrong with each in itself, and leaves out who may start it.
+func ReadPolicyServers(c *config.Config, folder string) *Servers {
+	s := &Servers{}
+	s.addFile(new(Disk).readJSON(Managed, folder, config.ManagedServersName))
+	s.addManagedSettings(c)
+	for i := range s.All {
+		server := &s.All[i]
+		server.expand(c)
+		server.Reason = serverRules{}.whyDropped(server)
+		server.State = server.Reason.state()
+	}
+	return s
+}
+
 // Servers is [ReadServers] for a caller that has read the plugins.
 func (p *Plugins) Servers() *Servers {
 	c := p.config
@@ -107,7 +122,7 @@ func (p *Plugins) Servers() *Servers {
 	s.GlobalErr = err
 	project := global.Get("projects", c.ProjectKey())
 
-	exclusive := p.disk.readJSON(Managed, c.ManagedDir, "managed-mcp.json")
+	exclusive := p.disk.readJSON(Managed, c.ManagedDir, config.ManagedServersName)
 	s.addFile(exclusive)
 	s.addManagedSettings(c)
 	s.add(Local, c.GlobalFile, "", project.Get("mcpServers"))
