@@ -119,8 +119,8 @@ var (
 		choices: []string{"user", "project", "local"}, set: (*sharedOptions).setScope}
 	fileFlag = flag{name: "file", value: "PATH", help: "use this settings file instead of a scope",
 		set: (*sharedOptions).setFile}
-	managedFlag = flag{name: "managed", value: "PATH", help: "try this file or folder in place of the managed settings",
-		set: (*sharedOptions).setManaged}
+	managedFlag = flag{name: "managed", value: "PATH", set: (*sharedOptions).setManaged,
+		help: "try this file or folder in place of the managed settings"}
 	dryRunFlag = flag{name: "dry-run", help: "print the diff and write nothing",
 		set: func(o *sharedOptions, _ string) error { o.dryRun = true; return nil }}
 	yesFlag = flag{name: "yes", help: "do not ask first",

@@ -64,7 +64,7 @@ func (c *Config) TrialFault() error {
 		hasPolicy = true
 	}
 	if !hasPolicy {
-		return fmt.Errorf("%s holds no managed settings", c.TrialPolicy)
+		return fmt.Errorf("%s holds no managed settings", c.Short(c.TrialPolicy))
 	}
 	return nil
 }

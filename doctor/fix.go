@@ -71,7 +71,7 @@ func FixOne(subject Subject, f Finding) Plan {
 	subject.Config = subject.Asking(config.AskAlways)
 	plan := Plan{before: subject, after: subject}
 	if f.Effect != FileNotLoaded {
-		plan.repair(f.unfolded(), f.NeedsGrant())
+		plan.repair(f.Unfolded(), f.NeedsGrant())
 		return plan.folded()
 	}
 	wanted := examine(subject).causes(f.File)

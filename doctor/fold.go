@@ -57,8 +57,8 @@ func asOne(group []Finding) Finding {
 	return f
 }
 
-// unfolded returns the findings that f stands for.
-func (f Finding) unfolded() []Finding {
+// Unfolded returns the findings that f stands for.
+func (f Finding) Unfolded() []Finding {
 	if f.places != nil {
 		return f.places
 	}

@@ -32,8 +32,13 @@ func (f *itemFault) judgePlugin() bool {
 	switch f.about.Reason {
 	case items.UnknownMarketplace:
 		f.Fix = "add the marketplace, or delete this line"
-		isDeclared := f.in.Merged().Get("extraKnownMarketplaces", market) != nil
-		f.note = isOffer || isDeclared || market == officialMarketplace
+		declared := items.DeclaredSource(f.in.Config, market)
+		f.note = isOffer || declared != nil || market == officialMarketplace
+		if path := items.LocalPath(declared); path != "" && !f.in.Planned.Exists(path) {
+			f.Message += ", and " + f.in.Short(path) + " does not exist"
+			f.Fix = "put the marketplace there, or correct its path in extraKnownMarketplaces"
+			f.note = isOffer
+		}
 	case items.NotInstalled, items.PluginGone:
 		f.suggest("run", "ccdial plugins install "+shell.Quote(plugin.ID))
 		f.note = isOffer && f.about.Reason == items.NotInstalled

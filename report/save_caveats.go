@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"ccdial/config"
+	"ccdial/config/items"
 	"ccdial/config/schema"
 	"ccdial/config/sets"
 	"ccdial/config/setup"
@@ -88,7 +89,8 @@ func SourceProblems(
 			problems = append(problems, findingCaveat(after.Places, f))
 		}
 	}
-	return append(problems, fileProblems(before, after, filepath.Dir(t.Path), source.Files)...)
+	problems = append(problems, without(itemProblems(before, after, t, source), problems)...)
+	return append(problems, serverProblems(before, after, source)...)
 }
 
 // PlanProblems is [SourceProblems] for a plan that has not been saved.
@@ -97,19 +99,54 @@ func PlanProblems(before *config.Config, plan store.Result, t config.Target, sou
 	return SourceProblems(subject, plan.After(before), t, source)
 }
 
-// fileProblems gives the faults of a source's files, once they are in the folder.
-func fileProblems(before doctor.Subject, after *config.Config, folder string, files []sets.File) []string {
+// itemProblems gives the faults of a source's files and plugins, once they are in the target.
+func itemProblems(
+	before doctor.Subject, after *config.Config, t config.Target, source sets.Source,
+) []string {
 	brought := make(map[string]bool)
-	for _, file := range files {
-		brought[filepath.Join(folder, file.Path)] = true
+	for _, file := range source.Files {
+		brought[filepath.Join(filepath.Dir(t.Path), file.Path)] = true
 	}
-	if len(brought) == 0 {
+	plugins := source.Settings.Get(items.EnabledPluginsKey)
+	if before.Alone {
+		plugins = nil // the file may be for another machine
+	}
+	if len(brought) == 0 && plugins.Len() == 0 {
 		return nil
 	}
 	var problems []string
 	for _, f := range doctor.Examine(doctor.Subject{Config: after, Planned: before.Planned}).Findings {
 		if brought[f.File] && f.Effect != doctor.ExposedSecret {
 			problems = append(problems, findingCaveat(after.Places, f))
+		}
+		for _, place := range f.Unfolded() {
+			isOfPlugin := len(place.Path) == 2 && place.Path[0] == items.EnabledPluginsKey
+			if isOfPlugin && plugins.Get(place.Path[1]).True() {
+				problems = append(problems, findingCaveat(after.Places, place))
+			}
+		}
+	}
+	// The doctor takes what policy sets aside for no fault of the file.
+	for _, item := range items.LockedOut(after, before.Planned) {
+		if brought[item.Path] {
+			problems = append(problems, after.Short(item.Path)+": "+item.Cause.Words(after.Short))
+		}
+	}
+	return problems
+}
+
+// serverProblems names the servers of a source that the settings forbid.
+func serverProblems(before doctor.Subject, after *config.Config, source sets.Source) []string {
+	if before.Alone {
+		return nil
+	}
+	var problems []string
+	for _, server := range source.Servers.Fields() {
+		if !server.Value.Is(jsonedit.Object) {
+			continue // null takes a server away
+		}
+		if why := items.WhyForbidden(after, server.Name, server.Value); why != items.NoReason {
+			problems = append(problems, "server "+server.Name+": "+why.String())
 		}
 	}
 	return problems
@@ -144,14 +181,14 @@ func worthExamining(s schema.Setting) bool {
 
 // HeldElsewhere says which of the items that leave one file's list are in other files too.
 func HeldElsewhere(
-	c *config.Config, list schema.Setting, from *config.File, items []*jsonedit.Value,
+	c *config.Config, list schema.Setting, from *config.File, leaving []*jsonedit.Value,
 ) []string {
 	var caveats []string
 	for _, layer := range c.Resolve(list).Layers {
 		if layer.File.Path == from.Path {
 			continue
 		}
-		for _, item := range items {
+		for _, item := range leaving {
 			same := func(other *jsonedit.Value) bool { return jsonedit.Equal(other, item) }
 			if slices.ContainsFunc(layer.Saved.List(), same) {
 				text := cmp.Or(item.Str(), item.String())
@@ -179,9 +216,9 @@ func LostProtections(c *config.Config, s schema.Setting, file *config.File, valu
 }
 
 // NotHeld says which of the items that are to leave a file's list are not in it.
-func NotHeld(c *config.Config, list schema.Setting, from *config.File, items []*jsonedit.Value) string {
+func NotHeld(c *config.Config, list schema.Setting, from *config.File, leaving []*jsonedit.Value) string {
 	var missing []string
-	for _, item := range items {
+	for _, item := range leaving {
 		same := func(other *jsonedit.Value) bool { return jsonedit.Equal(other, item) }
 		if !slices.ContainsFunc(from.Saved(list.Path...).List(), same) {
 			missing = append(missing, cmp.Or(item.Str(), item.String()))

@@ -60,6 +60,21 @@ func (p *Plugins) newMarketplace(name string, record *jsonedit.Value) *Marketpla
 	return m
 }
 
+// DeclaredSource returns the source that the settings give for a marketplace, or nil.
+// Claude Code adds such a one at its next start.
+func DeclaredSource(c *config.Config, name string) *jsonedit.Value {
+	return c.Merged().Get("extraKnownMarketplaces", name, "source")
+}
+
+// LocalPath returns the absolute path that a source names on this machine, or "".
+func LocalPath(source *jsonedit.Value) string {
+	path := source.Get("path").Str()
+	if !isLocal(source.Get("source").Str()) || !filepath.IsAbs(path) {
+		return ""
+	}
+	return path
+}
+
 // Kind returns github, git, url, directory or another kind of source.
 func (m *Marketplace) Kind() string { return m.Source.Get("source").Str() }
 

@@ -69,20 +69,29 @@ func newServerRules(c *config.Config, project *jsonedit.Value, managedFileOnly b
 	return rules
 }
 
-// KeepsOut reports whether a server that the user added under this name would not start, be it
-// local or remote, unless allowedMcpServers had its very command or address.
-func KeepsOut(c *config.Config, name string) bool {
+// WhyForbidden returns what in the settings would forbid a server that the user or a project
+// declared so, or NoReason. Whether the user has approved it or switched it off does not count.
+func WhyForbidden(c *config.Config, name string, declaration *jsonedit.Value) Reason {
 	rules := newServerRules(c, nil, c.HasManagedServers())
-	if rules.managedFileOnly || rules.pluginsOnly {
-		return true
+	switch {
+	case rules.managedFileOnly:
+		return ManagedFileOnly
+	case rules.pluginsOnly:
+		return PluginsOnly
 	}
-	for _, transport := range []string{"stdio", "http"} {
+	server := &Server{Name: name, Declaration: declaration}
+	server.expand(c)
+	return rules.whyNotStarted(server)
+}
+
+// IsNameForbidden reports whether a server of this name would be forbidden, be it local or remote,
+// unless allowedMcpServers had its very command or address.
+func IsNameForbidden(c *config.Config, name string) bool {
+	isForbidden := func(transport string) bool {
 		declaration := jsonedit.NewObject().With(jsonedit.NewString(transport), "type")
-		if rules.whyNotStarted(&Server{Name: name, Declaration: declaration}) == NoReason {
-			return false
-		}
+		return WhyForbidden(c, name, declaration) != NoReason
 	}
-	return true
+	return isForbidden("stdio") && isForbidden("http")
 }
 
 // apply sets the state of servers that are listed winner first.

@@ -269,7 +269,7 @@ func (t *Tester) testServer(a *Assertion, written string) error {
 		}
 	}
 	isDeclared := slices.ContainsFunc(t.servers.All, func(s items.Server) bool { return s.Name == name })
-	if wantsOff && !isDeclared && !items.KeepsOut(t.policy.config, name) {
+	if wantsOff && !isDeclared && !items.IsNameForbidden(t.policy.config, name) {
 		a.Caveats = []string{name + " is off only because no file declares it; nothing would stop it"}
 	}
 	return nil
