@@ -25,7 +25,7 @@ func reviewCommands() []command {
 		run:        with(opts, runReview),
 		standalone: true,
 		details: `Run it before you trust someone else's repository or plugin. It reads every folder, runs nothing,
-and lists the greatest risks first. The exit status is 1 if there is anything to list.
+and lists the greatest risks first. The exit status is 1 if it lists a risk or an unread file.
 
   ccdial review ~/src/stranger
   ccdial review --since origin/main --github`,

@@ -22,7 +22,8 @@ type Review struct {
 	Risks  []Risk       `json:"risks"`
 	Unread []UnreadFile `json:"unread"`
 
-	Covered []CoveredRule `json:"covered,omitempty"`
+	Covered    []CoveredRule `json:"covered,omitempty"`
+	Unfollowed *Unfollowed   `json:"unfollowed,omitempty"`
 
 	places config.Places
 	view   ReviewView
@@ -93,6 +94,7 @@ func NewReview(places config.Places, found review.Report, view ReviewView) Revie
 	for _, unread := range found.Unread {
 		r.Unread = append(r.Unread, UnreadFile{mask(unread.File), mask(unread.Reason)})
 	}
+	r.Unfollowed = newUnfollowed(places, found.Unfollowed, mask)
 	for _, gone := range found.Covered {
 		r.Covered = append(r.Covered, CoveredRule{mask(gone.File), mask(gone.Rule), mask(gone.By)})
 	}
@@ -147,6 +149,9 @@ func (r Review) Lines() []rich.Line {
 	}
 	for _, unread := range r.Unread {
 		lines = append(lines, r.UnreadLine(unread), nil)
+	}
+	if r.Unfollowed != nil {
+		lines = append(lines, r.Unfollowed.Headline(), nil)
 	}
 	for _, gone := range r.Covered {
 		words := r.places.Short(gone.File) + ": " + gone.Rule + " is now covered by " + gone.By
@@ -267,7 +272,12 @@ func (r Review) Summary() []rich.Line {
 		isHeadless = isHeadless || risk.Headless
 		isMasked = isMasked || secret.Masked(risk.What)
 	}
-	if len(r.Risks) == 0 && len(r.Unread) == 0 {
+	isEmpty := len(r.Risks) == 0 && len(r.Unread) == 0
+	if isEmpty && r.Unfollowed != nil {
+		return []rich.Line{{rich.Warn("Nothing new is declared since " + r.Since +
+			", but the changed files may run. Read them before you start Claude Code here.")}}
+	}
+	if isEmpty {
 		return []rich.Line{{rich.Good(subject + " run, send and grant nothing.")}}
 	}
 	sentence := fmt.Sprintf("%s run %s, send %s and grant %s.", subject,
@@ -307,6 +317,10 @@ func (r Review) annotations() []rich.Line {
 	}
 	for _, unread := range r.Unread {
 		mark(unread.File, 1, "unread", unread.Reason)
+	}
+	if u := r.Unfollowed; u != nil {
+		const properties = "line=1,title=ccdial review (may run)"
+		lines = append(lines, annotate(r.places, "notice", u.Files[0], properties, u.sentence()))
 	}
 	return lines
 }

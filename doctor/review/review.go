@@ -79,6 +79,9 @@ type Report struct {
 	// Covered has the deny and ask rules that a branch has replaced with wider ones.
 	Covered []CoveredRule
 
+	// Unfollowed is what a branch may run besides. Most branches have some, so it is no risk.
+	Unfollowed Unfollowed
+
 	settings []*config.File
 	sources  []string // the other files that were read, or looked for
 }

@@ -23,6 +23,7 @@ const (
 
 	maxScriptsFollowed = 16        // of one command, to the scripts that they name
 	maxHelpers         = 32        // that one script names
+	maxImportedFiles   = 64        // that are tried for one script's imports
 	maxHelperSearch    = 256 << 10 // bytes of a script that are searched for them
 )
 
@@ -94,14 +95,31 @@ func (r *reviewer) scriptsOf(command string, dirs ...string) []Script {
 }
 
 // helpersIn returns the first different words of a script that end as the name of a script does.
-func helpersIn(text string) []string {
+func helpersIn(words []string) []string {
 	var helpers []string
-	for _, word := range wordsIn(text[:min(len(text), maxHelperSearch)]) {
+	for _, word := range words {
 		if len(helpers) < maxHelpers && shell.HasScriptEnding(word) && !slices.Contains(helpers, word) {
 			helpers = append(helpers, word)
 		}
 	}
 	return helpers
+}
+
+// importsIn returns the files that a script's first imports may stand for: rules.py for Python's
+// import rules, and lib/index.js for require("./lib").
+func importsIn(words []string, isPython bool) []string {
+	var files []string
+	for i := 1; i < len(words) && len(files) < maxImportedFiles; i++ {
+		name := words[i]
+		switch {
+		case !slices.Contains([]string{"import", "from", "require"}, words[i-1]):
+		case isPython:
+			files = append(files, moduleFiles(strings.Trim(name, ".,"))...)
+		case strings.HasPrefix(name, ".") && !shell.HasScriptEnding(name):
+			files = append(files, nodeFiles(name)...)
+		}
+	}
+	return files
 }
 
 // besideVariables returns the paths in words with a variable, which may stand for the folder:
@@ -148,12 +166,15 @@ func impliedFiles(words []string) []string {
 			files = append(files, word+"/__main__.py")
 		}
 		if hasNode {
-			for _, ending := range []string{".js", ".ts", "/index.js", "/index.ts", "/package.json"} {
-				files = append(files, word+ending)
-			}
+			files = append(files, nodeFiles(word)...)
 		}
 	}
 	return files
+}
+
+// nodeFiles returns what Node may run for a path without an ending.
+func nodeFiles(path string) []string {
+	return []string{path + ".js", path + ".ts", path + "/index.js", path + "/index.ts", path + "/package.json"}
 }
 
 // moduleFiles returns what Python may run for a module, with the packages that it lies in.
@@ -194,7 +215,10 @@ func (r *reviewer) script(path string) *Script {
 	script.flaw = flawOf(info, text)
 	if strings.HasPrefix(text, "#!") || shell.HasScriptEnding(r.real.Real(path)) {
 		script.Text = text
-		script.helpers = helpersIn(text)
+		words := wordsIn(text[:min(len(text), maxHelperSearch)])
+		firstLine, _, _ := strings.Cut(text, "\n")
+		isPython := filepath.Ext(path) == ".py" || strings.Contains(firstLine, "python")
+		script.helpers = append(helpersIn(words), importsIn(words, isPython)...)
 	}
 	return script
 }

@@ -60,7 +60,10 @@ func addedSince(ctx context.Context, c *config.Config, ref string) (Report, erro
 	added.lostSettings(earlier.Report)
 	added.lostGuards(now, earlier.Report)
 	slices.SortStableFunc(added.Risks, compareGravity)
-	err = git.dropIgnored(&added.Report)
+	if err := git.dropIgnored(&added.Report); err != nil {
+		return Report{}, err
+	}
+	added.Unfollowed, err = added.unfollowed(git, commit, now, earlier.Report)
 	return added.Report, err
 }
 
@@ -68,6 +71,14 @@ func addedSince(ctx context.Context, c *config.Config, ref string) (Report, erro
 func (r Report) identity(risk Risk) string {
 	parts := []string{string(risk.Kind), risk.Subject, risk.Value, risk.When, risk.terms, r.relative(risk.File)}
 	return strings.ReplaceAll(strings.Join(parts, "\x00"), "\r\n", "\n")
+}
+
+func (r Report) identities() map[string]bool {
+	all := map[string]bool{}
+	for _, risk := range r.Risks {
+		all[r.identity(risk)] = true
+	}
+	return all
 }
 
 // Fingerprint is the same for a risk that two versions of a plugin share, scripts included.
@@ -94,10 +105,7 @@ func (r *reviewer) keepNew(now Report, earlier *reviewer) {
 		startsToRun := old.flaw != "" && script.flaw == ""
 		return old.digest == script.digest && !startsToRun
 	}
-	known := map[string]bool{}
-	for _, risk := range earlier.Risks {
-		known[earlier.identity(risk)] = true
-	}
+	known := earlier.identities()
 	for _, risk := range now.Risks {
 		isNew := !known[now.identity(risk)]
 		for i := range risk.Scripts {

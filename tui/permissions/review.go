@@ -20,7 +20,7 @@ type Review struct {
 	since string // the revision to compare with, or ""
 }
 
-// A reviewItem is a risk, or a file that could not be read.
+// A reviewItem is a risk, a file that could not be read, or the changed files that may run.
 type reviewItem struct {
 	headline rich.Line
 	details  func() []rich.Line
@@ -67,6 +67,9 @@ func (p *Review) load() {
 		for _, unread := range result.Unread {
 			line := result.UnreadLine(unread)
 			items = append(items, reviewItem{line, func() []rich.Line { return []rich.Line{line} }})
+		}
+		if u := result.Unfollowed; u != nil {
+			items = append(items, reviewItem{u.Headline(), sync.OnceValue(u.Details)})
 		}
 		return items, err
 	})
