@@ -110,3 +110,29 @@ func TestApplyServers(t *testing.T) {
 		}
 	})
 }
+
+// A hook that a source names in ~/.claude runs the project's copy, wherever the session has moved to.
+func TestAppliedProjectHooksRun(t *testing.T) {
+	sandboxed(t, func(w *world) {
+		w.write("/tmp/team/settings.json", `{"hooks": {"Stop": [{"hooks": [
+			{"type": "command", "command": "~/.claude/hooks/note.sh bare"},
+			{"type": "command", "command": "sh \"$HOME/.claude/hooks/note.sh\" quoted"},
+			{"type": "command", "command": "sh", "args": ["~/.claude/hooks/note.sh", "args"]}]}]}}`)
+		w.write("/tmp/team/hooks/note.sh", "#!/bin/sh\necho \"$1 $PWD\" >>~/ran\n")
+		w.run("git", "init", "-q")
+		w.write("sub/file", "")
+		w.trust("")
+
+		// A session that starts below the project reads none of its hooks, so none misses its script.
+		w.write(".claude/settings.json",
+			`{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "touch ~/inherited"}]}]}}`)
+		w.run("sh", "-c", "cd sub && claude -p hello")
+		if exists("~/inherited") {
+			w.Error("the hook of the folder above ran")
+		}
+
+		w.run("ccdial", "apply", "/tmp/team", "--scope", "project", "--yes")
+		w.makeCalls(bash("cd sub"))
+		w.want(w.read("~/ran"), "bare /project/sub", "quoted /project/sub", "args /project/sub")
+	})
+}
