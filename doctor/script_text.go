@@ -31,7 +31,7 @@ func (e *exam) judgeContents(s script, path string) *failure {
 	if !shell.IsShell(runner) {
 		return nil
 	}
-	if strings.Contains(contents, "\r\n") {
+	if hasWindowsLineEnds(contents) {
 		failed := fails(e.Short(path)+" has Windows line ends, which the shell takes as part of each command",
 			"save it with LF line ends")
 		failed.partial = true
@@ -48,6 +48,16 @@ func (e *exam) judgeContents(s script, path string) *failure {
 		return failed
 	}
 	return e.judgeUseOfJQ(contents)
+}
+
+// hasWindowsLineEnds leaves out comments, where a CR does no harm.
+func hasWindowsLineEnds(code string) bool {
+	for line := range strings.Lines(code) {
+		if strings.HasSuffix(line, "\r\n") && !strings.HasPrefix(strings.TrimSpace(line), "#") {
+			return true
+		}
+	}
+	return false
 }
 
 // runnerOf returns the program that a script's first line asks for: "uv" for
@@ -67,27 +77,50 @@ func runnerOf(contents string) string {
 
 // judgeUseOfJQ looks for the program with which most hooks read their event, wherever it stands.
 func (e *exam) judgeUseOfJQ(code string) *failure {
-	const jq = "jq"
-	providesFor := text.ContainsAny(code, "-v jq", "which jq", "type jq", "hash jq", "jq()", "PATH=")
-	if providesFor || !strings.Contains(code, jq) {
+	if !strings.Contains(code, "jq") || text.ContainsAny(code, "jq()", "PATH=") {
 		return nil
 	}
-	runsJQ := func(command shell.Command) bool { return command.Program() == jq }
-	if !slices.ContainsFunc(shell.Parse(code).Commands, runsJQ) {
+	commands := shell.Parse(code).Commands
+	runsJQ := func(command shell.Command) bool { return command.Program() == "jq" }
+	if !slices.ContainsFunc(commands, runsJQ) || slices.ContainsFunc(commands, mayProvideForJQ) {
 		return nil
 	}
-	failed := e.judgeProgram(jq)
+	if otherReader().MatchString(code) {
+		return nil
+	}
+	failed := e.judgeProgram("jq")
 	if failed != nil {
 		failed.partial = true
 	}
 	return failed
 }
 
+// otherReader finds a fallback, as in: jq -r .cwd || python3 -c ….
+var otherReader = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\bjq .*\|\| *(python|node|perl|ruby)`)
+})
+
+// mayProvideForJQ reports whether a command may test for jq, or put it on the PATH.
+func mayProvideForJQ(command shell.Command) bool {
+	words := shell.Values(command.Words)
+	switch command.Program() {
+	case "command", "which", "type", "hash": // command -v "$tool"
+		mayBeJQ := func(word string) bool { return word == "jq" || strings.HasPrefix(word, "$") }
+		return slices.ContainsFunc(words, mayBeJQ)
+	case "jq":
+		return slices.Contains(words, "--version")
+	case ".", "source", "eval": // eval "$(brew shellenv)"
+		return true
+	}
+	return false
+}
+
 // judgeForDash returns the failure of code for bash that dash is to run, or nil.
 // The message lacks its subject, and there is no fix.
 func (e *exam) judgeForDash(runner, code string) *failure {
 	isDash := shell.Name(runner) == "dash" || (shell.Name(runner) == "sh" && shIsDash())
-	if !isDash || !e.Platform.IsNative() || text.ContainsAny(code, "BASH_VERSION", "exec bash") {
+	providesFor := text.ContainsAny(code, `"$BASH"`, "BASH_VERSION", "ZSH_VERSION", "source()")
+	if !isDash || !e.Platform.IsNative() || providesFor {
 		return nil
 	}
 	for _, command := range shell.Parse(code).Commands {
@@ -97,6 +130,9 @@ func (e *exam) judgeForDash(runner, code string) *failure {
 			failed.exitsTwo = stops
 			failed.note = e.Alone // the file may be for another machine
 			return failed
+		}
+		if command.Program() == "exec" && len(command.Words) > 1 {
+			break // the rest may be for another program, as after exec python3 "$0"
 		}
 	}
 	return nil
@@ -130,13 +166,13 @@ func bashForm(command shell.Command) (form string, stops bool) {
 			}
 		}
 	}
-	arguments := shell.Values(command.Words)
+	isDoubleEquals := func(word shell.Word) bool { return word.Raw == "==" }
 	switch program := command.Program(); {
 	case program == "[[":
 		return "[[ ]]", false
 	case program == "source":
 		return program, false
-	case (program == "[" || program == "test") && slices.Index(arguments, "==") > 1:
+	case (program == "[" || program == "test") && slices.IndexFunc(command.Words, isDoubleEquals) > 1:
 		return "== in a test", false
 	}
 	return "", false

@@ -32,6 +32,9 @@ type failure struct {
 	exitsTwo  bool   // the command ends with status 2, which for a hook means "block"
 }
 
+// alertPrograms make a sound or show a notice. They guard nothing, whatever the event.
+var alertPrograms = []string{"afplay", "aplay", "paplay", "say", "notify-send", "terminal-notifier"}
+
 // checkScripts reports the commands that cannot run. It runs nothing,
 // and keeps quiet about a line that it cannot follow.
 func (e *exam) checkScripts() {
@@ -41,7 +44,11 @@ func (e *exam) checkScripts() {
 		}
 		if failed := e.findFailure(handler.Get("command"), handler.Value); failed != nil {
 			f := handler.finding("command")
-			if failed.notOnPath && handler.event.Guard && !handler.inBackground() {
+			if slices.Contains(alertPrograms, failed.script.path) {
+				f.Loses = "the hook does not run"
+				f.Protection = false
+			}
+			if failed.notOnPath && f.Protection && !handler.inBackground() {
 				failed.note = false // a guard fails in silence, so it does not get the benefit of the doubt
 			}
 			if failed.partial {

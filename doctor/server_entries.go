@@ -4,7 +4,6 @@ package doctor
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -275,19 +274,19 @@ func (e serverExam) checkCommand() bool {
 	isPath := strings.Contains(command, "/")
 	rest, inHome := paths.CutHome(command)
 	path := e.Abs(command)
-	switch info, err := os.Stat(path); {
+	switch {
 	case inHome:
 		meant := "${HOME}/" + strings.TrimPrefix(rest, "/")
 		f.Message += "~ is not expanded in a command"
 		f.Fix = "write " + human.Brief(meant)
 		f.cause = "~"
 		f.repair = e.starting(replacement(value, jsonedit.NewString(meant)))
-	case isPath && err == nil:
-		if info.Mode()&0o111 != 0 {
+	case isPath && exists(path):
+		failed := e.judgeScript(script{written: command, path: path, direct: true})
+		if failed == nil {
 			return false
 		}
-		f.Message += e.Short(path) + " is not executable"
-		f.suggest("run", "chmod +x "+e.shellWord(path))
+		f = e.scriptFinding(value, failed)
 	case strings.HasPrefix(command, "$"):
 		f.Message += "a variable is filled in only where it is written ${NAME}"
 		f.Fix = "put its name in braces"
@@ -337,10 +336,21 @@ func (e serverExam) checkArguments() {
 		case isScript && filepath.IsAbs(value.Text) && !strings.Contains(value.Text, "${"):
 			script.path = value.Text
 			if failed := e.judgeScript(script); failed != nil {
-				e.add(e.finding(NeverMatches, value, failed.Message, failed.Fix))
+				e.add(e.scriptFinding(value, failed))
 			}
 		}
 	}
+}
+
+// scriptFinding is for a server whose script cannot run, or fails in part.
+func (e serverExam) scriptFinding(at *jsonedit.Value, failed *failure) Finding {
+	f := e.finding(NeverMatches, at, failed.Message, failed.Fix)
+	f.Command = failed.Command
+	f.note = failed.note && !failed.missing
+	if failed.partial && !failed.exitsTwo {
+		f.Loses = "the script does not work as written, so the server may not start"
+	}
+	return f
 }
 
 // checkReferences reports the variables that stay as text.

@@ -65,6 +65,7 @@ func commandsIn(catalogue *schema.Catalogue, settings, servers *jsonedit.Value) 
 }
 
 // commandsAfter returns what the settings in use, and the sets' servers, run after the change.
+// It cannot wait for the settings' own edit, since the answer decides which edits there are.
 func (c *Change) commandsAfter() (string, error) {
 	loaded := c.store.Config
 	data, err := safefile.ReadIfThere(c.target.Path, config.MaxFileSize)
