@@ -58,7 +58,11 @@ func (s *survey) checkStrayFiles() {
 	if !exists(shared) {
 		s.straysAmong(s.Dir, strayUnlessCopies, shared)
 	}
-	s.straysAmong(s.Dir, []string{"settings.local.json"}, filepath.Join(project, "settings.local.json"))
+	local := filepath.Join(project, "settings.local.json")
+	s.straysAmong(s.Dir, []string{"settings.local.json"}, local)
+	if s.Git.IsBare() {
+		s.straysAmong(s.Git.Root, []string{".claude/settings.local.json"}, local)
+	}
 	// Those who keep several profiles have a file in each, and mean to.
 	if _, moved := s.Env.Lookup("CLAUDE_CONFIG_DIR"); !moved || !exists(s.UserFile().Path) {
 		s.straysAmong(s.Home, strayInHome, s.UserFile().Path)
