@@ -66,7 +66,7 @@ func TestALaxChoiceTakesThePickerAndAYes(t *testing.T) {
 
 	// Nor does an undo bring it back unasked.
 	f.Press("right", "u")
-	f.Want("Loosen permissions?", "bypassPermissions")
+	f.Want("Undo, and loosen permissions?", "set permissions.defaultMode", "bypassPermissions")
 	f.Press("n", "u", "y")
 	f.Want("Undid", "permissions.defaultMode: default →")
 	f.wantFile(user, bypass)

@@ -29,16 +29,6 @@ func (e *consentError) Error() string {
 	return "not saved without a yes: it " + config.DescribeConsequence(e.consequences[0])
 }
 
-// A passedOverError stops an undo until the user knows that newer changes by others will stay.
-type passedOverError struct {
-	entry store.Entry
-	newer []store.Entry
-}
-
-func (e *passedOverError) Error() string {
-	return "not undone without a yes: an outside change is newer"
-}
-
 // approver returns the check that the store makes under its lock, so on what is really written.
 func (s save) approver(writer store.Store) func(store.Result) error {
 	return func(result store.Result) error {
@@ -74,8 +64,8 @@ func (w *Workspace) questionAbout(a *attempt) widget.Dialog {
 	if refusal, ok := errors.AsType[*consentError](a.err); ok {
 		return w.askToAgree(a.save, refusal.consequences)
 	}
-	if passed, ok := errors.AsType[*passedOverError](a.err); ok {
-		return w.askToPassOver(a.save, passed)
+	if question, ok := errors.AsType[*undoQuestion](a.err); ok {
+		return w.askToUndo(a.save, question)
 	}
 	if exposure, ok := errors.AsType[*store.ExposureError](a.err); ok {
 		return w.askToShare(a.save, exposure)
@@ -102,20 +92,6 @@ func (w *Workspace) askToAgree(s save, consequences []schema.Consequence) widget
 		w.enqueue(s)
 	}
 	return dialog
-}
-
-func (w *Workspace) askToPassOver(s save, passed *passedOverError) widget.Dialog {
-	body := []rich.Line{{rich.Plain("This takes back: " + passed.entry.Title)}}
-	for _, e := range passed.newer {
-		body = append(body, rich.Warning("A newer change stays: "+e.Title))
-	}
-	return &widget.Confirm{
-		Heading: "Undo an older change?",
-		Body:    append(body, rich.Line{rich.Plain("To undo an outside change, choose it in History.")}),
-		Yes:     "Undo",
-		OnNo:    s.decline,
-		OnYes:   func() { w.enqueue(s) },
-	}
 }
 
 func (w *Workspace) askToShare(s save, exposure *store.ExposureError) widget.Dialog {

@@ -62,44 +62,6 @@ func (w *Workspace) Write(host widget.Host, write Writer, done Done) {
 	w.enqueue(save{host: host, write: write, done: done, stakes: stakesOfAnySave})
 }
 
-// Undo takes back a history entry, and names the values that changed. An id of 0 means ccdial's own
-// newest change, and takes a yes if a newer one by someone else would stay.
-func (w *Workspace) Undo(host widget.Host, id int) {
-	var entry store.Entry
-	undo := func(s store.Store) (store.Result, error) {
-		var err error
-		entry, err = s.Undoable(id)
-		if err != nil {
-			return store.Result{}, err
-		}
-		isChosen := id != 0
-		id = entry.ID // a yes is for this entry, whatever has been saved meanwhile
-		if !isChosen {
-			if newer := s.OutsideSince(id); newer != nil {
-				return store.Result{}, &passedOverError{entry, newer}
-			}
-		}
-		return s.Undo(entry)
-	}
-	done := func(result store.Result, err error) {
-		if err != nil {
-			w.Report(host, result, err)
-			return
-		}
-		message := "Undid: " + entry.Title
-		if values := store.Describe(result.Differences()); values != "" {
-			message += " · " + values
-		}
-		host.Flash(message)
-	}
-	w.enqueue(save{host: host, write: undo, done: done, stakes: stakesOfKeyPress})
-}
-
-// UndoKey binds u to taking back the newest change.
-func (w *Workspace) UndoKey(host widget.Host) widget.Binding {
-	return widget.Key("u", "undo", func() { w.Undo(host, 0) })
-}
-
 func (w *Workspace) enqueue(s save) {
 	if s.done == nil {
 		s.done = func(result store.Result, err error) { w.Report(s.host, result, err) }
@@ -123,6 +85,7 @@ func (w *Workspace) enqueue(s save) {
 			<-previous.written
 		}
 		a.result, a.err = s.write(writer)
+		w.saved = append(w.saved, a.result.ID)
 		a.after = w.read()
 		return w.finishOldest
 	}

@@ -39,6 +39,7 @@ type Workspace struct {
 
 	// Saves run one at a time, in order, and no reading of the files overtakes one.
 	queue    []*attempt
+	saved    []int // the history entries made here; only the save whose turn it is touches them
 	reader   widget.Loader[reading]
 	verifier widget.Loader[*config.Config]
 	proposal widget.Loader[Proposal]
