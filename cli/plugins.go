@@ -14,6 +14,7 @@ import (
 func pluginCommands() []command {
 	opts := &pluginOptions{}
 	installedScope := scopeFlag.withHelp("user, project or local; by default, where it is installed")
+	decidingScope := scopeFlag.withHelp("user, project or local; by default, the one that decides here")
 	accept := stringFlag(&opts.acceptCommand, "accept-command", "SHA256",
 		"run the marketplace's command that has this digest")
 	change := func(verb plugin.Verb, operands, summary string, flags ...flag) command {
@@ -50,8 +51,8 @@ Claude Code does the fetching; ccdial keeps your settings file as you wrote it.`
 			scopeFlag, accept),
 		change(plugin.Uninstall, "PLUGIN", "Uninstall a plugin", installedScope),
 		change(plugin.Update, "PLUGIN", "Show what is new in a plugin, and update it", installedScope, accept),
-		change(plugin.Enable, "PLUGIN", "Turn a plugin on", installedScope, dryRunFlag),
-		change(plugin.Disable, "PLUGIN", "Turn a plugin off", installedScope, dryRunFlag),
+		change(plugin.Enable, "PLUGIN", "Turn a plugin on", decidingScope, dryRunFlag),
+		change(plugin.Disable, "PLUGIN", "Turn a plugin off", decidingScope, dryRunFlag),
 		{
 			name:    "plugins marketplace list",
 			summary: "List the marketplaces",

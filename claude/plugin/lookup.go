@@ -15,7 +15,7 @@ import (
 func Complete(c *config.Config, change Change) (_ Change, err error) {
 	if id, scope := inSettings(c, change.Name); change.Toggles() && scope != 0 {
 		change.Name = id
-		return change.orIn(scope), nil
+		return change.orIn(change.DecidingScope(c, scope)), nil
 	}
 	// Claude Code may yet find it, in a marketplace that it has to fetch first.
 	if change.Verb == Install && strings.Contains(change.Name, "@") {
@@ -96,6 +96,22 @@ func (p Installed) Layer() schema.Scope {
 		return schema.Managed
 	}
 	return scope
+}
+
+// DecidingScope returns where a plugin has to be turned on or off for that to count here: in its
+// own scope, unless a higher one of the user's files has the last word, and says the opposite.
+func (c Change) DecidingScope(settings *config.Config, own schema.Scope) schema.Scope {
+	for _, file := range slices.Backward(settings.Distinct()) {
+		choice := file.Value.Get(enabledKey, c.Name)
+		if choice == nil || file.Scope&schema.Writable == 0 {
+			continue
+		}
+		if choice.True() == (c.Verb == Enable) {
+			return own
+		}
+		return max(own, file.Scope)
+	}
+	return own
 }
 
 func (c Change) orIn(scope schema.Scope) Change {

@@ -40,8 +40,9 @@ type PluginInfo struct {
 	// Fault is what keeps it from loading, or would if it were enabled. Other is the file to change.
 	Fault Cause
 
-	dataDir string
-	disk    *Disk
+	turnedOff Cause // if a file has false for it
+	dataDir   string
+	disk      *Disk
 }
 
 // An Installation is one record of installed_plugins.json.
@@ -57,7 +58,7 @@ type Installation struct {
 // Cause returns why the plugin does not load, or the zero Cause.
 func (p *PluginInfo) Cause() Cause {
 	if !p.Enabled {
-		return Cause{Reason: PluginOff}
+		return cmp.Or(p.turnedOff, Cause{Reason: PluginOff})
 	}
 	return p.Fault
 }
@@ -192,6 +193,15 @@ func oneOrMany(value *jsonedit.Value) []*jsonedit.Value {
 	return []*jsonedit.Value{value}
 }
 
+// turnedOffBy names the file of a plugin's entry in enabledPlugins, if the entry is false.
+func (p *Plugins) turnedOffBy(choice *jsonedit.Value) Cause {
+	if !choice.False() {
+		return Cause{}
+	}
+	scope := p.config.TargetAt(choice.Position().File).Scope
+	return Cause{Reason: PluginTurnedOff, Subject: scope.Title(), Setting: choice}
+}
+
 // fromMarketplace takes the plugin's entry in enabledPlugins as choice.
 func (p *Plugins) fromMarketplace(
 	id string, installations []Installation, choice *jsonedit.Value,
@@ -199,6 +209,7 @@ func (p *Plugins) fromMarketplace(
 	plugin := p.newPlugin(id)
 	plugin.Installations = installations
 	plugin.Enabled = choice.True()
+	plugin.turnedOff = p.turnedOffBy(choice)
 	plugin.Scope = p.scopeThatNames(id)
 	if installations != nil {
 		plugin.Scope = installations[0].Scope
@@ -338,6 +349,7 @@ func (p *Plugins) addFromSkillsFolders(sources []source, choices map[string]*jso
 			plugin := p.inFolder(dir, InSkillsFolder)
 			plugin.Scope = from.scope
 			plugin.Enabled = !choices[plugin.ID].False()
+			plugin.turnedOff = p.turnedOffBy(choices[plugin.ID])
 			switch key := forbiddenBy(c, kind); {
 			case key != "":
 				plugin.Fault = Cause{Reason: MarketplaceForbidden, Subject: key}

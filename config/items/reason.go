@@ -39,6 +39,7 @@ const (
 
 	// Plugins. Other is the file to change, and Line is in that.
 	PluginOff
+	PluginTurnedOff
 	UnknownMarketplace
 	MarketplaceForbidden
 	MarketplaceUnreadable
@@ -223,6 +224,8 @@ var reasons = [...]struct {
 
 	PluginOff: {id: "plugin-off", state: Disabled,
 		words: "enabledPlugins does not turn it on"},
+	PluginTurnedOff: {id: "plugin-off", state: Disabled,
+		words: "enabledPlugins in {subject} turns it off"},
 	UnknownMarketplace: {id: "unknown-marketplace", state: NotLoaded,
 		words: "the marketplace {subject} has not been added"},
 	MarketplaceForbidden: {id: "marketplace-forbidden", state: NotLoaded,

@@ -49,12 +49,17 @@ func (t *PluginsTab) installedActions(p plugin.Installed) []widget.Action {
 	if scope == schema.Managed { // the organisation's to turn off or remove
 		return []widget.Action{update}
 	}
-	toggle := plugin.Change{Verb: plugin.Enable, Name: p.ID, Scope: scope}
+	toggle := plugin.Change{Verb: plugin.Enable, Name: p.ID}
 	if p.Enabled {
 		toggle.Verb = plugin.Disable
 	}
+	toggle.Scope = toggle.DecidingScope(t.ws.Config, scope)
+	label := verbWords(toggle.Verb)
+	if toggle.Scope != scope {
+		label += " in " + toggle.Scope.Title()
+	}
 	toggles := []widget.Action{
-		{Key: "space", Label: verbWords(toggle.Verb), Do: t.applier(toggle)},
+		{Key: "space", Label: label, Do: t.applier(toggle)},
 		{
 			Key:   "s",
 			Label: "on or off by scope",
