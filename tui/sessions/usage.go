@@ -98,16 +98,28 @@ func (t *UsageTab) Start(host widget.Host) {
 	t.refresh()
 }
 
-// SetVisible picks up prices and a time zone that were changed on another tab.
+// SetVisible picks up what has come meanwhile: new calls, other prices or another time zone.
 func (t *UsageTab) SetVisible(visible bool) {
-	if visible {
+	if visible && t.progress == nil {
 		t.tally()
+		t.scan()
 	}
 }
 
 func (t *UsageTab) level() *level { return t.levels[len(t.levels)-1] }
 
 func (t *UsageTab) refresh() {
+	t.scan()
+	if t.env.Live != nil {
+		widget.Go(t.host, t.env.Live.Limits, func(limits claude.Limits, err error) {
+			t.limits = limits
+			t.limitsErr = err
+		})
+	}
+}
+
+// scan reads the transcripts. The old figures stay on screen meanwhile.
+func (t *UsageTab) scan() {
 	progress := new(atomic.Int64)
 	options := usage.Locate(t.env.Config().Places)
 	options.Progress = func(done, total int64) { progress.Store(done * 100 / max(total, 1)) }
@@ -122,12 +134,6 @@ func (t *UsageTab) refresh() {
 		t.sessions = map[string]session.Summary{}
 		t.tally()
 	})
-	if t.env.Live != nil {
-		widget.Go(t.host, t.env.Live.Limits, func(limits claude.Limits, err error) {
-			t.limits = limits
-			t.limitsErr = err
-		})
-	}
 }
 
 // within completes a query, and limits it to a span.

@@ -39,6 +39,17 @@ func TestChartsAndDrillingDown(t *testing.T) {
 	s.Golden("usage-small")
 }
 
+func TestComingBackReadsWhatIsNew(t *testing.T) {
+	home := sessiontest.NewHome(t)
+	tab := NewUsageTab(UsageEnv{TranscriptEnv: NewTranscriptEnv(home.Config, home.Now)})
+	s := tuitest.Show(t, 80, 24, tab)
+	tab.SetVisible(false)
+	home.Say("s", `"type":"assistant","message":{"id":"a","model":"novel","usage":{"output_tokens":2000000}}`)
+	tab.SetVisible(true)
+	s.Settle()
+	s.Want("2.0M")
+}
+
 func TestRefreshAndUnpricedModels(t *testing.T) {
 	home := sessiontest.NewHome(t)
 	s := showUnsettled(t, NewUsageTab(UsageEnv{TranscriptEnv: NewTranscriptEnv(home.Config, home.Now)}))
