@@ -5,7 +5,7 @@ import (
 	"errors"
 	"strings"
 
-	"ccdial/internal/ascii"
+	"ccdial/config/rule"
 	"ccdial/internal/semver"
 )
 
@@ -113,7 +113,7 @@ func (c *Client) ServerCosts(ctx context.Context) (func(server string) ServerCos
 				cost.AtStart += share.Tokens
 			}
 		}
-		inToolNames := ascii.ToName(server, "-", '_')
+		inToolNames := rule.MCPName(server)
 		for _, tool := range usage.Tools {
 			switch {
 			case tool.Server != inToolNames:

@@ -12,6 +12,7 @@ import (
 	"ccdial/claude/mcp"
 	"ccdial/config"
 	"ccdial/config/store"
+	"ccdial/permit/policy"
 	"ccdial/report"
 )
 
@@ -105,7 +106,7 @@ func (opts *mcpOptions) listServers(ctx context.Context, a *app, client *claude.
 		return err
 	}
 	mcp.AddDetails(ctx, client, setup, servers)
-	return a.show(report.NewServers(servers, setup, a.loaded.Places))
+	return a.show(report.NewServers(servers, setup, a.loaded))
 }
 
 func (opts *mcpOptions) showServer(ctx context.Context, a *app, client *claude.Client) error {
@@ -116,7 +117,8 @@ func (opts *mcpOptions) showServer(ctx context.Context, a *app, client *claude.C
 	}
 	servers := []mcp.Server{server}
 	mcp.AddDetails(ctx, client, setup, servers)
-	return a.show(report.NewServer(servers[0], a.loaded.Places))
+	described := report.NewServer(servers[0], a.loaded.Places)
+	return a.show(described.WithRules(policy.Rules(a.loaded)))
 }
 
 // orOffline makes a command that asks the child, or with --offline only reads the files.
@@ -131,7 +133,7 @@ func (opts *mcpOptions) orOffline(live serverAction, onDisk func(*app, *mcp.Setu
 }
 
 func listServersOnDisk(a *app, setup *mcp.Setup) error {
-	return a.show(report.NewServersOnDisk(setup, a.loaded.Places))
+	return a.show(report.NewServersOnDisk(setup, a.loaded))
 }
 
 func showServerOnDisk(a *app, setup *mcp.Setup) error {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ccdial/config/items"
+	"ccdial/config/rule"
 	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/paths"
@@ -243,7 +244,7 @@ func (f *itemFault) judgeMissingField() bool {
 	f.Fix = "add a " + f.about.Subject + " to the header"
 	name := strings.TrimSuffix(filepath.Base(f.item.Path), ".md")
 	lacksOnlyName := f.item.Header.Get("name") == nil && f.item.Header.Get("description").Str() != ""
-	if lacksOnlyName && asInRules(name) == name && f.item.HeaderFault.Reason == items.NoReason {
+	if lacksOnlyName && rule.MCPName(name) == name && f.item.HeaderFault.Reason == items.NoReason {
 		field := "name: " + cmp.Or(plainWord(name), jsonedit.Quote(name))
 		second := f.in.lineStart(2)
 		_, lineEnd, _ := strings.Cut(f.in.text()[:second], "---")

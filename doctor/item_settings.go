@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"ccdial/config/items"
+	"ccdial/config/rule"
 	"ccdial/config/schema"
 	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
@@ -62,7 +63,7 @@ func (e *exam) judgeServerChoice(name string) *lint.Flaw {
 	return &lint.Flaw{
 		Problem: "the server that the project offers is called " + human.Brief(meant),
 		Advice:  "write " + human.Brief(jsonedit.Quote(meant)),
-		Doubt:   folded(asInRules(name)) != folded(asInRules(meant)),
+		Doubt:   folded(rule.MCPName(name)) != folded(rule.MCPName(meant)),
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	"ccdial/config/items"
 	"ccdial/config/rule"
 	"ccdial/config/schema"
-	"ccdial/internal/ascii"
 )
 
 // includeServerFiles adds each .mcp.json that a session here reads, and managed-mcp.json.
@@ -30,7 +29,7 @@ func (s *survey) includeServerFiles() {
 		e.owner = declared.Scope
 	}
 	for _, server := range s.servers.All {
-		s.serverNames = append(s.serverNames, asInRules(server.Name))
+		s.serverNames = append(s.serverNames, rule.MCPName(server.Name))
 	}
 }
 
@@ -45,7 +44,7 @@ var toolVerbs = []string{
 func (e *exam) checkServerName(entry ruleEntry) {
 	servers := e.serverNames
 	server, tool, isMCP := rule.SplitMCP(entry.Text)
-	isName := server != "" && len(server) <= maxNameLength && asInRules(server) == server
+	isName := server != "" && len(server) <= maxNameLength && rule.MCPName(server) == server
 	if !isMCP || !isName || slices.Contains(servers, server) {
 		return
 	}
@@ -74,6 +73,3 @@ func (e *exam) checkServerName(entry ruleEntry) {
 		return
 	}
 }
-
-// asInRules spells a server's name as its tools have it: "my server" is my_server.
-func asInRules(server string) string { return ascii.ToName(server, "-", '_') }

@@ -137,8 +137,8 @@ func compileField(entry *Entry) (fieldRule, bool) {
 	return fieldRule{entry, name, parseWildcard(value)}, true
 }
 
-// namesTool reports whether the name in a rule stands for a tool.
-func namesTool(name, tool string) bool {
+// NamesTool reports whether the name in a rule stands for a tool.
+func NamesTool(name, tool string) bool {
 	if strings.Contains(name, "*") {
 		return MatchWildcard(name, tool)
 	}
@@ -162,13 +162,13 @@ func (list *ruleList) matchTool(call Call) *Entry {
 		return entry
 	}
 	for _, entry := range list.toolGlobs {
-		if namesTool(entry.Tool, call.Tool) {
+		if NamesTool(entry.Tool, call.Tool) {
 			return entry
 		}
 	}
 	for _, field := range list.fields {
 		value, ok := call.Input.Lookup(field.name)
-		if ok && namesTool(field.entry.Tool, call.Tool) && field.value.matches(value) {
+		if ok && NamesTool(field.entry.Tool, call.Tool) && field.value.matches(value) {
 			return field.entry
 		}
 	}

@@ -11,27 +11,32 @@ import (
 	"ccdial/internal/rich"
 	"ccdial/internal/secret"
 	"ccdial/internal/text"
+	"ccdial/permit/policy"
 )
 
 // Servers lists the MCP servers of a folder.
 type Servers struct {
-	Servers []mcp.Server `json:"servers"`
-	Note    string       `json:"note,omitempty"`     // why whole scopes of servers are not started
-	Broken  []string     `json:"problems,omitempty"` // the files that cannot be read
+	Servers []Server `json:"servers"`
+	Note    string   `json:"note,omitempty"`     // why whole scopes of servers are not started
+	Broken  []string `json:"problems,omitempty"` // the files that cannot be read
 }
 
 // NewServers puts the servers together with what their files gave.
-func NewServers(servers []mcp.Server, setup *mcp.Setup, places config.Places) Servers {
-	result := Servers{Servers: List(servers), Note: setup.Reason}
+func NewServers(servers []mcp.Server, setup *mcp.Setup, settings *config.Config) Servers {
+	result := Servers{Servers: []Server{}, Note: setup.Reason}
+	rules := policy.Rules(settings)
+	for _, server := range servers {
+		result.Servers = append(result.Servers, NewServer(server, settings.Places).WithRules(rules))
+	}
 	for _, problem := range setup.Problems {
-		result.Broken = append(result.Broken, places.Short(problem.Error()))
+		result.Broken = append(result.Broken, settings.Short(problem.Error()))
 	}
 	return result
 }
 
 // NewServersOnDisk lists the servers as their files have them. No child was held back from any.
-func NewServersOnDisk(setup *mcp.Setup, places config.Places) Servers {
-	result := NewServers(setup.OnDisk(), setup, places)
+func NewServersOnDisk(setup *mcp.Setup, settings *config.Config) Servers {
+	result := NewServers(setup.OnDisk(), setup, settings)
 	result.Note = ""
 	return result
 }
@@ -39,12 +44,12 @@ func NewServersOnDisk(setup *mcp.Setup, places config.Places) Servers {
 // Lines gives each server a row, with its status as JSON spells it.
 func (s Servers) Lines() (lines []rich.Line) {
 	for _, server := range s.Servers {
-		status := ServerStatus(server)
+		status := ServerStatus(server.Server)
 		status.Text = string(server.Status)
 		remark := cmp.Or(server.Error, server.Target)
 		switch server.Status {
 		case mcp.Connected:
-			remark = ServerSize(server)
+			remark = ServerSize(server.Server)
 			if server.Cost != nil && server.Cost.OnDemand > 0 {
 				remark += "; " + tokens(server.Cost.OnDemand) + " on demand"
 			}
@@ -65,10 +70,13 @@ func (s Servers) Lines() (lines []rich.Line) {
 	return lines
 }
 
-// Cautions names the files that gave no servers.
+// Cautions names the files that gave no servers, and the rules that match no tool.
 func (s Servers) Cautions() (cautions []string) {
 	for _, problem := range s.Broken {
 		cautions = append(cautions, "not loaded: "+problem)
+	}
+	for _, server := range s.Servers {
+		cautions = append(cautions, server.RuleCautions()...)
 	}
 	return cautions
 }
@@ -76,11 +84,13 @@ func (s Servers) Cautions() (cautions []string) {
 // A Server is one MCP server.
 type Server struct {
 	mcp.Server
+	Unmatched []UnmatchedRule `json:"unmatchedRules,omitempty"` // see [Server.WithRules]
 
 	// Brief leaves the details out of the lines.
 	Brief bool `json:"-"`
 
 	places config.Places
+	denied map[string]bool // by the rule of a tool
 }
 
 // NewServer describes a server.
@@ -112,10 +122,8 @@ func (s Server) Details() []rich.Line {
 	lines = append(lines, nil, rich.Line{rich.Strong(ToolCount(s.Server))})
 	for _, tool := range s.Tools {
 		line := rich.Line{rich.Accent(tool.Name)}
-		if tool.Annotations.Destructive {
-			line = append(line, rich.Warn("  destructive"))
-		} else if tool.Annotations.ReadOnly {
-			line = append(line, rich.Muted("  read-only"))
+		if remark := s.ToolRemark(tool); remark.Text != "" {
+			line = append(line, rich.Plain("  "), remark)
 		}
 		if tool.Description != "" {
 			line = append(line, rich.Plain("  "+tool.Description))
@@ -125,9 +133,33 @@ func (s Server) Details() []rich.Line {
 	return lines
 }
 
+// ToolRemark says what most matters about one of the server's tools, if anything.
+func (s Server) ToolRemark(tool mcp.Tool) rich.Span {
+	switch {
+	case s.denied[tool.Rule]:
+		return rich.Bad("denied")
+	case tool.Annotations.Destructive:
+		return rich.Warn("destructive")
+	case tool.Annotations.ReadOnly:
+		return rich.Muted("read-only")
+	}
+	return rich.Span{}
+}
+
 // Summary describes the server, and only names its tools.
 func (s Server) Summary() []rich.Line {
-	return rich.Facts(append(s.facts(), rich.NewFact("Tools", rich.Plain(s.ToolNames())))...)
+	var denied, others []string
+	for _, tool := range s.Tools {
+		if s.denied[tool.Rule] {
+			denied = append(denied, tool.Name)
+		} else {
+			others = append(others, tool.Name)
+		}
+	}
+	return rich.Facts(append(s.facts(),
+		rich.NewFact("Denied", rich.Plain(strings.Join(denied, ", "))),
+		rich.NewFact("Tools", rich.Plain(strings.Join(others, ", "))),
+	)...)
 }
 
 // Origin says what the server is, and where it is declared.
@@ -163,14 +195,18 @@ func (s Server) facts() []rich.Fact {
 	if s.File != "" {
 		origin += " · " + s.places.Short(s.File)
 	}
-	return []rich.Fact{
+	var facts []rich.Fact
+	for _, caution := range s.RuleCautions() {
+		facts = append(facts, rich.NewFact("Warning", rich.Warn(rich.Capitalize(caution))))
+	}
+	return append(facts,
 		rich.NewFact("Error", rich.Bad(s.Error)),
 		rich.NewFact("Note", rich.Warn(s.Note)),
 		target,
 		rich.NewFact("Scope", rich.Plain(origin)),
 		rich.NewFact("Server", rich.Plain(s.Program)),
 		rich.NewFact("Context", rich.Plain(costInWords(s.Cost))),
-	}
+	)
 }
 
 // Approval shows what approving a server of .mcp.json agrees to.

@@ -108,7 +108,10 @@ func (u RuleUse) Details() []rich.Line {
 	case u.Skill != "":
 		meaning = "No past call needs it, but a shell line of /" + u.Skill + " does."
 	case u.Uses == 0 && u.List != rule.Allow:
-		meaning = "It has stopped no call so far, and stands guard all the same."
+		meaning = "It has stopped no call so far, which is no reason to drop it."
+	}
+	if _, tool, _ := rule.SplitMCP(u.Rule); u.Uses == 0 && tool != "" && tool != "*" {
+		meaning += " The MCP tab tells whether its server has such a tool."
 	}
 	return []rich.Line{
 		{rich.Plain(u.List.String() + " "), rich.Accent(u.Rule)},

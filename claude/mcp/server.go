@@ -13,6 +13,7 @@ import (
 	"ccdial/claude"
 	"ccdial/config"
 	"ccdial/config/items"
+	"ccdial/config/rule"
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/secret"
@@ -65,6 +66,7 @@ type Server struct {
 // A Tool is something that a connected server offers.
 type Tool struct {
 	Name        string `json:"name"`
+	Rule        string `json:"-"` // its name in a permission rule: mcp__SERVER__TOOL
 	Description string `json:"description,omitempty"`
 	Annotations struct {
 		ReadOnly    bool `json:"readOnly,omitempty"`
@@ -118,6 +120,9 @@ func (s *Server) ToolNames() string {
 	}
 	return strings.Join(names, ", ")
 }
+
+// ToolPrefix is how permission rules for the server's tools begin.
+func (s *Server) ToolPrefix() string { return "mcp__" + rule.MCPName(s.Name) + "__" }
 
 // mentions reports whether the declaration names a folder, or something in it.
 func (s *Server) mentions(dir string) bool {
@@ -243,6 +248,7 @@ func (s *Setup) join(reports []report) []Server {
 		server.Target = s.mask(server.Target)
 		server.Tools = append(server.Tools, live.Tools...)
 		for i, tool := range live.Tools {
+			server.Tools[i].Rule = server.ToolPrefix() + rule.MCPName(tool.Name)
 			server.Tools[i].Name = s.mask(tool.Name)
 			server.Tools[i].Description = s.mask(tool.Description)
 		}

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"ccdial/config/rule"
-	"ccdial/internal/ascii"
 	"ccdial/internal/jsonl"
 	"ccdial/internal/parallel"
 	"ccdial/internal/safefile"
@@ -148,5 +147,5 @@ func (u *Uses) add(record *Record) {
 // Server returns when a server was last used. In the names of its tools, each character of its
 // own name that is not a letter, a digit or a dash has become _.
 func (u *Uses) Server(name string) time.Time {
-	return u.Servers[ascii.ToName(name, "-", '_')]
+	return u.Servers[rule.MCPName(name)]
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"ccdial/internal/ascii"
 )
 
 // A List is one of the three lists of rules, and also the decision that a rule
@@ -194,6 +196,9 @@ func checkSpecifier(tool, specifier string) error {
 	}
 	return nil
 }
+
+// MCPName spells the name of a server or of its tool as rules have it: "my server" is my_server.
+func MCPName(name string) string { return ascii.ToName(name, "-", '_') }
 
 // SplitMCP takes apart mcp__SERVER and mcp__SERVER__TOOL.
 func SplitMCP(name string) (server, tool string, ok bool) {

@@ -6,7 +6,6 @@ import (
 	"ccdial/config"
 	"ccdial/config/items"
 	"ccdial/config/rule"
-	"ccdial/internal/ascii"
 	"ccdial/permit"
 	"ccdial/permit/hooks"
 )
@@ -72,7 +71,7 @@ func (p *Policy) serverCaveat(tool string) string {
 	}
 	servers := items.ReadServers(p.config)
 	for _, server := range servers.All {
-		if ascii.ToName(server.Name, "-", '_') == spelled && !servers.Starts(server.Name) {
+		if rule.MCPName(server.Name) == spelled && !servers.Starts(server.Name) {
 			return fmt.Sprintf("a session has no such tool, as the server %s is off: %s", server.Name, server.Reason)
 		}
 	}

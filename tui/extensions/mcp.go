@@ -7,6 +7,8 @@ import (
 	"ccdial/claude"
 	"ccdial/claude/mcp"
 	"ccdial/config"
+	"ccdial/permit/policy"
+	"ccdial/report"
 	"ccdial/tui/widget"
 	"ccdial/tui/workspace"
 )
@@ -23,8 +25,8 @@ type MCPTab struct {
 	list    widget.List
 
 	setup   *mcp.Setup
-	servers []mcp.Server
-	shown   []mcp.Server      // those that match the search
+	servers []report.Server
+	shown   []report.Server   // those that match the search
 	working map[string]string // what is being done, by server
 	live    bool              // the servers are as the child reports them, and not only the files
 	err     error             // why the child gave no answer
@@ -139,26 +141,30 @@ func (t *MCPTab) loadDetails(setup *mcp.Setup, servers []mcp.Server) {
 }
 
 func (t *MCPTab) show(servers []mcp.Server) {
-	t.servers = servers
+	rules := policy.Rules(t.ws.Config)
+	t.servers = nil
+	for _, server := range servers {
+		t.servers = append(t.servers, report.NewServer(server, t.ws.Config.Places).WithRules(rules))
+	}
 	t.filter()
 }
 
 // filter applies the search, and keeps the selection on the same server.
 func (t *MCPTab) filter() {
 	selected, _ := t.selected()
-	t.shown = slices.DeleteFunc(slices.Clone(t.servers), func(s mcp.Server) bool {
+	t.shown = slices.DeleteFunc(slices.Clone(t.servers), func(s report.Server) bool {
 		return !t.search.Matches(s.Name, string(s.Status), s.Scope, s.Target, s.ToolNames())
 	})
 	t.list.SetLen(len(t.shown))
-	same := func(s mcp.Server) bool { return s.Name == selected.Name && s.Scope == selected.Scope }
+	same := func(s report.Server) bool { return s.Name == selected.Name && s.Scope == selected.Scope }
 	if i := slices.IndexFunc(t.shown, same); i >= 0 {
 		t.list.Select(i)
 	}
 }
 
-func (t *MCPTab) selected() (mcp.Server, bool) {
+func (t *MCPTab) selected() (report.Server, bool) {
 	if len(t.shown) == 0 {
-		return mcp.Server{}, false
+		return report.Server{}, false
 	}
 	return t.shown[t.list.Index()], true
 }
@@ -170,7 +176,7 @@ func (t *MCPTab) Keys() []widget.Binding {
 	var keys []widget.Binding
 	if server, ok := t.selected(); ok {
 		keys = widget.Menu(t.host, server.Name, t.actions(server))
-		keys = append(keys, widget.Key("space", "", func() { t.explainSwitch(server) }).Quiet())
+		keys = append(keys, widget.Key("space", "", func() { t.explainSwitch(server.Server) }).Quiet())
 	}
 	keys = append(keys,
 		widget.Key("a", "add", t.askForServer),

@@ -16,7 +16,8 @@ import (
 
 // actions lists what can be done with a server now. One whose request this
 // release of Claude Code has turned down as unknown is left out.
-func (t *MCPTab) actions(server mcp.Server) []widget.Action {
+func (t *MCPTab) actions(described report.Server) []widget.Action {
+	server := described.Server
 	var actions []widget.Action
 	offer := func(when bool, needs mcp.Action, action widget.Action) {
 		if when && t.working[server.Name] == "" && !t.client.Lacks(string(needs)) {
@@ -45,12 +46,13 @@ func (t *MCPTab) actions(server mcp.Server) []widget.Action {
 	offer(t.live && err == nil && !needsApproval, mcp.Toggle, turn)
 	offer(running && server.Remote() && server.Status != mcp.NeedsAuth, mcp.SignOut,
 		widget.Action{Key: "x", Label: "sign out", Quiet: true, Do: func() { t.confirmSignOut(name) }})
+	offer(len(server.Tools) > 0, "",
+		widget.Action{Key: "t", Label: "deny a tool", Do: func() { t.pickToolToDeny(described) }})
 	remove := func() { t.confirmRemoval(server) }
 	offer(server.Layer() != 0, "", widget.Action{Key: "delete", Label: "remove", Quiet: true, Do: remove})
 
 	return append(actions, widget.ViewAction(func() {
-		details := report.NewServer(server, t.ws.Config.Places).Details()
-		t.host.Push(&widget.Message{Heading: name, Body: details})
+		t.host.Push(&widget.Message{Heading: name, Body: described.Details()})
 	}))
 }
 

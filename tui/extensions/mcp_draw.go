@@ -2,6 +2,7 @@ package extensions
 
 import (
 	"ccdial/claude/mcp"
+	"ccdial/internal/human"
 	"ccdial/internal/rich"
 	"ccdial/internal/text"
 	"ccdial/report"
@@ -31,8 +32,7 @@ func (t *MCPTab) Draw(r screen.Region) {
 	list, details := widget.Split(r, 7)
 	t.drawList(list)
 	if server, ok := t.selected(); ok {
-		facts := report.NewServer(server, t.ws.Config.Places).Summary()
-		widget.Paragraphs(details, append([]rich.Line{{rich.Strong(server.Name)}}, facts...)...)
+		widget.Paragraphs(details, append([]rich.Line{{rich.Strong(server.Name)}}, server.Summary()...)...)
 	}
 }
 
@@ -63,16 +63,20 @@ func (t *MCPTab) drawList(r screen.Region) {
 
 	t.list.Empty = "Nothing matches."
 	t.list.Draw(r, func(i int, row screen.Region) {
-		server := t.shown[i]
+		server := t.shown[i].Server
 		size := report.ServerSize(server)
 		if gaps := 3 * 2; nameWidth+statusWidth+scopeWidth+gaps+text.Width(size) > row.Width {
 			size = report.ToolCount(server)
+		}
+		remark := rich.Muted(size)
+		if unmatched := len(t.shown[i].Unmatched); unmatched > 0 {
+			remark = rich.Warn("! " + human.Count(unmatched, "bad rule"))
 		}
 		widget.Columns(row, []int{nameWidth, statusWidth, scopeWidth},
 			rich.Plain(server.Name),
 			t.status(server),
 			rich.Muted(rich.Capitalize(server.Scope)),
-			rich.Muted(size),
+			remark,
 		)
 	})
 }

@@ -100,6 +100,19 @@ func TestList(t *testing.T) {
 	f.Golden("mcp-narrow")
 }
 
+func TestDenyingATool(t *testing.T) {
+	f := openMCP(t)
+	f.Press("down", "t", "down", "enter")
+	f.Want("__link", "Deny in Local")
+	f.Press("enter")
+	f.Advance(mcp.PollInterval)
+	f.Want("Saved.", "Denied", "link")
+	f.WantNot("bad rule")
+	f.Press("u", "y")
+	f.Want("Undid: add permissions.deny in ~/.claude/settings.json")
+	f.WantNot("Denied")
+}
+
 func TestAddAndRemove(t *testing.T) {
 	f := openMCP(t)
 	enter(f.Screen, "a", "docs")
