@@ -13,6 +13,7 @@ var jobs = []struct {
 	place        string // the title of a tab, the label of a row, or sessionsPlace
 }{
 	{"Find or resume a session", "old past sessions transcripts conversations", sessionsPlace},
+	{"Open another project", "switch change folder directory", "Status"},
 	{"See what Claude Code costs", "tokens money spend bill limits", "Usage"},
 	{"Get asked less often", "prompts approve permission", "Stop repeated prompts"},
 	{"Keep secrets from Claude", "protect .env keys credentials", "Presets"},

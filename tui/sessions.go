@@ -20,6 +20,7 @@ func (a *app) newStatusTab() *sessions.StatusTab {
 		TranscriptEnv: a.transcripts,
 		Live:          a.client,
 		Summaries:     a.summaries(),
+		Program:       a.program,
 		Installer:     a.installer,
 		Examination:   a.watch.Examination,
 		Page:          a.stepPage,

@@ -38,6 +38,7 @@ type StatusEnv struct {
 	TranscriptEnv
 	Live      StatusLive
 	Summaries Summaries // may be nil
+	Program   string    // ccdial itself, to open in another project
 
 	Installer   func() setup.Setup                // for the settings as they are now
 	Examination func() func() doctor.Report       // of those, to be waited for off the loop

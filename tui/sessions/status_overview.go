@@ -2,6 +2,7 @@ package sessions
 
 import (
 	"context"
+	"os/exec"
 	"slices"
 	"strconv"
 	"time"
@@ -207,7 +208,10 @@ func (o *overview) keys() []widget.Binding {
 		open := func() { o.host.Push(o.env.History(row.change.ID)) }
 		keys = append(keys, widget.Key("enter", "see or undo", open))
 	case row.project != nil:
-		keys = append(keys, widget.Key("enter", "sessions", func() { o.showProject(row.project.Folder) }))
+		folder := row.project.Folder
+		keys = append(keys,
+			widget.Key("enter", "sessions", func() { o.showProject(folder) }),
+			widget.Key("o", "open there", func() { o.openProject(folder) }).When(folder != o.env.Config().Dir))
 	}
 	keys = append(keys, widget.ViewKey(o.viewDetails).When(o.selected().id != ""))
 	for _, row := range o.stepRows() {
@@ -225,6 +229,17 @@ func (o *overview) sessionKeys(l *session.Listing) []widget.Binding {
 		widget.Key("enter", "go to pane", func() { o.sessions.goToPane(l) }),
 		widget.Key("v", "read", read),
 	}
+}
+
+// openProject lends the terminal to another ccdial, which starts in the folder.
+func (o *overview) openProject(folder string) {
+	cmd := exec.Command(o.env.Program)
+	cmd.Dir = folder
+	cmd.Env = append(slices.Clip(o.env.Config().Env), "PWD="+folder)
+	o.host.Run(cmd, func() {
+		o.readAt = time.Time{} // its problems may have been fixed
+		o.update()
+	})
 }
 
 func (o *overview) take(step *report.Step) { o.host.Push(o.env.Page(step.Kind)) }
