@@ -3,6 +3,7 @@ package doctor
 // This file reads the text of a script or a shell line, for what keeps it from working here.
 
 import (
+	"io/fs"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"sync"
 
 	"ccdial/internal/human"
+	"ccdial/internal/scriptfile"
 	"ccdial/internal/shell"
 	"ccdial/internal/text"
 )
@@ -26,14 +28,13 @@ func (e *exam) judgeContents(s script, path string) *failure {
 	}
 	runner := s.runner
 	if s.direct {
-		runner = runnerOf(contents)
+		runner = scriptfile.Runner(contents)
 	}
 	if !shell.IsShell(runner) {
 		return nil
 	}
-	if hasWindowsLineEnds(contents) {
-		failed := fails(e.Short(path)+" has Windows line ends, which the shell takes as part of each command",
-			"save it with LF line ends")
+	if flaw := scriptfile.ShellFlaw(runner, contents); flaw != "" {
+		failed := e.flawedScript(path, flaw)
 		failed.partial = true
 		// The shell does not know a keyword that has a CR after it, so a block is never closed.
 		failed.exitsTwo = text.ContainsAny(contents, "then\r", " do\r", " in\r", "{\r")
@@ -50,29 +51,30 @@ func (e *exam) judgeContents(s script, path string) *failure {
 	return e.judgeUseOfJQ(contents)
 }
 
-// hasWindowsLineEnds leaves out comments, where a CR does no harm.
-func hasWindowsLineEnds(code string) bool {
-	for line := range strings.Lines(code) {
-		if strings.HasSuffix(line, "\r\n") && !strings.HasPrefix(strings.TrimSpace(line), "#") {
-			return true
+// judgeSourced returns the failure of a shell script that begins by sourcing a missing file, or nil.
+func (e *exam) judgeSourced(path, contents string) *failure {
+	for sourcing := range scriptfile.Sourcings(filepath.Dir(path), contents) {
+		if !sourcing.IsCertain {
+			break
+		}
+		if failed := e.judgeSourcedWord(sourcing.Word, sourcing.Line); failed != nil {
+			failed.Message += ", and " + e.Short(path) + " sources it"
+			return failed
 		}
 	}
-	return false
+	return nil
 }
 
-// runnerOf returns the program that a script's first line asks for: "uv" for
-// "#!/usr/bin/env -S uv run". It is "" where that does not show, or env gets a variable.
-func runnerOf(contents string) string {
-	line, _, _ := strings.Cut(contents, "\n")
-	line, hasMark := strings.CutPrefix(line, "#!")
-	words := slices.DeleteFunc(strings.Fields(line), func(word string) bool { return word == "-S" })
-	if hasMark && len(words) > 0 && filepath.Base(words[0]) == "env" {
-		words = words[1:]
+func (e *exam) judgeSourcedWord(word, line string) *failure {
+	s, ok := e.expand(word, line)
+	if !ok || s.hint != "" || !filepath.IsAbs(s.path) || text.ContainsAny(word, "*", "?", ";", "&", "|") {
+		return nil
 	}
-	if !hasMark || len(words) == 0 || isOption(shell.Word{Value: words[0]}) {
-		return ""
+	path := e.brought(filepath.Clean(s.path))
+	if _, err := e.Planned.Stat(path); err == nil {
+		return nil
 	}
-	return words[0]
+	return e.judgeUnopened(script{written: word, path: s.path}, path, fs.ErrNotExist)
 }
 
 // judgeUseOfJQ looks for the program with which most hooks read their event, wherever it stands.

@@ -15,6 +15,7 @@ import (
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/paths"
 	"ccdial/internal/safefile"
+	"ccdial/internal/scriptfile"
 	"ccdial/internal/shell"
 	"ccdial/permit/hooks"
 )
@@ -231,12 +232,7 @@ func (e *exam) judgeScript(s script) *failure {
 	if !needsExecuteBit {
 		return e.judgeContents(s, path)
 	}
-	if info.Mode()&0o111 == 0 {
-		failed := fails(e.Short(path)+" is not executable", "")
-		failed.suggest("run", "chmod +x "+e.shellWord(path))
-		return failed
-	}
-	if failed := e.judgeFirstLine(path, file); failed != nil {
+	if failed := e.judgeStart(path, info.Mode(), file); failed != nil {
 		return failed
 	}
 	return e.judgeContents(s, path)
@@ -266,32 +262,38 @@ func (e *exam) judgeUnopened(s script, path string, err error) *failure {
 	return failed
 }
 
-// judgeFirstLine looks at the #! line of a script, if it has one.
-func (e *exam) judgeFirstLine(path string, file io.Reader) *failure {
+// judgeStart looks at the mode of a script, and at its #! line if it has one.
+func (e *exam) judgeStart(path string, mode fs.FileMode, file io.Reader) *failure {
 	const maxLength = 256 // as much as Linux reads
-	start, _ := io.ReadAll(io.LimitReader(file, maxLength))
-	line, _, _ := strings.Cut(string(start), "\n")
-	line, hasMark := strings.CutPrefix(line, "#!")
-	words := strings.Fields(line)
-	switch {
-	case !hasMark || len(words) == 0:
-	case strings.HasSuffix(line, "\r") && !slices.Contains(words, "-S"): // env -S takes CR for a blank
-		return fails(e.Short(path)+" has Windows line ends, which break its #! line",
-			"save it with LF line ends")
-	case filepath.IsAbs(words[0]) && !exists(words[0]):
-		failed := fails(e.Short(path)+" needs "+human.Brief(words[0])+", which does not exist",
+	data, _ := io.ReadAll(io.LimitReader(file, maxLength))
+	start := string(data)
+	if flaw := scriptfile.StartFlaw(mode, start); flaw != "" {
+		return e.flawedScript(path, flaw)
+	}
+	if program := scriptfile.Interpreter(start); filepath.IsAbs(program) && !exists(program) {
+		failed := fails(e.Short(path)+" needs "+human.Brief(program)+", which does not exist",
 			"correct its #! line")
 		failed.note = e.Alone
 		return failed
-	case runnerOf(string(start)) != "":
-		failed := e.judgeProgram(runnerOf(string(start)))
-		if failed != nil {
-			failed.Message += ", and " + e.Short(path) + " needs it"
-			failed.Fix = "install it, or correct the #! line"
-		}
-		return failed
 	}
-	return nil
+	runner := scriptfile.Runner(start)
+	if runner == "" {
+		return nil
+	}
+	failed := e.judgeProgram(runner)
+	if failed != nil {
+		failed.Message += ", and " + e.Short(path) + " needs it"
+		failed.Fix = "install it, or correct the #! line"
+	}
+	return failed
+}
+
+func (e *exam) flawedScript(path string, flaw scriptfile.Flaw) *failure {
+	failed := fails(e.Short(path)+" "+string(flaw), "save it with LF line ends")
+	if flaw == scriptfile.NotExecutable {
+		failed.suggest("run", "chmod +x "+e.shellWord(path))
+	}
+	return failed
 }
 
 // judgeProgram is for a bare name. A session's PATH may be longer than ours, so a miss is a note,

@@ -3,8 +3,8 @@ package sets
 // This file keeps a set's scripts and the settings that run them together.
 
 import (
-	"bytes"
 	"cmp"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -16,6 +16,7 @@ import (
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/paths"
 	"ccdial/internal/safefile"
+	"ccdial/internal/scriptfile"
 )
 
 // homeSpellings are the ways in which a command may write the home folder.
@@ -114,15 +115,27 @@ func (c *Change) withoutNeeded(departing, staying []File) ([]File, error) {
 	use(func(file File) bool { return c.namesOwn(commands, file) })
 	for i := 0; i < len(used); i++ { // the list grows by what a script names in turn
 		script := used[i]
-		use(func(other File) bool {
-			return !isMarkdown(other.Path) && bytes.Contains(script.Contents, []byte(filepath.Base(other.Path)))
-		})
+		use(loadedBy(script))
 		if at := slices.IndexFunc(departing, func(f File) bool { return f.Path == script.Path }); at >= 0 {
 			departing = slices.Delete(departing, at, at+1)
 			c.keepHolding(script.Path)
 		}
 	}
 	return departing, nil
+}
+
+// loadedBy returns the test for the files that a script may need. A wrong no would delete one, so
+// beside its helpers, any file counts whose name it has, such as a list of patterns.
+func loadedBy(script File) func(File) bool {
+	contents := string(script.Contents)
+	isHelper := map[string]bool{}
+	for _, helper := range scriptfile.Helpers(script.Path, contents) {
+		isHelper[path.Join(path.Dir(script.Path), helper)] = true
+	}
+	return func(file File) bool {
+		isMentioned := !isMarkdown(file.Path) && strings.Contains(contents, path.Base(file.Path))
+		return isMentioned || isHelper[file.Path]
+	}
 }
 
 // keepHolding leaves a file that was to go with the sets that held it.

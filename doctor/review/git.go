@@ -175,6 +175,9 @@ func (r repository) dropIgnored(report *Report) error {
 	}
 	for _, risk := range report.Risks {
 		ask(risk.File)
+		for _, script := range risk.Scripts {
+			ask(script.Path)
+		}
 	}
 	for _, unread := range report.Unread {
 		ask(unread.File)
@@ -187,7 +190,17 @@ func (r repository) dropIgnored(report *Report) error {
 		// A file that the branch has deleted is not tracked either.
 		isIgnored[file] = safefile.Exists(file)
 	}
-	report.Risks = slices.DeleteFunc(report.Risks, func(risk Risk) bool { return isIgnored[risk.File] })
+	var kept []Risk
+	for _, risk := range report.Risks {
+		isNew := !risk.hasChangedScript()
+		for i, script := range risk.Scripts {
+			risk.Scripts[i].Changed = script.Changed && !isIgnored[script.Path]
+		}
+		if !isIgnored[risk.File] && (isNew || risk.hasChangedScript()) {
+			kept = append(kept, risk)
+		}
+	}
+	report.Risks = kept
 	report.Unread = slices.DeleteFunc(report.Unread, func(unread Unread) bool { return isIgnored[unread.File] })
 	return nil
 }

@@ -180,9 +180,9 @@ func (r *reviewer) lostGuards(now, earlier Report) {
 func (r *reviewer) lostScript(guard Risk, old Script, below string) {
 	flaw := "is gone"
 	if script := r.script(r.Root + below); script != nil {
-		flaw = script.flaw
+		flaw = string(script.flawBeyond(old))
 	}
-	if flaw == "" || flaw == old.flaw {
+	if flaw == "" {
 		return
 	}
 	r.add(origin{file: guard.File, folder: guard.Folder}, nil, Risk{

@@ -90,6 +90,10 @@ func (r Risk) Fingerprint() string {
 	return text
 }
 
+func (r Risk) hasChangedScript() bool {
+	return slices.ContainsFunc(r.Scripts, func(s Script) bool { return s.Changed })
+}
+
 func (r Report) relative(path string) string { return strings.TrimPrefix(path, r.Root) }
 
 // keepNew takes from a report what an earlier one does not have.
@@ -102,7 +106,7 @@ func (r *reviewer) keepNew(now Report, earlier *reviewer) {
 		if old == nil {
 			return false
 		}
-		startsToRun := old.flaw != "" && script.flaw == ""
+		startsToRun := old.flawBeyond(*script) != ""
 		return old.digest == script.digest && !startsToRun
 	}
 	known := earlier.identities()
@@ -111,7 +115,7 @@ func (r *reviewer) keepNew(now Report, earlier *reviewer) {
 		for i := range risk.Scripts {
 			risk.Scripts[i].Changed = !isNew && !isUnchanged(&risk.Scripts[i])
 		}
-		if isNew || slices.ContainsFunc(risk.Scripts, func(s Script) bool { return s.Changed }) {
+		if isNew || risk.hasChangedScript() {
 			r.Risks = append(r.Risks, risk)
 		}
 	}
