@@ -42,7 +42,7 @@ func checks() []check {
 		{id: "key", files: settingsFile | stateFile, each: (*exam).checkKeys},
 		{id: "scope", files: settingsFile, each: (*exam).checkScopes},
 		{id: "trust", files: settingsFile, each: (*exam).checkTrust},
-		{id: "lock", files: settingsFile, each: (*exam).checkLocks},
+		{id: "lock", files: settingsFile, each: (*exam).checkLocks, once: (*survey).checkForbiddenItems},
 		{id: "overridden", files: settingsFile, each: (*exam).checkOverrides},
 		{id: "inactive", files: settingsFile, each: (*exam).checkInactive},
 		{id: "rule", files: settingsFile, each: (*exam).checkRules},

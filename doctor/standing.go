@@ -76,6 +76,9 @@ func (e *exam) checkLocks() {
 			e.add(f)
 		}
 	}
+	e.checkForbiddenMarketplaces()
+	e.checkForbiddenPluginParts()
+	e.checkForbiddenModel()
 }
 
 // lockAdvice returns the fix for a value that is forbidden, or "", and whether that may be meant.

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"ccdial/config"
@@ -81,6 +82,10 @@ func NewCallCheck(places config.Places, e policy.Explanation) CallCheck {
 	}
 	if e.Change != nil {
 		result.Change = newRuleChange(*e.Change)
+	}
+	if e.Lock != "" {
+		caveat := "a new rule counts only in managed settings, which set " + e.Lock
+		result.Caveats = append(slices.Clip(result.Caveats), caveat)
 	}
 	for _, idle := range e.Idle {
 		sentence := fmt.Sprintf("%s would match, but %s", describeEntry(places, idle.Rule), idle.Layer.Reason)

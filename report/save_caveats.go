@@ -64,14 +64,21 @@ func findingCaveat(places config.Places, f doctor.Finding) string {
 }
 
 // SourceProblems says what of a source does not work once it is in the target, be it new there or
-// not. A value that another scope overrides is no problem: that is what scopes are for.
+// not. A value that another scope overrides is no problem, as that is what scopes are for, unless
+// policy is what overrides it.
 func SourceProblems(
 	before doctor.Subject, after *config.Config, t config.Target, source sets.Source,
 ) []string {
 	problems := []string{}
 	var ignored []schema.Setting
-	for _, setting := range source.Given(after.Catalogue) {
-		if layer, _ := after.Resolve(setting).Layer(t); layer.Standing == config.Ignored {
+	given := source.Given(after.Catalogue)
+	for _, plugin := range source.Settings.Get(items.EnabledPluginsKey).Fields() {
+		given = append(given, after.Catalogue.Known(items.EnabledPluginsKey, plugin.Name))
+	}
+	for _, setting := range given {
+		resolution := after.Resolve(setting)
+		layer, _ := resolution.Layer(t)
+		if layer.Standing == config.Ignored || losesToPolicy(layer, resolution) {
 			problems = append(problems, setting.Key()+": "+after.Caveat(setting, t))
 			ignored = append(ignored, setting)
 		}
@@ -91,6 +98,11 @@ func SourceProblems(
 	}
 	problems = append(problems, without(itemProblems(before, after, t, source), problems)...)
 	return append(problems, serverProblems(before, after, source)...)
+}
+
+func losesToPolicy(layer config.Layer, r config.Resolution) bool {
+	isOverridden := layer.Standing == config.Overridden && r.Sources() == schema.Managed
+	return isOverridden && !jsonedit.Equal(layer.Value, r.Value)
 }
 
 // PlanProblems is [SourceProblems] for a plan that has not been saved.
@@ -115,7 +127,10 @@ func itemProblems(
 		return nil
 	}
 	var problems []string
-	for _, f := range doctor.Examine(doctor.Subject{Config: after, Planned: before.Planned}).Findings {
+	examined := doctor.Examine(doctor.Subject{Config: after, Planned: before.Planned})
+	// What policy takes from a plugin is only a note, and yet a part that does not work.
+	byPolicy := slices.DeleteFunc(examined.Notes, func(f doctor.Finding) bool { return f.Check != "lock" })
+	for _, f := range slices.Concat(examined.Findings, byPolicy) {
 		if brought[f.File] && f.Effect != doctor.ExposedSecret {
 			problems = append(problems, findingCaveat(after.Places, f))
 		}
@@ -124,12 +139,6 @@ func itemProblems(
 			if isOfPlugin && plugins.Get(place.Path[1]).True() {
 				problems = append(problems, findingCaveat(after.Places, place))
 			}
-		}
-	}
-	// The doctor takes what policy sets aside for no fault of the file.
-	for _, item := range items.LockedOut(after, before.Planned) {
-		if brought[item.Path] {
-			problems = append(problems, after.Short(item.Path)+": "+item.Cause.Words(after.Short))
 		}
 	}
 	return problems

@@ -24,6 +24,11 @@ func Approval(c *config.Config, name string) (store.Edit, error) {
 			)
 		}
 	}
+	for _, server := range items.ReadServers(c).All {
+		if server.Name == name && server.IsOffered() && server.IsForbidden() {
+			return store.Edit{}, fmt.Errorf("%s would not start even so: %s", name, server.Reason)
+		}
+	}
 	return store.Transform(c.File(schema.Local, items.RejectedKey).Target,
 		func(local *jsonedit.Value) (*jsonedit.Value, error) { return withApproval(local, name), nil }), nil
 }

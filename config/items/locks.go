@@ -7,13 +7,9 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/schema"
-	"ccdial/internal/safefile"
 )
 
-const (
-	simpleVariable = "CLAUDE_CODE_SIMPLE" // which claude --bare sets
-	pluginsOnlyKey = "strictPluginOnlyCustomization"
-)
+const simpleVariable = "CLAUDE_CODE_SIMPLE" // which claude --bare sets
 
 // offSwitches are the variables that keep items from loading.
 var offSwitches = []struct {
@@ -53,18 +49,8 @@ func (r *reader) isSet(variable string) bool {
 
 // isPluginsOnly reports whether strictPluginOnlyCustomization covers "skills", "agents" or "mcp".
 func isPluginsOnly(c *config.Config, word string) bool {
-	lock := c.InForce(pluginsOnlyKey)
+	lock := c.InForce("strictPluginOnlyCustomization")
 	return lock.True() || slices.Contains(lock.Strings(), word)
-}
-
-// LockedOut lists the items that strictPluginOnlyCustomization keeps from loading, once the
-// planned files are written.
-func LockedOut(c *config.Config, planned safefile.Overlay) []*Item {
-	if c.InForce(pluginsOnlyKey) == nil {
-		return nil
-	}
-	all := Read(c, Options{Disk: &Disk{Planned: planned}}).Items
-	return slices.DeleteFunc(all, func(item *Item) bool { return item.Cause.Reason != PluginsOnly })
 }
 
 // lockOut stops the user's and the project's items, if only plugins may bring such.

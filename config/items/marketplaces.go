@@ -60,10 +60,22 @@ func (p *Plugins) newMarketplace(name string, record *jsonedit.Value) *Marketpla
 	return m
 }
 
+// DeclaredMarketplacesKey is the setting that declares marketplaces, by name.
+const DeclaredMarketplacesKey = "extraKnownMarketplaces"
+
 // DeclaredSource returns the source that the settings give for a marketplace, or nil.
 // Claude Code adds such a one at its next start.
 func DeclaredSource(c *config.Config, name string) *jsonedit.Value {
-	return c.Merged().Get("extraKnownMarketplaces", name, "source")
+	return c.Merged().Get(DeclaredMarketplacesKey, name, "source")
+}
+
+// DeclaredForbiddenBy returns the managed setting that rules out the [DeclaredSource], or "".
+func DeclaredForbiddenBy(c *config.Config, name string) string {
+	source := DeclaredSource(c, name)
+	if source == nil {
+		return ""
+	}
+	return forbiddenBy(c, source)
 }
 
 // LocalPath returns the absolute path that a source names on this machine, or "".

@@ -29,6 +29,7 @@ const (
 type serverRules struct {
 	managedFileOnly bool
 	pluginsOnly     bool
+	exemptsManaged  bool            // from the allow list
 	allowed         *jsonedit.Value // nil allows all
 	denied          *jsonedit.Value
 	switchedOff     []string
@@ -38,17 +39,23 @@ type serverRules struct {
 	refusals   map[string]*jsonedit.Value // by name
 }
 
-// newServerRules takes the project's entry in .claude.json, and whether managed-mcp.json exists.
-func newServerRules(c *config.Config, project *jsonedit.Value, managedFileOnly bool) serverRules {
-	rules := serverRules{
+// newServerLimits returns the locks and the lists, without approvals and switches.
+func newServerLimits(c *config.Config, managedFileOnly bool) serverRules {
+	return serverRules{
 		managedFileOnly: managedFileOnly,
 		pluginsOnly:     isPluginsOnly(c, "mcp"),
+		exemptsManaged:  c.Catalogue.Has(schema.ManagedServersNeedNoEntry),
 		allowed:         c.InForce("allowedMcpServers"),
 		denied:          c.InForce("deniedMcpServers"),
-		switchedOff:     project.Get("disabledMcpServers").Strings(),
-		approved:        map[string]bool{},
-		refusals:        map[string]*jsonedit.Value{},
 	}
+}
+
+// newServerRules takes the project's entry in .claude.json, and whether managed-mcp.json exists.
+func newServerRules(c *config.Config, project *jsonedit.Value, managedFileOnly bool) serverRules {
+	rules := newServerLimits(c, managedFileOnly)
+	rules.switchedOff = project.Get("disabledMcpServers").Strings()
+	rules.approved = map[string]bool{}
+	rules.refusals = map[string]*jsonedit.Value{}
 
 	// A repository cannot approve its own servers before it is trusted.
 	approvals := c.Merged()
@@ -72,7 +79,7 @@ func newServerRules(c *config.Config, project *jsonedit.Value, managedFileOnly b
 // WhyForbidden returns what in the settings would forbid a server that the user or a project
 // declared so, or NoReason. Whether the user has approved it or switched it off does not count.
 func WhyForbidden(c *config.Config, name string, declaration *jsonedit.Value) Reason {
-	rules := newServerRules(c, nil, c.HasManagedServers())
+	rules := newServerLimits(c, c.HasManagedServers())
 	switch {
 	case rules.managedFileOnly:
 		return ManagedFileOnly
@@ -82,6 +89,12 @@ func WhyForbidden(c *config.Config, name string, declaration *jsonedit.Value) Re
 	server := &Server{Name: name, Declaration: declaration}
 	server.expand(c)
 	return rules.whyNotStarted(server)
+}
+
+// IsForbidden reports whether a lock or a list stops the server, whatever the user approves.
+func (s Server) IsForbidden() bool {
+	reasons := []Reason{ManagedFileOnly, PluginsOnly, Denied, NotAllowed, NameNotEnough}
+	return slices.Contains(reasons, s.Reason)
 }
 
 // IsNameForbidden reports whether a server of this name would be forbidden, be it local or remote,
@@ -196,7 +209,8 @@ func (r serverRules) whyNotStarted(s *Server) Reason {
 // allows applies allowedMcpServers. Once it lists any command, a name is not
 // enough for a local program; the same goes for URLs and remote servers.
 func (r serverRules) allows(s *Server) bool {
-	if r.allowed == nil {
+	isExempt := r.exemptsManaged && s.Scope == Managed && !s.dependsOnVariables()
+	if r.allowed == nil || isExempt {
 		return true
 	}
 	exactKey := "serverUrl"
@@ -213,6 +227,14 @@ func (r serverRules) allows(s *Server) bool {
 		return slices.ContainsFunc(exact, s.matches)
 	}
 	return slices.ContainsFunc(r.allowed.List(), s.matches)
+}
+
+// dependsOnVariables reports whether the user's variables have a say in what is run or asked.
+// Those in "env" do not count.
+func (s *Server) dependsOnVariables() bool {
+	return slices.ContainsFunc(expandedFields, func(field string) bool {
+		return field != "env" && strings.Contains(s.Declaration.Get(field).String(), "${")
+	})
 }
 
 // matches reports whether an entry of allowedMcpServers or deniedMcpServers stands for the server.

@@ -100,17 +100,14 @@ type Servers struct {
 func ReadServers(c *config.Config) *Servers { return ReadPlugins(c).Servers() }
 
 // ReadPolicyServers reads only the declarations of a policy folder, which need not be installed.
-// It tells what is wrong with each in itself, and leaves out who may start it.
 func ReadPolicyServers(c *config.Config, folder string) *Servers {
 	s := &Servers{}
 	s.addFile(new(Disk).readJSON(Managed, folder, config.ManagedServersName))
 	s.addManagedSettings(c)
 	for i := range s.All {
-		server := &s.All[i]
-		server.expand(c)
-		server.Reason = serverRules{}.whyDropped(server)
-		server.State = server.Reason.state()
+		s.All[i].expand(c)
 	}
+	newServerLimits(c, true).apply(s.All)
 	return s
 }
 

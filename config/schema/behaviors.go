@@ -32,6 +32,8 @@ const (
 	RulesPassXargs Behavior = "2.1.358"
 	// Fewer commands count as read-only: not `[ -f x ]`, `echo $HOME` or a here-document.
 	NarrowReadOnlyCommands Behavior = "2.1.358"
+	// A server that policy brings needs no entry in allowedMcpServers, unless a variable shapes it.
+	ManagedServersNeedNoEntry Behavior = "2.1.287"
 	// A path in blockedMarketplaces holds however it is spelt: with ~, .., a last / or in another case.
 	BlockedPathInAnySpelling Behavior = "2.1.358"
 )

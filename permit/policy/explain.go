@@ -20,6 +20,7 @@ type Explanation struct {
 	Mode     permit.Mode
 	Change   *permit.Change    // the smallest that gives another decision, if any does
 	Withheld bool              // there is one, but it would write a secret into the settings
+	Lock     string            // the managed setting that would set its new rules aside, if any
 	Idle     []IdleRule        // rules that would decide otherwise, but are not in force
 	Misses   []permit.NearMiss // rules that seem meant for the call, but do not match it
 }
@@ -51,6 +52,9 @@ func (p *Policy) Explain(call permit.Call) Explanation {
 		e.Withheld = slices.ContainsFunc(change.Add, holdsSecret)
 		if !e.Withheld {
 			e.Change = &change
+		}
+		if len(change.Add) > 0 {
+			e.Lock = p.config.Lock(p.config.Catalogue.Known(ListPath(change.Decision)...))
 		}
 	}
 	e.Idle = p.idleRules(call, verdict)

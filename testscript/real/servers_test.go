@@ -53,6 +53,25 @@ func TestServerOfAProjectsOwnPluginWaitsForApproval(t *testing.T) {
 	})
 }
 
+func TestManagedServersPassTheAllowListUnlessAVariableShapesThem(t *testing.T) {
+	sandboxed(t, func(w *world) {
+		w.trust("")
+		w.write("/etc/claude-code/managed-settings.json", `{"allowedMcpServers":[]}`)
+		w.write("/etc/claude-code/managed-mcp.json", `{"mcpServers":{
+			"plain":{"command":"true","env":{"A":"${HOME}"}},
+			"shaped":{"command":"true","args":["${HOME}"]}}}`)
+		started := w.run("claude", "mcp", "list")
+		for _, name := range []string{"plain", "shaped"} {
+			test := "server " + name + " is off"
+			if strings.Contains(started, name+": ") {
+				test = "server " + name + " is on"
+			}
+			w.write("~/policy.txt", test)
+			w.want(w.run("ccdial", "check", "--batch", place("~/policy.txt")), "1 passed")
+		}
+	})
+}
+
 func TestPluginListAgreesWithClaudeCode(t *testing.T) {
 	type plugin struct {
 		ID, Scope, InstallPath string
