@@ -19,7 +19,7 @@ import (
 
 const (
 	enabledKey      = items.EnabledPluginsKey
-	marketplacesKey = "extraKnownMarketplaces"
+	marketplacesKey = items.DeclaredMarketplacesKey
 )
 
 // A Manager works on the plugins of one project. Its methods block.

@@ -227,10 +227,10 @@ func (p *Plugins) fromMarketplace(
 	}
 
 	fault := Cause{Subject: plugin.Marketplace()}
-	declared := DeclaredSource(p.config, plugin.Marketplace())
+	forbidding := DeclaredForbiddenBy(p.config, plugin.Marketplace())
 	switch {
-	case market == nil && declared != nil && forbiddenBy(p.config, declared) != "":
-		fault = Cause{Reason: MarketplaceForbidden, Subject: forbiddenBy(p.config, declared)}
+	case market == nil && forbidding != "":
+		fault = Cause{Reason: MarketplaceForbidden, Subject: forbidding}
 	case market == nil:
 		fault.Reason = UnknownMarketplace
 	case market.ForbiddenBy != "":
