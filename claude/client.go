@@ -172,11 +172,7 @@ func (c *Client) connect(ctx context.Context) (*session, error) {
 		c.watchCleanup.Do(c.keepCleanupDue)
 		c.session = &session{wanted: time.Now(), ready: make(chan struct{})}
 		c.lacking = nil
-		var extra []string
-		for _, dir := range c.attached {
-			extra = append(extra, "--plugin-dir="+dir)
-		}
-		go c.open(c.session, extra)
+		go c.open(c.session)
 	}
 	s := c.session
 	c.mu.Unlock()
@@ -189,10 +185,20 @@ func (c *Client) connect(ctx context.Context) (*session, error) {
 	}
 }
 
-func (c *Client) open(s *session, extra []string) {
+// attachedFlags has a new child load the local plugin folders.
+func (c *Client) attachedFlags() (flags []string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, dir := range c.attached {
+		flags = append(flags, "--plugin-dir="+dir)
+	}
+	return flags
+}
+
+func (c *Client) open(s *session) {
 	defer close(s.ready)
 	s.folder = c.sharedFolder()
-	s.child, s.info, s.err = c.initialize(c.closing, s.folder, &c.Questions, extra...)
+	s.child, s.info, s.err = c.initialize(c.closing, s.folder, &c.Questions, c.attachedFlags()...)
 }
 
 // sharedFolder says how the shared child would be started now.

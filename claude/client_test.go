@@ -69,6 +69,28 @@ func TestFlagsFollowTrust(t *testing.T) {
 	}
 }
 
+func TestFactsComeWithoutAProjectThatCouldRunCode(t *testing.T) {
+	for _, folder := range []claude.Folder{
+		{Trusted: true, Servers: true, Helpers: []string{"apiKeyHelper"}},
+		{Trusted: true, Servers: true, SetsVariables: true},
+	} {
+		client, log := start(t, func(dir string) claude.Folder { folder.Dir = dir; return folder })
+		info, err := client.Info(t.Context())
+		if err != nil || !info.WithoutProject {
+			t.Errorf("%+v: Info = %+v, %v", folder, info, err)
+		}
+		client.Title(t.Context(), "text")
+		client.ContextUse(t.Context(), "id", t.TempDir())
+		if n := strings.Count(log(), "claude --setting-sources user --strict-mcp-config"); n != 3 {
+			t.Errorf("%+v: %d of 3 children read no project:\n%s", folder, n, log())
+		}
+		client.Do(t.Context(), claude.Request{Subtype: "mcp_status"}, nil)
+		if strings.Contains(log(), `"apiKeyHelper":""}`) != (folder.Helpers != nil) {
+			t.Errorf("%+v: started as\n%s", folder, log())
+		}
+	}
+}
+
 func TestServersStartOnlyWhenAskedAbout(t *testing.T) {
 	client, log := start(t, trusted, "FAKE_CLAUDE=subscriber")
 	_, limitsErr := client.Limits(t.Context())

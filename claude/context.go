@@ -19,6 +19,8 @@ type ContextUse struct {
 	Max    int
 	Model  string
 	Parts  []ContextPart // what the tokens are spent on
+
+	WithoutProject bool // see [Info]
 }
 
 // A ContextPart is one share of a context window.
@@ -70,8 +72,9 @@ func (c *Client) ContextUse(ctx context.Context, sessionID, dir string) (Context
 	}
 	defer done()
 
-	folder := Folder{Dir: dir, Trusted: c.survey(dir).Trusted}
-	child, info, err := c.initialize(ctx, folder, nil, "--resume="+sessionID)
+	folder := c.survey(dir)
+	folder.Dir = dir
+	child, info, err := c.initialize(ctx, folder.forFacts(), nil, "--resume="+sessionID)
 	if fault, ok := errors.AsType[*Fault](err); ok && strings.HasPrefix(fault.Detail, "No conversation found") {
 		return ContextUse{}, errors.New("claude finds no conversation in this session")
 	}
@@ -82,6 +85,7 @@ func (c *Client) ContextUse(ctx context.Context, sessionID, dir string) (Context
 
 	usage, err := c.askContextUsage(ctx, child, info)
 	use := ContextUse{Tokens: usage.Tokens, Max: usage.Max, Model: usage.Model}
+	use.WithoutProject = folder.couldRunCode()
 	for _, category := range usage.Categories {
 		if category.Kind == "used" {
 			use.Parts = append(use.Parts, ContextPart{category.Name, category.Tokens})

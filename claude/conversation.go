@@ -14,11 +14,12 @@ const maxTitleSource = 4000
 // Title has a model name the conversation that opens with text. It costs one
 // small call, and saves nothing.
 func (c *Client) Title(ctx context.Context, text string) (string, error) {
-	info, err := c.greeting(ctx)
+	asked, done, err := c.informant(ctx)
 	if err != nil {
 		return "", err
 	}
-	if info.Account.SignedOut() {
+	defer done()
+	if asked.info.Account.SignedOut() {
 		return "", signedOut()
 	}
 	var answer struct {
@@ -26,7 +27,7 @@ func (c *Client) Title(ctx context.Context, text string) (string, error) {
 	}
 	request := Request{Subtype: "generate_session_title", Pace: Remote, Persist: new(false),
 		Description: cmp.Or(fmt.Sprintf("%.*s", maxTitleSource, text), " ")}
-	if err := c.ask(ctx, request, &answer); err != nil {
+	if err := asked.ask(ctx, request, &answer); err != nil {
 		return "", err
 	}
 	if answer.Title == "" {

@@ -22,6 +22,9 @@ type Info struct {
 	// Model and Effort are the applied ones, or empty if the release does not say.
 	Model  string `json:"-"`
 	Effort string `json:"-"`
+
+	// WithoutProject means that a trusted project's files were left out, as its settings could run code.
+	WithoutProject bool `json:"-"`
 }
 
 // An Account says how Claude Code is signed in. It holds no secret.
@@ -82,22 +85,25 @@ func (a Account) credential() string {
 	return ""
 }
 
-// Info describes the shared child. It calls no model.
+// Info describes a new session. It calls no model, and runs nothing of the project's.
 func (c *Client) Info(ctx context.Context) (Info, error) {
-	info, err := c.greeting(ctx)
+	asked, done, err := c.informant(ctx)
 	if err != nil {
 		return Info{}, err
 	}
+	defer done()
+
 	var settings struct {
 		Applied struct {
 			Model  string `json:"model"`
 			Effort string `json:"effort"`
 		} `json:"applied"`
 	}
-	err = c.ask(ctx, Request{Subtype: "get_settings"}, &settings)
+	err = asked.ask(ctx, Request{Subtype: "get_settings"}, &settings)
 	if err != nil && !errors.Is(err, ErrUnsupported) {
 		return Info{}, err
 	}
+	info := asked.info
 	if info.Version == "" {
 		info.Version = c.Version(ctx)
 	}
@@ -109,17 +115,45 @@ func (c *Client) Info(ctx context.Context) (Info, error) {
 	return info, nil
 }
 
-// greeting returns what an up-to-date child said about itself when it started,
-// as amended by plugin reloads.
-func (c *Client) greeting(ctx context.Context) (Info, error) {
+// An informant is an up-to-date child that answers questions which need no server.
+type informant struct {
+	info Info // what it said when it started, as amended by plugin reloads
+	ask  func(ctx context.Context, request Request, result any) error
+}
+
+// informant returns the shared child, or one of its own where starting the shared one would run
+// the project's code. Done must be called after the last question.
+func (c *Client) informant(ctx context.Context) (_ informant, done func(), err error) {
 	if err := c.RestartIfStale(ctx); err != nil {
-		return Info{}, err
+		return informant{}, nil, err
 	}
-	s, err := c.connect(ctx)
+	folder := c.survey(c.dir)
+	wouldStartServers := c.wantsServers.Load() && !c.Started()
+	if !folder.couldRunCode() && !wouldStartServers {
+		s, err := c.connect(ctx)
+		if err != nil {
+			return informant{}, nil, err
+		}
+		return informant{c.infoOf(s), c.ask}, func() {}, nil
+	}
+
+	ctx, end, err := c.begin(ctx)
 	if err != nil {
-		return Info{}, err
+		return informant{}, nil, err
 	}
-	return c.infoOf(s), nil
+	child, info, err := c.initialize(ctx, folder.forFacts(), nil, c.attachedFlags()...)
+	if err != nil {
+		end()
+		return informant{}, nil, err
+	}
+	info.WithoutProject = folder.couldRunCode()
+	ask := func(_ context.Context, request Request, result any) error {
+		return child.request(ctx, c.limit(request.Pace), request, result) // ctx ends with the client too
+	}
+	return informant{info, ask}, func() {
+		child.close()
+		end()
+	}, nil
 }
 
 func (c *Client) infoOf(s *session) Info {

@@ -24,12 +24,29 @@ type Folder struct {
 	Unapproved []string // the .mcp.json servers that must not
 	Revision   string   // changes with whatever a child reads only at its start
 
+	// Helpers are the settings in which the project names a credential helper or the like.
+	// They are turned off.
+	Helpers []string
+	// SetsVariables means that the project's env could load a program or divert a request.
+	SetsVariables bool
+
 	// ServerFile declares servers that start even without trust, but for those
 	// in Denied. Dir must then hold nobody's code.
 	ServerFile string
 	Denied     []string
 
 	safeMode bool
+}
+
+// couldRunCode reports whether a mere start with the project's settings would be unsafe.
+func (f *Folder) couldRunCode() bool {
+	return f.Trusted && (len(f.Helpers) > 0 || f.SetsVariables)
+}
+
+// forFacts returns how to start a child that only answers questions: with no server, and
+// with the project's files only if nothing in them can run.
+func (f *Folder) forFacts() Folder {
+	return Folder{Dir: f.Dir, Trusted: f.Trusted && !f.couldRunCode()}
 }
 
 // flags keep a process from running what an interactive session would have
@@ -60,7 +77,11 @@ func (f *Folder) flags() (flags []string) {
 		settings.Denied = append(settings.Denied, server{name})
 	}
 	encoded, _ := json.Marshal(settings) // it cannot fail on these types
-	return append(flags, "--settings", string(encoded))
+	members := strings.TrimSuffix(string(encoded), "}")
+	for _, key := range f.Helpers {
+		members += `,"` + key + `":""`
+	}
+	return append(flags, "--settings", members+"}")
 }
 
 // fallBack reports whether a start is worth repeating. Managed policy can forbid

@@ -237,14 +237,23 @@ type Forecast struct {
 
 	// Saved marks a model and effort that come from the files and not from Claude Code.
 	Saved bool `json:"asSaved,omitempty"`
+
+	// OtherAccount means that the project's settings may choose another account or provider.
+	OtherAccount bool `json:"projectMayChangeAccount,omitempty"`
 }
 
-// NewForecast takes what Claude Code has said. In a folder that is not trusted
-// it was asked without the folder's own files, which a real session reads.
+// NewForecast takes what Claude Code has said. In a folder that is not trusted, or whose settings
+// could run code, it was asked without the folder's own files, which a real session reads.
 func NewForecast(info claude.Info, c *config.Config) *Forecast {
 	f := &Forecast{Version: info.Version, Account: info.Account, Model: info.Model, Effort: info.Effort}
-	if c.Trust() == config.Trusted {
+	if c.Trust() == config.Trusted && !info.WithoutProject {
 		return f
+	}
+	for _, file := range c.Distinct() {
+		isSet := func(v schema.ProviderValue) bool { return file.Value.Get(v.Path()...) != nil }
+		if file.Scope&schema.Repository != 0 && slices.ContainsFunc(schema.ProviderValues, isSet) {
+			f.OtherAccount = true
+		}
 	}
 	model := c.Resolve(c.Catalogue.Known("model"))
 	if model.Sources()&schema.Repository != 0 || model.From.Kind == config.FromAgent {
@@ -271,9 +280,13 @@ func (f *Forecast) Lines() []rich.Line {
 	if f.Saved {
 		model = append(model, rich.Muted(" · as saved in this folder"))
 	}
+	account := statusLine("Account", rich.Plain(f.Account.String()))
+	if f.OtherAccount {
+		account = append(account, rich.Muted(" · before this folder's own sign-in settings"))
+	}
 	return ForecastSection(
 		statusLine("Version", rich.Plain(f.Version)),
-		statusLine("Account", rich.Plain(f.Account.String())),
+		account,
 		model,
 	)
 }

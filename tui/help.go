@@ -19,6 +19,7 @@ type Command struct {
 
 // A claudeHelp is what Claude Code offers.
 type claudeHelp struct {
+	WithoutProject      bool
 	Commands, Subagents []Command
 }
 
@@ -165,6 +166,9 @@ func (t *helpTab) state() rich.Line {
 		return rich.Line{rich.Muted("Asking Claude Code…")}
 	case t.claude.Err != nil:
 		return rich.Warning(rich.Capitalize(t.claude.Err.Error()))
+	case t.claude.Value.WithoutProject:
+		return rich.Line{rich.Muted("The project's own are left out, as its settings could run a program. " +
+			"`ccdial context` lists them.")}
 	case t.sections.Index == subagentSection && len(t.claude.Value.Subagents) == 0:
 		return rich.Line{rich.Muted("Claude Code offers no subagents here.")}
 	}
@@ -200,7 +204,7 @@ func (t *helpTab) drawList(r screen.Region) {
 
 func (a *app) askForHelp(ctx context.Context) (claudeHelp, error) {
 	info, err := a.client.Info(ctx)
-	var session claudeHelp
+	session := claudeHelp{WithoutProject: info.WithoutProject}
 	for _, command := range info.Commands {
 		session.Commands = append(session.Commands, Command{
 			Name:        "/" + command.Name,

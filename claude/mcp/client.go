@@ -9,6 +9,7 @@ import (
 
 	"ccdial/claude"
 	"ccdial/config"
+	"ccdial/config/schema"
 	"ccdial/config/store"
 	"ccdial/internal/safefile"
 )
@@ -28,12 +29,39 @@ func NewClient(places config.Places, now func() time.Time) *claude.Client {
 			setup.Folder.Dir = filepath.Dir(c.GlobalFile) // the home is read-only; this too holds nobody else's code
 		}
 		setup.Folder.Revision = revision(c, setup)
+		noteWhatRuns(c, &setup.Folder)
 		return setup.Folder
 	})
 	client.SearchPath = func() string { return claude.SearchPath(places) }
 	client.ClaudeDir = places.ClaudeDir
 	client.Guard = store.Store{Config: &config.Config{Places: places}, Now: now}.GuardStart
 	return client
+}
+
+// noteWhatRuns records what the project's settings would have a headless session run. Trust
+// is given to a folder, and says nothing of the branch that is checked out there now.
+func noteWhatRuns(c *config.Config, folder *claude.Folder) {
+	for _, file := range c.Distinct() {
+		if file.Scope&schema.Repository == 0 {
+			continue
+		}
+		if file.Doc == nil {
+			folder.SetsVariables = folder.SetsVariables || file.Err != nil // who knows
+			continue
+		}
+		// As written: another release may take a file that this one is thought to drop.
+		written := file.Doc.Root
+		for _, m := range written.Fields() {
+			if c.Catalogue.Route([]string{m.Name}).Helper && !slices.Contains(folder.Helpers, m.Name) {
+				folder.Helpers = append(folder.Helpers, m.Name)
+			}
+		}
+		for _, m := range written.Get("env").Fields() {
+			if c.Catalogue.Variable(m.Name).Stake != 0 {
+				folder.SetsVariables = true
+			}
+		}
+	}
 }
 
 // absoluteEnv returns the variables for a process that may start in another folder, where a

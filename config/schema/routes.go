@@ -13,6 +13,7 @@ type Route struct {
 	When     string
 	Onset    Onset
 	Headless bool // it also acts under claude -p, which never asks for trust
+	Helper   bool // it is a command that Claude Code runs by itself, and that "" turns off
 }
 
 // An Onset is how little it takes for something to happen. The gravest comes first.
@@ -58,13 +59,14 @@ const (
 
 // routes are tried in order.
 var routes = []Route{
-	{Key: "apiKeyHelper", When: atStart, Headless: true},
-	{Key: "awsAuthRefresh", When: withProvider, Headless: true},
-	{Key: "awsCredentialExport", When: withProvider, Headless: true},
-	{Key: "gcpAuthRefresh", When: withProvider, Headless: true},
+	{Key: "apiKeyHelper", When: atStart, Headless: true, Helper: true},
+	{Key: "awsAuthRefresh", When: withProvider, Headless: true, Helper: true},
+	{Key: "awsCredentialExport", When: withProvider, Headless: true, Helper: true},
+	{Key: "gcpAuthRefresh", When: withProvider, Headless: true, Helper: true},
 	{Key: "proxyAuthHelper", When: "with the first request through a proxy, if a variable enables it",
-		Headless: true},
-	{Key: "otelHeadersHelper", When: "when a session starts, if you have telemetry on", Headless: true},
+		Headless: true, Helper: true},
+	{Key: "otelHeadersHelper", When: "when a session starts, if you have telemetry on",
+		Headless: true, Helper: true},
 	{Key: "statusLine", When: atStart},
 	{Key: "subagentStatusLine", When: "while a subagent runs", Onset: InNormalUse},
 	{Key: "fileSuggestion", When: "when you type @", Onset: InNormalUse},

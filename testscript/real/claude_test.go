@@ -102,6 +102,28 @@ func TestUntrustedProjectRunsNothing(t *testing.T) {
 	})
 }
 
+func TestLookingAtATrustedProjectRunsNothing(t *testing.T) {
+	sandboxed(t, func(w *world) {
+		w.trust("")
+		os.Unsetenv("ANTHROPIC_API_KEY")
+		w.write(".claude/settings.json", `{"apiKeyHelper":"touch /project/marker-helper; echo key",
+			"model":"haiku",`+markingHooks("hook")+`}`)
+		w.run("ccdial", "mcp")
+		w.run("ccdial", "plugins", "session")
+		w.want(w.run("ccdial", "status", "--live"), "haiku", "before this folder's own sign-in settings")
+
+		s := w.open(100, "--tab", "help")
+		s.Press("Right")
+		s.await("The project's own are left out")
+		s.Press("q")
+		s.finish()
+		w.wantMarkers("")
+
+		w.run("claude", "-p", "hello")
+		w.wantMarkers("marker-helper marker-hook")
+	})
+}
+
 func TestTrustedProjectStartsOnlyWhatIsApproved(t *testing.T) {
 	sandboxed(t, func(w *world) {
 		w.trust("")

@@ -132,6 +132,9 @@ func (s *sessions) details(l *session.Listing, hit session.Hit, wide bool) []ric
 		for _, part := range use.Parts {
 			parts = append(parts, part.Name+" "+human.Compact(part.Tokens))
 		}
+		if use.WithoutProject {
+			parts = append(parts, "without the project's instructions and skills")
+		}
 		add("Context", parts...)
 	}
 	if made := s.summaries[l.ID]; made.Text != "" {
