@@ -37,7 +37,7 @@ func (c *Config) WhyInactive(s schema.Setting, value *jsonedit.Value) Reason {
 		return Reason{Kind: Obsolete}
 	case s.System != "" && s.System != c.Platform.GOOS():
 		return Reason{Kind: OtherSystem, Name: s.System}
-	case s.Holds == schema.ModelChoice:
+	case s.Holds == schema.ModelChoice, c.isModelVariable(s):
 		return c.whyRuledOut(value.Str())
 	case s.Key() == sandboxSwitch && value.True():
 		return c.whyNoSandbox()
@@ -58,6 +58,11 @@ func (c *Config) WhyInactive(s schema.Setting, value *jsonedit.Value) Reason {
 		}
 	}
 	return Reason{}
+}
+
+// isModelVariable reports whether a setting is the entry of env that chooses the model.
+func (c *Config) isModelVariable(s schema.Setting) bool {
+	return s.Holds == schema.EnvironmentVariable && s.Key() == "env."+c.Catalogue.Known("model").Variable
 }
 
 // isOn reports whether a switch is on, or anything else is set.
