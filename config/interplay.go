@@ -19,6 +19,10 @@ func (c *Config) interplay(r *Resolution) {
 		c.limitUserEffort(r)
 	case r.Holds == schema.ModelEffort:
 		c.resolveModelEffort(r)
+	case r.Holds == schema.EnvironmentVariable:
+		if instead := c.Catalogue.Variable(r.Path[len(r.Path)-1]).InCommands; instead != "" {
+			r.limit(Reason{Kind: MissesCommands, Text: instead})
+		}
 	case r.TurnedOffBy != "" && c.resolveKey(r.TurnedOffBy).Value.True():
 		r.decidedBy(Origin{Kind: FromSetting, Name: r.TurnedOffBy}, jsonedit.NewBool(false))
 	}

@@ -64,6 +64,7 @@ const (
 	AgentDecides   // a remark: Text says what
 	AliasRedefined // a remark or a limit: the variable Name has it stand for Text
 	MissesModel    // a limit: the model Name takes no notice of it
+	MissesCommands // a limit: Text says what Claude's commands get instead
 	EffortCeiling  // a limit: maxEffortLevel is Name
 )
 
@@ -116,6 +117,8 @@ func (r Reason) String() string {
 		return "a session " + r.Text
 	case AliasRedefined:
 		return "$" + r.Name + " makes it " + r.Text
+	case MissesCommands:
+		return "does not reach Claude's commands, where " + r.Text
 	case MissesModel:
 		return "does not reach " + r.Name + " or the other newest models, " +
 			"which need modelSettings." + r.Name + ".effortLevel"

@@ -3,6 +3,7 @@ package config
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"ccdial/config/schema"
@@ -110,6 +111,25 @@ func (c *Config) isDearerThanSession(model string) bool {
 		session = c.Catalogue.Model(chosen)
 	}
 	return session.Known() && c.Catalogue.Model(model).Price.Output > session.Price.Output
+}
+
+// DefersTools reports whether tool search keeps Claude Code's rarer tools out of the context.
+// MCP tools are not counted towards the share of the window at which "auto" turns it on.
+func (c *Config) DefersTools(sizing schema.Sizing) bool {
+	noBetas, _ := c.Variable("CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS")
+	if noBetas.on() || slices.Contains(c.InForce("permissions", "deny").Strings(), "ToolSearch") {
+		return false
+	}
+	search, _ := c.Variable("ENABLE_TOOL_SEARCH")
+	mode, share, _ := strings.Cut(search.Value, ":")
+	if mode != "auto" {
+		return !search.off()
+	}
+	percent, err := strconv.Atoi(share)
+	if err != nil {
+		percent = 10
+	}
+	return sizing.Deferred >= sizing.Window/100*min(percent, 100)
 }
 
 func (v Variable) on() bool { return schema.IsOn(v.Value) }

@@ -24,6 +24,9 @@ func (r *reader) estimateTokens() {
 	sizing := r.sizing()
 	r.Window = sizing.Window
 	r.BaseTokens = sizing.Base + r.Budget.Bundled/sizing.SkillCharacters
+	if !r.config.DefersTools(sizing) {
+		r.BaseTokens += sizing.Deferred
+	}
 	for _, item := range r.Items {
 		if item.Kind.IsSkill() {
 			item.Tokens = (length(item.Sent) + 1) / sizing.SkillCharacters

@@ -12,6 +12,8 @@ type Sizing struct {
 
 	// Base is the tokens of the system prompt and of Claude Code's own tools.
 	Base int
+	// Deferred is the tokens of the tools that come on top of Base without tool search.
+	Deferred int
 
 	// SkillCharacters is how many characters Claude Code counts to a token in the list of skills.
 	SkillCharacters int
@@ -45,16 +47,19 @@ func (c *Catalogue) Sizing(model string) Sizing {
 	sizing := Sizing{
 		Window:          1_000_000,
 		Base:            13_970,
+		Deferred:        11_100,
 		SkillCharacters: 3,
 		Weights:         TokenWeights{0.18, 0.81, 0.33, 0.74, 0.05, 1.05, 0.57, 0.42, 0.93},
 	}
 	switch {
 	case name == "opus-4-7" || name == "sonnet-5":
 		sizing.Base = 26_200
+		sizing.Deferred = 15_200
 	case slices.Contains(older, name):
 		sizing = Sizing{
 			Window:          200_000,
 			Base:            19_200,
+			Deferred:        11_400,
 			SkillCharacters: 4,
 			Weights:         TokenWeights{0.08, 0.30, 0.33, 0.57, 0.07, 0.99, 0.59, 0.42, 0.93},
 		}

@@ -14,6 +14,8 @@ type Variable struct {
 	Personal bool
 	// SetBySession means that Claude Code sets it, whatever any file says.
 	SetBySession bool
+	// InCommands says what Claude's commands get in place of its value, or is "" if they get that.
+	InCommands string
 	// StopsHooks means that, while it is on, only managed hooks run.
 	StopsHooks bool
 	// Cost says how it raises the bill while it is on, or is "".
@@ -119,13 +121,15 @@ var variables = []Variable{
 	{Name: "CLAUDE_CODE_USE_BEDROCK", Stake: Sends},
 	{Name: "CLAUDE_CODE_USE_VERTEX", Stake: Sends},
 	{Name: "CLAUDE_CODE_USE_FOUNDRY", Stake: Sends},
-	{Name: "OTEL_EXPORTER_*", Stake: Sends},
+	{Name: "OTEL_EXPORTER_*", Stake: Sends, InCommands: "it is unset"},
 	{Name: "NODE_EXTRA_CA_CERTS", Stake: Sends},
 	{Name: "NODE_TLS_REJECT_UNAUTHORIZED", Stake: Sends},
 
 	{Name: "ANTHROPIC_API_KEY", Stake: Unknown},
 	{Name: "ANTHROPIC_AUTH_TOKEN", Stake: Unknown},
 	{Name: "DISABLE_AUTOUPDATER", Stake: Unknown},
+	{Name: "OTEL_*", Stake: Unknown, InCommands: "it is unset"},
+	{Name: "GIT_EDITOR", Stake: Unknown, InCommands: "it is always \"true\""},
 
 	{Name: "DISABLE_PROMPT_CACHING", Stake: Unknown, Cost: "each request" + paysInFull},
 	{Name: "DISABLE_PROMPT_CACHING_HAIKU", Stake: Unknown, Cost: "each request to Haiku" + paysInFull},

@@ -42,6 +42,8 @@ func TestRulesAreShownWithACallThatTheyAdmit(t *testing.T) {
 		{"Bash(git push origin *)", "", "wider git push origin --force main"},
 
 		{"Bash(.venv/bin/python:*)", "", "any-command .venv/bin/python -c " + python},
+		{"Bash(python3.*)", "", "any-command python3.12 -c " + python},
+		{"Bash(.venv/bin/python3.*)", "", "any-command .venv/bin/python3.12 -c " + python},
 		{"Bash(.venv/bin/*)", "", "any-command .venv/bin/python -c " + python},
 		{"Bash(/usr/bin/python3.11 *)", "", "any-command /usr/bin/python3.11 -c " + python},
 		{`Bash("/opt/my tools/python" *)`, "", `any-command "/opt/my tools/python" -c ` + python},

@@ -15,6 +15,8 @@ type pattern struct {
 	head  string // the text before the first star
 	tail  string // a text that matches all after that star
 	start start  // of the head
+
+	isOfGate bool // then entry is in no file
 }
 
 func patternOf(entry *permit.Entry) pattern {
@@ -29,11 +31,19 @@ func patternOf(entry *permit.Entry) pattern {
 	if shell.IsAssignment(head[strings.LastIndexByte(head, ' ')+1:]) {
 		head += "a " // CI=* make
 	}
+	if s := startOf(head); s.rest == "" && endsInsideVersion(s.program) {
+		head += "12" // python3.*
+	}
 	tail = strings.ReplaceAll(tail, "*", "a")
 	if tail != "" && tail[0] != ' ' {
 		tail = " a" + tail
 	}
-	return pattern{entry, head, tail, startOf(head)}
+	return pattern{entry: entry, head: head, tail: tail, start: startOf(head)}
+}
+
+func endsInsideVersion(program string) bool {
+	before, hasDot := strings.CutSuffix(program, ".")
+	return hasDot && before != "" && ascii.IsDigit(before[len(before)-1])
 }
 
 // fit returns the probe in a form that a rule matches: "rm -rf src a.log" for Bash(rm *.log).

@@ -9,12 +9,13 @@ import (
 	"ccdial/config/rule"
 	"ccdial/internal/paths"
 	"ccdial/permit"
+	"ccdial/permit/gate"
 )
 
 // checkRules returns each allow rule that admits a probe, with the gravest that it admits.
 func (a *auditor) checkRules(rules []permit.Entry) []Finding {
 	var found ruleFindings
-	commandRules := patternsOf(rules, "Bash")
+	commandRules := append(patternsOf(rules, "Bash"), a.gatePatterns()...)
 
 	addRunner := func(line string, by *permit.Entry) {
 		a.runner = cmp.Or(a.runner, line)
@@ -28,8 +29,8 @@ func (a *auditor) checkRules(rules []permit.Entry) []Finding {
 	}
 	for _, r := range commandRules {
 		for _, line := range a.runnersAfter(r) {
-			if a.allowedBy(bash(fill(line, harmlessCommand))) != nil {
-				addRunner(line, r.entry)
+			if by := a.allowedBy(bash(fill(line, harmlessCommand))); by != nil {
+				addRunner(line, r.culprit(by))
 			}
 		}
 	}
@@ -69,6 +70,30 @@ func patternsOf(rules []permit.Entry, tool string) []pattern {
 		}
 	}
 	return patterns
+}
+
+// gatePatterns returns the globs of the gate's allow rules, as if they were rules for Bash.
+func (a *auditor) gatePatterns() []pattern {
+	var patterns []pattern
+	for _, r := range gate.Of(a.config).Rules {
+		if r.Err != nil || r.Action != rule.Allow || r.Kind != gate.Glob {
+			continue
+		}
+		if asRule, err := rule.Parse("Bash("+r.Pattern+")", rule.Allow); err == nil {
+			p := patternOf(&permit.Entry{Rule: asRule})
+			p.isOfGate = true
+			patterns = append(patterns, p)
+		}
+	}
+	return patterns
+}
+
+// culprit returns the rule to report for a line that was fitted to the pattern, and that by allows.
+func (r pattern) culprit(by *permit.Entry) *permit.Entry {
+	if r.isOfGate {
+		return by
+	}
+	return r.entry
 }
 
 // runnersAfter returns runners for a rule that leaves the program open: a shell for
@@ -126,11 +151,15 @@ func (a *auditor) allowedBy(call permit.Call) *permit.Entry {
 func (a *auditor) admitted(p probe, rules []pattern, found func(string, *permit.Entry)) {
 	decider := func(line string) *permit.Entry { return a.allowedBy(bash(fill(line, harmlessCommand))) }
 	for _, r := range rules {
-		if line, ok := p.fit(r); ok && decider(line) != nil {
-			found(line, r.entry)
+		line, fits := p.fit(r)
+		if !fits {
+			continue
+		}
+		if by := decider(line); by != nil {
+			found(line, r.culprit(by))
 		}
 	}
-	// The gate's rules are not among those of the settings.
+	// The gate's other rules, such as a regex, give no pattern to fit a probe to.
 	by := decider(p.line())
 	if by != nil && by.File == a.config.PreferencesFile().Path && !p.obvious {
 		found(p.line(), by)

@@ -7,6 +7,7 @@ package preset
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -98,17 +99,39 @@ func (p Preset) Gaps(c *config.Config) []string {
 	if c.Git.Checkout != "" && c.Git.Checkout != c.Dir {
 		gaps = append(gaps, "in a session that starts here, it hides nothing in the rest of the repository")
 	}
-	var excluded []string
-	for _, layer := range c.Resolve(c.Catalogue.Known("sandbox", "excludedCommands")).Layers {
-		// They are inactive until the preset turns the sandbox on.
-		if layer.Standing == config.InForce || layer.Standing == config.Inactive {
-			excluded = append(excluded, layer.Saved.Strings()...)
-		}
-	}
-	if list := strings.Join(excluded, ", "); list != "" {
+	if list := strings.Join(sandboxEntries(c, "excludedCommands"), ", "); list != "" {
 		gaps = append(gaps, "it hides nothing from sandbox.excludedCommands ("+list+")")
 	}
+	reopening := slices.DeleteFunc(sandboxEntries(c, "filesystem", "allowRead"), p.staysHiddenUnder)
+	if list := strings.Join(reopening, ", "); list != "" {
+		gaps = append(gaps, "sandbox.filesystem.allowRead opens such files again ("+list+")")
+	}
 	return gaps
+}
+
+// sandboxEntries returns the entries of a list of the sandbox that count once it is on.
+func sandboxEntries(c *config.Config, list ...string) (entries []string) {
+	for _, layer := range c.Resolve(c.Catalogue.Known(append([]string{"sandbox"}, list...)...)).Layers {
+		if layer.Standing == config.InForce || layer.Standing == config.Inactive {
+			entries = append(entries, layer.Saved.Strings()...)
+		}
+	}
+	return entries
+}
+
+// staysHiddenUnder reports whether an entry of allowRead leaves the preset's files hidden.
+// One for a folder does: it has to name the file.
+func (p Preset) staysHiddenUnder(entry string) bool {
+	name := path.Base(strings.TrimSuffix(entry, "/**"))
+	for _, usual := range []string{".env", ".env.local", ".env.production", ".envrc", "prod.env"} {
+		if matches, _ := path.Match(name, usual); matches {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(p.Deny, func(text string) bool {
+		matches, _ := path.Match(path.Base(strings.TrimSuffix(text, ")")), name)
+		return matches
+	})
 }
 
 // Named returns the preset of that name.
