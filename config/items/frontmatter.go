@@ -23,6 +23,7 @@ const (
 	fence         = "---"
 	byteOrderMark = "\ufeff"
 	loneCR        = "a CR without an LF"
+	nulByte       = "a NUL byte"
 )
 
 // Markdown is a file with an optional YAML header, as Claude Code reads it.
@@ -63,10 +64,10 @@ func ParseMarkdown(path, contents string) Markdown {
 	m.BodyLine = 1 + strings.Count(text[:len(text)-len(m.Body)], "\n")
 
 	if before, _, hasNUL := strings.Cut(header, "\x00"); hasNUL {
-		m.HeaderFault = Cause{Reason: StrayCharacter, Line: 2 + strings.Count(before, "\n"), Subject: "a NUL byte"}
+		m.HeaderFault = Cause{Reason: StrayCharacter, Line: 2 + strings.Count(before, "\n"), Subject: nulByte}
 		return m
 	}
-	root, err := parseHeader(header)
+	root, err := parseHeader(strings.TrimPrefix(header, byteOrderMark)) // YAML may begin with one
 	if err == nil {
 		doc := &jsonedit.Document{Name: path, Text: text}
 		m.Header, err = headerValue(doc, len(firstLine)+1+len(header), root)
@@ -102,6 +103,9 @@ func lateHeader(text string) Cause {
 	}
 	if strings.HasPrefix(text, byteOrderMark) && strings.HasPrefix(strings.TrimLeft(text, byteOrderMark), fence) {
 		return Cause{Reason: StrayCharacter, Line: 1, Subject: "a second byte order mark"}
+	}
+	if firstLine, _, _ := strings.Cut(text, "\n"); isFence(strings.Trim(firstLine, "\x00")) {
+		return Cause{Reason: StrayCharacter, Line: 1, Subject: nulByte}
 	}
 	const linesToSearch = 5
 	lines := strings.SplitN(text, "\n", linesToSearch+2)

@@ -33,3 +33,12 @@ func TestStrayCharactersInAHeader(t *testing.T) {
 		}
 	}
 }
+
+func TestInvisibleCharactersAtTheStartOfAHeader(t *testing.T) {
+	if m := items.ParseMarkdown("a.md", "---\n\ufeffname: a\n---\n"); m.Header.Get("name").Str() != "a" {
+		t.Errorf("after a byte order mark, the header is %v", m.Header)
+	}
+	if m := items.ParseMarkdown("a.md", "\x00---\nname: a\n---\n"); m.HeaderFault.Subject != "a NUL byte" {
+		t.Errorf("after a NUL byte, the fault is %+v", m.HeaderFault)
+	}
+}
