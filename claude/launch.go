@@ -1,13 +1,13 @@
 package claude
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
 	"runtime"
 	"strings"
 
+	"ccdial/internal/jsonedit"
 	"ccdial/internal/text"
 )
 
@@ -63,25 +63,29 @@ func (f *Folder) flags() (flags []string) {
 	case !f.Trusted || !f.Servers:
 		flags = append(flags, "--strict-mcp-config")
 	}
+	return append(flags, "--settings", f.settings().String())
+}
 
-	type server struct {
-		Name string `json:"serverName"`
+// settings override those of every file but the managed ones.
+func (f *Folder) settings() *jsonedit.Value {
+	const century = 100 * 365
+	settings := jsonedit.NewObject().
+		With(jsonedit.NewBool(true), "disableAllHooks").
+		With(jsonedit.NewNumber(century), "cleanupPeriodDays")
+	if len(f.Unapproved) > 0 {
+		settings = settings.With(jsonedit.NewStrings(f.Unapproved...), "disabledMcpjsonServers")
 	}
-	settings := struct {
-		DisableAllHooks   bool     `json:"disableAllHooks"`
-		CleanupPeriodDays int      `json:"cleanupPeriodDays"`
-		Unapproved        []string `json:"disabledMcpjsonServers,omitempty"`
-		Denied            []server `json:"deniedMcpServers,omitempty"`
-	}{DisableAllHooks: true, CleanupPeriodDays: 100 * 365, Unapproved: f.Unapproved}
+	var denied []*jsonedit.Value
 	for _, name := range f.Denied {
-		settings.Denied = append(settings.Denied, server{name})
+		denied = append(denied, jsonedit.NewObject().With(jsonedit.NewString(name), "serverName"))
 	}
-	encoded, _ := json.Marshal(settings) // it cannot fail on these types
-	members := strings.TrimSuffix(string(encoded), "}")
+	if denied != nil {
+		settings = settings.With(jsonedit.NewArray(denied...), "deniedMcpServers")
+	}
 	for _, key := range f.Helpers {
-		members += `,"` + key + `":""`
+		settings = settings.With(jsonedit.NewString(""), key)
 	}
-	return append(flags, "--settings", members+"}")
+	return settings
 }
 
 // fallBack reports whether a start is worth repeating. Managed policy can forbid

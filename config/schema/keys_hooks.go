@@ -16,9 +16,8 @@ func hookKeys(events []Event) []Field {
 
 var hookLimits = []Field{
 	{Name: "disableAllHooks", Label: "Disable all hooks", Type: Switch, Pane: Hooks, Live: true,
-		Stake: Grants | Protects,
-		Use:   ProjectRestricts,
-		Lock:  true, StopsHooks: true,
+		Stake: Grants | Protects, StopsHooks: true,
+		Use: ProjectRestricts, Lock: true,
 		WhenUnset: "Off", Formerly: "Disable all",
 		Help: "Stops every hook, plugins' too, and the status line. Only a managed On stops managed hooks."},
 	{Name: "allowManagedHooksOnly", Label: "Managed hooks only", Type: Switch, Pane: Hooks,
@@ -28,7 +27,8 @@ var hookLimits = []Field{
 	{Name: "allowedHttpHookUrls", Label: "Allowed HTTP URLs", Type: List, Pane: Hooks,
 		Strictest: "[]", Null: NullLocks, Each: plainText,
 		Stake: Limits,
-		Help:  "Where HTTP hooks may send events, with * as a wildcard. An empty list stops them all. Any file can add to it."},
+		Help: "Where HTTP hooks may send events, with * as a wildcard. " +
+			"An empty list stops them all. Any file can add to it."},
 	{Name: "httpHookAllowedEnvVars", Label: "Allowed environment variables", Type: List, Pane: Hooks,
 		Strictest: "[]", Null: NullLocks, Each: plainText,
 		Stake: Limits,
