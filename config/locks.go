@@ -95,6 +95,10 @@ func (c *Config) applyLocksAndTrust(l *Layer, s schema.Setting) {
 	if l.File.Scope&schema.Repository == 0 {
 		return
 	}
+	if mandate := c.brokenMandate(l, s); mandate != "" {
+		l.judge(Ignored, Reason{Kind: Mandated, Name: mandate})
+		return
+	}
 	needsTrust := s.NeedsTrust || top.NeedsTrust
 	startsAtOnce := top.RunsAsHook || top.HoldsVariables() || s.Holds == schema.ShellCommand
 	switch {

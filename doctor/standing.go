@@ -86,6 +86,8 @@ func (e *exam) lockAdvice(l resolvedLayer) (fix string, isMeant bool) {
 	switch why := l.Reason; {
 	case why.Kind == config.Locked, why.Kind == config.HooksDisabled && why.Scope == schema.Managed:
 		return "ask your administrator to add it to the managed settings, or delete it", false
+	case why.Kind == config.Mandated:
+		return "ask your administrator about it, or delete it", false
 	case why.Kind == config.HooksDisabled:
 		return "unset disableAllHooks there when you want it back", true
 	case why.Kind == config.HooksStopped:

@@ -24,6 +24,12 @@ const (
 	HeadlessStartsInDefault Behavior = "2.1.328"
 	// A repository's files cannot choose bypassPermissions.
 	RepositoryCannotBypass Behavior = "2.1.287"
+	// Policy that seals the sandbox, or hides paths in it, holds against a repository's exceptions.
+	PolicyGuardsSandbox Behavior = "2.1.287"
+	// No entry of allowRead lifts one of sandbox.credentials.files.
+	CredentialsOutrankAllowRead Behavior = "2.1.328"
+	// A rule for a file holds against a command that names it, although the sandbox approves commands.
+	PathRulesOutrankSandbox Behavior = "2.1.358"
 	// A repository's mode that is refused gives way to the user's. Before, both were lost.
 	UserModeOutlastsRefusal Behavior = "2.1.358"
 	// A project's "disableAllHooks": false does not undo the user's true.

@@ -85,6 +85,7 @@ func history() []period {
 			lenient: `subagentStatusLine`,
 			values: []valueChange{
 				{"enabledMcpjsonServers disabledMcpjsonServers", takeOneSpelling},
+				{"sandbox.autoAllowBashIfSandboxed", func(f *Field) { f.Default = "true" }},
 			}},
 		{after: "2.1.280", by: "2.1.281", values: []valueChange{
 			{"attribution", func(f *Field) {

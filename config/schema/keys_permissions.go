@@ -1,5 +1,8 @@
 package schema
 
+// ScrubVariable hardens a session's commands in a way of its own, which sets some settings aside.
+const ScrubVariable = "CLAUDE_CODE_SUBPROCESS_ENV_SCRUB"
+
 const rulesLock = "allowManagedPermissionRulesOnly"
 
 var (
@@ -62,7 +65,7 @@ var permissionKeys = []Field{
 				Choices:   []string{"default", "plan", "acceptEdits", "auto", "dontAsk", "bypassPermissions"},
 				Strictest: `"default"`, Coerce: manualIsDefault, Limit: modeOfRepository,
 				Holds: PermissionMode, Lax: []string{"", "acceptEdits", "auto", "bypassPermissions"},
-				Variable: "CLAUDE_CODE_SUBPROCESS_ENV_SCRUB", VariableDisables: true,
+				Variable: ScrubVariable, VariableDisables: true,
 				WhenUnset: "Claude Code picks", Meanings: modeMeanings,
 				Help: "The mode that a session starts in. A repository's files cannot choose auto or bypassPermissions."},
 			{Name: "disableBypassPermissionsMode", Label: "Disable bypass mode", Type: Text,

@@ -6,11 +6,13 @@ import "ccdial/internal/jsonedit"
 // settings, or nil. It leaves out most of what does nothing in the scope.
 func (f *Field) Reported(v *jsonedit.Value, scope Scope) *jsonedit.Value {
 	switch {
-	case f == nil, v == nil, f.ListedAnywhere:
+	case f == nil, v == nil:
+		return v
+	case f.Limit != nil && f.Limit(f.Name, v, scope).Kind != 0:
+		return nil
+	case f.ListedAnywhere:
 		return v
 	case f.Scopes != 0 && f.Scopes&scope == 0:
-		return nil
-	case f.Limit != nil && f.Limit(f.Name, v, scope).Kind != 0:
 		return nil
 	}
 	if f.Fields != nil {

@@ -19,7 +19,7 @@ const (
 
 	Repository = Project | Local
 	Writable   = User | Project | Local
-	allLayers  = Writable | Flag | Managed
+	AllLayers  = Writable | Flag | Managed
 )
 
 var scopeNames = [...]string{"user", "project", "local", "flag", "managed", "preferences"}

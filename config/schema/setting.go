@@ -60,7 +60,7 @@ func (s Setting) child(name string, f *Field) Setting {
 
 func (c *Catalogue) roots() [2]Setting {
 	return [2]Setting{
-		{Field: &c.root, Scopes: allLayers},
+		{Field: &c.root, Scopes: AllLayers},
 		{Field: &preferences, Scopes: Preferences, Live: true},
 	}
 }
@@ -96,7 +96,7 @@ func (c *Catalogue) Known(path ...string) Setting {
 // Unlisted describes a key that the catalogue lacks: it may hold anything, in any scope.
 func Unlisted(path ...string) Setting {
 	field := &Field{Name: path[len(path)-1], Label: strings.Join(path, ".")}
-	return Setting{Field: field, Path: path, Scopes: allLayers, unlisted: true}
+	return Setting{Field: field, Path: path, Scopes: AllLayers, unlisted: true}
 }
 
 // Settings lists what can be shown and set as a row: everything but sections and the insides of
