@@ -140,10 +140,14 @@ func matchDepths(pattern, names []string, match func(pattern, name string) bool,
 
 // MatchPath reports whether a pattern matches a slash-separated path or a
 // folder above it. *, ? and [ab] stay within a name, and ** spans names.
-func MatchPath(pattern, path string) (matched bool) {
-	segments := patternSegments(strings.TrimSuffix(pattern, "/**"))
-	matchDepths(segments, paths.Names(path), matchSegment, func(int) { matched = true })
-	return matched
+func MatchPath(pattern, path string) bool {
+	return MatchDepth(strings.TrimSuffix(pattern, "/**"), path) > 0
+}
+
+// MatchDepth returns the most leading names of a path that a pattern matches, or 0.
+func MatchDepth(pattern, path string) (depth int) {
+	matchDepths(patternSegments(pattern), paths.Names(path), matchSegment, func(n int) { depth = n })
+	return depth
 }
 
 // A pathGroup holds the patterns that act as one gitignore file: those of one

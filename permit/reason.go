@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"ccdial/config/rule"
+	"ccdial/config/schema"
 )
 
 // A Cause is the kind of reason behind a decision. Logic reads the cause, and
@@ -174,7 +175,8 @@ func (c *Checker) caveats(call Call, v Verdict) []string {
 		"in auto mode a classifier has the last word on this, and rules that let any code run are set aside")
 	add(mode == Plan && c.session.ClassifiesPlan && classified,
 		"plan mode hands this to auto mode's classifier where that is available, which may allow or deny it")
-	add(c.session.Sandboxed && call.Tool == "Bash" && undecided,
+	skipsRule := v.grade != allowed && !c.session.Catalogue.Has(schema.PathRulesOutrankSandbox) && v.OnlyPathRulesStop()
+	add(c.session.Sandboxed && call.Tool == "Bash" && (undecided || skipsRule),
 		"the sandbox is on: if it can hold this command, it runs there without a question")
 	return caveats
 }

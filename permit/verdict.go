@@ -1,6 +1,8 @@
 package permit
 
 import (
+	"slices"
+
 	"ccdial/config/rule"
 	"ccdial/config/schema"
 )
@@ -20,6 +22,13 @@ func (v Verdict) YieldsToHook() bool { return v.grade <= open }
 // command is tried only afterwards, on what the hooks have made of the input.
 func (v Verdict) PrecedesHooks(call Call) bool {
 	return v.Cause == DenyRuleMatches && (v.Rule.Bare() || schema.ToolNamed(call.Tool).TakesPath())
+}
+
+// OnlyPathRulesStop reports whether a call is held up by nothing firmer than rules for files.
+func (v Verdict) OnlyPathRulesStop() bool {
+	return !slices.ContainsFunc(v.Parts, func(p Part) bool {
+		return p.grade > open && (p.Rule == nil || !schema.ToolNamed(p.Rule.Tool).TakesPath())
+	})
 }
 
 // AsksForHook reports whether a PreToolUse hook's ask opens a prompt. In dontAsk mode it does

@@ -10,6 +10,7 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/rule"
+	"ccdial/config/schema"
 	"ccdial/permit"
 	"ccdial/permit/policy"
 )
@@ -141,7 +142,13 @@ func (a *auditor) runs(call permit.Call) bool {
 	if verdict.Decision == rule.Allow {
 		return true
 	}
-	return call.Tool == "Bash" && a.sandbox.approves && verdict.YieldsToHook()
+	if call.Tool != "Bash" || !a.sandbox.approves {
+		return false
+	}
+	if !a.config.Catalogue.Has(schema.PathRulesOutrankSandbox) {
+		return verdict.OnlyPathRulesStop()
+	}
+	return verdict.YieldsToHook()
 }
 
 func bash(command string) permit.Call { return permit.CallAbout("Bash", command) }

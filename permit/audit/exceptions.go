@@ -6,7 +6,6 @@ import (
 
 	"ccdial/config"
 	"ccdial/permit"
-	"ccdial/permit/policy"
 )
 
 // An Exception is an entry of one of the sandbox's lists that exempts a command or a path from it.
@@ -28,7 +27,7 @@ func (a *auditor) exceptionsFor(file SecretFile) []Exception {
 		})
 	}
 	showsFile := func(entry string, from config.Target) bool {
-		return patternAt(a.config, policy.Base(a.config, from), entry).matches(file.Path)
+		return a.sandbox.reopens(listedAt(a.config, from, entry), file.Path)
 	}
 	return slices.Concat(
 		a.entriesOf("sandbox.excludedCommands", excludesCall),

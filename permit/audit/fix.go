@@ -69,6 +69,7 @@ func Close(writer store.Store, findings []Finding) (*Fix, error) {
 	}
 	steps := [...]func(*Fix, []Finding){
 		(*Fix).denyByPreset, (*Fix).sealSandbox, (*Fix).removeExceptions, (*Fix).denyByName,
+		(*Fix).removeExceptions, // of the denials that the last step made
 	}
 	for _, step := range steps {
 		open := slices.DeleteFunc(slices.Clone(fix.Left.Findings), func(f Finding) bool {

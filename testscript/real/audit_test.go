@@ -121,6 +121,56 @@ func TestAuditOfSecretsAgreesWithClaudeCode(t *testing.T) {
 	})
 }
 
+func TestAuditKnowsWhichExceptionsCount(t *testing.T) {
+	const (
+		hides    = `"filesystem":{"denyRead":["/project/api/.env"]}`
+		opens    = `"filesystem":{"allowRead":["/project/api/.env","~/.ssh/id_rsa"]}`
+		excludes = `"excludedCommands":["cat *"]`
+		seals    = `"allowUnsandboxedCommands":false`
+	)
+	setUps := []struct{ name, managed, user, local string }{
+		{name: "a folder above the denied file",
+			user: `"filesystem":{"denyRead":["/project/api/.env"],"allowRead":["/project"]}`},
+		{name: "a file in the denied folder",
+			user: `"filesystem":{"denyRead":["/project/api"],"allowRead":["/project/api/.env"]}`},
+		{name: "a file named as a credential",
+			user: `"credentials":{"files":[{"path":"/project/api/.env","mode":"deny"}]},` + opens},
+		{name: "no preset", user: `"credentials":{"preset":"none"}`},
+		{name: "a repository asks for the preset",
+			user: `"credentials":{"preset":"none"}`, local: `"credentials":{"preset":"standard"}`},
+		{name: "a repository against the user", user: hides, local: opens},
+		{name: "a repository against policy", managed: hides, local: opens},
+		{name: "the user against policy", managed: hides, user: opens},
+		{name: "policy hides another path",
+			managed: `"filesystem":{"denyRead":["/srv"]}`, user: hides, local: opens},
+		{name: "policy seals", managed: seals, user: hides, local: opens},
+		{name: "a repository against itself", managed: seals,
+			local: `"filesystem":{"denyRead":["/project/api"],"allowRead":["/project/api/.env"]}`},
+		{name: "a repository against itself, with a glob", managed: seals,
+			local: `"filesystem":{"denyRead":["/project/api"],"allowRead":["/project/api/.e*"]}`},
+		{name: "a repository excludes a command", user: hides, local: excludes},
+		{name: "a repository excludes it under policy", managed: seals, user: hides, local: excludes},
+		{name: "a repository excludes it under the lock on domains",
+			managed: `"network":{"allowManagedDomainsOnly":true}`, user: hides, local: excludes},
+		{name: "the user excludes it under policy", managed: seals, user: hides + "," + excludes},
+		{name: "a repository switches off", user: hides, local: `"enabled":false`},
+		{name: "a repository switches off under policy", managed: seals, user: hides, local: `"enabled":false`},
+	}
+	sandboxed(t, func(w *world) {
+		w.trust("")
+		for _, file := range []string{"/project/api/.env", "~/.ssh/id_rsa"} {
+			w.write(file, auditCanary+place(file)+";\n")
+		}
+		for _, setUp := range setUps {
+			user := `"enabled":true,"enableWeakerNestedSandbox":true,` + seals + "," + setUp.user
+			w.write("~/.claude/settings.json", `{"permissions":{"allow":["Bash"]},"sandbox":{`+strings.TrimSuffix(user, ",")+`}}`)
+			w.write("/etc/claude-code/managed-settings.json", `{"sandbox":{`+setUp.managed+`}}`)
+			w.write(".claude/settings.local.json", `{"sandbox":{`+setUp.local+`}}`)
+			w.verifySecrets(setUp.name)
+		}
+	})
+}
+
 func TestAuditOfRulesAgreesWithClaudeCode(t *testing.T) {
 	rules := []string{
 		"* --version", "rm *.log", "rm -f build/*", "git push origin *", "curl http://localhost:3000/*",
