@@ -56,11 +56,10 @@ func (c *Config) Locks() []schema.Setting {
 	var locks []schema.Setting
 	for _, s := range c.Catalogue.Settings() {
 		value := c.managed(s.Path...)
-		if !isOn(value) {
-			continue
-		}
 		isBan := s.Strictest == "true" || s.Strictest == `"disable"`
-		if s.Lock || s.Stake == schema.Limits || isBan {
+		restricts := isOn(value) && (s.Lock || s.Stake == schema.Limits || isBan)
+		withdraws := value.False() && s.Strictest == "false" && s.Default == "true"
+		if restricts || withdraws {
 			locks = append(locks, s)
 		}
 	}

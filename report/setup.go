@@ -1,7 +1,6 @@
 package report
 
 import (
-	"slices"
 	"strings"
 
 	"ccdial/config"
@@ -79,8 +78,31 @@ func (s Setup) Lines() []rich.Line {
 			name = ""
 		}
 	}
-	if slices.ContainsFunc(s.Parts, func(part setup.Status) bool { return part.State == setup.Missing }) {
-		lines = append(lines, nil, rich.Advice("To install what is missing", "ccdial setup"))
+	return append(lines, s.advice()...)
+}
+
+// advice says how to install the missing parts, or what forbids them.
+func (s Setup) advice() []rich.Line {
+	var forbidden, offered []string
+	var lock string
+	for _, part := range s.Parts {
+		switch {
+		case part.IsOnOffer():
+			offered = append(offered, part.Name)
+		case part.State == setup.Missing:
+			forbidden = append(forbidden, part.Name)
+			lock = part.Lock
+		}
+	}
+	var lines []rich.Line
+	command := "ccdial setup"
+	if len(forbidden) > 0 {
+		why := "Managed settings set " + lock + ", which rules out: " + strings.Join(forbidden, ", ") + "."
+		lines = append(lines, nil, rich.Line{rich.Plain(why)})
+		command += " " + strings.Join(offered, " ")
+	}
+	if len(offered) > 0 {
+		lines = append(lines, nil, rich.Advice("To install what is missing", command))
 	}
 	return lines
 }

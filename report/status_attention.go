@@ -95,8 +95,10 @@ func setupStep(installer setup.Setup) (step Step, isDue bool) {
 	}
 	isDue = true
 	for _, part := range setup.Parts {
-		switch state := installer.Status(part).State; state {
+		status := installer.Status(part)
+		switch state := status.State; state {
 		case setup.Missing:
+			isDue = isDue && status.IsOnOffer()
 		case setup.Installed:
 			isDue = false
 		default:

@@ -83,6 +83,9 @@ func (s Status) Obstacles() []string {
 	case Installed:
 		return s.Warnings
 	case Missing:
+		if s.Lock != "" {
+			return []string{"Setup cannot install the hook: managed settings set " + s.Lock}
+		}
 		return []string{"Claude Code does not call ccdial yet: run ccdial setup " + s.Name}
 	}
 	outdated := "the setup of " + s.Name + " is out of date (" + s.State.Words() + ")"

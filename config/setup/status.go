@@ -45,11 +45,12 @@ type Status struct {
 	State    State    `json:"state"`
 	Entries  []Entry  `json:"entries"`
 	Warnings []string `json:"warnings,omitempty"` // what keeps it from working, installed though it is
+	Lock     string   `json:"lock,omitempty"`     // the managed setting that forbids it
 }
 
 // Status reads how a part stands from the settings as they were loaded.
 func (s Setup) Status(p *Part) Status {
-	status := Status{Name: p.Name}
+	status := Status{Name: p.Name, Lock: lockOn(s.Store.Config, p)}
 	root := s.userFile().Saved()
 	if p == &Footer {
 		key := p.takeover.key()
@@ -79,6 +80,16 @@ func (s Setup) Status(p *Part) Status {
 		status.Warnings = append(status.Warnings, s.footerWarnings(root.Get(p.takeover.key()))...)
 	}
 	return status
+}
+
+// IsOnOffer reports whether the part is missing, and setup could install it.
+func (s Status) IsOnOffer() bool { return s.State == Missing && s.Lock == "" }
+
+func lockOn(c *config.Config, p *Part) string {
+	if p == &Footer {
+		return c.Lock(c.Catalogue.Known(p.takeover.path...))
+	}
+	return c.Lock(c.Catalogue.Known("hooks"))
 }
 
 func (s Setup) hookEntry(root *jsonedit.Value, event string) Entry {
