@@ -94,8 +94,8 @@ func (c *Config) applyLocksAndTrust(l *Layer, s schema.Setting) {
 	if l.File.Scope&schema.Repository == 0 {
 		return
 	}
-	if mandate := c.brokenMandate(l, s); mandate != "" {
-		l.judge(Ignored, Reason{Kind: Mandated, Name: mandate})
+	if why := c.whyMandated(l, s); why.Kind != 0 {
+		l.judge(Ignored, why)
 		return
 	}
 	needsTrust := s.NeedsTrust || top.NeedsTrust

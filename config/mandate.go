@@ -19,19 +19,28 @@ func (c *Config) SandboxMandate() string {
 	return ""
 }
 
-// brokenMandate returns the [Config.SandboxMandate] that a repository's value goes against, or "".
-func (c *Config) brokenMandate(l *Layer, s schema.Setting) string {
-	if !s.UnderMandate {
-		return ""
+// whyMandated says why a repository's value may not loosen the sandbox, or is the zero Reason.
+func (c *Config) whyMandated(l *Layer, s schema.Setting) Reason {
+	if !s.UnderMandate || !c.loosens(l, s) || !c.Catalogue.Has(schema.PolicyGuardsSandbox) {
+		return Reason{}
 	}
-	loosens := !l.Value.False()
-	if s.Stake == schema.Protects {
-		// A repository may still take back what only a repository has switched on.
-		switchesOn := func(f *File) bool { return f.Scope&schema.Repository == 0 && f.Value.Get(s.Path...).True() }
-		loosens = l.Value.False() && slices.ContainsFunc(c.Files, switchesOn)
+	if mandate := c.SandboxMandate(); mandate != "" {
+		return Reason{Kind: Mandated, Name: mandate, Scope: schema.Managed}
 	}
-	if !loosens {
-		return ""
+	if s.AlsoMandatedBy != "" {
+		if other := c.resolveKey(s.AlsoMandatedBy); other.Value.True() {
+			return Reason{Kind: Mandated, Name: s.AlsoMandatedBy, Scope: other.Sources()}
+		}
 	}
-	return c.SandboxMandate()
+	return Reason{}
+}
+
+func (c *Config) loosens(l *Layer, s schema.Setting) bool {
+	if s.Stake != schema.Protects {
+		return !l.Value.False()
+	}
+	// A repository may take back what only a repository has switched on.
+	return l.Value.False() && slices.ContainsFunc(c.Files, func(f *File) bool {
+		return f.Scope&schema.Repository == 0 && f.Value.Get(s.Path...).True()
+	})
 }

@@ -48,7 +48,7 @@ const (
 	HigherPolicy  // the one at the path Name takes the place of its file
 	Beaten        // by something that is no file's value of this setting
 	Locked        // by the managed setting Name
-	Mandated      // the managed setting Name seals the sandbox
+	Mandated      // the setting Name in Scope seals the sandbox
 	HooksDisabled // in Scope
 	HooksStopped  // by the variable Name, which is set in Text
 	NotTrusted
@@ -93,7 +93,7 @@ func (r Reason) String() string {
 	case Locked:
 		return "managed settings set " + r.Name
 	case Mandated:
-		return "a repository cannot loosen the sandbox while managed settings set " + r.Name
+		return r.Name + " in " + JoinScopes(r.Scope) + " keeps a repository from loosening the sandbox"
 	case HooksDisabled:
 		return "disableAllHooks is on in " + r.Scope.Title()
 	case HooksStopped:

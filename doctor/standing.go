@@ -87,7 +87,8 @@ func (e *exam) lockAdvice(l resolvedLayer) (fix string, isMeant bool) {
 	case why.Kind == config.Locked, why.Kind == config.HooksDisabled && why.Scope == schema.Managed:
 		return "ask your administrator to add it to the managed settings, or delete it", false
 	case why.Kind == config.Mandated:
-		return "ask your administrator about it, or delete it", false
+		// The repository's value may serve others, who have no such setting.
+		return "delete it; only the User file or managed settings can loosen it", why.Scope&schema.Managed == 0
 	case why.Kind == config.HooksDisabled:
 		return "unset disableAllHooks there when you want it back", true
 	case why.Kind == config.HooksStopped:

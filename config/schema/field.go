@@ -84,7 +84,8 @@ type Field struct {
 	Obsolete    bool     // it loads, and nothing reads it
 	Lock        bool     // as policy it restricts users, though it is no plain ban
 
-	UnderMandate bool // no repository can loosen it while policy seals the sandbox
+	UnderMandate   bool   // no repository can loosen it while policy seals the sandbox
+	AlsoMandatedBy string // a switch that has the same effect, even in the user's file
 
 	Variable         string   // an environment variable that beats it
 	VariableDisables bool     // the variable counts only when it is on, and then turns the feature off

@@ -17,6 +17,7 @@ type CommonKey struct {
 
 const (
 	domainsLock   = "sandbox.network.allowManagedDomainsOnly"
+	strictDomains = "sandbox.network.strictAllowlist"
 	readPathsLock = "sandbox.filesystem.allowManagedReadPathsOnly"
 )
 
@@ -26,7 +27,7 @@ var commonKeys = [...]CommonKey{
 	{Key: "sandbox.network.allowedDomains", While: domainsLock},
 	{Key: readPathsLock, TrueWins: true},
 	{Key: "sandbox.filesystem.allowRead", While: readPathsLock},
-	{Key: "sandbox.network.strictAllowlist", TrueWins: true},
+	{Key: strictDomains, TrueWins: true},
 	{Key: "sandbox.filesystem.disabled"},
 	{Key: "sandbox.bwrapPath"},
 	{Key: "sandbox.socatPath"},
