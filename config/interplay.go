@@ -41,6 +41,26 @@ func (c *Config) applyPolicy(r *Resolution) {
 	if r.Holds == schema.ModelChoice && r.Value != nil {
 		c.noteRedefinedAlias(r)
 	}
+	if r.Each != nil && r.Each.Holds == schema.ModelChoice {
+		c.limitToOpenModels(r)
+	}
+}
+
+// limitToOpenModels names the models of a list that a session would pass over.
+func (c *Config) limitToOpenModels(r *Resolution) {
+	var skipped []string
+	reason := Reason{Kind: SkipsModels}
+	for _, model := range r.Value.Strings() {
+		if why := c.whyRuledOut(model); why.Kind != 0 {
+			skipped = append(skipped, model)
+			reason.Name = why.Name
+			reason.Scope = why.Scope
+		}
+	}
+	if len(skipped) > 0 {
+		reason.Text = strings.Join(skipped, ", ")
+		r.limit(reason)
+	}
 }
 
 func (r *Resolution) decidedBy(origin Origin, value *jsonedit.Value) {

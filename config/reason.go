@@ -66,6 +66,7 @@ const (
 	AliasRedefined // a remark or a limit: the variable Name has it stand for Text
 	MissesModel    // a limit: the model Name takes no notice of it
 	MissesCommands // a limit: Text says what Claude's commands get instead
+	SkipsModels    // a limit: the setting Name in Scope rules out those in Text
 	EffortCeiling  // a limit: maxEffortLevel is Name
 )
 
@@ -125,6 +126,8 @@ func (r Reason) String() string {
 	case MissesModel:
 		return "does not reach " + r.Name + " or the other newest models, " +
 			"which need modelSettings." + r.Name + ".effortLevel"
+	case SkipsModels:
+		return "passes over " + r.Text + ", which " + r.Name + " in " + JoinScopes(r.Scope) + " rules out"
 	case EffortCeiling:
 		return "is held down to " + r.Name + " by maxEffortLevel"
 	}
