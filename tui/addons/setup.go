@@ -80,8 +80,11 @@ func (r *setupRow) draw(line screen.Region) {
 	const labelWidth = 14
 	state := report.SetupState(r.status.State)
 	state.Text = rich.Capitalize(state.Text)
-	if len(r.status.Warnings) > 0 {
+	switch {
+	case len(r.status.Warnings) > 0:
 		state = rich.Warn(state.Text + " · but not in force")
+	case r.status.Lock != "":
+		state = rich.Muted(state.Text + " · managed settings set " + r.status.Lock)
 	}
 	widget.Columns(line, []int{labelWidth}, rich.Plain(r.part.Label), state)
 }
