@@ -47,10 +47,11 @@ func (j *judge) rulesForLine(
 	if skill.Header.Get("shell").Str() == "powershell" {
 		tool = "PowerShell"
 	}
+	// A shell would take the backslashes of a Windows path for escapes.
 	line = strings.NewReplacer(
-		"${CLAUDE_SKILL_DIR}", filepath.Dir(skill.Path),
-		"${CLAUDE_PLUGIN_ROOT}", skill.Folder(),
-		"${CLAUDE_PROJECT_DIR}", settings.Dir,
+		"${CLAUDE_SKILL_DIR}", filepath.ToSlash(filepath.Dir(skill.Path)),
+		"${CLAUDE_PLUGIN_ROOT}", filepath.ToSlash(skill.Folder()),
+		"${CLAUDE_PROJECT_DIR}", filepath.ToSlash(settings.Dir),
 	).Replace(line)
 	made := permit.CallAbout(tool, withArguments(line, ""))
 	keys := j.decidingRules(&call{Call: made, project: settings.Dir, mode: permit.Default}, true)
