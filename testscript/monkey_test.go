@@ -72,7 +72,8 @@ func runMonkey(ts *testscript.TestScript, args []string) {
 		var err error
 		// A key may close the program, and the rest then go to a new one.
 		for len(steps) > 0 && err == nil {
-			start(ts, []string{"ccdial"})
+			// Input that arrives as the program ends would be echoed, or with Ctrl+S stop its last words.
+			start(ts, []string{"-stty", "-echo -ixon", "ccdial"})
 			m.program = w.program
 			m.open(args[0], args[1])
 			args[1] = "" // the steps may remove what it names

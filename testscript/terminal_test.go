@@ -53,13 +53,14 @@ func start(ts *testscript.TestScript, args []string) {
 	flags := flag.NewFlagSet("", flag.ContinueOnError)
 	size := flags.String("size", "80x24", "")
 	lenient := flags.Bool("lenient", false, "")
-	args = operands(ts, flags, args, 1, -1, "start [-size COLUMNSxROWS] [-lenient] PROGRAM [ARG...]")
+	stty := flags.String("stty", "", "")
+	args = operands(ts, flags, args, 1, -1, "start [-size COLUMNSxROWS] [-lenient] [-stty SETTINGS] PROGRAM [ARG...]")
 
 	// The shell finds the program on the scenario's PATH rather than on ours.
 	cmd := exec.Command("/bin/sh", append([]string{"-c", `exec "$@"`, "sh"}, args...)...)
 	cmd.Dir, cmd.Env = ts.MkAbs("."), environment(ts)
 	columns, rows := parseSize(ts, *size)
-	session, err := terminal.Start(cmd, columns, rows)
+	session, err := terminal.Start(cmd, columns, rows, strings.Fields(*stty)...)
 	ts.Check(err)
 	ts.Defer(session.Close)
 	worldOf(ts).program = &program{Session: session, ts: ts, lenient: *lenient}

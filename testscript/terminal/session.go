@@ -40,8 +40,9 @@ type State struct {
 }
 
 // Start runs cmd as the leader of a new session, with a terminal of the given
-// size as its controlling terminal and its three standard streams.
-func Start(cmd *exec.Cmd, columns, rows int) (*Session, error) {
+// size as its controlling terminal and its three standard streams. Any line settings
+// are applied first, and are spelled as for stty.
+func Start(cmd *exec.Cmd, columns, rows int, settings ...string) (*Session, error) {
 	master, slave, err := pty.Open()
 	if err != nil {
 		return nil, err
@@ -59,7 +60,14 @@ func Start(cmd *exec.Cmd, columns, rows int) (*Session, error) {
 	cmd.Stdout = slave
 	cmd.Stderr = slave
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
-	s.modes, err = s.lineSettings()
+	if len(settings) > 0 {
+		stty := exec.Command("/bin/stty", settings...)
+		stty.Stdin = slave
+		err = stty.Run()
+	}
+	if err == nil {
+		s.modes, err = s.lineSettings()
+	}
 	if err == nil {
 		err = s.Resize(columns, rows)
 	}
