@@ -96,7 +96,7 @@ func coversInSandbox(by, entry *Entry) (covers bool) {
 	if anchor != compileForCover(entry).anchor {
 		return false
 	}
-	if slices.ContainsFunc(wide, hasGlob) && (by.Tool == "Edit" || anchor == atRoot) {
+	if slices.ContainsFunc(wide, HasGlob) && (by.Tool == "Edit" || anchor == atRoot) {
 		return false
 	}
 	matchDepths(wide, narrow, segmentCovers, func(int) { covers = true })

@@ -126,7 +126,7 @@ func (c *Checker) LeavesByLink(entry, wider *Entry) bool {
 
 // EscapeGlob returns the pattern that matches just one path.
 func EscapeGlob(name string) string {
-	if !hasGlob(name) {
+	if !HasGlob(name) {
 		return name
 	}
 	return strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]").Replace(name)

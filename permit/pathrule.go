@@ -92,7 +92,8 @@ func (r pathRule) literals() []string {
 	return literals
 }
 
-func hasGlob(text string) bool { return strings.ContainsAny(text, "*?[") }
+// HasGlob reports whether a path pattern has a wildcard.
+func HasGlob(text string) bool { return strings.ContainsAny(text, "*?[") }
 
 // matchSegment compares one name with one segment of a pattern.
 func matchSegment(pattern, name string) bool {

@@ -150,7 +150,7 @@ func (c *Checker) checkOperand(o operand, removes bool) Part {
 		finding = c.mayRead(aliases)
 	case !removes && paths.IsBelow(c.start+"/.git", aliases[0]): // which, here alone, a bare rule allows
 		return becauseOf(PathNeedsApproval, "a write to git's own files")
-	case !hasGlob(name):
+	case !HasGlob(name):
 		finding = c.mayWrite(aliases, c.acceptsEdits())
 	}
 	if doubt := doubtAboutOperand(name); doubt != "" && finding.grade <= open {

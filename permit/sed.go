@@ -49,7 +49,7 @@ func parseSed(arguments []shell.Word) sed {
 
 // isReadOnly reports whether the call prints numbered lines, or filters its input.
 func (s sed) isReadOnly() bool {
-	if s.unusual || s.inPlace || hasWord(s.files, hasGlob) {
+	if s.unusual || s.inPlace || hasWord(s.files, HasGlob) {
 		return false
 	}
 	if !s.quiet {

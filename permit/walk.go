@@ -169,7 +169,7 @@ func (w *walk) checkTarget(t target, program string) Part {
 		return becauseOf(PathNeedsApproval, "a network path")
 	case !writing:
 		finding = w.mayRead(aliases[len(aliases)-1:]) // unlike the Read tool, by where a link leads alone
-	case !hasGlob(name):
+	case !HasGlob(name):
 		finding = w.mayWrite(aliases, w.acceptsEdits() || !t.has(redirected))
 	}
 	if doubt := doubtAbout(t, name); doubt != "" && finding.grade <= open {
@@ -197,7 +197,7 @@ func (w *walk) denial(how access, name string, aliases []string) *Entry {
 	if w.unsure {
 		aliases = append(w.aliases(w.absolute(globFolder(name), w.lastFolder)), aliases...)
 	}
-	if how.has(writes) && !how.has(copied) && !hasGlob(name) {
+	if how.has(writes) && !how.has(copied) && !HasGlob(name) {
 		if entry := w.lists[rule.Deny].edits().matchAny(aliases); entry != nil {
 			return entry
 		}
@@ -216,9 +216,9 @@ func doubtAbout(t target, name string) string {
 		return "a path with $ or a backtick"
 	case strings.HasPrefix(name, "~") && (!fromHome || t.access == writes|redirected): // ~other, > ~/a
 		return "this use of ~"
-	case t.has(writes) && (hasGlob(name) || strings.ContainsAny(name, "{}")):
+	case t.has(writes) && (HasGlob(name) || strings.ContainsAny(name, "{}")):
 		return "changing files by a pattern"
-	case t.access == reads|redirected && hasGlob(name):
+	case t.access == reads|redirected && HasGlob(name):
 		return "input from a pattern"
 	case paths.ClimbsBack(name):
 		return "a .. after a folder's name"

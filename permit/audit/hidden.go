@@ -23,7 +23,7 @@ type pathPattern struct{ folder, glob string }
 
 // patternAt reads a path that is absolute, starts with ~/, or else starts at base.
 func patternAt(c *config.Config, base, spelled string) pathPattern {
-	if rest, ok := strings.CutPrefix(spelled+"/", "~/"); ok {
+	if rest, ok := paths.CutHome(spelled); ok {
 		return pathPattern{c.Home, rest}
 	}
 	if strings.HasPrefix(spelled, "/") {
@@ -41,7 +41,7 @@ func (p pathPattern) depth(file string) (depth int, ok bool) {
 	}
 	// build/** stands for the folder, but **/build/** for each file in one.
 	glob := path.Clean("/" + p.glob)
-	if folder := strings.TrimSuffix(glob, "**"); !isGlob(folder) {
+	if folder := strings.TrimSuffix(glob, "**"); !permit.HasGlob(folder) {
 		glob = folder
 	}
 	below := permit.MatchDepth(glob, filepath.ToSlash(relative))
@@ -101,11 +101,9 @@ func hiddenPaths(c *config.Config) ([]denial, []listedPath) {
 		}
 	}
 	return denials, slices.DeleteFunc(openings, func(opening listedPath) bool {
-		return opening.scope&schema.Repository != 0 && isGlob(strings.TrimSuffix(opening.glob, "/**"))
+		return opening.scope&schema.Repository != 0 && permit.HasGlob(strings.TrimSuffix(opening.glob, "/**"))
 	})
 }
-
-func isGlob(text string) bool { return strings.ContainsAny(text, "*?[") }
 
 // yields reports whether an entry of allowRead lifts the denial from a file. The entry has to name
 // the denied path or one inside it: a denied path stays hidden in a folder that is opened.
@@ -118,13 +116,17 @@ func (d denial) yields(opening listedPath, file string) bool {
 // deniedByRules reads Read deny rules as the sandbox does, which is by their spelling: .env is
 // only the file at the top, and a glob from the root is passed over.
 func deniedByRules(c *config.Config) []denial {
+	scopes := map[string]schema.Scope{}
+	for _, file := range c.Distinct() {
+		scopes[file.Path] = file.Scope
+	}
 	var denials []denial
 	for _, entry := range policy.Rules(c) {
 		if entry.List != rule.Deny || entry.Tool != "Read" || entry.Bare() {
 			continue
 		}
 		spelled := entry.Content()
-		from := c.TargetAt(entry.File).Scope
+		from := scopes[entry.File]
 		switch {
 		case strings.HasPrefix(spelled, "//"):
 			spelled = spelled[1:]

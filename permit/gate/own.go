@@ -44,7 +44,7 @@ func (f *folders) surroundsOwn(path string) bool {
 	}
 	pattern := strings.ToLower(path)
 	return slices.ContainsFunc(f.ownPaths(), func(own string) bool {
-		if !strings.ContainsAny(pattern, "*?[") {
+		if !permit.HasGlob(pattern) {
 			return paths.IsBelow(pattern, own)
 		}
 		depth := len(paths.Names(own))

@@ -184,6 +184,6 @@ func (l *Linter) singleSlash(tool, path string) *Flaw {
 	f := flaw(problem,
 		fmt.Sprintf("write %s for each project, or %s from the root", ruleFor(tool, "."+path),
 			fromRoot))
-	f.Doubt = strings.ContainsAny(first, "*?[") && !strings.HasPrefix(first, ".env")
+	f.Doubt = permit.HasGlob(first) && !strings.HasPrefix(first, ".env")
 	return f
 }
