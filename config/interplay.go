@@ -48,16 +48,18 @@ func (c *Config) applyPolicy(r *Resolution) {
 
 // limitToOpenModels names the models of a list that a session would pass over.
 func (c *Config) limitToOpenModels(r *Resolution) {
-	var skipped []string
+	var skipped, causes []string
 	reason := Reason{Kind: SkipsModels}
 	for _, model := range r.Value.Strings() {
 		if why := c.whyRuledOut(model); why.Kind != 0 {
 			skipped = append(skipped, model)
-			reason.Name = why.Name
-			reason.Scope = why.Scope
+			causes = append(causes, why.Name)
+			reason.Scope |= why.Scope
 		}
 	}
 	if len(skipped) > 0 {
+		slices.Sort(causes)
+		reason.Name = strings.Join(slices.Compact(causes), " or ")
 		reason.Text = strings.Join(skipped, ", ")
 		r.limit(reason)
 	}

@@ -94,8 +94,8 @@ func (c *Config) applyLocksAndTrust(l *Layer, s schema.Setting) {
 	if l.File.Scope&schema.Repository == 0 {
 		return
 	}
-	if why := c.whyMandated(l, s); why.Kind != 0 {
-		l.judge(Ignored, why)
+	c.applyMandate(l, s)
+	if l.Standing == Ignored {
 		return
 	}
 	needsTrust := s.NeedsTrust || top.NeedsTrust

@@ -67,6 +67,7 @@ const (
 	MissesModel    // a limit: the model Name takes no notice of it
 	MissesCommands // a limit: Text says what Claude's commands get instead
 	SkipsModels    // a limit: the setting Name in Scope rules out those in Text
+	SkipsPaths     // a limit: the managed setting Name keeps a repository from opening those in Text
 	EffortCeiling  // a limit: maxEffortLevel is Name
 )
 
@@ -128,6 +129,8 @@ func (r Reason) String() string {
 			"which need modelSettings." + r.Name + ".effortLevel"
 	case SkipsModels:
 		return "passes over " + r.Text + ", which " + r.Name + " in " + JoinScopes(r.Scope) + " rules out"
+	case SkipsPaths:
+		return "passes over " + r.Text + ", which " + r.Name + " in Managed keeps a repository from opening"
 	case EffortCeiling:
 		return "is held down to " + r.Name + " by maxEffortLevel"
 	}

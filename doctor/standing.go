@@ -18,7 +18,7 @@ type resolvedLayer struct {
 	resolution config.Resolution
 }
 
-// resolveLayers returns the file's values that are not in force.
+// resolveLayers returns the file's values that are not in force, or not all of whose paths are.
 func (e *exam) resolveLayers() []resolvedLayer {
 	if e.file.State != config.Loaded {
 		return nil
@@ -38,7 +38,7 @@ func (e *exam) resolveBelow(
 		default:
 			resolution := e.Resolve(e.Catalogue.Known(childPath(outer, m.Name)...))
 			layer, _ := resolution.Layer(e.file.Target)
-			if layer.Value != nil && layer.Standing != config.InForce {
+			if layer.Value != nil && (layer.Standing != config.InForce || layer.Limit.Kind == config.SkipsPaths) {
 				layers = append(layers, resolvedLayer{layer, resolution})
 			}
 		}
@@ -74,6 +74,14 @@ func (e *exam) checkLocks() {
 			f.Fix = fix
 			f.note = isMeant
 			e.add(f)
+		}
+		if l.Limit.Kind == config.SkipsPaths {
+			e.add(Finding{
+				Effect: EntryIgnored, Path: l.resolution.Path, offset: nameStart(l.Saved),
+				Message: l.resolution.Key() + " " + l.Limit.String(),
+				Loses:   "those entries do nothing",
+				Fix:     "delete them; only the User file or managed settings can open them",
+			})
 		}
 	}
 	e.checkForbiddenMarketplaces()

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ccdial/config/rule"
+	"ccdial/internal/glob"
 	"ccdial/internal/paths"
 )
 
@@ -64,7 +65,7 @@ func (r pathRule) covers(other pathRule) (covers bool) {
 	if !r.startsWherever(other) {
 		return false
 	}
-	matchDepths(r.segments, names, segmentCovers, func(n int) {
+	glob.Depths(r.segments, names, segmentCovers, func(n int) {
 		covers = covers || n < len(names) || !r.folderOnly || other.folderOnly
 	})
 	return covers
@@ -96,10 +97,10 @@ func coversInSandbox(by, entry *Entry) (covers bool) {
 	if anchor != compileForCover(entry).anchor {
 		return false
 	}
-	if slices.ContainsFunc(wide, HasGlob) && (by.Tool == "Edit" || anchor == atRoot) {
+	if slices.ContainsFunc(wide, glob.Has) && (by.Tool == "Edit" || anchor == atRoot) {
 		return false
 	}
-	matchDepths(wide, narrow, segmentCovers, func(int) { covers = true })
+	glob.Depths(wide, narrow, segmentCovers, func(int) { covers = true })
 	return covers
 }
 
@@ -107,7 +108,7 @@ func coversInSandbox(by, entry *Entry) (covers bool) {
 func spelledSegments(entry *Entry) []string {
 	pattern := strings.TrimSuffix(PatternOn(paths.Windows, entry.Rule), "/**")
 	pattern = strings.TrimPrefix(pattern, "./")
-	return patternSegments(strings.TrimPrefix(pattern, "~/"))
+	return glob.Segments(strings.TrimPrefix(pattern, "~/"))
 }
 
 // segmentCovers reports whether one segment of a pattern matches all that another does.
@@ -124,5 +125,5 @@ func segmentCovers(pattern, other string) bool {
 	if strings.Contains(other, "*") && strings.ContainsAny(pattern, `?[\`) {
 		return false
 	}
-	return matchSegment(pattern, other)
+	return glob.MatchName(pattern, other)
 }

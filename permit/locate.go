@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ccdial/config/rule"
+	"ccdial/internal/glob"
 	"ccdial/internal/paths"
 )
 
@@ -81,7 +82,7 @@ func (c *Checker) linkedStart(r pathRule) (start, target string, segments int) {
 	if r.anchor == atStart || r.entry.List == rule.Allow {
 		return c.start, c.start, 0
 	}
-	names := patternSegments(strings.TrimPrefix(PatternOn(c.platform, r.entry.Rule), "~"))
+	names := glob.Segments(strings.TrimPrefix(PatternOn(c.platform, r.entry.Rule), "~"))
 	for segments < len(names) && isLiteralName(names[segments]) {
 		segments++
 	}
@@ -105,7 +106,7 @@ func (c *Checker) atTarget(r pathRule) (moved pathRule, ok bool) {
 	moved = r
 	moved.anchor = atRoot
 	literal := strings.ReplaceAll(EscapeGlob(strings.ToLower(target)), `\`, `\\`)
-	moved.segments = append(patternSegments(literal), r.segments[segments:]...)
+	moved.segments = append(glob.Segments(literal), r.segments[segments:]...)
 	return moved, true
 }
 
@@ -126,7 +127,7 @@ func (c *Checker) LeavesByLink(entry, wider *Entry) bool {
 
 // EscapeGlob returns the pattern that matches just one path.
 func EscapeGlob(name string) string {
-	if !HasGlob(name) {
+	if !glob.Has(name) {
 		return name
 	}
 	return strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]").Replace(name)

@@ -1,11 +1,11 @@
 package permit
 
 import (
-	"path"
 	"slices"
 	"strings"
 
 	"ccdial/config/rule"
+	"ccdial/internal/glob"
 	"ccdial/internal/paths"
 )
 
@@ -72,7 +72,7 @@ func compilePath(platform paths.Platform, entry *Entry) pathRule {
 	if !strings.Contains(pattern, "/") && !(allBelow && entry.List == rule.Allow) {
 		pattern = "**/" + pattern
 	}
-	r.segments = patternSegments(pattern)
+	r.segments = glob.Segments(pattern)
 	if last := len(r.segments) - 1; last >= 0 && r.segments[last] == "**" {
 		r.segments[last] = "*"
 	}
@@ -90,65 +90,6 @@ func (r pathRule) literals() []string {
 		literals[i] = strings.Trim(literal, "/")
 	}
 	return literals
-}
-
-// HasGlob reports whether a path pattern has a wildcard.
-func HasGlob(text string) bool { return strings.ContainsAny(text, "*?[") }
-
-// matchSegment compares one name with one segment of a pattern.
-func matchSegment(pattern, name string) bool {
-	for i := range len(pattern) {
-		if c := pattern[i]; c == '*' || c == '?' || c == '[' || c == '\\' {
-			matched, _ := path.Match(pattern, name) // a malformed pattern matches nothing
-			return matched
-		}
-		if i == len(name) || pattern[i] != name[i] {
-			return false
-		}
-	}
-	return len(pattern) == len(name)
-}
-
-// matchDepths calls found with each n for which the pattern matches names[:n].
-// It reads the names once, keeping every place that the pattern could be at.
-func matchDepths(pattern, names []string, match func(pattern, name string) bool, found func(n int)) {
-	reached := make([]bool, len(pattern)+1)
-	reached[0] = true
-	for n, name := range names {
-		for i, segment := range pattern {
-			reached[i+1] = reached[i+1] || (reached[i] && segment == "**")
-		}
-		alive := false
-		reached[len(pattern)] = false
-		for i := len(pattern) - 1; i >= 0; i-- {
-			if !reached[i] {
-				continue
-			}
-			if pattern[i] == "**" || match(pattern[i], name) {
-				reached[i+1] = true
-				alive = true
-			}
-			reached[i] = pattern[i] == "**"
-		}
-		if reached[len(pattern)] {
-			found(n + 1)
-		}
-		if !alive {
-			return
-		}
-	}
-}
-
-// MatchPath reports whether a pattern matches a slash-separated path or a
-// folder above it. *, ? and [ab] stay within a name, and ** spans names.
-func MatchPath(pattern, path string) bool {
-	return MatchDepth(strings.TrimSuffix(pattern, "/**"), path) > 0
-}
-
-// MatchDepth returns the most leading names of a path that a pattern matches, or 0.
-func MatchDepth(pattern, path string) (depth int) {
-	matchDepths(patternSegments(pattern), paths.Names(path), matchSegment, func(n int) { depth = n })
-	return depth
 }
 
 // A pathGroup holds the patterns that act as one gitignore file: those of one
@@ -221,7 +162,7 @@ func (g pathGroup) match(path string) *Entry {
 			names = paths.Names(path)
 			last = make([]*pathRule, len(names)+1)
 		}
-		matchDepths(r.segments, names, matchSegment, func(n int) {
+		glob.Depths(r.segments, names, glob.MatchName, func(n int) {
 			applies := n < len(names) || !r.folderOnly
 			if applies && (last[n] == nil || last[n].order < r.order) {
 				last[n] = r
@@ -234,9 +175,4 @@ func (g pathGroup) match(path string) *Entry {
 		}
 	}
 	return nil
-}
-
-// patternSegments splits a pattern at its slashes. A backslash in one escapes, on Windows too.
-func patternSegments(pattern string) []string {
-	return strings.FieldsFunc(pattern, func(r rune) bool { return r == '/' })
 }

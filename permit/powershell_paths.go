@@ -7,6 +7,7 @@ import (
 
 	"ccdial/config/rule"
 	"ccdial/internal/ascii"
+	"ccdial/internal/glob"
 	"ccdial/internal/paths"
 	"ccdial/internal/powershell"
 )
@@ -150,7 +151,7 @@ func (c *Checker) checkOperand(o operand, removes bool) Part {
 		finding = c.mayRead(aliases)
 	case !removes && paths.IsBelow(c.start+"/.git", aliases[0]): // which, here alone, a bare rule allows
 		return becauseOf(PathNeedsApproval, "a write to git's own files")
-	case !HasGlob(name):
+	case !glob.Has(name):
 		finding = c.mayWrite(aliases, c.acceptsEdits())
 	}
 	if doubt := doubtAboutOperand(name); doubt != "" && finding.grade <= open {

@@ -5,6 +5,7 @@ import (
 	"unicode"
 
 	"ccdial/internal/ascii"
+	"ccdial/internal/glob"
 	"ccdial/internal/shell"
 )
 
@@ -49,7 +50,7 @@ func parseSed(arguments []shell.Word) sed {
 
 // isReadOnly reports whether the call prints numbered lines, or filters its input.
 func (s sed) isReadOnly() bool {
-	if s.unusual || s.inPlace || hasWord(s.files, HasGlob) {
+	if s.unusual || s.inPlace || hasWord(s.files, glob.Has) {
 		return false
 	}
 	if !s.quiet {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ccdial/config/rule"
+	"ccdial/internal/glob"
 	"ccdial/internal/paths"
 	"ccdial/internal/shell"
 )
@@ -169,7 +170,7 @@ func (w *walk) checkTarget(t target, program string) Part {
 		return becauseOf(PathNeedsApproval, "a network path")
 	case !writing:
 		finding = w.mayRead(aliases[len(aliases)-1:]) // unlike the Read tool, by where a link leads alone
-	case !HasGlob(name):
+	case !glob.Has(name):
 		finding = w.mayWrite(aliases, w.acceptsEdits() || !t.has(redirected))
 	}
 	if doubt := doubtAbout(t, name); doubt != "" && finding.grade <= open {
@@ -197,7 +198,7 @@ func (w *walk) denial(how access, name string, aliases []string) *Entry {
 	if w.unsure {
 		aliases = append(w.aliases(w.absolute(globFolder(name), w.lastFolder)), aliases...)
 	}
-	if how.has(writes) && !how.has(copied) && !HasGlob(name) {
+	if how.has(writes) && !how.has(copied) && !glob.Has(name) {
 		if entry := w.lists[rule.Deny].edits().matchAny(aliases); entry != nil {
 			return entry
 		}
@@ -216,9 +217,9 @@ func doubtAbout(t target, name string) string {
 		return "a path with $ or a backtick"
 	case strings.HasPrefix(name, "~") && (!fromHome || t.access == writes|redirected): // ~other, > ~/a
 		return "this use of ~"
-	case t.has(writes) && (HasGlob(name) || strings.ContainsAny(name, "{}")):
+	case t.has(writes) && (glob.Has(name) || strings.ContainsAny(name, "{}")):
 		return "changing files by a pattern"
-	case t.access == reads|redirected && HasGlob(name):
+	case t.access == reads|redirected && glob.Has(name):
 		return "input from a pattern"
 	case paths.ClimbsBack(name):
 		return "a .. after a folder's name"

@@ -86,6 +86,8 @@ type Field struct {
 
 	UnderMandate   bool   // no repository can loosen it while policy seals the sandbox
 	AlsoMandatedBy string // a switch that has the same effect, even in the user's file
+	SkipsDomains   bool   // it leads past the lists of domains, so a policy that bans one has that effect too
+	OpensPaths     bool   // a repository's entries stop at hidden paths once policy hides one, or seals
 
 	Variable         string   // an environment variable that beats it
 	VariableDisables bool     // the variable counts only when it is on, and then turns the feature off

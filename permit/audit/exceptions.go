@@ -27,7 +27,7 @@ func (a *auditor) exceptionsFor(file SecretFile) []Exception {
 		})
 	}
 	showsFile := func(entry string, from config.Target) bool {
-		return a.sandbox.reopens(listedAt(a.config, from, entry), file.Path)
+		return a.sandbox.hidden.Reopens(from, entry, file.Path)
 	}
 	return slices.Concat(
 		a.entriesOf("sandbox.excludedCommands", excludesCall),

@@ -175,7 +175,7 @@ func (fix *Fix) denyByName(open []Finding) {
 	checker := policy.New(fix.after, policy.Trial{Trusted: true})
 	for _, f := range open {
 		isDenied := checker.Check(permit.CallAbout("Read", f.What)).Decision == rule.Deny
-		if !isDenied || (fix.Left.Sandbox == Sealed && !fix.Left.sandbox.hides(f.What)) {
+		if !isDenied || (fix.Left.Sandbox == Sealed && !fix.Left.sandbox.hidden.Hides(f.What)) {
 			fix.deny(f.What)
 		}
 	}
@@ -190,7 +190,7 @@ func (fix *Fix) hideFromSubfolders(secrets []string) error {
 	}
 	before := len(fix.Edits)
 	for _, file := range secrets {
-		if paths.IsInside(projectOf(c.Places), file) && !fix.Left.sandbox.hidesFromAnywhere(file, c.Dir) {
+		if paths.IsInside(projectOf(c.Places), file) && !fix.Left.sandbox.hidden.HidesFromAnywhere(file) {
 			fix.deny(file)
 		}
 	}

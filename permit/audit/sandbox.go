@@ -31,8 +31,7 @@ type sandbox struct {
 	excluded    []string // the patterns of commands that run outside it
 
 	reachesAnyHost bool
-	hidden         []denial
-	shown          []listedPath
+	hidden         config.HiddenPaths
 }
 
 func sandboxOf(c *config.Config) sandbox {
@@ -57,28 +56,8 @@ func sandboxOf(c *config.Config) sandbox {
 	if c.InForce("sandbox", "allowUnsandboxedCommands").False() {
 		s.confinement = Sealed
 	}
-	s.hidden, s.shown = hiddenPaths(c)
+	s.hidden = c.HiddenPaths()
 	return s
-}
-
-// hides reports whether a command in the sandbox cannot read a file.
-func (s sandbox) hides(file string) bool {
-	return slices.ContainsFunc(s.hidden, func(d denial) bool {
-		lifts := func(opening listedPath) bool { return d.yields(opening, file) }
-		return d.matches(file) && !slices.ContainsFunc(s.shown, lifts)
-	})
-}
-
-// reopens reports whether an entry of allowRead lifts a denial from a file.
-func (s sandbox) reopens(opening listedPath, file string) bool {
-	return slices.ContainsFunc(s.hidden, func(d denial) bool { return d.yields(opening, file) })
-}
-
-// hidesFromAnywhere is hides for a session in whatever folder, as a relative rule starts there.
-func (s sandbox) hidesFromAnywhere(file, start string) bool {
-	isRelative := func(d denial) bool { return d.folder == start }
-	s.hidden = slices.DeleteFunc(slices.Clone(s.hidden), isRelative)
-	return s.hides(file)
 }
 
 // excludes reports whether a command always runs outside the sandbox.

@@ -123,7 +123,7 @@ func (a *auditor) checkSecret(file string) SecretFile {
 	}
 
 	result := SecretFile{Path: file}
-	hidden := a.sandbox.hides(file)
+	hidden := a.sandbox.hidden.Hides(file)
 	for _, call := range calls {
 		if call.Tool == "Bash" && hidden && !a.sandbox.excludes(call) {
 			if !a.escapes(call) {

@@ -7,6 +7,7 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/rule"
+	"ccdial/internal/glob"
 	"ccdial/internal/paths"
 	"ccdial/permit"
 )
@@ -148,7 +149,7 @@ func (f *folders) refusesByGlob(pattern, path string) bool {
 		return matchBelow(strings.ToLower(folder), strings.ToLower(pattern), path)
 	}
 	if from == "" {
-		return permit.MatchPath("**/"+strings.ToLower(rest), path)
+		return glob.Match("**/"+strings.ToLower(rest), path)
 	}
 	if matches(from, rest) {
 		return true
@@ -198,5 +199,5 @@ func matchBelow(folder, pattern, path string) bool {
 		return false
 	}
 	// The leading name lets an empty pattern match the folder itself.
-	return permit.MatchPath("top/"+pattern, "top/"+path[len(folder):])
+	return glob.Match("top/"+pattern, "top/"+path[len(folder):])
 }

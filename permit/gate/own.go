@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/internal/glob"
 	"ccdial/internal/paths"
 	"ccdial/internal/shell"
-	"ccdial/permit"
 )
 
 // Claude Code guards its own files but not ccdial's, so the gate approves
@@ -44,12 +44,12 @@ func (f *folders) surroundsOwn(path string) bool {
 	}
 	pattern := strings.ToLower(path)
 	return slices.ContainsFunc(f.ownPaths(), func(own string) bool {
-		if !permit.HasGlob(pattern) {
+		if !glob.Has(pattern) {
 			return paths.IsBelow(pattern, own)
 		}
 		depth := len(paths.Names(own))
 		names := paths.Names(pattern)
-		return permit.MatchPath(strings.Join(names[:min(depth, len(names))], "/"), own)
+		return glob.Match(strings.Join(names[:min(depth, len(names))], "/"), own)
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 	"ccdial/config/rule"
 	"ccdial/config/schema"
 	"ccdial/internal/ascii"
+	"ccdial/internal/glob"
 	"ccdial/internal/text"
 	"ccdial/permit"
 )
@@ -184,6 +185,6 @@ func (l *Linter) singleSlash(tool, path string) *Flaw {
 	f := flaw(problem,
 		fmt.Sprintf("write %s for each project, or %s from the root", ruleFor(tool, "."+path),
 			fromRoot))
-	f.Doubt = permit.HasGlob(first) && !strings.HasPrefix(first, ".env")
+	f.Doubt = glob.Has(first) && !strings.HasPrefix(first, ".env")
 	return f
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ccdial/config/rule"
+	"ccdial/internal/glob"
 	"ccdial/internal/paths"
 	"ccdial/permit"
 )
@@ -63,7 +64,7 @@ func pathOnWindows(r rule.Rule, path string) *Flaw {
 		return repairable("a share is written with forward slashes", ruleFor(r.Tool, "/"+withSlashes(path)))
 	case strings.HasPrefix(path, `\`) && name != "":
 		return flaw("the path has no drive", "write the drive too, as in "+ruleFor(r.Tool, "C:"+withSlashes(path)))
-	case !strings.HasPrefix(path, "//") || len(first) <= 1 || permit.HasGlob(first):
+	case !strings.HasPrefix(path, "//") || len(first) <= 1 || glob.Has(first):
 		return nil
 	case slices.Contains(rootFolders, first), slices.Contains(rootOrProjectFolders, first):
 		return doubt("on Windows, // is followed by a drive letter or a server",

@@ -61,18 +61,10 @@ func appendEntries(
 	return entries
 }
 
-// Base returns the folder that a leading / stands for in the path rules of a file.
-func Base(c *config.Config, file config.Target) string {
-	if file.Scope == schema.User {
-		return c.ClaudeDir
-	}
-	return c.Dir
-}
-
 // entryAt places a rule where an item of a file stands.
 func entryAt(c *config.Config, f *config.File, item *jsonedit.Value, parsed rule.Rule) permit.Entry {
 	entry := permit.Entry{Rule: parsed, File: f.Path, Line: item.Line(), Managed: f.Scope == schema.Managed}
-	if base := Base(c, f.Target); base != c.Dir {
+	if base := c.PathBase(f.Target); base != c.Dir {
 		entry.Base = base
 	}
 	return entry

@@ -10,7 +10,6 @@ import (
 	"ccdial/config/schema"
 	"ccdial/config/store"
 	"ccdial/internal/jsonedit"
-	"ccdial/permit/policy"
 	"ccdial/tui/form"
 	"ccdial/tui/widget"
 )
@@ -124,8 +123,8 @@ func (e *Editor) dependsOnItsFile(entry string) bool {
 // moveCaveat says how an entry would mean something else in its new file.
 func (e *Editor) moveCaveat(to move) string {
 	settings := e.ws.Config
-	base := policy.Base(settings, to.target)
-	if e.dependsOnItsFile(to.entry.Text) && base != policy.Base(settings, e.target) {
+	base := settings.PathBase(to.target)
+	if e.dependsOnItsFile(to.entry.Text) && base != settings.PathBase(e.target) {
 		return "It moves when you save. Its leading / will then stand for " + settings.Tilde(base) + "."
 	}
 	if to.setting.NeedsTrust && to.target.Scope == schema.Project && settings.Trust() != config.Trusted {

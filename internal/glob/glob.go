@@ -1,0 +1,73 @@
+// Package glob matches paths with patterns in which ** spans folders.
+package glob
+
+import (
+	"path"
+	"strings"
+
+	"ccdial/internal/paths"
+)
+
+// Has reports whether a path pattern has a wildcard.
+func Has(text string) bool { return strings.ContainsAny(text, "*?[") }
+
+// MatchName compares one name with one segment of a pattern.
+func MatchName(pattern, name string) bool {
+	for i := range len(pattern) {
+		if c := pattern[i]; c == '*' || c == '?' || c == '[' || c == '\\' {
+			matched, _ := path.Match(pattern, name) // a malformed pattern matches nothing
+			return matched
+		}
+		if i == len(name) || pattern[i] != name[i] {
+			return false
+		}
+	}
+	return len(pattern) == len(name)
+}
+
+// Depths calls found with each n for which the pattern matches names[:n].
+// It reads the names once, keeping every place that the pattern could be at.
+func Depths(pattern, names []string, match func(pattern, name string) bool, found func(n int)) {
+	reached := make([]bool, len(pattern)+1)
+	reached[0] = true
+	for n, name := range names {
+		for i, segment := range pattern {
+			reached[i+1] = reached[i+1] || (reached[i] && segment == "**")
+		}
+		alive := false
+		reached[len(pattern)] = false
+		for i := len(pattern) - 1; i >= 0; i-- {
+			if !reached[i] {
+				continue
+			}
+			if pattern[i] == "**" || match(pattern[i], name) {
+				reached[i+1] = true
+				alive = true
+			}
+			reached[i] = pattern[i] == "**"
+		}
+		if reached[len(pattern)] {
+			found(n + 1)
+		}
+		if !alive {
+			return
+		}
+	}
+}
+
+// Match reports whether a pattern matches a slash-separated path or a
+// folder above it. *, ? and [ab] stay within a name, and ** spans names.
+func Match(pattern, path string) bool {
+	return Depth(strings.TrimSuffix(pattern, "/**"), path) > 0
+}
+
+// Depth returns the most leading names of a path that a pattern matches, or 0.
+func Depth(pattern, path string) (depth int) {
+	Depths(Segments(pattern), paths.Names(path), MatchName, func(n int) { depth = n })
+	return depth
+}
+
+// Segments splits a pattern at its slashes. A backslash in one escapes, on Windows too.
+func Segments(pattern string) []string {
+	return strings.FieldsFunc(pattern, func(r rune) bool { return r == '/' })
+}
