@@ -67,7 +67,7 @@ func (p Problems) Lines() []rich.Line {
 			lines = append(lines, p.annotation(f))
 		}
 	}
-	lines = append(lines, Projects{p.Health, p.places}.Lines()...)
+	lines = append(lines, p.projectLines()...)
 	release := append(rich.Line{rich.Muted("For Claude Code ")}, p.Release.Line()...)
 	return append(append(lines, p.silences()...), release, p.summary())
 }
