@@ -53,8 +53,8 @@ func (s Servers) Lines() (lines []rich.Line) {
 			if server.Cost != nil && server.Cost.OnDemand > 0 {
 				remark += "; " + tokens(server.Cost.OnDemand) + " on demand"
 			}
-		case mcp.NotStarted:
-			remark = server.Cause
+		case mcp.NotStarted, mcp.Unchecked:
+			remark = cmp.Or(server.Cause, remark)
 		}
 		lines = append(
 			lines,

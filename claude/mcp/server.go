@@ -77,12 +77,17 @@ type Tool struct {
 // Known reports whether the child knows the server, and so can act on it.
 func (s *Server) Known() bool { return s.Note == "" }
 
+// NeedsApproval reports whether the child would start the server once the user approves it.
+func (s *Server) NeedsApproval() bool {
+	return s.Status == Unapproved || s.Status == Rejected || (s.Status == Unchecked && !s.Known())
+}
+
 // CheckKnown says why the child cannot act on the server, if it cannot.
 func (s *Server) CheckKnown() error {
 	switch {
 	case s.Known():
 		return nil
-	case s.Status == Unapproved || s.Status == Rejected:
+	case s.NeedsApproval():
 		return fmt.Errorf("%s is not approved; run `ccdial mcp approve %s`", s.Name, shell.Quote(s.Name))
 	}
 	return fmt.Errorf("%s is not started. %s", s.Name, s.Note)

@@ -128,10 +128,17 @@ func secretVariables(c *config.Config) (pairs []string) {
 func (s *Setup) keepToApproved() {
 	for i := range s.Declared {
 		server := &s.Declared[i]
-		if server.item.Consent != items.Given {
+		switch {
+		case server.item.Consent != items.Given:
 			server.holdForConsent()
-			s.Folder.Unapproved = append(s.Folder.Unapproved, server.Name)
+		case server.item.SelfApproved && server.item.State == items.Loaded:
+			// A branch that is only being looked at can bring both the server and its approval.
+			server.holdBack(Unchecked, "Only the repository approves it, so a session starts it unasked",
+				"ccdial starts it once you approve it too.")
+		default:
+			continue
 		}
+		s.Folder.Unapproved = append(s.Folder.Unapproved, server.Name)
 	}
 }
 

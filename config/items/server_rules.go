@@ -36,6 +36,7 @@ type serverRules struct {
 
 	approveAll bool
 	approved   map[string]bool
+	ownAnswers []*jsonedit.Value          // the places with approvals that do not come with the repository
 	refusals   map[string]*jsonedit.Value // by name
 }
 
@@ -66,6 +67,13 @@ func newServerRules(c *config.Config, project *jsonedit.Value, managedFileOnly b
 		rules.approveAll = rules.approveAll || place.Get(approveAllKey).True()
 		for _, name := range place.Get(ApprovedKey).Strings() {
 			rules.approved[name] = true
+		}
+	}
+	rules.ownAnswers = []*jsonedit.Value{project}
+	for _, file := range c.Distinct() {
+		hasAnswers := file.Value.Get(approveAllKey) != nil || file.Value.Get(ApprovedKey) != nil
+		if hasAnswers && !c.Shared(file) {
+			rules.ownAnswers = append(rules.ownAnswers, file.Value)
 		}
 	}
 	for _, place := range []*jsonedit.Value{c.Merged(), project} {
@@ -115,6 +123,7 @@ func (r serverRules) apply(servers []Server) {
 		s := &servers[i]
 		target := s.target()
 		s.Consent = r.consentTo(s)
+		s.SelfApproved = s.IsOffered() && s.Consent == Given && !r.userApproves(s.Name)
 		s.Reason = r.whyDropped(s)
 		switch {
 		case s.Reason != NoReason:
@@ -166,6 +175,12 @@ func (r serverRules) consentTo(s *Server) Consent {
 		return Given
 	}
 	return NotAsked
+}
+
+func (r serverRules) userApproves(name string) bool {
+	return slices.ContainsFunc(r.ownAnswers, func(place *jsonedit.Value) bool {
+		return place.Get(approveAllKey).True() || slices.Contains(place.Get(ApprovedKey).Strings(), name)
+	})
 }
 
 // whyDropped gives the reasons that leave a server's name free for another scope.

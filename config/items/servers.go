@@ -28,6 +28,8 @@ type Server struct {
 	// Consent is given for all but those that the project offers. It holds whatever
 	// the state, since a headless session starts a server that lacks it.
 	Consent Consent
+	// SelfApproved says that the consent stands only in a file that comes with the repository.
+	SelfApproved bool
 
 	Plugin *PluginInfo // that brings it, if one does
 	Unset  []UnsetVariable
@@ -101,13 +103,20 @@ func ReadServers(c *config.Config) *Servers { return ReadPlugins(c).Servers() }
 
 // ReadPolicyServers reads only the declarations of a policy folder, which need not be installed.
 func ReadPolicyServers(c *config.Config, folder string) *Servers {
+	return readAlone(c, Managed, filepath.Join(folder, config.ManagedServersName))
+}
+
+// ReadServerFile reads only the declarations of a .mcp.json.
+func ReadServerFile(c *config.Config, path string) *Servers { return readAlone(c, Project, path) }
+
+func readAlone(c *config.Config, scope Scope, path string) *Servers {
 	s := &Servers{}
-	s.addFile(new(Disk).readJSON(Managed, folder, config.ManagedServersName))
+	s.addFile(new(Disk).readJSON(scope, path))
 	s.addManagedSettings(c)
 	for i := range s.All {
 		s.All[i].expand(c)
 	}
-	newServerLimits(c, true).apply(s.All)
+	newServerLimits(c, scope == Managed).apply(s.All)
 	return s
 }
 

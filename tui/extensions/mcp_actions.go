@@ -27,7 +27,7 @@ func (t *MCPTab) actions(described report.Server) []widget.Action {
 	name := server.Name
 	running := t.live && server.Known() && server.Status != mcp.Disabled
 
-	needsApproval := server.Status == mcp.Unapproved || server.Status == mcp.Rejected
+	needsApproval := server.NeedsApproval()
 	offer(needsApproval, "",
 		widget.Action{Key: "space", Label: "approve", Do: func() { t.confirmApproval(server) }})
 	offer(running && server.Remote() && server.Status != mcp.Connected, mcp.SignIn,
