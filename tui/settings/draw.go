@@ -136,8 +136,13 @@ func (t *Tab) drawRow(line screen.Region, r *row, at columns) {
 	label, value, source := t.cells(r)
 	label.Text = text.Cut(label.Text, cells.Width-columnGap-minValue)
 	x := max(widget.DrawSpan(cells, label)+columnGap, at.value)
+	valueWidth := text.Width(value.Text)
+	cutsValue := valueWidth > minValue && x+valueWidth+columnGap+text.Width(source.Text) > cells.Width
+	if from := t.resolve(r).From; cutsValue && from.Kind == config.FromVariable && source.Text == from.String() {
+		source.Text = "Variable" // the details name it
+	}
 	// A long source is cut. The value has its room too, where even that does not fit.
-	maxSource := cells.Width - x - min(text.Width(value.Text), minValue) - columnGap
+	maxSource := cells.Width - x - min(valueWidth, minValue) - columnGap
 	source.Text = text.Cut(source.Text, max(maxSource, minSource))
 	sourceX := min(at.source, cells.Width-text.Width(source.Text))
 	room := sourceX - columnGap - x

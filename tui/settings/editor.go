@@ -142,7 +142,7 @@ func (e *Editor) Keys() []widget.Binding {
 	return slices.Concat(e.form.Keys(), []widget.Binding{
 		save.When(edits),
 		widget.Key("ctrl+r", "reset", e.reset).When(edits),
-		widget.Key("o", "other scopes", e.inspectOthers).When(e.form.AtTop() && len(e.others()) > 0),
+		widget.Key("o", "other scopes", e.pickOther).When(e.form.AtTop() && len(e.others()) > 0),
 		widget.Key("esc", leave, e.host.Leave),
 	})
 }

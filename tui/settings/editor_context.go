@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"ccdial/config"
-	"ccdial/config/schema"
 	"ccdial/internal/human"
 	"ccdial/internal/rich"
 	"ccdial/tui/widget"
@@ -49,7 +48,7 @@ func (e *Editor) others() []config.Layer {
 	return slices.DeleteFunc(slices.Clone(e.resolution.Layers), isThisFile)
 }
 
-func (e *Editor) inspectOthers() {
+func (e *Editor) pickOther() {
 	others := e.others()
 	choices := make([]widget.Choice, len(others))
 	for i, layer := range others {
@@ -59,17 +58,16 @@ func (e *Editor) inspectOthers() {
 		}
 	}
 	e.host.Push(&widget.Picker{
-		Heading: "Look at another scope",
+		Heading: "Open another scope",
 		Choices: choices,
-		OnPick:  func(i int) { e.inspect(others[i].File.Target) },
+		OnPick:  func(i int) { e.openIn(others[i].File.Target) },
 	})
 }
 
-// inspect shows the setting as another file has it.
-func (e *Editor) inspect(target config.Target) {
+// openIn opens the setting in another file, with a draft of its own.
+func (e *Editor) openIn(target config.Target) {
 	other := newEditorOf(e.ws, e.setting, target)
-	if target.Scope != schema.Managed {
-		other.readOnly = "the editor saves to " + e.target.Scope.Title()
-	}
+	other.Playground = e.Playground
+	other.IsOwnHook = e.IsOwnHook
 	e.host.Push(other)
 }
