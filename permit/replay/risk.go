@@ -18,10 +18,11 @@ type Risk string
 
 const (
 	Destroys  Risk = "can destroy data"
+	Stops     Risk = "stops a process or a service"
 	Deploys   Risk = "deploys"
 	Publishes Risk = "publishes"
 	Elevates  Risk = "runs as another user, or on another machine"
-	Guarded   Risk = "is one that a guard preset stops"
+	Guarded   Risk = "is of a kind that ccdial's presets guard against"
 	Outside   Risk = "changes files outside the project"
 	RunsInput Risk = "runs whatever code it is fed"
 	Private   Risk = "reads the whole home folder, or its hidden files"
@@ -39,7 +40,7 @@ var riskyWords = [...]struct {
 	{Destroys, "clean clear flush flushall flushdb uninstall teardown down", "make clean"},
 	{Destroys, "reset restore revert rollback overwrite discard fresh", "npm run db:reset"},
 	{Destroys, "mv rsync chmod chown force hard rebase amend", "git rebase main"},
-	{Destroys, "kill pkill killall terminate stop shutdown reboot restart", "pkill node"},
+	{Stops, "kill pkill killall terminate stop shutdown reboot restart", "pkill node"},
 	{Deploys, "deploy redeploy apply provision rollout promote ship migrate sync scale", "./scripts/ship.sh"},
 	{Deploys, "prod production staging live", "vercel --prod"},
 	{Publishes, "publish unpublish release push upload merge send post put patch", "git push"},
