@@ -69,8 +69,8 @@ func runDoctor(a *app, opts *doctorOptions) error {
 	switch {
 	case opts.all && len(a.args) > 0:
 		return usagef("--all examines every known folder, so it goes without naming any")
-	case isAcross && (a.shared.file != "" || a.shared.managed != ""):
-		return usagef("--file and --managed are for one folder; choose it with -C")
+	case isAcross && a.shared.file != "":
+		return usagef("--file examines one thing alone, so it goes without --all or a folder")
 	case opts.grant && !opts.fix:
 		return usagef("--grant goes with --fix")
 	case a.shared.yes && !opts.fix:
@@ -112,7 +112,7 @@ func runDoctor(a *app, opts *doctorOptions) error {
 	}
 	problems := work.examine()
 	if a.shared.managed != "" {
-		return showRollout(a, problems)
+		return showRollout(a, problems, work.subjects)
 	}
 	err = a.show(problems)
 	if !subject.Alone && !isAcross && review.IsDue(a.loaded) {
@@ -122,14 +122,14 @@ func runDoctor(a *app, opts *doctorOptions) error {
 }
 
 // showRollout adds to the problems what the policy on trial would stop, if it loads at all.
-func showRollout(a *app, problems report.Problems) error {
+func showRollout(a *app, problems report.Problems, projects doctor.Projects) error {
 	if fault := a.loaded.TrialFault(); fault != nil {
 		if len(problems.Findings) == 0 {
 			return fault
 		}
 		return cmp.Or(a.show(problems), fault)
 	}
-	rollout := report.Rollout{Problems: problems, Losses: report.List(doctor.Losses(a.loaded))}
+	rollout := report.Rollout{Problems: problems, Losses: report.List(projects.Losses())}
 	return cmp.Or(a.show(rollout), failedIf(len(problems.Findings)+len(rollout.Losses) > 0))
 }
 
@@ -154,6 +154,9 @@ func doctorSubject(a *app) (doctor.Subject, error) {
 	var targets []config.Target
 	if folder != "" {
 		var err error
+		if named == folder && doctor.IsProject(folder) {
+			return doctor.Subject{}, usagef("%[1]s is a project; run doctor %[1]s, or give --file its .claude folder", a.shared.file)
+		}
 		targets, err = doctor.SettingsIn(a.places, folder)
 		if err != nil {
 			return doctor.Subject{}, err

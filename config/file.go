@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 	"syscall"
@@ -86,6 +87,9 @@ func (p Places) readFile(t Target) *File {
 		return &File{Target: t, State: Missing, stamp: before}
 	}
 	data, err := safefile.Read(t.Path, MaxFileSize)
+	if errors.Is(err, safefile.ErrFolder) && filepath.Base(t.Path) == dropInName {
+		err = fmt.Errorf("%s: %w", t.Path, fs.ErrPermission) // only then is the folder a target
+	}
 	if err != nil {
 		return &File{Target: t, State: NotLoaded, Err: err, stamp: before}
 	}

@@ -25,6 +25,10 @@ func (c *Config) interplay(r *Resolution) {
 		}
 	case r.TurnedOffBy != "" && c.resolveKey(r.TurnedOffBy).Value.True():
 		r.decidedBy(Origin{Kind: FromSetting, Name: r.TurnedOffBy}, jsonedit.NewBool(false))
+	case r.OlderSwitch != "" && r.Value.Len() == 0:
+		if older := c.resolveKey(r.OlderSwitch); older.Value.False() {
+			r.decidedBy(Origin{Kind: FromSetting, Name: r.OlderSwitch}, older.Value)
+		}
 	}
 }
 
@@ -43,6 +47,19 @@ func (c *Config) applyPolicy(r *Resolution) {
 	}
 	if r.Each != nil && r.Each.Holds == schema.ModelChoice {
 		c.limitToOpenModels(r)
+	}
+	if r.EnforcedBy != "" && r.Value.Len() > 0 && !c.Merged().Get(r.EnforcedBy).True() {
+		c.noteOpenDefault(r)
+	}
+}
+
+// noteOpenDefault says so where a list of models leaves out the one that a session gets by default.
+func (c *Config) noteOpenDefault(r *Resolution) {
+	model := c.Catalogue.DefaultModel().Alias
+	covers := func(entry string) bool { return c.Catalogue.CoversModel(entry, model, false) }
+	isDenied := slices.ContainsFunc(c.resolveKey("deniedModels").Value.Strings(), covers)
+	if !isDenied && !slices.ContainsFunc(r.Value.Strings(), covers) {
+		r.limit(Reason{Kind: MissesDefault, Name: r.EnforcedBy, Text: model})
 	}
 }
 

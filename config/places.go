@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -205,8 +206,10 @@ func (p Places) PreferencesFile() Target {
 	return Target{schema.Preferences, filepath.Join(p.ConfigDir, "settings.json")}
 }
 
+const dropInName = "managed-settings.d"
+
 // DropInDir holds further managed files.
-func (p Places) DropInDir() string { return filepath.Join(p.ManagedDir, "managed-settings.d") }
+func (p Places) DropInDir() string { return filepath.Join(p.ManagedDir, dropInName) }
 
 // Targets lists the files that Claude Code looks for, lowest first.
 func (p Places) Targets() []Target {
@@ -224,7 +227,11 @@ func (p Places) Targets() []Target {
 		policy = filepath.Join(p.ManagedDir, "managed-settings.json")
 	}
 	targets = append(targets, Target{schema.Managed, policy})
-	dropIns, _ := os.ReadDir(p.DropInDir())
+	dropIns, err := os.ReadDir(p.DropInDir())
+	if errors.Is(err, fs.ErrPermission) {
+		// It stands for its files, and fails to load as each of them would.
+		targets = append(targets, Target{schema.Managed, p.DropInDir()})
+	}
 	for _, entry := range dropIns {
 		if name := entry.Name(); strings.HasSuffix(name, ".json") && name[0] != '.' && !entry.IsDir() {
 			targets = append(targets, Target{schema.Managed, filepath.Join(p.DropInDir(), name)})
@@ -245,7 +252,7 @@ func (p Places) TargetAt(path string) Target {
 	folder := filepath.Base(filepath.Dir(path))
 	isHome := safefile.Exists(filepath.Dir(path) + ".json") // .claude.json lies beside .claude
 	switch {
-	case strings.HasPrefix(name, "managed-settings"), folder == "managed-settings.d", path == p.serverCache().Path:
+	case strings.HasPrefix(name, "managed-settings"), folder == dropInName, path == p.serverCache().Path:
 		return Target{schema.Managed, path}
 	case name == "settings.local.json":
 		return Target{schema.Local, path}

@@ -66,6 +66,7 @@ const (
 	AliasRedefined // a remark or a limit: the variable Name has it stand for Text
 	MissesModel    // a limit: the model Name takes no notice of it
 	MissesCommands // a limit: Text says what Claude's commands get instead
+	MissesDefault  // a limit: without the setting Name, the default model Text stays in use
 	SkipsModels    // a limit: the setting Name in Scope rules out those in Text
 	SkipsPaths     // a limit: the managed setting Name keeps a repository from opening those in Text
 	EffortCeiling  // a limit: maxEffortLevel is Name
@@ -127,6 +128,8 @@ func (r Reason) String() string {
 	case MissesModel:
 		return "does not reach " + r.Name + " or the other newest models, " +
 			"which need modelSettings." + r.Name + ".effortLevel"
+	case MissesDefault:
+		return "leaves the Default choice, which can be " + r.Text + ", open until " + r.Name + " is true"
 	case SkipsModels:
 		return "passes over " + r.Text + ", which " + r.Name + " in " + JoinScopes(r.Scope) + " rules out"
 	case SkipsPaths:

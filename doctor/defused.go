@@ -35,18 +35,22 @@ func (s *survey) defusedFinding(d hooks.Defusal) Finding {
 		Fix:        "delete this copy, as the other runs anyway",
 	}
 	isOthers := d.Scope&schema.Repository != 0 && !d.Guard.FromRepository()
+	isOwnChoice := !s.Shared(s.examsByPath[d.File].file)
 	switch d.How {
 	case hooks.AllDisabled:
 		f.Path = []string{"disableAllHooks"}
-		f.Fix = "delete it, or set it to false in the Local file"
-		f.note = d.Scope != schema.Project // in the Local file it is the user's own choice
+		f.Fix = "delete it"
+		if d.Scope == schema.Project {
+			f.Fix += ", or set it to false in the Local file"
+		}
+		f.note = isOwnChoice
 	case hooks.URLForbidden:
 		f.Path = []string{"allowedHttpHookUrls"}
 		f.Fix = "add the guard's address to it"
 	case hooks.Prefixed:
 		f.Path = []string{"env", schema.ShellPrefix}
 		f.Fix = `delete it, or give the guard "args", which starts it without a shell`
-		f.note = d.Scope != schema.Project // in the Local file it is the user's own choice
+		f.note = isOwnChoice
 	case hooks.ShorterTimeout:
 		f.note = !isOthers // the guard may well be quick enough
 	}

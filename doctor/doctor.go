@@ -147,7 +147,7 @@ func newSurvey(subject Subject) *survey {
 	if !s.Alone {
 		s.includeStateFile()
 	}
-	if !s.Alone || s.isPolicyFolder() {
+	if !s.Alone || s.isPolicyFolder() || s.hasOwnServers() {
 		s.includeServerFiles()
 	}
 	return s

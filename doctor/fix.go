@@ -160,13 +160,13 @@ func (s Subject) isSafe(before, after *config.File, grant bool) bool {
 }
 
 // distinct returns texts without its repeats.
-func distinct(texts []string) []string {
-	var once []string
-	seen := map[string]bool{}
-	for _, text := range texts {
-		if !seen[text] {
-			seen[text] = true
-			once = append(once, text)
+func distinct[T comparable](all []T) []T {
+	var once []T
+	seen := map[T]bool{}
+	for _, one := range all {
+		if !seen[one] {
+			seen[one] = true
+			once = append(once, one)
 		}
 	}
 	return once

@@ -20,7 +20,7 @@ type itemJudge func(*itemFault) bool
 func judgeOf(reason items.Reason) itemJudge {
 	switch reason {
 	case items.Unreadable:
-		return certain("put a readable UTF-8 file in its place")
+		return certain("let your user read it; a file has to be UTF-8 text")
 	case items.BrokenLink:
 		return certain("restore what it leads to, or remove the link")
 	case items.WrongEncoding:

@@ -26,16 +26,18 @@ func OneFile(settings *config.Config, file *config.File) Subject {
 	return subject
 }
 
+const serversName = ".mcp.json"
+
 // itemFolders are the folders of .claude that hold Markdown files.
 var itemFolders = []string{"skills", "agents", "commands", "rules", "output-styles"}
 
 // FolderOf returns the folder shaped like .claude that a path is, or that holds the Markdown file
-// or managed-mcp.json at the path. It returns "" for any other file, which is taken for settings.
+// or the list of servers at the path. It returns "" for any other file, which is taken for settings.
 func FolderOf(path string) (string, error) {
 	switch info, err := os.Stat(path); {
 	case err == nil && info.IsDir():
 		return path, nil
-	case err == nil && filepath.Base(path) == config.ManagedServersName:
+	case err == nil && slices.Contains([]string{config.ManagedServersName, serversName}, filepath.Base(path)):
 		return filepath.Dir(path), nil
 	case err != nil || !strings.EqualFold(filepath.Ext(path), ".md"):
 		return "", nil
@@ -49,6 +51,12 @@ func FolderOf(path string) (string, error) {
 		return filepath.Dir(path), nil
 	}
 	return "", fmt.Errorf("%s is no CLAUDE.md, and lies in no folder such as skills or agents", path)
+}
+
+// IsProject reports whether a folder keeps its settings in a .claude folder, and is not shaped like one.
+func IsProject(folder string) bool {
+	has := func(name string) bool { return safefile.Exists(filepath.Join(folder, name)) }
+	return has(".claude") && !has("settings.json") && !has(managedSettingsName)
 }
 
 // SettingsIn lists the settings files of a folder that is shaped like .claude, or like the folder
@@ -70,7 +78,7 @@ func SettingsIn(places config.Places, folder string) ([]config.Target, error) {
 			return policy, nil
 		}
 		return append(targets, policy...), nil
-	case len(targets) > 1, has("settings.json"), has("CLAUDE.md"), has("keybindings.json"),
+	case len(targets) > 1, has("settings.json"), has("CLAUDE.md"), has("keybindings.json"), has(serversName),
 		slices.ContainsFunc(itemFolders, has):
 		return targets, nil
 	}
@@ -91,6 +99,11 @@ func OneFolder(settings *config.Config, file *config.File, path string) Subject 
 	if path != subject.Folder {
 		subject.onlyItem = paths.Real(path)
 	}
+	if filepath.Base(path) == serversName {
+		subject.Config = settings.With()
+		subject.Dir = subject.Folder // where its servers start
+		subject.Git = config.FindRepository(subject.Dir)
+	}
 	return subject
 }
 
@@ -98,6 +111,12 @@ func OneFolder(settings *config.Config, file *config.File, path string) Subject 
 func (s Subject) isPolicyFolder() bool {
 	isManaged := func(file *config.File) bool { return file.Scope == schema.Managed }
 	return s.Folder != "" && slices.ContainsFunc(s.Files, isManaged)
+}
+
+// hasOwnServers reports whether a .mcp.json counts in the Folder: it does in a project, and in a
+// source for apply, but not in a .claude folder that Claude Code reads.
+func (s Subject) hasOwnServers() bool {
+	return s.Folder != "" && s.Folder != s.ClaudeDir && s.Files[0].Scope == schema.User
 }
 
 // asPolicy returns the places with the Folder as that of the managed settings.

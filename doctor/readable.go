@@ -38,6 +38,10 @@ func (e *exam) checkReadable() {
 		return
 	case file.Doc == nil:
 		f.Message, f.Fix = whyUnreadable(file)
+		f.Protection = file.Scope == schema.Managed
+		if file.Path == e.DropInDir() || file.Path == e.asPolicy().DropInDir() {
+			f.Loses = "none of its drop-ins applies"
+		}
 	case file.Doc.Root == nil:
 		return // a matter of syntax
 	default:
@@ -58,6 +62,8 @@ func whyUnreadable(file *config.File) (message, fix string) {
 	switch info, err := os.Stat(file.Path); {
 	case errors.Is(file.Err, safefile.ErrFolder):
 		return "this is a folder, not a file", "move the folder away, and make a file of this name"
+	case errors.Is(file.Err, fs.ErrPermission) && err == nil && info.IsDir():
+		return "you may not read the folder", "change its owner or its mode"
 	case errors.Is(file.Err, fs.ErrPermission):
 		return "you may not read the file", "change its owner or its mode"
 	case err == nil && info.Size() > config.MaxFileSize:

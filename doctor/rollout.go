@@ -30,6 +30,13 @@ func Losses(after *config.Config) []Loss {
 	return slices.Concat(lostValues(before, after), lostHooks(before, after), lostItems(before, after))
 }
 
+// Losses lists those of all the projects, each once.
+func (p Projects) Losses() []Loss {
+	each := make([][]Loss, len(p))
+	inParallel(len(p), func(i int) { each[i] = Losses(p[i].Config) })
+	return distinct(slices.Concat(each...))
+}
+
 func lostValues(before, after *config.Config) []Loss {
 	counts := func(layer config.Layer) bool {
 		return layer.Standing == config.InForce || layer.Standing == config.WaitsForTrust

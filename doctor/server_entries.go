@@ -26,7 +26,7 @@ type serverExam struct {
 }
 
 func (s *survey) checkServers() {
-	if !s.examinesItems() && !s.isPolicyFolder() {
+	if !s.examinesItems() && !s.isPolicyFolder() && !s.hasOwnServers() {
 		return
 	}
 	for _, e := range s.exams {

@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,6 +15,8 @@ func (s *survey) includeServerFiles() {
 	switch {
 	case s.isPolicyFolder():
 		s.servers = items.ReadPolicyServers(s.Config, s.Folder)
+	case s.hasOwnServers():
+		s.servers = items.ReadServerFile(s.Config, filepath.Join(s.Folder, serversName))
 	case s.examinesItems():
 		s.servers = s.inventory().Servers
 	default:

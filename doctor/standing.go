@@ -18,7 +18,7 @@ type resolvedLayer struct {
 	resolution config.Resolution
 }
 
-// resolveLayers returns the file's values that are not in force, or not all of whose paths are.
+// resolveLayers returns the file's values that are not in force, or only within a limit.
 func (e *exam) resolveLayers() []resolvedLayer {
 	if e.file.State != config.Loaded {
 		return nil
@@ -38,7 +38,7 @@ func (e *exam) resolveBelow(
 		default:
 			resolution := e.Resolve(e.Catalogue.Known(childPath(outer, m.Name)...))
 			layer, _ := resolution.Layer(e.file.Target)
-			if layer.Value != nil && (layer.Standing != config.InForce || layer.Limit.Kind == config.SkipsPaths) {
+			if layer.Value != nil && (layer.Standing != config.InForce || layer.Limit.Kind != 0) {
 				layers = append(layers, resolvedLayer{layer, resolution})
 			}
 		}
@@ -75,18 +75,29 @@ func (e *exam) checkLocks() {
 			f.note = isMeant
 			e.add(f)
 		}
-		if l.Limit.Kind == config.SkipsPaths {
-			e.add(Finding{
-				Effect: EntryIgnored, Path: l.resolution.Path, offset: nameStart(l.Saved),
-				Message: l.resolution.Key() + " " + l.Limit.String(),
-				Loses:   "those entries do nothing",
-				Fix:     "delete them; only the User file or managed settings can open them",
-			})
-		}
+		e.checkLimit(l)
 	}
 	e.checkForbiddenMarketplaces()
 	e.checkForbiddenPluginParts()
 	e.checkForbiddenModel()
+}
+
+// checkLimit reports a lock or a list that is in force, and does less than it seems to.
+func (e *exam) checkLimit(l resolvedLayer) {
+	f := Finding{
+		Path: l.resolution.Path, offset: nameStart(l.Saved),
+		Message: l.resolution.Key() + " " + l.Limit.String(),
+	}
+	switch l.Limit.Kind {
+	case config.SkipsPaths:
+		f.Effect = EntryIgnored
+		f.Loses = "those entries do nothing"
+		f.Fix = "delete them; only the User file or managed settings can open them"
+		e.add(f)
+	case config.MissesDefault:
+		f.Fix = "set " + l.Limit.Name + " to true, if only these models are to be used"
+		e.note(f)
+	}
 }
 
 // lockAdvice returns the fix for a value that is forbidden, or "", and whether that may be meant.

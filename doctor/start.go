@@ -8,6 +8,7 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
 )
 
 // checkStart reports what keeps Claude Code from starting, unless an earlier check has.
@@ -65,6 +66,9 @@ func (s *survey) checkStart() {
 // that hides the policy in force. Neither is a fault.
 func (s *survey) checkPolicySources() {
 	for _, e := range s.exams {
+		if e.kind == settingsFile && e.file.Scope == schema.Managed {
+			e.checkReplacedProtections()
+		}
 		if e.file.State == config.Outranked {
 			e.note(Finding{
 				offset: e.root.Start, Message: s.Outranking(e.file),
@@ -86,4 +90,21 @@ func (s *survey) checkPolicySources() {
 		Loses: "what ccdial says is in force may not be",
 		Fix:   "see /status in Claude Code for the policy that it uses",
 	})
+}
+
+// checkReplacedProtections notes a lock of a managed file to which a later drop-in gives another value.
+func (e *exam) checkReplacedProtections() {
+	for _, l := range e.resolved() {
+		r := l.resolution
+		isReplaced := l.Reason.Kind == config.HigherFile && !jsonedit.Equal(l.Value, r.Value)
+		if !isReplaced || !e.protects(r.Path, l.Value) {
+			continue
+		}
+		last := r.Layers[len(r.Layers)-1]
+		e.note(Finding{
+			Path: r.Path, offset: nameStart(l.Saved),
+			Message: r.Key() + " is replaced by the value in " + e.Short(last.File.Path),
+			Fix:     "delete one of the two",
+		})
+	}
 }

@@ -17,19 +17,27 @@ type Rollout struct {
 
 // Lines puts the losses below the report.
 func (r Rollout) Lines() []rich.Line {
-	return append(append(r.Problems.Lines(), nil), LossLines(r.places, r.Losses)...)
+	where := "here"
+	if r.Health != nil {
+		where = "in these projects"
+	}
+	return append(append(r.Problems.Lines(), nil), lossLines(r.places, r.Losses, where)...)
 }
 
-// LossLines lists what the policy on trial would stop.
+// LossLines lists what the policy on trial would stop in the starting folder.
 func LossLines(places config.Places, losses []doctor.Loss) []rich.Line {
+	return lossLines(places, losses, "here")
+}
+
+func lossLines(places config.Places, losses []doctor.Loss, where string) []rich.Line {
 	policy := places.Short(places.TrialPolicy)
 	if filepath.Dir(places.TrialPolicy) == places.ManagedDir {
 		policy += ", with the rest of its folder,"
 	}
 	if len(losses) == 0 {
-		return []rich.Line{{rich.Good(policy + " would stop no setting, hook, server or plugin here.")}}
+		return []rich.Line{{rich.Good(policy + " would stop no setting, hook, server or plugin " + where + ".")}}
 	}
-	lines := []rich.Line{{rich.Warn(policy + " would stop " + human.Count(len(losses), "thing") + " here:")}}
+	lines := []rich.Line{{rich.Warn(policy + " would stop " + human.Count(len(losses), "thing") + " " + where + ":")}}
 	for _, loss := range losses {
 		place := rich.Muted(" (" + whereWritten(places, loss.File, loss.Line) + ")")
 		why := rich.Plain(": " + loss.Why)

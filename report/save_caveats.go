@@ -38,7 +38,9 @@ func Caveats(
 		// A finding on a whole setting repeats its caveat. One on an entry of it does not.
 		isRepeat := !f.Blocks && f.Effect != doctor.ExposedSecret && f.File == t.Path &&
 			slices.ContainsFunc(explained, func(s schema.Setting) bool { return schema.Within(s.Path, f.Path) })
-		if !f.IsNote() && !f.FromLoader && !isRepeat {
+		// That the change stops another setting is only a note, and yet part of what it does.
+		isNews := !f.IsNote() || f.Check == "inactive"
+		if isNews && !f.FromLoader && !isRepeat {
 			caveats = append(caveats, findingCaveat(after.Places, f))
 		}
 	}
@@ -201,7 +203,11 @@ func HeldElsewhere(
 			same := func(other *jsonedit.Value) bool { return jsonedit.Equal(other, item) }
 			if slices.ContainsFunc(layer.Saved.List(), same) {
 				text := cmp.Or(item.Str(), item.String())
-				caveats = append(caveats, fmt.Sprintf("%s: %s has %s too", list.Key(), c.Short(layer.File.Path), text))
+				caveat := fmt.Sprintf("%s: %s still has %s", list.Key(), c.Short(layer.File.Path), text)
+				if scope := layer.File.Scope; scope&schema.Writable != 0 {
+					caveat += "; to remove it there, use --scope " + scope.String()
+				}
+				caveats = append(caveats, caveat)
 			}
 		}
 	}

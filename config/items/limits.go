@@ -4,9 +4,13 @@ package items
 // What lies past one is not read, and an item says so.
 
 import (
+	"errors"
+	"io/fs"
 	"path/filepath"
 	"strconv"
 	"sync/atomic"
+
+	"ccdial/internal/safefile"
 )
 
 const (
@@ -47,7 +51,7 @@ func (r *reader) filesBelow(from source, kind Kind, root string) []string {
 	count := 0
 	var enter func(dir string)
 	enter = func(dir string) {
-		for _, entry := range r.list(dir) {
+		for _, entry := range r.listItems(from, kind, dir) {
 			count++
 			if count > maxFolderEntries {
 				return
@@ -68,6 +72,17 @@ func (r *reader) filesBelow(from source, kind Kind, root string) []string {
 		r.addPastLimit(from, kind, root)
 	}
 	return files
+}
+
+// listItems lists a folder that holds items of a kind. If it may not, an item of that kind says so.
+func (r *reader) listItems(from source, kind Kind, dir string) []fs.DirEntry {
+	entries := r.list(dir)
+	if len(entries) == 0 && r.isFolder(dir) {
+		if _, err := safefile.List(dir, 1); errors.Is(err, fs.ErrPermission) {
+			r.addMiss(from, kind, dir, dir, ReadFailure(err))
+		}
+	}
+	return entries
 }
 
 func (r *reader) addPastLimit(from source, kind Kind, dir string) {

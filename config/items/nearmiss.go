@@ -111,7 +111,7 @@ func (r *reader) flatSkill(from source, path string) {
 
 // missedSkills looks into a folder of skills/ that has no SKILL.md.
 func (r *reader) missedSkills(from source, dir string) {
-	for _, entry := range r.list(dir) {
+	for _, entry := range r.listItems(from, Skill, dir) {
 		if r.tally.isFull() {
 			return
 		}

@@ -35,7 +35,7 @@ func (r *reader) readSkills() {
 
 // skillsIn reads each NAME/SKILL.md of a folder.
 func (r *reader) skillsIn(from source, dir string) {
-	entries := r.list(dir)
+	entries := r.listItems(from, Skill, dir)
 	if len(entries) > maxFolderEntries {
 		r.addPastLimit(from, Skill, dir)
 	}

@@ -79,6 +79,8 @@ type Field struct {
 	Needs       string   // a setting that has to be on, or else set
 	StoppedBy   []string // settings of which none may be on, or else set
 	TurnedOffBy string   // a switch that makes this one false
+	OlderSwitch string   // one that, when off, turns this one off unless it holds anything
+	EnforcedBy  string   // the switch without which this list of models does not bind the default one
 	FixedBy     string   // a setting whose value replaces this one's, and its variable's
 	System      string   // the only one that it works on, as runtime.GOOS names it
 	Obsolete    bool     // it loads, and nothing reads it

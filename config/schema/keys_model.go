@@ -79,7 +79,7 @@ var modelKeys = []Field{
 		Help: "After a message is flagged, carries on with another model and does not pause."},
 	{Name: "availableModels", Label: "Available models", Type: List,
 		Strictest: "[]", Null: NullLocks, Merge: ManagedAlone, Each: plainText,
-		Lock:      true,
+		Lock: true, EnforcedBy: "enforceAvailableModels",
 		WhenUnset: "No limit", Unit: "model",
 		Help: "The only models on offer in /model. An empty list leaves just the default one."},
 	{Name: "enforceAvailableModels", Label: "Enforce available models", Type: Switch, Default: "false",
