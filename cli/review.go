@@ -26,6 +26,7 @@ func reviewCommands() []command {
 		standalone: true,
 		details: `Run it before you trust someone else's repository or plugin. It reads every folder, runs nothing,
 and lists the greatest risks first. The exit status is 1 if it lists a risk or an unread file.
+To work there with only your own set-up, start claude --setting-sources user.
 
   ccdial review ~/src/stranger
   ccdial review --since origin/main --github`,

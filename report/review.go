@@ -24,9 +24,11 @@ type Review struct {
 
 	Covered    []CoveredRule `json:"covered,omitempty"`
 	Unfollowed *Unfollowed   `json:"unfollowed,omitempty"`
+	OwnRules   []OwnRule     `json:"ownRules,omitempty"`
 
-	places config.Places
-	view   ReviewView
+	awaitsTrust bool
+	places      config.Places
+	view        ReviewView
 }
 
 // A ReviewView says how a review is shown.
@@ -73,6 +75,13 @@ type CoveredRule struct {
 	By   string `json:"by"`
 }
 
+// An OwnRule is an allow rule of the user's that may run a repository's code. It is no risk.
+type OwnRule struct {
+	Rule string `json:"rule"`
+	File string `json:"file"`
+	Line int    `json:"line"`
+}
+
 // NewReview returns the result for a report.
 func NewReview(places config.Places, found review.Report, view ReviewView) Review {
 	places.Dir = found.Root
@@ -87,6 +96,8 @@ func NewReview(places config.Places, found review.Report, view ReviewView) Revie
 		Unread: []UnreadFile{},
 		places: places,
 		view:   view,
+
+		awaitsTrust: found.AwaitsTrust,
 	}
 	for _, risk := range found.Risks {
 		r.Risks = append(r.Risks, newRisk(places, risk, mask))
@@ -97,6 +108,9 @@ func NewReview(places config.Places, found review.Report, view ReviewView) Revie
 	r.Unfollowed = newUnfollowed(places, found.Unfollowed, mask)
 	for _, gone := range found.Covered {
 		r.Covered = append(r.Covered, CoveredRule{mask(gone.File), mask(gone.Rule), mask(gone.By)})
+	}
+	for _, own := range found.OwnRules {
+		r.OwnRules = append(r.OwnRules, OwnRule{mask(own.Rule), mask(own.File), own.Line})
 	}
 	return r
 }
@@ -160,7 +174,8 @@ func (r Review) Lines() []rich.Line {
 	if r.view.GitHub {
 		lines = append(lines, r.annotations()...)
 	}
-	return revealAll(append(lines, r.Summary()...))
+	lines = append(lines, r.Summary()...)
+	return revealAll(append(lines, r.Advice()...))
 }
 
 func revealAll(lines []rich.Line) []rich.Line {
@@ -298,6 +313,26 @@ func (r Review) Summary() []rich.Line {
 		lines = append(lines, rich.Line{rich.Muted("--reveal shows what is masked.")})
 	}
 	return lines
+}
+
+// Advice says how to start safely, and which of the user's rules may run the code even so.
+func (r Review) Advice() []rich.Line {
+	var lines []rich.Line
+	if r.awaitsTrust && len(r.Risks) > 0 && !r.view.GitHub {
+		lines = append(lines, rich.Line{
+			rich.Muted("To load only your own set-up here, always start with "),
+			rich.Accent("claude --setting-sources user"),
+		})
+	}
+	var rules []string
+	for _, own := range r.OwnRules {
+		rules = append(rules, own.Rule)
+	}
+	if rules != nil {
+		const lead = "Your own allow rules may run its code unasked: "
+		lines = append(lines, rich.Line{rich.Muted(lead), rich.Plain(asWritten(fewNames(rules)))})
+	}
+	return revealAll(lines)
 }
 
 func (r Review) annotations() []rich.Line {

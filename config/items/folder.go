@@ -4,6 +4,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"ccdial/config"
 	"ccdial/internal/jsonedit"
@@ -32,6 +33,12 @@ func (f FolderReader) Project(dir string) ([]*Item, *File) {
 	r.commandsIn(from, filepath.Join(from.dir, "commands"))
 	r.agentsIn(from, filepath.Join(from.dir, "agents"))
 	return r.Items[first:], r.readJSON(Project, dir, ".mcp.json")
+}
+
+// LoadsFolder reports whether a session loads a folder such as "skills" from a project's .claude.
+func LoadsFolder(c *config.Config, claudeDir, folder string) bool {
+	sources := newReader(c, Options{}).projectSources(folder)
+	return slices.ContainsFunc(sources, func(from source) bool { return from.dir == claudeDir })
 }
 
 // ScheduledTasks returns the file with the prompts that a session in a folder submits by the

@@ -59,11 +59,16 @@ func placeNamed(name string) place {
 	return place{depth: 1}
 }
 
-// projectLinks lists the links of a project's folder. The files are its settings.
-func (r *reviewer) projectLinks(from origin, files []*config.File) {
+// topLinks lists the links that lie directly in a project's folder.
+func (r *reviewer) topLinks(from origin) {
 	for _, name := range append([]string{".mcp.json"}, instructionFiles...) {
 		r.linksAt(from, filepath.Join(from.dir, name), placeNamed(name), "")
 	}
+}
+
+// claudeLinks lists the links in those entries of a project's .claude folder that load.
+// The files are the session's settings.
+func (r *reviewer) claudeLinks(from origin, files []*config.File, loads func(name string) bool) {
 	claudeDir := filepath.Join(from.dir, claudeFolder)
 	if r.leadsOutside(claudeDir) {
 		r.link(from, claudeDir, placeNamed(claudeFolder), "")
@@ -71,6 +76,9 @@ func (r *reviewer) projectLinks(from origin, files []*config.File) {
 	}
 	for _, entry := range r.list(claudeDir) {
 		name := entry.Name()
+		if !loads(name) {
+			continue
+		}
 		terms := ""
 		if isNamed(name, stylesFolder) { // choosing a style can put an old link to use
 			for _, file := range files {

@@ -17,6 +17,7 @@ import (
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/paths"
+	"ccdial/permit"
 )
 
 // Once a review has passed one of these limits, it starts on no further folder.
@@ -24,6 +25,8 @@ const (
 	maxRisks     = 20_000
 	maxJSONBytes = 32 << 20
 )
+
+const pastLimits = "it declares more than a review reads"
 
 // A Kind is what a risk does.
 type Kind string
@@ -47,7 +50,7 @@ type Risk struct {
 	File string
 	Line int
 
-	// Scripts are the files of the repository that a command names.
+	// Scripts are the files of the repository that a command or an allow rule names.
 	Scripts []Script
 
 	// Folder is where a session has to start for it to count. It is "" for the starting folder
@@ -56,6 +59,9 @@ type Risk struct {
 
 	isGuard bool   // it is a hook that can stop a call, a prompt or the end of a turn
 	terms   string // what else decides its effect, so that a change of that counts as new
+
+	rules   []string // the allow rules that it grants
+	mayLoad bool     // it is a command, or allows one, that can load any file
 }
 
 // An Unread is a file or folder in which a risk could hide.
@@ -82,6 +88,12 @@ type Report struct {
 	// Unfollowed is what a branch may run besides. Most branches have some, so it is no risk.
 	Unfollowed Unfollowed
 
+	// OwnRules may run the repository's code unasked. They are the user's choice, and so no risk.
+	OwnRules []OwnRule
+
+	// AwaitsTrust means that the folder is a project which the user has yet to trust.
+	AwaitsTrust bool
+
 	settings []*config.File
 	sources  []string // the other files that were read, or looked for
 }
@@ -91,6 +103,7 @@ func (r Report) IsClean() bool { return len(r.Risks) == 0 && len(r.Unread) == 0 
 
 // Run reviews every folder of the repository in which the settings' starting folder lies.
 // A plugin's folder, or one outside git, is reviewed with all below it.
+// What a session in the starting folder inherits from elsewhere counts too.
 // Unless since is "", it lists only what has been added since the branch left that revision.
 func Run(ctx context.Context, c *config.Config, since string) (Report, error) {
 	if since != "" {
@@ -105,10 +118,16 @@ func Run(ctx context.Context, c *config.Config, since string) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
+	r.inherited()
 	r.gitPrograms(ctx)
+	r.OwnRules = r.ownRules(schema.User | schema.Managed)
+	r.AwaitsTrust = plugin == nil && awaitsTrust(c)
 	slices.SortStableFunc(r.Risks, compareGravity)
 	return r.Report, nil
 }
+
+// awaitsTrust is false for a plugin, which is installed rather than worked in.
+func awaitsTrust(c *config.Config) bool { return c.Trust() != config.Trusted && !isPlugin(c.Dir) }
 
 // Plugin lists the risks of one plugin, in the order of its parts.
 func Plugin(c *config.Config, plugin *items.PluginInfo) []Risk {
@@ -150,7 +169,9 @@ func IsDue(c *config.Config) bool {
 	}
 	r := newReviewer(c, root, c.Dir)
 	r.maxRisks = 1
-	return len(r.review(found).Risks) > 0
+	r.review(found)
+	r.inherited()
+	return len(r.Risks) > 0
 }
 
 // rootOf returns the checkout, for which trust is given as a whole. A home folder that is kept in
@@ -182,6 +203,7 @@ type reviewer struct {
 	entryCount      int // of the folders that were searched for links
 
 	ownInstructions func() []string // see [reviewer.findOwnInstructions]
+	bareChecker     func() *permit.Checker
 
 	// copyDir is the folder below which Root is a copy of an earlier revision, or "".
 	copyDir string
@@ -205,6 +227,7 @@ func newReviewer(c *config.Config, root, start string) *reviewer {
 		links:    map[string]bool{},
 	}
 	r.ownInstructions = sync.OnceValue(r.findOwnInstructions)
+	r.bareChecker = sync.OnceValue(newBareChecker)
 	return r
 }
 
@@ -217,7 +240,7 @@ func (r *reviewer) review(found findings) Report {
 	}
 	r.plugins(found.plugins)
 	if !r.hasRoom() {
-		r.unread(r.Root, "it declares more than a review reads")
+		r.unread(r.Root, pastLimits)
 	}
 	slices.SortStableFunc(r.Risks, compareGravity)
 	return r.Report
@@ -310,8 +333,15 @@ func (r *reviewer) add(from origin, at *jsonedit.Value, risk Risk) {
 		risk.Headless = risk.Headless && from.gate.Headless
 		risk.When = joinFilled(", ", from.gate.When, risk.When)
 	}
+	dirs := []string{from.dir, skillDir}
+	if paths.IsInside(from.dir, r.start) {
+		dirs = slices.Insert(dirs, 1, r.start) // what a folder above declares runs in this one
+	}
 	if risk.Kind == Runs {
-		risk.Scripts = r.scriptsOf(risk.Value, from.dir, skillDir)
+		risk.mayLoad = true
+		risk.Scripts = r.scriptsOf(risk.Value, dirs...)
+	} else if risk.rules != nil {
+		r.followRules(&risk, dirs)
 	}
 	r.Risks = append(r.Risks, risk)
 	r.sources = append(r.sources, risk.File)

@@ -25,6 +25,17 @@ func serverRoute(name string, files []*config.File) schema.Route {
 	return schema.Route{When: "once you approve it", Onset: schema.AfterConsent, Headless: true}
 }
 
+// servers reviews a .mcp.json, which may be nil. The files are the settings that can approve it.
+func (r *reviewer) servers(from origin, file *items.File, files []*config.File) {
+	if !r.isRead(file) {
+		return
+	}
+	from.file = file.Path
+	for _, server := range file.Root().Get("mcpServers").Fields() {
+		r.server(from, server, serverRoute(server.Name, files))
+	}
+}
+
 // server lists what the declaration of an MCP server runs, and where it connects.
 func (r *reviewer) server(from origin, server jsonedit.Member, route schema.Route) {
 	declaration := server.Value

@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"ccdial/config"
+	"ccdial/config/rule"
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
+	"ccdial/permit/policy"
 )
 
 // project reviews what a session loads from one folder.
@@ -28,7 +31,8 @@ func (r *reviewer) project(dir string) {
 	}
 	r.defusedGuards(from, files)
 	r.scheduledPrompts(from)
-	r.projectLinks(from, files)
+	r.topLinks(from)
+	r.claudeLinks(from, files, func(string) bool { return true })
 	if !r.hasRoom() {
 		return
 	}
@@ -37,12 +41,8 @@ func (r *reviewer) project(dir string) {
 	for _, item := range found {
 		r.item(from, item, files)
 	}
-	if r.isOnlyPlugin(dir) || !r.isRead(servers) {
-		return
-	}
-	from.file = servers.Path
-	for _, server := range servers.Root().Get("mcpServers").Fields() {
-		r.server(from, server, serverRoute(server.Name, files))
+	if !r.isOnlyPlugin(dir) {
+		r.servers(from, servers, files)
 	}
 }
 
@@ -152,6 +152,9 @@ func (r *reviewer) setting(from origin, file *config.File, q schema.Consequence)
 	case "extraKnownMarketplaces":
 		risk.Subject = "marketplace " + name
 		risk.Value = textOf(q.Value.Get("source").Without("headers"))
+	}
+	if slices.Equal(q.Path, policy.ListPath(rule.Allow)) {
+		risk.rules = []string{risk.Value}
 	}
 	if q.Path[0] == "permissions" && from.isUntracked {
 		risk.Headless = true // only what git tracks waits for trust

@@ -11,11 +11,12 @@ import (
 	"strings"
 
 	"ccdial/config"
+	"ccdial/config/schema"
 	"ccdial/internal/paths"
 )
 
-// addedSince leaves out all that was there where the branch left ref. A command counts as new
-// if a script that it names has changed, and a protection that has gone counts as a grant.
+// addedSince leaves out all that was there where the branch left ref. A command or an allow rule
+// counts as new if a script that it names has changed, and a protection that has gone as a grant.
 // Files that git ignores are no part of a branch, and are left out.
 func addedSince(ctx context.Context, c *config.Config, ref string) (Report, error) {
 	if c.Git.Checkout == "" {
@@ -63,6 +64,9 @@ func addedSince(ctx context.Context, c *config.Config, ref string) (Report, erro
 	if err := git.dropIgnored(&added.Report); err != nil {
 		return Report{}, err
 	}
+	// Local settings that git does not track are no part of the branch, so they are the user's.
+	added.OwnRules = added.ownRules(schema.User | schema.Managed | schema.Local)
+	added.AwaitsTrust = awaitsTrust(c)
 	added.Unfollowed, err = added.unfollowed(git, commit, now, earlier.Report)
 	return added.Report, err
 }

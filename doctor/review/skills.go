@@ -65,6 +65,7 @@ func (r *reviewer) allowedTools(from origin, item *items.Item) {
 		Value:   strings.Join(tools, ", "),
 		Route:   schema.Route{Headless: true},
 		Line:    item.FieldLine("allowed-tools"),
+		rules:   tools,
 	}
 	if inManifest := item.AllowedTools.Position(); inManifest.File != item.Path {
 		from.file = inManifest.File

@@ -18,8 +18,8 @@ import (
 	"ccdial/internal/text"
 )
 
-// Unfollowed holds the files that a branch changes, and the earlier commands that may load them.
-// It has both or neither.
+// Unfollowed holds the files that a branch changes, and the earlier commands and allow rules that
+// may load them. It has both or neither.
 type Unfollowed struct {
 	Files    []string // Markdown last
 	Commands []Risk   // gravest first
@@ -31,13 +31,21 @@ func (r *reviewer) unfollowed(git repository, commit string, now, earlier Report
 	known := earlier.identities()
 	var commands []Risk
 	for _, risk := range now.Risks {
-		if risk.Kind == Runs && known[now.identity(risk)] {
+		if risk.mayLoad && known[now.identity(risk)] {
+			commands = append(commands, risk)
+		}
+	}
+	outer := newReviewer(r.config, r.Root, r.start)
+	outer.inherited()
+	for _, risk := range outer.Risks {
+		if risk.mayLoad {
 			commands = append(commands, risk)
 		}
 	}
 	if commands == nil {
 		return Unfollowed{}, nil
 	}
+	slices.SortStableFunc(commands, compareGravity)
 	changed, err := git.changedFiles(commit)
 	if err != nil {
 		return Unfollowed{}, err

@@ -20,10 +20,15 @@ type Review struct {
 	since string // the revision to compare with, or ""
 }
 
-// A reviewItem is a risk, a file that could not be read, or the changed files that may run.
+// A reviewItem is a risk, a file that could not be read, the changed files that may run, or advice.
 type reviewItem struct {
 	headline rich.Line
 	details  func() []rich.Line
+}
+
+// lineItem returns an item whose details are its headline, uncut.
+func lineItem(line rich.Line) reviewItem {
+	return reviewItem{line, func() []rich.Line { return []rich.Line{line} }}
 }
 
 // NewReview returns the page.
@@ -57,6 +62,7 @@ func (p *Review) load() {
 	if since != "" {
 		p.Empty = rich.Line{rich.Good("The branch adds nothing that runs, sends or grants anything.")}
 	}
+	allClear := p.Empty
 	p.Load(func(ctx context.Context) ([]reviewItem, error) {
 		found, err := review.Run(ctx, settings, since)
 		result := report.NewReview(settings.Places, found, report.ReviewView{Since: since})
@@ -65,11 +71,17 @@ func (p *Review) load() {
 			items = append(items, reviewItem{risk.Headline(), sync.OnceValue(risk.WithScripts)})
 		}
 		for _, unread := range result.Unread {
-			line := result.UnreadLine(unread)
-			items = append(items, reviewItem{line, func() []rich.Line { return []rich.Line{line} }})
+			items = append(items, lineItem(result.UnreadLine(unread)))
 		}
 		if u := result.Unfollowed; u != nil {
 			items = append(items, reviewItem{u.Headline(), sync.OnceValue(u.Details)})
+		}
+		advice := result.Advice()
+		if items == nil && advice != nil {
+			items = append(items, lineItem(allClear))
+		}
+		for _, line := range advice {
+			items = append(items, lineItem(line))
 		}
 		return items, err
 	})
