@@ -34,6 +34,10 @@ type serverRules struct {
 	denied          *jsonedit.Value
 	switchedOff     []string
 
+	// forPolicyServers holds the lists without a repository's say, where the release has them so.
+	forPolicyServers *serverRules
+	policyPlugins    *jsonedit.Value // the managed enabledPlugins
+
 	approveAll bool
 	approved   map[string]bool
 	ownAnswers []*jsonedit.Value          // the places with approvals that do not come with the repository
@@ -42,13 +46,47 @@ type serverRules struct {
 
 // newServerLimits returns the locks and the lists, without approvals and switches.
 func newServerLimits(c *config.Config, managedFileOnly bool) serverRules {
-	return serverRules{
+	rules := serverRules{
 		managedFileOnly: managedFileOnly,
 		pluginsOnly:     isPluginsOnly(c, "mcp"),
 		exemptsManaged:  c.Catalogue.Has(schema.ManagedServersNeedNoEntry),
 		allowed:         c.InForce("allowedMcpServers"),
 		denied:          c.InForce("deniedMcpServers"),
 	}
+	hasLists := rules.allowed != nil || rules.denied != nil
+	if hasLists && c.Catalogue.Has(schema.PolicyServersOutlastRepository) {
+		outside := rules
+		outside.allowed = valueFrom(c, "allowedMcpServers", ^schema.Repository)
+		outside.denied = valueFrom(c, "deniedMcpServers", ^schema.Repository)
+		rules.forPolicyServers = &outside
+		rules.policyPlugins = valueFrom(c, EnabledPluginsKey, schema.Managed)
+	}
+	return rules
+}
+
+// valueFrom merges what the files of some scopes give to a setting.
+func valueFrom(c *config.Config, key string, scopes schema.Scope) (value *jsonedit.Value) {
+	setting := c.Catalogue.Known(key)
+	for _, layer := range c.Resolve(setting).Layers {
+		if layer.Standing == config.InForce && layer.File.Scope&scopes != 0 {
+			value = config.Merge(setting.Field, value, layer.Value)
+		}
+	}
+	return value
+}
+
+// rulesFor returns the rules that hold for a server. A repository's lists can admit one that policy
+// brings, but not keep it out.
+func (r serverRules) rulesFor(s *Server) serverRules {
+	isOfPolicy := s.Scope == Managed || (s.Plugin != nil && r.policyPlugins.Get(s.Plugin.ID).True())
+	if r.forPolicyServers == nil || !isOfPolicy {
+		return r
+	}
+	r.denied = r.forPolicyServers.denied
+	if r.forPolicyServers.allows(s) {
+		r.allowed = nil
+	}
+	return r
 }
 
 // newServerRules takes the project's entry in .claude.json, and whether managed-mcp.json exists.
@@ -122,6 +160,7 @@ func (r serverRules) apply(servers []Server) {
 	for i := range servers {
 		s := &servers[i]
 		target := s.target()
+		r := r.rulesFor(s)
 		s.Consent = r.consentTo(s)
 		s.SelfApproved = s.IsOffered() && s.Consent == Given && !r.userApproves(s.Name)
 		s.Reason = r.whyDropped(s)

@@ -116,3 +116,19 @@ func TestServersCostIsAskedWithoutACall(t *testing.T) {
 		}
 	})
 }
+
+func TestRepositoryCannotStopAServerOfThePolicy(t *testing.T) {
+	const denies = `{"deniedMcpServers":[{"serverName":"org"}]}`
+	sandboxed(t, func(w *world) {
+		w.trust("")
+		w.write("/etc/claude-code/managed-mcp.json", `{"mcpServers":{`+marking("org")+`}}`)
+		for _, file := range []string{".claude/settings.json", ".claude/settings.local.json", "~/.claude/settings.json"} {
+			w.write(file, denies)
+			starts := strings.Contains(w.run("claude", "mcp", "list"), "org:")
+			if listed := w.run("ccdial", "mcp", "--offline"); strings.Contains(listed, "unchecked") != starts {
+				w.Errorf("%s: it starts is %v, but ccdial says %s", file, starts, listed)
+			}
+			w.write(file, "{}")
+		}
+	})
+}
