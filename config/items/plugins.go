@@ -124,7 +124,10 @@ func (r *reader) findPlugins() *Plugins {
 			p.All = append(p.All, p.fromMarketplace(id, installations, choices[id]))
 		}
 	}
-	p.addFromSkillsFolders(append([]source{r.userSource()}, r.projectSources("skills")...), choices)
+	// Unlike skills, such plugins are not inherited from the folders above.
+	isAbove := func(from source) bool { return filepath.Dir(from.dir) != c.Dir }
+	here := slices.DeleteFunc(r.projectSources("skills"), isAbove)
+	p.addFromSkillsFolders(append([]source{r.userSource()}, here...), choices)
 	p.checkDependencies()
 	return p
 }
