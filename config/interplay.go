@@ -58,7 +58,8 @@ func (c *Config) noteOpenDefault(r *Resolution) {
 	model := c.Catalogue.DefaultModel().Alias
 	covers := func(entry string) bool { return c.Catalogue.CoversModel(entry, model, false) }
 	isDenied := slices.ContainsFunc(c.resolveKey("deniedModels").Value.Strings(), covers)
-	if !isDenied && !slices.ContainsFunc(r.Value.Strings(), covers) {
+	isBound := isDenied || c.Merged().Get("availableModelsMatch").Str() == "exact"
+	if !isBound && !slices.ContainsFunc(r.Value.Strings(), covers) {
 		r.limit(Reason{Kind: MissesDefault, Name: r.EnforcedBy, Text: model})
 	}
 }
