@@ -48,20 +48,28 @@ func (c *Config) applyPolicy(r *Resolution) {
 	if r.Each != nil && r.Each.Holds == schema.ModelChoice {
 		c.limitToOpenModels(r)
 	}
-	if r.EnforcedBy != "" && r.Value.Len() > 0 && !c.Merged().Get(r.EnforcedBy).True() {
-		c.noteOpenDefault(r)
+	if r.EnforcedBy != "" && r.Value.Len() > 0 && !c.listsDefault(*r) && c.keepsDefault(*r) {
+		model := c.Catalogue.DefaultModel().Alias
+		r.limit(Reason{Kind: MissesDefault, Name: r.EnforcedBy, Text: model})
 	}
 }
 
-// noteOpenDefault says so where a list of models leaves out the one that a session gets by default.
-func (c *Config) noteOpenDefault(r *Resolution) {
-	model := c.Catalogue.DefaultModel().Alias
-	covers := func(entry string) bool { return c.Catalogue.CoversModel(entry, model, false) }
-	isDenied := slices.ContainsFunc(c.resolveKey("deniedModels").Value.Strings(), covers)
-	isBound := isDenied || c.Merged().Get("availableModelsMatch").Str() == "exact"
-	if !isBound && !slices.ContainsFunc(r.Value.Strings(), covers) {
-		r.limit(Reason{Kind: MissesDefault, Name: r.EnforcedBy, Text: model})
+// listsDefault reports whether a list of models covers the one that a session gets by default.
+func (c *Config) listsDefault(list Resolution) bool {
+	return slices.ContainsFunc(list.Value.Strings(), func(entry string) bool {
+		return c.Catalogue.CoversModel(entry, c.Catalogue.DefaultModel().Alias, false)
+	})
+}
+
+// keepsDefault reports whether policy leaves a session its default model. The list of available
+// ones has a say in that only when it is enforced or exact.
+func (c *Config) keepsDefault(available Resolution) bool {
+	if c.listsDefault(c.resolveKey("deniedModels")) {
+		return false
 	}
+	isExact := c.Merged().Get("availableModelsMatch").Str() == "exact"
+	binds := isExact || c.Merged().Get(available.EnforcedBy).True()
+	return !binds || available.Value.Len() == 0 || c.listsDefault(available)
 }
 
 // limitToOpenModels names the models of a list that a session would pass over.
@@ -187,6 +195,15 @@ func (c *Config) Model() string {
 	model := strings.TrimSuffix(c.InForce("model").Str(), "[1m]")
 	if model == "default" {
 		return ""
+	}
+	return model
+}
+
+// SessionModel is Model, or else the default one. It is "" if policy puts another in its place.
+func (c *Config) SessionModel() string {
+	model := c.Model()
+	if model == "" && c.keepsDefault(c.resolveKey("availableModels")) {
+		return c.Catalogue.DefaultModel().Alias
 	}
 	return model
 }

@@ -106,7 +106,7 @@ func (r Context) Summary(section ContextSection) string {
 	}
 	parts := []string{human.Number(loaded) + " loaded"}
 	if section.Tokens > 0 {
-		parts = append(parts, human.Compact(section.Tokens)+" tokens")
+		parts = append(parts, tokens(section.Tokens))
 	}
 	if days := r.daysOnRecord(); unused > 0 && days > 0 {
 		parts = append(parts, human.Number(unused)+" with no use in the "+human.Count(days, "day")+" on record")

@@ -268,7 +268,12 @@ func costInWords(cost *claude.ServerCost) string {
 	return tokens(cost.AtStart) + " in every session, and up to " + human.Compact(cost.OnDemand) + onDemand
 }
 
-func tokens(count int) string { return human.Compact(count) + " tokens" }
+func tokens(count int) string {
+	if count == 1 {
+		return "1 token"
+	}
+	return human.Compact(count) + " tokens"
+}
 
 // SignInSteps tells the user where to approve a sign-in. The address only works whole, so it is not masked.
 func SignInSteps(authorization mcp.Authorization) []rich.Line {

@@ -192,8 +192,8 @@ var extensionKeys = []Field{
 		Help:  "MCP servers may send a session messages of their own accord."},
 	{Name: "allowedChannelPlugins", Label: "Channel plugins", Type: List,
 		Scopes: Managed, Strictest: "[]", Null: NullLocks,
-		Stake: Grants,
-		Help:  "The plugins that may act as channels.",
+		Stake: Grants, Needs: "channelsEnabled",
+		Help: "The plugins that may act as channels.",
 		Each: &Field{Type: Object, Fields: []Field{
 			{Name: "marketplace", Label: "Marketplace", Type: Text, Required: true, Cost: VoidsParent,
 				Help: "Where the plugin comes from."},

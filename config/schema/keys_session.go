@@ -37,7 +37,7 @@ var sessionKeys = []Field{
 			Min: "0"}, Default: "0",
 		Stake:  Deletes,
 		Scopes: User | Managed,
-		Help:   "The same for the desktop app's sessions, where 0 means for ever."},
+		Help:   "The same for the desktop app's sessions, where 0 means for ever. Void if policy sets cleanupPeriodDays."},
 	{Name: "autoContinueAtUsageLimit", Label: "Continue at usage limit", Type: Switch,
 		Strictest: "false", Null: NullIsAbsent,
 		Scopes: User | Managed,

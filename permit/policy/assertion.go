@@ -192,9 +192,23 @@ func (t *Tester) testSetting(a *Assertion, written string) error {
 		}
 		isOff := wanted.False() && inForce == nil // a switch that has no stated default
 		isDefault := wanted == nil && resolution.Value == nil
-		a.Holds = (isOff || isDefault || jsonedit.Equal(wanted, inForce)) == (relation == "is")
+		isSame := isOff || isDefault || jsonedit.Equal(wanted, inForce)
+		if !isSame && setting.Key() == "model" {
+			isSame = t.startsOn(a, wanted.Str())
+		}
+		a.Holds = isSame == (relation == "is")
 	}
 	return nil
+}
+
+// startsOn reports whether a session gets the model under another name, or by default.
+func (t *Tester) startsOn(a *Assertion, name string) bool {
+	settings := t.policy.config
+	model := settings.SessionModel()
+	if model != "" && settings.Model() == "" {
+		a.Found += ", and the default is " + model
+	}
+	return model != "" && settings.Catalogue.CoversModel(name, model, false)
 }
 
 // checkPossible refuses a value that can never be in force, since "is not" and "lacks" would
