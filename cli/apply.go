@@ -46,7 +46,7 @@ func applyCommands() []command {
 		name:     "apply",
 		operands: "SOURCE",
 		summary:  "Merge a settings file or a folder into your set-up",
-		flags: saveFlags(append(opts.flags(), scopeFlag, fileFlag, forceFlag,
+		flags: saveFlags(append(opts.flags(), fileScopeFlag, fileFlag, forceFlag,
 			yesFlag.withHelp("agree to what the source runs, grants, overwrites or shares"))...),
 		run: with(opts, runApply),
 		details: `SOURCE is a file with some settings, a folder shaped like .claude, what config export prints,

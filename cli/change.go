@@ -74,7 +74,7 @@ func removeCommands() []command {
 
 func changeFlags() []flag {
 	yes := yesFlag.withHelp("do not ask before sharing a secret, or stopping the hooks that guard calls")
-	return saveFlags(scopeFlag, fileFlag, forceFlag, yes)
+	return saveFlags(fileScopeFlag, fileFlag, forceFlag, yes)
 }
 
 // fileOf returns the file in which the flags say to read or change a setting.

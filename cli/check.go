@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -110,7 +112,8 @@ func runCheck(a *app, opts *checkOptions) error {
 	}
 	rules := policy.New(settings, trial)
 	if opts.batch {
-		return checkBatch(a, &batch{settings: settings, rules: rules, expect: opts.expected()})
+		err := checkBatch(a, &batch{settings: settings, rules: rules, expect: opts.expected()})
+		return cmp.Or(err, brokenPolicy(settings))
 	}
 
 	toolCall, err := permit.ParseCall(typedCall(a.args))
@@ -125,8 +128,19 @@ func runCheck(a *app, opts *checkOptions) error {
 	if err := a.show(result); err != nil {
 		return err
 	}
-	if want := opts.expected(); want != nil && *want != result.Decision {
+	switch want := opts.expected(); {
+	case want == nil:
+		return nil
+	case *want != result.Decision:
 		return fmt.Errorf("expected %s, but it is %s", want, result.Decision)
+	}
+	return brokenPolicy(settings)
+}
+
+// brokenPolicy fails a test under a policy with which no session starts, on any machine.
+func brokenPolicy(settings *config.Config) error {
+	if refusal, ok := errors.AsType[*config.Refusal](settings.Refusal()); ok && refusal.Kind == config.BrokenPolicy {
+		return fmt.Errorf("no session starts under this policy, so the test fails: %w", refusal)
 	}
 	return nil
 }

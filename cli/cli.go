@@ -68,6 +68,9 @@ func Run(system System) int {
 func start(a *app) error {
 	a.out.reveal = a.shared.reveal
 	a.out.dir = a.shared.dir
+	if a.shared.scope == schema.Managed && a.shared.file == "" {
+		return usagef("--scope managed goes with --file, which names the policy")
+	}
 	if !a.command.standalone {
 		if err := a.locate(); err != nil {
 			return err
@@ -114,6 +117,8 @@ func hintFor(a *app, err error) string {
 		return "--scope local keeps it out of git; --yes shares it all the same"
 	case exposes && a.command.takes(yesFlag):
 		return "--yes shares it all the same"
+	case needsManagedScope(err) && a.shared.file != "":
+		return "if the file is a policy, add --scope managed"
 	case slip && a.command.takes(forceFlag):
 		return "--force saves it as it is"
 	case misused:
@@ -164,4 +169,9 @@ func mayBeNewKey(err error) bool {
 	}
 	refused, ok := errors.AsType[*store.RefusedError](err)
 	return ok && refused.Kind == schema.UnknownKey
+}
+
+func needsManagedScope(err error) bool {
+	refused, ok := errors.AsType[*store.RefusedError](err)
+	return ok && refused.Kind == schema.OutOfScope && refused.Cause.WorksIn&schema.Managed != 0
 }

@@ -23,8 +23,7 @@ type doctorOptions struct {
 
 func doctorCommands() []command {
 	opts := &doctorOptions{}
-	readAs := scopeFlag.withHelp("with --file, read it as user, project, local or managed settings")
-	readAs.choices = []string{"user", "project", "local", "managed"}
+	readAs := fileScopeFlag.withHelp("with --file, read it as user, project, local or managed settings")
 	return []command{{
 		name:     "doctor",
 		operands: "[DIR...]",

@@ -117,6 +117,9 @@ var (
 		set: func(o *sharedOptions, _ string) error { o.reveal = true; return nil }}
 	scopeFlag = flag{name: "scope", value: "SCOPE", help: "user (the default), project or local",
 		choices: []string{"user", "project", "local"}, set: (*sharedOptions).setScope}
+	fileScopeFlag = flag{name: "scope", value: "SCOPE", set: (*sharedOptions).setScope,
+		help:    "user (the default), project or local; with --file, also managed",
+		choices: []string{"user", "project", "local", "managed"}}
 	fileFlag = flag{name: "file", value: "PATH", help: "use this settings file instead of a scope",
 		set: (*sharedOptions).setFile}
 	managedFlag = flag{name: "managed", value: "PATH", set: (*sharedOptions).setManaged,

@@ -39,7 +39,7 @@ func hooksCommands() []command {
 		summary:  "Add a hook from a recipe, or list the recipes",
 		details: `  ccdial hooks add format 'gofmt -w' --scope project
   ccdial hooks add protect 'migrations/**'`,
-		flags:    saveFlags(scopeFlag, fileFlag, yesFlag),
+		flags:    saveFlags(fileScopeFlag, fileFlag, yesFlag),
 		run:      addHook,
 		complete: completeRecipe,
 	}}

@@ -12,7 +12,7 @@ import (
 type presetRemoveOptions struct{ all bool }
 
 func presetCommands() []command {
-	readFlags := []flag{scopeFlag, fileFlag, jsonFlag}
+	readFlags := []flag{fileScopeFlag, fileFlag, jsonFlag}
 	removal := &presetRemoveOptions{}
 	allFlag := boolFlag(&removal.all, "all", "also remove its rules where you added them yourself")
 	return []command{{
@@ -35,20 +35,20 @@ func presetCommands() []command {
 		operands: "NAME...",
 		summary:  "Add a preset's rules",
 		details:  "It shows the rules and the file, and on a terminal it asks before it writes.",
-		flags:    saveFlags(scopeFlag, fileFlag, yesFlag),
+		flags:    saveFlags(fileScopeFlag, fileFlag, yesFlag),
 		run:      addPresets,
 		complete: completePreset,
 	}, {
 		name:    "preset upgrade",
 		summary: "Bring outdated presets up to date",
 		details: "It covers the User, Project and Local files, or the one that --scope or --file names.",
-		flags:   saveFlags(scopeFlag, fileFlag, yesFlag),
+		flags:   saveFlags(fileScopeFlag, fileFlag, yesFlag),
 		run:     upgradePresets,
 	}, {
 		name:     "preset remove",
 		operands: "NAME...",
 		summary:  "Remove the rules that adding a preset put there",
-		flags:    saveFlags(scopeFlag, fileFlag, yesFlag, allFlag),
+		flags:    saveFlags(fileScopeFlag, fileFlag, yesFlag, allFlag),
 		run:      with(removal, removePresets),
 		complete: completePreset,
 	}}

@@ -24,7 +24,7 @@ func tidyCommands() []command {
 		name:    "tidy",
 		summary: "Drop permission rules that are redundant or unused",
 		run:     with(opts, runTidy),
-		flags:   saveFlags(scopeFlag, fileFlag, all, unused, yesFlag),
+		flags:   saveFlags(fileScopeFlag, fileFlag, all, unused, yesFlag),
 		details: `It drops a rule that another in the same list covers, if that changes no decision in any
 project or mode. On a terminal it also asks about each doubtful rule, such as a scrap of a script, or
 a rule that only another file covers. --yes leaves the doubtful ones alone.

@@ -9,6 +9,7 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/schema"
+	"ccdial/internal/jsonedit"
 	"ccdial/internal/parallel"
 	"ccdial/internal/paths"
 )
@@ -105,8 +106,8 @@ func (s Subject) health(r Report) Health {
 func (s Subject) isEveryProjects(f Finding) bool {
 	if f.File == s.GlobalFile {
 		global, _ := s.Global()
-		projects := global.Get("projects")
-		return projects == nil || f.offset < projects.Start || f.offset >= projects.End
+		holdsIt := func(entry jsonedit.Member) bool { return entry.Start <= f.offset && f.offset < entry.Value.End }
+		return !slices.ContainsFunc(global.Get("projects").Fields(), holdsIt)
 	}
 	isAround := func(folder string) bool { return paths.IsInside(folder, f.File) }
 	return slices.ContainsFunc([]string{s.ClaudeDir, s.ConfigDir, s.ManagedDir}, isAround)

@@ -63,12 +63,44 @@ func lostValues(before, after *config.Config) []Loss {
 			if isThere {
 				why = layer.Reason.String()
 			} else if resolution.Sources()&schema.Managed != 0 {
-				why = "the new policy has another value"
+				why = whyReplaced(old.Value, resolution)
 			}
-			losses = append(losses, Loss{setting.Key(), why, old.File.Path, old.Saved.Line()})
+			if why != "" {
+				losses = append(losses, Loss{setting.Key(), why, old.File.Path, old.Saved.Line()})
+			}
 		}
 	}
 	return losses
+}
+
+// whyReplaced says what a new policy drops of the old one's value. It is "" if it only adds.
+func whyReplaced(old *jsonedit.Value, now config.Resolution) string {
+	switch {
+	case now.Inactive.Kind != 0:
+		return now.Inactive.String()
+	case !old.IsContainer() || !now.Value.Is(old.Kind):
+		return "the new policy has " + now.Redact(now.Value).Inline() + " in its place"
+	}
+	kept := map[string]bool{}
+	for _, item := range now.Value.List() {
+		kept[item.Inline()] = true
+	}
+	var dropped []string
+	shown := now.Redact(old).List()
+	for i, item := range old.List() {
+		if !kept[item.Inline()] {
+			dropped = append(dropped, shown[i].Inline())
+		}
+	}
+	for _, member := range old.Fields() {
+		if !jsonedit.Equal(member.Value, now.Value.Get(member.Name)) {
+			dropped = append(dropped, member.Name)
+		}
+	}
+	if dropped == nil {
+		return ""
+	}
+	return "the new policy drops or changes " + strings.Join(dropped, ", ")
 }
 
 func lostHooks(before, after *config.Config) []Loss {

@@ -279,7 +279,8 @@ func properName(name string) string {
 func (s *survey) straysInManagedFolder(places config.Places) {
 	proper := filepath.Join(places.ManagedDir, managedSettingsName)
 	for _, name := range namesIn(places.ManagedDir) {
-		if properName(name) == "" {
+		// The proper file goes unread where a policy on trial takes its place.
+		if name == managedSettingsName || properName(name) == "" {
 			continue
 		}
 		file := s.readStray(filepath.Join(places.ManagedDir, name))

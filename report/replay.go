@@ -43,7 +43,7 @@ func (r Replay) headline() string {
 	if r.OnTrial {
 		against = "with and without the change"
 	}
-	return fmt.Sprintf("Replayed %s %s. You answered %s and refused %s.",
+	return fmt.Sprintf("Replayed %s %s. You answered %s, %s with no.",
 		human.Count(r.Calls, "call"), against, human.Count(r.Prompts, "prompt"), human.Number(r.Refused))
 }
 

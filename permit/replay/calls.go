@@ -30,7 +30,8 @@ const (
 	allowed                   // by a rule or the mode
 	approved                  // by the user, at a prompt
 	refused                   // likewise
-	denied                    // by a rule or the mode, or since nobody could be asked
+	unanswered                // it would have prompted, in a session with nobody to ask
+	denied                    // by a rule or the mode
 	hooked                    // a hook decided
 )
 
@@ -204,6 +205,8 @@ func outcomeOf(r *session.Record, result session.Block) outcome {
 		return approved
 	case r.Decider == "hook":
 		return hooked
+	case r.Denial == "user-rejected":
+		return unanswered
 	case r.Rejected || r.Denial != "":
 		return denied
 	case r.Decider != "":

@@ -63,6 +63,10 @@ func (p *Past) Replay(settings *config.Config, o Options) Report {
 	}
 	today := newJudge(settings, Options{})
 	tried := today.trying(o)
+	if settings.TrialPolicy != "" {
+		report.OnTrial = true
+		today = newJudge(settings.WithPolicy(""), Options{})
+	}
 	gone := groups{}
 	allowedNow := groups{}
 	askedNow := groups{}
@@ -118,7 +122,7 @@ func (r *Report) count(o outcome) {
 func (c *call) decision(today permit.Verdict) rule.List {
 	classified := c.mode == permit.Auto && today.Rule == nil
 	switch {
-	case c.outcome == approved || c.outcome == refused:
+	case c.outcome == approved || c.outcome == refused || c.outcome == unanswered:
 		return rule.Ask
 	case c.outcome == hooked || c.outcome == unrecorded || classified:
 		return min(today.Decision, rule.Ask)

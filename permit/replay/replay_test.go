@@ -73,7 +73,7 @@ func TestRecordedSession(t *testing.T) {
 	var got []string
 	for _, c := range past.calls {
 		if c.Tool != "Read" {
-			got = append(got, fmt.Sprint(c.Tool, " ", c.mode, " ", []string{"?", "allowed", "approved", "refused", "denied", "hooked"}[c.outcome]))
+			got = append(got, fmt.Sprint(c.Tool, " ", c.mode, " ", []string{"?", "allowed", "approved", "refused", "unanswered", "denied", "hooked"}[c.outcome]))
 		}
 	}
 	want(t, strings.Join(got, "; "), "Bash default approved; Bash default refused; Bash default denied; Edit default hooked; "+
