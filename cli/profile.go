@@ -30,6 +30,7 @@ func profileCommands() []command {
 		name:    "profile",
 		summary: "List your named set-ups, to switch between",
 		details: `A profile is a whole User set-up under a name, such as work or home. One is in use at a time.
+What you add later stays at a switch, until ccdial profile save takes it in.
 To add some settings to what you have, use ccdial apply.`,
 		lists: true,
 		flags: []flag{jsonFlag},
@@ -122,7 +123,7 @@ func useProfile(a *app) error {
 	if err != nil {
 		return err
 	}
-	change, err := chosen.Use(writer, a.shared.withLogin)
+	change, err := chosen.Use(installerFor(a, writer.Config), a.shared.withLogin)
 	if err != nil {
 		return err
 	}
@@ -137,8 +138,7 @@ func useProfile(a *app) error {
 	if err != nil {
 		return chosen.Source.Locate(err)
 	}
-	applied.Set = chosen.Name
-	applied.IsProfile = true
+	applied.OfProfile(chosen.Name, change.Change)
 	applied.Agreed = asked
 	done := "Now using " + chosen.Name + " (" + chosen.Provider().String() + "), from the next session on."
 	applied.Save = announce(a, applied.Save, result, done)

@@ -27,8 +27,8 @@ type Applied struct {
 
 	// Agreed says that the consequences have been shown already, or need not be.
 	Agreed bool `json:"-"`
-	// IsProfile says that the source is a profile.
-	IsProfile bool `json:"-"`
+
+	isProfile bool
 }
 
 // NewApplied describes a change whose edits have been planned or committed.
@@ -52,6 +52,20 @@ func NewApplied(save Save, change *sets.Change, result store.Result) Applied {
 	return applied
 }
 
+// OfProfile marks the change as a switch to a profile.
+func (a *Applied) OfProfile(name string, change *sets.Change) {
+	a.Set = name
+	a.isProfile = true
+	a.Extra = without(change.Extra(), slices.Concat(a.Kept, a.Needed))
+}
+
+func (a Applied) extraLines() []rich.Line {
+	if a.isProfile && len(a.Extra) > 0 {
+		return namedLines("Stays, as no profile or set brought it:", []string{fewNames(a.Extra)})
+	}
+	return namedLines(extraHeading, a.Extra)
+}
+
 func (a Applied) Lines() []rich.Line {
 	lines := a.Save.Lines()
 	if !a.Agreed {
@@ -67,8 +81,8 @@ func (a Applied) Lines() []rich.Line {
 		namedLines(neededHeading, a.Needed),
 		namedLines("Not taken from the profile, as a named set has it:", a.Yielded),
 		namedLines("Skipped, as it is masked in the source:", a.Skipped),
-		namedLines(extraHeading, a.Extra),
-		ProblemLines(a.Problems, a.IsProfile))
+		a.extraLines(),
+		ProblemLines(a.Problems, a.isProfile))
 }
 
 // ProblemLines lists what a source brings, and does not work here.

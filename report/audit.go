@@ -323,9 +323,7 @@ func (f AuditFix) Lines() []rich.Line {
 func FixCautions(fix *audit.Fix) []string {
 	var cautions []string
 	for _, p := range fix.Presets {
-		if len(p.Switches) > 0 {
-			cautions = append(cautions, "this adds the preset "+p.Name+". "+p.Note)
-		}
+		cautions = append(cautions, "this adds the preset "+p.Name+". "+p.Note)
 	}
 	return cautions
 }

@@ -73,7 +73,7 @@ func (u RuleUse) Droppable() bool { return u.List == rule.Allow && u.Scope != sc
 func (u RuleUse) last() rich.Span {
 	switch {
 	case u.Dead:
-		return rich.Warn("dead")
+		return rich.Warn("unused")
 	case u.Use.New:
 		return rich.Muted("new")
 	case u.Skill != "":
@@ -149,10 +149,10 @@ func (r RuleUses) Lines() []rich.Line {
 	}
 	lines := append(rich.Table(rows...), nil, rich.Line{rich.Muted(r.Evidence())})
 	if prunable > 0 {
-		lines = append(lines, rich.Advice("To drop "+human.Count(prunable, "dead rule"), "ccdial tidy --unused"))
+		lines = append(lines, rich.Advice("To drop "+human.Count(prunable, "unused rule"), "ccdial tidy --unused"))
 	}
 	if shared > 0 {
-		words := "To drop " + human.Count(shared, "dead rule") + " that others may need"
+		words := "To drop " + human.Count(shared, "unused rule") + " that others may need"
 		lines = append(lines, rich.Advice(words, "ccdial tidy --unused --scope project"))
 	}
 	return lines

@@ -99,7 +99,21 @@ func SourceProblems(
 		}
 	}
 	problems = append(problems, without(itemProblems(before, after, t, source), problems)...)
-	return append(problems, serverProblems(before, after, source)...)
+	return slices.Concat(problems, skillsTurnedOff(after, source), serverProblems(before, after, source))
+}
+
+// skillsTurnedOff names the skills of a source that a setting from elsewhere turns off.
+func skillsTurnedOff(after *config.Config, source sets.Source) (problems []string) {
+	for _, override := range after.InForce(items.OverridesKey).Fields() {
+		isIt := func(file sets.File) bool {
+			return file.Path == "skills/"+override.Name+"/SKILL.md" || file.Path == "commands/"+override.Name+".md"
+		}
+		isOwnChoice := source.Settings.Get(items.OverridesKey, override.Name) != nil
+		if override.Value.Str() == "off" && !isOwnChoice && slices.ContainsFunc(source.Files, isIt) {
+			problems = append(problems, "skill "+override.Name+": "+items.OverridesKey+" turns it off")
+		}
+	}
+	return problems
 }
 
 func losesToPolicy(layer config.Layer, r config.Resolution) bool {

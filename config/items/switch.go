@@ -83,7 +83,7 @@ func (item *Item) TurnOn(c *config.Config, scope schema.Scope) ([]store.Edit, er
 		case t.on != nil && !jsonedit.Equal(saved, t.on):
 			edits = append(edits, store.Unset(file.Target, t.path))
 		case slices.ContainsFunc(t.entries, isSaved):
-			edits = append(edits, store.Remove(file.Target, t.path, t.entries...))
+			edits = append(edits, store.Withdraw(file.Target, t.path, t.entries...))
 		}
 	}
 	return edits, nil

@@ -232,7 +232,8 @@ func folderEdits(dir string, files []sets.File) (edits []store.Edit) {
 }
 
 // Use switches the machine to the profile. See [Profile.Layer] for withLogin.
-func (p Profile) Use(s store.Store, withLogin bool) (Change, error) {
+func (p Profile) Use(installer setup.Setup, withLogin bool) (Change, error) {
+	s := installer.Store
 	s.Config = s.Config.Reloader()()
 	if err := p.checkProvider(s.Config, withLogin); err != nil {
 		return Change{}, err
@@ -244,7 +245,8 @@ func (p Profile) Use(s store.Store, withLogin bool) (Change, error) {
 	})
 	source := p.Source
 	source.Settings = settings
-	change, err := newChange(s, "use", p.Name, sets.Set{Source: source})
+	beyond := &sets.Exact{Spares: installer.Owns} // what else is there is named, and stays
+	change, err := newChange(s, "use", p.Name, sets.Set{Source: source, Exact: beyond})
 	if err != nil {
 		return Change{}, err
 	}

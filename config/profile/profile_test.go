@@ -64,7 +64,7 @@ func (m *machine) save(name string) {
 func (m *machine) use(name string) {
 	p, err := Read(m.places, name)
 	m.check(err)
-	change, err := p.Use(m.store(), false)
+	change, err := p.Use(setup.Setup{Store: m.store()}, false)
 	m.check(err)
 	m.commit(change.Title, change.Edits...)
 }

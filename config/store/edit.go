@@ -132,6 +132,17 @@ func Remove(t config.Target, path []string, items ...*jsonedit.Value) Edit {
 	})
 }
 
+// Withdraw is [Remove] for a list that means nothing when empty, and then goes too.
+func Withdraw(t config.Target, path []string, items ...*jsonedit.Value) Edit {
+	return Transform(t, func(root *jsonedit.Value) (*jsonedit.Value, error) {
+		root, err := Remove(t, path, items...).tree(root)
+		if err == nil && root.Get(path...).Len() == 0 {
+			root = root.Prune(path...)
+		}
+		return root, err
+	})
+}
+
 func listAt(root *jsonedit.Value, path []string) ([]*jsonedit.Value, error) {
 	list := root.Get(path...)
 	if list != nil && list.Kind != jsonedit.Array && list.Kind != jsonedit.Null {

@@ -5,6 +5,7 @@ import (
 
 	"ccdial/config/profile"
 	"ccdial/config/sets"
+	"ccdial/config/setup"
 	"ccdial/config/store"
 	"ccdial/internal/rich"
 	"ccdial/report"
@@ -92,20 +93,23 @@ func (p *profilesPage) askName() {
 }
 
 func (p *profilesPage) use(name string) {
+	installer := Installer(p.ws, p.program)
 	p.ws.Propose(p.Host, func(planner store.Store) (workspace.Proposal, error) {
-		proposal, err := proposeSwitch(planner, name)
+		installer.Store = planner
+		proposal, err := proposeSwitch(installer, name)
 		proposal.Done = p.ws.Announce(p.Host, "Now using "+name+", from the next session on.")
 		return proposal, err
 	})
 }
 
-func proposeSwitch(planner store.Store, name string) (proposal workspace.Proposal, err error) {
+func proposeSwitch(installer setup.Setup, name string) (proposal workspace.Proposal, err error) {
+	planner := installer.Store
 	places := planner.Config.Places
 	chosen, err := profile.Read(places, name)
 	if err != nil {
 		return proposal, err
 	}
-	change, err := chosen.Use(planner, false)
+	change, err := chosen.Use(installer, false)
 	if err != nil {
 		return proposal, err
 	}
@@ -130,8 +134,7 @@ func proposeSwitch(planner store.Store, name string) (proposal workspace.Proposa
 	}
 	saved := report.NewSaved(places, proposal.Plan, true, report.Masked)
 	applied := report.NewApplied(report.Save{Saved: saved}, change.Change, proposal.Plan)
-	applied.Set = name
-	applied.IsProfile = true
+	applied.OfProfile(name, change.Change)
 	applied.Problems = report.PlanProblems(planner.Config, proposal.Plan, after.UserFile(), chosen.Source)
 	proposal.Intro = append(proposal.Intro, applied.Lines()...)
 	return proposal, nil

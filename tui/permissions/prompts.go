@@ -71,7 +71,7 @@ func readPrompts(ctx context.Context, settings *config.Config) ([]choice[promptR
 	return rows, nil
 }
 
-// NewRules returns the page that lists the rules in force with their uses, and drops dead ones.
+// NewRules returns the page that lists the rules in force with their uses, and drops unused ones.
 func NewRules(ws *workspace.Workspace) widget.View {
 	p := &checklist[report.RuleUse]{ws: ws, title: "Rules in force", verb: "drop", noun: "an allow rule"}
 	p.Waiting = "Reading past sessions…"

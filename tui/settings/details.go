@@ -135,8 +135,11 @@ func (t *Tab) context(r *row) rich.Line {
 	default:
 		parts = []string{"Saved in " + here, rich.Capitalize(layer.Standing.Words())}
 	}
+	isDead := saved && layer.Standing != config.InForce && layer.Standing != config.Overridden
 	if r.Structured() && others != 0 && layer.Standing != config.Overridden {
 		parts = append(parts, "Also supplied by "+config.JoinScopes(others))
+	} else if isDead && resolution.Value != nil && resolution.Inactive.Kind == 0 {
+		parts = []string{"From " + resolution.Source(), here + " value: " + parts[1]}
 	}
 	return rich.Line{
 		rich.Accent(strings.Join(parts, " · ")),

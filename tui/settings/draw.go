@@ -178,9 +178,12 @@ func (t *Tab) cells(r *row) (label, value, source rich.Span) {
 
 	scopes := resolution.Sources().Each()
 	mark := fault(resolution, t.file(r))
+	isOfAnotherValue := resolution.Value != nil && resolution.Inactive.Kind == 0 && !r.Structured()
 	switch {
 	case t.isLockedByPolicy(r):
 		source = rich.Warn("Locked")
+	case mark != "" && isOfAnotherValue:
+		source = rich.Warn("! " + resolution.Source())
 	case mark != "":
 		source = rich.Warn("! " + mark)
 	case resolution.Value == nil:
