@@ -15,6 +15,8 @@ import (
 	"strings"
 	"syscall"
 
+	"ccdial/claude/fake"
+
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
@@ -184,7 +186,7 @@ func (k killing) snapshot() disk {
 	d := make(disk)
 	names := make(map[uint64]string)
 	visit := func(name string, entry fs.DirEntry, err error) error {
-		if err != nil {
+		if err != nil || strings.HasSuffix(name, fake.StageEnding) {
 			return err
 		}
 		info, err := entry.Info()

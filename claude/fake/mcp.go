@@ -22,7 +22,7 @@ func serverCommand(args []string, mode string) int {
 	}
 	global := readGlobal()
 	if args[0] == "remove" {
-		writeFile(globalPath(), global.Without(path...))
+		writeGlobal(global.Without(path...))
 		return 0
 	}
 
@@ -37,7 +37,7 @@ func serverCommand(args []string, mode string) int {
 	case operands[0] == "forbidden":
 		fmt.Fprintln(os.Stderr, `Cannot add MCP server "forbidden": not allowed by enterprise policy`)
 	default:
-		writeFile(globalPath(), global.With(declaration.Without("description"), path...))
+		writeGlobal(global.With(declaration.Without("description"), path...))
 		return 0
 	}
 	return 1
@@ -53,7 +53,7 @@ func switchServer(name string, on bool) {
 		names = append(names, name)
 	}
 	list := jsonedit.NewStrings(names...)
-	writeFile(globalPath(), readGlobal().With(list, "projects", projectKey(), "disabledMcpServers"))
+	writeGlobal(readGlobal().With(list, "projects", projectKey(), "disabledMcpServers"))
 }
 
 func projectKey() string {
@@ -67,3 +67,12 @@ func globalPath() string {
 }
 
 func readGlobal() *jsonedit.Value { return cmp.Or(readJSON(globalPath()), jsonedit.NewObject()) }
+
+// StageEnding ends the name under which .claude.json is written, before it takes its place.
+const StageEnding = ".fake-stage"
+
+// writeGlobal replaces the file in one step, as Claude Code does.
+func writeGlobal(value *jsonedit.Value) {
+	writeFile(globalPath()+StageEnding, value)
+	os.Rename(globalPath()+StageEnding, globalPath())
+}
