@@ -13,7 +13,7 @@ type Trust uint8
 
 const (
 	Untrusted    Trust = iota
-	TrustedAbove       // through a parent, outside git: enough for hooks and variables, but not for rules
+	TrustedAbove       // through another folder on the way up: enough for hooks and variables, but not for rules
 	Trusted
 )
 
@@ -57,18 +57,27 @@ func (p Places) Trust() Trust { return newConfig(p, nil).Trust() }
 
 // Trust reads the answer that the user gave to Claude Code's trust dialog.
 func (c *Config) Trust() Trust {
-	accepted := func(folder string) bool {
-		return slices.ContainsFunc(c.keysOf(folder), func(key string) bool {
-			return c.global.get("projects", key).Get("hasTrustDialogAccepted").True()
-		})
-	}
-	if accepted(c.projectFolder()) {
+	if c.isAccepted(c.projectFolder()) {
 		return Trusted
 	}
-	for dir := c.Dir; c.Git.Root == "" && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if accepted(filepath.Dir(dir)) {
+	for _, dir := range paths.Upward(c.Dir) {
+		if c.isAccepted(dir) {
 			return TrustedAbove
+		}
+		if dir == c.Git.Checkout {
+			break
 		}
 	}
 	return Untrusted
+}
+
+// IsAboveTrust reports whether the user's trust begins only below a parent of the starting folder.
+func (c *Config) IsAboveTrust(parent string) bool {
+	return parent != c.Dir && c.Trust() != Untrusted && !slices.ContainsFunc(paths.Upward(parent), c.isAccepted)
+}
+
+func (c *Config) isAccepted(folder string) bool {
+	return slices.ContainsFunc(c.keysOf(folder), func(key string) bool {
+		return c.global.get("projects", key).Get("hasTrustDialogAccepted").True()
+	})
 }

@@ -206,7 +206,7 @@ func (r Context) note(item ContextItem) rich.Span {
 		parts = append(parts, "after the read")
 	case item.Item.Active:
 		parts = append(parts, "in use")
-	case item.Kind.IsSkill() && !item.Item.Listed:
+	case (item.Kind.IsSkill() || item.Kind == items.Agent) && !item.Item.Listed:
 		parts = append(parts, "hidden from the model")
 	case item.Kind.IsSkill() && item.Item.Description == "":
 		parts = append(parts, "name only")

@@ -23,7 +23,17 @@ func (r *reader) nearestFirst(folder string) []source {
 }
 
 func (r *reader) readAgents() {
+	// Those of a folder above the trusted one cannot take the place of the user's.
+	var first, last []source
 	for _, from := range r.nearestFirst("agents") {
+		hasAgents := from.scope == Project && r.isFolder(filepath.Join(from.dir, "agents"))
+		if hasAgents && r.config.IsAboveTrust(filepath.Dir(from.dir)) {
+			last = append(last, from)
+		} else {
+			first = append(first, from)
+		}
+	}
+	for _, from := range append(first, last...) {
 		r.agentsIn(from, filepath.Join(from.dir, "agents"))
 		r.singularFolder(from, Agent, "agents")
 	}

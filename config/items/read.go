@@ -56,8 +56,9 @@ func Read(c *config.Config, options Options) *Inventory {
 	r.readSubfolders()
 	r.readKeybindings()
 
-	r.settleSkills()
 	r.settleAgents()
+	r.unlistWithoutTool()
+	r.settleSkills()
 	r.settleStyles()
 	r.estimateTokens()
 

@@ -96,12 +96,7 @@ func newServerRules(c *config.Config, project *jsonedit.Value, managedFileOnly b
 	rules.approved = map[string]bool{}
 	rules.refusals = map[string]*jsonedit.Value{}
 
-	// A repository cannot approve its own servers before it is trusted.
-	approvals := c.Merged()
-	if c.Trust() == config.Untrusted {
-		approvals = c.File(schema.User).Value
-	}
-	for _, place := range []*jsonedit.Value{approvals, project} {
+	for _, place := range []*jsonedit.Value{approvalsIn(c), project} {
 		rules.approveAll = rules.approveAll || place.Get(approveAllKey).True()
 		for _, name := range place.Get(ApprovedKey).Strings() {
 			rules.approved[name] = true
@@ -120,6 +115,21 @@ func newServerRules(c *config.Config, project *jsonedit.Value, managedFileOnly b
 		}
 	}
 	return rules
+}
+
+// approvalsIn merges the files that may approve servers. A repository cannot approve its own before
+// it is trusted itself; with the trust of a subfolder, a Local file that git does not track can.
+func approvalsIn(c *config.Config) (merged *jsonedit.Value) {
+	if c.Trust() == config.Trusted {
+		return c.Merged()
+	}
+	countsLocal := c.Trust() == config.TrustedAbove && c.Git.Root != ""
+	for _, file := range c.Files {
+		if file.Scope&schema.Repository == 0 || (countsLocal && !c.Shared(file)) {
+			merged = config.Merge(c.Catalogue.Root(schema.Managed), merged, file.Value)
+		}
+	}
+	return merged
 }
 
 // WhyForbidden returns what in the settings would forbid a server that the user or a project
@@ -157,6 +167,7 @@ func IsNameForbidden(c *config.Config, name string) bool {
 func (r serverRules) apply(servers []Server) {
 	takenNames := map[string]bool{}
 	takenTargets := map[string]bool{}
+	offered := map[string]bool{}
 	for i := range servers {
 		s := &servers[i]
 		target := s.target()
@@ -166,11 +177,12 @@ func (r serverRules) apply(servers []Server) {
 		s.Reason = r.whyDropped(s)
 		switch {
 		case s.Reason != NoReason:
-		case takenNames[s.Name]:
+		case takenNames[s.Name] || (s.IsOffered() && offered[s.Name]):
 			s.Reason = SameName
 		case s.Scope == Plugin && takenTargets[target]:
 			s.Reason = SameURL
 		default:
+			offered[s.Name] = s.IsOffered()
 			// Until a project's server is approved, the user's own of that name starts.
 			if s.Consent == Given {
 				takenNames[s.Name] = true

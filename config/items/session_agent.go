@@ -12,8 +12,7 @@ import (
 // SessionAgent returns the agent that the "agent" setting makes a session run as, or nil.
 // Without that setting it reads nothing.
 func SessionAgent(c *config.Config) *Item {
-	name := c.InForce("agent").Str()
-	if name == "" || c.HooksStopped().Kind != 0 { // those variables leave agents out too
+	if c.InForce("agent").Str() == "" || c.HooksStopped().Kind != 0 { // those variables leave agents out too
 		return nil
 	}
 	r := newReader(c, Options{})
@@ -21,12 +20,33 @@ func SessionAgent(c *config.Config) *Item {
 	r.readAgents()
 	r.readPlugins()
 	r.settleAgents()
+	return r.sessionAgent()
+}
+
+func (r *reader) sessionAgent() *Item {
+	name := r.config.InForce("agent").Str()
 	for _, item := range r.Of(Agent) {
 		if item.Name == name && item.Loads() {
 			return item
 		}
 	}
 	return nil
+}
+
+// unlistWithoutTool tells the model of no skills, or no agents, where it lacks the tool to use them.
+func (r *reader) unlistWithoutTool() {
+	agent := r.sessionAgent()
+	denied := r.config.InForce("permissions", "deny").Strings()
+	for kind, tool := range map[Kind]string{Skill: "Skill", Agent: "Agent"} {
+		isWithheld := agent != nil && agent.Withholds(r.config, tool) != ""
+		if !isWithheld && !slices.Contains(denied, tool) {
+			continue
+		}
+		for _, item := range r.Of(kind) {
+			item.Listed = false
+			item.Sent = ""
+		}
+	}
 }
 
 // AgentOf is [SessionAgent] for [config.Places.WithAgents].

@@ -81,9 +81,9 @@ func (r *reader) subfolder(dir string, state State) {
 		r.subfolderSkills(from, skills, state)
 	}
 	for _, item := range r.Items[first:] {
-		if item.State == Loaded && state == Triggered {
+		if item.Loads() && state == Triggered {
 			item.State = Triggered
-		} else if item.State == Loaded {
+		} else if item.Loads() {
 			item.stop(Cause{Reason: WaitsForFolder, Other: dir})
 		}
 	}
