@@ -83,6 +83,11 @@ func (e *exam) judgeFolder(text string) *lint.Flaw {
 		info, err = os.Stat(platform.Spell(folder))
 	}
 	switch {
+	case err == nil && info.IsDir() && !e.Alone && leadsOut(e.Dir, platform.Spell(folder)):
+		return &lint.Flaw{
+			Problem: human.Brief(text) + " is a link inside the project, which opens nothing outside it",
+			Advice:  "name the folder that it leads to",
+		}
 	case err == nil && info.IsDir():
 	case err == nil:
 		return &lint.Flaw{
@@ -102,6 +107,10 @@ func (e *exam) judgeFolder(text string) *lint.Flaw {
 		return &lint.Flaw{Problem: human.Brief(text) + " does not exist", Advice: correctIt, Doubt: true}
 	}
 	return nil
+}
+
+func leadsOut(project, folder string) bool {
+	return paths.IsInside(project, folder) && !paths.IsInside(paths.Real(project), paths.Real(folder))
 }
 
 // judgeFolderOn finds the two spellings that work in a rule on Windows, and not for a folder.

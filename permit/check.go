@@ -21,6 +21,7 @@ type Checker struct {
 	cwd         string // where relative paths start
 	home        string
 	directories []string // all working directories
+	unblocked   []string // those that lift a block on reads or writes
 	notes       string   // Claude Code's folder for this project
 	tasks       string   // and for its task lists
 
@@ -40,9 +41,8 @@ func New(session Session) *Checker {
 	c.start = c.platform.Portable(session.Start)
 	c.home = c.platform.Portable(session.Home)
 	c.cwd = c.start
-	for _, directory := range append([]string{"."}, session.Directories...) {
-		c.directories = append(c.directories, c.aliases(c.absolute(directory, c.start))...)
-	}
+	c.unblocked = append(c.aliases(c.absolute(".", c.start)), c.further(session.Directories)...)
+	c.directories = slices.Concat(c.unblocked, c.further(session.SharedDirectories))
 	claudeDir := c.platform.Portable(session.ClaudeDir)
 	c.notes = claudeDir + "/projects/" + ascii.ToName(c.platform.Spell(c.start), "", '-')
 	c.tasks = claudeDir + "/tasks"
@@ -62,6 +62,17 @@ func New(session Session) *Checker {
 		c.setList(rule.List(list), entries)
 	}
 	return c
+}
+
+// further returns the paths of additional directories. One inside the start directory adds
+// nothing, even if it is a link that leads out.
+func (c *Checker) further(names []string) (directories []string) {
+	for _, name := range names {
+		if directory := c.absolute(name, c.start); !paths.IsBelow(c.start, directory) {
+			directories = append(directories, c.aliases(directory)...)
+		}
+	}
+	return directories
 }
 
 func (c *Checker) setList(list rule.List, entries []*Entry) {

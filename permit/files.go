@@ -32,10 +32,15 @@ func (rules *pathRules) matchAll(aliases []string) (entry *Entry) {
 }
 
 // inside reports whether all aliases of a file lie in working directories.
-func (c *Checker) inside(aliases []string) bool {
+func (c *Checker) inside(aliases []string) bool { return allBelow(c.directories, aliases) }
+
+// beyondBlock reports whether a block on reads or writes outside the working directories holds for a file.
+func (c *Checker) beyondBlock(aliases []string) bool { return !allBelow(c.unblocked, aliases) }
+
+func allBelow(directories, aliases []string) bool {
 	for _, alias := range aliases {
 		holdsIt := func(directory string) bool { return paths.IsBelow(directory, alias) }
-		if !slices.ContainsFunc(c.directories, holdsIt) {
+		if !slices.ContainsFunc(directories, holdsIt) {
 			return false
 		}
 	}
@@ -52,7 +57,7 @@ func (c *Checker) judgeRead(aliases []string) Part {
 	if entry := c.lists[rule.Deny].reads().matchAny(aliases); entry != nil {
 		return byRule(entry)
 	}
-	if c.session.BlockReads && !c.inside(aliases) && !c.isClaudes(aliases) {
+	if c.session.BlockReads && c.beyondBlock(aliases) && !c.isClaudes(aliases) {
 		return because(ReadsBlocked)
 	}
 	if entry := c.lists[rule.Ask].reads().matchAny(aliases); entry != nil {
@@ -113,7 +118,7 @@ func (c *Checker) judgeEdit(tool string, aliases []string) Part {
 		return byRule(entry)
 	}
 	isMemory := c.isMemory(aliases[0])
-	if c.session.BlockWrites && !c.inside(aliases) && !isMemory {
+	if c.session.BlockWrites && !isMemory && (c.beyondBlock(aliases) || c.isSettingsFile(aliases)) {
 		return because(WritesBlocked)
 	}
 	if entry := c.lists[rule.Ask].edits().matchAny(aliases); entry != nil {

@@ -145,7 +145,7 @@ func (c *Checker) checkOperand(o operand, removes bool) Part {
 
 	var finding Part
 	switch {
-	case !o.has(writes) && c.session.BlockReads && !c.inside(aliases):
+	case !o.has(writes) && c.session.BlockReads && c.beyondBlock(aliases):
 		return because(CommandReadsOutside)
 	case !o.has(writes):
 		finding = c.mayRead(aliases)

@@ -58,6 +58,9 @@ type Session struct {
 	ClaudeDir   string   // Claude Code's own folder
 	Directories []string // further working directories: absolute, ~/… or from Start
 
+	// SharedDirectories are those that a repository adds. They do not lift BlockReads or BlockWrites.
+	SharedDirectories []string
+
 	// SettingsFiles are protected wherever their links lead.
 	SettingsFiles []string
 

@@ -164,7 +164,7 @@ func (w *walk) checkTarget(t target, program string) Part {
 
 	var finding Part
 	switch {
-	case !writing && w.session.BlockReads && !w.inside(aliases):
+	case !writing && w.session.BlockReads && w.beyondBlock(aliases):
 		return because(CommandReadsOutside)
 	case !writing && w.platform.IsUNC(name):
 		return becauseOf(PathNeedsApproval, "a network path")

@@ -44,7 +44,11 @@ func sessionOf(c *config.Config, trial Trial) permit.Session {
 	// This is the Local file of a session that starts in the home.
 	session.SettingsFiles = append(session.SettingsFiles, filepath.Join(c.ClaudeDir, "settings.local.json"))
 	for _, layer := range c.Resolve(c.Catalogue.Known("permissions", "additionalDirectories")).Layers {
-		if trial.counts(layer) {
+		switch {
+		case !trial.counts(layer):
+		case c.Shared(layer.File):
+			session.SharedDirectories = append(session.SharedDirectories, layer.Value.Strings()...)
+		default:
 			session.Directories = append(session.Directories, layer.Value.Strings()...)
 		}
 	}
