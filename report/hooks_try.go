@@ -30,7 +30,7 @@ func NewHookPlan(c *config.Config, plan *try.Plan) HookPlan {
 	result := HookPlan{Event: plan.Event.Name, Call: plan.Call.String(), Hooks: []Hook{}, Skipped: []Hook{}}
 	for _, choice := range plan.Choices {
 		reason := choice.Skipped
-		if choice.Selected() && plan.Preempted != nil {
+		if choice.Selected() && !plan.Reaches(choice.Hook) {
 			reason.Kind = hooks.Preempted
 		}
 		h := newHook(c, choice.Hook, reason)
@@ -199,7 +199,7 @@ func (r HookRun) lines() []rich.Line {
 	lines := r.commandLines()
 	took := (time.Duration(r.Milliseconds) * time.Millisecond).String()
 	switch r.End {
-	case try.HeldBack, try.NeedsSession:
+	case try.HeldBack, try.NeedsSession, try.Preempted:
 	case try.Exited:
 		lines[1] = append(lines[1], rich.Plain(fmt.Sprintf(" · exit %d after %s", *r.Exit, took)))
 	case try.Replied:

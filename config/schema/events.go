@@ -38,9 +38,20 @@ type Event struct {
 	// Tells says which texts of a hook reach the model. It is 0 where that has not been measured.
 	Tells HookText
 
+	// Preempts says which answers of a managed hook keep the other hooks from running.
+	Preempts Objection
+
 	SkippedTypes     []string // the types of handler that it does not run
 	IgnoresOnFailure bool
 }
+
+// An Objection is a set of the ways in which a hook can say no.
+type Objection uint8
+
+const (
+	Refusal Objection = 1 << iota // exit 2, "decision": "block", or a denial
+	Halt                          // "continue": false
+)
 
 // A HookText is a set of the kinds of text that a hook can answer with.
 type HookText uint8
@@ -114,7 +125,7 @@ var compactionTriggers = []string{"manual", "auto"}
 
 var events = []Event{
 	{Name: "PreToolUse", Help: "Before a tool runs. Can allow or stop it.",
-		AboutCall: true, Guard: true, Blocks: "the call",
+		AboutCall: true, Guard: true, Blocks: "the call", Preempts: Refusal,
 		Tells: AddedContext | BlockReason | StopReason},
 	{Name: "PostToolUse", Help: "After a tool has run.", AboutCall: true,
 		Tells: AddedContext | BlockReason | StopReason},
@@ -128,15 +139,17 @@ var events = []Event{
 			"agent_needs_input", "agent_completed", "worker_permission_prompt", "push_notification",
 		}}},
 	{Name: "UserPromptSubmit", Help: "When you send a prompt.",
-		IgnoresMatcher: true, Blocks: "the prompt", Tells: PlainOutput | AddedContext},
+		IgnoresMatcher: true, Blocks: "the prompt", Tells: PlainOutput | AddedContext,
+		Preempts: Refusal | Halt},
 	{Name: "UserPromptExpansion", Help: "When a slash command becomes a prompt."},
 	{Name: "SessionStart", Help: "When a session starts or resumes.", AtStart: true,
+		Preempts:     Refusal | Halt,
 		Tells:        PlainOutput | AddedContext,
 		SkippedTypes: []string{"http", "prompt", "agent"},
 		Subject: Subject{Noun: "how the session began", Values: []string{
 			"startup", "resume", "clear", "compact", "fork",
 		}}},
-	{Name: "Stop", Help: "When Claude finishes a turn.", IgnoresMatcher: true,
+	{Name: "Stop", Help: "When Claude finishes a turn.", IgnoresMatcher: true, Preempts: Halt,
 		IgnoresOnFailure: true, Blocks: "the end of the turn", ForgivesMissingScript: true,
 		Tells: AddedContext | BlockReason | StopReason},
 	{Name: "StopFailure", Help: "When an API error ends a turn.", BarsOnly: true,
@@ -158,7 +171,8 @@ var events = []Event{
 			"clear", "resume", "logout", "prompt_input_exit", "other",
 		}}},
 	{Name: "PermissionRequest", Help: "When a permission prompt opens. Can answer it.",
-		AboutCall: true, Guard: true, SkippedTypes: []string{"agent"}, Tells: BlockReason},
+		AboutCall: true, Guard: true, SkippedTypes: []string{"agent"}, Tells: BlockReason,
+		Preempts: Refusal | Halt},
 	{Name: "Setup", Help: "When a repository is set up or maintained.", AtStart: true,
 		SkippedTypes: []string{"http", "prompt", "agent"},
 		Subject:      Subject{Noun: "the trigger", Values: []string{"init", "maintenance"}}},

@@ -8,6 +8,8 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -28,9 +30,11 @@ type Hook struct {
 	Scope   schema.Scope // of the file; for a plugin, of the settings that enable it
 	Plugin  *Plugin      // nil for a hook of the settings
 	Agent   string       // the session's agent, for a hook in its header
+	IsFirst bool         // it is managed, and runs before the others
 	Idle    Reason       // why it never runs; the zero Reason if it does
 
-	kept *record // of a hook that is switched off
+	group *jsonedit.Value // the entry with its matcher
+	kept  *record         // of a hook that is switched off
 
 	ignoresOnFailure bool // the release does not know that field
 }
@@ -48,6 +52,9 @@ func ListWith(c *config.Config, plugins *items.Plugins) []*Hook {
 			from.Idle = notInForce(layer.Reason)
 		}
 		all = append(all, read(c.Catalogue, from, layer.Saved, layer.Value)...)
+	}
+	if c.Catalogue.Has(schema.ManagedHooksRunFirst) {
+		markFirst(all)
 	}
 	all = append(all, ofPlugins(c, plugins)...)
 	all = append(all, ofSessionAgent(c)...)
@@ -81,6 +88,7 @@ func flatten(catalogue *schema.Catalogue, from Hook, events *jsonedit.Value) []*
 			for _, handler := range group.Get("hooks").List() {
 				h := from
 				h.Event = event
+				h.group = group
 				h.Matcher = group.Get("matcher").Str()
 				h.setHandler(catalogue, handler)
 				all = append(all, &h)
@@ -113,6 +121,20 @@ func (h *Hook) fault(isLoaded bool) ReasonKind {
 // RootPlaceholder stands for a plugin's folder in the commands of its hooks.
 const RootPlaceholder = "${CLAUDE_PLUGIN_ROOT}"
 
+// markFirst finds the managed hooks, and their exact copies, which merging takes for the same.
+func markFirst(all []*Hook) {
+	var managed []*Hook
+	for _, h := range slices.Backward(all) {
+		isCopied := func(other *Hook) bool {
+			return other.Event.Name == h.Event.Name && jsonedit.Equal(other.group, h.group)
+		}
+		h.IsFirst = h.Scope == schema.Managed || slices.ContainsFunc(managed, isCopied)
+		if h.Scope == schema.Managed && h.Runs() && len(managed) < maxCopies {
+			managed = append(managed, h)
+		}
+	}
+}
+
 // markReplaced finds the hooks for which a later copy runs every time.
 func markReplaced(catalogue *schema.Catalogue, all []*Hook) {
 	earlier := map[string][]*Hook{}
@@ -142,7 +164,7 @@ func (h *Hook) covers(catalogue *schema.Catalogue, other *Hook) bool {
 
 // identity is equal for the hooks of which Claude Code runs only the last.
 func (h *Hook) identity() string {
-	parts := []string{h.Event.Name, h.Type(), h.Condition(), h.Agent}
+	parts := []string{h.Event.Name, h.Type(), h.Condition(), h.Agent, strconv.FormatBool(h.IsFirst)}
 	parts = append(parts, cmp.Or(h.Handler.Get("shell").Str(), "bash"))
 	for _, field := range [...]string{"command", "args", "url", "prompt", "server", "tool", "input"} {
 		if value := h.Handler.Get(field); value != nil {

@@ -16,7 +16,8 @@ type Answer struct {
 	Decision Decision
 	Meaning  []string // in words, each a clause
 
-	halts        bool // "continue": false, or a denial that interrupts
+	halts        bool             // "continue": false, or a denial that interrupts
+	objection    schema.Objection // as written, even where the event makes nothing of it
 	updatedInput *jsonedit.Value
 	texts        []hookText
 }
@@ -56,6 +57,8 @@ func (p *Plan) readAnswer(run *Run) Answer {
 	switch {
 	case run.End == HeldBack:
 		r.say("not run, as it comes from a project that is not trusted")
+	case run.End == Preempted:
+		r.say("not run, as a managed hook comes first and objects")
 	case run.End == NeedsSession:
 		r.say("not run, as only a session can run a hook of the type %s", run.Type())
 	case run.End == Stopped:
@@ -78,6 +81,9 @@ func (p *Plan) readAnswer(run *Run) Answer {
 	}
 	if r.Meaning == nil {
 		r.say("it has no opinion")
+	}
+	if r.Decision == Block {
+		r.objection |= schema.Refusal
 	}
 	return r.Answer
 }
@@ -117,6 +123,7 @@ func (r *reader) fail(text string) {
 
 // block is for exit 2 and for "decision": "block".
 func (r *reader) block(how, reason string) {
+	r.objection |= schema.Refusal
 	switch {
 	case r.event.Blocks != "":
 		r.say("%s blocks %s", how, r.event.Blocks)
@@ -326,6 +333,7 @@ func (r *reader) readExtras(reply *jsonedit.Value) {
 	if !reply.Get("continue").False() {
 		return
 	}
+	r.objection |= schema.Halt
 	switch r.event.Name {
 	case permissionRequest, sessionStart:
 		r.say(`"continue": false does nothing on %s`, r.event.Name)

@@ -41,12 +41,22 @@ func (p *Plan) conclude(runs []*Run, options Options) Result {
 	result := Result{Runs: runs, Complete: true}
 	// Answers arrive in the order in which the hooks end.
 	arrivals := slices.Clone(runs)
-	slices.SortStableFunc(arrivals, func(a, b *Run) int { return cmp.Compare(a.Took, b.Took) })
+	slices.SortStableFunc(arrivals, func(a, b *Run) int {
+		switch {
+		case a.IsFirst == b.IsFirst:
+			return cmp.Compare(a.Took, b.Took)
+		case a.IsFirst:
+			return -1
+		}
+		return 1
+	})
 	heard := arrivals
 	switch {
 	case p.Preempted != nil:
 		result.follow(*p.Preempted)
-		result.Reason += ", before these hooks get a say"
+		if len(runs) == 0 {
+			result.Reason += ", before these hooks get a say"
+		}
 	case p.Event.Name == preToolUse:
 		p.decideCall(&result, arrivals)
 	case p.Event.Name == permissionRequest:

@@ -38,10 +38,11 @@ type End string
 
 // Ends that a real session would see too.
 const (
-	Exited   End = "exited"
-	Replied  End = "replied" // an HTTP hook, with any status
-	TimedOut End = "timed-out"
-	Failed   End = "failed" // it could not start, was killed, or could not be reached
+	Exited    End = "exited"
+	Replied   End = "replied" // an HTTP hook, with any status
+	TimedOut  End = "timed-out"
+	Failed    End = "failed"    // it could not start, was killed, or could not be reached
+	Preempted End = "preempted" // a managed hook has settled the event
 )
 
 // Ends that leave the hook's real answer unknown.

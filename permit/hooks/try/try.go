@@ -111,11 +111,17 @@ func (p *Plan) preemption() *permit.Verdict {
 	return nil
 }
 
+// Reaches reports whether the event gets as far as a hook. A call that a path rule denies still
+// comes to the managed ones.
+func (p *Plan) Reaches(h *hooks.Hook) bool {
+	return p.Preempted == nil || (h.IsFirst && p.Event.Name == preToolUse && !p.Preempted.Rule.Bare())
+}
+
 // Selected returns the hooks that would run.
 func (p *Plan) Selected() []*hooks.Hook {
 	var selected []*hooks.Hook
 	for _, choice := range p.Choices {
-		if choice.Selected() && p.Preempted == nil {
+		if choice.Selected() && p.Reaches(choice.Hook) {
 			selected = append(selected, choice.Hook)
 		}
 	}
@@ -146,7 +152,7 @@ type Options struct {
 // maxHooks bounds the processes that one run starts.
 const maxHooks = 100
 
-// Run runs the selected hooks side by side, and waits for them all.
+// Run runs the selected hooks, the managed ones first, and waits for them all.
 func (p *Plan) Run(ctx context.Context, options Options) (Result, error) {
 	selected := p.Selected()
 	if len(selected) > maxHooks {
@@ -162,20 +168,40 @@ func (p *Plan) Run(ctx context.Context, options Options) (Result, error) {
 		return Result{}, err
 	}
 
-	runs := make([]*Run, len(selected))
-	var group sync.WaitGroup
-	for i, h := range selected {
-		runs[i] = &Run{Hook: h, End: HeldBack}
-		if options.Untrusted || !p.isUntrusted(h) {
-			group.Go(func() { s.run(ctx, runs[i]) })
+	var runs, first, others []*Run
+	for _, h := range selected {
+		run := &Run{Hook: h, End: HeldBack}
+		runs = append(runs, run)
+		if h.IsFirst {
+			first = append(first, run)
+		} else {
+			others = append(others, run)
 		}
 	}
-	group.Wait()
+	p.runSideBySide(ctx, s, first, options)
+	if slices.ContainsFunc(first, func(run *Run) bool { return run.objection&p.Event.Preempts != 0 }) {
+		for _, run := range others {
+			run.End = Preempted
+			run.Answer = p.readAnswer(run)
+		}
+	} else {
+		p.runSideBySide(ctx, s, others, options)
+	}
 	if err := ctx.Err(); err != nil {
 		return Result{}, err
 	}
+	return p.conclude(runs, options), nil
+}
+
+func (p *Plan) runSideBySide(ctx context.Context, s *session, runs []*Run, options Options) {
+	var group sync.WaitGroup
+	for _, run := range runs {
+		if options.Untrusted || !p.isUntrusted(run.Hook) {
+			group.Go(func() { s.run(ctx, run) })
+		}
+	}
+	group.Wait()
 	for _, run := range runs {
 		run.Answer = p.readAnswer(run)
 	}
-	return p.conclude(runs, options), nil
 }
