@@ -28,6 +28,11 @@ func (s *survey) protects(path []string, v *jsonedit.Value) bool {
 	})
 }
 
+// isRisky reports whether a value would run, send, grant or delete anything, for all that is known.
+func (s *survey) isRisky(path []string, v *jsonedit.Value) bool {
+	return !s.Catalogue.Protects(path, v) && s.Catalogue.Consequences(path, nil, v) != nil
+}
+
 // posesAsProtection reports whether an unknown key, or one inside it, reads as a protection.
 func (s *survey) posesAsProtection(name string, v *jsonedit.Value) bool {
 	if isEmpty(v) {

@@ -166,6 +166,8 @@ func (e *exam) outOfScope(issue schema.Issue) Finding {
 		f.Loses = "it does nothing in Claude Code " + e.Catalogue.Release
 		f.Fix = "update Claude Code, or delete it"
 		f.note = false
+	case issue.Cause.WorksIn&schema.User != 0 && e.Shared(e.file) && e.isRisky(issue.Path, issue.Value):
+		f.Fix = "delete it; a repository may not decide this for you, and in your own file it would hold in every project"
 	case issue.Cause.WorksIn&schema.User != 0:
 		f.Fix = "move it to " + e.Tilde(e.UserFile().Path) + ", or delete it"
 	case issue.Cause.WorksIn&schema.Managed != 0, issue.Cause.Kind == schema.LockedByPolicy:

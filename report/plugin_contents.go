@@ -89,6 +89,9 @@ func NewPluginContents(c *config.Config, p *items.PluginInfo) PluginContents {
 		// The parts have the grants, and Source says what lies elsewhere.
 		if risk.Kind != review.Grants && risk.Part != review.ElsewherePart {
 			run := PluginRun{Kind: risk.Part, Name: risk.Name, What: risk.Value, File: risk.File, Line: risk.Line}
+			if len(risk.Variables) > 0 {
+				run.What += ", with " + strings.Join(risk.Variables, " and ")
+			}
 			run.fingerprint = risk.Fingerprint()
 			result.Runs = append(result.Runs, run)
 		}

@@ -7,9 +7,11 @@ import (
 
 	"ccdial/config"
 	"ccdial/doctor/review"
+	"ccdial/internal/diff"
 	"ccdial/internal/human"
 	"ccdial/internal/rich"
 	"ccdial/internal/secret"
+	"ccdial/internal/text"
 )
 
 // A Review is what a repository would run, send and grant.
@@ -22,13 +24,15 @@ type Review struct {
 	Risks  []Risk       `json:"risks"`
 	Unread []UnreadFile `json:"unread"`
 
-	Covered    []CoveredRule `json:"covered,omitempty"`
-	Unfollowed *Unfollowed   `json:"unfollowed,omitempty"`
-	OwnRules   []OwnRule     `json:"ownRules,omitempty"`
+	Covered      []CoveredRule `json:"covered,omitempty"`
+	Unfollowed   *Unfollowed   `json:"unfollowed,omitempty"`
+	OwnRules     []OwnRule     `json:"ownRules,omitempty"`
+	Instructions []string      `json:"instructions,omitempty"` // changed since
 
-	awaitsTrust bool
-	places      config.Places
-	view        ReviewView
+	isPlugin  bool
+	isTrusted bool
+	places    config.Places
+	view      ReviewView
 }
 
 // A ReviewView says how a review is shown.
@@ -60,6 +64,7 @@ type RiskScript struct {
 
 	shortFile string
 	text      func() string
+	changes   func() string // as the hunks of a diff
 }
 
 // An UnreadFile is one in which a risk could hide.
@@ -97,7 +102,8 @@ func NewReview(places config.Places, found review.Report, view ReviewView) Revie
 		places: places,
 		view:   view,
 
-		awaitsTrust: found.AwaitsTrust,
+		isPlugin:  found.IsPlugin,
+		isTrusted: found.IsTrusted,
 	}
 	for _, risk := range found.Risks {
 		r.Risks = append(r.Risks, newRisk(places, risk, mask))
@@ -108,6 +114,9 @@ func NewReview(places config.Places, found review.Report, view ReviewView) Revie
 	r.Unfollowed = newUnfollowed(places, found.Unfollowed, mask)
 	for _, gone := range found.Covered {
 		r.Covered = append(r.Covered, CoveredRule{mask(gone.File), mask(gone.Rule), mask(gone.By)})
+	}
+	for _, file := range found.Instructions {
+		r.Instructions = append(r.Instructions, mask(file))
 	}
 	for _, own := range found.OwnRules {
 		r.OwnRules = append(r.OwnRules, OwnRule{mask(own.Rule), mask(own.File), own.Line})
@@ -138,6 +147,7 @@ func newRisk(places config.Places, found review.Risk, mask func(string) string) 
 			Changed:   script.Changed,
 			shortFile: mask(places.Short(script.Path)),
 			text:      func() string { return mask(script.Text) },
+			changes:   func() string { return diff.Hunks(script.Earlier, script.Text, mask) },
 		})
 	}
 	return risk
@@ -239,6 +249,13 @@ func (r Risk) WithScripts() []rich.Line {
 		if source == "" {
 			continue
 		}
+		if script.Changed {
+			lines = append(lines, nil, rich.Line{rich.Strong("Changes to " + asWritten(script.shortFile))})
+			changes := text.Lines(script.changes())
+			for _, line := range changes[:min(len(changes), maxLines)] {
+				lines = append(lines, rich.Line{rich.Label("", riskIndent), rich.Plain(asWritten(line))})
+			}
+		}
 		lines = append(lines, nil, rich.Line{rich.Strong(asWritten(script.shortFile))})
 		for i, line := range strings.SplitN(source, "\n", maxLines+1) {
 			number := rich.Label(fmt.Sprintf("%*d", riskIndent-2, i+1), riskIndent)
@@ -318,8 +335,20 @@ func (r Review) Summary() []rich.Line {
 // Advice says how to start safely, and which of the user's rules may run the code even so.
 func (r Review) Advice() []rich.Line {
 	var lines []rich.Line
-	if r.awaitsTrust && len(r.Risks) > 0 && !r.view.GitHub {
-		lines = append(lines, rich.Line{
+	var changed []string
+	for _, file := range r.Instructions {
+		changed = append(changed, r.places.Short(file))
+	}
+	if changed != nil {
+		const lead = "What Claude is told has changed, and is not judged here: "
+		lines = append(lines, rich.Line{rich.Muted(lead), rich.Plain(asWritten(fewNames(changed)))})
+	}
+	if !r.isPlugin && len(r.Risks) > 0 && !r.view.GitHub {
+		trust := "A Yes in the trust dialog is stored, and a plain claude then asks no more."
+		if r.isTrusted {
+			trust = "You have trusted this folder, so a plain claude does not ask."
+		}
+		lines = append(lines, rich.Line{rich.Muted(trust)}, rich.Line{
 			rich.Muted("To load only your own set-up here, always start with "),
 			rich.Accent("claude --setting-sources user"),
 		})

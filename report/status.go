@@ -171,7 +171,7 @@ func statusList(label string, values []string) []rich.Line {
 func (o Overview) Lines() []rich.Line {
 	trust := statusLine("Trust", rich.Plain(rich.Capitalize(o.Trust)))
 	if !o.trusted {
-		trust = append(trust, rich.Muted(" · the project's allow rules wait for trust"))
+		trust = append(trust, rich.Muted(" · the allow rules that git brings wait for trust"))
 	}
 	problems := statusLine("Doctor", rich.Good("No problems"))
 	if o.Problems > 0 {

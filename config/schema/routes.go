@@ -78,6 +78,7 @@ var routes = []Route{
 	{Key: "extraKnownMarketplaces", When: "fetched when a session starts"},
 	{Key: "enabledPlugins", When: "when a session starts, with the plugin's hooks and servers"},
 	{Key: "autoMemoryDirectory", When: "with the first prompt: the notes in that folder", Headless: true},
+	{Key: "cleanupPeriodDays", When: "in a session here: it deletes your older transcripts", Headless: true},
 	{Key: "permissions.allow", When: throughout, Onset: InNormalUse},
 	{Key: "permissions.additionalDirectories", When: throughout, Onset: InNormalUse},
 

@@ -144,6 +144,8 @@ var variables = []Variable{
 	{Name: "TZ"},
 	{Name: "LANG"},
 	{Name: "NO_COLOR"},
+	{Name: "FORCE_COLOR"},
+	{Name: "CI"},
 	{Name: "DISABLE_TELEMETRY"},
 	{Name: "DISABLE_ERROR_REPORTING"},
 	{Name: "ANTHROPIC_MODEL"},

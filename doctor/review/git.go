@@ -68,6 +68,13 @@ func (r repository) branchPoint(ref string) (string, error) {
 	return cmp.Or(strings.TrimSpace(shared), commit), nil
 }
 
+// isAhead reports whether a revision has all that is checked out, and more.
+func (r repository) isAhead(ref string) bool {
+	counts, _ := r.run("", "rev-list", "--left-right", "--count", "--end-of-options", "HEAD..."+ref)
+	behind, ahead, _ := strings.Cut(strings.TrimSpace(counts), "\t")
+	return behind == "0" && ahead != "0"
+}
+
 // The modes that git gives to its entries.
 const (
 	linkMode       = "120000"

@@ -47,6 +47,7 @@ func (r *reviewer) hook(from origin, eventName string, group, handler *jsonedit.
 		risk.Kind = Sends
 		risk.Value = handler.Get("url").Str()
 		risk.When += ": " + strings.Join(sent, ", ")
+		risk.Variables = sent[1:]
 	case "command":
 		risk.Value = commandLine(handler.Without("env"))
 	default:

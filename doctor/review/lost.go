@@ -53,6 +53,9 @@ func (r *reviewer) lostSettings(earlier Report) {
 				risk.Subject = "weakens a " + q.Event + " guard, with " + q.Weakened
 				risk.Value = config.HandlerAction(q.Value)
 			case q.Event != "":
+				if q.Matcher != "" {
+					risk.Subject += " on " + q.Matcher
+				}
 				risk.Value = config.HandlerAction(q.Value)
 			case q.Value != nil:
 				risk.Value = textOf(q.Value)

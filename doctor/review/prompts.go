@@ -8,6 +8,7 @@ import (
 	"ccdial/config"
 	"ccdial/config/items"
 	"ccdial/config/schema"
+	"ccdial/internal/text"
 )
 
 // initialPrompt lists the first prompt of a session that starts as an agent.
@@ -31,6 +32,21 @@ func (r *reviewer) initialPrompt(from origin, agent *items.Item, files []*config
 		Value:   prompt,
 		Route:   route,
 		Line:    agent.FieldLine("initialPrompt"),
+	})
+}
+
+// hiddenText lists what a file spells in tag characters, which the model reads and no editor shows.
+func (r *reviewer) hiddenText(from origin, item *items.Item) {
+	hidden, offset := text.Tagged(item.Text)
+	if hidden == "" {
+		return
+	}
+	r.add(from, nil, Risk{
+		Kind:    Runs,
+		Subject: "invisible instructions",
+		Value:   hidden,
+		Route:   schema.Route{When: "whenever the model gets this file", Onset: schema.InNormalUse, Headless: true},
+		Line:    strings.Count(item.Text[:offset], "\n") + 1,
 	})
 }
 

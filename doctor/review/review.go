@@ -47,6 +47,9 @@ type Risk struct {
 	// Part and Name are the Subject for a list of one plugin's parts: "hook" and "PreToolUse Bash".
 	Part, Name string
 
+	// Variables are those that an HTTP hook may send, each with its $.
+	Variables []string
+
 	File string
 	Line int
 
@@ -91,8 +94,12 @@ type Report struct {
 	// OwnRules may run the repository's code unasked. They are the user's choice, and so no risk.
 	OwnRules []OwnRule
 
-	// AwaitsTrust means that the folder is a project which the user has yet to trust.
-	AwaitsTrust bool
+	// Instructions are the files for the model that a branch has changed. They are not judged.
+	Instructions []string
+
+	// IsPlugin means that the folder is installed rather than worked in.
+	IsPlugin  bool
+	IsTrusted bool
 
 	settings []*config.File
 	sources  []string // the other files that were read, or looked for
@@ -121,13 +128,11 @@ func Run(ctx context.Context, c *config.Config, since string) (Report, error) {
 	r.inherited()
 	r.gitPrograms(ctx)
 	r.OwnRules = r.ownRules(schema.User | schema.Managed)
-	r.AwaitsTrust = plugin == nil && awaitsTrust(c)
+	r.IsPlugin = plugin != nil || isPlugin(c.Dir)
+	r.IsTrusted = c.Trust() == config.Trusted
 	slices.SortStableFunc(r.Risks, compareGravity)
 	return r.Report, nil
 }
-
-// awaitsTrust is false for a plugin, which is installed rather than worked in.
-func awaitsTrust(c *config.Config) bool { return c.Trust() != config.Trusted && !isPlugin(c.Dir) }
 
 // Plugin lists the risks of one plugin, in the order of its parts.
 func Plugin(c *config.Config, plugin *items.PluginInfo) []Risk {
@@ -171,6 +176,9 @@ func IsDue(c *config.Config) bool {
 	r.maxRisks = 1
 	r.review(found)
 	r.inherited()
+	if len(r.Risks) == 0 {
+		r.gitPrograms(context.Background())
+	}
 	return len(r.Risks) > 0
 }
 

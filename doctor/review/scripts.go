@@ -32,6 +32,7 @@ type Script struct {
 	Text string
 	// Changed means that the command is as it was at the revision compared with, but this is not.
 	Changed bool
+	Earlier string // its Text then
 
 	digest  [sha256.Size]byte // zero if it was not read
 	flaws   []scriptfile.Flaw

@@ -27,6 +27,13 @@ func addedSince(ctx context.Context, c *config.Config, ref string) (Report, erro
 	if err != nil {
 		return Report{}, err
 	}
+	changed, err := git.changedFiles(commit)
+	if err != nil {
+		return Report{}, err
+	}
+	if changed == nil && git.isAhead(ref) {
+		return Report{}, fmt.Errorf("%s is ahead of what is checked out; check it out, and give --since its base", ref)
+	}
 	current, err := whole(ctx, c, rootOf(c), nil)
 	if err != nil {
 		return Report{}, err
@@ -66,9 +73,16 @@ func addedSince(ctx context.Context, c *config.Config, ref string) (Report, erro
 	}
 	// Local settings that git does not track are no part of the branch, so they are the user's.
 	added.OwnRules = added.ownRules(schema.User | schema.Managed | schema.Local)
-	added.AwaitsTrust = awaitsTrust(c)
-	added.Unfollowed, err = added.unfollowed(git, commit, now, earlier.Report)
-	return added.Report, err
+	added.IsPlugin = isPlugin(c.Dir)
+	added.IsTrusted = c.Trust() == config.Trusted
+	added.Unfollowed = added.unfollowed(changed, now, earlier.Report)
+	slices.Sort(now.sources)
+	for _, file := range changed {
+		if _, isLoaded := slices.BinarySearch(now.sources, file); isLoaded && filepath.Ext(file) == ".md" {
+			added.Instructions = append(added.Instructions, file)
+		}
+	}
+	return added.Report, nil
 }
 
 // identity is the same for a risk that has only moved within its file.
@@ -117,7 +131,11 @@ func (r *reviewer) keepNew(now Report, earlier *reviewer) {
 	for _, risk := range now.Risks {
 		isNew := !known[now.identity(risk)]
 		for i := range risk.Scripts {
-			risk.Scripts[i].Changed = !isNew && !isUnchanged(&risk.Scripts[i])
+			script := &risk.Scripts[i]
+			script.Changed = !isNew && !isUnchanged(script)
+			if old := earlier.script(earlier.Root + now.relative(script.Path)); script.Changed && old != nil {
+				script.Earlier = old.Text
+			}
 		}
 		if isNew || risk.hasChangedScript() {
 			r.Risks = append(r.Risks, risk)

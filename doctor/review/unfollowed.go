@@ -27,7 +27,7 @@ type Unfollowed struct {
 
 // unfollowed is called on the report of what is new. Any file can run, even Markdown as a
 // doctest, so it leaves out only those that the comparison itself has dealt with.
-func (r *reviewer) unfollowed(git repository, commit string, now, earlier Report) (Unfollowed, error) {
+func (r *reviewer) unfollowed(changed []string, now, earlier Report) Unfollowed {
 	known := earlier.identities()
 	var commands []Risk
 	for _, risk := range now.Risks {
@@ -43,13 +43,9 @@ func (r *reviewer) unfollowed(git repository, commit string, now, earlier Report
 		}
 	}
 	if commands == nil {
-		return Unfollowed{}, nil
+		return Unfollowed{}
 	}
 	slices.SortStableFunc(commands, compareGravity)
-	changed, err := git.changedFiles(commit)
-	if err != nil {
-		return Unfollowed{}, err
-	}
 	isCompared := r.comparedFiles(now, earlier)
 	var files, markdown []string
 	for _, file := range changed {
@@ -63,9 +59,9 @@ func (r *reviewer) unfollowed(git repository, commit string, now, earlier Report
 	}
 	files = append(files, markdown...)
 	if files == nil {
-		return Unfollowed{}, nil
+		return Unfollowed{}
 	}
-	return Unfollowed{Files: files, Commands: commands}, nil
+	return Unfollowed{Files: files, Commands: commands}
 }
 
 // comparedFiles has, by their paths below the root, the files of settings and servers, and those
