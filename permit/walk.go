@@ -96,7 +96,8 @@ func (w *walk) checkPaths(command shell.Command, first bool) Part {
 		}
 		w.move(targets[0].Word, first && len(command.Redirections) == 0)
 	}
-	if w.session.BlockReads && len(targets) == 0 && w.mayReadOutside(words) {
+	losesTrack := w.unsure && listed("cd pushd popd", program)
+	if w.session.BlockReads && (losesTrack || (len(targets) == 0 && w.mayReadOutside(words))) {
 		part.worsen(because(CommandMayReadOutside))
 	}
 	return part
@@ -164,7 +165,7 @@ func (w *walk) checkTarget(t target, program string) Part {
 
 	var finding Part
 	switch {
-	case !writing && w.session.BlockReads && w.beyondBlock(aliases):
+	case t.has(reads) && w.session.BlockReads && w.beyondBlock(aliases):
 		return because(CommandReadsOutside)
 	case !writing && w.platform.IsUNC(name):
 		return becauseOf(PathNeedsApproval, "a network path")

@@ -7,6 +7,7 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/items"
+	"ccdial/config/schema"
 	"ccdial/internal/paths"
 	"ccdial/permit"
 )
@@ -46,7 +47,7 @@ func sessionOf(c *config.Config, trial Trial) permit.Session {
 	for _, layer := range c.Resolve(c.Catalogue.Known("permissions", "additionalDirectories")).Layers {
 		switch {
 		case !trial.counts(layer):
-		case c.Shared(layer.File):
+		case c.Shared(layer.File), layer.File.Scope == schema.Local && !trial.Trusted && c.Trust() == config.Untrusted:
 			session.SharedDirectories = append(session.SharedDirectories, layer.Value.Strings()...)
 		default:
 			session.Directories = append(session.Directories, layer.Value.Strings()...)
