@@ -68,6 +68,14 @@ func (a *app) loadTrial(inquiry config.Inquiry) (err error) {
 	return err
 }
 
+// loadWorkingTrial is loadTrial where a policy that does not load must not pass for an empty one.
+func (a *app) loadWorkingTrial() error {
+	if err := a.loadTrial(config.AskIfUnsure); err != nil {
+		return err
+	}
+	return a.loaded.TrialFault()
+}
+
 func readSettings(a *app, places config.Places) *config.Config {
 	if a.shared.file != "" {
 		target := places.TargetAt(a.shared.file)

@@ -36,6 +36,7 @@ in the home folder, and are never opened. It exits with 1 while anything is open
 			boolFlag(&opts.fix, "fix", "close what can be closed, after showing the diff"),
 			only,
 			boolFlag(&opts.all, "all", "list every finding"),
+			managedFlag,
 			yesFlag,
 		),
 	}}
@@ -58,6 +59,12 @@ func (o *auditOptions) result(settings *config.Config, found audit.Audit) report
 func runAudit(a *app, opts *auditOptions) error {
 	if !opts.fix && (len(opts.only) > 0 || a.shared.dryRun || a.shared.yes) {
 		return usagef("--only, --dry-run and --yes go with --fix")
+	}
+	if opts.fix && a.shared.managed != "" {
+		return usagef("--managed only tries a policy, so it goes without --fix")
+	}
+	if err := a.loadWorkingTrial(); err != nil {
+		return err
 	}
 	writer := a.store()
 	found := audit.Run(writer.Config)

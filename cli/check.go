@@ -86,12 +86,8 @@ func (o *checkOptions) expected() *rule.List {
 }
 
 func runCheck(a *app, opts *checkOptions) error {
-	if err := a.loadTrial(config.AskIfUnsure); err != nil {
+	if err := a.loadWorkingTrial(); err != nil {
 		return err
-	}
-	// A --managed file that does not load must not pass for an empty policy.
-	if a.shared.managed != "" && a.loaded.TrialFault() != nil {
-		return a.loaded.TrialFault()
 	}
 	trial, err := opts.trial()
 	switch {
@@ -103,6 +99,8 @@ func runCheck(a *app, opts *checkOptions) error {
 		return usagef("--history has no single decision, so it goes without --expect")
 	case opts.history:
 		return checkHistory(a, opts.replay, trial)
+	case !opts.batch && len(a.args) > 1 && isWrittenCall(a.args[0]):
+		return usagef("check takes one call; give several to --batch, one a line, as in: deny Read(.env)")
 	case !opts.batch && len(a.args) == 0:
 		return usagef("ccdial check needs a call, such as 'Bash(git push)', or --batch or --history")
 	}
@@ -143,6 +141,12 @@ func brokenPolicy(settings *config.Config) error {
 		return fmt.Errorf("no session starts under this policy, so the test fails: %w", refusal)
 	}
 	return nil
+}
+
+// isWrittenCall reports whether an operand has the form Tool(subject).
+func isWrittenCall(operand string) bool {
+	call, err := permit.ParseCall(operand)
+	return err == nil && strings.HasPrefix(operand, call.Tool+"(")
 }
 
 // typedCall joins operands that the shell has split: a tool and its subject, or the words of a command.

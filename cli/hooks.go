@@ -51,6 +51,7 @@ func listHooks(a *app) error {
 	if err != nil {
 		return err
 	}
+	warnOfSubfolder(a)
 	return a.show(list)
 }
 
@@ -110,12 +111,12 @@ func addHook(a *app) error {
 	if err != nil {
 		return usageError(err.Error())
 	}
-	group, err := recipe.Group(strings.Join(a.args[1:], " "), a.config().Dir)
+	path := []string{"hooks", recipe.Event}
+	file := a.file(path...)
+	group, err := recipe.Group(strings.Join(a.args[1:], " "), a.loaded.Places, file.Scope)
 	if err != nil {
 		return usageError(err.Error())
 	}
-	path := []string{"hooks", recipe.Event}
-	file := a.file(path...)
 	_, err = a.save(saving{
 		title:    "hooks add " + recipe.Name,
 		edits:    []store.Edit{store.Add(file.Target, path, group)},

@@ -33,6 +33,7 @@ func hooksTryCommand() command {
 			stringFlag(&opts.event, "event", "EVENT", "the event; PreToolUse by default"),
 			stringFlag(&opts.mode, "mode", "MODE", "try it in this permission mode", permit.ModeNames()...),
 			boolFlag(&opts.untrusted, "untrusted", "run the hooks of a project that is not trusted too"),
+			managedFlag,
 			countFlag(&opts.maxSeconds, "max-time", "SECONDS", "stop a hook after this long; 30 by default"),
 			yesFlag.withHelp("do not ask first; this does not cover an untrusted project"),
 			dryRunFlag.withHelp("list the hooks that would run, and run none"),
@@ -51,7 +52,10 @@ Any other field of it goes into the payload.`,
 }
 
 func tryHooks(a *app, opts *hooksTryOptions) error {
-	settings := a.config()
+	if err := a.loadWorkingTrial(); err != nil {
+		return err
+	}
+	settings := a.loaded
 	request, err := hookRequest(a, settings, opts.event)
 	if err != nil {
 		return usageError(err.Error())

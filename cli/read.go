@@ -39,7 +39,7 @@ func whyCommands() []command {
   ccdial why ANTHROPIC_BASE_URL`,
 		run:      runWhy,
 		complete: completeKey,
-		flags:    []flag{fileFlag, profileFlag, revealFlag, jsonFlag},
+		flags:    []flag{fileFlag, managedFlag, profileFlag, revealFlag, jsonFlag},
 	}}
 }
 
@@ -106,7 +106,7 @@ func runGet(a *app) error {
 }
 
 func runWhy(a *app) error {
-	if err := a.loadTrial(config.AskIfUnsure); err != nil {
+	if err := a.loadWorkingTrial(); err != nil {
 		return err
 	}
 	setting, err := a.store().ParseKey(a.args[0])
@@ -114,7 +114,14 @@ func runWhy(a *app) error {
 		return err
 	}
 	warnOfDroppedFiles(a)
+	warnOfSubfolder(a)
 	return a.show(report.NewWhy(a.loaded, setting, a.secrets()))
+}
+
+func warnOfSubfolder(a *app) {
+	if caveat := a.loaded.SubfolderCaveat(); caveat != "" && a.shared.file == "" {
+		a.warn("%s", caveat)
+	}
 }
 
 func runEffective(a *app) error {

@@ -199,11 +199,20 @@ func (c *Config) Model() string {
 	return model
 }
 
-// SessionModel is Model, or else the default one. It is "" if policy puts another in its place.
+// SessionModel is Model, or else the default one, or else the first that policy has in its place.
+// It is "" where that cannot be told.
 func (c *Config) SessionModel() string {
-	model := c.Model()
-	if model == "" && c.keepsDefault(c.resolveKey("availableModels")) {
+	if model := c.Model(); model != "" {
+		return model
+	}
+	available := c.resolveKey("availableModels")
+	if c.keepsDefault(available) {
 		return c.Catalogue.DefaultModel().Alias
 	}
-	return model
+	for _, model := range available.Value.Strings() {
+		if c.whyRuledOut(model).Kind == 0 {
+			return model
+		}
+	}
+	return ""
 }

@@ -219,7 +219,8 @@ func (p Places) Targets() []Target {
 	project := Target{schema.Project, filepath.Join(p.Dir, ".claude", "settings.json")}
 	targets := []Target{p.UserFile(), project, local(p.Dir)}
 	root := p.Git.Root
-	if root != "" && root != p.Dir && root != filepath.Clean(p.Home) && !p.Git.IsBare() && ownFolder(root) {
+	isAbove := root != "" && root != p.Dir && root != filepath.Clean(p.Home) && !p.Git.IsBare()
+	if isAbove && p.Catalogue.Has(schema.ReadsRootLocalFile) && ownFolder(root) {
 		targets = append(targets, local(root))
 	}
 	policy := p.TrialPolicy
@@ -260,4 +261,17 @@ func (p Places) TargetAt(path string) Target {
 		return Target{schema.Project, path}
 	}
 	return Target{schema.User, path}
+}
+
+// SubfolderCaveat says that the Project file at the root of the checkout goes unread, or is "".
+func (p Places) SubfolderCaveat() string {
+	checkout := p.Git.Checkout
+	if checkout == "" || checkout == p.Dir || checkout == filepath.Clean(p.Home) {
+		return ""
+	}
+	file := filepath.Join(checkout, ".claude", "settings.json")
+	if !safefile.Exists(file) {
+		return ""
+	}
+	return p.Tilde(file) + " does not count, as a session here does not start in its folder"
 }

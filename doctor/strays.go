@@ -10,6 +10,7 @@ import (
 	"ccdial/config"
 	"ccdial/config/rule"
 	"ccdial/config/schema"
+	"ccdial/config/store"
 	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/jsonmend"
@@ -320,11 +321,11 @@ func (s *survey) straysInParents() {
 		f := Finding{
 			Message: "project settings are read from the starting folder only, never from one above it",
 			Fix: "start Claude Code in " + s.Tilde(folder) +
-				", or copy what should hold here into " + s.Short(own),
+				", or copy what should hold here into " + s.Short(own) + ", where a rule's /path means this folder",
 		}
 		// A folder with its own file may be meant to differ, but hardly to be less safe.
 		if exists(own) {
-			lacking := s.protectionsLacking(file.root)
+			lacking := s.protectionsLacking(store.AnchorRules(s.Catalogue, file.root, folder))
 			f.note = lacking == nil
 			f.Loses = "sessions here lack " + human.Brief(inWords(lacking))
 		}

@@ -119,6 +119,8 @@ func (p Problems) summary() rich.Line {
 	switch {
 	case len(p.Findings) == 0 && len(p.Silenced) > 0:
 		return rich.Line{rich.Good("No other problems found.")}
+	case len(p.Findings) == 0 && len(p.Notes) > 0:
+		return rich.Line{rich.Plain("No problems found for certain, but read the " + human.Count(len(p.Notes), "note") + ".")}
 	case len(p.Findings) == 0:
 		return rich.Line{rich.Good("No problems found.")}
 	}

@@ -16,7 +16,7 @@ func AlarmNotice(alarms []store.Alarm) rich.Line {
 		return nil
 	}
 	words := text.Cut(text.Sanitize(store.DescribeAlarms(alarms)), maxWidth)
-	return rich.Line{rich.Warn(words + " · "), rich.Warn("changed outside")}
+	return rich.Line{rich.Warn(words + " · "), rich.Warn("changed outside, see History")}
 }
 
 // AlarmCaution is what a command says of alarms.

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -193,7 +194,8 @@ func (c Proposal) Place() string {
 	if c.Folder == "" {
 		return "User, as several projects need it"
 	}
-	return "Local, in " + c.places.Tilde(c.Folder)
+	there, _ := c.places.At(c.Folder) // the Local file is the git root's
+	return "Local, in " + c.places.Tilde(cmp.Or(there.Git.Root, c.Folder))
 }
 
 // Admits says what else the proposal's rules let through.

@@ -57,6 +57,7 @@ type Overview struct {
 
 	places  config.Places
 	trusted bool
+	notes   int // of the doctor
 }
 
 // An OverviewFile is the state of one settings file.
@@ -99,6 +100,7 @@ func NewOverview(c *config.Config, examined doctor.Report) Overview {
 		Widenable: []string{},
 		Variables: []OverviewVariable{},
 		Problems:  len(examined.Findings),
+		notes:     len(examined.Notes),
 		Silenced:  len(examined.Silenced),
 		ReviewDue: review.IsDue(c),
 		places:    c.Places,
@@ -174,6 +176,9 @@ func (o Overview) Lines() []rich.Line {
 		trust = append(trust, rich.Muted(" · the allow rules that git brings wait for trust"))
 	}
 	problems := statusLine("Doctor", rich.Good("No problems"))
+	if o.notes > 0 {
+		problems = statusLine("Doctor", rich.Plain(human.Count(o.notes, "note")), rich.Muted(" · see ccdial doctor"))
+	}
 	if o.Problems > 0 {
 		count := human.Count(o.Problems, "problem")
 		problems = statusLine("Doctor", rich.Warn(count), rich.Muted(" · see ccdial doctor"))

@@ -52,6 +52,12 @@ func (w Why) Cautions() []string {
 
 func (w Why) Lines() []rich.Line {
 	lines := w.valueLines()
+	if w.resolution.Key() == "model" && w.settings.Model() == "" {
+		isByPolicy := func(model string) bool { return model != w.settings.Catalogue.DefaultModel().Alias }
+		if model := w.settings.SessionModel(); model != "" && (w.resolution.Inactive.Kind != 0 || isByPolicy(model)) {
+			lines = append(lines, rich.Textf("As it is, a session gets %s.", model))
+		}
+	}
 	for _, set := range w.Sets {
 		lines = append(lines, set.originLine())
 	}

@@ -146,7 +146,7 @@ func (s *Setup) keepToApproved() {
 func (s *Server) holdForConsent() {
 	const offered = "The project offers this server"
 	switch {
-	case s.item.Flaw() != items.NoReason: // an approval would not start it
+	case s.item.Flaw() != items.NoReason || s.item.IsForbidden(): // an approval would not start it
 		s.holdBack(NotStarted, s.whySkipped(), "")
 	case s.item.Consent == items.Refused:
 		s.holdBack(Rejected, offered+", and "+items.RejectedKey+" turns it down", "")

@@ -60,7 +60,7 @@ func (p Profile) Layer(c *config.Config, withLogin bool) (Layer, error) {
 	}
 
 	// It is checked as a User file first, since the installed release is asked about those.
-	doc := p.Source.Document(anchorRules(c, settings))
+	doc := p.Source.Document(store.AnchorRules(c.Catalogue, settings, c.ClaudeDir))
 	for _, scope := range (schema.User | schema.Flag).Each() {
 		layer.File = c.CheckFile(config.Target{Scope: scope, Path: filepath.Join(p.Dir, sets.SettingsFile)}, doc)
 		if problem := layer.File.Problem(); problem != nil {
@@ -84,23 +84,6 @@ func hasOnlyShellKey(c *config.Config) bool {
 	isOwn := c.Env.Get(Variable) == "" // and not that of the session in which ccdial runs
 	isDirect := c.Provider().Name == schema.Anthropic
 	return isOwn && isDirect && !slices.ContainsFunc(schema.ProviderValues, isInFiles)
-}
-
-// anchorRules spells out the folder that a rule's /path starts at. In User settings that is
-// ~/.claude, and in a layer it would be wherever the layer lies.
-func anchorRules(c *config.Config, settings *jsonedit.Value) *jsonedit.Value {
-	return store.MapLeaves(c.Catalogue.Root(schema.User), settings, func(leaf store.Leaf) *jsonedit.Value {
-		setting, known := c.Catalogue.At(leaf.Path...)
-		tool, path, found := strings.Cut(leaf.Value.Str(), "(/")
-		if !known || setting.Holds != schema.PermissionRules || !found || strings.HasPrefix(path, "/") {
-			return leaf.Value
-		}
-		if tool != "Read" && tool != "Edit" { // no other tool's path rules are consulted
-			return leaf.Value
-		}
-		folder := strings.TrimPrefix(filepath.ToSlash(c.ClaudeDir), "/")
-		return jsonedit.NewString(tool + "(//" + folder + "/" + path).At(leaf.Value)
-	})
 }
 
 func (p Profile) missing(c *config.Config) (names []string) {

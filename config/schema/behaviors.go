@@ -40,6 +40,8 @@ const (
 	NarrowReadOnlyCommands Behavior = "2.1.358"
 	// A server that policy brings needs no entry in allowedMcpServers, unless a variable shapes it.
 	ManagedServersNeedNoEntry Behavior = "2.1.287"
+	// A session in a subfolder or a worktree also reads the git root's Local file.
+	ReadsRootLocalFile Behavior = "2.1.287"
 	// Managed hooks run first and apart, and the others only after them.
 	ManagedHooksRunFirst Behavior = "2.1.287"
 	// A repository's lists of servers cannot keep out one that policy brings.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -126,4 +127,20 @@ func mapItems(list *jsonedit.Value, change func(*jsonedit.Value) *jsonedit.Value
 		return nil
 	}
 	return jsonedit.NewArray(items...)
+}
+
+// AnchorRules spells out the folder that a rule's /path starts at, for settings that leave their file.
+func AnchorRules(c *schema.Catalogue, settings *jsonedit.Value, folder string) *jsonedit.Value {
+	folder = strings.TrimPrefix(filepath.ToSlash(folder), "/")
+	return MapLeaves(c.Root(schema.User), settings, func(leaf Leaf) *jsonedit.Value {
+		setting, known := c.At(leaf.Path...)
+		tool, path, found := strings.Cut(leaf.Value.Str(), "(/")
+		if !known || setting.Holds != schema.PermissionRules || !found || strings.HasPrefix(path, "/") {
+			return leaf.Value
+		}
+		if tool != "Read" && tool != "Edit" { // no other tool's path rules are consulted
+			return leaf.Value
+		}
+		return jsonedit.NewString(tool + "(//" + folder + "/" + path).At(leaf.Value)
+	})
 }

@@ -6,10 +6,13 @@ import (
 	"path/filepath"
 	"strings"
 
+	"ccdial/config"
 	"ccdial/config/rule"
+	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/safefile"
 	"ccdial/internal/shell"
+	"ccdial/permit"
 )
 
 // A Recipe makes a common hook from one value. Its commands need only a POSIX shell.
@@ -21,7 +24,7 @@ type Recipe struct {
 	Event   string `json:"event"`
 
 	matcher  string
-	handlers func(value, project string) []*jsonedit.Value
+	handlers func(value string, at place) []*jsonedit.Value
 }
 
 // Recipes returns them all.
@@ -57,8 +60,8 @@ func RecipeNamed(name string) (Recipe, error) {
 	return Recipe{}, fmt.Errorf("there is no recipe %s; there are %s", name, strings.Join(names, ", "))
 }
 
-// Group returns the entry for the list of the recipe's event. The project is the folder to start in.
-func (r Recipe) Group(value, project string) (*jsonedit.Value, error) {
+// Group returns the entry for the list of the recipe's event, in a file of some scope.
+func (r Recipe) Group(value string, places config.Places, scope schema.Scope) (*jsonedit.Value, error) {
 	value = strings.TrimSpace(value)
 	switch {
 	case value == "":
@@ -70,7 +73,13 @@ func (r Recipe) Group(value, project string) (*jsonedit.Value, error) {
 	if r.matcher != "" {
 		group = group.With(jsonedit.NewString(r.matcher), "matcher")
 	}
-	return group.With(jsonedit.NewArray(r.handlers(value, project)...), "hooks"), nil
+	return group.With(jsonedit.NewArray(r.handlers(value, place{places.Dir, scope})...), "hooks"), nil
+}
+
+// A place is the folder in which a recipe is filled in, and the scope that it is for.
+type place struct {
+	project string
+	scope   schema.Scope
 }
 
 func commandHandlers(command string) []*jsonedit.Value {
@@ -80,17 +89,17 @@ func commandHandlers(command string) []*jsonedit.Value {
 
 // formatAfterEdit needs no jq: inside the text of an edit every quote has a backslash, so the
 // first plain "file_path" is the call's own.
-func formatAfterEdit(formatter, _ string) []*jsonedit.Value {
+func formatAfterEdit(formatter string, _ place) []*jsonedit.Value {
 	const editedFile = `"$(grep -o '"file_path":"[^"]*"' | head -n 1 | cut -d '"' -f 4)"`
 	return commandHandlers(toProject + formatter + " " + editedFile)
 }
 
 // protectPath has a handler for each tool, as an "if" names only one.
-func protectPath(path, project string) []*jsonedit.Value {
+func protectPath(path string, at place) []*jsonedit.Value {
 	message := shell.Quote(path + " is protected; do not change it")
 	refusal := commandHandlers("echo " + message + " >&2; exit 2")[0]
 	var handlers []*jsonedit.Value
-	for _, pattern := range patternsFor(path, project) {
+	for _, pattern := range patternsFor(path, at) {
 		for _, tool := range [...]string{"Edit", "Write"} {
 			handlers = append(handlers, refusal.With(jsonedit.NewString(rule.For(tool, pattern)), "if"))
 		}
@@ -100,7 +109,8 @@ func protectPath(path, project string) []*jsonedit.Value {
 
 // patternsFor spells a path for an "if". One leading slash may be meant as in a shell or as in a
 // rule, where it is the project's folder, so the disk decides. If both exist, both are protected.
-func patternsFor(path, project string) []string {
+func patternsFor(path string, at place) []string {
+	project := at.project
 	first, _, _ := strings.Cut(strings.TrimPrefix(path, "/"), "/")
 	fromRoot := "/" + path
 	switch {
@@ -108,6 +118,10 @@ func patternsFor(path, project string) []string {
 		return []string{"/" + filepath.ToSlash(filepath.Join(project, path))}
 	case strings.HasPrefix(path, "**/") && !strings.ContainsAny(filepath.Base(path), "*."):
 		return []string{"/" + path} // **/secrets may be a folder, whose files fit only from a start
+	case at.scope != schema.Project && !strings.HasPrefix(path, "/") && strings.Contains(path, "/") &&
+		safefile.Exists(filepath.Join(project, first)):
+		// This file also counts for a session in a subfolder, from where only the whole path fits.
+		return []string{AnchoredPattern(path), "/" + permit.EscapeGlob(filepath.ToSlash(project)) + AnchoredPattern(path)}
 	case !strings.HasPrefix(path, "/") || first == "" || !safefile.Exists("/"+first):
 		return []string{AnchoredPattern(path)}
 	case safefile.Exists(filepath.Join(project, first)):
@@ -122,11 +136,11 @@ const (
 	afterVerified  = ") >&2 || { echo failed; exit 2; }"
 )
 
-func verifyBeforeStop(command, _ string) []*jsonedit.Value {
+func verifyBeforeStop(command string, _ place) []*jsonedit.Value {
 	return commandHandlers(VerifyingLine(command))
 }
 
-func briefAtStart(command, _ string) []*jsonedit.Value {
+func briefAtStart(command string, _ place) []*jsonedit.Value {
 	return commandHandlers(toProject + command) // a session also starts after a compaction
 }
 

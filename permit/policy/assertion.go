@@ -110,6 +110,9 @@ func (t *Tester) setMode(name string) error {
 	if !isKnown && name != "" {
 		return fmt.Errorf("the mode is one of %s, not %q", strings.Join(permit.ModeNames(), ", "), name)
 	}
+	if ban := modeBan(t.policy.config, mode); ban != "" {
+		return fmt.Errorf("%s keeps every session out of %s mode, so nothing can be tested in it", ban, mode)
+	}
 	t.mode = mode
 	return nil
 }
@@ -131,6 +134,9 @@ func (t *Tester) testCall(a *Assertion, want rule.List, written string) error {
 	a.Verdict = &verdict
 	a.Caveats = verdict.Caveats
 	a.Holds = verdict.Decision == want
+	if !a.Holds && slices.ContainsFunc(t.policy.idleRules(call, verdict), IdleRule.waitsForTrust) {
+		a.Caveats = append(slices.Clip(a.Caveats), "a rule that would decide this waits for trust; --trusted counts it")
+	}
 	if t.mode != "" {
 		a.Text += " in " + string(t.mode) + " mode"
 	}
@@ -206,7 +212,7 @@ func (t *Tester) startsOn(a *Assertion, name string) bool {
 	settings := t.policy.config
 	model := settings.SessionModel()
 	if model != "" && settings.Model() == "" {
-		a.Found += ", and the default is " + model
+		a.Found += "; a session gets " + model
 	}
 	return model != "" && settings.Catalogue.CoversModel(name, model, false)
 }

@@ -31,6 +31,8 @@ type IdleRule struct {
 	Layer config.Layer
 }
 
+func (r IdleRule) waitsForTrust() bool { return r.Layer.Standing == config.WaitsForTrust }
+
 // Explain is Check for one call that a person is looking at. It costs as much
 // as reading the rules a few more times.
 func (p *Policy) Explain(call permit.Call) Explanation {
@@ -40,6 +42,9 @@ func (p *Policy) Explain(call permit.Call) Explanation {
 		e.Caveats = append(e.Caveats, err.Error())
 	}
 	if caveat := p.serverCaveat(call.Tool); caveat != "" {
+		e.Caveats = append(e.Caveats, caveat)
+	}
+	if caveat := p.config.SubfolderCaveat(); caveat != "" {
 		e.Caveats = append(e.Caveats, caveat)
 	}
 	if beyondRules {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/rich"
@@ -18,7 +19,8 @@ type guide struct {
 	host      widget.Host
 	form      *form.Form
 	catalogue *schema.Catalogue
-	project   string // its folder
+	places    config.Places
+	scope     schema.Scope
 
 	event           string
 	matcher, action *jsonedit.Value
@@ -141,7 +143,7 @@ func (g *guide) fillRecipe(recipe hooks.Recipe) {
 		return
 	}
 	accept := func(value string, done func(error)) {
-		group, err := recipe.Group(value, g.project)
+		group, err := recipe.Group(value, g.places, g.scope)
 		if err == nil {
 			g.addGroup(group)
 		}

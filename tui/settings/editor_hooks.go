@@ -25,7 +25,10 @@ func (e *Editor) editHooks(options *form.Options) {
 	options.Rows = e.hookRows
 	options.Remove = e.removeHook
 	newGuide := func() *guide {
-		return &guide{host: e.host, form: e.form, catalogue: e.ws.Config.Catalogue, project: e.ws.Config.Dir}
+		return &guide{
+			host: e.host, form: e.form, catalogue: e.ws.Config.Catalogue,
+			places: e.ws.Config.Places, scope: e.target.Scope,
+		}
 	}
 	options.Add = func() { newGuide().askEvent() }
 	options.Mark = func(row form.Row) rich.Span {

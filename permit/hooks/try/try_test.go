@@ -16,6 +16,7 @@ import (
 	"testing"
 
 	"ccdial/config"
+	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/permit/hooks"
 )
@@ -151,7 +152,7 @@ func TestRecipesDoTheirJob(t *testing.T) {
 		{"brief", "echo on main", "{}", Continues, "on main", ""},
 	} {
 		recipe, _ := hooks.RecipeNamed(c.recipe)
-		group, err := recipe.Group(c.value, t.TempDir())
+		group, err := recipe.Group(c.value, config.Places{Dir: t.TempDir()}, schema.Project)
 		if err != nil {
 			t.Fatal(err)
 		}
