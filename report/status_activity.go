@@ -150,7 +150,7 @@ func (p RecentProject) Cells() (health, prompts, cost rich.Span) {
 	case p.Problems == nil:
 		health = rich.Muted("not found")
 	case *p.Problems == 0:
-		health = rich.Good("no problems of its own")
+		health = rich.Good("own files ok")
 	default:
 		health = rich.Bad(human.Count(*p.Problems, "problem"))
 	}
