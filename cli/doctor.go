@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
@@ -114,7 +115,7 @@ func runDoctor(a *app, opts *doctorOptions) error {
 		return showRollout(a, problems, work.subjects)
 	}
 	err = a.show(problems)
-	if !subject.Alone && !isAcross && review.IsDue(a.loaded) {
+	if !subject.Alone && !isAcross && review.IsDue(context.Background(), a.loaded) {
 		a.remark("hint", "this folder is not trusted; ccdial review lists what it would run, send and grant")
 	}
 	return cmp.Or(err, failedIf(len(problems.Findings) > 0))

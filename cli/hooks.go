@@ -113,7 +113,7 @@ func addHook(a *app) error {
 	}
 	path := []string{"hooks", recipe.Event}
 	file := a.file(path...)
-	group, err := recipe.Group(strings.Join(a.args[1:], " "), a.loaded.Places, file.Scope)
+	group, err := recipe.Group(strings.Join(a.args[1:], " "), a.loaded.Places, file.Target)
 	if err != nil {
 		return usageError(err.Error())
 	}

@@ -38,6 +38,7 @@ type Subject struct {
 
 	shared       *sharedWork // by the subjects of one examination of several projects, or nil
 	onlyItem     string      // the one file of the Folder that is reported on, or ""
+	namesServers bool        // that is a .mcp.json, which then counts wherever it lies
 	settingsOnly bool        // leave out the faults of other files, which no change to a setting brings
 	// repaired holds, by path, the findings that a plan has repaired in files other than
 	// settings. Those files are read from the disk, where the repairs have not been made.

@@ -100,6 +100,7 @@ func OneFolder(settings *config.Config, file *config.File, path string) Subject 
 		subject.onlyItem = paths.Real(path)
 	}
 	if filepath.Base(path) == serversName {
+		subject.namesServers = true
 		subject.Config = settings.With()
 		subject.Dir = subject.Folder // where its servers start
 		subject.Git = config.FindRepository(subject.Dir)
@@ -110,13 +111,13 @@ func OneFolder(settings *config.Config, file *config.File, path string) Subject 
 // isPolicyFolder reports whether the Folder stands for that of the managed settings.
 func (s Subject) isPolicyFolder() bool {
 	isManaged := func(file *config.File) bool { return file.Scope == schema.Managed }
-	return s.Folder != "" && slices.ContainsFunc(s.Files, isManaged)
+	return s.Folder != "" && !s.namesServers && slices.ContainsFunc(s.Files, isManaged)
 }
 
 // hasOwnServers reports whether a .mcp.json counts in the Folder: it does in a project, and in a
 // source for apply, but not in a .claude folder that Claude Code reads.
 func (s Subject) hasOwnServers() bool {
-	return s.Folder != "" && s.Folder != s.ClaudeDir && s.Files[0].Scope == schema.User
+	return s.namesServers || (s.Folder != "" && s.Folder != s.ClaudeDir && s.Files[0].Scope == schema.User)
 }
 
 // asPolicy returns the places with the Folder as that of the managed settings.

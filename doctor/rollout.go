@@ -47,7 +47,7 @@ func lostValues(before, after *config.Config) []Loss {
 	}
 	var losses []Loss
 	for _, setting := range settings {
-		if setting.Own() || setting.Holds == schema.HookDefinitions {
+		if setting.Own() || setting.Holds == schema.HookDefinitions || setting.HoldsVariables() {
 			continue
 		}
 		for _, old := range before.Resolve(setting).Layers {

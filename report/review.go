@@ -185,7 +185,7 @@ func (r Review) Lines() []rich.Line {
 		lines = append(lines, r.annotations()...)
 	}
 	lines = append(lines, r.Summary()...)
-	return revealAll(append(lines, r.Advice()...))
+	return append(revealAll(lines), r.Advice()...)
 }
 
 func revealAll(lines []rich.Line) []rich.Line {

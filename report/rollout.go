@@ -40,7 +40,7 @@ func lossLines(places config.Places, losses []doctor.Loss, where string) []rich.
 	lines := []rich.Line{{rich.Warn(policy + " would stop " + human.Count(len(losses), "thing") + " " + where + ":")}}
 	for _, loss := range losses {
 		place := rich.Muted(" (" + whereWritten(places, loss.File, loss.Line) + ")")
-		why := rich.Plain(": " + loss.Why)
+		why := rich.Plain(" · " + loss.Why) // after a secret's name and a colon, it would be masked
 		lines = append(lines, rich.Line{rich.Label("", 2), rich.Strong(loss.What), why, place})
 	}
 	return lines

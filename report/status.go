@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"slices"
@@ -102,7 +103,7 @@ func NewOverview(c *config.Config, examined doctor.Report) Overview {
 		Problems:  len(examined.Findings),
 		notes:     len(examined.Notes),
 		Silenced:  len(examined.Silenced),
-		ReviewDue: review.IsDue(c),
+		ReviewDue: review.IsDue(context.Background(), c),
 		places:    c.Places,
 		trusted:   c.Trust() == config.Trusted,
 	}

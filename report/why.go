@@ -52,7 +52,7 @@ func (w Why) Cautions() []string {
 
 func (w Why) Lines() []rich.Line {
 	lines := w.valueLines()
-	if w.resolution.Key() == "model" && w.settings.Model() == "" {
+	if w.resolution.ChoosesSessionModel() && w.settings.Model() == "" {
 		isByPolicy := func(model string) bool { return model != w.settings.Catalogue.DefaultModel().Alias }
 		if model := w.settings.SessionModel(); model != "" && (w.resolution.Inactive.Kind != 0 || isByPolicy(model)) {
 			lines = append(lines, rich.Textf("As it is, a session gets %s.", model))

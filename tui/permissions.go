@@ -96,7 +96,7 @@ func (a *app) addReview() {
 	a.onStart(func(host widget.Host) {
 		look := func() {
 			loaded := a.ws.Config
-			isDue.Load(host, func(context.Context) (bool, error) { return review.IsDue(loaded), nil }, nil)
+			isDue.Load(host, func(ctx context.Context) (bool, error) { return review.IsDue(ctx, loaded), nil }, nil)
 		}
 		a.ws.Follow(host, look)
 	})

@@ -21,7 +21,7 @@ func NewFolderReader(places config.Places) FolderReader {
 	return FolderReader{newReader(config.LoadOnly(places, config.Target{}), Options{})}
 }
 
-// Project returns the instruction files, skills, commands and agents of one folder,
+// Project returns the instruction files, skills, commands, agents and styles of one folder,
 // and its .mcp.json or nil.
 func (f FolderReader) Project(dir string) ([]*Item, *File) {
 	r := f.reader
@@ -32,6 +32,7 @@ func (f FolderReader) Project(dir string) ([]*Item, *File) {
 	r.skillsIn(from, filepath.Join(from.dir, "skills"))
 	r.commandsIn(from, filepath.Join(from.dir, "commands"))
 	r.agentsIn(from, filepath.Join(from.dir, "agents"))
+	r.stylesIn(from, filepath.Join(from.dir, "output-styles"))
 	return r.Items[first:], r.readJSON(Project, dir, ".mcp.json")
 }
 

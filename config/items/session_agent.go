@@ -36,10 +36,9 @@ func (r *reader) sessionAgent() *Item {
 // unlistWithoutTool tells the model of no skills, or no agents, where it lacks the tool to use them.
 func (r *reader) unlistWithoutTool() {
 	agent := r.sessionAgent()
-	denied := r.config.InForce("permissions", "deny").Strings()
 	for kind, tool := range map[Kind]string{Skill: "Skill", Agent: "Agent"} {
 		isWithheld := agent != nil && agent.Withholds(r.config, tool) != ""
-		if !isWithheld && !slices.Contains(denied, tool) {
+		if !isWithheld && !r.isDeniedWhole(tool) {
 			continue
 		}
 		for _, item := range r.Of(kind) {
@@ -47,6 +46,16 @@ func (r *reader) unlistWithoutTool() {
 			item.Sent = ""
 		}
 	}
+}
+
+func (r *reader) isDeniedWhole(tool string) bool {
+	return slices.ContainsFunc(r.config.InForce("permissions", "deny").Strings(), func(text string) bool {
+		if !strings.HasPrefix(text, tool) {
+			return false
+		}
+		denial, err := rule.Parse(text, rule.Deny)
+		return err == nil && denial.Tool == tool && denial.Bare()
+	})
 }
 
 // AgentOf is [SessionAgent] for [config.Places.WithAgents].

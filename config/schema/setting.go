@@ -242,3 +242,6 @@ func (f *Field) DefaultValue() *jsonedit.Value {
 	value, _ := f.Parse(f.Default)
 	return value
 }
+
+// ChoosesSessionModel reports whether the setting is the one for the model that a session starts on.
+func (s Setting) ChoosesSessionModel() bool { return s.Holds == ModelChoice && s.Key() == "model" }

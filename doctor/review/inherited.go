@@ -82,11 +82,12 @@ func (r *reviewer) inheritedItems() {
 
 	found, servers := r.reader.Project(r.Root)
 	isLoaded := map[items.Kind]bool{
-		items.Memory:  isAbove,
-		items.Rule:    isAbove,
-		items.Skill:   loads("skills"),
-		items.Command: loads("commands"),
-		items.Agent:   loads("agents"),
+		items.Memory:      isAbove,
+		items.Rule:        isAbove,
+		items.Skill:       loads("skills"),
+		items.Command:     loads("commands"),
+		items.Agent:       loads("agents"),
+		items.OutputStyle: loads(stylesFolder),
 	}
 	for _, item := range found {
 		if isLoaded[item.Kind] {

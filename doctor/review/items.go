@@ -27,6 +27,7 @@ func (r *reviewer) item(from origin, item *items.Item, files []*config.File) {
 			break
 		}
 	}
+	r.told = append(r.told, item.Path)
 	r.hiddenText(from, item)
 	if item.Kind.IsInstruction() {
 		return

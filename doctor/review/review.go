@@ -103,6 +103,7 @@ type Report struct {
 
 	settings []*config.File
 	sources  []string // the other files that were read, or looked for
+	told     []string // those of them that the model gets
 }
 
 // IsClean reports whether everything was read, and nothing was found.
@@ -158,8 +159,8 @@ func whole(ctx context.Context, c *config.Config, root string, listed *items.Plu
 }
 
 // IsDue reports whether the starting folder is not trusted, and has something to review.
-// It is quick, since it looks at no folder below.
-func IsDue(c *config.Config) bool {
+// It looks at no folder below, and asks git only if it has found nothing else.
+func IsDue(ctx context.Context, c *config.Config) bool {
 	if c.Trust() == config.Trusted {
 		return false
 	}
@@ -177,7 +178,7 @@ func IsDue(c *config.Config) bool {
 	r.review(found)
 	r.inherited()
 	if len(r.Risks) == 0 {
-		r.gitPrograms(context.Background())
+		r.gitPrograms(ctx)
 	}
 	return len(r.Risks) > 0
 }

@@ -13,6 +13,7 @@ import (
 	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/internal/paths"
+	"ccdial/internal/safefile"
 )
 
 // addedSince leaves out all that was there where the branch left ref. A command or an allow rule
@@ -76,13 +77,22 @@ func addedSince(ctx context.Context, c *config.Config, ref string) (Report, erro
 	added.IsPlugin = isPlugin(c.Dir)
 	added.IsTrusted = c.Trust() == config.Trusted
 	added.Unfollowed = added.unfollowed(changed, now, earlier.Report)
-	slices.Sort(now.sources)
+	added.Instructions = changedInstructions(changed, now)
+	return added.Report, nil
+}
+
+// changedInstructions picks the files that the model gets. One that is gone is told by its place.
+func changedInstructions(changed []string, now Report) (files []string) {
+	slices.Sort(now.told)
 	for _, file := range changed {
-		if _, isLoaded := slices.BinarySearch(now.sources, file); isLoaded && filepath.Ext(file) == ".md" {
-			added.Instructions = append(added.Instructions, file)
+		_, isTold := slices.BinarySearch(now.told, file)
+		inClaudeFolder := strings.Contains(filepath.ToSlash(now.relative(file)), "/"+claudeFolder+"/")
+		fitsPlace := isNamed(filepath.Base(file), instructionFiles...) || (inClaudeFolder && filepath.Ext(file) == ".md")
+		if isTold || (fitsPlace && !safefile.Exists(file)) {
+			files = append(files, file)
 		}
 	}
-	return added.Report, nil
+	return files
 }
 
 // identity is the same for a risk that has only moved within its file.
@@ -133,7 +143,10 @@ func (r *reviewer) keepNew(now Report, earlier *reviewer) {
 		for i := range risk.Scripts {
 			script := &risk.Scripts[i]
 			script.Changed = !isNew && !isUnchanged(script)
-			if old := earlier.script(earlier.Root + now.relative(script.Path)); script.Changed && old != nil {
+			if !script.Changed {
+				continue
+			}
+			if old := earlier.script(earlier.Root + now.relative(script.Path)); old != nil {
 				script.Earlier = old.Text
 			}
 		}

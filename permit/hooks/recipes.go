@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"ccdial/config"
@@ -60,8 +61,8 @@ func RecipeNamed(name string) (Recipe, error) {
 	return Recipe{}, fmt.Errorf("there is no recipe %s; there are %s", name, strings.Join(names, ", "))
 }
 
-// Group returns the entry for the list of the recipe's event, in a file of some scope.
-func (r Recipe) Group(value string, places config.Places, scope schema.Scope) (*jsonedit.Value, error) {
+// Group returns the entry for the list of the recipe's event, as it would be in a file.
+func (r Recipe) Group(value string, places config.Places, file config.Target) (*jsonedit.Value, error) {
 	value = strings.TrimSpace(value)
 	switch {
 	case value == "":
@@ -73,13 +74,14 @@ func (r Recipe) Group(value string, places config.Places, scope schema.Scope) (*
 	if r.matcher != "" {
 		group = group.With(jsonedit.NewString(r.matcher), "matcher")
 	}
-	return group.With(jsonedit.NewArray(r.handlers(value, place{places.Dir, scope})...), "hooks"), nil
+	isPersonal := file.Scope&(schema.User|schema.Local) != 0 && slices.Contains(places.Targets(), file)
+	return group.With(jsonedit.NewArray(r.handlers(value, place{places.Dir, isPersonal})...), "hooks"), nil
 }
 
-// A place is the folder in which a recipe is filled in, and the scope that it is for.
+// A place is the folder in which a recipe is filled in.
 type place struct {
-	project string
-	scope   schema.Scope
+	project    string
+	isPersonal bool // the file stays on this machine
 }
 
 func commandHandlers(command string) []*jsonedit.Value {
@@ -118,7 +120,7 @@ func patternsFor(path string, at place) []string {
 		return []string{"/" + filepath.ToSlash(filepath.Join(project, path))}
 	case strings.HasPrefix(path, "**/") && !strings.ContainsAny(filepath.Base(path), "*."):
 		return []string{"/" + path} // **/secrets may be a folder, whose files fit only from a start
-	case at.scope != schema.Project && !strings.HasPrefix(path, "/") && strings.Contains(path, "/") &&
+	case at.isPersonal && !strings.HasPrefix(path, "/") && strings.Contains(path, "/") &&
 		safefile.Exists(filepath.Join(project, first)):
 		// This file also counts for a session in a subfolder, from where only the whole path fits.
 		return []string{AnchoredPattern(path), "/" + permit.EscapeGlob(filepath.ToSlash(project)) + AnchoredPattern(path)}

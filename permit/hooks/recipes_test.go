@@ -8,8 +8,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"ccdial/config/schema"
 )
 
 // Claude Code 2.1.358 and 2.1.287 select the same files with these patterns after a cd.
@@ -34,7 +32,7 @@ func TestProtectHoldsAfterCd(t *testing.T) {
 		"//etc/hosts":    "//etc/hosts",
 		"/bin/**":        "/bin/** //bin/**",
 	} {
-		if got := strings.Join(patternsFor(path, place{project, schema.Project}), " "); got != want {
+		if got := strings.Join(patternsFor(path, place{project: project}), " "); got != want {
 			t.Errorf("%s: got %s, want %s", path, got, want)
 		}
 	}

@@ -199,7 +199,8 @@ func (t *Tester) testSetting(a *Assertion, written string) error {
 		isOff := wanted.False() && inForce == nil // a switch that has no stated default
 		isDefault := wanted == nil && resolution.Value == nil
 		isSame := isOff || isDefault || jsonedit.Equal(wanted, inForce)
-		if !isSame && setting.Key() == "model" {
+		// A name with a context suffix is compared as it is written.
+		if !isSame && setting.ChoosesSessionModel() && !strings.HasSuffix(wanted.Str(), "]") {
 			isSame = t.startsOn(a, wanted.Str())
 		}
 		a.Holds = isSame == (relation == "is")

@@ -20,7 +20,7 @@ type guide struct {
 	form      *form.Form
 	catalogue *schema.Catalogue
 	places    config.Places
-	scope     schema.Scope
+	target    config.Target
 
 	event           string
 	matcher, action *jsonedit.Value
@@ -143,7 +143,7 @@ func (g *guide) fillRecipe(recipe hooks.Recipe) {
 		return
 	}
 	accept := func(value string, done func(error)) {
-		group, err := recipe.Group(value, g.places, g.scope)
+		group, err := recipe.Group(value, g.places, g.target)
 		if err == nil {
 			g.addGroup(group)
 		}

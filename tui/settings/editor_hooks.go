@@ -27,7 +27,7 @@ func (e *Editor) editHooks(options *form.Options) {
 	newGuide := func() *guide {
 		return &guide{
 			host: e.host, form: e.form, catalogue: e.ws.Config.Catalogue,
-			places: e.ws.Config.Places, scope: e.target.Scope,
+			places: e.ws.Config.Places, target: e.target,
 		}
 	}
 	options.Add = func() { newGuide().askEvent() }

@@ -16,7 +16,6 @@ import (
 	"testing"
 
 	"ccdial/config"
-	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/permit/hooks"
 )
@@ -152,7 +151,7 @@ func TestRecipesDoTheirJob(t *testing.T) {
 		{"brief", "echo on main", "{}", Continues, "on main", ""},
 	} {
 		recipe, _ := hooks.RecipeNamed(c.recipe)
-		group, err := recipe.Group(c.value, config.Places{Dir: t.TempDir()}, schema.Project)
+		group, err := recipe.Group(c.value, config.Places{Dir: t.TempDir()}, config.Target{})
 		if err != nil {
 			t.Fatal(err)
 		}
