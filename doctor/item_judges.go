@@ -76,6 +76,8 @@ func judgeOf(reason items.Reason) itemJudge {
 		return doubtful("list its tools, or delete the field to give it all")
 	case items.UnknownTool:
 		return (*itemFault).judgeTool
+	case items.StandsIn:
+		return doubtful("rename one of the two, or delete it")
 	case items.NotInMenu:
 		return doubtful("rename it without the space")
 	case items.DescriptionCut:

@@ -42,6 +42,24 @@ func shadow(items []*Item) {
 	}
 }
 
+// standIn brings back, for the model alone, the next skill of a name whose winner is hidden from it.
+func standIn(skills []*Item) {
+	hidden := map[string]*Item{}
+	for _, item := range skills {
+		winner := hidden[item.Name]
+		switch {
+		case item.Loads() && !item.Listed:
+			hidden[item.Name] = item
+		case winner != nil && item.Listed && item.Cause.Reason == Replaced && item.Paths == nil:
+			item.State = Loaded
+			item.Cause = Cause{}
+			item.Menu = false
+			item.flaw(Cause{Reason: StandsIn, Other: winner.Path})
+			delete(hidden, item.Name)
+		}
+	}
+}
+
 // lastInFolderFirst turns around the agents or styles of each .claude folder, where of two with
 // one name the last counts.
 func lastInFolderFirst(items []*Item) []*Item {

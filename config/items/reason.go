@@ -113,6 +113,7 @@ const (
 	HookIgnored
 	NeverMatches // Meant is one that would
 	NotInMenu
+	StandsIn // Other is the skill of its name that is hidden from the model
 	NoDescription
 	DescriptionCut
 	OverBudget
@@ -355,6 +356,8 @@ var reasons = [...]struct {
 		words: "a hook is ignored: {subject}"},
 	NeverMatches: {id: "never-matches", state: Loaded,
 		words: "the pattern {subject} matches no file"},
+	StandsIn: {id: "stands-in", state: Loaded,
+		words: "the model gets this one, while typing its name runs {other}, which is hidden from the model"},
 	NotInMenu: {id: "not-in-menu", state: Loaded,
 		words: "a name with a space is missing from the menu"},
 	NoDescription: {id: "no-description", state: Loaded,

@@ -157,6 +157,7 @@ func (r *reader) settleSkills() {
 	r.lockOut(skills, "skills")
 	r.dropRepeats(skills)
 	shadow(skills)
+	standIn(skills)
 	overrides := r.config.InForce(OverridesKey)
 	for _, item := range skills {
 		if item.Scope == Plugin {
