@@ -195,7 +195,7 @@ func (r Context) note(item ContextItem) rich.Span {
 	switch {
 	case item.State == items.NotLoaded && item.NeedsAttention():
 		return rich.Plain(item.Reason)
-	case item.NeedsAttention():
+	case item.NeedsAttention() && item.State != items.Disabled:
 		return rich.Warn(item.Flaws[0].Message)
 	case item.Reason != "":
 		return rich.Muted(item.Reason)

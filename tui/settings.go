@@ -28,6 +28,9 @@ func (a *app) addSettingsPages() {
 	a.settingsOptions.Applies = func(setting schema.Setting) string {
 		return a.installer().Applies(setting)
 	}
+	a.settingsOptions.IsIdleGuard = func(setting schema.Setting) bool {
+		return setting.Own() && a.installer().LacksGate(setting)
+	}
 	a.settingsOptions.AfterSave = a.offerSetup
 	a.settingsOptions.IsOwnHook = a.isOwnHook
 	a.addProblems()

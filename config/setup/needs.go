@@ -15,6 +15,11 @@ func (s Setup) lacking(setting schema.Setting) (*Part, bool) {
 	return part, part != nil && !s.reached(part)
 }
 
+// LacksGate reports whether a preference is the gate's, and the gate is not set up.
+func (s Setup) LacksGate(setting schema.Setting) bool {
+	return partFor(setting) == &Gate && !s.reached(&Gate)
+}
+
 // reached reports whether each entry of a part runs a ccdial that reads the preferences in use
 // here. That may be another copy than this one.
 func (s Setup) reached(part *Part) bool {

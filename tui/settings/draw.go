@@ -186,6 +186,8 @@ func (t *Tab) cells(r *row) (label, value, source rich.Span) {
 		source = rich.Warn("! " + resolution.Source())
 	case mark != "":
 		source = rich.Warn("! " + mark)
+	case r.isIdleGuard:
+		source = rich.Muted("Not set up")
 	case resolution.Value == nil:
 		source = rich.Muted(defaultSource)
 	case resolution.Sources() == schema.Preferences:

@@ -14,7 +14,10 @@ func (e *Editor) context() []rich.Line {
 	settings := e.ws.Config
 	scope := e.target.Scope.Title()
 	where := rich.Line{rich.Plain("Saved in "), rich.Strong(scope)}
-	if e.saved() == nil {
+	switch {
+	case e.form.Unsaved():
+		where[0].Text = "Ctrl+S saves to "
+	case e.saved() == nil:
 		where[0].Text = "Not set in "
 	}
 	where = append(where, rich.Muted(" · "+settings.Short(e.target.Path)))

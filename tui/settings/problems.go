@@ -158,7 +158,11 @@ func (p *Problems) drawRow(row *problem, r screen.Region) {
 	if filepath.Ext(row.File) != ".json" {
 		// A finding about a skill, an agent or an instruction file names no key to tell it by.
 		folder, name := filepath.Split(row.File)
-		message = filepath.Join(filepath.Base(folder), name) + ": " + message
+		place := filepath.Join(filepath.Base(folder), name)
+		if filepath.Base(folder) == ".claude" {
+			place = p.watch.ws.Config.Short(row.File) // which tells the user's from the project's
+		}
+		message = place + ": " + message
 	} else if row.Effect == doctor.FileNotLoaded {
 		message = p.watch.ws.Config.Short(row.File) + ": " + message
 	}

@@ -28,10 +28,11 @@ type row struct {
 	open    func() widget.View
 
 	// These are worked out when they are first drawn.
-	resolution *config.Resolution
-	words      string // for the value in force
-	dormant    config.Reason
-	applies    string
+	resolution  *config.Resolution
+	words       string // for the value in force
+	dormant     config.Reason
+	isIdleGuard bool
+	applies     string
 }
 
 // A place is where a row stands in its pane. Rows of the same place are in the order of their labels.
@@ -271,6 +272,7 @@ func (t *Tab) resolve(r *row) *config.Resolution {
 		r.resolution = &resolution
 		r.words = config.Words(r.Setting, resolution.Value)
 		r.dormant = t.ws.Config.Dormant(r.Setting)
+		r.isIdleGuard = t.IsIdleGuard != nil && t.IsIdleGuard(r.Setting)
 	}
 	return r.resolution
 }

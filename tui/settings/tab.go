@@ -28,6 +28,8 @@ type Options struct {
 	Repair func(*config.File) string
 	// Applies says when a change to a setting starts to count. It is optional, and may look at the disk.
 	Applies func(schema.Setting) string
+	// IsIdleGuard reports whether a setting would protect, were its part set up. It is optional.
+	IsIdleGuard func(schema.Setting) bool
 	// AfterSave may offer what a setting needs before its new value works. It is optional.
 	AfterSave func(widget.Host, schema.Setting)
 	// IsOwnHook reports whether a hook's handler runs ccdial. It is optional.
