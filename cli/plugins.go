@@ -36,7 +36,8 @@ func pluginCommands() []command {
 		flags:   []flag{all, jsonFlag},
 	}
 	list.details = `PLUGIN is name@marketplace, or the name alone if only one marketplace has it.
-Claude Code does the fetching; ccdial keeps your settings file as you wrote it.`
+Claude Code does the fetching; ccdial keeps your settings file as you wrote it.
+An install asks first at a terminal. In a script it shows the same, and goes ahead.`
 
 	return []command{list,
 		{

@@ -39,6 +39,7 @@ type Hook struct {
 
 	Source *hooks.Hook `json:"-"`
 	place  string
+	trust  config.Trust
 }
 
 // newHook words a hook, and the reason why it does not run, if there is one.
@@ -59,6 +60,9 @@ func newHook(c *config.Config, h *hooks.Hook, idle hooks.Reason) Hook {
 		Untrusted: h.FromRepository() && c.Trust() != config.Trusted,
 		Source:    h,
 		place:     h.Place(c.Places),
+	}
+	if result.Untrusted {
+		result.trust = c.Trust()
 	}
 	if !h.IsOff() {
 		result.Line = h.Handler.Line()
@@ -141,11 +145,16 @@ func (h Hook) Details() []rich.Line {
 	add(h.Async, "Timing", "in the background, so it decides nothing")
 	add(h.Source.Handler.Get("timeout") != nil, "Timeout", h.Source.Timeout().String())
 	add(true, "From", h.Owner()+" · "+h.place)
-	add(h.Untrusted && h.Runs, "Trust", untrustedHooks)
+	add(h.Untrusted && h.Runs, "Trust", h.trustWords())
 	return append(rich.Facts(facts...), h.remarks()...)
 }
 
-const untrustedHooks = "this folder is not trusted; a terminal session asks first, and claude -p does not"
+func (h Hook) trustWords() string {
+	if h.trust == config.TrustedAbove {
+		return "you have trusted another folder on this path, so a session runs this one's hooks unasked"
+	}
+	return "this folder is not trusted; a terminal session asks first, and claude -p does not"
+}
 
 // Hooks lists the hooks of every scope and plugin, by event.
 type Hooks struct {
@@ -240,8 +249,8 @@ func (r Hooks) Lines() []rich.Line {
 			lines = append(lines, append(rich.Line{rich.Label("", indent)}, remark...))
 		}
 	}
-	if slices.ContainsFunc(r.Hooks, func(h Hook) bool { return h.Untrusted && h.Runs }) {
-		lines = append(lines, rich.Warning(rich.Capitalize(untrustedHooks)+"."))
+	if i := slices.IndexFunc(r.Hooks, func(h Hook) bool { return h.Untrusted && h.Runs }); i >= 0 {
+		lines = append(lines, rich.Warning(rich.Capitalize(r.Hooks[i].trustWords())+"."))
 	}
 	return lines
 }

@@ -29,10 +29,10 @@ type Review struct {
 	OwnRules     []OwnRule     `json:"ownRules,omitempty"`
 	Instructions []string      `json:"instructions,omitempty"` // changed since
 
-	isPlugin  bool
-	isTrusted bool
-	places    config.Places
-	view      ReviewView
+	isPlugin bool
+	trust    config.Trust
+	places   config.Places
+	view     ReviewView
 }
 
 // A ReviewView says how a review is shown.
@@ -102,8 +102,8 @@ func NewReview(places config.Places, found review.Report, view ReviewView) Revie
 		places: places,
 		view:   view,
 
-		isPlugin:  found.IsPlugin,
-		isTrusted: found.IsTrusted,
+		isPlugin: found.IsPlugin,
+		trust:    found.Trust,
 	}
 	for _, risk := range found.Risks {
 		r.Risks = append(r.Risks, newRisk(places, risk, mask))
@@ -344,10 +344,11 @@ func (r Review) Advice() []rich.Line {
 		lines = append(lines, rich.Line{rich.Muted(lead), rich.Plain(asWritten(fewNames(changed)))})
 	}
 	if !r.isPlugin && len(r.Risks) > 0 && !r.view.GitHub {
-		trust := "A Yes in the trust dialog is stored, and a plain claude then asks no more."
-		if r.isTrusted {
-			trust = "You have trusted this folder, so a plain claude does not ask."
-		}
+		trust := [...]string{
+			config.Untrusted:    "A Yes in the trust dialog is stored, and a plain claude then asks no more.",
+			config.TrustedAbove: "You have trusted another folder on this path, so a plain claude runs hooks unasked.",
+			config.Trusted:      "You have trusted this folder, so a plain claude does not ask.",
+		}[r.trust]
 		lines = append(lines, rich.Line{rich.Muted(trust)}, rich.Line{
 			rich.Muted("To load only your own set-up here, always start with "),
 			rich.Accent("claude --setting-sources user"),

@@ -56,9 +56,9 @@ type Overview struct {
 	ReviewDue bool               `json:"reviewDue"` // it is not trusted, and would run, send or grant something
 	Silenced  int                `json:"silenced"`  // findings that their files keep out of Problems
 
-	places  config.Places
-	trusted bool
-	notes   int // of the doctor
+	places config.Places
+	trust  config.Trust
+	notes  int // of the doctor
 }
 
 // An OverviewFile is the state of one settings file.
@@ -105,7 +105,7 @@ func NewOverview(c *config.Config, examined doctor.Report) Overview {
 		Silenced:  len(examined.Silenced),
 		ReviewDue: review.IsDue(context.Background(), c),
 		places:    c.Places,
-		trusted:   c.Trust() == config.Trusted,
+		trust:     c.Trust(),
 	}
 	o.Host, _ = os.Hostname() // an unknown one is not shown
 	o.addLocks(c)
@@ -173,8 +173,11 @@ func statusList(label string, values []string) []rich.Line {
 // Lines lays the overview out.
 func (o Overview) Lines() []rich.Line {
 	trust := statusLine("Trust", rich.Plain(rich.Capitalize(o.Trust)))
-	if !o.trusted {
+	switch o.trust {
+	case config.Untrusted:
 		trust = append(trust, rich.Muted(" · the allow rules that git brings wait for trust"))
+	case config.TrustedAbove:
+		trust = append(trust, rich.Muted(" · its hooks run unasked, and its allow rules wait for trust"))
 	}
 	problems := statusLine("Doctor", rich.Good("No problems"))
 	if o.notes > 0 {

@@ -98,8 +98,8 @@ type Report struct {
 	Instructions []string
 
 	// IsPlugin means that the folder is installed rather than worked in.
-	IsPlugin  bool
-	IsTrusted bool
+	IsPlugin bool
+	Trust    config.Trust
 
 	settings []*config.File
 	sources  []string // the other files that were read, or looked for
@@ -130,7 +130,7 @@ func Run(ctx context.Context, c *config.Config, since string) (Report, error) {
 	r.gitPrograms(ctx)
 	r.OwnRules = r.ownRules(schema.User | schema.Managed)
 	r.IsPlugin = plugin != nil || isPlugin(c.Dir)
-	r.IsTrusted = c.Trust() == config.Trusted
+	r.Trust = c.Trust()
 	slices.SortStableFunc(r.Risks, compareGravity)
 	return r.Report, nil
 }
