@@ -96,7 +96,11 @@ func newServerRules(c *config.Config, project *jsonedit.Value, managedFileOnly b
 	rules.approved = map[string]bool{}
 	rules.refusals = map[string]*jsonedit.Value{}
 
-	for _, place := range []*jsonedit.Value{approvalsIn(c), project} {
+	answers := project // those given to Claude Code's dialog
+	if c.Trust() == config.Untrusted {
+		answers = nil
+	}
+	for _, place := range []*jsonedit.Value{approvalsIn(c), answers} {
 		rules.approveAll = rules.approveAll || place.Get(approveAllKey).True()
 		for _, name := range place.Get(ApprovedKey).Strings() {
 			rules.approved[name] = true

@@ -85,6 +85,7 @@ var variables = []Variable{
 	{Name: "CLAUDE_CODE_OAUTH_SCOPES", Personal: true, Stake: Sends},
 	{Name: "CLAUDE_CODE_SAFE_MODE", Personal: true, Stake: Grants, StopsHooks: true},
 	{Name: "CLAUDE_CODE_SIMPLE", Personal: true, Stake: Grants, StopsHooks: true},
+	{Name: "CLAUDE_CODE_DISABLE_POLICY_SKILLS", Personal: true, Stake: Unknown},
 	{Name: "TMPDIR", Personal: true, Stake: Unknown},
 	{Name: "TMP", Personal: true, Stake: Unknown},
 	{Name: "TEMP", Personal: true, Stake: Unknown},
