@@ -19,6 +19,7 @@ type entryJudge func(text string) *lint.Flaw
 // checkLists looks at the lists that take plain folders, hosts, commands and
 // plugins, and that people fill in the notation of something else.
 func (e *exam) checkLists() {
+	e.checkOrganizations()
 	e.checkEntries("permissions.additionalDirectories", e.judgeFolder)
 	excluded := setOf(e.root.Get("sandbox", "excludedCommands").Strings())
 	e.checkEntries("sandbox.excludedCommands", e.judgeRuleInSandbox, func(text string) *lint.Flaw {
@@ -173,6 +174,21 @@ func (e *exam) checkPluginNames() {
 			Fix:     "write " + human.Brief(m.Name) + "@marketplace",
 		})
 	}
+}
+
+// checkOrganizations finds a policy under which nobody can sign in.
+func (e *exam) checkOrganizations() {
+	const key = "forceLoginOrgUUID"
+	list := e.root.Get(key)
+	if e.file.Scope != schema.Managed || !list.Is(jsonedit.Array) || list.Len() > 0 {
+		return
+	}
+	e.add(Finding{
+		Effect: NeverMatches, Path: []string{key}, offset: nameStart(list),
+		Message: key + " names no organization",
+		Loses:   "Claude Code refuses every sign-in",
+		Fix:     "list your organization's UUID, or delete the key",
+	})
 }
 
 // checkAllowedServers notes where allowedMcpServers holds less, or allows less, than it seems to.

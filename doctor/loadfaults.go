@@ -5,6 +5,7 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/schema"
+	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
 )
 
@@ -94,6 +95,9 @@ func (e *exam) faultFinding(fault loadFault) Finding {
 		f.Effect = FileNotLoaded
 	case fault.Effect == schema.StandsIn:
 		f.Loses = "Claude Code reads the strictest value in place of " + lost
+		if value := e.file.Value.Get(fault.Lost...); value != nil {
+			f.Loses += ": " + human.Brief(value.Inline())
+		}
 	default:
 		f.Loses = "Claude Code leaves out " + lost
 		f.Protection = e.protects(fault.Lost, e.index.get(e.root, fault.Lost...))

@@ -295,7 +295,7 @@ func (r Review) UnreadLine(unread UnreadFile) rich.Line {
 func (r Review) Summary() []rich.Line {
 	subject := asWritten(r.places.Tilde(r.Root)) + " would"
 	if r.Since != "" {
-		subject = "What has been added since " + r.Since + " would"
+		subject = "The changes since " + r.Since + " would"
 	}
 	counts := map[review.Kind]int{}
 	var isHeadless, isMasked bool

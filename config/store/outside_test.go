@@ -74,7 +74,7 @@ func TestOutsideWords(t *testing.T) {
 		{user, `{}`, `{"env": {"ANTHROPIC_BASE_URL": "https://a.example", "MY_TOKEN": "hunter2hunter2"}}`,
 			"env.ANTHROPIC_BASE_URL set to https://a.example, env.MY_TOKEN added", true},
 		{user, `{"permissions": {"ask": ["Bash"]}}`, `{"permissions": {"ask": ["Bash"]}, "cleanupPeriodDays": "x"}`,
-			"User settings no longer load, ask rule Bash removed", true},
+			"User settings stopped loading, ask rule Bash removed", true},
 	} {
 		f := newFixture(t, "{}")
 		f.put(f.Config.GlobalFile, `{"theme": "light", "editorMode": "vim", "disableAllHooks": true}`)

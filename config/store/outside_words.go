@@ -154,7 +154,7 @@ func fateOf(before, after *config.File) string {
 	case after.Err != nil && before.Err == nil:
 		return "are no longer JSON"
 	case isDropped && !wasDropped:
-		return "no longer load"
+		return "stopped loading"
 	case wasDropped && !isDropped:
 		return "load again"
 	case isDropped && (after.Err != nil || !jsonedit.Equal(before.Saved(), after.Saved())):

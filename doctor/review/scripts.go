@@ -74,6 +74,9 @@ func (r *reviewer) scriptsOf(command string, dirs ...string) []Script {
 			for _, dir := range dirs {
 				// After $(git rev-parse --show-toplevel), a path from the folder starts with a slash.
 				path := filepath.Join(dir, word)
+				if whole := filepath.Join(r.copyDir, word); filepath.IsAbs(word) && paths.IsInside(r.Root, whole) {
+					path = whole
+				}
 				if seen[path] || len(path) > paths.MaxLength {
 					continue
 				}
