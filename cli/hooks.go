@@ -22,7 +22,7 @@ func hooksCommands() []command {
 		operands: "HOOK",
 		summary:  "Take a hook out of its file, and keep it for later",
 		details:  naming,
-		flags:    saveFlags(fileFlag),
+		flags:    saveFlags(fileFlag, yesFlag),
 		run:      func(a *app) error { return switchHook(a, true) },
 		complete: func(a *app) []string { return completeHook(a, false) },
 	}, {

@@ -186,6 +186,14 @@ func (c *Config) File(scope schema.Scope, path ...string) *File {
 	return chosen
 }
 
+// User returns the User file, also where another one has been loaded alone.
+func (c *Config) User() *File {
+	if user := c.File(schema.User); user != nil {
+		return user
+	}
+	return c.ReadFile(c.UserFile())
+}
+
 // FileFor is [Config.File] for a setting. ccdial's own go to the preferences, whatever the scope.
 func (c *Config) FileFor(s schema.Setting, scope schema.Scope) *File {
 	if s.Own() {

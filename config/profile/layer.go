@@ -108,7 +108,7 @@ func (p Profile) staying(c *config.Config, settings *jsonedit.Value) (keys []str
 	for _, leaf := range store.Leaves(field, settings) {
 		given[leaf.Key()] = true
 	}
-	for _, leaf := range store.Leaves(field, c.File(schema.User).Saved()) {
+	for _, leaf := range store.Leaves(field, c.User().Saved()) {
 		key := schema.PathKey(leaf.Path)
 		if !given[leaf.Key()] && !slices.Contains(keys, key) {
 			keys = append(keys, key)

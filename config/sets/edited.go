@@ -58,6 +58,6 @@ func (c *Change) presentValues(area Area) (map[string]*jsonedit.Value, error) {
 		servers, _, err := c.readGlobalServers()
 		return flatLayout(area).values(servers), err
 	}
-	user := c.store.Config.File(schema.User)
+	user := c.store.Config.User()
 	return layout{field: c.store.Config.Catalogue.Root(schema.User)}.values(user.Saved()), user.Err
 }

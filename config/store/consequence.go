@@ -54,7 +54,7 @@ func (s Store) Consequences(r Result) []schema.Consequence {
 		var beneath *jsonedit.Value
 		isProjects := change.target().Scope&(schema.Project|schema.Local) != 0
 		if isProjects && slices.Contains(s.Config.Targets(), change.target()) {
-			beneath = result.File(schema.User).Value
+			beneath = result.User().Value
 		}
 		compare(before.Value, after.Value, beneath)
 		change.After = change.Before

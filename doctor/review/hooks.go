@@ -78,7 +78,7 @@ func (r *reviewer) defusedGuards(from origin, files []*config.File) {
 		return
 	}
 	together := r.config.WithoutGit()
-	together.Files = slices.Concat([]*config.File{r.config.File(schema.User)}, files)
+	together.Files = slices.Concat([]*config.File{r.config.User()}, files)
 	own := setup.Setup{Store: store.Store{Config: r.config}}
 	for _, defusal := range hooks.Defused(together, hooks.List(together)) {
 		isByRepository := defusal.Scope&schema.Repository != 0

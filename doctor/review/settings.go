@@ -104,7 +104,7 @@ func (r *reviewer) isCommitted(path string) bool {
 func (r *reviewer) ownLimits() *jsonedit.Value {
 	root := r.config.Catalogue.Root(schema.User)
 	var limits []jsonedit.Member
-	for _, m := range r.config.File(schema.User).Value.Fields() {
+	for _, m := range r.config.User().Value.Fields() {
 		if field := root.Child(m.Name); field != nil && field.Stake == schema.Limits {
 			limits = append(limits, m)
 		}

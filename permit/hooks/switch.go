@@ -186,6 +186,10 @@ func (s Switch) Commit(writer store.Store) (store.Result, error) {
 		}
 	}
 	result, err := writer.Commit(s.Title, s.Edit)
+	if err != nil && s.record.Off && result.ID == 0 {
+		s.record.Off = false // it has stayed in its file
+		s.ledger.Append(s.record)
+	}
 	if err != nil {
 		return result, err
 	}
