@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"ccdial/config/rule"
+	"ccdial/config/schema"
 	"ccdial/internal/shell"
 )
 
@@ -176,7 +177,7 @@ func (c *Checker) checkPermission(command shell.Command, computed string, wholeR
 		return byRule(entry)
 	}
 	readOnly := c.isReadOnly(command)
-	accepted := c.acceptsEdits() && editsFiles(command)
+	accepted := c.acceptsEdits() && c.editsFiles(command)
 	switch {
 	case readOnly && computed == "":
 		return because(ReadOnly)
@@ -210,11 +211,13 @@ func (c *Checker) allowsThroughXargs(command shell.Command) bool {
 }
 
 // editsFiles reports whether acceptEdits mode accepts a command.
-func editsFiles(command shell.Command) bool {
+func (c *Checker) editsFiles(command shell.Command) bool {
 	words := unwrap(command.Words, forAllowRules)
 	switch words[0].Value {
 	case "mkdir", "rm", "rmdir", "cp":
 		return true
+	case "mv":
+		return !c.session.Catalogue.Has(schema.AsksAboutMoves)
 	case "touch": // the one that no wrapper may precede
 		return len(words) == len(command.Words)
 	case "sed":

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ccdial/config/rule"
+	"ccdial/config/schema"
 	"ccdial/internal/glob"
 	"ccdial/internal/paths"
 	"ccdial/internal/shell"
@@ -154,6 +155,8 @@ func (w *walk) checkTarget(t target, program string) Part {
 	case t.Dynamic && writing:
 		return because(PathUnknown)
 	case t.Dynamic, name == "/dev/stdin" && !writing:
+		return Part{}
+	case t.has(redirected) && !writing && !w.session.Catalogue.Has(schema.ChecksInputFiles):
 		return Part{}
 	}
 	w.noteUse(t, name, program)

@@ -42,6 +42,10 @@ const (
 	ManagedServersNeedNoEntry Behavior = "2.1.287"
 	// A session in a subfolder or a worktree also reads the git root's Local file.
 	ReadsRootLocalFile Behavior = "2.1.287"
+	// The file in `cmd < file` has to be one that may be read.
+	ChecksInputFiles Behavior = "2.1.287"
+	// acceptEdits mode asks about mv.
+	AsksAboutMoves Behavior = "2.1.358"
 	// Managed hooks run first and apart, and the others only after them.
 	ManagedHooksRunFirst Behavior = "2.1.287"
 	// A repository's lists of servers cannot keep out one that policy brings.
