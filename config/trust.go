@@ -57,11 +57,12 @@ func (p Places) Trust() Trust { return newConfig(p, nil).Trust() }
 
 // Trust reads the answer that the user gave to Claude Code's trust dialog.
 func (c *Config) Trust() Trust {
-	if c.isAccepted(c.projectFolder()) {
+	project := c.projectFolder()
+	if c.isAccepted(project) {
 		return Trusted
 	}
 	for _, dir := range paths.Upward(c.Dir) {
-		if c.isAccepted(dir) {
+		if dir != project && c.isAccepted(dir) {
 			return TrustedAbove
 		}
 		if dir == c.Git.Checkout {

@@ -53,8 +53,9 @@ func (w Why) Cautions() []string {
 func (w Why) Lines() []rich.Line {
 	lines := w.valueLines()
 	if w.resolution.ChoosesSessionModel() && w.settings.Model() == "" {
-		isByPolicy := func(model string) bool { return model != w.settings.Catalogue.DefaultModel().Alias }
-		if model := w.settings.SessionModel(); model != "" && (w.resolution.Inactive.Kind != 0 || isByPolicy(model)) {
+		model := w.settings.SessionModel()
+		isByPolicy := model != w.settings.Catalogue.DefaultModel().Alias
+		if model != "" && (w.resolution.Inactive.Kind != 0 || isByPolicy) {
 			lines = append(lines, rich.Textf("As it is, a session gets %s.", model))
 		}
 	}

@@ -96,11 +96,12 @@ func newServerRules(c *config.Config, project *jsonedit.Value, managedFileOnly b
 	rules.approved = map[string]bool{}
 	rules.refusals = map[string]*jsonedit.Value{}
 
+	trust := c.Trust()
 	answers := project // those given to Claude Code's dialog
-	if c.Trust() == config.Untrusted {
+	if trust == config.Untrusted {
 		answers = nil
 	}
-	for _, place := range []*jsonedit.Value{approvalsIn(c), answers} {
+	for _, place := range []*jsonedit.Value{approvalsIn(c, trust), answers} {
 		rules.approveAll = rules.approveAll || place.Get(approveAllKey).True()
 		for _, name := range place.Get(ApprovedKey).Strings() {
 			rules.approved[name] = true
@@ -123,11 +124,11 @@ func newServerRules(c *config.Config, project *jsonedit.Value, managedFileOnly b
 
 // approvalsIn merges the files that may approve servers. A repository cannot approve its own before
 // it is trusted itself; with the trust of a subfolder, a Local file that git does not track can.
-func approvalsIn(c *config.Config) (merged *jsonedit.Value) {
-	if c.Trust() == config.Trusted {
+func approvalsIn(c *config.Config, trust config.Trust) (merged *jsonedit.Value) {
+	if trust == config.Trusted {
 		return c.Merged()
 	}
-	countsLocal := c.Trust() == config.TrustedAbove && c.Git.Root != ""
+	countsLocal := trust == config.TrustedAbove && c.Git.Root != ""
 	for _, file := range c.Files {
 		if file.Scope&schema.Repository == 0 || (countsLocal && !c.Shared(file)) {
 			merged = config.Merge(c.Catalogue.Root(schema.Managed), merged, file.Value)
