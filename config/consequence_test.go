@@ -67,7 +67,7 @@ func TestConsequences(t *testing.T) {
 			"runs PreToolUse hook with another async: ./guard; " +
 				"removes PreToolUse hook as it was (async from unset to true): ./guard"},
 		{"hooks.PreToolUse", guard, edited("Bash", "Edit"),
-			"runs PreToolUse hook for Edit: ./guard; removes PreToolUse hook for Bash: ./guard"},
+			"runs PreToolUse hook with another matcher (Edit): ./guard; removes PreToolUse hook for Bash: ./guard"},
 		{"hooks.PostToolUse", guard, ``, ""},
 		{"enabledPlugins.a@b", ``, `false`, ""},
 		{"enabledPlugins.a@b", `false`, `true`, "runs enabledPlugins.a@b: true"},

@@ -10,6 +10,7 @@ import (
 	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/shell"
 )
 
 // A resolvedLayer is the file's value for a setting, and what becomes of it among all files.
@@ -66,6 +67,14 @@ func (e *exam) ruledOut(l resolvedLayer) Finding {
 	return f
 }
 
+// limited starts the finding for a value that does less than it seems to.
+func (l resolvedLayer) limited() Finding {
+	return Finding{
+		Path: l.resolution.Path, offset: nameStart(l.Saved),
+		Message: l.resolution.Key() + " " + l.Limit.String(),
+	}
+}
+
 // checkLocks reports the values that a policy or another setting forbids.
 func (e *exam) checkLocks() {
 	for _, l := range e.resolved() {
@@ -84,10 +93,7 @@ func (e *exam) checkLocks() {
 
 // checkLimit reports a lock or a list that is in force, and does less than it seems to.
 func (e *exam) checkLimit(l resolvedLayer) {
-	f := Finding{
-		Path: l.resolution.Path, offset: nameStart(l.Saved),
-		Message: l.resolution.Key() + " " + l.Limit.String(),
-	}
+	f := l.limited()
 	switch l.Limit.Kind {
 	case config.SkipsPaths:
 		f.Effect = EntryIgnored
@@ -157,5 +163,19 @@ func (e *exam) checkInactive() {
 			f.Fix = fix
 			e.note(f)
 		}
+		if l.Limit.Kind == config.MissesModel && !e.Alone {
+			e.noteMissedModel(l)
+		}
 	}
+}
+
+// noteMissedModel notes an effort that the model in use takes no notice of, if it has none of its own.
+func (e *exam) noteMissedModel(l resolvedLayer) {
+	own := e.Effort(l.Limit.Name)
+	if e.Resolve(own).Value != nil {
+		return
+	}
+	f := l.limited()
+	f.suggest("run", "ccdial set "+shell.Quote(own.Key())+" "+l.Value.Text)
+	e.note(f)
 }

@@ -321,6 +321,8 @@ func (q *Consequence) noteEdit(hook, other entry) {
 // "Stop hook with another timeout". It may quote a secret.
 func (q Consequence) Hook() string {
 	switch {
+	case q.Matcher != "" && q.Stake == Runs:
+		return q.Event + " hook with another matcher (" + q.Matcher + ")"
 	case q.Matcher != "":
 		return q.Event + " hook for " + q.Matcher
 	case q.Weakened != "":

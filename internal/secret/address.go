@@ -120,7 +120,19 @@ func (s *scanner) password(start, end int) match {
 	if isLocal && !looksRandom(s.text[start:end]) {
 		m.verdict = min(m.verdict, possible)
 	}
+	if !isLocal && m.verdict == possible && isWeakPassword(s.text[start:end], host) {
+		m.verdict = certain
+	}
 	return m
+}
+
+// isWeakPassword reports whether a value that is too plain to be known by its looks opens a real
+// server, as in app:hunter2pw@db.corp.net.
+func isWeakPassword(value, host string) bool {
+	host, _ = cutHost(host)
+	isReal := strings.Contains(host, ".") && ascii.IsLetter(host[len(host)-1]) && !isSample(host)
+	isChosen := len(value) >= 8 && variety(value) >= 2 && ascii.IsName(value, "") && !isSample(value)
+	return isReal && isChosen && strings.ContainsAny(value, digits)
 }
 
 // A webhook is a family of addresses that let whoever knows them post. All after path is the secret.

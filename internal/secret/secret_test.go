@@ -12,6 +12,7 @@ import (
 const noise = "TeKdNnFRIBXuDL7DxtpYlSXpfKtHF4vUCsMe"
 
 var certainSecrets = []string{
+	"postgres://app:«hunter2pw»@db.corp.net/app",
 	"«sk-ant-api03-" + noise + "»",
 	"echo «ghp_" + noise + "» | gh auth login --with-token",
 	`first\n«ghp_` + noise + `»\n`,
@@ -64,6 +65,7 @@ var certainSecrets = []string{
 }
 
 var possibleSecrets = []string{
+	"postgres://app:«hunter2pw»@db:5432/app", "postgres://app:«hunter2pw»@db.example.com/app",
 	"sqlplus -s scott/«tiger»@db:1521/shop @sql/report.sql",
 	"Bash(sqlplus scott/«tiger»:*)",
 	"expdp userid=scott/«tiger»@db",
