@@ -28,7 +28,7 @@ func contextCommands() []command {
 		details: `It lists instruction files, skills, commands, agents, output styles, MCP servers, plugins and
 key bindings, and gives the reason for each that does not load. It only reads files, and starts
 nothing. Tokens are estimates.`,
-		flags: []flag{readFlag, allFlag, jsonFlag, revealFlag},
+		flags: []flag{readFlag, allFlag, managedFlag, jsonFlag, revealFlag},
 		run:   with(options, listContext),
 	}, {
 		name:     "context show",
@@ -68,6 +68,9 @@ func readContext(a *app, reads ...string) report.Context {
 }
 
 func listContext(a *app, options *contextOptions) error {
+	if err := a.loadWorkingTrial(); err != nil {
+		return err
+	}
 	context := readContext(a, options.reads...)
 	context.AddUses(a.Now())
 	context.ShowAll = options.all
@@ -89,15 +92,17 @@ func showContextItem(a *app, options *contextOptions) error {
 func switchItems(a *app, on bool) error {
 	context := readContext(a)
 	word := "off"
+	lookUp := context.Lookup
 	turn := (*items.Item).TurnOff
 	if on {
 		word = "on"
+		lookUp = context.LookupToTurnOn
 		turn = (*items.Item).TurnOn
 	}
 	s := saving{title: "context " + word}
 	var named []report.ContextItem
 	for _, typed := range a.args {
-		item, err := context.Lookup(typed)
+		item, err := lookUp(typed)
 		if err != nil {
 			return err
 		}

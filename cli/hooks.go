@@ -15,7 +15,7 @@ func hooksCommands() []command {
 		name:    "hooks",
 		summary: "List every hook, and why any does not run",
 		lists:   true,
-		flags:   []flag{fileFlag, revealFlag, jsonFlag},
+		flags:   []flag{fileFlag, managedFlag, revealFlag, jsonFlag},
 		run:     listHooks,
 	}, hooksTryCommand(), {
 		name:     "hooks off",
@@ -46,8 +46,10 @@ func hooksCommands() []command {
 }
 
 func listHooks(a *app) error {
-	settings := a.config()
-	list, err := report.NewHooks(settings)
+	if err := a.loadWorkingTrial(); err != nil {
+		return err
+	}
+	list, err := report.NewHooks(a.loaded)
 	if err != nil {
 		return err
 	}

@@ -33,7 +33,15 @@ func unknownFlag(cmd command, operands []string, name string) error {
 	for _, f := range cmd.allFlags() {
 		known = append(known, dashed(f.name))
 	}
+	// A word that is no operand is the first mistake: "preset secrets --dry-run".
+	if cmd.operands == "" && len(operands) > 0 {
+		return cmd.checkOperands(operands)
+	}
 	advice := didYouMean(name, known)
+	isShortFor := func(long string) bool { return len(name) == 1 && strings.HasPrefix(long, "--"+name) }
+	if i := slices.IndexFunc(known, isShortFor); i >= 0 && !strings.HasPrefix(cmd.operands, "KEY ") {
+		advice = schema.DidYouMean(known[i])
+	}
 	if advice == "" && strings.HasPrefix(cmd.operands, "KEY ") {
 		if len(operands) == 1 && secret.Named(operands[0]) {
 			return usagef(dashes) // the flag is that secret
@@ -56,6 +64,9 @@ func unknownCommand(commands []command, parent command, operands []string) error
 	advice := didYouMean(operands[0], words)
 	if meant := commandMeantBy(typed); meant != "" {
 		advice = schema.DidYouMean("ccdial " + meant)
+	}
+	if advice == "" && parent.name != "" {
+		advice = "; " + parent.title() + " is followed by " + strings.Join(words, ", ")
 	}
 	return usagef("there is no command %q%s", typed, advice)
 }

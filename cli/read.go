@@ -22,7 +22,7 @@ To see each file's value for one key, use ccdial why.`,
 		run: with(listing, runList),
 		flags: []flag{
 			boolFlag(&listing.All, "all", "also list the settings at their defaults"),
-			savedScopeFlag(), fileFlag, revealFlag, jsonFlag,
+			savedScopeFlag(), fileFlag, managedFlag, revealFlag, jsonFlag,
 		},
 	}}
 }
@@ -65,7 +65,7 @@ func effectiveCommands() []command {
 		details: `This is what Claude Code has after it loads and merges the files. A value can be there and
 still do nothing, as when a variable overrides it. ccdial list and ccdial why say when that is so.`,
 		run:   runEffective,
-		flags: []flag{fileFlag, revealFlag, jsonFlag},
+		flags: []flag{fileFlag, managedFlag, revealFlag, jsonFlag},
 	}}
 }
 
@@ -74,7 +74,10 @@ func savedScopeFlag() flag {
 }
 
 func runList(a *app, options *report.ListOptions) error {
-	settings := a.config()
+	if err := a.loadWorkingTrial(); err != nil {
+		return err
+	}
+	settings := a.loaded
 	namesSettingsFile := a.shared.file != "" && len(settings.Files) > 0
 	options.Words = a.args
 	options.Scope = a.shared.scope
@@ -125,6 +128,9 @@ func warnOfSubfolder(a *app) {
 }
 
 func runEffective(a *app) error {
+	if err := a.loadWorkingTrial(); err != nil {
+		return err
+	}
 	settings := a.config()
 	a.warnOfMissingFile()
 	effective := report.NewEffective(settings, a.secrets())

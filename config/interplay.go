@@ -173,9 +173,11 @@ func (c *Config) noteRedefinedAlias(r *Resolution) {
 	}
 }
 
+// aliasVariable returns the variable that redefines an alias, unless policy rules its model out.
 func (c *Config) aliasVariable(alias string) (Variable, bool) {
 	if name := c.Catalogue.AliasVariable(alias); name != "" {
-		return c.Variable(name)
+		v, isSet := c.Variable(name)
+		return v, isSet && c.whyRuledOut(v.Value).Kind == 0
 	}
 	return Variable{}, false
 }
@@ -200,8 +202,16 @@ func (c *Config) Model() string {
 }
 
 // SessionModel is Model, or else the default one, or else the first that policy has in its place.
-// It is "" where that cannot be told.
+// An alias that a variable redefines gives that model. It is "" where that cannot be told.
 func (c *Config) SessionModel() string {
+	model := c.chosenOrDefaultModel()
+	if v, isSet := c.aliasVariable(model); isSet && c.Catalogue.Family(v.Value) != "" {
+		return v.Value
+	}
+	return model
+}
+
+func (c *Config) chosenOrDefaultModel() string {
 	if model := c.Model(); model != "" {
 		return model
 	}

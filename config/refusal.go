@@ -17,7 +17,7 @@ type Refusal struct {
 	Path  string          // of the file at fault
 	Value *jsonedit.Value // the setting at fault; nil where Err says where
 	Err   error           // for BrokenGlobalFile and BrokenPolicy
-	Name  string          // the release that is too old or too new, or the missing program
+	Name  string          // the release that is too old or too new, the key, or the missing program
 }
 
 // A RefusalKind tells refusals apart.
@@ -52,7 +52,7 @@ func (r *Refusal) Cause() string {
 	case ProviderNotAllowed:
 		return "allowedProviders does not list the provider in use"
 	case SignInRequired:
-		return "forceLoginOrgUUID asks for a sign-in, and ANTHROPIC_API_KEY is set"
+		return "policy asks for a sign-in, and " + r.Name + " is set"
 	case SandboxUnavailable:
 		return sandboxRequired + " is on, and " + Reason{Kind: MissingProgram, Name: r.Name}.String()
 	}
@@ -114,9 +114,18 @@ func (c *Config) unmetPolicy(policy *jsonedit.Value) *Refusal {
 	if providers != nil && !slices.ContainsFunc(providers.Strings(), c.mayUseProvider) {
 		return refusalAt(c.managed("allowedProviders"), ProviderNotAllowed, "")
 	}
-	if v := c.managed("forceLoginOrgUUID"); v != nil {
-		if _, set := c.Variable("ANTHROPIC_API_KEY"); set {
-			return refusalAt(v, SignInRequired, "")
+	return c.unmetSignIn()
+}
+
+// unmetSignIn finds a key that is no sign-in, where policy says how to sign in.
+func (c *Config) unmetSignIn() *Refusal {
+	demand := cmp.Or(c.managed("forceLoginOrgUUID"), c.managed("forceLoginMethod"))
+	if demand == nil {
+		return nil
+	}
+	for _, key := range c.Credentials() {
+		if !key.IsSignIn {
+			return refusalAt(demand, SignInRequired, key.Name)
 		}
 	}
 	return nil

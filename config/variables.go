@@ -171,3 +171,20 @@ func (c *Config) Provider() schema.Provider {
 		return variable.Value
 	})
 }
+
+// Credentials returns the keys and helpers in force for Anthropic's API, or for a gateway to it.
+func (c *Config) Credentials() (found []schema.ProviderValue) {
+	for _, v := range schema.ProviderValues {
+		if v.Role != schema.Credential || v.Cloud != "" {
+			continue
+		}
+		_, isSet := c.Variable(v.Name)
+		if v.IsSetting {
+			isSet = c.InForce(v.Name).Str() != ""
+		}
+		if isSet {
+			found = append(found, v)
+		}
+	}
+	return found
+}

@@ -95,7 +95,7 @@ func build(t testing.TB, files map[string]string) (string, Subject) {
 	project := filepath.Join(root, "project")
 	err = cmp.Or(err, os.Mkdir(project, 0o700))
 	for name, text := range files {
-		path, mode := filepath.Join(root, name), os.FileMode(0o600)
+		path, mode := filepath.Join(root, name), os.FileMode(0o644)
 		if strings.HasPrefix(text, "#!") {
 			mode = 0o700
 		}

@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,6 +20,8 @@ type Loss struct {
 	Why  string `json:"why"`
 	File string `json:"file"`
 	Line int    `json:"line"`
+	// Protection marks a part of today's policy without which Claude may do more.
+	Protection bool `json:"protection,omitempty"`
 }
 
 const notInNewPolicy = "the new policy does not have it"
@@ -27,7 +30,7 @@ const notInNewPolicy = "the new policy does not have it"
 // these settings would stop.
 func Losses(after *config.Config) []Loss {
 	before := after.WithPolicy("")
-	return slices.Concat(lostValues(before, after), lostHooks(before, after), lostItems(before, after))
+	return slices.Concat(lostStart(before, after), lostValues(before, after), lostHooks(before, after), lostItems(before, after))
 }
 
 // Losses lists those of all the projects, each once.
@@ -35,6 +38,14 @@ func (p Projects) Losses() []Loss {
 	each := make([][]Loss, len(p))
 	inParallel(len(p), func(i int) { each[i] = Losses(p[i].Config) })
 	return distinct(slices.Concat(each...))
+}
+
+func lostStart(before, after *config.Config) []Loss {
+	refusal, refuses := errors.AsType[*config.Refusal](after.Refusal())
+	if !refuses || refusal.Value == nil || before.Refusal() != nil {
+		return nil
+	}
+	return []Loss{{What: "every session", Why: refusal.Cause(), File: refusal.Path, Line: refusal.Value.Line()}}
 }
 
 func lostValues(before, after *config.Config) []Loss {
@@ -60,14 +71,20 @@ func lostValues(before, after *config.Config) []Loss {
 				continue
 			}
 			why := notInNewPolicy
-			if isThere {
-				why = layer.Reason.String()
-			} else if resolution.Sources()&schema.Managed != 0 {
+			isPolicys := resolution.Sources()&schema.Managed != 0
+			if isPolicys && (!isThere || layer.Reason.Kind == config.HigherFile) {
 				why = whyReplaced(old.Value, resolution)
+			} else if isThere {
+				why = layer.Reason.String()
 			}
-			if why != "" {
-				losses = append(losses, Loss{setting.Key(), why, old.File.Path, old.Saved.Line()})
+			if why == "" {
+				continue
 			}
+			changes := after.Catalogue.Consequences(setting.Path, old.Value, resolution.Value)
+			losses = append(losses, Loss{
+				What: setting.Key(), Why: why, File: old.File.Path, Line: old.Saved.Line(),
+				Protection: old.File.Scope == schema.Managed && slices.ContainsFunc(changes, schema.Consequence.Loosens),
+			})
 		}
 	}
 	return losses
@@ -122,7 +139,10 @@ func lostHooks(before, after *config.Config) []Loss {
 			why = hook.Idle.Words(after.Places)
 		}
 		what := fmt.Sprintf("%s hook %s", old.Event.Name, old.What())
-		losses = append(losses, Loss{what, why, old.File, old.Handler.Line()})
+		losses = append(losses, Loss{
+			What: what, Why: why, File: old.File, Line: old.Handler.Line(),
+			Protection: old.Scope == schema.Managed && old.Event.Guard,
+		})
 	}
 	return losses
 }
@@ -163,7 +183,7 @@ func lostItems(before, after *config.Config) []Loss {
 			why = item.Cause.Words(after.Short)
 		}
 		what := string(old.Kind) + " " + after.Tilde(old.Name)
-		losses = append(losses, Loss{what, why, old.Path, cmp.Or(old.Line, 1)})
+		losses = append(losses, Loss{What: what, Why: why, File: old.Path, Line: cmp.Or(old.Line, 1)})
 	}
 	return losses
 }

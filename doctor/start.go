@@ -4,11 +4,13 @@ package doctor
 
 import (
 	"errors"
+	"os"
 	"slices"
 
 	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/paths"
 )
 
 // checkStart reports what keeps Claude Code from starting, unless an earlier check has.
@@ -53,7 +55,7 @@ func (s *survey) checkStart() {
 		f.Fix = "use a provider that it lists" + orPolicy
 		f.note = s.Alone
 	case config.SignInRequired:
-		f.Fix = "unset ANTHROPIC_API_KEY" + orPolicy
+		f.Fix = "unset " + refusal.Name + orPolicy
 		f.note = s.Alone
 	case config.SandboxUnavailable:
 		f.Fix = "install " + refusal.Name
@@ -68,6 +70,7 @@ func (s *survey) checkPolicySources() {
 	for _, e := range s.exams {
 		if e.kind == settingsFile && e.file.Scope == schema.Managed {
 			e.checkReplacedProtections()
+			e.checkPolicyMode()
 		}
 		if e.file.State == config.Outranked {
 			e.note(Finding{
@@ -107,4 +110,24 @@ func (e *exam) checkReplacedProtections() {
 			Fix:     "delete one of the two",
 		})
 	}
+}
+
+// checkPolicyMode notes an installed policy that other users cannot read, or can change.
+func (e *exam) checkPolicyMode() {
+	info, err := os.Stat(e.file.Path)
+	isInstalled := !e.Alone && e.TrialPolicy == "" && paths.IsInside(e.ManagedDir, e.file.Path)
+	if err != nil || !isInstalled || !e.Platform.IsNative() || e.Platform.IsWindows() {
+		return
+	}
+	var f Finding
+	switch mode := info.Mode().Perm(); {
+	case mode&0o002 != 0:
+		f.Message = "every user of this machine can change this policy"
+	case mode&0o044 == 0:
+		f.Message = "only its owner can read this policy, so other users' sessions go without it"
+	default:
+		return
+	}
+	f.suggest("run", "chmod 644 "+e.shellWord(e.file.Path))
+	e.note(f)
 }

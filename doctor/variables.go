@@ -3,6 +3,8 @@ package doctor
 import (
 	"strings"
 
+	"ccdial/config/schema"
+	"ccdial/internal/ascii"
 	"ccdial/internal/jsonedit"
 	"ccdial/permit/lint"
 )
@@ -32,6 +34,10 @@ func (e *exam) checkVariables() {
 			f.Message = m.Name + " is set to this very text: ~ and $NAME are not expanded in env"
 			f.Fix = "write the value out in full"
 			f.note = true
+			if m.Name == "PATH" && namedVariable(text) == m.Name && !strings.Contains(text, "/usr/bin") {
+				f.Loses = "commands and hooks do not find the system's programs"
+				f.note = false
+			}
 		default:
 			continue
 		}
@@ -95,6 +101,14 @@ func (s *survey) meantVariable(name string) string {
 	for _, variable := range s.Catalogue.Variables {
 		// One word, such as PATH or EDITOR, is a name in too many places.
 		if equalsFolded(variable.Name, written) && strings.Contains(variable.Name, "_") {
+			return variable.Name
+		}
+	}
+	// A name that begins otherwise, or is numbered, is likely another program's.
+	start, _, _ := strings.Cut(name, "_")
+	for _, variable := range s.Catalogue.Variables {
+		isKin := strings.HasPrefix(variable.Name, start+"_") && !strings.Contains(variable.Name, "*")
+		if isKin && schema.IsTypo(name, variable.Name) && !ascii.IsDigit(name[len(name)-1]) {
 			return variable.Name
 		}
 	}

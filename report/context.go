@@ -205,6 +205,15 @@ func (r Context) Lookup(typed string) (ContextItem, error) {
 	return r.Items[slices.Index(r.Inventory.Items, item)], nil
 }
 
+// LookupToTurnOn is Lookup for an item that is to be turned on.
+func (r Context) LookupToTurnOn(typed string) (ContextItem, error) {
+	found, err := r.Lookup(typed)
+	if err != nil {
+		return found, err
+	}
+	return r.Items[slices.Index(r.Inventory.Items, r.Inventory.TurnedDown(found.Item))], nil
+}
+
 // addServer says how an MCP server is started or reached. A ${VARIABLE} may hold a secret of any
 // shape, so it is filled in only when secrets are revealed.
 func (item *ContextItem) addServer(secrets Secrets) {

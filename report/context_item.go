@@ -127,6 +127,10 @@ func (r Context) SwitchCaveat(before ContextItem, on bool) string {
 	switch reason := item.Item.Cause.Reason; {
 	case isOn == on && reason == items.Excluded:
 		return r.exclusionCaveat(item)
+	case !isOn && !on && item.Kind == items.Agent && r.settings.InForce("agent").Str() == item.Name:
+		return "sessions still run as " + name + "; ccdial why agent shows the setting that says so"
+	case !isOn && !on:
+		return r.successorCaveat(item)
 	case isOn == on:
 		return ""
 	case item.Reason == "":
@@ -139,6 +143,17 @@ func (r Context) SwitchCaveat(before ContextItem, on bool) string {
 		return name + " is still off: " + item.Reason + "; this starts it: ccdial mcp enable " + shell.Quote(name)
 	}
 	return name + " is still off: " + item.Reason
+}
+
+// successorCaveat names the server that starts once another of its name is off, or is "".
+func (r Context) successorCaveat(off ContextItem) string {
+	for _, other := range r.Items {
+		if other.Kind == items.MCPServer && off.Kind == other.Kind && other.Name == off.Name && other.Item.Loads() {
+			return "the " + other.Name + " of " + r.settings.Short(other.Path) + " starts in its place; " +
+				"run this again to stop that too"
+		}
+	}
+	return ""
 }
 
 // exclusionCaveat says where the text of an excluded file, or other text in its place, is still sent.

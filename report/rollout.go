@@ -2,6 +2,7 @@ package report
 
 import (
 	"path/filepath"
+	"slices"
 
 	"ccdial/config"
 	"ccdial/doctor"
@@ -21,6 +22,9 @@ func (r Rollout) Lines() []rich.Line {
 	if r.Health != nil {
 		where = "in these projects"
 	}
+	if len(r.Findings) > 0 && len(r.Losses) == 0 {
+		where += ", apart from what is listed above"
+	}
 	return append(append(r.Problems.Lines(), nil), lossLines(r.places, r.Losses, where)...)
 }
 
@@ -37,7 +41,24 @@ func lossLines(places config.Places, losses []doctor.Loss, where string) []rich.
 	if len(losses) == 0 {
 		return []rich.Line{{rich.Good(policy + " would stop no setting, hook, server or plugin " + where + ".")}}
 	}
-	lines := []rich.Line{{rich.Warn(policy + " would stop " + human.Count(len(losses), "thing") + " " + where + ":")}}
+	var stopped, lifted []doctor.Loss
+	for _, loss := range losses {
+		if loss.Protection {
+			lifted = append(lifted, loss)
+		} else {
+			stopped = append(stopped, loss)
+		}
+	}
+	return slices.Concat(
+		lossList(places, policy+" would stop "+human.Count(len(stopped), "thing")+" "+where+":", stopped),
+		lossList(places, policy+" would lift "+human.Count(len(lifted), "protection")+" of today's policy:", lifted))
+}
+
+func lossList(places config.Places, heading string, losses []doctor.Loss) []rich.Line {
+	if len(losses) == 0 {
+		return nil
+	}
+	lines := []rich.Line{{rich.Warn(heading)}}
 	for _, loss := range losses {
 		place := rich.Muted(" (" + whereWritten(places, loss.File, loss.Line) + ")")
 		why := rich.Plain(" · " + loss.Why) // after a secret's name and a colon, it would be masked

@@ -15,6 +15,7 @@ import (
 	"ccdial/doctor"
 	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
+	"ccdial/permit/audit"
 )
 
 // Caveats says which of the settings that were saved to a target are not in force or cannot work,
@@ -33,6 +34,8 @@ func Caveats(
 	if !slices.ContainsFunc(saved, worthExamining) {
 		return caveats
 	}
+	caveats = append(caveats, redirectedKeys(before.Config, after, saved)...)
+	caveats = append(caveats, stalledSandbox(before, after)...)
 	forecast := doctor.Preview(before, after)
 	for _, f := range forecast.New() {
 		// A finding on a whole setting repeats its caveat. One on an entry of it does not.
@@ -45,6 +48,32 @@ func Caveats(
 		}
 	}
 	return caveats
+}
+
+// redirectedKeys names the keys that stay as they were, while a save sends them to another gateway.
+func redirectedKeys(before, after *config.Config, saved []schema.Setting) (caveats []string) {
+	provider := after.Provider()
+	if provider.Name != schema.Gateway || provider == before.Provider() {
+		return nil
+	}
+	for _, key := range after.Credentials() {
+		if !slices.ContainsFunc(saved, func(s schema.Setting) bool { return slices.Equal(s.Path, key.Path()) }) {
+			caveats = append(caveats, "your "+key.Name+" is now sent to "+provider.Host)
+		}
+	}
+	return caveats
+}
+
+// stalledSandbox tries the sandbox that a save has turned on.
+func stalledSandbox(before doctor.Subject, after *config.Config) []string {
+	isOn := func(c *config.Config) bool { return c.InForce("sandbox", "enabled").True() }
+	if before.Alone || isOn(before.Config) || !isOn(after) {
+		return nil
+	}
+	if err := audit.TrySandbox(after); err != nil {
+		return []string{"the sandbox cannot start here, so every command would fail; ccdial doctor says why"}
+	}
+	return nil
 }
 
 // wayToWin names the scope in which a value that a project's file overrides would count, or is "".

@@ -25,6 +25,21 @@ var jobs = []struct {
 	{"Take back a change", "undo revert", "History"},
 }
 
+// usualNames returns what people type for a row that others of a like label would stand before.
+func usualNames(label string) []string {
+	switch label {
+	case "Default model":
+		return []string{"model", "opus", "sonnet", "haiku"}
+	case "Default effort":
+		return []string{"effort"}
+	case "Editor mode":
+		return []string{"vim", "vim mode"}
+	case "Theme":
+		return []string{"dark", "light", "dark mode", "light mode"}
+	}
+	return nil
+}
+
 // palette lists the jobs, the commands that the views have added, and all that the Settings tab leads to.
 func (a *app) palette() []loop.Command {
 	var rows []loop.Command
@@ -40,7 +55,13 @@ func (a *app) palette() []loop.Command {
 			}
 		}
 		byLabel[to.Label] = goThere
-		rows = append(rows, loop.Command{Title: to.Label, Detail: to.Detail, Words: to.Words, Run: goThere})
+		rows = append(rows, loop.Command{
+			Title:  to.Label,
+			Detail: to.Detail,
+			Words:  to.Words,
+			Names:  usualNames(to.Label),
+			Run:    goThere,
+		})
 	}
 
 	var commands []loop.Command

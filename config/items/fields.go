@@ -73,7 +73,7 @@ func (f headerField) isMeantBy(name string) bool {
 	}
 	name = strings.Map(letters, name)
 	same := func(other string) bool { return strings.EqualFold(name, strings.Map(letters, other)) }
-	return same(f.name) || slices.ContainsFunc(f.otherNames, same)
+	return same(f.name) || schema.IsTypo(name, f.name) || slices.ContainsFunc(f.otherNames, same)
 }
 
 // checkHeader records the flaws of a header: that it is lost, and the fields that do nothing.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccdial/config/schema"
 	"ccdial/internal/paths"
 )
 
@@ -64,11 +65,18 @@ func (r *reader) isMainCheckout(dir string) bool {
 
 func (r *reader) folderInstructions(dir string) {
 	r.instructionFile(Project, filepath.Join(dir, "CLAUDE.md"))
-	if claudeDir := filepath.Join(dir, ".claude"); r.isFolder(claudeDir) {
+	if claudeDir := filepath.Join(dir, ".claude"); r.isFolder(claudeDir) && !r.skipsClaudeFolder(dir) {
 		r.instructionFile(Project, filepath.Join(claudeDir, "CLAUDE.md"))
 		r.rules(source{scope: Project, dir: claudeDir}, dir)
 	}
 	r.instructionFile(Local, filepath.Join(dir, "CLAUDE.local.md"))
+}
+
+// skipsClaudeFolder holds for the home folder of one who uses CLAUDE_CONFIG_DIR, unless it is the project.
+func (r *reader) skipsClaudeFolder(dir string) bool {
+	c := r.config
+	isUnused := dir == c.Home && c.ClaudeDir != filepath.Join(dir, ".claude")
+	return isUnused && dir != c.Dir && dir != c.Git.Checkout && c.Catalogue.Has(schema.SkipsUnusedClaudeFolder)
 }
 
 // firstClaudeFile returns the first CLAUDE.md or CLAUDE.local.md that loads, or nil.
@@ -95,7 +103,11 @@ func (r *reader) agentsInstructions(dir string, displacer *Item) {
 	case choice != "claude-md-and-agents-md" && displacer != nil:
 		cause = Cause{Reason: Displaced, Other: displacer.Path}
 	}
-	for _, path := range []string{filepath.Join(dir, "AGENTS.md"), filepath.Join(dir, ".claude", "AGENTS.md")} {
+	files := []string{filepath.Join(dir, "AGENTS.md")}
+	if !r.skipsClaudeFolder(dir) {
+		files = append(files, filepath.Join(dir, ".claude", "AGENTS.md"))
+	}
+	for _, path := range files {
 		if cause.Reason == NoReason {
 			r.instructionFile(Project, path)
 		} else if r.exists(path) && r.instructions[r.real(path)] == nil {

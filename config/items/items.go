@@ -89,6 +89,8 @@ type Item struct {
 	// Paths are the patterns that a file has to match, when it is read, to bring the item.
 	Paths []string
 
+	plainName string // of a subfolder's skill whose Name begins with the folder
+
 	Description string // of a skill, as far as the model gets it; of an agent or style, whole
 	Listed      bool   // the model is told of the skill or agent
 	Menu        bool   // the user can type the skill's name

@@ -45,6 +45,17 @@ func (inventory *Inventory) Lookup(places config.Places, typed string) (*Item, e
 	return found[max(slices.IndexFunc(found, counts), 0)], nil
 }
 
+// TurnedDown returns the project's server for which a running one of its name stands in, since the
+// user has turned it down. Without one it returns the item.
+func (inventory *Inventory) TurnedDown(item *Item) *Item {
+	for _, other := range inventory.Of(item.Kind.Group()) {
+		if item.Loads() && other.Name == item.Name && other.Cause.Reason == Rejected {
+			return other
+		}
+	}
+	return item
+}
+
 // named returns the items of a name, or else those of a path, or else the instruction files whose
 // paths end in it.
 func (inventory *Inventory) named(places config.Places, typed string) []*Item {

@@ -26,7 +26,8 @@ func SessionAgent(c *config.Config) *Item {
 func (r *reader) sessionAgent() *Item {
 	name := r.config.InForce("agent").Str()
 	for _, item := range r.Of(Agent) {
-		if item.Name == name && item.Loads() {
+		// A deny rule only keeps the model from starting it.
+		if item.Name == name && (item.Loads() || item.Cause.Reason == AgentDenied) {
 			return item
 		}
 	}

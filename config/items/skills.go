@@ -163,7 +163,8 @@ func (r *reader) settleSkills() {
 		if item.Scope == Plugin {
 			continue
 		}
-		switch overrides.Get(item.Name).Str() {
+		override := cmp.Or(overrides.Get(item.Name), overrides.Get(cmp.Or(item.plainName, item.Name)))
+		switch override.Str() {
 		case "name-only":
 			item.Description = ""
 		case "user-invocable-only":
@@ -171,7 +172,7 @@ func (r *reader) settleSkills() {
 		case "off":
 			item.Listed = false
 			item.Menu = false
-			item.stop(Cause{Reason: SkillOff, Setting: overrides.Get(item.Name)})
+			item.stop(Cause{Reason: SkillOff, Setting: override})
 		}
 	}
 	r.listSkills(skills)

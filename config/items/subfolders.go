@@ -101,6 +101,7 @@ func (r *reader) subfolderSkills(from source, skills string, state State) {
 	relative, _ := paths.Inside(r.config.Dir, dir)
 	for _, item := range r.Items[first:] {
 		if taken[item.Name] {
+			item.plainName = item.Name
 			item.Name = filepath.ToSlash(relative) + ":" + item.Name
 		}
 	}

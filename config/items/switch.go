@@ -62,7 +62,9 @@ func (item *Item) TurnOn(c *config.Config, scope schema.Scope) ([]store.Edit, er
 	if err != nil {
 		return nil, err
 	}
-	if t.isChoice || (t.on != nil && scope != 0) {
+	// The override of the plain name is another skill's too, so it stays.
+	isOffWithOther := item.plainName != "" && c.InForce(OverridesKey).Get(item.plainName) != nil
+	if t.isChoice || isOffWithOther || (t.on != nil && scope != 0) {
 		file := c.File(cmp.Or(scope, item.SwitchScope()), t.path...)
 		if current := c.Merged().Get(t.path...); scope == 0 && current != nil {
 			file = writableHolder(c, t.path, file)

@@ -199,6 +199,10 @@ func Save(installer setup.Setup, name string) (Change, error) {
 	for _, link := range source.LeftOut {
 		change.Warnings = append(change.Warnings, link+" is a link or cannot be read, so it stays in every profile")
 	}
+	for _, folder := range source.Needed {
+		change.Warnings = append(change.Warnings, "CLAUDE.md imports from "+folder+
+			", which stays in every profile; to keep such a file with this one, put it beside CLAUDE.md")
+	}
 	for _, v := range schema.ProviderValues {
 		if c.Env.Get(v.Name) != "" && source.Settings.Get(v.Path()...) == nil {
 			change.Warnings = append(change.Warnings, v.Name+" comes from the shell, so it is not in the profile")

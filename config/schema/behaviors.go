@@ -50,6 +50,8 @@ const (
 	ManagedHooksRunFirst Behavior = "2.1.287"
 	// A repository's lists of servers cannot keep out one that policy brings.
 	PolicyServersOutlastRepository Behavior = "2.1.328"
+	// With another folder in its place, ~/.claude is not read as that of a project above this one.
+	SkipsUnusedClaudeFolder Behavior = "2.1.350"
 	// A path in blockedMarketplaces holds however it is spelt: with ~, .., a last / or in another case.
 	BlockedPathInAnySpelling Behavior = "2.1.358"
 )

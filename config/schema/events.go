@@ -2,6 +2,7 @@ package schema
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"ccdial/internal/jsonedit"
@@ -68,6 +69,19 @@ type Subject struct {
 	Noun   string   // "how the session began"; "" when nothing is known of it
 	Values []string // nil when it can be anything
 	Open   bool     // there are more values than these
+}
+
+// MatcherHelp says what a matcher of the event may hold. It is "" for a tool's name, or where
+// nothing is known.
+func (e Event) MatcherHelp() string {
+	if e.AboutCall || e.Subject.Noun == "" {
+		return ""
+	}
+	help := "It is compared with " + e.Subject.Noun
+	if e.Subject.Values != nil {
+		help += ": " + strings.Join(e.Subject.Values, ", ")
+	}
+	return help + ". Empty means all."
 }
 
 // Event returns the event of a name, or the zero Event.

@@ -24,6 +24,16 @@ func Nearest(typed string, names []string) string {
 	return nearest
 }
 
+// IsTypo reports whether typed is a long name with one letter wrong. Unlike [Nearest], it is for
+// places that take other names too.
+func IsTypo(typed, name string) bool {
+	const minLength = 8
+	typed = fold(typed)
+	name = fold(name)
+	isClose := len(name) >= minLength && max(len(name)-len(typed), len(typed)-len(name)) <= 1
+	return isClose && distance(typed, name) == 1
+}
+
 // DidYouMean returns the end of a message that proposes a name, or "" when there is no name.
 func DidYouMean(name string) string {
 	if name == "" {

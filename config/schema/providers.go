@@ -22,6 +22,7 @@ type ProviderValue struct {
 	Name      string
 	Role      ProviderRole
 	IsSetting bool   // a helper command, and no variable
+	IsSignIn  bool   // a credential that meets a policy on signing in
 	Cloud     string // the provider that it is for; "" for Anthropic's API and gateways to it
 }
 
@@ -38,7 +39,7 @@ var ProviderValues = []ProviderValue{
 	{Name: "ANTHROPIC_BASE_URL", Role: Address},
 	{Name: "ANTHROPIC_API_KEY", Role: Credential},
 	{Name: "ANTHROPIC_AUTH_TOKEN", Role: Credential},
-	{Name: "CLAUDE_CODE_OAUTH_TOKEN", Role: Credential},
+	{Name: "CLAUDE_CODE_OAUTH_TOKEN", Role: Credential, IsSignIn: true},
 	{Name: "ANTHROPIC_CUSTOM_HEADERS", Role: Attachment},
 	{Name: "apiKeyHelper", Role: Credential, IsSetting: true},
 	{Name: "customHeadersHelper", Role: Attachment, IsSetting: true},
@@ -63,6 +64,11 @@ var ProviderValues = []ProviderValue{
 	{Name: "CLAUDE_CODE_USE_VERTEX", Role: Cloud, Cloud: "Vertex"},
 	{Name: "ANTHROPIC_VERTEX_BASE_URL", Role: Address, Cloud: "Vertex"},
 	{Name: "gcpAuthRefresh", Role: Attachment, Cloud: "Vertex", IsSetting: true},
+}
+
+// IsProviderValue reports whether a settings file has one of the [ProviderValues] at a path.
+func IsProviderValue(path []string) bool {
+	return slices.ContainsFunc(ProviderValues, func(v ProviderValue) bool { return slices.Equal(v.Path(), path) })
 }
 
 // The names of the providers that are no cloud.

@@ -7,7 +7,7 @@ import (
 )
 
 // Edited names the settings, files and servers that a set put in the User scope, and that have been
-// changed or removed since, other than by another set.
+// changed or removed since, other than by another set. A provider value is never another set's.
 func Edited(s store.Store, name string) (names []string, err error) {
 	c := &Change{
 		store:    s,
@@ -36,7 +36,8 @@ func Edited(s store.Store, name string) (names []string, err error) {
 			}
 		}
 		for _, h := range c.Held(name, area) {
-			if !isUnedited[h.Key()] {
+			isProviders := area == Settings && schema.IsProviderValue(h.Path)
+			if !isUnedited[h.Key()] || (isProviders && !jsonedit.Equal(present[h.Key()], h.Value)) {
 				names = append(names, Name(area, h.Leaf))
 			}
 		}

@@ -19,6 +19,7 @@ import (
 	"ccdial/internal/paths"
 	"ccdial/internal/safefile"
 	"ccdial/internal/shell"
+	"ccdial/internal/text"
 )
 
 const (
@@ -161,7 +162,7 @@ func (r *folderReader) read(places config.Places) error {
 		r.Origin = r.guessOrigin()
 	}
 	if isUsers && !r.lenient {
-		r.LeftOut = nil // the rest of that folder is Claude Code's own
+		r.LeftOut = r.Needed // the rest of that folder is Claude Code's own
 	}
 	return nil
 }
@@ -230,8 +231,13 @@ func (r *folderReader) readTop() error {
 			if err := r.readEntry(name, nil); err != nil {
 				return err
 			}
-		} else if !r.lenient {
+			continue
+		}
+		if !r.lenient {
 			r.LeftOut = append(r.LeftOut, name)
+		}
+		if text.ContainsAny(mentions, "@"+name+"/", "@./"+name+"/", "@~/.claude/"+name+"/") {
+			r.Needed = append(r.Needed, name)
 		}
 	}
 	return nil

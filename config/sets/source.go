@@ -46,6 +46,7 @@ type Source struct {
 	Files    []File
 	Origin   Origin
 	LeftOut  []string // what its folder holds that is not carried
+	Needed   []string // the folders among those from which its instructions import
 
 	document *jsonedit.Document // that the settings were read from
 	fittedTo *setup.Setup       // once [Source.Fitted] has made ccdial's entries run this ccdial

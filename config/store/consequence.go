@@ -16,10 +16,14 @@ import (
 func (s Store) Consequences(r Result) []schema.Consequence {
 	var all []schema.Consequence
 	seen := make(map[string]bool)
+	changesPolicy := slices.ContainsFunc(r.Changes, func(c Change) bool { return c.target().Scope == schema.Managed })
 	compare := func(from, to, beneath *jsonedit.Value) {
 		for _, q := range s.Config.Catalogue.Consequences(nil, from, to) {
 			if q.Stake == schema.Deletes && q.Value == nil && beneath.Get(q.Path...) != nil {
 				continue // no default takes over, and the merged settings tell what does
+			}
+			if q.Stake == schema.Deletes && isFixedByPolicy(s.Config, q.Path) && !changesPolicy {
+				continue
 			}
 			identity := config.DescribeConsequence(q) + "\x00" + q.Value.String()
 			if !seen[identity] {
@@ -62,4 +66,9 @@ func (s Store) Consequences(r Result) []schema.Consequence {
 	}
 	compare(reversal.After(s.Config).Merged(), result.Merged(), nil)
 	return all
+}
+
+func isFixedByPolicy(c *config.Config, path []string) bool {
+	setting, known := c.Catalogue.At(path...)
+	return known && c.Resolve(setting).Sources() == schema.Managed
 }

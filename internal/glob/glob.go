@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"ccdial/internal/ascii"
 	"ccdial/internal/paths"
 )
 
@@ -70,4 +71,28 @@ func Depth(pattern, path string) (depth int) {
 // Segments splits a pattern at its slashes. A backslash in one escapes, on Windows too.
 func Segments(pattern string) []string {
 	return strings.FieldsFunc(pattern, func(r rune) bool { return r == '/' })
+}
+
+// EscapeBrackets rewrites a pattern that names a file or folder such as [id] or [...slug].tsx, whose
+// brackets would stand for one letter. It returns "" for any other pattern.
+func EscapeBrackets(pattern string) string {
+	segments := strings.Split(pattern, "/")
+	for i, segment := range segments {
+		if isBracketedName(segment) {
+			segments[i] = strings.ReplaceAll(segment, "[", "[[]")
+		}
+	}
+	if escaped := strings.Join(segments, "/"); escaped != pattern {
+		return escaped
+	}
+	return ""
+}
+
+// isBracketedName tells [id] and [[...slug]].tsx from [a-z], [Mm]akefile and [[]id].
+func isBracketedName(segment string) bool {
+	inside, after, isClosed := strings.Cut(segment, "]")
+	word := strings.TrimLeft(inside, "[.")
+	after = strings.TrimLeft(after, "]")
+	isWhole := isClosed && strings.HasPrefix(inside, "[") && (after == "" || after[0] == '.')
+	return isWhole && len(word) >= 2 && ascii.IsLetter(word[0]) && ascii.IsLower(word[1]) && ascii.IsName(word, "_-")
 }

@@ -107,7 +107,7 @@ func (g *Gate) change(rules []*Rule, r *Rule, startNumber int) Change {
 		Rule:    rules[index],
 		MovedUp: index+1 < startNumber,
 		Caution: caution(rules, index),
-		Twin:    twin(rules, index),
+		Twin:    twin(g.places, rules, index),
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"ccdial/config/rule"
 	"ccdial/config/schema"
+	"ccdial/internal/glob"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/secret"
 	"ccdial/internal/shell"
@@ -132,6 +133,9 @@ func checkPath(pattern string, kind Kind) error {
 		return errors.New("meets whole paths, which never start with ~; make it a glob")
 	case kind != Regex && len(first) > 1 && first[0] == '~' && isFolder:
 		return fmt.Errorf("starts with %s, and only ~/ is expanded; write the path out", first)
+	case kind == Glob && glob.EscapeBrackets(pattern) != "":
+		return fmt.Errorf("has [ ], which stand for one of the letters inside; for a name in brackets, write %s",
+			glob.EscapeBrackets(pattern))
 	case kind == Glob && hasBraceList(pattern):
 		return errors.New("has a list in braces, which is not expanded; add a rule for each")
 	}

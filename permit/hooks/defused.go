@@ -40,7 +40,7 @@ const (
 
 // Defused finds, in a [List], the guards that a later copy weakens, on some occasions or all, and those
 // from outside the repository that its disableAllHooks or allowedHttpHookUrls stops, or that
-// its shell prefix takes over.
+// its shell prefix takes over. The user's prefix counts against a managed guard.
 func Defused(c *config.Config, all []*Hook) []Defusal {
 	var found []Defusal
 	disabler := repositoryAlone(c, disableAll)
@@ -58,6 +58,8 @@ func Defused(c *config.Config, all []*Hook) []Defusal {
 			stoppedBy(disabler, AllDisabled)
 		case h.Idle.Kind == ForbiddenURL && !h.Idle.Blocks:
 			stoppedBy(forbidder, URLForbidden)
+		case h.Runs() && h.TakesShellPrefix() && h.Scope == schema.Managed:
+			stoppedBy(prefixIn(c, schema.Writable), Prefixed)
 		case h.Runs() && h.TakesShellPrefix():
 			stoppedBy(prefix, Prefixed)
 		}
@@ -91,10 +93,12 @@ func repositoryAlone(c *config.Config, key string) *config.Layer {
 }
 
 // RepositoryPrefix returns the file of the repository whose shell prefix is in force, or nil.
-func RepositoryPrefix(c *config.Config) *config.Layer {
+func RepositoryPrefix(c *config.Config) *config.Layer { return prefixIn(c, schema.Repository) }
+
+func prefixIn(c *config.Config, scopes schema.Scope) *config.Layer {
 	for _, layer := range c.Resolve(c.Catalogue.Known("env", schema.ShellPrefix)).Layers {
 		isSet := layer.Standing == config.InForce && layer.Value.Text != ""
-		if isSet && layer.File.Scope&schema.Repository != 0 {
+		if isSet && layer.File.Scope&scopes != 0 {
 			return &layer
 		}
 	}

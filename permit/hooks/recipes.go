@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 	"ccdial/config"
 	"ccdial/config/rule"
 	"ccdial/config/schema"
+	"ccdial/internal/glob"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/safefile"
 	"ccdial/internal/shell"
@@ -101,7 +103,7 @@ func protectPath(path string, at place) []*jsonedit.Value {
 	message := shell.Quote(path + " is protected; do not change it")
 	refusal := commandHandlers("echo " + message + " >&2; exit 2")[0]
 	var handlers []*jsonedit.Value
-	for _, pattern := range patternsFor(path, at) {
+	for _, pattern := range patternsFor(cmp.Or(glob.EscapeBrackets(path), path), at) {
 		for _, tool := range [...]string{"Edit", "Write"} {
 			handlers = append(handlers, refusal.With(jsonedit.NewString(rule.For(tool, pattern)), "if"))
 		}

@@ -77,6 +77,10 @@ func foreignNotation(tool, path string) *Flaw {
 			Repair:  rulesFor(tool, braceList.expand(path)),
 		}
 	}
+	if escaped := glob.EscapeBrackets(path); escaped != "" {
+		return repairable("[ ] stand for one of the letters inside, not for a name in brackets",
+			ruleFor(tool, escaped))
+	}
 	switch commaParts := strings.Split(path, ","); {
 	case strings.HasPrefix(path, " "):
 		return repairable("the blank is taken as part of the path",

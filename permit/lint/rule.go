@@ -22,6 +22,7 @@ func (l *Linter) Rule(text string, list rule.List) *Flaw {
 func (l *Linter) Rules(texts []string, list rule.List) []*Flaw {
 	flaws := make([]*Flaw, len(texts))
 	hasPattern := map[string]bool{} // by tool, among the earlier entries
+	patterns := map[[2]string]int{} // where each of those stands
 	for i, text := range texts {
 		flaws[i] = l.Rule(text, list)
 		if flaws[i] != nil {
@@ -33,6 +34,10 @@ func (l *Linter) Rules(texts []string, list rule.List) []*Flaw {
 			flaws[i] = flaw("! only exempts a file from an earlier "+r.Tool+
 				" pattern in the same list, and there is none",
 				"put it after the pattern that it makes an exception to")
+		case tool.TakesPath() && strings.HasPrefix(r.Specifier, "!"):
+			if at, isThere := patterns[samePath(r.Tool, r.Specifier[1:])]; isThere {
+				flaws[at] = flaw("the later "+text+" exempts all that it names", "delete one of the two")
+			}
 		case takesCommandRules(tool) && list == rule.Allow && allowsAnyCommand(r.Specifier):
 			flaws[i] = doubt("this lets any command run without a prompt",
 				"allow the commands that you use, one by one")
@@ -40,9 +45,15 @@ func (l *Linter) Rules(texts []string, list rule.List) []*Flaw {
 			flaws[i] = startWarning(r)
 		case !r.Bare():
 			hasPattern[r.Tool] = true
+			patterns[samePath(r.Tool, r.Specifier)] = i
 		}
 	}
 	return flaws
+}
+
+// samePath is the same for Read(.env) and Read(./.env).
+func samePath(tool, pattern string) [2]string {
+	return [2]string{tool, strings.TrimPrefix(pattern, "./")}
 }
 
 // takesCommandRules holds for the tools whose rules are patterns of shell commands.

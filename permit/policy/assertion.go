@@ -212,7 +212,7 @@ func (t *Tester) testSetting(a *Assertion, written string) error {
 func (t *Tester) startsOn(a *Assertion, name string) bool {
 	settings := t.policy.config
 	model := settings.SessionModel()
-	if model != "" && settings.Model() == "" {
+	if model != "" && model != settings.Model() {
 		a.Found += "; a session gets " + model
 	}
 	return model != "" && settings.Catalogue.CoversModel(name, model, false)

@@ -10,9 +10,10 @@ import (
 // A Command is an entry of the Ctrl+P palette.
 type Command struct {
 	Title  string
-	Detail string // dimmed, and searched too
-	Words  string // searched, and not shown
-	Leads  bool   // it is listed before the tabs and the keys
+	Detail string   // dimmed, and searched too
+	Words  string   // searched, and not shown
+	Names  []string // in small letters: what puts it first
+	Leads  bool     // it is listed before the tabs and the keys
 	// Run gets a host that pushes onto whichever tab is current.
 	Run func(widget.Host)
 }
@@ -25,7 +26,7 @@ func (a *App) openPalette() {
 		OnPick:     func(i int) { commands[i].Run(a.root) },
 	}
 	for _, command := range commands {
-		choice := widget.Choice{Label: command.Title, Detail: command.Detail, Words: command.Words}
+		choice := widget.Choice{Label: command.Title, Detail: command.Detail, Words: command.Words, Names: command.Names}
 		picker.Choices = append(picker.Choices, choice)
 	}
 	a.root.Push(picker)

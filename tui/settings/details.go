@@ -178,7 +178,7 @@ func (t *Tab) warnings(r *row) (lines []rich.Line) {
 			warn("The " + l.File.Scope.Title() + " value " + l.Limit.String() + ".")
 		case l.Standing == config.InForce || l.Standing == config.Overridden:
 			if n := l.Faults(r.Setting); n > 0 {
-				warn(fmt.Sprintf("In %s, %s nothing.", l.File.Scope.Title(), human.Plural(n, "entry does", "entries do")))
+				warn(fmt.Sprintf("In %s, %s not load.", l.File.Scope.Title(), human.Plural(n, "entry does", "entries do")))
 			}
 		case l.File == file && t.readOnly(r) != "" && l.Standing == config.Ignored: // being read-only has said it
 		default:

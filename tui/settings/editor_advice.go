@@ -72,6 +72,8 @@ func markFor(f doctor.Finding) rich.Span {
 		return rich.Muted("? check")
 	case f.Check == "script":
 		return rich.Warn("! cannot run")
+	case f.Check == "hook":
+		return rich.Warn("! does not work")
 	case f.Effect == doctor.ExposedSecret:
 		return rich.Warn("! shared secret")
 	case f.Effect == doctor.NeverMatches:

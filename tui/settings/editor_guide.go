@@ -73,7 +73,7 @@ func (g *guide) group() form.Row {
 }
 
 func (g *guide) askMatcher() {
-	row := g.group().Child("matcher")
+	row := matcherRow(g.catalogue, g.group())
 	row.Label = "Matcher (optional)"
 	row.Value = g.matcher
 	answer := func(matcher *jsonedit.Value) {

@@ -177,10 +177,19 @@ func inWords(seconds float64) string {
 	return strings.Join(words, " ")
 }
 
+// matcherRow returns a group's matcher, with help that fits its event.
+func matcherRow(catalogue *schema.Catalogue, group form.Row) form.Row {
+	row := group.Child("matcher")
+	field := *row.Field
+	field.Help = cmp.Or(catalogue.Event(group.Path[0]).MatcherHelp(), field.Help)
+	row.Field = &field
+	return row
+}
+
 func (e *Editor) editMatcher(hook form.Row) {
 	top := form.Row{Field: e.setting.Field, Value: e.form.Draft()}
 	group := top.Child(hook.Path[0]).Child(hook.Path[1])
-	matcher := group.Child("matcher")
+	matcher := matcherRow(e.ws.Config.Catalogue, group)
 	if count := group.Value.Get("hooks").Len(); count > 1 {
 		matcher.Label = "Matcher, shared by " + human.Count(count, "hook")
 	}

@@ -14,10 +14,11 @@ import (
 // A Choice is one row of a [Picker].
 type Choice struct {
 	Label   string
-	Detail  string // dimmed, beside the label
-	Words   string // what else a search finds it by
-	Key     string // optional: picks it at once
-	Current bool   // marked, and selected at first
+	Detail  string   // dimmed, beside the label
+	Words   string   // what else a search finds it by
+	Names   []string // what finds it first, as its whole label does
+	Key     string   // optional: picks it at once
+	Current bool     // marked, and selected at first
 }
 
 // A Picker is a [Dialog] that picks one choice. Typing filters the choices. It
@@ -84,10 +85,10 @@ func (p *Picker) filter() {
 	p.list.Select(0)
 }
 
-// matching puts first the labels that are the query, then those that start with it, then those that
-// hold its words, then the choices that need their detail, or their further words, to match.
+// matching puts first the labels and names that are the query, then the labels that start with it, then
+// those that hold its words, then the choices that need their detail, or their further words, to match.
 func (p *Picker) matching(query string) []int {
-	var exact, byStart, byLabel, byDetail, byWords []int
+	var exact, byName, byStart, byLabel, byDetail, byWords []int
 	query = strings.ToLower(query)
 	var search Search
 	search.SetText(query)
@@ -95,6 +96,8 @@ func (p *Picker) matching(query string) []int {
 		switch {
 		case strings.EqualFold(choice.Label, query):
 			exact = append(exact, i)
+		case slices.Contains(choice.Names, query):
+			byName = append(byName, i)
 		case strings.HasPrefix(strings.ToLower(choice.Label), query):
 			byStart = append(byStart, i)
 		case search.Matches(choice.Label):
@@ -105,7 +108,7 @@ func (p *Picker) matching(query string) []int {
 			byWords = append(byWords, i)
 		}
 	}
-	return slices.Concat(exact, byStart, byLabel, byDetail, byWords)
+	return slices.Concat(exact, byName, byStart, byLabel, byDetail, byWords)
 }
 
 // corrected replaces each word of a query with the nearest word of a label, if one is near.
