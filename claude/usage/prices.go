@@ -137,18 +137,18 @@ func (p Prices) rateFor(s *source, bills map[billKey]bill) *rate {
 func (p price) scaledTo(b bill) *rate {
 	p.LongContextAbove = 0
 	forTokens := b.cost - p.searchCost(b.searches)
-	unscaled := p.tokenCost(b.counts)
+	unscaled := p.tokenCost(&b.counts)
 	if forTokens <= 0 || unscaled <= 0 {
 		return nil
 	}
 	return &rate{price: p, tokenFactor: forTokens / unscaled, searchFactor: 1}
 }
 
-func (r *rate) cost(c counts) float64 {
+func (r *rate) cost(c *counts) float64 {
 	return r.tokenCost(c)*r.tokenFactor + r.searchCost(c.searches)*r.searchFactor
 }
 
-func (p *price) tokenCost(c counts) float64 {
+func (p *price) tokenCost(c *counts) float64 {
 	cost := float64(c.input)*p.Input +
 		float64(c.output)*p.Output +
 		float64(c.read)*p.CacheRead +

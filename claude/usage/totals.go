@@ -66,14 +66,15 @@ func (t *Totals) add(r *response, rate *rate, missed int64, bySubagent bool) {
 	used := counts{
 		int64(r.input), int64(r.output), int64(r.read), int64(r.write5m), int64(r.write1h), int64(r.searches),
 	}
-	cost := rate.cost(used)
+	cost := rate.cost(&used)
 	t.Cost += cost
 	if bySubagent {
 		t.SubagentCost += cost
 	}
 	if missed > 0 {
 		t.CacheMisses++
-		t.CacheMissCost += cost - rate.cost(used.hit(missed))
+		ifHit := used.hit(missed)
+		t.CacheMissCost += cost - rate.cost(&ifHit)
 	}
 	if rate.estimatedAs != "" {
 		t.Estimated++
