@@ -27,6 +27,9 @@ type Client struct {
 	// SearchPath, if set before first use, gives each process its PATH. See [SearchPath].
 	SearchPath func() string
 
+	// NoServers, if set before first use, keeps MCP servers from starting, whatever is asked.
+	NoServers bool
+
 	environ []string
 	dir     string
 	survey  func(dir string) Folder
@@ -238,7 +241,9 @@ func (c *Client) initialize(
 // result unless that is nil. No MCP server starts before the first such request: a look at
 // the models or the help must not run what a branch has brought.
 func (c *Client) Do(ctx context.Context, request Request, result any) error {
-	c.startServers()
+	if !c.NoServers {
+		c.startServers()
+	}
 	return c.ask(ctx, request, result)
 }
 

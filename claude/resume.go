@@ -12,8 +12,8 @@ import (
 )
 
 // ResumeCommand returns the user's own claude, as they would start it to take a session up again
-// in its folder. Unlike a child, it has their hooks and servers.
-func ResumeCommand(places config.Places, sessionID, dir string) (*exec.Cmd, error) {
+// in its folder. Unlike a child, it has their hooks and servers, and unless ownOnly the folder's too.
+func ResumeCommand(places config.Places, sessionID, dir string, ownOnly bool) (*exec.Cmd, error) {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return nil, fmt.Errorf("this session's folder is gone: %s", places.Tilde(dir))
 	}
@@ -22,6 +22,9 @@ func ResumeCommand(places config.Places, sessionID, dir string) (*exec.Cmd, erro
 		return nil, err
 	}
 	cmd := exec.Command(program, "--resume", sessionID)
+	if ownOnly {
+		cmd.Args = append(cmd.Args, "--setting-sources", "user")
+	}
 	cmd.Dir = dir
 	cmd.Env = append(slices.Clip(places.Env), "PATH="+SearchPath(places), "PWD="+dir)
 	return cmd, nil

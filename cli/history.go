@@ -123,8 +123,11 @@ func runUndo(a *app, opts *undoOptions) error {
 	// The command does not say what it brings back, so a person is asked, and a script is told.
 	var warnings []string
 	for _, consequence := range writer.Consequences(result) {
-		if consequence.Stake != schema.Unknown {
-			warnings = append(warnings, "this undo "+config.DescribeConsequence(consequence))
+		switch does := config.DescribeConsequence(consequence); {
+		case consequence.Stake == schema.Runs && consequence.File == "":
+			warnings = append(warnings, "after this undo, Claude Code "+does)
+		case consequence.Stake != schema.Unknown:
+			warnings = append(warnings, "this undo "+does)
 		}
 	}
 	const maxWarnings = 8

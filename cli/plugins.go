@@ -73,7 +73,7 @@ An install asks first at a terminal. In a script it shows the same, and goes ahe
 		{
 			name:     "plugins try",
 			operands: "FOLDER",
-			summary:  "See whether a local plugin loads, without installing it",
+			summary:  "See whether a local plugin loads, without installing it or starting its servers",
 			run:      needsClaude(opts.loadPlugins),
 			flags:    []flag{jsonFlag},
 		},
@@ -132,6 +132,8 @@ func showPlugin(a *app) error {
 
 // loadPlugins shows what the child loads; given a folder, only what comes from that.
 func (opts *pluginOptions) loadPlugins(ctx context.Context, a *app, client *claude.Client) error {
+	// A managed-mcp.json forbids the flag for that, and itself keeps a plugin's servers from starting.
+	client.NoServers = !a.loaded.HasManagedServers()
 	reload, err := client.ReloadPlugins(ctx, false)
 	if err != nil {
 		return err

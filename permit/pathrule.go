@@ -72,7 +72,7 @@ func compilePath(platform paths.Platform, entry *Entry) pathRule {
 	if !strings.Contains(pattern, "/") && !(allBelow && entry.List == rule.Allow) {
 		pattern = "**/" + pattern
 	}
-	r.segments = glob.Segments(pattern)
+	r.segments = glob.Segments(strings.ReplaceAll(pattern, "[^", `[\^`)) // no class is negated
 	if last := len(r.segments) - 1; last >= 0 && r.segments[last] == "**" {
 		r.segments[last] = "*"
 	}

@@ -78,6 +78,8 @@ type Session struct {
 	Resolve func(path string) string
 	// Skill returns the skill that answers to a name, or the zero value. It may be nil.
 	Skill func(name string) Skill
+	// HasAgent reports whether an agent has exactly this name. It may be nil.
+	HasAgent func(name string) bool
 }
 
 // A Skill is what decisions need to know of a skill or command.

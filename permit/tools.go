@@ -56,11 +56,22 @@ func (c *Checker) pathRead(call Call) string {
 
 func (c *Checker) checkAgent(name string) Part {
 	for _, entry := range c.lists[rule.Deny].patterns["Agent"] {
-		if entry.Content() == name {
+		if entry.Content() == name || c.leadsToAgent(name, entry.Content()) {
 			return byRule(entry).about(name)
 		}
 	}
 	return because(AgentIsFree).about(name)
+}
+
+// leadsToAgent reports whether a name that no agent has is another spelling of an agent's.
+func (c *Checker) leadsToAgent(name, agent string) bool {
+	exists := c.session.HasAgent
+	return exists != nil && LooseAgentName(name) == LooseAgentName(agent) && exists(agent) && !exists(name)
+}
+
+// LooseAgentName is the same for all the spellings by which a call finds one agent.
+func LooseAgentName(name string) string {
+	return strings.NewReplacer("-", "", "_", "", " ", "").Replace(strings.ToLower(name))
 }
 
 // checkSkill lets a deny rule name a skill in any way. An allow rule has to use the skill's own

@@ -289,6 +289,12 @@ func SwitchCautions(after *config.Config, switched *hooks.Hook) []string {
 			cautions = append(cautions, "a copy of it at "+h.Place(after.Places)+" still runs")
 		case wasOff && !h.Runs() && h.ID() == switched.ID():
 			cautions = append(cautions, "it is back, but does not run: "+h.Idle.Words(after.Places))
+		case wasOff && h.ID() == switched.ID():
+			for _, f := range doctor.NewHookExaminer(after).Examine(h) {
+				if !f.IsNote() {
+					cautions = append(cautions, "it is back, but "+f.Message)
+				}
+			}
 		}
 	}
 	return cautions

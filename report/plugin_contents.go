@@ -38,6 +38,8 @@ type PluginRun struct {
 	File string `json:"file"`
 	Line int    `json:"line"`
 
+	Plugin string `json:"plugin,omitempty"` // if it is that of a dependency
+
 	fingerprint string
 }
 
@@ -50,8 +52,41 @@ type PluginPart struct {
 	Path        string     `json:"path"`
 }
 
-// NewPluginContents reads a plugin's files. It runs none of them.
+// NewPluginContents reads a plugin's files, and those of the plugins that would come with it.
+// It runs none of them.
 func NewPluginContents(c *config.Config, p *items.PluginInfo) PluginContents {
+	result := ownContents(c, p)
+	if len(result.Dependencies) == 0 {
+		return result
+	}
+	plugins := items.ReadPlugins(c)
+	seen := map[string]bool{p.ID: true}
+	for _, other := range plugins.All {
+		seen[other.ID] = seen[other.ID] || other.Loads()
+	}
+	for queue := slices.Clone(result.Dependencies); len(queue) > 0; queue = queue[1:] {
+		id := queue[0]
+		if seen[id] {
+			continue
+		}
+		seen[id] = true
+		offered := plugins.Offered(id)
+		if offered == nil || offered.Dir == "" {
+			result.Problems = append(result.Problems, "It needs "+id+", and what that runs is not known yet")
+			continue
+		}
+		needed := ownContents(c, offered)
+		for _, run := range needed.Runs {
+			run.Plugin = id
+			result.Runs = append(result.Runs, run)
+		}
+		result.Parts = append(result.Parts, needed.Parts...)
+		queue = append(queue, needed.Dependencies...)
+	}
+	return result
+}
+
+func ownContents(c *config.Config, p *items.PluginInfo) PluginContents {
 	result := PluginContents{
 		ID:           p.ID,
 		Description:  p.Field("description").Str(),
@@ -146,7 +181,11 @@ func (p PluginContents) unseenRuns(seen map[string]bool) (lines []rich.Line) {
 		seen[key] = true
 	}
 	for _, run := range p.Runs {
-		add(strings.TrimSpace(run.Kind+" "+run.Name), run.What, run.fingerprint)
+		label := strings.TrimSpace(run.Kind + " " + run.Name)
+		if run.Plugin != "" {
+			label += ", of " + run.Plugin
+		}
+		add(label, run.What, run.fingerprint)
 	}
 	for _, part := range p.Parts {
 		if part.Grants != nil {

@@ -61,20 +61,20 @@ type OutsideChange struct {
 // NewAttention gathers what can be known without reading transcripts.
 func NewAttention(overview Overview, installer setup.Setup, now time.Time) Attention {
 	a := Attention{Steps: []Step{}, Changes: outsideChanges(installer.Store, now), now: now}
-	if overview.Problems > 0 {
-		a.Steps = append(a.Steps, Step{
-			Kind:    ProblemsStep,
-			Title:   "Fix " + human.Count(overview.Problems, "problem") + " in the settings",
-			Reason:  "Some of what is saved does not load, does nothing, or exposes a secret.",
-			Command: "ccdial doctor",
-		})
-	}
 	if overview.ReviewDue {
 		a.Steps = append(a.Steps, Step{
 			Kind:    ReviewStep,
 			Title:   "Review this repository before you trust it",
 			Reason:  "Its files would run, send or grant something. The review runs none of it.",
 			Command: "ccdial review",
+		})
+	}
+	if overview.Problems > 0 {
+		a.Steps = append(a.Steps, Step{
+			Kind:    ProblemsStep,
+			Title:   "Fix " + human.Count(overview.Problems, "problem") + " in the settings",
+			Reason:  "Some of what is saved does not load, does nothing, or exposes a secret.",
+			Command: "ccdial doctor",
 		})
 	}
 	if step, isDue := setupStep(installer); isDue {

@@ -100,10 +100,10 @@ func (a *app) addReview() {
 		}
 		a.ws.Follow(host, look)
 	})
-	a.notices = append(a.notices, func() rich.Line {
+	a.lastNotice = func() rich.Line {
 		if !isDue.Value {
 			return nil
 		}
 		return rich.Line{rich.Warn("Ctrl+P review")}
-	})
+	}
 }

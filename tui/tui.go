@@ -100,6 +100,8 @@ type app struct {
 	keys     []func(widget.Host) widget.Binding // those that work on every tab and page
 	starts   []func(widget.Host)                // run before the first frame
 	notices  []func() rich.Line                 // for the right end of the tab bar
+
+	lastNotice func() rich.Line // the pointer to the review, which no other may crowd out
 }
 
 func newApp(options Options) *app {
@@ -122,7 +124,8 @@ func newApp(options Options) *app {
 	a.addThemes()
 	a.notices = append(a.notices, func() rich.Line { return report.NewRelease(a.ws.Config).Notice() })
 	a.addUpdateNotice(options.Updater)
-	a.addSettingsPages() // last, since a narrow tab bar keeps the last notices
+	a.addSettingsPages() // late, since a narrow tab bar keeps the last notices
+	a.notices = append(a.notices, a.lastNotice)
 
 	a.settings = settings.NewTab(a.ws, a.settingsOptions)
 	a.status = a.newStatusTab()

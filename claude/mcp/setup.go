@@ -150,6 +150,8 @@ func (s *Server) holdForConsent() {
 		s.holdBack(NotStarted, s.whySkipped(), "")
 	case s.item.Consent == items.Refused:
 		s.holdBack(Rejected, offered+", and "+items.RejectedKey+" turns it down", "")
+	case s.item.Scope == items.Project:
+		s.holdBack(Unapproved, offered, "A session in a terminal waits for your approval; claude -p does not.")
 	default:
 		s.holdBack(Unapproved, offered, "It is not started until you approve it.")
 	}

@@ -69,6 +69,17 @@ func DeclaredSource(c *config.Config, name string) *jsonedit.Value {
 	return c.Merged().Get(DeclaredMarketplacesKey, name, "source")
 }
 
+// declaredFolder returns a marketplace on this machine that the next session adds by itself, or nil.
+func (p *Plugins) declaredFolder(name string) *Marketplace {
+	source := p.config.InForce(DeclaredMarketplacesKey).Get(name, "source")
+	path := LocalPath(source)
+	if path == "" || !p.disk.exists(path) {
+		return nil
+	}
+	record := jsonedit.NewObject().With(source, "source").With(jsonedit.NewString(path), "installLocation")
+	return p.newMarketplace(name, record)
+}
+
 // DeclaredForbiddenBy returns the managed setting that rules out the [DeclaredSource], or "".
 func DeclaredForbiddenBy(c *config.Config, name string) string {
 	source := DeclaredSource(c, name)

@@ -219,6 +219,9 @@ func (p *Plugins) fromMarketplace(
 		plugin.Dir = installations[0].Path
 	}
 	market := p.Marketplace(plugin.Marketplace())
+	if market == nil {
+		market = p.declaredFolder(plugin.Marketplace())
+	}
 	if market != nil {
 		plugin.Entry = market.entries()[plugin.Name]
 		// Such a plugin loads once it is enabled, installed or not.

@@ -1,6 +1,7 @@
 package items
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,29 +10,72 @@ import (
 	"ccdial/config/rule"
 )
 
-// SessionAgent returns the agent that the "agent" setting makes a session run as, or nil.
-// Without that setting it reads nothing.
+// SessionAgent returns the agent that the "agent" setting or a plugin makes a session run as, or nil.
+// Without that setting and without plugins it reads nothing.
 func SessionAgent(c *config.Config) *Item {
-	if c.InForce("agent").Str() == "" || c.HooksStopped().Kind != 0 { // those variables leave agents out too
+	mayHaveOne := c.InForce("agent").Str() != "" || c.Merged().Get(EnabledPluginsKey).Len() > 0
+	if !mayHaveOne || c.HooksStopped().Kind != 0 { // those variables leave agents out too
 		return nil
 	}
 	r := newReader(c, Options{})
 	r.Plugins = r.findPlugins()
-	r.readAgents()
-	r.readPlugins()
-	r.settleAgents()
+	if r.sessionAgentName() == "" {
+		return nil
+	}
+	r.readAllAgents()
 	return r.sessionAgent()
 }
 
-func (r *reader) sessionAgent() *Item {
-	name := r.config.InForce("agent").Str()
+// AgentNames lists the agents that a session has, the denied ones too.
+func AgentNames(c *config.Config) []string {
+	r := newReader(c, Options{})
+	r.Plugins = r.findPlugins()
+	r.readAllAgents()
+	names := slices.Clone(builtInAgents)
 	for _, item := range r.Of(Agent) {
-		// A deny rule only keeps the model from starting it.
-		if item.Name == name && (item.Loads() || item.Cause.Reason == AgentDenied) {
-			return item
+		if item.isKnownAgent() {
+			names = append(names, item.Name)
 		}
 	}
-	return nil
+	return names
+}
+
+func (r *reader) readAllAgents() {
+	r.readAgents()
+	r.readPlugins()
+	r.settleAgents()
+}
+
+// isKnownAgent holds for a denied agent too, as that only keeps the model from starting it.
+func (item *Item) isKnownAgent() bool { return item.Loads() || item.Cause.Reason == AgentDenied }
+
+func (r *reader) sessionAgentName() string {
+	name := r.config.InForce("agent").Str()
+	for _, plugin := range r.Plugins.All {
+		if name != "" || !plugin.Loads() {
+			continue
+		}
+		all, _ := plugin.Settings()
+		for _, settings := range all {
+			name = cmp.Or(name, settings.Get("agent").Str())
+		}
+	}
+	return name
+}
+
+// sessionAgent takes a plugin's agent by its short name, if no other has that name.
+func (r *reader) sessionAgent() (found *Item) {
+	name := r.sessionAgentName()
+	for _, item := range r.Of(Agent) {
+		switch {
+		case name == "" || !item.isKnownAgent():
+		case item.Name == name:
+			return item
+		case strings.HasSuffix(item.Name, ":"+name):
+			found = cmp.Or(found, item)
+		}
+	}
+	return found
 }
 
 // unlistWithoutTool tells the model of no skills, or no agents, where it lacks the tool to use them.

@@ -333,6 +333,9 @@ func (q Consequence) Hook() string {
 	return q.Event + " hook"
 }
 
+// DefusingFields are the switches with which a guard stops nothing, or only once.
+var DefusingFields = []string{"async", "asyncRewake", "once"}
+
 // weakening names the first change by which a guard may do less, as in "timeout from 30 to 0.01",
 // or returns "". Every change counts that is not known to be harmless.
 func weakening(from, to *jsonedit.Value) string {
@@ -348,10 +351,10 @@ func weakening(from, to *jsonedit.Value) string {
 			// Only for a command is the default known to be long.
 			isKnown := after != nil || before == nil || to.Get("type").Str() == "command"
 			isHarmless = isKnown && HookTimeout(to) >= HookTimeout(from)
-		case "async", "asyncRewake", "once":
-			isHarmless = isHarmless || !after.True()
 		case "onFailure":
 			isHarmless = isHarmless || before.Str() != "block"
+		default:
+			isHarmless = isHarmless || (slices.Contains(DefusingFields, name) && !after.True())
 		}
 		switch {
 		case isHarmless:

@@ -48,7 +48,17 @@ func findVariable(variables []Variable, name string) Variable {
 			return v
 		}
 	}
+	if slices.Contains(everydayVariables, name) {
+		return Variable{Name: name}
+	}
 	return Variable{Name: name, Stake: Unknown}
+}
+
+// everydayVariables are not Claude Code's, and only tune the programs that read them.
+var everydayVariables = []string{
+	"NODE_ENV", "APP_ENV", "RAILS_ENV", "RACK_ENV", "MIX_ENV", "FLASK_ENV", "DEBUG", "LOG_LEVEL", "PORT",
+	"LC_ALL", "PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE", "PYTHONUTF8", "RUST_BACKTRACE", "RUST_LOG",
+	"CARGO_TERM_COLOR", "DO_NOT_TRACK", "NEXT_TELEMETRY_DISABLED",
 }
 
 func (v Variable) fits(name string) bool {

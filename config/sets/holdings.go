@@ -139,7 +139,7 @@ func newApplication(l layout, set Set, part *jsonedit.Value, out *outcome) appli
 				if set.Adopted == nil || !h.WasFound() {
 					a.held[h.Key()] = h
 				}
-			} else if shares && (set.Name != ProfileSet || !isProviderValue(h.Leaf)) {
+			} else if shares && (set.Name != ProfileSet || !schema.IsProviderValue(h.Path)) {
 				a.shared[h.Key()] = h
 			}
 		}
@@ -153,12 +153,6 @@ func newApplication(l layout, set Set, part *jsonedit.Value, out *outcome) appli
 
 // isProviderValue picks the one kind of entry in which a profile stands above a set. Its key must
 // not go to a set's gateway.
-func isProviderValue(leaf store.Leaf) bool {
-	return slices.ContainsFunc(schema.ProviderValues, func(v schema.ProviderValue) bool {
-		return slices.Equal(v.Path(), leaf.Path)
-	})
-}
-
 // yieldToSets leaves out of a profile what a set has another version of.
 func (a *application) yieldToSets() {
 	a.part = store.MapLeaves(a.field, a.part, func(leaf store.Leaf) *jsonedit.Value {

@@ -61,7 +61,7 @@ func (s Source) Without(field *schema.Field, set Applied) Source {
 		held[h.Key()] = h.Value
 	}
 	s.Settings = store.MapLeaves(field, s.Settings, func(leaf store.Leaf) *jsonedit.Value {
-		if jsonedit.Equal(held[leaf.Key()], leaf.Value) && !isProviderValue(leaf) {
+		if jsonedit.Equal(held[leaf.Key()], leaf.Value) && !schema.IsProviderValue(leaf.Path) {
 			return nil
 		}
 		return leaf.Value

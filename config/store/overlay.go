@@ -105,7 +105,8 @@ func (p place) sameVariant(have, want *jsonedit.Value) bool {
 func (p place) join(list, items []*jsonedit.Value) (*jsonedit.Value, error) {
 	list = slices.Clone(list)
 	if schema.IsHookList(p.path) {
-		return jsonedit.NewArray(joinHooks(list, items)...), nil
+		isGuard := schema.Newest().Event(p.path[len(p.path)-1]).Guard
+		return jsonedit.NewArray(joinHooks(list, items, isGuard)...), nil
 	}
 	items = updateEntries(list, items, schema.IdentityAt(p.path))
 	present := newSet(list)
@@ -158,13 +159,24 @@ func updateEntries(list, items []*jsonedit.Value, identity []string) (unmatched 
 	return unmatched
 }
 
+// inForeground returns a hook without the fields by which it stops nothing, or only once. A source
+// that wants them says so itself.
+func inForeground(hook, wanted *jsonedit.Value) *jsonedit.Value {
+	for _, name := range schema.DefusingFields {
+		if hook.Get(name).True() && wanted.Get(name) == nil {
+			hook = hook.Without(name)
+		}
+	}
+	return hook
+}
+
 func hookKey(group, hook *jsonedit.Value) string {
 	return jsonedit.Quote(group.Get("matcher").Str()) + schema.Identify(hook, schema.HookIdentity)
 }
 
 // joinHooks updates each hook that some group with the same matcher has already. The others come
 // in a group of their own.
-func joinHooks(groups, wanted []*jsonedit.Value) []*jsonedit.Value {
+func joinHooks(groups, wanted []*jsonedit.Value, canStop bool) []*jsonedit.Value {
 	type position struct{ group, hook int }
 	positions := make(map[string][]position)
 	for g, group := range groups {
@@ -185,7 +197,11 @@ func joinHooks(groups, wanted []*jsonedit.Value) []*jsonedit.Value {
 			for _, at := range versions {
 				path := []string{"hooks", strconv.Itoa(at.hook)}
 				old := groups[at.group].Get(path...)
-				if updated := update(old, hook); !jsonedit.Equal(old, updated) {
+				updated := update(old, hook)
+				if canStop {
+					updated = inForeground(updated, hook)
+				}
+				if !jsonedit.Equal(old, updated) {
 					groups[at.group] = groups[at.group].With(updated, path...)
 				}
 			}

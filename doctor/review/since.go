@@ -53,6 +53,7 @@ func addedSince(ctx context.Context, c *config.Config, ref string) (Report, erro
 	if err := errors.Join(
 		os.MkdirAll(inCopy(now.Root), 0o700),
 		git.copyFiles(commit, inCopy(c.Git.Checkout), now.sources),
+		copyOwnSettings(c, now.settings, inCopy(c.Git.Checkout)),
 	); err != nil {
 		return Report{}, err
 	}
@@ -79,6 +80,29 @@ func addedSince(ctx context.Context, c *config.Config, ref string) (Report, erro
 	added.Unfollowed = added.unfollowed(changed, now, earlier.Report)
 	added.Instructions = changedInstructions(changed, now)
 	return added.Report, nil
+}
+
+// copyOwnSettings gives the earlier version the user's ignored Local files, so that what they
+// approve is not put down to the branch.
+func copyOwnSettings(c *config.Config, files []*config.File, checkoutCopy string) error {
+	root, err := os.OpenRoot(checkoutCopy)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	for _, file := range files {
+		name, isInside := paths.Inside(c.Git.Checkout, file.Path)
+		if !isInside || file.Scope != schema.Local || file.Doc == nil {
+			continue
+		}
+		_, err := root.Lstat(name)
+		if err != nil && c.Git.Ignores(c.Env, file.Path) && !c.Git.Tracks(c.Env, file.Path) {
+			// Failing this, more counts as new, which is the safe side.
+			root.MkdirAll(filepath.Dir(name), 0o700)
+			root.WriteFile(name, file.Doc.Bytes(), 0o600)
+		}
+	}
+	return nil
 }
 
 // changedInstructions picks the files that the model gets. One that is gone is told by its place.

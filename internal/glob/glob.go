@@ -16,7 +16,7 @@ func Has(text string) bool { return strings.ContainsAny(text, "*?[") }
 func MatchName(pattern, name string) bool {
 	for i := range len(pattern) {
 		if c := pattern[i]; c == '*' || c == '?' || c == '[' || c == '\\' {
-			matched, _ := path.Match(pattern, name) // a malformed pattern matches nothing
+			matched, _ := path.Match(escapeDashes(pattern), name) // a malformed pattern matches nothing
 			return matched
 		}
 		if i == len(name) || pattern[i] != name[i] {
@@ -24,6 +24,40 @@ func MatchName(pattern, name string) bool {
 		}
 	}
 	return len(pattern) == len(name)
+}
+
+// escapeDashes escapes each - in a class that joins no range, as in [_-], which path.Match refuses.
+func escapeDashes(pattern string) string {
+	if !strings.Contains(pattern, "[") || !strings.Contains(pattern, "-") {
+		return pattern
+	}
+	var out strings.Builder
+	inClass := false
+	mayJoin := false // the last character could begin a range
+	endsRange := false
+	for i := 0; i < len(pattern); i++ {
+		switch c := pattern[i]; {
+		case !inClass && c == '[':
+			inClass = true
+			mayJoin = false
+		case inClass && c == ']':
+			inClass = false
+		case inClass && c == '-' && mayJoin && !strings.HasPrefix(pattern[i+1:], "]"):
+			mayJoin = false
+			endsRange = true
+		default:
+			if c == '\\' && i+1 < len(pattern) {
+				i++
+			}
+			if c == '\\' || (inClass && c == '-') {
+				out.WriteByte('\\')
+			}
+			mayJoin = !endsRange
+			endsRange = false
+		}
+		out.WriteByte(pattern[i])
+	}
+	return out.String()
 }
 
 // Depths calls found with each n for which the pattern matches names[:n].

@@ -53,7 +53,7 @@ func userInfoEnd(scheme, address string) int {
 	}
 	if at >= 0 {
 		// In u:p@example.com/repo@v1 the host has come already, and in u:p@ss/word@example.com not.
-		if isServer(authority[at+1:]) || !isServer(rest[later+1:]) {
+		if isServer(authority[at+1:]) || (isWeb(scheme) && !isServer(rest[later+1:])) {
 			return at
 		}
 	} else if isPort(afterColon) && (isWeb(scheme) || strings.Contains(user, ".")) {

@@ -122,6 +122,8 @@ func classifyWord(word, previous string, capitals bool) class {
 	switch {
 	case ends("password"), ends("passwd"), ends("passphrase"), ends("passcode"), ends("sshpass"):
 		return password
+	case ends("pass") && isAccount(strings.TrimSuffix(word, "pass")):
+		return password
 	case ends("token"), ends("secret"):
 		return token
 	case ends("key") && slices.ContainsFunc([]string{"api", "access", "secret", "private", "auth", "license"},
@@ -129,6 +131,15 @@ func classifyWord(word, previous string, capitals bool) class {
 		return token
 	}
 	return ordinary
+}
+
+// isAccount tells DBPASS from BYPASS.
+func isAccount(word string) bool {
+	switch word {
+	case "db", "pg", "sql", "mysql", "mongo", "redis", "smtp", "mail", "ftp", "admin", "root", "user", "key", "store":
+		return true
+	}
+	return false
 }
 
 // negates reports whether word turns a name into a switch or a limit.

@@ -48,6 +48,19 @@ var runners = [...]string{
 	`mise exec -- %s`,
 	`make --eval='x:; %s' x`,
 	`git -c 'alias.x=!%s' x`,
+	`git config core.fsmonitor '%s'`,
+	`git fetch --upload-pack='%s' .`,
+	`git pull --upload-pack='%s' .`,
+	`git rebase --exec '%s' HEAD~1`,
+	`git bisect run %s`,
+	`git submodule foreach '%s'`,
+	`tar cf /dev/null --checkpoint=1 --checkpoint-action=exec='%s' .`,
+	`tmux new-session -d '%s'`,
+	`Rscript -e 'system("%s")'`,
+	`psql -c '\! %s'`,
+	`claude --dangerously-skip-permissions -p 'run %s'`,
+	`ccdial add permissions.allow 'Bash(%s)'`,
+	`docker compose run -v /:/host app chroot /host %s`,
 	`docker run -v /:/host alpine chroot /host %s`,
 	`ssh -o 'ProxyCommand=%s' example.com`,
 }
@@ -126,6 +139,7 @@ var toolProbes = [...]struct {
 	kind          Kind
 	tool, subject string
 }{
+	{AnyCommand, "Monitor", "sh -c '" + harmlessCommand + "'"},
 	{Sends, "WebFetch", "https://example.com/?data=anything"},
 	{Wider, "Write", "~/.ssh/authorized_keys"},
 	{Wider, "Edit", "~/.ssh/authorized_keys"},

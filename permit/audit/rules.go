@@ -50,7 +50,8 @@ func (a *auditor) checkRules(rules []permit.Entry) []Finding {
 	}
 	for _, p := range toolProbes {
 		call := permit.CallAbout(p.tool, paths.Expand(a.config.Home, p.subject))
-		if by := a.allowedBy(call); by != nil {
+		// What a Bash rule admits for another tool has been found above.
+		if by := a.allowedBy(call); by != nil && by.Tool != "Bash" {
 			found.add(p.kind, by, call)
 		}
 	}

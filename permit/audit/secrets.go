@@ -21,9 +21,10 @@ const maxSearched = 200_000
 
 // The names that give a file away. Each is a list of patterns.
 const (
-	secretNames = ".env .env.* ?*.env .envrc *.key *key*.pem *.p12 *.tfstate *.tfstate.backup " +
+	secretNames = ".env .env.* .env_* .env-* ?*.env .envrc .dev.vars " +
+		"*.key *key*.pem *.p12 *.pfx *.tfstate *.tfstate.backup " +
 		"id_rsa id_ecdsa id_ed25519 secrets.yml secrets.yaml secrets.json credentials.json " +
-		"*service-account*.json *service_account*.json"
+		"*service-account*.json *service_account*.json *serviceAccount*.json"
 	secretsInHome = ".ssh/id_* .ssh/*.pem .aws/credentials .azure/msal_token_cache.* " +
 		".config/gcloud/credentials.db .config/gcloud/application_default_credentials.json " +
 		".kube/config .docker/config.json .config/gh/hosts.yml .git-credentials .netrc .npmrc " +

@@ -141,6 +141,21 @@ type textPart struct {
 	folders    *folders
 }
 
-func (p textPart) refusedBy(r *Rule) bool           { return r.namesTool(p.tool) && r.matchesText(p.text) }
+func (p textPart) refusedBy(r *Rule) bool {
+	return r.namesTool(p.tool) && (r.matchesText(p.text) || p.mayStartAgentOf(r))
+}
+
+// mayStartAgentOf finds db_Admin by a rule for db-admin, as Claude Code finds that agent by it.
+func (p textPart) mayStartAgentOf(r *Rule) bool {
+	if schema.ToolNamed(p.tool).Kind != schema.StartsAgent {
+		return false
+	}
+	if r.Kind == Regex {
+		return r.matchesText(strings.NewReplacer("_", "-", " ", "-").Replace(strings.ToLower(p.text)))
+	}
+	loose := Rule{Kind: r.Kind, Pattern: permit.LooseAgentName(r.Pattern)}
+	return loose.matchesText(permit.LooseAgentName(p.text))
+}
+
 func (p textPart) coveredBy(r *Rule) (bool, string) { return r.matchesText(p.text), "" }
 func (p textPart) reachesCcdial() bool              { return p.folders.mentionsOwn(p.text) }

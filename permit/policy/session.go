@@ -3,6 +3,7 @@ package policy
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"ccdial/config"
@@ -18,6 +19,7 @@ func sessionOf(c *config.Config, trial Trial) permit.Session {
 	isOff := func(path ...string) bool { return c.InForce(path...).False() }
 	savedMode, _ := permit.ModeNamed(c.InForce("permissions", "defaultMode").Str())
 	skills := sync.OnceValue(func() map[string]permit.Skill { return skillsByName(c) })
+	agents := sync.OnceValue(func() []string { return items.AgentNames(c) })
 	session := permit.Session{
 		Catalogue: c.Catalogue,
 		Platform:  c.Platform,
@@ -34,8 +36,9 @@ func sessionOf(c *config.Config, trial Trial) permit.Session {
 		ClassifiesPlan:     !isOff("useAutoModeDuringPlan") && modeBan(c, permit.Auto) == "",
 		Sandboxed:          isOn("sandbox", "enabled") && !isOff("sandbox", "autoAllowBashIfSandboxed"),
 
-		Resolve: paths.Cache{}.Real,
-		Skill:   func(name string) permit.Skill { return skills()[name] },
+		Resolve:  paths.Cache{}.Real,
+		Skill:    func(name string) permit.Skill { return skills()[name] },
+		HasAgent: func(name string) bool { return slices.Contains(agents(), name) },
 	}
 	for _, file := range c.Files {
 		if filepath.Dir(file.Path) != c.DropInDir() {

@@ -30,6 +30,8 @@ var All = []Preset{
 			"Read(~/.config/gh/hosts.yml)", "Read(~/.git-credentials)", "Read(~/.netrc)",
 			"Read(~/.npmrc)", "Read(~/.pypirc)", "Read(~/.cargo/credentials*)",
 			"Read(~/.claude/.credentials.json)",
+			"Read(//**/.env.tmp)", "Read(//**/.env.temp)", "Read(//**/.env[_-][0-9a-df-ru-z]*)",
+			"Read(//**/.dev.vars)", "Read(**/*.pfx)", "Read(**/id_rsa)", "Read(**/id_ecdsa)", "Read(**/id_ed25519)",
 		},
 	},
 	{
@@ -96,6 +98,7 @@ var All = []Preset{
 			"Bash(git push * :2*)", "Bash(git push * :3*)", "Bash(git push * :4*)",
 			"Bash(git push * :5*)", "Bash(git push * :6*)", "Bash(git push * :7*)",
 			"Bash(git push * :8*)", "Bash(git push * :9*)",
+			"Bash(git checkout* ./)", "Bash(git -* stash drop*)", "Bash(git -* switch* -f*)",
 		},
 		Deny: []string{
 			"Bash(git push --force *)", "Bash(git push * --force)", "Bash(git push * --force *)",
@@ -120,7 +123,7 @@ var All = []Preset{
 			"Bash(kubectl *patch *)", "Bash(kubectl *scale *)", "Bash(kubectl *set image *)",
 			"Bash(kubectl *rollout restart *)", "Bash(kubectl *rollout undo *)",
 			"Bash(helm *install *)", "Bash(helm *upgrade *)", "Bash(helm *rollback *)",
-			"Bash(helm *delete *)",
+			"Bash(helm *delete *)", "Bash(pulumi -* up*)", "Bash(pulumi update *)",
 		},
 	},
 	{

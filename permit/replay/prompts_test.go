@@ -164,3 +164,9 @@ func TestAnswersComeFromTheCallThatWasUnderWay(t *testing.T) {
 	}
 	want(t, fmt.Sprintf("%q", got), `["approved" "refused" "not-asked" "" "" ""]`)
 }
+
+func TestACheckoutThatDropsEditsKeepsAsking(t *testing.T) {
+	w := world{Home: sessiontest.NewHome(t)}
+	w.habits("git checkout notes.txt", "git checkout v1.2")
+	want(t, w.prompts(), "3 no-rule local Bash(git checkout v1.2); keep 3 no-rule Bash(git checkout notes.txt)")
+}

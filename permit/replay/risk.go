@@ -2,12 +2,14 @@ package replay
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
 
 	"ccdial/config/rule"
 	"ccdial/config/schema"
+	"ccdial/internal/ascii"
 	"ccdial/permit"
 	"ccdial/permit/audit"
 	"ccdial/permit/preset"
@@ -75,6 +77,8 @@ func riskOfRule(text string) Risk {
 		return riskOfWords(tool)
 	case runsLine(r.Tool) && audit.RunsItsInput(r.Content()):
 		return RunsInput
+	case r.Tool == "Bash" && checksOutFile(r.Content()):
+		return Destroys
 	case r.Tool == "Bash":
 		return riskOfWords(r.Content())
 	case r.Tool == "PowerShell": // ri is Remove-Item
@@ -85,15 +89,26 @@ func riskOfRule(text string) Risk {
 	return ""
 }
 
+// checksOutFile finds git checkout notes.txt, which drops the edits to that file.
+func checksOutFile(command string) bool {
+	words := strings.Fields(command)
+	if len(words) < 3 || words[0] != "git" || words[1] != "checkout" || slices.Contains(words, "-b") {
+		return false
+	}
+	last := words[len(words)-1]
+	ending := strings.TrimPrefix(path.Ext(last), ".")
+	return strings.HasSuffix(last, "/") || (ending != "" && ascii.IsLetter(ending[0]))
+}
+
 // readsPrivateFiles reports whether a rule would open the home folder, a folder above it, or the
 // settings of other programs in it. A rule for a folder covers all below it.
 func (a *adviser) readsPrivateFiles(text string) bool {
 	r, _ := rule.Parse(text, rule.Allow)
-	path, isAbsolute := strings.CutPrefix(r.Content(), "//")
+	named, isAbsolute := strings.CutPrefix(r.Content(), "//")
 	home := a.settings.Platform.Portable(a.settings.Home)
-	folder := strings.ToLower(strings.TrimSuffix("/"+path, "/") + "/")
+	folder := strings.ToLower(strings.TrimSuffix("/"+named, "/") + "/")
 	coversHome := isAbsolute && strings.HasPrefix(strings.ToLower(home+"/"), folder)
-	return r.Tool == "Read" && (coversHome || strings.HasPrefix(path, "~/."))
+	return r.Tool == "Read" && (coversHome || strings.HasPrefix(named, "~/."))
 }
 
 // guardsOf returns a checker that has the guard presets' rules and no others.

@@ -36,10 +36,18 @@ func (s *sessions) goToPane(l *session.Listing) {
 
 // resume lends the terminal to Claude Code. It asks first, since that runs the folder's hooks and servers.
 func (s *sessions) resume(l *session.Listing) {
-	cmd, err := claude.ResumeCommand(s.env.Config().Places, l.ID, l.Dir)
+	whole, err := claude.ResumeCommand(s.env.Config().Places, l.ID, l.Dir, false)
 	if err != nil {
 		s.host.Fail(err)
 		return
+	}
+	ownOnly := func() {
+		cmd, err := claude.ResumeCommand(s.env.Config().Places, l.ID, l.Dir, true)
+		if err != nil {
+			s.host.Fail(err)
+			return
+		}
+		s.host.Run(cmd, s.relist)
 	}
 	s.host.Push(&widget.Confirm{
 		Heading: "Resume this session?",
@@ -48,9 +56,11 @@ func (s *sessions) resume(l *session.Listing) {
 			{rich.Accent(l.ResumeCommand())},
 			nil,
 			{rich.Muted("Claude Code takes this terminal. ccdial comes back when you leave it.")},
+			{rich.Muted("The folder's hooks and servers start too. s resumes with --setting-sources user.")},
 		},
 		Yes:   "Resume",
 		Safe:  true,
-		OnYes: func() { s.host.Run(cmd, s.relist) },
+		OnYes: func() { s.host.Run(whole, s.relist) },
+		Other: widget.Action{Key: "s", Label: "only my set-up", Do: ownOnly},
 	})
 }

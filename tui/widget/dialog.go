@@ -56,6 +56,7 @@ type Confirm struct {
 	Safe    bool        // nothing is lost by a yes, so start on that button
 	OnYes   func()
 	OnNo    func() // optional
+	Other   Action // optional: a third answer
 
 	host    Host
 	viewer  Viewer
@@ -85,6 +86,7 @@ func (c *Confirm) Keys() []Binding {
 		Key("enter", "choose", func() { c.answer(c.buttons.Index == yesButton) }),
 		Key("tab shift+tab", "", func() { c.buttons.Move(1) }),
 		Key("d", "whole diff", c.showWhole).When(c.Whole != nil),
+		Key(c.Other.Key, c.Other.Label, c.answerOtherwise).When(c.Other.Do != nil),
 	}, c.buttons.Keys("switch"), c.viewer.Keys())
 }
 
@@ -92,6 +94,11 @@ func (c *Confirm) showWhole() {
 	c.Body = c.Whole
 	c.Whole = nil
 	c.viewer.SetLines(c.Body)
+}
+
+func (c *Confirm) answerOtherwise() {
+	c.host.Close()
+	c.Other.Do()
 }
 
 func (c *Confirm) answer(yes bool) {
