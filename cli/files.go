@@ -86,6 +86,9 @@ func exportFiles(a *app, options *fileOptions) error {
 	if err != nil {
 		return err
 	}
+	if options.which == "" && a.loaded.Policy() != nil {
+		a.remark("note", "managed settings are not exported; ccdial effective includes them")
+	}
 	if options.output == "" || options.output == "-" {
 		return a.out.printJSON(files)
 	}

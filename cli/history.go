@@ -124,6 +124,8 @@ func runUndo(a *app, opts *undoOptions) error {
 	var warnings []string
 	for _, consequence := range writer.Consequences(result) {
 		switch does := config.DescribeConsequence(consequence); {
+		case consequence.Stake == schema.Runs && consequence.Matcher != "":
+			warnings = append(warnings, "this undo puts back the "+config.RiskOf(consequence).What)
 		case consequence.Stake == schema.Runs && consequence.File == "":
 			warnings = append(warnings, "after this undo, Claude Code "+does)
 		case consequence.Stake != schema.Unknown:

@@ -34,7 +34,8 @@ func unknownFlag(cmd command, operands []string, name string) error {
 		known = append(known, dashed(f.name))
 	}
 	// A word that is no operand is the first mistake: "preset secrets --dry-run".
-	if cmd.operands == "" && len(operands) > 0 {
+	takesIt := func(other command) bool { return other.isWithin(cmd.name) && other.flag(name) != nil }
+	if cmd.operands == "" && len(operands) > 0 && slices.ContainsFunc(allCommands(), takesIt) {
 		return cmd.checkOperands(operands)
 	}
 	advice := didYouMean(name, known)

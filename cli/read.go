@@ -54,7 +54,7 @@ prints the default, or nothing if there is no fixed default.
 To see where the value comes from, use ccdial why.`,
 		run:      runGet,
 		complete: completeKey,
-		flags:    []flag{savedScopeFlag(), fileFlag, revealFlag, jsonFlag},
+		flags:    []flag{savedScopeFlag(), fileFlag, managedFlag, revealFlag, jsonFlag},
 	}}
 }
 
@@ -88,6 +88,9 @@ func runList(a *app, options *report.ListOptions) error {
 }
 
 func runGet(a *app) error {
+	if err := a.loadWorkingTrial(); err != nil {
+		return err
+	}
 	setting, err := a.store().ParseKey(a.args[0])
 	if err != nil {
 		return err

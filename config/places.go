@@ -225,7 +225,7 @@ func (p Places) Targets() []Target {
 	}
 	policy := p.TrialPolicy
 	if policy == "" || policy == p.ManagedDir {
-		policy = filepath.Join(p.ManagedDir, "managed-settings.json")
+		policy = filepath.Join(p.ManagedDir, ManagedSettingsName)
 	}
 	targets = append(targets, Target{schema.Managed, policy})
 	dropIns, err := os.ReadDir(p.DropInDir())

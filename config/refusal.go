@@ -70,7 +70,6 @@ func (c *Config) Refusal() error {
 		return &Refusal{Kind: BrokenGlobalFile, Path: c.GlobalFile, Err: err}
 	}
 	root := c.Catalogue.Root(schema.Managed)
-	var policy *jsonedit.Value
 	for _, f := range c.Files {
 		if f.Scope != schema.Managed {
 			continue
@@ -78,12 +77,21 @@ func (c *Config) Refusal() error {
 		if err := stopsStart(root, f); err != nil {
 			return &Refusal{Kind: BrokenPolicy, Path: f.Path, Err: err}
 		}
-		policy = Merge(root, policy, f.Value)
 	}
-	if refusal := cmp.Or(c.unmetPolicy(policy), c.unmetSandbox()); refusal != nil {
+	if refusal := cmp.Or(c.unmetPolicy(c.Policy()), c.unmetSandbox()); refusal != nil {
 		return refusal
 	}
 	return nil
+}
+
+// Policy returns the managed settings alone, merged, or nil if there are none.
+func (c *Config) Policy() (policy *jsonedit.Value) {
+	for _, f := range c.Files {
+		if f.Scope == schema.Managed {
+			policy = Merge(c.Catalogue.Root(schema.Managed), policy, f.Value)
+		}
+	}
+	return policy
 }
 
 // stopsStart returns the fault of a managed file that Claude Code does not put up with, or nil.

@@ -11,6 +11,9 @@ import (
 	"ccdial/internal/safefile"
 )
 
+// ManagedSettingsName is the main file of a policy folder.
+const ManagedSettingsName = "managed-settings.json"
+
 // ManagedServersName is the file of a policy folder whose servers take the place of all others.
 const ManagedServersName = "managed-mcp.json"
 

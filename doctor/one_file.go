@@ -56,7 +56,7 @@ func FolderOf(path string) (string, error) {
 // IsProject reports whether a folder keeps its settings in a .claude folder, and is not shaped like one.
 func IsProject(folder string) bool {
 	has := func(name string) bool { return safefile.Exists(filepath.Join(folder, name)) }
-	return has(".claude") && !has("settings.json") && !has(managedSettingsName)
+	return has(".claude") && !has("settings.json") && !has(config.ManagedSettingsName)
 }
 
 // SettingsIn lists the settings files of a folder that is shaped like .claude, or like the folder
@@ -73,7 +73,7 @@ func SettingsIn(places config.Places, folder string) ([]config.Target, error) {
 	isOther := func(t config.Target) bool { return t.Scope != schema.Managed }
 	policy := slices.DeleteFunc(places.Targets(), isOther)
 	switch {
-	case len(policy) > 1, has(managedSettingsName), has(config.ManagedServersName):
+	case len(policy) > 1, has(config.ManagedSettingsName), has(config.ManagedServersName):
 		if !has("settings.json") {
 			return policy, nil
 		}

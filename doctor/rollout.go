@@ -9,9 +9,13 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/items"
+	"ccdial/config/rule"
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
+	"ccdial/permit"
 	"ccdial/permit/hooks"
+	"ccdial/permit/lint"
+	"ccdial/permit/policy"
 )
 
 // A Loss is something that works here today, and would not under a managed policy.
@@ -20,7 +24,7 @@ type Loss struct {
 	Why  string `json:"why"`
 	File string `json:"file"`
 	Line int    `json:"line"`
-	// Protection marks a part of today's policy without which Claude may do more.
+	// Protection marks a way in which the policy protects less than today's.
 	Protection bool `json:"protection,omitempty"`
 }
 
@@ -30,7 +34,8 @@ const notInNewPolicy = "the new policy does not have it"
 // these settings would stop.
 func Losses(after *config.Config) []Loss {
 	before := after.WithPolicy("")
-	return slices.Concat(lostStart(before, after), lostValues(before, after), lostHooks(before, after), lostItems(before, after))
+	return slices.Concat(lostStart(before, after), lostValues(before, after), loosenings(before, after),
+		lostHooks(before, after), lostItems(before, after))
 }
 
 // Losses lists those of all the projects, each once.
@@ -71,53 +76,76 @@ func lostValues(before, after *config.Config) []Loss {
 				continue
 			}
 			why := notInNewPolicy
-			isPolicys := resolution.Sources()&schema.Managed != 0
-			if isPolicys && (!isThere || layer.Reason.Kind == config.HigherFile) {
-				why = whyReplaced(old.Value, resolution)
-			} else if isThere {
+			switch isPolicys := resolution.Sources()&schema.Managed != 0; {
+			case old.File.Scope == schema.Managed && after.Catalogue.Protects(setting.Path, old.Value):
+				continue // among the loosenings, if it is one
+			case resolution.Inactive.Kind != 0 && isPolicys && !isThere:
+				why = resolution.Inactive.String()
+			case isPolicys && old.File.Scope == schema.Managed:
+				continue // to change its own values is what a draft is for
+			case isPolicys && layer.Reason.Kind == config.HigherFile:
+				why = "the new policy has " + resolution.Redact(resolution.Value).Inline() + " in its place"
+			case isThere:
 				why = layer.Reason.String()
 			}
-			if why == "" {
-				continue
-			}
-			changes := after.Catalogue.Consequences(setting.Path, old.Value, resolution.Value)
-			losses = append(losses, Loss{
-				What: setting.Key(), Why: why, File: old.File.Path, Line: old.Saved.Line(),
-				Protection: old.File.Scope == schema.Managed && slices.ContainsFunc(changes, schema.Consequence.Loosens),
-			})
+			losses = append(losses, Loss{What: setting.Key(), Why: why, File: old.File.Path, Line: old.Saved.Line()})
 		}
 	}
 	return losses
 }
 
-// whyReplaced says what a new policy drops of the old one's value. It is "" if it only adds.
-func whyReplaced(old *jsonedit.Value, now config.Resolution) string {
-	switch {
-	case now.Inactive.Kind != 0:
-		return now.Inactive.String()
-	case !old.IsContainer() || !now.Value.Is(old.Kind):
-		return "the new policy has " + now.Redact(now.Value).Inline() + " in its place"
+// loosenings lists how the new policy lets Claude do more than today's, or deletes sooner.
+func loosenings(before, after *config.Config) (losses []Loss) {
+	old := before.Policy()
+	if old == nil {
+		return nil
 	}
-	kept := map[string]bool{}
-	for _, item := range now.Value.List() {
-		kept[item.Inline()] = true
-	}
-	var dropped []string
-	shown := now.Redact(old).List()
-	for i, item := range old.List() {
-		if !kept[item.Inline()] {
-			dropped = append(dropped, shown[i].Inline())
+	isKept := keptRules(after)
+	for _, q := range after.Catalogue.Consequences(nil, old, after.Policy()) {
+		// What a new lock takes from other files is among the values and hooks that stop.
+		isLock := q.Value.True() && after.Catalogue.Protects(q.Path, q.Value)
+		if (!q.Loosens() && q.Stake != schema.Deletes) || q.Event != "" || isLock || isKept(q) {
+			continue
 		}
-	}
-	for _, member := range old.Fields() {
-		if !jsonedit.Equal(member.Value, now.Value.Get(member.Name)) {
-			dropped = append(dropped, member.Name)
+		risk := config.RiskOf(q)
+		loss := Loss{What: risk.What, Why: "the new policy allows more", Protection: true}
+		switch q.Stake {
+		case schema.Protects:
+			loss.Why = notInNewPolicy
+		case schema.Deletes:
+			loss.Why = "the new policy deletes sooner"
 		}
+		at := cmp.Or(q.Value, old.Get(q.Path...)).Position()
+		loss.File = at.File
+		loss.Line = at.Line
+		losses = append(losses, loss)
 	}
-	if dropped == nil {
-		return ""
+	return losses
+}
+
+// keptRules returns the test of whether a rule that goes is no loss: it never matched, or the
+// policy has one that covers it.
+func keptRules(c *config.Config) func(schema.Consequence) bool {
+	isOwn := func(entry permit.Entry) bool { return !entry.Managed }
+	coverage := permit.NewCoverage(slices.DeleteFunc(policy.Rules(c), isOwn))
+	linter := lint.New(c.Places, schema.Managed)
+	return func(q schema.Consequence) bool {
+		list, isRule := ruleList(childPath(q.Path, "0"))
+		if !isRule || q.Stake != schema.Protects {
+			return false
+		}
+		parsed, err := rule.Parse(q.Value.Str(), list)
+		if flaw := linter.Rule(q.Value.Str(), list); err != nil || (flaw != nil && !flaw.Doubt) {
+			return true
+		}
+		if start, isPrefix := strings.CutSuffix(parsed.Specifier, ":*"); isPrefix && parsed.Tool == "Bash" {
+			parsed, _ = rule.Parse("Bash("+start+" *)", list) // which either spelling covers
+		}
+		for range coverage.Of(&permit.Entry{Rule: parsed, Managed: true}) {
+			return true
+		}
+		return false
 	}
-	return "the new policy drops or changes " + strings.Join(dropped, ", ")
 }
 
 func lostHooks(before, after *config.Config) []Loss {

@@ -34,8 +34,7 @@ var (
 )
 
 const (
-	unreadName          = "Claude Code reads no file of this name"
-	managedSettingsName = "managed-settings.json"
+	unreadName = "Claude Code reads no file of this name"
 )
 
 // checkStrayFiles looks for files that hold settings and have nearly the right name or place.
@@ -50,7 +49,7 @@ func (s *survey) checkStrayFiles() {
 		s.straysInClaudeFolder(project)
 	}
 	s.straysAmong(filepath.Dir(s.ManagedDir), []string{"claude/managed-settings.json"},
-		filepath.Join(s.ManagedDir, managedSettingsName))
+		filepath.Join(s.ManagedDir, config.ManagedSettingsName))
 	s.straysInManagedFolder(s.Places)
 	s.straysInParents()
 
@@ -278,10 +277,10 @@ func properName(name string) string {
 }
 
 func (s *survey) straysInManagedFolder(places config.Places) {
-	proper := filepath.Join(places.ManagedDir, managedSettingsName)
+	proper := filepath.Join(places.ManagedDir, config.ManagedSettingsName)
 	for _, name := range namesIn(places.ManagedDir) {
 		// The proper file goes unread where a policy on trial takes its place.
-		if name == managedSettingsName || properName(name) == "" {
+		if name == config.ManagedSettingsName || properName(name) == "" {
 			continue
 		}
 		file := s.readStray(filepath.Join(places.ManagedDir, name))

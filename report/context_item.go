@@ -130,7 +130,7 @@ func (r Context) SwitchCaveat(before ContextItem, on bool) string {
 	case !isOn && !on && item.Kind == items.Agent && r.settings.InForce("agent").Str() == item.Name:
 		return "sessions still run as " + name + "; ccdial why agent shows the setting that says so"
 	case !isOn && !on:
-		return r.successorCaveat(item)
+		return cmp.Or(r.successorCaveat(item), r.namesakeCaveat(item))
 	case isOn == on:
 		return ""
 	case item.Reason == "":
@@ -151,6 +151,20 @@ func (r Context) successorCaveat(off ContextItem) string {
 		if other.Kind == items.MCPServer && off.Kind == other.Kind && other.Name == off.Name && other.Item.Loads() {
 			return "the " + other.Name + " of " + r.settings.Short(other.Path) + " starts in its place; " +
 				"run this again to stop that too"
+		}
+	}
+	return ""
+}
+
+// namesakeCaveat names another skill or agent that has gone off with one of its name, or is "".
+func (r Context) namesakeCaveat(off ContextItem) string {
+	if !off.Kind.IsSkill() && off.Kind != items.Agent {
+		return ""
+	}
+	for _, other := range r.Items {
+		if other.Kind.Group() == off.Kind.Group() && other.Name == off.Name && other.Path != off.Path {
+			return "Claude Code's switch goes by name, so " + r.settings.Short(other.Path) +
+				" is off too; to keep one, rename or remove the other"
 		}
 	}
 	return ""

@@ -51,7 +51,7 @@ func lossLines(places config.Places, losses []doctor.Loss, where string) []rich.
 	}
 	return slices.Concat(
 		lossList(places, policy+" would stop "+human.Count(len(stopped), "thing")+" "+where+":", stopped),
-		lossList(places, policy+" would lift "+human.Count(len(lifted), "protection")+" of today's policy:", lifted))
+		lossList(places, policy+" protects less than today's policy in "+human.Count(len(lifted), "way")+":", lifted))
 }
 
 func lossList(places config.Places, heading string, losses []doctor.Loss) []rich.Line {

@@ -276,16 +276,22 @@ func LostProtections(c *config.Config, s schema.Setting, file *config.File, valu
 // NotHeld says which of the items that are to leave a file's list are not in it.
 func NotHeld(c *config.Config, list schema.Setting, from *config.File, leaving []*jsonedit.Value) string {
 	var missing []string
+	near := ""
 	for _, item := range leaving {
 		same := func(other *jsonedit.Value) bool { return jsonedit.Equal(other, item) }
 		if !slices.ContainsFunc(from.Saved(list.Path...).List(), same) {
 			missing = append(missing, cmp.Or(item.Str(), item.String()))
+			near = cmp.Or(near, schema.Nearest(item.Str(), from.Saved(list.Path...).Strings()))
 		}
 	}
 	if missing == nil {
 		return ""
 	}
-	return fmt.Sprintf("%s in %s does not have %s.", list.Key(), c.Short(from.Path), fewNames(missing))
+	sentence := fmt.Sprintf("%s in %s does not have %s.", list.Key(), c.Short(from.Path), fewNames(missing))
+	if near != "" {
+		sentence += " It has " + near + "."
+	}
+	return sentence
 }
 
 // SetupCaveats says what has to be done before saved preferences have any effect, each thing once.

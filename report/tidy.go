@@ -99,7 +99,7 @@ func NewTidy(settings *config.Config, dropped, offered []policy.Surplus, others 
 func (t Tidy) Lines() []rich.Line {
 	var lines []rich.Line
 	if len(t.Offered) > 0 {
-		heading := rich.Strong("Left for you to judge; ccdial tidy on a terminal offers each:")
+		heading := rich.Strong("Left for you to judge; on a terminal, and without --yes, this command offers each:")
 		lines = append(lines, nil, rich.Line{heading})
 	}
 	for _, surplus := range t.Offered {

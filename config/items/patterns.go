@@ -1,10 +1,10 @@
 package items
 
 import (
-	"path"
 	"slices"
 	"strings"
 
+	"ccdial/internal/glob"
 	"ccdial/internal/jsonedit"
 )
 
@@ -125,8 +125,11 @@ func matchesPatterns(written []string, file string) bool {
 // matchesGlob reports whether a pattern with braces matches the whole of a slash-separated path.
 func matchesGlob(pattern, file string) bool {
 	names := strings.Split(file, "/")
+	// As in a regular expression, (a|b) is a choice. A name such as [id] also stands for itself.
+	pattern = strings.NewReplacer("@(", "{", "(", "{", "|", ",", ")", "}").Replace(pattern)
 	return slices.ContainsFunc(expandBraces(pattern), func(expanded string) bool {
-		return matchesNames(expanded, names)
+		literal := glob.EscapeBrackets(expanded)
+		return matchesNames(expanded, names) || (literal != "" && matchesNames(literal, names))
 	})
 }
 
@@ -134,7 +137,7 @@ func matchesGlob(pattern, file string) bool {
 func matchesNames(pattern string, names []string) bool {
 	reached := make([]bool, len(names)+1) // how many names the pattern so far can stand for
 	reached[0] = true
-	for segment := range strings.SplitSeq(strings.ReplaceAll(pattern, "[!", "[^"), "/") {
+	for segment := range strings.SplitSeq(pattern, "/") {
 		if segment == "**" {
 			for n := range names {
 				reached[n+1] = reached[n+1] || reached[n]
@@ -142,8 +145,7 @@ func matchesNames(pattern string, names []string) bool {
 			continue
 		}
 		for n, name := range slices.Backward(names) {
-			matched, _ := path.Match(segment, name) // a malformed pattern matches nothing
-			reached[n+1] = reached[n] && matched
+			reached[n+1] = reached[n] && glob.MatchName(segment, name)
 		}
 		reached[0] = false
 	}

@@ -167,6 +167,9 @@ func checkTool(tool, specifier string, list List) error {
 		return errors.New("in an allow rule, a * in the tool's name may only follow mcp__SERVER__")
 	}
 	if first, _ := utf8.DecodeRuneInString(tool); unicode.IsLower(first) && !strings.Contains(tool, "_") {
+		if strings.Contains(tool, " ") {
+			return errors.New("a command has to stand inside Bash( )")
+		}
 		return errors.New("a tool's name starts with a capital letter")
 	}
 	return nil

@@ -48,6 +48,8 @@ const (
 	AsksAboutMoves Behavior = "2.1.358"
 	// Managed hooks run first and apart, and the others only after them.
 	ManagedHooksRunFirst Behavior = "2.1.287"
+	// A managed hook gets none of the variables that a repository's files set.
+	ManagedHooksSkipRepositoryEnv Behavior = "2.1.328"
 	// A repository's lists of servers cannot keep out one that policy brings.
 	PolicyServersOutlastRepository Behavior = "2.1.328"
 	// With another folder in its place, ~/.claude is not read as that of a project above this one.

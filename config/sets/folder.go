@@ -114,6 +114,9 @@ func ReadFolder(places config.Places, name, folder string) (Source, error) {
 		inner := filepath.Join(name, ".claude")
 		return Source{}, fmt.Errorf("%s is not shaped like .claude; did you mean %s?", name, inner)
 	}
+	if !hasSettings && safefile.Exists(filepath.Join(folder, config.ManagedSettingsName)) {
+		return Source{}, errors.New(name + " is a folder of managed policy, which ccdial does not install")
+	}
 	if !hasSettings && len(r.Files) == 0 && r.Servers == nil {
 		return Source{}, errors.New(name + " holds no settings.json, and nothing else that belongs in .claude")
 	}

@@ -79,8 +79,18 @@ func (r *reviewer) ownRules(scopes schema.Scope) []OwnRule {
 		isOwn[file.Path] = file.Scope&scopes != 0 && !r.config.Shared(file)
 	}
 	var own []OwnRule
-	for _, entry := range policy.Rules(r.config) {
-		if entry.List != rule.Allow || !isOwn[entry.File] {
+	rules := policy.Rules(r.config)
+	// The repository's own restrictions do not load where it is worked on safely.
+	isOthers := func(entry permit.Entry) bool { return entry.List == rule.Allow || !isOwn[entry.File] }
+	restrictions := permit.NewCoverage(slices.DeleteFunc(slices.Clone(rules), isOthers))
+	isOverruled := func(entry permit.Entry) bool {
+		for range restrictions.Of(&entry) {
+			return true
+		}
+		return false
+	}
+	for _, entry := range rules {
+		if entry.List != rule.Allow || !isOwn[entry.File] || isOverruled(entry) {
 			continue
 		}
 		if _, mayRun := r.allowedCode(entry.Text); mayRun {

@@ -59,7 +59,7 @@ func Defused(c *config.Config, all []*Hook) []Defusal {
 		case h.Idle.Kind == ForbiddenURL && !h.Idle.Blocks:
 			stoppedBy(forbidder, URLForbidden)
 		case h.Runs() && h.TakesShellPrefix() && h.Scope == schema.Managed:
-			stoppedBy(prefixIn(c, schema.Writable), Prefixed)
+			stoppedBy(prefixOverManaged(c, h), Prefixed)
 		case h.Runs() && h.TakesShellPrefix():
 			stoppedBy(prefix, Prefixed)
 		}
@@ -93,16 +93,36 @@ func repositoryAlone(c *config.Config, key string) *config.Layer {
 }
 
 // RepositoryPrefix returns the file of the repository whose shell prefix is in force, or nil.
-func RepositoryPrefix(c *config.Config) *config.Layer { return prefixIn(c, schema.Repository) }
+func RepositoryPrefix(c *config.Config) *config.Layer {
+	return prefixFrom(c, schema.Repository, schema.Writable)
+}
 
-func prefixIn(c *config.Config, scopes schema.Scope) *config.Layer {
-	for _, layer := range c.Resolve(c.Catalogue.Known("env", schema.ShellPrefix)).Layers {
-		isSet := layer.Standing == config.InForce && layer.Value.Text != ""
-		if isSet && layer.File.Scope&scopes != 0 {
+// prefixOverManaged returns the file outside policy whose shell prefix a managed hook gets, or nil.
+func prefixOverManaged(c *config.Config, h *Hook) *config.Layer {
+	if h.GetsRepositoryEnv(c.Catalogue) {
+		return prefixFrom(c, schema.Writable, schema.Writable)
+	}
+	return prefixFrom(c, schema.User, schema.User)
+}
+
+// prefixFrom returns the highest shell prefix among the files that reach a hook, if it is in a wanted scope.
+func prefixFrom(c *config.Config, wanted, reaching schema.Scope) *config.Layer {
+	for _, layer := range slices.Backward(c.Resolve(c.Catalogue.Known("env", schema.ShellPrefix)).Layers) {
+		counts := layer.Standing == config.InForce || layer.Standing == config.Overridden
+		switch scope := layer.File.Scope; {
+		case !counts || (scope&schema.Writable != 0 && scope&reaching == 0):
+		case scope&wanted != 0 && layer.Value.Text != "":
 			return &layer
+		default:
+			return nil
 		}
 	}
 	return nil
+}
+
+// GetsRepositoryEnv reports whether the variables that a repository's files set reach the hook.
+func (h *Hook) GetsRepositoryEnv(catalogue *schema.Catalogue) bool {
+	return h.Scope != schema.Managed || !catalogue.Has(schema.ManagedHooksSkipRepositoryEnv)
 }
 
 // weakenedBy returns the copy that runs in h's place and does less, or nil. The last is first.

@@ -28,7 +28,7 @@ func judgeCommand(r rule.Rule) *Flaw {
 	text := r.Specifier
 	if r.List == rule.Allow && isScrap(text) {
 		f := doubt("this is a scrap of a longer script, saved when the script was approved",
-			"ccdial tidy offers to drop such rules")
+			"ccdial tidy --all offers to drop such rules")
 		f.Scrap = true
 		return f
 	}

@@ -62,7 +62,7 @@ func GateFault(c *config.Config, tool string) string {
 			fault = skipped.Setting.String()
 		case !choice.Selected():
 			fault = "the hook in " + c.Short(choice.File) + " is not in force"
-		case choice.TakesShellPrefix() && hooks.RepositoryPrefix(c) != nil:
+		case choice.TakesShellPrefix() && hooks.RepositoryPrefix(c) != nil && choice.GetsRepositoryEnv(c.Catalogue):
 			fault = "the project's " + schema.ShellPrefix + " runs in place of the hook"
 		default:
 			fault = gateHookFault(own, choice.Hook)

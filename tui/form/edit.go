@@ -174,6 +174,8 @@ func (f *Form) askName(typed, own, verb string, answer func(name string)) {
 		switch {
 		case name == "":
 			return errors.New("type a name")
+		case parent.Field.HoldsVariables() && strings.Contains(name, "="):
+			return errors.New("type the name alone; its value comes next")
 		case name != own && parent.Value.Get(name) != nil:
 			return errors.New("this name is there already")
 		case parent.Child(name).Field.Type != schema.Text || parent.Child(name).Field.Choices != nil:

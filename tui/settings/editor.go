@@ -139,10 +139,11 @@ func (e *Editor) Keys() []widget.Binding {
 		save = save.Quiet()
 		leave = "back"
 	}
+	others := widget.Key("o", "other scopes", e.pickOther).When(e.form.AtTop() && len(e.others()) > 0)
 	return slices.Concat(e.form.Keys(), []widget.Binding{
 		save.When(edits),
+		others,
 		widget.Key("ctrl+r", "reset", e.reset).When(edits),
-		widget.Key("o", "other scopes", e.pickOther).When(e.form.AtTop() && len(e.others()) > 0),
 		widget.Key("esc", leave, e.host.Leave),
 	})
 }

@@ -87,6 +87,12 @@ func (w *Workspace) askToAgree(s save, consequences []schema.Consequence) widget
 		dialog.Yes = "Loosen"
 	}
 	dialog.Body = consentLines(w.Config.Catalogue, consequences)
+	inUserFile := func(q schema.Consequence) bool {
+		return q.Stake == schema.Grants && q.Value != nil && q.Value.Position().File == w.Config.UserFile().Path
+	}
+	if slices.ContainsFunc(consequences, inUserFile) {
+		dialog.Body = append(dialog.Body, rich.Line{rich.Muted("In the User file, that holds for every project.")})
+	}
 	dialog.OnYes = func() {
 		s.agreed = slices.Concat(s.agreed, consequences)
 		w.enqueue(s)

@@ -64,6 +64,8 @@ type session struct {
 	env     config.Env // that, and what it adds for a command
 	payload string
 	maxTime time.Duration
+
+	forPolicy *session // the same without the repository's variables
 }
 
 // newSession puts the files that a hook may expect into folder.
@@ -76,31 +78,36 @@ func (p *Plan) newSession(folder string, options Options) (*session, error) {
 	}
 	s.payload = payload.String()
 
-	s.ownEnv = slices.Concat(p.config.Env, p.variables(options.Untrusted))
-	s.env = append(slices.Clip(s.ownEnv),
-		"PWD="+p.config.Dir,
+	added := []string{
+		"PWD=" + p.config.Dir,
 		"CLAUDECODE=1",
 		"CLAUDE_CODE_CHILD_SESSION=1",
-		"AI_AGENT=claude-code_"+strings.ReplaceAll(p.config.Catalogue.Release, ".", "-")+"_harness",
-		"CLAUDE_PROJECT_DIR="+p.config.Dir,
-		"CLAUDE_PID="+strconv.Itoa(os.Getpid()),
-		"CLAUDE_CODE_SESSION_ID="+trialID,
+		"AI_AGENT=claude-code_" + strings.ReplaceAll(p.config.Catalogue.Release, ".", "-") + "_harness",
+		"CLAUDE_PROJECT_DIR=" + p.config.Dir,
+		"CLAUDE_PID=" + strconv.Itoa(os.Getpid()),
+		"CLAUDE_CODE_SESSION_ID=" + trialID,
 		"CLAUDE_CODE_ENTRYPOINT=cli",
-		"CLAUDE_CODE_SESSION_ATTENDED=1")
+		"CLAUDE_CODE_SESSION_ATTENDED=1",
+	}
 	if level := payload.Get("effort", "level").Str(); level != "" {
-		s.env = append(s.env, "CLAUDE_EFFORT="+level)
+		added = append(added, "CLAUDE_EFFORT="+level)
 	}
 	if p.Event.AtStart {
-		s.env = append(s.env, "CLAUDE_ENV_FILE="+filepath.Join(folder, "env.sh"))
+		added = append(added, "CLAUDE_ENV_FILE="+filepath.Join(folder, "env.sh"))
 	}
+	s.ownEnv = slices.Concat(p.config.Env, p.variables(options.Untrusted || p.config.Trust() == config.Trusted))
+	s.env = slices.Concat(s.ownEnv, added)
+	forPolicy := *s
+	forPolicy.env = slices.Concat(p.config.Env, p.variables(false), added)
+	s.forPolicy = &forPolicy
 	return s, os.WriteFile(transcript, nil, 0o600)
 }
 
 // variables returns the env of the settings, lowest first.
-func (p *Plan) variables(withUntrusted bool) []string {
+func (p *Plan) variables(withRepository bool) []string {
 	var variables []string
 	for _, layer := range p.config.Resolve(p.config.Catalogue.Known("env")).Layers {
-		if layer.Standing != config.InForce || (p.isUntrustedFile(layer.File) && !withUntrusted) {
+		if layer.Standing != config.InForce || (layer.File.Scope&schema.Repository != 0 && !withRepository) {
 			continue
 		}
 		for _, field := range layer.Value.Fields() {
@@ -113,7 +120,7 @@ func (p *Plan) variables(withUntrusted bool) []string {
 // UntrustedVariables returns the NAME=value that a project which is not trusted gives to
 // every hook. PATH or BASH_ENV is enough to make the user's own hook run its code.
 func (p *Plan) UntrustedVariables() []string {
-	own := p.variables(false)
+	own := p.variables(p.config.Trust() == config.Trusted)
 	isOwn := func(variable string) bool { return slices.Contains(own, variable) }
 	return slices.DeleteFunc(p.variables(true), isOwn)
 }
@@ -127,6 +134,9 @@ func (s *session) run(ctx context.Context, run *Run) {
 	started := time.Now()
 	switch run.Type() {
 	case "command":
+		if !run.GetsRepositoryEnv(s.config.Catalogue) {
+			s = s.forPolicy
+		}
 		run.Err = s.runCommand(ctx, run, limit)
 	case "http":
 		run.Err = s.post(ctx, run, limit)
