@@ -3,6 +3,7 @@ package config
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
@@ -39,6 +40,10 @@ func (c *Config) WhyInactive(s schema.Setting, value *jsonedit.Value) Reason {
 		return Reason{Kind: OtherSystem, Name: s.System}
 	case s.Holds == schema.ModelChoice, c.isModelVariable(s):
 		return c.whyRuledOut(value.Str())
+	case s.Holds == schema.FolderInProject && value.Str() != "" && !c.isInProject(value.Str()):
+		return Reason{Kind: LeavesProject}
+	case s.Holds == schema.AbsoluteFolder && value.Str() != "" && !c.isAbsolute(value.Str()):
+		return Reason{Kind: NotAbsolute}
 	case s.Key() == sandboxSwitch && value.True():
 		return c.whyNoSandbox()
 	}
@@ -58,6 +63,15 @@ func (c *Config) WhyInactive(s schema.Setting, value *jsonedit.Value) Reason {
 		}
 	}
 	return Reason{}
+}
+
+func (c *Config) isInProject(folder string) bool {
+	start := c.Platform.Portable(c.Dir)
+	return paths.IsBelow(start, c.Platform.Join(start, folder))
+}
+
+func (c *Config) isAbsolute(folder string) bool {
+	return strings.HasPrefix(folder, "~") || c.Platform.IsAbs(folder)
 }
 
 // isModelVariable reports whether a setting is the entry of env that chooses the model.

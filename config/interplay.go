@@ -44,6 +44,10 @@ func (c *Config) applyPolicy(r *Resolution) {
 	}
 	if r.Holds == schema.ModelChoice && r.Value != nil {
 		c.noteRedefinedAlias(r)
+		c.limitOldModel(r)
+	}
+	if r.Holds == schema.FolderInProject && strings.HasPrefix(r.Value.Str(), "~") {
+		r.limit(Reason{Kind: LiteralTilde})
 	}
 	if r.Each != nil && r.Each.Holds == schema.ModelChoice {
 		c.limitToOpenModels(r)
@@ -170,6 +174,19 @@ func (c *Config) noteRedefinedAlias(r *Resolution) {
 		r.remark(reason)
 	} else {
 		r.limit(reason)
+	}
+}
+
+// limitOldModel notes a model that is served no more. Other providers keep dates of their own.
+func (c *Config) limitOldModel(r *Resolution) {
+	switch model := c.Catalogue.Model(r.Value.Str()); {
+	case model.MigratesTo == "" && model.Retired == "", c.Provider().Name != schema.Anthropic:
+	case model.Retired != "":
+		r.limit(Reason{Kind: ModelRetired, Text: model.Retired})
+	default:
+		if keeps, _ := c.Variable("CLAUDE_CODE_DISABLE_LEGACY_MODEL_REMAP"); !keeps.on() {
+			r.limit(Reason{Kind: ModelRemapped, Name: model.MigratesTo})
+		}
 	}
 }
 

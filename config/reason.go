@@ -60,6 +60,8 @@ const (
 	StoppedBy      // the setting Name
 	OtherSystem    // it works only on the system Name
 	MissingProgram // the sandbox lacks Name
+	LeavesProject  // a folder that has to lie in the project
+	NotAbsolute    // a folder that has to be given in full
 
 	AsksForTrust   // a remark: only a session without a terminal uses it at once
 	AgentDecides   // a remark: Text says what
@@ -69,6 +71,9 @@ const (
 	MissesDefault  // a limit: without the setting Name, the default model Text stays in use
 	SkipsModels    // a limit: the setting Name in Scope rules out those in Text
 	SkipsPaths     // a limit: the managed setting Name keeps a repository from opening those in Text
+	ModelRemapped  // a limit: sessions get the model of the alias Name
+	ModelRetired   // a limit: on the day Text
+	LiteralTilde   // a limit: a folder's ~ is not expanded
 	EffortCeiling  // a limit: maxEffortLevel is Name
 )
 
@@ -121,6 +126,16 @@ func (r Reason) String() string {
 		return "an interactive session asks you to trust this folder first"
 	case AgentDecides:
 		return "a session " + r.Text
+	case LeavesProject:
+		return "Claude Code takes only a folder inside the project"
+	case NotAbsolute:
+		return "Claude Code takes only a path that starts with / or ~/"
+	case ModelRemapped:
+		return "gives sessions the newest " + r.Name + " in its place"
+	case ModelRetired:
+		return "names a model that Anthropic retired on " + r.Text
+	case LiteralTilde:
+		return "makes a folder called ~ in the project, as ~ is not expanded in it"
 	case AliasRedefined:
 		return "$" + r.Name + " makes it " + r.Text
 	case MissesCommands:

@@ -59,6 +59,7 @@ func (c *Config) override(s schema.Setting) (Variable, *jsonedit.Value) {
 	}
 	switch v, isSet := c.Variable(s.Variable); {
 	case !isSet:
+	case (s.Holds == schema.EffortLevel || s.Holds == schema.ModelEffort) && !schema.IsEffort(v.Value):
 	case !s.VariableDisables:
 		return v, v.as(s)
 	case v.on():

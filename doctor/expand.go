@@ -89,6 +89,9 @@ func (e *exam) hookVariable(name string) (value expansion, known bool) {
 		return expansion{hint: "a hook gets the folder of its skill or plugin as CLAUDE_PLUGIN_ROOT"}, true
 	case name == "CLAUDE_PLUGIN_ROOT":
 		return expansion{hint: "CLAUDE_PLUGIN_ROOT is set only for the hooks of a plugin"}, true
+	case name == "CLAUDE_CONFIG_DIR":
+		_, isSet := e.Variable(name)
+		return expansion{hint: "Claude Code reads " + name + ", and nothing sets it here"}, !isSet && !e.Alone
 	case slices.Contains(slipsForProject, name):
 		_, isSet := e.Variable(name)
 		hint := "Claude Code sets " + projectVariable + ", and nothing sets " + name

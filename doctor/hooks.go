@@ -120,6 +120,7 @@ func (e *exam) checkHookHandlers() {
 		e.adviseOnHandler(handler)
 		e.checkHeaders(handler)
 		e.checkHookVariables(handler)
+		e.checkGuardStatus(handler)
 	}
 }
 

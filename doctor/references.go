@@ -89,6 +89,10 @@ func (e *exam) judgeItemName(f *Finding, field *schema.Field, value *jsonedit.Va
 	for _, choice := range e.inventory().Choices(field) {
 		names = append(names, choice.Name)
 	}
+	inAnyCase := kind == items.OutputStyle && e.Catalogue.Has(schema.StylesInAnyCase)
+	if inAnyCase && slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(other, name) }) {
+		return
+	}
 	meant := schema.Nearest(name, names)
 	for _, item := range e.inventory().Of(kind) {
 		if item.Name == name || strings.HasSuffix(item.Name, ":"+name) {

@@ -77,12 +77,17 @@ func lostValues(before, after *config.Config) []Loss {
 			}
 			why := notInNewPolicy
 			switch isPolicys := resolution.Sources()&schema.Managed != 0; {
-			case old.File.Scope == schema.Managed && after.Catalogue.Protects(setting.Path, old.Value):
+			case old.File.Scope == schema.Managed && after.Catalogue.Protects(setting.Path, old.Value) &&
+				(setting.Stake != schema.Limits || !isPolicys):
 				continue // among the loosenings, if it is one
 			case resolution.Inactive.Kind != 0 && isPolicys && !isThere:
 				why = resolution.Inactive.String()
 			case isPolicys && old.File.Scope == schema.Managed:
-				continue // to change its own values is what a draft is for
+				dropped := droppedEntries(old.Value, resolution)
+				if dropped == nil {
+					continue // to change its own values is what a draft is for
+				}
+				why = "the new policy drops " + strings.Join(dropped, ", ")
 			case isPolicys && layer.Reason.Kind == config.HigherFile:
 				why = "the new policy has " + resolution.Redact(resolution.Value).Inline() + " in its place"
 			case isThere:
@@ -94,12 +99,31 @@ func lostValues(before, after *config.Config) []Loss {
 	return losses
 }
 
+// droppedEntries names what goes from a list of things that are allowed.
+func droppedEntries(old *jsonedit.Value, now config.Resolution) (dropped []string) {
+	if now.Stake == 0 && now.EnforcedBy == "" {
+		return nil
+	}
+	kept := map[string]bool{}
+	for _, item := range now.Value.List() {
+		kept[item.Key()] = true
+	}
+	shown := now.Redact(old).List()
+	for i, item := range old.List() {
+		if !kept[item.Key()] {
+			dropped = append(dropped, shown[i].Inline())
+		}
+	}
+	return dropped
+}
+
 // loosenings lists how the new policy lets Claude do more than today's, or deletes sooner.
 func loosenings(before, after *config.Config) (losses []Loss) {
 	old := before.Policy()
 	if old == nil {
 		return nil
 	}
+	losses = newExemptions(before, after)
 	isKept := keptRules(after)
 	for _, q := range after.Catalogue.Consequences(nil, old, after.Policy()) {
 		// What a new lock takes from other files is among the values and hooks that stop.
@@ -119,6 +143,24 @@ func loosenings(before, after *config.Config) (losses []Loss) {
 		loss.File = at.File
 		loss.Line = at.Line
 		losses = append(losses, loss)
+	}
+	return losses
+}
+
+// newExemptions lists the rules such as Read(!a.pem) that the new policy adds to its restrictions.
+func newExemptions(before, after *config.Config) (losses []Loss) {
+	had := map[string]bool{}
+	for _, entry := range policy.Rules(before) {
+		had[entry.Text] = had[entry.Text] || entry.Managed
+	}
+	for _, entry := range policy.Rules(after) {
+		exempts := strings.HasPrefix(entry.Specifier, "!") && after.Catalogue.Tool(entry.Tool).TakesPath()
+		if exempts && entry.Managed && entry.List != rule.Allow && !had[entry.Text] {
+			losses = append(losses, Loss{
+				What: entry.Text, Why: "the new policy makes this exception", File: entry.File, Line: entry.Line,
+				Protection: true,
+			})
+		}
 	}
 	return losses
 }

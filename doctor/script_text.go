@@ -4,6 +4,7 @@ package doctor
 
 import (
 	"io/fs"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -121,7 +122,7 @@ func mayProvideForJQ(command shell.Command) bool {
 // The message lacks its subject, and there is no fix.
 func (e *exam) judgeForDash(runner, code string) *failure {
 	isDash := shell.Name(runner) == "dash" || (shell.Name(runner) == "sh" && shIsDash())
-	providesFor := text.ContainsAny(code, `"$BASH"`, "BASH_VERSION", "ZSH_VERSION", "source()")
+	providesFor := text.ContainsAny(code, `"$BASH"`, "BASH_VERSION", "ZSH_VERSION", "source()", "(set -o pipefail")
 	if !isDash || !e.Platform.IsNative() || providesFor {
 		return nil
 	}
@@ -139,6 +140,12 @@ func (e *exam) judgeForDash(runner, code string) *failure {
 	}
 	return nil
 }
+
+// shHasPipefail asks the system's shell, as only some builds of dash have that option.
+var shHasPipefail = sync.OnceValue(func() bool {
+	probe := &exec.Cmd{Path: "/bin/sh", Args: []string{"sh", "-c", "set -o pipefail"}, Env: []string{}}
+	return probe.Run() == nil
+})
 
 // bashExpansion finds ${a/x/y}, ${a,,}, ${a^^}, ${a[0]} and ${a:0:3}.
 var bashExpansion = sync.OnceValue(func() *regexp.Regexp {
@@ -172,6 +179,8 @@ func bashForm(command shell.Command) (form string, stops bool) {
 	switch program := command.Program(); {
 	case program == "[[":
 		return "[[ ]]", false
+	case program == "set" && slices.Contains(shell.Values(command.Words), "pipefail") && !shHasPipefail():
+		return "set -o pipefail", true
 	case program == "source":
 		return program, false
 	case (program == "[" || program == "test") && slices.IndexFunc(command.Words, isDoubleEquals) > 1:

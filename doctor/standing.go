@@ -155,6 +155,8 @@ func (e *exam) checkInactive() {
 			fix = "delete it"
 		case why.Kind == config.NeedsSetting && !e.Alone:
 			fix = "set " + why.Name + ", or delete this"
+		case why.Kind == config.LeavesProject && !e.Alone, why.Kind == config.NotAbsolute:
+			fix = "write such a path, or delete it"
 		case why.Kind == config.StoppedBy:
 			fix = "unset " + why.Name + ", or delete this"
 		}
@@ -166,7 +168,22 @@ func (e *exam) checkInactive() {
 		if l.Limit.Kind == config.MissesModel && !e.Alone {
 			e.noteMissedModel(l)
 		}
+		if fix := limitAdvice(l.Limit); fix != "" {
+			f := l.limited()
+			f.Fix = fix
+			e.note(f)
+		}
 	}
+}
+
+func limitAdvice(limit config.Reason) string {
+	switch limit.Kind {
+	case config.ModelRemapped, config.ModelRetired:
+		return "write an alias such as opus, or a newer model's ID"
+	case config.LiteralTilde:
+		return "write a folder inside the project, or delete it"
+	}
+	return ""
 }
 
 // noteMissedModel notes an effort that the model in use takes no notice of, if it has none of its own.

@@ -34,7 +34,8 @@ func (e *exam) checkVariables() {
 			f.Message = m.Name + " is set to this very text: ~ and $NAME are not expanded in env"
 			f.Fix = "write the value out in full"
 			f.note = true
-			if m.Name == "PATH" && namedVariable(text) == m.Name && !strings.Contains(text, "/usr/bin") {
+			extends := strings.Contains(text, "$PATH") || strings.Contains(text, "${PATH}")
+			if m.Name == "PATH" && extends && !strings.Contains(text, "/usr/bin") {
 				f.Loses = "commands and hooks do not find the system's programs"
 				f.note = false
 			}

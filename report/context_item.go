@@ -163,8 +163,8 @@ func (r Context) namesakeCaveat(off ContextItem) string {
 	}
 	for _, other := range r.Items {
 		if other.Kind.Group() == off.Kind.Group() && other.Name == off.Name && other.Path != off.Path {
-			return "Claude Code's switch goes by name, so " + r.settings.Short(other.Path) +
-				" is off too; to keep one, rename or remove the other"
+			return "Claude Code's switch goes by name, so it covers " + r.settings.Short(other.Path) +
+				" too; to use just one, rename or remove the other"
 		}
 	}
 	return ""

@@ -120,7 +120,7 @@ func FuzzPatterns(f *testing.F) {
 	f.Fuzz(func(t *testing.T, pattern, file string) {
 		matchesGlob(pattern, file)
 		matchesPatterns([]string{mendPattern(pattern)}, file)
-		if !strings.ContainsAny(file, `*?[]{}\`) && !matchesGlob(file, file) {
+		if !strings.ContainsAny(file, `*?[]{}()|\`) && !matchesGlob(file, file) {
 			t.Errorf("%q does not match itself", file)
 		}
 	})

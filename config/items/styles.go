@@ -60,6 +60,9 @@ func (r *reader) settleStyles() {
 	if active < 0 {
 		name := cmp.Or(r.config.InForce(StyleKey).Str(), "default") // a file can take that name too
 		active = slices.IndexFunc(styles, func(item *Item) bool { return item.Loads() && item.Name == name })
+		if active < 0 && r.config.Catalogue.Has(schema.StylesInAnyCase) {
+			active = slices.IndexFunc(styles, func(item *Item) bool { return item.Loads() && strings.EqualFold(item.Name, name) })
+		}
 	}
 	if active >= 0 && !r.isSet(simpleVariable) {
 		styles[active].Active = true

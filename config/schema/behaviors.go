@@ -54,6 +54,8 @@ const (
 	PolicyServersOutlastRepository Behavior = "2.1.328"
 	// With another folder in its place, ~/.claude is not read as that of a project above this one.
 	SkipsUnusedClaudeFolder Behavior = "2.1.350"
+	// outputStyle finds a style whatever the letter case.
+	StylesInAnyCase Behavior = "2.1.358"
 	// A path in blockedMarketplaces holds however it is spelt: with ~, .., a last / or in another case.
 	BlockedPathInAnySpelling Behavior = "2.1.358"
 )

@@ -140,6 +140,8 @@ const (
 	AgentName
 	OutputStyleName
 	Folders          // a list of paths
+	FolderInProject  // a path; one that leads out is passed over
+	AbsoluteFolder   // a path; a relative one is passed over
 	CommandArguments // a list of words for a program
 	SecretNames      // where secrets are, and never a secret itself
 )

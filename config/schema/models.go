@@ -1,6 +1,10 @@
 package schema
 
-import "strings"
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
 
 // A Model is one that Claude Code can use. The zero Model stands for one that the catalogue lacks.
 type Model struct {
@@ -13,7 +17,10 @@ type Model struct {
 	// OwnEffort means that the effortLevel of the User file does not reach it.
 	OwnEffort bool
 	// MigratesTo is the alias that Claude Code writes in its place in the User file, once.
+	// Until then, sessions get that alias's model in its place.
 	MigratesTo string
+	// Retired is the day on which Anthropic's API stopped serving it, as Claude Code gives it.
+	Retired string
 }
 
 // A Price is what the API charges, in US dollars for a million tokens.
@@ -95,19 +102,26 @@ var models = []Model{
 	{Name: "opus-4-5", Price: Price{5, 25, 6.25, 10, 0.50, 1, 1, 0}},
 	{Name: "opus-4-1", NoEffort: true, MigratesTo: "opus", Price: Price{15, 75, 18.75, 30, 1.50, 1, 1, 0}},
 	{Name: "opus-4", NoEffort: true, MigratesTo: "opus", Price: Price{15, 75, 18.75, 30, 1.50, 1, 1, 0}},
-	{Name: "3-opus", NoEffort: true, Price: Price{15, 75, 18.75, 30, 1.50, 1, 1, 0}},
+	{Name: "3-opus", NoEffort: true, Retired: "2026-01-05", Price: Price{15, 75, 18.75, 30, 1.50, 1, 1, 0}},
 	{Name: "sonnet-5-6", Alias: "sonnet", OwnEffort: true,
 		Price: Price{2, 10, 2.50, 4, 0.10, 1, 1, 0}},
 	{Name: "sonnet-5-5", OwnEffort: true, Price: Price{2, 10, 2.50, 4, 0.10, 1, 1, 0}},
 	{Name: "sonnet-5", Price: Price{2, 10, 2.50, 4, 0.20, 1, 1, 0}},
 	{Name: "sonnet-4-6", Price: Price{3, 15, 3.75, 6, 0.30, 1, 1, 0}},
-	{Name: "sonnet-4-5", NoEffort: true, Price: Price{3, 15, 3.75, 6, 0.30, 1, 1, 0}},
-	{Name: "sonnet-4", NoEffort: true, Price: Price{3, 15, 3.75, 6, 0.30, 1, 1, 0}},
-	{Name: "3-7-sonnet", NoEffort: true, Price: Price{3, 15, 3.75, 6, 0.30, 1, 1, 0}},
-	{Name: "3-5-sonnet", NoEffort: true, Price: Price{3, 15, 3.75, 6, 0.30, 1, 1, 0}},
+	{Name: "sonnet-4-5", NoEffort: true, Retired: "2026-11-30", Price: Price{3, 15, 3.75, 6, 0.30, 1, 1, 0}},
+	{Name: "sonnet-4", NoEffort: true, Retired: "2026-06-15", Price: Price{3, 15, 3.75, 6, 0.30, 1, 1, 0}},
+	{Name: "3-7-sonnet", NoEffort: true, Retired: "2026-02-19", Price: Price{3, 15, 3.75, 6, 0.30, 1, 1, 0}},
+	{Name: "3-5-sonnet", NoEffort: true, Retired: "2025-10-28", Price: Price{3, 15, 3.75, 6, 0.30, 1, 1, 0}},
 	{Name: "haiku-5-5", Alias: "haiku", OwnEffort: true,
 		Price: Price{0.10, 0.50, 0.125, 0.20, 0.01, 1, 5, 100_000}},
 	{Name: "haiku-4-5", NoEffort: true, Price: Price{1, 5, 1.25, 2, 0.10, 1, 1, 0}},
-	{Name: "3-5-haiku", NoEffort: true, Price: Price{0.80, 4, 1, 1.60, 0.08, 1, 1, 0}},
+	{Name: "3-5-haiku", NoEffort: true, Retired: "2026-02-19", Price: Price{0.80, 4, 1, 1.60, 0.08, 1, 1, 0}},
 	{Name: "3-haiku", NoEffort: true, Price: Price{0.25, 1.25, 0.30, 0.50, 0.03, 1, 1, 0}},
+}
+
+// IsEffort reports whether Claude Code takes any notice of a text in the variable for the effort.
+func IsEffort(text string) bool {
+	text = strings.ToLower(strings.TrimSpace(text))
+	_, err := strconv.Atoi(text)
+	return err == nil || slices.Contains(effortLevels, text) || slices.Contains([]string{"max", "auto", "unset"}, text)
 }

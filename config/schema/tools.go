@@ -12,8 +12,10 @@ type Tool struct {
 	Subject string // the field of its input that its rules are about
 	// NeedsSubject means that no call is without that field.
 	NeedsSubject bool
-	// Everyday marks the tools that every session has, and that people name most.
+	// Everyday marks the tools that people name most.
 	Everyday bool
+	// OnRequest means that a session on Linux has it only if it is started with it.
+	OnRequest bool
 	// TakesNoPattern means that only a bare rule matches its calls.
 	TakesNoPattern bool
 	// Options are the fields of its input besides Subject, where a rule could be taken for one.
@@ -141,8 +143,8 @@ var tools = []Tool{
 		}},
 	{Name: "Write", Kind: EditsFiles, Subject: "file_path", NeedsSubject: true, Everyday: true,
 		OtherWords: []string{"writefile", "filewrite", "createfile"}},
-	{Name: "Glob", Kind: ReadsFiles, Subject: "path", Everyday: true},
-	{Name: "Grep", Kind: ReadsFiles, Subject: "path", Everyday: true},
+	{Name: "Glob", Kind: ReadsFiles, Subject: "path", Everyday: true, OnRequest: true},
+	{Name: "Grep", Kind: ReadsFiles, Subject: "path", Everyday: true, OnRequest: true},
 	{Name: "WebFetch", Kind: FetchesURL, Subject: "url", NeedsSubject: true, Everyday: true,
 		OtherWords: []string{"fetch"}},
 	{Name: "WebSearch", Subject: "query", Everyday: true, TakesNoPattern: true},

@@ -140,6 +140,7 @@ func newApplication(l layout, set Set, part *jsonedit.Value, out *outcome) appli
 					a.held[h.Key()] = h
 				}
 			} else if shares && (set.Name != ProfileSet || !schema.IsProviderValue(h.Path)) {
+				// In those values alone a profile stands above a set: its key must not go to a set's gateway.
 				a.shared[h.Key()] = h
 			}
 		}
@@ -151,8 +152,6 @@ func newApplication(l layout, set Set, part *jsonedit.Value, out *outcome) appli
 	return a
 }
 
-// isProviderValue picks the one kind of entry in which a profile stands above a set. Its key must
-// not go to a set's gateway.
 // yieldToSets leaves out of a profile what a set has another version of.
 func (a *application) yieldToSets() {
 	a.part = store.MapLeaves(a.field, a.part, func(leaf store.Leaf) *jsonedit.Value {

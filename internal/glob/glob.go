@@ -3,6 +3,7 @@ package glob
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"ccdial/internal/ascii"
@@ -107,19 +108,26 @@ func Segments(pattern string) []string {
 	return strings.FieldsFunc(pattern, func(r rune) bool { return r == '/' })
 }
 
-// EscapeBrackets rewrites a pattern that names a file or folder such as [id] or [...slug].tsx, whose
+// EscapeBrackets rewrites a pattern that may name a file or folder such as [id] or [...slug].tsx, whose
 // brackets would stand for one letter. It returns "" for any other pattern.
 func EscapeBrackets(pattern string) string {
 	segments := strings.Split(pattern, "/")
 	for i, segment := range segments {
 		if isBracketedName(segment) {
-			segments[i] = strings.ReplaceAll(segment, "[", "[[]")
+			name, ending, _ := strings.Cut(segment, "]")
+			segments[i] = strings.ReplaceAll(name, "[", "[[]") + "]" + ending
 		}
 	}
 	if escaped := strings.Join(segments, "/"); escaped != pattern {
 		return escaped
 	}
 	return ""
+}
+
+// BracketedStart returns a pattern up to its first such name, app/[id] for app/[id]/**, or "".
+func BracketedStart(pattern string) string {
+	segments := strings.Split(pattern, "/")
+	return strings.Join(segments[:slices.IndexFunc(segments, isBracketedName)+1], "/")
 }
 
 // isBracketedName tells [id] and [[...slug]].tsx from [a-z], [Mm]akefile and [[]id].

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"slices"
 	"strings"
 
 	"ccdial/internal/ascii"
@@ -131,8 +132,10 @@ func (s *scanner) password(start, end int) match {
 func isWeakPassword(value, host string) bool {
 	host, _ = cutHost(host)
 	isReal := strings.Contains(host, ".") && ascii.IsLetter(host[len(host)-1]) && !isSample(host)
+	isOwnMachine := slices.ContainsFunc([]string{".docker.internal", ".local", ".localhost", ".test"},
+		func(ending string) bool { return strings.HasSuffix(host, ending) })
 	isChosen := len(value) >= 8 && variety(value) >= 2 && ascii.IsName(value, "") && !isSample(value)
-	return isReal && isChosen && strings.ContainsAny(value, digits)
+	return isReal && !isOwnMachine && isChosen && strings.ContainsAny(value, digits)
 }
 
 // A webhook is a family of addresses that let whoever knows them post. All after path is the secret.

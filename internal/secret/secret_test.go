@@ -65,6 +65,7 @@ var certainSecrets = []string{
 }
 
 var possibleSecrets = []string{
+	"postgres://postgres:«postgres123»@host.docker.internal:5432/app",
 	"DBPASS=«hunter22»", "postgres://app:«y@9k/z»@db/x",
 	"postgres://app:«hunter2pw»@db:5432/app", "postgres://app:«hunter2pw»@db.example.com/app",
 	"sqlplus -s scott/«tiger»@db:1521/shop @sql/report.sql",

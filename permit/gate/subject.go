@@ -150,11 +150,16 @@ func (p textPart) mayStartAgentOf(r *Rule) bool {
 	if schema.ToolNamed(p.tool).Kind != schema.StartsAgent {
 		return false
 	}
-	if r.Kind == Regex {
-		return r.matchesText(strings.NewReplacer("_", "-", " ", "-").Replace(strings.ToLower(p.text)))
+	withDashes := func(name string) string {
+		return strings.NewReplacer("_", "-", " ", "-").Replace(strings.ToLower(name))
 	}
-	loose := Rule{Kind: r.Kind, Pattern: permit.LooseAgentName(r.Pattern)}
-	return loose.matchesText(permit.LooseAgentName(p.text))
+	switch {
+	case r.Kind == Regex:
+		return r.matchesText(withDashes(p.text))
+	case r.Kind == Glob && strings.Contains(r.Pattern, "*"): // db-* is not about dbt-docs
+		return permit.MatchWildcard(withDashes(r.Pattern), withDashes(p.text))
+	}
+	return permit.LooseAgentName(r.Pattern) == permit.LooseAgentName(p.text)
 }
 
 func (p textPart) coveredBy(r *Rule) (bool, string) { return r.matchesText(p.text), "" }

@@ -133,9 +133,6 @@ func checkPath(pattern string, kind Kind) error {
 		return errors.New("meets whole paths, which never start with ~; make it a glob")
 	case kind != Regex && len(first) > 1 && first[0] == '~' && isFolder:
 		return fmt.Errorf("starts with %s, and only ~/ is expanded; write the path out", first)
-	case kind == Glob && glob.EscapeBrackets(pattern) != "":
-		return fmt.Errorf("has [ ], which stand for one of the letters inside; for a name in brackets, write %s",
-			glob.EscapeBrackets(pattern))
 	case kind == Glob && hasBraceList(pattern):
 		return errors.New("has a list in braces, which is not expanded; add a rule for each")
 	}
@@ -159,7 +156,10 @@ func caution(rules []*Rule, index int) string {
 	if hidden := hiddenBy(r, liveRules(rules[index+1:])); hidden != nil {
 		return hidden[0].Problem()
 	}
+	escaped := glob.EscapeBrackets(r.Pattern)
 	switch {
+	case r.Kind == Glob && escaped != "" && subjectKindOf(r.sampleTools()[0]) == pathSubject:
+		return "[ ] stand for one of the letters inside; for a name in brackets, write " + escaped
 	case r.Action != rule.Allow:
 		return ""
 	case r.takesEveryCall() && (r.namesTool("Bash") || r.namesTool(powerShellTool)):

@@ -1,7 +1,6 @@
 package hooks
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -103,12 +102,20 @@ func protectPath(path string, at place) []*jsonedit.Value {
 	message := shell.Quote(path + " is protected; do not change it")
 	refusal := commandHandlers("echo " + message + " >&2; exit 2")[0]
 	var handlers []*jsonedit.Value
-	for _, pattern := range patternsFor(cmp.Or(glob.EscapeBrackets(path), path), at) {
+	for _, pattern := range patternsFor(literalIfThere(path, at), at) {
 		for _, tool := range [...]string{"Edit", "Write"} {
 			handlers = append(handlers, refusal.With(jsonedit.NewString(rule.For(tool, pattern)), "if"))
 		}
 	}
 	return handlers
+}
+
+// literalIfThere takes the brackets of app/[id] as part of a name, if the project has that name.
+func literalIfThere(path string, at place) string {
+	if name := glob.BracketedStart(path); name != "" && safefile.Exists(filepath.Join(at.project, name)) {
+		return glob.EscapeBrackets(path)
+	}
+	return path
 }
 
 // patternsFor spells a path for an "if". One leading slash may be meant as in a shell or as in a

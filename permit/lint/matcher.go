@@ -60,6 +60,8 @@ func (j matcherJudge) judge(matcher string) *Flaw {
 	}
 }
 
+func (j matcherJudge) isOnRequest(name string) bool { return j.catalogue.Tool(name).OnRequest }
+
 func (j matcherJudge) judgeNames(names []string) *Flaw {
 	someMatch := slices.ContainsFunc(names, j.isValue)
 	repaired := slices.Clone(names)
@@ -85,6 +87,9 @@ func (j matcherJudge) judgeNames(names []string) *Flaw {
 			" is only its start", anchored(repaired))
 	case firstSlip != "":
 		return repairable(never(firstSlip), strings.Join(repaired, "|"))
+	case j.event.AboutCall && j.platform.GOOS() == "linux" && all(names, j.isOnRequest):
+		return doubt("a session searches through Bash, and has this tool only if it is started with it",
+			"have the hook look at Bash calls too")
 	case someMatch || j.subject.Values == nil:
 		return nil
 	}

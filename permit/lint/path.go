@@ -54,7 +54,20 @@ func (l *Linter) judgePath(r rule.Rule) *Flaw {
 		return doubt("this covers "+first+" inside the project, not the one in your home",
 			"add "+ruleFor(tool, "~/"+first+"/**"))
 	}
-	return nil
+	return l.bracketedName(tool, path)
+}
+
+// bracketedName finds app/[id]. As keys/[ab].pem may be meant, only the disk or [...slug] makes it certain.
+func (l *Linter) bracketedName(tool, path string) *Flaw {
+	const problem = "[ ] stand for one of the letters inside, not for a name in brackets"
+	escaped := glob.EscapeBrackets(path)
+	if escaped == "" {
+		return nil
+	}
+	if strings.Contains(path, "[...") || l.exists(l.start, glob.BracketedStart(path)) {
+		return repairable(problem, ruleFor(tool, escaped))
+	}
+	return doubt(problem, "for such a name, write "+ruleFor(tool, escaped))
 }
 
 // secretsInHome are the folders that a rule such as Read(.ssh/**) means to find in the home folder.
@@ -76,10 +89,6 @@ func foreignNotation(tool, path string) *Flaw {
 			Advice:  "write a rule for each",
 			Repair:  rulesFor(tool, braceList.expand(path)),
 		}
-	}
-	if escaped := glob.EscapeBrackets(path); escaped != "" {
-		return repairable("[ ] stand for one of the letters inside, not for a name in brackets",
-			ruleFor(tool, escaped))
 	}
 	switch commaParts := strings.Split(path, ","); {
 	case strings.HasPrefix(path, " "):

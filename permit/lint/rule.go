@@ -45,7 +45,9 @@ func (l *Linter) Rules(texts []string, list rule.List) []*Flaw {
 			flaws[i] = startWarning(r)
 		case !r.Bare():
 			hasPattern[r.Tool] = true
-			patterns[samePath(r.Tool, r.Specifier)] = i
+			if !strings.HasPrefix(r.Specifier, "/") && !strings.HasPrefix(r.Specifier, "~") { // no ! reaches those
+				patterns[samePath(r.Tool, r.Specifier)] = i
+			}
 		}
 	}
 	return flaws
