@@ -125,10 +125,6 @@ func (p *Plan) UntrustedVariables() []string {
 	return slices.DeleteFunc(p.variables(true), isOwn)
 }
 
-func (p *Plan) isUntrustedFile(f *config.File) bool {
-	return f.Scope&schema.Repository != 0 && p.config.Trust() != config.Trusted
-}
-
 func (s *session) run(ctx context.Context, run *Run) {
 	limit := min(run.Timeout(), s.maxTime)
 	started := time.Now()
