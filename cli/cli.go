@@ -17,6 +17,7 @@ import (
 	"ccdial/config"
 	"ccdial/config/schema"
 	"ccdial/config/store"
+	"ccdial/doctor"
 	"ccdial/internal/shell"
 )
 
@@ -108,7 +109,7 @@ func hintFor(a *app, err error) string {
 	_, slip := errors.AsType[*store.SlipError](err)
 	_, exposes := errors.AsType[*store.ExposureError](err)
 	if unknown, ok := errors.AsType[*schema.UnknownKeyError](err); ok && a.loaded != nil {
-		if hint := keyHint(a, unknown.Key); hint != "" {
+		if hint := cmp.Or(doctor.KeyAdvice(unknown.Key), keyHint(a, unknown)); hint != "" {
 			return hint
 		}
 	}
@@ -138,7 +139,12 @@ func hintFor(a *app, err error) string {
 
 // keyHint helps with a word that is no key but a part of some: it names the one that takes the value
 // given, or else the search.
-func keyHint(a *app, word string) (hint string) {
+func keyHint(a *app, unknown *schema.UnknownKeyError) (hint string) {
+	word := unknown.Key
+	nearest, _ := a.loaded.Catalogue.Lookup(unknown.Nearest)
+	if nearest.Field != nil && nearest.Holds == schema.ModelEffort {
+		return nearest.Help // other keys take an effort too, and do something else
+	}
 	for _, s := range a.loaded.Catalogue.Settings() {
 		if !strings.Contains(strings.ToLower(s.Key()), strings.ToLower(word)) {
 			continue

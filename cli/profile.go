@@ -41,7 +41,7 @@ To add some settings to what you have, use ccdial apply.`,
 		summary:  "Keep the User set-up under a name",
 		details: `It keeps the settings, instructions, rules, skills, agents, commands, scripts and MCP
 servers, which then belong to that profile. It changes none of them.`,
-		flags:    []flag{dryRunFlag, jsonFlag},
+		flags:    []flag{dryRunFlag, yesFlag, jsonFlag},
 		run:      saveProfile,
 		complete: completeProfile,
 	}, {

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -49,6 +50,9 @@ func runReview(a *app, opts *reviewOptions) error {
 		a.shared.dir = a.args[0]
 	} else if len(a.args) > 0 {
 		a.shared.dir = filepath.Join(a.shared.dir, a.args[0])
+	}
+	if info, err := os.Stat(a.shared.dir); err == nil && !info.IsDir() {
+		return usagef("review reads a folder, not a file; give it %s", filepath.Dir(a.shared.dir))
 	}
 	if err := a.locate(); err != nil {
 		return err

@@ -98,6 +98,8 @@ func (c *Config) Caveat(s schema.Setting, t Target) string {
 		return "the " + t.Scope.Title() + " value is " + l.Predicate()
 	case !saved && r.Value != nil && !r.Value.IsContainer():
 		return "it is still " + Summary(s, r.Value) + ", from " + r.Source()
+	case !saved && len(r.Value.List()) > 0:
+		return "it still has the entries from " + r.Source()
 	}
 	return ""
 }

@@ -163,6 +163,11 @@ func (e *exam) checkInactive() {
 		if fix != "" {
 			f := e.ruledOut(l)
 			f.Fix = fix
+			newer, _, _ := strings.Cut(l.Reason.Name, ".")
+			if field := e.Catalogue.Root(e.file.Scope).Child(newer); field != nil && l.Value.False() &&
+				field.OlderSwitch == l.resolution.Key() {
+				f.Message += ", so each part that " + newer + " does not set is back on"
+			}
 			e.note(f)
 		}
 		if l.Limit.Kind == config.MissesModel && !e.Alone {

@@ -20,9 +20,10 @@ func (e *exam) checkTrust() {
 			continue
 		}
 		f := e.ruledOut(l)
+		f.Loses = "it counts only once you trust this folder"
 		f.Fix = "leave it so, or copy the entries that you want into your own settings"
 		if risks := e.repositoryRisks(); risks != "" {
-			f.Fix += "; be aware that this repository also sets " + risks
+			f.Fix += "; be aware that this repository sets " + risks
 		}
 		f.note = e.trustsNothing()
 		e.add(f)

@@ -81,7 +81,9 @@ var knownMistakes = []meaning{
 	{"autoconnectide autoinstallideextension difftool externaleditorcontext", inStateFile},
 	{"permissionexplainerenabled copyfullresponse copyonselect defaulttoagentsview", inStateFile},
 	{"leftarrowopensagents prstatusfooterenabled hascompletedonboarding", inStateFile},
-	{"hastrustdialogaccepted customapikeyresponses projects", inStateFile},
+	{"customapikeyresponses projects", inStateFile},
+	{"hastrustdialogaccepted", "trust is kept in ~/.claude.json; to take it back, quit Claude Code " +
+		"and set this to false there, in the folder's entry under projects"},
 	{"dangerouslyskippermissions skippermissions bypasspermissions allowall yolo",
 		`the setting is permissions.defaultMode, with the value "bypassPermissions", in your own settings`},
 	{"apikey anthropickey primaryapikey", "set env.ANTHROPIC_API_KEY, or apiKeyHelper"},
@@ -102,6 +104,9 @@ var knownMistakes = []meaning{
 	{"systemprompt appendsystemprompt custominstructions",
 		"put instructions in CLAUDE.md, or in an output style"},
 }
+
+// KeyAdvice says where something that is no top-level key is set instead, or is "".
+func KeyAdvice(name string) string { return knownMistake(nil, name) }
 
 // knownMistake returns the advice for such a key, at the top level or under permissions, or "".
 func knownMistake(outer []string, name string) string {

@@ -283,6 +283,9 @@ func (r Recipes) Lines() []rich.Line {
 func SwitchCautions(after *config.Config, switched *hooks.Hook) []string {
 	var cautions []string
 	wasOff := switched.IsOff()
+	if !wasOff && switched.Scope == schema.Project {
+		cautions = append(cautions, "that file is shared: if you commit it, the hook is off for everyone")
+	}
 	for _, h := range hooks.List(after) {
 		switch {
 		case !wasOff && h.Runs() && h.IsCopyOf(switched):

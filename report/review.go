@@ -350,8 +350,9 @@ func (r Review) Advice() []rich.Line {
 			config.Trusted:      "You have trusted this folder, so a plain claude does not ask.",
 		}[r.trust]
 		lines = append(lines, rich.Line{rich.Muted(trust)}, rich.Line{
-			rich.Muted("To load only your own set-up here, always start with "),
+			rich.Muted("Always start "),
 			rich.Accent("claude --setting-sources user"),
+			rich.Muted(" here, to load only your own set-up."),
 		})
 	}
 	var rules []string

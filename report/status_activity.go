@@ -18,7 +18,7 @@ import (
 
 const (
 	recentDays      = 7
-	ProjectsHeading = "Projects, last 7 days"
+	ProjectsHeading = "Recent projects, with their last 7 days"
 
 	maxRecentProjects = 8
 )

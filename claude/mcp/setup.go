@@ -157,7 +157,7 @@ func (s *Server) holdForConsent() {
 	}
 }
 
-const trustRemedy = "To trust it, run `claude` in it and accept the dialog."
+const trustRemedy = "To trust it, read `ccdial review`, then run `claude` in it and accept the dialog."
 
 // keepToOwnServers lets only the user's own servers start for an untrusted folder. The child
 // runs in an empty one, where npx or python -m cannot pick up the project's code.

@@ -36,6 +36,12 @@ func (f FolderReader) Project(dir string) ([]*Item, *File) {
 	return r.Items[first:], r.readJSON(Project, dir, ".mcp.json")
 }
 
+// Skill returns the skill in any folder.
+func (f FolderReader) Skill(dir string) *Item {
+	from := source{scope: Project, dir: filepath.Dir(dir)}
+	return f.reader.skill(from, Skill, filepath.Base(dir), filepath.Join(dir, SkillFile))
+}
+
 // LoadsFolder reports whether a session loads a folder such as "skills" from a project's .claude.
 func LoadsFolder(c *config.Config, claudeDir, folder string) bool {
 	sources := newReader(c, Options{}).projectSources(folder)

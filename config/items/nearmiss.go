@@ -105,7 +105,7 @@ func (r *reader) flatSkill(from source, path string) {
 	if !filepath.IsLocal(name) || filepath.Base(name) != name {
 		name = AnyName
 	}
-	meant := filepath.Join(filepath.Dir(path), name, skillFile)
+	meant := filepath.Join(filepath.Dir(path), name, SkillFile)
 	r.addMiss(from, Skill, name, path, Cause{Reason: Misplaced, Meant: meant})
 }
 
@@ -116,13 +116,13 @@ func (r *reader) missedSkills(from source, dir string) {
 			return
 		}
 		path := filepath.Join(dir, entry.Name())
-		nested := filepath.Join(path, skillFile)
+		nested := filepath.Join(path, SkillFile)
 		switch lower := strings.ToLower(entry.Name()); {
 		case lower == "skill.md" || lower == "skills.md":
-			cause := Cause{Reason: Misnamed, Meant: filepath.Join(dir, skillFile)}
+			cause := Cause{Reason: Misnamed, Meant: filepath.Join(dir, SkillFile)}
 			r.addMiss(from, Skill, filepath.Base(dir), path, cause)
 		case r.leadsToFolder(dir, entry) && r.exists(nested):
-			cause := Cause{Reason: Misplaced, Meant: filepath.Join(filepath.Dir(dir), entry.Name(), skillFile)}
+			cause := Cause{Reason: Misplaced, Meant: filepath.Join(filepath.Dir(dir), entry.Name(), SkillFile)}
 			r.addMiss(from, Skill, entry.Name(), nested, cause)
 		}
 	}

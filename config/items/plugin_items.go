@@ -198,14 +198,14 @@ func (r *reader) pluginSkills(p *PluginInfo, from source) {
 	}
 	folders := p.existing(entries)
 	if folders == nil && p.Marketplace() != InSkillsFolder { // there it is an ordinary skill
-		if path := p.pathOf(jsonedit.NewString(skillFile)); path != "" {
+		if path := p.pathOf(jsonedit.NewString(SkillFile)); path != "" {
 			folders = []string{p.Dir}
 		}
 	}
 
 	read := map[string]bool{} // the folders of skills
 	for _, folder := range folders {
-		path := filepath.Join(folder, skillFile)
+		path := filepath.Join(folder, SkillFile)
 		switch {
 		case !r.exists(path):
 			read[folder] = true

@@ -14,7 +14,8 @@ const (
 	// OverridesKey is the setting that hides skills or turns them off, by name.
 	OverridesKey = "skillOverrides"
 
-	skillFile = "SKILL.md"
+	// SkillFile makes its folder a skill.
+	SkillFile = "SKILL.md"
 
 	// maxFirstLine is where the first line of text is cut, when it stands in for a description.
 	maxFirstLine = 100
@@ -44,7 +45,7 @@ func (r *reader) skillsIn(from source, dir string) {
 
 func (r *reader) skillsEntry(from source, dir string, entry fs.DirEntry) {
 	folder := filepath.Join(dir, entry.Name())
-	path := filepath.Join(folder, skillFile)
+	path := filepath.Join(folder, SkillFile)
 	isLink := entry.Type()&fs.ModeSymlink != 0
 	switch {
 	case entry.Name() == "synced" && from.scope != Plugin:
@@ -74,13 +75,13 @@ func (r *reader) commandsIn(from source, dir string) {
 	files := r.filesBelow(from, Command, dir)
 	skillFolders := map[string]bool{}
 	for _, path := range files {
-		if folder := filepath.Dir(path); folder != dir && strings.EqualFold(filepath.Base(path), skillFile) {
+		if folder := filepath.Dir(path); folder != dir && strings.EqualFold(filepath.Base(path), SkillFile) {
 			skillFolders[folder] = true
 		}
 	}
 	for _, path := range files {
 		switch folder := filepath.Dir(path); {
-		case skillFolders[folder] && strings.EqualFold(filepath.Base(path), skillFile):
+		case skillFolders[folder] && strings.EqualFold(filepath.Base(path), SkillFile):
 			r.skill(from, Command, nameBelow(dir, folder), path)
 		case skillFolders[folder]:
 			// It belongs to the SKILL.md beside it.

@@ -196,8 +196,9 @@ func Save(installer setup.Setup, name string) (Change, error) {
 	for _, set := range applied {
 		change.Warnings = append(change.Warnings, "what the set "+set.Name+" brought stays in every profile")
 	}
-	for _, link := range source.LeftOut {
-		change.Warnings = append(change.Warnings, link+" is a link or cannot be read, so it stays in every profile")
+	if source.LeftOut != nil {
+		change.Warnings = append(change.Warnings,
+			"what is linked from elsewhere, or unreadable, stays in every profile: "+strings.Join(source.LeftOut, ", "))
 	}
 	for _, folder := range source.Needed {
 		change.Warnings = append(change.Warnings, "CLAUDE.md imports from "+folder+

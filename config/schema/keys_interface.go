@@ -107,7 +107,7 @@ var interfaceKeys = []Field{
 		Fields: []Field{
 			{Name: "type", Label: "Type", Type: Text, Required: true, Choices: []string{"command"},
 				Cost: VoidsParent,
-				Help: "There is only one."},
+				Help: "Always command."},
 			{Name: "command", Label: "Command", Type: Text, Required: true, Cost: VoidsParent,
 				Stake: Runs, Holds: ShellCommand,
 				Help: "Reads the session as JSON and prints the row."},
@@ -125,7 +125,7 @@ var interfaceKeys = []Field{
 		Fields: []Field{
 			{Name: "type", Label: "Type", Type: Text, Required: true, Choices: []string{"command"},
 				Cost: VoidsParent,
-				Help: "There is only one."},
+				Help: "Always command."},
 			{Name: "command", Label: "Command", Type: Text, Required: true, Cost: VoidsParent,
 				Stake: Runs, Holds: ShellCommand,
 				Help: "Reads the subagents as JSON and prints their rows."},
@@ -166,7 +166,7 @@ var interfaceKeys = []Field{
 		Fields: []Field{
 			{Name: "type", Label: "Type", Type: Text, Required: true, Choices: []string{"command"},
 				Cost: VoidsParent,
-				Help: "There is only one."},
+				Help: "Always command."},
 			{Name: "command", Label: "Command", Type: Text, Required: true, Cost: VoidsParent,
 				Stake: Runs, Holds: ShellCommand,
 				Help: "Prints the paths that match a query."},

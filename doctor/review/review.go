@@ -17,6 +17,7 @@ import (
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/paths"
+	"ccdial/internal/safefile"
 	"ccdial/permit"
 )
 
@@ -129,7 +130,7 @@ func Run(ctx context.Context, c *config.Config, since string) (Report, error) {
 	r.inherited()
 	r.gitPrograms(ctx)
 	r.OwnRules = r.ownRules(schema.User | schema.Managed)
-	r.IsPlugin = plugin != nil || isPlugin(c.Dir)
+	r.IsPlugin = plugin != nil || isPlugin(c.Dir) || safefile.Exists(filepath.Join(c.Dir, items.SkillFile))
 	r.Trust = c.Trust()
 	slices.SortStableFunc(r.Risks, compareGravity)
 	return r.Report, nil
@@ -248,6 +249,7 @@ func (r *reviewer) review(found findings) Report {
 		}
 	}
 	r.plugins(found.plugins)
+	r.looseSkills(found.skills)
 	if !r.hasRoom() {
 		r.unread(r.Root, pastLimits)
 	}

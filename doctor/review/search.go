@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"ccdial/config"
+	"ccdial/config/items"
 	"ccdial/internal/human"
 	"ccdial/internal/safefile"
 )
@@ -26,6 +27,7 @@ var instructionFiles = []string{"CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"}
 type findings struct {
 	projects []string // folders with something that a session there loads
 	plugins  []string // folders that are a plugin or a marketplace
+	skills   []string // folders with a SKILL.md, wherever they lie
 	unread   []Unread
 }
 
@@ -75,6 +77,8 @@ func (f *findings) note(dir string, entries []fs.DirEntry) (subfolders []string)
 			f.plugins = append(f.plugins, skillPlugins(dir)...)
 		case isNamed(name, pluginFolder):
 			f.plugins = append(f.plugins, dir)
+		case name == items.SkillFile:
+			f.skills = append(f.skills, dir)
 		case isNamed(name, ".mcp.json"), isNamed(name, instructionFiles...):
 			f.projects = append(f.projects, dir)
 		}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"ccdial/config"
+	"ccdial/config/items"
 	"ccdial/config/schema"
 	"ccdial/internal/paths"
 	"ccdial/internal/safefile"
@@ -112,11 +113,21 @@ func changedInstructions(changed []string, now Report) (files []string) {
 		_, isTold := slices.BinarySearch(now.told, file)
 		inClaudeFolder := strings.Contains(filepath.ToSlash(now.relative(file)), "/"+claudeFolder+"/")
 		fitsPlace := isNamed(filepath.Base(file), instructionFiles...) || (inClaudeFolder && filepath.Ext(file) == ".md")
-		if isTold || (fitsPlace && !safefile.Exists(file)) {
+		if isTold || (fitsPlace && !safefile.Exists(file)) || belongsToSkill(file, now) {
 			files = append(files, file)
 		}
 	}
 	return files
+}
+
+// belongsToSkill finds the scripts and references that a skill may have Claude run or read.
+func belongsToSkill(file string, now Report) bool {
+	for _, dir := range paths.Upward(filepath.Dir(file)) {
+		if _, isSkill := slices.BinarySearch(now.told, filepath.Join(dir, items.SkillFile)); isSkill {
+			return true
+		}
+	}
+	return false
 }
 
 // identity is the same for a risk that has only moved within its file.

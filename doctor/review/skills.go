@@ -12,6 +12,24 @@ import (
 )
 
 // skill reviews a skill or a command.
+// looseSkills reviews the skills that lie in no project or plugin, as a downloaded one does.
+func (r *reviewer) looseSkills(dirs []string) {
+	reviewed := map[string]bool{}
+	for _, file := range r.sources {
+		if filepath.Base(file) == items.SkillFile {
+			reviewed[r.real.Real(filepath.Dir(file))] = true
+		}
+	}
+	for _, dir := range dirs {
+		isDependency := slices.Contains(paths.Names(r.relative(dir)), "node_modules")
+		if reviewed[r.real.Real(dir)] || r.isOwn(dir) || isDependency || !r.hasRoom() {
+			continue
+		}
+		from := origin{dir: dir, gate: schema.Route{When: "once it is installed", Onset: schema.OnRequest}}
+		r.item(from, r.reader.Skill(dir), nil)
+	}
+}
+
 func (r *reviewer) skill(from origin, item *items.Item) {
 	if item.Kind == items.Skill && item.Scope == items.Project && from.folder != "" {
 		from.gate = r.lateRoute(from.folder)

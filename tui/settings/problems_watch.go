@@ -3,6 +3,7 @@ package settings
 import (
 	"context"
 	"fmt"
+	"strings"
 	"sync"
 
 	"ccdial/config"
@@ -89,5 +90,5 @@ func (w *Watch) Cause(file *config.File) string {
 	if !ok {
 		return ""
 	}
-	return fmt.Sprintf("%s:%d: %s. Fix: %s.", w.ws.Config.Short(f.File), f.Line, f.Message, f.Fix)
+	return fmt.Sprintf("%s:%d: %s. Fix: %s.", w.ws.Config.Short(f.File), f.Line, strings.TrimSuffix(f.Message, "?"), f.Fix)
 }

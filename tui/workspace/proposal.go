@@ -70,8 +70,12 @@ func (w *Workspace) dialogFor(host widget.Host, p Proposal) *widget.Confirm {
 	if p.Intro != nil {
 		body = slices.Concat(p.Intro, []rich.Line{nil}, body)
 	}
+	heading := "Make this change?"
+	if slices.ContainsFunc(shown, schema.Consequence.Loosens) {
+		heading = "Loosen permissions?"
+	}
 	dialog := &widget.Confirm{
-		Heading: cmp.Or(p.Heading, "Make this change?"),
+		Heading: cmp.Or(p.Heading, heading),
 		Body:    body,
 		Yes:     cmp.Or(p.Yes, "Save"),
 		Safe:    p.Safe && !slices.ContainsFunc(shown, takesYes),
