@@ -43,6 +43,19 @@ func (p Places) withTrialFolder() Places {
 	return p
 }
 
+// TrialCopy returns the file of a policy folder on trial that would be installed at a path.
+// If the folder has none, it returns the path.
+func (c *Config) TrialCopy(path string) string {
+	name, isManaged := paths.Inside(c.start.ManagedDir, path)
+	if !isManaged || c.ManagedDir == c.start.ManagedDir {
+		return path
+	}
+	if copied := filepath.Join(c.ManagedDir, name); safefile.Exists(copied) {
+		return copied
+	}
+	return path
+}
+
 // HasManagedServers reports whether managed-mcp.json exists, which keeps all other servers out.
 func (p Places) HasManagedServers() bool {
 	return safefile.Exists(filepath.Join(p.ManagedDir, ManagedServersName))

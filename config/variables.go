@@ -159,8 +159,8 @@ func (c *Config) outsideTheFiles(r *Resolution) {
 	if r.Value != nil || !r.GlobalFallback {
 		return
 	}
-	r.Value = c.global.get(r.Path...)
-	if r.Value != nil {
+	if value := c.global.get(r.Path...); value != nil && r.Type.Allows(value.Kind) {
+		r.Value = value
 		r.From = Origin{Kind: FromGlobalFile}
 	}
 }

@@ -9,13 +9,9 @@ import (
 
 	"ccdial/config"
 	"ccdial/config/items"
-	"ccdial/config/rule"
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
-	"ccdial/permit"
 	"ccdial/permit/hooks"
-	"ccdial/permit/lint"
-	"ccdial/permit/policy"
 )
 
 // A Loss is something that works here today, and would not under a managed policy.
@@ -75,28 +71,52 @@ func lostValues(before, after *config.Config) []Loss {
 			if !counts(old) || isKept || isSame {
 				continue
 			}
-			why := notInNewPolicy
-			switch isPolicys := resolution.Sources()&schema.Managed != 0; {
-			case old.File.Scope == schema.Managed && after.Catalogue.Protects(setting.Path, old.Value) &&
-				(setting.Stake != schema.Limits || !isPolicys):
-				continue // among the loosenings, if it is one
-			case resolution.Inactive.Kind != 0 && isPolicys && !isThere:
-				why = resolution.Inactive.String()
-			case isPolicys && old.File.Scope == schema.Managed:
-				dropped := droppedEntries(old.Value, resolution)
-				if dropped == nil {
-					continue // to change its own values is what a draft is for
-				}
-				why = "the new policy drops " + strings.Join(dropped, ", ")
-			case isPolicys && layer.Reason.Kind == config.HigherFile:
-				why = "the new policy has " + resolution.Redact(resolution.Value).Inline() + " in its place"
-			case isThere:
-				why = layer.Reason.String()
+			loss := Loss{What: setting.Key(), File: old.File.Path, Line: old.Saved.Line()}
+			if old.File.Scope == schema.Managed && !isThere {
+				loss.Why = whyPolicyLoses(after.Catalogue, old.Value, resolution)
+				loss.Protection = setting.Lock && resolution.Sources()&schema.Managed == 0
+			} else {
+				loss.Why = whyFileLoses(layer, resolution)
 			}
-			losses = append(losses, Loss{What: setting.Key(), Why: why, File: old.File.Path, Line: old.Saved.Line()})
+			if loss.Why != "" {
+				losses = append(losses, loss)
+			}
 		}
 	}
 	return losses
+}
+
+// whyFileLoses says why a value that stays in its file counts no more.
+func whyFileLoses(layer config.Layer, now config.Resolution) string {
+	if layer.Reason.Kind == config.HigherFile && now.Sources()&schema.Managed != 0 {
+		return "the new policy has " + now.Redact(now.Value).Inline() + " in its place"
+	}
+	return layer.Reason.String()
+}
+
+// whyPolicyLoses says what stops of a value of today's policy. It is "" for a plain change, which is
+// what a draft is for, and for what [loosenings] judges.
+func whyPolicyLoses(catalogue *schema.Catalogue, old *jsonedit.Value, now config.Resolution) string {
+	isStillSet := now.Sources()&schema.Managed != 0
+	isNarrowed := isStillSet && now.Stake == schema.Limits
+	switch {
+	case now.Stake == schema.Deletes, catalogue.Protects(now.Path, old) && !isNarrowed:
+		return ""
+	case !isStillSet:
+		return notInNewPolicy
+	case now.Inactive.Kind != 0:
+		return now.Inactive.String()
+	case now.Holds == schema.EnvironmentVariable && isTurnedOff(old, now.Value):
+		return "the new policy turns it off"
+	}
+	if dropped := droppedEntries(old, now); dropped != nil {
+		return "the new policy drops " + strings.Join(dropped, ", ")
+	}
+	return ""
+}
+
+func isTurnedOff(old, now *jsonedit.Value) bool {
+	return now.Text == "" || (schema.IsOn(old.Text) && !schema.IsOn(now.Text))
 }
 
 // droppedEntries names what goes from a list of things that are allowed.
@@ -115,79 +135,6 @@ func droppedEntries(old *jsonedit.Value, now config.Resolution) (dropped []strin
 		}
 	}
 	return dropped
-}
-
-// loosenings lists how the new policy lets Claude do more than today's, or deletes sooner.
-func loosenings(before, after *config.Config) (losses []Loss) {
-	old := before.Policy()
-	if old == nil {
-		return nil
-	}
-	losses = newExemptions(before, after)
-	isKept := keptRules(after)
-	for _, q := range after.Catalogue.Consequences(nil, old, after.Policy()) {
-		// What a new lock takes from other files is among the values and hooks that stop.
-		isLock := q.Value.True() && after.Catalogue.Protects(q.Path, q.Value)
-		if (!q.Loosens() && q.Stake != schema.Deletes) || q.Event != "" || isLock || isKept(q) {
-			continue
-		}
-		risk := config.RiskOf(q)
-		loss := Loss{What: risk.What, Why: "the new policy allows more", Protection: true}
-		switch q.Stake {
-		case schema.Protects:
-			loss.Why = notInNewPolicy
-		case schema.Deletes:
-			loss.Why = "the new policy deletes sooner"
-		}
-		at := cmp.Or(q.Value, old.Get(q.Path...)).Position()
-		loss.File = at.File
-		loss.Line = at.Line
-		losses = append(losses, loss)
-	}
-	return losses
-}
-
-// newExemptions lists the rules such as Read(!a.pem) that the new policy adds to its restrictions.
-func newExemptions(before, after *config.Config) (losses []Loss) {
-	had := map[string]bool{}
-	for _, entry := range policy.Rules(before) {
-		had[entry.Text] = had[entry.Text] || entry.Managed
-	}
-	for _, entry := range policy.Rules(after) {
-		exempts := strings.HasPrefix(entry.Specifier, "!") && after.Catalogue.Tool(entry.Tool).TakesPath()
-		if exempts && entry.Managed && entry.List != rule.Allow && !had[entry.Text] {
-			losses = append(losses, Loss{
-				What: entry.Text, Why: "the new policy makes this exception", File: entry.File, Line: entry.Line,
-				Protection: true,
-			})
-		}
-	}
-	return losses
-}
-
-// keptRules returns the test of whether a rule that goes is no loss: it never matched, or the
-// policy has one that covers it.
-func keptRules(c *config.Config) func(schema.Consequence) bool {
-	isOwn := func(entry permit.Entry) bool { return !entry.Managed }
-	coverage := permit.NewCoverage(slices.DeleteFunc(policy.Rules(c), isOwn))
-	linter := lint.New(c.Places, schema.Managed)
-	return func(q schema.Consequence) bool {
-		list, isRule := ruleList(childPath(q.Path, "0"))
-		if !isRule || q.Stake != schema.Protects {
-			return false
-		}
-		parsed, err := rule.Parse(q.Value.Str(), list)
-		if flaw := linter.Rule(q.Value.Str(), list); err != nil || (flaw != nil && !flaw.Doubt) {
-			return true
-		}
-		if start, isPrefix := strings.CutSuffix(parsed.Specifier, ":*"); isPrefix && parsed.Tool == "Bash" {
-			parsed, _ = rule.Parse("Bash("+start+" *)", list) // which either spelling covers
-		}
-		for range coverage.Of(&permit.Entry{Rule: parsed, Managed: true}) {
-			return true
-		}
-		return false
-	}
 }
 
 func lostHooks(before, after *config.Config) []Loss {

@@ -214,7 +214,7 @@ func (e *exam) judgeScript(s script) *failure {
 	if e.Platform.IsWindows() && strings.HasPrefix(s.path, "/") {
 		return nil // Git Bash maps these
 	}
-	path := e.brought(e.Abs(s.path))
+	path := e.TrialCopy(e.brought(e.Abs(s.path)))
 	if s.direct && e.Platform.IsWindows() && exists(path+".exe") {
 		return nil
 	}

@@ -33,9 +33,7 @@ var (
 	}
 )
 
-const (
-	unreadName = "Claude Code reads no file of this name"
-)
+const unreadName = "Claude Code reads no file of this name"
 
 // checkStrayFiles looks for files that hold settings and have nearly the right name or place.
 func (s *survey) checkStrayFiles() {

@@ -15,6 +15,7 @@ import (
 	"ccdial/doctor"
 	"ccdial/internal/human"
 	"ccdial/internal/jsonedit"
+	"ccdial/internal/secret"
 	"ccdial/permit/audit"
 )
 
@@ -288,7 +289,7 @@ func NotHeld(c *config.Config, list schema.Setting, from *config.File, leaving [
 		return ""
 	}
 	sentence := fmt.Sprintf("%s in %s does not have %s.", list.Key(), c.Short(from.Path), fewNames(missing))
-	if near != "" {
+	if near != "" && secret.Mask(near) == near { // masked, the two could look the same
 		sentence += " It has " + near + "."
 	}
 	return sentence

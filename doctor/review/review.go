@@ -17,7 +17,6 @@ import (
 	"ccdial/config/schema"
 	"ccdial/internal/jsonedit"
 	"ccdial/internal/paths"
-	"ccdial/internal/safefile"
 	"ccdial/permit"
 )
 
@@ -130,7 +129,7 @@ func Run(ctx context.Context, c *config.Config, since string) (Report, error) {
 	r.inherited()
 	r.gitPrograms(ctx)
 	r.OwnRules = r.ownRules(schema.User | schema.Managed)
-	r.IsPlugin = plugin != nil || isPlugin(c.Dir) || safefile.Exists(filepath.Join(c.Dir, items.SkillFile))
+	r.IsPlugin = plugin != nil || isPlugin(c.Dir) || isOnlySkill(c.Dir)
 	r.Trust = c.Trust()
 	slices.SortStableFunc(r.Risks, compareGravity)
 	return r.Report, nil

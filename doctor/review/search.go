@@ -102,6 +102,12 @@ func isPlugin(dir string) bool {
 		safefile.Exists(filepath.Join(dir, "hooks", "hooks.json"))
 }
 
+// isOnlySkill reports whether a folder is a skill, with nothing that a session in it would load.
+func isOnlySkill(dir string) bool {
+	has := func(name string) bool { return safefile.Exists(filepath.Join(dir, name)) }
+	return has(items.SkillFile) && !has(claudeFolder) && !has(".mcp.json") && !slices.ContainsFunc(instructionFiles, has)
+}
+
 // skillPlugins returns the plugins in a project's skills folder, which may lie behind links.
 func skillPlugins(dir string) []string {
 	skills := filepath.Join(dir, claudeFolder, "skills")

@@ -76,7 +76,7 @@ func addedSince(ctx context.Context, c *config.Config, ref string) (Report, erro
 	}
 	// Local settings that git does not track are no part of the branch, so they are the user's.
 	added.OwnRules = added.ownRules(schema.User | schema.Managed | schema.Local)
-	added.IsPlugin = isPlugin(c.Dir)
+	added.IsPlugin = isPlugin(c.Dir) || isOnlySkill(c.Dir)
 	added.Trust = c.Trust()
 	added.Unfollowed = added.unfollowed(changed, now, earlier.Report)
 	added.Instructions = changedInstructions(changed, now)

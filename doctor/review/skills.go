@@ -11,7 +11,6 @@ import (
 	"ccdial/internal/safefile"
 )
 
-// skill reviews a skill or a command.
 // looseSkills reviews the skills that lie in no project or plugin, as a downloaded one does.
 func (r *reviewer) looseSkills(dirs []string) {
 	reviewed := map[string]bool{}
@@ -30,6 +29,7 @@ func (r *reviewer) looseSkills(dirs []string) {
 	}
 }
 
+// skill reviews a skill or a command.
 func (r *reviewer) skill(from origin, item *items.Item) {
 	if item.Kind == items.Skill && item.Scope == items.Project && from.folder != "" {
 		from.gate = r.lateRoute(from.folder)

@@ -40,12 +40,11 @@ const (
 
 // Defused finds, in a [List], the guards that a later copy weakens, on some occasions or all, and those
 // from outside the repository that its disableAllHooks or allowedHttpHookUrls stops, or that
-// its shell prefix takes over. The user's prefix counts against a managed guard.
+// a shell prefix takes over.
 func Defused(c *config.Config, all []*Hook) []Defusal {
 	var found []Defusal
 	disabler := repositoryAlone(c, disableAll)
 	forbidder := repositoryAlone(c, allowedURLs)
-	prefix := RepositoryPrefix(c)
 	later := map[string][]*Hook{}
 	for _, h := range slices.Backward(all) {
 		stoppedBy := func(layer *config.Layer, how Weakness) {
@@ -58,10 +57,8 @@ func Defused(c *config.Config, all []*Hook) []Defusal {
 			stoppedBy(disabler, AllDisabled)
 		case h.Idle.Kind == ForbiddenURL && !h.Idle.Blocks:
 			stoppedBy(forbidder, URLForbidden)
-		case h.Runs() && h.TakesShellPrefix() && h.Scope == schema.Managed:
-			stoppedBy(prefixOverManaged(c, h), Prefixed)
 		case h.Runs() && h.TakesShellPrefix():
-			stoppedBy(prefix, Prefixed)
+			stoppedBy(prefixOver(c, h), Prefixed)
 		}
 		if !h.Runs() && h.Idle.Kind != Replaced {
 			continue
@@ -97,8 +94,8 @@ func RepositoryPrefix(c *config.Config) *config.Layer {
 	return prefixFrom(c, schema.Repository, schema.Writable)
 }
 
-// prefixOverManaged returns the file outside policy whose shell prefix a managed hook gets, or nil.
-func prefixOverManaged(c *config.Config, h *Hook) *config.Layer {
+// prefixOver returns the file outside policy whose shell prefix a hook gets, or nil.
+func prefixOver(c *config.Config, h *Hook) *config.Layer {
 	if h.GetsRepositoryEnv(c.Catalogue) {
 		return prefixFrom(c, schema.Writable, schema.Writable)
 	}

@@ -102,7 +102,7 @@ func protectPath(path string, at place) []*jsonedit.Value {
 	message := shell.Quote(path + " is protected; do not change it")
 	refusal := commandHandlers("echo " + message + " >&2; exit 2")[0]
 	var handlers []*jsonedit.Value
-	for _, pattern := range patternsFor(literalIfThere(path, at), at) {
+	for _, pattern := range patternsFor(withBracketsAsName(path, at), at) {
 		for _, tool := range [...]string{"Edit", "Write"} {
 			handlers = append(handlers, refusal.With(jsonedit.NewString(rule.For(tool, pattern)), "if"))
 		}
@@ -110,12 +110,18 @@ func protectPath(path string, at place) []*jsonedit.Value {
 	return handlers
 }
 
-// literalIfThere takes the brackets of app/[id] as part of a name, if the project has that name.
-func literalIfThere(path string, at place) string {
-	if name := glob.BracketedStart(path); name != "" && safefile.Exists(filepath.Join(at.project, name)) {
-		return glob.EscapeBrackets(path)
+// withBracketsAsName takes the brackets of app/[id] as part of a name, unless as a class they
+// match files of the project, as those of keys/[ab].pem may.
+func withBracketsAsName(path string, at place) string {
+	escaped := glob.EscapeBrackets(path)
+	if escaped == "" {
+		return path
 	}
-	return path
+	pattern := filepath.Join(permit.EscapeGlob(at.project), glob.BracketedStart(path))
+	if asClass, _ := filepath.Glob(pattern); asClass != nil {
+		return path
+	}
+	return escaped
 }
 
 // patternsFor spells a path for an "if". One leading slash may be meant as in a shell or as in a

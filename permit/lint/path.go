@@ -46,7 +46,7 @@ func (l *Linter) judgePath(r rule.Rule) *Flaw {
 		return flaw("only ~/ stands for a home folder, not ~name/",
 			"write ~/ for your own, or the whole path with // in front")
 	case strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "//"):
-		return l.singleSlash(tool, path)
+		return cmp.Or(l.singleSlash(tool, path), l.bracketedName(tool, path))
 	case r.List == rule.Allow && l.catalogue.Tool(tool).Kind == schema.EditsFiles && isGuarded(path):
 		return flaw("Claude Code asks before it changes this path, whatever the allow rules say",
 			"delete it; only bypassPermissions mode lifts that protection")
@@ -64,7 +64,18 @@ func (l *Linter) bracketedName(tool, path string) *Flaw {
 	if escaped == "" {
 		return nil
 	}
-	if strings.Contains(path, "[...") || l.exists(l.start, glob.BracketedStart(path)) {
+	folder := l.start
+	name := glob.BracketedStart(path)
+	switch {
+	case strings.HasPrefix(name, "//"):
+		folder = "/"
+	case strings.HasPrefix(name, "/"):
+		folder = l.anchor
+	case strings.HasPrefix(name, "~/"):
+		folder = l.home
+		name = name[1:]
+	}
+	if strings.Contains(path, "[...") || l.exists(folder, name) {
 		return repairable(problem, ruleFor(tool, escaped))
 	}
 	return doubt(problem, "for such a name, write "+ruleFor(tool, escaped))

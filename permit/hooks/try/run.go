@@ -179,6 +179,18 @@ func (s *session) runCommand(ctx context.Context, run *Run, limit time.Duration)
 	return err
 }
 
+// withTrialScripts has a line run the scripts of a policy folder on trial, and not the installed ones.
+func (s *session) withTrialScripts(line string) string {
+	for _, command := range shell.Parse(line).Commands {
+		for _, word := range command.Words {
+			if copied := s.config.TrialCopy(word.Value); copied != word.Value {
+				line = strings.Replace(line, word.Raw, shell.Quote(copied), 1)
+			}
+		}
+	}
+	return line
+}
+
 // words returns the program that a handler starts, and its arguments.
 func (s *session) words(hook *hooks.Hook, placeholders []string) []string {
 	handler := hook.Handler
@@ -187,11 +199,11 @@ func (s *session) words(hook *hooks.Hook, placeholders []string) []string {
 		replacer := strings.NewReplacer(append(placeholders, "${CLAUDE_PROJECT_DIR}", s.config.Dir)...)
 		words := append([]string{command}, args.Strings()...)
 		for i, word := range words {
-			words[i] = replacer.Replace(word)
+			words[i] = s.config.TrialCopy(replacer.Replace(word))
 		}
 		return words
 	}
-	command = strings.NewReplacer(placeholders...).Replace(command)
+	command = s.withTrialScripts(strings.NewReplacer(placeholders...).Replace(command))
 	if prefix := s.env.Get(schema.ShellPrefix); prefix != "" && hook.TakesShellPrefix() {
 		command = withPrefix(prefix, command)
 	}
