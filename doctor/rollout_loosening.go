@@ -1,5 +1,7 @@
 package doctor
 
+// This file finds where a policy on trial protects less than the installed one.
+
 import (
 	"cmp"
 	"path/filepath"
@@ -14,8 +16,6 @@ import (
 	"ccdial/permit/lint"
 	"ccdial/permit/policy"
 )
-
-// This file finds where a policy on trial protects less than the installed one.
 
 // loosenings lists how the new policy lets Claude do more than today's, or deletes sooner.
 func loosenings(before, after *config.Config) (losses []Loss) {

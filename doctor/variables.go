@@ -29,6 +29,11 @@ func (e *exam) checkVariables() {
 			mayBeAnothers := strings.Contains(m.Name, "_API_") && folded(m.Name) != folded(meant)
 			isUsedHere := strings.Count(e.file.Doc.Text, m.Name) > 1
 			f.note = mayBeAnothers || isUsedHere
+		case e.Catalogue.Variable(m.Name).IsNumber && strings.Trim(text, "0123456789_,.eE+ ") != "":
+			f.offset = m.Value.Start
+			f.Message = m.Name + " takes a plain number, with no unit"
+			f.Loses = "it is not read as it is meant"
+			f.Fix = "write the number out in full; a time is in milliseconds"
 		case strings.HasPrefix(text, "~/") || namedVariable(text) != "":
 			f.offset = m.Value.Start
 			f.Message = m.Name + " is set to this very text: ~ and $NAME are not expanded in env"

@@ -201,7 +201,10 @@ func (o Opening) remedy() string {
 
 // Summary says what was found closed.
 func (a Audit) Summary() string {
-	const clean = "No wide rule or bypass mode was found"
+	clean := "No wide rule or bypass mode was found"
+	if a.Fixed {
+		clean = "No wide rule or bypass mode is left"
+	}
 	if len(a.Secrets) == 0 {
 		return clean + ", and no secret file."
 	}

@@ -166,7 +166,7 @@ func (s Spending) Lines(width int) []rich.Line {
 		return lines
 	}
 	add("Longest", rich.Plain(CostShare(s.longestCost(), total.Cost)),
-		rich.Muted(fmt.Sprintf(" in %d of %s sessions", len(s.Longest), human.Number(s.Sessions))))
+		rich.Muted(fmt.Sprintf(" in the %d of %s sessions with most responses", len(s.Longest), human.Number(s.Sessions))))
 	for _, row := range s.Longest {
 		length := human.Count(row.Responses, "response")
 		name := cmp.Or(human.Brief(row.Title), fmt.Sprintf("%.8s", row.Key))

@@ -16,6 +16,8 @@ type Variable struct {
 	SetBySession bool
 	// InCommands says what Claude's commands get in place of its value, or is "" if they get that.
 	InCommands string
+	// IsNumber means that it holds a count or milliseconds, with no unit.
+	IsNumber bool
 	// StopsHooks means that, while it is on, only managed hooks run.
 	StopsHooks bool
 	// Cost says how it raises the bill while it is on, or is "".
@@ -160,15 +162,15 @@ var variables = []Variable{
 	{Name: "DISABLE_TELEMETRY"},
 	{Name: "DISABLE_ERROR_REPORTING"},
 	{Name: "ANTHROPIC_MODEL"},
-	{Name: "API_TIMEOUT_MS"},
-	{Name: "BASH_DEFAULT_TIMEOUT_MS"},
-	{Name: "BASH_MAX_OUTPUT_LENGTH"},
-	{Name: "BASH_MAX_TIMEOUT_MS"},
-	{Name: "CLAUDE_CODE_MAX_OUTPUT_TOKENS"},
-	{Name: "MAX_MCP_OUTPUT_TOKENS"},
-	{Name: "MAX_THINKING_TOKENS"},
-	{Name: "MCP_TIMEOUT"},
-	{Name: "MCP_TOOL_TIMEOUT"},
+	{Name: "API_TIMEOUT_MS", IsNumber: true},
+	{Name: "BASH_DEFAULT_TIMEOUT_MS", IsNumber: true},
+	{Name: "BASH_MAX_OUTPUT_LENGTH", IsNumber: true},
+	{Name: "BASH_MAX_TIMEOUT_MS", IsNumber: true},
+	{Name: "CLAUDE_CODE_MAX_OUTPUT_TOKENS", IsNumber: true},
+	{Name: "MAX_MCP_OUTPUT_TOKENS", IsNumber: true},
+	{Name: "MAX_THINKING_TOKENS", IsNumber: true},
+	{Name: "MCP_TIMEOUT", IsNumber: true},
+	{Name: "MCP_TOOL_TIMEOUT", IsNumber: true},
 	{Name: "*_MODEL"},
 	{Name: "*_TOKENS"},
 	{Name: "*_MS"},

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"ccdial/config/schema"
+	"ccdial/internal/text"
 	"ccdial/permit"
 )
 
@@ -69,7 +70,7 @@ func newSubject(call permit.Call, session Session, f *folders) *subject {
 		s.parts = []part{newAddressPart(call.Tool, s.text)}
 	}
 	if s.parts == nil {
-		s.parts = []part{textPart{call.Tool, s.text, f}}
+		s.parts = []part{newTextPart(call.Tool, s.text, f)}
 	}
 	return s
 }
@@ -139,10 +140,26 @@ func (s *subject) matchedBy(r *Rule) bool {
 type textPart struct {
 	tool, text string
 	folders    *folders
+	// onOneLine has a blank for each escaped line break or tab, or is "" if the text has none.
+	onOneLine func() string
 }
 
+func newTextPart(tool, written string, f *folders) textPart {
+	onOneLine := func() string {
+		if !text.ContainsAny(written, `\n`, `\r`, `\t`) {
+			return ""
+		}
+		return strings.NewReplacer(`\\`, `\\`, `\r\n`, " ", `\n`, " ", `\r`, " ", `\t`, " ").Replace(written)
+	}
+	return textPart{tool, written, f, sync.OnceValue(onOneLine)}
+}
+
+// refusedBy also finds "delete from" in a query of several lines.
 func (p textPart) refusedBy(r *Rule) bool {
-	return r.namesTool(p.tool) && (r.matchesText(p.text) || p.mayStartAgentOf(r))
+	if !r.namesTool(p.tool) {
+		return false
+	}
+	return r.matchesText(p.text) || p.mayStartAgentOf(r) || (p.onOneLine() != "" && r.matchesText(p.onOneLine()))
 }
 
 // mayStartAgentOf finds db_Admin by a rule for db-admin, as Claude Code finds that agent by it.
