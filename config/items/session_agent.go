@@ -13,13 +13,17 @@ import (
 // SessionAgent returns the agent that the "agent" setting or a plugin makes a session run as, or nil.
 // Without that setting and without plugins it reads nothing.
 func SessionAgent(c *config.Config) *Item {
-	mayHaveOne := c.InForce("agent").Str() != "" || c.Merged().Get(EnabledPluginsKey).Len() > 0
-	if !mayHaveOne || c.HooksStopped().Kind != 0 { // those variables leave agents out too
+	if c.InForce("agent").Str() == "" && c.Merged().Get(EnabledPluginsKey).Len() == 0 {
 		return nil
 	}
-	r := newReader(c, Options{})
-	r.Plugins = r.findPlugins()
-	if r.sessionAgentName() == "" {
+	return ReadPlugins(c).SessionAgent()
+}
+
+// SessionAgent is [SessionAgent] for a caller that has read the plugins.
+func (p *Plugins) SessionAgent() *Item {
+	r := newReader(p.config, Options{Disk: p.disk})
+	r.Plugins = p
+	if r.sessionAgentName() == "" || p.config.HooksStopped().Kind != 0 { // those variables leave agents out too
 		return nil
 	}
 	r.readAllAgents()

@@ -7,8 +7,8 @@ import (
 )
 
 // ofSessionAgent returns the hooks in the header of the agent that every session runs as.
-func ofSessionAgent(c *config.Config) []*Hook {
-	agent := items.SessionAgent(c)
+func ofSessionAgent(c *config.Config, plugins *items.Plugins) []*Hook {
+	agent := plugins.SessionAgent()
 	if agent == nil || agent.Scope == items.Plugin { // Claude Code passes over the hooks of a plugin's agent
 		return nil
 	}

@@ -57,7 +57,7 @@ func ListWith(c *config.Config, plugins *items.Plugins) []*Hook {
 		markFirst(all)
 	}
 	all = append(all, ofPlugins(c, plugins)...)
-	all = append(all, ofSessionAgent(c)...)
+	all = append(all, ofSessionAgent(c, plugins)...)
 	markForbiddenURLs(c, all)
 	markReplaced(c.Catalogue, all)
 	return all
