@@ -55,9 +55,11 @@ func loosenings(before, after *config.Config) (losses []Loss) {
 
 // openedModels lists the models that today's policy keeps from sessions, and the new one does not.
 func openedModels(before, after *config.Config) (losses []Loss) {
+	oldPolicy := before.Policy()
+	newPolicy := after.Policy()
 	for _, setting := range after.Catalogue.Settings() {
-		old := before.Policy().Get(setting.Path...)
-		now := after.Policy().Get(setting.Path...)
+		old := oldPolicy.Get(setting.Path...)
+		now := newPolicy.Get(setting.Path...)
 		if setting.EnforcedBy == "" || old == nil || now == nil {
 			continue
 		}
@@ -70,7 +72,7 @@ func openedModels(before, after *config.Config) (losses []Loss) {
 				add(setting.Key()+": "+model.Str(), "the new policy allows more", model)
 			}
 		}
-		if enforced := after.Policy().Get(setting.EnforcedBy); enforced.False() && before.Policy().Get(setting.EnforcedBy).True() {
+		if enforced := newPolicy.Get(setting.EnforcedBy); enforced.False() && oldPolicy.Get(setting.EnforcedBy).True() {
 			add(setting.EnforcedBy, "the new policy turns it off", enforced)
 		}
 	}
